@@ -1,0 +1,50 @@
+package org.collsim.catalogue;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.collsim.release.Release;
+
+/**
+ * An algorithm with the arguments that its function is given, as the 32-bit values that Open MPI passes.
+ *
+ * @param fanout a chain's fanout, or the radix of a k-nomial tree
+ * @param segmentBytes 0 for unsegmented; every algorithm but gather's reads it as unsigned
+ * @param maxRequests 0 for unlimited
+ */
+public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int maxRequests) {
+
+    /** The algorithm with all arguments 0. */
+    public static Choice of(TunedAlgorithm algorithm) {
+        return new Choice(algorithm, 0, 0, 0);
+    }
+
+    /** Sets the arguments that the algorithm is not given to 0, so that equal choices mean equal calls. */
+    public static Choice of(Release release, TunedAlgorithm algorithm, int fanout, int segmentBytes, int maxRequests) {
+        return new Choice(
+                algorithm,
+                algorithm.takes(Knob.FANOUT, release) ? fanout : 0,
+                algorithm.takes(Knob.SEGMENT_SIZE, release) ? segmentBytes : 0,
+                algorithm.takes(Knob.MAX_REQUESTS, release) ? maxRequests : 0);
+    }
+
+    /** An argument as the algorithm reads it. */
+    public long value(Knob knob) {
+        return switch (knob) {
+            case FANOUT -> fanout;
+            case SEGMENT_SIZE ->
+                algorithm == TunedAlgorithm.GATHER_LINEAR_SYNC ? segmentBytes : Integer.toUnsignedLong(segmentBytes);
+            case MAX_REQUESTS -> maxRequests;
+        };
+    }
+
+    /** The name and the arguments that are not 0, such as {@code chain (fanout 4, segment size 1024)}. */
+    public String describe(Release release) {
+        List<String> arguments = new ArrayList<>();
+        for (Knob knob : Knob.values()) {
+            if (value(knob) != 0) {
+                arguments.add(knob + " " + value(knob));
+            }
+        }
+        return algorithm.nameIn(release) + (arguments.isEmpty() ? "" : " (" + String.join(", ", arguments) + ")");
+    }
+}

@@ -1,0 +1,116 @@
+package org.collsim.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.List;
+import java.util.Locale;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code collsim} command. */
+@Command(
+        name = "collsim",
+        description = "Knows what Open MPI's coll/tuned component will do before a job runs.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 100)
+public final class Main {
+    static final List<String> COMMANDS = List.of(
+            "explain",
+            "check",
+            "map",
+            "diff",
+            "convert",
+            "decide",
+            "trace",
+            "simulate",
+            "plan",
+            "calibrate",
+            "tune",
+            "score",
+            "report",
+            "datatype",
+            "transport",
+            "provider");
+
+    private static final int CLOSED_PIPE = 141;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        Writer out =
+                new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), 1 << 16);
+        PrintWriter err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
+        System.exit(
+                run(new Console(System.in, out, err, System.getenv(), Boolean.getBoolean("collsim.terminal")), args));
+    }
+
+    static int run(Console console, String... args) {
+        // Reading a command's options takes time, so only the one that was asked for is loaded.
+        boolean named = args.length > 0 && COMMANDS.contains(args[0]);
+        CommandLine parser = parser(named ? List.of(args[0]) : COMMANDS);
+        try {
+            int status = execute(parser, console, args);
+            console.out().flush();
+            return status;
+        } catch (ParameterException e) {
+            console.note(e.getCause() instanceof InputException cause ? "" + cause.getMessage() : "" + e.getMessage());
+            CommandLine.UnmatchedArgumentException.printSuggestions(e, console.err());
+            console.err().println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+        } catch (InputException e) {
+            console.note(Words.printable("" + e.getMessage()));
+        } catch (IOException | UncheckedIOException e) {
+            if (String.valueOf(e.getMessage()).contains("Broken pipe")) {
+                return CLOSED_PIPE;
+            }
+            console.note("" + e.getMessage());
+        } catch (OutOfMemoryError e) {
+            console.note("out of memory; allow more, as in COLLSIM_JAVA_OPTS=-Xmx8g");
+        }
+        return Subcommand.UNUSABLE;
+    }
+
+    static CommandLine parser(List<String> commands) {
+        CommandLine parser = new CommandLine(new Main());
+        for (String name : commands) {
+            String type = name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1) + "Command";
+            try {
+                parser.addSubcommand(name, Class.forName("org.collsim.cli." + type));
+            } catch (ClassNotFoundException e) {
+                parser.setUnmatchedArgumentsAllowed(false);
+            }
+        }
+        return parser.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+    }
+
+    private static int execute(CommandLine parser, Console console, String[] args) throws IOException {
+        ParseResult parsed = parser.parseArgs(args);
+        ParseResult last = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+        if (last.isVersionHelpRequested()) {
+            console.out().write("collsim " + Main.class.getPackage().getImplementationVersion() + "\n");
+            return Subcommand.FINE;
+        }
+        if (!parsed.isUsageHelpRequested()
+                && !last.isUsageHelpRequested()
+                && last.commandSpec().userObject() instanceof Subcommand command) {
+            return command.run(console);
+        }
+        console.out().write(last.commandSpec().commandLine().getUsageMessage(CommandLine.Help.Ansi.OFF));
+        return args.length == 0 ? Subcommand.UNUSABLE : Subcommand.FINE;
+    }
+}

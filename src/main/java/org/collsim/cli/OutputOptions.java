@@ -1,0 +1,58 @@
+package org.collsim.cli;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import org.collsim.io.AtomicFile;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Where a result goes, and in which form. */
+final class OutputOptions {
+    @Option(
+            names = "--format",
+            paramLabel = "FORM",
+            description = "text (the default) or json, unless the command names others.")
+    private @Nullable String format;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE",
+            description = "Write the result to this file instead of standard output.")
+    private @Nullable Path file;
+
+    /** The chosen form, which must be one of those given; the first is the default. */
+    String format(String... allowed) {
+        String chosen = format == null ? allowed[0] : format.toLowerCase(Locale.ROOT);
+        if (!List.of(allowed).contains(chosen)) {
+            throw new InputException("--format is " + Words.list(List.of(allowed), "or") + " here, not " + format);
+        }
+        return chosen;
+    }
+
+    /** For the usual choice between text and JSON. */
+    boolean json() {
+        return format("text", "json").equals("json");
+    }
+
+    @Nullable
+    Path file() {
+        return file;
+    }
+
+    boolean colour(Console console) {
+        return file == null && console.colour();
+    }
+
+    void write(Console console, AtomicFile.Content<Writer> result) throws IOException {
+        if (file == null) {
+            result.writeTo(console.out());
+        } else {
+            AtomicFile.write(file, result);
+        }
+    }
+}

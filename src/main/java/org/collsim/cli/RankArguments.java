@@ -1,0 +1,105 @@
+package org.collsim.cli;
+
+import java.util.List;
+import java.util.Locale;
+import org.collsim.io.InputException;
+import org.collsim.io.Sizes;
+import org.collsim.mpi.Arguments;
+import org.collsim.mpi.Call;
+
+/** Reads {@code --rank WHO:KEY=VALUE,...}, which gives some ranks arguments of their own. */
+final class RankArguments {
+    private RankArguments() {}
+
+    /** Applies each option in turn, to what the ranks pass so far. */
+    static Call apply(Call plain, List<String> options) {
+        Call call = plain;
+        for (String option : options) {
+            int colon = option.indexOf(':');
+            String who = option.substring(0, Math.max(0, colon)).strip().toLowerCase(Locale.ROOT);
+            String changes = option.substring(colon + 1);
+            if (who.equals("all") || who.equals("others")) {
+                Call before = call;
+                call = call.withCommon(change(call, call.common(), changes));
+                for (int rank : before.byRank().keySet()) {
+                    call = call.withArguments(rank, change(call, before.arguments(rank), changes));
+                }
+                call = who.equals("all") ? call : call.withArguments(call.root(), before.arguments(call.root()));
+            } else if (who.equals("root") || who.matches("\\d{1,10}")) {
+                int rank = who.equals("root") ? call.root() : number("a rank", who);
+                call = call.withArguments(rank, change(call, call.arguments(rank), changes));
+            } else {
+                throw new InputException("--rank " + option + ": begin with a rank, root, others or all, and a colon");
+            }
+        }
+        return call;
+    }
+
+    static long typeBytes(String expression) {
+        throw new InputException("--type is not available");
+    }
+
+    private static Arguments change(Call call, Arguments before, String changes) {
+        Arguments arguments = before;
+        for (String change : splitOutsideBrackets(changes)) {
+            String[] keyAndValue = change.split("=", 2);
+            String key = keyAndValue[0].strip().toLowerCase(Locale.ROOT).replace('_', '-');
+            String value = keyAndValue.length > 1 ? keyAndValue[1].strip() : "";
+            if (key.equals("in-place")) {
+                if (!call.collective().allowsInPlace()) {
+                    throw new InputException(call.collective() + " does not take MPI_IN_PLACE");
+                }
+                arguments = arguments.inPlaceFor(call.collective());
+                continue;
+            }
+            String field = key.replaceFirst("^(send|recv)-", "");
+            if (!field.equals(key) && !call.collective().hasTwoSides()) {
+                throw new InputException(call.collective() + " has one count and type: say " + field + ", not " + key);
+            }
+            if (!key.startsWith("recv-")) {
+                arguments = arguments.withSend(
+                        count(field, value, arguments.sendCount()), typeBytes(field, value, arguments.sendTypeBytes()));
+            }
+            if (!key.startsWith("send-")) {
+                arguments = arguments.withRecv(
+                        count(field, value, arguments.recvCount()), typeBytes(field, value, arguments.recvTypeBytes()));
+            }
+        }
+        return arguments;
+    }
+
+    private static int count(String field, String value, int unchanged) {
+        return field.equals("count") ? number("count", value) : unchanged;
+    }
+
+    private static long typeBytes(String field, String value, long unchanged) {
+        return switch (field) {
+            case "count" -> unchanged;
+            case "type" -> typeBytes(value);
+            case "type-size" -> value.equalsIgnoreCase("null") ? Arguments.NULL_POINTER : Sizes.parse(value);
+            default ->
+                throw new InputException(
+                        "--rank has no key '" + field + "'; it has count, type-size, type and in-place");
+        };
+    }
+
+    private static int number(String what, String text) {
+        try {
+            return Integer.parseInt(text);
+        } catch (NumberFormatException e) {
+            throw new InputException("--rank: " + what + " is a whole number below 2^31, not '" + text + "'");
+        }
+    }
+
+    /** A datatype has commas of its own. */
+    private static List<String> splitOutsideBrackets(String changes) {
+        StringBuilder marked = new StringBuilder();
+        int depth = 0;
+        for (int i = 0; i < changes.length(); i++) {
+            char c = changes.charAt(i);
+            depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+            marked.append(c == ',' && depth == 0 ? '\n' : c);
+        }
+        return marked.toString().lines().toList();
+    }
+}

@@ -1,0 +1,17 @@
+package org.collsim.cli;
+
+import java.io.IOException;
+
+/** One command. Its fields are its options; an {@code InputException} becomes a message and {@link #UNUSABLE}. */
+interface Subcommand {
+    int FINE = 0;
+
+    /** The configuration fails, or the compared ones differ. */
+    int FAILS = 1;
+
+    /** The arguments or the input cannot be used. */
+    int UNUSABLE = 2;
+
+    /** Returns the exit status. */
+    int run(Console console) throws IOException;
+}

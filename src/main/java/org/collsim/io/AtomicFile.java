@@ -1,0 +1,66 @@
+package org.collsim.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+
+/** Writes a file whole or not at all. */
+public final class AtomicFile {
+    /** Produces a file's content. */
+    @FunctionalInterface
+    public interface Content<T> {
+        void writeTo(T out) throws IOException;
+    }
+
+    private AtomicFile() {}
+
+    /** Writes UTF-8 text. */
+    public static void write(Path file, Content<Writer> content) {
+        writeBytes(file, bytes -> {
+            Writer out = new BufferedWriter(new OutputStreamWriter(bytes, UTF_8), 1 << 16);
+            content.writeTo(out);
+            out.flush();
+        });
+    }
+
+    /** Writes to a temporary file beside the target and moves it into place, through a symbolic link if it is one. */
+    public static void writeBytes(Path file, Content<OutputStream> content) {
+        try {
+            if (Files.exists(file) && !Files.isRegularFile(file)) {
+                // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+                try (OutputStream out = Files.newOutputStream(file)) {
+                    content.writeTo(out);
+                }
+            } else {
+                replace(Files.exists(file) ? file.toRealPath() : file.toAbsolutePath(), content);
+            }
+        } catch (IOException e) {
+            throw InputException.of(file, e);
+        }
+    }
+
+    private static void replace(Path target, Content<OutputStream> content) throws IOException {
+        Path temporary = target.resolveSibling(".collsim-" + Long.toHexString(System.nanoTime()) + ".tmp");
+        temporary.toFile().deleteOnExit(); // Ctrl-C skips the finally block, but not this.
+        try {
+            try (OutputStream out = Files.newOutputStream(temporary, CREATE_NEW)) {
+                content.writeTo(out);
+            }
+            if (Files.exists(target) && Files.getFileAttributeView(target, PosixFileAttributeView.class) != null) {
+                Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));
+            }
+            Files.move(temporary, target, ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(temporary);
+        }
+    }
+}

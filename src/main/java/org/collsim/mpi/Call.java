@@ -1,0 +1,193 @@
+package org.collsim.mpi;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.collsim.io.InputException;
+
+/**
+ * One collective call on one communicator. Start with {@link #of} and refine it with the {@code with} methods.
+ *
+ * @param common what a rank passes unless {@code byRank} names it
+ * @param counts for allgatherv, alltoallv and reduce_scatter with uneven blocks: a pattern of element counts that
+ *     repeats over the ranks, in elements of the common receive type; empty for even blocks
+ */
+public record Call(
+        Collective collective,
+        int commSize,
+        int root,
+        boolean commutative,
+        Arguments common,
+        Map<Integer, Arguments> byRank,
+        List<Integer> counts) {
+
+    public Call {
+        if (commSize < 1) {
+            throw new InputException("a communicator has at least 1 rank, not " + commSize);
+        }
+        requireRank("the root", root, commSize);
+        byRank = Map.copyOf(byRank);
+        counts = List.copyOf(counts);
+        if (!byRank.isEmpty()) {
+            for (int rank : byRank.keySet()) {
+                requireRank("a rank", rank, commSize);
+            }
+        }
+        if (!counts.isEmpty()) {
+            if (!collective.takesCounts()) {
+                throw new InputException(collective + " takes one count, not a list of them");
+            }
+            for (int count : counts) {
+                Arguments unused = Arguments.of(count, common.recvTypeBytes()); // checks its range
+            }
+        }
+    }
+
+    /** A plain call: root 0, a commutative operation, and the same arguments on every rank. */
+    public static Call of(Collective collective, int commSize, int count, long typeBytes) {
+        if (typeBytes < 0) {
+            throw new InputException("a type size cannot be negative");
+        }
+        return new Call(collective, commSize, 0, true, Arguments.of(count, typeBytes), Map.of(), List.of());
+    }
+
+    /**
+     * A plain call of a size as OSU counts it: one rank's block, but the whole vector for the two reduce_scatters. The
+     * elements are single bytes, or 4-byte floats for a reduction of a multiple of 4.
+     */
+    public static Call ofBytes(Collective collective, int commSize, long bytes) {
+        long typeBytes = collective.isReduction() && bytes % 4 == 0 ? 4 : 1;
+        while (bytes / typeBytes > Integer.MAX_VALUE && bytes % (2 * typeBytes) == 0) {
+            typeBytes *= 2;
+        }
+        return ofBytes(collective, commSize, bytes, typeBytes);
+    }
+
+    /** As {@link #ofBytes(Collective, int, long)}, with elements of the given size. */
+    public static Call ofBytes(Collective collective, int commSize, long bytes, long typeBytes) {
+        if (typeBytes < 1 || bytes % typeBytes != 0 || bytes / typeBytes > Integer.MAX_VALUE) {
+            throw new InputException(
+                    bytes + " bytes are not a whole number, below 2^31, of elements of " + typeBytes + " bytes");
+        }
+        int elements = (int) (bytes / typeBytes);
+        if (collective != Collective.REDUCE_SCATTER && collective != Collective.REDUCE_SCATTER_BLOCK) {
+            return of(collective, commSize, elements, typeBytes);
+        }
+        int share = elements / Math.max(1, commSize);
+        int rest = elements % Math.max(1, commSize);
+        if (rest == 0 || collective == Collective.REDUCE_SCATTER_BLOCK) {
+            return of(collective, commSize, rest == 0 ? share : share + 1, typeBytes);
+        }
+        if (commSize > 1 << 24) {
+            throw new InputException("uneven blocks are limited to 2^24 ranks; give a count instead of a size");
+        }
+        Integer[] shares = new Integer[commSize];
+        Arrays.fill(shares, 0, rest, share + 1);
+        Arrays.fill(shares, rest, commSize, share);
+        return of(collective, commSize, share + 1, typeBytes).withCounts(List.of(shares));
+    }
+
+    public Call withRoot(int newRoot) {
+        return new Call(collective, commSize, newRoot, commutative, common, byRank, counts);
+    }
+
+    public Call withCommutative(boolean commutes) {
+        return new Call(collective, commSize, root, commutes, common, byRank, counts);
+    }
+
+    public Call withCommon(Arguments arguments) {
+        return new Call(collective, commSize, root, commutative, arguments, byRank, counts);
+    }
+
+    /** The same call, but one rank passes other arguments. */
+    public Call withArguments(int rank, Arguments arguments) {
+        Map<Integer, Arguments> changed = new HashMap<>(byRank);
+        changed.put(rank, arguments);
+        changed.remove(rank, common);
+        return new Call(collective, commSize, root, commutative, common, changed, counts);
+    }
+
+    public Call withCounts(List<Integer> pattern) {
+        return new Call(collective, commSize, root, commutative, common, byRank, pattern);
+    }
+
+    /** The same call with {@code MPI_IN_PLACE}: at the root of a rooted collective (so set that first), else on all. */
+    public Call inPlace() {
+        if (!collective.allowsInPlace()) {
+            throw new InputException(collective + " does not take MPI_IN_PLACE");
+        }
+        if (collective.isRooted()) {
+            return withArguments(root, arguments(root).inPlaceFor(collective));
+        }
+        Map<Integer, Arguments> changed = new HashMap<>(byRank);
+        changed.replaceAll((rank, arguments) -> arguments.inPlaceFor(collective));
+        return new Call(collective, commSize, root, commutative, common.inPlaceFor(collective), changed, counts);
+    }
+
+    /** What a rank passes. Where blocks are uneven, their sizes come from {@link #blockBytes(int)} instead. */
+    public Arguments arguments(int rank) {
+        return byRank.isEmpty() ? common : byRank.getOrDefault(rank, common);
+    }
+
+    /** Whether every rank passes the same arguments. */
+    public boolean isUniform() {
+        return byRank.isEmpty();
+    }
+
+    /** One rank, in ascending order, for each role and set of arguments: every other rank selects as one of these. */
+    public List<Integer> distinctRanks() {
+        TreeSet<Integer> ranks = new TreeSet<>(byRank.keySet());
+        if (collective.isRooted()) {
+            ranks.add(root);
+        }
+        int ordinary = 0;
+        while (ranks.contains(ordinary)) {
+            ordinary++;
+        }
+        if (ordinary < commSize) {
+            ranks.add(ordinary);
+        }
+        return List.copyOf(ranks);
+    }
+
+    /** The bytes of one even block, which are the same on all ranks of a legal call; the whole vector for a reduce. */
+    public long blockBytes() {
+        return collective == Collective.SCATTER
+                ? arguments(root).sendBytes()
+                : arguments(root).recvBytes();
+    }
+
+    /** The bytes that belong to a rank, in allgatherv and reduce_scatter too. */
+    public long blockBytes(int rank) {
+        return counts.isEmpty() ? blockBytes() : counts.get(rank % counts.size()) * common.recvTypeBytes();
+    }
+
+    /** The bytes that one rank sends to another in an alltoall(v): symmetric, so that it is legal in place too. */
+    public long blockBytes(int from, int to) {
+        return counts.isEmpty() ? blockBytes() : blockBytes((int) (((long) from + to) % counts.size()));
+    }
+
+    /** The sum of the array of receive counts as a rank passes it to allgatherv or reduce_scatter. */
+    public long sumOfRecvCounts(int rank) {
+        Arguments own = arguments(rank);
+        if (counts.isEmpty()) {
+            return (long) own.recvCount() * commSize;
+        }
+        int period = counts.size();
+        long sum = 0;
+        for (int i = 0; i < period; i++) {
+            sum += (long) counts.get(i) * (commSize / period + (i < commSize % period ? 1 : 0));
+        }
+        return own.recvTypeBytes() == common.recvTypeBytes() || own.recvTypeBytes() <= 0
+                ? sum
+                : sum * common.recvTypeBytes() / own.recvTypeBytes();
+    }
+
+    private static void requireRank(String what, int rank, int commSize) {
+        if (rank < 0 || rank >= commSize) {
+            throw new InputException(what + " must be from 0 to " + (commSize - 1) + ", not " + rank);
+        }
+    }
+}

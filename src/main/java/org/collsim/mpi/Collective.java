@@ -1,0 +1,88 @@
+package org.collsim.mpi;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+
+/** The 14 collectives for which coll/tuned chooses an algorithm. {@link #toString()} is Open MPI's spelling. */
+public enum Collective {
+    ALLGATHER,
+    ALLGATHERV,
+    ALLREDUCE,
+    ALLTOALL,
+    ALLTOALLV,
+    BARRIER,
+    BCAST,
+    EXSCAN,
+    GATHER,
+    REDUCE,
+    REDUCE_SCATTER,
+    REDUCE_SCATTER_BLOCK,
+    SCAN,
+    SCATTER;
+
+    private static final Map<String, Collective> BY_NAME = new HashMap<>();
+
+    static {
+        for (Collective collective : values()) {
+            BY_NAME.put(collective.label, collective);
+            BY_NAME.put(collective.label.replace("_", ""), collective);
+        }
+    }
+
+    private final String label = name().toLowerCase(Locale.ROOT);
+
+    /** Finds a collective in any usual spelling: {@code bcast}, {@code MPI_Bcast}, {@code reduce-scatter}. */
+    public static Optional<Collective> find(String name) {
+        Collective exact = BY_NAME.get(name);
+        if (exact != null) {
+            return Optional.of(exact);
+        }
+        String plain = name.strip().toLowerCase(Locale.ROOT).replaceAll("^mpi_|[-_ ]", "");
+        return Optional.ofNullable(BY_NAME.get(plain.equals("broadcast") ? "bcast" : plain));
+    }
+
+    /** As {@link #find}, but an unknown name is an error that lists the known ones. */
+    public static Collective parse(String name) {
+        return find(name)
+                .orElseThrow(() -> new InputException("tuned has no collective '" + name + "'; it has "
+                        + Words.list(Arrays.asList(values()), "and")));
+    }
+
+    /** Whether the call names a root. */
+    public boolean isRooted() {
+        return this == BCAST || this == GATHER || this == REDUCE || this == SCATTER;
+    }
+
+    /** Whether the call takes an operation, which may be non-commutative. */
+    public boolean isReduction() {
+        return switch (this) {
+            case ALLREDUCE, EXSCAN, REDUCE, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK, SCAN -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether the call takes an array of counts. */
+    public boolean takesCounts() {
+        return this == ALLGATHERV || this == ALLTOALLV || this == REDUCE_SCATTER;
+    }
+
+    /** Whether the call has a count and a type for sending and others for receiving. */
+    public boolean hasTwoSides() {
+        return !isReduction() && this != BARRIER && this != BCAST;
+    }
+
+    /** Whether {@code MPI_IN_PLACE} is legal. */
+    public boolean allowsInPlace() {
+        return this != BARRIER && this != BCAST;
+    }
+
+    @Override
+    public String toString() {
+        return label;
+    }
+}

@@ -1,0 +1,29 @@
+package org.collsim.mpi;
+
+import java.util.Locale;
+
+/** How a call ends. {@link #toString()} is the word that every output uses. An error class is fatal by default. */
+public enum Outcome {
+    OK,
+    WRONG,
+    HANG,
+    CRASH,
+    MPI_ERR_ARG,
+    MPI_ERR_TRUNCATE,
+    MPI_ERR_UNSUPPORTED_OPERATION,
+    MPI_ERR_IN_STATUS,
+    MPI_ERR_COUNT,
+    MPI_ERR_TYPE,
+    MPI_ERR_INTERN,
+    MPI_ERR_OTHER;
+
+    /** Whether this is an MPI error class. */
+    public boolean isError() {
+        return name().startsWith("MPI_");
+    }
+
+    @Override
+    public String toString() {
+        return isError() ? name() : name().toLowerCase(Locale.ROOT);
+    }
+}

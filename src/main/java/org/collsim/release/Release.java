@@ -1,0 +1,127 @@
+package org.collsim.release;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import org.jspecify.annotations.Nullable;
+
+/** One Open MPI release. Ask it for a {@link Trait}; never compare its version. */
+public final class Release {
+    /** How the model of a release was established. */
+    public enum Evidence {
+        RUN("checked against a real install"),
+        READ("read from the source, not run"),
+        PREVIEW("read from the unreleased v6.0.x branch of August 2026, not run"),
+        ASSUMED("newer than collsim knows, and assumed to act like the last known patch");
+
+        private final String words;
+
+        Evidence(String words) {
+            this.words = words;
+        }
+
+        @Override
+        public String toString() {
+            return words;
+        }
+    }
+
+    private record Line(int major, int minor, int newestPatch, boolean released, List<Integer> patchesRun) {}
+
+    private static final List<Line> LINES = List.of(
+            new Line(1, 3, 4, true, List.of()),
+            new Line(1, 4, 5, true, List.of()),
+            new Line(3, 1, 6, true, List.of(4)),
+            new Line(4, 0, 7, true, List.of(5)),
+            new Line(4, 1, 8, true, List.of(4, 6)),
+            new Line(5, 0, 11, true, List.of(5, 11)),
+            new Line(6, 0, 0, false, List.of()));
+
+    private static final Pattern VERSION =
+            Pattern.compile("v?(\\d{1,3})\\.(\\d{1,3})(?:\\.(?:x|(\\d{1,3})[\\w.+~-]*))?");
+
+    private final Line line;
+    private final int patch;
+    private final int number;
+
+    private Release(Line line, int patch) {
+        this.line = line;
+        this.patch = patch;
+        number = Versions.number(line.major, line.minor, patch);
+    }
+
+    /** The release of that version: {@code 4.1.4}, {@code 4.1.7rc1}, or {@code 5.0} for the newest patch of a line. */
+    public static Release of(String version) {
+        Matcher parts = VERSION.matcher(version.strip());
+        if (parts.matches()) {
+            for (Line line : LINES) {
+                if (line.major == Integer.parseInt(parts.group(1)) && line.minor == Integer.parseInt(parts.group(2))) {
+                    return new Release(
+                            line, parts.group(3) == null ? line.newestPatch : Integer.parseInt(parts.group(3)));
+                }
+            }
+        }
+        List<String> known = LINES.stream()
+                .map(line -> line.major + "." + line.minor + (line.released ? ".x" : " (preview)"))
+                .toList();
+        throw new InputException("Open MPI " + version + " is not modelled; collsim knows " + Words.list(known, "and"));
+    }
+
+    /** The newest release that is not a preview. */
+    public static Release newest() {
+        Line newest = LINES.get(0);
+        for (Line line : LINES) {
+            newest = line.released ? line : newest;
+        }
+        return new Release(newest, newest.newestPatch);
+    }
+
+    /** Every known patch of every modelled line, oldest first. */
+    public static List<Release> all() {
+        List<Release> releases = new ArrayList<>();
+        for (Line line : LINES) {
+            for (int patch = 0; patch <= line.newestPatch; patch++) {
+                releases.add(new Release(line, patch));
+            }
+        }
+        return List.copyOf(releases);
+    }
+
+    public boolean has(Trait trait) {
+        return trait.versions().contains(number);
+    }
+
+    /** The major and minor version, such as {@code 4.1}. */
+    public String line() {
+        return line.major + "." + line.minor;
+    }
+
+    public Evidence evidence() {
+        if (!line.released) {
+            return Evidence.PREVIEW;
+        }
+        if (patch > line.newestPatch) {
+            return Evidence.ASSUMED;
+        }
+        return line.patchesRun.contains(patch) ? Evidence.RUN : Evidence.READ;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Release release && release.number == number;
+    }
+
+    @Override
+    public int hashCode() {
+        return number;
+    }
+
+    /** The full version, such as {@code 4.1.6}. */
+    @Override
+    public String toString() {
+        return line() + "." + patch;
+    }
+}
