@@ -1,0 +1,207 @@
+package org.collsim.datatype;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * How a type's bytes move between memory and the packed stream. Whole items are moved column by column (one run of many
+ * items, then the next run), so the inner loop has a fixed width and two fixed strides.
+ */
+sealed interface CopyPlan {
+    /** Items moved together: few enough to stay in the first-level cache from one column to the next. */
+    int ITEMS_PER_TILE = 64;
+
+    long sizeBytes();
+
+    /** How far a packed byte lies into a unit of its run. */
+    long bytesIntoUnit(long packedByte);
+
+    /** Moves whole items, evenly spaced on both sides. */
+    void moveItems(Mover mover, long memory, long memoryStride, int packed, int packedStride, int items);
+
+    /** Moves {@code length} bytes of one item, from its packed byte {@code from}, without visiting what lies before. */
+    void moveRange(Mover mover, long memory, long from, int packed, int length);
+
+    /** A plan at a displacement. */
+    record Placed(long displacementBytes, CopyPlan plan) {
+        Placed shifted(long bytes) {
+            return new Placed(displacementBytes + bytes, plan);
+        }
+
+        Placed repeated(long count, long strideBytes) {
+            if (plan instanceof Run run && run.sizeBytes() == strideBytes) {
+                return new Placed(displacementBytes, new Run(count * strideBytes, run.unit()));
+            }
+            if (plan instanceof Loop loop && loop.count() * loop.strideBytes() == strideBytes) {
+                return new Placed(displacementBytes, Loop.of(count * loop.count(), loop.strideBytes(), loop.item()));
+            }
+            return new Placed(displacementBytes, Loop.of(count, strideBytes, plan));
+        }
+    }
+
+    /** The plans one after another, with runs that touch in memory made one. */
+    static Placed join(List<Placed> plans) {
+        List<Placed> joined = new ArrayList<>();
+        for (Placed next : plans) {
+            int last = joined.size() - 1;
+            if (last >= 0
+                    && joined.get(last).plan() instanceof Run first
+                    && next.plan() instanceof Run second
+                    && joined.get(last).displacementBytes() + first.sizeBytes() == next.displacementBytes()) {
+                Primitive unit = first.unit() == second.unit() ? first.unit() : Primitive.BYTE;
+                Run both = new Run(first.sizeBytes() + second.sizeBytes(), unit);
+                joined.set(last, new Placed(joined.get(last).displacementBytes(), both));
+            } else {
+                joined.add(next);
+            }
+        }
+        return joined.size() == 1 ? joined.get(0) : new Placed(0, new Series(joined));
+    }
+
+    /** Bytes that are contiguous in memory; their unit is {@code BYTE} if they hold different primitives. */
+    record Run(long sizeBytes, Primitive unit) implements CopyPlan {
+        @Override
+        public long bytesIntoUnit(long packedByte) {
+            return packedByte % unit.sizeBytes();
+        }
+
+        @Override
+        public void moveItems(Mover mover, long memory, long memoryStride, int packed, int packedStride, int items) {
+            mover.moveColumn(memory, memoryStride, packed, packedStride, (int) sizeBytes, items);
+        }
+
+        @Override
+        public void moveRange(Mover mover, long memory, long from, int packed, int length) {
+            mover.move(memory + from, packed, length);
+        }
+    }
+
+    record Loop(long count, long strideBytes, CopyPlan item, long sizeBytes) implements CopyPlan {
+        static Loop of(long count, long strideBytes, CopyPlan item) {
+            return new Loop(count, strideBytes, item, count * item.sizeBytes());
+        }
+
+        @Override
+        public long bytesIntoUnit(long packedByte) {
+            return item.bytesIntoUnit(packedByte % item.sizeBytes());
+        }
+
+        @Override
+        public void moveItems(Mover mover, long memory, long memoryStride, int packed, int packedStride, int items) {
+            int itemBytes = (int) item.sizeBytes();
+            if (count >= Math.min(items, ITEMS_PER_TILE / 4)) {
+                for (int i = 0; i < items; i++) {
+                    item.moveItems(
+                            mover, memory + i * memoryStride, strideBytes, packed + i * packedStride, itemBytes, (int)
+                                    count);
+                }
+                return;
+            }
+            // A short loop is cheaper as the outer one.
+            for (int first = 0, tile; first < items; first += tile) {
+                tile = Math.min(ITEMS_PER_TILE, items - first);
+                for (int i = 0; i < count; i++) {
+                    long source = memory + first * memoryStride + i * strideBytes;
+                    int target = packed + first * packedStride + i * itemBytes;
+                    item.moveItems(mover, source, memoryStride, target, packedStride, tile);
+                }
+            }
+        }
+
+        @Override
+        public void moveRange(Mover mover, long memory, long from, int packed, int length) {
+            long itemBytes = item.sizeBytes();
+            long next = memory + from / itemBytes * strideBytes;
+            long intoItem = from % itemBytes;
+            int done = 0;
+            if (intoItem > 0) {
+                done = (int) Math.min(length, itemBytes - intoItem);
+                item.moveRange(mover, next, intoItem, packed, done);
+                next += strideBytes;
+            }
+            int whole = (int) ((length - done) / itemBytes);
+            if (whole > 0) {
+                item.moveItems(mover, next, strideBytes, packed + done, (int) itemBytes, whole);
+                done += whole * (int) itemBytes;
+                next += whole * strideBytes;
+            }
+            if (done < length) {
+                item.moveRange(mover, next, 0, packed + done, length - done);
+            }
+        }
+    }
+
+    final class Series implements CopyPlan {
+        private final CopyPlan[] parts;
+        private final long[] displacements;
+        private final long[] starts;
+        private final boolean onlyRuns;
+
+        Series(List<Placed> placed) {
+            parts = new CopyPlan[placed.size()];
+            displacements = new long[parts.length];
+            starts = new long[parts.length + 1];
+            boolean runs = true;
+            for (int i = 0; i < parts.length; i++) {
+                parts[i] = placed.get(i).plan();
+                displacements[i] = placed.get(i).displacementBytes();
+                starts[i + 1] = starts[i] + parts[i].sizeBytes();
+                runs &= parts[i] instanceof Run;
+            }
+            onlyRuns = runs;
+        }
+
+        @Override
+        public long sizeBytes() {
+            return starts[parts.length];
+        }
+
+        @Override
+        public long bytesIntoUnit(long packedByte) {
+            int i = TypeMap.Sequence.partHolding(starts, packedByte);
+            return parts[i].bytesIntoUnit(packedByte - starts[i]);
+        }
+
+        @Override
+        public void moveItems(Mover mover, long memory, long memoryStride, int packed, int packedStride, int items) {
+            if (items == 1) {
+                moveParts(mover, memory, 0, parts.length, packed);
+                return;
+            }
+            for (int first = 0, tile; first < items; first += tile) {
+                tile = Math.min(ITEMS_PER_TILE, items - first);
+                for (int i = 0; i < parts.length; i++) {
+                    long source = memory + first * memoryStride + displacements[i];
+                    int target = packed + first * packedStride + (int) starts[i];
+                    parts[i].moveItems(mover, source, memoryStride, target, packedStride, tile);
+                }
+            }
+        }
+
+        @Override
+        public void moveRange(Mover mover, long memory, long from, int packed, int length) {
+            int first = TypeMap.Sequence.partHolding(starts, from);
+            int last = TypeMap.Sequence.partHolding(starts, from + length - 1);
+            int head = (int) Math.min(length, starts[first + 1] - from);
+            parts[first].moveRange(mover, memory + displacements[first], from - starts[first], packed, head);
+            if (last > first) {
+                moveParts(mover, memory, first + 1, last, packed + head);
+                int done = (int) (starts[last] - from);
+                parts[last].moveRange(mover, memory + displacements[last], 0, packed + done, length - done);
+            }
+        }
+
+        private void moveParts(Mover mover, long memory, int first, int end, int packed) {
+            int target = packed;
+            for (int i = first; i < end; i++) {
+                int length = (int) (starts[i + 1] - starts[i]);
+                if (onlyRuns) {
+                    mover.move(memory + displacements[i], target, length);
+                } else {
+                    parts[i].moveItems(mover, memory + displacements[i], 0, target, 0, 1);
+                }
+                target += length;
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package org.collsim.datatype;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.datatype.Constructors.Block;
+import org.collsim.datatype.Constructors.Dimension;
+import org.collsim.io.InputFiles;
+
+/** The grammar of type expressions. */
+final class TypeParser {
+    private final TypeScanner in;
+    private final List<String> notes = new ArrayList<>();
+    private int depth;
+
+    private TypeParser(String text) {
+        in = new TypeScanner(text);
+    }
+
+    static Datatype parse(String text) {
+        TypeParser parser = new TypeParser(text);
+        Layout layout = parser.type();
+        parser.in.expectEnd();
+        return new Datatype(text.strip(), layout, parser.notes);
+    }
+
+    private Layout type() {
+        int start = in.position();
+        String name = in.name("a type");
+        Optional<Primitive> primitive = Primitive.named(name);
+        if (primitive.isPresent()) {
+            return Layout.of(primitive.get());
+        }
+        if (++depth > InputFiles.MAX_NESTING) {
+            throw in.error(start, "constructors are nested past the limit of " + InputFiles.MAX_NESTING);
+        }
+        try {
+            Layout layout = constructor(name, start);
+            in.expect(')');
+            depth--;
+            return layout;
+        } catch (ArithmeticException overflow) {
+            throw in.error(start, "the size or a bound of this " + name + " overflows 64 bits");
+        }
+    }
+
+    private Layout constructor(String name, int start) {
+        return switch (name) {
+            case "contiguous" -> contiguous();
+            case "vector" -> vector(false);
+            case "hvector" -> vector(true);
+            case "indexed" -> indexed(false);
+            case "hindexed" -> indexed(true);
+            case "indexed_block" -> indexedBlock(false);
+            case "hindexed_block" -> indexedBlock(true);
+            case "struct" -> struct();
+            case "resized" -> resized();
+            case "subarray" -> subarray();
+            default ->
+                throw in.error(
+                        start,
+                        "unknown type; use byte, char, int8 to int64, uint8 to uint64, float, double, long_double,"
+                                + " contiguous, vector, hvector, indexed, hindexed, indexed_block, hindexed_block,"
+                                + " struct, resized or subarray");
+        };
+    }
+
+    private Layout contiguous() {
+        long count = in.expect('(').count("the count");
+        return Constructors.contiguous(count, lastArgument());
+    }
+
+    private Layout vector(boolean inBytes) {
+        long count = in.expect('(').count("the count");
+        long blockLength = in.expect(',').count("the block length");
+        int strideAt = in.expect(',').position();
+        long stride = in.number("the stride");
+        Layout item = lastArgument();
+        long strideBytes = inBytes ? stride : Math.multiplyExact(stride, item.extentBytes());
+        if (strideBytes == Constructors.DEFAULT_STRIDE_MARKER && count > 1 && blockLength > 0) {
+            notes.add("Open MPI takes the stride of -1 byte at column " + (strideAt + 1)
+                    + " to mean one extent, and packs forwards where MPI says backwards");
+        }
+        return Constructors.hvector(count, blockLength, strideBytes, item);
+    }
+
+    private Layout indexed(boolean inBytes) {
+        List<Block> blocks = new ArrayList<>();
+        for (boolean more = in.expect('(').openList(); more; more = in.continueList()) {
+            blocks.add(new Block(in.count("a block length"), in.expect('@').number("a displacement")));
+        }
+        Layout item = lastArgument();
+        return item.isEmpty() ? Layout.EMPTY : Constructors.indexed(blocks, inBytes ? 1 : item.extentBytes(), item);
+    }
+
+    private Layout indexedBlock(boolean inBytes) {
+        long blockLength = in.expect('(').count("the block length");
+        List<Block> blocks = new ArrayList<>();
+        for (boolean more = in.expect(',').openList(); more; more = in.continueList()) {
+            blocks.add(new Block(blockLength, in.number("a displacement")));
+        }
+        Layout item = lastArgument();
+        return Constructors.indexed(blocks, inBytes ? 1 : item.extentBytes(), item);
+    }
+
+    private Layout struct() {
+        Layout.Builder builder = new Layout.Builder();
+        in.expect('(');
+        do {
+            long blockLength = in.count("a block length, as in 1*int32@0");
+            in.expect('*');
+            Layout item = type();
+            builder.add(blockLength, item, in.expect('@').number("a displacement"));
+        } while (in.accept(','));
+        return builder.build();
+    }
+
+    private Layout resized() {
+        long lbBytes = in.expect('(').number("the lower bound");
+        long extentBytes = in.expect(',').number("the extent");
+        return lastArgument().resized(lbBytes, extentBytes);
+    }
+
+    private Layout subarray() {
+        int start = in.expect('(').position();
+        List<Long> sizes = counts("a size");
+        in.expect(',');
+        List<Long> subsizes = counts("a subsize");
+        in.expect(',');
+        List<Long> starts = counts("a start");
+        if (sizes.isEmpty() || subsizes.size() != sizes.size() || starts.size() != sizes.size()) {
+            throw in.error(start, "sizes, subsizes and starts need one number each for every dimension");
+        }
+        List<Dimension> dimensions = new ArrayList<>();
+        for (int i = 0; i < sizes.size(); i++) {
+            Dimension dimension = new Dimension(sizes.get(i), subsizes.get(i), starts.get(i));
+            if (dimension.subsize() < 1 || dimension.start() > dimension.size() - dimension.subsize()) {
+                throw in.error(
+                        start, "dimension " + (i + 1) + " needs a subsize of at least 1, and start + subsize <= size");
+            }
+            dimensions.add(dimension);
+        }
+        int orderAt = in.expect(',').position();
+        switch (in.name("the order, c or fortran")) {
+            case "c", "order_c" -> Collections.reverse(dimensions);
+            case "fortran", "order_fortran" -> {}
+            default -> throw in.error(orderAt, "expected the order, c or fortran");
+        }
+        return Constructors.subarray(dimensions, lastArgument());
+    }
+
+    private List<Long> counts(String what) {
+        List<Long> counts = new ArrayList<>();
+        for (boolean more = in.openList(); more; more = in.continueList()) {
+            counts.add(in.count(what));
+        }
+        return counts;
+    }
+
+    private Layout lastArgument() {
+        in.expect(',');
+        return type();
+    }
+}

@@ -1,0 +1,109 @@
+package org.collsim.datatype;
+
+import java.util.Locale;
+import org.collsim.io.InputException;
+
+/** The tokens of a type expression. White space between them and letter case do not matter. */
+final class TypeScanner {
+    private static final int EXCERPT_CHARS = 24;
+    private static final String MPI_PREFIX = "mpi_";
+
+    private final String text;
+    private int next;
+
+    TypeScanner(String text) {
+        this.text = text;
+    }
+
+    /** Where the next token starts. */
+    int position() {
+        while (next < text.length() && Character.isWhitespace(text.charAt(next))) {
+            next++;
+        }
+        return next;
+    }
+
+    boolean accept(char symbol) {
+        boolean found = position() < text.length() && text.charAt(next) == symbol;
+        if (found) {
+            next++;
+        }
+        return found;
+    }
+
+    TypeScanner expect(char symbol) {
+        if (!accept(symbol)) {
+            throw error(next, "expected '" + symbol + "'");
+        }
+        return this;
+    }
+
+    void expectEnd() {
+        if (position() < text.length()) {
+            throw error(next, "expected the end of the type");
+        }
+    }
+
+    /** Reads the opening bracket, and says whether an item follows. */
+    boolean openList() {
+        return !expect('[').accept(']');
+    }
+
+    /** Reads what follows an item, and says whether there is another. */
+    boolean continueList() {
+        if (accept(',')) {
+            return true;
+        }
+        if (!accept(']')) {
+            throw error(next, "expected ',' or ']'");
+        }
+        return false;
+    }
+
+    /** A name in lower case, without any {@code MPI_} in front. */
+    String name(String what) {
+        int start = position();
+        while (next < text.length() && (Character.isLetterOrDigit(text.charAt(next)) || text.charAt(next) == '_')) {
+            next++;
+        }
+        if (next == start) {
+            throw error(start, "expected " + what);
+        }
+        String name = text.substring(start, next).toLowerCase(Locale.ROOT);
+        return name.startsWith(MPI_PREFIX) ? name.substring(MPI_PREFIX.length()) : name;
+    }
+
+    long number(String what) {
+        int start = position();
+        int digits = accept('-') || accept('+') ? next : start;
+        while (next < text.length() && text.charAt(next) >= '0' && text.charAt(next) <= '9') {
+            next++;
+        }
+        if (next == digits) {
+            throw error(start, "expected " + what);
+        }
+        try {
+            return Long.parseLong(text, start, next, 10);
+        } catch (NumberFormatException tooLong) {
+            throw error(start, "this number overflows 64 bits");
+        }
+    }
+
+    long count(String what) {
+        int start = position();
+        long count = number(what);
+        if (count < 0) {
+            throw error(start, "expected " + what + ", which cannot be negative");
+        }
+        return count;
+    }
+
+    InputException error(int position, String problem) {
+        int end = Math.min(text.length(), position + EXCERPT_CHARS);
+        String place = position == text.length()
+                ? "at its end"
+                : "at \"" + text.substring(position, end).replaceAll("\\s", " ")
+                        + (end < text.length() ? "...\"" : "\"");
+        return new InputException("datatype, column " + (position + 1) + ", " + place + ": " + problem);
+    }
+}
