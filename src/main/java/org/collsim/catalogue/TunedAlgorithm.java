@@ -219,6 +219,11 @@ public enum TunedAlgorithm {
                 || (this == ALLGATHER_BRUCK && knob == FANOUT && release.has(SelectionTrait.BRUCK_TAKES_RADIX));
     }
 
+    /** Whether a rule's column reaches the algorithm; two arguments always come from a parameter instead. */
+    public boolean takesFromRule(Knob knob, Release release) {
+        return takes(knob, release) && !(this == BCAST_KNOMIAL && knob == FANOUT) && this != SCATTER_LINEAR_NB;
+    }
+
     /** Whether it works on exactly two ranks and no other number. */
     public boolean isTwoProc() {
         return enumerator.equals("two_proc");

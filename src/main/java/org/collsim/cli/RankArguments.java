@@ -2,6 +2,7 @@ package org.collsim.cli;
 
 import java.util.List;
 import java.util.Locale;
+import org.collsim.datatype.Datatype;
 import org.collsim.io.InputException;
 import org.collsim.io.Sizes;
 import org.collsim.mpi.Arguments;
@@ -36,7 +37,7 @@ final class RankArguments {
     }
 
     static long typeBytes(String expression) {
-        throw new InputException("--type is not available");
+        return Datatype.parse(expression).sizeBytes();
     }
 
     private static Arguments change(Call call, Arguments before, String changes) {

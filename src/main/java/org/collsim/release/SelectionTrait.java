@@ -2,10 +2,64 @@ package org.collsim.release;
 
 /** How releases differ in reading rule files and parameters, and in choosing an algorithm. */
 public enum SelectionTrait implements Trait {
+    /** Numbers in a rule file are decimal and 32-bit, and so is the size that is looked up. */
+    INT_RULES("-1.4"),
+    /** There are 16 collective ids, with scan 13, scatter 14 and scatterv 15. */
+    OLD_COLLECTIVE_IDS("-1.4"),
+    /** Counts, ids and fanouts are cut to 32 bits before their sign is checked, and allocations are not checked. */
+    CUTS_BEFORE_SIGN_CHECK("-4.0"),
+    /** The reader knows the {@code rule-file-version-N} header and the fifth column. */
+    VERSION_HEADER("4.1.8-4.1, 5.0.7-"),
+    /** A rule file is tried as JSON first, and blocks and rules are matched as ranges. */
+    JSON_RULES("6.0-"),
+    /** A classic block covers the ranks from the previous block's size up to just below its own. */
+    CLASSIC_BLOCKS_SHIFTED("6.0-"),
+
+    /** Rules apply to {@code MPI_COMM_WORLD} only, and never to alltoallv, gather or scatter. */
+    RULES_WORLD_ONLY("-1.3.3"),
+    /** With dynamic rules on and no file loaded, every collective follows an uninitialised rule pointer. */
+    STALE_RULE_POINTER("1.3.4-1.4.1"),
+    /** The same, but only a collective that has a forced algorithm. */
+    STALE_RULE_POINTER_IF_FORCED("1.4.2"),
+    /** A forced algorithm is consulted before the rule file. */
+    FORCED_BEATS_RULES("5.0-"),
+
+    /** Gather and scatter look up their count too, and allgatherv divides by the ranks. */
+    LOOKUP_SIZES_OF_4_1("4.1-"),
+    /** Allgather and alltoall multiply count by ranks in 32 bits. */
+    ALL_TO_ALL_PRODUCTS_WRAP("-1.4"),
+    /** Counts are {@code size_t}, so multiplying them by the ranks does not wrap. */
+    WIDE_COUNTS("6.0-"),
+    /** The fixed decisions are bands of ranks and then of sizes. */
+    BANDED_FIXED_DECISIONS("4.1-"),
+    /** With {@code MPI_IN_PLACE}, the fixed allgather(v) and alltoall decisions use the receive type. */
+    IN_PLACE_USES_RECV_TYPE("4.0.1-"),
+    /** The fixed alltoall decision reads its two size limits from parameters. */
+    ALLTOALL_LIMIT_PARAMETERS("3.1-4.0"),
+    /** The fixed alltoall decision may pick linear_sync, by two more parameters. */
+    ALLTOALL_LINEAR_SYNC_PARAMETERS("4.0.2-4.0"),
+    /** Alltoall returns at once for a type of size 0, as it does for count 0. */
+    ALLTOALL_SKIPS_EMPTY_TYPE("3.1-"),
+    /** Reduce_scatter_block returns at once for count 0. */
+    REDUCE_SCATTER_BLOCK_SKIPS_ZERO("4.1-"),
+
+    /** Parameters are plain C integers: {@code true}, algorithm names and k, m and g mean nothing. */
+    PLAIN_INTEGER_PARAMETERS("-1.4"),
+    /** A forced alltoall's max requests is {@code coll_tuned_init_max_requests} unless it is set above 1. */
+    ALLTOALL_REQUESTS_DEFAULT_TO_128("-1.4"),
+    /** Tune files rank below the user's parameter file, and mpirun tolerates one {@code --mca} twice if equal. */
+    PRRTE_LAUNCHER("5.0-"),
     /** Allgather 2 is a k-ary Bruck, whose radix is the fanout. */
     BRUCK_TAKES_RADIX("6.0-"),
     /** The enumerator of reduce_scatter 2 is spelt recursive_halfing. */
-    HALVING_MISSPELT("3.1");
+    HALVING_MISSPELT("3.1"),
+
+    /** The han component has priority 35, above tuned. */
+    HAN_OUTRANKS_TUNED("5.0-"),
+    /** The han component also offers alltoall and alltoallv. */
+    HAN_TAKES_ALLTOALL("6.0-"),
+    /** Of equal priorities tuned's wins. This follows the build's load order; seen on 5.0.11 and not on 5.0.5. */
+    TUNED_WINS_TIES("5.0.11-");
 
     private final Versions versions;
 

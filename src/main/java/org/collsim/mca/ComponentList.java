@@ -1,0 +1,32 @@
+package org.collsim.mca;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The value of a framework parameter such as {@code coll} or {@code btl}: the components to use, or after a {@code ^}
+ * those to leave out. Names are case-sensitive and not trimmed.
+ *
+ * @param misplacedNegation whether a {@code ^} stands anywhere but at the start, which stops {@code MPI_Init}
+ */
+public record ComponentList(boolean excludes, List<String> names, boolean misplacedNegation) {
+
+    public static ComponentList parse(String value) {
+        int start = 0;
+        while (value.startsWith("^", start)) {
+            start++;
+        }
+        List<String> names = new ArrayList<>(List.of(value.substring(start).split(",", -1)));
+        names.removeAll(List.of(""));
+        return new ComponentList(start > 0, List.copyOf(names), value.indexOf('^', start) >= 0);
+    }
+
+    public boolean allows(String component) {
+        return names.isEmpty() || names.contains(component) != excludes;
+    }
+
+    /** Whether the list asks for the component by name. */
+    public boolean requests(String component) {
+        return !excludes && names.contains(component);
+    }
+}

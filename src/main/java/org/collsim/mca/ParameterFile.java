@@ -1,0 +1,33 @@
+package org.collsim.mca;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.io.InputFiles;
+
+/**
+ * The settings in a parameter file, a tune file or a pasted dump.
+ *
+ * @param version the Open MPI version that a dump names
+ * @param crlfLine the first assignment that ends in CR LF, or 0. It is read here as if it did not, but Open MPI keeps
+ *     the CR as part of the value, which spoils booleans, algorithms and file names.
+ */
+public record ParameterFile(String name, List<Setting> settings, Optional<String> version, int crlfLine) {
+
+    /** Reads {@code --params}: a dump of any kind, or a parameter file whose name tells its precedence. */
+    public static ParameterFile read(Path file) {
+        return parse(file.toString(), InputFiles.text(file));
+    }
+
+    public static ParameterFile parse(String name, String text) {
+        Setting.Source source = name.endsWith("openmpi-mca-params-override.conf")
+                ? Setting.Source.OVERRIDE_FILE
+                : name.endsWith("openmpi-mca-params.conf") ? Setting.Source.SYSTEM_FILE : Setting.Source.USER_FILE;
+        return DumpReader.read(name, text).orElseGet(() -> AssignmentReader.read(name, text, source));
+    }
+
+    /** Reads a file for mpirun's {@code --tune}. */
+    public static ParameterFile readTuneFile(Path file) {
+        return AssignmentReader.read(file.toString(), InputFiles.text(file), Setting.Source.TUNE_FILE);
+    }
+}

@@ -1,0 +1,114 @@
+package org.collsim.mca;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+
+/** All the MCA settings of a job, and which of them a release would use. Immutable. */
+public final class Parameters {
+    private static final String ENVIRONMENT_PREFIX = "OMPI_MCA_";
+
+    private final Release release;
+    private final List<Setting> settings;
+    private final Map<String, Setting> winners = new HashMap<>();
+
+    private Parameters(Release release, List<Setting> settings) {
+        this.release = release;
+        this.settings = List.copyOf(settings);
+        for (Setting setting : settings) {
+            Setting rival = winners.get(setting.name());
+            if (rival == null || beats(setting, rival)) {
+                winners.put(setting.name(), setting);
+            }
+        }
+    }
+
+    /** Of two settings from the same kind of source the later wins, except that the first tune file does. */
+    public static Parameters of(Release release, List<Setting> settings) {
+        return new Parameters(release, settings);
+    }
+
+    public static Parameters none(Release release) {
+        return of(release, List.of());
+    }
+
+    /** The {@code OMPI_MCA_*} variables of an environment. */
+    public static List<Setting> fromEnvironment(Map<String, String> environment) {
+        return environment.entrySet().stream()
+                .filter(variable -> variable.getKey().startsWith(ENVIRONMENT_PREFIX))
+                .sorted(Map.Entry.comparingByKey())
+                .map(variable -> Setting.of(
+                        variable.getKey().substring(ENVIRONMENT_PREFIX.length()),
+                        variable.getValue(),
+                        Setting.Source.ENVIRONMENT))
+                .toList();
+    }
+
+    /** These parameters and one more, as {@code --mca name value} would add it. */
+    public Parameters with(String name, String value) {
+        return with(List.of(Setting.of(name, value, Setting.Source.COMMAND_LINE)));
+    }
+
+    public Parameters with(List<Setting> more) {
+        List<Setting> all = new ArrayList<>(settings);
+        all.addAll(more);
+        return of(release, all);
+    }
+
+    public Release release() {
+        return release;
+    }
+
+    /** Every setting, those that lose too. */
+    public List<Setting> settings() {
+        return settings;
+    }
+
+    /** The setting that wins for a name. */
+    public Optional<Setting> find(String name) {
+        return Optional.ofNullable(winners.get(name));
+    }
+
+    /** The winning value as written, or an empty text. */
+    public String text(String name) {
+        Setting setting = winners.get(name);
+        return setting == null ? "" : setting.value();
+    }
+
+    /** An {@code int} parameter; a rejected value leaves the default. */
+    public int integer(String name, int defaultValue) {
+        Setting setting = winners.get(name);
+        return setting == null
+                ? defaultValue
+                : (int) ValueSyntax.integer(release, setting.value()).orElse(defaultValue);
+    }
+
+    /** A {@code size_t} parameter. */
+    public long size(String name, long defaultValue) {
+        Setting setting = winners.get(name);
+        return setting == null ? defaultValue : ValueSyntax.size(release, setting.value());
+    }
+
+    /** A boolean parameter that is off by default. */
+    public boolean flag(String name) {
+        return ValueSyntax.flag(release, text(name)).orElse(0) != 0;
+    }
+
+    private boolean beats(Setting later, Setting earlier) {
+        if (later.source() == Setting.Source.TUNE_FILE && earlier.source() == Setting.Source.TUNE_FILE) {
+            return later.file().equals(earlier.file());
+        }
+        return precedence(later) >= precedence(earlier);
+    }
+
+    private int precedence(Setting setting) {
+        boolean demoted = setting.source() == Setting.Source.TUNE_FILE && release.has(SelectionTrait.PRRTE_LAUNCHER);
+        return demoted
+                ? 2 * Setting.Source.USER_FILE.ordinal() - 1
+                : 2 * setting.source().ordinal();
+    }
+}

@@ -1,0 +1,53 @@
+package org.collsim.mca;
+
+/**
+ * One assignment of an MCA parameter, with its value as written.
+ *
+ * @param file the file or dump that holds it; empty if it came from elsewhere
+ * @param line its line in that file, or 0
+ */
+public record Setting(String name, String value, Source source, String file, int line) {
+
+    /** Where a value comes from, in rising precedence. */
+    public enum Source {
+        DEFAULT("the default shown in a dump"),
+        IMPLIED("implied by the rule file"),
+        SYSTEM_FILE("the system's parameter file"),
+        USER_FILE("a parameter file"),
+        TUNE_FILE("a tune file"),
+        DUMP("a dump"),
+        ENVIRONMENT("the environment"),
+        COMMAND_LINE("--mca"),
+        OVERRIDE_FILE("the override file");
+
+        private final String words;
+
+        Source(String words) {
+            this.words = words;
+        }
+
+        @Override
+        public String toString() {
+            return words;
+        }
+    }
+
+    public static Setting of(String name, String value, Source source) {
+        return new Setting(name, value, source, "", 0);
+    }
+
+    /** Whether somebody chose this value. */
+    public boolean isExplicit() {
+        return source != Source.DEFAULT && source != Source.IMPLIED;
+    }
+
+    /** The file and line, or else the kind of source. */
+    public String place() {
+        return file.isEmpty() ? source.toString() : file + ":" + line;
+    }
+
+    @Override
+    public String toString() {
+        return name + " = " + value + " (" + place() + ")";
+    }
+}

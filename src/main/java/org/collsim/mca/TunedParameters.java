@@ -1,0 +1,124 @@
+package org.collsim.mca;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+import org.collsim.release.Versions;
+
+/** The {@code coll_tuned_*} parameters: their names, defaults and the values that tuned ends up with. */
+public record TunedParameters(Parameters parameters) {
+    public static final String PREFIX = "coll_tuned_";
+    public static final String USE_DYNAMIC_RULES = PREFIX + "use_dynamic_rules";
+    public static final String RULES_FILENAME = PREFIX + "dynamic_rules_filename";
+    public static final String KNOMIAL_RADIX = PREFIX + "bcast_algorithm_knomial_radix";
+    public static final String ALLTOALL_REQUESTS = PREFIX + "alltoall_algorithm_max_requests";
+    public static final String SCATTER_REQUESTS = PREFIX + "scatter_algorithm_max_requests";
+
+    private static final int DEFAULT_FANOUT = 4;
+    private static final int OLD_DEFAULT_REQUESTS = 128;
+
+    /** The parameters that do not follow the pattern of a collective's own, each after the releases that have it. */
+    private static final List<String> OTHER_NAMES = List.of(
+            "- priority use_dynamic_rules dynamic_rules_filename init_tree_fanout init_chain_fanout",
+            "- alltoall_algorithm_max_requests reduce_algorithm_max_requests",
+            "-1.4 pre_allocate_memory_comm_size_limit",
+            "3.1- alltoall_small_msg alltoall_intermediate_msg",
+            "4.0- bcast_algorithm_knomial_radix",
+            "4.0.2- alltoall_large_msg alltoall_min_procs",
+            "4.1- scatter_algorithm_max_requests scatter_min_procs scatter_intermediate_msg scatter_large_msg",
+            "6.0- verbose");
+
+    /** Every {@code coll_tuned_*} name that a release has. */
+    public static List<String> names(Release release) {
+        List<String> names = new ArrayList<>();
+        for (String row : OTHER_NAMES) {
+            String[] words = row.split(" ", -1);
+            for (int i = 1; i < words.length && release.has(Versions.of(words[0])); i++) {
+                names.add(PREFIX + words[i]);
+            }
+        }
+        for (Collective collective : Collective.values()) {
+            List<String> suffixes = switch (collective) {
+                case ALLTOALLV, BARRIER, EXSCAN, SCAN -> List.of("", "_count");
+                case REDUCE_SCATTER_BLOCK -> List.of("", "_count", "_segmentsize", "_tree_fanout");
+                default -> List.of("", "_count", "_segmentsize", "_tree_fanout", "_chain_fanout");
+            };
+            for (String suffix : TunedAlgorithm.of(release, collective).isEmpty() ? List.<String>of() : suffixes) {
+                names.add(algorithmName(collective) + suffix);
+            }
+        }
+        return names;
+    }
+
+    /** The parameter that forces a collective's algorithm. */
+    public static String algorithmName(Collective collective) {
+        return PREFIX + collective + "_algorithm";
+    }
+
+    /** The values of that parameter, by id. */
+    public static List<String> enumerators(Release release, Collective collective) {
+        List<String> names = new ArrayList<>(List.of("ignore"));
+        for (TunedAlgorithm algorithm : TunedAlgorithm.of(release, collective)) {
+            names.add(algorithm.nameIn(release));
+        }
+        return names;
+    }
+
+    /** The gate: without it, tuned ignores the rule file and forced algorithms. */
+    public boolean useDynamicRules() {
+        return parameters.flag(USE_DYNAMIC_RULES);
+    }
+
+    /** The forced id, whatever the gate says; 0 if there is none or its value was rejected. */
+    public int forcedId(Collective collective) {
+        Optional<Setting> setting = parameters.find(algorithmName(collective));
+        if (setting.isEmpty()) {
+            return 0;
+        }
+        List<String> names = enumerators(parameters.release(), collective);
+        return names.size() == 1
+                ? 0
+                : (int) ValueSyntax.enumerator(
+                                parameters.release(), setting.get().value(), names)
+                        .orElse(0);
+    }
+
+    /** An algorithm with the arguments that it gets when forced. */
+    public Choice forcedChoice(TunedAlgorithm algorithm) {
+        Collective collective = algorithm.collective();
+        String fanoutKind = collective == Collective.ALLGATHER ? "tree_fanout" : "chain_fanout";
+        String fanoutName = algorithmName(collective) + "_" + fanoutKind;
+        int fanout = parameters.integer(PREFIX + "init_" + fanoutKind, DEFAULT_FANOUT);
+        // A default shown in a dump is only the echo of the init_ parameter at that time.
+        if (parameters.find(fanoutName).filter(Setting::isExplicit).isPresent()) {
+            fanout = parameters.integer(fanoutName, fanout);
+        }
+        int requests = Math.max(0, parameters.integer(algorithmName(collective) + "_max_requests", 0));
+        if (collective == Collective.ALLTOALL
+                && requests <= 1
+                && parameters.release().has(SelectionTrait.ALLTOALL_REQUESTS_DEFAULT_TO_128)) {
+            requests = OLD_DEFAULT_REQUESTS;
+        }
+        return choice(algorithm, fanout, parameters.integer(algorithmName(collective) + "_segmentsize", 0), requests);
+    }
+
+    /** An algorithm with the given arguments, except for the two that always come from a parameter. */
+    public Choice choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int maxRequests) {
+        return Choice.of(
+                parameters.release(),
+                algorithm,
+                algorithm == TunedAlgorithm.BCAST_KNOMIAL ? parameters.integer(KNOMIAL_RADIX, DEFAULT_FANOUT) : fanout,
+                segmentBytes,
+                algorithm == TunedAlgorithm.SCATTER_LINEAR_NB ? parameters.integer(SCATTER_REQUESTS, 0) : maxRequests);
+    }
+
+    /** What the fixed decision passes to alltoall, and what newer readers give a classic rule of four columns. */
+    public int alltoallMaxRequests() {
+        return Math.max(0, parameters.integer(ALLTOALL_REQUESTS, 0));
+    }
+}

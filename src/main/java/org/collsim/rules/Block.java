@@ -1,0 +1,24 @@
+package org.collsim.rules;
+
+import java.util.List;
+
+/**
+ * The rules for one range of communicator sizes.
+ *
+ * @param minRanks the size written in a classic file, or {@code comm_size_min}
+ * @param maxRanks {@code comm_size_max}; a classic block names none, and has the largest value
+ * @param offset where it starts in the file
+ */
+public record Block(int minRanks, int maxRanks, Distribution distribution, List<Rule> rules, int offset) {
+
+    /** A JSON block's {@code comm_rank_distribution}. */
+    public enum Distribution {
+        ANY,
+        SINGLE_NODE,
+        ONE_PER_NODE
+    }
+
+    public Block {
+        rules = List.copyOf(rules);
+    }
+}

@@ -1,0 +1,132 @@
+package org.collsim.rules;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+import org.collsim.rules.Rejection.Cause;
+import org.collsim.rules.Rejection.Crash;
+
+/** Reads the classic format, a flat stream of counted numbers, with the checks that one release makes and no others. */
+final class ClassicReader {
+    static final String VERSION_HEADER = "rule-file-version-";
+
+    /** From about this many entries, Open MPI's allocation for them exceeds the memory of a usual node. */
+    private static final long ENTRIES_BEYOND_MEMORY = 1L << 28;
+
+    /** Unwinds the reader; it carries no stack trace because it never leaves this class. */
+    private static final class GivenUp extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        private final transient Rejection rejection;
+
+        GivenUp(Rejection rejection) {
+            super(null, null, false, false);
+            this.rejection = rejection;
+        }
+    }
+
+    private final RuleText text;
+    private final Release release;
+    private final NumberScanner numbers;
+    private final boolean cutsFirst;
+    private final boolean intSizes;
+    private boolean fifthColumn;
+    private Crash crash = Crash.NO;
+
+    ClassicReader(RuleText text, Release release) {
+        this.text = text;
+        this.release = release;
+        intSizes = release.has(SelectionTrait.INT_RULES);
+        cutsFirst = release.has(SelectionTrait.CUTS_BEFORE_SIGN_CHECK);
+        numbers = new NumberScanner(text.bytes, intSizes);
+    }
+
+    RuleFile read() {
+        try {
+            fifthColumn = release.has(SelectionTrait.VERSION_HEADER) && numbers.versionHeader() > 1;
+            int ids = CollectiveIds.names(release).size();
+            long count = next("the number of collectives", cutsFirst);
+            if (count > ids) {
+                throw giveUp(
+                        Cause.TOO_MANY_COLLECTIVES, "it promises " + count + " collectives, and there are only " + ids);
+            }
+            List<Section> sections = new ArrayList<>();
+            while (sections.size() < count) {
+                sections.add(section(ids));
+            }
+            return new RuleFile(text, release, RuleFile.Format.CLASSIC, sections, Optional.empty(), List.of());
+        } catch (GivenUp e) {
+            return RuleFile.rejected(text, release, RuleFile.Format.CLASSIC, e.rejection);
+        }
+    }
+
+    private Section section(int ids) throws GivenUp {
+        long id = next("a collective id", cutsFirst);
+        int offset = numbers.start();
+        if (id >= ids) {
+            throw giveUp(Cause.UNKNOWN_COLLECTIVE, id + " is read as a collective id, and those end at " + (ids - 1));
+        }
+        long count = entries("a number of blocks");
+        List<Block> blocks = new ArrayList<>();
+        while (blocks.size() < count) {
+            blocks.add(block());
+        }
+        return new Section((int) id, blocks, offset);
+    }
+
+    private Block block() throws GivenUp {
+        int commSize = (int) next("a communicator size", cutsFirst);
+        int offset = numbers.start();
+        long count = entries("a number of rules");
+        List<Rule> rules = new ArrayList<>();
+        while (rules.size() < count) {
+            Rule rule = rule();
+            if (rules.isEmpty() && rule.minBytes() != 0) {
+                String message = "a block's first rule is read as size " + rule.minBytes() + ", and it must be 0";
+                throw new GivenUp(new Rejection(Cause.FIRST_RULE_NOT_ZERO, rule.offset(), message, crash));
+            }
+            rules.add(rule);
+        }
+        return new Block(commSize, Integer.MAX_VALUE, Block.Distribution.ANY, rules, offset);
+    }
+
+    private Rule rule() throws GivenUp {
+        long bytes = next("a message size", intSizes);
+        int offset = numbers.start();
+        int algorithm = (int) next("an algorithm", cutsFirst);
+        int fanout = (int) next("a fanout", cutsFirst);
+        int segmentBytes = (int) next("a segment size", intSizes);
+        long requests =
+                fifthColumn && numbers.digitFollows() ? (int) next("max requests", false) : Rule.NO_FIFTH_COLUMN;
+        return new Rule(bytes, Rule.NO_END, algorithm, fanout, segmentBytes, requests, offset);
+    }
+
+    /** Open MPI allocates for the low 32 bits of a count, but from 4.1 goes on reading for all 64. */
+    private long entries(String what) throws GivenUp {
+        long count = next(what, cutsFirst);
+        if ((int) count < 0) {
+            throw giveUp(Cause.COUNT_TOO_LARGE, count + " is read as " + what + ", and cannot be allocated");
+        }
+        if (count != (int) count || (cutsFirst && count >= ENTRIES_BEYOND_MEMORY)) {
+            crash = Crash.POSSIBLY;
+        }
+        return count;
+    }
+
+    private long next(String what, boolean cutTo32Bits) throws GivenUp {
+        if (!numbers.next()) {
+            throw giveUp(Cause.ENDS_EARLY, "it ends where " + what + " is expected");
+        }
+        long value = cutTo32Bits ? (int) numbers.value() : numbers.value();
+        if (value < 0) {
+            throw giveUp(Cause.NEGATIVE, what + " is read as " + value + ", and cannot be negative");
+        }
+        return value;
+    }
+
+    private GivenUp giveUp(Cause cause, String message) {
+        return new GivenUp(new Rejection(cause, numbers.start(), message, crash));
+    }
+}

@@ -1,0 +1,90 @@
+package org.collsim.rules;
+
+import java.util.List;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Knob;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+
+/** Writes a draft in the classic format. Max requests are left out for a release that cannot read them. */
+final class ClassicWriter {
+    private static final int COMMENT_COLUMN = 24;
+
+    private final StringBuilder out = new StringBuilder();
+    private final Release release;
+    private final boolean fifthColumn;
+
+    private ClassicWriter(Release release, boolean fifthColumn) {
+        this.release = release;
+        this.fifthColumn = fifthColumn;
+    }
+
+    static String write(Draft draft, Release release) {
+        // The header makes older releases drop the file, so it is written only when it is needed.
+        boolean fifthColumn = release.has(SelectionTrait.VERSION_HEADER)
+                && draft.bands().values().stream()
+                        .flatMap(List::stream)
+                        .flatMap(band -> band.steps().stream())
+                        .anyMatch(step -> step.column(Knob.MAX_REQUESTS, release) > 0);
+        ClassicWriter writer = new ClassicWriter(release, fifthColumn);
+        if (fifthColumn) {
+            writer.out.append(ClassicReader.VERSION_HEADER).append("2\n");
+        }
+        for (String comment : draft.comments()) {
+            writer.out.append(("# " + Words.printable(comment)).stripTrailing()).append('\n');
+        }
+        writer.line(draft.bands().size(), "collectives");
+        draft.bands().forEach(writer::section);
+        return writer.out.toString();
+    }
+
+    private void section(Collective collective, List<Draft.Band> bands) {
+        int id = CollectiveIds.of(release, collective);
+        if (id < 0) {
+            throw new InputException("Open MPI " + release + " has no rule id for " + collective);
+        }
+        out.append('\n');
+        line(id, collective.toString());
+        line(bands.size(), "blocks");
+        boolean shifted = release.has(SelectionTrait.CLASSIC_BLOCKS_SHIFTED);
+        for (int i = 0; i < bands.size(); i++) {
+            Draft.Band band = bands.get(i);
+            boolean last = i == bands.size() - 1;
+            int from = i == 0 ? Math.min(2, band.fromRanks()) : band.fromRanks();
+            int written = !shifted
+                    ? from
+                    : last ? Integer.MAX_VALUE : bands.get(i + 1).fromRanks();
+            line(
+                    "  " + written,
+                    "ranks " + from
+                            + (last ? " and up" : " to " + (bands.get(i + 1).fromRanks() - 1)));
+            line(
+                    "  " + band.steps().size(),
+                    "rules: size, algorithm, fanout, segment size" + (fifthColumn ? ", max requests" : ""));
+            band.steps().forEach(this::rule);
+        }
+    }
+
+    private void rule(Draft.Step step) {
+        Choice choice = step.choice();
+        StringBuilder columns = new StringBuilder()
+                .append(choice == null ? 0 : choice.algorithm().id());
+        for (Knob knob : Knob.values()) {
+            if (knob != Knob.MAX_REQUESTS || fifthColumn) {
+                // A negative number would drop the file; its low 32 bits mean the same.
+                columns.append(' ').append(Integer.toUnsignedString((int) step.column(knob, release)));
+            }
+        }
+        String name = choice == null ? "default" : choice.algorithm().nameIn(release);
+        line("    " + step.fromBytes() + " " + columns, name + (step.comment().isEmpty() ? "" : ": " + step.comment()));
+    }
+
+    private void line(Object numbers, String comment) {
+        String text = numbers.toString();
+        out.append(text).append(" ".repeat(Math.max(1, COMMENT_COLUMN - text.length())));
+        out.append("# ").append(Words.printable(comment)).append('\n');
+    }
+}

@@ -1,0 +1,74 @@
+package org.collsim.rules;
+
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Knob;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rule file to be written, said as it is meant: each band of ranks, and each step of lookup size, holds until the
+ * next. The writers make up for the target release's ids, header and shifted blocks.
+ *
+ * @param comments lines for the top of the file
+ * @param bands for each collective, ascending; the first also serves all smaller communicators
+ */
+public record Draft(List<String> comments, Map<Collective, List<Band>> bands) {
+
+    /**
+     * The rules from one communicator size up.
+     *
+     * @param steps ascending, from size 0; or none, to leave these communicators to the default
+     */
+    public record Band(int fromRanks, List<Step> steps) {
+        public Band {
+            steps = List.copyOf(steps);
+            for (int i = 0; i < steps.size(); i++) {
+                if (i == 0 ? steps.get(0).fromBytes != 0 : steps.get(i).fromBytes <= steps.get(i - 1).fromBytes) {
+                    throw new IllegalArgumentException("steps must ascend from size 0: " + steps);
+                }
+            }
+        }
+    }
+
+    /**
+     * The rule from one lookup size up.
+     *
+     * @param choice null for algorithm 0, which leaves the call to the default
+     * @param comment said after the algorithm's name; may be empty
+     */
+    public record Step(long fromBytes, @Nullable Choice choice, String comment) {
+
+        /** What to write in a column: 0 unless it reaches the algorithm. */
+        long column(Knob knob, Release release) {
+            return choice != null && choice.algorithm().takesFromRule(knob, release) ? choice.value(knob) : 0;
+        }
+    }
+
+    public Draft {
+        comments = List.copyOf(comments);
+        Map<Collective, List<Band>> ordered = new EnumMap<>(Collective.class);
+        bands.forEach((collective, list) -> {
+            for (int i = 1; i < list.size(); i++) {
+                if (list.get(i).fromRanks <= list.get(i - 1).fromRanks) {
+                    throw new IllegalArgumentException("the bands of " + collective + " must ascend");
+                }
+            }
+            if (!list.isEmpty()) {
+                ordered.put(collective, List.copyOf(list));
+            }
+        });
+        bands = Collections.unmodifiableMap(ordered);
+    }
+
+    /** The text in the given syntax, which the release must be able to read. */
+    public String write(Release release, RuleFile.Format format) {
+        return format == RuleFile.Format.JSON
+                ? JsonRulesWriter.write(this, release)
+                : ClassicWriter.write(this, release);
+    }
+}

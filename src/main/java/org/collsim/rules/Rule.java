@@ -1,0 +1,15 @@
+package org.collsim.rules;
+
+/**
+ * One message-size rule, with the values that Open MPI stores. Sizes are unsigned.
+ *
+ * @param maxBytes the last size it covers; a classic rule names none, and has {@link #NO_END}
+ * @param algorithm 0 passes the decision on; the id need not exist
+ * @param maxRequests {@link #NO_FIFTH_COLUMN} for a classic rule that has four
+ * @param offset where it starts in the file
+ */
+public record Rule(
+        long minBytes, long maxBytes, int algorithm, int fanout, int segmentBytes, long maxRequests, int offset) {
+    public static final long NO_END = -1;
+    public static final long NO_FIFTH_COLUMN = Long.MIN_VALUE;
+}

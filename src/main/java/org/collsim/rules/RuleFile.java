@@ -1,0 +1,82 @@
+package org.collsim.rules;
+
+import java.util.List;
+import java.util.Optional;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+
+/**
+ * What one release makes of a rule file.
+ *
+ * @param format the reader that had the last word
+ * @param sections in file order, repeats too; none if the file did not load
+ * @param slips what the JSON reader passes over without a word
+ */
+public record RuleFile(
+        RuleText text,
+        Release release,
+        Format format,
+        List<Section> sections,
+        Optional<Rejection> rejection,
+        List<JsonSlip> slips) {
+
+    /** The two syntaxes. */
+    public enum Format {
+        CLASSIC,
+        JSON
+    }
+
+    public RuleFile {
+        sections = List.copyOf(sections);
+        slips = List.copyOf(slips);
+    }
+
+    /** Reads any bytes at all: a file that does not load is a result with a {@link #rejection()}. */
+    public static RuleFile read(RuleText text, Release release) {
+        if (release.has(SelectionTrait.JSON_RULES)) {
+            Optional<JsonValue> json = JsonValue.parse(text).value();
+            if (json.isPresent()) {
+                return new JsonRulesReader(text, release).read(json.get());
+            }
+        }
+        return new ClassicReader(text, release).read();
+    }
+
+    /** A file that Open MPI cannot open. */
+    public static RuleFile unreadable(String name, Release release, String reason) {
+        Rejection rejection = new Rejection(Rejection.Cause.UNREADABLE, 0, "it cannot be opened: " + reason);
+        return rejected(RuleText.of(name, ""), release, Format.CLASSIC, rejection);
+    }
+
+    static RuleFile rejected(RuleText text, Release release, Format format, Rejection rejection) {
+        return new RuleFile(text, release, format, List.of(), Optional.of(rejection), List.of());
+    }
+
+    public boolean loads() {
+        return rejection.isEmpty();
+    }
+
+    /** The section that tuned consults for a collective: of repeated ones, the last. */
+    public Optional<Section> section(Collective collective) {
+        int id = CollectiveIds.of(release, collective);
+        for (int i = sections.size() - 1; i >= 0; i--) {
+            if (sections.get(i).id() == id) {
+                return CollectiveIds.consulted(release, id).isPresent()
+                        ? Optional.of(sections.get(i))
+                        : Optional.empty();
+            }
+        }
+        return Optional.empty();
+    }
+
+    public int ruleCount() {
+        int rules = 0;
+        for (Section section : sections) {
+            for (Block block : section.blocks()) {
+                rules += block.rules().size();
+            }
+        }
+        return rules;
+    }
+}

@@ -1,0 +1,113 @@
+package org.collsim.rules;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.collsim.io.InputException;
+import org.collsim.io.InputFiles;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes of a rule file, which each release reads in its own way. Positions in it are byte offsets. Immutable. */
+public final class RuleText {
+    private final String name;
+    final byte[] bytes;
+
+    /** Built when a position is first reported, which most runs never need. */
+    private volatile int @Nullable [] lineStarts;
+
+    private RuleText(String name, byte[] bytes) {
+        this.name = name;
+        this.bytes = bytes;
+    }
+
+    /** Reads a file; it is an {@link InputException} if that fails. */
+    public static RuleText read(Path file) {
+        try {
+            return new RuleText(file.toString(), InputFiles.bytes(file));
+        } catch (IOException e) {
+            throw InputException.of(file, e);
+        }
+    }
+
+    public static RuleText of(String name, byte[] bytes) {
+        return new RuleText(name, bytes.clone());
+    }
+
+    public static RuleText of(String name, String text) {
+        return new RuleText(name, text.getBytes(UTF_8));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public byte[] bytes() {
+        return bytes.clone();
+    }
+
+    public int length() {
+        return bytes.length;
+    }
+
+    /** The byte at an offset, from 0 to 255, or -1 past the end. */
+    public int byteAt(int offset) {
+        return offset < bytes.length ? bytes[offset] & 0xff : -1;
+    }
+
+    public String slice(int from, int to) {
+        return new String(bytes, from, to - from, UTF_8);
+    }
+
+    /** The line of an offset, from 1. The end of the file belongs to its last line. */
+    public int line(int offset) {
+        int found = Arrays.binarySearch(lineStarts(), offset);
+        return found >= 0 ? found + 1 : -found - 1;
+    }
+
+    public int lineCount() {
+        return lineStarts().length;
+    }
+
+    public int lineStart(int line) {
+        return lineStarts()[line - 1];
+    }
+
+    /** The offset just after a line's text, before its line end. */
+    public int lineEnd(int line) {
+        int end = line < lineCount() ? lineStart(line + 1) : bytes.length;
+        while (end > lineStart(line) && (bytes[end - 1] == '\n' || bytes[end - 1] == '\r')) {
+            end--;
+        }
+        return end;
+    }
+
+    /** {@code name:line}. */
+    public String place(int offset) {
+        return name + ":" + line(offset);
+    }
+
+    @Override
+    public String toString() {
+        return slice(0, bytes.length);
+    }
+
+    private int[] lineStarts() {
+        int[] starts = lineStarts;
+        if (starts == null) {
+            int lines = 1;
+            for (int i = 0; i < bytes.length - 1; i++) {
+                lines += bytes[i] == '\n' ? 1 : 0;
+            }
+            starts = new int[lines];
+            for (int i = 0, line = 1; line < lines; i++) {
+                if (bytes[i] == '\n') {
+                    starts[line++] = i + 1;
+                }
+            }
+            lineStarts = starts;
+        }
+        return starts;
+    }
+}
