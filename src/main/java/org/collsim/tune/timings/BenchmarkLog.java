@@ -1,0 +1,119 @@
+package org.collsim.tune.timings;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.apache.commons.lang3.StringUtils;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the output of a benchmark run, in which the launcher's messages may stand anywhere. */
+final class BenchmarkLog {
+    private final Path file;
+    private final Rows rows;
+    private final LogDialect dialect;
+    private final Map<Column, String> facts;
+    private final TreeSet<String> otherBenchmarks = new TreeSet<>();
+    private @Nullable Table table;
+    private Rows.@Nullable Sink sink;
+    private long noiseLines;
+    private long firstNoiseLine;
+
+    BenchmarkLog(Path file, Rows rows, LogDialect dialect) {
+        this.file = file;
+        this.rows = rows;
+        this.dialect = dialect;
+        facts = RunName.facts(file);
+    }
+
+    void read(String text) {
+        List<String> lines = text.lines().toList();
+        long before = rows.count();
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i).strip();
+            try {
+                if (line.startsWith("#")) {
+                    dialect.comment(line, facts).ifPresent(this::begin);
+                } else if (!line.isEmpty() && !row(line, i == lines.size() - 1 && !text.endsWith("\n"))) {
+                    firstNoiseLine = noiseLines++ == 0 ? i + 1 : firstNoiseLine;
+                }
+            } catch (InputException e) {
+                rows.notes().skipped(file, i + 1, e);
+            }
+        }
+        if (noiseLines > 0) {
+            rows.notes()
+                    .add(file + ":" + firstNoiseLine, "skipped lines that are not results; the run may be cut short");
+        } else if (rows.count() == before && table == null) {
+            rows.notes().add(file, "the log ends before its first result");
+        }
+        if (!otherBenchmarks.isEmpty()) {
+            rows.notes().add(file, "left out what tuned does not decide: " + Words.list(otherBenchmarks, "and"));
+        }
+    }
+
+    private void begin(Table next) {
+        table = next;
+        sink = null;
+        Optional<Collective> collective = Collective.find(next.benchmark());
+        if (collective.isPresent()) {
+            facts.put(Column.COLLECTIVE, collective.get().toString());
+            boolean unnamed = new Series.Facts(facts, rows.options()).text(Column.ALGORITHM).isEmpty();
+            if (unnamed) {
+                facts.put(Column.ALGORITHM, "default");
+                rows.notes().add(file, "its name gives no algorithm, so it counts as the default");
+            }
+            sink = rows.sink(facts);
+        } else if (!next.benchmark().equals(Table.PING_PONG)) {
+            otherBenchmarks.add(next.benchmark());
+        } else if (new Series.Facts(facts, rows.options()).number(Column.NODES, 0) == 0) {
+            facts.put(Column.NODES, "2");
+            rows.notes().add(file, "counts as a ping-pong between two nodes; if not, add --given nodes=1");
+        }
+    }
+
+    /** Takes in a line, and returns whether it is a row of the current table. */
+    private boolean row(String line, boolean unterminated) {
+        String[] fields = StringUtils.split(line);
+        if (table == null || fields.length < table.fields() || !isRow(fields)) {
+            return false;
+        }
+        if (sink == null && !table.benchmark().equals(Table.PING_PONG)) {
+            return true;
+        }
+        int lastTime = Math.max(table.mean(), table.slowest());
+        // Both suites print two decimals, so fewer at the very end of a file is half a number.
+        if (unterminated && lastTime == fields.length - 1 && !fields[lastTime].matches(".*\\.\\d{2,}")) {
+            throw new InputException("the log is cut off in this row");
+        }
+        if (line.contains("Fail")) {
+            throw new InputException("the benchmark's validation failed");
+        }
+        long bytes = table.size() < 0 ? 0 : Numbers.whole(Column.BYTES, fields[table.size()]);
+        if (sink == null) {
+            boolean betweenNodes = new Series.Facts(facts, rows.options()).number(Column.NODES, 0) > 1;
+            rows.add(new PingPong(betweenNodes, bytes, Numbers.micros(fields[Math.max(0, lastTime)], true)));
+        } else if (bytes > 0 || table.size() < 0) {
+            long osuBytes = table.sizePerRank() && bytes < 1L << 38 ? bytes * sink.series().ranks() : bytes;
+            sink.add(osuBytes, time(fields, table.mean()), time(fields, table.slowest()));
+        }
+        return true;
+    }
+
+    private static double time(String[] fields, int position) {
+        return position < 0 ? Double.NaN : Numbers.micros(fields[position], true);
+    }
+
+    private static boolean isRow(String[] fields) {
+        for (String field : fields) {
+            if (!StringUtils.containsOnly(field, "0123456789.,+-eE") && !field.matches("(?i)-?(nan|inf)|pass|fail")) {
+                return false;
+            }
+        }
+        return Character.isDigit(fields[0].charAt(0)) || !fields[0].startsWith("--");
+    }
+}

@@ -1,0 +1,75 @@
+package org.collsim.tune.timings;
+
+import java.util.Collections;
+import java.util.SortedMap;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+
+/**
+ * The times that may be compared with each other: one call, one job and layout, one metric.
+ *
+ * @param bytes the size as OSU counts it: one rank's block, but the whole vector of a reduction; 0 for barrier
+ * @param typeBytes the size of an element, or 0 if the benchmark did not say
+ */
+public record Cell(
+        Collective collective,
+        int ranks,
+        long bytes,
+        long typeBytes,
+        Conditions conditions,
+        Metric metric,
+        SortedMap<Candidate, Times> times) {
+
+    public Cell {
+        times = Collections.unmodifiableSortedMap(times);
+    }
+
+    /** The call that the benchmark made. */
+    public Call call() {
+        if (collective == Collective.BARRIER) {
+            return Call.of(collective, ranks, 0, 0);
+        }
+        return typeBytes == 0 || bytes % typeBytes != 0
+                ? Call.ofBytes(collective, ranks, bytes)
+                : Call.ofBytes(collective, ranks, bytes, typeBytes);
+    }
+
+    public Layout layout() {
+        return conditions.layout(ranks);
+    }
+
+    /** Whether there is anything to compare. */
+    public boolean hasRivals() {
+        return times.size() > 1;
+    }
+
+    /** The candidate with the lowest median. */
+    public Candidate fastest() {
+        Candidate fastest = times.firstKey();
+        double least = Double.POSITIVE_INFINITY;
+        for (var timed : times.entrySet()) {
+            if (timed.getValue().medianMicros() < least) {
+                least = timed.getValue().medianMicros();
+                fastest = timed.getKey();
+            }
+        }
+        return fastest;
+    }
+
+    public double fastestMicros() {
+        double least = Double.POSITIVE_INFINITY;
+        for (Times timed : times.values()) {
+            least = Math.min(least, timed.medianMicros());
+        }
+        return least;
+    }
+
+    public double slowestMicros() {
+        double most = 0;
+        for (Times timed : times.values()) {
+            most = Math.max(most, timed.medianMicros());
+        }
+        return most;
+    }
+}

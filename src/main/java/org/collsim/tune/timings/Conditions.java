@@ -1,0 +1,35 @@
+package org.collsim.tune.timings;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.collsim.mpi.Layout;
+
+/**
+ * Where and when times were taken. Times are compared only under equal conditions. What is not known is 0 or empty.
+ *
+ * @param mapBy the argument of mpirun's {@code --map-by}
+ * @param buffers the kind of device memory, such as {@code cuda}; empty for host memory
+ */
+public record Conditions(String job, int nodes, int ranksPerNode, String mapBy, String buffers) {
+    public static final Conditions UNKNOWN = new Conditions("", 0, 0, "", "");
+
+    /** The layout of that many ranks: as stated, else spread evenly over the nodes. */
+    public Layout layout(int ranks) {
+        if (nodes > 0 && (ranksPerNode == 0 || (ranks - 1) / ranksPerNode + 1 != nodes)) {
+            return new Layout((ranks - 1) / nodes + 1);
+        }
+        return new Layout(ranksPerNode);
+    }
+
+    /** The parts that tell one set of measurements from another, as {@code --only} takes them. */
+    public List<String> labels() {
+        List<String> labels = new ArrayList<>();
+        for (String label : List.of("job=" + job, "nodes=" + nodes, "ppn=" + ranksPerNode, "map_by=" + mapBy)) {
+            if (!label.endsWith("=") && !label.endsWith("=0")) {
+                labels.add(label);
+            }
+        }
+        labels.add("buffers=" + (buffers.isEmpty() ? "host" : buffers));
+        return labels;
+    }
+}

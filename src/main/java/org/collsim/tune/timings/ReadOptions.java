@@ -1,0 +1,89 @@
+package org.collsim.tune.timings;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to read timings.
+ *
+ * @param release the one whose algorithm ids and names the files use
+ * @param given facts for files that do not state them, by CSV column: see {@link #GIVEN_KEYS}
+ * @param only the values to keep, by CSV column: see {@link #ONLY_KEYS}
+ * @param metric null for the slowest rank's time where there is one, else the mean
+ */
+public record ReadOptions(
+        Release release, Map<String, String> given, Map<String, Set<String>> only, @Nullable Metric metric) {
+    public static final List<String> GIVEN_KEYS =
+            List.of("collective", "algorithm", "ranks", "nodes", "ppn", "map_by", "type_size");
+    public static final List<String> ONLY_KEYS =
+            List.of("collective", "ranks", "job", "nodes", "ppn", "map_by", "buffers");
+
+    public ReadOptions {
+        given = Map.copyOf(given);
+        only = Map.copyOf(only);
+        requireKnown(given.keySet(), GIVEN_KEYS);
+        requireKnown(only.keySet(), ONLY_KEYS);
+    }
+
+    public static ReadOptions of(Release release) {
+        return new ReadOptions(release, Map.of(), Map.of(), null);
+    }
+
+    /** The same options, with a fact for the files that do not state it. */
+    public ReadOptions withGiven(String key, Object value) {
+        Map<String, String> more = new HashMap<>(given);
+        more.put(Column.normalise(key), value.toString().strip());
+        return new ReadOptions(release, more, only, metric);
+    }
+
+    /** The same options, keeping only the rows that have one of these values. */
+    public ReadOptions withOnly(String key, List<String> values) {
+        String column = Column.normalise(key);
+        Set<String> kept = new TreeSet<>(only.getOrDefault(column, Set.of()));
+        for (String value : values) {
+            kept.add(column.equals("collective") ? Collective.parse(value).toString() : plain(value));
+        }
+        Map<String, Set<String>> more = new HashMap<>(only);
+        more.put(column, kept);
+        return new ReadOptions(release, given, more, metric);
+    }
+
+    public ReadOptions withMetric(@Nullable Metric wanted) {
+        return new ReadOptions(release, given, only, wanted);
+    }
+
+    boolean keeps(Series series) {
+        if (only.isEmpty()) {
+            return true;
+        }
+        List<String> labels = new ArrayList<>(series.conditions().labels());
+        labels.add("collective=" + series.collective());
+        labels.add("ranks=" + series.ranks());
+        labels.replaceAll(ReadOptions::plain);
+        return only.entrySet().stream()
+                .allMatch(wanted ->
+                        wanted.getValue().stream().anyMatch(value -> labels.contains(wanted.getKey() + "=" + value)));
+    }
+
+    private static String plain(String text) {
+        return text.strip().toLowerCase(Locale.ROOT);
+    }
+
+    private static void requireKnown(Set<String> keys, List<String> known) {
+        for (String key : keys) {
+            if (!known.contains(key)) {
+                throw new InputException("'" + key + "' is not one of " + Words.list(known, "and"));
+            }
+        }
+    }
+}

@@ -1,0 +1,201 @@
+package org.collsim.tune.timings;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.collsim.io.InputException;
+import org.collsim.io.Sizes;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+
+/** Gathers the rows of all files into cells. */
+final class Rows {
+    static final long LIMIT = 10_000_000;
+
+    private record Group(Collective collective, int ranks, long typeBytes, Conditions conditions) {}
+
+    /** The times of one candidate in one cell, for each metric. */
+    private static final class Repetitions {
+        final double[][] micros = new double[2][0];
+        final int[] sizes = new int[2];
+
+        void add(Metric metric, double time) {
+            int m = metric.ordinal();
+            if (!Double.isNaN(time)) {
+                if (sizes[m] == micros[m].length) {
+                    micros[m] = Arrays.copyOf(micros[m], 2 * sizes[m] + 3);
+                }
+                micros[m][sizes[m]++] = time;
+            }
+        }
+
+        int size(Metric metric) {
+            return sizes[metric.ordinal()];
+        }
+
+        Times times(Metric metric) {
+            return Times.of(Arrays.copyOf(micros[metric.ordinal()], size(metric)));
+        }
+    }
+
+    /** Takes the rows of one series. */
+    final class Sink {
+        private final Series series;
+        private final boolean kept;
+        private final Map<Long, Repetitions> bySize = new HashMap<>();
+
+        private Sink(Series series) {
+            this.series = series;
+            kept = options.keeps(series);
+        }
+
+        Series series() {
+            return series;
+        }
+
+        /** Adds a row. A time that the benchmark does not give is NaN. */
+        void add(long osuBytes, double meanMicros, double slowestMicros) {
+            boolean barrier = series.collective() == Collective.BARRIER;
+            if (osuBytes / Math.max(1, series.typeBytes()) > Integer.MAX_VALUE && osuBytes % (1 << 20) != 0
+                    || osuBytes > 1L << 38) {
+                throw new InputException(osuBytes + " bytes are more than one call can move");
+            }
+            count++;
+            // An empty call returns before it reaches tuned.
+            if (kept && (barrier || osuBytes > 0)) {
+                Repetitions repetitions = bySize.computeIfAbsent(barrier ? 0 : osuBytes, unused -> new Repetitions());
+                repetitions.add(Metric.MEAN, meanMicros);
+                repetitions.add(Metric.SLOWEST, slowestMicros);
+            }
+        }
+    }
+
+    private final ReadOptions options;
+    private final Notes notes;
+    private final Map<Series, Sink> sinks = new LinkedHashMap<>();
+    private final List<PingPong> pingPongs = new ArrayList<>();
+    private long count;
+    private long kept;
+
+    Rows(ReadOptions options, Notes notes) {
+        this.options = options;
+        this.notes = notes;
+    }
+
+    Sink sink(Map<Column, String> stated) {
+        return sinks.computeIfAbsent(Series.of(stated, options), Sink::new);
+    }
+
+    void add(PingPong pingPong) {
+        count++;
+        pingPongs.add(pingPong);
+    }
+
+    /** The good rows so far, including those that the options leave out. */
+    long count() {
+        return count;
+    }
+
+    ReadOptions options() {
+        return options;
+    }
+
+    Notes notes() {
+        return notes;
+    }
+
+    Measurements finish() {
+        Map<Group, SortedMap<Long, SortedMap<Candidate, Repetitions>>> groups = new LinkedHashMap<>();
+        for (Sink sink : sinks.values()) {
+            Series series = sink.series;
+            Group group = new Group(series.collective(), series.ranks(), series.typeBytes(), series.conditions());
+            var bySize = groups.computeIfAbsent(group, unused -> new TreeMap<>());
+            sink.bySize.forEach((bytes, repetitions) ->
+                    bySize.computeIfAbsent(bytes, unused -> new TreeMap<>()).put(series.candidate(), repetitions));
+        }
+        List<Cell> cells = new ArrayList<>();
+        groups.forEach((group, bySize) -> bySize.forEach((bytes, timed) -> cells.add(cell(group, bytes, timed))));
+        cells.removeIf(cell -> cell.times().isEmpty());
+        cells.sort(Comparator.comparing(Cell::collective)
+                .thenComparingInt(Cell::ranks)
+                .thenComparingLong(Cell::bytes));
+        noteDifferences(cells);
+        return new Measurements(cells, pingPongs, kept + pingPongs.size(), notes.list());
+    }
+
+    private Cell cell(Group group, long bytes, SortedMap<Candidate, Repetitions> timed) {
+        Metric metric = options.metric();
+        if (metric == null) {
+            metric = having(timed, Metric.SLOWEST) >= having(timed, Metric.MEAN) ? Metric.SLOWEST : Metric.MEAN;
+        }
+        SortedMap<Candidate, Times> times = new TreeMap<>();
+        boolean lost = false;
+        for (var entry : timed.entrySet()) {
+            Repetitions repetitions = entry.getValue();
+            lost |= repetitions.size(metric) < Math.max(repetitions.sizes[0], repetitions.sizes[1]);
+            kept += repetitions.size(metric);
+            if (repetitions.size(metric) > 0) {
+                times.put(entry.getKey(), repetitions.times(metric));
+            }
+        }
+        if (lost) {
+            notes.add(
+                    group.collective + " on " + group.ranks + " ranks at " + Sizes.format(bytes),
+                    "left out the rows that do not give " + metric.words());
+        }
+        return new Cell(group.collective, group.ranks, bytes, group.typeBytes, group.conditions, metric, times);
+    }
+
+    private static int having(Map<Candidate, Repetitions> timed, Metric metric) {
+        int candidates = 0;
+        for (Repetitions repetitions : timed.values()) {
+            candidates += Math.min(1, repetitions.size(metric));
+        }
+        return candidates;
+    }
+
+    private void noteDifferences(List<Cell> cells) {
+        Map<String, TreeSet<String>> seen = new TreeMap<>();
+        Cell previous = null;
+        int slowest = 0;
+        for (Cell cell : cells) {
+            slowest += cell.metric() == Metric.SLOWEST ? 1 : 0;
+            boolean sameRanks = previous != null && previous.ranks() == cell.ranks();
+            if (previous == null || !previous.conditions().equals(cell.conditions())) {
+                for (String label : cell.conditions().labels()) {
+                    String[] parts = label.split("=", 2);
+                    // The number of nodes grows with the ranks, which is no change of layout.
+                    if (!parts[0].equals("nodes")) {
+                        seen.computeIfAbsent(parts[0], unused -> new TreeSet<>()).add(parts[1]);
+                    }
+                }
+                if (previous != null && sameRanks && previous.conditions().nodes() != cell.conditions().nodes()) {
+                    seen.computeIfAbsent("nodes", unused -> new TreeSet<>())
+                            .addAll(List.of("" + previous.conditions().nodes(), "" + cell.conditions().nodes()));
+                }
+            }
+            previous = cell;
+        }
+        seen.forEach((key, values) -> {
+            if (values.size() > 1) {
+                notes.add(
+                        "the timings differ in " + key,
+                        Words.list(values, "and") + ". Times are compared only within each, and all count alike;"
+                                + " to keep one, add --only " + key + "=" + values.last());
+            }
+        });
+        if (slowest > 0 && slowest < cells.size()) {
+            notes.add(
+                    "the timings differ in metric",
+                    Words.count(slowest, "cell") + " have the slowest rank's time and " + (cells.size() - slowest)
+                            + " the mean. No cell mixes them; to keep one, add --metric");
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package org.collsim.tune.timings;
+
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Knob;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+
+/**
+ * The name of a benchmark's log, which says what the log itself does not. It extends the names of
+ * ompi-collectives-tuning, {@code bcast/2_16ranks_run0.out}, to {@code bcast/2_fanout4_seg8192_16ranks_2nodes_run0.out}.
+ */
+public final class RunName {
+    /** A log has this ending until its run has succeeded. */
+    public static final String UNFINISHED = ".part";
+
+    private static final Pattern NAME = Pattern.compile("(.+?)(?:_fanout(\\d+))?(?:_seg(\\d+))?(?:_req(\\d+))?"
+            + "_(\\d+)ranks(?:_(\\d+)nodes?)?(?:_(\\d+)ppn)?(?:_run\\d+)?(?:\\..*)?");
+    private static final Column[] GROUPS = {
+        Column.ALGORITHM, Column.FANOUT, Column.SEGMENT_SIZE, Column.MAX_REQUESTS, Column.RANKS, Column.NODES, Column.PPN
+    };
+
+    private RunName() {}
+
+    /** The name up to {@code _run}, which the repetition's number follows. Unknown conditions are left out. */
+    public static String stem(Release release, Candidate candidate, int ranks, Conditions conditions) {
+        Choice choice = candidate.choice();
+        String what = choice == null
+                ? "default"
+                : choice.algorithm().id()
+                        + (choice.algorithm().takes(Knob.FANOUT, release) ? "_fanout" + choice.fanout() : "")
+                        + (choice.segmentBytes() == 0 ? "" : "_seg" + choice.segmentBytes())
+                        + (choice.maxRequests() == 0 ? "" : "_req" + choice.maxRequests());
+        return what + "_" + ranks + "ranks"
+                + (conditions.nodes() == 0 ? "" : "_" + conditions.nodes() + "nodes")
+                + (conditions.ranksPerNode() == 0 ? "" : "_" + conditions.ranksPerNode() + "ppn");
+    }
+
+    /** What a file's name and folder state. */
+    static Map<Column, String> facts(Path file) {
+        Map<Column, String> facts = new EnumMap<>(Column.class);
+        Matcher name = NAME.matcher(String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT));
+        if (name.matches()) {
+            for (int i = 0; i < GROUPS.length; i++) {
+                if (name.group(i + 1) != null) {
+                    facts.put(GROUPS[i], name.group(i + 1));
+                }
+            }
+        }
+        Path folder = file.toAbsolutePath().getParent();
+        Collective.find(folder == null ? "" : String.valueOf(folder.getFileName()))
+                .ifPresent(collective -> facts.put(Column.COLLECTIVE, collective.toString()));
+        return facts;
+    }
+}

@@ -1,0 +1,81 @@
+package org.collsim.tune.timings;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.io.InputException;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+
+/** What all sizes of one benchmark run have in common. */
+record Series(Collective collective, Candidate candidate, int ranks, long typeBytes, Conditions conditions) {
+    private static final Set<String> DEFAULT_NAMES = Set.of("0", "default", "ignore", "fixed", "tuned", "han");
+
+    /** What a forced chain or k-nomial tree gets unless a parameter says otherwise. */
+    private static final int FORCED_FANOUT = 4;
+
+    private static final int MAX_RANKS = 1 << 24;
+
+    /** Interprets what a file states, and what the options give where it does not. */
+    static Series of(Map<Column, String> stated, ReadOptions options) {
+        Facts facts = new Facts(stated, options);
+        Collective collective = Collective.parse(facts.required(Column.COLLECTIVE));
+        facts.required(Column.RANKS);
+        int ranks = facts.number(Column.RANKS, 0);
+        if (ranks < 2 || ranks > MAX_RANKS) {
+            throw new InputException("ranks must be from 2 to 2^24, not " + ranks);
+        }
+        String buffers = facts.text(Column.BUFFERS).toLowerCase(Locale.ROOT);
+        Conditions conditions = new Conditions(
+                facts.text(Column.JOB),
+                facts.number(Column.NODES, 0),
+                facts.number(Column.PPN, 0),
+                facts.text(Column.MAP_BY).toLowerCase(Locale.ROOT),
+                buffers.equals("host") ? "" : buffers);
+        Candidate candidate = candidate(facts, collective, options.release());
+        return new Series(collective, candidate, ranks, facts.number(Column.TYPE_SIZE, 0), conditions);
+    }
+
+    private static Candidate candidate(Facts facts, Collective collective, Release release) {
+        String name = facts.required(Column.ALGORITHM).toLowerCase(Locale.ROOT);
+        if (Character.isDigit(name.charAt(0))) {
+            name = Long.toString(Numbers.whole(Column.ALGORITHM, name));
+        }
+        if (DEFAULT_NAMES.contains(name)) {
+            return Candidate.DEFAULT;
+        }
+        return new Candidate(Choice.of(
+                release,
+                TunedAlgorithm.parse(release, collective, name.replace(' ', '_')),
+                facts.number(Column.FANOUT, FORCED_FANOUT),
+                facts.number(Column.SEGMENT_SIZE, 0),
+                facts.number(Column.MAX_REQUESTS, 0)));
+    }
+
+    /** What is known of a run, from its file or else from the options. */
+    record Facts(Map<Column, String> stated, ReadOptions options) {
+        String text(Column column) {
+            String text = stated.getOrDefault(column, "").strip();
+            return text.isEmpty() ? options.given().getOrDefault(column.toString(), "") : text;
+        }
+
+        String required(Column column) {
+            String text = text(column);
+            if (text.isEmpty()) {
+                throw new InputException("nothing states the " + column + "; add --given " + column + "=...");
+            }
+            return text;
+        }
+
+        int number(Column column, int otherwise) {
+            String text = text(column);
+            long number = text.isEmpty() || text.equals("-") ? otherwise : Numbers.whole(column, text);
+            if (number > Integer.MAX_VALUE) {
+                throw new InputException(column + " must be below 2^31, not " + text);
+            }
+            return (int) number;
+        }
+    }
+}

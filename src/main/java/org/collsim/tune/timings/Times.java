@@ -1,0 +1,48 @@
+package org.collsim.tune.timings;
+
+import java.util.Arrays;
+
+/** The repetitions of one measurement, in microseconds, in the order in which they were read. */
+public final class Times {
+    private final double[] micros;
+    private final double median;
+
+    private Times(double[] micros) {
+        this.micros = micros;
+        double[] sorted = micros.clone();
+        Arrays.sort(sorted);
+        median = sorted[(sorted.length - 1) / 2] / 2 + sorted[sorted.length / 2] / 2;
+    }
+
+    /** One or more positive times. */
+    public static Times of(double... micros) {
+        if (micros.length == 0) {
+            throw new IllegalArgumentException("no times");
+        }
+        return new Times(micros.clone());
+    }
+
+    public double medianMicros() {
+        return median;
+    }
+
+    public int repetitions() {
+        return micros.length;
+    }
+
+    /** For cross-validation: the repetitions in a fold, or those outside it. A single time is on both sides. */
+    public Times split(int fold, int folds, boolean inside) {
+        if (micros.length == 1) {
+            return this;
+        }
+        int parts = Math.min(folds, micros.length);
+        double[] kept = new double[micros.length];
+        int size = 0;
+        for (int i = 0; i < micros.length; i++) {
+            if ((i % parts == fold % parts) == inside) {
+                kept[size++] = micros[i];
+            }
+        }
+        return new Times(Arrays.copyOf(kept, size));
+    }
+}
