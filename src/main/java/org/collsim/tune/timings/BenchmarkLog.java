@@ -62,7 +62,9 @@ final class BenchmarkLog {
         Optional<Collective> collective = Collective.find(next.benchmark());
         if (collective.isPresent()) {
             facts.put(Column.COLLECTIVE, collective.get().toString());
-            boolean unnamed = new Series.Facts(facts, rows.options()).text(Column.ALGORITHM).isEmpty();
+            boolean unnamed = new Series.Facts(facts, rows.options())
+                    .text(Column.ALGORITHM)
+                    .isEmpty();
             if (unnamed) {
                 facts.put(Column.ALGORITHM, "default");
                 rows.notes().add(file, "its name gives no algorithm, so it counts as the default");
@@ -98,7 +100,9 @@ final class BenchmarkLog {
             boolean betweenNodes = new Series.Facts(facts, rows.options()).number(Column.NODES, 0) > 1;
             rows.add(new PingPong(betweenNodes, bytes, Numbers.micros(fields[Math.max(0, lastTime)], true)));
         } else if (bytes > 0 || table.size() < 0) {
-            long osuBytes = table.sizePerRank() && bytes < 1L << 38 ? bytes * sink.series().ranks() : bytes;
+            long osuBytes = table.sizePerRank() && bytes < 1L << 38
+                    ? bytes * sink.series().ranks()
+                    : bytes;
             sink.add(osuBytes, time(fields, table.mean()), time(fields, table.slowest()));
         }
         return true;

@@ -3,7 +3,6 @@ package org.collsim.tune.timings;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.io.Reader;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,8 +66,8 @@ final class CsvTimings {
     void read(Reader text) {
         CsvReader<CsvRecord> records = CsvReader.builder()
                 .fieldSeparator(header.separator)
-                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .allowExtraFields(true)
+                .allowMissingFields(true)
                 .trimWhitespacesAroundQuotes(true)
                 .ofCsvRecord(text);
         long line = header.line;

@@ -18,9 +18,8 @@ final class OsuDialect implements LogDialect {
     public Optional<Table> comment(String line, Map<Column, String> facts) {
         Matcher title = TITLE.matcher(line);
         if (title.matches()) {
-            benchmark = title.group(2).isEmpty()
-                    ? Table.PING_PONG
-                    : title.group(2).replace(" Personalized Exchange", "");
+            benchmark =
+                    title.group(2).isEmpty() ? Table.PING_PONG : title.group(2).replace(" Personalized Exchange", "");
             facts.put(Column.BUFFERS, title.group(1) == null ? "" : title.group(1));
             facts.remove(Column.TYPE_SIZE);
         } else if (line.startsWith("# Datatype:")) {

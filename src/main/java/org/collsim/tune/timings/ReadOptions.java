@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
  * @param metric null for the slowest rank's time where there is one, else the mean
  */
 public record ReadOptions(
-        Release release, Map<String, String> given, Map<String, Set<String>> only, @Nullable Metric metric) {
+        Release release,
+        Map<String, String> given,
+        Map<String, Set<String>> only,
+        @Nullable Metric metric) {
     public static final List<String> GIVEN_KEYS =
             List.of("collective", "algorithm", "ranks", "nodes", "ppn", "map_by", "type_size");
     public static final List<String> ONLY_KEYS =

@@ -173,12 +173,17 @@ final class Rows {
                     String[] parts = label.split("=", 2);
                     // The number of nodes grows with the ranks, which is no change of layout.
                     if (!parts[0].equals("nodes")) {
-                        seen.computeIfAbsent(parts[0], unused -> new TreeSet<>()).add(parts[1]);
+                        seen.computeIfAbsent(parts[0], unused -> new TreeSet<>())
+                                .add(parts[1]);
                     }
                 }
-                if (previous != null && sameRanks && previous.conditions().nodes() != cell.conditions().nodes()) {
+                if (previous != null
+                        && sameRanks
+                        && previous.conditions().nodes() != cell.conditions().nodes()) {
                     seen.computeIfAbsent("nodes", unused -> new TreeSet<>())
-                            .addAll(List.of("" + previous.conditions().nodes(), "" + cell.conditions().nodes()));
+                            .addAll(List.of(
+                                    "" + previous.conditions().nodes(),
+                                    "" + cell.conditions().nodes()));
                 }
             }
             previous = cell;

@@ -22,7 +22,13 @@ public final class RunName {
     private static final Pattern NAME = Pattern.compile("(.+?)(?:_fanout(\\d+))?(?:_seg(\\d+))?(?:_req(\\d+))?"
             + "_(\\d+)ranks(?:_(\\d+)nodes?)?(?:_(\\d+)ppn)?(?:_run\\d+)?(?:\\..*)?");
     private static final Column[] GROUPS = {
-        Column.ALGORITHM, Column.FANOUT, Column.SEGMENT_SIZE, Column.MAX_REQUESTS, Column.RANKS, Column.NODES, Column.PPN
+        Column.ALGORITHM,
+        Column.FANOUT,
+        Column.SEGMENT_SIZE,
+        Column.MAX_REQUESTS,
+        Column.RANKS,
+        Column.NODES,
+        Column.PPN
     };
 
     private RunName() {}

@@ -165,7 +165,9 @@ final class TimingFiles {
         } else if (text.isBlank()) {
             notes.add(file, "is empty");
         } else {
-            notes.add(file, "has no results of OSU or IMB, nor a CSV header such as collective,algorithm,ranks,bytes,avg_us");
+            notes.add(
+                    file,
+                    "has no results of OSU or IMB, nor a CSV header such as collective,algorithm,ranks,bytes,avg_us");
         }
     }
 }

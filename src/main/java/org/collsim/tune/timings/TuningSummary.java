@@ -27,7 +27,9 @@ final class TuningSummary {
                 int end = headerEnd(fields);
                 algorithms = fields.subList(2, end);
                 fields = fields.subList(end, fields.size());
-                if (new Series.Facts(facts, rows.options()).text(Column.COLLECTIVE).isEmpty()) {
+                if (new Series.Facts(facts, rows.options())
+                        .text(Column.COLLECTIVE)
+                        .isEmpty()) {
                     facts.put(Column.COLLECTIVE, collectiveWith(algorithms, file, rows));
                 }
             }
@@ -58,8 +60,9 @@ final class TuningSummary {
         List<Collective> possible = new ArrayList<>(Arrays.asList(Collective.values()));
         for (String name : algorithms) {
             if (!name.equals("tuned")) {
-                possible.removeIf(collective -> TunedAlgorithm.byName(rows.options().release(), collective, name)
-                        .isEmpty());
+                possible.removeIf(
+                        collective -> TunedAlgorithm.byName(rows.options().release(), collective, name)
+                                .isEmpty());
             }
         }
         if (possible.size() != 1) {
