@@ -1,0 +1,128 @@
+package org.collsim.report;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.collsim.io.Json;
+import org.collsim.io.Words;
+import org.collsim.transport.provider.Answer;
+import org.collsim.transport.provider.Answer.Group;
+import org.collsim.transport.provider.Answer.Rejection;
+import org.collsim.transport.provider.Entry;
+import org.collsim.transport.provider.Hint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entries of a listing that meet some hints, and the hints that rejected the rest.
+ *
+ * @param answer the verdicts
+ * @param preset whose hints they are, if not the user's own
+ */
+public record ProviderReport(Answer answer, @Nullable String preset) {
+
+    public void writeText(Writer out) throws IOException {
+        List<String> hints = new ArrayList<>();
+        answer.hints().describe().forEach((kind, value) -> hints.add(kind + " " + Words.printable(value)));
+        out.write("Hints" + (preset == null ? "" : " of " + preset) + ":" + (hints.isEmpty() ? " none" : "") + "\n");
+        for (String hint : hints) {
+            out.write("  " + hint + "\n");
+        }
+        List<Group> matching = answer.groups(true);
+        if (answer.isNoData()) {
+            out.write("\nNothing matches: fi_getinfo returns " + Answer.NO_DATA + " (FI_ENODATA).\n");
+        } else if (matching.isEmpty()) {
+            out.write("\nfi_getinfo finds providers, but mtl/ofi filters them all out.\n");
+        } else {
+            TextTable table = new TextTable("matches", "endpoint", "entries", "domains");
+            for (Group group : matching) {
+                table.add(
+                        group.provider(),
+                        group.endpointType(),
+                        group.entries().size(),
+                        String.join(" ", domains(group)));
+            }
+            out.write("\n" + table);
+        }
+        List<Group> rejected = answer.groups(false);
+        if (!rejected.isEmpty()) {
+            out.write("\n" + rejections(rejected));
+        }
+        out.write("\nnote: " + Answer.LIMITS + "\n");
+    }
+
+    private static TextTable rejections(List<Group> groups) {
+        TextTable table = new TextTable("rejected", "endpoint", "entries", "by hint", "because it");
+        for (Group group : groups) {
+            Rejection first = group.rejections().get(0);
+            table.add(group.provider(), group.endpointType(), group.entries().size(), first.hint(), first.reason());
+            for (Rejection further :
+                    group.rejections().subList(1, group.rejections().size())) {
+                table.add("", "", "", further.hint(), further.reason());
+            }
+        }
+        return table;
+    }
+
+    private static List<String> domains(Group group) {
+        return group.entries().stream()
+                .map(Entry::domain)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    public void writeJson(Writer out) throws IOException {
+        Json.write(out, json -> {
+            json.writeStartObject();
+            if (preset != null) {
+                json.writeStringField("preset", preset);
+            }
+            json.writeObjectFieldStart("hints");
+            for (Map.Entry<Hint.Kind, String> hint : answer.hints().describe().entrySet()) {
+                json.writeStringField(hint.getKey().toString(), hint.getValue());
+            }
+            json.writeEndObject();
+            json.writeNumberField("fi_getinfo", answer.isNoData() ? Answer.NO_DATA : 0);
+            writeGroups(json, "matches", answer.groups(true));
+            writeGroups(json, "rejected", answer.groups(false));
+            Json.strings(json, "notes", List.of(Answer.LIMITS));
+            json.writeEndObject();
+        });
+    }
+
+    private static void writeGroups(JsonGenerator json, String field, List<Group> groups) throws IOException {
+        json.writeArrayFieldStart(field);
+        for (Group group : groups) {
+            json.writeStartObject();
+            json.writeStringField("provider", group.provider());
+            json.writeStringField("ep_type", group.endpointType());
+            Json.strings(json, "domains", domains(group));
+            int[] lines = group.entries().stream().mapToInt(Entry::line).toArray();
+            json.writeFieldName("lines");
+            json.writeArray(lines, 0, lines.length);
+            if (!group.rejections().isEmpty()) {
+                json.writeObjectFieldStart("rejected_by");
+                for (Rejection rejection : group.rejections()) {
+                    json.writeStringField(rejection.hint().toString(), rejection.reason());
+                }
+                json.writeEndObject();
+            }
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    /** The columns of {@link #batchRow}. */
+    public static String batchHeader() {
+        return "provider\tep_type\tcaps\tanswer\n";
+    }
+
+    /** One line of a batch: the hints as they were written, and the pairs that match. */
+    public static String batchRow(List<String> hints, List<String> pairs) {
+        String result = pairs.isEmpty() ? Integer.toString(Answer.NO_DATA) : String.join(",", pairs);
+        return String.join("\t", hints.stream().map(Words::printable).toList()) + "\t" + Words.printable(result) + "\n";
+    }
+}

@@ -1,0 +1,43 @@
+package org.collsim.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.collsim.io.Words;
+
+/** Columns of text under a header. A column of numbers is aligned to the right, and control characters are hidden. */
+final class TextTable {
+    private final List<String[]> rows = new ArrayList<>();
+    private final int[] widths;
+    private final boolean[] numeric;
+
+    TextTable(String... header) {
+        widths = new int[header.length];
+        numeric = new boolean[header.length];
+        add((Object[]) header);
+    }
+
+    TextTable add(Object... cells) {
+        String[] row = new String[widths.length];
+        for (int i = 0; i < row.length; i++) {
+            row[i] = Words.printable(cells[i].toString());
+            widths[i] = Math.max(widths[i], row[i].length());
+            numeric[i] |= cells[i] instanceof Number;
+        }
+        rows.add(row);
+        return this;
+    }
+
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder();
+        for (String[] row : rows) {
+            StringBuilder line = new StringBuilder();
+            for (int i = 0; i < row.length; i++) {
+                String padding = " ".repeat(widths[i] - row[i].length());
+                line.append(numeric[i] ? padding + row[i] : row[i] + padding).append("  ");
+            }
+            text.append(line.toString().stripTrailing()).append('\n');
+        }
+        return text.toString();
+    }
+}

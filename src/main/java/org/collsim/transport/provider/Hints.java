@@ -1,0 +1,86 @@
+package org.collsim.transport.provider;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.collsim.io.InputException;
+
+/**
+ * What a program asks of {@code fi_getinfo}. Immutable. Flags are written as for {@code fi_info}: {@code
+ * "FI_MSG|FI_RMA"}; commas, lower case and names without their prefix work too. A hint that is not given accepts
+ * everything, as in {@code fi_info}.
+ */
+public final class Hints {
+    /** No hints, so that every entry is returned. */
+    public static final Hints NONE = new Hints(new EnumMap<>(Hint.Kind.class));
+
+    private final Map<Hint.Kind, Hint> hints;
+
+    private Hints(Map<Hint.Kind, Hint> hints) {
+        this.hints = hints;
+    }
+
+    /** A name such as {@code tcp}, {@code verbs;ofi_rxm} or {@code ^sockets}. */
+    public Hints withProvider(String name) {
+        return with(ProviderName.parse(name));
+    }
+
+    public Hints withEndpointType(String type) {
+        Set<String> types = FlagKind.ENDPOINT_TYPE.parse(type);
+        if (types.size() > 1) {
+            throw new InputException("hints hold one endpoint type, not " + type);
+        }
+        return with(new Hint.EndpointType(types));
+    }
+
+    /** Capabilities that an entry must offer. */
+    public Hints withCaps(String flags) {
+        return with(new Hint.Caps(FlagKind.CAPABILITY.parse(flags)));
+    }
+
+    /** Demands that the program accepts. */
+    public Hints withMode(String flags) {
+        return with(new Hint.Mode(FlagKind.MODE.parse(flags)));
+    }
+
+    /** Demands on memory registration that the program accepts, or one of the two older modes that it insists on. */
+    public Hints withMrMode(String flags) {
+        return with(new MrMode(FlagKind.MR_MODE.parse(flags)));
+    }
+
+    Hints with(Hint hint) {
+        Map<Hint.Kind, Hint> more = new EnumMap<>(hints);
+        more.put(hint.kind(), hint);
+        return new Hints(more);
+    }
+
+    /** Each hint's value, by kind. */
+    public Map<Hint.Kind, String> describe() {
+        Map<Hint.Kind, String> values = new EnumMap<>(Hint.Kind.class);
+        hints.forEach((kind, hint) -> values.put(kind, hint.value()));
+        return Collections.unmodifiableMap(values);
+    }
+
+    Set<String> caps() {
+        return hints.get(Hint.Kind.CAPS) instanceof Hint.Caps caps ? caps.wanted() : Set.of();
+    }
+
+    boolean acceptsMode(String flag) {
+        return !(hints.get(Hint.Kind.MODE) instanceof Hint.Mode mode)
+                || mode.accepted().contains(flag);
+    }
+
+    List<Answer.Rejection> rejections(Entry entry) {
+        List<Answer.Rejection> rejections = new ArrayList<>();
+        for (Hint hint : hints.values()) {
+            hint.objection(entry, this).ifPresent(reason -> rejections.add(new Answer.Rejection(hint.kind(), reason)));
+        }
+        if (entry.needsSharedContext() && !hints.isEmpty()) {
+            rejections.add(new Answer.Rejection(Hint.Kind.CONTEXT, "is offered only to hints with FI_SHARED_CONTEXT"));
+        }
+        return rejections;
+    }
+}

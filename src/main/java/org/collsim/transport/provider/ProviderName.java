@@ -1,0 +1,57 @@
+package org.collsim.transport.provider;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * The provider hint: layers separated by {@code ;}, of which the last ones may be exclusions.
+ *
+ * @param value the hint as written
+ * @param wanted layers that an entry must have
+ * @param excluded layers that it must not have
+ */
+record ProviderName(String value, List<String> wanted, List<String> excluded) implements Hint {
+    private static final String UTILITY_PREFIX = "ofi_";
+
+    static ProviderName parse(String hint) {
+        List<String> wanted = layers(hint.strip());
+        List<String> excluded = new ArrayList<>();
+        while (!wanted.isEmpty() && wanted.get(wanted.size() - 1).startsWith("^")) {
+            excluded.add(wanted.remove(wanted.size() - 1).substring(1));
+        }
+        return new ProviderName(hint.strip(), List.copyOf(wanted), List.copyOf(excluded));
+    }
+
+    private static List<String> layers(String name) {
+        List<String> layers =
+                new ArrayList<>(List.of(name.toLowerCase(Locale.ROOT).split(";", -1)));
+        layers.removeIf(String::isEmpty);
+        return layers;
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.PROVIDER;
+    }
+
+    @Override
+    public Optional<String> objection(Entry entry, Hints all) {
+        List<String> layers = layers(entry.provider());
+        for (String layer : excluded) {
+            if (layers.contains(layer)) {
+                return Optional.of("is excluded by ^" + layer);
+            }
+        }
+        return names(layers) ? Optional.empty() : Optional.of("is not " + String.join(";", wanted));
+    }
+
+    private boolean names(List<String> layers) {
+        // The hint is a stack and not a list of choices: of several core providers, libfabric reads only the last.
+        if (wanted.size() > 1 && wanted.stream().noneMatch(layer -> layer.startsWith(UTILITY_PREFIX))) {
+            return layers.equals(wanted.subList(wanted.size() - 1, wanted.size()));
+        }
+        return layers.containsAll(wanted);
+    }
+}

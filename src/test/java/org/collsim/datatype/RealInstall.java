@@ -1,0 +1,42 @@
+package org.collsim.datatype;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs the programs of the install at {@code COLLSIM_OMPI_PREFIX} on this machine, each under a time limit. */
+public record RealInstall(Path scratch) {
+    /** What a program printed, and its exit status. */
+    public record Run(int status, String out, String err) {}
+
+    public static String tool(String name) {
+        return Path.of(System.getenv("COLLSIM_OMPI_PREFIX"), "bin", name).toString();
+    }
+
+    /** Builds {@code benchmarks/mpi_pack.c}. With no input it only starts and stops MPI. */
+    public String buildPacker() throws IOException, InterruptedException {
+        String program = scratch.resolve("mpi_pack").toString();
+        Run build = run("", "env", "OMPI_CC=cc", tool("mpicc"), "-o", program, "benchmarks/mpi_pack.c");
+        assertThat(build.status()).as(build.err()).isZero();
+        return program;
+    }
+
+    public Run run(String input, String... command) throws IOException, InterruptedException {
+        Path out = scratch.resolve("out");
+        Path err = scratch.resolve("err");
+        List<String> limited = new ArrayList<>(List.of("timeout", "30"));
+        limited.addAll(List.of(command));
+        int status = new ProcessBuilder(limited)
+                .redirectInput(Files.writeString(scratch.resolve("in"), input).toFile())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start()
+                .waitFor();
+        return new Run(status, Files.readString(out), new String(Files.readAllBytes(err), UTF_8));
+    }
+}
