@@ -1,0 +1,133 @@
+package org.collsim.transport;
+
+import static org.collsim.release.TransportTrait.EXTENDED_MATCH_HEADER;
+import static org.collsim.release.TransportTrait.FIRST_GENERATION_BTLS;
+import static org.collsim.release.TransportTrait.HAS_BTL_OFI;
+import static org.collsim.release.TransportTrait.HAS_BTL_OPENIB;
+import static org.collsim.release.TransportTrait.HAS_BTL_SCIF;
+import static org.collsim.release.TransportTrait.HAS_BTL_UCT;
+import static org.collsim.release.TransportTrait.HAS_BTL_UGNI;
+import static org.collsim.release.TransportTrait.SM_REMOVED;
+import static org.collsim.release.TransportTrait.VADER_IS_ALIAS;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.collsim.mca.Parameters;
+import org.collsim.mca.Setting;
+import org.collsim.release.Release;
+
+/** The transports in a release's source, with their default limits unless parameters change them. */
+final class Btls {
+    private static final int KIB = 1024;
+    private static final int HIGH = 65536;
+    private static final int DEFAULT = 1024;
+    private static final Set<Peer> LOCAL = Set.of(Peer.SAME_NODE);
+    private static final Set<Peer> REMOTE = Set.of(Peer.OTHER_NODE);
+    private static final Set<Peer> ANY_OTHER = Set.of(Peer.SAME_NODE, Peer.OTHER_NODE);
+    private static final Set<String> WITHOUT_DEVICE = Set.of("self", "vader", "sm", "smcuda", "tcp");
+
+    private final Release release;
+    private final Parameters parameters;
+    private final List<Btl> all = new ArrayList<>();
+
+    private Btls(Parameters parameters) {
+        this.parameters = parameters;
+        release = parameters.release();
+    }
+
+    static List<Btl> of(Parameters parameters) {
+        Release release = parameters.release();
+        Btls table = new Btls(parameters);
+        if (release.has(FIRST_GENERATION_BTLS)) {
+            table.addFirstGeneration();
+        } else {
+            table.addCurrent();
+        }
+        table.add("tcp", 100, ANY_OTHER, 64 * KIB, 64 * KIB, 128 * KIB);
+        if (release.has(HAS_BTL_OPENIB)) {
+            table.add("openib", DEFAULT, ANY_OTHER, 12 * KIB, 12 * KIB, 64 * KIB);
+        }
+        return List.copyOf(table.all);
+    }
+
+    /** The component that a name in a list stands for. */
+    static String canonical(Release release, String name) {
+        return name.equals("vader") && release.has(VADER_IS_ALIAS) ? "sm" : name;
+    }
+
+    static String sharedMemory(Release release) {
+        return release.has(SM_REMOVED) ? "vader" : "sm";
+    }
+
+    private void addCurrent() {
+        add("self", HIGH, Set.of(Peer.SELF), KIB, 128 * KIB, 16 * KIB);
+        add(sharedMemory(release), HIGH, LOCAL, 4 * KIB, 32 * KIB, 32 * KIB);
+        add("smcuda", 0, LOCAL, 4 * KIB, 4 * KIB, 32 * KIB);
+        if (release.has(HAS_BTL_UCT)) {
+            add("uct", HIGH, ANY_OTHER, 8 * KIB, 8 * KIB, 64 * KIB);
+        }
+        if (release.has(HAS_BTL_OFI)) {
+            // In its default mode, btl/ofi serves one-sided operations only.
+            addSizedByDevice("ofi", HIGH - 50, parameters.integer("btl_ofi_mode", 0) == 0 ? Set.of() : ANY_OTHER);
+        }
+        if (release.has(HAS_BTL_UGNI)) {
+            addSizedByDevice("ugni", HIGH - 2, ANY_OTHER);
+        }
+        if (release.has(HAS_BTL_SCIF)) {
+            addSizedByDevice("scif", HIGH - 1, LOCAL);
+        }
+        addSizedByDevice("usnic", DEFAULT, REMOTE);
+        add("portals4", 100, ANY_OTHER, 32 * KIB, 32 * KIB, 64 * KIB);
+    }
+
+    private void addFirstGeneration() {
+        add("self", HIGH, Set.of(Peer.SELF), 128 * KIB, 128 * KIB, 256 * KIB);
+        add("sm", HIGH - 1, LOCAL, 4 * KIB, 4 * KIB, 32 * KIB);
+        for (String name : List.of("mx", "gm", "elan", "udapl", "ofud")) {
+            addSizedByDevice(name, DEFAULT, ANY_OTHER);
+        }
+        addSizedByDevice("portals", 60, ANY_OTHER);
+        addSizedByDevice("sctp", 0, ANY_OTHER);
+    }
+
+    private void addSizedByDevice(String name, int exclusivity, Set<Peer> reach) {
+        add(name, exclusivity, reach, 0, Integer.MAX_VALUE, 0);
+    }
+
+    private void add(String name, int exclusivity, Set<Peer> reach, int eager, int rndvEager, int maxSend) {
+        Limits limits = new Limits(
+                number(name, "eager_limit", eager),
+                number(name, "rndv_eager_limit", rndvEager),
+                number(name, "max_send_size", maxSend),
+                headerBytes());
+        boolean known = eager > 0 || limits.eagerLimitBytes() > 0;
+        all.add(new Btl(
+                name,
+                number(name, "exclusivity", exclusivity),
+                reach,
+                !WITHOUT_DEVICE.contains(name),
+                known ? Optional.of(limits) : Optional.empty()));
+    }
+
+    private long number(String btl, String parameter, long fallback) {
+        String name = "btl_" + btl + "_" + parameter;
+        String alias = "btl_vader_" + parameter;
+        boolean byAlias = btl.equals("sm") && release.has(VADER_IS_ALIAS) && strength(alias) > strength(name);
+        long value = parameters.size(byAlias ? alias : name, fallback);
+        return value < 0 ? Long.MAX_VALUE : value; // The parameters are unsigned.
+    }
+
+    private int strength(String name) {
+        return parameters.find(name).map(Setting::source).map(Enum::ordinal).orElse(-1);
+    }
+
+    /** The size of {@code mca_pml_ob1_hdr_t}. */
+    private int headerBytes() {
+        if (release.has(FIRST_GENERATION_BTLS)) {
+            return 72;
+        }
+        return release.has(EXTENDED_MATCH_HEADER) ? 80 : 56;
+    }
+}

@@ -1,0 +1,44 @@
+package org.collsim.transport;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * How messages reach one kind of peer.
+ *
+ * @param peer where the receiver is
+ * @param carriers the transports that share the traffic: usually one, and none if the peer cannot be reached
+ * @param losers the other built transports that are made for such a peer
+ */
+public record Route(Peer peer, List<Btl> carriers, List<Loser> losers) {
+    /** A transport that is not used, and the reason, such as {@code is excluded by btl=^tcp}. */
+    public record Loser(String name, String reason) {}
+
+    /** {@code tcp}, {@code vader+tcp} or {@code none}. */
+    public String label() {
+        return carriers.isEmpty()
+                ? "none"
+                : String.join("+", carriers.stream().map(Btl::name).toList());
+    }
+
+    /** The limits of the carrier with the smallest eager limit; empty without a carrier, or if a device sets them. */
+    public Optional<Limits> limits() {
+        Limits smallest = null;
+        for (Btl btl : carriers) {
+            if (btl.limits().isEmpty()) {
+                return Optional.empty();
+            }
+            if (smallest == null || btl.limits().get().eagerLimitBytes() < smallest.eagerLimitBytes()) {
+                smallest = btl.limits().get();
+            }
+        }
+        return Optional.ofNullable(smallest);
+    }
+
+    /** The largest message that is sure to go eagerly; empty when {@link #limits} is. */
+    public OptionalLong eagerPayloadBytes() {
+        Optional<Limits> limits = limits();
+        return limits.isPresent() ? OptionalLong.of(limits.get().eagerPayloadBytes()) : OptionalLong.empty();
+    }
+}

@@ -1,0 +1,238 @@
+package org.collsim.transport;
+
+import static org.collsim.release.TransportTrait.CRASHES_WITHOUT_BTL;
+import static org.collsim.release.TransportTrait.SM_REMOVED;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import org.collsim.mca.Parameters;
+import org.collsim.release.Release;
+import org.collsim.transport.InitFailure.Kind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which transport carries point-to-point messages to each kind of peer, given the {@code btl} and {@code pml}
+ * parameters, and whether {@code MPI_Init} gets that far.
+ */
+public final class Transports {
+    private final Release release;
+    private final Site site;
+    private final List<Btl> btls;
+    private final Request request;
+    private final Set<String> built;
+    private final Pmls pmls;
+    private final Map<Peer, Route> routes = new EnumMap<>(Peer.class);
+    private final @Nullable InitFailure failure;
+
+    private Transports(Parameters parameters, Site site) {
+        release = parameters.release();
+        this.site = site;
+        btls = Btls.of(parameters);
+        request = Request.of("btl", parameters);
+        built = site.built(release, request.included());
+        pmls = Pmls.of(parameters);
+        Optional<InitFailure> early = pmls.failure().or(this::listFailure);
+        if (early.isEmpty() && pmls.ob1Allowed()) {
+            for (Peer peer : Peer.values()) {
+                routes.put(peer, choose(peer));
+            }
+            early = unreachable().or(this::eagerLimitFailure);
+        }
+        failure = early.orElse(null);
+    }
+
+    /** The transports on {@link Site#ASSUMED}. */
+    public static Transports of(Parameters parameters) {
+        return of(parameters, Site.ASSUMED);
+    }
+
+    /** The transports on a site; throws {@link InputException} if it names a device that the release cannot use. */
+    public static Transports of(Parameters parameters, Site site) {
+        Transports transports = new Transports(parameters, site);
+        site.devices().orElse(Set.of()).forEach(transports::btl);
+        return transports;
+    }
+
+    public Release release() {
+        return release;
+    }
+
+    /** The pml that is taken to run: {@code ob1}, or else what the {@code pml} list leaves. */
+    public String pml() {
+        return pmls.label();
+    }
+
+    /** Why {@code MPI_Init} stops, if it does. */
+    public Optional<InitFailure> failure() {
+        return Optional.ofNullable(failure);
+    }
+
+    /** Empty if no transport is ever chosen: a list is refused, or the pml is not ob1. */
+    public Optional<Route> route(Peer peer) {
+        return Optional.ofNullable(routes.get(peer));
+    }
+
+    /** The routes to self, the same node and other nodes; empty when {@link #route} is. */
+    public List<Route> routes() {
+        return List.copyOf(routes.values());
+    }
+
+    /** The transports with known limits that carry messages to other ranks, on the same node or not. */
+    public List<Btl> carriersToOthers() {
+        return btls.stream()
+                .filter(btl -> btl.limits().isPresent())
+                .filter(btl -> carriers(Peer.SAME_NODE).contains(btl)
+                        || carriers(Peer.OTHER_NODE).contains(btl))
+                .toList();
+    }
+
+    /** The largest message sent without waiting for its receive; empty if no transport with known limits carries it. */
+    public OptionalLong eagerPayloadBytes(Peer peer) {
+        OptionalLong payload = route(peer).map(Route::eagerPayloadBytes).orElse(OptionalLong.empty());
+        return payload.orElse(0) < 0 ? OptionalLong.empty() : payload;
+    }
+
+    /** A transport of this release by name, chosen or not; throws {@link InputException} if there is none. */
+    public Btl btl(String name) {
+        return find(name)
+                .orElseThrow(() -> new InputException("Open MPI " + release + " has no transport " + name + "; it has "
+                        + Words.list(names(), "and")));
+    }
+
+    /** What the answer assumes, and what else could change it. */
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>(pmls.notes());
+        if (routes.isEmpty()) {
+            return notes;
+        }
+        for (Btl btl : btls) {
+            boolean carries =
+                    routes.values().stream().anyMatch(route -> route.carriers().contains(btl));
+            if (carries && btl.needsDevice() && site.devices().isEmpty()) {
+                notes.add("the list names " + btl.name() + ", so it is assumed to be built and to find its device");
+            } else if (carries && btl.name().equals("smcuda") && site.built().isEmpty()) {
+                notes.add("smcuda is assumed to be built, which is so only with CUDA support");
+            }
+        }
+        if (failure == null && carriers(Peer.OTHER_NODE).isEmpty()) {
+            notes.add("nothing reaches other nodes: a job that spans nodes aborts at its first message between them");
+        }
+        if (request.list().excludes() && request.list().names().contains("sm") && release.has(SM_REMOVED)) {
+            notes.add("excluding sm does nothing in Open MPI " + release.line() + "; shared memory is called vader");
+        }
+        return notes;
+    }
+
+    private Optional<Btl> find(String name) {
+        String component = Btls.canonical(release, name);
+        return btls.stream().filter(btl -> btl.name().equals(component)).findFirst();
+    }
+
+    private List<String> names() {
+        return btls.stream().map(Btl::name).toList();
+    }
+
+    private List<Btl> carriers(Peer peer) {
+        return route(peer).map(Route::carriers).orElse(List.of());
+    }
+
+    private Route choose(Peer peer) {
+        List<Btl> candidates = btls.stream()
+                .filter(btl -> built.contains(btl.name()) && btl.reach().contains(peer))
+                .toList();
+        List<Btl> running =
+                candidates.stream().filter(btl -> whyOff(btl).isEmpty()).toList();
+        long highest = running.stream().mapToLong(Btl::exclusivity).max().orElse(0);
+        List<Btl> carriers =
+                running.stream().filter(btl -> btl.exclusivity() == highest).toList();
+        List<Route.Loser> losers = new ArrayList<>();
+        for (Btl btl : candidates) {
+            if (!carriers.contains(btl)) {
+                String outranked = "has exclusivity " + btl.exclusivity() + ", below " + highest;
+                losers.add(new Route.Loser(btl.name(), whyOff(btl).orElse(outranked)));
+            }
+        }
+        return new Route(peer, carriers, List.copyOf(losers));
+    }
+
+    /** Why a built transport does not start. */
+    private Optional<String> whyOff(Btl btl) {
+        boolean named = request.list().names().stream()
+                .anyMatch(name -> Btls.canonical(release, name).equals(btl.name()));
+        if (!request.list().names().isEmpty() && named == request.list().excludes()) {
+            return Optional.of((named ? "is excluded by " : "is not in ") + request);
+        }
+        if (!btl.needsDevice()
+                || site.devices().map(present -> present.contains(btl.name())).orElse(named)) {
+            return Optional.empty();
+        }
+        return Optional.of(site.devices().isPresent() ? "has no device" : "is assumed to have no device");
+    }
+
+    private Optional<InitFailure> listFailure() {
+        boolean smRemoved = release.has(SM_REMOVED);
+        for (String name : request.included()) {
+            boolean exists =
+                    find(name).filter(btl -> built.contains(btl.name())).isPresent();
+            if (!exists && !(smRemoved && name.equals("sm"))) {
+                return Optional.of(request.notFound(name, release, names()));
+            }
+        }
+        if (smRemoved && request.included().contains("sm")) {
+            String cause = request + " includes sm, which Open MPI " + release.line() + " refuses";
+            return Optional.of(new InitFailure(Kind.SM_REMOVED, "btl", cause, "write vader instead of sm"));
+        }
+        return request.badNegation();
+    }
+
+    private Optional<InitFailure> unreachable() {
+        boolean noSelf = carriers(Peer.SELF).isEmpty();
+        boolean noNeighbour = carriers(Peer.SAME_NODE).isEmpty();
+        if (!noSelf && !noNeighbour) {
+            return Optional.empty();
+        }
+        List<String> peers = new ArrayList<>();
+        List<String> missing = new ArrayList<>();
+        if (noSelf) {
+            peers.add("from a rank to itself");
+            missing.add("self");
+        }
+        if (noNeighbour) {
+            peers.add("between ranks on one node");
+            missing.add(Btls.sharedMemory(release));
+        }
+        boolean crashes = noSelf && noNeighbour && release.has(CRASHES_WITHOUT_BTL);
+        String cause = request + " leaves pml ob1 no transport " + Words.list(peers, "or")
+                + (crashes ? ", and the job dies of a segmentation fault" : "");
+        String remedy = request.included().isEmpty()
+                ? "do not exclude " + Words.list(missing, "or")
+                : "add " + Words.list(missing, "and") + " to the list";
+        return Optional.of(new InitFailure(Kind.UNREACHABLE, "btl", cause, remedy, !noSelf));
+    }
+
+    /** ob1 checks every transport that started, whether or not it was chosen. */
+    private Optional<InitFailure> eagerLimitFailure() {
+        for (Btl btl : btls) {
+            Limits limits = btl.limits().orElse(null);
+            if (limits != null
+                    && limits.eagerPayloadBytes() < 0
+                    && built.contains(btl.name())
+                    && whyOff(btl).isEmpty()) {
+                String parameter = "btl_" + btl.name() + "_eager_limit";
+                return Optional.of(new InitFailure(
+                        Kind.EAGER_LIMIT_TOO_SMALL,
+                        parameter,
+                        parameter + " is " + limits.eagerLimitBytes() + ", too small for ob1's header",
+                        "set it to at least " + limits.headerBytes()));
+            }
+        }
+        return Optional.empty();
+    }
+}
