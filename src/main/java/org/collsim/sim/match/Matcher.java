@@ -1,0 +1,57 @@
+package org.collsim.sim.match;
+
+/**
+ * Pairs messages with receives as MPI does: a message takes the oldest posted receive that fits it, and a receive the
+ * oldest unexpected message. The caller names both by its own handles, which are not negative, and presents each
+ * pair's messages in the order they were sent.
+ *
+ * <p>A call takes constant time on average however many sources a rank waits for, and an idle rank costs 8 bytes.
+ */
+public final class Matcher {
+    /** As a receive's source or tag: any. Other negative tags, which Open MPI's collectives use, are plain tags. */
+    public static final int ANY = -1;
+
+    /** In place of a handle: nothing fits. */
+    public static final int NONE = -1;
+
+    private final MatchLists posted;
+    private final MatchLists unexpected;
+
+    public Matcher(int ranks) {
+        posted = new MatchLists(ranks);
+        unexpected = new MatchLists(ranks);
+    }
+
+    /** Returns the unexpected message that this receive takes, or {@link #NONE} after posting the receive. */
+    public int post(int rank, int source, int tag, int receive) {
+        int message = unexpected.take(rank, source, tag);
+        if (message == NONE) {
+            posted.add(rank, source, tag, receive);
+        }
+        return message;
+    }
+
+    /** Returns the posted receive that this message takes, or {@link #NONE} after keeping the message as unexpected. */
+    public int arrive(int rank, int source, int tag, int message) {
+        int receive = posted.take(rank, source, tag);
+        if (receive == NONE) {
+            unexpected.add(rank, source, tag, message);
+        }
+        return receive;
+    }
+
+    /** A rank's receives that no message has met, oldest first. */
+    public int[] posted(int rank) {
+        return posted.handles(rank);
+    }
+
+    /** The messages at a rank that no receive has met, oldest first. */
+    public int[] unexpected(int rank) {
+        return unexpected.handles(rank);
+    }
+
+    /** Whether two sources, or two tags, fit each other. */
+    static boolean fits(int one, int other) {
+        return one == other || one == ANY || other == ANY;
+    }
+}
