@@ -1,0 +1,110 @@
+package org.collsim.sim.machine;
+
+import java.util.List;
+import java.util.Locale;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Layout;
+
+/**
+ * A cluster as the simulator sees it. {@code docs/simulation.md} gives the model that these numbers feed.
+ *
+ * @param source where the numbers come from, which is shown beside every prediction
+ */
+public record Machine(
+        String name,
+        String source,
+        int ranksPerNode,
+        Mapping mapping,
+        Link withinNode,
+        Link betweenNodes,
+        Compute compute,
+        Skew skew,
+        List<Correction> corrections) {
+
+    /** How ranks are dealt to nodes, in the words of {@code mpirun --map-by}. */
+    public enum Mapping {
+        /** Each node is filled before the next. */
+        CORE,
+        /** Neighbouring ranks go to different nodes, round the fewest nodes that hold them all. */
+        NODE;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * What a rank's own work costs.
+     *
+     * @param callNanos to enter a collective
+     */
+    public record Compute(double callNanos, double reduceNanosPerByte, double copyNanosPerByte) {
+        public Compute {
+            Fields.cost("call_ns", callNanos);
+            Fields.cost("reduce_ns_per_byte", reduceNanosPerByte);
+            Fields.cost("copy_ns_per_byte", copyNanosPerByte);
+        }
+    }
+
+    /** Each rank enters the call at a time from 0 to {@code maxNanos}, which the seed and the rank decide. */
+    public record Skew(long maxNanos, long seed) {
+        public static final Skew NONE = new Skew(0, 0);
+
+        public Skew {
+            Fields.cost("max_ns", (double) maxNanos);
+        }
+
+        public long startNanos(int rank) {
+            if (maxNanos == 0) {
+                return 0;
+            }
+            // SplitMix64, spelt out because the JDK does not promise to keep its generators' sequences.
+            long bits = seed + (rank + 1L) * 0x9E3779B97F4A7C15L;
+            bits = (bits ^ (bits >>> 30)) * 0xBF58476D1CE4E5B9L;
+            bits = (bits ^ (bits >>> 27)) * 0x94D049BB133111EBL;
+            return ((bits ^ (bits >>> 31)) >>> 1) % (maxNanos + 1);
+        }
+    }
+
+    public Machine {
+        Fields.atLeast("ranks_per_node", ranksPerNode, 1);
+        corrections = List.copyOf(corrections);
+    }
+
+    public Layout layout() {
+        return new Layout(ranksPerNode);
+    }
+
+    /** The node, counted from 0, on which a rank of a communicator lies. */
+    public int nodeOf(int rank, int commSize) {
+        return mapping == Mapping.CORE ? rank / ranksPerNode : rank % layout().nodes(commSize);
+    }
+
+    /** The factor for an algorithm's simulated time on this call: 1 if it has no {@link Correction}. */
+    public double correction(Call call, int algorithm) {
+        return corrections.isEmpty() ? 1 : Correction.factor(corrections, call, algorithm);
+    }
+
+    public Machine withLabel(String newName, String newSource) {
+        return new Machine(
+                newName, newSource, ranksPerNode, mapping, withinNode, betweenNodes, compute, skew, corrections);
+    }
+
+    public Machine withLayout(int newRanksPerNode, Mapping newMapping) {
+        return new Machine(
+                name, source, newRanksPerNode, newMapping, withinNode, betweenNodes, compute, skew, corrections);
+    }
+
+    public Machine withLinks(Link within, Link between) {
+        return new Machine(name, source, ranksPerNode, mapping, within, between, compute, skew, corrections);
+    }
+
+    public Machine withSkew(Skew newSkew) {
+        return new Machine(name, source, ranksPerNode, mapping, withinNode, betweenNodes, compute, newSkew, corrections);
+    }
+
+    public Machine withCorrections(List<Correction> factors) {
+        return new Machine(name, source, ranksPerNode, mapping, withinNode, betweenNodes, compute, skew, factors);
+    }
+}

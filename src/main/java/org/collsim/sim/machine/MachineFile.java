@@ -1,0 +1,214 @@
+package org.collsim.sim.machine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.collsim.io.InputException;
+import org.collsim.io.InputFiles;
+import org.collsim.io.Json;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.collsim.sim.machine.Link.Piece;
+import org.collsim.sim.machine.Machine.Compute;
+import org.collsim.sim.machine.Machine.Mapping;
+import org.collsim.sim.machine.Machine.Skew;
+
+/** Reads and writes machine files, and holds the illustrative ones that ship with collsim. */
+public final class MachineFile {
+    /** The names of the shipped machines; the first is the default. */
+    public static final List<String> SHIPPED = List.of("infiniband", "ethernet", "workstation");
+
+    private static final int VERSION = 1;
+
+    private MachineFile() {}
+
+    /** The machine that is used when none is named. */
+    public static Machine standard() {
+        return shipped(SHIPPED.get(0));
+    }
+
+    /** What a user means by {@code --machine}: a file, or else a shipped machine's name. */
+    public static Machine find(String fileOrName) {
+        Path file = Path.of(fileOrName);
+        if (SHIPPED.contains(fileOrName) && !Files.isRegularFile(file)) {
+            return shipped(fileOrName);
+        }
+        if (!Files.exists(file)) {
+            throw new InputException(
+                    fileOrName + ": no such file; the built-in machines are " + Words.list(SHIPPED, "and"));
+        }
+        return read(file);
+    }
+
+    public static Machine read(Path file) {
+        return parse(file.toString(), InputFiles.text(file));
+    }
+
+    /** Reads a machine from text; {@code file} names it in errors, and is its name if it gives none. */
+    public static Machine parse(String file, String text) {
+        JsonObject json = JsonObject.parse(file, text);
+        if (json.has("version") && json.whole("version") != VERSION) {
+            throw json.error("version", "is " + json.whole("version") + ", but this collsim reads only " + VERSION);
+        }
+        json.allowOnly(
+                "version",
+                "name",
+                "source",
+                "ranks_per_node",
+                "map_by",
+                "within_node",
+                "between_nodes",
+                "compute",
+                "start_skew",
+                "corrections");
+        if (!json.has("version")) {
+            throw json.error("version", "is missing from the machine; it should be " + VERSION);
+        }
+        return json.build(() -> new Machine(
+                json.has("name") ? json.text("name") : file,
+                json.has("source") ? json.text("source") : "source not stated",
+                json.integer("ranks_per_node"),
+                json.has("map_by") ? mapping(json) : Mapping.CORE,
+                link(json.object("within_node")),
+                link(json.object("between_nodes")),
+                compute(json.object("compute")),
+                json.has("start_skew") ? skew(json.object("start_skew")) : Skew.NONE,
+                json.has("corrections")
+                        ? json.objects("corrections").stream()
+                                .map(MachineFile::correction)
+                                .toList()
+                        : List.of()));
+    }
+
+    private static Machine shipped(String name) {
+        try (InputStream in = Objects.requireNonNull(MachineFile.class.getResourceAsStream(name + ".json"))) {
+            return parse(name, new String(in.readAllBytes(), UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Mapping mapping(JsonObject json) {
+        for (Mapping mapping : Mapping.values()) {
+            if (mapping.name().equalsIgnoreCase(json.text("map_by"))) {
+                return mapping;
+            }
+        }
+        throw json.error("map_by", "must be \"core\" or \"node\"");
+    }
+
+    private static Link link(JsonObject json) {
+        json.allowOnly("eager_limit_bytes", "shared_gap_ns", "shared_ns_per_byte", "pieces");
+        List<Piece> pieces = new ArrayList<>();
+        for (JsonObject piece : json.objects("pieces")) {
+            pieces.add(piece(piece));
+        }
+        return json.build(() -> new Link(
+                json.whole("eager_limit_bytes"),
+                json.numberOrZero("shared_gap_ns"),
+                json.number("shared_ns_per_byte"),
+                pieces));
+    }
+
+    private static Piece piece(JsonObject json) {
+        json.allowOnly("from_bytes", "latency_ns", "overhead_ns", "gap_ns", "ns_per_byte", "overhead_ns_per_byte");
+        return json.build(() -> new Piece(
+                json.whole("from_bytes"),
+                json.number("latency_ns"),
+                json.number("overhead_ns"),
+                json.number("gap_ns"),
+                json.number("ns_per_byte"),
+                json.numberOrZero("overhead_ns_per_byte")));
+    }
+
+    private static Compute compute(JsonObject json) {
+        json.allowOnly("call_ns", "reduce_ns_per_byte", "copy_ns_per_byte");
+        return json.build(() -> new Compute(
+                json.numberOrZero("call_ns"), json.number("reduce_ns_per_byte"), json.number("copy_ns_per_byte")));
+    }
+
+    private static Skew skew(JsonObject json) {
+        json.allowOnly("max_ns", "seed");
+        return json.build(() -> new Skew(json.whole("max_ns"), json.wholeOrZero("seed")));
+    }
+
+    private static Correction correction(JsonObject json) {
+        json.allowOnly("collective", "algorithm", "from_ranks", "from_bytes", "factor");
+        String name = json.text("collective");
+        return json.build(() -> new Correction(
+                Collective.find(name)
+                        .orElseThrow(() -> json.error("collective", "is none of tuned's: " + Words.printable(name))),
+                json.integer("algorithm"),
+                json.has("from_ranks") ? json.integer("from_ranks") : 0,
+                json.wholeOrZero("from_bytes"),
+                json.number("factor")));
+    }
+
+    /** Writes a file that reads back as an equal machine. */
+    public static void write(Machine machine, Writer out) throws IOException {
+        Json.write(out, json -> {
+            json.writeStartObject();
+            json.writeNumberField("version", VERSION);
+            json.writeStringField("name", machine.name());
+            json.writeStringField("source", machine.source());
+            json.writeNumberField("ranks_per_node", machine.ranksPerNode());
+            json.writeStringField("map_by", machine.mapping().toString());
+            write("within_node", machine.withinNode(), json);
+            write("between_nodes", machine.betweenNodes(), json);
+            json.writeObjectFieldStart("compute");
+            json.writeNumberField("call_ns", machine.compute().callNanos());
+            json.writeNumberField("reduce_ns_per_byte", machine.compute().reduceNanosPerByte());
+            json.writeNumberField("copy_ns_per_byte", machine.compute().copyNanosPerByte());
+            json.writeEndObject();
+            json.writeObjectFieldStart("start_skew");
+            json.writeNumberField("max_ns", machine.skew().maxNanos());
+            json.writeNumberField("seed", machine.skew().seed());
+            json.writeEndObject();
+            json.writeArrayFieldStart("corrections");
+            for (Correction correction : machine.corrections()) {
+                write(correction, json);
+            }
+            json.writeEndArray();
+            json.writeEndObject();
+        });
+    }
+
+    private static void write(String field, Link link, JsonGenerator json) throws IOException {
+        json.writeObjectFieldStart(field);
+        json.writeNumberField("eager_limit_bytes", link.eagerLimitBytes());
+        json.writeNumberField("shared_gap_ns", link.sharedGapNanos());
+        json.writeNumberField("shared_ns_per_byte", link.sharedNanosPerByte());
+        json.writeArrayFieldStart("pieces");
+        for (Piece piece : link.pieces()) {
+            json.writeStartObject();
+            json.writeNumberField("from_bytes", piece.fromBytes());
+            json.writeNumberField("latency_ns", piece.latencyNanos());
+            json.writeNumberField("overhead_ns", piece.overheadNanos());
+            json.writeNumberField("gap_ns", piece.gapNanos());
+            json.writeNumberField("ns_per_byte", piece.nanosPerByte());
+            json.writeNumberField("overhead_ns_per_byte", piece.overheadNanosPerByte());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        json.writeEndObject();
+    }
+
+    private static void write(Correction correction, JsonGenerator json) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("collective", correction.collective().toString());
+        json.writeNumberField("algorithm", correction.algorithm());
+        json.writeNumberField("from_ranks", correction.fromRanks());
+        json.writeNumberField("from_bytes", correction.fromBytes());
+        json.writeNumberField("factor", correction.factor());
+        json.writeEndObject();
+    }
+}
