@@ -8,13 +8,13 @@ import java.util.regex.Pattern;
 /** Byte counts as people write them. */
 public final class Sizes {
     private static final String PREFIXES = "KMGTPE";
+    private static final Pattern SIZE = Pattern.compile("(\\d{1,30}(?:\\.\\d{1,30})?) ?(?:([KMGTPE])I?)?(?:B|BYTES?)?");
 
     private Sizes() {}
 
     /** Reads {@code 4096}, {@code 64KiB}, {@code 4k} or {@code 1.5 MB}. As in OSU and Open MPI, a k is 1,024. */
     public static long parse(String text) {
-        Matcher size = Pattern.compile("(\\d{1,30}(?:\\.\\d{1,30})?) ?(?:([KMGTPE])I?)?(?:B|BYTES?)?")
-                .matcher(text.strip().toUpperCase(Locale.ROOT));
+        Matcher size = SIZE.matcher(text.strip().toUpperCase(Locale.ROOT));
         if (!size.matches()) {
             throw new InputException("'" + text + "' is not a size; write it like 4096, 64KiB or 1MiB");
         }
@@ -31,7 +31,7 @@ public final class Sizes {
     /** The exact size in the largest unit that divides it: {@code 64 KiB}, {@code 65535 B}. */
     public static String format(long bytes) {
         int power = bytes == 0 ? 0 : Long.numberOfTrailingZeros(bytes) / 10;
-        return Long.toUnsignedString(bytes >>> 10 * power)
+        return Long.toUnsignedString(bytes >>> (10 * power))
                 + (power == 0 ? " B" : " " + PREFIXES.charAt(power - 1) + "iB");
     }
 }

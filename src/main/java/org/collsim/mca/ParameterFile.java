@@ -13,6 +13,10 @@ import org.collsim.io.InputFiles;
  *     the CR as part of the value, which spoils booleans, algorithms and file names.
  */
 public record ParameterFile(String name, List<Setting> settings, Optional<String> version, int crlfLine) {
+    /** What to tell the owner of a file with CR LF. */
+    public static final String CRLF_WARNING =
+            "its lines end in CR LF. collsim reads past that, but Open MPI keeps the CR,"
+                    + " and then rejects booleans, algorithms and file names";
 
     /** Reads {@code --params}: a dump of any kind, or a parameter file whose name tells its precedence. */
     public static ParameterFile read(Path file) {

@@ -21,7 +21,7 @@ public final class ValueSyntax {
         if (release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS) || number.end == 0 || number.end == text.length()) {
             return number.value;
         }
-        return number.value << 10 * (1 + "kmg".indexOf(Character.toLowerCase(text.charAt(number.end))));
+        return number.value << (10 * (1 + "kmg".indexOf(Character.toLowerCase(text.charAt(number.end)))));
     }
 
     /** As {@link #size}, but a value that does not fit 32 bits is rejected. */

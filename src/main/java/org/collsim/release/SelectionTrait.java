@@ -26,18 +26,14 @@ public enum SelectionTrait implements Trait {
 
     /** Gather and scatter look up their count too, and allgatherv divides by the ranks. */
     LOOKUP_SIZES_OF_4_1("4.1-"),
-    /** Allgather and alltoall multiply count by ranks in 32 bits. */
-    ALL_TO_ALL_PRODUCTS_WRAP("-1.4"),
     /** Counts are {@code size_t}, so multiplying them by the ranks does not wrap. */
     WIDE_COUNTS("6.0-"),
     /** The fixed decisions are bands of ranks and then of sizes. */
     BANDED_FIXED_DECISIONS("4.1-"),
+    /** The fixed allgather and reduce decisions pass fanout 2 rather than 0. */
+    FIXED_FANOUT_2("6.0-"),
     /** With {@code MPI_IN_PLACE}, the fixed allgather(v) and alltoall decisions use the receive type. */
     IN_PLACE_USES_RECV_TYPE("4.0.1-"),
-    /** The fixed alltoall decision reads its two size limits from parameters. */
-    ALLTOALL_LIMIT_PARAMETERS("3.1-4.0"),
-    /** The fixed alltoall decision may pick linear_sync, by two more parameters. */
-    ALLTOALL_LINEAR_SYNC_PARAMETERS("4.0.2-4.0"),
     /** Alltoall returns at once for a type of size 0, as it does for count 0. */
     ALLTOALL_SKIPS_EMPTY_TYPE("3.1-"),
     /** Reduce_scatter_block returns at once for count 0. */
@@ -54,6 +50,8 @@ public enum SelectionTrait implements Trait {
     /** The enumerator of reduce_scatter 2 is spelt recursive_halfing. */
     HALVING_MISSPELT("3.1"),
 
+    /** {@code MPI_Init} insists on a component for the non-blocking collectives. */
+    NEEDS_LIBNBC("3.1-"),
     /** The han component has priority 35, above tuned. */
     HAN_OUTRANKS_TUNED("5.0-"),
     /** The han component also offers alltoall and alltoallv. */

@@ -34,7 +34,7 @@ final class NumberScanner {
                 if (isDigit(peek(at + 1))) {
                     start = at;
                     scanDigits(at + 1);
-                    value = c == '-' ? -value : value;
+                    value = c == '+' ? value : value == Long.MAX_VALUE ? Long.MIN_VALUE : -value;
                     return true;
                 }
                 c = peek(++at); // the sign is consumed, so the byte after it is the one thrown away

@@ -53,6 +53,12 @@ public record RuleFile(
         return new RuleFile(text, release, format, List.of(), Optional.of(rejection), List.of());
     }
 
+    /** The same bytes as another release reads them. */
+    public RuleFile readBy(Release other) {
+        boolean unreadable = rejection.isPresent() && rejection.get().cause() == Rejection.Cause.UNREADABLE;
+        return unreadable ? rejected(text, other, format, rejection.get()) : read(text, other);
+    }
+
     public boolean loads() {
         return rejection.isEmpty();
     }

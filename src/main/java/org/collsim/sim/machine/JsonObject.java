@@ -89,7 +89,8 @@ final class JsonObject {
                 String hint = Words.suggestion(name, known);
                 throw error(
                         name,
-                        "is not a field of " + title + (hint.isEmpty() ? "; it has " + Words.list(known, "and") : hint));
+                        "is not a field of " + title
+                                + (hint.isEmpty() ? "; it has " + Words.list(known, "and") : hint));
             }
         }
     }

@@ -48,8 +48,10 @@ public record Link(long eagerLimitBytes, double sharedGapNanos, double sharedNan
         }
         for (int i = 1; i < pieces.size(); i++) {
             if (pieces.get(i).fromBytes <= pieces.get(i - 1).fromBytes) {
-                throw new Fields.RangeException("pieces", "must rise in \"from_bytes\", but " + pieces.get(i).fromBytes
-                        + " follows " + pieces.get(i - 1).fromBytes);
+                throw new Fields.RangeException(
+                        "pieces",
+                        "must rise in \"from_bytes\", but " + pieces.get(i).fromBytes + " follows "
+                                + pieces.get(i - 1).fromBytes);
             }
         }
     }

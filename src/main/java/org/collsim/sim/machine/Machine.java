@@ -101,7 +101,8 @@ public record Machine(
     }
 
     public Machine withSkew(Skew newSkew) {
-        return new Machine(name, source, ranksPerNode, mapping, withinNode, betweenNodes, compute, newSkew, corrections);
+        return new Machine(
+                name, source, ranksPerNode, mapping, withinNode, betweenNodes, compute, newSkew, corrections);
     }
 
     public Machine withCorrections(List<Correction> factors) {

@@ -1,0 +1,201 @@
+package org.collsim.cli;
+
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.io.InputException;
+import org.collsim.io.InputFiles;
+import org.collsim.io.Words;
+import org.collsim.mca.ParameterFile;
+import org.collsim.mca.ParameterProblem;
+import org.collsim.mca.Parameters;
+import org.collsim.mca.Setting;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Layout;
+import org.collsim.release.Release;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+import org.collsim.select.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say which Open MPI, with which settings. */
+final class ConfigurationOptions {
+    @Option(
+            names = "--ompi",
+            paramLabel = "VERSION",
+            description = "The Open MPI release, such as 4.1.6 or 5.0. Default: that of the dump, else of ompi_info"
+                    + " on the PATH, else the newest.")
+    private List<String> versions = new ArrayList<>();
+
+    @Option(
+            names = "--rules",
+            paramLabel = "FILE",
+            description = "A rule file. It also switches dynamic rules on, unless a parameter says otherwise.")
+    private @Nullable Path rules;
+
+    @Option(
+            names = {"--mca", "-mca"},
+            arity = "2",
+            paramLabel = "NAME VALUE",
+            hideParamSyntax = true,
+            description = "An MCA parameter, as for mpirun.")
+    private List<String> mca = new ArrayList<>();
+
+    @Option(
+            names = "--params",
+            paramLabel = "FILE",
+            description = "A parameter file, or pasted output of ompi_info or mpi_show_mca_params.")
+    private List<Path> parameterFiles = new ArrayList<>();
+
+    @Option(names = "--tune", paramLabel = "FILE", split = ",", description = "Tune files, as for mpirun.")
+    private List<Path> tuneFiles = new ArrayList<>();
+
+    @Option(names = "--env", description = "Also use the OMPI_MCA_* variables of this shell.")
+    private boolean useEnvironment;
+
+    @Option(names = "--ppn", paramLabel = "N", description = "Ranks per node.")
+    private @Nullable Integer ranksPerNode;
+
+    private @Nullable List<ParameterFile> files;
+    private @Nullable List<Release> releases;
+
+    /** The release, its parameters and the rule file; what Open MPI would not take as meant is told to the user. */
+    Configuration configuration(Console console) {
+        return configuration(parameters(console), rules);
+    }
+
+    /** With the given rule file, or else the one that the parameters name. */
+    Configuration configuration(Parameters parameters, @Nullable Path ruleFile) {
+        Configuration configuration = Configuration.of(parameters).withLayout(layout());
+        if (ruleFile != null) {
+            return configuration.withRules(ruleFile);
+        }
+        Optional<Setting> named = parameters.find(TunedParameters.RULES_FILENAME);
+        return named.isEmpty() || named.get().value().isEmpty()
+                ? configuration
+                : new Configuration(parameters, Optional.of(open(named.get(), parameters.release())), layout());
+    }
+
+    /** The parameters alone; what Open MPI would not take as meant is told to the user. */
+    Parameters parameters(Console console) {
+        Parameters parameters = quietParameters(console, release(console));
+        for (ParameterProblem problem : ParameterProblem.findAll(parameters)) {
+            console.note(
+                    Words.printable(problem.setting().place() + ": " + problem.message() + "; " + problem.remedy()));
+        }
+        for (ParameterFile file : files()) {
+            if (file.crlfLine() > 0) {
+                console.note(file.name() + ": " + ParameterFile.CRLF_WARNING);
+            }
+        }
+        return parameters;
+    }
+
+    /** The parameters for any release, without remarks. */
+    Parameters quietParameters(Console console, Release release) {
+        List<Setting> settings = new ArrayList<>();
+        for (ParameterFile file : files()) {
+            settings.addAll(file.settings());
+        }
+        if (useEnvironment) {
+            settings.addAll(Parameters.fromEnvironment(console.environment()));
+        }
+        for (int i = 0; i < mca.size(); i += 2) {
+            for (int earlier = 0; earlier < i; earlier += 2) {
+                if (mca.get(earlier).equals(mca.get(i)) && !mca.get(earlier + 1).equals(mca.get(i + 1))) {
+                    throw new InputException("--mca " + mca.get(i) + " is given twice, which mpirun refuses too");
+                }
+            }
+            settings.add(Setting.of(mca.get(i), mca.get(i + 1), Setting.Source.COMMAND_LINE));
+        }
+        return Parameters.of(release, settings);
+    }
+
+    Release release(Console console) {
+        List<Release> named = releases(console);
+        if (named.size() > 1) {
+            throw new InputException("this command takes one release, not " + Words.list(named, "and"));
+        }
+        return named.get(0);
+    }
+
+    /** For a command that takes several, as {@code --ompi 4.1,5.0} or by repeating the option. */
+    List<Release> releases(Console console) {
+        if (releases == null) {
+            List<Release> named = new ArrayList<>();
+            for (String list : versions) {
+                for (String version : list.split(",", -1)) {
+                    named.add(Release.of(version));
+                }
+            }
+            releases = named.isEmpty() ? List.of(DefaultRelease.find(files(), console)) : named;
+        }
+        return releases;
+    }
+
+    Layout layout() {
+        if (ranksPerNode != null && ranksPerNode < 1) {
+            throw new InputException("--ppn is at least 1, not " + ranksPerNode);
+        }
+        return ranksPerNode == null ? Layout.UNKNOWN : new Layout(ranksPerNode);
+    }
+
+    @Nullable
+    Path rules() {
+        return rules;
+    }
+
+    /** Whether the user gave any MCA parameters. */
+    boolean hasParameters() {
+        return !mca.isEmpty() || !parameterFiles.isEmpty() || !tuneFiles.isEmpty() || useEnvironment;
+    }
+
+    List<ParameterFile> files() {
+        if (files == null) {
+            files = new ArrayList<>();
+            for (Path file : parameterFiles) {
+                files.add(ParameterFile.read(file));
+            }
+            for (Path file : tuneFiles) {
+                files.add(ParameterFile.readTuneFile(file));
+            }
+        }
+        return files;
+    }
+
+    /** The options that give another command the same parameters and layout, quoted for a shell. */
+    List<String> words() {
+        List<String> words = new ArrayList<>();
+        for (Path file : parameterFiles) {
+            words.addAll(List.of("--params", Words.shellQuote(file.toString())));
+        }
+        for (Path file : tuneFiles) {
+            words.addAll(List.of("--tune", Words.shellQuote(file.toString())));
+        }
+        for (int i = 0; i < mca.size(); i += 2) {
+            words.addAll(List.of("--mca", Words.shellQuote(mca.get(i)), Words.shellQuote(mca.get(i + 1))));
+        }
+        words.addAll(useEnvironment ? List.of("--env") : List.of());
+        words.addAll(ranksPerNode != null ? List.of("--ppn", ranksPerNode.toString()) : List.of());
+        return words;
+    }
+
+    private static RuleFile open(Setting setting, Release release) {
+        String name = setting.value();
+        try {
+            return RuleFile.read(RuleText.of(name, InputFiles.bytes(Path.of(name))), release);
+        } catch (IOException | InvalidPathException e) {
+            if (setting.source() == Setting.Source.DUMP) {
+                // The job that made the dump may well have had the file, so "dropped" could be false.
+                throw new InputException(setting.place() + ": the dump names the rule file " + name
+                        + ", which cannot be read here; give a copy with --rules");
+            }
+            return RuleFile.unreadable(
+                    name, release, e instanceof IOException io ? InputException.reason(io) : "bad name");
+        }
+    }
+}

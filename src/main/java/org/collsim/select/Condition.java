@@ -1,0 +1,107 @@
+package org.collsim.select;
+
+/** A test on one measure of a call, and perhaps its ranks. Decisions branch on these, and regions are made of them. */
+public sealed interface Condition {
+    Condition NON_COMMUTATIVE = new Limit(Measure.COMMUTATIVE, 1, true);
+    Condition ODD = new MultipleOf(2, false);
+
+    Measure measure();
+
+    /** Whether it holds, given the value of {@link #measure()} as an unsigned number. */
+    boolean test(int ranks, long value);
+
+    Condition negate();
+
+    /** The measure is below an unsigned limit, or else at or above it. */
+    record Limit(Measure measure, long limit, boolean below) implements Condition {
+        @Override
+        public boolean test(int ranks, long value) {
+            return (Long.compareUnsigned(value, limit) < 0) == below;
+        }
+
+        @Override
+        public Condition negate() {
+            return new Limit(measure, limit, !below);
+        }
+
+        Interval interval() {
+            if (limit < 0) {
+                return below ? Interval.ALL : Interval.upTo(-1);
+            }
+            return below ? Interval.upTo(limit - 1) : Interval.from(limit);
+        }
+    }
+
+    /**
+     * The rising line {@code slope * measure + intercept} has not reached the ranks ({@code below}), or has.
+     *
+     * @param mustPass whether the line has to exceed the ranks to count as having reached them
+     */
+    record Line(Measure measure, double slope, double intercept, boolean mustPass, boolean below) implements Condition {
+        /** The count is less than the ranks. */
+        public static final Condition COUNT_BELOW_RANKS = new Line(Measure.COUNT, 1, 0, false, true);
+
+        @Override
+        public boolean test(int ranks, long value) {
+            return reached(ranks, value) != below;
+        }
+
+        @Override
+        public Condition negate() {
+            return new Line(measure, slope, intercept, mustPass, !below);
+        }
+
+        /** The smallest value of the measure at which the line has reached these ranks. */
+        public long crossing(int ranks) {
+            long value = Math.max(0, (long) ((ranks - intercept) / slope));
+            while (value > 0 && reached(ranks, value - 1)) {
+                value--;
+            }
+            while (!reached(ranks, value)) {
+                value++;
+            }
+            return value;
+        }
+
+        private boolean reached(int ranks, long value) {
+            double height = slope * (double) value + intercept;
+            return value < 0 || (mustPass ? height > ranks : height >= ranks);
+        }
+    }
+
+    /** The ranks are a multiple of a number, or are not. */
+    record MultipleOf(int divisor, boolean is) implements Condition {
+        @Override
+        public Measure measure() {
+            return Measure.RANKS;
+        }
+
+        @Override
+        public boolean test(int ranks, long value) {
+            return (ranks % divisor == 0) == is;
+        }
+
+        @Override
+        public Condition negate() {
+            return new MultipleOf(divisor, !is);
+        }
+    }
+
+    /** The ranks are a power of two, or are not. */
+    record PowerOfTwo(boolean is) implements Condition {
+        @Override
+        public Measure measure() {
+            return Measure.RANKS;
+        }
+
+        @Override
+        public boolean test(int ranks, long value) {
+            return (Integer.bitCount(ranks) == 1) == is;
+        }
+
+        @Override
+        public Condition negate() {
+            return new PowerOfTwo(!is);
+        }
+    }
+}

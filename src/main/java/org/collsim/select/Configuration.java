@@ -1,0 +1,90 @@
+package org.collsim.select;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.mca.Parameters;
+import org.collsim.mca.Setting;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Layout;
+import org.collsim.release.Release;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+
+/**
+ * All that selection depends on, apart from the call: a release, MCA parameters, a rule file and the ranks per node.
+ * Immutable; start with {@link #of(String)} and refine it with the {@code with} methods.
+ */
+public record Configuration(Parameters parameters, Optional<RuleFile> rules, Layout layout) {
+
+    /** A release with nothing set, such as {@code "4.1.6"}, or {@code "5.0"} for the newest patch. */
+    public static Configuration of(String version) {
+        return of(Release.of(version));
+    }
+
+    public static Configuration of(Release release) {
+        return of(Parameters.none(release));
+    }
+
+    /** These parameters; a rule file that they name is not opened. */
+    public static Configuration of(Parameters parameters) {
+        return new Configuration(parameters, Optional.empty(), Layout.UNKNOWN);
+    }
+
+    public Release release() {
+        return parameters.release();
+    }
+
+    public TunedParameters tuned() {
+        return new TunedParameters(parameters);
+    }
+
+    /** Adds a parameter, as {@code --mca name value} does. */
+    public Configuration with(String name, String value) {
+        return withParameters(parameters.with(name, value));
+    }
+
+    public Configuration withParameters(Parameters others) {
+        if (!others.release().equals(release())) {
+            throw new IllegalArgumentException("the parameters are for another release; use withRelease first");
+        }
+        return new Configuration(others, rules, layout);
+    }
+
+    /** Reads a rule file and switches dynamic rules on, unless a parameter says otherwise. */
+    public Configuration withRules(Path file) {
+        return withRules(RuleText.read(file));
+    }
+
+    /** As {@link #withRules(Path)}, for text in memory. */
+    public Configuration withRules(RuleText text) {
+        return withRules(RuleFile.read(text, release()));
+    }
+
+    /** As {@link #withRules(Path)}, for a file that this release has already read. */
+    public Configuration withRules(RuleFile file) {
+        if (!file.release().equals(release())) {
+            throw new IllegalArgumentException("the rule file was read for another release");
+        }
+        Setting gate = Setting.of(TunedParameters.USE_DYNAMIC_RULES, "1", Setting.Source.IMPLIED);
+        return new Configuration(parameters.with(List.of(gate)), Optional.of(file), layout);
+    }
+
+    /** The same without the rule file, and without the switch that came with it. */
+    public Configuration withoutRules() {
+        List<Setting> kept = parameters.settings().stream()
+                .filter(setting -> setting.source() != Setting.Source.IMPLIED)
+                .toList();
+        return new Configuration(Parameters.of(release(), kept), Optional.empty(), layout);
+    }
+
+    public Configuration withLayout(Layout other) {
+        return new Configuration(parameters, rules, other);
+    }
+
+    /** The same settings and the same bytes, as another release reads them. */
+    public Configuration withRelease(Release other) {
+        return new Configuration(
+                Parameters.of(other, parameters.settings()), rules.map(file -> file.readBy(other)), layout);
+    }
+}

@@ -1,0 +1,104 @@
+package org.collsim.select;
+
+import java.util.function.Consumer;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Outcome;
+
+/**
+ * A node of the tree into which a configuration is compiled. The same tree answers for one call and for a whole region,
+ * so the two cannot drift apart.
+ */
+interface Decision {
+    Selection select(Call call, int rank);
+
+    /** Cuts a region that is not empty into the cells in which the selection is constant. */
+    void split(Region region, Consumer<Cell> cells);
+
+    /** Passes a region on to a node unless it is empty. */
+    static void descend(Decision node, Region region, Consumer<Cell> cells) {
+        if (!region.isEmpty()) {
+            node.split(region, cells);
+        }
+    }
+
+    /** What one rank finds when it evaluates a condition's measure. */
+    interface Reading {
+        long of(Call call, int rank);
+    }
+
+    /** The answer. */
+    record Leaf(Selection selection) implements Decision {
+        @Override
+        public Selection select(Call call, int rank) {
+            return selection;
+        }
+
+        @Override
+        public void split(Region region, Consumer<Cell> cells) {
+            cells.accept(new Cell(region, selection));
+        }
+    }
+
+    /** One way if a condition holds, else another. */
+    record Branch(Condition condition, Reading reading, Decision then, Decision otherwise) implements Decision {
+        /** For a condition on the ranks or the operation, which are the same on every rank. */
+        Branch(Condition condition, Decision then, Decision otherwise) {
+            this(condition, new Shared(condition.measure()), then, otherwise);
+        }
+
+        @Override
+        public Selection select(Call call, int rank) {
+            Decision node = this;
+            while (node instanceof Branch branch) {
+                node = branch.condition.test(call.commSize(), branch.reading.of(call, rank))
+                        ? branch.then
+                        : branch.otherwise;
+            }
+            return node.select(call, rank);
+        }
+
+        @Override
+        public void split(Region region, Consumer<Cell> cells) {
+            descend(then, region.narrow(condition), cells);
+            descend(otherwise, region.narrow(condition.negate()), cells);
+        }
+    }
+
+    /** A measure that all ranks share. */
+    record Shared(Measure measure) implements Reading {
+        @Override
+        public long of(Call call, int rank) {
+            return measure.of(call);
+        }
+    }
+
+    /** Computes a message size before going on, which crashes if the program passed a null pointer for the type. */
+    record Sizing(MessageSize size, Decision next) implements Decision {
+        static final Selection NULL_TYPE = new Selection.Fatal(
+                Outcome.CRASH, "tuned asks for the size of a datatype that MPI ignores here, and it is a null pointer");
+
+        @Override
+        public Selection select(Call call, int rank) {
+            return size.crashes(call, rank) ? NULL_TYPE : next.select(call, rank);
+        }
+
+        @Override
+        public void split(Region region, Consumer<Cell> cells) {
+            next.split(region, cells);
+        }
+    }
+
+    /** An uninitialised rule pointer, consulted before the rest. */
+    record StalePointer(Decision next) implements Decision {
+        @Override
+        public Selection select(Call call, int rank) {
+            return new Selection.Undefined(next.select(call, rank));
+        }
+
+        @Override
+        public void split(Region region, Consumer<Cell> cells) {
+            next.split(
+                    region, cell -> cells.accept(new Cell(cell.region(), new Selection.Undefined(cell.selection()))));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package org.collsim.select;
+
+/** Whole numbers from {@code min} to {@code max}, both included. It is empty if they cross. */
+public record Interval(long min, long max) {
+    /** From 0 without end. */
+    public static final Interval ALL = new Interval(0, Long.MAX_VALUE);
+
+    public static Interval from(long min) {
+        return new Interval(min, Long.MAX_VALUE);
+    }
+
+    public static Interval upTo(long max) {
+        return new Interval(0, max);
+    }
+
+    public static Interval of(long only) {
+        return new Interval(only, only);
+    }
+
+    public boolean isEmpty() {
+        return min > max;
+    }
+
+    public boolean contains(long value) {
+        return min <= value && value <= max;
+    }
+
+    public Interval intersect(Interval other) {
+        return new Interval(/* min= */ Math.max(min, other.min), /* max= */ Math.min(max, other.max));
+    }
+}

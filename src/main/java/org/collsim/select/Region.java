@@ -1,0 +1,161 @@
+package org.collsim.select;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A set of calls of one collective in which all ranks pass one count and one type: an interval of each {@link Measure},
+ * narrowed by conditions that are not intervals. Immutable.
+ *
+ * <p>Calls whose count times ranks would wrap in 32 bits belong to no region; {@code check} reports that separately.
+ */
+public final class Region {
+    private static final Measure[] MEASURES = Measure.values();
+
+    private final Collective collective;
+    private final Interval[] intervals;
+    private final List<Condition> conditions;
+
+    private Region(Collective collective, Interval[] intervals, List<Condition> conditions) {
+        this.collective = collective;
+        this.intervals = intervals;
+        this.conditions = conditions;
+    }
+
+    /** Every such call that reaches a component and could reach tuned: 2 ranks or more, and a count above 0. */
+    public static Region all(Collective collective) {
+        Interval[] intervals = new Interval[MEASURES.length];
+        Arrays.fill(intervals, Interval.ALL);
+        boolean sized = collective != Collective.BARRIER;
+        intervals[Measure.RANKS.ordinal()] = new Interval(2, Integer.MAX_VALUE);
+        intervals[Measure.COMMUTATIVE.ordinal()] = new Interval(collective.isReduction() ? 0 : 1, 1);
+        intervals[Measure.COUNT.ordinal()] = sized ? new Interval(1, Integer.MAX_VALUE) : Interval.of(0);
+        intervals[Measure.TYPE_BYTES.ordinal()] =
+                new Interval(collective == Collective.ALLTOALL ? 1 : 0, sized ? Integer.MAX_VALUE : 0);
+        intervals[Measure.NOTHING.ordinal()] = Interval.of(0);
+        return new Region(collective, intervals, List.of());
+    }
+
+    public Collective collective() {
+        return collective;
+    }
+
+    public Interval ranks() {
+        return interval(Measure.RANKS);
+    }
+
+    /** The bounds that were put on a measure itself, without those that follow from the others. */
+    public Interval interval(Measure measure) {
+        return intervals[measure.ordinal()];
+    }
+
+    /** The sloped lines, and the conditions on the number of ranks. */
+    public List<Condition> conditions() {
+        return conditions;
+    }
+
+    public Region narrow(Measure measure, Interval interval) {
+        Interval[] narrowed = intervals.clone();
+        narrowed[measure.ordinal()] = interval(measure).intersect(interval);
+        return new Region(collective, narrowed, conditions);
+    }
+
+    public Region narrow(Condition condition) {
+        if (condition instanceof Condition.Limit limit) {
+            return narrow(limit.measure(), limit.interval());
+        }
+        if (conditions.contains(condition)) {
+            return this;
+        }
+        if (conditions.contains(condition.negate())) {
+            return narrow(Measure.RANKS, Interval.upTo(0));
+        }
+        List<Condition> more = new ArrayList<>(conditions);
+        more.add(condition);
+        return new Region(collective, intervals, List.copyOf(more));
+    }
+
+    public Region intersect(Region other) {
+        Region both = this;
+        for (Measure measure : MEASURES) {
+            both = both.narrow(measure, other.interval(measure));
+        }
+        for (Condition condition : other.conditions) {
+            both = both.narrow(condition);
+        }
+        return both;
+    }
+
+    /** The same calls, without the conditions that exclude none of them. */
+    public Region simplified() {
+        List<Condition> needed = new ArrayList<>(conditions);
+        for (Condition condition : conditions) {
+            needed.remove(condition);
+            if (!new Region(collective, intervals, List.copyOf(needed))
+                    .narrow(condition.negate())
+                    .isEmpty()) {
+                needed.add(condition);
+            }
+        }
+        return new Region(collective, intervals, List.copyOf(needed));
+    }
+
+    /** Whether it holds a call with these ranks, common arguments and operation. */
+    public boolean contains(Call call) {
+        for (Measure measure : MEASURES) {
+            if (!interval(measure).contains(measure.of(call))) {
+                return false;
+            }
+        }
+        for (Condition condition : conditions) {
+            if (!condition.test(call.commSize(), condition.measure().of(call))) {
+                return false;
+            }
+        }
+        return call.collective() == collective
+                && Measure.COUNT.of(call) <= SmallestCall.largestCount(collective, call.commSize());
+    }
+
+    /** The call with the fewest ranks, then the smallest type, then the smallest count; commutative if it can be. */
+    public Optional<Call> smallestCall() {
+        for (Interval interval : intervals) {
+            if (interval.isEmpty()) {
+                return Optional.empty();
+            }
+        }
+        return new SmallestCall(this).find();
+    }
+
+    public boolean isEmpty() {
+        return smallestCall().isEmpty();
+    }
+
+    /** The bounds that everything together puts on count times type size, at one number of ranks. */
+    public Interval blockBytesAt(int ranks) {
+        return new SmallestCall(this).blockBytes(ranks, ranks);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Region region
+                && collective == region.collective
+                && Arrays.equals(intervals, region.intervals)
+                && conditions.equals(region.conditions);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(intervals) * 31 + conditions.hashCode();
+    }
+
+    /** In words, such as {@code 4 to 7 ranks, 64 B to under 1 KiB per rank}. */
+    @Override
+    public String toString() {
+        return RegionWords.describe(this);
+    }
+}

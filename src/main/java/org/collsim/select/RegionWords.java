@@ -1,0 +1,92 @@
+package org.collsim.select;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import org.collsim.io.Sizes;
+import org.collsim.mpi.Collective;
+
+/** Says what a region or an interval holds. */
+public final class RegionWords {
+    private RegionWords() {}
+
+    /** {@code 3 ranks}, {@code 4 to 7 ranks} or {@code 8 ranks and up}. */
+    public static String ranks(Interval ranks) {
+        if (ranks.max() >= Integer.MAX_VALUE) {
+            return ranks.min() <= 2 ? "any number of ranks" : ranks.min() + " ranks and up";
+        }
+        return ranks.min() + (ranks.min() == ranks.max() ? "" : " to " + ranks.max()) + " ranks";
+    }
+
+    /** {@code under 1 KiB}, {@code 1 KiB to under 8 KiB} or {@code 8 KiB and up}. */
+    public static String bytes(Interval bytes) {
+        if (bytes.max() == Long.MAX_VALUE) {
+            return bytes.min() == 0 ? "any size" : Sizes.format(bytes.min()) + " and up";
+        }
+        if (bytes.min() == bytes.max()) {
+            return Sizes.format(bytes.min());
+        }
+        String end =
+                bytes.max() % 2 == 0 ? "to " + Sizes.format(bytes.max()) : "to under " + Sizes.format(bytes.max() + 1);
+        return bytes.min() == 0 && bytes.max() % 2 != 0
+                ? end.substring("to ".length())
+                : Sizes.format(bytes.min()) + " " + end;
+    }
+
+    static String describe(Region region) {
+        Collective collective = region.collective();
+        Region all = Region.all(collective);
+        List<String> parts = new ArrayList<>(List.of(ranks(region.ranks())));
+        for (Measure measure : Measure.values()) {
+            Interval interval = region.interval(measure);
+            if (!interval.equals(all.interval(measure)) && measure != Measure.RANKS && measure != Measure.NOTHING) {
+                parts.add(limit(collective, measure, interval));
+            }
+        }
+        for (Condition condition : region.conditions()) {
+            parts.add(condition(condition));
+        }
+        if (parts.size() == 1 && collective != Collective.BARRIER) {
+            parts.add("any size");
+        }
+        return String.join(", ", parts);
+    }
+
+    private static String limit(Collective collective, Measure measure, Interval interval) {
+        boolean wholeVector = !collective.hasTwoSides()
+                && collective != Collective.REDUCE_SCATTER
+                && collective != Collective.REDUCE_SCATTER_BLOCK;
+        return switch (measure) {
+            case COMMUTATIVE -> interval.min() == 1 ? "commutative" : "non-commutative";
+            case COUNT ->
+                "count " + interval.min()
+                        + (interval.max() >= Integer.MAX_VALUE
+                                ? " and up"
+                                : interval.max() > interval.min() ? " to " + interval.max() : "");
+            case TYPE_BYTES ->
+                "type size " + bytes(interval.max() >= Integer.MAX_VALUE ? Interval.from(interval.min()) : interval);
+            case BLOCK_BYTES -> bytes(interval) + (wholeVector ? "" : " per rank");
+            case TOTAL_BYTES -> bytes(interval) + " over all ranks";
+            default -> "type size x ranks " + bytes(interval);
+        };
+    }
+
+    /** A condition that is not an interval. */
+    public static String condition(Condition condition) {
+        if (condition instanceof Condition.MultipleOf multiple) {
+            return multiple.divisor() == 2
+                    ? (multiple.is() ? "even" : "odd") + " ranks"
+                    : "ranks " + (multiple.is() ? "" : "not ") + "a multiple of " + multiple.divisor();
+        }
+        if (condition instanceof Condition.PowerOfTwo power) {
+            return "ranks " + (power.is() ? "" : "not ") + "a power of two";
+        }
+        Condition.Line line = (Condition.Line) condition;
+        String relation = line.below() ? (line.mustPass() ? ">=" : ">") : (line.mustPass() ? "<" : "<=");
+        String slope =
+                line.slope() == 1 ? "" : new BigDecimal(line.slope(), new MathContext(5)).stripTrailingZeros() + " x ";
+        return "ranks " + relation + " " + slope + (line.measure() == Measure.COUNT ? "count" : "bytes")
+                + (line.intercept() == 0 ? "" : " + " + line.intercept());
+    }
+}

@@ -1,0 +1,30 @@
+package org.collsim.select;
+
+import org.collsim.catalogue.Choice;
+import org.collsim.mpi.Outcome;
+
+/** What becomes of a call on one rank, and why. */
+public sealed interface Selection {
+
+    /** Tuned enters this algorithm, which may still fall back to another. */
+    record Tuned(Choice choice, Origin origin) implements Selection {}
+
+    /** Tuned is told to use an id that the release does not have, and the call returns {@code MPI_ERR_ARG}. */
+    record OutOfRange(int id, Origin origin) implements Selection {}
+
+    /** The call returns before any component sees it. */
+    record Bypassed(String reason) implements Selection {}
+
+    /** Another component serves the call. */
+    record Elsewhere(String component, String reason) implements Selection {}
+
+    /**
+     * Tuned follows an uninitialised pointer, so the call may work, abort, crash or hang.
+     *
+     * @param whenHarmless what it gets if the pointer is null or its rule count reads 0
+     */
+    record Undefined(Selection whenHarmless) implements Selection {}
+
+    /** The process dies before an algorithm is chosen, in {@code MPI_Init} or in the lookup. */
+    record Fatal(Outcome outcome, String reason) implements Selection {}
+}

@@ -1,0 +1,99 @@
+package org.collsim.select;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
+import org.collsim.rules.Rejection;
+import org.collsim.rules.RuleFile;
+
+/** Says what Open MPI selects under one configuration, for single calls and for whole regions. Thread-safe. */
+public final class Selector {
+    private final Configuration configuration;
+    private final Release release;
+    private final Components components;
+    private final Optional<Selection.Fatal> startupFailure;
+
+    /** Compiled on first use, since most runs ask about one collective. */
+    private final AtomicReferenceArray<Decision> decisions = new AtomicReferenceArray<>(Collective.values().length);
+
+    private Selector(Configuration configuration) {
+        this.configuration = configuration;
+        release = configuration.release();
+        components = new Components(configuration);
+        Optional<String> fault = components.fault();
+        Optional<Rejection> rejection =
+                configuration.rules().isPresent() ? configuration.rules().get().rejection() : Optional.empty();
+        if (fault.isEmpty()
+                && rejection.isPresent()
+                && rejection.get().crash() == Rejection.Crash.YES
+                && configuration.tuned().useDynamicRules()) {
+            RuleFile file = configuration.rules().orElseThrow();
+            fault = Optional.of("the rule reader crashes at "
+                    + file.text().place(rejection.get().offset()) + ": "
+                    + rejection.get().message());
+        }
+        startupFailure = fault.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Selection.Fatal(Outcome.CRASH, "the job stops in MPI_Init: " + fault.get()));
+    }
+
+    public static Selector of(Configuration configuration) {
+        return new Selector(configuration);
+    }
+
+    public Configuration configuration() {
+        return configuration;
+    }
+
+    public Release release() {
+        return release;
+    }
+
+    /** Why no call is ever made, if the job does not get past {@code MPI_Init}. */
+    public Optional<Selection.Fatal> startupFailure() {
+        return startupFailure;
+    }
+
+    /** What the root selects, which is what all ranks select if they pass the same arguments. */
+    public Selection select(Call call) {
+        return select(call, call.root());
+    }
+
+    /** What one rank selects, from its own arguments alone. */
+    public Selection select(Call call, int rank) {
+        if (startupFailure.isPresent()) {
+            return startupFailure.get();
+        }
+        Selection shortcut = Shortcuts.of(release, call, rank);
+        return shortcut != null ? shortcut : decision(call.collective()).select(call, rank);
+    }
+
+    /** Cuts a region into disjoint cells that cover it, in each of which the selection is constant. */
+    public void split(Region region, Consumer<Cell> cells) {
+        Decision root =
+                startupFailure.isPresent() ? new Decision.Leaf(startupFailure.get()) : decision(region.collective());
+        Decision.descend(root, region, cells);
+    }
+
+    /** The cells of {@link #split}, as a list. */
+    public List<Cell> cells(Region region) {
+        List<Cell> cells = new ArrayList<>();
+        split(region, cells::add);
+        return cells;
+    }
+
+    private Decision decision(Collective collective) {
+        Decision decision = decisions.get(collective.ordinal());
+        if (decision == null) {
+            decision = components.compile(collective);
+            decisions.set(collective.ordinal(), decision);
+        }
+        return decision;
+    }
+}

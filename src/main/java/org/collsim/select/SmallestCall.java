@@ -1,0 +1,149 @@
+package org.collsim.select;
+
+import java.util.Optional;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a region's smallest call by bisecting the ranks. Every bound on a size moves one way as the ranks grow, so the
+ * two ends of a range of ranks tell whether it can hold a call at all.
+ */
+final class SmallestCall {
+    /** Only a region a few bytes wide, beyond a terabyte, takes more steps: that is factoring, and counts as empty. */
+    private static final int MAX_STEPS = 1 << 21;
+
+    /** Conditions on the ranks that none of this many candidates meets contradict each other. */
+    private static final int MAX_CANDIDATES = 64;
+
+    private final Region region;
+    private int steps;
+
+    SmallestCall(Region region) {
+        this.region = region;
+    }
+
+    /** The largest count that does not wrap when Open MPI multiplies it by the ranks. */
+    static long largestCount(Collective collective, int ranks) {
+        return switch (collective) {
+            case ALLGATHER, ALLTOALL, GATHER, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK, SCATTER ->
+                Integer.MAX_VALUE / ranks;
+            default -> Integer.MAX_VALUE;
+        };
+    }
+
+    Optional<Call> find() {
+        return Optional.ofNullable(search(region.ranks().min(), region.ranks().max()));
+    }
+
+    private @Nullable Call search(long from, long to) {
+        long first = firstAllowedRanks(from);
+        if (first > to || steps++ > MAX_STEPS || !mayHoldCall((int) first, (int) to)) {
+            return null;
+        }
+        Call call = callAt((int) first);
+        if (call != null || first == to) {
+            return call;
+        }
+        long middle = (first + 1 + to) / 2;
+        call = search(first + 1, middle);
+        return call != null ? call : search(middle + 1, to);
+    }
+
+    private long firstAllowedRanks(long from) {
+        long stride = 1;
+        boolean powers = false;
+        for (Condition condition : region.conditions()) {
+            if (condition instanceof Condition.MultipleOf multiple && multiple.is()) {
+                stride = Math.max(stride, multiple.divisor());
+            }
+            powers |= condition instanceof Condition.PowerOfTwo power && power.is();
+        }
+        long ranks = powers ? Long.highestOneBit(2 * from - 1) : ceilDiv(from, stride) * stride;
+        for (int i = 0; i < MAX_CANDIDATES && ranks <= Integer.MAX_VALUE; i++) {
+            if (allows((int) ranks)) {
+                return ranks;
+            }
+            ranks += powers ? ranks : stride;
+        }
+        return Long.MAX_VALUE;
+    }
+
+    private boolean allows(int ranks) {
+        for (Condition condition : region.conditions()) {
+            if (condition.measure() == Measure.RANKS && !condition.test(ranks, ranks)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean mayHoldCall(int fewest, int most) {
+        Interval types = typeBytes(fewest, most);
+        Interval counts = counts(fewest, most);
+        Interval products = new Interval(types.min() * counts.min(), types.max() * counts.max());
+        return !types.isEmpty()
+                && !counts.isEmpty()
+                && !blockBytes(fewest, most).intersect(products).isEmpty();
+    }
+
+    private @Nullable Call callAt(int ranks) {
+        if (!mayHoldCall(ranks, ranks)) {
+            return null;
+        }
+        Interval blocks = blockBytes(ranks, ranks);
+        Interval types = typeBytes(ranks, ranks);
+        Interval counts = counts(ranks, ranks);
+        long type = Math.max(Math.max(1, types.min()), ceilDiv(blocks.min(), Math.max(1, counts.max())));
+        while (type <= types.max() && steps++ < MAX_STEPS) {
+            long count = Math.max(counts.min(), ceilDiv(blocks.min(), type));
+            if (type * count <= blocks.max()) {
+                return call(ranks, count, type);
+            }
+            if (count == counts.min()) {
+                break;
+            }
+            type = ceilDiv(blocks.min(), count - 1); // the next type that needs fewer elements
+        }
+        return types.min() == 0 && blocks.min() == 0 ? call(ranks, counts.min(), 0) : null;
+    }
+
+    private Call call(int ranks, long count, long typeBytes) {
+        return Call.of(region.collective(), ranks, (int) count, typeBytes)
+                .withCommutative(region.interval(Measure.COMMUTATIVE).contains(1));
+    }
+
+    /** The loosest bounds anywhere in a range of ranks; exact if it is one number. */
+    Interval blockBytes(int fewest, int most) {
+        return bounds(Measure.BLOCK_BYTES, fewest, most).intersect(perRank(Measure.TOTAL_BYTES, fewest, most));
+    }
+
+    private Interval typeBytes(int fewest, int most) {
+        return region.interval(Measure.TYPE_BYTES).intersect(perRank(Measure.TYPE_BYTES_TIMES_RANKS, fewest, most));
+    }
+
+    private Interval counts(int fewest, int most) {
+        return bounds(Measure.COUNT, fewest, most).intersect(Interval.upTo(largestCount(region.collective(), fewest)));
+    }
+
+    private Interval perRank(Measure product, int fewest, int most) {
+        Interval bounds = bounds(product, fewest, most);
+        long max = bounds.max() == Long.MAX_VALUE ? Long.MAX_VALUE : Math.floorDiv(bounds.max(), fewest);
+        return bounds.isEmpty() ? bounds : new Interval(ceilDiv(bounds.min(), most), max);
+    }
+
+    private Interval bounds(Measure measure, int fewest, int most) {
+        Interval bounds = region.interval(measure);
+        for (Condition condition : region.conditions()) {
+            if (condition instanceof Condition.Line line && line.measure() == measure) {
+                bounds = bounds.intersect(
+                        line.below() ? Interval.upTo(line.crossing(most) - 1) : Interval.from(line.crossing(fewest)));
+            }
+        }
+        return bounds;
+    }
+
+    private static long ceilDiv(long dividend, long divisor) {
+        return -Math.floorDiv(-dividend, divisor);
+    }
+}
