@@ -1,0 +1,60 @@
+package org.collsim.algorithm;
+
+import org.collsim.mpi.Outcome;
+
+/** A cursor over one rank's steps. The accessors describe the step that {@link #next()} last returned. */
+public interface Program {
+    int ANY_SOURCE = -1;
+
+    /** How many groups of requests there are, so that running a program takes only that many counters. */
+    int GROUPS = 4;
+
+    /** The group of a blocking send or receive. */
+    int BLOCKING = 3;
+
+    /** A rank's program with sizes only, which is all that timing needs. */
+    static Program of(Invocation call, int rank) {
+        return new StepBuffer(call, rank, false);
+    }
+
+    /** A rank's program that also says which bytes each step reads and writes. */
+    static Program withData(Invocation call, int rank) {
+        return new StepBuffer(call, rank, true);
+    }
+
+    Step next();
+
+    int peer();
+
+    /** The size of a message, a copy or a reduction. A receive may be posted for more than arrives. */
+    long bytes();
+
+    /** From 0 to 31. */
+    int tag();
+
+    int group();
+
+    /** Whether a send completes only once it is matched, whatever its size. */
+    boolean synchronous();
+
+    /** For {@link Step#WAIT}. */
+    int allowedPending();
+
+    /** For {@link Step#WAIT}: whether the rank goes on after a truncated message. */
+    boolean ignoresErrors();
+
+    /** For {@link Step#WAIT_ANY}: given what is pending in groups 0 and 1, whether the rank may go on. */
+    boolean wake(int pendingFirst, int pendingSecond);
+
+    /** For {@link Step#FAIL}. */
+    Outcome failure();
+
+    /** For {@link Step#REDUCE}: whether {@link #source()} is the right operand instead of the left. */
+    boolean reducesBehind();
+
+    /** With data: what a send, copy or reduction reads, or a nested call's send buffer. */
+    Data source();
+
+    /** With data: what a receive, copy or reduction writes, or a nested call's receive buffer. */
+    Data target();
+}

@@ -1,0 +1,102 @@
+package org.collsim.algorithm;
+
+import java.util.function.IntConsumer;
+import org.collsim.mpi.Outcome;
+
+/** One process in a collective call. Its methods record steps and never block, so no step depends on received data. */
+public interface Rank {
+    int id();
+
+    int size();
+
+    /** The rank that far up the ring; the distance is from 0 to the size. */
+    default int ahead(int distance) {
+        int rank = id() + distance;
+        return rank >= size() ? rank - size() : rank;
+    }
+
+    /** The rank that far down the ring. With a root as the distance, this rank's number counted from that root. */
+    default int behind(int distance) {
+        int rank = id() - distance;
+        return rank < 0 ? rank + size() : rank;
+    }
+
+    /** Gives later messages another {@link Tag} than that of the call's collective. */
+    void useTag(int tag);
+
+    void send(int dest, Data outgoing);
+
+    /** A send that returns only once it is matched, however small it is. */
+    void sendSynchronous(int dest, Data outgoing);
+
+    void recv(int source, Data incoming);
+
+    void isend(int dest, Data outgoing, Group group);
+
+    void isendSynchronous(int dest, Data outgoing, Group group);
+
+    void irecv(int source, Data incoming, Group group);
+
+    /** Waits until at most so many of the group's requests are pending. */
+    void awaitAllBut(int allowedPending, Group group);
+
+    default void await(Group group) {
+        awaitAllBut(0, group);
+    }
+
+    /** A wait whose result nobody looks at, so a truncated message goes unnoticed. */
+    void awaitUnchecked(Group group);
+
+    /** Models {@code ompi_coll_base_sendrecv}, which uses {@link Group#FIRST} here, and copies if the peer is itself. */
+    default void sendRecv(int dest, Data outgoing, int source, Data incoming) {
+        if (dest == id() && source == dest) {
+            copy(outgoing, incoming);
+        } else {
+            irecv(source, incoming, Group.FIRST);
+            send(dest, outgoing);
+            await(Group.FIRST);
+        }
+    }
+
+    default void exchange(int peer, Data outgoing, Data incoming) {
+        sendRecv(peer, outgoing, peer, incoming);
+    }
+
+    /** Copies locally; a target that is too small ends the call with {@code MPI_ERR_TRUNCATE}. */
+    void copy(Data from, Data to);
+
+    /** {@code into = front op into}, as {@code ompi_op_reduce} computes it. */
+    void reduce(Data front, Data into);
+
+    /** {@code into = into op back}. Open MPI gets this by reducing the other way and swapping two pointers. */
+    void reduceBehind(Data back, Data into);
+
+    /** Puts what came from a peer on the side of the rank's partial result that keeps rank order. */
+    default void reduceInRankOrder(int peer, Data incoming, Data into) {
+        if (peer < id()) {
+            reduce(incoming, into);
+        } else {
+            reduceBehind(incoming, into);
+        }
+    }
+
+    /**
+     * Rounds are expanded one at a time, when the rank reaches them, so a long schedule is never stored. Code after the
+     * call may run before any round does, so a round must depend on its number alone.
+     */
+    void repeat(int rounds, IntConsumer round);
+
+    /**
+     * Keeps a window of requests open in each of the first two groups: posts that many of each, replaces whichever
+     * completes until each has had its total, and waits for the rest.
+     *
+     * @param postFirst posts the request of that number in {@link Group#FIRST}; likewise {@code postSecond}
+     */
+    void waitAny(int window, int total, IntConsumer postFirst, IntConsumer postSecond);
+
+    /** Runs another collective, whose send and receive buffers begin where the slices do. */
+    void call(Dispatch nested, Slice send, Slice receive);
+
+    /** Stops this rank with an error class, a crash, or a hang that stands for an endless loop. */
+    void fail(Outcome outcome);
+}

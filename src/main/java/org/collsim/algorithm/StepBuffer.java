@@ -1,0 +1,394 @@
+package org.collsim.algorithm;
+
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.IntConsumer;
+import org.collsim.mpi.Outcome;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records one rank's steps and plays them back. The array is a stack: the algorithm's own steps lie at the bottom, and
+ * above them the current round of each loop that the rank is in. A step is one word, so that a million ranks fit in
+ * memory:
+ *
+ * <pre>amount:27  peer+1:25  tag:5  group:2  flag:1  kind:4</pre>
+ *
+ * A larger amount follows in a word of its own.
+ */
+@SuppressWarnings("EnumOrdinal") // ordinals go into the words and straight back out
+final class StepBuffer implements Rank, Program {
+    private static final Step[] STEPS = Step.values();
+    private static final Outcome[] OUTCOMES = Outcome.values();
+    private static final int LOOP = 15;
+    private static final int KIND_MASK = 15;
+    private static final int FLAG = 1 << 4;
+    private static final int GROUP_SHIFT = 5;
+    private static final int TAG_SHIFT = 7;
+    private static final int PEER_SHIFT = 12;
+    private static final int AMOUNT_SHIFT = 37;
+    private static final long LARGE = (1L << (Long.SIZE - AMOUNT_SHIFT)) - 1;
+    private static final int INITIAL_WORDS = 8;
+
+    /** Loops this short are cheaper to record than to defer. */
+    private static final int UNROLLED_ROUNDS = 2;
+
+    private final int id;
+    private final int size;
+    private long[] words = new long[INITIAL_WORDS];
+
+    /** Source and target of the step at each word; null in a program without data. */
+    private Data @Nullable [] operands;
+
+    private int position;
+    private int end;
+    private long current;
+    private int recordedTag;
+    private @Nullable Loop running;
+
+    /** The loops that the current round has recorded and not yet reached, from first to last. */
+    private @Nullable Loop firstWaiting;
+
+    private @Nullable Loop lastWaiting;
+
+    StepBuffer(Invocation call, int id, boolean withData) {
+        this.id = id;
+        size = call.size();
+        operands = withData ? new Data[2 * INITIAL_WORDS] : null;
+        call.run(this);
+    }
+
+    @Override
+    public int id() {
+        return id;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public void useTag(int tag) {
+        recordedTag = tag;
+    }
+
+    @Override
+    public void send(int dest, Data outgoing) {
+        post(Step.SEND.ordinal(), BLOCKING, dest, outgoing);
+    }
+
+    @Override
+    public void sendSynchronous(int dest, Data outgoing) {
+        post(Step.SEND.ordinal() | FLAG, BLOCKING, dest, outgoing);
+    }
+
+    @Override
+    public void recv(int source, Data incoming) {
+        post(Step.RECV.ordinal(), BLOCKING, source, incoming);
+    }
+
+    @Override
+    public void isend(int dest, Data outgoing, Group group) {
+        post(Step.ISEND.ordinal(), group.index, dest, outgoing);
+    }
+
+    @Override
+    public void isendSynchronous(int dest, Data outgoing, Group group) {
+        post(Step.ISEND.ordinal() | FLAG, group.index, dest, outgoing);
+    }
+
+    @Override
+    public void irecv(int source, Data incoming, Group group) {
+        post(Step.IRECV.ordinal(), group.index, source, incoming);
+    }
+
+    @Override
+    public void awaitAllBut(int allowedPending, Group group) {
+        append(Step.WAIT.ordinal() | group.index << GROUP_SHIFT, allowedPending);
+    }
+
+    @Override
+    public void awaitUnchecked(Group group) {
+        append(Step.WAIT.ordinal() | FLAG | group.index << GROUP_SHIFT, 0);
+    }
+
+    @Override
+    public void copy(Data from, Data to) {
+        if (from.bytes() > to.bytes()) {
+            fail(Outcome.MPI_ERR_TRUNCATE);
+        } else {
+            work(Step.COPY.ordinal(), from.bytes(), from, to);
+        }
+    }
+
+    @Override
+    public void reduce(Data front, Data into) {
+        work(Step.REDUCE.ordinal(), into.bytes(), front, into);
+    }
+
+    @Override
+    public void reduceBehind(Data back, Data into) {
+        work(Step.REDUCE.ordinal() | FLAG, into.bytes(), back, into);
+    }
+
+    @Override
+    public void repeat(int rounds, IntConsumer round) {
+        if (rounds > UNROLLED_ROUNDS) {
+            defer(rounds, round);
+            return;
+        }
+        for (int i = 0; i < rounds; i++) {
+            round.accept(i);
+        }
+    }
+
+    @Override
+    public void waitAny(int window, int total, IntConsumer postFirst, IntConsumer postSecond) {
+        repeat(window, postFirst);
+        repeat(window, postSecond);
+        if (window < total) {
+            defer(2 * (total - window), new Window(window, total, postFirst, postSecond));
+        }
+        await(Group.FIRST);
+        await(Group.SECOND);
+    }
+
+    @Override
+    public void call(Dispatch nested, Slice send, Slice receive) {
+        int outerTag = recordedTag;
+        if (operands != null) {
+            append(Step.ENTER.ordinal(), 0);
+            keep(send, receive);
+        }
+        nested.invocation(id).run(this);
+        if (operands != null) {
+            append(Step.LEAVE.ordinal(), 0);
+        }
+        recordedTag = outerTag;
+    }
+
+    @Override
+    public void fail(Outcome outcome) {
+        append(Step.FAIL.ordinal(), outcome.ordinal());
+    }
+
+    private void post(int kind, int group, int peer, Data data) {
+        if (peer >= size) {
+            fail(Outcome.CRASH); // nothing checks a peer inside the library
+            return;
+        }
+        append(kind | group << GROUP_SHIFT | recordedTag << TAG_SHIFT | (peer + 1L) << PEER_SHIFT, data.bytes());
+        keep(data, data);
+    }
+
+    private void work(int kind, long bytes, Data source, Data target) {
+        if (bytes > 0) {
+            append(kind, bytes);
+            keep(source, target);
+        }
+    }
+
+    private void keep(Data source, Data target) {
+        if (operands != null) {
+            operands[2 * end - 2] = source;
+            operands[2 * end - 1] = target;
+        }
+    }
+
+    private void append(long header, long amount) {
+        push(header | Math.min(amount, LARGE) << AMOUNT_SHIFT);
+        if (amount >= LARGE) {
+            push(amount);
+        }
+    }
+
+    private void push(long word) {
+        if (end == words.length) {
+            grow();
+        }
+        words[end++] = word;
+    }
+
+    private void grow() {
+        words = Arrays.copyOf(words, end + end / 2);
+        if (operands != null) {
+            operands = Arrays.copyOf(operands, 2 * words.length);
+        }
+    }
+
+    private void defer(int rounds, IntConsumer round) {
+        Loop loop = new Loop(rounds, round, recordedTag);
+        if (lastWaiting == null) {
+            firstWaiting = loop;
+        } else {
+            lastWaiting.following = loop;
+        }
+        lastWaiting = loop;
+        push(LOOP);
+    }
+
+    @Override
+    public Step next() {
+        while (true) {
+            if (position < end) {
+                long word = words[position++];
+                int kind = (int) word & KIND_MASK;
+                if (kind != LOOP) {
+                    current = word;
+                    if (word >>> AMOUNT_SHIFT == LARGE) {
+                        position++;
+                    }
+                    return STEPS[kind];
+                }
+                enterLoop();
+            } else if (running == null) {
+                return Step.DONE;
+            } else {
+                advance(running);
+            }
+        }
+    }
+
+    private void enterLoop() {
+        Loop loop = Objects.requireNonNull(firstWaiting);
+        loop.outer = running;
+        loop.resumeAt = position;
+        loop.base = end;
+        running = loop;
+        firstWaiting = null;
+        lastWaiting = null;
+        position = end;
+    }
+
+    private void advance(Loop loop) {
+        end = loop.base;
+        if (loop.round < loop.rounds) {
+            position = end;
+            recordedTag = loop.tag;
+            loop.body.accept(loop.round++);
+        } else {
+            position = loop.resumeAt;
+            running = loop.outer;
+            firstWaiting = loop.following;
+        }
+    }
+
+    @Override
+    public int peer() {
+        return (int) (current >>> PEER_SHIFT & (1 << (AMOUNT_SHIFT - PEER_SHIFT)) - 1) - 1;
+    }
+
+    @Override
+    public long bytes() {
+        long amount = current >>> AMOUNT_SHIFT;
+        return amount == LARGE ? words[position - 1] : amount;
+    }
+
+    @Override
+    public int tag() {
+        return (int) current >>> TAG_SHIFT & (1 << (PEER_SHIFT - TAG_SHIFT)) - 1;
+    }
+
+    @Override
+    public int group() {
+        return (int) current >>> GROUP_SHIFT & GROUPS - 1;
+    }
+
+    @Override
+    public boolean synchronous() {
+        return (current & FLAG) != 0;
+    }
+
+    @Override
+    public boolean reducesBehind() {
+        return synchronous();
+    }
+
+    @Override
+    public boolean ignoresErrors() {
+        return synchronous();
+    }
+
+    @Override
+    public int allowedPending() {
+        return (int) bytes();
+    }
+
+    @Override
+    public boolean wake(int pendingFirst, int pendingSecond) {
+        return ((Window) Objects.requireNonNull(running).body).refill(pendingFirst, pendingSecond);
+    }
+
+    @Override
+    public Outcome failure() {
+        return OUTCOMES[(int) bytes()];
+    }
+
+    @Override
+    public Data source() {
+        return Objects.requireNonNull(operands)[2 * position - 2];
+    }
+
+    @Override
+    public Data target() {
+        return Objects.requireNonNull(operands)[2 * position - 1];
+    }
+
+    private static final class Loop {
+        final int rounds;
+        final IntConsumer body;
+        final int tag;
+        int round;
+
+        /** Where its rounds are recorded, and where to go on after the last. */
+        int base;
+
+        int resumeAt;
+
+        @Nullable Loop outer;
+
+        /** The next loop recorded by the same round. */
+        @Nullable Loop following;
+
+        Loop(int rounds, IntConsumer body, int tag) {
+            this.rounds = rounds;
+            this.body = body;
+            this.tag = tag;
+        }
+    }
+
+    /** The rounds of {@link #waitAny}: each is a wait, to which {@link #refill} adds the request that follows it. */
+    private final class Window implements IntConsumer {
+        private final int width;
+        private final int total;
+        private final IntConsumer postFirst;
+        private final IntConsumer postSecond;
+        private int postedFirst;
+        private int postedSecond;
+
+        Window(int width, int total, IntConsumer postFirst, IntConsumer postSecond) {
+            this.width = width;
+            this.total = total;
+            this.postFirst = postFirst;
+            this.postSecond = postSecond;
+            postedFirst = width;
+            postedSecond = width;
+        }
+
+        @Override
+        public void accept(int round) {
+            append(Step.WAIT_ANY.ordinal(), 0);
+        }
+
+        boolean refill(int pendingFirst, int pendingSecond) {
+            if (pendingFirst < width && postedFirst < total) {
+                postFirst.accept(postedFirst++);
+            } else if (pendingSecond < width && postedSecond < total) {
+                postSecond.accept(postedSecond++);
+            } else {
+                return false;
+            }
+            return true;
+        }
+    }
+}

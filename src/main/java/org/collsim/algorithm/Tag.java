@@ -1,0 +1,19 @@
+package org.collsim.algorithm;
+
+import org.collsim.mpi.Collective;
+
+/** Message tags. Each collective has its own, which keeps apart the messages of calls that follow one another. */
+public final class Tag {
+    public static final int GATHERV = 29;
+    public static final int SCATTERV = 30;
+
+    /** Sparbit tags each block by its owner. Both sides post blocks in the same order, so one tag matches alike. */
+    public static final int SPARBIT = 31;
+
+    private Tag() {}
+
+    @SuppressWarnings("EnumOrdinal") // a tag only has to differ from the others within one run
+    public static int of(Collective collective) {
+        return collective.ordinal();
+    }
+}

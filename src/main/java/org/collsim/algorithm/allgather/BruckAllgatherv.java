@@ -1,0 +1,31 @@
+package org.collsim.algorithm.allgather;
+
+import org.collsim.algorithm.Algorithm;
+import org.collsim.algorithm.Buffer;
+import org.collsim.algorithm.Invocation;
+import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.pattern.Doubling;
+import org.collsim.algorithm.pattern.Powers;
+
+/**
+ * Allgatherv 2, {@code bruck}: as the allgather, but indexed datatypes put each block straight in its place. Models
+ * {@code allgatherv_intra_bruck}.
+ */
+public final class BruckAllgatherv implements Algorithm {
+    @Override
+    public void run(Rank rank, Invocation call) {
+        int me = rank.id();
+        call.place(rank, call.contribution(me), call.block(me));
+        rank.repeat(Powers.doublings(rank.size()), round -> {
+            int distance = 1 << round;
+            int moved = Math.min(distance, rank.size() - distance);
+            int source = rank.ahead(distance);
+            rank.sendRecv(rank.behind(distance), call.blocks().around(Buffer.RECEIVE, me, moved), source, call.blocks().around(Buffer.RECEIVE, source, moved));
+        });
+    }
+
+    @Override
+    public long messages(Invocation call) {
+        return Doubling.messages(call.size());
+    }
+}

@@ -1,0 +1,28 @@
+package org.collsim.algorithm.allreduce;
+
+import org.collsim.algorithm.Algorithm;
+import org.collsim.algorithm.Invocation;
+import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.Tag;
+import org.collsim.algorithm.bcast.LinearBcast;
+import org.collsim.algorithm.reduce.LinearReduce;
+import org.collsim.mpi.Collective;
+
+/**
+ * Allreduce 1, {@code basic_linear}: the linear reduce to rank 0 and the linear bcast, called directly, so no rule
+ * reaches them. Models {@code allreduce_intra_basic_linear}.
+ */
+public final class LinearAllreduce implements Algorithm {
+    @Override
+    public void run(Rank rank, Invocation call) {
+        rank.useTag(Tag.of(Collective.REDUCE));
+        LinearReduce.reduce(rank, call, 0);
+        rank.useTag(Tag.of(Collective.BCAST));
+        LinearBcast.bcast(rank, call.output(), 0);
+    }
+
+    @Override
+    public long messages(Invocation call) {
+        return 2L * (call.size() - 1);
+    }
+}

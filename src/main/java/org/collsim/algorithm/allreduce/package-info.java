@@ -1,0 +1,5 @@
+/** Allreduce. */
+@NullMarked
+package org.collsim.algorithm.allreduce;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+package org.collsim.algorithm.alltoall;
+
+import org.collsim.algorithm.Algorithm;
+import org.collsim.algorithm.Group;
+import org.collsim.algorithm.Invocation;
+import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.pattern.Ring;
+
+/**
+ * Alltoall 1, {@code linear}, and 4, {@code linear_sync}: receives are posted up the ring and sends down it. The first
+ * posts them all; the second keeps max requests of each open, and replaces whichever completes. Models {@code
+ * alltoall_intra_basic_linear} and {@code alltoall_intra_linear_sync}.
+ */
+public final class LinearAlltoall implements Algorithm {
+    @Override
+    public void run(Rank rank, Invocation call) {
+        Peers peers = new Peers(call, rank.id());
+        int others = rank.size() - 1;
+        int maxRequests = call.choice().maxRequests();
+        rank.copy(peers.outgoing(rank.id()), peers.incoming(rank.id()));
+        rank.waitAny(
+                maxRequests > 0 ? Math.min(maxRequests, others) : others,
+                others,
+                index -> rank.irecv(rank.ahead(index + 1), peers.incoming(rank.ahead(index + 1)), Group.FIRST),
+                index -> rank.isend(rank.behind(index + 1), peers.outgoing(rank.behind(index + 1)), Group.SECOND));
+    }
+
+    @Override
+    public long messages(Invocation call) {
+        return Ring.messages(call.size());
+    }
+}

@@ -1,0 +1,29 @@
+package org.collsim.algorithm.alltoall;
+
+import org.collsim.algorithm.Blocks;
+import org.collsim.algorithm.Buffer;
+import org.collsim.algorithm.Invocation;
+import org.collsim.algorithm.Slice;
+
+/** One rank's blocks in an alltoall(v), by peer. Uneven counts follow the call's pattern from the rank's own place on. */
+record Peers(Invocation call, int me) {
+    Slice outgoing(int peer) {
+        return slice(call.sendBlocks(), Buffer.SEND, peer);
+    }
+
+    Slice incoming(int peer) {
+        return slice(call.blocks(), Buffer.RECEIVE, peer);
+    }
+
+    long sendCount(int peer) {
+        return call.sendBlocks().elements(me + peer);
+    }
+
+    long recvCount(int peer) {
+        return call.blocks().elements(me + peer);
+    }
+
+    private Slice slice(Blocks blocks, Buffer buffer, int peer) {
+        return buffer.slice(blocks.offset(me + peer) - blocks.offset(me), blocks.bytes(me + peer));
+    }
+}

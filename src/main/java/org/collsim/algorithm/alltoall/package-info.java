@@ -1,0 +1,5 @@
+/** Alltoall and alltoallv. */
+@NullMarked
+package org.collsim.algorithm.alltoall;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Bcast. */
+@NullMarked
+package org.collsim.algorithm.bcast;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,42 @@
+package org.collsim.algorithm.gather;
+
+import org.collsim.algorithm.Algorithm;
+import org.collsim.algorithm.Blocks;
+import org.collsim.algorithm.Buffer;
+import org.collsim.algorithm.Invocation;
+import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.pattern.Tree;
+
+/**
+ * Gather 2, {@code binomial}: each rank collects its subtree's blocks behind its own, and sends them up as one. Every
+ * receive is posted for all the space that is left. Models {@code gather_intra_binomial}.
+ */
+public final class BinomialGather implements Algorithm {
+    @Override
+    public void run(Rank rank, Invocation call) {
+        int me = rank.id();
+        int size = rank.size();
+        int place = rank.behind(call.root());
+        Tree tree = Tree.inOrderBinomial(rank, call.root());
+        if (place % 2 == 1) {
+            rank.send(tree.parent(), call.contribution(me));
+            return;
+        }
+        Blocks blocks = tree.isRoot() ? call.blocks() : call.sendBlocks();
+        Buffer collected = tree.isRoot() && me == 0 ? Buffer.RECEIVE : Buffer.WORK;
+        if (collected == Buffer.WORK || !call.inPlace()) {
+            rank.copy(call.contribution(me), blocks.slice(collected, 0));
+        }
+        rank.repeat(tree.children(), index -> rank.recv(tree.child(index), blocks.slice(collected, 1 << index, size)));
+        if (!tree.isRoot()) {
+            rank.send(tree.parent(), blocks.slice(collected, 0, Tree.inOrderSubtree(place, size)));
+        } else if (me != 0) {
+            rank.copy(blocks.all(collected), blocks.around(Buffer.RECEIVE, me, size));
+        }
+    }
+
+    @Override
+    public long messages(Invocation call) {
+        return call.size() - 1;
+    }
+}

@@ -1,0 +1,5 @@
+/** Reduce. */
+@NullMarked
+package org.collsim.algorithm.reduce;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,151 @@
+package org.collsim.algorithm.registry;
+
+import java.util.Optional;
+import org.collsim.algorithm.Algorithm;
+import org.collsim.algorithm.allgather.BruckAllgather;
+import org.collsim.algorithm.allgather.BruckAllgatherv;
+import org.collsim.algorithm.allgather.DefaultAllgatherv;
+import org.collsim.algorithm.allgather.DirectAllgather;
+import org.collsim.algorithm.allgather.LinearAllgather;
+import org.collsim.algorithm.allgather.NeighborAllgather;
+import org.collsim.algorithm.allgather.RecursiveDoublingAllgather;
+import org.collsim.algorithm.allgather.RingAllgather;
+import org.collsim.algorithm.allgather.SparbitAllgather;
+import org.collsim.algorithm.allgather.TwoProcAllgather;
+import org.collsim.algorithm.allreduce.AllgatherReduceAllreduce;
+import org.collsim.algorithm.allreduce.LinearAllreduce;
+import org.collsim.algorithm.allreduce.NonoverlappingAllreduce;
+import org.collsim.algorithm.allreduce.RabenseifnerAllreduce;
+import org.collsim.algorithm.allreduce.RecursiveDoublingAllreduce;
+import org.collsim.algorithm.allreduce.RingAllreduce;
+import org.collsim.algorithm.allreduce.SegmentedRingAllreduce;
+import org.collsim.algorithm.alltoall.BruckAlltoall;
+import org.collsim.algorithm.alltoall.InPlaceAlltoall;
+import org.collsim.algorithm.alltoall.LinearAlltoall;
+import org.collsim.algorithm.alltoall.LinearAlltoallv;
+import org.collsim.algorithm.alltoall.PairwiseAlltoall;
+import org.collsim.algorithm.alltoall.PairwiseAlltoallv;
+import org.collsim.algorithm.alltoall.TwoProcAlltoall;
+import org.collsim.algorithm.barrier.BruckBarrier;
+import org.collsim.algorithm.barrier.DoubleRingBarrier;
+import org.collsim.algorithm.barrier.LinearBarrier;
+import org.collsim.algorithm.barrier.RecursiveDoublingBarrier;
+import org.collsim.algorithm.barrier.TreeBarrier;
+import org.collsim.algorithm.barrier.TwoProcBarrier;
+import org.collsim.algorithm.bcast.LinearBcast;
+import org.collsim.algorithm.bcast.ScatterAllgatherBcast;
+import org.collsim.algorithm.bcast.SplitBinaryTreeBcast;
+import org.collsim.algorithm.bcast.TreeBcast;
+import org.collsim.algorithm.gather.BinomialGather;
+import org.collsim.algorithm.gather.LinearGather;
+import org.collsim.algorithm.gather.LinearSyncGather;
+import org.collsim.algorithm.pattern.TreeShape;
+import org.collsim.algorithm.reduce.InOrderBinaryReduce;
+import org.collsim.algorithm.reduce.KnomialReduce;
+import org.collsim.algorithm.reduce.LinearReduce;
+import org.collsim.algorithm.reduce.RabenseifnerReduce;
+import org.collsim.algorithm.reduce.TreeReduce;
+import org.collsim.algorithm.reducescatter.ButterflyReduceScatter;
+import org.collsim.algorithm.reducescatter.LinearReduceScatterBlock;
+import org.collsim.algorithm.reducescatter.NonOverlappingReduceScatter;
+import org.collsim.algorithm.reducescatter.RecursiveDoublingReduceScatterBlock;
+import org.collsim.algorithm.reducescatter.RecursiveHalvingReduceScatter;
+import org.collsim.algorithm.reducescatter.RingReduceScatter;
+import org.collsim.algorithm.scan.LinearScan;
+import org.collsim.algorithm.scan.RecursiveDoublingScan;
+import org.collsim.algorithm.scatter.BinomialScatter;
+import org.collsim.algorithm.scatter.LinearScatter;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Failure;
+import org.collsim.catalogue.Fallbacks;
+import org.collsim.catalogue.Hazards;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
+
+/** The one list of algorithms. A new one is a file and a line here. */
+public final class Algorithms {
+    private Algorithms() {}
+
+    /** What a rank runs once its fallbacks have been followed. */
+    public static Algorithm of(Release release, Choice executed, Call call, int rank) {
+        Optional<Failure> refusal = Hazards.beforeAnyMessage(release, executed, call, rank);
+        if (refusal.isPresent()) {
+            return new Silent(refusal.get().outcomes().iterator().next());
+        }
+        return Fallbacks.runsInPlaceRoutine(release, call, rank) ? new InPlaceAlltoall() : of(executed.algorithm());
+    }
+
+    /** A call that ends without a message, well or badly. */
+    public static Algorithm silent(Outcome outcome) {
+        return new Silent(outcome);
+    }
+
+    private static Algorithm of(TunedAlgorithm algorithm) {
+        return switch (algorithm) {
+            case ALLGATHER_LINEAR -> new LinearAllgather();
+            case ALLGATHER_BRUCK -> new BruckAllgather();
+            case ALLGATHER_RECURSIVE_DOUBLING -> new RecursiveDoublingAllgather();
+            case ALLGATHER_RING, ALLGATHERV_RING -> new RingAllgather();
+            case ALLGATHER_NEIGHBOR, ALLGATHERV_NEIGHBOR -> new NeighborAllgather();
+            case ALLGATHER_TWO_PROC, ALLGATHERV_TWO_PROC -> new TwoProcAllgather();
+            case ALLGATHER_SPARBIT, ALLGATHERV_SPARBIT -> new SparbitAllgather();
+            case ALLGATHER_DIRECT_MESSAGING -> new DirectAllgather();
+            case ALLGATHERV_DEFAULT -> new DefaultAllgatherv();
+            case ALLGATHERV_BRUCK -> new BruckAllgatherv();
+            case ALLREDUCE_BASIC_LINEAR -> new LinearAllreduce();
+            case ALLREDUCE_NONOVERLAPPING -> new NonoverlappingAllreduce();
+            case ALLREDUCE_RECURSIVE_DOUBLING -> new RecursiveDoublingAllreduce();
+            case ALLREDUCE_RING -> new RingAllreduce();
+            case ALLREDUCE_SEGMENTED_RING -> new SegmentedRingAllreduce();
+            case ALLREDUCE_RABENSEIFNER -> new RabenseifnerAllreduce();
+            case ALLREDUCE_ALLGATHER_REDUCE -> new AllgatherReduceAllreduce();
+            case ALLTOALL_LINEAR, ALLTOALL_LINEAR_SYNC -> new LinearAlltoall();
+            case ALLTOALL_PAIRWISE -> new PairwiseAlltoall();
+            case ALLTOALL_MODIFIED_BRUCK -> new BruckAlltoall();
+            case ALLTOALL_TWO_PROC -> new TwoProcAlltoall();
+            case ALLTOALLV_BASIC_LINEAR -> new LinearAlltoallv();
+            case ALLTOALLV_PAIRWISE -> new PairwiseAlltoallv();
+            case BARRIER_LINEAR -> new LinearBarrier();
+            case BARRIER_DOUBLE_RING -> new DoubleRingBarrier();
+            case BARRIER_RECURSIVE_DOUBLING -> new RecursiveDoublingBarrier();
+            case BARRIER_BRUCK -> new BruckBarrier();
+            case BARRIER_TWO_PROC -> new TwoProcBarrier();
+            case BARRIER_TREE -> new TreeBarrier();
+            case BCAST_BASIC_LINEAR -> new LinearBcast();
+            case BCAST_CHAIN -> new TreeBcast(TreeShape.CHAINS);
+            case BCAST_PIPELINE -> new TreeBcast(TreeShape.PIPELINE);
+            case BCAST_SPLIT_BINARY_TREE -> new SplitBinaryTreeBcast();
+            case BCAST_BINARY_TREE -> new TreeBcast(TreeShape.BINARY);
+            case BCAST_BINOMIAL -> new TreeBcast(TreeShape.BINOMIAL);
+            case BCAST_KNOMIAL -> new TreeBcast(TreeShape.KNOMIAL);
+            case BCAST_SCATTER_ALLGATHER -> new ScatterAllgatherBcast(/* byRing= */ false);
+            case BCAST_SCATTER_ALLGATHER_RING -> new ScatterAllgatherBcast(/* byRing= */ true);
+            case EXSCAN_LINEAR -> new LinearScan(/* exclusive= */ true);
+            case EXSCAN_RECURSIVE_DOUBLING -> new RecursiveDoublingScan(/* exclusive= */ true);
+            case GATHER_BASIC_LINEAR -> new LinearGather();
+            case GATHER_BINOMIAL -> new BinomialGather();
+            case GATHER_LINEAR_SYNC -> new LinearSyncGather();
+            case REDUCE_LINEAR -> new LinearReduce();
+            case REDUCE_CHAIN -> new TreeReduce(TreeShape.CHAINS);
+            case REDUCE_PIPELINE -> new TreeReduce(TreeShape.PIPELINE);
+            case REDUCE_BINARY -> new TreeReduce(TreeShape.BINARY);
+            case REDUCE_BINOMIAL -> new TreeReduce(TreeShape.IN_ORDER_BINOMIAL);
+            case REDUCE_IN_ORDER_BINARY -> new InOrderBinaryReduce();
+            case REDUCE_RABENSEIFNER -> new RabenseifnerReduce();
+            case REDUCE_KNOMIAL -> new KnomialReduce();
+            case REDUCE_SCATTER_NON_OVERLAPPING -> new NonOverlappingReduceScatter();
+            case REDUCE_SCATTER_RECURSIVE_HALVING, REDUCE_SCATTER_BLOCK_RECURSIVE_HALVING -> new RecursiveHalvingReduceScatter();
+            case REDUCE_SCATTER_RING -> new RingReduceScatter();
+            case REDUCE_SCATTER_BUTTERFLY, REDUCE_SCATTER_BLOCK_BUTTERFLY -> new ButterflyReduceScatter();
+            case REDUCE_SCATTER_BLOCK_BASIC_LINEAR -> new LinearReduceScatterBlock();
+            case REDUCE_SCATTER_BLOCK_RECURSIVE_DOUBLING -> new RecursiveDoublingReduceScatterBlock();
+            case SCAN_LINEAR -> new LinearScan(/* exclusive= */ false);
+            case SCAN_RECURSIVE_DOUBLING -> new RecursiveDoublingScan(/* exclusive= */ false);
+            case SCATTER_BASIC_LINEAR -> new LinearScatter(/* blocking= */ true);
+            case SCATTER_BINOMIAL -> new BinomialScatter();
+            case SCATTER_LINEAR_NB -> new LinearScatter(/* blocking= */ false);
+        };
+    }
+}

@@ -1,0 +1,23 @@
+package org.collsim.catalogue;
+
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import org.collsim.mpi.Outcome;
+
+/**
+ * What a {@link Hazard} does to one call.
+ *
+ * @param outcomes more than one where chance or memory contents decide
+ * @param why a clause that names the cause
+ */
+public record Failure(Hazard hazard, Set<Outcome> outcomes, String why) {
+    public Failure {
+        outcomes = Collections.unmodifiableSet(EnumSet.copyOf(outcomes));
+    }
+
+    static Optional<Failure> when(boolean holds, Hazard hazard, Outcome outcome, String why) {
+        return holds ? Optional.of(new Failure(hazard, EnumSet.of(outcome), why)) : Optional.empty();
+    }
+}

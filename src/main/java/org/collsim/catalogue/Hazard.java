@@ -1,0 +1,19 @@
+package org.collsim.catalogue;
+
+/** A way in which an algorithm fails although every rank runs it with legal arguments. */
+public enum Hazard {
+    /** A two_proc algorithm on another number of ranks. */
+    TWO_PROC_WRONG_SIZE,
+    /** The algorithm combines contributions out of rank order, and does not ask whether the operation allows it. */
+    NON_COMMUTATIVE_UNSAFE,
+    /** A loop multiplies by a radix of 0 or 1 until it reaches the number of ranks. */
+    RADIX_BELOW_TWO,
+    /** The algorithm sizes its messages by send arguments that are ignored or describe another datatype. */
+    SEND_COUNT_MISUSED,
+    /** The release predates MPI_IN_PLACE for this collective. */
+    IN_PLACE_UNSUPPORTED,
+    /** The algorithm divides its segment size by a datatype's size of 0. */
+    EMPTY_TYPE_DIVIDES,
+    /** Ranks times elements per segment wraps at 32 bits, and the segmented ring divides by the result. */
+    SEGMENT_PRODUCT_WRAPS
+}

@@ -1,0 +1,134 @@
+package org.collsim.catalogue;
+
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import org.collsim.mpi.Arguments;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.MessageTrait;
+import org.collsim.release.Release;
+
+/**
+ * When an algorithm fails, stated without running it. The answers are exact for calls on two or more ranks that all pass
+ * the same arguments or MPI_IN_PLACE. They cover the algorithm itself, and not the {@link NestedCalls} that it makes.
+ */
+public final class Hazards {
+    private Hazards() {}
+
+    /** How the algorithm that runs, after its {@link Fallbacks}, fails on this call. */
+    public static Optional<Failure> of(Release release, Choice executed, Call call) {
+        Optional<Failure> refusal = beforeAnyMessage(release, executed, call, call.root());
+        if (refusal.isPresent() || Fallbacks.runsInPlaceRoutine(release, call, call.root())) {
+            return refusal;
+        }
+        if (executed.algorithm().isTwoProc() && call.commSize() != 2) {
+            return Optional.of(uncheckedTwoProc(call));
+        }
+        if (call.collective().isReduction()) {
+            return Failure.when(
+                    !call.commutative() && call.common().recvTypeBytes() > 0 && !keepsRankOrder(executed, call),
+                    Hazard.NON_COMMUTATIVE_UNSAFE,
+                    Outcome.WRONG,
+                    "it combines contributions out of rank order, and the operation is not commutative");
+        }
+        return sendCountMisused(executed, call);
+    }
+
+    /** The failures that stop a rank before it posts anything. Running the algorithm demonstrates all the others. */
+    public static Optional<Failure> beforeAnyMessage(Release release, Choice executed, Call call, int rank) {
+        Arguments arguments = call.arguments(rank);
+        if (Fallbacks.runsInPlaceRoutine(release, call, rank)) {
+            return Optional.empty();
+        }
+        if (arguments.inPlace() && (call.collective() == Collective.ALLTOALL || call.collective() == Collective.ALLTOALLV)) {
+            return Failure.when(true, Hazard.IN_PLACE_UNSUPPORTED, Outcome.MPI_ERR_ARG, "this release does not take MPI_IN_PLACE here");
+        }
+        return switch (executed.algorithm()) {
+            case ALLGATHER_TWO_PROC, ALLGATHERV_TWO_PROC, ALLTOALL_TWO_PROC, BARRIER_TWO_PROC -> Failure.when(
+                    call.commSize() != 2 && release.has(MessageTrait.TWO_PROC_CHECKS_SIZE),
+                    Hazard.TWO_PROC_WRONG_SIZE,
+                    Outcome.MPI_ERR_UNSUPPORTED_OPERATION,
+                    "two_proc works on exactly 2 ranks");
+            case ALLGATHER_BRUCK, BCAST_KNOMIAL, REDUCE_KNOMIAL -> Failure.when(
+                    executed.fanout() < 2 && executed.algorithm().takes(Knob.FANOUT, release),
+                    Hazard.RADIX_BELOW_TWO,
+                    Outcome.HANG,
+                    "a radix below 2 makes it loop for ever");
+            case BCAST_SPLIT_BINARY_TREE -> Failure.when(
+                    executed.segmentBytes() != 0 && arguments.recvTypeBytes() <= 0,
+                    Hazard.EMPTY_TYPE_DIVIDES,
+                    Outcome.CRASH,
+                    "it divides the segment size by the datatype's size, which is 0");
+            case ALLREDUCE_SEGMENTED_RING -> wrappedProduct(Segmenting.ringPhases(release, executed, call.commSize(), arguments));
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<Failure> wrappedProduct(int phases) {
+        return Failure.when(
+                phases < 1,
+                Hazard.SEGMENT_PRODUCT_WRAPS,
+                phases == 0 ? Outcome.CRASH : Outcome.MPI_ERR_OTHER,
+                "ranks times elements per segment wraps at 32 bits, which leaves it no phases to divide the blocks into");
+    }
+
+    /** Each rank pairs with its neighbour, whatever the size: the barrier with rank 0 or 1, the others by the lowest bit. */
+    private static Failure uncheckedTwoProc(Call call) {
+        Set<Outcome> outcomes;
+        if (call.collective() == Collective.BARRIER) {
+            outcomes = EnumSet.of(Outcome.HANG);
+        } else if (call.commSize() % 2 == 0) {
+            outcomes = EnumSet.of(Outcome.WRONG);
+        } else {
+            outcomes = EnumSet.of(Outcome.WRONG, Outcome.HANG, Outcome.CRASH); // the last rank's peer does not exist
+        }
+        return new Failure(Hazard.TWO_PROC_WRONG_SIZE, outcomes, "two_proc works on exactly 2 ranks, and this release does not check");
+    }
+
+    private static boolean keepsRankOrder(Choice executed, Call call) {
+        int size = call.commSize();
+        boolean rootIsLast = call.root() == size - 1;
+        return switch (executed.algorithm()) {
+            case ALLREDUCE_RING, ALLREDUCE_SEGMENTED_RING, ALLREDUCE_ALLGATHER_REDUCE -> false;
+            // A parent puts each child in front of what it has, and the root's first child is the rank after it.
+            case REDUCE_CHAIN, REDUCE_PIPELINE, REDUCE_BINARY, REDUCE_BINOMIAL -> rootIsLast && size == 2;
+            // This root begins with its farthest child instead.
+            case REDUCE_KNOMIAL -> rootIsLast && (size == 2 || (size == 3 && executed.fanout() == 2));
+            // A block ends with its owner's contribution; from four ranks on, halving also interleaves the others.
+            case REDUCE_SCATTER_RING -> onlyLastRankReceives(call);
+            case REDUCE_SCATTER_RECURSIVE_HALVING -> size < 4 && onlyLastRankReceives(call);
+            default -> true;
+        };
+    }
+
+    private static boolean onlyLastRankReceives(Call call) {
+        return call.sumOfRecvCounts(0) * call.common().recvTypeBytes() == call.blockBytes(call.commSize() - 1);
+    }
+
+    private static Optional<Failure> sendCountMisused(Choice executed, Call call) {
+        Arguments passed = call.common();
+        if (passed.recvTypeBytes() <= 0) {
+            return Optional.empty();
+        }
+        return switch (executed.algorithm()) {
+            case ALLGATHER_SPARBIT -> Failure.when(
+                    passed.sendCount() != passed.recvCount(),
+                    Hazard.SEND_COUNT_MISUSED,
+                    Outcome.WRONG,
+                    "it sends the send count in elements of the receive type, even with MPI_IN_PLACE");
+            case ALLGATHERV_SPARBIT -> Failure.when(
+                    !passed.inPlace() && passed.sendTypeBytes() > passed.recvTypeBytes(),
+                    Hazard.SEND_COUNT_MISUSED,
+                    Outcome.MPI_ERR_TRUNCATE,
+                    "it copies a rank's own block into the send count of elements of the smaller receive type");
+            case ALLGATHER_DIRECT_MESSAGING -> Failure.when(
+                    passed.inPlace() && passed.sendBytes() != passed.recvBytes(),
+                    Hazard.SEND_COUNT_MISUSED,
+                    passed.sendBytes() < passed.recvBytes() ? Outcome.WRONG : Outcome.MPI_ERR_TRUNCATE,
+                    "it sends by the send count and type, which MPI_IN_PLACE tells it to ignore");
+            default -> Optional.empty();
+        };
+    }
+}

@@ -1,0 +1,84 @@
+package org.collsim.catalogue;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.collsim.mpi.Arguments;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+
+/** The collectives that an algorithm calls, each of which tuned selects afresh. All that have a root use rank 0. */
+public final class NestedCalls {
+    private NestedCalls() {}
+
+    /** The calls in the order they are made. Gatherv and scatterv are left out: tuned has neither, so basic runs them. */
+    public static List<Call> of(Release release, Choice executed, Call call) {
+        int size = call.commSize();
+        return switch (executed.algorithm()) {
+            case ALLGATHER_LINEAR -> List.of(
+                    derive(call, Collective.GATHER, own -> own, NestedCalls::sendsOwnBlock),
+                    derive(call, Collective.BCAST, own -> allBlocks(own, size)));
+            case ALLGATHERV_DEFAULT -> List.of(
+                    Call.of(Collective.BCAST, size, 1, bytes(call.sumOfRecvCounts(0), call.arguments(0).recvTypeBytes())));
+            case ALLREDUCE_NONOVERLAPPING -> List.of(
+                    derive(call, Collective.REDUCE, own -> own, NestedCalls::apart),
+                    derive(call, Collective.BCAST, NestedCalls::apart));
+            case ALLREDUCE_ALLGATHER_REDUCE -> List.of(derive(call, Collective.ALLGATHER, NestedCalls::apart));
+            case REDUCE_SCATTER_NON_OVERLAPPING -> {
+                Arguments vector = vector(call.sumOfRecvCounts(0), call.arguments(0).recvTypeBytes());
+                yield List.of(derive(call, Collective.REDUCE, own -> vector.withInPlace(own.inPlace()), own -> vector));
+            }
+            case REDUCE_SCATTER_BLOCK_BASIC_LINEAR -> reducesBlockByBlock(call)
+                    ? List.of(derive(call, Collective.REDUCE, NestedCalls::apart))
+                    : List.of(
+                            derive(call, Collective.REDUCE, own -> vector((long) own.recvCount() * size, own.recvTypeBytes())),
+                            derive(call, Collective.SCATTER, NestedCalls::apart));
+            default -> List.of();
+        };
+    }
+
+    /** Whether linear reduce_scatter_block, with too many elements for one reduce, calls one for each block instead. */
+    public static boolean reducesBlockByBlock(Call call) {
+        return call.sumOfRecvCounts(0) > Integer.MAX_VALUE;
+    }
+
+    private static Arguments apart(Arguments own) {
+        return own.withInPlace(false);
+    }
+
+    private static Arguments sendsOwnBlock(Arguments own) {
+        return own.inPlace() ? Arguments.of(own.recvCount(), own.recvTypeBytes()) : own;
+    }
+
+    /** A count that would not fit in 32 bits is kept, and the datatype grows instead. */
+    private static Arguments allBlocks(Arguments own, int size) {
+        long count = (long) own.recvCount() * size;
+        return count < Integer.MAX_VALUE
+                ? Arguments.of((int) count, own.recvTypeBytes())
+                : Arguments.of(own.recvCount(), bytes(size, own.recvTypeBytes()));
+    }
+
+    /** A call has 32-bit counts, so a longer vector stands as one element of its whole size. */
+    private static Arguments vector(long count, long typeBytes) {
+        return count <= Integer.MAX_VALUE ? Arguments.of((int) count, typeBytes) : Arguments.of(1, bytes(count, typeBytes));
+    }
+
+    private static long bytes(long count, long typeBytes) {
+        return typeBytes > 0 && count > Long.MAX_VALUE / typeBytes ? Long.MAX_VALUE / Integer.MAX_VALUE : count * Math.max(0, typeBytes);
+    }
+
+    private static Call derive(Call outer, Collective inner, UnaryOperator<Arguments> onEveryRank) {
+        return derive(outer, inner, onEveryRank, onEveryRank);
+    }
+
+    private static Call derive(Call outer, Collective inner, UnaryOperator<Arguments> onRoot, UnaryOperator<Arguments> onOthers) {
+        Arguments common = onOthers.apply(outer.common());
+        Map<Integer, Arguments> byRank = new HashMap<>(outer.byRank());
+        byRank.replaceAll((rank, own) -> onOthers.apply(own));
+        byRank.put(0, onRoot.apply(outer.arguments(0)));
+        byRank.values().removeIf(common::equals);
+        return new Call(inner, outer.commSize(), 0, outer.commutative() || !inner.isReduction(), common, byRank, List.of());
+    }
+}

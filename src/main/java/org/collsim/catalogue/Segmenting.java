@@ -1,0 +1,35 @@
+package org.collsim.catalogue;
+
+import org.collsim.mpi.Arguments;
+import org.collsim.release.MessageTrait;
+import org.collsim.release.Release;
+
+/** The arithmetic by which algorithms turn a segment size into elements. Fallbacks and algorithms both rest on it. */
+public final class Segmenting {
+    private Segmenting() {}
+
+    /** The segment size in whole elements, to the nearest; all elements if it is below one or covers them all. */
+    public static int elementsPerSegment(Choice choice, int count, long typeBytes) {
+        long segmentBytes = choice.value(Knob.SEGMENT_SIZE);
+        if (segmentBytes < typeBytes || segmentBytes >= typeBytes * count) {
+            return count;
+        }
+        return (int) (segmentBytes / typeBytes) + (segmentBytes % typeBytes > typeBytes / 2 ? 1 : 0);
+    }
+
+    /** The elements that one phase of the segmented ring covers, wrapped to 32 bits where Open MPI wraps it. */
+    static long elementsPerPhase(Release release, Choice choice, int commSize, Arguments arguments) {
+        long product = (long) commSize * elementsPerSegment(choice, arguments.recvCount(), arguments.recvTypeBytes());
+        return release.has(MessageTrait.RING_PRODUCT_IS_WIDE) ? product : (int) product;
+    }
+
+    /** How often the segmented ring goes round to reduce. Only a wrapped product gives less than 1. */
+    public static int ringPhases(Release release, Choice choice, int commSize, Arguments arguments) {
+        long perPhase = elementsPerPhase(release, choice, commSize, arguments);
+        if (perPhase == 0) {
+            return 0;
+        }
+        long rest = arguments.recvCount() % perPhase;
+        return (int) (arguments.recvCount() / perPhase) + (rest >= commSize && rest > perPhase / 2 ? 1 : 0);
+    }
+}
