@@ -17,7 +17,8 @@ public final class Blocks {
     /** For counts that repeat a pattern: its running sums, from 0 to its total. */
     private final long @Nullable [] sums;
 
-    private Blocks(int number, long typeBytes, long elementsEach, int longer, long elementLimit, long @Nullable [] sums) {
+    private Blocks(
+            int number, long typeBytes, long elementsEach, int longer, long elementLimit, long @Nullable [] sums) {
         this.number = number;
         this.typeBytes = typeBytes;
         this.elementsEach = elementsEach;
@@ -97,6 +98,8 @@ public final class Blocks {
     /** So many blocks from the given one on, going on with block 0 after the last. */
     public Data around(Buffer buffer, int from, int blocks) {
         int beyond = from + blocks - number;
-        return beyond <= 0 ? slice(buffer, from, from + blocks) : slice(buffer, from, number).then(slice(buffer, 0, beyond));
+        return beyond <= 0
+                ? slice(buffer, from, from + blocks)
+                : slice(buffer, from, number).then(slice(buffer, 0, beyond));
     }
 }

@@ -1,6 +1,5 @@
 package org.collsim.algorithm;
 
-import org.collsim.release.Trait;
 import java.util.List;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Segmenting;
@@ -8,6 +7,7 @@ import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.release.MessageTrait;
 import org.collsim.release.Release;
+import org.collsim.release.Trait;
 
 /** An algorithm with the arguments that it is given. All ranks that pass the same arguments share one. */
 public final class Invocation {
@@ -22,7 +22,13 @@ public final class Invocation {
     private final Blocks segments;
 
     /** {@code nested} holds the catalogue's nested calls of this algorithm, in order. */
-    public Invocation(Algorithm algorithm, Release release, Choice choice, Call call, Arguments arguments, List<? extends Dispatch> nested) {
+    public Invocation(
+            Algorithm algorithm,
+            Release release,
+            Choice choice,
+            Call call,
+            Arguments arguments,
+            List<? extends Dispatch> nested) {
         this.algorithm = algorithm;
         this.release = release;
         this.choice = choice;
@@ -34,7 +40,8 @@ public final class Invocation {
             blocks = Blocks.even(call.commSize(), arguments.recvCount(), typeBytes());
             sendBlocks = Blocks.even(call.commSize(), arguments.sendCount(), Math.max(0, arguments.sendTypeBytes()));
         } else {
-            blocks = Blocks.repeating(call.commSize(), call.counts(), Math.max(0, call.common().recvTypeBytes()));
+            blocks = Blocks.repeating(
+                    call.commSize(), call.counts(), Math.max(0, call.common().recvTypeBytes()));
             sendBlocks = blocks;
         }
     }

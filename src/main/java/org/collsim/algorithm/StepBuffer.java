@@ -345,10 +345,12 @@ final class StepBuffer implements Rank, Program {
 
         int resumeAt;
 
-        @Nullable Loop outer;
+        @Nullable
+        Loop outer;
 
         /** The next loop recorded by the same round. */
-        @Nullable Loop following;
+        @Nullable
+        Loop following;
 
         Loop(int rounds, IntConsumer body, int tag) {
             this.rounds = rounds;

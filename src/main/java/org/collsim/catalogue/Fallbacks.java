@@ -67,33 +67,46 @@ public final class Fallbacks {
         int size = call.commSize();
         int count = arguments.recvCount();
         return switch (from.algorithm()) {
-            case ALLGATHER_RECURSIVE_DOUBLING -> Integer.bitCount(size) == 1
-                    ? null
-                    : new Fallback(from, Choice.of(release, ALLGATHER_BRUCK, 2, 0, 0), "the number of ranks is not a power of two");
+            case ALLGATHER_RECURSIVE_DOUBLING ->
+                Integer.bitCount(size) == 1
+                        ? null
+                        : new Fallback(
+                                from,
+                                Choice.of(release, ALLGATHER_BRUCK, 2, 0, 0),
+                                "the number of ranks is not a power of two");
             case ALLGATHER_NEIGHBOR -> when(size % 2 == 1, ALLGATHER_RING, ODD);
             case ALLGATHERV_NEIGHBOR -> when(size % 2 == 1, ALLGATHERV_RING, ODD);
             case ALLREDUCE_RING -> when(count < size, ALLREDUCE_RECURSIVE_DOUBLING, BELOW_RANKS);
-            case ALLREDUCE_SEGMENTED_RING -> when(
-                    count < Segmenting.elementsPerPhase(release, from, size, arguments),
-                    ALLREDUCE_RING,
-                    from.segmentBytes() == 0 ? "the segment size is 0" : "the message is below one segment for each rank");
-            case ALLREDUCE_RABENSEIFNER -> rabenseifner(ALLREDUCE_BASIC_LINEAR, release.has(MessageTrait.RABENSEIFNER_TAKES_ANY_COUNT));
+            case ALLREDUCE_SEGMENTED_RING ->
+                when(
+                        count < Segmenting.elementsPerPhase(release, from, size, arguments),
+                        ALLREDUCE_RING,
+                        from.segmentBytes() == 0
+                                ? "the segment size is 0"
+                                : "the message is below one segment for each rank");
+            case ALLREDUCE_RABENSEIFNER ->
+                rabenseifner(ALLREDUCE_BASIC_LINEAR, release.has(MessageTrait.RABENSEIFNER_TAKES_ANY_COUNT));
             case REDUCE_RABENSEIFNER -> rabenseifner(REDUCE_LINEAR, false);
             case BCAST_SPLIT_BINARY_TREE -> splitBinaryTree();
             case BCAST_SCATTER_ALLGATHER, BCAST_SCATTER_ALLGATHER_RING ->
                 when(count < size && arguments.recvTypeBytes() > 0, BCAST_BASIC_LINEAR, BELOW_RANKS);
-            case REDUCE_SCATTER_BLOCK_RECURSIVE_DOUBLING -> when(
-                    (long) size * count > Integer.MAX_VALUE && release.has(MessageTrait.BLOCK_CHECKS_TOTAL_COUNT),
-                    REDUCE_SCATTER_BLOCK_BASIC_LINEAR,
-                    "ranks times count is above 2^31-1");
-            case REDUCE_SCATTER_BLOCK_RECURSIVE_HALVING -> when(!call.commutative(), REDUCE_SCATTER_BLOCK_BASIC_LINEAR, NOT_COMMUTATIVE);
+            case REDUCE_SCATTER_BLOCK_RECURSIVE_DOUBLING ->
+                when(
+                        (long) size * count > Integer.MAX_VALUE && release.has(MessageTrait.BLOCK_CHECKS_TOTAL_COUNT),
+                        REDUCE_SCATTER_BLOCK_BASIC_LINEAR,
+                        "ranks times count is above 2^31-1");
+            case REDUCE_SCATTER_BLOCK_RECURSIVE_HALVING ->
+                when(!call.commutative(), REDUCE_SCATTER_BLOCK_BASIC_LINEAR, NOT_COMMUTATIVE);
             default -> null;
         };
     }
 
     private @Nullable Fallback rabenseifner(TunedAlgorithm linear, boolean takesAnyCount) {
         return call.commutative()
-                ? when(!takesAnyCount && arguments.recvCount() < Integer.highestOneBit(call.commSize()), linear, BELOW_POWER_OF_TWO)
+                ? when(
+                        !takesAnyCount && arguments.recvCount() < Integer.highestOneBit(call.commSize()),
+                        linear,
+                        BELOW_POWER_OF_TWO)
                 : when(true, linear, NOT_COMMUTATIVE);
     }
 

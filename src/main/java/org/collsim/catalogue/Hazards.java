@@ -42,26 +42,35 @@ public final class Hazards {
         if (Fallbacks.runsInPlaceRoutine(release, call, rank)) {
             return Optional.empty();
         }
-        if (arguments.inPlace() && (call.collective() == Collective.ALLTOALL || call.collective() == Collective.ALLTOALLV)) {
-            return Failure.when(true, Hazard.IN_PLACE_UNSUPPORTED, Outcome.MPI_ERR_ARG, "this release does not take MPI_IN_PLACE here");
+        if (arguments.inPlace()
+                && (call.collective() == Collective.ALLTOALL || call.collective() == Collective.ALLTOALLV)) {
+            return Failure.when(
+                    true,
+                    Hazard.IN_PLACE_UNSUPPORTED,
+                    Outcome.MPI_ERR_ARG,
+                    "this release does not take MPI_IN_PLACE here");
         }
         return switch (executed.algorithm()) {
-            case ALLGATHER_TWO_PROC, ALLGATHERV_TWO_PROC, ALLTOALL_TWO_PROC, BARRIER_TWO_PROC -> Failure.when(
-                    call.commSize() != 2 && release.has(MessageTrait.TWO_PROC_CHECKS_SIZE),
-                    Hazard.TWO_PROC_WRONG_SIZE,
-                    Outcome.MPI_ERR_UNSUPPORTED_OPERATION,
-                    "two_proc works on exactly 2 ranks");
-            case ALLGATHER_BRUCK, BCAST_KNOMIAL, REDUCE_KNOMIAL -> Failure.when(
-                    executed.fanout() < 2 && executed.algorithm().takes(Knob.FANOUT, release),
-                    Hazard.RADIX_BELOW_TWO,
-                    Outcome.HANG,
-                    "a radix below 2 makes it loop for ever");
-            case BCAST_SPLIT_BINARY_TREE -> Failure.when(
-                    executed.segmentBytes() != 0 && arguments.recvTypeBytes() <= 0,
-                    Hazard.EMPTY_TYPE_DIVIDES,
-                    Outcome.CRASH,
-                    "it divides the segment size by the datatype's size, which is 0");
-            case ALLREDUCE_SEGMENTED_RING -> wrappedProduct(Segmenting.ringPhases(release, executed, call.commSize(), arguments));
+            case ALLGATHER_TWO_PROC, ALLGATHERV_TWO_PROC, ALLTOALL_TWO_PROC, BARRIER_TWO_PROC ->
+                Failure.when(
+                        call.commSize() != 2 && release.has(MessageTrait.TWO_PROC_CHECKS_SIZE),
+                        Hazard.TWO_PROC_WRONG_SIZE,
+                        Outcome.MPI_ERR_UNSUPPORTED_OPERATION,
+                        "two_proc works on exactly 2 ranks");
+            case ALLGATHER_BRUCK, BCAST_KNOMIAL, REDUCE_KNOMIAL ->
+                Failure.when(
+                        executed.fanout() < 2 && executed.algorithm().takes(Knob.FANOUT, release),
+                        Hazard.RADIX_BELOW_TWO,
+                        Outcome.HANG,
+                        "a radix below 2 makes it loop for ever");
+            case BCAST_SPLIT_BINARY_TREE ->
+                Failure.when(
+                        executed.segmentBytes() != 0 && arguments.recvTypeBytes() <= 0,
+                        Hazard.EMPTY_TYPE_DIVIDES,
+                        Outcome.CRASH,
+                        "it divides the segment size by the datatype's size, which is 0");
+            case ALLREDUCE_SEGMENTED_RING ->
+                wrappedProduct(Segmenting.ringPhases(release, executed, call.commSize(), arguments));
             default -> Optional.empty();
         };
     }
@@ -84,7 +93,10 @@ public final class Hazards {
         } else {
             outcomes = EnumSet.of(Outcome.WRONG, Outcome.HANG, Outcome.CRASH); // the last rank's peer does not exist
         }
-        return new Failure(Hazard.TWO_PROC_WRONG_SIZE, outcomes, "two_proc works on exactly 2 ranks, and this release does not check");
+        return new Failure(
+                Hazard.TWO_PROC_WRONG_SIZE,
+                outcomes,
+                "two_proc works on exactly 2 ranks, and this release does not check");
     }
 
     private static boolean keepsRankOrder(Choice executed, Call call) {
@@ -113,21 +125,24 @@ public final class Hazards {
             return Optional.empty();
         }
         return switch (executed.algorithm()) {
-            case ALLGATHER_SPARBIT -> Failure.when(
-                    passed.sendCount() != passed.recvCount(),
-                    Hazard.SEND_COUNT_MISUSED,
-                    Outcome.WRONG,
-                    "it sends the send count in elements of the receive type, even with MPI_IN_PLACE");
-            case ALLGATHERV_SPARBIT -> Failure.when(
-                    !passed.inPlace() && passed.sendTypeBytes() > passed.recvTypeBytes(),
-                    Hazard.SEND_COUNT_MISUSED,
-                    Outcome.MPI_ERR_TRUNCATE,
-                    "it copies a rank's own block into the send count of elements of the smaller receive type");
-            case ALLGATHER_DIRECT_MESSAGING -> Failure.when(
-                    passed.inPlace() && passed.sendBytes() != passed.recvBytes(),
-                    Hazard.SEND_COUNT_MISUSED,
-                    passed.sendBytes() < passed.recvBytes() ? Outcome.WRONG : Outcome.MPI_ERR_TRUNCATE,
-                    "it sends by the send count and type, which MPI_IN_PLACE tells it to ignore");
+            case ALLGATHER_SPARBIT ->
+                Failure.when(
+                        passed.sendCount() != passed.recvCount(),
+                        Hazard.SEND_COUNT_MISUSED,
+                        Outcome.WRONG,
+                        "it sends the send count in elements of the receive type, even with MPI_IN_PLACE");
+            case ALLGATHERV_SPARBIT ->
+                Failure.when(
+                        !passed.inPlace() && passed.sendTypeBytes() > passed.recvTypeBytes(),
+                        Hazard.SEND_COUNT_MISUSED,
+                        Outcome.MPI_ERR_TRUNCATE,
+                        "it copies a rank's own block into the send count of elements of the smaller receive type");
+            case ALLGATHER_DIRECT_MESSAGING ->
+                Failure.when(
+                        passed.inPlace() && passed.sendBytes() != passed.recvBytes(),
+                        Hazard.SEND_COUNT_MISUSED,
+                        passed.sendBytes() < passed.recvBytes() ? Outcome.WRONG : Outcome.MPI_ERR_TRUNCATE,
+                        "it sends by the send count and type, which MPI_IN_PLACE tells it to ignore");
             default -> Optional.empty();
         };
     }

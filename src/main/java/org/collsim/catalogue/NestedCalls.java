@@ -17,24 +17,35 @@ public final class NestedCalls {
     public static List<Call> of(Release release, Choice executed, Call call) {
         int size = call.commSize();
         return switch (executed.algorithm()) {
-            case ALLGATHER_LINEAR -> List.of(
-                    derive(call, Collective.GATHER, own -> own, NestedCalls::sendsOwnBlock),
-                    derive(call, Collective.BCAST, own -> allBlocks(own, size)));
-            case ALLGATHERV_DEFAULT -> List.of(
-                    Call.of(Collective.BCAST, size, 1, bytes(call.sumOfRecvCounts(0), call.arguments(0).recvTypeBytes())));
-            case ALLREDUCE_NONOVERLAPPING -> List.of(
-                    derive(call, Collective.REDUCE, own -> own, NestedCalls::apart),
-                    derive(call, Collective.BCAST, NestedCalls::apart));
+            case ALLGATHER_LINEAR ->
+                List.of(
+                        derive(call, Collective.GATHER, own -> own, NestedCalls::sendsOwnBlock),
+                        derive(call, Collective.BCAST, own -> allBlocks(own, size)));
+            case ALLGATHERV_DEFAULT ->
+                List.of(Call.of(
+                        Collective.BCAST,
+                        size,
+                        1,
+                        bytes(call.sumOfRecvCounts(0), call.arguments(0).recvTypeBytes())));
+            case ALLREDUCE_NONOVERLAPPING ->
+                List.of(
+                        derive(call, Collective.REDUCE, own -> own, NestedCalls::apart),
+                        derive(call, Collective.BCAST, NestedCalls::apart));
             case ALLREDUCE_ALLGATHER_REDUCE -> List.of(derive(call, Collective.ALLGATHER, NestedCalls::apart));
             case REDUCE_SCATTER_NON_OVERLAPPING -> {
-                Arguments vector = vector(call.sumOfRecvCounts(0), call.arguments(0).recvTypeBytes());
+                Arguments vector =
+                        vector(call.sumOfRecvCounts(0), call.arguments(0).recvTypeBytes());
                 yield List.of(derive(call, Collective.REDUCE, own -> vector.withInPlace(own.inPlace()), own -> vector));
             }
-            case REDUCE_SCATTER_BLOCK_BASIC_LINEAR -> reducesBlockByBlock(call)
-                    ? List.of(derive(call, Collective.REDUCE, NestedCalls::apart))
-                    : List.of(
-                            derive(call, Collective.REDUCE, own -> vector((long) own.recvCount() * size, own.recvTypeBytes())),
-                            derive(call, Collective.SCATTER, NestedCalls::apart));
+            case REDUCE_SCATTER_BLOCK_BASIC_LINEAR ->
+                reducesBlockByBlock(call)
+                        ? List.of(derive(call, Collective.REDUCE, NestedCalls::apart))
+                        : List.of(
+                                derive(
+                                        call,
+                                        Collective.REDUCE,
+                                        own -> vector((long) own.recvCount() * size, own.recvTypeBytes())),
+                                derive(call, Collective.SCATTER, NestedCalls::apart));
             default -> List.of();
         };
     }
@@ -62,23 +73,29 @@ public final class NestedCalls {
 
     /** A call has 32-bit counts, so a longer vector stands as one element of its whole size. */
     private static Arguments vector(long count, long typeBytes) {
-        return count <= Integer.MAX_VALUE ? Arguments.of((int) count, typeBytes) : Arguments.of(1, bytes(count, typeBytes));
+        return count <= Integer.MAX_VALUE
+                ? Arguments.of((int) count, typeBytes)
+                : Arguments.of(1, bytes(count, typeBytes));
     }
 
     private static long bytes(long count, long typeBytes) {
-        return typeBytes > 0 && count > Long.MAX_VALUE / typeBytes ? Long.MAX_VALUE / Integer.MAX_VALUE : count * Math.max(0, typeBytes);
+        return typeBytes > 0 && count > Long.MAX_VALUE / typeBytes
+                ? Long.MAX_VALUE / Integer.MAX_VALUE
+                : count * Math.max(0, typeBytes);
     }
 
     private static Call derive(Call outer, Collective inner, UnaryOperator<Arguments> onEveryRank) {
         return derive(outer, inner, onEveryRank, onEveryRank);
     }
 
-    private static Call derive(Call outer, Collective inner, UnaryOperator<Arguments> onRoot, UnaryOperator<Arguments> onOthers) {
+    private static Call derive(
+            Call outer, Collective inner, UnaryOperator<Arguments> onRoot, UnaryOperator<Arguments> onOthers) {
         Arguments common = onOthers.apply(outer.common());
         Map<Integer, Arguments> byRank = new HashMap<>(outer.byRank());
         byRank.replaceAll((rank, own) -> onOthers.apply(own));
         byRank.put(0, onRoot.apply(outer.arguments(0)));
         byRank.values().removeIf(common::equals);
-        return new Call(inner, outer.commSize(), 0, outer.commutative() || !inner.isReduction(), common, byRank, List.of());
+        return new Call(
+                inner, outer.commSize(), 0, outer.commutative() || !inner.isReduction(), common, byRank, List.of());
     }
 }

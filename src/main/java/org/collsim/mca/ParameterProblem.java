@@ -52,8 +52,8 @@ public record ParameterProblem(Kind kind, Setting setting, String message, Strin
     private static boolean looksLikeTuned(String name) {
         String plain = name.toLowerCase(Locale.ROOT).replace('-', '_');
         return plain.startsWith(TunedParameters.PREFIX)
-                || plain.matches("(ompi_mca_)?(col+_?)?tun+ed?_.*|coll_\\w*(dynamic_rule|_algorithm)\\w*")
-                        && !plain.matches("coll_(han|adapt|libnbc|acoll|ucc|hcoll|xhc|basic|base|sm)_.*");
+                || (plain.matches("(ompi_mca_)?(col+_?)?tun+ed?_.*|coll_\\w*(dynamic_rule|_algorithm)\\w*")
+                        && !plain.matches("coll_(han|adapt|libnbc|acoll|ucc|hcoll|xhc|basic|base|sm)_.*"));
     }
 
     private static ParameterProblem unknown(Release release, Setting setting) {

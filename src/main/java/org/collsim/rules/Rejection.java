@@ -2,7 +2,7 @@ package org.collsim.rules;
 
 /**
  * Why a rule file does not load. The offset is where Open MPI's reader gives up, which is often well after the
- * mistake; the check package finds that.
+ * mistake; {@link org.collsim.rules.outline.Outline} finds that.
  */
 public record Rejection(Cause cause, int offset, String message, Crash crash) {
 

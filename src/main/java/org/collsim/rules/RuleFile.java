@@ -59,6 +59,14 @@ public record RuleFile(
         return unreadable ? rejected(text, other, format, rejection.get()) : read(text, other);
     }
 
+    /** Where and why the text is not JSON to Open MPI, if it is not. */
+    public Optional<Rejection> jsonSyntaxError() {
+        JsonValue.Parsed parsed = JsonValue.parse(text);
+        return parsed.value().isPresent()
+                ? Optional.empty()
+                : Optional.of(new Rejection(Rejection.Cause.JSON_STRUCTURE, parsed.errorOffset(), parsed.error()));
+    }
+
     public boolean loads() {
         return rejection.isEmpty();
     }

@@ -1,14 +1,14 @@
 package org.collsim.sim;
 
-import java.util.EnumSet;
-import java.util.Set;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Dispatch;
 import org.collsim.algorithm.Invocation;
@@ -37,14 +37,16 @@ public final class Execution implements Dispatch {
     public static final int MAX_RANKS = 1 << 24;
 
     /** For these, basic calls the very function that is tuned's algorithm 1. */
-    private static final Set<Collective> SHARED_WITH_BASIC = EnumSet.of(Collective.SCAN, Collective.EXSCAN, Collective.REDUCE_SCATTER_BLOCK);
+    private static final Set<Collective> SHARED_WITH_BASIC =
+            EnumSet.of(Collective.SCAN, Collective.EXSCAN, Collective.REDUCE_SCATTER_BLOCK);
 
     /**
      * What one rank does, and all ranks that pass the same arguments in the same role.
      *
      * @param executed the algorithm after its fallbacks; empty if the call returns or fails before one is entered
      */
-    public record Part(int rank, Selection selection, Optional<Choice> executed, List<Execution> nested, Invocation invocation) {}
+    public record Part(
+            int rank, Selection selection, Optional<Choice> executed, List<Execution> nested, Invocation invocation) {}
 
     private final Selector selector;
     private final Call call;
@@ -63,7 +65,8 @@ public final class Execution implements Dispatch {
         for (int rank : call.distinctRanks()) {
             Part part = resolve(rank, imposed, substitute);
             parts.put(rank, part);
-            if (plain == null || !(call.byRank().containsKey(rank) || (call.collective().isRooted() && rank == call.root()))) {
+            if (plain == null
+                    || !(call.byRank().containsKey(rank) || (call.collective().isRooted() && rank == call.root()))) {
                 plain = part;
             }
         }
@@ -100,17 +103,28 @@ public final class Execution implements Dispatch {
             selection = Selector.of(Configuration.of(release)).select(call, rank);
         }
         Selection effective = selection instanceof Selection.Undefined undefined ? undefined.whenHarmless() : selection;
-        boolean trivial = effective instanceof Selection.Bypassed || (call.commSize() == 1 && !(effective instanceof Selection.Fatal));
+        boolean trivial = effective instanceof Selection.Bypassed
+                || (call.commSize() == 1 && !(effective instanceof Selection.Fatal));
         Choice entered = trivial ? null : imposed != null ? imposed : entered(effective);
         if (entered == null) {
             Choice unused = Choice.of(TunedAlgorithm.of(call.collective()).get(0));
             Algorithm silent = Algorithms.silent(outcome(effective));
-            return new Part(rank, selection, Optional.empty(), List.of(), new Invocation(silent, release, unused, call, call.arguments(rank), List.of()));
+            return new Part(
+                    rank,
+                    selection,
+                    Optional.empty(),
+                    List.of(),
+                    new Invocation(silent, release, unused, call, call.arguments(rank), List.of()));
         }
         Choice executed = Fallbacks.executed(release, entered, call, rank);
         List<Execution> nested = nested(executed);
         Algorithm algorithm = substitute != null ? substitute : Algorithms.of(release, executed, call, rank);
-        return new Part(rank, selection, Optional.of(executed), nested, new Invocation(algorithm, release, executed, call, call.arguments(rank), nested));
+        return new Part(
+                rank,
+                selection,
+                Optional.of(executed),
+                nested,
+                new Invocation(algorithm, release, executed, call, call.arguments(rank), nested));
     }
 
     private @Nullable Choice entered(Selection selection) {

@@ -9,7 +9,8 @@ public final class UnmodelledComponent extends InputException {
     private static final long serialVersionUID = 1L;
 
     UnmodelledComponent(Collective collective, Selection.Elsewhere elsewhere) {
-        super(elsewhere.component() + " runs this " + collective + " (" + elsewhere.reason()
-                + "), and collsim has only tuned's algorithms; to give it to tuned, add --mca coll tuned,basic,libnbc,self");
+        super(
+                elsewhere.component() + " runs this " + collective + " (" + elsewhere.reason()
+                        + "), and collsim has only tuned's algorithms; to give it to tuned, add --mca coll tuned,basic,libnbc,self");
     }
 }

@@ -20,7 +20,11 @@ public final class BruckAllgatherv implements Algorithm {
             int distance = 1 << round;
             int moved = Math.min(distance, rank.size() - distance);
             int source = rank.ahead(distance);
-            rank.sendRecv(rank.behind(distance), call.blocks().around(Buffer.RECEIVE, me, moved), source, call.blocks().around(Buffer.RECEIVE, source, moved));
+            rank.sendRecv(
+                    rank.behind(distance),
+                    call.blocks().around(Buffer.RECEIVE, me, moved),
+                    source,
+                    call.blocks().around(Buffer.RECEIVE, source, moved));
         });
     }
 

@@ -18,8 +18,10 @@ public final class NeighborAllgather implements Algorithm {
         int outsider = me % 2 == 0 ? rank.behind(1) : rank.ahead(1);
         call.place(rank, call.contribution(me), call.block(me));
         rank.exchange(partner, call.block(me), call.block(partner));
-        rank.repeat(rank.size() / 2 - 1, round ->
-                rank.exchange(round % 2 == 0 ? outsider : partner, pair(rank, call, round), pair(rank, call, round + 1)));
+        rank.repeat(
+                rank.size() / 2 - 1,
+                round -> rank.exchange(
+                        round % 2 == 0 ? outsider : partner, pair(rank, call, round), pair(rank, call, round + 1)));
     }
 
     /** The pairs in the order a rank gets them: its own, then ever farther ones from alternate sides. */

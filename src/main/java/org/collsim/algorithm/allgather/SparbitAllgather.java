@@ -45,7 +45,8 @@ public final class SparbitAllgather implements Algorithm {
     }
 
     private static Slice ownBlockBySendCount(Invocation call, int me) {
-        long sendCount = call.contribution(me).bytes() / Math.max(1, call.arguments().sendTypeBytes());
+        long sendCount =
+                call.contribution(me).bytes() / Math.max(1, call.arguments().sendTypeBytes());
         return call.block(me).withBytes(sendCount * call.typeBytes());
     }
 

@@ -22,14 +22,17 @@ public final class SegmentedRingAllreduce implements Algorithm {
         Blocks ofShorter = Blocks.balanced(phases, (int) blocks.elements(rank.size() - 1), typeBytes);
         int longer = call.count() % rank.size();
         call.place(rank, call.input(), call.output());
-        rank.repeat(phases, phase -> Ring.reduceScatter(
-                rank,
-                block -> {
-                    Blocks segments = block < longer ? ofLonger : ofShorter;
-                    return Buffer.RECEIVE.slice(blocks.offset(block) + segments.offset(phase), segments.bytes(phase));
-                },
-                rank.id(),
-                ofLonger.longestBytes()));
+        rank.repeat(
+                phases,
+                phase -> Ring.reduceScatter(
+                        rank,
+                        block -> {
+                            Blocks segments = block < longer ? ofLonger : ofShorter;
+                            return Buffer.RECEIVE.slice(
+                                    blocks.offset(block) + segments.offset(phase), segments.bytes(phase));
+                        },
+                        rank.id(),
+                        ofLonger.longestBytes()));
         Ring.allgather(rank, blocks, rank.ahead(1), blocks.longestBytes());
     }
 

@@ -33,7 +33,10 @@ public final class LinearAlltoallv implements Algorithm {
 
     private static boolean isPosted(Invocation call, long count, Slice block) {
         return block.bytes() > 0
-                || !call.has(count == 0 ? MessageTrait.ALLTOALLV_LINEAR_SKIPS_ZERO_COUNTS : MessageTrait.ALLTOALLV_SKIPS_ZERO_BYTES);
+                || !call.has(
+                        count == 0
+                                ? MessageTrait.ALLTOALLV_LINEAR_SKIPS_ZERO_COUNTS
+                                : MessageTrait.ALLTOALLV_SKIPS_ZERO_BYTES);
     }
 
     @Override

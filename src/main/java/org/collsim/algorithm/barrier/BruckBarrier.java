@@ -11,7 +11,9 @@ import org.collsim.algorithm.pattern.Powers;
 public final class BruckBarrier implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
-        rank.repeat(Powers.doublings(rank.size()), round -> rank.sendRecv(rank.ahead(1 << round), Slice.EMPTY, rank.behind(1 << round), Slice.EMPTY));
+        rank.repeat(
+                Powers.doublings(rank.size()),
+                round -> rank.sendRecv(rank.ahead(1 << round), Slice.EMPTY, rank.behind(1 << round), Slice.EMPTY));
     }
 
     @Override

@@ -12,7 +12,9 @@ public final class DoubleRingBarrier implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
         boolean starts = rank.id() == 0;
-        int left = starts && call.has(MessageTrait.DOUBLE_RING_CLOSES_WITH_ANY_SOURCE) ? Program.ANY_SOURCE : rank.behind(1);
+        int left = starts && call.has(MessageTrait.DOUBLE_RING_CLOSES_WITH_ANY_SOURCE)
+                ? Program.ANY_SOURCE
+                : rank.behind(1);
         if (!starts) {
             rank.recv(left, Slice.EMPTY);
         }

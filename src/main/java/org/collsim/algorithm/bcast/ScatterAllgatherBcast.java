@@ -52,7 +52,10 @@ public record ScatterAllgatherBcast(boolean byRing) implements Algorithm {
         int own = Doubling.groupStart(place, width);
         int other = own ^ width;
         if ((place ^ width) < size) {
-            rank.exchange(((place ^ width) + root) % size, blocks.slice(Buffer.RECEIVE, own, own + width), blocks.slice(Buffer.RECEIVE, other, size));
+            rank.exchange(
+                    ((place ^ width) + root) % size,
+                    blocks.slice(Buffer.RECEIVE, own, own + width),
+                    blocks.slice(Buffer.RECEIVE, other, size));
         }
         Slice arrived = blocks.slice(Buffer.RECEIVE, other, other + width);
         Doubling.relay(rank, root, width, arrived, arrived.withBytes(blocks.offset(size)));

@@ -36,7 +36,10 @@ public record TreeBcast(TreeShape shape) implements Algorithm {
 
     private static void post(Rank rank, Tree tree, Blocks segments, int segment) {
         if (!tree.isRoot() && segment < segments.number()) {
-            rank.irecv(tree.parent(), Buffer.RECEIVE.slice(segments.offset(segment), segments.longestBytes()), Group.alternating(segment));
+            rank.irecv(
+                    tree.parent(),
+                    Buffer.RECEIVE.slice(segments.offset(segment), segments.longestBytes()),
+                    Group.alternating(segment));
         }
     }
 

@@ -17,7 +17,8 @@ public final class LinearSyncGather implements Algorithm {
         int me = rank.id();
         int root = call.root();
         if (me != root) {
-            long firstBytes = firstBytes(call, call.arguments().sendCount(), call.arguments().sendTypeBytes());
+            long firstBytes = firstBytes(
+                    call, call.arguments().sendCount(), call.arguments().sendTypeBytes());
             rank.recv(root, Slice.EMPTY);
             rank.send(root, call.contribution(me).withBytes(firstBytes));
             rank.send(root, call.contribution(me).after(firstBytes));

@@ -1,7 +1,7 @@
 package org.collsim.algorithm.pattern;
 
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Blocks;
+import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
 

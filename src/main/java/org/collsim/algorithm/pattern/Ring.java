@@ -21,7 +21,8 @@ public final class Ring {
         rank.repeat(rank.size() - 1, round -> {
             Slice newest = blocks.slice(Buffer.RECEIVE, back(ownBlock, round, rank.size()));
             Slice awaited = blocks.slice(Buffer.RECEIVE, back(ownBlock, round + 1, rank.size()));
-            rank.sendRecv(rank.ahead(1), newest, rank.behind(1), awaited.withBytes(Math.max(postedBytes, awaited.bytes())));
+            rank.sendRecv(
+                    rank.ahead(1), newest, rank.behind(1), awaited.withBytes(Math.max(postedBytes, awaited.bytes())));
         });
     }
 

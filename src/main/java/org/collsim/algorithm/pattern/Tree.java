@@ -26,7 +26,9 @@ public final class Tree {
         }
         return new Tree(
                 rank.id() == root ? -1 : (parentPlace + root) % size,
-                found == 0 ? NO_CHILDREN : found == childPlaces.length ? childPlaces : Arrays.copyOf(childPlaces, found));
+                found == 0
+                        ? NO_CHILDREN
+                        : found == childPlaces.length ? childPlaces : Arrays.copyOf(childPlaces, found));
     }
 
     /** The other ranks in that many chains below the root, of which Open MPI allows 1 to 32. */
@@ -65,7 +67,8 @@ public final class Tree {
     /** A parent is its child without the lowest bit, so every subtree is a run of places. */
     public static Tree inOrderBinomial(Rank rank, int root) {
         int place = rank.behind(root);
-        return rooted(rank, root, place & (place - 1), atDoublingDistances(place, 1, inOrderSubtree(place, rank.size())));
+        return rooted(
+                rank, root, place & (place - 1), atDoublingDistances(place, 1, inOrderSubtree(place, rank.size())));
     }
 
     /** The ranks in the subtree of that place in {@link #inOrderBinomial}, itself included. */
@@ -95,7 +98,11 @@ public final class Tree {
                 children.add((int) child);
             }
         }
-        return rooted(rank, root, place == 0 ? 0 : (int) (place - place % (digit * radix)), children.build().toArray());
+        return rooted(
+                rank,
+                root,
+                place == 0 ? 0 : (int) (place - place % (digit * radix)),
+                children.build().toArray());
     }
 
     /** The last rank of a run is the parent of the last ranks of its upper and its lower half. */
@@ -111,7 +118,9 @@ public final class Tree {
             first = me < upperFirst ? first : upperFirst;
         }
         int run = last - first + 1;
-        return new Tree(above, run == 1 ? NO_CHILDREN : run == 2 ? new int[] {me - 1} : new int[] {me - 1, first + run / 2 - 1});
+        return new Tree(
+                above,
+                run == 1 ? NO_CHILDREN : run == 2 ? new int[] {me - 1} : new int[] {me - 1, first + run / 2 - 1});
     }
 
     public boolean isRoot() {

@@ -20,7 +20,8 @@ public final class InOrderBinaryReduce implements Algorithm {
         if (call.inPlace() && me != last) {
             rank.copy(call.input(), call.input().in(Buffer.SPARE)); // Open MPI works from a copy; only its cost matters
         }
-        SegmentedReduction.run(rank, call, tree, call.inputBuffer(), me == root && me == last ? Buffer.RECEIVE : Buffer.WORK);
+        SegmentedReduction.run(
+                rank, call, tree, call.inputBuffer(), me == root && me == last ? Buffer.RECEIVE : Buffer.WORK);
         if (me == root && me != last) {
             rank.recv(last, call.output());
         } else if (me == last && me != root) {

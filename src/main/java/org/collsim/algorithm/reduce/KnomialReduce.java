@@ -19,7 +19,9 @@ public final class KnomialReduce implements Algorithm {
         Tree tree = TreeShape.KNOMIAL.place(rank, call);
         Slice partial = call.input().in(Buffer.WORK);
         rank.copy(call.input(), partial);
-        rank.repeat(tree.children(), index -> rank.irecv(tree.child(index), call.blocks().slice(Buffer.INCOMING, index), Group.FIRST));
+        rank.repeat(
+                tree.children(),
+                index -> rank.irecv(tree.child(index), call.blocks().slice(Buffer.INCOMING, index), Group.FIRST));
         rank.await(Group.FIRST);
         rank.repeat(tree.children(), index -> rank.reduce(call.blocks().slice(Buffer.INCOMING, index), partial));
         if (tree.isRoot()) {

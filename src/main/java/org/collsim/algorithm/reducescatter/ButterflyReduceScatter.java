@@ -43,12 +43,16 @@ public final class ButterflyReduceScatter implements Algorithm {
         if (mirror < fold.pairs()) {
             rank.send(fold.lower(mirror), blocks.slice(Buffer.WORK, fold.lower(mirror)));
         }
-        rank.exchange(mirrorsFirst ? me : fold.upper(mirror), blocks.slice(Buffer.WORK, fold.upper(mirror)), call.share(me));
+        rank.exchange(
+                mirrorsFirst ? me : fold.upper(mirror), blocks.slice(Buffer.WORK, fold.upper(mirror)), call.share(me));
     }
 
     private static Data mirrored(Invocation call, Fold fold) {
         Blocks blocks = call.blocks();
-        return new Indexed(blocks.offset(call.size()), call.size(), block -> blocks.slice(call.inputBuffer(), Powers.mirror(block, fold.rounds())));
+        return new Indexed(
+                blocks.offset(call.size()),
+                call.size(),
+                block -> blocks.slice(call.inputBuffer(), Powers.mirror(block, fold.rounds())));
     }
 
     @Override

@@ -44,7 +44,9 @@ public final class RecursiveDoublingReduceScatterBlock implements Algorithm {
 
     private static Data outsideGroup(Invocation call, Buffer buffer, int rank, int width) {
         int first = Doubling.groupStart(rank, width);
-        return call.blocks().slice(buffer, 0, first).then(call.blocks().slice(buffer, Math.min(call.size(), first + width), call.size()));
+        return call.blocks()
+                .slice(buffer, 0, first)
+                .then(call.blocks().slice(buffer, Math.min(call.size(), first + width), call.size()));
     }
 
     @Override

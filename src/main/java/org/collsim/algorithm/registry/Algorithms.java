@@ -136,7 +136,8 @@ public final class Algorithms {
             case REDUCE_RABENSEIFNER -> new RabenseifnerReduce();
             case REDUCE_KNOMIAL -> new KnomialReduce();
             case REDUCE_SCATTER_NON_OVERLAPPING -> new NonOverlappingReduceScatter();
-            case REDUCE_SCATTER_RECURSIVE_HALVING, REDUCE_SCATTER_BLOCK_RECURSIVE_HALVING -> new RecursiveHalvingReduceScatter();
+            case REDUCE_SCATTER_RECURSIVE_HALVING, REDUCE_SCATTER_BLOCK_RECURSIVE_HALVING ->
+                new RecursiveHalvingReduceScatter();
             case REDUCE_SCATTER_RING -> new RingReduceScatter();
             case REDUCE_SCATTER_BUTTERFLY, REDUCE_SCATTER_BLOCK_BUTTERFLY -> new ButterflyReduceScatter();
             case REDUCE_SCATTER_BLOCK_BASIC_LINEAR -> new LinearReduceScatterBlock();

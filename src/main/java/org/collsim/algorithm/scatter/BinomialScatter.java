@@ -27,7 +27,9 @@ public final class BinomialScatter implements Algorithm {
         Blocks blocks = tree.isRoot() ? call.sendBlocks() : call.blocks();
         Buffer held = tree.isRoot() && me == 0 ? Buffer.SEND : Buffer.WORK;
         if (!tree.isRoot()) {
-            rank.recv(tree.parent(), blocks.slice(held, 0, call.has(MessageTrait.SCATTER_POSTS_SUBTREE) ? subtree : size));
+            rank.recv(
+                    tree.parent(),
+                    blocks.slice(held, 0, call.has(MessageTrait.SCATTER_POSTS_SUBTREE) ? subtree : size));
         } else if (me != 0) {
             rank.copy(blocks.around(Buffer.SEND, me, size), blocks.all(held));
         }

@@ -1,0 +1,90 @@
+package org.collsim.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
+
+/** Run once by the launcher: uses each command a little, so that the JVM can archive the classes that they load. */
+public final class Rehearsal {
+    private static final String RULES =
+            "3\n2\n1\n2\n2\n0 3 0 0\n4k 4 0 0\n3\n1\n8\n1\n0 5 0 0\n15\n1\n2\n2\n0 2 0 0\n64 1 0 0\n";
+    private static final String CALLS =
+            "collective\tcomm_size\tcount\ttype_size\tcommutative\troot\tsettings\n" + "bcast\t4\t10\t4\t1\t0\t-\n";
+    private static final String CALL = " --collective allreduce --np 6 --bytes 8KiB";
+
+    private static final List<String> COMMANDS = List.of(
+            "explain --rules @rules --params @params --ppn 8" + CALL,
+            "explain --format json" + CALL,
+            "check @rules",
+            "check @rules --format json",
+            "check @rules --fix -o @out",
+            "map --rules @rules",
+            "diff @rules --to 4.1",
+            "convert @rules --to 6.0 -o @out",
+            "decide --rules @rules",
+            "trace" + CALL,
+            "trace --batch",
+            "simulate" + CALL,
+            "simulate --algorithm ring --format json" + CALL,
+            "tune @timings -o @out",
+            "score @rules @timings",
+            "report --rules @rules -o @out");
+
+    private Rehearsal() {}
+
+    public static void main(String[] args) throws IOException {
+        run();
+    }
+
+    /** Returns the commands that were refused, which rehearse too little. */
+    static List<String> run() throws IOException {
+        Path folder = Files.createTempDirectory("collsim");
+        try {
+            Files.writeString(folder.resolve("rules"), RULES);
+            Files.writeString(folder.resolve("params"), "coll_tuned_bcast_algorithm = binomial\n");
+            Files.writeString(folder.resolve("timings"), timings());
+            List<String> refused = new ArrayList<>();
+            for (String command : COMMANDS) {
+                String[] words = (command + " --ompi 5.0").split(" ", -1);
+                for (int i = 0; i < words.length; i++) {
+                    words[i] = words[i].startsWith("@")
+                            ? folder.resolve(words[i].substring(1)).toString()
+                            : words[i];
+                }
+                Writer nowhere = Writer.nullWriter();
+                Console console = new Console(
+                        new ByteArrayInputStream(CALLS.getBytes(UTF_8)),
+                        nowhere,
+                        new PrintWriter(nowhere),
+                        Map.of(),
+                        false);
+                if (Main.run(console, words) == Subcommand.UNUSABLE) {
+                    refused.add(command);
+                }
+            }
+            return refused;
+        } finally {
+            PathUtils.deleteDirectory(folder);
+        }
+    }
+
+    private static String timings() {
+        StringBuilder csv = new StringBuilder("collective,algorithm,ranks,osu_bytes,run,avg_us\n");
+        for (int cell = 0; cell < 2 * 2 * 4 * 7; cell++) {
+            int algorithm = cell % 7;
+            int bytes = 1 << (4 * (cell / 7 % 4));
+            csv.append("bcast," + algorithm + "," + (4 << (cell / 28 % 2)) + "," + bytes + "," + cell / 56 + ",");
+            csv.append(2 + algorithm + bytes / (1 + algorithm)).append('\n');
+        }
+        return csv.toString();
+    }
+}

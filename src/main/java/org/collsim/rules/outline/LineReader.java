@@ -1,0 +1,186 @@
+package org.collsim.rules.outline;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.collsim.io.Words;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+import org.collsim.rules.ClassicNumbers;
+import org.collsim.rules.RuleText;
+import org.collsim.rules.outline.Mistake.Kind;
+
+/** Reads the numbers on each line as a person would, and notes each that Open MPI reads otherwise. */
+final class LineReader {
+    private static final Pattern WORD = Pattern.compile("(?i)(?<header>rule[-_]file[-_]version[-_ ]*+(?<version>\\d++))"
+            + "|(?<comment>//|/\\*|^\\W*?[;%!]|(?<=\\s)[;%](?=\\s*+[a-z]))"
+            + "|(?<word>[a-z][\\w.-]*+)"
+            + "|(?<number>[-+]?+(?:0x[0-9a-f]++|(?<![\\d,])[1-9]\\d{0,2}(?:[,_']\\d{3}){1,6}(?![\\d,])"
+            + "|\\d++(?:\\.\\d++)?+(?:e\\+?\\d{1,2}(?!\\d))?+))"
+            + "(?<unit>[ ]?[kmg]i?b?(?![a-z]))?(?<tag>@\\w++)?");
+
+    private static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
+    private static final int MAX_NUMBER_LENGTH = 60;
+    private static final int SAFE_DIGITS = 18;
+
+    private final RuleText text;
+    private final Release release;
+    private final List<Mistake> mistakes;
+    private final String chars;
+    private final Matcher word;
+
+    /** The {@code rule-file-version-N} header, wherever it stands. */
+    private final List<Value> headers = new ArrayList<>();
+
+    LineReader(RuleText text, Release release, List<Mistake> mistakes) {
+        this.text = text;
+        this.release = release;
+        this.mistakes = mistakes;
+        chars = new String(text.bytes(), ISO_8859_1);
+        word = WORD.matcher(chars);
+    }
+
+    List<Value> headers() {
+        return headers;
+    }
+
+    /** The lines that hold any values. */
+    List<List<Value>> read() {
+        List<List<Value>> lines = new ArrayList<>();
+        for (int line = 1; line <= text.lineCount(); line++) {
+            int from = text.lineStart(line);
+            int to = from;
+            for (int end = text.lineEnd(line); to < end && chars.charAt(to) != '#'; ) {
+                to++;
+            }
+            List<Value> values = new ArrayList<>(4);
+            if (!readPlain(from, to, values)) {
+                values.clear();
+                readWords(from, to, values);
+            }
+            if (!values.isEmpty()) {
+                lines.add(values);
+            }
+        }
+        return lines;
+    }
+
+    /** The usual line: nothing but short decimal numbers and spaces. */
+    private boolean readPlain(int from, int to, List<Value> values) {
+        for (int at = from; at < to; at++) {
+            int start = at;
+            long number = 0;
+            for (; at < to && chars.charAt(at) >= '0' && chars.charAt(at) <= '9'; at++) {
+                number = number * 10 + chars.charAt(at) - '0';
+            }
+            int digits = at - start;
+            if (digits > SAFE_DIGITS
+                    || (digits > 1 && chars.charAt(start) == '0')
+                    || (at < to && chars.charAt(at) > ' ')) {
+                return false;
+            }
+            if (digits > 0) {
+                values.add(new Value(number, start, at));
+            }
+        }
+        return true;
+    }
+
+    private void readWords(int from, int to, List<Value> values) {
+        Value name = null;
+        for (word.region(from, to); word.find(); ) {
+            if (word.start("header") >= 0) {
+                headers.add(new Value(value(word.group("version"), "").longValue(), word.start(), word.end()));
+            } else if (word.start("comment") >= 0) {
+                if (numbersIn(word.start(), to).length > 0) {
+                    mistakes.add(new Mistake(
+                            Kind.SHIFT,
+                            word.start(),
+                            "only # starts a comment, so the digits after "
+                                    + word.group().strip() + " are read as values",
+                            "start the comment with #",
+                            new Edit(word.start(), word.start(), "# ")));
+                }
+                break;
+            } else if (word.start("word") < 0) {
+                values.add(number());
+            } else if (numbersIn(word.start(), word.end()).length > 0) {
+                mistakes.add(new Mistake(
+                        Kind.SHIFT,
+                        word.start(),
+                        "the digits in " + quoted() + " are read as a value",
+                        "put words after a #"));
+            } else if (values.size() == 1 && name == null) {
+                name = new Value(0, word.start(), word.end(), word.group());
+            }
+        }
+        if (name != null && values.size() == 3) {
+            values.add(1, name);
+        }
+    }
+
+    private Value number() {
+        int end = word.end("unit") >= 0 ? word.end("unit") : word.end("number");
+        BigDecimal exact = value(word.group("number"), word.start("unit") < 0 ? "" : word.group("unit"));
+        Value value = new Value(exact.min(LARGEST).max(LARGEST.negate()).longValue(), word.start(), end);
+        long[] read = numbersIn(word.start(), word.end());
+        if (word.start("tag") >= 0) {
+            mistakes.add(new Mistake(
+                    Kind.IGNORED_TEXT,
+                    word.start("tag"),
+                    "a stock Open MPI skips " + word.group("tag") + ", so this rule applies to every layout",
+                    "remove it, unless your build is patched to read it"));
+        }
+        if (read.length == 1 && (read[0] == value.meant() || exact.abs().compareTo(LARGEST) > 0)) {
+            return value;
+        }
+        String digits = word.group("number");
+        if (read.length == 1
+                && release.has(SelectionTrait.INT_RULES)
+                && digits.matches("[-+]?\\d+")
+                && end == word.end("number")) {
+            return value;
+        }
+        // 010 may be meant as octal, and 1.024 as a thousand and twenty-four.
+        boolean octal = read.length == 1 && digits.matches("[-+]?0[0-7]+") && word.start("unit") < 0;
+        boolean clear = !octal && exact.stripTrailingZeros().scale() <= 0 && !digits.matches(".*\\.\\d{3}");
+        mistakes.add(new Mistake(
+                read.length == 1 ? Kind.SUFFIX_OR_OCTAL : Kind.SHIFT,
+                word.start(),
+                quoted() + " is read as "
+                        + (octal ? "octal, " : read.length > 1 ? Words.count(read.length, "value") + ", " : "")
+                        + Words.list(Arrays.stream(read).limit(4).boxed().toList(), "and"),
+                clear ? "write " + value.meant() : "write a whole decimal number with no leading 0",
+                clear ? List.of(value.replaceWith(value.meant())) : List.of()));
+        return octal ? new Value(read[0], value.from(), value.to()) : value;
+    }
+
+    private static BigDecimal value(String number, String unit) {
+        String plain = number.toLowerCase(Locale.ROOT).replaceAll("[,_'+]", "");
+        if (plain.length() > MAX_NUMBER_LENGTH) {
+            return LARGEST.add(LARGEST);
+        }
+        BigDecimal value = plain.contains("x")
+                ? new BigDecimal(new BigInteger(plain.replace("0x", ""), 16))
+                : new BigDecimal(plain);
+        int power = unit.isEmpty()
+                ? 0
+                : 1 + "kmg".indexOf(unit.strip().toLowerCase(Locale.ROOT).charAt(0));
+        return value.multiply(BigDecimal.valueOf(1L << (10 * power)));
+    }
+
+    private long[] numbersIn(int from, int to) {
+        return ClassicNumbers.in(chars.substring(from, to).getBytes(ISO_8859_1), release);
+    }
+
+    private String quoted() {
+        return "'" + chars.substring(word.start(), Math.min(word.end(), word.start() + MAX_NUMBER_LENGTH)) + "'";
+    }
+}

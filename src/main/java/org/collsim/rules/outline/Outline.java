@@ -1,0 +1,122 @@
+package org.collsim.rules.outline;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.release.SelectionTrait;
+import org.collsim.rules.CollectiveIds;
+import org.collsim.rules.Rejection;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+import org.collsim.rules.Section;
+import org.collsim.rules.outline.Mistake.Kind;
+
+/**
+ * A rule file as its author meant it. Open MPI sees a flat stream of numbers, and after one wrong count it falls over
+ * far from the cause; the lines, which it ignores, show where that is.
+ *
+ * @param mistakes in file order
+ * @param cause if the file does not load, the mistake to blame
+ * @param meant the file with its mistakes read as they were meant, at their places in the text; empty if that is unclear
+ */
+public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<RuleFile> meant) {
+
+    public static Outline of(RuleFile file) {
+        Rejection rejection = file.rejection().orElse(null);
+        if (file.format() == RuleFile.Format.JSON
+                || (rejection != null && rejection.cause() == Rejection.Cause.UNREADABLE)) {
+            return finish(file, new ArrayList<>(), file.loads() ? Optional.of(file) : Optional.empty());
+        }
+        List<Mistake> mistakes = new ArrayList<>();
+        LineReader reader = new LineReader(file.text(), file.release(), mistakes);
+        List<List<Value>> lines = reader.read();
+        Value header = reader.headers().isEmpty() ? null : reader.headers().get(0);
+        boolean fifthColumn = header != null && header.meant() > 1;
+
+        Optional<Tree> tree =
+                Tree.byLayout(lines, CollectiveIds.names(file.release()).size());
+        if (tree.filter(Tree::isConsistent).isEmpty()) {
+            Optional<Tree> counted = Tree.byCounts(lines, fifthColumn);
+            tree = tree.isEmpty() || counted.filter(Tree::isConsistent).isPresent() ? counted : tree;
+        }
+        Optional<Mistake> foreign = ForeignFormat.identify(
+                file, file.loads() && tree.filter(Tree::isConsistent).isPresent());
+        if (foreign.isPresent()) {
+            return finish(file, new ArrayList<>(List.of(foreign.get())), Optional.empty());
+        }
+        if (header != null) {
+            header(file, header, lines).ifPresent(mistakes::add);
+        }
+        // Counts that run through a file without regard to its lines prove nothing unless they use it up exactly.
+        if (tree.isEmpty() || (!file.loads() && tree.get().leftOver().size() > 1)) {
+            return finish(file, mistakes, Optional.empty());
+        }
+        List<Section> sections = new Proofreader(file, fifthColumn, mistakes).read(tree.get());
+        RuleFile meant =
+                new RuleFile(file.text(), file.release(), file.format(), sections, Optional.empty(), List.of());
+        return finish(file, mistakes, Optional.of(meant));
+    }
+
+    private static Optional<Mistake> header(RuleFile file, Value header, List<List<Value>> lines) {
+        RuleText text = file.text();
+        String written = text.slice(header.from(), header.to());
+        int line = text.line(header.from());
+        boolean alone = header.to() == text.lineEnd(line) && line < text.lineCount();
+        Edit removal = new Edit(header.from(), alone ? text.lineStart(line + 1) : header.to(), "");
+        if (!file.release().has(SelectionTrait.VERSION_HEADER)) {
+            boolean needed = lines.stream()
+                    .anyMatch(values -> values.size() > Tree.RULE_COLUMNS
+                            && values.get(Tree.RULE_COLUMNS).meant() != 0);
+            return Optional.of(new Mistake(
+                    Kind.VERSION_HEADER,
+                    header.from(),
+                    "Open MPI " + file.release() + " knows no version header, and takes its number for a count",
+                    "remove the header and any fifth column, or use 4.1.8, 5.0.7 or later",
+                    needed ? List.of() : List.of(removal)));
+        }
+        String proper = "rule-file-version-" + header.meant();
+        return header.from() == 0 && written.equals(proper)
+                ? Optional.empty()
+                : Optional.of(new Mistake(
+                        Kind.VERSION_HEADER,
+                        header.from(),
+                        "the version header counts only as the very first bytes, spelt " + proper,
+                        "put it there, before any comment, space or byte order mark",
+                        Edit.insertAbove(text, 0, proper),
+                        removal));
+    }
+
+    private static Outline finish(RuleFile file, List<Mistake> mistakes, Optional<RuleFile> meant) {
+        mistakes.sort(Comparator.comparingInt(Mistake::offset));
+        Rejection rejection = file.rejection().orElse(null);
+        if (rejection == null) {
+            return new Outline(List.copyOf(mistakes), Optional.empty(), meant);
+        }
+        Optional<Mistake> cause = mistakes.stream()
+                .filter(mistake -> mistake.kind() == Kind.FOREIGN
+                        || mistake.kind() == Kind.JSON_ON_OLD_RELEASE
+                        || (mistake.offset() <= rejection.offset()
+                                && (mistake.kind().derails() || mistake.offset() == rejection.offset())))
+                .min(Comparator.comparing(mistake -> mistake.kind() == Kind.ENDS_EARLY));
+        if (cause.isEmpty()) {
+            boolean notZero = rejection.cause() == Rejection.Cause.FIRST_RULE_NOT_ZERO;
+            cause = Optional.of(new Mistake(
+                    notZero ? Kind.FIRST_RULE_NOT_ZERO : Kind.REFUSED_VALUE,
+                    rejection.offset(),
+                    rejection.message(),
+                    remedy(rejection.cause())));
+            mistakes.add(cause.get());
+            mistakes.sort(Comparator.comparingInt(Mistake::offset));
+        }
+        return new Outline(List.copyOf(mistakes), cause, meant);
+    }
+
+    private static String remedy(Rejection.Cause cause) {
+        return switch (cause) {
+            case UNREADABLE -> "give a path that every node can read, preferably an absolute one";
+            case JSON_STRUCTURE -> "docs/rule-files.md lists the keys and their types";
+            default -> "compare each count up to here with what follows it";
+        };
+    }
+}

@@ -1,0 +1,218 @@
+package org.collsim.rules.outline;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+import org.collsim.rules.Block;
+import org.collsim.rules.CollectiveIds;
+import org.collsim.rules.Rule;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+import org.collsim.rules.Section;
+import org.collsim.rules.outline.Mistake.Kind;
+import org.collsim.rules.outline.Tree.Entry;
+
+/** Compares a tree with its own counts and with what the reader accepts, and builds the rules that were meant. */
+final class Proofreader {
+    private final RuleText text;
+    private final Release release;
+    private final List<Mistake> mistakes;
+    private final boolean hasHeader;
+
+    Proofreader(RuleFile file, boolean hasHeader, List<Mistake> mistakes) {
+        text = file.text();
+        release = file.release();
+        this.hasHeader = hasHeader;
+        this.mistakes = mistakes;
+    }
+
+    List<Section> read(Tree tree) {
+        List<Section> sections = new ArrayList<>();
+        List<String> names = CollectiveIds.names(release);
+        int last = tree.sections().size() - 1;
+        count(tree.count(), tree.sections().size(), 0, "collective", true);
+        for (int s = 0; s <= last; s++) {
+            Entry<Entry<List<Value>>> section = tree.sections().get(s);
+            long id = section.key().meant();
+            boolean known = id >= 0 && id < names.size();
+            if (!known) {
+                note(
+                        Kind.REFUSED_VALUE,
+                        section.key(),
+                        "there is no collective " + id,
+                        "ids run from 0 to " + (names.size() - 1));
+            }
+            count(section.count(), section.items().size(), 0, "block", s == last);
+            Optional<Collective> collective = known ? Collective.find(names.get((int) id)) : Optional.empty();
+            List<Block> blocks = new ArrayList<>();
+            for (Entry<List<Value>> block : section.items()) {
+                blocks.add(block(
+                        block,
+                        collective,
+                        s == last && blocks.size() == section.items().size() - 1));
+            }
+            if (known) {
+                sections.add(new Section((int) id, blocks, section.key().from()));
+            }
+        }
+        if (!tree.leftOver().isEmpty()
+                && tree.count().meant() <= tree.sections().size()) {
+            note(
+                    Kind.UNREAD,
+                    tree.leftOver().get(0),
+                    "the counts are used up here, so the rest of the file is never read",
+                    "raise the count that is too low, or remove the rest");
+        }
+        return sections;
+    }
+
+    private Block block(Entry<List<Value>> block, Optional<Collective> collective, boolean endsFile) {
+        List<Rule> rules = new ArrayList<>();
+        Value first = block.items().isEmpty() ? null : block.items().get(0).get(0);
+        boolean lacksZero = first != null && first.meant() > 0;
+        int actual = block.items().size();
+        count(block.count(), actual, lacksZero ? 1 : 0, "rule", endsFile);
+        if (first != null && lacksZero) {
+            List<Edit> fix = List.of(
+                    Edit.insertAbove(text, first.from(), "0 0 0 0"),
+                    block.count().replaceWith(actual + 1L));
+            boolean unsorted =
+                    block.items().stream().anyMatch(rule -> rule.get(0).meant() == 0);
+            mistakes.add(new Mistake(
+                    Kind.FIRST_RULE_NOT_ZERO,
+                    first.from(),
+                    "a block's first rule must be for size 0, not " + first.meant(),
+                    unsorted
+                            ? "move the rule for size 0 to the top of the block"
+                            : "put '0 0 0 0' before it, which leaves smaller sizes to the default, and count it",
+                    unsorted ? List.of() : fix));
+            rules.add(new Rule(0, Rule.NO_END, 0, 0, 0, Rule.NO_FIFTH_COLUMN, first.from()));
+        }
+        for (List<Value> columns : block.items()) {
+            rules.add(rule(columns, collective));
+        }
+        int ranks = int32(block.key(), "communicator size");
+        return new Block(
+                ranks,
+                Integer.MAX_VALUE,
+                Block.Distribution.ANY,
+                rules,
+                block.key().from());
+    }
+
+    private Rule rule(List<Value> columns, Optional<Collective> collective) {
+        Value size = columns.get(0);
+        if (columns.size() < Tree.RULE_COLUMNS) {
+            note(
+                    Kind.SHIFT,
+                    size,
+                    "this rule has 3 values, so it takes the next line's first as its own",
+                    "write all four: size, algorithm, fanout and segment size");
+        }
+        long requests = Rule.NO_FIFTH_COLUMN;
+        if (columns.size() > Tree.RULE_COLUMNS) {
+            requests = int32(columns.get(Tree.RULE_COLUMNS), "max requests");
+            fifthColumn(columns.get(Tree.RULE_COLUMNS - 1), columns.get(Tree.RULE_COLUMNS));
+        }
+        long bytes =
+                release.has(SelectionTrait.INT_RULES) || size.meant() < 0 ? int32(size, "message size") : size.meant();
+        return new Rule(
+                bytes,
+                Rule.NO_END,
+                algorithm(columns.get(1), collective),
+                int32(columns.get(2), "fanout"),
+                columns.size() < Tree.RULE_COLUMNS ? 0 : int32(columns.get(3), "segment size"),
+                requests,
+                size.from());
+    }
+
+    private void fifthColumn(Value fourth, Value fifth) {
+        if (!release.has(SelectionTrait.VERSION_HEADER)) {
+            // Dropping a limit of 0 changes nothing; dropping another would.
+            mistakes.add(new Mistake(
+                    Kind.SHIFT,
+                    fifth.from(),
+                    "Open MPI " + release + " knows no fifth column, and reads it as the start of what follows",
+                    "remove it; coll_tuned_alltoall_algorithm_max_requests sets a limit for a forced alltoall",
+                    fifth.meant() == 0 ? List.of(new Edit(fourth.to(), fifth.to(), "")) : List.of()));
+        } else if (!hasHeader) {
+            mistakes.add(new Mistake(
+                    Kind.SHIFT,
+                    fifth.from(),
+                    "without a version header, a fifth column is read as the start of what follows",
+                    "make rule-file-version-2 the very first line",
+                    Edit.insertAbove(text, 0, "rule-file-version-2")));
+        } else if (!text.slice(fourth.to(), fifth.from()).isBlank()) {
+            mistakes.add(new Mistake(
+                    Kind.SHIFT,
+                    fifth.from(),
+                    "a fifth column counts only after spaces or tabs",
+                    "put a space before it, and nothing else",
+                    new Edit(fourth.to(), fifth.from(), " ")));
+        }
+    }
+
+    private int algorithm(Value value, Optional<Collective> collective) {
+        if (value.name().isEmpty()) {
+            return int32(value, "algorithm");
+        }
+        Optional<TunedAlgorithm> named =
+                collective.flatMap(known -> TunedAlgorithm.byName(release, known, value.name()));
+        mistakes.add(new Mistake(
+                Kind.SHIFT,
+                value.from(),
+                "a classic file takes no names, so '" + value.name() + "' is skipped and later values move up",
+                "write the algorithm's id"
+                        + named.map(algorithm -> ", " + algorithm.id()).orElse(""),
+                named.map(algorithm -> value.replaceWith(algorithm.id())).stream()
+                        .toList()));
+        return named.map(TunedAlgorithm::id).orElse(0);
+    }
+
+    /** @param added how many entries another fix inserts */
+    private void count(Value count, int actual, int added, String noun, boolean endsFile) {
+        if (count.meant() == actual) {
+            return;
+        }
+        boolean tooHigh = count.meant() > actual;
+        Kind kind = count.meant() < 0
+                ? Kind.REFUSED_VALUE
+                : !endsFile ? Kind.SHIFT : tooHigh ? Kind.ENDS_EARLY : Kind.UNREAD;
+        boolean empty = actual == 0 && noun.equals("collective");
+        mistakes.add(new Mistake(
+                kind,
+                count.from(),
+                "this promises " + Words.count(count.meant(), noun) + ", but " + (actual == 0 ? "none" : actual)
+                        + (actual == 1 ? " follows" : " follow")
+                        + (kind == Kind.UNREAD ? ", and the rest is never read" : ""),
+                empty
+                        ? "the file holds nothing else; whatever wrote it stopped early"
+                        : "write " + actual + (kind == Kind.ENDS_EARLY ? ", or restore what was cut off" : ""),
+                empty ? List.of() : List.of(count.replaceWith((long) actual + added))));
+    }
+
+    private int int32(Value value, String what) {
+        if (value.meant() < 0) {
+            note(Kind.REFUSED_VALUE, value, "the " + what + " is negative", "write 0 or more");
+            return 0;
+        }
+        int cut = (int) value.meant();
+        if (cut != value.meant() && !(what.equals("segment size") && value.meant() >> Integer.SIZE == 0)) {
+            note(
+                    Kind.TRUNCATED,
+                    value,
+                    "the " + what + " keeps its low 32 bits only, and is read as " + cut,
+                    "write a number below 2147483648");
+        }
+        return cut;
+    }
+
+    private void note(Kind kind, Value where, String message, String remedy) {
+        mistakes.add(new Mistake(kind, where.from(), message, remedy));
+    }
+}

@@ -1,0 +1,136 @@
+package org.collsim.rules.outline;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A classic file's values, grouped into sections, blocks and rules.
+ *
+ * @param leftOver the values after the last entry
+ */
+record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> leftOver) {
+    static final int RULE_COLUMNS = 4;
+
+    /** A section (its id and its blocks) or a block (its communicator size and its rules). */
+    record Entry<T>(Value key, Value count, List<T> items) {
+        Entry(Value key, Value count) {
+            this(key, count, new ArrayList<>());
+        }
+
+        boolean isMiscounted() {
+            return count.meant() != items.size();
+        }
+    }
+
+    /** Whether the counts describe exactly what is there. */
+    boolean isConsistent() {
+        boolean consistent = count.meant() == sections.size() && leftOver.isEmpty();
+        for (Entry<Entry<List<Value>>> section : sections) {
+            consistent &= !section.isMiscounted();
+            for (Entry<List<Value>> block : section.items) {
+                consistent &= !block.isMiscounted();
+            }
+        }
+        return consistent;
+    }
+
+    /** Groups by the counts, as Open MPI does. Empty if the values run out. */
+    static Optional<Tree> byCounts(List<List<Value>> lines, boolean fifthColumn) {
+        List<Value> values = new ArrayList<>();
+        List<Boolean> startsLine = new ArrayList<>();
+        for (List<Value> line : lines) {
+            for (int i = 0; i < line.size(); i++) {
+                values.add(line.get(i));
+                startsLine.add(i == 0);
+            }
+        }
+        if (values.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Entry<Entry<List<Value>>>> sections = new ArrayList<>();
+        int at = 1;
+        while (sections.size() < values.get(0).meant()) {
+            if (at + 2 > values.size()) {
+                return Optional.empty();
+            }
+            Entry<Entry<List<Value>>> section = new Entry<>(values.get(at), values.get(at + 1));
+            sections.add(section);
+            for (at += 2; section.items.size() < section.count.meant(); ) {
+                if (at + 2 > values.size()) {
+                    return Optional.empty();
+                }
+                Entry<List<Value>> block = new Entry<>(values.get(at), values.get(at + 1));
+                section.items.add(block);
+                for (at += 2; block.items.size() < block.count.meant(); ) {
+                    int end = at + RULE_COLUMNS;
+                    if (end > values.size()) {
+                        return Optional.empty();
+                    }
+                    end += fifthColumn && end < values.size() && !startsLine.get(end) ? 1 : 0;
+                    block.items.add(values.subList(at, end));
+                    at = end;
+                }
+            }
+        }
+        return Optional.of(new Tree(values.get(0), sections, values.subList(at, values.size())));
+    }
+
+    /**
+     * Groups by the look of the lines, whatever the counts say: three to five values are a rule, and the values between
+     * rules come in pairs. Empty if the file is not laid out so.
+     */
+    static Optional<Tree> byLayout(List<List<Value>> lines, int collectiveIds) {
+        List<List<Value>> items = new ArrayList<>();
+        for (List<Value> line : lines) {
+            if (line.size() > RULE_COLUMNS + 1) {
+                return Optional.empty();
+            }
+            items.addAll(line.size() == 2 ? List.of(line.subList(0, 1), line.subList(1, 2)) : List.of(line));
+        }
+        if (items.isEmpty() || isRule(items, 0)) {
+            return Optional.empty();
+        }
+        Tree tree = new Tree(items.get(0).get(0), new ArrayList<>(), new ArrayList<>());
+        int at = 1;
+        while (at + 1 < items.size()) {
+            if (isRule(items, at) || isRule(items, at + 1)) {
+                return Optional.empty();
+            }
+            Value key = items.get(at).get(0);
+            Value count = items.get(at + 1).get(0);
+            at += 2;
+            if (!isRule(items, at) && tree.opensSection(key, count, collectiveIds, at + 1 < items.size())) {
+                tree.sections.add(new Entry<>(key, count));
+            } else if (tree.sections.isEmpty()) {
+                return Optional.empty();
+            } else {
+                Entry<List<Value>> block = new Entry<>(key, count);
+                tree.sections.get(tree.sections.size() - 1).items.add(block);
+                while (isRule(items, at)) {
+                    block.items.add(items.get(at++));
+                }
+            }
+        }
+        tree.leftOver.addAll(at < items.size() ? items.get(at) : List.of());
+        return Optional.of(tree);
+    }
+
+    /** A pair with no rule after it is a section's id and count, or else a block that has no rules. */
+    private boolean opensSection(Value key, Value pairCount, int collectiveIds, boolean more) {
+        if (sections.isEmpty()) {
+            return true;
+        }
+        Entry<Entry<List<Value>>> open = sections.get(sections.size() - 1);
+        boolean owesBlocks = open.items.size() < open.count.meant();
+        boolean owesSections = sections.size() < count.meant();
+        if (key.meant() >= collectiveIds) {
+            return !owesBlocks && owesSections;
+        }
+        return (pairCount.meant() != 0 && more) || (!owesBlocks && owesSections);
+    }
+
+    private static boolean isRule(List<List<Value>> items, int index) {
+        return index < items.size() && items.get(index).size() > 1;
+    }
+}
