@@ -1,0 +1,29 @@
+package org.collsim.sim.time;
+
+import org.collsim.mpi.Outcome;
+
+/**
+ * How long a call is predicted to take. Each rank's time runs from its own entry to its own return.
+ *
+ * @param outcome how the call ends; the times are 0 unless it {@link #completes()}
+ * @param finishNanos the slowest rank's time
+ * @param meanNanos the mean over ranks, which is what OSU prints
+ * @param messages the sends of all ranks, without the headers of a rendezvous
+ */
+public record Prediction(Outcome outcome, long finishNanos, long meanNanos, long messages, long bytes) {
+
+    /** Whether all ranks return, with the right result or a wrong one. */
+    public boolean completes() {
+        return outcome == Outcome.OK || outcome == Outcome.WRONG;
+    }
+
+    Prediction scaled(double factor) {
+        return new Prediction(outcome, Nanos.of(finishNanos * factor), Nanos.of(meanNanos * factor), messages, bytes);
+    }
+
+    Prediction withOutcome(Outcome other) {
+        return other == Outcome.OK || other == Outcome.WRONG
+                ? new Prediction(other, finishNanos, meanNanos, messages, bytes)
+                : new Prediction(other, 0, 0, messages, bytes);
+    }
+}
