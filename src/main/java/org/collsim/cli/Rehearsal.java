@@ -15,8 +15,20 @@ import org.apache.commons.io.file.PathUtils;
 
 /** Run once by the launcher: uses each command a little, so that the JVM can archive the classes that they load. */
 public final class Rehearsal {
-    private static final String RULES =
-            "3\n2\n1\n2\n2\n0 3 0 0\n4k 4 0 0\n3\n1\n8\n1\n0 5 0 0\n15\n1\n2\n2\n0 2 0 0\n64 1 0 0\n";
+    private static final String RULES = """
+            3
+            2 1
+            2 2
+            0 3 0 0
+            4k 4 0 0 # ring
+            3 1
+            8 1
+            0 5 0 0
+            15 1
+            2 2
+            0 2 0 0
+            64 1 0 0
+            """;
     private static final String CALLS =
             "collective\tcomm_size\tcount\ttype_size\tcommutative\troot\tsettings\n" + "bcast\t4\t10\t4\t1\t0\t-\n";
     private static final String CALL = " --collective allreduce --np 6 --bytes 8KiB";

@@ -27,10 +27,10 @@ public final class ValueSyntax {
     /** As {@link #size}, but a value that does not fit 32 bits is rejected. */
     public static OptionalLong integer(Release release, String text) {
         long value = size(release, text);
-        if (release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS)) {
-            return OptionalLong.of((int) value);
-        }
-        return value == (int) value ? OptionalLong.of(value) : OptionalLong.empty();
+        int cut = (int) value;
+        return value == cut || release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS)
+                ? OptionalLong.of(cut)
+                : OptionalLong.empty();
     }
 
     /** A decimal number, or one of ten words in lower case. */

@@ -76,6 +76,11 @@ public enum Collective {
         return !isReduction() && this != BARRIER && this != BCAST;
     }
 
+    /** Whether the count is that of one rank's block, rather than of the whole vector. */
+    public boolean hasBlockPerRank() {
+        return hasTwoSides() || this == REDUCE_SCATTER || this == REDUCE_SCATTER_BLOCK;
+    }
+
     /** Whether {@code MPI_IN_PLACE} is legal. */
     public boolean allowsInPlace() {
         return this != BARRIER && this != BCAST;

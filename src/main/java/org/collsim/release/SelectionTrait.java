@@ -36,6 +36,8 @@ public enum SelectionTrait implements Trait {
     IN_PLACE_USES_RECV_TYPE("4.0.1-"),
     /** Alltoall returns at once for a type of size 0, as it does for count 0. */
     ALLTOALL_SKIPS_EMPTY_TYPE("3.1-"),
+    /** {@code MPI_Reduce_scatter_block} exists. */
+    HAS_REDUCE_SCATTER_BLOCK("3.1-"),
     /** Reduce_scatter_block returns at once for count 0. */
     REDUCE_SCATTER_BLOCK_SKIPS_ZERO("4.1-"),
 

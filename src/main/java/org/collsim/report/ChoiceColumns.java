@@ -12,6 +12,11 @@ public final class ChoiceColumns {
 
     private ChoiceColumns() {}
 
+    /** A knob's column, and its name in JSON. */
+    public static String name(Knob knob) {
+        return HEADER.split("\t", -1)[1 + knob.ordinal()];
+    }
+
     /** The algorithm and its arguments, with {@code -} for those that it does not take. */
     public static String of(Release release, Selection selection) {
         if (!(selection instanceof Selection.Tuned tuned)) {

@@ -10,7 +10,7 @@ import org.collsim.mca.ValueSyntax;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.rules.JsonSlip.Kind;
-import org.collsim.rules.JsonValue.Type;
+import org.collsim.rules.JsonValue.Shape;
 import org.collsim.rules.Rejection.Crash;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +40,7 @@ final class JsonRulesReader {
 
     RuleFile read(JsonValue root) {
         List<Section> sections = new ArrayList<>();
-        Optional<JsonValue> collectives = root.member("collectives").filter(value -> value.type() == Type.OBJECT);
+        Optional<JsonValue> collectives = root.member("collectives").filter(value -> value.type() == Shape.OBJECT);
         if (collectives.isEmpty()) {
             reject(root, "the top level needs a \"collectives\" object", false);
         }
@@ -50,7 +50,7 @@ final class JsonRulesReader {
             if (id < 0) {
                 String hint = Words.suggestion(collective.key(), CollectiveIds.names(release));
                 reject(collective, "\"" + collective.key() + "\" is not a collective" + hint, staleHandle);
-            } else if (collective.type() != Type.ARRAY) {
+            } else if (collective.type() != Shape.ARRAY) {
                 reject(collective, "\"" + collective.key() + "\" must be an array of blocks", staleHandle);
             } else {
                 Optional<List<String>> algorithms = Collective.find(
@@ -90,9 +90,9 @@ final class JsonRulesReader {
         List<Rule> rules = new ArrayList<>();
         if (listed == null) {
             reject(block, "a block needs \"rules\"", staleHandle);
-        } else if (listed.type() != Type.ARRAY
-                && (listed.type() != Type.OBJECT || !listed.children().isEmpty())) {
-            reject(listed, "\"rules\" must be an array", listed.type() == Type.OBJECT);
+        } else if (listed.type() != Shape.ARRAY
+                && (listed.type() != Shape.OBJECT || !listed.children().isEmpty())) {
+            reject(listed, "\"rules\" must be an array", listed.type() == Shape.OBJECT);
         } else {
             staleHandle = false;
             for (JsonValue rule : listed.children()) {
@@ -109,7 +109,7 @@ final class JsonRulesReader {
             return Block.Distribution.ANY;
         }
         int index = DISTRIBUTIONS.indexOf(value.text());
-        if (value.type() != Type.STRING) {
+        if (value.type() != Shape.STRING) {
             reject(value, "\"comm_rank_distribution\" must be a string", staleHandle);
         } else if (index < 0) {
             String message = "the distribution \"" + value.text() + "\" is unknown, and is read as \"any\"";
@@ -142,7 +142,7 @@ final class JsonRulesReader {
 
     private OptionalLong algorithm(JsonValue rule, Optional<List<String>> algorithms) {
         JsonValue alg = rule.member("alg").orElse(null);
-        if (alg == null || (alg.type() != Type.STRING && alg.type() != Type.INTEGER)) {
+        if (alg == null || (alg.type() != Shape.STRING && alg.type() != Shape.INTEGER)) {
             slips.add(new JsonSlip(
                     Kind.RULE_WITHOUT_ALG,
                     rule.offset(),
@@ -155,7 +155,7 @@ final class JsonRulesReader {
             return OptionalLong.empty();
         }
         List<String> names = algorithms.get();
-        String written = alg.type() == Type.STRING ? alg.text() : Long.toString(alg.integer());
+        String written = alg.type() == Shape.STRING ? alg.text() : Long.toString(alg.integer());
         OptionalLong id = ValueSyntax.enumerator(release, written, names);
         if (id.isEmpty()) {
             slips.add(new JsonSlip(
@@ -194,7 +194,7 @@ final class JsonRulesReader {
         if (value == null) {
             return missing;
         }
-        if (value.type() == Type.INTEGER) {
+        if (value.type() == Shape.INTEGER) {
             if (value.integer() < 0 && key.startsWith("msg_size")) {
                 String message =
                         "\"" + key + "\" is unsigned, and is read as " + Long.toUnsignedString(value.integer());
@@ -203,7 +203,7 @@ final class JsonRulesReader {
             return value.integer();
         }
         String word = value.text();
-        if (value.type() != Type.STRING
+        if (value.type() != Shape.STRING
                 || !(word.startsWith("inf") || word.startsWith("Inf") || word.startsWith("INF"))) {
             reject(value, "\"" + key + "\" must be an integer without quotes, or \"inf\"", staleHandle);
         }
@@ -212,7 +212,7 @@ final class JsonRulesReader {
 
     private void noteStrayKeys(JsonValue object, List<String> known) {
         int seen = 0;
-        for (JsonValue member : object.type() == Type.OBJECT ? object.children() : List.<JsonValue>of()) {
+        for (JsonValue member : object.type() == Shape.OBJECT ? object.children() : List.<JsonValue>of()) {
             String key = member.key();
             int index = known.indexOf(key);
             if (index >= 0 && (seen & (1 << index)) != 0) {

@@ -25,9 +25,9 @@ import org.collsim.io.InputFiles;
  * @param text a string's content
  * @param offset of its key if it has one
  */
-record JsonValue(Type type, String key, String text, long integer, List<JsonValue> children, int offset) {
+record JsonValue(Shape type, String key, String text, long integer, List<JsonValue> children, int offset) {
 
-    enum Type {
+    enum Shape {
         OBJECT,
         ARRAY,
         STRING,
@@ -79,7 +79,7 @@ record JsonValue(Type type, String key, String text, long integer, List<JsonValu
 
     /** The first member of that name; only an object has any. */
     Optional<JsonValue> member(String name) {
-        for (int i = 0; type == Type.OBJECT && i < children.size(); i++) {
+        for (int i = 0; type == Shape.OBJECT && i < children.size(); i++) {
             if (children.get(i).key.equals(name)) {
                 return Optional.of(children.get(i));
             }
@@ -107,12 +107,17 @@ record JsonValue(Type type, String key, String text, long integer, List<JsonValu
                 children.add(value(file, json, start, depth + 1));
             }
             return new JsonValue(
-                    token == JsonToken.START_OBJECT ? Type.OBJECT : Type.ARRAY, key, "", 0, children, offset);
+                    token == JsonToken.START_OBJECT ? Shape.OBJECT : Shape.ARRAY, key, "", 0, children, offset);
         }
         if (token == JsonToken.VALUE_NUMBER_INT && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
-            return new JsonValue(Type.INTEGER, key, "", json.getLongValue(), List.of(), offset);
+            return new JsonValue(Shape.INTEGER, key, "", json.getLongValue(), List.of(), offset);
         }
         return new JsonValue(
-                token == JsonToken.VALUE_STRING ? Type.STRING : Type.OTHER, key, json.getText(), 0, List.of(), offset);
+                token == JsonToken.VALUE_STRING ? Shape.STRING : Shape.OTHER,
+                key,
+                json.getText(),
+                0,
+                List.of(),
+                offset);
     }
 }

@@ -97,7 +97,7 @@ final class NumberScanner {
     private void scanDigits(int from) {
         byte[] text = bytes;
         int at = from + 1;
-        long number = text[from] - '0';
+        long number = (long) text[from] - '0';
         if (number == 0 && !decimalOnly && peek(at) > ' ') {
             boolean hex = (text[at] | 0x20) == 'x';
             scanSaturating(hex ? at + 1 : at, hex ? 16 : 8);

@@ -1,6 +1,8 @@
 package org.collsim.rules;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.PriorityQueue;
 
 /**
@@ -97,6 +99,12 @@ public final class Partition {
             left -= half;
         }
         return piece;
+    }
+
+    /** The entry that an unsigned key gets, from the list that was partitioned. */
+    public <T> Optional<T> find(List<T> list, long key) {
+        int entry = entries[pieceOf(key)];
+        return entry == NO_ENTRY ? Optional.empty() : Optional.of(list.get(entry));
     }
 
     public int pieces() {

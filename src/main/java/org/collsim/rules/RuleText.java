@@ -83,6 +83,12 @@ public final class RuleText {
         return end;
     }
 
+    /** The text of the line that holds an offset, without its line end. */
+    public String lineText(int offset) {
+        int line = line(offset);
+        return slice(lineStart(line), lineEnd(line));
+    }
+
     /** {@code name:line}. */
     public String place(int offset) {
         return name + ":" + line(offset);

@@ -26,9 +26,13 @@ final class BlockLookup implements Decision {
     public void split(Region region, Consumer<Cell> cells) {
         int last = ranks.pieceOf(region.ranks().max());
         for (int piece = ranks.pieceOf(region.ranks().min()); piece <= last; piece++) {
-            long end = ranks.last(piece) < 0 ? Long.MAX_VALUE : ranks.last(piece);
-            Decision.descend(
-                    byPiece[piece], region.narrow(Measure.RANKS, new Interval(ranks.first(piece), end)), cells);
+            Decision.descend(byPiece[piece], region.narrow(Measure.RANKS, Interval.ofPiece(ranks, piece)), cells);
         }
+    }
+
+    @Override
+    public Cell locate(Region region, Call call) {
+        int piece = ranks.pieceOf(call.commSize());
+        return byPiece[piece].locate(region.narrow(Measure.RANKS, Interval.ofPiece(ranks, piece)), call);
     }
 }

@@ -71,6 +71,9 @@ final class Components {
 
     private static final int HAN_PRIORITY = 35;
 
+    /** By this number, han can be told to hand a collective to tuned on the whole communicator. */
+    private static final String HAN_ID_OF_TUNED = "3";
+
     private final Configuration configuration;
     private final Parameters parameters;
     private final Release release;
@@ -87,7 +90,7 @@ final class Components {
         return new Condition.Limit(Measure.RANKS, layout.ranksPerNode() + 1L, true);
     }
 
-    /** Why the {@code coll} list or a priority stops {@code MPI_Init}, if it does. */
+    /** Why the {@code coll} list, or basic's priority, stops {@code MPI_Init}, if it does. */
     Optional<String> fault() {
         if (list.misplacedNegation()) {
             return Optional.of("a ^ may stand only at the start of the coll list");
@@ -149,6 +152,10 @@ final class Components {
             return taken;
         }
         boolean exchange = collective == ALLTOALL || collective == ALLTOALLV;
+        String module = parameters.text("coll_han_" + collective + "_dynamic_global_communicator_module");
+        if (module.equals(HAN_ID_OF_TUNED) && isUsable(Component.TUNED)) {
+            return lower;
+        }
         if (layout.ranksPerNode() < 2 || (exchange && !release.has(SelectionTrait.HAN_TAKES_ALLTOALL))) {
             return lower;
         }

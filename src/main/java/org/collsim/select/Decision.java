@@ -14,6 +14,9 @@ interface Decision {
     /** Cuts a region that is not empty into the cells in which the selection is constant. */
     void split(Region region, Consumer<Cell> cells);
 
+    /** Narrows a region to the cell that holds a plain call. */
+    Cell locate(Region region, Call call);
+
     /** Passes a region on to a node unless it is empty. */
     static void descend(Decision node, Region region, Consumer<Cell> cells) {
         if (!region.isEmpty()) {
@@ -36,6 +39,11 @@ interface Decision {
         @Override
         public void split(Region region, Consumer<Cell> cells) {
             cells.accept(new Cell(region, selection));
+        }
+
+        @Override
+        public Cell locate(Region region, Call call) {
+            return new Cell(region, selection);
         }
     }
 
@@ -62,6 +70,13 @@ interface Decision {
             descend(then, region.narrow(condition), cells);
             descend(otherwise, region.narrow(condition.negate()), cells);
         }
+
+        @Override
+        public Cell locate(Region region, Call call) {
+            return condition.test(call.commSize(), condition.measure().of(call))
+                    ? then.locate(region.narrow(condition), call)
+                    : otherwise.locate(region.narrow(condition.negate()), call);
+        }
     }
 
     /** A measure that all ranks share. */
@@ -86,6 +101,11 @@ interface Decision {
         public void split(Region region, Consumer<Cell> cells) {
             next.split(region, cells);
         }
+
+        @Override
+        public Cell locate(Region region, Call call) {
+            return next.locate(region, call);
+        }
     }
 
     /** An uninitialised rule pointer, consulted before the rest. */
@@ -97,8 +117,16 @@ interface Decision {
 
         @Override
         public void split(Region region, Consumer<Cell> cells) {
-            next.split(
-                    region, cell -> cells.accept(new Cell(cell.region(), new Selection.Undefined(cell.selection()))));
+            next.split(region, cell -> cells.accept(undefined(cell)));
+        }
+
+        @Override
+        public Cell locate(Region region, Call call) {
+            return undefined(next.locate(region, call));
+        }
+
+        private static Cell undefined(Cell cell) {
+            return new Cell(cell.region(), new Selection.Undefined(cell.selection()));
         }
     }
 }

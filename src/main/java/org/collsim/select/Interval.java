@@ -1,5 +1,7 @@
 package org.collsim.select;
 
+import org.collsim.rules.Partition;
+
 /** Whole numbers from {@code min} to {@code max}, both included. It is empty if they cross. */
 public record Interval(long min, long max) {
     /** From 0 without end. */
@@ -15,6 +17,13 @@ public record Interval(long min, long max) {
 
     public static Interval of(long only) {
         return new Interval(only, only);
+    }
+
+    /** A piece of a partition, cut off at the largest signed number. */
+    public static Interval ofPiece(Partition partition, int piece) {
+        long first = partition.first(piece);
+        long last = partition.last(piece);
+        return first < 0 ? upTo(-1) : new Interval(first, last < 0 ? Long.MAX_VALUE : last);
     }
 
     public boolean isEmpty() {

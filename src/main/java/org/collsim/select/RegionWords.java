@@ -54,9 +54,6 @@ public final class RegionWords {
     }
 
     private static String limit(Collective collective, Measure measure, Interval interval) {
-        boolean wholeVector = !collective.hasTwoSides()
-                && collective != Collective.REDUCE_SCATTER
-                && collective != Collective.REDUCE_SCATTER_BLOCK;
         return switch (measure) {
             case COMMUTATIVE -> interval.min() == 1 ? "commutative" : "non-commutative";
             case COUNT ->
@@ -66,7 +63,7 @@ public final class RegionWords {
                                 : interval.max() > interval.min() ? " to " + interval.max() : "");
             case TYPE_BYTES ->
                 "type size " + bytes(interval.max() >= Integer.MAX_VALUE ? Interval.from(interval.min()) : interval);
-            case BLOCK_BYTES -> bytes(interval) + (wholeVector ? "" : " per rank");
+            case BLOCK_BYTES -> bytes(interval) + (collective.hasBlockPerRank() ? " per rank" : "");
             case TOTAL_BYTES -> bytes(interval) + " over all ranks";
             default -> "type size x ranks " + bytes(interval);
         };

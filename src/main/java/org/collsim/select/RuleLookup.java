@@ -64,19 +64,30 @@ final class RuleLookup implements Decision {
     @Override
     public void split(Region region, Consumer<Cell> cells) {
         Table rules = table();
-        Partition sizes = rules.sizes;
         Interval wanted = reach(region);
-        for (int piece = sizes.pieceOf(wanted.min()), last = sizes.pieceOf(wanted.max()); piece <= last; piece++) {
-            Selection answer = rules.answers[piece];
-            long first = sizes.first(piece);
-            while (answer == null && piece < last && rules.answers[piece + 1] == null) {
-                piece++;
-            }
-            long end = sizes.last(piece) < 0 ? Long.MAX_VALUE : sizes.last(piece);
-            end = size.width() == MessageSize.Width.INT_BYTES ? Math.min(end, Integer.MAX_VALUE) : end;
-            Region part = region.narrow(size.measure(), new Interval(first, end));
-            Decision.descend(answer == null ? next : new Leaf(answer), part, cells);
+        int last = rules.sizes.pieceOf(wanted.max());
+        for (int piece = rules.sizes.pieceOf(wanted.min()); piece <= last; piece++) {
+            Decision.descend(after(rules, piece), narrow(region, rules, piece), cells);
         }
+    }
+
+    @Override
+    public Cell locate(Region region, Call call) {
+        Table rules = table();
+        int piece = rules.sizes.pieceOf(size.measure().of(call));
+        return after(rules, piece).locate(narrow(region, rules, piece), call);
+    }
+
+    private Decision after(Table rules, int piece) {
+        Selection answer = rules.answers[piece];
+        return answer == null ? next : new Leaf(answer);
+    }
+
+    private Region narrow(Region region, Table rules, int piece) {
+        Interval unwrapped =
+                size.width() == MessageSize.Width.INT_BYTES ? Interval.upTo(Integer.MAX_VALUE) : Interval.ALL;
+        return region.narrow(
+                size.measure(), Interval.ofPiece(rules.sizes, piece).intersect(unwrapped));
     }
 
     /** The lookup sizes that calls of a region can have, also where its bounds are on another measure. */

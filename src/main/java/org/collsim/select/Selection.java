@@ -1,10 +1,18 @@
 package org.collsim.select;
 
+import java.util.Optional;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Outcome;
 
 /** What becomes of a call on one rank, and why. */
 public sealed interface Selection {
+
+    /** The step that named an algorithm, if tuned got that far. */
+    default Optional<Origin> decidedBy() {
+        return this instanceof Tuned tuned
+                ? Optional.of(tuned.origin)
+                : this instanceof OutOfRange bad ? Optional.of(bad.origin) : Optional.empty();
+    }
 
     /** Tuned enters this algorithm, which may still fall back to another. */
     record Tuned(Choice choice, Origin origin) implements Selection {}
@@ -23,7 +31,11 @@ public sealed interface Selection {
      *
      * @param whenHarmless what it gets if the pointer is null or its rule count reads 0
      */
-    record Undefined(Selection whenHarmless) implements Selection {}
+    record Undefined(Selection whenHarmless) implements Selection {
+        public static final String CAUSE = "dynamic rules are on and no rule file loaded, so tuned takes leftover heap"
+                + " bytes for this communicator's rules";
+        public static final String REMEDY = "upgrade to 1.4.3, which fixes it, or load any valid rule file";
+    }
 
     /** The process dies before an algorithm is chosen, in {@code MPI_Init} or in the lookup. */
     record Fatal(Outcome outcome, String reason) implements Selection {}

@@ -76,9 +76,7 @@ public final class Selector {
 
     /** Cuts a region into disjoint cells that cover it, in each of which the selection is constant. */
     public void split(Region region, Consumer<Cell> cells) {
-        Decision root =
-                startupFailure.isPresent() ? new Decision.Leaf(startupFailure.get()) : decision(region.collective());
-        Decision.descend(root, region, cells);
+        Decision.descend(decision(region.collective()), region, cells);
     }
 
     /** The cells of {@link #split}, as a list. */
@@ -88,10 +86,18 @@ public final class Selector {
         return cells;
     }
 
+    /** The cell of {@link Region#all} that holds a plain call; empty if the call is in no region. */
+    public Optional<Cell> cellOf(Call call) {
+        Cell cell = decision(call.collective()).locate(Region.all(call.collective()), call);
+        return cell.region().contains(call) ? Optional.of(cell) : Optional.empty();
+    }
+
     private Decision decision(Collective collective) {
         Decision decision = decisions.get(collective.ordinal());
         if (decision == null) {
-            decision = components.compile(collective);
+            decision = startupFailure.isPresent()
+                    ? new Decision.Leaf(startupFailure.get())
+                    : components.compile(collective);
             decisions.set(collective.ordinal(), decision);
         }
         return decision;

@@ -1,0 +1,141 @@
+package org.collsim.report;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.collsim.io.Sizes;
+import org.collsim.io.Words;
+import org.collsim.mpi.Arguments;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+
+/** A call in words, as options, and as JSON fields. */
+public final class CallWords {
+    private CallWords() {}
+
+    /** Such as {@code allreduce on 6 ranks, 2048 x 4 B = 8 KiB}. */
+    public static String describe(Call call) {
+        Collective collective = call.collective();
+        StringBuilder words = new StringBuilder(collective + " on " + Words.count(call.commSize(), "rank"));
+        Arguments data = data(call);
+        if (!call.counts().isEmpty()) {
+            words.append(", uneven counts of ")
+                    .append(Sizes.format(data.recvTypeBytes()))
+                    .append(" elements");
+        } else if (collective != Collective.BARRIER) {
+            words.append(", " + data.recvCount() + " x " + Sizes.format(data.recvTypeBytes()));
+            words.append(data.recvCount() == 1 ? "" : " = " + Sizes.format(data.recvBytes()));
+            words.append(collective.hasBlockPerRank() ? " per rank" : "");
+        }
+        words.append(collective.isRooted() && call.root() != 0 ? ", root " + call.root() : "");
+        words.append(collective.isReduction() && !call.commutative() ? ", non-commutative" : "");
+        words.append(call.arguments(call.root()).inPlace() ? ", in place" : "");
+        return words.toString();
+    }
+
+    /** The options that give this call. */
+    public static String options(Call call) {
+        Arguments data = data(call);
+        List<String> words = new ArrayList<>(List.of("--collective " + call.collective(), "--np " + call.commSize()));
+        if (call.collective() != Collective.BARRIER) {
+            words.add(
+                    call.counts().isEmpty()
+                            ? "--count " + data.recvCount()
+                            : "--counts "
+                                    + call.counts().stream()
+                                            .map(String::valueOf)
+                                            .collect(Collectors.joining(",")));
+            words.add("--type-size " + data.recvTypeBytes());
+        }
+        words.addAll(call.root() == 0 ? List.of() : List.of("--root " + call.root()));
+        words.addAll(call.commutative() ? List.of() : List.of("--non-commutative"));
+        if (!call.common().equals(data)) {
+            boolean rootIsPlain = call.arguments(call.root()).equals(data);
+            words.add("--rank " + (rootIsPlain ? "others:" : "all:") + changes(call.collective(), data, call.common()));
+        }
+        new TreeMap<>(call.byRank()).forEach((rank, own) -> {
+            if (rank != call.root() || !own.equals(data)) {
+                words.add("--rank " + rank + ":" + changes(call.collective(), call.common(), own));
+            }
+        });
+        return String.join(" ", words);
+    }
+
+    /** Writes the call's fields into an open object; {@code arguments} only if ranks differ or pass MPI_IN_PLACE. */
+    public static void writeFields(JsonGenerator json, Call call) throws IOException {
+        Arguments data = data(call);
+        json.writeStringField("collective", call.collective().toString());
+        json.writeNumberField("comm_size", call.commSize());
+        json.writeNumberField("count", data.recvCount());
+        json.writeNumberField("type_size", data.recvTypeBytes());
+        json.writeBooleanField("commutative", call.commutative());
+        json.writeNumberField("root", call.root());
+        if (!call.counts().isEmpty()) {
+            json.writeArrayFieldStart("counts");
+            for (int count : call.counts()) {
+                json.writeNumber(count);
+            }
+            json.writeEndArray();
+        }
+        if (!call.isUniform() || !call.common().equals(data)) {
+            json.writeObjectFieldStart("arguments");
+            for (Map.Entry<Integer, Arguments> own : new TreeMap<>(call.byRank()).entrySet()) {
+                writeArguments(json, own.getKey().toString(), own.getValue());
+            }
+            writeArguments(json, call.isUniform() ? "all" : "others", call.common());
+            json.writeEndObject();
+        }
+    }
+
+    private static void writeArguments(JsonGenerator json, String who, Arguments own) throws IOException {
+        json.writeObjectFieldStart(who);
+        json.writeNumberField("send_count", own.sendCount());
+        writeType(json, "send_type_size", own.sendTypeBytes());
+        json.writeNumberField("recv_count", own.recvCount());
+        writeType(json, "recv_type_size", own.recvTypeBytes());
+        json.writeBooleanField("in_place", own.inPlace());
+        json.writeEndObject();
+    }
+
+    private static void writeType(JsonGenerator json, String field, long typeBytes) throws IOException {
+        if (typeBytes == Arguments.NULL_POINTER) {
+            json.writeNullField(field);
+        } else {
+            json.writeNumberField(field, typeBytes);
+        }
+    }
+
+    /** The count and type of the side that matters on the root. */
+    private static Arguments data(Call call) {
+        Arguments root = call.arguments(call.root());
+        return call.collective() == Collective.SCATTER
+                ? Arguments.of(root.sendCount(), root.sendTypeBytes())
+                : Arguments.of(root.recvCount(), root.recvTypeBytes());
+    }
+
+    private static String changes(Collective collective, Arguments before, Arguments after) {
+        List<String> keys = new ArrayList<>();
+        Arguments base = before;
+        if (after.inPlace() && !before.inPlace()) {
+            keys.add("in-place");
+            base = before.inPlaceFor(collective);
+        }
+        boolean twoSides = collective.hasTwoSides();
+        if (twoSides && (base.sendCount() != after.sendCount() || base.sendTypeBytes() != after.sendTypeBytes())) {
+            keys.add(side("send-", after.sendCount(), after.sendTypeBytes()));
+        }
+        if (base.recvCount() != after.recvCount() || base.recvTypeBytes() != after.recvTypeBytes()) {
+            keys.add(side(twoSides ? "recv-" : "", after.recvCount(), after.recvTypeBytes()));
+        }
+        return String.join(",", keys);
+    }
+
+    private static String side(String prefix, int count, long typeBytes) {
+        return prefix + "count=" + count + "," + prefix + "type-size="
+                + (typeBytes == Arguments.NULL_POINTER ? "null" : Long.toString(typeBytes));
+    }
+}

@@ -1,0 +1,283 @@
+package org.collsim.report;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Fallback;
+import org.collsim.catalogue.Fallbacks;
+import org.collsim.io.Sizes;
+import org.collsim.io.Words;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Layout;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+import org.collsim.rules.Block;
+import org.collsim.rules.CollectiveIds;
+import org.collsim.rules.Rule;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.outline.Mistake;
+import org.collsim.select.Configuration;
+import org.collsim.select.Explanation;
+import org.collsim.select.Lookup;
+import org.collsim.select.MessageSize;
+import org.collsim.select.Origin;
+import org.collsim.select.Prognosis;
+import org.collsim.select.RegionWords;
+import org.collsim.select.Selection;
+
+/** An explanation for a person: one labelled line for each link in the chain. */
+public final class ExplanationText {
+    private static final int LABEL_WIDTH = 11;
+    private static final int MAX_QUOTED = 100;
+
+    private final StringBuilder out = new StringBuilder();
+    private final Explanation explanation;
+    private final Configuration configuration;
+    private final Release release;
+    private final Call call;
+    private final Selection selection;
+
+    private ExplanationText(Explanation explanation) {
+        this.explanation = explanation;
+        configuration = explanation.configuration();
+        release = configuration.release();
+        call = explanation.call();
+        selection = explanation.prognosis().root().selection();
+    }
+
+    public static String of(Explanation explanation) {
+        ExplanationText text = new ExplanationText(explanation);
+        text.out.append(CallWords.describe(text.call)).append("\n\n");
+        text.line("release", "Open MPI " + text.release + ", " + text.release.evidence());
+        text.component();
+        text.configuration.rules().ifPresent(text::ruleFile);
+        text.gate();
+        text.algorithm();
+        text.outcome();
+        explanation.holdsFor().ifPresent(region -> text.line("holds for", region.toString()));
+        return text.out.toString();
+    }
+
+    private void component() {
+        Layout layout = configuration.layout();
+        if (selection instanceof Selection.Bypassed bypassed) {
+            line("component", "none: " + bypassed.reason());
+        } else if (selection instanceof Selection.Elsewhere other) {
+            line("component", other.component() + ", not tuned: " + other.reason());
+            if (other.component().equals("han")) {
+                line(
+                        "",
+                        "tuned sees only han's sub-communicators, of " + layout.ranksPerNode() + " ranks in a node and "
+                                + layout.nodes(call.commSize()) + " across nodes, and pieces of the message");
+                line("", "--mca coll ^han gives the call back to tuned");
+            }
+        } else if (!(selection instanceof Selection.Fatal)) {
+            line("component", "tuned" + (layout.isKnown() ? "" : ", assuming that all ranks share one node"));
+        }
+        if (explanation.differsAcrossNodes()) {
+            line("", "across nodes the answer differs, since han or another block may take the call: give --ppn");
+        }
+    }
+
+    private void ruleFile(RuleFile file) {
+        String name = file.text().name();
+        if (explanation.dropCause().isPresent()) {
+            Mistake cause = explanation.dropCause().get();
+            line("rule file", name + " does not load, and Open MPI says nothing of that");
+            line("", (file.text().length() == 0 ? "" : file.text().place(cause.offset()) + ": ") + cause.message());
+            line("", cause.remedy());
+            return;
+        }
+        line("rule file", name + " loads, with " + Words.count(file.ruleCount(), "rule"));
+        if (!reachesTuned() || !configuration.tuned().useDynamicRules()) {
+            return;
+        }
+        Lookup lookup = explanation.lookup().orElse(null);
+        if (lookup == null) {
+            boolean consulted = CollectiveIds.consulted(release, CollectiveIds.of(release, call.collective()))
+                    .isPresent();
+            line(
+                    "",
+                    consulted
+                            ? "it has none for " + call.collective()
+                            : "this release never consults it for " + call.collective());
+            return;
+        }
+        line(
+                "lookup",
+                Sizes.format(lookup.bytes()) + ": " + lookup.size()
+                        + (lookup.size().wraps(call, call.root()) ? ", wrapped at 32 bits" : ""));
+        String ranks = RegionWords.ranks(lookup.blockRanks());
+        Block block = lookup.block().orElse(null);
+        line("block", block == null ? "none for " + ranks : file.text().place(block.offset()) + ", for " + ranks);
+        Rule rule = lookup.rule().orElse(null);
+        if (rule != null) {
+            String source = file.text().lineText(rule.offset()).strip().replaceAll("\\s+", " ");
+            line(
+                    "rule",
+                    file.text().place(rule.offset())
+                            + (source.length() < 2 || source.length() > MAX_QUOTED ? "" : ": " + source));
+            if (rule.algorithm() == 0) {
+                line("", "algorithm 0 passes the decision on");
+            }
+        } else if (block != null) {
+            line(
+                    "rule",
+                    block.rules().isEmpty()
+                            ? "none: the block is empty, and no lower block is tried instead"
+                            : "none covers this size");
+        }
+        if (release.has(SelectionTrait.RULES_WORLD_ONLY)) {
+            line("", "this release applies rules to MPI_COMM_WORLD only, which the call is taken to use");
+        }
+    }
+
+    /** What the user set that does not decide. */
+    private void gate() {
+        TunedParameters tuned = configuration.tuned();
+        boolean forced = tuned.forcedId(call.collective()) != 0;
+        String setting = tuned.parameters()
+                .find(TunedParameters.algorithmName(call.collective()))
+                .map(Object::toString)
+                .orElse("");
+        Origin origin = selection.decidedBy().orElse(null);
+        if (!tuned.useDynamicRules() && (forced || configuration.rules().isPresent())) {
+            line(
+                    "ignored",
+                    (forced ? setting : "the rule file")
+                            + (forced && configuration.rules().isPresent() ? " and the rule file" : "") + ", because "
+                            + TunedParameters.USE_DYNAMIC_RULES + " is off");
+        } else if (forced && origin instanceof Origin.FromRule) {
+            line("overridden", setting + ", because up to 4.1 a rule beats a forced algorithm");
+        } else if (origin instanceof Origin.Forced
+                && explanation
+                        .lookup()
+                        .flatMap(Lookup::rule)
+                        .filter(rule -> rule.algorithm() != 0)
+                        .isPresent()) {
+            line("overridden", "the rule, because from 5.0 a forced algorithm beats the file");
+        }
+    }
+
+    private void algorithm() {
+        Prognosis prognosis = explanation.prognosis();
+        if (selection instanceof Selection.Undefined undefined) {
+            line("selected", "undefined: " + Selection.Undefined.CAUSE);
+            line(
+                    "",
+                    "if they are null, or their n_msg_sizes reads 0: "
+                            + selected(undefined.whenHarmless(), call, call.root()));
+        }
+        for (Prognosis.Part part : prognosis.ranksAgree() ? List.of(prognosis.root()) : prognosis.parts()) {
+            if (part.selection().decidedBy().isEmpty() && prognosis.ranksAgree()) {
+                continue;
+            }
+            String who = prognosis.ranksAgree() ? "" : who(part.rank()) + ": ";
+            line("selected", who + selected(part.selection(), call, part.rank()));
+            for (Fallback fallback : part.fallbacks()) {
+                line(
+                        "falls back",
+                        "to " + fallback.to().algorithm().nameIn(release) + ", because " + fallback.condition());
+            }
+            if (part.executed().isPresent()) {
+                line(
+                        "executed",
+                        who
+                                + (Fallbacks.runsInPlaceRoutine(release, call, part.rank())
+                                        ? "the one in-place routine that every " + call.collective()
+                                                + " algorithm turns to"
+                                        : part.executed().get().describe(release)));
+            }
+        }
+        nested(prognosis);
+    }
+
+    private void nested(Prognosis outer) {
+        for (Prognosis inner : outer.nested()) {
+            Prognosis.Part part = inner.root();
+            line(
+                    "calls",
+                    inner.call().collective() + ": " + selected(part.selection(), inner.call(), part.rank())
+                            + (part.fallbacks().isEmpty()
+                                    ? ""
+                                    : "; it runs as "
+                                            + part.executed().orElseThrow().describe(release)));
+            nested(inner);
+        }
+    }
+
+    private void outcome() {
+        Set<Outcome> outcomes = explanation.outcomes();
+        if (outcomes.isEmpty()) {
+            line("outcome", "not modelled");
+            return;
+        }
+        Optional<Prognosis.Trouble> trouble = explanation.prognosis().trouble();
+        String why = explanation.execution().or(() -> trouble.map(this::why)).orElse("");
+        if (selection instanceof Selection.Undefined) {
+            why = "by what the bytes hold, and differently from run to run; " + Selection.Undefined.REMEDY;
+        } else if (why.isEmpty() && outcomes.size() > 1) {
+            why = explanation.prognosis().settled()
+                    ? "reading the rule file's huge count may corrupt the heap"
+                    : "the ranks differ, and the call is too large to execute here; 'collsim trace' can tell";
+        }
+        line("outcome", Words.list(outcomes, "or") + (why.isEmpty() ? "" : ": " + why));
+    }
+
+    private String why(Prognosis.Trouble trouble) {
+        return (trouble.collective() == call.collective() ? "" : "in the " + trouble.collective() + " that it calls, ")
+                + trouble.why();
+    }
+
+    private String selected(Selection made, Call of, int rank) {
+        if (made instanceof Selection.Tuned tuned) {
+            Choice choice = tuned.choice();
+            return choice.describe(release) + ", algorithm "
+                    + choice.algorithm().id() + ", " + reason(tuned.origin(), of, rank);
+        }
+        if (made instanceof Selection.OutOfRange bad) {
+            return "algorithm " + bad.id() + ", " + reason(bad.origin(), of, rank);
+        }
+        if (made instanceof Selection.Elsewhere other) {
+            return "served by " + other.component();
+        }
+        return made instanceof Selection.Bypassed ? "returns at once" : "nothing";
+    }
+
+    private String reason(Origin origin, Call of, int rank) {
+        if (origin instanceof Origin.FromRule rule) {
+            return "by the rule at "
+                    + configuration
+                            .rules()
+                            .orElseThrow()
+                            .text()
+                            .place(rule.rule().offset());
+        }
+        if (origin instanceof Origin.Forced forced) {
+            return "forced by " + forced.setting();
+        }
+        String row = ((Origin.Fixed) origin).row();
+        String bytes = Sizes.format(
+                MessageSize.forFixedDecision(release, of.collective()).bytes(of, rank));
+        return "by the fixed decision (" + row
+                + (row.contains("bytes") || row.endsWith(", otherwise") ? "; bytes is " + bytes : "") + ")";
+    }
+
+    private String who(int rank) {
+        return call.collective().isRooted() && rank == call.root()
+                ? "the root"
+                : call.byRank().containsKey(rank) ? "rank " + rank : "the other ranks";
+    }
+
+    private boolean reachesTuned() {
+        return selection.decidedBy().isPresent();
+    }
+
+    private void line(String label, String text) {
+        out.append("  ").append(label).append(" ".repeat(LABEL_WIDTH - label.length()));
+        out.append(Words.printable(text)).append('\n');
+    }
+}
