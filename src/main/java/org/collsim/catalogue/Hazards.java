@@ -75,6 +75,24 @@ public final class Hazards {
         };
     }
 
+    /**
+     * Whether the algorithm can fail when ranks describe the same bytes by different counts and datatypes, as MPI allows
+     * outside the reductions. Such an algorithm cuts or sizes its messages by elements.
+     */
+    public static boolean needsEqualCounts(Release release, Choice choice) {
+        return switch (choice.algorithm()) {
+            case BCAST_SPLIT_BINARY_TREE,
+                    BCAST_SCATTER_ALLGATHER,
+                    BCAST_SCATTER_ALLGATHER_RING,
+                    ALLGATHER_SPARBIT,
+                    ALLGATHERV_SPARBIT -> true;
+            default ->
+                !choice.algorithm().collective().isReduction()
+                        && choice.algorithm().takes(Knob.SEGMENT_SIZE, release)
+                        && choice.segmentBytes() != 0;
+        };
+    }
+
     private static Optional<Failure> wrappedProduct(int phases) {
         return Failure.when(
                 phases < 1,

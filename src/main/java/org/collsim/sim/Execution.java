@@ -65,8 +65,7 @@ public final class Execution implements Dispatch {
         for (int rank : call.distinctRanks()) {
             Part part = resolve(rank, imposed, substitute);
             parts.put(rank, part);
-            if (plain == null
-                    || !(call.byRank().containsKey(rank) || (call.collective().isRooted() && rank == call.root()))) {
+            if (plain == null || standsForOthers(part)) {
                 plain = part;
             }
         }
@@ -171,6 +170,11 @@ public final class Execution implements Dispatch {
     /** One part for each of {@link Call#distinctRanks()}. */
     public List<Part> parts() {
         return List.copyOf(parts.values());
+    }
+
+    /** Whether this is the part of all ranks that are not the root and have no arguments of their own. */
+    public boolean standsForOthers(Part part) {
+        return !call.byRank().containsKey(part.rank()) && !(call.collective().isRooted() && part.rank() == call.root());
     }
 
     public Part part(int rank) {

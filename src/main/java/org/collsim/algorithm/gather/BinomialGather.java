@@ -37,6 +37,6 @@ public final class BinomialGather implements Algorithm {
 
     @Override
     public long messages(Invocation call) {
-        return call.size() - 1;
+        return call.size() - 1L;
     }
 }

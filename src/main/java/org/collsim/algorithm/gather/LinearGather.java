@@ -24,6 +24,6 @@ public final class LinearGather implements Algorithm {
 
     @Override
     public long messages(Invocation call) {
-        return call.size() - 1;
+        return call.size() - 1L;
     }
 }

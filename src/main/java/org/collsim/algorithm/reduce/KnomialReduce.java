@@ -33,6 +33,6 @@ public final class KnomialReduce implements Algorithm {
 
     @Override
     public long messages(Invocation call) {
-        return call.size() - 1;
+        return call.size() - 1L;
     }
 }

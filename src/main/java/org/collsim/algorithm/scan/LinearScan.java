@@ -45,6 +45,6 @@ public record LinearScan(boolean exclusive) implements Algorithm {
 
     @Override
     public long messages(Invocation call) {
-        return call.size() - 1;
+        return call.size() - 1L;
     }
 }

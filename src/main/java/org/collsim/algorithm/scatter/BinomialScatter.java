@@ -43,6 +43,6 @@ public final class BinomialScatter implements Algorithm {
 
     @Override
     public long messages(Invocation call) {
-        return call.size() - 1;
+        return call.size() - 1L;
     }
 }

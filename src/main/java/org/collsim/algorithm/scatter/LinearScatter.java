@@ -35,6 +35,6 @@ public record LinearScatter(boolean blocking) implements Algorithm {
 
     @Override
     public long messages(Invocation call) {
-        return call.size() - 1;
+        return call.size() - 1L;
     }
 }

@@ -1,0 +1,92 @@
+package org.collsim.cli;
+
+import java.io.IOException;
+import org.collsim.io.InputException;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Outcome;
+import org.collsim.report.TraceJson;
+import org.collsim.report.TraceText;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selector;
+import org.collsim.sim.Execution;
+import org.collsim.sim.verify.EagerLimits;
+import org.collsim.sim.verify.Rounds;
+import org.collsim.sim.verify.Transcript;
+import org.collsim.sim.verify.Verdict;
+import org.collsim.sim.verify.Verifier;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "trace",
+        header = "Run a call message by message, and say whether its result is right.",
+        description = {
+            "Each rank selects for itself and runs its algorithm on symbolic data. The exit status is 1 if the call fails.",
+            "With --batch, standard input has the tab-separated columns collective, comm_size, count, type_size, commutative,"
+                    + " root and settings (- or name=value,...), and the output has a row for each rank of each call."
+        },
+        footer = {"", "Example:", "  collsim trace --ompi 5.0 --collective allreduce --np 6 --bytes 64KiB"})
+final class TraceCommand implements Subcommand {
+    private static final int SHOWN_ROUNDS = 32;
+    private static final int SHOWN_PER_ROUND = 16;
+
+    @Mixin
+    private CallOptions call;
+
+    @Mixin
+    private ConfigurationOptions configuration;
+
+    @Mixin
+    private OutputOptions output;
+
+    @Option(names = "--batch", description = "Trace each call of a table on standard input.")
+    private boolean batch;
+
+    @Option(names = "--all", description = "List every message, not only the first of the first rounds.")
+    private boolean all;
+
+    @Option(names = "--rendezvous", description = "Let every send wait for its receive, whatever the eager limits.")
+    private boolean rendezvous;
+
+    @Override
+    public int run(Console console) throws IOException {
+        if (batch && call.isGiven()) {
+            throw new InputException(
+                    "--batch takes its calls from standard input, so leave out --collective, --np and the size");
+        }
+        return batch ? traceBatch(console) : traceOne(console);
+    }
+
+    private int traceBatch(Console console) throws IOException {
+        output.format("text", "tsv");
+        Configuration base = configuration.configuration(console);
+        TraceBatch cases = TraceBatch.read(base, console);
+        output.write(console, out -> cases.write(out, eagerLimits(base)));
+        return FINE;
+    }
+
+    private int traceOne(Console console) throws IOException {
+        boolean json = output.json();
+        Call traced = call.call();
+        Configuration chosen = configuration.configuration(console);
+        Execution execution = Execution.of(Selector.of(chosen), traced);
+        Rounds rounds =
+                all ? new Rounds(Integer.MAX_VALUE, Integer.MAX_VALUE) : new Rounds(SHOWN_ROUNDS, SHOWN_PER_ROUND);
+        Transcript transcript = json || all ? new Transcript(execution) : null;
+        Verdict verdict = Verifier.verify(execution, eagerLimits(chosen), transcript == null ? rounds : transcript);
+        if (transcript != null && json) {
+            output.write(console, out -> TraceJson.write(out, execution, verdict, transcript));
+        } else {
+            if (transcript != null) {
+                transcript.replay(rounds);
+            }
+            output.write(console, out -> TraceText.write(out, execution, verdict, rounds));
+        }
+        return verdict.outcome() == Outcome.OK ? FINE : FAILS;
+    }
+
+    private EagerLimits eagerLimits(Configuration chosen) {
+        return rendezvous ? EagerLimits.RENDEZVOUS : EagerLimits.of(chosen);
+    }
+}

@@ -1,0 +1,81 @@
+package org.collsim.sim.verify;
+
+import java.util.Objects;
+import org.collsim.algorithm.Buffer;
+import org.collsim.algorithm.Data;
+import org.collsim.algorithm.Slice;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's buffers as one call sees them. A nested call's send and receive buffers are parts of its caller's. */
+@SuppressWarnings("EnumOrdinal") // an array instead of a map, for each of a million ranks
+final class Buffers {
+    private static final int COUNT = Buffer.values().length;
+
+    private final @Nullable Memory[] memories = new Memory[COUNT];
+    private final @Nullable Buffers caller;
+    private final long sendOffset;
+    private final long receiveOffset;
+
+    Buffers() {
+        caller = null;
+        sendOffset = 0;
+        receiveOffset = 0;
+    }
+
+    private Buffers(Buffers caller, Slice send, Slice receive) {
+        this.caller = caller;
+        memories[Buffer.SEND.ordinal()] = caller.memory(send);
+        memories[Buffer.RECEIVE.ordinal()] = caller.memory(receive);
+        sendOffset = caller.offset(send);
+        receiveOffset = caller.offset(receive);
+    }
+
+    Buffers enter(Slice send, Slice receive) {
+        return new Buffers(this, send, receive);
+    }
+
+    Buffers leave() {
+        return Objects.requireNonNull(caller);
+    }
+
+    /** Null if there are no bytes. */
+    @Nullable
+    Run read(Data data) {
+        Run.Chain runs = new Run.Chain();
+        for (int i = 0; i < data.pieces(); i++) {
+            Slice piece = data.piece(i);
+            if (piece.bytes() > 0) {
+                memory(piece).read(offset(piece), piece.bytes(), runs);
+            }
+        }
+        return runs.first();
+    }
+
+    /** Writes until either side ends. */
+    void write(Data data, @Nullable Run content) {
+        Run.Cursor source = new Run.Cursor(content);
+        for (int i = 0; i < data.pieces() && source.available() > 0; i++) {
+            Slice piece = data.piece(i);
+            for (long done = 0; done < piece.bytes() && source.available() > 0; ) {
+                long bytes = Math.min(source.available(), piece.bytes() - done);
+                memory(piece).write(offset(piece) + done, bytes, source.origin(), source.contributors());
+                source.skip(bytes);
+                done += bytes;
+            }
+        }
+    }
+
+    private Memory memory(Slice slice) {
+        Memory memory = memories[slice.buffer().ordinal()];
+        if (memory == null) {
+            memory = new Memory();
+            memories[slice.buffer().ordinal()] = memory;
+        }
+        return memory;
+    }
+
+    private long offset(Slice slice) {
+        return slice.offset()
+                + (slice.buffer() == Buffer.SEND ? sendOffset : slice.buffer() == Buffer.RECEIVE ? receiveOffset : 0);
+    }
+}

@@ -1,0 +1,131 @@
+package org.collsim.sim.verify;
+
+import org.collsim.algorithm.Buffer;
+import org.collsim.algorithm.Slice;
+import org.collsim.io.InputException;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What MPI promises for a call: each rank's input, and what its output must then be. It knows no algorithm.
+ *
+ * <p>All inputs lie end to end in one space of addresses, in rank order, so a gathered result is a single run.
+ */
+final class Contract {
+    private final Call call;
+    private final Collective collective;
+    private final int size;
+
+    /** Where each rank's input begins, and at the end their total. */
+    private final long[] inputStarts;
+
+    /** Where each block begins in a vector of all blocks. An alltoallv's pattern goes on for a second lap. */
+    private final long[] blockStarts;
+
+    Contract(Call call) {
+        this.call = call;
+        collective = call.collective();
+        size = call.commSize();
+        blockStarts = new long[(collective == Collective.ALLTOALLV ? 2 * size : size) + 1];
+        inputStarts = new long[size + 1];
+        try {
+            for (int block = 1; block < blockStarts.length; block++) {
+                blockStarts[block] = Math.addExact(blockStarts[block - 1], call.blockBytes(block - 1));
+            }
+            for (int rank = 0; rank < size; rank++) {
+                inputStarts[rank + 1] = Math.addExact(inputStarts[rank], inputBytes(rank));
+            }
+        } catch (ArithmeticException e) {
+            throw new InputException("all ranks' data together is past the limit of 2^63-1 bytes");
+        }
+    }
+
+    private long inputBytes(int rank) {
+        return switch (collective) {
+            case BARRIER -> 0;
+            case BCAST -> rank == call.root() ? call.blockBytes() : 0;
+            case SCATTER -> rank == call.root() ? blockStarts[size] : 0;
+            case ALLGATHER, ALLGATHERV, GATHER, ALLREDUCE, REDUCE, SCAN, EXSCAN -> call.blockBytes(rank);
+            case ALLTOALL, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> blockStarts[size];
+            case ALLTOALLV -> blockStarts[rank + size] - blockStarts[rank];
+        };
+    }
+
+    /** Where a rank's input lies when the call begins. */
+    Slice inputPlace(int rank) {
+        boolean inPlace = call.arguments(rank).inPlace();
+        long bytes = inputBytes(rank);
+        return switch (collective) {
+            case BCAST -> Buffer.RECEIVE.first(bytes);
+            case SCATTER -> Buffer.SEND.first(bytes);
+            case ALLGATHER, ALLGATHERV, GATHER ->
+                inPlace ? Buffer.RECEIVE.slice(blockStarts[rank], bytes) : Buffer.SEND.first(bytes);
+            default -> (inPlace ? Buffer.RECEIVE : Buffer.SEND).first(bytes);
+        };
+    }
+
+    Run input(int rank) {
+        return new Run(inputBytes(rank), inputStarts[rank], Contributors.RAW);
+    }
+
+    /** What the receive buffer must begin with; null if MPI says nothing. */
+    @Nullable
+    Run output(int rank) {
+        boolean isRoot = rank == call.root();
+        long block = call.blockBytes(rank);
+        return switch (collective) {
+            case BARRIER -> null;
+            case BCAST -> raw(block, 0);
+            case SCATTER -> call.arguments(rank).inPlace() ? null : raw(block, blockStarts[rank]);
+            case ALLGATHER, ALLGATHERV -> raw(inputStarts[size], 0);
+            case GATHER -> isRoot ? raw(inputStarts[size], 0) : null;
+            case ALLTOALL, ALLTOALLV -> column(rank);
+            case ALLREDUCE -> reduced(block, 0, size);
+            case REDUCE -> isRoot ? reduced(block, 0, size) : null;
+            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> reduced(block, blockStarts[rank], size);
+            case SCAN -> reduced(block, 0, rank + 1);
+            case EXSCAN -> rank > 0 ? reduced(block, 0, rank) : null;
+        };
+    }
+
+    private static @Nullable Run raw(long bytes, long address) {
+        return bytes == 0 ? null : new Run(bytes, address, Contributors.RAW);
+    }
+
+    private static @Nullable Run reduced(long bytes, long offset, int ranks) {
+        return ranks == 1 || bytes == 0 ? raw(bytes, offset) : new Run(bytes, offset, Contributors.ranks(0, ranks - 1));
+    }
+
+    private @Nullable Run column(int rank) {
+        Run.Chain runs = new Run.Chain();
+        for (int from = 0; from < size; from++) {
+            int firstBlock = collective == Collective.ALLTOALLV ? from : 0;
+            if (call.blockBytes(from, rank) > 0) {
+                runs.add(
+                        call.blockBytes(from, rank),
+                        inputStarts[from] + blockStarts[firstBlock + rank] - blockStarts[firstBlock],
+                        Contributors.RAW);
+            }
+        }
+        return runs.first();
+    }
+
+    /** The rank whose input holds an address. */
+    int owner(long address) {
+        int low = 0;
+        for (int high = size; high - low > 1; ) {
+            int middle = (low + high) >>> 1;
+            if (inputStarts[middle] <= address) {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    long inputStart(int rank) {
+        return inputStarts[rank];
+    }
+}

@@ -1,0 +1,116 @@
+package org.collsim.sim.verify;
+
+import java.util.Objects;
+import org.collsim.algorithm.Program;
+import org.collsim.algorithm.Step;
+import org.jspecify.annotations.Nullable;
+
+/** One rank while it runs. Data reaches its buffers only when it waits, so an algorithm that forgets to is caught. */
+final class RankState {
+    final int id;
+    final Program program;
+    Buffers buffers = new Buffers();
+
+    /** The step that the rank has yet to get past, if it is one that blocks. */
+    @Nullable
+    Step blockedAt;
+
+    boolean scheduled = true;
+
+    /** The last round of any message that it has waited for. */
+    int round;
+
+    /** In a barrier: the ranks that are known here to have entered. */
+    @Nullable
+    Contributors heardFrom;
+
+    private final Requests[] groups = new Requests[Program.GROUPS];
+
+    private static final class Requests {
+        int pending;
+        int lastRound;
+
+        @Nullable
+        Request firstArrived;
+
+        @Nullable
+        Request lastArrived;
+
+        Problem.@Nullable Truncation truncation;
+    }
+
+    RankState(int id, Program program) {
+        this.id = id;
+        this.program = program;
+    }
+
+    private Requests group(int group) {
+        if (groups[group] == null) {
+            groups[group] = new Requests();
+        }
+        return groups[group];
+    }
+
+    int pending(int group) {
+        return groups[group] == null ? 0 : groups[group].pending;
+    }
+
+    Problem.@Nullable Truncation truncation(int group) {
+        return groups[group] == null ? null : groups[group].truncation;
+    }
+
+    void open(Request request) {
+        request.pending = true;
+        group(request.group).pending++;
+    }
+
+    void complete(Request request) {
+        Requests requests = group(request.group);
+        request.pending = false;
+        requests.pending--;
+        requests.lastRound = Math.max(requests.lastRound, request.round);
+    }
+
+    void receive(Request receive, Request send) {
+        Requests requests = group(receive.group);
+        receive.content = send.content;
+        receive.round = send.round;
+        complete(receive);
+        if (requests.lastArrived == null) {
+            requests.firstArrived = receive;
+        } else {
+            requests.lastArrived.nextArrived = receive;
+        }
+        requests.lastArrived = receive;
+        if (send.bytes > receive.bytes && requests.truncation == null) {
+            requests.truncation = new Problem.Truncation(id, send.owner.id, receive.bytes, send.bytes);
+        }
+    }
+
+    /** Takes delivery of all that has completed in a group. */
+    void collect(int group) {
+        Requests requests = groups[group];
+        if (requests == null) {
+            return;
+        }
+        round = Math.max(round, requests.lastRound);
+        for (Request arrived = requests.firstArrived; arrived != null; arrived = arrived.nextArrived) {
+            if (heardFrom != null && arrived.content != null) {
+                heardFrom = heardFrom.union(arrived.content.contributors);
+            } else {
+                buffers.write(Objects.requireNonNull(arrived.target), arrived.content);
+            }
+        }
+        requests.firstArrived = null;
+        requests.lastArrived = null;
+        requests.truncation = null;
+    }
+
+    /** Whether the step that it is blocked at waits for a request. */
+    boolean awaits(Request request) {
+        return request.pending
+                && (blockedAt == Step.WAIT_ANY
+                        ? request.group < 2
+                        : blockedAt != null && request.group == program.group());
+    }
+}

@@ -1,0 +1,37 @@
+package org.collsim.sim.verify;
+
+import org.collsim.algorithm.Data;
+import org.jspecify.annotations.Nullable;
+
+/** A send or a receive, from when it is posted until its rank has waited for it. */
+final class Request {
+    final RankState owner;
+    final int group;
+    final int peer;
+    final long bytes;
+
+    /** Where a receive puts its data; null for a send. */
+    final @Nullable Data target;
+
+    /** What a send carries, and then what a receive has got. */
+    @Nullable
+    Run content;
+
+    /** Of the message. */
+    int round;
+
+    /** Whether the rank is still waiting for this request to meet its partner. An eager send never is. */
+    boolean pending;
+
+    /** The next receive of the group that has its data. */
+    @Nullable
+    Request nextArrived;
+
+    Request(RankState owner, int group, int peer, long bytes, @Nullable Data target) {
+        this.owner = owner;
+        this.group = group;
+        this.peer = peer;
+        this.bytes = bytes;
+        this.target = target;
+    }
+}

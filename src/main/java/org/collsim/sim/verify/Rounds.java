@@ -1,0 +1,87 @@
+package org.collsim.sim.verify;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.collsim.algorithm.Step;
+
+/** A run's messages by round. It keeps the first rounds, and of each the lowest senders, so it fits a run of any size. */
+public final class Rounds implements Observer {
+    /** One message. */
+    public record Message(int source, int dest, long bytes) {}
+
+    /** The messages of one round. */
+    public static final class Round {
+        private final List<Message> listed = new ArrayList<>();
+        private long messages;
+        private long smallestBytes = Long.MAX_VALUE;
+        private long largestBytes;
+
+        private Round() {}
+
+        /** By sender, and then in its program order. */
+        public List<Message> listed() {
+            return Collections.unmodifiableList(listed);
+        }
+
+        public long messages() {
+            return messages;
+        }
+
+        public long smallestBytes() {
+            return smallestBytes;
+        }
+
+        public long largestBytes() {
+            return largestBytes;
+        }
+    }
+
+    private final int maxRounds;
+    private final int maxListed;
+    private final List<Round> kept = new ArrayList<>();
+    private int count;
+
+    public Rounds(int maxRounds, int maxListed) {
+        this.maxRounds = maxRounds;
+        this.maxListed = maxListed;
+    }
+
+    @Override
+    public void posted(int rank, Step kind, int peer, long bytes, int round) {
+        if (kind != Step.SEND && kind != Step.ISEND) {
+            return;
+        }
+        count = Math.max(count, round);
+        if (round > maxRounds) {
+            return;
+        }
+        while (kept.size() < round) {
+            kept.add(new Round());
+        }
+        Round into = kept.get(round - 1);
+        into.messages++;
+        into.smallestBytes = Math.min(into.smallestBytes, bytes);
+        into.largestBytes = Math.max(into.largestBytes, bytes);
+        int place = into.listed.size();
+        while (place > 0 && into.listed.get(place - 1).source() > rank) {
+            place--;
+        }
+        if (place < maxListed) {
+            into.listed.add(place, new Message(rank, peer, bytes));
+        }
+        if (into.listed.size() > maxListed) {
+            into.listed.remove(maxListed);
+        }
+    }
+
+    /** How many rounds the run has. */
+    public int count() {
+        return count;
+    }
+
+    /** The first rounds, in order. */
+    public List<Round> kept() {
+        return Collections.unmodifiableList(kept);
+    }
+}

@@ -1,0 +1,61 @@
+package org.collsim.sim.verify;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.algorithm.Step;
+import org.collsim.io.InputException;
+import org.collsim.sim.Execution;
+
+/** Every send and receive of a run, kept by rank in program order. */
+public final class Transcript implements Observer {
+    /** Keeping a message takes about 70 bytes, and printing it more. */
+    public static final long MAX_MESSAGES = 10_000_000;
+
+    /** One operation; see {@link Observer#posted}. */
+    public record Post(Step kind, int peer, long bytes, int round) {
+        public boolean isSend() {
+            return kind == Step.SEND || kind == Step.ISEND;
+        }
+    }
+
+    private final List<List<Post>> byRank = new ArrayList<>();
+
+    /** Throws {@link InputException} if the run has too many messages to keep. */
+    public Transcript(Execution execution) {
+        Optional<String> refusal = pastLimit(execution);
+        if (refusal.isPresent()) {
+            throw new InputException(refusal.get());
+        }
+        for (int rank = 0; rank < execution.size(); rank++) {
+            byRank.add(new ArrayList<>());
+        }
+    }
+
+    /** Which limit a run with a transcript is past, if any. */
+    public static Optional<String> pastLimit(Execution execution) {
+        return execution.estimatedMessages() > MAX_MESSAGES
+                ? Optional.of("about " + execution.estimatedMessages() + " messages are past the limit of "
+                        + MAX_MESSAGES + " for listing each one")
+                : Verifier.pastLimit(execution);
+    }
+
+    @Override
+    public void posted(int rank, Step kind, int peer, long bytes, int round) {
+        byRank.get(rank).add(new Post(kind, peer, bytes, round));
+    }
+
+    public List<Post> posts(int rank) {
+        return Collections.unmodifiableList(byRank.get(rank));
+    }
+
+    /** Tells another observer of everything, rank by rank. */
+    public void replay(Observer observer) {
+        for (int rank = 0; rank < byRank.size(); rank++) {
+            for (Post post : byRank.get(rank)) {
+                observer.posted(rank, post.kind(), post.peer(), post.bytes(), post.round());
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package org.collsim.sim.verify;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.collsim.algorithm.Program;
+import org.collsim.sim.match.Matcher;
+import org.jspecify.annotations.Nullable;
+
+/** The sends and receives that have not met a partner yet. */
+final class Unmatched {
+    private final Matcher matcher;
+    private @Nullable Request[] byHandle = new Request[16];
+    private int[] freeHandles = new int[16];
+    private int free;
+    private int handles;
+
+    Unmatched(int ranks) {
+        matcher = new Matcher(ranks);
+    }
+
+    /** Returns the request that this one meets, or null after keeping it. */
+    @Nullable
+    Request match(Request request, int tag) {
+        int handle = free > 0 ? freeHandles[free - 1] : handles;
+        int rank = request.owner.id;
+        int partner = request.target == null
+                ? matcher.arrive(request.peer, rank, tag, handle)
+                : matcher.post(rank, request.peer == Program.ANY_SOURCE ? Matcher.ANY : request.peer, tag, handle);
+        if (partner == Matcher.NONE) {
+            keep(request, handle);
+            return null;
+        }
+        Request met = byHandle[partner];
+        byHandle[partner] = null;
+        freeHandles[free++] = partner;
+        return met;
+    }
+
+    private void keep(Request request, int handle) {
+        if (free > 0) {
+            free--;
+        } else if (handles++ == byHandle.length) {
+            byHandle = Arrays.copyOf(byHandle, 2 * handle);
+            freeHandles = new int[2 * handle];
+        }
+        byHandle[handle] = request;
+    }
+
+    List<Request> all() {
+        List<Request> requests = new ArrayList<>(handles - free);
+        for (int handle = 0; handle < handles; handle++) {
+            if (byHandle[handle] != null) {
+                requests.add(byHandle[handle]);
+            }
+        }
+        return requests;
+    }
+}

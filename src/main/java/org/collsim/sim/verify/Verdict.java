@@ -1,0 +1,51 @@
+package org.collsim.sim.verify;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.collsim.mpi.Outcome;
+
+/**
+ * How a call ended when it was run.
+ *
+ * @param byRank how each rank ends if errors are returned to it; a rank that never returns hangs
+ * @param problems the first of each kind, the gravest first; empty if all is well
+ * @param strayMessages sent but never received, so that a later call would take them for its own
+ */
+public record Verdict(List<Outcome> byRank, List<Problem> problems, long messages, long bytes, long strayMessages) {
+    /** How the job ends under the default error handler, where the first error stops every rank. */
+    public Outcome outcome() {
+        return gravest(true);
+    }
+
+    /** How it ends under {@code MPI_ERRORS_RETURN}, where the others may go on waiting for a rank that had an error. */
+    public Outcome outcomeIfErrorsReturn() {
+        return gravest(false);
+    }
+
+    /** Every way in which some rank fails, or just {@link Outcome#OK}. */
+    public Set<Outcome> outcomes() {
+        Set<Outcome> outcomes = EnumSet.copyOf(byRank);
+        if (outcomes.size() > 1) {
+            outcomes.remove(Outcome.OK);
+        }
+        return outcomes;
+    }
+
+    private Outcome gravest(boolean errorsAreFatal) {
+        Set<Outcome> outcomes = outcomes();
+        if (outcomes.contains(Outcome.CRASH)) {
+            return Outcome.CRASH;
+        }
+        if (errorsAreFatal || !outcomes.contains(Outcome.HANG)) {
+            for (Outcome outcome : byRank) {
+                if (outcome.isError()) {
+                    return outcome;
+                }
+            }
+        }
+        return outcomes.contains(Outcome.HANG)
+                ? Outcome.HANG
+                : outcomes.contains(Outcome.WRONG) ? Outcome.WRONG : Outcome.OK;
+    }
+}

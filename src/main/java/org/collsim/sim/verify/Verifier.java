@@ -1,0 +1,237 @@
+package org.collsim.sim.verify;
+
+import java.util.ArrayDeque;
+import java.util.Optional;
+import org.collsim.algorithm.Data;
+import org.collsim.algorithm.Program;
+import org.collsim.algorithm.Step;
+import org.collsim.io.InputException;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Outcome;
+import org.collsim.select.Selector;
+import org.collsim.sim.Execution;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs every rank's steps under MPI's matching rules, with symbolic data, until all have ended or none can go on. Time
+ * plays no part: only a barrier receives from any source, so the order in which ranks take turns changes no result.
+ */
+public final class Verifier {
+    public static final int MAX_RANKS = 1 << 20;
+
+    /** For the collectives in which each rank has a different block for every other. */
+    public static final int MAX_RANKS_ALL_PAIRS = 4096;
+
+    public static final long MAX_MESSAGES = 50_000_000;
+
+    /** A rank gives way after so many eager sends that nobody awaits yet, or a root would queue all its segments. */
+    private static final int LEAD = 64;
+
+    private final EagerLimits eagerLimits;
+    private final Observer observer;
+    private final boolean isBarrier;
+    private final int size;
+    private final Inspector inspector;
+    private final Operation operation;
+    private final Unmatched unmatched;
+    private final Findings findings;
+    private final ArrayDeque<RankState> runnable = new ArrayDeque<>();
+    private long messages;
+    private long bytes;
+    private int lead;
+
+    private Verifier(Execution execution, EagerLimits eagerLimits, Observer observer) {
+        this.eagerLimits = eagerLimits;
+        this.observer = observer;
+        Call call = execution.call();
+        isBarrier = call.collective() == Collective.BARRIER;
+        size = call.commSize();
+        Contract contract = new Contract(call);
+        inspector = new Inspector(call, contract);
+        operation = new Operation(call, contract);
+        unmatched = new Unmatched(size);
+        findings = new Findings(execution);
+        for (int id = 0; id < size; id++) {
+            RankState rank = new RankState(id, Program.withData(execution.invocation(id), id));
+            rank.buffers.write(contract.inputPlace(id), contract.input(id));
+            rank.heardFrom = isBarrier ? Contributors.ranks(id, id) : null;
+            runnable.add(rank);
+        }
+    }
+
+    /** Runs a call as that configuration would, with its transports' eager limits. */
+    public static Verdict verify(Selector selector, Call call) {
+        return verify(Execution.of(selector, call), EagerLimits.of(selector.configuration()));
+    }
+
+    public static Verdict verify(Execution execution, EagerLimits eagerLimits) {
+        return verify(execution, eagerLimits, Observer.NONE);
+    }
+
+    /** Throws {@link InputException}, before it starts, if the run is past a limit. */
+    public static Verdict verify(Execution execution, EagerLimits eagerLimits, Observer observer) {
+        Optional<String> refusal = pastLimit(execution);
+        if (refusal.isPresent()) {
+            throw new InputException(refusal.get());
+        }
+        return new Verifier(execution, eagerLimits, observer).run();
+    }
+
+    /** Which limit a run is past, if any. */
+    public static Optional<String> pastLimit(Execution execution) {
+        Collective collective = execution.call().collective();
+        int maxRanks = switch (collective) {
+            case ALLTOALL, ALLTOALLV, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> MAX_RANKS_ALL_PAIRS;
+            default -> MAX_RANKS;
+        };
+        if (execution.size() > maxRanks) {
+            return Optional.of(execution.size() + " ranks are past the limit of " + maxRanks
+                    + " for following the data of " + collective);
+        }
+        long estimate = execution.estimatedMessages();
+        return estimate > MAX_MESSAGES
+                ? Optional.of("about " + estimate + " messages are past the limit of " + MAX_MESSAGES
+                        + " for following their data")
+                : Optional.empty();
+    }
+
+    private Verdict run() {
+        for (RankState rank = runnable.poll(); rank != null; rank = runnable.poll()) {
+            lead = 0;
+            boolean goesOn = rank.blockedAt == null || resume(rank);
+            while (goesOn && lead < LEAD) {
+                goesOn = step(rank);
+            }
+            rank.scheduled = goesOn;
+            if (goesOn) {
+                runnable.add(rank);
+            }
+        }
+        return findings.verdict(unmatched.all(), messages, bytes);
+    }
+
+    /** Returns whether the rank can take another. */
+    private boolean step(RankState rank) {
+        Program program = rank.program;
+        Buffers buffers = rank.buffers;
+        Step step = program.next();
+        switch (step) {
+            case SEND, ISEND -> send(rank, step);
+            case RECV, IRECV -> receive(rank, step);
+            case COPY -> buffers.write(program.target(), buffers.read(program.source()));
+            case REDUCE -> {
+                Run other = buffers.read(program.source());
+                Run own = buffers.read(program.target());
+                buffers.write(
+                        program.target(),
+                        program.reducesBehind() ? operation.apply(own, other) : operation.apply(other, own));
+            }
+            case ENTER ->
+                rank.buffers = buffers.enter(
+                        program.source().piece(0), program.target().piece(0));
+            case LEAVE -> rank.buffers = buffers.leave();
+            case FAIL -> findings.stopped(rank.id, program.failure());
+            case DONE -> finish(rank);
+            case WAIT, WAIT_ANY -> {}
+        }
+        if (step == Step.SEND || step == Step.RECV || step == Step.WAIT || step == Step.WAIT_ANY) {
+            rank.blockedAt = step;
+            return resume(rank);
+        }
+        return step != Step.FAIL && step != Step.DONE;
+    }
+
+    private void send(RankState rank, Step step) {
+        Program program = rank.program;
+        Request send = post(rank, step, null);
+        send.content = rank.heardFrom != null ? new Run(0, 0, rank.heardFrom) : rank.buffers.read(program.source());
+        messages++;
+        bytes += send.bytes;
+        Request receive = unmatched.match(send, program.tag());
+        if (receive != null) {
+            rank.complete(send);
+            receive.owner.receive(receive, send);
+            wake(receive.owner);
+        } else if (!program.synchronous() && eagerLimits.isEager(rank.id, send.peer, send.bytes)) {
+            rank.complete(send);
+            lead++;
+        }
+    }
+
+    private void receive(RankState rank, Step step) {
+        Request receive = post(rank, step, rank.program.target());
+        Request send = unmatched.match(receive, rank.program.tag());
+        if (send != null) {
+            rank.receive(receive, send);
+            if (send.pending) {
+                send.owner.complete(send);
+                wake(send.owner);
+            }
+        }
+    }
+
+    private Request post(RankState rank, Step step, @Nullable Data target) {
+        Program program = rank.program;
+        Request request = new Request(rank, program.group(), program.peer(), program.bytes(), target);
+        request.round = rank.round + 1;
+        rank.open(request);
+        observer.posted(rank.id, step, request.peer, request.bytes, request.round);
+        return request;
+    }
+
+    private void wake(RankState rank) {
+        if (!rank.scheduled && rank.blockedAt != null) {
+            rank.scheduled = true;
+            runnable.add(rank);
+        }
+    }
+
+    /** Returns whether the rank gets past the step that it is blocked at. */
+    private boolean resume(RankState rank) {
+        Program program = rank.program;
+        if (rank.blockedAt == Step.WAIT_ANY) {
+            if (isTruncated(rank, 0) || isTruncated(rank, 1) || !program.wake(rank.pending(0), rank.pending(1))) {
+                return false;
+            }
+            rank.collect(0);
+            rank.collect(1);
+        } else {
+            boolean isWait = rank.blockedAt == Step.WAIT;
+            int group = program.group();
+            if ((!(isWait && program.ignoresErrors()) && isTruncated(rank, group))
+                    || rank.pending(group) > (isWait ? program.allowedPending() : 0)) {
+                return false;
+            }
+            rank.collect(group);
+        }
+        rank.blockedAt = null;
+        return true;
+    }
+
+    /** Ends the rank if so: a wait returns at the first error, whatever else is pending. */
+    private boolean isTruncated(RankState rank, int group) {
+        Problem.Truncation truncation = rank.truncation(group);
+        if (truncation != null) {
+            rank.blockedAt = null;
+            findings.failed(Outcome.MPI_ERR_TRUNCATE, truncation);
+        }
+        return truncation != null;
+    }
+
+    private void finish(RankState rank) {
+        Problem problem;
+        if (rank.heardFrom == null) {
+            problem = inspector.inspect(rank.id, rank.buffers);
+        } else {
+            problem = rank.heardFrom.isSame(Contributors.ranks(0, size - 1))
+                    ? null
+                    : new Problem.EarlyExit(rank.id, rank.heardFrom.toString());
+        }
+        if (problem == null) {
+            findings.succeeded(rank.id);
+        } else {
+            findings.failed(Outcome.WRONG, problem);
+        }
+    }
+}
