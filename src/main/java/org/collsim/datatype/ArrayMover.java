@@ -48,6 +48,12 @@ final class ArrayMover implements Mover {
             int tail = length - Long.BYTES;
             LONGS.set(target, to, (long) LONGS.get(source, from));
             LONGS.set(target, to + tail, (long) LONGS.get(source, from + tail));
+        } else if (length > 2 * Long.BYTES && length <= 4 * Long.BYTES) {
+            int tail = length - 2 * Long.BYTES;
+            LONGS.set(target, to, (long) LONGS.get(source, from));
+            LONGS.set(target, to + Long.BYTES, (long) LONGS.get(source, from + Long.BYTES));
+            LONGS.set(target, to + tail, (long) LONGS.get(source, from + tail));
+            LONGS.set(target, to + tail + Long.BYTES, (long) LONGS.get(source, from + tail + Long.BYTES));
         } else if (length >= Integer.BYTES && length < Long.BYTES) {
             int tail = length - Integer.BYTES;
             INTS.set(target, to, (int) INTS.get(source, from));

@@ -33,7 +33,7 @@ final class Constructors {
                     .add(multiplyExact(count, blockLength), item, 0)
                     .build();
         }
-        Layout block = new Layout.Builder().add(blockLength, item, 0).build();
+        Layout block = blockLength == 1 ? item : new Layout.Builder().add(blockLength, item, 0).build();
         long stride = strideBytes == DEFAULT_STRIDE_MARKER ? block.extentBytes() : strideBytes;
         return new Layout.Builder().add(count, block, 0, stride).build();
     }
@@ -47,7 +47,7 @@ final class Constructors {
     }
 
     /** Dimensions come fastest first. */
-    static Layout subarray(List<Dimension> dimensions, Layout item) {
+    static Layout subarray(List<Dimension> dimensions, Layout item, Datatype.Resizing resizing) {
         Layout selected = item;
         long strideBytes = item.extentBytes();
         long startBytes = 0;
@@ -58,6 +58,6 @@ final class Constructors {
             startBytes = addExact(startBytes, multiplyExact(dimension.start(), strideBytes));
             strideBytes = multiplyExact(strideBytes, dimension.size());
         }
-        return new Layout.Builder().add(1, selected, startBytes).build().resized(0, strideBytes);
+        return new Layout.Builder().add(1, selected, startBytes).build().resized(0, strideBytes, resizing);
     }
 }

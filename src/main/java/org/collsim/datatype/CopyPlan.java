@@ -159,7 +159,17 @@ sealed interface CopyPlan {
         @Override
         public long bytesIntoUnit(long packedByte) {
             int i = TypeMap.Sequence.partHolding(starts, packedByte);
-            return parts[i].bytesIntoUnit(packedByte - starts[i]);
+            return sharesStride(i, i - 1) || sharesStride(i, i + 1) ? 0 : parts[i].bytesIntoUnit(packedByte - starts[i]);
+        }
+
+        /** Open MPI folds two runs of one length into one strided run, which is plain bytes if their units differ. */
+        private boolean sharesStride(int part, int neighbour) {
+            return neighbour >= 0
+                    && neighbour < parts.length
+                    && parts[part] instanceof Run run
+                    && parts[neighbour] instanceof Run other
+                    && run.sizeBytes() == other.sizeBytes()
+                    && run.unit() != other.unit();
         }
 
         @Override

@@ -1,11 +1,10 @@
 package org.collsim.datatype;
 
 import java.util.List;
-import java.util.Objects;
 import org.collsim.io.InputException;
 
 /**
- * An MPI datatype as Open MPI 4.1 and later lay it out. It is immutable, and its memory depends on the length of its
+ * An MPI datatype as Open MPI lays it out. It is immutable, and its memory depends on the length of its
  * expression only.
  *
  * <pre>{@code
@@ -15,6 +14,14 @@ import org.collsim.io.InputException;
  * }</pre>
  */
 public final class Datatype {
+    /** What an enclosing type makes of the bounds that {@code resized} and {@code subarray} set. */
+    public enum Resizing {
+        /** They stay explicit: they override other blocks and are not padded. So MPI says, and Open MPI from 4.0.6. */
+        INHERITED,
+        /** They count like any other bounds. */
+        FORGOTTEN
+    }
+
     private final String expression;
     private final Layout layout;
     private final List<String> notes;
@@ -22,7 +29,7 @@ public final class Datatype {
     Datatype(String expression, Layout layout, List<String> notes) {
         this.expression = expression;
         this.layout = layout;
-        this.notes = List.copyOf(notes);
+        this.notes = notes;
     }
 
     /**
@@ -31,7 +38,12 @@ public final class Datatype {
      * @throws InputException with the column, if it is malformed, nested too deep or overflows 64 bits
      */
     public static Datatype parse(String expression) {
-        return TypeParser.parse(Objects.requireNonNull(expression));
+        return parse(expression, Resizing.INHERITED);
+    }
+
+    /** As {@link #parse(String)}, for any release. The size is the same either way. */
+    public static Datatype parse(String expression, Resizing resizing) {
+        return TypeParser.parse(expression, resizing);
     }
 
     /** The bytes of data in one element, as {@code MPI_Type_size} gives them. */

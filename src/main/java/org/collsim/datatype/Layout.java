@@ -59,8 +59,9 @@ record Layout(TypeMap map, Span bounds, Span trueBounds, int alignmentBytes, boo
         return map.sizeBytes() == 0;
     }
 
-    Layout resized(long lbBytes, long extentBytes) {
-        return new Layout(map, new Span(lbBytes, addExact(lbBytes, extentBytes)), trueBounds, alignmentBytes, true);
+    Layout resized(long lbBytes, long extentBytes, Datatype.Resizing resizing) {
+        Span span = new Span(lbBytes, addExact(lbBytes, extentBytes));
+        return new Layout(map, span, trueBounds, alignmentBytes, resizing == Datatype.Resizing.INHERITED);
     }
 
     /** Collects blocks in order. Like {@code opal_datatype_add} it pads after each one, so the order matters. */

@@ -2,8 +2,10 @@ package org.collsim.datatype;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.collsim.datatype.Constructors.Block;
 import org.collsim.datatype.Constructors.Dimension;
 import org.collsim.io.InputFiles;
@@ -11,18 +13,20 @@ import org.collsim.io.InputFiles;
 /** The grammar of type expressions. */
 final class TypeParser {
     private final TypeScanner in;
-    private final List<String> notes = new ArrayList<>();
+    private final Set<String> notes = new LinkedHashSet<>();
+    private final Datatype.Resizing resizing;
     private int depth;
 
-    private TypeParser(String text) {
+    private TypeParser(String text, Datatype.Resizing resizing) {
+        this.resizing = resizing;
         in = new TypeScanner(text);
     }
 
-    static Datatype parse(String text) {
-        TypeParser parser = new TypeParser(text);
+    static Datatype parse(String text, Datatype.Resizing resizing) {
+        TypeParser parser = new TypeParser(text, resizing);
         Layout layout = parser.type();
         parser.in.expectEnd();
-        return new Datatype(text.strip(), layout, parser.notes);
+        return new Datatype(text.strip(), layout, List.copyOf(parser.notes));
     }
 
     private Layout type() {
@@ -38,7 +42,9 @@ final class TypeParser {
         try {
             Layout layout = constructor(name, start);
             in.expect(')');
-            depth--;
+            if (--depth > 0 && layout.isEmpty()) {
+                notes.add("an empty type lies inside another: Open MPI may report other true bounds and pack other bytes");
+            }
             return layout;
         } catch (ArithmeticException overflow) {
             throw in.error(start, "the size or a bound of this " + name + " overflows 64 bits");
@@ -119,7 +125,7 @@ final class TypeParser {
     private Layout resized() {
         long lbBytes = in.expect('(').number("the lower bound");
         long extentBytes = in.expect(',').number("the extent");
-        return lastArgument().resized(lbBytes, extentBytes);
+        return lastArgument().resized(lbBytes, extentBytes, resizing);
     }
 
     private Layout subarray() {
@@ -147,7 +153,7 @@ final class TypeParser {
             case "fortran", "order_fortran" -> {}
             default -> throw in.error(orderAt, "expected the order, c or fortran");
         }
-        return Constructors.subarray(dimensions, lastArgument());
+        return Constructors.subarray(dimensions, lastArgument(), resizing);
     }
 
     private List<Long> counts(String what) {

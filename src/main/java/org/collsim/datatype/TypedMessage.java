@@ -83,7 +83,7 @@ public final class TypedMessage {
 
     /**
      * Where Open MPI's sender ends a fragment that has room up to {@code packedByte}. It stops at a whole primitive,
-     * unless the element is contiguous or the primitive touches one of another type.
+     * unless the element is contiguous or it has merged the primitive with a neighbour of another type.
      */
     public long cutAtOrBefore(long packedByte) {
         if (packedByte >= sizeBytes) {

@@ -29,7 +29,7 @@ public record RealInstall(Path scratch) {
     public Run run(String input, String... command) throws IOException, InterruptedException {
         Path out = scratch.resolve("out");
         Path err = scratch.resolve("err");
-        List<String> limited = new ArrayList<>(List.of("timeout", "30"));
+        List<String> limited = new ArrayList<>(List.of("timeout", "--kill-after=5", "30"));
         limited.addAll(List.of(command));
         int status = new ProcessBuilder(limited)
                 .redirectInput(Files.writeString(scratch.resolve("in"), input).toFile())

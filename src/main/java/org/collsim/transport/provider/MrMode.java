@@ -35,6 +35,10 @@ record MrMode(Set<String> accepted) implements Hint {
         if (!all.caps().contains("FI_HMEM")) {
             demanded.remove(HMEM);
         }
+        if (entry.provider().equals("shm")) {
+            // shm lists this as a preference, and does without it when the hints do.
+            demanded.remove("FI_MR_VIRT_ADDR");
+        }
         if (accepted.contains(BASIC) || accepted.contains(SCALABLE)) {
             if (all.acceptsMode("FI_LOCAL_MR")) {
                 demanded.remove(LOCAL);
