@@ -33,7 +33,9 @@ final class Constructors {
                     .add(multiplyExact(count, blockLength), item, 0)
                     .build();
         }
-        Layout block = blockLength == 1 ? item : new Layout.Builder().add(blockLength, item, 0).build();
+        Layout block = blockLength == 1
+                ? item
+                : new Layout.Builder().add(blockLength, item, 0).build();
         long stride = strideBytes == DEFAULT_STRIDE_MARKER ? block.extentBytes() : strideBytes;
         return new Layout.Builder().add(count, block, 0, stride).build();
     }

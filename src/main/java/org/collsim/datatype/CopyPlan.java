@@ -159,7 +159,9 @@ sealed interface CopyPlan {
         @Override
         public long bytesIntoUnit(long packedByte) {
             int i = TypeMap.Sequence.partHolding(starts, packedByte);
-            return sharesStride(i, i - 1) || sharesStride(i, i + 1) ? 0 : parts[i].bytesIntoUnit(packedByte - starts[i]);
+            return sharesStride(i, i - 1) || sharesStride(i, i + 1)
+                    ? 0
+                    : parts[i].bytesIntoUnit(packedByte - starts[i]);
         }
 
         /** Open MPI folds two runs of one length into one strided run, which is plain bytes if their units differ. */

@@ -43,7 +43,8 @@ final class TypeParser {
             Layout layout = constructor(name, start);
             in.expect(')');
             if (--depth > 0 && layout.isEmpty()) {
-                notes.add("an empty type lies inside another: Open MPI may report other true bounds and pack other bytes");
+                notes.add(
+                        "an empty type lies inside another: Open MPI may report other true bounds and pack other bytes");
             }
             return layout;
         } catch (ArithmeticException overflow) {

@@ -34,7 +34,9 @@ public record TransportReport(Transports transports) {
             out.write("\n");
         }
         if (failure != null) {
-            out.write("error: MPI_Init stops: " + Words.printable(failure.cause()) + " [" + failure.kind() + "]\n");
+            String when = failure.onlyWithSharedNode() ? " if two ranks share a node: " : ": ";
+            out.write(
+                    "error: MPI_Init stops" + when + Words.printable(failure.cause()) + " [" + failure.kind() + "]\n");
             out.write("  help: " + failure.remedy() + "\n");
         }
         for (String note : notes) {

@@ -1,6 +1,7 @@
 package org.collsim.transport;
 
 import java.util.Locale;
+import org.collsim.mpi.Layout;
 
 /**
  * Why {@code MPI_Init} stops.
@@ -36,5 +37,10 @@ public record InitFailure(Kind kind, String parameter, String cause, String reme
 
     InitFailure(Kind kind, String parameter, String cause, String remedy) {
         this(kind, parameter, cause, remedy, false);
+    }
+
+    /** Whether a job laid out like this is stopped; it is if the layout is unknown. */
+    public boolean stops(Layout layout) {
+        return !onlyWithSharedNode || layout.ranksPerNode() != 1;
     }
 }

@@ -119,6 +119,9 @@ public final class Transports {
                 notes.add("the list names " + btl.name() + ", so it is assumed to be built and to find its device");
             } else if (carries && btl.name().equals("smcuda") && site.built().isEmpty()) {
                 notes.add("smcuda is assumed to be built, which is so only with CUDA support");
+            } else if (btl.reach().isEmpty() && request.list().requests(btl.name())) {
+                notes.add(
+                        btl.name() + " serves only one-sided operations, unless btl_" + btl.name() + "_mode is 1 or 2");
             }
         }
         if (failure == null && carriers(Peer.OTHER_NODE).isEmpty()) {

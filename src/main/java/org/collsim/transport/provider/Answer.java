@@ -1,6 +1,7 @@
 package org.collsim.transport.provider;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,7 @@ public record Answer(Hints hints, List<Verdict> verdicts) {
                 .allMatch(verdict -> verdict.rejections().stream().anyMatch(why -> why.hint() != Hint.Kind.FILTER));
     }
 
-    /** The matching groups, or else the rejected ones, in the listing's order. */
+    /** The matching groups, or else the rejected ones, nearest misses first. */
     public List<Group> groups(boolean matching) {
         Map<List<Object>, Group> groups = new LinkedHashMap<>();
         for (Verdict verdict : verdicts) {
@@ -64,6 +65,8 @@ public record Answer(Hints hints, List<Verdict> verdicts) {
                         .add(entry);
             }
         }
-        return List.copyOf(groups.values());
+        return groups.values().stream()
+                .sorted(Comparator.comparingInt(group -> group.rejections().size()))
+                .toList();
     }
 }

@@ -69,6 +69,13 @@ class ListingTest {
     }
 
     @Test
+    void shmDoesWithoutTheVirtualAddressesThatItLists() {
+        assertThat(CLUSTER.query(Hints.NONE.withProvider("shm").withMrMode("scalable"))
+                        .pairs())
+                .hasSize(1);
+    }
+
+    @Test
     void presetsFollowTheReleaseAndItsParameters() {
         assertThat(preset(Parameters.none(Release.of("3.1.2"))).pairs()).isEmpty();
         assertThat(preset(Parameters.none(Release.of("4.1.4"))).pairs())
