@@ -1,0 +1,57 @@
+package org.collsim.report;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+import org.collsim.io.Json;
+import org.collsim.io.Words;
+import org.collsim.sim.goal.GoalResult;
+import org.collsim.sim.goal.LogGops;
+
+/** A GOAL schedule's times, or its deadlock. */
+public final class GoalReport {
+    private static final int MOST_RANKS_LISTED = 64;
+
+    private GoalReport() {}
+
+    public static String text(GoalResult result, LogGops model) {
+        List<Long> finish = result.finishByRank();
+        String heading = Words.count(finish.size(), "rank") + ", " + Words.count(result.messages(), "message")
+                + ", LogGOPS model " + model + "\n";
+        if (result.deadlocks()) {
+            return heading + "deadlock:\n  " + String.join("\n  ", result.stuck()) + "\n";
+        }
+        long slowest = result.finishNanos();
+        String summary = heading + "predicted: " + slowest + " ns on rank " + finish.indexOf(slowest) + ", the slowest\n";
+        if (finish.size() > MOST_RANKS_LISTED) {
+            return summary + "Use --format json for every rank's time.\n";
+        }
+        TextTable table = new TextTable("rank", "finish ns");
+        for (int rank = 0; rank < finish.size(); rank++) {
+            table.add(rank, finish.get(rank));
+        }
+        return summary + "\n" + table;
+    }
+
+    public static void writeJson(Writer out, GoalResult result, LogGops model) throws IOException {
+        Json.write(out, json -> {
+            json.writeStartObject();
+            json.writeStringField("loggops", model.toString());
+            json.writeBooleanField("deadlock", result.deadlocks());
+            json.writeNumberField("messages", result.messages());
+            if (result.deadlocks()) {
+                Json.strings(json, "stuck", result.stuck());
+                json.writeNullField("finish_ns");
+                json.writeNullField("finish_by_rank");
+            } else {
+                json.writeNumberField("finish_ns", result.finishNanos());
+                json.writeArrayFieldStart("finish_by_rank");
+                for (long nanos : result.finishByRank()) {
+                    json.writeNumber(nanos);
+                }
+                json.writeEndArray();
+            }
+            json.writeEndObject();
+        });
+    }
+}

@@ -1,0 +1,30 @@
+package org.collsim.report;
+
+import java.util.List;
+import java.util.Optional;
+import org.collsim.catalogue.Choice;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.sim.machine.Machine;
+import org.collsim.sim.time.Ranking;
+
+/** What {@code simulate} reports: one call's ranking, or those of a sweep. */
+public record Simulation(Release release, Machine machine, List<Ranking> rankings, boolean isSweep) {
+
+    /** A call's size as OSU counts it. */
+    static long osuBytes(Call call) {
+        boolean wholeVector = call.collective() == Collective.REDUCE_SCATTER || call.collective() == Collective.REDUCE_SCATTER_BLOCK;
+        return wholeVector ? call.sumOfRecvCounts(0) * call.arguments(0).recvTypeBytes() : call.blockBytes();
+    }
+
+    /** The enumerator name, or {@code none}. */
+    String name(Optional<Choice> choice) {
+        return choice.isEmpty() ? "none" : choice.get().algorithm().nameIn(release);
+    }
+
+    /** The name with its arguments, or {@code none}. */
+    String describe(Optional<Choice> choice) {
+        return choice.isEmpty() ? "none" : choice.get().describe(release);
+    }
+}

@@ -1,0 +1,182 @@
+package org.collsim.report;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.ToLongFunction;
+import org.collsim.io.Sizes;
+import org.collsim.io.Words;
+import org.collsim.mpi.Outcome;
+import org.collsim.sim.machine.Machine;
+import org.collsim.sim.time.Candidate;
+import org.collsim.sim.time.Prediction;
+import org.collsim.sim.time.Ranking;
+
+/** Predicted times for a person. */
+public final class SimulationText {
+    private static final String NOTHING = "-";
+
+    private final Simulation simulation;
+    private final StringBuilder text = new StringBuilder();
+
+    private SimulationText(Simulation simulation) {
+        this.simulation = simulation;
+    }
+
+    public static String of(Simulation simulation) {
+        SimulationText writer = new SimulationText(simulation);
+        if (simulation.isSweep()) {
+            writer.sweep();
+        } else {
+            writer.call(simulation.rankings().get(0));
+        }
+        return writer.text.toString();
+    }
+
+    private void call(Ranking ranking) {
+        heading(CallWords.describe(ranking.call()));
+        Candidate subject = ranking.subject();
+        line(subject.selected() ? "selected" : "algorithm", simulation.describe(subject.choice()) + fallback(subject));
+        if (subject.times().isPresent()) {
+            Prediction times = subject.times().get();
+            line(
+                    "predicted",
+                    micros(times.finishNanos()) + " us on the slowest rank, " + micros(times.meanNanos())
+                            + " us mean over ranks; " + Words.count(times.messages(), "message") + ", "
+                            + Words.count(times.bytes(), "byte"));
+        }
+        if (!subject.works()) {
+            line("outcome", trouble(subject));
+        }
+        if (ranking.candidates().size() > 1 && (subject.choice().isPresent() || !subject.works())) {
+            ranking.best().ifPresent(best -> line("best", verdict(ranking, subject, best)));
+            table(ranking);
+        }
+    }
+
+    private String verdict(Ranking ranking, Candidate subject, Candidate best) {
+        if (best.equals(subject)) {
+            return "the selected one";
+        }
+        return simulation.describe(best.choice())
+                + (subject.works() ? "; the selected one takes " + ratio(ranking, subject) + " times as long" : "");
+    }
+
+    private void table(Ranking ranking) {
+        TextTable table = new TextTable("id", "algorithm", "slowest us", "mean us", "x best", "messages", "bytes", "");
+        for (Candidate candidate : ranking.candidates()) {
+            List<String> remarks = new ArrayList<>();
+            if (candidate.selected()) {
+                remarks.add("selected");
+            }
+            if (fallsBack(candidate)) {
+                remarks.add("runs as " + simulation.describe(candidate.executed()));
+            }
+            if (!candidate.works()) {
+                remarks.add(trouble(candidate));
+            }
+            table.add(
+                    candidate.choice().<Object>map(choice -> choice.algorithm().id()).orElse(NOTHING),
+                    simulation.describe(candidate.choice()),
+                    time(candidate, Prediction::finishNanos),
+                    time(candidate, Prediction::meanNanos),
+                    ratio(ranking, candidate),
+                    candidate.times().<Object>map(Prediction::messages).orElse(NOTHING),
+                    candidate.times().<Object>map(Prediction::bytes).orElse(NOTHING),
+                    String.join("; ", remarks));
+        }
+        text.append('\n').append(table);
+    }
+
+    private void sweep() {
+        heading("predicted times of " + simulation.rankings().get(0).call().collective());
+        boolean compared =
+                simulation.rankings().stream().anyMatch(ranking -> ranking.candidates().size() > 1);
+        String subjectColumn = simulation.rankings().get(0).subject().selected() ? "selected" : "algorithm";
+        TextTable table = compared
+                ? new TextTable("ranks", "size", subjectColumn, "slowest us", "mean us", "best", "best us", "x best", "")
+                : new TextTable("ranks", "size", subjectColumn, "slowest us", "mean us", "");
+        for (Ranking ranking : simulation.rankings()) {
+            Candidate subject = ranking.subject();
+            List<Object> cells = new ArrayList<>(List.of(
+                    ranking.call().commSize(),
+                    Sizes.format(Simulation.osuBytes(ranking.call())),
+                    simulation.describe(subject.choice()),
+                    time(subject, Prediction::finishNanos),
+                    time(subject, Prediction::meanNanos)));
+            if (compared) {
+                Optional<Candidate> best = ranking.best();
+                cells.add(best.map(found -> simulation.describe(found.choice())).orElse(NOTHING));
+                cells.add(best.map(found -> time(found, Prediction::finishNanos)).orElse(NOTHING));
+                cells.add(ratio(ranking, subject));
+            }
+            cells.add(sweepRemark(ranking));
+            table.add(cells.toArray());
+        }
+        text.append('\n').append(table);
+    }
+
+    private String sweepRemark(Ranking ranking) {
+        long skipped = ranking.candidates().stream()
+                .filter(candidate -> candidate.prediction().isEmpty())
+                .count();
+        List<String> remarks = new ArrayList<>();
+        if (!ranking.subject().works()) {
+            remarks.add(trouble(ranking.subject()));
+        } else if (skipped > 0) {
+            remarks.add(skipped + " skipped");
+        }
+        if (ranking.otherComponent().isPresent()) {
+            remarks.add("if left to tuned");
+        }
+        return String.join("; ", remarks);
+    }
+
+    private void heading(String subject) {
+        Machine machine = simulation.machine();
+        text.append(subject + ", Open MPI " + simulation.release() + "\n");
+        line(
+                "machine",
+                machine.name() + ", " + Words.count(machine.ranksPerNode(), "rank") + " a node"
+                        + (machine.mapping() == Machine.Mapping.CORE ? "" : ", mapped by node") + " ("
+                        + machine.source() + ")");
+    }
+
+    private void line(String label, String content) {
+        text.append(label + ":" + " ".repeat(10 - label.length()) + Words.printable(content) + "\n");
+    }
+
+    private String fallback(Candidate candidate) {
+        return fallsBack(candidate) ? ", which runs as " + simulation.describe(candidate.executed()) : "";
+    }
+
+    private static boolean fallsBack(Candidate candidate) {
+        return candidate.executed().isPresent() && !candidate.executed().equals(candidate.choice());
+    }
+
+    private static String trouble(Candidate candidate) {
+        if (candidate.prediction().isEmpty()) {
+            return "skipped: " + candidate.whySkipped();
+        }
+        Outcome outcome = candidate.prediction().get().outcome();
+        return outcome == Outcome.WRONG ? "wrong result" : "fails: " + outcome;
+    }
+
+    private static Object time(Candidate candidate, ToLongFunction<Prediction> nanos) {
+        return candidate.times().<Object>map(times -> micros(nanos.applyAsLong(times))).orElse(NOTHING);
+    }
+
+    private static Object ratio(Ranking ranking, Candidate candidate) {
+        OptionalDouble slowdown = ranking.slowdown(candidate);
+        return slowdown.isPresent()
+                ? BigDecimal.valueOf(slowdown.getAsDouble()).setScale(2, RoundingMode.HALF_UP)
+                : NOTHING;
+    }
+
+    private static BigDecimal micros(long nanos) {
+        return BigDecimal.valueOf(nanos, 3).setScale(2, RoundingMode.HALF_UP);
+    }
+}

@@ -1,0 +1,119 @@
+package org.collsim.sim.goal;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.collsim.algorithm.Program;
+import org.collsim.algorithm.Step;
+import org.collsim.io.InputException;
+import org.collsim.sim.Execution;
+import org.collsim.sim.machine.Machine;
+import org.collsim.sim.time.Nanos;
+import org.collsim.sim.time.Simulator;
+
+/**
+ * Writes what every rank does as a GOAL schedule. GOAL has no wait for any request, so that waits for the oldest, and
+ * no synchronous send, so that is written as a plain one.
+ */
+public final class GoalWriter {
+    /** About 10 GB of text. */
+    private static final long MAX_MESSAGES = 100_000_000;
+
+    private final Writer out;
+    private final Machine.Compute compute;
+    private final StringBuilder text = new StringBuilder();
+
+    /** By group, the labels of the requests that have not been waited for, oldest first. */
+    private final List<Deque<Long>> pending = new ArrayList<>();
+
+    /** What the next operation needs to be done; and it always needs the previous one to have started. */
+    private final List<Long> awaited = new ArrayList<>();
+
+    private long label;
+
+    private GoalWriter(Writer out, Machine.Compute compute) {
+        this.out = out;
+        this.compute = compute;
+        for (int group = 0; group < Program.GROUPS; group++) {
+            pending.add(new ArrayDeque<>());
+        }
+    }
+
+    /** Copies and reductions become {@code calc} operations, at the given costs. */
+    public static void write(Writer out, Execution execution, Machine.Compute compute) throws IOException {
+        Simulator.requireWithin(MAX_MESSAGES, "a GOAL file", execution);
+        out.write("num_ranks " + execution.size() + "\n");
+        for (int rank = 0; rank < execution.size(); rank++) {
+            out.write("\nrank " + rank + " {\n");
+            new GoalWriter(out, compute).steps(rank, execution.program(rank));
+            out.write("}\n");
+        }
+    }
+
+    private void steps(int rank, Program program) throws IOException {
+        for (Step step = program.next(); step != Step.DONE; step = program.next()) {
+            switch (step) {
+                case SEND, ISEND -> message("send ", "b to ", program);
+                case RECV, IRECV -> message("recv ", "b from ", program);
+                case COPY -> calculate(program.bytes() * compute.copyNanosPerByte());
+                case REDUCE -> calculate(program.bytes() * compute.reduceNanosPerByte());
+                case WAIT -> await(program.group(), program.allowedPending());
+                case WAIT_ANY -> awaitAny(program);
+                case FAIL ->
+                    throw new InputException(
+                            "the call has no schedule: it ends in " + program.failure() + " on rank " + rank);
+                case ENTER, LEAVE, DONE -> {}
+            }
+            if (step == Step.SEND || step == Step.RECV) {
+                await(program.group(), 0);
+            }
+        }
+    }
+
+    private void message(String verb, String towards, Program program) throws IOException {
+        begin().append(verb).append(program.bytes()).append(towards).append(program.peer());
+        text.append(" tag ").append(program.tag());
+        end();
+        pending.get(program.group()).add(label);
+    }
+
+    private void calculate(double nanos) throws IOException {
+        begin().append("calc ").append(Nanos.of(nanos));
+        end();
+    }
+
+    private void await(int group, int allowedPending) {
+        while (pending.get(group).size() > allowedPending) {
+            awaited.add(pending.get(group).remove());
+        }
+    }
+
+    private void awaitAny(Program program) {
+        Deque<Long> first = pending.get(0);
+        Deque<Long> second = pending.get(1);
+        while (!program.wake(first.size(), second.size())) {
+            boolean firstIsOlder = second.isEmpty() || (!first.isEmpty() && first.element() < second.element());
+            awaited.add((firstIsOlder ? first : second).remove());
+        }
+    }
+
+    private StringBuilder begin() {
+        text.setLength(0);
+        return text.append('l').append(++label).append(": ");
+    }
+
+    private void end() throws IOException {
+        text.append('\n');
+        if (label > 1 && !awaited.contains(label - 1)) {
+            text.append('l').append(label).append(" irequires l").append(label - 1).append('\n');
+        }
+        for (long done : awaited) {
+            text.append('l').append(label).append(" requires l").append(done).append('\n');
+        }
+        awaited.clear();
+        out.append(text);
+    }
+}

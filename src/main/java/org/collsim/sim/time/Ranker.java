@@ -1,0 +1,128 @@
+package org.collsim.sim.time;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoubleConsumer;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selector;
+import org.collsim.sim.Execution;
+import org.collsim.sim.UnmodelledComponent;
+import org.collsim.sim.machine.Machine;
+
+/**
+ * Times several algorithms for each of several calls, on all cores. Only tuned's algorithms can be timed, so where
+ * han or another component would take a call, it is timed as if tuned had it, and the ranking says so.
+ */
+public final class Ranker {
+    private static final String TUNED_ONLY = "tuned,basic,libnbc,self";
+
+    /** A candidate before its run. */
+    private record Entry(Optional<Choice> choice, boolean selected, Batch.Run run) {}
+
+    private final Selector configured;
+    private final Simulator simulator;
+
+    /** The machine's layout stands in for the configuration's. */
+    public Ranker(Machine machine, Configuration configuration) {
+        Configuration placed = configuration.withLayout(machine.layout());
+        configured = Selector.of(placed);
+        boolean starts = configured.startupFailure().isEmpty();
+        simulator = new Simulator(
+                machine,
+                starts ? Selector.of(placed.with("coll", TUNED_ONLY).with("coll_basic_priority", "0")) : configured);
+    }
+
+    /** Runs single calls as the rankings do. */
+    public Simulator simulator() {
+        return simulator;
+    }
+
+    /** Every algorithm that the release has for a collective, with the arguments that it gets when forced. */
+    public List<Choice> choices(Collective collective) {
+        List<Choice> choices = new ArrayList<>();
+        for (TunedAlgorithm algorithm : TunedAlgorithm.of(configured.release(), collective)) {
+            choices.add(configured.configuration().tuned().forcedChoice(algorithm));
+        }
+        return choices;
+    }
+
+    /** The selection and all {@link #choices}. */
+    public Ranking rank(Call call) {
+        return rank(List.of(call), true, choices(call.collective()), fraction -> {})
+                .get(0);
+    }
+
+    /**
+     * Ranks the given algorithms for each call, and Open MPI's own selection too if asked.
+     *
+     * @param progress is told the fraction that is done, from any thread
+     */
+    public List<Ranking> rank(List<Call> calls, boolean withSelection, List<Choice> choices, DoubleConsumer progress) {
+        Batch batch = new Batch(simulator);
+        List<List<Entry>> entries = new ArrayList<>();
+        for (Call call : calls) {
+            entries.add(enter(call, withSelection, choices, batch));
+        }
+        batch.runAll(progress);
+        List<Ranking> rankings = new ArrayList<>();
+        for (int i = 0; i < calls.size(); i++) {
+            Call call = calls.get(i);
+            List<Candidate> candidates = new ArrayList<>();
+            for (Entry entry : entries.get(i)) {
+                candidates.add(new Candidate(
+                        entry.choice,
+                        entry.run.execution.part(call.root()).executed(),
+                        entry.selected,
+                        entry.run.prediction().map(raw -> simulator.correct(raw, call, entry.choice)),
+                        entry.run.whySkipped()));
+            }
+            rankings.add(new Ranking(call, candidates, withSelection ? otherComponent(call) : Optional.empty()));
+        }
+        return rankings;
+    }
+
+    private List<Entry> enter(Call call, boolean withSelection, List<Choice> choices, Batch batch) {
+        List<Entry> entries = new ArrayList<>();
+        // Algorithms that fall back to the same one share its run.
+        Map<List<Optional<Choice>>, Batch.Run> runs = new HashMap<>();
+        Optional<Choice> selected = Optional.empty();
+        List<Optional<Choice>> selectedParts = List.of();
+        if (withSelection) {
+            Execution execution = Execution.of(simulator.selector(), call);
+            selected = Simulator.selected(execution);
+            selectedParts = executedByPart(execution);
+            Batch.Run run = batch.add(execution);
+            entries.add(new Entry(selected, true, run));
+            runs.put(selectedParts, run);
+        }
+        for (Choice choice : choices) {
+            Execution execution = Execution.of(simulator.selector(), call, choice);
+            List<Optional<Choice>> parts = executedByPart(execution);
+            if (!(selected.equals(Optional.of(choice)) && parts.equals(selectedParts))) {
+                entries.add(new Entry(
+                        Optional.of(choice), false, runs.computeIfAbsent(parts, unseen -> batch.add(execution))));
+            }
+        }
+        return entries;
+    }
+
+    private static List<Optional<Choice>> executedByPart(Execution execution) {
+        return execution.parts().stream().map(Execution.Part::executed).toList();
+    }
+
+    private Optional<String> otherComponent(Call call) {
+        try {
+            Execution unused = Execution.of(configured, call);
+            return Optional.empty();
+        } catch (UnmodelledComponent e) {
+            return Optional.ofNullable(e.getMessage());
+        }
+    }
+}
