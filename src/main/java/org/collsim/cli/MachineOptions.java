@@ -12,7 +12,8 @@ final class MachineOptions {
     @Option(
             names = "--machine",
             paramLabel = "FILE",
-            description = "A machine file, or a built-in illustrative one: infiniband (default), ethernet, workstation.")
+            description =
+                    "A machine file, or a built-in illustrative one: infiniband (default), ethernet, workstation.")
     private @Nullable String file;
 
     @Option(names = "--map-by", paramLabel = "core|node", description = "How ranks are dealt to nodes, as for mpirun.")

@@ -82,7 +82,10 @@ final class SimulateCommand implements Subcommand {
             description = "Sweep these rank counts instead of --np, such as 6,48 or 2:512 (doubling).")
     private @Nullable String ranks;
 
-    @Option(names = "--sizes", paramLabel = "LIST", description = "Sweep these sizes instead of --bytes, such as 8:1MiB.")
+    @Option(
+            names = "--sizes",
+            paramLabel = "LIST",
+            description = "Sweep these sizes instead of --bytes, such as 8:1MiB.")
     private @Nullable String sizes;
 
     @Mixin
@@ -97,7 +100,10 @@ final class SimulateCommand implements Subcommand {
     @Option(names = "--export-goal", paramLabel = "FILE", description = "Also write the steps as a GOAL schedule.")
     private @Nullable Path goalExport;
 
-    @Option(names = "--goal", paramLabel = "FILE", description = "Instead of a call, time this schedule as LogGOPSim does.")
+    @Option(
+            names = "--goal",
+            paramLabel = "FILE",
+            description = "Instead of a call, time this schedule as LogGOPSim does.")
     private @Nullable Path goal;
 
     @Option(
@@ -130,7 +136,8 @@ final class SimulateCommand implements Subcommand {
 
     private int runGoal(Console console, Path file) throws IOException {
         for (OptionSpec option : spec.commandLine().getParseResult().matchedOptions()) {
-            if (!List.of("--goal", "--loggops", "--format", "--output", "--ompi").contains(option.longestName())) {
+            if (!List.of("--goal", "--loggops", "--format", "--output", "--ompi")
+                    .contains(option.longestName())) {
                 throw new InputException(option.longestName() + " has no meaning with --goal");
             }
         }
@@ -153,9 +160,11 @@ final class SimulateCommand implements Subcommand {
         Configuration configuration = configurationOptions.configuration(console);
         Machine machine = EagerLimits.apply(configuration.parameters(), described);
         if (machine.withinNode().eagerLimitBytes() != described.withinNode().eagerLimitBytes()
-                || machine.betweenNodes().eagerLimitBytes() != described.betweenNodes().eagerLimitBytes()) {
-            console.note("the parameters set the eager limits: " + machine.withinNode().eagerLimitBytes()
-                    + " bytes within a node, " + machine.betweenNodes().eagerLimitBytes() + " between nodes");
+                || machine.betweenNodes().eagerLimitBytes()
+                        != described.betweenNodes().eagerLimitBytes()) {
+            console.note("the parameters set the eager limits: "
+                    + machine.withinNode().eagerLimitBytes() + " bytes within a node, "
+                    + machine.betweenNodes().eagerLimitBytes() + " between nodes");
         }
         Ranker ranker = new Ranker(machine, configuration);
         List<Choice> choices = choices(ranker, configuration);
@@ -244,7 +253,9 @@ final class SimulateCommand implements Subcommand {
             AtomicFile.write(timeline, out -> Timeline.write(out, simulator, execution));
         }
         if (goalExport != null) {
-            AtomicFile.write(goalExport, out -> GoalWriter.write(out, execution, simulator.machine().compute()));
+            AtomicFile.write(
+                    goalExport,
+                    out -> GoalWriter.write(out, execution, simulator.machine().compute()));
         }
     }
 

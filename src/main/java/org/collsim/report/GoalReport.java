@@ -22,7 +22,8 @@ public final class GoalReport {
             return heading + "deadlock:\n  " + String.join("\n  ", result.stuck()) + "\n";
         }
         long slowest = result.finishNanos();
-        String summary = heading + "predicted: " + slowest + " ns on rank " + finish.indexOf(slowest) + ", the slowest\n";
+        String summary =
+                heading + "predicted: " + slowest + " ns on rank " + finish.indexOf(slowest) + ", the slowest\n";
         if (finish.size() > MOST_RANKS_LISTED) {
             return summary + "Use --format json for every rank's time.\n";
         }

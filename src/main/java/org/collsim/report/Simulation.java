@@ -14,7 +14,8 @@ public record Simulation(Release release, Machine machine, List<Ranking> ranking
 
     /** A call's size as OSU counts it. */
     static long osuBytes(Call call) {
-        boolean wholeVector = call.collective() == Collective.REDUCE_SCATTER || call.collective() == Collective.REDUCE_SCATTER_BLOCK;
+        boolean wholeVector =
+                call.collective() == Collective.REDUCE_SCATTER || call.collective() == Collective.REDUCE_SCATTER_BLOCK;
         return wholeVector ? call.sumOfRecvCounts(0) * call.arguments(0).recvTypeBytes() : call.blockBytes();
     }
 

@@ -61,16 +61,15 @@ public final class SimulationData {
                 Map<String, Optional<?>> row = new LinkedHashMap<>();
                 row.put("collective", Optional.of(ranking.call().collective()));
                 row.put("ranks", Optional.of(ranking.call().commSize()));
-                row.put(
-                        "osu_bytes",
-                        Optional.of(Simulation.osuBytes(ranking.call())));
+                row.put("osu_bytes", Optional.of(Simulation.osuBytes(ranking.call())));
                 row.putAll(fields(simulation, ranking, candidate));
                 if (first) {
                     csv.writeRecord(row.keySet());
                     first = false;
                 }
                 List<String> cells = new ArrayList<>();
-                row.values().forEach(value -> cells.add(value.map(Object::toString).orElse("")));
+                row.values()
+                        .forEach(value -> cells.add(value.map(Object::toString).orElse("")));
                 csv.writeRecord(cells);
             }
         }
@@ -85,7 +84,9 @@ public final class SimulationData {
         if (subject.selected()) {
             json.writeStringField("selected", simulation.name(subject.choice()));
             json.writeStringField("other_component", ranking.otherComponent().orElse(null));
-            json.writeStringField("best", ranking.best().map(best -> simulation.name(best.choice())).orElse(null));
+            json.writeStringField(
+                    "best",
+                    ranking.best().map(best -> simulation.name(best.choice())).orElse(null));
         }
         writeFields(json, fields(simulation, ranking, subject));
         json.writeArrayFieldStart("ranking");
@@ -115,7 +116,8 @@ public final class SimulationData {
         fields.put("max_requests", choice.map(Choice::maxRequests));
         fields.put("executed", Optional.of(simulation.name(candidate.executed())));
         fields.put("is_selected", Optional.of(candidate.selected()));
-        fields.put("outcome", candidate.prediction().map(found -> found.outcome().toString()));
+        fields.put(
+                "outcome", candidate.prediction().map(found -> found.outcome().toString()));
         fields.put("finish_ns", times.map(Prediction::finishNanos));
         fields.put("mean_ns", times.map(Prediction::meanNanos));
         fields.put("messages", times.map(Prediction::messages));

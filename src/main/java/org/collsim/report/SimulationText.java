@@ -79,7 +79,10 @@ public final class SimulationText {
                 remarks.add(trouble(candidate));
             }
             table.add(
-                    candidate.choice().<Object>map(choice -> choice.algorithm().id()).orElse(NOTHING),
+                    candidate
+                            .choice()
+                            .<Object>map(choice -> choice.algorithm().id())
+                            .orElse(NOTHING),
                     simulation.describe(candidate.choice()),
                     time(candidate, Prediction::finishNanos),
                     time(candidate, Prediction::meanNanos),
@@ -93,11 +96,12 @@ public final class SimulationText {
 
     private void sweep() {
         heading("predicted times of " + simulation.rankings().get(0).call().collective());
-        boolean compared =
-                simulation.rankings().stream().anyMatch(ranking -> ranking.candidates().size() > 1);
+        boolean compared = simulation.rankings().stream()
+                .anyMatch(ranking -> ranking.candidates().size() > 1);
         String subjectColumn = simulation.rankings().get(0).subject().selected() ? "selected" : "algorithm";
         TextTable table = compared
-                ? new TextTable("ranks", "size", subjectColumn, "slowest us", "mean us", "best", "best us", "x best", "")
+                ? new TextTable(
+                        "ranks", "size", subjectColumn, "slowest us", "mean us", "best", "best us", "x best", "")
                 : new TextTable("ranks", "size", subjectColumn, "slowest us", "mean us", "");
         for (Ranking ranking : simulation.rankings()) {
             Candidate subject = ranking.subject();
@@ -110,7 +114,8 @@ public final class SimulationText {
             if (compared) {
                 Optional<Candidate> best = ranking.best();
                 cells.add(best.map(found -> simulation.describe(found.choice())).orElse(NOTHING));
-                cells.add(best.map(found -> time(found, Prediction::finishNanos)).orElse(NOTHING));
+                cells.add(
+                        best.map(found -> time(found, Prediction::finishNanos)).orElse(NOTHING));
                 cells.add(ratio(ranking, subject));
             }
             cells.add(sweepRemark(ranking));
@@ -166,7 +171,10 @@ public final class SimulationText {
     }
 
     private static Object time(Candidate candidate, ToLongFunction<Prediction> nanos) {
-        return candidate.times().<Object>map(times -> micros(nanos.applyAsLong(times))).orElse(NOTHING);
+        return candidate
+                .times()
+                .<Object>map(times -> micros(nanos.applyAsLong(times)))
+                .orElse(NOTHING);
     }
 
     private static Object ratio(Ranking ranking, Candidate candidate) {

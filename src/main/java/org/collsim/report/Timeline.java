@@ -51,7 +51,8 @@ public final class Timeline implements Activity.Observer {
             json.writeStringField("displayTimeUnit", "ns");
             json.writeObjectFieldStart("otherData");
             json.writeStringField("call", CallWords.describe(execution.call()));
-            json.writeStringField("times", "predicted for the machine " + simulator.machine().name());
+            json.writeStringField(
+                    "times", "predicted for the machine " + simulator.machine().name());
             json.writeEndObject();
             json.writeArrayFieldStart("traceEvents");
             Timeline timeline = new Timeline(json, simulator.machine(), execution.size());

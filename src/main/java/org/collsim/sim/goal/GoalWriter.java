@@ -108,7 +108,11 @@ public final class GoalWriter {
     private void end() throws IOException {
         text.append('\n');
         if (label > 1 && !awaited.contains(label - 1)) {
-            text.append('l').append(label).append(" irequires l").append(label - 1).append('\n');
+            text.append('l')
+                    .append(label)
+                    .append(" irequires l")
+                    .append(label - 1)
+                    .append('\n');
         }
         for (long done : awaited) {
             text.append('l').append(label).append(" requires l").append(done).append('\n');

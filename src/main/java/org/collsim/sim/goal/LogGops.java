@@ -14,7 +14,8 @@ import org.collsim.io.InputException;
  * @param overheadPerByte O
  * @param eagerLimitBytes S
  */
-public record LogGops(long latency, long overhead, long gap, long gapPerByte, long overheadPerByte, long eagerLimitBytes) {
+public record LogGops(
+        long latency, long overhead, long gap, long gapPerByte, long overheadPerByte, long eagerLimitBytes) {
 
     /** LogGOPSim's own defaults. */
     public static final LogGops DEFAULT = new LogGops(2500, 1500, 1000, 6, 0, 65535);

@@ -46,8 +46,8 @@ public final class LogGopsRun {
         tx = new long[schedule.ranks()];
         rx = new long[schedule.ranks()];
         awaited = new int[schedule.size()];
-        queueingOrder = Comparator.comparingInt(
-                operation -> RESOURCES * schedule.rank(operation) + schedule.kind(operation));
+        queueingOrder =
+                Comparator.comparingInt(operation -> RESOURCES * schedule.rank(operation) + schedule.kind(operation));
     }
 
     /** Runs the schedule to its end, or to a deadlock. */
@@ -124,7 +124,8 @@ public final class LogGopsRun {
         long byProcessor = perByte(send, model.overheadPerByte());
         long byNetwork = perByte(send, model.gapPerByte());
         // LogGOPSim takes this maximum unsigned, which shows when an empty message makes the costs negative.
-        cpu[rank] = now + model.overhead() + (Long.compareUnsigned(byProcessor, byNetwork) > 0 ? byProcessor : byNetwork);
+        cpu[rank] =
+                now + model.overhead() + (Long.compareUnsigned(byProcessor, byNetwork) > 0 ? byProcessor : byNetwork);
         rx[rank] = now + model.gap() + byNetwork;
         int receive = matcher.arrive(rank, schedule.rank(send), schedule.tag(send), send);
         if (receive != Matcher.NONE) {

@@ -13,10 +13,10 @@ import org.collsim.mpi.Call;
  * @param otherComponent why Open MPI would not leave all of this call to tuned, although it is timed as if it did
  */
 public record Ranking(Call call, List<Candidate> candidates, Optional<String> otherComponent) {
-    private static final Comparator<Candidate> ORDER = Comparator.comparingInt(
-                    (Candidate candidate) -> candidate.works() ? 0 : candidate.prediction().isPresent() ? 1 : 2)
-            .thenComparingLong(candidate ->
-                    candidate.times().map(Prediction::finishNanos).orElse(Long.MAX_VALUE))
+    private static final Comparator<Candidate> ORDER = Comparator.comparingInt((Candidate candidate) ->
+                    candidate.works() ? 0 : candidate.prediction().isPresent() ? 1 : 2)
+            .thenComparingLong(
+                    candidate -> candidate.times().map(Prediction::finishNanos).orElse(Long.MAX_VALUE))
             .thenComparing(candidate -> !candidate.selected())
             .thenComparing(candidate -> !candidate.choice().equals(candidate.executed()));
 

@@ -24,12 +24,10 @@ public record Simulator(Machine machine, Selector selector) {
     public static final int MAX_RANKS = Execution.MAX_RANKS;
     public static final long MAX_MESSAGES = 2_000_000_000L;
 
-    private static final LongConsumer NO_PROGRESS = messages -> {};
-
     /** The time of the algorithm that Open MPI selects, with the machine's correction for it. */
     public Prediction predict(Call call) {
         Execution execution = Execution.of(selector, call);
-        return correct(run(execution, null, NO_PROGRESS), call, selected(execution));
+        return correct(run(execution, null, messages -> {}), call, selected(execution));
     }
 
     /** The time of the given algorithm, or of what it falls back to, with the machine's correction for it. */
@@ -39,7 +37,7 @@ public record Simulator(Machine machine, Selector selector) {
 
     /** The model's own time, which a calibration compares with measurements. */
     public Prediction predictUncorrected(Call call, Choice choice) {
-        return run(Execution.of(selector, call, choice), null, NO_PROGRESS);
+        return run(Execution.of(selector, call, choice), null, messages -> {});
     }
 
     /** About how many messages the algorithm sends, which is what a prediction's own cost follows. */
@@ -49,7 +47,7 @@ public record Simulator(Machine machine, Selector selector) {
 
     /** Runs a call for its timeline. The times are uncorrected, as are those that the observer hears. */
     public Prediction observe(Execution execution, Activity.Observer observer) {
-        return run(execution, observer, NO_PROGRESS);
+        return run(execution, observer, messages -> {});
     }
 
     /** Half the round trip of a ping-pong, as {@code osu_latency} and IMB measure it. */

@@ -28,11 +28,13 @@ class LogGopsRunTest {
 
     @Test
     void saysWhatADeadlockedScheduleIsLeftWith() throws IOException {
-        assertThat(run("num_ranks 2 rank 0 { r: recv 1b from 1 tag 3 } rank 1 { s: send 1b to 0 tag 4 }").stuck())
+        assertThat(run("num_ranks 2 rank 0 { r: recv 1b from 1 tag 3 } rank 1 { s: send 1b to 0 tag 4 }")
+                        .stuck())
                 .containsExactly(
                         "rank 0 waits for a message from rank 1 with tag 3",
                         "rank 0 never receives the message from rank 1 with tag 4");
-        assertThat(run("num_ranks 1 rank 0 { a: calc 1 b: calc 1 a requires b b requires a }").stuck())
+        assertThat(run("num_ranks 1 rank 0 { a: calc 1 b: calc 1 a requires b b requires a }")
+                        .stuck())
                 .containsExactly("operations of rank 0 require each other in a circle");
     }
 

@@ -136,6 +136,8 @@ class ClosedFormTest {
         assertThat(Simulator.pingPongNanos(c.machine(c.m), true, c.m)).isEqualTo((double) c.hop());
         // Header, request and data each cross the network; each end also handles the closing word.
         assertThat(Simulator.pingPongNanos(c.machine(c.m - 1), true, c.m))
-                .isBetween(3.0 * c.latency + 5 * c.overhead + c.m * c.beta, 3.0 * c.latency + 6 * c.overhead + c.m * c.beta);
+                .isBetween(
+                        3.0 * c.latency + 5 * c.overhead + c.m * c.beta,
+                        3.0 * c.latency + 6 * c.overhead + c.m * c.beta);
     }
 }

@@ -54,10 +54,15 @@ class SimulatorTest {
         Link network = shared(link(NO_RENDEZVOUS, 100, 0, 1), 1);
         Machine four = machine(4, link(NO_RENDEZVOUS, 5, 0, 0), network, 0);
         // Only the last round leaves the node, with four messages each way.
-        assertThat(predict(four, TunedAlgorithm.ALLREDUCE_RECURSIVE_DOUBLING, 8, 1000).finishNanos())
+        assertThat(predict(four, TunedAlgorithm.ALLREDUCE_RECURSIVE_DOUBLING, 8, 1000)
+                        .finishNanos())
                 .isEqualTo(2 * 5 + 100 + 4 * 1000);
         // With a node each, all three rounds do, but nothing is shared.
-        assertThat(predict(four.withLayout(1, Machine.Mapping.CORE), TunedAlgorithm.ALLREDUCE_RECURSIVE_DOUBLING, 8, 1000)
+        assertThat(predict(
+                                four.withLayout(1, Machine.Mapping.CORE),
+                                TunedAlgorithm.ALLREDUCE_RECURSIVE_DOUBLING,
+                                8,
+                                1000)
                         .finishNanos())
                 .isEqualTo(3 * 1100);
     }
@@ -65,7 +70,8 @@ class SimulatorTest {
     @Test
     void receiversCopyAtOnceWithinANodeUntilMemoryIsTheLimit() {
         Link memory = link(0, 0, 0, 1);
-        assertThat(predict(machine(9, memory, FREE, 0), TunedAlgorithm.BCAST_BASIC_LINEAR, 9, 1000).finishNanos())
+        assertThat(predict(machine(9, memory, FREE, 0), TunedAlgorithm.BCAST_BASIC_LINEAR, 9, 1000)
+                        .finishNanos())
                 .isEqualTo(1000);
         assertThat(predict(machine(9, shared(memory, 0.5), FREE, 0), TunedAlgorithm.BCAST_BASIC_LINEAR, 9, 1000)
                         .finishNanos())
@@ -117,11 +123,15 @@ class SimulatorTest {
         assertThat(predict(MachineFile.standard(), TunedAlgorithm.BARRIER_TWO_PROC, 3, 0))
                 .isEqualTo(new Prediction(Outcome.MPI_ERR_UNSUPPORTED_OPERATION, 0, 0, 0, 0));
         Call ordered = Call.of(Collective.ALLREDUCE, 4, 64, 4).withCommutative(false);
-        assertThat(simulator.predict(ordered, Choice.of(TunedAlgorithm.ALLREDUCE_RING)).outcome())
+        assertThat(simulator
+                        .predict(ordered, Choice.of(TunedAlgorithm.ALLREDUCE_RING))
+                        .outcome())
                 .isEqualTo(Outcome.WRONG);
         // One big element on the root and many small ones elsewhere: the root falls back, and the others do not.
         Call mixed = Call.of(Collective.BCAST, 4, 64, 1).withArguments(0, Arguments.of(1, 64));
-        assertThat(simulator.predict(mixed, Choice.of(TunedAlgorithm.BCAST_SCATTER_ALLGATHER)).outcome())
+        assertThat(simulator
+                        .predict(mixed, Choice.of(TunedAlgorithm.BCAST_SCATTER_ALLGATHER))
+                        .outcome())
                 .isEqualTo(Outcome.MPI_ERR_TRUNCATE);
     }
 
