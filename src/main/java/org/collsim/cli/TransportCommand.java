@@ -87,7 +87,7 @@ final class TransportCommand implements Subcommand {
             try {
                 Release release = Release.of(version);
                 Parameters common = configurationOptions.quietParameters(console, release);
-                Parameters parameters = btl.equals(UNSET) ? common : common.with("btl", btl);
+                Parameters parameters = rows.text(1).equals(UNSET) ? common : common.with("btl", btl);
                 Transports transports = Transports.of(parameters, site(Site.reference(release)));
                 out.write(new TransportReport(transports).batchRow(version, btl));
             } catch (InputException e) {
