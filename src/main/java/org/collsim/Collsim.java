@@ -1,10 +1,17 @@
 package org.collsim;
 
+import java.util.Optional;
+import org.collsim.check.CheckOptions;
+import org.collsim.check.CheckResult;
+import org.collsim.check.Checker;
+import org.collsim.check.Trials;
 import org.collsim.mpi.Call;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
+import org.collsim.sim.verify.Verdict;
+import org.collsim.sim.verify.Verifier;
 
 /**
  * What Open MPI does under one configuration. Immutable and thread-safe; it neither prints nor exits, and unusable
@@ -26,9 +33,33 @@ public final class Collsim {
         return selector.select(call);
     }
 
-    /** Which algorithm a call gets, why, and how it ends. */
+    /** Which algorithm a call gets, why, and how it ends. Where ranks differ, a call of modest size is executed. */
     public Explanation explain(Call call) {
-        return Explanation.of(selector, call);
+        Explanation explanation = Explanation.of(selector, call);
+        Optional<Verdict> verdict = explanation.prognosis().settled() ? Optional.empty() : Trials.run(selector, call);
+        return verdict.isEmpty()
+                ? explanation
+                : explanation.withExecution(
+                        verdict.get().outcome(),
+                        "the ranks differ, so the call was executed"
+                                + verdict.get().problems().stream()
+                                        .findFirst()
+                                        .map(problem -> "; " + problem)
+                                        .orElse(""));
+    }
+
+    /** Every place where the configuration fails, for all ranks and sizes. */
+    public CheckResult check() {
+        return check(CheckOptions.EVERYTHING);
+    }
+
+    public CheckResult check(CheckOptions options) {
+        return Checker.check(selector.configuration(), options);
+    }
+
+    /** Runs every message of a call, and proves its result right or wrong. */
+    public Verdict verify(Call call) {
+        return Verifier.verify(selector, call);
     }
 
     /** For single ranks and whole regions. */

@@ -70,6 +70,11 @@ final class ConfigurationOptions {
 
     /** With the given rule file, or else the one that the parameters name. */
     Configuration configuration(Parameters parameters, @Nullable Path ruleFile) {
+        return configurationOf(parameters, ruleFile == null ? null : RuleText.read(ruleFile));
+    }
+
+    /** The same, for a file that has been read already, since a pipe can be read only once. */
+    Configuration configurationOf(Parameters parameters, @Nullable RuleText ruleFile) {
         Configuration configuration = Configuration.of(parameters).withLayout(layout());
         if (ruleFile != null) {
             return configuration.withRules(ruleFile);
@@ -87,12 +92,16 @@ final class ConfigurationOptions {
             console.note(
                     Words.printable(problem.setting().place() + ": " + problem.message() + "; " + problem.remedy()));
         }
+        noteLineEnds(console);
+        return parameters;
+    }
+
+    void noteLineEnds(Console console) {
         for (ParameterFile file : files()) {
             if (file.crlfLine() > 0) {
-                console.note(file.name() + ": " + ParameterFile.CRLF_WARNING);
+                console.note(file.name() + ":" + file.crlfLine() + ": " + ParameterFile.CRLF_WARNING);
             }
         }
-        return parameters;
     }
 
     /** The parameters for any release, without remarks. */

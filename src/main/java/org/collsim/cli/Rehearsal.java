@@ -29,8 +29,10 @@ public final class Rehearsal {
             0 2 0 0
             64 1 0 0
             """;
-    private static final String CALLS =
-            "collective\tcomm_size\tcount\ttype_size\tcommutative\troot\tsettings\n" + "bcast\t4\t10\t4\t1\t0\t-\n";
+    private static final String CALLS = """
+            collective\tcomm_size\tcount\ttype_size\tcommutative\troot\tsettings
+            bcast\t4\t10\t4\t1\t0\t-
+            """;
     private static final String CALL = " --collective allreduce --np 6 --bytes 8KiB";
 
     private static final List<String> COMMANDS = List.of(

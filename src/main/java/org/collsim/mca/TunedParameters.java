@@ -69,6 +69,11 @@ public record TunedParameters(Parameters parameters) {
         return names;
     }
 
+    /** Which of a collective's two fanout parameters a forced algorithm is given. */
+    public static String fanoutKind(Collective collective) {
+        return collective == Collective.ALLGATHER ? "tree_fanout" : "chain_fanout";
+    }
+
     /** The gate: without it, tuned ignores the rule file and forced algorithms. */
     public boolean useDynamicRules() {
         return parameters.flag(USE_DYNAMIC_RULES);
@@ -91,7 +96,7 @@ public record TunedParameters(Parameters parameters) {
     /** An algorithm with the arguments that it gets when forced. */
     public Choice forcedChoice(TunedAlgorithm algorithm) {
         Collective collective = algorithm.collective();
-        String fanoutKind = collective == Collective.ALLGATHER ? "tree_fanout" : "chain_fanout";
+        String fanoutKind = fanoutKind(collective);
         String fanoutName = algorithmName(collective) + "_" + fanoutKind;
         int fanout = parameters.integer(PREFIX + "init_" + fanoutKind, DEFAULT_FANOUT);
         // A default shown in a dump is only the echo of the init_ parameter at that time.

@@ -21,4 +21,9 @@ public record Block(int minRanks, int maxRanks, Distribution distribution, List<
     public Block {
         rules = List.copyOf(rules);
     }
+
+    /** Whether any rule has an algorithm other than 0. */
+    public boolean namesAlgorithm() {
+        return rules.stream().anyMatch(rule -> rule.algorithm() != 0);
+    }
 }

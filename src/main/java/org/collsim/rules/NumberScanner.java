@@ -51,6 +51,10 @@ final class NumberScanner {
         return false;
     }
 
+    void seek(int offset) {
+        position = offset;
+    }
+
     long value() {
         return value;
     }

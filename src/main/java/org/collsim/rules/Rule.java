@@ -1,5 +1,7 @@
 package org.collsim.rules;
 
+import org.collsim.catalogue.Knob;
+
 /**
  * One message-size rule, with the values that Open MPI stores. Sizes are unsigned.
  *
@@ -12,4 +14,21 @@ public record Rule(
         long minBytes, long maxBytes, int algorithm, int fanout, int segmentBytes, long maxRequests, int offset) {
     public static final long NO_END = -1;
     public static final long NO_FIFTH_COLUMN = Long.MIN_VALUE;
+
+    /** A column's value; 0 for a fifth column that is not there. */
+    public long column(Knob knob) {
+        return switch (knob) {
+            case FANOUT -> fanout;
+            case SEGMENT_SIZE -> segmentBytes;
+            case MAX_REQUESTS -> maxRequests == NO_FIFTH_COLUMN ? 0 : maxRequests;
+        };
+    }
+
+    /** Whether all but the sizes are the same. */
+    public boolean sameChoiceAs(Rule other) {
+        return algorithm == other.algorithm
+                && fanout == other.fanout
+                && segmentBytes == other.segmentBytes
+                && maxRequests == other.maxRequests;
+    }
 }

@@ -1,5 +1,6 @@
 package org.collsim.rules;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -56,6 +57,11 @@ public final class RuleText {
         return offset < bytes.length ? bytes[offset] & 0xff : -1;
     }
 
+    /** One character for each byte, so that an index is an offset. */
+    public String latin1() {
+        return new String(bytes, ISO_8859_1);
+    }
+
     public String slice(int from, int to) {
         return new String(bytes, from, to - from, UTF_8);
     }
@@ -81,6 +87,11 @@ public final class RuleText {
             end--;
         }
         return end;
+    }
+
+    /** CR LF if the first line ends so, else LF. */
+    public String lineEndStyle() {
+        return byteAt(lineEnd(1)) == '\r' ? "\r\n" : "\n";
     }
 
     /** The text of the line that holds an offset, without its line end. */

@@ -144,7 +144,7 @@ final class Components {
             return TunedSteps.compile(configuration, collective, lower);
         }
         Layout layout = configuration.layout();
-        Decision taken = new Decision.Leaf(new Selection.Elsewhere(component.label, reason(component, collective)));
+        Decision taken = new Decision.Leaf(elsewhere(component, collective));
         if (component == Component.SM || component == Component.XHC) {
             return layout.isKnown() ? new Decision.Branch(fitsOneNode(layout), taken, lower) : taken;
         }
@@ -169,17 +169,17 @@ final class Components {
         return new Decision.Branch(fitsOneNode(layout), lower, taken);
     }
 
-    private String reason(Component component, Collective collective) {
-        if (!isUsable(Component.TUNED)) {
-            return list.allows("tuned") ? "tuned's priority is negative" : "the coll list leaves tuned out";
+    private Selection elsewhere(Component component, Collective collective) {
+        if (isUsable(Component.TUNED) && outranks(Component.TUNED, component)) {
+            return new Selection.Elsewhere(component.label, "tuned does not offer " + collective + " here", false);
         }
-        if (!outranks(Component.TUNED, component)) {
-            return "its priority is " + priority(component) + ", and tuned's " + priority(Component.TUNED)
-                    + (component == Component.HCOLL || component == Component.UCC
-                            ? "; it must also find its library"
-                            : "");
+        String reason = list.allows("tuned") ? "tuned's priority is negative" : "the coll list leaves tuned out";
+        if (isUsable(Component.TUNED)) {
+            boolean external = component == Component.HCOLL || component == Component.UCC;
+            reason = "its priority is " + priority(component) + ", and tuned's " + priority(Component.TUNED)
+                    + (external ? "; it must also find its library" : "");
         }
-        return "tuned does not offer " + collective + " here";
+        return new Selection.Elsewhere(component.label, reason, true);
     }
 
     private boolean isUsable(Component component) {

@@ -23,8 +23,12 @@ public sealed interface Selection {
     /** The call returns before any component sees it. */
     record Bypassed(String reason) implements Selection {}
 
-    /** Another component serves the call. */
-    record Elsewhere(String component, String reason) implements Selection {}
+    /**
+     * Another component serves the call.
+     *
+     * @param displacesTuned false if tuned does not offer to serve it
+     */
+    record Elsewhere(String component, String reason, boolean displacesTuned) implements Selection {}
 
     /**
      * Tuned follows an uninitialised pointer, so the call may work, abort, crash or hang.

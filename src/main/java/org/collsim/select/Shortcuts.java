@@ -12,7 +12,8 @@ final class Shortcuts {
     private static final Selection NOTHING_TO_MOVE =
             new Selection.Bypassed("there is nothing to move, so MPI returns at once");
     private static final Selection ALONE = new Selection.Bypassed("there is one rank, so MPI returns at once");
-    private static final Selection SELF = new Selection.Elsewhere("self", "tuned declines a communicator of one rank");
+    private static final Selection SELF =
+            new Selection.Elsewhere("self", "tuned declines a communicator of one rank", false);
 
     private Shortcuts() {}
 

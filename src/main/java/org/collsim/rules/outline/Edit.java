@@ -15,8 +15,7 @@ public record Edit(int from, int to, String replacement) {
     public static Edit insertAbove(RuleText text, int offset, String... lines) {
         int start = text.lineStart(text.line(offset));
         String before = text.slice(start, offset);
-        String lineEnd = text.byteAt(text.lineEnd(1)) == '\r' ? "\r\n" : "\n";
-        String separator = lineEnd + (before.isBlank() ? before : "");
+        String separator = text.lineEndStyle() + (before.isBlank() ? before : "");
         return new Edit(offset, offset, String.join(separator, lines) + separator);
     }
 

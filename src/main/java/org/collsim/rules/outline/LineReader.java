@@ -43,7 +43,7 @@ final class LineReader {
         this.text = text;
         this.release = release;
         this.mistakes = mistakes;
-        chars = new String(text.bytes(), ISO_8859_1);
+        chars = text.latin1();
         word = WORD.matcher(chars);
     }
 

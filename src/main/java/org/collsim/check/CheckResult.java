@@ -1,0 +1,28 @@
+package org.collsim.check;
+
+import java.util.List;
+import org.collsim.select.Configuration;
+
+/**
+ * What a check found in one configuration.
+ *
+ * @param findings errors first, then in order of place
+ * @param silenced how many places an option or a comment kept out
+ */
+public record CheckResult(Configuration configuration, List<Finding> findings, int silenced) {
+    public CheckResult {
+        findings = List.copyOf(findings);
+    }
+
+    public List<Finding> findings(Severity severity) {
+        return findings.stream()
+                .filter(finding -> finding.severity() == severity)
+                .toList();
+    }
+
+    /** Whether there is no error, and if {@code strict} no warning either. */
+    public boolean passes(boolean strict) {
+        return findings(Severity.ERROR).isEmpty()
+                && (!strict || findings(Severity.WARNING).isEmpty());
+    }
+}

@@ -1,0 +1,36 @@
+package org.collsim.check;
+
+import org.collsim.select.Configuration;
+
+/** Finds every place where a configuration fails, for all ranks and sizes, from its thresholds and not by sampling. */
+public final class Checker {
+    private Checker() {}
+
+    public static CheckResult check(Configuration configuration) {
+        return check(configuration, CheckOptions.EVERYTHING);
+    }
+
+    public static CheckResult check(Configuration configuration, CheckOptions options) {
+        Subject subject = new Subject(configuration, options);
+        ReadingCheck.run(subject);
+        StartupCheck.run(subject);
+        GateCheck.run(subject);
+        ComponentCheck.run(subject);
+        ParameterCheck.run(subject);
+        for (Subject.View view : subject.views) {
+            NestedCheck.run(subject, view, FailingCallCheck.run(subject, view));
+            DisagreementCheck.run(subject, view);
+        }
+        subject.meant().ifPresent(file -> {
+            for (Placed section : SectionCheck.run(subject, file)) {
+                for (Placed.Served block : BlockCheck.run(subject, section)) {
+                    ThresholdCheck.run(subject, block);
+                    ColumnCheck.run(subject, block);
+                    FallbackCheck.run(subject, block);
+                    CommentCheck.run(subject, block);
+                }
+            }
+        });
+        return subject.findings.result();
+    }
+}

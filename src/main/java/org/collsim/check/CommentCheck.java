@@ -1,0 +1,81 @@
+package org.collsim.check;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.collsim.check.Findings.Topic;
+import org.collsim.check.Findings.Wording;
+import org.collsim.io.Sizes;
+import org.collsim.mpi.Collective;
+import org.collsim.rules.Rule;
+import org.collsim.rules.RuleText;
+import org.collsim.select.Measure;
+
+/** Rules whose comment shows that their author expects something else. */
+final class CommentCheck {
+    /** Past this, a line is no rule with a remark. */
+    private static final int MAX_LINE_BYTES = 400;
+
+    private static final Pattern SIZE = Pattern.compile("(?:message|msg) size (\\d{1,18})(?=,|$)");
+    private static final Pattern ALGORITHM = Pattern.compile(", ?([a-z][a-z_ -]*[a-z]) (\\d{1,2}), ?(?:no )?topo");
+    private static final Pattern ONE_MESSAGE = Pattern.compile("(message|msg) size|\\d ?[km]?i?b\\b|\\d[km]\\b|bytes");
+    private static final Pattern AWARE = Pattern.compile("total|ranks|procs|x ?\\d|\\*");
+
+    private CommentCheck() {}
+
+    static void run(Subject subject, Placed.Served block) {
+        Placed in = block.in();
+        for (Rule rule : in.isClassic() ? block.block().rules() : List.<Rule>of()) {
+            String comment = comment(in.file().text(), rule.offset()).toLowerCase(Locale.ROOT);
+            if (comment.isEmpty()) {
+                continue;
+            }
+            Matcher size = SIZE.matcher(comment);
+            if (size.find() && Long.parseLong(size.group(1)) != rule.minBytes()) {
+                disagree(subject, rule, "size " + size.group(1), "size " + rule.minBytes());
+            }
+            Matcher algorithm = ALGORITHM.matcher(comment);
+            if (algorithm.find() && Integer.parseInt(algorithm.group(2)) != rule.algorithm()) {
+                disagree(subject, rule, "algorithm " + algorithm.group(2), "algorithm " + rule.algorithm());
+            }
+            boolean allRanks =
+                    in.size().measure() == Measure.TOTAL_BYTES && in.collective() != Collective.REDUCE_SCATTER;
+            if (allRanks
+                    && rule.minBytes() > 0
+                    && ONE_MESSAGE.matcher(comment).find()
+                    && !AWARE.matcher(comment).find()) {
+                subject.findings.addSmallest(
+                        new Topic(Code.MESSAGE_SIZE_MEANING, Severity.NOTE, ""),
+                        Spot.at(rule.offset()),
+                        rule.offset(),
+                        () -> new Wording(
+                                in.collective() + " looks up " + in.size() + ", so on " + block.ranks()
+                                        + " ranks this rule starts at "
+                                        + Sizes.format((rule.minBytes() - 1) / block.ranks() + 1) + " per rank",
+                                "if " + Sizes.format(rule.minBytes()) + " per rank is meant, multiply it by "
+                                        + block.ranks()));
+            }
+        }
+    }
+
+    /** What follows the {@code #} on the line of an offset. */
+    static String comment(RuleText text, int offset) {
+        int end = text.lineEnd(text.line(offset));
+        for (int at = offset; at < end && end - offset < MAX_LINE_BYTES; at++) {
+            if (text.byteAt(at) == '#') {
+                return text.slice(at + 1, end).strip();
+            }
+        }
+        return "";
+    }
+
+    private static void disagree(Subject subject, Rule rule, String said, String read) {
+        subject.findings.addSmallest(
+                new Topic(Code.COMMENT_DISAGREES, Severity.NOTE, ""),
+                Spot.at(rule.offset()),
+                rule.offset(),
+                () -> new Wording(
+                        "the comment says " + said + ", but the rule has " + read, "mend whichever is wrong"));
+    }
+}

@@ -1,0 +1,51 @@
+package org.collsim.check;
+
+import java.util.List;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Fallback;
+import org.collsim.catalogue.Fallbacks;
+import org.collsim.check.Findings.Topic;
+import org.collsim.check.Findings.Wording;
+import org.collsim.mpi.Call;
+import org.collsim.rules.Rule;
+import org.collsim.select.Measure;
+
+/** Rules whose algorithm, on the block's own number of ranks, always turns to another. */
+final class FallbackCheck {
+    private FallbackCheck() {}
+
+    static void run(Subject subject, Placed.Served block) {
+        Placed in = block.in();
+        int ranks = block.ranks();
+        for (Placed.Span span : block.spans()) {
+            Rule rule = span.rule();
+            // Fallbacks are for too few elements, so if the rule's largest call in single bytes meets one, all do.
+            long most = in.size().measure() == Measure.TOTAL_BYTES
+                    ? span.bytes().max() / ranks
+                    : span.bytes().max();
+            if (!in.names(rule) || most == 0) {
+                continue;
+            }
+            Call largest = Call.of(in.collective(), ranks, (int) Math.min(most, Integer.MAX_VALUE / ranks), 1);
+            Choice choice = Choice.of(subject.release, in.algorithm(rule), rule.fanout(), rule.segmentBytes(), 0);
+            List<Fallback> chain = Fallbacks.chain(subject.release, choice, largest, 0);
+            boolean capped = most > Integer.MAX_VALUE / ranks
+                    && largest.common().recvCount() < 2L * ranks * Math.max(1, rule.segmentBytes());
+            if (!chain.isEmpty() && !capped) {
+                subject.findings.addSmallest(
+                        new Topic(Code.ALGORITHM_FALLS_BACK, Severity.NOTE, ""),
+                        Spot.at(rule.offset()),
+                        rule.offset(),
+                        () -> new Wording(
+                                "on " + ranks + " ranks this rule's " + in.collective() + " runs "
+                                        + chain.get(chain.size() - 1)
+                                                .to()
+                                                .algorithm()
+                                                .nameIn(subject.release) + ", never "
+                                        + choice.algorithm().nameIn(subject.release) + ": "
+                                        + chain.get(0).condition(),
+                                "name the algorithm that runs, or move the threshold"));
+            }
+        }
+    }
+}

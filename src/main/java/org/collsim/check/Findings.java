@@ -1,0 +1,128 @@
+package org.collsim.check;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.collsim.rules.RuleText;
+import org.collsim.select.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** Collects faults and groups their repeats, so that only one of each group is ever put into words. */
+final class Findings {
+    /** A few faults of a kind are each worth a look; more are a pattern. */
+    private static final int MOST_SHOWN_APART = 3;
+
+    /** What to say of a fault. */
+    record Wording(String message, String remedy, Optional<Witness> witness) {
+        Wording(String message, String remedy) {
+            this(message, remedy, Optional.empty());
+        }
+    }
+
+    /**
+     * Faults of equal keys are one finding.
+     *
+     * @param variant tells apart faults of one code that have different remedies
+     */
+    record Topic(Code code, Severity severity, String variant) {}
+
+    private record Fault(Spot spot, int line, long size, Supplier<Wording> wording) {}
+
+    private static final class Group {
+        final List<Fault> shown = new ArrayList<>();
+        final BitSet lines = new BitSet();
+        boolean merged;
+    }
+
+    private final Configuration configuration;
+    private final Optional<RuleText> text;
+    private final Silences silences;
+    private final Map<Topic, Group> groups = new LinkedHashMap<>();
+    private int silenced;
+
+    Findings(Configuration configuration, CheckOptions options) {
+        this.configuration = configuration;
+        text = configuration.rules().map(file -> file.text());
+        silences = new Silences(options.ignored(), text);
+    }
+
+    /** Adds a fault that is shown by itself unless it has many repeats, which the first then stands for. */
+    void add(Code code, Severity severity, Spot spot, Supplier<Wording> wording) {
+        add(new Topic(code, severity, ""), spot, wording);
+    }
+
+    void add(Topic key, Spot spot, Supplier<Wording> wording) {
+        Group group = admit(key, spot);
+        if (group == null) {
+            return;
+        }
+        int line = line(spot);
+        if (!group.merged && !group.lines.get(line)) {
+            group.shown.add(new Fault(spot, line, 0, wording));
+        }
+        group.lines.set(line);
+        if (group.shown.size() > MOST_SHOWN_APART) {
+            group.merged = true;
+            group.shown.subList(1, group.shown.size()).clear();
+        }
+    }
+
+    /** Adds a fault of a group for which the smallest stands, such as the one with the smallest witness. */
+    void addSmallest(Topic key, Spot spot, long size, Supplier<Wording> wording) {
+        Group group = admit(key, spot);
+        if (group == null) {
+            return;
+        }
+        group.merged = true;
+        group.lines.set(line(spot));
+        if (group.shown.isEmpty() || size < group.shown.get(0).size) {
+            group.shown.clear();
+            group.shown.add(new Fault(spot, line(spot), size, wording));
+        }
+    }
+
+    CheckResult result() {
+        List<Finding> findings = new ArrayList<>();
+        groups.forEach((key, group) -> {
+            for (Fault fault : group.shown) {
+                Wording wording = fault.wording.get();
+                List<Integer> others = group.merged && fault.line > 0
+                        ? group.lines.stream()
+                                .filter(line -> line != fault.line && line > 0)
+                                .boxed()
+                                .toList()
+                        : List.of();
+                findings.add(new Finding(
+                        key.code,
+                        key.severity,
+                        fault.spot.place(text),
+                        wording.message,
+                        wording.remedy,
+                        wording.witness,
+                        others));
+            }
+        });
+        findings.sort(Comparator.comparing(Finding::severity).thenComparing(Finding::line));
+        return new CheckResult(configuration, findings, silenced);
+    }
+
+    private @Nullable Group admit(Topic key, Spot spot) {
+        if (silences.covers(key.code, line(spot))) {
+            silenced++;
+            return null;
+        }
+        // A setting is in another file, so it never shares a group with the rule file's lines.
+        Topic own = spot.setting() == null ? key : new Topic(key.code, key.severity, key.variant + spot.setting());
+        return groups.computeIfAbsent(own, unused -> new Group());
+    }
+
+    /** The line in the rule file, or 0. */
+    private int line(Spot spot) {
+        return spot.setting() == null ? text.orElseThrow().line(spot.offset()) : 0;
+    }
+}

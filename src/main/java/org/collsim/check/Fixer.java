@@ -1,0 +1,57 @@
+package org.collsim.check;
+
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
+import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
+import java.util.ArrayList;
+import java.util.List;
+import org.collsim.release.Release;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+import org.collsim.rules.outline.Edit;
+import org.collsim.rules.outline.Mistake;
+import org.collsim.rules.outline.Outline;
+
+/** Mends what has one clear meaning in a classic rule file, and leaves every other byte as it is. */
+public final class Fixer {
+    /** Mending one thing uncovers the next: the encoding, then the numbers, the counts and two_proc. */
+    private static final int MAX_PASSES = 8;
+
+    private static final int CONTEXT_LINES = 2;
+
+    private Fixer() {}
+
+    /** The mended text; the same bytes if there is nothing to mend. */
+    public static RuleText fix(RuleText text, Release release) {
+        RuleText current = text;
+        for (int pass = 0; pass < MAX_PASSES; pass++) {
+            RuleFile file = RuleFile.read(current, release);
+            List<Edit> edits = new ArrayList<>();
+            boolean sound = file.loads();
+            for (Mistake mistake : Outline.of(file).mistakes()) {
+                edits.addAll(mistake.fix());
+                sound &= !mistake.kind().derails();
+            }
+            if (edits.isEmpty() && sound) {
+                edits.addAll(TwoProcFix.edits(file));
+            }
+            if (edits.isEmpty()) {
+                return current;
+            }
+            current = Edit.apply(current, edits);
+        }
+        return text; // it does not settle, so the meaning is not clear after all
+    }
+
+    /** A unified diff; no lines if the texts are the same. */
+    public static List<String> diff(RuleText before, RuleText after, String newName) {
+        List<String> old = before.toString().lines().toList();
+        List<String> mended = after.toString().lines().toList();
+        return UnifiedDiffUtils.generateUnifiedDiff(
+                before.name(),
+                newName,
+                old,
+                DiffUtils.diff(old, mended, new MyersDiffWithLinearSpace<>()),
+                CONTEXT_LINES);
+    }
+}

@@ -1,0 +1,65 @@
+package org.collsim.check;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mpi.Collective;
+import org.collsim.rules.Block;
+import org.collsim.rules.Matching;
+import org.collsim.rules.Partition;
+import org.collsim.rules.Rule;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.Section;
+import org.collsim.select.Interval;
+import org.collsim.select.MessageSize;
+
+/** A section that tuned consults, with what the checks of its blocks and rules need to know. */
+record Placed(
+        RuleFile file, Collective collective, Section section, List<TunedAlgorithm> algorithms, MessageSize size) {
+
+    /** A rule and the lookup sizes that it gets. */
+    record Span(Rule rule, Interval bytes) {}
+
+    /**
+     * A block that some communicator gets.
+     *
+     * @param ranks the size that it was written for, or the nearest that it serves
+     * @param spans ascending
+     */
+    record Served(Placed in, Block block, int ranks, List<Span> spans) {}
+
+    static Placed of(RuleFile file, Collective collective, Section section) {
+        return new Placed(
+                file,
+                collective,
+                section,
+                TunedAlgorithm.of(file.release(), collective),
+                MessageSize.forRules(file.release(), collective));
+    }
+
+    Served serve(Block block, Interval ranks) {
+        Partition sizes = Matching.rules(file, block);
+        List<Span> spans = new ArrayList<>();
+        for (int piece = 0; piece < sizes.pieces(); piece++) {
+            Interval bytes = Interval.ofPiece(sizes, piece);
+            if (sizes.entry(piece) != Partition.NO_ENTRY && !bytes.isEmpty()) {
+                spans.add(new Span(block.rules().get(sizes.entry(piece)), bytes));
+            }
+        }
+        return new Served(
+                this, block, (int) (ranks.contains(block.minRanks()) ? block.minRanks() : ranks.min()), spans);
+    }
+
+    boolean isClassic() {
+        return file.format() == RuleFile.Format.CLASSIC;
+    }
+
+    /** Whether the release has the rule's algorithm, and it is not 0. */
+    boolean names(Rule rule) {
+        return rule.algorithm() >= 1 && rule.algorithm() <= algorithms.size();
+    }
+
+    TunedAlgorithm algorithm(Rule rule) {
+        return algorithms.get(rule.algorithm() - 1);
+    }
+}

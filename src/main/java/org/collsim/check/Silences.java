@@ -1,0 +1,55 @@
+package org.collsim.check;
+
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.collsim.io.InputException;
+import org.collsim.rules.RuleText;
+
+/**
+ * The findings that the user does not want: by option, or by {@code # collsim: ignore=CODE,...} in the rule file, which
+ * holds for its line if it follows values and for the whole file otherwise.
+ */
+final class Silences {
+    private static final String MARK = "collsim:";
+
+    private final Set<Code> everywhere = EnumSet.noneOf(Code.class);
+    private final Map<Integer, Set<Code>> byLine = new HashMap<>();
+
+    Silences(Set<Code> ignored, Optional<RuleText> file) {
+        everywhere.addAll(ignored);
+        if (file.isPresent() && file.get().latin1().contains(MARK)) {
+            read(file.get());
+        }
+    }
+
+    boolean covers(Code code, int line) {
+        return everywhere.contains(code) || byLine.getOrDefault(line, Set.of()).contains(code);
+    }
+
+    private void read(RuleText text) {
+        Matcher comment = Pattern.compile(MARK + "[ \t]*+(?:ignore|disable)[ \t=]++([\\w-]++(?:, ?[\\w]++-[\\w-]++)*+)")
+                .matcher(text.latin1());
+        while (comment.find()) {
+            int line = text.line(comment.start());
+            int first = text.lineStart(line);
+            while (text.byteAt(first) == ' ' || text.byteAt(first) == '\t') {
+                first++;
+            }
+            Set<Code> codes = Character.isDigit(text.byteAt(first))
+                    ? byLine.computeIfAbsent(line, key -> EnumSet.noneOf(Code.class))
+                    : everywhere;
+            for (String name : comment.group(1).split(",", -1)) {
+                try {
+                    codes.add(Code.parse(name));
+                } catch (InputException e) {
+                    throw InputException.at(text.name(), line, "" + e.getMessage());
+                }
+            }
+        }
+    }
+}

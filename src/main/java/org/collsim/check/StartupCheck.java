@@ -1,0 +1,51 @@
+package org.collsim.check;
+
+import java.util.Optional;
+import org.collsim.check.Findings.Wording;
+import org.collsim.mca.Setting;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
+import org.collsim.transport.InitFailure;
+import org.collsim.transport.Transports;
+
+/** Component lists that stop {@code MPI_Init}. */
+final class StartupCheck {
+    private StartupCheck() {}
+
+    static void run(Subject subject) {
+        Configuration configuration = subject.configuration;
+        Optional<Selection.Fatal> coll =
+                Selector.of(configuration.withoutRules()).startupFailure();
+        if (coll.isPresent()) {
+            report(
+                    subject,
+                    coll.get().reason(),
+                    "name only installed components, and keep basic and libnbc",
+                    "coll",
+                    "coll_basic_priority");
+        }
+        boolean setsTransports = false;
+        for (Setting setting : configuration.parameters().settings()) {
+            setsTransports |= setting.name().startsWith("btl") || setting.name().startsWith("pml");
+        }
+        InitFailure failure = setsTransports
+                ? Transports.of(configuration.parameters()).failure().orElse(null)
+                : null;
+        if (failure != null
+                && !(failure.onlyWithSharedNode() && configuration.layout().ranksPerNode() == 1)) {
+            report(
+                    subject,
+                    "the job stops in MPI_Init: " + failure.cause(),
+                    failure.remedy(),
+                    failure.parameter(),
+                    "btl",
+                    "pml");
+        }
+    }
+
+    private static void report(Subject subject, String message, String remedy, String... parameters) {
+        Spot spot = subject.spotOf(parameters).orElse(Spot.of(Setting.of(parameters[0], "", Setting.Source.DEFAULT)));
+        subject.findings.add(Code.STARTUP_FAILS, Severity.ERROR, spot, () -> new Wording(message, remedy));
+    }
+}

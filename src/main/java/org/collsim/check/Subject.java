@@ -1,0 +1,134 @@
+package org.collsim.check;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Assumption;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.outline.Outline;
+import org.collsim.select.Cell;
+import org.collsim.select.Configuration;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.Origin;
+import org.collsim.select.Region;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
+
+/** The configuration under check, and the views of it that the checks share. */
+final class Subject {
+    /** A selector with its cells, which several checks walk. */
+    final class View {
+        final Selector selector;
+
+        /** False for the configuration as it would be once mended, whose failures nobody can reproduce yet. */
+        final boolean real;
+
+        private final Map<Collective, List<Cell>> cells = new EnumMap<>(Collective.class);
+
+        View(Configuration configuration, boolean real) {
+            selector = Selector.of(configuration);
+            this.real = real;
+        }
+
+        List<Cell> cells(Collective collective) {
+            return cells.computeIfAbsent(collective, key -> selector.cells(calls(key)));
+        }
+
+        /** Whether the user's settings reach the collective, so that it may differ from an untuned one. */
+        boolean touches(Collective collective) {
+            Configuration own = selector.configuration();
+            boolean radix = collective == Collective.BCAST
+                    && own.parameters().find(TunedParameters.KNOMIAL_RADIX).isPresent();
+            return radix
+                    || (own.tuned().useDynamicRules()
+                            && (own.tuned().forcedId(collective) != 0
+                                    || own.rules()
+                                            .flatMap(file -> file.section(collective))
+                                            .isPresent()));
+        }
+
+        /** Starts a consequence, if it is not one yet. */
+        String proviso() {
+            return real ? "" : "once the file takes effect, ";
+        }
+    }
+
+    final Configuration configuration;
+    final Release release;
+    final CheckOptions options;
+    final Findings findings;
+    final Optional<Outline> outline;
+
+    /** The configuration as it is, and then as it was meant if its file has no effect. */
+    final List<View> views = new ArrayList<>();
+
+    private final Selector untuned;
+
+    Subject(Configuration configuration, CheckOptions options) {
+        this.configuration = configuration;
+        this.options = options;
+        release = configuration.release();
+        findings = new Findings(configuration, options);
+        outline = configuration.rules().map(Outline::of);
+        untuned = Selector.of(Configuration.of(release).withLayout(configuration.layout()));
+        views.add(new View(configuration, true));
+        boolean loads = configuration.rules().filter(RuleFile::loads).isPresent();
+        if (meant().isPresent() && !(loads && configuration.tuned().useDynamicRules())) {
+            Configuration mended = configuration.with(TunedParameters.USE_DYNAMIC_RULES, "1");
+            views.add(new View(loads ? mended : mended.withRules(meant().get()), false));
+        }
+    }
+
+    /** The rule file as its author meant it. */
+    Optional<RuleFile> meant() {
+        return outline.flatMap(Outline::meant);
+    }
+
+    Selector actual() {
+        return views.get(0).selector;
+    }
+
+    /** The same release and layout with nothing set. What fails there too is not the user's doing. */
+    Selector untuned() {
+        return untuned;
+    }
+
+    boolean assumes(Assumption assumption) {
+        return options.assumed().contains(assumption);
+    }
+
+    /** The calls that the user cares about. */
+    Region calls(Collective collective) {
+        Region region = Region.all(collective).narrow(Measure.RANKS, Interval.upTo(options.maxRanks()));
+        return assumes(Assumption.COMMUTATIVE) ? region.narrow(Measure.COMMUTATIVE, Interval.of(1)) : region;
+    }
+
+    /** The rule or the setting behind a selection; empty for the fixed decision. */
+    static Optional<Spot> spot(Selection selection) {
+        Origin origin = selection.decidedBy().orElse(null);
+        return origin instanceof Origin.FromRule rule
+                ? Optional.of(Spot.at(rule.rule().offset()))
+                : origin instanceof Origin.Forced forced ? Optional.of(Spot.of(forced.setting())) : Optional.empty();
+    }
+
+    /** The winning setting of the first of these names that is set. */
+    Optional<Spot> spotOf(String... names) {
+        for (String name : names) {
+            Optional<Spot> spot = configuration
+                    .parameters()
+                    .find(name)
+                    .filter(setting -> setting.isExplicit())
+                    .map(Spot::of);
+            if (spot.isPresent()) {
+                return spot;
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,71 @@
+package org.collsim.report;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.collsim.check.CheckResult;
+import org.collsim.check.Finding;
+import org.collsim.io.Words;
+import org.collsim.release.Release;
+import org.collsim.select.Configuration;
+
+/** The results for several files and releases, with a finding that they share listed once. */
+public final class CheckRun {
+    /**
+     * A finding and the releases that have it.
+     *
+     * @param replay the command that shows its witness failing on the first of them
+     */
+    public record Entry(Finding finding, List<Release> releases, Optional<String> replay) {}
+
+    private final List<CheckResult> results;
+    private final List<Entry> entries;
+
+    /** @param options the options, other than the release and the rule file, that give the same configuration */
+    public CheckRun(List<CheckResult> results, List<String> options) {
+        this.results = List.copyOf(results);
+        Map<Finding, Entry> merged = new LinkedHashMap<>();
+        for (CheckResult result : results) {
+            Configuration configuration = result.configuration();
+            for (Finding finding : result.findings()) {
+                Entry entry = merged.computeIfAbsent(
+                        finding, key -> new Entry(key, new ArrayList<>(), replay(configuration, options, key)));
+                if (!entry.releases.contains(configuration.release())) {
+                    entry.releases.add(configuration.release());
+                }
+            }
+        }
+        entries = List.copyOf(merged.values());
+    }
+
+    public List<CheckResult> results() {
+        return results;
+    }
+
+    public List<Entry> entries() {
+        return entries;
+    }
+
+    /** Whether the finding holds for only some of the releases that were checked. */
+    boolean namesReleases(Entry entry) {
+        return results.stream()
+                .anyMatch(result ->
+                        !entry.releases.contains(result.configuration().release()));
+    }
+
+    private static Optional<String> replay(Configuration configuration, List<String> options, Finding finding) {
+        return finding.witness().map(witness -> {
+            List<String> words = new ArrayList<>(List.of("collsim", witness.executed() ? "trace" : "explain"));
+            words.add("--ompi " + configuration.release());
+            configuration
+                    .rules()
+                    .ifPresent(file ->
+                            words.add("--rules " + Words.shellQuote(file.text().name())));
+            words.addAll(options);
+            words.add(CallWords.options(witness.call()));
+            return String.join(" ", words);
+        });
+    }
+}

@@ -1,0 +1,78 @@
+package org.collsim.report;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+import org.collsim.check.CheckResult;
+import org.collsim.check.Finding;
+import org.collsim.check.Witness;
+import org.collsim.io.Json;
+import org.collsim.rules.RuleFile;
+
+/** Findings for a program. */
+public final class FindingsJson {
+    private FindingsJson() {}
+
+    /** @param diff what {@code --fix} changed, or no lines */
+    public static void write(Writer out, CheckRun run, List<String> diff) throws IOException {
+        Json.write(out, json -> {
+            json.writeStartObject();
+            json.writeArrayFieldStart("checked");
+            for (CheckResult result : run.results()) {
+                RuleFile file = result.configuration().rules().orElse(null);
+                json.writeStartObject();
+                json.writeStringField(
+                        "release", result.configuration().release().toString());
+                if (file != null) {
+                    json.writeStringField("file", file.text().name());
+                    json.writeBooleanField("loads", file.loads());
+                }
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+            json.writeArrayFieldStart("findings");
+            for (CheckRun.Entry entry : run.entries()) {
+                finding(json, entry);
+            }
+            json.writeEndArray();
+            if (!diff.isEmpty()) {
+                json.writeStringField("diff", String.join("\n", diff) + "\n");
+            }
+            json.writeEndObject();
+        });
+    }
+
+    private static void finding(JsonGenerator json, CheckRun.Entry entry) throws IOException {
+        Finding finding = entry.finding();
+        json.writeStartObject();
+        json.writeStringField("code", finding.code().toString());
+        json.writeStringField("severity", finding.severity().toString());
+        json.writeStringField(
+                "file", finding.line() == 0 ? null : finding.place().file());
+        if (finding.line() == 0) {
+            json.writeNullField("line");
+        } else {
+            json.writeNumberField("line", finding.line());
+            json.writeNumberField("column", finding.place().column());
+        }
+        json.writeStringField("message", finding.message());
+        json.writeStringField("remedy", finding.remedy());
+        Json.strings(json, "releases", entry.releases());
+        json.writeArrayFieldStart("other_lines");
+        for (int line : finding.otherLines()) {
+            json.writeNumber(line);
+        }
+        json.writeEndArray();
+        Witness witness = finding.witness().orElse(null);
+        if (witness != null) {
+            json.writeObjectFieldStart("witness");
+            CallWords.writeFields(json, witness.call());
+            json.writeStringField("outcome", witness.outcome().toString());
+            json.writeBooleanField("executed", witness.executed());
+            json.writeStringField("replay", entry.replay().orElse(null));
+            json.writeEndObject();
+        }
+        json.writeEndObject();
+    }
+}

@@ -1,0 +1,107 @@
+package org.collsim.report;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.List;
+import org.collsim.check.CheckResult;
+import org.collsim.check.Code;
+import org.collsim.check.Finding;
+import org.collsim.check.Place;
+import org.collsim.check.Severity;
+import org.collsim.io.Words;
+import org.collsim.release.SelectionTrait;
+import org.collsim.select.Configuration;
+
+/** Findings as a compiler gives them: place, source line, consequence and remedy. */
+public final class FindingsText {
+    private static final int LINES_LISTED = 6;
+
+    private final Writer out;
+    private final boolean colour;
+
+    public FindingsText(Writer out, boolean colour) {
+        this.out = out;
+        this.colour = colour;
+    }
+
+    public void write(CheckRun run) throws IOException {
+        for (CheckRun.Entry entry : run.entries()) {
+            finding(entry.finding(), run.namesReleases(entry) ? " (" + Words.list(entry.releases(), "and") + ")" : "");
+            if (entry.replay().isPresent()) {
+                out.write("  replay: " + Words.printable(entry.replay().get()) + "\n");
+            }
+        }
+        out.write(run.entries().isEmpty() ? "" : "\n");
+        for (CheckResult result : run.results()) {
+            out.write(Words.printable(summary(result)) + "\n");
+        }
+    }
+
+    /** The lines of a unified diff. */
+    public void writeDiff(List<String> lines) throws IOException {
+        for (String line : lines) {
+            String shown = Words.printable(line);
+            out.write((line.startsWith("+") ? paint("32", shown) : line.startsWith("-") ? paint("31", shown) : shown)
+                    + "\n");
+        }
+    }
+
+    /** The help for one code. */
+    public static String explain(Code code) {
+        return code + ": " + code.summary() + "\n\n" + code.details() + "\n";
+    }
+
+    private void finding(Finding finding, String releases) throws IOException {
+        Place place = finding.place();
+        String tint = switch (finding.severity()) {
+            case ERROR -> "1;31";
+            case WARNING -> "1;33";
+            case NOTE -> "1;36";
+        };
+        out.write(paint("1", Words.printable(place + ":")) + " " + paint(tint, finding.severity() + ":") + " "
+                + Words.printable(finding.message()) + releases + " [" + finding.code() + "]\n");
+        if (!place.source().isBlank()) {
+            String number = place.line() == 0 ? "" : Integer.toString(place.line());
+            String margin = " ".repeat(Math.max(5, number.length()));
+            out.write(margin.substring(number.length()) + number + " | "
+                    + Words.printable(place.source()).stripTrailing() + "\n");
+            if (!place.source().substring(0, place.caret()).isBlank()) {
+                out.write(margin + " | " + " ".repeat(place.caret()) + paint(tint, "^") + "\n");
+            }
+        }
+        List<Integer> others = finding.otherLines();
+        if (!others.isEmpty()) {
+            List<Object> listed = new ArrayList<>(others.subList(0, Math.min(LINES_LISTED, others.size())));
+            if (others.size() > LINES_LISTED) {
+                listed.add(others.size() - LINES_LISTED + " more");
+            }
+            out.write("  also: line" + (others.size() == 1 ? " " : "s ") + Words.list(listed, "and") + "\n");
+        }
+        out.write("  help: " + Words.printable(finding.remedy()) + "\n");
+    }
+
+    private static String summary(CheckResult result) {
+        Configuration configuration = result.configuration();
+        List<String> counts = new ArrayList<>();
+        for (Severity severity : Severity.values()) {
+            if (!result.findings(severity).isEmpty()) {
+                counts.add(Words.count(result.findings(severity).size(), severity.toString()));
+            }
+        }
+        String file = configuration
+                .rules()
+                .map(rules -> rules.text().name() + (rules.loads() ? " loads" : " does not load"))
+                .orElse("the parameters");
+        boolean assumesOneNode =
+                !configuration.layout().isKnown() && configuration.release().has(SelectionTrait.HAN_OUTRANKS_TUNED);
+        return file + " on Open MPI " + configuration.release()
+                + (assumesOneNode ? ", assuming one node (see --ppn)" : "") + ": "
+                + (counts.isEmpty() ? "no findings" : String.join(", ", counts))
+                + (result.silenced() == 0 ? "" : "; some are silenced");
+    }
+
+    private String paint(String attributes, String text) {
+        return colour ? "\u001b[" + attributes + "m" + text + "\u001b[0m" : text;
+    }
+}
