@@ -70,7 +70,7 @@ public final class Hazards {
                         Outcome.CRASH,
                         "it divides the segment size by the datatype's size, which is 0");
             case ALLREDUCE_SEGMENTED_RING ->
-                wrappedProduct(Segmenting.ringPhases(release, executed, call.commSize(), arguments));
+                wrappedProduct(Segmenting.ringPhases(release, executed, call.commSize(), arguments), arguments);
             default -> Optional.empty();
         };
     }
@@ -93,9 +93,10 @@ public final class Hazards {
         };
     }
 
-    private static Optional<Failure> wrappedProduct(int phases) {
+    /** It divides by 0 phases; fewer make it ask for a buffer of negative size, unless the type is empty. */
+    private static Optional<Failure> wrappedProduct(int phases, Arguments arguments) {
         return Failure.when(
-                phases < 1,
+                phases == 0 || (phases < 0 && arguments.recvTypeBytes() > 0),
                 Hazard.SEGMENT_PRODUCT_WRAPS,
                 phases == 0 ? Outcome.CRASH : Outcome.MPI_ERR_OTHER,
                 "ranks times elements per segment wraps at 32 bits, which leaves it no phases to divide the blocks into");

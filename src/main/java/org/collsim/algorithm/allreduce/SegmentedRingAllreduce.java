@@ -42,6 +42,6 @@ public final class SegmentedRingAllreduce implements Algorithm {
 
     @Override
     public long messages(Invocation call) {
-        return (long) ((phases(call) + 1.0) * Ring.messages(call.size()));
+        return (long) ((Math.max(0, phases(call)) + 1.0) * Ring.messages(call.size()));
     }
 }

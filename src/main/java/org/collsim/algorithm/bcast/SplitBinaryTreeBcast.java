@@ -59,7 +59,7 @@ public final class SplitBinaryTreeBcast implements Algorithm {
             if (segment + 1 < own.segments().number()) {
                 rank.irecv(tree.parent(), own.segment(segment + 1), Group.alternating(segment + 1));
             }
-            rank.await(Group.alternating(segment));
+            rank.awaitUnchecked(Group.alternating(segment));
             for (int index = 0; index < tree.children(); index++) {
                 rank.send(tree.child(index), own.segment(segment));
             }
