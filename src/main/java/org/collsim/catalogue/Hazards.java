@@ -24,7 +24,7 @@ public final class Hazards {
             return refusal;
         }
         if (executed.algorithm().isTwoProc() && call.commSize() != 2) {
-            return Optional.of(uncheckedTwoProc(call));
+            return uncheckedTwoProc(call);
         }
         if (call.collective().isReduction()) {
             return Failure.when(
@@ -103,19 +103,22 @@ public final class Hazards {
     }
 
     /** Each rank pairs with its neighbour, whatever the size: the barrier with rank 0 or 1, the others by the lowest bit. */
-    private static Failure uncheckedTwoProc(Call call) {
+    private static Optional<Failure> uncheckedTwoProc(Call call) {
         Set<Outcome> outcomes;
         if (call.collective() == Collective.BARRIER) {
             outcomes = EnumSet.of(Outcome.HANG);
         } else if (call.commSize() % 2 == 0) {
+            if (call.common().recvTypeBytes() <= 0) {
+                return Optional.empty();
+            }
             outcomes = EnumSet.of(Outcome.WRONG);
         } else {
             outcomes = EnumSet.of(Outcome.WRONG, Outcome.HANG, Outcome.CRASH); // the last rank's peer does not exist
         }
-        return new Failure(
+        return Optional.of(new Failure(
                 Hazard.TWO_PROC_WRONG_SIZE,
                 outcomes,
-                "two_proc works on exactly 2 ranks, and this release does not check");
+                "two_proc works on exactly 2 ranks, and this release does not check"));
     }
 
     private static boolean keepsRankOrder(Choice executed, Call call) {

@@ -67,21 +67,22 @@ public final class NestedCalls {
     private static Arguments allBlocks(Arguments own, int size) {
         long count = (long) own.recvCount() * size;
         return count < Integer.MAX_VALUE
-                ? Arguments.of((int) count, own.recvTypeBytes())
-                : Arguments.of(own.recvCount(), bytes(size, own.recvTypeBytes()));
+                ? capped(count, own.recvTypeBytes())
+                : capped(own.recvCount(), bytes(size, own.recvTypeBytes()));
     }
 
     /** A call has 32-bit counts, so a longer vector stands as one element of its whole size. */
     private static Arguments vector(long count, long typeBytes) {
-        return count <= Integer.MAX_VALUE
-                ? Arguments.of((int) count, typeBytes)
-                : Arguments.of(1, bytes(count, typeBytes));
+        return count <= Integer.MAX_VALUE ? capped(count, typeBytes) : Arguments.of(1, bytes(count, typeBytes));
     }
 
+    /** Bytes past 2^63-1 cannot exist, and select as that many do. */
     private static long bytes(long count, long typeBytes) {
-        return typeBytes > 0 && count > Long.MAX_VALUE / typeBytes
-                ? Long.MAX_VALUE / Integer.MAX_VALUE
-                : count * Math.max(0, typeBytes);
+        return typeBytes > 0 && count > Long.MAX_VALUE / typeBytes ? Long.MAX_VALUE : count * Math.max(0, typeBytes);
+    }
+
+    private static Arguments capped(long count, long typeBytes) {
+        return Arguments.of((int) count, Math.min(typeBytes, Long.MAX_VALUE / Math.max(1, count)));
     }
 
     private static Call derive(Call outer, Collective inner, UnaryOperator<Arguments> onEveryRank) {

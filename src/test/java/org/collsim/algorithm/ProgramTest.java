@@ -1,0 +1,114 @@
+package org.collsim.algorithm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.sim.Execution;
+import org.junit.jupiter.api.Test;
+
+class ProgramTest {
+    private static Program program(Consumer<Rank> steps) {
+        Algorithm algorithm = new Algorithm() {
+            @Override
+            public void run(Rank rank, Invocation call) {
+                steps.accept(rank);
+            }
+
+            @Override
+            public long messages(Invocation call) {
+                return 0;
+            }
+        };
+        Call call = Call.of(Collective.BCAST, Execution.MAX_RANKS, 1, 1);
+        return Program.of(
+                new Invocation(
+                        algorithm,
+                        Release.newest(),
+                        Choice.of(TunedAlgorithm.BCAST_CHAIN),
+                        call,
+                        call.common(),
+                        List.of()),
+                0);
+    }
+
+    @Test
+    void loopsNestAndKeepTheirPlaceInProgramOrder() {
+        Program program = program(rank -> {
+            rank.send(1, Slice.EMPTY);
+            rank.repeat(3, outer -> {
+                rank.repeat(2 * outer, inner -> rank.send(100 * outer + inner, Slice.EMPTY));
+                rank.repeat(5, inner -> {});
+                rank.send(10 + outer, Slice.EMPTY);
+            });
+            rank.repeat(3, round -> rank.send(20 + round, Slice.EMPTY));
+            rank.send(2, Slice.EMPTY);
+        });
+        List<Integer> peers = new ArrayList<>();
+        while (program.next() != Step.DONE) {
+            peers.add(program.peer());
+        }
+        assertThat(peers).containsExactly(1, 10, 100, 101, 11, 200, 201, 202, 203, 12, 20, 21, 22, 2);
+    }
+
+    @Test
+    void aRoundIsExpandedOnlyWhenItIsReached() {
+        List<Integer> expanded = new ArrayList<>();
+        Program program = program(rank -> rank.repeat(Integer.MAX_VALUE, round -> {
+            expanded.add(round);
+            rank.send(1, Slice.EMPTY);
+        }));
+        program.next();
+        program.next();
+        assertThat(expanded).containsExactly(0, 1);
+    }
+
+    @Test
+    void everyFieldSurvivesAtItsLargest() {
+        long[] sizes = {(1 << 27) - 2, (1 << 27) - 1, 1 << 27, Long.MAX_VALUE};
+        Program program = program(rank -> {
+            rank.useTag(Tag.SPARBIT);
+            rank.repeat(
+                    sizes.length, i -> rank.isendSynchronous(rank.behind(1), Buffer.SEND.first(sizes[i]), Group.THIRD));
+            rank.useTag(0);
+            rank.recv(Program.ANY_SOURCE, Slice.EMPTY);
+        });
+        for (long bytes : sizes) {
+            assertThat(List.of(
+                            program.next(),
+                            program.peer(),
+                            program.bytes(),
+                            program.tag(),
+                            program.group(),
+                            program.synchronous()))
+                    .containsExactly(Step.ISEND, Execution.MAX_RANKS - 1, bytes, Tag.SPARBIT, 2, true);
+        }
+        assertThat(List.of(program.next(), program.peer(), program.tag(), program.group()))
+                .containsExactly(Step.RECV, Program.ANY_SOURCE, 0, Program.BLOCKING);
+    }
+
+    @Test
+    void waitAnyReplacesWhicheverRequestCompletes() {
+        Program program = program(rank -> rank.waitAny(
+                1,
+                2,
+                index -> rank.irecv(10 + index, Slice.EMPTY, Group.FIRST),
+                index -> rank.isend(20 + index, Slice.EMPTY, Group.SECOND)));
+        assertThat(List.of(program.next(), program.next(), program.next()))
+                .containsExactly(Step.IRECV, Step.ISEND, Step.WAIT_ANY);
+        assertThat(program.wake(1, 1)).isFalse();
+        assertThat(program.wake(1, 0)).isTrue();
+        assertThat(List.of(program.next(), program.peer(), program.next()))
+                .containsExactly(Step.ISEND, 21, Step.WAIT_ANY);
+        assertThat(program.wake(1, 0)).as("no send is left to post").isFalse();
+        assertThat(program.wake(0, 0)).isTrue();
+        assertThat(List.of(program.next(), program.peer(), program.next(), program.next(), program.next()))
+                .containsExactly(Step.IRECV, 11, Step.WAIT, Step.WAIT, Step.DONE);
+    }
+}
