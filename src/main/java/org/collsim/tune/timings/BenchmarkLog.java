@@ -100,7 +100,7 @@ final class BenchmarkLog {
             boolean betweenNodes = new Series.Facts(facts, rows.options()).number(Column.NODES, 0) > 1;
             rows.add(new PingPong(betweenNodes, bytes, Numbers.micros(fields[Math.max(0, lastTime)], true)));
         } else if (bytes > 0 || table.size() < 0) {
-            long osuBytes = table.sizePerRank() && bytes < 1L << 38
+            long osuBytes = table.sizePerRank() && bytes < Rows.MAX_BYTES
                     ? bytes * sink.series().ranks()
                     : bytes;
             sink.add(osuBytes, time(fields, table.mean()), time(fields, table.slowest()));

@@ -1,6 +1,7 @@
 package org.collsim.tune.timings;
 
 import java.util.Collections;
+import java.util.Objects;
 import java.util.SortedMap;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -30,9 +31,13 @@ public record Cell(
         if (collective == Collective.BARRIER) {
             return Call.of(collective, ranks, 0, 0);
         }
-        return typeBytes == 0 || bytes % typeBytes != 0
+        return typeBytes == 0 || bytes % typeBytes != 0 || bytes / typeBytes > Integer.MAX_VALUE
                 ? Call.ofBytes(collective, ranks, bytes)
                 : Call.ofBytes(collective, ranks, bytes, typeBytes);
+    }
+
+    public Cell withTimes(SortedMap<Candidate, Times> others) {
+        return new Cell(collective, ranks, bytes, typeBytes, conditions, metric, others);
     }
 
     public Layout layout() {
@@ -57,12 +62,13 @@ public record Cell(
         return fastest;
     }
 
+    /** The median of a candidate that was timed. */
+    public double medianMicros(Candidate candidate) {
+        return Objects.requireNonNull(times.get(candidate)).medianMicros();
+    }
+
     public double fastestMicros() {
-        double least = Double.POSITIVE_INFINITY;
-        for (Times timed : times.values()) {
-            least = Math.min(least, timed.medianMicros());
-        }
-        return least;
+        return medianMicros(fastest());
     }
 
     public double slowestMicros() {

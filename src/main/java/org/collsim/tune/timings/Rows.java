@@ -19,6 +19,8 @@ import org.collsim.mpi.Collective;
 final class Rows {
     static final long LIMIT = 10_000_000;
 
+    static final long MAX_BYTES = 1L << 38;
+
     private record Group(Collective collective, int ranks, long typeBytes, Conditions conditions) {}
 
     /** The times of one candidate in one cell, for each metric. */
@@ -63,8 +65,7 @@ final class Rows {
         /** Adds a row. A time that the benchmark does not give is NaN. */
         void add(long osuBytes, double meanMicros, double slowestMicros) {
             boolean barrier = series.collective() == Collective.BARRIER;
-            if (osuBytes / Math.max(1, series.typeBytes()) > Integer.MAX_VALUE && osuBytes % (1 << 20) != 0
-                    || osuBytes > 1L << 38) {
+            if (osuBytes > MAX_BYTES || (osuBytes > Integer.MAX_VALUE && osuBytes % (1 << 10) != 0)) {
                 throw new InputException(osuBytes + " bytes are more than one call can move");
             }
             count++;

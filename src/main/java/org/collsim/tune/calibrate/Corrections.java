@@ -1,0 +1,72 @@
+package org.collsim.tune.calibrate;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.sim.machine.Correction;
+import org.collsim.sim.machine.Machine;
+
+/** Sums up what a model misses as a median factor for each algorithm, band of ranks and band of sizes. */
+final class Corrections {
+    /** A band of ranks spans less than this factor, and lies within one node or wholly beyond it. */
+    private static final int RANK_SPAN = 3;
+
+    /** A factor this close to that of the sizes below is not worth an entry. */
+    private static final double ALIKE = 1.1;
+
+    private static final double MAX_FACTOR = 1e6;
+
+    private Corrections() {}
+
+    static List<Correction> of(List<Residual> residuals, Machine machine) {
+        NavigableSet<Integer> starts = rankBands(residuals, machine);
+        Map<TunedAlgorithm, Map<Integer, Map<Long, List<Double>>>> ratios = new EnumMap<>(TunedAlgorithm.class);
+        for (Residual residual : residuals) {
+            Model.Run run = residual.observation().run();
+            long bytes = Math.max(1, run.call().blockBytes());
+            long powerOfFour = 1L << (Long.numberOfTrailingZeros(Long.highestOneBit(bytes)) & ~1);
+            ratios.computeIfAbsent(run.choice().algorithm(), unused -> new TreeMap<>())
+                    .computeIfAbsent(
+                            Objects.requireNonNull(starts.floor(run.call().commSize())), unused -> new TreeMap<>())
+                    .computeIfAbsent(powerOfFour, unused -> new ArrayList<>())
+                    .add(residual.observation().micros() / residual.predictedMicros());
+        }
+        List<Correction> corrections = new ArrayList<>();
+        ratios.forEach((algorithm, byRanks) -> byRanks.forEach((ranks, bySize) -> {
+            double last = 0;
+            for (var band : bySize.entrySet()) {
+                double factor = Math.max(1 / MAX_FACTOR, Math.min(MAX_FACTOR, Accuracy.median(band.getValue())));
+                if (factor > last * ALIKE || factor < last / ALIKE) {
+                    corrections.add(new Correction(
+                            algorithm.collective(),
+                            algorithm.id(),
+                            ranks,
+                            last == 0 ? 0 : band.getKey(),
+                            MachineShape.rounded(factor)));
+                    last = factor;
+                }
+            }
+        }));
+        return corrections;
+    }
+
+    private static NavigableSet<Integer> rankBands(List<Residual> residuals, Machine machine) {
+        TreeSet<Integer> measured = new TreeSet<>();
+        residuals.forEach(residual -> measured.add(residual.observation().cell().ranks()));
+        TreeSet<Integer> starts = new TreeSet<>();
+        for (int ranks : measured) {
+            if (starts.isEmpty()
+                    || ranks >= RANK_SPAN * starts.last()
+                    || machine.layout().spansNodes(ranks) != machine.layout().spansNodes(starts.last())) {
+                starts.add(ranks);
+            }
+        }
+        return starts;
+    }
+}

@@ -1,0 +1,43 @@
+package org.collsim.tune.calibrate;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.collsim.catalogue.Choice;
+import org.collsim.mpi.Call;
+import org.collsim.release.SelectionTrait;
+import org.collsim.select.Selection;
+import org.collsim.tune.timings.Cell;
+import org.jspecify.annotations.Nullable;
+
+/** The measured median of one algorithm in one cell. */
+public record Observation(Cell cell, Model.Run run, double micros) {
+
+    /**
+     * Those of named algorithms, cell by cell. What ran as the default is not certain, so its rows count, as the
+     * algorithm that the release picks, only where nothing else was timed.
+     */
+    public static List<Observation> of(List<Cell> cells, Model model) {
+        List<Observation> observations = new ArrayList<>();
+        for (Cell cell : cells) {
+            Call call = cell.call();
+            cell.times().forEach((candidate, times) -> {
+                Choice choice = candidate.choice();
+                if (choice == null && !cell.hasRivals()) {
+                    choice = picked(model, cell, call);
+                }
+                if (choice != null) {
+                    Model.Run run = new Model.Run(call, choice, cell.conditions(), cell.metric());
+                    observations.add(new Observation(cell, run, times.medianMicros()));
+                }
+            });
+        }
+        return observations;
+    }
+
+    private static @Nullable Choice picked(Model model, Cell cell, Call call) {
+        boolean mayBeHan = model.selector().release().has(SelectionTrait.HAN_OUTRANKS_TUNED)
+                && Placement.spansNodes(cell, model.machine())
+                && cell.layout().ranksPerNode() != 1;
+        return !mayBeHan && model.selector().select(call) instanceof Selection.Tuned tuned ? tuned.choice() : null;
+    }
+}
