@@ -1,0 +1,150 @@
+package org.collsim.tune;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.collsim.catalogue.Choice;
+import org.collsim.mpi.Collective;
+
+/**
+ * Finds one collective's cheapest safe blocks, by dynamic programming over runs of rank counts that share a block and,
+ * in {@link Curve}, over sizes.
+ */
+final class BlockSearch {
+    /** Bounds the search; longer runs that have the same rules are joined afterwards. */
+    private static final int MAX_RUN = 9;
+
+    /** Below the first size latency rules and above the second bandwidth does, so a ranking there carries on. */
+    private static final long LATENCY_BYTES = 1 << 10;
+
+    private static final long BANDWIDTH_BYTES = 256 << 10;
+
+    /** Rank counts that share rules. */
+    record Block(List<Losses> rows, List<Curve.Step> steps) {
+        int candidateAt(long lookupBytes) {
+            int at = steps.size() - 1;
+            while (steps.get(at).fromBytes() > lookupBytes) {
+                at--;
+            }
+            return steps.get(at).candidate();
+        }
+
+        int firstRanks() {
+            return rows.get(0).ranks();
+        }
+
+        int lastRanks() {
+            return rows.get(rows.size() - 1).ranks();
+        }
+    }
+
+    private final Grid grid;
+    private final Safety safety;
+    private final boolean thresholds;
+    private final boolean[] allowed;
+    private final boolean[] allowedFirst;
+
+    BlockSearch(Grid grid, Safety safety) {
+        this.grid = grid;
+        this.safety = safety;
+        thresholds = safety.allowsThresholds();
+        allowed = new boolean[grid.candidateCount()];
+        allowedFirst = new boolean[allowed.length];
+        boolean blocks = safety.allowsBlocks();
+        for (int c = 0; c < allowed.length; c++) {
+            Choice choice = grid.choice(c);
+            allowed[c] = choice == null || (blocks && safety.allows(choice));
+            allowedFirst[c] = choice == null || safety.allowsFirst(choice);
+        }
+    }
+
+    /** Whether the other search has the same freedom, and so would find the same. */
+    boolean isAsFreeAs(BlockSearch other) {
+        return thresholds == other.thresholds && Arrays.equals(allowed, other.allowed);
+    }
+
+    /** The best blocks for each price of a rule. Their curves are built once for all prices. */
+    List<List<Block>> search(List<Losses> rows, double... prices) {
+        List<Curve> curves = new ArrayList<>();
+        rows.forEach(row -> curves.add(curve(row)));
+        double[][] costs = new double[prices.length][rows.size() + 1];
+        Block[][] lastBlocks = new Block[prices.length][rows.size() + 1];
+        for (int end = 1; end <= rows.size(); end++) {
+            Curve run = curves.get(end - 1);
+            for (int start = end - 1; ; start--) {
+                for (int p = 0; p < prices.length; p++) {
+                    Curve.Fit fit = run.fit(prices[p]);
+                    if (start == end - 1 || costs[p][start] + fit.cost() <= costs[p][end]) {
+                        costs[p][end] = costs[p][start] + fit.cost();
+                        lastBlocks[p][end] = new Block(rows.subList(start, end), fit.steps());
+                    }
+                }
+                if (start == 0
+                        || end - start == MAX_RUN
+                        || !Coverage.areClose(
+                                rows.get(start - 1).ranks(), rows.get(start).ranks())) {
+                    break;
+                }
+                run = run.plus(curves.get(start - 1));
+            }
+        }
+        List<List<Block>> found = new ArrayList<>();
+        for (Block[] last : lastBlocks) {
+            List<Block> blocks = new ArrayList<>();
+            for (int end = rows.size(); end > 0; end -= last[end].rows.size()) {
+                blocks.add(last[end]);
+            }
+            Collections.reverse(blocks);
+            found.add(blocks);
+        }
+        return found;
+    }
+
+    private Curve curve(Losses row) {
+        long[] sizes = new long[row.sizes().size() + 2];
+        double[][] costs = new double[sizes.length][];
+        boolean sized = grid.collective() != Collective.BARRIER;
+        int length = 0;
+        if (sized && row.smallestBytes() > LATENCY_BYTES) {
+            length = append(sizes, costs, length, row.sizes().get(0).lookupBytes() / 2, defaultOnly());
+        }
+        boolean[] banned = new boolean[allowed.length];
+        Arrays.fill(banned, true);
+        for (Losses.Size size : row.sizes()) {
+            double[] cost = new double[allowed.length];
+            for (int c = 1; c < cost.length; c++) {
+                cost[c] = length == 0 && !allowedFirst[c]
+                        ? Losses.UNTIMED
+                        : size.cells() * (size.loss()[c] + row.basis().doubt());
+                banned[c] &= size.loss()[c] == Losses.UNTIMED;
+            }
+            length = append(sizes, costs, length, size.lookupBytes(), cost);
+        }
+        if (sized && row.largestBytes() < BANDWIDTH_BYTES) {
+            length = append(sizes, costs, length, 2 * sizes[length - 1], defaultOnly());
+        }
+        for (int c = 0; c < banned.length; c++) {
+            Choice choice = grid.choice(c);
+            banned[c] = choice != null && (banned[c] || !allowed[c] || !safety.allowsOn(choice, row.ranks()));
+        }
+        return new Curve(Arrays.copyOf(sizes, length), Arrays.copyOf(costs, length), banned);
+    }
+
+    /** Sizes that a rule cannot, or may not, tell apart become one. */
+    private int append(long[] sizes, double[][] costs, int length, long lookupBytes, double[] cost) {
+        sizes[length] = thresholds ? lookupBytes : 0;
+        if (length > 0 && sizes[length] <= sizes[length - 1]) {
+            costs[length - 1] = Curve.sum(costs[length - 1], cost);
+            return length;
+        }
+        costs[length] = cost;
+        return length + 1;
+    }
+
+    private double[] defaultOnly() {
+        double[] cost = new double[allowed.length];
+        Arrays.fill(cost, 1, cost.length, Losses.UNTIMED);
+        return cost;
+    }
+}

@@ -1,0 +1,145 @@
+package org.collsim.tune;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.collsim.catalogue.Choice;
+import org.collsim.io.Words;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Layout;
+import org.collsim.select.Configuration;
+import org.collsim.sim.machine.Machine;
+import org.collsim.sim.machine.MachineFile;
+import org.collsim.tune.calibrate.MachineFit;
+import org.collsim.tune.calibrate.Model;
+import org.collsim.tune.calibrate.Observation;
+import org.collsim.tune.calibrate.Phases;
+import org.collsim.tune.calibrate.Placement;
+import org.collsim.tune.timings.Candidate;
+import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.Measurements;
+import org.collsim.tune.timings.PingPong;
+import org.collsim.tune.timings.Times;
+
+/** Estimates cells for unmeasured rank counts: from the measured ones on both sides, or else with a model. */
+final class Estimator {
+    /** Measured rank counts further apart than this factor say too little about those between. */
+    private static final int MAX_SPAN = 16;
+
+    private final Configuration configuration;
+    private final Measurements measurements;
+    private final Optional<Machine> given;
+    private final Phases progress;
+    private final Machine start;
+    private final Layout layout;
+
+    Estimator(Configuration configuration, Measurements measurements, Optional<Machine> given, Phases progress) {
+        this.configuration = configuration;
+        this.measurements = measurements;
+        this.given = given;
+        this.progress = progress;
+        List<Cell> cells = measurements.cells();
+        Layout stated = configuration.layout();
+        if (!stated.isKnown()
+                && given.isPresent()
+                && cells.stream().allMatch(cell -> cell.conditions().ranksPerNode() == 0)) {
+            stated = given.get().layout();
+        }
+        start = Placement.of(given.orElseGet(MachineFile::standard), stated, cells);
+        layout = start.layout();
+    }
+
+    List<Evidence> estimate(List<Integer> ranks, List<String> notes) {
+        List<Evidence> evidence = new ArrayList<>();
+        List<Extrapolation> beyond = new ArrayList<>();
+        TreeSet<Integer> unknown = new TreeSet<>();
+        boolean knowsNetwork = knowsNetwork();
+        for (List<Cell> cells : measurements.byCollective().values()) {
+            NavigableMap<Integer, Sweep> sweeps = Sweep.byRanks(cells);
+            for (int count : ranks) {
+                if (sweeps.isEmpty() || sweeps.containsKey(count)) {
+                    continue;
+                }
+                Map.Entry<Integer, Sweep> below = sweeps.floorEntry(count);
+                Map.Entry<Integer, Sweep> above = sweeps.ceilingEntry(count);
+                Sweep nearest = nearest(sweeps, count);
+                if (below != null && above != null && above.getKey() <= (long) MAX_SPAN * below.getKey()) {
+                    for (Cell cell : nearest.on(count, layout)) {
+                        evidence.add(new Evidence(
+                                interpolate(cell, below.getValue(), above.getValue()), Basis.INTERPOLATED));
+                    }
+                } else if (knowsNetwork || !layout.spansNodes(count)) {
+                    beyond.add(new Extrapolation(nearest, count, layout));
+                } else {
+                    unknown.add(count);
+                }
+            }
+        }
+        if (!beyond.isEmpty()) {
+            for (Cell cell : Extrapolation.predict(model(), beyond, progress)) {
+                evidence.add(new Evidence(cell, Basis.EXTRAPOLATED));
+            }
+        }
+        if (!unknown.isEmpty()) {
+            notes.add(Words.list(unknown, "and") + " ranks may span nodes, and no timing is known to, so they get no"
+                    + " rules of their own; add --ppn if that is wrong, or a --machine");
+        }
+        evidence.removeIf(each -> !each.cell().hasRivals());
+        return evidence;
+    }
+
+    private boolean knowsNetwork() {
+        return given.isPresent()
+                || measurements.pingPongs().stream().anyMatch(PingPong::betweenNodes)
+                || measurements.cells().stream().anyMatch(cell -> Placement.spansNodes(cell, start));
+    }
+
+    private Model model() {
+        Model model = Model.of(start, configuration);
+        return given.isPresent()
+                ? model
+                : model.on(MachineFit.fit(
+                        model, Observation.of(measurements.cells(), model), measurements.pingPongs(), progress));
+    }
+
+    private static Sweep nearest(NavigableMap<Integer, Sweep> sweeps, int ranks) {
+        Map.Entry<Integer, Sweep> below = sweeps.floorEntry(ranks);
+        Map.Entry<Integer, Sweep> above = sweeps.ceilingEntry(ranks);
+        if (below == null || above == null) {
+            return (below == null ? sweeps.firstEntry() : below).getValue();
+        }
+        return ((long) ranks * ranks < (long) below.getKey() * above.getKey() ? below : above).getValue();
+    }
+
+    private Cell interpolate(Cell cell, Sweep below, Sweep above) {
+        Call call = cell.call();
+        SortedMap<Candidate, Times> times = new TreeMap<>();
+        for (Candidate candidate : above.first().times().keySet()) {
+            // On this rank count it may fall back, as on an odd one, and then it takes the other algorithm's time.
+            Choice choice = candidate.choice();
+            double log = choice == null
+                    ? Double.NaN
+                    : logMicros(
+                            new Candidate(Pricing.running(configuration.release(), choice, call)), cell, below, above);
+            log = Double.isNaN(log) ? logMicros(candidate, cell, below, above) : log;
+            if (!Double.isNaN(log)) {
+                times.put(candidate, Times.of(Math.exp(log)));
+            }
+        }
+        return cell.withTimes(times);
+    }
+
+    private static double logMicros(Candidate candidate, Cell cell, Sweep below, Sweep above) {
+        return Sweep.between(
+                cell.ranks(),
+                below.ranks(),
+                below.logMicros(candidate, cell.bytes()),
+                above.ranks(),
+                above.logMicros(candidate, cell.bytes()));
+    }
+}

@@ -1,0 +1,114 @@
+package org.collsim.tune;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selection;
+import org.collsim.tune.timings.Candidate;
+import org.collsim.tune.timings.Cell;
+
+/** Decides which collectives to take from han, which outranks tuned across nodes: only those it is nowhere faster in. */
+final class Han {
+    /** What han must win by for it not to be noise. */
+    private static final double MARGIN = 1.05;
+
+    /** The value of han's parameter that stands for tuned. */
+    private static final String TUNED_MODULE = "3";
+
+    private static final class Tally {
+        int compared;
+        int hanWins;
+        double logGain;
+
+        boolean keepsHan() {
+            return compared == 0 || hanWins > 0 || logGain <= 0;
+        }
+    }
+
+    private final Pricing pricing;
+    private final Map<Collective, Tally> tallies = new EnumMap<>(Collective.class);
+
+    /** Decides for the collectives of these cells, from the score on measured ones of rules that run without han. */
+    Han(Configuration configuration, List<Cell> cells, Score withoutHan) {
+        pricing = new Pricing(configuration);
+        for (Cell cell : cells) {
+            if (serves(cell)) {
+                tallies.putIfAbsent(cell.collective(), new Tally());
+            }
+        }
+        for (CellScore scored : withoutHan.cells()) {
+            Cell cell = scored.cell();
+            Tally tally = tallies.get(cell.collective());
+            if (tally != null && serves(cell) && cell.times().containsKey(Candidate.DEFAULT)) {
+                double ratio = cell.medianMicros(Candidate.DEFAULT) / scored.micros();
+                tally.compared++;
+                tally.hanWins += ratio * MARGIN < 1 ? 1 : 0;
+                tally.logGain += Math.log(ratio);
+            }
+        }
+    }
+
+    /** Whether the cell's call stays with han, so that no rule should be made from it. */
+    boolean keeps(Cell cell) {
+        Tally tally = tallies.get(cell.collective());
+        return tally != null && tally.keepsHan() && serves(cell);
+    }
+
+    private boolean keepsAny() {
+        return tallies.values().stream().anyMatch(Tally::keepsHan);
+    }
+
+    /** One parameter for each collective that is taken: han stays on for those that it won, and those not timed. */
+    Map<String, String> parameters() {
+        Map<String, String> parameters = new LinkedHashMap<>();
+        tallies.forEach((collective, tally) -> {
+            if (!tally.keepsHan()) {
+                parameters.put("coll_han_" + collective + "_dynamic_global_communicator_module", TUNED_MODULE);
+            }
+        });
+        return parameters;
+    }
+
+    List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        List<Collective> untimed = new ArrayList<>();
+        tallies.forEach((collective, tally) -> {
+            if (tally.compared == 0) {
+                untimed.add(collective);
+            } else if (tally.keepsHan()) {
+                notes.add(String.format(
+                        Locale.ROOT,
+                        "han keeps %s across nodes: it was clearly faster in %d of %s, and overall tuned would run"
+                                + " at %.2f times its speed",
+                        collective,
+                        tally.hanWins,
+                        Words.count(tally.compared, "cell"),
+                        Math.exp(tally.logGain / tally.compared)));
+            }
+        });
+        if (!untimed.isEmpty()) {
+            notes.add("han keeps " + Words.list(untimed, "and") + " across nodes: the default was not timed there, so"
+                    + " nothing shows that tuned is faster");
+        }
+        if (keepsAny()) {
+            notes.add("han passes its parts to tuned, so the rules also act inside it; to tune for a job without han,"
+                    + " add --mca coll ^han");
+        }
+        return notes;
+    }
+
+    static boolean takes(Selection selection) {
+        return selection instanceof Selection.Elsewhere other
+                && other.component().equals("han");
+    }
+
+    private boolean serves(Cell cell) {
+        return takes(pricing.select(cell, cell.call()));
+    }
+}

@@ -1,0 +1,94 @@
+package org.collsim.tune;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import org.collsim.io.InputException;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Configuration;
+import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.Measurements;
+
+/** What a rule file gains or loses on the cells in which at least two candidates were timed. */
+public record Score(List<CellScore> cells) {
+
+    /** Where the cost of a call that is left to Open MPI comes from. */
+    public enum DefaultCost {
+        /** The time of the algorithm that the release picks; the rows of algorithm 0 only where that is missing. */
+        PICKED,
+        /** The rows of algorithm 0, whichever release made them. */
+        ROWS
+    }
+
+    public Score {
+        cells = List.copyOf(cells);
+    }
+
+    public static Score of(Configuration configuration, Measurements measurements) {
+        return of(configuration, measurements, DefaultCost.PICKED);
+    }
+
+    public static Score of(Configuration configuration, Measurements measurements, DefaultCost defaultCost) {
+        requireRivals(measurements);
+        return new Scorer(configuration, defaultCost).score(measurements.cells());
+    }
+
+    static void requireRivals(Measurements measurements) {
+        if (measurements.cells().stream().noneMatch(Cell::hasRivals)) {
+            throw new InputException("there is nothing to compare: no call was timed with two algorithms in the same"
+                    + " job and layout; 'collsim plan' writes a campaign that does");
+        }
+    }
+
+    /** The geometric mean slow-down against the fastest candidate of each cell. */
+    public double slowDown() {
+        return geometricMean(CellScore::slowDown);
+    }
+
+    /** The same without the rule file. */
+    public double untunedSlowDown() {
+        return geometricMean(CellScore::untunedSlowDown);
+    }
+
+    /** How many times faster than without the rule file; below 1 it is a loss. */
+    public double gain() {
+        return untunedSlowDown() / slowDown();
+    }
+
+    public long count(CellScore.Status status) {
+        return cells.stream().filter(cell -> cell.status() == status).count();
+    }
+
+    /** The cells that lose any time: failing ones first, then the largest slow-downs. */
+    public List<CellScore> worst(int limit) {
+        return cells.stream()
+                .filter(cell -> cell.slowDown() > 1 || cell.status() == CellScore.Status.FAILS)
+                .sorted(Comparator.comparing((CellScore cell) -> cell.status() == CellScore.Status.FAILS)
+                        .thenComparingDouble(CellScore::slowDown)
+                        .reversed())
+                .limit(limit)
+                .toList();
+    }
+
+    public Map<Collective, Score> byCollective() {
+        Map<Collective, List<CellScore>> grouped = new EnumMap<>(Collective.class);
+        for (CellScore cell : cells) {
+            grouped.computeIfAbsent(cell.cell().collective(), unused -> new ArrayList<>())
+                    .add(cell);
+        }
+        Map<Collective, Score> scores = new EnumMap<>(Collective.class);
+        grouped.forEach((collective, own) -> scores.put(collective, new Score(own)));
+        return scores;
+    }
+
+    private double geometricMean(ToDoubleFunction<CellScore> ratio) {
+        double sum = 0;
+        for (CellScore cell : cells) {
+            sum += Math.log(ratio.applyAsDouble(cell));
+        }
+        return Math.exp(sum / Math.max(1, cells.size()));
+    }
+}

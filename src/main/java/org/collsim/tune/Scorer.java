@@ -1,0 +1,96 @@
+package org.collsim.tune;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Fallbacks;
+import org.collsim.catalogue.Hazards;
+import org.collsim.mpi.Call;
+import org.collsim.release.Release;
+import org.collsim.select.Configuration;
+import org.collsim.select.Origin;
+import org.collsim.select.Selection;
+import org.collsim.tune.CellScore.Status;
+import org.collsim.tune.timings.Candidate;
+import org.collsim.tune.timings.Cell;
+
+/** Asks the selector about each cell's call, and looks the answer up in the cell. */
+final class Scorer {
+    private final Release release;
+    private final Pricing tuned;
+    private final Pricing untuned;
+    private final Pricing untouched;
+    private final Score.DefaultCost defaultCost;
+
+    Scorer(Configuration configuration, Score.DefaultCost defaultCost) {
+        this(configuration, configuration.withoutRules(), defaultCost);
+    }
+
+    Scorer(Configuration configuration, Configuration baseline, Score.DefaultCost defaultCost) {
+        release = configuration.release();
+        tuned = new Pricing(configuration);
+        untuned = new Pricing(baseline);
+        untouched = new Pricing(Configuration.of(release).withLayout(configuration.layout()));
+        this.defaultCost = defaultCost;
+    }
+
+    Score score(List<Cell> cells) {
+        List<CellScore> scores = new ArrayList<>();
+        for (Cell cell : cells) {
+            if (cell.hasRivals()) {
+                scores.add(score(cell, cell.call()));
+            }
+        }
+        return new Score(scores);
+    }
+
+    private CellScore score(Cell cell, Call call) {
+        Selection selection = tuned.select(cell, call);
+        boolean fails = fails(selection, call);
+        Optional<Candidate> timed = fails ? Optional.empty() : timed(cell, call, selection);
+        return new CellScore(
+                cell,
+                describe(selection),
+                fails ? Status.FAILS : timed.isPresent() ? Status.TIMED : Status.UNTIMED,
+                micros(cell, timed),
+                micros(cell, timed(cell, call, untuned.select(cell, call))));
+    }
+
+    private Optional<Candidate> timed(Cell cell, Call call, Selection selection) {
+        Optional<Choice> choice = Pricing.choice(selection);
+        Optional<Candidate> own = choice.flatMap(picked -> tuned.timedAs(cell, call, picked));
+        boolean ruled = selection instanceof Selection.Tuned by && !(by.origin() instanceof Origin.Fixed);
+        if (defaultCost == Score.DefaultCost.ROWS && !ruled && isUntouched(cell, call, selection)) {
+            return Pricing.defaultRows(cell).or(() -> own);
+        }
+        return own.isEmpty() && isUntouched(cell, call, selection) ? Pricing.defaultRows(cell) : own;
+    }
+
+    /** Whether the call goes where it went in the runs of the default. */
+    private boolean isUntouched(Cell cell, Call call, Selection selection) {
+        return describe(selection).equals(describe(untouched.select(cell, call)));
+    }
+
+    private boolean fails(Selection selection, Call call) {
+        if (selection instanceof Selection.Tuned by) {
+            return Hazards.of(release, Fallbacks.executed(release, by.choice(), call, call.root()), call)
+                    .isPresent();
+        }
+        return selection instanceof Selection.OutOfRange || selection instanceof Selection.Fatal;
+    }
+
+    private String describe(Selection selection) {
+        if (selection instanceof Selection.Elsewhere elsewhere) {
+            return elsewhere.component();
+        }
+        if (selection instanceof Selection.OutOfRange bad) {
+            return "algorithm " + bad.id();
+        }
+        return Pricing.choice(selection).map(choice -> choice.describe(release)).orElse("nothing");
+    }
+
+    private static double micros(Cell cell, Optional<Candidate> timed) {
+        return timed.map(cell::medianMicros).orElseGet(cell::slowestMicros);
+    }
+}

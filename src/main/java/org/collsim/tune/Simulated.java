@@ -1,0 +1,126 @@
+package org.collsim.tune;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.ToDoubleFunction;
+import org.collsim.catalogue.Choice;
+import org.collsim.io.InputException;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Configuration;
+import org.collsim.sim.machine.Machine;
+import org.collsim.tune.calibrate.Model;
+import org.collsim.tune.calibrate.Phases;
+import org.collsim.tune.calibrate.Predictions;
+import org.collsim.tune.timings.Candidate;
+import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.Conditions;
+import org.collsim.tune.timings.Metric;
+import org.collsim.tune.timings.Times;
+
+/** Cells whose times come from the simulator. */
+public final class Simulated {
+    private static final long MAX_BYTES = 1 << 20;
+    private static final int SIZE_STEP = 4;
+
+    /** Without a list of rank counts, those of this many nodes are served, up to a number of ranks. */
+    private static final int USUAL_NODES = 8;
+
+    private static final int USUAL_MIN_RANKS = 64;
+    private static final int USUAL_MAX_RANKS = 256;
+
+    /**
+     * A cell that is yet to be predicted.
+     *
+     * @param cell it has no times
+     * @param factor what each predicted time is multiplied by
+     */
+    public record Request(Cell cell, List<Choice> choices, ToDoubleFunction<Model.Run> factor) {}
+
+    private Simulated() {}
+
+    /** Every collective on these rank counts, or on the usual ones if there are none. */
+    static List<Cell> cells(Configuration configuration, Machine machine, List<Integer> ranks, Phases progress) {
+        int ranksPerNode =
+                configuration.layout().isKnown() ? configuration.layout().ranksPerNode() : machine.ranksPerNode();
+        Model model = Model.of(machine.withLayout(ranksPerNode, machine.mapping()), configuration);
+        int most = (int) Math.max(USUAL_MIN_RANKS, Math.min(USUAL_MAX_RANKS, (long) USUAL_NODES * ranksPerNode));
+        List<Request> requests = new ArrayList<>();
+        for (Collective collective : Collective.values()) {
+            for (int count : ranks.isEmpty() ? RankCounts.upTo(most, ranksPerNode) : ranks) {
+                requests.addAll(requests(model, collective, count, MAX_BYTES));
+            }
+        }
+        List<Cell> cells = predict(model, requests, progress).stream()
+                .filter(Cell::hasRivals)
+                .toList();
+        if (cells.isEmpty()) {
+            throw new InputException("these rank counts are past the limit of " + Model.MAX_WORK / 1_000_000
+                    + " million messages for each call that tune simulates");
+        }
+        return cells;
+    }
+
+    /** The slowest rank's time of all {@link Variants} and of what the default picks, at sizes up to the given one. */
+    public static List<Request> requests(Model model, Collective collective, int ranks, long maxBytes) {
+        Conditions conditions = new Conditions("", 0, model.machine().ranksPerNode(), "", "");
+        List<Choice> variants = Variants.of(model.selector().configuration().tuned(), collective, ranks, maxBytes);
+        TreeSet<Long> sizes = new TreeSet<>(List.of(collective == Collective.BARRIER ? 0 : maxBytes));
+        for (long bytes = SIZE_STEP; bytes < sizes.last(); bytes *= SIZE_STEP) {
+            sizes.add(bytes);
+        }
+        List<Request> requests = new ArrayList<>();
+        for (long bytes : sizes) {
+            Cell cell = new Cell(collective, ranks, bytes, 0, conditions, Metric.SLOWEST, new TreeMap<>());
+            List<Choice> choices = new ArrayList<>(variants);
+            Pricing.choice(model.selector().select(cell.call()))
+                    .filter(picked -> !variants.contains(picked))
+                    .ifPresent(choices::add);
+            requests.add(new Request(cell, choices, model::correction));
+        }
+        return requests;
+    }
+
+    /** The candidates that run what the default picks in any of these cells. */
+    public static Set<Candidate> pickedByDefault(Model model, List<Cell> cells) {
+        Set<Candidate> picked = new TreeSet<>();
+        for (Cell cell : cells) {
+            Call call = cell.call();
+            Pricing.choice(model.selector().select(call))
+                    .ifPresent(choice -> picked.addAll(List.of(
+                            new Candidate(choice),
+                            new Candidate(Pricing.running(model.selector().release(), choice, call)))));
+        }
+        return picked;
+    }
+
+    /** A cell for each request, without the choices that fail or are too large to predict. */
+    public static List<Cell> predict(Model model, List<Request> requests, Phases progress) {
+        List<Model.Run> runs = new ArrayList<>();
+        for (Request request : requests) {
+            Call call = request.cell.call();
+            for (Choice choice : request.choices) {
+                runs.add(new Model.Run(call, choice, request.cell.conditions(), request.cell.metric()));
+            }
+        }
+        double[] micros = Predictions.of(model, runs, "predicting", progress);
+        List<Cell> cells = new ArrayList<>();
+        int next = 0;
+        for (Request request : requests) {
+            SortedMap<Candidate, Times> times = new TreeMap<>();
+            for (Choice choice : request.choices) {
+                double time = micros[next] * request.factor.applyAsDouble(runs.get(next));
+                next++;
+                if (!Double.isNaN(time)) {
+                    times.put(new Candidate(choice), Times.of(time));
+                }
+            }
+            cells.add(request.cell.withTimes(times));
+        }
+        return cells;
+    }
+}

@@ -1,0 +1,51 @@
+package org.collsim.tune;
+
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.Set;
+import org.collsim.mpi.Assumption;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Configuration;
+
+/**
+ * A rule file, what switches it on, and what it is expected to gain.
+ *
+ * @param text the file's content
+ * @param parameters the MCA parameters that must go with it, in order, apart from the file's name
+ * @param configuration the file as the release reads it, with those parameters
+ * @param score that configuration on the measurements; on the simulated times if there are none
+ * @param heldOutGain how many times faster than the default on measurements that were held out; empty without any
+ * @param unlocked what each assumption that was not made would gain
+ * @param notes what a user must know beyond the figures
+ */
+public record Tuning(
+        String text,
+        Map<String, String> parameters,
+        Configuration configuration,
+        Set<Assumption> assumed,
+        Settings settings,
+        Basis basis,
+        Score score,
+        HeldOut heldOut,
+        OptionalDouble heldOutGain,
+        Map<Collective, Part> parts,
+        Map<Assumption, Unlocked> unlocked,
+        List<String> notes) {
+
+    /** What cross-validation held out. */
+    public enum HeldOut {
+        REPETITIONS,
+        SIZES
+    }
+
+    /** One collective's share. */
+    public record Part(int rules, OptionalDouble heldOutGain) {}
+
+    /** How many times faster again, over all cells and for each collective that gains. */
+    public record Unlocked(double gain, Map<Collective, Double> byCollective) {}
+
+    public int rules() {
+        return parts.values().stream().mapToInt(Part::rules).sum();
+    }
+}
