@@ -1,0 +1,110 @@
+package org.collsim.cli;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.collsim.io.AtomicFile;
+import org.collsim.io.InputException;
+import org.collsim.mpi.Assumption;
+import org.collsim.report.TuningReport;
+import org.collsim.select.Configuration;
+import org.collsim.sim.machine.MachineFile;
+import org.collsim.tune.TuneOptions;
+import org.collsim.tune.Tuner;
+import org.collsim.tune.Tuning;
+import org.collsim.tune.timings.Measurements;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "tune",
+        header = "Make a short, safe rule file from timings.",
+        description = {
+            "With -o, the rules go to that file and the summary to standard output.",
+            "Without it, the rules go to standard output and the summary to standard error."
+        },
+        footer = {"", "Example:", "  collsim tune results/ --ompi 4.1.6 -o site.rules"})
+final class TuneCommand implements Subcommand {
+    @Parameters(arity = "0..*", paramLabel = "TIMINGS", description = TimingOptions.INPUTS)
+    private List<Path> inputs = new ArrayList<>();
+
+    @Option(
+            names = "--assume",
+            paramLabel = "LIST",
+            description = "Promises that unlock more algorithms: commutative, same-arguments, or all.")
+    private List<String> assumed = new ArrayList<>();
+
+    @Option(
+            names = "--ranks",
+            paramLabel = "LIST",
+            description = "Also serve these unmeasured rank counts, by interpolation and a calibrated model.")
+    private List<String> ranks = new ArrayList<>();
+
+    @Option(
+            names = "--machine",
+            paramLabel = "FILE",
+            description = "The model for --ranks, instead of calibrating one. Without timings, tune from it alone.")
+    private @Nullable String machine;
+
+    @Option(
+            names = "--price",
+            paramLabel = "X",
+            description = "What a rule must gain: 0.1 is 10%% in one cell. Default: chosen by cross-validation.")
+    private @Nullable Double price;
+
+    @Option(names = "--max-rules", paramLabel = "N", description = "Raise the price until the file is this short.")
+    private int maxRules = Integer.MAX_VALUE;
+
+    @Mixin
+    private TimingOptions timings = new TimingOptions();
+
+    @Mixin
+    private ConfigurationOptions settings = new ConfigurationOptions();
+
+    @Mixin
+    private OutputOptions output = new OutputOptions();
+
+    @Override
+    public int run(Console console) throws IOException {
+        boolean json = output.json();
+        if (inputs.isEmpty() && machine == null) {
+            throw new InputException("name the timings, or give --machine to tune from simulation alone");
+        }
+        if (settings.rules() != null) {
+            throw new InputException("tune writes a new rule file and reads none; to rate one, use 'collsim score'");
+        }
+        TuneOptions options = options();
+        Configuration configuration =
+                Configuration.of(settings.parameters(console)).withLayout(settings.layout());
+        Measurements measurements = inputs.isEmpty() ? Measurements.NONE : timings.read(inputs, configuration, console);
+        Tuning tuning;
+        try (PhaseBar bar = new PhaseBar(console)) {
+            tuning = Tuner.tune(configuration, measurements, options, bar);
+        }
+        output.write(console, out -> out.write(tuning.text()));
+        tuning.notes().forEach(console::note);
+        TuningReport report = new TuningReport(tuning, output.file());
+        writeSummary(console, output, json ? report::json : report::text);
+        return FINE;
+    }
+
+    /** A summary takes standard output only when the result itself has gone to a file. */
+    static void writeSummary(Console console, OutputOptions output, AtomicFile.Content<Writer> summary)
+            throws IOException {
+        summary.writeTo(output.file() == null ? console.err() : console.out());
+        console.err().flush();
+    }
+
+    private TuneOptions options() {
+        TuneOptions options = TuneOptions.SAFE.withMaxRules(maxRules);
+        options = ranks.isEmpty() ? options : options.withRanks(NumberList.ranks("--ranks", String.join(",", ranks)));
+        options = assumed.isEmpty() ? options : options.withAssumed(Assumption.parse(String.join(",", assumed)));
+        options = machine == null ? options : options.withMachine(MachineFile.find(machine));
+        return price == null ? options : options.withPrice(price);
+    }
+}

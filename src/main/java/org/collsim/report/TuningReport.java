@@ -1,0 +1,144 @@
+package org.collsim.report;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.TreeSet;
+import org.collsim.io.Json;
+import org.collsim.io.Words;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Collective;
+import org.collsim.tune.Basis;
+import org.collsim.tune.Score;
+import org.collsim.tune.Tuning;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a tuned file gains, and how to switch it on.
+ *
+ * @param file where it was written; null for standard output
+ */
+public record TuningReport(Tuning tuning, @Nullable Path file) {
+    private static final Tuning.Part UNTUNED = new Tuning.Part(0, OptionalDouble.empty());
+
+    public void text(Writer out) throws IOException {
+        boolean simulated = tuning.basis() == Basis.SIMULATED;
+        out.write(Words.count(tuning.rules(), "rule") + " for Open MPI "
+                + tuning.configuration().release() + ", "
+                + (tuning.assumed().isEmpty()
+                        ? "assuming nothing"
+                        : "assuming " + Words.list(new TreeSet<>(tuning.assumed()), "and"))
+                + ".\nGeometric mean slow-down against the fastest "
+                + (simulated
+                        ? "algorithm, PREDICTED by simulation alone"
+                        : "measured, by " + ScoreReport.metrics(tuning.score()))
+                + ":\n\n");
+        TextTable table = new TextTable("collective", "cells", "rules", "no file", "this file", "gain", "held out");
+        tuning.score().byCollective().forEach((collective, own) -> row(table, collective, own, part(collective)));
+        row(table, "all", tuning.score(), new Tuning.Part(tuning.rules(), tuning.heldOutGain()));
+        out.write(table + "\n");
+        if (tuning.heldOutGain().isPresent()) {
+            out.write("'held out' is the gain to expect: it is cross-validated on " + heldOut()
+                    + " that the rules had not seen.\n");
+        }
+        for (var unlocked : tuning.unlocked().entrySet()) {
+            List<String> gains = new ArrayList<>();
+            unlocked.getValue().byCollective().forEach((name, gain) -> gains.add(name + " " + Figures.ratio(gain)));
+            out.write("--assume " + unlocked.getKey() + " would gain "
+                    + (gains.isEmpty()
+                            ? "nothing"
+                            : Figures.ratio(unlocked.getValue().gain()) + " more (" + String.join(", ", gains) + ")")
+                    + ".\n");
+        }
+        if (tuning.rules() == 0) {
+            out.write("\nNothing beats the default, so there is nothing to switch on.\n");
+            if (tuning.parameters().size() == 1) {
+                return;
+            }
+            out.write("Tuned's default does beat han, though.\n");
+        }
+        out.write("\nTo switch it on, give mpirun:\n\n");
+        for (var parameter : parameters().entrySet()) {
+            out.write("  --mca " + parameter.getKey() + " " + Words.shellQuote(parameter.getValue()) + "\n");
+        }
+    }
+
+    public void json(Writer out) throws IOException {
+        Json.write(out, json -> {
+            json.writeStartObject();
+            json.writeStringField("ompi", tuning.configuration().release().toString());
+            json.writeBooleanField("predicted", tuning.basis() == Basis.SIMULATED);
+            Json.strings(json, "assumed", new TreeSet<>(tuning.assumed()));
+            json.writeNumberField("price", tuning.settings().price());
+            json.writeNumberField("neighbour_weight", tuning.settings().neighbourWeight());
+            json.writeStringField("held_out", heldOut());
+            fields(json, tuning.score(), new Tuning.Part(tuning.rules(), tuning.heldOutGain()));
+            json.writeArrayFieldStart("collectives");
+            for (var own : tuning.score().byCollective().entrySet()) {
+                json.writeStartObject();
+                json.writeStringField("collective", own.getKey().toString());
+                fields(json, own.getValue(), part(own.getKey()));
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+            json.writeObjectFieldStart("gain_if_assumed");
+            for (var unlocked : tuning.unlocked().entrySet()) {
+                json.writeNumberField(
+                        unlocked.getKey().toString(), unlocked.getValue().gain());
+            }
+            json.writeEndObject();
+            json.writeObjectFieldStart("mca");
+            for (var parameter : parameters().entrySet()) {
+                json.writeStringField(parameter.getKey(), parameter.getValue());
+            }
+            json.writeEndObject();
+            Json.strings(json, "notes", tuning.notes());
+            json.writeEndObject();
+        });
+    }
+
+    /** Each process opens the file from its own folder, so the path is absolute. */
+    private Map<String, String> parameters() {
+        Map<String, String> parameters = new LinkedHashMap<>(tuning.parameters());
+        parameters.put(
+                TunedParameters.RULES_FILENAME,
+                file == null ? "FILE" : file.toAbsolutePath().normalize().toString());
+        return parameters;
+    }
+
+    private Tuning.Part part(Collective collective) {
+        return tuning.parts().getOrDefault(collective, UNTUNED);
+    }
+
+    private String heldOut() {
+        return tuning.heldOut().name().toLowerCase(Locale.ROOT);
+    }
+
+    private static void fields(JsonGenerator json, Score score, Tuning.Part part) throws IOException {
+        json.writeNumberField("rules", part.rules());
+        ScoreReport.fields(json, score);
+        if (part.heldOutGain().isPresent()) {
+            json.writeNumberField("held_out_gain", part.heldOutGain().getAsDouble());
+        }
+    }
+
+    private static void row(TextTable table, Object name, Score score, Tuning.Part part) {
+        table.add(
+                name,
+                score.cells().size(),
+                part.rules(),
+                Figures.ratio(score.untunedSlowDown()),
+                Figures.ratio(score.slowDown()),
+                Figures.ratio(score.gain()),
+                part.heldOutGain().isPresent()
+                        ? Figures.ratio(part.heldOutGain().getAsDouble())
+                        : "-");
+    }
+}
