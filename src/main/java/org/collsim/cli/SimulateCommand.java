@@ -25,7 +25,7 @@ import org.collsim.sim.goal.GoalWriter;
 import org.collsim.sim.goal.LogGops;
 import org.collsim.sim.goal.LogGopsRun;
 import org.collsim.sim.goal.Schedule;
-import org.collsim.sim.machine.EagerLimits;
+import org.collsim.sim.machine.TransportLimits;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.MachineFile;
 import org.collsim.sim.time.Candidate;
@@ -158,7 +158,7 @@ final class SimulateCommand implements Subcommand {
         String format = output.format("text", "json", "csv");
         List<Call> calls = isSweep() ? sweep() : List.of(call.call());
         Configuration configuration = configurationOptions.configuration(console);
-        Machine machine = EagerLimits.apply(configuration.parameters(), described);
+        Machine machine = TransportLimits.apply(configuration.parameters(), described);
         if (machine.withinNode().eagerLimitBytes() != described.withinNode().eagerLimitBytes()
                 || machine.betweenNodes().eagerLimitBytes()
                         != described.betweenNodes().eagerLimitBytes()) {

@@ -7,8 +7,9 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * One list of envelopes for each rank, oldest first. Nearly always the wanted one is near the front, so a list is a
- * ring of pooled links; when a search runs long, that rank's list moves into a {@link SourceIndex} until it is empty.
+ * One list of envelopes for each rank, oldest first. Nearly always the wanted one is at or near the front, so the front
+ * lies in a flat array and the rest in a ring of pooled links. When a search runs long, the rest moves into a
+ * {@link SourceIndex} until that is empty.
  */
 final class MatchLists {
     private static final int LONGEST_SEARCH = 12;
@@ -20,21 +21,36 @@ final class MatchLists {
     private static final int SOURCE = 1;
     private static final int TAG = 2;
     private static final int HANDLE = 3;
+    private static final int WIDTH = 4;
 
-    private final IntRecords links = new IntRecords(4);
+    private final IntRecords links = new IntRecords(WIDTH);
 
-    /** By rank: the newest link, whose next is the oldest; or EMPTY or INDEXED. */
-    private final int[] newest;
+    /**
+     * By rank, the fields of a link: an envelope older than the rest, unless its handle is NONE; and as NEXT the newest
+     * of the rest, whose next is their oldest, or EMPTY or INDEXED.
+     */
+    private final int[] fronts;
 
     private SourceIndex[] indexes = {};
 
     MatchLists(int ranks) {
-        newest = new int[ranks];
-        Arrays.fill(newest, EMPTY);
+        fronts = new int[WIDTH * ranks];
+        Arrays.fill(fronts, EMPTY); // which is also NONE
     }
 
     void add(int rank, int source, int tag, int handle) {
-        int last = newest[rank];
+        int front = WIDTH * rank;
+        if (fronts[front + HANDLE] == NONE && fronts[front + NEXT] == EMPTY) {
+            fronts[front + SOURCE] = source;
+            fronts[front + TAG] = tag;
+            fronts[front + HANDLE] = handle;
+        } else {
+            addToRest(rank, source, tag, handle);
+        }
+    }
+
+    private void addToRest(int rank, int source, int tag, int handle) {
+        int last = fronts[WIDTH * rank + NEXT];
         if (last == INDEXED) {
             indexes[rank].add(source, tag, handle);
             return;
@@ -49,15 +65,22 @@ final class MatchLists {
             links.set(link, NEXT, links.get(last, NEXT));
             links.set(last, NEXT, link);
         }
-        newest[rank] = link;
+        fronts[WIDTH * rank + NEXT] = link;
     }
 
     /** Removes the oldest envelope that fits and returns its handle, or NONE. */
     int take(int rank, int source, int tag) {
-        int last = newest[rank];
-        if (last == EMPTY) {
-            return NONE;
+        int front = WIDTH * rank;
+        int handle = fronts[front + HANDLE];
+        if (handle != NONE && fits(fronts[front + SOURCE], source) && fits(fronts[front + TAG], tag)) {
+            fronts[front + HANDLE] = NONE;
+            return handle;
         }
+        return fronts[front + NEXT] == EMPTY ? NONE : takeFromRest(rank, source, tag);
+    }
+
+    private int takeFromRest(int rank, int source, int tag) {
+        int last = fronts[WIDTH * rank + NEXT];
         if (last == INDEXED) {
             return takeIndexed(rank, source, tag);
         }
@@ -67,7 +90,7 @@ final class MatchLists {
             if (fits(links.get(link, SOURCE), source) && fits(links.get(link, TAG), tag)) {
                 links.set(previous, NEXT, links.get(link, NEXT));
                 if (link == last) {
-                    newest[rank] = previous == link ? EMPTY : previous;
+                    fronts[WIDTH * rank + NEXT] = previous == link ? EMPTY : previous;
                 }
                 links.free(link);
                 return links.get(link, HANDLE);
@@ -82,7 +105,12 @@ final class MatchLists {
     }
 
     int[] handles(int rank) {
-        int last = newest[rank];
+        int front = fronts[WIDTH * rank + HANDLE];
+        return front == NONE ? restHandles(rank) : IntStream.concat(IntStream.of(front), IntStream.of(restHandles(rank))).toArray();
+    }
+
+    private int[] restHandles(int rank) {
+        int last = fronts[WIDTH * rank + NEXT];
         if (last == INDEXED) {
             return indexes[rank].handles();
         }
@@ -100,14 +128,14 @@ final class MatchLists {
         SourceIndex index = indexes[rank];
         int handle = index.take(source, tag);
         if (index.isEmpty()) {
-            newest[rank] = EMPTY;
+            fronts[WIDTH * rank + NEXT] = EMPTY;
             Arrays.fill(indexes, rank, rank + 1, null);
         }
         return handle;
     }
 
     private void moveToIndex(int rank) {
-        int last = newest[rank];
+        int last = fronts[WIDTH * rank + NEXT];
         int length = 1;
         for (int link = links.get(last, NEXT); link != last; link = links.get(link, NEXT)) {
             length++;
@@ -120,9 +148,9 @@ final class MatchLists {
             link = next;
         }
         if (indexes.length == 0) {
-            indexes = new SourceIndex[newest.length];
+            indexes = new SourceIndex[fronts.length / WIDTH];
         }
         indexes[rank] = index;
-        newest[rank] = INDEXED;
+        fronts[WIDTH * rank + NEXT] = INDEXED;
     }
 }

@@ -24,12 +24,7 @@ final class Engine {
     private final LongConsumer progress;
     private final EventQueue events = new EventQueue();
     private final Pml pml;
-
-    /** Null once a rank has returned. */
-    private final @Nullable Program[] programs;
-
-    private final byte[] awaitedGroup;
-    private final int[] allowedPending;
+    private final RankState[] ranks;
     private int returned;
     private long messages;
     private long bytes;
@@ -45,86 +40,81 @@ final class Engine {
         this.programOf = programOf;
         this.progress = progress;
         skew = machine.skew();
-        pml = new Pml(machine, size, events, observer);
-        programs = new Program[size];
-        awaitedGroup = new byte[size];
-        allowedPending = new int[size];
+        ranks = RankState.place(machine, size);
+        pml = new Pml(machine, ranks, events, observer);
     }
 
     Prediction run() {
-        for (int rank = 0; rank < programs.length; rank++) {
-            start(rank);
+        for (RankState rank : ranks) {
+            Program program = programOf.apply(rank.id);
+            rank.program = program;
+            pml.enter(rank, skew.startNanos(rank.id));
+            runUntilBlocked(rank, program);
         }
         while (outcome == Outcome.OK && events.next()) {
-            int rank = pml.progress(events.first(), events.second());
-            if (rank >= 0) {
-                resume(rank);
-            }
+            handleEvent();
         }
         progress.accept(messages % MESSAGES_PER_REPORT);
         return result();
     }
 
-    private void start(int rank) {
-        Program program = programOf.apply(rank);
-        programs[rank] = program;
-        pml.enter(rank, skew.startNanos(rank));
-        runUntilBlocked(rank, program);
-    }
-
-    private void resume(int rank) {
-        Program program = programs[rank];
-        if (program != null && mayGoOn(rank, program, awaitedGroup[rank], allowedPending[rank])) {
+    private void handleEvent() {
+        RankState rank = pml.progress(events.first(), events.second());
+        Program program = rank == null ? null : rank.program;
+        if (rank != null && program != null && mayGoOn(rank, program, rank.awaitedGroup, rank.allowedPending)) {
             runUntilBlocked(rank, program);
         }
     }
 
-    private void runUntilBlocked(int rank, Program program) {
-        while (true) {
+    private void runUntilBlocked(RankState rank, Program program) {
+        boolean running = true;
+        while (running) {
             Step step = program.next();
-            switch (step) {
-                case SEND, ISEND -> send(rank, program);
-                case RECV, IRECV -> pml.receive(rank, program.peer(), program.tag(), program.bytes(), program.group());
-                case COPY -> pml.copy(rank, program.bytes());
-                case REDUCE -> pml.reduce(rank, program.bytes());
-                case WAIT, WAIT_ANY, ENTER, LEAVE -> {}
-                case FAIL, DONE -> {
-                    stop(rank, step == Step.FAIL ? program.failure() : Outcome.OK);
-                    return;
-                }
-            }
-            if (step == Step.SEND || step == Step.RECV || step == Step.WAIT || step == Step.WAIT_ANY) {
-                int group = step == Step.WAIT_ANY ? ANY_REQUEST : program.group();
-                int allowed = step == Step.WAIT ? program.allowedPending() : 0;
-                if (!mayGoOn(rank, program, group, allowed)) {
-                    awaitedGroup[rank] = (byte) group;
-                    allowedPending[rank] = allowed;
-                    return;
-                }
+            if (step == Step.SEND || step == Step.ISEND) {
+                send(rank, program);
+                running = step == Step.ISEND || await(rank, program, Program.BLOCKING, 0);
+            } else if (step == Step.RECV || step == Step.IRECV) {
+                pml.receive(rank, program.peer(), program.tag(), program.bytes(), program.group());
+                running = step == Step.IRECV || await(rank, program, Program.BLOCKING, 0);
+            } else if (step == Step.WAIT) {
+                running = await(rank, program, program.group(), program.allowedPending());
+            } else if (step == Step.WAIT_ANY) {
+                running = await(rank, program, ANY_REQUEST, 0);
+            } else if (step == Step.REDUCE) {
+                pml.reduce(rank, program.bytes());
+            } else if (step == Step.COPY) {
+                pml.copy(rank, program.bytes());
+            } else if (step == Step.DONE || step == Step.FAIL) {
+                stop(rank, step == Step.FAIL ? program.failure() : Outcome.OK);
+                running = false;
             }
         }
     }
 
-    private boolean mayGoOn(int rank, Program program, int group, int allowed) {
-        return group == ANY_REQUEST
-                ? program.wake(pml.pending(rank, 0), pml.pending(rank, 1))
-                : pml.pending(rank, group) <= allowed;
+    private static boolean await(RankState rank, Program program, int group, int allowed) {
+        rank.awaitedGroup = group;
+        rank.allowedPending = allowed;
+        return mayGoOn(rank, program, group, allowed);
     }
 
-    private void send(int rank, Program program) {
+    private static boolean mayGoOn(RankState rank, Program program, int group, int allowed) {
+        return group == ANY_REQUEST ? program.wake(rank.pending(0), rank.pending(1)) : rank.pending(group) <= allowed;
+    }
+
+    private void send(RankState rank, Program program) {
         long size = program.bytes();
         pml.send(rank, program.peer(), program.tag(), size, program.group(), program.synchronous());
         bytes += size;
         if (bytes < 0) {
             throw new LimitException("the messages pass the limit of 2^63 bytes in all");
         }
-        if (++messages % MESSAGES_PER_REPORT == 0) {
+        if ((++messages & (MESSAGES_PER_REPORT - 1)) == 0) {
             progress.accept(MESSAGES_PER_REPORT);
         }
     }
 
-    private void stop(int rank, Outcome how) {
-        programs[rank] = null;
+    private void stop(RankState rank, Outcome how) {
+        rank.program = null;
         returned++;
         if (outcome == Outcome.OK) {
             outcome = how;
@@ -134,17 +124,17 @@ final class Engine {
     private Prediction result() {
         long slowest = 0;
         double sum = 0;
-        for (int rank = 0; rank < programs.length; rank++) {
-            long nanos = pml.clock(rank) - skew.startNanos(rank);
+        for (RankState rank : ranks) {
+            long nanos = rank.clock - skew.startNanos(rank.id);
             slowest = Math.max(slowest, nanos);
             sum += (double) nanos;
         }
         Outcome end = outcome;
         if (pml.truncated()) {
             end = Outcome.MPI_ERR_TRUNCATE;
-        } else if (end == Outcome.OK && returned < programs.length) {
+        } else if (end == Outcome.OK && returned < ranks.length) {
             end = Outcome.HANG;
         }
-        return new Prediction(end, slowest, Math.round(sum / programs.length), messages, bytes).withOutcome(end);
+        return new Prediction(end, slowest, Math.round(sum / ranks.length), messages, bytes).withOutcome(end);
     }
 }

@@ -25,8 +25,10 @@ public final class EventQueue {
         @Nullable
         Chunk next;
 
-        /** In a bucket's newest chunk: the bucket's earliest time. */
+        /** In a bucket's newest chunk: the bucket's earliest and latest time. */
         long earliest;
+
+        long latest;
     }
 
     private final @Nullable Chunk[] newest = new Chunk[LEVELS * DIGITS];
@@ -50,6 +52,7 @@ public final class EventQueue {
             chunk = extend(bucket, chunk);
         }
         chunk.earliest = Math.min(chunk.earliest, time);
+        chunk.latest = Math.max(chunk.latest, time);
         long[] events = chunk.events;
         int end = chunk.end;
         events[end] = time;
@@ -92,11 +95,13 @@ public final class EventQueue {
         if (last == null) {
             chunk.next = chunk;
             chunk.earliest = Long.MAX_VALUE;
+            chunk.latest = 0;
             filled[bucket / Long.SIZE] |= 1L << bucket;
             filledWords |= 1L << (bucket / Long.SIZE);
         } else {
             chunk.next = last.next;
             chunk.earliest = last.earliest;
+            chunk.latest = last.latest;
             last.next = chunk;
         }
         newest[bucket] = chunk;
@@ -132,7 +137,7 @@ public final class EventQueue {
             newest[bucket] = null;
             last.next = null;
             now = last.earliest;
-            if (bucket < DIGITS || (oldest == last && last.end == EVENT_LONGS)) {
+            if (last.latest == now) {
                 return oldest;
             }
             spread(oldest);

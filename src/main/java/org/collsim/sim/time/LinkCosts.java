@@ -29,6 +29,8 @@ final class LinkCosts {
     /** What a header alone costs. */
     final Cost header;
 
+    private Cost latest;
+
     LinkCosts(Link link) {
         this.link = link;
         eagerLimitBytes = link.eagerLimitBytes();
@@ -38,6 +40,7 @@ final class LinkCosts {
         }
         leastLatency = Nanos.of(least);
         header = compute(link, leastLatency, 0);
+        latest = header;
     }
 
     long headerLatency() {
@@ -45,12 +48,17 @@ final class LinkCosts {
     }
 
     Cost of(long bytes) {
+        return latest.bytes == bytes ? latest : lookUp(bytes);
+    }
+
+    private Cost lookUp(long bytes) {
         int slot = (int) ((bytes * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - CACHE_BITS));
         Cost cost = recent[slot];
         if (cost == null || cost.bytes != bytes) {
             cost = compute(link, leastLatency, bytes);
             recent[slot] = cost;
         }
+        latest = cost;
         return cost;
     }
 

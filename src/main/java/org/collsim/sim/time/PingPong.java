@@ -11,15 +11,17 @@ final class PingPong {
 
     static double halfRoundTripNanos(Machine machine, boolean betweenNodes, long bytes) {
         EventQueue events = new EventQueue();
-        Pml pml = new Pml(machine.withLayout(betweenNodes ? 1 : 2, Machine.Mapping.CORE), 2, events, null);
+        RankState[] ranks = RankState.place(machine.withLayout(betweenNodes ? 1 : 2, Machine.Mapping.CORE), 2);
+        Pml pml = new Pml(machine, ranks, events, null);
         for (int leg = 0; leg < 2 * ROUND_TRIPS; leg++) {
-            int sender = leg % 2;
-            pml.receive(1 - sender, sender, 0, bytes, Program.BLOCKING);
-            pml.send(sender, 1 - sender, 0, bytes, 0, false);
-            while (pml.pending(1 - sender, Program.BLOCKING) > 0 && events.next()) {
+            RankState sender = ranks[leg % 2];
+            RankState receiver = ranks[1 - leg % 2];
+            pml.receive(receiver, sender.id, 0, bytes, Program.BLOCKING);
+            pml.send(sender, receiver.id, 0, bytes, 0, false);
+            while (receiver.pending(Program.BLOCKING) > 0 && events.next()) {
                 pml.progress(events.first(), events.second());
             }
         }
-        return pml.clock(0) / (2.0 * ROUND_TRIPS);
+        return ranks[0].clock / (2.0 * ROUND_TRIPS);
     }
 }

@@ -15,7 +15,7 @@ import org.collsim.sim.time.LinkCosts.Cost;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The point-to-point layer, after pml/ob1, and the clock of each rank's processor, which runs ahead of the present.
+ * The point-to-point layer, after pml/ob1, and what it and a rank's own work cost the rank's processor.
  *
  * <p>An eager send is complete once its overhead is paid. A larger or synchronous one sends only a header; when that is
  * matched, the receiver fetches the data and then tells the sender, whose request completes on that word.
@@ -28,34 +28,32 @@ final class Pml {
     private static final int BYTES = 2;
     private static final int NO_PEER = -1;
 
+    private final RankState[] ranks;
     private final EventQueue events;
     private final Network network;
+    private final LinkCosts withinNode;
+    private final LinkCosts betweenNodes;
     private final Matcher matcher;
-    private final IntRecords unexpected = new IntRecords(4);
     private final Machine.Compute compute;
     private final double memoryNanosPerByte;
     private final Activity.@Nullable Observer observer;
-    private final long[] clocks;
-    private final int[] pending;
+    private final IntRecords unexpected = new IntRecords(4);
+
+    /** The record that the next unexpected message will get. */
+    private int nextUnexpected = unexpected.allocate();
+
     private boolean truncated;
 
-    Pml(Machine machine, int size, EventQueue events, Activity.@Nullable Observer observer) {
+    Pml(Machine machine, RankState[] ranks, EventQueue events, Activity.@Nullable Observer observer) {
+        this.ranks = ranks;
         this.events = events;
         this.observer = observer;
-        network = new Network(machine, size, events);
-        matcher = new Matcher(size);
+        network = new Network(events);
+        withinNode = new LinkCosts(machine.withinNode());
+        betweenNodes = new LinkCosts(machine.betweenNodes());
+        matcher = new Matcher(ranks.length);
         compute = machine.compute();
         memoryNanosPerByte = machine.withinNode().sharedNanosPerByte();
-        clocks = new long[size];
-        pending = new int[Program.GROUPS * size];
-    }
-
-    long clock(int rank) {
-        return clocks[rank];
-    }
-
-    int pending(int rank, int group) {
-        return pending[Program.GROUPS * rank + group];
     }
 
     /** Whether a message has met a receive that was too small for it. */
@@ -63,36 +61,36 @@ final class Pml {
         return truncated;
     }
 
-    void enter(int rank, long startNanos) {
+    void enter(RankState rank, long startNanos) {
         occupy(rank, Activity.ENTER, startNanos, Nanos.of(compute.callNanos()), 0, NO_PEER, 0);
     }
 
-    void copy(int rank, long bytes) {
+    void copy(RankState rank, long bytes) {
         work(rank, Activity.COPY, bytes, compute.copyNanosPerByte());
     }
 
-    void reduce(int rank, long bytes) {
+    void reduce(RankState rank, long bytes) {
         work(rank, Activity.REDUCE, bytes, compute.reduceNanosPerByte());
     }
 
-    void send(int rank, int target, int tag, long bytes, int group, boolean synchronous) {
-        long envelope = Envelope.of(rank, target, tag, group, network.apart(rank, target));
-        LinkCosts link = network.link(envelope);
+    void send(RankState rank, int target, int tag, long bytes, int group, boolean synchronous) {
+        long envelope = Envelope.of(rank.id, target, tag, group, rank.node != ranks[target].node);
+        LinkCosts link = link(envelope);
         long nanos;
         if (bytes <= link.eagerLimitBytes && !synchronous) {
             nanos = link.of(bytes).send();
         } else {
             nanos = link.header.overhead();
             envelope = Envelope.withKind(envelope, READY_TO_SEND);
-            pending[Program.GROUPS * rank + group]++;
+            rank.addPending(group, 1);
         }
         events.add(occupy(rank, Activity.SEND, 0, nanos, 0, target, bytes) + link.leastLatency, envelope, bytes);
     }
 
-    void receive(int rank, int source, int tag, long bytes, int group) {
-        int receive = (int) Math.min(bytes, UNBOUNDED) * Program.GROUPS + group;
-        pending[Program.GROUPS * rank + group]++;
-        int message = matcher.post(rank, source == Program.ANY_SOURCE ? Matcher.ANY : source, tag, receive);
+    void receive(RankState rank, int source, int tag, long bytes, int group) {
+        int receive = (int) Math.min(bytes, UNBOUNDED) << 2 | group;
+        rank.addPending(group, 1);
+        int message = matcher.post(rank.id, source == Program.ANY_SOURCE ? Matcher.ANY : source, tag, receive);
         if (message != Matcher.NONE) {
             long envelope = unexpected.getLong(message, ENVELOPE);
             long sentBytes = unexpected.getLong(message, BYTES);
@@ -104,31 +102,35 @@ final class Pml {
         }
     }
 
-    /** Handles a message's event. Returns the rank that has taken it in, or -1 if it is still under way. */
-    int progress(long envelope, long bytes) {
+    /** Handles a message's event. Returns the rank that has taken it in, or null if it is still under way. */
+    @Nullable
+    RankState progress(long envelope, long bytes) {
+        RankState source = ranks[Envelope.source(envelope)];
+        RankState target = ranks[Envelope.target(envelope)];
+        LinkCosts link = link(envelope);
         int kind = Envelope.kind(envelope);
         if (kind == FINISHED) {
-            int sender = Envelope.source(envelope);
-            long nanos = network.link(envelope).header.overhead();
-            occupy(sender, Activity.FINISH, events.time(), nanos, 0, Envelope.target(envelope), bytes);
-            pending[Program.GROUPS * sender + Envelope.sendGroup(envelope)]--;
-            return sender;
+            occupy(source, Activity.FINISH, events.time(), link.header.overhead(), 0, target.id, bytes);
+            source.addPending(Envelope.sendGroup(envelope), -1);
+            return source;
         }
-        if (!network.advance(events.time(), envelope, bytes)) {
-            return NO_PEER;
+        Cost cost = kind == READY_TO_SEND ? link.header : link.of(bytes);
+        if (!network.advance(source, target, envelope, bytes, cost)) {
+            return null;
         }
-        int rank = Envelope.target(envelope);
         if (kind == DATA) {
-            finish(rank, envelope, bytes, network.betweenNodes.of(bytes).overhead());
+            finish(target, envelope, bytes, cost.overhead());
         } else {
-            takeIn(rank, envelope, bytes);
+            takeIn(target, envelope, bytes, cost);
         }
-        return rank;
+        return target;
     }
 
-    private void takeIn(int rank, long envelope, long bytes) {
-        LinkCosts link = network.link(envelope);
-        Cost cost = Envelope.kind(envelope) == EAGER ? link.of(bytes) : link.header;
+    private LinkCosts link(long envelope) {
+        return Envelope.crossesNodes(envelope) ? betweenNodes : withinNode;
+    }
+
+    private void takeIn(RankState rank, long envelope, long bytes, Cost cost) {
         int source = Envelope.source(envelope);
         long ready = events.time() + cost.extraLatency();
         long nanos = cost.overhead();
@@ -141,32 +143,31 @@ final class Pml {
         }
         occupy(rank, Activity.RECEIVE, ready, nanos, memoryNanos, source, bytes);
 
-        int message = unexpected.allocate();
-        int receive = matcher.arrive(rank, source, Envelope.tag(envelope), message);
+        int receive = matcher.arrive(rank.id, source, Envelope.tag(envelope), nextUnexpected);
         if (receive == Matcher.NONE) {
-            unexpected.setLong(message, ENVELOPE, envelope);
-            unexpected.setLong(message, BYTES, bytes);
+            unexpected.setLong(nextUnexpected, ENVELOPE, envelope);
+            unexpected.setLong(nextUnexpected, BYTES, bytes);
+            nextUnexpected = unexpected.allocate();
         } else {
-            unexpected.free(message);
             match(rank, envelope, bytes, receive);
         }
     }
 
-    private void match(int rank, long envelope, long bytes, int receive) {
-        int room = receive / Program.GROUPS;
-        int group = receive % Program.GROUPS;
+    private void match(RankState rank, long envelope, long bytes, int receive) {
+        int room = receive >>> 2;
+        int group = receive & 3;
         if (bytes > room && room != UNBOUNDED) {
             truncated = true;
         }
         if (Envelope.kind(envelope) == EAGER) {
-            pending[Program.GROUPS * rank + group]--;
+            rank.addPending(group, -1);
         } else {
             fetch(rank, Envelope.withReceiveGroup(envelope, group), bytes);
         }
     }
 
-    private void fetch(int rank, long envelope, long bytes) {
-        LinkCosts link = network.link(envelope);
+    private void fetch(RankState rank, long envelope, long bytes) {
+        LinkCosts link = link(envelope);
         Cost cost = link.of(bytes);
         int source = Envelope.source(envelope);
         if (bytes <= link.eagerLimitBytes) {
@@ -184,29 +185,30 @@ final class Pml {
         }
     }
 
-    private void finish(int rank, long envelope, long bytes, long completionNanos) {
-        LinkCosts link = network.link(envelope);
+    private void finish(RankState rank, long envelope, long bytes, long completionNanos) {
+        LinkCosts link = link(envelope);
         long nanos = completionNanos + link.header.overhead();
         long told = occupy(rank, Activity.FINISH, events.time(), nanos, 0, Envelope.source(envelope), bytes);
         long word = Envelope.withStage(Envelope.withKind(envelope, FINISHED), DELIVERED);
         events.add(told + link.headerLatency(), word, bytes);
-        pending[Program.GROUPS * rank + Envelope.receiveGroup(envelope)]--;
+        rank.addPending(Envelope.receiveGroup(envelope), -1);
     }
 
-    private void work(int rank, Activity activity, long bytes, double nanosPerByte) {
+    private void work(RankState rank, Activity activity, long bytes, double nanosPerByte) {
         occupy(rank, activity, 0, Nanos.of(bytes * nanosPerByte), Nanos.of(bytes * memoryNanosPerByte), NO_PEER, bytes);
     }
 
     /** Keeps a rank's processor busy, from when both it and the work are ready, and returns the end. */
-    private long occupy(int rank, Activity activity, long ready, long nanos, long memoryNanos, int peer, long bytes) {
-        long start = Math.max(clocks[rank], ready);
+    private long occupy(
+            RankState rank, Activity activity, long ready, long nanos, long memoryNanos, int peer, long bytes) {
+        long start = Math.max(rank.clock, ready);
         long end = start + nanos;
         if (memoryNanos > 0) {
-            end = Math.max(end, network.useMemory(rank, events.time(), memoryNanos));
+            end = Math.max(end, network.useMemory(rank, memoryNanos));
         }
-        clocks[rank] = Nanos.checked(end);
+        rank.clock = Nanos.checked(end);
         if (observer != null) {
-            observer.record(rank, activity, start, end, peer, bytes);
+            observer.record(rank.id, activity, start, end, peer, bytes);
         }
         return end;
     }

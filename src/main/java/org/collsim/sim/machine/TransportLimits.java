@@ -7,8 +7,8 @@ import org.collsim.transport.Peer;
 import org.collsim.transport.Transports;
 
 /** Lets a job's MCA parameters override a machine's eager limits. */
-public final class EagerLimits {
-    private EagerLimits() {}
+public final class TransportLimits {
+    private TransportLimits() {}
 
     /**
      * The machine with the limits of the transports that the parameters give. A link keeps its own unless they list the
