@@ -33,7 +33,7 @@ final class StartupCheck {
                 ? Transports.of(configuration.parameters()).failure().orElse(null)
                 : null;
         if (failure != null
-                && !(failure.onlyWithSharedNode() && configuration.layout().ranksPerNode() == 1)) {
+                && failure.stops(configuration.layout())) {
             report(
                     subject,
                     "the job stops in MPI_Init: " + failure.cause(),

@@ -45,7 +45,7 @@ public enum SelectionTrait implements Trait {
     PLAIN_INTEGER_PARAMETERS("-1.4"),
     /** A forced alltoall's max requests is {@code coll_tuned_init_max_requests} unless it is set above 1. */
     ALLTOALL_REQUESTS_DEFAULT_TO_128("-1.4"),
-    /** Tune files rank below the user's parameter file, and mpirun tolerates one {@code --mca} twice if equal. */
+    /** The launcher is PRRTE rather than ORTE, and ranks tune files below the user's parameter file. */
     PRRTE_LAUNCHER("5.0-"),
     /** Allgather 2 is a k-ary Bruck, whose radix is the fanout. */
     BRUCK_TAKES_RADIX("6.0-"),

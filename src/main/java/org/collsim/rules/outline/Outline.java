@@ -46,7 +46,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
             return finish(file, new ArrayList<>(List.of(foreign.get())), Optional.empty());
         }
         if (header != null) {
-            header(file, header, lines).ifPresent(mistakes::add);
+            header(file, header).ifPresent(mistakes::add);
         }
         // Counts that run through a file without regard to its lines prove nothing unless they use it up exactly.
         if (tree.isEmpty() || (!file.loads() && tree.get().leftOver().size() > 1)) {
@@ -58,22 +58,19 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
         return finish(file, mistakes, Optional.of(meant));
     }
 
-    private static Optional<Mistake> header(RuleFile file, Value header, List<List<Value>> lines) {
+    private static Optional<Mistake> header(RuleFile file, Value header) {
         RuleText text = file.text();
         String written = text.slice(header.from(), header.to());
         int line = text.line(header.from());
         boolean alone = header.to() == text.lineEnd(line) && line < text.lineCount();
         Edit removal = new Edit(header.from(), alone ? text.lineStart(line + 1) : header.to(), "");
         if (!file.release().has(SelectionTrait.VERSION_HEADER)) {
-            boolean needed = lines.stream()
-                    .anyMatch(values -> values.size() > Tree.RULE_COLUMNS
-                            && values.get(Tree.RULE_COLUMNS).meant() != 0);
             return Optional.of(new Mistake(
                     Kind.VERSION_HEADER,
                     header.from(),
                     "Open MPI " + file.release() + " knows no version header, and takes its number for a count",
                     "remove the header and any fifth column, or use 4.1.8, 5.0.7 or later",
-                    needed ? List.of() : List.of(removal)));
+                    removal));
         }
         String proper = "rule-file-version-" + header.meant();
         return header.from() == 0 && written.equals(proper)

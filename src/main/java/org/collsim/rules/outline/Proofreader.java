@@ -133,13 +133,15 @@ final class Proofreader {
 
     private void fifthColumn(Value fourth, Value fifth) {
         if (!release.has(SelectionTrait.VERSION_HEADER)) {
-            // Dropping a limit of 0 changes nothing; dropping another would.
+            Edit removal = fifth.meant() == 0
+                    ? new Edit(fourth.to(), fifth.to(), "")
+                    : new Edit(fifth.from(), fifth.from(), "# max requests, which need 4.1.8 or 5.0.7: ");
             mistakes.add(new Mistake(
                     Kind.SHIFT,
                     fifth.from(),
                     "Open MPI " + release + " knows no fifth column, and reads it as the start of what follows",
                     "remove it; coll_tuned_alltoall_algorithm_max_requests sets a limit for a forced alltoall",
-                    fifth.meant() == 0 ? List.of(new Edit(fourth.to(), fifth.to(), "")) : List.of()));
+                    endsLine(fifth) ? List.of(removal) : List.of()));
         } else if (!hasHeader) {
             mistakes.add(new Mistake(
                     Kind.SHIFT,
@@ -155,6 +157,10 @@ final class Proofreader {
                     "put a space before it, and nothing else",
                     new Edit(fourth.to(), fifth.from(), " ")));
         }
+    }
+
+    private boolean endsLine(Value value) {
+        return text.slice(value.to(), text.lineEnd(text.line(value.from()))).matches("\\s*(#.*)?");
     }
 
     private int algorithm(Value value, Optional<Collective> collective) {

@@ -100,7 +100,7 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
             Value key = items.get(at).get(0);
             Value count = items.get(at + 1).get(0);
             at += 2;
-            if (!isRule(items, at) && tree.opensSection(key, count, collectiveIds, at + 1 < items.size())) {
+            if (!isRule(items, at) && tree.opensSection(key, count, collectiveIds, items.subList(at, items.size()))) {
                 tree.sections.add(new Entry<>(key, count));
             } else if (tree.sections.isEmpty()) {
                 return Optional.empty();
@@ -117,17 +117,38 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
     }
 
     /** A pair with no rule after it is a section's id and count, or else a block that has no rules. */
-    private boolean opensSection(Value key, Value pairCount, int collectiveIds, boolean more) {
+    private boolean opensSection(Value key, Value pairCount, int collectiveIds, List<List<Value>> rest) {
         if (sections.isEmpty()) {
             return true;
         }
         Entry<Entry<List<Value>>> open = sections.get(sections.size() - 1);
-        boolean owesBlocks = open.items.size() < open.count.meant();
-        boolean owesSections = sections.size() < count.meant();
-        if (key.meant() >= collectiveIds) {
-            return !owesBlocks && owesSections;
+        long owedBlocks = open.count.meant() - open.items.size();
+        if (key.meant() >= collectiveIds || pairCount.meant() == 0 || rest.size() < 2) {
+            return owedBlocks <= 0 && sections.size() < count.meant();
         }
-        return (pairCount.meant() != 0 && more) || (!owesBlocks && owesSections);
+        if (owedBlocks <= 0) {
+            return true;
+        }
+        // Either a block has lost its rules or a section has lost blocks. The run of sizes that follows tells which.
+        long lastSize = open.items.isEmpty() ? -1 : open.items.get(open.items.size() - 1).key.meant();
+        int ascending = ascendingKeys(rest, owedBlocks);
+        boolean continues = lastSize < key.meant() && (ascending == 0 || key.meant() < rest.get(0).get(0).meant());
+        boolean lastOwed = owedBlocks == 1 && lastSize < key.meant() && !isRule(rest, 2) && rest.size() > 3
+                && rest.get(1).get(0).meant() != 0;
+        return !lastOwed && !(continues && ascending + 1 == owedBlocks && ascending != pairCount.meant());
+    }
+
+    /** How many pairs in a row have ascending keys, up to a limit. */
+    private static int ascendingKeys(List<List<Value>> items, long limit) {
+        int pairs = 0;
+        long last = -1;
+        for (int at = 0; at + 1 < items.size() && pairs < limit && items.get(at).get(0).meant() > last; pairs++) {
+            last = items.get(at).get(0).meant();
+            for (at += 2; isRule(items, at); ) {
+                at++;
+            }
+        }
+        return pairs;
     }
 
     private static boolean isRule(List<List<Value>> items, int index) {

@@ -1,0 +1,54 @@
+package org.collsim.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.collsim.cli.Cli;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Each kind of finding has a file that shows it, and a near miss that passes. */
+class FailingFilesTest {
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "PARAMETER_OVERRIDDEN") // it takes two files of parameters
+    void theFileShowsItAndItsNearMissDoesNot(Code code, @TempDir Path scratch) throws IOException {
+        Path file = Path.of("rules/failing", code + (code.toString().startsWith("json-") ? ".json" : ".rules"));
+        String[] nearMiss = Files.readAllLines(Path.of("src/test/resources/near-misses.txt")).stream()
+                .filter(line -> line.startsWith(code + "\t"))
+                .findFirst()
+                .orElseThrow()
+                .replace("\\n", "\n")
+                .split("\t", -1);
+        Path mended = Files.writeString(scratch.resolve("mended"), Files.readString(file).replace(nearMiss[1], nearMiss[2]));
+
+        Cli failing = check(file);
+        Cli passing = check(mended);
+
+        assertThat(failing.out()).contains("[" + code + "]");
+        assertThat(passing.out()).doesNotContain("[").contains("no findings");
+        assertThat(passing.status()).isZero();
+        for (String replay : replays(failing.out())) {
+            assertThat(Cli.run(replay).status()).as(replay).isEqualTo(1);
+        }
+    }
+
+    private static Cli check(Path file) throws IOException {
+        Matcher options = Pattern.compile("Check with: ([^\"\n]*)").matcher(Files.readString(file));
+        assertThat(options.find()).isTrue();
+        return Cli.run("check '" + file + "' " + options.group(1));
+    }
+
+    private static List<String> replays(String output) {
+        return Pattern.compile("replay: collsim (.*)")
+                .matcher(output)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+}

@@ -1,0 +1,100 @@
+package org.collsim.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.collsim.check.Code;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Runs the manual. In a {@code console} block, each {@code $ ./collsim} line is followed by its standard output, where a
+ * line of three dots stands for any lines. Files that a page writes with {@code -o} go to a scratch folder.
+ */
+class DocsTest {
+    private static final Pattern BLOCK = Pattern.compile("(?ms)^```console\n(.*?)^```");
+    private static final Pattern LINK = Pattern.compile("\\]\\(([^)#:]+)(#[^)]*)?\\)");
+
+    static List<Path> pages() throws IOException {
+        try (Stream<Path> docs = Files.list(Path.of("docs"))) {
+            return Stream.concat(Stream.of(Path.of("README.md")), docs.filter(page -> page.toString().endsWith(".md")).sorted())
+                    .toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void examplesPrintWhatThePageShowsAndLinksLeadSomewhere(Path page, @TempDir Path scratch) throws IOException {
+        String text = Files.readString(page);
+        assertThat(text).startsWith("# ");
+        List<String> written = new ArrayList<>();
+        for (Matcher block = BLOCK.matcher(text); block.find(); ) {
+            for (String example : block.group(1).replaceAll(" \\\\\n *", " ").split("(?m)^\\$ ", -1)) {
+                if (!example.isEmpty()) {
+                    run(example, written, scratch);
+                }
+            }
+        }
+        for (Matcher link = LINK.matcher(text); link.find(); ) {
+            assertThat(page.toAbsolutePath().resolveSibling(link.group(1))).exists();
+        }
+    }
+
+    private static void run(String example, List<String> written, Path scratch) throws IOException {
+        String[] commandAndOutput = example.split("\n", 2);
+        String[] commandAndInput = commandAndOutput[0].split(" < ", 2);
+        assertThat(commandAndInput[0]).startsWith("./collsim ");
+        String[] args = Cli.split(commandAndInput[0].substring("./collsim ".length()));
+        for (int i = 1; i < args.length; i++) {
+            if (args[i - 1].equals("-o") || args[i - 1].equals("--timeline") || args[i - 1].equals("--export-goal")) {
+                written.add(args[i]);
+            }
+            args[i] = written.contains(args[i]) ? scratch.resolve(args[i]).toString() : args[i];
+        }
+        String input = commandAndInput.length > 1 ? Files.readString(Path.of(commandAndInput[1].strip())) : "";
+
+        Cli run = Cli.run(input, Map.of(), args);
+
+        StringBuilder expected = new StringBuilder();
+        commandAndOutput[1].stripTrailing().lines().forEach(line ->
+                expected.append(line.strip().equals("...") ? "(?s:.*?)" : Pattern.quote(line.stripTrailing()) + "[ \t]*\n"));
+        String output = run.out().replace(scratch + "/", "");
+        assertThat(run.status()).as("%s%n%s", commandAndOutput[0], run.err()).isNotEqualTo(Subcommand.UNUSABLE);
+        assertThat(output.matches(expected + "\\s*")).as("%s%nprints%n%s", example, output).isTrue();
+    }
+
+    /** {@code -Dcollsim.rewrite=true} brings the page up to date. */
+    @Test
+    void theFindingsPageIsTheListOfCodes() throws IOException {
+        StringBuilder list = new StringBuilder();
+        for (Code code : Code.values()) {
+            String example = "../rules/failing/" + code + (code.toString().startsWith("json-") ? ".json" : ".rules");
+            list.append("\n## ").append(code).append("\n\n").append(code.summary()).append('\n').append(code.details());
+            list.append(Files.exists(Path.of("docs", example)) ? "\n[Example](" + example + ")\n" : "\n");
+        }
+        Path page = Path.of("docs/findings.md");
+        String text = Files.readString(page);
+        String expected = text.substring(0, text.indexOf("\n## ")) + list;
+        if (Boolean.getBoolean("collsim.rewrite")) {
+            Files.writeString(page, expected);
+        }
+        assertThat(Files.readString(page)).isEqualTo(expected);
+    }
+
+    @Test
+    void theLibraryPageShowsTheTestThatTheExampleProjectRuns() throws IOException {
+        String test = Files.readString(Path.of("docs/examples/site-tests/src/test/java/SiteRulesTest.java"));
+
+        assertThat(Files.readString(Path.of("docs/library.md"))).contains(test.substring(test.indexOf("class ")));
+    }
+}
