@@ -406,6 +406,7 @@
                 <includes>
                   <include>src/**/*.java</include>
                   <include>benchmarks/**/*.java</include>
+                  <include>docs/**/*.java</include>
                 </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>

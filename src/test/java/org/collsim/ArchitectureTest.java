@@ -11,11 +11,25 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** Each may use only those before it. */
     private static final List<String> LAYERS = List.of(
-            "io..", "mpi..", "datatype..", "release..", "catalogue..", "mca..", "rules..", "select..", "algorithm..",
-            "transport..", "sim..", "check..", "tune..", "report..", "", "cli..");
+            "io..",
+            "mpi..",
+            "datatype..",
+            "release..",
+            "catalogue..",
+            "mca..",
+            "rules..",
+            "select..",
+            "algorithm..",
+            "transport..",
+            "sim..",
+            "check..",
+            "tune..",
+            "report..",
+            "",
+            "cli..");
 
-    private static final JavaClasses PRODUCT =
-            new ClassFileImporter().importUrl(Collsim.class.getProtectionDomain().getCodeSource().getLocation());
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .importUrl(Collsim.class.getProtectionDomain().getCodeSource().getLocation());
 
     @Test
     void dependenciesPointOneWay() {
@@ -28,7 +42,8 @@ class ArchitectureTest {
                     .resideInAPackage(packages[i])
                     .should()
                     .dependOnClassesThat()
-                    .resideInAnyPackage(List.of(packages).subList(i + 1, packages.length).toArray(String[]::new))
+                    .resideInAnyPackage(
+                            List.of(packages).subList(i + 1, packages.length).toArray(String[]::new))
                     .check(PRODUCT);
         }
         noClasses().should().resideOutsideOfPackages(packages).check(PRODUCT);

@@ -4,6 +4,7 @@ import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
@@ -18,6 +19,7 @@ public final class Fixer {
     private static final int MAX_PASSES = 8;
 
     private static final int CONTEXT_LINES = 2;
+    private static final int HEADER_LINES = 2;
 
     private Fixer() {}
 
@@ -47,11 +49,19 @@ public final class Fixer {
     public static List<String> diff(RuleText before, RuleText after, String newName) {
         List<String> old = before.toString().lines().toList();
         List<String> mended = after.toString().lines().toList();
-        return UnifiedDiffUtils.generateUnifiedDiff(
+        List<String> lines = new ArrayList<>(UnifiedDiffUtils.generateUnifiedDiff(
                 before.name(),
                 newName,
                 old,
                 DiffUtils.diff(old, mended, new MyersDiffWithLinearSpace<>()),
-                CONTEXT_LINES);
+                CONTEXT_LINES));
+        // The algorithm that copes with large files puts new lines before the old ones, and people expect the reverse.
+        for (int start = HEADER_LINES, end = start; start < lines.size(); start = ++end) {
+            while (end < lines.size() && "+-".indexOf(lines.get(end).charAt(0)) >= 0) {
+                end++;
+            }
+            lines.subList(start, end).sort(Comparator.comparing(line -> line.startsWith("+")));
+        }
+        return lines;
     }
 }

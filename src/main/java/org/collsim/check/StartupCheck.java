@@ -32,8 +32,7 @@ final class StartupCheck {
         InitFailure failure = setsTransports
                 ? Transports.of(configuration.parameters()).failure().orElse(null)
                 : null;
-        if (failure != null
-                && failure.stops(configuration.layout())) {
+        if (failure != null && failure.stops(configuration.layout())) {
             report(
                     subject,
                     "the job stops in MPI_Init: " + failure.cause(),

@@ -6,17 +6,17 @@ import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.collsim.io.InputException;
 import org.collsim.mca.ParameterFile;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** The release to model when {@code --ompi} is left out. The user is told which it is. */
 final class DefaultRelease {
@@ -33,15 +33,18 @@ final class DefaultRelease {
         // ORTE was replaced in 5.0, so a dump that shows its parameters is older, whatever is installed here.
         boolean older = files.stream()
                 .flatMap(file -> file.settings().stream())
-                .anyMatch(setting -> setting.source() == Setting.Source.DEFAULT && setting.name().startsWith("orte_"));
+                .anyMatch(setting -> setting.source() == Setting.Source.DEFAULT
+                        && setting.name().startsWith("orte_"));
         for (String folder : console.environment().getOrDefault("PATH", "").split(File.pathSeparator, -1)) {
             File program = new File(folder, "ompi_info");
-            Optional<String> version = !older && !folder.isEmpty() && program.canExecute() ? ask(program) : Optional.empty();
+            Optional<String> version =
+                    !older && !folder.isEmpty() && program.canExecute() ? ask(program) : Optional.empty();
             if (version.isPresent()) {
                 return announce(version.get(), "from " + program, console);
             }
         }
-        return older ? announce(newestThatFits(files).toString(), "the newest that fits the dump", console)
+        return older
+                ? announce(newestThatFits(files).toString(), "the newest that fits the dump", console)
                 : announce(Release.newest().toString(), "the newest", console);
     }
 
@@ -56,7 +59,11 @@ final class DefaultRelease {
         long fewest = Long.MAX_VALUE;
         for (Release release : Release.all()) {
             List<String> names = TunedParameters.names(release);
-            long misfits = listed.isEmpty() ? 0 : names.size() + listed.size() - 2 * names.stream().filter(listed::contains).count();
+            long misfits = listed.isEmpty()
+                    ? 0
+                    : names.size()
+                            + listed.size()
+                            - 2 * names.stream().filter(listed::contains).count();
             if (!release.has(SelectionTrait.PRRTE_LAUNCHER) && misfits <= fewest) {
                 best = release;
                 fewest = misfits;

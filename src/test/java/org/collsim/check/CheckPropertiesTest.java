@@ -26,11 +26,13 @@ import org.collsim.sim.verify.Verifier;
 class CheckPropertiesTest {
     @Provide
     Arbitrary<Release> releases() {
-        return Arbitraries.of("1.4.5", "3.1.4", "4.0.5", "4.1.6", "5.0.11", "6.0").map(Release::of);
+        return Arbitraries.of("1.4.5", "3.1.4", "4.0.5", "4.1.6", "5.0.11", "6.0")
+                .map(Release::of);
     }
 
     @Property(seed = "1", tries = 400)
-    void aFileThatPassesHasNoFailingPlainCallAndEveryWitnessFails(@ForAll long seed, @ForAll("releases") Release release) {
+    void aFileThatPassesHasNoFailingPlainCallAndEveryWitnessFails(
+            @ForAll long seed, @ForAll("releases") Release release) {
         RandomRules random = new RandomRules(seed, release);
         Configuration configuration = Configuration.of(release).withRules(random.any());
         Selector selector = Selector.of(configuration);
@@ -42,14 +44,18 @@ class CheckPropertiesTest {
         for (Finding finding : result.findings()) {
             finding.witness().filter(Witness::executed).ifPresent(witness -> {
                 assertThat(loads).isTrue();
-                assertThat(Verifier.verify(selector, witness.call()).outcome()).isEqualTo(witness.outcome()).isNotEqualTo(Outcome.OK);
+                assertThat(Verifier.verify(selector, witness.call()).outcome())
+                        .isEqualTo(witness.outcome())
+                        .isNotEqualTo(Outcome.OK);
             });
         }
         boolean unsafe = result.findings().stream().anyMatch(finding -> finding.code() == Code.NON_COMMUTATIVE_UNSAFE);
         for (int i = 0; i < 400 && result.passes(false); i++) {
             Call call = random.call(Collective.values()[i % Collective.values().length], 70);
             if (call.commutative() || !unsafe) {
-                assertThat(Prognosis.of(selector, call).outcomes()).as("%s", call).isEqualTo(Set.of(Outcome.OK));
+                assertThat(Prognosis.of(selector, call).outcomes())
+                        .as("%s", call)
+                        .isEqualTo(Set.of(Outcome.OK));
             }
         }
     }
@@ -77,8 +83,10 @@ class CheckPropertiesTest {
         for (int i = 0; i < 200; i++) {
             Call call = random.call(Collective.values()[i % Collective.values().length], 70);
             var was = Prognosis.of(before, call).root().selected();
-            if (call.commSize() == 2 || was.filter(choice -> choice.algorithm().isTwoProc()).isEmpty()) {
-                assertThat(Prognosis.of(Selector.of(after), call).root().selected()).isEqualTo(was);
+            if (call.commSize() == 2
+                    || was.filter(choice -> choice.algorithm().isTwoProc()).isEmpty()) {
+                assertThat(Prognosis.of(Selector.of(after), call).root().selected())
+                        .isEqualTo(was);
             }
         }
     }
@@ -102,8 +110,12 @@ class CheckPropertiesTest {
 
         Outline outline = Outline.of(RuleFile.read(text, release));
 
-        assertThat(outline.mistakes()).as("%s", text).singleElement().satisfies(mistake -> assertThat(text.line(mistake.offset())).isEqualTo(at + 1));
-        assertThat(Fixer.fix(text, release).toString()).isEqualTo(Fixer.fix(RandomRules.text(tidy), release).toString());
+        assertThat(outline.mistakes())
+                .as("%s", text)
+                .singleElement()
+                .satisfies(mistake -> assertThat(text.line(mistake.offset())).isEqualTo(at + 1));
+        assertThat(Fixer.fix(text, release).toString())
+                .isEqualTo(Fixer.fix(RandomRules.text(tidy), release).toString());
     }
 
     @Property(seed = "5", tries = 500)
@@ -113,7 +125,8 @@ class CheckPropertiesTest {
 
         CheckResult result = Checker.check(configuration);
 
-        assertThat(configuration.rules().orElseThrow().loads() || !result.passes(false)).isTrue();
+        assertThat(configuration.rules().orElseThrow().loads() || !result.passes(false))
+                .isTrue();
         assertThat(result.findings()).allMatch(finding -> finding.line() >= 1 && finding.line() <= text.lineCount());
         RuleText once = Fixer.fix(text, release);
         assertThat(Fixer.fix(once, release).bytes()).isEqualTo(once.bytes());
@@ -121,10 +134,13 @@ class CheckPropertiesTest {
 
     @Provide
     Arbitrary<byte[]> bytes() {
-        Arbitrary<byte[]> wordy = Arbitraries.of("0", "1", "2", "7", " ", " ", "\n", "\n", "#", "-", "k", ".", "{", "}", "[", "]", "\"", ":", ",", "x", "\r")
+        Arbitrary<byte[]> wordy = Arbitraries.of(
+                        "0", "1", "2", "7", " ", " ", "\n", "\n", "#", "-", "k", ".", "{", "}", "[", "]", "\"", ":",
+                        ",", "x", "\r")
                 .list()
                 .ofMaxSize(60)
                 .map(words -> RuleText.of("", String.join("", words)).bytes());
-        return Arbitraries.oneOf(wordy, wordy, Arbitraries.bytes().array(byte[].class).ofMaxSize(60));
+        return Arbitraries.oneOf(
+                wordy, wordy, Arbitraries.bytes().array(byte[].class).ofMaxSize(60));
     }
 }

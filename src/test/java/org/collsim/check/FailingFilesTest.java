@@ -25,7 +25,8 @@ class FailingFilesTest {
                 .orElseThrow()
                 .replace("\\n", "\n")
                 .split("\t", -1);
-        Path mended = Files.writeString(scratch.resolve("mended"), Files.readString(file).replace(nearMiss[1], nearMiss[2]));
+        Path mended = Files.writeString(
+                scratch.resolve("mended"), Files.readString(file).replace(nearMiss[1], nearMiss[2]));
 
         Cli failing = check(file);
         Cli passing = check(mended);

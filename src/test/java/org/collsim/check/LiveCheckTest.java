@@ -72,10 +72,16 @@ class LiveCheckTest {
         for (Case each : cases) {
             String what = each.stem.getFileName() + ":\n" + each.file.text();
             List<String> real = Files.readAllLines(Path.of(each.stem + ".decided"));
-            String ours = Cli.runWithInput(each.queries, "decide --ompi " + release + " --rules '" + each.stem + ".rules'").out();
-            softly.assertThat(ours.lines().filter(row -> !real.contains(row))).as(what).isEmpty();
+            String ours = Cli.runWithInput(
+                            each.queries, "decide --ompi " + release + " --rules '" + each.stem + ".rules'")
+                    .out();
+            softly.assertThat(ours.lines().filter(row -> !real.contains(row)))
+                    .as(what)
+                    .isEmpty();
             if (each.watched) {
-                softly.assertThat(real.get(1).endsWith("bypassed")).as("dropped? " + what).isEqualTo(!each.file.loads());
+                softly.assertThat(real.get(1).endsWith("bypassed"))
+                        .as("dropped? " + what)
+                        .isEqualTo(!each.file.loads());
             }
             dropped += each.file.loads() ? 0 : 1;
             for (Map.Entry<String, String> call : each.expected.entrySet()) {
@@ -83,13 +89,16 @@ class LiveCheckTest {
                         .filter(line -> line.startsWith(call.getKey() + "\t"))
                         .findFirst()
                         .orElseThrow();
-                softly.assertThat(row.split("\t", -1)[OUTCOME_COLUMN]).as(call.getKey() + " in " + what).isEqualTo(call.getValue());
+                softly.assertThat(row.split("\t", -1)[OUTCOME_COLUMN])
+                        .as(call.getKey() + " in " + what)
+                        .isEqualTo(call.getValue());
                 witnesses += call.getValue().equals("ok") ? 0 : 1;
                 plain += call.getValue().equals("ok") ? 1 : 0;
             }
         }
         System.out.printf(
-                "Open MPI %s: %d files, %d dropped, %d witnesses, %d plain calls%n", release, FILES, dropped, witnesses, plain);
+                "Open MPI %s: %d files, %d dropped, %d witnesses, %d plain calls%n",
+                release, FILES, dropped, witnesses, plain);
         softly.assertAll();
         assertThat(List.of(dropped, witnesses, plain)).doesNotContain(0);
     }
@@ -97,9 +106,11 @@ class LiveCheckTest {
     /** Null for a file that may corrupt the real reader's heap, on which no two runs need agree. */
     private static Case prepare(Path stem, RandomRules random, Release release) throws IOException {
         List<String> lines = random.tidy();
-        boolean watched = !lines.contains("14 # scan") && !TunedAlgorithm.of(release, Collective.SCAN).isEmpty();
+        boolean watched = !lines.contains("14 # scan")
+                && !TunedAlgorithm.of(release, Collective.SCAN).isEmpty();
         List<String> rest = new ArrayList<>(lines.subList(1, lines.size()));
-        List<String> whole = new ArrayList<>(List.of("" + (Integer.parseInt(lines.get(0).split(" ", -1)[0]) + (watched ? 1 : 0))));
+        List<String> whole =
+                new ArrayList<>(List.of("" + (Integer.parseInt(lines.get(0).split(" ", -1)[0]) + (watched ? 1 : 0))));
         whole.addAll(watched ? SENTINEL : List.of());
         whole.addAll(random.below(5) < 2 ? rest : random.damage(rest));
         if (random.below(12) == 0) {
@@ -108,7 +119,9 @@ class LiveCheckTest {
         RuleText text = RandomRules.text(whole);
         Configuration configuration = Configuration.of(release).withRules(text);
         RuleFile file = configuration.rules().orElseThrow();
-        if (file.rejection().filter(rejection -> rejection.crash() != Rejection.Crash.NO).isPresent()) {
+        if (file.rejection()
+                .filter(rejection -> rejection.crash() != Rejection.Crash.NO)
+                .isPresent()) {
             return null;
         }
         CheckResult result = Checker.check(configuration);
@@ -116,7 +129,8 @@ class LiveCheckTest {
         for (Finding finding : result.findings()) {
             finding.witness()
                     .filter(witness -> isReplayable(witness.call()))
-                    .ifPresent(witness -> expected.put(row(witness.call()) + "\t0\t-", witness.outcome().toString()));
+                    .ifPresent(witness -> expected.put(
+                            row(witness.call()) + "\t0\t-", witness.outcome().toString()));
         }
         StringBuilder queries = new StringBuilder(QUERY + "\n" + row(Call.of(Collective.SCAN, 2, 1, 1)) + "\n");
         Selector selector = Selector.of(configuration);
@@ -129,10 +143,21 @@ class LiveCheckTest {
             for (int ranks : result.passes(false) ? List.of(3, tracedRanks) : List.<Integer>of()) {
                 for (Cell cell : selector.cells(plain.narrow(Measure.RANKS, Interval.of(ranks)))) {
                     Call call = cell.region().smallestCall().orElseThrow();
-                    if (cell.selection().decidedBy().filter(Origin.FromRule.class::isInstance).isPresent() && isReplayable(call)) {
+                    if (cell.selection()
+                                    .decidedBy()
+                                    .filter(Origin.FromRule.class::isInstance)
+                                    .isPresent()
+                            && isReplayable(call)) {
                         expected.put(row(call) + "\t0\t-", "ok");
                         Call other = random.call(collective, 2);
-                        expected.put(row(Call.of(collective, ranks, other.common().recvCount(), other.common().recvTypeBytes())) + "\t0\t-", "ok");
+                        expected.put(
+                                row(Call.of(
+                                                collective,
+                                                ranks,
+                                                other.common().recvCount(),
+                                                other.common().recvTypeBytes()))
+                                        + "\t0\t-",
+                                "ok");
                     }
                 }
             }
@@ -140,9 +165,13 @@ class LiveCheckTest {
         Files.write(Path.of(stem + ".rules"), text.bytes());
         Files.writeString(Path.of(stem + ".decide"), queries);
         if (!expected.isEmpty()) {
-            Files.writeString(Path.of(stem + ".trace"), QUERY + "\troot\tsettings\n" + String.join("\n", expected.keySet()));
+            Files.writeString(
+                    Path.of(stem + ".trace"), QUERY + "\troot\tsettings\n" + String.join("\n", expected.keySet()));
         }
-        boolean sentinelReplaced = file.loads() && file.section(Collective.SCAN).filter(scan -> scan.blocks().isEmpty()).isPresent();
+        boolean sentinelReplaced = file.loads()
+                && file.section(Collective.SCAN)
+                        .filter(scan -> scan.blocks().isEmpty())
+                        .isPresent();
         return new Case(stem, file, queries.toString(), expected, watched && !sentinelReplaced);
     }
 

@@ -27,7 +27,9 @@ class DocsTest {
 
     static List<Path> pages() throws IOException {
         try (Stream<Path> docs = Files.list(Path.of("docs"))) {
-            return Stream.concat(Stream.of(Path.of("README.md")), docs.filter(page -> page.toString().endsWith(".md")).sorted())
+            return Stream.concat(
+                            Stream.of(Path.of("README.md")),
+                            docs.filter(page -> page.toString().endsWith(".md")).sorted())
                     .toList();
         }
     }
@@ -66,11 +68,16 @@ class DocsTest {
         Cli run = Cli.run(input, Map.of(), args);
 
         StringBuilder expected = new StringBuilder();
-        commandAndOutput[1].stripTrailing().lines().forEach(line ->
-                expected.append(line.strip().equals("...") ? "(?s:.*?)" : Pattern.quote(line.stripTrailing()) + "[ \t]*\n"));
+        commandAndOutput[1]
+                .stripTrailing()
+                .lines()
+                .forEach(line -> expected.append(
+                        line.strip().equals("...") ? "(?s:.*?)" : Pattern.quote(line.stripTrailing()) + "[ \t]*\n"));
         String output = run.out().replace(scratch + "/", "");
         assertThat(run.status()).as("%s%n%s", commandAndOutput[0], run.err()).isNotEqualTo(Subcommand.UNUSABLE);
-        assertThat(output.matches(expected + "\\s*")).as("%s%nprints%n%s", example, output).isTrue();
+        assertThat(output.matches(expected + "\\s*"))
+                .as("%s%nprints%n%s", example, output)
+                .isTrue();
     }
 
     /** {@code -Dcollsim.rewrite=true} brings the page up to date. */
@@ -79,7 +86,12 @@ class DocsTest {
         StringBuilder list = new StringBuilder();
         for (Code code : Code.values()) {
             String example = "../rules/failing/" + code + (code.toString().startsWith("json-") ? ".json" : ".rules");
-            list.append("\n## ").append(code).append("\n\n").append(code.summary()).append('\n').append(code.details());
+            list.append("\n## ")
+                    .append(code)
+                    .append("\n\n")
+                    .append(code.summary())
+                    .append('\n')
+                    .append(code.details());
             list.append(Files.exists(Path.of("docs", example)) ? "\n[Example](" + example + ")\n" : "\n");
         }
         Path page = Path.of("docs/findings.md");

@@ -15,8 +15,28 @@ public final class RandomRules {
     private static final int[] RANKS = {1, 2, 3, 4, 5, 6, 8, 9, 16, 64};
     private static final int[] SIZES = {1, 2, 3, 7, 8, 16, 31, 64, 100, 256, 1000, 1024, 4096};
     private static final String[] JUNK = {
-        "4k", "1.5", "1e3", "-1", "010", "08", "0x10", "0x", "1,024", "ring", "v2", "// 3", "- 7", "-#", "+2", "22", "4294967297",
-        "2147483648", "99999999999999999999", "\r", "\u00e9", "#"
+        "4k",
+        "1.5",
+        "1e3",
+        "-1",
+        "010",
+        "08",
+        "0x10",
+        "0x",
+        "1,024",
+        "ring",
+        "v2",
+        "// 3",
+        "- 7",
+        "-#",
+        "+2",
+        "22",
+        "4294967297",
+        "2147483648",
+        "99999999999999999999",
+        "\r",
+        "\u00e9",
+        "#"
     };
 
     private final Random random;
@@ -30,7 +50,8 @@ public final class RandomRules {
     /** A file that loads, with a line for each count and rule. Now and then an id is out of range. */
     public List<String> tidy() {
         List<Collective> collectives = new ArrayList<>(List.of(Collective.values()));
-        collectives.removeIf(collective -> TunedAlgorithm.of(release, collective).isEmpty());
+        collectives.removeIf(
+                collective -> TunedAlgorithm.of(release, collective).isEmpty());
         Collections.shuffle(collectives, random);
         int sections = 1 + random.nextInt(4);
         List<String> lines = new ArrayList<>(List.of(sections + " # collectives"));

@@ -61,13 +61,15 @@ class FailureSearchTest {
 
     @Property(seed = "2", tries = 10)
     void aBlockWithoutRulesNeverFails(@ForAll long seed) {
-        assertThat(minimal(JOBS, job -> job.file == 2 && job.mayFail("1.3.4"), seed)).isEmpty();
+        assertThat(minimal(JOBS, job -> job.file == 2 && job.mayFail("1.3.4"), seed))
+                .isEmpty();
     }
 
     @Property(seed = "3", tries = 10)
     void anIdFromANewerReleaseFailsUntilThatRelease(@ForAll long seed) {
         Arbitrary<List<Integer>> ranksAndId = Combinators.combine(
-                        Arbitraries.integers().between(1, 64), Arbitraries.integers().between(0, 3))
+                        Arbitraries.integers().between(1, 64),
+                        Arbitraries.integers().between(0, 3))
                 .as(List::of);
 
         assertThat(minimal(ranksAndId, pair -> scatterFails("4.0", pair), seed)).contains(List.of(2, 3));
@@ -77,11 +79,14 @@ class FailureSearchTest {
     @Property(seed = "4", tries = 10)
     void aFanoutOf0HangsAllgatherOnlyIn6(@ForAll long seed) {
         Arbitrary<List<Integer>> ranksAndFanout = Combinators.combine(
-                        Arbitraries.integers().between(1, 64), Arbitraries.integers().between(0, 4))
+                        Arbitraries.integers().between(1, 64),
+                        Arbitraries.integers().between(0, 4))
                 .as(List::of);
 
-        assertThat(minimal(ranksAndFanout, pair -> bruckFails("6.0", pair), seed)).contains(List.of(2, 0));
-        assertThat(minimal(ranksAndFanout, pair -> bruckFails("5.0", pair), seed)).isEmpty();
+        assertThat(minimal(ranksAndFanout, pair -> bruckFails("6.0", pair), seed))
+                .contains(List.of(2, 0));
+        assertThat(minimal(ranksAndFanout, pair -> bruckFails("5.0", pair), seed))
+                .isEmpty();
     }
 
     private static boolean scatterFails(String release, List<Integer> ranksAndId) {
@@ -91,7 +96,8 @@ class FailureSearchTest {
 
     private static boolean bruckFails(String release, List<Integer> ranksAndFanout) {
         RuleText rules = RuleText.of("job", "1 0 1 1 1 0 2 " + ranksAndFanout.get(1) + " 0");
-        return fails(Configuration.of(release).withRules(rules), Call.of(Collective.ALLGATHER, ranksAndFanout.get(0), 1, 4));
+        return fails(
+                Configuration.of(release).withRules(rules), Call.of(Collective.ALLGATHER, ranksAndFanout.get(0), 1, 4));
     }
 
     private static boolean fails(Configuration configuration, Call call) {
@@ -102,10 +108,15 @@ class FailureSearchTest {
     private static <T> Optional<T> minimal(Arbitrary<T> values, Predicate<T> fails, long seed) {
         Random random = new Random(seed);
         for (int i = 0; i < TRIES; i++) {
-            List<Shrinkable<T>> path = new ArrayList<>(List.of(values.generator(TRIES).next(random)));
+            List<Shrinkable<T>> path =
+                    new ArrayList<>(List.of(values.generator(TRIES).next(random)));
             if (fails.test(path.get(0).value())) {
                 for (int step = 0; step < path.size(); step++) {
-                    path.get(step).shrink().filter(smaller -> fails.test(smaller.value())).min(Comparator.naturalOrder()).ifPresent(path::add);
+                    path.get(step)
+                            .shrink()
+                            .filter(smaller -> fails.test(smaller.value()))
+                            .min(Comparator.naturalOrder())
+                            .ifPresent(path::add);
                 }
                 return Optional.of(path.get(path.size() - 1).value());
             }

@@ -40,7 +40,10 @@ class LookupTest {
             }
             return fromZero;
         });
-        return Combinators.combine(Arbitraries.integers().between(0, 9), sizes).as(Block::new).list().ofMaxSize(4);
+        return Combinators.combine(Arbitraries.integers().between(0, 9), sizes)
+                .as(Block::new)
+                .list()
+                .ofMaxSize(4);
     }
 
     @Property(seed = "1")
@@ -84,11 +87,15 @@ class LookupTest {
             rules.add("{\"msg_size_min\": %d, \"msg_size_max\": %d, \"alg\": 3, \"seg_size\": %d}"
                     .formatted(range.get(0), range.get(1), name(0, rules.size()).orElseThrow()));
         }
-        Selector selector = selector("6.0", "{\"collectives\": {\"bcast\": [{\"rules\": [" + String.join(",", rules) + "]}]}}");
+        Selector selector =
+                selector("6.0", "{\"collectives\": {\"bcast\": [{\"rules\": [" + String.join(",", rules) + "]}]}}");
         for (Call call : calls()) {
             int rule = -1;
             for (int i = ranges.size() - 1; i >= 0; i--) {
-                rule = ranges.get(i).get(0) <= call.blockBytes() && call.blockBytes() <= ranges.get(i).get(1) ? i : rule;
+                rule = ranges.get(i).get(0) <= call.blockBytes()
+                                && call.blockBytes() <= ranges.get(i).get(1)
+                        ? i
+                        : rule;
             }
             assertThat(found(selector, call)).isEqualTo(name(0, rule));
         }
@@ -102,9 +109,13 @@ class LookupTest {
     @Property(seed = "4")
     void whatIsWrittenReadsBackTheSame(@ForAll("blocks") List<Block> unsorted, @ForAll("targets") String target) {
         Release release = Release.of(target.split(" ", -1)[0]);
-        List<Block> blocks = new TreeSet<>(unsorted.stream().map(Block::ranks).filter(ranks -> ranks > 1).toList())
+        List<Block> blocks = new TreeSet<>(unsorted.stream()
+                        .map(Block::ranks)
+                        .filter(ranks -> ranks > 1)
+                        .toList())
                 .stream()
-                        .map(ranks -> new Block(ranks, List.copyOf(new TreeSet<>(unsorted.get(ranks % unsorted.size()).sizes))))
+                        .map(ranks -> new Block(
+                                ranks, List.copyOf(new TreeSet<>(unsorted.get(ranks % unsorted.size()).sizes))))
                         .toList();
         List<Draft.Band> bands = new ArrayList<>();
         for (Block block : blocks) {
@@ -141,8 +152,13 @@ class LookupTest {
 
     private static Optional<Integer> found(Selector selector, Call call) {
         Selection.Tuned tuned = (Selection.Tuned) selector.select(call);
-        Optional<Integer> name = tuned.origin() instanceof Origin.FromRule ? Optional.of(tuned.choice().segmentBytes()) : Optional.empty();
-        assertThat(Lookup.of(selector.configuration(), call, 0).flatMap(Lookup::rule).map(rule -> rule.segmentBytes())).isEqualTo(name);
+        Optional<Integer> name = tuned.origin() instanceof Origin.FromRule
+                ? Optional.of(tuned.choice().segmentBytes())
+                : Optional.empty();
+        assertThat(Lookup.of(selector.configuration(), call, 0)
+                        .flatMap(Lookup::rule)
+                        .map(rule -> rule.segmentBytes()))
+                .isEqualTo(name);
         return name;
     }
 

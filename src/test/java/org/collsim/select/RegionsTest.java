@@ -44,7 +44,11 @@ class RegionsTest {
                 Call near = rules.call(collective, 70);
                 Call call = i % 2 == 0 || collective == Collective.BARRIER
                         ? near
-                        : Call.of(collective, 2 + random.nextInt(1 << random.nextInt(11)), 1 + random.nextInt(1 << random.nextInt(18)), 4);
+                        : Call.of(
+                                collective,
+                                2 + random.nextInt(1 << random.nextInt(11)),
+                                1 + random.nextInt(1 << random.nextInt(18)),
+                                4);
                 assertThat(cells.stream().filter(cell -> cell.region().contains(call)))
                         .as("%s", call)
                         .containsExactly(selector.cellOf(call).orElseThrow())
@@ -61,15 +65,26 @@ class RegionsTest {
                 .narrow(Measure.COUNT, Interval.upTo(24))
                 .narrow(Measure.TYPE_BYTES, new Interval(1, 12));
         for (int i = random.nextInt(5); i >= 0; i--) {
-            Measure measure = List.of(Measure.RANKS, Measure.COUNT, Measure.TYPE_BYTES, Measure.BLOCK_BYTES, Measure.TOTAL_BYTES, Measure.TYPE_BYTES_TIMES_RANKS)
+            Measure measure = List.of(
+                            Measure.RANKS,
+                            Measure.COUNT,
+                            Measure.TYPE_BYTES,
+                            Measure.BLOCK_BYTES,
+                            Measure.TOTAL_BYTES,
+                            Measure.TYPE_BYTES_TIMES_RANKS)
                     .get(random.nextInt(6));
             long from = random.nextInt(1 << (1 + measure.ordinal()));
             region = switch (random.nextInt(7)) {
                 case 0 -> region.narrow(new Condition.MultipleOf(2 + random.nextInt(3), random.nextBoolean()));
                 case 1 -> region.narrow(new Condition.PowerOfTwo(random.nextBoolean()));
-                case 2 -> region.narrow(new Condition.Line(
-                        List.of(Measure.COUNT, Measure.BLOCK_BYTES, Measure.TOTAL_BYTES).get(random.nextInt(3)),
-                        1.0 / (1 + random.nextInt(8)), random.nextInt(5), random.nextBoolean(), random.nextBoolean()));
+                case 2 ->
+                    region.narrow(new Condition.Line(
+                            List.of(Measure.COUNT, Measure.BLOCK_BYTES, Measure.TOTAL_BYTES)
+                                    .get(random.nextInt(3)),
+                            1.0 / (1 + random.nextInt(8)),
+                            random.nextInt(5),
+                            random.nextBoolean(),
+                            random.nextBoolean()));
                 case 3 -> region.narrow(new Condition.Limit(measure, from, random.nextBoolean()));
                 default -> region.narrow(measure, new Interval(from, from + random.nextInt(1 << random.nextInt(6))));
             };
@@ -98,7 +113,8 @@ class RegionsTest {
         Region prime = Region.all(Collective.ALLTOALL).narrow(Measure.TOTAL_BYTES, Interval.of(1_000_003));
 
         assertThat(prime.smallestCall()).contains(Call.of(Collective.ALLTOALL, 1_000_003, 1, 1));
-        assertThat(prime.narrow(Measure.RANKS, Interval.upTo(1_000_002)).isEmpty()).isTrue();
+        assertThat(prime.narrow(Measure.RANKS, Interval.upTo(1_000_002)).isEmpty())
+                .isTrue();
     }
 
     @Test
@@ -107,23 +123,35 @@ class RegionsTest {
 
         assertThat(huge.smallestCall()).contains(Call.of(Collective.GATHER, 2, 715_827_883, 3));
         assertThat(huge.contains(Call.of(Collective.GATHER, 2, 1 << 30, 2))).isFalse();
-        assertThat(huge.contains(Call.of(Collective.GATHER, 2, (1 << 30) - 1, 4))).isTrue();
-        assertThat(huge.contains(Call.of(Collective.SCATTER, 2, (1 << 30) - 1, 4))).isFalse();
+        assertThat(huge.contains(Call.of(Collective.GATHER, 2, (1 << 30) - 1, 4)))
+                .isTrue();
+        assertThat(huge.contains(Call.of(Collective.SCATTER, 2, (1 << 30) - 1, 4)))
+                .isFalse();
     }
 
     @Test
     void onlyAnEmptyTypeHasSizeZero() {
-        assertThat(Region.all(Collective.BCAST).narrow(Measure.BLOCK_BYTES, Interval.of(0)).smallestCall())
+        assertThat(Region.all(Collective.BCAST)
+                        .narrow(Measure.BLOCK_BYTES, Interval.of(0))
+                        .smallestCall())
                 .contains(Call.of(Collective.BCAST, 2, 1, 0));
-        assertThat(Region.all(Collective.ALLTOALL).narrow(Measure.BLOCK_BYTES, Interval.of(0)).isEmpty()).isTrue();
+        assertThat(Region.all(Collective.ALLTOALL)
+                        .narrow(Measure.BLOCK_BYTES, Interval.of(0))
+                        .isEmpty())
+                .isTrue();
     }
 
     @Test
     void intersectionKeepsBothRegionsBoundsAndConditions() {
-        Region odd = Region.all(Collective.ALLGATHER).narrow(Condition.ODD).narrow(Measure.TOTAL_BYTES, new Interval(100, 199));
+        Region odd = Region.all(Collective.ALLGATHER)
+                .narrow(Condition.ODD)
+                .narrow(Measure.TOTAL_BYTES, new Interval(100, 199));
         Region many = Region.all(Collective.ALLGATHER).narrow(Measure.RANKS, Interval.from(8));
 
-        assertThat(many.intersect(odd)).isEqualTo(odd.intersect(many)).hasSameHashCodeAs(odd.intersect(many)).isNotEqualTo(odd);
+        assertThat(many.intersect(odd))
+                .isEqualTo(odd.intersect(many))
+                .hasSameHashCodeAs(odd.intersect(many))
+                .isNotEqualTo(odd);
         assertThat(many.intersect(odd).smallestCall()).contains(Call.of(Collective.ALLGATHER, 9, 12, 1));
         assertThat(odd.blockBytesAt(9)).isEqualTo(new Interval(12, 22));
         assertThat(odd.narrow(Condition.ODD.negate()).isEmpty()).isTrue();
@@ -146,6 +174,11 @@ class RegionsTest {
     void aCellSaysWhatItHolds(String release, String collective, int ranks, int count, int typeBytes, String words) {
         Call call = Call.of(Collective.parse(collective), ranks, count, typeBytes);
 
-        assertThat(Selector.of(Configuration.of(release)).cellOf(call).orElseThrow().region().simplified()).hasToString(words);
+        assertThat(Selector.of(Configuration.of(release))
+                        .cellOf(call)
+                        .orElseThrow()
+                        .region()
+                        .simplified())
+                .hasToString(words);
     }
 }

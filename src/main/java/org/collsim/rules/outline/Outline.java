@@ -38,7 +38,11 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
                 Tree.byLayout(lines, CollectiveIds.names(file.release()).size());
         if (tree.filter(Tree::isConsistent).isEmpty()) {
             Optional<Tree> counted = Tree.byCounts(lines, fifthColumn);
-            tree = tree.isEmpty() || counted.filter(Tree::isConsistent).isPresent() ? counted : tree;
+            // A wrong count can add up by chance, but then it cuts across lines that look like rules.
+            boolean addsUp = counted.filter(Tree::isConsistent)
+                    .filter(each -> each.keepsRuleLines(lines))
+                    .isPresent();
+            tree = tree.isEmpty() || addsUp ? counted : tree;
         }
         Optional<Mistake> foreign = ForeignFormat.identify(
                 file, file.loads() && tree.filter(Tree::isConsistent).isPresent());

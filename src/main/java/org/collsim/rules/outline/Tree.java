@@ -1,6 +1,7 @@
 package org.collsim.rules.outline;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,6 +34,19 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
             }
         }
         return consistent;
+    }
+
+    /** Whether every line of four values or more starts one of the rules. */
+    boolean keepsRuleLines(List<List<Value>> lines) {
+        BitSet starts = new BitSet();
+        for (Entry<Entry<List<Value>>> section : sections) {
+            for (Entry<List<Value>> block : section.items) {
+                block.items.forEach(rule -> starts.set(rule.get(0).from()));
+            }
+        }
+        return lines.stream()
+                .allMatch(line ->
+                        line.size() < RULE_COLUMNS || starts.get(line.get(0).from()));
     }
 
     /** Groups by the counts, as Open MPI does. Empty if the values run out. */
@@ -130,10 +144,16 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
             return true;
         }
         // Either a block has lost its rules or a section has lost blocks. The run of sizes that follows tells which.
-        long lastSize = open.items.isEmpty() ? -1 : open.items.get(open.items.size() - 1).key.meant();
+        long lastSize = open.items.isEmpty()
+                ? -1
+                : open.items.get(open.items.size() - 1).key.meant();
         int ascending = ascendingKeys(rest, owedBlocks);
-        boolean continues = lastSize < key.meant() && (ascending == 0 || key.meant() < rest.get(0).get(0).meant());
-        boolean lastOwed = owedBlocks == 1 && lastSize < key.meant() && !isRule(rest, 2) && rest.size() > 3
+        boolean continues = lastSize < key.meant()
+                && (ascending == 0 || key.meant() < rest.get(0).get(0).meant());
+        boolean lastOwed = owedBlocks == 1
+                && lastSize < key.meant()
+                && !isRule(rest, 2)
+                && rest.size() > 3
                 && rest.get(1).get(0).meant() != 0;
         return !lastOwed && !(continues && ascending + 1 == owedBlocks && ascending != pairCount.meant());
     }
@@ -142,7 +162,9 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
     private static int ascendingKeys(List<List<Value>> items, long limit) {
         int pairs = 0;
         long last = -1;
-        for (int at = 0; at + 1 < items.size() && pairs < limit && items.get(at).get(0).meant() > last; pairs++) {
+        for (int at = 0;
+                at + 1 < items.size() && pairs < limit && items.get(at).get(0).meant() > last;
+                pairs++) {
             last = items.get(at).get(0).meant();
             for (at += 2; isRule(items, at); ) {
                 at++;

@@ -1,0 +1,136 @@
+package org.collsim.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CheckCommandTest {
+    private static final String TWO_PROC = "check --ompi 4.1 rules/failing/two-proc-wrong-size.rules";
+    private static final String RING = "check --ompi 4.1 rules/failing/non-commutative-unsafe.rules";
+
+    @TempDir
+    Path scratch;
+
+    @Test
+    void theExamplesAreClean() {
+        assertThat(Cli.run("check --strict --ompi 3.1,4.1,5.0 rules/examples/site.rules")
+                        .out()
+                        .lines()
+                        .filter(line -> line.contains("5.0.11")))
+                .anyMatch(line -> line.endsWith("no findings"));
+        assertThat(Cli.run("check --ompi 6.0 rules/examples/site.json").out()).endsWith("no findings\n");
+    }
+
+    @Test
+    void errorsFailAndWarningsOnlyIfStrict() {
+        assertThat(Cli.run(TWO_PROC).status()).isEqualTo(1);
+        assertThat(Cli.run(TWO_PROC + " --max-ranks 2").status()).isZero();
+        assertThat(Cli.run(TWO_PROC + " --ignore two-proc-wrong-size").out())
+                .endsWith("no findings; some are silenced\n");
+        assertThat(Cli.run(RING).status()).isZero();
+        assertThat(Cli.run(RING + " --strict").status()).isEqualTo(1);
+        assertThat(Cli.run(RING + " --strict --assume commutative").status()).isZero();
+    }
+
+    @Test
+    void aCommentSilencesItsLineOrTheWholeFile() throws IOException {
+        String rules = "1\n2 1\n2 2\n0 4 0 0%s\n64 5 0 8\n";
+        String comment = " # collsim: ignore=non-commutative-unsafe, integer-truncation";
+
+        assertThat(check(rules.formatted(comment)).out())
+                .contains("rules:5:1: warning: a non-commutative")
+                .doesNotContain("also:");
+        assertThat(check(rules.formatted("\n" + comment)).out()).contains("no findings");
+        assertThat(check(rules.formatted(" # collsim: ignore=non-comutative-unsafe"))
+                        .err())
+                .contains("rules:4:", "did you mean non-commutative-unsafe?");
+    }
+
+    @Test
+    void jsonHasTheWitnessAndArgumentsOnlyIfRanksDiffer() {
+        assertThat(Cli.run(TWO_PROC + " --format json").out().replaceAll("\\s+", " "))
+                .contains("\"code\": \"two-proc-wrong-size\", \"severity\": \"error\"", "\"line\": 8")
+                .contains(
+                        "\"witness\": { \"collective\": \"alltoall\", \"comm_size\": 3, \"count\": 1, \"type_size\": 1,"
+                                + " \"commutative\": true, \"root\": 0, \"outcome\": \"MPI_ERR_UNSUPPORTED_OPERATION\"");
+        assertThat(Cli.run("check --ompi 4.1 --format json rules/failing/rank-disagreement.rules")
+                        .out())
+                .contains("\"arguments\"", "\"in_place\": true");
+    }
+
+    @Test
+    void sarifPointsAtTheLineOfAFileWhateverItsName() throws IOException {
+        Path file = Files.copy(Path.of("rules/failing/two-proc-wrong-size.rules"), scratch.resolve("my site#1.rules"));
+
+        assertThat(Cli.run("check --ompi 4.1 --format sarif '" + file + "'").out())
+                .contains(
+                        "\"version\": \"2.1.0\"",
+                        "\"ruleId\": \"two-proc-wrong-size\"",
+                        "\"level\": \"error\"",
+                        "\"startLine\": 8",
+                        "/my%20site%231.rules\"");
+    }
+
+    @Test
+    void aFindingOfOnlySomeReleasesNamesThem() {
+        assertThat(Cli.run("check --ompi 4.1.6,5.0.11 rules/failing/algorithm-out-of-range.rules")
+                        .out())
+                .contains("(4.1.6) [algorithm-out-of-range]", "6 is sparbit, from 5.0");
+    }
+
+    @Test
+    void fixWritesOnlyWhereOutputSays() throws IOException {
+        Path file = Files.copy(Path.of("rules/failing/two-proc-wrong-size.rules"), scratch.resolve("site.rules"));
+        String before = Files.readString(file);
+        Path mended = scratch.resolve("mended.rules");
+
+        Cli shown = Cli.run("check --ompi 4.1 --fix " + file);
+        Cli written = Cli.run("check --ompi 4.1 --fix " + file + " -o " + mended);
+
+        assertThat(shown.out()).contains("-2  # blocks\n+3  # blocks\n", "+3 # the same from 3 ranks");
+        assertThat(shown.err()).contains("nothing was written");
+        assertThat(shown.status()).isEqualTo(1);
+        assertThat(written.status()).isZero();
+        assertThat(Files.readString(file)).isEqualTo(before);
+        assertThat(Files.readString(mended)).startsWith(before.substring(0, before.indexOf("2  # blocks")));
+        assertThat(scratch.toFile().list()).containsExactlyInAnyOrder("site.rules", "mended.rules");
+    }
+
+    @Test
+    void parametersAreCheckedAloneWithTheFileThatTheyName() throws IOException {
+        Path params = Files.writeString(scratch.resolve("params"), """
+                coll_tuned_dynamic_rules_filename = rules/failing/two-proc-wrong-size.rules
+                coll_tuned_bcast_algorithm = 2
+                """);
+
+        assertThat(Cli.run("check --ompi 4.1 --mca coll_tuned_bcast_algorithm 3 --params " + params)
+                        .out())
+                .contains(
+                        "params:1:1: error: dynamic rules are off",
+                        "params:2:1: warning: coll_tuned_bcast_algorithm = 2 loses to 3 from --mca")
+                .contains("once the file takes effect, alltoall")
+                .doesNotContain("replay");
+    }
+
+    @Test
+    void usersTextCannotReachTheTerminalAsControlCodes() throws IOException {
+        assertThat(check("1\n7 1\n2 1\n8 6 0 0 # \u001b[2J\n").out())
+                .contains("# ?[2J")
+                .doesNotContain("\u001b");
+    }
+
+    @Test
+    void explainDescribesACode() {
+        assertThat(Cli.run("check --explain TOKEN_SHIFT").out()).startsWith("token-shift: Numbers are gained or lost");
+        assertThat(Cli.run("check --explain nothing").status()).isEqualTo(2);
+        assertThat(Cli.run("check").err()).contains("name a rule file");
+    }
+
+    private Cli check(String text) throws IOException {
+        return Cli.run("check --ompi 4.1 " + Files.writeString(scratch.resolve("rules"), text));
+    }
+}
