@@ -2,6 +2,7 @@ package org.collsim.tune;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.DoubleStream;
 
 /**
  * What each candidate loses against the default on one rank count: the logarithm of the ratio of their times.
@@ -42,6 +43,26 @@ record Losses(int ranks, Basis basis, long smallestBytes, long largestBytes, Lis
             result.add(row);
         }
         return result;
+    }
+
+    /** The median distance of a measured loss from the mean of those at half and twice the size: about its noise. */
+    static double roughness(List<Losses> rows) {
+        DoubleStream.Builder bends = DoubleStream.builder();
+        for (Losses row : rows) {
+            for (int s = 2; s < row.sizes.size() && row.basis == Basis.MEASURED; s++) {
+                Size low = row.sizes.get(s - 2);
+                Size middle = row.sizes.get(s - 1);
+                Size high = row.sizes.get(s);
+                for (int c = 1; c < middle.loss.length && high.bytes <= 4 * low.bytes; c++) {
+                    double bend = Math.abs(middle.loss[c] - (low.loss[c] + high.loss[c]) / 2);
+                    if (c != middle.picked && Double.isFinite(bend)) {
+                        bends.add(bend);
+                    }
+                }
+            }
+        }
+        double[] sorted = bends.build().sorted().toArray();
+        return sorted.length == 0 ? 0 : sorted[sorted.length / 2];
     }
 
     private Losses pulledBy(List<Losses> around, double weight) {

@@ -17,8 +17,8 @@ final class Optimiser {
     private static final double[] PRICES = {0.05, 0.1, 0.2, 0.4, 0.8};
     private static final double[] NEIGHBOUR_WEIGHTS = {0, 0.15, 0.4};
 
-    /** For timings without repetitions, from which noise cannot be told. */
-    private static final Settings USUAL = new Settings(0.1, 0.15);
+    /** Without repetitions, a rule must gain this many times the noise that the curves' roughness shows. */
+    private static final double PRICE_PER_NOISE = 4;
 
     /** Settings whose held-out time is within this share of the best are as good, and the shortest file wins. */
     private static final double TIE = 0.0005;
@@ -79,7 +79,9 @@ final class Optimiser {
 
     Settings chooseSettings() {
         if (!repeated) {
-            return USUAL;
+            double noise = Losses.roughness(problems.stream().flatMap(problem -> problem.losses.stream()).toList());
+            double price = Math.max(PRICES[1], Math.min(PRICES[PRICES.length - 1], PRICE_PER_NOISE * noise));
+            return new Settings(price, NEIGHBOUR_WEIGHTS[1]);
         }
         List<Settings> tried = new ArrayList<>();
         List<Validation.Result> results = new ArrayList<>();

@@ -14,14 +14,17 @@ import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.tune.timings.Candidate;
 import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.HanSwitch;
 
 /** Finds the measurement that tells what a configuration's selection costs in a cell. Not thread-safe. */
 final class Pricing {
     private final Configuration configuration;
+ private final boolean hanIsOn;
     private final Map<Integer, Selector> byRanksPerNode = new HashMap<>();
 
     Pricing(Configuration configuration) {
         this.configuration = configuration;
+ hanIsOn = HanSwitch.isOn(configuration);
     }
 
     Release release() {
@@ -30,7 +33,9 @@ final class Pricing {
 
     /** The selection under the cell's own layout, or the configuration's if the cell states none. */
     Selection select(Cell cell, Call call) {
-        Layout layout = cell.layout().isKnown() ? cell.layout() : configuration.layout();
+        Layout own = cell.layout().isKnown() ? cell.layout() : configuration.layout();
+        // A selector takes time to build, and nodes matter only to han.
+        Layout layout = hanIsOn && own.spansNodes(cell.ranks()) ? own : Layout.UNKNOWN;
         return byRanksPerNode
                 .computeIfAbsent(layout.ranksPerNode(), unused -> Selector.of(configuration.withLayout(layout)))
                 .select(call);

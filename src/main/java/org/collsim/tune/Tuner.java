@@ -86,13 +86,10 @@ public final class Tuner {
                         "the timings count as from one node. Across nodes han outranks tuned: if they are not, add --ppn");
             }
         }
-        if (optimiser.distrustsDefaultRows()) {
-            notes.add("the rows of algorithm 0 do not match what Open MPI " + base.release() + " picks, so they count"
-                    + " as another release's, and the default costs what its pick was measured to cost");
-        }
         if (optimiser.cellsWithoutDefault() > 0) {
-            notes.add("in " + Words.count(optimiser.cellsWithoutDefault(), "cell") + " there is no time for what the"
-                    + " default runs, so nothing there counts as a gain");
+            notes.add("in " + Words.count(optimiser.cellsWithoutDefault(), "cell") + " nothing counts as a gain: the"
+                    + " algorithm that Open MPI " + base.release() + " picks was not timed, "
+                    + (optimiser.distrustsDefaultRows() ? "and the rows of algorithm 0 look like another release's" : "nor was the default"));
         }
         return result(optimiser, solution, parameters, scored, basis);
     }

@@ -62,9 +62,13 @@ public record Cell(
         return fastest;
     }
 
-    /** The median of a candidate that was timed. */
+    /** The times of a candidate that was timed. */
+    public Times timesOf(Candidate candidate) {
+        return Objects.requireNonNull(times.get(candidate));
+    }
+
     public double medianMicros(Candidate candidate) {
-        return Objects.requireNonNull(times.get(candidate)).medianMicros();
+        return timesOf(candidate).medianMicros();
     }
 
     public double fastestMicros() {

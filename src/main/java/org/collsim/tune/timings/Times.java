@@ -6,11 +6,15 @@ import java.util.Arrays;
 public final class Times {
     private final double[] micros;
     private final double median;
+    private final double least;
+    private final double most;
 
     private Times(double[] micros) {
         this.micros = micros;
         double[] sorted = micros.clone();
         Arrays.sort(sorted);
+ least = sorted[0];
+ most = sorted[sorted.length - 1];
         median = sorted[(sorted.length - 1) / 2] / 2 + sorted[sorted.length / 2] / 2;
     }
 
@@ -24,6 +28,11 @@ public final class Times {
 
     public double medianMicros() {
         return median;
+    }
+
+    /** Whether the ranges of the two meet, so that noise alone could explain their difference. */
+    public boolean overlaps(Times other) {
+        return least <= other.most && other.least <= most;
     }
 
     public int repetitions() {
