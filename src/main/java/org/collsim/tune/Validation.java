@@ -58,7 +58,7 @@ final class Validation {
         return results;
     }
 
-    /** What blocks lose on these rows. A rank count that no block was made for is left to the default. */
+    /** What blocks lose on these rows. A rank count that no block was made for says nothing, and is passed over. */
     static Result apply(List<BlockSearch.Block> blocks, List<Losses> rows) {
         double loss = 0;
         long cells = 0;
@@ -67,9 +67,11 @@ final class Validation {
             while (at < blocks.size() && blocks.get(at).lastRanks() < row.ranks()) {
                 at++;
             }
-            boolean covered = at < blocks.size() && blocks.get(at).firstRanks() <= row.ranks();
+            if (at == blocks.size() || blocks.get(at).firstRanks() > row.ranks()) {
+continue;
+}
             for (Losses.Size size : row.sizes()) {
-                double own = covered ? size.loss()[blocks.get(at).candidateAt(size.lookupBytes())] : 0;
+                double own = size.loss()[blocks.get(at).candidateAt(size.lookupBytes())];
                 loss += own == Losses.UNTIMED ? 0 : size.cells() * own;
                 cells += size.cells();
             }

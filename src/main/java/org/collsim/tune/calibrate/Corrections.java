@@ -40,6 +40,7 @@ final class Corrections {
         List<Correction> corrections = new ArrayList<>();
         ratios.forEach((algorithm, byRanks) -> byRanks.forEach((ranks, bySize) -> {
             double last = 0;
+ long below = 0;
             for (var band : bySize.entrySet()) {
                 double factor = Math.max(1 / MAX_FACTOR, Math.min(MAX_FACTOR, Accuracy.median(band.getValue())));
                 if (factor > last * ALIKE || factor < last / ALIKE) {
@@ -47,13 +48,19 @@ final class Corrections {
                             algorithm.collective(),
                             algorithm.id(),
                             ranks,
-                            last == 0 ? 0 : band.getKey(),
+                            last == 0 ? 0 : start(below, band.getKey()),
                             MachineShape.rounded(factor)));
                     last = factor;
-                }
+}
+ below = band.getKey();
             }
         }));
         return corrections;
+    }
+
+    /** Where a band of sizes begins: it takes its half of any unmeasured sizes above the band below. */
+    private static long start(long bandBelow, long band) {
+        return 2 * Math.round(Math.sqrt((double) bandBelow * (double) band));
     }
 
     private static NavigableSet<Integer> rankBands(List<Residual> residuals, Machine machine) {
