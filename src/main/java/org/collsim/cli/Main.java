@@ -63,6 +63,7 @@ public final class Main {
     static int run(Console console, String... args) {
         // Reading a command's options takes time, so only the one that was asked for is loaded.
         boolean named = args.length > 0 && COMMANDS.contains(args[0]);
+        System.setProperty("picocli.converters.excludes", "java.(sql|time).*"); // each would be looked up by reflection
         CommandLine parser = parser(named ? List.of(args[0]) : COMMANDS);
         try {
             int status = execute(parser, console, args);

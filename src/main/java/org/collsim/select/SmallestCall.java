@@ -38,11 +38,11 @@ final class SmallestCall {
 
     private @Nullable Call search(long from, long to) {
         long first = firstAllowedRanks(from);
-        if (first > to || steps++ > MAX_STEPS || !mayHoldCall((int) first, (int) to)) {
+        if (first > to || steps++ > MAX_STEPS) {
             return null;
         }
-        Call call = callAt((int) first);
-        if (call != null || first == to) {
+        Call call = fit((int) first, (int) first);
+        if (call != null || first == to || fit((int) first, (int) to) == null) {
             return call;
         }
         long middle = (first + 1 + to) / 2;
@@ -78,22 +78,14 @@ final class SmallestCall {
         return true;
     }
 
-    private boolean mayHoldCall(int fewest, int most) {
-        Interval types = typeBytes(fewest, most);
-        Interval counts = counts(fewest, most);
-        Interval products = new Interval(types.min() * counts.min(), types.max() * counts.max());
-        return !types.isEmpty()
-                && !counts.isEmpty()
-                && !blockBytes(fewest, most).intersect(products).isEmpty();
-    }
-
-    private @Nullable Call callAt(int ranks) {
-        if (!mayHoldCall(ranks, ranks)) {
+    /** A count and a type within the loosest bounds of a range of ranks; for a single number, a call of the region. */
+    private @Nullable Call fit(int ranks, int most) {
+        Interval blocks = blockBytes(ranks, most);
+        Interval types = typeBytes(ranks, most);
+        Interval counts = counts(ranks, most);
+        if (blocks.isEmpty() || types.isEmpty() || counts.isEmpty()) {
             return null;
         }
-        Interval blocks = blockBytes(ranks, ranks);
-        Interval types = typeBytes(ranks, ranks);
-        Interval counts = counts(ranks, ranks);
         long type = Math.max(Math.max(1, types.min()), ceilDiv(blocks.min(), Math.max(1, counts.max())));
         while (type <= types.max() && steps++ < MAX_STEPS) {
             long count = Math.max(counts.min(), ceilDiv(blocks.min(), type));
@@ -134,8 +126,8 @@ final class SmallestCall {
 
     private Interval bounds(Measure measure, int fewest, int most) {
         Interval bounds = region.interval(measure);
-        for (Condition condition : region.conditions()) {
-            if (condition instanceof Condition.Line line && line.measure() == measure) {
+        for (int i = 0; i < region.conditions().size(); i++) {
+            if (region.conditions().get(i) instanceof Condition.Line line && line.measure() == measure) {
                 bounds = bounds.intersect(
                         line.below() ? Interval.upTo(line.crossing(most) - 1) : Interval.from(line.crossing(fewest)));
             }
