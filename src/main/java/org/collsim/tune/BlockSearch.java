@@ -107,7 +107,8 @@ final class BlockSearch {
         boolean sized = grid.collective() != Collective.BARRIER;
         int length = 0;
         if (sized && row.smallestBytes() > LATENCY_BYTES) {
-            length = append(sizes, costs, length, row.sizes().get(0).lookupBytes() / 2, defaultOnly());
+            length = append(
+                    sizes, costs, length, row.sizes().get(0).lookupBytes() / 2, Losses.defaultOnly(allowed.length));
         }
         boolean[] banned = new boolean[allowed.length];
         Arrays.fill(banned, true);
@@ -122,7 +123,7 @@ final class BlockSearch {
             length = append(sizes, costs, length, size.lookupBytes(), cost);
         }
         if (sized && row.largestBytes() < BANDWIDTH_BYTES) {
-            length = append(sizes, costs, length, 2 * sizes[length - 1], defaultOnly());
+            length = append(sizes, costs, length, 2 * sizes[length - 1], Losses.defaultOnly(allowed.length));
         }
         for (int c = 0; c < banned.length; c++) {
             Choice choice = grid.choice(c);
@@ -140,11 +141,5 @@ final class BlockSearch {
         }
         costs[length] = cost;
         return length + 1;
-    }
-
-    private double[] defaultOnly() {
-        double[] cost = new double[allowed.length];
-        Arrays.fill(cost, 1, cost.length, Losses.UNTIMED);
-        return cost;
     }
 }

@@ -35,8 +35,9 @@ record DefaultRows(Pricing untouched, boolean areForeign) {
                     && picked.isPresent()
                     && cell.times().containsKey(Candidate.DEFAULT)) {
                 compared++;
-                boolean apart = distance(cell, picked.get()) > APART && !cell.timesOf(picked.get()).overlaps(cell.timesOf(Candidate.DEFAULT));
- foreign += apart && hasMatch(cell) ? 1 : 0;
+                boolean apart = distance(cell, picked.get()) > APART
+                        && !cell.timesOf(picked.get()).overlaps(cell.timesOf(Candidate.DEFAULT));
+                foreign += apart && hasMatch(cell) ? 1 : 0;
             }
         }
         return new DefaultRows(untouched, foreign * ONE_IN > compared);

@@ -1,6 +1,7 @@
 package org.collsim.tune;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
 
@@ -63,6 +64,21 @@ record Losses(int ranks, Basis basis, long smallestBytes, long largestBytes, Lis
         }
         double[] sorted = bends.build().sorted().toArray();
         return sorted.length == 0 ? 0 : sorted[sorted.length / 2];
+    }
+
+    /** The same, with nothing but the default to choose. */
+    Losses withoutGains() {
+        List<Size> plain = new ArrayList<>();
+        for (Size size : sizes) {
+            plain.add(new Size(size.bytes, size.lookupBytes, size.cells, size.picked, defaultOnly(size.loss.length)));
+        }
+        return new Losses(ranks, basis, smallestBytes, largestBytes, plain);
+    }
+
+    static double[] defaultOnly(int candidates) {
+        double[] loss = new double[candidates];
+        Arrays.fill(loss, 1, candidates, UNTIMED);
+        return loss;
     }
 
     private Losses pulledBy(List<Losses> around, double weight) {

@@ -79,7 +79,9 @@ final class Optimiser {
 
     Settings chooseSettings() {
         if (!repeated) {
-            double noise = Losses.roughness(problems.stream().flatMap(problem -> problem.losses.stream()).toList());
+            double noise = Losses.roughness(problems.stream()
+                    .flatMap(problem -> problem.losses.stream())
+                    .toList());
             double price = Math.max(PRICES[1], Math.min(PRICES[PRICES.length - 1], PRICE_PER_NOISE * noise));
             return new Settings(price, NEIGHBOUR_WEIGHTS[1]);
         }
@@ -116,44 +118,47 @@ final class Optimiser {
             Validation.Result heldOut = problem.validation
                     .run(problem.search, settings.neighbourWeight(), settings.price())
                     .get(0);
-            // Rules that lose on repetitions they have not seen are noise.
+            // Rules that do not hold on repetitions they have not seen are noise, and so is what is interpolated from
+            // them.
+            boolean noise = repeated && heldOut.isChance();
+            List<Losses> rows = problem.losses.stream()
+                    .map(row -> noise && row.basis() != Basis.EXTRAPOLATED ? row.withoutGains() : row)
+                    .toList();
             parts.put(
                     problem.grid.collective(),
-                    repeated && heldOut.loss() > 0
-                            ? new Part(List.of(), heldOut.untuned())
-                            : new Part(bands(problem, settings), heldOut));
+                    new Part(bands(problem, rows, settings), noise ? heldOut.untuned() : heldOut));
         }
         return parts;
     }
 
-    /** How many times faster each collective would get under other assumptions, where they make any difference. */
+    /** How each collective's loss would change under other assumptions. */
     Map<Collective, Validation.Result> changeUnder(Set<Assumption> assumed, Settings settings) {
         Map<Collective, Validation.Result> changes = new EnumMap<>(Collective.class);
         for (Problem problem : problems) {
             BlockSearch freer = search(problem.grid, assumed);
-            Validation.Result now = Validation.apply(blocks(problem, problem.search, settings), problem.losses);
+            Validation.Result now = Validation.apply(blocks(problem.losses, problem.search, settings), problem.losses);
             Validation.Result then = freer.isAsFreeAs(problem.search)
                     ? now
-                    : Validation.apply(blocks(problem, freer, settings), problem.losses);
-            changes.put(problem.grid.collective(), new Validation.Result(then.loss() - now.loss(), now.cells(), 0));
+                    : Validation.apply(blocks(problem.losses, freer, settings), problem.losses);
+            changes.put(problem.grid.collective(), new Validation.Result(then.loss() - now.loss(), 0, now.cells(), 0));
         }
         return changes;
     }
 
     /** The comments in the file quote the measurements themselves, not the smoothed ones. */
-    private static List<Draft.Band> bands(Problem problem, Settings settings) {
+    private static List<Draft.Band> bands(Problem problem, List<Losses> rows, Settings settings) {
         List<BlockSearch.Block> blocks = new ArrayList<>();
         int start = 0;
-        for (BlockSearch.Block block : blocks(problem, problem.search, settings)) {
+        for (BlockSearch.Block block : blocks(rows, problem.search, settings)) {
             blocks.add(new BlockSearch.Block(
-                    problem.losses.subList(start, start + block.rows().size()), block.steps()));
+                    rows.subList(start, start + block.rows().size()), block.steps()));
             start += block.rows().size();
         }
         return Coverage.bands(problem.grid, blocks);
     }
 
-    private static List<BlockSearch.Block> blocks(Problem problem, BlockSearch search, Settings settings) {
-        return search.search(Losses.smoothed(problem.losses, settings.neighbourWeight()), settings.price())
+    private static List<BlockSearch.Block> blocks(List<Losses> rows, BlockSearch search, Settings settings) {
+        return search.search(Losses.smoothed(rows, settings.neighbourWeight()), settings.price())
                 .get(0);
     }
 

@@ -19,12 +19,12 @@ import org.collsim.tune.timings.HanSwitch;
 /** Finds the measurement that tells what a configuration's selection costs in a cell. Not thread-safe. */
 final class Pricing {
     private final Configuration configuration;
- private final boolean hanIsOn;
+    private final boolean hanIsOn;
     private final Map<Integer, Selector> byRanksPerNode = new HashMap<>();
 
     Pricing(Configuration configuration) {
         this.configuration = configuration;
- hanIsOn = HanSwitch.isOn(configuration);
+        hanIsOn = HanSwitch.isOn(configuration);
     }
 
     Release release() {

@@ -89,7 +89,9 @@ public final class Tuner {
         if (optimiser.cellsWithoutDefault() > 0) {
             notes.add("in " + Words.count(optimiser.cellsWithoutDefault(), "cell") + " nothing counts as a gain: the"
                     + " algorithm that Open MPI " + base.release() + " picks was not timed, "
-                    + (optimiser.distrustsDefaultRows() ? "and the rows of algorithm 0 look like another release's" : "nor was the default"));
+                    + (optimiser.distrustsDefaultRows()
+                            ? "and the rows of algorithm 0 look like another release's"
+                            : "nor was the default"));
         }
         return result(optimiser, solution, parameters, scored, basis);
     }

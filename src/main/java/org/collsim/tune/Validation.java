@@ -8,12 +8,20 @@ import java.util.List;
 final class Validation {
     static final int FOLDS = 3;
 
-    /** Sums over the folds: the loss against the default on held-out cells, those cells, and the rules. */
-    record Result(double loss, long cells, long rules) {
-        static final Result NONE = new Result(0, 0, 0);
+    /** Sums over the folds: the loss against the default on held-out cells, its squares, the cells and the rules. */
+    record Result(double loss, double squares, long cells, long rules) {
+        static final Result NONE = new Result(0, 0, 0, 0);
+
+        /** A gain in one cell that shows in all three folds is just over this many standard errors. */
+        private static final double SIGNIFICANT = 1.5;
+
+        /** Whether rules were applied, and gained no more than chance would. */
+        boolean isChance() {
+            return loss > -SIGNIFICANT * Math.sqrt(squares);
+        }
 
         Result plus(Result other) {
-            return new Result(loss + other.loss, cells + other.cells, rules + other.rules);
+            return new Result(loss + other.loss, squares + other.squares, cells + other.cells, rules + other.rules);
         }
 
         double meanLoss() {
@@ -22,7 +30,7 @@ final class Validation {
 
         /** The same cells, left to the default. */
         Result untuned() {
-            return new Result(0, cells, 0);
+            return new Result(0, 0, cells, 0);
         }
     }
 
@@ -61,6 +69,7 @@ final class Validation {
     /** What blocks lose on these rows. A rank count that no block was made for says nothing, and is passed over. */
     static Result apply(List<BlockSearch.Block> blocks, List<Losses> rows) {
         double loss = 0;
+        double squares = 0;
         long cells = 0;
         int at = 0;
         for (Losses row : rows) {
@@ -68,11 +77,14 @@ final class Validation {
                 at++;
             }
             if (at == blocks.size() || blocks.get(at).firstRanks() > row.ranks()) {
-continue;
-}
+                continue;
+            }
             for (Losses.Size size : row.sizes()) {
                 double own = size.loss()[blocks.get(at).candidateAt(size.lookupBytes())];
-                loss += own == Losses.UNTIMED ? 0 : size.cells() * own;
+                if (own != Losses.UNTIMED) {
+                    loss += size.cells() * own;
+                    squares += size.cells() * own * own;
+                }
                 cells += size.cells();
             }
         }
@@ -80,6 +92,6 @@ continue;
         for (BlockSearch.Block block : blocks) {
             rules += block.steps().size();
         }
-        return new Result(loss, cells, rules);
+        return new Result(loss, squares, cells, rules);
     }
 }

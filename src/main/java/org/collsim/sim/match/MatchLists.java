@@ -106,7 +106,10 @@ final class MatchLists {
 
     int[] handles(int rank) {
         int front = fronts[WIDTH * rank + HANDLE];
-        return front == NONE ? restHandles(rank) : IntStream.concat(IntStream.of(front), IntStream.of(restHandles(rank))).toArray();
+        return front == NONE
+                ? restHandles(rank)
+                : IntStream.concat(IntStream.of(front), IntStream.of(restHandles(rank)))
+                        .toArray();
     }
 
     private int[] restHandles(int rank) {

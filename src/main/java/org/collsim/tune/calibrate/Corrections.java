@@ -40,7 +40,7 @@ final class Corrections {
         List<Correction> corrections = new ArrayList<>();
         ratios.forEach((algorithm, byRanks) -> byRanks.forEach((ranks, bySize) -> {
             double last = 0;
- long below = 0;
+            long below = 0;
             for (var band : bySize.entrySet()) {
                 double factor = Math.max(1 / MAX_FACTOR, Math.min(MAX_FACTOR, Accuracy.median(band.getValue())));
                 if (factor > last * ALIKE || factor < last / ALIKE) {
@@ -51,8 +51,8 @@ final class Corrections {
                             last == 0 ? 0 : start(below, band.getKey()),
                             MachineShape.rounded(factor)));
                     last = factor;
-}
- below = band.getKey();
+                }
+                below = band.getKey();
             }
         }));
         return corrections;

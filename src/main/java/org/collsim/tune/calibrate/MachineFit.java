@@ -2,6 +2,7 @@ package org.collsim.tune.calibrate;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -65,15 +66,33 @@ public final class MachineFit {
 
     /** The starting model's machine with fitted costs and no corrections. The result is the same on every run. */
     public static Machine fit(Model start, List<Observation> observations, List<PingPong> pingPongs, Phases progress) {
-        MachineFit fit = new MachineFit(start, observations, pingPongs, progress);
+        List<Model> starts = new ArrayList<>(List.of(start));
+        // A limit and the costs on its two sides hold each other in place. Ping-pongs alone are cheap enough to start
+        // afresh from every limit.
+        for (int i = 0; observations.isEmpty() && i < EAGER_LIMITS.length; i++) {
+            Machine machine = start.machine();
+            for (boolean betweenNodes :
+                    pingPongs.stream().map(PingPong::betweenNodes).distinct().toList()) {
+                machine = withEagerLimit(machine, betweenNodes, EAGER_LIMITS[i]);
+            }
+            starts.add(start.on(machine));
+        }
+        MachineFit best = starts.stream()
+                .map(model -> new MachineFit(model, observations, pingPongs, progress).run())
+                .min(Comparator.comparingDouble(fit -> fit.loss(fit.errors, fit.current)))
+                .orElseThrow();
+        return MachineShape.machine(best.template, best.current);
+    }
+
+    private MachineFit run() {
         for (int step = 1; step <= STEPS; step++) {
-            fit.descend();
+            descend();
             if (step == 2 || step == STEPS - 3) {
-                fit.chooseEagerLimit(false);
-                fit.chooseEagerLimit(true);
+                chooseEagerLimit(false);
+                chooseEagerLimit(true);
             }
         }
-        return MachineShape.machine(fit.template, fit.current);
+        return this;
     }
 
     /** A share of each rank count, at random, without the runs that would use up that share. */
@@ -157,14 +176,15 @@ public final class MachineFit {
     private void chooseEagerLimit(boolean betweenNodes) {
         List<Machine> templates = new ArrayList<>();
         for (long limit : EAGER_LIMITS) {
-            templates.add(
-                    betweenNodes
-                            ? template.withLinks(
-                                    template.withinNode(),
-                                    template.betweenNodes().withEagerLimit(limit))
-                            : template.withLinks(template.withinNode().withEagerLimit(limit), template.betweenNodes()));
+            templates.add(withEagerLimit(template, betweenNodes, limit));
         }
         keepBest(templates, Collections.nCopies(templates.size(), current));
+    }
+
+    private static Machine withEagerLimit(Machine machine, boolean betweenNodes, long bytes) {
+        return betweenNodes
+                ? machine.withLinks(machine.withinNode(), machine.betweenNodes().withEagerLimit(bytes))
+                : machine.withLinks(machine.withinNode().withEagerLimit(bytes), machine.betweenNodes());
     }
 
     private void keepBest(List<Machine> templates, List<double[]> trials) {

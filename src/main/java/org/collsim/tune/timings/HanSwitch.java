@@ -14,7 +14,7 @@ public final class HanSwitch {
     public static boolean isOn(Configuration configuration) {
         return configuration.release().has(SelectionTrait.HAN_OUTRANKS_TUNED)
                 && ComponentList.parse(configuration.parameters().text("coll")).allows("han")
- && configuration.parameters().integer(PRIORITY, Integer.MAX_VALUE) > 0;
+                && configuration.parameters().integer(PRIORITY, Integer.MAX_VALUE) > 0;
     }
 
     /** The same configuration, in which tuned gets the calls across nodes too. The user's coll list stays as it is. */

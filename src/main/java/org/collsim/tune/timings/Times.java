@@ -13,8 +13,8 @@ public final class Times {
         this.micros = micros;
         double[] sorted = micros.clone();
         Arrays.sort(sorted);
- least = sorted[0];
- most = sorted[sorted.length - 1];
+        least = sorted[0];
+        most = sorted[sorted.length - 1];
         median = sorted[(sorted.length - 1) / 2] / 2 + sorted[sorted.length / 2] / 2;
     }
 

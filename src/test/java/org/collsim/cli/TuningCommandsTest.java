@@ -1,0 +1,110 @@
+package org.collsim.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.collsim.sim.machine.MachineFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TuningCommandsTest {
+    private static final String EXAMPLE = " docs/examples/cluster-simulated.csv --ompi 4.1.6";
+
+    /** On 2 ranks 4.1 picks recursive_doubling, at 3 us; its rows of algorithm 0 say 6. */
+    private static final String BARRIERS = """
+            collective,algorithm,ranks,avg_us
+            barrier,0,2,6
+            barrier,1,2,2
+            barrier,2,2,8
+            barrier,3,2,3
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void tunesChecksAndScoresAFile() {
+        Path rules = folder.resolve("site.rules");
+        Cli tuned = Cli.run("tune" + EXAMPLE + " --format json -o " + rules);
+        assertThat(tuned.out()).contains("\"held_out_gain\"", "\"coll_tuned_dynamic_rules_filename\": \"" + rules);
+        assertThat(Cli.run("check " + rules + " --ompi 4.1.6").status()).isZero();
+        String gain = tuned.out()
+                .lines()
+                .filter(line -> line.contains("\"gain\""))
+                .findFirst()
+                .orElseThrow();
+        assertThat(Cli.run("score " + rules + EXAMPLE + " --format json").out()).contains(gain);
+    }
+
+    @Test
+    void withoutAnOutputFileStandardOutputIsTheRulesAlone() {
+        Cli tuned = Cli.run("tune" + EXAMPLE + " --only collective=bcast");
+        assertThat(tuned.out()).startsWith("# Rules for").doesNotContain("held out", "allreduce");
+        assertThat(tuned.err()).contains("held out");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "0                    |                     | 0 | all 1 1.500 1.500 1.000",
+                "0                    | --default-cost rows | 0 | all 1 3.000 3.000 1.000",
+                "1 6 1 2 1 0 1 0 0    |                     | 0 | all 1 1.500 1.000 1.500",
+                "1 6 1 2 1 0 4 0 0    |                     | 0 | 4.000 bruck (untimed) linear",
+                "1 6 1 2 1 0 9 0 0    |                     | 1 | algorithm 9 (fails)",
+                "1 6 1 2 1 8 1 0 0    |                     | 1 | all 1 1.500 1.500 1.000"
+            })
+    void scoresAsWorkedByHand(String rules, String option, int status, String expected) throws IOException {
+        Path timings = Files.writeString(folder.resolve("t.csv"), BARRIERS);
+        Path file = Files.writeString(folder.resolve("rules"), rules);
+        Cli scored = Cli.run("score " + file + " " + timings + " --ompi 4.1.6 " + (option == null ? "" : option));
+        assertThat(scored.out().replaceAll(" +", " ")).contains(expected);
+        assertThat(scored.status()).isEqualTo(status);
+    }
+
+    @Test
+    void badTimingsLeaveAnExistingFileAsItWas() throws IOException {
+        Path timings =
+                Files.writeString(folder.resolve("t.csv"), "collective,algorithm,ranks,avg_us\nbarrier,1,2,NaN\n");
+        Path rules = Files.writeString(folder.resolve("site.rules"), "precious");
+        Cli tuned = Cli.run("tune " + timings + " --ompi 4.1.6 -o " + rules);
+        assertThat(tuned.status()).isEqualTo(2);
+        assertThat(tuned.err()).contains("t.csv:2", "'NaN'");
+        assertThat(rules).hasContent("precious");
+        assertThat(folder.toFile().list()).hasSize(2);
+    }
+
+    @Test
+    void calibratesAMachineThatReadsBack() {
+        Path machine = folder.resolve("cluster.json");
+        Cli fitted = Cli.run("calibrate" + EXAMPLE + " --only collective=gather --only ranks=4,16 -o " + machine);
+        assertThat(fitted.out()).contains("held out", "gather");
+        assertThat(MachineFile.read(machine).ranksPerNode()).isEqualTo(8);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "tune                                   | name the timings",
+                "tune x.csv                             | x.csv: no such file",
+                "tune x.csv --assume luck               | cannot be assumed",
+                "tune x.csv --ranks 1                   | from 2 to",
+                "tune x.csv --price -1                  | price of a rule",
+                "tune x.csv --only colour=red           | is not one of",
+                "plan                                   | --np 256",
+                "plan --np 8 --format slurm             | add --ppn",
+                "plan --np 8 --budget 5                 | go together",
+                "plan --np 8 --collective scan          | no benchmark for scan",
+                "plan --np 8 --repetitions 0            | repetitions are from 1"
+            })
+    void refusesWhatItCannotUse(String command, String message) {
+        Cli refused = Cli.run(command + " --ompi 4.1.6");
+        assertThat(refused.status()).isEqualTo(2);
+        assertThat(refused.err()).contains(message);
+    }
+}

@@ -1,0 +1,99 @@
+package org.collsim.tune;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.collsim.catalogue.Choice;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Configuration;
+import org.collsim.tune.timings.Candidate;
+import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.Conditions;
+import org.collsim.tune.timings.Measurements;
+import org.collsim.tune.timings.Metric;
+import org.collsim.tune.timings.Times;
+
+/** Invented timings of the default and of every variant, from 4 B to 1 MiB. */
+final class MadeUp {
+    /** NaN leaves a time out. The choice is null for the default. */
+    interface Time {
+        double micros(Choice choice, int ranks, long bytes);
+    }
+
+    private final Configuration configuration;
+    private final List<Cell> cells = new ArrayList<>();
+    private final Random random = new Random(1);
+    private int repetitions = 1;
+    private double noise;
+    private long maxBytes = 1 << 20;
+
+    MadeUp(Configuration configuration) {
+        this.configuration = configuration;
+    }
+
+    MadeUp noisy(double deviation, int times) {
+        noise = deviation;
+        repetitions = times;
+        return this;
+    }
+
+    MadeUp upTo(long bytes) {
+        maxBytes = bytes;
+        return this;
+    }
+
+    MadeUp add(Collective collective, Time time, int... rankCounts) {
+        for (int ranks : rankCounts) {
+            List<Choice> choices = new ArrayList<>(Variants.of(configuration.tuned(), collective, ranks, 1 << 20));
+            choices.add(null);
+            boolean barrier = collective == Collective.BARRIER;
+            for (long bytes = 4; bytes <= (barrier ? 4 : maxBytes); bytes *= 2) {
+                SortedMap<Candidate, Times> times = new TreeMap<>();
+                for (Choice choice : choices) {
+                    double micros = time.micros(choice, ranks, bytes);
+                    if (!Double.isNaN(micros)) {
+                        times.put(new Candidate(choice), repeat(micros));
+                    }
+                }
+                cells.add(
+                        new Cell(collective, ranks, barrier ? 0 : bytes, 0, Conditions.UNKNOWN, Metric.SLOWEST, times));
+            }
+        }
+        return this;
+    }
+
+    /** For every collective, a winner that changes with the turn, the ranks and in odd turns the size. */
+    static Measurements rotating(Configuration configuration, int turn) {
+        MadeUp timings = new MadeUp(configuration);
+        List<Integer> rankCounts = List.of(2, 4, 6, 8, 12);
+        for (Collective collective : Collective.values()) {
+            for (int count : rankCounts) {
+                List<Choice> variants = Variants.of(configuration.tuned(), collective, count, 1 << 20);
+                Time time = (choice, ranks, bytes) -> {
+                    int winner = 5 * turn + rankCounts.indexOf(ranks) + (turn % 2 == 1 && bytes < 256 ? 7 : 0);
+                    return choice != null && choice.equals(variants.get(variants.size() - 1 - winner % variants.size()))
+                            ? 1
+                            : 10;
+                };
+                timings.add(collective, time, count);
+            }
+        }
+        return timings.measurements();
+    }
+
+    Measurements measurements() {
+        return new Measurements(cells, List.of(), cells.size(), List.of());
+    }
+
+    Tuning tune(TuneOptions options) {
+        return Tuner.tune(configuration, measurements(), options);
+    }
+
+    private Times repeat(double micros) {
+        return Times.of(random.doubles(repetitions)
+                .map(unused -> micros * Math.exp(noise * random.nextGaussian()))
+                .toArray());
+    }
+}

@@ -1,0 +1,234 @@
+package org.collsim.tune;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+import static org.collsim.catalogue.TunedAlgorithm.ALLREDUCE_RING;
+import static org.collsim.catalogue.TunedAlgorithm.ALLTOALL_MODIFIED_BRUCK;
+import static org.collsim.catalogue.TunedAlgorithm.ALLTOALL_PAIRWISE;
+import static org.collsim.catalogue.TunedAlgorithm.BARRIER_DOUBLE_RING;
+import static org.collsim.catalogue.TunedAlgorithm.BARRIER_TWO_PROC;
+import static org.collsim.catalogue.TunedAlgorithm.BCAST_CHAIN;
+import static org.collsim.catalogue.TunedAlgorithm.BCAST_PIPELINE;
+import static org.collsim.mpi.Collective.ALLREDUCE;
+import static org.collsim.mpi.Collective.ALLTOALL;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.BCAST;
+
+import java.util.EnumSet;
+import java.util.List;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mpi.Assumption;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.select.Configuration;
+import org.collsim.select.Origin;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
+import org.collsim.sim.machine.MachineFile;
+import org.collsim.tune.calibrate.Phases;
+import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.Measurements;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TunerTest {
+    private static final Configuration V4 = Configuration.of("4.1.6");
+    private static final TuneOptions ALL = TuneOptions.SAFE.withAssumed(EnumSet.allOf(Assumption.class));
+    private static final Choice CHAIN = new Choice(BCAST_CHAIN, 2, 0, 0);
+    private static final MadeUp.Time CHAIN_WINS = (choice, ranks, bytes) -> CHAIN.equals(choice) ? 5 : 10;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"3.1.4", "4.1.6", "6.0"})
+    void writesThresholdsInLookupUnits(String version) {
+        Configuration configuration = Configuration.of(version);
+        Tuning tuning = new MadeUp(configuration)
+                .add(
+                        ALLTOALL,
+                        (choice, ranks, bytes) ->
+                                is(choice, bytes < 512 ? ALLTOALL_PAIRWISE : ALLTOALL_MODIFIED_BRUCK) ? 1 : 3,
+                        16,
+                        32)
+                .tune(TuneOptions.SAFE);
+        for (int ranks : new int[] {16, 32}) {
+            assertThat(selected(tuning, ALLTOALL, ranks, 256).choice().algorithm())
+                    .isEqualTo(ALLTOALL_PAIRWISE);
+            assertThat(selected(tuning, ALLTOALL, ranks, 512).choice().algorithm())
+                    .isEqualTo(ALLTOALL_MODIFIED_BRUCK);
+        }
+        assertThat(tuning.score().slowDown()).isEqualTo(1);
+    }
+
+    @Test
+    void writesTheFanoutAndSegmentSizeThatWereTimed() {
+        Choice segmented = new Choice(BCAST_CHAIN, 2, 8192, 0);
+        Tuning tuning = new MadeUp(V4)
+                .add(BCAST, (choice, ranks, bytes) -> segmented.equals(choice) ? 1 : 2, 8)
+                .tune(ALL);
+        assertThat(selected(tuning, BCAST, 8, 1 << 20).choice()).isEqualTo(segmented);
+    }
+
+    @Test
+    void keepsTwoProcToTwoRanks() {
+        Tuning tuning = new MadeUp(V4)
+                .add(
+                        BARRIER,
+                        (choice, ranks, bytes) ->
+                                is(choice, BARRIER_TWO_PROC) ? 1 : is(choice, BARRIER_DOUBLE_RING) ? 2 : 4,
+                        2,
+                        4)
+                .tune(ALL);
+        assertThat(selected(tuning, BARRIER, 2, 0).choice().algorithm()).isEqualTo(BARRIER_TWO_PROC);
+        assertThat(selected(tuning, BARRIER, 3, 0).choice().algorithm()).isEqualTo(BARRIER_DOUBLE_RING);
+    }
+
+    @Test
+    void leavesUnmeasuredRanksAndSizesToTheDefault() {
+        Tuning tuning = new MadeUp(V4).upTo(4096).add(BCAST, CHAIN_WINS, 8, 256).tune(ALL);
+        assertThat(List.of(8, 15, 256, 511))
+                .allMatch(ranks -> selected(tuning, BCAST, ranks, 4096).choice().equals(CHAIN));
+        assertThat(List.of(7, 16, 255, 512))
+                .allMatch(ranks -> selected(tuning, BCAST, ranks, 4096).origin() instanceof Origin.Fixed);
+        assertThat(selected(tuning, BCAST, 8, 8192).origin()).isInstanceOf(Origin.Fixed.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void findsAGainUnderNoiseWithoutFollowingTheNoise(int repetitions) {
+        Tuning tuning = new MadeUp(V4)
+                .noisy(0.05, repetitions)
+                .add(BCAST, CHAIN_WINS, 4, 8, 16, 32)
+                .add(ALLTOALL, (choice, ranks, bytes) -> 10, 4, 8, 16, 32)
+                .tune(ALL);
+        assertThat(tuning.parts().get(BCAST).rules()).isEqualTo(3);
+        assertThat(tuning.parts().get(BCAST).heldOutGain().orElseThrow()).isCloseTo(2, within(0.1));
+        assertThat(tuning.parts().get(ALLTOALL).rules()).isLessThan(6);
+    }
+
+    @Test
+    void theDefaultCostsWhatItsPickCostsWhateverTheRowsOfAlgorithmZeroSay() {
+        for (double rows : new double[] {1, 100, Double.NaN}) {
+            Tuning tuning = new MadeUp(V4)
+                    .add(
+                            BCAST,
+                            (choice, ranks, bytes) -> choice == null ? rows : CHAIN_WINS.micros(choice, ranks, bytes),
+                            8)
+                    .tune(ALL);
+            assertThat(tuning.score().gain()).isCloseTo(2, within(1e-9));
+        }
+    }
+
+    @Test
+    void replacesNothingWhoseCostIsUnknown() {
+        Choice other = new Choice(BCAST_CHAIN, 4, 0, 0);
+        Tuning tuning = new MadeUp(V4)
+                .add(
+                        BCAST,
+                        (choice, ranks, bytes) -> CHAIN.equals(choice) ? 1 : other.equals(choice) ? 9 : Double.NaN,
+                        8)
+                .tune(ALL);
+        assertThat(tuning.rules()).isZero();
+        assertThat(tuning.notes()).singleElement().asString().contains("nor was the default");
+    }
+
+    @Test
+    void saysWhatAnAssumptionWouldGain() {
+        MadeUp timings =
+                new MadeUp(V4).add(ALLREDUCE, (choice, ranks, bytes) -> is(choice, ALLREDUCE_RING) ? 1 : 4, 64);
+        Tuning safe = timings.tune(TuneOptions.SAFE);
+        double unlocked = timings.tune(ALL).score().gain() / safe.score().gain();
+        assertThat(unlocked).isGreaterThan(2);
+        assertThat(safe.unlocked().get(Assumption.COMMUTATIVE).gain()).isCloseTo(unlocked, within(1e-9));
+        assertThat(safe.unlocked().get(Assumption.SAME_ARGUMENTS).byCollective())
+                .isEmpty();
+    }
+
+    @Test
+    void takesFromHanOnlyTheCollectivesInWhichItIsNowhereFaster() {
+        Configuration v5 = Configuration.of("5.0.11").withLayout(new Layout(4));
+        Tuning tuning = new MadeUp(v5)
+                .add(BCAST, CHAIN_WINS, 16)
+                .add(ALLREDUCE, (choice, ranks, bytes) -> choice != null ? 5 : bytes < 1 << 19 ? 10 : 4, 16)
+                .tune(ALL);
+        assertThat(selected(tuning, BCAST, 16, 64).choice()).isEqualTo(CHAIN);
+        assertThat(Selector.of(tuning.configuration()).select(Call.ofBytes(ALLREDUCE, 16, 1 << 20)))
+                .isInstanceOf(Selection.Elsewhere.class);
+        assertThat(tuning.parameters()).doesNotContainKey("coll");
+        assertThat(tuning.notes()).anyMatch(note -> note.startsWith("han keeps allreduce"));
+    }
+
+    @Test
+    void interpolatesWhereTheWinnerChanges() {
+        MadeUp timings = new MadeUp(V4)
+                .add(
+                        BCAST,
+                        (choice, ranks, bytes) -> CHAIN.equals(choice) ? ranks : is(choice, BCAST_PIPELINE) ? 12 : 99,
+                        8,
+                        32);
+        assertThat(selected(timings.tune(TuneOptions.SAFE), BCAST, 16, 64).choice())
+                .isEqualTo(CHAIN);
+        Tuning tuning = timings.tune(TuneOptions.SAFE.withRanks(List.of(10, 16)));
+        assertThat(selected(tuning, BCAST, 10, 64).choice()).isEqualTo(CHAIN);
+        assertThat(selected(tuning, BCAST, 16, 64).choice().algorithm()).isEqualTo(BCAST_PIPELINE);
+    }
+
+    @Test
+    void extrapolatesWithTheModelAndNotWithTheLastBlock() {
+        Configuration spread = V4.withLayout(new Layout(2));
+        var machine = MachineFile.find("ethernet");
+        List<Cell> truth = Simulated.cells(spread, machine, List.of(2, 4, 8, 48), Phases.SILENT).stream()
+                .filter(cell -> cell.collective() == ALLREDUCE)
+                .toList();
+        Measurements small = new Measurements(
+                truth.stream().filter(cell -> cell.ranks() < 48).toList(), List.of(), 1, List.of());
+        Measurements large = new Measurements(
+                truth.stream().filter(cell -> cell.ranks() == 48).toList(), List.of(), 1, List.of());
+        Score score =
+                Score.of(Tuner.tune(spread, small, ALL.withRanks(List.of(48))).configuration(), large);
+        assertThat(score.untunedSlowDown()).isGreaterThan(1.15);
+        assertThat(score.slowDown()).isLessThan(1.08);
+    }
+
+    @Test
+    void doesNotGuessAtANetworkThatWasNeverTimed() {
+        Tuning tuning = new MadeUp(V4.withLayout(new Layout(8)))
+                .add(BCAST, CHAIN_WINS, 4, 8)
+                .tune(ALL.withRanks(List.of(64)));
+        assertThat(selected(tuning, BCAST, 64, 64).origin()).isInstanceOf(Origin.Fixed.class);
+        assertThat(tuning.notes()).singleElement().asString().contains("64 ranks may span nodes");
+    }
+
+    @Test
+    void labelsAFileFromSimulationAlone() {
+        Tuning tuning = Tuner.tune(
+                V4, Measurements.NONE, ALL.withMachine(MachineFile.standard()).withRanks(List.of(6)));
+        assertThat(tuning.text()).contains("FROM SIMULATION ALONE", "illustrative");
+        assertThat(tuning.score().gain()).isGreaterThan(1);
+        assertThat(tuning.heldOutGain()).isEmpty();
+    }
+
+    @Test
+    void keepsToALimitOnRules() {
+        Measurements timings = MadeUp.rotating(V4, 1);
+        assertThat(Tuner.tune(V4, timings, ALL).rules()).isGreaterThan(60);
+        assertThat(Tuner.tune(V4, timings, ALL.withMaxRules(40)).rules()).isBetween(1, 40);
+        assertThat(Tuner.tune(V4, timings, ALL.withMaxRules(0)).rules()).isZero();
+    }
+
+    @Test
+    void refusesParametersThatWouldDefeatTheFile() {
+        MadeUp forced = new MadeUp(V4.with("coll_tuned_bcast_algorithm", "6")).add(BCAST, CHAIN_WINS, 8);
+        assertThatThrownBy(() -> forced.tune(ALL)).hasMessageContaining("coll_tuned_bcast_algorithm forces");
+    }
+
+    private static boolean is(Choice choice, TunedAlgorithm algorithm) {
+        return choice != null && choice.algorithm() == algorithm;
+    }
+
+    private static Selection.Tuned selected(Tuning tuning, Collective collective, int ranks, long bytes) {
+        return (Selection.Tuned) Selector.of(tuning.configuration()).select(Call.ofBytes(collective, ranks, bytes));
+    }
+}

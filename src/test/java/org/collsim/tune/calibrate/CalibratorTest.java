@@ -1,0 +1,71 @@
+package org.collsim.tune.calibrate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Configuration;
+import org.collsim.sim.machine.Correction;
+import org.collsim.sim.machine.Machine;
+import org.collsim.sim.machine.MachineFile;
+import org.collsim.tune.Simulated;
+import org.collsim.tune.timings.Conditions;
+import org.collsim.tune.timings.Measurements;
+import org.collsim.tune.timings.Metric;
+import org.collsim.tune.timings.PingPong;
+import org.junit.jupiter.api.Test;
+
+/** Starts from the InfiniBand machine, on timings of the Ethernet one, whose network is ten times slower. */
+class CalibratorTest {
+    private static final Configuration V4 = Configuration.of("4.1.6");
+    private static final Machine TRUTH = MachineFile.find("ethernet").withLayout(4, Machine.Mapping.CORE);
+
+    @Test
+    void recoversAMachineAndAnAlgorithmThatIsOutOfLine() {
+        int ring = TunedAlgorithm.ALLGATHER_RING.id();
+        Model truth = Model.of(TRUTH.withCorrections(List.of(new Correction(Collective.ALLGATHER, ring, 0, 0, 3))), V4);
+        List<Simulated.Request> requests = new ArrayList<>();
+        for (int ranks : new int[] {2, 4, 8, 12}) {
+            requests.addAll(Simulated.requests(truth, Collective.ALLGATHER, ranks, 1 << 20));
+        }
+        Measurements timings =
+                new Measurements(Simulated.predict(truth, requests, Phases.SILENT), List.of(), 1, List.of());
+
+        Calibration calibration = Calibrator.calibrate(V4, timings, MachineFile.standard(), Phases.SILENT);
+
+        Calibration.HeldOut heldOut = calibration.overall().orElseThrow();
+        assertThat(heldOut.corrected().cells()).isEqualTo(10);
+        assertThat(heldOut.bare().medianError()).isLessThan(0.15);
+        assertThat(heldOut.corrected().slowDown()).isLessThan(1.1);
+        assertThat(calibration.machine().ranksPerNode()).isEqualTo(4);
+        Model fitted = truth.on(calibration.machine());
+        Model.Run run = new Model.Run(
+                Call.ofBytes(Collective.ALLGATHER, 8, 4096),
+                Choice.of(TunedAlgorithm.ALLGATHER_RING),
+                Conditions.UNKNOWN,
+                Metric.SLOWEST);
+        assertThat(fitted.correction(run)).isGreaterThan(1.5);
+        assertThat(fitted.uncorrectedMicros(run) * fitted.correction(run))
+                .isCloseTo(3 * truth.uncorrectedMicros(run), withinPercentage(15));
+    }
+
+    @Test
+    void fitsALinkToAPingPongAndSaysWhatThatLeavesOpen() {
+        List<PingPong> times = new ArrayList<>();
+        for (long bytes = 1; bytes <= 1 << 22; bytes *= 2) {
+            times.add(new PingPong(true, bytes, MachineFit.pingPongMicros(TRUTH, new PingPong(true, bytes, 0))));
+        }
+        Calibration calibration = Calibrator.calibrate(
+                V4, new Measurements(List.of(), times, times.size(), List.of()), MachineFile.standard(), Phases.SILENT);
+
+        assertThat(calibration.pingPongError().orElseThrow()).isLessThan(0.05);
+        assertThat(MachineFit.pingPongMicros(calibration.machine(), new PingPong(true, 3 << 20, 0)))
+                .isCloseTo(MachineFit.pingPongMicros(TRUTH, new PingPong(true, 3 << 20, 0)), withinPercentage(5));
+        assertThat(calibration.notes()).anyMatch(note -> note.contains("costs within a node are still"));
+    }
+}
