@@ -33,14 +33,14 @@ public final class MachineFit {
     /** Log errors beyond this count linearly, so that an algorithm that the model misses cannot drag the rest. */
     private static final double OUTLIER = 0.2;
 
-    /** The pull towards the starting machine. */
-    private static final double PRIOR_WEIGHT = 0.01;
+    /** The pull towards the starting machine, for each measurement, so that it never outweighs a few of them. */
+    private static final double PRIOR_WEIGHT = 1e-5;
 
     /** Times are whole nanoseconds and change in jumps, so derivatives need a wide step. */
     private static final double DERIVATIVE_STEP = 0.15;
 
     private static final double MAX_STEP = 1.5;
-    private static final double[] DAMPINGS = {0.02, 0.3, 4};
+    private static final double[] DAMPINGS = {0.005, 0.15, 4};
     private static final long[] EAGER_LIMITS = {200, 968, 2000, 4040, 8100, 12232, 16300, 32700, 65480, 262_000};
 
     private final Model model;
@@ -158,8 +158,8 @@ public final class MachineFit {
             targets[i] = -weight * errors[i];
         }
         for (int j = 0; j < unknowns; j++) {
-            rows[errors.length + j][j] = Math.sqrt(PRIOR_WEIGHT);
-            targets[errors.length + j] = Math.sqrt(PRIOR_WEIGHT) * (prior[j] - current[j]);
+            rows[errors.length + j][j] = Math.sqrt(PRIOR_WEIGHT * errors.length);
+            targets[errors.length + j] = Math.sqrt(PRIOR_WEIGHT * errors.length) * (prior[j] - current[j]);
             rows[errors.length + unknowns + j][j] = Math.sqrt(damping);
         }
         double[] change = new QRDecomposition(MatrixUtils.createRealMatrix(rows))
@@ -207,7 +207,7 @@ public final class MachineFit {
             loss += Math.abs(error) <= OUTLIER ? error * error : OUTLIER * (2 * Math.abs(error) - OUTLIER);
         }
         for (int j = 0; j < prior.length; j++) {
-            loss += PRIOR_WEIGHT * (logarithms[j] - prior[j]) * (logarithms[j] - prior[j]);
+            loss += PRIOR_WEIGHT * logErrors.length * (logarithms[j] - prior[j]) * (logarithms[j] - prior[j]);
         }
         return loss;
     }

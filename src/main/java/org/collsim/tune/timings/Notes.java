@@ -11,6 +11,7 @@ import org.collsim.io.Words;
 final class Notes {
     private static final int NAMED_PER_KIND = 3;
     private static final int MAX_KINDS = 40;
+    private static final int BRIEF_KINDS = 6;
     private static final int MAX_LENGTH = 400;
 
     private static final class Kind {
@@ -19,16 +20,15 @@ final class Notes {
     }
 
     private final Map<String, Kind> kinds = new LinkedHashMap<>();
-    private String latest = "";
 
     /** A note about a place, such as {@code file:line}. Notes with the same message are of one kind. */
     void add(Object place, String message) {
         String shown = Words.printable(StringUtils.abbreviateMiddle(message, "...", MAX_LENGTH));
         String key = kinds.size() < MAX_KINDS || kinds.containsKey(shown) ? shown : "";
         Kind kind = kinds.computeIfAbsent(key, unused -> new Kind());
-        latest = Words.printable(place.toString()) + ": " + shown;
+
         if (kind.total++ < NAMED_PER_KIND) {
-            kind.named.add(latest);
+            kind.named.add(Words.printable(place.toString()) + ": " + shown);
         }
     }
 
@@ -36,8 +36,14 @@ final class Notes {
         add(file + ":" + line, "left out: " + cause.getMessage());
     }
 
-    String latest() {
-        return latest;
+    /** For an error message: one note of each of the first few kinds, and of the last. */
+    String brief() {
+        List<String> firsts = new ArrayList<>(
+                kinds.values().stream().map(kind -> kind.named.get(0)).toList());
+        if (firsts.size() > BRIEF_KINDS) {
+            firsts.subList(BRIEF_KINDS - 1, firsts.size() - 1).clear();
+        }
+        return String.join(". ", firsts);
     }
 
     List<String> list() {

@@ -47,11 +47,9 @@ final class TimingFiles {
     }
 
     Measurements read(List<Path> inputs) {
-        String lastFailure = "";
         for (Path input : inputs) {
             long before = rows.count();
             int filesBefore = seen.size();
-            String noteBefore = notes.latest();
             try {
                 if (Files.isDirectory(input)) {
                     readFolder(input);
@@ -63,14 +61,13 @@ final class TimingFiles {
             } catch (UncheckedIOException e) {
                 throw InputException.of(input, e.getCause() == null ? new IOException(e) : e.getCause());
             }
-            if (rows.count() == before && (seen.size() > filesBefore || before == 0 || Files.isDirectory(input))) {
-                String why = notes.latest().equals(noteBefore) ? "" : " (" + notes.latest() + ")";
-                lastFailure = input + ": holds no usable timings" + why;
+            boolean readBefore = seen.size() == filesBefore && !Files.isDirectory(input);
+            if (rows.count() == before && !readBefore) {
                 notes.add(input, "holds no usable timings");
             }
         }
         if (rows.count() == 0) {
-            throw new InputException(lastFailure.isEmpty() ? "name a file or folder of timings" : lastFailure);
+            throw new InputException(inputs.isEmpty() ? "name a file or folder of timings" : notes.brief());
         }
         if (campaigns.size() > 1) {
             notes.add(
