@@ -17,6 +17,7 @@
     <picocli.version>4.7.7</picocli.version>
     <jmh.version>1.37</jmh.version>
     <jmh.args>-l</jmh.args>
+    <pit.classes>org.collsim.rules.*,org.collsim.select.*,org.collsim.check.*</pit.classes>
   </properties>
 
   <dependencyManagement>
@@ -291,6 +292,26 @@
           </execution>
         </executions>
       </plugin>
+      <!-- On demand: ./mvnw -Dquick test-compile pitest:mutationCoverage -->
+      <plugin>
+        <groupId>org.pitest</groupId>
+        <artifactId>pitest-maven</artifactId>
+        <version>1.30.2</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-junit5-plugin</artifactId>
+            <version>1.2.3</version>
+          </dependency>
+        </dependencies>
+        <configuration>
+          <targetClasses>${pit.classes}</targetClasses>
+          <targetTests>org.collsim.rules.*,org.collsim.select.*,org.collsim.check.*,org.collsim.cli.*</targetTests>
+          <excludedClasses>*Test,*Test$*,*Benchmark*,*.jmh_generated.*</excludedClasses>
+          <outputFormats>HTML,CSV</outputFormats>
+          <threads>2</threads>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
 
@@ -418,6 +439,47 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- On demand: ./mvnw -Dquick test-compile exec:exec@fuzz -Dfuzz=rules -->
+    <profile>
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>fuzz</name>
+        </property>
+      </activation>
+      <properties>
+        <fuzz.seconds>60</fuzz.seconds>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fuzz</id>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <commandlineArgs>-Xmx256m -cp %classpath com.code_intelligence.jazzer.Jazzer
+                    --target_class=org.collsim.fuzz.Fuzzer --target_args=${fuzz} --instrumentation_includes=org.collsim.**
+                    --reproducer_path=target -artifact_prefix=target/ -max_total_time=${fuzz.seconds} -max_len=4096
+                    -timeout=10 target/corpus</commandlineArgs>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -114,7 +114,7 @@ final class CheckCommand implements Subcommand {
                         configuration.quietParameters(console, release), texts.isEmpty() ? null : texts.get(i)));
             }
         }
-        configuration.noteLineEnds(console);
+        configuration.noteOddFiles(console);
         return subjects;
     }
 

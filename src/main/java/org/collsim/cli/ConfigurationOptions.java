@@ -92,13 +92,15 @@ final class ConfigurationOptions {
             console.note(
                     Words.printable(problem.setting().place() + ": " + problem.message() + "; " + problem.remedy()));
         }
-        noteLineEnds(console);
+        noteOddFiles(console);
         return parameters;
     }
 
-    void noteLineEnds(Console console) {
+    void noteOddFiles(Console console) {
         for (ParameterFile file : files()) {
-            if (file.crlfLine() > 0) {
+            if (file.settings().isEmpty() && file.version().isEmpty()) {
+                console.note(file.name() + " holds no parameters");
+            } else if (file.crlfLine() > 0) {
                 console.note(file.name() + ":" + file.crlfLine() + ": " + ParameterFile.CRLF_WARNING);
             }
         }

@@ -5,13 +5,16 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import org.apache.commons.io.IOUtils;
 
 /** A cursor over a tab-separated batch. Columns are found by name; other columns, empty rows and titles are skipped. */
 public final class Tsv {
     private static final int MAX_TITLE_ROWS = 20;
+    private static final int HEADER_CHARS = 4096;
 
     private final String name;
     private final List<String> columns;
@@ -25,15 +28,16 @@ public final class Tsv {
         this.name = name;
         this.columns = columns;
         positions = new int[columns.size()];
+        Reader text = InputFiles.reader(in);
         records = CsvReader.builder()
-                .fieldSeparator('\t')
+                .fieldSeparator(separator(text, columns))
                 .allowExtraFields(true)
                 .allowMissingFields(true)
-                .ofCsvRecord(InputFiles.reader(in))
+                .ofCsvRecord(text)
                 .iterator();
         for (int row = 0; row < MAX_TITLE_ROWS && next(); row++) {
             List<String> header = fields.stream()
-                    .map(field -> field.strip().toLowerCase(Locale.ROOT))
+                    .map(field -> field.strip().toLowerCase(Locale.ROOT).replace(' ', '_'))
                     .toList();
             if (header.containsAll(columns)) {
                 for (int i = 0; i < positions.length; i++) {
@@ -43,6 +47,19 @@ public final class Tsv {
             }
         }
         throw InputException.at(name, 1, "expected a header of tab-separated columns: " + String.join(" ", columns));
+    }
+
+    /** A spreadsheet may have saved the table with commas or semicolons; the header shows which. */
+    private static char separator(Reader text, List<String> columns) throws IOException {
+        char[] start = new char[HEADER_CHARS];
+        text.mark(HEADER_CHARS);
+        String head = new String(start, 0, IOUtils.read(text, start)).toLowerCase(Locale.ROOT);
+        text.reset();
+        String header = head.lines()
+                .filter(line -> columns.stream().allMatch(line.replace(' ', '_')::contains))
+                .findFirst()
+                .orElse("");
+        return header.contains("\t") ? '\t' : header.contains(";") ? ';' : header.contains(",") ? ',' : '\t';
     }
 
     /** Moves to the next row that is not empty; false at the end. */
@@ -82,8 +99,19 @@ public final class Tsv {
         try {
             return Integer.parseInt(text(column));
         } catch (NumberFormatException e) {
-            throw error(columns.get(column) + " is '" + text(column) + "', not a whole number below 2^31");
+            return spreadsheetInteger(column);
         }
+    }
+
+    /** Such as {@code 48.0} or {@code 4.8E+01}, but not {@code 4.000}, whose point may mark thousands. */
+    private int spreadsheetInteger(int column) {
+        if (text(column).matches("\\d{1,10}\\.0{1,2}|\\d(\\.\\d{1,20})?[eE]\\+?\\d{1,2}")) {
+            double value = Double.parseDouble(text(column));
+            if (value == (int) value) {
+                return (int) value;
+            }
+        }
+        throw error(columns.get(column) + " is '" + text(column) + "', not a whole number below 2^31");
     }
 
     /** An error at the current row. */

@@ -1,0 +1,121 @@
+package org.collsim.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.collsim.check.CheckResult;
+import org.collsim.check.Checker;
+import org.collsim.check.Fixer;
+import org.collsim.cli.Cli;
+import org.collsim.datatype.Datatype;
+import org.collsim.io.InputException;
+import org.collsim.mca.ParameterFile;
+import org.collsim.mca.Parameters;
+import org.collsim.release.Release;
+import org.collsim.report.CheckRun;
+import org.collsim.report.FindingsText;
+import org.collsim.rules.RuleText;
+import org.collsim.select.Configuration;
+import org.collsim.sim.goal.LogGops;
+import org.collsim.sim.goal.LogGopsRun;
+import org.collsim.sim.goal.Schedule;
+import org.collsim.sim.machine.MachineFile;
+import org.collsim.transport.provider.Listing;
+import org.collsim.tune.timings.Measurements;
+import org.collsim.tune.timings.ReadOptions;
+
+/** Each parser of users' files, with what uses its result. Any bytes must give a result or an {@link InputException}. */
+enum Parser {
+    RULES("rules", ".*\\.(rules|json)") {
+        @Override
+        void parse(byte[] bytes, Path scratch) throws IOException {
+            RuleText text = RuleText.of("fuzz", bytes);
+            Release release = RELEASES.get(bytes.length % RELEASES.size());
+            check(Configuration.of(release).withRules(text));
+            RuleText mended = Fixer.fix(text, release);
+            if (!Arrays.equals(Fixer.fix(mended, release).bytes(), mended.bytes())) {
+                throw new AssertionError("mending twice changes more than mending once");
+            }
+        }
+    },
+    PARAMETERS("src/test/resources/fuzz", "parameters.*") {
+        @Override
+        void parse(byte[] bytes, Path scratch) throws IOException {
+            ParameterFile file = ParameterFile.parse("fuzz", new String(bytes, UTF_8));
+            check(Configuration.of(Parameters.of(RELEASES.get(bytes.length % RELEASES.size()), file.settings())));
+        }
+    },
+    CALLS("src/test/resources/fuzz", "calls.*") {
+        @Override
+        void parse(byte[] bytes, Path scratch) {
+            Cli.runWithInput(
+                    new String(bytes, UTF_8),
+                    bytes.length % 2 == 0 ? "decide --ompi 5.0" : "transport --batch --ompi 5.0");
+        }
+    },
+    DATATYPE("src/test/resources/fuzz", "datatype.*") {
+        @Override
+        void parse(byte[] bytes, Path scratch) {
+            Datatype.parse(new String(bytes, UTF_8)).times(3);
+        }
+    },
+    LISTING("docs/examples", "fi_info.*") {
+        @Override
+        void parse(byte[] bytes, Path scratch) {
+            Listing.parse("fuzz", new String(bytes, UTF_8));
+        }
+    },
+    MACHINE("src/main/resources", ".*\\.json") {
+        @Override
+        void parse(byte[] bytes, Path scratch) {
+            MachineFile.parse("fuzz", new String(bytes, UTF_8));
+        }
+    },
+    GOAL("src/test/resources/recorded/loggops", ".*\\.goal") {
+        @Override
+        void parse(byte[] bytes, Path scratch) throws IOException {
+            LogGopsRun.run(Schedule.read(Files.write(scratch.resolve("fuzz.goal"), bytes)), LogGops.DEFAULT);
+        }
+    },
+    TIMINGS("src/test/resources/fuzz", "timings.*") {
+        @Override
+        void parse(byte[] bytes, Path scratch) throws IOException {
+            Path file = Files.write(
+                    Files.createDirectories(scratch.resolve("bcast")).resolve("1_4ranks_run0.out"), bytes);
+            Measurements.read(List.of(file), ReadOptions.of(Release.newest()));
+        }
+    };
+
+    private static final List<Release> RELEASES =
+            Stream.of("1.3.4", "3.1", "4.1.6", "5.0", "6.0").map(Release::of).toList();
+
+    private final Path seedFolder;
+    private final String seedNames;
+
+    Parser(String seedFolder, String seedNames) {
+        this.seedFolder = Path.of(seedFolder);
+        this.seedNames = seedNames;
+    }
+
+    abstract void parse(byte[] bytes, Path scratch) throws IOException;
+
+    /** Good inputs to start from. */
+    List<Path> seeds() throws IOException {
+        try (Stream<Path> files = Files.walk(seedFolder)) {
+            return files.filter(file -> file.getFileName().toString().matches(seedNames))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    private static void check(Configuration configuration) throws IOException {
+        CheckResult result = Checker.check(configuration);
+        new FindingsText(Writer.nullWriter(), false).write(new CheckRun(List.of(result), List.of()));
+    }
+}
