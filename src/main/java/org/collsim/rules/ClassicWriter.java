@@ -33,9 +33,7 @@ final class ClassicWriter {
         if (fifthColumn) {
             writer.out.append(ClassicReader.VERSION_HEADER).append("2\n");
         }
-        for (String comment : draft.comments()) {
-            writer.out.append(("# " + Words.printable(comment)).stripTrailing()).append('\n');
-        }
+        writer.comments("", draft.comments());
         writer.line(draft.bands().size(), "collectives");
         draft.bands().forEach(writer::section);
         return writer.out.toString();
@@ -57,6 +55,7 @@ final class ClassicWriter {
             int written = !shifted
                     ? from
                     : last ? Integer.MAX_VALUE : bands.get(i + 1).fromRanks();
+            comments("  ", band.comments());
             line(
                     "  " + written,
                     "ranks " + from
@@ -79,7 +78,17 @@ final class ClassicWriter {
             }
         }
         String name = choice == null ? "default" : choice.algorithm().nameIn(release);
-        line("    " + step.fromBytes() + " " + columns, name + (step.comment().isEmpty() ? "" : ": " + step.comment()));
+        String comment = step.comment();
+        boolean saysName = comment.startsWith(name + " ") || comment.startsWith(name + ",");
+        line(
+                "    " + step.fromBytes() + " " + columns,
+                comment.isEmpty() ? name : saysName ? comment : name + ": " + comment);
+    }
+
+    private void comments(String indent, List<String> lines) {
+        for (String line : lines) {
+            out.append((indent + "# " + Words.printable(line)).stripTrailing()).append('\n');
+        }
     }
 
     private void line(Object numbers, String comment) {

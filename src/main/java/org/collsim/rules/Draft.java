@@ -23,9 +23,15 @@ public record Draft(List<String> comments, Map<Collective, List<Band>> bands) {
      * The rules from one communicator size up.
      *
      * @param steps ascending, from size 0; or none, to leave these communicators to the default
+     * @param comments lines to stand above it
      */
-    public record Band(int fromRanks, List<Step> steps) {
+    public record Band(int fromRanks, List<Step> steps, List<String> comments) {
+        public Band(int fromRanks, List<Step> steps) {
+            this(fromRanks, steps, List.of());
+        }
+
         public Band {
+            comments = List.copyOf(comments);
             steps = List.copyOf(steps);
             for (int i = 0; i < steps.size(); i++) {
                 if (i == 0 ? steps.get(0).fromBytes != 0 : steps.get(i).fromBytes <= steps.get(i - 1).fromBytes) {

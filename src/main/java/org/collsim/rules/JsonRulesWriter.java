@@ -28,13 +28,7 @@ final class JsonRulesWriter {
         try {
             Json.write(out, json -> {
                 json.writeStartObject();
-                if (!draft.comments().isEmpty()) {
-                    json.writeArrayFieldStart("comment");
-                    for (String comment : draft.comments()) {
-                        json.writeString(comment);
-                    }
-                    json.writeEndArray();
-                }
+                comments(json, draft.comments());
                 json.writeNumberField("rule_file_version", FORMAT_VERSION);
                 json.writeStringField("module", "tuned");
                 json.writeObjectFieldStart("collectives");
@@ -56,7 +50,11 @@ final class JsonRulesWriter {
     private static void blocks(JsonGenerator json, Release release, List<Draft.Band> bands) throws IOException {
         for (int i = 0; i < bands.size(); i++) {
             List<Draft.Step> steps = bands.get(i).steps();
+            if (steps.isEmpty()) {
+                continue; // Unlike a classic file, this one can leave a gap.
+            }
             json.writeStartObject();
+            comments(json, bands.get(i).comments());
             json.writeNumberField("comm_size_min", i == 0 ? 0 : bands.get(i).fromRanks());
             if (i + 1 < bands.size()) {
                 json.writeNumberField("comm_size_max", bands.get(i + 1).fromRanks() - 1);
@@ -85,6 +83,12 @@ final class JsonRulesWriter {
         optional(json, "reqs", (int) step.column(Knob.MAX_REQUESTS, release));
         if (!step.comment().isEmpty()) {
             json.writeStringField("comment", step.comment());
+        }
+    }
+
+    private static void comments(JsonGenerator json, List<String> lines) throws IOException {
+        if (!lines.isEmpty()) {
+            Json.strings(json, "comment", lines);
         }
     }
 

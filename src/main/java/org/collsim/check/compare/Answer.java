@@ -1,0 +1,46 @@
+package org.collsim.check.compare;
+
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Knob;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
+import org.collsim.select.Selection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A selection without its reason, which is equal between releases exactly when a call gets the same.
+ *
+ * @param choice null if tuned enters no algorithm
+ * @param otherwise what happens instead of it, or besides
+ */
+record Answer(@Nullable Choice choice, String otherwise) {
+    /** The radix of Bruck's allgather in the releases that take none. */
+    private static final int BRUCK_RADIX = 2;
+
+    static Answer of(Release release, Selection selection) {
+        if (selection instanceof Selection.Tuned tuned) {
+            return new Answer(explicit(release, tuned.choice()), "");
+        }
+        if (selection instanceof Selection.Undefined undefined) {
+            Answer harmless = of(release, undefined.whenHarmless());
+            return new Answer(harmless.choice, "undefined " + harmless.otherwise);
+        }
+        if (selection instanceof Selection.Elsewhere elsewhere) {
+            return new Answer(null, elsewhere.component());
+        }
+        if (selection instanceof Selection.Fatal fatal) {
+            return new Answer(null, fatal.outcome().toString());
+        }
+        return new Answer(
+                null, selection instanceof Selection.OutOfRange ? Outcome.MPI_ERR_ARG.toString() : "bypassed");
+    }
+
+    /** A choice with the argument spelt out that its release leaves unsaid. */
+    static Choice explicit(Release release, Choice choice) {
+        TunedAlgorithm algorithm = choice.algorithm();
+        return algorithm == TunedAlgorithm.ALLGATHER_BRUCK && !algorithm.takes(Knob.FANOUT, release)
+                ? new Choice(algorithm, BRUCK_RADIX, 0, 0)
+                : choice;
+    }
+}

@@ -1,0 +1,171 @@
+package org.collsim.check.compare;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.collsim.check.map.Axis;
+import org.collsim.check.map.Scope;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import org.collsim.mpi.Assumption;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+import org.collsim.rules.Block;
+import org.collsim.rules.Draft;
+import org.collsim.rules.Rejection;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+import org.collsim.rules.Section;
+import org.collsim.select.Configuration;
+import org.collsim.select.Interval;
+import org.collsim.select.Selector;
+
+/**
+ * Writes a rule file with which another release selects the same. Start with {@link #to} and refine it.
+ *
+ * @param onlyRules whether calls that the file leaves to the default get the target's default, even where that differs
+ * @param ranks the communicator sizes for which the result has to be exact
+ * @param typeBytes the datatype to serve where the source looks at the count or the type, and the target cannot
+ */
+public record Converter(
+        Release target,
+        RuleFile.Format format,
+        boolean onlyRules,
+        Set<Assumption> assumed,
+        List<Interval> ranks,
+        OptionalLong typeBytes,
+        Layout layout) {
+    public Converter {
+        assumed = Set.copyOf(assumed);
+        ranks = List.copyOf(ranks);
+        Axis.requireTypeBytes(typeBytes.orElse(1));
+    }
+
+    /** To JSON if the release reads it, for all ranks, keeping the old defaults wherever that is safe. */
+    public static Converter to(Release target) {
+        RuleFile.Format format = target.has(SelectionTrait.JSON_RULES) ? RuleFile.Format.JSON : RuleFile.Format.CLASSIC;
+        return new Converter(target, format, false, Set.of(), Scope.ALL.ranks(), OptionalLong.empty(), Layout.UNKNOWN);
+    }
+
+    public Converter withFormat(RuleFile.Format other) {
+        return new Converter(target, other, onlyRules, assumed, ranks, typeBytes, layout);
+    }
+
+    public Converter withOnlyRules(boolean only) {
+        return new Converter(target, format, only, assumed, ranks, typeBytes, layout);
+    }
+
+    public Converter assuming(Set<Assumption> promises) {
+        return new Converter(target, format, onlyRules, promises, ranks, typeBytes, layout);
+    }
+
+    public Converter withRanks(List<Interval> only) {
+        return new Converter(target, format, onlyRules, assumed, only, typeBytes, layout);
+    }
+
+    public Converter withTypeBytes(long bytes) {
+        return new Converter(target, format, onlyRules, assumed, ranks, OptionalLong.of(bytes), layout);
+    }
+
+    public Converter withLayout(Layout other) {
+        return new Converter(target, format, onlyRules, assumed, ranks, typeBytes, other);
+    }
+
+    /** Converts a file that its release loads, then reads the result as the target would and compares the two. */
+    public Conversion convert(RuleFile source) {
+        requireConvertible(source);
+        Selector oldDefault = Selector.of(tunedAlone(source.release()));
+        Selector newDefault = Selector.of(tunedAlone(target));
+        Comments comments = Comments.of(source);
+        List<Translation> translations = new ArrayList<>();
+        Map<Collective, List<Draft.Band>> bands = new EnumMap<>(Collective.class);
+        List<Collective> keptDefaults = new ArrayList<>();
+        int liveRules = 0;
+        for (Collective collective : Collective.values()) {
+            Pins pins = new Pins(this, oldDefault, newDefault, collective);
+            Translation translation = new Translation(this, source, collective, pins, comments);
+            translations.add(translation);
+            bands.put(collective, translation.bands());
+            liveRules += translation.liveRules();
+            if (translation.keepsDefaults()) {
+                keptDefaults.add(collective);
+            }
+        }
+        String text = new Draft(header(source, comments, keptDefaults), bands).write(target, format);
+        RuleFile result = RuleFile.read(RuleText.of("the converted file", text), target);
+        if (!result.loads()) {
+            throw new IllegalStateException("the converted file does not load: " + result.rejection());
+        }
+
+        Selector before = Selector.of(oldDefault.configuration().withRules(source));
+        Selector after = Selector.of(newDefault.configuration().withRules(result));
+        List<Loss> losses = new ArrayList<>();
+        for (Translation translation : translations) {
+            losses.addAll(new Verification(this, translation, before, after).losses());
+        }
+        return new Conversion(source, result, scope(), keptDefaults, namingRules(source) - liveRules, losses);
+    }
+
+    Scope scope() {
+        return Scope.ALL.withRanks(ranks).withCommutativeOnly(assumed.contains(Assumption.COMMUTATIVE));
+    }
+
+    /** Where han takes a call it hands the pieces to tuned, so the rules for such communicators still matter. */
+    private Configuration tunedAlone(Release release) {
+        return Configuration.of(release).with("coll_han_priority", "0").withLayout(layout);
+    }
+
+    private void requireConvertible(RuleFile source) {
+        String name = source.text().name();
+        if (!source.loads()) {
+            Rejection rejection = source.rejection().orElseThrow();
+            throw new InputException(source.text().place(rejection.offset()) + ": Open MPI " + source.release()
+                    + " drops this file (" + rejection.message() + "), so it has no rules to convert. Mend it first: "
+                    + "collsim check --fix --ompi " + source.release() + " " + Words.shellQuote(name) + " -o FILE");
+        }
+        for (Section section : source.sections()) {
+            for (Block block : section.blocks()) {
+                if (block.distribution() != Block.Distribution.ANY && !layout.isKnown()) {
+                    throw new InputException(
+                            source.text().place(block.offset()) + ": this block depends on how the"
+                                    + " ranks lie on nodes, and the converted file cannot; say which layout it is for with --ppn");
+                }
+            }
+        }
+    }
+
+    private List<String> header(RuleFile source, Comments comments, List<Collective> keptDefaults) {
+        List<String> lines = new ArrayList<>(comments.header());
+        lines.add(Comments.OWN_MARK + "converted from Open MPI " + source.release() + " to " + target + ".");
+        if (!keptDefaults.isEmpty()) {
+            lines.add(Comments.OWN_MARK + "rules marked \"" + Pins.comment(source.release())
+                    + "\" keep that release's own choice.");
+        }
+        if (!scope().ranks().equals(Scope.ALL.ranks())) {
+            lines.add(Comments.OWN_MARK + "made for " + scope().describeRanks() + ".");
+        }
+        for (Assumption assumption : Assumption.values()) {
+            if (assumed.contains(assumption)) {
+                lines.add(Comments.OWN_MARK + "assumes that " + assumption.meaning() + ".");
+            }
+        }
+        return lines;
+    }
+
+    private static int namingRules(RuleFile file) {
+        int rules = 0;
+        for (Section section : file.sections()) {
+            for (Block block : section.blocks()) {
+                for (int i = 0; i < block.rules().size(); i++) {
+                    rules += block.rules().get(i).algorithm() == 0 ? 0 : 1;
+                }
+            }
+        }
+        return rules;
+    }
+}

@@ -1,0 +1,162 @@
+package org.collsim.check.compare;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.collsim.check.compare.Difference.Side;
+import org.collsim.check.map.Axis;
+import org.collsim.check.map.Box;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.select.Condition;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.Region;
+
+/** Joins the differences of one collective that make the same change and together form one region. */
+final class Neighbours {
+    /** Sizes come before ranks, so that a row of sizes is whole before it is compared with the next row. */
+    private static final List<Measure> ORDER = List.of(
+            Measure.BLOCK_BYTES,
+            Measure.TOTAL_BYTES,
+            Measure.TYPE_BYTES_TIMES_RANKS,
+            Measure.TYPE_BYTES,
+            Measure.COUNT,
+            Measure.COMMUTATIVE,
+            Measure.RANKS);
+
+    private record Piece(Box box, Side before, Side after) {
+        Piece joined(Piece other, Box both) {
+            return new Piece(both, before.union(other.before), after.union(other.after));
+        }
+    }
+
+    private Neighbours() {}
+
+    static List<Difference> merge(List<Difference> differences, Release before, Release after) {
+        Map<List<Answer>, List<Piece>> byChange = new LinkedHashMap<>();
+        for (Difference each : differences) {
+            List<Answer> change = List.of(
+                    Answer.of(before, each.before().selection()),
+                    Answer.of(after, each.after().selection()));
+            byChange.computeIfAbsent(change, unused -> new ArrayList<>())
+                    .add(new Piece(Box.of(each.region()), each.before(), each.after()));
+        }
+        List<Difference> merged = new ArrayList<>();
+        for (List<Piece> alike : byChange.values()) {
+            Collective collective = differences.get(0).region().collective();
+            for (Piece piece : mergeAlike(alike, collective)) {
+                merged.add(new Difference(piece.box.region(collective), piece.before, piece.after));
+            }
+        }
+        merged.sort((a, b) -> compare(a.region(), b.region()));
+        return merged;
+    }
+
+    /** Making a box plainer lets some neighbours meet and would part others, so they are joined before and after. */
+    private static List<Piece> mergeAlike(List<Piece> alike, Collective collective) {
+        List<Piece> pieces = joinAll(alike);
+        boolean changed = false;
+        for (int i = 0; i < pieces.size(); i++) {
+            Piece piece = pieces.get(i);
+            Box plainer = piece.box.plainer(collective);
+            changed |= !plainer.equals(piece.box);
+            pieces.set(i, new Piece(plainer, piece.before, piece.after));
+        }
+        return changed ? joinAll(pieces) : pieces;
+    }
+
+    private static List<Piece> joinAll(List<Piece> given) {
+        List<Piece> pieces = given;
+        int before;
+        do {
+            before = pieces.size();
+            Set<Condition> conditions = new LinkedHashSet<>();
+            for (Piece piece : pieces) {
+                conditions.addAll(piece.box.conditions());
+            }
+            for (Condition condition : conditions) {
+                pieces = joinAcross(pieces, condition);
+            }
+            for (Measure measure : ORDER) {
+                pieces = mayTouch(pieces, measure) ? joinAlong(pieces, measure) : pieces;
+            }
+        } while (pieces.size() < before);
+        return pieces;
+    }
+
+    private static boolean mayTouch(List<Piece> pieces, Measure measure) {
+        long first = pieces.get(0).box.interval(measure).min();
+        for (Piece piece : pieces) {
+            if (piece.box.interval(measure).min() != first) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Joins boxes that are equal but for one measure, in which they touch. */
+    private static List<Piece> joinAlong(List<Piece> pieces, Measure measure) {
+        pieces.sort(
+                Comparator.comparingLong(piece -> piece.box.interval(measure).min()));
+        List<Piece> joined = new ArrayList<>(pieces.size());
+        Map<Box, Integer> latest = new HashMap<>(2 * pieces.size());
+        for (Piece piece : pieces) {
+            Box rest = piece.box.with(measure, Interval.ALL);
+            Integer place = latest.get(rest);
+            Interval own = piece.box.interval(measure);
+            if (place != null && joined.get(place).box.interval(measure).max() == own.min() - 1) {
+                Piece last = joined.get(place);
+                Interval both = new Interval(last.box.interval(measure).min(), own.max());
+                joined.set(place, last.joined(piece, rest.with(measure, both)));
+            } else {
+                latest.put(rest, joined.size());
+                joined.add(piece);
+            }
+        }
+        return joined;
+    }
+
+    /** Joins boxes that are equal but for a condition, which one has and the other negates. */
+    private static List<Piece> joinAcross(List<Piece> pieces, Condition condition) {
+        Condition opposite = condition.negate();
+        List<Piece> joined = new ArrayList<>(pieces.size());
+        Map<Box, Integer> halves = new HashMap<>();
+        for (Piece piece : pieces) {
+            List<Condition> own = piece.box.conditions();
+            if (own.contains(condition) || own.contains(opposite)) {
+                Box whole = piece.box.without(condition).without(opposite);
+                Integer place = halves.putIfAbsent(whole, joined.size());
+                if (place != null) {
+                    joined.set(place, joined.get(place).joined(piece, whole));
+                    continue;
+                }
+            }
+            joined.add(piece);
+        }
+        return joined;
+    }
+
+    private static int compare(Region a, Region b) {
+        int order = Long.compare(a.ranks().min(), b.ranks().min());
+        order = order != 0 ? order : Long.compare(a.ranks().max(), b.ranks().max());
+        order = order != 0 ? order : Boolean.compare(isNonCommutative(a), isNonCommutative(b));
+        return order != 0 ? order : Long.compare(smallestBlock(a), smallestBlock(b));
+    }
+
+    private static boolean isNonCommutative(Region region) {
+        return region.interval(Measure.COMMUTATIVE).max() == 0;
+    }
+
+    private static long smallestBlock(Region region) {
+        int ranks = (int) region.ranks().min();
+        return Math.max(
+                Axis.bounds(region, Measure.BLOCK_BYTES, ranks).min(),
+                region.interval(Measure.TOTAL_BYTES).min() / ranks);
+    }
+}

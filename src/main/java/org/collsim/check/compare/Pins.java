@@ -1,0 +1,124 @@
+package org.collsim.check.compare;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Fallbacks;
+import org.collsim.catalogue.Hazards;
+import org.collsim.catalogue.NestedCalls;
+import org.collsim.check.compare.Loss.Cause;
+import org.collsim.check.map.Box;
+import org.collsim.mpi.Assumption;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.select.Cell;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.Region;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules that hold one collective to the source release's default where the target's is another. The default sees
+ * more of a call than a rule does, so a rule is refused if it would break a call that the default served.
+ */
+final class Pins {
+    private final Converter converter;
+    private final Selector oldDefault;
+    private final Selector newDefault;
+    private final Collective collective;
+    private final List<Wish> wishes = new ArrayList<>();
+    private final Map<Selection, Cause> refused = new HashMap<>();
+
+    Pins(Converter converter, Selector oldDefault, Selector newDefault, Collective collective) {
+        this.converter = converter;
+        this.oldDefault = oldDefault;
+        this.newDefault = newDefault;
+        this.collective = collective;
+        if (!converter.onlyRules()) {
+            for (Cell cell : oldDefault.cells(Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.of(1)))) {
+                consider(cell);
+            }
+        }
+    }
+
+    static String comment(Release source) {
+        return "default of " + source;
+    }
+
+    List<Wish> wishes() {
+        return wishes;
+    }
+
+    /** Why a row of the old default got no rule, if it needed one. */
+    Optional<Cause> refusal(Selection oldSelection) {
+        return Optional.ofNullable(refused.get(oldSelection));
+    }
+
+    private void consider(Cell cell) {
+        if (!(cell.selection() instanceof Selection.Tuned tuned)) {
+            return;
+        }
+        Choice choice = Wish.carried(tuned.choice(), oldDefault.release(), converter.target());
+        // A rule serves both kinds of operation.
+        Interval operations = converter.scope().regions(collective).get(0).interval(Measure.COMMUTATIVE);
+        Region served =
+                Box.of(cell.region()).with(Measure.COMMUTATIVE, operations).region(collective);
+        if (choice == null || !changes(served, Answer.of(oldDefault.release(), tuned))) {
+            return;
+        }
+        Cause objection = objection(served, tuned.choice(), choice);
+        if (objection == null) {
+            wishes.add(new Wish(cell.region(), new Wish.Entry(choice, null)));
+        } else {
+            refused.put(tuned, objection);
+        }
+    }
+
+    private boolean changes(Region region, Answer wanted) {
+        return !Diff.scan(
+                oldDefault,
+                newDefault,
+                region,
+                difference -> !wanted.equals(
+                        Answer.of(oldDefault.release(), difference.before().selection())));
+    }
+
+    private @Nullable Cause objection(Region served, Choice old, Choice choice) {
+        if ((collective == Collective.GATHER || collective == Collective.SCATTER)
+                && !converter.assumed().contains(Assumption.SAME_ARGUMENTS)) {
+            return Cause.UNSAFE_IF_ARGUMENTS_DIFFER;
+        }
+        // Large enough that no algorithm falls back for want of elements, and that a 32-bit product wraps.
+        Call large = Call.of(collective, 1 << 10, 1 << 22, 16);
+        for (Cell other : oldDefault.cells(served.narrow(Measure.COMMUTATIVE, Interval.of(0)))) {
+            if (other.selection() instanceof Selection.Tuned was
+                    && !was.choice().equals(old)
+                    && !servesAsWell(choice, was.choice(), large.withCommutative(false))) {
+                return Cause.UNSAFE_IF_NON_COMMUTATIVE;
+            }
+        }
+        return fails(converter.target(), choice, large) && !fails(oldDefault.release(), old, large)
+                ? Cause.UNSAFE_ON_TARGET
+                : null;
+    }
+
+    /** A nested call counts against an algorithm, since a rule of the file may be unsafe for it. */
+    private boolean servesAsWell(Choice choice, Choice was, Call call) {
+        Release target = converter.target();
+        Choice executed = Fallbacks.executed(target, choice, call, 0);
+        return executed.equals(was)
+                || (!fails(target, choice, call)
+                        && NestedCalls.of(target, executed, call).isEmpty());
+    }
+
+    private static boolean fails(Release release, Choice choice, Call call) {
+        return Hazards.of(release, Fallbacks.executed(release, choice, call, 0), call)
+                .isPresent();
+    }
+}

@@ -1,0 +1,244 @@
+package org.collsim.check.compare;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.check.compare.Wish.Entry;
+import org.collsim.check.map.Axis;
+import org.collsim.check.map.Canvas;
+import org.collsim.check.map.Canvas.Stretch;
+import org.collsim.check.map.RankBand;
+import org.collsim.mca.Parameters;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+import org.collsim.rules.Block;
+import org.collsim.rules.CollectiveIds;
+import org.collsim.rules.Draft;
+import org.collsim.rules.Matching;
+import org.collsim.rules.Partition;
+import org.collsim.rules.Rule;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.Section;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.MessageSize;
+import org.collsim.select.Region;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One collective's blocks for the target. The source's rules are taken from its lookup tables and not from regions, so
+ * that those which only uneven or in-place calls reach are kept too.
+ */
+final class Translation {
+    private final Converter converter;
+    private final RuleFile source;
+    private final Collective collective;
+    private final Pins pins;
+    private final Comments comments;
+    private final TunedParameters untouched;
+    private final List<TunedAlgorithm> algorithms;
+    private final Measure sourceSize;
+    private final Axis axis;
+    private final Samples samples;
+
+    private final List<Draft.Band> bands = new ArrayList<>();
+    private final Set<Rule> liveRules = Collections.newSetFromMap(new IdentityHashMap<>());
+    private boolean namesAlgorithm;
+    private boolean keepsDefaults;
+
+    Translation(Converter converter, RuleFile source, Collective collective, Pins pins, Comments comments) {
+        this.converter = converter;
+        this.source = source;
+        this.collective = collective;
+        this.pins = pins;
+        this.comments = comments;
+        untouched = new TunedParameters(Parameters.none(source.release()));
+        algorithms = TunedAlgorithm.of(source.release(), collective);
+        sourceSize = MessageSize.forRules(source.release(), collective).measure();
+        axis = new Axis(
+                MessageSize.forRules(converter.target(), collective).measure(),
+                converter.typeBytes().orElse(Axis.usualTypeBytes(collective)));
+        samples = new Samples(converter.scope(), axis);
+
+        Interval all = Region.all(collective).ranks();
+        Optional<Section> section = source.section(collective);
+        if (section.isEmpty()) {
+            translate(all, null, List.of());
+        } else {
+            long oneNode = converter.layout().isKnown() ? converter.layout().ranksPerNode() : all.max();
+            translate(section.get(), all.intersect(Interval.upTo(oneNode)), true);
+            translate(section.get(), all.intersect(Interval.from(oneNode + 1)), false);
+        }
+    }
+
+    Collective collective() {
+        return collective;
+    }
+
+    Pins pins() {
+        return pins;
+    }
+
+    Axis axis() {
+        return axis;
+    }
+
+    /** None if they would change nothing. A block for a scan does even when empty: it takes the call from basic. */
+    List<Draft.Band> bands() {
+        boolean scan = collective == Collective.SCAN || collective == Collective.EXSCAN;
+        boolean matter = namesAlgorithm || (scan && source.section(collective).isPresent());
+        return matter && isConsulted() ? bands : List.of();
+    }
+
+    /** Whether the target looks at rules for this collective at all. */
+    boolean isConsulted() {
+        int id = CollectiveIds.of(converter.target(), collective);
+        return id >= 0 && CollectiveIds.consulted(converter.target(), id).isPresent();
+    }
+
+    /** Whether one release looks up the count and the other does not. */
+    boolean countIsRedefined() {
+        return (sourceSize == Measure.TYPE_BYTES_TIMES_RANKS) != (axis.measure() == Measure.TYPE_BYTES_TIMES_RANKS);
+    }
+
+    boolean keepsDefaults() {
+        return keepsDefaults && isConsulted();
+    }
+
+    int liveRules() {
+        return liveRules.size();
+    }
+
+    /** The ranks that share a block made for fewer ranks, although the thresholds may have moved. */
+    List<Interval> betweenSamples() {
+        return samples.skipped();
+    }
+
+    private void translate(Section section, Interval ranks, boolean singleNode) {
+        Partition blocks = Matching.blocks(source, section, singleNode);
+        for (int piece = 0; piece < blocks.pieces(); piece++) {
+            Interval covered = span(blocks, piece).intersect(ranks);
+            if (covered.isEmpty()) {
+                continue;
+            }
+            Block block = blocks.entry(piece) == Partition.NO_ENTRY
+                    ? null
+                    : section.blocks().get(blocks.entry(piece));
+            List<String> above = new ArrayList<>(comments.take(section.offset()));
+            above.addAll(block == null ? List.of() : comments.take(block.offset()));
+            translate(covered, block, above);
+        }
+    }
+
+    private void translate(Interval ranks, @Nullable Block block, List<String> above) {
+        List<Stretch<Entry>> last = List.of();
+        for (RankBand<Wish> band :
+                RankBand.cut(ranks, wishes(ranks, block), wish -> wish.region().ranks())) {
+            for (int sample : samples.of(band)) {
+                Canvas<Entry> canvas = new Canvas<>(Entry.NONE);
+                for (Wish wish : band.things()) {
+                    canvas.paint(axis.at(wish.region(), sample), wish.entry());
+                }
+                List<Stretch<Entry>> stretches = canvas.stretches(Interval.ALL);
+                if (!stretches.equals(last)) {
+                    bands.add(new Draft.Band(sample, steps(stretches, block), last.isEmpty() ? above : List.of()));
+                    last = stretches;
+                }
+            }
+        }
+    }
+
+    /** In the order of painting: the rules that pass the decision on, the old default, and the rules that decide. */
+    private List<Wish> wishes(Interval ranks, @Nullable Block block) {
+        Region calls = Region.all(collective).narrow(Measure.RANKS, ranks);
+        List<Wish> passing = new ArrayList<>();
+        List<Wish> deciding = new ArrayList<>();
+        for (Stretch<Entry> stretch : block == null ? List.of(new Stretch<>(Interval.ALL, Entry.NONE)) : read(block)) {
+            Rule rule = stretch.value().rule();
+            Wish wish = new Wish(axis.forType(calls.narrow(sourceSize, stretch.sizes())), stretch.value());
+            (rule == null || rule.algorithm() == 0 ? passing : deciding).add(wish);
+        }
+        List<Wish> wishes = new ArrayList<>(passing);
+        for (Wish pin : pins.wishes()) {
+            if (!pin.region().ranks().intersect(ranks).isEmpty() && overlapsAny(pin.region(), passing)) {
+                wishes.add(pin);
+            }
+        }
+        wishes.addAll(deciding);
+        return wishes;
+    }
+
+    private static boolean overlapsAny(Region region, List<Wish> wishes) {
+        for (Wish wish : wishes) {
+            if (!wish.region().intersect(region).isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The block as the source release searches it. */
+    private List<Stretch<Entry>> read(Block block) {
+        Partition sizes = Matching.rules(source, block);
+        List<Stretch<Entry>> stretches = new ArrayList<>();
+        int pieces = sourceSize == Measure.NOTHING ? 1 : sizes.pieceOf(Long.MAX_VALUE) + 1;
+        boolean oneChoice = true;
+        for (int piece = 0; piece < pieces; piece++) {
+            Entry entry = sizes.entry(piece) == Partition.NO_ENTRY
+                    ? Entry.NONE
+                    : entry(block.rules().get(sizes.entry(piece)));
+            stretches.add(new Stretch<>(span(sizes, piece), entry));
+            oneChoice &= entry.choice() != null
+                    && entry.choice().equals(stretches.get(0).value().choice());
+        }
+        return oneChoice && countIsRedefined()
+                ? List.of(new Stretch<>(Interval.ALL, stretches.get(0).value()))
+                : stretches;
+    }
+
+    private Entry entry(Rule rule) {
+        if (rule.algorithm() != 0) {
+            liveRules.add(rule);
+        }
+        if (rule.algorithm() < 1 || rule.algorithm() > algorithms.size()) {
+            return new Entry(null, rule);
+        }
+        int requests = rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? 0 : (int) rule.maxRequests();
+        Choice choice =
+                untouched.choice(algorithms.get(rule.algorithm() - 1), rule.fanout(), rule.segmentBytes(), requests);
+        return new Entry(Wish.carried(choice, source.release(), converter.target()), rule);
+    }
+
+    private List<Draft.Step> steps(List<Stretch<Entry>> stretches, @Nullable Block block) {
+        Release target = converter.target();
+        List<Draft.Step> steps = new ArrayList<>();
+        for (Stretch<Entry> stretch : stretches) {
+            long from = stretch.sizes().min();
+            if (from > Integer.MAX_VALUE && target.has(SelectionTrait.INT_RULES)) {
+                break;
+            }
+            Entry entry = stretch.value();
+            boolean pinned = entry.rule() == null && entry.choice() != null;
+            namesAlgorithm |= entry.choice() != null;
+            keepsDefaults |= pinned;
+            String comment = entry.rule() == null
+                    ? ""
+                    : String.join("; ", comments.take(entry.rule().offset()));
+            steps.add(new Draft.Step(from, entry.choice(), pinned ? Pins.comment(source.release()) : comment));
+        }
+        // A classic block without rules would do, but only with a C library that allocates 0 bytes.
+        boolean gap = block == null && steps.size() == 1 && steps.get(0).choice() == null;
+        return gap && converter.format() == RuleFile.Format.JSON ? List.of() : steps;
+    }
+
+    static Interval span(Partition partition, int piece) {
+        return new Interval(partition.first(piece), partition.last(piece) < 0 ? Long.MAX_VALUE : partition.last(piece));
+    }
+}

@@ -1,0 +1,182 @@
+package org.collsim.check.compare;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.collsim.catalogue.Choice;
+import org.collsim.check.compare.Loss.Cause;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.MessageSize;
+import org.collsim.select.Region;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
+
+/** Compares one collective before and after a conversion, and finds the cause of each difference. */
+final class Verification {
+    /** Between two blocks, moving thresholds can cross very often; that they do is known after far fewer. */
+    private static final int MAX_DIFFERENCES_BETWEEN_BLOCKS = 2000;
+
+    /** @param subject the algorithm, id or component that the cause is about */
+    private record Kind(Cause cause, boolean ofRules, String subject) {}
+
+    private final Converter converter;
+    private final Translation translation;
+    private final Collective collective;
+    private final Selector before;
+    private final Selector after;
+    private final Map<Kind, Loss> losses = new LinkedHashMap<>();
+    private int seen;
+
+    Verification(Converter converter, Translation translation, Selector before, Selector after) {
+        this.converter = converter;
+        this.translation = translation;
+        this.before = before;
+        this.after = after;
+        collective = translation.collective();
+    }
+
+    List<Loss> losses() {
+        for (Region region : converter.scope().regions(collective)) {
+            long from = 0;
+            for (Interval gap : translation.betweenSamples()) {
+                if (!gap.intersect(region.ranks()).isEmpty()) {
+                    compare(region.narrow(Measure.RANKS, new Interval(from, gap.min() - 1)), false);
+                    compare(region.narrow(Measure.RANKS, gap), true);
+                    from = gap.max() + 1;
+                }
+            }
+            compare(region.narrow(Measure.RANKS, Interval.from(from)), false);
+        }
+        return new ArrayList<>(losses.values());
+    }
+
+    private void compare(Region region, boolean betweenBlocks) {
+        seen = 0;
+        Diff.scan(before, after, region, difference -> {
+            note(difference, cause(difference, betweenBlocks));
+            return !betweenBlocks
+                    || ++seen < MAX_DIFFERENCES_BETWEEN_BLOCKS
+                    || !losses.containsKey(new Kind(Cause.BETWEEN_BLOCKS, true, ""));
+        });
+    }
+
+    private void note(Difference difference, Cause cause) {
+        Kind kind = new Kind(cause, difference.before().source().isRule(), subject(cause, difference));
+        Interval ranks = difference.region().ranks();
+        Loss known = losses.get(kind);
+        if (known == null) {
+            losses.put(kind, new Loss(cause, ranks, why(kind), difference));
+        } else if (ranks.min() < known.ranks().min()
+                || ranks.max() > known.ranks().max()) {
+            Interval both = new Interval(
+                    Math.min(ranks.min(), known.ranks().min()),
+                    Math.max(ranks.max(), known.ranks().max()));
+            losses.put(kind, new Loss(cause, both, known.why(), known.example()));
+        }
+    }
+
+    private Cause cause(Difference difference, boolean betweenBlocks) {
+        Selection was = difference.before().selection();
+        boolean ofRules = difference.before().source().isRule();
+        if (was instanceof Selection.OutOfRange) {
+            return Cause.SOURCE_ABORTS;
+        }
+        if (!(was instanceof Selection.Tuned tuned) || !translation.isConsulted()) {
+            return Cause.NOT_TUNED;
+        }
+        if (!ofRules && converter.onlyRules()) {
+            return Cause.NOT_ASKED;
+        }
+        Choice carried = Wish.carried(tuned.choice(), before.release(), after.release());
+        if (carried == null) {
+            return Cause.MISSING_ALGORITHM;
+        }
+        if (!Answer.explicit(after.release(), carried).equals(Answer.explicit(before.release(), tuned.choice()))) {
+            return Cause.MISSING_ARGUMENT;
+        }
+        Interval small = Interval.upTo(Integer.MAX_VALUE);
+        if (after.release().has(SelectionTrait.INT_RULES)
+                && difference
+                        .region()
+                        .narrow(translation.axis().measure(), small)
+                        .isEmpty()) {
+            return Cause.SIZE_LIMIT;
+        }
+        if (ofRules) {
+            return translation.countIsRedefined() ? Cause.SIZE_DEFINITION : unsampled(difference, betweenBlocks);
+        }
+        Cause refusal = translation.pins().refusal(was).orElse(null);
+        if (refusal != null) {
+            return refusal;
+        }
+        if (difference.region().interval(Measure.COMMUTATIVE).max() == 0) {
+            return Cause.OPERATION;
+        }
+        if (translation.countIsRedefined()) {
+            return Cause.SIZE_DEFINITION;
+        }
+        return betweenBlocks ? Cause.BETWEEN_BLOCKS : Cause.COUNT;
+    }
+
+    /** Nothing else can make a rule differ, so anything else is a fault here, and no file may be written. */
+    private static Cause unsampled(Difference difference, boolean betweenBlocks) {
+        if (!betweenBlocks) {
+            throw new IllegalStateException("the converted file differs without a cause: " + difference);
+        }
+        return Cause.BETWEEN_BLOCKS;
+    }
+
+    private String subject(Cause cause, Difference difference) {
+        Selection was = difference.before().selection();
+        if (was instanceof Selection.OutOfRange bad) {
+            return Integer.toString(bad.id());
+        }
+        Choice choice = was instanceof Selection.Tuned tuned ? tuned.choice() : null;
+        return switch (cause) {
+            case MISSING_ALGORITHM, MISSING_ARGUMENT, UNSAFE_ON_TARGET ->
+                choice == null ? "" : choice.algorithm().nameIn(before.release());
+            case NOT_TUNED -> (choice == null ? before : after).release().toString();
+            default -> "";
+        };
+    }
+
+    private String why(Kind kind) {
+        Release from = before.release();
+        Release to = after.release();
+        long typeBytes = translation.axis().typeBytes();
+        boolean targetCounts = translation.axis().measure() != Measure.TYPE_BYTES_TIMES_RANKS;
+        String served = "; it is exact for " + typeBytes + "-byte elements (--type-size)";
+        return switch (kind.cause) {
+            case SOURCE_ABORTS ->
+                from + " has no algorithm " + kind.subject + " and aborts; the default of " + to + " now applies";
+            case NOT_TUNED -> "tuned's rules have no say over these calls in " + kind.subject;
+            case MISSING_ALGORITHM -> to + " has no " + kind.subject + ", so its default applies";
+            case MISSING_ARGUMENT -> "a rule of " + to + " cannot give " + kind.subject + " the same arguments";
+            case SIZE_DEFINITION ->
+                from + " looks up " + MessageSize.forRules(from, collective) + ", and " + to + " "
+                        + MessageSize.forRules(to, collective)
+                        + (targetCounts ? served : "; where the size matters, the default applies");
+            case SIZE_LIMIT -> "the rules of " + to + " cannot tell sizes from 2 GiB up";
+            case BETWEEN_BLOCKS ->
+                "the choice moves with the number of ranks, and only some numbers have a block of their own"
+                        + " (name yours with --ranks or --max-ranks)";
+            case UNSAFE_IF_NON_COMMUTATIVE ->
+                "a rule could give wrong results with a non-commutative operation (--assume commutative writes it)";
+            case UNSAFE_IF_ARGUMENTS_DIFFER ->
+                "a rule is looked up by arguments that some ranks need not pass, and could break legal calls"
+                        + " (--assume same-arguments writes it)";
+            case UNSAFE_ON_TARGET -> kind.subject + " fails on large calls in " + to;
+            case OPERATION -> "the default treats non-commutative operations apart, which a rule cannot";
+            case COUNT ->
+                targetCounts
+                        ? "the default looks at the count, which a rule cannot" + served
+                        : "the default looks at the size, and the rules of " + to + " leave the count out";
+            case NOT_ASKED -> "the default of " + to + " is another";
+        };
+    }
+}

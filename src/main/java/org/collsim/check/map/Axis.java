@@ -1,0 +1,144 @@
+package org.collsim.check.map;
+
+import org.collsim.io.InputException;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Condition;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.Region;
+
+/**
+ * One size along which regions are laid out, at one number of ranks. Disjoint regions get disjoint intervals.
+ *
+ * @param typeBytes the datatype that is assumed where a region depends on the count or the type, and not only on their
+ *     product
+ */
+public record Axis(Measure measure, long typeBytes) {
+    private static final Interval NOWHERE = Interval.upTo(-1);
+
+    /** The size as people and OSU count it: one rank's block, but the whole vector for the two reduce_scatters. */
+    public static Axis usual(Collective collective, long typeBytes) {
+        Measure measure = switch (collective) {
+            case BARRIER -> Measure.NOTHING;
+            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> Measure.TOTAL_BYTES;
+            default -> Measure.BLOCK_BYTES;
+        };
+        return new Axis(measure, typeBytes);
+    }
+
+    /** The datatype of a benchmark's calls: floats for a reduction, else bytes. */
+    public static long usualTypeBytes(Collective collective) {
+        return collective.isReduction() ? 4 : 1;
+    }
+
+    public static void requireTypeBytes(long typeBytes) {
+        if (typeBytes < 1 || typeBytes > Integer.MAX_VALUE) {
+            throw new InputException("a type size is from 1 to 2^31-1 here, not " + typeBytes);
+        }
+    }
+
+    /** The values of a factor for which its product with the divisor lies in an interval. */
+    public static Interval divide(Interval products, long divisor) {
+        long max = products.max() == Long.MAX_VALUE ? Long.MAX_VALUE : Math.floorDiv(products.max(), divisor);
+        return new Interval(-Math.floorDiv(-products.min(), divisor), max);
+    }
+
+    /** The numbers whose quotient by the factor, rounded down, lies in an interval. */
+    public static Interval multiply(Interval quotients, long factor) {
+        long largest = Long.MAX_VALUE / factor;
+        if (quotients.isEmpty() || quotients.min() > largest) {
+            return NOWHERE;
+        }
+        return new Interval(
+                quotients.min() * factor,
+                quotients.max() >= largest ? Long.MAX_VALUE : (quotients.max() + 1) * factor - 1);
+    }
+
+    /** The bounds of one measure at one number of ranks, with those that sloped lines put on it. */
+    public static Interval bounds(Region region, Measure measure, int ranks) {
+        Interval bounds = region.interval(measure);
+        for (Condition condition : region.conditions()) {
+            if (condition instanceof Condition.Line line && line.measure() == measure) {
+                long crossing = line.crossing(ranks);
+                bounds = bounds.intersect(line.below() ? Interval.upTo(crossing - 1) : Interval.from(crossing));
+            }
+        }
+        return bounds;
+    }
+
+    /** For one datatype, a bound on type size times ranks is a bound on the ranks; this makes it one. */
+    public Region forType(Region region) {
+        Interval products = region.interval(Measure.TYPE_BYTES_TIMES_RANKS);
+        if (measure == Measure.TYPE_BYTES_TIMES_RANKS || products.equals(Interval.ALL)) {
+            return region;
+        }
+        return Box.of(region)
+                .with(Measure.TYPE_BYTES_TIMES_RANKS, Interval.ALL)
+                .region(region.collective())
+                .narrow(Measure.RANKS, divide(products, typeBytes));
+    }
+
+    /** Where a region lies on this axis; empty if it has no place there. */
+    public Interval at(Region region, int ranks) {
+        if (!holdsRanks(region, ranks)) {
+            return NOWHERE;
+        }
+        if (measure == Measure.NOTHING) {
+            return Interval.ALL;
+        }
+        Interval blocks = bounds(region, Measure.BLOCK_BYTES, ranks).intersect(countsAsBytes(region, ranks));
+        Interval totals = bounds(region, Measure.TOTAL_BYTES, ranks);
+        Interval types = region.interval(Measure.TYPE_BYTES_TIMES_RANKS);
+        if (measure == Measure.TYPE_BYTES_TIMES_RANKS) {
+            return blocks.equals(Interval.ALL) && totals.equals(Interval.ALL) ? types : NOWHERE;
+        }
+        if (!types.contains(typeBytes * ranks)
+                || !region.interval(Measure.TYPE_BYTES).contains(typeBytes)) {
+            return NOWHERE;
+        }
+        return measure == Measure.TOTAL_BYTES
+                ? totals.intersect(multiply(blocks, ranks))
+                : blocks.intersect(divide(totals, ranks));
+    }
+
+    /** Whether {@link #at} gives the same for all of a region's numbers of ranks. */
+    public boolean isSteady(Region region) {
+        if (!region.conditions().isEmpty()) {
+            return false;
+        }
+        return switch (measure) {
+            case BLOCK_BYTES -> isFree(region, Measure.TOTAL_BYTES) && isFree(region, Measure.TYPE_BYTES_TIMES_RANKS);
+            case TOTAL_BYTES ->
+                isFree(region, Measure.BLOCK_BYTES)
+                        && isFree(region, Measure.TYPE_BYTES_TIMES_RANKS)
+                        && countsAsBytes(region, 2).equals(Interval.ALL);
+            default -> true;
+        };
+    }
+
+    private static boolean isFree(Region region, Measure measure) {
+        return region.interval(measure).equals(Interval.ALL);
+    }
+
+    private static boolean holdsRanks(Region region, int ranks) {
+        for (Condition condition : region.conditions()) {
+            if (condition.measure() == Measure.RANKS && !condition.test(ranks, ranks)) {
+                return false;
+            }
+        }
+        return region.ranks().contains(ranks);
+    }
+
+    /** The ends of the range of counts are left open, so that smaller and larger types have a place too. */
+    private Interval countsAsBytes(Region region, int ranks) {
+        Interval counts = bounds(region, Measure.COUNT, ranks);
+        if (counts.isEmpty()) {
+            return NOWHERE;
+        }
+        return multiply(
+                new Interval(
+                        counts.min() <= 1 ? 0 : counts.min(),
+                        counts.max() >= Integer.MAX_VALUE ? Long.MAX_VALUE : counts.max()),
+                typeBytes);
+    }
+}

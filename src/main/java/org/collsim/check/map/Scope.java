@@ -1,0 +1,93 @@
+package org.collsim.check.map;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.Region;
+import org.collsim.select.RegionWords;
+
+/**
+ * The calls that a user cares about.
+ *
+ * @param ranks ascending and disjoint
+ * @param commutativeOnly whether reductions with a non-commutative operation are left out
+ */
+public record Scope(List<Collective> collectives, List<Interval> ranks, boolean commutativeOnly) {
+    private static final Interval ANY_RANKS = new Interval(2, Integer.MAX_VALUE);
+
+    /** Every call. */
+    public static final Scope ALL = new Scope(List.of(Collective.values()), List.of(ANY_RANKS), false);
+
+    public Scope {
+        collectives = List.copyOf(collectives);
+        ranks = joined(ranks);
+        if (ranks.isEmpty()) {
+            throw new InputException("no number of ranks is left; tuned serves communicators of 2 ranks or more");
+        }
+    }
+
+    public Scope withCollectives(Collection<Collective> only) {
+        return new Scope(List.copyOf(EnumSet.copyOf(only)), ranks, commutativeOnly);
+    }
+
+    public Scope withRanks(List<Interval> only) {
+        return new Scope(collectives, only, commutativeOnly);
+    }
+
+    /** Leaves out the communicators with more ranks than that. */
+    public Scope withMaxRanks(int most) {
+        return withRanks(
+                ranks.stream().map(each -> each.intersect(Interval.upTo(most))).toList());
+    }
+
+    public Scope withCommutativeOnly(boolean only) {
+        return new Scope(collectives, ranks, only);
+    }
+
+    /** Whether no upper limit was put on the ranks. */
+    public boolean isOpenEnded() {
+        return ranks.get(ranks.size() - 1).max() == Integer.MAX_VALUE;
+    }
+
+    /** Such as {@code 4 ranks and 8 to 16 ranks}. */
+    public String describeRanks() {
+        return Words.list(ranks.stream().map(RegionWords::ranks).toList(), "and");
+    }
+
+    /** One region for each range of ranks. */
+    public List<Region> regions(Collective collective) {
+        Region calls = Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.from(commutativeOnly ? 1 : 0));
+        List<Region> regions = new ArrayList<>();
+        for (Interval each : ranks) {
+            regions.add(calls.narrow(Measure.RANKS, each));
+        }
+        return regions;
+    }
+
+    private static List<Interval> joined(List<Interval> ranks) {
+        List<Interval> sorted = new ArrayList<>(ranks);
+        if (sorted.size() > 1) {
+            sorted.sort(Comparator.comparingLong(Interval::min));
+        }
+        List<Interval> joined = new ArrayList<>();
+        for (Interval each : sorted) {
+            Interval next = each.intersect(ANY_RANKS);
+            if (next.isEmpty()) {
+                continue;
+            }
+            if (!joined.isEmpty() && next.min() <= joined.get(joined.size() - 1).max() + 1) {
+                Interval last = joined.remove(joined.size() - 1);
+                next = new Interval(last.min(), Math.max(last.max(), next.max()));
+            }
+            joined.add(next);
+        }
+        return List.copyOf(joined);
+    }
+}

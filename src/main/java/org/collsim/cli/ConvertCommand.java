@@ -1,0 +1,104 @@
+package org.collsim.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.collsim.check.compare.Conversion;
+import org.collsim.check.compare.Converter;
+import org.collsim.io.AtomicFile;
+import org.collsim.io.InputException;
+import org.collsim.mpi.Assumption;
+import org.collsim.release.Release;
+import org.collsim.report.ConversionReport;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "convert",
+        header = "Write a rule file with which another release selects the same.",
+        description = "--format is classic or json; the default is json for a release that reads it. The result is"
+                + " compared with the source, and what could not be kept is named on standard error. Exits with 1 if"
+                + " that includes calls that the file's own rules decided.",
+        footer = {"", "Example:", "  collsim convert site.rules --ompi 4.1 --to 6.0 -o site.json"})
+final class ConvertCommand implements Subcommand {
+    @Parameters(paramLabel = "FILE", arity = "0..1", description = "The rule file.")
+    private @Nullable Path file;
+
+    @Option(names = "--to", paramLabel = "VERSION", required = true, description = "The release to write it for.")
+    private String to = "";
+
+    @Option(
+            names = "--only-rules",
+            description = "Convert only the file's own rules, and let all other calls get the new release's default.")
+    private boolean onlyRules;
+
+    @Option(
+            names = "--assume",
+            paramLabel = "LIST",
+            description = "Promises that let more of the old default be kept: commutative, same-arguments, or all.")
+    private List<String> assumed = new ArrayList<>();
+
+    @Option(
+            names = "--type-size",
+            paramLabel = "BYTES",
+            description = "The datatype to serve where only one can be. Default: 4 for reductions, else 1.")
+    private @Nullable Long typeBytes;
+
+    @Option(names = "--summary", paramLabel = "FILE", description = "Also write what was kept and lost, as JSON.")
+    private @Nullable Path summary;
+
+    @Mixin
+    private RankOptions ranks;
+
+    @Mixin
+    private ConfigurationOptions configuration;
+
+    @Mixin
+    private OutputOptions output;
+
+    @Override
+    public int run(Console console) throws IOException {
+        Converter converter = converter();
+        Conversion conversion = converter.convert(source(console));
+        output.write(console, out -> out.write(conversion.text()));
+        if (summary != null) {
+            AtomicFile.write(summary, out -> ConversionReport.writeJson(out, conversion));
+        }
+        console.out().flush();
+        console.err().print(ConversionReport.text(conversion));
+        console.err().flush();
+        return conversion.keepsRules() ? FINE : FAILS;
+    }
+
+    private Converter converter() {
+        Converter converter = Converter.to(Release.of(to))
+                .withOnlyRules(onlyRules)
+                .assuming(assumed.isEmpty() ? Set.of() : Assumption.parse(String.join(",", assumed)))
+                .withRanks(ranks.scope().ranks())
+                .withLayout(configuration.layout());
+        List<String> formats =
+                converter.format() == RuleFile.Format.JSON ? List.of("json", "classic") : List.of("classic", "json");
+        boolean json = output.format(formats.get(0), formats.get(1), "text").equals("json");
+        converter = converter.withFormat(json ? RuleFile.Format.JSON : RuleFile.Format.CLASSIC);
+        return typeBytes == null ? converter : converter.withTypeBytes(typeBytes);
+    }
+
+    private RuleFile source(Console console) {
+        Path named = RuleFiles.one(file, configuration);
+        if (named == null) {
+            throw new InputException("name the rule file to convert");
+        }
+        if (configuration.hasParameters()) {
+            throw new InputException("convert takes a rule file alone; to see what MCA parameters do on the other"
+                    + " release, give them to collsim diff --to " + to);
+        }
+        return RuleFile.read(RuleText.read(named), configuration.release(console));
+    }
+}

@@ -1,0 +1,126 @@
+package org.collsim.report;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.collsim.check.compare.Conversion;
+import org.collsim.check.compare.Difference;
+import org.collsim.check.compare.Loss;
+import org.collsim.check.map.Scope;
+import org.collsim.io.Json;
+import org.collsim.io.Words;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+import org.collsim.select.RegionWords;
+
+/** What a conversion kept and what it could not. */
+public final class ConversionReport {
+    private ConversionReport() {}
+
+    public static String text(Conversion conversion) {
+        Release from = conversion.source().release();
+        Release to = conversion.result().release();
+        boolean allRanks = conversion.scope().ranks().equals(Scope.ALL.ranks());
+        StringBuilder text = new StringBuilder("Wrote "
+                + Words.count(conversion.result().ruleCount(), "rule") + " for Open MPI " + to + " (" + to.evidence()
+                + ") and compared them with the source"
+                + (allRanks ? "" : " on " + conversion.scope().describeRanks()) + ".\n");
+        if (conversion.losses().isEmpty()) {
+            text.append("Both select the same.\n");
+        } else if (conversion.keepsRules()) {
+            text.append("Both select the same wherever the file's rules decided.\n");
+        } else {
+            appendRuleLosses(text, conversion);
+        }
+        if (!conversion.keptDefaults().isEmpty()) {
+            text.append("The default changes, so rules were added that keep the one of " + from + " for "
+                    + Words.list(conversion.keptDefaults(), "and") + " (--only-rules adds none).\n");
+        }
+        appendDefaultLosses(text, conversion);
+        for (String note : notes(conversion)) {
+            text.append("note: ").append(note).append('\n');
+        }
+        return text.toString();
+    }
+
+    public static void writeJson(Writer out, Conversion conversion) throws IOException {
+        Json.write(out, json -> {
+            json.writeStartObject();
+            json.writeStringField("from", conversion.source().release().toString());
+            json.writeStringField("to", conversion.result().release().toString());
+            json.writeNumberField("rules_written", conversion.result().ruleCount());
+            json.writeNumberField("dead_rules", conversion.deadRules());
+            json.writeBooleanField("keeps_rules", conversion.keepsRules());
+            Json.strings(json, "kept_defaults", conversion.keptDefaults());
+            json.writeArrayFieldStart("losses");
+            for (Loss loss : conversion.losses()) {
+                json.writeStartObject();
+                json.writeStringField("collective", loss.collective().toString());
+                json.writeStringField("cause", loss.cause().toString());
+                json.writeBooleanField("of_rules", loss.ofRules());
+                RegionJson.writeRanks(json, loss.ranks());
+                json.writeStringField("message", loss.why());
+                json.writeObjectFieldStart("example");
+                CallWords.writeFields(
+                        json, loss.example().region().smallestCall().orElseThrow());
+                json.writeEndObject();
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+            Json.strings(json, "notes", notes(conversion));
+            json.writeEndObject();
+        });
+    }
+
+    private static void appendRuleLosses(StringBuilder text, Conversion conversion) {
+        text.append("These calls, which the file's rules decided, get something else:\n");
+        for (Loss loss : conversion.losses()) {
+            if (loss.ofRules()) {
+                Difference example = loss.example();
+                String was = SelectionWords.describe(
+                        conversion.source().release(),
+                        example.before().selection(),
+                        example.before().source());
+                String is = SelectionWords.describe(
+                        conversion.result().release(), example.after().selection());
+                text.append("  " + loss.collective() + ", " + RegionWords.ranks(loss.ranks()) + ": " + loss.why()
+                        + "\n    for example " + example.region() + ": " + was + " becomes " + is + "\n");
+            }
+        }
+    }
+
+    private static void appendDefaultLosses(StringBuilder text, Conversion conversion) {
+        Map<String, List<String>> byReason = new LinkedHashMap<>();
+        for (Loss loss : conversion.losses()) {
+            if (!loss.ofRules()) {
+                byReason.computeIfAbsent(loss.why(), unused -> new ArrayList<>())
+                        .add(loss.collective() + " (" + DiffReport.ranks(loss.ranks()) + " ranks)");
+            }
+        }
+        if (!byReason.isEmpty()) {
+            text.append("Some calls that the file left to the default get something else (collsim diff lists them):\n");
+        }
+        byReason.forEach((why, calls) -> text.append("  " + Words.list(calls, "and") + ":\n    " + why + "\n"));
+    }
+
+    private static List<String> notes(Conversion conversion) {
+        Release from = conversion.source().release();
+        Release to = conversion.result().release();
+        List<String> notes = new ArrayList<>();
+        if (conversion.deadRules() > 0) {
+            notes.add("left out " + Words.count(conversion.deadRules(), "rule") + " that " + from + " never applies");
+        }
+        if (to.has(SelectionTrait.HAN_OUTRANKS_TUNED) && !from.has(SelectionTrait.HAN_OUTRANKS_TUNED)) {
+            notes.add("across nodes " + to.line() + " gives most collectives to coll/han; --mca coll ^han keeps them"
+                    + " with tuned");
+        }
+        if (to.has(SelectionTrait.FORCED_BEATS_RULES) != from.has(SelectionTrait.FORCED_BEATS_RULES)) {
+            notes.add("in " + to.line() + " a forced coll_tuned_*_algorithm "
+                    + (to.has(SelectionTrait.FORCED_BEATS_RULES) ? "beats" : "yields to") + " the file");
+        }
+        return notes;
+    }
+}

@@ -1,0 +1,308 @@
+package org.collsim.report;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.collsim.check.map.DecisionMap;
+import org.collsim.check.map.DecisionMap.Row;
+import org.collsim.check.map.DecisionMap.Span;
+import org.collsim.io.Sizes;
+import org.collsim.io.Words;
+import org.collsim.release.Release;
+import org.collsim.select.Configuration;
+import org.collsim.select.Measure;
+import org.collsim.select.RegionWords;
+import org.collsim.select.Selection;
+import org.jspecify.annotations.Nullable;
+
+/** Draws decision maps in characters: each span is its algorithm's id, and then a stroke that shows its source. */
+public final class MapText {
+    private static final int COLUMNS_PER_DOUBLING = 3;
+    private static final int USUAL_DOUBLINGS = 24;
+    private static final int MOST_DOUBLINGS = 32;
+    private static final int LINE_WIDTH = 100;
+    private static final int MAX_LISTED_FAILURES = 6;
+
+    /** By id, from the 256 terminal colours nearest to a palette for colour-blind readers. */
+    private static final int[] COLOURS = {245, 74, 214, 36, 175, 32, 185, 166, 141, 109};
+
+    private static final String FAILING_COLOUR = "\033[1;97;41m";
+    private static final String PLAIN = "\033[0m";
+    private static final String KEY = """
+            A number is the algorithm that starts at that size. The stroke after it says why:
+              - default   = rule   # forced   . not tuned   * several in one column
+              ! fails     ? fails if the operation is not commutative
+            """;
+
+    /** How a span is drawn. Neighbours that look alike and get the same are one run. */
+    private record Look(char id, char stroke, String what) {}
+
+    private record Line(Row row, String strokes) {}
+
+    private final Writer out;
+    private final Release release;
+    private final boolean colour;
+    private final int columns;
+
+    private MapText(Writer out, Release release, boolean colour, int doublings) {
+        this.out = out;
+        this.release = release;
+        this.colour = colour;
+        columns = (doublings + 1) * COLUMNS_PER_DOUBLING;
+    }
+
+    /** @param list whether to give every span with its exact sizes instead of the drawing */
+    public static void write(
+            Writer out, Configuration configuration, List<DecisionMap> maps, boolean list, boolean colour)
+            throws IOException {
+        out.write("Map of " + SelectionWords.heading(configuration) + "\n");
+        for (String caveat : SelectionWords.caveats(configuration)) {
+            out.write("note: " + caveat + "\n");
+        }
+        out.write(list ? "" : KEY);
+        if (maps.stream().anyMatch(map -> map.rows().stream().anyMatch(Row::sample))) {
+            out.write("After a row with ~ the thresholds move with the ranks; --ranks draws any number.\n");
+        }
+        MapText text = new MapText(out, configuration.release(), colour, doublings(maps));
+        for (DecisionMap map : maps) {
+            out.write("\n" + map.collective() + axisWords(map) + "\n");
+            if (list) {
+                text.list(map);
+            } else {
+                text.draw(map);
+            }
+        }
+    }
+
+    /** What the sizes measure, after a comma; empty for barrier. */
+    public static String axisWords(DecisionMap map) {
+        Measure measure = map.axis().measure();
+        if (measure == Measure.NOTHING) {
+            return "";
+        }
+        return measure == Measure.BLOCK_BYTES && map.collective().hasBlockPerRank()
+                ? ", bytes per rank"
+                : ", bytes of the whole vector";
+    }
+
+    public static String ranks(Row row) {
+        return DiffReport.ranks(row.ranks()) + (row.sample() ? " ~" : "");
+    }
+
+    /** Such as {@code hang: a radix below 2 makes it loop for ever}; empty if the calls are safe. */
+    public static String trouble(Span span) {
+        return span.failure()
+                .map(MapText::describe)
+                .or(() -> span.risk().map(risk -> "if non-commutative, " + describe(risk)))
+                .orElse("");
+    }
+
+    /** How many doublings from 1 byte show every threshold of a rule. */
+    public static int doublings(List<DecisionMap> maps) {
+        long largest = 1;
+        for (DecisionMap map : maps) {
+            for (Row row : map.rows()) {
+                for (Span span : row.spans()) {
+                    if (span.source().isRule()) {
+                        long end = span.bytes().max();
+                        largest = Math.max(
+                                largest, end == Long.MAX_VALUE ? span.bytes().min() : end + 1);
+                    }
+                }
+            }
+        }
+        int needed = Long.SIZE - 1 - Long.numberOfLeadingZeros(largest);
+        return Math.min(MOST_DOUBLINGS, Math.max(USUAL_DOUBLINGS, needed + needed % 2));
+    }
+
+    private static String describe(DecisionMap.Failure failure) {
+        return Words.list(failure.outcomes(), "or") + ": " + failure.why();
+    }
+
+    private void list(DecisionMap map) throws IOException {
+        TextTable table = new TextTable("ranks", "size", "selected", "");
+        for (Row row : map.rows()) {
+            String ranks = ranks(row);
+            for (Span span : row.spans()) {
+                String selected = SelectionWords.describe(release, span.selection(), span.source());
+                table.add(ranks, RegionWords.bytes(span.bytes()), selected, trouble(span));
+                ranks = "";
+            }
+        }
+        out.write(table.toString());
+    }
+
+    private void draw(DecisionMap map) throws IOException {
+        boolean sized = map.axis().measure() != Measure.NOTHING;
+        List<Line> lines = lines(map, sized ? columns : 4 * COLUMNS_PER_DOUBLING);
+        int width = "1024-2047".length();
+        for (Line line : lines) {
+            width = Math.max(width, ranks(line.row).length());
+        }
+        out.write(label("ranks", width) + (sized ? scale() : "") + "\n");
+        for (Line line : lines) {
+            out.write(label(ranks(line.row), width) + "  " + line.strokes + "\n");
+        }
+        SortedSet<String> names = new TreeSet<>();
+        Map<String, String> failures = new LinkedHashMap<>();
+        for (Row row : map.rows()) {
+            for (Span span : row.spans()) {
+                names.add(id(span.selection()) + " " + name(span.selection()));
+                span.failure()
+                        .ifPresent(failure ->
+                                failures.computeIfAbsent(describe(failure), unused -> place(row, span, sized)));
+            }
+        }
+        legend(names);
+        int listed = 0;
+        for (Map.Entry<String, String> failure : failures.entrySet()) {
+            if (listed++ < MAX_LISTED_FAILURES) {
+                out.write("  ! " + failure.getKey() + "\n    first at " + failure.getValue() + "\n");
+            }
+        }
+    }
+
+    /** Rows that follow one another and look the same share a line. */
+    private List<Line> lines(DecisionMap map, int width) {
+        List<Line> lines = new ArrayList<>();
+        for (Row row : map.rows()) {
+            Line line = new Line(row, strokes(row, width));
+            Line last = lines.isEmpty() ? null : lines.get(lines.size() - 1);
+            if (last != null && last.strokes.equals(line.strokes) && row.follows(last.row)) {
+                lines.set(lines.size() - 1, new Line(row.extendedFrom(last.row), line.strokes));
+            } else {
+                lines.add(line);
+            }
+        }
+        return lines;
+    }
+
+    private static String place(Row row, Span span, boolean sized) {
+        String source = span.source().toString();
+        return RegionWords.ranks(row.ranks())
+                + (sized ? ", " + RegionWords.bytes(span.bytes()) : "")
+                + (source.isEmpty() ? "" : " [" + source + "]");
+    }
+
+    private void legend(SortedSet<String> names) throws IOException {
+        StringBuilder line = new StringBuilder();
+        for (String name : names) {
+            if (line.length() + name.length() + 2 > LINE_WIDTH) {
+                out.write(line + "\n");
+                line.setLength(0);
+            }
+            line.append("  ").append(name);
+        }
+        out.write(line + "\n");
+    }
+
+    private String scale() {
+        StringBuilder scale = new StringBuilder();
+        for (int doubling = 0; doubling * COLUMNS_PER_DOUBLING < columns; doubling += 2) {
+            scale.append(" ".repeat(2 + doubling * COLUMNS_PER_DOUBLING - scale.length()));
+            scale.append(Sizes.format(1L << doubling)
+                    .replace(" ", "")
+                    .replace("iB", "")
+                    .replace("B", ""));
+        }
+        return scale.toString();
+    }
+
+    private String strokes(Row row, int width) {
+        @Nullable Look[] looks = place(row, width);
+        StringBuilder line = new StringBuilder();
+        for (int start = 0, end; start < width; start = end) {
+            Look look = looks[start];
+            end = start + 1;
+            while (end < width && Objects.equals(look, looks[end])) {
+                end++;
+            }
+            if (look == null) {
+                line.append(" ".repeat(end - start));
+                continue;
+            }
+            // A failure one column wide shows its mark rather than its id.
+            String run = (look.stroke == '!' && end - start == 1 ? '!' : look.id)
+                    + String.valueOf(look.stroke).repeat(end - start - 1);
+            line.append(colour ? paint(look) + run + PLAIN : run);
+        }
+        return line.toString().stripTrailing();
+    }
+
+    /** Spans too narrow for a column of their own share one with what follows, and a failure is never hidden. */
+    private @Nullable Look[] place(Row row, int width) {
+        @Nullable Look[] looks = new Look[width];
+        int taken = -1;
+        for (Span span : row.spans()) {
+            long end = span.bytes().max();
+            if ((end == 0 || column(span.bytes().min()) >= width)
+                    && span.failure().isEmpty()) {
+                continue;
+            }
+            int first = Math.min(width - 1, column(span.bytes().min()));
+            int after = end == Long.MAX_VALUE ? width : Math.min(width, Math.max(first + 1, column(end + 1)));
+            Look look = look(span);
+            Look shared = first <= taken ? looks[first] : null;
+            Arrays.fill(looks, first, after, look);
+            if (shared != null && !shared.equals(look) && look.stroke != '!') {
+                looks[first] = shared.stroke == '!' ? shared : new Look('*', '*', "");
+            }
+            taken = after - 1;
+        }
+        return looks;
+    }
+
+    private static int column(long bytes) {
+        return bytes <= 1 ? 0 : (int) Math.round(COLUMNS_PER_DOUBLING * Math.log((double) bytes) / Math.log(2));
+    }
+
+    private Look look(Span span) {
+        char stroke = span.source().isRule()
+                ? '='
+                : span.source().forced() ? '#' : span.source().fixed() ? '-' : '.';
+        stroke = span.failure().isPresent() ? '!' : span.risk().isPresent() ? '?' : stroke;
+        return new Look(id(span.selection()), stroke, SelectionWords.describe(release, span.selection()));
+    }
+
+    private static char id(Selection selection) {
+        if (selection instanceof Selection.Tuned tuned) {
+            return Character.forDigit(tuned.choice().algorithm().id(), Character.MAX_RADIX);
+        }
+        if (selection instanceof Selection.Undefined undefined) {
+            return id(undefined.whenHarmless());
+        }
+        return selection instanceof Selection.Elsewhere other
+                ? other.component().charAt(0)
+                : 'X';
+    }
+
+    private String name(Selection selection) {
+        if (selection instanceof Selection.Undefined undefined) {
+            return name(undefined.whenHarmless());
+        }
+        return selection instanceof Selection.Tuned tuned
+                ? tuned.choice().algorithm().nameIn(release)
+                : selection instanceof Selection.OutOfRange
+                        ? "no such algorithm"
+                        : SelectionWords.describe(release, selection);
+    }
+
+    private static String paint(Look look) {
+        if (look.stroke == '!') {
+            return FAILING_COLOUR;
+        }
+        int shade = COLOURS[Character.isDigit(look.id) ? look.id - '0' : 0];
+        return "\033[" + (look.stroke == '-' ? "" : "1;") + "38;5;" + shade + "m";
+    }
+
+    private static String label(String text, int width) {
+        return " ".repeat(width - text.length()) + text;
+    }
+}

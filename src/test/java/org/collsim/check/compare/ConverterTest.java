@@ -1,0 +1,260 @@
+package org.collsim.check.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import org.collsim.check.compare.Loss.Cause;
+import org.collsim.check.map.Axis;
+import org.collsim.check.map.RandomRules;
+import org.collsim.check.map.Scope;
+import org.collsim.io.InputException;
+import org.collsim.mpi.Assumption;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.release.Release;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+import org.collsim.select.Configuration;
+import org.collsim.select.Interval;
+import org.collsim.select.Origin;
+import org.collsim.select.Prognosis;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
+import org.junit.jupiter.api.Test;
+
+class ConverterTest {
+    private static final int MAX_RANKS = 40;
+
+    @Property(tries = 100, seed = "3", shrinking = ShrinkingMode.OFF)
+    void preservesSelectionOrNamesTheLoss(@ForAll long seed) {
+        RandomRules random = new RandomRules(seed);
+        Conversion conversion = convertRandomFile(random, random.flip() ? Set.of() : EnumSet.allOf(Assumption.class));
+        Selector before = selector(conversion.source());
+        Selector after = selector(conversion.result());
+        for (Collective collective : Collective.values()) {
+            for (int i = 0; i < 60; i++) {
+                Call call = random.call(collective, MAX_RANKS);
+                boolean compared = call.commutative() || !conversion.scope().commutativeOnly();
+                if (compared && !Observed.of(before, call).equals(Observed.of(after, call))) {
+                    assertThat(conversion.losses())
+                            .as("%s with%n%s", call, conversion.source().text())
+                            .anyMatch(loss -> loss.collective() == collective
+                                    && loss.ranks().contains(call.commSize())
+                                    && loss.ofRules() == isFromRule(before.select(call)));
+                }
+            }
+        }
+    }
+
+    /** Naming a loss must not be the easy way out: what a rule can say, the converted file says. */
+    @Property(tries = 100, seed = "4", shrinking = ShrinkingMode.OFF)
+    void keepsEveryAlgorithmThatTheTargetCanBeGiven(@ForAll long seed) {
+        RandomRules random = new RandomRules(seed);
+        Conversion conversion = convertRandomFile(random, EnumSet.allOf(Assumption.class));
+        Release target = conversion.result().release();
+        Selector before = selector(conversion.source());
+        Selector after = selector(conversion.result());
+        boolean targetLeavesCountOut = Set.of("1.3", "1.4", "3.1", "4.0").contains(target.line());
+        for (Collective collective : Collective.values()) {
+            boolean blind = collective == Collective.GATHER || collective == Collective.SCATTER;
+            if ((blind && targetLeavesCountOut)
+                    || (collective == Collective.ALLTOALLV && target.line().equals("1.3"))) {
+                continue;
+            }
+            for (int i = 0; i < 60; i++) {
+                int ranks = random.call(collective, MAX_RANKS).commSize();
+                Call call = random.callOn(collective, ranks, (int) Axis.usualTypeBytes(collective))
+                        .withCommutative(true);
+                if (before.select(call) instanceof Selection.Tuned was
+                        && was.choice().algorithm().existsIn(target)
+                        && conversion.losses().stream().noneMatch(loss -> loss.cause() == Cause.UNSAFE_ON_TARGET)) {
+                    assertThat(((Selection.Tuned) after.select(call)).choice().algorithm())
+                            .as("%s from %s to %s", call, before.release(), target)
+                            .isEqualTo(was.choice().algorithm());
+                }
+            }
+        }
+    }
+
+    @Property(tries = 60, seed = "6", shrinking = ShrinkingMode.OFF)
+    void keepingTheDefaultBreaksNoCall(@ForAll long seed) {
+        RandomRules random = new RandomRules(seed);
+        Conversion conversion = convertRandomFile(random, Set.of());
+        Converter onlyRules = Converter.to(conversion.result().release())
+                .withRanks(conversion.scope().ranks())
+                .withOnlyRules(true);
+        Selector before = selector(conversion.source());
+        Selector after = selector(conversion.result());
+        Selector plain = selector(onlyRules.convert(conversion.source()).result());
+        for (Collective collective : Collective.values()) {
+            for (int i = 0; i < 60; i++) {
+                Call call = random.call(collective, MAX_RANKS);
+                call = collective.allowsInPlace() && i % 3 == 0 ? call.inPlace() : call;
+                if (isSafe(before, call) && isSafe(plain, call)) {
+                    assertThat(isSafe(after, call))
+                            .as("%s from %s to %s", call, before.release(), after.release())
+                            .isTrue();
+                }
+            }
+        }
+    }
+
+    @Test
+    void dividesAllgathervThresholdsForEveryNumberOfRanks() {
+        Conversion conversion = convert(to("4.1").withOnlyRules(true), "4.0", "1 1 1 2 2 0 2 0 0 100000 3 0 0");
+        assertThat(conversion.keepsRules()).isTrue();
+        Selector after = selector(conversion.result());
+        assertThat(Observed.of(after, Call.of(Collective.ALLGATHERV, 7001, 14, 1)))
+                .isEqualTo("bruck");
+        assertThat(Observed.of(after, Call.of(Collective.ALLGATHERV, 7001, 15, 1)))
+                .isEqualTo("ring");
+    }
+
+    @Test
+    void multipliesThemExactlyOnlyForTheRanksThatGetABlock() {
+        String rules = "1 1 1 2 2 0 2 0 0 100 3 0 0";
+        Conversion open = convert(to("4.0").withOnlyRules(true), "4.1", rules);
+        assertThat(open.losses()).filteredOn(Loss::ofRules).singleElement().satisfies(loss -> {
+            assertThat(loss.cause()).isEqualTo(Cause.BETWEEN_BLOCKS);
+            assertThat(loss.ranks().min()).isEqualTo(1025);
+        });
+        Conversion named = convert(to("4.0").withOnlyRules(true).withRanks(List.of(Interval.of(3000))), "4.1", rules);
+        assertThat(named.keepsRules()).isTrue();
+        assertThat(named.text()).contains("    300000 3 0 0");
+        assertThat(named.result().ruleCount()).isEqualTo(4);
+    }
+
+    @Test
+    void servesOneDatatypeWhereTheOldLookupLeftTheCountOut() {
+        Conversion conversion =
+                convert(to("4.1").withOnlyRules(true).withTypeBytes(8), "4.0", "1 9 1 2 2 0 1 0 0 64 2 0 0");
+        Selector after = selector(conversion.result());
+        assertThat(Observed.of(after, Call.of(Collective.GATHER, 7, 100000, 8))).isEqualTo("basic_linear");
+        assertThat(Observed.of(after, Call.of(Collective.GATHER, 8, 1, 8))).isEqualTo("binomial");
+        assertThat(conversion.losses())
+                .filteredOn(Loss::ofRules)
+                .extracting(Loss::cause)
+                .containsExactly(Cause.SIZE_DEFINITION);
+    }
+
+    @Test
+    void givesBruckItsRadixAndShiftsClassicBlocksFor6() {
+        Converter converter = to("6.0").withFormat(RuleFile.Format.CLASSIC);
+        Selector after = selector(
+                convert(converter, "5.0", "1 0 2 4 1 0 2 0 0 16 1 0 4 0 0").result());
+        Selection at15 = after.select(Call.of(Collective.ALLGATHER, 15, 1, 1));
+        assertThat(((Selection.Tuned) at15).choice().fanout()).isEqualTo(2);
+        assertThat(Observed.of(after, Call.of(Collective.ALLGATHER, 16, 1, 1))).isEqualTo("ring");
+    }
+
+    @Test
+    void keepsRulesThatOnlyUnevenCallsReach() {
+        Conversion conversion = convert(to("5.0"), "4.1", "1 12 1 64 3 0 1 0 0 1 4 0 0 2 3 0 0");
+        assertThat(conversion.text()).contains("    1 4 0 0");
+        assertThat(conversion.losses()).isEmpty();
+    }
+
+    @Test
+    void namesWhatTheTargetLacks() {
+        Conversion conversion = convert(
+                to("4.1.6"), "5.0", "rule-file-version-2\n3 0 1 2 1 0 7 0 0\n3 1 2 1 0 4 0 0 16\n7 1 2 1 0 13 0 0\n");
+        assertThat(conversion.losses())
+                .extracting(Loss::cause)
+                .containsExactly(Cause.MISSING_ALGORITHM, Cause.MISSING_ARGUMENT, Cause.SOURCE_ABORTS);
+        assertThat(conversion.text()).doesNotContain("rule-file-version");
+    }
+
+    @Test
+    void keepsAnUnsafeDefaultOnlyOnAPromise() {
+        Converter converter = to("4.1").withRanks(Scope.ALL.withMaxRanks(16).ranks());
+        Conversion cautious = convert(converter, "4.0", "0");
+        assertThat(cautious.keptDefaults())
+                .contains(Collective.BCAST)
+                .doesNotContain(Collective.REDUCE_SCATTER, Collective.SCATTER, Collective.GATHER);
+        assertThat(cautious.keepsRules()).isTrue();
+        assertThat(convert(converter.assuming(EnumSet.allOf(Assumption.class)), "4.0", "0")
+                        .keptDefaults())
+                .contains(Collective.REDUCE_SCATTER, Collective.SCATTER, Collective.GATHER);
+        assertThat(convert(converter.withOnlyRules(true), "4.0", "0").result().ruleCount())
+                .isZero();
+    }
+
+    @Test
+    void commentsSurviveARoundTripThroughJsonAndDoNotPileUp() {
+        String rules = """
+                # Measured in March.
+                1 # collectives
+                7 # bcast
+                1
+                # the big partition
+                2
+                2
+                0 6 0 0 # <b>small</b> "ones"
+                # from the eager limit
+                4096 3 0 0
+                """;
+        Conversion json = convert(to("6.0"), "5.0", rules);
+        Conversion back = to("5.0").convert(json.result());
+        assertThat(back.text())
+                .contains("# Measured in March.", "# the big partition", "# binomial: <b>small</b> \"ones\"")
+                .contains("# pipeline: from the eager limit");
+        String again = to("5.0").convert(back.result()).text();
+        assertThat(again).isEqualTo(back.text().replace("from Open MPI 6.0.0", "from Open MPI 5.0.11"));
+    }
+
+    @Test
+    void refusesADroppedFile() {
+        assertThatThrownBy(() -> convert(to("5.0"), "4.1", "2\n7 1 2 1 0 6 0 0\n"))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("check --fix");
+    }
+
+    @Test
+    void needsTheLayoutForASingleNodeBlock() {
+        String rules = """
+                {"collectives": {"barrier": [
+                  {"comm_rank_distribution": "single-node", "rules": [{"alg": "linear"}]}, {"rules": [{"alg": "tree"}]}]}}
+                """;
+        assertThatThrownBy(() -> convert(to("5.0"), "6.0", rules)).hasMessageContaining("--ppn");
+        Selector after = selector(
+                convert(to("5.0").withLayout(new Layout(48)), "6.0", rules).result());
+        assertThat(Observed.of(after, Call.of(Collective.BARRIER, 48, 0, 0))).isEqualTo("linear");
+        assertThat(Observed.of(after, Call.of(Collective.BARRIER, 49, 0, 0))).isEqualTo("tree");
+    }
+
+    private static Conversion convertRandomFile(RandomRules random, Set<Assumption> assumed) {
+        RuleFile source = random.file(random.release(), random.collectives(7));
+        Converter converter = Converter.to(random.release())
+                .assuming(assumed)
+                .withRanks(Scope.ALL.withMaxRanks(MAX_RANKS).ranks());
+        return (random.flip() ? converter.withFormat(RuleFile.Format.CLASSIC) : converter).convert(source);
+    }
+
+    private static boolean isSafe(Selector selector, Call call) {
+        Prognosis prognosis = Prognosis.of(selector, call);
+        return prognosis.trouble().isEmpty() && prognosis.settled();
+    }
+
+    private static boolean isFromRule(Selection selection) {
+        return selection.decidedBy().orElse(null) instanceof Origin.FromRule;
+    }
+
+    private static Converter to(String version) {
+        return Converter.to(Release.of(version));
+    }
+
+    private static Conversion convert(Converter converter, String from, String rules) {
+        return converter.convert(RuleFile.read(RuleText.of("test", rules), Release.of(from)));
+    }
+
+    private static Selector selector(RuleFile file) {
+        return Selector.of(Configuration.of(file.release()).withRules(file));
+    }
+}
