@@ -21,8 +21,8 @@ import org.collsim.sim.machine.MachineFile;
 public final class AlgorithmSurvey {
     private static final int SEGMENT_BYTES = 1024;
     private static final int SEGMENTS = 32;
-    private static final long MOST_MESSAGES = 40_000_000;
-    private static final long LEAST_NANOS = 150_000_000;
+    private static final long LEAST_NANOS = 100_000_000;
+    private static final int TRIALS = 4;
     private static final Configuration NEWEST = Configuration.of("6.0");
 
     private AlgorithmSurvey() {}
@@ -33,14 +33,14 @@ public final class AlgorithmSurvey {
         Simulator simulator = new Simulator(machine, Selector.of(NEWEST));
         List<Choice> choices = choices(args.length > 2 ? args[2] : ".*");
         for (Choice choice : choices) {
-            nanosPerMessage(simulator, choice, 48, LEAST_NANOS / 5);
+            nanosPerMessage(simulator, choice, 48);
         }
         System.out.println("ranks\talgorithm\tsegment_bytes\tns_per_message\ttimes_ring");
         for (String word : args[1].split(",", -1)) {
             int ranks = Integer.parseInt(word);
-            double ring = nanosPerMessage(simulator, Choice.of(TunedAlgorithm.ALLREDUCE_RING), ranks, 5 * LEAST_NANOS);
+            double ring = best(simulator, Choice.of(TunedAlgorithm.ALLREDUCE_RING), ranks);
             for (Choice choice : choices) {
-                double nanos = nanosPerMessage(simulator, choice, ranks, LEAST_NANOS);
+                double nanos = best(simulator, choice, ranks);
                 System.out.printf(
                         Locale.ROOT,
                         "%d\t%s\t%d\t%.0f\t%.2f%n",
@@ -79,7 +79,17 @@ public final class AlgorithmSurvey {
         return Call.of(choice.algorithm().collective(), ranks, bytes / 4, 4);
     }
 
-    private static double nanosPerMessage(Simulator simulator, Choice choice, int ranks, long leastNanos) {
+    /** A trial that meets new code paths pays for their compilation, so short cases get several. */
+    private static double best(Simulator simulator, Choice choice, int ranks) {
+        boolean isLong = simulator.estimatedMessages(call(choice, ranks), choice) > 5_000_000;
+        double best = Double.MAX_VALUE;
+        for (int trial = 0; trial < (isLong ? 1 : TRIALS); trial++) {
+            best = Math.min(best, nanosPerMessage(simulator, choice, ranks));
+        }
+        return best;
+    }
+
+    private static double nanosPerMessage(Simulator simulator, Choice choice, int ranks) {
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         Call call = call(choice, ranks);
         long start = system.getProcessCpuTime();
@@ -91,7 +101,7 @@ public final class AlgorithmSurvey {
                 messages += simulator.predict(call, choice).messages();
             }
             nanos = system.getProcessCpuTime() - start;
-        } while (nanos < leastNanos && messages < MOST_MESSAGES);
+        } while (nanos < LEAST_NANOS);
         return (double) nanos / messages;
     }
 }

@@ -21,7 +21,6 @@ final class Progress implements DoubleConsumer, AutoCloseable {
     private final String task;
     private final long showAtNanos;
     private @Nullable ProgressBar bar;
-    private boolean closed;
 
     /** The task is a word such as {@code simulating}. */
     Progress(Console console, String task) {
@@ -36,7 +35,7 @@ final class Progress implements DoubleConsumer, AutoCloseable {
 
     @Override
     public synchronized void accept(double fraction) {
-        if (bar == null && !closed && console.terminal() && System.nanoTime() - showAtNanos >= 0) {
+        if (bar == null && console.terminal() && System.nanoTime() - showAtNanos >= 0) {
             bar = new ProgressBarBuilder()
                     .setTaskName(task)
                     .setInitialMax(STEPS)
@@ -57,13 +56,11 @@ final class Progress implements DoubleConsumer, AutoCloseable {
             draw(" ".repeat(COLUMNS));
             bar = null;
         }
-        closed = true;
     }
 
-    private synchronized void draw(String line) {
-        if (!closed) {
-            console.err().print(line + "\r");
-            console.err().flush();
-        }
+    /** Called on the bar's own thread, which closing waits for, so it must not take this object's lock. */
+    private void draw(String line) {
+        console.err().print(line + "\r");
+        console.err().flush();
     }
 }

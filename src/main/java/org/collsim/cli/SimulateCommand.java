@@ -176,10 +176,12 @@ final class SimulateCommand implements Subcommand {
             rankings = ranker.rank(calls, !namesAlgorithm(), choices, progress);
         }
         requireSomeResult(rankings);
-        rankings.stream()
-                .flatMap(ranking -> ranking.otherComponent().stream())
-                .findFirst()
-                .ifPresent(why -> console.note(Words.printable(why) + ", as these times assume"));
+        for (Ranking ranking : rankings) {
+            if (ranking.otherComponent().isPresent()) {
+                console.note(Words.printable(ranking.otherComponent().get()) + ", as these times assume");
+                break;
+            }
+        }
 
         Simulation simulation = new Simulation(configuration.release(), machine, rankings, isSweep());
         output.write(console, out -> {
@@ -189,7 +191,7 @@ final class SimulateCommand implements Subcommand {
                 default -> out.write(SimulationText.of(simulation));
             }
         });
-        return rankings.stream().anyMatch(ranking -> ranking.subject().fails()) ? FAILS : FINE;
+        return simulation.fails() ? FAILS : FINE;
     }
 
     private List<Call> sweep() {

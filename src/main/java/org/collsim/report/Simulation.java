@@ -12,6 +12,16 @@ import org.collsim.sim.time.Ranking;
 /** What {@code simulate} reports: one call's ranking, or those of a sweep. */
 public record Simulation(Release release, Machine machine, List<Ranking> rankings, boolean isSweep) {
 
+    /** Whether the selected or given algorithm fails in any of the calls. */
+    public boolean fails() {
+        for (Ranking ranking : rankings) {
+            if (ranking.subject().fails()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** A call's size as OSU counts it. */
     static long osuBytes(Call call) {
         boolean wholeVector =

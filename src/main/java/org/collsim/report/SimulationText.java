@@ -58,7 +58,7 @@ public final class SimulationText {
     }
 
     private String verdict(Ranking ranking, Candidate subject, Candidate best) {
-        if (best.equals(subject)) {
+        if (best.selected()) {
             return "the selected one";
         }
         return simulation.describe(best.choice())
@@ -72,7 +72,7 @@ public final class SimulationText {
             if (candidate.selected()) {
                 remarks.add("selected");
             }
-            if (fallsBack(candidate)) {
+            if (candidate.fallsBack()) {
                 remarks.add("runs as " + simulation.describe(candidate.executed()));
             }
             if (!candidate.works()) {
@@ -155,11 +155,7 @@ public final class SimulationText {
     }
 
     private String fallback(Candidate candidate) {
-        return fallsBack(candidate) ? ", which runs as " + simulation.describe(candidate.executed()) : "";
-    }
-
-    private static boolean fallsBack(Candidate candidate) {
-        return candidate.executed().isPresent() && !candidate.executed().equals(candidate.choice());
+        return candidate.fallsBack() ? ", which runs as " + simulation.describe(candidate.executed()) : "";
     }
 
     private static String trouble(Candidate candidate) {

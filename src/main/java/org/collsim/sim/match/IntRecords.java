@@ -40,12 +40,29 @@ public final class IntRecords {
         firstFree = record;
     }
 
+    /** The array that holds a record, from its {@link #offset}: quicker than the accessors for several fields. */
+    int[] page(int record) {
+        return pages[record >>> PAGE_BITS];
+    }
+
+    int offset(int record) {
+        return (record & PAGE_MASK) * width;
+    }
+
     public int get(int record, int field) {
-        return pages[record >>> PAGE_BITS][(record & PAGE_MASK) * width + field];
+        return page(record)[offset(record) + field];
     }
 
     public void set(int record, int field, int value) {
-        pages[record >>> PAGE_BITS][(record & PAGE_MASK) * width + field] = value;
+        page(record)[offset(record) + field] = value;
+    }
+
+    /** Sets a field and returns what it held. */
+    int replace(int record, int field, int value) {
+        int[] page = page(record);
+        int old = page[offset(record) + field];
+        page[offset(record) + field] = value;
+        return old;
     }
 
     /** The long that {@code field} and the field after it hold. */

@@ -56,15 +56,12 @@ final class MatchLists {
             return;
         }
         int link = links.allocate();
-        links.set(link, SOURCE, source);
-        links.set(link, TAG, tag);
-        links.set(link, HANDLE, handle);
-        if (last == EMPTY) {
-            links.set(link, NEXT, link);
-        } else {
-            links.set(link, NEXT, links.get(last, NEXT));
-            links.set(last, NEXT, link);
-        }
+        int[] page = links.page(link);
+        int at = links.offset(link);
+        page[at + SOURCE] = source;
+        page[at + TAG] = tag;
+        page[at + HANDLE] = handle;
+        page[at + NEXT] = last == EMPTY ? link : links.replace(last, NEXT, link);
         fronts[WIDTH * rank + NEXT] = link;
     }
 
@@ -85,20 +82,23 @@ final class MatchLists {
             return takeIndexed(rank, source, tag);
         }
         int previous = last;
+        int link = links.get(last, NEXT);
         for (int searched = 0; searched < LONGEST_SEARCH; searched++) {
-            int link = links.get(previous, NEXT);
-            if (fits(links.get(link, SOURCE), source) && fits(links.get(link, TAG), tag)) {
-                links.set(previous, NEXT, links.get(link, NEXT));
+            int[] page = links.page(link);
+            int at = links.offset(link);
+            if (fits(page[at + SOURCE], source) && fits(page[at + TAG], tag)) {
+                links.set(previous, NEXT, page[at + NEXT]);
                 if (link == last) {
                     fronts[WIDTH * rank + NEXT] = previous == link ? EMPTY : previous;
                 }
                 links.free(link);
-                return links.get(link, HANDLE);
+                return page[at + HANDLE];
             }
             if (link == last) {
                 return NONE;
             }
             previous = link;
+            link = page[at + NEXT];
         }
         moveToIndex(rank);
         return takeIndexed(rank, source, tag);

@@ -30,6 +30,11 @@ public record Candidate(
         return prediction.isPresent() && !works();
     }
 
+    /** Whether another algorithm runs in its place. */
+    public boolean fallsBack() {
+        return executed.isPresent() && !executed.equals(choice);
+    }
+
     /** The prediction, if the call returns on all ranks and so has a time. */
     public Optional<Prediction> times() {
         return prediction.filter(Prediction::completes);

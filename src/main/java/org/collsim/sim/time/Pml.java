@@ -74,7 +74,7 @@ final class Pml {
     }
 
     void send(RankState rank, int target, int tag, long bytes, int group, boolean synchronous) {
-        long envelope = Envelope.of(rank.id, target, tag, group, rank.node != ranks[target].node);
+        long envelope = Envelope.of(rank.id, target, tag, group, !rank.node.holds(target));
         LinkCosts link = link(envelope);
         long nanos;
         if (bytes <= link.eagerLimitBytes && !synchronous) {

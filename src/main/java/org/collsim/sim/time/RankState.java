@@ -6,11 +6,30 @@ import org.jspecify.annotations.Nullable;
 
 /** All that changes about one rank during a run, in one object, since each event touches most of it. */
 final class RankState {
-    /** When each resource that a node's ranks share is next free. */
+    /** A node's ranks, which are evenly spaced, and when each resource that they share is next free. */
     static final class Node {
         long nicOut;
         long nicIn;
         long memory;
+
+        private final int firstRank;
+        private int lastRank;
+        private int stride = 1;
+
+        private Node(int firstRank) {
+            this.firstRank = firstRank;
+            lastRank = firstRank;
+        }
+
+        /** Worked out, because looking at the other rank's state would be a cache miss. */
+        boolean holds(int rank) {
+            return rank >= firstRank && rank <= lastRank && (stride == 1 || (rank - firstRank) % stride == 0);
+        }
+
+        private void add(int rank) {
+            stride = rank - lastRank;
+            lastRank = rank;
+        }
     }
 
     final int id;
@@ -53,7 +72,9 @@ final class RankState {
         for (int id = 0; id < size; id++) {
             int node = machine.nodeOf(id, size);
             if (nodes[node] == null) {
-                nodes[node] = new Node();
+                nodes[node] = new Node(id);
+            } else {
+                nodes[node].add(id);
             }
             ranks[id] = new RankState(id, nodes[node]);
         }

@@ -1,9 +1,7 @@
 package org.collsim.sim.time;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import org.collsim.catalogue.Choice;
@@ -15,6 +13,7 @@ import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
 import org.collsim.sim.UnmodelledComponent;
 import org.collsim.sim.machine.Machine;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Times several algorithms for each of several calls, on all cores. Only tuned's algorithms can be timed, so where
@@ -90,27 +89,28 @@ public final class Ranker {
 
     private List<Entry> enter(Call call, boolean withSelection, List<Choice> choices, Batch batch) {
         List<Entry> entries = new ArrayList<>();
-        // Algorithms that fall back to the same one share its run.
-        Map<List<Optional<Choice>>, Batch.Run> runs = new HashMap<>();
-        Optional<Choice> selected = Optional.empty();
-        List<Optional<Choice>> selectedParts = List.of();
         if (withSelection) {
             Execution execution = Execution.of(simulator.selector(), call);
-            selected = Simulator.selected(execution);
-            selectedParts = executedByPart(execution);
-            Batch.Run run = batch.add(execution);
-            entries.add(new Entry(selected, true, run));
-            runs.put(selectedParts, run);
+            entries.add(new Entry(Simulator.selected(execution), true, batch.add(execution)));
         }
         for (Choice choice : choices) {
             Execution execution = Execution.of(simulator.selector(), call, choice);
-            List<Optional<Choice>> parts = executedByPart(execution);
-            if (!(selected.equals(Optional.of(choice)) && parts.equals(selectedParts))) {
-                entries.add(new Entry(
-                        Optional.of(choice), false, runs.computeIfAbsent(parts, unseen -> batch.add(execution))));
+            // Algorithms that fall back to the same one share its run.
+            Entry twin = twin(execution, entries);
+            if (twin == null || !twin.choice.equals(Optional.of(choice))) {
+                entries.add(new Entry(Optional.of(choice), false, twin == null ? batch.add(execution) : twin.run));
             }
         }
         return entries;
+    }
+
+    private static @Nullable Entry twin(Execution execution, List<Entry> entries) {
+        for (Entry entry : entries) {
+            if (executedByPart(entry.run.execution).equals(executedByPart(execution))) {
+                return entry;
+            }
+        }
+        return null;
     }
 
     private static List<Optional<Choice>> executedByPart(Execution execution) {

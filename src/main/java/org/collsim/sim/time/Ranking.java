@@ -1,6 +1,7 @@
 package org.collsim.sim.time;
 
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -13,20 +14,33 @@ import org.collsim.mpi.Call;
  * @param otherComponent why Open MPI would not leave all of this call to tuned, although it is timed as if it did
  */
 public record Ranking(Call call, List<Candidate> candidates, Optional<String> otherComponent) {
-    private static final Comparator<Candidate> ORDER = Comparator.comparingInt((Candidate candidate) ->
-                    candidate.works() ? 0 : candidate.prediction().isPresent() ? 1 : 2)
-            .thenComparingLong(
-                    candidate -> candidate.times().map(Prediction::finishNanos).orElse(Long.MAX_VALUE))
-            .thenComparing(candidate -> !candidate.selected())
-            .thenComparing(candidate -> !candidate.choice().equals(candidate.executed()));
-
     public Ranking {
-        candidates = candidates.stream().sorted(ORDER).toList();
+        List<Candidate> sorted = new ArrayList<>(candidates);
+        sorted.sort(Ranking::compare);
+        candidates = List.copyOf(sorted);
+    }
+
+    /** Of equals, the selected one comes first, and one that falls back last. */
+    private static int compare(Candidate one, Candidate other) {
+        return Arrays.compare(sortKey(one), sortKey(other));
+    }
+
+    private static long[] sortKey(Candidate candidate) {
+        return new long[] {
+            candidate.works() ? 0 : candidate.fails() ? 1 : 2,
+            candidate.times().isPresent() ? candidate.times().get().finishNanos() : Long.MAX_VALUE,
+            candidate.selected() ? 0 : candidate.fallsBack() ? 2 : 1
+        };
     }
 
     /** The one that Open MPI selects, or else the first: what a report is about. */
     public Candidate subject() {
-        return candidates.stream().filter(Candidate::selected).findFirst().orElse(candidates.get(0));
+        for (Candidate candidate : candidates) {
+            if (candidate.selected()) {
+                return candidate;
+            }
+        }
+        return candidates.get(0);
     }
 
     /** The fastest that works. */
