@@ -22,7 +22,7 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
     public void text(Writer out) throws IOException {
         Release release = configuration.release();
         out.write(Words.count(rules(), "rule") + " on Open MPI " + release + ". Geometric mean slow-down against the"
-                + " fastest measured, by " + metrics(score) + ":\n\n");
+                + " fastest measured" + metrics(score) + ":\n\n");
         TextTable table = new TextTable("collective", "cells", "no file", "this file", "gain");
         score.byCollective().forEach((collective, own) -> row(table, collective, own));
         row(table, "all", score);
@@ -86,16 +86,17 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
         json.writeNumberField("gain", score.gain());
     }
 
-    /** Whose times the cells hold, in words. */
+    /** Whose times the cells hold, as the end of a sentence. */
     static String metrics(Score score) {
-        return Words.list(
-                score.cells().stream()
-                        .map(each -> each.cell().metric())
-                        .distinct()
-                        .sorted()
-                        .map(metric -> metric.words())
-                        .toList(),
-                "or");
+        return (score.cells().isEmpty() ? "" : ", by ")
+                + Words.list(
+                        score.cells().stream()
+                                .map(each -> each.cell().metric())
+                                .distinct()
+                                .sorted()
+                                .map(metric -> metric.words())
+                                .toList(),
+                        "or");
     }
 
     private void cell(JsonGenerator json, CellScore each) throws IOException {

@@ -38,7 +38,7 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
                 + ".\nGeometric mean slow-down against the fastest "
                 + (simulated
                         ? "algorithm, PREDICTED by simulation alone"
-                        : "measured, by " + ScoreReport.metrics(tuning.score()))
+                        : "measured" + ScoreReport.metrics(tuning.score()))
                 + ":\n\n");
         TextTable table = new TextTable("collective", "cells", "rules", "no file", "this file", "gain", "held out");
         tuning.score().byCollective().forEach((collective, own) -> row(table, collective, own, part(collective)));

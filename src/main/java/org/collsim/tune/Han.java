@@ -1,15 +1,19 @@
 package org.collsim.tune;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.collsim.io.Words;
+import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
+import org.collsim.select.Selector;
 import org.collsim.tune.timings.Candidate;
 import org.collsim.tune.timings.Cell;
 
@@ -31,11 +35,13 @@ final class Han {
         }
     }
 
+    private final Configuration configuration;
     private final Pricing pricing;
     private final Map<Collective, Tally> tallies = new EnumMap<>(Collective.class);
 
     /** Decides for the collectives of these cells, from the score on measured ones of rules that run without han. */
     Han(Configuration configuration, List<Cell> cells, Score withoutHan) {
+        this.configuration = configuration;
         pricing = new Pricing(configuration);
         for (Cell cell : cells) {
             if (serves(cell)) {
@@ -64,7 +70,7 @@ final class Han {
         return tallies.values().stream().anyMatch(Tally::keepsHan);
     }
 
-    /** One parameter for each collective that is taken: han stays on for those that it won, and those not timed. */
+    /** One parameter for each collective that is taken; han as a whole goes only if nothing would be left to it. */
     Map<String, String> parameters() {
         Map<String, String> parameters = new LinkedHashMap<>();
         tallies.forEach((collective, tally) -> {
@@ -72,7 +78,18 @@ final class Han {
                 parameters.put("coll_han_" + collective + "_dynamic_global_communicator_module", TUNED_MODULE);
             }
         });
-        return parameters;
+        Configuration spread = configuration.withLayout(new Layout(2));
+        for (var parameter : parameters.entrySet()) {
+            spread = spread.with(parameter.getKey(), parameter.getValue());
+        }
+        Selector selector = Selector.of(spread);
+        boolean idle = Arrays.stream(Collective.values())
+                .noneMatch(collective -> takes(selector.select(Call.of(collective, 4, 1, 4))));
+        return idle
+                        && !parameters.isEmpty()
+                        && configuration.parameters().text("coll").isEmpty()
+                ? Map.of("coll", "^han")
+                : parameters;
     }
 
     List<String> notes() {

@@ -58,6 +58,13 @@ public record Score(List<CellScore> cells) {
         return untunedSlowDown() / slowDown();
     }
 
+    /** Without the cells whose cost is only a penalty, as where han runs and was not timed. */
+    Score timedOnly() {
+        return new Score(cells.stream()
+                .filter(cell -> cell.status() == CellScore.Status.TIMED)
+                .toList());
+    }
+
     public long count(CellScore.Status status) {
         return cells.stream().filter(cell -> cell.status() == status).count();
     }

@@ -52,7 +52,11 @@ public final class Simulated {
         List<Request> requests = new ArrayList<>();
         for (Collective collective : Collective.values()) {
             for (int count : ranks.isEmpty() ? RankCounts.upTo(most, ranksPerNode) : ranks) {
-                requests.addAll(requests(model, collective, count, MAX_BYTES));
+                // The scans are basic's until a file names them, so there is no default to predict.
+                if (Pricing.choice(model.selector().select(Call.of(collective, count, 1, 4)))
+                        .isPresent()) {
+                    requests.addAll(requests(model, collective, count, MAX_BYTES));
+                }
             }
         }
         List<Cell> cells = predict(model, requests, progress).stream()

@@ -136,7 +136,9 @@ public final class Tuner {
                 options.assumed(),
                 solution.settings,
                 basis,
-                new Scorer(switchedOn, base, Score.DefaultCost.PICKED).score(scored),
+                new Scorer(switchedOn, base, Score.DefaultCost.PICKED)
+                        .score(scored)
+                        .timedOnly(),
                 optimiser.isRepeated() ? Tuning.HeldOut.REPETITIONS : Tuning.HeldOut.SIZES,
                 gain(heldOut),
                 parts,

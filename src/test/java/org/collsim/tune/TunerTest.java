@@ -161,6 +161,15 @@ class TunerTest {
     }
 
     @Test
+    void switchesHanOffWhenItLosesEverywhere() {
+        MadeUp timings = new MadeUp(Configuration.of("5.0.11").withLayout(new Layout(4)));
+        for (Collective collective : Collective.values()) {
+            timings.add(collective, (choice, ranks, bytes) -> choice == null ? 9 : 3, 16);
+        }
+        assertThat(timings.tune(ALL).parameters()).containsEntry("coll", "^han").hasSize(2);
+    }
+
+    @Test
     void interpolatesWhereTheWinnerChanges() {
         MadeUp timings = new MadeUp(V4)
                 .add(

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedReader;
@@ -30,6 +31,9 @@ final class TimingFiles {
     private static final Set<String> SUMMARIES = Set.of("best.out", "detail.out");
 
     private static final List<String> NEVER_RESULTS = List.of(".sh", ".sbatch", ".rules", ".json", ".md", ".file");
+
+    /** A terminal's colours, and the prefix of mpirun's {@code --tag-output}. */
+    private static final Pattern DECORATION = Pattern.compile("\\e\\[[\\d;]{0,20}m|\\[[\\w@,.-]{1,200}]<stdout>:");
 
     private final Notes notes = new Notes();
     private final Rows rows;
@@ -149,10 +153,12 @@ final class TimingFiles {
         }
     }
 
-    private void readLog(Path file, String text) {
-        if (text.length() > InputFiles.MAX_BYTES) {
+    private void readLog(Path file, String raw) {
+        if (raw.length() > InputFiles.MAX_BYTES) {
             throw new InputException(file + ": a log is limited to " + Sizes.format(InputFiles.MAX_BYTES));
         }
+        String text = raw.contains("[") ? DECORATION.matcher(raw).replaceAll("") : raw;
+        text = text.replace('\u00a0', ' ');
         if (text.contains(OsuDialect.TITLE_START)) {
             new BenchmarkLog(file, rows, new OsuDialect()).read(text);
         } else if (text.contains(ImbDialect.TITLE_START)) {

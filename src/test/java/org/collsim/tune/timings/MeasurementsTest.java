@@ -144,6 +144,12 @@ class MeasurementsTest {
     }
 
     @Test
+    void readsALogThatWasTaggedOrPasted() throws IOException {
+        String pasted = OSU.replace(' ', '\u00a0').replaceAll("(?m)^", "[1,0]<stdout>:\u001b[0m");
+        assertThat(rows(read("6_4ranks.out", pasted))).hasSize(2).isEqualTo(rows(read("6_4ranks.out", OSU)));
+    }
+
+    @Test
     void readsBackTheNamesThatItGives() throws IOException {
         Candidate chain = new Candidate(new Choice(TunedAlgorithm.BCAST_CHAIN, 2, 8192, 0));
         Conditions conditions = new Conditions("", 2, 8, "", "");
