@@ -1,5 +1,7 @@
 package org.collsim.sim.goal;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.PriorityQueue;
 import org.collsim.sim.time.EventQueue;
 import org.collsim.sim.time.Nanos;
@@ -34,8 +36,13 @@ final class Agenda {
 
     private final EventQueue future = new EventQueue();
 
-    /** The present's events, and any before it: an empty message has a negative cost in this model. */
-    private final PriorityQueue<Event> due = new PriorityQueue<>();
+    /** The events that the queue held for the present, by serial number, and the first of them not yet taken. */
+    private final List<Event> present = new ArrayList<>();
+
+    private int position;
+
+    /** Those added since for the present, or for before it: an empty message has a negative cost in this model. */
+    private final PriorityQueue<Event> late = new PriorityQueue<>();
 
     private final @Nullable Line[] lines;
     private long serials;
@@ -50,13 +57,18 @@ final class Agenda {
 
     @Nullable
     Event next() {
-        if (due.isEmpty() && future.next()) {
+        if (position == present.size() && late.isEmpty() && future.next()) {
+            present.clear();
+            position = 0;
             do {
                 int code = (int) future.second();
-                due.add(new Event(future.time(), future.first(), code < 0 ? ~code : code, code < 0));
+                present.add(new Event(future.time(), future.first(), code < 0 ? ~code : code, code < 0));
             } while (future.hasMoreNow() && future.next());
+            present.sort(null);
         }
-        return due.poll();
+        boolean lateIsFirst =
+                position == present.size() || (!late.isEmpty() && late.element().compareTo(present.get(position)) < 0);
+        return lateIsFirst ? late.poll() : present.get(position++);
     }
 
     /** Puts off an event whose resource is busy until the given time. */
@@ -88,7 +100,7 @@ final class Agenda {
 
     private void queue(Event event) {
         if (Nanos.checked(event.time) <= future.time()) {
-            due.add(event);
+            late.add(event);
         } else {
             future.add(event.time, event.serial, event.arrival ? ~event.operation : event.operation);
         }
