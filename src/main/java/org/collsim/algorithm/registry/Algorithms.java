@@ -1,5 +1,6 @@
 package org.collsim.algorithm.registry;
 
+import org.collsim.mpi.Collective;
 import java.util.Optional;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.allgather.BruckAllgather;
@@ -73,6 +74,9 @@ public final class Algorithms {
         Optional<Failure> refusal = Hazards.beforeAnyMessage(release, executed, call, rank);
         if (refusal.isPresent()) {
             return new Silent(refusal.get().outcomes().iterator().next());
+        }
+        if (call.collective() == Collective.REDUCE_SCATTER_BLOCK && call.arguments(rank).recvCount() == 0) {
+            return new Silent(Outcome.OK); // all four test this themselves, from before MPI did it for them
         }
         return Fallbacks.runsInPlaceRoutine(release, call, rank) ? new InPlaceAlltoall() : of(executed.algorithm());
     }

@@ -38,27 +38,25 @@ final class Buffers {
         return Objects.requireNonNull(caller);
     }
 
-    /** Null if there are no bytes. */
-    @Nullable
-    Run read(Data data) {
-        Run.Chain runs = new Run.Chain();
+    /** Fills a list afresh, and returns it. */
+    Runs read(Data data, Runs into) {
+        into.clear();
         for (int i = 0; i < data.pieces(); i++) {
             Slice piece = data.piece(i);
             if (piece.bytes() > 0) {
-                memory(piece).read(offset(piece), piece.bytes(), runs);
+                memory(piece).read(offset(piece), piece.bytes(), into);
             }
         }
-        return runs.first();
+        return into;
     }
 
     /** Writes until either side ends. */
-    void write(Data data, @Nullable Run content) {
-        Run.Cursor source = new Run.Cursor(content);
+    void write(Data data, Runs source) {
         for (int i = 0; i < data.pieces() && source.available() > 0; i++) {
             Slice piece = data.piece(i);
             for (long done = 0; done < piece.bytes() && source.available() > 0; ) {
                 long bytes = Math.min(source.available(), piece.bytes() - done);
-                memory(piece).write(offset(piece) + done, bytes, source.origin(), source.contributors());
+                memory(piece).write(offset(piece) + done, bytes, source.origin(), source.contents());
                 source.skip(bytes);
                 done += bytes;
             }

@@ -65,50 +65,48 @@ final class Contract {
         };
     }
 
-    Run input(int rank) {
-        return new Run(inputBytes(rank), inputStarts[rank], Contributors.RAW);
+    Runs input(int rank) {
+        return Runs.of(inputBytes(rank), inputStarts[rank], Contents.RAW);
     }
 
-    /** What the receive buffer must begin with; null if MPI says nothing. */
-    @Nullable
-    Run output(int rank) {
+    /** What the receive buffer must begin with; empty if MPI says nothing. */
+    Runs output(int rank) {
         boolean isRoot = rank == call.root();
         long block = call.blockBytes(rank);
         return switch (collective) {
-            case BARRIER -> null;
+            case BARRIER -> new Runs();
             case BCAST -> raw(block, 0);
-            case SCATTER -> call.arguments(rank).inPlace() ? null : raw(block, blockStarts[rank]);
+            case SCATTER -> call.arguments(rank).inPlace() ? new Runs() : raw(block, blockStarts[rank]);
             case ALLGATHER, ALLGATHERV -> raw(inputStarts[size], 0);
-            case GATHER -> isRoot ? raw(inputStarts[size], 0) : null;
+            case GATHER -> isRoot ? raw(inputStarts[size], 0) : new Runs();
             case ALLTOALL, ALLTOALLV -> column(rank);
             case ALLREDUCE -> reduced(block, 0, size);
-            case REDUCE -> isRoot ? reduced(block, 0, size) : null;
+            case REDUCE -> isRoot ? reduced(block, 0, size) : new Runs();
             case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> reduced(block, blockStarts[rank], size);
             case SCAN -> reduced(block, 0, rank + 1);
-            case EXSCAN -> rank > 0 ? reduced(block, 0, rank) : null;
+            case EXSCAN -> rank > 0 ? reduced(block, 0, rank) : new Runs();
         };
     }
 
-    private static @Nullable Run raw(long bytes, long address) {
-        return bytes == 0 ? null : new Run(bytes, address, Contributors.RAW);
+    private static Runs raw(long bytes, long address) {
+        return Runs.of(bytes, address, Contents.RAW);
     }
 
-    private static @Nullable Run reduced(long bytes, long offset, int ranks) {
-        return ranks == 1 || bytes == 0 ? raw(bytes, offset) : new Run(bytes, offset, Contributors.ranks(0, ranks - 1));
+    private static Runs reduced(long bytes, long offset, int ranks) {
+        return ranks == 1 ? raw(bytes, offset) : Runs.of(bytes, offset, Contents.arc(0, ranks));
     }
 
-    private @Nullable Run column(int rank) {
-        Run.Chain runs = new Run.Chain();
+    private Runs column(int rank) {
+        Runs runs = new Runs();
         for (int from = 0; from < size; from++) {
             int firstBlock = collective == Collective.ALLTOALLV ? from : 0;
-            if (call.blockBytes(from, rank) > 0) {
+            
                 runs.add(
                         call.blockBytes(from, rank),
                         inputStarts[from] + blockStarts[firstBlock + rank] - blockStarts[firstBlock],
-                        Contributors.RAW);
-            }
+                        Contents.RAW);
         }
-        return runs.first();
+        return runs;
     }
 
     /** The rank whose input holds an address. */

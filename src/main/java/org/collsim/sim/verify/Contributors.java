@@ -1,5 +1,6 @@
 package org.collsim.sim.verify;
 
+import org.jspecify.annotations.Nullable;
 import java.util.Arrays;
 import java.util.StringJoiner;
 
@@ -8,15 +9,6 @@ import java.util.StringJoiner;
  * operation that commutes the runs are sorted; otherwise they stand in the order they were combined.
  */
 final class Contributors {
-    /** Marks data that no reduction has touched. */
-    static final Contributors RAW = new Contributors(new int[0]);
-
-    /** Marks memory that nothing has written. */
-    static final Contributors UNSET = new Contributors(new int[0]);
-
-    /** Marks a reduction of unset memory, or of elements from different places of the vector. */
-    static final Contributors GARBAGE = new Contributors(new int[0]);
-
     /** A sequence with a break never becomes a single run again, so a few runs are enough to describe it. */
     private static final int DESCRIBED_RUNS = 8;
 
@@ -31,12 +23,16 @@ final class Contributors {
         return new Contributors(new int[] {first, last});
     }
 
-    boolean isMarker() {
-        return runs.length == 0;
+    boolean isOneRun() {
+        return runs.length == 2;
     }
 
-    boolean isSame(Contributors other) {
-        return runs == other.runs || (!isMarker() && Arrays.equals(runs, other.runs));
+    int first() {
+        return runs[0];
+    }
+
+    int last() {
+        return runs[runs.length - 1];
     }
 
     /** These and then those. */
@@ -82,6 +78,16 @@ final class Contributors {
         runs[length] = first;
         runs[length + 1] = last;
         return length + 2;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Contributors that && Arrays.equals(runs, that.runs);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(runs);
     }
 
     /** Such as {@code ranks 1-3, 0}. */

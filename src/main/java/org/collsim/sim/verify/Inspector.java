@@ -9,32 +9,29 @@ import org.jspecify.annotations.Nullable;
 final class Inspector {
     private final Call call;
     private final Contract contract;
+    private final Contents contents;
 
-    Inspector(Call call, Contract contract) {
+    Inspector(Call call, Contract contract, Contents contents) {
+        this.contents = contents;
         this.call = call;
         this.contract = contract;
     }
 
     /** Null if the rank's output is right and its send buffer is as it was. */
     Problem.@Nullable WrongData inspect(int rank, Buffers buffers) {
-        Run expected = contract.output(rank);
-        long bytes = 0;
-        for (Run run = expected; run != null; run = run.next) {
-            bytes += run.bytes;
-        }
-        Problem.WrongData wrong = compare(rank, Buffer.RECEIVE, buffers.read(Buffer.RECEIVE.first(bytes)), expected);
+        Runs expected = contract.output(rank);
+        Runs held = buffers.read(Buffer.RECEIVE.first(expected.totalBytes()), new Runs());
+        Problem.WrongData wrong = compare(rank, Buffer.RECEIVE, held, expected);
         Slice input = contract.inputPlace(rank);
         return wrong != null || input.buffer() != Buffer.SEND
                 ? wrong
-                : compare(rank, Buffer.SEND, buffers.read(input), contract.input(rank));
+                : compare(rank, Buffer.SEND, buffers.read(input, held), contract.input(rank));
     }
 
-    private Problem.@Nullable WrongData compare(int rank, Buffer buffer, @Nullable Run held, @Nullable Run expected) {
-        Run.Cursor is = new Run.Cursor(held);
-        Run.Cursor should = new Run.Cursor(expected);
+    private Problem.@Nullable WrongData compare(int rank, Buffer buffer, Runs is, Runs should) {
         for (long offset = 0; is.available() > 0; ) {
             long bytes = Math.min(is.available(), should.available());
-            if (is.origin() != should.origin() || !is.contributors().isSame(should.contributors())) {
+            if (is.origin() != should.origin() || is.contents() != should.contents()) {
                 bytes = withinOneInput(is, withinOneInput(should, bytes));
                 boolean placeDiffers = is.origin() != should.origin();
                 return new Problem.WrongData(
@@ -52,26 +49,26 @@ final class Inspector {
         return null;
     }
 
-    private long withinOneInput(Run.Cursor data, long bytes) {
-        return data.contributors() == Contributors.RAW
+    private long withinOneInput(Runs data, long bytes) {
+        return data.contents() == Contents.RAW
                 ? Math.min(bytes, contract.inputStart(contract.owner(data.origin()) + 1) - data.origin())
                 : bytes;
     }
 
-    private String describe(Run.Cursor data, long bytes, boolean placeDiffers) {
-        Contributors contributors = data.contributors();
-        if (contributors == Contributors.UNSET) {
+    private String describe(Runs data, long bytes, boolean placeDiffers) {
+        long held = data.contents();
+        if (held == Contents.UNSET) {
             return "nothing that any rank sent";
         }
-        if (contributors == Contributors.GARBAGE) {
+        if (held == Contents.GARBAGE) {
             return "a reduction of unrelated bytes";
         }
-        if (contributors == Contributors.RAW) {
+        if (held == Contents.RAW) {
             int owner = contract.owner(data.origin());
             return Problem.WrongData.range(data.origin() - contract.inputStart(owner), bytes) + " of rank " + owner
                     + "'s input";
         }
         return "the reduction of " + (placeDiffers ? Problem.WrongData.range(data.origin(), bytes) + " of " : "")
-                + contributors + (call.commutative() ? "" : " in that order");
+                + contents.contributors(held) + (call.commutative() ? "" : " in that order");
     }
 }

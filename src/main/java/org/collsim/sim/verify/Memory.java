@@ -3,70 +3,77 @@ package org.collsim.sim.verify;
 import java.util.Arrays;
 
 /**
- * What one buffer holds, as sorted ranges that are merged where they continue each other. The arrays have a gap at the
- * place of the last write, as a text editor's do, since algorithms mostly write next to where they wrote before.
+ * What one buffer holds, as sorted ranges that are merged where they continue each other. The array has a gap at the
+ * place of the last write, as a text editor's does, since algorithms mostly write next to where they wrote before.
  */
 final class Memory {
-    private static final int NEARBY = 3;
-
-    private long[] starts = new long[4];
+    private static final int START = 0;
 
     /** A range's origin less its start, which stays the same when the range is cut. */
-    private long[] shifts = new long[4];
+    private static final int SHIFT = 1;
 
-    private Contributors[] contributors = new Contributors[4];
+    private static final int CONTENTS = 2;
+    private static final int WIDTH = 3;
+    private static final int NEARBY = 3;
+
+    private int slots = 3;
+    private long[] fields = new long[slots * WIDTH];
     private int gapStart = 1;
-    private int gapEnd = 4;
+    private int gapEnd = slots;
     private int lastFound;
 
     Memory() {
-        contributors[0] = Contributors.UNSET;
+        put(0, 0, 0, Contents.UNSET);
     }
 
-    void read(long offset, long bytes, Run.Chain into) {
+    void read(long offset, long bytes, Runs into) {
         long end = offset + bytes;
-        for (long at = offset; at < end; ) {
-            int range = find(at);
+        int range = find(offset);
+        for (long at = offset; at < end; range++) {
             long until = Math.min(end, start(range + 1));
-            into.add(until - at, at + shifts[slot(range)], contributors[slot(range)]);
+            into.add(until - at, at + get(slot(range), SHIFT), get(slot(range), CONTENTS));
             at = until;
         }
     }
 
     /** Writes at least one byte. */
-    void write(long offset, long bytes, long origin, Contributors written) {
+    void write(long offset, long bytes, long origin, long contents) {
         long end = offset + bytes;
         moveGapAfter(find(offset));
         int covering = gapStart - 1;
-        while (gapEnd < starts.length && starts[gapEnd] <= end) {
+        while (gapEnd < slots && get(gapEnd, START) <= end) {
             covering = gapEnd++;
         }
-        long shiftBeyond = shifts[covering];
-        Contributors beyond = contributors[covering];
-        if (starts[gapStart - 1] == offset) {
+        long shiftBeyond = get(covering, SHIFT);
+        long beyond = get(covering, CONTENTS);
+        if (get(gapStart - 1, START) == offset) {
             gapStart--;
         }
         if (gapEnd - gapStart < 2) {
             widenGap();
         }
-        long shift = written == Contributors.UNSET ? 0 : origin - offset;
-        if (gapStart == 0 || shifts[gapStart - 1] != shift || !contributors[gapStart - 1].isSame(written)) {
-            put(gapStart++, offset, shift, written);
+        long shift = contents == Contents.UNSET ? 0 : origin - offset;
+        if (gapStart == 0 || get(gapStart - 1, SHIFT) != shift || get(gapStart - 1, CONTENTS) != contents) {
+            put(gapStart++, offset, shift, contents);
         }
-        if (shiftBeyond != shift || !beyond.isSame(written)) {
+        if (shiftBeyond != shift || beyond != contents) {
             put(--gapEnd, end, shiftBeyond, beyond);
         }
         lastFound = gapStart - 1;
     }
 
-    private void put(int slot, long start, long shift, Contributors held) {
-        starts[slot] = start;
-        shifts[slot] = shift;
-        contributors[slot] = held;
+    private long get(int slot, int field) {
+        return fields[slot * WIDTH + field];
+    }
+
+    private void put(int slot, long start, long shift, long contents) {
+        fields[slot * WIDTH + START] = start;
+        fields[slot * WIDTH + SHIFT] = shift;
+        fields[slot * WIDTH + CONTENTS] = contents;
     }
 
     private int ranges() {
-        return gapStart + starts.length - gapEnd;
+        return gapStart + slots - gapEnd;
     }
 
     private int slot(int range) {
@@ -74,27 +81,30 @@ final class Memory {
     }
 
     private long start(int range) {
-        return range < ranges() ? starts[slot(range)] : Long.MAX_VALUE;
+        return range < ranges() ? get(slot(range), START) : Long.MAX_VALUE;
     }
 
-    /** The range that holds a byte: looked for near the last one found, and then by halving. */
+    /** The range that holds a byte: looked for by stepping from the last one found, and then by halving. */
     private int find(long offset) {
-        int low = Math.max(0, lastFound - NEARBY);
-        int high = Math.min(ranges(), lastFound + NEARBY);
-        if (offset < start(low) || offset >= start(high)) {
-            low = 0;
-            high = ranges();
+        for (int step = 0; step < NEARBY; step++) {
+            if (offset < start(lastFound)) {
+                lastFound--;
+            } else if (offset >= start(lastFound + 1)) {
+                lastFound++;
+            } else {
+                return lastFound;
+            }
         }
-        while (high - low > 1) {
-            int middle = (low + high) >>> 1;
-            if (starts[slot(middle)] <= offset) {
-                low = middle;
+        lastFound = 0;
+        for (int high = ranges(); high - lastFound > 1; ) {
+            int middle = (lastFound + high) >>> 1;
+            if (start(middle) <= offset) {
+                lastFound = middle;
             } else {
                 high = middle;
             }
         }
-        lastFound = low;
-        return low;
+        return lastFound;
     }
 
     private void moveGapAfter(int range) {
@@ -109,18 +119,14 @@ final class Memory {
     }
 
     private void widenGap() {
-        int length = starts.length;
-        int more = Math.max(4, length / 2);
-        starts = Arrays.copyOf(starts, length + more);
-        shifts = Arrays.copyOf(shifts, length + more);
-        contributors = Arrays.copyOf(contributors, length + more);
-        move(gapEnd, gapEnd + more, length - gapEnd);
+        int more = Math.max(4, slots / 2);
+        fields = Arrays.copyOf(fields, (slots + more) * WIDTH);
+        move(gapEnd, gapEnd + more, slots - gapEnd);
         gapEnd += more;
+        slots += more;
     }
 
-    private void move(int from, int to, int slots) {
-        System.arraycopy(starts, from, starts, to, slots);
-        System.arraycopy(shifts, from, shifts, to, slots);
-        System.arraycopy(contributors, from, contributors, to, slots);
+    private void move(int from, int to, int count) {
+        System.arraycopy(fields, from * WIDTH, fields, to * WIDTH, count * WIDTH);
     }
 }

@@ -74,6 +74,7 @@ final class RankState {
     void receive(Request receive, Request send) {
         Requests requests = group(receive.group);
         receive.content = send.content;
+        receive.heardFrom = send.heardFrom;
         receive.round = send.round;
         complete(receive);
         if (requests.lastArrived == null) {
@@ -88,17 +89,17 @@ final class RankState {
     }
 
     /** Takes delivery of all that has completed in a group. */
-    void collect(int group) {
+    void collect(int group, Runs scratch) {
         Requests requests = groups[group];
         if (requests == null) {
             return;
         }
         round = Math.max(round, requests.lastRound);
         for (Request arrived = requests.firstArrived; arrived != null; arrived = arrived.nextArrived) {
-            if (heardFrom != null && arrived.content != null) {
-                heardFrom = heardFrom.union(arrived.content.contributors);
+            if (heardFrom != null && arrived.heardFrom != null) {
+                heardFrom = heardFrom.union(arrived.heardFrom);
             } else {
-                buffers.write(Objects.requireNonNull(arrived.target), arrived.content);
+                buffers.write(Objects.requireNonNull(arrived.target), scratch.unpack(Objects.requireNonNull(arrived.content)));
             }
         }
         requests.firstArrived = null;

@@ -13,9 +13,11 @@ final class Request {
     /** Where a receive puts its data; null for a send. */
     final @Nullable Data target;
 
-    /** What a send carries, and then what a receive has got. */
-    @Nullable
-    Run content;
+    /** What a send carries, and then what a receive has got: packed {@link Runs}. */
+    long @Nullable [] content;
+
+    /** What it carries in a barrier instead. */
+    @Nullable Contributors heardFrom;
 
     /** Of the message. */
     int round;

@@ -30,13 +30,15 @@ public final class Verifier {
 
     private final EagerLimits eagerLimits;
     private final Observer observer;
-    private final boolean isBarrier;
     private final int size;
     private final Inspector inspector;
     private final Operation operation;
     private final Unmatched unmatched;
     private final Findings findings;
     private final ArrayDeque<RankState> runnable = new ArrayDeque<>();
+    private final Runs source = new Runs();
+    private final Runs target = new Runs();
+    private final Runs delivered = new Runs();
     private long messages;
     private long bytes;
     private int lead;
@@ -45,11 +47,12 @@ public final class Verifier {
         this.eagerLimits = eagerLimits;
         this.observer = observer;
         Call call = execution.call();
-        isBarrier = call.collective() == Collective.BARRIER;
+        boolean isBarrier = call.collective() == Collective.BARRIER;
         size = call.commSize();
         Contract contract = new Contract(call);
-        inspector = new Inspector(call, contract);
-        operation = new Operation(call, contract);
+        Contents contents = new Contents(size, call.commutative());
+        inspector = new Inspector(call, contract, contents);
+        operation = new Operation(contents, contract);
         unmatched = new Unmatched(size);
         findings = new Findings(execution);
         for (int id = 0; id < size; id++) {
@@ -119,10 +122,10 @@ public final class Verifier {
         switch (step) {
             case SEND, ISEND -> send(rank, step);
             case RECV, IRECV -> receive(rank, step);
-            case COPY -> buffers.write(program.target(), buffers.read(program.source()));
+            case COPY -> buffers.write(program.target(), buffers.read(program.source(), source));
             case REDUCE -> {
-                Run other = buffers.read(program.source());
-                Run own = buffers.read(program.target());
+                Runs other = buffers.read(program.source(), source);
+                Runs own = buffers.read(program.target(), target);
                 buffers.write(
                         program.target(),
                         program.reducesBehind() ? operation.apply(own, other) : operation.apply(other, own));
@@ -145,7 +148,8 @@ public final class Verifier {
     private void send(RankState rank, Step step) {
         Program program = rank.program;
         Request send = post(rank, step, null);
-        send.content = rank.heardFrom != null ? new Run(0, 0, rank.heardFrom) : rank.buffers.read(program.source());
+        send.heardFrom = rank.heardFrom;
+        send.content = rank.buffers.read(program.source(), source).pack();
         messages++;
         bytes += send.bytes;
         Request receive = unmatched.match(send, program.tag());
@@ -171,9 +175,9 @@ public final class Verifier {
         }
     }
 
-    private Request post(RankState rank, Step step, @Nullable Data target) {
+    private Request post(RankState rank, Step step, @Nullable Data into) {
         Program program = rank.program;
-        Request request = new Request(rank, program.group(), program.peer(), program.bytes(), target);
+        Request request = new Request(rank, program.group(), program.peer(), program.bytes(), into);
         request.round = rank.round + 1;
         rank.open(request);
         observer.posted(rank.id, step, request.peer, request.bytes, request.round);
@@ -194,8 +198,8 @@ public final class Verifier {
             if (isTruncated(rank, 0) || isTruncated(rank, 1) || !program.wake(rank.pending(0), rank.pending(1))) {
                 return false;
             }
-            rank.collect(0);
-            rank.collect(1);
+            rank.collect(0, delivered);
+            rank.collect(1, delivered);
         } else {
             boolean isWait = rank.blockedAt == Step.WAIT;
             int group = program.group();
@@ -203,7 +207,7 @@ public final class Verifier {
                     || rank.pending(group) > (isWait ? program.allowedPending() : 0)) {
                 return false;
             }
-            rank.collect(group);
+            rank.collect(group, delivered);
         }
         rank.blockedAt = null;
         return true;
@@ -224,7 +228,7 @@ public final class Verifier {
         if (rank.heardFrom == null) {
             problem = inspector.inspect(rank.id, rank.buffers);
         } else {
-            problem = rank.heardFrom.isSame(Contributors.ranks(0, size - 1))
+            problem = rank.heardFrom.equals(Contributors.ranks(0, size - 1))
                     ? null
                     : new Problem.EarlyExit(rank.id, rank.heardFrom.toString());
         }

@@ -15,37 +15,34 @@ class MemoryTest {
         Random random = new Random(seed);
         Memory memory = new Memory();
         long[] origins = new long[BYTES];
-        Contributors[] holders = new Contributors[BYTES];
+        long[] contents = new long[BYTES];
         Arrays.setAll(origins, at -> at);
-        Arrays.fill(holders, Contributors.UNSET);
+        Arrays.fill(contents, Contents.UNSET);
         for (int write = 0; write < 60; write++) {
             int offset = random.nextInt(BYTES);
             int bytes = 1 + random.nextInt(Math.min(BYTES - offset, random.nextInt(8) == 0 ? BYTES : 5));
             int shift = random.nextInt(2);
-            Contributors written = random.nextBoolean() ? Contributors.RAW : Contributors.ranks(0, random.nextInt(2));
+            long written = random.nextBoolean() ? Contents.RAW : Contents.arc(0, 2 + random.nextInt(2));
             memory.write(offset, bytes, offset + shift, written);
             for (int at = offset; at < offset + bytes; at++) {
                 origins[at] = at + shift;
-                holders[at] = written;
+                contents[at] = written;
             }
             int from = random.nextInt(BYTES);
-            Run.Chain read = new Run.Chain();
+            Runs read = new Runs();
             memory.read(from, BYTES - from, read);
-            assertHolds(read.first(), from, origins, holders);
+            assertThat(read.pack()).isEqualTo(longestRuns(from, origins, contents).pack());
         }
     }
 
-    private static void assertHolds(Run first, int from, long[] origins, Contributors[] holders) {
-        int at = from;
-        for (Run run = first; run != null; run = run.next) {
-            boolean continuesLast =
-                    at > from && origins[at] == origins[at - 1] + 1 && holders[at].isSame(holders[at - 1]);
-            assertThat(continuesLast).isFalse();
-            for (int i = 0; i < run.bytes; i++, at++) {
-                assertThat(run.origin + i == origins[at] && run.contributors.isSame(holders[at]))
-                        .isTrue();
+    private static Runs longestRuns(int from, long[] origins, long[] contents) {
+        Runs runs = new Runs();
+        for (int start = from, at = from + 1; at <= BYTES; at++) {
+            if (at == BYTES || origins[at] != origins[at - 1] + 1 || contents[at] != contents[start]) {
+                runs.add(at - start, origins[start], contents[start]);
+                start = at;
             }
         }
-        assertThat(at).isEqualTo(BYTES);
+        return runs;
     }
 }
