@@ -171,8 +171,8 @@ static int invoke(const struct call *c, MPI_Comm comm, int rank, void *in, void 
     MPI_Datatype s = a.send_type == a.recv_type && send_ignored == recv_ignored ? r : make_type(a.send_type, send_ignored);
     if (IS("allgatherv") || IS("alltoallv") || IS("reduce_scatter")) {
         int first = IS("alltoallv") ? rank : 0;
-        ns = make_counts(c, first, n, a.send_type, how);
         ms = make_counts(c, first, m, a.recv_type, how);
+        ns = own ? make_counts(c, first, n, a.send_type, how) : ms;
     }
     if (a.in_place && IS("scatter")) out = MPI_IN_PLACE;
     else if (a.in_place) in = MPI_IN_PLACE;
@@ -196,7 +196,7 @@ static int invoke(const struct call *c, MPI_Comm comm, int rank, void *in, void 
     watch(WATCH_OFF);
     if (s != r) free_type(s);
     free_type(r);
-    free(ns);
+    if (ns != ms) free(ns);
     free(ms);
     return rc;
 }

@@ -1,5 +1,6 @@
 package org.collsim.algorithm;
 
+import java.util.function.IntFunction;
 import java.util.function.IntConsumer;
 import org.collsim.mpi.Outcome;
 
@@ -67,6 +68,9 @@ public interface Rank {
 
     /** {@code into = front op into}, as {@code ompi_op_reduce} computes it. */
     void reduce(Data front, Data into);
+
+    /** Reduces so many operands in turn, each in front of the rest. Without data that is a single step. */
+    void reduceEach(int operands, IntFunction<Slice> front, Slice into);
 
     /** {@code into = into op back}. Open MPI gets this by reducing the other way and swapping two pointers. */
     void reduceBehind(Data back, Data into);

@@ -1,5 +1,6 @@
 package org.collsim.algorithm;
 
+import java.util.function.IntFunction;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.IntConsumer;
@@ -124,6 +125,16 @@ final class StepBuffer implements Rank, Program {
     @Override
     public void reduce(Data front, Data into) {
         work(Step.REDUCE.ordinal(), into.bytes(), front, into);
+    }
+
+    @Override
+    public void reduceEach(int count, IntFunction<Slice> front, Slice into) {
+        if (operands == null) {
+            long total = into.bytes() > Long.MAX_VALUE / Math.max(1, count) ? Long.MAX_VALUE : count * into.bytes();
+            work(Step.REDUCE.ordinal(), total, into, into);
+        } else {
+            repeat(count, index -> reduce(front.apply(index), into));
+        }
     }
 
     @Override

@@ -12,7 +12,7 @@ public enum Hazard {
     SEND_COUNT_MISUSED,
     /** The release predates MPI_IN_PLACE for this collective. */
     IN_PLACE_UNSUPPORTED,
-    /** The algorithm divides its segment size by a datatype's size of 0. */
+    /** The algorithm divides by a datatype's size of 0. */
     EMPTY_TYPE_DIVIDES,
     /** Ranks times elements per segment wraps at 32 bits, and the segmented ring divides by the result. */
     SEGMENT_PRODUCT_WRAPS

@@ -33,6 +33,13 @@ public final class Hazards {
                     Outcome.WRONG,
                     "it combines contributions out of rank order, and the operation is not commutative");
         }
+        if (executed.algorithm() == TunedAlgorithm.SCATTER_BINOMIAL) {
+            return Failure.when(
+                    call.commSize() > 2 && call.blockBytes() == 0 && release.has(MessageTrait.SCATTER_DIVIDES_BY_TYPE_SIZE),
+                    Hazard.EMPTY_TYPE_DIVIDES,
+                    Outcome.CRASH,
+                    "it divides what it has received by the datatype's size, which is 0");
+        }
         return sendCountMisused(executed, call);
     }
 

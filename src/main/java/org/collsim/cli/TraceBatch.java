@@ -82,7 +82,8 @@ final class TraceBatch {
                     + root + "\t" + settings;
             if (!cases.containsKey(columns)) {
                 boolean badRoot = collective.isRooted() && (root < 0 || root >= ranks);
-                boolean badCount = count < 0 && collective != Collective.BARRIER;
+                // Gather and scatter check their root before their counts, and the others after.
+                boolean badCount = count < 0 && collective != Collective.BARRIER && !(badRoot && collective.hasTwoSides());
                 Call call = Call.of(collective, ranks, Math.max(0, count), typeBytes)
                         .withCommutative(commutative == 1)
                         .withRoot(collective.isRooted() && !badRoot ? root : 0);

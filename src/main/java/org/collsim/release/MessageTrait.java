@@ -22,6 +22,8 @@ public enum MessageTrait implements Trait {
     SCATTER_SERVES_LARGEST_FIRST("4.0-"),
     /** An inner rank of binomial scatter posts a receive for its subtree, not for all ranks. */
     SCATTER_POSTS_SUBTREE("4.0.6-4.0, 4.1.1-"),
+    /** An inner rank of binomial scatter divides what it has received by its datatype's size. */
+    SCATTER_DIVIDES_BY_TYPE_SIZE("4.0.0-4.0.5, 4.1.0"),
     /** Reduce_scatter_block looks out for a vector of more than 2^31-1 elements. */
     BLOCK_CHECKS_TOTAL_COUNT("4.1.3-"),
     /** Basic's gatherv and scatterv post nothing for a datatype of size 0. */

@@ -40,7 +40,8 @@ final class TraceTable {
                     Stream.of(fields[OPERATIONS].split(" ", -1)).sorted().collect(Collectors.joining(" "));
         }
         if (fields[OUTCOME].equals("crash") && !fields[RANK_OUTCOME].equals("crash")) {
-            fields[RANK_OUTCOME] = "still running or done when the job was killed";
+            fields[RANK_OUTCOME] = "killed at any point";
+            fields[OPERATIONS] = "";
         }
         return String.join("\t", fields);
     }

@@ -17,7 +17,7 @@ public final class AllgatherReduceAllreduce implements Algorithm {
         Slice result = own.in(Buffer.WORK);
         rank.copy(call.input(), own);
         rank.call(call.nested(0), own, result);
-        rank.repeat(rank.size() - 1, round -> rank.reduce(call.blocks().slice(Buffer.WORK, round + 1), result));
+        rank.reduceEach(rank.size() - 1, index -> call.blocks().slice(Buffer.WORK, index + 1), result);
         rank.copy(result, call.output());
     }
 

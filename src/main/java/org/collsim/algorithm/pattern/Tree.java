@@ -1,7 +1,6 @@
 package org.collsim.algorithm.pattern;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.collsim.algorithm.Rank;
 
 /** One rank's place in a tree: its parent, and its children in the order Open MPI lists them. */
@@ -92,17 +91,16 @@ public final class Tree {
         while (digit < size && place % (digit * radix) == 0) {
             digit *= radix;
         }
-        IntStream.Builder children = IntStream.builder();
+        int below = (int) Math.min(digit, size - place);
+        int[] children = new int[(int) Math.min(below - 1, (radix - 1L) * Powers.levels(radix, below))];
+        Arrays.fill(children, size);
+        int found = 0;
         for (long stride = digit / radix; stride > 0; stride /= radix) {
-            for (long child = place + stride; child < Math.min(size, place + stride * radix); child += stride) {
-                children.add((int) child);
+            for (long distance = stride; distance < Math.min(below, stride * radix); distance += stride) {
+                children[found++] = place + (int) distance;
             }
         }
-        return rooted(
-                rank,
-                root,
-                place == 0 ? 0 : (int) (place - place % (digit * radix)),
-                children.build().toArray());
+        return rooted(rank, root, place == 0 ? 0 : (int) (place - place % (digit * radix)), children);
     }
 
     /** The last rank of a run is the parent of the last ranks of its upper and its lower half. */

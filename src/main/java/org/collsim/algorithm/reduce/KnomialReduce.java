@@ -23,7 +23,7 @@ public final class KnomialReduce implements Algorithm {
                 tree.children(),
                 index -> rank.irecv(tree.child(index), call.blocks().slice(Buffer.INCOMING, index), Group.FIRST));
         rank.await(Group.FIRST);
-        rank.repeat(tree.children(), index -> rank.reduce(call.blocks().slice(Buffer.INCOMING, index), partial));
+        rank.reduceEach(tree.children(), index -> call.blocks().slice(Buffer.INCOMING, index), partial);
         if (tree.isRoot()) {
             rank.copy(partial, call.output());
         } else {

@@ -1,5 +1,6 @@
 package org.collsim.algorithm.scatter;
 
+import org.collsim.mpi.Outcome;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Buffer;
@@ -30,6 +31,9 @@ public final class BinomialScatter implements Algorithm {
             rank.recv(
                     tree.parent(),
                     blocks.slice(held, 0, call.has(MessageTrait.SCATTER_POSTS_SUBTREE) ? subtree : size));
+            if (call.typeBytes() == 0 && call.has(MessageTrait.SCATTER_DIVIDES_BY_TYPE_SIZE)) {
+                rank.fail(Outcome.CRASH);
+            }
         } else if (me != 0) {
             rank.copy(blocks.around(Buffer.SEND, me, size), blocks.all(held));
         }

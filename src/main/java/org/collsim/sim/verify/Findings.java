@@ -1,5 +1,6 @@
 package org.collsim.sim.verify;
 
+import org.collsim.catalogue.Choice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -60,8 +61,10 @@ final class Findings {
             }
             return part.selection() instanceof Selection.Fatal fatal ? Optional.of(fatal.reason()) : Optional.empty();
         }
-        Optional<String> cause = Hazards.beforeAnyMessage(
-                        execution.release(), part.executed().get(), call, rank)
+        Choice executed = part.executed().get();
+        Optional<String> cause = Hazards.beforeAnyMessage(execution.release(), executed, call, rank)
+                .or(() -> Hazards.of(execution.release(), executed, call))
+                .filter(failure -> failure.outcomes().contains(outcome))
                 .map(Failure::why);
         for (Execution nested : part.nested()) {
             cause = cause.or(() -> cause(nested, rank, outcome)

@@ -1,5 +1,7 @@
 package org.collsim.sim.verify;
 
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.Choice;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import org.collsim.algorithm.Data;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Verifier {
     public static final int MAX_RANKS = 1 << 20;
 
-    /** For the collectives in which each rank has a different block for every other. */
+    /** Where every rank handles a block of every other one by itself, however few the messages. */
     public static final int MAX_RANKS_ALL_PAIRS = 4096;
 
     public static final long MAX_MESSAGES = 50_000_000;
@@ -86,7 +88,7 @@ public final class Verifier {
         Collective collective = execution.call().collective();
         int maxRanks = switch (collective) {
             case ALLTOALL, ALLTOALLV, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> MAX_RANKS_ALL_PAIRS;
-            default -> MAX_RANKS;
+            default -> runs(execution, TunedAlgorithm.ALLREDUCE_ALLGATHER_REDUCE) ? MAX_RANKS_ALL_PAIRS : MAX_RANKS;
         };
         if (execution.size() > maxRanks) {
             return Optional.of(execution.size() + " ranks are past the limit of " + maxRanks
@@ -97,6 +99,10 @@ public final class Verifier {
                 ? Optional.of("about " + estimate + " messages are past the limit of " + MAX_MESSAGES
                         + " for following their data")
                 : Optional.empty();
+    }
+
+    private static boolean runs(Execution execution, TunedAlgorithm algorithm) {
+        return execution.part(0).executed().map(Choice::algorithm).orElse(null) == algorithm;
     }
 
     private Verdict run() {
