@@ -1,7 +1,7 @@
 package org.collsim.algorithm;
 
-import java.util.function.IntFunction;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import org.collsim.mpi.Outcome;
 
 /** One process in a collective call. Its methods record steps and never block, so no step depends on received data. */

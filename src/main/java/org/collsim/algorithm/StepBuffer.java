@@ -1,9 +1,9 @@
 package org.collsim.algorithm;
 
-import java.util.function.IntFunction;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import org.collsim.mpi.Outcome;
 import org.jspecify.annotations.Nullable;
 

@@ -89,9 +89,13 @@ public final class Fallbacks {
                 rabenseifner(ALLREDUCE_BASIC_LINEAR, release.has(MessageTrait.RABENSEIFNER_TAKES_ANY_COUNT));
             case REDUCE_RABENSEIFNER -> rabenseifner(REDUCE_LINEAR, false);
             // The count takes the place of the segment size, though that is in bytes.
-            case BCAST_KNOMIAL -> from.fanout() >= -1
-                    ? null
-                    : new Fallback(from, new Choice(BCAST_BINOMIAL, 0, count, 0), "a negative radix leaves no memory for its tree");
+            case BCAST_KNOMIAL ->
+                from.fanout() >= -1
+                        ? null
+                        : new Fallback(
+                                from,
+                                new Choice(BCAST_BINOMIAL, 0, count, 0),
+                                "a negative radix leaves no memory for its tree");
             case BCAST_SPLIT_BINARY_TREE -> splitBinaryTree();
             case BCAST_SCATTER_ALLGATHER, BCAST_SCATTER_ALLGATHER_RING ->
                 when(count < size && arguments.recvTypeBytes() > 0, BCAST_BASIC_LINEAR, BELOW_RANKS);

@@ -35,7 +35,9 @@ public final class Hazards {
         }
         if (executed.algorithm() == TunedAlgorithm.SCATTER_BINOMIAL) {
             return Failure.when(
-                    call.commSize() > 2 && call.blockBytes() == 0 && release.has(MessageTrait.SCATTER_DIVIDES_BY_TYPE_SIZE),
+                    call.commSize() > 2
+                            && call.blockBytes() == 0
+                            && release.has(MessageTrait.SCATTER_DIVIDES_BY_TYPE_SIZE),
                     Hazard.EMPTY_TYPE_DIVIDES,
                     Outcome.CRASH,
                     "it divides what it has received by the datatype's size, which is 0");

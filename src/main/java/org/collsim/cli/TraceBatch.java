@@ -83,7 +83,8 @@ final class TraceBatch {
             if (!cases.containsKey(columns)) {
                 boolean badRoot = collective.isRooted() && (root < 0 || root >= ranks);
                 // Gather and scatter check their root before their counts, and the others after.
-                boolean badCount = count < 0 && collective != Collective.BARRIER && !(badRoot && collective.hasTwoSides());
+                boolean badCount =
+                        count < 0 && collective != Collective.BARRIER && !(badRoot && collective.hasTwoSides());
                 Call call = Call.of(collective, ranks, Math.max(0, count), typeBytes)
                         .withCommutative(commutative == 1)
                         .withRoot(collective.isRooted() && !badRoot ? root : 0);

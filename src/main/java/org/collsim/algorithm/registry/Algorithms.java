@@ -1,6 +1,5 @@
 package org.collsim.algorithm.registry;
 
-import org.collsim.mpi.Collective;
 import java.util.Optional;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.allgather.BruckAllgather;
@@ -62,6 +61,7 @@ import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.Hazards;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 
@@ -75,7 +75,8 @@ public final class Algorithms {
         if (refusal.isPresent()) {
             return new Silent(refusal.get().outcomes().iterator().next());
         }
-        if (call.collective() == Collective.REDUCE_SCATTER_BLOCK && call.arguments(rank).recvCount() == 0) {
+        if (call.collective() == Collective.REDUCE_SCATTER_BLOCK
+                && call.arguments(rank).recvCount() == 0) {
             return new Silent(Outcome.OK); // all four test this themselves, from before MPI did it for them
         }
         return Fallbacks.runsInPlaceRoutine(release, call, rank) ? new InPlaceAlltoall() : of(executed.algorithm());

@@ -1,12 +1,12 @@
 package org.collsim.algorithm.scatter;
 
-import org.collsim.mpi.Outcome;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.pattern.Tree;
+import org.collsim.mpi.Outcome;
 import org.collsim.release.MessageTrait;
 
 /**

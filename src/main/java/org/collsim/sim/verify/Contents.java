@@ -74,7 +74,10 @@ final class Contents {
 
     private boolean continues(long front, long back) {
         int next = first(front) + length(front);
-        return front >= 0 && back >= 0 && length(front) + length(back) <= size && (next == first(back) || next - size == first(back));
+        return front >= 0
+                && back >= 0
+                && length(front) + length(back) <= size
+                && (next == first(back) || next - size == first(back));
     }
 
     private long joined(long front, long back) {

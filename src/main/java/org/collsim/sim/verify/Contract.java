@@ -5,7 +5,6 @@ import org.collsim.algorithm.Slice;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What MPI promises for a call: each rank's input, and what its output must then be. It knows no algorithm.
@@ -100,11 +99,11 @@ final class Contract {
         Runs runs = new Runs();
         for (int from = 0; from < size; from++) {
             int firstBlock = collective == Collective.ALLTOALLV ? from : 0;
-            
-                runs.add(
-                        call.blockBytes(from, rank),
-                        inputStarts[from] + blockStarts[firstBlock + rank] - blockStarts[firstBlock],
-                        Contents.RAW);
+
+            runs.add(
+                    call.blockBytes(from, rank),
+                    inputStarts[from] + blockStarts[firstBlock + rank] - blockStarts[firstBlock],
+                    Contents.RAW);
         }
         return runs;
     }

@@ -1,8 +1,8 @@
 package org.collsim.sim.verify;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Arrays;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ranks whose data a reduction has combined, as runs of consecutive ranks. A correct result is a single run. For an

@@ -1,12 +1,12 @@
 package org.collsim.sim.verify;
 
-import org.collsim.catalogue.Choice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Failure;
 import org.collsim.catalogue.Hazards;
 import org.collsim.mpi.Call;

@@ -19,7 +19,10 @@ final class Operation {
             long offset = offset(front);
             long left = contributors(front);
             long right = contributors(back);
-            boolean unrelated = Contents.isMarker(left) || Contents.isMarker(right) || offset != offset(back) || offset + bytes > vectorBytes;
+            boolean unrelated = Contents.isMarker(left)
+                    || Contents.isMarker(right)
+                    || offset != offset(back)
+                    || offset + bytes > vectorBytes;
             result.add(bytes, offset, unrelated ? Contents.GARBAGE : contents.combine(left, right));
             front.skip(bytes);
             back.skip(bytes);
@@ -32,6 +35,8 @@ final class Operation {
     }
 
     private long contributors(Runs operand) {
-        return operand.contents() == Contents.RAW ? Contents.arc((int) (operand.origin() / vectorBytes), 1) : operand.contents();
+        return operand.contents() == Contents.RAW
+                ? Contents.arc((int) (operand.origin() / vectorBytes), 1)
+                : operand.contents();
     }
 }

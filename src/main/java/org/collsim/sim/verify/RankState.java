@@ -99,7 +99,9 @@ final class RankState {
             if (heardFrom != null && arrived.heardFrom != null) {
                 heardFrom = heardFrom.union(arrived.heardFrom);
             } else {
-                buffers.write(Objects.requireNonNull(arrived.target), scratch.unpack(Objects.requireNonNull(arrived.content)));
+                buffers.write(
+                        Objects.requireNonNull(arrived.target),
+                        scratch.unpack(Objects.requireNonNull(arrived.content)));
             }
         }
         requests.firstArrived = null;

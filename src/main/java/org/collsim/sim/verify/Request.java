@@ -17,7 +17,8 @@ final class Request {
     long @Nullable [] content;
 
     /** What it carries in a barrier instead. */
-    @Nullable Contributors heardFrom;
+    @Nullable
+    Contributors heardFrom;
 
     /** Of the message. */
     int round;

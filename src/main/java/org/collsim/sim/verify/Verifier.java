@@ -1,12 +1,12 @@
 package org.collsim.sim.verify;
 
-import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.catalogue.Choice;
 import java.util.ArrayDeque;
 import java.util.Optional;
 import org.collsim.algorithm.Data;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Step;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;

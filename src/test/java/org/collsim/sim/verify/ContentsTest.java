@@ -27,7 +27,9 @@ class ContentsTest {
             default -> {}
         }
         boolean right = (commutative ? ranks.stream().sorted().toList() : ranks).equals(inOrder);
-        assertThat(combine(new Contents(size, commutative), ranks, random) == Contents.arc(0, size)).as("%s", ranks).isEqualTo(right);
+        assertThat(combine(new Contents(size, commutative), ranks, random) == Contents.arc(0, size))
+                .as("%s", ranks)
+                .isEqualTo(right);
     }
 
     private static long combine(Contents contents, List<Integer> ranks, Random random) {
@@ -35,6 +37,8 @@ class ContentsTest {
             return Contents.arc(ranks.get(0), 1);
         }
         int cut = 1 + random.nextInt(ranks.size() - 1);
-        return contents.combine(combine(contents, ranks.subList(0, cut), random), combine(contents, ranks.subList(cut, ranks.size()), random));
+        return contents.combine(
+                combine(contents, ranks.subList(0, cut), random),
+                combine(contents, ranks.subList(cut, ranks.size()), random));
     }
 }

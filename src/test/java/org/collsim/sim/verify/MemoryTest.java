@@ -31,7 +31,8 @@ class MemoryTest {
             int from = random.nextInt(BYTES);
             Runs read = new Runs();
             memory.read(from, BYTES - from, read);
-            assertThat(read.pack()).isEqualTo(longestRuns(from, origins, contents).pack());
+            assertThat(read.pack())
+                    .isEqualTo(longestRuns(from, origins, contents).pack());
         }
     }
 
