@@ -84,6 +84,14 @@ public final class Hazards {
         };
     }
 
+    /** Whether linear_sync, with a window of one request, leaves its receives unawaited. */
+    public static boolean losesReceives(Release release, Choice executed, Call call) {
+        return executed.algorithm() == TunedAlgorithm.ALLTOALL_LINEAR_SYNC
+                && executed.maxRequests() == 1
+                && call.commSize() > 2
+                && release.has(MessageTrait.LINEAR_SYNC_SHIFTS_REQUESTS);
+    }
+
     /**
      * Whether the algorithm can fail when ranks describe the same bytes by different counts and datatypes, as MPI allows
      * outside the reductions. Such an algorithm cuts or sizes its messages by elements.

@@ -50,6 +50,11 @@ public final class NestedCalls {
         };
     }
 
+    /** Whether the algorithm returns success whatever that nested call returns. Every other one passes errors on. */
+    public static boolean dropsErrorOf(Choice executed, Collective inner) {
+        return executed.algorithm() == TunedAlgorithm.ALLGATHERV_DEFAULT && inner == Collective.BCAST;
+    }
+
     /** Whether linear reduce_scatter_block, with too many elements for one reduce, calls one for each block instead. */
     public static boolean reducesBlockByBlock(Call call) {
         return call.sumOfRecvCounts(0) > Integer.MAX_VALUE;

@@ -12,6 +12,8 @@ public enum MessageTrait implements Trait {
     ALLTOALL_TAKES_IN_PLACE("1.7.3-"),
     /** An in-place alltoall(v) meets its peers by distance, not in rank order. */
     IN_PLACE_ALLTOALL_BY_DISTANCE("4.1.2-"),
+    /** Linear_sync alltoall stores each of its first requests one slot too far. */
+    LINEAR_SYNC_SHIFTS_REQUESTS("3.0-4.0.1"),
     /** Linear alltoallv posts nothing for a count of 0. */
     ALLTOALLV_LINEAR_SKIPS_ZERO_COUNTS("-3.0, 4.1.6-"),
     /** Both alltoallv algorithms post nothing for 0 bytes, and pairwise sends a rank's own block as a message. */

@@ -50,17 +50,27 @@ public final class Execution implements Dispatch {
 
     private final Selector selector;
     private final Call call;
+
+    /** Whether the algorithm that makes this call ignores what it returns. */
+    private final boolean errorsDropped;
+
     private final Map<Integer, Part> parts = new LinkedHashMap<>();
     private final Map<TunedAlgorithm, List<Execution>> nestedByAlgorithm = new HashMap<>();
     private final Part atRoot;
     private final Part ordinary;
 
-    private Execution(Selector selector, Call call, @Nullable Choice imposed, @Nullable Algorithm substitute) {
+    private Execution(
+            Selector selector,
+            Call call,
+            @Nullable Choice imposed,
+            @Nullable Algorithm substitute,
+            boolean errorsDropped) {
         if (call.commSize() > MAX_RANKS) {
             throw new InputException(call.commSize() + " ranks are past the limit of 2^24 for running an algorithm");
         }
         this.selector = selector;
         this.call = call;
+        this.errorsDropped = errorsDropped;
         Part plain = null;
         for (int rank : call.distinctRanks()) {
             Part part = resolve(rank, imposed, substitute);
@@ -75,17 +85,17 @@ public final class Execution implements Dispatch {
 
     /** The call as Open MPI would run it. Throws {@link UnmodelledComponent} if tuned does not get it. */
     public static Execution of(Selector selector, Call call) {
-        return new Execution(selector, call, null, null);
+        return new Execution(selector, call, null, null, false);
     }
 
     /** The call with that algorithm, whichever component or rule would have had it. A call without data still returns at once. */
     public static Execution of(Selector selector, Call call, Choice choice) {
-        return new Execution(selector, call, requireServes(choice, call), null);
+        return new Execution(selector, call, requireServes(choice, call), null, false);
     }
 
     /** The call with an algorithm of one's own, which stands in for the chosen one and is given its arguments. */
     public static Execution of(Selector selector, Call call, Choice choice, Algorithm substitute) {
-        return new Execution(selector, call, requireServes(choice, call), substitute);
+        return new Execution(selector, call, requireServes(choice, call), substitute, false);
     }
 
     private static Choice requireServes(Choice choice, Call call) {
@@ -136,11 +146,11 @@ public final class Execution implements Dispatch {
         return selection instanceof Selection.Tuned tuned ? tuned.choice() : null;
     }
 
-    private static Outcome outcome(Selection withoutAlgorithm) {
+    private Outcome outcome(Selection withoutAlgorithm) {
         if (withoutAlgorithm instanceof Selection.Fatal fatal) {
             return fatal.outcome();
         }
-        return withoutAlgorithm instanceof Selection.OutOfRange ? Outcome.MPI_ERR_ARG : Outcome.OK;
+        return withoutAlgorithm instanceof Selection.OutOfRange && !errorsDropped ? Outcome.MPI_ERR_ARG : Outcome.OK;
     }
 
     private List<Execution> nested(Choice executed) {
@@ -148,7 +158,8 @@ public final class Execution implements Dispatch {
         if (nested == null) {
             nested = new ArrayList<>();
             for (Call inner : NestedCalls.of(selector.release(), executed, call)) {
-                nested.add(of(selector, inner));
+                nested.add(new Execution(
+                        selector, inner, null, null, NestedCalls.dropsErrorOf(executed, inner.collective())));
             }
             nestedByAlgorithm.put(executed.algorithm(), nested);
         }

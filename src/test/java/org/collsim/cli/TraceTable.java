@@ -30,7 +30,7 @@ final class TraceTable {
         }
     }
 
-    /** Blanks the two things that differ between real runs. */
+    /** Blanks what differs between real runs. */
     private static String withoutRaces(String row) {
         String[] fields = row.split("\t", -1);
         if (fields[0].equals("alltoall")
@@ -38,6 +38,9 @@ final class TraceTable {
                 && !fields[MAX_REQUESTS].equals("0")) {
             fields[OPERATIONS] =
                     Stream.of(fields[OPERATIONS].split(" ", -1)).sorted().collect(Collectors.joining(" "));
+            if (fields[OUTCOME].equals("wrong")) {
+                fields[RANK_OUTCOME] = "right if the data came in time";
+            }
         }
         if (fields[OUTCOME].equals("crash") && !fields[RANK_OUTCOME].equals("crash")) {
             fields[RANK_OUTCOME] = "killed at any point";

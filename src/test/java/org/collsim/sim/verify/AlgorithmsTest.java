@@ -46,8 +46,10 @@ class AlgorithmsTest {
         Selector selector = Selector.of(scenario.configuration());
         Execution execution = Execution.of(selector, scenario.call());
         Set<Outcome> explained = Explanation.of(selector, scenario.call()).outcomes();
-        // Only the old, unchecked two_proc leaves the outcome open.
-        boolean open = explained.size() > 1 && !selector.release().has(MessageTrait.TWO_PROC_CHECKS_SIZE);
+        // Only two faults of old releases leave the outcome open.
+        boolean open = explained.size() > 1
+                && (!selector.release().has(MessageTrait.TWO_PROC_CHECKS_SIZE)
+                        || selector.release().has(MessageTrait.LINEAR_SYNC_SHIFTS_REQUESTS));
         for (EagerLimits limits : List.of(EagerLimits.of(scenario.configuration()), EagerLimits.RENDEZVOUS)) {
             Verdict verdict = Verifier.verify(execution, limits);
             if (open) {
