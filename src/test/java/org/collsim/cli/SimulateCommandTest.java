@@ -29,11 +29,18 @@ class SimulateCommandTest {
     }
 
     private static List<String> all(String regex, String text) {
-        return Pattern.compile(regex).matcher(text).results().map(found -> found.group(1)).toList();
+        return Pattern.compile(regex)
+                .matcher(text)
+                .results()
+                .map(found -> found.group(1))
+                .toList();
     }
 
     private static long field(String name, String arguments) {
-        return Long.parseLong(all('"' + name + "\": (\\d+)", simulate(arguments + " --format json").out()).get(0));
+        return Long.parseLong(all(
+                        '"' + name + "\": (\\d+)",
+                        simulate(arguments + " --format json").out())
+                .get(0));
     }
 
     @Test
@@ -47,12 +54,14 @@ class SimulateCommandTest {
     @Test
     void aRankingIsSortedAndMarksTheSelection() {
         Cli csv = simulate("--collective allreduce --np 48 --bytes 1MiB --format csv");
-        List<Long> times = all(",ok,(\\d+),", csv.out()).stream().map(Long::valueOf).toList();
+        List<Long> times =
+                all(",ok,(\\d+),", csv.out()).stream().map(Long::valueOf).toList();
         assertThat(times).hasSize(6).isSorted();
         assertThat(all("(?m)^allreduce,48,1048576,\\d,(\\w+),.*,true,", csv.out()))
                 .isEqualTo(all(
                         "\"selected\": \"(\\w+)\"",
-                        Cli.run("explain --ompi 4.1.6 --collective allreduce --np 48 --bytes 1MiB --format json").out()));
+                        Cli.run("explain --ompi 4.1.6 --collective allreduce --np 48 --bytes 1MiB --format json")
+                                .out()));
     }
 
     @Test
@@ -67,7 +76,8 @@ class SimulateCommandTest {
     void saysWhenHanWouldTakeTheCall() {
         String call = "--ompi 5.0 --collective bcast --np 64 --bytes 8";
         assertThat(simulate(call).err()).contains("han runs this bcast");
-        assertThat(simulate(call + " --mca coll ^han")).isEqualTo(new Cli(0, simulate(call).out(), ""));
+        assertThat(simulate(call + " --mca coll ^han"))
+                .isEqualTo(new Cli(0, simulate(call).out(), ""));
     }
 
     @Test
@@ -83,11 +93,15 @@ class SimulateCommandTest {
 
     @Test
     void aSweepEqualsItsSingleCalls() {
-        String sweep = simulate("--collective bcast --ranks 4:12 --sizes 8,1k:2k --format csv").out();
+        String sweep = simulate("--collective bcast --ranks 4:12 --sizes 8,1k:2k --format csv")
+                .out();
         assertThat(all("(?m)^bcast,(\\d+,\\d+),.*,true,", sweep))
                 .containsExactly("4,8", "4,1024", "4,2048", "8,8", "8,1024", "8,2048", "12,8", "12,1024", "12,2048");
         assertThat(sweep.lines())
-                .containsAll(simulate("--collective bcast --np 12 --bytes 1k --format csv").out().lines().toList());
+                .containsAll(simulate("--collective bcast --np 12 --bytes 1k --format csv")
+                        .out()
+                        .lines()
+                        .toList());
     }
 
     @Test
@@ -126,7 +140,9 @@ class SimulateCommandTest {
 
     @Test
     void aGoalScheduleGivesEachRanksTimeOrItsDeadlock() {
-        assertThat(simulate("--goal " + RECORDED + "01-eager.goal --loggops L=900,o=200,g=700,G=2,O=1,S=1023 --format json").out())
+        assertThat(simulate("--goal " + RECORDED
+                                + "01-eager.goal --loggops L=900,o=200,g=700,G=2,O=1,S=1023 --format json")
+                        .out())
                 .contains("\"finish_by_rank\": [ 1223, 3346 ]");
         Cli stuck = simulate("--goal " + RECORDED + "06-unexpected-eager.goal --loggops S=1023");
         assertThat(stuck.status()).isEqualTo(1);
@@ -162,8 +178,8 @@ class SimulateCommandTest {
 
     private static String progress(boolean terminal) {
         StringWriter err = new StringWriter();
-        Console console =
-                new Console(InputStream.nullInputStream(), Writer.nullWriter(), new PrintWriter(err), Map.of(), terminal);
+        Console console = new Console(
+                InputStream.nullInputStream(), Writer.nullWriter(), new PrintWriter(err), Map.of(), terminal);
         try (Progress bar = new Progress(console, "simulating", 0)) {
             bar.accept(0.5);
         }

@@ -57,7 +57,8 @@ final class JsonObject {
             }
             return root;
         } catch (JsonProcessingException e) {
-            String reason = String.valueOf(e.getOriginalMessage()).replaceFirst("(?s)( \\((start marker|for )|: enable `).*", "");
+            String reason = String.valueOf(e.getOriginalMessage())
+                    .replaceFirst("(?s)( \\((start marker|for )|: enable `).*", "");
             int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
             throw InputException.at(file, line, "not valid JSON: " + Words.printable(reason));
         } catch (IOException e) {

@@ -27,10 +27,8 @@ final class TimingFiles {
     /** How far into a file a CSV header may stand. */
     private static final int START_CHARS = 4096;
 
-    
-
     private static final List<String> ARCHIVES = List.of(".tar", ".tar.gz", ".tgz", ".zip", ".xls", ".xlsx");
- private static final List<String> NEVER_RESULTS = List.of(".sh", ".sbatch", ".rules", ".json", ".md", ".file");
+    private static final List<String> NEVER_RESULTS = List.of(".sh", ".sbatch", ".rules", ".json", ".md", ".file");
 
     /** A terminal's colours, and the prefix of mpirun's {@code --tag-output}. */
     private static final Pattern DECORATION = Pattern.compile("\\e\\[[\\d;]{0,20}m|\\[[\\w@,.-]{1,200}]<stdout>:");
@@ -93,14 +91,15 @@ final class TimingFiles {
         }
         Set<Path> foldersWithLogs = new HashSet<>();
         for (Path file : files) {
-            if (!foldersWithLogs.contains(file.resolveSibling(".")) && RunName.facts(file).containsKey(Column.RANKS)) {
- foldersWithLogs.add(file.resolveSibling("."));
-}
+            if (!foldersWithLogs.contains(file.resolveSibling("."))
+                    && RunName.facts(file).containsKey(Column.RANKS)) {
+                foldersWithLogs.add(file.resolveSibling("."));
+            }
         }
         for (Path file : files) {
             String name = String.valueOf(file.getFileName());
             // ompi-collectives-tuning derives these two from the logs beside them.
- boolean derived = name.equals("best.out")
+            boolean derived = name.equals("best.out")
                     || (name.equals("detail.out") && foldersWithLogs.contains(file.resolveSibling(".")));
             if (!derived && !name.startsWith(".") && NEVER_RESULTS.stream().noneMatch(name::endsWith)) {
                 readInFolder(file);

@@ -35,13 +35,16 @@ class GoalWriterTest {
         GoalResult result = exportAndRun(call, choice, LogGops.parse("S=100"));
         assertThat(result.stuck()).isEmpty();
         assertThat(result.messages())
-                .isEqualTo(new Simulator(MachineFile.standard(), SELECTOR).predict(call, choice).messages());
+                .isEqualTo(new Simulator(MachineFile.standard(), SELECTOR)
+                        .predict(call, choice)
+                        .messages());
     }
 
     @Test
     void dependenciesKeepTheRoundsApart() throws IOException {
         Choice doubling = Choice.of(TunedAlgorithm.ALLREDUCE_RECURSIVE_DOUBLING);
-        GoalResult result = exportAndRun(Call.of(doubling.algorithm().collective(), 16, 100, 1), doubling, LogGops.DEFAULT);
+        GoalResult result =
+                exportAndRun(Call.of(doubling.algorithm().collective(), 16, 100, 1), doubling, LogGops.DEFAULT);
         assertThat(result.finishByRank()).containsOnly(4 * (2500 + 2 * 1500 + 99 * 6 + 100 * 2L));
     }
 }
