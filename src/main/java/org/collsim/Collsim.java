@@ -10,6 +10,9 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
+import org.collsim.sim.machine.Machine;
+import org.collsim.sim.time.Ranker;
+import org.collsim.sim.time.Ranking;
 import org.collsim.sim.verify.Verdict;
 import org.collsim.sim.verify.Verifier;
 
@@ -60,6 +63,11 @@ public final class Collsim {
     /** Runs every message of a call, and proves its result right or wrong. */
     public Verdict verify(Call call) {
         return Verifier.verify(selector, call);
+    }
+
+    /** The predicted time of a call's selected algorithm and of all its others, on a machine. */
+    public Ranking simulate(Machine machine, Call call) {
+        return new Ranker(machine, selector.configuration()).rank(call);
     }
 
     /** For single ranks and whole regions. */

@@ -3,6 +3,7 @@ package org.collsim.catalogue;
 import java.util.ArrayList;
 import java.util.List;
 import org.collsim.release.Release;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An algorithm with the arguments that its function is given, as the 32-bit values that Open MPI passes.
@@ -35,6 +36,21 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
                 algorithm == TunedAlgorithm.GATHER_LINEAR_SYNC ? segmentBytes : Integer.toUnsignedLong(segmentBytes);
             case MAX_REQUESTS -> maxRequests;
         };
+    }
+
+    // The generated equals and hashCode would cost a short command a tenth of its time to link.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Choice that
+                && algorithm == that.algorithm
+                && fanout == that.fanout
+                && segmentBytes == that.segmentBytes
+                && maxRequests == that.maxRequests;
+    }
+
+    @Override
+    public int hashCode() {
+        return ((algorithm.ordinal() * 31 + fanout) * 31 + segmentBytes) * 31 + maxRequests;
     }
 
     /** The name and the arguments that are not 0, such as {@code chain (fanout 4, segment size 1024)}. */

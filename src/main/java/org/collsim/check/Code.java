@@ -62,7 +62,10 @@ public enum Code {
                     + " column, where older files say 0."),
     EMPTY_TYPE_CRASH(
             "A datatype of size 0 crashes the algorithm.",
-            "Bcast 4 divides its segment size by the type's size. Such a call has size 0, so let the rule start at 1."),
+            "Bcast 4, and scatter 2 in 4.0.0 to 4.0.5 and 4.1.0, divide by the type's size. Such a call has size 0, so let the rule start at 1."),
+    ALGORITHM_FAULT(
+            "The release's algorithm has a bug with these arguments.",
+            "Up to 4.0.1, alltoall 4 with max requests 1 returns before its receives are complete."),
     NON_COMMUTATIVE_UNSAFE(
             "A reduction with a non-commutative operation gives a wrong result, with no error.",
             "Allreduce 4 and 5, reduce 2 to 5 and reduce_scatter 2 and 3 reorder contributions. The fixed decisions avoid"

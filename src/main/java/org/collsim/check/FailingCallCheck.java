@@ -83,6 +83,7 @@ final class FailingCallCheck {
             case EMPTY_TYPE_DIVIDES -> Code.EMPTY_TYPE_CRASH;
             case SEND_COUNT_MISUSED, IN_PLACE_UNSUPPORTED -> Code.SEND_ARGUMENTS_MISUSED;
             case SEGMENT_PRODUCT_WRAPS -> Code.INTEGER_TRUNCATION;
+            default -> Code.ALGORITHM_FAULT;
         };
         Severity severity = switch (code) {
             case NON_COMMUTATIVE_UNSAFE, SEND_ARGUMENTS_MISUSED -> Severity.WARNING;
@@ -122,6 +123,7 @@ final class FailingCallCheck {
             case ALGORITHM_OUT_OF_RANGE -> idsOf(subject.release, collective, ((Selection.OutOfRange) selection).id());
             case TWO_PROC_WRONG_SIZE -> "keep two_proc to a block for 2 ranks, and follow that with a block for 3";
             case RADIX_BELOW_TWO -> "give it a radix, or fanout, of 2 or more";
+            case ALGORITHM_FAULT -> "use other arguments or another algorithm, or upgrade";
             case EMPTY_TYPE_CRASH -> "start this rule at size 1, after one for size 0 with algorithm 0";
             case NON_COMMUTATIVE_UNSAFE ->
                 "use algorithm 0 here, or if all your operations commute, say --assume commutative";

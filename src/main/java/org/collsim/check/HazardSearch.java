@@ -58,10 +58,10 @@ final class HazardSearch {
     /** The part of a region in which a hazard of plain or non-commutative calls can strike. */
     static Region narrow(Hazard hazard, Region region) {
         return switch (hazard) {
-            case TWO_PROC_WRONG_SIZE -> region.narrow(Measure.RANKS, Interval.from(3));
             case NON_COMMUTATIVE_UNSAFE -> region.narrow(Condition.NON_COMMUTATIVE);
             case EMPTY_TYPE_DIVIDES -> region.narrow(Measure.TYPE_BYTES, Interval.of(0));
             case RADIX_BELOW_TWO, SEND_COUNT_MISUSED, IN_PLACE_UNSUPPORTED, SEGMENT_PRODUCT_WRAPS -> region;
+            default -> region.narrow(Measure.RANKS, Interval.from(3)); // the others need a third rank
         };
     }
 

@@ -82,6 +82,10 @@ public final class Main {
             console.note("" + e.getMessage());
         } catch (OutOfMemoryError e) {
             console.note("out of memory; allow more, as in COLLSIM_JAVA_OPTS=-Xmx8g");
+        } catch (RuntimeException | StackOverflowError e) {
+            StackTraceElement[] stack = e.getStackTrace();
+            console.note("this is a bug in collsim; please report it with the command and its input: " + e
+                    + (stack.length > 0 ? " at " + stack[0] : ""));
         }
         return Subcommand.UNUSABLE;
     }

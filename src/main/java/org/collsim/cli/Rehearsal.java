@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.file.PathUtils;
 
 /** Run once by the launcher: uses each command a little, so that the JVM can archive the classes that they load. */
@@ -33,6 +35,11 @@ public final class Rehearsal {
             collective\tcomm_size\tcount\ttype_size\tcommutative\troot\tsettings
             bcast\t4\t10\t4\t1\t0\t-
             """;
+    private static final String OSU_LOG = """
+            # OSU MPI Broadcast Latency Test v7.4
+            # Size Avg Latency(us)
+            1 8.00
+            """;
     private static final String CALL = " --collective allreduce --np 6 --bytes 8KiB";
 
     private static final List<String> COMMANDS = List.of(
@@ -49,8 +56,8 @@ public final class Rehearsal {
             "trace --batch",
             "simulate" + CALL,
             "simulate --algorithm ring --format json" + CALL,
-            "tune @timings -o @out",
-            "score @rules @timings",
+            "tune @timings.csv.gz @logs -o @out",
+            "score @rules @timings.csv.gz",
             "report --rules @rules -o @out");
 
     private Rehearsal() {}
@@ -65,7 +72,11 @@ public final class Rehearsal {
         try {
             Files.writeString(folder.resolve("rules"), RULES);
             Files.writeString(folder.resolve("params"), "coll_tuned_bcast_algorithm = binomial\n");
-            Files.writeString(folder.resolve("timings"), timings());
+            try (OutputStream packed = new GZIPOutputStream(Files.newOutputStream(folder.resolve("timings.csv.gz")))) {
+                packed.write(timings().getBytes(UTF_8));
+            }
+            Path logs = Files.createDirectories(folder.resolve("logs/bcast"));
+            Files.writeString(logs.resolve("6_4ranks_run0.out"), OSU_LOG);
             List<String> refused = new ArrayList<>();
             for (String command : COMMANDS) {
                 String[] words = (command + " --ompi 5.0").split(" ", -1);

@@ -82,9 +82,12 @@ public record Prognosis(
                 Prognosis prognosis = of(selector, inner);
                 nested.add(prognosis);
                 settled &= prognosis.settled;
+                Optional<Trouble> passedUp = NestedCalls.dropsErrorOf(running.get(), inner.collective())
+                        ? unreported(prognosis)
+                        : prognosis.trouble;
                 // A wrong result is noticed last, so anything that stops a later call takes its place.
-                if (trouble.isEmpty() || (prognosis.trouble.isPresent() && isOnlyWrong(trouble.get()))) {
-                    trouble = prognosis.trouble;
+                if (trouble.isEmpty() || (passedUp.isPresent() && isOnlyWrong(trouble.get()))) {
+                    trouble = passedUp;
                 }
             }
         }
@@ -174,6 +177,22 @@ public record Prognosis(
             hazard = Optional.of(failure.hazard());
         }
         return Optional.of(new Trouble(call.collective(), selection, hazard, outcomes, why));
+    }
+
+    /** The trouble of a nested call whose error code nobody looks at: the data is simply missing, if there is any. */
+    private static Optional<Trouble> unreported(Prognosis inner) {
+        Trouble trouble = inner.trouble.orElse(null);
+        if (trouble == null || !trouble.outcomes.stream().allMatch(Outcome::isError)) {
+            return inner.trouble;
+        }
+        return inner.call.blockBytes() == 0
+                ? Optional.empty()
+                : Optional.of(new Trouble(
+                        trouble.collective,
+                        trouble.selection,
+                        trouble.hazard,
+                        Set.of(Outcome.WRONG),
+                        trouble.why + ", and the error is dropped"));
     }
 
     private static boolean isOnlyWrong(Trouble trouble) {

@@ -33,6 +33,12 @@ final class SmallestCall {
     }
 
     Optional<Call> find() {
+        // The total is the count times type size times ranks, whatever the ranks; bisecting would not notice that.
+        Interval each = region.interval(Measure.TYPE_BYTES_TIMES_RANKS);
+        Interval total = region.interval(Measure.TOTAL_BYTES);
+        if (each.min() > 0 && Math.max(1, ceilDiv(total.min(), each.max())) > total.max() / each.min()) {
+            return Optional.empty();
+        }
         return Optional.ofNullable(search(region.ranks().min(), region.ranks().max()));
     }
 

@@ -37,7 +37,7 @@ class ExplainCommandTest {
             1.4.3 ON --collective barrier --np 4                  | 0 | outcome    ok
             1.3.3 SITE --collective bcast --np 4 --bytes 8        | 0 | MPI_COMM_WORLD only
             4.1 ON --mca coll_tuned_dynamic_rules_filename gone --collective barrier --np 4 | 0 | it cannot be opened: no such file
-            4.1 FAIL/nested-collective-rule.rules --collective allgatherv --np 4 --count 1 | 1 | MPI_ERR_ARG: in the bcast that it calls
+            4.1 FAIL/nested-collective-rule.rules --collective allgatherv --np 4 --count 1 | 1 | wrong: in the bcast that it calls
             3.1 FAIL/nested-collective-rule.rules --collective bcast --np 4 --count 1      | 1 | algorithm 12, by the rule at
             4.1 FAIL/non-commutative-unsafe.rules --collective allreduce --np 4 --bytes 8k --non-commutative | 1 | outcome    wrong: it combines
             4.1 FAIL/rank-disagreement.rules --collective gather --np 4 --bytes 8k --in-place | 1 | the other ranks: linear_sync
