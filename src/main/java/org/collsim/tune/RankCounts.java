@@ -6,15 +6,15 @@ import org.collsim.io.InputException;
 
 /** Lists of communicator sizes. */
 public final class RankCounts {
-    private static final int MAX_RANKS = 1 << 24;
+    private static final int MAX_RANKS = 1 << 16;
 
     private RankCounts() {}
 
-    /** Ascending and without repeats; a count that cannot be timed or simulated is an error. */
+    /** Ascending and without repeats; a count too large to simulate a whole campaign on is an error. */
     public static List<Integer> checked(List<Integer> ranks) {
         for (int count : ranks) {
             if (count < 2 || count > MAX_RANKS) {
-                throw new InputException("a rank count is from 2 to the limit of 2^24, not " + count);
+                throw new InputException("a rank count is from 2 to the limit of 65536, not " + count);
             }
         }
         return List.copyOf(new TreeSet<>(ranks));

@@ -94,6 +94,7 @@ class TuningCommandsTest {
                 "tune x.csv                             | x.csv: no such file",
                 "tune x.csv --assume luck               | cannot be assumed",
                 "tune x.csv --ranks 1                   | from 2 to",
+                "tune x.csv --ranks 65537               | limit of 65536",
                 "tune x.csv --price -1                  | price of a rule",
                 "tune x.csv --only colour=red           | is not one of",
                 "plan                                   | --np 256",

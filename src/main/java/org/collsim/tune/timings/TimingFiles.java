@@ -4,6 +4,7 @@ import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
@@ -16,7 +17,6 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.BoundedReader;
 import org.collsim.io.InputException;
 import org.collsim.io.InputFiles;
 import org.collsim.io.Sizes;
@@ -146,7 +146,9 @@ final class TimingFiles {
                 }
                 new CsvTimings(file, rows, header.get()).read(text);
             } else {
-                readLog(file, IOUtils.toString(new BoundedReader(text, InputFiles.MAX_BYTES + 1)));
+                StringWriter log = new StringWriter();
+                IOUtils.copyLarge(text, log, 0, InputFiles.MAX_BYTES + 1L);
+                readLog(file, log.toString());
             }
         } catch (EOFException | UncheckedIOException e) {
             notes.add(file, "the packed file is cut off or damaged; the rows before that are used");
