@@ -37,6 +37,7 @@ final class GoalReader {
 
     private Schedule blocks() throws IOException {
         BitSet seen = new BitSet();
+        int usualLabels = 0;
         while (!words.atEnd()) {
             words.expect("rank");
             int rank = rank(0);
@@ -45,10 +46,11 @@ final class GoalReader {
             }
             seen.set(rank);
             words.expect("{");
-            Map<String, Integer> labels = new HashMap<>();
+            Map<String, Integer> labels = new HashMap<>(2 * usualLabels);
             while (!words.accept("}")) {
                 statement(rank, labels);
             }
+            usualLabels = labels.size();
         }
         // Also what tells a file that was cut off between two blocks from a whole one.
         if (seen.nextClearBit(0) < schedule.ranks()) {

@@ -2,6 +2,7 @@ package org.collsim.sim.goal;
 
 import java.io.IOException;
 import java.io.Reader;
+import org.apache.commons.io.IOUtils;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
 
@@ -13,9 +14,13 @@ final class GoalScanner {
     private final String file;
     private final Reader in;
     private final char[] buffer = new char[1 << 16];
-    private final char[] word = new char[LONGEST_WORD];
     private int position;
     private int limit;
+    private boolean drained;
+
+    /** Where the next word lies in the buffer. */
+    private int start;
+
     private int length;
     private long line = 1;
     private long wordLine = 1;
@@ -37,7 +42,7 @@ final class GoalScanner {
             return false;
         }
         for (int i = 0; i < length; i++) {
-            if (word[i] != keyword.charAt(i) && Character.toLowerCase(word[i]) != keyword.charAt(i)) {
+            if (letter(i) != keyword.charAt(i) && Character.toLowerCase(letter(i)) != keyword.charAt(i)) {
                 return false;
             }
         }
@@ -52,17 +57,17 @@ final class GoalScanner {
     }
 
     String label() throws IOException {
-        if (atEnd() || !Character.isLetterOrDigit(word[0])) {
+        if (atEnd() || !Character.isLetterOrDigit(letter(0))) {
             throw expected("a label, an operation or '}'");
         }
-        String label = new String(word, 0, length);
+        String label = new String(buffer, start, length);
         advance();
         return label;
     }
 
     /** A message's size, such as {@code 1024b}. */
     long bytes() throws IOException {
-        boolean suffixed = length > 1 && Character.toLowerCase(word[length - 1]) == 'b';
+        boolean suffixed = length > 1 && Character.toLowerCase(letter(length - 1)) == 'b';
         return number(suffixed ? length - 1 : length, "a size in bytes", 0, Long.MAX_VALUE);
     }
 
@@ -71,14 +76,14 @@ final class GoalScanner {
     }
 
     private long number(int end, String what, long least, long most) throws IOException {
-        int start = end > 0 && word[0] == '-' ? 1 : 0;
-        boolean valid = end > start && end <= 18;
+        int sign = end > 0 && letter(0) == '-' ? 1 : 0;
+        boolean valid = end > sign && end <= 18;
         long value = 0;
-        for (int i = start; valid && i < end; i++) {
-            valid = word[i] >= '0' && word[i] <= '9';
-            value = 10 * value + (word[i] - '0');
+        for (int i = sign; valid && i < end; i++) {
+            valid = letter(i) >= '0' && letter(i) <= '9';
+            value = 10 * value + (letter(i) - '0');
         }
-        value = start == 0 ? value : -value;
+        value = sign == 0 ? value : -value;
         if (!valid || value < least || value > most) {
             throw expected(most == Long.MAX_VALUE ? what : what + " from " + least + " to " + most);
         }
@@ -88,7 +93,7 @@ final class GoalScanner {
 
     /** A complaint about the next word. */
     InputException expected(String what) {
-        String found = atEnd() ? "the end of the file" : "'" + Words.printable(new String(word, 0, length)) + "'";
+        String found = atEnd() ? "the end of the file" : "'" + Words.printable(new String(buffer, start, length)) + "'";
         return InputException.at(file, atEnd() ? previousLine : wordLine, "expected " + what + ", but found " + found);
     }
 
@@ -97,25 +102,41 @@ final class GoalScanner {
         return InputException.at(file, previousLine, message);
     }
 
+    private char letter(int index) {
+        return buffer[start + index];
+    }
+
+    /** Words are read where they lie, so the buffer is topped up whenever one might cross its end. */
     private void advance() throws IOException {
         previousLine = wordLine;
-        length = 0;
-        int next = skipBlanks();
-        wordLine = line;
-        if (isMark(next)) {
-            word[length++] = buffer[position++];
-            return;
+        int at = position;
+        if (at < limit && (buffer[at] == ' ' || buffer[at] == '\n')) {
+            line += buffer[at++] == '\n' ? 1 : 0;
         }
-        while (next > ' ' && !isMark(next) && next != '/' && next != '#') {
-            if (length == LONGEST_WORD) {
-                throw InputException.at(file, line, "a word is longer than " + LONGEST_WORD + " characters");
-            }
-            word[length++] = buffer[position++];
-            next = peek();
+        // Most words follow a single blank; anything else takes the long way.
+        if (limit - at <= LONGEST_WORD || buffer[at] <= '/') {
+            position = at;
+            skipBlanks();
+            at = position;
+        }
+        wordLine = line;
+        start = at;
+        int end = Math.min(limit, at + LONGEST_WORD + 1);
+        while (at < end && !endsWord(buffer[at])) {
+            at++;
+        }
+        position = at == start && at < limit ? at + 1 : at;
+        length = position - start;
+        if (length > LONGEST_WORD) {
+            throw InputException.at(file, line, "a word is longer than " + LONGEST_WORD + " characters");
         }
     }
 
-    private int skipBlanks() throws IOException {
+    private static boolean endsWord(char character) {
+        return character <= ':' ? character <= ' ' || character == ':' || character == '/' || character == '#' : character == '{' || character == '}';
+    }
+
+    private void skipBlanks() throws IOException {
         int next = peek();
         while (next != END && (next <= ' ' || next == '/' || next == '#')) {
             take();
@@ -128,29 +149,24 @@ final class GoalScanner {
             }
             next = peek();
         }
-        return next;
     }
 
     private void skipBlockComment() throws IOException {
-        long start = line;
+        long first = line;
         if (take() != '*') {
-            throw InputException.at(file, start, "a comment starts with // or /*");
+            throw InputException.at(file, first, "a comment starts with // or /*");
         }
         for (int taken = take(); taken != '*' || peek() != '/'; taken = take()) {
             if (taken == END) {
-                throw InputException.at(file, start, "this comment never ends");
+                throw InputException.at(file, first, "this comment never ends");
             }
         }
         take();
     }
 
-    private static boolean isMark(int character) {
-        return character == ':' || character == '{' || character == '}';
-    }
-
     private int take() throws IOException {
         int taken = peek();
-        position++;
+        position += taken == END ? 0 : 1;
         if (taken == '\n' || (taken == '\r' && peek() != '\n')) {
             line++;
         }
@@ -158,13 +174,13 @@ final class GoalScanner {
     }
 
     private int peek() throws IOException {
-        if (position >= limit) {
-            limit = in.read(buffer);
+        if (limit - position <= LONGEST_WORD && !drained) {
+            int kept = limit - position;
+            System.arraycopy(buffer, position, buffer, 0, kept);
             position = 0;
-            if (limit < 0) {
-                return END;
-            }
+            limit = kept + IOUtils.read(in, buffer, kept, buffer.length - kept);
+            drained = limit < buffer.length;
         }
-        return buffer[position];
+        return position < limit ? buffer[position] : END;
     }
 }

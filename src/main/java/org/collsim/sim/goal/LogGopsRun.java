@@ -6,8 +6,6 @@ import static org.collsim.sim.goal.Schedule.SEND;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import org.collsim.sim.goal.Agenda.Event;
 import org.collsim.sim.match.Matcher;
@@ -33,8 +31,8 @@ public final class LogGopsRun {
     private final long[] tx;
     private final long[] rx;
     private final int[] awaited;
-    private final List<Integer> freed = new ArrayList<>();
-    private final Comparator<Integer> queueingOrder;
+    private int[] freed = new int[16];
+    private int freedCount;
     private long messages;
 
     private LogGopsRun(Schedule schedule, LogGops model) {
@@ -46,8 +44,6 @@ public final class LogGopsRun {
         tx = new long[schedule.ranks()];
         rx = new long[schedule.ranks()];
         awaited = new int[schedule.size()];
-        queueingOrder =
-                Comparator.comparingInt(operation -> RESOURCES * schedule.rank(operation) + schedule.kind(operation));
     }
 
     /** Runs the schedule to its end, or to a deadlock. */
@@ -59,7 +55,7 @@ public final class LogGopsRun {
         for (int operation = 0; operation < awaited.length; operation++) {
             awaited[operation] = schedule.prerequisites(operation);
             if (awaited[operation] == 0) {
-                freed.add(operation);
+                free(operation);
             }
         }
         queueFreed();
@@ -157,26 +153,45 @@ public final class LogGopsRun {
 
     /** Frees what waited only for this operation to start, or to be done, in the order of the dependency lines. */
     private void release(int operation, boolean started) {
-        int before = freed.size();
+        int first = freedCount;
         for (int edge = schedule.firstEdge(operation); edge != Schedule.END; edge = schedule.nextEdge(edge)) {
             if (schedule.startSuffices(edge) == started && --awaited[schedule.dependent(edge)] == 0) {
-                freed.add(schedule.dependent(edge));
+                free(schedule.dependent(edge));
             }
         }
-        if (freed.size() > before + 1) {
-            Collections.reverse(freed.subList(before, freed.size()));
+        for (int last = freedCount - 1; first < last; first++, last--) {
+            int swapped = freed[first];
+            freed[first] = freed[last];
+            freed[last] = swapped;
         }
     }
 
+    private void free(int operation) {
+        if (freedCount == freed.length) {
+            freed = Arrays.copyOf(freed, 2 * freedCount);
+        }
+        freed[freedCount++] = operation;
+    }
+
+    /** By rank, then by kind, then in the order freed. */
     private void queueFreed() {
-        if (freed.size() > 1) {
-            freed.sort(queueingOrder);
+        if (freedCount == 1) {
+            queue(freed[0]);
+        } else if (freedCount > 1) {
+            long[] keys = new long[freedCount];
+            for (int i = 0; i < freedCount; i++) {
+                keys[i] = (long) (RESOURCES * schedule.rank(freed[i]) + schedule.kind(freed[i])) << Integer.SIZE | i;
+            }
+            Arrays.sort(keys);
+            for (long key : keys) {
+                queue(freed[(int) key]);
+            }
         }
-        for (int operation : freed) {
-            int rank = schedule.rank(operation);
-            agenda.add(freeAt(rank, schedule.kind(operation) == SEND ? SEND : CALC), operation, false);
-        }
-        freed.clear();
+        freedCount = 0;
+    }
+
+    private void queue(int operation) {
+        agenda.add(freeAt(schedule.rank(operation), schedule.kind(operation) == SEND ? SEND : CALC), operation, false);
     }
 
     private List<String> stuck() {

@@ -7,8 +7,8 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * One list of envelopes for each rank, oldest first. Nearly always the wanted one is at or near the front, so the front
- * lies in a flat array and the rest in a ring of pooled links. When a search runs long, the rest moves into a
+ * One list of envelopes for each rank, oldest first. Nearly always the wanted one is at or near the front, so the first
+ * two lie in a flat array and the rest in a ring of pooled links. When a search runs long, the rest moves into a
  * {@link SourceIndex} until that is empty.
  */
 final class MatchLists {
@@ -22,35 +22,38 @@ final class MatchLists {
     private static final int TAG = 2;
     private static final int HANDLE = 3;
     private static final int WIDTH = 4;
+    private static final int SECOND = WIDTH;
+    private static final int FRONT = 2 * WIDTH;
 
     private final IntRecords links = new IntRecords(WIDTH);
 
     /**
-     * By rank, the fields of a link: an envelope older than the rest, unless its handle is NONE; and as NEXT the newest
-     * of the rest, whose next is their oldest, or EMPTY or INDEXED.
+     * By rank, the fields of two links: envelopes older than the rest, unless their handle is NONE, which the first's is
+     * only if the second's is. The first's NEXT is the newest of the rest, which leads to their oldest, or EMPTY or INDEXED.
      */
     private final int[] fronts;
 
     private SourceIndex[] indexes = {};
 
     MatchLists(int ranks) {
-        fronts = new int[WIDTH * ranks];
+        fronts = new int[FRONT * ranks];
         Arrays.fill(fronts, EMPTY); // which is also NONE
     }
 
     void add(int rank, int source, int tag, int handle) {
-        int front = WIDTH * rank;
-        if (fronts[front + HANDLE] == NONE && fronts[front + NEXT] == EMPTY) {
-            fronts[front + SOURCE] = source;
-            fronts[front + TAG] = tag;
-            fronts[front + HANDLE] = handle;
+        int first = FRONT * rank;
+        if (fronts[first + SECOND + HANDLE] == NONE && fronts[first + NEXT] == EMPTY) {
+            int slot = fronts[first + HANDLE] == NONE ? first : first + SECOND;
+            fronts[slot + SOURCE] = source;
+            fronts[slot + TAG] = tag;
+            fronts[slot + HANDLE] = handle;
         } else {
             addToRest(rank, source, tag, handle);
         }
     }
 
     private void addToRest(int rank, int source, int tag, int handle) {
-        int last = fronts[WIDTH * rank + NEXT];
+        int last = fronts[FRONT * rank + NEXT];
         if (last == INDEXED) {
             indexes[rank].add(source, tag, handle);
             return;
@@ -62,22 +65,37 @@ final class MatchLists {
         page[at + TAG] = tag;
         page[at + HANDLE] = handle;
         page[at + NEXT] = last == EMPTY ? link : links.replace(last, NEXT, link);
-        fronts[WIDTH * rank + NEXT] = link;
+        fronts[FRONT * rank + NEXT] = link;
     }
 
     /** Removes the oldest envelope that fits and returns its handle, or NONE. */
     int take(int rank, int source, int tag) {
-        int front = WIDTH * rank;
-        int handle = fronts[front + HANDLE];
-        if (handle != NONE && fits(fronts[front + SOURCE], source) && fits(fronts[front + TAG], tag)) {
-            fronts[front + HANDLE] = NONE;
-            return handle;
+        int first = FRONT * rank;
+        int second = first + SECOND;
+        int handle = fronts[first + HANDLE];
+        if (handle != NONE) {
+            int following = fronts[second + HANDLE];
+            if (fitsAt(fronts, first, source, tag)) {
+                fronts[first + SOURCE] = fronts[second + SOURCE];
+                fronts[first + TAG] = fronts[second + TAG];
+                fronts[first + HANDLE] = following;
+                fronts[second + HANDLE] = NONE;
+                return handle;
+            }
+            if (following != NONE && fitsAt(fronts, second, source, tag)) {
+                fronts[second + HANDLE] = NONE;
+                return following;
+            }
         }
-        return fronts[front + NEXT] == EMPTY ? NONE : takeFromRest(rank, source, tag);
+        return fronts[first + NEXT] == EMPTY ? NONE : takeFromRest(rank, source, tag);
+    }
+
+    private static boolean fitsAt(int[] records, int at, int source, int tag) {
+        return fits(records[at + SOURCE], source) && fits(records[at + TAG], tag);
     }
 
     private int takeFromRest(int rank, int source, int tag) {
-        int last = fronts[WIDTH * rank + NEXT];
+        int last = fronts[FRONT * rank + NEXT];
         if (last == INDEXED) {
             return takeIndexed(rank, source, tag);
         }
@@ -86,10 +104,10 @@ final class MatchLists {
         for (int searched = 0; searched < LONGEST_SEARCH; searched++) {
             int[] page = links.page(link);
             int at = links.offset(link);
-            if (fits(page[at + SOURCE], source) && fits(page[at + TAG], tag)) {
+            if (fitsAt(page, at, source, tag)) {
                 links.set(previous, NEXT, page[at + NEXT]);
                 if (link == last) {
-                    fronts[WIDTH * rank + NEXT] = previous == link ? EMPTY : previous;
+                    fronts[FRONT * rank + NEXT] = previous == link ? EMPTY : previous;
                 }
                 links.free(link);
                 return page[at + HANDLE];
@@ -105,15 +123,12 @@ final class MatchLists {
     }
 
     int[] handles(int rank) {
-        int front = fronts[WIDTH * rank + HANDLE];
-        return front == NONE
-                ? restHandles(rank)
-                : IntStream.concat(IntStream.of(front), IntStream.of(restHandles(rank)))
-                        .toArray();
+        IntStream front = IntStream.of(fronts[FRONT * rank + HANDLE], fronts[FRONT * rank + SECOND + HANDLE]);
+        return IntStream.concat(front.filter(handle -> handle != NONE), IntStream.of(restHandles(rank))).toArray();
     }
 
     private int[] restHandles(int rank) {
-        int last = fronts[WIDTH * rank + NEXT];
+        int last = fronts[FRONT * rank + NEXT];
         if (last == INDEXED) {
             return indexes[rank].handles();
         }
@@ -131,14 +146,14 @@ final class MatchLists {
         SourceIndex index = indexes[rank];
         int handle = index.take(source, tag);
         if (index.isEmpty()) {
-            fronts[WIDTH * rank + NEXT] = EMPTY;
+            fronts[FRONT * rank + NEXT] = EMPTY;
             Arrays.fill(indexes, rank, rank + 1, null);
         }
         return handle;
     }
 
     private void moveToIndex(int rank) {
-        int last = fronts[WIDTH * rank + NEXT];
+        int last = fronts[FRONT * rank + NEXT];
         int length = 1;
         for (int link = links.get(last, NEXT); link != last; link = links.get(link, NEXT)) {
             length++;
@@ -151,9 +166,9 @@ final class MatchLists {
             link = next;
         }
         if (indexes.length == 0) {
-            indexes = new SourceIndex[fronts.length / WIDTH];
+            indexes = new SourceIndex[fronts.length / FRONT];
         }
         indexes[rank] = index;
-        fronts[WIDTH * rank + NEXT] = INDEXED;
+        fronts[FRONT * rank + NEXT] = INDEXED;
     }
 }

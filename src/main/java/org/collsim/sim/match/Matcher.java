@@ -5,7 +5,7 @@ package org.collsim.sim.match;
  * oldest unexpected message. The caller names both by its own handles, which are not negative, and presents each
  * pair's messages in the order they were sent.
  *
- * <p>A call takes constant time on average however many sources a rank waits for, and an idle rank costs 32 bytes.
+ * <p>A call takes constant time on average however many sources a rank waits for, and an idle rank costs 64 bytes.
  */
 public final class Matcher {
     /** As a receive's source or tag: any. Other negative tags, which Open MPI's collectives use, are plain tags. */

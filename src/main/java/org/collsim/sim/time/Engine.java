@@ -92,9 +92,12 @@ final class Engine {
     }
 
     private static boolean await(RankState rank, Program program, int group, int allowed) {
+        if (mayGoOn(rank, program, group, allowed)) {
+            return true;
+        }
         rank.awaitedGroup = group;
         rank.allowedPending = allowed;
-        return mayGoOn(rank, program, group, allowed);
+        return false;
     }
 
     private static boolean mayGoOn(RankState rank, Program program, int group, int allowed) {

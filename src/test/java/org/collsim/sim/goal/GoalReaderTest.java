@@ -35,6 +35,13 @@ class GoalReaderTest {
         assertThat(run(PLAIN).finishByRank()).containsExactly(1550L, 5542L);
     }
 
+    @Test
+    void wordsAndCommentsMayCrossTheEndOfTheBuffer() throws IOException {
+        for (int padding = 65_000; padding < 65_600; padding += 7) {
+            assertThat(run("/*" + "x".repeat(padding) + "*/" + PLAIN + " ".repeat(400))).isEqualTo(run(PLAIN));
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             to 1         | to 2               | s.goal:3: expected a rank from 0 to 1, but found '2'
