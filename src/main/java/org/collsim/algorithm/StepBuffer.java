@@ -158,10 +158,14 @@ final class StepBuffer implements Rank, Program {
         repeat(window, postFirst);
         repeat(window, postSecond);
         if (window < total) {
-            defer(2 * (total - window), new Window(window, total, postFirst, postSecond));
+            defer(2 * (total - window), new Window(this, window, total, postFirst, postSecond));
         }
         await(Group.FIRST);
         await(Group.SECOND);
+    }
+
+    void awaitAny() {
+        append(Step.WAIT_ANY.ordinal(), 0);
     }
 
     @Override
@@ -343,65 +347,5 @@ final class StepBuffer implements Rank, Program {
     @Override
     public Data target() {
         return Objects.requireNonNull(operands)[2 * position - 1];
-    }
-
-    private static final class Loop {
-        final int rounds;
-        final IntConsumer body;
-        final int tag;
-        int round;
-
-        /** Where its rounds are recorded, and where to go on after the last. */
-        int base;
-
-        int resumeAt;
-
-        @Nullable
-        Loop outer;
-
-        /** The next loop recorded by the same round. */
-        @Nullable
-        Loop following;
-
-        Loop(int rounds, IntConsumer body, int tag) {
-            this.rounds = rounds;
-            this.body = body;
-            this.tag = tag;
-        }
-    }
-
-    /** The rounds of {@link #waitAny}: each is a wait, to which {@link #refill} adds the request that follows it. */
-    private final class Window implements IntConsumer {
-        private final int width;
-        private final int total;
-        private final IntConsumer postFirst;
-        private final IntConsumer postSecond;
-        private int postedFirst;
-        private int postedSecond;
-
-        Window(int width, int total, IntConsumer postFirst, IntConsumer postSecond) {
-            this.width = width;
-            this.total = total;
-            this.postFirst = postFirst;
-            this.postSecond = postSecond;
-            postedFirst = width;
-            postedSecond = width;
-        }
-
-        @Override
-        public void accept(int round) {
-            append(Step.WAIT_ANY.ordinal(), 0);
-        }
-
-        boolean refill(int pendingFirst, int pendingSecond) {
-            if (pendingFirst < width && postedFirst < total) {
-                postFirst.accept(postedFirst++);
-            } else if (pendingSecond < width && postedSecond < total) {
-                postSecond.accept(postedSecond++);
-            } else {
-                return false;
-            }
-            return true;
-        }
     }
 }

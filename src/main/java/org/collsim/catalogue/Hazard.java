@@ -10,6 +10,8 @@ public enum Hazard {
     RADIX_BELOW_TWO,
     /** The algorithm sizes its messages by send arguments that are ignored or describe another datatype. */
     SEND_COUNT_MISUSED,
+    /** With a window of one request, linear_sync posts all receives but the first after its sends, and awaits none. */
+    RECEIVES_NOT_AWAITED,
     /** The release predates MPI_IN_PLACE for this collective. */
     IN_PLACE_UNSUPPORTED,
     /** The algorithm divides by a datatype's size of 0. */

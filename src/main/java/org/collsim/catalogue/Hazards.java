@@ -33,6 +33,13 @@ public final class Hazards {
                     Outcome.WRONG,
                     "it combines contributions out of rank order, and the operation is not commutative");
         }
+        if (losesReceives(release, executed, call)) {
+            return Optional.of(
+                    new Failure(
+                            Hazard.RECEIVES_NOT_AWAITED,
+                            EnumSet.of(Outcome.WRONG, Outcome.HANG),
+                            "with max requests 1 it posts its receives last and does not wait for them: it hangs unless the blocks are sent eagerly"));
+        }
         if (executed.algorithm() == TunedAlgorithm.SCATTER_BINOMIAL) {
             return Failure.when(
                     call.commSize() > 2
@@ -84,7 +91,7 @@ public final class Hazards {
         };
     }
 
-    /** Whether linear_sync, with a window of one request, leaves its receives unawaited. */
+    /** Whether {@link Hazard#RECEIVES_NOT_AWAITED} applies. */
     public static boolean losesReceives(Release release, Choice executed, Call call) {
         return executed.algorithm() == TunedAlgorithm.ALLTOALL_LINEAR_SYNC
                 && executed.maxRequests() == 1

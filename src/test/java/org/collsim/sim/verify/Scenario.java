@@ -13,7 +13,7 @@ import org.collsim.select.Configuration;
 /** A call under a configuration that forces some algorithms. */
 record Scenario(Configuration configuration, Call call) {
     private static final List<Release> RELEASES = Stream.of(
-                    "1.3.3", "4.0.5", "4.1.0", "4.1.6", "5.0.2", "5.0.11", "6.0")
+                    "1.3.3", "3.1.4", "4.0.5", "4.1.0", "4.1.6", "5.0.2", "5.0.11", "6.0")
             .map(Release::of)
             .toList();
     private static final List<Collective> NESTED =
