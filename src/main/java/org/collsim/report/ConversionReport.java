@@ -97,7 +97,10 @@ public final class ConversionReport {
         for (Loss loss : conversion.losses()) {
             if (!loss.ofRules()) {
                 byReason.computeIfAbsent(loss.why(), unused -> new ArrayList<>())
-                        .add(loss.collective() + " (" + DiffReport.ranks(loss.ranks()) + " ranks)");
+                        .add(loss.collective()
+                                + (loss.cause() == Loss.Cause.NOT_ASKED
+                                        ? ""
+                                        : " (" + DiffReport.ranks(loss.ranks()) + " ranks)"));
             }
         }
         if (!byReason.isEmpty()) {

@@ -68,11 +68,11 @@ public final class MapText {
         }
         out.write(list ? "" : KEY);
         if (maps.stream().anyMatch(map -> map.rows().stream().anyMatch(Row::sample))) {
-            out.write("After a row with ~ the thresholds move with the ranks; --ranks draws any number.\n");
+            out.write("The ranks between a row with ~ and the next may differ; --ranks draws any number.\n");
         }
         MapText text = new MapText(out, configuration.release(), colour, doublings(maps));
         for (DecisionMap map : maps) {
-            out.write("\n" + map.collective() + axisWords(map) + "\n");
+            out.write("\n" + map.collective() + (axisWords(map).isEmpty() ? "" : ", " + axisWords(map)) + "\n");
             if (list) {
                 text.list(map);
             } else {
@@ -81,15 +81,15 @@ public final class MapText {
         }
     }
 
-    /** What the sizes measure, after a comma; empty for barrier. */
+    /** What the sizes measure; empty for barrier. */
     public static String axisWords(DecisionMap map) {
         Measure measure = map.axis().measure();
         if (measure == Measure.NOTHING) {
             return "";
         }
         return measure == Measure.BLOCK_BYTES && map.collective().hasBlockPerRank()
-                ? ", bytes per rank"
-                : ", bytes of the whole vector";
+                ? "bytes per rank"
+                : "bytes of the whole vector";
     }
 
     public static String ranks(Row row) {
@@ -154,7 +154,7 @@ public final class MapText {
         Map<String, String> failures = new LinkedHashMap<>();
         for (Row row : map.rows()) {
             for (Span span : row.spans()) {
-                names.add(id(span.selection()) + " " + name(span.selection()));
+                names.add(id(span.selection()) + " " + SelectionWords.name(release, span.selection()));
                 span.failure()
                         .ifPresent(failure ->
                                 failures.computeIfAbsent(describe(failure), unused -> place(row, span, sized)));
@@ -281,17 +281,6 @@ public final class MapText {
         return selection instanceof Selection.Elsewhere other
                 ? other.component().charAt(0)
                 : 'X';
-    }
-
-    private String name(Selection selection) {
-        if (selection instanceof Selection.Undefined undefined) {
-            return name(undefined.whenHarmless());
-        }
-        return selection instanceof Selection.Tuned tuned
-                ? tuned.choice().algorithm().nameIn(release)
-                : selection instanceof Selection.OutOfRange
-                        ? "no such algorithm"
-                        : SelectionWords.describe(release, selection);
     }
 
     private static String paint(Look look) {

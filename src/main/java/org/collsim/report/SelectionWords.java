@@ -22,6 +22,17 @@ import org.collsim.select.Selection;
 public final class SelectionWords {
     private SelectionWords() {}
 
+    /** For a legend: the algorithm without its arguments. */
+    public static String name(Release release, Selection selection) {
+        if (selection instanceof Selection.Undefined undefined) {
+            return name(release, undefined.whenHarmless());
+        }
+        if (selection instanceof Selection.Tuned tuned) {
+            return tuned.choice().algorithm().nameIn(release);
+        }
+        return selection instanceof Selection.OutOfRange ? "no such algorithm" : describe(release, selection);
+    }
+
     /** Such as {@code chain (fanout 4)} or {@code coll/han}. */
     public static String describe(Release release, Selection selection) {
         if (selection instanceof Selection.Tuned tuned) {
@@ -78,8 +89,7 @@ public final class SelectionWords {
         }
         if (release.has(SelectionTrait.HAN_OUTRANKS_TUNED)
                 && !configuration.layout().isKnown()) {
-            caveats.add("one node is assumed; across nodes " + release.line()
-                    + " gives most collectives to coll/han, which --ppn shows");
+            caveats.add("one node is assumed; across nodes coll/han takes most collectives, which --ppn shows");
         }
         return caveats;
     }

@@ -87,7 +87,7 @@ public record Converter(
         List<Collective> keptDefaults = new ArrayList<>();
         int liveRules = 0;
         for (Collective collective : Collective.values()) {
-            Pins pins = new Pins(this, oldDefault, newDefault, collective);
+            Pins pins = new Pins(this, source, oldDefault, newDefault, collective);
             Translation translation = new Translation(this, source, collective, pins, comments);
             translations.add(translation);
             bands.put(collective, translation.bands());

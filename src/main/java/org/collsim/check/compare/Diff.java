@@ -51,6 +51,11 @@ public record Diff(Configuration before, Configuration after, List<Difference> d
         return new Diff(before, after, differences);
     }
 
+    /** The same release and layout with nothing set, which is what a single configuration is compared with. */
+    public static Configuration baseline(Configuration configuration) {
+        return Configuration.of(configuration.release()).withLayout(configuration.layout());
+    }
+
     public boolean isEmpty() {
         return differences.isEmpty();
     }

@@ -15,6 +15,8 @@ import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+import org.collsim.rules.RuleFile;
 import org.collsim.select.Cell;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
@@ -32,14 +34,16 @@ final class Pins {
     private final Selector oldDefault;
     private final Selector newDefault;
     private final Collective collective;
+    private final boolean argumentsMayDiffer;
     private final List<Wish> wishes = new ArrayList<>();
     private final Map<Selection, Cause> refused = new HashMap<>();
 
-    Pins(Converter converter, Selector oldDefault, Selector newDefault, Collective collective) {
+    Pins(Converter converter, RuleFile source, Selector oldDefault, Selector newDefault, Collective collective) {
         this.converter = converter;
         this.oldDefault = oldDefault;
         this.newDefault = newDefault;
         this.collective = collective;
+        argumentsMayDiffer = !converter.assumed().contains(Assumption.SAME_ARGUMENTS) && readsIgnoredArguments(source);
         if (!converter.onlyRules()) {
             for (Cell cell : oldDefault.cells(Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.of(1)))) {
                 consider(cell);
@@ -58,6 +62,25 @@ final class Pins {
     /** Why a row of the old default got no rule, if it needed one. */
     Optional<Cause> refusal(Selection oldSelection) {
         return Optional.ofNullable(refused.get(oldSelection));
+    }
+
+    /**
+     * Rules are looked up by the send arguments, also where MPI ignores them. In a gather or scatter that lets ranks
+     * disagree. Elsewhere it only follows a null pointer given with MPI_IN_PLACE, as the source may do already.
+     */
+    private boolean readsIgnoredArguments(RuleFile source) {
+        if (!collective.hasTwoSides() || collective == Collective.ALLTOALLV) {
+            return false;
+        }
+        if (collective.isRooted()) {
+            return true;
+        }
+        // A classic section serves all ranks, so its lookup is made for every call.
+        boolean lookedUp = source.format() == RuleFile.Format.CLASSIC
+                && source.section(collective)
+                        .filter(section -> !section.blocks().isEmpty())
+                        .isPresent();
+        return !lookedUp && source.release().has(SelectionTrait.IN_PLACE_USES_RECV_TYPE);
     }
 
     private void consider(Cell cell) {
@@ -90,8 +113,7 @@ final class Pins {
     }
 
     private @Nullable Cause objection(Region served, Choice old, Choice choice) {
-        if ((collective == Collective.GATHER || collective == Collective.SCATTER)
-                && !converter.assumed().contains(Assumption.SAME_ARGUMENTS)) {
+        if (argumentsMayDiffer) {
             return Cause.UNSAFE_IF_ARGUMENTS_DIFFER;
         }
         // Large enough that no algorithm falls back for want of elements, and that a 32-bit product wraps.

@@ -63,7 +63,7 @@ final class Samples {
                 samples.add((int) next);
             }
         }
-        if (scope.isOpenEnded()) {
+        if (scope.maxRanks() == Integer.MAX_VALUE) {
             addBeyond(band, parity, samples, most);
         }
         rulesLeft -= (samples.size() - 1L) * band.things().size();

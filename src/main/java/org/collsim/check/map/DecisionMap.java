@@ -3,6 +3,7 @@ package org.collsim.check.map;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.select.Interval;
@@ -55,13 +56,15 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
     }
 
     public boolean fails() {
-        for (Row row : rows) {
-            for (Span span : row.spans) {
-                if (span.failure.isPresent()) {
-                    return true;
-                }
-            }
-        }
-        return false;
+        return spans().anyMatch(span -> span.failure.isPresent());
+    }
+
+    /** Whether a rule or a forced algorithm decides anything. */
+    public boolean isTuned() {
+        return spans().anyMatch(span -> span.source.isRule() || span.source.forced());
+    }
+
+    private Stream<Span> spans() {
+        return rows.stream().flatMap(row -> row.spans.stream());
     }
 }

@@ -51,9 +51,12 @@ public record Scope(List<Collective> collectives, List<Interval> ranks, boolean 
         return new Scope(collectives, ranks, only);
     }
 
-    /** Whether no upper limit was put on the ranks. */
-    public boolean isOpenEnded() {
-        return ranks.get(ranks.size() - 1).max() == Integer.MAX_VALUE;
+    public int maxRanks() {
+        return (int) ranks.get(ranks.size() - 1).max();
+    }
+
+    public boolean contains(Collective collective, int commSize) {
+        return collectives.contains(collective) && ranks.stream().anyMatch(each -> each.contains(commSize));
     }
 
     /** Such as {@code 4 ranks and 8 to 16 ranks}. */

@@ -14,6 +14,7 @@ import org.collsim.check.map.Axis;
 import org.collsim.check.map.RandomRules;
 import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
+import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -97,6 +98,9 @@ class ConverterTest {
             for (int i = 0; i < 60; i++) {
                 Call call = random.call(collective, MAX_RANKS);
                 call = collective.allowsInPlace() && i % 3 == 0 ? call.inPlace() : call;
+                if (call.common().inPlace() && collective.hasTwoSides() && random.flip()) {
+                    call = call.withCommon(call.common().withSend(0, Arguments.NULL_POINTER));
+                }
                 if (isSafe(before, call) && isSafe(plain, call)) {
                     assertThat(isSafe(after, call))
                             .as("%s from %s to %s", call, before.release(), after.release())
@@ -177,7 +181,7 @@ class ConverterTest {
         Conversion cautious = convert(converter, "4.0", "0");
         assertThat(cautious.keptDefaults())
                 .contains(Collective.BCAST)
-                .doesNotContain(Collective.REDUCE_SCATTER, Collective.SCATTER, Collective.GATHER);
+                .doesNotContain(Collective.ALLGATHER, Collective.REDUCE_SCATTER, Collective.SCATTER, Collective.GATHER);
         assertThat(cautious.keepsRules()).isTrue();
         assertThat(convert(converter.assuming(EnumSet.allOf(Assumption.class)), "4.0", "0")
                         .keptDefaults())

@@ -1,0 +1,88 @@
+package org.collsim.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.collsim.io.InputException;
+import org.collsim.mpi.Assumption;
+import org.collsim.report.html.Contents;
+import org.collsim.report.html.HtmlReport;
+import org.collsim.select.Configuration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "report",
+        header = "Write one HTML page with the maps, findings, differences and times of a configuration.",
+        description = "The page works offline. It shows measured times with --timings and predicted ones with"
+                + " --machine, and compares with the default unless a second file or --to is given.",
+        footer = {
+            "",
+            "Example:",
+            "  collsim report site.rules --ompi 4.1 --timings results/ --machine infiniband -o site.html"
+        })
+final class ReportCommand implements Subcommand {
+    @Mixin
+    private ComparisonOptions compared;
+
+    @Option(
+            names = "--timings",
+            paramLabel = "PATH",
+            arity = "1..*",
+            description = "Benchmark logs, CSV files or folders of them, as for tune.")
+    private List<Path> timings = new ArrayList<>();
+
+    @Option(
+            names = "--assume",
+            paramLabel = "LIST",
+            description = "What your programs never break: commutative, same-arguments, or all.")
+    private List<String> assumed = new ArrayList<>();
+
+    @Mixin
+    private ScopeOptions scope;
+
+    @Mixin
+    private TimingOptions timingOptions;
+
+    @Mixin
+    private MachineOptions machine;
+
+    @Mixin
+    private OutputOptions output;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Override
+    public int run(Console console) throws IOException {
+        output.format("html");
+        if (output.file() == null && console.terminal()) {
+            throw new InputException("say where the page goes: -o FILE.html");
+        }
+        HtmlReport report;
+        Contents contents = contents(console);
+        try (Progress progress = new Progress(console, "predicting")) {
+            report = HtmlReport.of(contents, progress);
+        }
+        output.write(console, report::write);
+        return FINE;
+    }
+
+    private Contents contents(Console console) {
+        Configuration subject = compared.first(console);
+        Contents contents = Contents.of(subject).withScope(scope.scope());
+        contents = compared.second(subject).map(contents::comparedWith).orElse(contents);
+        if (!assumed.isEmpty()) {
+            contents = contents.assuming(Assumption.parse(String.join(",", assumed)));
+        }
+        if (!timings.isEmpty()) {
+            contents = contents.withMeasurements(timingOptions.read(timings, subject, console));
+        }
+        boolean predict = spec.commandLine().getParseResult().hasMatchedOption("--machine");
+        return predict ? contents.withMachine(machine.machine(subject.layout())) : contents;
+    }
+}

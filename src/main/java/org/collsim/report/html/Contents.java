@@ -1,0 +1,52 @@
+package org.collsim.report.html;
+
+import java.util.Optional;
+import java.util.Set;
+import org.collsim.check.map.Scope;
+import org.collsim.mpi.Assumption;
+import org.collsim.select.Configuration;
+import org.collsim.sim.machine.Machine;
+import org.collsim.tune.timings.Measurements;
+
+/**
+ * What a report is about. Start with {@link #of} and add to it.
+ *
+ * @param other what to compare the subject with; without it, that is its release's default
+ * @param machine on which times are predicted; without it, none are
+ */
+public record Contents(
+        Configuration subject,
+        Optional<Configuration> other,
+        Scope scope,
+        Set<Assumption> assumed,
+        Measurements measurements,
+        Optional<Machine> machine) {
+    public Contents {
+        assumed = Set.copyOf(assumed);
+        scope = scope.withCommutativeOnly(assumed.contains(Assumption.COMMUTATIVE));
+    }
+
+    public static Contents of(Configuration subject) {
+        return new Contents(subject, Optional.empty(), Scope.ALL, Set.of(), Measurements.NONE, Optional.empty());
+    }
+
+    public Contents comparedWith(Configuration second) {
+        return new Contents(subject, Optional.of(second), scope, assumed, measurements, machine);
+    }
+
+    public Contents withScope(Scope calls) {
+        return new Contents(subject, other, calls, assumed, measurements, machine);
+    }
+
+    public Contents assuming(Set<Assumption> promises) {
+        return new Contents(subject, other, scope, promises, measurements, machine);
+    }
+
+    public Contents withMeasurements(Measurements times) {
+        return new Contents(subject, other, scope, assumed, times, machine);
+    }
+
+    public Contents withMachine(Machine model) {
+        return new Contents(subject, other, scope, assumed, measurements, Optional.of(model));
+    }
+}

@@ -1,0 +1,215 @@
+package org.collsim.report.html;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.DoubleConsumer;
+import org.collsim.io.Words;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.release.Release;
+import org.collsim.report.html.Sweep.Curve;
+import org.collsim.report.html.Sweep.Point;
+import org.collsim.report.html.Sweep.Verdict;
+import org.collsim.select.Interval;
+import org.collsim.tune.CellScore;
+import org.collsim.tune.Score;
+import org.collsim.tune.timings.Candidate;
+import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.Conditions;
+import org.collsim.tune.timings.Measurements;
+import org.collsim.tune.timings.Metric;
+
+/** Gathers the measured and the predicted times of each collective into sweeps over size. */
+final class Sweeps {
+    private static final List<Integer> USUAL_RANKS = List.of(4, 16, 64, 256);
+    private static final long SMALLEST_BYTES = 4;
+    private static final long LARGEST_BYTES = 4 << 20;
+
+    private record Setting(int ranks, Conditions conditions, Metric metric, long typeBytes) {}
+
+    private final Contents contents;
+    private final Release release;
+    private final Optional<Score> score;
+    private final IdentityHashMap<Cell, CellScore> scores = new IdentityHashMap<>();
+    private final Map<Collective, List<Sweep>> sweeps = new EnumMap<>(Collective.class);
+    private final Map<Collective, String> notes = new EnumMap<>(Collective.class);
+
+    Sweeps(Contents contents, DoubleConsumer progress) {
+        this.contents = contents;
+        release = contents.subject().release();
+        List<Cell> cells = contents.measurements().cells().stream()
+                .filter(cell -> contents.scope().contains(cell.collective(), cell.ranks()))
+                .toList();
+        Measurements measured = new Measurements(cells, List.of(), 0, List.of());
+        score = cells.stream().anyMatch(Cell::hasRivals)
+                ? Optional.of(Score.of(contents.subject(), measured))
+                : Optional.empty();
+        score.ifPresent(all -> all.cells().forEach(each -> scores.put(each.cell(), each)));
+        Map<Collective, List<Cell>> byCollective = measured.byCollective();
+        List<Collective> collectives = contents.scope().collectives();
+        for (int i = 0; i < collectives.size(); i++) {
+            Collective collective = collectives.get(i);
+            Optional<Predictions> predictions =
+                    contents.machine().map(machine -> new Predictions(machine, contents.subject()));
+            List<Cell> own = byCollective.getOrDefault(collective, List.of());
+            sweeps.put(
+                    collective,
+                    own.isEmpty()
+                            ? predictions
+                                    .map(each -> predicted(collective, each))
+                                    .orElse(List.of())
+                            : measured(own, predictions));
+            predictions.ifPresent(each -> notes.put(collective, each.note()));
+            progress.accept((i + 1.0) / collectives.size());
+        }
+    }
+
+    List<Sweep> of(Collective collective) {
+        return sweeps.getOrDefault(collective, List.of());
+    }
+
+    /** Where the predictions come from, and which were left out; empty without a machine. */
+    String note(Collective collective) {
+        return notes.getOrDefault(collective, "");
+    }
+
+    /** The score of all measured calls in a few words. */
+    Optional<String> summary() {
+        return score.map(all -> {
+            long unknown = all.cells().size() - all.count(CellScore.Status.TIMED);
+            return String.format(
+                            Locale.ROOT,
+                            "%.2f\u00d7 the fastest time over %s",
+                            all.slowDown(),
+                            Words.count(all.cells().size(), "measured call"))
+                    + (unknown > 0 ? " (" + unknown + " failing or untimed count as slowest)" : "")
+                    + (contents.subject().rules().isPresent()
+                            ? String.format(Locale.ROOT, "; %.2f\u00d7 without the file", all.untunedSlowDown())
+                            : "");
+        });
+    }
+
+    private List<Sweep> measured(List<Cell> cells, Optional<Predictions> predictions) {
+        Map<Setting, List<Cell>> bySetting = new LinkedHashMap<>();
+        for (Cell cell : cells) {
+            Setting setting = new Setting(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes());
+            bySetting.computeIfAbsent(setting, unused -> new ArrayList<>()).add(cell);
+        }
+        List<Sweep> measured = new ArrayList<>();
+        bySetting.forEach((setting, own) -> {
+            Sweep sweep = new Sweep(
+                    label(setting, List.copyOf(bySetting.keySet())),
+                    setting.metric.words(),
+                    curves(own),
+                    verdicts(own));
+            // The model knows host memory only.
+            if (predictions.isPresent() && setting.conditions.buffers().isEmpty()) {
+                List<Call> calls = own.stream().map(Cell::call).toList();
+                List<Long> sizes = own.stream().map(Cell::bytes).toList();
+                predictions.get().addTo(sweep, calls, sizes, own.get(0).layout(), setting.metric);
+            }
+            measured.add(sweep);
+        });
+        return measured;
+    }
+
+    /** The ranks, and whatever else tells it from the other sweeps with as many. */
+    private static String label(Setting setting, List<Setting> all) {
+        List<Setting> alike =
+                all.stream().filter(other -> other.ranks == setting.ranks).toList();
+        List<String> parts = new ArrayList<>(labels(setting));
+        parts.removeIf(part -> alike.stream().allMatch(other -> labels(other).contains(part)));
+        parts.add(0, Words.count(setting.ranks, "rank"));
+        return Words.printable(String.join(", ", parts));
+    }
+
+    private static List<String> labels(Setting setting) {
+        List<String> labels = new ArrayList<>(setting.conditions.labels());
+        labels.sort(Comparator.comparing(label -> label.startsWith("job="))); // long, and the first to be cut off
+        labels.add(setting.metric.name().toLowerCase(Locale.ROOT));
+        labels.add("type_size=" + setting.typeBytes);
+        return labels;
+    }
+
+    private List<Curve> curves(List<Cell> cells) {
+        Map<Candidate, Curve> curves = new TreeMap<>();
+        for (Cell cell : cells) {
+            cell.times()
+                    .forEach((candidate, times) -> curves.computeIfAbsent(candidate, this::emptyCurve)
+                            .points()
+                            .add(new Point(cell.bytes(), times.medianMicros())));
+        }
+        return new ArrayList<>(curves.values());
+    }
+
+    private Curve emptyCurve(Candidate candidate) {
+        int id = candidate.choice() == null ? 0 : candidate.choice().algorithm().id();
+        return new Curve(candidate.describe(release), id, false, new ArrayList<>());
+    }
+
+    private List<Verdict> verdicts(List<Cell> cells) {
+        List<Verdict> verdicts = new ArrayList<>();
+        for (Cell cell : cells) {
+            CellScore scored = scores.get(cell);
+            if (scored != null) {
+                boolean timed = scored.status() == CellScore.Status.TIMED;
+                verdicts.add(new Verdict(
+                        cell.bytes(),
+                        false,
+                        scored.selected(),
+                        scored.status() == CellScore.Status.FAILS,
+                        timed ? scored.micros() : 0,
+                        timed ? scored.slowDown() : 0,
+                        cell.fastest().describe(release)));
+            }
+        }
+        return verdicts;
+    }
+
+    private List<Sweep> predicted(Collective collective, Predictions predictions) {
+        List<Sweep> predicted = new ArrayList<>();
+        for (int ranks : ranksToPredict()) {
+            List<Call> calls = new ArrayList<>();
+            List<Long> sizes = new ArrayList<>();
+            long largest = collective == Collective.BARRIER ? SMALLEST_BYTES : LARGEST_BYTES;
+            for (long bytes = SMALLEST_BYTES; bytes <= largest; bytes *= 4) {
+                sizes.add(collective == Collective.BARRIER ? 0 : bytes);
+                calls.add(
+                        collective == Collective.BARRIER
+                                ? Call.of(collective, ranks, 0, 0)
+                                : Call.ofBytes(collective, ranks, bytes));
+            }
+            Sweep sweep =
+                    new Sweep(Words.count(ranks, "rank"), Metric.SLOWEST.words(), new ArrayList<>(), new ArrayList<>());
+            predictions.addTo(sweep, calls, sizes, Layout.UNKNOWN, Metric.SLOWEST);
+            if (!sweep.curves().isEmpty()) {
+                predicted.add(sweep);
+            }
+        }
+        return predicted;
+    }
+
+    /** Those that the user named, or else the usual ones that are in scope. */
+    private List<Integer> ranksToPredict() {
+        List<Integer> ranks = new ArrayList<>();
+        for (Interval each : contents.scope().ranks()) {
+            if (each.max() - each.min() < USUAL_RANKS.size()) {
+                for (long named = each.min(); named <= each.max(); named++) {
+                    ranks.add((int) named);
+                }
+            } else {
+                USUAL_RANKS.stream().filter(usual -> each.contains(usual)).forEach(ranks::add);
+            }
+        }
+        return ranks;
+    }
+}
