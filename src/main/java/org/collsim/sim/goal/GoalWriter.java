@@ -19,11 +19,12 @@ import org.collsim.sim.time.Simulator;
  * no synchronous send, so that is written as a plain one.
  */
 public final class GoalWriter {
-    /** About 10 GB of text. */
-    private static final long MAX_MESSAGES = 100_000_000;
+    /** About 5 GB of text. */
+    private static final long MAX_MESSAGES = 35_000_000;
 
     private final Writer out;
     private final Machine.Compute compute;
+    private final SentSizes sent;
     private final StringBuilder text = new StringBuilder();
 
     /** By group, the labels of the requests that have not been waited for, oldest first. */
@@ -34,7 +35,8 @@ public final class GoalWriter {
 
     private long label;
 
-    private GoalWriter(Writer out, Machine.Compute compute) {
+    private GoalWriter(Writer out, Machine.Compute compute, SentSizes sent) {
+        this.sent = sent;
         this.out = out;
         this.compute = compute;
         for (int group = 0; group < Program.GROUPS; group++) {
@@ -45,10 +47,11 @@ public final class GoalWriter {
     /** Copies and reductions become {@code calc} operations, at the given costs. */
     public static void write(Writer out, Execution execution, Machine.Compute compute) throws IOException {
         Simulator.requireWithin(MAX_MESSAGES, "a GOAL file", execution);
+        SentSizes sent = new SentSizes(execution);
         out.write("num_ranks " + execution.size() + "\n");
         for (int rank = 0; rank < execution.size(); rank++) {
             out.write("\nrank " + rank + " {\n");
-            new GoalWriter(out, compute).steps(rank, execution.program(rank));
+            new GoalWriter(out, compute, sent).steps(rank, execution.program(rank));
             out.write("}\n");
         }
     }
@@ -56,8 +59,8 @@ public final class GoalWriter {
     private void steps(int rank, Program program) throws IOException {
         for (Step step = program.next(); step != Step.DONE; step = program.next()) {
             switch (step) {
-                case SEND, ISEND -> message("send ", "b to ", program);
-                case RECV, IRECV -> message("recv ", "b from ", program);
+                case SEND, ISEND -> message("send ", program.bytes(), "b to ", program);
+                case RECV, IRECV -> message("recv ", sent.take(rank, program), "b from ", program);
                 case COPY -> calculate(program.bytes() * compute.copyNanosPerByte());
                 case REDUCE -> calculate(program.bytes() * compute.reduceNanosPerByte());
                 case WAIT -> await(program.group(), program.allowedPending());
@@ -73,8 +76,8 @@ public final class GoalWriter {
         }
     }
 
-    private void message(String verb, String towards, Program program) throws IOException {
-        begin().append(verb).append(program.bytes()).append(towards).append(program.peer());
+    private void message(String verb, long bytes, String towards, Program program) throws IOException {
+        begin().append(verb).append(bytes).append(towards).append(program.peer());
         text.append(" tag ").append(program.tag());
         end();
         pending.get(program.group()).add(label);
