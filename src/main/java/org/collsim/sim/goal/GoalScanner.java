@@ -133,7 +133,9 @@ final class GoalScanner {
     }
 
     private static boolean endsWord(char character) {
-        return character <= ':' ? character <= ' ' || character == ':' || character == '/' || character == '#' : character == '{' || character == '}';
+        return character <= ':'
+                ? character <= ' ' || character == ':' || character == '/' || character == '#'
+                : character == '{' || character == '}';
     }
 
     private void skipBlanks() throws IOException {

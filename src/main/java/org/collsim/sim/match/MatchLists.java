@@ -124,7 +124,8 @@ final class MatchLists {
 
     int[] handles(int rank) {
         IntStream front = IntStream.of(fronts[FRONT * rank + HANDLE], fronts[FRONT * rank + SECOND + HANDLE]);
-        return IntStream.concat(front.filter(handle -> handle != NONE), IntStream.of(restHandles(rank))).toArray();
+        return IntStream.concat(front.filter(handle -> handle != NONE), IntStream.of(restHandles(rank)))
+                .toArray();
     }
 
     private int[] restHandles(int rank) {

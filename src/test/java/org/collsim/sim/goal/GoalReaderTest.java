@@ -38,7 +38,8 @@ class GoalReaderTest {
     @Test
     void wordsAndCommentsMayCrossTheEndOfTheBuffer() throws IOException {
         for (int padding = 65_000; padding < 65_600; padding += 7) {
-            assertThat(run("/*" + "x".repeat(padding) + "*/" + PLAIN + " ".repeat(400))).isEqualTo(run(PLAIN));
+            assertThat(run("/*" + "x".repeat(padding) + "*/" + PLAIN + " ".repeat(400)))
+                    .isEqualTo(run(PLAIN));
         }
     }
 

@@ -44,7 +44,8 @@ class GoalWriterTest {
     void aReceiveHasTheSizeOfItsMessageAndNotOfItsBuffer() throws IOException {
         Choice pipeline = new Choice(TunedAlgorithm.BCAST_PIPELINE, 0, 100, 0);
         StringWriter text = new StringWriter();
-        Execution execution = Execution.of(SELECTOR, Call.of(pipeline.algorithm().collective(), 2, 130, 1), pipeline);
+        Execution execution =
+                Execution.of(SELECTOR, Call.of(pipeline.algorithm().collective(), 2, 130, 1), pipeline);
         GoalWriter.write(text, execution, MachineFile.standard().compute());
         assertThat(text.toString()).containsSubsequence("l1: recv 100b from 0", "l2: recv 30b from 0");
     }
