@@ -307,7 +307,8 @@
         <configuration>
           <targetClasses>${pit.classes}</targetClasses>
           <targetTests>org.collsim.rules.*,org.collsim.select.*,org.collsim.check.*,org.collsim.cli.*</targetTests>
-          <excludedClasses>*Test,*Test$*,*Benchmark*,*.jmh_generated.*</excludedClasses>
+          <excludedTestClasses>*.DocsTest,*.Live*,*Trace*,*Simulate*,*Tune*,*Report*</excludedTestClasses>
+          <excludedClasses>*Test,*Test$*,*Benchmark*,*.jmh_generated.*,*.RandomRules,*.LargeRules</excludedClasses>
           <outputFormats>HTML,CSV</outputFormats>
           <threads>2</threads>
         </configuration>

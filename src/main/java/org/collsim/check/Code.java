@@ -97,7 +97,7 @@ public enum Code {
     IN_PLACE_SIZE_ZERO(
             "With MPI_IN_PLACE, the first rule applies whatever the size.",
             "Allgather and allgatherv look up their send arguments, which such a call usually passes as 0 and"
-                    + " MPI_DATATYPE_NULL."),
+                    + " MPI_DATATYPE_NULL. A C null pointer in place of that type crashes the lookup under any block, also of alltoall and gather."),
     SIZE_SUFFIX_OR_OCTAL(
             "A number gets another value than it seems to have.",
             "A suffix is skipped, so 4k is 4. A leading 0 means octal, so 010 is 8."),

@@ -1,10 +1,13 @@
 package org.collsim.check;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
@@ -117,18 +120,12 @@ final class Subject {
                 : origin instanceof Origin.Forced forced ? Optional.of(Spot.of(forced.setting())) : Optional.empty();
     }
 
-    /** The winning setting of the first of these names that is set. */
+    /** The winning setting of the first of these names that somebody set, or else that a dump shows as a default. */
     Optional<Spot> spotOf(String... names) {
-        for (String name : names) {
-            Optional<Spot> spot = configuration
-                    .parameters()
-                    .find(name)
-                    .filter(setting -> setting.isExplicit())
-                    .map(Spot::of);
-            if (spot.isPresent()) {
-                return spot;
-            }
-        }
-        return Optional.empty();
+        return Stream.of(names)
+                .flatMap(name -> configuration.parameters().find(name).stream())
+                .filter(setting -> setting.source() != Setting.Source.IMPLIED)
+                .min(Comparator.comparing(setting -> !setting.isExplicit()))
+                .map(Spot::of);
     }
 }

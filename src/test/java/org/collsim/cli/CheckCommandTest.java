@@ -117,6 +117,14 @@ class CheckCommandTest {
     }
 
     @Test
+    void aForcedAlgorithmThatADumpShowsAsADefaultIsPointedAt() throws IOException {
+        Path dump = Files.writeString(scratch.resolve("dump"), "[n:1] coll_tuned_reduce_algorithm=binary (default)\n");
+
+        assertThat(Cli.run("check --ompi 4.1 --params " + dump).out())
+                .contains("dump:1:1: warning: dynamic rules are off");
+    }
+
+    @Test
     void usersTextCannotReachTheTerminalAsControlCodes() throws IOException {
         assertThat(check("1\n7 1\n2 1\n8 6 0 0 # \u001b[2J\n").out())
                 .contains("# ?[2J")
