@@ -48,7 +48,7 @@ final class Crossings {
         if (pairs > MAX_PAIRS) {
             throw new InputException("the two releases look up different sizes for " + collective + ", so " + pairs
                     + " pairs of rules would have to be compared, and the limit is " + MAX_PAIRS
-                    + "; narrow the comparison with --ranks or --collective");
+                    + "; name the numbers of ranks that matter with --ranks");
         }
     }
 

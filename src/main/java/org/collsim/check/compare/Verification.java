@@ -41,6 +41,9 @@ final class Verification {
     }
 
     List<Loss> losses() {
+        if (translation.countIsRedefined()) {
+            Crossings.requireFew(before.configuration(), after.configuration(), collective, converter.scope());
+        }
         for (Region region : converter.scope().regions(collective)) {
             long from = 0;
             for (Interval gap : translation.betweenSamples()) {

@@ -16,6 +16,9 @@ import org.collsim.select.Selection;
 
 /** What the page's script draws, with all wording done here. */
 final class ChartData {
+    /** No row is begun beyond this many bars of one map, which is more than a screen has room for. */
+    private static final int MAX_SPANS = 5000;
+
     private ChartData() {}
 
     static void writeMap(JsonGenerator json, String field, Configuration configuration, DecisionMap map)
@@ -23,7 +26,10 @@ final class ChartData {
         json.writeObjectFieldStart(field);
         json.writeStringField("axis", MapText.axisWords(map));
         json.writeArrayFieldStart("rows");
-        for (DecisionMap.Row row : map.rows()) {
+        int rows = 0;
+        for (int spans = 0; rows < map.rows().size() && spans < MAX_SPANS; rows++) {
+            DecisionMap.Row row = map.rows().get(rows);
+            spans += row.spans().size();
             json.writeStartObject();
             json.writeStringField("label", MapText.ranks(row));
             json.writeStringField("ranks", RegionWords.ranks(row.ranks()));
@@ -35,6 +41,7 @@ final class ChartData {
             json.writeEndObject();
         }
         json.writeEndArray();
+        json.writeNumberField("rowsLeftOut", map.rows().size() - rows);
         json.writeEndObject();
     }
 

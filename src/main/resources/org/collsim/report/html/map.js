@@ -143,6 +143,9 @@ function mapKeys(map, cells) {
   if (map.rows.some((row) => row.label.endsWith("~"))) {
     marks.append(element("span", "", "~ the numbers of ranks between this row and the next may differ"));
   }
+  if (map.rowsLeftOut > 0) {
+    marks.append(element("b", "", `Rows for more ranks that are not drawn: ${map.rowsLeftOut}. --ranks chooses others.`));
+  }
   return [algorithms, marks];
 }
 

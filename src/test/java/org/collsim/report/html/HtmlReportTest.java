@@ -69,6 +69,15 @@ class HtmlReportTest {
     }
 
     @Test
+    void countsTheRowsThatItDoesNotDraw() throws IOException {
+        StringBuilder rules = new StringBuilder("1 7 5010\n");
+        for (int block = 0; block < 5010; block++) {
+            rules.append(2 + block + " 1 0 6 0 0\n");
+        }
+        assertThat(page("wide", rules.toString())).contains("\"rowsLeftOut\":10}");
+    }
+
+    @Test
     void usersTextIsNeverMarkup() throws IOException {
         String page = page("<em>name</em>", "1 7 1 2 1\n0 13 0 0 # </script><em>comment</em> {{title}}\n");
         assertThat(page).doesNotContain("<em>").contains("&lt;em&gt;comment&lt;/em&gt; {{title}}", "\\u003c/script>");
