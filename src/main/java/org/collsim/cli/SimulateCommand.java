@@ -167,6 +167,7 @@ final class SimulateCommand implements Subcommand {
                     + machine.betweenNodes().eagerLimitBytes() + " between nodes");
         }
         Ranker ranker = new Ranker(machine, configuration);
+        ranker.simulator().selector().startupFailure().ifPresent(fatal -> console.note(Words.printable(fatal.reason())));
         List<Choice> choices = choices(ranker, configuration);
         if (writesFiles()) {
             writeFiles(ranker.simulator(), calls.get(0), choices);

@@ -22,7 +22,7 @@ final class SourceIndex {
 
     private int[] entries = {};
 
-    /** By bucket: the newest entry of a ring, whose next is the oldest. The last bucket is that of ANY. */
+    /** By bucket: the newest entry of a ring, whose next is the oldest. The first bucket is that of ANY. */
     private int[] newest = {};
 
     private int hashBits;
@@ -121,10 +121,10 @@ final class SourceIndex {
     /** Neighbouring sources get neighbouring buckets, for the cache; the high bits are mixed in for strided ones. */
     private int bucket(int source) {
         if (source == ANY) {
-            return newest.length - 1;
+            return 0;
         }
         int high = ((source >>> hashBits) * 0x9E3779B9) >>> (Integer.SIZE - hashBits);
-        return (source + high) & ((1 << hashBits) - 1);
+        return 1 + ((source + high) & ((1 << hashBits) - 1));
     }
 
     private void rebuild(int wanted) {

@@ -15,10 +15,13 @@ public final class EventQueue {
     private static final int DIGITS = 1 << DIGIT_BITS;
     private static final int LEVELS = 7;
     private static final int EVENT_LONGS = 3;
-    private static final int CHUNK_LONGS = 16 * EVENT_LONGS;
+
+    /** A bucket's chunks grow: most buckets hold few events, but each chunk of a long one is a cache miss. */
+    private static final int[] CHUNK_EVENTS = {8, 32, 128, 512};
 
     private static final class Chunk {
-        final long[] events = new long[CHUNK_LONGS];
+        final int sizeClass;
+        final long[] events;
         int end;
 
         /** In a bucket the chunks form a ring, in which the newest leads to the oldest. */
@@ -29,6 +32,11 @@ public final class EventQueue {
         long earliest;
 
         long latest;
+
+        Chunk(int sizeClass) {
+            this.sizeClass = sizeClass;
+            events = new long[CHUNK_EVENTS[sizeClass] * EVENT_LONGS];
+        }
     }
 
     private final @Nullable Chunk[] newest = new Chunk[LEVELS * DIGITS];
@@ -37,8 +45,8 @@ public final class EventQueue {
     private final long[] filled = new long[LEVELS * DIGITS / Long.SIZE];
 
     private long filledWords;
-    private @Nullable Chunk spare;
-    private Chunk current = new Chunk();
+    private final @Nullable Chunk[] spare = new Chunk[CHUNK_EVENTS.length];
+    private Chunk current = new Chunk(0);
     private int position;
     private long now;
 
@@ -48,7 +56,7 @@ public final class EventQueue {
         int level = (63 - Long.numberOfLeadingZeros((time ^ now) | 1)) / DIGIT_BITS;
         int bucket = level * DIGITS + (int) ((time >>> (level * DIGIT_BITS)) & (DIGITS - 1));
         Chunk chunk = newest[bucket];
-        if (chunk == null || chunk.end == CHUNK_LONGS) {
+        if (chunk == null || chunk.end == chunk.events.length) {
             chunk = extend(bucket, chunk);
         }
         chunk.earliest = Math.min(chunk.earliest, time);
@@ -86,11 +94,12 @@ public final class EventQueue {
     }
 
     private Chunk extend(int bucket, @Nullable Chunk last) {
-        Chunk chunk = spare;
+        int sizeClass = last == null ? 0 : Math.min(last.sizeClass + 1, spare.length - 1);
+        Chunk chunk = spare[sizeClass];
         if (chunk == null) {
-            chunk = new Chunk();
+            chunk = new Chunk(sizeClass);
         }
-        spare = chunk.next;
+        spare[sizeClass] = chunk.next;
         chunk.end = 0;
         if (last == null) {
             chunk.next = chunk;
@@ -158,7 +167,7 @@ public final class EventQueue {
     }
 
     private void recycle(Chunk chunk) {
-        chunk.next = spare;
-        spare = chunk;
+        chunk.next = spare[chunk.sizeClass];
+        spare[chunk.sizeClass] = chunk;
     }
 }
