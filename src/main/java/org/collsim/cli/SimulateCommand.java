@@ -167,7 +167,10 @@ final class SimulateCommand implements Subcommand {
                     + machine.betweenNodes().eagerLimitBytes() + " between nodes");
         }
         Ranker ranker = new Ranker(machine, configuration);
-        ranker.simulator().selector().startupFailure().ifPresent(fatal -> console.note(Words.printable(fatal.reason())));
+        ranker.simulator()
+                .selector()
+                .startupFailure()
+                .ifPresent(fatal -> console.note(Words.printable(fatal.reason())));
         List<Choice> choices = choices(ranker, configuration);
         if (writesFiles()) {
             writeFiles(ranker.simulator(), calls.get(0), choices);
