@@ -11,7 +11,6 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.Locale;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import picocli.CommandLine;
@@ -66,6 +65,10 @@ public final class Main {
         System.setProperty("picocli.converters.excludes", "java.(sql|time).*"); // each would be looked up by reflection
         CommandLine parser = parser(named ? List.of(args[0]) : COMMANDS);
         try {
+            if (!named && args.length > 0 && !args[0].startsWith("-")) {
+                String hint = Words.suggestion(args[0], COMMANDS);
+                throw new InputException("there is no command '" + args[0] + "'" + (hint.isEmpty() ? "; see 'collsim --help'" : hint));
+            }
             int status = execute(parser, console, args);
             console.out().flush();
             return status;
@@ -93,14 +96,31 @@ public final class Main {
     static CommandLine parser(List<String> commands) {
         CommandLine parser = new CommandLine(new Main());
         for (String name : commands) {
-            String type = name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1) + "Command";
-            try {
-                parser.addSubcommand(name, Class.forName("org.collsim.cli." + type));
-            } catch (ClassNotFoundException e) {
-                parser.setUnmatchedArgumentsAllowed(false);
-            }
+            parser.addSubcommand(name, command(name));
         }
         return parser.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+    }
+
+    private static Subcommand command(String name) {
+        return switch (name) {
+            case "explain" -> new ExplainCommand();
+            case "check" -> new CheckCommand();
+            case "map" -> new MapCommand();
+            case "diff" -> new DiffCommand();
+            case "convert" -> new ConvertCommand();
+            case "decide" -> new DecideCommand();
+            case "trace" -> new TraceCommand();
+            case "simulate" -> new SimulateCommand();
+            case "plan" -> new PlanCommand();
+            case "calibrate" -> new CalibrateCommand();
+            case "tune" -> new TuneCommand();
+            case "score" -> new ScoreCommand();
+            case "report" -> new ReportCommand();
+            case "datatype" -> new DatatypeCommand();
+            case "transport" -> new TransportCommand();
+            case "provider" -> new ProviderCommand();
+            default -> throw new IllegalArgumentException(name);
+        };
     }
 
     private static int execute(CommandLine parser, Console console, String[] args) throws IOException {
