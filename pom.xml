@@ -311,6 +311,15 @@
           <excludedClasses>*Test,*Test$*,*Benchmark*,*.jmh_generated.*,*.RandomRules,*.LargeRules</excludedClasses>
           <outputFormats>HTML,CSV</outputFormats>
           <threads>2</threads>
+          <!-- Every mutant runs the properties again, so they try less and do not shrink. -->
+          <jvmArgs>
+            <jvmArg>-Djqwik.tries.default=25</jvmArg>
+            <jvmArg>-Djqwik.shrinking.default=OFF</jvmArg>
+            <jvmArg>-Djqwik.database=</jvmArg>
+            <jvmArg>-XX:TieredStopAtLevel=1</jvmArg>
+            <jvmArg>-XX:+UseSerialGC</jvmArg>
+            <jvmArg>-Xmx1g</jvmArg>
+          </jvmArgs>
         </configuration>
       </plugin>
     </plugins>

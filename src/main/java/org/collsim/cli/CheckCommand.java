@@ -15,7 +15,6 @@ import org.collsim.check.Code;
 import org.collsim.check.Fixer;
 import org.collsim.io.AtomicFile;
 import org.collsim.io.InputException;
-import org.collsim.mpi.Assumption;
 import org.collsim.release.Release;
 import org.collsim.report.CheckRun;
 import org.collsim.report.FindingsJson;
@@ -52,11 +51,8 @@ final class CheckCommand implements Subcommand {
     @Option(names = "--max-ranks", paramLabel = "N", description = "Leave larger communicators out.")
     private int maxRanks = Integer.MAX_VALUE;
 
-    @Option(
-            names = "--assume",
-            paramLabel = "LIST",
-            description = "What your programs never break: commutative, same-arguments, or all.")
-    private List<String> assumptions = new ArrayList<>();
+    @Mixin
+    private AssumeOption assume;
 
     @Option(
             names = "--ignore",
@@ -172,10 +168,8 @@ final class CheckCommand implements Subcommand {
     }
 
     private CheckOptions options() {
-        Set<Assumption> assumed = EnumSet.noneOf(Assumption.class);
-        assumptions.forEach(list -> assumed.addAll(Assumption.parse(list)));
         Set<Code> codes = EnumSet.noneOf(Code.class);
         ignored.forEach(name -> codes.add(Code.parse(name)));
-        return new CheckOptions(maxRanks, assumed, codes);
+        return new CheckOptions(maxRanks, assume.assumed(), codes);
     }
 }

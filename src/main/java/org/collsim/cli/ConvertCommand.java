@@ -2,14 +2,11 @@ package org.collsim.cli;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.collsim.check.compare.Conversion;
 import org.collsim.check.compare.Converter;
 import org.collsim.io.AtomicFile;
 import org.collsim.io.InputException;
-import org.collsim.mpi.Assumption;
 import org.collsim.release.Release;
 import org.collsim.report.ConversionReport;
 import org.collsim.rules.RuleFile;
@@ -39,11 +36,8 @@ final class ConvertCommand implements Subcommand {
             description = "Convert only the file's own rules, and let all other calls get the new release's default.")
     private boolean onlyRules;
 
-    @Option(
-            names = "--assume",
-            paramLabel = "LIST",
-            description = "Promises that let more of the old default be kept: commutative, same-arguments, or all.")
-    private List<String> assumed = new ArrayList<>();
+    @Mixin
+    private AssumeOption assume;
 
     @Option(
             names = "--type-size",
@@ -80,7 +74,7 @@ final class ConvertCommand implements Subcommand {
     private Converter converter() {
         Converter converter = Converter.to(Release.of(to))
                 .withOnlyRules(onlyRules)
-                .assuming(assumed.isEmpty() ? Set.of() : Assumption.parse(String.join(",", assumed)))
+                .assuming(assume.assumed())
                 .withRanks(ranks.scope().ranks())
                 .withLayout(configuration.layout());
         List<String> formats =

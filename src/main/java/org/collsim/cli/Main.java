@@ -67,7 +67,8 @@ public final class Main {
         try {
             if (!named && args.length > 0 && !args[0].startsWith("-")) {
                 String hint = Words.suggestion(args[0], COMMANDS);
-                throw new InputException("there is no command '" + args[0] + "'" + (hint.isEmpty() ? "; see 'collsim --help'" : hint));
+                throw new InputException(
+                        "there is no command '" + args[0] + "'" + (hint.isEmpty() ? "; see 'collsim --help'" : hint));
             }
             int status = execute(parser, console, args);
             console.out().flush();

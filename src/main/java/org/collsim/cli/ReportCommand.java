@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.collsim.io.InputException;
-import org.collsim.mpi.Assumption;
 import org.collsim.report.html.Contents;
 import org.collsim.report.html.HtmlReport;
 import org.collsim.select.Configuration;
@@ -36,11 +35,8 @@ final class ReportCommand implements Subcommand {
             description = "Benchmark logs, CSV files or folders of them, as for tune.")
     private List<Path> timings = new ArrayList<>();
 
-    @Option(
-            names = "--assume",
-            paramLabel = "LIST",
-            description = "What your programs never break: commutative, same-arguments, or all.")
-    private List<String> assumed = new ArrayList<>();
+    @Mixin
+    private AssumeOption assume;
 
     @Mixin
     private ScopeOptions scope;
@@ -74,11 +70,8 @@ final class ReportCommand implements Subcommand {
 
     private Contents contents(Console console) {
         Configuration subject = compared.first(console);
-        Contents contents = Contents.of(subject).withScope(scope.scope());
+        Contents contents = Contents.of(subject).withScope(scope.scope()).assuming(assume.assumed());
         contents = compared.second(subject).map(contents::comparedWith).orElse(contents);
-        if (!assumed.isEmpty()) {
-            contents = contents.assuming(Assumption.parse(String.join(",", assumed)));
-        }
         if (!timings.isEmpty()) {
             contents = contents.withMeasurements(timingOptions.read(timings, subject, console));
         }

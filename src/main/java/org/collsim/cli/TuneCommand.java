@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.collsim.io.AtomicFile;
 import org.collsim.io.InputException;
-import org.collsim.mpi.Assumption;
 import org.collsim.report.TuningReport;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.MachineFile;
@@ -33,11 +32,8 @@ final class TuneCommand implements Subcommand {
     @Parameters(arity = "0..*", paramLabel = "TIMINGS", description = TimingOptions.INPUTS)
     private List<Path> inputs = new ArrayList<>();
 
-    @Option(
-            names = "--assume",
-            paramLabel = "LIST",
-            description = "Promises that unlock more algorithms: commutative, same-arguments, or all.")
-    private List<String> assumed = new ArrayList<>();
+    @Mixin
+    private AssumeOption assume;
 
     @Option(
             names = "--ranks",
@@ -101,9 +97,8 @@ final class TuneCommand implements Subcommand {
     }
 
     private TuneOptions options() {
-        TuneOptions options = TuneOptions.SAFE.withMaxRules(maxRules);
+        TuneOptions options = TuneOptions.SAFE.withMaxRules(maxRules).withAssumed(assume.assumed());
         options = ranks.isEmpty() ? options : options.withRanks(NumberList.ranks("--ranks", String.join(",", ranks)));
-        options = assumed.isEmpty() ? options : options.withAssumed(Assumption.parse(String.join(",", assumed)));
         options = machine == null ? options : options.withMachine(MachineFile.find(machine));
         return price == null ? options : options.withPrice(price);
     }

@@ -30,7 +30,7 @@ class CheckPropertiesTest {
                 .map(Release::of);
     }
 
-    @Property(seed = "1", tries = 400)
+    @Property(seed = "1")
     void aFileThatPassesHasNoFailingPlainCallAndEveryWitnessFails(
             @ForAll long seed, @ForAll("releases") Release release) {
         RandomRules random = new RandomRules(seed, release);
@@ -60,7 +60,7 @@ class CheckPropertiesTest {
         }
     }
 
-    @Property(seed = "2", tries = 600)
+    @Property(seed = "2")
     void fixingTwiceChangesNoMore(@ForAll long seed, @ForAll("releases") Release release) {
         RuleText once = Fixer.fix(new RandomRules(seed, release).any(), release);
 
@@ -91,7 +91,7 @@ class CheckPropertiesTest {
         }
     }
 
-    @Property(seed = "4", tries = 1000)
+    @Property(seed = "4")
     void oneWrongCountIsFoundAtItsLineAndMended(@ForAll long seed, @ForAll("releases") Release release) {
         RandomRules random = new RandomRules(seed, release);
         List<String> tidy = random.tidy();
@@ -118,7 +118,7 @@ class CheckPropertiesTest {
                 .isEqualTo(Fixer.fix(RandomRules.text(tidy), release).toString());
     }
 
-    @Property(seed = "5", tries = 500)
+    @Property(seed = "5")
     void anyBytesAtAllGiveAResult(@ForAll("bytes") byte[] bytes, @ForAll("releases") Release release) {
         RuleText text = RuleText.of("any", bytes);
         Configuration configuration = Configuration.of(release).withRules(text);

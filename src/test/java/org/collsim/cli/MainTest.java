@@ -24,19 +24,25 @@ class MainTest {
     void helpHasExamplesWhoseOptionsExist(String command) {
         Cli help = Cli.run(command + " --help");
 
-        List<String> examples = help.out().replaceAll(" \\\\\n *", " ").lines().filter(line -> line.startsWith("  collsim " + command)).toList();
+        List<String> examples = help.out()
+                .replaceAll(" \\\\\n *", " ")
+                .lines()
+                .filter(line -> line.startsWith("  collsim " + command))
+                .toList();
         assertThat(help.status()).isZero();
         assertThat(examples).isNotEmpty();
         for (String example : examples) {
             String[] args = Cli.split(example.replaceFirst("  collsim ", "").replaceFirst(" [<>|].*", ""));
-            assertThat(Main.parser(List.of(command)).parseArgs(args).unmatched()).isEmpty();
+            assertThat(Main.parser(List.of(command)).parseArgs(args).unmatched())
+                    .isEmpty();
         }
         assertThat(ShellSupport.manPage(Main.parser(List.of(command)))).contains(".SS " + command + "\n");
     }
 
     @Test
     void aMistypedCommandGetsASuggestion() {
-        assertThat(Cli.run("chek site.rules").err()).isEqualTo("collsim: there is no command 'chek'; did you mean check?\n");
+        assertThat(Cli.run("chek site.rules").err())
+                .isEqualTo("collsim: there is no command 'chek'; did you mean check?\n");
         assertThat(Cli.run("").status()).isEqualTo(Subcommand.UNUSABLE);
     }
 
@@ -45,7 +51,11 @@ class MainTest {
         StringWriter err = new StringWriter();
         Writer gone = new BrokenWriter(() -> new IOException("Broken pipe"));
 
-        int status = Main.run(new Console(InputStream.nullInputStream(), gone, new PrintWriter(err), Map.of(), false), "map", "--ompi", "5.0");
+        int status = Main.run(
+                new Console(InputStream.nullInputStream(), gone, new PrintWriter(err), Map.of(), false),
+                "map",
+                "--ompi",
+                "5.0");
 
         assertThat(status).isEqualTo(141);
         assertThat(err.toString()).isEmpty();

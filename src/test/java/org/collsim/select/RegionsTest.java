@@ -25,7 +25,7 @@ class RegionsTest {
         return Arbitraries.of(Release.all());
     }
 
-    @Property(seed = "1", tries = 200)
+    @Property(seed = "1")
     void everyCallIsInExactlyOneCellWhichHasItsSelection(@ForAll long seed, @ForAll("releases") Release release) {
         RandomRules rules = new RandomRules(seed, release);
         Random random = new Random(seed);
@@ -57,7 +57,7 @@ class RegionsTest {
         }
     }
 
-    @Property(seed = "2", tries = 1500)
+    @Property(seed = "2")
     void theSmallestCallIsTheFirstThatBruteForceFinds(@ForAll long seed) {
         Random random = new Random(seed);
         Region region = Region.all(Collective.ALLREDUCE)
