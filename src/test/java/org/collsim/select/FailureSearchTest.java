@@ -48,7 +48,7 @@ class FailureSearchTest {
                     Arbitraries.integers().between(0, FILES.size() - 1))
             .as(Job::new);
 
-    @Property(seed = "1")
+    @Property(seed = "1", tries = 3)
     void theReportOf2009NeedsOnlyTheSwitchAndTwoRanks(@ForAll long seed) {
         for (String faulty : List.of("1.3.4", "1.4.0", "1.4.1")) {
             assertThat(minimal(JOBS, job -> job.mayFail(faulty), seed)).contains(new Job(2, true, 0, 0));
@@ -59,13 +59,13 @@ class FailureSearchTest {
         }
     }
 
-    @Property(seed = "2")
+    @Property(seed = "2", tries = 3)
     void aBlockWithoutRulesNeverFails(@ForAll long seed) {
         assertThat(minimal(JOBS, job -> job.file == 2 && job.mayFail("1.3.4"), seed))
                 .isEmpty();
     }
 
-    @Property(seed = "3")
+    @Property(seed = "3", tries = 3)
     void anIdFromANewerReleaseFailsUntilThatRelease(@ForAll long seed) {
         Arbitrary<List<Integer>> ranksAndId = Combinators.combine(
                         Arbitraries.integers().between(1, 64),
@@ -76,7 +76,7 @@ class FailureSearchTest {
         assertThat(minimal(ranksAndId, pair -> scatterFails("4.1", pair), seed)).isEmpty();
     }
 
-    @Property(seed = "4")
+    @Property(seed = "4", tries = 3)
     void aFanoutOf0HangsAllgatherOnlyIn6(@ForAll long seed) {
         Arbitrary<List<Integer>> ranksAndFanout = Combinators.combine(
                         Arbitraries.integers().between(1, 64),

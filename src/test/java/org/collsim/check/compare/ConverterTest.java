@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 class ConverterTest {
     private static final int MAX_RANKS = 40;
 
-    @Property(tries = 100, seed = "3", shrinking = ShrinkingMode.OFF)
+    @Property(seed = "3", shrinking = ShrinkingMode.OFF)
     void preservesSelectionOrNamesTheLoss(@ForAll long seed) {
         RandomRules random = new RandomRules(seed);
         Conversion conversion = convertRandomFile(random, random.flip() ? Set.of() : EnumSet.allOf(Assumption.class));
@@ -55,7 +55,7 @@ class ConverterTest {
     }
 
     /** Naming a loss must not be the easy way out: what a rule can say, the converted file says. */
-    @Property(tries = 100, seed = "4", shrinking = ShrinkingMode.OFF)
+    @Property(seed = "4", shrinking = ShrinkingMode.OFF)
     void keepsEveryAlgorithmThatTheTargetCanBeGiven(@ForAll long seed) {
         RandomRules random = new RandomRules(seed);
         Conversion conversion = convertRandomFile(random, EnumSet.allOf(Assumption.class));
@@ -84,7 +84,7 @@ class ConverterTest {
         }
     }
 
-    @Property(tries = 60, seed = "6", shrinking = ShrinkingMode.OFF)
+    @Property(seed = "6", shrinking = ShrinkingMode.OFF)
     void keepingTheDefaultBreaksNoCall(@ForAll long seed) {
         RandomRules random = new RandomRules(seed);
         Conversion conversion = convertRandomFile(random, Set.of());

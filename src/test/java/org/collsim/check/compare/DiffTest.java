@@ -21,7 +21,7 @@ import org.collsim.select.Selector;
 import org.junit.jupiter.api.Test;
 
 class DiffTest {
-    @Property(tries = 100, seed = "5", shrinking = ShrinkingMode.OFF)
+    @Property(seed = "5", shrinking = ShrinkingMode.OFF)
     void regionsEqualBruteForce(@ForAll long seed) {
         RandomRules random = new RandomRules(seed);
         List<Collective> collectives = random.collectives(3);

@@ -22,7 +22,7 @@ import org.collsim.select.Selector;
 import org.junit.jupiter.api.Test;
 
 class MapperTest {
-    @Property(tries = 150, seed = "11", shrinking = ShrinkingMode.OFF)
+    @Property(seed = "11", shrinking = ShrinkingMode.OFF)
     void everyRowAgreesWithSingleCalls(@ForAll long seed) {
         RandomRules random = new RandomRules(seed);
         Release release = random.release();
