@@ -6,7 +6,7 @@ import org.collsim.select.Configuration;
 /**
  * What a check found in one configuration.
  *
- * @param findings errors first, then in order of place
+ * @param findings what drops the file first, then by severity and line
  * @param silenced how many places an option or a comment kept out
  */
 public record CheckResult(Configuration configuration, List<Finding> findings, int silenced) {

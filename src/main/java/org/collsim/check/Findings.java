@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects faults and groups their repeats, so that only one of each group is ever put into words. */
 final class Findings {
+    /** The variant of the fault that drops the file, which is listed before all others. */
+    static final String DROP_CAUSE = "cause";
+
     /** A few faults of a kind are each worth a look; more are a pattern. */
     private static final int MOST_SHOWN_APART = 3;
 
@@ -87,6 +90,7 @@ final class Findings {
     }
 
     CheckResult result() {
+        List<Finding> first = new ArrayList<>();
         List<Finding> findings = new ArrayList<>();
         groups.forEach((key, group) -> {
             for (Fault fault : group.shown) {
@@ -97,17 +101,19 @@ final class Findings {
                                 .boxed()
                                 .toList()
                         : List.of();
-                findings.add(new Finding(
-                        key.code,
-                        key.severity,
-                        fault.spot.place(text),
-                        wording.message,
-                        wording.remedy,
-                        wording.witness,
-                        others));
+                (key.variant.startsWith(DROP_CAUSE) ? first : findings)
+                        .add(new Finding(
+                                key.code,
+                                key.severity,
+                                fault.spot.place(text),
+                                wording.message,
+                                wording.remedy,
+                                wording.witness,
+                                others));
             }
         });
         findings.sort(Comparator.comparing(Finding::severity).thenComparing(Finding::line));
+        findings.addAll(0, first);
         return new CheckResult(configuration, findings, silenced);
     }
 

@@ -120,7 +120,7 @@ final class HazardSearch {
         return calls;
     }
 
-    /** Ranks times elements per segment reaches 2^31: at each power of two of ranks, with the fewest elements. */
+    /** Ranks times elements per segment reaches 2^31 or 2^32: at each power of two of ranks, with the fewest elements. */
     private static List<Call> withWrappingProduct(Choice choice, Region region) {
         List<Call> calls = new ArrayList<>();
         long segmentBytes = choice.value(Knob.SEGMENT_SIZE);
@@ -128,11 +128,16 @@ final class HazardSearch {
             return calls;
         }
         for (long ranks = 2; ranks <= Math.min(1 << 30, region.ranks().max()); ranks *= 2) {
-            long elements = (1L << 31) / ranks;
-            if (ranks >= region.ranks().min() && (segmentBytes == 0 || segmentBytes >= elements)) {
-                Region at = region.narrow(Measure.RANKS, Interval.of(ranks));
-                at.narrow(Measure.COUNT, Interval.of(elements)).smallestCall().ifPresent(calls::add);
-                at.narrow(Measure.COUNT, Interval.from(elements)).smallestCall().ifPresent(calls::add);
+            for (long elements : List.of((1L << 31) / ranks, (1L << 32) / ranks)) {
+                if (ranks >= region.ranks().min() && (segmentBytes == 0 || segmentBytes >= elements)) {
+                    Region at = region.narrow(Measure.RANKS, Interval.of(ranks));
+                    at.narrow(Measure.COUNT, Interval.of(elements))
+                            .smallestCall()
+                            .ifPresent(calls::add);
+                    at.narrow(Measure.COUNT, Interval.from(elements))
+                            .smallestCall()
+                            .ifPresent(calls::add);
+                }
             }
         }
         return calls;

@@ -59,7 +59,7 @@ final class ReadingCheck {
                 ? subject.spotOf(TunedParameters.RULES_FILENAME).orElse(Spot.at(0))
                 : Spot.at(cause.offset());
         subject.findings.add(
-                new Topic(code, Severity.ERROR, "cause"),
+                new Topic(code, Severity.ERROR, Findings.DROP_CAUSE),
                 spot,
                 () -> new Wording(consequence + ": " + cause.message(), cause.remedy()));
     }

@@ -38,6 +38,9 @@ final class ForeignFormat {
                     "save it as UTF-8 or ASCII",
                     new Edit(0, bytes.length, new String(bytes, charset)));
         }
+        if (sample.matches("(?s)(?:\u00ef\u00bb\u00bf)?(?:\\s|(?:#|//)[^\n]*+\n){0,200}+[{\\[]\\s*+[\"{/}].*")) {
+            return json(file, sample);
+        }
         if (understood) {
             return Optional.empty();
         }
@@ -47,9 +50,6 @@ final class ForeignFormat {
                     "lines end in CR alone here, so the first comment swallows the rest of the file",
                     "save it with LF line ends",
                     new Edit(0, bytes.length, text.toString().replace('\r', '\n')));
-        }
-        if (sample.matches("(?s)(?:\u00ef\u00bb\u00bf)?(?:\\s|(?:#|//)[^\n]*+\n){0,200}+[{\\[]\\s*+[\"{/}].*")) {
-            return json(file, sample);
         }
         if (sample.indexOf('\0') >= 0 && !file.loads()) {
             return foreign(0, "this is a binary file, not text", "unpack it, or name the rule file itself");
