@@ -1,6 +1,7 @@
 package org.collsim.mpi;
 
 import org.collsim.io.InputException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The counts and datatype sizes that one rank passes, including those that MPI tells it to ignore: tuned looks at some
@@ -57,6 +58,22 @@ public record Arguments(int sendCount, long sendTypeBytes, int recvCount, long r
 
     public long recvBytes() {
         return recvCount * Math.max(0, recvTypeBytes);
+    }
+
+    // The generated equals and hashCode would cost a short command a tenth of its time to link.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Arguments that
+                && sendCount == that.sendCount
+                && sendTypeBytes == that.sendTypeBytes
+                && recvCount == that.recvCount
+                && recvTypeBytes == that.recvTypeBytes
+                && inPlace == that.inPlace;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(sendBytes() * 31 + recvBytes()) * 31 + recvCount;
     }
 
     private static boolean overflows(int count, long typeBytes) {

@@ -74,6 +74,7 @@ class ClassicReaderTest {
             5.0.7 | rule-file-version-\\n2 1 3 1 2 1 0 4 0 0 9    | 9
             5.0.7 | rule-file-version--2 1 3 1 2 1 0 4 0 0 9      | none
             5.0.7 | rule-file-version-x 1 3 1 2 1 0 4 0 0 9       | none
+            5.0.7 | rule-file-version-\t2 1 3 1 2 1 0 4 0 0 9     | 9
             5.0.7 | rule-1 3 1 2 1 0 4 0 0 9                      | none
             5.0.7 | rule-file-version-1 1 3 1 2 1 0 4 0 0 9       | none
             5.0.7 | rule-file-version-2 1 3 1 2 1 0 4 0 0\\n9     | none

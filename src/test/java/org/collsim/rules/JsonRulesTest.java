@@ -68,6 +68,9 @@ class JsonRulesTest {
             {`rules`: [], `comm_size_max`: 4294967300}        | TRUNCATED        | 0 | below 2147483648
             {`rules`: [{`alg`: 1, `msg_size_max`: -1}]}       | TRUNCATED        | 1 | from 0 up
             {`rules`: [{`alg`: 1.0}]}                         | RULE_WITHOUT_ALG | 1 | add "alg"
+            {`rules`: [], `comm_min`: 1}                      | UNKNOWN_KEY      | 0 | the keys here are
+            {`comm_size_min`: 1, `comm_size_min`: 2, `rules`: [{`alg`: 1, `msg_size_min`: 0}]} | REPEATED_KEY | 1 | remove one
+            GOOD]}, `version`: {`x`: [1                       | UNKNOWN_KEY      | 1 | the keys here are
             {`rules`: [7]}                                    | RULE_WITHOUT_ALG | 1 | add "alg"
             {`rules`: [{`alg`: `binominal`}]}                 | BAD_ALG          | 0 | did you mean "binomial"?
             {`rules`: [{`alg`: 10}]}                          | BAD_ALG          | 0 | choose from basic_linear
