@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class DocsTest {
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```console\n(.*?)^```");
+    private static final Pattern JAVA_BLOCK = Pattern.compile("(?ms)^```java\n(.*?)^```");
     private static final Pattern LINK = Pattern.compile("\\]\\(([^)#:]+)(#[^)]*)?\\)");
 
     static List<Path> pages() throws IOException {
@@ -103,10 +104,14 @@ class DocsTest {
         assertThat(Files.readString(page)).isEqualTo(expected);
     }
 
-    @Test
-    void theLibraryPageShowsTheTestThatTheExampleProjectRuns() throws IOException {
-        String test = Files.readString(Path.of("docs/examples/site-tests/src/test/java/SiteRulesTest.java"));
+    @ParameterizedTest
+    @MethodSource("pages")
+    void javaExamplesAreCodeThatTestsRun(Path page) throws IOException {
+        String run = Files.readString(Path.of("docs/examples/site-tests/src/test/java/SiteRulesTest.java"))
+                + Files.readString(Path.of("src/test/java/org/collsim/cli/JavaExamplesTest.java"));
 
-        assertThat(Files.readString(Path.of("docs/library.md"))).contains(test.substring(test.indexOf("class ")));
+        for (Matcher block = JAVA_BLOCK.matcher(Files.readString(page)); block.find(); ) {
+            assertThat(run).containsIgnoringWhitespaces(block.group(1));
+        }
     }
 }
