@@ -74,7 +74,11 @@ public final class Main {
             console.out().flush();
             return status;
         } catch (ParameterException e) {
-            console.note(e.getCause() instanceof InputException cause ? "" + cause.getMessage() : "" + e.getMessage());
+            console.note(
+                    e.getCause() instanceof InputException cause
+                            ? "" + cause.getMessage()
+                            : ("" + e.getMessage())
+                                    .replace("is not an int", "is not a whole number within the limit of 2^31-1"));
             CommandLine.UnmatchedArgumentException.printSuggestions(e, console.err());
             console.err().println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
         } catch (InputException e) {

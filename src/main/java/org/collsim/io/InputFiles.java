@@ -39,6 +39,7 @@ public final class InputFiles {
     /** The whole text of a file, which is unpacked if its name ends in {@code .gz}. */
     public static String text(Path file) {
         try (InputStream in = open(file)) {
+            requireWithinLimit(file, Files.size(file));
             return IOUtils.toString(reader(new ByteArrayInputStream(bounded(file, in))));
         } catch (IOException e) {
             throw InputException.of(file, e);
@@ -48,7 +49,11 @@ public final class InputFiles {
     /** A stream over a file of any size, which is unpacked if its name ends in {@code .gz}. */
     public static InputStream open(Path file) throws IOException {
         InputStream in = Files.newInputStream(file);
-        return file.toString().endsWith(".gz") ? new GZIPInputStream(in, 1 << 16) : in;
+        return isPacked(file) ? new GZIPInputStream(in, 1 << 16) : in;
+    }
+
+    public static boolean isPacked(Path file) {
+        return file.toString().endsWith(".gz");
     }
 
     /** Decodes UTF-8, or UTF-16 where a byte order mark says so. Bytes that are not text become U+FFFD. */

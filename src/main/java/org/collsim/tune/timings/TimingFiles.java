@@ -27,6 +27,8 @@ final class TimingFiles {
     /** How far into a file a CSV header may stand. */
     private static final int START_CHARS = 4096;
 
+    private static final int SHORTEST_ROW_BYTES = 8;
+
     private static final List<String> ARCHIVES = List.of(".tar", ".tar.gz", ".tgz", ".zip", ".xls", ".xlsx");
     private static final List<String> NEVER_RESULTS = List.of(".sh", ".sbatch", ".rules", ".json", ".md", ".file");
 
@@ -138,6 +140,7 @@ final class TimingFiles {
                     CsvTimings.Header.find(new String(start, 0, IOUtils.read(text, start)));
             text.reset();
             if (header.isPresent()) {
+                requireWithinLimit(file, linesOfHugeFile(file) - header.get().line());
                 if (named) {
                     campaigns.add(file);
                 }
@@ -153,6 +156,31 @@ final class TimingFiles {
         } catch (EOFException | UncheckedIOException e) {
             notes.add(file, "the packed file is cut off or damaged; the rows before that are used");
         }
+    }
+
+    /** Counts the lines that have a digit, which is far quicker than parsing them. 0 for a small or packed file. */
+    private static long linesOfHugeFile(Path file) throws IOException {
+        if (!Files.isRegularFile(file)
+                || Files.size(file) <= Rows.LIMIT * SHORTEST_ROW_BYTES
+                || InputFiles.isPacked(file)) {
+            return 0;
+        }
+        long lines = 0;
+        int digit = 0;
+        byte[] buffer = new byte[1 << 16];
+        try (InputStream in = Files.newInputStream(file)) {
+            for (int read; lines <= 2 * Rows.LIMIT && (read = in.read(buffer)) > 0; ) {
+                for (int i = 0; i < read; i++) {
+                    if (buffer[i] == '\n') {
+                        lines += digit;
+                        digit = 0;
+                    } else if (digit == 0 && buffer[i] >= '0' && buffer[i] <= '9') {
+                        digit = 1;
+                    }
+                }
+            }
+        }
+        return lines;
     }
 
     private void readLog(Path file, String raw) {

@@ -90,6 +90,7 @@ class ConverterTest {
         Conversion conversion = convertRandomFile(random, Set.of());
         Converter onlyRules = Converter.to(conversion.result().release())
                 .withRanks(conversion.scope().ranks())
+                .withFormat(conversion.result().format())
                 .withOnlyRules(true);
         Selector before = selector(conversion.source());
         Selector after = selector(conversion.result());
