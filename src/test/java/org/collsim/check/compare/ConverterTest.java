@@ -123,6 +123,38 @@ class ConverterTest {
     }
 
     @Test
+    void pastAThousandRanksEachPowerOfTwoAndTheOddAndEvenNumberAfterItKeepTheOldDefault() {
+        Conversion conversion = convert(to("4.1").assuming(Set.of(Assumption.SAME_ARGUMENTS)), "4.0", "0");
+        Selector before = selector(conversion.source());
+        Selector after = selector(conversion.result());
+
+        for (int ranks : new int[] {1023, 1024, 1025, 1026, 2048, 2049, 2050, 4096, 4097, 4098}) {
+            for (int count : new int[] {1, 4096}) {
+                Call call = Call.of(Collective.ALLGATHER, ranks, count, 1);
+                assertThat(Observed.of(after, call)).as("%s", call).isEqualTo(Observed.of(before, call));
+            }
+        }
+        assertThat(conversion.losses())
+                .filteredOn(loss -> loss.example().region().collective() == Collective.ALLGATHER)
+                .isNotEmpty()
+                .allSatisfy(loss -> {
+                    assertThat(loss.cause()).isEqualTo(Loss.Cause.BETWEEN_BLOCKS);
+                    assertThat(loss.ranks().min()).isEqualTo(1027);
+                });
+    }
+
+    @Test
+    void aSectionThatIsLookedUpAlreadyMayHoldTheOldDefault() {
+        Converter converter = to("4.1").withRanks(List.of(Interval.of(3)));
+
+        assertThat(convert(converter, "4.0.5", "1 0 1 2 1 0 0 0 0").keptDefaults())
+                .contains(Collective.ALLGATHER)
+                .doesNotContain(Collective.ALLTOALL);
+        assertThat(convert(converter, "4.0.5", "1 0 0").keptDefaults()).doesNotContain(Collective.ALLGATHER);
+        assertThat(convert(converter, "3.1.4", "0").keptDefaults()).contains(Collective.ALLGATHER);
+    }
+
+    @Test
     void multipliesThemExactlyOnlyForTheRanksThatGetABlock() {
         String rules = "1 1 1 2 2 0 2 0 0 100 3 0 0";
         Conversion open = convert(to("4.0").withOnlyRules(true), "4.1", rules);
