@@ -7,7 +7,7 @@ public interface Observer {
     Observer NONE = (rank, kind, peer, bytes, round) -> {};
 
     /**
-     * @param peer a rank, or {@link Program#ANY_SOURCE}
+     * @param peer a rank, or {@link org.collsim.algorithm.Program#ANY_SOURCE}
      * @param round 1 more than the last round of any message that the rank has waited for
      */
     void posted(int rank, Step kind, int peer, long bytes, int round);
