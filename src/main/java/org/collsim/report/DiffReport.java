@@ -46,7 +46,7 @@ public final class DiffReport {
                         ? "\nThey select the same.\n"
                         : "\nThey differ in " + Words.count(diff.differences().size(), "region") + " of "
                                 + Words.count(collectives, "collective") + "."
-                                + (totals ? " With --ranks, all sizes are per rank.\n" : "\n"));
+                                + (totals ? " With one number for --ranks, all sizes are per rank.\n" : "\n"));
     }
 
     public static void writeJson(Writer out, Diff diff) throws IOException {

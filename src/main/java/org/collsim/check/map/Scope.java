@@ -16,7 +16,7 @@ import org.collsim.select.RegionWords;
 /**
  * The calls that a user cares about.
  *
- * @param ranks ascending and disjoint
+ * @param ranks ascending and disjoint; numbers named one by one stay apart, so that a map draws each
  * @param commutativeOnly whether reductions with a non-commutative operation are left out
  */
 public record Scope(List<Collective> collectives, List<Interval> ranks, boolean commutativeOnly) {
@@ -27,7 +27,7 @@ public record Scope(List<Collective> collectives, List<Interval> ranks, boolean 
 
     public Scope {
         collectives = List.copyOf(collectives);
-        ranks = joined(ranks);
+        ranks = joined(ranks, 0);
         if (ranks.isEmpty()) {
             throw new InputException("no number of ranks is left; tuned serves communicators of 2 ranks or more");
         }
@@ -61,7 +61,7 @@ public record Scope(List<Collective> collectives, List<Interval> ranks, boolean 
 
     /** Such as {@code 4 ranks and 8 to 16 ranks}. */
     public String describeRanks() {
-        return Words.list(ranks.stream().map(RegionWords::ranks).toList(), "and");
+        return Words.list(joined(ranks, 1).stream().map(RegionWords::ranks).toList(), "and");
     }
 
     /** One region for each range of ranks. */
@@ -74,18 +74,17 @@ public record Scope(List<Collective> collectives, List<Interval> ranks, boolean 
         return regions;
     }
 
-    private static List<Interval> joined(List<Interval> ranks) {
+    /** @param reach 0 joins ranges that overlap, and 1 also those that touch */
+    private static List<Interval> joined(List<Interval> ranks, int reach) {
         List<Interval> sorted = new ArrayList<>(ranks);
-        if (sorted.size() > 1) {
-            sorted.sort(Comparator.comparingLong(Interval::min));
-        }
+        sorted.sort(Comparator.comparingLong(Interval::min));
         List<Interval> joined = new ArrayList<>();
         for (Interval each : sorted) {
             Interval next = each.intersect(ANY_RANKS);
             if (next.isEmpty()) {
                 continue;
             }
-            if (!joined.isEmpty() && next.min() <= joined.get(joined.size() - 1).max() + 1) {
+            if (!joined.isEmpty() && next.min() <= joined.get(joined.size() - 1).max() + reach) {
                 Interval last = joined.remove(joined.size() - 1);
                 next = new Interval(last.min(), Math.max(last.max(), next.max()));
             }

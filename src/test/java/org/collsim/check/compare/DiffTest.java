@@ -56,6 +56,22 @@ class DiffTest {
     }
 
     @Test
+    void blocksWhoseRulesCrossTooOftenAreRefusedUnlessTheRanksAreNamed() {
+        StringBuilder text = new StringBuilder("1 1 1 2 1500\n");
+        for (int i = 0; i < 1500; i++) {
+            text.append(i * 64).append(' ').append(2 + i % 2).append(" 0 0\n");
+        }
+        Configuration totals = rules("4.0", text.toString());
+        Configuration blocks = rules("4.1", text.toString());
+        Scope allgatherv = Scope.ALL.withCollectives(List.of(Collective.ALLGATHERV));
+
+        assertThatThrownBy(() -> Diff.between(totals, blocks, allgatherv)).hasMessageContaining("2250000 pairs");
+        assertThat(Diff.between(totals, blocks, allgatherv.withRanks(List.of(Interval.of(4))))
+                        .differences())
+                .isNotEmpty();
+    }
+
+    @Test
     void speaksPerRankForOneNumberOfRanks() {
         Configuration before = rules("4.1", "1 3 1 2 2 0 3 0 0 8192 2 0 0");
         Configuration after = rules("4.1", "1 3 1 2 2 0 3 0 0 16384 2 0 0");

@@ -13,12 +13,13 @@ import org.junit.jupiter.api.Test;
 
 class ScopeTest {
     @Test
-    void ranksAreSortedAndJoinedWhereTheyTouch() {
+    void ranksAreSortedAndJoinedWhereTheyOverlap() {
         Scope scope = Scope.ALL
                 .withCollectives(List.of(BCAST))
                 .withRanks(List.of(Interval.of(9), new Interval(4, 6), Interval.of(7), Interval.of(5)));
 
-        assertThat(scope.ranks()).containsExactly(new Interval(4, 7), Interval.of(9));
+        assertThat(scope.ranks()).containsExactly(new Interval(4, 6), Interval.of(7), Interval.of(9));
+        assertThat(scope.describeRanks()).isEqualTo("4 to 7 ranks and 9 ranks");
         assertThat(scope.contains(BCAST, 7)).isTrue();
         assertThat(scope.contains(BCAST, 8)).isFalse();
         assertThat(scope.contains(REDUCE, 7)).isFalse();
