@@ -15,6 +15,10 @@ final class AssumeOption {
     private List<String> lists = new ArrayList<>();
 
     Set<Assumption> assumed() {
+        return parse(lists);
+    }
+
+    static Set<Assumption> parse(List<String> lists) {
         return lists.isEmpty() ? Set.of() : Assumption.parse(String.join(",", lists));
     }
 }

@@ -57,7 +57,7 @@ final class CalibrateCommand implements Subcommand {
         output.write(console, out -> MachineFile.write(calibration.machine(), out));
         calibration.notes().forEach(console::note);
         CalibrationReport report = new CalibrationReport(calibration);
-        TuneCommand.writeSummary(console, output, json ? report::json : report::text);
+        output.writeSummary(console, json ? report::json : report::text);
         return FINE;
     }
 }

@@ -75,7 +75,7 @@ final class ConfigurationOptions {
 
     /** The same, for a file that has been read already, since a pipe can be read only once. */
     Configuration configurationOf(Parameters parameters, @Nullable RuleText ruleFile) {
-        Configuration configuration = Configuration.of(parameters).withLayout(layout());
+        Configuration configuration = withoutRuleFile(parameters);
         if (ruleFile != null) {
             return configuration.withRules(ruleFile);
         }
@@ -83,6 +83,11 @@ final class ConfigurationOptions {
         return named.isEmpty() || named.get().value().isEmpty()
                 ? configuration
                 : new Configuration(parameters, Optional.of(open(named.get(), parameters.release())), layout());
+    }
+
+    /** Opens no rule file, not even one that the parameters name. */
+    Configuration withoutRuleFile(Parameters parameters) {
+        return Configuration.of(parameters).withLayout(layout());
     }
 
     /** The parameters alone; what Open MPI would not take as meant is told to the user. */
@@ -158,6 +163,19 @@ final class ConfigurationOptions {
     @Nullable
     Path rules() {
         return rules;
+    }
+
+    /** The rule file of a command that takes it as an argument or with {@code --rules}. */
+    @Nullable
+    Path rules(@Nullable Path argument) {
+        if (argument != null && rules != null) {
+            throw new InputException("name one rule file, not both " + argument + " and " + rules);
+        }
+        return argument != null ? argument : rules;
+    }
+
+    boolean namesRelease() {
+        return !versions.isEmpty();
     }
 
     /** Whether the user gave any MCA parameters. */

@@ -85,7 +85,7 @@ final class ConvertCommand implements Subcommand {
     }
 
     private RuleFile source(Console console) {
-        Path named = RuleFiles.one(file, configuration);
+        Path named = configuration.rules(file);
         if (named == null) {
             throw new InputException("name the rule file to convert");
         }

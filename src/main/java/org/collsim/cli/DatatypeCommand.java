@@ -17,10 +17,8 @@ import org.collsim.transport.Transports;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "datatype",
@@ -58,9 +56,6 @@ final class DatatypeCommand implements Subcommand {
     @Mixin
     private final OutputOptions output = new OutputOptions();
 
-    @Spec
-    private CommandSpec spec;
-
     @Override
     public int run(Console console) throws IOException {
         if (batch == (expression != null)) {
@@ -68,7 +63,7 @@ final class DatatypeCommand implements Subcommand {
         }
         if (expression == null) {
             // A batch names no release in its output, so it does not take one from the PATH.
-            boolean named = spec.commandLine().getParseResult().hasMatchedOption("--ompi");
+            boolean named = configurationOptions.namesRelease();
             Datatype.Resizing resizing = resizing(named ? configurationOptions.release(console) : Release.newest());
             output.format("text");
             output.write(console, out -> runBatch(console, out, resizing));

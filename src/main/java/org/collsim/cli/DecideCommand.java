@@ -52,10 +52,7 @@ final class DecideCommand implements Subcommand {
             int ranks = calls.integer(1);
             int count = calls.integer(2);
             int typeBytes = calls.integer(3);
-            int commutative = calls.integer(4);
-            if (commutative != 0 && commutative != 1) {
-                throw calls.error("commutative is 0 or 1, not " + commutative);
-            }
+            int commutative = calls.zeroOrOne(4);
             String name = calls.text(0);
             Call call;
             try {

@@ -45,8 +45,7 @@ final class DiffCommand implements Subcommand {
         if (second.isEmpty() && !compared.setsAnything()) {
             throw new InputException("say what to compare: one or two rule files, or another release with --to");
         }
-        boolean commutative = !assumed.isEmpty()
-                && Assumption.parse(String.join(",", assumed)).contains(Assumption.COMMUTATIVE);
+        boolean commutative = AssumeOption.parse(assumed).contains(Assumption.COMMUTATIVE);
         Diff diff = Diff.between(
                 second.isPresent() ? first : Diff.baseline(first),
                 second.orElse(first),

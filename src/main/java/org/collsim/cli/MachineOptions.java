@@ -38,4 +38,8 @@ final class MachineOptions {
                         skewNanos == null ? machine.skew().maxNanos() : skewNanos,
                         seed == null ? machine.skew().seed() : seed));
     }
+
+    boolean namesMachine() {
+        return file != null;
+    }
 }

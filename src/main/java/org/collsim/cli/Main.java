@@ -74,11 +74,7 @@ public final class Main {
             console.out().flush();
             return status;
         } catch (ParameterException e) {
-            console.note(
-                    e.getCause() instanceof InputException cause
-                            ? "" + cause.getMessage()
-                            : ("" + e.getMessage())
-                                    .replace("is not an int", "is not a whole number within the limit of 2^31-1"));
+            console.note(e.getCause() instanceof InputException cause ? "" + cause.getMessage() : "" + e.getMessage());
             CommandLine.UnmatchedArgumentException.printSuggestions(e, console.err());
             console.err().println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
         } catch (InputException e) {
@@ -103,7 +99,10 @@ public final class Main {
         for (String name : commands) {
             parser.addSubcommand(name, command(name));
         }
-        return parser.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
+        return parser.registerConverter(int.class, new WholeNumber())
+                .registerConverter(Integer.class, new WholeNumber())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true);
     }
 
     private static Subcommand command(String name) {

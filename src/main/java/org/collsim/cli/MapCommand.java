@@ -48,8 +48,7 @@ final class MapCommand implements Subcommand {
     @Override
     public int run(Console console) throws IOException {
         boolean json = output.json();
-        Configuration drawn =
-                configuration.configuration(configuration.parameters(console), RuleFiles.one(file, configuration));
+        Configuration drawn = configuration.configuration(configuration.parameters(console), configuration.rules(file));
         OptionalLong type = typeBytes == null ? OptionalLong.empty() : OptionalLong.of(typeBytes);
         List<DecisionMap> maps = new Mapper(drawn, !nonCommutative, type).maps(scope.scope());
         output.write(console, out -> {

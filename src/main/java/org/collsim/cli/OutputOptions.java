@@ -55,4 +55,10 @@ final class OutputOptions {
             AtomicFile.write(file, result);
         }
     }
+
+    /** A summary takes standard output only when the result itself has gone to a file. */
+    void writeSummary(Console console, AtomicFile.Content<Writer> summary) throws IOException {
+        summary.writeTo(file == null ? console.err() : console.out());
+        console.err().flush();
+    }
 }

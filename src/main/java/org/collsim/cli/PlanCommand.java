@@ -88,8 +88,7 @@ final class PlanCommand implements Subcommand {
         if (settings.rules() != null) {
             throw new InputException("a campaign runs without a rule file; leave --rules out");
         }
-        Configuration configuration =
-                Configuration.of(settings.parameters(console)).withLayout(settings.layout());
+        Configuration configuration = settings.withoutRuleFile(settings.parameters(console));
         Plan plan = Plan.of(
                 configuration,
                 suite,

@@ -15,9 +15,7 @@ import org.collsim.transport.provider.MtlOfi;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "provider",
@@ -80,16 +78,11 @@ final class ProviderCommand implements Subcommand {
     @Mixin
     private final OutputOptions output = new OutputOptions();
 
-    @Spec
-    private CommandSpec spec;
-
     @Override
     public int run(Console console) throws IOException {
         Hints hints = Hints.NONE;
         String preset = null;
-        if (mtlOfi
-                || configurationOptions.hasParameters()
-                || spec.commandLine().getParseResult().hasMatchedOption("--ompi")) {
+        if (mtlOfi || configurationOptions.hasParameters() || configurationOptions.namesRelease()) {
             Parameters parameters = configurationOptions.parameters(console);
             hints = MtlOfi.hints(parameters);
             preset = "mtl/ofi in Open MPI " + parameters.release();

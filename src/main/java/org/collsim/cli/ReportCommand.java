@@ -10,9 +10,7 @@ import org.collsim.report.html.HtmlReport;
 import org.collsim.select.Configuration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "report",
@@ -50,9 +48,6 @@ final class ReportCommand implements Subcommand {
     @Mixin
     private OutputOptions output;
 
-    @Spec
-    private CommandSpec spec;
-
     @Override
     public int run(Console console) throws IOException {
         output.format("html");
@@ -75,7 +70,6 @@ final class ReportCommand implements Subcommand {
         if (!timings.isEmpty()) {
             contents = contents.withMeasurements(timingOptions.read(timings, subject, console));
         }
-        boolean predict = spec.commandLine().getParseResult().hasMatchedOption("--machine");
-        return predict ? contents.withMachine(machine.machine(subject.layout())) : contents;
+        return machine.namesMachine() ? contents.withMachine(machine.machine(subject.layout())) : contents;
     }
 }

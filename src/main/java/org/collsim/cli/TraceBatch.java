@@ -70,13 +70,11 @@ final class TraceBatch {
         int ranks = row.integer(1);
         int count = row.integer(2);
         int typeBytes = row.integer(3);
-        int commutative = row.integer(4);
+        int commutative = row.zeroOrOne(4);
         int root = row.integer(5);
         String settings = row.text(6).isEmpty() ? "-" : row.text(6);
         try {
-            if (commutative != 0 && commutative != 1) {
-                throw new InputException("commutative is 0 or 1, not " + commutative);
-            }
+
             Collective collective = Collective.parse(name);
             String columns = collective + "\t" + ranks + "\t" + count + "\t" + typeBytes + "\t" + commutative + "\t"
                     + root + "\t" + settings;

@@ -1,11 +1,9 @@
 package org.collsim.cli;
 
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.collsim.io.AtomicFile;
 import org.collsim.io.InputException;
 import org.collsim.report.TuningReport;
 import org.collsim.select.Configuration;
@@ -75,8 +73,7 @@ final class TuneCommand implements Subcommand {
             throw new InputException("tune writes a new rule file and reads none; to rate one, use 'collsim score'");
         }
         TuneOptions options = options();
-        Configuration configuration =
-                Configuration.of(settings.parameters(console)).withLayout(settings.layout());
+        Configuration configuration = settings.withoutRuleFile(settings.parameters(console));
         Measurements measurements = inputs.isEmpty() ? Measurements.NONE : timings.read(inputs, configuration, console);
         Tuning tuning;
         try (PhaseBar bar = new PhaseBar(console)) {
@@ -85,15 +82,8 @@ final class TuneCommand implements Subcommand {
         output.write(console, out -> out.write(tuning.text()));
         tuning.notes().forEach(console::note);
         TuningReport report = new TuningReport(tuning, output.file());
-        writeSummary(console, output, json ? report::json : report::text);
+        output.writeSummary(console, json ? report::json : report::text);
         return FINE;
-    }
-
-    /** A summary takes standard output only when the result itself has gone to a file. */
-    static void writeSummary(Console console, OutputOptions output, AtomicFile.Content<Writer> summary)
-            throws IOException {
-        summary.writeTo(output.file() == null ? console.err() : console.out());
-        console.err().flush();
     }
 
     private TuneOptions options() {

@@ -103,6 +103,14 @@ public final class Tsv {
         }
     }
 
+    public int zeroOrOne(int column) {
+        int value = integer(column);
+        if (value != 0 && value != 1) {
+            throw error(columns.get(column) + " is 0 or 1, not " + value);
+        }
+        return value;
+    }
+
     /** Such as {@code 48.0} or {@code 4.8E+01}, but not {@code 4.000}, whose point may mark thousands. */
     private int spreadsheetInteger(int column) {
         if (text(column).matches("\\d{1,10}\\.0{1,2}|\\d(\\.\\d{1,20})?[eE]\\+?\\d{1,2}")) {

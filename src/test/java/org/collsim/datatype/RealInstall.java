@@ -26,6 +26,12 @@ public record RealInstall(Path scratch) {
         return program;
     }
 
+    /** What the real library selects for a table of calls, in the columns of {@code decide}. */
+    public Run decide(String calls, Path rules) throws IOException, InterruptedException {
+        String prefix = System.getenv("COLLSIM_OMPI_PREFIX");
+        return run(calls, "python3", "src/test/probe/probe", "decide", "--prefix", prefix, "--rules", rules.toString());
+    }
+
     public Run run(String input, String... command) throws IOException, InterruptedException {
         Path out = scratch.resolve("out");
         Path err = scratch.resolve("err");

@@ -41,16 +41,7 @@ class LiveTuneTest {
                 }
             }
         }
-        String prefix = System.getenv("COLLSIM_OMPI_PREFIX");
-        RealInstall.Run probed = install.run(
-                calls.toString(),
-                "python3",
-                "src/test/probe/probe",
-                "decide",
-                "--prefix",
-                prefix,
-                "--rules",
-                rules.toString());
+        RealInstall.Run probed = install.decide(calls.toString(), rules);
         assertThat(probed.out())
                 .as(probed.err())
                 .isEqualTo(Cli.runWithInput(calls.toString(), "decide --ompi " + version + " --rules " + rules)

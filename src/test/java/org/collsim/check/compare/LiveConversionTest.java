@@ -74,16 +74,7 @@ class LiveConversionTest {
                 }
             }
         }
-        String prefix = System.getenv("COLLSIM_OMPI_PREFIX");
-        RealInstall.Run probe = install.run(
-                queries.toString(),
-                "python3",
-                "src/test/probe/probe",
-                "decide",
-                "--prefix",
-                prefix,
-                "--rules",
-                converted.toString());
+        RealInstall.Run probe = install.decide(queries.toString(), converted);
         assertThat(probe.status()).as(probe.err()).isZero();
         assertThat(probe.out().lines().skip(1).map(line -> line.replaceFirst("(\t[^\t]*){4}$", "")))
                 .hasSizeGreaterThan(400)
