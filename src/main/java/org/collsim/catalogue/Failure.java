@@ -11,10 +11,15 @@ import org.collsim.mpi.Outcome;
  *
  * @param outcomes more than one where chance or memory contents decide
  * @param why a clause that names the cause
+ * @param fault the bug of Open MPI that this is, if it is one
  */
-public record Failure(Hazard hazard, Set<Outcome> outcomes, String why) {
+public record Failure(Hazard hazard, Set<Outcome> outcomes, String why, Optional<KnownFault> fault) {
     public Failure {
         outcomes = Collections.unmodifiableSet(EnumSet.copyOf(outcomes));
+    }
+
+    public Failure(Hazard hazard, Set<Outcome> outcomes, String why) {
+        this(hazard, outcomes, why, Optional.empty());
     }
 
     static Optional<Failure> when(boolean holds, Hazard hazard, Outcome outcome, String why) {

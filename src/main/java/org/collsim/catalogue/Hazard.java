@@ -17,5 +17,9 @@ public enum Hazard {
     /** The algorithm divides by a datatype's size of 0. */
     EMPTY_TYPE_DIVIDES,
     /** Ranks times elements per segment wraps at 32 bits, and the segmented ring divides by the result. */
-    SEGMENT_PRODUCT_WRAPS
+    SEGMENT_PRODUCT_WRAPS,
+    /** A count or an offset passes 32 bits inside the algorithm: an {@link Overflow}. */
+    COUNT_OVERFLOW,
+    /** A bug that a later release mends: a {@link MendedFault}. */
+    MENDED_FAULT
 }

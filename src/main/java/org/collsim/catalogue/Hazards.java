@@ -20,8 +20,9 @@ public final class Hazards {
     /** How the algorithm that runs, after its {@link Fallbacks}, fails on this call. */
     public static Optional<Failure> of(Release release, Choice executed, Call call) {
         Optional<Failure> refusal = beforeAnyMessage(release, executed, call, call.root());
-        if (refusal.isPresent() || Fallbacks.runsInPlaceRoutine(release, call, call.root())) {
-            return refusal;
+        Optional<Failure> first = refusal.isPresent() ? refusal : KnownFaults.strike(release, executed, call);
+        if (first.isPresent() || Fallbacks.runsInPlaceRoutine(release, call, call.root())) {
+            return first;
         }
         if (executed.algorithm().isTwoProc() && call.commSize() != 2) {
             return uncheckedTwoProc(call);

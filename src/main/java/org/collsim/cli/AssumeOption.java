@@ -11,7 +11,7 @@ final class AssumeOption {
     @Option(
             names = "--assume",
             paramLabel = "LIST",
-            description = "What holds for all your programs' calls: commutative, same-arguments, or all.")
+            description = "What holds for all your programs' calls: commutative, valid-types, same-arguments, or all.")
     private List<String> lists = new ArrayList<>();
 
     Set<Assumption> assumed() {

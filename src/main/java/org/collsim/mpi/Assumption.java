@@ -12,6 +12,7 @@ import org.collsim.io.Words;
 /** A promise that the user's programs never make a kind of call, which is legal but rare. */
 public enum Assumption {
     COMMUTATIVE("every reduction uses a commutative operation, as all predefined ones are"),
+    VALID_TYPES("no C null pointer stands for a datatype that MPI ignores, as with MPI_IN_PLACE"),
     SAME_ARGUMENTS("all ranks pass the same count and datatype, also where MPI ignores them, as with MPI_IN_PLACE");
 
     private final String meaning;
@@ -33,6 +34,11 @@ public enum Assumption {
             assumed.addAll(named);
         }
         return assumed;
+    }
+
+    /** Whether these promises include this one. Ranks that all pass the same datatype pass a valid one. */
+    public boolean followsFrom(Set<Assumption> assumed) {
+        return assumed.contains(this) || (this == VALID_TYPES && assumed.contains(SAME_ARGUMENTS));
     }
 
     public String meaning() {

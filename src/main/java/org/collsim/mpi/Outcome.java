@@ -5,6 +5,8 @@ import java.util.Locale;
 /** How a call ends. {@link #toString()} is the word that every output uses. An error class is fatal by default. */
 public enum Outcome {
     OK,
+    /** The call reaches something that collsim does not model. */
+    UNKNOWN,
     WRONG,
     HANG,
     CRASH,

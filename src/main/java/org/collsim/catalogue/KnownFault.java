@@ -1,0 +1,42 @@
+package org.collsim.catalogue;
+
+import java.util.Optional;
+import java.util.Set;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
+import org.collsim.release.Versions;
+
+/** A bug of Open MPI itself, kept as data: the calls that it hits, the releases that have it, and the upstream fix. */
+public interface KnownFault {
+    /** A stable name, such as {@code alltoallv-in-place-uneven}. */
+    String label();
+
+    Versions releases();
+
+    /** The algorithms that have it. */
+    Set<TunedAlgorithm> algorithms();
+
+    /** Whether it strikes when one of its algorithms runs this call on one of its releases. */
+    boolean hits(Release release, Choice executed, Call call);
+
+    /** Every way in which such a call may end; {@code OK} is among them if that depends on the transport. */
+    Set<Outcome> outcomes();
+
+    /** A clause that names the cause, and starts with "it". */
+    String why();
+
+    /** Such as {@code open-mpi/ompi#10066}, or a commit; empty if no release mends it. */
+    String upstream();
+
+    /** Whether it was seen on a real install, and not only read. */
+    boolean wasRun();
+
+    /** The first later release without it. */
+    default Optional<Release> mendedIn(Release release) {
+        return Release.all().stream()
+                .dropWhile(each -> !each.equals(release))
+                .filter(each -> !each.has(releases()))
+                .findFirst();
+    }
+}

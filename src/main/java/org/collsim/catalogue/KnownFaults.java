@@ -1,0 +1,39 @@
+package org.collsim.catalogue;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.mpi.Call;
+import org.collsim.release.Release;
+
+/** Looks up the {@link KnownFault}s of both tables. */
+public final class KnownFaults {
+    private static final List<KnownFault> OVERFLOWS = Overflow.all();
+    private static final List<KnownFault> MENDED = MendedFault.all();
+
+    private KnownFaults() {}
+
+    public static List<KnownFault> all() {
+        List<KnownFault> all = new ArrayList<>(MENDED);
+        all.addAll(OVERFLOWS);
+        return all;
+    }
+
+    public static Hazard hazardOf(KnownFault fault) {
+        return OVERFLOWS.contains(fault) ? Hazard.COUNT_OVERFLOW : Hazard.MENDED_FAULT;
+    }
+
+    /** The first fault that strikes when that algorithm runs the call. */
+    static Optional<Failure> strike(Release release, Choice executed, Call call) {
+        for (List<KnownFault> table : List.of(MENDED, OVERFLOWS)) {
+            for (KnownFault fault : table) {
+                if (fault.algorithms().contains(executed.algorithm())
+                        && release.has(fault.releases())
+                        && fault.hits(release, executed, call)) {
+                    return Optional.of(new Failure(hazardOf(fault), fault.outcomes(), fault.why(), Optional.of(fault)));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+}
