@@ -1,10 +1,8 @@
 package org.collsim;
 
-import java.util.Optional;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Checker;
-import org.collsim.check.Trials;
 import org.collsim.mpi.Call;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
@@ -13,6 +11,7 @@ import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Ranker;
 import org.collsim.sim.time.Ranking;
+import org.collsim.sim.verify.Trials;
 import org.collsim.sim.verify.Verdict;
 import org.collsim.sim.verify.Verifier;
 
@@ -39,13 +38,13 @@ public final class Collsim {
     /** Which algorithm a call gets, why, and how it ends. Where ranks differ, a call of modest size is executed. */
     public Explanation explain(Call call) {
         Explanation explanation = Explanation.of(selector, call);
-        Optional<Verdict> verdict = explanation.prognosis().settled() ? Optional.empty() : Trials.run(selector, call);
-        return verdict.isEmpty()
+        Verdict verdict = Trials.settle(selector, explanation.prognosis()).orElse(null);
+        return verdict == null
                 ? explanation
                 : explanation.withExecution(
-                        verdict.get().outcome(),
+                        verdict.possible(),
                         "the ranks differ, so the call was executed"
-                                + verdict.get().problems().stream()
+                                + verdict.problems().stream()
                                         .findFirst()
                                         .map(problem -> "; " + problem)
                                         .orElse(""));
@@ -65,7 +64,8 @@ public final class Collsim {
         return Verifier.verify(selector, call);
     }
 
-    /** The predicted time of a call's selected algorithm and of all its others, on a machine. */
+    /** The predicted time of a call's selected algorithm and of all its others, on a machine. The layout is the
+     * call's, or else the configuration's, or else the machine's. */
     public Ranking simulate(Machine machine, Call call) {
         return new Ranker(machine, selector.configuration()).rank(call);
     }

@@ -2,7 +2,7 @@ package org.collsim.algorithm;
 
 import java.util.List;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Segmenting;
+import org.collsim.catalogue.Routine;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.release.MessageTrait;
@@ -13,7 +13,7 @@ import org.collsim.release.Trait;
 public final class Invocation {
     private final Algorithm algorithm;
     private final Release release;
-    private final Choice choice;
+    private final Routine routine;
     private final Call call;
     private final Arguments arguments;
     private final List<? extends Dispatch> nested;
@@ -25,17 +25,17 @@ public final class Invocation {
     public Invocation(
             Algorithm algorithm,
             Release release,
-            Choice choice,
+            Routine routine,
             Call call,
             Arguments arguments,
             List<? extends Dispatch> nested) {
         this.algorithm = algorithm;
         this.release = release;
-        this.choice = choice;
+        this.routine = routine;
         this.call = call;
         this.arguments = arguments;
         this.nested = nested;
-        segments = Blocks.atMost(Segmenting.elementsPerSegment(choice, count(), typeBytes()), count(), typeBytes());
+        segments = Blocks.atMost(routine.elementsPerSegment(count(), typeBytes()), count(), typeBytes());
         if (call.counts().isEmpty()) {
             blocks = Blocks.even(call.commSize(), arguments.recvCount(), typeBytes());
             sendBlocks = Blocks.even(call.commSize(), arguments.sendCount(), Math.max(0, arguments.sendTypeBytes()));
@@ -63,8 +63,13 @@ public final class Invocation {
         return release.has(trait);
     }
 
+    public Routine routine() {
+        return routine;
+    }
+
+    /** The routine of one of tuned's algorithms. */
     public Choice choice() {
-        return choice;
+        return (Choice) routine;
     }
 
     public Call call() {

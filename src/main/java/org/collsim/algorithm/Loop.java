@@ -1,6 +1,7 @@
 package org.collsim.algorithm;
 
 import java.util.function.IntConsumer;
+import org.collsim.mpi.Members;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Rank#repeat} that waits in a {@link StepBuffer}, or is under way there. */
@@ -8,6 +9,7 @@ final class Loop {
     final int rounds;
     final IntConsumer body;
     final int tag;
+    final @Nullable Members members;
     int round;
 
     /** Where its rounds are recorded, and where to go on after the last. */
@@ -22,9 +24,10 @@ final class Loop {
     @Nullable
     Loop following;
 
-    Loop(int rounds, IntConsumer body, int tag) {
+    Loop(int rounds, IntConsumer body, int tag, @Nullable Members members) {
         this.rounds = rounds;
         this.body = body;
         this.tag = tag;
+        this.members = members;
     }
 }

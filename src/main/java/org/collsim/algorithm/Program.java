@@ -24,6 +24,12 @@ public interface Program {
 
     Step next();
 
+    /**
+     * After an error: skips to the end of the innermost sub-call whose caller ignores errors. Returns how many nested calls
+     * that leaves, or 0, at the program's end, if there is no such caller.
+     */
+    int abandon();
+
     int peer();
 
     /** The size of a message, a copy or a reduction. A receive may be posted for more than arrives. */

@@ -16,9 +16,9 @@ public enum Step {
     WAIT_ANY,
     COPY,
     REDUCE,
-    /** A nested collective begins. Only in programs opened with data. */
+    /** A nested collective begins. Without data, only if it may be {@linkplain Program#abandon abandoned}. */
     ENTER,
-    /** It ends. Only in programs opened with data. */
+    /** It ends. */
     LEAVE,
     /** The rank stops here. */
     FAIL,

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import org.collsim.mpi.Members;
 import org.collsim.mpi.Outcome;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +34,14 @@ final class StepBuffer implements Rank, Program {
     /** Loops this short are cheaper to record than to defer. */
     private static final int UNROLLED_ROUNDS = 2;
 
-    private final int id;
-    private final int size;
+    private final int wholeId;
+    private final int wholeSize;
+
+    /** The sub-communicator on which steps are being recorded, and this rank's place in it. */
+    private @Nullable Members members;
+
+    private int id;
+    private int size;
     private long[] words = new long[INITIAL_WORDS];
 
     /** Source and target of the step at each word; null in a program without data. */
@@ -52,8 +59,9 @@ final class StepBuffer implements Rank, Program {
     private @Nullable Loop lastWaiting;
 
     StepBuffer(Invocation call, int id, boolean withData) {
-        this.id = id;
-        size = call.size();
+        wholeId = id;
+        wholeSize = call.size();
+        recordOn(null);
         operands = withData ? new Data[2 * INITIAL_WORDS] : null;
         call.run(this);
     }
@@ -171,15 +179,45 @@ final class StepBuffer implements Rank, Program {
     @Override
     public void call(Dispatch nested, Slice send, Slice receive) {
         int outerTag = recordedTag;
-        if (operands != null) {
-            append(Step.ENTER.ordinal(), 0);
+        Members outer = members;
+        Members inner = nested.members(id);
+        int guard = nested.mayBeAbandoned() ? FLAG : 0;
+        if (operands != null || guard != 0) {
+            append(Step.ENTER.ordinal() | guard, 0);
             keep(send, receive);
         }
+        recordOn(inner == null ? outer : inner);
         nested.invocation(id).run(this);
-        if (operands != null) {
-            append(Step.LEAVE.ordinal(), 0);
+        recordOn(outer);
+        if (operands != null || guard != 0) {
+            append(Step.LEAVE.ordinal() | guard, 0);
         }
         recordedTag = outerTag;
+    }
+
+    private void recordOn(@Nullable Members communicator) {
+        members = communicator;
+        id = communicator == null ? wholeId : communicator.indexOf(wholeId);
+        size = communicator == null ? wholeSize : communicator.size();
+    }
+
+    @Override
+    public int abandon() {
+        int left = 0;
+        int entered = 0;
+        for (Step step = next(); step != Step.DONE; step = next()) {
+            if (step == Step.ENTER) {
+                entered++;
+            } else if (step == Step.LEAVE && entered > 0) {
+                entered--;
+            } else if (step == Step.LEAVE) {
+                left++;
+                if ((current & FLAG) != 0) {
+                    return left;
+                }
+            }
+        }
+        return 0;
     }
 
     @Override
@@ -192,7 +230,8 @@ final class StepBuffer implements Rank, Program {
             fail(Outcome.CRASH); // nothing checks a peer inside the library
             return;
         }
-        append(kind | group << GROUP_SHIFT | recordedTag << TAG_SHIFT | (peer + 1L) << PEER_SHIFT, data.bytes());
+        int whole = members == null || peer == ANY_SOURCE ? peer : members.rankAt(peer);
+        append(kind | group << GROUP_SHIFT | recordedTag << TAG_SHIFT | (whole + 1L) << PEER_SHIFT, data.bytes());
         keep(data, data);
     }
 
@@ -232,7 +271,7 @@ final class StepBuffer implements Rank, Program {
     }
 
     private void defer(int rounds, IntConsumer round) {
-        Loop loop = new Loop(rounds, round, recordedTag);
+        Loop loop = new Loop(rounds, round, recordedTag, members);
         if (lastWaiting == null) {
             firstWaiting = loop;
         } else {
@@ -280,6 +319,9 @@ final class StepBuffer implements Rank, Program {
         if (loop.round < loop.rounds) {
             position = end;
             recordedTag = loop.tag;
+            if (members != loop.members) {
+                recordOn(loop.members);
+            }
             loop.body.accept(loop.round++);
         } else {
             position = loop.resumeAt;

@@ -2,6 +2,8 @@ package org.collsim.catalogue;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import org.collsim.mpi.Call;
 import org.collsim.release.Release;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param segmentBytes 0 for unsegmented; every algorithm but gather's reads it as unsigned
  * @param maxRequests 0 for unlimited
  */
-public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int maxRequests) {
-
+public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int maxRequests) implements Routine {
     /** The algorithm with all arguments 0. */
     public static Choice of(TunedAlgorithm algorithm) {
         return new Choice(algorithm, 0, 0, 0);
@@ -54,6 +55,7 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
     }
 
     /** The name and the arguments that are not 0, such as {@code chain (fanout 4, segment size 1024)}. */
+    @Override
     public String describe(Release release) {
         List<String> arguments = new ArrayList<>();
         for (Knob knob : Knob.values()) {
@@ -62,5 +64,30 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
             }
         }
         return algorithm.nameIn(release) + (arguments.isEmpty() ? "" : " (" + String.join(", ", arguments) + ")");
+    }
+
+    @Override
+    public String nameIn(Release release) {
+        return algorithm.nameIn(release);
+    }
+
+    @Override
+    public List<Fallback> fallbacks(Release release, Call call, int rank) {
+        return Fallbacks.chain(release, this, call, rank);
+    }
+
+    @Override
+    public Optional<Failure> failure(Release release, Call call) {
+        return Hazards.of(release, this, call);
+    }
+
+    @Override
+    public List<SubCall> subCalls(Release release, Call call) {
+        return NestedCalls.of(this, call);
+    }
+
+    @Override
+    public int elementsPerSegment(int count, long typeBytes) {
+        return Segmenting.elementsPerSegment(this, count, typeBytes);
     }
 }

@@ -21,5 +21,10 @@ public enum Hazard {
     /** A count or an offset passes 32 bits inside the algorithm: an {@link Overflow}. */
     COUNT_OVERFLOW,
     /** A bug that a later release mends: a {@link MendedFault}. */
-    MENDED_FAULT
+    MENDED_FAULT;
+
+    /** Whether the calls that it hits are too scattered, or too large, to make a region. */
+    public boolean isScattered() {
+        return this == MENDED_FAULT || this == COUNT_OVERFLOW || this == SEGMENT_PRODUCT_WRAPS;
+    }
 }

@@ -39,4 +39,12 @@ public interface KnownFault {
                 .filter(each -> !each.has(releases()))
                 .findFirst();
     }
+
+    /** Such as {@code mended in 4.1.3 (open-mpi/ompi#10066)}, for a release that has it. */
+    default String mending(Release release) {
+        return mendedIn(release)
+                        .map(later -> "mended in " + later + " (" + upstream() + ")")
+                        .orElse("no release mends it")
+                + (wasRun() ? "" : "; read from the source, not run");
+    }
 }

@@ -4,55 +4,59 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
-import org.collsim.release.Release;
 
-/** The collectives that an algorithm calls, each of which tuned selects afresh. All that have a root use rank 0. */
+/** The collectives that tuned's algorithms call. All that have a root use rank 0. */
 public final class NestedCalls {
     private NestedCalls() {}
 
     /** The calls in the order they are made. Gatherv and scatterv are left out: tuned has neither, so basic runs them. */
-    public static List<Call> of(Release release, Choice executed, Call call) {
+    static List<SubCall> of(Choice executed, Call call) {
         int size = call.commSize();
         return switch (executed.algorithm()) {
             case ALLGATHER_LINEAR ->
                 List.of(
-                        derive(call, Collective.GATHER, own -> own, NestedCalls::sendsOwnBlock),
-                        derive(call, Collective.BCAST, own -> allBlocks(own, size)));
-            case ALLGATHERV_DEFAULT ->
-                List.of(Call.of(
-                        Collective.BCAST,
-                        size,
-                        1,
-                        bytes(call.sumOfRecvCounts(0), call.arguments(0).recvTypeBytes())));
+                        SubCall.of(
+                                derive(call, Collective.GATHER, own -> own, NestedCalls::sendsOwnBlock), Extent.BLOCK),
+                        SubCall.of(derive(call, Collective.BCAST, own -> allBlocks(own, size)), Extent.ALL_BLOCKS));
+            case ALLGATHERV_DEFAULT -> {
+                Arguments whole = Arguments.of(
+                        1, bytes(call.sumOfRecvCounts(0), call.arguments(0).recvTypeBytes()));
+                yield List.of(new SubCall(
+                        derive(call, Collective.BCAST, own -> whole), Communicator.SAME, Extent.ALL_BLOCKS, false));
+            }
             case ALLREDUCE_NONOVERLAPPING ->
                 List.of(
-                        derive(call, Collective.REDUCE, own -> own, NestedCalls::apart),
-                        derive(call, Collective.BCAST, NestedCalls::apart));
-            case ALLREDUCE_ALLGATHER_REDUCE -> List.of(derive(call, Collective.ALLGATHER, NestedCalls::apart));
+                        SubCall.of(derive(call, Collective.REDUCE, own -> own, NestedCalls::apart), Extent.BLOCK),
+                        ofOneBlock(call, Collective.BCAST));
+            case ALLREDUCE_ALLGATHER_REDUCE -> List.of(ofOneBlock(call, Collective.ALLGATHER));
             case REDUCE_SCATTER_NON_OVERLAPPING -> {
                 Arguments vector =
                         vector(call.sumOfRecvCounts(0), call.arguments(0).recvTypeBytes());
-                yield List.of(derive(call, Collective.REDUCE, own -> vector.withInPlace(own.inPlace()), own -> vector));
+                yield List.of(SubCall.of(
+                        derive(call, Collective.REDUCE, own -> vector.withInPlace(own.inPlace()), own -> vector),
+                        Extent.ALL_BLOCKS));
             }
             case REDUCE_SCATTER_BLOCK_BASIC_LINEAR ->
                 reducesBlockByBlock(call)
-                        ? List.of(derive(call, Collective.REDUCE, NestedCalls::apart))
+                        ? List.of(ofOneBlock(call, Collective.REDUCE))
                         : List.of(
-                                derive(
-                                        call,
-                                        Collective.REDUCE,
-                                        own -> vector((long) own.recvCount() * size, own.recvTypeBytes())),
-                                derive(call, Collective.SCATTER, NestedCalls::apart));
+                                SubCall.of(
+                                        derive(
+                                                call,
+                                                Collective.REDUCE,
+                                                own -> vector((long) own.recvCount() * size, own.recvTypeBytes())),
+                                        Extent.ALL_BLOCKS),
+                                ofOneBlock(call, Collective.SCATTER));
             default -> List.of();
         };
     }
 
-    /** Whether the algorithm returns success whatever that nested call returns. Every other one passes errors on. */
-    public static boolean dropsErrorOf(Choice executed, Collective inner) {
-        return executed.algorithm() == TunedAlgorithm.ALLGATHERV_DEFAULT && inner == Collective.BCAST;
+    private static SubCall ofOneBlock(Call outer, Collective inner) {
+        return SubCall.of(derive(outer, inner, NestedCalls::apart), Extent.BLOCK);
     }
 
     /** Whether linear reduce_scatter_block, with too many elements for one reduce, calls one for each block instead. */
@@ -102,6 +106,14 @@ public final class NestedCalls {
         byRank.put(0, onRoot.apply(outer.arguments(0)));
         byRank.values().removeIf(common::equals);
         return new Call(
-                inner, outer.commSize(), 0, outer.commutative() || !inner.isReduction(), common, byRank, List.of());
+                inner,
+                outer.commSize(),
+                0,
+                outer.commutative() || !inner.isReduction(),
+                common,
+                byRank,
+                List.of(),
+                outer.layout(),
+                true);
     }
 }

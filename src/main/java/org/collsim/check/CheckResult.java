@@ -8,10 +8,13 @@ import org.collsim.select.Configuration;
  *
  * @param findings what drops the file first, then by severity and line
  * @param silenced how many places an option or a comment kept out
+ * @param knownFaults the release's own bugs that calls meet with no tuning; they fail no check
  */
-public record CheckResult(Configuration configuration, List<Finding> findings, int silenced) {
+public record CheckResult(
+        Configuration configuration, List<Finding> findings, int silenced, List<FaultCase> knownFaults) {
     public CheckResult {
         findings = List.copyOf(findings);
+        knownFaults = List.copyOf(knownFaults);
     }
 
     public List<Finding> findings(Severity severity) {

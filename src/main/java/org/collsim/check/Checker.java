@@ -1,5 +1,7 @@
 package org.collsim.check;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.collsim.select.Configuration;
 
 /** Finds every place where a configuration fails, for all ranks and sizes, from its thresholds and not by sampling. */
@@ -17,9 +19,11 @@ public final class Checker {
         GateCheck.run(subject);
         ComponentCheck.run(subject);
         ParameterCheck.run(subject);
+        List<FaultCase> knownFaults = new ArrayList<>();
         for (Subject.View view : subject.views) {
-            NestedCheck.run(subject, view, FailingCallCheck.run(subject, view));
-            DisagreementCheck.run(subject, view);
+            FailingCallCheck.run(subject, view);
+            UnusualCallCheck.run(subject, view);
+            knownFaults.addAll(KnownFaultCheck.run(subject, view));
         }
         subject.meant().ifPresent(file -> {
             for (Placed section : SectionCheck.run(subject, file)) {
@@ -31,6 +35,6 @@ public final class Checker {
                 }
             }
         });
-        return subject.findings.result();
+        return subject.findings.result(knownFaults);
     }
 }

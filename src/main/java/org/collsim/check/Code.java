@@ -65,7 +65,7 @@ public enum Code {
             "Bcast 4, and scatter 2 in 4.0.0 to 4.0.5 and 4.1.0, divide by the type's size. Such a call has size 0, so let the rule start at 1."),
     ALGORITHM_FAULT(
             "The release's algorithm has a bug with these arguments.",
-            "Up to 4.0.1, alltoall 4 with max requests 1 returns before its receives are complete."),
+            "The default does not lead these calls to it. The finding names the release that mends it."),
     NON_COMMUTATIVE_UNSAFE(
             "A reduction with a non-commutative operation gives a wrong result, with no error.",
             "Allreduce 4 and 5, reduce 2 to 5 and reduce_scatter 2 and 3 reorder contributions. The fixed decisions avoid"
@@ -76,6 +76,11 @@ public enum Code {
             "Each rank decides alone, partly from arguments that MPI tells it to ignore: scatter's send count on other"
                     + " ranks, or gather's with MPI_IN_PLACE. Segments are counted in each rank's own datatype."
                     + " --assume same-arguments says that your programs make no such calls."),
+    NULL_TYPE_READ(
+            "The lookup crashes on a C null pointer for a datatype that MPI ignores.",
+            "Under any block, even one of algorithm 0, allgather, allgatherv, alltoall, gather and scatter read the send"
+                    + " type's size. C programs often pass 0 for it with MPI_IN_PLACE; MPI_DATATYPE_NULL is harmless."
+                    + " --assume valid-types says that yours never do."),
     SEND_ARGUMENTS_MISUSED(
             "The algorithm fails with MPI_IN_PLACE, or if the send and receive types differ.",
             "Sparbit, and 6.0's direct-messaging, size their messages by the send count even where it is ignored."
@@ -97,14 +102,14 @@ public enum Code {
     IN_PLACE_SIZE_ZERO(
             "With MPI_IN_PLACE, the first rule applies whatever the size.",
             "Allgather and allgatherv look up their send arguments, which such a call usually passes as 0 and"
-                    + " MPI_DATATYPE_NULL. A C null pointer in place of that type crashes the lookup under any block, also of alltoall and gather."),
+                    + " MPI_DATATYPE_NULL."),
     SIZE_SUFFIX_OR_OCTAL(
             "A number gets another value than it seems to have.",
             "A suffix is skipped, so 4k is 4. A leading 0 means octal, so 010 is 8."),
     INTEGER_TRUNCATION(
             "A value or a product is cut to 32 bits.",
             "Only a rule's message size keeps 64 bits, and before 1.5.5 not even that. Count times ranks wraps in the"
-                    + " lookup of gather, scatter and the reduce_scatters, and inside the segmented ring."),
+                    + " lookup of gather, scatter and the reduce_scatters, and inside many algorithms."),
     TRAILING_RULES_UNREAD(
             "The reader stops before the end of the file.",
             "Nothing after the last counted rule is read, so a count that is too low loses rules silently."),

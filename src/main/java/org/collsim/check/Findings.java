@@ -89,7 +89,15 @@ final class Findings {
         }
     }
 
-    CheckResult result() {
+    /** Notes one more place of a fault that has been added. */
+    void addRepeat(Topic key, Spot spot) {
+        Group group = admit(key, spot);
+        if (group != null) {
+            group.lines.set(line(spot));
+        }
+    }
+
+    CheckResult result(List<FaultCase> knownFaults) {
         List<Finding> first = new ArrayList<>();
         List<Finding> findings = new ArrayList<>();
         groups.forEach((key, group) -> {
@@ -114,7 +122,7 @@ final class Findings {
         });
         findings.sort(Comparator.comparing(Finding::severity).thenComparing(Finding::line));
         findings.addAll(0, first);
-        return new CheckResult(configuration, findings, silenced);
+        return new CheckResult(configuration, findings, silenced, knownFaults);
     }
 
     private @Nullable Group admit(Topic key, Spot spot) {

@@ -16,6 +16,7 @@ import org.collsim.rules.RuleFile;
 import org.collsim.rules.outline.Outline;
 import org.collsim.select.Cell;
 import org.collsim.select.Configuration;
+import org.collsim.select.FailingRegions;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.Origin;
@@ -32,10 +33,13 @@ final class Subject {
         /** False for the configuration as it would be once mended, whose failures nobody can reproduce yet. */
         final boolean real;
 
+        final FailingRegions failing;
+
         private final Map<Collective, List<Cell>> cells = new EnumMap<>(Collective.class);
 
         View(Configuration configuration, boolean real) {
             selector = Selector.of(configuration);
+            failing = new FailingRegions(selector);
             this.real = real;
         }
 
@@ -103,7 +107,7 @@ final class Subject {
     }
 
     boolean assumes(Assumption assumption) {
-        return options.assumed().contains(assumption);
+        return assumption.followsFrom(options.assumed());
     }
 
     /** The calls that the user cares about. */

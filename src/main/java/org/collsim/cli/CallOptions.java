@@ -6,12 +6,18 @@ import org.collsim.io.InputException;
 import org.collsim.io.Sizes;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The options that describe one call. None is required while parsing, because some commands can do without a call. */
 final class CallOptions {
     private static final long DEFAULT_TYPE_BYTES = 4;
+
+    @Spec(Spec.Target.MIXEE)
+    private CommandSpec command;
 
     @Option(names = "--collective", paramLabel = "NAME", description = "Such as allreduce or bcast.")
     private @Nullable String collective;
@@ -19,7 +25,7 @@ final class CallOptions {
     @Option(
             names = {"--np", "-np"},
             paramLabel = "N",
-            description = "Ranks in the communicator.")
+            description = "Ranks in the communicator (default: those of --layout).")
     private @Nullable Integer commSize;
 
     @Option(
@@ -79,6 +85,10 @@ final class CallOptions {
     }
 
     int commSize() {
+        String listed = command.findOption("--layout").getValue();
+        if (commSize == null && listed != null) {
+            return Layout.parse(listed).listedRanks().orElseThrow();
+        }
         if (commSize == null) {
             collective();
             throw new InputException("say how many ranks the communicator has: --np N");

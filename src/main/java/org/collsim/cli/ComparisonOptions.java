@@ -36,6 +36,10 @@ final class ComparisonOptions {
         return to == null ? Optional.empty() : Optional.of(second);
     }
 
+    LayoutOptions layoutOptions() {
+        return configuration.layoutOptions();
+    }
+
     /** Whether the first configuration is more than a release's default. */
     boolean setsAnything() {
         return !named().isEmpty() || configuration.hasParameters();

@@ -20,6 +20,7 @@ import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say which Open MPI, with which settings. */
@@ -57,15 +58,17 @@ final class ConfigurationOptions {
     @Option(names = "--env", description = "Also use the OMPI_MCA_* variables of this shell.")
     private boolean useEnvironment;
 
-    @Option(names = "--ppn", paramLabel = "N", description = "Ranks per node.")
-    private @Nullable Integer ranksPerNode;
+    @Mixin
+    private LayoutOptions layout = new LayoutOptions();
 
     private @Nullable List<ParameterFile> files;
     private @Nullable List<Release> releases;
 
     /** The release, its parameters and the rule file; what Open MPI would not take as meant is told to the user. */
     Configuration configuration(Console console) {
-        return configuration(parameters(console), rules);
+        Configuration configuration = configuration(parameters(console), rules);
+        configuration.whyIgnored().map(Words::printable).ifPresent(console::note);
+        return configuration;
     }
 
     /** With the given rule file, or else the one that the parameters name. */
@@ -154,10 +157,11 @@ final class ConfigurationOptions {
     }
 
     Layout layout() {
-        if (ranksPerNode != null && ranksPerNode < 1) {
-            throw new InputException("--ppn is at least 1, not " + ranksPerNode);
-        }
-        return ranksPerNode == null ? Layout.UNKNOWN : new Layout(ranksPerNode);
+        return layout.layout();
+    }
+
+    LayoutOptions layoutOptions() {
+        return layout;
     }
 
     @Nullable
@@ -196,7 +200,7 @@ final class ConfigurationOptions {
         return files;
     }
 
-    /** The options that give another command the same parameters and layout, quoted for a shell. */
+    /** The options that give another command the same parameters, quoted for a shell. */
     List<String> words() {
         List<String> words = new ArrayList<>();
         for (Path file : parameterFiles) {
@@ -209,7 +213,7 @@ final class ConfigurationOptions {
             words.addAll(List.of("--mca", Words.shellQuote(mca.get(i)), Words.shellQuote(mca.get(i + 1))));
         }
         words.addAll(useEnvironment ? List.of("--env") : List.of());
-        words.addAll(ranksPerNode != null ? List.of("--ppn", ranksPerNode.toString()) : List.of());
+
         return words;
     }
 

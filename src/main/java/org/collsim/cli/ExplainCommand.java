@@ -32,8 +32,9 @@ final class ExplainCommand implements Subcommand {
     public int run(Console console) throws IOException {
         boolean json = output.json();
         Call asked = call.call();
-        Explanation explanation =
-                Collsim.of(configuration.configuration(console)).explain(asked);
+        Explanation explanation = Collsim.of(
+                        configuration.configuration(configuration.parameters(console), configuration.rules()))
+                .explain(asked);
         output.write(console, out -> {
             if (json) {
                 ExplanationJson.write(out, explanation);

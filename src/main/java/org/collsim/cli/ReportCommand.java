@@ -70,6 +70,6 @@ final class ReportCommand implements Subcommand {
         if (!timings.isEmpty()) {
             contents = contents.withMeasurements(timingOptions.read(timings, subject, console));
         }
-        return machine.namesMachine() ? contents.withMachine(machine.machine(subject.layout())) : contents;
+        return machine.namesMachine() ? contents.withMachine(machine.machine(compared.layoutOptions())) : contents;
     }
 }

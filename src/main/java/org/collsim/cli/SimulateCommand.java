@@ -126,7 +126,7 @@ final class SimulateCommand implements Subcommand {
         if (loggops != null) {
             throw new InputException("--loggops goes with --goal; a call is timed on a --machine");
         }
-        Machine machine = machineOptions.machine(configurationOptions.layout());
+        Machine machine = machineOptions.machine(configurationOptions.layoutOptions());
         if (printMachine) {
             output.write(console, out -> MachineFile.write(machine, out));
             return FINE;
@@ -157,7 +157,9 @@ final class SimulateCommand implements Subcommand {
     private int runCalls(Console console, Machine described) throws IOException {
         String format = output.format("text", "json", "csv");
         List<Call> calls = isSweep() ? sweep() : List.of(call.call());
-        Configuration configuration = configurationOptions.configuration(console);
+        Configuration given = configurationOptions.configuration(console);
+        Configuration configuration =
+                given.layout().listedRanks().isPresent() ? given : given.withLayout(described.layout());
         Machine machine = TransportLimits.apply(configuration.parameters(), described);
         if (machine.withinNode().eagerLimitBytes() != described.withinNode().eagerLimitBytes()
                 || machine.betweenNodes().eagerLimitBytes()
@@ -182,12 +184,12 @@ final class SimulateCommand implements Subcommand {
         requireSomeResult(rankings);
         for (Ranking ranking : rankings) {
             if (ranking.otherComponent().isPresent()) {
-                console.note(Words.printable(ranking.otherComponent().get()) + ", as these times assume");
+                console.note(Words.printable(ranking.otherComponent().get()));
                 break;
             }
         }
 
-        Simulation simulation = new Simulation(configuration.release(), machine, rankings, isSweep());
+        Simulation simulation = new Simulation(configuration, machine, rankings, isSweep());
         output.write(console, out -> {
             switch (format) {
                 case "json" -> SimulationData.writeJson(out, simulation);
@@ -252,9 +254,8 @@ final class SimulateCommand implements Subcommand {
     }
 
     private void writeFiles(Simulator simulator, Call asked, List<Choice> choices) {
-        Execution execution = namesAlgorithm()
-                ? Execution.of(simulator.selector(), asked, choices.get(0))
-                : Execution.of(simulator.selector(), asked);
+        Execution execution =
+                namesAlgorithm() ? simulator.execution(asked, choices.get(0)) : simulator.execution(asked);
         if (timeline != null) {
             AtomicFile.write(timeline, out -> Timeline.write(out, simulator, execution));
         }

@@ -76,7 +76,7 @@ final class TraceCommand implements Subcommand {
         Transcript transcript = json || all ? new Transcript(execution) : null;
         Verdict verdict = Verifier.verify(execution, eagerLimits(chosen), transcript == null ? rounds : transcript);
         if (transcript != null && json) {
-            output.write(console, out -> TraceJson.write(out, execution, verdict, transcript));
+            output.write(console, out -> TraceJson.write(out, chosen, execution, verdict, transcript));
         } else {
             if (transcript != null) {
                 transcript.replay(rounds);

@@ -13,6 +13,8 @@ import org.collsim.io.InputException;
  * @param common what a rank passes unless {@code byRank} names it
  * @param counts for allgatherv, alltoallv and reduce_scatter with uneven blocks: a pattern of element counts that
  *     repeats over the ranks, in elements of the common receive type; empty for even blocks
+ * @param layout where the ranks are; if it is not known, that of the configuration holds
+ * @param blocking false for the {@code MPI_I...} form, waited for at once
  */
 public record Call(
         Collective collective,
@@ -21,9 +23,12 @@ public record Call(
         boolean commutative,
         Arguments common,
         Map<Integer, Arguments> byRank,
-        List<Integer> counts) {
+        List<Integer> counts,
+        Layout layout,
+        boolean blocking) {
 
     public Call {
+        layout.requireServes(commSize);
         if (commSize < 1) {
             throw new InputException("a communicator has at least 1 rank, not " + commSize);
         }
@@ -50,7 +55,16 @@ public record Call(
         if (typeBytes < 0) {
             throw new InputException("a type size cannot be negative");
         }
-        return new Call(collective, commSize, 0, true, Arguments.of(count, typeBytes), Map.of(), List.of());
+        return new Call(
+                collective,
+                commSize,
+                0,
+                true,
+                Arguments.of(count, typeBytes),
+                Map.of(),
+                List.of(),
+                Layout.UNKNOWN,
+                true);
     }
 
     /**
@@ -90,15 +104,15 @@ public record Call(
     }
 
     public Call withRoot(int newRoot) {
-        return new Call(collective, commSize, newRoot, commutative, common, byRank, counts);
+        return new Call(collective, commSize, newRoot, commutative, common, byRank, counts, layout, blocking);
     }
 
     public Call withCommutative(boolean commutes) {
-        return new Call(collective, commSize, root, commutes, common, byRank, counts);
+        return new Call(collective, commSize, root, commutes, common, byRank, counts, layout, blocking);
     }
 
     public Call withCommon(Arguments arguments) {
-        return new Call(collective, commSize, root, commutative, arguments, byRank, counts);
+        return new Call(collective, commSize, root, commutative, arguments, byRank, counts, layout, blocking);
     }
 
     /** The same call, but one rank passes other arguments. */
@@ -106,11 +120,30 @@ public record Call(
         Map<Integer, Arguments> changed = new HashMap<>(byRank);
         changed.put(rank, arguments);
         changed.remove(rank, common);
-        return new Call(collective, commSize, root, commutative, common, changed, counts);
+        return new Call(collective, commSize, root, commutative, common, changed, counts, layout, blocking);
     }
 
     public Call withCounts(List<Integer> pattern) {
-        return new Call(collective, commSize, root, commutative, common, byRank, pattern);
+        return new Call(collective, commSize, root, commutative, common, byRank, pattern, layout, blocking);
+    }
+
+    public Call withLayout(Layout other) {
+        return new Call(collective, commSize, root, commutative, common, byRank, counts, other, blocking);
+    }
+
+    /** The same call, with that layout unless it has its own. */
+    public Call placed(Layout usual) {
+        return layout.isKnown() || !usual.isKnown() ? this : withLayout(usual);
+    }
+
+    /** The same call in its {@code MPI_I...} form. */
+    public Call nonBlocking() {
+        return new Call(collective, commSize, root, commutative, common, byRank, counts, layout, false);
+    }
+
+    /** Such as {@code bcast} or {@code ibcast}. */
+    public String name() {
+        return (blocking ? "" : "i") + collective;
     }
 
     /** The same call with {@code MPI_IN_PLACE}: at the root of a rooted collective (so set that first), else on all. */
@@ -123,12 +156,34 @@ public record Call(
         }
         Map<Integer, Arguments> changed = new HashMap<>(byRank);
         changed.replaceAll((rank, arguments) -> arguments.inPlaceFor(collective));
-        return new Call(collective, commSize, root, commutative, common.inPlaceFor(collective), changed, counts);
+        return new Call(
+                collective,
+                commSize,
+                root,
+                commutative,
+                common.inPlaceFor(collective),
+                changed,
+                counts,
+                layout,
+                blocking);
     }
 
     /** What a rank passes. Where blocks are uneven, their sizes come from {@link #blockBytes(int)} instead. */
     public Arguments arguments(int rank) {
         return byRank.isEmpty() ? common : byRank.getOrDefault(rank, common);
+    }
+
+    /** What a rank passes, with a side that MPI ignores there replaced by the other. */
+    public Arguments significant(int rank) {
+        Arguments own = arguments(rank);
+        boolean scatter = collective == Collective.SCATTER;
+        boolean outsider = rank != root && (scatter || collective == Collective.GATHER);
+        if (!outsider && !own.inPlace()) {
+            return own;
+        }
+        return outsider == scatter
+                ? Arguments.of(own.recvCount(), own.recvTypeBytes())
+                : Arguments.of(own.sendCount(), own.sendTypeBytes());
     }
 
     /** Whether every rank passes the same arguments. */

@@ -19,6 +19,11 @@ public enum Outcome {
     MPI_ERR_INTERN,
     MPI_ERR_OTHER;
 
+    /** Whether something is known to go wrong. */
+    public boolean isFailure() {
+        return this != OK && this != UNKNOWN;
+    }
+
     /** Whether this is an MPI error class. */
     public boolean isError() {
         return name().startsWith("MPI_");

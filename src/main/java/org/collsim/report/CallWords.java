@@ -74,6 +74,11 @@ public final class CallWords {
         json.writeNumberField("type_size", data.recvTypeBytes());
         json.writeBooleanField("commutative", call.commutative());
         json.writeNumberField("root", call.root());
+        if (call.layout().spansNodes(call.commSize())) {
+            json.writeStringField(
+                    "layout",
+                    call.layout().letters(call.commSize()).orElse(call.layout().toString()));
+        }
         if (!call.counts().isEmpty()) {
             json.writeArrayFieldStart("counts");
             for (int count : call.counts()) {

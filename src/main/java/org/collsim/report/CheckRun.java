@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Finding;
+import org.collsim.check.Witness;
 import org.collsim.io.Words;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
@@ -22,16 +23,20 @@ public final class CheckRun {
 
     private final List<CheckResult> results;
     private final List<Entry> entries;
+    private final List<String> options;
 
     /** @param options the options, other than the release and the rule file, that give the same configuration */
     public CheckRun(List<CheckResult> results, List<String> options) {
         this.results = List.copyOf(results);
+        this.options = List.copyOf(options);
         Map<Finding, Entry> merged = new LinkedHashMap<>();
         for (CheckResult result : results) {
             Configuration configuration = result.configuration();
             for (Finding finding : result.findings()) {
                 Entry entry = merged.computeIfAbsent(
-                        finding, key -> new Entry(key, new ArrayList<>(), replay(configuration, options, key)));
+                        finding,
+                        key -> new Entry(
+                                key, new ArrayList<>(), key.witness().map(witness -> replay(configuration, witness))));
                 if (!entry.releases.contains(configuration.release())) {
                     entry.releases.add(configuration.release());
                 }
@@ -55,17 +60,17 @@ public final class CheckRun {
                         !entry.releases.contains(result.configuration().release()));
     }
 
-    private static Optional<String> replay(Configuration configuration, List<String> options, Finding finding) {
-        return finding.witness().map(witness -> {
-            List<String> words = new ArrayList<>(List.of("collsim", witness.executed() ? "trace" : "explain"));
-            words.add("--ompi " + configuration.release());
-            configuration
-                    .rules()
-                    .ifPresent(file ->
-                            words.add("--rules " + Words.shellQuote(file.text().name())));
-            words.addAll(options);
-            words.add(CallWords.options(witness.call()));
-            return String.join(" ", words);
-        });
+    /** The command that shows a witness failing. */
+    String replay(Configuration configuration, Witness witness) {
+        List<String> words = new ArrayList<>(List.of("collsim", witness.executed() ? "trace" : "explain"));
+        words.add("--ompi " + configuration.release());
+        configuration
+                .rules()
+                .ifPresent(file ->
+                        words.add("--rules " + Words.shellQuote(file.text().name())));
+        words.addAll(options);
+        words.addAll(witness.call().layout().options());
+        words.add(CallWords.options(witness.call()));
+        return String.join(" ", words);
     }
 }

@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.collsim.check.compare.Conversion;
 import org.collsim.check.compare.Difference;
 import org.collsim.check.compare.Loss;
@@ -14,6 +16,7 @@ import org.collsim.io.Json;
 import org.collsim.io.Words;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
+import org.collsim.select.Configuration;
 import org.collsim.select.RegionWords;
 
 /** What a conversion kept and what it could not. */
@@ -29,7 +32,8 @@ public final class ConversionReport {
                 + ") and compared them with the source"
                 + (allRanks ? "" : " on " + conversion.scope().describeRanks()) + ".\n");
         if (conversion.losses().isEmpty()) {
-            text.append("Both select the same.\n");
+            text.append(
+                    "Both select the same" + (wrapping(conversion).isEmpty() ? "" : " below 2^31 elements") + ".\n");
         } else if (conversion.keepsRules()) {
             text.append("Both select the same wherever the file's rules decided.\n");
         } else {
@@ -84,8 +88,8 @@ public final class ConversionReport {
                         conversion.source().release(),
                         example.before().selection(),
                         example.before().source());
-                String is = SelectionWords.describe(
-                        conversion.result().release(), example.after().selection());
+                String is =
+                        example.after().selection().describe(conversion.result().release());
                 text.append("  " + loss.collective() + ", " + RegionWords.ranks(loss.ranks()) + ": " + loss.why()
                         + "\n    for example " + example.region() + ": " + was + " becomes " + is + "\n");
             }
@@ -124,6 +128,14 @@ public final class ConversionReport {
             notes.add("in " + to.line() + " a forced coll_tuned_*_algorithm "
                     + (to.has(SelectionTrait.FORCED_BEATS_RULES) ? "beats" : "yields to") + " the file");
         }
+        wrapping(conversion).ifPresent(notes::add);
         return notes;
+    }
+
+    private static Optional<String> wrapping(Conversion conversion) {
+        return Stream.of(conversion.source(), conversion.result())
+                .flatMap(file ->
+                        SelectionWords.wrapping(Configuration.of(file.release()).withRules(file)).stream())
+                .findFirst();
     }
 }

@@ -49,14 +49,17 @@ public final class ExplanationJson {
                 explanation
                         .execution()
                         .or(() -> prognosis.trouble().map(Prognosis.Trouble::why))
+                        .or(prognosis::unmodelled)
                         .orElse(null));
         if (prognosis.root().selection() instanceof Selection.Undefined undefined) {
             json.writeStringField("remedy", Selection.Undefined.REMEDY);
             json.writeObjectFieldStart("if_harmless");
-            part(new Prognosis.Part(0, undefined.whenHarmless(), List.of()));
+            part(new Prognosis.Part(0, undefined.whenHarmless(), List.of(), List.of()));
             json.writeEndObject();
         }
-        json.writeBooleanField("assumes_one_node", !configuration.layout().isKnown());
+        FaultJson.write(json, release, prognosis);
+        json.writeBooleanField("assumes_one_node", !prognosis.call().layout().isKnown());
+        json.writeStringField("ignored", configuration.whyIgnored().orElse(null));
         json.writeBooleanField("dynamic_rules", configuration.tuned().useDynamicRules());
         if (configuration.rules().isPresent()) {
             ruleFile(configuration.rules().get(), explanation);
@@ -92,10 +95,7 @@ public final class ExplanationJson {
 
     private void part(Prognosis.Part part) throws IOException {
         Selection selection = part.selection();
-        boolean unreached = selection instanceof Selection.Bypassed || selection instanceof Selection.Fatal;
-        json.writeStringField(
-                "component",
-                selection instanceof Selection.Elsewhere other ? other.component() : unreached ? null : "tuned");
+        json.writeStringField("component", selection.component().isEmpty() ? null : selection.component());
         json.writeStringField("selected", name(part.selected()).orElse(null));
         for (Knob knob : Knob.values()) {
             if (part.selected().isPresent() && part.selected().get().algorithm().takes(knob, release)) {

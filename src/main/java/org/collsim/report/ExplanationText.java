@@ -62,7 +62,7 @@ public final class ExplanationText {
     }
 
     private void component() {
-        Layout layout = configuration.layout();
+        Layout layout = call.layout();
         if (selection instanceof Selection.Bypassed bypassed) {
             line("component", "none: " + bypassed.reason());
         } else if (selection instanceof Selection.Elsewhere other) {
@@ -211,25 +211,23 @@ public final class ExplanationText {
 
     private void outcome() {
         Set<Outcome> outcomes = explanation.outcomes();
-        if (outcomes.isEmpty()) {
-            line("outcome", "not modelled");
+        if (outcomes.contains(Outcome.UNKNOWN)) {
+            line("outcome", "unknown: " + explanation.prognosis().unmodelled().orElseThrow());
             return;
         }
         Optional<Prognosis.Trouble> trouble = explanation.prognosis().trouble();
-        String why = explanation.execution().or(() -> trouble.map(this::why)).orElse("");
+        String why = explanation
+                .execution()
+                .or(() -> trouble.map(Prognosis.Trouble::account))
+                .orElse("");
         if (selection instanceof Selection.Undefined) {
             why = "by what the bytes hold, and differently from run to run; " + Selection.Undefined.REMEDY;
         } else if (why.isEmpty() && outcomes.size() > 1) {
-            why = explanation.prognosis().settled()
-                    ? "reading the rule file's huge count may corrupt the heap"
-                    : "the ranks differ, and the call is too large to execute here; 'collsim trace' can tell";
+            why = "the ranks differ, and the call is too large to execute here; 'collsim trace' can tell";
         }
         line("outcome", Words.list(outcomes, "or") + (why.isEmpty() ? "" : ": " + why));
-    }
-
-    private String why(Prognosis.Trouble trouble) {
-        return (trouble.collective() == call.collective() ? "" : "in the " + trouble.collective() + " that it calls, ")
-                + trouble.why();
+        trouble.flatMap(Prognosis.Trouble::fault)
+                .ifPresent(fault -> line("known bug", fault.label() + ", " + fault.mending(release)));
     }
 
     private String selected(Selection made, Call of, int rank) {

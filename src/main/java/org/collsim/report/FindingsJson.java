@@ -5,9 +5,11 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import org.collsim.check.CheckResult;
+import org.collsim.check.FaultCase;
 import org.collsim.check.Finding;
 import org.collsim.check.Witness;
 import org.collsim.io.Json;
+import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
 
 /** Findings for a program. */
@@ -34,6 +36,19 @@ public final class FindingsJson {
             json.writeArrayFieldStart("findings");
             for (CheckRun.Entry entry : run.entries()) {
                 finding(json, entry);
+            }
+            json.writeEndArray();
+            json.writeArrayFieldStart("known_faults");
+            for (CheckResult result : run.results()) {
+                Release release = result.configuration().release();
+                for (FaultCase known : result.knownFaults()) {
+                    json.writeStartObject();
+                    json.writeStringField("release", release.toString());
+                    FaultJson.writeFields(json, release, known.fault());
+                    json.writeStringField("message", known.message());
+                    witness(json, known.witness(), run.replay(result.configuration(), known.witness()));
+                    json.writeEndObject();
+                }
             }
             json.writeEndArray();
             if (!diff.isEmpty()) {
@@ -64,15 +79,18 @@ public final class FindingsJson {
             json.writeNumber(line);
         }
         json.writeEndArray();
-        Witness witness = finding.witness().orElse(null);
-        if (witness != null) {
-            json.writeObjectFieldStart("witness");
-            CallWords.writeFields(json, witness.call());
-            json.writeStringField("outcome", witness.outcome().toString());
-            json.writeBooleanField("executed", witness.executed());
-            json.writeStringField("replay", entry.replay().orElse(null));
-            json.writeEndObject();
+        if (finding.witness().isPresent()) {
+            witness(json, finding.witness().get(), entry.replay().orElseThrow());
         }
+        json.writeEndObject();
+    }
+
+    private static void witness(JsonGenerator json, Witness witness, String replay) throws IOException {
+        json.writeObjectFieldStart("witness");
+        CallWords.writeFields(json, witness.call());
+        json.writeStringField("outcome", witness.outcome().toString());
+        json.writeBooleanField("executed", witness.executed());
+        json.writeStringField("replay", replay);
         json.writeEndObject();
     }
 }

@@ -3,13 +3,19 @@ package org.collsim.report;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.collsim.catalogue.Hazard;
+import org.collsim.catalogue.KnownFaults;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Code;
+import org.collsim.check.FaultCase;
 import org.collsim.check.Finding;
 import org.collsim.check.Place;
 import org.collsim.check.Severity;
 import org.collsim.io.Words;
+import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
 import org.collsim.select.Configuration;
 
@@ -36,6 +42,32 @@ public final class FindingsText {
         for (CheckResult result : run.results()) {
             out.write(Words.printable(summary(result)) + "\n");
         }
+        Set<Release> told = new HashSet<>();
+        for (CheckResult result : run.results()) {
+            if (told.add(result.configuration().release())) {
+                knownFaults(result);
+            }
+        }
+    }
+
+    /** Of the overflows, which all need gigabytes, only the smallest is spelt out. */
+    private void knownFaults(CheckResult result) throws IOException {
+        Release release = result.configuration().release();
+        out.write(
+                result.knownFaults().isEmpty()
+                        ? ""
+                        : "\nKnown faults of Open MPI " + release + " itself, which need no tuning:\n");
+        int overflows = 0;
+        for (FaultCase known : result.knownFaults()) {
+            if (KnownFaults.hazardOf(known.fault()) != Hazard.COUNT_OVERFLOW || overflows++ == 0) {
+                out.write("  " + known.message() + "; " + known.fault().mending(release) + "\n");
+            }
+        }
+        out.write(
+                overflows < 2
+                        ? ""
+                        : "  and " + Words.count(overflows - 1L, "more overflow")
+                                + " in larger calls, which --format json lists\n");
     }
 
     /** The lines of a unified diff. */

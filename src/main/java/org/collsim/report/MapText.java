@@ -268,7 +268,7 @@ public final class MapText {
                 ? '='
                 : span.source().forced() ? '#' : span.source().fixed() ? '-' : '.';
         stroke = span.failure().isPresent() ? '!' : span.risk().isPresent() ? '?' : stroke;
-        return new Look(id(span.selection()), stroke, SelectionWords.describe(release, span.selection()));
+        return new Look(id(span.selection()), stroke, span.selection().describe(release));
     }
 
     private static char id(Selection selection) {

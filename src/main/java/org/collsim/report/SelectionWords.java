@@ -3,20 +3,21 @@ package org.collsim.report;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Knob;
 import org.collsim.check.map.Source;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
 import org.collsim.mca.Setting;
-import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
-import org.collsim.rules.Rejection;
-import org.collsim.rules.RuleFile;
 import org.collsim.select.Configuration;
+import org.collsim.select.Lookup;
 import org.collsim.select.Selection;
+import org.collsim.select.Selector;
 
 /** A selection and the configuration behind it in a few words, for the views that show many at once. */
 public final class SelectionWords {
@@ -24,36 +25,16 @@ public final class SelectionWords {
 
     /** For a legend: the algorithm without its arguments. */
     public static String name(Release release, Selection selection) {
-        if (selection instanceof Selection.Undefined undefined) {
-            return name(release, undefined.whenHarmless());
-        }
-        if (selection instanceof Selection.Tuned tuned) {
-            return tuned.choice().algorithm().nameIn(release);
-        }
-        return selection instanceof Selection.OutOfRange ? "no such algorithm" : describe(release, selection);
-    }
-
-    /** Such as {@code chain (fanout 4)} or {@code coll/han}. */
-    public static String describe(Release release, Selection selection) {
-        if (selection instanceof Selection.Tuned tuned) {
-            return tuned.choice().describe(release);
-        }
-        if (selection instanceof Selection.OutOfRange bad) {
-            return "no algorithm " + bad.id();
-        }
-        if (selection instanceof Selection.Elsewhere other) {
-            return "coll/" + other.component();
-        }
-        if (selection instanceof Selection.Undefined undefined) {
-            return "undefined, at best " + describe(release, undefined.whenHarmless());
-        }
-        return selection instanceof Selection.Fatal fatal ? fatal.outcome().toString() : "returns at once";
+        Selection best = selection.atBest();
+        return best.tunedChoice()
+                .map(choice -> choice.nameIn(release))
+                .orElse(best instanceof Selection.OutOfRange ? "no such algorithm" : best.describe(release));
     }
 
     /** The same with its source, such as {@code ring [line 12]}. */
     public static String describe(Release release, Selection selection, Source source) {
         String place = source.toString();
-        return describe(release, selection) + (place.isEmpty() ? "" : " [" + place + "]");
+        return selection.describe(release) + (place.isEmpty() ? "" : " [" + place + "]");
     }
 
     /** Such as {@code site.rules on Open MPI 4.1.6}. */
@@ -75,23 +56,25 @@ public final class SelectionWords {
     /** What a reader has to know so as not to misread a view of this configuration. */
     public static List<String> caveats(Configuration configuration) {
         List<String> caveats = new ArrayList<>();
-        Release release = configuration.release();
-        if (configuration.rules().isPresent()) {
-            RuleFile file = configuration.rules().get();
-            String name = Words.printable(file.text().name());
-            if (!configuration.tuned().useDynamicRules()) {
-                caveats.add(name + " is never read, because " + TunedParameters.USE_DYNAMIC_RULES + " is off");
-            } else if (!file.loads()) {
-                Rejection rejection = file.rejection().orElseThrow();
-                caveats.add("Open MPI " + release + " drops " + name + " whole (" + Words.printable(rejection.message())
-                        + "); collsim check finds the cause");
-            }
-        }
-        if (release.has(SelectionTrait.HAN_OUTRANKS_TUNED)
-                && !configuration.layout().isKnown()) {
+        configuration.whyIgnored().map(Words::printable).ifPresent(caveats::add);
+        wrapping(configuration).ifPresent(caveats::add);
+        if (Selector.of(configuration).hanIsOn() && !configuration.layout().isKnown()) {
             caveats.add("one node is assumed; across nodes coll/han takes most collectives, which --ppn shows");
         }
         return caveats;
+    }
+
+    /** Which of a file's thresholds are compared with a size that wraps, for calls that no region holds. */
+    static Optional<String> wrapping(Configuration configuration) {
+        List<Collective> wrap = Arrays.stream(Collective.values())
+                .filter(collective -> Lookup.mayWrap(configuration, collective))
+                .toList();
+        return wrap.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        "on Open MPI " + configuration.release()
+                                + " count times ranks wraps at 32 bits in the lookup of " + Words.list(wrap, "and")
+                                + ", so the rule for 2^31 elements or more in all is unknown here; explain tells it for one call");
     }
 
     /** Writes the fields of a configuration into an open object. */
@@ -106,7 +89,7 @@ public final class SelectionWords {
     /** Writes the fields of a selection into an open object; those that do not apply are left out. */
     static void writeFields(JsonGenerator json, Release release, Selection selection, Source source)
             throws IOException {
-        json.writeStringField("description", describe(release, selection));
+        json.writeStringField("description", selection.describe(release));
         if (selection instanceof Selection.Tuned tuned) {
             Choice choice = tuned.choice();
             json.writeStringField("algorithm", choice.algorithm().nameIn(release));

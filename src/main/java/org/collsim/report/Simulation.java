@@ -6,11 +6,17 @@ import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selection;
 import org.collsim.sim.machine.Machine;
+import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Ranking;
 
 /** What {@code simulate} reports: one call's ranking, or those of a sweep. */
-public record Simulation(Release release, Machine machine, List<Ranking> rankings, boolean isSweep) {
+public record Simulation(Configuration configuration, Machine machine, List<Ranking> rankings, boolean isSweep) {
+    Release release() {
+        return configuration.release();
+    }
 
     /** Whether the selected or given algorithm fails in any of the calls. */
     public boolean fails() {
@@ -31,11 +37,22 @@ public record Simulation(Release release, Machine machine, List<Ranking> ranking
 
     /** The enumerator name, or {@code none}. */
     String name(Optional<Choice> choice) {
-        return choice.isEmpty() ? "none" : choice.get().algorithm().nameIn(release);
+        return choice.isEmpty() ? "none" : choice.get().algorithm().nameIn(release());
     }
 
     /** The name with its arguments, or {@code none}. */
     String describe(Optional<Choice> choice) {
-        return choice.isEmpty() ? "none" : choice.get().describe(release);
+        return choice.isEmpty() ? "none" : choice.get().describe(release());
+    }
+
+    /** Also for a candidate of another component. */
+    String name(Candidate candidate) {
+        return candidate.selection() instanceof Selection.Elsewhere other && other.displacesTuned()
+                ? other.describe(release())
+                : name(candidate.choice());
+    }
+
+    String describe(Candidate candidate) {
+        return candidate.choice().isEmpty() ? name(candidate) : describe(candidate.choice());
     }
 }

@@ -30,6 +30,8 @@ public final class SimulationData {
             json.writeStartObject();
             json.writeStringField("release", simulation.release().toString());
             json.writeBooleanField("predicted", true);
+            json.writeStringField(
+                    "ignored", simulation.configuration().whyIgnored().orElse(null));
             json.writeObjectFieldStart("machine");
             json.writeStringField("name", machine.name());
             json.writeStringField("source", machine.source());
@@ -82,11 +84,10 @@ public final class SimulationData {
         json.writeEndObject();
         Candidate subject = ranking.subject();
         if (subject.selected()) {
-            json.writeStringField("selected", simulation.name(subject.choice()));
+            json.writeStringField("selected", simulation.name(subject));
             json.writeStringField("other_component", ranking.otherComponent().orElse(null));
             json.writeStringField(
-                    "best",
-                    ranking.best().map(best -> simulation.name(best.choice())).orElse(null));
+                    "best", ranking.best().map(best -> simulation.name(best)).orElse(null));
         }
         writeFields(json, fields(simulation, ranking, subject));
         json.writeArrayFieldStart("ranking");
@@ -110,7 +111,7 @@ public final class SimulationData {
         OptionalDouble slowdown = ranking.slowdown(candidate);
         Map<String, Optional<?>> fields = new LinkedHashMap<>();
         fields.put("algorithm_id", choice.map(found -> found.algorithm().id()));
-        fields.put("algorithm", Optional.of(simulation.name(choice)));
+        fields.put("algorithm", Optional.of(simulation.name(candidate)));
         fields.put("fanout", choice.map(Choice::fanout));
         fields.put("segment_size", choice.map(Choice::segmentBytes));
         fields.put("max_requests", choice.map(Choice::maxRequests));

@@ -39,7 +39,7 @@ public final class SimulationText {
     private void call(Ranking ranking) {
         heading(CallWords.describe(ranking.call()));
         Candidate subject = ranking.subject();
-        line(subject.selected() ? "selected" : "algorithm", simulation.describe(subject.choice()) + fallback(subject));
+        line(subject.selected() ? "selected" : "algorithm", simulation.describe(subject) + fallback(subject));
         if (subject.times().isPresent()) {
             Prediction times = subject.times().get();
             line(
@@ -61,7 +61,7 @@ public final class SimulationText {
         if (best.selected()) {
             return "the selected one";
         }
-        return simulation.describe(best.choice())
+        return simulation.describe(best)
                 + (subject.works() ? "; the selected one takes " + ratio(ranking, subject) + " times as long" : "");
     }
 
@@ -83,7 +83,7 @@ public final class SimulationText {
                             .choice()
                             .<Object>map(choice -> choice.algorithm().id())
                             .orElse(NOTHING),
-                    simulation.describe(candidate.choice()),
+                    simulation.describe(candidate),
                     time(candidate, Prediction::finishNanos),
                     time(candidate, Prediction::meanNanos),
                     ratio(ranking, candidate),
@@ -108,12 +108,12 @@ public final class SimulationText {
             List<Object> cells = new ArrayList<>(List.of(
                     ranking.call().commSize(),
                     Sizes.format(Simulation.osuBytes(ranking.call())),
-                    simulation.describe(subject.choice()),
+                    simulation.describe(subject),
                     time(subject, Prediction::finishNanos),
                     time(subject, Prediction::meanNanos)));
             if (compared) {
                 Optional<Candidate> best = ranking.best();
-                cells.add(best.map(found -> simulation.describe(found.choice())).orElse(NOTHING));
+                cells.add(best.map(found -> simulation.describe(found)).orElse(NOTHING));
                 cells.add(
                         best.map(found -> time(found, Prediction::finishNanos)).orElse(NOTHING));
                 cells.add(ratio(ranking, subject));
@@ -135,7 +135,7 @@ public final class SimulationText {
             remarks.add(skipped + " skipped");
         }
         if (ranking.otherComponent().isPresent()) {
-            remarks.add("if left to tuned");
+            remarks.add("the best is of tuned alone");
         }
         return String.join("; ", remarks);
     }
@@ -145,9 +145,7 @@ public final class SimulationText {
         text.append(subject + ", Open MPI " + simulation.release() + "\n");
         line(
                 "machine",
-                machine.name() + ", " + Words.count(machine.ranksPerNode(), "rank") + " a node"
-                        + (machine.mapping() == Machine.Mapping.CORE ? "" : ", mapped by node") + " ("
-                        + machine.source() + ")");
+                machine.name() + ", " + simulation.rankings().get(0).call().layout() + " (" + machine.source() + ")");
     }
 
     private void line(String label, String content) {
@@ -163,7 +161,9 @@ public final class SimulationText {
             return "skipped: " + candidate.whySkipped();
         }
         Outcome outcome = candidate.prediction().get().outcome();
-        return outcome == Outcome.WRONG ? "wrong result" : "fails: " + outcome;
+        return outcome == Outcome.WRONG
+                ? "wrong result"
+                : outcome == Outcome.UNKNOWN ? "unknown, as it is not modelled" : "fails: " + outcome;
     }
 
     private static Object time(Candidate candidate, ToLongFunction<Prediction> nanos) {

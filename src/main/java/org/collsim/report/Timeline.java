@@ -9,8 +9,8 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.collsim.mpi.Layout;
 import org.collsim.sim.Execution;
-import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Activity;
 import org.collsim.sim.time.Simulator;
 
@@ -25,7 +25,7 @@ public final class Timeline implements Activity.Observer {
     private record Pair(int source, int target) {}
 
     private final JsonGenerator json;
-    private final Machine machine;
+    private final Layout layout;
     private final int size;
     private final long[] busyUntil;
 
@@ -34,9 +34,9 @@ public final class Timeline implements Activity.Observer {
 
     private final Map<Pair, Integer> received = new HashMap<>();
 
-    private Timeline(JsonGenerator json, Machine machine, int size) {
+    private Timeline(JsonGenerator json, Layout layout, int size) {
         this.json = json;
-        this.machine = machine;
+        this.layout = layout;
         this.size = size;
         busyUntil = new long[size];
         Arrays.fill(busyUntil, Long.MAX_VALUE);
@@ -55,7 +55,8 @@ public final class Timeline implements Activity.Observer {
                     "times", "predicted for the machine " + simulator.machine().name());
             json.writeEndObject();
             json.writeArrayFieldStart("traceEvents");
-            Timeline timeline = new Timeline(json, simulator.machine(), execution.size());
+            Timeline timeline =
+                    new Timeline(json, simulator.placed(execution.call()).layout(), execution.size());
             timeline.nameTracks();
             simulator.observe(execution, timeline);
             json.writeEndArray();
@@ -101,7 +102,7 @@ public final class Timeline implements Activity.Observer {
     private void nameTracks() throws IOException {
         int named = 0;
         for (int rank = 0; rank < size; rank++) {
-            if (machine.nodeOf(rank, size) == named) {
+            if (layout.nodeOf(rank, size) == named) {
                 name(rank, "process_name", "node " + named++);
             }
             name(rank, "thread_name", "rank " + rank);
@@ -127,7 +128,7 @@ public final class Timeline implements Activity.Observer {
         json.writeStartObject();
         json.writeStringField("ph", phase);
         json.writeStringField("name", name);
-        json.writeNumberField("pid", size + 1 + machine.nodeOf(rank, size));
+        json.writeNumberField("pid", size + 1 + layout.nodeOf(rank, size));
         json.writeNumberField("tid", rank + 1);
     }
 }

@@ -5,9 +5,11 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import org.collsim.algorithm.Program;
+import org.collsim.catalogue.Routine;
 import org.collsim.io.Json;
 import org.collsim.release.Release;
-import org.collsim.select.Selection;
+import org.collsim.select.Configuration;
+import org.collsim.select.Prognosis;
 import org.collsim.sim.Execution;
 import org.collsim.sim.verify.Problem;
 import org.collsim.sim.verify.Transcript;
@@ -17,7 +19,8 @@ import org.collsim.sim.verify.Verdict;
 public final class TraceJson {
     private TraceJson() {}
 
-    public static void write(Writer out, Execution execution, Verdict verdict, Transcript transcript)
+    public static void write(
+            Writer out, Configuration configuration, Execution execution, Verdict verdict, Transcript transcript)
             throws IOException {
         Json.write(out, json -> {
             json.writeStartObject();
@@ -27,7 +30,9 @@ public final class TraceJson {
             json.writeNumberField("comm_size", execution.size());
             writeAlgorithms(json, execution, execution.call().root());
             json.writeStringField("outcome", verdict.outcome().toString());
-            Json.strings(json, "outcomes", verdict.outcomes());
+            Json.strings(json, "outcomes", verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen());
+            FaultJson.write(json, execution.release(), execution.prognosis());
+            json.writeStringField("ignored", configuration.whyIgnored().orElse(null));
             json.writeNumberField("messages", verdict.messages());
             json.writeNumberField("bytes", verdict.bytes());
             json.writeNumberField("stray_messages", verdict.strayMessages());
@@ -51,17 +56,16 @@ public final class TraceJson {
     }
 
     private static void writeAlgorithms(JsonGenerator json, Execution execution, int rank) throws IOException {
-        Execution.Part part = execution.part(rank);
+        Prognosis.Part part = execution.prognosis().part(rank);
         Release release = execution.release();
         json.writeStringField(
                 "selected",
-                part.selection() instanceof Selection.Tuned tuned
-                        ? tuned.choice().algorithm().nameIn(release)
-                        : null);
+                part.selected().map(choice -> choice.nameIn(release)).orElse(null));
         json.writeStringField(
                 "executed",
-                part.executed()
-                        .map(choice -> choice.algorithm().nameIn(release))
+                part.running()
+                        .filter(each -> each != Routine.Self.COPY)
+                        .map(each -> each.nameIn(release))
                         .orElse(null));
     }
 

@@ -32,7 +32,8 @@ public final class TraceRows {
             row.append(caseColumns)
                     .append('\t')
                     .append(ChoiceColumns.of(
-                            execution.release(), execution.part(rank).selection()));
+                            execution.release(),
+                            execution.prognosis().part(rank).selection()));
             row.append('\t')
                     .append(outcome)
                     .append('\t')

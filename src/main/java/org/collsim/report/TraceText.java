@@ -8,8 +8,10 @@ import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.collsim.catalogue.Fallback;
 import org.collsim.catalogue.Fallbacks;
+import org.collsim.catalogue.KnownFault;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -17,6 +19,7 @@ import org.collsim.mpi.Outcome;
 import org.collsim.release.MessageTrait;
 import org.collsim.release.Release;
 import org.collsim.select.Origin;
+import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.sim.Execution;
 import org.collsim.sim.verify.Problem;
@@ -33,7 +36,7 @@ public final class TraceText {
         Call call = execution.call();
         out.write(call.collective() + " on " + Words.count(call.commSize(), "rank") + ", Open MPI "
                 + execution.release() + " (" + evidence(execution.release()) + ")\n");
-        writeParts(out, execution, "  ");
+        writeParts(out, execution.release(), execution.prognosis(), "  ");
         if (rounds.count() > 0) {
             out.write("\n" + table(rounds));
         }
@@ -43,9 +46,14 @@ public final class TraceText {
         }
         out.write("\n" + Words.count(verdict.messages(), "message") + " with " + Words.count(verdict.bytes(), "byte")
                 + " in " + Words.count(rounds.count(), "round") + "\n");
-        out.write("verdict: " + verdict.outcome() + summary(call, verdict) + "\n");
+        out.write("verdict: " + Words.list(verdict.possible(), "or") + summary(call, verdict) + "\n");
         for (Problem problem : verdict.problems()) {
             out.write("  " + Words.printable(problem.toString()) + "\n");
+        }
+        Optional<KnownFault> fault = execution.prognosis().trouble().flatMap(Prognosis.Trouble::fault);
+        if (fault.isPresent()) {
+            out.write("  this is the known bug " + fault.get().label() + ", "
+                    + fault.get().mending(execution.release()) + "\n");
         }
         if (verdict.strayMessages() > 0) {
             out.write("  " + Words.count(verdict.strayMessages(), "message") + " sent but never received\n");
@@ -62,63 +70,70 @@ public final class TraceText {
                 : "messages not checked: " + release.evidence();
     }
 
-    private static void writeParts(Writer out, Execution execution, String indent) throws IOException {
-        Map<String, List<Execution.Part>> alike = new LinkedHashMap<>();
-        for (Execution.Part part : execution.parts()) {
-            alike.computeIfAbsent(describe(execution, part), words -> new ArrayList<>())
+    private static void writeParts(Writer out, Release release, Prognosis prognosis, String indent) throws IOException {
+        Map<String, List<Prognosis.Part>> alike = new LinkedHashMap<>();
+        for (Prognosis.Part part : prognosis.parts()) {
+            alike.computeIfAbsent(
+                            part.selection().accept(new PartWords(release, prognosis.call(), part)),
+                            words -> new ArrayList<>())
                     .add(part);
         }
-        for (Map.Entry<String, List<Execution.Part>> group : alike.entrySet()) {
-            out.write(indent + (alike.size() == 1 ? "" : who(execution, group.getValue()) + ": ")
+        for (Map.Entry<String, List<Prognosis.Part>> group : alike.entrySet()) {
+            out.write(indent + (alike.size() == 1 ? "" : who(prognosis, group.getValue()) + ": ")
                     + Words.printable(group.getKey()) + "\n");
-            for (Execution nested : group.getValue().get(0).nested()) {
-                out.write(indent + "  calls " + nested.call().collective() + ":\n");
-                writeParts(out, nested, indent + "    ");
+            for (Prognosis nested : group.getValue().get(0).nested()) {
+                out.write(indent + "  calls " + nested.call().name() + ":\n");
+                writeParts(out, release, nested, indent + "    ");
             }
         }
     }
 
-    private static String who(Execution execution, List<Execution.Part> parts) {
-        if (parts.stream().anyMatch(execution::standsForOthers)) {
+    private static String who(Prognosis prognosis, List<Prognosis.Part> parts) {
+        if (parts.stream().anyMatch(prognosis::standsForOthers)) {
             return "other ranks";
         }
         return (parts.size() == 1 ? "rank " : "ranks ")
-                + Words.list(parts.stream().map(Execution.Part::rank).toList(), "and");
+                + Words.list(parts.stream().map(Prognosis.Part::rank).toList(), "and");
     }
 
     /** What a rank runs, and why. */
-    static String describe(Execution execution, Execution.Part part) {
-        return describe(execution, part.rank(), part.selection());
-    }
-
-    private static String describe(Execution execution, int rank, Selection selection) {
-        Release release = execution.release();
-        if (selection instanceof Selection.Tuned tuned) {
+    private record PartWords(Release release, Call call, Prognosis.Part part) implements Selection.Visitor<String> {
+        @Override
+        public String tuned(Selection.Tuned tuned) {
             StringBuilder words = new StringBuilder(tuned.choice().describe(release) + ", " + origin(tuned.origin()));
-            for (Fallback fallback : Fallbacks.chain(release, tuned.choice(), execution.call(), rank)) {
-                words.append("; falls back to ")
-                        .append(fallback.to().describe(release))
-                        .append(", as ")
-                        .append(fallback.condition());
+            for (Fallback fallback : part.fallbacks()) {
+                words.append("; falls back to " + fallback.to().describe(release) + ", as " + fallback.condition());
             }
             return words
-                    + (Fallbacks.runsInPlaceRoutine(release, execution.call(), rank)
+                    + (Fallbacks.runsInPlaceRoutine(release, call, part.rank())
                             ? "; runs the in-place routine instead"
                             : "");
         }
-        if (selection instanceof Selection.Undefined undefined) {
-            return describe(execution, rank, undefined.whenHarmless())
-                    + ", assuming that tuned's uninitialised rule pointer is null";
-        }
-        if (selection instanceof Selection.OutOfRange unknown) {
+
+        @Override
+        public String outOfRange(Selection.OutOfRange unknown) {
             return "algorithm " + unknown.id() + ", " + origin(unknown.origin()) + ", which does not exist";
         }
-        if (selection instanceof Selection.Elsewhere elsewhere) {
+
+        @Override
+        public String bypassed(Selection.Bypassed bypassed) {
+            return bypassed.reason();
+        }
+
+        @Override
+        public String elsewhere(Selection.Elsewhere elsewhere) {
             return "the " + elsewhere.component() + " component, as " + elsewhere.reason();
         }
-        return selection instanceof Selection.Bypassed bypassed
-                ? bypassed.reason()
-                : "fails before it selects an algorithm";
+
+        @Override
+        public String undefined(Selection.Undefined undefined) {
+            return undefined.whenHarmless().accept(this) + ", if tuned's uninitialised rule pointer is null";
+        }
+
+        @Override
+        public String fatal(Selection.Fatal fatal) {
+            return "fails before it selects an algorithm";
+        }
     }
 
     private static String origin(Origin origin) {
@@ -160,6 +175,9 @@ public final class TraceText {
     }
 
     private static String summary(Call call, Verdict verdict) {
+        if (!verdict.foreseen().isEmpty() || verdict.outcome() == Outcome.UNKNOWN) {
+            return "";
+        }
         if (verdict.outcome() == Outcome.OK) {
             return call.collective() == Collective.BARRIER
                     ? ", no rank leaves before all have entered"

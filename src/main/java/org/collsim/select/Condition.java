@@ -87,6 +87,30 @@ public sealed interface Condition {
         }
     }
 
+    /** Mapped by node, with at most so many on each, the ranks fill their nodes evenly, or do not. */
+    record DealtEvenly(int ranksPerNode, boolean is) implements Condition {
+        @Override
+        public Measure measure() {
+            return Measure.RANKS;
+        }
+
+        @Override
+        public boolean test(int ranks, long value) {
+            return (nextEven(ranks) == ranks) == is;
+        }
+
+        @Override
+        public Condition negate() {
+            return new DealtEvenly(ranksPerNode, !is);
+        }
+
+        /** The first number from this one on that does fill them evenly. */
+        long nextEven(long ranks) {
+            long nodes = (ranks - 1) / ranksPerNode + 1;
+            return ((ranks - 1) / nodes + 1) * nodes;
+        }
+    }
+
     /** The ranks are a power of two, or are not. */
     record PowerOfTwo(boolean is) implements Condition {
         @Override

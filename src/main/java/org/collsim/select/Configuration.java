@@ -1,13 +1,16 @@
 package org.collsim.select;
 
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
+import org.collsim.rules.Rejection;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 
@@ -16,6 +19,9 @@ import org.collsim.rules.RuleText;
  * Immutable; start with {@link #of(String)} and refine it with the {@code with} methods.
  */
 public record Configuration(Parameters parameters, Optional<RuleFile> rules, Layout layout) {
+
+    /** The one way in which collsim switches han off. */
+    public static final Setting HAN_OFF = Setting.of("coll_han_priority", "-1", Setting.Source.COMMAND_LINE);
 
     /** A release with nothing set, such as {@code "4.1.6"}, or {@code "5.0"} for the newest patch. */
     public static Configuration of(String version) {
@@ -37,6 +43,32 @@ public record Configuration(Parameters parameters, Optional<RuleFile> rules, Lay
 
     public TunedParameters tuned() {
         return new TunedParameters(parameters);
+    }
+
+    /** In one line, why the rule file or a forced algorithm has no effect, if that is so. */
+    public Optional<String> whyIgnored() {
+        String off = " because " + TunedParameters.USE_DYNAMIC_RULES + " is off";
+        if (rules.isEmpty()) {
+            boolean forced = !tuned().useDynamicRules()
+                    && Arrays.stream(Collective.values()).anyMatch(collective -> tuned().forcedId(collective) != 0);
+            return forced ? Optional.of("forced algorithms are ignored," + off) : Optional.empty();
+        }
+        RuleFile file = rules.get();
+        String name = file.text().name();
+        if (!tuned().useDynamicRules()) {
+            return Optional.of(name + " is never read," + off);
+        }
+        return file.rejection()
+                .map(why -> "Open MPI " + release() + " drops " + name + " whole (" + why.message()
+                        + "); collsim check finds the cause");
+    }
+
+    /** Whether reading the rule file may write outside an allocation, so that any later call can crash. */
+    boolean mayCorruptHeap() {
+        return rules.isPresent()
+                && !rules.get().loads()
+                && rules.get().rejection().orElseThrow().crash() == Rejection.Crash.POSSIBLY
+                && tuned().useDynamicRules();
     }
 
     /** Adds a parameter, as {@code --mca name value} does. */
@@ -78,8 +110,14 @@ public record Configuration(Parameters parameters, Optional<RuleFile> rules, Lay
         return new Configuration(Parameters.of(release(), kept), Optional.empty(), layout);
     }
 
+    /** The layout of the calls that do not have their own. */
     public Configuration withLayout(Layout other) {
         return new Configuration(parameters, rules, other);
+    }
+
+    /** The same, in which tuned gets the calls across nodes too. The user's coll list stays as it is. */
+    public Configuration withoutHan() {
+        return Selector.of(this).hanIsOn() ? with(HAN_OFF.name(), HAN_OFF.value()) : this;
     }
 
     /** The same settings and the same bytes, as another release reads them. */

@@ -1,14 +1,11 @@
 package org.collsim.select;
 
-import java.util.Collections;
-import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
-import org.collsim.rules.Rejection;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.outline.Mistake;
 import org.collsim.rules.outline.Outline;
@@ -19,7 +16,7 @@ import org.collsim.rules.outline.Outline;
  * @param dropCause the mistake to blame, if the rule file does not load
  * @param lookup where the root's size lands in the rule file
  * @param holdsFor the calls around this one that get the same selection for the same reason
- * @param outcomes every way the call may end; none if a component that collsim does not model serves it
+ * @param outcomes every way the call may end; {@code UNKNOWN} if it reaches something that is not modelled
  * @param execution what executing the call showed, if the catalogue alone could not tell
  * @param differsAcrossNodes whether the answer rests on the assumption that all ranks share a node
  */
@@ -37,39 +34,24 @@ public record Explanation(
     public static Explanation of(Selector selector, Call call) {
         Configuration configuration = selector.configuration();
         Prognosis prognosis = Prognosis.of(selector, call);
-        Set<Outcome> outcomes = EnumSet.noneOf(Outcome.class);
-        outcomes.addAll(prognosis.outcomes());
-        Optional<Mistake> cause = Optional.empty();
         RuleFile file = configuration.rules().orElse(null);
-        if (file != null && !file.loads()) {
-            cause = Outline.of(file).cause();
-            if (file.rejection().orElseThrow().crash() == Rejection.Crash.POSSIBLY
-                    && configuration.tuned().useDynamicRules()) {
-                outcomes.add(Outcome.CRASH);
-            }
-        }
         return new Explanation(
                 configuration,
                 prognosis,
-                cause,
+                file == null || file.loads()
+                        ? Optional.empty()
+                        : Outline.of(file).cause(),
                 Lookup.of(configuration, call, call.root()),
                 regionAround(selector, prognosis),
-                Collections.unmodifiableSet(outcomes),
+                prognosis.outcomes(),
                 Optional.empty(),
-                differsAcrossNodes(configuration, prognosis));
+                differsAcrossNodes(selector, prognosis));
     }
 
     /** The same, with the outcome that executing the call gave. */
-    public Explanation withExecution(Outcome outcome, String account) {
+    public Explanation withExecution(Set<Outcome> shown, String account) {
         return new Explanation(
-                configuration,
-                prognosis,
-                dropCause,
-                lookup,
-                holdsFor,
-                Set.of(outcome),
-                Optional.of(account),
-                differsAcrossNodes);
+                configuration, prognosis, dropCause, lookup, holdsFor, shown, Optional.of(account), differsAcrossNodes);
     }
 
     public Call call() {
@@ -86,9 +68,9 @@ public record Explanation(
         return prognosis.root().executed();
     }
 
-    /** Whether the call can end in any other way than with the right result. */
+    /** Whether the call is known to be able to abort, hang, crash or give a wrong result. */
     public boolean mayFail() {
-        return !Set.of(Outcome.OK).containsAll(outcomes);
+        return outcomes.stream().anyMatch(Outcome::isFailure);
     }
 
     private static Optional<Region> regionAround(Selector selector, Prognosis prognosis) {
@@ -103,8 +85,8 @@ public record Explanation(
                 .map(cell -> cell.region().simplified());
     }
 
-    private static boolean differsAcrossNodes(Configuration configuration, Prognosis prognosis) {
-        if (configuration.layout().isKnown()) {
+    private static boolean differsAcrossNodes(Selector selector, Prognosis prognosis) {
+        if (prognosis.call().layout().isKnown()) {
             return false;
         }
         int ranks = prognosis.call().commSize();
@@ -112,7 +94,7 @@ public record Explanation(
         while (ranks % perNode != 0 && (long) perNode * perNode < ranks) {
             perNode++;
         }
-        Selector spread = Selector.of(configuration.withLayout(new Layout(perNode)));
-        return !spread.select(prognosis.call()).equals(prognosis.root().selection());
+        return !selector.select(prognosis.call().withLayout(new Layout(perNode)))
+                .equals(prognosis.root().selection());
     }
 }

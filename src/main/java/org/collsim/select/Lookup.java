@@ -2,6 +2,7 @@ package org.collsim.select;
 
 import java.util.Optional;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
 import org.collsim.rules.Block;
 import org.collsim.rules.Matching;
 import org.collsim.rules.Partition;
@@ -26,7 +27,8 @@ public record Lookup(MessageSize size, long bytes, Optional<Block> block, Interv
         }
         MessageSize size = MessageSize.forRules(file.release(), call.collective());
         long bytes = size.bytes(call, rank);
-        Partition ranks = Matching.blocks(file, section, !configuration.layout().spansNodes(call.commSize()));
+        Partition ranks = Matching.blocks(
+                file, section, !call.layout().or(configuration.layout()).spansNodes(call.commSize()));
         int piece = ranks.pieceOf(call.commSize());
         Optional<Block> block = ranks.find(section.blocks(), call.commSize());
         Optional<Rule> rule = block.isEmpty()
@@ -34,5 +36,17 @@ public record Lookup(MessageSize size, long bytes, Optional<Block> block, Interv
                 : Matching.rules(file, block.get()).find(block.get().rules(), bytes);
         return Optional.of(
                 new Lookup(size, bytes, block, Interval.ofPiece(ranks, piece).intersect(Interval.from(2)), rule));
+    }
+
+    /** Whether the file has a threshold for the collective, and the size that it is compared with can wrap. */
+    public static boolean mayWrap(Configuration configuration, Collective collective) {
+        return MessageSize.forRules(configuration.release(), collective).width() == MessageSize.Width.INT_ELEMENTS
+                && configuration.tuned().useDynamicRules()
+                && configuration
+                        .rules()
+                        .flatMap(file -> file.section(collective))
+                        .filter(section -> section.blocks().stream()
+                                .anyMatch(block -> block.rules().size() > 1))
+                        .isPresent();
     }
 }

@@ -33,7 +33,8 @@ public enum Measure {
         };
     }
 
-    static long times(long a, long b) {
+    /** A product that stops at the largest value. */
+    public static long times(long a, long b) {
         return Math.multiplyHigh(a, b) != 0 || a * b < 0 ? Long.MAX_VALUE : a * b;
     }
 }

@@ -119,7 +119,7 @@ public record MessageSize(Formula formula, Side side, Width width) {
     }
 
     /** Whether computing it follows a null pointer on this rank. */
-    boolean crashes(Call call, int rank) {
+    public boolean crashes(Call call, int rank) {
         return formula != Formula.ZERO && typeBytes(call, rank) == Arguments.NULL_POINTER;
     }
 

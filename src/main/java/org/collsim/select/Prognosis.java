@@ -1,6 +1,5 @@
 package org.collsim.select;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -9,38 +8,51 @@ import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Failure;
 import org.collsim.catalogue.Fallback;
-import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.Hazard;
-import org.collsim.catalogue.Hazards;
-import org.collsim.catalogue.NestedCalls;
-import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.mpi.Arguments;
+import org.collsim.catalogue.KnownFault;
+import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.SubCall;
+import org.collsim.mca.Setting;
+import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
 
 /**
- * What a call runs and how it ends, from the catalogue alone, so that it costs the same on any number of ranks.
+ * The tree of a call and its sub-calls: what each runs, and how the whole ends. It rests on the catalogue alone, so it
+ * costs the same on any number of ranks. Everything that says how a call ends starts from it.
  *
+ * @param madeAs how its caller makes it; empty for the application's own call
  * @param parts one for each of the call's distinct ranks
- * @param nested the collectives that the algorithm calls, each selected afresh
- * @param trouble the first thing that goes wrong, here or in a nested call
+ * @param trouble the first thing that goes wrong, here or in a sub-call
  * @param settled false if only executing the call can tell: ranks run different algorithms or pass different counts
  */
 public record Prognosis(
-        Call call, List<Part> parts, List<Prognosis> nested, Optional<Trouble> trouble, boolean settled) {
-
-    /** What one rank, and every rank like it, selects and falls back to. */
-    public record Part(int rank, Selection selection, List<Fallback> fallbacks) {
+        Call call, Optional<SubCall> madeAs, List<Part> parts, Optional<Trouble> trouble, boolean settled) {
+    /**
+     * What one rank, and every rank like it, selects and falls back to.
+     *
+     * @param nested the collectives that its algorithm calls, each selected afresh
+     */
+    public record Part(int rank, Selection selection, List<Fallback> fallbacks, List<Prognosis> nested) {
+        /** What tuned selects. */
         public Optional<Choice> selected() {
-            return selection instanceof Selection.Tuned tuned ? Optional.of(tuned.choice()) : Optional.empty();
+            return selection.tunedChoice();
         }
 
+        /** What tuned runs. */
         public Optional<Choice> executed() {
             return fallbacks.isEmpty()
                     ? selected()
+                    : selected()
+                            .map(first -> fallbacks.get(fallbacks.size() - 1).to());
+        }
+
+        /** What runs, in any component. */
+        public Optional<Routine> running() {
+            return fallbacks.isEmpty()
+                    ? selection.atBest().routine()
                     : Optional.of(fallbacks.get(fallbacks.size() - 1).to());
         }
     }
@@ -49,78 +61,140 @@ public record Prognosis(
      * A failure, with the collective and the selection in which it arises.
      *
      * @param hazard empty if the call fails before an algorithm is entered
+     * @param fault the bug of Open MPI that this is, if it is one
+     * @param path the sub-calls that lead to it, from the outermost; empty if it arises in the call itself
      */
     public record Trouble(
-            Collective collective, Selection selection, Optional<Hazard> hazard, Set<Outcome> outcomes, String why) {}
+            Collective collective,
+            Selection selection,
+            Optional<Hazard> hazard,
+            Set<Outcome> outcomes,
+            String why,
+            Optional<KnownFault> fault,
+            List<SubCall> path) {
+        /** How a selection fails before any algorithm is entered, if it does. */
+        public static Optional<Trouble> of(Release release, Collective collective, Selection selection) {
+            if (selection instanceof Selection.Fatal fatal) {
+                return Optional.of(early(collective, selection, Set.of(fatal.outcome()), fatal.reason()));
+            }
+            if (selection instanceof Selection.OutOfRange bad) {
+                return Optional.of(early(
+                        collective,
+                        selection,
+                        Set.of(Outcome.MPI_ERR_ARG),
+                        "Open MPI " + release + " has no " + collective + " algorithm " + bad.id()));
+            }
+            return selection instanceof Selection.Undefined
+                    ? Optional.of(early(
+                            collective,
+                            selection,
+                            EnumSet.of(Outcome.OK, Outcome.MPI_ERR_ARG, Outcome.CRASH, Outcome.HANG),
+                            Selection.Undefined.CAUSE))
+                    : Optional.empty();
+        }
 
-    private static final Set<Outcome> STALE_POINTER =
-            Collections.unmodifiableSet(EnumSet.of(Outcome.OK, Outcome.MPI_ERR_ARG, Outcome.CRASH, Outcome.HANG));
+        static Trouble of(Collective collective, Selection selection, Failure failure) {
+            return new Trouble(
+                    collective,
+                    selection,
+                    Optional.of(failure.hazard()),
+                    failure.outcomes(),
+                    failure.why(),
+                    failure.fault(),
+                    List.of());
+        }
+
+        static Trouble early(Collective collective, Selection selection, Set<Outcome> outcomes, String why) {
+            return new Trouble(
+                    collective,
+                    selection,
+                    Optional.empty(),
+                    Collections.unmodifiableSet(outcomes),
+                    why,
+                    Optional.empty(),
+                    List.of());
+        }
+
+        /** Whether running the call's messages may not show it: it lies in arithmetic, in memory or in chance. */
+        public boolean eludesExecution() {
+            return fault.isPresent() || outcomes.contains(Outcome.OK);
+        }
+
+        /** The cause, with the sub-call in which it arises. */
+        public String account() {
+            return (path.isEmpty() ? "" : "in the " + collective + " that it calls, ") + why;
+        }
+    }
+
     private static final Set<Outcome> RANKS_DIFFER =
             Collections.unmodifiableSet(EnumSet.of(Outcome.OK, Outcome.WRONG, Outcome.HANG, Outcome.MPI_ERR_TRUNCATE));
 
+    /** The call as Open MPI would run it. */
     public static Prognosis of(Selector selector, Call call) {
-        Release release = selector.release();
-        List<Part> parts = new ArrayList<>();
-        Optional<Trouble> trouble = Optional.empty();
-        boolean settled = true;
-        for (int rank : call.distinctRanks()) {
-            Selection selection = selector.select(call, rank);
-            Part part = new Part(
-                    rank,
-                    selection,
-                    selection instanceof Selection.Tuned tuned
-                            ? Fallbacks.chain(release, tuned.choice(), call, rank)
-                            : List.of());
-            parts.add(part);
-            trouble = trouble.isPresent() ? trouble : trouble(release, call, part);
-            settled &= part.executed().equals(parts.get(0).executed()) && movesAlike(call, rank, parts.get(0).rank);
+        return Judge.of(selector, call, null);
+    }
+
+    /** The call as it would run if that selection were made. A call without data still returns at once. */
+    public static Prognosis of(Selector selector, Call call, Selection imposed) {
+        return Judge.of(selector, call, imposed);
+    }
+
+    /** The call with that algorithm of tuned's, whichever component or rule would have had it. */
+    public static Prognosis of(Selector selector, Call call, Choice choice) {
+        if (choice.algorithm().collective() != call.collective()) {
+            throw new IllegalArgumentException(choice.algorithm() + " is not an algorithm of " + call.collective());
         }
-        List<Prognosis> nested = new ArrayList<>();
-        Optional<Choice> running = running(release, call, parts.get(0));
-        if (running.isPresent()) {
-            for (Call inner : NestedCalls.of(release, running.get(), call)) {
-                Prognosis prognosis = of(selector, inner);
-                nested.add(prognosis);
-                settled &= prognosis.settled;
-                Optional<Trouble> passedUp = NestedCalls.dropsErrorOf(running.get(), inner.collective())
-                        ? unreported(prognosis)
-                        : prognosis.trouble;
-                // A wrong result is noticed last, so anything that stops a later call takes its place.
-                if (trouble.isEmpty() || (passedUp.isPresent() && isOnlyWrong(trouble.get()))) {
-                    trouble = passedUp;
-                }
-            }
-        }
-        return new Prognosis(call, List.copyOf(parts), List.copyOf(nested), trouble, settled);
+        Setting forcing = Setting.of(
+                TunedParameters.algorithmName(call.collective()),
+                "" + choice.algorithm().id(),
+                Setting.Source.COMMAND_LINE);
+        return of(selector, call, new Selection.Tuned(choice, new Origin.Forced(forcing)));
     }
 
     /** The root's part, which stands for all if the ranks agree. */
     public Part root() {
+        return part(call.root());
+    }
+
+    /** The part that stands for a rank. */
+    public Part part(int rank) {
+        Part ordinary = parts.get(0);
         for (Part part : parts) {
-            if (part.rank == call.root()) {
+            if (part.rank == rank) {
                 return part;
             }
+            ordinary = standsForOthers(part) ? part : ordinary;
         }
-        return parts.get(0);
+        return ordinary;
+    }
+
+    /** Whether this is the part of all ranks that are not the root and have no arguments of their own. */
+    public boolean standsForOthers(Part part) {
+        return !call.byRank().containsKey(part.rank) && !(call.collective().isRooted() && part.rank == call.root());
+    }
+
+    /** The collectives that the root's algorithm calls. */
+    public List<Prognosis> nested() {
+        return root().nested;
     }
 
     /** Whether all ranks run the same algorithm with the same arguments. */
     public boolean ranksAgree() {
         for (Part part : parts) {
-            if (!part.executed().equals(parts.get(0).executed())) {
+            if (!part.running().equals(parts.get(0).running())) {
                 return false;
             }
         }
         return true;
     }
 
-    /** Every way the call may end. None if a component that collsim does not model serves it. */
+    /** Every way the call may end. */
     public Set<Outcome> outcomes() {
         if (trouble.isPresent() && (settled || trouble.get().hazard.isEmpty())) {
             return trouble.get().outcomes;
         }
-        if (!isModelled()) {
-            return Set.of();
+        if (unmodelled().isPresent()) {
+            return Set.of(Outcome.UNKNOWN);
         }
         if (settled) {
             return Set.of(Outcome.OK);
@@ -130,90 +204,21 @@ public record Prognosis(
         return Collections.unmodifiableSet(possible);
     }
 
-    private boolean isModelled() {
-        for (Prognosis inner : nested) {
-            if (!inner.isModelled()) {
-                return false;
+    /** Which call of the tree goes to an algorithm that collsim does not have, and why, if one does. */
+    public Optional<String> unmodelled() {
+        for (Part part : parts) {
+            if (part.selection instanceof Selection.Elsewhere other
+                    && other.routine().isEmpty()) {
+                return Optional.of(other.component() + " runs " + (madeAs.isEmpty() ? "this " : "its ") + call.name()
+                        + " (" + other.reason() + "), and collsim does not model that");
+            }
+            for (Prognosis inner : part.nested) {
+                Optional<String> deeper = inner.unmodelled();
+                if (deeper.isPresent()) {
+                    return deeper;
+                }
             }
         }
-        return !(root().selection instanceof Selection.Elsewhere other)
-                || other.component().equals("basic")
-                || other.component().equals("self");
-    }
-
-    /** Where tuned has no reduce_scatter_block, basic's is the linear one, and calls tuned's reduce and scatter. */
-    private static Optional<Choice> running(Release release, Call call, Part part) {
-        boolean borrowed = call.collective() == Collective.REDUCE_SCATTER_BLOCK
-                && part.selection instanceof Selection.Elsewhere other
-                && other.component().equals("basic")
-                && release.has(SelectionTrait.HAS_REDUCE_SCATTER_BLOCK);
-        return borrowed ? Optional.of(Choice.of(TunedAlgorithm.REDUCE_SCATTER_BLOCK_BASIC_LINEAR)) : part.executed();
-    }
-
-    private static Optional<Trouble> trouble(Release release, Call call, Part part) {
-        Selection selection = part.selection;
-        Set<Outcome> outcomes;
-        String why;
-        Optional<Hazard> hazard = Optional.empty();
-        if (selection instanceof Selection.Fatal fatal) {
-            outcomes = Set.of(fatal.outcome());
-            why = fatal.reason();
-        } else if (selection instanceof Selection.OutOfRange bad) {
-            outcomes = Set.of(Outcome.MPI_ERR_ARG);
-            why = "Open MPI " + release + " has no " + call.collective() + " algorithm " + bad.id();
-        } else if (selection instanceof Selection.Undefined) {
-            outcomes = STALE_POINTER;
-            why = Selection.Undefined.CAUSE;
-        } else {
-            Optional<Choice> executed = part.executed();
-            Failure failure = executed.isEmpty()
-                    ? null
-                    : Hazards.of(release, executed.get(), call).orElse(null);
-            if (failure == null) {
-                return Optional.empty();
-            }
-            outcomes = failure.outcomes();
-            why = failure.why();
-            hazard = Optional.of(failure.hazard());
-        }
-        return Optional.of(new Trouble(call.collective(), selection, hazard, outcomes, why));
-    }
-
-    /** The trouble of a nested call whose error code nobody looks at: the data is simply missing, if there is any. */
-    private static Optional<Trouble> unreported(Prognosis inner) {
-        Trouble trouble = inner.trouble.orElse(null);
-        if (trouble == null || !trouble.outcomes.stream().allMatch(Outcome::isError)) {
-            return inner.trouble;
-        }
-        return inner.call.blockBytes() == 0
-                ? Optional.empty()
-                : Optional.of(new Trouble(
-                        trouble.collective,
-                        trouble.selection,
-                        trouble.hazard,
-                        Set.of(Outcome.WRONG),
-                        trouble.why + ", and the error is dropped"));
-    }
-
-    private static boolean isOnlyWrong(Trouble trouble) {
-        return trouble.outcomes.equals(Set.of(Outcome.WRONG));
-    }
-
-    /** Whether two ranks describe the data that matters on them by the same count and type. */
-    private static boolean movesAlike(Call call, int rank, int other) {
-        Arguments plain = significant(call, other);
-        return call.isUniform() || (significant(call, rank).equals(plain) && plain.sendCount() == plain.recvCount());
-    }
-
-    private static Arguments significant(Call call, int rank) {
-        Arguments own = call.arguments(rank);
-        boolean scatter = call.collective() == Collective.SCATTER;
-        boolean outsider = rank != call.root() && (scatter || call.collective() == Collective.GATHER);
-        if (!outsider && !own.inPlace()) {
-            return own;
-        }
-        return outsider == scatter
-                ? Arguments.of(own.recvCount(), own.recvTypeBytes())
-                : Arguments.of(own.sendCount(), own.sendTypeBytes());
+        return Optional.empty();
     }
 }

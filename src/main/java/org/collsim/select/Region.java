@@ -80,6 +80,19 @@ public final class Region {
         return new Region(collective, intervals, List.copyOf(more));
     }
 
+    /** The same with other bounds on a measure, which may be wider. */
+    public Region with(Measure measure, Interval interval) {
+        Interval[] changed = intervals.clone();
+        changed[measure.ordinal()] = interval;
+        return new Region(collective, changed, conditions);
+    }
+
+    public Region without(Condition condition) {
+        List<Condition> others = new ArrayList<>(conditions);
+        others.remove(condition);
+        return new Region(collective, intervals, List.copyOf(others));
+    }
+
     public Region intersect(Region other) {
         Region both = this;
         for (Measure measure : MEASURES) {

@@ -76,6 +76,9 @@ public final class RegionWords {
                     ? (multiple.is() ? "even" : "odd") + " ranks"
                     : "ranks " + (multiple.is() ? "" : "not ") + "a multiple of " + multiple.divisor();
         }
+        if (condition instanceof Condition.DealtEvenly dealt) {
+            return "nodes " + (dealt.is() ? "" : "not ") + "evenly filled";
+        }
         if (condition instanceof Condition.PowerOfTwo power) {
             return "ranks " + (power.is() ? "" : "not ") + "a power of two";
         }

@@ -2,33 +2,169 @@ package org.collsim.select;
 
 import java.util.Optional;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Routine;
 import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
 
 /** What becomes of a call on one rank, and why. */
 public sealed interface Selection {
+    /** One method for each kind, so that a new kind cannot be overlooked. */
+    interface Visitor<T> {
+        T tuned(Tuned tuned);
 
-    /** The step that named an algorithm, if tuned got that far. */
+        T outOfRange(OutOfRange outOfRange);
+
+        T bypassed(Bypassed bypassed);
+
+        T elsewhere(Elsewhere elsewhere);
+
+        T undefined(Undefined undefined);
+
+        T fatal(Fatal fatal);
+    }
+
+    <T> T accept(Visitor<T> visitor);
+
+    /** The component that gets the call; empty text if none does. */
+    String component();
+
+    /** Such as {@code chain (fanout 4)} or {@code coll/han}. */
+    String describe(Release release);
+
+    /** The step that named an algorithm, if a component got that far. */
     default Optional<Origin> decidedBy() {
-        return this instanceof Tuned tuned
-                ? Optional.of(tuned.origin)
-                : this instanceof OutOfRange bad ? Optional.of(bad.origin) : Optional.empty();
+        return Optional.empty();
+    }
+
+    /** The algorithm that is entered, in any component; empty if there is none, or collsim does not have it. */
+    default Optional<Routine> routine() {
+        return Optional.empty();
+    }
+
+    /** The algorithm that is entered, if the component is tuned. */
+    default Optional<Choice> tunedChoice() {
+        return Optional.empty();
+    }
+
+    /** This selection, or what an {@link Undefined} one is if all goes well. */
+    default Selection atBest() {
+        return this;
     }
 
     /** Tuned enters this algorithm, which may still fall back to another. */
-    record Tuned(Choice choice, Origin origin) implements Selection {}
+    record Tuned(Choice choice, Origin origin) implements Selection {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.tuned(this);
+        }
+
+        @Override
+        public String component() {
+            return "tuned";
+        }
+
+        @Override
+        public String describe(Release release) {
+            return choice.describe(release);
+        }
+
+        @Override
+        public Optional<Origin> decidedBy() {
+            return Optional.of(origin);
+        }
+
+        @Override
+        public Optional<Routine> routine() {
+            return Optional.of(choice);
+        }
+
+        @Override
+        public Optional<Choice> tunedChoice() {
+            return Optional.of(choice);
+        }
+    }
 
     /** Tuned is told to use an id that the release does not have, and the call returns {@code MPI_ERR_ARG}. */
-    record OutOfRange(int id, Origin origin) implements Selection {}
+    record OutOfRange(int id, Origin origin) implements Selection {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.outOfRange(this);
+        }
+
+        @Override
+        public String component() {
+            return "tuned";
+        }
+
+        @Override
+        public String describe(Release release) {
+            return "no algorithm " + id;
+        }
+
+        @Override
+        public Optional<Origin> decidedBy() {
+            return Optional.of(origin);
+        }
+    }
 
     /** The call returns before any component sees it. */
-    record Bypassed(String reason) implements Selection {}
+    record Bypassed(String reason) implements Selection {
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.bypassed(this);
+        }
+
+        @Override
+        public String component() {
+            return "";
+        }
+
+        @Override
+        public String describe(Release release) {
+            return "returns at once";
+        }
+    }
 
     /**
      * Another component serves the call.
      *
+     * @param reason why that component
      * @param displacesTuned false if tuned does not offer to serve it
+     * @param routine what the component selects; empty if that is not modelled
+     * @param decidedBy why that algorithm, if the component has a choice
      */
-    record Elsewhere(String component, String reason, boolean displacesTuned) implements Selection {}
+    record Elsewhere(
+            String component,
+            String reason,
+            boolean displacesTuned,
+            Optional<Routine> routine,
+            Optional<Origin> decidedBy)
+            implements Selection {
+        public Elsewhere(String component, String reason, boolean displacesTuned) {
+            this(component, reason, displacesTuned, Optional.empty(), Optional.empty());
+        }
+
+        /** The same component, with the one algorithm that it has for the call. */
+        public Elsewhere running(Routine only) {
+            return new Elsewhere(component, reason, displacesTuned, Optional.of(only), Optional.empty());
+        }
+
+        /** The same component, with the algorithm that it selects. */
+        public Elsewhere running(Routine selected, Origin origin) {
+            return new Elsewhere(component, reason, displacesTuned, Optional.of(selected), Optional.of(origin));
+        }
+
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.elsewhere(this);
+        }
+
+        @Override
+        public String describe(Release release) {
+            return "coll/" + component
+                    + (decidedBy.isPresent() ? " " + routine.orElseThrow().describe(release) : "");
+        }
+    }
 
     /**
      * Tuned follows an uninitialised pointer, so the call may work, abort, crash or hang.
@@ -39,8 +175,47 @@ public sealed interface Selection {
         public static final String CAUSE = "dynamic rules are on and no rule file loaded, so tuned takes leftover heap"
                 + " bytes for this communicator's rules";
         public static final String REMEDY = "upgrade to 1.4.3, which fixes it, or load any valid rule file";
+
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.undefined(this);
+        }
+
+        @Override
+        public String component() {
+            return "tuned";
+        }
+
+        @Override
+        public String describe(Release release) {
+            return "undefined, at best " + whenHarmless.describe(release);
+        }
+
+        @Override
+        public Selection atBest() {
+            return whenHarmless;
+        }
     }
 
-    /** The process dies before an algorithm is chosen, in {@code MPI_Init} or in the lookup. */
-    record Fatal(Outcome outcome, String reason) implements Selection {}
+    /** The call or the process ends before an algorithm is chosen: in {@code MPI_Init}, a check or the lookup. */
+    record Fatal(Outcome outcome, String reason) implements Selection {
+        /** The lookup follows a null pointer. */
+        public static final Fatal NULL_TYPE_READ = new Fatal(
+                Outcome.CRASH, "tuned asks for the size of a datatype that MPI ignores here, and it is a null pointer");
+
+        @Override
+        public <T> T accept(Visitor<T> visitor) {
+            return visitor.fatal(this);
+        }
+
+        @Override
+        public String component() {
+            return "";
+        }
+
+        @Override
+        public String describe(Release release) {
+            return outcome.toString();
+        }
+    }
 }

@@ -3,29 +3,49 @@ package org.collsim.select;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
+import org.collsim.catalogue.Communicator;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.rules.Rejection;
 import org.collsim.rules.RuleFile;
+import org.collsim.select.component.Components;
+import org.collsim.select.component.Decision;
+import org.collsim.select.component.Shortcuts;
 
 /** Says what Open MPI selects under one configuration, for single calls and for whole regions. Thread-safe. */
 public final class Selector {
     private final Configuration configuration;
     private final Release release;
+    private final Layout usual;
     private final Components components;
     private final Optional<Selection.Fatal> startupFailure;
 
     /** Compiled on first use, since most runs ask about one collective. */
     private final AtomicReferenceArray<Decision> decisions = new AtomicReferenceArray<>(Collective.values().length);
 
+    private final AtomicReferenceArray<Selector> byCommunicator;
+
+    private Selector(Selector whole, Communicator communicator) {
+        configuration = whole.configuration;
+        release = whole.release;
+        components = new Components(configuration, communicator);
+        startupFailure = whole.startupFailure;
+        byCommunicator = whole.byCommunicator;
+        usual = configuration.layout();
+    }
+
     private Selector(Configuration configuration) {
         this.configuration = configuration;
         release = configuration.release();
-        components = new Components(configuration);
+        components = new Components(configuration, Communicator.SAME);
+        byCommunicator = new AtomicReferenceArray<>(Communicator.values().length);
+        usual = configuration.layout();
         Optional<String> fault = components.fault();
         Optional<Rejection> rejection =
                 configuration.rules().isPresent() ? configuration.rules().get().rejection() : Optional.empty();
@@ -55,6 +75,24 @@ public final class Selector {
         return release;
     }
 
+    /** The selector for another kind of communicator of the same job. */
+    public Selector on(Communicator communicator) {
+        if (communicator == Communicator.SAME) {
+            return this;
+        }
+        Selector other = byCommunicator.get(communicator.ordinal());
+        if (other == null) {
+            other = new Selector(this, communicator);
+            byCommunicator.set(communicator.ordinal(), other);
+        }
+        return other;
+    }
+
+    /** Whether han comes before tuned on a communicator that spans nodes. */
+    public boolean hanIsOn() {
+        return components.hanIsOn();
+    }
+
     /** Why no call is ever made, if the job does not get past {@code MPI_Init}. */
     public Optional<Selection.Fatal> startupFailure() {
         return startupFailure;
@@ -70,13 +108,22 @@ public final class Selector {
         if (startupFailure.isPresent()) {
             return startupFailure.get();
         }
+        call.layout().or(usual).requireServes(call.commSize());
         Selection shortcut = Shortcuts.of(release, call, rank);
         return shortcut != null ? shortcut : decision(call.collective()).select(call, rank);
     }
 
-    /** Cuts a region into disjoint cells that cover it, in each of which the selection is constant. */
+    /**
+     * Cuts a region into disjoint cells that cover it, in each of which the selection is constant. The layout is the
+     * configuration's; a listed one leaves only its own number of ranks.
+     */
     public void split(Region region, Consumer<Cell> cells) {
-        Decision.descend(decision(region.collective()), region, cells);
+        Decision.descend(decision(region.collective()), served(region), cells);
+    }
+
+    private Region served(Region region) {
+        OptionalInt only = usual.listedRanks();
+        return only.isEmpty() ? region : region.narrow(Measure.RANKS, Interval.of(only.getAsInt()));
     }
 
     /** The cells of {@link #split}, as a list. */
@@ -88,7 +135,10 @@ public final class Selector {
 
     /** The cell of {@link Region#all} that holds a plain call; empty if the call is in no region. */
     public Optional<Cell> cellOf(Call call) {
-        Cell cell = decision(call.collective()).locate(Region.all(call.collective()), call);
+        if (!call.layout().or(usual).equals(usual)) {
+            return of(configuration.withLayout(call.layout())).cellOf(call);
+        }
+        Cell cell = decision(call.collective()).locate(served(Region.all(call.collective())), call);
         return cell.region().contains(call) ? Optional.of(cell) : Optional.empty();
     }
 

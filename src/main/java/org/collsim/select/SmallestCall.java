@@ -59,7 +59,9 @@ final class SmallestCall {
     private long firstAllowedRanks(long from) {
         long stride = 1;
         boolean powers = false;
+        Condition.DealtEvenly dealt = null;
         for (Condition condition : region.conditions()) {
+            dealt = condition instanceof Condition.DealtEvenly even && even.is() ? even : dealt;
             if (condition instanceof Condition.MultipleOf multiple && multiple.is()) {
                 stride = Math.max(stride, multiple.divisor());
             }
@@ -71,6 +73,7 @@ final class SmallestCall {
                 return ranks;
             }
             ranks += powers ? ranks : stride;
+            ranks = dealt == null || powers || stride > 1 ? ranks : dealt.nextEven(ranks);
         }
         return Long.MAX_VALUE;
     }

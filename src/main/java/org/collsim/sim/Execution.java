@@ -1,173 +1,117 @@
 package org.collsim.sim;
 
-import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Dispatch;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.registry.Algorithms;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Fallbacks;
-import org.collsim.catalogue.NestedCalls;
-import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.Routine;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
+import org.collsim.mpi.Members;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.select.Configuration;
+import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What every rank runs in one call. Each rank selects from its own arguments and follows its own fallbacks, and the
- * collectives that an algorithm calls are selected afresh. Immutable, so it may be run any number of times.
- */
+/** The programs of all ranks for a {@link Prognosis}. Immutable, so it may be run any number of times. */
 public final class Execution implements Dispatch {
     /** The most ranks for which programs are made. */
     public static final int MAX_RANKS = 1 << 24;
 
-    /** For these, basic calls the very function that is tuned's algorithm 1. */
-    private static final Set<Collective> SHARED_WITH_BASIC =
-            EnumSet.of(Collective.SCAN, Collective.EXSCAN, Collective.REDUCE_SCATTER_BLOCK);
-
-    /**
-     * What one rank does, and all ranks that pass the same arguments in the same role.
-     *
-     * @param executed the algorithm after its fallbacks; empty if the call returns or fails before one is entered
-     */
-    public record Part(
-            int rank, Selection selection, Optional<Choice> executed, List<Execution> nested, Invocation invocation) {}
-
-    private final Selector selector;
+    private final Release release;
+    private final Prognosis prognosis;
     private final Call call;
+    private final Map<Integer, Invocation> invocations = new HashMap<>();
+    private final Invocation atRoot;
+    private final Invocation ordinary;
 
-    /** Whether the algorithm that makes this call ignores what it returns. */
-    private final boolean errorsDropped;
-
-    private final Map<Integer, Part> parts = new LinkedHashMap<>();
-    private final Map<TunedAlgorithm, List<Execution>> nestedByAlgorithm = new HashMap<>();
-    private final Part atRoot;
-    private final Part ordinary;
-
-    private Execution(
-            Selector selector,
-            Call call,
-            @Nullable Choice imposed,
-            @Nullable Algorithm substitute,
-            boolean errorsDropped) {
+    private Execution(Release release, Prognosis prognosis, @Nullable Algorithm substitute) {
+        this.release = release;
+        this.prognosis = prognosis;
+        call = prognosis.call();
         if (call.commSize() > MAX_RANKS) {
             throw new InputException(call.commSize() + " ranks are past the limit of 2^24 for running an algorithm");
         }
-        this.selector = selector;
-        this.call = call;
-        this.errorsDropped = errorsDropped;
-        Part plain = null;
-        for (int rank : call.distinctRanks()) {
-            Part part = resolve(rank, imposed, substitute);
-            parts.put(rank, part);
-            if (plain == null || standsForOthers(part)) {
-                plain = part;
-            }
+        Map<Optional<Routine>, List<Execution>> nested = new HashMap<>();
+        Invocation plain = null;
+        for (Prognosis.Part part : prognosis.parts()) {
+            Invocation invocation = invoke(
+                    part,
+                    substitute,
+                    nested.computeIfAbsent(
+                            part.running(),
+                            key -> part.nested().stream()
+                                    .map(inner -> new Execution(release, inner, null))
+                                    .toList()));
+            invocations.put(part.rank(), invocation);
+            plain = plain == null || prognosis.standsForOthers(part) ? invocation : plain;
         }
         ordinary = Objects.requireNonNull(plain);
-        atRoot = parts.getOrDefault(call.root(), ordinary);
+        atRoot = invocations.getOrDefault(call.root(), ordinary);
     }
 
-    /** The call as Open MPI would run it. Throws {@link UnmodelledComponent} if tuned does not get it. */
+    public static Execution of(Release release, Prognosis prognosis) {
+        return new Execution(release, prognosis, null);
+    }
+
+    /** The call as Open MPI would run it. A rank that reaches what is not modelled stops with {@code UNKNOWN}. */
     public static Execution of(Selector selector, Call call) {
-        return new Execution(selector, call, null, null, false);
+        return of(selector.release(), Prognosis.of(selector, call));
     }
 
-    /** The call with that algorithm, whichever component or rule would have had it. A call without data still returns at once. */
+    /** The call with that algorithm, whichever component or rule would have had it. */
     public static Execution of(Selector selector, Call call, Choice choice) {
-        return new Execution(selector, call, requireServes(choice, call), null, false);
+        return of(selector.release(), Prognosis.of(selector, call, choice));
     }
 
     /** The call with an algorithm of one's own, which stands in for the chosen one and is given its arguments. */
     public static Execution of(Selector selector, Call call, Choice choice, Algorithm substitute) {
-        return new Execution(selector, call, requireServes(choice, call), substitute, false);
+        Prognosis chosen = Prognosis.of(selector, call, choice);
+        return new Execution(
+                selector.release(),
+                new Prognosis(chosen.call(), chosen.madeAs(), chosen.parts(), Optional.empty(), false),
+                substitute);
     }
 
-    private static Choice requireServes(Choice choice, Call call) {
-        if (choice.algorithm().collective() != call.collective()) {
-            throw new IllegalArgumentException(choice.algorithm() + " is not an algorithm of " + call.collective());
-        }
-        return choice;
+    private Invocation invoke(Prognosis.Part part, @Nullable Algorithm substitute, List<Execution> nested) {
+        Routine running = part.running().orElse(null);
+        Algorithm algorithm = running == null
+                ? Algorithms.silent(withoutAlgorithm(part.selection().atBest()))
+                : substitute != null && running instanceof Choice
+                        ? substitute
+                        : Algorithms.of(release, running, call, part.rank());
+        return new Invocation(
+                algorithm,
+                release,
+                running == null ? Routine.Self.COPY : running,
+                call,
+                call.arguments(part.rank()),
+                nested);
     }
 
-    private Part resolve(int rank, @Nullable Choice imposed, @Nullable Algorithm substitute) {
-        Release release = selector.release();
-        Selection selection = selector.select(call, rank);
-        if (imposed != null && selection instanceof Selection.Fatal) {
-            selection = Selector.of(Configuration.of(release)).select(call, rank);
-        }
-        Selection effective = selection instanceof Selection.Undefined undefined ? undefined.whenHarmless() : selection;
-        boolean trivial = effective instanceof Selection.Bypassed
-                || (call.commSize() == 1 && !(effective instanceof Selection.Fatal));
-        Choice entered = trivial ? null : imposed != null ? imposed : entered(effective);
-        if (entered == null) {
-            Choice unused = Choice.of(TunedAlgorithm.of(call.collective()).get(0));
-            Algorithm silent = Algorithms.silent(outcome(effective));
-            return new Part(
-                    rank,
-                    selection,
-                    Optional.empty(),
-                    List.of(),
-                    new Invocation(silent, release, unused, call, call.arguments(rank), List.of()));
-        }
-        Choice executed = Fallbacks.executed(release, entered, call, rank);
-        List<Execution> nested = nested(executed);
-        Algorithm algorithm = substitute != null ? substitute : Algorithms.of(release, executed, call, rank);
-        return new Part(
-                rank,
-                selection,
-                Optional.of(executed),
-                nested,
-                new Invocation(algorithm, release, executed, call, call.arguments(rank), nested));
-    }
-
-    private @Nullable Choice entered(Selection selection) {
-        if (selection instanceof Selection.Elsewhere elsewhere) {
-            if (!elsewhere.component().equals("basic") || !SHARED_WITH_BASIC.contains(call.collective())) {
-                throw new UnmodelledComponent(call.collective(), elsewhere);
-            }
-            return Choice.of(TunedAlgorithm.of(call.collective()).get(0));
-        }
-        return selection instanceof Selection.Tuned tuned ? tuned.choice() : null;
-    }
-
-    private Outcome outcome(Selection withoutAlgorithm) {
-        if (withoutAlgorithm instanceof Selection.Fatal fatal) {
-            return fatal.outcome();
-        }
-        return withoutAlgorithm instanceof Selection.OutOfRange && !errorsDropped ? Outcome.MPI_ERR_ARG : Outcome.OK;
-    }
-
-    private List<Execution> nested(Choice executed) {
-        List<Execution> nested = nestedByAlgorithm.get(executed.algorithm());
-        if (nested == null) {
-            nested = new ArrayList<>();
-            for (Call inner : NestedCalls.of(selector.release(), executed, call)) {
-                nested.add(new Execution(
-                        selector, inner, null, null, NestedCalls.dropsErrorOf(executed, inner.collective())));
-            }
-            nestedByAlgorithm.put(executed.algorithm(), nested);
-        }
-        return List.copyOf(nested);
+    private Outcome withoutAlgorithm(Selection selection) {
+        return selection instanceof Selection.Elsewhere
+                ? Outcome.UNKNOWN
+                : Prognosis.Trouble.of(release, call.collective(), selection)
+                        .map(trouble -> trouble.outcomes().iterator().next())
+                        .orElse(Outcome.OK);
     }
 
     public Release release() {
-        return selector.release();
+        return release;
+    }
+
+    public Prognosis prognosis() {
+        return prognosis;
     }
 
     public Call call() {
@@ -178,23 +122,21 @@ public final class Execution implements Dispatch {
         return call.commSize();
     }
 
-    /** One part for each of {@link Call#distinctRanks()}. */
-    public List<Part> parts() {
-        return List.copyOf(parts.values());
-    }
-
-    /** Whether this is the part of all ranks that are not the root and have no arguments of their own. */
-    public boolean standsForOthers(Part part) {
-        return !call.byRank().containsKey(part.rank()) && !(call.collective().isRooted() && part.rank() == call.root());
-    }
-
-    public Part part(int rank) {
-        return rank == call.root() ? atRoot : call.isUniform() ? ordinary : parts.getOrDefault(rank, ordinary);
+    @Override
+    public Invocation invocation(int rank) {
+        return rank == call.root() ? atRoot : call.isUniform() ? ordinary : invocations.getOrDefault(rank, ordinary);
     }
 
     @Override
-    public Invocation invocation(int rank) {
-        return part(rank).invocation();
+    public @Nullable Members members(int rank) {
+        return null;
+    }
+
+    @Override
+    public boolean mayBeAbandoned() {
+        return prognosis.madeAs().isPresent()
+                && !prognosis.madeAs().get().errorChecked()
+                && (prognosis.trouble().isPresent() || !prognosis.settled());
     }
 
     /** A new cursor over a rank's steps, with sizes only. */
@@ -205,8 +147,8 @@ public final class Execution implements Dispatch {
     @Override
     public long estimatedMessages() {
         long messages = 0;
-        for (Part part : parts.values()) {
-            messages = Math.max(messages, part.invocation().estimatedMessages());
+        for (Invocation invocation : invocations.values()) {
+            messages = Math.max(messages, invocation.estimatedMessages());
         }
         return messages;
     }

@@ -5,7 +5,6 @@ import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.Hazards;
-import org.collsim.catalogue.NestedCalls;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Arguments;
@@ -99,7 +98,8 @@ final class Safety {
     }
 
     private boolean passesOnDifferences(Choice executed, Call call) {
-        return NestedCalls.of(release, executed, call).stream().anyMatch(nested -> !nested.isUniform());
+        return executed.subCalls(release, call).stream()
+                .anyMatch(nested -> !nested.call().isUniform());
     }
 
     private boolean isExpressible(Choice choice) {

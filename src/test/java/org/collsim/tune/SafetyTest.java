@@ -16,7 +16,6 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
-import org.collsim.sim.UnmodelledComponent;
 import org.collsim.sim.verify.Verifier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,7 +83,7 @@ class SafetyTest {
     private static boolean works(Selector selector, Call call) {
         try {
             return Verifier.verify(selector, call).outcome() == Outcome.OK;
-        } catch (UnmodelledComponent basic) {
+        } catch (IllegalStateException basic) {
             return true;
         }
     }

@@ -59,6 +59,7 @@ import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Failure;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.Hazards;
+import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -70,7 +71,11 @@ public final class Algorithms {
     private Algorithms() {}
 
     /** What a rank runs once its fallbacks have been followed. */
-    public static Algorithm of(Release release, Choice executed, Call call, int rank) {
+    public static Algorithm of(Release release, Routine running, Call call, int rank) {
+        return running instanceof Choice choice ? ofTuned(release, choice, call, rank) : new Silent(Outcome.OK);
+    }
+
+    private static Algorithm ofTuned(Release release, Choice executed, Call call, int rank) {
         Optional<Failure> refusal = Hazards.beforeAnyMessage(release, executed, call, rank);
         if (refusal.isPresent()) {
             return new Silent(refusal.get().outcomes().iterator().next());

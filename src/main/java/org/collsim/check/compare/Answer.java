@@ -19,21 +19,13 @@ record Answer(@Nullable Choice choice, String otherwise) {
     private static final int BRUCK_RADIX = 2;
 
     static Answer of(Release release, Selection selection) {
-        if (selection instanceof Selection.Tuned tuned) {
-            return new Answer(explicit(release, tuned.choice()), "");
-        }
-        if (selection instanceof Selection.Undefined undefined) {
-            Answer harmless = of(release, undefined.whenHarmless());
-            return new Answer(harmless.choice, "undefined " + harmless.otherwise);
-        }
-        if (selection instanceof Selection.Elsewhere elsewhere) {
-            return new Answer(null, elsewhere.component());
-        }
-        if (selection instanceof Selection.Fatal fatal) {
-            return new Answer(null, fatal.outcome().toString());
-        }
-        return new Answer(
-                null, selection instanceof Selection.OutOfRange ? Outcome.MPI_ERR_ARG.toString() : "bypassed");
+        Selection best = selection.atBest();
+        Choice choice =
+                best.tunedChoice().map(tuned -> explicit(release, tuned)).orElse(null);
+        String otherwise = choice != null
+                ? ""
+                : best instanceof Selection.OutOfRange ? Outcome.MPI_ERR_ARG.toString() : best.describe(release);
+        return new Answer(choice, (selection instanceof Selection.Undefined ? "undefined " : "") + otherwise);
     }
 
     /** A choice with the argument spelt out that its release leaves unsaid. */

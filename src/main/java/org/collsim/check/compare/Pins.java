@@ -8,7 +8,6 @@ import java.util.Optional;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.Hazards;
-import org.collsim.catalogue.NestedCalls;
 import org.collsim.check.compare.Loss.Cause;
 import org.collsim.check.map.Box;
 import org.collsim.mpi.Assumption;
@@ -136,7 +135,7 @@ final class Pins {
         Choice executed = Fallbacks.executed(target, choice, call, 0);
         return executed.equals(was)
                 || (!fails(target, choice, call)
-                        && NestedCalls.of(target, executed, call).isEmpty());
+                        && executed.subCalls(target, call).isEmpty());
     }
 
     private static boolean fails(Release release, Choice choice, Call call) {

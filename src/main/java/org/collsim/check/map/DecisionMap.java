@@ -49,14 +49,19 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
             Interval bytes, Selection selection, Source source, Optional<Failure> failure, Optional<Failure> risk) {}
 
     /** @param why a clause that names the cause */
-    public record Failure(Set<Outcome> outcomes, String why) {}
+    public record Failure(Set<Outcome> outcomes, String why) {
+        /** False if how the calls end is unknown. */
+        public boolean isKnown() {
+            return outcomes.stream().anyMatch(Outcome::isFailure);
+        }
+    }
 
     public DecisionMap {
         rows = List.copyOf(rows);
     }
 
     public boolean fails() {
-        return spans().anyMatch(span -> span.failure.isPresent());
+        return spans().anyMatch(span -> span.failure.filter(Failure::isKnown).isPresent());
     }
 
     /** Whether a rule or a forced algorithm decides anything. */

@@ -4,18 +4,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.collsim.check.map.Canvas.Stretch;
 import org.collsim.check.map.DecisionMap.Failure;
 import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
-import org.collsim.check.map.Failures.Failing;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Outcome;
 import org.collsim.select.Cell;
 import org.collsim.select.Condition;
 import org.collsim.select.Configuration;
+import org.collsim.select.FailingRegions;
+import org.collsim.select.FailingRegions.Failing;
 import org.collsim.select.Interval;
+import org.collsim.select.Lookup;
 import org.collsim.select.Measure;
 import org.collsim.select.Region;
 import org.collsim.select.Selection;
@@ -27,6 +31,9 @@ public final class Mapper {
     /** Where thresholds move with the ranks, the powers of two up to here get a row each. */
     private static final int LARGEST_SAMPLE = 4096;
 
+    private static final Failure WRAPS = new Failure(
+            Set.of(Outcome.UNKNOWN), "count times ranks wraps at 32 bits in the lookup, so any rule may apply");
+
     /** A region with one of the three things that a span says. */
     private record Layer(
             Region region,
@@ -37,8 +44,7 @@ public final class Mapper {
     private final Selector selector;
     private final boolean commutative;
     private final OptionalLong typeBytes;
-    private final Failures failures;
-    private final Failures risks;
+    private final FailingRegions failures;
 
     /** For a commutative operation and the datatypes of a benchmark. */
     public Mapper(Configuration configuration) {
@@ -51,8 +57,7 @@ public final class Mapper {
         this.commutative = commutative;
         this.typeBytes = typeBytes;
         selector = Selector.of(configuration);
-        failures = new Failures(selector, commutative, true);
-        risks = new Failures(selector, false, false);
+        failures = new FailingRegions(selector);
     }
 
     public List<DecisionMap> maps(Scope scope) {
@@ -76,22 +81,37 @@ public final class Mapper {
     }
 
     private List<Layer> layers(Collective collective, Interval ranks, Axis axis, boolean commutativeOnly) {
-        Region calls = Region.all(collective)
-                .narrow(Measure.RANKS, ranks)
-                .narrow(Measure.COMMUTATIVE, Interval.of(commutative || !collective.isReduction() ? 1 : 0));
+        Region sized = Region.all(collective).narrow(Measure.RANKS, ranks);
+        Region calls = sized.narrow(Measure.COMMUTATIVE, Interval.of(commutative || !collective.isReduction() ? 1 : 0));
         List<Layer> layers = new ArrayList<>();
         for (Cell cell : selector.cells(calls)) {
             layers.add(new Layer(axis.forType(cell.region()), cell.selection(), null, null));
         }
-        for (Failing each : failures.of(collective, ranks)) {
-            layers.add(new Layer(axis.forType(each.region()), null, each.failure(), null));
+        for (Failing each : failing(calls)) {
+            layers.add(new Layer(axis.forType(each.region()), null, failure(each), null));
+        }
+        if (Lookup.mayWrap(selector.configuration(), collective)) {
+            Region wrapped = calls.narrow(Measure.TOTAL_BYTES, Interval.from(axis.typeBytes() << 31));
+            layers.add(new Layer(wrapped, null, WRAPS, null));
         }
         if (commutative && collective.isReduction() && !commutativeOnly) {
-            for (Failing each : risks.of(collective, ranks)) {
-                layers.add(new Layer(axis.forType(each.region()), null, null, each.failure()));
+            for (Failing each : failing(sized.narrow(Condition.NON_COMMUTATIVE))) {
+                // A risk also covers the few small counts for which the algorithm falls back to a safe one.
+                Region region = each.region().without(Condition.Line.COUNT_BELOW_RANKS.negate());
+                layers.add(new Layer(axis.forType(region), null, null, failure(each)));
             }
         }
         return layers;
+    }
+
+    /** The map has no place for an empty datatype. */
+    private List<Failing> failing(Region calls) {
+        return failures.in(
+                calls.collective() == Collective.BARRIER ? calls : calls.narrow(Measure.TYPE_BYTES, Interval.from(1)));
+    }
+
+    private static Failure failure(Failing failing) {
+        return new Failure(failing.trouble().outcomes(), failing.trouble().account());
     }
 
     private void addRows(RankBand<Layer> band, Axis axis, List<Row> rows) {

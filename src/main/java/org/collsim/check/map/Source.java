@@ -14,10 +14,7 @@ import org.collsim.select.Selection;
  */
 public record Source(int firstLine, int lastLine, boolean forced, boolean fixed) {
     public static Source of(Configuration configuration, Selection selection) {
-        if (selection instanceof Selection.Undefined undefined) {
-            return of(configuration, undefined.whenHarmless());
-        }
-        Origin origin = selection.decidedBy().orElse(null);
+        Origin origin = selection.atBest().decidedBy().orElse(null);
         int line = origin instanceof Origin.FromRule rule
                 ? configuration.rules().orElseThrow().text().line(rule.rule().offset())
                 : 0;

@@ -80,7 +80,7 @@ final class ChartData {
                         ? tuned.choice().algorithm().id()
                         : 0);
         json.writeStringField("name", SelectionWords.name(release, selection));
-        json.writeStringField("selected", SelectionWords.describe(release, selection));
+        json.writeStringField("selected", selection.describe(release));
         json.writeStringField("reason", reason(span));
         if (span.source().isRule() || span.source().forced()) {
             json.writeBooleanField("set", true);

@@ -43,9 +43,7 @@ final class Predictions {
      * @param layout overrides the machine's if it is known
      */
     void addTo(Sweep sweep, List<Call> calls, List<Long> sizes, Layout layout, Metric metric) {
-        Ranker ranker = new Ranker(
-                layout.isKnown() ? machine.withLayout(layout.ranksPerNode(), machine.mapping()) : machine,
-                configuration);
+        Ranker ranker = new Ranker(machine, configuration.withLayout(layout.or(configuration.layout())));
         if (layout.isKnown() && layout.ranksPerNode() != machine.ranksPerNode()) {
             remarks.add("The ranks per node are those of the timings.");
         }

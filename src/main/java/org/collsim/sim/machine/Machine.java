@@ -72,13 +72,9 @@ public record Machine(
         corrections = List.copyOf(corrections);
     }
 
+    /** The layout of the calls for which neither they nor their configuration give one. */
     public Layout layout() {
-        return new Layout(ranksPerNode);
-    }
-
-    /** The node, counted from 0, on which a rank of a communicator lies. */
-    public int nodeOf(int rank, int commSize) {
-        return mapping == Mapping.CORE ? rank / ranksPerNode : rank % layout().nodes(commSize);
+        return mapping == Mapping.CORE ? new Layout(ranksPerNode) : Layout.byNode(ranksPerNode);
     }
 
     /** The factor for an algorithm's simulated time on this call: 1 if it has no {@link Correction}. */

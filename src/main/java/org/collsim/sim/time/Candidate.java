@@ -3,22 +3,25 @@ package org.collsim.sim.time;
 import java.util.Optional;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Outcome;
+import org.collsim.select.Selection;
 
 /**
  * One algorithm in a {@link Ranking}.
  *
- * @param choice empty only for a selection that returns or fails before any algorithm is entered
+ * @param choice empty for a selection that enters none of tuned's algorithms
  * @param executed what the root runs after the fallbacks
  * @param selected whether Open MPI selects it
  * @param prediction empty if it was skipped
  * @param whySkipped empty text unless it was
+ * @param selection the component and the algorithm
  */
 public record Candidate(
         Optional<Choice> choice,
         Optional<Choice> executed,
         boolean selected,
         Optional<Prediction> prediction,
-        String whySkipped) {
+        String whySkipped,
+        Selection selection) {
 
     /** Whether it was timed, and ends with the right result. */
     public boolean works() {
@@ -27,7 +30,7 @@ public record Candidate(
 
     /** Whether it was run, and does not. */
     public boolean fails() {
-        return prediction.isPresent() && !works();
+        return prediction.isPresent() && prediction.get().outcome().isFailure();
     }
 
     /** Whether another algorithm runs in its place. */

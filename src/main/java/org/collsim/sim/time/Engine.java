@@ -4,6 +4,7 @@ import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Step;
+import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.sim.machine.Machine;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ final class Engine {
     /** {@code progress} is told now and then how many more messages have been sent. */
     Engine(
             Machine machine,
+            Layout layout,
             int size,
             IntFunction<Program> programOf,
             Activity.@Nullable Observer observer,
@@ -40,7 +42,7 @@ final class Engine {
         this.programOf = programOf;
         this.progress = progress;
         skew = machine.skew();
-        ranks = RankState.place(machine, size);
+        ranks = RankState.place(layout, size);
         pml = new Pml(machine, ranks, events, observer);
     }
 
@@ -85,8 +87,11 @@ final class Engine {
             } else if (step == Step.COPY) {
                 pml.copy(rank, program.bytes());
             } else if (step == Step.DONE || step == Step.FAIL) {
-                stop(rank, step == Step.FAIL ? program.failure() : Outcome.OK);
-                running = false;
+                Outcome end = step == Step.FAIL ? program.failure() : Outcome.OK;
+                running = end.isError() && program.abandon() > 0;
+                if (!running) {
+                    stop(rank, end);
+                }
             }
         }
     }

@@ -1,6 +1,7 @@
 package org.collsim.sim.time;
 
 import org.collsim.algorithm.Program;
+import org.collsim.mpi.Layout;
 import org.collsim.sim.machine.Machine;
 
 /** A point-to-point benchmark on the same protocol code that times the collectives. */
@@ -11,7 +12,7 @@ final class PingPong {
 
     static double halfRoundTripNanos(Machine machine, boolean betweenNodes, long bytes) {
         EventQueue events = new EventQueue();
-        RankState[] ranks = RankState.place(machine.withLayout(betweenNodes ? 1 : 2, Machine.Mapping.CORE), 2);
+        RankState[] ranks = RankState.place(new Layout(betweenNodes ? 1 : 2), 2);
         Pml pml = new Pml(machine, ranks, events, null);
         for (int leg = 0; leg < 2 * ROUND_TRIPS; leg++) {
             RankState sender = ranks[leg % 2];

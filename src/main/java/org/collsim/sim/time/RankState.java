@@ -1,34 +1,28 @@
 package org.collsim.sim.time;
 
+import java.util.Arrays;
 import org.collsim.algorithm.Program;
-import org.collsim.sim.machine.Machine;
+import org.collsim.mpi.Layout;
+import org.collsim.mpi.Members;
 import org.jspecify.annotations.Nullable;
 
 /** All that changes about one rank during a run, in one object, since each event touches most of it. */
 final class RankState {
-    /** A node's ranks, which are evenly spaced, and when each resource that they share is next free. */
+    /** A node's ranks, and when each resource that they share is next free. */
     static final class Node {
         long nicOut;
         long nicIn;
         long memory;
 
-        private final int firstRank;
-        private int lastRank;
-        private int stride = 1;
+        private final Members ranks;
 
-        private Node(int firstRank) {
-            this.firstRank = firstRank;
-            lastRank = firstRank;
+        private Node(Members ranks) {
+            this.ranks = ranks;
         }
 
         /** Worked out, because looking at the other rank's state would be a cache miss. */
         boolean holds(int rank) {
-            return rank >= firstRank && rank <= lastRank && (stride == 1 || (rank - firstRank) % stride == 0);
-        }
-
-        private void add(int rank) {
-            stride = rank - lastRank;
-            lastRank = rank;
+            return ranks.indexOf(rank) >= 0;
         }
     }
 
@@ -66,18 +60,11 @@ final class RankState {
     }
 
     /** The ranks of a communicator, on their nodes. */
-    static RankState[] place(Machine machine, int size) {
-        Node[] nodes = new Node[machine.layout().nodes(size)];
+    static RankState[] place(Layout layout, int size) {
+        Node[] nodes = new Node[layout.nodes(size)];
+        Arrays.setAll(nodes, node -> new Node(layout.low(node, size)));
         RankState[] ranks = new RankState[size];
-        for (int id = 0; id < size; id++) {
-            int node = machine.nodeOf(id, size);
-            if (nodes[node] == null) {
-                nodes[node] = new Node(id);
-            } else {
-                nodes[node].add(id);
-            }
-            ranks[id] = new RankState(id, nodes[node]);
-        }
+        Arrays.setAll(ranks, id -> new RankState(id, nodes[layout.nodeOf(id, size)]));
         return ranks;
     }
 

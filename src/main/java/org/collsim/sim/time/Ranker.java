@@ -5,37 +5,31 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
+import org.collsim.select.Prognosis;
+import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
-import org.collsim.sim.UnmodelledComponent;
 import org.collsim.sim.machine.Machine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Times several algorithms for each of several calls, on all cores. Only tuned's algorithms can be timed, so where
- * han or another component would take a call, it is timed as if tuned had it, and the ranking says so.
+ * Times several algorithms for each of several calls, on all cores. Where another component takes a call,
+ * tuned's algorithms are timed as if tuned had it, and the ranking says so.
  */
 public final class Ranker {
-    private static final String TUNED_ONLY = "tuned,basic,libnbc,self";
 
     /** A candidate before its run. */
-    private record Entry(Optional<Choice> choice, boolean selected, Batch.Run run) {}
+    private record Entry(Optional<Choice> choice, boolean selected, Batch.Run run, Selection selection) {}
 
-    private final Selector configured;
     private final Simulator simulator;
 
-    /** The machine's layout stands in for the configuration's. */
     public Ranker(Machine machine, Configuration configuration) {
-        Configuration placed = configuration.withLayout(machine.layout());
-        configured = Selector.of(placed);
-        boolean starts = configured.startupFailure().isEmpty();
-        simulator = new Simulator(
-                machine,
-                starts ? Selector.of(placed.with("coll", TUNED_ONLY).with("coll_basic_priority", "0")) : configured);
+        simulator = new Simulator(machine, Selector.of(configuration));
     }
 
     /** Runs single calls as the rankings do. */
@@ -46,8 +40,8 @@ public final class Ranker {
     /** Every algorithm that the release has for a collective, with the arguments that it gets when forced. */
     public List<Choice> choices(Collective collective) {
         List<Choice> choices = new ArrayList<>();
-        for (TunedAlgorithm algorithm : TunedAlgorithm.of(configured.release(), collective)) {
-            choices.add(configured.configuration().tuned().forcedChoice(algorithm));
+        for (TunedAlgorithm algorithm : TunedAlgorithm.of(simulator.selector().release(), collective)) {
+            choices.add(simulator.selector().configuration().tuned().forcedChoice(algorithm));
         }
         return choices;
     }
@@ -72,15 +66,16 @@ public final class Ranker {
         batch.runAll(progress);
         List<Ranking> rankings = new ArrayList<>();
         for (int i = 0; i < calls.size(); i++) {
-            Call call = calls.get(i);
+            Call call = simulator.placed(calls.get(i));
             List<Candidate> candidates = new ArrayList<>();
             for (Entry entry : entries.get(i)) {
                 candidates.add(new Candidate(
                         entry.choice,
-                        entry.run.execution.part(call.root()).executed(),
+                        Simulator.ofTuned(entry.run.execution.prognosis().root().running()),
                         entry.selected,
                         entry.run.prediction().map(raw -> simulator.correct(raw, call, entry.choice)),
-                        entry.run.whySkipped()));
+                        entry.run.whySkipped(),
+                        entry.selection));
             }
             rankings.add(new Ranking(call, candidates, withSelection ? otherComponent(call) : Optional.empty()));
         }
@@ -90,15 +85,23 @@ public final class Ranker {
     private List<Entry> enter(Call call, boolean withSelection, List<Choice> choices, Batch batch) {
         List<Entry> entries = new ArrayList<>();
         if (withSelection) {
-            Execution execution = Execution.of(simulator.selector(), call);
-            entries.add(new Entry(Simulator.selected(execution), true, batch.add(execution)));
+            Execution execution = simulator.execution(call);
+            entries.add(new Entry(
+                    Simulator.selected(execution),
+                    true,
+                    batch.add(execution),
+                    execution.prognosis().root().selection()));
         }
         for (Choice choice : choices) {
-            Execution execution = Execution.of(simulator.selector(), call, choice);
+            Execution execution = simulator.execution(call, choice);
             // Algorithms that fall back to the same one share its run.
             Entry twin = twin(execution, entries);
             if (twin == null || !twin.choice.equals(Optional.of(choice))) {
-                entries.add(new Entry(Optional.of(choice), false, twin == null ? batch.add(execution) : twin.run));
+                entries.add(new Entry(
+                        Optional.of(choice),
+                        false,
+                        twin == null ? batch.add(execution) : twin.run,
+                        execution.prognosis().root().selection()));
             }
         }
         return entries;
@@ -106,23 +109,25 @@ public final class Ranker {
 
     private static @Nullable Entry twin(Execution execution, List<Entry> entries) {
         for (Entry entry : entries) {
-            if (executedByPart(entry.run.execution).equals(executedByPart(execution))) {
+            if (running(entry.run.execution.prognosis()).equals(running(execution.prognosis()))) {
                 return entry;
             }
         }
         return null;
     }
 
-    private static List<Optional<Choice>> executedByPart(Execution execution) {
-        return execution.parts().stream().map(Execution.Part::executed).toList();
+    /** What each kind of rank runs, in the call and its sub-calls. */
+    private static List<Optional<Routine>> running(Prognosis prognosis) {
+        List<Optional<Routine>> routines = new ArrayList<>();
+        prognosis.parts().forEach(part -> routines.add(part.running()));
+        prognosis.nested().forEach(inner -> routines.addAll(running(inner)));
+        return routines;
     }
 
     private Optional<String> otherComponent(Call call) {
-        try {
-            Execution unused = Execution.of(configured, call);
-            return Optional.empty();
-        } catch (UnmodelledComponent e) {
-            return Optional.ofNullable(e.getMessage());
-        }
+        return simulator.selector().select(call) instanceof Selection.Elsewhere other && other.displacesTuned()
+                ? Optional.of(other.component() + " runs this " + call.name() + " (" + other.reason()
+                        + "); tuned's algorithms are timed as if tuned had it")
+                : Optional.empty();
     }
 }

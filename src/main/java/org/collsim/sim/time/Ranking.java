@@ -11,7 +11,7 @@ import org.collsim.mpi.Call;
  * Algorithms for one call by predicted time.
  *
  * @param candidates those that work, by their slowest rank; then those that fail; then those skipped
- * @param otherComponent why Open MPI would not leave all of this call to tuned, although it is timed as if it did
+ * @param otherComponent why Open MPI would not leave all of this call to tuned, although tuned's algorithms are timed as if it did
  */
 public record Ranking(Call call, List<Candidate> candidates, Optional<String> otherComponent) {
     public Ranking {

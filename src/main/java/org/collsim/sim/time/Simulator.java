@@ -2,16 +2,19 @@ package org.collsim.sim.time;
 
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongConsumer;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Failure;
-import org.collsim.catalogue.Hazards;
+import org.collsim.catalogue.Communicator;
+import org.collsim.catalogue.Routine;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
-import org.collsim.select.Selection;
+import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
 import org.collsim.sim.machine.Machine;
+import org.collsim.sim.verify.Trials;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +27,24 @@ public record Simulator(Machine machine, Selector selector) {
     public static final int MAX_RANKS = Execution.MAX_RANKS;
     public static final long MAX_MESSAGES = 2_000_000_000L;
 
+    /** The call with its own layout, or else the configuration's, or else the machine's. */
+    public Call placed(Call call) {
+        return call.placed(selector.configuration().layout().or(machine.layout()));
+    }
+
+    /** What Open MPI runs. */
+    public Execution execution(Call call) {
+        return Execution.of(selector, placed(call));
+    }
+
+    /** What runs if tuned has the call and its sub-calls, and is given that algorithm. */
+    public Execution execution(Call call, Choice choice) {
+        return Execution.of(selector.on(Communicator.TUNED_FIRST), placed(call), choice);
+    }
+
     /** The time of the algorithm that Open MPI selects, with the machine's correction for it. */
     public Prediction predict(Call call) {
-        Execution execution = Execution.of(selector, call);
+        Execution execution = execution(call);
         return correct(run(execution, null, messages -> {}), call, selected(execution));
     }
 
@@ -37,12 +55,12 @@ public record Simulator(Machine machine, Selector selector) {
 
     /** The model's own time, which a calibration compares with measurements. */
     public Prediction predictUncorrected(Call call, Choice choice) {
-        return run(Execution.of(selector, call, choice), null, messages -> {});
+        return run(execution(call, choice), null, messages -> {});
     }
 
     /** About how many messages the algorithm sends, which is what a prediction's own cost follows. */
     public long estimatedMessages(Call call, Choice choice) {
-        return Execution.of(selector, call, choice).estimatedMessages();
+        return execution(call, choice).estimatedMessages();
     }
 
     /** Runs a call for its timeline. The times are uncorrected, as are those that the observer hears. */
@@ -55,12 +73,13 @@ public record Simulator(Machine machine, Selector selector) {
         return PingPong.halfRoundTripNanos(machine, betweenNodes, bytes);
     }
 
-    /** The algorithm that the root enters; empty if the call returns or fails before that. */
+    /** The algorithm of tuned's that the root enters, also where basic borrows it. */
     static Optional<Choice> selected(Execution execution) {
-        Execution.Part root = execution.part(execution.call().root());
-        Selection selection =
-                root.selection() instanceof Selection.Undefined undefined ? undefined.whenHarmless() : root.selection();
-        return selection instanceof Selection.Tuned tuned ? Optional.of(tuned.choice()) : root.executed();
+        return ofTuned(execution.prognosis().root().selection().atBest().routine());
+    }
+
+    static Optional<Choice> ofTuned(Optional<Routine> routine) {
+        return routine.filter(Choice.class::isInstance).map(Choice.class::cast);
     }
 
     /** Refuses a call of more than that many messages. */
@@ -81,29 +100,17 @@ public record Simulator(Machine machine, Selector selector) {
 
     Prediction run(Execution execution, Activity.@Nullable Observer observer, LongConsumer progress) {
         requireWithin(MAX_MESSAGES, "one simulation", execution);
-        Prediction prediction = new Engine(machine, execution.size(), execution::program, observer, progress).run();
-        return prediction.completes() ? prediction.withOutcome(hazard(execution)) : prediction;
-    }
-
-    /** Timing follows no data, so a wrong result is known only from the catalogue. */
-    private static Outcome hazard(Execution execution) {
-        for (Execution.Part part : execution.parts()) {
-            Optional<Failure> failure = part.executed().isEmpty()
-                    ? Optional.empty()
-                    : Hazards.of(execution.release(), part.executed().get(), execution.call());
-            if (failure.isPresent()) {
-                return failure.get().outcomes().stream()
-                        .filter(outcome -> outcome != Outcome.OK)
-                        .findFirst()
-                        .orElse(Outcome.WRONG);
-            }
-            for (Execution nested : part.nested()) {
-                Outcome inner = hazard(nested);
-                if (inner != Outcome.OK) {
-                    return inner;
-                }
-            }
+        Prognosis prognosis = execution.prognosis();
+        if (prognosis.unmodelled().isPresent()) {
+            return new Prediction(prognosis.outcomes().iterator().next(), 0, 0, 0, 0);
         }
-        return Outcome.OK;
+        Layout layout = placed(execution.call()).layout();
+        Prediction timed = new Engine(machine, layout, execution.size(), execution::program, observer, progress).run();
+        // Timing follows no data, so the judge has the last word.
+        Set<Outcome> judged = Trials.outcomes(selector, prognosis);
+        Outcome failure = judged.stream().filter(Outcome::isFailure).findFirst().orElse(Outcome.OK);
+        return timed.outcome().isFailure() && (judged.contains(timed.outcome()) || failure == Outcome.OK)
+                ? timed
+                : timed.withOutcome(failure);
     }
 }

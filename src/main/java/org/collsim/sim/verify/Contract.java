@@ -65,7 +65,7 @@ final class Contract {
     }
 
     Runs input(int rank) {
-        return Runs.of(inputBytes(rank), inputStarts[rank], Contents.RAW);
+        return Runs.of(inputBytes(rank), inputStarts[rank], Content.RAW);
     }
 
     /** What the receive buffer must begin with; empty if MPI says nothing. */
@@ -88,11 +88,11 @@ final class Contract {
     }
 
     private static Runs raw(long bytes, long address) {
-        return Runs.of(bytes, address, Contents.RAW);
+        return Runs.of(bytes, address, Content.RAW);
     }
 
     private static Runs reduced(long bytes, long offset, int ranks) {
-        return ranks == 1 ? raw(bytes, offset) : Runs.of(bytes, offset, Contents.arc(0, ranks));
+        return ranks == 1 ? raw(bytes, offset) : Runs.of(bytes, offset, Content.arc(0, ranks));
     }
 
     private Runs column(int rank) {
@@ -103,7 +103,7 @@ final class Contract {
             runs.add(
                     call.blockBytes(from, rank),
                     inputStarts[from] + blockStarts[firstBlock + rank] - blockStarts[firstBlock],
-                    Contents.RAW);
+                    Content.RAW);
         }
         return runs;
     }

@@ -15,7 +15,7 @@ final class Deadlocks {
     private Deadlocks() {}
 
     /** A cycle if following each rank's wait leads into one; otherwise the chain from the lowest rank that is stuck. */
-    static Optional<Problem.Deadlock> find(List<Request> unmatched) {
+    static Optional<Problem.Deadlock> find(List<PostedRequest> unmatched) {
         Map<Integer, Problem.Wait> waits = waits(unmatched);
         Set<Integer> seen = new HashSet<>();
         List<Problem.Wait> firstChain = null;
@@ -37,15 +37,15 @@ final class Deadlocks {
     }
 
     /** One wait for each stuck rank: that for the lowest peer which is stuck too, if there is one. */
-    private static Map<Integer, Problem.Wait> waits(List<Request> unmatched) {
-        List<Request> awaited = unmatched.stream()
+    private static Map<Integer, Problem.Wait> waits(List<PostedRequest> unmatched) {
+        List<PostedRequest> awaited = unmatched.stream()
                 .filter(request -> request.owner.awaits(request))
                 .toList();
         Set<Integer> stuck = awaited.stream().map(request -> request.owner.id).collect(Collectors.toSet());
         Comparator<Problem.Wait> preferred = Comparator.comparing((Problem.Wait wait) -> !stuck.contains(wait.peer()))
                 .thenComparingInt(Problem.Wait::peer);
         Map<Integer, Problem.Wait> waits = new TreeMap<>();
-        for (Request request : awaited) {
+        for (PostedRequest request : awaited) {
             Problem.Wait wait = new Problem.Wait(request.owner.id, request.target == null, request.peer, request.bytes);
             waits.merge(wait.rank(), wait, (one, other) -> preferred.compare(one, other) <= 0 ? one : other);
         }

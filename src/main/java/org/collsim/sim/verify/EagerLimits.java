@@ -1,5 +1,6 @@
 package org.collsim.sim.verify;
 
+import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.transport.Peer;
@@ -8,7 +9,7 @@ import org.collsim.transport.Transports;
 /**
  * The largest messages whose send completes before the receive is posted. They decide whether ranks that disagree hang.
  *
- * @param layout consecutive ranks share a node; if it is not known, all do
+ * @param layout for a call that has none of its own
  */
 public record EagerLimits(long selfBytes, long sameNodeBytes, long otherNodeBytes, Layout layout) {
     /** Every send waits for its receive, which a correct MPI program must survive. */
@@ -24,11 +25,12 @@ public record EagerLimits(long selfBytes, long sameNodeBytes, long otherNodeByte
                 configuration.layout());
     }
 
-    boolean isEager(int source, int dest, long bytes) {
+    boolean isEager(Call call, int source, int dest, long bytes) {
         if (source == dest) {
             return bytes <= selfBytes;
         }
-        boolean sameNode = !layout.isKnown() || source / layout.ranksPerNode() == dest / layout.ranksPerNode();
+        Layout nodes = call.layout().or(layout);
+        boolean sameNode = nodes.nodeOf(source, call.commSize()) == nodes.nodeOf(dest, call.commSize());
         return bytes <= (sameNode ? sameNodeBytes : otherNodeBytes);
     }
 }

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 final class Inspector {
     private final Call call;
     private final Contract contract;
-    private final Contents contents;
+    private final Content contents;
 
-    Inspector(Call call, Contract contract, Contents contents) {
+    Inspector(Call call, Contract contract, Content contents) {
         this.contents = contents;
         this.call = call;
         this.contract = contract;
@@ -50,20 +50,20 @@ final class Inspector {
     }
 
     private long withinOneInput(Runs data, long bytes) {
-        return data.contents() == Contents.RAW
+        return data.contents() == Content.RAW
                 ? Math.min(bytes, contract.inputStart(contract.owner(data.origin()) + 1) - data.origin())
                 : bytes;
     }
 
     private String describe(Runs data, long bytes, boolean placeDiffers) {
         long held = data.contents();
-        if (held == Contents.UNSET) {
+        if (held == Content.UNSET) {
             return "nothing that any rank sent";
         }
-        if (held == Contents.GARBAGE) {
+        if (held == Content.GARBAGE) {
             return "a reduction of unrelated bytes";
         }
-        if (held == Contents.RAW) {
+        if (held == Content.RAW) {
             int owner = contract.owner(data.origin());
             return Problem.WrongData.range(data.origin() - contract.inputStart(owner), bytes) + " of rank " + owner
                     + "'s input";

@@ -23,7 +23,7 @@ final class Memory {
     private int lastFound;
 
     Memory() {
-        put(0, 0, 0, Contents.UNSET);
+        put(0, 0, 0, Content.UNSET);
     }
 
     void read(long offset, long bytes, Runs into) {
@@ -52,7 +52,7 @@ final class Memory {
         if (gapEnd - gapStart < 2) {
             widenGap();
         }
-        long shift = contents == Contents.UNSET ? 0 : origin - offset;
+        long shift = contents == Content.UNSET ? 0 : origin - offset;
         if (gapStart == 0 || get(gapStart - 1, SHIFT) != shift || get(gapStart - 1, CONTENTS) != contents) {
             put(gapStart++, offset, shift, contents);
         }

@@ -2,11 +2,11 @@ package org.collsim.sim.verify;
 
 /** A reduction's operation, applied to symbolic data. */
 final class Operation {
-    private final Contents contents;
+    private final Content contents;
     private final long vectorBytes;
     private final Runs result = new Runs();
 
-    Operation(Contents contents, Contract contract) {
+    Operation(Content contents, Contract contract) {
         this.contents = contents;
         vectorBytes = Math.max(1, contract.inputStart(1));
     }
@@ -19,11 +19,11 @@ final class Operation {
             long offset = offset(front);
             long left = contributors(front);
             long right = contributors(back);
-            boolean unrelated = Contents.isMarker(left)
-                    || Contents.isMarker(right)
+            boolean unrelated = Content.isMarker(left)
+                    || Content.isMarker(right)
                     || offset != offset(back)
                     || offset + bytes > vectorBytes;
-            result.add(bytes, offset, unrelated ? Contents.GARBAGE : contents.combine(left, right));
+            result.add(bytes, offset, unrelated ? Content.GARBAGE : contents.combine(left, right));
             front.skip(bytes);
             back.skip(bytes);
         }
@@ -31,12 +31,12 @@ final class Operation {
     }
 
     private long offset(Runs operand) {
-        return operand.contents() == Contents.RAW ? operand.origin() % vectorBytes : operand.origin();
+        return operand.contents() == Content.RAW ? operand.origin() % vectorBytes : operand.origin();
     }
 
     private long contributors(Runs operand) {
-        return operand.contents() == Contents.RAW
-                ? Contents.arc((int) (operand.origin() / vectorBytes), 1)
+        return operand.contents() == Content.RAW
+                ? Content.arc((int) (operand.origin() / vectorBytes), 1)
                 : operand.contents();
     }
 }

@@ -6,6 +6,7 @@ import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Program;
 import org.collsim.io.Words;
 import org.collsim.mpi.Outcome;
+import org.collsim.select.Prognosis;
 
 /** Why a call did not end well. {@code toString()} says it in one sentence, without the full stop. */
 public sealed interface Problem {
@@ -43,15 +44,25 @@ public sealed interface Problem {
         }
     }
 
+    /** A fault that the catalogue knows, and that symbolic messages need not show. */
+    record Foreseen(int rank, Prognosis.Trouble trouble) implements Problem {
+        @Override
+        public String toString() {
+            return trouble.account();
+        }
+    }
+
     /** A rank stops by itself: with an error class, a crash, or an endless loop. */
     record Stopped(int rank, Outcome outcome, String why) implements Problem {
         @Override
         public String toString() {
-            return "rank " + rank
-                    + (outcome.isError()
-                            ? " returns " + outcome
-                            : outcome == Outcome.HANG ? " never returns" : " crashes")
-                    + ": " + why;
+            return outcome == Outcome.UNKNOWN
+                    ? why
+                    : "rank " + rank
+                            + (outcome.isError()
+                                    ? " returns " + outcome
+                                    : outcome == Outcome.HANG ? " never returns" : " crashes")
+                            + ": " + why;
         }
     }
 

@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /**
  * Data as a list of runs, each of adjacent bytes with one history, so a gigabyte costs what a byte does. A run has a
- * length, {@link Contents} and an origin: for raw data the address of its first byte among all inputs, for a reduction
+ * length, {@link Content} and an origin: for raw data the address of its first byte among all inputs, for a reduction
  * its offset in the vector. The list is filled, and then consumed from the front.
  */
 final class Runs {

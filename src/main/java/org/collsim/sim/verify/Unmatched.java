@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The sends and receives that have not met a partner yet. */
 final class Unmatched {
     private final Matcher matcher;
-    private @Nullable Request[] byHandle = new Request[16];
+    private @Nullable PostedRequest[] byHandle = new PostedRequest[16];
     private int[] freeHandles = new int[16];
     private int free;
     private int handles;
@@ -21,7 +21,7 @@ final class Unmatched {
 
     /** Returns the request that this one meets, or null after keeping it. */
     @Nullable
-    Request match(Request request, int tag) {
+    PostedRequest match(PostedRequest request, int tag) {
         int handle = free > 0 ? freeHandles[free - 1] : handles;
         int rank = request.owner.id;
         int partner = request.target == null
@@ -31,13 +31,13 @@ final class Unmatched {
             keep(request, handle);
             return null;
         }
-        Request met = byHandle[partner];
+        PostedRequest met = byHandle[partner];
         byHandle[partner] = null;
         freeHandles[free++] = partner;
         return met;
     }
 
-    private void keep(Request request, int handle) {
+    private void keep(PostedRequest request, int handle) {
         if (free > 0) {
             free--;
         } else if (handles++ == byHandle.length) {
@@ -47,8 +47,8 @@ final class Unmatched {
         byHandle[handle] = request;
     }
 
-    List<Request> all() {
-        List<Request> requests = new ArrayList<>(handles - free);
+    List<PostedRequest> all() {
+        List<PostedRequest> requests = new ArrayList<>(handles - free);
         for (int handle = 0; handle < handles; handle++) {
             if (byHandle[handle] != null) {
                 requests.add(byHandle[handle]);

@@ -11,11 +11,26 @@ import org.collsim.mpi.Outcome;
  * @param byRank how each rank ends if errors are returned to it; a rank that never returns hangs
  * @param problems the first of each kind, the gravest first; empty if all is well
  * @param strayMessages sent but never received, so that a later call would take them for its own
+ * @param foreseen the ways in which a real run can end if the catalogue knows more than this run shows; else empty
  */
-public record Verdict(List<Outcome> byRank, List<Problem> problems, long messages, long bytes, long strayMessages) {
+public record Verdict(
+        List<Outcome> byRank,
+        List<Problem> problems,
+        long messages,
+        long bytes,
+        long strayMessages,
+        Set<Outcome> foreseen) {
     /** How the job ends under the default error handler, where the first error stops every rank. */
     public Outcome outcome() {
-        return gravest(true);
+        Outcome shown = gravest(true);
+        return shown == Outcome.OK
+                ? foreseen.stream().filter(Outcome::isFailure).findFirst().orElse(shown)
+                : shown;
+    }
+
+    /** Every way in which the job may end. */
+    public Set<Outcome> possible() {
+        return foreseen.isEmpty() ? Set.of(outcome()) : foreseen;
     }
 
     /** How it ends under {@code MPI_ERRORS_RETURN}, where the others may go on waiting for a rank that had an error. */
@@ -34,8 +49,8 @@ public record Verdict(List<Outcome> byRank, List<Problem> problems, long message
 
     private Outcome gravest(boolean errorsAreFatal) {
         Set<Outcome> outcomes = outcomes();
-        if (outcomes.contains(Outcome.CRASH)) {
-            return Outcome.CRASH;
+        if (outcomes.contains(Outcome.CRASH) || outcomes.contains(Outcome.UNKNOWN)) {
+            return outcomes.contains(Outcome.CRASH) ? Outcome.CRASH : Outcome.UNKNOWN;
         }
         if (errorsAreFatal || !outcomes.contains(Outcome.HANG)) {
             for (Outcome outcome : byRank) {

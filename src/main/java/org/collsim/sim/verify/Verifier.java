@@ -1,6 +1,7 @@
 package org.collsim.sim.verify;
 
 import java.util.ArrayDeque;
+import java.util.Objects;
 import java.util.Optional;
 import org.collsim.algorithm.Data;
 import org.collsim.algorithm.Program;
@@ -32,12 +33,13 @@ public final class Verifier {
 
     private final EagerLimits eagerLimits;
     private final Observer observer;
+    private final Call call;
     private final int size;
     private final Inspector inspector;
     private final Operation operation;
     private final Unmatched unmatched;
-    private final Findings findings;
-    private final ArrayDeque<RankState> runnable = new ArrayDeque<>();
+    private final Endings endings;
+    private final ArrayDeque<RunningRank> runnable = new ArrayDeque<>();
     private final Runs source = new Runs();
     private final Runs target = new Runs();
     private final Runs delivered = new Runs();
@@ -48,17 +50,17 @@ public final class Verifier {
     private Verifier(Execution execution, EagerLimits eagerLimits, Observer observer) {
         this.eagerLimits = eagerLimits;
         this.observer = observer;
-        Call call = execution.call();
+        call = execution.call();
         boolean isBarrier = call.collective() == Collective.BARRIER;
         size = call.commSize();
         Contract contract = new Contract(call);
-        Contents contents = new Contents(size, call.commutative());
+        Content contents = new Content(size, call.commutative());
         inspector = new Inspector(call, contract, contents);
         operation = new Operation(contents, contract);
         unmatched = new Unmatched(size);
-        findings = new Findings(execution);
+        endings = new Endings(execution);
         for (int id = 0; id < size; id++) {
-            RankState rank = new RankState(id, Program.withData(execution.invocation(id), id));
+            RunningRank rank = new RunningRank(id, Program.withData(execution.invocation(id), id));
             rank.buffers.write(contract.inputPlace(id), contract.input(id));
             rank.heardFrom = isBarrier ? Contributors.ranks(id, id) : null;
             runnable.add(rank);
@@ -102,11 +104,11 @@ public final class Verifier {
     }
 
     private static boolean runs(Execution execution, TunedAlgorithm algorithm) {
-        return execution.part(0).executed().map(Choice::algorithm).orElse(null) == algorithm;
+        return execution.prognosis().root().executed().map(Choice::algorithm).orElse(null) == algorithm;
     }
 
     private Verdict run() {
-        for (RankState rank = runnable.poll(); rank != null; rank = runnable.poll()) {
+        for (RunningRank rank = runnable.poll(); rank != null; rank = runnable.poll()) {
             lead = 0;
             boolean goesOn = rank.blockedAt == null || resume(rank);
             while (goesOn && lead < LEAD) {
@@ -117,11 +119,11 @@ public final class Verifier {
                 runnable.add(rank);
             }
         }
-        return findings.verdict(unmatched.all(), messages, bytes);
+        return endings.verdict(unmatched.all(), messages, bytes);
     }
 
     /** Returns whether the rank can take another. */
-    private boolean step(RankState rank) {
+    private boolean step(RunningRank rank) {
         Program program = rank.program;
         Buffers buffers = rank.buffers;
         Step step = program.next();
@@ -140,7 +142,13 @@ public final class Verifier {
                 rank.buffers = buffers.enter(
                         program.source().piece(0), program.target().piece(0));
             case LEAVE -> rank.buffers = buffers.leave();
-            case FAIL -> findings.stopped(rank.id, program.failure());
+            case FAIL -> {
+                Outcome failure = program.failure();
+                if (failure.isError() && rank.abandon()) {
+                    return true;
+                }
+                endings.stopped(rank.id, failure);
+            }
             case DONE -> finish(rank);
             case WAIT, WAIT_ANY -> {}
         }
@@ -151,27 +159,27 @@ public final class Verifier {
         return step != Step.FAIL && step != Step.DONE;
     }
 
-    private void send(RankState rank, Step step) {
+    private void send(RunningRank rank, Step step) {
         Program program = rank.program;
-        Request send = post(rank, step, null);
+        PostedRequest send = post(rank, step, null);
         send.heardFrom = rank.heardFrom;
         send.content = rank.buffers.read(program.source(), source).pack();
         messages++;
         bytes += send.bytes;
-        Request receive = unmatched.match(send, program.tag());
+        PostedRequest receive = unmatched.match(send, program.tag());
         if (receive != null) {
             rank.complete(send);
             receive.owner.receive(receive, send);
             wake(receive.owner);
-        } else if (!program.synchronous() && eagerLimits.isEager(rank.id, send.peer, send.bytes)) {
+        } else if (!program.synchronous() && eagerLimits.isEager(call, rank.id, send.peer, send.bytes)) {
             rank.complete(send);
             lead++;
         }
     }
 
-    private void receive(RankState rank, Step step) {
-        Request receive = post(rank, step, rank.program.target());
-        Request send = unmatched.match(receive, rank.program.tag());
+    private void receive(RunningRank rank, Step step) {
+        PostedRequest receive = post(rank, step, rank.program.target());
+        PostedRequest send = unmatched.match(receive, rank.program.tag());
         if (send != null) {
             rank.receive(receive, send);
             if (send.pending) {
@@ -181,16 +189,16 @@ public final class Verifier {
         }
     }
 
-    private Request post(RankState rank, Step step, @Nullable Data into) {
+    private PostedRequest post(RunningRank rank, Step step, @Nullable Data into) {
         Program program = rank.program;
-        Request request = new Request(rank, program.group(), program.peer(), program.bytes(), into);
+        PostedRequest request = new PostedRequest(rank, program.group(), program.peer(), program.bytes(), into);
         request.round = rank.round + 1;
         rank.open(request);
         observer.posted(rank.id, step, request.peer, request.bytes, request.round);
         return request;
     }
 
-    private void wake(RankState rank) {
+    private void wake(RunningRank rank) {
         if (!rank.scheduled && rank.blockedAt != null) {
             rank.scheduled = true;
             runnable.add(rank);
@@ -198,10 +206,13 @@ public final class Verifier {
     }
 
     /** Returns whether the rank gets past the step that it is blocked at. */
-    private boolean resume(RankState rank) {
+    private boolean resume(RunningRank rank) {
         Program program = rank.program;
         if (rank.blockedAt == Step.WAIT_ANY) {
-            if (isTruncated(rank, 0) || isTruncated(rank, 1) || !program.wake(rank.pending(0), rank.pending(1))) {
+            if (rank.truncation(0) != null || rank.truncation(1) != null) {
+                return truncated(rank, rank.truncation(0) != null ? 0 : 1);
+            }
+            if (!program.wake(rank.pending(0), rank.pending(1))) {
                 return false;
             }
             rank.collect(0, delivered);
@@ -209,8 +220,10 @@ public final class Verifier {
         } else {
             boolean isWait = rank.blockedAt == Step.WAIT;
             int group = program.group();
-            if ((!(isWait && program.ignoresErrors()) && isTruncated(rank, group))
-                    || rank.pending(group) > (isWait ? program.allowedPending() : 0)) {
+            if (!(isWait && program.ignoresErrors()) && rank.truncation(group) != null) {
+                return truncated(rank, group);
+            }
+            if (rank.pending(group) > (isWait ? program.allowedPending() : 0)) {
                 return false;
             }
             rank.collect(group, delivered);
@@ -219,17 +232,19 @@ public final class Verifier {
         return true;
     }
 
-    /** Ends the rank if so: a wait returns at the first error, whatever else is pending. */
-    private boolean isTruncated(RankState rank, int group) {
-        Problem.Truncation truncation = rank.truncation(group);
-        if (truncation != null) {
-            rank.blockedAt = null;
-            findings.failed(Outcome.MPI_ERR_TRUNCATE, truncation);
+    /** A wait returns at the first error, whatever else is pending. Returns whether some caller goes on regardless. */
+    private boolean truncated(RunningRank rank, int group) {
+        Problem.Truncation truncation = Objects.requireNonNull(rank.truncation(group));
+        rank.blockedAt = null;
+        rank.collect(group, delivered);
+        boolean goesOn = rank.abandon();
+        if (!goesOn) {
+            endings.failed(Outcome.MPI_ERR_TRUNCATE, truncation);
         }
-        return truncation != null;
+        return goesOn;
     }
 
-    private void finish(RankState rank) {
+    private void finish(RunningRank rank) {
         Problem problem;
         if (rank.heardFrom == null) {
             problem = inspector.inspect(rank.id, rank.buffers);
@@ -239,9 +254,9 @@ public final class Verifier {
                     : new Problem.EarlyExit(rank.id, rank.heardFrom.toString());
         }
         if (problem == null) {
-            findings.succeeded(rank.id);
+            endings.succeeded(rank.id);
         } else {
-            findings.failed(Outcome.WRONG, problem);
+            endings.failed(Outcome.WRONG, problem);
         }
     }
 }

@@ -86,7 +86,9 @@ class MachineFileTest {
     void mapsRanksAsMpirunDoes() {
         Machine byCore = MachineFile.parse("m.json", SMALL);
         Machine byNode = byCore.withLayout(2, Machine.Mapping.NODE);
-        assertThat(IntStream.range(0, 5).map(rank -> byCore.nodeOf(rank, 5))).containsExactly(0, 0, 1, 1, 2);
-        assertThat(IntStream.range(0, 5).map(rank -> byNode.nodeOf(rank, 5))).containsExactly(0, 1, 2, 0, 1);
+        assertThat(IntStream.range(0, 5).map(rank -> byCore.layout().nodeOf(rank, 5)))
+                .containsExactly(0, 0, 1, 1, 2);
+        assertThat(IntStream.range(0, 5).map(rank -> byNode.layout().nodeOf(rank, 5)))
+                .containsExactly(0, 1, 2, 0, 1);
     }
 }

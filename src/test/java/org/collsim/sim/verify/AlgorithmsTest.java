@@ -94,9 +94,9 @@ class AlgorithmsTest {
         Call call = Call.of(Collective.REDUCE_SCATTER_BLOCK, 5, 1 << 30, 8).withCommutative(false);
         for (Call variant : List.of(call, call.inPlace())) {
             Execution execution = forced("5.0", TunedAlgorithm.REDUCE_SCATTER_BLOCK_RECURSIVE_DOUBLING, variant, 0);
-            assertThat(execution.part(0).executed())
+            assertThat(execution.prognosis().part(0).executed())
                     .contains(Choice.of(TunedAlgorithm.REDUCE_SCATTER_BLOCK_BASIC_LINEAR));
-            assertThat(execution.part(0).nested())
+            assertThat(execution.prognosis().part(0).nested())
                     .singleElement()
                     .extracting(nested -> nested.call().common().recvCount())
                     .isEqualTo(1 << 30);
@@ -109,7 +109,8 @@ class AlgorithmsTest {
     void anAllgatherTooLongForOneCountIsBroadcastInLargerElements() {
         Execution execution =
                 forced("5.0", TunedAlgorithm.ALLGATHER_LINEAR, Call.of(Collective.ALLGATHER, 4, 1 << 30, 2), 0);
-        assertThat(execution.part(1).nested().get(1).call().common()).isEqualTo(Arguments.of(1 << 30, 8));
+        assertThat(execution.prognosis().part(1).nested().get(1).call().common())
+                .isEqualTo(Arguments.of(1 << 30, 8));
         assertThat(Verifier.verify(execution, EagerLimits.RENDEZVOUS).outcome()).isEqualTo(Outcome.OK);
     }
 

@@ -27,14 +27,14 @@ class ContentsTest {
             default -> {}
         }
         boolean right = (commutative ? ranks.stream().sorted().toList() : ranks).equals(inOrder);
-        assertThat(combine(new Contents(size, commutative), ranks, random) == Contents.arc(0, size))
+        assertThat(combine(new Content(size, commutative), ranks, random) == Content.arc(0, size))
                 .as("%s", ranks)
                 .isEqualTo(right);
     }
 
-    private static long combine(Contents contents, List<Integer> ranks, Random random) {
+    private static long combine(Content contents, List<Integer> ranks, Random random) {
         if (ranks.size() == 1) {
-            return Contents.arc(ranks.get(0), 1);
+            return Content.arc(ranks.get(0), 1);
         }
         int cut = 1 + random.nextInt(ranks.size() - 1);
         return contents.combine(

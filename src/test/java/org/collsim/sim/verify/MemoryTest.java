@@ -17,12 +17,12 @@ class MemoryTest {
         long[] origins = new long[BYTES];
         long[] contents = new long[BYTES];
         Arrays.setAll(origins, at -> at);
-        Arrays.fill(contents, Contents.UNSET);
+        Arrays.fill(contents, Content.UNSET);
         for (int write = 0; write < 60; write++) {
             int offset = random.nextInt(BYTES);
             int bytes = 1 + random.nextInt(Math.min(BYTES - offset, random.nextInt(8) == 0 ? BYTES : 5));
             int shift = random.nextInt(2);
-            long written = random.nextBoolean() ? Contents.RAW : Contents.arc(0, 2 + random.nextInt(2));
+            long written = random.nextBoolean() ? Content.RAW : Content.arc(0, 2 + random.nextInt(2));
             memory.write(offset, bytes, offset + shift, written);
             for (int at = offset; at < offset + bytes; at++) {
                 origins[at] = at + shift;

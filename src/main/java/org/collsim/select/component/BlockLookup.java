@@ -1,8 +1,13 @@
-package org.collsim.select;
+package org.collsim.select.component;
 
 import java.util.function.Consumer;
 import org.collsim.mpi.Call;
 import org.collsim.rules.Partition;
+import org.collsim.select.Cell;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.Region;
+import org.collsim.select.Selection;
 
 /** Picks the block for a communicator size, and goes on with that block's decision or with the one for no block. */
 final class BlockLookup implements Decision {

@@ -6,21 +6,18 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Failure;
-import org.collsim.catalogue.Hazards;
-import org.collsim.mpi.Call;
+import java.util.Set;
 import org.collsim.mpi.Outcome;
-import org.collsim.select.Selection;
+import org.collsim.select.Prognosis;
 import org.collsim.sim.Execution;
 
 /** How each rank has ended so far, and the first problem of each kind. A rank that has not ended counts as hanging. */
-final class Findings {
+final class Endings {
     private final Execution execution;
     private final Outcome[] byRank;
     private final Map<Outcome, Problem> first = new EnumMap<>(Outcome.class);
 
-    Findings(Execution execution) {
+    Endings(Execution execution) {
         this.execution = execution;
         byRank = new Outcome[execution.size()];
         Arrays.fill(byRank, Outcome.HANG);
@@ -45,35 +42,21 @@ final class Findings {
         String otherwise = outcome == Outcome.MPI_ERR_TRUNCATE
                 ? "its own block does not fit where it is copied"
                 : "it names a peer that does not exist";
-        failed(
-                outcome,
-                new Problem.Stopped(
-                        rank, outcome, cause(execution, rank, outcome).orElse(otherwise)));
+        failed(outcome, new Problem.Stopped(rank, outcome, cause(outcome).orElse(otherwise)));
     }
 
-    /** What selection or the catalogue knew in advance, about the call or one nested in it. */
-    private static Optional<String> cause(Execution execution, int rank, Outcome outcome) {
-        Execution.Part part = execution.part(rank);
-        Call call = execution.call();
-        if (part.executed().isEmpty()) {
-            if (part.selection() instanceof Selection.OutOfRange unknown && outcome == Outcome.MPI_ERR_ARG) {
-                return Optional.of(call.collective() + " has no algorithm " + unknown.id());
-            }
-            return part.selection() instanceof Selection.Fatal fatal ? Optional.of(fatal.reason()) : Optional.empty();
-        }
-        Choice executed = part.executed().get();
-        Optional<String> cause = Hazards.beforeAnyMessage(execution.release(), executed, call, rank)
-                .or(() -> Hazards.of(execution.release(), executed, call))
-                .filter(failure -> failure.outcomes().contains(outcome))
-                .map(Failure::why);
-        for (Execution nested : part.nested()) {
-            cause = cause.or(() -> cause(nested, rank, outcome)
-                    .map(why -> "in the nested " + nested.call().collective() + ", " + why));
-        }
-        return cause;
+    /** What the prognosis knew in advance, about the call or one nested in it. */
+    private Optional<String> cause(Outcome outcome) {
+        Prognosis prognosis = execution.prognosis();
+        return outcome == Outcome.UNKNOWN
+                ? prognosis.unmodelled()
+                : prognosis
+                        .trouble()
+                        .filter(trouble -> trouble.outcomes().contains(outcome))
+                        .map(Prognosis.Trouble::account);
     }
 
-    Verdict verdict(List<Request> unmatched, long messages, long bytes) {
+    Verdict verdict(List<PostedRequest> unmatched, long messages, long bytes) {
         List<Problem> problems = new ArrayList<>();
         // Outcomes are declared from the mildest to the gravest.
         first.values().forEach(problem -> problems.add(0, problem));
@@ -82,9 +65,22 @@ final class Findings {
             Deadlocks.find(unmatched).ifPresent(deadlock -> problems.add(beforeWrongData, deadlock));
         }
         long stray = 0;
-        for (Request request : unmatched) {
+        for (PostedRequest request : unmatched) {
             stray += request.target == null && !request.pending ? 1 : 0;
         }
-        return new Verdict(List.of(byRank), List.copyOf(problems), messages, bytes, stray);
+        Verdict run = new Verdict(List.of(byRank), List.copyOf(problems), messages, bytes, stray, Set.of());
+        Prognosis.Trouble known = execution
+                .prognosis()
+                .trouble()
+                .filter(Prognosis.Trouble::eludesExecution)
+                .orElse(null);
+        if (known == null || (run.outcome() != Outcome.OK && !known.outcomes().contains(run.outcome()))) {
+            return run;
+        }
+        problems.add(0, new Problem.Foreseen(execution.call().root(), known));
+        if (!known.outcomes().contains(run.outcome())) {
+            Arrays.fill(byRank, known.outcomes().iterator().next());
+        }
+        return new Verdict(List.of(byRank), List.copyOf(problems), messages, bytes, stray, known.outcomes());
     }
 }

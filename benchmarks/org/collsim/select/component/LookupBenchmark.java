@@ -1,4 +1,4 @@
-package org.collsim.select;
+package org.collsim.select.component;
 
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -6,6 +6,9 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;

@@ -4,8 +4,8 @@ import org.collsim.algorithm.Data;
 import org.jspecify.annotations.Nullable;
 
 /** A send or a receive, from when it is posted until its rank has waited for it. */
-final class Request {
-    final RankState owner;
+final class PostedRequest {
+    final RunningRank owner;
     final int group;
     final int peer;
     final long bytes;
@@ -20,6 +20,9 @@ final class Request {
     @Nullable
     Contributors heardFrom;
 
+    /** Those that are waited for with it. */
+    RunningRank.@Nullable Requests among;
+
     /** Of the message. */
     int round;
 
@@ -28,9 +31,9 @@ final class Request {
 
     /** The next receive of the group that has its data. */
     @Nullable
-    Request nextArrived;
+    PostedRequest nextArrived;
 
-    Request(RankState owner, int group, int peer, long bytes, @Nullable Data target) {
+    PostedRequest(RunningRank owner, int group, int peer, long bytes, @Nullable Data target) {
         this.owner = owner;
         this.group = group;
         this.peer = peer;

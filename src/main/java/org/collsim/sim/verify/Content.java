@@ -9,7 +9,7 @@ import java.util.Map;
  * What a run of bytes is, as one {@code long}: a marker, or the ranks that a reduction has combined. Nearly all of those
  * are arcs of the ring of ranks, which the number spells out; the others are numbered as they turn up.
  */
-final class Contents {
+final class Content {
     /** Data that no reduction has touched. */
     static final long RAW = -1;
 
@@ -26,7 +26,7 @@ final class Contents {
     private final List<Contributors> numbered = new ArrayList<>();
     private final Map<Contributors, Long> numbers = new HashMap<>();
 
-    Contents(int size, boolean commutative) {
+    Content(int size, boolean commutative) {
         this.size = size;
         this.commutative = commutative;
     }

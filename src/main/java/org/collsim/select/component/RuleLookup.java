@@ -1,4 +1,4 @@
-package org.collsim.select;
+package org.collsim.select.component;
 
 import java.util.List;
 import java.util.function.Consumer;
@@ -12,6 +12,13 @@ import org.collsim.rules.Matching;
 import org.collsim.rules.Partition;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
+import org.collsim.select.Cell;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.MessageSize;
+import org.collsim.select.Origin;
+import org.collsim.select.Region;
+import org.collsim.select.Selection;
 import org.jspecify.annotations.Nullable;
 
 /** Looks a call's size up among the rules of one block. A lookup allocates nothing. */
@@ -55,7 +62,7 @@ final class RuleLookup implements Decision {
     @Override
     public Selection select(Call call, int rank) {
         if (size.crashes(call, rank)) {
-            return Sizing.NULL_TYPE;
+            return Selection.Fatal.NULL_TYPE_READ;
         }
         Selection answer = table().find(size.bytes(call, rank));
         return answer != null ? answer : next.select(call, rank);

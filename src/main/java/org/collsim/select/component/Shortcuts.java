@@ -1,25 +1,43 @@
-package org.collsim.select;
+package org.collsim.select.component;
 
+import org.collsim.catalogue.Routine;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
+import org.collsim.select.Selection;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that no component for several ranks sees. */
-final class Shortcuts {
+public final class Shortcuts {
     private static final Selection NOTHING_TO_MOVE =
             new Selection.Bypassed("there is nothing to move, so MPI returns at once");
     private static final Selection ALONE = new Selection.Bypassed("there is one rank, so MPI returns at once");
-    private static final Selection SELF =
-            new Selection.Elsewhere("self", "tuned declines a communicator of one rank", false);
+    private static final Selection SELF = new Selection.Elsewhere(
+                    "self", "tuned declines a communicator of one rank", false)
+            .running(Routine.Self.COPY);
+    private static final Selection MISPLACED_IN_PLACE =
+            new Selection.Fatal(Outcome.MPI_ERR_ARG, "only the root may pass MPI_IN_PLACE");
+    private static final Selection NULL_TYPE =
+            new Selection.Fatal(Outcome.MPI_ERR_TYPE, "a datatype that matters on this rank is a null pointer");
 
     private Shortcuts() {}
 
     /** Null if the call goes on to the components. */
-    static @Nullable Selection of(Release release, Call call, int rank) {
-        if (isEmpty(release, call, rank)) {
+    public static @Nullable Selection of(Release release, Call call, int rank) {
+        Arguments own = call.arguments(rank);
+        if (own.inPlace() && rank != call.root() && call.collective().isRooted()) {
+            return MISPLACED_IN_PLACE;
+        }
+        if ((own.sendTypeBytes() | own.recvTypeBytes()) < 0) {
+            Arguments used = call.significant(rank);
+            if ((used.sendTypeBytes() | used.recvTypeBytes()) < 0) {
+                return NULL_TYPE;
+            }
+        }
+        if (isEmpty(release, call, rank, own)) {
             return NOTHING_TO_MOVE;
         }
         if (call.commSize() > 1) {
@@ -28,8 +46,7 @@ final class Shortcuts {
         return call.collective() == Collective.BARRIER || call.collective() == Collective.BCAST ? ALONE : SELF;
     }
 
-    private static boolean isEmpty(Release release, Call call, int rank) {
-        Arguments own = call.arguments(rank);
+    private static boolean isEmpty(Release release, Call call, int rank, Arguments own) {
         return switch (call.collective()) {
             case ALLTOALLV, BARRIER -> false;
             case ALLREDUCE, BCAST, EXSCAN, REDUCE, SCAN -> own.recvCount() == 0;

@@ -1,12 +1,13 @@
 package org.collsim.sim.verify;
 
+import java.util.Arrays;
 import java.util.Objects;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Step;
 import org.jspecify.annotations.Nullable;
 
 /** One rank while it runs. Data reaches its buffers only when it waits, so an algorithm that forgets to is caught. */
-final class RankState {
+final class RunningRank {
     final int id;
     final Program program;
     Buffers buffers = new Buffers();
@@ -26,20 +27,20 @@ final class RankState {
 
     private final Requests[] groups = new Requests[Program.GROUPS];
 
-    private static final class Requests {
+    static final class Requests {
         int pending;
         int lastRound;
 
         @Nullable
-        Request firstArrived;
+        PostedRequest firstArrived;
 
         @Nullable
-        Request lastArrived;
+        PostedRequest lastArrived;
 
         Problem.@Nullable Truncation truncation;
     }
 
-    RankState(int id, Program program) {
+    RunningRank(int id, Program program) {
         this.id = id;
         this.program = program;
     }
@@ -59,20 +60,21 @@ final class RankState {
         return groups[group] == null ? null : groups[group].truncation;
     }
 
-    void open(Request request) {
+    void open(PostedRequest request) {
         request.pending = true;
-        group(request.group).pending++;
+        request.among = group(request.group);
+        request.among.pending++;
     }
 
-    void complete(Request request) {
-        Requests requests = group(request.group);
+    void complete(PostedRequest request) {
+        Requests requests = Objects.requireNonNull(request.among);
         request.pending = false;
         requests.pending--;
         requests.lastRound = Math.max(requests.lastRound, request.round);
     }
 
-    void receive(Request receive, Request send) {
-        Requests requests = group(receive.group);
+    void receive(PostedRequest receive, PostedRequest send) {
+        Requests requests = Objects.requireNonNull(receive.among);
         receive.content = send.content;
         receive.heardFrom = send.heardFrom;
         receive.round = send.round;
@@ -88,6 +90,16 @@ final class RankState {
         }
     }
 
+    /** After an error: leaves the sub-call, and its requests behind, if its caller goes on regardless. */
+    boolean abandon() {
+        int left = program.abandon();
+        for (int i = 0; i < left; i++) {
+            buffers = buffers.leave();
+            Arrays.fill(groups, null);
+        }
+        return left > 0;
+    }
+
     /** Takes delivery of all that has completed in a group. */
     void collect(int group, Runs scratch) {
         Requests requests = groups[group];
@@ -95,7 +107,7 @@ final class RankState {
             return;
         }
         round = Math.max(round, requests.lastRound);
-        for (Request arrived = requests.firstArrived; arrived != null; arrived = arrived.nextArrived) {
+        for (PostedRequest arrived = requests.firstArrived; arrived != null; arrived = arrived.nextArrived) {
             if (heardFrom != null && arrived.heardFrom != null) {
                 heardFrom = heardFrom.union(arrived.heardFrom);
             } else {
@@ -110,7 +122,7 @@ final class RankState {
     }
 
     /** Whether the step that it is blocked at waits for a request. */
-    boolean awaits(Request request) {
+    boolean awaits(PostedRequest request) {
         return request.pending
                 && (blockedAt == Step.WAIT_ANY
                         ? request.group < 2

@@ -1,58 +1,21 @@
-package org.collsim.select;
-
-import static org.collsim.mpi.Collective.ALLGATHER;
-import static org.collsim.mpi.Collective.ALLREDUCE;
-import static org.collsim.mpi.Collective.ALLTOALL;
-import static org.collsim.mpi.Collective.ALLTOALLV;
-import static org.collsim.mpi.Collective.BARRIER;
-import static org.collsim.mpi.Collective.BCAST;
-import static org.collsim.mpi.Collective.EXSCAN;
-import static org.collsim.mpi.Collective.GATHER;
-import static org.collsim.mpi.Collective.REDUCE;
-import static org.collsim.mpi.Collective.SCAN;
-import static org.collsim.mpi.Collective.SCATTER;
+package org.collsim.select.component;
 
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
+import org.collsim.catalogue.Communicator;
 import org.collsim.io.Words;
 import org.collsim.mca.ComponentList;
 import org.collsim.mca.Parameters;
 import org.collsim.mpi.Collective;
-import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
-import org.collsim.release.Versions;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selection;
 
 /** Which coll component serves a call: of those that the {@code coll} list allows, the highest that offers it. */
-final class Components {
-    /** Those that can serve a blocking collective on more than one rank, in the order in which equal priorities win. */
-    private enum Component {
-        HCOLL("3.1-5.0", 90, EnumSet.complementOf(EnumSet.of(EXSCAN, GATHER, SCAN, SCATTER))),
-        UCC("4.1.4-", 10, EnumSet.complementOf(EnumSet.of(EXSCAN, SCAN))),
-        ACOLL("6.0-", 0, EnumSet.of(ALLGATHER, ALLREDUCE, ALLTOALL, BARRIER, BCAST, GATHER, REDUCE)),
-        ADAPT("4.1-", 0, EnumSet.of(BCAST, REDUCE)),
-        BASIC("-", 10, EnumSet.allOf(Collective.class)),
-        HAN("4.1-", 0, EnumSet.of(ALLGATHER, ALLREDUCE, ALLTOALL, ALLTOALLV, BARRIER, BCAST, GATHER, REDUCE, SCATTER)),
-        SM("-5.0", 0, EnumSet.of(ALLREDUCE, BARRIER, BCAST, REDUCE)),
-        XHC("6.0-", 0, EnumSet.of(ALLREDUCE, BARRIER, BCAST, REDUCE)),
-        TUNED("-", 30, EnumSet.allOf(Collective.class));
-
-        private final String label = name().toLowerCase(Locale.ROOT);
-        private final Versions releases;
-        private final int priority;
-        private final Set<Collective> offers;
-
-        Component(String releases, int priority, Set<Collective> offers) {
-            this.releases = Versions.of(releases);
-            this.priority = priority;
-            this.offers = offers;
-        }
-    }
+public final class Components {
 
     /** Names that are valid in some builds, but never keep a blocking collective on two ranks from the others. */
     private static final List<String> BYSTANDERS = List.of(
@@ -71,27 +34,28 @@ final class Components {
 
     private static final int HAN_PRIORITY = 35;
 
-    /** By this number, han can be told to hand a collective to tuned on the whole communicator. */
-    private static final String HAN_ID_OF_TUNED = "3";
-
     private final Configuration configuration;
     private final Parameters parameters;
     private final Release release;
     private final ComponentList list;
 
-    Components(Configuration configuration) {
+    private final Communicator communicator;
+
+    public Components(Configuration configuration, Communicator communicator) {
         this.configuration = configuration;
+        this.communicator = communicator;
         parameters = configuration.parameters();
         release = configuration.release();
         list = ComponentList.parse(parameters.text("coll"));
     }
 
-    static Condition fitsOneNode(Layout layout) {
-        return new Condition.Limit(Measure.RANKS, layout.ranksPerNode() + 1L, true);
+    /** Whether han comes before tuned on a communicator that spans nodes. */
+    public boolean hanIsOn() {
+        return isUsable(Component.HAN) && (!isUsable(Component.TUNED) || !outranks(Component.TUNED, Component.HAN));
     }
 
     /** Why the {@code coll} list, or basic's priority, stops {@code MPI_Init}, if it does. */
-    Optional<String> fault() {
+    public Optional<String> fault() {
         if (list.misplacedNegation()) {
             return Optional.of("a ^ may stand only at the start of the coll list");
         }
@@ -115,7 +79,8 @@ final class Components {
                 : Optional.of("without the libnbc component, nothing provides the non-blocking collectives");
     }
 
-    Decision compile(Collective collective) {
+    /** The decision for a collective, on two ranks or more. */
+    public Decision compile(Collective collective) {
         List<Component> rising = new ArrayList<>();
         for (Component component : Component.values()) {
             if (isUsable(component) && component.offers.contains(collective)) {
@@ -139,37 +104,20 @@ final class Components {
                 || (priority(later) == priority(earlier) && release.has(SelectionTrait.TUNED_WINS_TIES));
     }
 
+    /** What a component does with a call, given what serves it if the component declines. */
     private Decision offer(Component component, Collective collective, Decision lower) {
-        if (component == Component.TUNED) {
-            return TunedSteps.compile(configuration, collective, lower);
-        }
-        Layout layout = configuration.layout();
-        Decision taken = new Decision.Leaf(elsewhere(component, collective));
-        if (component == Component.SM || component == Component.XHC) {
-            return layout.isKnown() ? new Decision.Branch(fitsOneNode(layout), taken, lower) : taken;
-        }
-        if (component != Component.HAN) {
-            return taken;
-        }
-        boolean exchange = collective == ALLTOALL || collective == ALLTOALLV;
-        String module = parameters.text("coll_han_" + collective + "_dynamic_global_communicator_module");
-        if (module.equals(HAN_ID_OF_TUNED) && isUsable(Component.TUNED)) {
-            return lower;
-        }
-        if (layout.ranksPerNode() < 2 || (exchange && !release.has(SelectionTrait.HAN_TAKES_ALLTOALL))) {
-            return lower;
-        }
-        // Han hands a call back if the operation is not commutative, and most calls if the nodes are unevenly filled.
-        if (collective.isReduction()) {
-            taken = new Decision.Branch(Condition.NON_COMMUTATIVE, lower, taken);
-        }
-        if (collective != ALLREDUCE && collective != BARRIER) {
-            taken = new Decision.Branch(new Condition.MultipleOf(layout.ranksPerNode(), true), taken, lower);
-        }
-        return new Decision.Branch(fitsOneNode(layout), lower, taken);
+        Selection.Elsewhere taken = elsewhere(component, collective);
+        return switch (component) {
+            case TUNED -> TunedSteps.compile(configuration, collective, lower);
+            case HAN -> HanSteps.compile(configuration, collective, taken, lower);
+            case BASIC -> BasicSteps.compile(configuration, collective, taken);
+            case SM, XHC ->
+                new Decision.ByLayout(Placement.SEVERAL_NODES, configuration.layout(), lower, new Decision.Leaf(taken));
+            case HCOLL, UCC, ACOLL, ADAPT -> new Decision.Leaf(taken);
+        };
     }
 
-    private Selection elsewhere(Component component, Collective collective) {
+    private Selection.Elsewhere elsewhere(Component component, Collective collective) {
         if (isUsable(Component.TUNED) && outranks(Component.TUNED, component)) {
             return new Selection.Elsewhere(component.label, "tuned does not offer " + collective + " here", false);
         }
@@ -191,12 +139,15 @@ final class Components {
             case HCOLL -> parameters.integer("coll_hcoll_enable", list.requests("hcoll") ? 1 : 0) != 0;
             case UCC -> parameters.integer("coll_ucc_enable", 0) != 0;
             case ACOLL, ADAPT, SM, XHC -> priority(component) > 0;
+            case HAN -> priority(component) >= 0 && communicator.preferred().isEmpty();
             default -> priority(component) >= 0;
         };
     }
 
     private int priority(Component component) {
         boolean raised = component == Component.HAN && release.has(SelectionTrait.HAN_OUTRANKS_TUNED);
-        return parameters.integer("coll_" + component.label + "_priority", raised ? HAN_PRIORITY : component.priority);
+        int own =
+                parameters.integer("coll_" + component.label + "_priority", raised ? HAN_PRIORITY : component.priority);
+        return own >= 0 && component.label.equals(communicator.preferred()) ? Integer.MAX_VALUE : own;
     }
 }

@@ -1,14 +1,20 @@
-package org.collsim.select;
+package org.collsim.select.component;
 
 import java.util.function.Consumer;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Outcome;
+import org.collsim.mpi.Layout;
+import org.collsim.select.Cell;
+import org.collsim.select.Condition;
+import org.collsim.select.Measure;
+import org.collsim.select.MessageSize;
+import org.collsim.select.Region;
+import org.collsim.select.Selection;
 
 /**
  * A node of the tree into which a configuration is compiled. The same tree answers for one call and for a whole region,
  * so the two cannot drift apart.
  */
-interface Decision {
+public interface Decision {
     Selection select(Call call, int rank);
 
     /** Cuts a region that is not empty into the cells in which the selection is constant. */
@@ -79,6 +85,28 @@ interface Decision {
         }
     }
 
+    /** One way if the ranks lie on their nodes in some way, else another. A call's own layout beats the usual one. */
+    record ByLayout(Placement placement, Layout usual, Decision then, Decision otherwise) implements Decision {
+        @Override
+        public Selection select(Call call, int rank) {
+            return (placement.holds(call.layout().or(usual), call.commSize()) ? then : otherwise).select(call, rank);
+        }
+
+        @Override
+        public void split(Region region, Consumer<Cell> cells) {
+            forUsual().split(region, cells);
+        }
+
+        @Override
+        public Cell locate(Region region, Call call) {
+            return forUsual().locate(region, call);
+        }
+
+        private Decision forUsual() {
+            return new Branch(placement.ranksOf(usual), then, otherwise);
+        }
+    }
+
     /** A measure that all ranks share. */
     record Shared(Measure measure) implements Reading {
         @Override
@@ -89,12 +117,10 @@ interface Decision {
 
     /** Computes a message size before going on, which crashes if the program passed a null pointer for the type. */
     record Sizing(MessageSize size, Decision next) implements Decision {
-        static final Selection NULL_TYPE = new Selection.Fatal(
-                Outcome.CRASH, "tuned asks for the size of a datatype that MPI ignores here, and it is a null pointer");
 
         @Override
         public Selection select(Call call, int rank) {
-            return size.crashes(call, rank) ? NULL_TYPE : next.select(call, rank);
+            return size.crashes(call, rank) ? Selection.Fatal.NULL_TYPE_READ : next.select(call, rank);
         }
 
         @Override

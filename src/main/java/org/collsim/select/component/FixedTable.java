@@ -1,4 +1,4 @@
-package org.collsim.select;
+package org.collsim.select.component;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,6 +17,12 @@ import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
 import org.collsim.release.Versions;
+import org.collsim.select.Condition;
+import org.collsim.select.Measure;
+import org.collsim.select.MessageSize;
+import org.collsim.select.Origin;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
 
 /** Compiles one collective's section of a table in {@code rules/builtin/}, whose README gives the syntax. */
 final class FixedTable {
@@ -59,7 +65,7 @@ final class FixedTable {
 
     private List<String> section() {
         String name = release.has(SelectionTrait.BANDED_FIXED_DECISIONS) ? "banded.txt" : "sloped.txt";
-        try (InputStream in = Objects.requireNonNull(FixedTable.class.getResourceAsStream("builtin/" + name))) {
+        try (InputStream in = Objects.requireNonNull(Selector.class.getResourceAsStream("builtin/" + name))) {
             String text = new String(in.readAllBytes(), UTF_8) + "\n";
             int start = text.indexOf('\n', text.indexOf("[" + collective + "]")) + 1;
             return List.of(text.substring(start, text.indexOf("\n\n", start)).split("\n", -1));

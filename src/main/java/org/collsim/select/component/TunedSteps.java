@@ -1,4 +1,4 @@
-package org.collsim.select;
+package org.collsim.select.component;
 
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +11,9 @@ import org.collsim.rules.Block;
 import org.collsim.rules.Matching;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.Section;
+import org.collsim.select.Configuration;
+import org.collsim.select.Origin;
+import org.collsim.select.Selection;
 import org.jspecify.annotations.Nullable;
 
 /** Puts tuned's own steps in a release's order: the gate, then the rule file, the forced algorithm and the table. */
@@ -53,11 +56,11 @@ final class TunedSteps {
             layoutMatters |= blocks.get(i).distribution() != Block.Distribution.ANY;
         }
         Decision oneNode = new BlockLookup(Matching.blocks(file.get(), section.get(), true), byBlock, noBlock);
-        if (!layoutMatters || !configuration.layout().isKnown()) {
+        if (!layoutMatters) {
             return oneNode;
         }
         Decision manyNodes = new BlockLookup(Matching.blocks(file.get(), section.get(), false), byBlock, noBlock);
-        return new Decision.Branch(Components.fitsOneNode(configuration.layout()), oneNode, manyNodes);
+        return new Decision.ByLayout(Placement.SEVERAL_NODES, configuration.layout(), manyNodes, oneNode);
     }
 
     private static @Nullable Decision forced(TunedParameters tuned, Collective collective) {

@@ -1,0 +1,47 @@
+package org.collsim.catalogue;
+
+import java.util.List;
+import java.util.Optional;
+import org.collsim.mpi.Call;
+import org.collsim.release.Release;
+
+/** An algorithm of any component, with the arguments that it is given: what is known of it without running it. */
+public interface Routine {
+    /** The algorithm's name, as that release's parameters spell it. */
+    String nameIn(Release release);
+
+    /** The name and the arguments that matter. */
+    default String describe(Release release) {
+        return nameIn(release);
+    }
+
+    /** The elements in each segment, if it cuts a vector into segments. */
+    default int elementsPerSegment(int count, long typeBytes) {
+        return count;
+    }
+
+    /** The algorithms that one rank turns to in its place, in order. */
+    default List<Fallback> fallbacks(Release release, Call call, int rank) {
+        return List.of();
+    }
+
+    /** How it fails by itself, if it is what runs. */
+    default Optional<Failure> failure(Release release, Call call) {
+        return Optional.empty();
+    }
+
+    /** The collectives that it calls, in order, if it is what runs. */
+    default List<SubCall> subCalls(Release release, Call call) {
+        return List.of();
+    }
+
+    /** What coll/self does for a communicator of one rank. */
+    enum Self implements Routine {
+        COPY;
+
+        @Override
+        public String nameIn(Release release) {
+            return "copy";
+        }
+    }
+}
