@@ -1,5 +1,6 @@
 package org.collsim.check;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.catalogue.Hazard;
@@ -18,11 +19,17 @@ final class FailingCallCheck {
     private FailingCallCheck() {}
 
     static void run(Subject subject, Subject.View view) {
+        List<Failing> nested = new ArrayList<>();
         for (Collective collective : Collective.values()) {
             for (Failing failing : view.failing.in(subject.calls(collective))) {
-                examine(subject, view, failing);
+                if (failing.trouble().path().isEmpty()) {
+                    examine(subject, view, failing);
+                } else {
+                    nested.add(failing);
+                }
             }
         }
+        nested.forEach(failing -> examine(subject, view, failing));
     }
 
     private static void examine(Subject subject, Subject.View view, Failing failing) {

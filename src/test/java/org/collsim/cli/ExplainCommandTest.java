@@ -69,7 +69,11 @@ class ExplainCommandTest {
                         "\"outcomes\": [ \"ok\" ]",
                         "\"source\": \"forced\"");
         assertThat(Cli.run(forced + " --ppn 32").out())
-                .contains("\"component\": \"han\"", "\"selected\": null", "\"executed\": null", "\"outcomes\": []");
+                .contains(
+                        "\"component\": \"han\"",
+                        "\"selected\": null",
+                        "\"executed\": null",
+                        "\"outcomes\": [ \"unknown\" ]");
         assertThat(Cli.run(
                                 "explain --format json --ompi 1.3.4 --mca coll_tuned_use_dynamic_rules 1 --collective barrier --np 4")
                         .out())
