@@ -20,6 +20,6 @@ public enum Hazard {
     SEGMENT_PRODUCT_WRAPS,
     /** A count or an offset passes 32 bits inside the algorithm: an {@link Overflow}. */
     COUNT_OVERFLOW,
-    /** A bug that a later release mends: a {@link MendedFault}. */
+    /** A {@link MendedFault} that none of the above describes. */
     MENDED_FAULT
 }

@@ -34,21 +34,12 @@ public final class Hazards {
                     Outcome.WRONG,
                     "it combines contributions out of rank order, and the operation is not commutative");
         }
-        if (losesReceives(release, executed, call)) {
-            return Optional.of(
-                    new Failure(
-                            Hazard.RECEIVES_NOT_AWAITED,
-                            EnumSet.of(Outcome.WRONG, Outcome.HANG),
-                            "with max requests 1 it posts its receives last and does not wait for them: it hangs unless the blocks are sent eagerly"));
-        }
-        if (executed.algorithm() == TunedAlgorithm.SCATTER_BINOMIAL) {
+        if (executed.algorithm() == TunedAlgorithm.GATHER_LINEAR_SYNC) {
             return Failure.when(
-                    call.commSize() > 2
-                            && call.blockBytes() == 0
-                            && release.has(MessageTrait.SCATTER_DIVIDES_BY_TYPE_SIZE),
-                    Hazard.EMPTY_TYPE_DIVIDES,
-                    Outcome.CRASH,
-                    "it divides what it has received by the datatype's size, which is 0");
+                    Segmenting.gatherMismatch(executed, call) != 0,
+                    Hazard.SEND_COUNT_MISUSED,
+                    Outcome.MPI_ERR_TRUNCATE,
+                    "it cuts the first segment in whole elements, which gives the root another length than a sender");
         }
         return sendCountMisused(executed, call);
     }
@@ -90,14 +81,6 @@ public final class Hazards {
                 wrappedProduct(Segmenting.ringPhases(release, executed, call.commSize(), arguments), arguments);
             default -> Optional.empty();
         };
-    }
-
-    /** Whether {@link Hazard#RECEIVES_NOT_AWAITED} applies. */
-    public static boolean losesReceives(Release release, Choice executed, Call call) {
-        return executed.algorithm() == TunedAlgorithm.ALLTOALL_LINEAR_SYNC
-                && executed.maxRequests() == 1
-                && call.commSize() > 2
-                && release.has(MessageTrait.LINEAR_SYNC_SHIFTS_REQUESTS);
     }
 
     /**
@@ -186,9 +169,9 @@ public final class Hazards {
                         "it copies a rank's own block into the send count of elements of the smaller receive type");
             case ALLGATHER_DIRECT_MESSAGING ->
                 Failure.when(
-                        passed.inPlace() && passed.sendBytes() != passed.recvBytes(),
+                        passed.inPlace() && passed.sendBytes() < passed.recvBytes(),
                         Hazard.SEND_COUNT_MISUSED,
-                        passed.sendBytes() < passed.recvBytes() ? Outcome.WRONG : Outcome.MPI_ERR_TRUNCATE,
+                        Outcome.WRONG,
                         "it sends by the send count and type, which MPI_IN_PLACE tells it to ignore");
             default -> Optional.empty();
         };

@@ -32,6 +32,14 @@ public interface KnownFault {
     /** Whether it was seen on a real install, and not only read. */
     boolean wasRun();
 
+    /** Whether it strikes, whatever the algorithm and the release. Tuned leaves a single rank to others. */
+    default boolean strikes(Release release, Choice executed, Call call) {
+        return algorithms().contains(executed.algorithm())
+                && release.has(releases())
+                && call.commSize() > 1
+                && hits(release, executed, call);
+    }
+
     /** The first later release without it. */
     default Optional<Release> mendedIn(Release release) {
         return Release.all().stream()

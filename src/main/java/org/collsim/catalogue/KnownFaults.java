@@ -20,16 +20,14 @@ public final class KnownFaults {
     }
 
     public static Hazard hazardOf(KnownFault fault) {
-        return OVERFLOWS.contains(fault) ? Hazard.COUNT_OVERFLOW : Hazard.MENDED_FAULT;
+        return fault instanceof MendedFault mended ? mended.hazard() : Hazard.COUNT_OVERFLOW;
     }
 
     /** The first fault that strikes when that algorithm runs the call. */
     static Optional<Failure> strike(Release release, Choice executed, Call call) {
         for (List<KnownFault> table : List.of(MENDED, OVERFLOWS)) {
             for (KnownFault fault : table) {
-                if (fault.algorithms().contains(executed.algorithm())
-                        && release.has(fault.releases())
-                        && fault.hits(release, executed, call)) {
+                if (fault.strikes(release, executed, call)) {
                     return Optional.of(new Failure(hazardOf(fault), fault.outcomes(), fault.why(), Optional.of(fault)));
                 }
             }

@@ -1,6 +1,7 @@
 package org.collsim.catalogue;
 
 import org.collsim.mpi.Arguments;
+import org.collsim.mpi.Call;
 import org.collsim.release.MessageTrait;
 import org.collsim.release.Release;
 
@@ -15,6 +16,26 @@ public final class Segmenting {
             return count;
         }
         return (int) (segmentBytes / typeBytes) + (segmentBytes % typeBytes > typeBytes / 2 ? 1 : 0);
+    }
+
+    /** The first of the two messages in which gather's linear_sync moves a block. */
+    public static long firstSegmentBytes(Choice choice, int count, long typeBytes) {
+        return typeBytes <= 0 ? 0 : elementsPerSegment(choice, count, typeBytes) * typeBytes;
+    }
+
+    /** Positive if a sender's first segment is longer than the root's, else negative if one is shorter, else 0. */
+    static int gatherMismatch(Choice choice, Call call) {
+        Arguments root = call.arguments(call.root());
+        long postedBytes = firstSegmentBytes(choice, root.recvCount(), root.recvTypeBytes());
+        int mismatch = 0;
+        for (int rank : call.distinctRanks()) {
+            Arguments own = call.arguments(rank);
+            long sentBytes = firstSegmentBytes(choice, own.sendCount(), own.sendTypeBytes());
+            if (rank != call.root() && sentBytes != postedBytes && mismatch <= 0) {
+                mismatch = Long.compare(sentBytes, postedBytes);
+            }
+        }
+        return mismatch;
     }
 
     /** The elements that one phase of the segmented ring covers, wrapped to 32 bits where Open MPI wraps it. */

@@ -3,7 +3,7 @@ package org.collsim.release;
 /** How releases differ in what their algorithms send, and in what those check first. */
 public enum MessageTrait implements Trait {
     /** Messages were compared with a real install of this release. */
-    MESSAGES_RECORDED("3.1.4, 4.0.5, 4.1.4, 4.1.6, 5.0.5, 5.0.11"),
+    MESSAGES_RECORDED("3.1.4, 4.0.5, 4.1.4, 4.1.6, 5.0.5, 5.0.11, 6.0.0"),
     /** The algorithms predate coll/base; collsim runs those of 3.1 in their place. */
     OLDER_THAN_MODELLED_MESSAGES("-3.0"),
     /** A two_proc algorithm returns an error on any other number of ranks. */
@@ -12,6 +12,10 @@ public enum MessageTrait implements Trait {
     ALLTOALL_TAKES_IN_PLACE("1.7.3-"),
     /** An in-place alltoall(v) meets its peers by distance, not in rank order. */
     IN_PLACE_ALLTOALL_BY_DISTANCE("4.1.2-"),
+    /** An in-place alltoallv sizes its spare block by a rank's own block, not by the largest. */
+    IN_PLACE_SPARE_IS_OWN_BLOCK("4.1.2"),
+    /** Bcast's scatter_allgather posts a relayed receive for the rest of the message, not for all of it. */
+    BCAST_RELAY_POSTS_REMAINDER("4.0.0-4.0.3"),
     /** Linear_sync alltoall stores each of its first requests one slot too far. */
     LINEAR_SYNC_SHIFTS_REQUESTS("3.0-4.0.1"),
     /** Linear alltoallv posts nothing for a count of 0. */

@@ -18,10 +18,25 @@ public final class InPlaceAlltoall implements Algorithm {
     public void run(Rank rank, Invocation call) {
         Peers peers = new Peers(call, rank.id());
         if (call.has(MessageTrait.IN_PLACE_ALLTOALL_BY_DISTANCE)) {
-            rank.repeat(rank.size() / 2, round -> swapBothWays(rank, peers, round + 1));
+            rank.repeat(rounds(rank, call, peers), round -> swapBothWays(rank, peers, round + 1));
         } else {
             rank.repeat(rank.size(), peer -> swap(rank, peers, peer));
         }
+    }
+
+    /** A rank whose spare block is too small leaves at the first block that does not fit. */
+    private static int rounds(Rank rank, Invocation call, Peers peers) {
+        if (!call.has(MessageTrait.IN_PLACE_SPARE_IS_OWN_BLOCK)) {
+            return rank.size() / 2;
+        }
+        long spareBytes = peers.incoming(rank.id()).bytes();
+        int rounds = 0;
+        while (spareBytes > 0
+                && rounds < rank.size() / 2
+                && peers.incoming(rank.ahead(rounds + 1)).bytes() <= spareBytes) {
+            rounds++;
+        }
+        return rounds;
     }
 
     private static void swap(Rank rank, Peers peers, int peer) {

@@ -10,6 +10,7 @@ import org.collsim.algorithm.pattern.Doubling;
 import org.collsim.algorithm.pattern.Powers;
 import org.collsim.algorithm.pattern.Ring;
 import org.collsim.algorithm.pattern.Tree;
+import org.collsim.release.MessageTrait;
 
 /**
  * Bcast 8, {@code scatter_allgather}, and 9, {@code scatter_allgather_ring}: a binomial scatter gives each rank one
@@ -27,7 +28,7 @@ public record ScatterAllgatherBcast(boolean byRing) implements Algorithm {
         if (byRing) {
             Ring.allgather(rank, blocks, rank.behind(call.root()));
         } else {
-            rank.repeat(Powers.doublings(rank.size()), round -> swapGroups(rank, call.root(), blocks, 1 << round));
+            rank.repeat(Powers.doublings(rank.size()), round -> swapGroups(rank, call, blocks, 1 << round));
         }
     }
 
@@ -46,7 +47,8 @@ public record ScatterAllgatherBcast(boolean byRing) implements Algorithm {
         });
     }
 
-    private static void swapGroups(Rank rank, int root, Blocks blocks, int width) {
+    private static void swapGroups(Rank rank, Invocation call, Blocks blocks, int width) {
+        int root = call.root();
         int size = rank.size();
         int place = rank.behind(root);
         int own = Doubling.groupStart(place, width);
@@ -58,7 +60,9 @@ public record ScatterAllgatherBcast(boolean byRing) implements Algorithm {
                     blocks.slice(Buffer.RECEIVE, other, size));
         }
         Slice arrived = blocks.slice(Buffer.RECEIVE, other, other + width);
-        Doubling.relay(rank, root, width, arrived, arrived.withBytes(blocks.offset(size)));
+        // Where the remainder is negative nothing arrives, so 0 stands for it.
+        long skippedBytes = call.has(MessageTrait.BCAST_RELAY_POSTS_REMAINDER) ? arrived.offset() : 0;
+        Doubling.relay(rank, root, width, arrived, arrived.withBytes(blocks.offset(size) - skippedBytes));
     }
 
     @Override

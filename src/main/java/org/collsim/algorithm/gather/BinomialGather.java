@@ -6,6 +6,8 @@ import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.pattern.Tree;
+import org.collsim.catalogue.MendedFault;
+import org.collsim.mpi.Outcome;
 
 /**
  * Gather 2, {@code binomial}: each rank collects its subtree's blocks behind its own, and sends them up as one. Every
@@ -14,6 +16,11 @@ import org.collsim.algorithm.pattern.Tree;
 public final class BinomialGather implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
+        if (call.inPlace()
+                && MendedFault.GATHER_IN_PLACE_NULL_TYPE.strikes(call.release(), call.choice(), call.call())) {
+            rank.fail(Outcome.CRASH);
+            return;
+        }
         int me = rank.id();
         int size = rank.size();
         int place = rank.behind(call.root());

@@ -5,6 +5,7 @@ import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.catalogue.MendedFault;
 import org.collsim.catalogue.Segmenting;
 
 /**
@@ -17,14 +18,16 @@ public final class LinearSyncGather implements Algorithm {
         int me = rank.id();
         int root = call.root();
         if (me != root) {
-            long firstBytes = firstBytes(
-                    call, call.arguments().sendCount(), call.arguments().sendTypeBytes());
+            long firstBytes = Segmenting.firstSegmentBytes(
+                    call.choice(),
+                    call.arguments().sendCount(),
+                    call.arguments().sendTypeBytes());
             rank.recv(root, Slice.EMPTY);
             rank.send(root, call.contribution(me).withBytes(firstBytes));
             rank.send(root, call.contribution(me).after(firstBytes));
             return;
         }
-        long firstBytes = firstBytes(call, call.count(), call.typeBytes());
+        long firstBytes = Segmenting.firstSegmentBytes(call.choice(), call.count(), call.typeBytes());
         rank.repeat(rank.size(), peer -> {
             if (peer != me) {
                 rank.irecv(peer, call.block(peer).withBytes(firstBytes), Group.FIRST);
@@ -34,11 +37,11 @@ public final class LinearSyncGather implements Algorithm {
             }
         });
         call.place(rank, call.contribution(me), call.block(me));
-        rank.await(Group.SECOND);
-    }
-
-    private static long firstBytes(Invocation call, int count, long typeBytes) {
-        return typeBytes <= 0 ? 0 : Segmenting.elementsPerSegment(call.choice(), count, typeBytes) * typeBytes;
+        if (MendedFault.GATHER_TRUNCATION_LOST.strikes(call.release(), call.choice(), call.call())) {
+            rank.awaitUnchecked(Group.SECOND); // the usual of its two outcomes
+        } else {
+            rank.await(Group.SECOND);
+        }
     }
 
     @Override

@@ -6,6 +6,7 @@ import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.pattern.Tree;
+import org.collsim.catalogue.MendedFault;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.MessageTrait;
 
@@ -16,6 +17,11 @@ import org.collsim.release.MessageTrait;
 public final class BinomialScatter implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
+        if (call.inPlace()
+                && MendedFault.SCATTER_IN_PLACE_NULL_TYPE.strikes(call.release(), call.choice(), call.call())) {
+            rank.fail(Outcome.CRASH);
+            return;
+        }
         int me = rank.id();
         int size = rank.size();
         int place = rank.behind(call.root());
