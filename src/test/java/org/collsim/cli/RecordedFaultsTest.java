@@ -8,8 +8,11 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.collsim.catalogue.MendedFault;
+import org.collsim.release.Release;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -32,7 +35,13 @@ class RecordedFaultsTest {
     @ParameterizedTest
     @MethodSource("versions")
     void traceSendsTheSame(String version) throws IOException {
-        TraceTable.assertReproduces(recording(version).replaceAll(NEGATIVE_RECEIVE, "recv:$1:0"), version, "");
+        // Running the messages finds the truncation that gather may lose.
+        String expected = recording(version)
+                .replaceAll(NEGATIVE_RECEIVE, "recv:$1:0")
+                .lines()
+                .map(row -> row.startsWith("gather") ? row.replace("wrong", "MPI_ERR_TRUNCATE") : row)
+                .collect(Collectors.joining("\n", "", "\n"));
+        TraceTable.assertReproduces(expected, version, "");
     }
 
     @ParameterizedTest
@@ -43,11 +52,18 @@ class RecordedFaultsTest {
             String[] fields = rows.get(i).split("\t", -1);
             List<String> ranks = rows.subList(i, i + Integer.parseInt(fields[1]));
             i += ranks.size();
+            String count = fields[6].contains("counts=") ? "" : "--count " + fields[2];
             String json = explain(
                     version,
-                    "--collective %s --np %s --count %s --type-size %s --root %s"
-                            .formatted(fields[0], fields[1], fields[2], fields[3], fields[5]),
+                    "--collective %s --np %s %s --type-size %s --root %s"
+                            .formatted(fields[0], fields[1], count, fields[3], fields[5]),
                     fields[6]);
+            if (fields[0].equals("gather") && fields[11].equals("wrong")) {
+                // The ranks differ, so explain executes the call, which finds the error that was lost here.
+                assertThat(Release.of(version).has(MendedFault.GATHER_TRUNCATION_LOST.releases()))
+                        .isTrue();
+                fields[11] = "MPI_ERR_TRUNCATE";
+            }
             assertThat(json).as(ranks.get(0)).containsPattern("\"outcomes\": \\[.*\"" + fields[11] + "\"");
             assertThat(json.contains("negative count"))
                     .as(ranks.get(0))

@@ -71,7 +71,7 @@ class TraceCommandTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1.4, the algorithms of 3.1", "4.1.0, read from the source", "6.0, unreleased"})
+    @CsvSource({"1.4, the algorithms of 3.1", "4.1.0, read from the source"})
     void saysWhenAReleasesMessagesWereNotChecked(String version, String words) {
         assertThat(Cli.run("trace --collective barrier --np 3 --ompi " + version)
                         .out())

@@ -5,7 +5,6 @@ import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.catalogue.MendedFault;
 import org.collsim.catalogue.Segmenting;
 
 /**
@@ -37,11 +36,7 @@ public final class LinearSyncGather implements Algorithm {
             }
         });
         call.place(rank, call.contribution(me), call.block(me));
-        if (MendedFault.GATHER_TRUNCATION_LOST.strikes(call.release(), call.choice(), call.call())) {
-            rank.awaitUnchecked(Group.SECOND); // the usual of its two outcomes
-        } else {
-            rank.await(Group.SECOND);
-        }
+        rank.await(Group.SECOND);
     }
 
     @Override
