@@ -47,7 +47,7 @@ public final class Invocation {
     }
 
     void run(Rank rank) {
-        rank.useTag(Tag.of(call.collective()));
+        rank.useTag(call.blocking() ? Tag.of(call.collective()) : Tag.NON_BLOCKING);
         algorithm.run(rank, this);
     }
 

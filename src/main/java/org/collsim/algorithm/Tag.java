@@ -4,6 +4,9 @@ import org.collsim.mpi.Collective;
 
 /** Message tags. Each collective has its own, which keeps apart the messages of calls that follow one another. */
 public final class Tag {
+    /** A non-blocking call that is waited for at once; the next two are for those that go on beside other calls. */
+    public static final int NON_BLOCKING = 14;
+
     public static final int GATHERV = 29;
     public static final int SCATTERV = 30;
 

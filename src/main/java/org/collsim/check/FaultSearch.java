@@ -110,9 +110,7 @@ final class FaultSearch {
 
     private boolean hits(KnownFault fault, Choice choice, Call call) {
         return fault.hits(release, choice, call)
-                && fault.algorithms()
-                        .contains(Fallbacks.executed(release, choice, call, call.root())
-                                .algorithm());
+                && fault.strikes(release, Fallbacks.executed(release, choice, call, call.root()), call);
     }
 
     private static Optional<Call> nearby(Region region, Predicate<Call> hits) {

@@ -13,6 +13,7 @@ import org.collsim.check.Findings.Wording;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Outcome;
 import org.collsim.select.Cell;
 import org.collsim.select.Condition;
 import org.collsim.select.Interval;
@@ -157,8 +158,8 @@ final class UnusualCallCheck {
     }
 
     private boolean failsUntuned(Call call) {
-        Prognosis untuned = Prognosis.of(subject.untuned(), call);
-        return Witness.of(subject.untuned(), untuned).isPresent();
+        return !Trials.outcomes(subject.untuned(), Prognosis.of(subject.untuned(), call))
+                .contains(Outcome.OK);
     }
 
     private @Nullable Topic reportNullType(CallKind kind, Prognosis prognosis, Prognosis.Trouble trouble) {

@@ -27,7 +27,7 @@ public final class Selector {
     private final Optional<Selection.Fatal> startupFailure;
 
     /** Compiled on first use, since most runs ask about one collective. */
-    private final AtomicReferenceArray<Decision> decisions = new AtomicReferenceArray<>(Collective.values().length);
+    private final AtomicReferenceArray<Decision> decisions = new AtomicReferenceArray<>(2 * Collective.values().length);
 
     private final AtomicReferenceArray<Selector> byCommunicator;
 
@@ -110,7 +110,9 @@ public final class Selector {
         }
         call.layout().or(usual).requireServes(call.commSize());
         Selection shortcut = Shortcuts.of(release, call, rank);
-        return shortcut != null ? shortcut : decision(call.collective()).select(call, rank);
+        return shortcut != null
+                ? shortcut
+                : decision(call.collective(), call.blocking()).select(call, rank);
     }
 
     /**
@@ -118,7 +120,7 @@ public final class Selector {
      * configuration's; a listed one leaves only its own number of ranks.
      */
     public void split(Region region, Consumer<Cell> cells) {
-        Decision.descend(decision(region.collective()), served(region), cells);
+        Decision.descend(decision(region.collective(), true), served(region), cells);
     }
 
     private Region served(Region region) {
@@ -138,17 +140,18 @@ public final class Selector {
         if (!call.layout().or(usual).equals(usual)) {
             return of(configuration.withLayout(call.layout())).cellOf(call);
         }
-        Cell cell = decision(call.collective()).locate(served(Region.all(call.collective())), call);
+        Cell cell = decision(call.collective(), call.blocking()).locate(served(Region.all(call.collective())), call);
         return cell.region().contains(call) ? Optional.of(cell) : Optional.empty();
     }
 
-    private Decision decision(Collective collective) {
-        Decision decision = decisions.get(collective.ordinal());
+    private Decision decision(Collective collective, boolean blocking) {
+        int slot = 2 * collective.ordinal() + (blocking ? 0 : 1);
+        Decision decision = decisions.get(slot);
         if (decision == null) {
             decision = startupFailure.isPresent()
                     ? new Decision.Leaf(startupFailure.get())
-                    : components.compile(collective);
-            decisions.set(collective.ordinal(), decision);
+                    : components.compile(collective, blocking);
+            decisions.set(slot, decision);
         }
         return decision;
     }

@@ -18,7 +18,7 @@ import java.util.Set;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Versions;
 
-/** Those that can serve a blocking collective on more than one rank, in the order in which equal priorities win. */
+/** Those that can serve a collective on more than one rank, in the order in which equal priorities win. */
 enum Component {
     HCOLL("3.1-5.0", 90, EnumSet.complementOf(EnumSet.of(EXSCAN, GATHER, SCAN, SCATTER))),
     UCC("4.1.4-", 10, EnumSet.complementOf(EnumSet.of(EXSCAN, SCAN))),
@@ -26,6 +26,7 @@ enum Component {
     ADAPT("4.1-", 0, EnumSet.of(BCAST, REDUCE)),
     BASIC("-", 10, EnumSet.allOf(Collective.class)),
     HAN("4.1-", 0, EnumSet.of(ALLGATHER, ALLREDUCE, ALLTOALL, ALLTOALLV, BARRIER, BCAST, GATHER, REDUCE, SCATTER)),
+    LIBNBC("3.1-", 10, EnumSet.noneOf(Collective.class)),
     SM("-5.0", 0, EnumSet.of(ALLREDUCE, BARRIER, BCAST, REDUCE)),
     XHC("6.0-", 0, EnumSet.of(ALLREDUCE, BARRIER, BCAST, REDUCE)),
     TUNED("-", 30, EnumSet.allOf(Collective.class));
@@ -33,11 +34,17 @@ enum Component {
     final String label = name().toLowerCase(Locale.ROOT);
     final Versions releases;
     final int priority;
-    final Set<Collective> offers;
+    private final Set<Collective> offers;
 
     Component(String releases, int priority, Set<Collective> offers) {
         this.releases = Versions.of(releases);
         this.priority = priority;
         this.offers = offers;
+    }
+
+    boolean offers(Collective collective, boolean blocking) {
+        return blocking
+                ? offers.contains(collective)
+                : this == LIBNBC || ((this == ADAPT || this == HCOLL || this == UCC) && offers.contains(collective));
     }
 }

@@ -80,10 +80,10 @@ public final class Components {
     }
 
     /** The decision for a collective, on two ranks or more. */
-    public Decision compile(Collective collective) {
+    public Decision compile(Collective collective, boolean blocking) {
         List<Component> rising = new ArrayList<>();
         for (Component component : Component.values()) {
-            if (isUsable(component) && component.offers.contains(collective)) {
+            if (isUsable(component) && component.offers(collective, blocking)) {
                 int place = 0;
                 while (place < rising.size() && outranks(component, rising.get(place))) {
                     place++;
@@ -110,6 +110,11 @@ public final class Components {
         return switch (component) {
             case TUNED -> TunedSteps.compile(configuration, collective, lower);
             case HAN -> HanSteps.compile(configuration, collective, taken, lower);
+            case LIBNBC ->
+                NbcSteps.compile(
+                        configuration,
+                        collective,
+                        new Selection.Elsewhere("libnbc", "tuned has no non-blocking collectives", false));
             case BASIC -> BasicSteps.compile(configuration, collective, taken);
             case SM, XHC ->
                 new Decision.ByLayout(Placement.SEVERAL_NODES, configuration.layout(), lower, new Decision.Leaf(taken));
@@ -138,7 +143,7 @@ public final class Components {
             // Only some builds have hcoll, so it counts when the parameters show that this one does.
             case HCOLL -> parameters.integer("coll_hcoll_enable", list.requests("hcoll") ? 1 : 0) != 0;
             case UCC -> parameters.integer("coll_ucc_enable", 0) != 0;
-            case ACOLL, ADAPT, SM, XHC -> priority(component) > 0;
+
             case HAN -> priority(component) >= 0 && communicator.preferred().isEmpty();
             default -> priority(component) >= 0;
         };
