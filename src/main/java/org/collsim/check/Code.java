@@ -46,8 +46,7 @@ public enum Code {
                     + " and a piece's bytes. It is reported when --ppn is given; '--mca coll ^han' restores control."),
     UNINITIALISED_RULE_POINTER(
             "Tuned follows an uninitialised pointer, and may crash, abort or hang.",
-            "In 1.3.4 to 1.4.1 this happens whenever dynamic rules are on and no file loaded; in 1.4.2, only to a forced"
-                    + " collective. 1.4.3 fixes it."),
+            "In 1.3.4 to 1.4.2 this happens whenever dynamic rules are on and no file loaded. 1.4.3 fixes it."),
     ALGORITHM_OUT_OF_RANGE(
             "The release has no algorithm of that id, so the call aborts.",
             "The file loads, and a call that meets the rule returns MPI_ERR_ARG. The id often comes from a newer release"

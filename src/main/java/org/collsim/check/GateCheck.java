@@ -26,8 +26,7 @@ final class GateCheck {
             if (tuned.forcedId(collective) != 0) {
                 forced.add(collective);
             }
-            boolean mayBeStale = subject.release.has(SelectionTrait.STALE_RULE_POINTER)
-                    || subject.release.has(SelectionTrait.STALE_RULE_POINTER_IF_FORCED);
+            boolean mayBeStale = subject.release.has(SelectionTrait.STALE_RULE_POINTER);
             if (mayBeStale && subject.actual().select(Call.of(collective, 2, 1, 1)) instanceof Selection.Undefined) {
                 undefined.add(collective);
             }

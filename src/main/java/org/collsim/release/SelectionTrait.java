@@ -18,9 +18,7 @@ public enum SelectionTrait implements Trait {
     /** Rules apply to {@code MPI_COMM_WORLD} only, and never to alltoallv, gather or scatter. */
     RULES_WORLD_ONLY("-1.3.3"),
     /** With dynamic rules on and no file loaded, every collective follows an uninitialised rule pointer. */
-    STALE_RULE_POINTER("1.3.4-1.4.1"),
-    /** The same, but only a collective that has a forced algorithm. */
-    STALE_RULE_POINTER_IF_FORCED("1.4.2"),
+    STALE_RULE_POINTER("1.3.4-1.4.2"),
     /** A forced algorithm is consulted before the rule file. */
     FORCED_BEATS_RULES("5.0-"),
 

@@ -37,8 +37,7 @@ final class TunedSteps {
         Decision noBlock = forced != null ? forced : untouched;
         Optional<RuleFile> file = configuration.rules().filter(RuleFile::loads);
         if (file.isEmpty()) {
-            boolean stale = release.has(SelectionTrait.STALE_RULE_POINTER)
-                    || (forced != null && release.has(SelectionTrait.STALE_RULE_POINTER_IF_FORCED));
+            boolean stale = release.has(SelectionTrait.STALE_RULE_POINTER);
             return stale ? new Decision.StalePointer(noBlock) : noBlock;
         }
         Optional<Section> section = file.get().section(collective);

@@ -50,10 +50,9 @@ class FailureSearchTest {
 
     @Property(seed = "1", tries = 3)
     void theReportOf2009NeedsOnlyTheSwitchAndTwoRanks(@ForAll long seed) {
-        for (String faulty : List.of("1.3.4", "1.4.0", "1.4.1")) {
+        for (String faulty : List.of("1.3.4", "1.4.0", "1.4.1", "1.4.2")) {
             assertThat(minimal(JOBS, job -> job.mayFail(faulty), seed)).contains(new Job(2, true, 0, 0));
         }
-        assertThat(minimal(JOBS, job -> job.mayFail("1.4.2"), seed)).contains(new Job(2, true, 1, 0));
         for (String mended : List.of("1.3.3", "1.4.3", "5.0")) {
             assertThat(minimal(JOBS, job -> job.mayFail(mended), seed)).isEmpty();
         }
