@@ -2,6 +2,7 @@ package org.collsim.release;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.io.InputException;
@@ -13,8 +14,11 @@ public final class Release {
     /** How the model of a release was established. */
     public enum Evidence {
         RUN("checked against a real install"),
+        BUILT("selection checked against a build of its source"),
+        TUNED_BUILT("selection checked against its coll/tuned, run in the 1.3.4 library"),
+        CRASH_RUN("read from the source, and run only for the 2009 crash"),
         READ("read from the source, not run"),
-        PREVIEW("read from the unreleased v6.0.x branch of August 2026, not run"),
+        PREVIEW("selection checked against a build of the unreleased v6.0.x branch of August 2026"),
         ASSUMED("newer than collsim knows, and assumed to act like the last known patch");
 
         private final String words;
@@ -29,16 +33,16 @@ public final class Release {
         }
     }
 
-    private record Line(int major, int minor, int newestPatch, boolean released, List<Integer> patchesRun) {}
+    private record Line(int major, int minor, int newestPatch, boolean released, Map<Integer, Evidence> patchesRun) {}
 
     private static final List<Line> LINES = List.of(
-            new Line(1, 3, 4, true, List.of()),
-            new Line(1, 4, 5, true, List.of()),
-            new Line(3, 1, 6, true, List.of(4)),
-            new Line(4, 0, 7, true, List.of(5)),
-            new Line(4, 1, 8, true, List.of(4, 6)),
-            new Line(5, 0, 11, true, List.of(5, 11)),
-            new Line(6, 0, 0, false, List.of()));
+            new Line(1, 3, 4, true, Map.of(3, Evidence.CRASH_RUN, 4, Evidence.BUILT)),
+            new Line(1, 4, 5, true, Map.of(2, Evidence.CRASH_RUN, 3, Evidence.TUNED_BUILT, 5, Evidence.CRASH_RUN)),
+            new Line(3, 1, 6, true, Map.of(4, Evidence.RUN)),
+            new Line(4, 0, 7, true, Map.of(5, Evidence.RUN)),
+            new Line(4, 1, 8, true, Map.of(4, Evidence.RUN, 6, Evidence.RUN)),
+            new Line(5, 0, 11, true, Map.of(5, Evidence.RUN, 11, Evidence.RUN)),
+            new Line(6, 0, 0, false, Map.of()));
 
     private static final Pattern VERSION =
             Pattern.compile("v?(\\d{1,3})\\.(\\d{1,3})(?:\\.(?:x|(\\d{1,3})[\\w.+~-]*))?");
@@ -106,7 +110,7 @@ public final class Release {
         if (patch > line.newestPatch) {
             return Evidence.ASSUMED;
         }
-        return line.patchesRun.contains(patch) ? Evidence.RUN : Evidence.READ;
+        return line.patchesRun.getOrDefault(patch, Evidence.READ);
     }
 
     @Override
