@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
@@ -20,6 +21,7 @@ import org.collsim.report.CheckRun;
 import org.collsim.report.FindingsJson;
 import org.collsim.report.FindingsSarif;
 import org.collsim.report.FindingsText;
+import org.collsim.rules.Rejection;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +96,16 @@ final class CheckCommand implements Subcommand {
         return status(run);
     }
 
+    @Override
+    public Optional<Path> rewrites(Console console) {
+        return !fix || explained != null
+                ? Optional.empty()
+                : files.stream()
+                        .findFirst()
+                        .or(() -> Optional.ofNullable(configuration.rules()))
+                        .or(() -> CommandFiles.namedRules(configuration, console));
+    }
+
     private List<Configuration> subjects(Console console) {
         List<Path> named = new ArrayList<>(files);
         if (configuration.rules() != null) {
@@ -120,6 +132,11 @@ final class CheckCommand implements Subcommand {
         if (subjects.size() > 1 || subject.rules().isEmpty()) {
             throw new InputException("--fix takes one rule file and one release");
         }
+        subject.rules().get().rejection().ifPresent(rejection -> {
+            if (rejection.cause() == Rejection.Cause.UNREADABLE) {
+                throw new InputException(subject.rules().get().text().name() + ": " + rejection.message());
+            }
+        });
         RuleText before = subject.rules().get().text();
         RuleText after = Fixer.fix(before, subject.release());
         boolean changed = !Arrays.equals(before.bytes(), after.bytes());
@@ -132,11 +149,17 @@ final class CheckCommand implements Subcommand {
         CheckRun run = check(List.of(reported), options);
         List<String> diff =
                 changed ? Fixer.diff(before, after, target == null ? before.name() : target.toString()) : List.of();
-        write(console.out(), format, console.colour(), run, diff);
+        AtomicFile.Content<Writer> report = out -> write(out, format, console.colour(), run, diff);
+        if (target == null) {
+            report.writeTo(console.out());
+        } else {
+            output.writeSummary(console, report);
+        }
         console.out().flush();
         console.note(
                 !changed
-                        ? "there is nothing that --fix can mend" + (target == null ? "" : "; " + target + " is a copy")
+                        ? "there is nothing that --fix can mend without guessing"
+                                + (target == null ? "" : "; " + target + " is a copy")
                         : target == null ? "nothing was written; name the mended file with -o" : "wrote " + target);
         return status(run);
     }

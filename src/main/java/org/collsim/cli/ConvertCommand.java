@@ -3,6 +3,7 @@ package org.collsim.cli;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.collsim.check.compare.Conversion;
 import org.collsim.check.compare.Converter;
 import org.collsim.io.AtomicFile;
@@ -62,13 +63,18 @@ final class ConvertCommand implements Subcommand {
         Converter converter = converter();
         Conversion conversion = converter.convert(source(console));
         output.write(console, out -> out.write(conversion.text()));
+        console.out().flush();
         if (summary != null) {
             AtomicFile.write(summary, out -> ConversionReport.writeJson(out, conversion));
         }
-        console.out().flush();
         console.err().print(ConversionReport.text(conversion));
         console.err().flush();
         return conversion.keepsRules() ? FINE : FAILS;
+    }
+
+    @Override
+    public Optional<Path> rewrites(Console console) {
+        return Optional.ofNullable(configuration.rules(file));
     }
 
     private Converter converter() {

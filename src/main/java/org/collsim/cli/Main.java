@@ -11,6 +11,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.List;
+import org.collsim.io.FileGuard;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import picocli.CommandLine;
@@ -77,7 +78,7 @@ public final class Main {
             console.note(e.getCause() instanceof InputException cause ? "" + cause.getMessage() : "" + e.getMessage());
             CommandLine.UnmatchedArgumentException.printSuggestions(e, console.err());
             console.err().println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
-        } catch (InputException e) {
+        } catch (InputException | FileGuard.Refusal e) {
             console.note(Words.printable("" + e.getMessage()));
         } catch (IOException | UncheckedIOException e) {
             if (String.valueOf(e.getMessage()).contains("Broken pipe")) {
@@ -137,7 +138,10 @@ public final class Main {
         if (!parsed.isUsageHelpRequested()
                 && !last.isUsageHelpRequested()
                 && last.commandSpec().userObject() instanceof Subcommand command) {
-            return command.run(console);
+            try (FileGuard guard = FileGuard.open()) {
+                CommandFiles.declare(guard, last, command, console);
+                return command.run(console);
+            }
         }
         console.out().write(last.commandSpec().commandLine().getUsageMessage(CommandLine.Help.Ansi.OFF));
         return args.length == 0 ? Subcommand.UNUSABLE : Subcommand.FINE;

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.collsim.io.AtomicFile;
+import org.collsim.io.Destination;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,7 @@ final class OutputOptions {
 
     /** A summary takes standard output only when the result itself has gone to a file. */
     void writeSummary(Console console, AtomicFile.Content<Writer> summary) throws IOException {
-        summary.writeTo(file == null ? console.err() : console.out());
+        summary.writeTo(file == null || Destination.of(file).isStandardOutput() ? console.err() : console.out());
         console.err().flush();
     }
 }

@@ -1,6 +1,8 @@
 package org.collsim.cli;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /** One command. Its fields are its options; an {@code InputException} becomes a message and {@link #UNUSABLE}. */
 interface Subcommand {
@@ -14,4 +16,9 @@ interface Subcommand {
 
     /** Returns the exit status. */
     int run(Console console) throws IOException;
+
+    /** The one input that {@code -o} may replace: a rule file of which the result is a new version. */
+    default Optional<Path> rewrites(Console console) {
+        return Optional.empty();
+    }
 }

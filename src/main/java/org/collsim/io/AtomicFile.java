@@ -2,13 +2,17 @@ package org.collsim.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 
 import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributeView;
@@ -32,16 +36,23 @@ public final class AtomicFile {
         });
     }
 
-    /** Writes to a temporary file beside the target and moves it into place, through a symbolic link if it is one. */
+    /** Writes to a temporary file beside the {@link Destination} and moves it into place; a stream is added to. */
     public static void writeBytes(Path file, Content<OutputStream> content) {
+        FileGuard.writing(file);
+        Destination target = Destination.of(file);
         try {
-            if (Files.exists(file) && !Files.isRegularFile(file)) {
-                // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-                try (OutputStream out = Files.newOutputStream(file)) {
+            if (target.isStandardOutput() || target.descriptor() == Destination.STANDARD_ERROR) {
+                // Opened anew it would have a position of its own, and what is printed later would land on top.
+                content.writeTo(
+                        new FileOutputStream(target.isStandardOutput() ? FileDescriptor.out : FileDescriptor.err));
+            } else if (target.isStream()) {
+                try (OutputStream out = Files.newOutputStream(file, APPEND)) {
                     content.writeTo(out);
                 }
+            } else if (Files.exists(file) && !Files.isWritable(file)) {
+                throw new AccessDeniedException(file.toString());
             } else {
-                replace(Files.exists(file) ? file.toRealPath() : file.toAbsolutePath(), content);
+                replace(target.path(), content);
             }
         } catch (IOException e) {
             throw InputException.of(file, e);

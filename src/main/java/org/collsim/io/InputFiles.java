@@ -27,6 +27,7 @@ public final class InputFiles {
 
     /** The exact bytes of a file or pipe. */
     public static byte[] bytes(Path file) throws IOException {
+        FileGuard.reading(file);
         if (Files.isRegularFile(file)) {
             requireWithinLimit(file, Files.size(file));
             return Files.readAllBytes(file);
@@ -48,6 +49,7 @@ public final class InputFiles {
 
     /** A stream over a file of any size, which is unpacked if its name ends in {@code .gz}. */
     public static InputStream open(Path file) throws IOException {
+        FileGuard.reading(file);
         InputStream in = Files.newInputStream(file);
         return isPacked(file) ? new GZIPInputStream(in, 1 << 16) : in;
     }

@@ -1,0 +1,77 @@
+package org.collsim.cli;
+
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.io.Destination;
+import org.collsim.io.FileGuard;
+import org.collsim.mca.TunedParameters;
+import org.collsim.release.Release;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+
+/** Tells a guard of the files that a command line names, so that a clash is refused before any work is done. */
+final class CommandFiles {
+    /** Every other argument of type {@link Path} is an input, so a new output that is missing here cannot replace a file. */
+    private static final List<String> OUTPUTS = List.of("--output", "--summary", "--timeline", "--export-goal");
+
+    private CommandFiles() {}
+
+    static void declare(FileGuard guard, ParseResult parsed, Subcommand command, Console console) {
+        boolean anyExists = false;
+        for (String name : OUTPUTS) {
+            OptionSpec option = parsed.matchedOption(name);
+            if (option != null && option.getValue() instanceof Path file) {
+                guard.addOutput(file, option.shortestName() + " " + file);
+                anyExists |= Files.isRegularFile(file);
+                if (name.equals("--output")) {
+                    command.rewrites(console).ifPresent(own -> guard.allow(file, own));
+                }
+            }
+        }
+        if (!anyExists) {
+            return;
+        }
+        for (ArgSpec argument : new LinkedHashSet<>(parsed.matchedArgs())) {
+            Object value = argument.getValue();
+            if (!(argument instanceof OptionSpec option && OUTPUTS.contains(option.longestName()))) {
+                for (Object each : value instanceof Collection<?> many ? many : Collections.singleton(value)) {
+                    if (each instanceof Path file) {
+                        guard.addInput(file, "the input " + file);
+                    }
+                }
+            }
+        }
+        for (CommandSpec mixin : parsed.commandSpec().mixins().values()) {
+            if (mixin.userObject() instanceof ConfigurationOptions options) {
+                namedRules(options, console)
+                        .ifPresent(file -> guard.addInput(file, "the rule file that the parameters name"));
+            }
+        }
+        if (console.in() == System.in) {
+            guard.addInput(Path.of("/dev/stdin"), "the file on standard input");
+            Path out = Path.of("/dev/stdout");
+            if (Files.isRegularFile(out) && Destination.of(out).isStream()) {
+                guard.addOutput(out, "standard output");
+            }
+        }
+    }
+
+    /** The rule file that the parameters name, which not every command opens. */
+    static Optional<Path> namedRules(ConfigurationOptions options, Console console) {
+        try {
+            return options.quietParameters(console, Release.newest())
+                    .find(TunedParameters.RULES_FILENAME)
+                    .map(setting -> Path.of(setting.value()));
+        } catch (InvalidPathException noSuchFile) {
+            return Optional.empty();
+        }
+    }
+}
