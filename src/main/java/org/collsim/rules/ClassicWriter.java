@@ -36,6 +36,8 @@ final class ClassicWriter {
         writer.comments("", draft.comments());
         writer.line(draft.bands().size(), "collectives");
         draft.bands().forEach(writer::section);
+        writer.out.append(draft.closing().isEmpty() ? "" : "\n");
+        writer.comments("", draft.closing());
         return writer.out.toString();
     }
 
@@ -78,7 +80,9 @@ final class ClassicWriter {
             }
         }
         String name = choice == null ? "default" : choice.algorithm().nameIn(release);
-        String comment = step.comment();
+        int lastLine = step.comment().lastIndexOf('\n') + 1;
+        comments("    ", step.comment().substring(0, lastLine).lines().toList());
+        String comment = step.comment().substring(lastLine);
         boolean saysName = comment.startsWith(name + " ") || comment.startsWith(name + ",");
         line(
                 "    " + step.fromBytes() + " " + columns,

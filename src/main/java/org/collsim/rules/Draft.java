@@ -16,8 +16,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param comments lines for the top of the file
  * @param bands for each collective, ascending; the first also serves all smaller communicators
+ * @param closing lines for the end of the file, or for the top where that is JSON
  */
-public record Draft(List<String> comments, Map<Collective, List<Band>> bands) {
+public record Draft(List<String> comments, Map<Collective, List<Band>> bands, List<String> closing) {
+    public Draft(List<String> comments, Map<Collective, List<Band>> bands) {
+        this(comments, bands, List.of());
+    }
 
     /**
      * The rules from one communicator size up.
@@ -45,7 +49,7 @@ public record Draft(List<String> comments, Map<Collective, List<Band>> bands) {
      * The rule from one lookup size up.
      *
      * @param choice null for algorithm 0, which leaves the call to the default
-     * @param comment said after the algorithm's name; may be empty
+     * @param comment its last line, which may be empty, is said after the algorithm's name, and any others above
      */
     public record Step(long fromBytes, @Nullable Choice choice, String comment) {
 
@@ -57,6 +61,7 @@ public record Draft(List<String> comments, Map<Collective, List<Band>> bands) {
 
     public Draft {
         comments = List.copyOf(comments);
+        closing = List.copyOf(closing);
         Map<Collective, List<Band>> ordered = new EnumMap<>(Collective.class);
         bands.forEach((collective, list) -> {
             for (int i = 1; i < list.size(); i++) {

@@ -6,6 +6,7 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Knob;
 import org.collsim.io.InputException;
@@ -28,7 +29,10 @@ final class JsonRulesWriter {
         try {
             Json.write(out, json -> {
                 json.writeStartObject();
-                comments(json, draft.comments());
+                comments(
+                        json,
+                        Stream.concat(draft.comments().stream(), draft.closing().stream())
+                                .toList());
                 json.writeNumberField("rule_file_version", FORMAT_VERSION);
                 json.writeStringField("module", "tuned");
                 json.writeObjectFieldStart("collectives");
@@ -81,7 +85,9 @@ final class JsonRulesWriter {
         optional(json, "faninout", (int) step.column(Knob.FANOUT, release));
         optional(json, "seg_size", (int) step.column(Knob.SEGMENT_SIZE, release));
         optional(json, "reqs", (int) step.column(Knob.MAX_REQUESTS, release));
-        if (!step.comment().isEmpty()) {
+        if (step.comment().contains("\n")) {
+            comments(json, step.comment().lines().toList());
+        } else if (!step.comment().isEmpty()) {
             json.writeStringField("comment", step.comment());
         }
     }

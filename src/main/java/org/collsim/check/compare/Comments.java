@@ -7,34 +7,53 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Block;
 import org.collsim.rules.CollectiveIds;
+import org.collsim.rules.Draft;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
 
 /**
- * A file's comments, by the offset of the section, block or rule that each stands above or beside. Those beside a
- * count are dropped, and so are the words that the writer adds by itself, which would pile up with each conversion.
+ * A file's comments, by the offset of the section, block or rule that each stands above or beside. Only ruled lines are
+ * dropped, and the words that the writer adds by itself, which would pile up with each conversion.
  */
 final class Comments {
     /** Begins the lines that a conversion adds to the header, and the next one replaces. */
     static final String OWN_MARK = "collsim: ";
 
     private static final int HEADER = -1;
-    private static final Pattern WRITERS_RANKS = Pattern.compile("ranks \\d+ (and up|to \\d+)");
+    private static final int TRAILER = Integer.MAX_VALUE;
+    private static final Pattern OWN_LINE =
+            Pattern.compile(OWN_MARK + "(converted from|rules marked|made for|assumes that) .*");
+    private static final Pattern WRITERS_LABEL = Pattern.compile(
+            "collectives|blocks|ranks \\d+ (and up|to \\d+)|rules: size, algorithm, fanout, segment size(, max requests)?");
+    private static final Pattern SILENCE = Pattern.compile("collsim:\\s*(?=ignore|disable)");
+
+    /** A line's values, up to the last digit before any # and its unit. Open MPI skips the rest, however it is marked. */
+    private static final Pattern VALUES = Pattern.compile("[^#]*\\d[a-zA-Z]*");
 
     private final RuleText text;
-    private final Map<Integer, List<String>> byOffset = new HashMap<>();
+    private final Map<Integer, List<String>> above = new TreeMap<>();
+    private final Map<Integer, String> besideRule = new HashMap<>();
+    private final Set<Integer> taken = new HashSet<>();
     private int nextLine = 1;
+    private int previous = HEADER;
     private boolean inHeader = true;
 
     private Comments(RuleText text) {
@@ -55,53 +74,89 @@ final class Comments {
                     .orElse(List.of())) {
                 algorithms.add(algorithm.nameIn(file.release()));
             }
-            comments.readUpTo(section.offset(), name);
+            comments.readUpTo(section.offset(), name, false);
             for (Block block : section.blocks()) {
-                comments.readUpTo(block.offset(), "");
+                comments.readUpTo(block.offset(), "", false);
                 for (Rule rule : block.rules()) {
                     boolean known = rule.algorithm() >= 0 && rule.algorithm() < algorithms.size();
-                    comments.readUpTo(rule.offset(), known ? algorithms.get(rule.algorithm()) : "");
+                    comments.readUpTo(rule.offset(), known ? algorithms.get(rule.algorithm()) : "", true);
                 }
             }
         }
+        comments.readUpTo(TRAILER, "", false);
         return comments;
     }
 
     List<String> header() {
-        List<String> lines = new ArrayList<>(take(HEADER));
-        lines.removeIf(line -> line.startsWith(OWN_MARK));
-        return lines;
+        return take(HEADER).stream()
+                .filter(OWN_LINE.asMatchPredicate().negate())
+                .toList();
     }
 
-    /** The comments of one place. They are given once, since a block may be written for a thousand sizes. */
+    /** The comments of a section or block. They are given once, since a block may be written for a thousand sizes. */
     List<String> take(int offset) {
-        List<String> lines = byOffset.remove(offset);
-        return lines == null ? List.of() : lines;
+        return taken.add(offset) ? lines(offset) : List.of();
+    }
+
+    /** The same for a rule, as {@link Draft.Step#comment()} has them. */
+    String takeForRule(int offset) {
+        List<String> lines = take(offset);
+        return String.join("\n", lines) + (lines.isEmpty() || besideRule.containsKey(offset) ? "" : "\n");
+    }
+
+    /** What closes the file: the comments of entries that were merged or left out, and then its own last ones. */
+    List<String> notIn(Collection<List<Draft.Band>> sections) {
+        Set<String> written = new HashSet<>();
+        for (Draft.Band band : sections.stream().flatMap(List::stream).toList()) {
+            written.addAll(band.steps().isEmpty() ? List.of() : band.comments());
+            band.steps().forEach(step -> step.comment().lines().forEach(written::add));
+        }
+        List<String> rest = new ArrayList<>();
+        for (int offset : above.keySet()) {
+            for (String line : lines(offset)) {
+                if (offset == TRAILER) {
+                    rest.add(line);
+                } else if (offset != HEADER && !written.contains(line)) {
+                    rest.add("from line " + text.line(offset) + " of the source: " + defused(line));
+                }
+            }
+        }
+        return rest;
+    }
+
+    private List<String> lines(int offset) {
+        return Stream.concat(above.getOrDefault(offset, List.of()).stream(), Stream.ofNullable(besideRule.get(offset)))
+                .toList();
     }
 
     /** Reads the lines up to and including that of an offset, whose comment may begin with the writer's label. */
-    private void readUpTo(int offset, String label) {
+    private void readUpTo(int offset, String label, boolean isRule) {
         for (; nextLine <= text.lineCount() && text.lineStart(nextLine) <= offset; nextLine++) {
-            int end = text.lineEnd(nextLine);
-            int hash = text.lineStart(nextLine);
-            boolean numbers = false;
-            for (; hash < end && text.byteAt(hash) != '#'; hash++) {
-                numbers |= Character.isDigit(text.byteAt(hash));
-            }
+            String line = text.slice(text.lineStart(nextLine), text.lineEnd(nextLine));
+            Matcher values = VALUES.matcher(line);
+            boolean numbers = values.lookingAt();
             // The version header is a line of its own, before the file's own header.
             inHeader &= !numbers || (nextLine == 1 && text.byteAt(0) == 'r');
-            if (hash == end || (numbers && offset >= end)) {
-                continue;
-            }
-            String comment = trimmed(text.slice(hash, end));
-            if (numbers && comment.startsWith(label + ": ")) {
-                comment = comment.substring(label.length() + 2);
-            }
-            if (!numbers
-                    || !(comment.equals(label) || WRITERS_RANKS.matcher(comment).matches())) {
+            String comment = trimmed(line.substring(numbers ? values.end() : 0));
+            if (!numbers) {
                 add(inHeader ? HEADER : offset, comment);
+            } else if (comment.equals(label) || WRITERS_LABEL.matcher(comment).matches()) {
+                continue;
+            } else if (offset >= text.lineEnd(nextLine)) {
+                // A count belongs to the entry before it.
+                add(offset == TRAILER ? TRAILER : previous, defused(comment));
+            } else if (isRule) {
+                addBeside(offset, comment.startsWith(label + ": ") ? comment.substring(label.length() + 2) : comment);
+            } else {
+                add(offset, defused(comment));
             }
         }
+        previous = offset;
+    }
+
+    /** On a line of its own, a comment that silenced a finding for one line would silence it everywhere. */
+    private static String defused(String comment) {
+        return SILENCE.matcher(comment).replaceAll("for its line only: ");
     }
 
     /** JSON has no comments, but the reader passes over a {@code "comment"} key. */
@@ -120,7 +175,16 @@ final class Comments {
                 } else if (token == JsonToken.END_OBJECT) {
                     objects.pop();
                 } else if (token == JsonToken.VALUE_STRING && isComment(json)) {
-                    add(objects.element(), json.getText());
+                    int offset = objects.element();
+                    boolean beside =
+                            offset != HEADER && json.getParsingContext().inObject();
+                    json.getText().lines().forEach(line -> {
+                        if (beside) {
+                            addBeside(offset, line);
+                        } else {
+                            add(offset, line);
+                        }
+                    });
                 }
             }
         } catch (IOException expected) {
@@ -136,25 +200,25 @@ final class Comments {
                                 : json.currentName());
     }
 
-    /** A line of dashes or the like belongs to the old layout. */
     private void add(int offset, String comment) {
-        for (int i = 0; i < comment.length(); i++) {
-            if (Character.isLetterOrDigit(comment.charAt(i))) {
-                byOffset.computeIfAbsent(offset, unused -> new ArrayList<>()).add(comment);
-                return;
-            }
+        if (saysSomething(comment)) {
+            above.computeIfAbsent(offset, unused -> new ArrayList<>()).add(comment);
         }
     }
 
+    private void addBeside(int offset, String comment) {
+        if (saysSomething(comment)) {
+            above.computeIfAbsent(offset, unused -> new ArrayList<>());
+            besideRule.merge(offset, comment, (first, second) -> first + "; " + second);
+        }
+    }
+
+    /** A line of dashes or the like belongs to the old layout. */
+    private static boolean saysSomething(String comment) {
+        return comment.codePoints().anyMatch(Character::isLetterOrDigit);
+    }
+
     private static String trimmed(String comment) {
-        int start = 0;
-        int end = comment.length();
-        while (start < end && comment.charAt(start) == '#') {
-            start++;
-        }
-        while (start < end && comment.charAt(end - 1) == '#') {
-            end--;
-        }
-        return comment.substring(start, end).strip();
+        return StringUtils.strip(comment, "# \t\ufeff");
     }
 }

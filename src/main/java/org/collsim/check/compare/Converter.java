@@ -96,7 +96,8 @@ public record Converter(
                 keptDefaults.add(collective);
             }
         }
-        String text = new Draft(header(source, comments, keptDefaults), bands).write(target, format);
+        String text = new Draft(header(source, comments, keptDefaults), bands, comments.notIn(bands.values()))
+                .write(target, format);
         RuleFile result = RuleFile.read(RuleText.of("the converted file", text), target);
         if (!result.loads()) {
             throw new IllegalStateException("the converted file does not load: " + result.rejection());

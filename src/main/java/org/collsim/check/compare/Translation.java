@@ -230,7 +230,7 @@ final class Translation {
             keepsDefaults |= pinned;
             String comment = entry.rule() == null
                     ? ""
-                    : String.join("; ", comments.take(entry.rule().offset()));
+                    : comments.takeForRule(entry.rule().offset());
             steps.add(new Draft.Step(from, entry.choice(), pinned ? Pins.comment(source.release()) : comment));
         }
         // A classic block without rules would do, but only with a C library that allocates 0 bytes.

@@ -241,9 +241,48 @@ class ConverterTest {
         Conversion back = to("5.0").convert(json.result());
         assertThat(back.text())
                 .contains("# Measured in March.", "# the big partition", "# binomial: <b>small</b> \"ones\"")
-                .contains("# pipeline: from the eager limit");
+                .contains("# from the eager limit\n    4096 3 0 0");
         String again = to("5.0").convert(back.result()).text();
         assertThat(again).isEqualTo(back.text().replace("from Open MPI 6.0.0", "from Open MPI 5.0.11"));
+    }
+
+    @Test
+    void everyCommentIsKeptOnceWhereverItStands() {
+        String rules = """
+                # note A
+                # collsim: ignore=comment-disagrees
+                2 # note B
+                # note C
+                2 # note D
+                1 # note E
+                // note F
+                2 # note G
+                3 # note H
+                # note I
+                0 3 0 0 # note J
+                # 512 4 0 0 note K
+                1024 6 0 0 /* note L */
+                # note M
+                4096 6 0 0 # note N, merged with the rule before
+                10 1 # note O, never consulted
+                2 1 # collsim: ignore=collective-not-tuned
+                0 1 0 0 # note P
+                # note Q
+                64 1 0 0 # note R, never read
+                """;
+        for (String target : List.of("4.0", "5.0", "6.0")) {
+            Conversion conversion = convert(to(target), "5.0", rules);
+            for (String text : List.of(
+                    conversion.text(), to("5.0").convert(conversion.result()).text())) {
+                "ABCDEFGHIJKLMNOPQR"
+                        .chars()
+                        .forEach(letter -> assertThat(text).containsOnlyOnce("note " + (char) letter));
+                assertThat(text).containsOnlyOnce("collsim: ignore=").contains("collsim: ignore=comment-disagrees");
+            }
+        }
+        assertThat(convert(to("5.0"), "5.0", rules).text())
+                .contains("# 512 4 0 0 note K\n    1024 6 0 0")
+                .endsWith("# note Q\n# note R, never read\n");
     }
 
     @Test
