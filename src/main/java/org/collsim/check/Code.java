@@ -22,6 +22,10 @@ public enum Code {
             "Numbers are gained or lost, so all later ones are misread.",
             "A classic file is a flat stream of numbers, steered by its counts. A wrong count, a decimal point, a fifth"
                     + " column without the header or a digit outside a # comment moves everything after it."),
+    RULES_INERT(
+            "The file loads, but none of its rules takes effect.",
+            "Every rule that names an algorithm is misread, never read, or out of every call's reach. A file that asks for"
+                    + " the default everywhere is not reported."),
     VERSION_HEADER_UNSUPPORTED(
             "The version header drops the file.",
             "Only 4.1.8, 5.0.7 and later know rule-file-version-N, and only as the file's first bytes. Anywhere else its"

@@ -23,7 +23,7 @@ public final class Fixer {
 
     private Fixer() {}
 
-    /** The mended text; the same bytes if there is nothing to mend. */
+    /** The mended text; the same bytes if there is nothing to mend, or if Open MPI would still misread it. */
     public static RuleText fix(RuleText text, Release release) {
         RuleText current = text;
         for (int pass = 0; pass < MAX_PASSES; pass++) {
@@ -38,7 +38,8 @@ public final class Fixer {
                 edits.addAll(TwoProcFix.edits(file));
             }
             if (edits.isEmpty()) {
-                return current;
+                // Half a repair could make a dropped file load, with rules that nobody meant.
+                return sound ? current : text;
             }
             current = Edit.apply(current, edits);
         }

@@ -6,6 +6,7 @@ import org.collsim.mca.TunedParameters;
 import org.collsim.rules.JsonSlip;
 import org.collsim.rules.Rejection;
 import org.collsim.rules.RuleFile;
+import org.collsim.rules.outline.Inertness;
 import org.collsim.rules.outline.Mistake;
 import org.collsim.rules.outline.Outline;
 
@@ -37,6 +38,12 @@ final class ReadingCheck {
                                 mistake.remedy()));
             }
         }
+        Inertness.reason(file)
+                .ifPresent(reason -> subject.findings.add(
+                        Code.RULES_INERT,
+                        Severity.ERROR,
+                        Spot.at(0),
+                        () -> new Wording(reason, "mend that; until then every call runs as if there were no file")));
         for (JsonSlip slip : file.slips()) {
             subject.findings.add(
                     code(slip),

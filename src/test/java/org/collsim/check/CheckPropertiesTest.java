@@ -17,6 +17,7 @@ import org.collsim.release.Release;
 import org.collsim.rules.RandomRules;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
+import org.collsim.rules.outline.Mistake;
 import org.collsim.rules.outline.Outline;
 import org.collsim.select.Configuration;
 import org.collsim.select.Prognosis;
@@ -114,8 +115,20 @@ class CheckPropertiesTest {
                 .as("%s", text)
                 .singleElement()
                 .satisfies(mistake -> assertThat(text.line(mistake.offset())).isEqualTo(at + 1));
+        boolean maybeCutOff = outline.mistakes().get(0).kind() == Mistake.Kind.ENDS_EARLY;
         assertThat(Fixer.fix(text, release).toString())
-                .isEqualTo(Fixer.fix(RandomRules.text(tidy), release).toString());
+                .isEqualTo((maybeCutOff ? text : Fixer.fix(RandomRules.text(tidy), release)).toString());
+    }
+
+    @Property(seed = "6", tries = 30)
+    void aFileThatIsCutOffAnywhereIsLeftAlone(@ForAll long seed, @ForAll("releases") Release release) {
+        String whole = RandomRules.text(new RandomRules(seed, release).tidy()).toString();
+        for (int length = 0; length < whole.length(); length++) {
+            RuleText cut = RuleText.of("cut", whole.substring(0, length));
+            if (!RuleFile.read(cut, release).loads()) {
+                assertThat(Fixer.fix(cut, release).toString()).isEqualTo(cut.toString());
+            }
+        }
     }
 
     @Property(seed = "5")

@@ -26,6 +26,8 @@ final class LineReader {
             + "|\\d++(?:\\.\\d++)?+(?:e\\+?\\d{1,2}(?!\\d))?+))"
             + "(?<unit>[ ]?[kmg]i?b?(?![a-z]))?(?<tag>@\\w++)?");
 
+    private static final Pattern SEPARATOR = Pattern.compile("(?:\u00ef\u00bb\u00bf)?[\\s,]*+");
+    private static final Pattern DIGIT = Pattern.compile("\\d");
     private static final BigDecimal LARGEST = BigDecimal.valueOf(Long.MAX_VALUE);
     private static final int MAX_NUMBER_LENGTH = 60;
     private static final int SAFE_DIGITS = 18;
@@ -39,6 +41,12 @@ final class LineReader {
     /** The {@code rule-file-version-N} header, wherever it stands. */
     private final List<Value> headers = new ArrayList<>();
 
+    /** Where the last C-style comment ends, which is the end of the file if it is unclosed. */
+    private int blockEnd;
+
+    private boolean unclosed;
+    private boolean strayText;
+
     LineReader(RuleText text, Release release, List<Mistake> mistakes) {
         this.text = text;
         this.release = release;
@@ -51,6 +59,11 @@ final class LineReader {
         return headers;
     }
 
+    /** Whether anything was read that is neither a value nor a comment of a known style. */
+    boolean sawStrayText() {
+        return strayText;
+    }
+
     /** The lines that hold any values. */
     List<List<Value>> read() {
         List<List<Value>> lines = new ArrayList<>();
@@ -61,7 +74,8 @@ final class LineReader {
                 to++;
             }
             List<Value> values = new ArrayList<>(4);
-            if (!readPlain(from, to, values)) {
+            strayText |= chars.startsWith("#if 0", to);
+            if (from < blockEnd || !readPlain(from, to, values)) {
                 values.clear();
                 readWords(from, to, values);
             }
@@ -95,20 +109,21 @@ final class LineReader {
 
     private void readWords(int from, int to, List<Value> values) {
         Value name = null;
-        for (word.region(from, to); word.find(); ) {
+        int at = from < blockEnd ? skipComment(from, blockEnd, to, "/*") : from;
+        for (word.region(at, to); word.find(); ) {
+            strayText |= !isSeparator(at, word.start());
+            at = word.end();
             if (word.start("header") >= 0) {
                 headers.add(new Value(value(word.group("version"), "").longValue(), word.start(), word.end()));
             } else if (word.start("comment") >= 0) {
-                if (numbersIn(word.start(), to).length > 0) {
-                    mistakes.add(new Mistake(
-                            Kind.SHIFT,
-                            word.start(),
-                            "only # starts a comment, so the digits after "
-                                    + word.group().strip() + " are read as values",
-                            "start the comment with #",
-                            new Edit(word.start(), word.start(), "# ")));
+                String mark = word.group().strip();
+                if (mark.equals("/*")) {
+                    int close = chars.indexOf("*/", at);
+                    unclosed = close < 0;
+                    blockEnd = unclosed ? chars.length() : close + 2;
                 }
-                break;
+                at = skipComment(word.start(), mark.equals("/*") ? blockEnd : to, to, mark);
+                word.region(at, to);
             } else if (word.start("word") < 0) {
                 values.add(number());
             } else if (numbersIn(word.start(), word.end()).length > 0) {
@@ -119,11 +134,36 @@ final class LineReader {
                         "put words after a #"));
             } else if (values.size() == 1 && name == null) {
                 name = new Value(0, word.start(), word.end(), word.group());
+            } else {
+                strayText = true;
             }
         }
+        strayText |= !isSeparator(at, to) || (name != null && values.size() != 3);
         if (name != null && values.size() == 3) {
             values.add(1, name);
         }
+    }
+
+    /** Passes over one line's part of a comment that Open MPI does not know as one, and returns where that ends. */
+    private int skipComment(int from, int commentEnd, int lineEnd, String mark) {
+        int end = Math.min(commentEnd, lineEnd);
+        if (numbersIn(from, end).length > 0) {
+            Mistake mistake = new Mistake(
+                    Kind.SHIFT,
+                    from,
+                    "only # starts a comment, so the digits after " + mark + " are read as values",
+                    "start the comment with #",
+                    new Edit(from, from, "# "));
+            // A # would also hide the values that follow the comment on its line.
+            boolean clear =
+                    !unclosed && !DIGIT.matcher(chars).region(end, lineEnd).find();
+            mistakes.add(clear ? mistake : mistake.withoutFix());
+        }
+        return end;
+    }
+
+    private boolean isSeparator(int from, int to) {
+        return SEPARATOR.matcher(chars).region(from, to).matches();
     }
 
     private Value number() {

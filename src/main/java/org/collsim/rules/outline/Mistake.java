@@ -49,4 +49,8 @@ public record Mistake(Kind kind, int offset, String message, String remedy, List
     Mistake(Kind kind, int offset, String message, String remedy, Edit... fix) {
         this(kind, offset, message, remedy, List.of(fix));
     }
+
+    Mistake withoutFix() {
+        return new Mistake(kind, offset, message, remedy);
+    }
 }

@@ -56,7 +56,15 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
         if (tree.isEmpty() || (!file.loads() && tree.get().leftOver().size() > 1)) {
             return finish(file, mistakes, Optional.empty());
         }
-        List<Section> sections = new Proofreader(file, fifthColumn, mistakes).read(tree.get());
+        List<Mistake> ofLayout = new ArrayList<>();
+        List<Section> sections = new Proofreader(file, fifthColumn, ofLayout).read(tree.get());
+        // What was cut off cannot be known, and unknown marks may be somebody's way of switching a rule off.
+        boolean unclear = reader.sawStrayText()
+                || ofLayout.stream().anyMatch(mistake -> mistake.kind() == Kind.ENDS_EARLY)
+                || (rejection != null
+                        && rejection.cause() == Rejection.Cause.ENDS_EARLY
+                        && lines.get(lines.size() - 1).size() < Tree.RULE_COLUMNS);
+        ofLayout.forEach(mistake -> mistakes.add(unclear ? mistake.withoutFix() : mistake));
         RuleFile meant =
                 new RuleFile(file.text(), file.release(), file.format(), sections, Optional.empty(), List.of());
         return finish(file, mistakes, Optional.of(meant));

@@ -198,8 +198,9 @@ final class Proofreader {
                         + (kind == Kind.UNREAD ? ", and the rest is never read" : ""),
                 empty
                         ? "the file holds nothing else; whatever wrote it stopped early"
-                        : "write " + actual + (kind == Kind.ENDS_EARLY ? ", or restore what was cut off" : ""),
-                empty ? List.of() : List.of(count.replaceWith((long) actual + added))));
+                        : (kind == Kind.ENDS_EARLY ? "restore what was cut off; if nothing was, write " : "write ")
+                                + actual,
+                count.replaceWith((long) actual + added)));
     }
 
     private int int32(Value value, String what) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Optional;
 import org.collsim.check.Fixer;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
@@ -85,10 +86,10 @@ class OutlineTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             5.0   | 1~7 1~2 1~  8 6 0 0 # x~       | 4 | FIRST_RULE_NOT_ZERO | 1~7 1~2 2~  0 0 0 0~  8 6 0 0 # x~
-            5.0   | 1~7 1~2 2~8 6 0 0~             | 4 | FIRST_RULE_NOT_ZERO | 1~7 1~2 2~0 0 0 0~8 6 0 0~
+            5.0   | 1~7 1~2 2~8 6 0 0~             | 4 | FIRST_RULE_NOT_ZERO | 1~7 1~2 2~8 6 0 0~
             5.0   | 1~7 1~2 2~8 6 0 0~0 5 0 0      | 4 | FIRST_RULE_NOT_ZERO | 1~7 1~2 2~8 6 0 0~0 5 0 0
             5.0   | 1 7 1 2 1 8 6 0 0              | 1 | FIRST_RULE_NOT_ZERO | 1 7 1 2 2 0 0 0 0~8 6 0 0
-            5.0   | 3~7 1~2 1~0 6 0 0~             | 1 | ENDS_EARLY          | 1~7 1~2 1~0 6 0 0~
+            5.0   | 3~7 1~2 1~0 6 0 0~             | 1 | ENDS_EARLY          | 3~7 1~2 1~0 6 0 0~
             5.0   | 12 # collectives~              | 1 | ENDS_EARLY          | 12 # collectives~
             5.0   | 1~25 1~2 1~0 6 0 0~            | 2 | REFUSED_VALUE       | 1~25 1~2 1~0 6 0 0~
             5.0   | 1~7 -1~2 1~0 6 0 0~            | 2 | REFUSED_VALUE       | 1~7 1~2 1~0 6 0 0~
@@ -149,6 +150,67 @@ class OutlineTest {
                         .orElseThrow()
                         .message())
                 .contains("binary");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            /* disabled~512 1 0 0~*/~1024 6 0 0   | /* disabled~# 512 1 0 0~*/~1024 6 0 0
+            /*~ * 512 1 0 0 # x */~1024 6 0 0     | /*~#  * 512 1 0 0 # x */~1024 6 0 0
+            /* 512 1 0 0 */~1024 /* a */ 6 0 0    | # /* 512 1 0 0 */~1024 /* a */ 6 0 0
+            // 512 1 0 0~1024 6 0 0               | # // 512 1 0 0~1024 6 0 0
+            ; 512 1 0 0~1024 6 0 0                | # ; 512 1 0 0~1024 6 0 0
+            """)
+    void aRuleInAForeignCommentIsCommentedOut(String rules, String mended) {
+        assertThat(fixed(read("5.0", HEAD + rules))).isEqualTo(HEAD + mended);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                HEAD + "/* 512 1 0 0 */ 1024 6 0 0",
+                HEAD + "1024 6 0 0~/* never closed~2048 1 0 0",
+                HEAD + "// 512 1 0 0",
+                HEAD + "-- 512 1 0 0~1024 6 0 0",
+                HEAD + "REM 512 1 0 0~1024 6 0 0",
+                HEAD + "<!--~512 1 0 0~-->~1024 6 0 0",
+                HEAD + "#if 0~512 1 0 0~#endif~1024 6 0 0",
+                HEAD + "1024 6 0 0 ; 512",
+                HEAD + "4k 6 0",
+                HEAD + "1024 0",
+                "2~2~2~2~2~0 3 0 0~65536 6 0 0~64~3~0 3 0 0",
+                "1~7 1~2 3~8 6 0 0~64 5 0 0"
+            })
+    void whatWasCutOffOrMayBeSwitchedOffIsNotGuessed(String text) {
+        RuleFile file = read("5.0", text);
+
+        assertThat(Outline.of(file).mistakes()).isNotEmpty();
+        assertThat(fixed(file)).isEqualTo(text);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            4.1 | 1~7 2~2 2~0 6 0 0~8 1~0 0 0 0   | at line 3, this promises 2 rules, but 1 follows
+            4.1 | 0~7 1~2 1~0 6 0 0               | at line 1, this promises 0 collectives
+            4.1 | 0 7 1 2 1 0 6 0 0               | the counts are used up
+            4.1 | 1~10 1~2 1~0 1 0 0              | no call on Open MPI 4.1.8 reaches
+            4.1 | 1~4 1~2 2~0 0 0 0~64 2 0 0      | no call
+            4.1 | 1~7 2~1 1~0 6 0 0~2 0           | no call
+            4.1 | 2~7 1~2 1~0 6 0 0~7 0           | no call
+            6.0 | {"collectives": {"bcast": [{"rules": [{"algorithm": 6}]}]}} | at line 1
+            4.1 | 1~7 1~2 1~0 0 6 0               | at line 4, a fanout
+            4.1 | 0                               |
+            4.1 | 1~7 1~2 1~0 0 0 0               |
+            4.1 | 2~7 1~2 1~0 6 0 0               |
+            4.1 | 1~7 1~2 2~0 0 0 0~64 6 0 0~9 9  |
+            """)
+    void aFileIsInertIfItLoadsAndNoAlgorithmThatItNamesIsEverChosen(String release, String text, String reason) {
+        Optional<String> found = Inertness.reason(read(release, text));
+
+        if (reason == null) {
+            assertThat(found).isEmpty();
+        } else {
+            assertThat(found.orElseThrow()).contains(reason);
+        }
     }
 
     @Test
