@@ -42,7 +42,7 @@ final class Comments {
     private static final Pattern OWN_LINE =
             Pattern.compile(OWN_MARK + "(converted from|rules marked|made for|assumes that) .*");
     private static final Pattern WRITERS_LABEL = Pattern.compile(
-            "collectives|blocks|ranks \\d+ (and up|to \\d+)|rules: size, algorithm, fanout, segment size(, max requests)?");
+            "collectives|blocks|ranks \\d+ (and up|to \\d+)|rules(: size, algorithm, fanout, segment size(, max requests)?)?");
     private static final Pattern SILENCE = Pattern.compile("collsim:\\s*(?=ignore|disable)");
 
     /** A line's values, up to the last digit before any # and its unit. Open MPI skips the rest, however it is marked. */
@@ -138,10 +138,12 @@ final class Comments {
             // The version header is a line of its own, before the file's own header.
             inHeader &= !numbers || (nextLine == 1 && text.byteAt(0) == 'r');
             String comment = trimmed(line.substring(numbers ? values.end() : 0));
+            if (numbers
+                    && (comment.equals(label) || WRITERS_LABEL.matcher(comment).matches())) {
+                continue;
+            }
             if (!numbers) {
                 add(inHeader ? HEADER : offset, comment);
-            } else if (comment.equals(label) || WRITERS_LABEL.matcher(comment).matches()) {
-                continue;
             } else if (offset >= text.lineEnd(nextLine)) {
                 // A count belongs to the entry before it.
                 add(offset == TRAILER ? TRAILER : previous, defused(comment));
