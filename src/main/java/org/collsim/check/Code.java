@@ -22,6 +22,10 @@ public enum Code {
             "Numbers are gained or lost, so all later ones are misread.",
             "A classic file is a flat stream of numbers, steered by its counts. A wrong count, a decimal point, a fifth"
                     + " column without the header or a digit outside a # comment moves everything after it."),
+    RULES_INERT(
+            "The file loads, but none of its rules takes effect.",
+            "Every rule that names an algorithm is misread, never read, or out of every call's reach. A file that asks for"
+                    + " the default everywhere is not reported."),
     VERSION_HEADER_UNSUPPORTED(
             "The version header drops the file.",
             "Only 4.1.8, 5.0.7 and later know rule-file-version-N, and only as the file's first bytes. Anywhere else its"
@@ -46,8 +50,7 @@ public enum Code {
                     + " and a piece's bytes. It is reported when --ppn is given; '--mca coll ^han' restores control."),
     UNINITIALISED_RULE_POINTER(
             "Tuned follows an uninitialised pointer, and may crash, abort or hang.",
-            "In 1.3.4 to 1.4.1 this happens whenever dynamic rules are on and no file loaded; in 1.4.2, only to a forced"
-                    + " collective. 1.4.3 fixes it."),
+            "In 1.3.4 to 1.4.2 this happens whenever dynamic rules are on and no file loaded. 1.4.3 fixes it."),
     ALGORITHM_OUT_OF_RANGE(
             "The release has no algorithm of that id, so the call aborts.",
             "The file loads, and a call that meets the rule returns MPI_ERR_ARG. The id often comes from a newer release"
