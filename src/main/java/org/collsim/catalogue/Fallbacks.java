@@ -122,8 +122,8 @@ public final class Fallbacks {
     private @Nullable Fallback splitBinaryTree() {
         long typeBytes = arguments.recvTypeBytes();
         long asked = from.value(Knob.SEGMENT_SIZE);
-        if (asked > 0 && typeBytes <= 0) {
-            return null; // it has divided by the type's size before it gets here
+        if (asked > 0 && (typeBytes <= 0 || typeBytes >= 1L << 32)) {
+            return null; // it has divided by 0 before it gets here: the type's size, or the elements in a segment
         }
         long segmentBytes = asked == 0 ? 0 : Math.max(asked, typeBytes);
         int smallerHalf = arguments.recvCount() / 2;

@@ -57,12 +57,18 @@ class FallbacksTest {
     @Test
     void theCatalogueAnswersForTheLargestCallsWithoutOverflow() {
         Release release = Release.of("6.0");
+        List<TunedAlgorithm> overflowing = List.of(
+                TunedAlgorithm.ALLTOALL_MODIFIED_BRUCK,
+                TunedAlgorithm.GATHER_BINOMIAL,
+                TunedAlgorithm.REDUCE_SCATTER_NON_OVERLAPPING,
+                TunedAlgorithm.REDUCE_SCATTER_RECURSIVE_HALVING,
+                TunedAlgorithm.SCATTER_BINOMIAL);
         for (TunedAlgorithm algorithm : TunedAlgorithm.values()) {
             Call call = Call.of(algorithm.collective(), Integer.MAX_VALUE, Integer.MAX_VALUE, Integer.MAX_VALUE);
             Choice executed = Fallbacks.executed(release, Choice.of(release, algorithm, 4, -1, 2), call, 0);
             assertThat(Hazards.of(release, executed, call).isPresent())
                     .as("%s", algorithm)
-                    .isEqualTo(algorithm.isTwoProc());
+                    .isEqualTo(algorithm.isTwoProc() || overflowing.contains(algorithm));
             assertThat(NestedCalls.of(release, executed, call)).allMatch(nested -> nested.blockBytes() > 0);
         }
     }
