@@ -1,5 +1,6 @@
 package org.collsim.algorithm;
 
+import org.collsim.catalogue.SubCall;
 import org.collsim.mpi.Members;
 import org.jspecify.annotations.Nullable;
 
@@ -16,4 +17,10 @@ public interface Dispatch {
 
     /** For a sub-call: whether it may return an error that its caller ignores. */
     boolean mayBeAbandoned();
+
+    /** For a sub-call: how its caller makes it. */
+    SubCall madeAs();
+
+    /** Whether it returns an error on all its ranks. */
+    boolean returnsError();
 }

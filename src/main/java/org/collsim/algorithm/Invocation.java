@@ -47,7 +47,11 @@ public final class Invocation {
     }
 
     void run(Rank rank) {
-        rank.useTag(call.blocking() ? Tag.of(call.collective()) : Tag.NON_BLOCKING);
+        run(rank, call.blocking() ? Tag.of(call.collective()) : Tag.NON_BLOCKING);
+    }
+
+    void run(Rank rank, int tag) {
+        rank.useTag(tag);
         algorithm.run(rank, this);
     }
 
@@ -84,11 +88,16 @@ public final class Invocation {
         return nested.get(index);
     }
 
-    /** The messages of the nested calls, each made once. */
+    public List<? extends Dispatch> nested() {
+        return nested;
+    }
+
+    /** The messages of the nested calls. */
     public long nestedMessages() {
         long messages = 0;
         for (Dispatch inner : nested) {
-            messages += inner.estimatedMessages();
+            messages = (long)
+                    Math.min(Long.MAX_VALUE, messages + (double) inner.madeAs().times() * inner.estimatedMessages());
         }
         return messages;
     }

@@ -12,14 +12,19 @@ public interface Program {
     /** The group of a blocking send or receive. */
     int BLOCKING = 3;
 
-    /** A rank's program with sizes only, which is all that timing needs. */
+    /** A rank's program with sizes only, in which non-blocking calls go on beside it. Timing needs that. */
+    static Program overlapping(Invocation call, int rank) {
+        return new StepBuffer(call, rank, false, true);
+    }
+
+    /** A rank's program with sizes only, which runs a non-blocking call to its end where it starts it. */
     static Program of(Invocation call, int rank) {
-        return new StepBuffer(call, rank, false);
+        return new StepBuffer(call, rank, false, false);
     }
 
     /** A rank's program that also says which bytes each step reads and writes. */
     static Program withData(Invocation call, int rank) {
-        return new StepBuffer(call, rank, true);
+        return new StepBuffer(call, rank, true, false);
     }
 
     Step next();
@@ -51,6 +56,9 @@ public interface Program {
 
     /** For {@link Step#WAIT_ANY}: given what is pending in groups 0 and 1, whether the rank may go on. */
     boolean wake(int pendingFirst, int pendingSecond);
+
+    /** For {@link Step#START}: the new program, all of whose messages have this step's tag. */
+    Program started();
 
     /** For {@link Step#FAIL}. */
     Outcome failure();

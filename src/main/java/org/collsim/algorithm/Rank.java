@@ -101,6 +101,12 @@ public interface Rank {
     /** Runs another collective, whose send and receive buffers begin where the slices do. */
     void call(Dispatch nested, Slice send, Slice receive);
 
+    /** As {@link #call}, for a non-blocking collective that goes on beside later steps. One reduction and one other may be under way. */
+    void start(Dispatch nested, Slice send, Slice receive);
+
+    /** Waits for all that were started. */
+    void awaitStarted();
+
     /** Stops this rank with an error class, a crash, or a hang that stands for an endless loop. */
     void fail(Outcome outcome);
 }

@@ -20,6 +20,10 @@ public enum Step {
     ENTER,
     /** It ends. */
     LEAVE,
+    /** {@link Program#started} goes on beside this program. Only in programs opened as overlapping. */
+    START,
+    /** Blocks until all that were started are done. Likewise. */
+    WAIT_STARTED,
     /** The rank stops here. */
     FAIL,
     DONE

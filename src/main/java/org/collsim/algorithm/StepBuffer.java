@@ -1,6 +1,8 @@
 package org.collsim.algorithm;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
@@ -58,7 +60,22 @@ final class StepBuffer implements Rank, Program {
 
     private @Nullable Loop lastWaiting;
 
-    StepBuffer(Invocation call, int id, boolean withData) {
+    /** The programs that {@link Step#START} steps will hand out; a step's amount is its place here. */
+    private @Nullable List<@Nullable Program> starting;
+
+    private final boolean overlaps;
+
+    /** A non-blocking call on a sub-communicator, whose messages all have one tag. */
+    private StepBuffer(StepBuffer caller, Dispatch nested, int tag) {
+        wholeId = caller.wholeId;
+        wholeSize = caller.wholeSize;
+        overlaps = false;
+        recordOn(nested.members(wholeId));
+        nested.invocation(id).run(this, tag);
+    }
+
+    StepBuffer(Invocation call, int id, boolean withData, boolean overlaps) {
+        this.overlaps = overlaps;
         wholeId = id;
         wholeSize = call.size();
         recordOn(null);
@@ -193,6 +210,36 @@ final class StepBuffer implements Rank, Program {
             append(Step.LEAVE.ordinal() | guard, 0);
         }
         recordedTag = outerTag;
+    }
+
+    @Override
+    public void start(Dispatch nested, Slice send, Slice receive) {
+        if (!overlaps) {
+            call(nested, send, receive);
+            return;
+        }
+        if (starting == null) {
+            starting = new ArrayList<>();
+        }
+        if (!starting.contains(null)) {
+            starting.add(null);
+        }
+        int place = starting.indexOf(null);
+        int tag = Tag.STARTED + (nested.madeAs().call().collective().isReduction() ? 1 : 0);
+        starting.set(place, new StepBuffer(this, nested, tag));
+        append(Step.START.ordinal() | tag << TAG_SHIFT, place);
+    }
+
+    @Override
+    public void awaitStarted() {
+        if (overlaps) {
+            append(Step.WAIT_STARTED.ordinal(), 0);
+        }
+    }
+
+    @Override
+    public Program started() {
+        return Objects.requireNonNull(Objects.requireNonNull(starting).set((int) bytes(), null));
     }
 
     private void recordOn(@Nullable Members communicator) {

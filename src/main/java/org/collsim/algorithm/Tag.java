@@ -7,6 +7,8 @@ public final class Tag {
     /** A non-blocking call that is waited for at once; the next two are for those that go on beside other calls. */
     public static final int NON_BLOCKING = 14;
 
+    public static final int STARTED = 15;
+
     public static final int GATHERV = 29;
     public static final int SCATTERV = 30;
 

@@ -90,4 +90,9 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
     public int elementsPerSegment(int count, long typeBytes) {
         return Segmenting.elementsPerSegment(this, count, typeBytes);
     }
+
+    @Override
+    public boolean needsEqualCounts(Release release) {
+        return Hazards.needsEqualCounts(release, this);
+    }
 }

@@ -18,9 +18,11 @@ public enum Hazard {
     EMPTY_TYPE_DIVIDES,
     /** Ranks times elements per segment wraps at 32 bits, and the segmented ring divides by the result. */
     SEGMENT_PRODUCT_WRAPS,
+    /** Han is told to use a sub-communicator that it does not have. */
+    NO_SUCH_MODULE,
     /** A count or an offset passes 32 bits inside the algorithm: an {@link Overflow}. */
     COUNT_OVERFLOW,
-    /** A {@link MendedFault} that none of the above describes. */
+    /** A bug of some releases that none of the above describes. */
     MENDED_FAULT;
 
     /** Whether the calls that it hits are too scattered, or too large, to make a region. */

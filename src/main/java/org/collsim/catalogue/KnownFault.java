@@ -2,7 +2,6 @@ package org.collsim.catalogue;
 
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.Versions;
@@ -13,12 +12,6 @@ public interface KnownFault {
     String label();
 
     Versions releases();
-
-    /** The algorithms that have it. */
-    Set<TunedAlgorithm> algorithms();
-
-    /** Whether it strikes when one of its algorithms runs this call on one of its releases. */
-    boolean hits(Release release, Choice executed, Call call);
 
     /** Every way in which such a call may end; {@code OK} is among them if that depends on the transport. */
     Set<Outcome> outcomes();
@@ -31,14 +24,6 @@ public interface KnownFault {
 
     /** Whether it was seen on a real install, and not only read. */
     boolean wasRun();
-
-    /** Whether it strikes, whatever the algorithm and the release. Tuned leaves a single rank to others. */
-    default boolean strikes(Release release, Choice executed, Call call) {
-        return algorithms().contains(executed.algorithm())
-                && release.has(releases())
-                && call.commSize() > 1
-                && hits(release, executed, call);
-    }
 
     /** The first later release without it. */
     default Optional<Release> mendedIn(Release release) {

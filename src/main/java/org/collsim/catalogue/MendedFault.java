@@ -37,7 +37,7 @@ import org.collsim.release.Versions;
  * hit one call, the first counts.
  */
 @SuppressWarnings("ImmutableEnumChecker") // the sets are unmodifiable
-public enum MendedFault implements KnownFault {
+public enum MendedFault implements TunedFault {
     ALLGATHER_IN_PLACE_NULL_TYPE(
             EnumSet.range(ALLGATHER_BRUCK, ALLGATHER_TWO_PROC),
             Versions.of("-3.1"),
@@ -135,7 +135,7 @@ public enum MendedFault implements KnownFault {
         this.why = why;
     }
 
-    static List<KnownFault> all() {
+    static List<TunedFault> all() {
         return List.of(values());
     }
 

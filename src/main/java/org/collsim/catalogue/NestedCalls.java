@@ -25,8 +25,8 @@ public final class NestedCalls {
             case ALLGATHERV_DEFAULT -> {
                 Arguments whole = Arguments.of(
                         1, bytes(call.sumOfRecvCounts(0), call.arguments(0).recvTypeBytes()));
-                yield List.of(new SubCall(
-                        derive(call, Collective.BCAST, own -> whole), Communicator.SAME, Extent.ALL_BLOCKS, false));
+                yield List.of(SubCall.of(
+                        derive(call, Collective.BCAST, own -> whole), Extent.ALL_BLOCKS, SubCall.OnError.IGNORED));
             }
             case ALLREDUCE_NONOVERLAPPING ->
                 List.of(

@@ -6,7 +6,7 @@ import java.util.List;
 final class Overflow {
     private Overflow() {}
 
-    static List<KnownFault> all() {
+    static List<TunedFault> all() {
         return List.of();
     }
 }

@@ -30,6 +30,16 @@ public interface Routine {
         return Optional.empty();
     }
 
+    /** Whether it can fail when ranks describe the same bytes by different counts and datatypes. */
+    default boolean needsEqualCounts(Release release) {
+        return true;
+    }
+
+    /** What it does for this call that collsim does not model, if anything. */
+    default Optional<String> unmodelled(Release release, Call call) {
+        return Optional.empty();
+    }
+
     /** The collectives that it calls, in order, if it is what runs. */
     default List<SubCall> subCalls(Release release, Call call) {
         return List.of();

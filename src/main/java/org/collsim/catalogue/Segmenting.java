@@ -11,7 +11,10 @@ public final class Segmenting {
 
     /** The segment size in whole elements, to the nearest; all elements if it is below one or covers them all. */
     public static int elementsPerSegment(Choice choice, int count, long typeBytes) {
-        long segmentBytes = choice.value(Knob.SEGMENT_SIZE);
+        return elementsPerSegment(choice.value(Knob.SEGMENT_SIZE), count, typeBytes);
+    }
+
+    public static int elementsPerSegment(long segmentBytes, int count, long typeBytes) {
         if (segmentBytes < typeBytes || segmentBytes >= typeBytes * count) {
             return count;
         }

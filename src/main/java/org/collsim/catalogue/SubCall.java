@@ -1,23 +1,81 @@
 package org.collsim.catalogue;
 
+import java.util.List;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Outcome;
 
 /**
  * A collective that an algorithm calls, and that is selected afresh.
  *
- * @param errorChecked false if the caller goes on whatever this call returns
+ * @param node for a call within a node, one on which it is made; it also stands for the other nodes of that size that
+ *     have no sub-call of their own
+ * @param times at most how often it is made, on all nodes together
  */
-public record SubCall(Call call, Communicator on, Extent extent, boolean errorChecked) {
+public record SubCall(Call call, Communicator on, Extent extent, OnError onError, int node, long times) {
     /** How its size follows from its caller's. */
     public enum Extent {
         /** It has the caller's count. */
         BLOCK,
         /** Its vector is all of the caller's blocks. */
-        ALL_BLOCKS
+        ALL_BLOCKS,
+        /** Its block is those of one node. */
+        NODE_BLOCKS,
+        /** A full segment, or the caller's vector if that is shorter. */
+        SEGMENT,
+        /** What is left after the full segments. */
+        LAST_SEGMENT,
+        /** It does not: han makes it once for each communicator. */
+        SET_UP,
+        /** The caller's own call, made again if one that is {@link OnError#RETRIED} has failed. */
+        RETRY
     }
 
-    /** A call on the caller's own communicator, whose error is passed on. */
-    static SubCall of(Call call, Extent extent) {
-        return new SubCall(call, Communicator.SAME, extent, true);
+    /** What the caller does if it returns an error. */
+    public enum OnError {
+        PASSED_ON(""),
+        RETRIED(""),
+        HAN_LEAVES(""),
+        HARMLESS("", Outcome.OK),
+        IGNORED(", and the error is dropped", Outcome.WRONG),
+        CRASHES(", and han goes on with a communicator that was never made", Outcome.CRASH),
+        MISLEADS(", and han goes on with a false picture of the nodes", Outcome.WRONG, Outcome.HANG, Outcome.CRASH);
+
+        private final String sequel;
+        private final List<Outcome> outcomes;
+
+        OnError(String sequel, Outcome... outcomes) {
+            this.sequel = sequel;
+            this.outcomes = List.of(outcomes);
+        }
+
+        /** Words to follow the error's cause. */
+        public String sequel() {
+            return sequel;
+        }
+
+        /** How the caller then ends; none if the error stays an error. */
+        public List<Outcome> outcomes() {
+            return outcomes;
+        }
+    }
+
+    /** One call on the caller's own communicator. */
+    public static SubCall of(Call call, Extent extent, OnError onError) {
+        return new SubCall(call, Communicator.SAME, extent, onError, 0, 1);
+    }
+
+    /** The same, whose error is passed on. */
+    public static SubCall of(Call call, Extent extent) {
+        return of(call, extent, OnError.PASSED_ON);
+    }
+
+    /** Such as {@code the bcast that it calls} or {@code the allreduce of han's set-up across nodes}. */
+    public String describe() {
+        String where = on.isLow() ? " within a node" : on.isUp() ? " across nodes" : "";
+        return "the " + call.name()
+                + (extent == Extent.SET_UP
+                        ? " of han's set-up"
+                        : where.isEmpty() ? " that it calls" : " that han calls")
+                + where;
     }
 }

@@ -36,7 +36,7 @@ final class ComponentCheck {
         boolean everConsulted = false;
         for (Collective collective : Collective.values()) {
             for (Cell cell : view.touches(collective) ? view.cells(collective) : List.<Cell>of()) {
-                everConsulted |= cell.selection().decidedBy().isPresent();
+                everConsulted |= cell.selection().component().equals("tuned");
                 if (cell.selection() instanceof Selection.Elsewhere other && other.displacesTuned()) {
                     List<Collective> list = taken.computeIfAbsent(
                                     other.component(), key -> new Taken(other, new ArrayList<>()))

@@ -10,9 +10,9 @@ import java.util.function.Predicate;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.Hazard;
-import org.collsim.catalogue.KnownFault;
 import org.collsim.catalogue.KnownFaults;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.TunedFault;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
@@ -52,10 +52,10 @@ final class FaultSearch {
     /** For each fault and each cell that selects one of its algorithms, the first call found. */
     static List<Prognosis> run(Subject subject, Subject.View view) {
         FaultSearch search = new FaultSearch(subject, view);
-        List<KnownFault> faults = new ArrayList<>(KnownFaults.all());
+        List<TunedFault> faults = new ArrayList<>(KnownFaults.all());
         faults.removeIf(fault -> !subject.release.has(fault.releases()));
         for (Collective collective : Collective.values()) {
-            List<KnownFault> own = faults.stream()
+            List<TunedFault> own = faults.stream()
                     .filter(fault -> fault.algorithms().stream().anyMatch(each -> each.collective() == collective))
                     .toList();
             if (!own.isEmpty()) {
@@ -65,12 +65,12 @@ final class FaultSearch {
         return search.found;
     }
 
-    private void examine(Cell cell, List<KnownFault> faults) {
+    private void examine(Cell cell, List<TunedFault> faults) {
         if (!(cell.selection().routine().orElse(null) instanceof Choice choice)) {
             return;
         }
         Region region = cell.region();
-        List<KnownFault> reachable = faults.stream()
+        List<TunedFault> reachable = faults.stream()
                 .filter(fault -> fault.algorithms().contains(choice.algorithm()))
                 .toList();
         boolean open = region.interval(Measure.BLOCK_BYTES).max() == Long.MAX_VALUE
@@ -83,7 +83,7 @@ final class FaultSearch {
                         && searched.merge(choice.algorithm(), 1, Integer::sum) > MAX_CELLS)) {
             return;
         }
-        for (KnownFault fault : reachable) {
+        for (TunedFault fault : reachable) {
             for (CallKind kind : CallKind.of(region.collective(), subject.options.assumed())) {
                 Predicate<Call> hits = plain -> hits(fault, choice, kind.apply(plain));
                 Optional<Prognosis> first = (KnownFaults.hazardOf(fault) == Hazard.MENDED_FAULT
@@ -108,7 +108,7 @@ final class FaultSearch {
                 && cell.region().ranks().max() >= Integer.MAX_VALUE;
     }
 
-    private boolean hits(KnownFault fault, Choice choice, Call call) {
+    private boolean hits(TunedFault fault, Choice choice, Call call) {
         return fault.hits(release, choice, call)
                 && fault.strikes(release, Fallbacks.executed(release, choice, call, call.root()), call);
     }

@@ -85,7 +85,8 @@ final class ConfigurationOptions {
         Optional<Setting> named = parameters.find(TunedParameters.RULES_FILENAME);
         return named.isEmpty() || named.get().value().isEmpty()
                 ? configuration
-                : new Configuration(parameters, Optional.of(open(named.get(), parameters.release())), layout());
+                : new Configuration(
+                        parameters, Optional.of(open(named.get(), parameters.release())), Optional.empty(), layout());
     }
 
     /** Opens no rule file, not even one that the parameters name. */

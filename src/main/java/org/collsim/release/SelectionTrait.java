@@ -54,10 +54,6 @@ public enum SelectionTrait implements Trait {
 
     /** {@code MPI_Init} insists on a component for the non-blocking collectives. */
     NEEDS_LIBNBC("3.1-"),
-    /** The han component has priority 35, above tuned. */
-    HAN_OUTRANKS_TUNED("5.0-"),
-    /** The han component also offers alltoall and alltoallv. */
-    HAN_TAKES_ALLTOALL("6.0-"),
     /** Of equal priorities tuned's wins. This follows the build's load order; seen on 5.0.11 and not on 5.0.5. */
     TUNED_WINS_TIES("5.0.11-");
 

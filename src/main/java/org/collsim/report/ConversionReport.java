@@ -14,6 +14,7 @@ import org.collsim.check.compare.Loss;
 import org.collsim.check.map.Scope;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
+import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
 import org.collsim.select.Configuration;
@@ -120,7 +121,7 @@ public final class ConversionReport {
         if (conversion.deadRules() > 0) {
             notes.add("left out " + Words.count(conversion.deadRules(), "rule") + " that " + from + " never applies");
         }
-        if (to.has(SelectionTrait.HAN_OUTRANKS_TUNED) && !from.has(SelectionTrait.HAN_OUTRANKS_TUNED)) {
+        if (to.has(HanTrait.OUTRANKS_TUNED) && !from.has(HanTrait.OUTRANKS_TUNED)) {
             notes.add("across nodes " + to.line() + " gives most collectives to coll/han; --mca coll ^han keeps them"
                     + " with tuned");
         }

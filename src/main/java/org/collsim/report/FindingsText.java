@@ -15,8 +15,8 @@ import org.collsim.check.Finding;
 import org.collsim.check.Place;
 import org.collsim.check.Severity;
 import org.collsim.io.Words;
+import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
 import org.collsim.select.Configuration;
 
 /** Findings as a compiler gives them: place, source line, consequence and remedy. */
@@ -126,7 +126,7 @@ public final class FindingsText {
                 .map(rules -> rules.text().name() + (rules.loads() ? " loads" : " does not load"))
                 .orElse("the parameters");
         boolean assumesOneNode =
-                !configuration.layout().isKnown() && configuration.release().has(SelectionTrait.HAN_OUTRANKS_TUNED);
+                !configuration.layout().isKnown() && configuration.release().has(HanTrait.OUTRANKS_TUNED);
         return file + " on Open MPI " + configuration.release()
                 + (assumesOneNode ? ", assuming one node (see --ppn)" : "") + ": "
                 + (counts.isEmpty() ? "no findings" : String.join(", ", counts))

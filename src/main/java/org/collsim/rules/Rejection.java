@@ -15,7 +15,9 @@ public record Rejection(Cause cause, int offset, String message, Crash crash) {
         UNKNOWN_COLLECTIVE,
         FIRST_RULE_NOT_ZERO,
         COUNT_TOO_LARGE,
-        JSON_STRUCTURE
+        JSON_STRUCTURE,
+        /** In han's file: a collective, level, component or algorithm. */
+        UNKNOWN_WORD
     }
 
     /** Whether the process dies in {@code MPI_Init}, where it would otherwise go on without the file. */

@@ -4,21 +4,24 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.collsim.mca.HanParameters;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
+import org.collsim.rules.HanFile;
 import org.collsim.rules.Rejection;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 
 /**
- * All that selection depends on, apart from the call: a release, MCA parameters, a rule file and the ranks per node.
+ * All that selection depends on, apart from the call: a release, MCA parameters, tuned's and han's rule files, and a layout.
  * Immutable; start with {@link #of(String)} and refine it with the {@code with} methods.
  */
-public record Configuration(Parameters parameters, Optional<RuleFile> rules, Layout layout) {
+public record Configuration(
+        Parameters parameters, Optional<RuleFile> rules, Optional<HanFile> hanRules, Layout layout) {
 
     /** The one way in which collsim switches han off. */
     public static final Setting HAN_OFF = Setting.of("coll_han_priority", "-1", Setting.Source.COMMAND_LINE);
@@ -34,7 +37,7 @@ public record Configuration(Parameters parameters, Optional<RuleFile> rules, Lay
 
     /** These parameters; a rule file that they name is not opened. */
     public static Configuration of(Parameters parameters) {
-        return new Configuration(parameters, Optional.empty(), Layout.UNKNOWN);
+        return new Configuration(parameters, Optional.empty(), Optional.empty(), Layout.UNKNOWN);
     }
 
     public Release release() {
@@ -63,6 +66,10 @@ public record Configuration(Parameters parameters, Optional<RuleFile> rules, Lay
                         + "); collsim check finds the cause");
     }
 
+    public HanParameters han() {
+        return new HanParameters(parameters);
+    }
+
     /** Whether reading the rule file may write outside an allocation, so that any later call can crash. */
     boolean mayCorruptHeap() {
         return rules.isPresent()
@@ -80,7 +87,7 @@ public record Configuration(Parameters parameters, Optional<RuleFile> rules, Lay
         if (!others.release().equals(release())) {
             throw new IllegalArgumentException("the parameters are for another release; use withRelease first");
         }
-        return new Configuration(others, rules, layout);
+        return new Configuration(others, rules, hanRules, layout);
     }
 
     /** Reads a rule file and switches dynamic rules on, unless a parameter says otherwise. */
@@ -99,20 +106,32 @@ public record Configuration(Parameters parameters, Optional<RuleFile> rules, Lay
             throw new IllegalArgumentException("the rule file was read for another release");
         }
         Setting gate = Setting.of(TunedParameters.USE_DYNAMIC_RULES, "1", Setting.Source.IMPLIED);
-        return new Configuration(parameters.with(List.of(gate)), Optional.of(file), layout);
+        return new Configuration(parameters.with(List.of(gate)), Optional.of(file), hanRules, layout);
     }
 
-    /** The same without the rule file, and without the switch that came with it. */
+    /** Reads han's rule file and switches it on, unless a parameter says otherwise. */
+    public Configuration withHanRules(Path file) {
+        return withHanRules(RuleText.read(file));
+    }
+
+    /** As {@link #withHanRules(Path)}, for text in memory. */
+    public Configuration withHanRules(RuleText text) {
+        Setting gate = Setting.of(HanParameters.USE_FILE, "1", Setting.Source.IMPLIED);
+        return new Configuration(
+                parameters.with(List.of(gate)), rules, Optional.of(HanFile.read(text, release())), layout);
+    }
+
+    /** The same without the rule files, and without the switches that came with them. */
     public Configuration withoutRules() {
         List<Setting> kept = parameters.settings().stream()
                 .filter(setting -> setting.source() != Setting.Source.IMPLIED)
                 .toList();
-        return new Configuration(Parameters.of(release(), kept), Optional.empty(), layout);
+        return new Configuration(Parameters.of(release(), kept), Optional.empty(), Optional.empty(), layout);
     }
 
     /** The layout of the calls that do not have their own. */
     public Configuration withLayout(Layout other) {
-        return new Configuration(parameters, rules, other);
+        return new Configuration(parameters, rules, hanRules, other);
     }
 
     /** The same, in which tuned gets the calls across nodes too. The user's coll list stays as it is. */
@@ -123,6 +142,9 @@ public record Configuration(Parameters parameters, Optional<RuleFile> rules, Lay
     /** The same settings and the same bytes, as another release reads them. */
     public Configuration withRelease(Release other) {
         return new Configuration(
-                Parameters.of(other, parameters.settings()), rules.map(file -> file.readBy(other)), layout);
+                Parameters.of(other, parameters.settings()),
+                rules.map(file -> file.readBy(other)),
+                hanRules.map(file -> file.readBy(other)),
+                layout);
     }
 }

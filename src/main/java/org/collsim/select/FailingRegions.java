@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Failure;
 import org.collsim.catalogue.Fallback;
 import org.collsim.catalogue.Routine;
@@ -67,6 +68,9 @@ public final class FailingRegions {
         if (routine == null) {
             Trouble.of(release, collective, selection)
                     .ifPresent(trouble -> failing.add(new Failing(cell.region(), trouble)));
+            return;
+        }
+        if (!(routine instanceof Choice) && selection.component().equals("han")) {
             return;
         }
         for (Piece piece : pieces.computeIfAbsent(routine, key -> notable(key, collective))) {

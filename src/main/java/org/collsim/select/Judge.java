@@ -7,8 +7,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.collsim.catalogue.Communicator;
+import org.collsim.catalogue.Failure;
+import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.SubCall.OnError;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -19,51 +24,97 @@ import org.collsim.select.Prognosis.Trouble;
 import org.collsim.select.component.Shortcuts;
 import org.jspecify.annotations.Nullable;
 
-/** The one walk through selection, fallbacks and sub-calls, which grows a {@link Prognosis}. */
+/** The one walk through selection, han's set-up, fallbacks and sub-calls, which grows a {@link Prognosis}. */
 final class Judge {
+    private static final Set<Outcome> ONLY_WRONG = Set.of(Outcome.WRONG);
 
-    private final Selector selector;
     private final Release release;
     private final Call call;
+    private final Optional<SubCall> madeAs;
+    private final List<Prognosis> setUp = new ArrayList<>();
     private final List<Part> parts = new ArrayList<>();
-    private @Nullable Trouble trouble;
+    private Selector selector;
+    private @Nullable Selection imposed;
+    private Optional<Handover> handover = Optional.empty();
+    private Optional<Trouble> trouble = Optional.empty();
+    private Optional<String> unmodelled = Optional.empty();
     private boolean settled = true;
 
-    private Judge(Selector selector, Call call) {
+    private Judge(Selector selector, Call call, Optional<SubCall> madeAs, @Nullable Selection imposed) {
         this.selector = selector;
         this.call = call;
+        this.madeAs = madeAs;
+        this.imposed = imposed;
         release = selector.release();
     }
 
     static Prognosis of(Selector selector, Call call, @Nullable Selection imposed) {
-        Judge judge = new Judge(selector, call.placed(selector.configuration().layout()));
-        judge.walk(imposed);
-        if (judge.trouble == null && imposed == null && selector.configuration().mayCorruptHeap()) {
-            judge.trouble = Trouble.early(
-                    call.collective(),
-                    judge.parts.get(0).selection(),
-                    EnumSet.of(Outcome.OK, Outcome.CRASH),
-                    "reading the rule file's huge count may corrupt the heap");
+        return new Judge(selector, call.placed(selector.configuration().layout()), Optional.empty(), imposed).walk();
+    }
+
+    private Prognosis of(SubCall sub) {
+        return new Judge(selector.on(sub.on()), sub.call(), Optional.of(sub), null).walk();
+    }
+
+    private Prognosis walk() {
+        if (call.layout().isKnown()) {
+            enterHan();
         }
-        return judge.result(Optional.empty());
-    }
-
-    private Prognosis result(Optional<SubCall> madeAs) {
-        return new Prognosis(call, madeAs, List.copyOf(parts), Optional.ofNullable(trouble), settled);
-    }
-
-    private void walk(@Nullable Selection imposed) {
         for (int rank : call.distinctRanks()) {
-            Selection selection = imposed == null
-                    ? selector.select(call, rank)
-                    : Objects.requireNonNullElse(Shortcuts.of(release, call, rank), imposed);
+            Selection selection = select(rank);
             Routine entered = selection.atBest().routine().orElse(null);
             Part part = new Part(
                     rank, selection, entered == null ? List.of() : entered.fallbacks(release, call, rank), List.of());
             Trouble.of(release, call.collective(), selection).ifPresent(this::meet);
-            parts.add(part.running().isEmpty() ? part : run(part, part.running().get()));
-            settled &= part.running().equals(parts.get(0).running())
-                    && movesAlike(rank, parts.get(0).rank());
+            if (entered == null && selection instanceof Selection.Elsewhere other) {
+                doesNotKnow(other.component() + " runs " + (madeAs.isEmpty() ? "this " : "its ") + call.name() + " ("
+                        + other.reason() + ")");
+            }
+            parts.add(entered == null ? part : run(part, part.running().orElseThrow()));
+            settled &= part.running().equals(parts.get(0).running()) && movesAlike(part, parts.get(0));
+        }
+        if (trouble.isEmpty()
+                && madeAs.isEmpty()
+                && imposed == null
+                && selector.configuration().mayCorruptHeap()) {
+            meet(Trouble.early(
+                    call.collective(),
+                    parts.get(0).selection(),
+                    EnumSet.of(Outcome.OK, Outcome.CRASH),
+                    "reading the rule file's huge count may corrupt the heap"));
+        }
+        return new Prognosis(
+                call, madeAs, handover, List.copyOf(setUp), List.copyOf(parts), trouble, unmodelled, settled);
+    }
+
+    private Selection select(int rank) {
+        return imposed == null
+                ? selector.select(call, rank)
+                : Objects.requireNonNullElse(Shortcuts.of(release, call, rank), imposed);
+    }
+
+    /** Han sets the communicator up before it looks at the nodes, so also for a call that it then hands back. */
+    private void enterHan() {
+        handover = imposed == null ? selector.handover(call) : Optional.empty();
+        Selection selection = select(call.root());
+        HanChoice entered = selection.routine().orElse(null) instanceof HanChoice choice
+                ? choice
+                : handover.filter(Handover::followsSetUp)
+                        .flatMap(Handover::entered)
+                        .orElse(null);
+        for (SubCall sub : entered == null ? List.<SubCall>of() : entered.setUp(release, call)) {
+            Prognosis inner = of(sub);
+            setUp.add(inner);
+            if (sub.onError() == OnError.HAN_LEAVES && inner.returnsError()) {
+                handover = Optional.of(
+                        new Handover(Handover.Reason.SETUP_ERROR, Optional.ofNullable(entered), selection.decidedBy()));
+                imposed = null;
+                break;
+            }
+            takeIn(sub, inner);
+        }
+        if (handover.filter(Handover::isForAll).isPresent()) {
+            selector = selector.on(Communicator.WITHOUT_HAN);
         }
     }
 
@@ -74,37 +125,75 @@ final class Judge {
                 return new Part(part.rank(), part.selection(), part.fallbacks(), earlier.nested());
             }
         }
-        routine.failure(release, call)
-                .ifPresent(failure -> meet(Trouble.of(call.collective(), part.selection(), failure)));
+        Optional<String> beyond = routine.unmodelled(release, call);
+        beyond.ifPresent(this::doesNotKnow);
+        Optional<Failure> failure = beyond.isPresent() ? Optional.empty() : routine.failure(release, call);
+        failure.ifPresent(own -> meet(Trouble.of(call.collective(), part.selection(), own)));
+        boolean stops = beyond.isPresent()
+                || failure.filter(own -> own.hazard() == Hazard.NO_SUCH_MODULE).isPresent();
+        return stops ? part : new Part(part.rank(), part.selection(), part.fallbacks(), follow(part, routine));
+    }
+
+    private List<Prognosis> follow(Part part, Routine routine) {
         List<Prognosis> nested = new ArrayList<>();
+        boolean retries = false;
+        boolean even = call.layout().isEven(call.commSize());
         for (SubCall sub : routine.subCalls(release, call)) {
-            Judge inner = new Judge(selector.on(sub.on()), sub.call());
-            inner.walk(null);
-            nested.add(inner.result(Optional.of(sub)));
-            settled &= inner.settled;
-            if (inner.trouble != null) {
-                passedUp(sub, inner.trouble).ifPresent(this::meet);
+            if (sub.extent() == SubCall.Extent.RETRY ? !retries : retries && even && sub.onError() != OnError.RETRIED) {
+                continue;
+            }
+            Prognosis inner = of(sub);
+            nested.add(inner);
+            if (sub.onError() == OnError.RETRIED && inner.returnsError()) {
+                // Only some nodes may try again, and in place the first try has already changed the operand.
+                settled &= even
+                        && (retries
+                                || sub.call().collective() == Collective.REDUCE
+                                || !call.common().inPlace());
+                retries = true;
+                handover = Optional.of(new Handover(
+                        Handover.Reason.SUB_CALL_ERROR,
+                        Optional.of((HanChoice) routine),
+                        part.selection().decidedBy()));
+            } else {
+                takeIn(sub, inner);
             }
         }
-        return new Part(part.rank(), part.selection(), part.fallbacks(), List.copyOf(nested));
+        return List.copyOf(nested);
+    }
+
+    private void takeIn(SubCall sub, Prognosis inner) {
+        settled &= inner.settled();
+        unmodelled = unmodelled.or(inner::unmodelled);
+        inner.trouble().flatMap(known -> passedUp(sub, known)).ifPresent(this::meet);
+    }
+
+    private void doesNotKnow(String what) {
+        unmodelled = unmodelled.or(() -> Optional.of(what + ", and collsim does not model that"));
     }
 
     /** A wrong result is noticed last, so anything that stops the call later takes its place. */
     private void meet(Trouble next) {
-        Set<Outcome> onlyWrong = Set.of(Outcome.WRONG);
-        if (trouble == null
-                || (trouble.outcomes().equals(onlyWrong) && !next.outcomes().equals(onlyWrong))) {
-            trouble = next;
+        if (trouble.isEmpty()
+                || (trouble.get().outcomes().equals(ONLY_WRONG)
+                        && !next.outcomes().equals(ONLY_WRONG)
+                        && !next.outcomes().contains(Outcome.OK))
+                || (trouble.get().outcomes().contains(Outcome.OK)
+                        && !next.outcomes().contains(Outcome.OK)
+                        && trouble.get().hazard().isPresent())) {
+            trouble = Optional.of(next);
         }
     }
 
     /** If nobody looks at an error code, the data is simply missing, if there is any. */
     private static Optional<Trouble> passedUp(SubCall sub, Trouble inner) {
-        boolean dropped = !sub.errorChecked() && inner.outcomes().stream().anyMatch(Outcome::isError);
         boolean moves = sub.call().blockBytes() > 0 || sub.call().collective() == Collective.BARRIER;
+        List<Outcome> instead = sub.onError() == OnError.IGNORED && !moves
+                ? List.of(Outcome.OK)
+                : sub.onError().outcomes();
         Set<Outcome> outcomes = EnumSet.noneOf(Outcome.class);
         for (Outcome outcome : inner.outcomes()) {
-            outcomes.add(!dropped || !outcome.isError() ? outcome : moves ? Outcome.WRONG : Outcome.OK);
+            outcomes.addAll(outcome.isError() && !instead.isEmpty() ? instead : List.of(outcome));
         }
         List<SubCall> path = new ArrayList<>(List.of(sub));
         path.addAll(inner.path());
@@ -115,14 +204,27 @@ final class Judge {
                         inner.selection(),
                         inner.hazard(),
                         Collections.unmodifiableSet(outcomes),
-                        inner.why() + (dropped ? ", and the error is dropped" : ""),
+                        inner.why()
+                                + (outcomes.equals(inner.outcomes())
+                                        ? ""
+                                        : sub.onError().sequel()),
                         inner.fault(),
                         List.copyOf(path)));
     }
 
-    /** Whether two ranks describe the data that matters on them by the same count and type. */
-    private boolean movesAlike(int rank, int other) {
-        Arguments plain = call.significant(other);
-        return call.isUniform() || (call.significant(rank).equals(plain) && plain.sendCount() == plain.recvCount());
+    /** Whether two ranks describe the data that matters on them so alike that the catalogue's word holds. */
+    private boolean movesAlike(Part part, Part other) {
+        Arguments own = call.significant(part.rank());
+        Arguments plain = call.significant(other.rank());
+        boolean sameBytes = own.sendBytes() == own.recvBytes() && own.recvBytes() == plain.recvBytes();
+        if (!call.counts().isEmpty()) {
+            return call.isUniform() || (own.equals(plain) && plain.sendCount() == plain.recvCount());
+        }
+        return sameBytes
+                && (call.isUniform()
+                        || (own.equals(plain) && plain.sendCount() == plain.recvCount())
+                        || part.running()
+                                .filter(routine -> !routine.needsEqualCounts(release))
+                                .isPresent());
     }
 }

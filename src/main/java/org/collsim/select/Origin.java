@@ -2,10 +2,11 @@ package org.collsim.select;
 
 import org.collsim.mca.Setting;
 import org.collsim.rules.Block;
+import org.collsim.rules.HanFile;
 import org.collsim.rules.Rule;
 import org.jspecify.annotations.Nullable;
 
-/** The step of tuned's decision that named an algorithm. */
+/** The step of a component's decision that named an algorithm. */
 public sealed interface Origin {
 
     /** A rule in the file matched the call. */
@@ -26,6 +27,9 @@ public sealed interface Origin {
             return rule.toString();
         }
     }
+
+    /** An entry in han's file matched the call. */
+    record FromHanEntry(HanFile.HanEntry entry) implements Origin {}
 
     /** An MCA parameter names the algorithm. */
     record Forced(Setting setting) implements Origin {}

@@ -5,6 +5,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Failure;
 import org.collsim.catalogue.Fallback;
@@ -24,12 +25,22 @@ import org.collsim.release.Release;
  * costs the same on any number of ranks. Everything that says how a call ends starts from it.
  *
  * @param madeAs how its caller makes it; empty for the application's own call
+ * @param handover how han passes it on, if it does
+ * @param setUp the calls that han makes first, if this is the first call on its communicator
  * @param parts one for each of the call's distinct ranks
  * @param trouble the first thing that goes wrong, here or in a sub-call
+ * @param unmodelled which call of the tree reaches something that collsim does not have, if one does
  * @param settled false if only executing the call can tell: ranks run different algorithms or pass different counts
  */
 public record Prognosis(
-        Call call, Optional<SubCall> madeAs, List<Part> parts, Optional<Trouble> trouble, boolean settled) {
+        Call call,
+        Optional<SubCall> madeAs,
+        Optional<Handover> handover,
+        List<Prognosis> setUp,
+        List<Part> parts,
+        Optional<Trouble> trouble,
+        Optional<String> unmodelled,
+        boolean settled) {
     /**
      * What one rank, and every rank like it, selects and falls back to.
      *
@@ -117,12 +128,15 @@ public record Prognosis(
 
         /** Whether running the call's messages may not show it: it lies in arithmetic, in memory or in chance. */
         public boolean eludesExecution() {
-            return fault.isPresent() || outcomes.contains(Outcome.OK);
+            return fault.isPresent()
+                    || outcomes.contains(Outcome.OK)
+                    || hazard.equals(Optional.of(Hazard.NO_SUCH_MODULE))
+                    || path.stream().anyMatch(sub -> sub.extent() == SubCall.Extent.SET_UP);
         }
 
         /** The cause, with the sub-call in which it arises. */
         public String account() {
-            return (path.isEmpty() ? "" : "in the " + collective + " that it calls, ") + why;
+            return path.stream().map(sub -> "in " + sub.describe() + ", ").collect(Collectors.joining()) + why;
         }
     }
 
@@ -190,10 +204,11 @@ public record Prognosis(
 
     /** Every way the call may end. */
     public Set<Outcome> outcomes() {
-        if (trouble.isPresent() && (settled || trouble.get().hazard.isEmpty())) {
+        if (trouble.isPresent()
+                && (settled || trouble.get().hazard.isEmpty() || trouble.get().eludesExecution())) {
             return trouble.get().outcomes;
         }
-        if (unmodelled().isPresent()) {
+        if (unmodelled.isPresent()) {
             return Set.of(Outcome.UNKNOWN);
         }
         if (settled) {
@@ -204,21 +219,21 @@ public record Prognosis(
         return Collections.unmodifiableSet(possible);
     }
 
-    /** Which call of the tree goes to an algorithm that collsim does not have, and why, if one does. */
-    public Optional<String> unmodelled() {
-        for (Part part : parts) {
-            if (part.selection instanceof Selection.Elsewhere other
-                    && other.routine().isEmpty()) {
-                return Optional.of(other.component() + " runs " + (madeAs.isEmpty() ? "this " : "its ") + call.name()
-                        + " (" + other.reason() + "), and collsim does not model that");
-            }
-            for (Prognosis inner : part.nested) {
-                Optional<String> deeper = inner.unmodelled();
-                if (deeper.isPresent()) {
-                    return deeper;
-                }
-            }
-        }
-        return Optional.empty();
+    /** Whether later calls of a collective on the same communicator no longer reach han, because of this one. */
+    public boolean drivesHanOut(Collective collective) {
+        return handover.filter(how -> how.lastsFor(collective)).isPresent()
+                || nested().stream().anyMatch(inner -> inner.drivesHanOut(collective));
+    }
+
+    /** The same tree with nothing foreseen, for running an algorithm that the catalogue does not describe. */
+    public Prognosis unjudged() {
+        return new Prognosis(call, madeAs, handover, setUp, parts, Optional.empty(), unmodelled, false);
+    }
+
+    /** Whether all ranks return an error, whatever else happens. */
+    public boolean returnsError() {
+        return settled
+                && trouble.filter(known -> known.outcomes.stream().allMatch(Outcome::isError))
+                        .isPresent();
     }
 }

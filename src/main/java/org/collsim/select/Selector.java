@@ -13,7 +13,7 @@ import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.rules.Rejection;
-import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
 import org.collsim.select.component.Components;
 import org.collsim.select.component.Decision;
 import org.collsim.select.component.Shortcuts;
@@ -23,6 +23,7 @@ public final class Selector {
     private final Configuration configuration;
     private final Release release;
     private final Layout usual;
+    private final Selector forSubCalls;
     private final Components components;
     private final Optional<Selection.Fatal> startupFailure;
 
@@ -37,6 +38,7 @@ public final class Selector {
         components = new Components(configuration, communicator);
         startupFailure = whole.startupFailure;
         byCommunicator = whole.byCommunicator;
+        forSubCalls = communicator == Communicator.BELOW_HAN ? whole : this;
         usual = configuration.layout();
     }
 
@@ -46,21 +48,32 @@ public final class Selector {
         components = new Components(configuration, Communicator.SAME);
         byCommunicator = new AtomicReferenceArray<>(Communicator.values().length);
         usual = configuration.layout();
+        forSubCalls = this;
         Optional<String> fault = components.fault();
-        Optional<Rejection> rejection =
-                configuration.rules().isPresent() ? configuration.rules().get().rejection() : Optional.empty();
         if (fault.isEmpty()
-                && rejection.isPresent()
-                && rejection.get().crash() == Rejection.Crash.YES
+                && configuration.rules().isPresent()
                 && configuration.tuned().useDynamicRules()) {
-            RuleFile file = configuration.rules().orElseThrow();
-            fault = Optional.of("the rule reader crashes at "
-                    + file.text().place(rejection.get().offset()) + ": "
-                    + rejection.get().message());
+            fault = readerCrash(
+                    configuration.rules().get().text(),
+                    configuration.rules().get().rejection());
+        }
+        if (fault.isEmpty()
+                && configuration.hanRules().isPresent()
+                && configuration.han().usesFile()
+                && components.loadsHan()) {
+            fault = readerCrash(
+                    configuration.hanRules().get().text(),
+                    configuration.hanRules().get().rejection());
         }
         startupFailure = fault.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Selection.Fatal(Outcome.CRASH, "the job stops in MPI_Init: " + fault.get()));
+    }
+
+    private static Optional<String> readerCrash(RuleText text, Optional<Rejection> rejection) {
+        return rejection
+                .filter(why -> why.crash() == Rejection.Crash.YES)
+                .map(why -> "the rule reader crashes at " + text.place(why.offset()) + ": " + why.message());
     }
 
     public static Selector of(Configuration configuration) {
@@ -78,7 +91,7 @@ public final class Selector {
     /** The selector for another kind of communicator of the same job. */
     public Selector on(Communicator communicator) {
         if (communicator == Communicator.SAME) {
-            return this;
+            return forSubCalls;
         }
         Selector other = byCommunicator.get(communicator.ordinal());
         if (other == null) {
@@ -121,6 +134,13 @@ public final class Selector {
      */
     public void split(Region region, Consumer<Cell> cells) {
         Decision.descend(decision(region.collective(), true), served(region), cells);
+    }
+
+    /** How han passes a call on to the component that {@link #select} names, if it does. */
+    Optional<Handover> handover(Call call) {
+        return startupFailure.isPresent() || Shortcuts.of(release, call, call.root()) != null
+                ? Optional.empty()
+                : decision(call.collective(), call.blocking()).handover(call);
     }
 
     private Region served(Region region) {

@@ -11,9 +11,12 @@ import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.registry.Algorithms;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Communicator;
 import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.SubCall;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Layout;
 import org.collsim.mpi.Members;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
@@ -30,11 +33,13 @@ public final class Execution implements Dispatch {
     private final Release release;
     private final Prognosis prognosis;
     private final Call call;
+    private final Call caller;
     private final Map<Integer, Invocation> invocations = new HashMap<>();
     private final Invocation atRoot;
     private final Invocation ordinary;
 
-    private Execution(Release release, Prognosis prognosis, @Nullable Algorithm substitute) {
+    private Execution(Release release, Prognosis prognosis, Call caller, @Nullable Algorithm substitute) {
+        this.caller = caller;
         this.release = release;
         this.prognosis = prognosis;
         call = prognosis.call();
@@ -50,7 +55,7 @@ public final class Execution implements Dispatch {
                     nested.computeIfAbsent(
                             part.running(),
                             key -> part.nested().stream()
-                                    .map(inner -> new Execution(release, inner, null))
+                                    .map(inner -> new Execution(release, inner, call, null))
                                     .toList()));
             invocations.put(part.rank(), invocation);
             plain = plain == null || prognosis.standsForOthers(part) ? invocation : plain;
@@ -60,7 +65,7 @@ public final class Execution implements Dispatch {
     }
 
     public static Execution of(Release release, Prognosis prognosis) {
-        return new Execution(release, prognosis, null);
+        return new Execution(release, prognosis, prognosis.call(), null);
     }
 
     /** The call as Open MPI would run it. A rank that reaches what is not modelled stops with {@code UNKNOWN}. */
@@ -75,20 +80,19 @@ public final class Execution implements Dispatch {
 
     /** The call with an algorithm of one's own, which stands in for the chosen one and is given its arguments. */
     public static Execution of(Selector selector, Call call, Choice choice, Algorithm substitute) {
-        Prognosis chosen = Prognosis.of(selector, call, choice);
         return new Execution(
-                selector.release(),
-                new Prognosis(chosen.call(), chosen.madeAs(), chosen.parts(), Optional.empty(), false),
-                substitute);
+                selector.release(), Prognosis.of(selector, call, choice).unjudged(), call, substitute);
     }
 
     private Invocation invoke(Prognosis.Part part, @Nullable Algorithm substitute, List<Execution> nested) {
         Routine running = part.running().orElse(null);
         Algorithm algorithm = running == null
                 ? Algorithms.silent(withoutAlgorithm(part.selection().atBest()))
-                : substitute != null && running instanceof Choice
-                        ? substitute
-                        : Algorithms.of(release, running, call, part.rank());
+                : running.unmodelled(release, call).isPresent()
+                        ? Algorithms.silent(Outcome.UNKNOWN)
+                        : substitute != null && running instanceof Choice
+                                ? substitute
+                                : Algorithms.of(release, running, call, part.rank());
         return new Invocation(
                 algorithm,
                 release,
@@ -128,14 +132,28 @@ public final class Execution implements Dispatch {
     }
 
     @Override
+    public SubCall madeAs() {
+        return prognosis.madeAs().orElseThrow();
+    }
+
+    @Override
     public @Nullable Members members(int rank) {
-        return null;
+        Layout layout = caller.layout();
+        int size = caller.commSize();
+        Communicator on = madeAs().on();
+        return on.isLow()
+                ? layout.low(layout.nodeOf(rank, size), size)
+                : on.isUp() ? layout.up(layout.lowRank(rank, size), size) : null;
+    }
+
+    @Override
+    public boolean returnsError() {
+        return prognosis.returnsError();
     }
 
     @Override
     public boolean mayBeAbandoned() {
-        return prognosis.madeAs().isPresent()
-                && !prognosis.madeAs().get().errorChecked()
+        return madeAs().onError() != SubCall.OnError.PASSED_ON
                 && (prognosis.trouble().isPresent() || !prognosis.settled());
     }
 

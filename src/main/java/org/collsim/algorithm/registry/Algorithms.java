@@ -1,6 +1,7 @@
 package org.collsim.algorithm.registry;
 
 import java.util.Optional;
+import java.util.Set;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.allgather.BruckAllgather;
 import org.collsim.algorithm.allgather.BruckAllgatherv;
@@ -39,6 +40,13 @@ import org.collsim.algorithm.bcast.TreeBcast;
 import org.collsim.algorithm.gather.BinomialGather;
 import org.collsim.algorithm.gather.LinearGather;
 import org.collsim.algorithm.gather.LinearSyncGather;
+import org.collsim.algorithm.han.HanAllgather;
+import org.collsim.algorithm.han.HanAllreduce;
+import org.collsim.algorithm.han.HanBarrier;
+import org.collsim.algorithm.han.HanBcast;
+import org.collsim.algorithm.han.HanGather;
+import org.collsim.algorithm.han.HanReduce;
+import org.collsim.algorithm.han.HanScatter;
 import org.collsim.algorithm.pattern.TreeShape;
 import org.collsim.algorithm.reduce.InOrderBinaryReduce;
 import org.collsim.algorithm.reduce.KnomialReduce;
@@ -61,6 +69,7 @@ import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.Hazards;
 import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
@@ -72,6 +81,9 @@ public final class Algorithms {
 
     /** What a rank runs once its fallbacks have been followed. */
     public static Algorithm of(Release release, Routine running, Call call, int rank) {
+        if (running instanceof HanChoice || running instanceof HanChoice.Misrouted) {
+            return ofHan(release, running, call);
+        }
         return running instanceof Choice choice ? ofTuned(release, choice, call, rank) : new Silent(Outcome.OK);
     }
 
@@ -157,6 +169,23 @@ public final class Algorithms {
             case SCATTER_BASIC_LINEAR -> new LinearScatter(/* blocking= */ true);
             case SCATTER_BINOMIAL -> new BinomialScatter();
             case SCATTER_LINEAR_NB -> new LinearScatter(/* blocking= */ false);
+        };
+    }
+
+    private static Algorithm ofHan(Release release, Routine running, Call call) {
+        if (running.failure(release, call)
+                .filter(failure -> failure.outcomes().equals(Set.of(Outcome.CRASH)))
+                .isPresent()) {
+            return new Silent(Outcome.CRASH);
+        }
+        return switch (call.collective()) {
+            case BARRIER -> new HanBarrier();
+            case BCAST -> new HanBcast();
+            case REDUCE -> new HanReduce();
+            case ALLREDUCE -> new HanAllreduce();
+            case GATHER -> new HanGather();
+            case SCATTER -> new HanScatter();
+            default -> new HanAllgather();
         };
     }
 }

@@ -1,14 +1,19 @@
 package org.collsim.select.component;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.collsim.catalogue.Communicator;
+import org.collsim.catalogue.han.HanLevel;
 import org.collsim.io.Words;
 import org.collsim.mca.ComponentList;
 import org.collsim.mca.Parameters;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
+import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
 import org.collsim.select.Configuration;
@@ -52,6 +57,11 @@ public final class Components {
     /** Whether han comes before tuned on a communicator that spans nodes. */
     public boolean hanIsOn() {
         return isUsable(Component.HAN) && (!isUsable(Component.TUNED) || !outranks(Component.TUNED, Component.HAN));
+    }
+
+    /** Whether han is loaded, and so reads its file, whatever its priority. */
+    public boolean loadsHan() {
+        return release.has(Component.HAN.releases) && list.allows(Component.HAN.label);
     }
 
     /** Why the {@code coll} list, or basic's priority, stops {@code MPI_Init}, if it does. */
@@ -106,10 +116,23 @@ public final class Components {
 
     /** What a component does with a call, given what serves it if the component declines. */
     private Decision offer(Component component, Collective collective, Decision lower) {
-        Selection.Elsewhere taken = elsewhere(component, collective);
+        return offer(component, collective, elsewhere(component, collective), lower);
+    }
+
+    private Decision offer(Component component, Collective collective, Selection.Elsewhere taken, Decision lower) {
         return switch (component) {
             case TUNED -> TunedSteps.compile(configuration, collective, lower);
-            case HAN -> HanSteps.compile(configuration, collective, taken, lower);
+            case HAN -> {
+                Map<String, Optional<Decision>> modules = new HashMap<>();
+                yield new HanSteps(
+                                configuration,
+                                collective,
+                                HanLevel.of(communicator),
+                                taken,
+                                name -> modules.computeIfAbsent(name, key -> namedByHan(key, collective, lower)),
+                                lower)
+                        .compile();
+            }
             case LIBNBC ->
                 NbcSteps.compile(
                         configuration,
@@ -122,7 +145,19 @@ public final class Components {
         };
     }
 
+    private Optional<Decision> namedByHan(String name, Collective collective, Decision previous) {
+        return Arrays.stream(Component.values())
+                .filter(component ->
+                        component.label.equals(name) && isUsable(component) && component.offers(collective, true))
+                .findFirst()
+                .map(component -> offer(
+                        component, collective, new Selection.Elsewhere(name, "han hands it the call", true), previous));
+    }
+
     private Selection.Elsewhere elsewhere(Component component, Collective collective) {
+        if (component.label.equals(communicator.preferred())) {
+            return new Selection.Elsewhere(component.label, "han prefers it on this communicator", true);
+        }
         if (isUsable(Component.TUNED) && outranks(Component.TUNED, component)) {
             return new Selection.Elsewhere(component.label, "tuned does not offer " + collective + " here", false);
         }
@@ -144,13 +179,13 @@ public final class Components {
             case HCOLL -> parameters.integer("coll_hcoll_enable", list.requests("hcoll") ? 1 : 0) != 0;
             case UCC -> parameters.integer("coll_ucc_enable", 0) != 0;
 
-            case HAN -> priority(component) >= 0 && communicator.preferred().isEmpty();
+            case HAN -> priority(component) >= 0 && communicator.admitsHan();
             default -> priority(component) >= 0;
         };
     }
 
     private int priority(Component component) {
-        boolean raised = component == Component.HAN && release.has(SelectionTrait.HAN_OUTRANKS_TUNED);
+        boolean raised = component == Component.HAN && release.has(HanTrait.OUTRANKS_TUNED);
         int own =
                 parameters.integer("coll_" + component.label + "_priority", raised ? HAN_PRIORITY : component.priority);
         return own >= 0 && component.label.equals(communicator.preferred()) ? Integer.MAX_VALUE : own;

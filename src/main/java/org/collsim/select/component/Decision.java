@@ -1,10 +1,12 @@
 package org.collsim.select.component;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Cell;
 import org.collsim.select.Condition;
+import org.collsim.select.Handover;
 import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Region;
@@ -22,6 +24,11 @@ public interface Decision {
 
     /** Narrows a region to the cell that holds a plain call. */
     Cell locate(Region region, Call call);
+
+    /** How han passes a call on, if it does. */
+    default Optional<Handover> handover(Call call) {
+        return Optional.empty();
+    }
 
     /** Passes a region on to a node unless it is empty. */
     static void descend(Decision node, Region region, Consumer<Cell> cells) {
@@ -72,6 +79,11 @@ public interface Decision {
         }
 
         @Override
+        public Optional<Handover> handover(Call call) {
+            return (condition.test(call.commSize(), reading.of(call, call.root())) ? then : otherwise).handover(call);
+        }
+
+        @Override
         public void split(Region region, Consumer<Cell> cells) {
             descend(then, region.narrow(condition), cells);
             descend(otherwise, region.narrow(condition.negate()), cells);
@@ -89,7 +101,16 @@ public interface Decision {
     record ByLayout(Placement placement, Layout usual, Decision then, Decision otherwise) implements Decision {
         @Override
         public Selection select(Call call, int rank) {
-            return (placement.holds(call.layout().or(usual), call.commSize()) ? then : otherwise).select(call, rank);
+            return taken(call).select(call, rank);
+        }
+
+        @Override
+        public Optional<Handover> handover(Call call) {
+            return taken(call).handover(call);
+        }
+
+        private Decision taken(Call call) {
+            return placement.holds(call.layout().or(usual), call.commSize()) ? then : otherwise;
         }
 
         @Override
@@ -104,6 +125,29 @@ public interface Decision {
 
         private Decision forUsual() {
             return new Branch(placement.ranksOf(usual), then, otherwise);
+        }
+    }
+
+    /** Han passes the call on, and the next decision stands as it is. */
+    record HandsOver(Handover how, Decision next) implements Decision {
+        @Override
+        public Selection select(Call call, int rank) {
+            return next.select(call, rank);
+        }
+
+        @Override
+        public Optional<Handover> handover(Call call) {
+            return Optional.of(how);
+        }
+
+        @Override
+        public void split(Region region, Consumer<Cell> cells) {
+            next.split(region, cells);
+        }
+
+        @Override
+        public Cell locate(Region region, Call call) {
+            return next.locate(region, call);
         }
     }
 

@@ -4,6 +4,7 @@ import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Step;
+import org.collsim.algorithm.Tag;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.sim.machine.Machine;
@@ -17,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 final class Engine {
     private static final int MESSAGES_PER_REPORT = 1 << 20;
 
-    /** What a rank waits for: one of its groups, or this. */
+    /** What a rank waits for: one of its groups, or one of these. */
     private static final int ANY_REQUEST = Program.GROUPS;
+
+    private static final int ALL_STARTED = Program.GROUPS + 1;
 
     private final Machine.Skew skew;
     private final IntFunction<Program> programOf;
@@ -62,6 +65,9 @@ final class Engine {
 
     private void handleEvent() {
         RankState rank = pml.progress(events.first(), events.second());
+        if (rank != null && rank.started != null) {
+            advance(rank, rank.started);
+        }
         Program program = rank == null ? null : rank.program;
         if (rank != null && program != null && mayGoOn(rank, program, rank.awaitedGroup, rank.allowedPending)) {
             runUntilBlocked(rank, program);
@@ -86,11 +92,45 @@ final class Engine {
                 pml.reduce(rank, program.bytes());
             } else if (step == Step.COPY) {
                 pml.copy(rank, program.bytes());
+            } else if (step == Step.START) {
+                start(rank, program);
+            } else if (step == Step.WAIT_STARTED) {
+                running = await(rank, program, ALL_STARTED, 0);
             } else if (step == Step.DONE || step == Step.FAIL) {
                 Outcome end = step == Step.FAIL ? program.failure() : Outcome.OK;
                 running = end.isError() && program.abandon() > 0;
                 if (!running) {
                     stop(rank, end);
+                }
+            }
+        }
+    }
+
+    private void start(RankState rank, Program program) {
+        Started started = rank.started == null ? new Started() : rank.started;
+        rank.started = started;
+        started.programs[program.tag() - Tag.STARTED] = program.started();
+        advance(rank, started);
+    }
+
+    /** Takes each non-blocking call whose round is complete into its next round, as libnbc does whenever a rank polls. */
+    private void advance(RankState rank, Started started) {
+        for (int slot = 0; slot < Started.SLOTS; slot++) {
+            Program program = started.programs[slot];
+            boolean running = started.pending[slot] == 0;
+            while (running && program != null) {
+                Step step = program.next();
+                switch (step) {
+                    case SEND, ISEND -> send(rank, program);
+                    case RECV, IRECV ->
+                        pml.receive(rank, program.peer(), program.tag(), program.bytes(), program.group());
+                    case REDUCE -> pml.reduce(rank, program.bytes());
+                    case COPY -> pml.copy(rank, program.bytes());
+                    case WAIT -> running = started.pending[slot] == 0;
+                    default -> {
+                        started.programs[slot] = null;
+                        running = false;
+                    }
                 }
             }
         }
@@ -106,7 +146,12 @@ final class Engine {
     }
 
     private static boolean mayGoOn(RankState rank, Program program, int group, int allowed) {
-        return group == ANY_REQUEST ? program.wake(rank.pending(0), rank.pending(1)) : rank.pending(group) <= allowed;
+        if (group < Program.GROUPS) {
+            return rank.pending(group) <= allowed;
+        }
+        return group == ANY_REQUEST
+                ? program.wake(rank.pending(0), rank.pending(1))
+                : rank.started == null || rank.started.areDone();
     }
 
     private void send(RankState rank, Program program) {

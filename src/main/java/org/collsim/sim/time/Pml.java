@@ -82,14 +82,14 @@ final class Pml {
         } else {
             nanos = link.header.overhead();
             envelope = Envelope.withKind(envelope, READY_TO_SEND);
-            rank.addPending(group, 1);
+            rank.addPending(tag, group, 1);
         }
         events.add(occupy(rank, Activity.SEND, 0, nanos, 0, target, bytes) + link.leastLatency, envelope, bytes);
     }
 
     void receive(RankState rank, int source, int tag, long bytes, int group) {
         int receive = (int) Math.min(bytes, UNBOUNDED) << 2 | group;
-        rank.addPending(group, 1);
+        rank.addPending(tag, group, 1);
         int message = matcher.post(rank.id, source == Program.ANY_SOURCE ? Matcher.ANY : source, tag, receive);
         if (message != Matcher.NONE) {
             long envelope = unexpected.getLong(message, ENVELOPE);
@@ -111,7 +111,7 @@ final class Pml {
         int kind = Envelope.kind(envelope);
         if (kind == FINISHED) {
             occupy(source, Activity.FINISH, events.time(), link.header.overhead(), 0, target.id, bytes);
-            source.addPending(Envelope.sendGroup(envelope), -1);
+            source.addPending(Envelope.tag(envelope), Envelope.sendGroup(envelope), -1);
             return source;
         }
         Cost cost = kind == READY_TO_SEND ? link.header : link.of(bytes);
@@ -160,7 +160,7 @@ final class Pml {
             truncated = true;
         }
         if (Envelope.kind(envelope) == EAGER) {
-            rank.addPending(group, -1);
+            rank.addPending(Envelope.tag(envelope), group, -1);
         } else {
             fetch(rank, Envelope.withReceiveGroup(envelope, group), bytes);
         }
@@ -191,7 +191,7 @@ final class Pml {
         long told = occupy(rank, Activity.FINISH, events.time(), nanos, 0, Envelope.source(envelope), bytes);
         long word = Envelope.withStage(Envelope.withKind(envelope, FINISHED), DELIVERED);
         events.add(told + link.headerLatency(), word, bytes);
-        rank.addPending(Envelope.receiveGroup(envelope), -1);
+        rank.addPending(Envelope.tag(envelope), Envelope.receiveGroup(envelope), -1);
     }
 
     private void work(RankState rank, Activity activity, long bytes, double nanosPerByte) {

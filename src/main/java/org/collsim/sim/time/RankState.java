@@ -2,6 +2,7 @@ package org.collsim.sim.time;
 
 import java.util.Arrays;
 import org.collsim.algorithm.Program;
+import org.collsim.algorithm.Tag;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Members;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +46,10 @@ final class RankState {
     @Nullable
     Program program;
 
+    /** Null until it starts a non-blocking call. */
+    @Nullable
+    Started started;
+
     int awaitedGroup;
     int allowedPending;
 
@@ -78,7 +83,11 @@ final class RankState {
         };
     }
 
-    void addPending(int group, int change) {
+    void addPending(int tag, int group, int change) {
+        if (started != null && Started.owns(tag)) {
+            started.pending[tag - Tag.STARTED] += change;
+            return;
+        }
         switch (group) {
             case 0 -> pending0 += change;
             case 1 -> pending1 += change;

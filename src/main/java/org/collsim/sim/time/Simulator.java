@@ -4,6 +4,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongConsumer;
+import org.collsim.algorithm.Program;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Communicator;
 import org.collsim.catalogue.Routine;
@@ -105,7 +106,14 @@ public record Simulator(Machine machine, Selector selector) {
             return new Prediction(prognosis.outcomes().iterator().next(), 0, 0, 0, 0);
         }
         Layout layout = placed(execution.call()).layout();
-        Prediction timed = new Engine(machine, layout, execution.size(), execution::program, observer, progress).run();
+        Prediction timed = new Engine(
+                        machine,
+                        layout,
+                        execution.size(),
+                        rank -> Program.overlapping(execution.invocation(rank), rank),
+                        observer,
+                        progress)
+                .run();
         // Timing follows no data, so the judge has the last word.
         Set<Outcome> judged = Trials.outcomes(selector, prognosis);
         Outcome failure = judged.stream().filter(Outcome::isFailure).findFirst().orElse(Outcome.OK);

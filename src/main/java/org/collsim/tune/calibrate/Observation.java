@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.HanTrait;
 import org.collsim.select.Selection;
 import org.collsim.tune.timings.Cell;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ public record Observation(Cell cell, Model.Run run, double micros) {
     }
 
     private static @Nullable Choice picked(Model model, Cell cell, Call call) {
-        boolean mayBeHan = model.selector().release().has(SelectionTrait.HAN_OUTRANKS_TUNED)
+        boolean mayBeHan = model.selector().release().has(HanTrait.OUTRANKS_TUNED)
                 && Placement.spansNodes(cell, model.machine())
                 && cell.layout().ranksPerNode() != 1;
         return !mayBeHan && model.selector().select(call) instanceof Selection.Tuned tuned ? tuned.choice() : null;

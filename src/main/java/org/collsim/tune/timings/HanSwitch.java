@@ -1,7 +1,7 @@
 package org.collsim.tune.timings;
 
 import org.collsim.mca.ComponentList;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.HanTrait;
 import org.collsim.select.Configuration;
 
 /** Across nodes han may outrank tuned, so tuned's algorithms are timed, simulated and compared without it. */
@@ -12,7 +12,7 @@ public final class HanSwitch {
 
     /** Whether han outranks tuned and is not switched off. */
     public static boolean isOn(Configuration configuration) {
-        return configuration.release().has(SelectionTrait.HAN_OUTRANKS_TUNED)
+        return configuration.release().has(HanTrait.OUTRANKS_TUNED)
                 && ComponentList.parse(configuration.parameters().text("coll")).allows("han")
                 && configuration.parameters().integer(PRIORITY, Integer.MAX_VALUE) > 0;
     }

@@ -1,0 +1,37 @@
+package org.collsim.algorithm.han;
+
+import org.collsim.algorithm.Blocks;
+import org.collsim.algorithm.Buffer;
+import org.collsim.algorithm.Invocation;
+import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.Slice;
+import org.collsim.catalogue.SubCall.Extent;
+import org.collsim.mpi.Collective;
+
+/** Across nodes and then within them. In {@code intra}, a segment crosses while the one before it spreads. */
+public final class HanBcast extends HanSplit {
+    @Override
+    void run(Rank rank, Invocation call, Levels levels) {
+        Blocks segments = call.segments();
+        if (levels.leads) {
+            rank.call(
+                    levels.up(Collective.BCAST, true, Extent.SEGMENT), Slice.EMPTY, segments.slice(Buffer.RECEIVE, 0));
+        }
+        rank.repeat(segments.number(), segment -> {
+            boolean starts = levels.leads && segment + 1 < segments.number();
+            if (starts) {
+                rank.start(
+                        levels.up(Collective.BCAST, false, levels.extentOf(segment + 1)),
+                        Slice.EMPTY,
+                        segments.slice(Buffer.RECEIVE, segment + 1));
+            }
+            rank.call(
+                    levels.low(Collective.BCAST, levels.extentOf(segment)),
+                    Slice.EMPTY,
+                    segments.slice(Buffer.RECEIVE, segment));
+            if (starts) {
+                rank.awaitStarted();
+            }
+        });
+    }
+}

@@ -1,0 +1,220 @@
+package org.collsim.catalogue.han;
+
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.mpi.Outcome.HANG;
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.mpi.Outcome.WRONG;
+
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.collsim.catalogue.Failure;
+import org.collsim.catalogue.Hazard;
+import org.collsim.catalogue.KnownFault;
+import org.collsim.mpi.Arguments;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.mpi.Members;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
+import org.collsim.release.Versions;
+
+/** The bugs of han itself. Where two hit one call, the first counts. */
+public enum HanFault implements KnownFault {
+    COUNT_OVERFLOW(
+            "4.1-5.0",
+            "open-mpi/ompi#12539",
+            false,
+            "it multiplies a count by the ranks in 32 bits, and that passes 2^31-1",
+            WRONG,
+            HANG,
+            CRASH),
+    GATHER_NOT_REORDERED(
+            "4.1",
+            "open-mpi/ompi#8250",
+            true,
+            "it copies the wrong way when it puts the blocks of nodes without consecutive ranks in order",
+            WRONG),
+    NODES_SWAPPED(
+            "4.1-5.0",
+            "open-mpi/ompi@d44a960523",
+            true,
+            "it orders the nodes by their first ranks, and the root's peers on them come in another order",
+            WRONG),
+    GATHER_IN_PLACE_BLOCK_LOST(
+            "4.1-",
+            "",
+            true,
+            "it copies the root's own block the wrong way with MPI_IN_PLACE, where nodes do not have consecutive ranks",
+            WRONG),
+    REDUCE_IN_PLACE_SEGMENTS("4.1", "", true, "it takes MPI_IN_PLACE for an address from the second segment on", CRASH),
+    ALLREDUCE_IN_PLACE_SEGMENTS(
+            "4.1.0-4.1.5",
+            "open-mpi/ompi@17c8a1b03a",
+            true,
+            "it takes MPI_IN_PLACE for an address from the second segment on",
+            CRASH),
+    ALLREDUCE_LAST_SEGMENT(
+            "4.1.0-4.1.5",
+            "open-mpi/ompi@c68170df33",
+            true,
+            "it broadcasts a short last segment at full length, past the end of the buffer",
+            OK,
+            WRONG,
+            CRASH),
+    SCATTER_IGNORED_ARGUMENTS(
+            "4.1-5.0.2",
+            "open-mpi/ompi@27b4fb3eb6",
+            true,
+            "it scatters within the other nodes by send arguments that MPI ignores there",
+            WRONG,
+            HANG,
+            CRASH),
+    ALLREDUCE_HANDED_ON(
+            "4.1",
+            "",
+            true,
+            "it runs its own allreduce with the module of the component that it was told to hand the call to",
+            CRASH),
+    BCAST_SEGMENTS_DIFFER(
+            "4.1-",
+            "",
+            true,
+            "it cuts segments in each rank's own datatype, and ignores the errors that follow",
+            WRONG,
+            HANG);
+
+    private final Versions releases;
+    private final String upstream;
+    private final boolean wasRun;
+    private final String why;
+    private final Set<Outcome> outcomes;
+
+    HanFault(String releases, String upstream, boolean wasRun, String why, Outcome first, Outcome... others) {
+        this.releases = Versions.of(releases);
+        this.upstream = upstream;
+        this.wasRun = wasRun;
+        this.why = why;
+        outcomes = Collections.unmodifiableSet(EnumSet.of(first, others));
+    }
+
+    static Optional<Failure> strike(Release release, HanChoice choice, Call call) {
+        for (HanFault fault : values()) {
+            if (call.blockBytes() > 0 && release.has(fault.releases) && fault.hits(choice, call)) {
+                return Optional.of(fault.failure());
+            }
+        }
+        return Optional.empty();
+    }
+
+    public Failure failure() {
+        return new Failure(hazard(), outcomes, why, Optional.of(this));
+    }
+
+    public Hazard hazard() {
+        return this == COUNT_OVERFLOW ? Hazard.COUNT_OVERFLOW : Hazard.MENDED_FAULT;
+    }
+
+    private boolean hits(HanChoice choice, Call call) {
+        Collective collective = call.collective();
+        Arguments root = call.arguments(call.root());
+        boolean intraGather = collective == Collective.GATHER
+                && !choice.isSimple()
+                && !call.layout().isConsecutive(call.commSize());
+        int full = choice.elementsPerSegment(root.recvCount(), root.recvTypeBytes());
+        return switch (this) {
+            case COUNT_OVERFLOW -> collective.hasTwoSides() && overflows(choice, call);
+            case GATHER_NOT_REORDERED -> intraGather;
+            case NODES_SWAPPED -> collective.hasTwoSides() && nodesAreReordered(call);
+            case GATHER_IN_PLACE_BLOCK_LOST -> intraGather && root.inPlace();
+            case REDUCE_IN_PLACE_SEGMENTS ->
+                collective == Collective.REDUCE && root.inPlace() && full < root.recvCount();
+            case ALLREDUCE_IN_PLACE_SEGMENTS ->
+                collective == Collective.ALLREDUCE && root.inPlace() && full < root.recvCount();
+            case ALLREDUCE_LAST_SEGMENT -> collective == Collective.ALLREDUCE && root.recvCount() % full != 0;
+            case SCATTER_IGNORED_ARGUMENTS ->
+                collective == Collective.SCATTER && !choice.isSimple() && aLeaderSendsOtherwise(call);
+            case ALLREDUCE_HANDED_ON -> false; // han's selector meets this one
+            case BCAST_SEGMENTS_DIFFER -> collective == Collective.BCAST && segmentsDiffer(choice, call);
+        };
+    }
+
+    private static boolean overflows(HanChoice choice, Call call) {
+        int size = call.commSize();
+        boolean countsBytes = call.collective() == Collective.SCATTER && choice.isSimple();
+        long factor = call.collective() == Collective.ALLGATHER
+                ? size
+                : call.layout().low(0, size).size();
+        return (countsBytes ? call.blockBytes() : call.significant(call.root()).recvCount())
+                > Integer.MAX_VALUE / factor;
+    }
+
+    /** Whether the ranks that act across nodes, in rank order, are not in the order of their nodes. */
+    static boolean nodesAreReordered(Call call) {
+        Layout layout = call.layout();
+        int size = call.commSize();
+        Members leaders = layout.up(call.collective().isRooted() ? layout.lowRank(call.root(), size) : 0, size);
+        for (int index = 0; layout.listedRanks().isPresent() && index < leaders.size(); index++) {
+            if (layout.nodeOf(leaders.rankAt(index), size) != index) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean aLeaderSendsOtherwise(Call call) {
+        Members leaders = call.layout().up(call.layout().lowRank(call.root(), call.commSize()), call.commSize());
+        for (int index = 0; index < Math.min(leaders.size(), call.byRank().size() + 2); index++) {
+            if (call.arguments(leaders.rankAt(index)).sendBytes() != call.blockBytes()) {
+                return true;
+            }
+        }
+        return call.byRank().entrySet().stream()
+                .anyMatch(own ->
+                        leaders.indexOf(own.getKey()) >= 0 && own.getValue().sendBytes() != call.blockBytes());
+    }
+
+    private static boolean segmentsDiffer(HanChoice choice, Call call) {
+        return !call.isUniform()
+                && call.distinctRanks().stream()
+                                .map(call::arguments)
+                                .mapToLong(own -> choice.elementsPerSegment(own.recvCount(), own.recvTypeBytes())
+                                        * own.recvTypeBytes())
+                                .distinct()
+                                .count()
+                        > 1;
+    }
+
+    @Override
+    public String label() {
+        return "han-" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    @Override
+    public Versions releases() {
+        return releases;
+    }
+
+    @Override
+    public Set<Outcome> outcomes() {
+        return outcomes;
+    }
+
+    @Override
+    public String why() {
+        return why;
+    }
+
+    @Override
+    public String upstream() {
+        return upstream;
+    }
+
+    @Override
+    public boolean wasRun() {
+        return wasRun;
+    }
+}

@@ -1,0 +1,94 @@
+package org.collsim.mca;
+
+import java.util.List;
+import java.util.OptionalLong;
+import org.collsim.catalogue.han.HanAlgorithm;
+import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.han.HanLevel;
+import org.collsim.mpi.Collective;
+import org.collsim.release.HanTrait;
+import org.collsim.release.Release;
+
+/** The {@code coll_han_*} parameters: their names, and the values that han ends up with. */
+public record HanParameters(Parameters parameters) {
+    public static final String PREFIX = "coll_han_";
+    public static final String USE_FILE = PREFIX + "use_dynamic_file_rules";
+    public static final String RULES_FILENAME = PREFIX + "dynamic_rules_filename";
+    public static final String REPRODUCIBLE = PREFIX + "reproducible";
+
+    /** The parameter that gives one level of a collective to a component, by its id in {@link HanLevel#modules}. */
+    public static String moduleName(Collective collective, HanLevel level) {
+        return PREFIX + collective + "_dynamic_" + level + "_module";
+    }
+
+    public static String algorithmName(Collective collective) {
+        return PREFIX + "use_" + collective + "_algorithm";
+    }
+
+    public static String simpleName(Collective collective) {
+        return PREFIX + "use_simple_" + collective;
+    }
+
+    public static String segmentName(Collective collective) {
+        return PREFIX + collective + "_segsize";
+    }
+
+    /** {@code side} is {@code low} or {@code up}. */
+    public static String sideName(Collective collective, String side) {
+        return PREFIX + collective + "_" + side + "_module";
+    }
+
+    public boolean usesFile() {
+        return parameters.flag(USE_FILE);
+    }
+
+    /** The component for a level; a name counts as 0, and an id out of range gives an empty text. */
+    public String module(Collective collective, HanLevel level) {
+        List<String> modules = HanLevel.modules(parameters.release());
+        int id = parameters.integer(
+                moduleName(collective, level),
+                modules.indexOf(level == HanLevel.GLOBAL_COMMUNICATOR ? "han" : "tuned"));
+        return id >= 0 && id < modules.size() ? modules.get(id) : "";
+    }
+
+    /** The id that somebody set, even if that is 0; empty if nobody did, or the value was rejected. */
+    public OptionalLong algorithmId(Collective collective) {
+        Release release = parameters.release();
+        Setting setting = parameters
+                .find(algorithmName(collective))
+                .filter(Setting::isExplicit)
+                .orElse(null);
+        return setting == null || !release.has(HanTrait.NAMES_ALGORITHMS)
+                ? OptionalLong.empty()
+                : ValueSyntax.enumerator(
+                        release, setting.value(), HanAlgorithm.enumerators(release, collective.toString()));
+    }
+
+    /** What runs where nothing names an algorithm. */
+    public HanAlgorithm usual(Collective collective) {
+        Release release = parameters.release();
+        List<HanAlgorithm> known = HanAlgorithm.of(release, collective);
+        long byDefault = collective == Collective.GATHER && release.has(HanTrait.GATHERS_SIMPLY) ? 1 : 0;
+        long simple = parameters
+                .find(simpleName(collective))
+                .map(setting -> ValueSyntax.flag(release, setting.value()).orElse(byDefault))
+                .orElse(byDefault);
+        return simple != 0 && known.contains(HanAlgorithm.SIMPLE) ? HanAlgorithm.SIMPLE : known.get(0);
+    }
+
+    /** An algorithm with the parameters that it reads. */
+    public HanChoice choice(Collective collective, HanAlgorithm algorithm) {
+        long segmentBytes = Integer.toUnsignedLong(
+                parameters.integer(segmentName(collective), (int) HanChoice.DEFAULT_SEGMENT_BYTES));
+        return new HanChoice(collective, algorithm, segmentBytes, side(collective, "low"), side(collective, "up"));
+    }
+
+    /** From 5.0 a component's name is taken too, but stands for its id among all of them. */
+    private int side(Collective collective, String side) {
+        String name = sideName(collective, side);
+        int named = parameters.release().has(HanTrait.NAMES_ALGORITHMS)
+                ? HanLevel.modules(parameters.release()).indexOf(parameters.text(name))
+                : -1;
+        return named >= 0 ? named : parameters.integer(name, 0);
+    }
+}

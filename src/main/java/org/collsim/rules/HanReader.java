@@ -1,0 +1,200 @@
+package org.collsim.rules;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.catalogue.han.HanAlgorithm;
+import org.collsim.catalogue.han.HanLevel;
+import org.collsim.release.HanTrait;
+import org.collsim.release.Release;
+import org.collsim.rules.HanFile.HanBlock;
+import org.collsim.rules.HanFile.HanEntry;
+import org.collsim.rules.HanFile.HanSection;
+import org.collsim.rules.HanFile.LevelRules;
+import org.collsim.rules.Rejection.Cause;
+
+/** Reads han's file as {@code mca_coll_han_init_dynamic_rules} does: numbers as tuned's are read, and words between. */
+final class HanReader {
+    private static final int MAX_WORD_BYTES = 32;
+
+    private static final class Dropped extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        private final transient Rejection rejection;
+
+        Dropped(Rejection rejection) {
+            super(null, null, false, false);
+            this.rejection = rejection;
+        }
+    }
+
+    private final RuleText text;
+    private final Release release;
+    private final NumberScanner counts;
+    private final NumberScanner sizes;
+    private int position;
+
+    /** Where the last number or word began. */
+    private int start;
+
+    HanReader(RuleText text, Release release) {
+        this.text = text;
+        this.release = release;
+        counts = new NumberScanner(text.bytes, false);
+        sizes = new NumberScanner(text.bytes, true);
+    }
+
+    HanFile read() {
+        try {
+            List<HanSection> sections = new ArrayList<>();
+            for (long left = count("the number of collectives", 1); left > 0; left--) {
+                sections.add(section());
+            }
+            return new HanFile(text, release, List.copyOf(sections), Optional.empty(), position);
+        } catch (Dropped e) {
+            return new HanFile(text, release, List.of(), Optional.of(e.rejection), position);
+        }
+    }
+
+    private HanSection section() throws Dropped {
+        List<String> names = CollectiveIds.names(release);
+        String collective = names.get(named("collective", names, true));
+        int offset = start;
+        List<LevelRules> levels = new ArrayList<>();
+        for (long left = count("the number of levels", 0); left > 0; left--) {
+            levels.add(level(collective));
+        }
+        return new HanSection(offset, collective, List.copyOf(levels));
+    }
+
+    private LevelRules level(String collective) throws Dropped {
+        List<HanLevel> known = List.of(HanLevel.values());
+        long id = release.has(HanTrait.NAMES_ALGORITHMS)
+                ? named("level", known.stream().map(HanLevel::toString).toList(), true)
+                : count("a level", 0);
+        require(id < known.size(), Cause.UNKNOWN_WORD, "han has no level " + id);
+        int offset = start;
+        List<HanBlock> blocks = new ArrayList<>();
+        for (long left = count("the number of blocks", 0); left > 0; left--) {
+            blocks.add(block(collective, blocks.isEmpty()));
+        }
+        return new LevelRules(offset, known.get((int) id), List.copyOf(blocks));
+    }
+
+    private HanBlock block(String collective, boolean first) throws Dropped {
+        long ranks = count("a block's number of ranks", 1);
+        int offset = start;
+        require(
+                !first || ranks == 1,
+                Cause.FIRST_RULE_NOT_ZERO,
+                "a level's first block is for " + ranks + " ranks, and must be for 1");
+        List<HanEntry> entries = new ArrayList<>();
+        for (long left = count("the number of entries", 0); left > 0; left--) {
+            entries.add(entry(collective, entries.isEmpty()));
+        }
+        return new HanBlock(offset, (int) ranks, List.copyOf(entries));
+    }
+
+    private HanEntry entry(String collective, boolean first) throws Dropped {
+        long bytes = number(sizes, "an entry's size");
+        int offset = start;
+        require(
+                !first || bytes == 0 || bytes == 1,
+                Cause.FIRST_RULE_NOT_ZERO,
+                "a block's first entry is for " + Long.toUnsignedString(bytes) + " bytes, and must be for 0");
+        List<String> modules = HanLevel.modules(release);
+        String component = modules.get(named("component", modules, false));
+        int algorithm = component.equals("han") && release.has(HanTrait.NAMES_ALGORITHMS) && skips('@')
+                ? algorithm(collective)
+                : 0;
+        if (skips('[')) {
+            while (!skips(']') && position < text.length()) {
+                number(counts, "the ] that ends a list");
+            }
+        }
+        return new HanEntry(offset, bytes, component, algorithm);
+    }
+
+    private int algorithm(String collective) throws Dropped {
+        List<String> names = HanAlgorithm.enumerators(release, collective);
+        int before = position;
+        if (names.size() == 1 && !word("an algorithm").equals(names.get(0))) {
+            throw new Dropped(new Rejection(
+                    Cause.UNKNOWN_WORD,
+                    start,
+                    "han has no algorithms for " + collective + ", and looks the name up in a null pointer",
+                    Rejection.Crash.YES));
+        }
+        position = before;
+        return named(collective + " algorithm", names, true);
+    }
+
+    private int named(String what, List<String> names, boolean takesId) throws Dropped {
+        String word = word("a " + what);
+        int id = takesId && word.matches("[+]?0*\\d{1,2}|-0+") ? Integer.parseInt(word) : names.indexOf(word);
+        require(id >= 0 && id < names.size(), Cause.UNKNOWN_WORD, "han has no " + what + " '" + word + "'");
+        return id;
+    }
+
+    private long count(String what, int least) throws Dropped {
+        long value = number(counts, what);
+        require(value >= least, Cause.NEGATIVE, what + " is " + value + ", and must be at least " + least);
+        return value;
+    }
+
+    private long number(NumberScanner scanner, String what) throws Dropped {
+        scanner.seek(position);
+        boolean found = scanner.next();
+        start = scanner.start();
+        position = scanner.end();
+        require(found, Cause.ENDS_EARLY, "the file ends before " + what);
+        return scanner.value();
+    }
+
+    /** A comment counts only where it starts a word. */
+    private String word(String what) throws Dropped {
+        do {
+            while (isSpace(text.byteAt(position))) {
+                position++;
+            }
+            start = position;
+            require(position < text.length(), Cause.ENDS_EARLY, "the file ends before " + what);
+            while (position < Math.min(text.length(), start + MAX_WORD_BYTES) && !isSpace(text.byteAt(position))) {
+                position++;
+            }
+        } while (text.byteAt(start) == '#' && skipLine());
+        return text.slice(start, position);
+    }
+
+    /** Whether that character comes next, after blanks, line feeds and comments; a carriage return ends the search. */
+    private boolean skips(char expected) {
+        for (int next = text.byteAt(position);
+                next == ' ' || next == '\t' || next == '\n' || next == '#';
+                next = text.byteAt(position)) {
+            position++;
+            if (next == '#') {
+                skipLine();
+            }
+        }
+        boolean found = text.byteAt(position) == expected;
+        position += found ? 1 : 0;
+        return found;
+    }
+
+    private boolean skipLine() {
+        while (position < text.length() && text.byteAt(position) != '\n') {
+            position++;
+        }
+        return true;
+    }
+
+    private static boolean isSpace(int c) {
+        return c == ' ' || (c >= '\t' && c <= '\r');
+    }
+
+    private void require(boolean holds, Cause cause, String message) throws Dropped {
+        if (!holds) {
+            throw new Dropped(new Rejection(cause, start, message));
+        }
+    }
+}
