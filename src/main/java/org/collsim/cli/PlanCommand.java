@@ -17,6 +17,7 @@ import org.collsim.tune.plan.Plan;
 import org.collsim.tune.plan.Pruning;
 import org.collsim.tune.plan.Script;
 import org.collsim.tune.plan.Suite;
+import org.collsim.tune.timings.Metric;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -70,6 +71,12 @@ final class PlanCommand implements Subcommand {
     @Option(names = "--machine", paramLabel = "FILE", description = "The model for --budget.")
     private @Nullable String machine;
 
+    @Option(
+            names = "--metric",
+            paramLabel = "WHOSE",
+            description = "slowest (the default) or mean: whose time --budget goes by. The campaign records both.")
+    private Metric metric = Metric.SLOWEST;
+
     @Mixin
     private ConfigurationOptions settings = new ConfigurationOptions();
 
@@ -101,7 +108,7 @@ final class PlanCommand implements Subcommand {
         if (budget != null && machine != null) {
             Pruning pruning;
             try (PhaseBar bar = new PhaseBar(console)) {
-                pruning = Pruning.of(plan, MachineFile.find(machine), Budget.parse(budget), bar);
+                pruning = Pruning.of(plan, MachineFile.find(machine), Budget.parse(budget), metric, bar);
             }
             console.note(pruning.summary());
             plan = pruning.plan();
@@ -116,6 +123,9 @@ final class PlanCommand implements Subcommand {
                 + (configuration.layout().isKnown()
                         ? ""
                         : "; if it will span nodes, add --ppn so that the results say so"));
+        if (metric == Metric.MEAN) {
+            console.note("the logs will hold the slowest rank's time too, so give tune --metric mean as well");
+        }
         return FINE;
     }
 }

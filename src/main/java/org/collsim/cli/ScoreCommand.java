@@ -11,6 +11,7 @@ import org.collsim.rules.RuleFile;
 import org.collsim.select.Configuration;
 import org.collsim.tune.CellScore;
 import org.collsim.tune.Score;
+import org.collsim.tune.timings.Measurements;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,7 +58,15 @@ final class ScoreCommand implements Subcommand {
             throw new InputException("the rule file is the first argument here; leave --rules out");
         }
         Configuration configuration = settings.configuration(settings.parameters(console), file);
-        Score score = Score.of(configuration, timings.read(inputs, configuration, console), defaultCost);
+        Measurements measurements = timings.read(inputs, configuration, console);
+        Score score = Score.of(configuration, measurements, defaultCost);
+        if (defaultCost == Score.DefaultCost.PICKED) {
+            Score.doubtAboutDefault(configuration, measurements)
+                    .ifPresent(
+                            why -> console.note(
+                                    why
+                                            + ", so they do not stand in for what was not timed; --default-cost rows takes them as they are"));
+        }
         RuleFile rules = configuration.rules().orElseThrow();
         rules.rejection()
                 .ifPresent(why -> console.note(Words.printable(rules.text().place(why.offset())

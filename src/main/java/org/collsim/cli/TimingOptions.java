@@ -31,11 +31,18 @@ final class TimingOptions {
     @Option(
             names = "--metric",
             paramLabel = "WHOSE",
-            description = "slowest or mean. Default: the slowest rank's time where the timings have it.")
+            description = "slowest or mean. Default: the slowest rank's time where the timings have it."
+                    + " With mean, tune may write rules under which the slowest rank loses.")
     private @Nullable Metric metric;
 
     /** Reads the timings, and tells the user what was left out. */
     Measurements read(List<Path> inputs, Configuration configuration, Console console) {
+        Measurements measurements = Measurements.read(inputs, options(configuration));
+        measurements.notes().forEach(console::note);
+        return measurements;
+    }
+
+    ReadOptions options(Configuration configuration) {
         ReadOptions options = ReadOptions.of(configuration.release()).withMetric(metric);
         if (configuration.layout().isKnown()) {
             options = options.withGiven("ppn", configuration.layout().ranksPerNode());
@@ -45,12 +52,13 @@ final class TimingOptions {
             options = options.withGiven(parts[0], parts[1]);
         }
         for (String option : only) {
-            String[] parts = keyAndValue("--only", option);
-            options = options.withOnly(parts[0], List.of(parts[1].split(",", -1)));
+            // A comma before another KEY= starts the next filter.
+            for (String filter : option.split(",(?=[^,=]*=)", -1)) {
+                String[] parts = keyAndValue("--only", filter);
+                options = options.withOnly(parts[0], List.of(parts[1].split(",", -1)));
+            }
         }
-        Measurements measurements = Measurements.read(inputs, options);
-        measurements.notes().forEach(console::note);
-        return measurements;
+        return options;
     }
 
     private static String[] keyAndValue(String name, String option) {

@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.collsim.io.InputException;
+import org.collsim.mpi.Collective;
 import org.collsim.report.TuningReport;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.MachineFile;
@@ -12,6 +14,7 @@ import org.collsim.tune.TuneOptions;
 import org.collsim.tune.Tuner;
 import org.collsim.tune.Tuning;
 import org.collsim.tune.timings.Measurements;
+import org.collsim.tune.timings.ReadOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,7 +45,8 @@ final class TuneCommand implements Subcommand {
     @Option(
             names = "--machine",
             paramLabel = "FILE",
-            description = "The model for --ranks, instead of calibrating one. Without timings, tune from it alone.")
+            description =
+                    "The model for --ranks, and for the slowest rank where only the mean was timed. Without timings, tune from it alone.")
     private @Nullable String machine;
 
     @Option(
@@ -72,8 +76,8 @@ final class TuneCommand implements Subcommand {
         if (settings.rules() != null) {
             throw new InputException("tune writes a new rule file and reads none; to rate one, use 'collsim score'");
         }
-        TuneOptions options = options();
         Configuration configuration = settings.withoutRuleFile(settings.parameters(console));
+        TuneOptions options = options(timings.options(configuration));
         Measurements measurements = inputs.isEmpty() ? Measurements.NONE : timings.read(inputs, configuration, console);
         Tuning tuning;
         try (PhaseBar bar = new PhaseBar(console)) {
@@ -86,9 +90,20 @@ final class TuneCommand implements Subcommand {
         return FINE;
     }
 
-    private TuneOptions options() {
+    private TuneOptions options(ReadOptions reading) {
         TuneOptions options = TuneOptions.SAFE.withMaxRules(maxRules).withAssumed(assume.assumed());
         options = ranks.isEmpty() ? options : options.withRanks(NumberList.ranks("--ranks", String.join(",", ranks)));
+        options = reading.metric() == null ? options : options.withMetric(reading.metric());
+        for (var filter : reading.only().entrySet()) {
+            if (filter.getKey().equals("collective")) {
+                options = options.withCollectives(
+                        filter.getValue().stream().map(Collective::parse).collect(Collectors.toSet()));
+            } else if (inputs.isEmpty()) {
+                throw new InputException(
+                        "--only " + filter.getKey()
+                                + " filters timings, and there are none; a simulation takes --only collective, --ranks and --ppn");
+            }
+        }
         options = machine == null ? options : options.withMachine(MachineFile.find(machine));
         return price == null ? options : options.withPrice(price);
     }

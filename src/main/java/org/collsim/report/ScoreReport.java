@@ -47,6 +47,10 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
             out.write("\nIn " + Words.count(score.count(Status.UNTIMED), "cell")
                     + " the selection was not timed, and is charged the slowest time there.\n");
         }
+        if (score.count(Status.UNKNOWN) > 0) {
+            out.write("\nIn " + Words.count(score.count(Status.UNKNOWN), "cell")
+                    + " the cost is unknown, and left out: the file changes nothing, and what runs was not timed.\n");
+        }
         if (score.count(Status.FAILS) > 0) {
             out.write("\nIn " + Words.count(score.count(Status.FAILS), "cell")
                     + " the call FAILS; 'collsim check' says why.\n");
@@ -80,6 +84,7 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
     static void fields(JsonGenerator json, Score score) throws IOException {
         json.writeNumberField("cells", score.cells().size());
         json.writeNumberField("untimed_cells", score.count(Status.UNTIMED));
+        json.writeNumberField("unknown_cells", score.count(Status.UNKNOWN));
         json.writeNumberField("failing_cells", score.count(Status.FAILS));
         json.writeNumberField("slow_down", score.slowDown());
         json.writeNumberField("slow_down_without_file", score.untunedSlowDown());
@@ -120,6 +125,10 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
     }
 
     private static void row(TextTable table, Object name, Score score) {
+        if (score.count(Status.UNKNOWN) == score.cells().size()) {
+            table.add(name, score.cells().size(), "-", "-", "-");
+            return;
+        }
         table.add(
                 name,
                 score.cells().size(),

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.TreeSet;
+import java.util.function.ToDoubleFunction;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
 import org.collsim.mca.TunedParameters;
@@ -45,8 +46,12 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
         row(table, "all", tuning.score(), new Tuning.Part(tuning.rules(), tuning.heldOutGain()));
         out.write(table + "\n");
         if (tuning.heldOutGain().isPresent()) {
-            out.write("'held out' is the gain to expect: it is cross-validated on " + heldOut()
-                    + " that the rules had not seen.\n");
+            boolean repeated = tuning.heldOut() == Tuning.HeldOut.REPETITIONS;
+            out.write("'held out' is the gain on " + (repeated ? "repetitions" : "rank counts")
+                    + " that the rules had not seen, less what luck could explain.\n"
+                    + (repeated ? "" : "Repeat the runs for a closer figure, and to keep small gains.\n"));
+        } else if (!simulated && tuning.rules() > 0) {
+            out.write("No launch could be held out, so the gain may be luck: repeat the runs.\n");
         }
         for (var unlocked : tuning.unlocked().entrySet()) {
             List<String> gains = new ArrayList<>();
@@ -58,7 +63,7 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
                     + ".\n");
         }
         if (tuning.rules() == 0) {
-            out.write("\nNothing beats the default, so there is nothing to switch on.\n");
+            out.write("\nNothing is known to beat the default safely, so there is nothing to switch on.\n");
             if (tuning.parameters().size() == 1) {
                 return;
             }
@@ -78,22 +83,18 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
             Json.strings(json, "assumed", new TreeSet<>(tuning.assumed()));
             json.writeNumberField("price", tuning.settings().price());
             json.writeNumberField("neighbour_weight", tuning.settings().neighbourWeight());
-            json.writeStringField("held_out", heldOut());
+            json.writeStringField("held_out", tuning.heldOut().name().toLowerCase(Locale.ROOT));
             fields(json, tuning.score(), new Tuning.Part(tuning.rules(), tuning.heldOutGain()));
             json.writeArrayFieldStart("collectives");
             for (var own : tuning.score().byCollective().entrySet()) {
                 json.writeStartObject();
                 json.writeStringField("collective", own.getKey().toString());
                 fields(json, own.getValue(), part(own.getKey()));
+                gainsIfAssumed(json, unlocked -> unlocked.byCollective().getOrDefault(own.getKey(), 1.0));
                 json.writeEndObject();
             }
             json.writeEndArray();
-            json.writeObjectFieldStart("gain_if_assumed");
-            for (var unlocked : tuning.unlocked().entrySet()) {
-                json.writeNumberField(
-                        unlocked.getKey().toString(), unlocked.getValue().gain());
-            }
-            json.writeEndObject();
+            gainsIfAssumed(json, Tuning.Unlocked::gain);
             json.writeObjectFieldStart("mca");
             for (var parameter : parameters().entrySet()) {
                 json.writeStringField(parameter.getKey(), parameter.getValue());
@@ -102,6 +103,14 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
             Json.strings(json, "notes", tuning.notes());
             json.writeEndObject();
         });
+    }
+
+    private void gainsIfAssumed(JsonGenerator json, ToDoubleFunction<Tuning.Unlocked> gain) throws IOException {
+        json.writeObjectFieldStart("gain_if_assumed");
+        for (var unlocked : tuning.unlocked().entrySet()) {
+            json.writeNumberField(unlocked.getKey().toString(), gain.applyAsDouble(unlocked.getValue()));
+        }
+        json.writeEndObject();
     }
 
     /** Each process opens the file from its own folder, so the path is absolute. */
@@ -115,10 +124,6 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
 
     private Tuning.Part part(Collective collective) {
         return tuning.parts().getOrDefault(collective, UNTUNED);
-    }
-
-    private String heldOut() {
-        return tuning.heldOut().name().toLowerCase(Locale.ROOT);
     }
 
     private static void fields(JsonGenerator json, Score score, Tuning.Part part) throws IOException {

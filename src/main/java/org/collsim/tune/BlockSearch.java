@@ -33,10 +33,6 @@ final class BlockSearch {
         int firstRanks() {
             return rows.get(0).ranks();
         }
-
-        int lastRanks() {
-            return rows.get(rows.size() - 1).ranks();
-        }
     }
 
     private final Grid grid;
@@ -51,17 +47,16 @@ final class BlockSearch {
         thresholds = safety.allowsThresholds();
         allowed = new boolean[grid.candidateCount()];
         allowedFirst = new boolean[allowed.length];
-        boolean blocks = safety.allowsBlocks();
+
         for (int c = 0; c < allowed.length; c++) {
             Choice choice = grid.choice(c);
-            allowed[c] = choice == null || (blocks && safety.allows(choice));
+            allowed[c] = choice == null || safety.allows(choice);
             allowedFirst[c] = choice == null || safety.allowsFirst(choice);
         }
     }
 
-    /** Whether the other search has the same freedom, and so would find the same. */
-    boolean isAsFreeAs(BlockSearch other) {
-        return thresholds == other.thresholds && Arrays.equals(allowed, other.allowed);
+    Safety safety() {
+        return safety;
     }
 
     /** The best blocks for each price of a rule. Their curves are built once for all prices. */
@@ -117,7 +112,10 @@ final class BlockSearch {
             for (int c = 1; c < cost.length; c++) {
                 cost[c] = length == 0 && !allowedFirst[c]
                         ? Losses.UNTIMED
-                        : size.cells() * (size.loss()[c] + row.basis().doubt());
+                        : size.cells()
+                                * (size.loss()[c]
+                                        + size.handicap()[c]
+                                        + row.basis().doubt());
                 banned[c] &= size.loss()[c] == Losses.UNTIMED;
             }
             length = append(sizes, costs, length, size.lookupBytes(), cost);

@@ -7,7 +7,7 @@ import org.collsim.tune.timings.Cell;
  *
  * @param selected the algorithm or component that gets the call
  * @param micros the median of what is selected; the cell's slowest if that was not timed, or fails
- * @param untunedMicros the same without the rule file
+ * @param untunedMicros the same without the rule file; equal to {@code micros} if that was not timed
  */
 public record CellScore(Cell cell, String selected, Status status, double micros, double untunedMicros) {
 
@@ -15,7 +15,9 @@ public record CellScore(Cell cell, String selected, Status status, double micros
     public enum Status {
         TIMED,
         UNTIMED,
-        FAILS
+        FAILS,
+        /** Not timed, and the same without the file, as where han runs. No mean counts such a cell. */
+        UNKNOWN
     }
 
     /** The time over that of the fastest candidate. */

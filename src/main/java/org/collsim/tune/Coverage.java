@@ -2,7 +2,10 @@ package org.collsim.tune;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.collsim.catalogue.Choice;
 import org.collsim.rules.Draft;
 
@@ -10,6 +13,8 @@ import org.collsim.rules.Draft;
 final class Coverage {
     /** Rank counts within this factor of each other speak for those between them. */
     static final int MAX_GAP = 4;
+
+    private static final int FIRST_SAMPLES = 4;
 
     private static final List<Curve.Step> DEFAULT_STEPS = List.of(new Curve.Step(0, 0));
 
@@ -22,22 +27,25 @@ final class Coverage {
     }
 
     /** The bands of a collective; none if every call is left to the default. */
-    static List<Draft.Band> bands(Grid grid, List<BlockSearch.Block> blocks) {
+    static List<Draft.Band> bands(Grid grid, Safety safety, List<BlockSearch.Block> blocks) {
+        NavigableMap<Integer, BlockSearch.Block> byRanks = new TreeMap<>();
+        blocks.forEach(block -> block.rows().forEach(row -> byRanks.put(row.ranks(), block)));
         List<Span> spans = new ArrayList<>();
-        int from = 2;
-        boolean close = !blocks.isEmpty() && blocks.get(0).firstRanks() == 2;
-        for (int i = 0; i < blocks.size(); i++) {
-            BlockSearch.Block block = blocks.get(i);
-            if (!close) {
-                add(spans, new Span(from, List.of(), DEFAULT_STEPS));
-                from = block.firstRanks();
-            }
-            add(spans, new Span(from, block.rows(), block.steps()));
-            close = i + 1 < blocks.size()
-                    && areClose(block.lastRanks(), blocks.get(i + 1).firstRanks());
-            from = usesTwoProc(grid, block) ? 3 : close ? blocks.get(i + 1).firstRanks() : 2 * block.lastRanks();
+        if (!byRanks.containsKey(2)) {
+            add(spans, new Span(2, List.of(), DEFAULT_STEPS));
         }
-        add(spans, new Span(from, List.of(), DEFAULT_STEPS));
+        byRanks.forEach((ranks, block) -> {
+            Integer next = byRanks.higherKey(ranks);
+            int end = next != null && areClose(ranks, next) ? next : 2 * ranks;
+            add(spans, new Span(ranks, block.rows(), block.steps()));
+            if (ranks + 1 < end) {
+                List<Curve.Step> steps = reaching(grid, safety, block.steps(), ranks, end);
+                add(spans, new Span(ranks + 1, steps.equals(DEFAULT_STEPS) ? List.of() : block.rows(), steps));
+            }
+            if (!byRanks.containsKey(end)) {
+                add(spans, new Span(end, List.of(), DEFAULT_STEPS));
+            }
+        });
         return spans.size() == 1
                 ? List.of()
                 : spans.stream().map(span -> band(grid, span)).toList();
@@ -47,28 +55,50 @@ final class Coverage {
         Span last = spans.isEmpty() ? null : spans.get(spans.size() - 1);
         if (last != null && last.steps.equals(span.steps)) {
             List<Losses> rows = new ArrayList<>(last.rows);
-            rows.addAll(span.rows);
+            span.rows.stream().filter(row -> !last.rows.contains(row)).forEach(rows::add);
             spans.set(spans.size() - 1, new Span(last.fromRanks, rows, last.steps));
         } else {
             spans.add(span);
         }
     }
 
-    private static boolean usesTwoProc(Grid grid, BlockSearch.Block block) {
-        for (Curve.Step step : block.steps()) {
+    /** The steps for the rank counts between the two: one that would fail, or run what was not timed, is left out. */
+    private static List<Curve.Step> reaching(Grid grid, Safety safety, List<Curve.Step> steps, int ranks, int end) {
+        List<Curve.Step> kept = new ArrayList<>();
+        for (int i = 0; i < steps.size(); i++) {
+            Curve.Step step = steps.get(i);
             Choice choice = grid.choice(step.candidate());
-            if (choice != null && choice.algorithm().isTwoProc()) {
-                return true;
+            long endBytes = endBytes(steps, i);
+            boolean holds = choice != null
+                    && samples(ranks, end)
+                            .allMatch(other -> safety.allowsOn(choice, other)
+                                    && grid.timesWhatRuns(choice, ranks, other, step.fromBytes(), endBytes));
+            if (holds || kept.isEmpty() || kept.get(kept.size() - 1).candidate() != 0) {
+                kept.add(holds ? step : new Curve.Step(step.fromBytes(), 0));
             }
         }
-        return false;
+        return kept;
+    }
+
+    /** Rank counts between the two: the first few, the last, and those around a power of two. */
+    private static IntStream samples(int ranks, int end) {
+        int power = 2 * Integer.highestOneBit(ranks);
+        return IntStream.concat(
+                        IntStream.rangeClosed(ranks + 1, ranks + FIRST_SAMPLES),
+                        IntStream.of(power - 1, power, power + 1, end - 1))
+                .filter(other -> other > ranks && other < end)
+                .distinct();
+    }
+
+    private static long endBytes(List<Curve.Step> steps, int at) {
+        return at + 1 < steps.size() ? steps.get(at + 1).fromBytes() : Long.MAX_VALUE;
     }
 
     private static Draft.Band band(Grid grid, Span span) {
         List<Draft.Step> steps = new ArrayList<>();
         for (int i = 0; i < span.steps.size(); i++) {
             Curve.Step step = span.steps.get(i);
-            long end = i + 1 < span.steps.size() ? span.steps.get(i + 1).fromBytes() : Long.MAX_VALUE;
+            long end = endBytes(span.steps, i);
             steps.add(new Draft.Step(step.fromBytes(), grid.choice(step.candidate()), comment(span, step, end)));
         }
         return new Draft.Band(span.fromRanks, steps);

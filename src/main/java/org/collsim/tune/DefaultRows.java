@@ -3,18 +3,19 @@ package org.collsim.tune;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.mpi.Call;
-import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.tune.timings.Candidate;
 import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.HanSwitch;
 
 /**
  * Whether the rows of algorithm 0 may stand in where the algorithm that the release picks was not timed. They may not
  * if they come from another release's fixed decision.
  *
  * @param untouched selects as the runs of the default did
+ * @param lackHan whether they show tuned's own times where this release runs han
  */
-record DefaultRows(Pricing untouched, boolean areForeign) {
+record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
     /** Noise rarely puts two timings of one algorithm this far apart while a third candidate matches. */
     private static final double APART = Math.log(1.3);
 
@@ -23,30 +24,50 @@ record DefaultRows(Pricing untouched, boolean areForeign) {
     /** The rows are foreign if more than one cell in this many looks like another algorithm. */
     private static final int ONE_IN = 15;
 
-    static DefaultRows judge(Configuration configuration, List<Evidence> evidence) {
-        Release release = configuration.release();
-        Pricing untouched = new Pricing(Configuration.of(release).withLayout(configuration.layout()));
+    static DefaultRows judge(Configuration configuration, List<Cell> measured) {
+        Configuration plain = Configuration.of(configuration.release()).withLayout(configuration.layout());
+        Pricing untouched = new Pricing(plain);
+        Pricing withoutHan = new Pricing(HanSwitch.off(plain));
         int compared = 0;
         int foreign = 0;
-        for (Evidence each : evidence) {
-            Cell cell = each.cell();
-            Optional<Candidate> picked = untouched.picked(cell, cell.call());
-            if (each.basis() == Basis.MEASURED
-                    && picked.isPresent()
-                    && cell.times().containsKey(Candidate.DEFAULT)) {
+        int likeTunedLessUnlike = 0;
+        for (Cell cell : measured) {
+            Call call = cell.call();
+            Optional<Candidate> picked = withoutHan.picked(cell, call);
+            if (picked.isEmpty() || !cell.times().containsKey(Candidate.DEFAULT)) {
+                continue;
+            }
+            if (Han.takes(untouched.select(cell, call))) {
+                likeTunedLessUnlike += distance(cell, picked.get()) < MATCHING ? 1 : -1;
+            } else {
                 compared++;
                 boolean apart = distance(cell, picked.get()) > APART
                         && !cell.timesOf(picked.get()).overlaps(cell.timesOf(Candidate.DEFAULT));
                 foreign += apart && hasMatch(cell) ? 1 : 0;
             }
         }
-        return new DefaultRows(untouched, foreign * ONE_IN > compared);
+        return new DefaultRows(untouched, foreign * ONE_IN > compared, likeTunedLessUnlike > 0);
     }
 
-    /** The cell's rows of algorithm 0, if they tell what tuned's own decision costs; han's do not. */
+    /** The cell's rows of algorithm 0, if they tell what the untouched release costs, be that tuned or han. */
+    Optional<Candidate> trusted(Cell cell) {
+        return areForeign || (lackHan && isHans(cell)) ? Optional.empty() : Pricing.defaultRows(cell);
+    }
+
+    /** The same, if they tell what tuned's own decision costs; han's do not. */
     Optional<Candidate> of(Cell cell) {
-        Call call = cell.call();
-        return areForeign || Han.takes(untouched.select(cell, call)) ? Optional.empty() : Pricing.defaultRows(cell);
+        return isHans(cell) ? Optional.empty() : trusted(cell);
+    }
+
+    /** Why some are not trusted, as a clause. */
+    Optional<String> doubt() {
+        return areForeign
+                ? Optional.of("the rows of algorithm 0 look like another release's")
+                : lackHan ? Optional.of("the rows of algorithm 0 look like runs without han") : Optional.empty();
+    }
+
+    private boolean isHans(Cell cell) {
+        return Han.takes(untouched.select(cell, cell.call()));
     }
 
     private static boolean hasMatch(Cell cell) {

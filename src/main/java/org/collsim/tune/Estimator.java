@@ -43,6 +43,12 @@ final class Estimator {
         this.measurements = measurements;
         this.given = given;
         this.progress = progress;
+        start = placed(configuration, measurements, given);
+        layout = start.layout();
+    }
+
+    /** The given or else the standard machine, with its ranks where the timings had them. */
+    static Machine placed(Configuration configuration, Measurements measurements, Optional<Machine> given) {
         List<Cell> cells = measurements.cells();
         Layout stated = configuration.layout();
         if (!stated.isKnown()
@@ -50,8 +56,7 @@ final class Estimator {
                 && cells.stream().allMatch(cell -> cell.conditions().ranksPerNode() == 0)) {
             stated = given.get().layout();
         }
-        start = Placement.of(given.orElseGet(MachineFile::standard), stated, cells);
-        layout = start.layout();
+        return Placement.of(given.orElseGet(MachineFile::standard), stated, cells);
     }
 
     List<Evidence> estimate(List<Integer> ranks, List<String> notes) {

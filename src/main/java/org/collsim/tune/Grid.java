@@ -3,13 +3,16 @@ package org.collsim.tune;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
 import org.collsim.select.MessageSize;
 import org.collsim.tune.timings.Candidate;
 import org.collsim.tune.timings.Cell;
@@ -28,23 +31,16 @@ final class Grid {
      * @param picked the candidate that the default runs, or 0 if none of the others does
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared or changed, and read in the innermost loops.
-    private record Entry(@Nullable Times[] times, int picked) {}
+    private record Entry(Cell cell, @Nullable Times[] times, double[] handicaps, int picked) {}
 
     /** One size of one rank count, with a cell for each job or layout. */
     private record Point(long lookupBytes, List<Entry> entries) {}
 
     private record Line(Basis basis, SortedMap<Long, Point> points) {}
 
-    /** Chooses the repetitions and sizes that a fold uses. */
-    interface View {
-        View ALL = (times, position) -> times;
-
-        /** Null leaves the cell out. The position counts the sizes of a rank count. */
-        @Nullable
-        Times of(Times times, int position);
-    }
-
     private final Collective collective;
+    private final Release release;
+    private final MessageSize lookup;
     private final List<Candidate> candidates;
     private final SortedMap<Integer, Line> lines = new TreeMap<>();
     private int cellsWithoutDefault;
@@ -54,7 +50,8 @@ final class Grid {
         TreeSet<Candidate> all = new TreeSet<>(List.of(Candidate.DEFAULT));
         evidence.forEach(each -> all.addAll(each.cell().times().keySet()));
         candidates = List.copyOf(all);
-        MessageSize lookup = MessageSize.forRules(pricing.release(), collective);
+        release = pricing.release();
+        lookup = MessageSize.forRules(release, collective);
         for (Evidence each : evidence) {
             Cell cell = each.cell();
             Call call = cell.call();
@@ -64,20 +61,24 @@ final class Grid {
                         .computeIfAbsent(
                                 cell.bytes(), unused -> new Point(lookup.bytes(call, call.root()), new ArrayList<>()))
                         .entries
-                        .add(entry(cell, pricing.picked(cell, call).or(() -> defaultRows.of(cell))));
+                        .add(entry(each, pricing.picked(cell, call).or(() -> defaultRows.of(cell))));
             }
         }
     }
 
-    private Entry entry(Cell cell, Optional<Candidate> untuned) {
+    private Entry entry(Evidence evidence, Optional<Candidate> untuned) {
+        Cell cell = evidence.cell();
+        double[] handicaps = new double[candidates.size()];
         @Nullable Times[] times = new Times[candidates.size()];
         for (int i = 1; i < times.length; i++) {
             times[i] = cell.times().get(candidates.get(i));
+            handicaps[i] = evidence.handicaps().getOrDefault(candidates.get(i), 0.0);
         }
         cellsWithoutDefault += untuned.isEmpty() ? 1 : 0;
         // What is not known to be slower is not replaced.
         times[0] = cell.times().get(untuned.orElseGet(cell::fastest));
-        return new Entry(times, untuned.map(candidates::indexOf).orElse(0));
+        return new Entry(
+                cell, times, handicaps, untuned.map(candidates::indexOf).orElse(0));
     }
 
     Collective collective() {
@@ -99,15 +100,43 @@ final class Grid {
         return cellsWithoutDefault;
     }
 
-    /** The losses of each rank count, ascending. */
-    List<Losses> losses(View view) {
+    /** The measured times that were repeated, less those that were not. */
+    int repeatedLessSingle() {
+        return lines.values().stream()
+                .filter(line -> line.basis == Basis.MEASURED)
+                .flatMap(line -> line.points.values().stream())
+                .flatMap(point -> point.entries.stream())
+                .flatMap(entry -> entry.cell.times().values().stream())
+                .mapToInt(times -> times.repetitions() > 1 ? 1 : -1)
+                .sum();
+    }
+
+    /** Whether all that a rule would fall back to on another rank count, between two lookup sizes, was timed on this one. */
+    boolean timesWhatRuns(Choice choice, int ranks, int otherRanks, long fromBytes, long endBytes) {
+        for (Point point : Objects.requireNonNull(lines.get(ranks)).points.values()) {
+            Cell first = point.entries.get(0).cell;
+            Call there = first.withRanks(otherRanks).call();
+            long bytes = lookup.bytes(there, there.root());
+            if (bytes >= fromBytes && bytes < endBytes) {
+                Choice runs = Pricing.running(release, choice, there);
+                Call here = first.call();
+                if (!runs.equals(Pricing.running(release, choice, here))
+                        && point.entries.stream()
+                                .allMatch(entry -> Pricing.timedRunning(release, entry.cell, here, runs)
+                                        .isEmpty())) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** The losses of each rank count, ascending, on the repetitions that the view keeps; it gives null for none. */
+    List<Losses> losses(Function<Times, @Nullable Times> view) {
         List<Losses> rows = new ArrayList<>();
         lines.forEach((ranks, line) -> {
             List<Losses.Size> sizes = new ArrayList<>();
-            int position = 0;
-            for (var point : line.points.entrySet()) {
-                size(point.getKey(), point.getValue(), view, position++).ifPresent(sizes::add);
-            }
+            line.points.forEach((bytes, point) -> size(bytes, point, view).ifPresent(sizes::add));
             if (!sizes.isEmpty()) {
                 rows.add(new Losses(ranks, line.basis, line.points.firstKey(), line.points.lastKey(), sizes));
             }
@@ -115,23 +144,26 @@ final class Grid {
         return rows;
     }
 
-    private Optional<Losses.Size> size(long bytes, Point point, View view, int position) {
+    private Optional<Losses.Size> size(long bytes, Point point, Function<Times, @Nullable Times> view) {
         double[] sums = new double[candidates.size()];
+        double[] handicaps = new double[sums.length];
         int[] counts = new int[sums.length];
         for (Entry entry : point.entries) {
-            double untuned = Double.NaN;
-            for (int i = 0; i < sums.length; i++) {
-                Times times = entry.times[i] == null ? null : view.of(entry.times[i], position);
+            Times untuned = view.apply(Objects.requireNonNull(entry.times[0]));
+            for (int i = 0; i < sums.length && untuned != null; i++) {
+                Times times = entry.times[i] == null ? null : view.apply(entry.times[i]);
                 if (times != null) {
-                    untuned = i == 0 ? times.medianMicros() : untuned;
-                    sums[i] += Math.log(times.medianMicros() / untuned);
+                    sums[i] += Math.log(times.medianMicros() / untuned.medianMicros());
+                    handicaps[i] += entry.handicaps[i];
                     counts[i]++;
                 }
             }
         }
         Arrays.setAll(sums, i -> counts[i] == 0 ? Losses.UNTIMED : sums[i] / counts[i]);
+        Arrays.setAll(handicaps, i -> handicaps[i] / Math.max(1, counts[i]));
         return counts[0] == 0
                 ? Optional.empty()
-                : Optional.of(new Losses.Size(bytes, point.lookupBytes, counts[0], point.entries.get(0).picked, sums));
+                : Optional.of(new Losses.Size(
+                        bytes, point.lookupBytes, counts[0], point.entries.get(0).picked, sums, handicaps));
     }
 }

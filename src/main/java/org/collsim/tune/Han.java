@@ -40,7 +40,7 @@ final class Han {
     private final Map<Collective, Tally> tallies = new EnumMap<>(Collective.class);
 
     /** Decides for the collectives of these cells, from the score on measured ones of rules that run without han. */
-    Han(Configuration configuration, List<Cell> cells, Score withoutHan) {
+    Han(Configuration configuration, List<Cell> cells, DefaultRows defaultRows, Score withoutHan) {
         this.configuration = configuration;
         pricing = new Pricing(configuration);
         for (Cell cell : cells) {
@@ -51,7 +51,7 @@ final class Han {
         for (CellScore scored : withoutHan.cells()) {
             Cell cell = scored.cell();
             Tally tally = tallies.get(cell.collective());
-            if (tally != null && serves(cell) && cell.times().containsKey(Candidate.DEFAULT)) {
+            if (tally != null && serves(cell) && defaultRows.trusted(cell).isPresent()) {
                 double ratio = cell.medianMicros(Candidate.DEFAULT) / scored.micros();
                 tally.compared++;
                 tally.hanWins += ratio * MARGIN < 1 ? 1 : 0;
@@ -110,7 +110,7 @@ final class Han {
             }
         });
         if (!untimed.isEmpty()) {
-            notes.add("han keeps " + Words.list(untimed, "and") + " across nodes: the default was not timed there, so"
+            notes.add("han keeps " + Words.list(untimed, "and") + " across nodes: han was not timed there, so"
                     + " nothing shows that tuned is faster");
         }
         if (keepsAny()) {

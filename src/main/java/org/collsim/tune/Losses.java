@@ -17,23 +17,26 @@ record Losses(int ranks, Basis basis, long smallestBytes, long largestBytes, Lis
     /** A neighbour that differs by more than this is another regime rather than a second opinion. */
     private static final double MAX_PULL = 0.5;
 
+    /** The median distance between two normal values, in standard deviations. */
+    private static final double MEDIAN_MOVE = 0.954;
+
     /**
      * One size.
      *
      * @param cells how many cells it stands for
      * @param picked the candidate that the default runs here, or 0
      * @param loss by candidate
+     * @param handicap by candidate: what it must gain before it counts as better than the default
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared or changed, and read in the innermost loops.
-    record Size(long bytes, long lookupBytes, int cells, int picked, double[] loss) {}
+    record Size(long bytes, long lookupBytes, int cells, int picked, double[] loss, double[] handicap) {}
 
     /** Averages each measured rank count with the same sizes of the two beside it, which damps noise. */
     static List<Losses> smoothed(List<Losses> rows, double weight) {
         if (weight == 0) {
             return rows;
         }
-        List<Losses> measured = new ArrayList<>(rows);
-        measured.removeIf(row -> row.basis != Basis.MEASURED);
+        List<Losses> measured = measured(rows);
         List<Losses> result = new ArrayList<>();
         int next = 0;
         for (Losses row : rows) {
@@ -62,17 +65,56 @@ record Losses(int ranks, Basis basis, long smallestBytes, long largestBytes, Lis
                 }
             }
         }
-        double[] sorted = bends.build().sorted().toArray();
+        return median(bends);
+    }
+
+    /**
+     * The standard deviation that a launch's luck gives the losses of one rank count, from how far a candidate's mean loss
+     * moves along each list: of repetitions, or of rank counts, whose real differences make it err on the high side.
+     */
+    static double launchNoise(List<List<Losses>> launches) {
+        DoubleStream.Builder moves = DoubleStream.builder();
+        for (List<Losses> rows : launches) {
+            List<Losses> measured = measured(rows);
+            for (int r = 1; r < measured.size(); r++) {
+                for (int c = 1; c < measured.get(r).sizes.get(0).loss.length; c++) {
+                    double move = Math.abs(
+                            measured.get(r).meanLoss(c) - measured.get(r - 1).meanLoss(c));
+                    if (Double.isFinite(move)) {
+                        moves.add(move);
+                    }
+                }
+            }
+        }
+        return median(moves) / MEDIAN_MOVE;
+    }
+
+    static List<Losses> measured(List<Losses> rows) {
+        return rows.stream().filter(row -> row.basis == Basis.MEASURED).toList();
+    }
+
+    private double meanLoss(int candidate) {
+        return sizes.stream()
+                .filter(size -> size.picked != candidate && size.loss[candidate] != UNTIMED)
+                .mapToDouble(size -> size.loss[candidate])
+                .average()
+                .orElse(Double.NaN);
+    }
+
+    private static double median(DoubleStream.Builder values) {
+        double[] sorted = values.build().sorted().toArray();
         return sorted.length == 0 ? 0 : sorted[sorted.length / 2];
     }
 
-    /** The same, with nothing but the default to choose. */
-    Losses withoutGains() {
-        List<Size> plain = new ArrayList<>();
+    /** The same, with a further handicap for all but the default. */
+    Losses handicapped(double more) {
+        List<Size> harder = new ArrayList<>();
         for (Size size : sizes) {
-            plain.add(new Size(size.bytes, size.lookupBytes, size.cells, size.picked, defaultOnly(size.loss.length)));
+            double[] handicap = new double[size.handicap.length];
+            Arrays.setAll(handicap, c -> c == 0 ? 0 : size.handicap[c] + more);
+            harder.add(new Size(size.bytes, size.lookupBytes, size.cells, size.picked, size.loss, handicap));
         }
-        return new Losses(ranks, basis, smallestBytes, largestBytes, plain);
+        return new Losses(ranks, basis, smallestBytes, largestBytes, harder);
     }
 
     static double[] defaultOnly(int candidates) {
@@ -101,7 +143,7 @@ record Losses(int ranks, Basis basis, long smallestBytes, long largestBytes, Lis
                     pull(loss, own, others.get(cursors[n]), weight / (1 + weight * cursors.length));
                 }
             }
-            pulled.add(new Size(own.bytes, own.lookupBytes, own.cells, own.picked, loss));
+            pulled.add(new Size(own.bytes, own.lookupBytes, own.cells, own.picked, loss, own.handicap));
         }
         return new Losses(ranks, basis, smallestBytes, largestBytes, pulled);
     }

@@ -6,11 +6,12 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.rules.Draft;
 import org.collsim.select.Configuration;
+import org.collsim.select.Selector;
 
 /** Turns the evidence for all collectives into bands, with settings that it chooses by cross-validation. */
 final class Optimiser {
@@ -19,6 +20,11 @@ final class Optimiser {
 
     /** Without repetitions, a rule must gain this many times the noise that the curves' roughness shows. */
     private static final double PRICE_PER_NOISE = 4;
+
+    /** Luck may make the best of some launches gain this many times their noise, but hardly halves a time. */
+    private static final double LUCK_PER_NOISE = 4;
+
+    private static final double MAX_LUCK = Math.log(2);
 
     /** Settings whose held-out time is within this share of the best are as good, and the shortest file wins. */
     private static final double TIE = 0.0005;
@@ -30,36 +36,46 @@ final class Optimiser {
         }
     }
 
-    private record Problem(Grid grid, List<Losses> losses, Validation validation, BlockSearch search) {}
+    private record Problem(
+            Grid grid, boolean repeated, List<Losses> losses, Validation validation, BlockSearch search) {}
 
-    private final TunedParameters parameters;
+    private record Answer(List<BlockSearch.Block> blocks, Validation.Result heldOut) {}
+
+    private final Selector untuned;
     private final List<Problem> problems = new ArrayList<>();
     private final boolean repeated;
-    private final DefaultRows defaultRows;
+
+    /** In the collectives that were not repeated. */
+    private final double launchNoise;
 
     /** The configuration is the one in which tuned gets every call, without rules. */
-    Optimiser(Configuration configuration, List<Evidence> evidence, Set<Assumption> assumed) {
-        parameters = configuration.tuned();
+    Optimiser(Configuration configuration, List<Evidence> evidence, DefaultRows defaultRows, Set<Assumption> assumed) {
+        untuned = Selector.of(configuration.withLayout(Layout.UNKNOWN));
         Map<Collective, List<Evidence>> byCollective = new EnumMap<>(Collective.class);
-        int balance = 0;
+
         for (Evidence each : evidence) {
             byCollective
                     .computeIfAbsent(each.cell().collective(), unused -> new ArrayList<>())
                     .add(each);
-            if (each.basis() == Basis.MEASURED) {
-                for (var times : each.cell().times().values()) {
-                    balance += times.repetitions() > 1 ? 1 : -1;
-                }
-            }
+        }
+        Pricing pricing = new Pricing(configuration);
+        int balance = 0;
+        for (var own : byCollective.entrySet()) {
+            Grid grid = new Grid(own.getKey(), own.getValue(), pricing, defaultRows);
+            int surplus = grid.repeatedLessSingle();
+            balance += surplus;
+            problems.add(new Problem(
+                    grid,
+                    surplus > 0,
+                    grid.losses(times -> times),
+                    new Validation(grid, surplus > 0),
+                    search(grid, assumed)));
         }
         repeated = balance > 0;
-        Pricing pricing = new Pricing(configuration);
-        defaultRows = DefaultRows.judge(configuration, evidence);
-        byCollective.forEach((collective, own) -> {
-            Grid grid = new Grid(collective, own, pricing, defaultRows);
-            problems.add(new Problem(
-                    grid, grid.losses(Grid.View.ALL), new Validation(grid, repeated), search(grid, assumed)));
-        });
+        launchNoise = Losses.launchNoise(problems.stream()
+                .filter(problem -> !problem.repeated)
+                .map(Problem::losses)
+                .toList());
     }
 
     /** Whether most measurements were repeated, so that repetitions are what is held out. */
@@ -67,8 +83,12 @@ final class Optimiser {
         return repeated;
     }
 
-    boolean distrustsDefaultRows() {
-        return defaultRows.areForeign();
+    /** The collectives that can have no rules, since a legal call would crash in their lookup. */
+    List<Collective> barred() {
+        return problems.stream()
+                .filter(problem -> problem.search.safety().lookupCrashes())
+                .map(problem -> problem.grid.collective())
+                .toList();
     }
 
     int cellsWithoutDefault() {
@@ -115,18 +135,10 @@ final class Optimiser {
     Map<Collective, Part> solve(Settings settings) {
         Map<Collective, Part> parts = new EnumMap<>(Collective.class);
         for (Problem problem : problems) {
-            Validation.Result heldOut = problem.validation
-                    .run(problem.search, settings.neighbourWeight(), settings.price())
-                    .get(0);
-            // Rules that do not hold on repetitions they have not seen are noise, and so is what is interpolated from
-            // them.
-            boolean noise = repeated && heldOut.isChance();
-            List<Losses> rows = problem.losses.stream()
-                    .map(row -> noise && row.basis() != Basis.EXTRAPOLATED ? row.withoutGains() : row)
-                    .toList();
+            Answer answer = answer(problem, problem.search, settings);
             parts.put(
                     problem.grid.collective(),
-                    new Part(bands(problem, rows, settings), noise ? heldOut.untuned() : heldOut));
+                    new Part(Coverage.bands(problem.grid, problem.search.safety(), answer.blocks), answer.heldOut));
         }
         return parts;
     }
@@ -136,33 +148,44 @@ final class Optimiser {
         Map<Collective, Validation.Result> changes = new EnumMap<>(Collective.class);
         for (Problem problem : problems) {
             BlockSearch freer = search(problem.grid, assumed);
-            Validation.Result now = Validation.apply(blocks(problem.losses, problem.search, settings), problem.losses);
-            Validation.Result then = freer.isAsFreeAs(problem.search)
+            Validation.Result now = Validation.apply(answer(problem, problem.search, settings).blocks, problem.losses);
+            Validation.Result then = freer.safety().isAsStrictAs(problem.search.safety())
                     ? now
-                    : Validation.apply(blocks(problem.losses, freer, settings), problem.losses);
-            changes.put(problem.grid.collective(), new Validation.Result(then.loss() - now.loss(), 0, now.cells(), 0));
+                    : Validation.apply(answer(problem, freer, settings).blocks, problem.losses);
+            changes.put(problem.grid.collective(), now.withLoss(then.loss() - now.loss()));
         }
         return changes;
     }
 
-    /** The comments in the file quote the measurements themselves, not the smoothed ones. */
-    private static List<Draft.Band> bands(Problem problem, List<Losses> rows, Settings settings) {
+    /**
+     * Rules that do not hold on repetitions they have not seen are noise, and so is what is interpolated from them. Those
+     * that do not hold on other rank counts may still be right for their own, if they gain more than luck could.
+     */
+    private Answer answer(Problem problem, BlockSearch search, Settings settings) {
+        Validation.Result heldOut = problem.validation
+                .run(search, settings.neighbourWeight(), settings.price())
+                .get(0);
+        Validation.Result promised =
+                heldOut.lessLuck(problem.repeated ? Losses.launchNoise(problem.validation.repetitions()) : launchNoise);
+        boolean doubted = problem.repeated ? heldOut.isChance() : promised.cells() > 0 && promised.loss() == 0;
+        double handicap = problem.repeated ? Losses.UNTIMED : Math.min(MAX_LUCK, LUCK_PER_NOISE * launchNoise);
+        List<Losses> rows = problem.losses.stream()
+                .map(row -> doubted && row.basis() != Basis.EXTRAPOLATED ? row.handicapped(handicap) : row)
+                .toList();
+        // The comments in the file quote the measurements themselves, not the smoothed ones.
         List<BlockSearch.Block> blocks = new ArrayList<>();
         int start = 0;
-        for (BlockSearch.Block block : blocks(rows, problem.search, settings)) {
+        for (BlockSearch.Block block : search.search(
+                        Losses.smoothed(rows, settings.neighbourWeight()), settings.price())
+                .get(0)) {
             blocks.add(new BlockSearch.Block(
                     rows.subList(start, start + block.rows().size()), block.steps()));
             start += block.rows().size();
         }
-        return Coverage.bands(problem.grid, blocks);
-    }
-
-    private static List<BlockSearch.Block> blocks(List<Losses> rows, BlockSearch search, Settings settings) {
-        return search.search(Losses.smoothed(rows, settings.neighbourWeight()), settings.price())
-                .get(0);
+        return new Answer(blocks, doubted ? promised.withLoss(0) : promised);
     }
 
     private BlockSearch search(Grid grid, Set<Assumption> assumed) {
-        return new BlockSearch(grid, new Safety(parameters, grid.collective(), assumed));
+        return new BlockSearch(grid, new Safety(untuned, grid.collective(), assumed));
     }
 }

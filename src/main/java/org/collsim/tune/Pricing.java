@@ -55,10 +55,13 @@ final class Pricing {
         if (cell.times().containsKey(exact)) {
             return Optional.of(exact);
         }
-        Choice wanted = running(release(), choice, call);
+        return timedRunning(release(), cell, call, running(release(), choice, call));
+    }
+
+    /** The first timed candidate that really runs this. */
+    static Optional<Candidate> timedRunning(Release release, Cell cell, Call call, Choice wanted) {
         for (Candidate timed : cell.times().keySet()) {
-            if (timed.choice() != null
-                    && running(release(), timed.choice(), call).equals(wanted)) {
+            if (timed.choice() != null && running(release, timed.choice(), call).equals(wanted)) {
                 return Optional.of(timed);
             }
         }

@@ -22,6 +22,7 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Selector;
+import org.collsim.tune.timings.Metric;
 
 /** Writes the tuner's result for a release, and reads it back as that release would. */
 final class RuleFiles {
@@ -55,6 +56,10 @@ final class RuleFiles {
                 lines.add("Safe only if " + assumption.meaning() + " (--assume " + assumption + ").");
             }
         }
+        if (options.metric() == Metric.MEAN) {
+            lines.add("Tuned for the mean over ranks: the slowest rank may lose (--metric mean).");
+        }
+        lines.add("Calls of 2^31 elements or more in all may overflow in any algorithm; 'collsim check' names them.");
         lines.add("To use it, put these lines in ~/.openmpi/mca-params.conf:");
         parameters.forEach((name, value) -> lines.add("  " + name + " = " + value));
         lines.add("  " + TunedParameters.RULES_FILENAME + " = <this file's path on every node>");

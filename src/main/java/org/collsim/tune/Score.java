@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Collective;
@@ -33,7 +34,14 @@ public record Score(List<CellScore> cells) {
 
     public static Score of(Configuration configuration, Measurements measurements, DefaultCost defaultCost) {
         requireRivals(measurements);
-        return new Scorer(configuration, defaultCost).score(measurements.cells());
+        DefaultRows defaultRows = DefaultRows.judge(configuration, measurements.cells());
+        return new Scorer(configuration, configuration.withoutRules(), defaultRows, defaultCost)
+                .score(measurements.cells());
+    }
+
+    /** Why the rows of algorithm 0 do not count as this release's default, as a clause; empty if they do. */
+    public static Optional<String> doubtAboutDefault(Configuration configuration, Measurements measurements) {
+        return DefaultRows.judge(configuration, measurements.cells()).doubt();
     }
 
     static void requireRivals(Measurements measurements) {
@@ -72,6 +80,7 @@ public record Score(List<CellScore> cells) {
     /** The cells that lose any time: failing ones first, then the largest slow-downs. */
     public List<CellScore> worst(int limit) {
         return cells.stream()
+                .filter(cell -> cell.status() != CellScore.Status.UNKNOWN)
                 .filter(cell -> cell.slowDown() > 1 || cell.status() == CellScore.Status.FAILS)
                 .sorted(Comparator.comparing((CellScore cell) -> cell.status() == CellScore.Status.FAILS)
                         .thenComparingDouble(CellScore::slowDown)
@@ -94,8 +103,8 @@ public record Score(List<CellScore> cells) {
     private double geometricMean(ToDoubleFunction<CellScore> ratio) {
         double sum = 0;
         for (CellScore cell : cells) {
-            sum += Math.log(ratio.applyAsDouble(cell));
+            sum += cell.status() == CellScore.Status.UNKNOWN ? 0 : Math.log(ratio.applyAsDouble(cell));
         }
-        return Math.exp(sum / Math.max(1, cells.size()));
+        return Math.exp(sum / Math.max(1, cells.size() - count(CellScore.Status.UNKNOWN)));
     }
 }

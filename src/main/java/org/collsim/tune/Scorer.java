@@ -20,18 +20,18 @@ final class Scorer {
     private final Release release;
     private final Pricing tuned;
     private final Pricing untuned;
-    private final Pricing untouched;
+    private final DefaultRows defaultRows;
     private final Score.DefaultCost defaultCost;
 
-    Scorer(Configuration configuration, Score.DefaultCost defaultCost) {
-        this(configuration, configuration.withoutRules(), defaultCost);
-    }
-
-    Scorer(Configuration configuration, Configuration baseline, Score.DefaultCost defaultCost) {
+    Scorer(
+            Configuration configuration,
+            Configuration baseline,
+            DefaultRows defaultRows,
+            Score.DefaultCost defaultCost) {
         release = configuration.release();
         tuned = new Pricing(configuration);
         untuned = new Pricing(baseline);
-        untouched = new Pricing(Configuration.of(release).withLayout(configuration.layout()));
+        this.defaultRows = defaultRows;
         this.defaultCost = defaultCost;
     }
 
@@ -49,12 +49,16 @@ final class Scorer {
         Selection selection = tuned.select(cell, call);
         boolean fails = fails(selection, call);
         Optional<Candidate> timed = fails ? Optional.empty() : timed(cell, call, selection);
+        Selection before = untuned.select(cell, call);
+        Status untimed = describe(selection).equals(describe(before)) ? Status.UNKNOWN : Status.UNTIMED;
+        double micros = timed.map(cell::medianMicros).orElseGet(cell::slowestMicros);
+        // Nothing is gained over a default whose cost is unknown.
         return new CellScore(
                 cell,
                 describe(selection),
-                fails ? Status.FAILS : timed.isPresent() ? Status.TIMED : Status.UNTIMED,
-                micros(cell, timed),
-                micros(cell, timed(cell, call, untuned.select(cell, call))));
+                fails ? Status.FAILS : timed.isPresent() ? Status.TIMED : untimed,
+                micros,
+                timed(cell, call, before).map(cell::medianMicros).orElse(micros));
     }
 
     private Optional<Candidate> timed(Cell cell, Call call, Selection selection) {
@@ -64,12 +68,12 @@ final class Scorer {
         if (defaultCost == Score.DefaultCost.ROWS && !ruled && isUntouched(cell, call, selection)) {
             return Pricing.defaultRows(cell).or(() -> own);
         }
-        return own.isEmpty() && isUntouched(cell, call, selection) ? Pricing.defaultRows(cell) : own;
+        return own.isEmpty() && isUntouched(cell, call, selection) ? defaultRows.trusted(cell) : own;
     }
 
     /** Whether the call goes where it went in the runs of the default. */
     private boolean isUntouched(Cell cell, Call call, Selection selection) {
-        return describe(selection).equals(describe(untouched.select(cell, call)));
+        return describe(selection).equals(describe(defaultRows.untouched().select(cell, call)));
     }
 
     private boolean fails(Selection selection, Call call) {
@@ -88,9 +92,5 @@ final class Scorer {
             return "algorithm " + bad.id();
         }
         return Pricing.choice(selection).map(choice -> choice.describe(release)).orElse("nothing");
-    }
-
-    private static double micros(Cell cell, Optional<Candidate> timed) {
-        return timed.map(cell::medianMicros).orElseGet(cell::slowestMicros);
     }
 }

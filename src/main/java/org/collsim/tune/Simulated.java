@@ -43,19 +43,21 @@ public final class Simulated {
 
     private Simulated() {}
 
-    /** Every collective on these rank counts, or on the usual ones if there are none. */
-    static List<Cell> cells(Configuration configuration, Machine machine, List<Integer> ranks, Phases progress) {
+    /** The collectives and rank counts of the options, or on the usual ones if there are none. */
+    static List<Cell> cells(Configuration configuration, TuneOptions options, Phases progress) {
+        Machine machine = options.machine().orElseThrow();
+        List<Integer> ranks = options.ranks();
         int ranksPerNode =
                 configuration.layout().isKnown() ? configuration.layout().ranksPerNode() : machine.ranksPerNode();
         Model model = Model.of(machine.withLayout(ranksPerNode, machine.mapping()), configuration);
         int most = (int) Math.max(USUAL_MIN_RANKS, Math.min(USUAL_MAX_RANKS, (long) USUAL_NODES * ranksPerNode));
         List<Request> requests = new ArrayList<>();
-        for (Collective collective : Collective.values()) {
+        for (Collective collective : new TreeSet<>(options.collectives())) {
             for (int count : ranks.isEmpty() ? RankCounts.upTo(most, ranksPerNode) : ranks) {
                 // The scans are basic's until a file names them, so there is no default to predict.
                 if (Pricing.choice(model.selector().select(Call.of(collective, count, 1, 4)))
                         .isPresent()) {
-                    requests.addAll(requests(model, collective, count, MAX_BYTES));
+                    requests.addAll(requests(model, collective, count, MAX_BYTES, options.metric()));
                 }
             }
         }
@@ -63,14 +65,15 @@ public final class Simulated {
                 .filter(Cell::hasRivals)
                 .toList();
         if (cells.isEmpty()) {
-            throw new InputException("these rank counts are past the limit of " + Model.MAX_WORK / 1_000_000
-                    + " million messages for each call that tune simulates");
+            throw new InputException(
+                    "nothing can be simulated: tuned does not decide these collectives by default, or the rank counts are past the limit of "
+                            + Model.MAX_WORK / 1_000_000 + " million messages for each call that tune simulates");
         }
         return cells;
     }
 
-    /** The slowest rank's time of all {@link Variants} and of what the default picks, at sizes up to the given one. */
-    public static List<Request> requests(Model model, Collective collective, int ranks, long maxBytes) {
+    /** The times of all {@link Variants} and of what the default picks, at sizes up to the given one. */
+    public static List<Request> requests(Model model, Collective collective, int ranks, long maxBytes, Metric metric) {
         Conditions conditions = new Conditions("", 0, model.machine().ranksPerNode(), "", "");
         List<Choice> variants = Variants.of(model.selector().configuration().tuned(), collective, ranks, maxBytes);
         TreeSet<Long> sizes = new TreeSet<>(List.of(collective == Collective.BARRIER ? 0 : maxBytes));
@@ -79,7 +82,7 @@ public final class Simulated {
         }
         List<Request> requests = new ArrayList<>();
         for (long bytes : sizes) {
-            Cell cell = new Cell(collective, ranks, bytes, 0, conditions, Metric.SLOWEST, new TreeMap<>());
+            Cell cell = new Cell(collective, ranks, bytes, 0, conditions, metric, new TreeMap<>());
             List<Choice> choices = new ArrayList<>(variants);
             Pricing.choice(model.selector().select(cell.call()))
                     .filter(picked -> !variants.contains(picked))

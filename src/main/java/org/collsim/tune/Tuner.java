@@ -1,6 +1,7 @@
 package org.collsim.tune;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -14,10 +15,13 @@ import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
+import org.collsim.sim.machine.Machine;
+import org.collsim.tune.calibrate.Model;
 import org.collsim.tune.calibrate.Phases;
 import org.collsim.tune.timings.Cell;
 import org.collsim.tune.timings.HanSwitch;
 import org.collsim.tune.timings.Measurements;
+import org.collsim.tune.timings.Metric;
 
 /** Makes a short, safe rule file from timings, a machine model, or both. */
 public final class Tuner {
@@ -58,24 +62,39 @@ public final class Tuner {
         }
         requireNothingForced();
         if (scored.isEmpty()) {
-            scored = Simulated.cells(direct, options.machine().orElseThrow(), options.ranks(), progress);
+            scored = Simulated.cells(direct, options, progress);
             scored.forEach(cell -> evidence.add(new Evidence(cell, Basis.SIMULATED)));
         } else if (!options.ranks().isEmpty()) {
             evidence.addAll(
                     new Estimator(direct, measurements, options.machine(), progress).estimate(options.ranks(), notes));
-        } else if (options.machine().isPresent()) {
-            notes.add("the machine is not used: with timings, it serves only the rank counts of --ranks");
         }
+        long means =
+                scored.stream().filter(cell -> cell.metric() == Metric.MEAN).count();
+        if (means > 0 && options.metric() != Metric.MEAN) {
+            Machine machine = Estimator.placed(direct, measurements, options.machine());
+            Collections.copy(evidence, SlowestRank.guard(Model.of(machine, direct), evidence, progress));
+            notes.add("in " + Words.count(means, "cell") + " only the mean over ranks is known, so a rule must also"
+                    + " be no worse for the slowest rank, as predicted on the machine '" + machine.name() + "'. Run OSU"
+                    + " with -f to measure that, or add --metric mean if the mean is what you want");
+        } else if (options.machine().isPresent()
+                && basis == Basis.MEASURED
+                && options.ranks().isEmpty()) {
+            notes.add("the machine is not used: with these timings, it serves only the rank counts of --ranks");
+        }
+        DefaultRows defaultRows = DefaultRows.judge(base, measurements.cells());
 
-        Optimiser optimiser = new Optimiser(direct, evidence, options.assumed());
+        Optimiser optimiser = new Optimiser(direct, evidence, defaultRows, options.assumed());
         Solution solution = solve(optimiser);
         Map<String, String> parameters = new LinkedHashMap<>(Map.of(TunedParameters.USE_DYNAMIC_RULES, "1"));
         if (HanSwitch.isOn(base)) {
             Configuration trial = RuleFiles.readBack(direct, RuleFiles.write(base, List.of(), solution.parts));
             Han han = new Han(
-                    base, cells(evidence), new Scorer(trial, Score.DefaultCost.PICKED).score(measurements.cells()));
+                    base,
+                    cells(evidence),
+                    defaultRows,
+                    new Scorer(trial, direct, defaultRows, Score.DefaultCost.PICKED).score(measurements.cells()));
             if (evidence.removeIf(each -> han.keeps(each.cell()))) {
-                optimiser = new Optimiser(direct, evidence, options.assumed());
+                optimiser = new Optimiser(direct, evidence, defaultRows, options.assumed());
                 solution = solve(optimiser);
             }
             parameters.putAll(han.parameters());
@@ -89,11 +108,14 @@ public final class Tuner {
         if (optimiser.cellsWithoutDefault() > 0) {
             notes.add("in " + Words.count(optimiser.cellsWithoutDefault(), "cell") + " nothing counts as a gain: the"
                     + " algorithm that Open MPI " + base.release() + " picks was not timed, "
-                    + (optimiser.distrustsDefaultRows()
-                            ? "and the rows of algorithm 0 look like another release's"
-                            : "nor was the default"));
+                    + defaultRows.doubt().map(why -> "and " + why).orElse("nor was the default"));
         }
-        return result(optimiser, solution, parameters, scored, basis);
+        if (!optimiser.barred().isEmpty()) {
+            notes.add("no rules for " + Words.list(optimiser.barred(), "or") + ": under any, Open MPI " + base.release()
+                    + " crashes on a null pointer for a datatype that MPI ignores, as in MPI_Allgather(MPI_IN_PLACE, 0, 0,"
+                    + " ...). If your programs pass none, add --assume " + Assumption.VALID_TYPES);
+        }
+        return result(optimiser, solution, parameters, scored, basis, defaultRows);
     }
 
     private record Solution(Settings settings, Map<Collective, Optimiser.Part> parts) {}
@@ -110,7 +132,12 @@ public final class Tuner {
     }
 
     private Tuning result(
-            Optimiser optimiser, Solution solution, Map<String, String> parameters, List<Cell> scored, Basis basis) {
+            Optimiser optimiser,
+            Solution solution,
+            Map<String, String> parameters,
+            List<Cell> scored,
+            Basis basis,
+            DefaultRows defaultRows) {
         String text = RuleFiles.write(
                 base, RuleFiles.header(base.release(), basis, options, scored.size(), parameters), solution.parts);
         Configuration switchedOn = base;
@@ -136,10 +163,10 @@ public final class Tuner {
                 options.assumed(),
                 solution.settings,
                 basis,
-                new Scorer(switchedOn, base, Score.DefaultCost.PICKED)
+                new Scorer(switchedOn, base, defaultRows, Score.DefaultCost.PICKED)
                         .score(scored)
                         .timedOnly(),
-                optimiser.isRepeated() ? Tuning.HeldOut.REPETITIONS : Tuning.HeldOut.SIZES,
+                optimiser.isRepeated() ? Tuning.HeldOut.REPETITIONS : Tuning.HeldOut.RANK_COUNTS,
                 gain(heldOut),
                 parts,
                 unlocked(optimiser, solution.settings),
@@ -151,7 +178,7 @@ public final class Tuner {
         for (Assumption assumption : Assumption.values()) {
             Set<Assumption> more = EnumSet.of(assumption);
             more.addAll(options.assumed());
-            if (!options.assumed().contains(assumption)) {
+            if (!assumption.followsFrom(options.assumed())) {
                 Map<Collective, Double> gains = new EnumMap<>(Collective.class);
                 Validation.Result total = Validation.Result.NONE;
                 for (var change : optimiser.changeUnder(more, settings).entrySet()) {

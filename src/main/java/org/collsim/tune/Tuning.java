@@ -15,7 +15,7 @@ import org.collsim.select.Configuration;
  * @param parameters the MCA parameters that must go with it, in order, apart from the file's name
  * @param configuration the file as the release reads it, with those parameters
  * @param score that configuration on the measurements; on the simulated times if there are none
- * @param heldOutGain how many times faster than the default on measurements that were held out; empty without any
+ * @param heldOutGain how many times faster than the default on held-out launches, less what luck could explain; empty without any
  * @param unlocked what each assumption that was not made would gain
  * @param notes what a user must know beyond the figures
  */
@@ -36,7 +36,7 @@ public record Tuning(
     /** What cross-validation held out. */
     public enum HeldOut {
         REPETITIONS,
-        SIZES
+        RANK_COUNTS
     }
 
     /** One collective's share. */

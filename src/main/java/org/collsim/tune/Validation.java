@@ -3,41 +3,65 @@ package org.collsim.tune;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Tunes one collective on part of its measurements, and tries the rules on the rest. */
+/**
+ * Tunes one collective on part of its measurements, and tries the rules on the rest. All sizes of a launch share its
+ * luck, so only whole launches are held out: repetitions, or without them rank counts.
+ */
 final class Validation {
     static final int FOLDS = 3;
 
-    /** Sums over the folds: the loss against the default on held-out cells, its squares, the cells and the rules. */
-    record Result(double loss, double squares, long cells, long rules) {
-        static final Result NONE = new Result(0, 0, 0, 0);
+    /**
+     * Sums over the folds and rank counts.
+     *
+     * @param loss against the default, on held-out cells
+     * @param squares of each rank count's loss
+     * @param ruledSquares of each rank count's number of cells that a rule changed
+     */
+    record Result(double loss, double squares, double ruledSquares, long cells, long rules) {
+        static final Result NONE = new Result(0, 0, 0, 0, 0);
 
-        /** A gain in one cell that shows in all three folds is just over this many standard errors. */
+        /** A gain on one rank count that shows in all three folds is just over this many standard errors. */
         private static final double SIGNIFICANT = 1.5;
+
+        /** The standard errors that are taken off a gain before it is promised. */
+        private static final double CAUTION = 2.5;
 
         /** Whether rules were applied, and gained no more than chance would. */
         boolean isChance() {
             return loss > -SIGNIFICANT * Math.sqrt(squares);
         }
 
+        /** Without the part of the gain that launches of this noise could owe to luck. */
+        Result lessLuck(double launchNoise) {
+            double least = Math.min(0, loss + CAUTION * launchNoise * Math.sqrt(ruledSquares));
+            return new Result(least, squares, ruledSquares, cells, rules);
+        }
+
         Result plus(Result other) {
-            return new Result(loss + other.loss, squares + other.squares, cells + other.cells, rules + other.rules);
+            return new Result(
+                    loss + other.loss,
+                    squares + other.squares,
+                    ruledSquares + other.ruledSquares,
+                    cells + other.cells,
+                    rules + other.rules);
         }
 
         double meanLoss() {
             return loss / Math.max(1, cells);
         }
 
-        /** The same cells, left to the default. */
-        Result untuned() {
-            return new Result(0, 0, cells, 0);
+        /** The same cells, with another loss. */
+        Result withLoss(double other) {
+            return new Result(other, 0, 0, cells, 0);
         }
     }
 
     private final List<List<Losses>> training = new ArrayList<>();
     private final List<List<Losses>> heldOut = new ArrayList<>();
 
-    /** Holds out repetitions, or without them every third size. */
     Validation(Grid grid, boolean repeated) {
         for (int fold = 0; fold < FOLDS; fold++) {
             training.add(measured(grid, fold, repeated, false));
@@ -46,12 +70,21 @@ final class Validation {
     }
 
     private static List<Losses> measured(Grid grid, int fold, boolean repeated, boolean inside) {
-        List<Losses> rows = grid.losses(
-                repeated
-                        ? (times, position) -> times.split(fold, FOLDS, inside)
-                        : (times, position) -> (position % FOLDS == fold) == inside ? times : null);
-        rows.removeIf(row -> row.basis() != Basis.MEASURED);
-        return rows;
+        List<Losses> rows = Losses.measured(grid.losses(times -> repeated ? times.split(fold, FOLDS, inside) : times));
+        return IntStream.range(0, rows.size())
+                .filter(position -> repeated || (position % FOLDS == fold) == inside)
+                .mapToObj(rows::get)
+                .toList();
+    }
+
+    /** For each rank count, its losses in the first repetitions and in the second. */
+    List<List<Losses>> repetitions() {
+        return heldOut.get(0).stream()
+                .map(first -> Stream.concat(
+                                Stream.of(first),
+                                heldOut.get(1).stream().filter(second -> second.ranks() == first.ranks()))
+                        .toList())
+                .toList();
     }
 
     /** A result for each price. */
@@ -66,32 +99,32 @@ final class Validation {
         return results;
     }
 
-    /** What blocks lose on these rows. A rank count that no block was made for says nothing, and is passed over. */
+    /** What blocks lose on these rows. A rank count that has no block takes the one below it, or else the first. */
     static Result apply(List<BlockSearch.Block> blocks, List<Losses> rows) {
-        double loss = 0;
-        double squares = 0;
-        long cells = 0;
+        Result sum = new Result(
+                0,
+                0,
+                0,
+                0,
+                blocks.stream().mapToLong(block -> block.steps().size()).sum());
         int at = 0;
-        for (Losses row : rows) {
-            while (at < blocks.size() && blocks.get(at).lastRanks() < row.ranks()) {
+        for (Losses row : blocks.isEmpty() ? List.<Losses>of() : rows) {
+            while (at + 1 < blocks.size() && blocks.get(at + 1).firstRanks() <= row.ranks()) {
                 at++;
             }
-            if (at == blocks.size() || blocks.get(at).firstRanks() > row.ranks()) {
-                continue;
-            }
+            double loss = 0;
+            double ruled = 0;
+            long cells = 0;
             for (Losses.Size size : row.sizes()) {
                 double own = size.loss()[blocks.get(at).candidateAt(size.lookupBytes())];
-                if (own != Losses.UNTIMED) {
+                if (own != Losses.UNTIMED && own != 0) {
                     loss += size.cells() * own;
-                    squares += size.cells() * own * own;
+                    ruled += size.cells();
                 }
                 cells += size.cells();
             }
+            sum = sum.plus(new Result(loss, loss * loss, ruled * ruled, cells, 0));
         }
-        long rules = 0;
-        for (BlockSearch.Block block : blocks) {
-            rules += block.steps().size();
-        }
-        return new Result(loss, squares, cells, rules);
+        return sum;
     }
 }

@@ -23,6 +23,23 @@ class TuningCommandsTest {
             barrier,3,2,3
             """;
 
+    /** Most ranks leave linear reduce (1) early, and rabenseifner (7) where it falls back to that. */
+    private static final String REDUCES = """
+            collective,algorithm,ranks,bytes,avg_us,max_us
+            reduce,5,256,8,0.411,5.297
+            reduce,6,256,8,0.552,6.416
+            reduce,1,256,8,0.337,37.118
+            reduce,7,256,8,0.333,36.589
+            reduce,5,256,256,0.564,6.351
+            reduce,6,256,256,0.765,7.690
+            reduce,1,256,256,0.414,53.758
+            reduce,7,256,256,0.419,54.348
+            reduce,7,256,2048,8.447,12.671
+            reduce,5,256,2048,1.632,12.841
+            reduce,6,256,2048,2.289,15.697
+            reduce,1,256,2048,1.254,228.467
+            """;
+
     @TempDir
     Path folder;
 
@@ -66,6 +83,39 @@ class TuningCommandsTest {
         assertThat(scored.status()).isEqualTo(status);
     }
 
+    @ParameterizedTest
+    @CsvSource({"'', 1.000", "--metric mean, 0.098"})
+    void theMeanAloneCostsTheSlowestRankNothingUnlessItIsAskedFor(String option, String gain) throws IOException {
+        Path both = Files.writeString(folder.resolve("both.csv"), REDUCES);
+        Path mean = Files.writeString(folder.resolve("mean.csv"), REDUCES.replaceAll(",[^,\n]*\n", "\n"));
+        Path rules = folder.resolve("rules");
+        assertThat(Cli.run("tune " + mean + " --ompi 4.1.6 -o " + rules + " " + option)
+                        .status())
+                .isZero();
+        assertThat(Cli.run("score " + rules + " " + both + " --ompi 4.1.6").out())
+                .containsPattern("all .* " + gain);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4, true", "40, false"})
+    void aMeasuredSlowestRankOverridesTheSimulator(int slowest, boolean ruled) throws IOException {
+        Path timings = Files.writeString(
+                folder.resolve("t.csv"),
+                "collective,algorithm,ranks,bytes,avg_us,max_us\nreduce,5,256,8,2,10\nreduce,6,256,8,3,\nreduce,1,256,8,1,"
+                        + slowest + "\n");
+        assertThat(Cli.run("tune " + timings + " --ompi 4.1.6").out().contains("linear:"))
+                .isEqualTo(ruled);
+    }
+
+    @Test
+    void aFilterHoldsWhole() {
+        assertThat(Cli.run("tune" + EXAMPLE + " --only ranks=8,ranks=16,collective=bcast,gather")
+                        .out())
+                .contains("From 40 measured cells");
+        Cli simulated = Cli.run("tune --ompi 4.1.6 --machine infiniband --ranks 12 --only collective=allreduce");
+        assertThat(simulated.out() + simulated.err()).contains("allreduce").doesNotContain("bcast", "barrier");
+    }
+
     @Test
     void badTimingsLeaveAnExistingFileAsItWas() throws IOException {
         Path timings =
@@ -97,6 +147,7 @@ class TuningCommandsTest {
                 "tune x.csv --ranks 65537               | limit of 65536",
                 "tune x.csv --price -1                  | price of a rule",
                 "tune x.csv --only colour=red           | is not one of",
+                "tune --machine ethernet --only ranks=8 | there are none",
                 "plan                                   | --np 256",
                 "plan --np 8 --format slurm             | add --ppn",
                 "plan --np 8 --budget 5                 | go together",

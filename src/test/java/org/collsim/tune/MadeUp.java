@@ -1,10 +1,13 @@
 package org.collsim.tune;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.DoubleStream;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
@@ -27,6 +30,7 @@ final class MadeUp {
     private final Random random = new Random(1);
     private int repetitions = 1;
     private double noise;
+    private double luck;
     private long maxBytes = 1 << 20;
 
     MadeUp(Configuration configuration) {
@@ -39,6 +43,13 @@ final class MadeUp {
         return this;
     }
 
+    /** Each launch is off by one factor at all its sizes. */
+    MadeUp lucky(double deviation, int seed) {
+        luck = deviation;
+        random.setSeed(seed);
+        return this;
+    }
+
     MadeUp upTo(long bytes) {
         maxBytes = bytes;
         return this;
@@ -48,13 +59,19 @@ final class MadeUp {
         for (int ranks : rankCounts) {
             List<Choice> choices = new ArrayList<>(Variants.of(configuration.tuned(), collective, ranks, 1 << 20));
             choices.add(null);
+            Map<Choice, double[]> launches = new HashMap<>();
+            choices.forEach(choice -> launches.put(
+                    choice,
+                    DoubleStream.generate(random::nextGaussian)
+                            .limit(repetitions)
+                            .toArray()));
             boolean barrier = collective == Collective.BARRIER;
             for (long bytes = 4; bytes <= (barrier ? 4 : maxBytes); bytes *= 2) {
                 SortedMap<Candidate, Times> times = new TreeMap<>();
                 for (Choice choice : choices) {
                     double micros = time.micros(choice, ranks, bytes);
                     if (!Double.isNaN(micros)) {
-                        times.put(new Candidate(choice), repeat(micros));
+                        times.put(new Candidate(choice), repeat(micros, launches.get(choice)));
                     }
                 }
                 cells.add(
@@ -91,9 +108,9 @@ final class MadeUp {
         return Tuner.tune(configuration, measurements(), options);
     }
 
-    private Times repeat(double micros) {
-        return Times.of(random.doubles(repetitions)
-                .map(unused -> micros * Math.exp(noise * random.nextGaussian()))
+    private Times repeat(double micros, double[] launches) {
+        return Times.of(DoubleStream.of(launches)
+                .map(launch -> micros * Math.exp(luck * launch + noise * random.nextGaussian()))
                 .toArray());
     }
 }

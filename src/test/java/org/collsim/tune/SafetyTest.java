@@ -6,18 +6,25 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Fallbacks;
+import org.collsim.catalogue.Hazards;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.Checker;
 import org.collsim.check.Severity;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.select.Configuration;
+import org.collsim.select.Origin;
+import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.sim.UnmodelledComponent;
 import org.collsim.sim.verify.Verifier;
+import org.collsim.tune.timings.Measurements;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,13 +35,63 @@ class SafetyTest {
     private static final TuneOptions ASSUME_ALL = TuneOptions.SAFE.withAssumed(EnumSet.allOf(Assumption.class));
 
     @ParameterizedTest
-    @ValueSource(strings = {"4.0.5", "4.1.6", "5.0.11", "6.0"})
+    @ValueSource(strings = {"4.0.3", "4.1.2", "5.0.11", "6.0"})
     void noLegalCallFailsThroughTheDefaultOutput(String version) {
         Configuration untuned = Configuration.of(version);
         for (int turn = 0; turn < TURNS; turn++) {
             Tuning tuning = Tuner.tune(untuned, MadeUp.rotating(untuned, turn), TuneOptions.SAFE);
             assertThat(tuning.rules()).isGreaterThan(20);
             assertThat(broken(untuned, tuning, EnumSet.allOf(Collective.class))).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"4.0.3", "4.1.2", "5.0.11", "6.0"})
+    void validTypesUnlocksRulesThatOnlyANullTypeBreaks(String version) {
+        Configuration untuned = Configuration.of(version);
+        Set<Collective> guarded = EnumSet.of(
+                Collective.ALLGATHER,
+                Collective.ALLGATHERV,
+                Collective.ALLTOALL,
+                Collective.GATHER,
+                Collective.SCATTER);
+        for (int turn = 0; turn < 2; turn++) {
+            Measurements timings = MadeUp.rotating(untuned, turn);
+            Tuning safe = Tuner.tune(untuned, timings, TuneOptions.SAFE);
+            assertThat(guarded)
+                    .allMatch(collective -> safe.parts().get(collective).rules() == 0);
+            assertThat(safe.unlocked().get(Assumption.VALID_TYPES).byCollective())
+                    .containsKey(Collective.ALLTOALL);
+            Tuning valid = Tuner.tune(untuned, timings, TuneOptions.SAFE.withAssumed(Set.of(Assumption.VALID_TYPES)));
+            assertThat(broken(untuned, valid, guarded))
+                    .isNotEmpty()
+                    .allMatch(call -> call.common().sendTypeBytes() == Arguments.NULL_POINTER);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"3.1.4", "4.0.3", "4.1.2", "5.0.5"})
+    void noRuleMeetsAFaultOnAnyRankCountThatItServes(String version) {
+        Configuration untuned = Configuration.of(version);
+        for (int turn = 0; turn < TURNS; turn++) {
+            Selector selector = Selector.of(Tuner.tune(untuned, MadeUp.rotating(untuned, turn), ASSUME_ALL)
+                    .configuration());
+            for (Collective collective : Collective.values()) {
+                for (int ranks = 2; ranks < 24; ranks++) {
+                    for (int count : new int[] {2, 10, 29, 100}) {
+                        for (CallKind kind : CallKind.of(collective, ASSUME_ALL.assumed())) {
+                            Call call = kind.apply(Call.of(collective, ranks, count, 4));
+                            if (selector.select(call) instanceof Selection.Tuned by
+                                    && !(by.origin() instanceof Origin.Fixed)) {
+                                Choice executed = Fallbacks.executed(untuned.release(), by.choice(), call, 0);
+                                assertThat(Hazards.of(untuned.release(), executed, call))
+                                        .as("%s %s", executed, call)
+                                        .isEmpty();
+                            }
+                        }
+                    }
+                }
+            }
         }
     }
 
@@ -81,7 +138,7 @@ class SafetyTest {
         return broken;
     }
 
-    private static boolean works(Selector selector, Call call) {
+    static boolean works(Selector selector, Call call) {
         try {
             return Verifier.verify(selector, call).outcome() == Outcome.OK;
         } catch (UnmodelledComponent basic) {
@@ -89,7 +146,7 @@ class SafetyTest {
         }
     }
 
-    /** Written apart from {@link LegalCalls}, so that a kind of call which that forgets shows here. */
+    /** Written apart from {@link CallKind}, so that a kind of call which that forgets shows here. */
     private static List<Call> legalCalls(Collective collective, int ranks, int count) {
         Call plain = Call.of(collective, ranks, count, 12).withRoot(collective.isRooted() ? ranks / 2 : 0);
         List<Call> calls = new ArrayList<>(List.of(plain));
@@ -105,6 +162,9 @@ class SafetyTest {
             calls.add(plain.withArguments(ranks - 1, Arguments.of(12 * count, 1)));
         }
         if (collective.hasTwoSides()) {
+            if (!collective.isRooted()) {
+                calls.add(plain.withCommon(plain.common().withInPlace(true).withSend(0, Arguments.NULL_POINTER)));
+            }
             calls.add(plain.withArguments(0, plain.common().withSend(1, 12L * count)));
             calls.add(plain.withCommon(plain.common().withSend(12 * count, 1)));
         }

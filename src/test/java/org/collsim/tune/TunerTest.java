@@ -17,6 +17,7 @@ import static org.collsim.mpi.Collective.BCAST;
 
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Assumption;
@@ -52,7 +53,7 @@ class TunerTest {
                                 is(choice, bytes < 512 ? ALLTOALL_PAIRWISE : ALLTOALL_MODIFIED_BRUCK) ? 1 : 3,
                         16,
                         32)
-                .tune(TuneOptions.SAFE);
+                .tune(TuneOptions.SAFE.withAssumed(Set.of(Assumption.VALID_TYPES)));
         for (int ranks : new int[] {16, 32}) {
             assertThat(selected(tuning, ALLTOALL, ranks, 256).choice().algorithm())
                     .isEqualTo(ALLTOALL_PAIRWISE);
@@ -82,7 +83,8 @@ class TunerTest {
                         4)
                 .tune(ALL);
         assertThat(selected(tuning, BARRIER, 2, 0).choice().algorithm()).isEqualTo(BARRIER_TWO_PROC);
-        assertThat(selected(tuning, BARRIER, 3, 0).choice().algorithm()).isEqualTo(BARRIER_DOUBLE_RING);
+        assertThat(selected(tuning, BARRIER, 3, 0).origin()).isInstanceOf(Origin.Fixed.class);
+        assertThat(selected(tuning, BARRIER, 4, 0).choice().algorithm()).isEqualTo(BARRIER_DOUBLE_RING);
     }
 
     @Test
@@ -150,7 +152,7 @@ class TunerTest {
     void takesFromHanOnlyTheCollectivesInWhichItIsNowhereFaster() {
         Configuration v5 = Configuration.of("5.0.11").withLayout(new Layout(4));
         Tuning tuning = new MadeUp(v5)
-                .add(BCAST, CHAIN_WINS, 16)
+                .add(BCAST, (choice, ranks, bytes) -> choice == null ? 8 : CHAIN_WINS.micros(choice, ranks, bytes), 16)
                 .add(ALLREDUCE, (choice, ranks, bytes) -> choice != null ? 5 : bytes < 1 << 19 ? 10 : 4, 16)
                 .tune(ALL);
         assertThat(selected(tuning, BCAST, 16, 64).choice()).isEqualTo(CHAIN);
@@ -188,9 +190,11 @@ class TunerTest {
     void extrapolatesWithTheModelAndNotWithTheLastBlock() {
         Configuration spread = V4.withLayout(new Layout(2));
         var machine = MachineFile.find("ethernet");
-        List<Cell> truth = Simulated.cells(spread, machine, List.of(2, 4, 8, 48), Phases.SILENT).stream()
-                .filter(cell -> cell.collective() == ALLREDUCE)
-                .toList();
+        List<Cell> truth =
+                Simulated.cells(spread, ALL.withMachine(machine).withRanks(List.of(2, 4, 8, 48)), Phases.SILENT)
+                        .stream()
+                        .filter(cell -> cell.collective() == ALLREDUCE)
+                        .toList();
         Measurements small = new Measurements(
                 truth.stream().filter(cell -> cell.ranks() < 48).toList(), List.of(), 1, List.of());
         Measurements large = new Measurements(
@@ -231,6 +235,58 @@ class TunerTest {
     void refusesParametersThatWouldDefeatTheFile() {
         MadeUp forced = new MadeUp(V4.with("coll_tuned_bcast_algorithm", "6")).add(BCAST, CHAIN_WINS, 8);
         assertThatThrownBy(() -> forced.tune(ALL)).hasMessageContaining("coll_tuned_bcast_algorithm forces");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void promisesNothingWhenOnlyTheLuckOfLaunchesDiffers(int repetitions) {
+        for (int seed = 0; seed < 12; seed++) {
+            MadeUp timings = new MadeUp(V4).noisy(0.03, repetitions).lucky(0.1, seed);
+            for (Collective collective : List.of(ALLREDUCE, ALLTOALL, BCAST)) {
+                timings.add(collective, (choice, ranks, bytes) -> 2 + bytes / 1e3, 4, 8, 16, 32, 64);
+            }
+            assertThat(timings.tune(ALL).heldOutGain().orElseThrow()).isBetween(1.0, 1.03);
+        }
+    }
+
+    @Test
+    void holdsNothingOutOfASingleLaunch() {
+        assertThat(new MadeUp(V4).add(BCAST, CHAIN_WINS, 8).tune(ALL).heldOutGain())
+                .isEmpty();
+    }
+
+    @Test
+    void reachesOtherRankCountsOnlyIfWhatRunsThereWasTimed() {
+        for (double bruck : new double[] {Double.NaN, 2}) {
+            Tuning tuning = new MadeUp(V4)
+                    .add(
+                            Collective.ALLGATHER,
+                            (choice, ranks, bytes) -> is(choice, TunedAlgorithm.ALLGATHER_BRUCK)
+                                    ? bruck
+                                    : is(choice, TunedAlgorithm.ALLGATHER_RECURSIVE_DOUBLING) ? 1 : 3,
+                            32)
+                    .tune(ALL);
+            assertThat(selected(tuning, Collective.ALLGATHER, 32, 1 << 18).origin())
+                    .isNotInstanceOf(Origin.Fixed.class);
+            assertThat(selected(tuning, Collective.ALLGATHER, 48, 1 << 18).origin() instanceof Origin.Fixed)
+                    .isEqualTo(Double.isNaN(bruck));
+        }
+    }
+
+    @Test
+    void doesNotTakeTunedsTimesForHans() {
+        Configuration v5 = Configuration.of("5.0.11").withLayout(new Layout(4));
+        MadeUp sameAsTuned = new MadeUp(v5).add(BCAST, CHAIN_WINS, 16);
+        assertThat(Score.of(v5, sameAsTuned.measurements()).cells())
+                .allMatch(cell -> cell.status() == CellScore.Status.UNKNOWN);
+        assertThat(sameAsTuned.tune(ALL).parameters()).hasSize(1);
+
+        MadeUp han = new MadeUp(v5).add(BCAST, (choice, ranks, bytes) -> choice == null ? 7 : 10, 16);
+        assertThat(Score.of(v5, han.measurements()).cells()).allMatch(cell -> cell.micros() == 7);
+        // On one node these rows match another algorithm than the release picks, so another release made them.
+        han.add(BCAST, (choice, ranks, bytes) -> choice == null || CHAIN.equals(choice) ? 5 : 10, 4);
+        assertThat(Score.of(v5, han.measurements()).count(CellScore.Status.UNKNOWN))
+                .isEqualTo(19);
     }
 
     private static boolean is(Choice choice, TunedAlgorithm algorithm) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.DoubleConsumer;
+import java.util.function.Predicate;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -46,12 +47,15 @@ final class Sweeps {
     Sweeps(Contents contents, DoubleConsumer progress) {
         this.contents = contents;
         release = contents.subject().release();
-        List<Cell> cells = contents.measurements().cells().stream()
-                .filter(cell -> contents.scope().contains(cell.collective(), cell.ranks()))
-                .toList();
+        Predicate<Cell> inScope = cell -> contents.scope().contains(cell.collective(), cell.ranks());
+        List<Cell> cells =
+                contents.measurements().cells().stream().filter(inScope).toList();
         Measurements measured = new Measurements(cells, List.of(), 0, List.of());
+        // All timings are scored, as it takes all to tell whose the rows of algorithm 0 are.
         score = cells.stream().anyMatch(Cell::hasRivals)
-                ? Optional.of(Score.of(contents.subject(), measured))
+                ? Optional.of(new Score(Score.of(contents.subject(), contents.measurements()).cells().stream()
+                        .filter(each -> inScope.test(each.cell()))
+                        .toList()))
                 : Optional.empty();
         score.ifPresent(all -> all.cells().forEach(each -> scores.put(each.cell(), each)));
         Map<Collective, List<Cell>> byCollective = measured.byCollective();
@@ -85,13 +89,18 @@ final class Sweeps {
     /** The score of all measured calls in a few words. */
     Optional<String> summary() {
         return score.map(all -> {
-            long unknown = all.cells().size() - all.count(CellScore.Status.TIMED);
+            long unknown = all.count(CellScore.Status.UNKNOWN);
+            long charged = all.cells().size() - all.count(CellScore.Status.TIMED) - unknown;
+            if (unknown == all.cells().size()) {
+                return "unknown: what runs was not timed";
+            }
             return String.format(
                             Locale.ROOT,
                             "%.2f\u00d7 the fastest time over %s",
                             all.slowDown(),
-                            Words.count(all.cells().size(), "measured call"))
-                    + (unknown > 0 ? " (" + unknown + " failing or untimed count as slowest)" : "")
+                            Words.count(all.cells().size() - unknown, "measured call"))
+                    + (charged > 0 ? " (" + charged + " failing or untimed count as slowest)" : "")
+                    + (unknown > 0 ? ", and unknown for " + unknown + " more" : "")
                     + (contents.subject().rules().isPresent()
                             ? String.format(Locale.ROOT, "; %.2f\u00d7 without the file", all.untunedSlowDown())
                             : "");

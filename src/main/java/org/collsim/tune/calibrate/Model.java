@@ -1,5 +1,6 @@
 package org.collsim.tune.calibrate;
 
+import java.util.function.ToDoubleFunction;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
 import org.collsim.select.Configuration;
@@ -38,12 +39,22 @@ public record Model(Machine machine, Selector selector) {
 
     /** The time before the machine's corrections; NaN if the call fails or is past {@link #MAX_WORK}. */
     public double uncorrectedMicros(Run run) {
+        return measure(
+                run,
+                seen -> Math.max(1, run.metric == Metric.SLOWEST ? seen.finishNanos() : seen.meanNanos()) / 1000.0);
+    }
+
+    /** The slowest rank's time over the mean; NaN in the same cases. */
+    public double lag(Run run) {
+        return measure(run, seen -> (double) Math.max(1, seen.finishNanos()) / Math.max(1, seen.meanNanos()));
+    }
+
+    private double measure(Run run, ToDoubleFunction<Prediction> figure) {
         if (work(run) > MAX_WORK) {
             return Double.NaN;
         }
         Prediction prediction = new Simulator(placed(run), selector).predictUncorrected(run.call, run.choice);
-        long nanos = run.metric == Metric.SLOWEST ? prediction.finishNanos() : prediction.meanNanos();
-        return prediction.completes() ? Math.max(1, nanos) / 1000.0 : Double.NaN;
+        return prediction.completes() ? figure.applyAsDouble(prediction) : Double.NaN;
     }
 
     public double correction(Run run) {

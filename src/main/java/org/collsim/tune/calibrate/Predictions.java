@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.collsim.catalogue.Fallbacks;
 
@@ -17,6 +18,12 @@ public final class Predictions {
 
     /** The uncorrected time of each run, as {@link Model#uncorrectedMicros} gives it. */
     public static double[] of(Model model, List<Model.Run> runs, String phase, Phases progress) {
+        return of(model, runs, model::uncorrectedMicros, phase, progress);
+    }
+
+    /** Any figure that the model gives for a run. */
+    public static double[] of(
+            Model model, List<Model.Run> runs, ToDoubleFunction<Model.Run> figure, String phase, Phases progress) {
         Map<Model.Run, Integer> positions = new HashMap<>();
         List<Model.Run> distinct = new ArrayList<>();
         int[] positionOf = new int[runs.size()];
@@ -42,20 +49,20 @@ public final class Predictions {
                 .boxed()
                 .sorted(Comparator.comparingLong(i -> -work[i]))
                 .toList();
-        double[] micros = new double[work.length];
+        double[] figures = new double[work.length];
         AtomicInteger next = new AtomicInteger();
         AtomicLong done = new AtomicLong();
         IntStream.range(0, Runtime.getRuntime().availableProcessors())
                 .parallel()
                 .forEach(core -> {
-                    for (int turn = next.getAndIncrement(); turn < micros.length; turn = next.getAndIncrement()) {
+                    for (int turn = next.getAndIncrement(); turn < figures.length; turn = next.getAndIncrement()) {
                         int i = order.get(turn);
-                        micros[i] = model.uncorrectedMicros(distinct.get(i));
+                        figures[i] = figure.applyAsDouble(distinct.get(i));
                         progress.update(phase, done.addAndGet(work[i]), total);
                     }
                 });
         return Arrays.stream(positionOf)
-                .mapToDouble(position -> micros[position])
+                .mapToDouble(position -> figures[position])
                 .toArray();
     }
 }

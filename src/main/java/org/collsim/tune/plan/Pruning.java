@@ -14,6 +14,7 @@ import org.collsim.tune.calibrate.Model;
 import org.collsim.tune.calibrate.Phases;
 import org.collsim.tune.timings.Candidate;
 import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.Metric;
 
 /**
  * A campaign cut down to a budget. The candidates that the simulator puts furthest behind at their best size go first.
@@ -33,12 +34,12 @@ public record Pruning(Plan plan, String summary) {
 
     private record Entry(Plan.Task task, Candidate candidate, double behind, double seconds) {}
 
-    public static Pruning of(Plan plan, Machine machine, Budget budget, Phases progress) {
+    public static Pruning of(Plan plan, Machine machine, Budget budget, Metric metric, Phases progress) {
         int ranksPerNode = plan.configuration().layout().isKnown()
                 ? plan.configuration().layout().ranksPerNode()
                 : machine.ranksPerNode();
         Model model = Model.of(machine.withLayout(ranksPerNode, machine.mapping()), plan.configuration());
-        List<Entry> entries = entries(plan, model, progress);
+        List<Entry> entries = entries(plan, model, metric, progress);
         double cost = budget.isTime()
                 ? plan.repetitions()
                         * entries.stream().mapToDouble(Entry::seconds).sum()
@@ -73,11 +74,11 @@ public record Pruning(Plan plan, String summary) {
         return new Pruning(plan.withTasks(tasks), what + "; that leaves " + budget.words(cost));
     }
 
-    private static List<Entry> entries(Plan plan, Model model, Phases progress) {
+    private static List<Entry> entries(Plan plan, Model model, Metric metric, Phases progress) {
         List<Simulated.Request> requests = new ArrayList<>();
         List<Integer> ends = new ArrayList<>();
         for (Plan.Task task : plan.tasks()) {
-            requests.addAll(Simulated.requests(model, task.collective(), task.ranks(), plan.maxBytes()));
+            requests.addAll(Simulated.requests(model, task.collective(), task.ranks(), plan.maxBytes(), metric));
             ends.add(requests.size());
         }
         List<Cell> cells = Simulated.predict(model, requests, progress);

@@ -37,6 +37,9 @@ final class BenchmarkLog {
             String line = lines.get(i).strip();
             try {
                 if (line.startsWith("#")) {
+                    if (line.startsWith(OsuDialect.ANY_TITLE_START) || line.startsWith(ImbDialect.TITLE_START)) {
+                        table = null;
+                    }
                     dialect.comment(line, facts).ifPresent(this::begin);
                 } else if (!line.isEmpty() && !row(line, i == lines.size() - 1 && !text.endsWith("\n"))) {
                     firstNoiseLine = noiseLines++ == 0 ? i + 1 : firstNoiseLine;

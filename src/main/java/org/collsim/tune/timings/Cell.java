@@ -40,6 +40,11 @@ public record Cell(
         return new Cell(collective, ranks, bytes, typeBytes, conditions, metric, others);
     }
 
+    /** The same size and times, as if on another number of ranks. */
+    public Cell withRanks(int others) {
+        return new Cell(collective, others, bytes, typeBytes, conditions, metric, times);
+    }
+
     public Layout layout() {
         return conditions.layout(ranks);
     }

@@ -7,9 +7,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.InputException;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
@@ -21,7 +24,11 @@ final class Rows {
 
     static final long MAX_BYTES = 1L << 38;
 
-    private record Group(Collective collective, int ranks, long typeBytes, Conditions conditions) {}
+    private record Group(Collective collective, int ranks, long typeBytes, Conditions conditions) {
+        static Group of(Series series) {
+            return new Group(series.collective(), series.ranks(), series.typeBytes(), series.conditions());
+        }
+    }
 
     /** The times of one candidate in one cell, for each metric. */
     private static final class Repetitions {
@@ -43,7 +50,16 @@ final class Rows {
         }
 
         Times times(Metric metric) {
-            return Times.of(Arrays.copyOf(micros[metric.ordinal()], size(metric)));
+            Times times = Times.of(Arrays.copyOf(micros[metric.ordinal()], size(metric)));
+            return metric == Metric.MEAN && size(Metric.SLOWEST) > 0 ? times.withSlowest(times(Metric.SLOWEST)) : times;
+        }
+
+        Repetitions plus(Repetitions other) {
+            for (Metric metric : Metric.values()) {
+                Arrays.stream(other.micros[metric.ordinal()], 0, other.size(metric))
+                        .forEach(time -> add(metric, time));
+            }
+            return this;
         }
     }
 
@@ -69,8 +85,11 @@ final class Rows {
                 throw new InputException(osuBytes + " bytes are more than one call can move");
             }
             count++;
-            // An empty call returns before it reaches tuned.
-            if (kept && (barrier || osuBytes > 0)) {
+            if (kept && osuBytes > 0 && series.isEmptyAt(osuBytes)) {
+                notes.add(
+                        place(series.collective(), series.ranks()) + " at " + Sizes.format(osuBytes),
+                        "left out: that size makes a call of count 0");
+            } else if (kept && !series.isEmptyAt(osuBytes)) {
                 Repetitions repetitions = bySize.computeIfAbsent(barrier ? 0 : osuBytes, unused -> new Repetitions());
                 repetitions.add(Metric.MEAN, meanMicros);
                 repetitions.add(Metric.SLOWEST, slowestMicros);
@@ -114,12 +133,21 @@ final class Rows {
 
     Measurements finish() {
         Map<Group, SortedMap<Long, SortedMap<Candidate, Repetitions>>> groups = new LinkedHashMap<>();
+        Map<Group, Set<Candidate>> named = new HashMap<>();
+        for (Series series : sinks.keySet()) {
+            if (!series.ambiguous()) {
+                named.computeIfAbsent(Group.of(series), unused -> new TreeSet<>())
+                        .add(series.candidate());
+            }
+        }
         for (Sink sink : sinks.values()) {
-            Series series = sink.series;
-            Group group = new Group(series.collective(), series.ranks(), series.typeBytes(), series.conditions());
+            Group group = Group.of(sink.series);
+            Candidate candidate = sink.series.ambiguous() && sink.kept
+                    ? meaningOfDefault(group, named.getOrDefault(group, Set.of()))
+                    : sink.series.candidate();
             var bySize = groups.computeIfAbsent(group, unused -> new TreeMap<>());
-            sink.bySize.forEach((bytes, repetitions) ->
-                    bySize.computeIfAbsent(bytes, unused -> new TreeMap<>()).put(series.candidate(), repetitions));
+            sink.bySize.forEach((bytes, repetitions) -> bySize.computeIfAbsent(bytes, unused -> new TreeMap<>())
+                    .merge(candidate, repetitions, Repetitions::plus));
         }
         List<Cell> cells = new ArrayList<>();
         groups.forEach((group, bySize) -> bySize.forEach((bytes, timed) -> cells.add(cell(group, bytes, timed))));
@@ -129,6 +157,29 @@ final class Rows {
                 .thenComparingLong(Cell::bytes));
         noteDifferences(cells);
         return new Measurements(cells, pingPongs, kept + pingPongs.size(), notes.list());
+    }
+
+    /** Allgatherv calls its algorithm 1 {@code default}. The name means whichever of 0 and 1 has no other rows. */
+    private Candidate meaningOfDefault(Group group, Set<Candidate> others) {
+        Candidate first =
+                new Candidate(Choice.of(TunedAlgorithm.parse(options.release(), group.collective, "default")));
+        boolean hasZero = others.contains(Candidate.DEFAULT);
+        if (hasZero == others.contains(first)) {
+            notes.add(
+                    place(group.collective, group.ranks),
+                    "'default' is taken as algorithm 0, Open MPI's own decision; for the algorithm of that name, write 1");
+            return Candidate.DEFAULT;
+        }
+        if (hasZero) {
+            notes.add(
+                    place(group.collective, group.ranks),
+                    "'default' is taken as algorithm 1, which has that name, since algorithm 0 has rows of its own");
+        }
+        return hasZero ? first : Candidate.DEFAULT;
+    }
+
+    private static String place(Collective collective, int ranks) {
+        return collective + " on " + ranks + " ranks";
     }
 
     private Cell cell(Group group, long bytes, SortedMap<Candidate, Repetitions> timed) {
@@ -148,7 +199,7 @@ final class Rows {
         }
         if (lost) {
             notes.add(
-                    group.collective + " on " + group.ranks + " ranks at " + Sizes.format(bytes),
+                    place(group.collective, group.ranks) + " at " + Sizes.format(bytes),
                     "left out the rows that do not give " + metric.words());
         }
         return new Cell(group.collective, group.ranks, bytes, group.typeBytes, group.conditions, metric, times);

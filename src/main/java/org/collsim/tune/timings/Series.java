@@ -9,8 +9,18 @@ import org.collsim.io.InputException;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 
-/** What all sizes of one benchmark run have in common. */
-record Series(Collective collective, Candidate candidate, int ranks, long typeBytes, Conditions conditions) {
+/**
+ * What all sizes of one benchmark run have in common.
+ *
+ * @param ambiguous whether its name, {@code default}, is also that of one of the collective's algorithms
+ */
+record Series(
+        Collective collective,
+        Candidate candidate,
+        boolean ambiguous,
+        int ranks,
+        long typeBytes,
+        Conditions conditions) {
     private static final Set<String> DEFAULT_NAMES = Set.of("0", "default", "ignore", "fixed", "tuned", "han");
 
     /** What a forced chain or k-nomial tree gets unless a parameter says otherwise. */
@@ -35,7 +45,17 @@ record Series(Collective collective, Candidate candidate, int ranks, long typeBy
                 facts.text(Column.MAP_BY).toLowerCase(Locale.ROOT),
                 buffers.equals("host") ? "" : buffers);
         Candidate candidate = candidate(facts, collective, options.release());
-        return new Series(collective, candidate, ranks, facts.number(Column.TYPE_SIZE, 0), conditions);
+        boolean ambiguous = candidate.isDefault()
+                && TunedAlgorithm.byName(options.release(), collective, facts.text(Column.ALGORITHM))
+                        .isPresent();
+        return new Series(collective, candidate, ambiguous, ranks, facts.number(Column.TYPE_SIZE, 0), conditions);
+    }
+
+    /** Whether a size leaves the call no element, so that it returns before it reaches tuned. */
+    boolean isEmptyAt(long osuBytes) {
+        long blocks = collective == Collective.REDUCE_SCATTER_BLOCK ? ranks : 1;
+        return collective != Collective.BARRIER
+                && osuBytes < blocks * (collective.isReduction() ? Math.max(1, typeBytes) : 1);
     }
 
     private static Candidate candidate(Facts facts, Collective collective, Release release) {

@@ -1,6 +1,7 @@
 package org.collsim.tune.timings;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The repetitions of one measurement, in microseconds, in the order in which they were read. */
 public final class Times {
@@ -8,8 +9,10 @@ public final class Times {
     private final double median;
     private final double least;
     private final double most;
+    private final double lag;
 
-    private Times(double[] micros) {
+    private Times(double[] micros, double lag) {
+        this.lag = lag;
         this.micros = micros;
         double[] sorted = micros.clone();
         Arrays.sort(sorted);
@@ -23,7 +26,17 @@ public final class Times {
         if (micros.length == 0) {
             throw new IllegalArgumentException("no times");
         }
-        return new Times(micros.clone());
+        return new Times(micros.clone(), Double.NaN);
+    }
+
+    /** These means over ranks, from runs that also gave the slowest rank's time. */
+    Times withSlowest(Times slowest) {
+        return new Times(micros, slowest.median / median);
+    }
+
+    /** For a mean over ranks, the slowest rank's time over it; NaN if that was not measured. */
+    public double lag() {
+        return lag;
     }
 
     public double medianMicros() {
@@ -39,10 +52,10 @@ public final class Times {
         return micros.length;
     }
 
-    /** For cross-validation: the repetitions in a fold, or those outside it. A single time is on both sides. */
-    public Times split(int fold, int folds, boolean inside) {
+    /** For cross-validation: the repetitions in a fold, or those outside it. A single time is never held out. */
+    public @Nullable Times split(int fold, int folds, boolean inside) {
         if (micros.length == 1) {
-            return this;
+            return inside ? null : this;
         }
         int parts = Math.min(folds, micros.length);
         double[] kept = new double[micros.length];
@@ -52,6 +65,6 @@ public final class Times {
                 kept[size++] = micros[i];
             }
         }
-        return new Times(Arrays.copyOf(kept, size));
+        return new Times(Arrays.copyOf(kept, size), lag);
     }
 }

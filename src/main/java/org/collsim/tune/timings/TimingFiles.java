@@ -80,7 +80,7 @@ final class TimingFiles {
         }
         Measurements measurements = rows.finish();
         if (measurements.rows() == 0) {
-            throw new InputException("no timings are left: all are of size 0, or left out by --only or --metric");
+            throw new InputException("no timings are left: all are of empty calls, or left out by --only or --metric");
         }
         return measurements;
     }

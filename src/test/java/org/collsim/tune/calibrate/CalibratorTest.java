@@ -31,7 +31,7 @@ class CalibratorTest {
         Model truth = Model.of(TRUTH.withCorrections(List.of(new Correction(Collective.ALLGATHER, ring, 0, 0, 3))), V4);
         List<Simulated.Request> requests = new ArrayList<>();
         for (int ranks : new int[] {2, 4, 8, 12}) {
-            requests.addAll(Simulated.requests(truth, Collective.ALLGATHER, ranks, 1 << 20));
+            requests.addAll(Simulated.requests(truth, Collective.ALLGATHER, ranks, 1 << 20, Metric.SLOWEST));
         }
         Measurements timings =
                 new Measurements(Simulated.predict(truth, requests, Phases.SILENT), List.of(), 1, List.of());

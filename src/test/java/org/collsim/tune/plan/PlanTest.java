@@ -19,6 +19,7 @@ import org.collsim.tune.RankCounts;
 import org.collsim.tune.calibrate.Phases;
 import org.collsim.tune.timings.Candidate;
 import org.collsim.tune.timings.Measurements;
+import org.collsim.tune.timings.Metric;
 import org.collsim.tune.timings.ReadOptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -111,12 +112,18 @@ class PlanTest {
     @Test
     void aBudgetDropsTheHopelessAndKeepsTheDefault() {
         Plan plan = Plan.of(V5, Suite.OSU, List.of(Collective.BARRIER), List.of(64), 1024, 1);
-        Plan pruned = Pruning.of(plan, MachineFile.standard(), Budget.parse("" + (plan.launches() - 1)), Phases.SILENT)
+        Plan pruned = Pruning.of(
+                        plan,
+                        MachineFile.standard(),
+                        Budget.parse("" + (plan.launches() - 1)),
+                        Metric.SLOWEST,
+                        Phases.SILENT)
                 .plan();
         assertThat(pruned.tasks().get(0).candidates())
                 .extracting(candidate -> candidate.describe(V5.release()))
                 .containsExactly("default", "linear", "recursive_doubling", "bruck", "tree");
-        assertThatThrownBy(() -> Pruning.of(plan, MachineFile.standard(), Budget.parse("1s"), Phases.SILENT))
+        assertThatThrownBy(() ->
+                        Pruning.of(plan, MachineFile.standard(), Budget.parse("1s"), Metric.SLOWEST, Phases.SILENT))
                 .hasMessageContaining("raise the budget");
     }
 

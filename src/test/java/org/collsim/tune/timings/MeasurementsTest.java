@@ -237,6 +237,59 @@ class MeasurementsTest {
         assertThat(read.notes()).singleElement().asString().contains("cut off");
     }
 
+    @Test
+    void takesDefaultForAllgathervsOwnAlgorithmOnlyBesideAlgorithmZero() throws IOException {
+        Measurements both = read("t.csv", HEADER + "allgatherv,ignore,16,8,10\nallgatherv,default,16,8,90\n");
+        assertThat(both.cells().get(0).times()).hasSize(2);
+        assertThat(both.cells().get(0).medianMicros(Candidate.DEFAULT)).isEqualTo(10);
+
+        Measurements alone = read("t.csv", HEADER + "allgatherv,default,16,8,90\n");
+        assertThat(alone.cells().get(0).medianMicros(Candidate.DEFAULT)).isEqualTo(90);
+        assertThat(alone.notes()).singleElement().asString().contains("taken as algorithm 0");
+
+        Measurements planned = read("t.csv", HEADER + "allgatherv,default,16,8,10\nallgatherv,1,16,8,90\n");
+        assertThat(planned.cells().get(0).medianMicros(Candidate.DEFAULT)).isEqualTo(10);
+        assertThat(planned.notes()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Transmit Size\n8 0.95 4\n",
+                "Min Latency(us) Max Latency(us) Iterations Validation Transmit Size\n8 0.50 0.10 0.95 20 Pass 4\n"
+            })
+    void takesTheSizeThatADerivedDatatypeTransmits(String table) throws IOException {
+        Measurements read =
+                read("3_2ranks.out", "# OSU MPI Broadcast Latency Test v7.4\n# Size Avg Latency(us) " + table);
+        assertThat(rows(read)).singleElement().asString().startsWith("bcast 2 4 pipeline 0.95");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "# OSU MPI_Put Latency Test v7.4\n# Size Latency (us)",
+                "# OSU OpenSHMEM Put Test",
+                "# Benchmarking PingPing"
+            })
+    void anotherTitleEndsATable(String title) throws IOException {
+        Measurements read = read("3_2ranks.out", OSU + title + "\n1024 0.15\n");
+        assertThat(read.cells()).extracting(Cell::bytes).containsExactly(1L, 2L);
+        assertThat(read.notes()).hasSize(1);
+    }
+
+    @Test
+    void dropsASizeThatLeavesNoElement() throws IOException {
+        Measurements read = read("1_8ranks.out", """
+                # OSU MPI Reduce_scatter_block Latency Test v7.4
+                # Datatype: MPI_CHAR.
+                # Size       Avg Latency(us)
+                4                       0.23
+                8                       5.00
+                """);
+        assertThat(read.cells()).extracting(Cell::bytes).containsExactly(8L);
+        assertThat(read.notes()).singleElement().asString().contains("count 0");
+    }
+
     private Measurements read(String name, String text) throws IOException {
         return Measurements.read(List.of(write(name, text)), PLAIN);
     }
