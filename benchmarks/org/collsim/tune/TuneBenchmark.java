@@ -44,7 +44,7 @@ public class TuneBenchmark {
     @Setup
     public void writeTimings() throws IOException {
         Random random = new Random(1);
-        StringBuilder csv = new StringBuilder("collective,algorithm,ranks,bytes,avg_us\n");
+        StringBuilder csv = new StringBuilder("collective,algorithm,ranks,bytes,max_us\n");
         for (Collective collective : Collective.values()) {
             for (TunedAlgorithm algorithm : TunedAlgorithm.of(CONFIGURATION.release(), collective)) {
                 double latency = 1 + random.nextDouble();
