@@ -25,6 +25,7 @@ class ArchitectureTest {
             "check..",
             "tune..",
             "report..",
+            "batch..",
             "",
             "cli..");
 

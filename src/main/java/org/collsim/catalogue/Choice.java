@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.jspecify.annotations.Nullable;
 
@@ -94,5 +95,14 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
     @Override
     public boolean needsEqualCounts(Release release) {
         return Hazards.needsEqualCounts(release, this);
+    }
+
+    @Override
+    public Optional<String> unmodelled(Release release, Call call) {
+        boolean displaced = call.collective() == Collective.ALLGATHERV || call.collective() == Collective.ALLTOALLV;
+        return displaced && Overflow.displacement(call, call.commSize() - 1) > Integer.MAX_VALUE
+                ? Optional.of(
+                        "no int holds the last block's displacement, so the blocks must overlap or lie out of order")
+                : Optional.empty();
     }
 }

@@ -1,7 +1,9 @@
 package org.collsim.catalogue;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.Versions;
@@ -25,18 +27,21 @@ public interface KnownFault {
     /** Whether it was seen on a real install, and not only read. */
     boolean wasRun();
 
-    /** The first later release without it. */
+    /** The first later release from which on its line is without it. */
     default Optional<Release> mendedIn(Release release) {
-        return Release.all().stream()
-                .dropWhile(each -> !each.equals(release))
-                .filter(each -> !each.has(releases()))
+        List<Release> later =
+                Release.all().stream().dropWhile(each -> !each.equals(release)).toList();
+        return IntStream.range(0, later.size())
+                .filter(i -> later.subList(i, later.size()).stream()
+                        .noneMatch(each -> each.line().equals(later.get(i).line()) && each.has(releases())))
+                .mapToObj(later::get)
                 .findFirst();
     }
 
     /** Such as {@code mended in 4.1.3 (open-mpi/ompi#10066)}, for a release that has it. */
     default String mending(Release release) {
         return mendedIn(release)
-                        .map(later -> "mended in " + later + " (" + upstream() + ")")
+                        .map(later -> "mended in " + later + (upstream().isEmpty() ? "" : " (" + upstream() + ")"))
                         .orElse("no release mends it")
                 + (wasRun() ? "" : "; read from the source, not run");
     }

@@ -35,7 +35,6 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
@@ -49,7 +48,7 @@ import org.collsim.release.Versions;
  * rows hit one call, the one that fewer releases mend comes first.
  */
 @SuppressWarnings("ImmutableEnumChecker") // neither the releases nor the set can be changed
-enum Overflow implements KnownFault {
+enum Overflow implements TunedFault {
     GATHER_SUBTREE_COUNT(
             "-", "", false, "it counts the elements of a subtree in 32 bits, and they pass 2^31-1", GATHER_BINOMIAL),
     GATHER_OFFSET(
@@ -170,7 +169,7 @@ enum Overflow implements KnownFault {
         algorithms = Collections.unmodifiableSet(EnumSet.of(first, rest));
     }
 
-    static List<KnownFault> all() {
+    static List<TunedFault> all() {
         return List.of(values());
     }
 
@@ -272,10 +271,13 @@ enum Overflow implements KnownFault {
                 && displacement(call, size) - displacement(call, size - blocks) > Integer.MAX_VALUE;
     }
 
-    private static long displacement(Call call, int rank) {
+    static long displacement(Call call, int rank) {
         return rank == 0
                 ? 0
-                : new Call(call.collective(), rank, 0, true, call.common(), Map.of(), call.counts()).sumOfRecvCounts(0);
+                : Call.of(call.collective(), rank, 0, 0)
+                        .withCommon(call.common())
+                        .withCounts(call.counts())
+                        .sumOfRecvCounts(0);
     }
 
     /** Up to 4.1 it copies in the send type; 5.0 converts; 6.0 cuts the count only if the two types are the same. */

@@ -2,6 +2,8 @@ package org.collsim.cli;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.collsim.batch.RankArguments;
 import org.collsim.io.InputException;
 import org.collsim.io.Sizes;
 import org.collsim.mpi.Call;
@@ -19,7 +21,7 @@ final class CallOptions {
     @Spec(Spec.Target.MIXEE)
     private CommandSpec command;
 
-    @Option(names = "--collective", paramLabel = "NAME", description = "Such as allreduce or bcast.")
+    @Option(names = "--collective", paramLabel = "NAME", description = "Such as allreduce, bcast or iallreduce.")
     private @Nullable String collective;
 
     @Option(
@@ -81,7 +83,8 @@ final class CallOptions {
         if (collective == null) {
             throw new InputException("name the call: --collective NAME --np N --bytes SIZE");
         }
-        return Collective.parse(collective);
+        return Collective.findNonBlocking(collective)
+                .orElseGet(() -> Collective.parse(Objects.requireNonNull(collective)));
     }
 
     int commSize() {
@@ -141,6 +144,7 @@ final class CallOptions {
 
     private Call refine(Call plain) {
         Call call = plain.withRoot(root).withCommutative(!nonCommutative);
+        call = Collective.findNonBlocking(Objects.requireNonNull(collective)).isPresent() ? call.nonBlocking() : call;
         return RankArguments.apply(inPlace ? call.inPlace() : call, ranks);
     }
 }

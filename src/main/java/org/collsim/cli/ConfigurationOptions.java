@@ -1,22 +1,16 @@
 package org.collsim.cli;
 
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
 import org.collsim.io.Words;
 import org.collsim.mca.ParameterFile;
 import org.collsim.mca.ParameterProblem;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
-import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
-import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +31,9 @@ final class ConfigurationOptions {
             paramLabel = "FILE",
             description = "A rule file. It also switches dynamic rules on, unless a parameter says otherwise.")
     private @Nullable Path rules;
+
+    @Option(names = "--han-rules", paramLabel = "FILE", description = "Han's rule file, which it also switches on.")
+    private @Nullable Path hanRules;
 
     @Option(
             names = {"--mca", "-mca"},
@@ -61,6 +58,7 @@ final class ConfigurationOptions {
     @Mixin
     private LayoutOptions layout = new LayoutOptions();
 
+    private @Nullable RuleText hanText;
     private @Nullable List<ParameterFile> files;
     private @Nullable List<Release> releases;
 
@@ -78,15 +76,12 @@ final class ConfigurationOptions {
 
     /** The same, for a file that has been read already, since a pipe can be read only once. */
     Configuration configurationOf(Parameters parameters, @Nullable RuleText ruleFile) {
-        Configuration configuration = withoutRuleFile(parameters);
-        if (ruleFile != null) {
-            return configuration.withRules(ruleFile);
+        if (hanRules != null && hanText == null) {
+            hanText = RuleText.read(hanRules);
         }
-        Optional<Setting> named = parameters.find(TunedParameters.RULES_FILENAME);
-        return named.isEmpty() || named.get().value().isEmpty()
-                ? configuration
-                : new Configuration(
-                        parameters, Optional.of(open(named.get(), parameters.release())), Optional.empty(), layout());
+        Configuration configuration = withoutRuleFile(parameters);
+        configuration = ruleFile == null ? configuration : configuration.withRules(ruleFile);
+        return (hanText == null ? configuration : configuration.withHanRules(hanText)).withNamedFiles();
     }
 
     /** Opens no rule file, not even one that the parameters name. */
@@ -213,23 +208,9 @@ final class ConfigurationOptions {
         for (int i = 0; i < mca.size(); i += 2) {
             words.addAll(List.of("--mca", Words.shellQuote(mca.get(i)), Words.shellQuote(mca.get(i + 1))));
         }
+        words.addAll(hanRules == null ? List.of() : List.of("--han-rules", Words.shellQuote(hanRules.toString())));
         words.addAll(useEnvironment ? List.of("--env") : List.of());
 
         return words;
-    }
-
-    private static RuleFile open(Setting setting, Release release) {
-        String name = setting.value();
-        try {
-            return RuleFile.read(RuleText.of(name, InputFiles.bytes(Path.of(name))), release);
-        } catch (IOException | InvalidPathException e) {
-            if (setting.source() == Setting.Source.DUMP) {
-                // The job that made the dump may well have had the file, so "dropped" could be false.
-                throw new InputException(setting.place() + ": the dump names the rule file " + name
-                        + ", which cannot be read here; give a copy with --rules");
-            }
-            return RuleFile.unreadable(
-                    name, release, e instanceof IOException io ? InputException.reason(io) : "bad name");
-        }
     }
 }

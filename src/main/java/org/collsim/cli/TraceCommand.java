@@ -1,7 +1,10 @@
 package org.collsim.cli;
 
 import java.io.IOException;
+import java.nio.file.Path;
+import org.collsim.batch.TraceBatch;
 import org.collsim.io.InputException;
+import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.TraceJson;
@@ -24,7 +27,8 @@ import picocli.CommandLine.Option;
         description = {
             "Each rank selects for itself and runs its algorithm on symbolic data. The exit status is 1 if the call fails.",
             "With --batch, standard input has the tab-separated columns collective, comm_size, count, type_size, commutative,"
-                    + " root and settings (- or name=value,...), and the output has a row for each rank of each call."
+                    + " root and settings (- or name=value,...), and the output has a row for each rank of each call. A column layout, as in"
+                    + " aabb, stands instead of comm_size, and allows the columns mca, han_rules and tuned_rules."
         },
         footer = {"", "Example:", "  collsim trace --ompi 5.0 --collective allreduce --np 6 --bytes 64KiB"})
 final class TraceCommand implements Subcommand {
@@ -42,6 +46,9 @@ final class TraceCommand implements Subcommand {
 
     @Option(names = "--batch", description = "Trace each call of a table on standard input.")
     private boolean batch;
+
+    @Option(names = "--files", paramLabel = "FOLDER", description = "Where the rule files are that a batch names.")
+    private Path files = Path.of("");
 
     @Option(names = "--all", description = "List every message, not only the first of the first rounds.")
     private boolean all;
@@ -61,8 +68,8 @@ final class TraceCommand implements Subcommand {
     private int traceBatch(Console console) throws IOException {
         output.format("text", "tsv");
         Configuration base = configuration.configuration(console);
-        TraceBatch cases = TraceBatch.read(base, console);
-        output.write(console, out -> cases.write(out, eagerLimits(base)));
+        TraceBatch cases = new TraceBatch(base, console.in(), files, note -> console.note(Words.printable(note)));
+        output.write(console, out -> cases.write(out, rendezvous));
         return FINE;
     }
 
@@ -81,7 +88,7 @@ final class TraceCommand implements Subcommand {
             if (transcript != null) {
                 transcript.replay(rounds);
             }
-            output.write(console, out -> TraceText.write(out, execution, verdict, rounds));
+            output.write(console, out -> TraceText.write(out, chosen, execution, verdict, rounds));
         }
         return verdict.outcome() == Outcome.OK ? FINE : FAILS;
     }

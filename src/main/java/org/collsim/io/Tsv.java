@@ -25,12 +25,18 @@ public final class Tsv {
 
     /** Reads up to the header, which must hold the given columns. */
     public Tsv(String name, InputStream in, List<String> columns) throws IOException {
+        this(name, in, columns, columns.size());
+    }
+
+    /** The same, where only so many of the first columns are needed. */
+    public Tsv(String name, InputStream in, List<String> columns, int required) throws IOException {
         this.name = name;
         this.columns = columns;
+        List<String> needed = columns.subList(0, required);
         positions = new int[columns.size()];
         Reader text = InputFiles.reader(in);
         records = CsvReader.builder()
-                .fieldSeparator(separator(text, columns))
+                .fieldSeparator(separator(text, needed))
                 .allowExtraFields(true)
                 .allowMissingFields(true)
                 .ofCsvRecord(text)
@@ -39,14 +45,14 @@ public final class Tsv {
             List<String> header = fields.stream()
                     .map(field -> field.strip().toLowerCase(Locale.ROOT).replace(' ', '_'))
                     .toList();
-            if (header.containsAll(columns)) {
+            if (header.containsAll(needed)) {
                 for (int i = 0; i < positions.length; i++) {
                     positions[i] = header.indexOf(columns.get(i));
                 }
                 return;
             }
         }
-        throw InputException.at(name, 1, "expected a header of tab-separated columns: " + String.join(" ", columns));
+        throw InputException.at(name, 1, "expected a header of tab-separated columns: " + String.join(" ", needed));
     }
 
     /** A spreadsheet may have saved the table with commas or semicolons; the header shows which. */
@@ -79,6 +85,10 @@ public final class Tsv {
         } catch (CsvParseException e) {
             throw InputException.at(name, line + 1, "this row is too long, or opens a quote that is never closed");
         }
+    }
+
+    public boolean has(int column) {
+        return positions[column] >= 0;
     }
 
     /** A field exactly as written; {@code column} indexes the list given to the constructor. */

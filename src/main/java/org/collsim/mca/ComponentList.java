@@ -2,6 +2,8 @@ package org.collsim.mca;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The value of a framework parameter such as {@code coll} or {@code btl}: the components to use, or after a {@code ^}
@@ -28,5 +30,13 @@ public record ComponentList(boolean excludes, List<String> names, boolean mispla
     /** Whether the list asks for the component by name. */
     public boolean requests(String component) {
         return !excludes && names.contains(component);
+    }
+
+    /** The value that allows the same components, less one. */
+    public String without(String component) {
+        Stream<String> others = names.stream().filter(name -> !name.equals(component));
+        return excludes || names.isEmpty()
+                ? "^" + Stream.concat(others, Stream.of(component)).collect(Collectors.joining(","))
+                : others.collect(Collectors.joining(","));
     }
 }

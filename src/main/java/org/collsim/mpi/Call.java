@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import org.collsim.io.InputException;
 
@@ -101,6 +102,14 @@ public record Call(
         Arrays.fill(shares, 0, rest, share + 1);
         Arrays.fill(shares, rest, commSize, share);
         return of(collective, commSize, share + 1, typeBytes).withCounts(List.of(shares));
+    }
+
+    /** As {@link #of}, for a name such as {@code bcast} or {@code ibcast}. */
+    public static Call named(String name, int commSize, int count, long typeBytes) {
+        Optional<Collective> started = Collective.findNonBlocking(name);
+        return started.isPresent()
+                ? of(started.get(), commSize, count, typeBytes).nonBlocking()
+                : of(Collective.parse(name), commSize, count, typeBytes);
     }
 
     public Call withRoot(int newRoot) {

@@ -46,6 +46,12 @@ public enum Collective {
         return Optional.ofNullable(BY_NAME.get(plain.equals("broadcast") ? "bcast" : plain));
     }
 
+    /** Finds the collective whose non-blocking form has that name, such as {@code ibcast} or {@code MPI_Ibcast}. */
+    public static Optional<Collective> findNonBlocking(String name) {
+        String plain = name.strip().toLowerCase(Locale.ROOT).replaceFirst("^mpi_", "");
+        return plain.startsWith("i") ? find(plain.substring(1)) : Optional.empty();
+    }
+
     /** As {@link #find}, but an unknown name is an error that lists the known ones. */
     public static Collective parse(String name) {
         return find(name)

@@ -18,6 +18,7 @@ import org.collsim.rules.Block;
 import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
+import org.collsim.rules.outline.Inertness;
 import org.collsim.rules.outline.Mistake;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
@@ -92,6 +93,7 @@ public final class ExplanationText {
             return;
         }
         line("rule file", name + " loads, with " + Words.count(file.ruleCount(), "rule"));
+        Inertness.reason(file).ifPresent(why -> line("", why));
         if (!reachesTuned() || !configuration.tuned().useDynamicRules()) {
             return;
         }
@@ -226,8 +228,7 @@ public final class ExplanationText {
             why = "the ranks differ, and the call is too large to execute here; 'collsim trace' can tell";
         }
         line("outcome", Words.list(outcomes, "or") + (why.isEmpty() ? "" : ": " + why));
-        trouble.flatMap(Prognosis.Trouble::fault)
-                .ifPresent(fault -> line("known bug", fault.label() + ", " + fault.mending(release)));
+        explanation.knownFault().ifPresent(words -> line("known bug", words));
     }
 
     private String selected(Selection made, Call of, int rank) {

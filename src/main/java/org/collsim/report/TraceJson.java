@@ -73,7 +73,7 @@ public final class TraceJson {
         json.writeArrayFieldStart("operations");
         for (Transcript.Post post : posts) {
             json.writeStartObject();
-            json.writeStringField("kind", TraceRows.kind(post.kind()));
+            json.writeStringField("kind", post.kindName());
             writePeer(json, post.peer());
             json.writeNumberField("bytes", post.bytes());
             if (post.isSend()) {

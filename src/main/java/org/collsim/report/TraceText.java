@@ -11,13 +11,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.collsim.catalogue.Fallback;
 import org.collsim.catalogue.Fallbacks;
-import org.collsim.catalogue.KnownFault;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.MessageTrait;
 import org.collsim.release.Release;
+import org.collsim.select.Configuration;
 import org.collsim.select.Origin;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
@@ -32,7 +32,9 @@ public final class TraceText {
 
     private TraceText() {}
 
-    public static void write(Writer out, Execution execution, Verdict verdict, Rounds rounds) throws IOException {
+    public static void write(
+            Writer out, Configuration configuration, Execution execution, Verdict verdict, Rounds rounds)
+            throws IOException {
         Call call = execution.call();
         out.write(call.collective() + " on " + Words.count(call.commSize(), "rank") + ", Open MPI "
                 + execution.release() + " (" + evidence(execution.release()) + ")\n");
@@ -50,10 +52,9 @@ public final class TraceText {
         for (Problem problem : verdict.problems()) {
             out.write("  " + Words.printable(problem.toString()) + "\n");
         }
-        Optional<KnownFault> fault = execution.prognosis().trouble().flatMap(Prognosis.Trouble::fault);
+        Optional<String> fault = execution.prognosis().knownFault(configuration);
         if (fault.isPresent()) {
-            out.write("  this is the known bug " + fault.get().label() + ", "
-                    + fault.get().mending(execution.release()) + "\n");
+            out.write("  this is the known bug " + fault.get() + "\n");
         }
         if (verdict.strayMessages() > 0) {
             out.write("  " + Words.count(verdict.strayMessages(), "message") + " sent but never received\n");

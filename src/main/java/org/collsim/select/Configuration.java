@@ -1,9 +1,17 @@
 package org.collsim.select;
 
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.collsim.io.InputException;
+import org.collsim.io.InputFiles;
+import org.collsim.mca.ComponentList;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
@@ -15,6 +23,7 @@ import org.collsim.rules.HanFile;
 import org.collsim.rules.Rejection;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
+import org.collsim.rules.outline.Inertness;
 
 /**
  * All that selection depends on, apart from the call: a release, MCA parameters, tuned's and han's rule files, and a layout.
@@ -22,9 +31,6 @@ import org.collsim.rules.RuleText;
  */
 public record Configuration(
         Parameters parameters, Optional<RuleFile> rules, Optional<HanFile> hanRules, Layout layout) {
-
-    /** The one way in which collsim switches han off. */
-    public static final Setting HAN_OFF = Setting.of("coll_han_priority", "-1", Setting.Source.COMMAND_LINE);
 
     /** A release with nothing set, such as {@code "4.1.6"}, or {@code "5.0"} for the newest patch. */
     public static Configuration of(String version) {
@@ -48,8 +54,16 @@ public record Configuration(
         return new TunedParameters(parameters);
     }
 
-    /** In one line, why the rule file or a forced algorithm has no effect, if that is so. */
+    /** In one line, why a rule file or a forced algorithm has no effect, if that is so. */
     public Optional<String> whyIgnored() {
+        Optional<String> ofHan = hanRules.flatMap(file -> han().usesFile()
+                ? file.rejection().map(why -> dropped(file.text().name(), why))
+                : Optional.of(file.text().name() + " is never read, because " + HanParameters.USE_FILE + " is off"));
+        return Stream.concat(whyTunedIgnores().stream(), ofHan.stream())
+                .reduce((first, second) -> first + "; " + second);
+    }
+
+    private Optional<String> whyTunedIgnores() {
         String off = " because " + TunedParameters.USE_DYNAMIC_RULES + " is off";
         if (rules.isEmpty()) {
             boolean forced = !tuned().useDynamicRules()
@@ -62,8 +76,13 @@ public record Configuration(
             return Optional.of(name + " is never read," + off);
         }
         return file.rejection()
-                .map(why -> "Open MPI " + release() + " drops " + name + " whole (" + why.message()
-                        + "); collsim check finds the cause");
+                .map(why -> dropped(name, why))
+                .or(() -> Inertness.reason(file).map(why -> name + ": " + why));
+    }
+
+    private String dropped(String name, Rejection why) {
+        return "Open MPI " + release() + " drops " + name + " whole (" + why.message()
+                + "); collsim check finds the cause";
     }
 
     public HanParameters han() {
@@ -121,6 +140,42 @@ public record Configuration(
                 parameters.with(List.of(gate)), rules, Optional.of(HanFile.read(text, release())), layout);
     }
 
+    /** Opens the rule files that the parameters name, unless others are given. One that cannot be read counts as dropped. */
+    public Configuration withNamedFiles() {
+        Optional<RuleFile> ofTuned = rules.or(() -> named(
+                TunedParameters.RULES_FILENAME,
+                "--rules",
+                text -> RuleFile.read(text, release()),
+                (name, why) -> RuleFile.unreadable(name, release(), why)));
+        Optional<HanFile> ofHan = hanRules.or(() -> named(
+                HanParameters.RULES_FILENAME,
+                "--han-rules",
+                text -> HanFile.read(text, release()),
+                (name, why) -> HanFile.unreadable(name, release(), why)));
+        return new Configuration(parameters, ofTuned, ofHan, layout);
+    }
+
+    private <T> Optional<T> named(
+            String parameter, String option, Function<RuleText, T> reader, BiFunction<String, String, T> unreadable) {
+        return parameters
+                .find(parameter)
+                .filter(setting -> !setting.value().isEmpty())
+                .map(setting -> {
+                    String name = setting.value();
+                    try {
+                        return reader.apply(RuleText.of(name, InputFiles.bytes(Path.of(name))));
+                    } catch (IOException | InvalidPathException e) {
+                        if (setting.source() == Setting.Source.DUMP) {
+                            // The job that made the dump may well have had the file, so "dropped" could be false.
+                            throw new InputException(setting.place() + ": the dump names the rule file " + name
+                                    + ", which cannot be read here; give a copy with " + option);
+                        }
+                        return unreadable.apply(
+                                name, e instanceof IOException io ? InputException.reason(io) : "bad name");
+                    }
+                });
+    }
+
     /** The same without the rule files, and without the switches that came with them. */
     public Configuration withoutRules() {
         List<Setting> kept = parameters.settings().stream()
@@ -134,9 +189,11 @@ public record Configuration(
         return new Configuration(parameters, rules, hanRules, other);
     }
 
-    /** The same, in which tuned gets the calls across nodes too. The user's coll list stays as it is. */
+    /** The same, in which tuned gets the calls across nodes too. The rest of the user's coll list stays. */
     public Configuration withoutHan() {
-        return Selector.of(this).hanIsOn() ? with(HAN_OFF.name(), HAN_OFF.value()) : this;
+        return Selector.of(this).hanIsOn()
+                ? with("coll", ComponentList.parse(parameters.text("coll")).without("han"))
+                : this;
     }
 
     /** The same settings and the same bytes, as another release reads them. */

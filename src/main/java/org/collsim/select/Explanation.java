@@ -68,6 +68,11 @@ public record Explanation(
         return prognosis.root().executed();
     }
 
+    /** If the call meets a known fault: which, and which release mends it. */
+    public Optional<String> knownFault() {
+        return prognosis.knownFault(configuration);
+    }
+
     /** Whether the call is known to be able to abort, hang, crash or give a wrong result. */
     public boolean mayFail() {
         return outcomes.stream().anyMatch(Outcome::isFailure);

@@ -219,6 +219,17 @@ public record Prognosis(
         return Collections.unmodifiableSet(possible);
     }
 
+    /** If the call meets a known fault: which, which release mends it, and whether the call works there. */
+    public Optional<String> knownFault(Configuration configuration) {
+        Release release = configuration.release();
+        return trouble.flatMap(Trouble::fault)
+                .map(fault -> fault.label() + ", " + fault.mending(release)
+                        + fault.mendedIn(release)
+                                .flatMap(later -> of(Selector.of(configuration.withRelease(later)), call).trouble)
+                                .map(next -> "; but this call fails there too")
+                                .orElse(""));
+    }
+
     /** Whether later calls of a collective on the same communicator no longer reach han, because of this one. */
     public boolean drivesHanOut(Collective collective) {
         return handover.filter(how -> how.lastsFor(collective)).isPresent()

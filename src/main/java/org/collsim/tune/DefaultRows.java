@@ -6,7 +6,6 @@ import org.collsim.mpi.Call;
 import org.collsim.select.Configuration;
 import org.collsim.tune.timings.Candidate;
 import org.collsim.tune.timings.Cell;
-import org.collsim.tune.timings.HanSwitch;
 
 /**
  * Whether the rows of algorithm 0 may stand in where the algorithm that the release picks was not timed. They may not
@@ -27,7 +26,7 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
     static DefaultRows judge(Configuration configuration, List<Cell> measured) {
         Configuration plain = Configuration.of(configuration.release()).withLayout(configuration.layout());
         Pricing untouched = new Pricing(plain);
-        Pricing withoutHan = new Pricing(HanSwitch.off(plain));
+        Pricing withoutHan = new Pricing(plain.withoutHan());
         int compared = 0;
         int foreign = 0;
         int likeTunedLessUnlike = 0;

@@ -7,7 +7,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.collsim.catalogue.han.HanFault;
+import org.collsim.catalogue.han.HanLevel;
 import org.collsim.io.Words;
+import org.collsim.mca.HanParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -75,7 +78,7 @@ final class Han {
         Map<String, String> parameters = new LinkedHashMap<>();
         tallies.forEach((collective, tally) -> {
             if (!tally.keepsHan()) {
-                parameters.put("coll_han_" + collective + "_dynamic_global_communicator_module", TUNED_MODULE);
+                parameters.put(HanParameters.moduleName(collective, HanLevel.GLOBAL_COMMUNICATOR), TUNED_MODULE);
             }
         });
         Configuration spread = configuration.withLayout(new Layout(2));
@@ -85,10 +88,14 @@ final class Han {
         Selector selector = Selector.of(spread);
         boolean idle = Arrays.stream(Collective.values())
                 .noneMatch(collective -> takes(selector.select(Call.of(collective, 4, 1, 4))));
-        return idle
-                        && !parameters.isEmpty()
-                        && configuration.parameters().text("coll").isEmpty()
-                ? Map.of("coll", "^han")
+        // Handing allreduce on crashes some releases, so there han goes as a whole.
+        boolean crashes = configuration.release().has(HanFault.ALLREDUCE_HANDED_ON.releases())
+                && parameters.containsKey(HanParameters.moduleName(Collective.ALLREDUCE, HanLevel.GLOBAL_COMMUNICATOR));
+        return crashes
+                        || (idle
+                                && !parameters.isEmpty()
+                                && configuration.parameters().text("coll").isEmpty())
+                ? Map.of("coll", configuration.withoutHan().parameters().text("coll"))
                 : parameters;
     }
 
@@ -121,8 +128,7 @@ final class Han {
     }
 
     static boolean takes(Selection selection) {
-        return selection instanceof Selection.Elsewhere other
-                && other.component().equals("han");
+        return selection.component().equals("han");
     }
 
     private boolean serves(Cell cell) {

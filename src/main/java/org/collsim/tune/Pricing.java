@@ -1,52 +1,47 @@
 package org.collsim.tune;
 
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Layout;
+import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
+import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.tune.timings.Candidate;
 import org.collsim.tune.timings.Cell;
-import org.collsim.tune.timings.HanSwitch;
 
-/** Finds the measurement that tells what a configuration's selection costs in a cell. Not thread-safe. */
+/** Finds the measurement that tells what a configuration's selection costs in a cell.  */
 final class Pricing {
-    private final Configuration configuration;
-    private final boolean hanIsOn;
-    private final Map<Integer, Selector> byRanksPerNode = new HashMap<>();
+
+    private final Selector selector;
 
     Pricing(Configuration configuration) {
-        this.configuration = configuration;
-        hanIsOn = HanSwitch.isOn(configuration);
+
+        selector = Selector.of(configuration);
     }
 
     Release release() {
-        return configuration.release();
+        return selector.release();
     }
 
     /** The selection under the cell's own layout, or the configuration's if the cell states none. */
     Selection select(Cell cell, Call call) {
-        Layout own = cell.layout().isKnown() ? cell.layout() : configuration.layout();
-        // A selector takes time to build, and nodes matter only to han.
-        Layout layout = hanIsOn && own.spansNodes(cell.ranks()) ? own : Layout.UNKNOWN;
-        return byRanksPerNode
-                .computeIfAbsent(layout.ranksPerNode(), unused -> Selector.of(configuration.withLayout(layout)))
-                .select(call);
+        return selector.select(call.placed(cell.layout()));
+    }
+
+    /** Whether that call can abort, hang, crash or give a wrong result, also in a sub-call. */
+    boolean fails(Cell cell, Call call) {
+        return Prognosis.of(selector, call.placed(cell.layout())).outcomes().stream()
+                .anyMatch(Outcome::isFailure);
     }
 
     /** The algorithm that tuned enters, unless the call goes elsewhere or fails first. */
     static Optional<Choice> choice(Selection selection) {
-        if (selection instanceof Selection.Undefined undefined) {
-            return choice(undefined.whenHarmless());
-        }
-        return selection instanceof Selection.Tuned tuned ? Optional.of(tuned.choice()) : Optional.empty();
+        return selection.atBest().tunedChoice();
     }
 
     /** The timed candidate that is this choice, or else one that sends the same messages on this call. */

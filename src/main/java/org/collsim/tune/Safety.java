@@ -4,16 +4,15 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.Hazards;
-import org.collsim.catalogue.KnownFault;
 import org.collsim.catalogue.KnownFaults;
-import org.collsim.catalogue.NestedCalls;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.mpi.Arguments;
+import org.collsim.catalogue.TunedFault;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
@@ -22,6 +21,7 @@ import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
 import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
+import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 
 /**
@@ -51,7 +51,7 @@ final class Safety {
         lookup = MessageSize.forRules(release, collective);
         kinds = CallKind.of(collective, assumed);
         calls = calls(RANKS, COUNT, 0);
-        for (KnownFault fault : KnownFaults.all()) {
+        for (TunedFault fault : KnownFaults.all()) {
             if (release.has(fault.releases()) && KnownFaults.hazardOf(fault) == Hazard.MENDED_FAULT) {
                 fault.algorithms().forEach(algorithm -> withMendedFaults.add(algorithm.collective()));
             }
@@ -65,10 +65,8 @@ final class Safety {
 
     /** Whether the lookup follows a null pointer, as it then does under any block, even one of algorithm 0. */
     boolean lookupCrashes() {
-        return lookup.measure() != Measure.NOTHING
-                && calls.stream()
-                        .anyMatch(call -> call.distinctRanks().stream()
-                                .anyMatch(rank -> call.arguments(rank).sendTypeBytes() == Arguments.NULL_POINTER));
+        return calls.stream()
+                .anyMatch(call -> call.distinctRanks().stream().anyMatch(rank -> lookup.crashes(call, rank)));
     }
 
     /** False if ranks can land on different sides of a threshold, or if the lookup does not see the message's size. */
@@ -125,8 +123,9 @@ final class Safety {
     /** Only such faults hide on {@link #RANKS} ranks, and looking for them takes time. */
     private boolean mayMeetMendedFault(Choice choice) {
         return withMendedFaults.contains(collective)
-                || NestedCalls.of(release, choice, calls.get(0)).stream()
-                        .anyMatch(nested -> withMendedFaults.contains(nested.collective()));
+                || choice.subCalls(release, calls.get(0)).stream()
+                        .anyMatch(nested ->
+                                withMendedFaults.contains(nested.call().collective()));
     }
 
     /** Tries counts below the ranks, counts that they divide with and without a rest, and roots at both ends. */
@@ -151,19 +150,16 @@ final class Safety {
 
     /** An overflow is no reason to give up ordinary sizes. What the algorithm calls may be left to the default. */
     private boolean fails(Choice choice, Call call) {
-        Choice executed = Fallbacks.executed(release, choice, call, call.root());
-        return Hazards.of(release, executed, call)
-                        .filter(failure -> failure.hazard() != Hazard.COUNT_OVERFLOW)
-                        .isPresent()
-                || NestedCalls.of(release, executed, call).stream()
-                        .anyMatch(nested -> Pricing.choice(untuned.select(nested))
-                                .filter(picked -> fails(picked, nested))
-                                .isPresent());
+        return Prognosis.of(untuned, call, choice)
+                .trouble()
+                .filter(trouble -> !trouble.hazard().equals(Optional.of(Hazard.COUNT_OVERFLOW)))
+                .isPresent();
     }
 
     private boolean passesOnDifferences(Choice choice, Call call) {
         Choice executed = Fallbacks.executed(release, choice, call, call.root());
-        return NestedCalls.of(release, executed, call).stream().anyMatch(nested -> !nested.isUniform());
+        return executed.subCalls(release, call).stream()
+                .anyMatch(nested -> !nested.call().isUniform());
     }
 
     private boolean isExpressible(Choice choice) {

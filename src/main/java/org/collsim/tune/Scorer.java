@@ -4,8 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Fallbacks;
-import org.collsim.catalogue.Hazards;
 import org.collsim.mpi.Call;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
@@ -47,7 +45,7 @@ final class Scorer {
 
     private CellScore score(Cell cell, Call call) {
         Selection selection = tuned.select(cell, call);
-        boolean fails = fails(selection, call);
+        boolean fails = tuned.fails(cell, call);
         Optional<Candidate> timed = fails ? Optional.empty() : timed(cell, call, selection);
         Selection before = untuned.select(cell, call);
         Status untimed = describe(selection).equals(describe(before)) ? Status.UNKNOWN : Status.UNTIMED;
@@ -76,21 +74,7 @@ final class Scorer {
         return describe(selection).equals(describe(defaultRows.untouched().select(cell, call)));
     }
 
-    private boolean fails(Selection selection, Call call) {
-        if (selection instanceof Selection.Tuned by) {
-            return Hazards.of(release, Fallbacks.executed(release, by.choice(), call, call.root()), call)
-                    .isPresent();
-        }
-        return selection instanceof Selection.OutOfRange || selection instanceof Selection.Fatal;
-    }
-
     private String describe(Selection selection) {
-        if (selection instanceof Selection.Elsewhere elsewhere) {
-            return elsewhere.component();
-        }
-        if (selection instanceof Selection.OutOfRange bad) {
-            return "algorithm " + bad.id();
-        }
-        return Pricing.choice(selection).map(choice -> choice.describe(release)).orElse("nothing");
+        return selection.atBest().describe(release);
     }
 }

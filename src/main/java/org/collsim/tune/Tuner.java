@@ -15,11 +15,11 @@ import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
+import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
 import org.collsim.tune.calibrate.Model;
 import org.collsim.tune.calibrate.Phases;
 import org.collsim.tune.timings.Cell;
-import org.collsim.tune.timings.HanSwitch;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
 
@@ -48,7 +48,7 @@ public final class Tuner {
     }
 
     private Tuning run(Measurements measurements, Phases progress) {
-        Configuration direct = HanSwitch.off(base);
+        Configuration direct = base.withoutHan();
         List<Evidence> evidence = new ArrayList<>();
         for (Cell cell : measurements.cells()) {
             if (cell.hasRivals()) {
@@ -86,7 +86,7 @@ public final class Tuner {
         Optimiser optimiser = new Optimiser(direct, evidence, defaultRows, options.assumed());
         Solution solution = solve(optimiser);
         Map<String, String> parameters = new LinkedHashMap<>(Map.of(TunedParameters.USE_DYNAMIC_RULES, "1"));
-        if (HanSwitch.isOn(base)) {
+        if (Selector.of(base).hanIsOn()) {
             Configuration trial = RuleFiles.readBack(direct, RuleFiles.write(base, List.of(), solution.parts));
             Han han = new Han(
                     base,
@@ -145,7 +145,7 @@ public final class Tuner {
             switchedOn = switchedOn.with(parameter.getKey(), parameter.getValue());
         }
         switchedOn = RuleFiles.readBack(switchedOn, text);
-        RuleFiles.requireSelectsAsMeant(HanSwitch.off(switchedOn), solution.parts);
+        RuleFiles.requireSelectsAsMeant(switchedOn.withoutHan(), solution.parts);
 
         Map<Collective, Tuning.Part> parts = new EnumMap<>(Collective.class);
         Validation.Result heldOut = Validation.Result.NONE;

@@ -69,7 +69,8 @@ class FallbacksTest {
             assertThat(Hazards.of(release, executed, call).isPresent())
                     .as("%s", algorithm)
                     .isEqualTo(algorithm.isTwoProc() || overflowing.contains(algorithm));
-            assertThat(NestedCalls.of(release, executed, call)).allMatch(nested -> nested.blockBytes() > 0);
+            assertThat(executed.subCalls(release, call))
+                    .allMatch(nested -> nested.call().blockBytes() > 0);
         }
     }
 }

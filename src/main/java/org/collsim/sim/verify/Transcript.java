@@ -3,6 +3,7 @@ package org.collsim.sim.verify;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.collsim.algorithm.Step;
 import org.collsim.io.InputException;
@@ -15,6 +16,11 @@ public final class Transcript implements Observer {
 
     /** One operation; see {@link Observer#posted}. */
     public record Post(Step kind, int peer, long bytes, int round) {
+        /** {@code send}, {@code isend}, {@code recv} or {@code irecv}. */
+        public String kindName() {
+            return kind.name().toLowerCase(Locale.ROOT);
+        }
+
         public boolean isSend() {
             return kind == Step.SEND || kind == Step.ISEND;
         }

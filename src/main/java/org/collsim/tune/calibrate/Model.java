@@ -9,7 +9,6 @@ import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Prediction;
 import org.collsim.sim.time.Simulator;
 import org.collsim.tune.timings.Conditions;
-import org.collsim.tune.timings.HanSwitch;
 import org.collsim.tune.timings.Metric;
 
 /** The simulator, asked as a benchmark would be: under given conditions, for one metric, in microseconds. */
@@ -24,7 +23,7 @@ public record Model(Machine machine, Selector selector) {
     public record Run(Call call, Choice choice, Conditions conditions, Metric metric) {}
 
     public static Model of(Machine machine, Configuration configuration) {
-        return new Model(machine, Selector.of(HanSwitch.off(configuration.withoutRules())));
+        return new Model(machine, Selector.of(configuration.withoutRules().withoutHan()));
     }
 
     public Model on(Machine other) {

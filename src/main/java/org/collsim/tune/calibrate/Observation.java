@@ -5,7 +5,6 @@ import java.util.List;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
 import org.collsim.release.HanTrait;
-import org.collsim.select.Selection;
 import org.collsim.tune.timings.Cell;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +37,6 @@ public record Observation(Cell cell, Model.Run run, double micros) {
         boolean mayBeHan = model.selector().release().has(HanTrait.OUTRANKS_TUNED)
                 && Placement.spansNodes(cell, model.machine())
                 && cell.layout().ranksPerNode() != 1;
-        return !mayBeHan && model.selector().select(call) instanceof Selection.Tuned tuned ? tuned.choice() : null;
+        return !mayBeHan ? model.selector().select(call).tunedChoice().orElse(null) : null;
     }
 }

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Knob;
@@ -20,9 +19,9 @@ import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
+import org.collsim.select.Selector;
 import org.collsim.tune.timings.Candidate;
 import org.collsim.tune.timings.Conditions;
-import org.collsim.tune.timings.HanSwitch;
 import org.collsim.tune.timings.RunName;
 
 /**
@@ -97,8 +96,9 @@ public record Script(Plan plan, boolean slurm, String results, String programs) 
         if (choice != null) {
             parameters.putAll(forcing(choice));
             boolean hanTakesIt = !layout.isKnown() || (layout.ranksPerNode() > 1 && layout.spansNodes(task.ranks()));
-            if (hanTakesIt && HanSwitch.isOn(plan.configuration())) {
-                parameters.merge("coll", "^han", (list, unused) -> withoutHan(list));
+            if (hanTakesIt && Selector.of(plan.configuration()).hanIsOn()) {
+                parameters.put(
+                        "coll", plan.configuration().withoutHan().parameters().text("coll"));
             }
         }
         Conditions conditions = layout.isKnown()
@@ -138,15 +138,6 @@ public record Script(Plan plan, boolean slurm, String results, String programs) 
             parameters.put(name + "_max_requests", "" + choice.maxRequests());
         }
         return parameters;
-    }
-
-    private static String withoutHan(String list) {
-        if (list.isBlank() || list.strip().startsWith("^")) {
-            return list.isBlank() ? "^han" : list + ",han";
-        }
-        return List.of(list.split(",", -1)).stream()
-                .filter(name -> !name.strip().equals("han"))
-                .collect(Collectors.joining(","));
     }
 
     private static String line(String stem, Map<String, String> parameters) {

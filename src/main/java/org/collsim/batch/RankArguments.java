@@ -1,4 +1,4 @@
-package org.collsim.cli;
+package org.collsim.batch;
 
 import java.util.List;
 import java.util.Locale;
@@ -9,11 +9,11 @@ import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 
 /** Reads {@code --rank WHO:KEY=VALUE,...}, which gives some ranks arguments of their own. */
-final class RankArguments {
+public final class RankArguments {
     private RankArguments() {}
 
     /** Applies each option in turn, to what the ranks pass so far. */
-    static Call apply(Call plain, List<String> options) {
+    public static Call apply(Call plain, List<String> options) {
         Call call = plain;
         for (String option : options) {
             int colon = option.indexOf(':');
@@ -36,7 +36,7 @@ final class RankArguments {
         return call;
     }
 
-    static long typeBytes(String expression) {
+    public static long typeBytes(String expression) {
         return Datatype.parse(expression).sizeBytes();
     }
 

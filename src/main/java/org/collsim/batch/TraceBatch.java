@@ -1,0 +1,303 @@
+package org.collsim.batch;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.collsim.catalogue.Communicator;
+import org.collsim.io.InputException;
+import org.collsim.io.Tsv;
+import org.collsim.io.Words;
+import org.collsim.mca.HanParameters;
+import org.collsim.mca.ParameterProblem;
+import org.collsim.mca.Parameters;
+import org.collsim.mca.Setting;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.select.Configuration;
+import org.collsim.select.Prognosis;
+import org.collsim.select.Selector;
+import org.collsim.sim.Execution;
+import org.collsim.sim.verify.EagerLimits;
+import org.collsim.sim.verify.Transcript;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cases of {@code trace --batch}. As with the probe, each is traced once: on one node in order of its number of
+ * ranks, and with a {@code layout} column in the order given.
+ */
+public final class TraceBatch {
+    private enum Field {
+        COLLECTIVE,
+        COUNT,
+        TYPE_SIZE,
+        COMM_SIZE,
+        LAYOUT,
+        COMMUTATIVE,
+        ROOT,
+        SETTINGS,
+        MCA,
+        HAN_RULES,
+        TUNED_RULES;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private static final int REQUIRED_FIELDS = 3;
+    private static final List<Field> ON_ONE_NODE = List.of(
+            Field.COLLECTIVE,
+            Field.COMM_SIZE,
+            Field.COUNT,
+            Field.TYPE_SIZE,
+            Field.COMMUTATIVE,
+            Field.ROOT,
+            Field.SETTINGS);
+    private static final List<Field> ACROSS_NODES = List.of(
+            Field.LAYOUT,
+            Field.COLLECTIVE,
+            Field.COUNT,
+            Field.TYPE_SIZE,
+            Field.COMMUTATIVE,
+            Field.ROOT,
+            Field.SETTINGS,
+            Field.MCA,
+            Field.HAN_RULES,
+            Field.TUNED_RULES);
+    private static final String NONE = "-";
+    private static final String COUNTS = "counts=";
+    private static final String AFTER = "after=";
+
+    /** @param rejection the error class with which MPI turns the arguments down, if it does */
+    private record TracedCase(
+            String columns,
+            Selector selector,
+            Prognosis prognosis,
+            @Nullable String rejection) {}
+
+    private final Configuration base;
+    private final Path files;
+    private final Consumer<String> notes;
+    private final Tsv row;
+    private final boolean acrossNodes;
+    private final Set<String> parameterNames;
+    private final Map<List<String>, Selector> selectors = new HashMap<>();
+    private final Map<String, TracedCase> cases = new LinkedHashMap<>();
+    private final Set<String> noted = new HashSet<>();
+
+    /**
+     * Reads and checks all rows, so that a bad one is found before any result is written.
+     *
+     * @param files the folder of the rule files that rows name
+     * @param notes is told, once each, why a row's settings have no effect
+     */
+    public TraceBatch(Configuration base, InputStream in, Path files, Consumer<String> notes) throws IOException {
+        this.base = base;
+        this.files = files;
+        this.notes = notes;
+        parameterNames = Set.copyOf(TunedParameters.names(base.release()));
+        base.whyIgnored().ifPresent(noted::add);
+        row = new Tsv(
+                "standard input",
+                in,
+                Stream.of(Field.values()).map(Field::toString).toList(),
+                REQUIRED_FIELDS);
+        acrossNodes = row.has(Field.LAYOUT.ordinal());
+        if (!acrossNodes && !row.has(Field.COMM_SIZE.ordinal())) {
+            throw row.error("the header needs a column comm_size, or layout");
+        }
+        while (row.next()) {
+            add();
+        }
+    }
+
+    private String text(Field field) {
+        return row.has(field.ordinal()) && !row.text(field.ordinal()).isEmpty() ? row.text(field.ordinal()) : NONE;
+    }
+
+    private void add() {
+        Map<Field, Object> fields = new EnumMap<>(Field.class);
+        for (Field field : Field.values()) {
+            fields.put(field, text(field));
+        }
+        int count = row.integer(Field.COUNT.ordinal());
+        int typeBytes = row.integer(Field.TYPE_SIZE.ordinal());
+        int commutative = row.has(Field.COMMUTATIVE.ordinal()) ? row.zeroOrOne(Field.COMMUTATIVE.ordinal()) : 1;
+        int root = row.has(Field.ROOT.ordinal()) ? row.integer(Field.ROOT.ordinal()) : 0;
+        int stated = acrossNodes ? 0 : row.integer(Field.COMM_SIZE.ordinal());
+        try {
+            Layout layout = acrossNodes ? Layout.parse(text(Field.LAYOUT)) : Layout.UNKNOWN;
+            int ranks = layout.listedRanks().orElse(stated);
+            Call plain = Call.named(text(Field.COLLECTIVE), ranks, Math.max(0, count), typeBytes)
+                    .withLayout(layout)
+                    .withCommutative(commutative == 1);
+            fields.putAll(Map.of(
+                    Field.COLLECTIVE,
+                    plain.name(),
+                    Field.COMM_SIZE,
+                    ranks,
+                    Field.COUNT,
+                    count,
+                    Field.TYPE_SIZE,
+                    typeBytes,
+                    Field.COMMUTATIVE,
+                    commutative,
+                    Field.ROOT,
+                    root));
+            String columns =
+                    header().stream().map(field -> "" + fields.get(field)).collect(Collectors.joining("\t"));
+            if (!cases.containsKey(columns)) {
+                Collective collective = plain.collective();
+                boolean badRoot = collective.isRooted() && (root < 0 || root >= ranks);
+                // Gather and scatter check their root before their counts, and the others after.
+                boolean badCount =
+                        count < 0 && collective != Collective.BARRIER && !(badRoot && collective.hasTwoSides());
+                cases.put(
+                        columns,
+                        refine(
+                                columns,
+                                plain.withRoot(collective.isRooted() && !badRoot ? root : 0),
+                                badCount ? "MPI_ERR_COUNT" : badRoot ? "MPI_ERR_ROOT" : null));
+            }
+        } catch (InputException e) {
+            throw row.error("" + e.getMessage());
+        }
+    }
+
+    /** A setting is a parameter, {@code counts=3/0/5}, {@code after=bcast}, or what {@code --rank} takes. */
+    private TracedCase refine(String columns, Call plain, @Nullable String rejection) {
+        Call call = plain;
+        Call earlier = null;
+        List<String> parameters = new ArrayList<>();
+        for (String setting : items(Field.SETTINGS, ",")) {
+            if (setting.startsWith(COUNTS)) {
+                call = call.withCounts(counts(setting.substring(COUNTS.length())));
+            } else if (setting.startsWith(AFTER)) {
+                earlier = Call.named(
+                                setting.substring(AFTER.length()),
+                                plain.commSize(),
+                                plain.common().recvCount(),
+                                plain.common().recvTypeBytes())
+                        .withLayout(plain.layout())
+                        .withRoot(plain.root())
+                        .withCommutative(plain.commutative());
+            } else if (setting.contains(":")) {
+                call = RankArguments.apply(call, List.of(setting));
+            } else {
+                parameters.add(setting);
+            }
+        }
+        Selector selector = selectors.computeIfAbsent(
+                List.of(parameters.toString(), text(Field.MCA), text(Field.HAN_RULES), text(Field.TUNED_RULES)),
+                key -> selector(parameters));
+        boolean hanLeft = earlier != null && Prognosis.of(selector, earlier).drivesHanOut(call.collective());
+        Prognosis prognosis = Prognosis.of(hanLeft ? selector.on(Communicator.WITHOUT_HAN) : selector, call);
+        Optional<String> refusal = Transcript.pastLimit(Execution.of(base.release(), prognosis));
+        if (refusal.isPresent()) {
+            throw new InputException(refusal.get());
+        }
+        return new TracedCase(columns, selector, prognosis, rejection);
+    }
+
+    private List<String> items(Field field, String separator) {
+        return text(field).equals(NONE)
+                ? List.of()
+                : Stream.of(text(field).split(separator, -1)).map(String::strip).toList();
+    }
+
+    private static List<Integer> counts(String pattern) {
+        if (!Stream.of(pattern.split("/", -1)).allMatch(count -> count.matches("\\d{1,9}"))) {
+            throw new InputException("counts are whole numbers with / between them, not '" + pattern + "'");
+        }
+        return Stream.of(pattern.split("/", -1)).map(Integer::valueOf).toList();
+    }
+
+    /** The settings are written into a running job, so they are checked; mpirun takes whatever is in {@code mca}. */
+    private Selector selector(List<String> checked) {
+        List<Setting> settings =
+                new ArrayList<>(checked.stream().map(TraceBatch::setting).toList());
+        for (Setting setting : settings) {
+            if (!parameterNames.contains(setting.name())) {
+                throw new InputException("Open MPI " + base.release() + " has no tuned parameter " + setting.name()
+                        + Words.suggestion(setting.name(), parameterNames));
+            }
+        }
+        for (ParameterProblem problem : ParameterProblem.findAll(Parameters.of(base.release(), settings))) {
+            if (problem.kind() == ParameterProblem.Kind.REJECTED_VALUE) {
+                throw new InputException(problem.message() + "; " + problem.remedy());
+            }
+        }
+        items(Field.MCA, " +").forEach(item -> settings.add(setting(item)));
+        name(Field.TUNED_RULES, TunedParameters.RULES_FILENAME, TunedParameters.USE_DYNAMIC_RULES, settings);
+        name(Field.HAN_RULES, HanParameters.RULES_FILENAME, HanParameters.USE_FILE, settings);
+        Configuration configuration = new Configuration(
+                        base.parameters().with(settings),
+                        base.rules().filter(file -> text(Field.TUNED_RULES).equals(NONE)),
+                        base.hanRules().filter(file -> text(Field.HAN_RULES).equals(NONE)),
+                        base.layout())
+                .withNamedFiles();
+        configuration.whyIgnored().filter(noted::add).ifPresent(notes);
+        return Selector.of(configuration);
+    }
+
+    private void name(Field file, String parameter, String gate, List<Setting> settings) {
+        if (!text(file).equals(NONE)) {
+            settings.add(Setting.of(parameter, files.resolve(text(file)).toString(), Setting.Source.COMMAND_LINE));
+            settings.add(Setting.of(gate, "1", Setting.Source.IMPLIED));
+        }
+    }
+
+    private static Setting setting(String item) {
+        String[] nameAndValue = item.split("=", 2);
+        if (nameAndValue.length < 2) {
+            throw new InputException("a setting is name=value, not '" + item + "'");
+        }
+        return Setting.of(nameAndValue[0].strip(), nameAndValue[1].strip(), Setting.Source.COMMAND_LINE);
+    }
+
+    private List<Field> header() {
+        return acrossNodes ? ACROSS_NODES : ON_ONE_NODE;
+    }
+
+    /** @param rendezvous whether every send waits for its receive, whatever the eager limits */
+    public void write(Writer out, boolean rendezvous) throws IOException {
+        List<TracedCase> ordered = new ArrayList<>(cases.values());
+        ordered.sort(Comparator.comparingInt(
+                one -> acrossNodes ? 0 : one.prognosis.call().commSize()));
+        TraceRows rows = new TraceRows(
+                out, header().stream().map(Field::toString).collect(Collectors.joining("\t")), acrossNodes);
+        Map<Selector, EagerLimits> limits = new HashMap<>();
+        for (TracedCase one : ordered) {
+            if (one.rejection != null && one.selector.startupFailure().isEmpty()) {
+                rows.writeRejected(
+                        one.columns, one.selector, one.prognosis.call().commSize(), one.rejection);
+            } else {
+                rows.write(
+                        one.columns,
+                        one.selector,
+                        one.prognosis,
+                        rendezvous
+                                ? EagerLimits.RENDEZVOUS
+                                : limits.computeIfAbsent(one.selector, key -> EagerLimits.of(key.configuration())));
+            }
+        }
+    }
+}

@@ -1,0 +1,176 @@
+package org.collsim.batch;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.collsim.algorithm.Program;
+import org.collsim.catalogue.Routine;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
+import org.collsim.report.ChoiceColumns;
+import org.collsim.rules.HanFile;
+import org.collsim.rules.Rejection;
+import org.collsim.select.Handover;
+import org.collsim.select.Prognosis;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
+import org.collsim.sim.Execution;
+import org.collsim.sim.verify.EagerLimits;
+import org.collsim.sim.verify.Transcript;
+import org.collsim.sim.verify.Verdict;
+import org.collsim.sim.verify.Verifier;
+
+/** Traced calls in the probe's form: one tab-separated row for each rank. */
+final class TraceRows {
+    private static final String NONE = "-";
+
+    private final Writer out;
+    private final boolean acrossNodes;
+
+    /** Writes the header, which begins with the columns of a case. */
+    TraceRows(Writer out, String caseHeader, boolean acrossNodes) throws IOException {
+        this.out = out;
+        this.acrossNodes = acrossNodes;
+        row(
+                caseHeader,
+                "han_file\tcomponent\than_algorithm\treason",
+                ChoiceColumns.HEADER,
+                "outcome\trank\trank_outcome",
+                "calls",
+                "operations",
+                "setup");
+    }
+
+    private void row(
+            String caseColumns, String han, String choice, String ending, String calls, String operations, String setUp)
+            throws IOException {
+        out.write(
+                acrossNodes
+                        ? String.join("\t", caseColumns, han, choice, ending, calls, operations, setUp)
+                        : String.join("\t", caseColumns, choice, ending, operations));
+        out.write('\n');
+    }
+
+    /** The probe sets {@code MPI_ERRORS_RETURN}, and calls every rank hung that never got as far as the call. */
+    void write(String caseColumns, Selector selector, Prognosis prognosis, EagerLimits eagerLimits) throws IOException {
+        Release release = selector.release();
+        Execution execution = Execution.of(release, prognosis);
+        Transcript transcript = new Transcript(execution);
+        Verdict verdict = Verifier.verify(execution, eagerLimits, transcript);
+        Prognosis serving = prognosis
+                .handover()
+                .filter(how -> how.reason() == Handover.Reason.SUB_CALL_ERROR)
+                .map(how -> prognosis.nested().get(prognosis.nested().size() - 1))
+                .orElse(prognosis);
+        String setUp = acrossNodes ? calls(release, prognosis.setUp(), 1) : "";
+        String calls = acrossNodes ? calls(release, List.of(prognosis), 0) : "";
+        for (int rank = 0; rank < execution.size(); rank++) {
+            Selection selection = serving.part(rank).selection();
+            Outcome own = selector.startupFailure().isEmpty() ? verdict.byRank().get(rank) : Outcome.HANG;
+            row(
+                    caseColumns,
+                    acrossNodes ? hanFile(selector) + "\t" + route(release, prognosis, selection) : "",
+                    choice(release, selection),
+                    verdict.outcomeIfErrorsReturn() + "\t" + rank + "\t" + own,
+                    calls,
+                    operations(transcript.posts(rank)),
+                    setUp);
+        }
+    }
+
+    /** A call whose arguments MPI itself rejects on every rank. */
+    void writeRejected(String caseColumns, Selector selector, int ranks, String errorClass) throws IOException {
+        for (int rank = 0; rank < ranks; rank++) {
+            row(
+                    caseColumns,
+                    hanFile(selector) + "\t-\t-\t-",
+                    ChoiceColumns.NONE,
+                    errorClass + "\t" + rank + "\t" + errorClass,
+                    NONE,
+                    NONE,
+                    NONE);
+        }
+    }
+
+    private static String choice(Release release, Selection selection) {
+        return selection.component().equals("libnbc") && selection.routine().isPresent()
+                ? selection.routine().get().nameIn(release) + "\t-\t-\t-"
+                : ChoiceColumns.of(release, selection);
+    }
+
+    private static String hanFile(Selector selector) {
+        HanFile file = selector.configuration().hanRules().orElse(null);
+        if (file == null) {
+            return NONE;
+        }
+        Rejection rejection = file.rejection()
+                .filter(why -> why.cause() != Rejection.Cause.UNREADABLE)
+                .orElse(null);
+        if (!selector.configuration().han().usesFile() || (rejection == null && file.entryCount() == 0)) {
+            return "empty";
+        }
+        return rejection == null ? "loaded" : rejection.crash() == Rejection.Crash.YES ? "crash" : "dropped";
+    }
+
+    private static String route(Release release, Prognosis prognosis, Selection selection) {
+        String component = selection.component();
+        if (component.isEmpty()) {
+            return "-\t-\t-";
+        }
+        Optional<Routine> entered = component.equals("han")
+                ? selection.routine()
+                : prognosis.handover().flatMap(Handover::entered).map(Routine.class::cast);
+        return component + "\t"
+                + entered.map(routine -> routine.nameIn(release)).orElse(NONE) + "\t"
+                + prognosis
+                        .handover()
+                        .map(how -> how.reason().toString())
+                        .orElse(component.equals("han") ? NONE : "not-han");
+    }
+
+    /** Simpler than the probe's: each kind of call once, the same for all ranks, without its posts and result. */
+    private static String calls(Release release, List<Prognosis> calls, int depth) {
+        StringJoiner items = new StringJoiner(" ").setEmptyValue(NONE);
+        for (Prognosis prognosis : calls) {
+            Call call = prognosis.call();
+            Selection selection = prognosis.root().selection();
+            if (!selection.component().isEmpty()) {
+                String algorithm = selection.tunedChoice().isPresent()
+                        ? ChoiceColumns.of(release, selection)
+                        : selection
+                                        .routine()
+                                        .map(routine -> routine.nameIn(release))
+                                        .orElse(NONE) + "\t-\t-\t-";
+                items.add(String.join(
+                        ":",
+                        "" + depth,
+                        prognosis.madeAs().map(sub -> sub.on().level()).orElse("all"),
+                        selection.component(),
+                        call.name(),
+                        "" + call.commSize(),
+                        "" + call.significant(call.root()).recvCount(),
+                        "" + call.blockBytes(),
+                        call.collective().isRooted() ? "" + call.root() : NONE,
+                        algorithm.replace('\t', ':'),
+                        NONE,
+                        NONE));
+            }
+            if (!prognosis.nested().isEmpty()) {
+                items.add(calls(release, prognosis.nested(), depth + 1));
+            }
+        }
+        return items.toString();
+    }
+
+    private static String operations(List<Transcript.Post> posts) {
+        StringJoiner items = new StringJoiner(" ").setEmptyValue(NONE);
+        for (Transcript.Post post : posts) {
+            items.add(post.kindName() + ":" + (post.peer() == Program.ANY_SOURCE ? "any" : post.peer()) + ":"
+                    + post.bytes());
+        }
+        return items.toString();
+    }
+}
