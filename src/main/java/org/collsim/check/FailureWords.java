@@ -47,7 +47,9 @@ final class FailureWords {
                 : Words.count(call.significant(call.root()).recvCount(), "element") + " of size 0";
         return (call.commutative() ? "" : "a non-commutative ") + call.collective()
                 + (call.collective() == Collective.BARRIER ? "" : " of " + size) + " on " + call.commSize() + " ranks "
-                + Words.list(outcomes.stream().map(FailureWords::verb).toList(), "or");
+                + (outcomes.size() > 3
+                        ? "fails in one of several ways"
+                        : Words.list(outcomes.stream().map(FailureWords::verb).toList(), "or"));
     }
 
     /** The finding of a call whose prognosis has trouble. */

@@ -57,8 +57,9 @@ final class KnownFaultCheck {
             Findings.Wording wording = FailureWords.wording(view, prognosis.call(), "");
             wording.witness().ifPresent(witness -> cases.add(new FaultCase(fault, witness, wording.message())));
         });
-        cases.sort(Comparator.comparingDouble(
-                each -> (double) each.witness().call().blockBytes()
+        cases.sort(Comparator.comparing(
+                        (FaultCase each) -> !each.witness().call().commutative())
+                .thenComparingDouble(each -> (double) each.witness().call().blockBytes()
                         * each.witness().call().commSize()));
         return cases;
     }
@@ -70,7 +71,7 @@ final class KnownFaultCheck {
                 && call.commutative()
                 && !fault.outcomes().contains(Outcome.OK);
         Topic topic = overflow
-                ? new Topic(Code.INTEGER_TRUNCATION, Severity.NOTE, fault.label())
+                ? new Topic(Code.INTEGER_TRUNCATION, Severity.NOTE, "overflow")
                 : new Topic(Code.ALGORITHM_FAULT, certain ? Severity.ERROR : Severity.WARNING, fault.label());
         subject.findings.addSmallest(
                 topic,

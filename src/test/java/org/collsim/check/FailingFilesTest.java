@@ -32,7 +32,10 @@ class FailingFilesTest {
         Cli passing = check(mended);
 
         assertThat(failing.out()).contains("[" + code + "]");
-        assertThat(passing.out()).doesNotContain("[").contains("no findings");
+        // Many a sound rule has a note for calls of gigabytes.
+        assertThat(passing.out().replaceAll("note: .* GiB .*", ""))
+                .doesNotContain("[")
+                .containsPattern("no findings|: 1 note\n");
         assertThat(passing.status()).isZero();
         for (String replay : replays(failing.out())) {
             assertThat(Cli.run(replay).status()).as(replay).isEqualTo(1);
