@@ -32,6 +32,10 @@ import org.collsim.algorithm.barrier.LinearBarrier;
 import org.collsim.algorithm.barrier.RecursiveDoublingBarrier;
 import org.collsim.algorithm.barrier.TreeBarrier;
 import org.collsim.algorithm.barrier.TwoProcBarrier;
+import org.collsim.algorithm.basic.LogBarrier;
+import org.collsim.algorithm.basic.LogBcast;
+import org.collsim.algorithm.basic.LogReduce;
+import org.collsim.algorithm.basic.ReduceThenScatterv;
 import org.collsim.algorithm.bcast.LinearBcast;
 import org.collsim.algorithm.bcast.ScatterAllgatherBcast;
 import org.collsim.algorithm.bcast.SplitBinaryTreeBcast;
@@ -39,6 +43,12 @@ import org.collsim.algorithm.bcast.TreeBcast;
 import org.collsim.algorithm.gather.BinomialGather;
 import org.collsim.algorithm.gather.LinearGather;
 import org.collsim.algorithm.gather.LinearSyncGather;
+import org.collsim.algorithm.nbc.BinomialReduction;
+import org.collsim.algorithm.nbc.Chain;
+import org.collsim.algorithm.nbc.LinearIallgather;
+import org.collsim.algorithm.nbc.RingIallreduce;
+import org.collsim.algorithm.nbc.Scheduled;
+import org.collsim.algorithm.nbc.TreeIbcast;
 import org.collsim.algorithm.pattern.TreeShape;
 import org.collsim.algorithm.reduce.InOrderBinaryReduce;
 import org.collsim.algorithm.reduce.KnomialReduce;
@@ -55,15 +65,20 @@ import org.collsim.algorithm.scan.LinearScan;
 import org.collsim.algorithm.scan.RecursiveDoublingScan;
 import org.collsim.algorithm.scatter.BinomialScatter;
 import org.collsim.algorithm.scatter.LinearScatter;
+import org.collsim.catalogue.BasicAlgorithm;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Failure;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.Hazards;
+import org.collsim.catalogue.NbcAlgorithm;
+import org.collsim.catalogue.NbcChoice;
 import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
+import org.collsim.release.NbcTrait;
 import org.collsim.release.Release;
 
 /** The one list of algorithms. A new one is a file and a line here. */
@@ -72,7 +87,23 @@ public final class Algorithms {
 
     /** What a rank runs once its fallbacks have been followed. */
     public static Algorithm of(Release release, Routine running, Call call, int rank) {
-        return running instanceof Choice choice ? ofTuned(release, choice, call, rank) : new Silent(Outcome.OK);
+        if (running instanceof Choice choice) {
+            return ofTuned(release, choice, call, rank);
+        }
+        if (running instanceof NbcChoice choice) {
+            return ofLibnbc(release, choice, call.arguments(rank));
+        }
+        return running instanceof BasicAlgorithm own ? of(own) : new Silent(Outcome.OK);
+    }
+
+    private static Algorithm ofLibnbc(Release release, NbcChoice choice, Arguments own) {
+        if (choice.dividesByZero(own)) {
+            return new Silent(Outcome.CRASH);
+        }
+        boolean skipped = own.recvCount() == 0
+                && choice.algorithm().collective() == Collective.SCAN
+                && release.has(NbcTrait.ISCAN_SKIPS_ZERO);
+        return skipped ? new Silent(Outcome.OK) : of(choice.algorithm());
     }
 
     private static Algorithm ofTuned(Release release, Choice executed, Call call, int rank) {
@@ -90,6 +121,39 @@ public final class Algorithms {
     /** A call that ends without a message, well or badly. */
     public static Algorithm silent(Outcome outcome) {
         return new Silent(outcome);
+    }
+
+    private static Algorithm of(NbcAlgorithm algorithm) {
+        return switch (algorithm) {
+            case IALLGATHER_LINEAR -> new LinearIallgather();
+            case IALLGATHER_RECURSIVE_DOUBLING -> new Scheduled(new RecursiveDoublingAllgather());
+            case IALLREDUCE_RING -> new RingIallreduce();
+            case IALLREDUCE_BINOMIAL -> new BinomialReduction(/* toAll= */ true);
+            case IALLREDUCE_RABENSEIFNER -> new Scheduled(new RabenseifnerAllreduce());
+            case IALLREDUCE_RECURSIVE_DOUBLING -> new Scheduled(new RecursiveDoublingAllreduce());
+            case IBCAST_LINEAR -> new Scheduled(new LinearBcast());
+            case IBCAST_BINOMIAL -> new TreeIbcast(/* knomial= */ false);
+            case IBCAST_CHAIN -> new Chain(/* reduces= */ false);
+            case IBCAST_KNOMIAL -> new TreeIbcast(/* knomial= */ true);
+            case IEXSCAN_LINEAR -> new Scheduled(new LinearScan(/* exclusive= */ true));
+            case IEXSCAN_RECURSIVE_DOUBLING -> new Scheduled(new RecursiveDoublingScan(/* exclusive= */ true));
+            case IREDUCE_CHAIN -> new Chain(/* reduces= */ true);
+            case IREDUCE_BINOMIAL -> new BinomialReduction(/* toAll= */ false);
+            case IREDUCE_RABENSEIFNER -> new Scheduled(new RabenseifnerReduce());
+            case ISCAN_LINEAR -> new Scheduled(new LinearScan(/* exclusive= */ false));
+            case ISCAN_RECURSIVE_DOUBLING -> new Scheduled(new RecursiveDoublingScan(/* exclusive= */ false));
+        };
+    }
+
+    private static Algorithm of(BasicAlgorithm algorithm) {
+        return switch (algorithm) {
+            case ALLREDUCE_NONOVERLAPPING -> new NonoverlappingAllreduce();
+            case BARRIER_LOG -> new LogBarrier();
+            case BCAST_LOG -> new LogBcast();
+            case REDUCE_LOG -> new LogReduce();
+            case REDUCE_SCATTER_NON_OVERLAPPING -> new ReduceThenScatterv();
+            case REDUCE_SCATTER_RECURSIVE_HALVING -> new RecursiveHalvingReduceScatter();
+        };
     }
 
     private static Algorithm of(TunedAlgorithm algorithm) {

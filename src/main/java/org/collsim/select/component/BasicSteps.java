@@ -1,23 +1,78 @@
 package org.collsim.select.component;
 
+import static org.collsim.select.component.Thresholds.below;
+
+import org.collsim.catalogue.BasicAlgorithm;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mca.NbcBasicParameters;
 import org.collsim.mpi.Collective;
+import org.collsim.release.MessageTrait;
+import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
+import org.collsim.select.Condition;
 import org.collsim.select.Configuration;
+import org.collsim.select.Measure;
+import org.collsim.select.Origin;
 import org.collsim.select.Selection;
 
 /** Which algorithm basic runs. */
 final class BasicSteps {
-    private BasicSteps() {}
+    private static final long LONG_VECTOR_BYTES = 8 << 20;
+
+    private final Selection.Elsewhere basic;
+    /** For most collectives, basic calls the very function that is tuned's algorithm 1. */
+    private final Choice linear;
+
+    private final int crossover;
+
+    private BasicSteps(Configuration configuration, Collective collective, Selection.Elsewhere basic) {
+        this.basic = basic;
+        linear = Choice.of(TunedAlgorithm.of(collective).get(0));
+        crossover = Math.max(0, new NbcBasicParameters(configuration.parameters()).crossover());
+    }
 
     static Decision compile(Configuration configuration, Collective collective, Selection.Elsewhere basic) {
-        // For these, basic calls the very function that is tuned's algorithm 1.
-        boolean shared = collective == Collective.SCAN
-                || collective == Collective.EXSCAN
-                || (collective == Collective.REDUCE_SCATTER_BLOCK
-                        && configuration.release().has(SelectionTrait.HAS_REDUCE_SCATTER_BLOCK));
-        return new Decision.Leaf(
-                shared ? basic.running(Choice.of(TunedAlgorithm.of(collective).get(0))) : basic);
+        if (configuration.release().has(MessageTrait.OLDER_THAN_MODELLED_MESSAGES)
+                && collective != Collective.SCAN
+                && collective != Collective.EXSCAN) {
+            return new Decision.Leaf(basic);
+        }
+        BasicSteps steps = new BasicSteps(configuration, collective, basic);
+        return switch (collective) {
+            case ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, EXSCAN, GATHER, REDUCE_SCATTER_BLOCK, SCAN, SCATTER -> steps.only(steps.linear);
+            case ALLREDUCE -> steps.only(BasicAlgorithm.ALLREDUCE_NONOVERLAPPING);
+            case BARRIER -> steps.byCrossover(BasicAlgorithm.BARRIER_LOG);
+            case BCAST -> steps.byCrossover(BasicAlgorithm.BCAST_LOG);
+            case REDUCE ->
+                new Decision.Branch(
+                        Condition.NON_COMMUTATIVE,
+                        steps.fixed(steps.linear, "not commutative"),
+                        steps.byCrossover(BasicAlgorithm.REDUCE_LOG));
+            // What follows when the sum of the counts wraps at 32 bits is not modelled.
+case REDUCE_SCATTER -> Thresholds.totalCountFits(steps.reduceScatter(), new Decision.Leaf(basic));
+        };
+    }
+
+    private Decision byCrossover(BasicAlgorithm logarithmic) {
+        String limit = " " + crossover + " ranks (" + NbcBasicParameters.CROSSOVER + ")";
+        return below(
+                Measure.RANKS, crossover + 1L, fixed(linear, "up to" + limit), fixed(logarithmic, "above" + limit));
+    }
+
+    private Decision reduceScatter() {
+        Decision halving = fixed(BasicAlgorithm.REDUCE_SCATTER_RECURSIVE_HALVING, "under 8 MiB in all, commutative");
+        Decision atRoot = fixed(BasicAlgorithm.REDUCE_SCATTER_NON_OVERLAPPING, "from 8 MiB in all, or not commutative");
+        return new Decision.Branch(
+                Condition.NON_COMMUTATIVE, atRoot, below(Measure.TOTAL_BYTES, LONG_VECTOR_BYTES, halving, atRoot));
+    }
+
+    private Decision only(Routine routine) {
+        return new Decision.Leaf(basic.running(routine));
+    }
+
+    private Decision fixed(Routine routine, String row) {
+        return new Decision.Leaf(basic.running(routine, new Origin.Fixed(row)));
     }
 }

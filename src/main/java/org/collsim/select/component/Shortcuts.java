@@ -1,10 +1,12 @@
 package org.collsim.select.component;
 
+import org.collsim.catalogue.NbcAlgorithm;
 import org.collsim.catalogue.Routine;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
+import org.collsim.release.NbcTrait;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
 import org.collsim.select.Selection;
@@ -18,6 +20,8 @@ public final class Shortcuts {
     private static final Selection SELF = new Selection.Elsewhere(
                     "self", "tuned declines a communicator of one rank", false)
             .running(Routine.Self.COPY);
+    private static final Selection.Elsewhere LIBNBC =
+            new Selection.Elsewhere("libnbc", "self has no non-blocking collectives", false);
     private static final Selection MISPLACED_IN_PLACE =
             new Selection.Fatal(Outcome.MPI_ERR_ARG, "only the root may pass MPI_IN_PLACE");
     private static final Selection NULL_TYPE =
@@ -37,13 +41,28 @@ public final class Shortcuts {
                 return NULL_TYPE;
             }
         }
-        if (isEmpty(release, call, rank, own)) {
+        if ((call.blocking() || nonBlockingReturnsEarly(release, call)) && isEmpty(release, call, rank, own)) {
             return NOTHING_TO_MOVE;
         }
         if (call.commSize() > 1) {
             return null;
         }
-        return call.collective() == Collective.BARRIER || call.collective() == Collective.BCAST ? ALONE : SELF;
+        if (call.blocking()) {
+            return call.collective() == Collective.BARRIER || call.collective() == Collective.BCAST ? ALONE : SELF;
+        }
+        if (call.collective() == Collective.BCAST && release.has(NbcTrait.IBCAST_RETURNS_EARLY)) {
+            return ALONE;
+        }
+        return NbcAlgorithm.of(call.collective()).isEmpty() ? LIBNBC : LIBNBC.running(Routine.Self.COPY);
+    }
+
+    /** Whether the {@code MPI_I...} form looks for an empty call as the blocking one does. */
+    private static boolean nonBlockingReturnsEarly(Release release, Call call) {
+        return switch (call.collective()) {
+            case ALLREDUCE, REDUCE, REDUCE_SCATTER -> true;
+            case BCAST, REDUCE_SCATTER_BLOCK -> release.has(NbcTrait.IBCAST_RETURNS_EARLY);
+            default -> false;
+        };
     }
 
     private static boolean isEmpty(Release release, Call call, int rank, Arguments own) {

@@ -1,0 +1,26 @@
+package org.collsim.algorithm.nbc;
+
+import org.collsim.algorithm.Algorithm;
+import org.collsim.algorithm.Invocation;
+import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.pattern.Tree;
+import org.collsim.algorithm.pattern.WholeVector;
+import org.collsim.catalogue.NbcChoice;
+
+/** Ibcast 2 {@code binomial} and 4 {@code knomial}. Models {@code bcast_sched_binomial} and {@code bcast_sched_knomial}. */
+public record TreeIbcast(boolean knomial) implements Algorithm {
+    @Override
+    public void run(Rank rank, Invocation call) {
+        // The k-nomial tree is the only one of libnbc's that rotates the ranks.
+        Rank rounds = new Rounds(rank, knomial ? 0 : call.root());
+        Tree tree = knomial
+                ? Tree.knomial(rounds, call.root(), ((NbcChoice) call.routine()).radix())
+                : Tree.binomial(rounds, 0);
+        WholeVector.bcast(rounds, tree, call.output());
+    }
+
+    @Override
+    public long messages(Invocation call) {
+        return call.size() - 1L;
+    }
+}

@@ -1,0 +1,79 @@
+package org.collsim.catalogue;
+
+import java.util.Optional;
+import org.collsim.mpi.Arguments;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.NbcTrait;
+import org.collsim.release.Release;
+
+/**
+ * One of libnbc's algorithms with its arguments.
+ *
+ * @param radix that of a k-nomial tree; else 0
+ * @param segmentBytes a chain has one segment for so many bytes; else 0
+ */
+public record NbcChoice(NbcAlgorithm algorithm, int radix, int segmentBytes) implements Routine {
+    /** An algorithm that takes no arguments. */
+    public static NbcChoice of(NbcAlgorithm algorithm) {
+        return new NbcChoice(algorithm, 0, 0);
+    }
+
+    @Override
+    public String nameIn(Release release) {
+        return algorithm.label();
+    }
+
+    @Override
+    public String describe(Release release) {
+        return algorithm.label()
+                + (radix > 0 ? " (radix " + radix + ")" : "")
+                + (segmentBytes > 0 ? " (segment size " + segmentBytes + ")" : "");
+    }
+
+    /** A chain's segments. All have the count divided by this number, which may give 0, and the last has the rest too. */
+    public int segments(long bytes) {
+        return bytes == 0 ? 0 : (int) Math.min(Integer.MAX_VALUE, (bytes - 1) / segmentBytes + 1);
+    }
+
+    /** Whether a rank with these arguments crashes before it posts anything. */
+    public boolean dividesByZero(Arguments own) {
+        return segmentBytes > 0 && own.recvCount() > 0 && own.recvBytes() == 0;
+    }
+
+    @Override
+    public Optional<Failure> failure(Release release, Call call) {
+        Arguments atRoot = call.arguments(call.root());
+        if (atRoot.recvBytes() == 0) {
+            return Failure.when(
+                    dividesByZero(atRoot),
+                    Hazard.EMPTY_TYPE_DIVIDES,
+                    Outcome.CRASH,
+                    "a datatype of size 0 gives it no segments, and it divides the count by their number");
+        }
+        if (algorithm == NbcAlgorithm.IALLREDUCE_RING
+                && atRoot.inPlace()
+                && !release.has(NbcTrait.RING_TAKES_IN_PLACE)) {
+            return Failure.when(
+                    true,
+                    Hazard.IN_PLACE_UNSUPPORTED,
+                    Outcome.WRONG,
+                    "with MPI_IN_PLACE it receives over its own operand");
+        }
+        return Failure.when(
+                !call.commutative() && !keepsRankOrder(call, atRoot),
+                Hazard.NON_COMMUTATIVE_UNSAFE,
+                Outcome.WRONG,
+                "it combines contributions out of rank order, and the operation is not commutative");
+    }
+
+    /** In both, a rank puts its operand in front of what it receives, or behind that if it is in place. */
+    private boolean keepsRankOrder(Call call, Arguments atRoot) {
+        boolean pair = call.commSize() == 2;
+        return switch (algorithm) {
+            case IALLREDUCE_RING -> pair && atRoot.recvCount() == 1 && !atRoot.inPlace();
+            case IREDUCE_CHAIN -> atRoot.inPlace() ? pair && call.root() == 1 : call.root() == 0;
+            default -> true;
+        };
+    }
+}
