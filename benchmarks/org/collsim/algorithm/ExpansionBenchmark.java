@@ -85,12 +85,12 @@ public class ExpansionBenchmark {
     }
 
     private static boolean upToNextSend(Program program, Blackhole sink) {
-        for (Step step = program.next(); step != Step.DONE; step = program.next()) {
+        for (StepKind step = program.next(); step != StepKind.DONE; step = program.next()) {
             sink.consume(program.bytes() + program.peer());
-            if (step == Step.SEND || step == Step.ISEND) {
+            if (step == StepKind.SEND || step == StepKind.ISEND) {
                 return true;
             }
-            if (step == Step.WAIT_ANY) {
+            if (step == StepKind.WAIT_ANY) {
                 program.wake(0, 0);
             }
         }

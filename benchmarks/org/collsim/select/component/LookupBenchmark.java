@@ -41,7 +41,7 @@ public class LookupBenchmark {
 
     private final long[] sizes = new long[QUERIES];
     private final Call[] calls = new Call[QUERIES];
-    private RuleLookup.Table table;
+    private RuleLookup.SearchTable table;
     private Selector selector;
 
     @Setup

@@ -27,7 +27,7 @@ public interface Program {
         return new StepBuffer(call, rank, true, false);
     }
 
-    Step next();
+    StepKind next();
 
     /**
      * After an error: skips to the end of the innermost sub-call whose caller ignores errors. Returns how many nested calls
@@ -48,22 +48,22 @@ public interface Program {
     /** Whether a send completes only once it is matched, whatever its size. */
     boolean synchronous();
 
-    /** For {@link Step#WAIT}. */
+    /** For {@link StepKind#WAIT}. */
     int allowedPending();
 
-    /** For {@link Step#WAIT}: whether the rank goes on after a truncated message. */
+    /** For {@link StepKind#WAIT}: whether the rank goes on after a truncated message. */
     boolean ignoresErrors();
 
-    /** For {@link Step#WAIT_ANY}: given what is pending in groups 0 and 1, whether the rank may go on. */
+    /** For {@link StepKind#WAIT_ANY}: given what is pending in groups 0 and 1, whether the rank may go on. */
     boolean wake(int pendingFirst, int pendingSecond);
 
-    /** For {@link Step#START}: the new program, all of whose messages have this step's tag. */
+    /** For {@link StepKind#START}: the new program, all of whose messages have this step's tag. */
     Program started();
 
-    /** For {@link Step#FAIL}. */
+    /** For {@link StepKind#FAIL}. */
     Outcome failure();
 
-    /** For {@link Step#REDUCE}: whether {@link #source()} is the right operand instead of the left. */
+    /** For {@link StepKind#REDUCE}: whether {@link #source()} is the right operand instead of the left. */
     boolean reducesBehind();
 
     /** With data: what a send, copy or reduction reads, or a nested call's send buffer. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import org.collsim.mpi.Collective;
 import org.collsim.mpi.Members;
 import org.collsim.mpi.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("EnumOrdinal") // ordinals go into the words and straight back out
 final class StepBuffer implements Rank, Program {
-    private static final Step[] STEPS = Step.values();
+    private static final StepKind[] STEPS = StepKind.values();
     private static final Outcome[] OUTCOMES = Outcome.values();
     private static final int LOOP = 15;
     private static final int KIND_MASK = 15;
@@ -60,7 +61,7 @@ final class StepBuffer implements Rank, Program {
 
     private @Nullable Loop lastWaiting;
 
-    /** The programs that {@link Step#START} steps will hand out; a step's amount is its place here. */
+    /** The programs that {@link StepKind#START} steps will hand out; a step's amount is its place here. */
     private @Nullable List<@Nullable Program> starting;
 
     private final boolean overlaps;
@@ -100,42 +101,42 @@ final class StepBuffer implements Rank, Program {
 
     @Override
     public void send(int dest, Data outgoing) {
-        post(Step.SEND.ordinal(), BLOCKING, dest, outgoing);
+        post(StepKind.SEND.ordinal(), BLOCKING, dest, outgoing);
     }
 
     @Override
     public void sendSynchronous(int dest, Data outgoing) {
-        post(Step.SEND.ordinal() | FLAG, BLOCKING, dest, outgoing);
+        post(StepKind.SEND.ordinal() | FLAG, BLOCKING, dest, outgoing);
     }
 
     @Override
     public void recv(int source, Data incoming) {
-        post(Step.RECV.ordinal(), BLOCKING, source, incoming);
+        post(StepKind.RECV.ordinal(), BLOCKING, source, incoming);
     }
 
     @Override
     public void isend(int dest, Data outgoing, Group group) {
-        post(Step.ISEND.ordinal(), group.index, dest, outgoing);
+        post(StepKind.ISEND.ordinal(), group.index, dest, outgoing);
     }
 
     @Override
     public void isendSynchronous(int dest, Data outgoing, Group group) {
-        post(Step.ISEND.ordinal() | FLAG, group.index, dest, outgoing);
+        post(StepKind.ISEND.ordinal() | FLAG, group.index, dest, outgoing);
     }
 
     @Override
     public void irecv(int source, Data incoming, Group group) {
-        post(Step.IRECV.ordinal(), group.index, source, incoming);
+        post(StepKind.IRECV.ordinal(), group.index, source, incoming);
     }
 
     @Override
     public void awaitAllBut(int allowedPending, Group group) {
-        append(Step.WAIT.ordinal() | group.index << GROUP_SHIFT, allowedPending);
+        append(StepKind.WAIT.ordinal() | group.index << GROUP_SHIFT, allowedPending);
     }
 
     @Override
     public void awaitUnchecked(Group group) {
-        append(Step.WAIT.ordinal() | FLAG | group.index << GROUP_SHIFT, 0);
+        append(StepKind.WAIT.ordinal() | FLAG | group.index << GROUP_SHIFT, 0);
     }
 
     @Override
@@ -143,20 +144,20 @@ final class StepBuffer implements Rank, Program {
         if (from.bytes() > to.bytes()) {
             fail(Outcome.MPI_ERR_TRUNCATE);
         } else {
-            work(Step.COPY.ordinal(), from.bytes(), from, to);
+            work(StepKind.COPY.ordinal(), from.bytes(), from, to);
         }
     }
 
     @Override
     public void reduce(Data front, Data into) {
-        work(Step.REDUCE.ordinal(), into.bytes(), front, into);
+        work(StepKind.REDUCE.ordinal(), into.bytes(), front, into);
     }
 
     @Override
     public void reduceEach(int count, IntFunction<Slice> front, Slice into) {
         if (operands == null) {
             long total = into.bytes() > Long.MAX_VALUE / Math.max(1, count) ? Long.MAX_VALUE : count * into.bytes();
-            work(Step.REDUCE.ordinal(), total, into, into);
+            work(StepKind.REDUCE.ordinal(), total, into, into);
         } else {
             repeat(count, index -> reduce(front.apply(index), into));
         }
@@ -164,7 +165,7 @@ final class StepBuffer implements Rank, Program {
 
     @Override
     public void reduceBehind(Data back, Data into) {
-        work(Step.REDUCE.ordinal() | FLAG, into.bytes(), back, into);
+        work(StepKind.REDUCE.ordinal() | FLAG, into.bytes(), back, into);
     }
 
     @Override
@@ -190,7 +191,7 @@ final class StepBuffer implements Rank, Program {
     }
 
     void awaitAny() {
-        append(Step.WAIT_ANY.ordinal(), 0);
+        append(StepKind.WAIT_ANY.ordinal(), 0);
     }
 
     @Override
@@ -200,14 +201,18 @@ final class StepBuffer implements Rank, Program {
         Members inner = nested.members(id);
         int guard = nested.mayBeAbandoned() ? FLAG : 0;
         if (operands != null || guard != 0) {
-            append(Step.ENTER.ordinal() | guard, 0);
+            append(StepKind.ENTER.ordinal() | guard, 0);
             keep(send, receive);
         }
         recordOn(inner == null ? outer : inner);
-        nested.invocation(id).run(this);
+        if (nested.madeAs().on().isUp() && nested.madeAs().call().collective() == Collective.BARRIER) {
+            nested.invocation(id).run(this, Tag.BARRIER_ACROSS_NODES);
+        } else {
+            nested.invocation(id).run(this);
+        }
         recordOn(outer);
         if (operands != null || guard != 0) {
-            append(Step.LEAVE.ordinal() | guard, 0);
+            append(StepKind.LEAVE.ordinal() | guard, 0);
         }
         recordedTag = outerTag;
     }
@@ -227,13 +232,13 @@ final class StepBuffer implements Rank, Program {
         int place = starting.indexOf(null);
         int tag = Tag.STARTED + (nested.madeAs().call().collective().isReduction() ? 1 : 0);
         starting.set(place, new StepBuffer(this, nested, tag));
-        append(Step.START.ordinal() | tag << TAG_SHIFT, place);
+        append(StepKind.START.ordinal() | tag << TAG_SHIFT, place);
     }
 
     @Override
     public void awaitStarted() {
         if (overlaps) {
-            append(Step.WAIT_STARTED.ordinal(), 0);
+            append(StepKind.WAIT_STARTED.ordinal(), 0);
         }
     }
 
@@ -252,12 +257,12 @@ final class StepBuffer implements Rank, Program {
     public int abandon() {
         int left = 0;
         int entered = 0;
-        for (Step step = next(); step != Step.DONE; step = next()) {
-            if (step == Step.ENTER) {
+        for (StepKind step = next(); step != StepKind.DONE; step = next()) {
+            if (step == StepKind.ENTER) {
                 entered++;
-            } else if (step == Step.LEAVE && entered > 0) {
+            } else if (step == StepKind.LEAVE && entered > 0) {
                 entered--;
-            } else if (step == Step.LEAVE) {
+            } else if (step == StepKind.LEAVE) {
                 left++;
                 if ((current & FLAG) != 0) {
                     return left;
@@ -269,7 +274,7 @@ final class StepBuffer implements Rank, Program {
 
     @Override
     public void fail(Outcome outcome) {
-        append(Step.FAIL.ordinal(), outcome.ordinal());
+        append(StepKind.FAIL.ordinal(), outcome.ordinal());
     }
 
     private void post(int kind, int group, int peer, Data data) {
@@ -329,7 +334,7 @@ final class StepBuffer implements Rank, Program {
     }
 
     @Override
-    public Step next() {
+    public StepKind next() {
         while (true) {
             if (position < end) {
                 long word = words[position++];
@@ -343,7 +348,7 @@ final class StepBuffer implements Rank, Program {
                 }
                 enterLoop();
             } else if (running == null) {
-                return Step.DONE;
+                return StepKind.DONE;
             } else {
                 advance(running);
             }

@@ -9,6 +9,9 @@ public final class Tag {
 
     public static final int STARTED = 15;
 
+    /** A barrier receives from any source, and must not take a message of the one within its node. */
+    static final int BARRIER_ACROSS_NODES = 17;
+
     public static final int GATHERV = 29;
     public static final int SCATTERV = 30;
 

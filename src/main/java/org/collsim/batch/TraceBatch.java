@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * ranks, and with a {@code layout} column in the order given.
  */
 public final class TraceBatch {
-    private enum Field {
+    private enum CaseColumn {
         COLLECTIVE,
         COUNT,
         TYPE_SIZE,
@@ -63,25 +63,25 @@ public final class TraceBatch {
     }
 
     private static final int REQUIRED_FIELDS = 3;
-    private static final List<Field> ON_ONE_NODE = List.of(
-            Field.COLLECTIVE,
-            Field.COMM_SIZE,
-            Field.COUNT,
-            Field.TYPE_SIZE,
-            Field.COMMUTATIVE,
-            Field.ROOT,
-            Field.SETTINGS);
-    private static final List<Field> ACROSS_NODES = List.of(
-            Field.LAYOUT,
-            Field.COLLECTIVE,
-            Field.COUNT,
-            Field.TYPE_SIZE,
-            Field.COMMUTATIVE,
-            Field.ROOT,
-            Field.SETTINGS,
-            Field.MCA,
-            Field.HAN_RULES,
-            Field.TUNED_RULES);
+    private static final List<CaseColumn> ON_ONE_NODE = List.of(
+            CaseColumn.COLLECTIVE,
+            CaseColumn.COMM_SIZE,
+            CaseColumn.COUNT,
+            CaseColumn.TYPE_SIZE,
+            CaseColumn.COMMUTATIVE,
+            CaseColumn.ROOT,
+            CaseColumn.SETTINGS);
+    private static final List<CaseColumn> ACROSS_NODES = List.of(
+            CaseColumn.LAYOUT,
+            CaseColumn.COLLECTIVE,
+            CaseColumn.COUNT,
+            CaseColumn.TYPE_SIZE,
+            CaseColumn.COMMUTATIVE,
+            CaseColumn.ROOT,
+            CaseColumn.SETTINGS,
+            CaseColumn.MCA,
+            CaseColumn.HAN_RULES,
+            CaseColumn.TUNED_RULES);
     private static final String NONE = "-";
     private static final String COUNTS = "counts=";
     private static final String AFTER = "after=";
@@ -118,10 +118,10 @@ public final class TraceBatch {
         row = new Tsv(
                 "standard input",
                 in,
-                Stream.of(Field.values()).map(Field::toString).toList(),
+                Stream.of(CaseColumn.values()).map(CaseColumn::toString).toList(),
                 REQUIRED_FIELDS);
-        acrossNodes = row.has(Field.LAYOUT.ordinal());
-        if (!acrossNodes && !row.has(Field.COMM_SIZE.ordinal())) {
+        acrossNodes = row.has(CaseColumn.LAYOUT.ordinal());
+        if (!acrossNodes && !row.has(CaseColumn.COMM_SIZE.ordinal())) {
             throw row.error("the header needs a column comm_size, or layout");
         }
         while (row.next()) {
@@ -129,38 +129,39 @@ public final class TraceBatch {
         }
     }
 
-    private String text(Field field) {
+    private String text(CaseColumn field) {
         return row.has(field.ordinal()) && !row.text(field.ordinal()).isEmpty() ? row.text(field.ordinal()) : NONE;
     }
 
     private void add() {
-        Map<Field, Object> fields = new EnumMap<>(Field.class);
-        for (Field field : Field.values()) {
+        Map<CaseColumn, Object> fields = new EnumMap<>(CaseColumn.class);
+        for (CaseColumn field : CaseColumn.values()) {
             fields.put(field, text(field));
         }
-        int count = row.integer(Field.COUNT.ordinal());
-        int typeBytes = row.integer(Field.TYPE_SIZE.ordinal());
-        int commutative = row.has(Field.COMMUTATIVE.ordinal()) ? row.zeroOrOne(Field.COMMUTATIVE.ordinal()) : 1;
-        int root = row.has(Field.ROOT.ordinal()) ? row.integer(Field.ROOT.ordinal()) : 0;
-        int stated = acrossNodes ? 0 : row.integer(Field.COMM_SIZE.ordinal());
+        int count = row.integer(CaseColumn.COUNT.ordinal());
+        int typeBytes = row.integer(CaseColumn.TYPE_SIZE.ordinal());
+        int commutative =
+                row.has(CaseColumn.COMMUTATIVE.ordinal()) ? row.zeroOrOne(CaseColumn.COMMUTATIVE.ordinal()) : 1;
+        int root = row.has(CaseColumn.ROOT.ordinal()) ? row.integer(CaseColumn.ROOT.ordinal()) : 0;
+        int stated = acrossNodes ? 0 : row.integer(CaseColumn.COMM_SIZE.ordinal());
         try {
-            Layout layout = acrossNodes ? Layout.parse(text(Field.LAYOUT)) : Layout.UNKNOWN;
+            Layout layout = acrossNodes ? Layout.parse(text(CaseColumn.LAYOUT)) : Layout.UNKNOWN;
             int ranks = layout.listedRanks().orElse(stated);
-            Call plain = Call.named(text(Field.COLLECTIVE), ranks, Math.max(0, count), typeBytes)
+            Call plain = Call.named(text(CaseColumn.COLLECTIVE), ranks, Math.max(0, count), typeBytes)
                     .withLayout(layout)
                     .withCommutative(commutative == 1);
             fields.putAll(Map.of(
-                    Field.COLLECTIVE,
+                    CaseColumn.COLLECTIVE,
                     plain.name(),
-                    Field.COMM_SIZE,
+                    CaseColumn.COMM_SIZE,
                     ranks,
-                    Field.COUNT,
+                    CaseColumn.COUNT,
                     count,
-                    Field.TYPE_SIZE,
+                    CaseColumn.TYPE_SIZE,
                     typeBytes,
-                    Field.COMMUTATIVE,
+                    CaseColumn.COMMUTATIVE,
                     commutative,
-                    Field.ROOT,
+                    CaseColumn.ROOT,
                     root));
             String columns =
                     header().stream().map(field -> "" + fields.get(field)).collect(Collectors.joining("\t"));
@@ -187,7 +188,7 @@ public final class TraceBatch {
         Call call = plain;
         Call earlier = null;
         List<String> parameters = new ArrayList<>();
-        for (String setting : items(Field.SETTINGS, ",")) {
+        for (String setting : items(CaseColumn.SETTINGS, ",")) {
             if (setting.startsWith(COUNTS)) {
                 call = call.withCounts(counts(setting.substring(COUNTS.length())));
             } else if (setting.startsWith(AFTER)) {
@@ -206,7 +207,11 @@ public final class TraceBatch {
             }
         }
         Selector selector = selectors.computeIfAbsent(
-                List.of(parameters.toString(), text(Field.MCA), text(Field.HAN_RULES), text(Field.TUNED_RULES)),
+                List.of(
+                        parameters.toString(),
+                        text(CaseColumn.MCA),
+                        text(CaseColumn.HAN_RULES),
+                        text(CaseColumn.TUNED_RULES)),
                 key -> selector(parameters));
         boolean hanLeft = earlier != null && Prognosis.of(selector, earlier).drivesHanOut(call.collective());
         Prognosis prognosis = Prognosis.of(hanLeft ? selector.on(Communicator.WITHOUT_HAN) : selector, call);
@@ -217,7 +222,7 @@ public final class TraceBatch {
         return new TracedCase(columns, selector, prognosis, rejection);
     }
 
-    private List<String> items(Field field, String separator) {
+    private List<String> items(CaseColumn field, String separator) {
         return text(field).equals(NONE)
                 ? List.of()
                 : Stream.of(text(field).split(separator, -1)).map(String::strip).toList();
@@ -241,24 +246,25 @@ public final class TraceBatch {
             }
         }
         for (ParameterProblem problem : ParameterProblem.findAll(Parameters.of(base.release(), settings))) {
-            if (problem.kind() == ParameterProblem.Kind.REJECTED_VALUE) {
+            if (problem.kind() == ParameterProblem.ProblemKind.REJECTED_VALUE) {
                 throw new InputException(problem.message() + "; " + problem.remedy());
             }
         }
-        items(Field.MCA, " +").forEach(item -> settings.add(setting(item)));
-        name(Field.TUNED_RULES, TunedParameters.RULES_FILENAME, TunedParameters.USE_DYNAMIC_RULES, settings);
-        name(Field.HAN_RULES, HanParameters.RULES_FILENAME, HanParameters.USE_FILE, settings);
+        items(CaseColumn.MCA, " +").forEach(item -> settings.add(setting(item)));
+        name(CaseColumn.TUNED_RULES, TunedParameters.RULES_FILENAME, TunedParameters.USE_DYNAMIC_RULES, settings);
+        name(CaseColumn.HAN_RULES, HanParameters.RULES_FILENAME, HanParameters.USE_FILE, settings);
         Configuration configuration = new Configuration(
                         base.parameters().with(settings),
-                        base.rules().filter(file -> text(Field.TUNED_RULES).equals(NONE)),
-                        base.hanRules().filter(file -> text(Field.HAN_RULES).equals(NONE)),
+                        base.rules().filter(file -> text(CaseColumn.TUNED_RULES).equals(NONE)),
+                        base.hanRules()
+                                .filter(file -> text(CaseColumn.HAN_RULES).equals(NONE)),
                         base.layout())
                 .withNamedFiles();
         configuration.whyIgnored().filter(noted::add).ifPresent(notes);
         return Selector.of(configuration);
     }
 
-    private void name(Field file, String parameter, String gate, List<Setting> settings) {
+    private void name(CaseColumn file, String parameter, String gate, List<Setting> settings) {
         if (!text(file).equals(NONE)) {
             settings.add(Setting.of(parameter, files.resolve(text(file)).toString(), Setting.Source.COMMAND_LINE));
             settings.add(Setting.of(gate, "1", Setting.Source.IMPLIED));
@@ -273,7 +279,7 @@ public final class TraceBatch {
         return Setting.of(nameAndValue[0].strip(), nameAndValue[1].strip(), Setting.Source.COMMAND_LINE);
     }
 
-    private List<Field> header() {
+    private List<CaseColumn> header() {
         return acrossNodes ? ACROSS_NODES : ON_ONE_NODE;
     }
 
@@ -283,7 +289,7 @@ public final class TraceBatch {
         ordered.sort(Comparator.comparingInt(
                 one -> acrossNodes ? 0 : one.prognosis.call().commSize()));
         TraceRows rows = new TraceRows(
-                out, header().stream().map(Field::toString).collect(Collectors.joining("\t")), acrossNodes);
+                out, header().stream().map(CaseColumn::toString).collect(Collectors.joining("\t")), acrossNodes);
         Map<Selector, EagerLimits> limits = new HashMap<>();
         for (TracedCase one : ordered) {
             if (one.rejection != null && one.selector.startupFailure().isEmpty()) {

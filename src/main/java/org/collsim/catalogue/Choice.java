@@ -78,7 +78,7 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
     }
 
     @Override
-    public Optional<Failure> failure(Release release, Call call) {
+    public Optional<AlgorithmFailure> failure(Release release, Call call) {
         return Hazards.of(release, this, call);
     }
 

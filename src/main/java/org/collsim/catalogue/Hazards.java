@@ -18,9 +18,9 @@ public final class Hazards {
     private Hazards() {}
 
     /** How the algorithm that runs, after its {@link Fallbacks}, fails on this call. */
-    public static Optional<Failure> of(Release release, Choice executed, Call call) {
-        Optional<Failure> refusal = beforeAnyMessage(release, executed, call, call.root());
-        Optional<Failure> first = refusal.isPresent() ? refusal : KnownFaults.strike(release, executed, call);
+    public static Optional<AlgorithmFailure> of(Release release, Choice executed, Call call) {
+        Optional<AlgorithmFailure> refusal = beforeAnyMessage(release, executed, call, call.root());
+        Optional<AlgorithmFailure> first = refusal.isPresent() ? refusal : KnownFaults.strike(release, executed, call);
         if (first.isPresent() || Fallbacks.runsInPlaceRoutine(release, call, call.root())) {
             return first;
         }
@@ -28,14 +28,14 @@ public final class Hazards {
             return uncheckedTwoProc(call);
         }
         if (call.collective().isReduction()) {
-            return Failure.when(
+            return AlgorithmFailure.when(
                     !call.commutative() && call.common().recvTypeBytes() > 0 && !keepsRankOrder(executed, call),
                     Hazard.NON_COMMUTATIVE_UNSAFE,
                     Outcome.WRONG,
                     "it combines contributions out of rank order, and the operation is not commutative");
         }
         if (executed.algorithm() == TunedAlgorithm.GATHER_LINEAR_SYNC) {
-            return Failure.when(
+            return AlgorithmFailure.when(
                     Segmenting.gatherMismatch(executed, call) != 0,
                     Hazard.SEND_COUNT_MISUSED,
                     Outcome.MPI_ERR_TRUNCATE,
@@ -45,14 +45,14 @@ public final class Hazards {
     }
 
     /** The failures that stop a rank before it posts anything. Running the algorithm demonstrates all the others. */
-    public static Optional<Failure> beforeAnyMessage(Release release, Choice executed, Call call, int rank) {
+    public static Optional<AlgorithmFailure> beforeAnyMessage(Release release, Choice executed, Call call, int rank) {
         Arguments arguments = call.arguments(rank);
         if (Fallbacks.runsInPlaceRoutine(release, call, rank)) {
             return Optional.empty();
         }
         if (arguments.inPlace()
                 && (call.collective() == Collective.ALLTOALL || call.collective() == Collective.ALLTOALLV)) {
-            return Failure.when(
+            return AlgorithmFailure.when(
                     true,
                     Hazard.IN_PLACE_UNSUPPORTED,
                     Outcome.MPI_ERR_ARG,
@@ -60,19 +60,19 @@ public final class Hazards {
         }
         return switch (executed.algorithm()) {
             case ALLGATHER_TWO_PROC, ALLGATHERV_TWO_PROC, ALLTOALL_TWO_PROC, BARRIER_TWO_PROC ->
-                Failure.when(
+                AlgorithmFailure.when(
                         call.commSize() != 2 && release.has(MessageTrait.TWO_PROC_CHECKS_SIZE),
                         Hazard.TWO_PROC_WRONG_SIZE,
                         Outcome.MPI_ERR_UNSUPPORTED_OPERATION,
                         "two_proc works on exactly 2 ranks");
             case ALLGATHER_BRUCK, BCAST_KNOMIAL, REDUCE_KNOMIAL ->
-                Failure.when(
+                AlgorithmFailure.when(
                         executed.fanout() < 2 && executed.algorithm().takes(Knob.FANOUT, release),
                         Hazard.RADIX_BELOW_TWO,
                         Outcome.HANG,
                         "a radix below 2 makes it loop for ever");
             case BCAST_SPLIT_BINARY_TREE ->
-                Failure.when(
+                AlgorithmFailure.when(
                         executed.segmentBytes() != 0 && arguments.recvTypeBytes() <= 0,
                         Hazard.EMPTY_TYPE_DIVIDES,
                         Outcome.CRASH,
@@ -102,8 +102,8 @@ public final class Hazards {
     }
 
     /** It divides by 0 phases; fewer make it ask for a buffer of negative size, unless the type is empty. */
-    private static Optional<Failure> wrappedProduct(int phases, Arguments arguments) {
-        return Failure.when(
+    private static Optional<AlgorithmFailure> wrappedProduct(int phases, Arguments arguments) {
+        return AlgorithmFailure.when(
                 phases == 0 || (phases < 0 && arguments.recvTypeBytes() > 0),
                 Hazard.SEGMENT_PRODUCT_WRAPS,
                 phases == 0 ? Outcome.CRASH : Outcome.MPI_ERR_OTHER,
@@ -111,7 +111,7 @@ public final class Hazards {
     }
 
     /** Each rank pairs with its neighbour, whatever the size: the barrier with rank 0 or 1, the others by the lowest bit. */
-    private static Optional<Failure> uncheckedTwoProc(Call call) {
+    private static Optional<AlgorithmFailure> uncheckedTwoProc(Call call) {
         Set<Outcome> outcomes;
         if (call.collective() == Collective.BARRIER) {
             outcomes = EnumSet.of(Outcome.HANG);
@@ -123,7 +123,7 @@ public final class Hazards {
         } else {
             outcomes = EnumSet.of(Outcome.WRONG, Outcome.HANG, Outcome.CRASH); // the last rank's peer does not exist
         }
-        return Optional.of(new Failure(
+        return Optional.of(new AlgorithmFailure(
                 Hazard.TWO_PROC_WRONG_SIZE,
                 outcomes,
                 "two_proc works on exactly 2 ranks, and this release does not check"));
@@ -149,26 +149,26 @@ public final class Hazards {
         return call.sumOfRecvCounts(0) * call.common().recvTypeBytes() == call.blockBytes(call.commSize() - 1);
     }
 
-    private static Optional<Failure> sendCountMisused(Choice executed, Call call) {
+    private static Optional<AlgorithmFailure> sendCountMisused(Choice executed, Call call) {
         Arguments passed = call.common();
         if (passed.recvTypeBytes() <= 0) {
             return Optional.empty();
         }
         return switch (executed.algorithm()) {
             case ALLGATHER_SPARBIT ->
-                Failure.when(
+                AlgorithmFailure.when(
                         passed.sendCount() != passed.recvCount(),
                         Hazard.SEND_COUNT_MISUSED,
                         Outcome.WRONG,
                         "it sends the send count in elements of the receive type, even with MPI_IN_PLACE");
             case ALLGATHERV_SPARBIT ->
-                Failure.when(
+                AlgorithmFailure.when(
                         !passed.inPlace() && passed.sendTypeBytes() > passed.recvTypeBytes(),
                         Hazard.SEND_COUNT_MISUSED,
                         Outcome.MPI_ERR_TRUNCATE,
                         "it copies a rank's own block into the send count of elements of the smaller receive type");
             case ALLGATHER_DIRECT_MESSAGING ->
-                Failure.when(
+                AlgorithmFailure.when(
                         passed.inPlace() && passed.sendBytes() < passed.recvBytes(),
                         Hazard.SEND_COUNT_MISUSED,
                         Outcome.WRONG,

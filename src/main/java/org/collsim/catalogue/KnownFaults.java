@@ -27,11 +27,12 @@ public final class KnownFaults {
     }
 
     /** The first fault that strikes when that algorithm runs the call. */
-    static Optional<Failure> strike(Release release, Choice executed, Call call) {
+    static Optional<AlgorithmFailure> strike(Release release, Choice executed, Call call) {
         for (List<TunedFault> table : List.of(MENDED, OVERFLOWS)) {
             for (TunedFault fault : table) {
                 if (fault.strikes(release, executed, call)) {
-                    return Optional.of(new Failure(hazardOf(fault), fault.outcomes(), fault.why(), Optional.of(fault)));
+                    return Optional.of(
+                            new AlgorithmFailure(hazardOf(fault), fault.outcomes(), fault.why(), Optional.of(fault)));
                 }
             }
         }

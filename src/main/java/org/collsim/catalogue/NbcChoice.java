@@ -42,10 +42,10 @@ public record NbcChoice(NbcAlgorithm algorithm, int radix, int segmentBytes) imp
     }
 
     @Override
-    public Optional<Failure> failure(Release release, Call call) {
+    public Optional<AlgorithmFailure> failure(Release release, Call call) {
         Arguments atRoot = call.arguments(call.root());
         if (atRoot.recvBytes() == 0) {
-            return Failure.when(
+            return AlgorithmFailure.when(
                     dividesByZero(atRoot),
                     Hazard.EMPTY_TYPE_DIVIDES,
                     Outcome.CRASH,
@@ -54,13 +54,13 @@ public record NbcChoice(NbcAlgorithm algorithm, int radix, int segmentBytes) imp
         if (algorithm == NbcAlgorithm.IALLREDUCE_RING
                 && atRoot.inPlace()
                 && !release.has(NbcTrait.RING_TAKES_IN_PLACE)) {
-            return Failure.when(
+            return AlgorithmFailure.when(
                     true,
                     Hazard.IN_PLACE_UNSUPPORTED,
                     Outcome.WRONG,
                     "with MPI_IN_PLACE it receives over its own operand");
         }
-        return Failure.when(
+        return AlgorithmFailure.when(
                 !call.commutative() && !keepsRankOrder(call, atRoot),
                 Hazard.NON_COMMUTATIVE_UNSAFE,
                 Outcome.WRONG,

@@ -26,7 +26,7 @@ public interface Routine {
     }
 
     /** How it fails by itself, if it is what runs. */
-    default Optional<Failure> failure(Release release, Call call) {
+    default Optional<AlgorithmFailure> failure(Release release, Call call) {
         return Optional.empty();
     }
 

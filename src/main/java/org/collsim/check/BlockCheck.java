@@ -3,8 +3,8 @@ package org.collsim.check;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.collsim.check.Findings.Topic;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.release.SelectionTrait;
 import org.collsim.rules.Block;
 import org.collsim.rules.Matching;
@@ -15,20 +15,20 @@ import org.collsim.select.RegionWords;
 /** Blocks that serve other communicators than their size suggests, or none. */
 final class BlockCheck {
     private final Subject subject;
-    private final Placed in;
+    private final ConsultedSection in;
     private final List<Block> blocks;
 
-    private BlockCheck(Subject subject, Placed in) {
+    private BlockCheck(Subject subject, ConsultedSection in) {
         this.subject = subject;
         this.in = in;
         blocks = in.section().blocks();
     }
 
     /** Returns the blocks that some communicator gets. */
-    static List<Placed.Served> run(Subject subject, Placed in) {
+    static List<ConsultedSection.Served> run(Subject subject, ConsultedSection in) {
         BlockCheck check = new BlockCheck(subject, in);
         Interval[] served = check.servedRanks();
-        List<Placed.Served> live = new ArrayList<>();
+        List<ConsultedSection.Served> live = new ArrayList<>();
         for (int i = 0; i < served.length; i++) {
             check.examine(i, served[i]);
             if (!served[i].isEmpty() && served[i].min() <= subject.options.maxRanks()) {
@@ -107,7 +107,7 @@ final class BlockCheck {
                 && ranks.min() <= subject.options.maxRanks()) {
             subject.findings.addSmallest(
                     new Topic(Code.EMPTY_BLOCK_SHADOWS, Severity.NOTE, ""),
-                    Spot.at(block.offset()),
+                    Culprit.at(block.offset()),
                     block.offset(),
                     () -> new Wording(
                             "this empty block leaves " + in.collective() + " on " + RegionWords.ranks(ranks)
@@ -119,7 +119,7 @@ final class BlockCheck {
     private void warn(Code code, Block block, String message, String remedy) {
         subject.findings.addSmallest(
                 new Topic(code, Severity.WARNING, "block"),
-                Spot.at(block.offset()),
+                Culprit.at(block.offset()),
                 block.offset(),
                 () -> new Wording(message, remedy));
     }

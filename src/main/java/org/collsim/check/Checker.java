@@ -26,8 +26,8 @@ public final class Checker {
             knownFaults.addAll(KnownFaultCheck.run(subject, view));
         }
         subject.meant().ifPresent(file -> {
-            for (Placed section : SectionCheck.run(subject, file)) {
-                for (Placed.Served block : BlockCheck.run(subject, section)) {
+            for (ConsultedSection section : SectionCheck.run(subject, file)) {
+                for (ConsultedSection.Served block : BlockCheck.run(subject, section)) {
                     ThresholdCheck.run(subject, block);
                     ColumnCheck.run(subject, block);
                     FallbackCheck.run(subject, block);

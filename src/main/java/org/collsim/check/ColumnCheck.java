@@ -1,8 +1,8 @@
 package org.collsim.check;
 
 import org.collsim.catalogue.Knob;
-import org.collsim.check.Findings.Topic;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.rules.Rule;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
@@ -11,9 +11,9 @@ import org.collsim.select.Measure;
 final class ColumnCheck {
     private ColumnCheck() {}
 
-    static void run(Subject subject, Placed.Served block) {
-        Placed in = block.in();
-        for (Placed.Span span : block.spans()) {
+    static void run(Subject subject, ConsultedSection.Served block) {
+        ConsultedSection in = block.in();
+        for (ConsultedSection.RuleSpan span : block.spans()) {
             Rule rule = span.rule();
             if (rule.algorithm() != 0 && !in.names(rule)) {
                 unreachedId(subject, block, span);
@@ -26,7 +26,7 @@ final class ColumnCheck {
                     Severity severity = rule.algorithm() == 0 ? Severity.WARNING : Severity.NOTE;
                     subject.findings.addSmallest(
                             new Topic(Code.PARAMETER_UNUSED, severity, ""),
-                            Spot.at(rule.offset()),
+                            Culprit.at(rule.offset()),
                             rule.offset(),
                             () -> rule.algorithm() == 0
                                     ? new Wording(
@@ -44,8 +44,8 @@ final class ColumnCheck {
     }
 
     /** An id that a plain call meets is an error with a witness; one that only uneven counts can meet is left to this. */
-    private static void unreachedId(Subject subject, Placed.Served block, Placed.Span span) {
-        Placed in = block.in();
+    private static void unreachedId(Subject subject, ConsultedSection.Served block, ConsultedSection.RuleSpan span) {
+        ConsultedSection in = block.in();
         Measure measure = in.size().measure();
         if (measure != Measure.NOTHING
                 && in.collective().takesCounts()
@@ -56,7 +56,7 @@ final class ColumnCheck {
             subject.findings.add(
                     Code.ALGORITHM_OUT_OF_RANGE,
                     Severity.WARNING,
-                    Spot.at(span.rule().offset()),
+                    Culprit.at(span.rule().offset()),
                     () -> new Wording(
                             "a " + in.collective() + " whose uneven counts meet this rule aborts: Open MPI "
                                     + subject.release + " has no algorithm "

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.collsim.check.Findings.Topic;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.io.Sizes;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Rule;
@@ -24,8 +24,8 @@ final class CommentCheck {
 
     private CommentCheck() {}
 
-    static void run(Subject subject, Placed.Served block) {
-        Placed in = block.in();
+    static void run(Subject subject, ConsultedSection.Served block) {
+        ConsultedSection in = block.in();
         for (Rule rule : in.isClassic() ? block.block().rules() : List.<Rule>of()) {
             String comment = comment(in.file().text(), rule.offset()).toLowerCase(Locale.ROOT);
             if (comment.isEmpty()) {
@@ -47,7 +47,7 @@ final class CommentCheck {
                     && !AWARE.matcher(comment).find()) {
                 subject.findings.addSmallest(
                         new Topic(Code.MESSAGE_SIZE_MEANING, Severity.NOTE, ""),
-                        Spot.at(rule.offset()),
+                        Culprit.at(rule.offset()),
                         rule.offset(),
                         () -> new Wording(
                                 in.collective() + " looks up " + in.size() + ", so on " + block.ranks()
@@ -73,7 +73,7 @@ final class CommentCheck {
     private static void disagree(Subject subject, Rule rule, String said, String read) {
         subject.findings.addSmallest(
                 new Topic(Code.COMMENT_DISAGREES, Severity.NOTE, ""),
-                Spot.at(rule.offset()),
+                Culprit.at(rule.offset()),
                 rule.offset(),
                 () -> new Wording(
                         "the comment says " + said + ", but the rule has " + read, "mend whichever is wrong"));

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.collsim.check.Findings.Topic;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.io.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
@@ -56,10 +56,10 @@ final class ComponentCheck {
         String component = taken.by.component();
         String what = Words.list(taken.collectives, "and");
         Collective first = taken.collectives.get(0);
-        Spot tuning = subject.meant()
+        Culprit tuning = subject.meant()
                 .flatMap(file -> file.section(first))
                 .map(Section::offset)
-                .map(Spot::at)
+                .map(Culprit::at)
                 .or(() -> subject.spotOf(TunedParameters.algorithmName(first), TunedParameters.KNOMIAL_RADIX))
                 .orElse(null);
         if (tuning == null) {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.check.Findings.Topic;
+import org.collsim.check.FindingGroups.Topic;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -36,7 +36,9 @@ final class FailingCallCheck {
         Trouble trouble = failing.trouble();
         boolean radixParameter = trouble.hazard().equals(Optional.of(Hazard.RADIX_BELOW_TWO))
                 && trouble.collective() == Collective.BCAST;
-        Spot spot = (radixParameter ? subject.spotOf(TunedParameters.KNOMIAL_RADIX) : Subject.spot(trouble.selection()))
+        Culprit spot = (radixParameter
+                        ? subject.spotOf(TunedParameters.KNOMIAL_RADIX)
+                        : Subject.spot(trouble.selection()))
                 .orElse(null);
         // What does not come from the file has been seen as it is.
         if (spot == null || (!view.real && spot.setting() != null)) {

@@ -2,7 +2,7 @@ package org.collsim.check;
 
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
@@ -46,7 +46,10 @@ final class FailureWords {
                 ? Sizes.format(call.blockBytes())
                 : Words.count(call.significant(call.root()).recvCount(), "element") + " of size 0";
         return (call.commutative() ? "" : "a non-commutative ") + call.collective()
-                + (call.collective() == Collective.BARRIER ? "" : " of " + size) + " on " + call.commSize() + " ranks "
+                + (call.collective() == Collective.BARRIER
+                        ? ""
+                        : call.counts().isEmpty() ? " of " + size : " of uneven counts")
+                + " on " + call.commSize() + " ranks "
                 + (outcomes.size() > 3
                         ? "fails in one of several ways"
                         : Words.list(outcomes.stream().map(FailureWords::verb).toList(), "or"));
@@ -65,8 +68,9 @@ final class FailureWords {
         String where = trouble.path().isEmpty()
                 ? algorithm + ": " + trouble.why()
                 : " too, in the " + trouble.collective() + " that its algorithm calls";
+        String inPlace = call.arguments(call.root()).inPlace() ? "with MPI_IN_PLACE, " : "";
         return new Wording(
-                view.proviso() + failure(call, trouble.outcomes()) + where, remedy, witness(view, prognosis));
+                view.proviso() + inPlace + failure(call, trouble.outcomes()) + where, remedy, witness(view, prognosis));
     }
 
     /** The call as a witness, if it fails with the configuration as it is. */

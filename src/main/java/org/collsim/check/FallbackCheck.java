@@ -4,8 +4,8 @@ import java.util.List;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallback;
 import org.collsim.catalogue.Fallbacks;
-import org.collsim.check.Findings.Topic;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.mpi.Call;
 import org.collsim.rules.Rule;
 import org.collsim.select.Measure;
@@ -14,10 +14,10 @@ import org.collsim.select.Measure;
 final class FallbackCheck {
     private FallbackCheck() {}
 
-    static void run(Subject subject, Placed.Served block) {
-        Placed in = block.in();
+    static void run(Subject subject, ConsultedSection.Served block) {
+        ConsultedSection in = block.in();
         int ranks = block.ranks();
-        for (Placed.Span span : block.spans()) {
+        for (ConsultedSection.RuleSpan span : block.spans()) {
             Rule rule = span.rule();
             // Fallbacks are for too few elements, so if the rule's largest call in single bytes meets one, all do.
             long most = in.size().measure() == Measure.TOTAL_BYTES
@@ -34,7 +34,7 @@ final class FallbackCheck {
             if (!chain.isEmpty() && !capped) {
                 subject.findings.addSmallest(
                         new Topic(Code.ALGORITHM_FALLS_BACK, Severity.NOTE, ""),
-                        Spot.at(rule.offset()),
+                        Culprit.at(rule.offset()),
                         rule.offset(),
                         () -> new Wording(
                                 "on " + ranks + " ranks this rule's " + in.collective() + " runs "

@@ -3,8 +3,8 @@ package org.collsim.check;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.collsim.check.Findings.Topic;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.io.Words;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
@@ -39,7 +39,7 @@ final class GateCheck {
             subject.findings.add(
                     Code.UNINITIALISED_RULE_POINTER,
                     Severity.ERROR,
-                    subject.spotOf(TunedParameters.USE_DYNAMIC_RULES).orElse(Spot.at(0)),
+                    subject.spotOf(TunedParameters.USE_DYNAMIC_RULES).orElse(Culprit.at(0)),
                     () -> new Wording(
                             (undefined.size() > 3 ? "any tuned collective" : Words.list(undefined, "or"))
                                     + " may crash, abort or hang from run to run: " + Selection.Undefined.CAUSE,
@@ -54,7 +54,7 @@ final class GateCheck {
             subject.findings.add(
                     Code.RULES_WORLD_ONLY,
                     Severity.WARNING,
-                    Spot.at(0),
+                    Culprit.at(0),
                     () -> new Wording(
                             "Open MPI " + subject.release + " applies these rules to MPI_COMM_WORLD only",
                             "upgrade to 1.4.3 or later, or force an algorithm, which holds for every communicator"));
@@ -67,12 +67,12 @@ final class GateCheck {
             return;
         }
         String forcedName = forced.isEmpty() ? "" : TunedParameters.algorithmName(forced.get(0));
-        Optional<Spot> spot =
+        Optional<Culprit> spot =
                 subject.spotOf(TunedParameters.USE_DYNAMIC_RULES, TunedParameters.RULES_FILENAME, forcedName);
         subject.findings.add(
                 Code.DYNAMIC_RULES_OFF,
                 hasFile ? Severity.ERROR : Severity.WARNING,
-                spot.orElse(Spot.at(0)),
+                spot.orElse(Culprit.at(0)),
                 () -> new Wording(
                         "dynamic rules are off, so Open MPI ignores "
                                 + (hasFile ? "the rule file" : "the forced algorithm of " + Words.list(forced, "and")),
@@ -86,7 +86,7 @@ final class GateCheck {
         String name = TunedParameters.algorithmName(collective);
         subject.findings.add(
                 new Topic(Code.FORCED_VERSUS_FILE, Severity.WARNING, name),
-                Spot.at(section.offset()),
+                Culprit.at(section.offset()),
                 () -> new Wording(
                         subject.release.has(SelectionTrait.FORCED_BEATS_RULES)
                                 ? "these " + collective + " rules never apply, because from 5.0 " + name

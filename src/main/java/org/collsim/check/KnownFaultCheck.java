@@ -14,7 +14,7 @@ import org.collsim.catalogue.Knob;
 import org.collsim.catalogue.KnownFault;
 import org.collsim.catalogue.KnownFaults;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.check.Findings.Topic;
+import org.collsim.check.FindingGroups.Topic;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
@@ -41,7 +41,7 @@ final class KnownFaultCheck {
             Prognosis.Trouble trouble = prognosis.trouble().orElseThrow();
             KnownFault fault = trouble.fault().orElseThrow();
             Call call = prognosis.call();
-            Spot spot = Subject.spot(trouble.selection()).orElse(null);
+            Culprit spot = Subject.spot(trouble.selection()).orElse(null);
             if (spot == null || Prognosis.of(subject.untuned(), call).trouble().isPresent()) {
                 untuned.merge(
                         fault,
@@ -54,7 +54,7 @@ final class KnownFaultCheck {
         wrappingSegments(subject, view);
         List<FaultCase> cases = new ArrayList<>();
         untuned.forEach((fault, prognosis) -> {
-            Findings.Wording wording = FailureWords.wording(view, prognosis.call(), "");
+            FindingGroups.Wording wording = FailureWords.wording(view, prognosis.call(), "");
             wording.witness().ifPresent(witness -> cases.add(new FaultCase(fault, witness, wording.message())));
         });
         cases.sort(Comparator.comparing(
@@ -64,7 +64,7 @@ final class KnownFaultCheck {
         return cases;
     }
 
-    private static void report(Subject subject, Subject.View view, Spot spot, Call call, KnownFault fault) {
+    private static void report(Subject subject, Subject.View view, Culprit spot, Call call, KnownFault fault) {
         boolean overflow = KnownFaults.hazardOf(fault) == Hazard.COUNT_OVERFLOW;
         boolean certain = call.isUniform()
                 && !call.common().inPlace()
@@ -89,7 +89,7 @@ final class KnownFaultCheck {
         Set<Choice> seen = new HashSet<>();
         for (Cell cell : view.touches(Collective.ALLREDUCE) ? view.cells(Collective.ALLREDUCE) : List.<Cell>of()) {
             Choice choice = cell.selection().tunedChoice().orElse(null);
-            Spot spot = Subject.spot(cell.selection()).orElse(null);
+            Culprit spot = Subject.spot(cell.selection()).orElse(null);
             if (choice == null || spot == null || choice.algorithm() != TunedAlgorithm.ALLREDUCE_SEGMENTED_RING) {
                 continue;
             }

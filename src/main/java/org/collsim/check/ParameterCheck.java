@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.catalogue.Knob;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.mca.ParameterProblem;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
@@ -30,7 +30,7 @@ final class ParameterCheck {
             subject.findings.add(
                     code,
                     Severity.WARNING,
-                    Spot.of(problem.setting()),
+                    Culprit.of(problem.setting()),
                     () -> new Wording(problem.message(), problem.remedy()));
         }
         for (Setting setting : parameters.settings()) {
@@ -41,7 +41,7 @@ final class ParameterCheck {
                         .ifPresent(why -> subject.findings.add(
                                 Code.PARAMETER_UNUSED,
                                 Severity.WARNING,
-                                Spot.of(setting),
+                                Culprit.of(setting),
                                 () -> new Wording(setting.name() + " has no effect: " + why, "remove it")));
             }
         }

@@ -1,7 +1,7 @@
 package org.collsim.check;
 
-import org.collsim.check.Findings.Topic;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.mca.TunedParameters;
 import org.collsim.rules.JsonSlip;
 import org.collsim.rules.Rejection;
@@ -31,7 +31,7 @@ final class ReadingCheck {
                 subject.findings.add(
                         code(mistake, file.loads()),
                         severity,
-                        Spot.at(mistake.offset()),
+                        Culprit.at(mistake.offset()),
                         () -> new Wording(
                                 mistake.message()
                                         + (derails && file.loads() ? "; the file loads, but not as it was meant" : ""),
@@ -42,13 +42,13 @@ final class ReadingCheck {
                 .ifPresent(reason -> subject.findings.add(
                         Code.RULES_INERT,
                         Severity.ERROR,
-                        Spot.at(0),
+                        Culprit.at(0),
                         () -> new Wording(reason, "mend that; until then every call runs as if there were no file")));
         for (JsonSlip slip : file.slips()) {
             subject.findings.add(
                     code(slip),
                     Severity.WARNING,
-                    Spot.at(slip.offset()),
+                    Culprit.at(slip.offset()),
                     () -> new Wording(slip.message(), slip.remedy()));
         }
     }
@@ -62,11 +62,11 @@ final class ReadingCheck {
             case NO -> "Open MPI drops the whole file without a word";
         };
         boolean unreadable = rejection.cause() == Rejection.Cause.UNREADABLE;
-        Spot spot = unreadable
-                ? subject.spotOf(TunedParameters.RULES_FILENAME).orElse(Spot.at(0))
-                : Spot.at(cause.offset());
+        Culprit spot = unreadable
+                ? subject.spotOf(TunedParameters.RULES_FILENAME).orElse(Culprit.at(0))
+                : Culprit.at(cause.offset());
         subject.findings.add(
-                new Topic(code, Severity.ERROR, Findings.DROP_CAUSE),
+                new Topic(code, Severity.ERROR, FindingGroups.DROP_CAUSE),
                 spot,
                 () -> new Wording(consequence + ": " + cause.message(), cause.remedy()));
     }

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.collsim.check.Findings.Topic;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.RuleFile;
@@ -17,12 +17,12 @@ final class SectionCheck {
     private SectionCheck() {}
 
     /** Returns the sections that it does consult. */
-    static List<Placed> run(Subject subject, RuleFile file) {
+    static List<ConsultedSection> run(Subject subject, RuleFile file) {
         List<String> names = CollectiveIds.names(subject.release);
-        List<Placed> consulted = new ArrayList<>();
+        List<ConsultedSection> consulted = new ArrayList<>();
         for (Section section : file.sections()) {
             String name = names.get(section.id());
-            Spot spot = Spot.at(section.offset());
+            Culprit spot = Culprit.at(section.offset());
             Optional<Collective> collective = CollectiveIds.consulted(subject.release, section.id());
             Section winner = collective.flatMap(file::section).orElse(section);
             if (collective.isEmpty() && !section.blocks().isEmpty()) {
@@ -43,7 +43,7 @@ final class SectionCheck {
                                         + file.text().line(winner.offset()) + " replaces them",
                                 "merge the two sections"));
             } else {
-                collective.ifPresent(known -> consulted.add(Placed.of(file, known, section)));
+                collective.ifPresent(known -> consulted.add(ConsultedSection.of(file, known, section)));
             }
             if (file.format() == RuleFile.Format.CLASSIC) {
                 compareWithComment(subject, file, section, names);
@@ -65,7 +65,7 @@ final class SectionCheck {
             subject.findings.add(
                     Code.COLLECTIVE_ID_RENUMBERED,
                     Severity.WARNING,
-                    Spot.at(section.offset()),
+                    Culprit.at(section.offset()),
                     () -> new Wording(
                             "in Open MPI " + subject.release + " id " + section.id() + " is " + actual + ", not "
                                     + mentioned.get(0),

@@ -1,7 +1,7 @@
 package org.collsim.check;
 
 import java.util.Optional;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.mca.Setting;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
@@ -44,7 +44,8 @@ final class StartupCheck {
     }
 
     private static void report(Subject subject, String message, String remedy, String... parameters) {
-        Spot spot = subject.spotOf(parameters).orElse(Spot.of(Setting.of(parameters[0], "", Setting.Source.DEFAULT)));
+        Culprit spot =
+                subject.spotOf(parameters).orElse(Culprit.of(Setting.of(parameters[0], "", Setting.Source.DEFAULT)));
         subject.findings.add(Code.STARTUP_FAILS, Severity.ERROR, spot, () -> new Wording(message, remedy));
     }
 }

@@ -69,7 +69,7 @@ final class Subject {
     final Configuration configuration;
     final Release release;
     final CheckOptions options;
-    final Findings findings;
+    final FindingGroups findings;
     final Optional<Outline> outline;
 
     /** The configuration as it is, and then as it was meant if its file has no effect. */
@@ -81,7 +81,7 @@ final class Subject {
         this.configuration = configuration;
         this.options = options;
         release = configuration.release();
-        findings = new Findings(configuration, options);
+        findings = new FindingGroups(configuration, options);
         outline = configuration.rules().map(Outline::of);
         untuned = Selector.of(Configuration.of(release).withLayout(configuration.layout()));
         views.add(new View(configuration, true));
@@ -117,19 +117,19 @@ final class Subject {
     }
 
     /** The rule or the setting behind a selection; empty for the fixed decision. */
-    static Optional<Spot> spot(Selection selection) {
+    static Optional<Culprit> spot(Selection selection) {
         Origin origin = selection.decidedBy().orElse(null);
         return origin instanceof Origin.FromRule rule
-                ? Optional.of(Spot.at(rule.rule().offset()))
-                : origin instanceof Origin.Forced forced ? Optional.of(Spot.of(forced.setting())) : Optional.empty();
+                ? Optional.of(Culprit.at(rule.rule().offset()))
+                : origin instanceof Origin.Forced forced ? Optional.of(Culprit.of(forced.setting())) : Optional.empty();
     }
 
     /** The winning setting of the first of these names that somebody set, or else that a dump shows as a default. */
-    Optional<Spot> spotOf(String... names) {
+    Optional<Culprit> spotOf(String... names) {
         return Stream.of(names)
                 .flatMap(name -> configuration.parameters().find(name).stream())
                 .filter(setting -> setting.source() != Setting.Source.IMPLIED)
                 .min(Comparator.comparing(setting -> !setting.isExplicit()))
-                .map(Spot::of);
+                .map(Culprit::of);
     }
 }

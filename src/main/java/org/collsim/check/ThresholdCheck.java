@@ -4,8 +4,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.collsim.check.Findings.Topic;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.io.Sizes;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
@@ -16,16 +16,16 @@ import org.collsim.select.MessageSize;
 /** Size thresholds that no call meets, or that calls meet at other sizes than they seem to. */
 final class ThresholdCheck {
     private final Subject subject;
-    private final Placed in;
-    private final Placed.Served block;
+    private final ConsultedSection in;
+    private final ConsultedSection.Served block;
 
-    private ThresholdCheck(Subject subject, Placed.Served block) {
+    private ThresholdCheck(Subject subject, ConsultedSection.Served block) {
         this.subject = subject;
         this.block = block;
         in = block.in();
     }
 
-    static void run(Subject subject, Placed.Served block) {
+    static void run(Subject subject, ConsultedSection.Served block) {
         ThresholdCheck check = new ThresholdCheck(subject, block);
         if (block.in().isClassic()) {
             check.order();
@@ -77,7 +77,7 @@ final class ThresholdCheck {
         }
     }
 
-    private void meaning(Placed.Span span) {
+    private void meaning(ConsultedSection.RuleSpan span) {
         Rule rule = span.rule();
         long from = span.bytes().min();
         MessageSize size = in.size();
@@ -121,7 +121,7 @@ final class ThresholdCheck {
     }
 
     private void inPlace() {
-        List<Placed.Span> spans = block.spans();
+        List<ConsultedSection.RuleSpan> spans = block.spans();
         boolean looksUpSendSide = in.collective() == Collective.ALLGATHER || in.collective() == Collective.ALLGATHERV;
         if (looksUpSendSide
                 && spans.size() > 1
@@ -142,6 +142,7 @@ final class ThresholdCheck {
     }
 
     private void report(Code code, Severity severity, Rule rule, Supplier<Wording> wording) {
-        subject.findings.addSmallest(new Topic(code, severity, "rule"), Spot.at(rule.offset()), rule.offset(), wording);
+        subject.findings.addSmallest(
+                new Topic(code, severity, "rule"), Culprit.at(rule.offset()), rule.offset(), wording);
     }
 }

@@ -18,11 +18,11 @@ import org.collsim.select.Interval;
 
 /** Keeps two_proc to 2 ranks. Larger communicators get algorithm 0 in its place, and the other rules as before. */
 final class TwoProcFix {
-    private final Placed in;
+    private final ConsultedSection in;
     private final RuleText text;
     private final List<Edit> edits = new ArrayList<>();
 
-    private TwoProcFix(Placed in) {
+    private TwoProcFix(ConsultedSection in) {
         this.in = in;
         text = in.file().text();
     }
@@ -32,7 +32,7 @@ final class TwoProcFix {
         for (Collective collective : Collective.values()) {
             Optional<Section> section = file.section(collective);
             if (file.format() == RuleFile.Format.CLASSIC && section.isPresent() && ascends(section.get())) {
-                edits.addAll(new TwoProcFix(Placed.of(file, collective, section.get())).mendSection());
+                edits.addAll(new TwoProcFix(ConsultedSection.of(file, collective, section.get())).mendSection());
             }
         }
         return edits;
@@ -82,7 +82,7 @@ final class TwoProcFix {
             int columns = rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? 4 : 5;
             copy.append(lineEnd).append(indent(rule.offset()));
             for (int column = 0; column < columns; column++) {
-                ClassicNumbers.Span span = ClassicNumbers.after(in.file(), rule.offset(), column);
+                ClassicNumbers.NumberSpan span = ClassicNumbers.after(in.file(), rule.offset(), column);
                 copy.append(column == 0 ? "" : " ");
                 copy.append(column == 1 && isTwoProc(rule) ? "0" : text.slice(span.from(), span.to()));
                 end = span.to();
@@ -98,7 +98,7 @@ final class TwoProcFix {
     }
 
     private void replace(int offset, int index, int value) {
-        ClassicNumbers.Span span = ClassicNumbers.after(in.file(), offset, index);
+        ClassicNumbers.NumberSpan span = ClassicNumbers.after(in.file(), offset, index);
         edits.add(new Edit(span.from(), span.to(), Integer.toString(value)));
     }
 

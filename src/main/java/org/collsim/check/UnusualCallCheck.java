@@ -8,8 +8,8 @@ import java.util.Optional;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.check.Findings.Topic;
-import org.collsim.check.Findings.Wording;
+import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.FindingGroups.Wording;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
@@ -144,7 +144,7 @@ final class UnusualCallCheck {
                                     view, call, "use another algorithm, or say --assume same-arguments")));
             return topic;
         }
-        Optional<Spot> spot = Subject.spot(tuned);
+        Optional<Culprit> spot = Subject.spot(tuned);
         for (Prognosis.Part part : prognosis.parts()) {
             spot = spot.or(() -> Subject.spot(part.selection()));
         }
@@ -172,7 +172,7 @@ final class UnusualCallCheck {
                 .flatMap(file -> file.section(trouble.collective()))
                 .ifPresent(section -> subject.findings.addSmallest(
                         topic,
-                        Spot.at(section.offset()),
+                        Culprit.at(section.offset()),
                         FailureWords.size(call),
                         () -> new Wording(
                                 view.proviso() + FailureWords.failure(call, trouble.outcomes()) + " " + kind.condition()
@@ -183,7 +183,7 @@ final class UnusualCallCheck {
     }
 
     /** A call that is too large to execute is taken to fail if its ranks run different algorithms. */
-    private @Nullable Topic reportDisagreement(CallKind kind, Prognosis prognosis, Spot spot) {
+    private @Nullable Topic reportDisagreement(CallKind kind, Prognosis prognosis, Culprit spot) {
         Call call = prognosis.call();
         Optional<Verdict> run = Trials.run(view.selector, prognosis);
         boolean fails = run.map(verdict -> verdict.outcome().isFailure()).orElse(!prognosis.ranksAgree());

@@ -149,7 +149,7 @@ final class CheckCommand implements Subcommand {
         CheckRun run = check(List.of(reported), options);
         List<String> diff =
                 changed ? Fixer.diff(before, after, target == null ? before.name() : target.toString()) : List.of();
-        AtomicFile.Content<Writer> report = out -> write(out, format, console.colour(), run, diff);
+        AtomicFile.Producer<Writer> report = out -> write(out, format, console.colour(), run, diff);
         if (target == null) {
             report.writeTo(console.out());
         } else {

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import org.collsim.check.compare.Diff;
 import org.collsim.io.InputException;
-import org.collsim.mpi.Assumption;
 import org.collsim.report.DiffReport;
 import org.collsim.select.Configuration;
 import picocli.CommandLine.Command;
@@ -45,11 +44,11 @@ final class DiffCommand implements Subcommand {
         if (second.isEmpty() && !compared.setsAnything()) {
             throw new InputException("say what to compare: one or two rule files, or another release with --to");
         }
-        boolean commutative = AssumeOption.parse(assumed).contains(Assumption.COMMUTATIVE);
+
         Diff diff = Diff.between(
                 second.isPresent() ? first : Diff.baseline(first),
                 second.orElse(first),
-                scope.scope().withCommutativeOnly(commutative));
+                scope.scope().assuming(AssumeOption.parse(assumed)));
         output.write(console, out -> {
             if (json) {
                 DiffReport.writeJson(out, diff);

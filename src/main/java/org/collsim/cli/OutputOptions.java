@@ -49,7 +49,7 @@ final class OutputOptions {
         return file == null && console.colour();
     }
 
-    void write(Console console, AtomicFile.Content<Writer> result) throws IOException {
+    void write(Console console, AtomicFile.Producer<Writer> result) throws IOException {
         if (file == null) {
             result.writeTo(console.out());
         } else {
@@ -58,7 +58,7 @@ final class OutputOptions {
     }
 
     /** A summary takes standard output only when the result itself has gone to a file. */
-    void writeSummary(Console console, AtomicFile.Content<Writer> summary) throws IOException {
+    void writeSummary(Console console, AtomicFile.Producer<Writer> summary) throws IOException {
         summary.writeTo(file == null || Destination.of(file).isStandardOutput() ? console.err() : console.out());
         console.err().flush();
     }

@@ -11,55 +11,55 @@ final class Constructors {
     static final long DEFAULT_STRIDE_MARKER = -1;
 
     /** {@code length} copies of a type at a displacement, in the unit of the constructor. */
-    record Block(long length, long displacement) {}
+    record TypeBlock(long length, long displacement) {}
 
     /** One dimension of a subarray, in elements. */
     record Dimension(long size, long subsize, long start) {}
 
     private Constructors() {}
 
-    static Layout contiguous(long count, Layout item) {
+    static TypeLayout contiguous(long count, TypeLayout item) {
         return item.isEmpty()
-                ? Layout.EMPTY
-                : new Layout.Builder().add(count, item, 0).build();
+                ? TypeLayout.EMPTY
+                : new TypeLayout.Builder().add(count, item, 0).build();
     }
 
-    static Layout hvector(long count, long blockLength, long strideBytes, Layout item) {
+    static TypeLayout hvector(long count, long blockLength, long strideBytes, TypeLayout item) {
         if (count == 0 || blockLength == 0) {
-            return Layout.EMPTY;
+            return TypeLayout.EMPTY;
         }
         if (strideBytes == multiplyExact(blockLength, item.extentBytes())) {
-            return new Layout.Builder()
+            return new TypeLayout.Builder()
                     .add(multiplyExact(count, blockLength), item, 0)
                     .build();
         }
-        Layout block = blockLength == 1
+        TypeLayout block = blockLength == 1
                 ? item
-                : new Layout.Builder().add(blockLength, item, 0).build();
+                : new TypeLayout.Builder().add(blockLength, item, 0).build();
         long stride = strideBytes == DEFAULT_STRIDE_MARKER ? block.extentBytes() : strideBytes;
-        return new Layout.Builder().add(count, block, 0, stride).build();
+        return new TypeLayout.Builder().add(count, block, 0, stride).build();
     }
 
-    static Layout indexed(List<Block> blocks, long unitBytes, Layout item) {
-        Layout.Builder builder = new Layout.Builder();
-        for (Block block : blocks) {
+    static TypeLayout indexed(List<TypeBlock> blocks, long unitBytes, TypeLayout item) {
+        TypeLayout.Builder builder = new TypeLayout.Builder();
+        for (TypeBlock block : blocks) {
             builder.add(block.length(), item, multiplyExact(block.displacement(), unitBytes));
         }
         return builder.build();
     }
 
     /** Dimensions come fastest first. */
-    static Layout subarray(List<Dimension> dimensions, Layout item, Datatype.Resizing resizing) {
-        Layout selected = item;
+    static TypeLayout subarray(List<Dimension> dimensions, TypeLayout item, Datatype.Resizing resizing) {
+        TypeLayout selected = item;
         long strideBytes = item.extentBytes();
         long startBytes = 0;
         for (Dimension dimension : dimensions) {
-            selected = new Layout.Builder()
+            selected = new TypeLayout.Builder()
                     .add(dimension.subsize(), selected, 0, strideBytes)
                     .build();
             startBytes = addExact(startBytes, multiplyExact(dimension.start(), strideBytes));
             strideBytes = multiplyExact(strideBytes, dimension.size());
         }
-        return new Layout.Builder().add(1, selected, startBytes).build().resized(0, strideBytes, resizing);
+        return new TypeLayout.Builder().add(1, selected, startBytes).build().resized(0, strideBytes, resizing);
     }
 }

@@ -23,43 +23,44 @@ sealed interface CopyPlan {
     void moveRange(Mover mover, long memory, long from, int packed, int length);
 
     /** A plan at a displacement. */
-    record Placed(long displacementBytes, CopyPlan plan) {
-        Placed shifted(long bytes) {
-            return new Placed(displacementBytes + bytes, plan);
+    record PlacedCopy(long displacementBytes, CopyPlan plan) {
+        PlacedCopy shifted(long bytes) {
+            return new PlacedCopy(displacementBytes + bytes, plan);
         }
 
-        Placed repeated(long count, long strideBytes) {
-            if (plan instanceof Run run && run.sizeBytes() == strideBytes) {
-                return new Placed(displacementBytes, new Run(count * strideBytes, run.unit()));
+        PlacedCopy repeated(long count, long strideBytes) {
+            if (plan instanceof CopyRun run && run.sizeBytes() == strideBytes) {
+                return new PlacedCopy(displacementBytes, new CopyRun(count * strideBytes, run.unit()));
             }
-            if (plan instanceof Loop loop && loop.count() * loop.strideBytes() == strideBytes) {
-                return new Placed(displacementBytes, Loop.of(count * loop.count(), loop.strideBytes(), loop.item()));
+            if (plan instanceof CopyLoop loop && loop.count() * loop.strideBytes() == strideBytes) {
+                return new PlacedCopy(
+                        displacementBytes, CopyLoop.of(count * loop.count(), loop.strideBytes(), loop.item()));
             }
-            return new Placed(displacementBytes, Loop.of(count, strideBytes, plan));
+            return new PlacedCopy(displacementBytes, CopyLoop.of(count, strideBytes, plan));
         }
     }
 
     /** The plans one after another, with runs that touch in memory made one. */
-    static Placed join(List<Placed> plans) {
-        List<Placed> joined = new ArrayList<>();
-        for (Placed next : plans) {
+    static PlacedCopy join(List<PlacedCopy> plans) {
+        List<PlacedCopy> joined = new ArrayList<>();
+        for (PlacedCopy next : plans) {
             int last = joined.size() - 1;
             if (last >= 0
-                    && joined.get(last).plan() instanceof Run first
-                    && next.plan() instanceof Run second
+                    && joined.get(last).plan() instanceof CopyRun first
+                    && next.plan() instanceof CopyRun second
                     && joined.get(last).displacementBytes() + first.sizeBytes() == next.displacementBytes()) {
                 Primitive unit = first.unit() == second.unit() ? first.unit() : Primitive.BYTE;
-                Run both = new Run(first.sizeBytes() + second.sizeBytes(), unit);
-                joined.set(last, new Placed(joined.get(last).displacementBytes(), both));
+                CopyRun both = new CopyRun(first.sizeBytes() + second.sizeBytes(), unit);
+                joined.set(last, new PlacedCopy(joined.get(last).displacementBytes(), both));
             } else {
                 joined.add(next);
             }
         }
-        return joined.size() == 1 ? joined.get(0) : new Placed(0, new Series(joined));
+        return joined.size() == 1 ? joined.get(0) : new PlacedCopy(0, new CopySeries(joined));
     }
 
     /** Bytes that are contiguous in memory; their unit is {@code BYTE} if they hold different primitives. */
-    record Run(long sizeBytes, Primitive unit) implements CopyPlan {
+    record CopyRun(long sizeBytes, Primitive unit) implements CopyPlan {
         @Override
         public long bytesIntoUnit(long packedByte) {
             return packedByte % unit.sizeBytes();
@@ -76,9 +77,9 @@ sealed interface CopyPlan {
         }
     }
 
-    record Loop(long count, long strideBytes, CopyPlan item, long sizeBytes) implements CopyPlan {
-        static Loop of(long count, long strideBytes, CopyPlan item) {
-            return new Loop(count, strideBytes, item, count * item.sizeBytes());
+    record CopyLoop(long count, long strideBytes, CopyPlan item, long sizeBytes) implements CopyPlan {
+        static CopyLoop of(long count, long strideBytes, CopyPlan item) {
+            return new CopyLoop(count, strideBytes, item, count * item.sizeBytes());
         }
 
         @Override
@@ -131,13 +132,13 @@ sealed interface CopyPlan {
         }
     }
 
-    final class Series implements CopyPlan {
+    final class CopySeries implements CopyPlan {
         private final CopyPlan[] parts;
         private final long[] displacements;
         private final long[] starts;
         private final boolean onlyRuns;
 
-        Series(List<Placed> placed) {
+        CopySeries(List<PlacedCopy> placed) {
             parts = new CopyPlan[placed.size()];
             displacements = new long[parts.length];
             starts = new long[parts.length + 1];
@@ -146,7 +147,7 @@ sealed interface CopyPlan {
                 parts[i] = placed.get(i).plan();
                 displacements[i] = placed.get(i).displacementBytes();
                 starts[i + 1] = starts[i] + parts[i].sizeBytes();
-                runs &= parts[i] instanceof Run;
+                runs &= parts[i] instanceof CopyRun;
             }
             onlyRuns = runs;
         }
@@ -168,8 +169,8 @@ sealed interface CopyPlan {
         private boolean sharesStride(int part, int neighbour) {
             return neighbour >= 0
                     && neighbour < parts.length
-                    && parts[part] instanceof Run run
-                    && parts[neighbour] instanceof Run other
+                    && parts[part] instanceof CopyRun run
+                    && parts[neighbour] instanceof CopyRun other
                     && run.sizeBytes() == other.sizeBytes()
                     && run.unit() != other.unit();
         }

@@ -23,10 +23,10 @@ public final class Datatype {
     }
 
     private final String expression;
-    private final Layout layout;
+    private final TypeLayout layout;
     private final List<String> notes;
 
-    Datatype(String expression, Layout layout, List<String> notes) {
+    Datatype(String expression, TypeLayout layout, List<String> notes) {
         this.expression = expression;
         this.layout = layout;
         this.notes = notes;

@@ -16,7 +16,7 @@ sealed interface TypeMap {
     Field fieldAt(long packedByte);
 
     /** The same bytes with the primitives forgotten and neighbours joined. */
-    CopyPlan.Placed plan();
+    CopyPlan.PlacedCopy plan();
 
     static TypeMap repeat(long count, long strideBytes, TypeMap item) {
         if (count == 0 || item.sizeBytes() == 0) {
@@ -30,9 +30,9 @@ sealed interface TypeMap {
     }
 
     /** A type map at a displacement. */
-    record Part(long displacementBytes, TypeMap map) {}
+    record TypePart(long displacementBytes, TypeMap map) {}
 
-    record Leaf(Primitive primitive) implements TypeMap {
+    record TypeLeaf(Primitive primitive) implements TypeMap {
         @Override
         public long sizeBytes() {
             return primitive.sizeBytes();
@@ -49,8 +49,8 @@ sealed interface TypeMap {
         }
 
         @Override
-        public CopyPlan.Placed plan() {
-            return new CopyPlan.Placed(0, new CopyPlan.Run(sizeBytes(), primitive));
+        public CopyPlan.PlacedCopy plan() {
+            return new CopyPlan.PlacedCopy(0, new CopyPlan.CopyRun(sizeBytes(), primitive));
         }
     }
 
@@ -64,18 +64,18 @@ sealed interface TypeMap {
         }
 
         @Override
-        public CopyPlan.Placed plan() {
+        public CopyPlan.PlacedCopy plan() {
             return item.plan().repeated(count, strideBytes);
         }
     }
 
     /** Parts, none of them empty, one after another. */
     final class Sequence implements TypeMap {
-        private final List<Part> parts;
+        private final List<TypePart> parts;
         private final long[] bytesBefore;
         private final long[] fieldsBefore;
 
-        Sequence(List<Part> parts) {
+        Sequence(List<TypePart> parts) {
             this.parts = List.copyOf(parts);
             bytesBefore = new long[parts.size() + 1];
             fieldsBefore = new long[parts.size() + 1];
@@ -105,16 +105,16 @@ sealed interface TypeMap {
         @Override
         public Field fieldAt(long packedByte) {
             int i = partHolding(bytesBefore, packedByte);
-            Part part = parts.get(i);
+            TypePart part = parts.get(i);
             return part.map()
                     .fieldAt(packedByte - bytesBefore[i])
                     .within(fieldsBefore[i], part.displacementBytes(), bytesBefore[i]);
         }
 
         @Override
-        public CopyPlan.Placed plan() {
-            List<CopyPlan.Placed> plans = new ArrayList<>(parts.size());
-            for (Part part : parts) {
+        public CopyPlan.PlacedCopy plan() {
+            List<CopyPlan.PlacedCopy> plans = new ArrayList<>(parts.size());
+            for (TypePart part : parts) {
                 plans.add(part.map().plan().shifted(part.displacementBytes()));
             }
             return CopyPlan.join(plans);

@@ -6,8 +6,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.datatype.Constructors.Block;
 import org.collsim.datatype.Constructors.Dimension;
+import org.collsim.datatype.Constructors.TypeBlock;
 import org.collsim.io.InputFiles;
 
 /** The grammar of type expressions. */
@@ -24,23 +24,23 @@ final class TypeParser {
 
     static Datatype parse(String text, Datatype.Resizing resizing) {
         TypeParser parser = new TypeParser(text, resizing);
-        Layout layout = parser.type();
+        TypeLayout layout = parser.type();
         parser.in.expectEnd();
         return new Datatype(text.strip(), layout, List.copyOf(parser.notes));
     }
 
-    private Layout type() {
+    private TypeLayout type() {
         int start = in.position();
         String name = in.name("a type");
         Optional<Primitive> primitive = Primitive.named(name);
         if (primitive.isPresent()) {
-            return Layout.of(primitive.get());
+            return TypeLayout.of(primitive.get());
         }
         if (++depth > InputFiles.MAX_NESTING) {
             throw in.error(start, "constructors are nested past the limit of " + InputFiles.MAX_NESTING);
         }
         try {
-            Layout layout = constructor(name, start);
+            TypeLayout layout = constructor(name, start);
             in.expect(')');
             if (--depth > 0 && layout.isEmpty()) {
                 notes.add(
@@ -52,7 +52,7 @@ final class TypeParser {
         }
     }
 
-    private Layout constructor(String name, int start) {
+    private TypeLayout constructor(String name, int start) {
         return switch (name) {
             case "contiguous" -> contiguous();
             case "vector" -> vector(false);
@@ -73,17 +73,17 @@ final class TypeParser {
         };
     }
 
-    private Layout contiguous() {
+    private TypeLayout contiguous() {
         long count = in.expect('(').count("the count");
         return Constructors.contiguous(count, lastArgument());
     }
 
-    private Layout vector(boolean inBytes) {
+    private TypeLayout vector(boolean inBytes) {
         long count = in.expect('(').count("the count");
         long blockLength = in.expect(',').count("the block length");
         int strideAt = in.expect(',').position();
         long stride = in.number("the stride");
-        Layout item = lastArgument();
+        TypeLayout item = lastArgument();
         long strideBytes = inBytes ? stride : Math.multiplyExact(stride, item.extentBytes());
         if (strideBytes == Constructors.DEFAULT_STRIDE_MARKER && count > 1 && blockLength > 0) {
             notes.add("Open MPI takes the stride of -1 byte at column " + (strideAt + 1)
@@ -92,44 +92,44 @@ final class TypeParser {
         return Constructors.hvector(count, blockLength, strideBytes, item);
     }
 
-    private Layout indexed(boolean inBytes) {
-        List<Block> blocks = new ArrayList<>();
+    private TypeLayout indexed(boolean inBytes) {
+        List<TypeBlock> blocks = new ArrayList<>();
         for (boolean more = in.expect('(').openList(); more; more = in.continueList()) {
-            blocks.add(new Block(in.count("a block length"), in.expect('@').number("a displacement")));
+            blocks.add(new TypeBlock(in.count("a block length"), in.expect('@').number("a displacement")));
         }
-        Layout item = lastArgument();
-        return item.isEmpty() ? Layout.EMPTY : Constructors.indexed(blocks, inBytes ? 1 : item.extentBytes(), item);
+        TypeLayout item = lastArgument();
+        return item.isEmpty() ? TypeLayout.EMPTY : Constructors.indexed(blocks, inBytes ? 1 : item.extentBytes(), item);
     }
 
-    private Layout indexedBlock(boolean inBytes) {
+    private TypeLayout indexedBlock(boolean inBytes) {
         long blockLength = in.expect('(').count("the block length");
-        List<Block> blocks = new ArrayList<>();
+        List<TypeBlock> blocks = new ArrayList<>();
         for (boolean more = in.expect(',').openList(); more; more = in.continueList()) {
-            blocks.add(new Block(blockLength, in.number("a displacement")));
+            blocks.add(new TypeBlock(blockLength, in.number("a displacement")));
         }
-        Layout item = lastArgument();
+        TypeLayout item = lastArgument();
         return Constructors.indexed(blocks, inBytes ? 1 : item.extentBytes(), item);
     }
 
-    private Layout struct() {
-        Layout.Builder builder = new Layout.Builder();
+    private TypeLayout struct() {
+        TypeLayout.Builder builder = new TypeLayout.Builder();
         in.expect('(');
         do {
             long blockLength = in.count("a block length, as in 1*int32@0");
             in.expect('*');
-            Layout item = type();
+            TypeLayout item = type();
             builder.add(blockLength, item, in.expect('@').number("a displacement"));
         } while (in.accept(','));
         return builder.build();
     }
 
-    private Layout resized() {
+    private TypeLayout resized() {
         long lbBytes = in.expect('(').number("the lower bound");
         long extentBytes = in.expect(',').number("the extent");
         return lastArgument().resized(lbBytes, extentBytes, resizing);
     }
 
-    private Layout subarray() {
+    private TypeLayout subarray() {
         int start = in.expect('(').position();
         List<Long> sizes = counts("a size");
         in.expect(',');
@@ -165,7 +165,7 @@ final class TypeParser {
         return counts;
     }
 
-    private Layout lastArgument() {
+    private TypeLayout lastArgument() {
         in.expect(',');
         return type();
     }

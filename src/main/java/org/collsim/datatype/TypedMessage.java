@@ -22,20 +22,20 @@ public final class TypedMessage {
     private final TypeMap map;
     private final long count;
     private final long sizeBytes;
-    private final Layout.Span data;
+    private final TypeLayout.ByteSpan data;
     private final boolean elementIsOneRun;
-    private final CopyPlan.Placed plan;
+    private final CopyPlan.PlacedCopy plan;
 
-    TypedMessage(Datatype type, Layout layout, long count) {
+    TypedMessage(Datatype type, TypeLayout layout, long count) {
         this.type = type;
         this.count = count;
         map = layout.map();
         sizeBytes = Math.multiplyExact(count, map.sizeBytes());
         data = sizeBytes == 0
-                ? Layout.EMPTY.trueBounds()
+                ? TypeLayout.EMPTY.trueBounds()
                 : layout.trueBounds().repeated(count, layout.extentBytes(), 0);
-        CopyPlan.Placed element = map.plan();
-        elementIsOneRun = element.plan() instanceof CopyPlan.Run;
+        CopyPlan.PlacedCopy element = map.plan();
+        elementIsOneRun = element.plan() instanceof CopyPlan.CopyRun;
         plan = count > 1 ? element.repeated(count, layout.extentBytes()) : element;
     }
 
@@ -64,7 +64,7 @@ public final class TypedMessage {
 
     /** Whether memory already holds the packed stream. */
     public boolean isContiguous() {
-        return sizeBytes == 0 || plan.plan() instanceof CopyPlan.Run;
+        return sizeBytes == 0 || plan.plan() instanceof CopyPlan.CopyRun;
     }
 
     /** The field that holds a byte of the packed stream. */

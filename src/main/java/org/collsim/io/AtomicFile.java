@@ -21,14 +21,14 @@ import java.nio.file.attribute.PosixFileAttributeView;
 public final class AtomicFile {
     /** Produces a file's content. */
     @FunctionalInterface
-    public interface Content<T> {
+    public interface Producer<T> {
         void writeTo(T out) throws IOException;
     }
 
     private AtomicFile() {}
 
     /** Writes UTF-8 text. */
-    public static void write(Path file, Content<Writer> content) {
+    public static void write(Path file, Producer<Writer> content) {
         writeBytes(file, bytes -> {
             Writer out = new BufferedWriter(new OutputStreamWriter(bytes, UTF_8), 1 << 16);
             content.writeTo(out);
@@ -37,7 +37,7 @@ public final class AtomicFile {
     }
 
     /** Writes to a temporary file beside the {@link Destination} and moves it into place; a stream is added to. */
-    public static void writeBytes(Path file, Content<OutputStream> content) {
+    public static void writeBytes(Path file, Producer<OutputStream> content) {
         FileGuard.writing(file);
         Destination target = Destination.of(file);
         try {
@@ -59,7 +59,7 @@ public final class AtomicFile {
         }
     }
 
-    private static void replace(Path target, Content<OutputStream> content) throws IOException {
+    private static void replace(Path target, Producer<OutputStream> content) throws IOException {
         Path temporary = target.resolveSibling(".collsim-" + Long.toHexString(System.nanoTime()) + ".tmp");
         temporary.toFile().deleteOnExit(); // Ctrl-C skips the finally block, but not this.
         try {

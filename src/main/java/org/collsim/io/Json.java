@@ -15,7 +15,7 @@ public final class Json {
     private Json() {}
 
     /** Writes one document and a line end, and leaves {@code out} open. */
-    public static void write(Writer out, AtomicFile.Content<JsonGenerator> document) throws IOException {
+    public static void write(Writer out, AtomicFile.Producer<JsonGenerator> document) throws IOException {
         Separators separators = Separators.createDefaultInstance()
                 .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
                 .withArrayEmptySeparator("")

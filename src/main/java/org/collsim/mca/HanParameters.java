@@ -1,6 +1,9 @@
 package org.collsim.mca;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.collsim.catalogue.han.HanAlgorithm;
 import org.collsim.catalogue.han.HanChoice;
@@ -15,6 +18,8 @@ public record HanParameters(Parameters parameters) {
     public static final String USE_FILE = PREFIX + "use_dynamic_file_rules";
     public static final String RULES_FILENAME = PREFIX + "dynamic_rules_filename";
     public static final String REPRODUCIBLE = PREFIX + "reproducible";
+
+    private static final List<Long> SEGMENT_BYTES = List.of(16L << 10, 64L << 10, 256L << 10, 1L << 20);
 
     /** The parameter that gives one level of a collective to a component, by its id in {@link HanLevel#modules}. */
     public static String moduleName(Collective collective, HanLevel level) {
@@ -90,5 +95,37 @@ public record HanParameters(Parameters parameters) {
                 ? HanLevel.modules(parameters.release()).indexOf(parameters.text(name))
                 : -1;
         return named >= 0 ? named : parameters.integer(name, 0);
+    }
+
+    /** The parameters with which han runs that choice, unless its file says otherwise. */
+    public Map<String, String> forcing(HanChoice choice) {
+        Collective collective = choice.collective();
+        Map<String, String> values = new LinkedHashMap<>();
+        if (parameters.release().has(HanTrait.NAMES_ALGORITHMS)) {
+            values.put(algorithmName(collective), choice.algorithm().toString());
+        } else if (collective != Collective.BARRIER) {
+            values.put(simpleName(collective), choice.isSimple() ? "1" : "0");
+        }
+        if (HanChoice.isSegmented(collective, choice.algorithm())) {
+            values.put(segmentName(collective), Long.toString(choice.segmentBytes()));
+        }
+        return values;
+    }
+
+    /** Han's algorithms that split a collective, with the segment sizes worth trying on messages up to that size. */
+    public List<HanChoice> variants(Collective collective, long maxBytes) {
+        List<HanChoice> choices = new ArrayList<>();
+        for (HanAlgorithm algorithm : HanAlgorithm.of(parameters.release(), collective)) {
+            HanChoice usual = choice(collective, algorithm);
+            choices.add(usual);
+            SEGMENT_BYTES.stream()
+                    .filter(bytes -> Math.min(bytes, usual.segmentBytes()) < maxBytes && bytes < 4 * maxBytes)
+                    .map(usual::withSegmentBytes)
+                    .forEach(choices::add);
+        }
+        return choices.stream()
+                .filter(choice -> choice.algorithm() != HanAlgorithm.REPRODUCIBLE)
+                .distinct()
+                .toList();
     }
 }

@@ -12,10 +12,10 @@ import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
 
 /** A {@code coll_tuned_*} setting that Open MPI will not take as it was meant. */
-public record ParameterProblem(Kind kind, Setting setting, String message, String remedy) {
+public record ParameterProblem(ProblemKind kind, Setting setting, String message, String remedy) {
 
     /** What happens to the setting. */
-    public enum Kind {
+    public enum ProblemKind {
         UNKNOWN_NAME,
         REJECTED_VALUE,
         OVERRIDDEN
@@ -37,7 +37,7 @@ public record ParameterProblem(Kind kind, Setting setting, String message, Strin
                 problems.add(unknown(parameters.release(), setting));
             } else if (!winner.value().equals(setting.value())) {
                 problems.add(new ParameterProblem(
-                        Kind.OVERRIDDEN,
+                        ProblemKind.OVERRIDDEN,
                         setting,
                         setting.name() + " = " + setting.value() + " loses to " + winner.value() + " from "
                                 + winner.place(),
@@ -67,7 +67,7 @@ public record ParameterProblem(Kind kind, Setting setting, String message, Strin
                         .map(best -> "did you mean " + best + "?"))
                 .orElse("'ompi_info --param coll tuned --level 9' lists the names");
         return new ParameterProblem(
-                Kind.UNKNOWN_NAME,
+                ProblemKind.UNKNOWN_NAME,
                 setting,
                 "Open MPI " + release + " has no parameter " + name + " and ignores it",
                 remedy);
@@ -118,7 +118,7 @@ public record ParameterProblem(Kind kind, Setting setting, String message, Strin
 
     private static Optional<ParameterProblem> problemIf(boolean holds, Setting setting, String message, String remedy) {
         return holds
-                ? Optional.of(new ParameterProblem(Kind.REJECTED_VALUE, setting, message, remedy))
+                ? Optional.of(new ParameterProblem(ProblemKind.REJECTED_VALUE, setting, message, remedy))
                 : Optional.empty();
     }
 }

@@ -33,25 +33,27 @@ public final class Release {
         }
     }
 
-    private record Line(int major, int minor, int newestPatch, boolean released, Map<Integer, Evidence> patchesRun) {}
+    private record ReleaseLine(
+            int major, int minor, int newestPatch, boolean released, Map<Integer, Evidence> patchesRun) {}
 
-    private static final List<Line> LINES = List.of(
-            new Line(1, 3, 4, true, Map.of(3, Evidence.CRASH_RUN, 4, Evidence.BUILT)),
-            new Line(1, 4, 5, true, Map.of(2, Evidence.CRASH_RUN, 3, Evidence.TUNED_BUILT, 5, Evidence.CRASH_RUN)),
-            new Line(3, 1, 6, true, Map.of(4, Evidence.RUN)),
-            new Line(4, 0, 7, true, Map.of(5, Evidence.RUN)),
-            new Line(4, 1, 8, true, Map.of(4, Evidence.RUN, 6, Evidence.RUN)),
-            new Line(5, 0, 11, true, Map.of(5, Evidence.RUN, 11, Evidence.RUN)),
-            new Line(6, 0, 0, false, Map.of()));
+    private static final List<ReleaseLine> LINES = List.of(
+            new ReleaseLine(1, 3, 4, true, Map.of(3, Evidence.CRASH_RUN, 4, Evidence.BUILT)),
+            new ReleaseLine(
+                    1, 4, 5, true, Map.of(2, Evidence.CRASH_RUN, 3, Evidence.TUNED_BUILT, 5, Evidence.CRASH_RUN)),
+            new ReleaseLine(3, 1, 6, true, Map.of(4, Evidence.RUN)),
+            new ReleaseLine(4, 0, 7, true, Map.of(5, Evidence.RUN)),
+            new ReleaseLine(4, 1, 8, true, Map.of(4, Evidence.RUN, 6, Evidence.RUN)),
+            new ReleaseLine(5, 0, 11, true, Map.of(5, Evidence.RUN, 11, Evidence.RUN)),
+            new ReleaseLine(6, 0, 0, false, Map.of()));
 
     private static final Pattern VERSION =
             Pattern.compile("v?(\\d{1,3})\\.(\\d{1,3})(?:\\.(?:x|(\\d{1,3})[\\w.+~-]*))?");
 
-    private final Line line;
+    private final ReleaseLine line;
     private final int patch;
     private final int number;
 
-    private Release(Line line, int patch) {
+    private Release(ReleaseLine line, int patch) {
         this.line = line;
         this.patch = patch;
         number = Versions.number(line.major, line.minor, patch);
@@ -61,7 +63,7 @@ public final class Release {
     public static Release of(String version) {
         Matcher parts = VERSION.matcher(version.strip());
         if (parts.matches()) {
-            for (Line line : LINES) {
+            for (ReleaseLine line : LINES) {
                 if (line.major == Integer.parseInt(parts.group(1)) && line.minor == Integer.parseInt(parts.group(2))) {
                     return new Release(
                             line, parts.group(3) == null ? line.newestPatch : Integer.parseInt(parts.group(3)));
@@ -76,8 +78,8 @@ public final class Release {
 
     /** The newest release that is not a preview. */
     public static Release newest() {
-        Line newest = LINES.get(0);
-        for (Line line : LINES) {
+        ReleaseLine newest = LINES.get(0);
+        for (ReleaseLine line : LINES) {
             newest = line.released ? line : newest;
         }
         return new Release(newest, newest.newestPatch);
@@ -86,7 +88,7 @@ public final class Release {
     /** Every known patch of every modelled line, oldest first. */
     public static List<Release> all() {
         List<Release> releases = new ArrayList<>();
-        for (Line line : LINES) {
+        for (ReleaseLine line : LINES) {
             for (int patch = 0; patch <= line.newestPatch; patch++) {
                 releases.add(new Release(line, patch));
             }

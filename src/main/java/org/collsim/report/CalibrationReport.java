@@ -60,7 +60,7 @@ public record CalibrationReport(Calibration calibration) {
         });
     }
 
-    private static void fields(JsonGenerator json, Calibration.HeldOut heldOut) throws IOException {
+    private static void fields(JsonGenerator json, Calibration.Unseen heldOut) throws IOException {
         json.writeNumberField("held_out_cells", heldOut.corrected().cells());
         json.writeNumberField("median_error", heldOut.corrected().medianError());
         json.writeNumberField("slow_down", heldOut.corrected().slowDown());
@@ -68,7 +68,7 @@ public record CalibrationReport(Calibration calibration) {
         json.writeNumberField("bare_slow_down", heldOut.bare().slowDown());
     }
 
-    private static void row(TextTable table, Object name, Calibration.HeldOut heldOut) {
+    private static void row(TextTable table, Object name, Calibration.Unseen heldOut) {
         table.add(
                 name,
                 heldOut.corrected().cells(),

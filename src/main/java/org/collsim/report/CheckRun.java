@@ -19,23 +19,23 @@ public final class CheckRun {
      *
      * @param replay the command that shows its witness failing on the first of them
      */
-    public record Entry(Finding finding, List<Release> releases, Optional<String> replay) {}
+    public record SharedFinding(Finding finding, List<Release> releases, Optional<String> replay) {}
 
     private final List<CheckResult> results;
-    private final List<Entry> entries;
+    private final List<SharedFinding> entries;
     private final List<String> options;
 
     /** @param options the options, other than the release and the rule file, that give the same configuration */
     public CheckRun(List<CheckResult> results, List<String> options) {
         this.results = List.copyOf(results);
         this.options = List.copyOf(options);
-        Map<Finding, Entry> merged = new LinkedHashMap<>();
+        Map<Finding, SharedFinding> merged = new LinkedHashMap<>();
         for (CheckResult result : results) {
             Configuration configuration = result.configuration();
             for (Finding finding : result.findings()) {
-                Entry entry = merged.computeIfAbsent(
+                SharedFinding entry = merged.computeIfAbsent(
                         finding,
-                        key -> new Entry(
+                        key -> new SharedFinding(
                                 key, new ArrayList<>(), key.witness().map(witness -> replay(configuration, witness))));
                 if (!entry.releases.contains(configuration.release())) {
                     entry.releases.add(configuration.release());
@@ -49,12 +49,12 @@ public final class CheckRun {
         return results;
     }
 
-    public List<Entry> entries() {
+    public List<SharedFinding> entries() {
         return entries;
     }
 
     /** Whether the finding holds for only some of the releases that were checked. */
-    boolean namesReleases(Entry entry) {
+    boolean namesReleases(SharedFinding entry) {
         return results.stream()
                 .anyMatch(result ->
                         !entry.releases.contains(result.configuration().release()));

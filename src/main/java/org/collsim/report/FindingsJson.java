@@ -34,7 +34,7 @@ public final class FindingsJson {
             }
             json.writeEndArray();
             json.writeArrayFieldStart("findings");
-            for (CheckRun.Entry entry : run.entries()) {
+            for (CheckRun.SharedFinding entry : run.entries()) {
                 finding(json, entry);
             }
             json.writeEndArray();
@@ -58,7 +58,7 @@ public final class FindingsJson {
         });
     }
 
-    private static void finding(JsonGenerator json, CheckRun.Entry entry) throws IOException {
+    private static void finding(JsonGenerator json, CheckRun.SharedFinding entry) throws IOException {
         Finding finding = entry.finding();
         json.writeStartObject();
         json.writeStringField("code", finding.code().toString());

@@ -26,7 +26,7 @@ public final class FindingsSarif {
             json.writeStartObject();
             tool(json);
             json.writeArrayFieldStart("results");
-            for (CheckRun.Entry entry : run.entries()) {
+            for (CheckRun.SharedFinding entry : run.entries()) {
                 result(json, entry);
             }
             json.writeEndArray();
@@ -53,7 +53,7 @@ public final class FindingsSarif {
         json.writeEndObject();
     }
 
-    private static void result(JsonGenerator json, CheckRun.Entry entry) throws IOException {
+    private static void result(JsonGenerator json, CheckRun.SharedFinding entry) throws IOException {
         Finding finding = entry.finding();
         json.writeStartObject();
         json.writeStringField("ruleId", finding.code().toString());

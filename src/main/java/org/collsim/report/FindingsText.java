@@ -32,21 +32,21 @@ public final class FindingsText {
     }
 
     public void write(CheckRun run) throws IOException {
-        for (CheckRun.Entry entry : run.entries()) {
+        for (CheckRun.SharedFinding entry : run.entries()) {
             finding(entry.finding(), run.namesReleases(entry) ? " (" + Words.list(entry.releases(), "and") + ")" : "");
             if (entry.replay().isPresent()) {
                 out.write("  replay: " + Words.printable(entry.replay().get()) + "\n");
             }
         }
         out.write(run.entries().isEmpty() ? "" : "\n");
-        for (CheckResult result : run.results()) {
-            out.write(Words.printable(summary(result)) + "\n");
-        }
         Set<Release> told = new HashSet<>();
         for (CheckResult result : run.results()) {
             if (told.add(result.configuration().release())) {
                 knownFaults(result);
             }
+        }
+        for (CheckResult result : run.results()) {
+            out.write(Words.printable(summary(result)) + "\n");
         }
     }
 
@@ -56,7 +56,7 @@ public final class FindingsText {
         out.write(
                 result.knownFaults().isEmpty()
                         ? ""
-                        : "\nKnown faults of Open MPI " + release + " itself, which need no tuning:\n");
+                        : "Known faults of Open MPI " + release + " itself, which need no tuning:\n");
         int overflows = 0;
         for (FaultCase known : result.knownFaults()) {
             if (KnownFaults.hazardOf(known.fault()) != Hazard.COUNT_OVERFLOW || overflows++ == 0) {
@@ -68,6 +68,7 @@ public final class FindingsText {
                         ? ""
                         : "  and " + Words.count(overflows - 1L, "more overflow")
                                 + " in larger calls, which --format json lists\n");
+        out.write(result.knownFaults().isEmpty() ? "" : "\n");
     }
 
     /** The lines of a unified diff. */

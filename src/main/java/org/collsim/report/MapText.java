@@ -44,7 +44,7 @@ public final class MapText {
     /** How a span is drawn. Neighbours that look alike and get the same are one run. */
     private record Look(char id, char stroke, String what) {}
 
-    private record Line(Row row, String strokes) {}
+    private record MapLine(Row row, String strokes) {}
 
     private final Writer out;
     private final Release release;
@@ -141,13 +141,13 @@ public final class MapText {
 
     private void draw(DecisionMap map) throws IOException {
         boolean sized = map.axis().measure() != Measure.NOTHING;
-        List<Line> lines = lines(map, sized ? columns : 4 * COLUMNS_PER_DOUBLING);
+        List<MapLine> lines = lines(map, sized ? columns : 4 * COLUMNS_PER_DOUBLING);
         int width = "1024-2047".length();
-        for (Line line : lines) {
+        for (MapLine line : lines) {
             width = Math.max(width, ranks(line.row).length());
         }
         out.write(label("ranks", width) + (sized ? scale() : "") + "\n");
-        for (Line line : lines) {
+        for (MapLine line : lines) {
             out.write(label(ranks(line.row), width) + "  " + line.strokes + "\n");
         }
         SortedSet<String> names = new TreeSet<>();
@@ -170,13 +170,13 @@ public final class MapText {
     }
 
     /** Rows that follow one another and look the same share a line. */
-    private List<Line> lines(DecisionMap map, int width) {
-        List<Line> lines = new ArrayList<>();
+    private List<MapLine> lines(DecisionMap map, int width) {
+        List<MapLine> lines = new ArrayList<>();
         for (Row row : map.rows()) {
-            Line line = new Line(row, strokes(row, width));
-            Line last = lines.isEmpty() ? null : lines.get(lines.size() - 1);
+            MapLine line = new MapLine(row, strokes(row, width));
+            MapLine last = lines.isEmpty() ? null : lines.get(lines.size() - 1);
             if (last != null && last.strokes.equals(line.strokes) && row.follows(last.row)) {
-                lines.set(lines.size() - 1, new Line(row.extendedFrom(last.row), line.strokes));
+                lines.set(lines.size() - 1, new MapLine(row.extendedFrom(last.row), line.strokes));
             } else {
                 lines.add(line);
             }

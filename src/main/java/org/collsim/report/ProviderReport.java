@@ -9,8 +9,8 @@ import java.util.Map;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
 import org.collsim.transport.provider.Answer;
-import org.collsim.transport.provider.Answer.Group;
-import org.collsim.transport.provider.Answer.Rejection;
+import org.collsim.transport.provider.Answer.ProviderGroup;
+import org.collsim.transport.provider.Answer.Unmet;
 import org.collsim.transport.provider.Entry;
 import org.collsim.transport.provider.Hint;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +30,14 @@ public record ProviderReport(Answer answer, @Nullable String preset) {
         for (String hint : hints) {
             out.write("  " + hint + "\n");
         }
-        List<Group> matching = answer.groups(true);
+        List<ProviderGroup> matching = answer.groups(true);
         if (answer.isNoData()) {
             out.write("\nNothing matches: fi_getinfo returns " + Answer.NO_DATA + " (FI_ENODATA).\n");
         } else if (matching.isEmpty()) {
             out.write("\nfi_getinfo finds providers, but mtl/ofi filters them all out.\n");
         } else {
             TextTable table = new TextTable("matches", "endpoint", "entries", "domains");
-            for (Group group : matching) {
+            for (ProviderGroup group : matching) {
                 table.add(
                         group.provider(),
                         group.endpointType(),
@@ -46,19 +46,19 @@ public record ProviderReport(Answer answer, @Nullable String preset) {
             }
             out.write("\n" + table);
         }
-        List<Group> rejected = answer.groups(false);
+        List<ProviderGroup> rejected = answer.groups(false);
         if (!rejected.isEmpty()) {
             out.write("\n" + rejections(rejected));
         }
         out.write("\nnote: " + Answer.LIMITS + "\n");
     }
 
-    private static TextTable rejections(List<Group> groups) {
+    private static TextTable rejections(List<ProviderGroup> groups) {
         TextTable table = new TextTable("rejected", "endpoint", "entries", "by hint", "because it");
-        for (Group group : groups) {
-            Rejection first = group.rejections().get(0);
+        for (ProviderGroup group : groups) {
+            Unmet first = group.rejections().get(0);
             table.add(group.provider(), group.endpointType(), group.entries().size(), first.hint(), first.reason());
-            for (Rejection further :
+            for (Unmet further :
                     group.rejections().subList(1, group.rejections().size())) {
                 table.add("", "", "", further.hint(), further.reason());
             }
@@ -66,7 +66,7 @@ public record ProviderReport(Answer answer, @Nullable String preset) {
         return table;
     }
 
-    private static List<String> domains(Group group) {
+    private static List<String> domains(ProviderGroup group) {
         return group.entries().stream()
                 .map(Entry::domain)
                 .filter(name -> !name.isEmpty())
@@ -81,7 +81,8 @@ public record ProviderReport(Answer answer, @Nullable String preset) {
                 json.writeStringField("preset", preset);
             }
             json.writeObjectFieldStart("hints");
-            for (Map.Entry<Hint.Kind, String> hint : answer.hints().describe().entrySet()) {
+            for (Map.Entry<Hint.HintKind, String> hint :
+                    answer.hints().describe().entrySet()) {
                 json.writeStringField(hint.getKey().toString(), hint.getValue());
             }
             json.writeEndObject();
@@ -93,9 +94,9 @@ public record ProviderReport(Answer answer, @Nullable String preset) {
         });
     }
 
-    private static void writeGroups(JsonGenerator json, String field, List<Group> groups) throws IOException {
+    private static void writeGroups(JsonGenerator json, String field, List<ProviderGroup> groups) throws IOException {
         json.writeArrayFieldStart(field);
-        for (Group group : groups) {
+        for (ProviderGroup group : groups) {
             json.writeStartObject();
             json.writeStringField("provider", group.provider());
             json.writeStringField("ep_type", group.endpointType());
@@ -105,7 +106,7 @@ public record ProviderReport(Answer answer, @Nullable String preset) {
             json.writeArray(lines, 0, lines.length);
             if (!group.rejections().isEmpty()) {
                 json.writeObjectFieldStart("rejected_by");
-                for (Rejection rejection : group.rejections()) {
+                for (Unmet rejection : group.rejections()) {
                     json.writeStringField(rejection.hint().toString(), rejection.reason());
                 }
                 json.writeEndObject();

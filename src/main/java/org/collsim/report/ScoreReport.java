@@ -14,7 +14,7 @@ import org.collsim.select.Configuration;
 import org.collsim.tune.CellScore;
 import org.collsim.tune.CellScore.Status;
 import org.collsim.tune.Score;
-import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.TimedCell;
 
 /** A rule file's score, by collective and with the worst cells. */
 public record ScoreReport(Configuration configuration, Score score, int worstCells) {
@@ -32,7 +32,7 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
         if (!worst.isEmpty()) {
             TextTable cells = new TextTable("collective", "ranks", "size", "slow-down", "selected", "fastest");
             for (CellScore each : worst) {
-                Cell cell = each.cell();
+                TimedCell cell = each.cell();
                 cells.add(
                         cell.collective(),
                         cell.ranks(),
@@ -105,7 +105,7 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
     }
 
     private void cell(JsonGenerator json, CellScore each) throws IOException {
-        Cell cell = each.cell();
+        TimedCell cell = each.cell();
         json.writeStartObject();
         json.writeStringField("collective", cell.collective().toString());
         json.writeNumberField("comm_size", cell.ranks());

@@ -18,7 +18,7 @@ import org.collsim.sim.time.Simulator;
  * A simulation in Chrome's trace format, which Perfetto opens: a process for each node, a track for each rank, a slice
  * for each activity and wait, and an arrow from each send to where it is taken in. It is written as the run goes.
  */
-public final class Timeline implements Activity.Observer {
+public final class Timeline implements Activity.Listener {
     /** About 250 MB, beyond which a browser gives up. */
     private static final long MAX_MESSAGES = 300_000;
 

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param file where it was written; null for standard output
  */
 public record TuningReport(Tuning tuning, @Nullable Path file) {
-    private static final Tuning.Part UNTUNED = new Tuning.Part(0, OptionalDouble.empty());
+    private static final Tuning.CollectiveResult UNTUNED = new Tuning.CollectiveResult(0, OptionalDouble.empty());
 
     public void text(Writer out) throws IOException {
         boolean simulated = tuning.basis() == Basis.SIMULATED;
@@ -43,7 +43,7 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
                 + ":\n\n");
         TextTable table = new TextTable("collective", "cells", "rules", "no file", "this file", "gain", "held out");
         tuning.score().byCollective().forEach((collective, own) -> row(table, collective, own, part(collective)));
-        row(table, "all", tuning.score(), new Tuning.Part(tuning.rules(), tuning.heldOutGain()));
+        row(table, "all", tuning.score(), new Tuning.CollectiveResult(tuning.rules(), tuning.heldOutGain()));
         out.write(table + "\n");
         if (tuning.heldOutGain().isPresent()) {
             boolean repeated = tuning.heldOut() == Tuning.HeldOut.REPETITIONS;
@@ -84,7 +84,7 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
             json.writeNumberField("price", tuning.settings().price());
             json.writeNumberField("neighbour_weight", tuning.settings().neighbourWeight());
             json.writeStringField("held_out", tuning.heldOut().name().toLowerCase(Locale.ROOT));
-            fields(json, tuning.score(), new Tuning.Part(tuning.rules(), tuning.heldOutGain()));
+            fields(json, tuning.score(), new Tuning.CollectiveResult(tuning.rules(), tuning.heldOutGain()));
             json.writeArrayFieldStart("collectives");
             for (var own : tuning.score().byCollective().entrySet()) {
                 json.writeStartObject();
@@ -122,11 +122,11 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
         return parameters;
     }
 
-    private Tuning.Part part(Collective collective) {
+    private Tuning.CollectiveResult part(Collective collective) {
         return tuning.parts().getOrDefault(collective, UNTUNED);
     }
 
-    private static void fields(JsonGenerator json, Score score, Tuning.Part part) throws IOException {
+    private static void fields(JsonGenerator json, Score score, Tuning.CollectiveResult part) throws IOException {
         json.writeNumberField("rules", part.rules());
         ScoreReport.fields(json, score);
         if (part.heldOutGain().isPresent()) {
@@ -134,7 +134,7 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
         }
     }
 
-    private static void row(TextTable table, Object name, Score score, Tuning.Part part) {
+    private static void row(TextTable table, Object name, Score score, Tuning.CollectiveResult part) {
         table.add(
                 name,
                 score.cells().size(),

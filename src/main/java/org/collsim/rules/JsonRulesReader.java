@@ -9,7 +9,7 @@ import org.collsim.mca.TunedParameters;
 import org.collsim.mca.ValueSyntax;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.rules.JsonSlip.Kind;
+import org.collsim.rules.JsonSlip.SlipKind;
 import org.collsim.rules.JsonValue.Shape;
 import org.collsim.rules.Rejection.Crash;
 import org.jspecify.annotations.Nullable;
@@ -114,7 +114,7 @@ final class JsonRulesReader {
         } else if (index < 0) {
             String message = "the distribution \"" + value.text() + "\" is unknown, and is read as \"any\"";
             slips.add(new JsonSlip(
-                    Kind.UNKNOWN_KEY, value.offset(), message, "write " + Words.list(DISTRIBUTIONS, "or")));
+                    SlipKind.UNKNOWN_KEY, value.offset(), message, "write " + Words.list(DISTRIBUTIONS, "or")));
         }
         return Block.Distribution.values()[Math.max(0, index)];
     }
@@ -144,7 +144,7 @@ final class JsonRulesReader {
         JsonValue alg = rule.member("alg").orElse(null);
         if (alg == null || (alg.type() != Shape.STRING && alg.type() != Shape.INTEGER)) {
             slips.add(new JsonSlip(
-                    Kind.RULE_WITHOUT_ALG,
+                    SlipKind.RULE_WITHOUT_ALG,
                     rule.offset(),
                     "this rule has no \"alg\" that is a name or an id, so it means algorithm 0 and hides later rules",
                     "add \"alg\", or remove the rule"));
@@ -159,7 +159,7 @@ final class JsonRulesReader {
         OptionalLong id = ValueSyntax.enumerator(release, written, names);
         if (id.isEmpty()) {
             slips.add(new JsonSlip(
-                    Kind.BAD_ALG,
+                    SlipKind.BAD_ALG,
                     alg.offset(),
                     "there is no algorithm \"" + written + "\", so Open MPI skips this rule",
                     Words.closest(written, names)
@@ -176,12 +176,12 @@ final class JsonRulesReader {
             slips.add(
                     key.equals("comm_size_max") && value == Long.MAX_VALUE
                             ? new JsonSlip(
-                                    Kind.COMM_MAX_INF,
+                                    SlipKind.COMM_MAX_INF,
                                     offset,
                                     "\"inf\" is cut to -1 here, so this block never matches",
                                     "leave \"comm_size_max\" out")
                             : new JsonSlip(
-                                    Kind.TRUNCATED,
+                                    SlipKind.TRUNCATED,
                                     offset,
                                     "\"" + key + "\" keeps its low 32 bits only, and is read as " + (int) value,
                                     "write a number below 2147483648"));
@@ -198,7 +198,8 @@ final class JsonRulesReader {
             if (value.integer() < 0 && key.startsWith("msg_size")) {
                 String message =
                         "\"" + key + "\" is unsigned, and is read as " + Long.toUnsignedString(value.integer());
-                slips.add(new JsonSlip(Kind.TRUNCATED, value.offset(), message, "write a size from 0 up, or \"inf\""));
+                slips.add(new JsonSlip(
+                        SlipKind.TRUNCATED, value.offset(), message, "write a size from 0 up, or \"inf\""));
             }
             return value.integer();
         }
@@ -217,15 +218,15 @@ final class JsonRulesReader {
             int index = known.indexOf(key);
             if (index >= 0 && (seen & (1 << index)) != 0) {
                 String message = "\"" + key + "\" is given twice, and the first wins";
-                slips.add(new JsonSlip(Kind.REPEATED_KEY, member.offset(), message, "remove one of the two"));
+                slips.add(new JsonSlip(SlipKind.REPEATED_KEY, member.offset(), message, "remove one of the two"));
             } else if (index >= 0) {
                 seen |= 1 << index;
             } else if (!key.matches("(?is)[$_#/].*|comments?|description|notes?")) { // JSON's stand-ins for comments
                 String remedy = Words.closest(key, known)
                         .map(name -> "did you mean \"" + name + "\"?")
                         .orElse("the keys here are " + Words.list(known, "and"));
-                slips.add(
-                        new JsonSlip(Kind.UNKNOWN_KEY, member.offset(), "the key \"" + key + "\" is ignored", remedy));
+                slips.add(new JsonSlip(
+                        SlipKind.UNKNOWN_KEY, member.offset(), "the key \"" + key + "\" is ignored", remedy));
             }
         }
     }

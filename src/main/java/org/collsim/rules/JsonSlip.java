@@ -1,10 +1,10 @@
 package org.collsim.rules;
 
 /** Something in a JSON rule file that loads, but not as it was meant. */
-public record JsonSlip(Kind kind, int offset, String message, String remedy) {
+public record JsonSlip(SlipKind kind, int offset, String message, String remedy) {
 
     /** What the reader does with it. */
-    public enum Kind {
+    public enum SlipKind {
         UNKNOWN_KEY,
         REPEATED_KEY,
         COMM_MAX_INF,

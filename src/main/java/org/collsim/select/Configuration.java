@@ -5,6 +5,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -100,6 +101,13 @@ public record Configuration(
     /** Adds a parameter, as {@code --mca name value} does. */
     public Configuration with(String name, String value) {
         return withParameters(parameters.with(name, value));
+    }
+
+    /** Adds several, in order. */
+    public Configuration with(Map<String, String> values) {
+        return withParameters(parameters.with(values.entrySet().stream()
+                .map(each -> Setting.of(each.getKey(), each.getValue(), Setting.Source.COMMAND_LINE))
+                .toList()));
     }
 
     public Configuration withParameters(Parameters others) {

@@ -6,8 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.collsim.catalogue.AlgorithmFailure;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Failure;
 import org.collsim.catalogue.Fallback;
 import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.SubCall;
@@ -25,8 +25,8 @@ public final class FailingRegions {
     public record Failing(Region region, Trouble trouble) {}
 
     /** What an algorithm does in some calls. The sub-calls are those of the smallest. */
-    private record Piece(Region region, Optional<Failure> failure, List<SubCall> subCalls) {
-        boolean actsLike(Piece other) {
+    private record Behaviour(Region region, Optional<AlgorithmFailure> failure, List<SubCall> subCalls) {
+        boolean actsLike(Behaviour other) {
             return failure.equals(other.failure) && shapes().equals(other.shapes());
         }
 
@@ -46,7 +46,7 @@ public final class FailingRegions {
 
     private final Selector selector;
     private final Release release;
-    private final Map<Routine, List<Piece>> pieces = new HashMap<>();
+    private final Map<Routine, List<Behaviour>> pieces = new HashMap<>();
     private final Map<Collective, Boolean> failsAnywhere = new EnumMap<>(Collective.class);
 
     public FailingRegions(Selector selector) {
@@ -73,7 +73,7 @@ public final class FailingRegions {
         if (!(routine instanceof Choice) && selection.component().equals("han")) {
             return;
         }
-        for (Piece piece : pieces.computeIfAbsent(routine, key -> notable(key, collective))) {
+        for (Behaviour piece : pieces.computeIfAbsent(routine, key -> notable(key, collective))) {
             Region both = cell.region().intersect(piece.region);
             if (!both.isEmpty()) {
                 piece.failure.ifPresent(
@@ -83,14 +83,14 @@ public final class FailingRegions {
         }
     }
 
-    private List<Piece> notable(Routine routine, Collective collective) {
-        List<Piece> all = new ArrayList<>(cut(routine, Region.all(collective), 0));
+    private List<Behaviour> notable(Routine routine, Collective collective) {
+        List<Behaviour> all = new ArrayList<>(cut(routine, Region.all(collective), 0));
         all.removeIf(piece -> piece.failure.isEmpty() && piece.subCalls.isEmpty());
         return all;
     }
 
     /** Makes each of the cuts from that one on, where it matters. */
-    private List<Piece> cut(Routine routine, Region region, int next) {
+    private List<Behaviour> cut(Routine routine, Region region, int next) {
         Call smallest = region.smallestCall().orElse(null);
         if (smallest == null) {
             return List.of();
@@ -99,18 +99,18 @@ public final class FailingRegions {
             List<Fallback> chain = routine.fallbacks(release, smallest, 0);
             Routine running =
                     chain.isEmpty() ? routine : chain.get(chain.size() - 1).to();
-            return List.of(new Piece(
+            return List.of(new Behaviour(
                     region,
                     running.failure(release, smallest)
                             .filter(failure -> !failure.hazard().isScattered()),
                     running.subCalls(release, smallest)));
         }
-        List<Piece> within = cut(routine, region.narrow(CUTS.get(next)), next + 1);
-        List<Piece> both =
+        List<Behaviour> within = cut(routine, region.narrow(CUTS.get(next)), next + 1);
+        List<Behaviour> both =
                 new ArrayList<>(cut(routine, region.narrow(CUTS.get(next).negate()), next + 1));
         both.addAll(within);
         return both.stream().allMatch(both.get(0)::actsLike)
-                ? List.of(new Piece(region, both.get(0).failure, both.get(0).subCalls))
+                ? List.of(new Behaviour(region, both.get(0).failure, both.get(0).subCalls))
                 : both;
     }
 

@@ -7,9 +7,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.collsim.catalogue.AlgorithmFailure;
 import org.collsim.catalogue.Communicator;
-import org.collsim.catalogue.Failure;
-import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.OnError;
@@ -111,6 +110,12 @@ final class Judge {
                 imposed = null;
                 break;
             }
+            if (sub.on().isUp() && inner.returnsError() && handover.isPresent()) {
+                Origin origin = handover.get().origin().orElse(new Origin.Fixed("default"));
+                imposed = new Selection.Elsewhere("han", "its set-up fails to notice the uneven nodes", true)
+                        .running(Objects.requireNonNull(entered), origin);
+                handover = Optional.empty();
+            }
             takeIn(sub, inner);
         }
         if (handover.filter(Handover::isForAll).isPresent()) {
@@ -127,10 +132,10 @@ final class Judge {
         }
         Optional<String> beyond = routine.unmodelled(release, call);
         beyond.ifPresent(this::doesNotKnow);
-        Optional<Failure> failure = beyond.isPresent() ? Optional.empty() : routine.failure(release, call);
+        Optional<AlgorithmFailure> failure = beyond.isPresent() ? Optional.empty() : routine.failure(release, call);
         failure.ifPresent(own -> meet(Trouble.of(call.collective(), part.selection(), own)));
         boolean stops = beyond.isPresent()
-                || failure.filter(own -> own.hazard() == Hazard.NO_SUCH_MODULE).isPresent();
+                || trouble.filter(Trouble::endsBeforeAnyMessage).isPresent();
         return stops ? part : new Part(part.rank(), part.selection(), part.fallbacks(), follow(part, routine));
     }
 

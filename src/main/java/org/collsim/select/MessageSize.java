@@ -7,7 +7,7 @@ import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
 
 /** How a release turns one rank's arguments into the size that it looks up, or that its fixed decision compares. */
-public record MessageSize(Formula formula, Side side, Width width) {
+public record MessageSize(Formula formula, Whose side, Width width) {
 
     /** The arithmetic, and what it amounts to when all ranks pass the same. */
     public enum Formula {
@@ -26,7 +26,7 @@ public record MessageSize(Formula formula, Side side, Width width) {
     }
 
     /** Whose count and type are used. */
-    public enum Side {
+    public enum Whose {
         /** The collective has only one of each. */
         ONLY,
         /** The send side's, even on a rank where MPI ignores them. */
@@ -66,7 +66,7 @@ public record MessageSize(Formula formula, Side side, Width width) {
         };
         return new MessageSize(
                 formula,
-                collective.hasTwoSides() ? Side.SEND : Side.ONLY,
+                collective.hasTwoSides() ? Whose.SEND : Whose.ONLY,
                 release.has(SelectionTrait.INT_RULES)
                         ? Width.INT_BYTES
                         : intElements ? Width.INT_ELEMENTS : Width.FULL);
@@ -82,11 +82,11 @@ public record MessageSize(Formula formula, Side side, Width width) {
             case REDUCE_SCATTER -> Formula.SUM_OF_COUNTS;
             default -> Formula.BLOCK;
         };
-        Side side = !collective.hasTwoSides()
-                ? Side.ONLY
+        Whose side = !collective.hasTwoSides()
+                ? Whose.ONLY
                 : collective.isRooted()
-                        ? Side.SIGNIFICANT
-                        : release.has(SelectionTrait.IN_PLACE_USES_RECV_TYPE) ? Side.SEND_UNLESS_IN_PLACE : Side.SEND;
+                        ? Whose.SIGNIFICANT
+                        : release.has(SelectionTrait.IN_PLACE_USES_RECV_TYPE) ? Whose.SEND_UNLESS_IN_PLACE : Whose.SEND;
         return new MessageSize(formula, side, Width.FULL);
     }
 
@@ -125,18 +125,18 @@ public record MessageSize(Formula formula, Side side, Width width) {
 
     private long typeBytes(Call call, int rank) {
         Arguments arguments = call.arguments(rank);
-        boolean recvType = receives(call, rank) || (side == Side.SEND_UNLESS_IN_PLACE && arguments.inPlace());
+        boolean recvType = receives(call, rank) || (side == Whose.SEND_UNLESS_IN_PLACE && arguments.inPlace());
         return recvType ? arguments.recvTypeBytes() : arguments.sendTypeBytes();
     }
 
     private boolean receives(Call call, int rank) {
-        return side == Side.SIGNIFICANT && (rank == call.root()) == (call.collective() == Collective.GATHER);
+        return side == Whose.SIGNIFICANT && (rank == call.root()) == (call.collective() == Collective.GATHER);
     }
 
     /** The formula in words. */
     @Override
     public String toString() {
-        String whose = side == Side.SEND || side == Side.SEND_UNLESS_IN_PLACE ? "send " : "";
+        String whose = side == Whose.SEND || side == Whose.SEND_UNLESS_IN_PLACE ? "send " : "";
         String type = whose + "type size";
         return switch (formula) {
             case ZERO -> "always 0";

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.collsim.catalogue.AlgorithmFailure;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Failure;
 import org.collsim.catalogue.Fallback;
 import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.KnownFault;
@@ -104,7 +104,7 @@ public record Prognosis(
                     : Optional.empty();
         }
 
-        static Trouble of(Collective collective, Selection selection, Failure failure) {
+        static Trouble of(Collective collective, Selection selection, AlgorithmFailure failure) {
             return new Trouble(
                     collective,
                     selection,
@@ -128,10 +128,15 @@ public record Prognosis(
 
         /** Whether running the call's messages may not show it: it lies in arithmetic, in memory or in chance. */
         public boolean eludesExecution() {
-            return fault.isPresent()
-                    || outcomes.contains(Outcome.OK)
-                    || hazard.equals(Optional.of(Hazard.NO_SUCH_MODULE))
-                    || path.stream().anyMatch(sub -> sub.extent() == SubCall.Extent.SET_UP);
+            return fault.isPresent() || outcomes.contains(Outcome.OK) || endsBeforeAnyMessage();
+        }
+
+        /** Whether han is sure to fail in setting up or picking its communicators, so that there is nothing to run. */
+        public boolean endsBeforeAnyMessage() {
+            return !outcomes.contains(Outcome.OK)
+                    && (path.isEmpty()
+                            ? hazard.equals(Optional.of(Hazard.NO_SUCH_MODULE))
+                            : path.get(0).extent() == SubCall.Extent.SET_UP);
         }
 
         /** The cause, with the sub-call in which it arises. */
@@ -148,12 +153,7 @@ public record Prognosis(
         return Judge.of(selector, call, null);
     }
 
-    /** The call as it would run if that selection were made. A call without data still returns at once. */
-    public static Prognosis of(Selector selector, Call call, Selection imposed) {
-        return Judge.of(selector, call, imposed);
-    }
-
-    /** The call with that algorithm of tuned's, whichever component or rule would have had it. */
+    /** The call with that algorithm of tuned's, whichever component or rule would have had it. One without data still returns at once. */
     public static Prognosis of(Selector selector, Call call, Choice choice) {
         if (choice.algorithm().collective() != call.collective()) {
             throw new IllegalArgumentException(choice.algorithm() + " is not an algorithm of " + call.collective());
@@ -162,7 +162,7 @@ public record Prognosis(
                 TunedParameters.algorithmName(call.collective()),
                 "" + choice.algorithm().id(),
                 Setting.Source.COMMAND_LINE);
-        return of(selector, call, new Selection.Tuned(choice, new Origin.Forced(forcing)));
+        return Judge.of(selector, call, new Selection.Tuned(choice, new Origin.Forced(forcing)));
     }
 
     /** The root's part, which stands for all if the ranks agree. */

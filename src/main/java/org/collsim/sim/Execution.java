@@ -1,5 +1,6 @@
 package org.collsim.sim;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,13 +87,19 @@ public final class Execution implements Dispatch {
 
     private Invocation invoke(Prognosis.Part part, @Nullable Algorithm substitute, List<Execution> nested) {
         Routine running = part.running().orElse(null);
+        Prognosis.Trouble early = prognosis
+                .trouble()
+                .filter(Prognosis.Trouble::endsBeforeAnyMessage)
+                .orElse(null);
         Algorithm algorithm = running == null
                 ? Algorithms.silent(withoutAlgorithm(part.selection().atBest()))
-                : running.unmodelled(release, call).isPresent()
-                        ? Algorithms.silent(Outcome.UNKNOWN)
-                        : substitute != null && running instanceof Choice
-                                ? substitute
-                                : Algorithms.of(release, running, call, part.rank());
+                : early != null
+                        ? Algorithms.silent(Collections.max(early.outcomes()))
+                        : running.unmodelled(release, call).isPresent()
+                                ? Algorithms.silent(Outcome.UNKNOWN)
+                                : substitute != null && running instanceof Choice
+                                        ? substitute
+                                        : Algorithms.of(release, running, call, part.rank());
         return new Invocation(
                 algorithm,
                 release,

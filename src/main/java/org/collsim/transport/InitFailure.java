@@ -12,9 +12,9 @@ import org.collsim.mpi.Layout;
  * @param remedy what to do about it
  * @param onlyWithSharedNode whether a job with one rank on each node is spared
  */
-public record InitFailure(Kind kind, String parameter, String cause, String remedy, boolean onlyWithSharedNode) {
+public record InitFailure(InitCause kind, String parameter, String cause, String remedy, boolean onlyWithSharedNode) {
     /** The ways in which transport settings stop a job. */
-    public enum Kind {
+    public enum InitCause {
         /** A {@code ^} stands elsewhere than at the start of a list. */
         BAD_NEGATION,
         /** A list includes a component that the install lacks. */
@@ -35,7 +35,7 @@ public record InitFailure(Kind kind, String parameter, String cause, String reme
         }
     }
 
-    InitFailure(Kind kind, String parameter, String cause, String remedy) {
+    InitFailure(InitCause kind, String parameter, String cause, String remedy) {
         this(kind, parameter, cause, remedy, false);
     }
 

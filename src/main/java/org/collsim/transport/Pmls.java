@@ -52,7 +52,10 @@ record Pmls(Request request, boolean ob1Allowed, List<String> rivals, Optional<I
                         .map(name -> request.notFound(name, release, known)));
         if (failure.isEmpty() && !ob1 && rivals.isEmpty()) {
             failure = Optional.of(new InitFailure(
-                    InitFailure.Kind.NO_PML, "pml", request + " leaves no pml that carries messages", "allow ob1"));
+                    InitFailure.InitCause.NO_PML,
+                    "pml",
+                    request + " leaves no pml that carries messages",
+                    "allow ob1"));
         }
         return new Pmls(request, ob1, List.copyOf(rivals), failure);
     }

@@ -6,7 +6,7 @@ import org.collsim.io.Words;
 import org.collsim.mca.ComponentList;
 import org.collsim.mca.Parameters;
 import org.collsim.release.Release;
-import org.collsim.transport.InitFailure.Kind;
+import org.collsim.transport.InitFailure.InitCause;
 
 /**
  * The components that a framework's parameter asks for, and the ways in which asking fails.
@@ -31,7 +31,7 @@ record Request(String framework, String value, ComponentList list) {
             return Optional.empty();
         }
         return Optional.of(new InitFailure(
-                Kind.BAD_NEGATION,
+                InitCause.BAD_NEGATION,
                 framework,
                 this + " has a ^ that is not at its start",
                 "either list the components to use, or put one ^ in front of all those to exclude"));
@@ -47,7 +47,7 @@ record Request(String framework, String value, ComponentList list) {
         }
         String lacking = inSource ? "this build" : "Open MPI " + release;
         return new InitFailure(
-                Kind.NOT_FOUND,
+                InitCause.NOT_FOUND,
                 framework,
                 this + " includes '" + name + "', which " + lacking + " does not have",
                 remedy);

@@ -14,7 +14,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mca.Parameters;
 import org.collsim.release.Release;
-import org.collsim.transport.InitFailure.Kind;
+import org.collsim.transport.InitFailure.InitCause;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -190,7 +190,7 @@ public final class Transports {
         }
         if (smRemoved && request.included().contains("sm")) {
             String cause = request + " includes sm, which Open MPI " + release.line() + " refuses";
-            return Optional.of(new InitFailure(Kind.SM_REMOVED, "btl", cause, "write vader instead of sm"));
+            return Optional.of(new InitFailure(InitCause.SM_REMOVED, "btl", cause, "write vader instead of sm"));
         }
         return request.badNegation();
     }
@@ -217,7 +217,7 @@ public final class Transports {
         String remedy = request.included().isEmpty()
                 ? "do not exclude " + Words.list(missing, "or")
                 : "add " + Words.list(missing, "and") + " to the list";
-        return Optional.of(new InitFailure(Kind.UNREACHABLE, "btl", cause, remedy, !noSelf));
+        return Optional.of(new InitFailure(InitCause.UNREACHABLE, "btl", cause, remedy, !noSelf));
     }
 
     /** ob1 checks every transport that started, whether or not it was chosen. */
@@ -230,7 +230,7 @@ public final class Transports {
                     && whyOff(btl).isEmpty()) {
                 String parameter = "btl_" + btl.name() + "_eager_limit";
                 return Optional.of(new InitFailure(
-                        Kind.EAGER_LIMIT_TOO_SMALL,
+                        InitCause.EAGER_LIMIT_TOO_SMALL,
                         parameter,
                         parameter + " is " + limits.eagerLimitBytes() + ", too small for ob1's header",
                         "set it to at least " + limits.headerBytes()));

@@ -21,7 +21,7 @@ final class BlockSearch {
     private static final long BANDWIDTH_BYTES = 256 << 10;
 
     /** Rank counts that share rules. */
-    record Block(List<Losses> rows, List<Curve.Step> steps) {
+    record RankBlock(List<Losses> rows, List<Curve.Switch> steps) {
         int candidateAt(long lookupBytes) {
             int at = steps.size() - 1;
             while (steps.get(at).fromBytes() > lookupBytes) {
@@ -60,11 +60,11 @@ final class BlockSearch {
     }
 
     /** The best blocks for each price of a rule. Their curves are built once for all prices. */
-    List<List<Block>> search(List<Losses> rows, double... prices) {
+    List<List<RankBlock>> search(List<Losses> rows, double... prices) {
         List<Curve> curves = new ArrayList<>();
         rows.forEach(row -> curves.add(curve(row)));
         double[][] costs = new double[prices.length][rows.size() + 1];
-        Block[][] lastBlocks = new Block[prices.length][rows.size() + 1];
+        RankBlock[][] lastBlocks = new RankBlock[prices.length][rows.size() + 1];
         for (int end = 1; end <= rows.size(); end++) {
             Curve run = curves.get(end - 1);
             for (int start = end - 1; ; start--) {
@@ -72,7 +72,7 @@ final class BlockSearch {
                     Curve.Fit fit = run.fit(prices[p]);
                     if (start == end - 1 || costs[p][start] + fit.cost() <= costs[p][end]) {
                         costs[p][end] = costs[p][start] + fit.cost();
-                        lastBlocks[p][end] = new Block(rows.subList(start, end), fit.steps());
+                        lastBlocks[p][end] = new RankBlock(rows.subList(start, end), fit.steps());
                     }
                 }
                 if (start == 0
@@ -84,9 +84,9 @@ final class BlockSearch {
                 run = run.plus(curves.get(start - 1));
             }
         }
-        List<List<Block>> found = new ArrayList<>();
-        for (Block[] last : lastBlocks) {
-            List<Block> blocks = new ArrayList<>();
+        List<List<RankBlock>> found = new ArrayList<>();
+        for (RankBlock[] last : lastBlocks) {
+            List<RankBlock> blocks = new ArrayList<>();
             for (int end = rows.size(); end > 0; end -= last[end].rows.size()) {
                 blocks.add(last[end]);
             }

@@ -1,6 +1,6 @@
 package org.collsim.tune;
 
-import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.TimedCell;
 
 /**
  * What a configuration costs in one cell.
@@ -9,7 +9,7 @@ import org.collsim.tune.timings.Cell;
  * @param micros the median of what is selected; the cell's slowest if that was not timed, or fails
  * @param untunedMicros the same without the rule file; equal to {@code micros} if that was not timed
  */
-public record CellScore(Cell cell, String selected, Status status, double micros, double untunedMicros) {
+public record CellScore(TimedCell cell, String selected, Status status, double micros, double untunedMicros) {
 
     /** Whether {@code micros} is a measurement. */
     public enum Status {

@@ -16,9 +16,9 @@ final class Coverage {
 
     private static final int FIRST_SAMPLES = 4;
 
-    private static final List<Curve.Step> DEFAULT_STEPS = List.of(new Curve.Step(0, 0));
+    private static final List<Curve.Switch> DEFAULT_STEPS = List.of(new Curve.Switch(0, 0));
 
-    private record Span(int fromRanks, List<Losses> rows, List<Curve.Step> steps) {}
+    private record RankSpan(int fromRanks, List<Losses> rows, List<Curve.Switch> steps) {}
 
     private Coverage() {}
 
@@ -27,23 +27,23 @@ final class Coverage {
     }
 
     /** The bands of a collective; none if every call is left to the default. */
-    static List<Draft.Band> bands(Grid grid, Safety safety, List<BlockSearch.Block> blocks) {
-        NavigableMap<Integer, BlockSearch.Block> byRanks = new TreeMap<>();
+    static List<Draft.Band> bands(Grid grid, Safety safety, List<BlockSearch.RankBlock> blocks) {
+        NavigableMap<Integer, BlockSearch.RankBlock> byRanks = new TreeMap<>();
         blocks.forEach(block -> block.rows().forEach(row -> byRanks.put(row.ranks(), block)));
-        List<Span> spans = new ArrayList<>();
+        List<RankSpan> spans = new ArrayList<>();
         if (!byRanks.containsKey(2)) {
-            add(spans, new Span(2, List.of(), DEFAULT_STEPS));
+            add(spans, new RankSpan(2, List.of(), DEFAULT_STEPS));
         }
         byRanks.forEach((ranks, block) -> {
             Integer next = byRanks.higherKey(ranks);
             int end = next != null && areClose(ranks, next) ? next : 2 * ranks;
-            add(spans, new Span(ranks, block.rows(), block.steps()));
+            add(spans, new RankSpan(ranks, block.rows(), block.steps()));
             if (ranks + 1 < end) {
-                List<Curve.Step> steps = reaching(grid, safety, block.steps(), ranks, end);
-                add(spans, new Span(ranks + 1, steps.equals(DEFAULT_STEPS) ? List.of() : block.rows(), steps));
+                List<Curve.Switch> steps = reaching(grid, safety, block.steps(), ranks, end);
+                add(spans, new RankSpan(ranks + 1, steps.equals(DEFAULT_STEPS) ? List.of() : block.rows(), steps));
             }
             if (!byRanks.containsKey(end)) {
-                add(spans, new Span(end, List.of(), DEFAULT_STEPS));
+                add(spans, new RankSpan(end, List.of(), DEFAULT_STEPS));
             }
         });
         return spans.size() == 1
@@ -51,22 +51,22 @@ final class Coverage {
                 : spans.stream().map(span -> band(grid, span)).toList();
     }
 
-    private static void add(List<Span> spans, Span span) {
-        Span last = spans.isEmpty() ? null : spans.get(spans.size() - 1);
+    private static void add(List<RankSpan> spans, RankSpan span) {
+        RankSpan last = spans.isEmpty() ? null : spans.get(spans.size() - 1);
         if (last != null && last.steps.equals(span.steps)) {
             List<Losses> rows = new ArrayList<>(last.rows);
             span.rows.stream().filter(row -> !last.rows.contains(row)).forEach(rows::add);
-            spans.set(spans.size() - 1, new Span(last.fromRanks, rows, last.steps));
+            spans.set(spans.size() - 1, new RankSpan(last.fromRanks, rows, last.steps));
         } else {
             spans.add(span);
         }
     }
 
     /** The steps for the rank counts between the two: one that would fail, or run what was not timed, is left out. */
-    private static List<Curve.Step> reaching(Grid grid, Safety safety, List<Curve.Step> steps, int ranks, int end) {
-        List<Curve.Step> kept = new ArrayList<>();
+    private static List<Curve.Switch> reaching(Grid grid, Safety safety, List<Curve.Switch> steps, int ranks, int end) {
+        List<Curve.Switch> kept = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
-            Curve.Step step = steps.get(i);
+            Curve.Switch step = steps.get(i);
             Choice choice = grid.choice(step.candidate());
             long endBytes = endBytes(steps, i);
             boolean holds = choice != null
@@ -74,7 +74,7 @@ final class Coverage {
                             .allMatch(other -> safety.allowsOn(choice, other)
                                     && grid.timesWhatRuns(choice, ranks, other, step.fromBytes(), endBytes));
             if (holds || kept.isEmpty() || kept.get(kept.size() - 1).candidate() != 0) {
-                kept.add(holds ? step : new Curve.Step(step.fromBytes(), 0));
+                kept.add(holds ? step : new Curve.Switch(step.fromBytes(), 0));
             }
         }
         return kept;
@@ -90,21 +90,21 @@ final class Coverage {
                 .distinct();
     }
 
-    private static long endBytes(List<Curve.Step> steps, int at) {
+    private static long endBytes(List<Curve.Switch> steps, int at) {
         return at + 1 < steps.size() ? steps.get(at + 1).fromBytes() : Long.MAX_VALUE;
     }
 
-    private static Draft.Band band(Grid grid, Span span) {
+    private static Draft.Band band(Grid grid, RankSpan span) {
         List<Draft.Step> steps = new ArrayList<>();
         for (int i = 0; i < span.steps.size(); i++) {
-            Curve.Step step = span.steps.get(i);
+            Curve.Switch step = span.steps.get(i);
             long end = endBytes(span.steps, i);
             steps.add(new Draft.Step(step.fromBytes(), grid.choice(step.candidate()), comment(span, step, end)));
         }
         return new Draft.Band(span.fromRanks, steps);
     }
 
-    private static String comment(Span span, Curve.Step step, long endBytes) {
+    private static String comment(RankSpan span, Curve.Switch step, long endBytes) {
         if (step.candidate() == 0) {
             return span.rows.isEmpty() ? "no timings for these ranks" : "";
         }

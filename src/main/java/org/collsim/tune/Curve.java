@@ -16,10 +16,10 @@ import java.util.List;
 record Curve(long[] sizes, double[][] costs, boolean[] banned) {
 
     /** A candidate from a lookup size on. */
-    record Step(long fromBytes, int candidate) {}
+    record Switch(long fromBytes, int candidate) {}
 
     /** Rules with their cost, the price of the rules included. */
-    record Fit(double cost, List<Step> steps) {}
+    record Fit(double cost, List<Switch> steps) {}
 
     /** The curve of one block that serves both. */
     Curve plus(Curve other) {
@@ -70,14 +70,14 @@ record Curve(long[] sizes, double[][] costs, boolean[] banned) {
         }
         int last = cheapest(totals);
         int current = last;
-        List<Step> steps = new ArrayList<>();
+        List<Switch> steps = new ArrayList<>();
         for (int s = sizes.length - 1; s > 0; s--) {
             if (starts[s * candidates + current]) {
-                steps.add(new Step(threshold(sizes[s - 1], sizes[s]), current));
+                steps.add(new Switch(threshold(sizes[s - 1], sizes[s]), current));
                 current = before[s];
             }
         }
-        steps.add(new Step(0, current));
+        steps.add(new Switch(0, current));
         Collections.reverse(steps);
         return new Fit(totals[last], steps);
     }

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Optional;
 import org.collsim.mpi.Call;
 import org.collsim.select.Configuration;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 
 /**
  * Whether the rows of algorithm 0 may stand in where the algorithm that the release picks was not timed. They may not
@@ -23,17 +23,17 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
     /** The rows are foreign if more than one cell in this many looks like another algorithm. */
     private static final int ONE_IN = 15;
 
-    static DefaultRows judge(Configuration configuration, List<Cell> measured) {
+    static DefaultRows judge(Configuration configuration, List<TimedCell> measured) {
         Configuration plain = Configuration.of(configuration.release()).withLayout(configuration.layout());
         Pricing untouched = new Pricing(plain);
         Pricing withoutHan = new Pricing(plain.withoutHan());
         int compared = 0;
         int foreign = 0;
         int likeTunedLessUnlike = 0;
-        for (Cell cell : measured) {
+        for (TimedCell cell : measured) {
             Call call = cell.call();
-            Optional<Candidate> picked = withoutHan.picked(cell, call);
-            if (picked.isEmpty() || !cell.times().containsKey(Candidate.DEFAULT)) {
+            Optional<TimedChoice> picked = withoutHan.picked(cell, call);
+            if (picked.isEmpty() || !cell.times().containsKey(TimedChoice.DEFAULT)) {
                 continue;
             }
             if (Han.takes(untouched.select(cell, call))) {
@@ -41,7 +41,7 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
             } else {
                 compared++;
                 boolean apart = distance(cell, picked.get()) > APART
-                        && !cell.timesOf(picked.get()).overlaps(cell.timesOf(Candidate.DEFAULT));
+                        && !cell.timesOf(picked.get()).overlaps(cell.timesOf(TimedChoice.DEFAULT));
                 foreign += apart && hasMatch(cell) ? 1 : 0;
             }
         }
@@ -49,12 +49,12 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
     }
 
     /** The cell's rows of algorithm 0, if they tell what the untouched release costs, be that tuned or han. */
-    Optional<Candidate> trusted(Cell cell) {
+    Optional<TimedChoice> trusted(TimedCell cell) {
         return areForeign || (lackHan && isHans(cell)) ? Optional.empty() : Pricing.defaultRows(cell);
     }
 
     /** The same, if they tell what tuned's own decision costs; han's do not. */
-    Optional<Candidate> of(Cell cell) {
+    Optional<TimedChoice> of(TimedCell cell) {
         return isHans(cell) ? Optional.empty() : trusted(cell);
     }
 
@@ -65,12 +65,12 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
                 : lackHan ? Optional.of("the rows of algorithm 0 look like runs without han") : Optional.empty();
     }
 
-    private boolean isHans(Cell cell) {
+    private boolean isHans(TimedCell cell) {
         return Han.takes(untouched.select(cell, cell.call()));
     }
 
-    private static boolean hasMatch(Cell cell) {
-        for (Candidate candidate : cell.times().keySet()) {
+    private static boolean hasMatch(TimedCell cell) {
+        for (TimedChoice candidate : cell.times().keySet()) {
             if (!candidate.isDefault() && distance(cell, candidate) < MATCHING) {
                 return true;
             }
@@ -78,7 +78,7 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
         return false;
     }
 
-    private static double distance(Cell cell, Candidate candidate) {
-        return Math.abs(Math.log(cell.medianMicros(candidate) / cell.medianMicros(Candidate.DEFAULT)));
+    private static double distance(TimedCell cell, TimedChoice candidate) {
+        return Math.abs(Math.log(cell.medianMicros(candidate) / cell.medianMicros(TimedChoice.DEFAULT)));
     }
 }

@@ -20,10 +20,10 @@ import org.collsim.tune.calibrate.Model;
 import org.collsim.tune.calibrate.Observation;
 import org.collsim.tune.calibrate.Phases;
 import org.collsim.tune.calibrate.Placement;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
 import org.collsim.tune.timings.Measurements;
-import org.collsim.tune.timings.PingPong;
+import org.collsim.tune.timings.PingPongTime;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 import org.collsim.tune.timings.Times;
 
 /** Estimates cells for unmeasured rank counts: from the measured ones on both sides, or else with a model. */
@@ -49,7 +49,7 @@ final class Estimator {
 
     /** The given or else the standard machine, with its ranks where the timings had them. */
     static Machine placed(Configuration configuration, Measurements measurements, Optional<Machine> given) {
-        List<Cell> cells = measurements.cells();
+        List<TimedCell> cells = measurements.cells();
         Layout stated = configuration.layout();
         if (!stated.isKnown()
                 && given.isPresent()
@@ -59,23 +59,23 @@ final class Estimator {
         return Placement.of(given.orElseGet(MachineFile::standard), stated, cells);
     }
 
-    List<Evidence> estimate(List<Integer> ranks, List<String> notes) {
-        List<Evidence> evidence = new ArrayList<>();
+    List<RatedCell> estimate(List<Integer> ranks, List<String> notes) {
+        List<RatedCell> evidence = new ArrayList<>();
         List<Extrapolation> beyond = new ArrayList<>();
         TreeSet<Integer> unknown = new TreeSet<>();
         boolean knowsNetwork = knowsNetwork();
-        for (List<Cell> cells : measurements.byCollective().values()) {
-            NavigableMap<Integer, Sweep> sweeps = Sweep.byRanks(cells);
+        for (List<TimedCell> cells : measurements.byCollective().values()) {
+            NavigableMap<Integer, SizeSweep> sweeps = SizeSweep.byRanks(cells);
             for (int count : ranks) {
                 if (sweeps.isEmpty() || sweeps.containsKey(count)) {
                     continue;
                 }
-                Map.Entry<Integer, Sweep> below = sweeps.floorEntry(count);
-                Map.Entry<Integer, Sweep> above = sweeps.ceilingEntry(count);
-                Sweep nearest = nearest(sweeps, count);
+                Map.Entry<Integer, SizeSweep> below = sweeps.floorEntry(count);
+                Map.Entry<Integer, SizeSweep> above = sweeps.ceilingEntry(count);
+                SizeSweep nearest = nearest(sweeps, count);
                 if (below != null && above != null && above.getKey() <= (long) MAX_SPAN * below.getKey()) {
-                    for (Cell cell : nearest.on(count, layout)) {
-                        evidence.add(new Evidence(
+                    for (TimedCell cell : nearest.on(count, layout)) {
+                        evidence.add(new RatedCell(
                                 interpolate(cell, below.getValue(), above.getValue()), Basis.INTERPOLATED));
                     }
                 } else if (knowsNetwork || !layout.spansNodes(count)) {
@@ -86,8 +86,8 @@ final class Estimator {
             }
         }
         if (!beyond.isEmpty()) {
-            for (Cell cell : Extrapolation.predict(model(), beyond, progress)) {
-                evidence.add(new Evidence(cell, Basis.EXTRAPOLATED));
+            for (TimedCell cell : Extrapolation.predict(model(), beyond, progress)) {
+                evidence.add(new RatedCell(cell, Basis.EXTRAPOLATED));
             }
         }
         if (!unknown.isEmpty()) {
@@ -100,7 +100,7 @@ final class Estimator {
 
     private boolean knowsNetwork() {
         return given.isPresent()
-                || measurements.pingPongs().stream().anyMatch(PingPong::betweenNodes)
+                || measurements.pingPongs().stream().anyMatch(PingPongTime::betweenNodes)
                 || measurements.cells().stream().anyMatch(cell -> Placement.spansNodes(cell, start));
     }
 
@@ -112,25 +112,28 @@ final class Estimator {
                         model, Observation.of(measurements.cells(), model), measurements.pingPongs(), progress));
     }
 
-    private static Sweep nearest(NavigableMap<Integer, Sweep> sweeps, int ranks) {
-        Map.Entry<Integer, Sweep> below = sweeps.floorEntry(ranks);
-        Map.Entry<Integer, Sweep> above = sweeps.ceilingEntry(ranks);
+    private static SizeSweep nearest(NavigableMap<Integer, SizeSweep> sweeps, int ranks) {
+        Map.Entry<Integer, SizeSweep> below = sweeps.floorEntry(ranks);
+        Map.Entry<Integer, SizeSweep> above = sweeps.ceilingEntry(ranks);
         if (below == null || above == null) {
             return (below == null ? sweeps.firstEntry() : below).getValue();
         }
         return ((long) ranks * ranks < (long) below.getKey() * above.getKey() ? below : above).getValue();
     }
 
-    private Cell interpolate(Cell cell, Sweep below, Sweep above) {
+    private TimedCell interpolate(TimedCell cell, SizeSweep below, SizeSweep above) {
         Call call = cell.call();
-        SortedMap<Candidate, Times> times = new TreeMap<>();
-        for (Candidate candidate : above.first().times().keySet()) {
+        SortedMap<TimedChoice, Times> times = new TreeMap<>();
+        for (TimedChoice candidate : above.first().times().keySet()) {
             // On this rank count it may fall back, as on an odd one, and then it takes the other algorithm's time.
             Choice choice = candidate.choice();
             double log = choice == null
                     ? Double.NaN
                     : logMicros(
-                            new Candidate(Pricing.running(configuration.release(), choice, call)), cell, below, above);
+                            new TimedChoice(Pricing.running(configuration.release(), choice, call)),
+                            cell,
+                            below,
+                            above);
             log = Double.isNaN(log) ? logMicros(candidate, cell, below, above) : log;
             if (!Double.isNaN(log)) {
                 times.put(candidate, Times.of(Math.exp(log)));
@@ -139,8 +142,8 @@ final class Estimator {
         return cell.withTimes(times);
     }
 
-    private static double logMicros(Candidate candidate, Cell cell, Sweep below, Sweep above) {
-        return Sweep.between(
+    private static double logMicros(TimedChoice candidate, TimedCell cell, SizeSweep below, SizeSweep above) {
+        return SizeSweep.between(
                 cell.ranks(),
                 below.ranks(),
                 below.logMicros(candidate, cell.bytes()),

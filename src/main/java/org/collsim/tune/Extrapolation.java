@@ -13,40 +13,40 @@ import org.collsim.tune.calibrate.Model;
 import org.collsim.tune.calibrate.Observation;
 import org.collsim.tune.calibrate.Phases;
 import org.collsim.tune.calibrate.Residual;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 
 /**
  * Predicts a rank count beyond the measured ones. The model gives each algorithm's growth, and part of what it misses
  * on the nearest measured rank count is carried over: all of it close by, half of it far away.
  */
-record Extrapolation(Sweep nearest, int ranks, Layout layout) {
+record Extrapolation(SizeSweep nearest, int ranks, Layout layout) {
     /** Misses are averaged over sizes within this factor, because steps at protocol limits move with the ranks. */
     private static final int SIZE_WINDOW = 4;
 
-    private record Series(Choice choice, int ranks) {}
+    private record Trend(Choice choice, int ranks) {}
 
-    static List<Cell> predict(Model model, List<Extrapolation> wanted, Phases progress) {
-        Map<List<Object>, Sweep> anchors = new LinkedHashMap<>();
+    static List<TimedCell> predict(Model model, List<Extrapolation> wanted, Phases progress) {
+        Map<List<Object>, SizeSweep> anchors = new LinkedHashMap<>();
         wanted.forEach(
                 each -> anchors.put(List.of(each.nearest.first().collective(), each.nearest.ranks()), each.nearest));
-        List<Cell> measured = anchors.values().stream()
+        List<TimedCell> measured = anchors.values().stream()
                 .flatMap(sweep -> sweep.bySize().values().stream())
                 .toList();
-        Map<Series, NavigableMap<Long, Double>> misses = new HashMap<>();
+        Map<Trend, NavigableMap<Long, Double>> misses = new HashMap<>();
         for (Residual residual : Residual.of(model, Observation.of(measured, model), progress)) {
             Observation seen = residual.observation();
-            misses.computeIfAbsent(new Series(seen.run().choice(), seen.cell().ranks()), unused -> new TreeMap<>())
+            misses.computeIfAbsent(new Trend(seen.run().choice(), seen.cell().ranks()), unused -> new TreeMap<>())
                     .put(seen.cell().bytes(), Math.log(seen.micros() / residual.predictedMicros()));
         }
-        List<Simulated.Request> requests = new ArrayList<>();
+        List<Simulated.Wanted> requests = new ArrayList<>();
         for (Extrapolation each : wanted) {
-            for (Cell cell : each.nearest.on(each.ranks, each.layout)) {
-                requests.add(new Simulated.Request(
+            for (TimedCell cell : each.nearest.on(each.ranks, each.layout)) {
+                requests.add(new Simulated.Wanted(
                         cell,
                         each.choices(cell.bytes()),
                         run -> each.factor(
-                                misses.getOrDefault(new Series(run.choice(), each.nearest.ranks()), new TreeMap<>()),
+                                misses.getOrDefault(new Trend(run.choice(), each.nearest.ranks()), new TreeMap<>()),
                                 cell)));
             }
         }
@@ -56,7 +56,7 @@ record Extrapolation(Sweep nearest, int ranks, Layout layout) {
     /** Only what was really timed at this size: a model's word alone does not earn a rule. */
     private List<Choice> choices(long bytes) {
         List<Choice> choices = new ArrayList<>();
-        for (Candidate candidate :
+        for (TimedChoice candidate :
                 nearest.bySize().floorEntry(bytes).getValue().times().keySet()) {
             if (candidate.choice() != null) {
                 choices.add(candidate.choice());
@@ -65,7 +65,7 @@ record Extrapolation(Sweep nearest, int ranks, Layout layout) {
         return choices;
     }
 
-    private double factor(NavigableMap<Long, Double> misses, Cell cell) {
+    private double factor(NavigableMap<Long, Double> misses, TimedCell cell) {
         if (misses.isEmpty()) {
             return Double.NaN;
         }

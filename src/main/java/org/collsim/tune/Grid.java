@@ -14,8 +14,8 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.select.MessageSize;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 import org.collsim.tune.timings.Times;
 import org.jspecify.annotations.Nullable;
 
@@ -31,43 +31,44 @@ final class Grid {
      * @param picked the candidate that the default runs, or 0 if none of the others does
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared or changed, and read in the innermost loops.
-    private record Entry(Cell cell, @Nullable Times[] times, double[] handicaps, int picked) {}
+    private record GridCell(TimedCell cell, @Nullable Times[] times, double[] handicaps, int picked) {}
 
     /** One size of one rank count, with a cell for each job or layout. */
-    private record Point(long lookupBytes, List<Entry> entries) {}
+    private record GridPoint(long lookupBytes, List<GridCell> entries) {}
 
-    private record Line(Basis basis, SortedMap<Long, Point> points) {}
+    private record GridRow(Basis basis, SortedMap<Long, GridPoint> points) {}
 
     private final Collective collective;
     private final Release release;
     private final MessageSize lookup;
-    private final List<Candidate> candidates;
-    private final SortedMap<Integer, Line> lines = new TreeMap<>();
+    private final List<TimedChoice> candidates;
+    private final SortedMap<Integer, GridRow> lines = new TreeMap<>();
     private int cellsWithoutDefault;
 
-    Grid(Collective collective, List<Evidence> evidence, Pricing pricing, DefaultRows defaultRows) {
+    Grid(Collective collective, List<RatedCell> evidence, Pricing pricing, DefaultRows defaultRows) {
         this.collective = collective;
-        TreeSet<Candidate> all = new TreeSet<>(List.of(Candidate.DEFAULT));
+        TreeSet<TimedChoice> all = new TreeSet<>(List.of(TimedChoice.DEFAULT));
         evidence.forEach(each -> all.addAll(each.cell().times().keySet()));
         candidates = List.copyOf(all);
         release = pricing.release();
         lookup = MessageSize.forRules(release, collective);
-        for (Evidence each : evidence) {
-            Cell cell = each.cell();
+        for (RatedCell each : evidence) {
+            TimedCell cell = each.cell();
             Call call = cell.call();
             if (cell.hasRivals() && !lookup.wraps(call, call.root())) {
-                lines.computeIfAbsent(cell.ranks(), unused -> new Line(each.basis(), new TreeMap<>()))
+                lines.computeIfAbsent(cell.ranks(), unused -> new GridRow(each.basis(), new TreeMap<>()))
                         .points
                         .computeIfAbsent(
-                                cell.bytes(), unused -> new Point(lookup.bytes(call, call.root()), new ArrayList<>()))
+                                cell.bytes(),
+                                unused -> new GridPoint(lookup.bytes(call, call.root()), new ArrayList<>()))
                         .entries
                         .add(entry(each, pricing.picked(cell, call).or(() -> defaultRows.of(cell))));
             }
         }
     }
 
-    private Entry entry(Evidence evidence, Optional<Candidate> untuned) {
-        Cell cell = evidence.cell();
+    private GridCell entry(RatedCell evidence, Optional<TimedChoice> untuned) {
+        TimedCell cell = evidence.cell();
         double[] handicaps = new double[candidates.size()];
         @Nullable Times[] times = new Times[candidates.size()];
         for (int i = 1; i < times.length; i++) {
@@ -77,7 +78,7 @@ final class Grid {
         cellsWithoutDefault += untuned.isEmpty() ? 1 : 0;
         // What is not known to be slower is not replaced.
         times[0] = cell.times().get(untuned.orElseGet(cell::fastest));
-        return new Entry(
+        return new GridCell(
                 cell, times, handicaps, untuned.map(candidates::indexOf).orElse(0));
     }
 
@@ -113,8 +114,8 @@ final class Grid {
 
     /** Whether all that a rule would fall back to on another rank count, between two lookup sizes, was timed on this one. */
     boolean timesWhatRuns(Choice choice, int ranks, int otherRanks, long fromBytes, long endBytes) {
-        for (Point point : Objects.requireNonNull(lines.get(ranks)).points.values()) {
-            Cell first = point.entries.get(0).cell;
+        for (GridPoint point : Objects.requireNonNull(lines.get(ranks)).points.values()) {
+            TimedCell first = point.entries.get(0).cell;
             Call there = first.withRanks(otherRanks).call();
             long bytes = lookup.bytes(there, there.root());
             if (bytes >= fromBytes && bytes < endBytes) {
@@ -144,11 +145,11 @@ final class Grid {
         return rows;
     }
 
-    private Optional<Losses.Size> size(long bytes, Point point, Function<Times, @Nullable Times> view) {
+    private Optional<Losses.Size> size(long bytes, GridPoint point, Function<Times, @Nullable Times> view) {
         double[] sums = new double[candidates.size()];
         double[] handicaps = new double[sums.length];
         int[] counts = new int[sums.length];
-        for (Entry entry : point.entries) {
+        for (GridCell entry : point.entries) {
             Times untuned = view.apply(Objects.requireNonNull(entry.times[0]));
             for (int i = 0; i < sums.length && untuned != null; i++) {
                 Times times = entry.times[i] == null ? null : view.apply(entry.times[i]);

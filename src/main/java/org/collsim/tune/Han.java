@@ -17,8 +17,8 @@ import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 
 /** Decides which collectives to take from han, which outranks tuned across nodes: only those it is nowhere faster in. */
 final class Han {
@@ -43,19 +43,19 @@ final class Han {
     private final Map<Collective, Tally> tallies = new EnumMap<>(Collective.class);
 
     /** Decides for the collectives of these cells, from the score on measured ones of rules that run without han. */
-    Han(Configuration configuration, List<Cell> cells, DefaultRows defaultRows, Score withoutHan) {
+    Han(Configuration configuration, List<TimedCell> cells, DefaultRows defaultRows, Score withoutHan) {
         this.configuration = configuration;
         pricing = new Pricing(configuration);
-        for (Cell cell : cells) {
+        for (TimedCell cell : cells) {
             if (serves(cell)) {
                 tallies.putIfAbsent(cell.collective(), new Tally());
             }
         }
         for (CellScore scored : withoutHan.cells()) {
-            Cell cell = scored.cell();
+            TimedCell cell = scored.cell();
             Tally tally = tallies.get(cell.collective());
             if (tally != null && serves(cell) && defaultRows.trusted(cell).isPresent()) {
-                double ratio = cell.medianMicros(Candidate.DEFAULT) / scored.micros();
+                double ratio = cell.medianMicros(TimedChoice.DEFAULT) / scored.micros();
                 tally.compared++;
                 tally.hanWins += ratio * MARGIN < 1 ? 1 : 0;
                 tally.logGain += Math.log(ratio);
@@ -64,7 +64,7 @@ final class Han {
     }
 
     /** Whether the cell's call stays with han, so that no rule should be made from it. */
-    boolean keeps(Cell cell) {
+    boolean keeps(TimedCell cell) {
         Tally tally = tallies.get(cell.collective());
         return tally != null && tally.keepsHan() && serves(cell);
     }
@@ -131,7 +131,7 @@ final class Han {
         return selection.component().equals("han");
     }
 
-    private boolean serves(Cell cell) {
+    private boolean serves(TimedCell cell) {
         return takes(pricing.select(cell, cell.call()));
     }
 }

@@ -30,30 +30,30 @@ final class Optimiser {
     private static final double TIE = 0.0005;
 
     /** One collective's rules, and how they fare on held-out measurements. */
-    record Part(List<Draft.Band> bands, Validation.Result heldOut) {
+    record Solved(List<Draft.Band> bands, Validation.Result heldOut) {
         int rules() {
             return bands.stream().mapToInt(band -> band.steps().size()).sum();
         }
     }
 
-    private record Problem(
+    private record Subproblem(
             Grid grid, boolean repeated, List<Losses> losses, Validation validation, BlockSearch search) {}
 
-    private record Answer(List<BlockSearch.Block> blocks, Validation.Result heldOut) {}
+    private record Searched(List<BlockSearch.RankBlock> blocks, Validation.Result heldOut) {}
 
     private final Selector untuned;
-    private final List<Problem> problems = new ArrayList<>();
+    private final List<Subproblem> problems = new ArrayList<>();
     private final boolean repeated;
 
     /** In the collectives that were not repeated. */
     private final double launchNoise;
 
     /** The configuration is the one in which tuned gets every call, without rules. */
-    Optimiser(Configuration configuration, List<Evidence> evidence, DefaultRows defaultRows, Set<Assumption> assumed) {
+    Optimiser(Configuration configuration, List<RatedCell> evidence, DefaultRows defaultRows, Set<Assumption> assumed) {
         untuned = Selector.of(configuration.withLayout(Layout.UNKNOWN));
-        Map<Collective, List<Evidence>> byCollective = new EnumMap<>(Collective.class);
+        Map<Collective, List<RatedCell>> byCollective = new EnumMap<>(Collective.class);
 
-        for (Evidence each : evidence) {
+        for (RatedCell each : evidence) {
             byCollective
                     .computeIfAbsent(each.cell().collective(), unused -> new ArrayList<>())
                     .add(each);
@@ -64,7 +64,7 @@ final class Optimiser {
             Grid grid = new Grid(own.getKey(), own.getValue(), pricing, defaultRows);
             int surplus = grid.repeatedLessSingle();
             balance += surplus;
-            problems.add(new Problem(
+            problems.add(new Subproblem(
                     grid,
                     surplus > 0,
                     grid.losses(times -> times),
@@ -74,7 +74,7 @@ final class Optimiser {
         repeated = balance > 0;
         launchNoise = Losses.launchNoise(problems.stream()
                 .filter(problem -> !problem.repeated)
-                .map(Problem::losses)
+                .map(Subproblem::losses)
                 .toList());
     }
 
@@ -109,7 +109,7 @@ final class Optimiser {
         List<Validation.Result> results = new ArrayList<>();
         for (double weight : NEIGHBOUR_WEIGHTS) {
             List<Validation.Result> sums = new ArrayList<>(Collections.nCopies(PRICES.length, Validation.Result.NONE));
-            for (Problem problem : problems) {
+            for (Subproblem problem : problems) {
                 List<Validation.Result> own = problem.validation.run(problem.search, weight, PRICES);
                 for (int p = 0; p < PRICES.length; p++) {
                     sums.set(p, sums.get(p).plus(own.get(p)));
@@ -132,13 +132,13 @@ final class Optimiser {
         return tried.get(best);
     }
 
-    Map<Collective, Part> solve(Settings settings) {
-        Map<Collective, Part> parts = new EnumMap<>(Collective.class);
-        for (Problem problem : problems) {
-            Answer answer = answer(problem, problem.search, settings);
+    Map<Collective, Solved> solve(Settings settings) {
+        Map<Collective, Solved> parts = new EnumMap<>(Collective.class);
+        for (Subproblem problem : problems) {
+            Searched answer = answer(problem, problem.search, settings);
             parts.put(
                     problem.grid.collective(),
-                    new Part(Coverage.bands(problem.grid, problem.search.safety(), answer.blocks), answer.heldOut));
+                    new Solved(Coverage.bands(problem.grid, problem.search.safety(), answer.blocks), answer.heldOut));
         }
         return parts;
     }
@@ -146,7 +146,7 @@ final class Optimiser {
     /** How each collective's loss would change under other assumptions. */
     Map<Collective, Validation.Result> changeUnder(Set<Assumption> assumed, Settings settings) {
         Map<Collective, Validation.Result> changes = new EnumMap<>(Collective.class);
-        for (Problem problem : problems) {
+        for (Subproblem problem : problems) {
             BlockSearch freer = search(problem.grid, assumed);
             Validation.Result now = Validation.apply(answer(problem, problem.search, settings).blocks, problem.losses);
             Validation.Result then = freer.safety().isAsStrictAs(problem.search.safety())
@@ -161,7 +161,7 @@ final class Optimiser {
      * Rules that do not hold on repetitions they have not seen are noise, and so is what is interpolated from them. Those
      * that do not hold on other rank counts may still be right for their own, if they gain more than luck could.
      */
-    private Answer answer(Problem problem, BlockSearch search, Settings settings) {
+    private Searched answer(Subproblem problem, BlockSearch search, Settings settings) {
         Validation.Result heldOut = problem.validation
                 .run(search, settings.neighbourWeight(), settings.price())
                 .get(0);
@@ -173,16 +173,16 @@ final class Optimiser {
                 .map(row -> doubted && row.basis() != Basis.EXTRAPOLATED ? row.handicapped(handicap) : row)
                 .toList();
         // The comments in the file quote the measurements themselves, not the smoothed ones.
-        List<BlockSearch.Block> blocks = new ArrayList<>();
+        List<BlockSearch.RankBlock> blocks = new ArrayList<>();
         int start = 0;
-        for (BlockSearch.Block block : search.search(
+        for (BlockSearch.RankBlock block : search.search(
                         Losses.smoothed(rows, settings.neighbourWeight()), settings.price())
                 .get(0)) {
-            blocks.add(new BlockSearch.Block(
+            blocks.add(new BlockSearch.RankBlock(
                     rows.subList(start, start + block.rows().size()), block.steps()));
             start += block.rows().size();
         }
-        return new Answer(blocks, doubted ? promised.withLoss(0) : promised);
+        return new Searched(blocks, doubted ? promised.withLoss(0) : promised);
     }
 
     private BlockSearch search(Grid grid, Set<Assumption> assumed) {

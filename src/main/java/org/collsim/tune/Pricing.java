@@ -11,8 +11,8 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 
 /** Finds the measurement that tells what a configuration's selection costs in a cell.  */
 final class Pricing {
@@ -29,12 +29,12 @@ final class Pricing {
     }
 
     /** The selection under the cell's own layout, or the configuration's if the cell states none. */
-    Selection select(Cell cell, Call call) {
+    Selection select(TimedCell cell, Call call) {
         return selector.select(call.placed(cell.layout()));
     }
 
     /** Whether that call can abort, hang, crash or give a wrong result, also in a sub-call. */
-    boolean fails(Cell cell, Call call) {
+    boolean fails(TimedCell cell, Call call) {
         return Prognosis.of(selector, call.placed(cell.layout())).outcomes().stream()
                 .anyMatch(Outcome::isFailure);
     }
@@ -45,8 +45,8 @@ final class Pricing {
     }
 
     /** The timed candidate that is this choice, or else one that sends the same messages on this call. */
-    Optional<Candidate> timedAs(Cell cell, Call call, Choice choice) {
-        Candidate exact = new Candidate(choice);
+    Optional<TimedChoice> timedAs(TimedCell cell, Call call, Choice choice) {
+        TimedChoice exact = new TimedChoice(choice);
         if (cell.times().containsKey(exact)) {
             return Optional.of(exact);
         }
@@ -54,8 +54,8 @@ final class Pricing {
     }
 
     /** The first timed candidate that really runs this. */
-    static Optional<Candidate> timedRunning(Release release, Cell cell, Call call, Choice wanted) {
-        for (Candidate timed : cell.times().keySet()) {
+    static Optional<TimedChoice> timedRunning(Release release, TimedCell cell, Call call, Choice wanted) {
+        for (TimedChoice timed : cell.times().keySet()) {
             if (timed.choice() != null && running(release, timed.choice(), call).equals(wanted)) {
                 return Optional.of(timed);
             }
@@ -64,12 +64,12 @@ final class Pricing {
     }
 
     /** The timed candidate that runs what this configuration selects. */
-    Optional<Candidate> picked(Cell cell, Call call) {
+    Optional<TimedChoice> picked(TimedCell cell, Call call) {
         return choice(select(cell, call)).flatMap(choice -> timedAs(cell, call, choice));
     }
 
-    static Optional<Candidate> defaultRows(Cell cell) {
-        return cell.times().containsKey(Candidate.DEFAULT) ? Optional.of(Candidate.DEFAULT) : Optional.empty();
+    static Optional<TimedChoice> defaultRows(TimedCell cell) {
+        return cell.times().containsKey(TimedChoice.DEFAULT) ? Optional.of(TimedChoice.DEFAULT) : Optional.empty();
     }
 
     /** What really runs: after fallbacks, and with a single chain called by its other name. */

@@ -29,7 +29,7 @@ final class RuleFiles {
     private RuleFiles() {}
 
     /** A release that reads JSON gets JSON, because its reader of the classic format shifts the blocks. */
-    static String write(Configuration configuration, List<String> comments, Map<Collective, Optimiser.Part> parts) {
+    static String write(Configuration configuration, List<String> comments, Map<Collective, Optimiser.Solved> parts) {
         Map<Collective, List<Draft.Band>> bands = new EnumMap<>(Collective.class);
         parts.forEach((collective, part) -> bands.put(collective, part.bands()));
         Release release = configuration.release();
@@ -71,7 +71,7 @@ final class RuleFiles {
     }
 
     /** Asks the selector at the first rank count and size of every rule. */
-    static void requireSelectsAsMeant(Configuration configuration, Map<Collective, Optimiser.Part> parts) {
+    static void requireSelectsAsMeant(Configuration configuration, Map<Collective, Optimiser.Solved> parts) {
         Selector selector = Selector.of(configuration.withLayout(Layout.UNKNOWN));
         parts.forEach((collective, part) -> {
             MessageSize lookup = MessageSize.forRules(configuration.release(), collective);

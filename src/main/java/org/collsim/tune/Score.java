@@ -10,8 +10,8 @@ import java.util.function.ToDoubleFunction;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
-import org.collsim.tune.timings.Cell;
 import org.collsim.tune.timings.Measurements;
+import org.collsim.tune.timings.TimedCell;
 
 /** What a rule file gains or loses on the cells in which at least two candidates were timed. */
 public record Score(List<CellScore> cells) {
@@ -45,7 +45,7 @@ public record Score(List<CellScore> cells) {
     }
 
     static void requireRivals(Measurements measurements) {
-        if (measurements.cells().stream().noneMatch(Cell::hasRivals)) {
+        if (measurements.cells().stream().noneMatch(TimedCell::hasRivals)) {
             throw new InputException("there is nothing to compare: no call was timed with two algorithms in the same"
                     + " job and layout; 'collsim plan' writes a campaign that does");
         }

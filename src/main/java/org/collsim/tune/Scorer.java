@@ -10,8 +10,8 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Origin;
 import org.collsim.select.Selection;
 import org.collsim.tune.CellScore.Status;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 
 /** Asks the selector about each cell's call, and looks the answer up in the cell. */
 final class Scorer {
@@ -33,9 +33,9 @@ final class Scorer {
         this.defaultCost = defaultCost;
     }
 
-    Score score(List<Cell> cells) {
+    Score score(List<TimedCell> cells) {
         List<CellScore> scores = new ArrayList<>();
-        for (Cell cell : cells) {
+        for (TimedCell cell : cells) {
             if (cell.hasRivals()) {
                 scores.add(score(cell, cell.call()));
             }
@@ -43,10 +43,10 @@ final class Scorer {
         return new Score(scores);
     }
 
-    private CellScore score(Cell cell, Call call) {
+    private CellScore score(TimedCell cell, Call call) {
         Selection selection = tuned.select(cell, call);
         boolean fails = tuned.fails(cell, call);
-        Optional<Candidate> timed = fails ? Optional.empty() : timed(cell, call, selection);
+        Optional<TimedChoice> timed = fails ? Optional.empty() : timed(cell, call, selection);
         Selection before = untuned.select(cell, call);
         Status untimed = describe(selection).equals(describe(before)) ? Status.UNKNOWN : Status.UNTIMED;
         double micros = timed.map(cell::medianMicros).orElseGet(cell::slowestMicros);
@@ -59,9 +59,9 @@ final class Scorer {
                 timed(cell, call, before).map(cell::medianMicros).orElse(micros));
     }
 
-    private Optional<Candidate> timed(Cell cell, Call call, Selection selection) {
+    private Optional<TimedChoice> timed(TimedCell cell, Call call, Selection selection) {
         Optional<Choice> choice = Pricing.choice(selection);
-        Optional<Candidate> own = choice.flatMap(picked -> tuned.timedAs(cell, call, picked));
+        Optional<TimedChoice> own = choice.flatMap(picked -> tuned.timedAs(cell, call, picked));
         boolean ruled = selection instanceof Selection.Tuned by && !(by.origin() instanceof Origin.Fixed);
         if (defaultCost == Score.DefaultCost.ROWS && !ruled && isUntouched(cell, call, selection)) {
             return Pricing.defaultRows(cell).or(() -> own);
@@ -70,7 +70,7 @@ final class Scorer {
     }
 
     /** Whether the call goes where it went in the runs of the default. */
-    private boolean isUntouched(Cell cell, Call call, Selection selection) {
+    private boolean isUntouched(TimedCell cell, Call call, Selection selection) {
         return describe(selection).equals(describe(defaultRows.untouched().select(cell, call)));
     }
 

@@ -16,10 +16,10 @@ import org.collsim.sim.machine.Machine;
 import org.collsim.tune.calibrate.Model;
 import org.collsim.tune.calibrate.Phases;
 import org.collsim.tune.calibrate.Predictions;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
 import org.collsim.tune.timings.Conditions;
 import org.collsim.tune.timings.Metric;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 import org.collsim.tune.timings.Times;
 
 /** Cells whose times come from the simulator. */
@@ -39,19 +39,19 @@ public final class Simulated {
      * @param cell it has no times
      * @param factor what each predicted time is multiplied by
      */
-    public record Request(Cell cell, List<Choice> choices, ToDoubleFunction<Model.Run> factor) {}
+    public record Wanted(TimedCell cell, List<Choice> choices, ToDoubleFunction<Model.Run> factor) {}
 
     private Simulated() {}
 
     /** The collectives and rank counts of the options, or on the usual ones if there are none. */
-    static List<Cell> cells(Configuration configuration, TuneOptions options, Phases progress) {
+    static List<TimedCell> cells(Configuration configuration, TuneOptions options, Phases progress) {
         Machine machine = options.machine().orElseThrow();
         List<Integer> ranks = options.ranks();
         int ranksPerNode =
                 configuration.layout().isKnown() ? configuration.layout().ranksPerNode() : machine.ranksPerNode();
         Model model = Model.of(machine.withLayout(ranksPerNode, machine.mapping()), configuration);
         int most = (int) Math.max(USUAL_MIN_RANKS, Math.min(USUAL_MAX_RANKS, (long) USUAL_NODES * ranksPerNode));
-        List<Request> requests = new ArrayList<>();
+        List<Wanted> requests = new ArrayList<>();
         for (Collective collective : new TreeSet<>(options.collectives())) {
             for (int count : ranks.isEmpty() ? RankCounts.upTo(most, ranksPerNode) : ranks) {
                 // The scans are basic's until a file names them, so there is no default to predict.
@@ -61,8 +61,8 @@ public final class Simulated {
                 }
             }
         }
-        List<Cell> cells = predict(model, requests, progress).stream()
-                .filter(Cell::hasRivals)
+        List<TimedCell> cells = predict(model, requests, progress).stream()
+                .filter(TimedCell::hasRivals)
                 .toList();
         if (cells.isEmpty()) {
             throw new InputException(
@@ -73,57 +73,57 @@ public final class Simulated {
     }
 
     /** The times of all {@link Variants} and of what the default picks, at sizes up to the given one. */
-    public static List<Request> requests(Model model, Collective collective, int ranks, long maxBytes, Metric metric) {
+    public static List<Wanted> requests(Model model, Collective collective, int ranks, long maxBytes, Metric metric) {
         Conditions conditions = new Conditions("", 0, model.machine().ranksPerNode(), "", "");
         List<Choice> variants = Variants.of(model.selector().configuration().tuned(), collective, ranks, maxBytes);
         TreeSet<Long> sizes = new TreeSet<>(List.of(collective == Collective.BARRIER ? 0 : maxBytes));
         for (long bytes = SIZE_STEP; bytes < sizes.last(); bytes *= SIZE_STEP) {
             sizes.add(bytes);
         }
-        List<Request> requests = new ArrayList<>();
+        List<Wanted> requests = new ArrayList<>();
         for (long bytes : sizes) {
-            Cell cell = new Cell(collective, ranks, bytes, 0, conditions, metric, new TreeMap<>());
+            TimedCell cell = new TimedCell(collective, ranks, bytes, 0, conditions, metric, new TreeMap<>());
             List<Choice> choices = new ArrayList<>(variants);
             Pricing.choice(model.selector().select(cell.call()))
                     .filter(picked -> !variants.contains(picked))
                     .ifPresent(choices::add);
-            requests.add(new Request(cell, choices, model::correction));
+            requests.add(new Wanted(cell, choices, model::correction));
         }
         return requests;
     }
 
     /** The candidates that run what the default picks in any of these cells. */
-    public static Set<Candidate> pickedByDefault(Model model, List<Cell> cells) {
-        Set<Candidate> picked = new TreeSet<>();
-        for (Cell cell : cells) {
+    public static Set<TimedChoice> pickedByDefault(Model model, List<TimedCell> cells) {
+        Set<TimedChoice> picked = new TreeSet<>();
+        for (TimedCell cell : cells) {
             Call call = cell.call();
             Pricing.choice(model.selector().select(call))
                     .ifPresent(choice -> picked.addAll(List.of(
-                            new Candidate(choice),
-                            new Candidate(Pricing.running(model.selector().release(), choice, call)))));
+                            new TimedChoice(choice),
+                            new TimedChoice(Pricing.running(model.selector().release(), choice, call)))));
         }
         return picked;
     }
 
     /** A cell for each request, without the choices that fail or are too large to predict. */
-    public static List<Cell> predict(Model model, List<Request> requests, Phases progress) {
+    public static List<TimedCell> predict(Model model, List<Wanted> requests, Phases progress) {
         List<Model.Run> runs = new ArrayList<>();
-        for (Request request : requests) {
+        for (Wanted request : requests) {
             Call call = request.cell.call();
             for (Choice choice : request.choices) {
                 runs.add(new Model.Run(call, choice, request.cell.conditions(), request.cell.metric()));
             }
         }
         double[] micros = Predictions.of(model, runs, "predicting", progress);
-        List<Cell> cells = new ArrayList<>();
+        List<TimedCell> cells = new ArrayList<>();
         int next = 0;
-        for (Request request : requests) {
-            SortedMap<Candidate, Times> times = new TreeMap<>();
+        for (Wanted request : requests) {
+            SortedMap<TimedChoice, Times> times = new TreeMap<>();
             for (Choice choice : request.choices) {
                 double time = micros[next] * request.factor.applyAsDouble(runs.get(next));
                 next++;
                 if (!Double.isNaN(time)) {
-                    times.put(new Candidate(choice), Times.of(time));
+                    times.put(new TimedChoice(choice), Times.of(time));
                 }
             }
             cells.add(request.cell.withTimes(times));

@@ -10,10 +10,10 @@ import org.collsim.mpi.Call;
 import org.collsim.tune.calibrate.Model;
 import org.collsim.tune.calibrate.Phases;
 import org.collsim.tune.calibrate.Predictions;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
 import org.collsim.tune.timings.Conditions;
 import org.collsim.tune.timings.Metric;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 
 /**
  * Keeps the mean over ranks from flattering an algorithm that most ranks leave early. The slowest rank's time is the
@@ -26,7 +26,7 @@ final class SlowestRank {
     /** Where every rank talks to every other, the lag hardly changes with the ranks, so no more are simulated. */
     private static final int ALL_PAIRS_RANKS = 32;
 
-    private record Contest(Cell cell, Optional<Model.Run> untuned, Map<Candidate, Model.Run> rivals) {}
+    private record Contest(TimedCell cell, Optional<Model.Run> untuned, Map<TimedChoice, Model.Run> rivals) {}
 
     private final Model model;
     private final Pricing pricing;
@@ -38,7 +38,7 @@ final class SlowestRank {
     }
 
     /** The same evidence, with handicaps in the cells that hold the mean. */
-    static List<Evidence> guard(Model model, List<Evidence> evidence, Phases progress) {
+    static List<RatedCell> guard(Model model, List<RatedCell> evidence, Phases progress) {
         SlowestRank guard = new SlowestRank(model);
         Map<Integer, Contest> contests = new HashMap<>();
         for (int i = 0; i < evidence.size(); i++) {
@@ -51,16 +51,16 @@ final class SlowestRank {
         for (int i = 0; i < lags.length; i++) {
             guard.lags.put(runs.get(i), lags[i]);
         }
-        List<Evidence> guarded = new ArrayList<>(evidence);
+        List<RatedCell> guarded = new ArrayList<>(evidence);
         contests.forEach((i, contest) ->
-                guarded.set(i, new Evidence(contest.cell, evidence.get(i).basis(), guard.handicaps(contest))));
+                guarded.set(i, new RatedCell(contest.cell, evidence.get(i).basis(), guard.handicaps(contest))));
         return guarded;
     }
 
-    private Contest contest(Cell cell) {
+    private Contest contest(TimedCell cell) {
         Call call = cell.call();
         double untunedMicros = untuned(cell).map(cell::medianMicros).orElseGet(cell::slowestMicros);
-        Map<Candidate, Model.Run> rivals = new HashMap<>();
+        Map<TimedChoice, Model.Run> rivals = new HashMap<>();
         cell.times().forEach((candidate, times) -> {
             if (candidate.choice() != null && times.medianMicros() < HOPELESS * untunedMicros) {
                 rivals.put(candidate, run(cell, call, candidate.choice()));
@@ -70,11 +70,11 @@ final class SlowestRank {
                 cell, Pricing.choice(pricing.select(cell, call)).map(picked -> run(cell, call, picked)), rivals);
     }
 
-    private Optional<Candidate> untuned(Cell cell) {
+    private Optional<TimedChoice> untuned(TimedCell cell) {
         return pricing.picked(cell, cell.call()).or(() -> Pricing.defaultRows(cell));
     }
 
-    private Model.Run run(Cell cell, Call call, Choice selected) {
+    private Model.Run run(TimedCell cell, Call call, Choice selected) {
         Choice choice = Pricing.running(pricing.release(), selected, call);
         Model.Run run = new Model.Run(call, choice, cell.conditions(), Metric.MEAN);
         long ranks = cell.ranks();
@@ -90,12 +90,12 @@ final class SlowestRank {
     }
 
     /** A default that cannot be simulated is taken to have no lag, and such a candidate is not chosen. */
-    private Map<Candidate, Double> handicaps(Contest contest) {
-        Cell cell = contest.cell;
+    private Map<TimedChoice, Double> handicaps(Contest contest) {
+        TimedCell cell = contest.cell;
         double measured = untuned(cell).map(timed -> cell.timesOf(timed).lag()).orElse(Double.NaN);
         double simulated =
                 contest.untuned.map(lags::get).filter(Double::isFinite).orElse(1.0);
-        Map<Candidate, Double> handicaps = new HashMap<>();
+        Map<TimedChoice, Double> handicaps = new HashMap<>();
         cell.times().forEach((candidate, times) -> {
             double own = Double.isNaN(times.lag())
                     ? lags.getOrDefault(contest.rivals.get(candidate), Double.NaN)

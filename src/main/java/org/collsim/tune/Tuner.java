@@ -19,9 +19,9 @@ import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
 import org.collsim.tune.calibrate.Model;
 import org.collsim.tune.calibrate.Phases;
-import org.collsim.tune.timings.Cell;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
+import org.collsim.tune.timings.TimedCell;
 
 /** Makes a short, safe rule file from timings, a machine model, or both. */
 public final class Tuner {
@@ -49,13 +49,13 @@ public final class Tuner {
 
     private Tuning run(Measurements measurements, Phases progress) {
         Configuration direct = base.withoutHan();
-        List<Evidence> evidence = new ArrayList<>();
-        for (Cell cell : measurements.cells()) {
+        List<RatedCell> evidence = new ArrayList<>();
+        for (TimedCell cell : measurements.cells()) {
             if (cell.hasRivals()) {
-                evidence.add(new Evidence(cell, Basis.MEASURED));
+                evidence.add(new RatedCell(cell, Basis.MEASURED));
             }
         }
-        List<Cell> scored = cells(evidence);
+        List<TimedCell> scored = cells(evidence);
         Basis basis = scored.isEmpty() ? Basis.SIMULATED : Basis.MEASURED;
         if (options.machine().isEmpty() || !measurements.cells().isEmpty()) {
             Score.requireRivals(measurements);
@@ -63,7 +63,7 @@ public final class Tuner {
         requireNothingForced();
         if (scored.isEmpty()) {
             scored = Simulated.cells(direct, options, progress);
-            scored.forEach(cell -> evidence.add(new Evidence(cell, Basis.SIMULATED)));
+            scored.forEach(cell -> evidence.add(new RatedCell(cell, Basis.SIMULATED)));
         } else if (!options.ranks().isEmpty()) {
             evidence.addAll(
                     new Estimator(direct, measurements, options.machine(), progress).estimate(options.ranks(), notes));
@@ -118,13 +118,13 @@ public final class Tuner {
         return result(optimiser, solution, parameters, scored, basis, defaultRows);
     }
 
-    private record Solution(Settings settings, Map<Collective, Optimiser.Part> parts) {}
+    private record Solution(Settings settings, Map<Collective, Optimiser.Solved> parts) {}
 
     private Solution solve(Optimiser optimiser) {
         Settings chosen = optimiser.chooseSettings();
         Settings settings = new Settings(options.price().orElse(chosen.price()), chosen.neighbourWeight());
-        Map<Collective, Optimiser.Part> parts = optimiser.solve(settings);
-        while (parts.values().stream().mapToInt(Optimiser.Part::rules).sum() > options.maxRules()) {
+        Map<Collective, Optimiser.Solved> parts = optimiser.solve(settings);
+        while (parts.values().stream().mapToInt(Optimiser.Solved::rules).sum() > options.maxRules()) {
             settings = new Settings(Math.max(0.01, settings.price() * 1.25), settings.neighbourWeight());
             parts = optimiser.solve(settings);
         }
@@ -135,7 +135,7 @@ public final class Tuner {
             Optimiser optimiser,
             Solution solution,
             Map<String, String> parameters,
-            List<Cell> scored,
+            List<TimedCell> scored,
             Basis basis,
             DefaultRows defaultRows) {
         String text = RuleFiles.write(
@@ -147,13 +147,13 @@ public final class Tuner {
         switchedOn = RuleFiles.readBack(switchedOn, text);
         RuleFiles.requireSelectsAsMeant(switchedOn.withoutHan(), solution.parts);
 
-        Map<Collective, Tuning.Part> parts = new EnumMap<>(Collective.class);
+        Map<Collective, Tuning.CollectiveResult> parts = new EnumMap<>(Collective.class);
         Validation.Result heldOut = Validation.Result.NONE;
         for (var part : solution.parts.entrySet()) {
             heldOut = heldOut.plus(part.getValue().heldOut());
             parts.put(
                     part.getKey(),
-                    new Tuning.Part(
+                    new Tuning.CollectiveResult(
                             part.getValue().rules(), gain(part.getValue().heldOut())));
         }
         return new Tuning(
@@ -207,7 +207,7 @@ public final class Tuner {
         return result.cells() == 0 ? OptionalDouble.empty() : OptionalDouble.of(Math.exp(-result.meanLoss()));
     }
 
-    private static List<Cell> cells(List<Evidence> evidence) {
-        return evidence.stream().map(Evidence::cell).toList();
+    private static List<TimedCell> cells(List<RatedCell> evidence) {
+        return evidence.stream().map(RatedCell::cell).toList();
     }
 }

@@ -29,7 +29,7 @@ public record Tuning(
         Score score,
         HeldOut heldOut,
         OptionalDouble heldOutGain,
-        Map<Collective, Part> parts,
+        Map<Collective, CollectiveResult> parts,
         Map<Assumption, Unlocked> unlocked,
         List<String> notes) {
 
@@ -40,12 +40,12 @@ public record Tuning(
     }
 
     /** One collective's share. */
-    public record Part(int rules, OptionalDouble heldOutGain) {}
+    public record CollectiveResult(int rules, OptionalDouble heldOutGain) {}
 
     /** How many times faster again, over all cells and for each collective that gains. */
     public record Unlocked(double gain, Map<Collective, Double> byCollective) {}
 
     public int rules() {
-        return parts.values().stream().mapToInt(Part::rules).sum();
+        return parts.values().stream().mapToInt(CollectiveResult::rules).sum();
     }
 }

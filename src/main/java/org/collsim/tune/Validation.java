@@ -100,7 +100,7 @@ final class Validation {
     }
 
     /** What blocks lose on these rows. A rank count that has no block takes the one below it, or else the first. */
-    static Result apply(List<BlockSearch.Block> blocks, List<Losses> rows) {
+    static Result apply(List<BlockSearch.RankBlock> blocks, List<Losses> rows) {
         Result sum = new Result(
                 0,
                 0,

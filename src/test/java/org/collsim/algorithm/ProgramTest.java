@@ -51,7 +51,7 @@ class ProgramTest {
             rank.send(2, Slice.EMPTY);
         });
         List<Integer> peers = new ArrayList<>();
-        while (program.next() != Step.DONE) {
+        while (program.next() != StepKind.DONE) {
             peers.add(program.peer());
         }
         assertThat(peers).containsExactly(1, 10, 100, 101, 11, 200, 201, 202, 203, 12, 20, 21, 22, 2);
@@ -87,10 +87,10 @@ class ProgramTest {
                             program.tag(),
                             program.group(),
                             program.synchronous()))
-                    .containsExactly(Step.ISEND, Execution.MAX_RANKS - 1, bytes, Tag.SPARBIT, 2, true);
+                    .containsExactly(StepKind.ISEND, Execution.MAX_RANKS - 1, bytes, Tag.SPARBIT, 2, true);
         }
         assertThat(List.of(program.next(), program.peer(), program.tag(), program.group()))
-                .containsExactly(Step.RECV, Program.ANY_SOURCE, 0, Program.BLOCKING);
+                .containsExactly(StepKind.RECV, Program.ANY_SOURCE, 0, Program.BLOCKING);
     }
 
     @Test
@@ -101,14 +101,14 @@ class ProgramTest {
                 index -> rank.irecv(10 + index, Slice.EMPTY, Group.FIRST),
                 index -> rank.isend(20 + index, Slice.EMPTY, Group.SECOND)));
         assertThat(List.of(program.next(), program.next(), program.next()))
-                .containsExactly(Step.IRECV, Step.ISEND, Step.WAIT_ANY);
+                .containsExactly(StepKind.IRECV, StepKind.ISEND, StepKind.WAIT_ANY);
         assertThat(program.wake(1, 1)).isFalse();
         assertThat(program.wake(1, 0)).isTrue();
         assertThat(List.of(program.next(), program.peer(), program.next()))
-                .containsExactly(Step.ISEND, 21, Step.WAIT_ANY);
+                .containsExactly(StepKind.ISEND, 21, StepKind.WAIT_ANY);
         assertThat(program.wake(1, 0)).as("no send is left to post").isFalse();
         assertThat(program.wake(0, 0)).isTrue();
         assertThat(List.of(program.next(), program.peer(), program.next(), program.next(), program.next()))
-                .containsExactly(Step.IRECV, 11, Step.WAIT, Step.WAIT, Step.DONE);
+                .containsExactly(StepKind.IRECV, 11, StepKind.WAIT, StepKind.WAIT, StepKind.DONE);
     }
 }

@@ -48,7 +48,7 @@ class FallbacksTest {
     @Test
     void anUnsegmentedRingWhoseProductWrapsToZeroCrashes() {
         Choice ring = Choice.of(TunedAlgorithm.ALLREDUCE_SEGMENTED_RING);
-        Failure failure = Hazards.of(Release.of("5.0"), ring, Call.of(Collective.ALLREDUCE, 1024, 1 << 22, 4))
+        AlgorithmFailure failure = Hazards.of(Release.of("5.0"), ring, Call.of(Collective.ALLREDUCE, 1024, 1 << 22, 4))
                 .orElseThrow();
         assertThat(failure.hazard()).isEqualTo(Hazard.SEGMENT_PRODUCT_WRAPS);
         assertThat(failure.outcomes()).containsExactly(Outcome.CRASH);

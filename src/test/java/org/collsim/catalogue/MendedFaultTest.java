@@ -159,8 +159,8 @@ class MendedFaultTest {
         Choice choice = Choice.of(release, algorithm, 0, 8, 0);
         Execution execution = Execution.of(Selector.of(Configuration.of(release)), call, choice);
         Outcome outcome = Verifier.verify(execution, EagerLimits.RENDEZVOUS).outcome();
-        Optional<Failure> stated = Hazards.of(release, choice, call);
-        if (stated.flatMap(Failure::fault).equals(Optional.of(MendedFault.ALLTOALLV_EMPTY_SEND))) {
+        Optional<AlgorithmFailure> stated = Hazards.of(release, choice, call);
+        if (stated.flatMap(AlgorithmFailure::fault).equals(Optional.of(MendedFault.ALLTOALLV_EMPTY_SEND))) {
             // Nobody takes the stray message, and here every send waits for its receive.
             assertThat(outcome).as("%s", call).isEqualTo(Outcome.HANG);
         } else {
@@ -171,6 +171,6 @@ class MendedFaultTest {
     }
 
     private static Optional<KnownFault> faultOf(Release release, Choice choice, Call call) {
-        return Hazards.of(release, choice, call).flatMap(Failure::fault);
+        return Hazards.of(release, choice, call).flatMap(AlgorithmFailure::fault);
     }
 }

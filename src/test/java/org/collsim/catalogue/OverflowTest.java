@@ -175,7 +175,7 @@ class OverflowTest {
 
     private static Optional<Overflow> strike(Release release, Choice selected, Call call) {
         return Hazards.of(release, Fallbacks.executed(release, selected, call, call.root()), call)
-                .flatMap(Failure::fault)
+                .flatMap(AlgorithmFailure::fault)
                 .filter(Overflow.class::isInstance)
                 .map(Overflow.class::cast);
     }

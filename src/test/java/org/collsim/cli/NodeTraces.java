@@ -34,6 +34,12 @@ public final class NodeTraces {
                         .anyMatch(rank -> (rank.get("calls") + rank.get("setup")).matches(".*:(adapt|sm):.*"));
                 continue;
             }
+            Map<String, String> first = real.getValue().get(0);
+            if (first.get("outcome").equals("ok")
+                    && !ours.get(0).get("outcome").equals("ok")
+                    && first.get("setup").matches(".*:up:tuned:allreduce:[^ ]*:error.*")) {
+                continue; // Han took uneven nodes for even, and was lucky.
+            }
             compared++;
             IntStream.range(0, ours.size())
                     .mapToObj(rank -> difference(real.getValue().get(rank), ours.get(rank)))
@@ -50,6 +56,7 @@ public final class NodeTraces {
     /** Of a call that fails, Open MPI promises neither how far each rank gets nor the kind of failure. */
     private static Optional<String> difference(Map<String, String> real, Map<String, String> ours) {
         boolean sound = real.get("outcome").equals("ok");
+
         if (sound != ours.get("outcome").equals("ok")) {
             return Optional.of(ours.get("outcome") + ", not " + real.get("outcome"));
         }

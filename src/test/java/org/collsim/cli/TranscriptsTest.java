@@ -54,7 +54,10 @@ class TranscriptsTest {
             args[i] = names.contains(args[i]) ? scratch.resolve(args[i]).toString() : args[i];
         }
         Cli run = Cli.run("", Map.of(), args);
+        // The release's own faults would be the same in most cases.
+        String out =
+                lines.get(0).contains("known fault") ? run.out() : run.out().replaceAll("(?s)Known faults.*?\n\n", "");
         return String.join("\n", lines.subList(0, 2 + names.size())) + "\n"
-                + (run.out() + run.err()).replace(scratch + "/", "") + "[exit " + run.status() + "]\n\n";
+                + (out + run.err()).replace(scratch + "/", "") + "[exit " + run.status() + "]\n\n";
     }
 }

@@ -75,7 +75,7 @@ class JsonRulesTest {
             {`rules`: [{`alg`: `binominal`}]}                 | BAD_ALG          | 0 | did you mean "binomial"?
             {`rules`: [{`alg`: 10}]}                          | BAD_ALG          | 0 | choose from basic_linear
             """)
-    void aSlipLoadsAndIsNoted(String block, JsonSlip.Kind kind, int rules, String remedy) {
+    void aSlipLoadsAndIsNoted(String block, JsonSlip.SlipKind kind, int rules, String remedy) {
         RuleFile file = read("{`collectives`: {`bcast`: [" + block + "]}}");
 
         assertThat(file.ruleCount()).isEqualTo(rules);

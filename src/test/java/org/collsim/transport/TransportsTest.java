@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.collsim.mca.Parameters;
 import org.collsim.release.Release;
-import org.collsim.transport.InitFailure.Kind;
+import org.collsim.transport.InitFailure.InitCause;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -62,7 +62,7 @@ class TransportsTest {
         assertThat(transports("4.0.5", Site.ASSUMED.withDevices(List.of()), "btl=self,openib")
                         .failure())
                 .map(InitFailure::kind)
-                .contains(Kind.UNREACHABLE);
+                .contains(InitCause.UNREACHABLE);
         assertThat(route(transports("4.1.6", Site.ASSUMED.withDevices(List.of("openib"))), Peer.OTHER_NODE)
                         .label())
                 .isEqualTo("openib");
@@ -82,7 +82,7 @@ class TransportsTest {
             5.0.11 | pml=obl                | NOT_FOUND             | did you mean ob1?
             5.0.11 | pml=^ob1,cm,ucx        | NO_PML                | allow ob1
             """)
-    void aFailureHasARemedy(String version, String setting, Kind kind, String remedy) {
+    void aFailureHasARemedy(String version, String setting, InitCause kind, String remedy) {
         InitFailure failure = transports(version, setting).failure().orElseThrow();
         assertThat(failure.kind()).isEqualTo(kind);
         assertThat(failure.remedy()).contains(remedy);

@@ -32,7 +32,7 @@ class CurveTest {
         }
 
         Curve.Fit fit = new Curve(SIZES, costs, new boolean[CANDIDATES]).fit(price);
-        BlockSearch.Block block = new BlockSearch.Block(List.of(), fit.steps());
+        BlockSearch.RankBlock block = new BlockSearch.RankBlock(List.of(), fit.steps());
         double paid = price * fit.steps().size();
         for (int s = 0; s < SIZES.length; s++) {
             paid += costs[s][block.candidateAt(SIZES[s])];

@@ -11,11 +11,11 @@ import java.util.stream.DoubleStream;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
 import org.collsim.tune.timings.Conditions;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 import org.collsim.tune.timings.Times;
 
 /** Invented timings of the default and of every variant, from 4 B to 1 MiB. */
@@ -26,7 +26,7 @@ final class MadeUp {
     }
 
     private final Configuration configuration;
-    private final List<Cell> cells = new ArrayList<>();
+    private final List<TimedCell> cells = new ArrayList<>();
     private final Random random = new Random(1);
     private int repetitions = 1;
     private double noise;
@@ -67,15 +67,15 @@ final class MadeUp {
                             .toArray()));
             boolean barrier = collective == Collective.BARRIER;
             for (long bytes = 4; bytes <= (barrier ? 4 : maxBytes); bytes *= 2) {
-                SortedMap<Candidate, Times> times = new TreeMap<>();
+                SortedMap<TimedChoice, Times> times = new TreeMap<>();
                 for (Choice choice : choices) {
                     double micros = time.micros(choice, ranks, bytes);
                     if (!Double.isNaN(micros)) {
-                        times.put(new Candidate(choice), repeat(micros, launches.get(choice)));
+                        times.put(new TimedChoice(choice), repeat(micros, launches.get(choice)));
                     }
                 }
-                cells.add(
-                        new Cell(collective, ranks, barrier ? 0 : bytes, 0, Conditions.UNKNOWN, Metric.SLOWEST, times));
+                cells.add(new TimedCell(
+                        collective, ranks, barrier ? 0 : bytes, 0, Conditions.UNKNOWN, Metric.SLOWEST, times));
             }
         }
         return this;

@@ -30,8 +30,8 @@ import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.sim.machine.MachineFile;
 import org.collsim.tune.calibrate.Phases;
-import org.collsim.tune.timings.Cell;
 import org.collsim.tune.timings.Measurements;
+import org.collsim.tune.timings.TimedCell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -190,7 +190,7 @@ class TunerTest {
     void extrapolatesWithTheModelAndNotWithTheLastBlock() {
         Configuration spread = V4.withLayout(new Layout(2));
         var machine = MachineFile.find("ethernet");
-        List<Cell> truth =
+        List<TimedCell> truth =
                 Simulated.cells(spread, ALL.withMachine(machine).withRanks(List.of(2, 4, 8, 48)), Phases.SILENT)
                         .stream()
                         .filter(cell -> cell.collective() == ALLREDUCE)

@@ -124,12 +124,16 @@ record Rounds(Rank actual, int swapped) implements Rank {
     }
 
     @Override
-public void start(Dispatch nested, Slice send, Slice receive) { throw noSuchStep(); }
+    public void start(Dispatch nested, Slice send, Slice receive) {
+        throw noSuchStep();
+    }
 
-@Override
-public void awaitStarted() { throw noSuchStep(); }
+    @Override
+    public void awaitStarted() {
+        throw noSuchStep();
+    }
 
-private static UnsupportedOperationException noSuchStep() {
+    private static UnsupportedOperationException noSuchStep() {
         return new UnsupportedOperationException("a schedule of libnbc has no such step");
     }
 }

@@ -73,9 +73,9 @@ import org.collsim.algorithm.scan.LinearScan;
 import org.collsim.algorithm.scan.RecursiveDoublingScan;
 import org.collsim.algorithm.scatter.BinomialScatter;
 import org.collsim.algorithm.scatter.LinearScatter;
+import org.collsim.catalogue.AlgorithmFailure;
 import org.collsim.catalogue.BasicAlgorithm;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Failure;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.Hazards;
 import org.collsim.catalogue.NbcAlgorithm;
@@ -119,7 +119,7 @@ public final class Algorithms {
     }
 
     private static Algorithm ofTuned(Release release, Choice executed, Call call, int rank) {
-        Optional<Failure> refusal = Hazards.beforeAnyMessage(release, executed, call, rank);
+        Optional<AlgorithmFailure> refusal = Hazards.beforeAnyMessage(release, executed, call, rank);
         if (refusal.isPresent()) {
             return new Silent(refusal.get().outcomes().iterator().next());
         }

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import org.collsim.catalogue.AlgorithmFailure;
 import org.collsim.catalogue.Communicator;
-import org.collsim.catalogue.Failure;
 import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.Segmenting;
@@ -130,11 +130,11 @@ public record HanChoice(Collective collective, HanAlgorithm algorithm, long segm
     }
 
     @Override
-    public Optional<Failure> failure(Release release, Call call) {
+    public Optional<AlgorithmFailure> failure(Release release, Call call) {
         int lowModules = release.has(HanTrait.EXTENDED) ? 3 : 2;
         if (Integer.compareUnsigned(lowModule, lowModules) >= 0 || Integer.compareUnsigned(upModule, 2) >= 0) {
             return Optional.of(
-                    new Failure(
+                    new AlgorithmFailure(
                             Hazard.NO_SUCH_MODULE,
                             EnumSet.of(Outcome.CRASH),
                             "its low or up module is an index into two communicators, and a component's name counts as 2 to 6 there"));
@@ -157,7 +157,7 @@ public record HanChoice(Collective collective, HanAlgorithm algorithm, long segm
         }
 
         @Override
-        public Optional<Failure> failure(Release release, Call call) {
+        public Optional<AlgorithmFailure> failure(Release release, Call call) {
             return Optional.of(HanFault.ALLREDUCE_HANDED_ON.failure());
         }
     }

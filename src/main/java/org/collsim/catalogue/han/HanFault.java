@@ -10,7 +10,7 @@ import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.catalogue.Failure;
+import org.collsim.catalogue.AlgorithmFailure;
 import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.KnownFault;
 import org.collsim.mpi.Arguments;
@@ -101,7 +101,7 @@ public enum HanFault implements KnownFault {
         outcomes = Collections.unmodifiableSet(EnumSet.of(first, others));
     }
 
-    static Optional<Failure> strike(Release release, HanChoice choice, Call call) {
+    static Optional<AlgorithmFailure> strike(Release release, HanChoice choice, Call call) {
         for (HanFault fault : values()) {
             if (call.blockBytes() > 0 && release.has(fault.releases) && fault.hits(choice, call)) {
                 return Optional.of(fault.failure());
@@ -110,8 +110,8 @@ public enum HanFault implements KnownFault {
         return Optional.empty();
     }
 
-    public Failure failure() {
-        return new Failure(hazard(), outcomes, why, Optional.of(this));
+    public AlgorithmFailure failure() {
+        return new AlgorithmFailure(hazard(), outcomes, why, Optional.of(this));
     }
 
     public Hazard hazard() {

@@ -1,6 +1,7 @@
 package org.collsim.catalogue.han;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.collsim.catalogue.Communicator;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Extent;
@@ -60,11 +61,15 @@ final class HanSetUp {
     private void learnLayout() {
         boolean even = layout.isEven(size);
         boolean consecutive = layout.isConsecutive(size);
+        // Without this one, each node goes by itself: it takes all for even, and for as consecutive as it is.
+        boolean lucky = even
+                ? consecutive || noNodeIsConsecutive()
+                : consecutive && call.root() == 0 && !call.collective().hasTwoSides();
         split.up(
                 Collective.ALLREDUCE,
                 true,
                 Extent.SET_UP,
-                even && consecutive ? OnError.HARMLESS : OnError.MISLEADS,
+                lucky ? OnError.HARMLESS : OnError.MISLEADS,
                 1,
                 (rank, own) -> ints(3).withInPlace(true));
         if (even && !consecutive) {
@@ -88,6 +93,12 @@ final class HanSetUp {
                     1,
                     (rank, own) -> ints((int) Math.min(Integer.MAX_VALUE, 2L * size)));
         }
+    }
+
+    private boolean noNodeIsConsecutive() {
+        return IntStream.range(0, layout.listedRanks().isPresent() ? layout.nodes(size) : 1)
+                .mapToObj(node -> layout.low(node, size))
+                .allMatch(low -> low.rankAt(low.size() - 1) - low.rankAt(0) >= low.size());
     }
 
     private void whole(Collective collective, int count, OnError unchecked, int times) {

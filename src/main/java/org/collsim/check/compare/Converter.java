@@ -87,7 +87,7 @@ public record Converter(
         List<Collective> keptDefaults = new ArrayList<>();
         int liveRules = 0;
         for (Collective collective : Collective.values()) {
-            Pins pins = new Pins(this, source, oldDefault, newDefault, collective);
+            KeptDefaults pins = new KeptDefaults(this, source, oldDefault, newDefault, collective);
             Translation translation = new Translation(this, source, collective, pins, comments);
             translations.add(translation);
             bands.put(collective, translation.bands());
@@ -113,7 +113,7 @@ public record Converter(
     }
 
     Scope scope() {
-        return Scope.ALL.withRanks(ranks).withCommutativeOnly(assumed.contains(Assumption.COMMUTATIVE));
+        return Scope.ALL.withRanks(ranks).assuming(assumed);
     }
 
     /** Where han takes a call it hands the pieces to tuned, so the rules for such communicators still matter. */
@@ -144,7 +144,7 @@ public record Converter(
         List<String> lines = new ArrayList<>(comments.header());
         lines.add(Comments.OWN_MARK + "converted from Open MPI " + source.release() + " to " + target + ".");
         if (!keptDefaults.isEmpty()) {
-            lines.add(Comments.OWN_MARK + "rules marked \"" + Pins.comment(source.release())
+            lines.add(Comments.OWN_MARK + "rules marked \"" + KeptDefaults.comment(source.release())
                     + "\" keep that release's own choice.");
         }
         if (!scope().ranks().equals(Scope.ALL.ranks())) {

@@ -75,9 +75,9 @@ public record Diff(Configuration before, Configuration after, List<Difference> d
     static boolean scan(Selector before, Selector after, Region region, Predicate<Difference> receiver) {
         try {
             before.split(region, was -> {
-                Answer answer = Answer.of(before.release(), was.selection());
+                SameChoice answer = SameChoice.of(before.release(), was.selection());
                 after.split(was.region(), is -> {
-                    if (!answer.equals(Answer.of(after.release(), is.selection()))
+                    if (!answer.equals(SameChoice.of(after.release(), is.selection()))
                             && !receiver.test(new Difference(is.region(), side(before, was), side(after, is)))) {
                         throw new Enough();
                     }

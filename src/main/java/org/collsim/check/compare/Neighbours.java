@@ -30,27 +30,27 @@ final class Neighbours {
             Measure.COMMUTATIVE,
             Measure.RANKS);
 
-    private record Piece(Box box, Side before, Side after) {
-        Piece joined(Piece other, Box both) {
-            return new Piece(both, before.union(other.before), after.union(other.after));
+    private record Fragment(Box box, Side before, Side after) {
+        Fragment joined(Fragment other, Box both) {
+            return new Fragment(both, before.union(other.before), after.union(other.after));
         }
     }
 
     private Neighbours() {}
 
     static List<Difference> merge(List<Difference> differences, Release before, Release after) {
-        Map<List<Answer>, List<Piece>> byChange = new LinkedHashMap<>();
+        Map<List<SameChoice>, List<Fragment>> byChange = new LinkedHashMap<>();
         for (Difference each : differences) {
-            List<Answer> change = List.of(
-                    Answer.of(before, each.before().selection()),
-                    Answer.of(after, each.after().selection()));
+            List<SameChoice> change = List.of(
+                    SameChoice.of(before, each.before().selection()),
+                    SameChoice.of(after, each.after().selection()));
             byChange.computeIfAbsent(change, unused -> new ArrayList<>())
-                    .add(new Piece(Box.of(each.region()), each.before(), each.after()));
+                    .add(new Fragment(Box.of(each.region()), each.before(), each.after()));
         }
         List<Difference> merged = new ArrayList<>();
-        for (List<Piece> alike : byChange.values()) {
+        for (List<Fragment> alike : byChange.values()) {
             Collective collective = differences.get(0).region().collective();
-            for (Piece piece : mergeAlike(alike, collective)) {
+            for (Fragment piece : mergeAlike(alike, collective)) {
                 merged.add(new Difference(piece.box.region(collective), piece.before, piece.after));
             }
         }
@@ -59,25 +59,25 @@ final class Neighbours {
     }
 
     /** Making a box plainer lets some neighbours meet and would part others, so they are joined before and after. */
-    private static List<Piece> mergeAlike(List<Piece> alike, Collective collective) {
-        List<Piece> pieces = joinAll(alike);
+    private static List<Fragment> mergeAlike(List<Fragment> alike, Collective collective) {
+        List<Fragment> pieces = joinAll(alike);
         boolean changed = false;
         for (int i = 0; i < pieces.size(); i++) {
-            Piece piece = pieces.get(i);
+            Fragment piece = pieces.get(i);
             Box plainer = piece.box.plainer(collective);
             changed |= !plainer.equals(piece.box);
-            pieces.set(i, new Piece(plainer, piece.before, piece.after));
+            pieces.set(i, new Fragment(plainer, piece.before, piece.after));
         }
         return changed ? joinAll(pieces) : pieces;
     }
 
-    private static List<Piece> joinAll(List<Piece> given) {
-        List<Piece> pieces = given;
+    private static List<Fragment> joinAll(List<Fragment> given) {
+        List<Fragment> pieces = given;
         int before;
         do {
             before = pieces.size();
             Set<Condition> conditions = new LinkedHashSet<>();
-            for (Piece piece : pieces) {
+            for (Fragment piece : pieces) {
                 conditions.addAll(piece.box.conditions());
             }
             for (Condition condition : conditions) {
@@ -90,9 +90,9 @@ final class Neighbours {
         return pieces;
     }
 
-    private static boolean mayTouch(List<Piece> pieces, Measure measure) {
+    private static boolean mayTouch(List<Fragment> pieces, Measure measure) {
         long first = pieces.get(0).box.interval(measure).min();
-        for (Piece piece : pieces) {
+        for (Fragment piece : pieces) {
             if (piece.box.interval(measure).min() != first) {
                 return true;
             }
@@ -101,17 +101,17 @@ final class Neighbours {
     }
 
     /** Joins boxes that are equal but for one measure, in which they touch. */
-    private static List<Piece> joinAlong(List<Piece> pieces, Measure measure) {
+    private static List<Fragment> joinAlong(List<Fragment> pieces, Measure measure) {
         pieces.sort(
                 Comparator.comparingLong(piece -> piece.box.interval(measure).min()));
-        List<Piece> joined = new ArrayList<>(pieces.size());
+        List<Fragment> joined = new ArrayList<>(pieces.size());
         Map<Box, Integer> latest = new HashMap<>(2 * pieces.size());
-        for (Piece piece : pieces) {
+        for (Fragment piece : pieces) {
             Box rest = piece.box.with(measure, Interval.ALL);
             Integer place = latest.get(rest);
             Interval own = piece.box.interval(measure);
             if (place != null && joined.get(place).box.interval(measure).max() == own.min() - 1) {
-                Piece last = joined.get(place);
+                Fragment last = joined.get(place);
                 Interval both = new Interval(last.box.interval(measure).min(), own.max());
                 joined.set(place, last.joined(piece, rest.with(measure, both)));
             } else {
@@ -123,11 +123,11 @@ final class Neighbours {
     }
 
     /** Joins boxes that are equal but for a condition, which one has and the other negates. */
-    private static List<Piece> joinAcross(List<Piece> pieces, Condition condition) {
+    private static List<Fragment> joinAcross(List<Fragment> pieces, Condition condition) {
         Condition opposite = condition.negate();
-        List<Piece> joined = new ArrayList<>(pieces.size());
+        List<Fragment> joined = new ArrayList<>(pieces.size());
         Map<Box, Integer> halves = new HashMap<>();
-        for (Piece piece : pieces) {
+        for (Fragment piece : pieces) {
             List<Condition> own = piece.box.conditions();
             if (own.contains(condition) || own.contains(opposite)) {
                 Box whole = piece.box.without(condition).without(opposite);

@@ -40,12 +40,12 @@ final class Samples {
         return skipped;
     }
 
-    SortedSet<Integer> of(RankBand<Wish> band) {
+    SortedSet<Integer> of(RankBand<WantedChoice> band) {
         Interval ranks = band.ranks();
         TreeSet<Integer> samples = new TreeSet<>(List.of((int) ranks.min()));
         boolean steady = true;
         boolean parity = false;
-        for (Wish wish : band.things()) {
+        for (WantedChoice wish : band.things()) {
             steady &= axis.isSteady(wish.region());
             for (Condition condition : wish.region().conditions()) {
                 parity |= condition.measure() == Measure.RANKS;
@@ -77,7 +77,7 @@ final class Samples {
         return samples;
     }
 
-    private void addBeyond(RankBand<Wish> band, boolean parity, SortedSet<Integer> samples, long most) {
+    private void addBeyond(RankBand<WantedChoice> band, boolean parity, SortedSet<Integer> samples, long most) {
         for (long power = EVERY_RANK_UP_TO; power <= band.ranks().max(); power *= 2) {
             // After a power of two come an odd number and an even one, which then stands for the rest.
             for (long next = power; next <= power + (parity ? 2 : 0); next++) {
@@ -92,9 +92,9 @@ final class Samples {
     }
 
     /** Every number of ranks at which a threshold on the total gives a new size per rank; none if too many do. */
-    private static SortedSet<Integer> quotientChanges(RankBand<Wish> band, long most) {
+    private static SortedSet<Integer> quotientChanges(RankBand<WantedChoice> band, long most) {
         SortedSet<Integer> changes = new TreeSet<>();
-        for (Wish wish : band.things()) {
+        for (WantedChoice wish : band.things()) {
             Interval totals = wish.region().interval(Measure.TOTAL_BYTES);
             for (long total : new long[] {totals.min(), totals.max() == Long.MAX_VALUE ? 0 : totals.max() + 1}) {
                 long ranks = Math.max(band.ranks().min(), EVERY_RANK_UP_TO);

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.check.compare.Wish.Entry;
+import org.collsim.check.compare.WantedChoice.WantedRule;
 import org.collsim.check.map.Axis;
 import org.collsim.check.map.Canvas;
 import org.collsim.check.map.Canvas.Stretch;
@@ -40,7 +40,7 @@ final class Translation {
     private final Converter converter;
     private final RuleFile source;
     private final Collective collective;
-    private final Pins pins;
+    private final KeptDefaults pins;
     private final Comments comments;
     private final TunedParameters untouched;
     private final List<TunedAlgorithm> algorithms;
@@ -53,7 +53,7 @@ final class Translation {
     private boolean namesAlgorithm;
     private boolean keepsDefaults;
 
-    Translation(Converter converter, RuleFile source, Collective collective, Pins pins, Comments comments) {
+    Translation(Converter converter, RuleFile source, Collective collective, KeptDefaults pins, Comments comments) {
         this.converter = converter;
         this.source = source;
         this.collective = collective;
@@ -82,7 +82,7 @@ final class Translation {
         return collective;
     }
 
-    Pins pins() {
+    KeptDefaults pins() {
         return pins;
     }
 
@@ -138,15 +138,15 @@ final class Translation {
     }
 
     private void translate(Interval ranks, @Nullable Block block, List<String> above) {
-        List<Stretch<Entry>> last = List.of();
-        for (RankBand<Wish> band :
+        List<Stretch<WantedRule>> last = List.of();
+        for (RankBand<WantedChoice> band :
                 RankBand.cut(ranks, wishes(ranks, block), wish -> wish.region().ranks())) {
             for (int sample : samples.of(band)) {
-                Canvas<Entry> canvas = new Canvas<>(Entry.NONE);
-                for (Wish wish : band.things()) {
+                Canvas<WantedRule> canvas = new Canvas<>(WantedRule.NONE);
+                for (WantedChoice wish : band.things()) {
                     canvas.paint(axis.at(wish.region(), sample), wish.entry());
                 }
-                List<Stretch<Entry>> stretches = canvas.stretches(Interval.ALL);
+                List<Stretch<WantedRule>> stretches = canvas.stretches(Interval.ALL);
                 if (!stretches.equals(last)) {
                     bands.add(new Draft.Band(sample, steps(stretches, block), last.isEmpty() ? above : List.of()));
                     last = stretches;
@@ -156,17 +156,19 @@ final class Translation {
     }
 
     /** In the order of painting: the rules that pass the decision on, the old default, and the rules that decide. */
-    private List<Wish> wishes(Interval ranks, @Nullable Block block) {
+    private List<WantedChoice> wishes(Interval ranks, @Nullable Block block) {
         Region calls = Region.all(collective).narrow(Measure.RANKS, ranks);
-        List<Wish> passing = new ArrayList<>();
-        List<Wish> deciding = new ArrayList<>();
-        for (Stretch<Entry> stretch : block == null ? List.of(new Stretch<>(Interval.ALL, Entry.NONE)) : read(block)) {
+        List<WantedChoice> passing = new ArrayList<>();
+        List<WantedChoice> deciding = new ArrayList<>();
+        for (Stretch<WantedRule> stretch :
+                block == null ? List.of(new Stretch<>(Interval.ALL, WantedRule.NONE)) : read(block)) {
             Rule rule = stretch.value().rule();
-            Wish wish = new Wish(axis.forType(calls.narrow(sourceSize, stretch.sizes())), stretch.value());
+            WantedChoice wish =
+                    new WantedChoice(axis.forType(calls.narrow(sourceSize, stretch.sizes())), stretch.value());
             (rule == null || rule.algorithm() == 0 ? passing : deciding).add(wish);
         }
-        List<Wish> wishes = new ArrayList<>(passing);
-        for (Wish pin : pins.wishes()) {
+        List<WantedChoice> wishes = new ArrayList<>(passing);
+        for (WantedChoice pin : pins.wishes()) {
             if (!pin.region().ranks().intersect(ranks).isEmpty() && overlapsAny(pin.region(), passing)) {
                 wishes.add(pin);
             }
@@ -175,8 +177,8 @@ final class Translation {
         return wishes;
     }
 
-    private static boolean overlapsAny(Region region, List<Wish> wishes) {
-        for (Wish wish : wishes) {
+    private static boolean overlapsAny(Region region, List<WantedChoice> wishes) {
+        for (WantedChoice wish : wishes) {
             if (!wish.region().intersect(region).isEmpty()) {
                 return true;
             }
@@ -185,14 +187,14 @@ final class Translation {
     }
 
     /** The block as the source release searches it. */
-    private List<Stretch<Entry>> read(Block block) {
+    private List<Stretch<WantedRule>> read(Block block) {
         Partition sizes = Matching.rules(source, block);
-        List<Stretch<Entry>> stretches = new ArrayList<>();
+        List<Stretch<WantedRule>> stretches = new ArrayList<>();
         int pieces = sourceSize == Measure.NOTHING ? 1 : sizes.pieceOf(Long.MAX_VALUE) + 1;
         boolean oneChoice = true;
         for (int piece = 0; piece < pieces; piece++) {
-            Entry entry = sizes.entry(piece) == Partition.NO_ENTRY
-                    ? Entry.NONE
+            WantedRule entry = sizes.entry(piece) == Partition.NO_ENTRY
+                    ? WantedRule.NONE
                     : entry(block.rules().get(sizes.entry(piece)));
             stretches.add(new Stretch<>(span(sizes, piece), entry));
             oneChoice &= entry.choice() != null
@@ -203,35 +205,35 @@ final class Translation {
                 : stretches;
     }
 
-    private Entry entry(Rule rule) {
+    private WantedRule entry(Rule rule) {
         if (rule.algorithm() != 0) {
             liveRules.add(rule);
         }
         if (rule.algorithm() < 1 || rule.algorithm() > algorithms.size()) {
-            return new Entry(null, rule);
+            return new WantedRule(null, rule);
         }
         int requests = rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? 0 : (int) rule.maxRequests();
         Choice choice =
                 untouched.choice(algorithms.get(rule.algorithm() - 1), rule.fanout(), rule.segmentBytes(), requests);
-        return new Entry(Wish.carried(choice, source.release(), converter.target()), rule);
+        return new WantedRule(WantedChoice.carried(choice, source.release(), converter.target()), rule);
     }
 
-    private List<Draft.Step> steps(List<Stretch<Entry>> stretches, @Nullable Block block) {
+    private List<Draft.Step> steps(List<Stretch<WantedRule>> stretches, @Nullable Block block) {
         Release target = converter.target();
         List<Draft.Step> steps = new ArrayList<>();
-        for (Stretch<Entry> stretch : stretches) {
+        for (Stretch<WantedRule> stretch : stretches) {
             long from = stretch.sizes().min();
             if (from > Integer.MAX_VALUE && target.has(SelectionTrait.INT_RULES)) {
                 break;
             }
-            Entry entry = stretch.value();
+            WantedRule entry = stretch.value();
             boolean pinned = entry.rule() == null && entry.choice() != null;
             namesAlgorithm |= entry.choice() != null;
             keepsDefaults |= pinned;
             String comment = entry.rule() == null
                     ? ""
                     : comments.takeForRule(entry.rule().offset());
-            steps.add(new Draft.Step(from, entry.choice(), pinned ? Pins.comment(source.release()) : comment));
+            steps.add(new Draft.Step(from, entry.choice(), pinned ? KeptDefaults.comment(source.release()) : comment));
         }
         // A classic block without rules would do, but only with a C library that allocates 0 bytes.
         boolean gap = block == null && steps.size() == 1 && steps.get(0).choice() == null;

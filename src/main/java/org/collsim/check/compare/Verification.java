@@ -22,14 +22,14 @@ final class Verification {
     private static final int MAX_DIFFERENCES_BETWEEN_BLOCKS = 2000;
 
     /** @param subject the algorithm, id or component that the cause is about */
-    private record Kind(Cause cause, boolean ofRules, String subject) {}
+    private record LossKind(Cause cause, boolean ofRules, String subject) {}
 
     private final Converter converter;
     private final Translation translation;
     private final Collective collective;
     private final Selector before;
     private final Selector after;
-    private final Map<Kind, Loss> losses = new LinkedHashMap<>();
+    private final Map<LossKind, Loss> losses = new LinkedHashMap<>();
     private int seen;
 
     Verification(Converter converter, Translation translation, Selector before, Selector after) {
@@ -64,12 +64,12 @@ final class Verification {
             note(difference, cause(difference, betweenBlocks));
             return !betweenBlocks
                     || ++seen < MAX_DIFFERENCES_BETWEEN_BLOCKS
-                    || !losses.containsKey(new Kind(Cause.BETWEEN_BLOCKS, true, ""));
+                    || !losses.containsKey(new LossKind(Cause.BETWEEN_BLOCKS, true, ""));
         });
     }
 
     private void note(Difference difference, Cause cause) {
-        Kind kind = new Kind(cause, difference.before().source().isRule(), subject(cause, difference));
+        LossKind kind = new LossKind(cause, difference.before().source().isRule(), subject(cause, difference));
         Interval ranks = difference.region().ranks();
         Loss known = losses.get(kind);
         if (known == null) {
@@ -95,11 +95,12 @@ final class Verification {
         if (!ofRules && converter.onlyRules()) {
             return Cause.NOT_ASKED;
         }
-        Choice carried = Wish.carried(tuned.choice(), before.release(), after.release());
+        Choice carried = WantedChoice.carried(tuned.choice(), before.release(), after.release());
         if (carried == null) {
             return Cause.MISSING_ALGORITHM;
         }
-        if (!Answer.explicit(after.release(), carried).equals(Answer.explicit(before.release(), tuned.choice()))) {
+        if (!SameChoice.explicit(after.release(), carried)
+                .equals(SameChoice.explicit(before.release(), tuned.choice()))) {
             return Cause.MISSING_ARGUMENT;
         }
         Interval small = Interval.upTo(Integer.MAX_VALUE);
@@ -148,7 +149,7 @@ final class Verification {
         };
     }
 
-    private String why(Kind kind) {
+    private String why(LossKind kind) {
         Release from = before.release();
         Release to = after.release();
         long typeBytes = translation.axis().typeBytes();

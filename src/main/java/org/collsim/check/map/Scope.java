@@ -5,8 +5,10 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
+import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
@@ -14,19 +16,20 @@ import org.collsim.select.Region;
 import org.collsim.select.RegionWords;
 
 /**
- * The calls that a user cares about.
+ * The workload: the calls that a user cares about, in every job that covers more than one.
  *
  * @param ranks ascending and disjoint; numbers named one by one stay apart, so that a map draws each
- * @param commutativeOnly whether reductions with a non-commutative operation are left out
+ * @param assumed the kinds of call that the user's programs never make
  */
-public record Scope(List<Collective> collectives, List<Interval> ranks, boolean commutativeOnly) {
+public record Scope(List<Collective> collectives, List<Interval> ranks, Set<Assumption> assumed) {
     private static final Interval ANY_RANKS = new Interval(2, Integer.MAX_VALUE);
 
     /** Every call. */
-    public static final Scope ALL = new Scope(List.of(Collective.values()), List.of(ANY_RANKS), false);
+    public static final Scope ALL = new Scope(List.of(Collective.values()), List.of(ANY_RANKS), Set.of());
 
     public Scope {
         collectives = List.copyOf(collectives);
+        assumed = Set.copyOf(assumed);
         ranks = joined(ranks, 0);
         if (ranks.isEmpty()) {
             throw new InputException("no number of ranks is left; tuned serves communicators of 2 ranks or more");
@@ -34,11 +37,11 @@ public record Scope(List<Collective> collectives, List<Interval> ranks, boolean 
     }
 
     public Scope withCollectives(Collection<Collective> only) {
-        return new Scope(List.copyOf(EnumSet.copyOf(only)), ranks, commutativeOnly);
+        return new Scope(List.copyOf(EnumSet.copyOf(only)), ranks, assumed);
     }
 
     public Scope withRanks(List<Interval> only) {
-        return new Scope(collectives, only, commutativeOnly);
+        return new Scope(collectives, only, assumed);
     }
 
     /** Leaves out the communicators with more ranks than that. */
@@ -47,8 +50,13 @@ public record Scope(List<Collective> collectives, List<Interval> ranks, boolean 
                 ranks.stream().map(each -> each.intersect(Interval.upTo(most))).toList());
     }
 
-    public Scope withCommutativeOnly(boolean only) {
-        return new Scope(collectives, ranks, only);
+    public Scope assuming(Set<Assumption> promises) {
+        return new Scope(collectives, ranks, promises);
+    }
+
+    /** Whether reductions with a non-commutative operation are left out. */
+    public boolean commutativeOnly() {
+        return assumed.contains(Assumption.COMMUTATIVE);
     }
 
     public int maxRanks() {
@@ -66,7 +74,7 @@ public record Scope(List<Collective> collectives, List<Interval> ranks, boolean 
 
     /** One region for each range of ranks. */
     public List<Region> regions(Collective collective) {
-        Region calls = Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.from(commutativeOnly ? 1 : 0));
+        Region calls = Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.from(commutativeOnly() ? 1 : 0));
         List<Region> regions = new ArrayList<>();
         for (Interval each : ranks) {
             regions.add(calls.narrow(Measure.RANKS, each));

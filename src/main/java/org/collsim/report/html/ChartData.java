@@ -45,19 +45,19 @@ final class ChartData {
         json.writeEndObject();
     }
 
-    static void writeSweeps(JsonGenerator json, List<Sweep> sweeps) throws IOException {
+    static void writeSweeps(JsonGenerator json, List<SizeChart> sweeps) throws IOException {
         json.writeArrayFieldStart("sweeps");
-        for (Sweep sweep : sweeps) {
+        for (SizeChart sweep : sweeps) {
             json.writeStartObject();
             json.writeStringField("label", sweep.label());
             json.writeStringField("metric", sweep.metric());
             json.writeArrayFieldStart("curves");
-            for (Sweep.Curve curve : sweep.curves()) {
+            for (SizeChart.TimeCurve curve : sweep.curves()) {
                 writeCurve(json, curve);
             }
             json.writeEndArray();
             json.writeArrayFieldStart("verdicts");
-            for (Sweep.Verdict verdict : sweep.verdicts()) {
+            for (SizeChart.Comparison verdict : sweep.verdicts()) {
                 writeVerdict(json, verdict);
             }
             json.writeEndArray();
@@ -89,7 +89,8 @@ final class ChartData {
             RuleText text = configuration.rules().orElseThrow().text();
             int line = span.source().firstLine();
             json.writeNumberField("line", line);
-            json.writeStringField("source", Listing.excerpt(text, rule.rule().offset(), text.lineEnd(line)));
+            json.writeStringField(
+                    "source", SourceListing.excerpt(text, rule.rule().offset(), text.lineEnd(line)));
         }
         if (span.failure().isPresent() || span.risk().isPresent()) {
             json.writeStringField(span.failure().isPresent() ? "failure" : "risk", MapText.trouble(span));
@@ -112,20 +113,20 @@ final class ChartData {
         return origin == null ? "" : "The rule on " + span.source();
     }
 
-    private static void writeCurve(JsonGenerator json, Sweep.Curve curve) throws IOException {
+    private static void writeCurve(JsonGenerator json, SizeChart.TimeCurve curve) throws IOException {
         json.writeStartObject();
         json.writeStringField("name", curve.name());
         json.writeNumberField("id", curve.id());
         json.writeBooleanField("predicted", curve.predicted());
         json.writeArrayFieldStart("points");
-        for (Sweep.Point point : curve.points()) {
+        for (SizeChart.TimePoint point : curve.points()) {
             json.writeArray(new double[] {(double) point.bytes(), point.micros()}, 0, 2);
         }
         json.writeEndArray();
         json.writeEndObject();
     }
 
-    private static void writeVerdict(JsonGenerator json, Sweep.Verdict verdict) throws IOException {
+    private static void writeVerdict(JsonGenerator json, SizeChart.Comparison verdict) throws IOException {
         json.writeStartObject();
         json.writeNumberField("bytes", verdict.bytes());
         json.writeBooleanField("predicted", verdict.predicted());

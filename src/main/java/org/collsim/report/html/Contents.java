@@ -23,7 +23,7 @@ public record Contents(
         Optional<Machine> machine) {
     public Contents {
         assumed = Set.copyOf(assumed);
-        scope = scope.withCommutativeOnly(assumed.contains(Assumption.COMMUTATIVE));
+        scope = scope.assuming(assumed);
     }
 
     public static Contents of(Configuration subject) {

@@ -52,8 +52,8 @@ public final class HtmlReport {
     private final Diff diff;
     private final List<DecisionMap> maps;
     private final List<DecisionMap> otherMaps;
-    private final Listing listing;
-    private final Sweeps sweeps;
+    private final SourceListing listing;
+    private final SizeCharts sweeps;
 
     private HtmlReport(Contents contents, DoubleConsumer progress) {
         this.contents = contents;
@@ -66,8 +66,8 @@ public final class HtmlReport {
         otherMaps = contents.other()
                 .map(other -> new Mapper(other).maps(contents.scope()))
                 .orElse(List.of());
-        listing = new Listing(check, contents.scope().collectives());
-        sweeps = new Sweeps(contents, progress);
+        listing = new SourceListing(check, contents.scope().collectives());
+        sweeps = new SizeCharts(contents, progress);
     }
 
     /** Does all the work; {@code progress} is told the fraction of the predictions that is done, from any thread. */
@@ -91,7 +91,7 @@ public final class HtmlReport {
         page.put("compared", contents.other().isPresent());
         page.put(
                 "otherFindings",
-                contents.other().map(other -> Listing.plain(check(other))).orElse(List.of()));
+                contents.other().map(other -> SourceListing.plain(check(other))).orElse(List.of()));
         List<Map<String, Object>> sections = new ArrayList<>();
         for (DecisionMap map : maps) {
             sections.add(section(map));

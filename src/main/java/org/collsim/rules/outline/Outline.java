@@ -34,18 +34,18 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
         Value header = reader.headers().isEmpty() ? null : reader.headers().get(0);
         boolean fifthColumn = header != null && header.meant() > 1;
 
-        Optional<Tree> tree =
-                Tree.byLayout(lines, CollectiveIds.names(file.release()).size());
-        if (tree.filter(Tree::isConsistent).isEmpty()) {
-            Optional<Tree> counted = Tree.byCounts(lines, fifthColumn);
+        Optional<LineTree> tree =
+                LineTree.byLayout(lines, CollectiveIds.names(file.release()).size());
+        if (tree.filter(LineTree::isConsistent).isEmpty()) {
+            Optional<LineTree> counted = LineTree.byCounts(lines, fifthColumn);
             // A wrong count can add up by chance, but then it cuts across lines that look like rules.
-            boolean addsUp = counted.filter(Tree::isConsistent)
+            boolean addsUp = counted.filter(LineTree::isConsistent)
                     .filter(each -> each.keepsRuleLines(lines))
                     .isPresent();
             tree = tree.isEmpty() || addsUp ? counted : tree;
         }
         Optional<Mistake> foreign = ForeignFormat.identify(
-                file, file.loads() && tree.filter(Tree::isConsistent).isPresent());
+                file, file.loads() && tree.filter(LineTree::isConsistent).isPresent());
         if (foreign.isPresent()) {
             return finish(file, new ArrayList<>(List.of(foreign.get())), Optional.empty());
         }
@@ -63,7 +63,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
                 || ofLayout.stream().anyMatch(mistake -> mistake.kind() == Kind.ENDS_EARLY)
                 || (rejection != null
                         && rejection.cause() == Rejection.Cause.ENDS_EARLY
-                        && lines.get(lines.size() - 1).size() < Tree.RULE_COLUMNS);
+                        && lines.get(lines.size() - 1).size() < LineTree.RULE_COLUMNS);
         ofLayout.forEach(mistake -> mistakes.add(unclear ? mistake.withoutFix() : mistake));
         RuleFile meant =
                 new RuleFile(file.text(), file.release(), file.format(), sections, Optional.empty(), List.of());

@@ -14,8 +14,8 @@ import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
+import org.collsim.rules.outline.LineTree.TreeEntry;
 import org.collsim.rules.outline.Mistake.Kind;
-import org.collsim.rules.outline.Tree.Entry;
 
 /** Compares a tree with its own counts and with what the reader accepts, and builds the rules that were meant. */
 final class Proofreader {
@@ -31,13 +31,13 @@ final class Proofreader {
         this.mistakes = mistakes;
     }
 
-    List<Section> read(Tree tree) {
+    List<Section> read(LineTree tree) {
         List<Section> sections = new ArrayList<>();
         List<String> names = CollectiveIds.names(release);
         int last = tree.sections().size() - 1;
         count(tree.count(), tree.sections().size(), 0, "collective", true);
         for (int s = 0; s <= last; s++) {
-            Entry<Entry<List<Value>>> section = tree.sections().get(s);
+            TreeEntry<TreeEntry<List<Value>>> section = tree.sections().get(s);
             long id = section.key().meant();
             boolean known = id >= 0 && id < names.size();
             if (!known) {
@@ -50,7 +50,7 @@ final class Proofreader {
             count(section.count(), section.items().size(), 0, "block", s == last);
             Optional<Collective> collective = known ? Collective.find(names.get((int) id)) : Optional.empty();
             List<Block> blocks = new ArrayList<>();
-            for (Entry<List<Value>> block : section.items()) {
+            for (TreeEntry<List<Value>> block : section.items()) {
                 blocks.add(block(
                         block,
                         collective,
@@ -71,7 +71,7 @@ final class Proofreader {
         return sections;
     }
 
-    private Block block(Entry<List<Value>> block, Optional<Collective> collective, boolean endsFile) {
+    private Block block(TreeEntry<List<Value>> block, Optional<Collective> collective, boolean endsFile) {
         List<Rule> rules = new ArrayList<>();
         Value first = block.items().isEmpty() ? null : block.items().get(0).get(0);
         boolean lacksZero = first != null && first.meant() > 0;
@@ -107,7 +107,7 @@ final class Proofreader {
 
     private Rule rule(List<Value> columns, Optional<Collective> collective) {
         Value size = columns.get(0);
-        if (columns.size() < Tree.RULE_COLUMNS) {
+        if (columns.size() < LineTree.RULE_COLUMNS) {
             note(
                     Kind.SHIFT,
                     size,
@@ -115,9 +115,9 @@ final class Proofreader {
                     "write all four: size, algorithm, fanout and segment size");
         }
         long requests = Rule.NO_FIFTH_COLUMN;
-        if (columns.size() > Tree.RULE_COLUMNS) {
-            requests = int32(columns.get(Tree.RULE_COLUMNS), "max requests");
-            fifthColumn(columns.get(Tree.RULE_COLUMNS - 1), columns.get(Tree.RULE_COLUMNS));
+        if (columns.size() > LineTree.RULE_COLUMNS) {
+            requests = int32(columns.get(LineTree.RULE_COLUMNS), "max requests");
+            fifthColumn(columns.get(LineTree.RULE_COLUMNS - 1), columns.get(LineTree.RULE_COLUMNS));
         }
         long bytes =
                 release.has(SelectionTrait.INT_RULES) || size.meant() < 0 ? int32(size, "message size") : size.meant();
@@ -126,7 +126,7 @@ final class Proofreader {
                 Rule.NO_END,
                 algorithm(columns.get(1), collective),
                 int32(columns.get(2), "fanout"),
-                columns.size() < Tree.RULE_COLUMNS ? 0 : int32(columns.get(3), "segment size"),
+                columns.size() < LineTree.RULE_COLUMNS ? 0 : int32(columns.get(3), "segment size"),
                 requests,
                 size.from());
     }

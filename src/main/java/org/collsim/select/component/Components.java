@@ -140,7 +140,7 @@ public final class Components {
                         new Selection.Elsewhere("libnbc", "tuned has no non-blocking collectives", false));
             case BASIC -> BasicSteps.compile(configuration, collective, taken);
             case SM, XHC ->
-                new Decision.ByLayout(Placement.SEVERAL_NODES, configuration.layout(), lower, new Decision.Leaf(taken));
+                new Decision.ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), lower, new Decision.Leaf(taken));
             case HCOLL, UCC, ACOLL, ADAPT -> new Decision.Leaf(taken);
         };
     }
@@ -179,6 +179,7 @@ public final class Components {
             case HCOLL -> parameters.integer("coll_hcoll_enable", list.requests("hcoll") ? 1 : 0) != 0;
             case UCC -> parameters.integer("coll_ucc_enable", 0) != 0;
 
+            case ADAPT -> priority(component) > 0;
             case HAN -> priority(component) >= 0 && communicator.admitsHan();
             default -> priority(component) >= 0;
         };

@@ -98,7 +98,7 @@ public interface Decision {
     }
 
     /** One way if the ranks lie on their nodes in some way, else another. A call's own layout beats the usual one. */
-    record ByLayout(Placement placement, Layout usual, Decision then, Decision otherwise) implements Decision {
+    record ByLayout(NodeTest placement, Layout usual, Decision then, Decision otherwise) implements Decision {
         @Override
         public Selection select(Call call, int rank) {
             return taken(call).select(call, rank);

@@ -86,7 +86,7 @@ final class HanSteps {
                         byParameter,
                         entry -> route(
                                 entry.component(), entry.algorithm(), Optional.of(new Origin.FromHanEntry(entry)))));
-        return level == HanLevel.GLOBAL_COMMUNICATOR ? byLayout(Placement.SEVERAL_NODES, selector, previous) : selector;
+        return level == HanLevel.GLOBAL_COMMUNICATOR ? byLayout(NodeTest.SEVERAL_NODES, selector, previous) : selector;
     }
 
     private Decision route(String component, int entryAlgorithm, Optional<Origin> origin) {
@@ -109,9 +109,9 @@ final class HanSteps {
         List<HanAlgorithm> known = HanAlgorithm.of(release, collective);
         if (known.isEmpty()) {
             return byLayout(
-                    Placement.ONE_RANK_A_NODE,
+                    NodeTest.ONE_RANK_A_NODE,
                     previous,
-                    byLayout(Placement.EVEN_NODES, new Decision.Leaf(taken), previous));
+                    byLayout(NodeTest.EVEN_NODES, new Decision.Leaf(taken), previous));
         }
         if (known.contains(HanAlgorithm.REPRODUCIBLE)
                 && configuration.parameters().flag(HanParameters.REPRODUCIBLE)) {
@@ -139,16 +139,16 @@ final class HanSteps {
         }
         Decision decision = new Decision.Leaf(taken.running(choice, origin.orElse(new Origin.Fixed("default"))));
         if (choice.needsEvenNodes()) {
-            decision = byLayout(Placement.EVEN_NODES, decision, leave.apply(Reason.UNEVEN, previous));
+            decision = byLayout(NodeTest.EVEN_NODES, decision, leave.apply(Reason.UNEVEN, previous));
         }
-        decision = byLayout(Placement.ONE_RANK_A_NODE, leave.apply(Reason.ONE_PER_NODE, previous), decision);
+        decision = byLayout(NodeTest.ONE_RANK_A_NODE, leave.apply(Reason.ONE_PER_NODE, previous), decision);
         return collective.isReduction()
                 ? new Decision.Branch(
                         Condition.NON_COMMUTATIVE, leave.apply(Reason.NON_COMMUTATIVE, previous), decision)
                 : decision;
     }
 
-    private Decision byLayout(Placement placement, Decision then, Decision otherwise) {
+    private Decision byLayout(NodeTest placement, Decision then, Decision otherwise) {
         return new Decision.ByLayout(placement, configuration.layout(), then, otherwise);
     }
 

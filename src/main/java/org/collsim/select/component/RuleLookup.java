@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 final class RuleLookup implements Decision {
 
     /** The block's search table; a piece without an answer passes the decision on. */
-    static final class Table {
+    static final class SearchTable {
         private final Partition sizes;
         private final @Nullable Selection[] answers;
 
-        Table(Partition sizes, @Nullable Selection[] answers) {
+        SearchTable(Partition sizes, @Nullable Selection[] answers) {
             this.sizes = sizes;
             this.answers = answers;
         }
@@ -48,7 +48,7 @@ final class RuleLookup implements Decision {
     private final Decision next;
 
     /** Built on first use, since a call needs one block of many. Two threads may both build it, to the same effect. */
-    private volatile @Nullable Table table;
+    private volatile @Nullable SearchTable table;
 
     RuleLookup(RuleFile file, Block block, Collective collective, TunedParameters tuned, Decision next) {
         this.file = file;
@@ -70,7 +70,7 @@ final class RuleLookup implements Decision {
 
     @Override
     public void split(Region region, Consumer<Cell> cells) {
-        Table rules = table();
+        SearchTable rules = table();
         Interval wanted = reach(region);
         int last = rules.sizes.pieceOf(wanted.max());
         for (int piece = rules.sizes.pieceOf(wanted.min()); piece <= last; piece++) {
@@ -80,17 +80,17 @@ final class RuleLookup implements Decision {
 
     @Override
     public Cell locate(Region region, Call call) {
-        Table rules = table();
+        SearchTable rules = table();
         int piece = rules.sizes.pieceOf(size.measure().of(call));
         return after(rules, piece).locate(narrow(region, rules, piece), call);
     }
 
-    private Decision after(Table rules, int piece) {
+    private Decision after(SearchTable rules, int piece) {
         Selection answer = rules.answers[piece];
         return answer == null ? next : new Leaf(answer);
     }
 
-    private Region narrow(Region region, Table rules, int piece) {
+    private Region narrow(Region region, SearchTable rules, int piece) {
         Interval unwrapped =
                 size.width() == MessageSize.Width.INT_BYTES ? Interval.upTo(Integer.MAX_VALUE) : Interval.ALL;
         return region.narrow(
@@ -112,8 +112,8 @@ final class RuleLookup implements Decision {
                 : own;
     }
 
-    Table table() {
-        Table built = table;
+    SearchTable table() {
+        SearchTable built = table;
         if (built == null) {
             Partition sizes = Matching.rules(file, block);
             List<TunedAlgorithm> algorithms = TunedAlgorithm.of(file.release(), collective);
@@ -124,7 +124,7 @@ final class RuleLookup implements Decision {
                     answers[piece] = answer(block.rules().get(sizes.entry(piece)), algorithms, defaultRequests);
                 }
             }
-            built = new Table(sizes, answers);
+            built = new SearchTable(sizes, answers);
             table = built;
         }
         return built;

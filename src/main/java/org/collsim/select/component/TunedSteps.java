@@ -59,7 +59,7 @@ final class TunedSteps {
             return oneNode;
         }
         Decision manyNodes = new BlockLookup(Matching.blocks(file.get(), section.get(), false), byBlock, noBlock);
-        return new Decision.ByLayout(Placement.SEVERAL_NODES, configuration.layout(), manyNodes, oneNode);
+        return new Decision.ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), manyNodes, oneNode);
     }
 
     private static @Nullable Decision forced(TunedParameters tuned, Collective collective) {

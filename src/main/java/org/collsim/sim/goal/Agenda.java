@@ -27,7 +27,7 @@ final class Agenda {
         }
     }
 
-    private static final class Line {
+    private static final class Lane {
         static final long NOBODY = Long.MAX_VALUE;
 
         final PriorityQueue<Event> behind = new PriorityQueue<>(1);
@@ -44,11 +44,11 @@ final class Agenda {
     /** Those added since for the present, or for before it: an empty message has a negative cost in this model. */
     private final PriorityQueue<Event> late = new PriorityQueue<>();
 
-    private final @Nullable Line[] lines;
+    private final @Nullable Lane[] lines;
     private long serials;
 
     Agenda(int resources) {
-        lines = new Line[resources];
+        lines = new Lane[resources];
     }
 
     void add(long time, int operation, boolean arrival) {
@@ -73,9 +73,9 @@ final class Agenda {
 
     /** Puts off an event whose resource is busy until the given time. */
     void defer(Event event, int resource, long freeAt) {
-        Line line = lines[resource];
+        Lane line = lines[resource];
         if (line == null) {
-            line = new Line();
+            line = new Lane();
             lines[resource] = line;
         }
         if (event.serial <= line.leader) {
@@ -88,9 +88,9 @@ final class Agenda {
 
     /** Notes that an event has had its resource, which is next free at the given time. */
     void served(Event event, int resource, long freeAt) {
-        Line line = lines[resource];
+        Lane line = lines[resource];
         if (line != null && line.leader == event.serial) {
-            line.leader = Line.NOBODY;
+            line.leader = Lane.NOBODY;
             Event following = line.behind.poll();
             if (following != null) {
                 defer(following, resource, Math.max(event.time, freeAt));

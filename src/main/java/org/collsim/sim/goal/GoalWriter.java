@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.collsim.algorithm.Program;
-import org.collsim.algorithm.Step;
+import org.collsim.algorithm.StepKind;
 import org.collsim.io.InputException;
 import org.collsim.sim.Execution;
 import org.collsim.sim.machine.Machine;
@@ -57,7 +57,7 @@ public final class GoalWriter {
     }
 
     private void steps(int rank, Program program) throws IOException {
-        for (Step step = program.next(); step != Step.DONE; step = program.next()) {
+        for (StepKind step = program.next(); step != StepKind.DONE; step = program.next()) {
             switch (step) {
                 case SEND, ISEND -> message("send ", program.bytes(), "b to ", program);
                 case RECV, IRECV -> message("recv ", sent.take(rank, program), "b from ", program);
@@ -70,7 +70,7 @@ public final class GoalWriter {
                             "the call has no schedule: it ends in " + program.failure() + " on rank " + rank);
                 case ENTER, LEAVE, DONE -> {}
             }
-            if (step == Step.SEND || step == Step.RECV) {
+            if (step == StepKind.SEND || step == StepKind.RECV) {
                 await(program.group(), 0);
             }
         }

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.collsim.algorithm.Program;
-import org.collsim.algorithm.Step;
+import org.collsim.algorithm.StepKind;
 import org.collsim.sim.Execution;
 import org.collsim.sim.match.Matcher;
 
@@ -24,11 +24,13 @@ final class SentSizes {
         Map<Long, Integer> places = new HashMap<>();
         for (int rank = 0; rank < execution.size(); rank++) {
             Program program = execution.program(rank);
-            for (Step step = program.next(); step != Step.DONE && step != Step.FAIL; step = program.next()) {
-                if (step == Step.SEND || step == Step.ISEND) {
+            for (StepKind step = program.next();
+                    step != StepKind.DONE && step != StepKind.FAIL;
+                    step = program.next()) {
+                if (step == StepKind.SEND || step == StepKind.ISEND) {
                     int place = places.computeIfAbsent(program.bytes(), this::add);
                     matcher.arrive(program.peer(), rank, program.tag(), place);
-                } else if (step == Step.WAIT_ANY) {
+                } else if (step == StepKind.WAIT_ANY) {
                     program.wake(0, 0);
                 }
             }

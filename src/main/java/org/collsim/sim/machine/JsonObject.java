@@ -27,12 +27,12 @@ final class JsonObject {
                     .build())
             .build();
 
-    private record Field(Object value, int line) {}
+    private record JsonField(Object value, int line) {}
 
     private final String file;
     private final String title;
     private final int line;
-    private final Map<String, Field> fields = new LinkedHashMap<>();
+    private final Map<String, JsonField> fields = new LinkedHashMap<>();
 
     private JsonObject(String file, String title, JsonParser json) throws IOException {
         this.file = file;
@@ -42,7 +42,7 @@ final class JsonObject {
             String name = json.currentName();
             int nameLine = json.currentTokenLocation().getLineNr();
             json.nextToken();
-            fields.put(name, new Field(readValue('"' + Words.printable(name) + '"', json), nameLine));
+            fields.put(name, new JsonField(readValue('"' + Words.printable(name) + '"', json), nameLine));
         }
     }
 
@@ -161,12 +161,12 @@ final class JsonObject {
     }
 
     private int lineOf(String name) {
-        Field field = fields.get(name);
+        JsonField field = fields.get(name);
         return field == null ? line : field.line;
     }
 
     private <T> T value(String name, Class<T> type, String kind) {
-        Field field = fields.get(name);
+        JsonField field = fields.get(name);
         if (field == null) {
             throw error(name, "is missing from " + title);
         }

@@ -19,7 +19,7 @@ public enum Activity {
 
     /** Hears of every activity, each rank's in order of time. */
     @FunctionalInterface
-    public interface Observer {
+    public interface Listener {
         /** The peer is -1 where there is none. */
         void record(int rank, Activity activity, long startNanos, long endNanos, int peer, long bytes);
     }

@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 final class Batch {
     private static final String NO_MEMORY = "more messages are under way at once than fit in memory";
 
-    static final class Run {
+    static final class TimedRun {
         final Execution execution;
         private final long messages;
         private @Nullable Prediction prediction;
         private String whySkipped = "";
 
-        private Run(Execution execution) {
+        private TimedRun(Execution execution) {
             this.execution = execution;
             long estimate = execution.estimatedMessages();
             messages = estimate > Simulator.MAX_MESSAGES ? 0 : estimate;
@@ -38,15 +38,15 @@ final class Batch {
     }
 
     private final Simulator simulator;
-    private final List<Run> runs = new ArrayList<>();
+    private final List<TimedRun> runs = new ArrayList<>();
     private long messages;
 
     Batch(Simulator simulator) {
         this.simulator = simulator;
     }
 
-    Run add(Execution execution) {
-        Run run = new Run(execution);
+    TimedRun add(Execution execution) {
+        TimedRun run = new TimedRun(execution);
         runs.add(run);
         messages += run.messages;
         return run;
@@ -65,7 +65,7 @@ final class Batch {
                 }
             });
         }
-        for (Run run : runs) {
+        for (TimedRun run : runs) {
             // What did not fit beside the others gets the memory to itself.
             if (threads <= 1 || run.whySkipped.equals(NO_MEMORY)) {
                 attempt(run, progress);
@@ -73,7 +73,7 @@ final class Batch {
         }
     }
 
-    private void attempt(Run run, LongConsumer progress) {
+    private void attempt(TimedRun run, LongConsumer progress) {
         try {
             run.prediction = simulator.run(run.execution, null, progress);
             run.whySkipped = "";

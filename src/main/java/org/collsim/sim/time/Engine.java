@@ -3,7 +3,7 @@ package org.collsim.sim.time;
 import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 import org.collsim.algorithm.Program;
-import org.collsim.algorithm.Step;
+import org.collsim.algorithm.StepKind;
 import org.collsim.algorithm.Tag;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
@@ -40,7 +40,7 @@ final class Engine {
             Layout layout,
             int size,
             IntFunction<Program> programOf,
-            Activity.@Nullable Observer observer,
+            Activity.@Nullable Listener observer,
             LongConsumer progress) {
         this.programOf = programOf;
         this.progress = progress;
@@ -77,27 +77,27 @@ final class Engine {
     private void runUntilBlocked(RankState rank, Program program) {
         boolean running = true;
         while (running) {
-            Step step = program.next();
-            if (step == Step.SEND || step == Step.ISEND) {
+            StepKind step = program.next();
+            if (step == StepKind.SEND || step == StepKind.ISEND) {
                 send(rank, program);
-                running = step == Step.ISEND || await(rank, program, Program.BLOCKING, 0);
-            } else if (step == Step.RECV || step == Step.IRECV) {
+                running = step == StepKind.ISEND || await(rank, program, Program.BLOCKING, 0);
+            } else if (step == StepKind.RECV || step == StepKind.IRECV) {
                 pml.receive(rank, program.peer(), program.tag(), program.bytes(), program.group());
-                running = step == Step.IRECV || await(rank, program, Program.BLOCKING, 0);
-            } else if (step == Step.WAIT) {
+                running = step == StepKind.IRECV || await(rank, program, Program.BLOCKING, 0);
+            } else if (step == StepKind.WAIT) {
                 running = await(rank, program, program.group(), program.allowedPending());
-            } else if (step == Step.WAIT_ANY) {
+            } else if (step == StepKind.WAIT_ANY) {
                 running = await(rank, program, ANY_REQUEST, 0);
-            } else if (step == Step.REDUCE) {
+            } else if (step == StepKind.REDUCE) {
                 pml.reduce(rank, program.bytes());
-            } else if (step == Step.COPY) {
+            } else if (step == StepKind.COPY) {
                 pml.copy(rank, program.bytes());
-            } else if (step == Step.START) {
+            } else if (step == StepKind.START) {
                 start(rank, program);
-            } else if (step == Step.WAIT_STARTED) {
+            } else if (step == StepKind.WAIT_STARTED) {
                 running = await(rank, program, ALL_STARTED, 0);
-            } else if (step == Step.DONE || step == Step.FAIL) {
-                Outcome end = step == Step.FAIL ? program.failure() : Outcome.OK;
+            } else if (step == StepKind.DONE || step == StepKind.FAIL) {
+                Outcome end = step == StepKind.FAIL ? program.failure() : Outcome.OK;
                 running = end.isError() && program.abandon() > 0;
                 if (!running) {
                     stop(rank, end);
@@ -119,7 +119,7 @@ final class Engine {
             Program program = started.programs[slot];
             boolean running = started.pending[slot] == 0;
             while (running && program != null) {
-                Step step = program.next();
+                StepKind step = program.next();
                 switch (step) {
                     case SEND, ISEND -> send(rank, program);
                     case RECV, IRECV ->

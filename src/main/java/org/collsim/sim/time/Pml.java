@@ -36,7 +36,7 @@ final class Pml {
     private final Matcher matcher;
     private final Machine.Compute compute;
     private final double memoryNanosPerByte;
-    private final Activity.@Nullable Observer observer;
+    private final Activity.@Nullable Listener observer;
     private final IntRecords unexpected = new IntRecords(4);
 
     /** The record that the next unexpected message will get. */
@@ -44,7 +44,7 @@ final class Pml {
 
     private boolean truncated;
 
-    Pml(Machine machine, RankState[] ranks, EventQueue events, Activity.@Nullable Observer observer) {
+    Pml(Machine machine, RankState[] ranks, EventQueue events, Activity.@Nullable Listener observer) {
         this.ranks = ranks;
         this.events = events;
         this.observer = observer;

@@ -7,6 +7,7 @@ import java.util.function.DoubleConsumer;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Ranker {
 
     /** A candidate before its run. */
-    private record Entry(Optional<Choice> choice, boolean selected, Batch.Run run, Selection selection) {}
+    private record Entrant(Optional<Choice> choice, boolean selected, Batch.TimedRun run, Selection selection) {}
 
     private final Simulator simulator;
 
@@ -53,13 +54,14 @@ public final class Ranker {
     }
 
     /**
-     * Ranks the given algorithms for each call, and Open MPI's own selection too if asked.
+     * Ranks the given algorithms for each call, and Open MPI's own selection too if asked; if that is han's, so are
+     * han's other algorithms and segment sizes.
      *
      * @param progress is told the fraction that is done, from any thread
      */
     public List<Ranking> rank(List<Call> calls, boolean withSelection, List<Choice> choices, DoubleConsumer progress) {
         Batch batch = new Batch(simulator);
-        List<List<Entry>> entries = new ArrayList<>();
+        List<List<Entrant>> entries = new ArrayList<>();
         for (Call call : calls) {
             entries.add(enter(call, withSelection, choices, batch));
         }
@@ -68,7 +70,7 @@ public final class Ranker {
         for (int i = 0; i < calls.size(); i++) {
             Call call = simulator.placed(calls.get(i));
             List<Candidate> candidates = new ArrayList<>();
-            for (Entry entry : entries.get(i)) {
+            for (Entrant entry : entries.get(i)) {
                 candidates.add(new Candidate(
                         entry.choice,
                         Simulator.ofTuned(entry.run.execution.prognosis().root().running()),
@@ -82,22 +84,37 @@ public final class Ranker {
         return rankings;
     }
 
-    private List<Entry> enter(Call call, boolean withSelection, List<Choice> choices, Batch batch) {
-        List<Entry> entries = new ArrayList<>();
+    private List<Entrant> enter(Call call, boolean withSelection, List<Choice> choices, Batch batch) {
+        List<Entrant> entries = new ArrayList<>();
         if (withSelection) {
             Execution execution = simulator.execution(call);
-            entries.add(new Entry(
+            entries.add(new Entrant(
                     Simulator.selected(execution),
                     true,
                     batch.add(execution),
                     execution.prognosis().root().selection()));
         }
-        for (Choice choice : choices) {
+        if (withSelection
+                && !choices.isEmpty()
+                && entries.get(0).selection.component().equals("han")) {
+            for (HanChoice choice :
+                    simulator.selector().configuration().han().variants(call.collective(), call.blockBytes())) {
+                simulator
+                        .execution(call, choice)
+                        .filter(execution -> twin(execution, entries) == null)
+                        .ifPresent(execution -> entries.add(new Entrant(
+                                Optional.empty(),
+                                false,
+                                batch.add(execution),
+                                execution.prognosis().root().selection())));
+            }
+        }
+        for (Choice choice : call.blocking() ? choices : List.<Choice>of()) {
             Execution execution = simulator.execution(call, choice);
             // Algorithms that fall back to the same one share its run.
-            Entry twin = twin(execution, entries);
+            Entrant twin = twin(execution, entries);
             if (twin == null || !twin.choice.equals(Optional.of(choice))) {
-                entries.add(new Entry(
+                entries.add(new Entrant(
                         Optional.of(choice),
                         false,
                         twin == null ? batch.add(execution) : twin.run,
@@ -107,8 +124,8 @@ public final class Ranker {
         return entries;
     }
 
-    private static @Nullable Entry twin(Execution execution, List<Entry> entries) {
-        for (Entry entry : entries) {
+    private static @Nullable Entrant twin(Execution execution, List<Entrant> entries) {
+        for (Entrant entry : entries) {
             if (running(entry.run.execution.prognosis()).equals(running(execution.prognosis()))) {
                 return entry;
             }

@@ -8,9 +8,11 @@ import org.collsim.algorithm.Program;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Communicator;
 import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
+import org.collsim.select.Configuration;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
@@ -43,6 +45,15 @@ public record Simulator(Machine machine, Selector selector) {
         return Execution.of(selector.on(Communicator.TUNED_FIRST), placed(call), choice);
     }
 
+    /** What runs if han is told to use that algorithm; empty if han would not keep the call. */
+    public Optional<Execution> execution(Call call, HanChoice choice) {
+        Configuration configuration = selector.configuration();
+        Execution execution =
+                Execution.of(Selector.of(configuration.with(configuration.han().forcing(choice))), placed(call));
+        return Optional.of(execution)
+                .filter(run -> run.prognosis().root().running().equals(Optional.of(choice)));
+    }
+
     /** The time of the algorithm that Open MPI selects, with the machine's correction for it. */
     public Prediction predict(Call call) {
         Execution execution = execution(call);
@@ -65,7 +76,7 @@ public record Simulator(Machine machine, Selector selector) {
     }
 
     /** Runs a call for its timeline. The times are uncorrected, as are those that the observer hears. */
-    public Prediction observe(Execution execution, Activity.Observer observer) {
+    public Prediction observe(Execution execution, Activity.Listener observer) {
         return run(execution, observer, messages -> {});
     }
 
@@ -99,7 +110,7 @@ public record Simulator(Machine machine, Selector selector) {
                         machine.correction(call, choice.get().algorithm().id()));
     }
 
-    Prediction run(Execution execution, Activity.@Nullable Observer observer, LongConsumer progress) {
+    Prediction run(Execution execution, Activity.@Nullable Listener observer, LongConsumer progress) {
         requireWithin(MAX_MESSAGES, "one simulation", execution);
         Prognosis prognosis = execution.prognosis();
         if (prognosis.unmodelled().isPresent()) {

@@ -3,7 +3,7 @@ package org.collsim.sim.verify;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.collsim.algorithm.Step;
+import org.collsim.algorithm.StepKind;
 
 /** A run's messages by round. It keeps the first rounds, and of each the lowest senders, so it fits a run of any size. */
 public final class Rounds implements Observer {
@@ -48,8 +48,8 @@ public final class Rounds implements Observer {
     }
 
     @Override
-    public void posted(int rank, Step kind, int peer, long bytes, int round) {
-        if (kind != Step.SEND && kind != Step.ISEND) {
+    public void posted(int rank, StepKind kind, int peer, long bytes, int round) {
+        if (kind != StepKind.SEND && kind != StepKind.ISEND) {
             return;
         }
         count = Math.max(count, round);

@@ -3,7 +3,7 @@ package org.collsim.sim.verify;
 import java.util.Arrays;
 import java.util.Objects;
 import org.collsim.algorithm.Program;
-import org.collsim.algorithm.Step;
+import org.collsim.algorithm.StepKind;
 import org.jspecify.annotations.Nullable;
 
 /** One rank while it runs. Data reaches its buffers only when it waits, so an algorithm that forgets to is caught. */
@@ -14,7 +14,7 @@ final class RunningRank {
 
     /** The step that the rank has yet to get past, if it is one that blocks. */
     @Nullable
-    Step blockedAt;
+    StepKind blockedAt;
 
     boolean scheduled = true;
 
@@ -124,7 +124,7 @@ final class RunningRank {
     /** Whether the step that it is blocked at waits for a request. */
     boolean awaits(PostedRequest request) {
         return request.pending
-                && (blockedAt == Step.WAIT_ANY
+                && (blockedAt == StepKind.WAIT_ANY
                         ? request.group < 2
                         : blockedAt != null && request.group == program.group());
     }

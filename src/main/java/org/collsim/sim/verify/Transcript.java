@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.collsim.algorithm.Step;
+import org.collsim.algorithm.StepKind;
 import org.collsim.io.InputException;
 import org.collsim.sim.Execution;
 
@@ -15,14 +15,14 @@ public final class Transcript implements Observer {
     public static final long MAX_MESSAGES = 10_000_000;
 
     /** One operation; see {@link Observer#posted}. */
-    public record Post(Step kind, int peer, long bytes, int round) {
+    public record Post(StepKind kind, int peer, long bytes, int round) {
         /** {@code send}, {@code isend}, {@code recv} or {@code irecv}. */
         public String kindName() {
             return kind.name().toLowerCase(Locale.ROOT);
         }
 
         public boolean isSend() {
-            return kind == Step.SEND || kind == Step.ISEND;
+            return kind == StepKind.SEND || kind == StepKind.ISEND;
         }
     }
 
@@ -48,7 +48,7 @@ public final class Transcript implements Observer {
     }
 
     @Override
-    public void posted(int rank, Step kind, int peer, long bytes, int round) {
+    public void posted(int rank, StepKind kind, int peer, long bytes, int round) {
         byRank.get(rank).add(new Post(kind, peer, bytes, round));
     }
 

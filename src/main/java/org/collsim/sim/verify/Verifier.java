@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.collsim.algorithm.Data;
 import org.collsim.algorithm.Program;
-import org.collsim.algorithm.Step;
+import org.collsim.algorithm.StepKind;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.InputException;
@@ -126,7 +126,7 @@ public final class Verifier {
     private boolean step(RunningRank rank) {
         Program program = rank.program;
         Buffers buffers = rank.buffers;
-        Step step = program.next();
+        StepKind step = program.next();
         switch (step) {
             case SEND, ISEND -> send(rank, step);
             case RECV, IRECV -> receive(rank, step);
@@ -152,14 +152,14 @@ public final class Verifier {
             case DONE -> finish(rank);
             case WAIT, WAIT_ANY -> {}
         }
-        if (step == Step.SEND || step == Step.RECV || step == Step.WAIT || step == Step.WAIT_ANY) {
+        if (step == StepKind.SEND || step == StepKind.RECV || step == StepKind.WAIT || step == StepKind.WAIT_ANY) {
             rank.blockedAt = step;
             return resume(rank);
         }
-        return step != Step.FAIL && step != Step.DONE;
+        return step != StepKind.FAIL && step != StepKind.DONE;
     }
 
-    private void send(RunningRank rank, Step step) {
+    private void send(RunningRank rank, StepKind step) {
         Program program = rank.program;
         PostedRequest send = post(rank, step, null);
         send.heardFrom = rank.heardFrom;
@@ -177,7 +177,7 @@ public final class Verifier {
         }
     }
 
-    private void receive(RunningRank rank, Step step) {
+    private void receive(RunningRank rank, StepKind step) {
         PostedRequest receive = post(rank, step, rank.program.target());
         PostedRequest send = unmatched.match(receive, rank.program.tag());
         if (send != null) {
@@ -189,7 +189,7 @@ public final class Verifier {
         }
     }
 
-    private PostedRequest post(RunningRank rank, Step step, @Nullable Data into) {
+    private PostedRequest post(RunningRank rank, StepKind step, @Nullable Data into) {
         Program program = rank.program;
         PostedRequest request = new PostedRequest(rank, program.group(), program.peer(), program.bytes(), into);
         request.round = rank.round + 1;
@@ -208,7 +208,7 @@ public final class Verifier {
     /** Returns whether the rank gets past the step that it is blocked at. */
     private boolean resume(RunningRank rank) {
         Program program = rank.program;
-        if (rank.blockedAt == Step.WAIT_ANY) {
+        if (rank.blockedAt == StepKind.WAIT_ANY) {
             if (rank.truncation(0) != null || rank.truncation(1) != null) {
                 return truncated(rank, rank.truncation(0) != null ? 0 : 1);
             }
@@ -218,7 +218,7 @@ public final class Verifier {
             rank.collect(0, delivered);
             rank.collect(1, delivered);
         } else {
-            boolean isWait = rank.blockedAt == Step.WAIT;
+            boolean isWait = rank.blockedAt == StepKind.WAIT;
             int group = program.group();
             if (!(isWait && program.ignoresErrors()) && rank.truncation(group) != null) {
                 return truncated(rank, group);

@@ -12,7 +12,7 @@ import java.util.Map;
  * @param hints what was asked
  * @param verdicts one for each entry of the listing, in its order
  */
-public record Answer(Hints hints, List<Verdict> verdicts) {
+public record Answer(Hints hints, List<Judgement> verdicts) {
     /** {@code -FI_ENODATA}: all that {@code fi_getinfo} says when nothing matches. */
     public static final int NO_DATA = -61;
 
@@ -21,22 +21,22 @@ public record Answer(Hints hints, List<Verdict> verdicts) {
             + " hardware or quotas that differ where the job runs, or what a provider offers only when asked";
 
     /** A hint that an entry does not meet, with a reason such as {@code lacks FI_TAGGED}. */
-    public record Rejection(Hint.Kind hint, String reason) {}
+    public record Unmet(Hint.HintKind hint, String reason) {}
 
     /** An entry, with every hint that it does not meet. */
-    public record Verdict(Entry entry, List<Rejection> rejections) {
+    public record Judgement(Entry entry, List<Unmet> rejections) {
         public boolean matches() {
             return rejections.isEmpty();
         }
     }
 
     /** Entries of one provider and endpoint type that fare alike; usually there is one for each address. */
-    public record Group(String provider, String endpointType, List<Rejection> rejections, List<Entry> entries) {}
+    public record ProviderGroup(String provider, String endpointType, List<Unmet> rejections, List<Entry> entries) {}
 
     /** The distinct {@link Entry#pair}s that match, in the listing's order. Empty means {@link #NO_DATA}. */
     public List<String> pairs() {
         return verdicts.stream()
-                .filter(Verdict::matches)
+                .filter(Judgement::matches)
                 .map(verdict -> verdict.entry().pair())
                 .distinct()
                 .toList();
@@ -45,18 +45,18 @@ public record Answer(Hints hints, List<Verdict> verdicts) {
     /** Whether libfabric itself returns nothing, before any filter of mtl/ofi. */
     public boolean isNoData() {
         return verdicts.stream()
-                .allMatch(verdict -> verdict.rejections().stream().anyMatch(why -> why.hint() != Hint.Kind.FILTER));
+                .allMatch(verdict -> verdict.rejections().stream().anyMatch(why -> why.hint() != Hint.HintKind.FILTER));
     }
 
     /** The matching groups, or else the rejected ones, nearest misses first. */
-    public List<Group> groups(boolean matching) {
-        Map<List<Object>, Group> groups = new LinkedHashMap<>();
-        for (Verdict verdict : verdicts) {
+    public List<ProviderGroup> groups(boolean matching) {
+        Map<List<Object>, ProviderGroup> groups = new LinkedHashMap<>();
+        for (Judgement verdict : verdicts) {
             Entry entry = verdict.entry();
             if (verdict.matches() == matching) {
                 groups.computeIfAbsent(
                                 List.of(entry.pair(), verdict.rejections()),
-                                key -> new Group(
+                                key -> new ProviderGroup(
                                         entry.provider(),
                                         entry.endpointType(),
                                         verdict.rejections(),

@@ -18,7 +18,7 @@ public sealed interface Hint
                 Hint.CqData {
 
     /** The field of {@code fi_info} that a hint sets, or mtl/ofi's own filter on the result. */
-    enum Kind {
+    enum HintKind {
         PROVIDER,
         EP_TYPE,
         CAPS,
@@ -35,7 +35,7 @@ public sealed interface Hint
         }
     }
 
-    Kind kind();
+    HintKind kind();
 
     /** The hint as a user would write it. */
     String value();
@@ -46,8 +46,8 @@ public sealed interface Hint
     /** An endpoint type, or none for {@code FI_EP_UNSPEC}. */
     record EndpointType(Set<String> wanted) implements Hint {
         @Override
-        public Kind kind() {
-            return Kind.EP_TYPE;
+        public HintKind kind() {
+            return HintKind.EP_TYPE;
         }
 
         @Override
@@ -68,8 +68,8 @@ public sealed interface Hint
         private static final Set<String> UNLISTED_BY_RXM = Set.of("FI_ATOMIC", "FI_SOURCE", "FI_DIRECTED_RECV");
 
         @Override
-        public Kind kind() {
-            return Kind.CAPS;
+        public HintKind kind() {
+            return HintKind.CAPS;
         }
 
         @Override
@@ -90,8 +90,8 @@ public sealed interface Hint
     /** The demands that the caller accepts. */
     record Mode(Set<String> accepted) implements Hint {
         @Override
-        public Kind kind() {
-            return Kind.MODE;
+        public HintKind kind() {
+            return HintKind.MODE;
         }
 
         @Override
@@ -108,8 +108,8 @@ public sealed interface Hint
     /** Sends must arrive in order. */
     record SendOrder() implements Hint {
         @Override
-        public Kind kind() {
-            return Kind.MSG_ORDER;
+        public HintKind kind() {
+            return HintKind.MSG_ORDER;
         }
 
         @Override
@@ -126,8 +126,8 @@ public sealed interface Hint
     /** The least completion data that a message must be able to carry. */
     record CqData(int bytes) implements Hint {
         @Override
-        public Kind kind() {
-            return Kind.CQ_DATA_SIZE;
+        public HintKind kind() {
+            return HintKind.CQ_DATA_SIZE;
         }
 
         @Override

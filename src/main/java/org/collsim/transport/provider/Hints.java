@@ -15,11 +15,11 @@ import org.collsim.io.InputException;
  */
 public final class Hints {
     /** No hints, so that every entry is returned. */
-    public static final Hints NONE = new Hints(new EnumMap<>(Hint.Kind.class));
+    public static final Hints NONE = new Hints(new EnumMap<>(Hint.HintKind.class));
 
-    private final Map<Hint.Kind, Hint> hints;
+    private final Map<Hint.HintKind, Hint> hints;
 
-    private Hints(Map<Hint.Kind, Hint> hints) {
+    private Hints(Map<Hint.HintKind, Hint> hints) {
         this.hints = hints;
     }
 
@@ -52,34 +52,34 @@ public final class Hints {
     }
 
     Hints with(Hint hint) {
-        Map<Hint.Kind, Hint> more = new EnumMap<>(hints);
+        Map<Hint.HintKind, Hint> more = new EnumMap<>(hints);
         more.put(hint.kind(), hint);
         return new Hints(more);
     }
 
     /** Each hint's value, by kind. */
-    public Map<Hint.Kind, String> describe() {
-        Map<Hint.Kind, String> values = new EnumMap<>(Hint.Kind.class);
+    public Map<Hint.HintKind, String> describe() {
+        Map<Hint.HintKind, String> values = new EnumMap<>(Hint.HintKind.class);
         hints.forEach((kind, hint) -> values.put(kind, hint.value()));
         return Collections.unmodifiableMap(values);
     }
 
     Set<String> caps() {
-        return hints.get(Hint.Kind.CAPS) instanceof Hint.Caps caps ? caps.wanted() : Set.of();
+        return hints.get(Hint.HintKind.CAPS) instanceof Hint.Caps caps ? caps.wanted() : Set.of();
     }
 
     boolean acceptsMode(String flag) {
-        return !(hints.get(Hint.Kind.MODE) instanceof Hint.Mode mode)
+        return !(hints.get(Hint.HintKind.MODE) instanceof Hint.Mode mode)
                 || mode.accepted().contains(flag);
     }
 
-    List<Answer.Rejection> rejections(Entry entry) {
-        List<Answer.Rejection> rejections = new ArrayList<>();
+    List<Answer.Unmet> rejections(Entry entry) {
+        List<Answer.Unmet> rejections = new ArrayList<>();
         for (Hint hint : hints.values()) {
-            hint.objection(entry, this).ifPresent(reason -> rejections.add(new Answer.Rejection(hint.kind(), reason)));
+            hint.objection(entry, this).ifPresent(reason -> rejections.add(new Answer.Unmet(hint.kind(), reason)));
         }
         if (entry.needsSharedContext() && !hints.isEmpty()) {
-            rejections.add(new Answer.Rejection(Hint.Kind.CONTEXT, "is offered only to hints with FI_SHARED_CONTEXT"));
+            rejections.add(new Answer.Unmet(Hint.HintKind.CONTEXT, "is offered only to hints with FI_SHARED_CONTEXT"));
         }
         return rejections;
     }

@@ -30,7 +30,7 @@ public record Listing(List<Entry> entries) {
         return new Answer(
                 hints,
                 entries.stream()
-                        .map(entry -> new Answer.Verdict(entry, hints.rejections(entry)))
+                        .map(entry -> new Answer.Judgement(entry, hints.rejections(entry)))
                         .toList());
     }
 }

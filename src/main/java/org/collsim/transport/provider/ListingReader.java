@@ -15,11 +15,11 @@ final class ListingReader {
     private static final String RECORD = "fi_info";
     private static final String PROVIDER = "fi_fabric_attr.prov_name";
 
-    private record Value(int line, String text) {}
+    private record ListedValue(int line, String text) {}
 
     private final String name;
     private final List<Entry> entries = new ArrayList<>();
-    private final Map<String, Value> fields = new HashMap<>();
+    private final Map<String, ListedValue> fields = new HashMap<>();
     private final Map<String, Set<String>> flagLists = new HashMap<>();
     private String section = RECORD;
     private int recordLine;
@@ -71,7 +71,7 @@ final class ListingReader {
         } else if (key.endsWith("_attr") && value.isEmpty()) {
             section = key;
         } else if (!key.startsWith("libfabric")) {
-            Value field = new Value(line, value.startsWith("[") ? wholeList(value, lines) : value);
+            ListedValue field = new ListedValue(line, value.startsWith("[") ? wholeList(value, lines) : value);
             if (fields.put(section + "." + key, field) != null && isRequired(key)) {
                 throw InputException.at(name, field.line(), key + " is given twice; is a 'fi_info:' line missing?");
             }
@@ -99,7 +99,7 @@ final class ListingReader {
 
     private void finishRecord() {
         required("fi_info.caps");
-        Value type = required("fi_ep_attr.type");
+        ListedValue type = required("fi_ep_attr.type");
         if (!type.text().toUpperCase(Locale.ROOT).startsWith("FI_EP_")) {
             throw InputException.at(name, type.line(), "expected an endpoint type such as FI_EP_RDM");
         }
@@ -117,8 +117,8 @@ final class ListingReader {
         fields.clear();
     }
 
-    private Value required(String path) {
-        Value value = fields.get(path);
+    private ListedValue required(String path) {
+        ListedValue value = fields.get(path);
         if (value == null || value.text().isEmpty()) {
             throw InputException.at(name, recordLine, "this record has no " + path + "; was the listing cut short?");
         }
@@ -126,7 +126,7 @@ final class ListingReader {
     }
 
     private String text(String path) {
-        Value value = fields.get(path);
+        ListedValue value = fields.get(path);
         return value == null ? "" : value.text();
     }
 
@@ -152,7 +152,7 @@ final class ListingReader {
     }
 
     private OptionalLong number(String path) {
-        Value value = fields.get(path);
+        ListedValue value = fields.get(path);
         try {
             return value == null ? OptionalLong.empty() : OptionalLong.of(Long.parseLong(value.text()));
         } catch (NumberFormatException e) {

@@ -19,8 +19,8 @@ record MrMode(Set<String> accepted) implements Hint {
             Set.of("FI_MR_RAW", "FI_MR_VIRT_ADDR", "FI_MR_PROV_KEY", "FI_MR_RMA_EVENT");
 
     @Override
-    public Kind kind() {
-        return Kind.MR_MODE;
+    public HintKind kind() {
+        return HintKind.MR_MODE;
     }
 
     @Override

@@ -10,8 +10,8 @@ import java.util.Optional;
  */
 record ProviderFilter(boolean includes, String list) implements Hint {
     @Override
-    public Kind kind() {
-        return Kind.FILTER;
+    public HintKind kind() {
+        return HintKind.FILTER;
     }
 
     @Override

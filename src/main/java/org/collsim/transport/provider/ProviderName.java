@@ -32,8 +32,8 @@ record ProviderName(String value, List<String> wanted, List<String> excluded) im
     }
 
     @Override
-    public Kind kind() {
-        return Kind.PROVIDER;
+    public HintKind kind() {
+        return HintKind.PROVIDER;
     }
 
     @Override

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.TimedCell;
 import org.hipparchus.stat.descriptive.rank.Median;
 
 /**
@@ -18,7 +18,7 @@ import org.hipparchus.stat.descriptive.rank.Median;
 public record Accuracy(int cells, double medianError, double slowDown) {
 
     static Accuracy of(List<Residual> residuals) {
-        IdentityHashMap<Cell, List<Residual>> byCell = new IdentityHashMap<>();
+        IdentityHashMap<TimedCell, List<Residual>> byCell = new IdentityHashMap<>();
         List<List<Residual>> cells = new ArrayList<>();
         List<Double> errors = new ArrayList<>();
         for (Residual residual : residuals) {

@@ -16,11 +16,11 @@ import org.collsim.sim.machine.Machine;
  */
 public record Calibration(
         Machine machine,
-        Optional<HeldOut> overall,
-        Map<Collective, HeldOut> byCollective,
+        Optional<Unseen> overall,
+        Map<Collective, Unseen> byCollective,
         OptionalDouble pingPongError,
         List<String> notes) {
 
     /** The accuracy without the per-algorithm corrections, and with them. */
-    public record HeldOut(Accuracy bare, Accuracy corrected) {}
+    public record Unseen(Accuracy bare, Accuracy corrected) {}
 }

@@ -15,9 +15,9 @@ import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.Machine;
-import org.collsim.tune.timings.Cell;
 import org.collsim.tune.timings.Measurements;
-import org.collsim.tune.timings.PingPong;
+import org.collsim.tune.timings.PingPongTime;
+import org.collsim.tune.timings.TimedCell;
 
 /** Fits a machine to three quarters of the timings, and tries it on the rest. */
 public final class Calibrator {
@@ -33,7 +33,7 @@ public final class Calibrator {
     /** Fits the costs of the starting machine. The corrections that it returns also use the held-out cells. */
     public static Calibration calibrate(
             Configuration configuration, Measurements measurements, Machine start, Phases progress) {
-        List<Cell> cells = measurements.cells();
+        List<TimedCell> cells = measurements.cells();
         Model model = Model.of(Placement.of(start, configuration.layout(), cells), configuration);
         List<Observation> observations = Observation.of(cells, model);
         if (observations.isEmpty() && measurements.pingPongs().isEmpty()) {
@@ -58,7 +58,7 @@ public final class Calibrator {
         all.forEach(each -> (heldOut.contains(each.observation().cell()) ? unseen : seen).add(each));
         Model tried = model.on(fitted.withCorrections(Corrections.of(seen, fitted)));
 
-        Map<Collective, Calibration.HeldOut> byCollective = new EnumMap<>(Collective.class);
+        Map<Collective, Calibration.Unseen> byCollective = new EnumMap<>(Collective.class);
         for (Collective collective : Collective.values()) {
             accuracy(
                             unseen.stream()
@@ -92,10 +92,10 @@ public final class Calibrator {
         return shuffled.subList(0, items.size() / HELD_OUT_ONE_IN);
     }
 
-    private static Optional<Calibration.HeldOut> accuracy(List<Residual> unseen, Model model) {
+    private static Optional<Calibration.Unseen> accuracy(List<Residual> unseen, Model model) {
         return unseen.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Calibration.HeldOut(
+                : Optional.of(new Calibration.Unseen(
                         Accuracy.of(unseen),
                         Accuracy.of(unseen.stream()
                                 .map(each -> each.correctedBy(model))
@@ -105,18 +105,18 @@ public final class Calibrator {
     private static List<String> notes(
             Measurements measurements,
             Machine machine,
-            Map<Collective, Calibration.HeldOut> byCollective,
+            Map<Collective, Calibration.Unseen> byCollective,
             int unpredicted,
             Machine start) {
         List<String> notes = new ArrayList<>();
-        List<Cell> cells = measurements.cells();
-        List<PingPong> pingPongs = measurements.pingPongs();
+        List<TimedCell> cells = measurements.cells();
+        List<PingPongTime> pingPongs = measurements.pingPongs();
         String unchanged = " are still those of the machine '" + Words.printable(start.name()) + "'";
-        if (pingPongs.stream().noneMatch(PingPong::betweenNodes)
+        if (pingPongs.stream().noneMatch(PingPongTime::betweenNodes)
                 && cells.stream().noneMatch(cell -> Placement.spansNodes(cell, machine))) {
             notes.add("no timing is known to span nodes (--ppn would say), so the costs between nodes" + unchanged);
         }
-        if (pingPongs.stream().allMatch(PingPong::betweenNodes)
+        if (pingPongs.stream().allMatch(PingPongTime::betweenNodes)
                 && cells.stream().allMatch(cell -> cell.layout().ranksPerNode() == 1)) {
             notes.add("no timing has two ranks on one node, so the costs within a node" + unchanged);
         }

@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Simulator;
-import org.collsim.tune.timings.PingPong;
+import org.collsim.tune.timings.PingPongTime;
 import org.hipparchus.linear.MatrixUtils;
 import org.hipparchus.linear.QRDecomposition;
 
@@ -45,7 +45,7 @@ public final class MachineFit {
 
     private final Model model;
     private final List<Observation> sample;
-    private final List<PingPong> pingPongs;
+    private final List<PingPongTime> pingPongs;
     private final Phases progress;
     private final double[] prior;
     private final AtomicLong evaluations = new AtomicLong();
@@ -53,7 +53,7 @@ public final class MachineFit {
     private double[] current;
     private double[] errors;
 
-    private MachineFit(Model start, List<Observation> observations, List<PingPong> pingPongs, Phases progress) {
+    private MachineFit(Model start, List<Observation> observations, List<PingPongTime> pingPongs, Phases progress) {
         model = start;
         sample = sample(start, observations);
         this.pingPongs = thinned(pingPongs);
@@ -65,14 +65,17 @@ public final class MachineFit {
     }
 
     /** The starting model's machine with fitted costs and no corrections. The result is the same on every run. */
-    public static Machine fit(Model start, List<Observation> observations, List<PingPong> pingPongs, Phases progress) {
+    public static Machine fit(
+            Model start, List<Observation> observations, List<PingPongTime> pingPongs, Phases progress) {
         List<Model> starts = new ArrayList<>(List.of(start));
         // A limit and the costs on its two sides hold each other in place. Ping-pongs alone are cheap enough to start
         // afresh from every limit.
         for (int i = 0; observations.isEmpty() && i < EAGER_LIMITS.length; i++) {
             Machine machine = start.machine();
-            for (boolean betweenNodes :
-                    pingPongs.stream().map(PingPong::betweenNodes).distinct().toList()) {
+            for (boolean betweenNodes : pingPongs.stream()
+                    .map(PingPongTime::betweenNodes)
+                    .distinct()
+                    .toList()) {
                 machine = withEagerLimit(machine, betweenNodes, EAGER_LIMITS[i]);
             }
             starts.add(start.on(machine));
@@ -122,8 +125,8 @@ public final class MachineFit {
         return sample;
     }
 
-    private static List<PingPong> thinned(List<PingPong> all) {
-        List<PingPong> shuffled = new ArrayList<>(all);
+    private static List<PingPongTime> thinned(List<PingPongTime> all) {
+        List<PingPongTime> shuffled = new ArrayList<>(all);
         Collections.shuffle(shuffled, new Random(0));
         return shuffled.subList(0, Math.min(MAX_SAMPLE, all.size()));
     }
@@ -222,7 +225,7 @@ public final class MachineFit {
             double ratio = trial.uncorrectedMicros(observation.run()) / observation.micros();
             result[i++] = Double.isNaN(ratio) ? 0 : Math.log(ratio);
         }
-        for (PingPong pingPong : pingPongs) {
+        for (PingPongTime pingPong : pingPongs) {
             result[i++] = Math.log(pingPongMicros(machine, pingPong) / pingPong.micros());
         }
         long total = 1L + (long) STEPS * (prior.length + DAMPINGS.length) + 4L * EAGER_LIMITS.length;
@@ -230,7 +233,7 @@ public final class MachineFit {
         return result;
     }
 
-    static double pingPongMicros(Machine machine, PingPong pingPong) {
+    static double pingPongMicros(Machine machine, PingPongTime pingPong) {
         return Math.max(1, Simulator.pingPongNanos(machine, pingPong.betweenNodes(), pingPong.bytes())) / 1000;
     }
 }

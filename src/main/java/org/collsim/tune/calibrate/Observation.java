@@ -5,19 +5,19 @@ import java.util.List;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
 import org.collsim.release.HanTrait;
-import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.TimedCell;
 import org.jspecify.annotations.Nullable;
 
 /** The measured median of one algorithm in one cell. */
-public record Observation(Cell cell, Model.Run run, double micros) {
+public record Observation(TimedCell cell, Model.Run run, double micros) {
 
     /**
      * Those of named algorithms, cell by cell. What ran as the default is not certain, so its rows count, as the
      * algorithm that the release picks, only where nothing else was timed.
      */
-    public static List<Observation> of(List<Cell> cells, Model model) {
+    public static List<Observation> of(List<TimedCell> cells, Model model) {
         List<Observation> observations = new ArrayList<>();
-        for (Cell cell : cells) {
+        for (TimedCell cell : cells) {
             Call call = cell.call();
             cell.times().forEach((candidate, times) -> {
                 Choice choice = candidate.choice();
@@ -33,7 +33,7 @@ public record Observation(Cell cell, Model.Run run, double micros) {
         return observations;
     }
 
-    private static @Nullable Choice picked(Model model, Cell cell, Call call) {
+    private static @Nullable Choice picked(Model model, TimedCell cell, Call call) {
         boolean mayBeHan = model.selector().release().has(HanTrait.OUTRANKS_TUNED)
                 && Placement.spansNodes(cell, model.machine())
                 && cell.layout().ranksPerNode() != 1;

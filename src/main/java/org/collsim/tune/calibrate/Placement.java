@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.collsim.mpi.Layout;
 import org.collsim.sim.machine.Machine;
-import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.TimedCell;
 
 /** Finds how a campaign's ranks lay on nodes. */
 public final class Placement {
@@ -15,11 +15,11 @@ public final class Placement {
      * The machine with the campaign's mapping and ranks per node: those given, else those that most cells state, else
      * the most that any node held. Timings that say nothing of nodes count as from one node.
      */
-    public static Machine of(Machine machine, Layout given, List<Cell> cells) {
+    public static Machine of(Machine machine, Layout given, List<TimedCell> cells) {
         Map<Integer, Integer> stated = new TreeMap<>();
         int fullest = 0;
         int byNode = 0;
-        for (Cell cell : cells) {
+        for (TimedCell cell : cells) {
             if (cell.conditions().ranksPerNode() > 0) {
                 stated.merge(cell.conditions().ranksPerNode(), 1, Integer::sum);
             }
@@ -38,7 +38,7 @@ public final class Placement {
                 byNode == 0 ? machine.mapping() : byNode > 0 ? Machine.Mapping.NODE : Machine.Mapping.CORE);
     }
 
-    public static boolean spansNodes(Cell cell, Machine machine) {
+    public static boolean spansNodes(TimedCell cell, Machine machine) {
         return (cell.layout().isKnown() ? cell.layout() : machine.layout()).spansNodes(cell.ranks());
     }
 }

@@ -9,7 +9,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
 import org.collsim.tune.RankCounts;
 import org.collsim.tune.Variants;
-import org.collsim.tune.timings.Candidate;
+import org.collsim.tune.timings.TimedChoice;
 
 /**
  * A benchmark campaign.
@@ -22,7 +22,7 @@ public record Plan(Configuration configuration, Suite suite, long maxBytes, int 
     private static final int MAX_REPETITIONS = 1000;
 
     /** The runs whose times will be compared with each other, which therefore share one allocation. */
-    public record Task(Collective collective, int ranks, List<Candidate> candidates) {
+    public record Task(Collective collective, int ranks, List<TimedChoice> candidates) {
         public Task {
             candidates = List.copyOf(candidates);
         }
@@ -59,9 +59,9 @@ public record Plan(Configuration configuration, Suite suite, long maxBytes, int 
             }
             if (possible && (collectives.isEmpty() || collectives.contains(collective))) {
                 for (int count : RankCounts.checked(ranks)) {
-                    List<Candidate> candidates = new ArrayList<>(List.of(Candidate.DEFAULT));
+                    List<TimedChoice> candidates = new ArrayList<>(List.of(TimedChoice.DEFAULT));
                     Variants.of(configuration.tuned(), collective, count, maxBytes)
-                            .forEach(choice -> candidates.add(new Candidate(choice)));
+                            .forEach(choice -> candidates.add(new TimedChoice(choice)));
                     tasks.add(new Task(collective, count, candidates));
                 }
             }

@@ -12,9 +12,9 @@ import org.collsim.sim.machine.Machine;
 import org.collsim.tune.Simulated;
 import org.collsim.tune.calibrate.Model;
 import org.collsim.tune.calibrate.Phases;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
 import org.collsim.tune.timings.Metric;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 
 /**
  * A campaign cut down to a budget. The candidates that the simulator puts furthest behind at their best size go first.
@@ -32,22 +32,22 @@ public record Pruning(Plan plan, String summary) {
     private static final int LARGE_ITERATIONS = 220;
     private static final long SMALL_BYTES = 8 << 10;
 
-    private record Entry(Plan.Task task, Candidate candidate, double behind, double seconds) {}
+    private record Contender(Plan.Task task, TimedChoice candidate, double behind, double seconds) {}
 
     public static Pruning of(Plan plan, Machine machine, Budget budget, Metric metric, Phases progress) {
         int ranksPerNode = plan.configuration().layout().isKnown()
                 ? plan.configuration().layout().ranksPerNode()
                 : machine.ranksPerNode();
         Model model = Model.of(machine.withLayout(ranksPerNode, machine.mapping()), plan.configuration());
-        List<Entry> entries = entries(plan, model, metric, progress);
+        List<Contender> entries = entries(plan, model, metric, progress);
         double cost = budget.isTime()
                 ? plan.repetitions()
-                        * entries.stream().mapToDouble(Entry::seconds).sum()
+                        * entries.stream().mapToDouble(Contender::seconds).sum()
                 : (double) plan.launches();
-        entries.sort(Comparator.comparingDouble(Entry::behind).reversed());
+        entries.sort(Comparator.comparingDouble(Contender::behind).reversed());
         Set<List<Object>> dropped = new HashSet<>();
         double closest = 0;
-        for (Entry entry : entries) {
+        for (Contender entry : entries) {
             if (cost > budget.amount() && entry.behind > 1) {
                 dropped.add(List.of(entry.task, entry.candidate));
                 cost -= plan.repetitions() * (budget.isTime() ? entry.seconds : 1);
@@ -60,7 +60,7 @@ public record Pruning(Plan plan, String summary) {
         }
         List<Plan.Task> tasks = new ArrayList<>();
         for (Plan.Task task : plan.tasks()) {
-            List<Candidate> kept = new ArrayList<>(task.candidates());
+            List<TimedChoice> kept = new ArrayList<>(task.candidates());
             kept.removeIf(candidate -> dropped.contains(List.of(task, candidate)));
             tasks.add(new Plan.Task(task.collective(), task.ranks(), kept));
         }
@@ -74,20 +74,20 @@ public record Pruning(Plan plan, String summary) {
         return new Pruning(plan.withTasks(tasks), what + "; that leaves " + budget.words(cost));
     }
 
-    private static List<Entry> entries(Plan plan, Model model, Metric metric, Phases progress) {
-        List<Simulated.Request> requests = new ArrayList<>();
+    private static List<Contender> entries(Plan plan, Model model, Metric metric, Phases progress) {
+        List<Simulated.Wanted> requests = new ArrayList<>();
         List<Integer> ends = new ArrayList<>();
         for (Plan.Task task : plan.tasks()) {
             requests.addAll(Simulated.requests(model, task.collective(), task.ranks(), plan.maxBytes(), metric));
             ends.add(requests.size());
         }
-        List<Cell> cells = Simulated.predict(model, requests, progress);
-        List<Entry> entries = new ArrayList<>();
+        List<TimedCell> cells = Simulated.predict(model, requests, progress);
+        List<Contender> entries = new ArrayList<>();
         for (int t = 0; t < ends.size(); t++) {
             Plan.Task task = plan.tasks().get(t);
-            List<Cell> own = cells.subList(t == 0 ? 0 : ends.get(t - 1), ends.get(t));
-            Set<Candidate> picked = Simulated.pickedByDefault(model, own);
-            for (Candidate candidate : task.candidates()) {
+            List<TimedCell> own = cells.subList(t == 0 ? 0 : ends.get(t - 1), ends.get(t));
+            Set<TimedChoice> picked = Simulated.pickedByDefault(model, own);
+            for (TimedChoice candidate : task.candidates()) {
                 entries.add(entry(task, candidate, own, picked.contains(candidate)));
             }
         }
@@ -95,10 +95,10 @@ public record Pruning(Plan plan, String summary) {
     }
 
     /** What could not be simulated is not ruled out, and is taken to cost as much as the fastest. */
-    private static Entry entry(Plan.Task task, Candidate candidate, List<Cell> cells, boolean picked) {
+    private static Contender entry(Plan.Task task, TimedChoice candidate, List<TimedCell> cells, boolean picked) {
         double behind = picked ? 1 : Double.POSITIVE_INFINITY;
         double seconds = LAUNCH_SECONDS;
-        for (Cell cell : cells) {
+        for (TimedCell cell : cells) {
             if (cell.times().isEmpty()) {
                 behind = 1;
                 continue;
@@ -109,6 +109,6 @@ public record Pruning(Plan plan, String summary) {
             behind = Math.min(behind, wins ? 1 : Math.nextUp(micros / cell.fastestMicros()));
             seconds += micros / 1e6 * (cell.bytes() <= SMALL_BYTES ? SMALL_ITERATIONS : LARGE_ITERATIONS);
         }
-        return new Entry(task, candidate, behind, seconds);
+        return new Contender(task, candidate, behind, seconds);
     }
 }

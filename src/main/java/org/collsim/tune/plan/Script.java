@@ -20,9 +20,9 @@ import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.select.Selector;
-import org.collsim.tune.timings.Candidate;
 import org.collsim.tune.timings.Conditions;
 import org.collsim.tune.timings.RunName;
+import org.collsim.tune.timings.TimedChoice;
 
 /**
  * A campaign as a restartable bash script.
@@ -51,7 +51,7 @@ public record Script(Plan plan, boolean slurm, String results, String programs) 
                     runs));
         }
         for (int nodes : plan.pingPongNodes()) {
-            String stem = RunName.stem(release(), Candidate.DEFAULT, 2, new Conditions("", nodes, 0, "", ""));
+            String stem = RunName.stem(release(), TimedChoice.DEFAULT, 2, new Conditions("", nodes, 0, "", ""));
             tasks.add(task(
                     tasks.size(),
                     2,
@@ -89,7 +89,7 @@ public record Script(Plan plan, boolean slurm, String results, String programs) 
                 runs);
     }
 
-    private String run(Plan.Task task, Candidate candidate) {
+    private String run(Plan.Task task, TimedChoice candidate) {
         Layout layout = plan.configuration().layout();
         Map<String, String> parameters = common();
         Choice choice = candidate.choice();

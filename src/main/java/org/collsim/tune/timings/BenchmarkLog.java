@@ -101,7 +101,7 @@ final class BenchmarkLog {
         long bytes = table.size() < 0 ? 0 : Numbers.whole(Column.BYTES, fields[table.size()]);
         if (sink == null) {
             boolean betweenNodes = new Series.Facts(facts, rows.options()).number(Column.NODES, 0) > 1;
-            rows.add(new PingPong(betweenNodes, bytes, Numbers.micros(fields[Math.max(0, lastTime)], true)));
+            rows.add(new PingPongTime(betweenNodes, bytes, Numbers.micros(fields[Math.max(0, lastTime)], true)));
         } else if (bytes > 0 || table.size() < 0) {
             long osuBytes = table.sizePerRank() && bytes < Rows.MAX_BYTES
                     ? bytes * sink.series().ranks()

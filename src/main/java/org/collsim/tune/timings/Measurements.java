@@ -14,7 +14,7 @@ import org.collsim.mpi.Collective;
  * @param rows how many measurements were kept
  * @param notes what was left out, assumed or kept apart; a user should see every one
  */
-public record Measurements(List<Cell> cells, List<PingPong> pingPongs, long rows, List<String> notes) {
+public record Measurements(List<TimedCell> cells, List<PingPongTime> pingPongs, long rows, List<String> notes) {
     public static final Measurements NONE = new Measurements(List.of(), List.of(), 0, List.of());
 
     public Measurements {
@@ -28,9 +28,9 @@ public record Measurements(List<Cell> cells, List<PingPong> pingPongs, long rows
         return new TimingFiles(options).read(inputs);
     }
 
-    public Map<Collective, List<Cell>> byCollective() {
-        Map<Collective, List<Cell>> grouped = new EnumMap<>(Collective.class);
-        for (Cell cell : cells) {
+    public Map<Collective, List<TimedCell>> byCollective() {
+        Map<Collective, List<TimedCell>> grouped = new EnumMap<>(Collective.class);
+        for (TimedCell cell : cells) {
             grouped.computeIfAbsent(cell.collective(), unused -> new ArrayList<>())
                     .add(cell);
         }

@@ -14,18 +14,18 @@ final class Notes {
     private static final int BRIEF_KINDS = 6;
     private static final int MAX_LENGTH = 400;
 
-    private static final class Kind {
+    private static final class NoteKind {
         final List<String> named = new ArrayList<>();
         long total;
     }
 
-    private final Map<String, Kind> kinds = new LinkedHashMap<>();
+    private final Map<String, NoteKind> kinds = new LinkedHashMap<>();
 
     /** A note about a place, such as {@code file:line}. Notes with the same message are of one kind. */
     void add(Object place, String message) {
         String shown = Words.printable(StringUtils.abbreviateMiddle(message, "...", MAX_LENGTH));
         String key = kinds.size() < MAX_KINDS || kinds.containsKey(shown) ? shown : "";
-        Kind kind = kinds.computeIfAbsent(key, unused -> new Kind());
+        NoteKind kind = kinds.computeIfAbsent(key, unused -> new NoteKind());
 
         if (kind.total++ < NAMED_PER_KIND) {
             kind.named.add(Words.printable(place.toString()) + ": " + shown);
@@ -48,7 +48,7 @@ final class Notes {
 
     List<String> list() {
         List<String> lines = new ArrayList<>();
-        for (Kind kind : kinds.values()) {
+        for (NoteKind kind : kinds.values()) {
             lines.addAll(kind.named);
             if (kind.total > NAMED_PER_KIND) {
                 lines.add("and " + (kind.total - NAMED_PER_KIND) + " more like that");

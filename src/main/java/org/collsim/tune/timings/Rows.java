@@ -24,9 +24,9 @@ final class Rows {
 
     static final long MAX_BYTES = 1L << 38;
 
-    private record Group(Collective collective, int ranks, long typeBytes, Conditions conditions) {
-        static Group of(Series series) {
-            return new Group(series.collective(), series.ranks(), series.typeBytes(), series.conditions());
+    private record CellKey(Collective collective, int ranks, long typeBytes, Conditions conditions) {
+        static CellKey of(Series series) {
+            return new CellKey(series.collective(), series.ranks(), series.typeBytes(), series.conditions());
         }
     }
 
@@ -100,7 +100,7 @@ final class Rows {
     private final ReadOptions options;
     private final Notes notes;
     private final Map<Series, Sink> sinks = new LinkedHashMap<>();
-    private final List<PingPong> pingPongs = new ArrayList<>();
+    private final List<PingPongTime> pingPongs = new ArrayList<>();
     private long count;
     private long kept;
 
@@ -113,7 +113,7 @@ final class Rows {
         return sinks.computeIfAbsent(Series.of(stated, options), Sink::new);
     }
 
-    void add(PingPong pingPong) {
+    void add(PingPongTime pingPong) {
         count++;
         pingPongs.add(pingPong);
     }
@@ -132,62 +132,62 @@ final class Rows {
     }
 
     Measurements finish() {
-        Map<Group, SortedMap<Long, SortedMap<Candidate, Repetitions>>> groups = new LinkedHashMap<>();
-        Map<Group, Set<Candidate>> named = new HashMap<>();
+        Map<CellKey, SortedMap<Long, SortedMap<TimedChoice, Repetitions>>> groups = new LinkedHashMap<>();
+        Map<CellKey, Set<TimedChoice>> named = new HashMap<>();
         for (Series series : sinks.keySet()) {
             if (!series.ambiguous()) {
-                named.computeIfAbsent(Group.of(series), unused -> new TreeSet<>())
+                named.computeIfAbsent(CellKey.of(series), unused -> new TreeSet<>())
                         .add(series.candidate());
             }
         }
         for (Sink sink : sinks.values()) {
-            Group group = Group.of(sink.series);
-            Candidate candidate = sink.series.ambiguous() && sink.kept
+            CellKey group = CellKey.of(sink.series);
+            TimedChoice candidate = sink.series.ambiguous() && sink.kept
                     ? meaningOfDefault(group, named.getOrDefault(group, Set.of()))
                     : sink.series.candidate();
             var bySize = groups.computeIfAbsent(group, unused -> new TreeMap<>());
             sink.bySize.forEach((bytes, repetitions) -> bySize.computeIfAbsent(bytes, unused -> new TreeMap<>())
                     .merge(candidate, repetitions, Repetitions::plus));
         }
-        List<Cell> cells = new ArrayList<>();
+        List<TimedCell> cells = new ArrayList<>();
         groups.forEach((group, bySize) -> bySize.forEach((bytes, timed) -> cells.add(cell(group, bytes, timed))));
         cells.removeIf(cell -> cell.times().isEmpty());
-        cells.sort(Comparator.comparing(Cell::collective)
-                .thenComparingInt(Cell::ranks)
-                .thenComparingLong(Cell::bytes));
+        cells.sort(Comparator.comparing(TimedCell::collective)
+                .thenComparingInt(TimedCell::ranks)
+                .thenComparingLong(TimedCell::bytes));
         noteDifferences(cells);
         return new Measurements(cells, pingPongs, kept + pingPongs.size(), notes.list());
     }
 
     /** Allgatherv calls its algorithm 1 {@code default}. The name means whichever of 0 and 1 has no other rows. */
-    private Candidate meaningOfDefault(Group group, Set<Candidate> others) {
-        Candidate first =
-                new Candidate(Choice.of(TunedAlgorithm.parse(options.release(), group.collective, "default")));
-        boolean hasZero = others.contains(Candidate.DEFAULT);
+    private TimedChoice meaningOfDefault(CellKey group, Set<TimedChoice> others) {
+        TimedChoice first =
+                new TimedChoice(Choice.of(TunedAlgorithm.parse(options.release(), group.collective, "default")));
+        boolean hasZero = others.contains(TimedChoice.DEFAULT);
         if (hasZero == others.contains(first)) {
             notes.add(
                     place(group.collective, group.ranks),
                     "'default' is taken as algorithm 0, Open MPI's own decision; for the algorithm of that name, write 1");
-            return Candidate.DEFAULT;
+            return TimedChoice.DEFAULT;
         }
         if (hasZero) {
             notes.add(
                     place(group.collective, group.ranks),
                     "'default' is taken as algorithm 1, which has that name, since algorithm 0 has rows of its own");
         }
-        return hasZero ? first : Candidate.DEFAULT;
+        return hasZero ? first : TimedChoice.DEFAULT;
     }
 
     private static String place(Collective collective, int ranks) {
         return collective + " on " + ranks + " ranks";
     }
 
-    private Cell cell(Group group, long bytes, SortedMap<Candidate, Repetitions> timed) {
+    private TimedCell cell(CellKey group, long bytes, SortedMap<TimedChoice, Repetitions> timed) {
         Metric metric = options.metric();
         if (metric == null) {
             metric = having(timed, Metric.SLOWEST) >= having(timed, Metric.MEAN) ? Metric.SLOWEST : Metric.MEAN;
         }
-        SortedMap<Candidate, Times> times = new TreeMap<>();
+        SortedMap<TimedChoice, Times> times = new TreeMap<>();
         boolean lost = false;
         for (var entry : timed.entrySet()) {
             Repetitions repetitions = entry.getValue();
@@ -202,10 +202,10 @@ final class Rows {
                     place(group.collective, group.ranks) + " at " + Sizes.format(bytes),
                     "left out the rows that do not give " + metric.words());
         }
-        return new Cell(group.collective, group.ranks, bytes, group.typeBytes, group.conditions, metric, times);
+        return new TimedCell(group.collective, group.ranks, bytes, group.typeBytes, group.conditions, metric, times);
     }
 
-    private static int having(Map<Candidate, Repetitions> timed, Metric metric) {
+    private static int having(Map<TimedChoice, Repetitions> timed, Metric metric) {
         int candidates = 0;
         for (Repetitions repetitions : timed.values()) {
             candidates += Math.min(1, repetitions.size(metric));
@@ -213,11 +213,11 @@ final class Rows {
         return candidates;
     }
 
-    private void noteDifferences(List<Cell> cells) {
+    private void noteDifferences(List<TimedCell> cells) {
         Map<String, TreeSet<String>> seen = new TreeMap<>();
-        Cell previous = null;
+        TimedCell previous = null;
         int slowest = 0;
-        for (Cell cell : cells) {
+        for (TimedCell cell : cells) {
             slowest += cell.metric() == Metric.SLOWEST ? 1 : 0;
             boolean sameRanks = previous != null && previous.ranks() == cell.ranks();
             if (previous == null || !previous.conditions().equals(cell.conditions())) {

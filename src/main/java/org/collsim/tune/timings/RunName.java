@@ -34,7 +34,7 @@ public final class RunName {
     private RunName() {}
 
     /** The name up to {@code _run}, which the repetition's number follows. Unknown conditions are left out. */
-    public static String stem(Release release, Candidate candidate, int ranks, Conditions conditions) {
+    public static String stem(Release release, TimedChoice candidate, int ranks, Conditions conditions) {
         Choice choice = candidate.choice();
         String what = choice == null
                 ? "default"

@@ -16,7 +16,7 @@ import org.collsim.release.Release;
  */
 record Series(
         Collective collective,
-        Candidate candidate,
+        TimedChoice candidate,
         boolean ambiguous,
         int ranks,
         long typeBytes,
@@ -44,7 +44,7 @@ record Series(
                 facts.number(Column.PPN, 0),
                 facts.text(Column.MAP_BY).toLowerCase(Locale.ROOT),
                 buffers.equals("host") ? "" : buffers);
-        Candidate candidate = candidate(facts, collective, options.release());
+        TimedChoice candidate = candidate(facts, collective, options.release());
         boolean ambiguous = candidate.isDefault()
                 && TunedAlgorithm.byName(options.release(), collective, facts.text(Column.ALGORITHM))
                         .isPresent();
@@ -58,15 +58,15 @@ record Series(
                 && osuBytes < blocks * (collective.isReduction() ? Math.max(1, typeBytes) : 1);
     }
 
-    private static Candidate candidate(Facts facts, Collective collective, Release release) {
+    private static TimedChoice candidate(Facts facts, Collective collective, Release release) {
         String name = facts.required(Column.ALGORITHM).toLowerCase(Locale.ROOT);
         if (Character.isDigit(name.charAt(0))) {
             name = Long.toString(Numbers.whole(Column.ALGORITHM, name));
         }
         if (DEFAULT_NAMES.contains(name)) {
-            return Candidate.DEFAULT;
+            return TimedChoice.DEFAULT;
         }
-        return new Candidate(Choice.of(
+        return new TimedChoice(Choice.of(
                 release,
                 TunedAlgorithm.parse(release, collective, name.replace(' ', '_')),
                 facts.number(Column.FANOUT, FORCED_FANOUT),

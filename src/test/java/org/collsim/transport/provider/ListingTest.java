@@ -37,7 +37,7 @@ class ListingTest {
 
         assertThat(rma.isNoData()).isTrue();
         assertThat(rma.verdicts().get(0).rejections())
-                .containsExactly(new Answer.Rejection(Hint.Kind.MR_MODE, "offers FI_MR_BASIC, not FI_MR_SCALABLE"));
+                .containsExactly(new Answer.Unmet(Hint.HintKind.MR_MODE, "offers FI_MR_BASIC, not FI_MR_SCALABLE"));
         assertThat(cray.query(gni.withEndpointType("FI_EP_MSG")).pairs()).containsExactly("gni/FI_EP_MSG");
     }
 
@@ -47,7 +47,7 @@ class ListingTest {
         assertThat(CLUSTER.query(psm2.withMode("FI_CONTEXT|FI_MSG_PREFIX")).pairs())
                 .hasSize(1);
         assertThat(CLUSTER.query(psm2.withMode("none")).verdicts().get(0).rejections())
-                .containsExactly(new Answer.Rejection(Hint.Kind.MODE, "demands FI_CONTEXT"));
+                .containsExactly(new Answer.Unmet(Hint.HintKind.MODE, "demands FI_CONTEXT"));
     }
 
     @ParameterizedTest

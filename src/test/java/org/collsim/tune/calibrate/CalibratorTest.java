@@ -17,7 +17,7 @@ import org.collsim.tune.Simulated;
 import org.collsim.tune.timings.Conditions;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
-import org.collsim.tune.timings.PingPong;
+import org.collsim.tune.timings.PingPongTime;
 import org.junit.jupiter.api.Test;
 
 /** Starts from the InfiniBand machine, on timings of the Ethernet one, whose network is ten times slower. */
@@ -29,7 +29,7 @@ class CalibratorTest {
     void recoversAMachineAndAnAlgorithmThatIsOutOfLine() {
         int ring = TunedAlgorithm.ALLGATHER_RING.id();
         Model truth = Model.of(TRUTH.withCorrections(List.of(new Correction(Collective.ALLGATHER, ring, 0, 0, 3))), V4);
-        List<Simulated.Request> requests = new ArrayList<>();
+        List<Simulated.Wanted> requests = new ArrayList<>();
         for (int ranks : new int[] {2, 4, 8, 12}) {
             requests.addAll(Simulated.requests(truth, Collective.ALLGATHER, ranks, 1 << 20, Metric.SLOWEST));
         }
@@ -38,7 +38,7 @@ class CalibratorTest {
 
         Calibration calibration = Calibrator.calibrate(V4, timings, MachineFile.standard(), Phases.SILENT);
 
-        Calibration.HeldOut heldOut = calibration.overall().orElseThrow();
+        Calibration.Unseen heldOut = calibration.overall().orElseThrow();
         assertThat(heldOut.corrected().cells()).isEqualTo(10);
         assertThat(heldOut.bare().medianError()).isLessThan(0.15);
         assertThat(heldOut.corrected().slowDown()).isLessThan(1.1);
@@ -56,16 +56,17 @@ class CalibratorTest {
 
     @Test
     void fitsALinkToAPingPongAndSaysWhatThatLeavesOpen() {
-        List<PingPong> times = new ArrayList<>();
+        List<PingPongTime> times = new ArrayList<>();
         for (long bytes = 1; bytes <= 1 << 22; bytes *= 2) {
-            times.add(new PingPong(true, bytes, MachineFit.pingPongMicros(TRUTH, new PingPong(true, bytes, 0))));
+            times.add(
+                    new PingPongTime(true, bytes, MachineFit.pingPongMicros(TRUTH, new PingPongTime(true, bytes, 0))));
         }
         Calibration calibration = Calibrator.calibrate(
                 V4, new Measurements(List.of(), times, times.size(), List.of()), MachineFile.standard(), Phases.SILENT);
 
         assertThat(calibration.pingPongError().orElseThrow()).isLessThan(0.05);
-        assertThat(MachineFit.pingPongMicros(calibration.machine(), new PingPong(true, 3 << 20, 0)))
-                .isCloseTo(MachineFit.pingPongMicros(TRUTH, new PingPong(true, 3 << 20, 0)), withinPercentage(5));
+        assertThat(MachineFit.pingPongMicros(calibration.machine(), new PingPongTime(true, 3 << 20, 0)))
+                .isCloseTo(MachineFit.pingPongMicros(TRUTH, new PingPongTime(true, 3 << 20, 0)), withinPercentage(5));
         assertThat(calibration.notes()).anyMatch(note -> note.contains("costs within a node are still"));
     }
 }

@@ -17,10 +17,10 @@ import org.collsim.select.Selector;
 import org.collsim.sim.machine.MachineFile;
 import org.collsim.tune.RankCounts;
 import org.collsim.tune.calibrate.Phases;
-import org.collsim.tune.timings.Candidate;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
 import org.collsim.tune.timings.ReadOptions;
+import org.collsim.tune.timings.TimedChoice;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,8 +57,8 @@ class PlanTest {
                 .filter(line -> line.startsWith("        run "))
                 .iterator();
         for (Plan.Task task : plan.tasks()) {
-            assertThat(task.candidates()).startsWith(Candidate.DEFAULT).doesNotHaveDuplicates();
-            for (Candidate candidate : task.candidates()) {
+            assertThat(task.candidates()).startsWith(TimedChoice.DEFAULT).doesNotHaveDuplicates();
+            for (TimedChoice candidate : task.candidates()) {
                 String[] words = lines.next().strip().split(" ");
                 Configuration run = configuration;
                 for (int i = 2; i < words.length; i += 3) {

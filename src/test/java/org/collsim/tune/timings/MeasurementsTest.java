@@ -151,9 +151,9 @@ class MeasurementsTest {
 
     @Test
     void readsBackTheNamesThatItGives() throws IOException {
-        Candidate chain = new Candidate(new Choice(TunedAlgorithm.BCAST_CHAIN, 2, 8192, 0));
+        TimedChoice chain = new TimedChoice(new Choice(TunedAlgorithm.BCAST_CHAIN, 2, 8192, 0));
         Conditions conditions = new Conditions("", 2, 8, "", "");
-        Cell cell = read(RunName.stem(RELEASE, chain, 12, conditions) + "_run1.out", OSU)
+        TimedCell cell = read(RunName.stem(RELEASE, chain, 12, conditions) + "_run1.out", OSU)
                 .cells()
                 .get(0);
         assertThat(cell.times()).containsOnlyKeys(chain);
@@ -186,7 +186,7 @@ class MeasurementsTest {
     @Test
     void knowsWhatImbMeansByTheSizeOfReduceScatter() throws IOException {
         String tables = """
-                # Benchmarking PingPong
+                # Benchmarking PingPongTime
                 # #processes = 2
                    #bytes #repetitions      t[usec]   Mbytes/sec
                         8         1000         1.50         5.33
@@ -198,7 +198,7 @@ class MeasurementsTest {
                 """;
         Measurements old = read("a.txt", "#  Intel (R) MPI Benchmarks 2018, MPI-1 part\n" + tables);
         assertThat(rows(old)).containsExactly("reduce_scatter 4 64 default 3.0 SLOWEST");
-        assertThat(old.pingPongs()).containsExactly(new PingPong(true, 8, 1.5));
+        assertThat(old.pingPongs()).containsExactly(new PingPongTime(true, 8, 1.5));
         assertThat(rows(read("b.txt", "#  Intel(R) MPI Benchmarks 2021.3, MPI-1 part\n" + tables)))
                 .containsExactly("reduce_scatter 4 256 default 3.0 SLOWEST");
     }
@@ -241,14 +241,14 @@ class MeasurementsTest {
     void takesDefaultForAllgathervsOwnAlgorithmOnlyBesideAlgorithmZero() throws IOException {
         Measurements both = read("t.csv", HEADER + "allgatherv,ignore,16,8,10\nallgatherv,default,16,8,90\n");
         assertThat(both.cells().get(0).times()).hasSize(2);
-        assertThat(both.cells().get(0).medianMicros(Candidate.DEFAULT)).isEqualTo(10);
+        assertThat(both.cells().get(0).medianMicros(TimedChoice.DEFAULT)).isEqualTo(10);
 
         Measurements alone = read("t.csv", HEADER + "allgatherv,default,16,8,90\n");
-        assertThat(alone.cells().get(0).medianMicros(Candidate.DEFAULT)).isEqualTo(90);
+        assertThat(alone.cells().get(0).medianMicros(TimedChoice.DEFAULT)).isEqualTo(90);
         assertThat(alone.notes()).singleElement().asString().contains("taken as algorithm 0");
 
         Measurements planned = read("t.csv", HEADER + "allgatherv,default,16,8,10\nallgatherv,1,16,8,90\n");
-        assertThat(planned.cells().get(0).medianMicros(Candidate.DEFAULT)).isEqualTo(10);
+        assertThat(planned.cells().get(0).medianMicros(TimedChoice.DEFAULT)).isEqualTo(10);
         assertThat(planned.notes()).isEmpty();
     }
 
@@ -273,7 +273,7 @@ class MeasurementsTest {
             })
     void anotherTitleEndsATable(String title) throws IOException {
         Measurements read = read("3_2ranks.out", OSU + title + "\n1024 0.15\n");
-        assertThat(read.cells()).extracting(Cell::bytes).containsExactly(1L, 2L);
+        assertThat(read.cells()).extracting(TimedCell::bytes).containsExactly(1L, 2L);
         assertThat(read.notes()).hasSize(1);
     }
 
@@ -286,7 +286,7 @@ class MeasurementsTest {
                 4                       0.23
                 8                       5.00
                 """);
-        assertThat(read.cells()).extracting(Cell::bytes).containsExactly(8L);
+        assertThat(read.cells()).extracting(TimedCell::bytes).containsExactly(8L);
         assertThat(read.notes()).singleElement().asString().contains("count 0");
     }
 
@@ -301,7 +301,7 @@ class MeasurementsTest {
 
     private static List<String> rows(Measurements measurements) {
         List<String> rows = new ArrayList<>();
-        for (Cell cell : measurements.cells()) {
+        for (TimedCell cell : measurements.cells()) {
             cell.times()
                     .forEach((candidate, times) -> rows.add(cell.collective() + " " + cell.ranks() + " " + cell.bytes()
                             + " " + candidate.describe(RELEASE) + " " + times.medianMicros() + " " + cell.metric()));

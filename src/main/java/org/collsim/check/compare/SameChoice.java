@@ -14,18 +14,18 @@ import org.jspecify.annotations.Nullable;
  * @param choice null if tuned enters no algorithm
  * @param otherwise what happens instead of it, or besides
  */
-record Answer(@Nullable Choice choice, String otherwise) {
+record SameChoice(@Nullable Choice choice, String otherwise) {
     /** The radix of Bruck's allgather in the releases that take none. */
     private static final int BRUCK_RADIX = 2;
 
-    static Answer of(Release release, Selection selection) {
+    static SameChoice of(Release release, Selection selection) {
         Selection best = selection.atBest();
         Choice choice =
                 best.tunedChoice().map(tuned -> explicit(release, tuned)).orElse(null);
         String otherwise = choice != null
                 ? ""
                 : best instanceof Selection.OutOfRange ? Outcome.MPI_ERR_ARG.toString() : best.describe(release);
-        return new Answer(choice, (selection instanceof Selection.Undefined ? "undefined " : "") + otherwise);
+        return new SameChoice(choice, (selection instanceof Selection.Undefined ? "undefined " : "") + otherwise);
     }
 
     /** A choice with the argument spelt out that its release leaves unsaid. */

@@ -8,17 +8,17 @@ import java.util.List;
  * @param metric whose time it is, in words
  * @param verdicts what the selection costs at each size
  */
-record Sweep(String label, String metric, List<Curve> curves, List<Verdict> verdicts) {
+record SizeChart(String label, String metric, List<TimeCurve> curves, List<Comparison> verdicts) {
     /** @param id the algorithm's; 0 for the default */
-    record Curve(String name, int id, boolean predicted, List<Point> points) {}
+    record TimeCurve(String name, int id, boolean predicted, List<TimePoint> points) {}
 
-    record Point(long bytes, double micros) {}
+    record TimePoint(long bytes, double micros) {}
 
     /**
      * @param micros the selected algorithm's time; 0 if it fails or has none
      * @param slowDown that time over the fastest one's
      */
-    record Verdict(
+    record Comparison(
             long bytes,
             boolean predicted,
             String selected,

@@ -9,15 +9,15 @@ import org.collsim.select.Region;
 import org.jspecify.annotations.Nullable;
 
 /** What the converted file should say for a region. */
-record Wish(Region region, Entry entry) {
+record WantedChoice(Region region, WantedRule entry) {
     /**
      * The right-hand side of a rule.
      *
      * @param choice null to leave the call to the target's default
      * @param rule the source's rule that asks for it; null for the source release's default
      */
-    record Entry(@Nullable Choice choice, @Nullable Rule rule) {
-        static final Entry NONE = new Entry(null, null);
+    record WantedRule(@Nullable Choice choice, @Nullable Rule rule) {
+        static final WantedRule NONE = new WantedRule(null, null);
     }
 
     /** As much of a choice as a rule of the target can say; null if it lacks the algorithm. */
@@ -25,7 +25,7 @@ record Wish(Region region, Entry entry) {
         if (!given.algorithm().existsIn(target)) {
             return null;
         }
-        Choice choice = Answer.explicit(source, given);
+        Choice choice = SameChoice.explicit(source, given);
         // The older readers take a value of 2^31 or more as negative, and drop the file.
         boolean fanoutFits = choice.fanout() >= 0 || !target.has(SelectionTrait.CUTS_BEFORE_SIGN_CHECK);
         boolean segmentFits = choice.segmentBytes() >= 0 || !target.has(SelectionTrait.INT_RULES);

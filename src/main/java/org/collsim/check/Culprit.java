@@ -6,13 +6,13 @@ import org.collsim.rules.RuleText;
 import org.jspecify.annotations.Nullable;
 
 /** Where a fault is: an offset in the rule file, or else a setting. Cheaper than the {@link Place} made from it. */
-record Spot(int offset, @Nullable Setting setting) {
-    static Spot at(int offset) {
-        return new Spot(offset, null);
+record Culprit(int offset, @Nullable Setting setting) {
+    static Culprit at(int offset) {
+        return new Culprit(offset, null);
     }
 
-    static Spot of(Setting setting) {
-        return new Spot(0, setting);
+    static Culprit of(Setting setting) {
+        return new Culprit(0, setting);
     }
 
     Place place(Optional<RuleText> text) {

@@ -17,54 +17,54 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
-import org.collsim.report.html.Sweep.Curve;
-import org.collsim.report.html.Sweep.Point;
-import org.collsim.report.html.Sweep.Verdict;
+import org.collsim.report.html.SizeChart.Comparison;
+import org.collsim.report.html.SizeChart.TimeCurve;
+import org.collsim.report.html.SizeChart.TimePoint;
 import org.collsim.select.Interval;
 import org.collsim.tune.CellScore;
 import org.collsim.tune.Score;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
 import org.collsim.tune.timings.Conditions;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 
 /** Gathers the measured and the predicted times of each collective into sweeps over size. */
-final class Sweeps {
+final class SizeCharts {
     private static final List<Integer> USUAL_RANKS = List.of(4, 16, 64, 256);
     private static final long SMALLEST_BYTES = 4;
     private static final long LARGEST_BYTES = 4 << 20;
 
-    private record Setting(int ranks, Conditions conditions, Metric metric, long typeBytes) {}
+    private record SweepKey(int ranks, Conditions conditions, Metric metric, long typeBytes) {}
 
     private final Contents contents;
     private final Release release;
     private final Optional<Score> score;
-    private final IdentityHashMap<Cell, CellScore> scores = new IdentityHashMap<>();
-    private final Map<Collective, List<Sweep>> sweeps = new EnumMap<>(Collective.class);
+    private final IdentityHashMap<TimedCell, CellScore> scores = new IdentityHashMap<>();
+    private final Map<Collective, List<SizeChart>> sweeps = new EnumMap<>(Collective.class);
     private final Map<Collective, String> notes = new EnumMap<>(Collective.class);
 
-    Sweeps(Contents contents, DoubleConsumer progress) {
+    SizeCharts(Contents contents, DoubleConsumer progress) {
         this.contents = contents;
         release = contents.subject().release();
-        Predicate<Cell> inScope = cell -> contents.scope().contains(cell.collective(), cell.ranks());
-        List<Cell> cells =
+        Predicate<TimedCell> inScope = cell -> contents.scope().contains(cell.collective(), cell.ranks());
+        List<TimedCell> cells =
                 contents.measurements().cells().stream().filter(inScope).toList();
         Measurements measured = new Measurements(cells, List.of(), 0, List.of());
         // All timings are scored, as it takes all to tell whose the rows of algorithm 0 are.
-        score = cells.stream().anyMatch(Cell::hasRivals)
+        score = cells.stream().anyMatch(TimedCell::hasRivals)
                 ? Optional.of(new Score(Score.of(contents.subject(), contents.measurements()).cells().stream()
                         .filter(each -> inScope.test(each.cell()))
                         .toList()))
                 : Optional.empty();
         score.ifPresent(all -> all.cells().forEach(each -> scores.put(each.cell(), each)));
-        Map<Collective, List<Cell>> byCollective = measured.byCollective();
+        Map<Collective, List<TimedCell>> byCollective = measured.byCollective();
         List<Collective> collectives = contents.scope().collectives();
         for (int i = 0; i < collectives.size(); i++) {
             Collective collective = collectives.get(i);
-            Optional<Predictions> predictions =
-                    contents.machine().map(machine -> new Predictions(machine, contents.subject()));
-            List<Cell> own = byCollective.getOrDefault(collective, List.of());
+            Optional<PredictedCurves> predictions =
+                    contents.machine().map(machine -> new PredictedCurves(machine, contents.subject()));
+            List<TimedCell> own = byCollective.getOrDefault(collective, List.of());
             sweeps.put(
                     collective,
                     own.isEmpty()
@@ -77,7 +77,7 @@ final class Sweeps {
         }
     }
 
-    List<Sweep> of(Collective collective) {
+    List<SizeChart> of(Collective collective) {
         return sweeps.getOrDefault(collective, List.of());
     }
 
@@ -107,23 +107,23 @@ final class Sweeps {
         });
     }
 
-    private List<Sweep> measured(List<Cell> cells, Optional<Predictions> predictions) {
-        Map<Setting, List<Cell>> bySetting = new LinkedHashMap<>();
-        for (Cell cell : cells) {
-            Setting setting = new Setting(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes());
+    private List<SizeChart> measured(List<TimedCell> cells, Optional<PredictedCurves> predictions) {
+        Map<SweepKey, List<TimedCell>> bySetting = new LinkedHashMap<>();
+        for (TimedCell cell : cells) {
+            SweepKey setting = new SweepKey(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes());
             bySetting.computeIfAbsent(setting, unused -> new ArrayList<>()).add(cell);
         }
-        List<Sweep> measured = new ArrayList<>();
+        List<SizeChart> measured = new ArrayList<>();
         bySetting.forEach((setting, own) -> {
-            Sweep sweep = new Sweep(
+            SizeChart sweep = new SizeChart(
                     label(setting, List.copyOf(bySetting.keySet())),
                     setting.metric.words(),
                     curves(own),
                     verdicts(own));
             // The model knows host memory only.
             if (predictions.isPresent() && setting.conditions.buffers().isEmpty()) {
-                List<Call> calls = own.stream().map(Cell::call).toList();
-                List<Long> sizes = own.stream().map(Cell::bytes).toList();
+                List<Call> calls = own.stream().map(TimedCell::call).toList();
+                List<Long> sizes = own.stream().map(TimedCell::bytes).toList();
                 predictions.get().addTo(sweep, calls, sizes, own.get(0).layout(), setting.metric);
             }
             measured.add(sweep);
@@ -132,8 +132,8 @@ final class Sweeps {
     }
 
     /** The ranks, and whatever else tells it from the other sweeps with as many. */
-    private static String label(Setting setting, List<Setting> all) {
-        List<Setting> alike =
+    private static String label(SweepKey setting, List<SweepKey> all) {
+        List<SweepKey> alike =
                 all.stream().filter(other -> other.ranks == setting.ranks).toList();
         List<String> parts = new ArrayList<>(labels(setting));
         parts.removeIf(part -> alike.stream().allMatch(other -> labels(other).contains(part)));
@@ -141,7 +141,7 @@ final class Sweeps {
         return Words.printable(String.join(", ", parts));
     }
 
-    private static List<String> labels(Setting setting) {
+    private static List<String> labels(SweepKey setting) {
         List<String> labels = new ArrayList<>(setting.conditions.labels());
         labels.sort(Comparator.comparing(label -> label.startsWith("job="))); // long, and the first to be cut off
         labels.add(setting.metric.name().toLowerCase(Locale.ROOT));
@@ -149,29 +149,29 @@ final class Sweeps {
         return labels;
     }
 
-    private List<Curve> curves(List<Cell> cells) {
-        Map<Candidate, Curve> curves = new TreeMap<>();
-        for (Cell cell : cells) {
+    private List<TimeCurve> curves(List<TimedCell> cells) {
+        Map<TimedChoice, TimeCurve> curves = new TreeMap<>();
+        for (TimedCell cell : cells) {
             cell.times()
                     .forEach((candidate, times) -> curves.computeIfAbsent(candidate, this::emptyCurve)
                             .points()
-                            .add(new Point(cell.bytes(), times.medianMicros())));
+                            .add(new TimePoint(cell.bytes(), times.medianMicros())));
         }
         return new ArrayList<>(curves.values());
     }
 
-    private Curve emptyCurve(Candidate candidate) {
+    private TimeCurve emptyCurve(TimedChoice candidate) {
         int id = candidate.choice() == null ? 0 : candidate.choice().algorithm().id();
-        return new Curve(candidate.describe(release), id, false, new ArrayList<>());
+        return new TimeCurve(candidate.describe(release), id, false, new ArrayList<>());
     }
 
-    private List<Verdict> verdicts(List<Cell> cells) {
-        List<Verdict> verdicts = new ArrayList<>();
-        for (Cell cell : cells) {
+    private List<Comparison> verdicts(List<TimedCell> cells) {
+        List<Comparison> verdicts = new ArrayList<>();
+        for (TimedCell cell : cells) {
             CellScore scored = scores.get(cell);
             if (scored != null) {
                 boolean timed = scored.status() == CellScore.Status.TIMED;
-                verdicts.add(new Verdict(
+                verdicts.add(new Comparison(
                         cell.bytes(),
                         false,
                         scored.selected(),
@@ -184,8 +184,8 @@ final class Sweeps {
         return verdicts;
     }
 
-    private List<Sweep> predicted(Collective collective, Predictions predictions) {
-        List<Sweep> predicted = new ArrayList<>();
+    private List<SizeChart> predicted(Collective collective, PredictedCurves predictions) {
+        List<SizeChart> predicted = new ArrayList<>();
         for (int ranks : ranksToPredict()) {
             List<Call> calls = new ArrayList<>();
             List<Long> sizes = new ArrayList<>();
@@ -197,8 +197,8 @@ final class Sweeps {
                                 ? Call.of(collective, ranks, 0, 0)
                                 : Call.ofBytes(collective, ranks, bytes));
             }
-            Sweep sweep =
-                    new Sweep(Words.count(ranks, "rank"), Metric.SLOWEST.words(), new ArrayList<>(), new ArrayList<>());
+            SizeChart sweep = new SizeChart(
+                    Words.count(ranks, "rank"), Metric.SLOWEST.words(), new ArrayList<>(), new ArrayList<>());
             predictions.addTo(sweep, calls, sizes, Layout.UNKNOWN, Metric.SLOWEST);
             if (!sweep.curves().isEmpty()) {
                 predicted.add(sweep);

@@ -12,9 +12,9 @@ import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
-import org.collsim.report.html.Sweep.Curve;
-import org.collsim.report.html.Sweep.Point;
-import org.collsim.report.html.Sweep.Verdict;
+import org.collsim.report.html.SizeChart.Comparison;
+import org.collsim.report.html.SizeChart.TimeCurve;
+import org.collsim.report.html.SizeChart.TimePoint;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Candidate;
@@ -24,7 +24,7 @@ import org.collsim.sim.time.Ranking;
 import org.collsim.tune.timings.Metric;
 
 /** Adds predicted times to the sweeps of one collective, for as long as that stays quick. */
-final class Predictions {
+final class PredictedCurves {
     private static final long MAX_MESSAGES = 12_000_000;
 
     private final Machine machine;
@@ -33,7 +33,7 @@ final class Predictions {
     private final Set<String> remarks = new LinkedHashSet<>();
     private long messagesLeft = MAX_MESSAGES;
 
-    Predictions(Machine machine, Configuration configuration) {
+    PredictedCurves(Machine machine, Configuration configuration) {
         this.machine = machine;
         this.configuration = configuration;
     }
@@ -42,7 +42,7 @@ final class Predictions {
      * @param sizes those of the calls, as OSU counts them
      * @param layout overrides the machine's if it is known
      */
-    void addTo(Sweep sweep, List<Call> calls, List<Long> sizes, Layout layout, Metric metric) {
+    void addTo(SizeChart sweep, List<Call> calls, List<Long> sizes, Layout layout, Metric metric) {
         Ranker ranker = new Ranker(machine, configuration.withLayout(layout.or(configuration.layout())));
         if (layout.isKnown() && layout.ranksPerNode() != machine.ranksPerNode()) {
             remarks.add("The ranks per node are those of the timings.");
@@ -53,9 +53,10 @@ final class Predictions {
                 return;
             }
             List<Ranking> rankings = ranker.rank(calls, true, choices, fraction -> {});
-            Map<Choice, Curve> curves = new LinkedHashMap<>();
+            Map<Choice, TimeCurve> curves = new LinkedHashMap<>();
             for (Choice choice : choices) {
-                curves.put(choice, new Curve(name(choice), choice.algorithm().id(), true, new ArrayList<>()));
+                curves.put(
+                        choice, new TimeCurve(name(choice), choice.algorithm().id(), true, new ArrayList<>()));
             }
             for (int i = 0; i < rankings.size(); i++) {
                 sweep.verdicts().add(enter(rankings.get(i), sizes.get(i), metric, curves));
@@ -92,14 +93,14 @@ final class Predictions {
         return true;
     }
 
-    private Verdict enter(Ranking ranking, long bytes, Metric metric, Map<Choice, Curve> curves) {
+    private Comparison enter(Ranking ranking, long bytes, Metric metric, Map<Choice, TimeCurve> curves) {
         double least = Double.POSITIVE_INFINITY;
         String fastest = "";
         for (Candidate candidate : ranking.candidates()) {
             double micros = micros(candidate, metric);
-            Curve curve = candidate.choice().map(curves::get).orElse(null);
+            TimeCurve curve = candidate.choice().map(curves::get).orElse(null);
             if (micros > 0 && curve != null) {
-                curve.points().add(new Point(bytes, micros));
+                curve.points().add(new TimePoint(bytes, micros));
             }
             if (micros > 0 && micros < least) {
                 least = micros;
@@ -108,10 +109,10 @@ final class Predictions {
         }
         Candidate selected = ranking.subject();
         if (ranking.otherComponent().isPresent()) {
-            return new Verdict(bytes, true, "another component", false, 0, 0, fastest);
+            return new Comparison(bytes, true, "another component", false, 0, 0, fastest);
         }
         double micros = micros(selected, metric);
-        return new Verdict(bytes, true, name(selected.choice()), selected.fails(), micros, micros / least, fastest);
+        return new Comparison(bytes, true, name(selected.choice()), selected.fails(), micros, micros / least, fastest);
     }
 
     /** 0 unless it works. */

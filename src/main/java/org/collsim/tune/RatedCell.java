@@ -1,8 +1,8 @@
 package org.collsim.tune;
 
 import java.util.Map;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 
 /**
  * A cell of measured or estimated times. All cells of one collective and rank count have the same basis.
@@ -10,8 +10,8 @@ import org.collsim.tune.timings.Cell;
  * @param handicaps how much more a candidate loses against the default on the slowest rank than its times show, as a
  *     logarithm; see {@link SlowestRank}
  */
-record Evidence(Cell cell, Basis basis, Map<Candidate, Double> handicaps) {
-    Evidence(Cell cell, Basis basis) {
+record RatedCell(TimedCell cell, Basis basis, Map<TimedChoice, Double> handicaps) {
+    RatedCell(TimedCell cell, Basis basis) {
         this(cell, basis, Map.of());
     }
 }

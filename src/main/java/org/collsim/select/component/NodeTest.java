@@ -5,7 +5,7 @@ import org.collsim.select.Condition;
 import org.collsim.select.Measure;
 
 /** What components ask about a communicator's nodes. */
-enum Placement {
+enum NodeTest {
     SEVERAL_NODES,
     /** No node has two ranks. */
     ONE_RANK_A_NODE,

@@ -14,11 +14,11 @@ import org.collsim.select.Interval;
 import org.collsim.select.MessageSize;
 
 /** A section that tuned consults, with what the checks of its blocks and rules need to know. */
-record Placed(
+record ConsultedSection(
         RuleFile file, Collective collective, Section section, List<TunedAlgorithm> algorithms, MessageSize size) {
 
     /** A rule and the lookup sizes that it gets. */
-    record Span(Rule rule, Interval bytes) {}
+    record RuleSpan(Rule rule, Interval bytes) {}
 
     /**
      * A block that some communicator gets.
@@ -26,10 +26,10 @@ record Placed(
      * @param ranks the size that it was written for, or the nearest that it serves
      * @param spans ascending
      */
-    record Served(Placed in, Block block, int ranks, List<Span> spans) {}
+    record Served(ConsultedSection in, Block block, int ranks, List<RuleSpan> spans) {}
 
-    static Placed of(RuleFile file, Collective collective, Section section) {
-        return new Placed(
+    static ConsultedSection of(RuleFile file, Collective collective, Section section) {
+        return new ConsultedSection(
                 file,
                 collective,
                 section,
@@ -39,11 +39,11 @@ record Placed(
 
     Served serve(Block block, Interval ranks) {
         Partition sizes = Matching.rules(file, block);
-        List<Span> spans = new ArrayList<>();
+        List<RuleSpan> spans = new ArrayList<>();
         for (int piece = 0; piece < sizes.pieces(); piece++) {
             Interval bytes = Interval.ofPiece(sizes, piece);
             if (sizes.entry(piece) != Partition.NO_ENTRY && !bytes.isEmpty()) {
-                spans.add(new Span(block.rules().get(sizes.entry(piece)), bytes));
+                spans.add(new RuleSpan(block.rules().get(sizes.entry(piece)), bytes));
             }
         }
         return new Served(

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param choice null for {@link #DEFAULT}
  */
-public record Candidate(@Nullable Choice choice) implements Comparable<Candidate> {
+public record TimedChoice(@Nullable Choice choice) implements Comparable<TimedChoice> {
     /** Algorithm 0: whatever Open MPI picks when it is left alone. */
-    public static final Candidate DEFAULT = new Candidate(null);
+    public static final TimedChoice DEFAULT = new TimedChoice(null);
 
     private static final Comparator<Choice> BY_ID = Comparator.comparing(Choice::algorithm)
             .thenComparingInt(Choice::fanout)
@@ -29,7 +29,7 @@ public record Candidate(@Nullable Choice choice) implements Comparable<Candidate
 
     /** The default comes first, then the algorithms by id and arguments. */
     @Override
-    public int compareTo(Candidate other) {
+    public int compareTo(TimedChoice other) {
         return choice == null || other.choice == null
                 ? Boolean.compare(choice != null, other.choice != null)
                 : BY_ID.compare(choice, other.choice);

@@ -13,16 +13,16 @@ import org.collsim.mpi.Outcome;
  * @param why a clause that names the cause
  * @param fault the bug of Open MPI that this is, if it is one
  */
-public record Failure(Hazard hazard, Set<Outcome> outcomes, String why, Optional<KnownFault> fault) {
-    public Failure {
+public record AlgorithmFailure(Hazard hazard, Set<Outcome> outcomes, String why, Optional<KnownFault> fault) {
+    public AlgorithmFailure {
         outcomes = Collections.unmodifiableSet(EnumSet.copyOf(outcomes));
     }
 
-    public Failure(Hazard hazard, Set<Outcome> outcomes, String why) {
+    public AlgorithmFailure(Hazard hazard, Set<Outcome> outcomes, String why) {
         this(hazard, outcomes, why, Optional.empty());
     }
 
-    static Optional<Failure> when(boolean holds, Hazard hazard, Outcome outcome, String why) {
-        return holds ? Optional.of(new Failure(hazard, EnumSet.of(outcome), why)) : Optional.empty();
+    static Optional<AlgorithmFailure> when(boolean holds, Hazard hazard, Outcome outcome, String why) {
+        return holds ? Optional.of(new AlgorithmFailure(hazard, EnumSet.of(outcome), why)) : Optional.empty();
     }
 }

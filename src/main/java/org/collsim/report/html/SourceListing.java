@@ -19,7 +19,7 @@ import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
 
 /** The rule file's lines with the findings beside them, dealt out to the collectives whose sections hold them. */
-final class Listing {
+final class SourceListing {
     private static final int MAX_LINE_BYTES = 160;
 
     /** Beyond this many lines of one collective, only those near a finding are shown. */
@@ -46,17 +46,17 @@ final class Listing {
      * @param number 0 for a line that stands for several that are left out
      * @param severity the worst of what is found here, also as a repeat; or empty
      */
-    record Line(int number, String text, String severity, List<Remark> remarks, String repeatOf) {}
+    record SourceLine(int number, String text, String severity, List<Remark> remarks, String repeatOf) {}
 
     private final RuleText text;
     private final CheckResult check;
     private final Map<Integer, List<Finding>> byLine = new HashMap<>();
     private final Map<Integer, Finding> repeats = new HashMap<>();
     private final TreeMap<Integer, Optional<Collective>> owners = new TreeMap<>(Map.of(1, Optional.empty()));
-    private final Map<Collective, List<Line>> lines = new EnumMap<>(Collective.class);
-    private final List<Line> generalLines = new ArrayList<>();
+    private final Map<Collective, List<SourceLine>> lines = new EnumMap<>(Collective.class);
+    private final List<SourceLine> generalLines = new ArrayList<>();
 
-    Listing(CheckResult check, List<Collective> shown) {
+    SourceListing(CheckResult check, List<Collective> shown) {
         this.check = check;
         Optional<RuleFile> file = check.configuration().rules();
         text = file.map(RuleFile::text).orElse(RuleText.of("", ""));
@@ -71,7 +71,7 @@ final class Listing {
             findOwners(file.orElseThrow(), shown);
             owners.forEach((first, owner) -> {
                 Integer next = owners.higherKey(first);
-                List<Line> own = owner.isEmpty()
+                List<SourceLine> own = owner.isEmpty()
                         ? generalLines
                         : lines.computeIfAbsent(owner.get(), unused -> new ArrayList<>());
                 list(first, next == null ? text.lineCount() : next - 1, own);
@@ -90,12 +90,12 @@ final class Listing {
                 .toList();
     }
 
-    List<Line> lines(Collective collective) {
+    List<SourceLine> lines(Collective collective) {
         return lines.getOrDefault(collective, List.of());
     }
 
     /** What belongs to none of the collectives: the header, or all of a file that is dropped. */
-    List<Line> generalLines() {
+    List<SourceLine> generalLines() {
         return generalLines;
     }
 
@@ -134,7 +134,7 @@ final class Listing {
         }
     }
 
-    private void list(int first, int last, List<Line> own) {
+    private void list(int first, int last, List<SourceLine> own) {
         int skipped = 0;
         for (int number = first; number <= last; number++) {
             if (own.size() >= MAX_LINES && !isNearFinding(number)) {
@@ -148,9 +148,9 @@ final class Listing {
         addGap(skipped, own);
     }
 
-    private static void addGap(int skipped, List<Line> own) {
+    private static void addGap(int skipped, List<SourceLine> own) {
         if (skipped > 0) {
-            own.add(new Line(0, "... " + Words.count(skipped, "line") + " not shown", "", List.of(), ""));
+            own.add(new SourceLine(0, "... " + Words.count(skipped, "line") + " not shown", "", List.of(), ""));
         }
     }
 
@@ -163,7 +163,7 @@ final class Listing {
         return false;
     }
 
-    private Line line(int number) {
+    private SourceLine line(int number) {
         List<Finding> found = byLine.getOrDefault(number, List.of());
         Finding repeat = repeats.get(number);
         Finding worst = found.isEmpty() ? repeat : found.get(0);
@@ -171,7 +171,7 @@ final class Listing {
         for (Finding finding : found) {
             remarks.add(remark(finding, false));
         }
-        return new Line(
+        return new SourceLine(
                 number,
                 excerpt(text, text.lineStart(number), text.lineEnd(number)),
                 worst == null ? "" : worst.severity().toString(),

@@ -1,7 +1,7 @@
 package org.collsim.algorithm;
 
 /** The kinds of step in a {@link Program}. */
-public enum Step {
+public enum StepKind {
     /** Posts a send and waits for it. */
     SEND,
     /** Posts a receive and waits for it. */

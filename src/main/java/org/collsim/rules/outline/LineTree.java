@@ -10,12 +10,12 @@ import java.util.Optional;
  *
  * @param leftOver the values after the last entry
  */
-record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> leftOver) {
+record LineTree(Value count, List<TreeEntry<TreeEntry<List<Value>>>> sections, List<Value> leftOver) {
     static final int RULE_COLUMNS = 4;
 
     /** A section (its id and its blocks) or a block (its communicator size and its rules). */
-    record Entry<T>(Value key, Value count, List<T> items) {
-        Entry(Value key, Value count) {
+    record TreeEntry<T>(Value key, Value count, List<T> items) {
+        TreeEntry(Value key, Value count) {
             this(key, count, new ArrayList<>());
         }
 
@@ -27,9 +27,9 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
     /** Whether the counts describe exactly what is there. */
     boolean isConsistent() {
         boolean consistent = count.meant() == sections.size() && leftOver.isEmpty();
-        for (Entry<Entry<List<Value>>> section : sections) {
+        for (TreeEntry<TreeEntry<List<Value>>> section : sections) {
             consistent &= !section.isMiscounted();
-            for (Entry<List<Value>> block : section.items) {
+            for (TreeEntry<List<Value>> block : section.items) {
                 consistent &= !block.isMiscounted();
             }
         }
@@ -39,8 +39,8 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
     /** Whether every line of four values or more starts one of the rules. */
     boolean keepsRuleLines(List<List<Value>> lines) {
         BitSet starts = new BitSet();
-        for (Entry<Entry<List<Value>>> section : sections) {
-            for (Entry<List<Value>> block : section.items) {
+        for (TreeEntry<TreeEntry<List<Value>>> section : sections) {
+            for (TreeEntry<List<Value>> block : section.items) {
                 block.items.forEach(rule -> starts.set(rule.get(0).from()));
             }
         }
@@ -50,7 +50,7 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
     }
 
     /** Groups by the counts, as Open MPI does. Empty if the values run out. */
-    static Optional<Tree> byCounts(List<List<Value>> lines, boolean fifthColumn) {
+    static Optional<LineTree> byCounts(List<List<Value>> lines, boolean fifthColumn) {
         List<Value> values = new ArrayList<>();
         List<Boolean> startsLine = new ArrayList<>();
         for (List<Value> line : lines) {
@@ -62,19 +62,19 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
         if (values.isEmpty()) {
             return Optional.empty();
         }
-        List<Entry<Entry<List<Value>>>> sections = new ArrayList<>();
+        List<TreeEntry<TreeEntry<List<Value>>>> sections = new ArrayList<>();
         int at = 1;
         while (sections.size() < values.get(0).meant()) {
             if (at + 2 > values.size()) {
                 return Optional.empty();
             }
-            Entry<Entry<List<Value>>> section = new Entry<>(values.get(at), values.get(at + 1));
+            TreeEntry<TreeEntry<List<Value>>> section = new TreeEntry<>(values.get(at), values.get(at + 1));
             sections.add(section);
             for (at += 2; section.items.size() < section.count.meant(); ) {
                 if (at + 2 > values.size()) {
                     return Optional.empty();
                 }
-                Entry<List<Value>> block = new Entry<>(values.get(at), values.get(at + 1));
+                TreeEntry<List<Value>> block = new TreeEntry<>(values.get(at), values.get(at + 1));
                 section.items.add(block);
                 for (at += 2; block.items.size() < block.count.meant(); ) {
                     int end = at + RULE_COLUMNS;
@@ -87,14 +87,14 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
                 }
             }
         }
-        return Optional.of(new Tree(values.get(0), sections, values.subList(at, values.size())));
+        return Optional.of(new LineTree(values.get(0), sections, values.subList(at, values.size())));
     }
 
     /**
      * Groups by the look of the lines, whatever the counts say: three to five values are a rule, and the values between
      * rules come in pairs. Empty if the file is not laid out so.
      */
-    static Optional<Tree> byLayout(List<List<Value>> lines, int collectiveIds) {
+    static Optional<LineTree> byLayout(List<List<Value>> lines, int collectiveIds) {
         List<List<Value>> items = new ArrayList<>();
         for (List<Value> line : lines) {
             if (line.size() > RULE_COLUMNS + 1) {
@@ -105,7 +105,7 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
         if (items.isEmpty() || isRule(items, 0)) {
             return Optional.empty();
         }
-        Tree tree = new Tree(items.get(0).get(0), new ArrayList<>(), new ArrayList<>());
+        LineTree tree = new LineTree(items.get(0).get(0), new ArrayList<>(), new ArrayList<>());
         int at = 1;
         while (at + 1 < items.size()) {
             if (isRule(items, at) || isRule(items, at + 1)) {
@@ -115,11 +115,11 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
             Value count = items.get(at + 1).get(0);
             at += 2;
             if (!isRule(items, at) && tree.opensSection(key, count, collectiveIds, items.subList(at, items.size()))) {
-                tree.sections.add(new Entry<>(key, count));
+                tree.sections.add(new TreeEntry<>(key, count));
             } else if (tree.sections.isEmpty()) {
                 return Optional.empty();
             } else {
-                Entry<List<Value>> block = new Entry<>(key, count);
+                TreeEntry<List<Value>> block = new TreeEntry<>(key, count);
                 tree.sections.get(tree.sections.size() - 1).items.add(block);
                 while (isRule(items, at)) {
                     block.items.add(items.get(at++));
@@ -135,7 +135,7 @@ record Tree(Value count, List<Entry<Entry<List<Value>>>> sections, List<Value> l
         if (sections.isEmpty()) {
             return true;
         }
-        Entry<Entry<List<Value>>> open = sections.get(sections.size() - 1);
+        TreeEntry<TreeEntry<List<Value>>> open = sections.get(sections.size() - 1);
         long owedBlocks = open.count.meant() - open.items.size();
         if (key.meant() >= collectiveIds || pairCount.meant() == 0 || rest.size() < 2) {
             return owedBlocks <= 0 && sections.size() < count.meant();

@@ -16,12 +16,12 @@ import java.util.List;
  * @param alignmentBytes the largest alignment of any primitive
  * @param explicit whether {@code resized} or {@code subarray} set the bounds, here or further in
  */
-record Layout(TypeMap map, Span bounds, Span trueBounds, int alignmentBytes, boolean explicit) {
-    static final Layout EMPTY = new Layout(TypeMap.EMPTY, new Span(0, 0), new Span(0, 0), 1, false);
+record TypeLayout(TypeMap map, ByteSpan bounds, ByteSpan trueBounds, int alignmentBytes, boolean explicit) {
+    static final TypeLayout EMPTY = new TypeLayout(TypeMap.EMPTY, new ByteSpan(0, 0), new ByteSpan(0, 0), 1, false);
 
     /** A lower and an upper bound in bytes. After {@code resized} the upper one may be the smaller. */
-    record Span(long lower, long upper) {
-        Span {
+    record ByteSpan(long lower, long upper) {
+        ByteSpan {
             subtractExact(upper, lower);
         }
 
@@ -29,26 +29,26 @@ record Layout(TypeMap map, Span bounds, Span trueBounds, int alignmentBytes, boo
             return upper - lower;
         }
 
-        Span union(Span other) {
-            return new Span(Math.min(lower, other.lower), Math.max(upper, other.upper));
+        ByteSpan union(ByteSpan other) {
+            return new ByteSpan(Math.min(lower, other.lower), Math.max(upper, other.upper));
         }
 
         /** What {@code count} copies cover, the first at {@code displacement}. */
-        Span repeated(long count, long stride, long displacement) {
+        ByteSpan repeated(long count, long stride, long displacement) {
             long last = addExact(displacement, multiplyExact(count - 1, stride));
-            return new Span(
+            return new ByteSpan(
                     addExact(lower, Math.min(displacement, last)), addExact(upper, Math.max(displacement, last)));
         }
 
-        Span paddedTo(int alignment) {
+        ByteSpan paddedTo(int alignment) {
             long excess = extent() % alignment;
-            return excess == 0 ? this : new Span(lower, addExact(upper, alignment - excess));
+            return excess == 0 ? this : new ByteSpan(lower, addExact(upper, alignment - excess));
         }
     }
 
-    static Layout of(Primitive primitive) {
-        Span span = new Span(0, primitive.sizeBytes());
-        return new Layout(new TypeMap.Leaf(primitive), span, span, primitive.sizeBytes(), false);
+    static TypeLayout of(Primitive primitive) {
+        ByteSpan span = new ByteSpan(0, primitive.sizeBytes());
+        return new TypeLayout(new TypeMap.TypeLeaf(primitive), span, span, primitive.sizeBytes(), false);
     }
 
     long extentBytes() {
@@ -59,30 +59,30 @@ record Layout(TypeMap map, Span bounds, Span trueBounds, int alignmentBytes, boo
         return map.sizeBytes() == 0;
     }
 
-    Layout resized(long lbBytes, long extentBytes, Datatype.Resizing resizing) {
-        Span span = new Span(lbBytes, addExact(lbBytes, extentBytes));
-        return new Layout(map, span, trueBounds, alignmentBytes, resizing == Datatype.Resizing.INHERITED);
+    TypeLayout resized(long lbBytes, long extentBytes, Datatype.Resizing resizing) {
+        ByteSpan span = new ByteSpan(lbBytes, addExact(lbBytes, extentBytes));
+        return new TypeLayout(map, span, trueBounds, alignmentBytes, resizing == Datatype.Resizing.INHERITED);
     }
 
     /** Collects blocks in order. Like {@code opal_datatype_add} it pads after each one, so the order matters. */
     static final class Builder {
-        private final List<TypeMap.Part> parts = new ArrayList<>();
-        private Span bounds = EMPTY.bounds;
-        private Span trueBounds = EMPTY.trueBounds;
+        private final List<TypeMap.TypePart> parts = new ArrayList<>();
+        private ByteSpan bounds = EMPTY.bounds;
+        private ByteSpan trueBounds = EMPTY.trueBounds;
         private int alignmentBytes = 1;
         private boolean explicit;
         private boolean started;
 
         /** Adds copies that lie one extent apart. */
-        Builder add(long count, Layout item, long displacementBytes) {
+        Builder add(long count, TypeLayout item, long displacementBytes) {
             return add(count, item, displacementBytes, item.extentBytes());
         }
 
-        Builder add(long count, Layout item, long displacementBytes, long strideBytes) {
+        Builder add(long count, TypeLayout item, long displacementBytes, long strideBytes) {
             if (count == 0) {
                 return this;
             }
-            Span block = item.bounds.repeated(count, strideBytes, displacementBytes);
+            ByteSpan block = item.bounds.repeated(count, strideBytes, displacementBytes);
             if (!started || (item.explicit && !explicit)) {
                 bounds = block;
             } else if (item.explicit == explicit) {
@@ -95,17 +95,17 @@ record Layout(TypeMap map, Span bounds, Span trueBounds, int alignmentBytes, boo
                 bounds = bounds.paddedTo(alignmentBytes);
             }
             if (!item.isEmpty()) {
-                Span data = item.trueBounds.repeated(count, strideBytes, displacementBytes);
+                ByteSpan data = item.trueBounds.repeated(count, strideBytes, displacementBytes);
                 trueBounds = parts.isEmpty() ? data : trueBounds.union(data);
-                parts.add(new TypeMap.Part(displacementBytes, TypeMap.repeat(count, strideBytes, item.map)));
+                parts.add(new TypeMap.TypePart(displacementBytes, TypeMap.repeat(count, strideBytes, item.map)));
             }
             return this;
         }
 
-        Layout build() {
+        TypeLayout build() {
             boolean bare = parts.size() == 1 && parts.get(0).displacementBytes() == 0;
             TypeMap map = bare ? parts.get(0).map() : new TypeMap.Sequence(parts);
-            return new Layout(map, bounds, trueBounds, alignmentBytes, explicit);
+            return new TypeLayout(map, bounds, trueBounds, alignmentBytes, explicit);
         }
     }
 }

@@ -13,7 +13,7 @@ import org.collsim.select.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Collects faults and groups their repeats, so that only one of each group is ever put into words. */
-final class Findings {
+final class FindingGroups {
     /** The variant of the fault that drops the file, which is listed before all others. */
     static final String DROP_CAUSE = "cause";
 
@@ -34,9 +34,9 @@ final class Findings {
      */
     record Topic(Code code, Severity severity, String variant) {}
 
-    private record Fault(Spot spot, int line, long size, Supplier<Wording> wording) {}
+    private record Fault(Culprit spot, int line, long size, Supplier<Wording> wording) {}
 
-    private static final class Group {
+    private static final class Repeats {
         final List<Fault> shown = new ArrayList<>();
         final BitSet lines = new BitSet();
         boolean merged;
@@ -45,22 +45,22 @@ final class Findings {
     private final Configuration configuration;
     private final Optional<RuleText> text;
     private final Silences silences;
-    private final Map<Topic, Group> groups = new LinkedHashMap<>();
+    private final Map<Topic, Repeats> groups = new LinkedHashMap<>();
     private int silenced;
 
-    Findings(Configuration configuration, CheckOptions options) {
+    FindingGroups(Configuration configuration, CheckOptions options) {
         this.configuration = configuration;
         text = configuration.rules().map(file -> file.text());
         silences = new Silences(options.ignored(), text);
     }
 
     /** Adds a fault that is shown by itself unless it has many repeats, which the first then stands for. */
-    void add(Code code, Severity severity, Spot spot, Supplier<Wording> wording) {
+    void add(Code code, Severity severity, Culprit spot, Supplier<Wording> wording) {
         add(new Topic(code, severity, ""), spot, wording);
     }
 
-    void add(Topic key, Spot spot, Supplier<Wording> wording) {
-        Group group = admit(key, spot);
+    void add(Topic key, Culprit spot, Supplier<Wording> wording) {
+        Repeats group = admit(key, spot);
         if (group == null) {
             return;
         }
@@ -76,8 +76,8 @@ final class Findings {
     }
 
     /** Adds a fault of a group for which the smallest stands, such as the one with the smallest witness. */
-    void addSmallest(Topic key, Spot spot, long size, Supplier<Wording> wording) {
-        Group group = admit(key, spot);
+    void addSmallest(Topic key, Culprit spot, long size, Supplier<Wording> wording) {
+        Repeats group = admit(key, spot);
         if (group == null) {
             return;
         }
@@ -90,8 +90,8 @@ final class Findings {
     }
 
     /** Notes one more place of a fault that has been added. */
-    void addRepeat(Topic key, Spot spot) {
-        Group group = admit(key, spot);
+    void addRepeat(Topic key, Culprit spot) {
+        Repeats group = admit(key, spot);
         if (group != null) {
             group.lines.set(line(spot));
         }
@@ -125,18 +125,18 @@ final class Findings {
         return new CheckResult(configuration, findings, silenced, knownFaults);
     }
 
-    private @Nullable Group admit(Topic key, Spot spot) {
+    private @Nullable Repeats admit(Topic key, Culprit spot) {
         if (silences.covers(key.code, line(spot))) {
             silenced++;
             return null;
         }
         // A setting is in another file, so it never shares a group with the rule file's lines.
         Topic own = spot.setting() == null ? key : new Topic(key.code, key.severity, key.variant + spot.setting());
-        return groups.computeIfAbsent(own, unused -> new Group());
+        return groups.computeIfAbsent(own, unused -> new Repeats());
     }
 
     /** The line in the rule file, or 0. */
-    private int line(Spot spot) {
+    private int line(Culprit spot) {
         return spot.setting() == null ? text.orElseThrow().line(spot.offset()) : 0;
     }
 }

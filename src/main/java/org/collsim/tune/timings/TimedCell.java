@@ -13,16 +13,16 @@ import org.collsim.mpi.Layout;
  * @param bytes the size as OSU counts it: one rank's block, but the whole vector of a reduction; 0 for barrier
  * @param typeBytes the size of an element, or 0 if the benchmark did not say
  */
-public record Cell(
+public record TimedCell(
         Collective collective,
         int ranks,
         long bytes,
         long typeBytes,
         Conditions conditions,
         Metric metric,
-        SortedMap<Candidate, Times> times) {
+        SortedMap<TimedChoice, Times> times) {
 
-    public Cell {
+    public TimedCell {
         times = Collections.unmodifiableSortedMap(times);
     }
 
@@ -36,13 +36,13 @@ public record Cell(
                 : Call.ofBytes(collective, ranks, bytes, typeBytes);
     }
 
-    public Cell withTimes(SortedMap<Candidate, Times> others) {
-        return new Cell(collective, ranks, bytes, typeBytes, conditions, metric, others);
+    public TimedCell withTimes(SortedMap<TimedChoice, Times> others) {
+        return new TimedCell(collective, ranks, bytes, typeBytes, conditions, metric, others);
     }
 
     /** The same size and times, as if on another number of ranks. */
-    public Cell withRanks(int others) {
-        return new Cell(collective, others, bytes, typeBytes, conditions, metric, times);
+    public TimedCell withRanks(int others) {
+        return new TimedCell(collective, others, bytes, typeBytes, conditions, metric, times);
     }
 
     public Layout layout() {
@@ -55,8 +55,8 @@ public record Cell(
     }
 
     /** The candidate with the lowest median. */
-    public Candidate fastest() {
-        Candidate fastest = times.firstKey();
+    public TimedChoice fastest() {
+        TimedChoice fastest = times.firstKey();
         double least = Double.POSITIVE_INFINITY;
         for (var timed : times.entrySet()) {
             if (timed.getValue().medianMicros() < least) {
@@ -68,11 +68,11 @@ public record Cell(
     }
 
     /** The times of a candidate that was timed. */
-    public Times timesOf(Candidate candidate) {
+    public Times timesOf(TimedChoice candidate) {
         return Objects.requireNonNull(times.get(candidate));
     }
 
-    public double medianMicros(Candidate candidate) {
+    public double medianMicros(TimedChoice candidate) {
         return timesOf(candidate).medianMicros();
     }
 

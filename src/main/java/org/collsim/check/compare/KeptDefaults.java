@@ -28,16 +28,17 @@ import org.jspecify.annotations.Nullable;
  * The rules that hold one collective to the source release's default where the target's is another. The default sees
  * more of a call than a rule does, so a rule is refused if it would break a call that the default served.
  */
-final class Pins {
+final class KeptDefaults {
     private final Converter converter;
     private final Selector oldDefault;
     private final Selector newDefault;
     private final Collective collective;
     private final boolean argumentsMayDiffer;
-    private final List<Wish> wishes = new ArrayList<>();
+    private final List<WantedChoice> wishes = new ArrayList<>();
     private final Map<Selection, Cause> refused = new HashMap<>();
 
-    Pins(Converter converter, RuleFile source, Selector oldDefault, Selector newDefault, Collective collective) {
+    KeptDefaults(
+            Converter converter, RuleFile source, Selector oldDefault, Selector newDefault, Collective collective) {
         this.converter = converter;
         this.oldDefault = oldDefault;
         this.newDefault = newDefault;
@@ -54,7 +55,7 @@ final class Pins {
         return "default of " + source;
     }
 
-    List<Wish> wishes() {
+    List<WantedChoice> wishes() {
         return wishes;
     }
 
@@ -86,29 +87,29 @@ final class Pins {
         if (!(cell.selection() instanceof Selection.Tuned tuned)) {
             return;
         }
-        Choice choice = Wish.carried(tuned.choice(), oldDefault.release(), converter.target());
+        Choice choice = WantedChoice.carried(tuned.choice(), oldDefault.release(), converter.target());
         // A rule serves both kinds of operation.
         Interval operations = converter.scope().regions(collective).get(0).interval(Measure.COMMUTATIVE);
         Region served =
                 Box.of(cell.region()).with(Measure.COMMUTATIVE, operations).region(collective);
-        if (choice == null || !changes(served, Answer.of(oldDefault.release(), tuned))) {
+        if (choice == null || !changes(served, SameChoice.of(oldDefault.release(), tuned))) {
             return;
         }
         Cause objection = objection(served, tuned.choice(), choice);
         if (objection == null) {
-            wishes.add(new Wish(cell.region(), new Wish.Entry(choice, null)));
+            wishes.add(new WantedChoice(cell.region(), new WantedChoice.WantedRule(choice, null)));
         } else {
             refused.put(tuned, objection);
         }
     }
 
-    private boolean changes(Region region, Answer wanted) {
+    private boolean changes(Region region, SameChoice wanted) {
         return !Diff.scan(
                 oldDefault,
                 newDefault,
                 region,
                 difference -> !wanted.equals(
-                        Answer.of(oldDefault.release(), difference.before().selection())));
+                        SameChoice.of(oldDefault.release(), difference.before().selection())));
     }
 
     private @Nullable Cause objection(Region served, Choice old, Choice choice) {

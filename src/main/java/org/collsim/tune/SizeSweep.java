@@ -9,38 +9,38 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.collsim.mpi.Layout;
-import org.collsim.tune.timings.Candidate;
-import org.collsim.tune.timings.Cell;
 import org.collsim.tune.timings.Conditions;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 
 /** The measured cells of one collective and rank count, from one job and layout, by size. */
-record Sweep(NavigableMap<Long, Cell> bySize) {
+record SizeSweep(NavigableMap<Long, TimedCell> bySize) {
 
     /** For each rank count of one collective's cells, the sweep with the most times. */
-    static NavigableMap<Integer, Sweep> byRanks(List<Cell> cells) {
-        Map<Integer, Map<Conditions, List<Cell>>> grouped = new TreeMap<>();
-        for (Cell cell : cells) {
+    static NavigableMap<Integer, SizeSweep> byRanks(List<TimedCell> cells) {
+        Map<Integer, Map<Conditions, List<TimedCell>>> grouped = new TreeMap<>();
+        for (TimedCell cell : cells) {
             if (cell.hasRivals()) {
                 grouped.computeIfAbsent(cell.ranks(), unused -> new LinkedHashMap<>())
                         .computeIfAbsent(cell.conditions(), unused -> new ArrayList<>())
                         .add(cell);
             }
         }
-        NavigableMap<Integer, Sweep> sweeps = new TreeMap<>();
+        NavigableMap<Integer, SizeSweep> sweeps = new TreeMap<>();
         grouped.forEach((ranks, groups) -> {
-            NavigableMap<Long, Cell> bySize = new TreeMap<>();
-            Collections.max(groups.values(), Comparator.comparingInt(Sweep::times))
+            NavigableMap<Long, TimedCell> bySize = new TreeMap<>();
+            Collections.max(groups.values(), Comparator.comparingInt(SizeSweep::times))
                     .forEach(cell -> bySize.put(cell.bytes(), cell));
-            sweeps.put(ranks, new Sweep(bySize));
+            sweeps.put(ranks, new SizeSweep(bySize));
         });
         return sweeps;
     }
 
-    private static int times(List<Cell> cells) {
+    private static int times(List<TimedCell> cells) {
         return cells.stream().mapToInt(cell -> cell.times().size()).sum();
     }
 
-    Cell first() {
+    TimedCell first() {
         return bySize.firstEntry().getValue();
     }
 
@@ -49,22 +49,22 @@ record Sweep(NavigableMap<Long, Cell> bySize) {
     }
 
     /** The same calls on another number of ranks, with no times yet; on nodes of the given size unless these state one. */
-    List<Cell> on(int ranks, Layout layout) {
-        List<Cell> moved = new ArrayList<>();
-        for (Cell cell : bySize.values()) {
+    List<TimedCell> on(int ranks, Layout layout) {
+        List<TimedCell> moved = new ArrayList<>();
+        for (TimedCell cell : bySize.values()) {
             Conditions was = cell.conditions();
             int ranksPerNode = was.ranksPerNode() > 0 ? was.ranksPerNode() : layout.ranksPerNode();
             Conditions now = new Conditions("", 0, ranksPerNode, was.mapBy(), was.buffers());
-            moved.add(new Cell(
+            moved.add(new TimedCell(
                     cell.collective(), ranks, cell.bytes(), cell.typeBytes(), now, cell.metric(), new TreeMap<>()));
         }
         return moved;
     }
 
     /** The logarithm of a candidate's time, along a straight line between measured sizes; NaN outside them. */
-    double logMicros(Candidate candidate, long bytes) {
-        Map.Entry<Long, Cell> below = bySize.floorEntry(bytes);
-        Map.Entry<Long, Cell> above = bySize.ceilingEntry(bytes);
+    double logMicros(TimedChoice candidate, long bytes) {
+        Map.Entry<Long, TimedCell> below = bySize.floorEntry(bytes);
+        Map.Entry<Long, TimedCell> above = bySize.ceilingEntry(bytes);
         if (below == null || above == null) {
             return Double.NaN;
         }
@@ -81,7 +81,7 @@ record Sweep(NavigableMap<Long, Cell> bySize) {
         return lowX == highX ? low : low + (high - low) * Math.log((double) x / lowX) / Math.log((double) highX / lowX);
     }
 
-    private static double log(Cell cell, Candidate candidate) {
+    private static double log(TimedCell cell, TimedChoice candidate) {
         return cell.times().containsKey(candidate) ? Math.log(cell.medianMicros(candidate)) : Double.NaN;
     }
 }
