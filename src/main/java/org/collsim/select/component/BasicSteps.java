@@ -9,8 +9,6 @@ import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mca.NbcBasicParameters;
 import org.collsim.mpi.Collective;
 import org.collsim.release.MessageTrait;
-import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
 import org.collsim.select.Condition;
 import org.collsim.select.Configuration;
 import org.collsim.select.Measure;
@@ -41,7 +39,8 @@ final class BasicSteps {
         }
         BasicSteps steps = new BasicSteps(configuration, collective, basic);
         return switch (collective) {
-            case ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, EXSCAN, GATHER, REDUCE_SCATTER_BLOCK, SCAN, SCATTER -> steps.only(steps.linear);
+            case ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, EXSCAN, GATHER, REDUCE_SCATTER_BLOCK, SCAN, SCATTER ->
+                steps.only(steps.linear);
             case ALLREDUCE -> steps.only(BasicAlgorithm.ALLREDUCE_NONOVERLAPPING);
             case BARRIER -> steps.byCrossover(BasicAlgorithm.BARRIER_LOG);
             case BCAST -> steps.byCrossover(BasicAlgorithm.BCAST_LOG);
@@ -51,7 +50,7 @@ final class BasicSteps {
                         steps.fixed(steps.linear, "not commutative"),
                         steps.byCrossover(BasicAlgorithm.REDUCE_LOG));
             // What follows when the sum of the counts wraps at 32 bits is not modelled.
-case REDUCE_SCATTER -> Thresholds.totalCountFits(steps.reduceScatter(), new Decision.Leaf(basic));
+            case REDUCE_SCATTER -> Thresholds.totalCountFits(steps.reduceScatter(), new Decision.Leaf(basic));
         };
     }
 
