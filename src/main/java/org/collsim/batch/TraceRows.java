@@ -97,7 +97,9 @@ final class TraceRows {
 
     private static String choice(Release release, Selection selection) {
         return selection.component().equals("libnbc") && selection.routine().isPresent()
-                ? selection.routine().get().nameIn(release) + "\t-\t-\t-"
+                ? (selection.routine().get() == Routine.Self.COPY
+                                ? NONE
+                                : selection.routine().get().nameIn(release)) + "\t-\t-\t-"
                 : ChoiceColumns.of(release, selection);
     }
 

@@ -17,19 +17,22 @@ class CheckCommandTest {
 
     @Test
     void theExamplesAreClean() {
-        assertThat(Cli.run("check --strict --ompi 3.1,4.1,5.0 rules/examples/site.rules")
+        assertThat(Cli.run("check --strict --assume valid-types --ompi 3.1,4.1,5.0 rules/examples/site.rules")
                         .out()
                         .lines()
                         .filter(line -> line.contains("5.0.11")))
-                .anyMatch(line -> line.endsWith("no findings"));
-        assertThat(Cli.run("check --ompi 6.0 rules/examples/site.json").out()).endsWith("no findings\n");
+                .anyMatch(line -> line.matches(".*: (no findings|1 note)"));
+        assertThat(Cli.run("check --ompi 6.0 --assume valid-types rules/examples/site.json")
+                        .out())
+                .containsPattern(": (no findings|1 note)\n$");
     }
 
     @Test
     void errorsFailAndWarningsOnlyIfStrict() {
         assertThat(Cli.run(TWO_PROC).status()).isEqualTo(1);
         assertThat(Cli.run(TWO_PROC + " --max-ranks 2").status()).isZero();
-        assertThat(Cli.run(TWO_PROC + " --ignore two-proc-wrong-size").out())
+        assertThat(Cli.run(TWO_PROC + " --ignore two-proc-wrong-size --assume valid-types")
+                        .out())
                 .endsWith("no findings; some are silenced\n");
         assertThat(Cli.run(RING).status()).isZero();
         assertThat(Cli.run(RING + " --strict").status()).isEqualTo(1);

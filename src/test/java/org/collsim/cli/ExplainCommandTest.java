@@ -73,7 +73,7 @@ class ExplainCommandTest {
                         "\"component\": \"han\"",
                         "\"selected\": null",
                         "\"executed\": null",
-                        "\"outcomes\": [ \"unknown\" ]");
+                        "\"outcomes\": [ \"ok\" ]");
         assertThat(Cli.run(
                                 "explain --format json --ompi 1.3.4 --mca coll_tuned_use_dynamic_rules 1 --collective barrier --np 4")
                         .out())

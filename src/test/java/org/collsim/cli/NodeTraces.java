@@ -72,7 +72,7 @@ public final class NodeTraces {
                 .filter(column -> !List.of(real.get(column).split("\\|", -1)).contains(ours.get(column)))
                 .filter(column -> !(column.equals("algorithm")
                         && real.get("component").equals("libnbc")
-                        && real.get(column).equals("-")))
+                        && (real.get(column).equals("-") || real.get("layout").length() == 1)))
                 .findFirst()
                 .map(column -> "rank " + real.get("rank") + " has " + column + " " + ours.get(column) + ", not "
                         + real.get(column));

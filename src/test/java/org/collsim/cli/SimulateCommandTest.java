@@ -76,8 +76,10 @@ class SimulateCommandTest {
     void saysWhenHanWouldTakeTheCall() {
         String call = "--ompi 5.0 --collective bcast --np 64 --bytes 8";
         assertThat(simulate(call).err()).contains("han runs this bcast");
-        assertThat(simulate(call + " --mca coll ^han"))
-                .isEqualTo(new Cli(0, simulate(call).out(), ""));
+        assertThat(simulate(call).out())
+                .containsPattern("selected: +coll/han intra")
+                .contains("coll/han simple", "binomial");
+        assertThat(simulate(call + " --mca coll ^han").out()).doesNotContain("coll/han");
     }
 
     @Test

@@ -67,7 +67,8 @@ class TraceCommandTest {
                 "trace --ompi 5.0 --collective allreduce --np 4 --count 1 --mca coll_tuned_bcast_algorithm knomial"
                         + " --mca coll_tuned_bcast_algorithm_knomial_radix 1" + FORCE
                         + "allreduce_algorithm nonoverlapping");
-        assertThat(cli.out()).contains("verdict: hang", "rank 0 never returns: in the nested bcast, a radix below 2");
+        assertThat(cli.out())
+                .contains("verdict: hang", "rank 0 never returns: in the bcast that it calls, a radix below 2");
     }
 
     @ParameterizedTest
@@ -86,7 +87,6 @@ class TraceCommandTest {
         "--collective barrier --np 1000000 --all" + FORCE + "barrier_algorithm bruck, for listing each one",
         "--collective allgather --np 100000 --count 1" + FORCE + "allgather_algorithm 4, about 9999900000 messages",
         "--collective alltoall --np 4000 --count 2000000000 --type-size 1GiB, 2^63-1",
-        "--collective bcast --np 8 --ppn 4 --count 1, han runs this bcast",
         "--batch --np 4, takes its calls from standard input"
     })
     void refusesWhatItCannotRun(String options, String message) {

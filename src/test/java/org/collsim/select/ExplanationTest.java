@@ -75,11 +75,12 @@ class ExplanationTest {
                 scatter.inPlace())) {
             assertThat(explain(linear, certain).outcomes()).as("%s", certain).containsExactly(Outcome.OK);
         }
+        assertThat(explain(linear, gather.withArguments(1, ten.withSend(5, 8))).outcomes())
+                .containsExactly(Outcome.OK);
         for (Call open : List.of(
-                gather.withArguments(1, ten.withSend(5, 8)),
-                scatter.withArguments(1, ten.withRecv(5, 8)),
-                gather.withArguments(0, ten.withRecv(5, 8)),
-                Call.of(ALLGATHER, 4, 10, 4).withArguments(1, ten.withRecv(5, 8)))) {
+                gather.withArguments(1, ten.withSend(6, 8)),
+                scatter.withArguments(1, ten.withRecv(4, 8)),
+                gather.withCommon(ten.withRecv(5, 4)))) {
             assertThat(explain(linear, open).prognosis().settled())
                     .as("%s", open)
                     .isFalse();
@@ -88,7 +89,7 @@ class ExplanationTest {
 
     @Test
     void aKnownHazardJoinsWhatRanksThatDifferMayDo() {
-        Call call = Call.of(ALLGATHER, 3, 10, 4).withArguments(1, Arguments.of(5, 8));
+        Call call = Call.of(ALLGATHER, 3, 10, 4).withArguments(1, Arguments.of(6, 8));
 
         assertThat(explain(rules("1 0 1 2 1 0 6 0 0"), call).outcomes())
                 .contains(Outcome.MPI_ERR_UNSUPPORTED_OPERATION, Outcome.HANG);
@@ -137,15 +138,16 @@ class ExplanationTest {
     }
 
     @Test
-    void aNestedCallThatHanServesLeavesTheOutcomeUnknown() {
+    void aNestedCallThatAdaptServesLeavesTheOutcomeUnknown() {
         Configuration spread = Configuration.of("5.0")
+                .with("coll_adapt_priority", "100")
                 .withRules(RuleText.of("f", "1 1 1 2 1 0 1 0 0"))
                 .withLayout(new Layout(4));
 
         Explanation allgatherv = explain(spread, Call.of(ALLGATHERV, 8, 10, 4));
 
         assertThat(allgatherv.selected()).isPresent();
-        assertThat(allgatherv.outcomes()).isEmpty();
+        assertThat(allgatherv.outcomes()).containsExactly(Outcome.UNKNOWN);
     }
 
     @ParameterizedTest

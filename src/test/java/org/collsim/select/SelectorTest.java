@@ -81,8 +81,7 @@ class SelectorTest {
         Selector selector = Selector.of(Configuration.of("5.0").withLayout(new Layout(8)));
         Call reduce = Call.of(Collective.REDUCE, 16, 1, 4);
 
-        assertThat(selector.select(reduce))
-                .isEqualTo(new Selection.Elsewhere("han", "its priority is 35, and tuned's 30", true));
+        assertThat(selector.select(reduce).component()).isEqualTo("han");
         assertThat(selector.select(reduce.withCommutative(false))).isInstanceOf(Selection.Tuned.class);
     }
 

@@ -30,7 +30,7 @@ class HtmlReportTest {
     void comparesWithTheDefaultOrWithTheSecondConfiguration() {
         assertThat(section(Cli.run(HASTY).out(), "bcast")).contains("<td>basic_linear [line 33]</td>");
         String upgrade = Cli.run(HASTY + "--to 5.0 --ppn 48").out();
-        assertThat(section(upgrade, "bcast")).contains("<td>coll/han</td>", "data-map=\"otherMap\"");
+        assertThat(section(upgrade, "bcast")).contains("<td>coll/han intra", "data-map=\"otherMap\"");
         assertThat(section(upgrade, "overview")).contains("han-takes-over");
     }
 

@@ -186,7 +186,7 @@ class MeasurementsTest {
     @Test
     void knowsWhatImbMeansByTheSizeOfReduceScatter() throws IOException {
         String tables = """
-                # Benchmarking PingPongTime
+                # Benchmarking PingPong
                 # #processes = 2
                    #bytes #repetitions      t[usec]   Mbytes/sec
                         8         1000         1.50         5.33
