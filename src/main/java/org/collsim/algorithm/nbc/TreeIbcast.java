@@ -7,7 +7,7 @@ import org.collsim.algorithm.pattern.Tree;
 import org.collsim.algorithm.pattern.WholeVector;
 import org.collsim.catalogue.NbcChoice;
 
-/** Ibcast 2 {@code binomial} and 4 {@code knomial}. Models {@code bcast_sched_binomial} and {@code bcast_sched_knomial}. */
+/** Ibcast 2 and 4, down a binomial or k-nomial tree. Models {@code bcast_sched_binomial} and {@code bcast_sched_knomial}. */
 public record TreeIbcast(boolean knomial) implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {

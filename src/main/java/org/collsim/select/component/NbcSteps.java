@@ -122,13 +122,13 @@ final class NbcSteps {
     }
 
     /** Whether there are so many ranks, the operation commutes, and halving leaves every rank an element. */
-    private static Decision halvable(int fewestRanks, Decision then, Decision otherwise) {
-        Decision byCount = below(Measure.COUNT, 1 << 30, otherwise, then);
+    private static Decision halvable(int fewestRanks, Decision halving, Decision unhalved) {
+        Decision byCount = below(Measure.COUNT, 1 << 30, unhalved, halving);
         for (long members = 1 << 29; members > 1; members /= 2) {
-            byCount = below(Measure.RANKS, 2 * members, below(Measure.COUNT, members, otherwise, then), byCount);
+            byCount = below(Measure.RANKS, 2 * members, below(Measure.COUNT, members, unhalved, halving), byCount);
         }
         return new Decision.Branch(
-                Condition.NON_COMMUTATIVE, otherwise, below(Measure.RANKS, fewestRanks, otherwise, byCount));
+                Condition.NON_COMMUTATIVE, unhalved, below(Measure.RANKS, fewestRanks, unhalved, byCount));
     }
 
     private Decision fixed(NbcAlgorithm algorithm, String row) {
