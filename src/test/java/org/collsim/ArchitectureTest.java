@@ -24,6 +24,7 @@ class ArchitectureTest {
             "sim..",
             "check..",
             "tune..",
+            "proof..",
             "report..",
             "batch..",
             "",

@@ -1,5 +1,6 @@
 package org.collsim.select;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
@@ -190,6 +191,14 @@ public record Prognosis(
     /** The collectives that the root's algorithm calls. */
     public List<Prognosis> nested() {
         return root().nested;
+    }
+
+    /** What each kind of rank runs, in the call and its sub-calls. */
+    public List<Optional<Routine>> routines() {
+        List<Optional<Routine>> routines = new ArrayList<>();
+        parts.forEach(part -> routines.add(part.running()));
+        nested().forEach(inner -> routines.addAll(inner.routines()));
+        return routines;
     }
 
     /** Whether all ranks run the same algorithm with the same arguments. */

@@ -5,13 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleConsumer;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
@@ -126,19 +124,15 @@ public final class Ranker {
 
     private static @Nullable Entrant twin(Execution execution, List<Entrant> entries) {
         for (Entrant entry : entries) {
-            if (running(entry.run.execution.prognosis()).equals(running(execution.prognosis()))) {
+            if (entry.run
+                    .execution
+                    .prognosis()
+                    .routines()
+                    .equals(execution.prognosis().routines())) {
                 return entry;
             }
         }
         return null;
-    }
-
-    /** What each kind of rank runs, in the call and its sub-calls. */
-    private static List<Optional<Routine>> running(Prognosis prognosis) {
-        List<Optional<Routine>> routines = new ArrayList<>();
-        prognosis.parts().forEach(part -> routines.add(part.running()));
-        prognosis.nested().forEach(inner -> routines.addAll(running(inner)));
-        return routines;
     }
 
     private Optional<String> otherComponent(Call call) {

@@ -1,0 +1,91 @@
+package org.collsim.proof;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.collsim.io.Templates;
+import org.collsim.io.Words;
+import org.collsim.mca.ComponentList;
+import org.collsim.mca.HanParameters;
+import org.collsim.mca.Setting;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.rules.RuleText;
+import org.collsim.select.Configuration;
+import org.collsim.tune.plan.Suite;
+
+/** The bash script of a proof. */
+record ProofJob(Configuration configuration, Suite suite, String results, String programs) {
+
+    String text(List<Proof.Trial> trials) {
+        Call first = trials.get(0).call();
+        int commSize = first.commSize();
+        List<String> placement = new ArrayList<>(List.of("-np", "" + commSize));
+        if (first.layout().isKnown()) {
+            placement.addAll(List.of(
+                    "--map-by",
+                    first.layout().isByNode() ? "node" : "ppr:" + first.layout().ranksPerNode() + ":node"));
+        }
+        return Templates.fill(
+                ProofJob.class,
+                "proof.mustache",
+                Map.of(
+                        "release", configuration.release(),
+                        "results", Words.shellQuote(results),
+                        "programs", Words.shellQuote(programs),
+                        "placement", String.join(" ", placement),
+                        "settings", settings(),
+                        "pml", pmlWithMonitoring(),
+                        "runs", trials.stream().map(this::run).toList()));
+    }
+
+    /** A list of pml components would keep the monitoring one out. Empty text if there is no such list. */
+    private String pmlWithMonitoring() {
+        ComponentList pml = ComponentList.parse(configuration.parameters().text("pml"));
+        return pml.excludes() || pml.names().isEmpty()
+                ? ""
+                : Words.shellQuote(String.join(",", pml.names()) + ",monitoring");
+    }
+
+    private String settings() {
+        Map<String, String> values = new LinkedHashMap<>();
+        for (Setting setting : configuration.parameters().settings()) {
+            // A dump also holds what the launcher set for that one job.
+            boolean passed = setting.source() != Setting.Source.DEFAULT && setting.source() != Setting.Source.DUMP;
+            if (passed && (!setting.name().equals("pml") || pmlWithMonitoring().isEmpty())) {
+                values.put(setting.name(), configuration.parameters().text(setting.name()));
+            }
+        }
+        configuration.rules().ifPresent(file -> values.put(TunedParameters.RULES_FILENAME, absolute(file.text())));
+        configuration.hanRules().ifPresent(file -> values.put(HanParameters.RULES_FILENAME, absolute(file.text())));
+        return values.entrySet().stream()
+                .map(each -> "--mca " + Words.shellQuote(each.getKey()) + " " + Words.shellQuote(each.getValue()))
+                .collect(Collectors.joining(" "));
+    }
+
+    private static String absolute(RuleText text) {
+        return Path.of(text.name()).toAbsolutePath().toString();
+    }
+
+    private String run(Proof.Trial trial) {
+        Call call = trial.call();
+        long iterations = Traffic.iterations(call.commSize());
+        String command;
+        if (suite == Suite.IMB) {
+            long each = Proof.isScattered(call.collective()) ? trial.bytes() / call.commSize() : trial.bytes();
+            int power = Long.numberOfTrailingZeros(Math.max(1, each));
+            command = "IMB-MPI1 -npmin %s -msglog %s:%s -iter %s -iter_policy off -time 3600 -mem 1024 %s"
+                    .formatted(call.commSize(), power, power, iterations, call.name());
+        } else {
+            command = "osu_" + call.name() + " -i " + iterations + " -x 0"
+                    + (call.collective() == Collective.BARRIER
+                            ? ""
+                            : " -m " + trial.bytes() + ":" + trial.bytes() + " -M " + Integer.MAX_VALUE);
+        }
+        return MonitoredRun.stem(call, trial.bytes()) + " " + command;
+    }
+}

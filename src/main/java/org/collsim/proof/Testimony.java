@@ -1,0 +1,30 @@
+package org.collsim.proof;
+
+import java.util.OptionalLong;
+import org.collsim.mpi.Collective;
+
+/**
+ * What a real run showed of one collective's rules.
+ *
+ * @param bytes the size of the call that was made, as OSU counts it; empty if none was
+ * @param reason what ran, or why that cannot be told
+ */
+public record Testimony(Collective collective, int commSize, OptionalLong bytes, Standing standing, String reason) {
+    /** Whether the file decided the call. */
+    public enum Standing {
+        IN_FORCE("in force"),
+        NOT_IN_FORCE("not in force"),
+        CANNOT_TELL("cannot tell");
+
+        private final String words;
+
+        Standing(String words) {
+            this.words = words;
+        }
+
+        @Override
+        public String toString() {
+            return words;
+        }
+    }
+}
