@@ -10,7 +10,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.Tsv;
 import org.collsim.release.Release;
 import org.collsim.release.TransportTrait;
-import org.collsim.report.DatatypeReport;
+import org.collsim.report.layer.DatatypeReport;
 import org.collsim.transport.Btl;
 import org.collsim.transport.Fragments;
 import org.collsim.transport.Transports;

@@ -7,7 +7,7 @@ import java.util.List;
 import org.collsim.io.InputException;
 import org.collsim.io.Tsv;
 import org.collsim.mca.Parameters;
-import org.collsim.report.ProviderReport;
+import org.collsim.report.layer.ProviderReport;
 import org.collsim.transport.provider.Answer;
 import org.collsim.transport.provider.Hints;
 import org.collsim.transport.provider.Listing;

@@ -7,7 +7,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.Tsv;
 import org.collsim.mca.Parameters;
 import org.collsim.release.Release;
-import org.collsim.report.TransportReport;
+import org.collsim.report.layer.TransportReport;
 import org.collsim.transport.Site;
 import org.collsim.transport.Transports;
 import org.jspecify.annotations.Nullable;

@@ -59,4 +59,9 @@ public final class Words {
     public static String shellQuote(String word) {
         return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
+
+    /** A constant's name in lower case. */
+    public static String lowerCase(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
 }

@@ -1,10 +1,13 @@
 package org.collsim.report;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
 import org.collsim.sim.machine.Machine;
 import org.collsim.tune.calibrate.Calibration;
 
@@ -35,37 +38,32 @@ public record CalibrationReport(Calibration calibration) {
     }
 
     public void json(Writer out) throws IOException {
-        Json.write(out, json -> {
-            json.writeStartObject();
-            json.writeNumberField("ranks_per_node", calibration.machine().ranksPerNode());
-            json.writeNumberField(
-                    "corrections", calibration.machine().corrections().size());
-            if (calibration.overall().isPresent()) {
-                fields(json, calibration.overall().get());
-            }
-            if (calibration.pingPongError().isPresent()) {
-                json.writeNumberField(
-                        "ping_pong_median_error", calibration.pingPongError().getAsDouble());
-            }
-            json.writeArrayFieldStart("collectives");
-            for (var own : calibration.byCollective().entrySet()) {
-                json.writeStartObject();
-                json.writeStringField("collective", own.getKey().toString());
-                fields(json, own.getValue());
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-            Json.strings(json, "notes", calibration.notes());
-            json.writeEndObject();
-        });
+        record CollectiveFit(Collective collective, Record errorFields) {}
+        record FitView(
+                int ranksPerNode,
+                int corrections,
+                Optional<Record> errorFields,
+                Optional<Double> pingPongMedianError,
+                Stream<?> collectives,
+                List<String> notes) {}
+        FitView view = new FitView(
+                calibration.machine().ranksPerNode(),
+                calibration.machine().corrections().size(),
+                calibration.overall().map(CalibrationReport::view),
+                calibration.pingPongError().stream().boxed().findAny(),
+                calibration.byCollective().entrySet().stream()
+                        .map(own -> new CollectiveFit(own.getKey(), view(own.getValue()))),
+                calibration.notes());
+        Json.write(out, view);
     }
 
-    private static void fields(JsonGenerator json, Calibration.Unseen heldOut) throws IOException {
-        json.writeNumberField("held_out_cells", heldOut.corrected().cells());
-        json.writeNumberField("median_error", heldOut.corrected().medianError());
-        json.writeNumberField("slow_down", heldOut.corrected().slowDown());
-        json.writeNumberField("bare_median_error", heldOut.bare().medianError());
-        json.writeNumberField("bare_slow_down", heldOut.bare().slowDown());
+    private static Record view(Calibration.Unseen heldOut) {
+        record ErrorView(
+                long heldOutCells, double medianError, double slowDown, double bareMedianError, double bareSlowDown) {}
+        var fitted = heldOut.corrected();
+        var bare = heldOut.bare();
+        return new ErrorView(
+                fitted.cells(), fitted.medianError(), fitted.slowDown(), bare.medianError(), bare.slowDown());
     }
 
     private static void row(TextTable table, Object name, Calibration.Unseen heldOut) {

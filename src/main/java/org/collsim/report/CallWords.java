@@ -1,10 +1,7 @@
 package org.collsim.report;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.collsim.io.Sizes;
@@ -13,7 +10,7 @@ import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 
-/** A call in words, as options, and as JSON fields. */
+/** A call in words, and as options. */
 public final class CallWords {
     private CallWords() {}
 
@@ -65,57 +62,8 @@ public final class CallWords {
         return String.join(" ", words);
     }
 
-    /** Writes the call's fields into an open object; {@code arguments} only if ranks differ or pass MPI_IN_PLACE. */
-    public static void writeFields(JsonGenerator json, Call call) throws IOException {
-        Arguments data = data(call);
-        json.writeStringField("collective", call.collective().toString());
-        json.writeNumberField("comm_size", call.commSize());
-        json.writeNumberField("count", data.recvCount());
-        json.writeNumberField("type_size", data.recvTypeBytes());
-        json.writeBooleanField("commutative", call.commutative());
-        json.writeNumberField("root", call.root());
-        if (call.layout().spansNodes(call.commSize())) {
-            json.writeStringField(
-                    "layout",
-                    call.layout().letters(call.commSize()).orElse(call.layout().toString()));
-        }
-        if (!call.counts().isEmpty()) {
-            json.writeArrayFieldStart("counts");
-            for (int count : call.counts()) {
-                json.writeNumber(count);
-            }
-            json.writeEndArray();
-        }
-        if (!call.isUniform() || !call.common().equals(data)) {
-            json.writeObjectFieldStart("arguments");
-            for (Map.Entry<Integer, Arguments> own : new TreeMap<>(call.byRank()).entrySet()) {
-                writeArguments(json, own.getKey().toString(), own.getValue());
-            }
-            writeArguments(json, call.isUniform() ? "all" : "others", call.common());
-            json.writeEndObject();
-        }
-    }
-
-    private static void writeArguments(JsonGenerator json, String who, Arguments own) throws IOException {
-        json.writeObjectFieldStart(who);
-        json.writeNumberField("send_count", own.sendCount());
-        writeType(json, "send_type_size", own.sendTypeBytes());
-        json.writeNumberField("recv_count", own.recvCount());
-        writeType(json, "recv_type_size", own.recvTypeBytes());
-        json.writeBooleanField("in_place", own.inPlace());
-        json.writeEndObject();
-    }
-
-    private static void writeType(JsonGenerator json, String field, long typeBytes) throws IOException {
-        if (typeBytes == Arguments.NULL_POINTER) {
-            json.writeNullField(field);
-        } else {
-            json.writeNumberField(field, typeBytes);
-        }
-    }
-
     /** The count and type of the side that matters on the root. */
-    private static Arguments data(Call call) {
+    static Arguments data(Call call) {
         Arguments root = call.arguments(call.root());
         return call.collective() == Collective.SCATTER
                 ? Arguments.of(root.sendCount(), root.sendTypeBytes())

@@ -1,5 +1,7 @@
 package org.collsim.report;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Knob;
 import org.collsim.release.Release;
@@ -12,17 +14,24 @@ public final class ChoiceColumns {
 
     private ChoiceColumns() {}
 
-    /** A knob's column, and its name in JSON. */
-    public static String name(Knob knob) {
-        return HEADER.split("\t", -1)[1 + knob.ordinal()];
+    /** The arguments that tuned's selected algorithm takes, by their columns, which are also their names in JSON. */
+    public static Map<String, Object> knobs(Release release, Selection selection) {
+        Map<String, Object> values = new LinkedHashMap<>();
+        for (Knob knob : Knob.values()) {
+            selection
+                    .tunedChoice()
+                    .filter(choice -> choice.algorithm().takes(knob, release))
+                    .ifPresent(choice -> values.put(HEADER.split("\t", -1)[1 + knob.ordinal()], choice.value(knob)));
+        }
+        return values;
     }
 
     /** The algorithm and its arguments, with {@code -} for those that it does not take. */
     public static String of(Release release, Selection selection) {
-        if (!(selection instanceof Selection.Tuned tuned)) {
+        Choice choice = selection.tunedChoice().orElse(null);
+        if (choice == null) {
             return NONE;
         }
-        Choice choice = tuned.choice();
         StringBuilder columns = new StringBuilder(choice.algorithm().nameIn(release));
         for (Knob knob : Knob.values()) {
             columns.append('\t').append(choice.algorithm().takes(knob, release) ? choice.value(knob) : "-");
@@ -32,15 +41,12 @@ public final class ChoiceColumns {
 
     /** Whether the algorithm was entered: {@code ok}, {@code bypassed}, {@code undefined} or a failure. */
     public static String status(Selection selection) {
-        if (selection instanceof Selection.Tuned) {
-            return "ok";
-        }
         if (selection instanceof Selection.Fatal fatal) {
             return fatal.outcome().toString();
         }
-        if (selection instanceof Selection.OutOfRange) {
-            return "MPI_ERR_ARG";
+        if (selection.tunedId().isPresent()) {
+            return selection.tunedChoice().isPresent() ? "ok" : "MPI_ERR_ARG";
         }
-        return selection instanceof Selection.Undefined ? "undefined" : "bypassed";
+        return selection.atBest().equals(selection) ? "bypassed" : "undefined";
     }
 }

@@ -3,6 +3,7 @@ package org.collsim.report;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +15,11 @@ import org.collsim.check.compare.Loss;
 import org.collsim.check.map.Scope;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
 import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
+import org.collsim.report.RegionView.Bounds;
 import org.collsim.select.Configuration;
 import org.collsim.select.RegionWords;
 
@@ -52,32 +55,38 @@ public final class ConversionReport {
     }
 
     public static void writeJson(Writer out, Conversion conversion) throws IOException {
-        Json.write(out, json -> {
-            json.writeStartObject();
-            json.writeStringField("from", conversion.source().release().toString());
-            json.writeStringField("to", conversion.result().release().toString());
-            json.writeNumberField("rules_written", conversion.result().ruleCount());
-            json.writeNumberField("dead_rules", conversion.deadRules());
-            json.writeBooleanField("keeps_rules", conversion.keepsRules());
-            Json.strings(json, "kept_defaults", conversion.keptDefaults());
-            json.writeArrayFieldStart("losses");
-            for (Loss loss : conversion.losses()) {
-                json.writeStartObject();
-                json.writeStringField("collective", loss.collective().toString());
-                json.writeStringField("cause", loss.cause().toString());
-                json.writeBooleanField("of_rules", loss.ofRules());
-                RegionJson.writeRanks(json, loss.ranks());
-                json.writeStringField("message", loss.why());
-                json.writeObjectFieldStart("example");
-                CallWords.writeFields(
-                        json, loss.example().region().smallestCall().orElseThrow());
-                json.writeEndObject();
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-            Json.strings(json, "notes", notes(conversion));
-            json.writeEndObject();
+        record LossView(
+                Collective collective,
+                Loss.Cause cause,
+                boolean ofRules,
+                Bounds ranks,
+                String message,
+                CallView example) {}
+        record ConversionView(
+                String from,
+                String to,
+                long rulesWritten,
+                long deadRules,
+                boolean keepsRules,
+                Collection<?> keptDefaults,
+                Stream<LossView> losses,
+                List<String> notes) {}
+        Stream<LossView> losses = conversion.losses().stream().map(loss -> {
+            CallView example =
+                    CallView.of(loss.example().region().smallestCall().orElseThrow());
+            return new LossView(
+                    loss.collective(), loss.cause(), loss.ofRules(), Bounds.ofRanks(loss.ranks()), loss.why(), example);
         });
+        ConversionView view = new ConversionView(
+                conversion.source().release().toString(),
+                conversion.result().release().toString(),
+                conversion.result().ruleCount(),
+                conversion.deadRules(),
+                conversion.keepsRules(),
+                conversion.keptDefaults(),
+                losses,
+                notes(conversion));
+        Json.write(out, view);
     }
 
     private static void appendRuleLosses(StringBuilder text, Conversion conversion) {

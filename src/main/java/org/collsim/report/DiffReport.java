@@ -1,11 +1,11 @@
 package org.collsim.report;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.collsim.check.compare.Diff;
 import org.collsim.check.compare.Difference;
 import org.collsim.io.Json;
@@ -50,26 +50,15 @@ public final class DiffReport {
     }
 
     public static void writeJson(Writer out, Diff diff) throws IOException {
-        Json.write(out, json -> {
-            json.writeStartObject();
-            json.writeObjectFieldStart("before");
-            SelectionWords.writeFields(json, diff.before());
-            json.writeEndObject();
-            json.writeObjectFieldStart("after");
-            SelectionWords.writeFields(json, diff.after());
-            json.writeEndObject();
-            json.writeBooleanField("same", diff.isEmpty());
-            json.writeArrayFieldStart("differences");
-            for (Difference difference : diff.differences()) {
-                json.writeStartObject();
-                RegionJson.writeFields(json, difference.region());
-                writeSide(json, "before", diff.before(), difference.before());
-                writeSide(json, "after", diff.after(), difference.after());
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-            json.writeEndObject();
-        });
+        record DifferenceView(RegionView regionFields, Record before, Record after) {}
+        record DiffView(Record before, Record after, boolean same, Stream<DifferenceView> differences) {}
+        Stream<DifferenceView> differences = diff.differences().stream()
+                .map(each -> new DifferenceView(
+                        RegionView.of(each.region()),
+                        view(diff.before(), each.before()),
+                        view(diff.after(), each.after())));
+        Record before = SelectionWords.view(diff.before());
+        Json.write(out, new DiffView(before, SelectionWords.view(diff.after()), diff.isEmpty(), differences));
     }
 
     /** A range of ranks for a table: {@code 3}, {@code 4-7} or {@code 8+}. */
@@ -105,10 +94,7 @@ public final class DiffReport {
         return SelectionWords.describe(configuration.release(), side.selection(), side.source());
     }
 
-    private static void writeSide(JsonGenerator json, String field, Configuration configuration, Difference.Side side)
-            throws IOException {
-        json.writeObjectFieldStart(field);
-        SelectionWords.writeFields(json, configuration.release(), side.selection(), side.source());
-        json.writeEndObject();
+    private static Record view(Configuration configuration, Difference.Side side) {
+        return SelectionWords.view(configuration.release(), side.selection(), side.source());
     }
 }

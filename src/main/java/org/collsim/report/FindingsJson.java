@@ -1,96 +1,90 @@
 package org.collsim.report;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.collsim.check.CheckResult;
-import org.collsim.check.FaultCase;
+import org.collsim.check.Code;
 import org.collsim.check.Finding;
+import org.collsim.check.Severity;
 import org.collsim.check.Witness;
 import org.collsim.io.Json;
+import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
+import org.collsim.select.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** Findings for a program. */
 public final class FindingsJson {
+    private record RunView(Stream<?> checked, Stream<?> findings, Stream<?> knownFaults, Optional<String> diff) {}
+
+    private record CheckedView(String release, Optional<String> file, Optional<Boolean> loads) {}
+
+    private record FindingView(
+            Code code,
+            Severity severity,
+            PlaceView placeFields,
+            String message,
+            String remedy,
+            Stream<String> releases,
+            List<Integer> otherLines,
+            Optional<WitnessView> witness) {}
+
+    private record PlaceView(
+            @Nullable String file, @Nullable Integer line, Optional<Integer> column) {}
+
+    private record FaultCaseView(String release, FaultView faultFields, String message, WitnessView witness) {}
+
+    private record WitnessView(CallView callFields, Outcome outcome, boolean executed, String replay) {}
+
     private FindingsJson() {}
 
     /** @param diff what {@code --fix} changed, or no lines */
     public static void write(Writer out, CheckRun run, List<String> diff) throws IOException {
-        Json.write(out, json -> {
-            json.writeStartObject();
-            json.writeArrayFieldStart("checked");
-            for (CheckResult result : run.results()) {
-                RuleFile file = result.configuration().rules().orElse(null);
-                json.writeStartObject();
-                json.writeStringField(
-                        "release", result.configuration().release().toString());
-                if (file != null) {
-                    json.writeStringField("file", file.text().name());
-                    json.writeBooleanField("loads", file.loads());
-                }
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-            json.writeArrayFieldStart("findings");
-            for (CheckRun.SharedFinding entry : run.entries()) {
-                finding(json, entry);
-            }
-            json.writeEndArray();
-            json.writeArrayFieldStart("known_faults");
-            for (CheckResult result : run.results()) {
-                Release release = result.configuration().release();
-                for (FaultCase known : result.knownFaults()) {
-                    json.writeStartObject();
-                    json.writeStringField("release", release.toString());
-                    FaultJson.writeFields(json, release, known.fault());
-                    json.writeStringField("message", known.message());
-                    witness(json, known.witness(), run.replay(result.configuration(), known.witness()));
-                    json.writeEndObject();
-                }
-            }
-            json.writeEndArray();
-            if (!diff.isEmpty()) {
-                json.writeStringField("diff", String.join("\n", diff) + "\n");
-            }
-            json.writeEndObject();
+        Stream<?> checked = run.results().stream().map(result -> checked(result.configuration()));
+        Stream<?> faults = run.results().stream().flatMap(result -> faults(run, result));
+        Optional<String> changes = Json.when(!diff.isEmpty(), String.join("\n", diff) + "\n");
+        Json.write(out, new RunView(checked, run.entries().stream().map(FindingsJson::finding), faults, changes));
+    }
+
+    private static CheckedView checked(Configuration configuration) {
+        Optional<String> name = configuration.rules().map(file -> file.text().name());
+        return new CheckedView(
+                configuration.release().toString(), name, configuration.rules().map(RuleFile::loads));
+    }
+
+    private static Stream<FaultCaseView> faults(CheckRun run, CheckResult result) {
+        Release release = result.configuration().release();
+        return result.knownFaults().stream().map(known -> {
+            WitnessView witness = witness(known.witness(), run.replay(result.configuration(), known.witness()));
+            return new FaultCaseView(
+                    release.toString(), FaultView.of(release, known.fault()), known.message(), witness);
         });
     }
 
-    private static void finding(JsonGenerator json, CheckRun.SharedFinding entry) throws IOException {
+    private static FindingView finding(CheckRun.SharedFinding entry) {
         Finding finding = entry.finding();
-        json.writeStartObject();
-        json.writeStringField("code", finding.code().toString());
-        json.writeStringField("severity", finding.severity().toString());
-        json.writeStringField(
-                "file", finding.line() == 0 ? null : finding.place().file());
-        if (finding.line() == 0) {
-            json.writeNullField("line");
-        } else {
-            json.writeNumberField("line", finding.line());
-            json.writeNumberField("column", finding.place().column());
-        }
-        json.writeStringField("message", finding.message());
-        json.writeStringField("remedy", finding.remedy());
-        Json.strings(json, "releases", entry.releases());
-        json.writeArrayFieldStart("other_lines");
-        for (int line : finding.otherLines()) {
-            json.writeNumber(line);
-        }
-        json.writeEndArray();
-        if (finding.witness().isPresent()) {
-            witness(json, finding.witness().get(), entry.replay().orElseThrow());
-        }
-        json.writeEndObject();
+        PlaceView place = finding.line() == 0
+                ? new PlaceView(null, null, Optional.empty())
+                : new PlaceView(
+                        finding.place().file(),
+                        finding.line(),
+                        Optional.of(finding.place().column()));
+        return new FindingView(
+                finding.code(),
+                finding.severity(),
+                place,
+                finding.message(),
+                finding.remedy(),
+                entry.releases().stream().map(Release::toString),
+                finding.otherLines(),
+                finding.witness().map(witness -> witness(witness, entry.replay().orElseThrow())));
     }
 
-    private static void witness(JsonGenerator json, Witness witness, String replay) throws IOException {
-        json.writeObjectFieldStart("witness");
-        CallWords.writeFields(json, witness.call());
-        json.writeStringField("outcome", witness.outcome().toString());
-        json.writeBooleanField("executed", witness.executed());
-        json.writeStringField("replay", replay);
-        json.writeEndObject();
+    private static WitnessView witness(Witness witness, String replay) {
+        return new WitnessView(CallView.of(witness.call()), witness.outcome(), witness.executed(), replay);
     }
 }

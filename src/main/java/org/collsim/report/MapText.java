@@ -272,15 +272,11 @@ public final class MapText {
     }
 
     private static char id(Selection selection) {
-        if (selection instanceof Selection.Tuned tuned) {
-            return Character.forDigit(tuned.choice().algorithm().id(), Character.MAX_RADIX);
-        }
-        if (selection instanceof Selection.Undefined undefined) {
-            return id(undefined.whenHarmless());
-        }
-        return selection instanceof Selection.Elsewhere other
-                ? other.component().charAt(0)
-                : 'X';
+        return selection
+                .atBest()
+                .tunedChoice()
+                .map(choice -> Character.forDigit(choice.algorithm().id(), Character.MAX_RADIX))
+                .orElse(selection.atBest().otherComponent().orElse("X").charAt(0));
     }
 
     private static String paint(Look look) {

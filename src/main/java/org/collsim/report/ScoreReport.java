@@ -1,13 +1,13 @@
 package org.collsim.report;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.Stream;
 import org.collsim.io.Json;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
 import org.collsim.select.Configuration;
@@ -38,7 +38,8 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
                         cell.ranks(),
                         Sizes.format(cell.bytes()),
                         Figures.ratio(each.slowDown()),
-                        each.selected() + (each.status() == Status.TIMED ? "" : " (" + word(each.status()) + ")"),
+                        each.selected()
+                                + (each.status() == Status.TIMED ? "" : " (" + Words.lowerCase(each.status()) + ")"),
                         cell.fastest().describe(release));
             }
             out.write("\nThe worst cells:\n\n" + cells);
@@ -58,37 +59,36 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
     }
 
     public void json(Writer out) throws IOException {
-        Json.write(out, json -> {
-            json.writeStartObject();
-            json.writeStringField("ompi", configuration.release().toString());
-            json.writeNumberField("rules", rules());
-            fields(json, score);
-            json.writeArrayFieldStart("collectives");
-            for (var own : score.byCollective().entrySet()) {
-                json.writeStartObject();
-                json.writeStringField("collective", own.getKey().toString());
-                fields(json, own.getValue());
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-            json.writeArrayFieldStart("worst");
-            for (CellScore each : score.worst(worstCells)) {
-                cell(json, each);
-            }
-            json.writeEndArray();
-            json.writeEndObject();
-        });
+        record CollectiveScore(Collective collective, Record scoreFields) {}
+        record FileScore(String ompi, int rules, Record scoreFields, Stream<?> collectives, Stream<?> worst) {}
+        Stream<?> collectives = score.byCollective().entrySet().stream()
+                .map(own -> new CollectiveScore(own.getKey(), view(own.getValue())));
+        Stream<?> worst = score.worst(worstCells).stream().map(this::view);
+        Json.write(out, new FileScore(configuration.release().toString(), rules(), view(score), collectives, worst));
     }
 
     /** The figures that every report on a score shares. */
-    static void fields(JsonGenerator json, Score score) throws IOException {
-        json.writeNumberField("cells", score.cells().size());
-        json.writeNumberField("untimed_cells", score.count(Status.UNTIMED));
-        json.writeNumberField("unknown_cells", score.count(Status.UNKNOWN));
-        json.writeNumberField("failing_cells", score.count(Status.FAILS));
-        json.writeNumberField("slow_down", score.slowDown());
-        json.writeNumberField("slow_down_without_file", score.untunedSlowDown());
-        json.writeNumberField("gain", score.gain());
+    static Record view(Score score) {
+        record CellCounts(int cells, long untimedCells, long unknownCells, long failingCells) {}
+        record ScoreView(CellCounts countFields, double slowDown, double slowDownWithoutFile, double gain) {}
+        CellCounts counts = new CellCounts(
+                score.cells().size(),
+                score.count(Status.UNTIMED),
+                score.count(Status.UNKNOWN),
+                score.count(Status.FAILS));
+        return new ScoreView(counts, score.slowDown(), score.untunedSlowDown(), score.gain());
+    }
+
+    private Record view(CellScore each) {
+        record CellKey(Collective collective, int commSize, long bytes, List<String> conditions) {}
+        record CellCost(String selected, String status, double selectedUs) {}
+        record CellView(CellKey keyFields, CellCost costFields, String fastest, double fastestUs, double slowDown) {}
+        TimedCell cell = each.cell();
+        CellKey key = new CellKey(
+                cell.collective(), cell.ranks(), cell.bytes(), cell.conditions().labels());
+        CellCost cost = new CellCost(each.selected(), Words.lowerCase(each.status()), each.micros());
+        String fastest = cell.fastest().describe(configuration.release());
+        return new CellView(key, cost, fastest, cell.fastestMicros(), each.slowDown());
     }
 
     /** Whose times the cells hold, as the end of a sentence. */
@@ -102,22 +102,6 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
                                 .map(metric -> metric.words())
                                 .toList(),
                         "or");
-    }
-
-    private void cell(JsonGenerator json, CellScore each) throws IOException {
-        TimedCell cell = each.cell();
-        json.writeStartObject();
-        json.writeStringField("collective", cell.collective().toString());
-        json.writeNumberField("comm_size", cell.ranks());
-        json.writeNumberField("bytes", cell.bytes());
-        Json.strings(json, "conditions", cell.conditions().labels());
-        json.writeStringField("selected", each.selected());
-        json.writeStringField("status", word(each.status()));
-        json.writeNumberField("selected_us", each.micros());
-        json.writeStringField("fastest", cell.fastest().describe(configuration.release()));
-        json.writeNumberField("fastest_us", cell.fastestMicros());
-        json.writeNumberField("slow_down", each.slowDown());
-        json.writeEndObject();
     }
 
     private int rules() {
@@ -135,9 +119,5 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
                 Figures.ratio(score.untunedSlowDown()),
                 Figures.ratio(score.slowDown()),
                 Figures.ratio(score.gain()));
-    }
-
-    private static String word(Status status) {
-        return status.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -1,13 +1,11 @@
 package org.collsim.report;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Knob;
 import org.collsim.check.map.Source;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
@@ -18,6 +16,7 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Lookup;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
+import org.jspecify.annotations.Nullable;
 
 /** A selection and the configuration behind it in a few words, for the views that show many at once. */
 public final class SelectionWords {
@@ -28,7 +27,7 @@ public final class SelectionWords {
         Selection best = selection.atBest();
         return best.tunedChoice()
                 .map(choice -> choice.nameIn(release))
-                .orElse(best instanceof Selection.OutOfRange ? "no such algorithm" : best.describe(release));
+                .orElse(best.tunedId().isPresent() ? "no such algorithm" : best.describe(release));
     }
 
     /** The same with its source, such as {@code ring [line 12]}. */
@@ -77,45 +76,29 @@ public final class SelectionWords {
                                 + ", so the rule for 2^31 elements or more in all is unknown here; explain tells it for one call");
     }
 
-    /** Writes the fields of a configuration into an open object. */
-    static void writeFields(JsonGenerator json, Configuration configuration) throws IOException {
-        json.writeStringField("ompi", configuration.release().toString());
-        json.writeStringField("evidence", configuration.release().evidence().toString());
-        json.writeStringField(
-                "rules", configuration.rules().map(file -> file.text().name()).orElse(null));
-        Json.strings(json, "notes", caveats(configuration));
+    /** A configuration for a program. */
+    record ConfigurationView(
+            String ompi, String evidence, @Nullable String rules, List<String> notes) {}
+
+    /** A selection for a program; the fields that do not apply are left out. */
+    private record SelectionView(String description, Map<?, ?> choiceFields, String source, Optional<?> lineFields) {}
+
+    private record SourceLines(int line, int lastLine) {}
+
+    static ConfigurationView view(Configuration configuration) {
+        Release release = configuration.release();
+        String rules = configuration.rules().map(file -> file.text().name()).orElse(null);
+        return new ConfigurationView(release.toString(), release.evidence().toString(), rules, caveats(configuration));
     }
 
-    /** Writes the fields of a selection into an open object; those that do not apply are left out. */
-    static void writeFields(JsonGenerator json, Release release, Selection selection, Source source)
-            throws IOException {
-        json.writeStringField("description", selection.describe(release));
-        if (selection instanceof Selection.Tuned tuned) {
-            Choice choice = tuned.choice();
-            json.writeStringField("algorithm", choice.algorithm().nameIn(release));
-            json.writeNumberField("id", choice.algorithm().id());
-            for (Knob knob : Knob.values()) {
-                if (choice.algorithm().takes(knob, release)) {
-                    json.writeNumberField(key(knob), choice.value(knob));
-                }
-            }
-        } else if (selection instanceof Selection.OutOfRange bad) {
-            json.writeNumberField("id", bad.id());
-        } else if (selection instanceof Selection.Elsewhere other) {
-            json.writeStringField("component", other.component());
-        }
-        json.writeStringField("source", source.toString());
-        if (source.isRule()) {
-            json.writeNumberField("line", source.firstLine());
-            json.writeNumberField("last_line", source.lastLine());
-        }
-    }
-
-    private static String key(Knob knob) {
-        return switch (knob) {
-            case FANOUT -> "fanout";
-            case SEGMENT_SIZE -> "segsize";
-            case MAX_REQUESTS -> "max_requests";
-        };
+    static Record view(Release release, Selection selection, Source source) {
+        Map<Object, Object> fields = new LinkedHashMap<>();
+        selection.tunedChoice().ifPresent(choice -> fields.put("algorithm", choice.nameIn(release)));
+        selection.tunedId().ifPresent(id -> fields.put("id", id));
+        fields.putAll(ChoiceColumns.knobs(release, selection));
+        selection.otherComponent().ifPresent(name -> fields.put("component", name));
+        Optional<SourceLines> lines =
+                Json.when(source.isRule(), new SourceLines(source.firstLine(), source.lastLine()));
+        return new SelectionView(selection.describe(release), fields, source.toString(), lines);
     }
 }

@@ -5,18 +5,18 @@ import java.util.List;
 import org.collsim.io.Words;
 
 /** Columns of text under a header. A column of numbers is aligned to the right, and control characters are hidden. */
-final class TextTable {
+public final class TextTable {
     private final List<String[]> rows = new ArrayList<>();
     private final int[] widths;
     private final boolean[] numeric;
 
-    TextTable(String... header) {
+    public TextTable(String... header) {
         widths = new int[header.length];
         numeric = new boolean[header.length];
         add((Object[]) header);
     }
 
-    TextTable add(Object... cells) {
+    public TextTable add(Object... cells) {
         String[] row = new String[widths.length];
         for (int i = 0; i < row.length; i++) {
             row[i] = Words.printable(cells[i].toString());

@@ -1,17 +1,18 @@
 package org.collsim.report;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.ToDoubleFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
 import org.collsim.mca.TunedParameters;
@@ -76,41 +77,41 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
     }
 
     public void json(Writer out) throws IOException {
-        Json.write(out, json -> {
-            json.writeStartObject();
-            json.writeStringField("ompi", tuning.configuration().release().toString());
-            json.writeBooleanField("predicted", tuning.basis() == Basis.SIMULATED);
-            Json.strings(json, "assumed", new TreeSet<>(tuning.assumed()));
-            json.writeNumberField("price", tuning.settings().price());
-            json.writeNumberField("neighbour_weight", tuning.settings().neighbourWeight());
-            json.writeStringField("held_out", tuning.heldOut().name().toLowerCase(Locale.ROOT));
-            fields(json, tuning.score(), new Tuning.CollectiveResult(tuning.rules(), tuning.heldOutGain()));
-            json.writeArrayFieldStart("collectives");
-            for (var own : tuning.score().byCollective().entrySet()) {
-                json.writeStartObject();
-                json.writeStringField("collective", own.getKey().toString());
-                fields(json, own.getValue(), part(own.getKey()));
-                gainsIfAssumed(json, unlocked -> unlocked.byCollective().getOrDefault(own.getKey(), 1.0));
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-            gainsIfAssumed(json, Tuning.Unlocked::gain);
-            json.writeObjectFieldStart("mca");
-            for (var parameter : parameters().entrySet()) {
-                json.writeStringField(parameter.getKey(), parameter.getValue());
-            }
-            json.writeEndObject();
-            Json.strings(json, "notes", tuning.notes());
-            json.writeEndObject();
-        });
+        record TunedCollective(Collective collective, Record gainFields, Map<?, ?> gainIfAssumed) {}
+        record TuningView(
+                String ompi,
+                boolean predicted,
+                Set<?> assumed,
+                double price,
+                double neighbourWeight,
+                String heldOut,
+                Record gainFields,
+                Stream<?> collectives,
+                Map<?, ?> gainIfAssumed,
+                Map<?, ?> mca,
+                List<String> notes) {}
+        Stream<?> collectives = tuning.score().byCollective().entrySet().stream()
+                .map(own -> new TunedCollective(
+                        own.getKey(),
+                        view(own.getValue(), part(own.getKey())),
+                        gainsIfAssumed(unlocked -> unlocked.byCollective().getOrDefault(own.getKey(), 1.0))));
+        TuningView view = new TuningView(
+                tuning.configuration().release().toString(),
+                tuning.basis() == Basis.SIMULATED,
+                new TreeSet<>(tuning.assumed()),
+                tuning.settings().price(),
+                tuning.settings().neighbourWeight(),
+                Words.lowerCase(tuning.heldOut()),
+                view(tuning.score(), new Tuning.CollectiveResult(tuning.rules(), tuning.heldOutGain())),
+                collectives,
+                gainsIfAssumed(Tuning.Unlocked::gain),
+                parameters(),
+                tuning.notes());
+        Json.write(out, view);
     }
 
-    private void gainsIfAssumed(JsonGenerator json, ToDoubleFunction<Tuning.Unlocked> gain) throws IOException {
-        json.writeObjectFieldStart("gain_if_assumed");
-        for (var unlocked : tuning.unlocked().entrySet()) {
-            json.writeNumberField(unlocked.getKey().toString(), gain.applyAsDouble(unlocked.getValue()));
-        }
-        json.writeEndObject();
+    private Map<?, ?> gainsIfAssumed(Function<Tuning.Unlocked, Double> gain) {
+        return Json.object(tuning.unlocked().entrySet(), Map.Entry::getKey, each -> gain.apply(each.getValue()));
     }
 
     /** Each process opens the file from its own folder, so the path is absolute. */
@@ -126,12 +127,12 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
         return tuning.parts().getOrDefault(collective, UNTUNED);
     }
 
-    private static void fields(JsonGenerator json, Score score, Tuning.CollectiveResult part) throws IOException {
-        json.writeNumberField("rules", part.rules());
-        ScoreReport.fields(json, score);
-        if (part.heldOutGain().isPresent()) {
-            json.writeNumberField("held_out_gain", part.heldOutGain().getAsDouble());
-        }
+    private static Record view(Score score, Tuning.CollectiveResult part) {
+        record GainView(int rules, Record scoreFields, Optional<Double> heldOutGain) {}
+        return new GainView(
+                part.rules(),
+                ScoreReport.view(score),
+                part.heldOutGain().stream().boxed().findAny());
     }
 
     private static void row(TextTable table, Object name, Score score, Tuning.CollectiveResult part) {

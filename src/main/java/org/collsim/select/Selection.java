@@ -46,6 +46,26 @@ public sealed interface Selection {
         return Optional.empty();
     }
 
+    /** The id that tuned is given, even if no algorithm has it. */
+    default Optional<Integer> tunedId() {
+        return tunedChoice().map(choice -> choice.algorithm().id());
+    }
+
+    /** The component that serves the call, unless that is tuned. */
+    default Optional<String> otherComponent() {
+        return Optional.of(component()).filter(name -> !name.isEmpty() && !name.equals("tuned"));
+    }
+
+    /** Why the call does not reach tuned; empty text if it does. */
+    default String reason() {
+        return "";
+    }
+
+    /** Whether another component serves a call that tuned offers to serve. */
+    default boolean displacesTuned() {
+        return false;
+    }
+
     /** This selection, or what an {@link Undefined} one is if all goes well. */
     default Selection atBest() {
         return this;
@@ -99,6 +119,11 @@ public sealed interface Selection {
         @Override
         public String describe(Release release) {
             return "no algorithm " + id;
+        }
+
+        @Override
+        public Optional<Integer> tunedId() {
+            return Optional.of(id);
         }
 
         @Override

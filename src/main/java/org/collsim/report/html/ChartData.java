@@ -1,11 +1,12 @@
 package org.collsim.report.html;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.collsim.check.map.DecisionMap;
+import org.collsim.io.Json;
 import org.collsim.io.Words;
-import org.collsim.release.Release;
 import org.collsim.report.MapText;
 import org.collsim.report.SelectionWords;
 import org.collsim.rules.RuleText;
@@ -13,89 +14,80 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Origin;
 import org.collsim.select.RegionWords;
 import org.collsim.select.Selection;
+import org.collsim.tune.chart.SizeChart;
 
 /** What the page's script draws, with all wording done here. */
 final class ChartData {
     /** No row is begun beyond this many bars of one map, which is more than a screen has room for. */
     private static final int MAX_SPANS = 5000;
 
+    private record Drawing(String axis, List<BarRow> rows, int rowsLeftOut) {}
+
+    private record BarRow(String label, String ranks, Stream<Bar> spans) {}
+
+    private record Bar(
+            long min,
+            long max,
+            String sizes,
+            int id,
+            String name,
+            String selected,
+            String reason,
+            Optional<Boolean> set,
+            Optional<Quote> quoteFields,
+            Optional<String> failure,
+            Optional<String> risk) {}
+
+    private record Quote(int line, String source) {}
+
+    private record SweepView(String label, String metric, Stream<CurveView> curves, List<?> verdicts) {}
+
+    private record CurveView(String name, int id, boolean predicted, Stream<List<Double>> points) {}
+
     private ChartData() {}
 
-    static void writeMap(JsonGenerator json, String field, Configuration configuration, DecisionMap map)
-            throws IOException {
-        json.writeObjectFieldStart(field);
-        json.writeStringField("axis", MapText.axisWords(map));
-        json.writeArrayFieldStart("rows");
-        int rows = 0;
-        for (int spans = 0; rows < map.rows().size() && spans < MAX_SPANS; rows++) {
-            DecisionMap.Row row = map.rows().get(rows);
+    static Record map(Configuration configuration, DecisionMap map) {
+        List<BarRow> rows = new ArrayList<>();
+        for (int spans = 0; rows.size() < map.rows().size() && spans < MAX_SPANS; ) {
+            DecisionMap.Row row = map.rows().get(rows.size());
             spans += row.spans().size();
-            json.writeStartObject();
-            json.writeStringField("label", MapText.ranks(row));
-            json.writeStringField("ranks", RegionWords.ranks(row.ranks()));
-            json.writeArrayFieldStart("spans");
-            for (DecisionMap.Span span : row.spans()) {
-                writeSpan(json, configuration, span);
-            }
-            json.writeEndArray();
-            json.writeEndObject();
+            Stream<Bar> bars = row.spans().stream().map(span -> bar(configuration, span));
+            rows.add(new BarRow(MapText.ranks(row), RegionWords.ranks(row.ranks()), bars));
         }
-        json.writeEndArray();
-        json.writeNumberField("rowsLeftOut", map.rows().size() - rows);
-        json.writeEndObject();
+        return new Drawing(MapText.axisWords(map), rows, map.rows().size() - rows.size());
     }
 
-    static void writeSweeps(JsonGenerator json, List<SizeChart> sweeps) throws IOException {
-        json.writeArrayFieldStart("sweeps");
-        for (SizeChart sweep : sweeps) {
-            json.writeStartObject();
-            json.writeStringField("label", sweep.label());
-            json.writeStringField("metric", sweep.metric());
-            json.writeArrayFieldStart("curves");
-            for (SizeChart.TimeCurve curve : sweep.curves()) {
-                writeCurve(json, curve);
-            }
-            json.writeEndArray();
-            json.writeArrayFieldStart("verdicts");
-            for (SizeChart.Comparison verdict : sweep.verdicts()) {
-                writeVerdict(json, verdict);
-            }
-            json.writeEndArray();
-            json.writeEndObject();
-        }
-        json.writeEndArray();
+    static Record sweep(SizeChart sweep) {
+        return new SweepView(
+                sweep.label(), sweep.metric(), sweep.curves().stream().map(ChartData::curve), sweep.verdicts());
     }
 
-    private static void writeSpan(JsonGenerator json, Configuration configuration, DecisionMap.Span span)
-            throws IOException {
-        Release release = configuration.release();
+    private static CurveView curve(SizeChart.TimeCurve curve) {
+        Stream<List<Double>> points = curve.points().stream().map(at -> List.of((double) at.bytes(), at.micros()));
+        return new CurveView(curve.name(), curve.id(), curve.predicted(), points);
+    }
+
+    private static Bar bar(Configuration configuration, DecisionMap.Span span) {
         Selection selection = span.selection();
-        json.writeStartObject();
-        json.writeNumberField("min", span.bytes().min());
-        json.writeNumberField("max", span.bytes().max());
-        json.writeStringField("sizes", RegionWords.bytes(span.bytes()));
-        json.writeNumberField(
-                "id",
-                selection instanceof Selection.Tuned tuned
-                        ? tuned.choice().algorithm().id()
-                        : 0);
-        json.writeStringField("name", SelectionWords.name(release, selection));
-        json.writeStringField("selected", selection.describe(release));
-        json.writeStringField("reason", reason(span));
-        if (span.source().isRule() || span.source().forced()) {
-            json.writeBooleanField("set", true);
-        }
+        Optional<Quote> quote = Optional.empty();
         if (selection.decidedBy().orElse(null) instanceof Origin.FromRule rule) {
             RuleText text = configuration.rules().orElseThrow().text();
             int line = span.source().firstLine();
-            json.writeNumberField("line", line);
-            json.writeStringField(
-                    "source", SourceListing.excerpt(text, rule.rule().offset(), text.lineEnd(line)));
+            quote = Optional.of(
+                    new Quote(line, SourceListing.excerpt(text, rule.rule().offset(), text.lineEnd(line))));
         }
-        if (span.failure().isPresent() || span.risk().isPresent()) {
-            json.writeStringField(span.failure().isPresent() ? "failure" : "risk", MapText.trouble(span));
-        }
-        json.writeEndObject();
+        return new Bar(
+                span.bytes().min(),
+                span.bytes().max(),
+                RegionWords.bytes(span.bytes()),
+                selection.tunedChoice().map(choice -> choice.algorithm().id()).orElse(0),
+                SelectionWords.name(configuration.release(), selection),
+                selection.describe(configuration.release()),
+                reason(span),
+                Json.when(span.source().isRule() || span.source().forced(), true),
+                quote,
+                span.failure().map(any -> MapText.trouble(span)),
+                span.risk().map(any -> MapText.trouble(span)));
     }
 
     private static String reason(DecisionMap.Span span) {
@@ -111,30 +103,5 @@ final class ChartData {
             return "Not tuned's call: " + other.reason();
         }
         return origin == null ? "" : "The rule on " + span.source();
-    }
-
-    private static void writeCurve(JsonGenerator json, SizeChart.TimeCurve curve) throws IOException {
-        json.writeStartObject();
-        json.writeStringField("name", curve.name());
-        json.writeNumberField("id", curve.id());
-        json.writeBooleanField("predicted", curve.predicted());
-        json.writeArrayFieldStart("points");
-        for (SizeChart.TimePoint point : curve.points()) {
-            json.writeArray(new double[] {(double) point.bytes(), point.micros()}, 0, 2);
-        }
-        json.writeEndArray();
-        json.writeEndObject();
-    }
-
-    private static void writeVerdict(JsonGenerator json, SizeChart.Comparison verdict) throws IOException {
-        json.writeStartObject();
-        json.writeNumberField("bytes", verdict.bytes());
-        json.writeBooleanField("predicted", verdict.predicted());
-        json.writeStringField("selected", verdict.selected());
-        json.writeBooleanField("fails", verdict.fails());
-        json.writeNumberField("micros", verdict.micros());
-        json.writeNumberField("slowDown", verdict.slowDown());
-        json.writeStringField("fastest", verdict.fastest());
-        json.writeEndObject();
     }
 }

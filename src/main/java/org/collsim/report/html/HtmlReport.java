@@ -2,8 +2,6 @@ package org.collsim.report.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.samskivert.mustache.Mustache;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,10 +10,13 @@ import java.io.StringWriter;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.DoubleConsumer;
+import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Checker;
@@ -24,6 +25,7 @@ import org.collsim.check.compare.Diff;
 import org.collsim.check.compare.Difference;
 import org.collsim.check.map.DecisionMap;
 import org.collsim.check.map.Mapper;
+import org.collsim.io.Json;
 import org.collsim.io.Words;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
@@ -32,6 +34,7 @@ import org.collsim.report.MapText;
 import org.collsim.report.SelectionWords;
 import org.collsim.select.Configuration;
 import org.collsim.select.MessageSize;
+import org.collsim.tune.chart.SizeCharts;
 
 /**
  * Writes the page. Users' text reaches it in two ways only: through the template, which escapes it, and as JSON, which
@@ -67,7 +70,7 @@ public final class HtmlReport {
                 .map(other -> new Mapper(other).maps(contents.scope()))
                 .orElse(List.of());
         listing = new SourceListing(check, contents.scope().collectives());
-        sweeps = new SizeCharts(contents, progress);
+        sweeps = new SizeCharts(subject, contents.scope(), contents.measurements(), contents.machine(), progress);
     }
 
     /** Does all the work; {@code progress} is told the fraction of the predictions that is done, from any thread. */
@@ -171,25 +174,20 @@ public final class HtmlReport {
     }
 
     private String data() throws IOException {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
-            json.writeStartObject();
-            json.writeNumberField("doublings", Math.max(MapText.doublings(maps), MapText.doublings(otherMaps)));
-            json.writeObjectFieldStart("collectives");
-            for (int i = 0; i < maps.size(); i++) {
-                json.writeObjectFieldStart(maps.get(i).collective().toString());
-                ChartData.writeMap(json, "map", subject, maps.get(i));
-                if (contents.other().isPresent()) {
-                    ChartData.writeMap(json, "otherMap", contents.other().get(), otherMaps.get(i));
-                }
-                ChartData.writeSweeps(json, sweeps.of(maps.get(i).collective()));
-                json.writeEndObject();
-            }
-            json.writeEndObject();
-            json.writeEndObject();
+        record Charts(Record map, Optional<Record> otherMap, Stream<Record> sweeps) {}
+        record PageData(int doublings, Map<Collective, Charts> collectives) {}
+        Map<Collective, Charts> charts = new LinkedHashMap<>();
+        for (DecisionMap map : maps) {
+            Optional<Record> otherMap =
+                    contents.other().map(other -> ChartData.map(other, otherMaps.get(charts.size())));
+            Stream<Record> times = sweeps.of(map.collective()).stream().map(ChartData::sweep);
+            charts.put(map.collective(), new Charts(ChartData.map(subject, map), otherMap, times));
         }
+        StringWriter text = new StringWriter();
+        int doublings = Math.max(MapText.doublings(maps), MapText.doublings(otherMaps));
+        Json.writeCamelCase(text, new PageData(doublings, charts), false);
         // Without a "<", nothing in the data can end its script element or open a comment.
-        return text.toString().replace("<", "\\u003c");
+        return text.toString().strip().replace("<", "\\u003c");
     }
 
     private static String resource(String name) throws IOException {

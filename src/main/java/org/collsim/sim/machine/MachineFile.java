@@ -2,7 +2,6 @@ package org.collsim.sim.machine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -12,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.io.InputFiles;
 import org.collsim.io.Json;
@@ -155,60 +155,44 @@ public final class MachineFile {
 
     /** Writes a file that reads back as an equal machine. */
     public static void write(Machine machine, Writer out) throws IOException {
-        Json.write(out, json -> {
-            json.writeStartObject();
-            json.writeNumberField("version", VERSION);
-            json.writeStringField("name", machine.name());
-            json.writeStringField("source", machine.source());
-            json.writeNumberField("ranks_per_node", machine.ranksPerNode());
-            json.writeStringField("map_by", machine.mapping().toString());
-            write("within_node", machine.withinNode(), json);
-            write("between_nodes", machine.betweenNodes(), json);
-            json.writeObjectFieldStart("compute");
-            json.writeNumberField("call_ns", machine.compute().callNanos());
-            json.writeNumberField("reduce_ns_per_byte", machine.compute().reduceNanosPerByte());
-            json.writeNumberField("copy_ns_per_byte", machine.compute().copyNanosPerByte());
-            json.writeEndObject();
-            json.writeObjectFieldStart("start_skew");
-            json.writeNumberField("max_ns", machine.skew().maxNanos());
-            json.writeNumberField("seed", machine.skew().seed());
-            json.writeEndObject();
-            json.writeArrayFieldStart("corrections");
-            for (Correction correction : machine.corrections()) {
-                write(correction, json);
-            }
-            json.writeEndArray();
-            json.writeEndObject();
-        });
+        record ComputeEntry(double callNs, double reduceNsPerByte, double copyNsPerByte) {}
+        record SkewEntry(long maxNs, long seed) {}
+        record FileHead(int version, String name, String source, int ranksPerNode, Mapping mapBy) {}
+        record MachineEntry(
+                FileHead headFields,
+                Record withinNode,
+                Record betweenNodes,
+                Record compute,
+                Record startSkew,
+                List<Correction> corrections) {}
+        Compute compute = machine.compute();
+        MachineEntry entry = new MachineEntry(
+                new FileHead(VERSION, machine.name(), machine.source(), machine.ranksPerNode(), machine.mapping()),
+                entry(machine.withinNode()),
+                entry(machine.betweenNodes()),
+                new ComputeEntry(compute.callNanos(), compute.reduceNanosPerByte(), compute.copyNanosPerByte()),
+                new SkewEntry(machine.skew().maxNanos(), machine.skew().seed()),
+                machine.corrections());
+        Json.write(out, entry);
     }
 
-    private static void write(String field, Link link, JsonGenerator json) throws IOException {
-        json.writeObjectFieldStart(field);
-        json.writeNumberField("eager_limit_bytes", link.eagerLimitBytes());
-        json.writeNumberField("shared_gap_ns", link.sharedGapNanos());
-        json.writeNumberField("shared_ns_per_byte", link.sharedNanosPerByte());
-        json.writeArrayFieldStart("pieces");
-        for (Piece piece : link.pieces()) {
-            json.writeStartObject();
-            json.writeNumberField("from_bytes", piece.fromBytes());
-            json.writeNumberField("latency_ns", piece.latencyNanos());
-            json.writeNumberField("overhead_ns", piece.overheadNanos());
-            json.writeNumberField("gap_ns", piece.gapNanos());
-            json.writeNumberField("ns_per_byte", piece.nanosPerByte());
-            json.writeNumberField("overhead_ns_per_byte", piece.overheadNanosPerByte());
-            json.writeEndObject();
-        }
-        json.writeEndArray();
-        json.writeEndObject();
-    }
-
-    private static void write(Correction correction, JsonGenerator json) throws IOException {
-        json.writeStartObject();
-        json.writeStringField("collective", correction.collective().toString());
-        json.writeNumberField("algorithm", correction.algorithm());
-        json.writeNumberField("from_ranks", correction.fromRanks());
-        json.writeNumberField("from_bytes", correction.fromBytes());
-        json.writeNumberField("factor", correction.factor());
-        json.writeEndObject();
+    private static Record entry(Link link) {
+        record PieceEntry(
+                long fromBytes,
+                double latencyNs,
+                double overheadNs,
+                double gapNs,
+                double nsPerByte,
+                double overheadNsPerByte) {}
+        record LinkEntry(long eagerLimitBytes, double sharedGapNs, double sharedNsPerByte, Stream<PieceEntry> pieces) {}
+        Stream<PieceEntry> pieces = link.pieces().stream()
+                .map(piece -> new PieceEntry(
+                        piece.fromBytes(),
+                        piece.latencyNanos(),
+                        piece.overheadNanos(),
+                        piece.gapNanos(),
+                        piece.nanosPerByte(),
+                        piece.overheadNanosPerByte()));
+        return new LinkEntry(link.eagerLimitBytes(), link.sharedGapNanos(), link.sharedNanosPerByte(), pieces);
     }
 }

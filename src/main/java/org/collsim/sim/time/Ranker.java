@@ -136,7 +136,8 @@ public final class Ranker {
     }
 
     private Optional<String> otherComponent(Call call) {
-        return simulator.selector().select(call) instanceof Selection.Elsewhere other && other.displacesTuned()
+        Selection other = simulator.selector().select(call);
+        return other.displacesTuned()
                 ? Optional.of(other.component() + " runs this " + call.name() + " (" + other.reason()
                         + "); tuned's algorithms are timed as if tuned had it")
                 : Optional.empty();

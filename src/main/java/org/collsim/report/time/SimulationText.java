@@ -1,15 +1,16 @@
-package org.collsim.report;
+package org.collsim.report.time;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.function.ToLongFunction;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mpi.Outcome;
+import org.collsim.report.CallWords;
+import org.collsim.report.TextTable;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Prediction;
@@ -174,10 +175,9 @@ public final class SimulationText {
     }
 
     private static Object ratio(Ranking ranking, Candidate candidate) {
-        OptionalDouble slowdown = ranking.slowdown(candidate);
-        return slowdown.isPresent()
-                ? BigDecimal.valueOf(slowdown.getAsDouble()).setScale(2, RoundingMode.HALF_UP)
-                : NOTHING;
+        return Simulation.slowdown(ranking, candidate, 2)
+                .<Object>map(ratio -> ratio)
+                .orElse(NOTHING);
     }
 
     private static BigDecimal micros(long nanos) {

@@ -1,4 +1,4 @@
-package org.collsim.report.html;
+package org.collsim.tune.chart;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,15 +12,15 @@ import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
-import org.collsim.report.html.SizeChart.Comparison;
-import org.collsim.report.html.SizeChart.TimeCurve;
-import org.collsim.report.html.SizeChart.TimePoint;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Prediction;
 import org.collsim.sim.time.Ranker;
 import org.collsim.sim.time.Ranking;
+import org.collsim.tune.chart.SizeChart.Comparison;
+import org.collsim.tune.chart.SizeChart.TimeCurve;
+import org.collsim.tune.chart.SizeChart.TimePoint;
 import org.collsim.tune.timings.Metric;
 
 /** Adds predicted times to the sweeps of one collective, for as long as that stays quick. */

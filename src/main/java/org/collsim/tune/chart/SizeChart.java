@@ -1,4 +1,4 @@
-package org.collsim.report.html;
+package org.collsim.tune.chart;
 
 import java.util.List;
 
@@ -8,17 +8,17 @@ import java.util.List;
  * @param metric whose time it is, in words
  * @param verdicts what the selection costs at each size
  */
-record SizeChart(String label, String metric, List<TimeCurve> curves, List<Comparison> verdicts) {
+public record SizeChart(String label, String metric, List<TimeCurve> curves, List<Comparison> verdicts) {
     /** @param id the algorithm's; 0 for the default */
-    record TimeCurve(String name, int id, boolean predicted, List<TimePoint> points) {}
+    public record TimeCurve(String name, int id, boolean predicted, List<TimePoint> points) {}
 
-    record TimePoint(long bytes, double micros) {}
+    public record TimePoint(long bytes, double micros) {}
 
     /**
      * @param micros the selected algorithm's time; 0 if it fails or has none
      * @param slowDown that time over the fastest one's
      */
-    record Comparison(
+    public record Comparison(
             long bytes,
             boolean predicted,
             String selected,

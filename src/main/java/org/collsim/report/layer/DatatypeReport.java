@@ -1,16 +1,17 @@
-package org.collsim.report;
+package org.collsim.report.layer;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 import org.collsim.datatype.Datatype;
 import org.collsim.datatype.Field;
 import org.collsim.datatype.TypedMessage;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
 import org.collsim.release.Release;
+import org.collsim.report.TextTable;
 import org.collsim.transport.Fragments;
 import org.collsim.transport.Fragments.Fragment;
 
@@ -75,62 +76,43 @@ public record DatatypeReport(
     }
 
     public void writeJson(Writer out) throws IOException {
+        record Extents(long size, long lb, long extent, long trueLb, long trueExtent) {}
+        record TypeView(
+                String ompi, String type, long count, Extents extentFields, long packedBytes, boolean contiguous) {}
+        record PackedField(long offset, Record placeFields) {}
+        record CutView(String btl, int rails, boolean complete, Stream<Record> fragments) {}
+        record MessageView(
+                TypeView typeFields, long fieldCount, Stream<?> fields, Stream<?> transports, List<String> notes) {}
         Datatype type = message.type();
-        Json.write(out, json -> {
-            json.writeStartObject();
-            json.writeStringField("ompi", release.toString());
-            json.writeStringField("type", type.toString());
-            json.writeNumberField("count", message.count());
-            json.writeNumberField("size", type.sizeBytes());
-            json.writeNumberField("lb", type.lbBytes());
-            json.writeNumberField("extent", type.extentBytes());
-            json.writeNumberField("true_lb", type.trueLbBytes());
-            json.writeNumberField("true_extent", type.trueExtentBytes());
-            json.writeNumberField("packed_bytes", message.sizeBytes());
-            json.writeBooleanField("contiguous", message.isContiguous());
-            json.writeNumberField("field_count", type.fieldCount());
-            json.writeArrayFieldStart("fields");
-            for (Field field : fields) {
-                json.writeStartObject();
-                json.writeNumberField("offset", field.packedOffsetBytes());
-                writeField(json, field);
-                json.writeEndObject();
-            }
-            json.writeEndArray();
-            json.writeArrayFieldStart("transports");
-            for (Fragments fragments : cuts) {
-                writeJson(json, fragments);
-            }
-            json.writeEndArray();
-            Json.strings(json, "notes", notes);
-            json.writeEndObject();
-        });
+        Extents extents = new Extents(
+                type.sizeBytes(), type.lbBytes(), type.extentBytes(), type.trueLbBytes(), type.trueExtentBytes());
+        TypeView whole = new TypeView(
+                release.toString(),
+                type.toString(),
+                message.count(),
+                extents,
+                message.sizeBytes(),
+                message.isContiguous());
+        Stream<?> packed = fields.stream().map(field -> new PackedField(field.packedOffsetBytes(), view(field)));
+        Stream<?> transports = cuts.stream()
+                .map(cut -> new CutView(
+                        cut.btl(),
+                        cut.rails(),
+                        cut.complete(),
+                        cut.first().stream().map(DatatypeReport::view)));
+        Json.write(out, new MessageView(whole, type.fieldCount(), packed, transports, notes));
     }
 
-    private static void writeJson(JsonGenerator json, Fragments fragments) throws IOException {
-        json.writeStartObject();
-        json.writeStringField("btl", fragments.btl());
-        json.writeNumberField("rails", fragments.rails());
-        json.writeBooleanField("complete", fragments.complete());
-        json.writeArrayFieldStart("fragments");
-        for (Fragment fragment : fragments.first()) {
-            json.writeStartObject();
-            json.writeNumberField("offset", fragment.offsetBytes());
-            json.writeNumberField("bytes", fragment.lengthBytes());
-            json.writeNumberField("rail", fragment.rail());
-            json.writeNumberField("element", fragment.field().element());
-            writeField(json, fragment.field());
-            json.writeNumberField("bytes_into_field", fragment.bytesIntoField());
-            json.writeEndObject();
-        }
-        json.writeEndArray();
-        json.writeEndObject();
+    private static Record view(Fragment piece) {
+        record FragmentView(long offset, long bytes, int rail, long element, Record placeFields, long bytesIntoField) {}
+        Field at = piece.field();
+        return new FragmentView(
+                piece.offsetBytes(), piece.lengthBytes(), piece.rail(), at.element(), view(at), piece.bytesIntoField());
     }
 
-    private static void writeField(JsonGenerator json, Field field) throws IOException {
-        json.writeNumberField("field", field.index());
-        json.writeStringField("primitive", field.primitive().label());
-        json.writeNumberField("displacement", field.displacementBytes());
+    private static Record view(Field field) {
+        record FieldView(long field, String primitive, long displacement) {}
+        return new FieldView(field.index(), field.primitive().label(), field.displacementBytes());
     }
 
     /** The columns of {@link #batchRow}. */

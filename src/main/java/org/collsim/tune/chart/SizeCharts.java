@@ -1,4 +1,4 @@
-package org.collsim.report.html;
+package org.collsim.tune.chart;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,17 +12,20 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.DoubleConsumer;
 import java.util.function.Predicate;
+import org.collsim.check.map.Scope;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
-import org.collsim.report.html.SizeChart.Comparison;
-import org.collsim.report.html.SizeChart.TimeCurve;
-import org.collsim.report.html.SizeChart.TimePoint;
+import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
+import org.collsim.sim.machine.Machine;
 import org.collsim.tune.CellScore;
 import org.collsim.tune.Score;
+import org.collsim.tune.chart.SizeChart.Comparison;
+import org.collsim.tune.chart.SizeChart.TimeCurve;
+import org.collsim.tune.chart.SizeChart.TimePoint;
 import org.collsim.tune.timings.Conditions;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
@@ -30,40 +33,45 @@ import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
 
 /** Gathers the measured and the predicted times of each collective into sweeps over size. */
-final class SizeCharts {
+public final class SizeCharts {
     private static final List<Integer> USUAL_RANKS = List.of(4, 16, 64, 256);
     private static final long SMALLEST_BYTES = 4;
     private static final long LARGEST_BYTES = 4 << 20;
 
     private record SweepKey(int ranks, Conditions conditions, Metric metric, long typeBytes) {}
 
-    private final Contents contents;
+    private final Configuration subject;
+    private final Scope scope;
     private final Release release;
     private final Optional<Score> score;
     private final IdentityHashMap<TimedCell, CellScore> scores = new IdentityHashMap<>();
     private final Map<Collective, List<SizeChart>> sweeps = new EnumMap<>(Collective.class);
     private final Map<Collective, String> notes = new EnumMap<>(Collective.class);
 
-    SizeCharts(Contents contents, DoubleConsumer progress) {
-        this.contents = contents;
-        release = contents.subject().release();
-        Predicate<TimedCell> inScope = cell -> contents.scope().contains(cell.collective(), cell.ranks());
-        List<TimedCell> cells =
-                contents.measurements().cells().stream().filter(inScope).toList();
+    public SizeCharts(
+            Configuration subject,
+            Scope scope,
+            Measurements measurements,
+            Optional<Machine> machine,
+            DoubleConsumer progress) {
+        this.subject = subject;
+        this.scope = scope;
+        release = subject.release();
+        Predicate<TimedCell> inScope = cell -> scope.contains(cell.collective(), cell.ranks());
+        List<TimedCell> cells = measurements.cells().stream().filter(inScope).toList();
         Measurements measured = new Measurements(cells, List.of(), 0, List.of());
         // All timings are scored, as it takes all to tell whose the rows of algorithm 0 are.
         score = cells.stream().anyMatch(TimedCell::hasRivals)
-                ? Optional.of(new Score(Score.of(contents.subject(), contents.measurements()).cells().stream()
+                ? Optional.of(new Score(Score.of(subject, measurements).cells().stream()
                         .filter(each -> inScope.test(each.cell()))
                         .toList()))
                 : Optional.empty();
         score.ifPresent(all -> all.cells().forEach(each -> scores.put(each.cell(), each)));
         Map<Collective, List<TimedCell>> byCollective = measured.byCollective();
-        List<Collective> collectives = contents.scope().collectives();
+        List<Collective> collectives = scope.collectives();
         for (int i = 0; i < collectives.size(); i++) {
             Collective collective = collectives.get(i);
-            Optional<PredictedCurves> predictions =
-                    contents.machine().map(machine -> new PredictedCurves(machine, contents.subject()));
+            Optional<PredictedCurves> predictions = machine.map(model -> new PredictedCurves(model, subject));
             List<TimedCell> own = byCollective.getOrDefault(collective, List.of());
             sweeps.put(
                     collective,
@@ -77,17 +85,17 @@ final class SizeCharts {
         }
     }
 
-    List<SizeChart> of(Collective collective) {
+    public List<SizeChart> of(Collective collective) {
         return sweeps.getOrDefault(collective, List.of());
     }
 
     /** Where the predictions come from, and which were left out; empty without a machine. */
-    String note(Collective collective) {
+    public String note(Collective collective) {
         return notes.getOrDefault(collective, "");
     }
 
     /** The score of all measured calls in a few words. */
-    Optional<String> summary() {
+    public Optional<String> summary() {
         return score.map(all -> {
             long unknown = all.count(CellScore.Status.UNKNOWN);
             long charged = all.cells().size() - all.count(CellScore.Status.TIMED) - unknown;
@@ -101,7 +109,7 @@ final class SizeCharts {
                             Words.count(all.cells().size() - unknown, "measured call"))
                     + (charged > 0 ? " (" + charged + " failing or untimed count as slowest)" : "")
                     + (unknown > 0 ? ", and unknown for " + unknown + " more" : "")
-                    + (contents.subject().rules().isPresent()
+                    + (subject.rules().isPresent()
                             ? String.format(Locale.ROOT, "; %.2f\u00d7 without the file", all.untunedSlowDown())
                             : "");
         });
@@ -210,7 +218,7 @@ final class SizeCharts {
     /** Those that the user named, or else the usual ones that are in scope. */
     private List<Integer> ranksToPredict() {
         List<Integer> ranks = new ArrayList<>();
-        for (Interval each : contents.scope().ranks()) {
+        for (Interval each : scope.ranks()) {
             if (each.max() - each.min() < USUAL_RANKS.size()) {
                 for (long named = each.min(); named <= each.max(); named++) {
                     ranks.add((int) named);

@@ -1,4 +1,4 @@
-package org.collsim.report;
+package org.collsim.report.call;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -17,8 +17,8 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.MessageTrait;
 import org.collsim.release.Release;
+import org.collsim.report.TextTable;
 import org.collsim.select.Configuration;
-import org.collsim.select.Origin;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.sim.Execution;
@@ -101,7 +101,8 @@ public final class TraceText {
     private record PartWords(Release release, Call call, Prognosis.Part part) implements Selection.Visitor<String> {
         @Override
         public String tuned(Selection.Tuned tuned) {
-            StringBuilder words = new StringBuilder(tuned.choice().describe(release) + ", " + origin(tuned.origin()));
+            StringBuilder words = new StringBuilder(
+                    tuned.choice().describe(release) + ", " + tuned.origin().brief());
             for (Fallback fallback : part.fallbacks()) {
                 words.append("; falls back to " + fallback.to().describe(release) + ", as " + fallback.condition());
             }
@@ -113,7 +114,7 @@ public final class TraceText {
 
         @Override
         public String outOfRange(Selection.OutOfRange unknown) {
-            return "algorithm " + unknown.id() + ", " + origin(unknown.origin()) + ", which does not exist";
+            return "algorithm " + unknown.id() + ", " + unknown.origin().brief() + ", which does not exist";
         }
 
         @Override
@@ -135,13 +136,6 @@ public final class TraceText {
         public String fatal(Selection.Fatal fatal) {
             return "fails before it selects an algorithm";
         }
-    }
-
-    private static String origin(Origin origin) {
-        if (origin instanceof Origin.Forced forced) {
-            return "forced by " + forced.setting().name();
-        }
-        return origin instanceof Origin.FromRule ? "from the rule file" : "from the fixed table";
     }
 
     private static TextTable table(Rounds rounds) {

@@ -1,13 +1,14 @@
-package org.collsim.report;
+package org.collsim.report.layer;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
+import org.collsim.report.TextTable;
 import org.collsim.transport.Btl;
 import org.collsim.transport.InitFailure;
 import org.collsim.transport.Limits;
@@ -69,39 +70,28 @@ public record TransportReport(Transports transports) {
     }
 
     public void writeJson(Writer out) throws IOException {
-        Json.write(out, json -> {
-            json.writeStartObject();
-            json.writeStringField("ompi", transports.release().toString());
-            json.writeStringField("pml", transports.pml());
-            json.writeStringField("outcome", outcome());
-            InitFailure failure = transports.failure().orElse(null);
-            if (failure != null) {
-                json.writeStringField("cause", failure.cause());
-                json.writeStringField("remedy", failure.remedy());
-            }
-            for (Route route : transports.routes()) {
-                writeRoute(json, route);
-            }
-            Json.strings(json, "notes", transports.notes());
-            json.writeEndObject();
-        });
+        record StopView(String cause, String remedy) {}
+        record TransportsView(
+                String ompi,
+                String pml,
+                String outcome,
+                Optional<?> stopFields,
+                Map<?, ?> routeFields,
+                List<?> notes) {}
+        Optional<?> stop = transports.failure().map(failure -> new StopView(failure.cause(), failure.remedy()));
+        Map<?, ?> routes = Json.object(transports.routes(), route -> Words.lowerCase(route.peer()), this::view);
+        String release = transports.release().toString();
+        Json.write(out, new TransportsView(release, transports.pml(), outcome(), stop, routes, transports.notes()));
     }
 
-    private void writeRoute(JsonGenerator json, Route route) throws IOException {
-        json.writeObjectFieldStart(route.peer().name().toLowerCase(Locale.ROOT));
-        Json.strings(
-                json, "transports", route.carriers().stream().map(Btl::name).toList());
-        if (transports.eagerPayloadBytes(route.peer()).isPresent()) {
-            Limits limits = route.limits().orElseThrow();
-            json.writeNumberField("eager_limit", limits.eagerLimitBytes());
-            json.writeNumberField("eager_payload", limits.eagerPayloadBytes());
-        }
-        json.writeObjectFieldStart("not_used");
-        for (Route.Loser loser : route.losers()) {
-            json.writeStringField(loser.name(), loser.reason());
-        }
-        json.writeEndObject();
-        json.writeEndObject();
+    private Record view(Route route) {
+        record EagerView(long eagerLimit, long eagerPayload) {}
+        record RouteView(Stream<String> transports, Optional<EagerView> eagerFields, Map<?, ?> notUsed) {}
+        Optional<EagerView> eager = route.limits()
+                .filter(known -> transports.eagerPayloadBytes(route.peer()).isPresent())
+                .map(known -> new EagerView(known.eagerLimitBytes(), known.eagerPayloadBytes()));
+        Map<?, ?> losers = Json.object(route.losers(), Route.Loser::name, Route.Loser::reason);
+        return new RouteView(route.carriers().stream().map(Btl::name), eager, losers);
     }
 
     /** The columns of {@link #batchRow}. */

@@ -1,9 +1,8 @@
-package org.collsim.report;
+package org.collsim.report.call;
 
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallback;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.io.Sizes;
@@ -14,6 +13,7 @@ import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
+import org.collsim.report.CallWords;
 import org.collsim.rules.Block;
 import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.Rule;
@@ -232,37 +232,22 @@ public final class ExplanationText {
     }
 
     private String selected(Selection made, Call of, int rank) {
-        if (made instanceof Selection.Tuned tuned) {
-            Choice choice = tuned.choice();
-            return choice.describe(release) + ", algorithm "
-                    + choice.algorithm().id() + ", " + reason(tuned.origin(), of, rank);
+        if (made.tunedId().isEmpty()) {
+            return made.otherComponent()
+                    .map(name -> "served by " + name)
+                    .orElse(made instanceof Selection.Bypassed ? "returns at once" : "nothing");
         }
-        if (made instanceof Selection.OutOfRange bad) {
-            return "algorithm " + bad.id() + ", " + reason(bad.origin(), of, rank);
-        }
-        if (made instanceof Selection.Elsewhere other) {
-            return "served by " + other.component();
-        }
-        return made instanceof Selection.Bypassed ? "returns at once" : "nothing";
+        return made.tunedChoice().map(choice -> choice.describe(release) + ", ").orElse("") + "algorithm "
+                + made.tunedId().get() + ", " + reason(made.decidedBy().orElseThrow(), of, rank);
     }
 
     private String reason(Origin origin, Call of, int rank) {
-        if (origin instanceof Origin.FromRule rule) {
-            return "by the rule at "
-                    + configuration
-                            .rules()
-                            .orElseThrow()
-                            .text()
-                            .place(rule.rule().offset());
+        if (origin instanceof Origin.Fixed fixed
+                && (fixed.row().contains("bytes") || fixed.row().endsWith(", otherwise"))) {
+            long bytes = MessageSize.forFixedDecision(release, of.collective()).bytes(of, rank);
+            return new Origin.Fixed(fixed.row() + "; bytes is " + Sizes.format(bytes)).describe(configuration);
         }
-        if (origin instanceof Origin.Forced forced) {
-            return "forced by " + forced.setting();
-        }
-        String row = ((Origin.Fixed) origin).row();
-        String bytes = Sizes.format(
-                MessageSize.forFixedDecision(release, of.collective()).bytes(of, rank));
-        return "by the fixed decision (" + row
-                + (row.contains("bytes") || row.endsWith(", otherwise") ? "; bytes is " + bytes : "") + ")";
+        return origin.describe(configuration);
     }
 
     private String who(int rank) {

@@ -1,18 +1,19 @@
-package org.collsim.report;
+package org.collsim.report.layer;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
+import org.collsim.report.TextTable;
 import org.collsim.transport.provider.Answer;
 import org.collsim.transport.provider.Answer.ProviderGroup;
 import org.collsim.transport.provider.Answer.Unmet;
 import org.collsim.transport.provider.Entry;
-import org.collsim.transport.provider.Hint;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,45 +76,29 @@ public record ProviderReport(Answer answer, @Nullable String preset) {
     }
 
     public void writeJson(Writer out) throws IOException {
-        Json.write(out, json -> {
-            json.writeStartObject();
-            if (preset != null) {
-                json.writeStringField("preset", preset);
-            }
-            json.writeObjectFieldStart("hints");
-            for (Map.Entry<Hint.HintKind, String> hint :
-                    answer.hints().describe().entrySet()) {
-                json.writeStringField(hint.getKey().toString(), hint.getValue());
-            }
-            json.writeEndObject();
-            json.writeNumberField("fi_getinfo", answer.isNoData() ? Answer.NO_DATA : 0);
-            writeGroups(json, "matches", answer.groups(true));
-            writeGroups(json, "rejected", answer.groups(false));
-            Json.strings(json, "notes", List.of(Answer.LIMITS));
-            json.writeEndObject();
-        });
+        record AnswerView(
+                Optional<?> preset,
+                Map<?, ?> hints,
+                int fiGetinfo,
+                Stream<?> matches,
+                Stream<?> rejected,
+                List<?> notes) {}
+        AnswerView view = new AnswerView(
+                Optional.ofNullable(preset),
+                answer.hints().describe(),
+                answer.isNoData() ? Answer.NO_DATA : 0,
+                answer.groups(true).stream().map(ProviderReport::view),
+                answer.groups(false).stream().map(ProviderReport::view),
+                List.of(Answer.LIMITS));
+        Json.write(out, view);
     }
 
-    private static void writeGroups(JsonGenerator json, String field, List<ProviderGroup> groups) throws IOException {
-        json.writeArrayFieldStart(field);
-        for (ProviderGroup group : groups) {
-            json.writeStartObject();
-            json.writeStringField("provider", group.provider());
-            json.writeStringField("ep_type", group.endpointType());
-            Json.strings(json, "domains", domains(group));
-            int[] lines = group.entries().stream().mapToInt(Entry::line).toArray();
-            json.writeFieldName("lines");
-            json.writeArray(lines, 0, lines.length);
-            if (!group.rejections().isEmpty()) {
-                json.writeObjectFieldStart("rejected_by");
-                for (Unmet rejection : group.rejections()) {
-                    json.writeStringField(rejection.hint().toString(), rejection.reason());
-                }
-                json.writeEndObject();
-            }
-            json.writeEndObject();
-        }
-        json.writeEndArray();
+    private static Record view(ProviderGroup group) {
+        record GroupView(String provider, String epType, List<?> domains, Stream<?> lines, Optional<?> rejectedBy) {}
+        Map<?, ?> unmet = Json.object(group.rejections(), Unmet::hint, Unmet::reason);
+        Stream<?> lines = group.entries().stream().map(Entry::line);
+        return new GroupView(
+                group.provider(), group.endpointType(), domains(group), lines, Json.when(!unmet.isEmpty(), unmet));
     }
 
     /** The columns of {@link #batchRow}. */

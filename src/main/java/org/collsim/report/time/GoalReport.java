@@ -1,12 +1,15 @@
-package org.collsim.report;
+package org.collsim.report.time;
 
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.Optional;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
+import org.collsim.report.TextTable;
 import org.collsim.sim.goal.GoalResult;
 import org.collsim.sim.goal.LogGops;
+import org.jspecify.annotations.Nullable;
 
 /** A GOAL schedule's times, or its deadlock. */
 public final class GoalReport {
@@ -35,24 +38,14 @@ public final class GoalReport {
     }
 
     public static void writeJson(Writer out, GoalResult result, LogGops model) throws IOException {
-        Json.write(out, json -> {
-            json.writeStartObject();
-            json.writeStringField("loggops", model.toString());
-            json.writeBooleanField("deadlock", result.deadlocks());
-            json.writeNumberField("messages", result.messages());
-            if (result.deadlocks()) {
-                Json.strings(json, "stuck", result.stuck());
-                json.writeNullField("finish_ns");
-                json.writeNullField("finish_by_rank");
-            } else {
-                json.writeNumberField("finish_ns", result.finishNanos());
-                json.writeArrayFieldStart("finish_by_rank");
-                for (long nanos : result.finishByRank()) {
-                    json.writeNumber(nanos);
-                }
-                json.writeEndArray();
-            }
-            json.writeEndObject();
-        });
+        record GoalTimes(
+                Optional<?> stuck,
+                @Nullable Long finishNs,
+                @Nullable List<Long> finishByRank) {}
+        record GoalView(String loggops, boolean deadlock, long messages, GoalTimes timeFields) {}
+        GoalTimes times = result.deadlocks()
+                ? new GoalTimes(Optional.of(result.stuck()), null, null)
+                : new GoalTimes(Optional.empty(), result.finishNanos(), result.finishByRank());
+        Json.write(out, new GoalView(model.toString(), result.deadlocks(), result.messages(), times));
     }
 }

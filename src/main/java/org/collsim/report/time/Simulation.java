@@ -1,5 +1,7 @@
-package org.collsim.report;
+package org.collsim.report.time;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.catalogue.Choice;
@@ -7,7 +9,6 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
-import org.collsim.select.Selection;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Ranking;
@@ -47,12 +48,18 @@ public record Simulation(Configuration configuration, Machine machine, List<Rank
 
     /** Also for a candidate of another component. */
     String name(Candidate candidate) {
-        return candidate.selection() instanceof Selection.Elsewhere other && other.displacesTuned()
-                ? other.describe(release())
+        return candidate.selection().displacesTuned()
+                ? candidate.selection().describe(release())
                 : name(candidate.choice());
     }
 
     String describe(Candidate candidate) {
         return candidate.choice().isEmpty() ? name(candidate) : describe(candidate.choice());
+    }
+
+    static Optional<BigDecimal> slowdown(Ranking ranking, Candidate candidate, int decimals) {
+        return ranking.slowdown(candidate).stream()
+                .mapToObj(ratio -> BigDecimal.valueOf(ratio).setScale(decimals, RoundingMode.HALF_UP))
+                .findAny();
     }
 }

@@ -1,0 +1,58 @@
+package org.collsim.report;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import org.collsim.io.Json;
+import org.collsim.mpi.Arguments;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.jspecify.annotations.Nullable;
+
+/** A call for a program; it has {@code arguments} only if ranks differ or pass MPI_IN_PLACE. */
+public record CallView(
+        Collective collective,
+        int commSize,
+        int count,
+        long typeSize,
+        boolean commutative,
+        int root,
+        Optional<String> layout,
+        Optional<List<Integer>> counts,
+        Optional<Map<?, ?>> arguments) {
+    private record Passed(
+            int sendCount,
+            @Nullable Long sendTypeSize,
+            int recvCount,
+            @Nullable Long recvTypeSize,
+            boolean inPlace) {}
+
+    public static CallView of(Call call) {
+        Arguments data = CallWords.data(call);
+        int size = call.commSize();
+        Map<Object, Object> passed =
+                Json.object(new TreeSet<>(call.byRank().keySet()), rank -> rank, rank -> of(call.arguments(rank)));
+        passed.put(call.isUniform() ? "all" : "others", of(call.common()));
+        return new CallView(
+                call.collective(),
+                size,
+                data.recvCount(),
+                data.recvTypeBytes(),
+                call.commutative(),
+                call.root(),
+                Json.when(call.layout().spansNodes(size), call.layout())
+                        .map(on -> on.letters(size).orElseGet(on::toString)),
+                Json.unlessEmpty(call.counts()),
+                Json.when(!call.isUniform() || !call.common().equals(data), passed));
+    }
+
+    private static Passed of(Arguments own) {
+        return new Passed(
+                own.sendCount(), type(own.sendTypeBytes()), own.recvCount(), type(own.recvTypeBytes()), own.inPlace());
+    }
+
+    private static @Nullable Long type(long bytes) {
+        return bytes == Arguments.NULL_POINTER ? null : bytes;
+    }
+}

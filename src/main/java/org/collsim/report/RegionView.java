@@ -1,0 +1,61 @@
+package org.collsim.report;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.collsim.io.Json;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.Region;
+import org.collsim.select.RegionWords;
+import org.jspecify.annotations.Nullable;
+
+/** A region for a program: its ranks, its other bounds if it has any, and its smallest call. */
+record RegionView(
+        Collective collective,
+        String region,
+        Bounds ranks,
+        Map<?, ?> sizeFields,
+        Optional<Boolean> commutative,
+        Optional<List<String>> conditions,
+        CallView example) {
+    private static final List<Measure> SIZES = List.of(
+            Measure.BLOCK_BYTES,
+            Measure.TOTAL_BYTES,
+            Measure.COUNT,
+            Measure.TYPE_BYTES,
+            Measure.TYPE_BYTES_TIMES_RANKS);
+
+    /** Both ends are included, and {@code max} is null if there is no end. */
+    record Bounds(long min, @Nullable Long max) {
+        static Bounds of(Interval sizes) {
+            return new Bounds(sizes.min(), sizes.max() == Long.MAX_VALUE ? null : sizes.max());
+        }
+
+        static Bounds ofRanks(Interval ranks) {
+            return new Bounds(ranks.min(), ranks.max() >= Integer.MAX_VALUE ? null : ranks.max());
+        }
+    }
+
+    static RegionView of(Region region) {
+        Region all = Region.all(region.collective());
+        Predicate<Measure> bounded = measure -> !region.interval(measure).equals(all.interval(measure));
+        return new RegionView(
+                region.collective(),
+                region.toString(),
+                Bounds.ofRanks(region.ranks()),
+                Json.object(
+                        SIZES.stream().filter(bounded).toList(),
+                        Words::lowerCase,
+                        size -> Bounds.of(region.interval(size))),
+                Json.when(
+                        bounded.test(Measure.COMMUTATIVE),
+                        region.interval(Measure.COMMUTATIVE).contains(1)),
+                Json.unlessEmpty(
+                        region.conditions().stream().map(RegionWords::condition).toList()),
+                CallView.of(region.smallestCall().orElseThrow()));
+    }
+}

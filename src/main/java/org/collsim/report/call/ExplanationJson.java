@@ -1,0 +1,85 @@
+package org.collsim.report.call;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.collsim.io.Json;
+import org.collsim.io.Words;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
+import org.collsim.report.FaultView;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+import org.collsim.select.Configuration;
+import org.collsim.select.Explanation;
+import org.collsim.select.Prognosis;
+import org.collsim.select.Selection;
+import org.jspecify.annotations.Nullable;
+
+/** An explanation for a program. */
+public record ExplanationJson(
+        String release,
+        String evidence,
+        Record treeFields,
+        Set<Outcome> outcomes,
+        @Nullable String why,
+        Optional<?> undefinedFields,
+        Optional<FaultView> knownFault,
+        boolean assumesOneNode,
+        @Nullable String ignored,
+        boolean dynamicRules,
+        Optional<?> ruleFile,
+        @Nullable String holdsFor) {
+    private record Leftovers(String remedy, Record ifHarmless) {}
+
+    private record FileView(String name, boolean loads, Optional<?> causeFields, Optional<?> lookupFields) {}
+
+    private record DropView(int line, String cause) {}
+
+    private record LookupView(
+            BigInteger lookupBytes, String lookupFormula, Optional<?> blockLine, Optional<?> ruleLine) {}
+
+    public static void write(Writer out, Explanation explanation) throws IOException {
+        Configuration configuration = explanation.configuration();
+        Release release = configuration.release();
+        Prognosis prognosis = explanation.prognosis();
+        Selection selection = prognosis.root().selection();
+        TreeJson trees = new TreeJson(configuration);
+        Optional<String> why =
+                explanation.execution().or(() -> prognosis.trouble().map(Prognosis.Trouble::why));
+        Prognosis.Part harmless = new Prognosis.Part(0, selection.atBest(), List.of(), List.of());
+        ExplanationJson view = new ExplanationJson(
+                release.toString(),
+                Words.lowerCase(release.evidence()),
+                trees.tree(prognosis),
+                explanation.outcomes(),
+                why.or(prognosis::unmodelled).orElse(null),
+                Json.when(
+                        selection instanceof Selection.Undefined,
+                        new Leftovers(Selection.Undefined.REMEDY, trees.part(harmless))),
+                FaultView.of(release, prognosis),
+                !prognosis.call().layout().isKnown(),
+                configuration.whyIgnored().orElse(null),
+                configuration.tuned().useDynamicRules(),
+                configuration.rules().map(file -> view(file, explanation)),
+                explanation.holdsFor().map(Object::toString).orElse(null));
+        Json.write(out, view);
+    }
+
+    private static FileView view(RuleFile file, Explanation explanation) {
+        RuleText text = file.text();
+        Optional<DropView> cause =
+                explanation.dropCause().map(mistake -> new DropView(text.line(mistake.offset()), mistake.message()));
+        Optional<LookupView> found = explanation
+                .lookup()
+                .map(lookup -> new LookupView(
+                        new BigInteger(Long.toUnsignedString(lookup.bytes())),
+                        lookup.size().toString(),
+                        lookup.block().map(block -> text.line(block.offset())),
+                        lookup.rule().map(rule -> text.line(rule.offset()))));
+        return new FileView(text.name(), file.loads(), cause, found);
+    }
+}

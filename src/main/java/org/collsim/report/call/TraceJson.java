@@ -1,0 +1,114 @@
+package org.collsim.report.call;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.collsim.algorithm.Program;
+import org.collsim.catalogue.Routine;
+import org.collsim.io.Json;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
+import org.collsim.report.FaultView;
+import org.collsim.select.Configuration;
+import org.collsim.select.Prognosis;
+import org.collsim.sim.Execution;
+import org.collsim.sim.verify.Problem;
+import org.collsim.sim.verify.Transcript;
+import org.collsim.sim.verify.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/** A traced call for programs: the verdict, and every operation of every rank. */
+public final class TraceJson {
+    private record TraceView(
+            TracedCall callFields, Ending endFields, Traffic trafficFields, Stream<?> problems, Stream<?> ranks) {}
+
+    private record TracedCall(String ompi, String evidence, Collective collective, int commSize, Ran ranFields) {}
+
+    private record Ran(@Nullable String selected, @Nullable String executed) {}
+
+    private record Ending(
+            Outcome outcome,
+            Collection<?> outcomes,
+            Optional<?> knownFault,
+            @Nullable String ignored) {}
+
+    private record Traffic(long messages, long bytes, long strayMessages) {}
+
+    private record RankView(int rank, Ran ranFields, Outcome outcome, Stream<PostView> operations) {}
+
+    private record PostView(String kind, Object peer, long bytes, Optional<?> round) {}
+
+    private record ProblemView(int rank, String message, Object detailFields) {}
+
+    private record WrongView(long offset, long bytes) {}
+
+    private record DeadlockView(boolean cycle, Stream<WaitView> waits) {}
+
+    private record WaitView(int rank, String kind, Object peer, long bytes) {}
+
+    private TraceJson() {}
+
+    public static void write(
+            Writer out, Configuration configuration, Execution execution, Verdict verdict, Transcript transcript)
+            throws IOException {
+        Release release = execution.release();
+        Call call = execution.call();
+        TracedCall traced = new TracedCall(
+                release.toString(),
+                TraceText.evidence(release),
+                call.collective(),
+                call.commSize(),
+                ran(execution, call.root()));
+        Ending ending = new Ending(
+                verdict.outcome(),
+                verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(),
+                FaultView.of(release, execution.prognosis()),
+                configuration.whyIgnored().orElse(null));
+        Traffic traffic = new Traffic(verdict.messages(), verdict.bytes(), verdict.strayMessages());
+        Stream<RankView> ranks = IntStream.range(0, execution.size()).mapToObj(rank -> {
+            Stream<PostView> posts = transcript.posts(rank).stream().map(TraceJson::view);
+            return new RankView(rank, ran(execution, rank), verdict.byRank().get(rank), posts);
+        });
+        Json.write(
+                out,
+                new TraceView(
+                        traced, ending, traffic, verdict.problems().stream().map(TraceJson::view), ranks));
+    }
+
+    private static Ran ran(Execution execution, int rank) {
+        Prognosis.Part part = execution.prognosis().part(rank);
+        Function<Routine, String> name = routine -> routine.nameIn(execution.release());
+        Optional<Routine> running = part.running().filter(each -> each != Routine.Self.COPY);
+        return new Ran(part.selected().map(name).orElse(null), running.map(name).orElse(null));
+    }
+
+    private static PostView view(Transcript.Post post) {
+        return new PostView(post.kindName(), peer(post.peer()), post.bytes(), Json.when(post.isSend(), post.round()));
+    }
+
+    private static ProblemView view(Problem problem) {
+        Object details = Map.of();
+        if (problem instanceof Problem.WrongData wrong) {
+            details = new WrongView(wrong.offset(), wrong.bytes());
+        } else if (problem instanceof Problem.Deadlock deadlock) {
+            details =
+                    new DeadlockView(deadlock.cycle(), deadlock.waits().stream().map(TraceJson::view));
+        }
+        return new ProblemView(problem.rank(), problem.toString(), details);
+    }
+
+    private static WaitView view(Problem.Wait wait) {
+        return new WaitView(wait.rank(), wait.sending() ? "send" : "recv", peer(wait.peer()), wait.bytes());
+    }
+
+    private static Object peer(int peer) {
+        return peer == Program.ANY_SOURCE ? "any" : peer;
+    }
+}

@@ -1,0 +1,102 @@
+package org.collsim.report.time;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.LineDelimiter;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.collsim.catalogue.Choice;
+import org.collsim.io.Json;
+import org.collsim.report.CallView;
+import org.collsim.sim.machine.Machine;
+import org.collsim.sim.time.Candidate;
+import org.collsim.sim.time.Prediction;
+import org.collsim.sim.time.Ranking;
+import org.jspecify.annotations.Nullable;
+
+/** Predicted times for a program. JSON and CSV give a candidate the same fields. */
+public final class SimulationData {
+    private SimulationData() {}
+
+    public static void writeJson(Writer out, Simulation simulation) throws IOException {
+        record MachineView(String name, String source, int ranksPerNode, Machine.Mapping mapBy) {}
+        record SweptCall(long osuBytes, Record rankingFields) {}
+        record SimulationView(
+                String release, boolean predicted, @Nullable String ignored, MachineView machine, Object callFields) {}
+        Machine on = simulation.machine();
+        MachineView machine = new MachineView(on.name(), on.source(), on.ranksPerNode(), on.mapping());
+        Stream<SweptCall> sweep = simulation.rankings().stream()
+                .map(ranking -> new SweptCall(Simulation.osuBytes(ranking.call()), view(simulation, ranking)));
+        Object calls = simulation.isSweep()
+                ? Map.of("calls", sweep)
+                : view(simulation, simulation.rankings().get(0));
+        String ignored = simulation.configuration().whyIgnored().orElse(null);
+        Json.write(out, new SimulationView(simulation.release().toString(), true, ignored, machine, calls));
+    }
+
+    /** One row for each candidate of each call. */
+    public static void writeCsv(Writer out, Simulation simulation) throws IOException {
+        CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
+        boolean first = true;
+        for (Ranking ranking : simulation.rankings()) {
+            for (Candidate candidate : ranking.candidates()) {
+                Map<String, @Nullable Object> row = new LinkedHashMap<>();
+                row.put("collective", ranking.call().collective());
+                row.put("ranks", ranking.call().commSize());
+                row.put("osu_bytes", Simulation.osuBytes(ranking.call()));
+                row.putAll(fields(simulation, ranking, candidate));
+                if (first) {
+                    csv.writeRecord(row.keySet());
+                    first = false;
+                }
+                csv.writeRecord(row.values().stream()
+                        .map(value -> Objects.toString(value, ""))
+                        .toList());
+            }
+        }
+        csv.flush();
+    }
+
+    private static Record view(Simulation simulation, Ranking ranking) {
+        record Contest(
+                String selected,
+                @Nullable String otherComponent,
+                @Nullable String best) {}
+        record RankingView(
+                CallView call, Optional<Contest> contestFields, Map<?, ?> subjectFields, Stream<?> ranking) {}
+        Candidate subject = ranking.subject();
+        String best = ranking.best().map(simulation::name).orElse(null);
+        Contest contest =
+                new Contest(simulation.name(subject), ranking.otherComponent().orElse(null), best);
+        return new RankingView(
+                CallView.of(ranking.call()),
+                Json.when(subject.selected(), contest),
+                fields(simulation, ranking, subject),
+                ranking.candidates().stream().map(candidate -> fields(simulation, ranking, candidate)));
+    }
+
+    private static Map<String, @Nullable Object> fields(Simulation simulation, Ranking ranking, Candidate candidate) {
+        Optional<Choice> choice = candidate.choice();
+        Optional<Prediction> times = candidate.times();
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        fields.put("algorithm_id", choice.map(found -> found.algorithm().id()).orElse(null));
+        fields.put("algorithm", simulation.name(candidate));
+        fields.put("fanout", choice.map(Choice::fanout).orElse(null));
+        fields.put("segment_size", choice.map(Choice::segmentBytes).orElse(null));
+        fields.put("max_requests", choice.map(Choice::maxRequests).orElse(null));
+        fields.put("executed", simulation.name(candidate.executed()));
+        fields.put("is_selected", candidate.selected());
+        fields.put("outcome", candidate.prediction().map(Prediction::outcome).orElse(null));
+        fields.put("finish_ns", times.map(Prediction::finishNanos).orElse(null));
+        fields.put("mean_ns", times.map(Prediction::meanNanos).orElse(null));
+        fields.put("messages", times.map(Prediction::messages).orElse(null));
+        fields.put("bytes", times.map(Prediction::bytes).orElse(null));
+        fields.put("slowdown", Simulation.slowdown(ranking, candidate, 4).orElse(null));
+        fields.put("skipped", candidate.whySkipped().isEmpty() ? null : candidate.whySkipped());
+        return fields;
+    }
+}

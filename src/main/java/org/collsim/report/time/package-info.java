@@ -1,0 +1,5 @@
+/** Shows simulated times. */
+@NullMarked
+package org.collsim.report.time;
+
+import org.jspecify.annotations.NullMarked;
