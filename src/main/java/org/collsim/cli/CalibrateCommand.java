@@ -51,7 +51,7 @@ final class CalibrateCommand implements Subcommand {
         Configuration configuration = settings.configuration(console);
         Measurements measurements = timings.read(inputs, configuration, console);
         Calibration calibration;
-        try (PhaseBar bar = new PhaseBar(console)) {
+        try (Progress bar = new Progress(console)) {
             calibration = Calibrator.calibrate(configuration, measurements, start, bar);
         }
         output.write(console, out -> MachineFile.write(calibration.machine(), out));

@@ -107,7 +107,7 @@ final class PlanCommand implements Subcommand {
                 repetitions);
         if (budget != null && machine != null) {
             Pruning pruning;
-            try (PhaseBar bar = new PhaseBar(console)) {
+            try (Progress bar = new Progress(console)) {
                 pruning = Pruning.of(plan, MachineFile.find(machine), Budget.parse(budget), metric, bar);
             }
             console.note(pruning.summary());

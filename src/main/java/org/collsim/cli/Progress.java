@@ -1,26 +1,31 @@
 package org.collsim.cli;
 
-import java.util.function.DoubleConsumer;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
+import org.collsim.io.ProgressListener;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A progress bar on standard error, which takes the fraction that is done from any thread. It shows only on a terminal
  * and only once the work has proved slow, and closing it wipes it.
  */
-final class Progress implements DoubleConsumer, AutoCloseable {
+final class Progress implements ProgressListener, AutoCloseable {
     private static final long PATIENCE_NANOS = 400_000_000;
     private static final int STEPS = 1000;
     private static final int COLUMNS = 72;
     private static final int REDRAW_MILLIS = 200;
 
     private final Console console;
-    private final String task;
-    private final long showAtNanos;
+    private final long patienceNanos;
+    private String task;
+    private long showAtNanos;
     private @Nullable ProgressBar bar;
+
+    Progress(Console console) {
+        this(console, "working");
+    }
 
     /** The task is a word such as {@code simulating}. */
     Progress(Console console, String task) {
@@ -30,7 +35,16 @@ final class Progress implements DoubleConsumer, AutoCloseable {
     Progress(Console console, String task, long patienceNanos) {
         this.console = console;
         this.task = task;
+        this.patienceNanos = patienceNanos;
         showAtNanos = System.nanoTime() + patienceNanos;
+    }
+
+    @Override
+    public synchronized Progress phase(String name) {
+        close();
+        task = name;
+        showAtNanos = System.nanoTime() + patienceNanos;
+        return this;
     }
 
     @Override

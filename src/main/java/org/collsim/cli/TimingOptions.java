@@ -47,6 +47,9 @@ final class TimingOptions {
         if (configuration.layout().isKnown()) {
             options = options.withGiven("ppn", configuration.layout().ranksPerNode());
         }
+        if (configuration.layout().isByNode()) {
+            options = options.withGiven("map_by", "node");
+        }
         for (String option : given) {
             String[] parts = keyAndValue("--given", option);
             options = options.withGiven(parts[0], parts[1]);

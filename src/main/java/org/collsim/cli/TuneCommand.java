@@ -80,7 +80,7 @@ final class TuneCommand implements Subcommand {
         TuneOptions options = options(timings.options(configuration));
         Measurements measurements = inputs.isEmpty() ? Measurements.NONE : timings.read(inputs, configuration, console);
         Tuning tuning;
-        try (PhaseBar bar = new PhaseBar(console)) {
+        try (Progress bar = new Progress(console)) {
             tuning = Tuner.tune(configuration, measurements, options, bar);
         }
         output.write(console, out -> out.write(tuning.text()));

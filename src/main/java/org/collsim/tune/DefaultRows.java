@@ -36,7 +36,7 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
             if (picked.isEmpty() || !cell.times().containsKey(TimedChoice.DEFAULT)) {
                 continue;
             }
-            if (Han.takes(untouched.select(cell, call))) {
+            if (Han.takes(untouched.select(call))) {
                 likeTunedLessUnlike += distance(cell, picked.get()) < MATCHING ? 1 : -1;
             } else {
                 compared++;
@@ -66,7 +66,7 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
     }
 
     private boolean isHans(TimedCell cell) {
-        return Han.takes(untouched.select(cell, cell.call()));
+        return Han.takes(untouched.select(cell.call()));
     }
 
     private static boolean hasMatch(TimedCell cell) {

@@ -14,6 +14,7 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.select.MessageSize;
+import org.collsim.tune.estimate.RatedCell;
 import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
 import org.collsim.tune.timings.Times;

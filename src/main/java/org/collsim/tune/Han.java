@@ -132,6 +132,6 @@ final class Han {
     }
 
     private boolean serves(TimedCell cell) {
-        return takes(pricing.select(cell, cell.call()));
+        return takes(pricing.select(cell.call()));
     }
 }

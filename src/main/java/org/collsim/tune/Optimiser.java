@@ -12,6 +12,7 @@ import org.collsim.mpi.Layout;
 import org.collsim.rules.Draft;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
+import org.collsim.tune.estimate.RatedCell;
 
 /** Turns the evidence for all collectives into bands, with settings that it chooses by cross-validation. */
 final class Optimiser {

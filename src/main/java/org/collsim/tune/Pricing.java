@@ -15,32 +15,31 @@ import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
 
 /** Finds the measurement that tells what a configuration's selection costs in a cell.  */
-final class Pricing {
+public final class Pricing {
 
     private final Selector selector;
 
-    Pricing(Configuration configuration) {
+    public Pricing(Configuration configuration) {
 
         selector = Selector.of(configuration);
     }
 
-    Release release() {
+    public Release release() {
         return selector.release();
     }
 
-    /** The selection under the cell's own layout, or the configuration's if the cell states none. */
-    Selection select(TimedCell cell, Call call) {
-        return selector.select(call.placed(cell.layout()));
+    /** The selection under the call's own layout, or else the configuration's. */
+    public Selection select(Call call) {
+        return selector.select(call);
     }
 
     /** Whether that call can abort, hang, crash or give a wrong result, also in a sub-call. */
-    boolean fails(TimedCell cell, Call call) {
-        return Prognosis.of(selector, call.placed(cell.layout())).outcomes().stream()
-                .anyMatch(Outcome::isFailure);
+    boolean fails(Call call) {
+        return Prognosis.of(selector, call).outcomes().stream().anyMatch(Outcome::isFailure);
     }
 
     /** The algorithm that tuned enters, unless the call goes elsewhere or fails first. */
-    static Optional<Choice> choice(Selection selection) {
+    public static Optional<Choice> choice(Selection selection) {
         return selection.atBest().tunedChoice();
     }
 
@@ -54,7 +53,7 @@ final class Pricing {
     }
 
     /** The first timed candidate that really runs this. */
-    static Optional<TimedChoice> timedRunning(Release release, TimedCell cell, Call call, Choice wanted) {
+    public static Optional<TimedChoice> timedRunning(Release release, TimedCell cell, Call call, Choice wanted) {
         for (TimedChoice timed : cell.times().keySet()) {
             if (timed.choice() != null && running(release, timed.choice(), call).equals(wanted)) {
                 return Optional.of(timed);
@@ -64,16 +63,16 @@ final class Pricing {
     }
 
     /** The timed candidate that runs what this configuration selects. */
-    Optional<TimedChoice> picked(TimedCell cell, Call call) {
-        return choice(select(cell, call)).flatMap(choice -> timedAs(cell, call, choice));
+    public Optional<TimedChoice> picked(TimedCell cell, Call call) {
+        return choice(select(call)).flatMap(choice -> timedAs(cell, call, choice));
     }
 
-    static Optional<TimedChoice> defaultRows(TimedCell cell) {
+    public static Optional<TimedChoice> defaultRows(TimedCell cell) {
         return cell.times().containsKey(TimedChoice.DEFAULT) ? Optional.of(TimedChoice.DEFAULT) : Optional.empty();
     }
 
     /** What really runs: after fallbacks, and with a single chain called by its other name. */
-    static Choice running(Release release, Choice choice, Call call) {
+    public static Choice running(Release release, Choice choice, Call call) {
         Choice executed = Fallbacks.executed(release, choice, call, call.root());
         TunedAlgorithm pipeline = switch (executed.algorithm()) {
             case BCAST_CHAIN -> TunedAlgorithm.BCAST_PIPELINE;

@@ -44,10 +44,10 @@ final class Scorer {
     }
 
     private CellScore score(TimedCell cell, Call call) {
-        Selection selection = tuned.select(cell, call);
-        boolean fails = tuned.fails(cell, call);
+        Selection selection = tuned.select(call);
+        boolean fails = tuned.fails(call);
         Optional<TimedChoice> timed = fails ? Optional.empty() : timed(cell, call, selection);
-        Selection before = untuned.select(cell, call);
+        Selection before = untuned.select(call);
         Status untimed = describe(selection).equals(describe(before)) ? Status.UNKNOWN : Status.UNTIMED;
         double micros = timed.map(cell::medianMicros).orElseGet(cell::slowestMicros);
         // Nothing is gained over a default whose cost is unknown.
@@ -71,7 +71,7 @@ final class Scorer {
 
     /** Whether the call goes where it went in the runs of the default. */
     private boolean isUntouched(TimedCell cell, Call call, Selection selection) {
-        return describe(selection).equals(describe(defaultRows.untouched().select(cell, call)));
+        return describe(selection).equals(describe(defaultRows.untouched().select(call)));
     }
 
     private String describe(Selection selection) {

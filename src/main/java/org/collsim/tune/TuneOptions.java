@@ -1,10 +1,10 @@
 package org.collsim.tune;
 
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
@@ -14,32 +14,24 @@ import org.collsim.tune.timings.Metric;
 /**
  * What to ask of the tuner. Start with {@link #SAFE} and refine it with the {@code with} methods.
  *
+ * @param scope what the programs never do, and the collectives to simulate when there are no timings
  * @param ranks unmeasured rank counts to serve as well
  * @param machine the model for those; without one, it is calibrated from the timings when it is needed
  * @param metric {@code MEAN} if the mean over ranks is all that matters; else no rule may hurt the slowest rank
- * @param collectives those to simulate when there are no timings
  * @param price see {@link Settings}; empty to choose it by cross-validation
  */
 public record TuneOptions(
-        Set<Assumption> assumed,
+        Scope scope,
         List<Integer> ranks,
         Optional<Machine> machine,
         OptionalDouble price,
         int maxRules,
-        Metric metric,
-        Set<Collective> collectives) {
+        Metric metric) {
     public static final TuneOptions SAFE = new TuneOptions(
-            Set.of(),
-            List.of(),
-            Optional.empty(),
-            OptionalDouble.empty(),
-            Integer.MAX_VALUE,
-            Metric.SLOWEST,
-            EnumSet.allOf(Collective.class));
+            Scope.ALL, List.of(), Optional.empty(), OptionalDouble.empty(), Integer.MAX_VALUE, Metric.SLOWEST);
 
     public TuneOptions {
-        assumed = Set.copyOf(assumed);
-        collectives = Set.copyOf(collectives);
+
         ranks = RankCounts.checked(ranks);
         if (price.isPresent() && !(price.getAsDouble() >= 0 && price.getAsDouble() <= 1e6)) {
             throw new InputException("the price of a rule is from 0 to 1000000, not " + price.getAsDouble());
@@ -49,31 +41,35 @@ public record TuneOptions(
         }
     }
 
+    public Set<Assumption> assumed() {
+        return scope.assumed();
+    }
+
     public TuneOptions withAssumed(Set<Assumption> promises) {
-        return new TuneOptions(promises, ranks, machine, price, maxRules, metric, collectives);
+        return new TuneOptions(scope.assuming(promises), ranks, machine, price, maxRules, metric);
     }
 
     public TuneOptions withRanks(List<Integer> unmeasured) {
-        return new TuneOptions(assumed, unmeasured, machine, price, maxRules, metric, collectives);
+        return new TuneOptions(scope, unmeasured, machine, price, maxRules, metric);
     }
 
     public TuneOptions withMachine(Machine model) {
-        return new TuneOptions(assumed, ranks, Optional.of(model), price, maxRules, metric, collectives);
+        return new TuneOptions(scope, ranks, Optional.of(model), price, maxRules, metric);
     }
 
     public TuneOptions withPrice(double perRule) {
-        return new TuneOptions(assumed, ranks, machine, OptionalDouble.of(perRule), maxRules, metric, collectives);
+        return new TuneOptions(scope, ranks, machine, OptionalDouble.of(perRule), maxRules, metric);
     }
 
     public TuneOptions withMaxRules(int limit) {
-        return new TuneOptions(assumed, ranks, machine, price, limit, metric, collectives);
+        return new TuneOptions(scope, ranks, machine, price, limit, metric);
     }
 
     public TuneOptions withMetric(Metric wanted) {
-        return new TuneOptions(assumed, ranks, machine, price, maxRules, wanted, collectives);
+        return new TuneOptions(scope, ranks, machine, price, maxRules, wanted);
     }
 
     public TuneOptions withCollectives(Set<Collective> simulated) {
-        return new TuneOptions(assumed, ranks, machine, price, maxRules, metric, simulated);
+        return new TuneOptions(scope.withCollectives(simulated), ranks, machine, price, maxRules, metric);
     }
 }

@@ -10,15 +10,18 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import org.collsim.io.InputException;
+import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
-import org.collsim.sim.machine.Machine;
 import org.collsim.tune.calibrate.Model;
-import org.collsim.tune.calibrate.Phases;
+import org.collsim.tune.estimate.Estimator;
+import org.collsim.tune.estimate.RatedCell;
+import org.collsim.tune.estimate.Simulated;
+import org.collsim.tune.estimate.SlowestRank;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
 import org.collsim.tune.timings.TimedCell;
@@ -39,15 +42,15 @@ public final class Tuner {
 
     /** Tunes for the configuration's release, parameters and layout. */
     public static Tuning tune(Configuration configuration, Measurements measurements, TuneOptions options) {
-        return tune(configuration, measurements, options, Phases.SILENT);
+        return tune(configuration, measurements, options, ProgressListener.SILENT);
     }
 
     public static Tuning tune(
-            Configuration configuration, Measurements measurements, TuneOptions options, Phases progress) {
+            Configuration configuration, Measurements measurements, TuneOptions options, ProgressListener progress) {
         return new Tuner(configuration, options).run(measurements, progress);
     }
 
-    private Tuning run(Measurements measurements, Phases progress) {
+    private Tuning run(Measurements measurements, ProgressListener progress) {
         Configuration direct = base.withoutHan();
         List<RatedCell> evidence = new ArrayList<>();
         for (TimedCell cell : measurements.cells()) {
@@ -71,10 +74,11 @@ public final class Tuner {
         long means =
                 scored.stream().filter(cell -> cell.metric() == Metric.MEAN).count();
         if (means > 0 && options.metric() != Metric.MEAN) {
-            Machine machine = Estimator.placed(direct, measurements, options.machine());
-            Collections.copy(evidence, SlowestRank.guard(Model.of(machine, direct), evidence, progress));
+            Model model = Estimator.placed(direct, measurements, options.machine());
+            Collections.copy(evidence, SlowestRank.guard(model, evidence, progress));
             notes.add("in " + Words.count(means, "cell") + " only the mean over ranks is known, so a rule must also"
-                    + " be no worse for the slowest rank, as predicted on the machine '" + machine.name() + "'. Run OSU"
+                    + " be no worse for the slowest rank, as predicted on the machine '"
+                    + model.machine().name() + "'. Run OSU"
                     + " with -f to measure that, or add --metric mean if the mean is what you want");
         } else if (options.machine().isPresent()
                 && basis == Basis.MEASURED

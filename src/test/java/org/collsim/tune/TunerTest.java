@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -29,7 +30,7 @@ import org.collsim.select.Origin;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.sim.machine.MachineFile;
-import org.collsim.tune.calibrate.Phases;
+import org.collsim.tune.estimate.Simulated;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.TimedCell;
 import org.junit.jupiter.api.Test;
@@ -190,11 +191,11 @@ class TunerTest {
     void extrapolatesWithTheModelAndNotWithTheLastBlock() {
         Configuration spread = V4.withLayout(new Layout(2));
         var machine = MachineFile.find("ethernet");
-        List<TimedCell> truth =
-                Simulated.cells(spread, ALL.withMachine(machine).withRanks(List.of(2, 4, 8, 48)), Phases.SILENT)
-                        .stream()
-                        .filter(cell -> cell.collective() == ALLREDUCE)
-                        .toList();
+        List<TimedCell> truth = Simulated.cells(
+                        spread, ALL.withMachine(machine).withRanks(List.of(2, 4, 8, 48)), ProgressListener.SILENT)
+                .stream()
+                .filter(cell -> cell.collective() == ALLREDUCE)
+                .toList();
         Measurements small = new Measurements(
                 truth.stream().filter(cell -> cell.ranks() < 48).toList(), List.of(), 1, List.of());
         Measurements large = new Measurements(

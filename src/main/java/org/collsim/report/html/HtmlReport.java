@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.DoubleConsumer;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Checker;
@@ -24,6 +23,7 @@ import org.collsim.check.compare.Diff;
 import org.collsim.check.compare.Difference;
 import org.collsim.check.map.DecisionMap;
 import org.collsim.check.map.Mapper;
+import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
@@ -55,7 +55,7 @@ public final class HtmlReport {
     private final SourceListing listing;
     private final SizeCharts sweeps;
 
-    private HtmlReport(Contents contents, DoubleConsumer progress) {
+    private HtmlReport(Contents contents, ProgressListener progress) {
         this.contents = contents;
         subject = contents.subject();
         diff = contents.other().isPresent()
@@ -71,7 +71,7 @@ public final class HtmlReport {
     }
 
     /** Does all the work; {@code progress} is told the fraction of the predictions that is done, from any thread. */
-    public static HtmlReport of(Contents contents, DoubleConsumer progress) {
+    public static HtmlReport of(Contents contents, ProgressListener progress) {
         return new HtmlReport(contents, progress);
     }
 

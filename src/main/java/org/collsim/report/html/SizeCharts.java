@@ -10,8 +10,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.DoubleConsumer;
 import java.util.function.Predicate;
+import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -44,7 +44,7 @@ final class SizeCharts {
     private final Map<Collective, List<SizeChart>> sweeps = new EnumMap<>(Collective.class);
     private final Map<Collective, String> notes = new EnumMap<>(Collective.class);
 
-    SizeCharts(Contents contents, DoubleConsumer progress) {
+    SizeCharts(Contents contents, ProgressListener progress) {
         this.contents = contents;
         release = contents.subject().release();
         Predicate<TimedCell> inScope = cell -> contents.scope().contains(cell.collective(), cell.ranks());

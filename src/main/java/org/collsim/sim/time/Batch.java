@@ -6,53 +6,59 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
-import org.collsim.sim.Execution;
-import org.jspecify.annotations.Nullable;
+import org.collsim.io.ProgressListener;
 
 /** Independent simulations, run on all cores with the longest first. One that is too large is skipped. */
-final class Batch {
+public final class Batch {
     private static final String NO_MEMORY = "more messages are under way at once than fit in memory";
 
-    static final class TimedRun {
-        final Execution execution;
+    /** One simulation, and what came of it. */
+    public static final class TimedRun {
         private final long messages;
-        private @Nullable Prediction prediction;
+        private final Function<LongConsumer, Optional<Prediction>> simulation;
+        private Optional<Prediction> prediction = Optional.empty();
         private String whySkipped = "";
 
-        private TimedRun(Execution execution) {
-            this.execution = execution;
-            long estimate = execution.estimatedMessages();
-            messages = estimate > Simulator.MAX_MESSAGES ? 0 : estimate;
+        private TimedRun(long messages, Function<LongConsumer, Optional<Prediction>> simulation) {
+            this.messages = messages > Simulator.MAX_MESSAGES ? 0 : messages;
+            this.simulation = simulation;
         }
 
-        Optional<Prediction> prediction() {
-            return Optional.ofNullable(prediction);
+        public Optional<Prediction> prediction() {
+            return prediction;
         }
 
         String whySkipped() {
             return whySkipped;
         }
+
+        private void attempt(LongConsumer progress) {
+            try {
+                prediction = simulation.apply(progress);
+                whySkipped = "";
+            } catch (LimitException e) {
+                whySkipped = String.valueOf(e.getMessage());
+            } catch (OutOfMemoryError e) {
+                whySkipped = NO_MEMORY; // All that the run held is garbage now, so the others can go on.
+            }
+        }
     }
 
-    private final Simulator simulator;
     private final List<TimedRun> runs = new ArrayList<>();
     private long messages;
 
-    Batch(Simulator simulator) {
-        this.simulator = simulator;
-    }
-
-    TimedRun add(Execution execution) {
-        TimedRun run = new TimedRun(execution);
+    /** The simulation is given a listener for the messages that it has got through. */
+    public TimedRun add(long estimatedMessages, Function<LongConsumer, Optional<Prediction>> simulation) {
+        TimedRun run = new TimedRun(estimatedMessages, simulation);
         runs.add(run);
         messages += run.messages;
         return run;
     }
 
-    void runAll(DoubleConsumer fractionDone) {
+    public void runAll(ProgressListener fractionDone) {
         AtomicLong done = new AtomicLong();
         LongConsumer progress = more -> fractionDone.accept(Math.min(1, done.addAndGet(more) / (messages + 1.0)));
         int threads = Math.min(runs.size(), Runtime.getRuntime().availableProcessors());
@@ -61,26 +67,15 @@ final class Batch {
             AtomicInteger next = new AtomicInteger();
             IntStream.range(0, threads).parallel().forEach(thread -> {
                 for (int i = next.getAndIncrement(); i < runs.size(); i = next.getAndIncrement()) {
-                    attempt(runs.get(i), progress);
+                    runs.get(i).attempt(progress);
                 }
             });
         }
         for (TimedRun run : runs) {
             // What did not fit beside the others gets the memory to itself.
             if (threads <= 1 || run.whySkipped.equals(NO_MEMORY)) {
-                attempt(run, progress);
+                run.attempt(progress);
             }
-        }
-    }
-
-    private void attempt(TimedRun run, LongConsumer progress) {
-        try {
-            run.prediction = simulator.run(run.execution, null, progress);
-            run.whySkipped = "";
-        } catch (LimitException e) {
-            run.whySkipped = String.valueOf(e.getMessage());
-        } catch (OutOfMemoryError e) {
-            run.whySkipped = NO_MEMORY; // All that the run held is garbage now, so the others can go on.
         }
     }
 }

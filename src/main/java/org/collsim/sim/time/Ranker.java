@@ -3,11 +3,11 @@ package org.collsim.sim.time;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.DoubleConsumer;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.han.HanChoice;
+import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Ranker {
 
     /** A candidate before its run. */
-    private record Entrant(Optional<Choice> choice, boolean selected, Batch.TimedRun run, Selection selection) {}
+    private record Entrant(Optional<Choice> choice, boolean selected, Execution execution, Batch.TimedRun run) {}
 
     private final Simulator simulator;
 
@@ -59,8 +59,9 @@ public final class Ranker {
      *
      * @param progress is told the fraction that is done, from any thread
      */
-    public List<Ranking> rank(List<Call> calls, boolean withSelection, List<Choice> choices, DoubleConsumer progress) {
-        Batch batch = new Batch(simulator);
+    public List<Ranking> rank(
+            List<Call> calls, boolean withSelection, List<Choice> choices, ProgressListener progress) {
+        Batch batch = new Batch();
         List<List<Entrant>> entries = new ArrayList<>();
         for (Call call : calls) {
             entries.add(enter(call, withSelection, choices, batch));
@@ -73,11 +74,11 @@ public final class Ranker {
             for (Entrant entry : entries.get(i)) {
                 candidates.add(new Candidate(
                         entry.choice,
-                        Simulator.ofTuned(entry.run.execution.prognosis().root().running()),
+                        Simulator.ofTuned(entry.execution.prognosis().root().running()),
                         entry.selected,
                         entry.run.prediction().map(raw -> simulator.correct(raw, call, entry.choice)),
                         entry.run.whySkipped(),
-                        entry.selection));
+                        entry.execution.prognosis().root().selection()));
             }
             rankings.add(new Ranking(call, candidates, withSelection ? otherComponent(call) : Optional.empty()));
         }
@@ -88,25 +89,24 @@ public final class Ranker {
         List<Entrant> entries = new ArrayList<>();
         if (withSelection) {
             Execution execution = simulator.execution(call);
-            entries.add(new Entrant(
-                    Simulator.selected(execution),
-                    true,
-                    batch.add(execution),
-                    execution.prognosis().root().selection()));
+            entries.add(new Entrant(Simulator.selected(execution), true, execution, add(execution, batch)));
         }
         if (withSelection
                 && !choices.isEmpty()
-                && entries.get(0).selection.component().equals("han")) {
+                && entries.get(0)
+                        .execution
+                        .prognosis()
+                        .root()
+                        .selection()
+                        .component()
+                        .equals("han")) {
             for (HanChoice choice :
                     simulator.selector().configuration().han().variants(call.collective(), call.blockBytes())) {
                 simulator
                         .execution(call, choice)
                         .filter(execution -> twin(execution, entries) == null)
-                        .ifPresent(execution -> entries.add(new Entrant(
-                                Optional.empty(),
-                                false,
-                                batch.add(execution),
-                                execution.prognosis().root().selection())));
+                        .ifPresent(execution ->
+                                entries.add(new Entrant(Optional.empty(), false, execution, add(execution, batch))));
             }
         }
         for (Choice choice : call.blocking() ? choices : List.<Choice>of()) {
@@ -115,18 +115,20 @@ public final class Ranker {
             Entrant twin = twin(execution, entries);
             if (twin == null || !twin.choice.equals(Optional.of(choice))) {
                 entries.add(new Entrant(
-                        Optional.of(choice),
-                        false,
-                        twin == null ? batch.add(execution) : twin.run,
-                        execution.prognosis().root().selection()));
+                        Optional.of(choice), false, execution, twin == null ? add(execution, batch) : twin.run));
             }
         }
         return entries;
     }
 
+    private Batch.TimedRun add(Execution execution, Batch batch) {
+        return batch.add(
+                execution.estimatedMessages(), progress -> Optional.of(simulator.run(execution, null, progress)));
+    }
+
     private static @Nullable Entrant twin(Execution execution, List<Entrant> entries) {
         for (Entrant entry : entries) {
-            if (running(entry.run.execution.prognosis()).equals(running(execution.prognosis()))) {
+            if (running(entry.execution.prognosis()).equals(running(execution.prognosis()))) {
                 return entry;
             }
         }

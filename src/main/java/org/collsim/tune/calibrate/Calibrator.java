@@ -11,8 +11,10 @@ import java.util.OptionalDouble;
 import java.util.Random;
 import java.util.Set;
 import org.collsim.io.InputException;
+import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.Machine;
 import org.collsim.tune.timings.Measurements;
@@ -32,9 +34,14 @@ public final class Calibrator {
 
     /** Fits the costs of the starting machine. The corrections that it returns also use the held-out cells. */
     public static Calibration calibrate(
-            Configuration configuration, Measurements measurements, Machine start, Phases progress) {
+            Configuration configuration, Measurements measurements, Machine start, ProgressListener progress) {
         List<TimedCell> cells = measurements.cells();
-        Model model = Model.of(Placement.of(start, configuration.layout(), cells), configuration);
+        Layout layout = Placement.of(start, configuration.layout(), cells);
+        // The saved machine says where the campaign's ranks were.
+        Model model = Model.of(
+                start.withLayout(
+                        layout.ranksPerNode(), layout.isByNode() ? Machine.Mapping.NODE : Machine.Mapping.CORE),
+                configuration.withLayout(layout));
         List<Observation> observations = Observation.of(cells, model);
         if (observations.isEmpty() && measurements.pingPongs().isEmpty()) {
             throw new InputException("there is nothing to fit: no timing is of an algorithm that collsim can simulate");
@@ -83,7 +90,7 @@ public final class Calibrator {
                 accuracy(unseen, tried),
                 byCollective,
                 pingPongErrors.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(Accuracy.median(pingPongErrors)),
-                notes(measurements, machine, byCollective, observations.size() - all.size(), start));
+                notes(measurements, model, byCollective, observations.size() - all.size(), start));
     }
 
     private static <T> List<T> quarter(List<T> items) {
@@ -104,7 +111,7 @@ public final class Calibrator {
 
     private static List<String> notes(
             Measurements measurements,
-            Machine machine,
+            Model model,
             Map<Collective, Calibration.Unseen> byCollective,
             int unpredicted,
             Machine start) {
@@ -113,7 +120,7 @@ public final class Calibrator {
         List<PingPongTime> pingPongs = measurements.pingPongs();
         String unchanged = " are still those of the machine '" + Words.printable(start.name()) + "'";
         if (pingPongs.stream().noneMatch(PingPongTime::betweenNodes)
-                && cells.stream().noneMatch(cell -> Placement.spansNodes(cell, machine))) {
+                && cells.stream().noneMatch(model::spansNodes)) {
             notes.add("no timing is known to span nodes (--ppn would say), so the costs between nodes" + unchanged);
         }
         if (pingPongs.stream().allMatch(PingPongTime::betweenNodes)

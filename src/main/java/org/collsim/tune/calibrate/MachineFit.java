@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.collsim.io.ProgressListener;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Simulator;
 import org.collsim.tune.timings.PingPongTime;
@@ -46,18 +47,19 @@ public final class MachineFit {
     private final Model model;
     private final List<Observation> sample;
     private final List<PingPongTime> pingPongs;
-    private final Phases progress;
+    private final ProgressListener progress;
     private final double[] prior;
     private final AtomicLong evaluations = new AtomicLong();
     private Machine template;
     private double[] current;
     private double[] errors;
 
-    private MachineFit(Model start, List<Observation> observations, List<PingPongTime> pingPongs, Phases progress) {
+    private MachineFit(
+            Model start, List<Observation> observations, List<PingPongTime> pingPongs, ProgressListener progress) {
         model = start;
         sample = sample(start, observations);
         this.pingPongs = thinned(pingPongs);
-        this.progress = progress;
+        this.progress = progress.phase("fitting");
         template = start.machine();
         prior = MachineShape.logarithms(template);
         current = prior;
@@ -66,7 +68,7 @@ public final class MachineFit {
 
     /** The starting model's machine with fitted costs and no corrections. The result is the same on every run. */
     public static Machine fit(
-            Model start, List<Observation> observations, List<PingPongTime> pingPongs, Phases progress) {
+            Model start, List<Observation> observations, List<PingPongTime> pingPongs, ProgressListener progress) {
         List<Model> starts = new ArrayList<>(List.of(start));
         // A limit and the costs on its two sides hold each other in place. Ping-pongs alone are cheap enough to start
         // afresh from every limit.
@@ -229,7 +231,7 @@ public final class MachineFit {
             result[i++] = Math.log(pingPongMicros(machine, pingPong) / pingPong.micros());
         }
         long total = 1L + (long) STEPS * (prior.length + DAMPINGS.length) + 4L * EAGER_LIMITS.length;
-        progress.update("fitting", evaluations.incrementAndGet(), total);
+        progress.accept((double) evaluations.incrementAndGet() / total);
         return result;
     }
 

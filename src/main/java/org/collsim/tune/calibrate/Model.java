@@ -1,15 +1,24 @@
 package org.collsim.tune.calibrate;
 
-import java.util.function.ToDoubleFunction;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToDoubleBiFunction;
+import java.util.stream.IntStream;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Fallbacks;
+import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
+import org.collsim.sim.time.Batch;
 import org.collsim.sim.time.Prediction;
 import org.collsim.sim.time.Simulator;
-import org.collsim.tune.timings.Conditions;
 import org.collsim.tune.timings.Metric;
+import org.collsim.tune.timings.TimedCell;
 
 /** The simulator, asked as a benchmark would be: under given conditions, for one metric, in microseconds. */
 public record Model(Machine machine, Selector selector) {
@@ -20,7 +29,7 @@ public record Model(Machine machine, Selector selector) {
     private static final int WORK_PER_RANK = 4;
 
     /** One call of one algorithm, as it was or would be measured. */
-    public record Run(Call call, Choice choice, Conditions conditions, Metric metric) {}
+    public record Run(Call call, Choice choice, Metric metric) {}
 
     public static Model of(Machine machine, Configuration configuration) {
         return new Model(machine, Selector.of(configuration.withoutRules().withoutHan()));
@@ -28,6 +37,19 @@ public record Model(Machine machine, Selector selector) {
 
     public Model on(Machine other) {
         return new Model(other, selector);
+    }
+
+    /** Where the ranks are in the cells that do not say. */
+    public Layout layout() {
+        return selector.configuration().layout().or(machine.layout());
+    }
+
+    public Run run(TimedCell cell, Choice choice) {
+        return new Run(cell.call(layout()), choice, cell.metric());
+    }
+
+    public boolean spansNodes(TimedCell cell) {
+        return cell.layout().or(layout()).spansNodes(cell.ranks());
     }
 
     /** What predicting the run costs, in messages. */
@@ -38,41 +60,64 @@ public record Model(Machine machine, Selector selector) {
 
     /** The time before the machine's corrections; NaN if the call fails or is past {@link #MAX_WORK}. */
     public double uncorrectedMicros(Run run) {
-        return measure(
-                run,
-                seen -> Math.max(1, run.metric == Metric.SLOWEST ? seen.finishNanos() : seen.meanNanos()) / 1000.0);
+        return predict(run, work(run)).map(seen -> micros(run, seen)).orElse(Double.NaN);
+    }
+
+    /** The same for many runs. */
+    public double[] uncorrectedMicros(List<Run> runs, ProgressListener progress) {
+        return figures(runs, Model::micros, progress);
     }
 
     /** The slowest rank's time over the mean; NaN in the same cases. */
-    public double lag(Run run) {
-        return measure(run, seen -> (double) Math.max(1, seen.finishNanos()) / Math.max(1, seen.meanNanos()));
+    public double[] lags(List<Run> runs, ProgressListener progress) {
+        return figures(
+                runs,
+                (run, seen) -> (double) Math.max(1, seen.finishNanos()) / Math.max(1, seen.meanNanos()),
+                progress);
     }
 
-    private double measure(Run run, ToDoubleFunction<Prediction> figure) {
-        if (work(run) > MAX_WORK) {
-            return Double.NaN;
-        }
-        Prediction prediction = new Simulator(placed(run), selector).predictUncorrected(run.call, run.choice);
-        return prediction.completes() ? figure.applyAsDouble(prediction) : Double.NaN;
+    /** Runs that fall back to the same algorithm are simulated once. */
+    private double[] figures(List<Run> runs, ToDoubleBiFunction<Run, Prediction> figure, ProgressListener progress) {
+        Batch batch = new Batch();
+        Map<Run, Batch.TimedRun> distinct = new HashMap<>();
+        List<Batch.TimedRun> timed = runs.stream()
+                .map(run -> distinct.computeIfAbsent(executed(run), own -> add(own, batch)))
+                .toList();
+        batch.runAll(progress);
+        return IntStream.range(0, runs.size())
+                .mapToDouble(i -> timed.get(i)
+                        .prediction()
+                        .map(seen -> figure.applyAsDouble(runs.get(i), seen))
+                        .orElse(Double.NaN))
+                .toArray();
+    }
+
+    private Run executed(Run run) {
+        return new Run(run.call, Fallbacks.executed(selector.release(), run.choice, run.call, 0), run.metric);
+    }
+
+    private Batch.TimedRun add(Run run, Batch batch) {
+        long work = work(run);
+        long share = work > MAX_WORK ? 0 : work;
+        return batch.add(share, done -> {
+            Optional<Prediction> prediction = predict(run, work);
+            done.accept(share);
+            return prediction;
+        });
+    }
+
+    private Optional<Prediction> predict(Run run, long work) {
+        return work > MAX_WORK
+                ? Optional.empty()
+                : Optional.of(new Simulator(machine, selector).predictUncorrected(run.call, run.choice))
+                        .filter(Prediction::completes);
+    }
+
+    private static double micros(Run run, Prediction seen) {
+        return Math.max(1, run.metric == Metric.SLOWEST ? seen.finishNanos() : seen.meanNanos()) / 1000.0;
     }
 
     public double correction(Run run) {
         return machine.correction(run.call, run.choice.algorithm().id());
-    }
-
-    /** The machine, with its ranks where the conditions put them. */
-    private Machine placed(Run run) {
-        Conditions conditions = run.conditions;
-        int ranks = run.call.commSize();
-        boolean usual = conditions.ranksPerNode() == 0
-                && (conditions.nodes() == 0
-                        || conditions.nodes() == machine.layout().nodes(ranks));
-        return machine.withLayout(
-                usual ? machine.ranksPerNode() : conditions.layout(ranks).ranksPerNode(),
-                conditions.mapBy().isEmpty() ? machine.mapping() : mapping(conditions.mapBy()));
-    }
-
-    static Machine.Mapping mapping(String mapBy) {
-        return mapBy.startsWith("node") ? Machine.Mapping.NODE : Machine.Mapping.CORE;
     }
 }

@@ -25,8 +25,7 @@ public record Observation(TimedCell cell, Model.Run run, double micros) {
                     choice = picked(model, cell, call);
                 }
                 if (choice != null) {
-                    Model.Run run = new Model.Run(call, choice, cell.conditions(), cell.metric());
-                    observations.add(new Observation(cell, run, times.medianMicros()));
+                    observations.add(new Observation(cell, model.run(cell, choice), times.medianMicros()));
                 }
             });
         }
@@ -35,7 +34,7 @@ public record Observation(TimedCell cell, Model.Run run, double micros) {
 
     private static @Nullable Choice picked(Model model, TimedCell cell, Call call) {
         boolean mayBeHan = model.selector().release().has(HanTrait.OUTRANKS_TUNED)
-                && Placement.spansNodes(cell, model.machine())
+                && model.spansNodes(cell)
                 && cell.layout().ranksPerNode() != 1;
         return !mayBeHan ? model.selector().select(call).tunedChoice().orElse(null) : null;
     }

@@ -12,10 +12,10 @@ public final class Placement {
     private Placement() {}
 
     /**
-     * The machine with the campaign's mapping and ranks per node: those given, else those that most cells state, else
+     * The campaign's mapping and ranks per node: those given, else those that most cells state, else
      * the most that any node held. Timings that say nothing of nodes count as from one node.
      */
-    public static Machine of(Machine machine, Layout given, List<TimedCell> cells) {
+    public static Layout of(Machine machine, Layout given, List<TimedCell> cells) {
         Map<Integer, Integer> stated = new TreeMap<>();
         int fullest = 0;
         int byNode = 0;
@@ -24,8 +24,8 @@ public final class Placement {
                 stated.merge(cell.conditions().ranksPerNode(), 1, Integer::sum);
             }
             fullest = Math.max(fullest, cell.layout().isKnown() ? cell.layout().ranksPerNode() : cell.ranks());
-            String mapBy = cell.conditions().mapBy();
-            byNode += mapBy.isEmpty() ? 0 : Model.mapping(mapBy) == Machine.Mapping.NODE ? 1 : -1;
+            byNode +=
+                    cell.conditions().mapBy().isEmpty() ? 0 : cell.conditions().isByNode() ? 1 : -1;
         }
         int ranksPerNode = given.isKnown()
                 ? given.ranksPerNode()
@@ -33,12 +33,7 @@ public final class Placement {
                         .max(Map.Entry.comparingByValue())
                         .map(Map.Entry::getKey)
                         .orElse(fullest > 0 ? fullest : machine.ranksPerNode());
-        return machine.withLayout(
-                ranksPerNode,
-                byNode == 0 ? machine.mapping() : byNode > 0 ? Machine.Mapping.NODE : Machine.Mapping.CORE);
-    }
-
-    public static boolean spansNodes(TimedCell cell, Machine machine) {
-        return (cell.layout().isKnown() ? cell.layout() : machine.layout()).spansNodes(cell.ranks());
+        boolean dealt = byNode == 0 ? given.isByNode() || machine.layout().isByNode() : byNode > 0;
+        return dealt ? Layout.byNode(ranksPerNode) : new Layout(ranksPerNode);
     }
 }

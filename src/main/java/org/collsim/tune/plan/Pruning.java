@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.collsim.io.InputException;
+import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
 import org.collsim.sim.machine.Machine;
-import org.collsim.tune.Simulated;
 import org.collsim.tune.calibrate.Model;
-import org.collsim.tune.calibrate.Phases;
+import org.collsim.tune.estimate.Simulated;
 import org.collsim.tune.timings.Metric;
 import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
@@ -34,11 +34,8 @@ public record Pruning(Plan plan, String summary) {
 
     private record Contender(Plan.Task task, TimedChoice candidate, double behind, double seconds) {}
 
-    public static Pruning of(Plan plan, Machine machine, Budget budget, Metric metric, Phases progress) {
-        int ranksPerNode = plan.configuration().layout().isKnown()
-                ? plan.configuration().layout().ranksPerNode()
-                : machine.ranksPerNode();
-        Model model = Model.of(machine.withLayout(ranksPerNode, machine.mapping()), plan.configuration());
+    public static Pruning of(Plan plan, Machine machine, Budget budget, Metric metric, ProgressListener progress) {
+        Model model = Model.of(machine, plan.configuration());
         List<Contender> entries = entries(plan, model, metric, progress);
         double cost = budget.isTime()
                 ? plan.repetitions()
@@ -74,7 +71,7 @@ public record Pruning(Plan plan, String summary) {
         return new Pruning(plan.withTasks(tasks), what + "; that leaves " + budget.words(cost));
     }
 
-    private static List<Contender> entries(Plan plan, Model model, Metric metric, Phases progress) {
+    private static List<Contender> entries(Plan plan, Model model, Metric metric, ProgressListener progress) {
         List<Simulated.Wanted> requests = new ArrayList<>();
         List<Integer> ends = new ArrayList<>();
         for (Plan.Task task : plan.tasks()) {

@@ -15,10 +15,20 @@ public record Conditions(String job, int nodes, int ranksPerNode, String mapBy, 
 
     /** The layout of that many ranks: as stated, else spread evenly over the nodes. */
     public Layout layout(int ranks) {
-        if (nodes > 0 && (ranksPerNode == 0 || (ranks - 1) / ranksPerNode + 1 != nodes)) {
-            return new Layout((ranks - 1) / nodes + 1);
+        return layout(ranks, Layout.UNKNOWN);
+    }
+
+    /** The same, with what is not stated taken from the usual layout. */
+    public Layout layout(int ranks, Layout usual) {
+        int perNode = ranksPerNode > 0 ? ranksPerNode : usual.ranksPerNode();
+        if (nodes > 0 && (perNode == 0 || (ranks - 1) / perNode + 1 != nodes)) {
+            perNode = (ranks - 1) / nodes + 1;
         }
-        return new Layout(ranksPerNode);
+        return (mapBy.isEmpty() ? usual.isByNode() : isByNode()) ? Layout.byNode(perNode) : new Layout(perNode);
+    }
+
+    public boolean isByNode() {
+        return mapBy.startsWith("node");
     }
 
     /** The parts that tell one set of measurements from another, as {@code --only} takes them. */

@@ -26,8 +26,17 @@ public record TimedCell(
         times = Collections.unmodifiableSortedMap(times);
     }
 
-    /** The call that the benchmark made. */
+    /** The call that the benchmark made, on the layout that the timings state. */
     public Call call() {
+        return call(Layout.UNKNOWN);
+    }
+
+    /** The same, with what they do not state taken from the usual layout. */
+    public Call call(Layout usual) {
+        return unplaced().withLayout(conditions.layout(ranks, usual));
+    }
+
+    private Call unplaced() {
         if (collective == Collective.BARRIER) {
             return Call.of(collective, ranks, 0, 0);
         }

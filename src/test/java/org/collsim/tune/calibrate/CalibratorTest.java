@@ -7,13 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.Correction;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.MachineFile;
-import org.collsim.tune.Simulated;
+import org.collsim.tune.estimate.Simulated;
 import org.collsim.tune.timings.Conditions;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
@@ -34,9 +35,9 @@ class CalibratorTest {
             requests.addAll(Simulated.requests(truth, Collective.ALLGATHER, ranks, 1 << 20, Metric.SLOWEST));
         }
         Measurements timings =
-                new Measurements(Simulated.predict(truth, requests, Phases.SILENT), List.of(), 1, List.of());
+                new Measurements(Simulated.predict(truth, requests, ProgressListener.SILENT), List.of(), 1, List.of());
 
-        Calibration calibration = Calibrator.calibrate(V4, timings, MachineFile.standard(), Phases.SILENT);
+        Calibration calibration = Calibrator.calibrate(V4, timings, MachineFile.standard(), ProgressListener.SILENT);
 
         Calibration.Unseen heldOut = calibration.overall().orElseThrow();
         assertThat(heldOut.corrected().cells()).isEqualTo(10);
@@ -62,7 +63,10 @@ class CalibratorTest {
                     new PingPongTime(true, bytes, MachineFit.pingPongMicros(TRUTH, new PingPongTime(true, bytes, 0))));
         }
         Calibration calibration = Calibrator.calibrate(
-                V4, new Measurements(List.of(), times, times.size(), List.of()), MachineFile.standard(), Phases.SILENT);
+                V4,
+                new Measurements(List.of(), times, times.size(), List.of()),
+                MachineFile.standard(),
+                ProgressListener.SILENT);
 
         assertThat(calibration.pingPongError().orElseThrow()).isLessThan(0.05);
         assertThat(MachineFit.pingPongMicros(calibration.machine(), new PingPongTime(true, 3 << 20, 0)))

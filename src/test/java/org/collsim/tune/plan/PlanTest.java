@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -16,7 +17,6 @@ import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.sim.machine.MachineFile;
 import org.collsim.tune.RankCounts;
-import org.collsim.tune.calibrate.Phases;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
 import org.collsim.tune.timings.ReadOptions;
@@ -117,13 +117,13 @@ class PlanTest {
                         MachineFile.standard(),
                         Budget.parse("" + (plan.launches() - 1)),
                         Metric.SLOWEST,
-                        Phases.SILENT)
+                        ProgressListener.SILENT)
                 .plan();
         assertThat(pruned.tasks().get(0).candidates())
                 .extracting(candidate -> candidate.describe(V5.release()))
                 .containsExactly("default", "linear", "recursive_doubling", "bruck", "tree");
-        assertThatThrownBy(() ->
-                        Pruning.of(plan, MachineFile.standard(), Budget.parse("1s"), Metric.SLOWEST, Phases.SILENT))
+        assertThatThrownBy(() -> Pruning.of(
+                        plan, MachineFile.standard(), Budget.parse("1s"), Metric.SLOWEST, ProgressListener.SILENT))
                 .hasMessageContaining("raise the budget");
     }
 

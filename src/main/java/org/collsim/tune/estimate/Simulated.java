@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.estimate;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,13 +9,16 @@ import java.util.TreeSet;
 import java.util.function.ToDoubleFunction;
 import org.collsim.catalogue.Choice;
 import org.collsim.io.InputException;
+import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.Machine;
+import org.collsim.tune.Pricing;
+import org.collsim.tune.RankCounts;
+import org.collsim.tune.TuneOptions;
+import org.collsim.tune.Variants;
 import org.collsim.tune.calibrate.Model;
-import org.collsim.tune.calibrate.Phases;
-import org.collsim.tune.calibrate.Predictions;
 import org.collsim.tune.timings.Conditions;
 import org.collsim.tune.timings.Metric;
 import org.collsim.tune.timings.TimedCell;
@@ -44,15 +47,14 @@ public final class Simulated {
     private Simulated() {}
 
     /** The collectives and rank counts of the options, or on the usual ones if there are none. */
-    static List<TimedCell> cells(Configuration configuration, TuneOptions options, Phases progress) {
+    public static List<TimedCell> cells(Configuration configuration, TuneOptions options, ProgressListener progress) {
         Machine machine = options.machine().orElseThrow();
         List<Integer> ranks = options.ranks();
-        int ranksPerNode =
-                configuration.layout().isKnown() ? configuration.layout().ranksPerNode() : machine.ranksPerNode();
-        Model model = Model.of(machine.withLayout(ranksPerNode, machine.mapping()), configuration);
+        Model model = Model.of(machine, configuration);
+        int ranksPerNode = model.layout().ranksPerNode();
         int most = (int) Math.max(USUAL_MIN_RANKS, Math.min(USUAL_MAX_RANKS, (long) USUAL_NODES * ranksPerNode));
         List<Wanted> requests = new ArrayList<>();
-        for (Collective collective : new TreeSet<>(options.collectives())) {
+        for (Collective collective : new TreeSet<>(options.scope().collectives())) {
             for (int count : ranks.isEmpty() ? RankCounts.upTo(most, ranksPerNode) : ranks) {
                 // The scans are basic's until a file names them, so there is no default to predict.
                 if (Pricing.choice(model.selector().select(Call.of(collective, count, 1, 4)))
@@ -74,7 +76,7 @@ public final class Simulated {
 
     /** The times of all {@link Variants} and of what the default picks, at sizes up to the given one. */
     public static List<Wanted> requests(Model model, Collective collective, int ranks, long maxBytes, Metric metric) {
-        Conditions conditions = new Conditions("", 0, model.machine().ranksPerNode(), "", "");
+        Conditions conditions = new Conditions("", 0, model.layout().ranksPerNode(), "", "");
         List<Choice> variants = Variants.of(model.selector().configuration().tuned(), collective, ranks, maxBytes);
         TreeSet<Long> sizes = new TreeSet<>(List.of(collective == Collective.BARRIER ? 0 : maxBytes));
         for (long bytes = SIZE_STEP; bytes < sizes.last(); bytes *= SIZE_STEP) {
@@ -106,15 +108,12 @@ public final class Simulated {
     }
 
     /** A cell for each request, without the choices that fail or are too large to predict. */
-    public static List<TimedCell> predict(Model model, List<Wanted> requests, Phases progress) {
+    public static List<TimedCell> predict(Model model, List<Wanted> requests, ProgressListener progress) {
         List<Model.Run> runs = new ArrayList<>();
         for (Wanted request : requests) {
-            Call call = request.cell.call();
-            for (Choice choice : request.choices) {
-                runs.add(new Model.Run(call, choice, request.cell.conditions(), request.cell.metric()));
-            }
+            request.choices.forEach(choice -> runs.add(model.run(request.cell, choice)));
         }
-        double[] micros = Predictions.of(model, runs, "predicting", progress);
+        double[] micros = model.uncorrectedMicros(runs, progress.phase("predicting"));
         List<TimedCell> cells = new ArrayList<>();
         int next = 0;
         for (Wanted request : requests) {

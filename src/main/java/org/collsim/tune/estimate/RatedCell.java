@@ -1,6 +1,7 @@
-package org.collsim.tune;
+package org.collsim.tune.estimate;
 
 import java.util.Map;
+import org.collsim.tune.Basis;
 import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
 
@@ -10,8 +11,8 @@ import org.collsim.tune.timings.TimedChoice;
  * @param handicaps how much more a candidate loses against the default on the slowest rank than its times show, as a
  *     logarithm; see {@link SlowestRank}
  */
-record RatedCell(TimedCell cell, Basis basis, Map<TimedChoice, Double> handicaps) {
-    RatedCell(TimedCell cell, Basis basis) {
+public record RatedCell(TimedCell cell, Basis basis, Map<TimedChoice, Double> handicaps) {
+    public RatedCell(TimedCell cell, Basis basis) {
         this(cell, basis, Map.of());
     }
 }

@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.estimate;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.collsim.catalogue.Choice;
+import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Layout;
 import org.collsim.tune.calibrate.Model;
 import org.collsim.tune.calibrate.Observation;
-import org.collsim.tune.calibrate.Phases;
 import org.collsim.tune.calibrate.Residual;
 import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
@@ -26,7 +26,7 @@ record Extrapolation(SizeSweep nearest, int ranks, Layout layout) {
 
     private record Trend(Choice choice, int ranks) {}
 
-    static List<TimedCell> predict(Model model, List<Extrapolation> wanted, Phases progress) {
+    static List<TimedCell> predict(Model model, List<Extrapolation> wanted, ProgressListener progress) {
         Map<List<Object>, SizeSweep> anchors = new LinkedHashMap<>();
         wanted.forEach(
                 each -> anchors.put(List.of(each.nearest.first().collective(), each.nearest.ranks()), each.nearest));

@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.estimate;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -6,10 +6,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.collsim.catalogue.Choice;
+import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Layout;
+import org.collsim.tune.Pricing;
 import org.collsim.tune.calibrate.Model;
-import org.collsim.tune.calibrate.Phases;
-import org.collsim.tune.calibrate.Predictions;
 import org.collsim.tune.timings.Conditions;
 import org.collsim.tune.timings.Metric;
 import org.collsim.tune.timings.TimedCell;
@@ -19,7 +20,7 @@ import org.collsim.tune.timings.TimedChoice;
  * Keeps the mean over ranks from flattering an algorithm that most ranks leave early. The slowest rank's time is the
  * mean times a <i>lag</i>, which is measured where it can be and else simulated. Only that ratio comes from the model.
  */
-final class SlowestRank {
+public final class SlowestRank {
     /** A candidate this many times slower than the default in the mean is not simulated, and not chosen. */
     private static final double HOPELESS = 2;
 
@@ -38,7 +39,7 @@ final class SlowestRank {
     }
 
     /** The same evidence, with handicaps in the cells that hold the mean. */
-    static List<RatedCell> guard(Model model, List<RatedCell> evidence, Phases progress) {
+    public static List<RatedCell> guard(Model model, List<RatedCell> evidence, ProgressListener progress) {
         SlowestRank guard = new SlowestRank(model);
         Map<Integer, Contest> contests = new HashMap<>();
         for (int i = 0; i < evidence.size(); i++) {
@@ -47,7 +48,7 @@ final class SlowestRank {
             }
         }
         List<Model.Run> runs = List.copyOf(guard.lags.keySet());
-        double[] lags = Predictions.of(model, runs, model::lag, "simulating the slowest rank", progress);
+        double[] lags = model.lags(runs, progress.phase("simulating the slowest rank"));
         for (int i = 0; i < lags.length; i++) {
             guard.lags.put(runs.get(i), lags[i]);
         }
@@ -66,8 +67,7 @@ final class SlowestRank {
                 rivals.put(candidate, run(cell, call, candidate.choice()));
             }
         });
-        return new Contest(
-                cell, Pricing.choice(pricing.select(cell, call)).map(picked -> run(cell, call, picked)), rivals);
+        return new Contest(cell, Pricing.choice(pricing.select(call)).map(picked -> run(cell, call, picked)), rivals);
     }
 
     private Optional<TimedChoice> untuned(TimedCell cell) {
@@ -76,14 +76,13 @@ final class SlowestRank {
 
     private Model.Run run(TimedCell cell, Call call, Choice selected) {
         Choice choice = Pricing.running(pricing.release(), selected, call);
-        Model.Run run = new Model.Run(call, choice, cell.conditions(), Metric.MEAN);
+        Model.Run run = model.run(cell, choice);
         long ranks = cell.ranks();
         if (ranks > ALL_PAIRS_RANKS && choice.segmentBytes() == 0 && model.work(run) > ranks * ranks / 2) {
-            int nodes =
-                    (cell.layout().isKnown() ? cell.layout() : model.machine().layout()).nodes(cell.ranks());
-            Conditions fewer = new Conditions(
-                    "", Math.min(nodes, ALL_PAIRS_RANKS), 0, cell.conditions().mapBy(), "");
-            run = new Model.Run(cell.withRanks(ALL_PAIRS_RANKS).call(), choice, fewer, Metric.MEAN);
+            int nodes = Math.min(run.call().layout().nodes(cell.ranks()), ALL_PAIRS_RANKS);
+            Layout fewer =
+                    new Conditions("", nodes, 0, cell.conditions().mapBy(), "").layout(ALL_PAIRS_RANKS, model.layout());
+            run = new Model.Run(cell.withRanks(ALL_PAIRS_RANKS).call().withLayout(fewer), choice, Metric.MEAN);
         }
         lags.put(run, Double.NaN);
         return run;
@@ -101,7 +100,7 @@ final class SlowestRank {
                     ? lags.getOrDefault(contest.rivals.get(candidate), Double.NaN)
                     : times.lag();
             double ratio = own / (Double.isNaN(measured) ? simulated : measured);
-            handicaps.put(candidate, Double.isNaN(ratio) ? Losses.UNTIMED : Math.max(0, Math.log(ratio)));
+            handicaps.put(candidate, Double.isNaN(ratio) ? Double.POSITIVE_INFINITY : Math.max(0, Math.log(ratio)));
         });
         return handicaps;
     }

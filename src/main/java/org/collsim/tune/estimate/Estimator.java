@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.estimate;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,16 +9,18 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.collsim.catalogue.Choice;
+import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.MachineFile;
+import org.collsim.tune.Basis;
+import org.collsim.tune.Pricing;
 import org.collsim.tune.calibrate.MachineFit;
 import org.collsim.tune.calibrate.Model;
 import org.collsim.tune.calibrate.Observation;
-import org.collsim.tune.calibrate.Phases;
 import org.collsim.tune.calibrate.Placement;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.PingPongTime;
@@ -27,19 +29,21 @@ import org.collsim.tune.timings.TimedChoice;
 import org.collsim.tune.timings.Times;
 
 /** Estimates cells for unmeasured rank counts: from the measured ones on both sides, or else with a model. */
-final class Estimator {
+public final class Estimator {
     /** Measured rank counts further apart than this factor say too little about those between. */
     private static final int MAX_SPAN = 16;
 
-    private final Configuration configuration;
     private final Measurements measurements;
     private final Optional<Machine> given;
-    private final Phases progress;
-    private final Machine start;
+    private final ProgressListener progress;
+    private final Model start;
     private final Layout layout;
 
-    Estimator(Configuration configuration, Measurements measurements, Optional<Machine> given, Phases progress) {
-        this.configuration = configuration;
+    public Estimator(
+            Configuration configuration,
+            Measurements measurements,
+            Optional<Machine> given,
+            ProgressListener progress) {
         this.measurements = measurements;
         this.given = given;
         this.progress = progress;
@@ -48,7 +52,7 @@ final class Estimator {
     }
 
     /** The given or else the standard machine, with its ranks where the timings had them. */
-    static Machine placed(Configuration configuration, Measurements measurements, Optional<Machine> given) {
+    public static Model placed(Configuration configuration, Measurements measurements, Optional<Machine> given) {
         List<TimedCell> cells = measurements.cells();
         Layout stated = configuration.layout();
         if (!stated.isKnown()
@@ -56,10 +60,11 @@ final class Estimator {
                 && cells.stream().allMatch(cell -> cell.conditions().ranksPerNode() == 0)) {
             stated = given.get().layout();
         }
-        return Placement.of(given.orElseGet(MachineFile::standard), stated, cells);
+        Machine machine = given.orElseGet(MachineFile::standard);
+        return Model.of(machine, configuration.withLayout(Placement.of(machine, stated, cells)));
     }
 
-    List<RatedCell> estimate(List<Integer> ranks, List<String> notes) {
+    public List<RatedCell> estimate(List<Integer> ranks, List<String> notes) {
         List<RatedCell> evidence = new ArrayList<>();
         List<Extrapolation> beyond = new ArrayList<>();
         TreeSet<Integer> unknown = new TreeSet<>();
@@ -101,15 +106,14 @@ final class Estimator {
     private boolean knowsNetwork() {
         return given.isPresent()
                 || measurements.pingPongs().stream().anyMatch(PingPongTime::betweenNodes)
-                || measurements.cells().stream().anyMatch(cell -> Placement.spansNodes(cell, start));
+                || measurements.cells().stream().anyMatch(start::spansNodes);
     }
 
     private Model model() {
-        Model model = Model.of(start, configuration);
         return given.isPresent()
-                ? model
-                : model.on(MachineFit.fit(
-                        model, Observation.of(measurements.cells(), model), measurements.pingPongs(), progress));
+                ? start
+                : start.on(MachineFit.fit(
+                        start, Observation.of(measurements.cells(), start), measurements.pingPongs(), progress));
     }
 
     private static SizeSweep nearest(NavigableMap<Integer, SizeSweep> sweeps, int ranks) {
@@ -130,7 +134,7 @@ final class Estimator {
             double log = choice == null
                     ? Double.NaN
                     : logMicros(
-                            new TimedChoice(Pricing.running(configuration.release(), choice, call)),
+                            new TimedChoice(Pricing.running(start.selector().release(), choice, call)),
                             cell,
                             below,
                             above);
