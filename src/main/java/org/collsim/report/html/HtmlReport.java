@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.DoubleConsumer;
 import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
@@ -26,6 +25,7 @@ import org.collsim.check.compare.Difference;
 import org.collsim.check.map.DecisionMap;
 import org.collsim.check.map.Mapper;
 import org.collsim.io.Json;
+import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
@@ -58,7 +58,7 @@ public final class HtmlReport {
     private final SourceListing listing;
     private final SizeCharts sweeps;
 
-    private HtmlReport(Contents contents, DoubleConsumer progress) {
+    private HtmlReport(Contents contents, ProgressListener progress) {
         this.contents = contents;
         subject = contents.subject();
         diff = contents.other().isPresent()
@@ -74,7 +74,7 @@ public final class HtmlReport {
     }
 
     /** Does all the work; {@code progress} is told the fraction of the predictions that is done, from any thread. */
-    public static HtmlReport of(Contents contents, DoubleConsumer progress) {
+    public static HtmlReport of(Contents contents, ProgressListener progress) {
         return new HtmlReport(contents, progress);
     }
 

@@ -10,9 +10,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.DoubleConsumer;
 import java.util.function.Predicate;
 import org.collsim.check.map.Scope;
+import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -53,7 +53,7 @@ public final class SizeCharts {
             Scope scope,
             Measurements measurements,
             Optional<Machine> machine,
-            DoubleConsumer progress) {
+            ProgressListener progress) {
         this.subject = subject;
         this.scope = scope;
         release = subject.release();
