@@ -10,6 +10,7 @@ import org.collsim.io.Sizes;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleText;
+import org.collsim.rules.syntax.SyntaxLine;
 import org.collsim.select.Measure;
 
 /** Rules whose comment shows that their author expects something else. */
@@ -27,7 +28,7 @@ final class CommentCheck {
     static void run(Subject subject, ConsultedSection.Served block) {
         ConsultedSection in = block.in();
         for (Rule rule : in.isClassic() ? block.block().rules() : List.<Rule>of()) {
-            String comment = comment(in.file().text(), rule.offset()).toLowerCase(Locale.ROOT);
+            String comment = comment(in.file().text(), rule.offset());
             if (comment.isEmpty()) {
                 continue;
             }
@@ -59,15 +60,10 @@ final class CommentCheck {
         }
     }
 
-    /** What follows the {@code #} on the line of an offset. */
+    /** The comment beside an offset, in lower case. */
     static String comment(RuleText text, int offset) {
-        int end = text.lineEnd(text.line(offset));
-        for (int at = offset; at < end && end - offset < MAX_LINE_BYTES; at++) {
-            if (text.byteAt(at) == '#') {
-                return text.slice(at + 1, end).strip();
-            }
-        }
-        return "";
+        SyntaxLine line = SyntaxLine.at(text, offset);
+        return line.end() - offset < MAX_LINE_BYTES ? line.comment().toLowerCase(Locale.ROOT) : "";
     }
 
     private static void disagree(Subject subject, Rule rule, String said, String read) {

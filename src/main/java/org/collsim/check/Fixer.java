@@ -9,9 +9,9 @@ import java.util.List;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
-import org.collsim.rules.outline.Edit;
 import org.collsim.rules.outline.Mistake;
 import org.collsim.rules.outline.Outline;
+import org.collsim.rules.syntax.Edit;
 
 /** Mends what has one clear meaning in a classic rule file, and leaves every other byte as it is. */
 public final class Fixer {

@@ -2,7 +2,6 @@ package org.collsim.check;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.check.FindingGroups.Topic;
@@ -53,7 +52,7 @@ final class SectionCheck {
     }
 
     private static void compareWithComment(Subject subject, RuleFile file, Section section, List<String> names) {
-        String comment = CommentCheck.comment(file.text(), section.offset()).toLowerCase(Locale.ROOT);
+        String comment = CommentCheck.comment(file.text(), section.offset());
         List<String> mentioned = Stream.of(comment.replace("mpi_", "")
                         .replaceAll("reduce[- ]?scatter([-_ ]?(block))?", "reduce_scatter_$2")
                         .split("\\W+", -1))

@@ -9,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.io.InputException;
 import org.collsim.rules.RuleText;
+import org.collsim.rules.syntax.SyntaxLine;
 
 /**
  * The findings that the user does not want: by option, or by {@code # collsim: ignore=CODE,...} in the rule file, which
@@ -35,19 +36,16 @@ final class Silences {
         Matcher comment = Pattern.compile(MARK + "[ \t]*+(?:ignore|disable)[ \t=]++([\\w-]++(?:, ?[\\w]++-[\\w-]++)*+)")
                 .matcher(text.latin1());
         while (comment.find()) {
-            int line = text.line(comment.start());
-            int first = text.lineStart(line);
-            while (text.byteAt(first) == ' ' || text.byteAt(first) == '\t') {
-                first++;
-            }
-            Set<Code> codes = Character.isDigit(text.byteAt(first))
-                    ? byLine.computeIfAbsent(line, key -> EnumSet.noneOf(Code.class))
+            SyntaxLine line = SyntaxLine.at(text, comment.start());
+            Set<Code> codes = line.opensWithValue()
+                            && comment.start() > line.start() + line.indent().length()
+                    ? byLine.computeIfAbsent(line.number(), key -> EnumSet.noneOf(Code.class))
                     : everywhere;
             for (String name : comment.group(1).split(",", -1)) {
                 try {
                     codes.add(Code.parse(name));
                 } catch (InputException e) {
-                    throw InputException.at(text.name(), line, "" + e.getMessage());
+                    throw InputException.at(text.name(), line.number(), "" + e.getMessage());
                 }
             }
         }

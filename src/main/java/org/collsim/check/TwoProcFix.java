@@ -2,40 +2,50 @@ package org.collsim.check;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.collsim.mpi.Collective;
 import org.collsim.release.SelectionTrait;
 import org.collsim.rules.Block;
-import org.collsim.rules.ClassicNumbers;
 import org.collsim.rules.Matching;
 import org.collsim.rules.Partition;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
-import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
-import org.collsim.rules.outline.Edit;
+import org.collsim.rules.syntax.Edit;
+import org.collsim.rules.syntax.Editor;
+import org.collsim.rules.syntax.Editor.NewNode;
+import org.collsim.rules.syntax.SyntaxNode;
+import org.collsim.rules.syntax.Token;
 import org.collsim.select.Interval;
 
 /** Keeps two_proc to 2 ranks. Larger communicators get algorithm 0 in its place, and the other rules as before. */
 final class TwoProcFix {
     private final ConsultedSection in;
-    private final RuleText text;
-    private final List<Edit> edits = new ArrayList<>();
+    private final SyntaxNode blocks;
+    private final Editor editor;
 
-    private TwoProcFix(ConsultedSection in) {
+    private TwoProcFix(ConsultedSection in, SyntaxNode blocks, Editor editor) {
         this.in = in;
-        text = in.file().text();
+        this.blocks = blocks;
+        this.editor = editor;
     }
 
+    /** For a file that loads. */
     static List<Edit> edits(RuleFile file) {
-        List<Edit> edits = new ArrayList<>();
-        for (Collective collective : Collective.values()) {
-            Optional<Section> section = file.section(collective);
-            if (file.format() == RuleFile.Format.CLASSIC && section.isPresent() && ascends(section.get())) {
-                edits.addAll(new TwoProcFix(ConsultedSection.of(file, collective, section.get())).mendSection());
-            }
+        if (file.format() != RuleFile.Format.CLASSIC) {
+            return List.of();
         }
-        return edits;
+        Editor editor = new Editor(file.text());
+        List<SyntaxNode> sections = SyntaxNode.of(file).children();
+        for (Collective collective : Collective.values()) {
+            file.section(collective)
+                    .filter(TwoProcFix::ascends)
+                    .ifPresent(section -> new TwoProcFix(
+                                    ConsultedSection.of(file, collective, section),
+                                    sections.get(file.sections().indexOf(section)),
+                                    editor)
+                            .mend());
+        }
+        return editor.edits();
     }
 
     /** Which communicators an unsorted section was meant for is not clear. */
@@ -49,65 +59,49 @@ final class TwoProcFix {
         return true;
     }
 
-    private List<Edit> mendSection() {
+    private void mend() {
         Partition served = Matching.blocks(in.file(), in.section(), true);
         for (int piece = 0; piece < served.pieces(); piece++) {
             Interval ranks = Interval.ofPiece(served, piece);
             if (served.entry(piece) == Partition.NO_ENTRY || ranks.max() < 3) {
                 continue;
             }
-            Block block = in.section().blocks().get(served.entry(piece));
-            List<Rule> culprits = block.rules().stream().filter(this::isTwoProc).toList();
+            int index = served.entry(piece);
+            List<Rule> rules = in.section().blocks().get(index).rules();
             if (!ranks.contains(2)) {
-                culprits.forEach(rule -> replace(rule.offset(), 1, 0));
-            } else if (!culprits.isEmpty()) {
-                split(block);
+                for (int i = 0; i < rules.size(); i++) {
+                    if (isTwoProc(rules.get(i))) {
+                        editor.replace(columns(index, i).get(1), 0);
+                    }
+                }
+            } else if (rules.stream().anyMatch(this::isTwoProc)) {
+                split(index);
             }
         }
-        return edits;
     }
 
     /** Ends the block at 2 ranks, and follows it with a copy for the rest of its range. */
-    private void split(Block block) {
-        boolean shifted = in.file().release().has(SelectionTrait.CLASSIC_BLOCKS_SHIFTED);
-        replace(in.section().offset(), 1, in.section().blocks().size() + 1);
-        replace(block.offset(), 0, shifted ? 3 : Math.min(2, block.minRanks()));
-        String lineEnd = text.lineEndStyle();
-        String indent = indent(block.offset());
-        StringBuilder copy = new StringBuilder(lineEnd + indent);
-        copy.append(shifted ? Math.max(4, block.minRanks()) : 3).append(" # the same from 3 ranks, without two_proc");
-        copy.append(lineEnd).append(indent).append(block.rules().size());
-        int end = 0;
+    private void split(int index) {
+        Block block = in.section().blocks().get(index);
+        List<NewNode> copies = new ArrayList<>();
         for (Rule rule : block.rules()) {
-            int columns = rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? 4 : 5;
-            copy.append(lineEnd).append(indent(rule.offset()));
-            for (int column = 0; column < columns; column++) {
-                ClassicNumbers.NumberSpan span = ClassicNumbers.after(in.file(), rule.offset(), column);
-                copy.append(column == 0 ? "" : " ");
-                copy.append(column == 1 && isTwoProc(rule) ? "0" : text.slice(span.from(), span.to()));
-                end = span.to();
-            }
+            List<String> values = new ArrayList<>();
+            columns(index, copies.size())
+                    .forEach(column -> values.add(in.file().text().slice(column.from(), column.to())));
+            values.set(1, isTwoProc(rule) ? "0" : values.get(1));
+            copies.add(NewNode.rule(String.join(" ", values), ""));
         }
-        int endOfLine = text.lineEnd(text.line(end - 1));
-        boolean endsLine = ClassicNumbers.after(in.file(), end, 0).from() >= endOfLine;
-        edits.add(endsLine ? new Edit(endOfLine, endOfLine, copy.toString()) : new Edit(end, end, copy + lineEnd));
+        boolean shifted = in.file().release().has(SelectionTrait.CLASSIC_BLOCKS_SHIFTED);
+        String ranks = Integer.toString(shifted ? Math.max(4, block.minRanks()) : 3);
+        editor.replace(blocks.children().get(index).key(), shifted ? 3 : Math.min(2, block.minRanks()))
+                .insert(blocks, index + 1, new NewNode(ranks, "the same from 3 ranks, without two_proc", copies));
+    }
+
+    private List<Token> columns(int block, int rule) {
+        return blocks.children().get(block).children().get(rule).tokens();
     }
 
     private boolean isTwoProc(Rule rule) {
         return in.names(rule) && in.algorithm(rule).isTwoProc();
-    }
-
-    private void replace(int offset, int index, int value) {
-        ClassicNumbers.NumberSpan span = ClassicNumbers.after(in.file(), offset, index);
-        edits.add(new Edit(span.from(), span.to(), Integer.toString(value)));
-    }
-
-    private String indent(int offset) {
-        int start = text.lineStart(text.line(offset));
-        int end = start;
-        while (text.byteAt(end) == ' ' || text.byteAt(end) == '\t') {
-            end++;
-        }
-        return text.slice(start, end);
     }
 }

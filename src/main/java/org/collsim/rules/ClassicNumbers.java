@@ -1,25 +1,28 @@
 package org.collsim.rules;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
+import org.collsim.rules.syntax.Token;
 
 /** The numbers that a release's classic reader finds in a piece of text. */
 public final class ClassicNumbers {
-    /** Where a number stands: from one offset up to another. */
-    public record NumberSpan(int from, int to) {}
-
     private ClassicNumbers() {}
 
-    /** The number that is {@code index} places after the first at an offset; past the last, an empty span at the end. */
-    public static NumberSpan after(RuleFile file, int offset, int index) {
+    /** All of a file's, after the version header. */
+    public static List<Token> of(RuleFile file) {
         NumberScanner numbers =
                 new NumberScanner(file.text().bytes, file.release().has(SelectionTrait.INT_RULES));
-        numbers.seek(offset);
-        for (int i = 0; i <= index; i++) {
-            numbers.next();
+        if (file.release().has(SelectionTrait.VERSION_HEADER)) {
+            numbers.versionHeader();
         }
-        return new NumberSpan(numbers.start(), numbers.end());
+        List<Token> found = new ArrayList<>();
+        while (numbers.next()) {
+            found.add(new Token(numbers.value(), numbers.start(), numbers.end()));
+        }
+        return found;
     }
 
     public static long[] in(byte[] text, Release release) {

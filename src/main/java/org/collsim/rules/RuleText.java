@@ -18,6 +18,8 @@ public final class RuleText {
     /** Built when a position is first reported, which most runs never need. */
     private volatile int @Nullable [] lineStarts;
 
+    private volatile int @Nullable [] commentStarts;
+
     private RuleText(String name, byte[] bytes) {
         this.name = name;
         this.bytes = bytes;
@@ -87,6 +89,23 @@ public final class RuleText {
             end--;
         }
         return end;
+    }
+
+    /** The offset of a line's first {@code #}, or else its {@link #lineEnd}. */
+    public int commentStart(int line) {
+        int[] starts = commentStarts;
+        if (starts == null) {
+            starts = new int[lineCount()];
+            for (int i = 0; i < starts.length; i++) {
+                int at = lineStart(i + 1);
+                for (int end = lineEnd(i + 1); at < end && bytes[at] != '#'; ) {
+                    at++;
+                }
+                starts[i] = at;
+            }
+            commentStarts = starts;
+        }
+        return starts[line - 1];
     }
 
     /** CR LF if the first line ends so, else LF. */

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -28,6 +27,7 @@ import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
+import org.collsim.rules.syntax.SyntaxLine;
 
 /**
  * A file's comments, by the offset of the section, block or rule that each stands above or beside. Only ruled lines are
@@ -44,9 +44,6 @@ final class Comments {
     private static final Pattern WRITERS_LABEL = Pattern.compile(
             "collectives|blocks|ranks \\d+ (and up|to \\d+)|rules(: size, algorithm, fanout, segment size(, max requests)?)?");
     private static final Pattern SILENCE = Pattern.compile("collsim:\\s*(?=ignore|disable)");
-
-    /** A line's values, up to the last digit before any # and its unit. Open MPI skips the rest, however it is marked. */
-    private static final Pattern VALUES = Pattern.compile("[^#]*\\d[a-zA-Z]*");
 
     private final RuleText text;
     private final Map<Integer, List<String>> above = new TreeMap<>();
@@ -132,19 +129,17 @@ final class Comments {
     /** Reads the lines up to and including that of an offset, whose comment may begin with the writer's label. */
     private void readUpTo(int offset, String label, boolean isRule) {
         for (; nextLine <= text.lineCount() && text.lineStart(nextLine) <= offset; nextLine++) {
-            String line = text.slice(text.lineStart(nextLine), text.lineEnd(nextLine));
-            Matcher values = VALUES.matcher(line);
-            boolean numbers = values.lookingAt();
-            // The version header is a line of its own, before the file's own header.
-            inHeader &= !numbers || (nextLine == 1 && text.byteAt(0) == 'r');
-            String comment = trimmed(line.substring(numbers ? values.end() : 0));
+            SyntaxLine line = new SyntaxLine(text, nextLine);
+            boolean numbers = line.numbersEnd() > line.start();
+            inHeader &= !numbers || line.isVersionHeader();
+            String comment = StringUtils.strip(text.slice(line.numbersEnd(), line.end()), "# \t\ufeff");
             if (numbers
                     && (comment.equals(label) || WRITERS_LABEL.matcher(comment).matches())) {
                 continue;
             }
             if (!numbers) {
                 add(inHeader ? HEADER : offset, comment);
-            } else if (offset >= text.lineEnd(nextLine)) {
+            } else if (offset >= line.end()) {
                 // A count belongs to the entry before it.
                 add(offset == TRAILER ? TRAILER : previous, defused(comment));
             } else if (isRule) {
@@ -218,9 +213,5 @@ final class Comments {
     /** A line of dashes or the like belongs to the old layout. */
     private static boolean saysSomething(String comment) {
         return comment.codePoints().anyMatch(Character::isLetterOrDigit);
-    }
-
-    private static String trimmed(String comment) {
-        return StringUtils.strip(comment, "# \t\ufeff");
     }
 }

@@ -17,6 +17,7 @@ import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
+import org.collsim.rules.syntax.SyntaxLine;
 
 /** The rule file's lines with the findings beside them, dealt out to the collectives whose sections hold them. */
 final class SourceListing {
@@ -123,7 +124,7 @@ final class SourceListing {
     private void findOwners(RuleFile file, List<Collective> shown) {
         for (Section section : file.sections()) {
             int first = text.line(section.offset());
-            while (first - 1 > owners.lastKey() && text.byteAt(text.lineStart(first - 1)) == '#') {
+            while (first - 1 > owners.lastKey() && new SyntaxLine(text, first - 1).isComment()) {
                 first--;
             }
             String name = CollectiveIds.names(file.release()).get(section.id());

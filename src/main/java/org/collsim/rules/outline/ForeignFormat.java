@@ -13,6 +13,7 @@ import org.collsim.release.SelectionTrait;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.outline.Mistake.Kind;
+import org.collsim.rules.syntax.Edit;
 
 /** Names a file that is not a classic tuned rule file for what it is. */
 final class ForeignFormat {

@@ -16,6 +16,8 @@ import org.collsim.release.SelectionTrait;
 import org.collsim.rules.ClassicNumbers;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.outline.Mistake.Kind;
+import org.collsim.rules.syntax.Edit;
+import org.collsim.rules.syntax.Token;
 
 /** Reads the numbers on each line as a person would, and notes each that Open MPI reads otherwise. */
 final class LineReader {
@@ -39,7 +41,7 @@ final class LineReader {
     private final Matcher word;
 
     /** The {@code rule-file-version-N} header, wherever it stands. */
-    private final List<Value> headers = new ArrayList<>();
+    private final List<Token> headers = new ArrayList<>();
 
     /** Where the last C-style comment ends, which is the end of the file if it is unclosed. */
     private int blockEnd;
@@ -55,7 +57,7 @@ final class LineReader {
         word = WORD.matcher(chars);
     }
 
-    List<Value> headers() {
+    List<Token> headers() {
         return headers;
     }
 
@@ -65,15 +67,12 @@ final class LineReader {
     }
 
     /** The lines that hold any values. */
-    List<List<Value>> read() {
-        List<List<Value>> lines = new ArrayList<>();
+    List<List<Token>> read() {
+        List<List<Token>> lines = new ArrayList<>();
         for (int line = 1; line <= text.lineCount(); line++) {
             int from = text.lineStart(line);
-            int to = from;
-            for (int end = text.lineEnd(line); to < end && chars.charAt(to) != '#'; ) {
-                to++;
-            }
-            List<Value> values = new ArrayList<>(4);
+            int to = text.commentStart(line);
+            List<Token> values = new ArrayList<>(4);
             strayText |= chars.startsWith("#if 0", to);
             if (from < blockEnd || !readPlain(from, to, values)) {
                 values.clear();
@@ -87,7 +86,7 @@ final class LineReader {
     }
 
     /** The usual line: nothing but short decimal numbers and spaces. */
-    private boolean readPlain(int from, int to, List<Value> values) {
+    private boolean readPlain(int from, int to, List<Token> values) {
         for (int at = from; at < to; at++) {
             int start = at;
             long number = 0;
@@ -101,20 +100,20 @@ final class LineReader {
                 return false;
             }
             if (digits > 0) {
-                values.add(new Value(number, start, at));
+                values.add(new Token(number, start, at));
             }
         }
         return true;
     }
 
-    private void readWords(int from, int to, List<Value> values) {
-        Value name = null;
+    private void readWords(int from, int to, List<Token> values) {
+        Token name = null;
         int at = from < blockEnd ? skipComment(from, blockEnd, to, "/*") : from;
         for (word.region(at, to); word.find(); ) {
             strayText |= !isSeparator(at, word.start());
             at = word.end();
             if (word.start("header") >= 0) {
-                headers.add(new Value(value(word.group("version"), "").longValue(), word.start(), word.end()));
+                headers.add(new Token(value(word.group("version"), "").longValue(), word.start(), word.end()));
             } else if (word.start("comment") >= 0) {
                 String mark = word.group().strip();
                 if (mark.equals("/*")) {
@@ -133,7 +132,7 @@ final class LineReader {
                         "the digits in " + quoted() + " are read as a value",
                         "put words after a #"));
             } else if (values.size() == 1 && name == null) {
-                name = new Value(0, word.start(), word.end(), word.group());
+                name = new Token(0, word.start(), word.end(), word.group());
             } else {
                 strayText = true;
             }
@@ -166,10 +165,10 @@ final class LineReader {
         return SEPARATOR.matcher(chars).region(from, to).matches();
     }
 
-    private Value number() {
+    private Token number() {
         int end = word.end("unit") >= 0 ? word.end("unit") : word.end("number");
         BigDecimal exact = value(word.group("number"), word.start("unit") < 0 ? "" : word.group("unit"));
-        Value value = new Value(exact.min(LARGEST).max(LARGEST.negate()).longValue(), word.start(), end);
+        Token value = new Token(exact.min(LARGEST).max(LARGEST.negate()).longValue(), word.start(), end);
         long[] read = numbersIn(word.start(), word.end());
         if (word.start("tag") >= 0) {
             mistakes.add(new Mistake(
@@ -178,7 +177,7 @@ final class LineReader {
                     "a stock Open MPI skips " + word.group("tag") + ", so this rule applies to every layout",
                     "remove it, unless your build is patched to read it"));
         }
-        if (read.length == 1 && (read[0] == value.meant() || exact.abs().compareTo(LARGEST) > 0)) {
+        if (read.length == 1 && (read[0] == value.value() || exact.abs().compareTo(LARGEST) > 0)) {
             return value;
         }
         String digits = word.group("number");
@@ -197,9 +196,9 @@ final class LineReader {
                 quoted() + " is read as "
                         + (octal ? "octal, " : read.length > 1 ? Words.count(read.length, "value") + ", " : "")
                         + Words.list(Arrays.stream(read).limit(4).boxed().toList(), "and"),
-                clear ? "write " + value.meant() : "write a whole decimal number with no leading 0",
-                clear ? List.of(value.replaceWith(value.meant())) : List.of()));
-        return octal ? new Value(read[0], value.from(), value.to()) : value;
+                clear ? "write " + value.value() : "write a whole decimal number with no leading 0",
+                clear ? List.of(value.replaceWith(value.value())) : List.of()));
+        return octal ? new Token(read[0], value.from(), value.to()) : value;
     }
 
     private static BigDecimal value(String number, String unit) {

@@ -4,44 +4,35 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import org.collsim.rules.syntax.SyntaxNode;
+import org.collsim.rules.syntax.Token;
 
 /**
  * A classic file's values, grouped into sections, blocks and rules.
  *
  * @param leftOver the values after the last entry
  */
-record LineTree(Value count, List<TreeEntry<TreeEntry<List<Value>>>> sections, List<Value> leftOver) {
+record LineTree(SyntaxNode root, List<Token> leftOver) {
     static final int RULE_COLUMNS = 4;
-
-    /** A section (its id and its blocks) or a block (its communicator size and its rules). */
-    record TreeEntry<T>(Value key, Value count, List<T> items) {
-        TreeEntry(Value key, Value count) {
-            this(key, count, new ArrayList<>());
-        }
-
-        boolean isMiscounted() {
-            return count.meant() != items.size();
-        }
-    }
 
     /** Whether the counts describe exactly what is there. */
     boolean isConsistent() {
-        boolean consistent = count.meant() == sections.size() && leftOver.isEmpty();
-        for (TreeEntry<TreeEntry<List<Value>>> section : sections) {
-            consistent &= !section.isMiscounted();
-            for (TreeEntry<List<Value>> block : section.items) {
-                consistent &= !block.isMiscounted();
+        boolean consistent = root.owed() == 0 && leftOver.isEmpty();
+        for (SyntaxNode section : root.children()) {
+            consistent &= section.owed() == 0;
+            for (SyntaxNode block : section.children()) {
+                consistent &= block.owed() == 0;
             }
         }
         return consistent;
     }
 
     /** Whether every line of four values or more starts one of the rules. */
-    boolean keepsRuleLines(List<List<Value>> lines) {
+    boolean keepsRuleLines(List<List<Token>> lines) {
         BitSet starts = new BitSet();
-        for (TreeEntry<TreeEntry<List<Value>>> section : sections) {
-            for (TreeEntry<List<Value>> block : section.items) {
-                block.items.forEach(rule -> starts.set(rule.get(0).from()));
+        for (SyntaxNode section : root.children()) {
+            for (SyntaxNode block : section.children()) {
+                block.children().forEach(rule -> starts.set(rule.key().from()));
             }
         }
         return lines.stream()
@@ -50,10 +41,10 @@ record LineTree(Value count, List<TreeEntry<TreeEntry<List<Value>>>> sections, L
     }
 
     /** Groups by the counts, as Open MPI does. Empty if the values run out. */
-    static Optional<LineTree> byCounts(List<List<Value>> lines, boolean fifthColumn) {
-        List<Value> values = new ArrayList<>();
+    static Optional<LineTree> byCounts(List<List<Token>> lines, boolean fifthColumn) {
+        List<Token> values = new ArrayList<>();
         List<Boolean> startsLine = new ArrayList<>();
-        for (List<Value> line : lines) {
+        for (List<Token> line : lines) {
             for (int i = 0; i < line.size(); i++) {
                 values.add(line.get(i));
                 startsLine.add(i == 0);
@@ -62,41 +53,39 @@ record LineTree(Value count, List<TreeEntry<TreeEntry<List<Value>>>> sections, L
         if (values.isEmpty()) {
             return Optional.empty();
         }
-        List<TreeEntry<TreeEntry<List<Value>>>> sections = new ArrayList<>();
+        SyntaxNode root = SyntaxNode.counting(values.get(0));
         int at = 1;
-        while (sections.size() < values.get(0).meant()) {
+        while (root.owed() > 0) {
             if (at + 2 > values.size()) {
                 return Optional.empty();
             }
-            TreeEntry<TreeEntry<List<Value>>> section = new TreeEntry<>(values.get(at), values.get(at + 1));
-            sections.add(section);
-            for (at += 2; section.items.size() < section.count.meant(); ) {
+            SyntaxNode section = root.add(SyntaxNode.counting(values.get(at), values.get(at + 1)));
+            for (at += 2; section.owed() > 0; ) {
                 if (at + 2 > values.size()) {
                     return Optional.empty();
                 }
-                TreeEntry<List<Value>> block = new TreeEntry<>(values.get(at), values.get(at + 1));
-                section.items.add(block);
-                for (at += 2; block.items.size() < block.count.meant(); ) {
+                SyntaxNode block = section.add(SyntaxNode.counting(values.get(at), values.get(at + 1)));
+                for (at += 2; block.owed() > 0; ) {
                     int end = at + RULE_COLUMNS;
                     if (end > values.size()) {
                         return Optional.empty();
                     }
                     end += fifthColumn && end < values.size() && !startsLine.get(end) ? 1 : 0;
-                    block.items.add(values.subList(at, end));
+                    block.add(SyntaxNode.rule(values.subList(at, end)));
                     at = end;
                 }
             }
         }
-        return Optional.of(new LineTree(values.get(0), sections, values.subList(at, values.size())));
+        return Optional.of(new LineTree(root, values.subList(at, values.size())));
     }
 
     /**
      * Groups by the look of the lines, whatever the counts say: three to five values are a rule, and the values between
      * rules come in pairs. Empty if the file is not laid out so.
      */
-    static Optional<LineTree> byLayout(List<List<Value>> lines, int collectiveIds) {
-        List<List<Value>> items = new ArrayList<>();
-        for (List<Value> line : lines) {
+    static Optional<LineTree> byLayout(List<List<Token>> lines, int collectiveIds) {
+        List<List<Token>> items = new ArrayList<>();
+        for (List<Token> line : lines) {
             if (line.size() > RULE_COLUMNS + 1) {
                 return Optional.empty();
             }
@@ -105,67 +94,64 @@ record LineTree(Value count, List<TreeEntry<TreeEntry<List<Value>>>> sections, L
         if (items.isEmpty() || isRule(items, 0)) {
             return Optional.empty();
         }
-        LineTree tree = new LineTree(items.get(0).get(0), new ArrayList<>(), new ArrayList<>());
+        SyntaxNode root = SyntaxNode.counting(items.get(0).get(0));
         int at = 1;
         while (at + 1 < items.size()) {
             if (isRule(items, at) || isRule(items, at + 1)) {
                 return Optional.empty();
             }
-            Value key = items.get(at).get(0);
-            Value count = items.get(at + 1).get(0);
+            Token key = items.get(at).get(0);
+            Token count = items.get(at + 1).get(0);
             at += 2;
-            if (!isRule(items, at) && tree.opensSection(key, count, collectiveIds, items.subList(at, items.size()))) {
-                tree.sections.add(new TreeEntry<>(key, count));
-            } else if (tree.sections.isEmpty()) {
+            if (!isRule(items, at) && opensSection(root, key, count, collectiveIds, items.subList(at, items.size()))) {
+                root.add(SyntaxNode.counting(key, count));
+            } else if (root.children().isEmpty()) {
                 return Optional.empty();
             } else {
-                TreeEntry<List<Value>> block = new TreeEntry<>(key, count);
-                tree.sections.get(tree.sections.size() - 1).items.add(block);
+                SyntaxNode block = root.lastChild().add(SyntaxNode.counting(key, count));
                 while (isRule(items, at)) {
-                    block.items.add(items.get(at++));
+                    block.add(SyntaxNode.rule(items.get(at++)));
                 }
             }
         }
-        tree.leftOver.addAll(at < items.size() ? items.get(at) : List.of());
-        return Optional.of(tree);
+        return Optional.of(new LineTree(root, at < items.size() ? items.get(at) : List.of()));
     }
 
     /** A pair with no rule after it is a section's id and count, or else a block that has no rules. */
-    private boolean opensSection(Value key, Value pairCount, int collectiveIds, List<List<Value>> rest) {
-        if (sections.isEmpty()) {
+    private static boolean opensSection(
+            SyntaxNode root, Token key, Token pairCount, int collectiveIds, List<List<Token>> rest) {
+        if (root.children().isEmpty()) {
             return true;
         }
-        TreeEntry<TreeEntry<List<Value>>> open = sections.get(sections.size() - 1);
-        long owedBlocks = open.count.meant() - open.items.size();
-        if (key.meant() >= collectiveIds || pairCount.meant() == 0 || rest.size() < 2) {
-            return owedBlocks <= 0 && sections.size() < count.meant();
+        SyntaxNode open = root.lastChild();
+        long owedBlocks = open.owed();
+        if (key.value() >= collectiveIds || pairCount.value() == 0 || rest.size() < 2) {
+            return owedBlocks <= 0 && root.owed() > 0;
         }
         if (owedBlocks <= 0) {
             return true;
         }
         // Either a block has lost its rules or a section has lost blocks. The run of sizes that follows tells which.
-        long lastSize = open.items.isEmpty()
-                ? -1
-                : open.items.get(open.items.size() - 1).key.meant();
+        long lastSize = open.children().isEmpty() ? -1 : open.lastChild().key().value();
         int ascending = ascendingKeys(rest, owedBlocks);
-        boolean continues = lastSize < key.meant()
-                && (ascending == 0 || key.meant() < rest.get(0).get(0).meant());
+        boolean continues = lastSize < key.value()
+                && (ascending == 0 || key.value() < rest.get(0).get(0).value());
         boolean lastOwed = owedBlocks == 1
-                && lastSize < key.meant()
+                && lastSize < key.value()
                 && !isRule(rest, 2)
                 && rest.size() > 3
-                && rest.get(1).get(0).meant() != 0;
-        return !lastOwed && !(continues && ascending + 1 == owedBlocks && ascending != pairCount.meant());
+                && rest.get(1).get(0).value() != 0;
+        return !lastOwed && !(continues && ascending + 1 == owedBlocks && ascending != pairCount.value());
     }
 
     /** How many pairs in a row have ascending keys, up to a limit. */
-    private static int ascendingKeys(List<List<Value>> items, long limit) {
+    private static int ascendingKeys(List<List<Token>> items, long limit) {
         int pairs = 0;
         long last = -1;
         for (int at = 0;
-                at + 1 < items.size() && pairs < limit && items.get(at).get(0).meant() > last;
+                at + 1 < items.size() && pairs < limit && items.get(at).get(0).value() > last;
                 pairs++) {
-            last = items.get(at).get(0).meant();
+            last = items.get(at).get(0).value();
             for (at += 2; isRule(items, at); ) {
                 at++;
             }
@@ -173,7 +159,7 @@ record LineTree(Value count, List<TreeEntry<TreeEntry<List<Value>>>> sections, L
         return pairs;
     }
 
-    private static boolean isRule(List<List<Value>> items, int index) {
+    private static boolean isRule(List<List<Token>> items, int index) {
         return index < items.size() && items.get(index).size() > 1;
     }
 }

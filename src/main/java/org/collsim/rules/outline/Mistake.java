@@ -1,6 +1,7 @@
 package org.collsim.rules.outline;
 
 import java.util.List;
+import org.collsim.rules.syntax.Edit;
 
 /**
  * A place where a rule file does not say to Open MPI what it says to a person.

@@ -11,6 +11,8 @@ import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
 import org.collsim.rules.outline.Mistake.Kind;
+import org.collsim.rules.syntax.Edit;
+import org.collsim.rules.syntax.Token;
 
 /**
  * A rule file as its author meant it. Open MPI sees a flat stream of numbers, and after one wrong count it falls over
@@ -30,9 +32,9 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
         }
         List<Mistake> mistakes = new ArrayList<>();
         LineReader reader = new LineReader(file.text(), file.release(), mistakes);
-        List<List<Value>> lines = reader.read();
-        Value header = reader.headers().isEmpty() ? null : reader.headers().get(0);
-        boolean fifthColumn = header != null && header.meant() > 1;
+        List<List<Token>> lines = reader.read();
+        Token header = reader.headers().isEmpty() ? null : reader.headers().get(0);
+        boolean fifthColumn = header != null && header.value() > 1;
 
         Optional<LineTree> tree =
                 LineTree.byLayout(lines, CollectiveIds.names(file.release()).size());
@@ -70,7 +72,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
         return finish(file, mistakes, Optional.of(meant));
     }
 
-    private static Optional<Mistake> header(RuleFile file, Value header) {
+    private static Optional<Mistake> header(RuleFile file, Token header) {
         RuleText text = file.text();
         String written = text.slice(header.from(), header.to());
         int line = text.line(header.from());
@@ -84,7 +86,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
                     "remove the header and any fifth column, or use 4.1.8, 5.0.7 or later",
                     removal));
         }
-        String proper = "rule-file-version-" + header.meant();
+        String proper = "rule-file-version-" + header.value();
         return header.from() == 0 && written.equals(proper)
                 ? Optional.empty()
                 : Optional.of(new Mistake(
@@ -92,7 +94,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
                         header.from(),
                         "the version header counts only as the very first bytes, spelt " + proper,
                         "put it there, before any comment, space or byte order mark",
-                        Edit.insertAbove(text, 0, proper),
+                        Edit.prepend(text, proper),
                         removal));
     }
 

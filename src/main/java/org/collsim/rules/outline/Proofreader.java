@@ -14,8 +14,13 @@ import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
-import org.collsim.rules.outline.LineTree.TreeEntry;
 import org.collsim.rules.outline.Mistake.Kind;
+import org.collsim.rules.syntax.Edit;
+import org.collsim.rules.syntax.Editor;
+import org.collsim.rules.syntax.Editor.NewNode;
+import org.collsim.rules.syntax.SyntaxLine;
+import org.collsim.rules.syntax.SyntaxNode;
+import org.collsim.rules.syntax.Token;
 
 /** Compares a tree with its own counts and with what the reader accepts, and builds the rules that were meant. */
 final class Proofreader {
@@ -34,11 +39,11 @@ final class Proofreader {
     List<Section> read(LineTree tree) {
         List<Section> sections = new ArrayList<>();
         List<String> names = CollectiveIds.names(release);
-        int last = tree.sections().size() - 1;
-        count(tree.count(), tree.sections().size(), 0, "collective", true);
-        for (int s = 0; s <= last; s++) {
-            TreeEntry<TreeEntry<List<Value>>> section = tree.sections().get(s);
-            long id = section.key().meant();
+        SyntaxNode root = tree.root();
+        count(root, 0, "collective", true);
+        for (SyntaxNode section : root.children()) {
+            boolean last = section.end() == root.end();
+            long id = section.key().value();
             boolean known = id >= 0 && id < names.size();
             if (!known) {
                 note(
@@ -47,21 +52,17 @@ final class Proofreader {
                         "there is no collective " + id,
                         "ids run from 0 to " + (names.size() - 1));
             }
-            count(section.count(), section.items().size(), 0, "block", s == last);
+            count(section, 0, "block", last);
             Optional<Collective> collective = known ? Collective.find(names.get((int) id)) : Optional.empty();
             List<Block> blocks = new ArrayList<>();
-            for (TreeEntry<List<Value>> block : section.items()) {
-                blocks.add(block(
-                        block,
-                        collective,
-                        s == last && blocks.size() == section.items().size() - 1));
+            for (SyntaxNode block : section.children()) {
+                blocks.add(block(block, collective, block.end() == root.end()));
             }
             if (known) {
                 sections.add(new Section((int) id, blocks, section.key().from()));
             }
         }
-        if (!tree.leftOver().isEmpty()
-                && tree.count().meant() <= tree.sections().size()) {
+        if (!tree.leftOver().isEmpty() && root.owed() <= 0) {
             note(
                     Kind.UNREAD,
                     tree.leftOver().get(0),
@@ -71,30 +72,30 @@ final class Proofreader {
         return sections;
     }
 
-    private Block block(TreeEntry<List<Value>> block, Optional<Collective> collective, boolean endsFile) {
+    private Block block(SyntaxNode block, Optional<Collective> collective, boolean endsFile) {
         List<Rule> rules = new ArrayList<>();
-        Value first = block.items().isEmpty() ? null : block.items().get(0).get(0);
-        boolean lacksZero = first != null && first.meant() > 0;
-        int actual = block.items().size();
-        count(block.count(), actual, lacksZero ? 1 : 0, "rule", endsFile);
+        Token first =
+                block.children().isEmpty() ? null : block.children().get(0).key();
+        boolean lacksZero = first != null && first.value() > 0;
+        count(block, lacksZero ? 1 : 0, "rule", endsFile);
         if (first != null && lacksZero) {
-            List<Edit> fix = List.of(
-                    Edit.insertAbove(text, first.from(), "0 0 0 0"),
-                    block.count().replaceWith(actual + 1L));
+            List<Edit> fix = new Editor(text)
+                    .insert(block, 0, NewNode.rule("0 0 0 0", ""))
+                    .edits();
             boolean unsorted =
-                    block.items().stream().anyMatch(rule -> rule.get(0).meant() == 0);
+                    block.children().stream().anyMatch(rule -> rule.key().value() == 0);
             mistakes.add(new Mistake(
                     Kind.FIRST_RULE_NOT_ZERO,
                     first.from(),
-                    "a block's first rule must be for size 0, not " + first.meant(),
+                    "a block's first rule must be for size 0, not " + first.value(),
                     unsorted
                             ? "move the rule for size 0 to the top of the block"
                             : "put '0 0 0 0' before it, which leaves smaller sizes to the default, and count it",
                     unsorted ? List.of() : fix));
             rules.add(new Rule(0, Rule.NO_END, 0, 0, 0, Rule.NO_FIFTH_COLUMN, first.from()));
         }
-        for (List<Value> columns : block.items()) {
-            rules.add(rule(columns, collective));
+        for (SyntaxNode rule : block.children()) {
+            rules.add(rule(rule.tokens(), collective));
         }
         int ranks = int32(block.key(), "communicator size");
         return new Block(
@@ -105,8 +106,8 @@ final class Proofreader {
                 block.key().from());
     }
 
-    private Rule rule(List<Value> columns, Optional<Collective> collective) {
-        Value size = columns.get(0);
+    private Rule rule(List<Token> columns, Optional<Collective> collective) {
+        Token size = columns.get(0);
         if (columns.size() < LineTree.RULE_COLUMNS) {
             note(
                     Kind.SHIFT,
@@ -120,7 +121,7 @@ final class Proofreader {
             fifthColumn(columns.get(LineTree.RULE_COLUMNS - 1), columns.get(LineTree.RULE_COLUMNS));
         }
         long bytes =
-                release.has(SelectionTrait.INT_RULES) || size.meant() < 0 ? int32(size, "message size") : size.meant();
+                release.has(SelectionTrait.INT_RULES) || size.value() < 0 ? int32(size, "message size") : size.value();
         return new Rule(
                 bytes,
                 Rule.NO_END,
@@ -131,9 +132,9 @@ final class Proofreader {
                 size.from());
     }
 
-    private void fifthColumn(Value fourth, Value fifth) {
+    private void fifthColumn(Token fourth, Token fifth) {
         if (!release.has(SelectionTrait.VERSION_HEADER)) {
-            Edit removal = fifth.meant() == 0
+            Edit removal = fifth.value() == 0
                     ? new Edit(fourth.to(), fifth.to(), "")
                     : new Edit(fifth.from(), fifth.from(), "# max requests, which need 4.1.8 or 5.0.7: ");
             mistakes.add(new Mistake(
@@ -141,14 +142,14 @@ final class Proofreader {
                     fifth.from(),
                     "Open MPI " + release + " knows no fifth column, and reads it as the start of what follows",
                     "remove it; coll_tuned_alltoall_algorithm_max_requests sets a limit for a forced alltoall",
-                    endsLine(fifth) ? List.of(removal) : List.of()));
+                    SyntaxLine.at(text, fifth.from()).endsAt(fifth.to()) ? List.of(removal) : List.of()));
         } else if (!hasHeader) {
             mistakes.add(new Mistake(
                     Kind.SHIFT,
                     fifth.from(),
                     "without a version header, a fifth column is read as the start of what follows",
                     "make rule-file-version-2 the very first line",
-                    Edit.insertAbove(text, 0, "rule-file-version-2")));
+                    Edit.prepend(text, "rule-file-version-2")));
         } else if (!text.slice(fourth.to(), fifth.from()).isBlank()) {
             mistakes.add(new Mistake(
                     Kind.SHIFT,
@@ -159,20 +160,16 @@ final class Proofreader {
         }
     }
 
-    private boolean endsLine(Value value) {
-        return text.slice(value.to(), text.lineEnd(text.line(value.from()))).matches("\\s*(#.*)?");
-    }
-
-    private int algorithm(Value value, Optional<Collective> collective) {
-        if (value.name().isEmpty()) {
+    private int algorithm(Token value, Optional<Collective> collective) {
+        if (value.word().isEmpty()) {
             return int32(value, "algorithm");
         }
         Optional<TunedAlgorithm> named =
-                collective.flatMap(known -> TunedAlgorithm.byName(release, known, value.name()));
+                collective.flatMap(known -> TunedAlgorithm.byName(release, known, value.word()));
         mistakes.add(new Mistake(
                 Kind.SHIFT,
                 value.from(),
-                "a classic file takes no names, so '" + value.name() + "' is skipped and later values move up",
+                "a classic file takes no names, so '" + value.word() + "' is skipped and later values move up",
                 "write the algorithm's id"
                         + named.map(algorithm -> ", " + algorithm.id()).orElse(""),
                 named.map(algorithm -> value.replaceWith(algorithm.id())).stream()
@@ -181,19 +178,21 @@ final class Proofreader {
     }
 
     /** @param added how many entries another fix inserts */
-    private void count(Value count, int actual, int added, String noun, boolean endsFile) {
-        if (count.meant() == actual) {
+    private void count(SyntaxNode node, int added, String noun, boolean endsFile) {
+        Token count = node.count();
+        int actual = node.children().size();
+        if (count.value() == actual) {
             return;
         }
-        boolean tooHigh = count.meant() > actual;
-        Kind kind = count.meant() < 0
+        boolean tooHigh = count.value() > actual;
+        Kind kind = count.value() < 0
                 ? Kind.REFUSED_VALUE
                 : !endsFile ? Kind.SHIFT : tooHigh ? Kind.ENDS_EARLY : Kind.UNREAD;
         boolean empty = actual == 0 && noun.equals("collective");
         mistakes.add(new Mistake(
                 kind,
                 count.from(),
-                "this promises " + Words.count(count.meant(), noun) + ", but " + (actual == 0 ? "none" : actual)
+                "this promises " + Words.count(count.value(), noun) + ", but " + (actual == 0 ? "none" : actual)
                         + (actual == 1 ? " follows" : " follow")
                         + (kind == Kind.UNREAD ? ", and the rest is never read" : ""),
                 empty
@@ -203,13 +202,13 @@ final class Proofreader {
                 count.replaceWith((long) actual + added)));
     }
 
-    private int int32(Value value, String what) {
-        if (value.meant() < 0) {
+    private int int32(Token value, String what) {
+        if (value.value() < 0) {
             note(Kind.REFUSED_VALUE, value, "the " + what + " is negative", "write 0 or more");
             return 0;
         }
-        int cut = (int) value.meant();
-        if (cut != value.meant() && !(what.equals("segment size") && value.meant() >> Integer.SIZE == 0)) {
+        int cut = (int) value.value();
+        if (cut != value.value() && !(what.equals("segment size") && value.value() >> Integer.SIZE == 0)) {
             note(
                     Kind.TRUNCATED,
                     value,
@@ -219,7 +218,7 @@ final class Proofreader {
         return cut;
     }
 
-    private void note(Kind kind, Value where, String message, String remedy) {
+    private void note(Kind kind, Token where, String message, String remedy) {
         mistakes.add(new Mistake(kind, where.from(), message, remedy));
     }
 }

@@ -88,7 +88,7 @@ class OutlineTest {
             5.0   | 1~7 1~2 1~  8 6 0 0 # x~       | 4 | FIRST_RULE_NOT_ZERO | 1~7 1~2 2~  0 0 0 0~  8 6 0 0 # x~
             5.0   | 1~7 1~2 2~8 6 0 0~             | 4 | FIRST_RULE_NOT_ZERO | 1~7 1~2 2~8 6 0 0~
             5.0   | 1~7 1~2 2~8 6 0 0~0 5 0 0      | 4 | FIRST_RULE_NOT_ZERO | 1~7 1~2 2~8 6 0 0~0 5 0 0
-            5.0   | 1 7 1 2 1 8 6 0 0              | 1 | FIRST_RULE_NOT_ZERO | 1 7 1 2 2 0 0 0 0~8 6 0 0
+            5.0   | 1 7 1 2 1 8 6 0 0              | 1 | FIRST_RULE_NOT_ZERO | 1 7 1 2 2~0 0 0 0~ 8 6 0 0
             5.0   | 3~7 1~2 1~0 6 0 0~             | 1 | ENDS_EARLY          | 3~7 1~2 1~0 6 0 0~
             5.0   | 12 # collectives~              | 1 | ENDS_EARLY          | 12 # collectives~
             5.0   | 1~25 1~2 1~0 6 0 0~            | 2 | REFUSED_VALUE       | 1~25 1~2 1~0 6 0 0~

@@ -1,4 +1,4 @@
-package org.collsim.rules.outline;
+package org.collsim.rules.syntax;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,12 +11,9 @@ import org.collsim.rules.RuleText;
 /** Replaces the bytes from one offset up to another; everything else in the file stays as it is. */
 public record Edit(int from, int to, String replacement) {
 
-    /** Inserts whole lines above the one that holds an offset, with that line's indentation and the file's line end. */
-    public static Edit insertAbove(RuleText text, int offset, String... lines) {
-        int start = text.lineStart(text.line(offset));
-        String before = text.slice(start, offset);
-        String separator = text.lineEndStyle() + (before.isBlank() ? before : "");
-        return new Edit(offset, offset, String.join(separator, lines) + separator);
+    /** Makes a line the file's first. */
+    public static Edit prepend(RuleText text, String line) {
+        return new Edit(0, 0, line + text.lineEndStyle());
     }
 
     /** Applies edits in order of place. One that overlaps an earlier one is left out. */
