@@ -17,6 +17,7 @@ public final class Checker {
         ReadingCheck.run(subject);
         StartupCheck.run(subject);
         GateCheck.run(subject);
+        HanFileCheck.run(subject);
         ComponentCheck.run(subject);
         ParameterCheck.run(subject);
         List<FaultCase> knownFaults = new ArrayList<>();

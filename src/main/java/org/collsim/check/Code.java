@@ -10,7 +10,8 @@ import org.collsim.io.Words;
 public enum Code {
     DYNAMIC_RULES_OFF(
             "The rule file or a forced algorithm is ignored, because dynamic rules are off.",
-            "Tuned looks at neither unless coll_tuned_use_dynamic_rules is true, and says nothing. Set it to 1."),
+            "Tuned looks at neither unless coll_tuned_use_dynamic_rules is true, and says nothing. Set it to 1."
+                    + " Han's file needs coll_han_use_dynamic_file_rules."),
     FILE_DROPPED(
             "Open MPI gives up on the file and runs without it.",
             "It does so, silently, if the file cannot be opened or ends early, if a value is negative, or if a collective"
@@ -37,6 +38,21 @@ public enum Code {
             "The JSON reader crashes in MPI_Init.",
             "Its error path frees memory twice once a block has been read, so an unknown collective or a block without"
                     + " rules crashes it. So do rules that are an object, and an algorithm for a collective tuned lacks."),
+    HAN_READER_CRASH(
+            "Han's file crashes MPI_Init.",
+            "An @algorithm under a collective that han does not take is looked up in a null pointer. Remove the section."),
+    HAN_TEXT_IGNORED(
+            "Han's reader passes over text that looks as if it counted.",
+            "An algorithm counts only after 'han @', and from 5.0. A list in brackets is read and never used. Where a name"
+                    + " comes next, a stray word is taken for it, which drops the file."),
+    HAN_RULE_UNUSED(
+            "Han never consults that section or level of its file.",
+            "It takes seven collectives, and from 6.0 eleven. From 5.0, intra_node and inter_node serve the sub-calls of"
+                    + " allgather, barrier and the simple algorithms but reduce's, by the sub-call's own collective."),
+    HAN_COMPONENT_CANNOT_SERVE(
+            "A rule in han's file names a component that cannot take the call.",
+            "It is absent, lacks the collective, or works within a node only; or it is han, below the top level. The"
+                    + " component below han, normally tuned, gets the call."),
     STARTUP_FAILS(
             "The coll, btl or pml settings stop MPI_Init.",
             "A list may name only components that exist, may have a ^ only at its start, and must leave a way to every"

@@ -5,17 +5,32 @@ import org.collsim.mca.Setting;
 import org.collsim.rules.RuleText;
 import org.jspecify.annotations.Nullable;
 
-/** Where a fault is: an offset in the rule file, or else a setting. Cheaper than the {@link Place} made from it. */
-record Culprit(int offset, @Nullable Setting setting) {
+/**
+ * Where a fault is: an offset in a rule file, or else a setting. Cheaper than the {@link Place} made from it.
+ *
+ * @param file null for tuned's
+ */
+record Culprit(
+        @Nullable RuleText file, int offset, @Nullable Setting setting) {
+    /** In tuned's file. */
     static Culprit at(int offset) {
-        return new Culprit(offset, null);
+        return new Culprit(null, offset, null);
+    }
+
+    static Culprit in(RuleText file, int offset) {
+        return new Culprit(file, offset, null);
     }
 
     static Culprit of(Setting setting) {
-        return new Culprit(0, setting);
+        return new Culprit(null, 0, setting);
     }
 
-    Place place(Optional<RuleText> text) {
-        return setting != null ? Place.of(setting) : Place.of(text.orElseThrow(), offset);
+    /** Its file; none for a setting. */
+    Optional<RuleText> text(Optional<RuleText> ofTuned) {
+        return setting != null ? Optional.empty() : file != null ? Optional.of(file) : ofTuned;
+    }
+
+    Place place(Optional<RuleText> ofTuned) {
+        return setting != null ? Place.of(setting) : Place.of(text(ofTuned).orElseThrow(), offset);
     }
 }

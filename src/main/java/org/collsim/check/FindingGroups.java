@@ -3,10 +3,12 @@ package org.collsim.check;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
@@ -36,6 +38,9 @@ final class FindingGroups {
 
     private record Fault(Culprit spot, int line, long size, Supplier<Wording> wording) {}
 
+    /** @param source a rule file or a setting, since repeats are listed by their lines alone */
+    private record Group(Topic topic, Object source) {}
+
     private static final class Repeats {
         final List<Fault> shown = new ArrayList<>();
         final BitSet lines = new BitSet();
@@ -44,14 +49,17 @@ final class FindingGroups {
 
     private final Configuration configuration;
     private final Optional<RuleText> text;
-    private final Silences silences;
-    private final Map<Topic, Repeats> groups = new LinkedHashMap<>();
+    private final Set<Code> ignored;
+    private final Map<RuleText, Silences> silences = new HashMap<>();
+    private final Map<Group, Repeats> groups = new LinkedHashMap<>();
     private int silenced;
 
     FindingGroups(Configuration configuration, CheckOptions options) {
         this.configuration = configuration;
         text = configuration.rules().map(file -> file.text());
-        silences = new Silences(options.ignored(), text);
+        ignored = options.ignored();
+        text.ifPresent(file -> silences.put(file, new Silences(file)));
+        configuration.hanRules().ifPresent(file -> silences.put(file.text(), new Silences(file.text())));
     }
 
     /** Adds a fault that is shown by itself unless it has many repeats, which the first then stands for. */
@@ -100,7 +108,8 @@ final class FindingGroups {
     CheckResult result(List<FaultCase> knownFaults) {
         List<Finding> first = new ArrayList<>();
         List<Finding> findings = new ArrayList<>();
-        groups.forEach((key, group) -> {
+        groups.forEach((own, group) -> {
+            Topic key = own.topic;
             for (Fault fault : group.shown) {
                 Wording wording = fault.wording.get();
                 List<Integer> others = group.merged && fault.line > 0
@@ -120,23 +129,37 @@ final class FindingGroups {
                                 others));
             }
         });
-        findings.sort(Comparator.comparing(Finding::severity).thenComparing(Finding::line));
+        findings.sort(Comparator.comparing(Finding::severity)
+                .thenComparing(this::isInHanFile)
+                .thenComparing(Finding::line));
         findings.addAll(0, first);
         return new CheckResult(configuration, findings, silenced, knownFaults);
     }
 
+    private boolean isInHanFile(Finding finding) {
+        return configuration
+                .hanRules()
+                .filter(file -> file.text().name().equals(finding.place().file()))
+                .isPresent();
+    }
+
     private @Nullable Repeats admit(Topic key, Culprit spot) {
-        if (silences.covers(key.code, line(spot))) {
+        RuleText file = spot.text(text).orElse(null);
+        boolean silent = ignored.contains(key.code);
+        for (Map.Entry<RuleText, Silences> each : silences.entrySet()) {
+            // Either file may silence a finding about a setting.
+            silent |= (file == null || file.equals(each.getKey()))
+                    && each.getValue().covers(key.code, line(spot));
+        }
+        if (silent) {
             silenced++;
             return null;
         }
-        // A setting is in another file, so it never shares a group with the rule file's lines.
-        Topic own = spot.setting() == null ? key : new Topic(key.code, key.severity, key.variant + spot.setting());
-        return groups.computeIfAbsent(own, unused -> new Repeats());
+        return groups.computeIfAbsent(new Group(key, file == null ? spot : file), unused -> new Repeats());
     }
 
-    /** The line in the rule file, or 0. */
+    /** The line in its rule file, or 0. */
     private int line(Culprit spot) {
-        return spot.setting() == null ? text.orElseThrow().line(spot.offset()) : 0;
+        return spot.setting() == null ? spot.text(text).orElseThrow().line(spot.offset()) : 0;
     }
 }

@@ -1,43 +1,38 @@
 package org.collsim.check;
 
+import java.util.List;
+import java.util.Optional;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
+import org.collsim.release.HanTrait;
 import org.collsim.rules.JsonSlip;
 import org.collsim.rules.Rejection;
 import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+import org.collsim.rules.outline.HanOutline;
 import org.collsim.rules.outline.Inertness;
 import org.collsim.rules.outline.Mistake;
 import org.collsim.rules.outline.Outline;
 
-/** Where the reader drops the file, or takes it for something other than was meant. */
-final class ReadingCheck {
-    private ReadingCheck() {}
-
+/** Where tuned's or han's reader drops its file, or takes it for something other than was meant. */
+record ReadingCheck(Subject subject, RuleText text, Optional<Rejection> rejection, boolean ofHan) {
     static void run(Subject subject) {
-        RuleFile file = subject.configuration.rules().orElse(null);
-        if (file == null) {
-            return;
-        }
+        subject.configuration.rules().ifPresent(file -> tuned(subject, file));
+        subject.configuration
+                .hanRules()
+                .filter(file -> subject.release.has(HanTrait.HAS_HAN))
+                .ifPresent(file -> {
+                    HanOutline outline = HanOutline.of(file);
+                    new ReadingCheck(subject, file.text(), file.rejection(), true)
+                            .report(outline.mistakes(), outline.cause());
+                });
+    }
+
+    private static void tuned(Subject subject, RuleFile file) {
         Outline outline = subject.outline.orElseThrow();
-        for (Mistake mistake : outline.mistakes()) {
-            if (outline.cause().filter(mistake::equals).isPresent()) {
-                reportCause(subject, file, mistake);
-            } else {
-                boolean derails = mistake.kind().derails();
-                boolean foreign =
-                        mistake.kind() == Mistake.Kind.FOREIGN || mistake.kind() == Mistake.Kind.JSON_ON_OLD_RELEASE;
-                Severity severity = foreign || (derails && !file.loads()) ? Severity.ERROR : Severity.WARNING;
-                subject.findings.add(
-                        code(mistake, file.loads()),
-                        severity,
-                        Culprit.at(mistake.offset()),
-                        () -> new Wording(
-                                mistake.message()
-                                        + (derails && file.loads() ? "; the file loads, but not as it was meant" : ""),
-                                mistake.remedy()));
-            }
-        }
+        new ReadingCheck(subject, file.text(), file.rejection(), false).report(outline.mistakes(), outline.cause());
         Inertness.reason(file)
                 .ifPresent(reason -> subject.findings.add(
                         Code.RULES_INERT,
@@ -53,9 +48,31 @@ final class ReadingCheck {
         }
     }
 
-    private static void reportCause(Subject subject, RuleFile file, Mistake cause) {
-        Rejection rejection = file.rejection().orElseThrow();
-        Code code = rejection.crash() == Rejection.Crash.YES ? Code.JSON_READER_CRASH : code(cause, false);
+    private void report(List<Mistake> mistakes, Optional<Mistake> cause) {
+        boolean loads = rejection.isEmpty();
+        for (Mistake mistake : mistakes) {
+            if (cause.filter(mistake::equals).isPresent()) {
+                reportCause(mistake, rejection.orElseThrow());
+                continue;
+            }
+            boolean derails = mistake.kind().derails();
+            boolean foreign =
+                    mistake.kind() == Mistake.Kind.FOREIGN || mistake.kind() == Mistake.Kind.JSON_ON_OLD_RELEASE;
+            subject.findings.add(
+                    code(mistake, loads),
+                    foreign || (derails && !loads) ? Severity.ERROR : Severity.WARNING,
+                    Culprit.in(text, mistake.offset()),
+                    () -> new Wording(
+                            mistake.message() + (derails && loads ? "; the file loads, but not as it was meant" : ""),
+                            mistake.remedy()));
+        }
+    }
+
+    private void reportCause(Mistake cause, Rejection rejection) {
+        Code crash = ofHan ? Code.HAN_READER_CRASH : Code.JSON_READER_CRASH;
+        Code code = rejection.crash() == Rejection.Crash.YES
+                ? crash
+                : cause.kind() == Mistake.Kind.IGNORED_TEXT && ofHan ? Code.FILE_DROPPED : code(cause, false);
         String consequence = switch (rejection.crash()) {
             case YES -> "Open MPI crashes in MPI_Init";
             case POSSIBLY -> "Open MPI drops the whole file, or crashes on it";
@@ -63,15 +80,16 @@ final class ReadingCheck {
         };
         boolean unreadable = rejection.cause() == Rejection.Cause.UNREADABLE;
         Culprit spot = unreadable
-                ? subject.spotOf(TunedParameters.RULES_FILENAME).orElse(Culprit.at(0))
-                : Culprit.at(cause.offset());
+                ? subject.spotOf(ofHan ? HanParameters.RULES_FILENAME : TunedParameters.RULES_FILENAME)
+                        .orElse(Culprit.in(text, 0))
+                : Culprit.in(text, cause.offset());
         subject.findings.add(
                 new Topic(code, Severity.ERROR, FindingGroups.DROP_CAUSE),
                 spot,
                 () -> new Wording(consequence + ": " + cause.message(), cause.remedy()));
     }
 
-    private static Code code(Mistake mistake, boolean loads) {
+    private Code code(Mistake mistake, boolean loads) {
         return switch (mistake.kind()) {
             case FOREIGN, ENDS_EARLY, REFUSED_VALUE -> loads ? Code.TOKEN_SHIFT : Code.FILE_DROPPED;
             case JSON_ON_OLD_RELEASE -> Code.JSON_ON_OLD_RELEASE;
@@ -81,7 +99,7 @@ final class ReadingCheck {
             case UNREAD -> Code.TRAILING_RULES_UNREAD;
             case SUFFIX_OR_OCTAL -> Code.SIZE_SUFFIX_OR_OCTAL;
             case TRUNCATED -> Code.INTEGER_TRUNCATION;
-            case IGNORED_TEXT -> Code.COMMENT_DISAGREES;
+            case IGNORED_TEXT -> ofHan ? Code.HAN_TEXT_IGNORED : Code.COMMENT_DISAGREES;
         };
     }
 

@@ -3,7 +3,6 @@ package org.collsim.check;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,8 +11,8 @@ import org.collsim.rules.RuleText;
 import org.collsim.rules.syntax.SyntaxLine;
 
 /**
- * The findings that the user does not want: by option, or by {@code # collsim: ignore=CODE,...} in the rule file, which
- * holds for its line if it follows values and for the whole file otherwise.
+ * The findings that a rule file silences by {@code # collsim: ignore=CODE,...}, which holds for its line if it follows
+ * values and for the whole file otherwise.
  */
 final class Silences {
     private static final String MARK = "collsim:";
@@ -21,10 +20,9 @@ final class Silences {
     private final Set<Code> everywhere = EnumSet.noneOf(Code.class);
     private final Map<Integer, Set<Code>> byLine = new HashMap<>();
 
-    Silences(Set<Code> ignored, Optional<RuleText> file) {
-        everywhere.addAll(ignored);
-        if (file.isPresent() && file.get().latin1().contains(MARK)) {
-            read(file.get());
+    Silences(RuleText file) {
+        if (file.latin1().contains(MARK)) {
+            read(file);
         }
     }
 

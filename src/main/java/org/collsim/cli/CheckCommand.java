@@ -16,12 +16,16 @@ import org.collsim.check.Code;
 import org.collsim.check.Fixer;
 import org.collsim.io.AtomicFile;
 import org.collsim.io.InputException;
+import org.collsim.mca.HanParameters;
+import org.collsim.mca.TunedParameters;
 import org.collsim.release.Release;
 import org.collsim.report.CheckRun;
 import org.collsim.report.FindingsJson;
 import org.collsim.report.FindingsSarif;
 import org.collsim.report.FindingsText;
+import org.collsim.rules.HanFile;
 import org.collsim.rules.Rejection;
+import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +107,9 @@ final class CheckCommand implements Subcommand {
                 : files.stream()
                         .findFirst()
                         .or(() -> Optional.ofNullable(configuration.rules()))
-                        .or(() -> CommandFiles.namedRules(configuration, console));
+                        .or(() -> Optional.ofNullable(configuration.hanRules()))
+                        .or(() -> CommandFiles.namedRules(configuration, console, TunedParameters.RULES_FILENAME))
+                        .or(() -> CommandFiles.namedRules(configuration, console, HanParameters.RULES_FILENAME));
     }
 
     private List<Configuration> subjects(Console console) {
@@ -111,7 +117,7 @@ final class CheckCommand implements Subcommand {
         if (configuration.rules() != null) {
             named.add(configuration.rules());
         }
-        if (named.isEmpty() && !configuration.hasParameters()) {
+        if (named.isEmpty() && configuration.hanRules() == null && !configuration.hasParameters()) {
             throw new InputException("name a rule file to check, or give parameters with --mca or --params");
         }
         List<Configuration> subjects = new ArrayList<>();
@@ -129,22 +135,31 @@ final class CheckCommand implements Subcommand {
     private int fix(Console console, List<Configuration> subjects, CheckOptions options, String format)
             throws IOException {
         Configuration subject = subjects.get(0);
-        if (subjects.size() > 1 || subject.rules().isEmpty()) {
+        // The file that is given outright goes before one that parameters name, and tuned's before han's.
+        boolean ofHan = subject.rules().isEmpty() || configuration.hanRules() != null;
+        boolean both = configuration.hanRules() != null && (!files.isEmpty() || configuration.rules() != null);
+        if (subjects.size() > 1 || both || (ofHan && subject.hanRules().isEmpty())) {
             throw new InputException("--fix takes one rule file and one release");
         }
-        subject.rules().get().rejection().ifPresent(rejection -> {
-            if (rejection.cause() == Rejection.Cause.UNREADABLE) {
-                throw new InputException(subject.rules().get().text().name() + ": " + rejection.message());
-            }
-        });
-        RuleText before = subject.rules().get().text();
-        RuleText after = Fixer.fix(before, subject.release());
+        RuleText before = ofHan
+                ? subject.hanRules().orElseThrow().text()
+                : subject.rules().orElseThrow().text();
+        (ofHan
+                        ? subject.hanRules().flatMap(HanFile::rejection)
+                        : subject.rules().flatMap(RuleFile::rejection))
+                .ifPresent(rejection -> {
+                    if (rejection.cause() == Rejection.Cause.UNREADABLE) {
+                        throw new InputException(before.name() + ": " + rejection.message());
+                    }
+                });
+        RuleText after = ofHan ? Fixer.fixHan(before, subject.release()) : Fixer.fix(before, subject.release());
         boolean changed = !Arrays.equals(before.bytes(), after.bytes());
         Path target = output.file();
         Configuration reported = subject;
         if (target != null) {
             AtomicFile.writeBytes(target, out -> out.write(after.bytes()));
-            reported = subject.withRules(RuleText.of(target.toString(), after.bytes()));
+            RuleText written = RuleText.of(target.toString(), after.bytes());
+            reported = ofHan ? subject.withHanRules(written) : subject.withRules(written);
         }
         CheckRun run = check(List.of(reported), options);
         List<String> diff =

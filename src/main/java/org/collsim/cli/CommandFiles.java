@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.collsim.io.Destination;
 import org.collsim.io.FileGuard;
+import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.release.Release;
 import picocli.CommandLine.Model.ArgSpec;
@@ -51,8 +52,10 @@ final class CommandFiles {
         }
         for (CommandSpec mixin : parsed.commandSpec().mixins().values()) {
             if (mixin.userObject() instanceof ConfigurationOptions options) {
-                namedRules(options, console)
-                        .ifPresent(file -> guard.addInput(file, "the rule file that the parameters name"));
+                for (String name : List.of(TunedParameters.RULES_FILENAME, HanParameters.RULES_FILENAME)) {
+                    namedRules(options, console, name)
+                            .ifPresent(file -> guard.addInput(file, "the rule file that the parameters name"));
+                }
             }
         }
         if (console.in() == System.in) {
@@ -65,10 +68,10 @@ final class CommandFiles {
     }
 
     /** The rule file that the parameters name, which not every command opens. */
-    static Optional<Path> namedRules(ConfigurationOptions options, Console console) {
+    static Optional<Path> namedRules(ConfigurationOptions options, Console console, String parameter) {
         try {
             return options.quietParameters(console, Release.newest())
-                    .find(TunedParameters.RULES_FILENAME)
+                    .find(parameter)
                     .map(setting -> Path.of(setting.value()));
         } catch (InvalidPathException noSuchFile) {
             return Optional.empty();

@@ -179,6 +179,11 @@ final class ConfigurationOptions {
     }
 
     /** Whether the user gave any MCA parameters. */
+    @Nullable
+    Path hanRules() {
+        return hanRules;
+    }
+
     boolean hasParameters() {
         return !mca.isEmpty() || !parameterFiles.isEmpty() || !tuneFiles.isEmpty() || useEnvironment;
     }

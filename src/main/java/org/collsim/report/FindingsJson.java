@@ -10,7 +10,11 @@ import org.collsim.check.Finding;
 import org.collsim.check.Witness;
 import org.collsim.io.Json;
 import org.collsim.release.Release;
+import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+import org.collsim.select.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** Findings for a program. */
 public final class FindingsJson {
@@ -22,15 +26,15 @@ public final class FindingsJson {
             json.writeStartObject();
             json.writeArrayFieldStart("checked");
             for (CheckResult result : run.results()) {
-                RuleFile file = result.configuration().rules().orElse(null);
-                json.writeStartObject();
-                json.writeStringField(
-                        "release", result.configuration().release().toString());
-                if (file != null) {
-                    json.writeStringField("file", file.text().name());
-                    json.writeBooleanField("loads", file.loads());
+                Configuration checked = result.configuration();
+                RuleFile file = checked.rules().orElse(null);
+                HanFile han = checked.hanRules().orElse(null);
+                if (file != null || han == null) {
+                    checked(json, checked.release(), file == null ? null : file.text(), file != null && file.loads());
                 }
-                json.writeEndObject();
+                if (han != null) {
+                    checked(json, checked.release(), han.text(), han.loads());
+                }
             }
             json.writeEndArray();
             json.writeArrayFieldStart("findings");
@@ -56,6 +60,17 @@ public final class FindingsJson {
             }
             json.writeEndObject();
         });
+    }
+
+    private static void checked(JsonGenerator json, Release release, @Nullable RuleText file, boolean loads)
+            throws IOException {
+        json.writeStartObject();
+        json.writeStringField("release", release.toString());
+        if (file != null) {
+            json.writeStringField("file", file.name());
+            json.writeBooleanField("loads", loads);
+        }
+        json.writeEndObject();
     }
 
     private static void finding(JsonGenerator json, CheckRun.SharedFinding entry) throws IOException {

@@ -122,13 +122,17 @@ public final class FindingsText {
                 counts.add(Words.count(result.findings(severity).size(), severity.toString()));
             }
         }
-        String file = configuration
+        List<String> files = new ArrayList<>();
+        configuration
                 .rules()
-                .map(rules -> rules.text().name() + (rules.loads() ? " loads" : " does not load"))
-                .orElse("the parameters");
+                .ifPresent(file -> files.add(file.text().name() + (file.loads() ? " loads" : " does not load")));
+        configuration
+                .hanRules()
+                .ifPresent(file -> files.add(file.text().name() + (file.loads() ? " loads" : " does not load")));
         boolean assumesOneNode =
                 !configuration.layout().isKnown() && configuration.release().has(HanTrait.OUTRANKS_TUNED);
-        return file + " on Open MPI " + configuration.release()
+        return (files.isEmpty() ? "the parameters" : Words.list(files, "and")) + " on Open MPI "
+                + configuration.release()
                 + (assumesOneNode ? ", assuming one node (see --ppn)" : "") + ": "
                 + (counts.isEmpty() ? "no findings" : String.join(", ", counts))
                 + (result.silenced() == 0 ? "" : "; some are silenced");

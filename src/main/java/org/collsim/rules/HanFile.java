@@ -2,6 +2,7 @@ package org.collsim.rules;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.collsim.catalogue.han.HanLevel;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
@@ -15,7 +16,11 @@ import org.collsim.release.Release;
 public record HanFile(
         RuleText text, Release release, List<HanSection> sections, Optional<Rejection> rejection, int end) {
     /** The rules of one collective, which is named as in {@link CollectiveIds}. */
-    public record HanSection(int offset, String collective, List<LevelRules> levels) {}
+    public record HanSection(int offset, String collective, List<LevelRules> levels) {
+        public Stream<HanEntry> entries() {
+            return levels.stream().flatMap(level -> level.blocks.stream()).flatMap(block -> block.entries.stream());
+        }
+    }
 
     public record LevelRules(int offset, HanLevel level, List<HanBlock> blocks) {}
 
@@ -34,7 +39,7 @@ public record HanFile(
 
     /** A file that Open MPI cannot open, and so goes without. */
     public static HanFile unreadable(String name, Release release, String reason) {
-        Rejection rejection = new Rejection(Rejection.Cause.UNREADABLE, 0, name + " cannot be opened: " + reason);
+        Rejection rejection = new Rejection(Rejection.Cause.UNREADABLE, 0, "it cannot be opened: " + reason);
         return new HanFile(RuleText.of(name, ""), release, List.of(), Optional.of(rejection), 0);
     }
 
@@ -65,10 +70,6 @@ public record HanFile(
     }
 
     public long entryCount() {
-        return sections.stream()
-                .flatMap(section -> section.levels.stream())
-                .flatMap(level -> level.blocks.stream())
-                .mapToLong(block -> block.entries.size())
-                .sum();
+        return sections.stream().flatMap(HanSection::entries).count();
     }
 }

@@ -20,6 +20,7 @@ import org.collsim.mca.Parameters;
 import org.collsim.release.Release;
 import org.collsim.report.CheckRun;
 import org.collsim.report.FindingsText;
+import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.collsim.sim.goal.LogGops;
@@ -41,6 +42,19 @@ enum Parser {
             RuleText mended = Fixer.fix(text, release);
             if (!Arrays.equals(Fixer.fix(mended, release).bytes(), mended.bytes())) {
                 throw new AssertionError("mending twice changes more than mending once");
+            }
+        }
+    },
+    HAN_RULES("src/test/resources/recorded/han/rules", ".*\\.han") {
+        @Override
+        void parse(byte[] bytes, Path scratch) throws IOException {
+            RuleText text = RuleText.of("fuzz", bytes);
+            Release release = RELEASES.get(bytes.length % RELEASES.size());
+            check(Configuration.of(release).withHanRules(text));
+            RuleText mended = Fixer.fixHan(text, release);
+            if (!Arrays.equals(text.bytes(), mended.bytes())
+                    && !HanFile.read(mended, release).loads()) {
+                throw new AssertionError("the mended file does not load");
             }
         }
     },

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.collsim.check.Fixer;
 import org.collsim.check.map.Axis;
 import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
@@ -125,9 +126,14 @@ public record Converter(
         String name = source.text().name();
         if (!source.loads()) {
             Rejection rejection = source.rejection().orElseThrow();
+            boolean mendable = RuleFile.read(Fixer.fix(source.text(), source.release()), source.release())
+                    .loads();
+            String file = "--ompi " + source.release() + " " + Words.shellQuote(name);
             throw new InputException(source.text().place(rejection.offset()) + ": Open MPI " + source.release()
-                    + " drops this file (" + rejection.message() + "), so it has no rules to convert. Mend it first: "
-                    + "collsim check --fix --ompi " + source.release() + " " + Words.shellQuote(name) + " -o FILE");
+                    + " drops this file (" + rejection.message() + "), so it has no rules to convert. "
+                    + (mendable
+                            ? "Mend it first: collsim check --fix " + file + " -o FILE"
+                            : "It needs mending by hand; to see the cause: collsim check " + file));
         }
         for (Section section : source.sections()) {
             for (Block block : section.blocks()) {

@@ -6,16 +6,20 @@ import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
 import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.collsim.catalogue.han.HanLevel;
 import org.collsim.release.SelectionTrait;
+import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.outline.Mistake.Kind;
 import org.collsim.rules.syntax.Edit;
+import org.collsim.rules.syntax.Token;
 
-/** Names a file that is not a classic tuned rule file for what it is. */
+/** Names a file that is not the kind of rule file that it is given as, for what it is. */
 final class ForeignFormat {
     /** What a file is shows in its first lines. */
     private static final int SAMPLE_BYTES = 1 << 14;
@@ -23,15 +27,50 @@ final class ForeignFormat {
     private static final String ANY_COLLECTIVE =
             "(?:mpi_)?(?:all(?:gatherv?|reduce|toall[vw]?)|barrier|bcast|(?:ex)?scan|gatherv?|reduce\\w*+|scatterv?)";
 
+    private static final String JSON =
+            "(?s)(?:\u00ef\u00bb\u00bf)?(?:\\s|(?:#|//)[^\n]*+\n){0,200}+[{\\[]\\s*+[\"{/}].*";
+
     private ForeignFormat() {}
 
     /** @param understood whether its numbers make a whole classic file, so that words among them are mere remarks */
     static Optional<Mistake> identify(RuleFile file, boolean understood) {
-        RuleText text = file.text();
-        byte[] bytes = text.bytes();
-        String sample = new String(bytes, 0, Math.min(bytes.length, SAMPLE_BYTES), ISO_8859_1);
+        String sample = sample(file.text());
+        return utf16(file.text(), sample)
+                .or(() -> sample.matches(JSON)
+                        ? json(file, sample)
+                        : understood
+                                ? Optional.empty()
+                                : notRules(file.text(), sample, file.loads()).or(() -> otherRules(sample)));
+    }
+
+    /** @param lines their numbers and words */
+    static Optional<Mistake> identify(HanFile file, List<List<Token>> lines) {
+        String sample = sample(file.text());
+        List<String> components = HanLevel.modules(file.release());
+        boolean ofTuned = sample.matches(JSON)
+                || (lines.stream().flatMap(List::stream).map(HanTree::plain).noneMatch(components::contains)
+                        && lines.stream()
+                                .anyMatch(line -> line.size() >= LineTree.RULE_COLUMNS
+                                        && line.get(0).isNumber()
+                                        && line.get(2).isNumber()));
+        return utf16(file.text(), sample)
+                .or(() -> file.loads() ? Optional.empty() : notRules(file.text(), sample, false))
+                .or(() -> !ofTuned
+                        ? Optional.empty()
+                        : foreign(
+                                lines.isEmpty() ? 0 : lines.get(0).get(0).from(),
+                                "this looks like a rule file for coll/tuned; han's format is another, which names components",
+                                "give it with --rules, and to Open MPI as coll_tuned_dynamic_rules_filename"));
+    }
+
+    private static String sample(RuleText text) {
+        return new String(text.bytes(), 0, Math.min(text.length(), SAMPLE_BYTES), ISO_8859_1);
+    }
+
+    private static Optional<Mistake> utf16(RuleText text, String sample) {
         boolean marked = sample.startsWith("\u00ff\u00fe") || sample.startsWith("\u00fe\u00ff");
         if (marked || sample.matches("(?s)(?:[^\0]\0){4}.*|(?:\0[^\0]){4}.*")) {
+            byte[] bytes = text.bytes();
             Charset charset = marked ? UTF_16 : bytes[0] == 0 ? UTF_16BE : UTF_16LE;
             return foreign(
                     0,
@@ -39,22 +78,27 @@ final class ForeignFormat {
                     "save it as UTF-8 or ASCII",
                     new Edit(0, bytes.length, new String(bytes, charset)));
         }
-        if (sample.matches("(?s)(?:\u00ef\u00bb\u00bf)?(?:\\s|(?:#|//)[^\n]*+\n){0,200}+[{\\[]\\s*+[\"{/}].*")) {
-            return json(file, sample);
-        }
-        if (understood) {
-            return Optional.empty();
-        }
+        return Optional.empty();
+    }
+
+    private static Optional<Mistake> notRules(RuleText text, String sample, boolean loads) {
         if (text.lineCount() == 1 && sample.matches("(?s)[^#]*#[^\r]*\r.*\\d.*")) {
             return foreign(
                     0,
                     "lines end in CR alone here, so the first comment swallows the rest of the file",
                     "save it with LF line ends",
-                    new Edit(0, bytes.length, text.toString().replace('\r', '\n')));
+                    new Edit(0, text.length(), text.toString().replace('\r', '\n')));
         }
-        if (sample.indexOf('\0') >= 0 && !file.loads()) {
+        if (sample.indexOf('\0') >= 0 && !loads) {
             return foreign(0, "this is a binary file, not text", "unpack it, or name the rule file itself");
         }
+        Matcher parameter = find(sample, "(?:--?mca\\s++|export OMPI_MCA_)?coll_\\w++\\s*+[=\\s]");
+        return parameter.find()
+                ? foreign(parameter.start(1), "this is an MCA parameter file, not a rule file", "give it with --params")
+                : Optional.empty();
+    }
+
+    private static Optional<Mistake> otherRules(String sample) {
         Matcher han = find(
                 sample,
                 "\\d++[ \t]++(?:han|tuned|libnbc|adapt|sm|basic|self|xhc)\\b(?![ \t]++\\d++[ \t]++\\d)"
@@ -63,12 +107,7 @@ final class ForeignFormat {
             return foreign(
                     han.start(1),
                     "this is a rule file for coll/han, which names components; tuned's format is another",
-                    "give it as coll_han_dynamic_rules_filename, with coll_han_use_dynamic_file_rules 1");
-        }
-        Matcher parameter = find(sample, "(?:--?mca\\s++|export OMPI_MCA_)?coll_\\w++\\s*+[=\\s]");
-        if (parameter.find()) {
-            return foreign(
-                    parameter.start(1), "this is an MCA parameter file, not a rule file", "give it with --params");
+                    "give it with --han-rules, and to Open MPI as coll_han_dynamic_rules_filename");
         }
         Matcher invented = find(sample, ANY_COLLECTIVE + "(?:[ \t,:;]++[\\w=*-]++){3}");
         if (invented.find()) {

@@ -23,7 +23,7 @@ import org.collsim.rules.syntax.Token;
 final class LineReader {
     private static final Pattern WORD = Pattern.compile("(?i)(?<header>rule[-_]file[-_]version[-_ ]*+(?<version>\\d++))"
             + "|(?<comment>//|/\\*|^\\W*?[;%!]|(?<=\\s)[;%](?=\\s*+[a-z]))"
-            + "|(?<word>[a-z][\\w.-]*+)"
+            + "|(?<word>[a-z][\\w.-]*+|(?<mark>[@\\[\\]]))"
             + "|(?<number>[-+]?+(?:0x[0-9a-f]++|(?<![\\d,])[1-9]\\d{0,2}(?:[,_']\\d{3}){1,6}(?![\\d,])"
             + "|\\d++(?:\\.\\d++)?+(?:e\\+?\\d{1,2}(?!\\d))?+))"
             + "(?<unit>[ ]?[kmg]i?b?(?![a-z]))?(?<tag>@\\w++)?");
@@ -37,6 +37,7 @@ final class LineReader {
     private final RuleText text;
     private final Release release;
     private final List<Mistake> mistakes;
+    private final boolean ofHan;
     private final String chars;
     private final Matcher word;
 
@@ -49,7 +50,9 @@ final class LineReader {
     private boolean unclosed;
     private boolean strayText;
 
-    LineReader(RuleText text, Release release, List<Mistake> mistakes) {
+    /** @param ofHan whether names, {@code @} and brackets are values too, as they are in han's file */
+    LineReader(RuleText text, Release release, boolean ofHan, List<Mistake> mistakes) {
+        this.ofHan = ofHan;
         this.text = text;
         this.release = release;
         this.mistakes = mistakes;
@@ -125,13 +128,15 @@ final class LineReader {
                 word.region(at, to);
             } else if (word.start("word") < 0) {
                 values.add(number());
+            } else if (ofHan) {
+                values.add(new Token(0, word.start(), word.end(), word.group()));
             } else if (numbersIn(word.start(), word.end()).length > 0) {
                 mistakes.add(new Mistake(
                         Kind.SHIFT,
                         word.start(),
                         "the digits in " + quoted() + " are read as a value",
                         "put words after a #"));
-            } else if (values.size() == 1 && name == null) {
+            } else if (values.size() == 1 && name == null && word.start("mark") < 0) {
                 name = new Token(0, word.start(), word.end(), word.group());
             } else {
                 strayText = true;
@@ -146,11 +151,15 @@ final class LineReader {
     /** Passes over one line's part of a comment that Open MPI does not know as one, and returns where that ends. */
     private int skipComment(int from, int commentEnd, int lineEnd, String mark) {
         int end = Math.min(commentEnd, lineEnd);
-        if (numbersIn(from, end).length > 0) {
+        boolean digits = numbersIn(from, end).length > 0;
+        if (digits || (ofHan && !isSeparator(from, end))) {
             Mistake mistake = new Mistake(
-                    Kind.SHIFT,
+                    digits ? Kind.SHIFT : Kind.IGNORED_TEXT,
                     from,
-                    "only # starts a comment, so the digits after " + mark + " are read as values",
+                    "only # starts a comment, so "
+                            + (digits
+                                    ? "the digits after " + mark + " are read as values"
+                                    : mark + " is read as a name wherever one comes next"),
                     "start the comment with #",
                     new Edit(from, from, "# "));
             // A # would also hide the values that follow the comment on its line.
@@ -198,7 +207,7 @@ final class LineReader {
                         + Words.list(Arrays.stream(read).limit(4).boxed().toList(), "and"),
                 clear ? "write " + value.value() : "write a whole decimal number with no leading 0",
                 clear ? List.of(value.replaceWith(value.value())) : List.of()));
-        return octal ? new Token(read[0], value.from(), value.to()) : value;
+        return octal && !ofHan ? new Token(read[0], value.from(), value.to()) : value;
     }
 
     private static BigDecimal value(String number, String unit) {

@@ -31,7 +31,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
             return finish(file, new ArrayList<>(), file.loads() ? Optional.of(file) : Optional.empty());
         }
         List<Mistake> mistakes = new ArrayList<>();
-        LineReader reader = new LineReader(file.text(), file.release(), mistakes);
+        LineReader reader = new LineReader(file.text(), file.release(), false, mistakes);
         List<List<Token>> lines = reader.read();
         Token header = reader.headers().isEmpty() ? null : reader.headers().get(0);
         boolean fifthColumn = header != null && header.value() > 1;
@@ -75,9 +75,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
     private static Optional<Mistake> header(RuleFile file, Token header) {
         RuleText text = file.text();
         String written = text.slice(header.from(), header.to());
-        int line = text.line(header.from());
-        boolean alone = header.to() == text.lineEnd(line) && line < text.lineCount();
-        Edit removal = new Edit(header.from(), alone ? text.lineStart(line + 1) : header.to(), "");
+        Edit removal = removal(text, header);
         if (!file.release().has(SelectionTrait.VERSION_HEADER)) {
             return Optional.of(new Mistake(
                     Kind.VERSION_HEADER,
@@ -98,11 +96,24 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
                         removal));
     }
 
+    /** Takes its line along, if nothing follows it there. */
+    static Edit removal(RuleText text, Token header) {
+        int line = text.line(header.from());
+        boolean alone = header.to() == text.lineEnd(line) && line < text.lineCount();
+        return new Edit(header.from(), alone ? text.lineStart(line + 1) : header.to(), "");
+    }
+
     private static Outline finish(RuleFile file, List<Mistake> mistakes, Optional<RuleFile> meant) {
+        Optional<Mistake> cause = blame(file.rejection(), mistakes);
+        return new Outline(List.copyOf(mistakes), cause, meant);
+    }
+
+    /** Sorts the mistakes and picks the one that drops the file. If none does, the reader's own objection is added. */
+    static Optional<Mistake> blame(Optional<Rejection> dropped, List<Mistake> mistakes) {
         mistakes.sort(Comparator.comparingInt(Mistake::offset));
-        Rejection rejection = file.rejection().orElse(null);
+        Rejection rejection = dropped.orElse(null);
         if (rejection == null) {
-            return new Outline(List.copyOf(mistakes), Optional.empty(), meant);
+            return Optional.empty();
         }
         Optional<Mistake> cause = mistakes.stream()
                 .filter(mistake -> mistake.kind() == Kind.FOREIGN
@@ -120,13 +131,14 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
             mistakes.add(cause.get());
             mistakes.sort(Comparator.comparingInt(Mistake::offset));
         }
-        return new Outline(List.copyOf(mistakes), cause, meant);
+        return cause;
     }
 
     private static String remedy(Rejection.Cause cause) {
         return switch (cause) {
             case UNREADABLE -> "give a path that every node can read, preferably an absolute one";
             case JSON_STRUCTURE -> "docs/rule-files.md lists the keys and their types";
+            case UNKNOWN_WORD -> "write a name in lower case with blanks around it, and put remarks after a #";
             default -> "compare each count up to here with what follows it";
         };
     }

@@ -40,7 +40,7 @@ final class Proofreader {
         List<Section> sections = new ArrayList<>();
         List<String> names = CollectiveIds.names(release);
         SyntaxNode root = tree.root();
-        count(root, 0, "collective", true);
+        miscount(root, 0, "collective", true).ifPresent(mistakes::add);
         for (SyntaxNode section : root.children()) {
             boolean last = section.end() == root.end();
             long id = section.key().value();
@@ -52,7 +52,7 @@ final class Proofreader {
                         "there is no collective " + id,
                         "ids run from 0 to " + (names.size() - 1));
             }
-            count(section, 0, "block", last);
+            miscount(section, 0, "block", last).ifPresent(mistakes::add);
             Optional<Collective> collective = known ? Collective.find(names.get((int) id)) : Optional.empty();
             List<Block> blocks = new ArrayList<>();
             for (SyntaxNode block : section.children()) {
@@ -63,13 +63,17 @@ final class Proofreader {
             }
         }
         if (!tree.leftOver().isEmpty() && root.owed() <= 0) {
-            note(
-                    Kind.UNREAD,
-                    tree.leftOver().get(0),
-                    "the counts are used up here, so the rest of the file is never read",
-                    "raise the count that is too low, or remove the rest");
+            mistakes.add(unread(tree.leftOver().get(0)));
         }
         return sections;
+    }
+
+    static Mistake unread(Token first) {
+        return new Mistake(
+                Kind.UNREAD,
+                first.from(),
+                "the counts are used up here, so the rest of the file is never read",
+                "raise the count that is too low, or remove the rest");
     }
 
     private Block block(SyntaxNode block, Optional<Collective> collective, boolean endsFile) {
@@ -77,7 +81,7 @@ final class Proofreader {
         Token first =
                 block.children().isEmpty() ? null : block.children().get(0).key();
         boolean lacksZero = first != null && first.value() > 0;
-        count(block, lacksZero ? 1 : 0, "rule", endsFile);
+        miscount(block, lacksZero ? 1 : 0, "rule", endsFile).ifPresent(mistakes::add);
         if (first != null && lacksZero) {
             List<Edit> fix = new Editor(text)
                     .insert(block, 0, NewNode.rule("0 0 0 0", ""))
@@ -178,18 +182,18 @@ final class Proofreader {
     }
 
     /** @param added how many entries another fix inserts */
-    private void count(SyntaxNode node, int added, String noun, boolean endsFile) {
+    static Optional<Mistake> miscount(SyntaxNode node, int added, String noun, boolean endsFile) {
         Token count = node.count();
         int actual = node.children().size();
         if (count.value() == actual) {
-            return;
+            return Optional.empty();
         }
         boolean tooHigh = count.value() > actual;
         Kind kind = count.value() < 0
                 ? Kind.REFUSED_VALUE
                 : !endsFile ? Kind.SHIFT : tooHigh ? Kind.ENDS_EARLY : Kind.UNREAD;
         boolean empty = actual == 0 && noun.equals("collective");
-        mistakes.add(new Mistake(
+        return Optional.of(new Mistake(
                 kind,
                 count.from(),
                 "this promises " + Words.count(count.value(), noun) + ", but " + (actual == 0 ? "none" : actual)

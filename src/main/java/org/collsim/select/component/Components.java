@@ -145,11 +145,23 @@ public final class Components {
         };
     }
 
-    private Optional<Decision> namedByHan(String name, Collective collective, Decision previous) {
+    /** Whether a component other than han takes the calls that han hands it at that level. */
+    public boolean servesForHan(String name, Collective collective, HanLevel level) {
+        return usable(name, collective)
+                .filter(component ->
+                        level == HanLevel.INTRA_NODE || (component != Component.SM && component != Component.XHC))
+                .isPresent();
+    }
+
+    private Optional<Component> usable(String name, Collective collective) {
         return Arrays.stream(Component.values())
                 .filter(component ->
                         component.label.equals(name) && isUsable(component) && component.offers(collective, true))
-                .findFirst()
+                .findFirst();
+    }
+
+    private Optional<Decision> namedByHan(String name, Collective collective, Decision previous) {
+        return usable(name, collective)
                 .map(component -> offer(
                         component, collective, new Selection.Elsewhere(name, "han hands it the call", true), previous));
     }
