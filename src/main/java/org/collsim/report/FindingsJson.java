@@ -13,7 +13,7 @@ import org.collsim.check.Witness;
 import org.collsim.io.Json;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -44,16 +44,25 @@ public final class FindingsJson {
 
     /** @param diff what {@code --fix} changed, or no lines */
     public static void write(Writer out, CheckRun run, List<String> diff) throws IOException {
-        Stream<?> checked = run.results().stream().map(result -> checked(result.configuration()));
+        Stream<?> checked = run.results().stream().flatMap(result -> checked(result.configuration()));
         Stream<?> faults = run.results().stream().flatMap(result -> faults(run, result));
         Optional<String> changes = Json.when(!diff.isEmpty(), String.join("\n", diff) + "\n");
         Json.write(out, new RunView(checked, run.entries().stream().map(FindingsJson::finding), faults, changes));
     }
 
-    private static CheckedView checked(Configuration configuration) {
-        Optional<String> name = configuration.rules().map(file -> file.text().name());
-        return new CheckedView(
-                configuration.release().toString(), name, configuration.rules().map(RuleFile::loads));
+    private static Stream<CheckedView> checked(Configuration configuration) {
+        String release = configuration.release().toString();
+        List<CheckedView> files = Stream.concat(
+                        configuration.rules().stream().map(file -> checked(release, file.text(), file.loads())),
+                        configuration.hanRules().stream().map(file -> checked(release, file.text(), file.loads())))
+                .toList();
+        return files.isEmpty()
+                ? Stream.of(new CheckedView(release, Optional.empty(), Optional.empty()))
+                : files.stream();
+    }
+
+    private static CheckedView checked(String release, RuleText file, boolean loads) {
+        return new CheckedView(release, Optional.of(file.name()), Optional.of(loads));
     }
 
     private static Stream<FaultCaseView> faults(CheckRun run, CheckResult result) {

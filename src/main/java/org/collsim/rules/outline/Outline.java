@@ -11,6 +11,8 @@ import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
 import org.collsim.rules.outline.Mistake.Kind;
+import org.collsim.rules.syntax.Edit;
+import org.collsim.rules.syntax.Token;
 
 /**
  * A rule file as its author meant it. Open MPI sees a flat stream of numbers, and after one wrong count it falls over
@@ -29,10 +31,10 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
             return finish(file, new ArrayList<>(), file.loads() ? Optional.of(file) : Optional.empty());
         }
         List<Mistake> mistakes = new ArrayList<>();
-        LineReader reader = new LineReader(file.text(), file.release(), mistakes);
-        List<List<Value>> lines = reader.read();
-        Value header = reader.headers().isEmpty() ? null : reader.headers().get(0);
-        boolean fifthColumn = header != null && header.meant() > 1;
+        LineReader reader = new LineReader(file.text(), file.release(), false, mistakes);
+        List<List<Token>> lines = reader.read();
+        Token header = reader.headers().isEmpty() ? null : reader.headers().get(0);
+        boolean fifthColumn = header != null && header.value() > 1;
 
         Optional<LineTree> tree =
                 LineTree.byLayout(lines, CollectiveIds.names(file.release()).size());
@@ -70,12 +72,10 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
         return finish(file, mistakes, Optional.of(meant));
     }
 
-    private static Optional<Mistake> header(RuleFile file, Value header) {
+    private static Optional<Mistake> header(RuleFile file, Token header) {
         RuleText text = file.text();
         String written = text.slice(header.from(), header.to());
-        int line = text.line(header.from());
-        boolean alone = header.to() == text.lineEnd(line) && line < text.lineCount();
-        Edit removal = new Edit(header.from(), alone ? text.lineStart(line + 1) : header.to(), "");
+        Edit removal = removal(text, header);
         if (!file.release().has(SelectionTrait.VERSION_HEADER)) {
             return Optional.of(new Mistake(
                     Kind.VERSION_HEADER,
@@ -84,7 +84,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
                     "remove the header and any fifth column, or use 4.1.8, 5.0.7 or later",
                     removal));
         }
-        String proper = "rule-file-version-" + header.meant();
+        String proper = "rule-file-version-" + header.value();
         return header.from() == 0 && written.equals(proper)
                 ? Optional.empty()
                 : Optional.of(new Mistake(
@@ -92,15 +92,28 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
                         header.from(),
                         "the version header counts only as the very first bytes, spelt " + proper,
                         "put it there, before any comment, space or byte order mark",
-                        Edit.insertAbove(text, 0, proper),
+                        Edit.prepend(text, proper),
                         removal));
     }
 
+    /** Takes its line along, if nothing follows it there. */
+    static Edit removal(RuleText text, Token header) {
+        int line = text.line(header.from());
+        boolean alone = header.to() == text.lineEnd(line) && line < text.lineCount();
+        return new Edit(header.from(), alone ? text.lineStart(line + 1) : header.to(), "");
+    }
+
     private static Outline finish(RuleFile file, List<Mistake> mistakes, Optional<RuleFile> meant) {
+        Optional<Mistake> cause = blame(file.rejection(), mistakes);
+        return new Outline(List.copyOf(mistakes), cause, meant);
+    }
+
+    /** Sorts the mistakes and picks the one that drops the file. If none does, the reader's own objection is added. */
+    static Optional<Mistake> blame(Optional<Rejection> dropped, List<Mistake> mistakes) {
         mistakes.sort(Comparator.comparingInt(Mistake::offset));
-        Rejection rejection = file.rejection().orElse(null);
+        Rejection rejection = dropped.orElse(null);
         if (rejection == null) {
-            return new Outline(List.copyOf(mistakes), Optional.empty(), meant);
+            return Optional.empty();
         }
         Optional<Mistake> cause = mistakes.stream()
                 .filter(mistake -> mistake.kind() == Kind.FOREIGN
@@ -118,13 +131,14 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
             mistakes.add(cause.get());
             mistakes.sort(Comparator.comparingInt(Mistake::offset));
         }
-        return new Outline(List.copyOf(mistakes), cause, meant);
+        return cause;
     }
 
     private static String remedy(Rejection.Cause cause) {
         return switch (cause) {
             case UNREADABLE -> "give a path that every node can read, preferably an absolute one";
             case JSON_STRUCTURE -> "docs/rule-files.md lists the keys and their types";
+            case UNKNOWN_WORD -> "write a name in lower case with blanks around it, and put remarks after a #";
             default -> "compare each count up to here with what follows it";
         };
     }
