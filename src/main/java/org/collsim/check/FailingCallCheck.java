@@ -44,7 +44,7 @@ final class FailingCallCheck {
         if (spot == null || (!view.real && spot.setting() != null)) {
             return;
         }
-        Call call = FailureWords.plainest(failing.region());
+        Call call = failing.only().orElseGet(() -> FailureWords.plainest(failing.region()));
         Code code = trouble.path().isEmpty() ? code(trouble) : Code.NESTED_COLLECTIVE_RULE;
         Severity severity = code(trouble) == Code.NON_COMMUTATIVE_UNSAFE ? Severity.WARNING : Severity.ERROR;
         String topic = severity == Severity.ERROR && trouble.path().isEmpty()

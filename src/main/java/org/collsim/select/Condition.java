@@ -1,5 +1,7 @@
 package org.collsim.select;
 
+import org.collsim.mpi.Layout;
+
 /** A test on one measure of a call, and perhaps its ranks. Decisions branch on these, and regions are made of them. */
 public sealed interface Condition {
     Condition NON_COMMUTATIVE = new Limit(Measure.COMMUTATIVE, 1, true);
@@ -11,6 +13,11 @@ public sealed interface Condition {
     boolean test(int ranks, long value);
 
     Condition negate();
+
+    /** For a condition on the ranks: a number from this one on, before which none meets it. */
+    default long skip(long ranks) {
+        return ranks;
+    }
 
     /** The measure is below an unsigned limit, or else at or above it. */
     record Limit(Measure measure, long limit, boolean below) implements Condition {
@@ -104,10 +111,59 @@ public sealed interface Condition {
             return new DealtEvenly(ranksPerNode, !is);
         }
 
+        @Override
+        public long skip(long ranks) {
+            return is ? nextEven(ranks) : ranks;
+        }
+
         /** The first number from this one on that does fill them evenly. */
-        long nextEven(long ranks) {
+        private long nextEven(long ranks) {
             long nodes = (ranks - 1) / ranksPerNode + 1;
             return ((ranks - 1) / nodes + 1) * nodes;
+        }
+    }
+
+    /** Some node holds one of these numbers of ranks, under a layout that is a rule; or none does. */
+    record NodeOf(Layout layout, Interval sizes, boolean is) implements Condition {
+        @Override
+        public Measure measure() {
+            return Measure.RANKS;
+        }
+
+        @Override
+        public boolean test(int ranks, long value) {
+            return (sizes.contains(layout.low(0, ranks).size())
+                            || sizes.contains(
+                                    layout.low(layout.nodes(ranks) - 1, ranks).size()))
+                    == is;
+        }
+
+        @Override
+        public Condition negate() {
+            return new NodeOf(layout, sizes, !is);
+        }
+
+        /** With a given number of nodes, the answer changes only where one of them reaches or passes the sizes. */
+        @Override
+        public long skip(long ranks) {
+            long most = layout.ranksPerNode();
+            long nodes = (ranks - 1) / most + 1;
+            if (ranks > Integer.MAX_VALUE || test((int) ranks, ranks)) {
+                return ranks;
+            }
+            if (is
+                    && layout.isByNode()
+                    && sizes.max() < ranks / nodes
+                    && sizes.max() < ((nodes * most + 1) / (nodes + 1))) {
+                return Integer.MAX_VALUE + 1L;
+            }
+            long next = nodes * most + 1;
+            for (long size : new long[] {sizes.min(), sizes.max() + 1}) {
+                long last = layout.isByNode() ? size * nodes : (nodes - 1) * most + size;
+                long first = layout.isByNode() ? last - nodes + 1 : last;
+                next = Math.min(next, first > ranks ? first : last > ranks ? last : next);
+            }
+            return next;
         }
     }
 

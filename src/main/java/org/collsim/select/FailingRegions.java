@@ -1,28 +1,52 @@
 package org.collsim.select;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.collsim.catalogue.AlgorithmFailure;
-import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Communicator;
 import org.collsim.catalogue.Fallback;
 import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.select.Prognosis.Trouble;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The regions in which calls fail, in their own algorithm or in a sub-call. This knows where a verdict can change, and
  * leaves the verdict to the {@link Prognosis}. Known faults that hit scattered calls are no regions. Not thread-safe.
  */
 public final class FailingRegions {
-    /** Calls that all fail alike. */
-    public record Failing(Region region, Trouble trouble) {}
+    /**
+     * Calls that fail alike.
+     *
+     * @param only if just some sizes of the region fail, one call that does
+     */
+    public record Failing(Region region, Trouble trouble, Optional<Call> only) {
+        Failing(Region region, Trouble trouble) {
+            this(region, trouble, Optional.empty());
+        }
+
+        public boolean some() {
+            return only.isPresent();
+        }
+
+        /** A call that fails. */
+        public Call example() {
+            return only.or(region::smallestCall).orElseThrow();
+        }
+    }
+
+    private record Level(Communicator communicator, Layout layout) {}
 
     /** What an algorithm does in some calls. The sub-calls are those of the smallest. */
     private record Behaviour(Region region, Optional<AlgorithmFailure> failure, List<SubCall> subCalls) {
@@ -48,20 +72,64 @@ public final class FailingRegions {
     private final Release release;
     private final Map<Routine, List<Behaviour>> pieces = new HashMap<>();
     private final Map<Collective, Boolean> failsAnywhere = new EnumMap<>(Collective.class);
+    private final Map<Region, List<Failing>> known = new HashMap<>();
+    private final Map<Level, FailingRegions> levels;
+    private final Communicator communicator;
+    private final @Nullable HanFailures han;
 
     public FailingRegions(Selector selector) {
+        this(selector, Communicator.SAME, new HashMap<>());
+    }
+
+    private FailingRegions(Selector selector, Communicator communicator, Map<Level, FailingRegions> levels) {
         this.selector = selector;
+        this.communicator = communicator;
+        this.levels = levels;
         release = selector.release();
+        Layout layout = selector.configuration().layout();
+        levels.put(new Level(communicator, layout), this);
+        han = communicator == Communicator.SAME && layout.isKnown() && selector.hanIsOn()
+                ? new HanFailures(this, selector)
+                : null;
+    }
+
+    public Selector selector() {
+        return selector;
+    }
+
+    /** The same for another kind of communicator or another layout. They share what they have found. */
+    public FailingRegions on(Communicator other, Layout layout) {
+        FailingRegions level = levels.get(new Level(other, layout));
+        return level != null
+                ? level
+                : new FailingRegions(
+                        other == Communicator.SAME
+                                ? Selector.of(selector.configuration().withLayout(layout))
+                                : on(Communicator.SAME, layout).selector.on(other),
+                        other,
+                        levels);
     }
 
     /** The failing parts of a region. They may overlap; the later one is then what the call meets. */
     public List<Failing> in(Region region) {
+        List<Failing> earlier = known.get(region);
+        if (earlier != null) {
+            return earlier;
+        }
         List<Failing> failing = new ArrayList<>();
-        selector.split(region, cell -> examine(cell, failing));
+        Communicator same = communicator == Communicator.BELOW_HAN ? Communicator.SAME : communicator;
+        selector.split(region, cell -> {
+            if (han == null || !han.examine(cell, failing)) {
+                examine(cell, same, failing);
+            }
+        });
+        failing.sort(Comparator.comparing(each -> !each.some()));
+        known.put(region, List.copyOf(failing));
         return failing;
     }
 
-    private void examine(Cell cell, List<Failing> failing) {
+    /** @param same what the cell's own communicator is to its sub-calls */
+    void examine(Cell cell, Communicator same, List<Failing> failing) {
         Selection selection = cell.selection();
         Collective collective = cell.region().collective();
         Routine routine = selection.routine().orElse(null);
@@ -70,7 +138,8 @@ public final class FailingRegions {
                     .ifPresent(trouble -> failing.add(new Failing(cell.region(), trouble)));
             return;
         }
-        if (!(routine instanceof Choice) && selection.component().equals("han")) {
+        if (routine instanceof HanChoice.Misrouted) {
+            confirm(cell.region(), false, cell.region().smallestCall().orElseThrow(), failing);
             return;
         }
         for (Behaviour piece : pieces.computeIfAbsent(routine, key -> notable(key, collective))) {
@@ -78,7 +147,13 @@ public final class FailingRegions {
             if (!both.isEmpty()) {
                 piece.failure.ifPresent(
                         failure -> failing.add(new Failing(both, Trouble.of(collective, selection, failure))));
-                piece.subCalls.forEach(sub -> follow(both, sub, failing));
+                piece.subCalls.forEach(sub -> follow(
+                        both,
+                        sub,
+                        on(
+                                sub.on() == Communicator.SAME ? same : sub.on(),
+                                selector.configuration().layout()),
+                        failing));
             }
         }
     }
@@ -114,25 +189,54 @@ public final class FailingRegions {
                 : both;
     }
 
-    private void follow(Region outer, SubCall sub, List<Failing> failing) {
-        Collective called = sub.call().collective();
-        if (!failsAnywhere.containsKey(called)) {
-            failsAnywhere.put(called, !in(Region.all(called)).isEmpty());
+    private boolean failsAnywhere(Collective collective) {
+        if (!failsAnywhere.containsKey(collective)) {
+            failsAnywhere.put(collective, !in(Region.all(collective)).isEmpty());
         }
-        if (!failsAnywhere.getOrDefault(called, false)) {
+        return failsAnywhere.getOrDefault(collective, false);
+    }
+
+    private void follow(Region outer, SubCall sub, FailingRegions level, List<Failing> failing) {
+        Collective called = sub.call().collective();
+        if (!level.failsAnywhere(called)) {
             return;
         }
         boolean allBlocks = sub.extent() == SubCall.Extent.ALL_BLOCKS;
         Region reach = Region.all(called)
                 .narrow(Measure.RANKS, outer.ranks())
                 .narrow(Measure.BLOCK_BYTES, outer.interval(allBlocks ? Measure.TOTAL_BYTES : Measure.BLOCK_BYTES));
-        for (Failing inner : in(reach)) {
-            Region callers = callersOf(inner.region, outer, allBlocks);
-            callers.smallestCall()
-                    .flatMap(call -> Prognosis.of(selector, call).trouble())
-                    .filter(trouble -> !trouble.path().isEmpty())
-                    .ifPresent(trouble -> failing.add(new Failing(callers, trouble)));
+        // The default allgatherv broadcasts everything as one element.
+        boolean oneElement = outer.collective() == Collective.ALLGATHERV;
+        for (Failing inner : level.in(reach)) {
+            Region calls = oneElement ? asOneElement(inner.region) : inner.region;
+            Region callers = callersOf(calls, outer, allBlocks);
+            Stream.concat(
+                            inner.only.stream()
+                                    .flatMap(call -> callersOf(
+                                            calls.narrow(Measure.BLOCK_BYTES, Interval.of(call.blockBytes())),
+                                            outer,
+                                            allBlocks)
+                                            .smallestCall()
+                                            .stream()),
+                            callers.smallestCall().stream())
+                    .findFirst()
+                    .ifPresent(call -> confirm(callers, inner.some(), call, failing));
         }
+    }
+
+    /** Keeps a region if the prognosis of its example has trouble. */
+    void confirm(Region region, boolean some, Call example, List<Failing> failing) {
+        Prognosis.of(selector, example)
+                .trouble()
+                .ifPresent(trouble ->
+                        failing.add(new Failing(region, trouble, some ? Optional.of(example) : Optional.empty())));
+    }
+
+    /** The calls whose bytes, taken as one element, lie in a region. */
+    private static Region asOneElement(Region region) {
+        Interval types = region.interval(Measure.TYPE_BYTES);
+        return region.with(Measure.TYPE_BYTES, Interval.ALL)
+                .narrow(Measure.BLOCK_BYTES, types.max() >= Integer.MAX_VALUE ? Interval.from(types.min()) : types);
     }
 
     /** The calls of a region whose sub-call lies in another. */

@@ -34,6 +34,11 @@ public record Interval(long min, long max) {
         return min <= value && value <= max;
     }
 
+    /** The values of a factor for which its product with the divisor lies in this interval. */
+    public Interval dividedBy(long divisor) {
+        return new Interval(-Math.floorDiv(-min, divisor), max == Long.MAX_VALUE ? max : Math.floorDiv(max, divisor));
+    }
+
     public Interval intersect(Interval other) {
         return new Interval(/* min= */ Math.max(min, other.min), /* max= */ Math.min(max, other.max));
     }

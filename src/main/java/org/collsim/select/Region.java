@@ -80,6 +80,13 @@ public final class Region {
         return new Region(collective, intervals, List.copyOf(more));
     }
 
+    /** The calls that meet a condition and those that do not, or the region itself if they are all of one kind. */
+    List<Region> cutBy(Condition condition) {
+        Region within = narrow(condition);
+        Region beyond = narrow(condition.negate());
+        return within.isEmpty() || beyond.isEmpty() ? List.of(this) : List.of(within, beyond);
+    }
+
     /** The same with other bounds on a measure, which may be wider. */
     public Region with(Measure measure, Interval interval) {
         Interval[] changed = intervals.clone();

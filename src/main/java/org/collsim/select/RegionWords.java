@@ -79,6 +79,10 @@ public final class RegionWords {
         if (condition instanceof Condition.DealtEvenly dealt) {
             return "nodes " + (dealt.is() ? "" : "not ") + "evenly filled";
         }
+        if (condition instanceof Condition.NodeOf node) {
+            Interval sizes = node.sizes();
+            return (node.is() ? "a" : "no") + " node of " + (sizes.max() == 1 ? "1 rank" : ranks(sizes));
+        }
         if (condition instanceof Condition.PowerOfTwo power) {
             return "ranks " + (power.is() ? "" : "not ") + "a power of two";
         }

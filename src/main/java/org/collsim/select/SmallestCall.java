@@ -59,9 +59,9 @@ final class SmallestCall {
     private long firstAllowedRanks(long from) {
         long stride = 1;
         boolean powers = false;
-        Condition.DealtEvenly dealt = null;
+
         for (Condition condition : region.conditions()) {
-            dealt = condition instanceof Condition.DealtEvenly even && even.is() ? even : dealt;
+
             if (condition instanceof Condition.MultipleOf multiple && multiple.is()) {
                 stride = Math.max(stride, multiple.divisor());
             }
@@ -73,7 +73,9 @@ final class SmallestCall {
                 return ranks;
             }
             ranks += powers ? ranks : stride;
-            ranks = dealt == null || powers || stride > 1 ? ranks : dealt.nextEven(ranks);
+            for (Condition condition : region.conditions()) {
+                ranks = powers ? ranks : ceilDiv(condition.skip(ranks), stride) * stride;
+            }
         }
         return Long.MAX_VALUE;
     }

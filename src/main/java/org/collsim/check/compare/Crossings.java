@@ -2,7 +2,6 @@ package org.collsim.check.compare;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.collsim.check.map.RankBand;
 import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Collective;
@@ -14,6 +13,7 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
+import org.collsim.select.RankBand;
 
 /**
  * The limit of a comparison. Where two releases look up different sizes, each rule of a block on one side can meet

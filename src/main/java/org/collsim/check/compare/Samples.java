@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.collsim.check.map.Axis;
-import org.collsim.check.map.RankBand;
 import org.collsim.check.map.Scope;
 import org.collsim.select.Condition;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
+import org.collsim.select.RankBand;
 
 /**
  * Which numbers of ranks get a block of their own. A block's thresholds are fixed, so where the wanted ones move with

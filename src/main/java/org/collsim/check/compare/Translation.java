@@ -12,7 +12,6 @@ import org.collsim.check.compare.WantedChoice.WantedRule;
 import org.collsim.check.map.Axis;
 import org.collsim.check.map.Canvas;
 import org.collsim.check.map.Canvas.Stretch;
-import org.collsim.check.map.RankBand;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
@@ -29,6 +28,7 @@ import org.collsim.rules.Section;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
+import org.collsim.select.RankBand;
 import org.collsim.select.Region;
 import org.jspecify.annotations.Nullable;
 

@@ -37,12 +37,6 @@ public record Axis(Measure measure, long typeBytes) {
         }
     }
 
-    /** The values of a factor for which its product with the divisor lies in an interval. */
-    public static Interval divide(Interval products, long divisor) {
-        long max = products.max() == Long.MAX_VALUE ? Long.MAX_VALUE : Math.floorDiv(products.max(), divisor);
-        return new Interval(-Math.floorDiv(-products.min(), divisor), max);
-    }
-
     /** The numbers whose quotient by the factor, rounded down, lies in an interval. */
     public static Interval multiply(Interval quotients, long factor) {
         long largest = Long.MAX_VALUE / factor;
@@ -75,7 +69,7 @@ public record Axis(Measure measure, long typeBytes) {
         return Box.of(region)
                 .with(Measure.TYPE_BYTES_TIMES_RANKS, Interval.ALL)
                 .region(region.collective())
-                .narrow(Measure.RANKS, divide(products, typeBytes));
+                .narrow(Measure.RANKS, products.dividedBy(typeBytes));
     }
 
     /** Where a region lies on this axis; empty if it has no place there. */
@@ -98,7 +92,7 @@ public record Axis(Measure measure, long typeBytes) {
         }
         return measure == Measure.TOTAL_BYTES
                 ? totals.intersect(multiply(blocks, ranks))
-                : blocks.intersect(divide(totals, ranks));
+                : blocks.intersect(totals.dividedBy(ranks));
     }
 
     /** Whether {@link #at} gives the same for all of a region's numbers of ranks. */

@@ -62,8 +62,8 @@ public record Box(List<Interval> intervals, List<Condition> conditions) {
         if (blocks.equals(Interval.ALL) || totals.equals(Interval.ALL)) {
             return box;
         }
-        Interval atFewest = Axis.divide(totals, ranks.min());
-        Interval atMost = Axis.divide(totals, ranks.max());
+        Interval atFewest = totals.dividedBy(ranks.min());
+        Interval atMost = totals.dividedBy(ranks.max());
         // Of two bounds on the same side, one goes if the other is at least as tight for every number of ranks.
         boolean totalMinIdle = atFewest.min() <= blocks.min();
         boolean totalMaxIdle = atMost.max() >= blocks.max();
@@ -74,7 +74,7 @@ public record Box(List<Interval> intervals, List<Condition> conditions) {
     }
 
     private Box perRank(Region region, int ranks) {
-        Interval types = Axis.divide(interval(Measure.TYPE_BYTES_TIMES_RANKS), ranks);
+        Interval types = interval(Measure.TYPE_BYTES_TIMES_RANKS).dividedBy(ranks);
         return new Box(intervals, List.of())
                 .with(Measure.BLOCK_BYTES, region.blockBytesAt(ranks))
                 .with(Measure.COUNT, Axis.bounds(region, Measure.COUNT, ranks))

@@ -1,6 +1,7 @@
 package org.collsim.check.map;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -21,6 +22,7 @@ import org.collsim.select.FailingRegions.Failing;
 import org.collsim.select.Interval;
 import org.collsim.select.Lookup;
 import org.collsim.select.Measure;
+import org.collsim.select.RankBand;
 import org.collsim.select.Region;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
@@ -111,7 +113,14 @@ public final class Mapper {
     }
 
     private static Failure failure(Failing failing) {
-        return new Failure(failing.trouble().outcomes(), failing.trouble().account());
+        Set<Outcome> outcomes = EnumSet.copyOf(failing.trouble().outcomes());
+        if (failing.some()) {
+            outcomes.add(Outcome.OK);
+        }
+        return new Failure(
+                outcomes,
+                (failing.some() ? "for only some of these sizes, " : "")
+                        + failing.trouble().account());
     }
 
     private void addRows(RankBand<Layer> band, Axis axis, List<Row> rows) {

@@ -1,10 +1,9 @@
-package org.collsim.check.map;
+package org.collsim.select;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
-import org.collsim.select.Interval;
 
 /** A range of ranks inside which nothing begins or ends, with the things that cover it in their given order. */
 public record RankBand<T>(Interval ranks, List<T> things) {
