@@ -1,37 +1,48 @@
 package org.collsim.check;
 
+import java.util.List;
 import java.util.Set;
+import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Assumption;
+import org.collsim.select.Interval;
 
 /**
  * What a check may leave out.
  *
- * @param maxRanks the largest communicator that matters
- * @param assumed the kinds of call that the user's programs never make
+ * @param scope its assumptions and its most ranks hold; all collectives and smaller communicators are checked, as
+ *     algorithms and han call them
  * @param ignored findings not to report
  */
-public record CheckOptions(int maxRanks, Set<Assumption> assumed, Set<Code> ignored) {
+public record CheckOptions(Scope scope, Set<Code> ignored) {
     /** Every legal call on any number of ranks. */
-    public static final CheckOptions EVERYTHING = new CheckOptions(Integer.MAX_VALUE, Set.of(), Set.of());
+    public static final CheckOptions EVERYTHING = new CheckOptions(Scope.ALL, Set.of());
 
     public CheckOptions {
-        if (maxRanks < 2) {
-            throw new InputException("the largest number of ranks is at least 2, not " + maxRanks);
-        }
-        assumed = Set.copyOf(assumed);
+
         ignored = Set.copyOf(ignored);
     }
 
     public CheckOptions withMaxRanks(int ranks) {
-        return new CheckOptions(ranks, assumed, ignored);
+        if (ranks < 2) {
+            throw new InputException("the largest number of ranks is at least 2, not " + ranks);
+        }
+        return new CheckOptions(scope.withRanks(List.of(Interval.upTo(ranks))), ignored);
     }
 
     public CheckOptions assuming(Assumption... assumptions) {
-        return new CheckOptions(maxRanks, Set.of(assumptions), ignored);
+        return new CheckOptions(scope.assuming(Set.of(assumptions)), ignored);
     }
 
     public CheckOptions ignoring(Code... codes) {
-        return new CheckOptions(maxRanks, assumed, Set.of(codes));
+        return new CheckOptions(scope, Set.of(codes));
+    }
+
+    public int maxRanks() {
+        return scope.maxRanks();
+    }
+
+    public Set<Assumption> assumed() {
+        return scope.assumed();
     }
 }

@@ -1,11 +1,33 @@
 package org.collsim.check;
 
-import java.util.ArrayList;
 import java.util.List;
+import org.collsim.check.calls.FailingCallCheck;
+import org.collsim.check.calls.KnownFaultCheck;
+import org.collsim.check.calls.UnusualCallCheck;
+import org.collsim.check.settings.ComponentCheck;
+import org.collsim.check.settings.GateCheck;
+import org.collsim.check.settings.ParameterCheck;
+import org.collsim.check.settings.StartupCheck;
 import org.collsim.select.Configuration;
 
 /** Finds every place where a configuration fails, for all ranks and sizes, from its thresholds and not by sampling. */
 public final class Checker {
+    /** Looks at one side of a configuration, and adds what it finds to the subject. */
+    private interface Check {
+        void run(Subject subject);
+    }
+
+    private static final List<Check> CHECKS = List.of(
+            ReadingCheck::run,
+            StartupCheck::run,
+            GateCheck::run,
+            ComponentCheck::run,
+            ParameterCheck::run,
+            FailingCallCheck::run,
+            UnusualCallCheck::run,
+            KnownFaultCheck::run,
+            Checker::checkRules);
+
     private Checker() {}
 
     public static CheckResult check(Configuration configuration) {
@@ -14,17 +36,11 @@ public final class Checker {
 
     public static CheckResult check(Configuration configuration, CheckOptions options) {
         Subject subject = new Subject(configuration, options);
-        ReadingCheck.run(subject);
-        StartupCheck.run(subject);
-        GateCheck.run(subject);
-        ComponentCheck.run(subject);
-        ParameterCheck.run(subject);
-        List<FaultCase> knownFaults = new ArrayList<>();
-        for (Subject.View view : subject.views) {
-            FailingCallCheck.run(subject, view);
-            UnusualCallCheck.run(subject, view);
-            knownFaults.addAll(KnownFaultCheck.run(subject, view));
-        }
+        CHECKS.forEach(check -> check.run(subject));
+        return subject.findings.result(subject.knownFaults);
+    }
+
+    private static void checkRules(Subject subject) {
         subject.meant().ifPresent(file -> {
             for (ConsultedSection section : SectionCheck.run(subject, file)) {
                 for (ConsultedSection.Served block : BlockCheck.run(subject, section)) {
@@ -35,6 +51,5 @@ public final class Checker {
                 }
             }
         });
-        return subject.findings.result(knownFaults);
     }
 }

@@ -3,6 +3,7 @@ package org.collsim.check;
 import org.collsim.catalogue.Knob;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.calls.FailingCallCheck;
 import org.collsim.rules.Rule;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;

@@ -6,12 +6,12 @@ import org.collsim.rules.RuleText;
 import org.jspecify.annotations.Nullable;
 
 /** Where a fault is: an offset in the rule file, or else a setting. Cheaper than the {@link Place} made from it. */
-record Culprit(int offset, @Nullable Setting setting) {
-    static Culprit at(int offset) {
+public record Culprit(int offset, @Nullable Setting setting) {
+    public static Culprit at(int offset) {
         return new Culprit(offset, null);
     }
 
-    static Culprit of(Setting setting) {
+    public static Culprit of(Setting setting) {
         return new Culprit(0, setting);
     }
 

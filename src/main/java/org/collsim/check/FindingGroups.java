@@ -13,7 +13,7 @@ import org.collsim.select.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Collects faults and groups their repeats, so that only one of each group is ever put into words. */
-final class FindingGroups {
+public final class FindingGroups {
     /** The variant of the fault that drops the file, which is listed before all others. */
     static final String DROP_CAUSE = "cause";
 
@@ -21,8 +21,8 @@ final class FindingGroups {
     private static final int MOST_SHOWN_APART = 3;
 
     /** What to say of a fault. */
-    record Wording(String message, String remedy, Optional<Witness> witness) {
-        Wording(String message, String remedy) {
+    public record Wording(String message, String remedy, Optional<Witness> witness) {
+        public Wording(String message, String remedy) {
             this(message, remedy, Optional.empty());
         }
     }
@@ -32,7 +32,7 @@ final class FindingGroups {
      *
      * @param variant tells apart faults of one code that have different remedies
      */
-    record Topic(Code code, Severity severity, String variant) {}
+    public record Topic(Code code, Severity severity, String variant) {}
 
     private record Fault(Culprit spot, int line, long size, Supplier<Wording> wording) {}
 
@@ -55,11 +55,11 @@ final class FindingGroups {
     }
 
     /** Adds a fault that is shown by itself unless it has many repeats, which the first then stands for. */
-    void add(Code code, Severity severity, Culprit spot, Supplier<Wording> wording) {
+    public void add(Code code, Severity severity, Culprit spot, Supplier<Wording> wording) {
         add(new Topic(code, severity, ""), spot, wording);
     }
 
-    void add(Topic key, Culprit spot, Supplier<Wording> wording) {
+    public void add(Topic key, Culprit spot, Supplier<Wording> wording) {
         Repeats group = admit(key, spot);
         if (group == null) {
             return;
@@ -76,7 +76,7 @@ final class FindingGroups {
     }
 
     /** Adds a fault of a group for which the smallest stands, such as the one with the smallest witness. */
-    void addSmallest(Topic key, Culprit spot, long size, Supplier<Wording> wording) {
+    public void addSmallest(Topic key, Culprit spot, long size, Supplier<Wording> wording) {
         Repeats group = admit(key, spot);
         if (group == null) {
             return;
@@ -90,7 +90,7 @@ final class FindingGroups {
     }
 
     /** Notes one more place of a fault that has been added. */
-    void addRepeat(Topic key, Culprit spot) {
+    public void addRepeat(Topic key, Culprit spot) {
         Repeats group = admit(key, spot);
         if (group != null) {
             group.lines.set(line(spot));

@@ -25,15 +25,15 @@ import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 
 /** The configuration under check, and the views of it that the checks share. */
-final class Subject {
+public final class Subject {
     /** A selector with its cells, which several checks walk. */
-    final class View {
-        final Selector selector;
+    public final class View {
+        public final Selector selector;
 
         /** False for the configuration as it would be once mended, whose failures nobody can reproduce yet. */
-        final boolean real;
+        public final boolean real;
 
-        final FailingRegions failing;
+        public final FailingRegions failing;
 
         private final Map<Collective, List<Cell>> cells = new EnumMap<>(Collective.class);
 
@@ -43,12 +43,12 @@ final class Subject {
             this.real = real;
         }
 
-        List<Cell> cells(Collective collective) {
+        public List<Cell> cells(Collective collective) {
             return cells.computeIfAbsent(collective, key -> selector.cells(calls(key)));
         }
 
         /** Whether the user's settings reach the collective, so that it may differ from an untuned one. */
-        boolean touches(Collective collective) {
+        public boolean touches(Collective collective) {
             Configuration own = selector.configuration();
             boolean radix = collective == Collective.BCAST
                     && own.parameters().find(TunedParameters.KNOMIAL_RADIX).isPresent();
@@ -61,19 +61,22 @@ final class Subject {
         }
 
         /** Starts a consequence, if it is not one yet. */
-        String proviso() {
+        public String proviso() {
             return real ? "" : "once the file takes effect, ";
         }
     }
 
-    final Configuration configuration;
-    final Release release;
-    final CheckOptions options;
-    final FindingGroups findings;
-    final Optional<Outline> outline;
+    public final Configuration configuration;
+    public final Release release;
+    public final CheckOptions options;
+    public final FindingGroups findings;
+    public final Optional<Outline> outline;
 
     /** The configuration as it is, and then as it was meant if its file has no effect. */
-    final List<View> views = new ArrayList<>();
+    public final List<View> views = new ArrayList<>();
+
+    /** The release's own bugs that need no tuning. */
+    public final List<FaultCase> knownFaults = new ArrayList<>();
 
     private final Selector untuned;
 
@@ -93,31 +96,31 @@ final class Subject {
     }
 
     /** The rule file as its author meant it. */
-    Optional<RuleFile> meant() {
+    public Optional<RuleFile> meant() {
         return outline.flatMap(Outline::meant);
     }
 
-    Selector actual() {
+    public Selector actual() {
         return views.get(0).selector;
     }
 
     /** The same release and layout with nothing set. What fails there too is not the user's doing. */
-    Selector untuned() {
+    public Selector untuned() {
         return untuned;
     }
 
-    boolean assumes(Assumption assumption) {
+    public boolean assumes(Assumption assumption) {
         return assumption.followsFrom(options.assumed());
     }
 
     /** The calls that the user cares about. */
-    Region calls(Collective collective) {
+    public Region calls(Collective collective) {
         Region region = Region.all(collective).narrow(Measure.RANKS, Interval.upTo(options.maxRanks()));
         return assumes(Assumption.COMMUTATIVE) ? region.narrow(Measure.COMMUTATIVE, Interval.of(1)) : region;
     }
 
     /** The rule or the setting behind a selection; empty for the fixed decision. */
-    static Optional<Culprit> spot(Selection selection) {
+    public static Optional<Culprit> spot(Selection selection) {
         Origin origin = selection.decidedBy().orElse(null);
         return origin instanceof Origin.FromRule rule
                 ? Optional.of(Culprit.at(rule.rule().offset()))
@@ -125,7 +128,7 @@ final class Subject {
     }
 
     /** The winning setting of the first of these names that somebody set, or else that a dump shows as a default. */
-    Optional<Culprit> spotOf(String... names) {
+    public Optional<Culprit> spotOf(String... names) {
         return Stream.of(names)
                 .flatMap(name -> configuration.parameters().find(name).stream())
                 .filter(setting -> setting.source() != Setting.Source.IMPLIED)

@@ -16,7 +16,7 @@ import org.collsim.sim.verify.Verdict;
  */
 public record Witness(Call call, Outcome outcome, boolean executed) {
     /** Empty if the call does not fail. */
-    static Optional<Witness> of(Selector selector, Prognosis prognosis) {
+    public static Optional<Witness> of(Selector selector, Prognosis prognosis) {
         boolean showable =
                 prognosis.trouble().filter(Prognosis.Trouble::eludesExecution).isEmpty();
         Optional<Verdict> run = showable ? Trials.run(selector, prognosis) : Optional.empty();

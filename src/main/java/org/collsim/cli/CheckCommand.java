@@ -14,6 +14,7 @@ import org.collsim.check.CheckResult;
 import org.collsim.check.Checker;
 import org.collsim.check.Code;
 import org.collsim.check.Fixer;
+import org.collsim.check.map.Scope;
 import org.collsim.io.AtomicFile;
 import org.collsim.io.InputException;
 import org.collsim.release.Release;
@@ -193,6 +194,6 @@ final class CheckCommand implements Subcommand {
     private CheckOptions options() {
         Set<Code> codes = EnumSet.noneOf(Code.class);
         ignored.forEach(name -> codes.add(Code.parse(name)));
-        return new CheckOptions(maxRanks, assume.assumed(), codes);
+        return new CheckOptions(Scope.ALL.assuming(assume.assumed()), codes).withMaxRanks(maxRanks);
     }
 }

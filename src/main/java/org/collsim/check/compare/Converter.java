@@ -29,51 +29,44 @@ import org.collsim.select.Selector;
  * Writes a rule file with which another release selects the same. Start with {@link #to} and refine it.
  *
  * @param onlyRules whether calls that the file leaves to the default get the target's default, even where that differs
- * @param ranks the communicator sizes for which the result has to be exact
+ * @param scope the communicator sizes and kinds of call for which the result has to be exact
  * @param typeBytes the datatype to serve where the source looks at the count or the type, and the target cannot
  */
 public record Converter(
-        Release target,
-        RuleFile.Format format,
-        boolean onlyRules,
-        Set<Assumption> assumed,
-        List<Interval> ranks,
-        OptionalLong typeBytes,
-        Layout layout) {
+        Release target, RuleFile.Format format, boolean onlyRules, Scope scope, OptionalLong typeBytes, Layout layout) {
     public Converter {
-        assumed = Set.copyOf(assumed);
-        ranks = List.copyOf(ranks);
+
         Axis.requireTypeBytes(typeBytes.orElse(1));
     }
 
     /** To JSON if the release reads it, for all ranks, keeping the old defaults wherever that is safe. */
     public static Converter to(Release target) {
         RuleFile.Format format = target.has(SelectionTrait.JSON_RULES) ? RuleFile.Format.JSON : RuleFile.Format.CLASSIC;
-        return new Converter(target, format, false, Set.of(), Scope.ALL.ranks(), OptionalLong.empty(), Layout.UNKNOWN);
+        return new Converter(target, format, false, Scope.ALL, OptionalLong.empty(), Layout.UNKNOWN);
     }
 
     public Converter withFormat(RuleFile.Format other) {
-        return new Converter(target, other, onlyRules, assumed, ranks, typeBytes, layout);
+        return new Converter(target, other, onlyRules, scope, typeBytes, layout);
     }
 
     public Converter withOnlyRules(boolean only) {
-        return new Converter(target, format, only, assumed, ranks, typeBytes, layout);
+        return new Converter(target, format, only, scope, typeBytes, layout);
     }
 
     public Converter assuming(Set<Assumption> promises) {
-        return new Converter(target, format, onlyRules, promises, ranks, typeBytes, layout);
+        return new Converter(target, format, onlyRules, scope.assuming(promises), typeBytes, layout);
     }
 
     public Converter withRanks(List<Interval> only) {
-        return new Converter(target, format, onlyRules, assumed, only, typeBytes, layout);
+        return new Converter(target, format, onlyRules, scope.withRanks(only), typeBytes, layout);
     }
 
     public Converter withTypeBytes(long bytes) {
-        return new Converter(target, format, onlyRules, assumed, ranks, OptionalLong.of(bytes), layout);
+        return new Converter(target, format, onlyRules, scope, OptionalLong.of(bytes), layout);
     }
 
     public Converter withLayout(Layout other) {
-        return new Converter(target, format, onlyRules, assumed, ranks, typeBytes, other);
+        return new Converter(target, format, onlyRules, scope, typeBytes, other);
     }
 
     /** Converts a file that its release loads, then reads the result as the target would and compares the two. */
@@ -109,11 +102,7 @@ public record Converter(
         for (Translation translation : translations) {
             losses.addAll(new Verification(this, translation, before, after).losses());
         }
-        return new Conversion(source, result, scope(), keptDefaults, namingRules(source) - liveRules, losses);
-    }
-
-    Scope scope() {
-        return Scope.ALL.withRanks(ranks).assuming(assumed);
+        return new Conversion(source, result, scope, keptDefaults, namingRules(source) - liveRules, losses);
     }
 
     /** Where han takes a call it hands the pieces to tuned, so the rules for such communicators still matter. */
@@ -147,11 +136,11 @@ public record Converter(
             lines.add(Comments.OWN_MARK + "rules marked \"" + KeptDefaults.comment(source.release())
                     + "\" keep that release's own choice.");
         }
-        if (!scope().ranks().equals(Scope.ALL.ranks())) {
-            lines.add(Comments.OWN_MARK + "made for " + scope().describeRanks() + ".");
+        if (!scope.ranks().equals(Scope.ALL.ranks())) {
+            lines.add(Comments.OWN_MARK + "made for " + scope.describeRanks() + ".");
         }
         for (Assumption assumption : Assumption.values()) {
-            if (assumed.contains(assumption)) {
+            if (scope.assumed().contains(assumption)) {
                 lines.add(Comments.OWN_MARK + "assumes that " + assumption.meaning() + ".");
             }
         }

@@ -9,7 +9,6 @@ import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.Hazards;
 import org.collsim.check.compare.Loss.Cause;
-import org.collsim.check.map.Box;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -43,7 +42,8 @@ final class KeptDefaults {
         this.oldDefault = oldDefault;
         this.newDefault = newDefault;
         this.collective = collective;
-        argumentsMayDiffer = !converter.assumed().contains(Assumption.SAME_ARGUMENTS) && readsIgnoredArguments(source);
+        argumentsMayDiffer =
+                !converter.scope().assumed().contains(Assumption.SAME_ARGUMENTS) && readsIgnoredArguments(source);
         if (!converter.onlyRules()) {
             for (Cell cell : oldDefault.cells(Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.of(1)))) {
                 consider(cell);
@@ -84,18 +84,19 @@ final class KeptDefaults {
     }
 
     private void consider(Cell cell) {
-        if (!(cell.selection() instanceof Selection.Tuned tuned)) {
+        Selection tuned = cell.selection();
+        Choice old = tuned.tunedChoice().orElse(null);
+        if (old == null) {
             return;
         }
-        Choice choice = WantedChoice.carried(tuned.choice(), oldDefault.release(), converter.target());
+        Choice choice = WantedChoice.carried(old, oldDefault.release(), converter.target());
         // A rule serves both kinds of operation.
         Interval operations = converter.scope().regions(collective).get(0).interval(Measure.COMMUTATIVE);
-        Region served =
-                Box.of(cell.region()).with(Measure.COMMUTATIVE, operations).region(collective);
+        Region served = cell.region().with(Measure.COMMUTATIVE, operations);
         if (choice == null || !changes(served, SameChoice.of(oldDefault.release(), tuned))) {
             return;
         }
-        Cause objection = objection(served, tuned.choice(), choice);
+        Cause objection = objection(served, old, choice);
         if (objection == null) {
             wishes.add(new WantedChoice(cell.region(), new WantedChoice.WantedRule(choice, null)));
         } else {
@@ -119,9 +120,8 @@ final class KeptDefaults {
         // Large enough that no algorithm falls back for want of elements, and that a 32-bit product wraps.
         Call large = Call.of(collective, 1 << 10, 1 << 22, 16);
         for (Cell other : oldDefault.cells(served.narrow(Measure.COMMUTATIVE, Interval.of(0)))) {
-            if (other.selection() instanceof Selection.Tuned was
-                    && !was.choice().equals(old)
-                    && !servesAsWell(choice, was.choice(), large.withCommutative(false))) {
+            Choice was = other.selection().tunedChoice().orElse(old);
+            if (!was.equals(old) && !servesAsWell(choice, was, large.withCommutative(false))) {
                 return Cause.UNSAFE_IF_NON_COMMUTATIVE;
             }
         }

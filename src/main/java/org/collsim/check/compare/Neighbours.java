@@ -10,8 +10,6 @@ import java.util.Map;
 import java.util.Set;
 import org.collsim.check.compare.Difference.Side;
 import org.collsim.check.map.Axis;
-import org.collsim.check.map.Box;
-import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.select.Condition;
 import org.collsim.select.Interval;
@@ -30,8 +28,8 @@ final class Neighbours {
             Measure.COMMUTATIVE,
             Measure.RANKS);
 
-    private record Fragment(Box box, Side before, Side after) {
-        Fragment joined(Fragment other, Box both) {
+    private record Fragment(Region region, Side before, Side after) {
+        Fragment joined(Fragment other, Region both) {
             return new Fragment(both, before.union(other.before), after.union(other.after));
         }
     }
@@ -45,27 +43,27 @@ final class Neighbours {
                     SameChoice.of(before, each.before().selection()),
                     SameChoice.of(after, each.after().selection()));
             byChange.computeIfAbsent(change, unused -> new ArrayList<>())
-                    .add(new Fragment(Box.of(each.region()), each.before(), each.after()));
+                    .add(new Fragment(each.region(), each.before(), each.after()));
         }
         List<Difference> merged = new ArrayList<>();
         for (List<Fragment> alike : byChange.values()) {
-            Collective collective = differences.get(0).region().collective();
-            for (Fragment piece : mergeAlike(alike, collective)) {
-                merged.add(new Difference(piece.box.region(collective), piece.before, piece.after));
+
+            for (Fragment piece : mergeAlike(alike)) {
+                merged.add(new Difference(piece.region, piece.before, piece.after));
             }
         }
         merged.sort((a, b) -> compare(a.region(), b.region()));
         return merged;
     }
 
-    /** Making a box plainer lets some neighbours meet and would part others, so they are joined before and after. */
-    private static List<Fragment> mergeAlike(List<Fragment> alike, Collective collective) {
+    /** Making a region plainer lets some neighbours meet and would part others, so they are joined before and after. */
+    private static List<Fragment> mergeAlike(List<Fragment> alike) {
         List<Fragment> pieces = joinAll(alike);
         boolean changed = false;
         for (int i = 0; i < pieces.size(); i++) {
             Fragment piece = pieces.get(i);
-            Box plainer = piece.box.plainer(collective);
-            changed |= !plainer.equals(piece.box);
+            Region plainer = plainer(piece.region);
+            changed |= !plainer.equals(piece.region);
             pieces.set(i, new Fragment(plainer, piece.before, piece.after));
         }
         return changed ? joinAll(pieces) : pieces;
@@ -78,7 +76,7 @@ final class Neighbours {
             before = pieces.size();
             Set<Condition> conditions = new LinkedHashSet<>();
             for (Fragment piece : pieces) {
-                conditions.addAll(piece.box.conditions());
+                conditions.addAll(piece.region.conditions());
             }
             for (Condition condition : conditions) {
                 pieces = joinAcross(pieces, condition);
@@ -91,28 +89,28 @@ final class Neighbours {
     }
 
     private static boolean mayTouch(List<Fragment> pieces, Measure measure) {
-        long first = pieces.get(0).box.interval(measure).min();
+        long first = pieces.get(0).region.interval(measure).min();
         for (Fragment piece : pieces) {
-            if (piece.box.interval(measure).min() != first) {
+            if (piece.region.interval(measure).min() != first) {
                 return true;
             }
         }
         return false;
     }
 
-    /** Joins boxes that are equal but for one measure, in which they touch. */
+    /** Joins regions that are equal but for one measure, in which they touch. */
     private static List<Fragment> joinAlong(List<Fragment> pieces, Measure measure) {
         pieces.sort(
-                Comparator.comparingLong(piece -> piece.box.interval(measure).min()));
+                Comparator.comparingLong(piece -> piece.region.interval(measure).min()));
         List<Fragment> joined = new ArrayList<>(pieces.size());
-        Map<Box, Integer> latest = new HashMap<>(2 * pieces.size());
+        Map<Region, Integer> latest = new HashMap<>(2 * pieces.size());
         for (Fragment piece : pieces) {
-            Box rest = piece.box.with(measure, Interval.ALL);
+            Region rest = piece.region.with(measure, Interval.ALL);
             Integer place = latest.get(rest);
-            Interval own = piece.box.interval(measure);
-            if (place != null && joined.get(place).box.interval(measure).max() == own.min() - 1) {
+            Interval own = piece.region.interval(measure);
+            if (place != null && joined.get(place).region.interval(measure).max() == own.min() - 1) {
                 Fragment last = joined.get(place);
-                Interval both = new Interval(last.box.interval(measure).min(), own.max());
+                Interval both = new Interval(last.region.interval(measure).min(), own.max());
                 joined.set(place, last.joined(piece, rest.with(measure, both)));
             } else {
                 latest.put(rest, joined.size());
@@ -122,15 +120,15 @@ final class Neighbours {
         return joined;
     }
 
-    /** Joins boxes that are equal but for a condition, which one has and the other negates. */
+    /** Joins regions that are equal but for a condition, which one has and the other negates. */
     private static List<Fragment> joinAcross(List<Fragment> pieces, Condition condition) {
         Condition opposite = condition.negate();
         List<Fragment> joined = new ArrayList<>(pieces.size());
-        Map<Box, Integer> halves = new HashMap<>();
+        Map<Region, Integer> halves = new HashMap<>();
         for (Fragment piece : pieces) {
-            List<Condition> own = piece.box.conditions();
+            List<Condition> own = piece.region.conditions();
             if (own.contains(condition) || own.contains(opposite)) {
-                Box whole = piece.box.without(condition).without(opposite);
+                Region whole = piece.region.without(condition).without(opposite);
                 Integer place = halves.putIfAbsent(whole, joined.size());
                 if (place != null) {
                     joined.set(place, joined.get(place).joined(piece, whole));
@@ -158,5 +156,45 @@ final class Neighbours {
         return Math.max(
                 Axis.bounds(region, Measure.BLOCK_BYTES, ranks).min(),
                 region.interval(Measure.TOTAL_BYTES).min() / ranks);
+    }
+
+    /** The same calls with fewer bounds, and with sizes per rank where that is exact. */
+    private static Region plainer(Region region) {
+        Interval ranks = region.interval(Measure.RANKS);
+        if (ranks.min() == ranks.max()) {
+            return perRank(region, (int) ranks.min());
+        }
+        Region plain = region.simplified();
+        Interval blocks = region.interval(Measure.BLOCK_BYTES);
+        Interval totals = region.interval(Measure.TOTAL_BYTES);
+        if (blocks.equals(Interval.ALL) || totals.equals(Interval.ALL)) {
+            return plain;
+        }
+        Interval atFewest = totals.dividedBy(ranks.min());
+        Interval atMost = totals.dividedBy(ranks.max());
+        // Of two bounds on the same side, one goes if the other is at least as tight for every number of ranks.
+        boolean totalMinIdle = atFewest.min() <= blocks.min();
+        boolean totalMaxIdle = atMost.max() >= blocks.max();
+        boolean blockMinIdle = !totalMinIdle && atMost.min() >= blocks.min();
+        boolean blockMaxIdle = !totalMaxIdle && atFewest.max() <= blocks.max();
+        return plain.with(Measure.TOTAL_BYTES, opened(totals, totalMinIdle, totalMaxIdle))
+                .with(Measure.BLOCK_BYTES, opened(blocks, blockMinIdle, blockMaxIdle));
+    }
+
+    private static Region perRank(Region region, int ranks) {
+        Interval types = region.interval(Measure.TYPE_BYTES_TIMES_RANKS).dividedBy(ranks);
+        Region bare = region;
+        for (Condition condition : region.conditions()) {
+            bare = bare.without(condition);
+        }
+        return bare.with(Measure.BLOCK_BYTES, region.blockBytesAt(ranks))
+                .with(Measure.COUNT, Axis.bounds(region, Measure.COUNT, ranks))
+                .with(Measure.TYPE_BYTES, region.interval(Measure.TYPE_BYTES).intersect(types))
+                .with(Measure.TOTAL_BYTES, Interval.ALL)
+                .with(Measure.TYPE_BYTES_TIMES_RANKS, Interval.ALL);
+    }
+
+    private static Interval opened(Interval interval, boolean below, boolean above) {
+        return new Interval(below ? 0 : interval.min(), above ? Long.MAX_VALUE : interval.max());
     }
 }

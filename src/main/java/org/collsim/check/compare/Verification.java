@@ -89,18 +89,18 @@ final class Verification {
         if (was instanceof Selection.OutOfRange) {
             return Cause.SOURCE_ABORTS;
         }
-        if (!(was instanceof Selection.Tuned tuned) || !translation.isConsulted()) {
+        Choice choice = was.tunedChoice().orElse(null);
+        if (choice == null || !translation.isConsulted()) {
             return Cause.NOT_TUNED;
         }
         if (!ofRules && converter.onlyRules()) {
             return Cause.NOT_ASKED;
         }
-        Choice carried = WantedChoice.carried(tuned.choice(), before.release(), after.release());
+        Choice carried = WantedChoice.carried(choice, before.release(), after.release());
         if (carried == null) {
             return Cause.MISSING_ALGORITHM;
         }
-        if (!SameChoice.explicit(after.release(), carried)
-                .equals(SameChoice.explicit(before.release(), tuned.choice()))) {
+        if (!SameChoice.explicit(after.release(), carried).equals(SameChoice.explicit(before.release(), choice))) {
             return Cause.MISSING_ARGUMENT;
         }
         Interval small = Interval.upTo(Integer.MAX_VALUE);
@@ -140,7 +140,7 @@ final class Verification {
         if (was instanceof Selection.OutOfRange bad) {
             return Integer.toString(bad.id());
         }
-        Choice choice = was instanceof Selection.Tuned tuned ? tuned.choice() : null;
+        Choice choice = was.tunedChoice().orElse(null);
         return switch (cause) {
             case MISSING_ALGORITHM, MISSING_ARGUMENT, UNSAFE_ON_TARGET ->
                 choice == null ? "" : choice.algorithm().nameIn(before.release());

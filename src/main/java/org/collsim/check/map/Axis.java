@@ -66,9 +66,7 @@ public record Axis(Measure measure, long typeBytes) {
         if (measure == Measure.TYPE_BYTES_TIMES_RANKS || products.equals(Interval.ALL)) {
             return region;
         }
-        return Box.of(region)
-                .with(Measure.TYPE_BYTES_TIMES_RANKS, Interval.ALL)
-                .region(region.collective())
+        return region.with(Measure.TYPE_BYTES_TIMES_RANKS, Interval.ALL)
                 .narrow(Measure.RANKS, products.dividedBy(typeBytes));
     }
 

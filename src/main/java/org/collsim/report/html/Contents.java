@@ -18,35 +18,36 @@ public record Contents(
         Configuration subject,
         Optional<Configuration> other,
         Scope scope,
-        Set<Assumption> assumed,
+
         Measurements measurements,
         Optional<Machine> machine) {
-    public Contents {
-        assumed = Set.copyOf(assumed);
-        scope = scope.assuming(assumed);
-    }
 
     public static Contents of(Configuration subject) {
-        return new Contents(subject, Optional.empty(), Scope.ALL, Set.of(), Measurements.NONE, Optional.empty());
+        return new Contents(subject, Optional.empty(), Scope.ALL, Measurements.NONE, Optional.empty());
     }
 
     public Contents comparedWith(Configuration second) {
-        return new Contents(subject, Optional.of(second), scope, assumed, measurements, machine);
+        return new Contents(subject, Optional.of(second), scope, measurements, machine);
     }
 
     public Contents withScope(Scope calls) {
-        return new Contents(subject, other, calls, assumed, measurements, machine);
+        return new Contents(
+                subject,
+                other,
+                calls.assuming(calls.assumed().isEmpty() ? scope.assumed() : calls.assumed()),
+                measurements,
+                machine);
     }
 
     public Contents assuming(Set<Assumption> promises) {
-        return new Contents(subject, other, scope, promises, measurements, machine);
+        return new Contents(subject, other, scope.assuming(promises), measurements, machine);
     }
 
     public Contents withMeasurements(Measurements times) {
-        return new Contents(subject, other, scope, assumed, times, machine);
+        return new Contents(subject, other, scope, times, machine);
     }
 
     public Contents withMachine(Machine model) {
-        return new Contents(subject, other, scope, assumed, measurements, Optional.of(model));
+        return new Contents(subject, other, scope, measurements, Optional.of(model));
     }
 }

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.DoubleConsumer;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
@@ -114,10 +115,7 @@ public final class HtmlReport {
     }
 
     private CheckResult check(Configuration configuration) {
-        CheckOptions options = CheckOptions.EVERYTHING
-                .withMaxRanks(contents.scope().maxRanks())
-                .assuming(contents.assumed().toArray(new Assumption[0]));
-        return Checker.check(configuration, options);
+        return Checker.check(configuration, new CheckOptions(contents.scope(), Set.of()));
     }
 
     private List<Chip> chips() {
@@ -138,7 +136,7 @@ public final class HtmlReport {
         List<String> notes = new ArrayList<>(SelectionWords.caveats(subject));
         contents.other().ifPresent(other -> notes.addAll(SelectionWords.caveats(other)));
         for (Assumption assumption : Assumption.values()) {
-            if (contents.assumed().contains(assumption)) {
+            if (contents.scope().assumed().contains(assumption)) {
                 notes.add("assumed: " + assumption.meaning());
             }
         }

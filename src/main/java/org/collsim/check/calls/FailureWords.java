@@ -1,8 +1,10 @@
-package org.collsim.check;
+package org.collsim.check.calls;
 
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Subject;
+import org.collsim.check.Witness;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;

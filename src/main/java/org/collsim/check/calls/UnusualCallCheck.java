@@ -1,4 +1,4 @@
-package org.collsim.check;
+package org.collsim.check.calls;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -8,8 +8,13 @@ import java.util.Optional;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
+import org.collsim.check.Witness;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
@@ -30,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * The {@link CallKind}s whose ranks or sides pass different arguments, and so select, segment or size their messages
  * differently. Some algorithms happen to understand each other, so only executing a call tells whether it fails.
  */
-final class UnusualCallCheck {
+public final class UnusualCallCheck {
     /** Trees differ from each other, and from a flat pattern, only on several ranks. */
     private static final List<Integer> TRIED_RANKS = List.of(2, 4, 8);
 
@@ -50,7 +55,11 @@ final class UnusualCallCheck {
         this.view = view;
     }
 
-    static void run(Subject subject, Subject.View view) {
+    public static void run(Subject subject) {
+        subject.views.forEach(view -> run(subject, view));
+    }
+
+    private static void run(Subject subject, Subject.View view) {
         UnusualCallCheck check = new UnusualCallCheck(subject, view);
         for (Collective collective : Collective.values()) {
             for (CallKind kind : CallKind.of(collective, subject.options.assumed())) {

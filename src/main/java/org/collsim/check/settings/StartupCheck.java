@@ -1,7 +1,11 @@
-package org.collsim.check;
+package org.collsim.check.settings;
 
 import java.util.Optional;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
 import org.collsim.mca.Setting;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
@@ -10,10 +14,10 @@ import org.collsim.transport.InitFailure;
 import org.collsim.transport.Transports;
 
 /** Component lists that stop {@code MPI_Init}. */
-final class StartupCheck {
+public final class StartupCheck {
     private StartupCheck() {}
 
-    static void run(Subject subject) {
+    public static void run(Subject subject) {
         Configuration configuration = subject.configuration;
         Optional<Selection.Fatal> coll =
                 Selector.of(configuration.withoutRules()).startupFailure();

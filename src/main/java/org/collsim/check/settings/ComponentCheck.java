@@ -1,11 +1,15 @@
-package org.collsim.check;
+package org.collsim.check.settings;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
 import org.collsim.io.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
@@ -15,13 +19,13 @@ import org.collsim.select.Cell;
 import org.collsim.select.Selection;
 
 /** Collectives that the user tuned, but that another component serves. */
-final class ComponentCheck {
+public final class ComponentCheck {
     /** The collectives that one component takes, and why. */
     private record Taken(Selection.Elsewhere by, List<Collective> collectives) {}
 
     private ComponentCheck() {}
 
-    static void run(Subject subject) {
+    public static void run(Subject subject) {
         boolean layoutOrListGiven = subject.configuration.layout().isKnown();
         for (Setting setting : subject.configuration.parameters().settings()) {
             layoutOrListGiven |=

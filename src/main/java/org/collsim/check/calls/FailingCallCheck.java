@@ -1,11 +1,15 @@
-package org.collsim.check;
+package org.collsim.check.calls;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
 import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -15,10 +19,14 @@ import org.collsim.select.Prognosis.Trouble;
 import org.collsim.select.Selection;
 
 /** Calls that fail although all ranks pass the same: on an id that does not exist, a hazard, or in a sub-call. */
-final class FailingCallCheck {
+public final class FailingCallCheck {
     private FailingCallCheck() {}
 
-    static void run(Subject subject, Subject.View view) {
+    public static void run(Subject subject) {
+        subject.views.forEach(view -> run(subject, view));
+    }
+
+    private static void run(Subject subject, Subject.View view) {
         List<Failing> nested = new ArrayList<>();
         for (Collective collective : Collective.values()) {
             for (Failing failing : view.failing.in(subject.calls(collective))) {
@@ -84,7 +92,7 @@ final class FailingCallCheck {
     }
 
     /** The ids that a release has, and where the given one comes from. */
-    static String idsOf(Release release, Collective collective, int id) {
+    public static String idsOf(Release release, Collective collective, int id) {
         List<TunedAlgorithm> any = TunedAlgorithm.of(collective);
         String later = "";
         if (id >= 1 && id <= any.size()) {

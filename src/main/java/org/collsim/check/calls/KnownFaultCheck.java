@@ -1,4 +1,4 @@
-package org.collsim.check;
+package org.collsim.check.calls;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,7 +14,13 @@ import org.collsim.catalogue.Knob;
 import org.collsim.catalogue.KnownFault;
 import org.collsim.catalogue.KnownFaults;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
+import org.collsim.check.FaultCase;
+import org.collsim.check.FindingGroups;
 import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
@@ -26,7 +32,7 @@ import org.collsim.select.Region;
 import org.collsim.select.Selector;
 
 /** Open MPI's own bugs: findings where the user's settings lead calls into them, and otherwise facts of the release. */
-final class KnownFaultCheck {
+public final class KnownFaultCheck {
     /** Beyond these, a product that wraps is a curiosity rather than a risk. */
     private static final int LIKELY_RANKS = 1 << 14;
 
@@ -34,8 +40,12 @@ final class KnownFaultCheck {
 
     private KnownFaultCheck() {}
 
+    public static void run(Subject subject) {
+        subject.views.forEach(view -> subject.knownFaults.addAll(run(subject, view)));
+    }
+
     /** Returns those that need no tuning. */
-    static List<FaultCase> run(Subject subject, Subject.View view) {
+    private static List<FaultCase> run(Subject subject, Subject.View view) {
         Map<KnownFault, Prognosis> untuned = new LinkedHashMap<>();
         for (Prognosis prognosis : FaultSearch.run(subject, view)) {
             Prognosis.Trouble trouble = prognosis.trouble().orElseThrow();

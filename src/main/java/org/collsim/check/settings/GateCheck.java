@@ -1,10 +1,14 @@
-package org.collsim.check;
+package org.collsim.check.settings;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
 import org.collsim.io.Words;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
@@ -15,10 +19,10 @@ import org.collsim.rules.Section;
 import org.collsim.select.Selection;
 
 /** How the switch for dynamic rules, the rule file and the forced algorithms get in each other's way. */
-final class GateCheck {
+public final class GateCheck {
     private GateCheck() {}
 
-    static void run(Subject subject) {
+    public static void run(Subject subject) {
         TunedParameters tuned = subject.configuration.tuned();
         List<Collective> forced = new ArrayList<>();
         List<Collective> undefined = new ArrayList<>();

@@ -1,4 +1,4 @@
-package org.collsim.check;
+package org.collsim.check.settings;
 
 import java.util.List;
 import java.util.Optional;
@@ -6,7 +6,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.catalogue.Knob;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
 import org.collsim.mca.ParameterProblem;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
@@ -16,10 +20,10 @@ import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
 
 /** Parameters that Open MPI does not know, does not take as written, or does not use. */
-final class ParameterCheck {
+public final class ParameterCheck {
     private ParameterCheck() {}
 
-    static void run(Subject subject) {
+    public static void run(Subject subject) {
         Parameters parameters = subject.configuration.parameters();
         for (ParameterProblem problem : ParameterProblem.findAll(parameters)) {
             Code code = switch (problem.kind()) {

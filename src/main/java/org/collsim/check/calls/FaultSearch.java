@@ -1,4 +1,4 @@
-package org.collsim.check;
+package org.collsim.check.calls;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -13,6 +13,7 @@ import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.KnownFaults;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.TunedFault;
+import org.collsim.check.Subject;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
