@@ -10,18 +10,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param file null for tuned's
  */
-record Culprit(
+public record Culprit(
         @Nullable RuleText file, int offset, @Nullable Setting setting) {
     /** In tuned's file. */
-    static Culprit at(int offset) {
+    public static Culprit at(int offset) {
         return new Culprit(null, offset, null);
     }
 
-    static Culprit in(RuleText file, int offset) {
+    public static Culprit in(RuleText file, int offset) {
         return new Culprit(file, offset, null);
     }
 
-    static Culprit of(Setting setting) {
+    public static Culprit of(Setting setting) {
         return new Culprit(null, 0, setting);
     }
 
