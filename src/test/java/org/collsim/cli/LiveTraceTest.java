@@ -1,12 +1,9 @@
 package org.collsim.cli;
 
-import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
 import org.collsim.catalogue.Knob;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Collective;
@@ -20,16 +17,13 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("live")
 @EnabledIfEnvironmentVariable(named = "COLLSIM_OMPI_PREFIX", matches = ".+")
 class LiveTraceTest {
-    private static final String PREFIX = System.getenv("COLLSIM_OMPI_PREFIX");
-
     @TempDir
     Path folder;
 
     @Test
     void theProbeSeesTheSameMessages() throws IOException, InterruptedException {
-        String version =
-                run("", PREFIX + "/bin/ompi_info", "--version").replaceFirst("(?s).*?(\\d+\\.\\d+\\.\\d+).*", "$1");
-        Release release = Release.of(version);
+        ProbedInstall install = new ProbedInstall(System.getenv("COLLSIM_OMPI_PREFIX"), folder);
+        Release release = install.release();
         Random random = new Random(1);
         StringBuilder cases =
                 new StringBuilder("collective\tcomm_size\tcount\ttype_size\tcommutative\troot\tsettings\n");
@@ -52,35 +46,8 @@ class LiveTraceTest {
                                 settings));
             }
         }
-        String probed = run(
-                cases.toString(),
-                "python3",
-                "src/test/probe/probe",
-                "trace",
-                "--batch",
-                "--prefix",
-                PREFIX,
-                "--timeout",
-                "20",
-                "--mca",
-                "coll_tuned_use_dynamic_rules",
-                "1");
-        TraceTable.assertReproduces(probed, version, "");
-    }
-
-    private String run(String input, String... command) throws IOException, InterruptedException {
-        Path out = folder.resolve("out");
-        Process process = new ProcessBuilder(command)
-                .redirectInput(Files.writeString(folder.resolve("in"), input).toFile())
-                .redirectOutput(out.toFile())
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        try {
-            assertThat(process.waitFor(5, TimeUnit.MINUTES)).isTrue();
-            assertThat(process.exitValue()).isZero();
-        } finally {
-            process.destroy();
-        }
-        return Files.readString(out);
+        String probed = install.trace(
+                cases.toString(), "--batch", "--timeout", "20", "--mca", "coll_tuned_use_dynamic_rules", "1");
+        TraceTable.assertReproduces(probed, release.toString(), "");
     }
 }

@@ -78,7 +78,7 @@ public final class NodeTraces {
                         + real.get(column));
     }
 
-    private static Map<String, List<Map<String, String>>> cases(String table) {
+    static Map<String, List<Map<String, String>>> cases(String table) {
         List<String[]> rows = table.lines().map(line -> line.split("\t", -1)).toList();
         Map<String, List<Map<String, String>>> cases = new LinkedHashMap<>();
         for (String[] row : rows.subList(1, rows.size())) {
