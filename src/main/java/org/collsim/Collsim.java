@@ -1,19 +1,52 @@
 package org.collsim;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import org.collsim.batch.DecideBatch;
+import org.collsim.batch.TraceBatch;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Checker;
+import org.collsim.check.compare.Conversion;
+import org.collsim.check.compare.Converter;
+import org.collsim.check.compare.Diff;
+import org.collsim.check.map.DecisionMap;
+import org.collsim.check.map.Mapper;
+import org.collsim.check.map.Scope;
+import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
+import org.collsim.sim.Execution;
 import org.collsim.sim.machine.Machine;
+import org.collsim.sim.machine.TransportLimits;
+import org.collsim.sim.time.Contenders;
 import org.collsim.sim.time.Ranker;
 import org.collsim.sim.time.Ranking;
+import org.collsim.sim.verify.EagerLimits;
+import org.collsim.sim.verify.Trace;
 import org.collsim.sim.verify.Trials;
 import org.collsim.sim.verify.Verdict;
 import org.collsim.sim.verify.Verifier;
+import org.collsim.tune.Score;
+import org.collsim.tune.TuneOptions;
+import org.collsim.tune.Tuner;
+import org.collsim.tune.Tuning;
+import org.collsim.tune.calibrate.Calibration;
+import org.collsim.tune.calibrate.Calibrator;
+import org.collsim.tune.calibrate.Phases;
+import org.collsim.tune.plan.Plan;
+import org.collsim.tune.plan.Suite;
+import org.collsim.tune.timings.Measurements;
 
 /**
  * What Open MPI does under one configuration. Immutable and thread-safe; it neither prints nor exits, and unusable
@@ -59,15 +92,108 @@ public final class Collsim {
         return Checker.check(selector.configuration(), options);
     }
 
+    /** The whole decision of each collective in a scope, for commutative operations and the usual datatypes. */
+    public List<DecisionMap> map(Scope scope) {
+        return map(scope, true, OptionalLong.empty());
+    }
+
+    public List<DecisionMap> map(Scope scope, boolean commutative, OptionalLong typeBytes) {
+        return new Mapper(selector.configuration(), commutative, typeBytes).maps(scope);
+    }
+
+    /** Exactly the calls for which another configuration selects differently. */
+    public Diff diff(Configuration other, Scope scope) {
+        return Diff.between(selector.configuration(), other, scope);
+    }
+
+    /** Tuned's rule file, rewritten for the converter's release, as in {@code convert(Converter.to(release))}. */
+    public Conversion convert(Converter converter) {
+        return converter.convert(selector.configuration()
+                .rules()
+                .orElseThrow(() -> new InputException("the configuration has no rule file to convert")));
+    }
+
+    /** Answers a tab-separated table of calls, as the {@code decide} command does. */
+    public void decide(InputStream calls, Writer answers) throws IOException {
+        DecideBatch.write(selector, calls, answers);
+    }
+
     /** Runs every message of a call, and proves its result right or wrong. */
     public Verdict verify(Call call) {
         return Verifier.verify(selector, call);
     }
 
-    /** The predicted time of a call's selected algorithm and of all its others, on a machine. The layout is the
-     * call's, or else the configuration's, or else the machine's. */
+    /** As {@link #verify}, and keeps the messages. */
+    public Trace trace(Call call) {
+        return trace(call, EagerLimits.of(selector.configuration()), Trace.Kept.EVERYTHING);
+    }
+
+    public Trace trace(Call call, EagerLimits eagerLimits, Trace.Kept kept) {
+        return Trace.of(Execution.of(selector, call), eagerLimits, kept);
+    }
+
+    /**
+     * Reads the table of {@code trace --batch}; the result writes the traces.
+     *
+     * @param files the folder of the rule files that rows name
+     * @param notes is told why a row's settings have no effect
+     */
+    public TraceBatch traceAll(InputStream calls, Path files, Consumer<String> notes) throws IOException {
+        return new TraceBatch(selector.configuration(), calls, files, notes);
+    }
+
+    /**
+     * The predicted time of a call's selected algorithm and of all its others, on a machine. The layout is the call's,
+     * or else the configuration's, or else the machine's. Parameters that set an eager limit override the machine's.
+     */
     public Ranking simulate(Machine machine, Call call) {
-        return new Ranker(machine, selector.configuration()).rank(call);
+        return simulate(machine, List.of(call), Contenders.ALL, fraction -> {}).get(0);
+    }
+
+    /**
+     * A sweep over calls of one collective, on all cores.
+     *
+     * @param progress is told the fraction that is done, from any thread
+     */
+    public List<Ranking> simulate(Machine machine, List<Call> calls, Contenders contenders, DoubleConsumer progress) {
+        if (calls.stream().map(Call::collective).distinct().count() != 1) {
+            throw new InputException("a sweep takes calls of one collective");
+        }
+        Configuration configuration = selector.configuration();
+        return new Ranker(TransportLimits.apply(configuration.parameters(), machine), configuration)
+                .rank(
+                        calls,
+                        contenders.includeSelection(),
+                        contenders.forced(configuration, calls.get(0).collective()),
+                        progress);
+    }
+
+    /** The benchmark runs that {@link #tune} needs; no collectives means all. */
+    public Plan plan(Suite suite, List<Collective> collectives, List<Integer> ranks, long maxBytes, int repetitions) {
+        return Plan.of(selector.configuration(), suite, collectives, ranks, maxBytes, repetitions);
+    }
+
+    /** Fits a machine to timings; it keeps those costs of {@code start} that they do not show. */
+    public Calibration calibrate(Measurements timings, Machine start, Phases progress) {
+        return Calibrator.calibrate(selector.configuration(), timings, start, progress);
+    }
+
+    /** A short, safe rule file from timings. */
+    public Tuning tune(Measurements timings) {
+        return Tuner.tune(selector.configuration(), timings, TuneOptions.SAFE);
+    }
+
+    public Tuning tune(Measurements timings, TuneOptions options, Phases progress) {
+        return Tuner.tune(selector.configuration(), timings, options, progress);
+    }
+
+    /** What the configuration gains or loses on timings. */
+    public Score score(Measurements timings) {
+        return Score.of(selector.configuration(), timings);
+    }
+
+    public Score score(Measurements timings, Score.DefaultCost defaultCost) {
+        return Score.of(selector.configuration(), timings, defaultCost);
     }
 
     /** For single ranks and whole regions. */

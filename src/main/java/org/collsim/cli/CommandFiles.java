@@ -1,17 +1,16 @@
 package org.collsim.cli;
 
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import org.collsim.cli.command.Subcommand;
+import org.collsim.cli.console.Console;
+import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.io.Destination;
 import org.collsim.io.FileGuard;
-import org.collsim.mca.TunedParameters;
-import org.collsim.release.Release;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -51,7 +50,7 @@ final class CommandFiles {
         }
         for (CommandSpec mixin : parsed.commandSpec().mixins().values()) {
             if (mixin.userObject() instanceof ConfigurationOptions options) {
-                namedRules(options, console)
+                options.namedRules(console)
                         .ifPresent(file -> guard.addInput(file, "the rule file that the parameters name"));
             }
         }
@@ -61,17 +60,6 @@ final class CommandFiles {
             if (Files.isRegularFile(out) && Destination.of(out).isStream()) {
                 guard.addOutput(out, "standard output");
             }
-        }
-    }
-
-    /** The rule file that the parameters name, which not every command opens. */
-    static Optional<Path> namedRules(ConfigurationOptions options, Console console) {
-        try {
-            return options.quietParameters(console, Release.newest())
-                    .find(TunedParameters.RULES_FILENAME)
-                    .map(setting -> Path.of(setting.value()));
-        } catch (InvalidPathException noSuchFile) {
-            return Optional.empty();
         }
     }
 }

@@ -11,6 +11,9 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.List;
+import org.collsim.cli.command.Commands;
+import org.collsim.cli.command.Subcommand;
+import org.collsim.cli.console.Console;
 import org.collsim.io.FileGuard;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
@@ -30,23 +33,6 @@ import picocli.CommandLine.ScopeType;
         abbreviateSynopsis = true,
         usageHelpWidth = 100)
 public final class Main {
-    static final List<String> COMMANDS = List.of(
-            "explain",
-            "check",
-            "map",
-            "diff",
-            "convert",
-            "decide",
-            "trace",
-            "simulate",
-            "plan",
-            "calibrate",
-            "tune",
-            "score",
-            "report",
-            "datatype",
-            "transport",
-            "provider");
 
     private static final int CLOSED_PIPE = 141;
 
@@ -62,12 +48,12 @@ public final class Main {
 
     static int run(Console console, String... args) {
         // Reading a command's options takes time, so only the one that was asked for is loaded.
-        boolean named = args.length > 0 && COMMANDS.contains(args[0]);
+        boolean named = args.length > 0 && Commands.NAMES.contains(args[0]);
         System.setProperty("picocli.converters.excludes", "java.(sql|time).*"); // each would be looked up by reflection
-        CommandLine parser = parser(named ? List.of(args[0]) : COMMANDS);
+        CommandLine parser = parser(named ? List.of(args[0]) : Commands.NAMES);
         try {
             if (!named && args.length > 0 && !args[0].startsWith("-")) {
-                String hint = Words.suggestion(args[0], COMMANDS);
+                String hint = Words.suggestion(args[0], Commands.NAMES);
                 throw new InputException(
                         "there is no command '" + args[0] + "'" + (hint.isEmpty() ? "; see 'collsim --help'" : hint));
             }
@@ -98,34 +84,12 @@ public final class Main {
     static CommandLine parser(List<String> commands) {
         CommandLine parser = new CommandLine(new Main());
         for (String name : commands) {
-            parser.addSubcommand(name, command(name));
+            parser.addSubcommand(name, Commands.named(name));
         }
         return parser.registerConverter(int.class, new WholeNumber())
                 .registerConverter(Integer.class, new WholeNumber())
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true);
-    }
-
-    private static Subcommand command(String name) {
-        return switch (name) {
-            case "explain" -> new ExplainCommand();
-            case "check" -> new CheckCommand();
-            case "map" -> new MapCommand();
-            case "diff" -> new DiffCommand();
-            case "convert" -> new ConvertCommand();
-            case "decide" -> new DecideCommand();
-            case "trace" -> new TraceCommand();
-            case "simulate" -> new SimulateCommand();
-            case "plan" -> new PlanCommand();
-            case "calibrate" -> new CalibrateCommand();
-            case "tune" -> new TuneCommand();
-            case "score" -> new ScoreCommand();
-            case "report" -> new ReportCommand();
-            case "datatype" -> new DatatypeCommand();
-            case "transport" -> new TransportCommand();
-            case "provider" -> new ProviderCommand();
-            default -> throw new IllegalArgumentException(name);
-        };
     }
 
     private static int execute(CommandLine parser, Console console, String[] args) throws IOException {

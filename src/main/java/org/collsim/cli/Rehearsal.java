@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.file.PathUtils;
+import org.collsim.cli.command.Subcommand;
+import org.collsim.cli.console.Console;
 
 /** Run once by the launcher: uses each command a little, so that the JVM can archive the classes that they load. */
 public final class Rehearsal {

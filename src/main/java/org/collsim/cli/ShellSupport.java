@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.collsim.cli.command.Commands;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 
@@ -13,7 +14,7 @@ public final class ShellSupport {
 
     /** The one argument is the {@code share} folder to fill. */
     public static void main(String[] args) throws IOException {
-        CommandLine parser = Main.parser(Main.COMMANDS);
+        CommandLine parser = Main.parser(Commands.NAMES);
         write(Path.of(args[0], "bash-completion", "completions", "collsim"), AutoComplete.bash("collsim", parser));
         write(Path.of(args[0], "man", "man1", "collsim.1"), manPage(parser));
     }

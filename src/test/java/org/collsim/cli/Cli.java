@@ -8,6 +8,7 @@ import java.io.StringWriter;
 import java.util.Map;
 import org.apache.commons.text.StringTokenizer;
 import org.apache.commons.text.matcher.StringMatcherFactory;
+import org.collsim.cli.console.Console;
 
 /** What a run of the command line printed. It runs in this process, with no environment and no terminal. */
 public record Cli(int status, String out, String err) {

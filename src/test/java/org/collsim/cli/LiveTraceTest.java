@@ -1,6 +1,5 @@
 package org.collsim.cli;
 
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Random;

@@ -10,13 +10,16 @@ import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.output.BrokenWriter;
+import org.collsim.cli.command.Commands;
+import org.collsim.cli.command.Subcommand;
+import org.collsim.cli.console.Console;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class MainTest {
     static List<String> commands() {
-        return Main.COMMANDS;
+        return Commands.NAMES;
     }
 
     @ParameterizedTest

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.collsim.io.InputException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a program asks of {@code fi_getinfo}. Immutable. Flags are written as for {@code fi_info}: {@code
@@ -82,5 +83,12 @@ public final class Hints {
             rejections.add(new Answer.Unmet(Hint.HintKind.CONTEXT, "is offered only to hints with FI_SHARED_CONTEXT"));
         }
         return rejections;
+    }
+
+    /** With those of the three that are given. */
+    public Hints refined(@Nullable String provider, @Nullable String endpointType, @Nullable String caps) {
+        Hints hints = provider == null ? this : withProvider(provider);
+        hints = endpointType == null ? hints : hints.withEndpointType(endpointType);
+        return caps == null ? hints : hints.withCaps(caps);
     }
 }

@@ -1,0 +1,67 @@
+package org.collsim.cli.command;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import org.collsim.Collsim;
+import org.collsim.check.map.DecisionMap;
+import org.collsim.cli.console.Console;
+import org.collsim.cli.option.ConfigurationOptions;
+import org.collsim.cli.option.OutputOptions;
+import org.collsim.cli.option.ScopeOptions;
+import org.collsim.report.MapJson;
+import org.collsim.report.MapText;
+import org.collsim.select.Configuration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "map",
+        header = "Draw the whole decision: ranks against size, with its source and its failures.",
+        description = "Exits with 1 if a call on the map fails.",
+        footer = {"", "Example:", "  collsim map --ompi 4.1 site.rules --collective allreduce,alltoall"})
+final class MapCommand implements Subcommand {
+    @Parameters(paramLabel = "FILE", arity = "0..1", description = "A rule file; the same as --rules.")
+    private @Nullable Path file;
+
+    @Mixin
+    private ScopeOptions scope;
+
+    @Option(names = "--list", description = "List the exact sizes, arguments and lines instead of drawing.")
+    private boolean list;
+
+    @Option(names = "--non-commutative", description = "Draw reductions with a non-commutative operation.")
+    private boolean nonCommutative;
+
+    @Option(
+            names = "--type-size",
+            paramLabel = "BYTES",
+            description = "The datatype's size, where it matters. Default: 4 for reductions, else 1.")
+    private @Nullable Long typeBytes;
+
+    @Mixin
+    private ConfigurationOptions configuration;
+
+    @Mixin
+    private OutputOptions output;
+
+    @Override
+    public int run(Console console) throws IOException {
+        boolean json = output.json();
+        Configuration drawn = configuration.configuration(configuration.parameters(console), configuration.rules(file));
+        OptionalLong type = typeBytes == null ? OptionalLong.empty() : OptionalLong.of(typeBytes);
+        List<DecisionMap> maps = Collsim.of(drawn).map(scope.scope(), !nonCommutative, type);
+        output.write(console, out -> {
+            if (json) {
+                MapJson.write(out, drawn, maps);
+            } else {
+                MapText.write(out, drawn, maps, list, output.colour(console));
+            }
+        });
+        return maps.stream().anyMatch(DecisionMap::fails) ? FAILS : FINE;
+    }
+}
