@@ -8,6 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Knob;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 
@@ -36,12 +37,15 @@ public final class RunName {
     /** The name up to {@code _run}, which the repetition's number follows. Unknown conditions are left out. */
     public static String stem(Release release, TimedChoice candidate, int ranks, Conditions conditions) {
         Choice choice = candidate.choice();
-        String what = choice == null
-                ? "default"
-                : choice.algorithm().id()
-                        + (choice.algorithm().takes(Knob.FANOUT, release) ? "_fanout" + choice.fanout() : "")
-                        + (choice.segmentBytes() == 0 ? "" : "_seg" + choice.segmentBytes())
-                        + (choice.maxRequests() == 0 ? "" : "_req" + choice.maxRequests());
+        HanChoice han = candidate.han();
+        String what = candidate.isDefault() ? "default" : candidate.id();
+        if (choice != null) {
+            what += (choice.algorithm().takes(Knob.FANOUT, release) ? "_fanout" + choice.fanout() : "")
+                    + (choice.segmentBytes() == 0 ? "" : "_seg" + choice.segmentBytes())
+                    + (choice.maxRequests() == 0 ? "" : "_req" + choice.maxRequests());
+        } else if (han != null && HanChoice.isSegmented(han.collective(), han.algorithm())) {
+            what += "_seg" + han.segmentBytes();
+        }
         return what + "_" + ranks + "ranks"
                 + (conditions.nodes() == 0 ? "" : "_" + conditions.nodes() + "nodes")
                 + (conditions.ranksPerNode() == 0 ? "" : "_" + conditions.ranksPerNode() + "ppn");

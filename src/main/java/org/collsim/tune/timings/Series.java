@@ -1,11 +1,17 @@
 package org.collsim.tune.timings;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.han.HanAlgorithm;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.io.InputException;
+import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 
@@ -22,6 +28,8 @@ record Series(
         long typeBytes,
         Conditions conditions) {
     private static final Set<String> DEFAULT_NAMES = Set.of("0", "default", "ignore", "fixed", "tuned", "han");
+
+    private static final Pattern HAN_NAME = Pattern.compile("han ?[ _@:/-] ?(\\w+)");
 
     /** What a forced chain or k-nomial tree gets unless a parameter says otherwise. */
     private static final int FORCED_FANOUT = 4;
@@ -66,12 +74,30 @@ record Series(
         if (DEFAULT_NAMES.contains(name)) {
             return TimedChoice.DEFAULT;
         }
+        Matcher han = HAN_NAME.matcher(name);
+        if (han.matches()) {
+            return TimedChoice.of(new HanChoice(
+                    collective,
+                    hanAlgorithm(release, collective, han.group(1)),
+                    facts.number(Column.SEGMENT_SIZE, (int) HanChoice.DEFAULT_SEGMENT_BYTES),
+                    0,
+                    0));
+        }
         return new TimedChoice(Choice.of(
                 release,
                 TunedAlgorithm.parse(release, collective, name.replace(' ', '_')),
                 facts.number(Column.FANOUT, FORCED_FANOUT),
                 facts.number(Column.SEGMENT_SIZE, 0),
                 facts.number(Column.MAX_REQUESTS, 0)));
+    }
+
+    private static HanAlgorithm hanAlgorithm(Release release, Collective collective, String name) {
+        List<HanAlgorithm> known = HanAlgorithm.of(release, collective);
+        return known.stream()
+                .filter(algorithm -> algorithm.toString().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new InputException("han has no " + collective + " algorithm '" + name
+                        + "' in Open MPI " + release + (known.isEmpty() ? "" : ", only " + Words.list(known, "and"))));
     }
 
     /** What is known of a run, from its file or else from the options. */

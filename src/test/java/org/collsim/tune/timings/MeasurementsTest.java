@@ -53,6 +53,29 @@ class MeasurementsTest {
     }
 
     @Test
+    void namesHansChoices() throws IOException {
+        Measurements read = read("t.csv", """
+                collective,algorithm,segment_size,ranks,bytes,avg_us
+                bcast,han_intra,,8,4,1
+                bcast,HAN@intra,0,8,4,2
+                bcast,han simple,16384,8,4,3
+                bcast,han,,8,4,4
+                alltoall,han_simple,,8,4,5
+                """);
+        assertThat(rows(read))
+                .containsExactly(
+                        "bcast 8 4 default 4.0 MEAN",
+                        "bcast 8 4 han intra 2.0 MEAN",
+                        "bcast 8 4 han intra (segment size 65536) 1.0 MEAN",
+                        "bcast 8 4 han simple 3.0 MEAN");
+        assertThat(read.notes()).singleElement().asString().contains("t.csv:6", "han has no alltoall algorithm");
+        for (TimedChoice candidate : read.cells().get(0).times().keySet()) {
+            Measurements again = read(RunName.stem(RELEASE, candidate, 8, Conditions.UNKNOWN) + "_run0.out", OSU);
+            assertThat(again.cells().get(0).times()).containsOnlyKeys(candidate);
+        }
+    }
+
+    @Test
     void takesTheMedianOfRepetitions() throws IOException {
         assertThat(rows(read("t.csv", HEADER + "bcast,6,8,4,1\nbcast,6,8,4,90\nbcast,6,8,4,2\n")))
                 .containsExactly("bcast 8 4 binomial 2.0 MEAN");
