@@ -111,21 +111,25 @@
       </exclusions>
     </dependency>
 
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <scope>test</scope>
-    </dependency>
+    <!-- For org.collsim.testkit. Its users add them; "provided" keeps them out of the command's jar. -->
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <version>1.9.3</version>
-      <scope>test</scope>
+      <scope>provided</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>
+      <scope>provided</scope>
+      <optional>true</optional>
+    </dependency>
+
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -246,6 +250,7 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <exclude>org/collsim/testkit/**</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -313,7 +318,7 @@
           <targetClasses>${pit.classes}</targetClasses>
           <targetTests>org.collsim.rules.*,org.collsim.select.*,org.collsim.check.*,org.collsim.cli.*</targetTests>
           <excludedTestClasses>*.DocsTest,*.Live*,*Trace*,*Simulate*,*Tune*,*Report*</excludedTestClasses>
-          <excludedClasses>*Test,*Test$*,*Benchmark*,*.jmh_generated.*,*.RandomRules,*.LargeRules</excludedClasses>
+          <excludedClasses>*Test,*Test$*,*Benchmark*,*.jmh_generated.*,*.LargeRules</excludedClasses>
           <outputFormats>HTML,CSV</outputFormats>
           <threads>2</threads>
           <!-- Every mutant runs the properties again, so they try less and do not shrink. -->

@@ -28,6 +28,7 @@ class ArchitectureTest {
             "report..",
             "batch..",
             "",
+            "testkit..",
             "cli..");
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()

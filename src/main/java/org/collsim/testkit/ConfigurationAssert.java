@@ -1,0 +1,175 @@
+package org.collsim.testkit;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.assertj.core.api.AbstractAssert;
+import org.collsim.Collsim;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.check.CheckOptions;
+import org.collsim.check.CheckResult;
+import org.collsim.check.Finding;
+import org.collsim.check.Severity;
+import org.collsim.check.map.Source;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
+import org.collsim.select.Configuration;
+import org.collsim.select.Explanation;
+import org.collsim.select.Prognosis;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
+import org.collsim.sim.machine.Machine;
+import org.collsim.sim.time.Prediction;
+import org.collsim.sim.time.Simulator;
+
+/** What a configuration should do. A failure names the cause, and the line of the rule file where there is one. */
+public final class ConfigurationAssert extends AbstractAssert<ConfigurationAssert, Configuration> {
+    private final Collsim collsim;
+
+    ConfigurationAssert(Configuration configuration) {
+        super(configuration, ConfigurationAssert.class);
+        collsim = Collsim.of(configuration);
+    }
+
+    /** It has a rule file, of tuned's or han's, and Open MPI reads each one and keeps it. */
+    public ConfigurationAssert loads() {
+        if (actual.rules().isEmpty() && actual.hanRules().isEmpty()) {
+            throw failure("Expected a rule file that loads, but the configuration has none");
+        }
+        boolean tuned = actual.rules()
+                .map(file -> file.loads() && actual.tuned().useDynamicRules())
+                .orElse(true);
+        boolean han = actual.hanRules()
+                .map(file -> file.loads() && actual.han().usesFile())
+                .orElse(true);
+        if (!tuned || !han) {
+            throw failure(
+                    "Expected the rules to load, but %s%s",
+                    actual.whyIgnored().orElse("they do not"),
+                    list(collsim.check().findings(Severity.ERROR)));
+        }
+        return this;
+    }
+
+    /** {@code check} finds no error and no warning. Bugs that the release has with no tuning do not count. */
+    public ConfigurationAssert neverFails() {
+        return neverFails(CheckOptions.EVERYTHING);
+    }
+
+    /** The same, for the ranks and kinds of call that the options leave. */
+    public ConfigurationAssert neverFails(CheckOptions options) {
+        CheckResult result = collsim.check(options);
+        if (!result.passes(/* strict= */ true)) {
+            throw failure(
+                    "Expected no call to fail on Open MPI %s, but check finds:%s%s",
+                    actual.release(), list(result.findings(Severity.ERROR)), list(result.findings(Severity.WARNING)));
+        }
+        return this;
+    }
+
+    /** The call is sure to return the right result. One that reaches what is not modelled does not pass. */
+    public ConfigurationAssert succeeds(Call call) {
+        return endsIn(call, Outcome.OK);
+    }
+
+    /** These are all the ways in which the call may end. */
+    public ConfigurationAssert endsIn(Call call, Outcome... outcomes) {
+        Explanation explanation = collsim.explain(call);
+        if (!explanation.outcomes().equals(Set.copyOf(List.of(outcomes)))) {
+            throw failure(
+                    "Expected %s to end in %s, but it ends in %s%n%s",
+                    Job.describe(explanation.call()), List.of(outcomes), explanation.outcomes(), why(explanation));
+        }
+        return this;
+    }
+
+    /** Tuned selects that algorithm on every rank. It may still fall back to another. */
+    public ConfigurationAssert selects(Call call, TunedAlgorithm algorithm) {
+        return gets(call, algorithm, "select", Prognosis.Part::selected);
+    }
+
+    /** That algorithm of tuned's runs on every rank, after all fallbacks. */
+    public ConfigurationAssert executes(Call call, TunedAlgorithm algorithm) {
+        return gets(call, algorithm, "execute", Prognosis.Part::executed);
+    }
+
+    /** The call works under both configurations, and its predicted time is not longer under this one. */
+    public ConfigurationAssert isNoSlowerThan(Configuration other, Machine machine, Call call) {
+        long own = predictedNanos(actual, machine, call, "this");
+        long others = predictedNanos(other, machine, call, "the other");
+        if (own > others) {
+            throw failure(
+                    "Expected %s to be no slower, but it is predicted to take %d ns, not %d ns%n%s%nand the other:%n%s",
+                    Job.describe(call), own, others, why(actual, machine, call), why(other, machine, call));
+        }
+        return this;
+    }
+
+    private ConfigurationAssert gets(
+            Call call, TunedAlgorithm algorithm, String verb, Function<Prognosis.Part, Optional<Choice>> choice) {
+        Explanation explanation = collsim.explain(call);
+        for (Prognosis.Part part : explanation.prognosis().parts()) {
+            if (choice.apply(part).filter(got -> got.algorithm() == algorithm).isEmpty()) {
+                throw failure(
+                        "Expected %s to %s %s, but%n%s",
+                        Job.describe(explanation.call()), verb, algorithm.nameIn(actual.release()), why(explanation));
+            }
+        }
+        return this;
+    }
+
+    private long predictedNanos(Configuration configuration, Machine machine, Call call, String which) {
+        Prediction prediction = new Simulator(machine, Selector.of(configuration)).predict(call);
+        if (prediction.outcome() != Outcome.OK) {
+            throw failure(
+                    "Expected %s to have a time, but under %s configuration it ends in %s%n%s",
+                    Job.describe(call), which, prediction.outcome(), why(configuration, machine, call));
+        }
+        return prediction.finishNanos();
+    }
+
+    private static String why(Configuration configuration, Machine machine, Call call) {
+        Collsim collsim = Collsim.of(configuration);
+        return why(collsim.explain(new Simulator(machine, collsim.selector()).placed(call)));
+    }
+
+    private static String why(Explanation explanation) {
+        Configuration configuration = explanation.configuration();
+        Prognosis prognosis = explanation.prognosis();
+        Release release = configuration.release();
+        StringJoiner lines = new StringJoiner("\n  ", "  ", "");
+        for (Prognosis.Part part : prognosis.ranksAgree() ? List.of(prognosis.root()) : prognosis.parts()) {
+            lines.add((prognosis.ranksAgree() ? "Open MPI " + release : "rank " + part.rank()) + " selects "
+                    + part.selection().describe(release) + origin(configuration, part.selection())
+                    + (part.fallbacks().isEmpty()
+                            ? ""
+                            : ", and falls back to "
+                                    + part.running().orElseThrow().nameIn(release)));
+        }
+        prognosis
+                .trouble()
+                .ifPresent(trouble -> lines.add(trouble.account() + origin(configuration, trouble.selection())));
+        Stream.of(prognosis.unmodelled(), explanation.execution(), explanation.knownFault(), configuration.whyIgnored())
+                .forEach(remark -> remark.ifPresent(lines::add));
+        return lines.toString();
+    }
+
+    private static String origin(Configuration configuration, Selection selection) {
+        Source source = Source.of(configuration, selection);
+        return source.isRule()
+                ? " (" + configuration.rules().orElseThrow().text().name() + ":" + source.firstLine() + ")"
+                : source.toString().isEmpty() ? "" : " (" + source + ")";
+    }
+
+    private static String list(List<Finding> findings) {
+        return findings.stream()
+                .map(finding -> "\n  " + finding + "\n    " + finding.remedy())
+                .collect(Collectors.joining());
+    }
+}

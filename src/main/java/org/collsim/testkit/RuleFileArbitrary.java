@@ -1,0 +1,90 @@
+package org.collsim.testkit;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.arbitraries.ArbitraryDecorator;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
+import org.collsim.rules.RuleFile;
+
+/**
+ * Tuned's rule files, as their release reads them. A classic one has a line for each count and rule. Each method
+ * returns a changed copy.
+ */
+public final class RuleFileArbitrary extends ArbitraryDecorator<RuleFile> {
+    private Arbitrary<Release> releases = Any.release();
+    private List<Collective> collectives = List.of(Collective.values());
+    private Set<Flaw> flaws = Set.of();
+    private int maxSections = 4;
+    private int maxRules = 4;
+    private boolean anySyntax;
+
+    RuleFileArbitrary() {}
+
+    public RuleFileArbitrary on(String version) {
+        return on(Arbitraries.just(Release.of(version)));
+    }
+
+    public RuleFileArbitrary on(Arbitrary<Release> only) {
+        return changed(copy -> copy.releases = only);
+    }
+
+    /** Sections only for these. One that the release cannot tune gives way to bcast. */
+    public RuleFileArbitrary about(List<Collective> only) {
+        return changed(copy -> copy.collectives = List.copyOf(only));
+    }
+
+    /** The flaws that may occur, in place of any named before. */
+    public RuleFileArbitrary with(Flaw... allowed) {
+        return changed(copy -> copy.flaws = Set.copyOf(List.of(allowed)));
+    }
+
+    /** Every {@link Flaw} may occur. */
+    public RuleFileArbitrary damaged() {
+        return with(Flaw.values());
+    }
+
+    /** The most sections of a file; 4 unless said. */
+    public RuleFileArbitrary maxSections(int most) {
+        return changed(copy -> copy.maxSections = most);
+    }
+
+    /** The most rules of a block; 4 unless said. */
+    public RuleFileArbitrary maxRules(int most) {
+        return changed(copy -> copy.maxRules = most);
+    }
+
+    /** Also JSON, and the version header with its fifth column, where the release reads them. */
+    public RuleFileArbitrary inAnySyntax() {
+        return changed(copy -> copy.anySyntax = true);
+    }
+
+    @Override
+    protected Arbitrary<RuleFile> arbitrary() {
+        Arbitrary<Boolean> newer = anySyntax ? Arbitraries.of(false, true) : Arbitraries.just(false);
+        return Combinators.combine(
+                        releases,
+                        RuleSketch.any(collectives, flaws, maxSections, maxRules),
+                        newer,
+                        newer,
+                        Slip.some(flaws.contains(Flaw.SLIPS)))
+                .as((release, sketch, json, header, slips) -> {
+                    List<String> lines = json && release.has(SelectionTrait.JSON_RULES)
+                            ? sketch.json(release)
+                            : sketch.classic(release, header && release.has(SelectionTrait.VERSION_HEADER));
+                    return RuleFile.read(Slip.text("tuned.rules", lines, slips), release);
+                })
+                .withoutEdgeCases();
+    }
+
+    private RuleFileArbitrary changed(Consumer<RuleFileArbitrary> change) {
+        RuleFileArbitrary copy = typedClone();
+        change.accept(copy);
+        return copy;
+    }
+}
