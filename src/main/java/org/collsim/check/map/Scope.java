@@ -4,12 +4,16 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
+import org.collsim.profile.Profile;
+import org.collsim.profile.ProfiledCalls;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.Region;
@@ -20,28 +24,34 @@ import org.collsim.select.RegionWords;
  *
  * @param ranks ascending and disjoint; numbers named one by one stay apart, so that a map draws each
  * @param assumed the kinds of call that the user's programs never make
+ * @param profile if there is one, only its calls count
  */
-public record Scope(List<Collective> collectives, List<Interval> ranks, Set<Assumption> assumed) {
+public record Scope(
+        List<Collective> collectives, List<Interval> ranks, Set<Assumption> assumed, Optional<Profile> profile) {
     private static final Interval ANY_RANKS = new Interval(2, Integer.MAX_VALUE);
 
     /** Every call. */
-    public static final Scope ALL = new Scope(List.of(Collective.values()), List.of(ANY_RANKS), Set.of());
+    public static final Scope ALL =
+            new Scope(List.of(Collective.values()), List.of(ANY_RANKS), Set.of(), Optional.empty());
 
     public Scope {
         collectives = List.copyOf(collectives);
         assumed = Set.copyOf(assumed);
         ranks = joined(ranks, 0);
+        if (profile.isPresent()) {
+            profile.get().requireKept(assumed);
+        }
         if (ranks.isEmpty()) {
             throw new InputException("no number of ranks is left; tuned serves communicators of 2 ranks or more");
         }
     }
 
     public Scope withCollectives(Collection<Collective> only) {
-        return new Scope(List.copyOf(EnumSet.copyOf(only)), ranks, assumed);
+        return new Scope(List.copyOf(EnumSet.copyOf(only)), ranks, assumed, profile);
     }
 
     public Scope withRanks(List<Interval> only) {
-        return new Scope(collectives, only, assumed);
+        return new Scope(collectives, only, assumed, profile);
     }
 
     /** Leaves out the communicators with more ranks than that. */
@@ -51,7 +61,31 @@ public record Scope(List<Collective> collectives, List<Interval> ranks, Set<Assu
     }
 
     public Scope assuming(Set<Assumption> promises) {
-        return new Scope(collectives, ranks, promises);
+        return new Scope(collectives, ranks, promises, profile);
+    }
+
+    /** Leaves out the collectives and ranks that an application does not use. */
+    public Scope withProfile(Profile used) {
+        Set<Collective> called = EnumSet.noneOf(Collective.class);
+        Set<Interval> sizes = new HashSet<>();
+        for (ProfiledCalls row : new Scope(collectives, ranks, assumed, Optional.of(used)).profiled()) {
+            called.add(row.call().collective());
+            ranks.forEach(each -> sizes.add(each.intersect(row.region().ranks())));
+        }
+        if (called.isEmpty()) {
+            throw new InputException(used.name() + " has no call of the collectives and ranks that are asked for");
+        }
+        return new Scope(List.copyOf(called), List.copyOf(sizes), assumed, Optional.of(used));
+    }
+
+    /** The rows of the profile that lie within the collectives and ranks; none without a profile. */
+    public List<ProfiledCalls> profiled() {
+        return profile.stream()
+                .flatMap(used -> used.rows().stream())
+                .filter(row -> collectives.contains(row.call().collective()))
+                .filter(row -> ranks.stream()
+                        .anyMatch(each -> !each.intersect(row.region().ranks()).isEmpty()))
+                .toList();
     }
 
     /** Whether reductions with a non-commutative operation are left out. */
@@ -72,14 +106,21 @@ public record Scope(List<Collective> collectives, List<Interval> ranks, Set<Assu
         return Words.list(joined(ranks, 1).stream().map(RegionWords::ranks).toList(), "and");
     }
 
-    /** One region for each range of ranks. */
+    /** One region for each range of ranks, or with a profile for each of its rows; those may overlap. */
     public List<Region> regions(Collective collective) {
         Region calls = Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.from(commutativeOnly() ? 1 : 0));
         List<Region> regions = new ArrayList<>();
         for (Interval each : ranks) {
             regions.add(calls.narrow(Measure.RANKS, each));
         }
-        return regions;
+        return profile.isEmpty()
+                ? regions
+                : profiled().stream()
+                        .filter(row -> row.call().collective() == collective)
+                        .flatMap(row -> regions.stream().map(row.region()::intersect))
+                        .distinct()
+                        .filter(region -> !region.isEmpty())
+                        .toList();
     }
 
     /** @param reach 0 joins ranges that overlap, and 1 also those that touch */

@@ -1,0 +1,208 @@
+package org.collsim.profile;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.CallKind;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.Region;
+
+/** Reads mpiP's report. It gives times by buckets of ranks and sizes, and counts only by call site. */
+final class MpipReport {
+    /** mpiP lists no more buckets than this. */
+    private static final int LISTED = 20;
+
+    /** Where mpiP gives no size, the calls are taken to be spread over those up to this one. */
+    private static final long USUAL_MAX_BYTES = 1 << 20;
+
+    private record Bucket(Interval ranks, Interval bytes, double percent) {}
+
+    /** One collective, summed over all tasks. */
+    private static final class Totals {
+        final List<Bucket> buckets = new ArrayList<>();
+        /** The count and the microseconds, by call site. */
+        final Map<String, double[]> sites = new HashMap<>();
+
+        Interval bytes = Interval.upTo(-1);
+    }
+
+    private final Map<Collective, Totals> totals = new EnumMap<>(Collective.class);
+    private int tasks;
+    private double mpiMicros;
+    private int buckets;
+    private double otherPercent;
+
+    private MpipReport() {}
+
+    static Profile read(String name, Reader text) throws IOException {
+        MpipReport report = new MpipReport();
+        BufferedReader lines = new BufferedReader(text);
+        String section = "";
+        long number = 0;
+        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+            String plain = line.strip().toLowerCase(Locale.ROOT);
+            number++;
+            if (plain.startsWith("@---")) {
+                section = plain.substring(4).strip();
+            } else if (plain.startsWith("@ mpi task assignment")) {
+                report.tasks++;
+            } else {
+                try {
+                    report.row(section, plain.split("\\s+", -1));
+                } catch (NumberFormatException | ArrayIndexOutOfBoundsException e) {
+                    throw InputException.at(name, number, "this is not a whole row of mpiP's report");
+                }
+            }
+        }
+        if (!section.startsWith("end of report")) {
+            throw InputException.at(name, number, "mpiP's report is cut off here");
+        }
+        if (report.tasks < 2) {
+            throw new InputException(
+                    name + ": mpiP's report names " + Words.count(report.tasks, "task") + ", not 2 or more");
+        }
+        return report.profile(name);
+    }
+
+    private void row(String section, String[] words) {
+        if (section.startsWith("mpi time") && words[0].equals("*")) {
+            mpiMicros = 1e6 * amount(words[2]);
+        } else if (section.startsWith("task time") && words[0].equals("aggregate")) {
+            mpiMicros = 1e6 * amount(words[2]);
+        }
+        Collective collective = Collective.find(words[0]).orElse(null);
+        if (section.startsWith("aggregate collective time") && words.length > 3 && words[3].equals("-")) {
+            buckets++;
+            otherPercent += collective == null ? amount(words[1]) : 0;
+        }
+        if (collective == null) {
+            return;
+        }
+        Totals own = totals.computeIfAbsent(collective, unused -> new Totals());
+        if (section.startsWith("aggregate collective time")) {
+            own.buckets.add(new Bucket(range(words[2], words[4]), range(words[5], words[7]), amount(words[1])));
+        } else if (section.startsWith("aggregate time")) {
+            // Releases before 3.5 have no count here, and may have another column in its place.
+            boolean counted = words.length > 5 && words[5].matches("\\d+");
+            own.sites.put(words[1], new double[] {counted ? amount(words[5]) : 0, 1e3 * amount(words[2])});
+        } else if (section.startsWith("callsite time") && words[2].equals("*")) {
+            own.sites.put(words[1], new double[] {amount(words[3]), 1e3 * amount(words[3]) * amount(words[5])});
+        } else if (section.startsWith("callsite message sent") && words[2].equals("*")) {
+            // The sizes have four digits.
+            Interval sent = new Interval((long) (amount(words[6]) * 0.999), (long) (amount(words[4]) * 1.001));
+            own.bytes = own.bytes.isEmpty()
+                    ? sent
+                    : new Interval(Math.min(sent.min(), own.bytes.min()), Math.max(sent.max(), own.bytes.max()));
+        }
+    }
+
+    private Profile profile(String name) {
+        List<ProfiledCalls> rows = new ArrayList<>();
+        List<Collective> unsized = new ArrayList<>();
+        totals.forEach((collective, own) -> {
+            double count =
+                    own.sites.values().stream().mapToDouble(site -> site[0]).sum();
+            double micros =
+                    own.sites.values().stream().mapToDouble(site -> site[1]).sum();
+            boolean sized = !collective.takesCounts() || collective == Collective.ALLGATHERV;
+            double listedMicros =
+                    own.buckets.stream().mapToDouble(Bucket::percent).sum() / 100 * mpiMicros;
+            double callsPerMicro = count / Math.max(1, Math.max(micros, listedMicros));
+            for (Bucket bucket : own.buckets) {
+                add(
+                        rows,
+                        collective,
+                        bucket.ranks,
+                        sized ? bucket.bytes : Interval.ALL,
+                        bucket.percent / 100 * mpiMicros,
+                        callsPerMicro);
+            }
+            if (own.buckets.isEmpty() || buckets >= LISTED) {
+                sized &= !own.bytes.isEmpty();
+                add(
+                        rows,
+                        collective,
+                        Interval.ALL,
+                        sized ? own.bytes : Interval.ALL,
+                        Math.max(0, micros - listedMicros),
+                        callsPerMicro);
+            }
+            if (!sized && collective != Collective.BARRIER) {
+                unsized.add(collective);
+            }
+        });
+        List<String> notes = new ArrayList<>(List.of(name
+                + (buckets == 0
+                        ? ": without -y in MPIP, mpiP gives no ranks and only the range of sizes"
+                        : ": mpiP gives ranges of ranks and sizes; the calls in each are estimated from its time")));
+        if (!unsized.isEmpty()) {
+            notes.add(name + ": it gives no size for " + Words.list(unsized, "or") + ", so all sizes count");
+        }
+        return new Profile(name, rows, otherPercent / 100 * mpiMicros / tasks, Set.of(), notes);
+    }
+
+    private void add(
+            List<ProfiledCalls> rows,
+            Collective collective,
+            Interval ranks,
+            Interval bytes,
+            double micros,
+            double callsPerMicro) {
+        Region region = Region.all(collective).narrow(Measure.RANKS, ranks.intersect(Interval.upTo(tasks)));
+        // A two-sided call in place shows as 0 bytes, whatever its size.
+        boolean anySize = collective == Collective.BARRIER || (collective.hasTwoSides() && bytes.min() == 0);
+        region = anySize ? region : region.narrow(Measure.BLOCK_BYTES, bytes);
+        if (region.isEmpty()) {
+            return;
+        }
+        int typicalRanks = region.ranks().max() == tasks
+                ? tasks
+                : Integer.highestOneBit((int) region.ranks().max());
+        List<Call> samples = new ArrayList<>();
+        long last = bytes.equals(Interval.ALL) ? USUAL_MAX_BYTES : Math.min(bytes.max(), Integer.MAX_VALUE);
+        for (long size = Math.max(bytes.min(), Math.min(4, last));
+                samples.isEmpty() || size <= last;
+                size = Math.max(1, 4 * size)) {
+            long typeBytes = collective.isReduction() && size % 4 == 0 ? 4 : 1;
+            samples.add(Call.of(
+                    collective,
+                    Math.max(typicalRanks, (int) region.ranks().min()),
+                    (int) Math.min(size / typeBytes, Integer.MAX_VALUE),
+                    typeBytes));
+        }
+        rows.add(new ProfiledCalls(
+                collective == Collective.BARRIER
+                        ? List.of(Call.of(collective, samples.get(0).commSize(), 0, 0))
+                        : samples,
+                Optional.of(region),
+                Set.copyOf(CallKind.of(collective, Set.of())),
+                Math.max(1, Math.round(micros * callsPerMicro / tasks)),
+                OptionalDouble.of(micros / tasks)));
+    }
+
+    private static Interval range(String min, String max) {
+        return new Interval((long) amount(min), (long) amount(max));
+    }
+
+    private static double amount(String word) {
+        double value = Double.parseDouble(word);
+        if (!(value >= 0 && value < 1e18)) {
+            throw new NumberFormatException(word);
+        }
+        return value;
+    }
+}
