@@ -14,9 +14,10 @@ public sealed interface Condition {
 
     Condition negate();
 
-    /** For a condition on the ranks: a number from this one on, before which none meets it. */
-    default long skip(long ranks) {
-        return ranks;
+    /** A condition on the ranks that long runs of them may fail. */
+    sealed interface Sparse extends Condition {
+        /** A number from this one on, before which none meets it. */
+        long skip(long ranks);
     }
 
     /** The measure is below an unsigned limit, or else at or above it. */
@@ -95,7 +96,7 @@ public sealed interface Condition {
     }
 
     /** Mapped by node, with at most so many on each, the ranks fill their nodes evenly, or do not. */
-    record DealtEvenly(int ranksPerNode, boolean is) implements Condition {
+    record DealtEvenly(int ranksPerNode, boolean is) implements Sparse {
         @Override
         public Measure measure() {
             return Measure.RANKS;
@@ -124,7 +125,7 @@ public sealed interface Condition {
     }
 
     /** Some node holds one of these numbers of ranks, under a layout that is a rule; or none does. */
-    record NodeOf(Layout layout, Interval sizes, boolean is) implements Condition {
+    record NodeOf(Layout layout, Interval sizes, boolean is) implements Sparse {
         @Override
         public Measure measure() {
             return Measure.RANKS;

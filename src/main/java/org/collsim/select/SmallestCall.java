@@ -74,7 +74,9 @@ final class SmallestCall {
             }
             ranks += powers ? ranks : stride;
             for (Condition condition : region.conditions()) {
-                ranks = powers ? ranks : ceilDiv(condition.skip(ranks), stride) * stride;
+                if (!powers && condition instanceof Condition.Sparse sparse) {
+                    ranks = ceilDiv(sparse.skip(ranks), stride) * stride;
+                }
             }
         }
         return Long.MAX_VALUE;

@@ -56,9 +56,14 @@ class CheckPropertiesTest {
             if (call.commutative() || !unsafe) {
                 assertThat(Prognosis.of(selector, call).outcomes())
                         .as("%s", call)
-                        .isEqualTo(Set.of(Outcome.OK));
+                        .isIn(Set.of(Outcome.OK), untuned(call, release));
             }
         }
+    }
+
+    /** What is unknown or faulty with no file is not the file's doing. */
+    private static Set<Outcome> untuned(Call call, Release release) {
+        return Prognosis.of(Selector.of(Configuration.of(release)), call).outcomes();
     }
 
     @Property(seed = "2")

@@ -6,9 +6,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.collsim.cli.Cli;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -18,7 +21,7 @@ class FailingFilesTest {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "PARAMETER_OVERRIDDEN") // it takes two files of parameters
     void theFileShowsItAndItsNearMissDoesNot(Code code, @TempDir Path scratch) throws IOException {
-        Path file = Path.of("rules/failing", code + (code.toString().startsWith("json-") ? ".json" : ".rules"));
+        Path file = example(code).orElseThrow();
         String[] nearMiss = Files.readAllLines(Path.of("src/test/resources/near-misses.txt")).stream()
                 .filter(line -> line.startsWith(code + "\t"))
                 .findFirst()
@@ -26,7 +29,7 @@ class FailingFilesTest {
                 .replace("\\n", "\n")
                 .split("\t", -1);
         Path mended = Files.writeString(
-                scratch.resolve("mended"), Files.readString(file).replace(nearMiss[1], nearMiss[2]));
+                scratch.resolve(file.getFileName()), Files.readString(file).replace(nearMiss[1], nearMiss[2]));
 
         Cli failing = check(file);
         Cli passing = check(mended);
@@ -42,10 +45,35 @@ class FailingFilesTest {
         }
     }
 
+    /** {@code -Dcollsim.rewrite=true} brings the page up to date. */
+    @Test
+    void theFindingsPageIsTheListOfCodes() throws IOException {
+        Path page = Path.of("docs/findings.md");
+        String text = Files.readString(page);
+        StringBuilder expected = new StringBuilder(text.substring(0, text.indexOf("|---|---|")) + "|---|---|\n");
+        for (Code code : Code.values()) {
+            String name =
+                    example(code).map(file -> "[" + code + "](../" + file + ")").orElse(code.toString());
+            expected.append("| " + name + " | " + code.summary() + " |\n");
+        }
+        if (Boolean.getBoolean("collsim.rewrite")) {
+            Files.writeString(page, expected);
+        }
+        assertThat(Files.readString(page)).isEqualTo(expected.toString());
+    }
+
+    private static Optional<Path> example(Code code) {
+        return Stream.of(".rules", ".json", ".han")
+                .map(suffix -> Path.of("rules/failing", code + suffix))
+                .filter(Files::exists)
+                .findFirst();
+    }
+
     private static Cli check(Path file) throws IOException {
         Matcher options = Pattern.compile("Check with: ([^\"\n]*)").matcher(Files.readString(file));
         assertThat(options.find()).isTrue();
-        return Cli.run("check '" + file + "' " + options.group(1));
+        return Cli.run(
+                "check " + (file.toString().endsWith(".han") ? "--han-rules '" : "'") + file + "' " + options.group(1));
     }
 
     private static List<String> replays(String output) {

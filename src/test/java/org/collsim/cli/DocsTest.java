@@ -11,9 +11,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.collsim.check.Code;
 import org.collsim.cli.command.Subcommand;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -80,29 +78,6 @@ class DocsTest {
         assertThat(output.matches(expected + "\\s*"))
                 .as("%s%nprints%n%s", example, output)
                 .isTrue();
-    }
-
-    /** {@code -Dcollsim.rewrite=true} brings the page up to date. */
-    @Test
-    void theFindingsPageIsTheListOfCodes() throws IOException {
-        StringBuilder list = new StringBuilder();
-        for (Code code : Code.values()) {
-            String example = "../rules/failing/" + code + (code.toString().startsWith("json-") ? ".json" : ".rules");
-            list.append("\n## ")
-                    .append(code)
-                    .append("\n\n")
-                    .append(code.summary())
-                    .append('\n')
-                    .append(code.details());
-            list.append(Files.exists(Path.of("docs", example)) ? "\n[Example](" + example + ")\n" : "\n");
-        }
-        Path page = Path.of("docs/findings.md");
-        String text = Files.readString(page);
-        String expected = text.substring(0, text.indexOf("\n## ")) + list;
-        if (Boolean.getBoolean("collsim.rewrite")) {
-            Files.writeString(page, expected);
-        }
-        assertThat(Files.readString(page)).isEqualTo(expected);
     }
 
     @ParameterizedTest

@@ -79,7 +79,7 @@ public final class KnownFaultCheck {
         boolean certain = call.isUniform()
                 && !call.common().inPlace()
                 && call.commutative()
-                && !fault.outcomes().contains(Outcome.OK);
+                && (!fault.outcomes().contains(Outcome.OK) || fault.outcomes().contains(Outcome.WRONG));
         Topic topic = overflow
                 ? new Topic(Code.INTEGER_TRUNCATION, Severity.NOTE, "overflow")
                 : new Topic(Code.ALGORITHM_FAULT, certain ? Severity.ERROR : Severity.WARNING, fault.label());
