@@ -32,6 +32,7 @@ import org.collsim.sim.machine.TransportLimits;
 import org.collsim.sim.time.Contenders;
 import org.collsim.sim.time.Ranker;
 import org.collsim.sim.time.Ranking;
+import org.collsim.sim.time.Simulator;
 import org.collsim.sim.verify.EagerLimits;
 import org.collsim.sim.verify.Trace;
 import org.collsim.sim.verify.Trials;
@@ -159,7 +160,8 @@ public final class Collsim {
             throw new InputException("a sweep takes calls of one collective");
         }
         Configuration configuration = selector.configuration();
-        return new Ranker(TransportLimits.apply(configuration.parameters(), machine), configuration)
+        return new Ranker(new Simulator(
+                        TransportLimits.apply(configuration.parameters(), machine), selector, contenders.exact()))
                 .rank(
                         calls,
                         contenders.includeSelection(),

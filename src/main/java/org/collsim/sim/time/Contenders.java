@@ -13,14 +13,28 @@ import org.jspecify.annotations.Nullable;
  * Which algorithms are timed for a call. An argument that is null is left as Open MPI would force it.
  *
  * @param algorithm the only one: an id, a name, or {@code selected}; null for the selection and all others
+ * @param exact whether every message is simulated, also in a loop that has reached a steady state
  */
 public record Contenders(
         @Nullable String algorithm,
         @Nullable Integer fanout,
         @Nullable Integer segmentBytes,
-        @Nullable Integer maxRequests) {
+        @Nullable Integer maxRequests,
+        boolean exact) {
     public static final Contenders ALL = new Contenders(null, null, null, null);
     public static final Contenders SELECTED = new Contenders("selected", null, null, null);
+
+    public Contenders(
+            @Nullable String algorithm,
+            @Nullable Integer fanout,
+            @Nullable Integer segmentBytes,
+            @Nullable Integer maxRequests) {
+        this(algorithm, fanout, segmentBytes, maxRequests, false);
+    }
+
+    public Contenders withExact(boolean everyMessage) {
+        return new Contenders(algorithm, fanout, segmentBytes, maxRequests, everyMessage);
+    }
 
     /** Whether what Open MPI would select is among them. */
     public boolean includeSelection() {

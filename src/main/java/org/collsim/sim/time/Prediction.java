@@ -9,8 +9,13 @@ import org.collsim.mpi.Outcome;
  * @param finishNanos the slowest rank's time
  * @param meanNanos the mean over ranks, which is what OSU prints
  * @param messages the sends of all ranks, without the headers of a rendezvous
+ * @param extrapolated whether the rest of a long loop was worked out from its steady state, and not simulated
  */
-public record Prediction(Outcome outcome, long finishNanos, long meanNanos, long messages, long bytes) {
+public record Prediction(
+        Outcome outcome, long finishNanos, long meanNanos, long messages, long bytes, boolean extrapolated) {
+    public Prediction(Outcome outcome, long finishNanos, long meanNanos, long messages, long bytes) {
+        this(outcome, finishNanos, meanNanos, messages, bytes, false);
+    }
 
     /** Whether all ranks return, with the right result or a wrong one. */
     public boolean completes() {
@@ -18,12 +23,13 @@ public record Prediction(Outcome outcome, long finishNanos, long meanNanos, long
     }
 
     Prediction scaled(double factor) {
-        return new Prediction(outcome, Nanos.of(finishNanos * factor), Nanos.of(meanNanos * factor), messages, bytes);
+        return new Prediction(
+                outcome, Nanos.of(finishNanos * factor), Nanos.of(meanNanos * factor), messages, bytes, extrapolated);
     }
 
     Prediction withOutcome(Outcome other) {
         return other == Outcome.OK || other == Outcome.WRONG
-                ? new Prediction(other, finishNanos, meanNanos, messages, bytes)
+                ? new Prediction(other, finishNanos, meanNanos, messages, bytes, extrapolated)
                 : new Prediction(other, 0, 0, messages, bytes);
     }
 }

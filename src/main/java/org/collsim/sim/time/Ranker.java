@@ -28,7 +28,11 @@ public final class Ranker {
     private final Simulator simulator;
 
     public Ranker(Machine machine, Configuration configuration) {
-        simulator = new Simulator(machine, Selector.of(configuration));
+        this(new Simulator(machine, Selector.of(configuration)));
+    }
+
+    public Ranker(Simulator simulator) {
+        this.simulator = simulator;
     }
 
     /** Runs single calls as the rankings do. */

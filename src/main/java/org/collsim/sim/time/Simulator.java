@@ -25,10 +25,15 @@ import org.jspecify.annotations.Nullable;
  * a {@link LimitException} before it starts.
  *
  * @param selector chooses the algorithm where none is given, and always those of nested collectives
+ * @param exact whether every message is simulated, also in a loop that has reached a steady state
  */
-public record Simulator(Machine machine, Selector selector) {
+public record Simulator(Machine machine, Selector selector, boolean exact) {
     public static final int MAX_RANKS = Execution.MAX_RANKS;
     public static final long MAX_MESSAGES = 2_000_000_000L;
+
+    public Simulator(Machine machine, Selector selector) {
+        this(machine, selector, false);
+    }
 
     /** The call with its own layout, or else the configuration's, or else the machine's. */
     public Call placed(Call call) {
