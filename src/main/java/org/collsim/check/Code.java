@@ -57,6 +57,10 @@ public enum Code {
             "The coll, btl or pml settings stop MPI_Init.",
             "A list may name only components that exist, may have a ^ only at its start, and must leave a way to every"
                     + " rank and a provider of every collective."),
+    LAUNCH_REFUSED(
+            "mpirun refuses to launch the job.",
+            "It takes each --mca name once. From 5.0 a tune file holds one name=value, --mca or -x a line, with no spaces"
+                    + " around = and no comment after it, and no name may get two values."),
     TUNED_NOT_SELECTED(
             "Another component serves the collective, so tuned's settings are never consulted.",
             "The coll list leaves tuned out, or another component has a higher priority."),
@@ -171,6 +175,10 @@ public enum Code {
             "Another source of the same parameter wins.",
             "From the top: the override file, --mca, the environment, tune files (from 5.0 below the user's file), the"
                     + " user's file and the system's."),
+    CANNOT_TELL(
+            "A job script leaves something open that only running it would show.",
+            "Scripts are read, never run. A value from a command, an argument or a file that is not here is unknown; the"
+                    + " rest is checked without it. Give it with --mca, --rules or --env."),
     COMMENT_DISAGREES(
             "A comment or a suffix says something that Open MPI does not do.",
             "The numbers count. Mend whichever of the two is wrong."),

@@ -19,7 +19,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Each kind of finding has a file that shows it, and a near miss that passes. */
 class FailingFilesTest {
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "PARAMETER_OVERRIDDEN") // it takes two files of parameters
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"PARAMETER_OVERRIDDEN", "LAUNCH_REFUSED", "CANNOT_TELL"
+            }) // these take scripts or files of parameters
     void theFileShowsItAndItsNearMissDoesNot(Code code, @TempDir Path scratch) throws IOException {
         Path file = example(code).orElseThrow();
         String[] nearMiss = Files.readAllLines(Path.of("src/test/resources/near-misses.txt")).stream()
