@@ -68,6 +68,20 @@ public final class Parameters {
         return settings;
     }
 
+    /** The settings in force that a person chose. */
+    public List<Setting> chosen() {
+        return settings.stream()
+                .filter(setting -> setting.isChosen() && setting.equals(winners.get(setting.name())))
+                .distinct()
+                .toList();
+    }
+
+    /** The components of a framework, such as {@code coll}, if an install or a dump has told which were built. */
+    public Optional<List<String>> built(String framework) {
+        return find(Setting.builtName(framework))
+                .map(setting -> List.of(setting.value().split(",", -1)));
+    }
+
     /** The setting that wins for a name. */
     public Optional<Setting> find(String name) {
         return Optional.ofNullable(winners.get(name));

@@ -1,5 +1,7 @@
 package org.collsim.mca;
 
+import java.util.List;
+
 /**
  * One assignment of an MCA parameter, with its value as written.
  *
@@ -7,6 +9,9 @@ package org.collsim.mca;
  * @param line its line in that file, or 0
  */
 public record Setting(String name, String value, Source source, String file, int line) {
+    private static final String SET_BY_LAUNCHER =
+            "(ess|pmix|orte|prte|plm|ras|rmaps|hwloc|routed|oob|shmem|mca_base|mca_component|mca_param|mpi_show_mca_params)(_.*)?"
+                    + "|mpi_(oversubscribe|yield_when_idle)";
 
     /** Where a value comes from, in rising precedence. */
     public enum Source {
@@ -39,6 +44,20 @@ public record Setting(String name, String value, Source source, String file, int
     /** Whether somebody chose this value. */
     public boolean isExplicit() {
         return source != Source.DEFAULT && source != Source.IMPLIED;
+    }
+
+    /** Whether a person chose it, so that another job can be given it; a dump also shows what the launcher sets. */
+    public boolean isChosen() {
+        return isExplicit() && !(source == Source.DUMP && name.matches(SET_BY_LAUNCHER));
+    }
+
+    /** Records the components of a framework that a build has. No parameter has a name with a space. */
+    public static Setting ofBuilt(String framework, List<String> components) {
+        return of(builtName(framework), String.join(",", components), Source.DEFAULT);
+    }
+
+    static String builtName(String framework) {
+        return framework + " components";
     }
 
     /** The file and line, or else the kind of source. */

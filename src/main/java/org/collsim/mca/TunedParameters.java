@@ -8,7 +8,6 @@ import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
-import org.collsim.release.Versions;
 
 /** The {@code coll_tuned_*} parameters: their names, defaults and the values that tuned ends up with. */
 public record TunedParameters(Parameters parameters) {
@@ -36,12 +35,7 @@ public record TunedParameters(Parameters parameters) {
     /** Every {@code coll_tuned_*} name that a release has. */
     public static List<String> names(Release release) {
         List<String> names = new ArrayList<>();
-        for (String row : OTHER_NAMES) {
-            String[] words = row.split(" ", -1);
-            for (int i = 1; i < words.length && release.has(Versions.of(words[0])); i++) {
-                names.add(PREFIX + words[i]);
-            }
-        }
+        ParameterNames.wordsOf(release, OTHER_NAMES).forEach(word -> names.add(PREFIX + word));
         for (Collective collective : Collective.values()) {
             List<String> suffixes = switch (collective) {
                 case ALLTOALLV, BARRIER, EXSCAN, SCAN -> List.of("", "_count");

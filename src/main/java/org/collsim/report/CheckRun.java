@@ -1,6 +1,7 @@
 package org.collsim.report;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,9 @@ public final class CheckRun {
                 }
             }
         }
-        entries = List.copyOf(merged.values());
+        entries = merged.values().stream()
+                .sorted(Comparator.comparing(entry -> entry.finding.severity()))
+                .toList();
     }
 
     public List<CheckResult> results() {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.KnownFaults;
 import org.collsim.check.CheckResult;
@@ -23,31 +24,75 @@ import org.collsim.select.Configuration;
 public final class FindingsText {
     private static final int LINES_LISTED = 6;
 
+    /** These need an operation, a datatype or arguments that few programs pass. */
+    private static final Set<Code> OF_RARE_CALLS = Set.of(
+            Code.NON_COMMUTATIVE_UNSAFE,
+            Code.RANK_DISAGREEMENT,
+            Code.NULL_TYPE_READ,
+            Code.SEND_ARGUMENTS_MISUSED,
+            Code.EMPTY_TYPE_CRASH,
+            Code.IN_PLACE_SIZE_ZERO);
+
     private final Writer out;
     private final boolean colour;
+    private final boolean folds;
 
     public FindingsText(Writer out, boolean colour) {
+        this(out, colour, false);
+    }
+
+    /** @param folds whether what concerns only rare calls gets one line in all */
+    public FindingsText(Writer out, boolean colour, boolean folds) {
+        this.folds = folds;
         this.out = out;
         this.colour = colour;
     }
 
     public void write(CheckRun run) throws IOException {
+        List<Finding> folded = new ArrayList<>();
         for (CheckRun.SharedFinding entry : run.entries()) {
+            if (folds && isRare(entry.finding())) {
+                folded.add(entry.finding());
+                continue;
+            }
             finding(entry.finding(), run.namesReleases(entry) ? " (" + Words.list(entry.releases(), "and") + ")" : "");
             if (entry.replay().isPresent()) {
                 out.write("  replay: " + Words.printable(entry.replay().get()) + "\n");
             }
         }
-        out.write(run.entries().isEmpty() ? "" : "\n");
+        out.write(run.entries().size() == folded.size() ? "" : "\n");
+        if (folds) {
+            fold(folded, run);
+        }
         Set<Release> told = new HashSet<>();
         for (CheckResult result : run.results()) {
-            if (told.add(result.configuration().release())) {
+            if (!folds && told.add(result.configuration().release())) {
                 knownFaults(result);
             }
         }
         for (CheckResult result : run.results()) {
             out.write(Words.printable(summary(result)) + "\n");
         }
+    }
+
+    private static boolean isRare(Finding finding) {
+        boolean ofGigabytes = finding.code() == Code.INTEGER_TRUNCATION && finding.severity() == Severity.NOTE;
+        return ofGigabytes || (finding.severity() != Severity.ERROR && OF_RARE_CALLS.contains(finding.code()));
+    }
+
+    private void fold(List<Finding> folded, CheckRun run) throws IOException {
+        List<String> parts = new ArrayList<>();
+        if (!folded.isEmpty()) {
+            parts.add(Words.count(folded.size(), "finding") + " about rare calls "
+                    + folded.stream()
+                            .map(finding -> "[" + finding.code() + "]")
+                            .distinct()
+                            .collect(Collectors.joining(" ")));
+        }
+        if (run.results().stream().anyMatch(result -> !result.knownFaults().isEmpty())) {
+            parts.add("the release's own known faults");
+        }
+        out.write(parts.isEmpty() ? "" : "--all shows " + String.join(", and ", parts) + "\n");
     }
 
     /** Of the overflows, which all need gigabytes, only the smallest is spelt out. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.collsim.check.Code;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -37,6 +38,27 @@ class CheckCommandTest {
         assertThat(Cli.run(RING).status()).isZero();
         assertThat(Cli.run(RING + " --strict").status()).isEqualTo(1);
         assertThat(Cli.run(RING + " --strict --assume commutative").status()).isZero();
+    }
+
+    @Test
+    void rareCallsAreFoldedUnlessAskedForOrTheyFailTheCheck() {
+        assertThat(Cli.run(RING).out().lines())
+                .hasSize(2)
+                .first()
+                .asString()
+                .contains("--all shows", "[non-commutative-unsafe]");
+        assertThat(Cli.run(RING + " --all").out()).contains("warning: a non-commutative", "Known faults");
+        assertThat(Cli.run(RING + " --strict").out()).contains("warning: a non-commutative");
+    }
+
+    @Test
+    void sarifLocatesAFindingInAnOptionAndHasHelpForEachRule() {
+        String sarif = Cli.run("check --ompi 4.1 --format sarif --mca coll_tuned_priorty 1")
+                .out()
+                .replaceAll("\\s+", " ");
+
+        assertThat(sarif).contains("--mca: coll_tuned_priorty = 1: ", "\"uri\": \"command-line\"", "\"endColumn\": 2");
+        assertThat(sarif.split("\"help\": \\{ \"text\"", -1)).hasSize(Code.values().length + 1);
     }
 
     @Test
@@ -142,6 +164,6 @@ class CheckCommandTest {
     }
 
     private Cli check(String text) throws IOException {
-        return Cli.run("check --ompi 4.1 " + Files.writeString(scratch.resolve("rules"), text));
+        return Cli.run("check --all --ompi 4.1 " + Files.writeString(scratch.resolve("rules"), text));
     }
 }

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /**
  * Commands with all that they print. A case is a {@code ===} line that says what it shows, any number of
  * {@code NAME: text} lines that make files (with ~ for a line end), a {@code $} line, and its output and status.
+ * {@code check} gets {@code --all}, unless the title says "By default".
  * {@code -Dcollsim.rewrite=true} records the output anew; read the difference before you keep it.
  */
 class TranscriptsTest {
@@ -49,7 +50,9 @@ class TranscriptsTest {
             Files.writeString(scratch.resolve(file[0]), file[1].replace('~', '\n') + "\n");
             names.add(file[0]);
         }
-        String[] args = Cli.split(lines.get(1 + names.size()).substring(2));
+        String command = lines.get(1 + names.size()).substring(2);
+        boolean unfolded = command.startsWith("check ") && !lines.get(0).contains("By default");
+        String[] args = Cli.split(command + (unfolded ? " --all" : ""));
         for (int i = 0; i < args.length; i++) {
             args[i] = names.contains(args[i]) ? scratch.resolve(args[i]).toString() : args[i];
         }

@@ -57,6 +57,9 @@ final class CheckCommand implements Subcommand {
     @Option(names = "--strict", description = "Exit with 1 on a warning too.")
     private boolean strict;
 
+    @Option(names = "--all", description = "Spell out the findings about rare calls too, as --strict does.")
+    private boolean all;
+
     @Option(names = "--max-ranks", paramLabel = "N", description = "Leave larger communicators out.")
     private int maxRanks = Integer.MAX_VALUE;
 
@@ -189,13 +192,12 @@ final class CheckCommand implements Subcommand {
         return new CheckRun(results, configuration.words());
     }
 
-    private static void write(Writer out, String format, boolean colour, CheckRun run, List<String> diff)
-            throws IOException {
+    private void write(Writer out, String format, boolean colour, CheckRun run, List<String> diff) throws IOException {
         switch (format) {
             case "json" -> FindingsJson.write(out, run, diff);
             case "sarif" -> FindingsSarif.write(out, run);
             default -> {
-                FindingsText text = new FindingsText(out, colour);
+                FindingsText text = new FindingsText(out, colour, !all && !strict);
                 text.writeDiff(diff);
                 out.write(diff.isEmpty() ? "" : "\n");
                 text.write(run);

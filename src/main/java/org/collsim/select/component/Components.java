@@ -2,8 +2,10 @@ package org.collsim.select.component;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.collsim.catalogue.Communicator;
@@ -16,7 +18,9 @@ import org.collsim.mpi.Outcome;
 import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
+import org.collsim.select.Condition;
 import org.collsim.select.Configuration;
+import org.collsim.select.Measure;
 import org.collsim.select.Selection;
 
 /** Which coll component serves a call: of those that the {@code coll} list allows, the highest that offers it. */
@@ -43,7 +47,7 @@ public final class Components {
     private final Parameters parameters;
     private final Release release;
     private final ComponentList list;
-
+    private final Optional<List<String>> built;
     private final Communicator communicator;
 
     public Components(Configuration configuration, Communicator communicator) {
@@ -52,6 +56,7 @@ public final class Components {
         parameters = configuration.parameters();
         release = configuration.release();
         list = ComponentList.parse(parameters.text("coll"));
+        built = parameters.built("coll");
     }
 
     /** Whether han comes before tuned on a communicator that spans nodes. */
@@ -61,7 +66,7 @@ public final class Components {
 
     /** Whether han is loaded, and so reads its file, whatever its priority. */
     public boolean loadsHan() {
-        return release.has(Component.HAN.releases) && list.allows(Component.HAN.label);
+        return isLoaded(Component.HAN);
     }
 
     /** Why the {@code coll} list, or basic's priority, stops {@code MPI_Init}, if it does. */
@@ -76,9 +81,10 @@ public final class Components {
             }
         }
         for (String name : list.names()) {
-            if (list.requests(name) && !known.contains(name)) {
-                return Optional.of("the coll list asks for '" + name + "', which a stock Open MPI " + release
-                        + " does not have" + Words.suggestion(name, known));
+            if (list.requests(name) && !built.orElse(known).contains(name)) {
+                return Optional.of("the coll list asks for '" + name + "', which "
+                        + (built.isPresent() ? "this" : "a stock") + " Open MPI " + release + " does not have"
+                        + Words.suggestion(name, built.orElse(known)));
             }
         }
         if (!isUsable(Component.BASIC)) {
@@ -93,7 +99,7 @@ public final class Components {
     public Decision compile(Collective collective, boolean blocking) {
         List<Component> rising = new ArrayList<>();
         for (Component component : Component.values()) {
-            if (isUsable(component) && component.offers(collective, blocking)) {
+            if (isUsable(component) && offers(component, collective, blocking)) {
                 int place = 0;
                 while (place < rising.size() && outranks(component, rising.get(place))) {
                     place++;
@@ -107,6 +113,21 @@ public final class Components {
             decision = offer(component, collective, decision);
         }
         return decision;
+    }
+
+    /** Of the components with these names, the one that comes first, if any is usable. */
+    public Optional<String> first(Collection<String> names) {
+        return Arrays.stream(Component.values())
+                .filter(each -> names.contains(each.label) && isUsable(each))
+                .reduce((best, later) -> outranks(later, best) ? later : best)
+                .map(each -> each.label);
+    }
+
+    private boolean offers(Component component, Collective collective, boolean blocking) {
+        return component.offers(release, collective, blocking)
+                && (component != Component.UCC
+                        || ComponentList.parse(parameters.text("coll_ucc_cts").toLowerCase(Locale.ROOT))
+                                .allows((blocking ? "" : "i") + collective));
     }
 
     private boolean outranks(Component later, Component earlier) {
@@ -141,8 +162,20 @@ public final class Components {
             case BASIC -> BasicSteps.compile(configuration, collective, taken);
             case SM, XHC ->
                 new Decision.ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), lower, new Decision.Leaf(taken));
-            case HCOLL, UCC, ACOLL, ADAPT -> new Decision.Leaf(taken);
+            case HCOLL, UCC -> {
+                int fewestRanks = parameters.integer("coll_" + component.label + "_np", 2);
+                Decision served = ifCommutative(collective, taken, lower);
+                yield fewestRanks > 2 ? Thresholds.below(Measure.RANKS, fewestRanks, lower, served) : served;
+            }
+            case ADAPT -> ifCommutative(collective, taken, lower);
+            case ACOLL -> new Decision.Leaf(taken);
         };
+    }
+
+    /** Adapt hands a non-commutative reduction back. So do hcoll and UCC, which know only predefined operations. */
+    private static Decision ifCommutative(Collective collective, Selection taken, Decision lower) {
+        Decision leaf = new Decision.Leaf(taken);
+        return collective.isReduction() ? new Decision.Branch(Condition.NON_COMMUTATIVE, lower, leaf) : leaf;
     }
 
     /** Whether a component other than han takes the calls that han hands it at that level. */
@@ -156,7 +189,7 @@ public final class Components {
     private Optional<Component> usable(String name, Collective collective) {
         return Arrays.stream(Component.values())
                 .filter(component ->
-                        component.label.equals(name) && isUsable(component) && component.offers(collective, true))
+                        component.label.equals(name) && isUsable(component) && offers(component, collective, true))
                 .findFirst();
     }
 
@@ -173,7 +206,9 @@ public final class Components {
         if (isUsable(Component.TUNED) && outranks(Component.TUNED, component)) {
             return new Selection.Elsewhere(component.label, "tuned does not offer " + collective + " here", false);
         }
-        String reason = list.allows("tuned") ? "tuned's priority is negative" : "the coll list leaves tuned out";
+        String reason = isLoaded(Component.TUNED)
+                ? "tuned's priority is negative"
+                : list.allows("tuned") ? "this build has no tuned" : "the coll list leaves tuned out";
         if (isUsable(Component.TUNED)) {
             boolean external = component == Component.HCOLL || component == Component.UCC;
             reason = "its priority is " + priority(component) + ", and tuned's " + priority(Component.TUNED)
@@ -182,15 +217,23 @@ public final class Components {
         return new Selection.Elsewhere(component.label, reason, true);
     }
 
+    private boolean isLoaded(Component component) {
+        return release.has(component.releases)
+                && list.allows(component.label)
+                && (built.isEmpty() || built.get().contains(component.label));
+    }
+
     private boolean isUsable(Component component) {
-        if (!release.has(component.releases) || !list.allows(component.label)) {
+        if (!isLoaded(component)) {
             return false;
         }
         return switch (component) {
-            // Only some builds have hcoll, so it counts when the parameters show that this one does.
-            case HCOLL -> parameters.integer("coll_hcoll_enable", list.requests("hcoll") ? 1 : 0) != 0;
-            case UCC -> parameters.integer("coll_ucc_enable", 0) != 0;
-
+            // Only some builds have hcoll, so it counts when the install or the parameters show that this one does.
+            case HCOLL ->
+                priority(component) >= 0
+                        && parameters.integer("coll_hcoll_enable", built.isPresent() || list.requests("hcoll") ? 1 : 0)
+                                != 0;
+            case UCC -> priority(component) >= 0 && parameters.integer("coll_ucc_enable", 0) != 0;
             case ADAPT -> priority(component) > 0;
             case HAN -> priority(component) >= 0 && communicator.admitsHan();
             default -> priority(component) >= 0;
