@@ -99,7 +99,7 @@ class ViewCommandsTest {
         Path out = folder.resolve("new.rules");
         Cli convert = Cli.run("convert " + write("2 7 1 2 1 0 6 0 0") + " --ompi 4.1 --to 5.0 -o " + out);
         assertThat(convert.status()).isEqualTo(2);
-        assertThat(convert.err()).contains("check --fix");
+        assertThat(convert.err()).contains("drops this file", "collsim check --ompi");
         assertThat(out).doesNotExist();
     }
 

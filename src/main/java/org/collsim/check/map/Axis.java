@@ -1,6 +1,7 @@
 package org.collsim.check.map;
 
 import org.collsim.io.InputException;
+import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Condition;
 import org.collsim.select.Interval;
@@ -91,6 +92,18 @@ public record Axis(Measure measure, long typeBytes) {
         return measure == Measure.TOTAL_BYTES
                 ? totals.intersect(multiply(blocks, ranks))
                 : blocks.intersect(totals.dividedBy(ranks));
+    }
+
+    /** The smallest call with data that has at least that size, or else the largest there is. */
+    public Call callAt(Collective collective, int ranks, long bytes) {
+        long step = measure == Measure.TOTAL_BYTES ? typeBytes * ranks : typeBytes;
+        return measure == Measure.NOTHING
+                ? Call.of(collective, ranks, 0, 0)
+                : Call.of(
+                        collective,
+                        ranks,
+                        (int) Math.min(Integer.MAX_VALUE, (Math.max(1, bytes) - 1) / step + 1),
+                        typeBytes);
     }
 
     /** Whether {@link #at} gives the same for all of a region's numbers of ranks. */

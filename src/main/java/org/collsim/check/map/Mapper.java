@@ -8,10 +8,12 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.collsim.catalogue.Hazard;
 import org.collsim.check.map.Canvas.Stretch;
 import org.collsim.check.map.DecisionMap.Failure;
 import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
+import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.select.Cell;
@@ -185,7 +187,25 @@ public final class Mapper {
         return false;
     }
 
+    /** Some bugs of a release make no region; they mark the sizes whose first call meets them. */
+    private Optional<Failure> knownFault(
+            Selection selection, Collective collective, int ranks, Axis axis, Interval sizes) {
+        Call first = axis.callAt(collective, ranks, sizes.min());
+        return selection
+                .routine()
+                .flatMap(routine -> routine.failure(selector.release(), first))
+                .filter(failure -> failure.hazard() == Hazard.MENDED_FAULT)
+                .map(failure -> {
+                    Set<Outcome> outcomes = EnumSet.of(Outcome.OK);
+                    outcomes.addAll(failure.outcomes());
+                    return new Failure(outcomes, "by a known bug, " + failure.why());
+                });
+    }
+
     private List<Span> spans(List<Layer> layers, Axis axis, int ranks) {
+        if (layers.isEmpty()) {
+            return List.of();
+        }
         Canvas<Optional<Selection>> selections = new Canvas<>(Optional.empty());
         Canvas<Optional<Failure>> failing = new Canvas<>(Optional.empty());
         Canvas<Optional<Failure>> risky = new Canvas<>(Optional.empty());
@@ -200,6 +220,7 @@ public final class Mapper {
             }
         }
         List<Span> spans = new ArrayList<>();
+        Collective collective = layers.get(0).region.collective();
         // Even blocks make a vector of at least one byte for each rank.
         Interval possible = Interval.from(axis.measure() == Measure.TOTAL_BYTES ? ranks : 0);
         for (Stretch<Optional<Selection>> selected : selections.stretches(possible)) {
@@ -208,9 +229,11 @@ public final class Mapper {
             }
             Selection selection = selected.value().get();
             Source source = Source.of(selector.configuration(), selection);
+            Optional<Failure> fault = knownFault(selection, collective, ranks, axis, selected.sizes());
             for (Stretch<Optional<Failure>> failure : failing.stretches(selected.sizes())) {
-                if (failure.value().isPresent()) {
-                    spans.add(new Span(failure.sizes(), selection, source, failure.value(), Optional.empty()));
+                if (failure.value().isPresent() || fault.isPresent()) {
+                    spans.add(new Span(
+                            failure.sizes(), selection, source, failure.value().or(() -> fault), Optional.empty()));
                     continue;
                 }
                 for (Stretch<Optional<Failure>> risk : risky.stretches(failure.sizes())) {

@@ -11,6 +11,7 @@ import org.collsim.io.Words;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.CallWords;
 import org.collsim.report.TextTable;
+import org.collsim.select.Selection;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Prediction;
@@ -52,7 +53,7 @@ public final class SimulationText {
         if (!subject.works()) {
             line("outcome", trouble(subject));
         }
-        if (ranking.candidates().size() > 1 && (subject.choice().isPresent() || !subject.works())) {
+        if (ranking.candidates().size() > 1 && !(subject.selection() instanceof Selection.Bypassed)) {
             ranking.best().ifPresent(best -> line("best", verdict(ranking, subject, best)));
             table(ranking);
         }

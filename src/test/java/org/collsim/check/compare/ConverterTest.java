@@ -289,6 +289,8 @@ class ConverterTest {
     void refusesADroppedFile() {
         assertThatThrownBy(() -> convert(to("5.0"), "4.1", "2\n7 1 2 1 0 6 0 0\n"))
                 .isInstanceOf(InputException.class)
+                .hasMessageContaining("by hand");
+        assertThatThrownBy(() -> convert(to("5.0"), "4.1", "2\n7\n1\n2\n3\n0 6 0 0\n64 3 0 0\n2\n1\n2\n1\n0 3 0 0\n"))
                 .hasMessageContaining("check --fix");
     }
 

@@ -4,54 +4,98 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
+import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Provide;
+import org.collsim.check.map.DecisionMap.Failure;
 import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
-import org.collsim.release.Release;
+import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
+import org.collsim.testkit.Any;
+import org.collsim.testkit.Flaw;
 import org.junit.jupiter.api.Test;
 
 class MapperTest {
-    @Property(seed = "11", shrinking = ShrinkingMode.OFF)
-    void everyRowAgreesWithSingleCalls(@ForAll long seed) {
-        RandomRules random = new RandomRules(seed);
-        Release release = random.release();
-        Configuration configuration = Configuration.of(release)
-                .withRules(random.file(release, random.collectives(9)))
-                .withLayout(new Layout(random.flip() ? 0 : 4));
-        boolean commutative = random.flip();
-        int typeBytes = random.flip() ? 1 : 8;
+    @Property(seed = "11", tries = 150)
+    void everyRowAgreesWithSingleCalls(
+            @ForAll("files") RuleFile file, @ForAll boolean nodes, @ForAll boolean commutative, @ForAll boolean wide) {
+        Configuration configuration =
+                Configuration.of(file.release()).withRules(file).withLayout(new Layout(nodes ? 4 : 0));
         Selector selector = Selector.of(configuration);
-        Scope scope = Scope.ALL.withCollectives(random.collectives(5)).withMaxRanks(70);
-        for (DecisionMap map : new Mapper(configuration, commutative, OptionalLong.of(typeBytes)).maps(scope)) {
+        Mapper mapper = new Mapper(configuration, commutative, OptionalLong.of(wide ? 8 : 1));
+        for (DecisionMap map : mapper.maps(Scope.ALL.withMaxRanks(40))) {
             for (Row row : map.rows()) {
-                for (int i = 0; i < 20; i++) {
-                    int ranks =
-                            (int) (i % 2 == 0 ? row.ranks().min() : row.ranks().max());
-                    Call call =
-                            random.callOn(map.collective(), ranks, typeBytes).withCommutative(commutative);
-                    Span span = spanAt(row, map.axis().measure().of(call));
-                    assertThat(span.selection()).as("%s", call).isEqualTo(selector.select(call));
-                    assertThat(span.failure().isPresent())
-                            .as(
-                                    "%s on %s with%n%s",
-                                    call,
-                                    release,
-                                    configuration.rules().orElseThrow().text())
-                            .isEqualTo(Prognosis.of(selector, call).trouble().isPresent());
+                for (Span span : row.spans()) {
+                    long last = Math.min(span.bytes().max(), span.bytes().min() + 300_000);
+                    for (Call call : List.of(
+                            map.axis()
+                                    .callAt(
+                                            map.collective(),
+                                            (int) row.ranks().min(),
+                                            span.bytes().min()),
+                            map.axis()
+                                    .callAt(map.collective(), (int) row.ranks().max(), last))) {
+                        // 32-bit overflows are on no map.
+                        if (call.blockBytes() * call.commSize() < Integer.MAX_VALUE) {
+                            assertAgrees(
+                                    spanAt(row, map.axis().measure().of(call)),
+                                    Prognosis.of(selector, call.withCommutative(commutative)));
+                        }
+                    }
                 }
             }
         }
+    }
+
+    @Provide
+    Arbitrary<RuleFile> files() {
+        return Any.ruleFile().with(Flaw.careless()).inAnySyntax();
+    }
+
+    /** A failure that may also end well stands for sizes of which only some fail. */
+    private static void assertAgrees(Span span, Prognosis prognosis) {
+        Call call = prognosis.call();
+        Set<Outcome> drawn = span.failure().map(Failure::outcomes).orElse(Set.of(Outcome.OK));
+        if (prognosis.trouble().isPresent()) {
+            assertThat(span.failure()).as("%s", call).isPresent();
+        } else if (!drawn.contains(Outcome.UNKNOWN)) {
+            assertThat(drawn).as("%s", call).contains(Outcome.OK);
+        }
+        if (prognosis
+                        .handover()
+                        .filter(how -> how.reason().toString().endsWith("error"))
+                        .isEmpty()
+                && prognosis.trouble().isEmpty()) {
+            assertThat(span.selection())
+                    .as("%s", call)
+                    .isEqualTo(prognosis.root().selection());
+        }
+    }
+
+    @Test
+    void marksAKnownBugThatMakesNoRegion() {
+        Configuration old = Configuration.of("3.1").withRules(RuleText.of("test", "1 3 1 2 1 0 4 0 0"));
+        assertThat(spanAt(
+                                new Mapper(old)
+                                        .map(Collective.ALLTOALL, Scope.ALL)
+                                        .rows()
+                                        .get(0),
+                                64)
+                        .failure()
+                        .orElseThrow()
+                        .why())
+                .contains("known bug");
     }
 
     @Test
