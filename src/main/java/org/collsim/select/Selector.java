@@ -136,8 +136,13 @@ public final class Selector {
         Decision.descend(decision(region.collective(), true), served(region), cells);
     }
 
+    /** The same for the {@code MPI_I...} forms. */
+    public void splitNonBlocking(Region region, Consumer<Cell> cells) {
+        Decision.descend(decision(region.collective(), false), served(region), cells);
+    }
+
     /** How han passes a call on to the component that {@link #select} names, if it does. */
-    Optional<Handover> handover(Call call) {
+    public Optional<Handover> handover(Call call) {
         return startupFailure.isPresent() || Shortcuts.of(release, call, call.root()) != null
                 ? Optional.empty()
                 : decision(call.collective(), call.blocking()).handover(call);
