@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.collsim.cli.Cli;
 
 /** Runs the programs of the install at {@code COLLSIM_OMPI_PREFIX} on this machine, each under a time limit. */
 public record RealInstall(Path scratch) {
@@ -16,6 +17,18 @@ public record RealInstall(Path scratch) {
 
     public static String tool(String name) {
         return Path.of(System.getenv("COLLSIM_OMPI_PREFIX"), "bin", name).toString();
+    }
+
+    /** Starts ranks on this machine, over shared memory. */
+    public static String mpirun() {
+        return tool("mpirun") + " --allow-run-as-root --oversubscribe --mca btl self,vader --mca mpi_yield_when_idle 1";
+    }
+
+    /** Runs a command line that must succeed, and returns what it printed. */
+    public String succeed(String commandLine) throws IOException, InterruptedException {
+        Run run = run("", Cli.split(commandLine));
+        assertThat(run.status()).as(run.err()).isZero();
+        return run.out();
     }
 
     /** Builds {@code benchmarks/mpi_pack.c}. With no input it only starts and stops MPI. */
