@@ -22,6 +22,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.proof.Proof;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
 import org.collsim.select.Selection;
@@ -195,6 +196,11 @@ public final class Collsim {
 
     public Score score(Measurements timings, Score.DefaultCost defaultCost) {
         return Score.of(selector.configuration(), timings, defaultCost);
+    }
+
+    /** Writes a job for the real library, and tells from its results whether the rule files are in force. */
+    public Proof proof() {
+        return Proof.of(selector.configuration());
     }
 
     /** For single ranks and whole regions. */

@@ -10,7 +10,9 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.collsim.cli.command.Commands;
 import org.collsim.cli.command.Subcommand;
 import org.collsim.cli.console.Console;
@@ -19,6 +21,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
@@ -26,7 +29,7 @@ import picocli.CommandLine.ScopeType;
 /** The {@code collsim} command. */
 @Command(
         name = "collsim",
-        description = "Knows what Open MPI's coll/tuned component will do before a job runs.",
+        description = "Knows what Open MPI will do with a collective call before a job runs.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         sortOptions = false,
@@ -83,6 +86,10 @@ public final class Main {
 
     static CommandLine parser(List<String> commands) {
         CommandLine parser = new CommandLine(new Main());
+        if (commands.size() > 1) {
+            parser.getHelpSectionMap().remove(UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING);
+            parser.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Main::commandsBySection);
+        }
         for (String name : commands) {
             parser.addSubcommand(name, Commands.named(name));
         }
@@ -90,6 +97,16 @@ public final class Main {
                 .registerConverter(Integer.class, new WholeNumber())
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true);
+    }
+
+    private static String commandsBySection(CommandLine.Help help) {
+        StringBuilder text = new StringBuilder();
+        for (Commands.Section section : Commands.SECTIONS) {
+            Map<String, CommandLine.Help> own = new LinkedHashMap<>(help.subcommands());
+            own.keySet().retainAll(section.names());
+            text.append('\n').append(section.title()).append(":\n").append(help.commandList(own));
+        }
+        return text.toString();
     }
 
     private static int execute(CommandLine parser, Console console, String[] args) throws IOException {

@@ -21,7 +21,7 @@ public final class ShellSupport {
 
     static String manPage(CommandLine parser) {
         StringBuilder page = new StringBuilder(".TH COLLSIM 1\n.SH NAME\n");
-        page.append("collsim \\- know what Open MPI's coll/tuned will do before a job runs\n.SH SYNOPSIS\n");
+        page.append("collsim \\- know what Open MPI will do with a collective call before a job runs\n.SH SYNOPSIS\n");
         page.append(verbatim(parser)).append(".SH COMMANDS\n");
         for (Map.Entry<String, CommandLine> command : parser.getSubcommands().entrySet()) {
             page.append(".SS ").append(command.getKey()).append('\n').append(verbatim(command.getValue()));

@@ -68,7 +68,8 @@ public final class Proof {
                     .withRules(Fixer.fix(given.rules().get().text(), given.release()));
         }
         if (meant.whyIgnored().isPresent() && given.hanRules().isPresent()) {
-            meant = meant.with(HanParameters.USE_FILE, "1");
+            meant = meant.with(HanParameters.USE_FILE, "1")
+                    .withHanRules(Fixer.fixHan(given.hanRules().get().text(), given.release()));
         }
         Optional<String> still = meant.whyIgnored();
         if (still.isPresent()) {

@@ -34,13 +34,22 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
                 ProofJob.class,
                 "proof.mustache",
                 Map.of(
-                        "release", configuration.release(),
-                        "results", Words.shellQuote(results),
-                        "programs", Words.shellQuote(programs),
-                        "placement", String.join(" ", placement),
-                        "settings", settings(),
-                        "pml", pmlWithMonitoring(),
-                        "runs", trials.stream().map(this::run).toList()));
+                        "release",
+                        configuration.release(),
+                        "results",
+                        Words.shellQuote(results),
+                        "programs",
+                        Words.shellQuote(programs),
+                        "placement",
+                        String.join(" ", placement),
+                        "settings",
+                        settings(),
+                        "imb",
+                        suite == Suite.IMB,
+                        "pml",
+                        pmlWithMonitoring(),
+                        "runs",
+                        trials.stream().map(this::run).toList()));
     }
 
     /** A list of pml components would keep the monitoring one out. Empty text if there is no such list. */
@@ -77,9 +86,8 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
         String command;
         if (suite == Suite.IMB) {
             long each = Proof.isScattered(call.collective()) ? trial.bytes() / call.commSize() : trial.bytes();
-            int power = Long.numberOfTrailingZeros(Math.max(1, each));
-            command = "IMB-MPI1 -npmin %s -msglog %s:%s -iter %s -iter_policy off -time 3600 -mem 1024 %s"
-                    .formatted(call.commSize(), power, power, iterations, call.name());
+            command = "IMB-MPI1 -npmin %s -msglen \"$(sizes %s)\" -iter %s -iter_policy off -time 3600 -mem 1024 %s"
+                    .formatted(call.commSize(), each, iterations, call.name());
         } else {
             command = "osu_" + call.name() + " -i " + iterations + " -x 0"
                     + (call.collective() == Collective.BARRIER

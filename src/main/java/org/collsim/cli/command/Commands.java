@@ -1,33 +1,36 @@
 package org.collsim.cli.command;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /** The commands, in the order of the help. A class is loaded only when its command is asked for. */
 public final class Commands {
-    public static final List<String> NAMES = List.of(
-            "explain",
-            "check",
-            "map",
-            "diff",
-            "convert",
-            "decide",
-            "trace",
-            "simulate",
-            "plan",
-            "calibrate",
-            "tune",
-            "score",
-            "report",
-            "datatype",
-            "transport",
-            "provider");
+    public record Section(String title, List<String> names) {}
+
+    public static final List<Section> SECTIONS = List.of(
+            new Section("Check a site", List.of("check", "explain", "prove")),
+            new Section("See and compare decisions", List.of("map", "diff", "convert", "report", "decide")),
+            new Section("Tune", List.of("plan", "tune", "score", "calibrate")),
+            new Section("Run a call without a cluster", List.of("simulate", "trace")),
+            new Section("The layers below", List.of("datatype", "transport", "provider")));
+
+    public static final List<String> NAMES = names();
 
     private Commands() {}
+
+    private static List<String> names() {
+        List<String> names = new ArrayList<>();
+        for (Section section : SECTIONS) {
+            names.addAll(section.names);
+        }
+        return List.copyOf(names);
+    }
 
     public static Subcommand named(String name) {
         return switch (name) {
             case "explain" -> new ExplainCommand();
             case "check" -> new CheckCommand();
+            case "prove" -> new ProveCommand();
             case "map" -> new MapCommand();
             case "diff" -> new DiffCommand();
             case "convert" -> new ConvertCommand();

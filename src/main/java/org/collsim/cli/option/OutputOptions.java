@@ -2,6 +2,7 @@ package org.collsim.cli.option;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -55,6 +56,14 @@ public final class OutputOptions {
             result.writeTo(console.out());
         } else {
             AtomicFile.write(file, result);
+        }
+    }
+
+    /** As {@link #write}, and a file is made executable. */
+    public void writeScript(Console console, String script) throws IOException {
+        write(console, out -> out.write(script));
+        if (file != null && Files.isRegularFile(file)) {
+            file.toFile().setExecutable(true);
         }
     }
 
