@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The two samples are rank 0's output of IMB's bcast under 4.1.4: with a linear rule in force, and with an inert file. */
 class ProofTest {
     private static final Path USED = Path.of("src/test/resources/profiles/monitoring-rules-used.0.prof");
-    private static final Path INERT = Path.of("src/test/resources/profiles/monitoring-rules-inert.0.prof");
+    private static final Path INERT = Path.of("docs/examples/bcast-np4-1024B.0.prof");
     private static final Call BCAST = Call.ofBytes(Collective.BCAST, 4, 1024);
     private static final String LINEAR = "1 7 1 2 1 0 1 0 0";
 
