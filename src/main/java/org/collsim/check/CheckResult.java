@@ -9,12 +9,22 @@ import org.collsim.select.Configuration;
  * @param findings what drops the file first, then by severity and line
  * @param silenced how many places an option or a comment kept out
  * @param knownFaults the release's own bugs that calls meet with no tuning; they fail no check
+ * @param broken with a profile, those of its rows that the settings break
  */
 public record CheckResult(
-        Configuration configuration, List<Finding> findings, int silenced, List<FaultCase> knownFaults) {
+        Configuration configuration,
+        List<Finding> findings,
+        int silenced,
+        List<FaultCase> knownFaults,
+        List<BrokenCalls> broken) {
     public CheckResult {
         findings = List.copyOf(findings);
         knownFaults = List.copyOf(knownFaults);
+        broken = List.copyOf(broken);
+    }
+
+    public CheckResult(Configuration configuration, List<Finding> findings, int silenced, List<FaultCase> knownFaults) {
+        this(configuration, findings, silenced, knownFaults, List.of());
     }
 
     public List<Finding> findings(Severity severity) {

@@ -1,16 +1,14 @@
 package org.collsim.check;
 
 import java.util.List;
-import org.collsim.check.calls.FailingCallCheck;
-import org.collsim.check.calls.KnownFaultCheck;
-import org.collsim.check.calls.UnusualCallCheck;
+import org.collsim.check.calls.CallCheck;
 import org.collsim.check.settings.ComponentCheck;
 import org.collsim.check.settings.GateCheck;
 import org.collsim.check.settings.ParameterCheck;
 import org.collsim.check.settings.StartupCheck;
 import org.collsim.select.Configuration;
 
-/** Finds every place where a configuration fails, for all ranks and sizes, from its thresholds and not by sampling. */
+/** Finds every place where a configuration fails, for all ranks, sizes and layouts, from its thresholds and not by sampling. */
 public final class Checker {
     /** Looks at one side of a configuration, and adds what it finds to the subject. */
     private interface Check {
@@ -24,9 +22,7 @@ public final class Checker {
             HanFileCheck::run,
             ComponentCheck::run,
             ParameterCheck::run,
-            FailingCallCheck::run,
-            UnusualCallCheck::run,
-            KnownFaultCheck::run,
+            CallCheck::run,
             Checker::checkRules);
 
     private Checker() {}
@@ -38,7 +34,7 @@ public final class Checker {
     public static CheckResult check(Configuration configuration, CheckOptions options) {
         Subject subject = new Subject(configuration, options);
         CHECKS.forEach(check -> check.run(subject));
-        return subject.findings.result(subject.knownFaults);
+        return subject.findings.result(subject.knownFaults, subject.broken);
     }
 
     private static void checkRules(Subject subject) {

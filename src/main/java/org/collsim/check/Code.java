@@ -111,6 +111,22 @@ public enum Code {
     NESTED_COLLECTIVE_RULE(
             "A failing rule also breaks another collective, whose algorithm calls this one.",
             "Allreduce 2 calls reduce and bcast, for example, and each is selected afresh. Mend the inner rule."),
+    HAN_SUB_CALL_FAILS(
+            "Across nodes, a failing rule is met by a call that han makes, and han drops the error.",
+            "Tuned's settings apply to han's calls within a node and across nodes, by their own ranks and bytes. Han"
+                    + " mostly ignores what they return, so the result is wrong and the call succeeds. Mend the inner rule."),
+    HAN_SET_UP_FAILS(
+            "Across nodes, a failing rule is met while han sets a communicator up.",
+            "The first call on a communicator makes small allreduces, allgathers and bcasts, and checks few of their"
+                    + " errors. Any collective of han's then crashes, hangs or goes wrong. Mend the inner rule."),
+    HAN_MODULE_CRASH(
+            "A setting that picks a module for han crashes the call.",
+            "coll_han_*_low_module and _up_module take 0 or 1; a component's name is an index past the end. In 4.1,"
+                    + " allreduce cannot be handed to another component, by parameter or by file."),
+    OUTCOME_UNKNOWN(
+            "The settings lead calls to something that collsim does not model.",
+            "That is adapt, sm, xhc, acoll, hcoll, UCC, and what 6.0 adds to han. The check says nothing about those"
+                    + " calls: try them on a real job."),
     FORCED_VERSUS_FILE(
             "A collective has both rules and a forced algorithm, and one of them loses.",
             "Up to 4.1 a matching rule wins; from 5.0 the forced algorithm does. Keep one of the two."),

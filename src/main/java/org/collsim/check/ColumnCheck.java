@@ -3,7 +3,7 @@ package org.collsim.check;
 import org.collsim.catalogue.Knob;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
-import org.collsim.check.calls.FailingCallCheck;
+import org.collsim.check.calls.Remedies;
 import org.collsim.rules.Rule;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
@@ -62,7 +62,7 @@ final class ColumnCheck {
                             "a " + in.collective() + " whose uneven counts meet this rule aborts: Open MPI "
                                     + subject.release + " has no algorithm "
                                     + span.rule().algorithm(),
-                            FailingCallCheck.idsOf(
+                            Remedies.idsOf(
                                     subject.release,
                                     in.collective(),
                                     span.rule().algorithm())));

@@ -83,11 +83,11 @@ public final class FindingGroups {
         }
     }
 
-    /** Adds a fault of a group for which the smallest stands, such as the one with the smallest witness. */
-    public void addSmallest(Topic key, Culprit spot, long size, Supplier<Wording> wording) {
+    /** Adds a fault of a group for which the smallest stands, such as the one with the smallest witness. False if it is silenced. */
+    public boolean addSmallest(Topic key, Culprit spot, long size, Supplier<Wording> wording) {
         Repeats group = admit(key, spot);
         if (group == null) {
-            return;
+            return false;
         }
         group.merged = true;
         group.lines.set(line(spot));
@@ -95,6 +95,7 @@ public final class FindingGroups {
             group.shown.clear();
             group.shown.add(new Fault(spot, line(spot), size, wording));
         }
+        return true;
     }
 
     /** Notes one more place of a fault that has been added. */
@@ -105,7 +106,7 @@ public final class FindingGroups {
         }
     }
 
-    CheckResult result(List<FaultCase> knownFaults) {
+    CheckResult result(List<FaultCase> knownFaults, List<BrokenCalls> broken) {
         List<Finding> first = new ArrayList<>();
         List<Finding> findings = new ArrayList<>();
         groups.forEach((own, group) -> {
@@ -133,7 +134,7 @@ public final class FindingGroups {
                 .thenComparing(this::isInHanFile)
                 .thenComparing(Finding::line));
         findings.addAll(0, first);
-        return new CheckResult(configuration, findings, silenced, knownFaults);
+        return new CheckResult(configuration, findings, silenced, knownFaults, broken);
     }
 
     private boolean isInHanFile(Finding finding) {

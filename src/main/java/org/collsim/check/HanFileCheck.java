@@ -128,7 +128,7 @@ final class HanFileCheck {
                     || HanAlgorithm.of(release, collective).isEmpty()) {
                 anyApplies = true;
                 report(
-                        Code.HAN_RULE_UNUSED,
+                        Code.OUTCOME_UNKNOWN,
                         Severity.NOTE,
                         rules.offset(),
                         "whether these rules apply is unknown: han's " + section.collective() + " is not modelled",
@@ -246,6 +246,14 @@ final class HanFileCheck {
                     name + " cannot serve " + collective + " at the " + level
                             + " level here, so the call goes to the component below han without a word",
                     "name tuned or basic" + (top ? ", or han" : ""));
+        } else if (!top && !List.of("tuned", "basic").contains(name)) {
+            subject.findings.addSmallest(
+                    new Topic(Code.OUTCOME_UNKNOWN, Severity.WARNING, ""),
+                    Culprit.in(file.text(), entry.offset()),
+                    Long.MAX_VALUE,
+                    () -> new Wording(
+                            "how these calls end is unknown: " + name + " runs them, and collsim does not model that",
+                            "try such calls on a real job"));
         } else if (entry.algorithm() != 0) {
             boolean reproducible = HanAlgorithm.of(release, collective).contains(HanAlgorithm.REPRODUCIBLE)
                     && han.parameters().flag(HanParameters.REPRODUCIBLE);

@@ -7,10 +7,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.collsim.catalogue.Communicator;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.outline.Outline;
@@ -33,14 +35,30 @@ public final class Subject {
         /** False for the configuration as it would be once mended, whose failures nobody can reproduce yet. */
         public final boolean real;
 
+        /** Whether the user gave no layout, and this one stands for some of those that a job may have. */
+        public final boolean drawn;
+
         public final FailingRegions failing;
 
         private final Map<Collective, List<Cell>> cells = new EnumMap<>(Collective.class);
 
-        View(Configuration configuration, boolean real) {
-            selector = Selector.of(configuration);
-            failing = new FailingRegions(selector);
+        private View(FailingRegions failing, boolean real, boolean drawn) {
+            selector = failing.selector();
+            this.failing = failing;
             this.real = real;
+            this.drawn = drawn;
+        }
+
+        View(Configuration configuration, boolean real) {
+            this(new FailingRegions(Selector.of(configuration)), real, false);
+        }
+
+        public View on(Layout layout) {
+            return new View(failing.on(Communicator.SAME, layout), real, true);
+        }
+
+        public Layout layout() {
+            return selector.configuration().layout();
         }
 
         public List<Cell> cells(Collective collective) {
@@ -78,6 +96,9 @@ public final class Subject {
     /** The release's own bugs that need no tuning. */
     public final List<FaultCase> knownFaults = new ArrayList<>();
 
+    /** The rows of the profile that fail because of the settings. */
+    public final List<BrokenCalls> broken = new ArrayList<>();
+
     private final Selector untuned;
 
     Subject(Configuration configuration, CheckOptions options) {
@@ -86,8 +107,9 @@ public final class Subject {
         release = configuration.release();
         findings = new FindingGroups(configuration, options);
         outline = configuration.rules().map(Outline::of);
-        untuned = Selector.of(Configuration.of(release).withLayout(configuration.layout()));
         views.add(new View(configuration, true));
+        Configuration bare = Configuration.of(release).withLayout(configuration.layout());
+        untuned = Selector.of(actual().hanIsOn() ? bare.with("coll_han_priority", "100") : bare.withoutHan());
         boolean loads = configuration.rules().filter(RuleFile::loads).isPresent();
         if (meant().isPresent() && !(loads && configuration.tuned().useDynamicRules())) {
             Configuration mended = configuration.with(TunedParameters.USE_DYNAMIC_RULES, "1");
@@ -104,7 +126,7 @@ public final class Subject {
         return views.get(0).selector;
     }
 
-    /** The same release and layout with nothing set. What fails there too is not the user's doing. */
+    /** The same release and layout with nothing set, but for han being on or off. What fails there too is not the user's doing. */
     public Selector untuned() {
         return untuned;
     }
@@ -120,8 +142,16 @@ public final class Subject {
     }
 
     /** The rule or the setting behind a selection; empty for the fixed decision. */
-    public static Optional<Culprit> spot(Selection selection) {
-        Origin origin = selection.decidedBy().orElse(null);
+    public Optional<Culprit> spot(Selection selection) {
+        return selection.decidedBy().flatMap(this::spot);
+    }
+
+    public Optional<Culprit> spot(Origin origin) {
+        if (origin instanceof Origin.FromHanEntry han) {
+            return configuration
+                    .hanRules()
+                    .map(file -> Culprit.in(file.text(), han.entry().offset()));
+        }
         return origin instanceof Origin.FromRule rule
                 ? Optional.of(Culprit.at(rule.rule().offset()))
                 : origin instanceof Origin.Forced forced ? Optional.of(Culprit.of(forced.setting())) : Optional.empty();

@@ -75,8 +75,8 @@ class FailingFilesTest {
     private static Cli check(Path file) throws IOException {
         Matcher options = Pattern.compile("Check with: ([^\"\n]*)").matcher(Files.readString(file));
         assertThat(options.find()).isTrue();
-        return Cli.run(
-                "check " + (file.toString().endsWith(".han") ? "--han-rules '" : "'") + file + "' " + options.group(1));
+        return Cli.run("check " + (file.toString().endsWith(".han") ? "--han-rules '" : "'") + file + "' --all "
+                + options.group(1));
     }
 
     private static List<String> replays(String output) {

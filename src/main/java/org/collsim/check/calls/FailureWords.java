@@ -2,6 +2,8 @@ package org.collsim.check.calls;
 
 import java.util.Optional;
 import java.util.Set;
+import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.check.FindingGroups.Wording;
 import org.collsim.check.Subject;
 import org.collsim.check.Witness;
@@ -9,7 +11,9 @@ import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.Prognosis;
@@ -21,6 +25,7 @@ final class FailureWords {
     private static final int NON_COMMUTATIVE_TYPE_BYTES = 16;
 
     private static final int BYTES_BITS = 31;
+    private static final int MOST_LETTERS = 32;
 
     private FailureWords() {}
 
@@ -44,6 +49,13 @@ final class FailureWords {
 
     /** Such as {@code allgather of 16 B on 3 ranks aborts with MPI_ERR_ARG}. */
     static String failure(Call call, Set<Outcome> outcomes) {
+        return call(call) + " "
+                + (outcomes.size() > 3
+                        ? "fails in one of several ways"
+                        : Words.list(outcomes.stream().map(FailureWords::verb).toList(), "or"));
+    }
+
+    static String call(Call call) {
         String size = call.blockBytes() > 0
                 ? Sizes.format(call.blockBytes())
                 : Words.count(call.significant(call.root()).recvCount(), "element") + " of size 0";
@@ -51,28 +63,65 @@ final class FailureWords {
                 + (call.collective() == Collective.BARRIER
                         ? ""
                         : call.counts().isEmpty() ? " of " + size : " of uneven counts")
-                + " on " + call.commSize() + " ranks "
-                + (outcomes.size() > 3
-                        ? "fails in one of several ways"
-                        : Words.list(outcomes.stream().map(FailureWords::verb).toList(), "or"));
+                + " on " + call.commSize() + " ranks" + nodes(call);
+    }
+
+    /** Such as {@code (nodes aabb, root 2)} after a space; nothing on one node. */
+    private static String nodes(Call call) {
+        int size = call.commSize();
+        if (!call.layout().spansNodes(size)) {
+            return "";
+        }
+        return " ("
+                + call.layout()
+                        .letters(size)
+                        .filter(letters -> size <= MOST_LETTERS)
+                        .map(letters -> "nodes " + letters)
+                        .orElseGet(() -> Words.count(call.layout().nodes(size), "node"))
+                + (call.root() == 0 ? "" : ", root " + call.root()) + ")";
+    }
+
+    /** The call with its layout. One that the user did not give is spelt out, since it is meant for this call alone. */
+    static Call placed(Subject.View view, Call call) {
+        Call placed = call.placed(view.layout());
+        return view.drawn && !call.layout().listedRanks().isPresent()
+                ? placed.layout()
+                        .letters(call.commSize())
+                        .map(Layout::parse)
+                        .map(call::withLayout)
+                        .orElse(placed)
+                : placed;
     }
 
     /** The finding of a call whose prognosis has trouble. */
-    static Wording wording(Subject.View view, Call call, String remedy) {
+    static Wording wording(Subject.View view, Call failing, String remedy) {
+        Call call = placed(view, failing);
         Prognosis prognosis = Prognosis.of(view.selector, call);
         Prognosis.Trouble trouble = prognosis.trouble().orElseThrow();
-        String algorithm = prognosis
-                .root()
-                .executed()
-                .filter(choice -> !choice.algorithm().isTwoProc())
-                .map(choice -> " in " + choice.nameIn(view.selector.release()))
-                .orElse("");
+        Release release = view.selector.release();
+        String algorithm = prognosis.root().running().orElse(null) instanceof HanChoice han
+                ? " in han's " + han.nameIn(release)
+                : prognosis
+                        .root()
+                        .executed()
+                        .filter(choice -> !choice.algorithm().isTwoProc())
+                        .map(choice -> " in " + choice.nameIn(release))
+                        .orElse("");
         String where = trouble.path().isEmpty()
                 ? algorithm + ": " + trouble.why()
-                : " too, in the " + trouble.collective() + " that its algorithm calls";
-        String inPlace = call.arguments(call.root()).inPlace() ? "with MPI_IN_PLACE, " : "";
+                : passesHan(trouble)
+                        ? ": " + trouble.account()
+                        : " too, in the " + trouble.collective() + " that its algorithm calls";
+        String kind = call.arguments(call.root()).inPlace()
+                ? "with MPI_IN_PLACE, "
+                : call.isUniform() ? "" : "if the ranks' arguments differ, ";
         return new Wording(
-                view.proviso() + inPlace + failure(call, trouble.outcomes()) + where, remedy, witness(view, prognosis));
+                view.proviso() + kind + failure(call, trouble.outcomes()) + where, remedy, witness(view, prognosis));
+    }
+
+    static boolean passesHan(Prognosis.Trouble trouble) {
+        return trouble.path().stream()
+                .anyMatch(sub -> sub.on().isLow() || sub.on().isUp() || sub.extent() == SubCall.Extent.SET_UP);
     }
 
     /** The call as a witness, if it fails with the configuration as it is. */

@@ -2,21 +2,33 @@ package org.collsim.check.calls;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.collsim.catalogue.AlgorithmFailure;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.Hazard;
+import org.collsim.catalogue.Knob;
 import org.collsim.catalogue.KnownFaults;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.TunedFault;
+import org.collsim.catalogue.han.HanChoice;
+import org.collsim.check.Code;
+import org.collsim.check.FindingGroups;
+import org.collsim.check.Severity;
 import org.collsim.check.Subject;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.mpi.Members;
 import org.collsim.release.Release;
 import org.collsim.select.Cell;
 import org.collsim.select.Interval;
@@ -24,6 +36,7 @@ import org.collsim.select.Measure;
 import org.collsim.select.Origin;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Region;
+import org.collsim.select.Selector;
 
 /**
  * Finds small calls that meet the hazards which make no regions: faults of single releases, and 32-bit overflows. It
@@ -38,40 +51,110 @@ final class FaultSearch {
 
     private static final List<Long> TYPE_BYTES = List.of(1L, 8L);
 
+    /** Beyond these, a product that wraps is a curiosity rather than a risk. */
+    private static final int LIKELY_RANKS = 1 << 14;
+
+    private static final long LIKELY_BYTES = 1L << 30;
+
+    /** Above any size at which han changes its ways by itself. */
+    private static final long LARGE_BYTES = 1 << 20;
+
+    /** A layout is spelt out, and its roots are tried, up to so many ranks. */
+    private static final int MOST_LISTED = 1 << 12;
+
+    private final Blame blame;
     private final Subject subject;
     private final Subject.View view;
     private final Release release;
+    private final List<TunedFault> faults;
     private final Map<TunedAlgorithm, Integer> searched = new EnumMap<>(TunedAlgorithm.class);
-    private final List<Prognosis> found = new ArrayList<>();
+    private final Set<Choice> rings = new HashSet<>();
 
-    private FaultSearch(Subject subject, Subject.View view) {
-        this.subject = subject;
-        this.view = view;
+    FaultSearch(Blame blame) {
+        this.blame = blame;
+        subject = blame.subject;
+        view = blame.view;
         release = subject.release;
+        faults = KnownFaults.all().stream()
+                .filter(fault -> release.has(fault.releases()))
+                .toList();
     }
 
-    /** For each fault and each cell that selects one of its algorithms, the first call found. */
-    static List<Prognosis> run(Subject subject, Subject.View view) {
-        FaultSearch search = new FaultSearch(subject, view);
-        List<TunedFault> faults = new ArrayList<>(KnownFaults.all());
-        faults.removeIf(fault -> !subject.release.has(fault.releases()));
-        for (Collective collective : Collective.values()) {
-            List<TunedFault> own = faults.stream()
-                    .filter(fault -> fault.algorithms().stream().anyMatch(each -> each.collective() == collective))
-                    .toList();
-            if (!own.isEmpty()) {
-                view.cells(collective).forEach(cell -> search.examine(cell, own));
+    /** For each fault and each cell that selects one of its algorithms, reports the first call found. */
+    void inTuned(Collective collective, List<Cell> cells) {
+        List<TunedFault> own = faults.stream()
+                .filter(fault -> fault.algorithms().stream().anyMatch(each -> each.collective() == collective))
+                .toList();
+        for (Cell cell : cells) {
+            examine(cell, own);
+            wrappingSegments(cell);
+        }
+    }
+
+    /** Han's faults need a kind of call, a second segment, or an order of the ranks. */
+    void inHan(Region cell, HanChoice choice) {
+        Region region = cell.narrow(Measure.TYPE_BYTES, Interval.from(cell.collective() == Collective.BARRIER ? 0 : 1));
+        for (long bytes : new TreeSet<>(List.of(0L, choice.segmentBytes() + 1, LARGE_BYTES))) {
+            Call least = region.narrow(Measure.BLOCK_BYTES, Interval.from(bytes))
+                    .smallestCall()
+                    .orElse(null);
+            if (least == null) {
+                return;
+            }
+            blame.unknown(least);
+            for (Call plain : placements(least)) {
+                for (CallKind kind : CallKind.of(region.collective(), subject.options.assumed())) {
+                    if (choice.failure(release, kind.apply(plain))
+                            .flatMap(AlgorithmFailure::fault)
+                            .isPresent()) {
+                        report(kind.apply(plain));
+                    }
+                }
+            }
+            if (bytes == 0) {
+                large(
+                                region.narrow(Measure.RANKS, Interval.of(least.commSize())),
+                                call -> choice.failure(release, call.placed(view.layout()))
+                                        .filter(failure -> failure.hazard() == Hazard.COUNT_OVERFLOW)
+                                        .isPresent())
+                        .ifPresent(this::report);
             }
         }
-        return search.found;
     }
 
-    private void examine(Cell cell, List<TunedFault> faults) {
+    /** The call on the view's layout with each place of the root; if any layout will do, also on two nodes out of order. */
+    private List<Call> placements(Call call) {
+        int size = call.commSize();
+        List<Call> calls = new ArrayList<>(List.of(call.placed(view.layout())));
+        if (!call.collective().hasTwoSides() || size > MOST_LISTED) {
+            return calls;
+        }
+        if (view.drawn) {
+            Call mirrored = call.withLayout(Layout.parse("a".repeat(size / 2 - 1) + "b".repeat(size / 2) + "a"));
+            calls.add(call.withLayout(Layout.parse("ab".repeat(size / 2))));
+            calls.add(call.collective().isRooted() ? mirrored.withRoot(size - 1) : mirrored);
+        } else if (call.collective().isRooted() && !view.layout().isConsecutive(size)) {
+            Members node = view.layout().low(0, size);
+            IntStream.range(1, node.size())
+                    .forEach(place -> calls.add(calls.get(0).withRoot(node.rankAt(place))));
+        }
+        return calls;
+    }
+
+    private boolean report(Call call) {
+        Optional<Prognosis.Trouble> trouble = Prognosis.of(view.selector, call)
+                .trouble()
+                .filter(each -> each.fault().isPresent());
+        trouble.ifPresent(each -> blame.fault(call, each));
+        return trouble.isPresent();
+    }
+
+    private void examine(Cell cell, List<TunedFault> own) {
         if (!(cell.selection().routine().orElse(null) instanceof Choice choice)) {
             return;
         }
         Region region = cell.region();
-        List<TunedFault> reachable = faults.stream()
+        List<TunedFault> reachable = own.stream()
                 .filter(fault -> fault.algorithms().contains(choice.algorithm()))
                 .toList();
         boolean open = region.interval(Measure.BLOCK_BYTES).max() == Long.MAX_VALUE
@@ -87,16 +170,9 @@ final class FaultSearch {
         for (TunedFault fault : reachable) {
             for (CallKind kind : CallKind.of(region.collective(), subject.options.assumed())) {
                 Predicate<Call> hits = plain -> hits(fault, choice, kind.apply(plain));
-                Optional<Prognosis> first = (KnownFaults.hazardOf(fault) == Hazard.MENDED_FAULT
-                                ? nearby(region, hits)
-                                : large(region, hits))
-                        .map(plain -> Prognosis.of(view.selector, kind.apply(plain)))
-                        .filter(prognosis -> prognosis
-                                .trouble()
-                                .flatMap(Prognosis.Trouble::fault)
-                                .isPresent());
-                if (first.isPresent()) {
-                    found.add(first.get());
+                Optional<Call> first =
+                        KnownFaults.hazardOf(fault) == Hazard.MENDED_FAULT ? nearby(region, hits) : large(region, hits);
+                if (first.isPresent() && report(kind.apply(first.get()))) {
                     break;
                 }
             }
@@ -161,6 +237,49 @@ final class FaultSearch {
                         low = hit ? low : middle;
                     }
                     return Optional.of(call.apply((int) high));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Ranks times elements per segment reaches 2^31 or 2^32: at each power of two of ranks, with the fewest elements. */
+    private void wrappingSegments(Cell cell) {
+        Choice choice = cell.selection().tunedChoice().orElse(null);
+        if (choice == null
+                || choice.algorithm() != TunedAlgorithm.ALLREDUCE_SEGMENTED_RING
+                || subject.spot(cell.selection()).isEmpty()) {
+            return;
+        }
+        wrapping(view.selector, choice, cell.region().narrow(Measure.TYPE_BYTES, Interval.from(1)))
+                .or(() -> rings.add(choice) ? wrapping(view.selector, choice, cell.region()) : Optional.empty())
+                .ifPresent(call -> {
+                    boolean likely = call.commSize() <= LIKELY_RANKS
+                            && call.blockBytes() <= LIKELY_BYTES
+                            && call.blockBytes() > 0;
+                    blame.report(
+                            new FindingGroups.Topic(
+                                    Code.INTEGER_TRUNCATION, likely ? Severity.WARNING : Severity.NOTE, ""),
+                            subject.spot(cell.selection()),
+                            call,
+                            "use ring, which does not segment, or a segment size below 2^31 / ranks");
+                });
+    }
+
+    private static Optional<Call> wrapping(Selector selector, Choice choice, Region region) {
+        long segmentBytes = choice.value(Knob.SEGMENT_SIZE);
+        for (long ranks = 2; ranks <= Math.min(1 << 30, region.ranks().max()); ranks *= 2) {
+            for (long elements : List.of((1L << 31) / ranks, (1L << 32) / ranks)) {
+                Region at = region.narrow(Measure.RANKS, Interval.of(ranks));
+                for (Interval counts : List.of(Interval.of(elements), Interval.from(elements))) {
+                    Optional<Call> call = segmentBytes == 0 || segmentBytes >= elements
+                            ? at.narrow(Measure.COUNT, counts).smallestCall()
+                            : Optional.empty();
+                    if (call.flatMap(each -> Prognosis.of(selector, each).trouble())
+                            .flatMap(Prognosis.Trouble::hazard)
+                            .equals(Optional.of(Hazard.SEGMENT_PRODUCT_WRAPS))) {
+                        return call;
+                    }
                 }
             }
         }

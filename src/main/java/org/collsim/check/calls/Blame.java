@@ -1,0 +1,304 @@
+package org.collsim.check.calls;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.collsim.catalogue.Hazard;
+import org.collsim.catalogue.KnownFault;
+import org.collsim.catalogue.KnownFaults;
+import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.han.HanFault;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
+import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
+import org.collsim.check.Subject.View;
+import org.collsim.check.Witness;
+import org.collsim.mca.HanParameters;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.CallKind;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Outcome;
+import org.collsim.rules.Section;
+import org.collsim.select.Handover;
+import org.collsim.select.Prognosis;
+import org.collsim.select.Prognosis.Trouble;
+import org.collsim.select.Selection;
+import org.collsim.sim.verify.Trials;
+import org.collsim.sim.verify.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/** Judges the calls that the searches come up with, and puts each failure down to a rule, a setting or the release. */
+final class Blame {
+    final Subject subject;
+    final View view;
+    private final Map<KnownFault, Call> untunedFaults;
+
+    /** @param untunedFaults gets the smallest call for each bug that needs no tuning */
+    Blame(Subject subject, View view, Map<KnownFault, Call> untunedFaults) {
+        this.subject = subject;
+        this.view = view;
+        this.untunedFaults = untunedFaults;
+    }
+
+    /**
+     * Reports a call of that kind if it fails where the plain one does not. Returns the finding's topic.
+     *
+     * @param suspect the rule to point at if the ranks disagree, rather than the root's
+     */
+    @Nullable
+    Topic judge(CallKind kind, Call plain, Optional<Culprit> suspect) {
+        Call call = kind.apply(plain);
+        Prognosis prognosis = Prognosis.of(view.selector, call);
+        Trouble trouble = prognosis.trouble().orElse(null);
+        if (trouble != null && trouble.selection().equals(Selection.Fatal.NULL_TYPE_READ)) {
+            return failsUntuned(call) ? null : nullType(kind, prognosis, trouble);
+        }
+        if (trouble != null && trouble.hazard().equals(Optional.of(Hazard.SEND_COUNT_MISUSED))) {
+            return report(
+                    new Topic(Code.SEND_ARGUMENTS_MISUSED, Severity.WARNING, ""),
+                    subject.spot(trouble.selection()),
+                    call,
+                    "use another algorithm, or say --assume same-arguments");
+        }
+        if ((trouble == null && prognosis.settled())
+                || (!call.equals(plain)
+                        && Prognosis.of(view.selector, plain).trouble().isPresent())) {
+            return null;
+        }
+        if (trouble != null
+                && (prognosis.settled() || call.equals(plain) || trouble.fault().orElse(null) instanceof HanFault)) {
+            return failsUntuned(call) && trouble.fault().isEmpty() ? null : failure(call, trouble);
+        }
+        return trouble != null && trouble.hazard().isEmpty() ? null : disagreement(kind, prognosis, suspect);
+    }
+
+    /** Reports a call that is known to have that trouble. */
+    @Nullable
+    Topic failure(Call call, Trouble trouble) {
+        Code cause = Remedies.cause(trouble);
+        if (trouble.fault().isPresent()
+                && cause == Code.ALGORITHM_FAULT
+                && trouble.hazard().orElseThrow().isScattered()) {
+            return fault(call, trouble);
+        }
+        Code code = Remedies.code(trouble);
+        Severity severity = cause == Code.NON_COMMUTATIVE_UNSAFE ? Severity.WARNING : Severity.ERROR;
+        String variant = severity == Severity.ERROR && code != Code.NESTED_COLLECTIVE_RULE
+                ? trouble.collective().toString()
+                : "";
+        // What does not come from the file has been seen as it is.
+        Optional<Culprit> spot = spot(trouble).filter(found -> view.real || found.setting() == null);
+        return spot.isEmpty()
+                ? null
+                : report(new Topic(code, severity, variant), spot, call, Remedies.of(subject.release, trouble));
+    }
+
+    /** A bug of Open MPI is a finding only where the user's settings lead the call into it. */
+    @Nullable
+    Topic fault(Call call, Trouble trouble) {
+        KnownFault fault = trouble.fault().orElseThrow();
+        Optional<Culprit> spot = spot(trouble);
+        if (spot.isEmpty()
+                || Prognosis.of(subject.untuned(), call.placed(view.layout()))
+                        .trouble()
+                        .isPresent()) {
+            if (view.real) {
+                untunedFaults.merge(
+                        fault,
+                        FailureWords.placed(view, call),
+                        (one, other) -> FailureWords.size(one) <= FailureWords.size(other) ? one : other);
+            }
+            return null;
+        }
+        if (!trouble.hazard().orElseThrow().isScattered()) {
+            return null; // it makes a region, and has been reported with that
+        }
+        boolean overflow = KnownFaults.hazardOf(fault) == Hazard.COUNT_OVERFLOW;
+        boolean certain = call.isUniform()
+                && !call.common().inPlace()
+                && call.commutative()
+                && (!fault.outcomes().contains(Outcome.OK) || fault.outcomes().contains(Outcome.WRONG));
+        return report(
+                overflow
+                        ? new Topic(Code.INTEGER_TRUNCATION, Severity.NOTE, "overflow")
+                        : fault == HanFault.BCAST_SEGMENTS_DIFFER
+                                ? new Topic(Code.RANK_DISAGREEMENT, Severity.WARNING, fault.label())
+                                : new Topic(
+                                        Code.ALGORITHM_FAULT,
+                                        certain ? Severity.ERROR : Severity.WARNING,
+                                        fault.label()),
+                spot,
+                call,
+                fault == HanFault.BCAST_SEGMENTS_DIFFER
+                        ? "keep han's usual segment size, or say --assume same-arguments"
+                        : (overflow ? "if your calls get that large, give them" : "give these calls")
+                                + " another algorithm; " + fault.mending(subject.release));
+    }
+
+    @Nullable
+    Topic report(Topic topic, Optional<Culprit> spot, Call call, String remedy) {
+        return spot.isEmpty()
+                ? null
+                : add(topic, spot.get(), FailureWords.size(call), () -> FailureWords.wording(view, call, remedy));
+    }
+
+    private @Nullable Topic add(Topic topic, Culprit spot, long size, Supplier<Wording> wording) {
+        return subject.findings.addSmallest(topic, spot, size, wording) ? topic : null;
+    }
+
+    private Optional<Culprit> spot(Trouble trouble) {
+        Collective collective = trouble.collective();
+        Hazard hazard = trouble.hazard().orElse(null);
+        if (hazard == Hazard.RADIX_BELOW_TWO && collective == Collective.BCAST) {
+            return subject.spotOf(TunedParameters.KNOMIAL_RADIX);
+        }
+        Optional<Culprit> own = subject.spot(trouble.selection());
+        if (!(trouble.selection().routine().orElse(null) instanceof HanChoice han)) {
+            return own;
+        }
+        if (hazard == Hazard.NO_SUCH_MODULE) {
+            return subject.spotOf(HanParameters.sideName(collective, han.upModule() >>> 1 == 0 ? "low" : "up"));
+        }
+        return han.segmentBytes() == 0
+                ? own
+                : subject.spotOf(HanParameters.segmentName(collective)).or(() -> own);
+    }
+
+    private boolean failsUntuned(Call call) {
+        Set<Outcome> outcomes =
+                Trials.outcomes(subject.untuned(), Prognosis.of(subject.untuned(), call.placed(view.layout())));
+        return outcomes.stream().allMatch(Outcome::isFailure);
+    }
+
+    private @Nullable Topic nullType(CallKind kind, Prognosis prognosis, Trouble trouble) {
+        Section section = view.selector
+                .configuration()
+                .rules()
+                .flatMap(file -> file.section(trouble.collective()))
+                .orElse(null);
+        Call call = FailureWords.placed(view, prognosis.call());
+        return section == null
+                ? null
+                : add(
+                        new Topic(
+                                Code.NULL_TYPE_READ,
+                                Severity.WARNING,
+                                trouble.collective().toString()),
+                        Culprit.at(section.offset()),
+                        FailureWords.size(call),
+                        () -> new Wording(
+                                view.proviso() + FailureWords.failure(call, trouble.outcomes()) + " " + kind.condition()
+                                        + ": the lookup reads its size",
+                                "remove this section, or if your programs pass MPI_DATATYPE_NULL there, say --assume valid-types",
+                                FailureWords.witness(view, Prognosis.of(view.selector, call))));
+    }
+
+    /** A call that is too large to execute is taken to fail if its ranks run different algorithms. */
+    private @Nullable Topic disagreement(CallKind kind, Prognosis prognosis, Optional<Culprit> suspect) {
+        Prognosis inner = unsettled(prognosis);
+        Culprit spot = suspect.or(() -> Stream.concat(inner.parts().stream(), prognosis.parts().stream())
+                        .flatMap(part -> subject.spot(part.selection()).stream())
+                        .findFirst())
+                .orElse(null);
+        Optional<Verdict> run = spot == null ? Optional.empty() : Trials.run(view.selector, prognosis);
+        boolean fails = run.map(verdict -> verdict.outcome().isFailure()).orElse(!inner.ranksAgree());
+        if (spot == null || !fails || failsUntuned(prognosis.call())) {
+            return null;
+        }
+        Call call = FailureWords.placed(view, prognosis.call());
+        Collective collective = inner.call().collective();
+        List<String> names = inner.parts().stream()
+                .map(part ->
+                        part.running().map(each -> each.nameIn(subject.release)).orElse("nothing"))
+                .toList();
+        String because = (kind == CallKind.PLAIN ? "" : " " + kind.condition()) + ": "
+                + inner.madeAs().map(sub -> "in " + sub.describe() + ", ").orElse("")
+                + (names.get(0).equals(names.get(names.size() - 1))
+                        ? "they cut or size their messages differently"
+                        : "rank 0 runs " + names.get(0) + ", the others " + names.get(names.size() - 1));
+        String remedy = (inner.ranksAgree() || collective == Collective.BCAST
+                        ? "use an algorithm that does not cut the message here"
+                        : "give each " + collective + " block one algorithm for all sizes")
+                + ", or say --assume same-arguments";
+        return add(
+                new Topic(
+                        Code.RANK_DISAGREEMENT,
+                        Severity.WARNING,
+                        call.collective().toString()),
+                spot,
+                run.isPresent() ? FailureWords.size(call) : Long.MAX_VALUE,
+                () -> new Wording(
+                        view.proviso()
+                                + run.map(verdict -> FailureWords.failure(call, verdict.possible()))
+                                        .orElse(call.collective() + " on " + call.commSize() + " ranks may fail")
+                                + because,
+                        remedy,
+                        run.filter(verdict -> view.real).map(verdict -> new Witness(call, verdict.outcome(), true))));
+    }
+
+    /** The call of a tree in which the ranks part ways. */
+    private static Prognosis unsettled(Prognosis outer) {
+        List<Prognosis> open =
+                outer.nested().stream().filter(inner -> !inner.settled()).toList();
+        return !outer.ranksAgree() || open.isEmpty()
+                ? outer
+                : unsettled(open.stream()
+                        .filter(inner -> !inner.ranksAgree())
+                        .findFirst()
+                        .orElse(open.get(0)));
+    }
+
+    /** Says so if the call reaches what is not modelled. If it does with no tuning too, that matters only under rules. */
+    @Nullable
+    Topic unknown(Call call) {
+        Prognosis prognosis = Prognosis.of(view.selector, call);
+        String what = prognosis.unmodelled().orElse(null);
+        if (what == null || !view.real) {
+            return null;
+        }
+        Collective collective = call.collective();
+        boolean usual =
+                Prognosis.of(subject.untuned(), prognosis.call()).unmodelled().isPresent();
+        Optional<Culprit> spot = usual
+                ? subject.meant()
+                        .flatMap(file -> file.section(collective))
+                        .filter(section -> prognosis.root().selection().displacesTuned())
+                        .map(section -> Culprit.at(section.offset()))
+                : beyond(prognosis);
+        return spot.isEmpty()
+                ? null
+                : add(
+                        new Topic(Code.OUTCOME_UNKNOWN, usual ? Severity.NOTE : Severity.WARNING, ""),
+                        spot.get(),
+                        FailureWords.size(call),
+                        () -> new Wording(
+                                "how " + FailureWords.call(FailureWords.placed(view, call)) + " ends is unknown: "
+                                        + what,
+                                "try such calls on a real job"));
+    }
+
+    /** The setting that leads a call to what is not modelled. */
+    private Optional<Culprit> beyond(Prognosis prognosis) {
+        Selection selection = prognosis.root().selection();
+        Collective collective = prognosis.call().collective();
+        String prefix = "coll_" + selection.component();
+        return Stream.concat(prognosis.setUp().stream(), prognosis.nested().stream())
+                .filter(inner -> inner.unmodelled().isPresent())
+                .flatMap(inner -> beyond(inner).stream())
+                .findFirst()
+                .or(() -> prognosis.handover().flatMap(Handover::origin).flatMap(subject::spot))
+                .or(() -> selection.routine().isPresent()
+                        ? subject.spotOf(
+                                HanParameters.sideName(collective, "low"), HanParameters.sideName(collective, "up"))
+                        : subject.spotOf(
+                                prefix + "_enable", prefix + "_priority", TunedParameters.PREFIX + "priority", "coll"))
+                .or(() -> subject.spot(selection));
+    }
+}

@@ -1,0 +1,125 @@
+package org.collsim.check.calls;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.collsim.catalogue.KnownFault;
+import org.collsim.catalogue.han.HanChoice;
+import org.collsim.check.BrokenCalls;
+import org.collsim.check.FaultCase;
+import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Subject;
+import org.collsim.check.Subject.View;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.CallKind;
+import org.collsim.mpi.Collective;
+import org.collsim.profile.ProfiledCalls;
+import org.collsim.select.Cell;
+import org.collsim.select.FailingRegions.Failing;
+import org.collsim.select.Region;
+import org.collsim.select.Selection;
+
+/** Finds the calls that fail: on the given layout, or else on one node and on the layouts that can differ from it. */
+public final class CallCheck {
+    private CallCheck() {}
+
+    public static void run(Subject subject) {
+        Map<KnownFault, Call> untunedFaults = new LinkedHashMap<>();
+        for (View first : subject.views) {
+            List<Blame> blames = new ArrayList<>(List.of(new Blame(subject, first, untunedFaults)));
+            Layouts.worthTrying(subject, first).forEach(view -> blames.add(new Blame(subject, view, untunedFaults)));
+            if (subject.options.scope().profile().isPresent()) {
+                subject.options.scope().profiled().forEach(row -> profiled(subject, blames, row));
+                continue;
+            }
+            blames.forEach(CallCheck::regions);
+            // Further layouts are drawn only to reach failing regions.
+            for (Blame blame : blames.subList(0, Math.min(2, blames.size()))) {
+                UnusualCallCheck unusual = new UnusualCallCheck(blame);
+                FaultSearch faults = new FaultSearch(blame);
+                for (Collective collective : Collective.values()) {
+                    List<Cell> cells = blame.view.cells(collective);
+                    if (!blame.view.drawn || !tunedServesAlike(first, collective)) {
+                        unusual.inTuned(collective, cells);
+                        faults.inTuned(collective, cells);
+                    }
+                    for (Cell cell : cells) {
+                        if (cell.selection().routine().orElse(null) instanceof HanChoice choice) {
+                            unusual.inHan(cell.region(), choice);
+                            faults.inHan(cell.region(), choice);
+                        } else if (cell.selection() instanceof Selection.Elsewhere other
+                                && other.routine().isEmpty()) {
+                            blame.unknown(FailureWords.plainest(cell.region()));
+                        }
+                    }
+                }
+            }
+        }
+        untunedFaults.forEach((fault, call) -> {
+            Wording wording = FailureWords.wording(subject.views.get(0), call, "");
+            wording.witness()
+                    .ifPresent(witness -> subject.knownFaults.add(new FaultCase(fault, witness, wording.message())));
+        });
+        subject.knownFaults.sort(Comparator.comparing(
+                        (FaultCase each) -> !each.witness().call().commutative())
+                .thenComparingDouble(each -> (double) each.witness().call().blockBytes()
+                        * each.witness().call().commSize()));
+    }
+
+    /** Whether tuned has every call on one node, and selects the same wherever the ranks are. */
+    private static boolean tunedServesAlike(View oneNode, Collective collective) {
+        return !Layouts.rulesSeeNodes(oneNode)
+                && oneNode.cells(collective).stream()
+                        .noneMatch(cell -> cell.selection().displacesTuned());
+    }
+
+    /** Calls that fail although all ranks pass the same: on an id that does not exist, a hazard, or in a sub-call. */
+    private static void regions(Blame blame) {
+        Stream.of(Collective.values())
+                .flatMap(collective -> blame.view.failing.in(blame.subject.calls(collective)).stream())
+                .sorted(Comparator.comparing(
+                        failing -> !failing.trouble().path().isEmpty()))
+                .forEach(failing -> blame.failure(example(failing), failing.trouble()));
+    }
+
+    private static Call example(Failing failing) {
+        return failing.only().orElseGet(() -> FailureWords.plainest(failing.region()));
+    }
+
+    /** Tries a row's calls until one fails, the plain ones first. */
+    private static void profiled(Subject subject, List<Blame> blames, ProfiledCalls row) {
+        Collective collective = row.call().collective();
+        Region region = row.region().intersect(subject.calls(collective));
+        for (CallKind kind : CallKind.of(collective, subject.options.assumed())) {
+            for (Blame blame : row.kinds().contains(kind) ? blames : List.<Blame>of()) {
+                List<Call> calls = new ArrayList<>(row.samples());
+                if (row.bucket().isPresent()) {
+                    blame.view.failing.in(region).forEach(failing -> calls.add(example(failing)));
+                }
+                for (Call call : calls) {
+                    if (blame.view.drawn
+                            && (call.layout().isKnown() || !blame.view.layout().spansNodes(call.commSize()))) {
+                        continue;
+                    }
+                    Topic topic = blame.judge(kind, call, Optional.empty());
+                    if (topic != null) {
+                        if (blame.view.real) {
+                            subject.broken.add(new BrokenCalls(
+                                    row,
+                                    FailureWords.placed(blame.view, kind.apply(call)),
+                                    topic.code(),
+                                    topic.severity()));
+                        }
+                        return;
+                    }
+                }
+            }
+        }
+        blames.forEach(blame -> blame.unknown(row.call()));
+    }
+}

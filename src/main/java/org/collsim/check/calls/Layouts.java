@@ -1,0 +1,133 @@
+package org.collsim.check.calls;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.han.HanAlgorithm;
+import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.han.HanLevel;
+import org.collsim.check.Subject;
+import org.collsim.check.Subject.View;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.rules.RuleFile;
+import org.collsim.select.FailingRegions.Failing;
+import org.collsim.select.HanPieces;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.Region;
+
+/**
+ * The few layouts that stand for all, where the user gives none. Han's sub-calls depend only on the ranks of a node and
+ * the number of nodes. Two ranks a node give every number of nodes, even and uneven, so other sizes of node are needed
+ * only where a sub-call can fail at all, or where the whole communicator must have a certain size.
+ */
+final class Layouts {
+    /** A configuration that fails on one node already gets examples across nodes, not all of them. */
+    private static final int MOST_IF_FAILING_ANYWAY = 4;
+
+    private final SortedSet<Integer> nodeSizes = new TreeSet<>();
+    private final SortedSet<Integer> failingNodeCounts = new TreeSet<>();
+    private boolean subCallFails;
+
+    private Layouts() {}
+
+    /** Those with two ranks a node come first. */
+    static List<View> worthTrying(Subject subject, View oneNode) {
+        boolean han = oneNode.selector.hanIsOn();
+        boolean withinNode =
+                subject.spotOf("coll_sm_priority", "coll_xhc_priority").isPresent();
+        if (oneNode.layout().isKnown() || !(han || withinNode || rulesSeeNodes(oneNode))) {
+            return List.of();
+        }
+        List<View> views = new ArrayList<>(List.of(oneNode.on(new Layout(2))));
+        if (rulesSeeNodes(oneNode)) {
+            views.add(oneNode.on(new Layout(1)));
+        }
+        if (han) {
+            new Layouts().underHan(subject, oneNode).forEach(layout -> views.add(oneNode.on(layout)));
+        }
+        return views;
+    }
+
+    /** Only a JSON file can have rules for some layouts. */
+    static boolean rulesSeeNodes(View view) {
+        return view.selector
+                .configuration()
+                .rules()
+                .filter(file -> file.format() != RuleFile.Format.CLASSIC)
+                .isPresent();
+    }
+
+    private List<Layout> underHan(Subject subject, View oneNode) {
+        SortedSet<Integer> commSizes = new TreeSet<>();
+        boolean failsAnyway = false;
+        for (Collective collective : Collective.values()) {
+            subCalls(subject, oneNode, collective);
+            subject.configuration.hanRules().stream()
+                    .flatMap(file -> file.blocks(collective, HanLevel.GLOBAL_COMMUNICATOR).stream())
+                    .forEach(block -> commSizes.add(block.minRanks()));
+            failsAnyway |= subject.options.scope().profile().isEmpty()
+                    && !oneNode.failing.in(commutative(subject, collective)).isEmpty();
+        }
+        subject.options
+                .scope()
+                .profiled()
+                .forEach(row -> commSizes.add(row.call().commSize()));
+        commSizes.tailSet(3).forEach(this::reach);
+        List<Layout> layouts = new ArrayList<>();
+        nodeSizes.tailSet(3).stream()
+                .limit(failsAnyway ? MOST_IF_FAILING_ANYWAY : Long.MAX_VALUE)
+                .map(Layout::new)
+                .forEach(layouts::add);
+        if (subCallFails) {
+            layouts.add(Layout.byNode(2)); // its set-up has more to lose
+        }
+        return layouts;
+    }
+
+    private void subCalls(Subject subject, View oneNode, Collective collective) {
+        Call call = Call.of(collective, 4, 1, 1).withLayout(new Layout(2));
+        for (HanAlgorithm algorithm : HanAlgorithm.of(subject.release, collective)) {
+            if (algorithm == HanAlgorithm.REPRODUCIBLE) {
+                continue;
+            }
+            HanChoice choice = subject.configuration.han().choice(collective, algorithm);
+            List<SubCall> subs = new ArrayList<>(choice.subCalls(subject.release, call));
+            subs.addAll(choice.setUp(subject.release, call));
+            HanPieces pieces = new HanPieces(call.layout());
+            for (SubCall sub : subs) {
+                if (sub.call().blocking() && (sub.on().isLow() || sub.on().isUp())) {
+                    for (Failing failing : oneNode.failing
+                            .on(sub.on(), pieces.layoutOf(sub))
+                            .in(commutative(subject, sub.call().collective()))) {
+                        (sub.on().isLow() ? nodeSizes : failingNodeCounts)
+                                .add(failing.example().commSize());
+                        subCallFails = true;
+                    }
+                }
+            }
+        }
+    }
+
+    /** Adds sizes of node with which han serves a communicator of that size, and meets the sub-calls that fail. */
+    private void reach(int commSize) {
+        failingNodeCounts.forEach(nodes -> nodeSizes.add((commSize - 1) / nodes + 1));
+        for (int divisor = 2; divisor <= commSize / divisor; divisor++) {
+            if (commSize % divisor == 0) {
+                nodeSizes.add(divisor);
+                if (!subCallFails) {
+                    return;
+                }
+                nodeSizes.add(commSize / divisor);
+            }
+        }
+    }
+
+    private static Region commutative(Subject subject, Collective collective) {
+        return subject.calls(collective).narrow(Measure.COMMUTATIVE, Interval.of(1));
+    }
+}
