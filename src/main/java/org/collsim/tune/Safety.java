@@ -28,7 +28,7 @@ import org.collsim.select.Selector;
  * What the rules of one collective may say so that no legal call of ordinary size fails through them. It puts each
  * {@link CallKind} to the catalogue and the lookup, and knows no algorithm's faults itself.
  */
-final class Safety {
+public final class Safety {
     /** Enough ranks, and enough elements for them, that no algorithm hides a fault by falling back. */
     private static final int RANKS = 8;
 
@@ -44,7 +44,7 @@ final class Safety {
     private final Set<Collective> withMendedFaults = EnumSet.noneOf(Collective.class);
     private final Map<List<Object>, Boolean> passesByChoiceAndRanks = new HashMap<>();
 
-    Safety(Selector untuned, Collective collective, Set<Assumption> assumed) {
+    public Safety(Selector untuned, Collective collective, Set<Assumption> assumed) {
         this.untuned = untuned;
         this.collective = collective;
         release = untuned.release();
@@ -70,7 +70,7 @@ final class Safety {
     }
 
     /** False if ranks can land on different sides of a threshold, or if the lookup does not see the message's size. */
-    boolean allowsThresholds() {
+    public boolean allowsThresholds() {
         for (Call call : calls) {
             for (int rank : call.distinctRanks()) {
                 if (lookup.bytes(call, rank) != lookup.bytes(call, call.root())) {
@@ -82,7 +82,7 @@ final class Safety {
     }
 
     /** Whether a rule can say this choice, and it passes every kind of call. Two_proc passes on two ranks. */
-    boolean allows(Choice choice) {
+    public boolean allows(Choice choice) {
         if (!isExpressible(choice) || lookupCrashes()) {
             return false;
         }
@@ -101,7 +101,7 @@ final class Safety {
     }
 
     /** Whether a choice that it {@link #allows} also holds on this many ranks. */
-    boolean allowsOn(Choice choice, int ranks) {
+    public boolean allowsOn(Choice choice, int ranks) {
         if (choice.algorithm().isTwoProc() && ranks != 2) {
             return false;
         }
