@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.collsim.batch.DecideBatch;
 import org.collsim.batch.TraceBatch;
 import org.collsim.check.CheckOptions;
@@ -23,6 +24,8 @@ import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.proof.Proof;
+import org.collsim.report.html.Contents;
+import org.collsim.report.html.HtmlReport;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
 import org.collsim.select.Selection;
@@ -201,6 +204,11 @@ public final class Collsim {
     /** Writes a job for the real library, and tells from its results whether the rule files are in force. */
     public Proof proof() {
         return Proof.of(selector.configuration());
+    }
+
+    /** The HTML page, as in {@code report(page -> page.withScope(scope), progress).write(out)}. */
+    public HtmlReport report(UnaryOperator<Contents> additions, ProgressListener progress) {
+        return HtmlReport.of(additions.apply(Contents.of(selector.configuration())), progress);
     }
 
     /** For single ranks and whole regions. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.collsim.Collsim;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.console.Progress;
 import org.collsim.cli.option.AssumeOption;
@@ -63,20 +64,21 @@ final class ReportCommand implements Subcommand {
             throw new InputException("say where the page goes: -o FILE.html");
         }
         HtmlReport report;
-        Contents contents = contents(console);
+        Configuration subject = compared.first(console);
         try (Progress progress = new Progress(console, "predicting")) {
-            report = HtmlReport.of(contents, progress);
+            report = Collsim.of(subject).report(start -> contents(start, console), progress);
         }
         output.write(console, report::write);
         return FINE;
     }
 
-    private Contents contents(Console console) {
-        Configuration subject = compared.first(console);
-        Contents contents = Contents.of(subject).withScope(scope.scope()).assuming(assume.assumed());
+    private Contents contents(Contents start, Console console) {
+        Configuration subject = start.subject();
+        Contents contents = start.withScope(scope.scope()).assuming(assume.assumed());
         contents = compared.second(subject).map(contents::comparedWith).orElse(contents);
         if (!timings.isEmpty()) {
-            contents = contents.withMeasurements(timingOptions.read(timings, subject, console));
+            String[] names = timings.stream().map(Path::toString).toArray(String[]::new);
+            contents = contents.withMeasurements(timingOptions.read(timings, subject, console), names);
         }
         return machine.namesMachine() ? contents.withMachine(machine.machine(compared.layoutOptions())) : contents;
     }

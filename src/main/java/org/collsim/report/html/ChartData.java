@@ -1,107 +1,53 @@
 package org.collsim.report.html;
 
+import java.io.IOException;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.collsim.check.map.DecisionMap;
 import org.collsim.io.Json;
-import org.collsim.io.Words;
 import org.collsim.report.MapText;
-import org.collsim.report.SelectionWords;
-import org.collsim.rules.RuleText;
-import org.collsim.select.Configuration;
-import org.collsim.select.Origin;
-import org.collsim.select.RegionWords;
-import org.collsim.select.Selection;
 import org.collsim.tune.chart.SizeChart;
 
-/** What the page's script draws, with all wording done here. */
+/** What the page's script needs for the charts of time against size. */
 final class ChartData {
-    /** No row is begun beyond this many bars of one map, which is more than a screen has room for. */
-    private static final int MAX_SPANS = 5000;
+    private record SweepView(String metric, String axis, Stream<CurveView> curves, List<Picks> picks) {}
 
-    private record Drawing(String axis, List<BarRow> rows, int rowsLeftOut) {}
+    private record CurveView(String name, String colour, boolean predicted, List<SizeChart.TimePoint> points) {}
 
-    private record BarRow(String label, String ranks, Stream<Bar> spans) {}
-
-    private record Bar(
-            long min,
-            long max,
-            String sizes,
-            int id,
-            String name,
-            String selected,
-            String reason,
-            Optional<Boolean> set,
-            Optional<Quote> quoteFields,
-            Optional<String> failure,
-            Optional<String> risk) {}
-
-    private record Quote(int line, String source) {}
-
-    private record SweepView(String label, String metric, Stream<CurveView> curves, List<?> verdicts) {}
-
-    private record CurveView(String name, int id, boolean predicted, Stream<List<Double>> points) {}
+    /** What one side selects. */
+    private record Picks(String name, List<SizeChart.Comparison> verdicts) {}
 
     private ChartData() {}
 
-    static Record map(Configuration configuration, DecisionMap map) {
-        List<BarRow> rows = new ArrayList<>();
-        for (int spans = 0; rows.size() < map.rows().size() && spans < MAX_SPANS; ) {
-            DecisionMap.Row row = map.rows().get(rows.size());
-            spans += row.spans().size();
-            Stream<Bar> bars = row.spans().stream().map(span -> bar(configuration, span));
-            rows.add(new BarRow(MapText.ranks(row), RegionWords.ranks(row.ranks()), bars));
-        }
-        return new Drawing(MapText.axisWords(map), rows, map.rows().size() - rows.size());
+    /** The sweeps of each collective, as the text of a script element. */
+    static String json(List<Side> sides) throws IOException {
+        record PageData(Map<?, ?> collectiveFields) {}
+        Side first = sides.get(0);
+        Map<?, ?> sweeps = Json.object(
+                first.maps(),
+                DecisionMap::collective,
+                map -> first.times().of(map.collective()).stream().map(sweep -> view(map, sweep, sides)));
+        StringWriter text = new StringWriter();
+        Json.writeCamelCase(text, new PageData(sweeps), false);
+        // Without a "<", nothing in the data can end its script element or open a comment.
+        return text.toString().strip().replace("<", "\\u003c");
     }
 
-    static Record sweep(SizeChart sweep) {
-        return new SweepView(
-                sweep.label(), sweep.metric(), sweep.curves().stream().map(ChartData::curve), sweep.verdicts());
-    }
-
-    private static CurveView curve(SizeChart.TimeCurve curve) {
-        Stream<List<Double>> points = curve.points().stream().map(at -> List.of((double) at.bytes(), at.micros()));
-        return new CurveView(curve.name(), curve.id(), curve.predicted(), points);
-    }
-
-    private static Bar bar(Configuration configuration, DecisionMap.Span span) {
-        Selection selection = span.selection();
-        Optional<Quote> quote = Optional.empty();
-        if (selection.decidedBy().orElse(null) instanceof Origin.FromRule rule) {
-            RuleText text = configuration.rules().orElseThrow().text();
-            int line = span.source().firstLine();
-            quote = Optional.of(
-                    new Quote(line, SourceListing.excerpt(text, rule.rule().offset(), text.lineEnd(line))));
+    private static SweepView view(DecisionMap map, SizeChart sweep, List<Side> sides) {
+        List<Picks> picks = new ArrayList<>();
+        for (Side side : sides) {
+            String name =
+                    sides.size() == 1 ? "selected" : "selected by the " + (side == sides.get(0) ? "first" : "second");
+            side.times().of(map.collective()).stream()
+                    .filter(own -> own.label().equals(sweep.label()))
+                    .forEach(own -> picks.add(new Picks(name, own.verdicts())));
         }
-        return new Bar(
-                span.bytes().min(),
-                span.bytes().max(),
-                RegionWords.bytes(span.bytes()),
-                selection.tunedChoice().map(choice -> choice.algorithm().id()).orElse(0),
-                SelectionWords.name(configuration.release(), selection),
-                selection.describe(configuration.release()),
-                reason(span),
-                Json.when(span.source().isRule() || span.source().forced(), true),
-                quote,
-                span.failure().map(any -> MapText.trouble(span)),
-                span.risk().map(any -> MapText.trouble(span)));
-    }
-
-    private static String reason(DecisionMap.Span span) {
-        Origin origin = span.selection().decidedBy().orElse(null);
-        if (origin instanceof Origin.Forced forced) {
-            return Words.printable("Forced by " + forced.setting().name() + " ("
-                    + forced.setting().place() + ")");
-        }
-        if (origin instanceof Origin.Fixed fixed) {
-            return "Open MPI's default, in the row for " + fixed.row();
-        }
-        if (span.selection() instanceof Selection.Elsewhere other) {
-            return "Not tuned's call: " + other.reason();
-        }
-        return origin == null ? "" : "The rule on " + span.source();
+        Stream<CurveView> curves = sweep.curves().stream()
+                .map(curve ->
+                        new CurveView(curve.name(), Palette.of(curve.routine()), curve.predicted(), curve.points()));
+        return new SweepView(sweep.metric(), MapText.axisWords(map), curves, picks);
     }
 }

@@ -1,5 +1,6 @@
 package org.collsim.report.html;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.check.map.Scope;
@@ -18,16 +19,16 @@ public record Contents(
         Configuration subject,
         Optional<Configuration> other,
         Scope scope,
-
         Measurements measurements,
+        List<String> timingNames,
         Optional<Machine> machine) {
 
     public static Contents of(Configuration subject) {
-        return new Contents(subject, Optional.empty(), Scope.ALL, Measurements.NONE, Optional.empty());
+        return new Contents(subject, Optional.empty(), Scope.ALL, Measurements.NONE, List.of(), Optional.empty());
     }
 
     public Contents comparedWith(Configuration second) {
-        return new Contents(subject, Optional.of(second), scope, measurements, machine);
+        return new Contents(subject, Optional.of(second), scope, measurements, timingNames, machine);
     }
 
     public Contents withScope(Scope calls) {
@@ -36,18 +37,20 @@ public record Contents(
                 other,
                 calls.assuming(calls.assumed().isEmpty() ? scope.assumed() : calls.assumed()),
                 measurements,
+                timingNames,
                 machine);
     }
 
     public Contents assuming(Set<Assumption> promises) {
-        return new Contents(subject, other, scope.assuming(promises), measurements, machine);
+        return new Contents(subject, other, scope.assuming(promises), measurements, timingNames, machine);
     }
 
-    public Contents withMeasurements(Measurements times) {
-        return new Contents(subject, other, scope, times, machine);
+    /** @param names where the times come from, for the page's header */
+    public Contents withMeasurements(Measurements times, String... names) {
+        return new Contents(subject, other, scope, times, List.of(names), machine);
     }
 
     public Contents withMachine(Machine model) {
-        return new Contents(subject, other, scope, measurements, Optional.of(model));
+        return new Contents(subject, other, scope, measurements, timingNames, Optional.of(model));
     }
 }

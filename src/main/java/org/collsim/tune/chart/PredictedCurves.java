@@ -8,12 +8,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
+import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.Machine;
+import org.collsim.sim.machine.TransportLimits;
 import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Prediction;
 import org.collsim.sim.time.Ranker;
@@ -22,63 +25,72 @@ import org.collsim.tune.chart.SizeChart.Comparison;
 import org.collsim.tune.chart.SizeChart.TimeCurve;
 import org.collsim.tune.chart.SizeChart.TimePoint;
 import org.collsim.tune.timings.Metric;
+import org.collsim.tune.timings.TimedChoice;
 
 /** Adds predicted times to the sweeps of one collective, for as long as that stays quick. */
 final class PredictedCurves {
     private static final long MAX_MESSAGES = 12_000_000;
 
-    private final Machine machine;
-    private final Configuration configuration;
+    private final Release release;
+    private final Layout usualLayout;
+    private final Ranker ranker;
+    private final Optional<Ranker> withoutFiles;
     private final Set<Integer> skippedRanks = new LinkedHashSet<>();
     private final Set<String> remarks = new LinkedHashSet<>();
     private long messagesLeft = MAX_MESSAGES;
 
-    PredictedCurves(Machine machine, Configuration configuration) {
-        this.machine = machine;
-        this.configuration = configuration;
+    PredictedCurves(Machine given, Configuration configuration, boolean hasFile) {
+        Machine machine = TransportLimits.apply(configuration.parameters(), given);
+        release = configuration.release();
+        usualLayout = configuration.layout().or(machine.layout());
+        ranker = new Ranker(machine, configuration);
+        withoutFiles = hasFile ? Optional.of(new Ranker(machine, configuration.withoutRules())) : Optional.empty();
     }
 
-    /**
-     * @param sizes those of the calls, as OSU counts them
-     * @param layout overrides the machine's if it is known
-     */
-    void addTo(SizeChart sweep, List<Call> calls, List<Long> sizes, Layout layout, Metric metric) {
-        Ranker ranker = new Ranker(machine, configuration.withLayout(layout.or(configuration.layout())));
-        if (layout.isKnown() && layout.ranksPerNode() != machine.ranksPerNode()) {
-            remarks.add("The ranks per node are those of the timings.");
-        }
+    /** Of the calls that state none. */
+    Layout usualLayout() {
+        return usualLayout;
+    }
+
+    /** @param sizes those of the calls, as OSU counts them */
+    void addTo(SizeChart sweep, List<Call> calls, List<Long> sizes, Metric metric) {
         List<Choice> choices = ranker.choices(calls.get(0).collective());
         try {
-            if (choices.isEmpty() || !canAfford(ranker, calls, choices)) {
+            if (choices.isEmpty() || !canAfford(calls, choices)) {
                 return;
             }
             List<Ranking> rankings = ranker.rank(calls, true, choices, fraction -> {});
-            Map<Choice, TimeCurve> curves = new LinkedHashMap<>();
+            Optional<List<Ranking>> untuned =
+                    withoutFiles.map(other -> other.rank(calls, true, List.of(), fraction -> {}));
+            Map<String, TimeCurve> curves = new LinkedHashMap<>();
             for (Choice choice : choices) {
                 curves.put(
-                        choice, new TimeCurve(name(choice), choice.algorithm().id(), true, new ArrayList<>()));
+                        choice.describe(release),
+                        new TimeCurve(choice.describe(release), choice, true, new ArrayList<>()));
             }
             for (int i = 0; i < rankings.size(); i++) {
-                sweep.verdicts().add(enter(rankings.get(i), sizes.get(i), metric, curves));
+                double untunedMicros =
+                        untuned.isEmpty() ? 0 : micros(untuned.get().get(i).subject(), metric);
+                sweep.verdicts().add(enter(rankings.get(i), sizes.get(i), metric, untunedMicros, curves));
             }
             curves.values().stream().filter(curve -> !curve.points().isEmpty()).forEach(sweep.curves()::add);
+            Layout layout = calls.get(0).layout().or(usualLayout);
+            remarks.add("Predicted with " + Words.printable(layout.toString()) + ".");
         } catch (InputException e) {
             remarks.add("Not predicted: " + e.getMessage() + ".");
         }
     }
 
     String note() {
-        List<String> sentences = new ArrayList<>(List.of("Predicted times are simulated on the machine \""
-                + Words.printable(machine.name()) + "\" (" + Words.printable(machine.source()) + ")."));
+        List<String> sentences = new ArrayList<>(remarks);
         if (!skippedRanks.isEmpty()) {
             sentences.add("Some on " + Words.list(skippedRanks, "and")
                     + " ranks would take too long for a report; collsim simulate predicts them.");
         }
-        sentences.addAll(remarks);
         return String.join(" ", sentences);
     }
 
-    private boolean canAfford(Ranker ranker, List<Call> calls, List<Choice> choices) {
+    private boolean canAfford(List<Call> calls, List<Choice> choices) {
         double messages = 0;
         for (Call call : calls) {
             for (Choice choice : choices) {
@@ -93,26 +105,30 @@ final class PredictedCurves {
         return true;
     }
 
-    private Comparison enter(Ranking ranking, long bytes, Metric metric, Map<Choice, TimeCurve> curves) {
+    private Comparison enter(
+            Ranking ranking, long bytes, Metric metric, double untunedMicros, Map<String, TimeCurve> curves) {
         double least = Double.POSITIVE_INFINITY;
         String fastest = "";
         for (Candidate candidate : ranking.candidates()) {
             double micros = micros(candidate, metric);
-            TimeCurve curve = candidate.choice().map(curves::get).orElse(null);
-            if (micros > 0 && curve != null) {
-                curve.points().add(new TimePoint(bytes, micros));
+            if (micros == 0) {
+                continue;
             }
-            if (micros > 0 && micros < least) {
+            String name = name(candidate);
+            if (candidate.selection().routine().orElse(null) instanceof HanChoice han) {
+                curves.putIfAbsent(name, new TimeCurve(name, han, true, new ArrayList<>()));
+            }
+            Optional.ofNullable(curves.get(name))
+                    .ifPresent(curve -> curve.points().add(new TimePoint(bytes, micros)));
+            if (micros < least) {
                 least = micros;
-                fastest = name(candidate.choice());
+                fastest = name;
             }
         }
         Candidate selected = ranking.subject();
-        if (ranking.otherComponent().isPresent()) {
-            return new Comparison(bytes, true, "another component", false, 0, 0, fastest);
-        }
         double micros = micros(selected, metric);
-        return new Comparison(bytes, true, name(selected.choice()), selected.fails(), micros, micros / least, fastest);
+        double loss = untunedMicros == 0 ? 0 : micros / untunedMicros;
+        return new Comparison(bytes, true, name(selected), selected.fails(), micros, micros / least, loss, fastest);
     }
 
     /** 0 unless it works. */
@@ -124,11 +140,9 @@ final class PredictedCurves {
         return (metric == Metric.MEAN ? prediction.meanNanos() : prediction.finishNanos()) / 1000.0;
     }
 
-    private String name(Optional<Choice> choice) {
-        return choice.map(this::name).orElse("no algorithm of tuned");
-    }
-
-    private String name(Choice choice) {
-        return choice.describe(configuration.release());
+    private String name(Candidate candidate) {
+        return candidate.selection().routine().orElse(null) instanceof HanChoice han
+                ? TimedChoice.of(han).describe(release)
+                : candidate.selection().describe(release);
     }
 }

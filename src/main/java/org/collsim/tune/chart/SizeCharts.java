@@ -11,6 +11,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.collsim.catalogue.Routine;
 import org.collsim.check.map.Scope;
 import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
@@ -38,12 +42,19 @@ public final class SizeCharts {
     private static final long SMALLEST_BYTES = 4;
     private static final long LARGEST_BYTES = 4 << 20;
 
+    /**
+     * Geometric means of the selected algorithm's time over the fastest one's.
+     *
+     * @param cells how many calls they cover
+     * @param caveat which calls have no time of their own; or empty
+     */
+    public record Cost(long cells, double slowDown, double untunedSlowDown, String caveat) {}
+
     private record SweepKey(int ranks, Conditions conditions, Metric metric, long typeBytes) {}
 
     private final Configuration subject;
     private final Scope scope;
     private final Release release;
-    private final Optional<Score> score;
     private final IdentityHashMap<TimedCell, CellScore> scores = new IdentityHashMap<>();
     private final Map<Collective, List<SizeChart>> sweeps = new EnumMap<>(Collective.class);
     private final Map<Collective, String> notes = new EnumMap<>(Collective.class);
@@ -61,17 +72,17 @@ public final class SizeCharts {
         List<TimedCell> cells = measurements.cells().stream().filter(inScope).toList();
         Measurements measured = new Measurements(cells, List.of(), 0, List.of());
         // All timings are scored, as it takes all to tell whose the rows of algorithm 0 are.
-        score = cells.stream().anyMatch(TimedCell::hasRivals)
-                ? Optional.of(new Score(Score.of(subject, measurements).cells().stream()
-                        .filter(each -> inScope.test(each.cell()))
-                        .toList()))
-                : Optional.empty();
-        score.ifPresent(all -> all.cells().forEach(each -> scores.put(each.cell(), each)));
+        if (cells.stream().anyMatch(TimedCell::hasRivals)) {
+            Score.of(subject, measurements).cells().stream()
+                    .filter(each -> inScope.test(each.cell()))
+                    .forEach(each -> scores.put(each.cell(), each));
+        }
         Map<Collective, List<TimedCell>> byCollective = measured.byCollective();
         List<Collective> collectives = scope.collectives();
         for (int i = 0; i < collectives.size(); i++) {
             Collective collective = collectives.get(i);
-            Optional<PredictedCurves> predictions = machine.map(model -> new PredictedCurves(model, subject));
+            Optional<PredictedCurves> predictions =
+                    machine.map(model -> new PredictedCurves(model, subject, hasFile()));
             List<TimedCell> own = byCollective.getOrDefault(collective, List.of());
             sweeps.put(
                     collective,
@@ -89,30 +100,53 @@ public final class SizeCharts {
         return sweeps.getOrDefault(collective, List.of());
     }
 
-    /** Where the predictions come from, and which were left out; empty without a machine. */
+    /** On which layout times were predicted, and which were left out; empty without a machine. */
     public String note(Collective collective) {
         return notes.getOrDefault(collective, "");
     }
 
-    /** The score of all measured calls in a few words. */
-    public Optional<String> summary() {
-        return score.map(all -> {
-            long unknown = all.count(CellScore.Status.UNKNOWN);
-            long charged = all.cells().size() - all.count(CellScore.Status.TIMED) - unknown;
-            if (unknown == all.cells().size()) {
-                return "unknown: what runs was not timed";
-            }
-            return String.format(
-                            Locale.ROOT,
-                            "%.2f\u00d7 the fastest time over %s",
-                            all.slowDown(),
-                            Words.count(all.cells().size() - unknown, "measured call"))
-                    + (charged > 0 ? " (" + charged + " failing or untimed count as slowest)" : "")
-                    + (unknown > 0 ? ", and unknown for " + unknown + " more" : "")
-                    + (subject.rules().isPresent()
-                            ? String.format(Locale.ROOT, "; %.2f\u00d7 without the file", all.untunedSlowDown())
-                            : "");
-        });
+    /** Whether there is a rule file, to compare with none. */
+    public boolean hasFile() {
+        return subject.rules().isPresent() || subject.hanRules().isPresent();
+    }
+
+    /** What the selection costs in the measured or the predicted calls; empty if there are none. */
+    public Optional<Cost> cost(List<Collective> collectives, boolean predicted) {
+        List<Comparison> cells = collectives.stream()
+                .flatMap(collective -> of(collective).stream())
+                .flatMap(sweep -> sweep.verdicts().stream())
+                .filter(cell -> cell.predicted() == predicted)
+                .toList();
+        if (cells.isEmpty()) {
+            return Optional.empty();
+        }
+        long failing = cells.stream().filter(Comparison::fails).count();
+        if (predicted) {
+            List<Comparison> timed =
+                    cells.stream().filter(cell -> cell.slowDown() > 0).toList();
+            double slowDown = geometricMean(timed, Comparison::slowDown);
+            double loss = geometricMean(timed, cell -> cell.loss() == 0 ? 1 : cell.loss());
+            String caveat = caveat(failing, "fail and are left out", cells.size() - timed.size() - failing);
+            return Optional.of(new Cost(timed.size(), slowDown, slowDown / loss, caveat));
+        }
+        Score own = new Score(scores.values().stream()
+                .filter(each -> collectives.contains(each.cell().collective()))
+                .toList());
+        long unknown = own.count(CellScore.Status.UNKNOWN);
+        long charged = failing + own.count(CellScore.Status.UNTIMED);
+        String caveat = caveat(charged, "failing or untimed count as slowest", unknown);
+        return Optional.of(new Cost(cells.size() - unknown, own.slowDown(), own.untunedSlowDown(), caveat));
+    }
+
+    private static String caveat(long count, String fate, long unknown) {
+        return Stream.of(count + " " + fate, unknown + " more unknown")
+                .filter(part -> !part.startsWith("0 "))
+                .collect(Collectors.joining("; "));
+    }
+
+    private static double geometricMean(List<Comparison> cells, ToDoubleFunction<Comparison> ratio) {
+        return Math.exp(
+                cells.stream().mapToDouble(ratio).map(Math::log).average().orElse(0));
     }
 
     private List<SizeChart> measured(List<TimedCell> cells, Optional<PredictedCurves> predictions) {
@@ -130,9 +164,10 @@ public final class SizeCharts {
                     verdicts(own));
             // The model knows host memory only.
             if (predictions.isPresent() && setting.conditions.buffers().isEmpty()) {
-                List<Call> calls = own.stream().map(TimedCell::call).toList();
+                Layout usual = predictions.get().usualLayout();
+                List<Call> calls = own.stream().map(cell -> cell.call(usual)).toList();
                 List<Long> sizes = own.stream().map(TimedCell::bytes).toList();
-                predictions.get().addTo(sweep, calls, sizes, own.get(0).layout(), setting.metric);
+                predictions.get().addTo(sweep, calls, sizes, setting.metric);
             }
             measured.add(sweep);
         });
@@ -169,8 +204,13 @@ public final class SizeCharts {
     }
 
     private TimeCurve emptyCurve(TimedChoice candidate) {
-        int id = candidate.choice() == null ? 0 : candidate.choice().algorithm().id();
-        return new TimeCurve(candidate.describe(release), id, false, new ArrayList<>());
+        Routine routine = candidate.choice() == null ? candidate.han() : candidate.choice();
+        return new TimeCurve(name(candidate), routine, false, new ArrayList<>());
+    }
+
+    /** Those runs may be another release's, so they are not called the default, which is this one's. */
+    private String name(TimedChoice candidate) {
+        return candidate.isDefault() ? "the unforced run" : candidate.describe(release);
     }
 
     private List<Comparison> verdicts(List<TimedCell> cells) {
@@ -186,7 +226,8 @@ public final class SizeCharts {
                         scored.status() == CellScore.Status.FAILS,
                         timed ? scored.micros() : 0,
                         timed ? scored.slowDown() : 0,
-                        cell.fastest().describe(release)));
+                        timed && hasFile() ? scored.micros() / scored.untunedMicros() : 0,
+                        name(cell.fastest())));
             }
         }
         return verdicts;
@@ -207,7 +248,7 @@ public final class SizeCharts {
             }
             SizeChart sweep = new SizeChart(
                     Words.count(ranks, "rank"), Metric.SLOWEST.words(), new ArrayList<>(), new ArrayList<>());
-            predictions.addTo(sweep, calls, sizes, Layout.UNKNOWN, Metric.SLOWEST);
+            predictions.addTo(sweep, calls, sizes, Metric.SLOWEST);
             if (!sweep.curves().isEmpty()) {
                 predicted.add(sweep);
             }

@@ -4,16 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.collsim.check.map.Scope;
 import org.collsim.cli.Cli;
+import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What the page holds, as far as that can be seen without a browser. */
 class HtmlReportTest {
+    private static final Scope BCAST = Scope.ALL.withCollectives(List.of(Collective.BCAST));
     private static final String HASTY = "report docs/examples/hasty.rules --ompi 4.1.6 ";
 
     @Test
@@ -28,9 +34,10 @@ class HtmlReportTest {
 
     @Test
     void comparesWithTheDefaultOrWithTheSecondConfiguration() {
-        assertThat(section(Cli.run(HASTY).out(), "bcast")).contains("<td>basic_linear [line 33]</td>");
+        assertThat(section(Cli.run(HASTY).out(), "bcast")).contains("basic_linear [line <a href=\"#L33\">33</a>]");
         String upgrade = Cli.run(HASTY + "--to 5.0 --ppn 48").out();
-        assertThat(section(upgrade, "bcast")).contains("<td>coll/han intra", "data-map=\"otherMap\"");
+        assertThat(section(upgrade, "bcast"))
+                .contains("data-name=\"after\">coll/han intra", "hasty.rules on Open MPI 5.0");
         assertThat(section(upgrade, "overview")).contains("han-takes-over");
     }
 
@@ -39,22 +46,83 @@ class HtmlReportTest {
         String timed = HASTY + "--collective bcast --ranks 8 --timings docs/examples/cluster-simulated.csv";
         assertThat(Cli.run(timed).out()).contains("\"predicted\":false").doesNotContain("\"predicted\":true");
         assertThat(Cli.run(timed + " --machine ethernet").out())
-                .contains("\"predicted\":false", "\"predicted\":true", "simulated on the machine &quot;ethernet");
+                .contains("\"predicted\":false", "\"predicted\":true", "simulated on &quot;ethernet");
     }
 
     @Test
     void saysWhichPredictionsItLeftOut() {
         assertThat(Cli.run(HASTY + "--collective alltoall --ranks 4,8192 --machine infiniband")
                         .out())
-                .contains("\"label\":\"4 ranks\"", "8192 ranks would take too long")
-                .doesNotContain("\"label\":\"8192 ranks\"");
+                .contains("<option>4 ranks", "8192 ranks would take too long")
+                .doesNotContain("<option>8192 ranks");
     }
 
     @Test
     void showsAllOfADroppedFileOnTheOverview() throws IOException {
         String page = page("dropped", "1\n7\n1\n2\n2\n0 6 0 0\n");
         assertThat(section(page, "overview")).contains("id=\"L6\"", "class=\"error\"");
-        assertThat(page).contains("drops dropped whole");
+        assertThat(header(page))
+                .contains("finding error", "<a href=\"#L5\">dropped, line 5</a>", "drops the whole file", "Remedy")
+                .doesNotContain("collsim check");
+    }
+
+    @Test
+    void theHeaderStatesTheScope() {
+        String options = "--collective bcast --ranks 8,16 --ppn 4 --assume commutative --mca coll_tuned_priority 40"
+                + " --timings docs/examples/cluster-simulated.csv";
+        assertThat(header(Cli.run(HASTY + options).out()))
+                .contains("bcast on 8 ranks and 16 ranks", "4 ranks a node", "coll_tuned_priority")
+                .contains(Assumption.COMMUTATIVE.meaning(), "cluster-simulated.csv: ");
+    }
+
+    @Test
+    void isGreenOnlyIfNothingFailsOutsideTheScopeOrOnTheOtherSide() throws IOException {
+        Configuration sound = withRules("sound", "1 7 1 2 1\n0 6 0 0\n");
+        Configuration aborts = withRules("aborts", "1 7 2\n2 1 0 6 0 0\n512 1\n0 13 0 0\n");
+        Scope small = BCAST.withMaxRanks(256);
+        assertThat(header(page(Contents.of(sound).withScope(small)))).contains("chip fine");
+        String narrowed = page(Contents.of(aborts).withScope(small));
+        assertThat(header(narrowed))
+                .containsPattern("chip error.* outside the scope")
+                .doesNotContain("chip fine", "0 errors");
+        assertThat(section(narrowed, "overview")).contains("on 512 ranks", "href=\"#L4\"");
+        assertThat(header(page(Contents.of(sound).comparedWith(aborts).withScope(BCAST))))
+                .containsPattern("(?s)First:</b> sound .*0 errors.*Second:</b> aborts .*chip error");
+    }
+
+    @Test
+    void theOverviewHasTheWorstCellAndTheLossAgainstNoFile(@TempDir Path folder) throws IOException {
+        Path timings = Files.writeString(folder.resolve("timings.csv"), """
+                collective,algorithm,ranks,bytes,max_us
+                alltoallv,1,2,64,40
+                alltoallv,2,2,64,10
+                alltoallv,1,2,128,10
+                alltoallv,2,2,128,10
+                """);
+        Path rules = Files.writeString(folder.resolve("linear.rules"), "1 4 1 2 1 0 1 0 0\n");
+        String page = Cli.run("report '%s' --ompi 4.1.6 --timings '%s'".formatted(rules, timings))
+                .out();
+        assertThat(section(page, "overview"))
+                .contains("2.00\u00d7 slower", "4.00\u00d7 slower", "\"#alltoallv-0m0-64\">alltoallv, 2 ranks, 64 B");
+        assertThat(section(page, "alltoallv")).contains("id=\"alltoallv-0m0-64\"");
+    }
+
+    @Test
+    void predictsWithTheMappingOfTheTimings(@TempDir Path folder) throws IOException {
+        List<String> predicted = new ArrayList<>();
+        for (String mapping : List.of("core", "node")) {
+            Path timings = Files.writeString(
+                    folder.resolve(mapping + ".csv"),
+                    "collective,algorithm,ranks,map_by,bytes,max_us\nallgather,4,64," + mapping + ",4096,9\n");
+            String page = Cli.run(HASTY + "--collective allgather --machine ethernet --timings '" + timings + "'")
+                    .out();
+            assertThat(page.contains("mapped by node")).isEqualTo(mapping.equals("node"));
+            predicted.add(page.lines()
+                    .filter(line -> line.startsWith("<script id="))
+                    .findFirst()
+                    .orElseThrow());
+        }
+        assertThat(predicted).doesNotHaveDuplicates();
     }
 
     @Test
@@ -65,7 +133,8 @@ class HtmlReportTest {
         }
         assertThat(section(page("long", rules.toString()), "bcast"))
                 .contains("lines not shown", "id=\"L2506\" class=\"error\"")
-                .doesNotContain("id=\"L2000\"");
+                .contains("bar set several fails")
+                .doesNotContain("\"L2000\"", "#L2000\"");
     }
 
     @Test
@@ -74,25 +143,35 @@ class HtmlReportTest {
         for (int block = 0; block < 5010; block++) {
             rules.append(2 + block + " 1 0 6 0 0\n");
         }
-        assertThat(page("wide", rules.toString())).contains("\"rowsLeftOut\":10}");
+        assertThat(page("wide", rules.toString())).contains("Rows that are not drawn: 2010.");
     }
 
     @Test
     void usersTextIsNeverMarkup() throws IOException {
         String page = page("<em>name</em>", "1 7 1 2 1\n0 13 0 0 # </script><em>comment</em> {{title}}\n");
-        assertThat(page).doesNotContain("<em>").contains("&lt;em&gt;comment&lt;/em&gt; {{title}}", "\\u003c/script>");
+        assertThat(page).doesNotContain("<em>").contains("&lt;em&gt;comment&lt;/em&gt; {{title}}");
+    }
+
+    private static Configuration withRules(String name, String rules) {
+        return Configuration.of("4.1").withRules(RuleText.of(name, rules));
+    }
+
+    private static String header(String page) {
+        return page.substring(page.indexOf("<header>"), page.indexOf("</header>"));
     }
 
     private static String page(String name, String rules) throws IOException {
-        Contents contents = Contents.of(Configuration.of("4.1").withRules(RuleText.of(name, rules)))
-                .withScope(Scope.ALL.withCollectives(List.of(Collective.BCAST)));
+        return page(Contents.of(withRules(name, rules)).withScope(BCAST));
+    }
+
+    private static String page(Contents contents) throws IOException {
         StringWriter out = new StringWriter();
         HtmlReport.of(contents, fraction -> {}).write(out);
         return out.toString();
     }
 
     private static String section(String page, String name) {
-        int start = page.indexOf("<section data-name=\"" + name + "\">");
+        int start = page.indexOf("<section id=\"" + name + "\">");
         return page.substring(start, page.indexOf("</section>", start));
     }
 }

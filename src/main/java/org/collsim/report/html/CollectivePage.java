@@ -1,0 +1,97 @@
+package org.collsim.report.html;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.collsim.check.compare.Diff;
+import org.collsim.check.compare.Difference;
+import org.collsim.check.map.DecisionMap;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.collsim.report.DiffReport;
+import org.collsim.report.MapText;
+import org.collsim.report.html.Drawing.Scale;
+import org.collsim.select.Configuration;
+import org.collsim.select.MessageSize;
+import org.collsim.tune.chart.SizeChart;
+
+/**
+ * One collective's section.
+ *
+ * @param status error, warning or empty
+ * @param tuned whether a rule or a parameter decides anything
+ * @param maps one for each side
+ * @param sweeps the labels of its charts of time against size
+ */
+record CollectivePage(
+        Collective name,
+        String lookup,
+        String status,
+        boolean tuned,
+        List<Drawing> maps,
+        List<String> sweeps,
+        List<Drawing> heats,
+        String timeNote,
+        List<Sources.Excerpt> excerpts,
+        String changeCount,
+        List<Change> changes,
+        int moreChanges) {
+    private static final int MAX_DIFFERENCES = 400;
+
+    record Change(String ranks, String calls, List<Phrase> was, List<Phrase> is) {}
+
+    /** @param index of the collective, in the scope */
+    static CollectivePage of(int index, List<Side> sides, Diff diff, Sources sources, Scale scale) {
+        Side first = sides.get(0);
+        Collective collective = first.maps().get(index).collective();
+        List<DecisionMap> decisions =
+                sides.stream().map(side -> side.maps().get(index)).toList();
+        List<Drawing> maps = new ArrayList<>();
+        List<Drawing> heats = new ArrayList<>();
+        for (int i = 0; i < sides.size(); i++) {
+            Side side = sides.get(i);
+            String whose = sides.size() == 1 ? "" : " with " + side.title();
+            maps.add(new MapDrawer(side.configuration(), sources, scale, decisions.get(i))
+                    .draw("What is selected" + whose));
+            for (boolean predicted : List.of(false, true)) {
+                new HeatDrawer(i, collective, side.times().of(collective), predicted)
+                        .draw(
+                                "Slow-down" + whose + ", " + HeatDrawer.basis(predicted),
+                                MapText.axisWords(decisions.get(i)))
+                        .ifPresent(heats::add);
+            }
+        }
+        List<Sources.Excerpt> excerpts = sources.excerpts(Optional.of(collective));
+        Stream<String> statuses = Stream.concat(
+                decisions.stream().filter(DecisionMap::fails).map(map -> "error"),
+                excerpts.stream().map(Sources.Excerpt::worst).filter(worst -> !worst.isEmpty()));
+        List<Difference> differences = diff.of(collective);
+        List<Change> changes = differences.stream()
+                .limit(MAX_DIFFERENCES)
+                .map(each -> new Change(
+                        DiffReport.ranks(each.region().ranks()),
+                        DiffReport.calls(each.region()),
+                        side(diff.before(), each.before(), sources),
+                        side(diff.after(), each.after(), sources)))
+                .toList();
+        return new CollectivePage(
+                collective,
+                MessageSize.forRules(first.configuration().release(), collective)
+                        .toString(),
+                statuses.sorted().findFirst().orElse(""),
+                decisions.stream().anyMatch(DecisionMap::isTuned),
+                maps,
+                first.times().of(collective).stream().map(SizeChart::label).toList(),
+                heats,
+                first.times().note(collective),
+                excerpts,
+                differences.isEmpty() ? "" : Words.count(differences.size(), "region"),
+                changes,
+                differences.size() - changes.size());
+    }
+
+    private static List<Phrase> side(Configuration configuration, Difference.Side side, Sources sources) {
+        return sources.linked(DiffReport.side(configuration, side), Sources.tunedFile(configuration));
+    }
+}

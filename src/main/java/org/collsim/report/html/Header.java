@@ -1,0 +1,152 @@
+package org.collsim.report.html;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.collsim.check.Code;
+import org.collsim.check.Finding;
+import org.collsim.check.Severity;
+import org.collsim.check.map.DecisionMap;
+import org.collsim.check.map.Scope;
+import org.collsim.io.Words;
+import org.collsim.mca.Setting;
+import org.collsim.mpi.Assumption;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.report.SelectionWords;
+import org.collsim.select.Configuration;
+import org.collsim.select.Interval;
+import org.collsim.select.RegionWords;
+import org.collsim.tune.timings.TimedCell;
+
+/** What a reader who never saw the command has to know first: the verdict on each side, and what the page covers. */
+record Header(List<Standing> standings, List<Fact> facts, List<String> notes) {
+    private static final int MOST_LISTED = 8;
+    private static final Set<Code> WITHOUT_EFFECT = Set.of(Code.DYNAMIC_RULES_OFF, Code.RULES_INERT, Code.FILE_DROPPED);
+
+    /** @param alarms why its files have no effect */
+    record Standing(String title, String evidence, List<Chip> chips, List<Sources.Remark> alarms) {}
+
+    record Chip(String kind, Phrase label) {}
+
+    record Fact(String name, String text) {}
+
+    static Header of(Contents contents, List<Side> sides, Sources sources) {
+        List<Standing> standings = new ArrayList<>();
+        List<String> notes = new ArrayList<>();
+        for (Side side : sides) {
+            Configuration configuration = side.configuration();
+            List<Sources.Remark> alarms = alarms(side).map(sources::remark).toList();
+            String evidence = configuration.release().evidence().toString();
+            standings.add(new Standing(side.title(), evidence, chips(side, "findings" + standings.size()), alarms));
+            Optional<String> told =
+                    configuration.whyIgnored().map(Words::printable).filter(why -> !alarms.isEmpty());
+            SelectionWords.caveats(configuration).stream()
+                    .filter(caveat -> !told.equals(Optional.of(caveat)) && !notes.contains(caveat))
+                    .forEach(notes::add);
+        }
+        return new Header(standings, facts(contents), notes);
+    }
+
+    /** A check lists the cause of a drop before the file's other errors. */
+    private static Stream<Finding> alarms(Side side) {
+        Configuration configuration = side.configuration();
+        List<Finding> errors = side.check().findings(Severity.ERROR);
+        Stream<Finding> causes = Stream.concat(
+                        configuration.rules().filter(file -> !file.loads()).map(file -> file.text()).stream(),
+                        configuration.hanRules().filter(file -> !file.loads()).map(file -> file.text()).stream())
+                .flatMap(text -> errors.stream()
+                        .filter(error -> error.place().file().equals(text.name()))
+                        .limit(1));
+        return Stream.concat(causes, errors.stream().filter(error -> WITHOUT_EFFECT.contains(error.code())))
+                .distinct()
+                .limit(2);
+    }
+
+    private static List<Chip> chips(Side side, String anchor) {
+        List<Chip> chips = new ArrayList<>();
+        for (Severity severity : Severity.values()) {
+            String kind = severity.toString();
+            long inside = side.check().findings(severity).size();
+            long outside = side.outside().stream()
+                    .filter(each -> each.severity() == severity)
+                    .count();
+            if (inside > 0) {
+                chips.add(new Chip(kind, new Phrase(Words.count(inside, kind), anchor)));
+            }
+            if (outside > 0) {
+                chips.add(new Chip(kind, new Phrase(Words.count(outside, kind) + " outside the scope", anchor)));
+            }
+        }
+        boolean unknown = side.maps().stream()
+                .flatMap(map -> map.rows().stream())
+                .flatMap(row -> row.spans().stream())
+                .anyMatch(span ->
+                        !span.failure().map(DecisionMap.Failure::isKnown).orElse(true));
+        if (side.findings().noneMatch(finding -> finding.severity() == Severity.ERROR)) {
+            chips.add(0, new Chip(unknown || side.check().silenced() > 0 ? "plain" : "fine", Phrase.plain("0 errors")));
+        }
+        List<String> plain = new ArrayList<>();
+        if (unknown) {
+            plain.add("how some calls end is unknown");
+        }
+        if (side.check().silenced() > 0) {
+            plain.add("comments silence some findings");
+        }
+        side.configuration().rules().ifPresent(file -> plain.add(Words.count(file.ruleCount(), "rule") + " loaded"));
+        side.configuration()
+                .hanRules()
+                .ifPresent(file -> plain.add(Words.count(file.entryCount(), "rule") + " of han's loaded"));
+        plain.forEach(text -> chips.add(new Chip("plain", Phrase.plain(text))));
+        return chips;
+    }
+
+    private static List<Fact> facts(Contents contents) {
+        Scope scope = contents.scope();
+        Layout layout = contents.subject().layout();
+        boolean all = scope.collectives().size() == Collective.values().length;
+        Stream<String> settings = contents.subject().parameters().settings().stream()
+                .filter(Setting::isExplicit)
+                .map(setting -> setting.name() + "=" + setting.value());
+        Stream<String> assumed = scope.assumed().stream().sorted().map(Assumption::meaning);
+        List<Fact> facts = new ArrayList<>(List.of(
+                new Fact(
+                        "Calls",
+                        (all ? "all collectives" : Words.list(scope.collectives(), "and")) + " on "
+                                + scope.describeRanks()),
+                new Fact(
+                        "Layout",
+                        layout.isKnown() ? Words.printable(layout.toString()) : "not given; the maps are for one node"),
+                new Fact("Parameters", some(settings, "none set")),
+                new Fact("Assumed", some(assumed, "nothing")),
+                new Fact("Timings", timings(contents))));
+        contents.machine()
+                .ifPresent(machine -> facts.add(new Fact(
+                        "Predictions",
+                        Words.printable("simulated on \"" + machine.name() + "\" (" + machine.source() + ")"))));
+        scope.profile().ifPresent(profile -> facts.add(new Fact("Program", Words.printable(profile.name()))));
+        return facts;
+    }
+
+    private static String timings(Contents contents) {
+        List<TimedCell> cells = contents.measurements().cells();
+        if (cells.isEmpty()) {
+            return "none";
+        }
+        var ranks = cells.stream().mapToInt(TimedCell::ranks).summaryStatistics();
+        return (contents.timingNames().isEmpty() ? "" : some(contents.timingNames().stream(), "") + ": ")
+                + Words.count(cells.size(), "call") + " on "
+                + RegionWords.ranks(new Interval(ranks.getMin(), ranks.getMax()))
+                + ", by " + some(cells.stream().map(cell -> cell.metric().words()), "");
+    }
+
+    private static String some(Stream<String> texts, String ifNone) {
+        List<String> all = texts.distinct().map(Words::printable).toList();
+        return all.isEmpty()
+                ? ifNone
+                : String.join("; ", all.subList(0, Math.min(MOST_LISTED, all.size())))
+                        + (all.size() > MOST_LISTED ? "; and " + (all.size() - MOST_LISTED) + " more" : "");
+    }
+}

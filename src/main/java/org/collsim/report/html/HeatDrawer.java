@@ -1,0 +1,125 @@
+package org.collsim.report.html;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.collsim.io.Sizes;
+import org.collsim.mpi.Collective;
+import org.collsim.report.html.Drawing.Bar;
+import org.collsim.report.html.Drawing.Detail;
+import org.collsim.report.html.Drawing.Key;
+import org.collsim.report.html.Drawing.Scale;
+import org.collsim.report.html.Drawing.Strip;
+import org.collsim.tune.chart.SizeChart;
+import org.collsim.tune.chart.SizeChart.Comparison;
+
+/**
+ * Draws how much slower than the fastest algorithm the selected one is, by ranks and size.
+ *
+ * @param side 0 or 1
+ */
+record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boolean predicted) {
+    private static final double[] GRADE_ENDS = {1.05, 1.25, 2, 4};
+    private static final List<Key> KEYS = List.of(
+            new Key("g0", "< 1.05"),
+            new Key("g1", "< 1.25"),
+            new Key("g2", "< 2"),
+            new Key("g3", "< 4"),
+            new Key("g4", "\u2265 4"),
+            new Key("fails", "fails"),
+            new Key("unknown", "no time"));
+
+    /** Empty if nothing was compared. */
+    Optional<Drawing> draw(String title, String axis) {
+        List<Integer> rows = IntStream.range(0, sweeps.size())
+                .filter(row -> !cells(row).isEmpty())
+                .boxed()
+                .toList();
+        DoubleSummaryStatistics edges = rows.stream()
+                .flatMapToDouble(row -> IntStream.of(0, cells(row).size()).mapToDouble(at -> edge(cells(row), at)))
+                .summaryStatistics();
+        Scale scale = new Scale(edges.getMin(), edges.getMax());
+        List<Strip> strips = Drawing.limited(rows.stream().map(row -> strip(row, scale)));
+        return Optional.of(new Drawing(
+                        "heat", title, axis, scale, strips, KEYS, Drawing.leftOut(rows.size() - strips.size())))
+                .filter(drawing -> !rows.isEmpty());
+    }
+
+    List<Comparison> cells(int row) {
+        return sweeps.get(row).verdicts().stream()
+                .filter(cell -> cell.predicted() == predicted)
+                .toList();
+    }
+
+    String id(int row, Comparison cell) {
+        return collective + "-" + side + (predicted ? "p" : "m") + row + "-" + cell.bytes();
+    }
+
+    String place(int row, Comparison cell) {
+        return sweeps.get(row).label() + (collective == Collective.BARRIER ? "" : ", " + Sizes.format(cell.bytes()));
+    }
+
+    static String basis(boolean predicted) {
+        return predicted ? "predicted" : "measured";
+    }
+
+    static String times(double ratio) {
+        return String.format(Locale.ROOT, ratio < 10 ? "%.2f\u00d7" : "%.1f\u00d7", ratio);
+    }
+
+    /** Such as {@code 1.20x slower}, for a time over another. */
+    static String change(double ratio) {
+        return Math.abs(ratio - 1) < 0.005
+                ? "the same"
+                : ratio > 1 ? times(ratio) + " slower" : times(1 / ratio) + " faster";
+    }
+
+    private Strip strip(int row, Scale scale) {
+        List<Comparison> cells = cells(row);
+        List<Bar> bars = new ArrayList<>();
+        for (Comparison cell : cells) {
+            double slowDown = cell.slowDown();
+            long grade =
+                    Arrays.stream(GRADE_ENDS).filter(end -> slowDown >= end).count();
+            String figure = grade == 0
+                    ? ""
+                    : "" + BigDecimal.valueOf(slowDown).setScale(slowDown < 9.95 ? 1 : 0, RoundingMode.HALF_UP);
+            String cost =
+                    cell.fails() ? "fails" : slowDown == 0 ? "has no time" : times(slowDown) + " the fastest time";
+            bars.add(new Bar(
+                    id(row, cell),
+                    "",
+                    cell.fails() ? "fails" : slowDown == 0 ? "unknown" : "g" + grade,
+                    scale.extent(edge(cells, bars.size()), edge(cells, bars.size() + 1)),
+                    figure,
+                    "",
+                    List.of(
+                            new Detail("where", place(row, cell)),
+                            new Detail("what", cost + " (" + basis(predicted) + ")"),
+                            new Detail("", "selected: " + cell.selected()),
+                            new Detail("", "fastest: " + cell.fastest()),
+                            new Detail("", cell.loss() == 0 ? "" : "against no file: " + change(cell.loss())))));
+        }
+        return new Strip("", sweeps.get(row).label(), bars);
+    }
+
+    /** The left edge of a cell: halfway to its neighbour, since rows need not have been timed at the same sizes. */
+    private static double edge(List<Comparison> cells, int at) {
+        if (cells.size() == 1) {
+            return place(cells.get(0)) + 2 * at - 1;
+        }
+        int right = Math.max(1, Math.min(at, cells.size() - 1));
+        double step = place(cells.get(right)) - place(cells.get(right - 1));
+        return place(cells.get(right)) + step * (at - right - 0.5);
+    }
+
+    private static double place(Comparison cell) {
+        return cell.bytes() == 0 ? -1 : Scale.doublings((double) cell.bytes());
+    }
+}

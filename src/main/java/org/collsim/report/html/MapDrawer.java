@@ -1,0 +1,160 @@
+package org.collsim.report.html;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.collsim.check.map.DecisionMap;
+import org.collsim.check.map.DecisionMap.Row;
+import org.collsim.check.map.DecisionMap.Span;
+import org.collsim.io.Sizes;
+import org.collsim.io.Words;
+import org.collsim.release.Release;
+import org.collsim.report.MapText;
+import org.collsim.report.SelectionWords;
+import org.collsim.report.html.Drawing.Bar;
+import org.collsim.report.html.Drawing.Detail;
+import org.collsim.report.html.Drawing.Key;
+import org.collsim.report.html.Drawing.Scale;
+import org.collsim.report.html.Drawing.Strip;
+import org.collsim.select.Configuration;
+import org.collsim.select.Interval;
+import org.collsim.select.Origin;
+import org.collsim.select.RegionWords;
+import org.collsim.select.Selection;
+
+/** Draws one decision map. */
+final class MapDrawer {
+    /** In a row with more spans than this, those that are too narrow to point at share a bar. */
+    private static final int MOST_SPANS = 100;
+
+    private static final List<Key> MARKS = List.of(
+            new Key("set", "a rule or a parameter"),
+            new Key("default", "the default: Open MPI's built-in choice"),
+            new Key("several", "several narrow ranges"),
+            new Key("fails", "fails"),
+            new Key("risk", "fails if non-commutative"),
+            new Key("unknown", "how it ends is unknown"));
+
+    private final Configuration configuration;
+    private final Release release;
+    private final Sources sources;
+    private final Scale scale;
+    private final DecisionMap map;
+    private final Set<Key> algorithms = new TreeSet<>(Comparator.comparing(Key::text));
+    private final Set<String> looks = new TreeSet<>();
+
+    MapDrawer(Configuration configuration, Sources sources, Scale scale, DecisionMap map) {
+        this.configuration = configuration;
+        this.sources = sources;
+        this.scale = scale;
+        this.map = map;
+        release = configuration.release();
+    }
+
+    Drawing draw(String title) {
+        List<Strip> strips = Drawing.limited(map.rows().stream().map(this::strip));
+        List<Key> keys = new ArrayList<>(algorithms);
+        MARKS.stream().filter(key -> looks.contains(key.look())).forEach(keys::add);
+        List<String> remarks = new ArrayList<>(Drawing.leftOut(map.rows().size() - strips.size()));
+        if (map.rows().stream().anyMatch(Row::sample)) {
+            remarks.add("~ The numbers of ranks between this row and the next may differ.");
+        }
+        return new Drawing("map", title, MapText.axisWords(map), scale, strips, keys, remarks);
+    }
+
+    private Strip strip(Row row) {
+        List<Span> spans = row.spans();
+        double narrowest = spans.size() > MOST_SPANS ? scale.to() / MOST_SPANS : -1;
+        List<Bar> bars = new ArrayList<>();
+        for (int first = 0, after; first < spans.size(); first = after) {
+            after = first + 1;
+            double start = start(spans.get(first));
+            while (after < spans.size() && end(spans.get(after)) - start <= narrowest) {
+                after++;
+            }
+            bars.add(bar(row, spans.subList(first, after)));
+        }
+        return new Strip("", MapText.ranks(row), bars);
+    }
+
+    /** One span stands for all, and a failure is never hidden. */
+    private Bar bar(Row row, List<Span> spans) {
+        Span first = spans.get(0);
+        Span last = spans.get(spans.size() - 1);
+        Span span =
+                spans.stream().max(Comparator.comparingInt(MapDrawer::gravity)).orElseThrow();
+        Selection selection = span.selection();
+        String name = SelectionWords.name(release, selection);
+        String mark = selection
+                .atBest()
+                .tunedChoice()
+                .map(choice -> "" + choice.algorithm().id())
+                .orElse("");
+        String colour = Palette.of(selection);
+        algorithms.add(new Key(colour, (mark + " " + name).strip()));
+
+        Optional<Origin> origin = selection.atBest().decidedBy();
+        String trouble = List.of("", "risk", "unknown", "fails").get(gravity(span));
+        List<String> look = List.of(
+                origin.filter(by -> !(by instanceof Origin.Fixed)).isPresent() ? "set" : "default",
+                spans.size() > 1 ? "several" : colour,
+                trouble,
+                start(first) < end(last) || span.failure().isPresent() ? "" : "placeless");
+        looks.addAll(look);
+
+        String file = origin.orElse(null) instanceof Origin.FromHanEntry
+                ? Sources.hanFile(configuration)
+                : Sources.tunedFile(configuration);
+        Optional<Integer> line = origin.flatMap(by -> by.line(configuration));
+        String sizes =
+                RegionWords.bytes(new Interval(first.bytes().min(), last.bytes().max()));
+        List<Detail> details = new ArrayList<>(List.of(
+                new Detail(
+                        "where",
+                        RegionWords.ranks(row.ranks()) + (MapText.axisWords(map).isEmpty() ? "" : ", " + sizes)),
+                new Detail(
+                        "",
+                        spans.size() == 1
+                                ? ""
+                                : spans.size() + " ranges; from "
+                                        + Sizes.format(span.bytes().min()) + ":"),
+                new Detail("what", selection.describe(release)),
+                new Detail("", reason(selection)),
+                new Detail(
+                        "quote", line.map(number -> sources.quote(file, number)).orElse("")),
+                new Detail(trouble, MapText.trouble(span))));
+        return new Bar(
+                "",
+                line.map(number -> sources.anchor(file, number)).orElse(""),
+                String.join(" ", look).strip(),
+                scale.extent(start(first), end(last)),
+                mark,
+                name + (trouble.equals("fails") ? " fails" : ""),
+                details);
+    }
+
+    private String reason(Selection selection) {
+        Origin origin = selection.atBest().decidedBy().orElse(null);
+        if (origin instanceof Origin.Fixed fixed) {
+            return "by default" + (fixed.row().equals("default") ? "" : " (" + fixed.row() + ")");
+        }
+        return Words.printable(origin == null ? selection.reason() : origin.describe(configuration));
+    }
+
+    private static int gravity(Span span) {
+        return span.failure()
+                .map(failure -> failure.isKnown() ? 3 : 2)
+                .orElse(span.risk().isPresent() ? 1 : 0);
+    }
+
+    private double start(Span span) {
+        return Math.min(scale.to(), Scale.doublings((double) span.bytes().min()));
+    }
+
+    private double end(Span span) {
+        return Math.min(scale.to(), Scale.doublings(span.bytes().max() + 1.0));
+    }
+}

@@ -1,0 +1,62 @@
+package org.collsim.report.html;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.collsim.check.CheckOptions;
+import org.collsim.check.CheckResult;
+import org.collsim.check.Checker;
+import org.collsim.check.Finding;
+import org.collsim.check.Severity;
+import org.collsim.check.map.DecisionMap;
+import org.collsim.check.map.Mapper;
+import org.collsim.check.map.Scope;
+import org.collsim.io.ProgressListener;
+import org.collsim.mpi.Layout;
+import org.collsim.report.SelectionWords;
+import org.collsim.select.Configuration;
+import org.collsim.tune.chart.SizeCharts;
+
+/**
+ * All that the page says of one configuration.
+ *
+ * @param outside the errors and warnings that only other ranks, layouts or kinds of call meet
+ * @param maps one for each collective of the scope
+ */
+record Side(
+        Configuration configuration,
+        CheckResult check,
+        List<Finding> outside,
+        List<DecisionMap> maps,
+        SizeCharts times) {
+
+    static Side of(Configuration configuration, Contents contents, ProgressListener progress) {
+        Scope scope = contents.scope();
+        CheckResult check = Checker.check(configuration, new CheckOptions(scope, Set.of()));
+        boolean narrowed = !scope.equals(Scope.ALL) || configuration.layout().isKnown();
+        List<Finding> outside = !narrowed
+                ? List.of()
+                : Checker.check(configuration.withLayout(Layout.UNKNOWN)).findings().stream()
+                        .filter(finding -> finding.severity() != Severity.NOTE)
+                        .filter(finding -> check.findings().stream().noneMatch(known -> covers(known, finding)))
+                        .toList();
+        SizeCharts times = new SizeCharts(configuration, scope, contents.measurements(), contents.machine(), progress);
+        return new Side(configuration, check, outside, new Mapper(configuration).maps(scope), times);
+    }
+
+    String title() {
+        return SelectionWords.title(configuration);
+    }
+
+    Stream<Finding> findings() {
+        return Stream.concat(check.findings().stream(), outside.stream());
+    }
+
+    /** The wording may differ, as each check takes the smallest call of its own scope for an example. */
+    private static boolean covers(Finding known, Finding other) {
+        return known.code() == other.code()
+                && known.severity() == other.severity()
+                && known.place().file().equals(other.place().file())
+                && (known.line() == other.line() || known.otherLines().contains(other.line()));
+    }
+}

@@ -1,0 +1,212 @@
+package org.collsim.report.html;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.collsim.check.Finding;
+import org.collsim.check.Severity;
+import org.collsim.check.Witness;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.collsim.report.CallWords;
+import org.collsim.rules.CollectiveIds;
+import org.collsim.rules.RuleText;
+import org.collsim.select.Configuration;
+
+/** The rule files of both sides, each once, with their findings in words and every line number as a link. */
+final class Sources {
+    private static final Pattern LINE_NUMBER = Pattern.compile("(?<=\\blines? )\\d{1,9}\\b");
+    private static final int REPEATS_LISTED = 6;
+
+    /** @param proviso when it holds, unless that is always */
+    record Remark(
+            Severity severity,
+            String code,
+            Phrase place,
+            String proviso,
+            List<Phrase> message,
+            List<Phrase> remedy,
+            String witness,
+            List<Phrase> repeats) {}
+
+    /** @param worst the severity of the worst finding on a line, notes aside; or empty */
+    record Excerpt(String file, List<SourceLine> sourceLines, String worst) {}
+
+    /** @param anchor empty for a line that stands for several that are left out */
+    record SourceLine(
+            int number, String anchor, String text, String severity, List<Remark> remarks, List<Phrase> repeatOf) {}
+
+    private final List<Side> sides;
+    private final Map<String, SourceListing> listings = new LinkedHashMap<>();
+
+    Sources(List<Side> sides, List<Collective> shown) {
+        this.sides = sides;
+        List<Finding> found = sides.stream()
+                .flatMap(Side::findings)
+                .distinct()
+                .sorted(Comparator.comparing(Finding::severity))
+                .toList();
+        for (Side side : sides) {
+            side.configuration().rules().ifPresent(file -> {
+                SortedMap<Integer, Optional<Collective>> sections = new TreeMap<>();
+                file.sections().forEach(section -> {
+                    String name = CollectiveIds.names(file.release()).get(section.id());
+                    sections.put(section.offset(), Collective.find(name).filter(shown::contains));
+                });
+                add(file.text(), side == sides.get(0) ? "L" : "M", sections, found);
+            });
+            side.configuration().hanRules().ifPresent(file -> {
+                SortedMap<Integer, Optional<Collective>> sections = new TreeMap<>();
+                file.sections()
+                        .forEach(section -> sections.put(
+                                section.offset(),
+                                Collective.find(section.collective()).filter(shown::contains)));
+                add(file.text(), side == sides.get(0) ? "H" : "I", sections, found);
+            });
+        }
+    }
+
+    /** What each file has for a collective, or else for none. */
+    List<Excerpt> excerpts(Optional<Collective> owner) {
+        return listings.keySet().stream()
+                .map(file -> excerpt(file, owner))
+                .filter(excerpt -> !excerpt.sourceLines.isEmpty())
+                .toList();
+    }
+
+    /** Empty if that line is not on the page. */
+    String anchor(String file, int line) {
+        return listings.containsKey(file) ? listing(file).anchor(line) : "";
+    }
+
+    String quote(String file, int line) {
+        return listing(file).excerpt(line).strip();
+    }
+
+    /** Text in which the number after each "line" leads to that line of a file. */
+    List<Phrase> linked(String words, String file) {
+        String text = Words.printable(words);
+        List<Phrase> phrases = new ArrayList<>();
+        int done = 0;
+        for (Matcher number = LINE_NUMBER.matcher(text); number.find(); done = number.end()) {
+            phrases.add(Phrase.plain(text.substring(done, number.start())));
+            phrases.add(new Phrase(number.group(), anchor(file, Integer.parseInt(number.group()))));
+        }
+        phrases.add(Phrase.plain(text.substring(done)));
+        return text.isEmpty() ? List.of() : phrases;
+    }
+
+    Remark remark(Finding finding) {
+        String file = finding.place().file();
+        String anchor = anchor(file, finding.line());
+        String place = anchor.isEmpty() ? finding.place().toString() : file + ", line " + finding.line();
+        List<Integer> others = finding.otherLines();
+        List<String> repeats = new ArrayList<>(others.stream()
+                .limit(REPEATS_LISTED)
+                .map(line -> "line " + line)
+                .toList());
+        if (others.size() > REPEATS_LISTED) {
+            repeats.add(others.size() - REPEATS_LISTED + " more");
+        }
+        return new Remark(
+                finding.severity(),
+                finding.code().toString(),
+                new Phrase(Words.printable(place), anchor),
+                proviso(finding),
+                linked(finding.message(), file),
+                linked(finding.remedy(), file),
+                finding.witness().map(Sources::options).orElse(""),
+                linked(Words.list(repeats, "and"), file));
+    }
+
+    /** The name of tuned's file; empty if there is none. */
+    static String tunedFile(Configuration configuration) {
+        return configuration.rules().map(file -> file.text().name()).orElse("");
+    }
+
+    static String hanFile(Configuration configuration) {
+        return configuration.hanRules().map(file -> file.text().name()).orElse("");
+    }
+
+    private void add(
+            RuleText text, String prefix, SortedMap<Integer, Optional<Collective>> sections, List<Finding> found) {
+        if (text.length() > 0) {
+            listings.computeIfAbsent(text.name(), name -> new SourceListing(text, prefix, sections, found));
+        }
+    }
+
+    private SourceListing listing(String file) {
+        return Optional.ofNullable(listings.get(file)).orElseThrow();
+    }
+
+    private Excerpt excerpt(String file, Optional<Collective> owner) {
+        SourceListing listing = listing(file);
+        List<SourceLine> lines = new ArrayList<>();
+        Severity worst = Severity.NOTE;
+        int skipped = 0;
+        for (int number : listing.lines(owner).stream().toArray()) {
+            List<Finding> found = listing.findings(number);
+            Optional<Finding> repeat = listing.repeat(number);
+            Optional<Severity> severity = (found.isEmpty() ? repeat : Optional.of(found.get(0))).map(Finding::severity);
+            worst = severity.orElse(worst).compareTo(worst) < 0 ? severity.orElseThrow() : worst;
+            if (listing.anchor(number).isEmpty()) {
+                skipped++;
+                continue;
+            }
+            addGap(skipped, lines);
+            skipped = 0;
+            lines.add(new SourceLine(
+                    number,
+                    listing.anchor(number),
+                    listing.excerpt(number),
+                    severity.map(Severity::toString).orElse(""),
+                    found.stream().map(this::remark).toList(),
+                    repeat.map(first -> linked(first.code() + ", as on line " + first.line(), file))
+                            .orElse(List.of())));
+        }
+        addGap(skipped, lines);
+        return new Excerpt(Words.printable(file), lines, worst == Severity.NOTE ? "" : worst.toString());
+    }
+
+    private static void addGap(int skipped, List<SourceLine> lines) {
+        if (skipped > 0) {
+            String text = "... " + Words.count(skipped, "line") + " not shown";
+            lines.add(new SourceLine(0, "", text, "", List.of(), List.of()));
+        }
+    }
+
+    /** Beside a file that both sides read, a finding has to say whose it is. */
+    private String proviso(Finding finding) {
+        List<Side> having = sides.stream()
+                .filter(side -> side.findings().anyMatch(finding::equals))
+                .toList();
+        boolean shared = sides.stream()
+                .map(Side::configuration)
+                .allMatch(each -> List.of(tunedFile(each), hanFile(each))
+                        .contains(finding.place().file()));
+        List<String> parts = new ArrayList<>();
+        if (having.stream().allMatch(side -> side.outside().contains(finding))) {
+            parts.add("outside the scope");
+        }
+        if (shared && having.size() < sides.size()) {
+            parts.add("with " + having.get(0).title());
+        }
+        return String.join(", ", parts);
+    }
+
+    private static String options(Witness witness) {
+        List<String> layout = witness.call().layout().options();
+        return String.join(
+                " ",
+                Stream.concat(Stream.of(CallWords.options(witness.call())), layout.stream())
+                        .toList());
+    }
+}
