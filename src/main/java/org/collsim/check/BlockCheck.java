@@ -1,14 +1,11 @@
 package org.collsim.check;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
 import org.collsim.release.SelectionTrait;
 import org.collsim.rules.Block;
-import org.collsim.rules.Matching;
-import org.collsim.rules.Partition;
 import org.collsim.select.Interval;
 import org.collsim.select.RegionWords;
 
@@ -27,7 +24,7 @@ final class BlockCheck {
     /** Returns the blocks that some communicator gets. */
     static List<ConsultedSection.Served> run(Subject subject, ConsultedSection in) {
         BlockCheck check = new BlockCheck(subject, in);
-        Interval[] served = check.servedRanks();
+        Interval[] served = ConsultedSection.servedRanks(in.file(), in.section());
         List<ConsultedSection.Served> live = new ArrayList<>();
         for (int i = 0; i < served.length; i++) {
             check.examine(i, served[i]);
@@ -36,22 +33,6 @@ final class BlockCheck {
             }
         }
         return live;
-    }
-
-    /** For each block, the first range of sizes that gets it on one node or on several. */
-    private Interval[] servedRanks() {
-        Interval[] served = new Interval[blocks.size()];
-        Arrays.fill(served, Interval.upTo(-1));
-        for (boolean singleNode : in.isClassic() ? List.of(true) : List.of(true, false)) {
-            Partition ranks = Matching.blocks(in.file(), in.section(), singleNode);
-            for (int piece = 0; piece < ranks.pieces(); piece++) {
-                int entry = ranks.entry(piece);
-                if (entry != Partition.NO_ENTRY && served[entry].isEmpty()) {
-                    served[entry] = Interval.ofPiece(ranks, piece).intersect(new Interval(2, Integer.MAX_VALUE));
-                }
-            }
-        }
-        return served;
     }
 
     private void examine(int index, Interval ranks) {

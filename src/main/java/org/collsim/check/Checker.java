@@ -1,6 +1,7 @@
 package org.collsim.check;
 
 import java.util.List;
+import java.util.Optional;
 import org.collsim.check.calls.CallCheck;
 import org.collsim.check.settings.ComponentCheck;
 import org.collsim.check.settings.GateCheck;
@@ -32,9 +33,16 @@ public final class Checker {
     }
 
     public static CheckResult check(Configuration configuration, CheckOptions options) {
-        Subject subject = new Subject(configuration, options);
-        CHECKS.forEach(check -> check.run(subject));
+        Optional<Subject> older = options.older().map(old -> run(new Subject(old, options, Optional.empty())));
+        Subject subject = run(new Subject(configuration, options, older));
+        older.ifPresent(old -> old.knownFaults.forEach(
+                known -> subject.knownFaults.removeIf(each -> each.fault().equals(known.fault()))));
         return subject.findings.result(subject.knownFaults, subject.broken);
+    }
+
+    private static Subject run(Subject subject) {
+        CHECKS.forEach(check -> check.run(subject));
+        return subject;
     }
 
     private static void checkRules(Subject subject) {

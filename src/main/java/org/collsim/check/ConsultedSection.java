@@ -1,6 +1,7 @@
 package org.collsim.check;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Collective;
@@ -37,7 +38,31 @@ record ConsultedSection(
                 MessageSize.forRules(file.release(), collective));
     }
 
+    /** For each block, the first range of sizes that gets it on one node or on several. */
+    static Interval[] servedRanks(RuleFile file, Section section) {
+        Interval[] served = new Interval[section.blocks().size()];
+        Arrays.fill(served, Interval.upTo(-1));
+        for (boolean singleNode : file.format() == RuleFile.Format.CLASSIC ? List.of(true) : List.of(true, false)) {
+            Partition ranks = Matching.blocks(file, section, singleNode);
+            for (int piece = 0; piece < ranks.pieces(); piece++) {
+                int entry = ranks.entry(piece);
+                if (entry != Partition.NO_ENTRY && served[entry].isEmpty()) {
+                    served[entry] = Interval.ofPiece(ranks, piece).intersect(new Interval(2, Integer.MAX_VALUE));
+                }
+            }
+        }
+        return served;
+    }
+
     Served serve(Block block, Interval ranks) {
+        return new Served(
+                this,
+                block,
+                (int) (ranks.contains(block.minRanks()) ? block.minRanks() : ranks.min()),
+                spans(file, block));
+    }
+
+    static List<RuleSpan> spans(RuleFile file, Block block) {
         Partition sizes = Matching.rules(file, block);
         List<RuleSpan> spans = new ArrayList<>();
         for (int piece = 0; piece < sizes.pieces(); piece++) {
@@ -46,8 +71,7 @@ record ConsultedSection(
                 spans.add(new RuleSpan(block.rules().get(sizes.entry(piece)), bytes));
             }
         }
-        return new Served(
-                this, block, (int) (ranks.contains(block.minRanks()) ? block.minRanks() : ranks.min()), spans);
+        return spans;
     }
 
     boolean isClassic() {

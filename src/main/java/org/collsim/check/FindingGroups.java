@@ -47,6 +47,7 @@ public final class FindingGroups {
         boolean merged;
     }
 
+    final Optional<Baseline> baseline;
     private final Configuration configuration;
     private final Optional<RuleText> text;
     private final Set<Code> ignored;
@@ -54,7 +55,8 @@ public final class FindingGroups {
     private final Map<Group, Repeats> groups = new LinkedHashMap<>();
     private int silenced;
 
-    FindingGroups(Configuration configuration, CheckOptions options) {
+    FindingGroups(Configuration configuration, CheckOptions options, Optional<Baseline> baseline) {
+        this.baseline = baseline;
         this.configuration = configuration;
         text = configuration.rules().map(file -> file.text());
         ignored = options.ignored();
@@ -106,6 +108,11 @@ public final class FindingGroups {
         }
     }
 
+    /** Whether only new findings count, and this one would not be. */
+    public boolean isOld(Topic key, Culprit spot) {
+        return baseline.filter(seen -> seen.isOld(key, spot)).isPresent();
+    }
+
     CheckResult result(List<FaultCase> knownFaults, List<BrokenCalls> broken) {
         List<Finding> first = new ArrayList<>();
         List<Finding> findings = new ArrayList<>();
@@ -145,6 +152,10 @@ public final class FindingGroups {
     }
 
     private @Nullable Repeats admit(Topic key, Culprit spot) {
+        baseline.ifPresent(seen -> seen.add(key, spot));
+        if (isOld(key, spot)) {
+            return null;
+        }
         RuleText file = spot.text(text).orElse(null);
         boolean silent = ignored.contains(key.code);
         for (Map.Entry<RuleText, Silences> each : silences.entrySet()) {

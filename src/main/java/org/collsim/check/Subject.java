@@ -99,14 +99,23 @@ public final class Subject {
     /** The rows of the profile that fail because of the settings. */
     public final List<BrokenCalls> broken = new ArrayList<>();
 
+    /** What was checked before, if only the new findings count. */
+    public final Optional<Subject> older;
+
     private final Selector untuned;
 
-    Subject(Configuration configuration, CheckOptions options) {
+    Subject(Configuration configuration, CheckOptions options, Optional<Subject> older) {
+        this.older = older;
         this.configuration = configuration;
         this.options = options;
         release = configuration.release();
-        findings = new FindingGroups(configuration, options);
         outline = configuration.rules().map(Outline::of);
+        findings = new FindingGroups(
+                configuration,
+                options,
+                options.older()
+                        .map(unused ->
+                                new Baseline(configuration, meant(), older.flatMap(old -> old.findings.baseline))));
         views.add(new View(configuration, true));
         Configuration bare = Configuration.of(release).withLayout(configuration.layout());
         untuned = Selector.of(actual().hanIsOn() ? bare.with("coll_han_priority", "100") : bare.withoutHan());

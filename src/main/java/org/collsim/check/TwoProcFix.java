@@ -2,6 +2,7 @@ package org.collsim.check;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.collsim.mpi.Collective;
 import org.collsim.release.SelectionTrait;
 import org.collsim.rules.Block;
@@ -23,10 +24,18 @@ final class TwoProcFix {
     private final SyntaxNode blocks;
     private final Editor editor;
 
+    /** Among rules that are out of order, even a repeat may matter. */
+    private final boolean sorted;
+
     private TwoProcFix(ConsultedSection in, SyntaxNode blocks, Editor editor) {
         this.in = in;
         this.blocks = blocks;
         this.editor = editor;
+        sorted = in.section().blocks().stream()
+                .map(Block::rules)
+                .allMatch(rules -> IntStream.range(1, rules.size())
+                        .allMatch(
+                                i -> rules.get(i - 1).minBytes() < rules.get(i).minBytes()));
     }
 
     /** For a file that loads. */
@@ -69,27 +78,48 @@ final class TwoProcFix {
             int index = served.entry(piece);
             List<Rule> rules = in.section().blocks().get(index).rules();
             if (!ranks.contains(2)) {
-                for (int i = 0; i < rules.size(); i++) {
-                    if (isTwoProc(rules.get(i))) {
-                        editor.replace(columns(index, i).get(1), 0);
-                    }
-                }
+                withdraw(index);
             } else if (rules.stream().anyMatch(this::isTwoProc)) {
                 split(index);
             }
         }
     }
 
+    private void withdraw(int index) {
+        List<Rule> rules = in.section().blocks().get(index).rules();
+        for (int i = 0; i < rules.size(); i++) {
+            if (becomesRedundant(rules, i)) {
+                editor.remove(blocks.children().get(index), i);
+            } else if (isTwoProc(rules.get(i))) {
+                columns(index, i).stream().skip(1).forEach(column -> editor.replace(column, 0));
+            }
+        }
+    }
+
+    /** Whether a rule only repeats the default of the one before it, once two_proc has given way to that. */
+    private boolean becomesRedundant(List<Rule> rules, int index) {
+        List<Rule> pair = rules.subList(Math.max(0, index - 1), index + 1);
+        return index > 0
+                && pair.stream().anyMatch(this::isTwoProc)
+                && pair.stream().allMatch(rule -> isTwoProc(rule) || rule.algorithm() == 0)
+                && sorted;
+    }
+
     /** Ends the block at 2 ranks, and follows it with a copy for the rest of its range. */
     private void split(int index) {
         Block block = in.section().blocks().get(index);
         List<NewNode> copies = new ArrayList<>();
-        for (Rule rule : block.rules()) {
+        for (int i = 0; i < block.rules().size(); i++) {
             List<String> values = new ArrayList<>();
-            columns(index, copies.size())
-                    .forEach(column -> values.add(in.file().text().slice(column.from(), column.to())));
-            values.set(1, isTwoProc(rule) ? "0" : values.get(1));
-            copies.add(NewNode.rule(String.join(" ", values), ""));
+            for (Token column : columns(index, i)) {
+                values.add(
+                        !values.isEmpty() && isTwoProc(block.rules().get(i))
+                                ? "0"
+                                : in.file().text().slice(column.from(), column.to()));
+            }
+            if (!becomesRedundant(block.rules(), i)) {
+                copies.add(NewNode.rule(String.join(" ", values), ""));
+            }
         }
         boolean shifted = in.file().release().has(SelectionTrait.CLASSIC_BLOCKS_SHIFTED);
         String ranks = Integer.toString(shifted ? Math.max(4, block.minRanks()) : 3);

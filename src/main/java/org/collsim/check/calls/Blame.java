@@ -120,6 +120,12 @@ final class Blame {
         if (!trouble.hazard().orElseThrow().isScattered()) {
             return null; // it makes a region, and has been reported with that
         }
+        if (subject.older
+                .flatMap(old ->
+                        Prognosis.of(old.actual(), call.placed(view.layout())).trouble())
+                .isPresent()) {
+            return null; // only some cells are searched, so the older check may not have come this far
+        }
         boolean overflow = KnownFaults.hazardOf(fault) == Hazard.COUNT_OVERFLOW;
         boolean certain = call.isUniform()
                 && !call.common().inPlace()

@@ -13,6 +13,7 @@ import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.han.HanChoice;
 import org.collsim.check.Code;
 import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.Severity;
 import org.collsim.check.Subject;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
@@ -108,6 +109,12 @@ final class UnusualCallCheck {
     private void examine(String route, CallKind kind, Cell cell, Function<Call, Optional<Call>> caller) {
         if (!(cell.selection() instanceof Selection.Tuned tuned)) {
             return;
+        }
+        Topic disagreement = new Topic(Code.RANK_DISAGREEMENT, Severity.WARNING, "");
+        if (subject.spot(tuned)
+                .filter(spot -> subject.findings.isOld(disagreement, spot))
+                .isPresent()) {
+            return; // it must not use up the trials of a new one
         }
         Sort sort = new Sort(
                 route,

@@ -81,11 +81,18 @@ final class Proofreader {
         Token first =
                 block.children().isEmpty() ? null : block.children().get(0).key();
         boolean lacksZero = first != null && first.value() > 0;
-        miscount(block, lacksZero ? 1 : 0, "rule", endsFile).ifPresent(mistakes::add);
+        // A first rule for the default can itself start at 0.
+        boolean stretches = lacksZero
+                && block.children().get(0).tokens().stream()
+                        .skip(1)
+                        .allMatch(column -> column.isNumber() && column.value() == 0);
+        miscount(block, lacksZero && !stretches ? 1 : 0, "rule", endsFile).ifPresent(mistakes::add);
         if (first != null && lacksZero) {
-            List<Edit> fix = new Editor(text)
-                    .insert(block, 0, NewNode.rule("0 0 0 0", ""))
-                    .edits();
+            List<Edit> fix = stretches
+                    ? List.of(first.replaceWith(0))
+                    : new Editor(text)
+                            .insert(block, 0, NewNode.rule("0 0 0 0", ""))
+                            .edits();
             boolean unsorted =
                     block.children().stream().anyMatch(rule -> rule.key().value() == 0);
             mistakes.add(new Mistake(
@@ -94,7 +101,9 @@ final class Proofreader {
                     "a block's first rule must be for size 0, not " + first.value(),
                     unsorted
                             ? "move the rule for size 0 to the top of the block"
-                            : "put '0 0 0 0' before it, which leaves smaller sizes to the default, and count it",
+                            : stretches
+                                    ? "write 0"
+                                    : "put '0 0 0 0' before it, which leaves smaller sizes to the default, and count it",
                     unsorted ? List.of() : fix));
             rules.add(new Rule(0, Rule.NO_END, 0, 0, 0, Rule.NO_FIFTH_COLUMN, first.from()));
         }
