@@ -14,6 +14,7 @@ import org.collsim.report.MapText;
 import org.collsim.report.html.Drawing.Scale;
 import org.collsim.select.Configuration;
 import org.collsim.select.MessageSize;
+import org.collsim.tune.chart.Names;
 import org.collsim.tune.chart.SizeChart;
 
 /**
@@ -42,11 +43,12 @@ record CollectivePage(
     record Change(String ranks, String calls, List<Phrase> was, List<Phrase> is) {}
 
     /** @param index of the collective, in the scope */
-    static CollectivePage of(int index, List<Side> sides, Diff diff, Sources sources, Scale scale) {
+    static CollectivePage of(int index, List<Side> sides, Diff diff, Sources sources) {
         Side first = sides.get(0);
         Collective collective = first.maps().get(index).collective();
         List<DecisionMap> decisions =
                 sides.stream().map(side -> side.maps().get(index)).toList();
+        Scale scale = new Scale(0, 1 + MapText.doublings(decisions));
         List<Drawing> maps = new ArrayList<>();
         List<Drawing> heats = new ArrayList<>();
         for (int i = 0; i < sides.size(); i++) {
@@ -92,6 +94,6 @@ record CollectivePage(
     }
 
     private static List<Phrase> side(Configuration configuration, Difference.Side side, Sources sources) {
-        return sources.linked(DiffReport.side(configuration, side), Sources.tunedFile(configuration));
+        return sources.linked(Names.algorithm(DiffReport.side(configuration, side)), Sources.tunedFile(configuration));
     }
 }

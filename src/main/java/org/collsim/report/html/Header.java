@@ -36,11 +36,13 @@ record Header(List<Standing> standings, List<Fact> facts, List<String> notes) {
     static Header of(Contents contents, List<Side> sides, Sources sources) {
         List<Standing> standings = new ArrayList<>();
         List<String> notes = new ArrayList<>();
+        boolean sound = sides.stream().noneMatch(Side::hasErrors);
         for (Side side : sides) {
             Configuration configuration = side.configuration();
             List<Sources.Remark> alarms = alarms(side).map(sources::remark).toList();
             String evidence = configuration.release().evidence().toString();
-            standings.add(new Standing(side.title(), evidence, chips(side, "findings" + standings.size()), alarms));
+            standings.add(
+                    new Standing(side.title(), evidence, chips(side, "findings" + standings.size(), sound), alarms));
             Optional<String> told =
                     configuration.whyIgnored().map(Words::printable).filter(why -> !alarms.isEmpty());
             SelectionWords.caveats(configuration).stream()
@@ -65,7 +67,8 @@ record Header(List<Standing> standings, List<Fact> facts, List<String> notes) {
                 .limit(2);
     }
 
-    private static List<Chip> chips(Side side, String anchor) {
+    /** @param sound whether neither side has an error, in any scope; only then is anything green */
+    private static List<Chip> chips(Side side, String anchor, boolean sound) {
         List<Chip> chips = new ArrayList<>();
         for (Severity severity : Severity.values()) {
             String kind = severity.toString();
@@ -85,8 +88,12 @@ record Header(List<Standing> standings, List<Fact> facts, List<String> notes) {
                 .flatMap(row -> row.spans().stream())
                 .anyMatch(span ->
                         !span.failure().map(DecisionMap.Failure::isKnown).orElse(true));
-        if (side.findings().noneMatch(finding -> finding.severity() == Severity.ERROR)) {
-            chips.add(0, new Chip(unknown || side.check().silenced() > 0 ? "plain" : "fine", Phrase.plain("0 errors")));
+        if (!side.hasErrors()) {
+            chips.add(
+                    0,
+                    new Chip(
+                            sound && !unknown && side.check().silenced() == 0 ? "fine" : "plain",
+                            Phrase.plain("0 errors")));
         }
         List<String> plain = new ArrayList<>();
         if (unknown) {

@@ -21,9 +21,7 @@ import org.collsim.check.compare.Diff;
 import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
-import org.collsim.report.MapText;
 import org.collsim.report.SelectionWords;
-import org.collsim.report.html.Drawing.Scale;
 import org.collsim.select.Configuration;
 
 /**
@@ -62,14 +60,8 @@ public final class HtmlReport {
     public void write(Writer out) throws IOException {
         List<Collective> collectives = contents.scope().collectives();
         Sources sources = new Sources(sides, collectives);
-        Scale scale = new Scale(
-                0,
-                1
-                        + MapText.doublings(sides.stream()
-                                .flatMap(side -> side.maps().stream())
-                                .toList()));
         List<CollectivePage> sections = IntStream.range(0, collectives.size())
-                .mapToObj(index -> CollectivePage.of(index, sides, diff, sources, scale))
+                .mapToObj(index -> CollectivePage.of(index, sides, diff, sources))
                 .toList();
         Set<String> drawn = sections.stream()
                 .flatMap(section -> section.heats().stream())

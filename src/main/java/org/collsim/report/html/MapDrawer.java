@@ -24,6 +24,7 @@ import org.collsim.select.Interval;
 import org.collsim.select.Origin;
 import org.collsim.select.RegionWords;
 import org.collsim.select.Selection;
+import org.collsim.tune.chart.Names;
 
 /** Draws one decision map. */
 final class MapDrawer {
@@ -87,7 +88,7 @@ final class MapDrawer {
         Span span =
                 spans.stream().max(Comparator.comparingInt(MapDrawer::gravity)).orElseThrow();
         Selection selection = span.selection();
-        String name = SelectionWords.name(release, selection);
+        String name = Names.algorithm(SelectionWords.name(release, selection));
         String mark = selection
                 .atBest()
                 .tunedChoice()
@@ -121,7 +122,7 @@ final class MapDrawer {
                                 ? ""
                                 : spans.size() + " ranges; from "
                                         + Sizes.format(span.bytes().min()) + ":"),
-                new Detail("what", selection.describe(release)),
+                new Detail("what", Names.algorithm(selection.describe(release))),
                 new Detail("", reason(selection)),
                 new Detail(
                         "quote", line.map(number -> sources.quote(file, number)).orElse("")),

@@ -48,6 +48,10 @@ record Side(
         return SelectionWords.title(configuration);
     }
 
+    boolean hasErrors() {
+        return findings().anyMatch(finding -> finding.severity() == Severity.ERROR);
+    }
+
     Stream<Finding> findings() {
         return Stream.concat(check.findings().stream(), outside.stream());
     }

@@ -64,9 +64,8 @@ final class PredictedCurves {
                     withoutFiles.map(other -> other.rank(calls, true, List.of(), fraction -> {}));
             Map<String, TimeCurve> curves = new LinkedHashMap<>();
             for (Choice choice : choices) {
-                curves.put(
-                        choice.describe(release),
-                        new TimeCurve(choice.describe(release), choice, true, new ArrayList<>()));
+                String name = Names.algorithm(choice.describe(release));
+                curves.put(name, new TimeCurve(name, choice, true, new ArrayList<>()));
             }
             for (int i = 0; i < rankings.size(); i++) {
                 double untunedMicros =
@@ -143,6 +142,6 @@ final class PredictedCurves {
     private String name(Candidate candidate) {
         return candidate.selection().routine().orElse(null) instanceof HanChoice han
                 ? TimedChoice.of(han).describe(release)
-                : candidate.selection().describe(release);
+                : Names.algorithm(candidate.selection().describe(release));
     }
 }

@@ -205,12 +205,7 @@ public final class SizeCharts {
 
     private TimeCurve emptyCurve(TimedChoice candidate) {
         Routine routine = candidate.choice() == null ? candidate.han() : candidate.choice();
-        return new TimeCurve(name(candidate), routine, false, new ArrayList<>());
-    }
-
-    /** Those runs may be another release's, so they are not called the default, which is this one's. */
-    private String name(TimedChoice candidate) {
-        return candidate.isDefault() ? "the unforced run" : candidate.describe(release);
+        return new TimeCurve(Names.of(candidate, release), routine, false, new ArrayList<>());
     }
 
     private List<Comparison> verdicts(List<TimedCell> cells) {
@@ -222,12 +217,12 @@ public final class SizeCharts {
                 verdicts.add(new Comparison(
                         cell.bytes(),
                         false,
-                        scored.selected(),
+                        Names.algorithm(scored.selected()),
                         scored.status() == CellScore.Status.FAILS,
                         timed ? scored.micros() : 0,
                         timed ? scored.slowDown() : 0,
                         timed && hasFile() ? scored.micros() / scored.untunedMicros() : 0,
-                        name(cell.fastest())));
+                        Names.of(cell.fastest(), release)));
             }
         }
         return verdicts;

@@ -87,7 +87,8 @@ class HtmlReportTest {
                 .doesNotContain("chip fine", "0 errors");
         assertThat(section(narrowed, "overview")).contains("on 512 ranks", "href=\"#L4\"");
         assertThat(header(page(Contents.of(sound).comparedWith(aborts).withScope(BCAST))))
-                .containsPattern("(?s)First:</b> sound .*0 errors.*Second:</b> aborts .*chip error");
+                .containsPattern("(?s)First:</b> sound .*0 errors.*Second:</b> aborts .*chip error")
+                .doesNotContain("chip fine");
     }
 
     @Test
