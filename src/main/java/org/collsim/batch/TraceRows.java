@@ -73,7 +73,7 @@ final class TraceRows {
             row(
                     caseColumns,
                     acrossNodes ? hanFile(selector) + "\t" + route(release, prognosis, selection) : "",
-                    choice(release, selection),
+                    ChoiceColumns.of(release, selection),
                     verdict.outcomeIfErrorsReturn() + "\t" + rank + "\t" + own,
                     calls,
                     operations(transcript.posts(rank)),
@@ -93,14 +93,6 @@ final class TraceRows {
                     NONE,
                     NONE);
         }
-    }
-
-    private static String choice(Release release, Selection selection) {
-        return selection.component().equals("libnbc") && selection.routine().isPresent()
-                ? (selection.routine().get() == Routine.Self.COPY
-                                ? NONE
-                                : selection.routine().get().nameIn(release)) + "\t-\t-\t-"
-                : ChoiceColumns.of(release, selection);
     }
 
     private static String hanFile(Selector selector) {

@@ -21,6 +21,7 @@ public final class Tsv {
     private final int[] positions;
     private final Iterator<CsvRecord> records;
     private List<String> fields = List.of();
+    private List<String> header = List.of();
     private long line;
 
     /** Reads up to the header, which must hold the given columns. */
@@ -42,7 +43,7 @@ public final class Tsv {
                 .ofCsvRecord(text)
                 .iterator();
         for (int row = 0; row < MAX_TITLE_ROWS && next(); row++) {
-            List<String> header = fields.stream()
+            header = fields.stream()
                     .map(field -> field.strip().toLowerCase(Locale.ROOT).replace(' ', '_'))
                     .toList();
             if (header.containsAll(needed)) {
@@ -85,6 +86,16 @@ public final class Tsv {
         } catch (CsvParseException e) {
             throw InputException.at(name, line + 1, "this row is too long, or opens a quote that is never closed");
         }
+    }
+
+    /** The names of all the table's columns, in lower case. */
+    public List<String> header() {
+        return header;
+    }
+
+    /** The current row's field under the header's name of that index; empty text if the row is shorter. */
+    public String under(int index) {
+        return index < fields.size() ? fields.get(index) : "";
     }
 
     public boolean has(int column) {

@@ -7,12 +7,11 @@ import java.util.TreeSet;
 import org.collsim.io.Json;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.jspecify.annotations.Nullable;
 
 /** A call for a program; it has {@code arguments} only if ranks differ or pass MPI_IN_PLACE. */
 public record CallView(
-        Collective collective,
+        String collective,
         int commSize,
         int count,
         long typeSize,
@@ -35,7 +34,7 @@ public record CallView(
                 Json.object(new TreeSet<>(call.byRank().keySet()), rank -> rank, rank -> of(call.arguments(rank)));
         passed.put(call.isUniform() ? "all" : "others", of(call.common()));
         return new CallView(
-                call.collective(),
+                call.name(),
                 size,
                 data.recvCount(),
                 data.recvTypeBytes(),

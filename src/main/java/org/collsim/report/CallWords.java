@@ -4,11 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.collsim.catalogue.SubCall;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.select.Configuration;
+import org.collsim.select.Handover;
 
 /** A call in words, and as options. */
 public final class CallWords {
@@ -17,7 +21,7 @@ public final class CallWords {
     /** Such as {@code allreduce on 6 ranks, 2048 x 4 B = 8 KiB}. */
     public static String describe(Call call) {
         Collective collective = call.collective();
-        StringBuilder words = new StringBuilder(collective + " on " + Words.count(call.commSize(), "rank"));
+        StringBuilder words = new StringBuilder(call.name() + " on " + Words.count(call.commSize(), "rank"));
         Arguments data = data(call);
         if (!call.counts().isEmpty()) {
             words.append(", uneven counts of ")
@@ -34,10 +38,52 @@ public final class CallWords {
         return words.toString();
     }
 
+    /** Such as {@code 8 nodes of 64 ranks}. */
+    public static String nodes(Call call) {
+        Layout layout = call.layout();
+        int size = call.commSize();
+        return Words.count(layout.nodes(size), "node") + " of " + (layout.isEven(size) ? "" : "up to ")
+                + Words.count(
+                        layout.listedRanks().isPresent()
+                                ? layout.ranksPerNode()
+                                : layout.low(0, size).size(),
+                        "rank")
+                + (layout.isConsecutive(size) ? "" : ", not consecutive");
+    }
+
+    /** Such as {@code ireduce across 8 nodes, 64 KiB}; just the name for one that tuned or basic makes. */
+    public static String describe(SubCall sub) {
+        Call call = sub.call();
+        String ranks = Words.count(call.commSize(), "rank");
+        if (sub.on().level().equals("all") && sub.extent() != SubCall.Extent.SET_UP) {
+            return call.name() + (sub.extent() == SubCall.Extent.RETRY ? " again" : "");
+        }
+        return call.name()
+                + (sub.on().isUp()
+                        ? " across " + Words.count(call.commSize(), "node")
+                        : sub.on().isLow() ? " within a node of " + ranks : " on all " + ranks)
+                + (call.collective() == Collective.BARRIER ? "" : ", " + Sizes.format(call.blockBytes()))
+                + (call.collective().hasBlockPerRank() ? " per rank" : "")
+                + (sub.extent() == SubCall.Extent.LAST_SEGMENT ? " (the last segment)" : "");
+    }
+
+    /** Why han passes a call on, and for how long. */
+    public static String describe(Handover how, Configuration configuration) {
+        return "passes it on, because " + how.reason().clause()
+                + how.origin()
+                        .filter(any -> how.reason() == Handover.Reason.SELECTOR
+                                || how.reason() == Handover.Reason.REPRODUCIBLE)
+                        .map(origin -> ", " + origin.describe(configuration))
+                        .orElse("")
+                + (how.isForAll()
+                        ? "; it leaves this communicator for good"
+                        : how.followsSetUp() ? "; so it does with every later call of this collective" : "");
+    }
+
     /** The options that give this call. */
     public static String options(Call call) {
         Arguments data = data(call);
-        List<String> words = new ArrayList<>(List.of("--collective " + call.collective(), "--np " + call.commSize()));
+        List<String> words = new ArrayList<>(List.of("--collective " + call.name(), "--np " + call.commSize()));
         if (call.collective() != Collective.BARRIER) {
             words.add(
                     call.counts().isEmpty()

@@ -4,6 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Knob;
+import org.collsim.catalogue.NbcChoice;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.release.Release;
 import org.collsim.select.Selection;
 
@@ -23,14 +25,18 @@ public final class ChoiceColumns {
                     .filter(choice -> choice.algorithm().takes(knob, release))
                     .ifPresent(choice -> values.put(HEADER.split("\t", -1)[1 + knob.ordinal()], choice.value(knob)));
         }
+        if (selection.routine().orElse(null) instanceof HanChoice han
+                && HanChoice.isSegmented(han.collective(), han.algorithm())) {
+            values.put("segsize", han.segmentBytes());
+        }
         return values;
     }
 
-    /** The algorithm and its arguments, with {@code -} for those that it does not take. */
+    /** Tuned's or libnbc's algorithm, and tuned's arguments, with {@code -} for those that it does not take. */
     public static String of(Release release, Selection selection) {
         Choice choice = selection.tunedChoice().orElse(null);
         if (choice == null) {
-            return NONE;
+            return selection.routine().orElse(null) instanceof NbcChoice nbc ? nbc.nameIn(release) + "\t-\t-\t-" : NONE;
         }
         StringBuilder columns = new StringBuilder(choice.algorithm().nameIn(release));
         for (Knob knob : Knob.values()) {

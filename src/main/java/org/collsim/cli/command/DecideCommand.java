@@ -13,7 +13,8 @@ import picocli.CommandLine.Mixin;
         header = "Say what is selected for each call in a table.",
         description = {
             "Standard input has the tab-separated columns collective, comm_size, count, type_size and commutative.",
-            "The output adds algorithm, fanout, segsize, max_requests and status."
+            "A column layout, as in aabb or 64,64, places that row's ranks. The output adds algorithm, fanout, segsize, max_requests and"
+                    + " status; across nodes also component and han_algorithm. Other columns are passed through."
         },
         footer = {"", "Example:", "  collsim decide --ompi 4.1 --rules site.rules < calls.tsv"})
 final class DecideCommand implements Subcommand {

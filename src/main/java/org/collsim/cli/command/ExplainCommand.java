@@ -6,10 +6,16 @@ import org.collsim.cli.console.Console;
 import org.collsim.cli.option.CallOptions;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
+import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Layout;
 import org.collsim.report.call.ExplanationJson;
 import org.collsim.report.call.ExplanationText;
+import org.collsim.report.call.OtherCallReport;
 import org.collsim.select.Explanation;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
+import org.collsim.select.component.OtherCollective;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -34,6 +40,9 @@ final class ExplainCommand implements Subcommand {
 
     @Override
     public int run(Console console) throws IOException {
+        if (call.other().isPresent()) {
+            return nameComponent(call, configuration, output, console);
+        }
         boolean json = output.json();
         Call asked = call.call();
         Explanation explanation = Collsim.of(
@@ -47,5 +56,20 @@ final class ExplainCommand implements Subcommand {
             }
         });
         return explanation.mayFail() ? FAILS : FINE;
+    }
+
+    /** The answer of every command about one call, for a collective that is not modelled. */
+    static int nameComponent(CallOptions call, ConfigurationOptions options, OutputOptions output, Console console)
+            throws IOException {
+        boolean json = output.json();
+        OtherCollective other = call.other().orElseThrow();
+        int ranks = call.commSize();
+        if (ranks < 1) {
+            throw new InputException("a communicator has at least 1 rank, not " + ranks);
+        }
+        Selector selector = Collsim.of(options.configuration(console)).selector();
+        Selection selection = other.select(selector, ranks, Layout.UNKNOWN);
+        output.write(console, out -> OtherCallReport.write(out, json, selector.release(), other, ranks, selection));
+        return selector.startupFailure().isPresent() ? FAILS : FINE;
     }
 }

@@ -89,6 +89,11 @@ final class SimulateCommand implements Subcommand {
             description = "Sweep these sizes instead of --bytes, such as 8:1MiB.")
     private @Nullable String sizes;
 
+    @Option(
+            names = "--exact",
+            description = "Simulate every message, also in a long loop that has reached a steady state.")
+    private boolean exact;
+
     @Mixin
     private MachineOptions machineOptions;
 
@@ -126,6 +131,9 @@ final class SimulateCommand implements Subcommand {
         }
         if (loggops != null) {
             throw new InputException("--loggops goes with --goal; a call is timed on a --machine");
+        }
+        if (call.other().isPresent()) {
+            return ExplainCommand.nameComponent(call, configurationOptions, output, console);
         }
         Machine machine = machineOptions.machine(configurationOptions.layoutOptions());
         if (printMachine) {
@@ -221,7 +229,8 @@ final class SimulateCommand implements Subcommand {
                 algorithm,
                 argument("--fanout", fanout),
                 argument("--segment-size", segmentSize == null ? null : Sizes.parse(segmentSize)),
-                argument("--max-requests", maxRequests));
+                argument("--max-requests", maxRequests),
+                exact);
     }
 
     private static @Nullable Integer argument(String option, @Nullable Number value) {

@@ -59,6 +59,10 @@ final class TraceCommand implements Subcommand {
             throw new InputException(
                     "--batch takes its calls from standard input, so leave out --collective, --np and the size");
         }
+        if (call.other().isPresent()) {
+            ExplainCommand.nameComponent(call, configuration, output, console);
+            return FAILS;
+        }
         return batch ? traceBatch(console) : traceOne(console);
     }
 

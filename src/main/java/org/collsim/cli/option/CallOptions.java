@@ -3,6 +3,7 @@ package org.collsim.cli.option;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.batch.RankArguments;
 import org.collsim.io.InputException;
@@ -10,6 +11,7 @@ import org.collsim.io.Sizes;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.select.component.OtherCollective;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -22,7 +24,10 @@ public final class CallOptions {
     @Spec(Spec.Target.MIXEE)
     private CommandSpec command;
 
-    @Option(names = "--collective", paramLabel = "NAME", description = "Such as allreduce, bcast or iallreduce.")
+    @Option(
+            names = "--collective",
+            paramLabel = "NAME",
+            description = "Any of MPI's, such as allreduce, ibcast or gatherv.")
     private @Nullable String collective;
 
     @Option(
@@ -88,13 +93,20 @@ public final class CallOptions {
                 .orElseGet(() -> Collective.parse(Objects.requireNonNull(collective)));
     }
 
+    /** The collective, if it is one of which only the component is known. */
+    public Optional<OtherCollective> other() {
+        return Optional.ofNullable(collective).flatMap(OtherCollective::find);
+    }
+
     public int commSize() {
         String listed = command.findOption("--layout").getValue();
         if (commSize == null && listed != null) {
             return Layout.parse(listed).listedRanks().orElseThrow();
         }
         if (commSize == null) {
-            collective();
+            if (other().isEmpty()) {
+                collective();
+            }
             throw new InputException("say how many ranks the communicator has: --np N");
         }
         return commSize;

@@ -13,6 +13,8 @@ import org.collsim.release.Release;
 import org.collsim.report.FaultView;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
+import org.collsim.rules.outline.HanOutline;
+import org.collsim.rules.outline.Mistake;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
 import org.collsim.select.Prognosis;
@@ -32,6 +34,7 @@ public record ExplanationJson(
         @Nullable String ignored,
         boolean dynamicRules,
         Optional<?> ruleFile,
+        Optional<?> hanFile,
         @Nullable String holdsFor) {
     private record Leftovers(String remedy, Record ifHarmless) {}
 
@@ -49,7 +52,7 @@ public record ExplanationJson(
         Selection selection = prognosis.root().selection();
         TreeJson trees = new TreeJson(configuration);
         Optional<String> why =
-                explanation.execution().or(() -> prognosis.trouble().map(Prognosis.Trouble::why));
+                explanation.execution().or(() -> prognosis.trouble().map(Prognosis.Trouble::account));
         Prognosis.Part harmless = new Prognosis.Part(0, selection.atBest(), List.of(), List.of());
         ExplanationJson view = new ExplanationJson(
                 release.toString(),
@@ -65,21 +68,36 @@ public record ExplanationJson(
                 configuration.whyIgnored().orElse(null),
                 configuration.tuned().useDynamicRules(),
                 configuration.rules().map(file -> view(file, explanation)),
+                configuration
+                        .hanRules()
+                        .map(file -> new FileView(
+                                file.text().name(),
+                                file.loads(),
+                                drop(
+                                        file.text(),
+                                        file.loads()
+                                                ? Optional.empty()
+                                                : HanOutline.of(file).cause()),
+                                Optional.empty())),
                 explanation.holdsFor().map(Object::toString).orElse(null));
         Json.write(out, view);
     }
 
     private static FileView view(RuleFile file, Explanation explanation) {
         RuleText text = file.text();
-        Optional<DropView> cause =
-                explanation.dropCause().map(mistake -> new DropView(text.line(mistake.offset()), mistake.message()));
+
         Optional<LookupView> found = explanation
                 .lookup()
+                .filter(any -> !explanation.prognosis().root().selection().displacesTuned())
                 .map(lookup -> new LookupView(
                         new BigInteger(Long.toUnsignedString(lookup.bytes())),
                         lookup.size().toString(),
                         lookup.block().map(block -> text.line(block.offset())),
                         lookup.rule().map(rule -> text.line(rule.offset()))));
-        return new FileView(text.name(), file.loads(), cause, found);
+        return new FileView(text.name(), file.loads(), drop(text, explanation.dropCause()), found);
+    }
+
+    private static Optional<DropView> drop(RuleText text, Optional<Mistake> cause) {
+        return cause.map(mistake -> new DropView(text.line(mistake.offset()), mistake.message()));
     }
 }

@@ -5,23 +5,31 @@ import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Fallback;
 import org.collsim.catalogue.Fallbacks;
+import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.SubCall;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
+import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
+import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
 import org.collsim.report.CallWords;
 import org.collsim.rules.Block;
 import org.collsim.rules.CollectiveIds;
+import org.collsim.rules.HanFile;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+import org.collsim.rules.outline.HanOutline;
 import org.collsim.rules.outline.Inertness;
 import org.collsim.rules.outline.Mistake;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
+import org.collsim.select.Forcing;
 import org.collsim.select.Lookup;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Origin;
@@ -54,26 +62,40 @@ public final class ExplanationText {
         text.out.append(CallWords.describe(text.call)).append("\n\n");
         text.line("release", "Open MPI " + text.release + ", " + text.release.evidence());
         text.component();
+        text.configuration.hanRules().ifPresent(text::hanFile);
         text.configuration.rules().ifPresent(text::ruleFile);
         text.gate();
         text.algorithm();
+        text.setUp();
         text.outcome();
-        explanation.holdsFor().ifPresent(region -> text.line("holds for", region.toString()));
+        explanation
+                .holdsFor()
+                .ifPresent(region -> text.line(
+                        "holds for",
+                        region
+                                + (text.explanation.prognosis().nested().isEmpty()
+                                                || !text.selection.component().equals("han")
+                                        ? ""
+                                        : " (han's own choice; its sub-calls vary)")));
+        if (text.selection.component().equals("han")) {
+            Forcing.toTuned(text.configuration, text.call)
+                    .ifPresent(values -> text.line("to tuned", Forcing.options(values)));
+        }
         return text.out.toString();
     }
 
     private void component() {
         Layout layout = call.layout();
+        if (layout.spansNodes(call.commSize())) {
+            line("layout", CallWords.nodes(call));
+        }
+        explanation.prognosis().handover().ifPresent(how -> line("han", CallWords.describe(how, configuration)));
         if (selection instanceof Selection.Bypassed bypassed) {
             line("component", "none: " + bypassed.reason());
         } else if (selection instanceof Selection.Elsewhere other) {
             line("component", other.component() + ", not tuned: " + other.reason());
-            if (other.component().equals("han")) {
-                line(
-                        "",
-                        "tuned sees only han's sub-communicators, of " + layout.ranksPerNode() + " ranks in a node and "
-                                + layout.nodes(call.commSize()) + " across nodes, and pieces of the message");
-                line("", "--mca coll ^han gives the call back to tuned");
+            if (other.component().equals("han") && release.has(HanTrait.EXTENDED)) {
+                line("", "this release's han was read from the source, not run");
             }
         } else if (!(selection instanceof Selection.Fatal)) {
             line("component", "tuned" + (layout.isKnown() ? "" : ", assuming that all ranks share one node"));
@@ -83,13 +105,27 @@ public final class ExplanationText {
         }
     }
 
+    private void hanFile(HanFile file) {
+        String name = file.text().name();
+        if (!configuration.han().usesFile()) {
+            line("han's file", name + " is never read, because " + HanParameters.USE_FILE + " is off");
+        } else if (file.loads()) {
+            line("han's file", name + " loads, with " + Words.count(file.entryCount(), "rule"));
+        } else {
+            dropped("han's file", file.text(), HanOutline.of(file).cause().orElseThrow());
+        }
+    }
+
+    private void dropped(String label, RuleText text, Mistake cause) {
+        line(label, text.name() + " does not load, and Open MPI says nothing of that");
+        line("", (text.length() == 0 ? "" : text.place(cause.offset()) + ": ") + cause.message());
+        line("", cause.remedy());
+    }
+
     private void ruleFile(RuleFile file) {
         String name = file.text().name();
         if (explanation.dropCause().isPresent()) {
-            Mistake cause = explanation.dropCause().get();
-            line("rule file", name + " does not load, and Open MPI says nothing of that");
-            line("", (file.text().length() == 0 ? "" : file.text().place(cause.offset()) + ": ") + cause.message());
-            line("", cause.remedy());
+            dropped("rule file", file.text(), explanation.dropCause().get());
             return;
         }
         line("rule file", name + " loads, with " + Words.count(file.ruleCount(), "rule"));
@@ -152,9 +188,14 @@ public final class ExplanationText {
                     (forced ? setting : "the rule file")
                             + (forced && configuration.rules().isPresent() ? " and the rule file" : "") + ", because "
                             + TunedParameters.USE_DYNAMIC_RULES + " is off");
+        } else if (forced && selection.displacesTuned()) {
+            line(
+                    "ignored",
+                    setting + " for this call, which " + selection.component() + " takes; it holds for sub-calls");
         } else if (forced && origin instanceof Origin.FromRule) {
             line("overridden", setting + ", because up to 4.1 a rule beats a forced algorithm");
-        } else if (origin instanceof Origin.Forced
+        } else if (reachesTuned()
+                && origin instanceof Origin.Forced
                 && explanation
                         .lookup()
                         .flatMap(Lookup::rule)
@@ -174,7 +215,12 @@ public final class ExplanationText {
                             + selected(undefined.whenHarmless(), call, call.root()));
         }
         for (Prognosis.Part part : prognosis.ranksAgree() ? List.of(prognosis.root()) : prognosis.parts()) {
-            if (part.selection().decidedBy().isEmpty() && prognosis.ranksAgree()) {
+            if (part.selection().decidedBy().isEmpty()
+                    && part.selection()
+                            .routine()
+                            .filter(routine -> routine != Routine.Self.COPY)
+                            .isEmpty()
+                    && prognosis.ranksAgree()) {
                 continue;
             }
             String who = prognosis.ranksAgree() ? "" : who(part.rank()) + ": ";
@@ -194,21 +240,43 @@ public final class ExplanationText {
                                         : part.executed().get().describe(release)));
             }
         }
-        nested(prognosis);
+        prognosis.nested().forEach(inner -> subCall("calls", "", inner));
     }
 
-    private void nested(Prognosis outer) {
-        for (Prognosis inner : outer.nested()) {
-            Prognosis.Part part = inner.root();
+    /** Han's own calls matter little unless they fail, so only those that do are listed. */
+    private void setUp() {
+        List<Prognosis> calls = explanation.prognosis().setUp();
+        if (!calls.isEmpty()) {
+            List<Prognosis> failing =
+                    calls.stream().filter(inner -> inner.trouble().isPresent()).toList();
             line(
-                    "calls",
-                    inner.call().collective() + ": " + selected(part.selection(), inner.call(), part.rank())
-                            + (part.fallbacks().isEmpty()
-                                    ? ""
-                                    : "; it runs as "
-                                            + part.executed().orElseThrow().describe(release)));
-            nested(inner);
+                    "set-up",
+                    "han first makes " + Words.count(calls.size(), "kind") + " of call, once for each communicator"
+                            + (failing.isEmpty() ? "" : "; these fail:"));
+            failing.forEach(inner -> subCall("", "", inner));
         }
+    }
+
+    private void subCall(String label, String indent, Prognosis inner) {
+        Prognosis.Part part = inner.root();
+        SubCall sub = inner.madeAs().orElseThrow();
+        line(
+                label,
+                indent + CallWords.describe(sub) + ": "
+                        + (part.selection().tunedId().isPresent()
+                                        && !sub.on().level().equals("all")
+                                ? "tuned "
+                                : "")
+                        + selected(part.selection(), inner.call(), part.rank())
+                        + (part.fallbacks().isEmpty()
+                                ? ""
+                                : "; it runs as " + part.running().orElseThrow().describe(release)));
+        inner.handover().ifPresent(how -> line("", indent + "  han " + CallWords.describe(how, configuration)));
+        inner.trouble()
+                .filter(trouble -> trouble.path().isEmpty())
+                .ifPresent(trouble ->
+                        line("", indent + "  " + Words.list(trouble.outcomes(), "or") + ": " + trouble.why()));
+        inner.nested().forEach(next -> subCall(label, indent + "  ", next));
     }
 
     private void outcome() {
@@ -234,7 +302,12 @@ public final class ExplanationText {
     private String selected(Selection made, Call of, int rank) {
         if (made.tunedId().isEmpty()) {
             return made.otherComponent()
-                    .map(name -> "served by " + name)
+                    .map(name -> made.routine()
+                                    .map(routine -> name + " " + routine.describe(release))
+                                    .orElse("served by " + name)
+                            + made.decidedBy()
+                                    .map(origin -> ", " + origin.describe(configuration))
+                                    .orElse(""))
                     .orElse(made instanceof Selection.Bypassed ? "returns at once" : "nothing");
         }
         return made.tunedChoice().map(choice -> choice.describe(release) + ", ").orElse("") + "algorithm "
@@ -257,11 +330,14 @@ public final class ExplanationText {
     }
 
     private boolean reachesTuned() {
-        return selection.decidedBy().isPresent();
+        return selection.tunedId().isPresent();
     }
 
     private void line(String label, String text) {
-        out.append("  ").append(label).append(" ".repeat(LABEL_WIDTH - label.length()));
-        out.append(Words.printable(text)).append('\n');
+        out.append(labelled(label, text));
+    }
+
+    static String labelled(String label, String text) {
+        return "  " + label + " ".repeat(LABEL_WIDTH - label.length()) + Words.printable(text) + "\n";
     }
 }

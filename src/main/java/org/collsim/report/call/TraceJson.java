@@ -12,7 +12,6 @@ import org.collsim.algorithm.Program;
 import org.collsim.catalogue.Routine;
 import org.collsim.io.Json;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.report.FaultView;
@@ -29,7 +28,8 @@ public final class TraceJson {
     private record TraceView(
             TracedCall callFields, Ending endFields, Traffic trafficFields, Stream<?> problems, Stream<?> ranks) {}
 
-    private record TracedCall(String ompi, String evidence, Collective collective, int commSize, Ran ranFields) {}
+    private record TracedCall(
+            String ompi, String evidence, String collective, int commSize, Ran ranFields, Optional<Record> tree) {}
 
     private record Ran(@Nullable String selected, @Nullable String executed) {}
 
@@ -41,7 +41,8 @@ public final class TraceJson {
 
     private record Traffic(long messages, long bytes, long strayMessages) {}
 
-    private record RankView(int rank, Ran ranFields, Outcome outcome, Stream<PostView> operations) {}
+    private record RankView(
+            int rank, Optional<Integer> node, Ran ranFields, Outcome outcome, Stream<PostView> operations) {}
 
     private record PostView(String kind, Object peer, long bytes, Optional<?> round) {}
 
@@ -60,12 +61,14 @@ public final class TraceJson {
             throws IOException {
         Release release = execution.release();
         Call call = execution.call();
+        boolean nodes = call.layout().spansNodes(call.commSize());
         TracedCall traced = new TracedCall(
                 release.toString(),
-                TraceText.evidence(release),
-                call.collective(),
+                TraceText.evidence(release, execution.prognosis()),
+                call.name(),
                 call.commSize(),
-                ran(execution, call.root()));
+                ran(execution, call.root()),
+                Json.when(nodes, new TreeJson(configuration).tree(execution.prognosis())));
         Ending ending = new Ending(
                 verdict.outcome(),
                 verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(),
@@ -74,7 +77,12 @@ public final class TraceJson {
         Traffic traffic = new Traffic(verdict.messages(), verdict.bytes(), verdict.strayMessages());
         Stream<RankView> ranks = IntStream.range(0, execution.size()).mapToObj(rank -> {
             Stream<PostView> posts = transcript.posts(rank).stream().map(TraceJson::view);
-            return new RankView(rank, ran(execution, rank), verdict.byRank().get(rank), posts);
+            return new RankView(
+                    rank,
+                    Json.when(nodes, call.layout().nodeOf(rank, call.commSize())),
+                    ran(execution, rank),
+                    verdict.byRank().get(rank),
+                    posts);
         });
         Json.write(
                 out,

@@ -11,12 +11,16 @@ import java.util.Map;
 import java.util.Optional;
 import org.collsim.catalogue.Fallback;
 import org.collsim.catalogue.Fallbacks;
+import org.collsim.catalogue.NbcChoice;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.MessageTrait;
 import org.collsim.release.Release;
+import org.collsim.release.Versions;
+import org.collsim.report.CallWords;
 import org.collsim.report.TextTable;
 import org.collsim.select.Configuration;
 import org.collsim.select.Prognosis;
@@ -29,6 +33,7 @@ import org.collsim.sim.verify.Verdict;
 /** A traced call for people: what runs, a table of rounds, and the verdict. */
 public final class TraceText {
     private static final int LINE_WIDTH = 72;
+    private static final Versions OTHERS_RECORDED = Versions.of("4.1.6-4.1.6, 5.0.5-5.0.5, 5.0.11-5.0.11");
 
     private TraceText() {}
 
@@ -36,11 +41,13 @@ public final class TraceText {
             Writer out, Configuration configuration, Execution execution, Verdict verdict, Rounds rounds)
             throws IOException {
         Call call = execution.call();
-        out.write(call.collective() + " on " + Words.count(call.commSize(), "rank") + ", Open MPI "
-                + execution.release() + " (" + evidence(execution.release()) + ")\n");
-        writeParts(out, execution.release(), execution.prognosis(), "  ");
+        boolean nodes = call.layout().spansNodes(call.commSize());
+        out.write(call.name() + " on " + Words.count(call.commSize(), "rank")
+                + (nodes ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + execution.release() + " ("
+                + evidence(execution.release(), execution.prognosis()) + ")\n");
+        writeParts(out, configuration, execution.prognosis(), "  ");
         if (rounds.count() > 0) {
-            out.write("\n" + table(rounds));
+            out.write("\n" + table(rounds, call));
         }
         if (rounds.count() > rounds.kept().size()) {
             out.write("... " + Words.count(rounds.count() - rounds.kept().size(), "more round")
@@ -62,7 +69,10 @@ public final class TraceText {
     }
 
     /** How far the messages of a release can be trusted. */
-    static String evidence(Release release) {
+    static String evidence(Release release, Prognosis prognosis) {
+        if (release.has(MessageTrait.MESSAGES_RECORDED) && !wasRun(release, prognosis)) {
+            return "messages not checked: han, libnbc and basic of this release were only read";
+        }
         if (release.has(MessageTrait.MESSAGES_RECORDED)) {
             return "messages checked against a real install";
         }
@@ -71,7 +81,23 @@ public final class TraceText {
                 : "messages not checked: " + release.evidence();
     }
 
-    private static void writeParts(Writer out, Release release, Prognosis prognosis, String indent) throws IOException {
+    /** Han, libnbc and basic's own algorithms were recorded on fewer releases than tuned. */
+    private static boolean wasRun(Release release, Prognosis prognosis) {
+        return release.has(OTHERS_RECORDED)
+                || prognosis.routines().stream()
+                        .flatMap(Optional::stream)
+                        .noneMatch(routine -> routine instanceof HanChoice
+                                || routine instanceof NbcChoice
+                                || prognosis.root().selection().displacesTuned());
+    }
+
+    private static void writeParts(Writer out, Configuration configuration, Prognosis prognosis, String indent)
+            throws IOException {
+        Release release = configuration.release();
+        if (prognosis.handover().isPresent()) {
+            out.write(indent + "han "
+                    + Words.printable(CallWords.describe(prognosis.handover().get(), configuration)) + "\n");
+        }
         Map<String, List<Prognosis.Part>> alike = new LinkedHashMap<>();
         for (Prognosis.Part part : prognosis.parts()) {
             alike.computeIfAbsent(
@@ -83,8 +109,9 @@ public final class TraceText {
             out.write(indent + (alike.size() == 1 ? "" : who(prognosis, group.getValue()) + ": ")
                     + Words.printable(group.getKey()) + "\n");
             for (Prognosis nested : group.getValue().get(0).nested()) {
-                out.write(indent + "  calls " + nested.call().name() + ":\n");
-                writeParts(out, release, nested, indent + "    ");
+                out.write(
+                        indent + "  calls " + CallWords.describe(nested.madeAs().orElseThrow()) + ":\n");
+                writeParts(out, configuration, nested, indent + "    ");
             }
         }
     }
@@ -124,7 +151,11 @@ public final class TraceText {
 
         @Override
         public String elsewhere(Selection.Elsewhere elsewhere) {
-            return "the " + elsewhere.component() + " component, as " + elsewhere.reason();
+            return elsewhere
+                    .decidedBy()
+                    .map(origin -> elsewhere.component() + " "
+                            + elsewhere.routine().orElseThrow().describe(release) + ", " + origin.brief())
+                    .orElse("the " + elsewhere.component() + " component, as " + elsewhere.reason());
         }
 
         @Override
@@ -138,12 +169,16 @@ public final class TraceText {
         }
     }
 
-    private static TextTable table(Rounds rounds) {
-        TextTable table = new TextTable("round", "messages", "bytes each", "from>to");
+    private static TextTable table(Rounds rounds, Call call) {
+        TextTable table = new TextTable(
+                "round",
+                "messages",
+                "bytes each",
+                call.layout().spansNodes(call.commSize()) ? "from>to (>> across nodes)" : "from>to");
         int number = 0;
         for (Rounds.Round round : rounds.kept()) {
             boolean even = round.smallestBytes() == round.largestBytes();
-            List<String> lines = pairs(round, even);
+            List<String> lines = pairs(round, even, call);
             table.add(
                     ++number,
                     round.messages(),
@@ -154,11 +189,14 @@ public final class TraceText {
         return table;
     }
 
-    private static List<String> pairs(Rounds.Round round, boolean even) {
+    private static List<String> pairs(Rounds.Round round, boolean even, Call call) {
         List<String> lines = new ArrayList<>();
         StringBuilder line = new StringBuilder();
         for (Rounds.Message message : round.listed()) {
-            String pair = message.source() + ">" + message.dest() + (even ? " " : ":" + message.bytes() + " ");
+            String pair = message.source()
+                    + (crosses(call, message.source(), message.dest()) ? ">>" : ">")
+                    + message.dest()
+                    + (even ? " " : ":" + message.bytes() + " ");
             if (line.length() + pair.length() > LINE_WIDTH) {
                 lines.add(line.toString());
                 line.setLength(0);
@@ -167,6 +205,10 @@ public final class TraceText {
         }
         lines.add(line + (round.listed().size() < round.messages() ? "..." : ""));
         return lines;
+    }
+
+    private static boolean crosses(Call call, int source, int dest) {
+        return call.layout().nodeOf(source, call.commSize()) != call.layout().nodeOf(dest, call.commSize());
     }
 
     private static String summary(Call call, Verdict verdict) {

@@ -3,12 +3,16 @@ package org.collsim.report.time;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
+import org.collsim.select.Forcing;
+import org.collsim.select.Prognosis;
+import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Ranking;
@@ -46,9 +50,36 @@ public record Simulation(Configuration configuration, Machine machine, List<Rank
         return choice.isEmpty() ? "none" : choice.get().describe(release());
     }
 
+    /** The parameters that give a call its best candidate, if that is not what it gets. */
+    Optional<Map<String, String>> remedy(Ranking ranking) {
+        return ranking.best()
+                .filter(best -> !best.selected() && ranking.subject().selected())
+                .flatMap(best -> best.selection().routine())
+                .flatMap(wanted -> Forcing.of(configuration, ranking.call(), wanted));
+    }
+
+    /** Whether those parameters would give a wrong result to the same call with a non-commutative operation. */
+    boolean breaksOtherOperations(Ranking ranking, Map<String, String> parameters) {
+        Call other = ranking.call().withCommutative(false);
+        return other.collective().isReduction()
+                && Prognosis.of(Selector.of(configuration.with(parameters)), other)
+                        .trouble()
+                        .isPresent();
+    }
+
+    /** The parameters that take a call from han and leave the choice to tuned. */
+    Optional<Map<String, String>> toTuned(Ranking ranking) {
+        return ranking.subject().selected()
+                        && ranking.subject().selection().component().equals("han")
+                ? Forcing.toTuned(configuration, ranking.call())
+                : Optional.empty();
+    }
+
     /** Also for a candidate of another component. */
     String name(Candidate candidate) {
         return candidate.selection().displacesTuned()
+                        || !candidate.selection().component().equals("tuned")
+                                && candidate.selection().decidedBy().isPresent()
                 ? candidate.selection().describe(release())
                 : name(candidate.choice());
     }

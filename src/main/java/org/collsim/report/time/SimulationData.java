@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.io.Json;
 import org.collsim.report.CallView;
 import org.collsim.sim.machine.Machine;
@@ -65,13 +66,19 @@ public final class SimulationData {
         record Contest(
                 String selected,
                 @Nullable String otherComponent,
-                @Nullable String best) {}
+                @Nullable String best,
+                Optional<?> parameters,
+                Optional<?> toTuned) {}
         record RankingView(
                 CallView call, Optional<Contest> contestFields, Map<?, ?> subjectFields, Stream<?> ranking) {}
         Candidate subject = ranking.subject();
         String best = ranking.best().map(simulation::name).orElse(null);
-        Contest contest =
-                new Contest(simulation.name(subject), ranking.otherComponent().orElse(null), best);
+        Contest contest = new Contest(
+                simulation.name(subject),
+                ranking.otherComponent().orElse(null),
+                best,
+                simulation.remedy(ranking),
+                simulation.toTuned(ranking));
         return new RankingView(
                 CallView.of(ranking.call()),
                 Json.when(subject.selected(), contest),
@@ -86,7 +93,11 @@ public final class SimulationData {
         fields.put("algorithm_id", choice.map(found -> found.algorithm().id()).orElse(null));
         fields.put("algorithm", simulation.name(candidate));
         fields.put("fanout", choice.map(Choice::fanout).orElse(null));
-        fields.put("segment_size", choice.map(Choice::segmentBytes).orElse(null));
+        fields.put(
+                "segment_size",
+                candidate.selection().routine().orElse(null) instanceof HanChoice han
+                        ? (Object) han.segmentBytes()
+                        : choice.map(Choice::segmentBytes).orElse(null));
         fields.put("max_requests", choice.map(Choice::maxRequests).orElse(null));
         fields.put("executed", simulation.name(candidate.executed()));
         fields.put("is_selected", candidate.selected());
@@ -97,6 +108,7 @@ public final class SimulationData {
         fields.put("bytes", times.map(Prediction::bytes).orElse(null));
         fields.put("slowdown", Simulation.slowdown(ranking, candidate, 4).orElse(null));
         fields.put("skipped", candidate.whySkipped().isEmpty() ? null : candidate.whySkipped());
+        fields.put("extrapolated", times.map(Prediction::extrapolated).orElse(null));
         return fields;
     }
 }

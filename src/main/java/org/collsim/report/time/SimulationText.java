@@ -11,7 +11,9 @@ import org.collsim.io.Words;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.CallWords;
 import org.collsim.report.TextTable;
+import org.collsim.select.Forcing;
 import org.collsim.select.Selection;
+import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Prediction;
@@ -35,6 +37,12 @@ public final class SimulationText {
         } else {
             writer.call(simulation.rankings().get(0));
         }
+        if (simulation.rankings().stream()
+                .flatMap(ranking -> ranking.candidates().stream())
+                .anyMatch(SimulationText::isExtrapolated)) {
+            writer.text.append(
+                    "\nextrapolated: a long loop reached a steady state and was not simulated to its end; --exact simulates every message\n");
+        }
         return writer.text.toString();
     }
 
@@ -48,15 +56,38 @@ public final class SimulationText {
                     "predicted",
                     micros(times.finishNanos()) + " us on the slowest rank, " + micros(times.meanNanos())
                             + " us mean over ranks; " + Words.count(times.messages(), "message") + ", "
-                            + Words.count(times.bytes(), "byte"));
+                            + Words.count(times.bytes(), "byte") + (times.extrapolated() ? "; extrapolated" : ""));
         }
         if (!subject.works()) {
             line("outcome", trouble(subject));
         }
         if (ranking.candidates().size() > 1 && !(subject.selection() instanceof Selection.Bypassed)) {
             ranking.best().ifPresent(best -> line("best", verdict(ranking, subject, best)));
+            remedies(ranking);
             table(ranking);
         }
+    }
+
+    private void remedies(Ranking ranking) {
+        simulation.remedy(ranking).ifPresent(values -> {
+            line("set", Forcing.options(values));
+            line(
+                    "",
+                    "that holds for every size"
+                            + (simulation.breaksOtherOperations(ranking, values)
+                                    ? ", and gives non-commutative operations wrong results"
+                                    : "")
+                            + "; tune writes rules by size");
+        });
+        simulation.toTuned(ranking).ifPresent(values -> {
+            Selection own = Selector.of(simulation.configuration().with(values)).select(ranking.call());
+            line("to tuned", Forcing.options(values));
+            line("", "tuned then selects " + own.describe(simulation.release()));
+        });
+    }
+
+    private static boolean isExtrapolated(Candidate candidate) {
+        return candidate.times().filter(Prediction::extrapolated).isPresent();
     }
 
     private String verdict(Ranking ranking, Candidate subject, Candidate best) {
@@ -79,6 +110,9 @@ public final class SimulationText {
             }
             if (!candidate.works()) {
                 remarks.add(trouble(candidate));
+            }
+            if (isExtrapolated(candidate)) {
+                remarks.add("extrapolated");
             }
             table.add(
                     candidate
@@ -136,8 +170,9 @@ public final class SimulationText {
         } else if (skipped > 0) {
             remarks.add(skipped + " skipped");
         }
-        if (ranking.otherComponent().isPresent()) {
-            remarks.add("the best is of tuned alone");
+        if (isExtrapolated(ranking.subject())
+                || ranking.best().filter(SimulationText::isExtrapolated).isPresent()) {
+            remarks.add("extrapolated");
         }
         return String.join("; ", remarks);
     }
@@ -151,7 +186,8 @@ public final class SimulationText {
     }
 
     private void line(String label, String content) {
-        text.append(label + ":" + " ".repeat(10 - label.length()) + Words.printable(content) + "\n");
+        text.append(label + (label.isEmpty() ? " " : ":") + " ".repeat(10 - label.length()) + Words.printable(content)
+                + "\n");
     }
 
     private String fallback(Candidate candidate) {

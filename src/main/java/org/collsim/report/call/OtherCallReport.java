@@ -1,0 +1,55 @@
+package org.collsim.report.call;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Set;
+import org.collsim.io.Json;
+import org.collsim.io.Words;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
+import org.collsim.select.Selection;
+import org.collsim.select.component.OtherCollective;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of a collective that collsim does not run: who serves it. */
+public final class OtherCallReport {
+    private OtherCallReport() {}
+
+    public static void write(
+            Writer out, boolean json, Release release, OtherCollective collective, int commSize, Selection selection)
+            throws IOException {
+        record Named(String collective, int commSize) {}
+        record OtherView(
+                String release,
+                String evidence,
+                Named call,
+                @Nullable String component,
+                Set<Outcome> outcomes,
+                String why) {}
+        Outcome outcome = selection instanceof Selection.Fatal fatal ? fatal.outcome() : Outcome.UNKNOWN;
+        String component = selection.otherComponent().orElse(null);
+        String why = selection instanceof Selection.Fatal fatal
+                ? fatal.reason()
+                : selection instanceof Selection.Bypassed absent
+                        ? absent.reason()
+                        : "collsim does not model the messages of " + collective;
+        if (json) {
+            Json.write(
+                    out,
+                    new OtherView(
+                            release.toString(),
+                            Words.lowerCase(release.evidence()),
+                            new Named(collective.toString(), commSize),
+                            component,
+                            Set.of(outcome),
+                            why));
+            return;
+        }
+        out.write(collective + " on " + Words.count(commSize, "rank") + "\n\n"
+                + ExplanationText.labelled("release", "Open MPI " + release + ", " + release.evidence())
+                + (component == null
+                        ? ""
+                        : ExplanationText.labelled("component", component + ": " + selection.reason()))
+                + ExplanationText.labelled("outcome", outcome + ": " + why));
+    }
+}

@@ -1,0 +1,103 @@
+package org.collsim.select.component;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.collsim.catalogue.Communicator;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.release.HanTrait;
+import org.collsim.release.Release;
+import org.collsim.release.Versions;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
+
+/**
+ * A collective of MPI's that no rule reaches and collsim does not run: gatherv, scatterv, alltoallw, those on
+ * neighbours, and every persistent one. All that is known of it is which component serves it.
+ *
+ * @param base its blocking form, such as {@code neighbor_alltoall}
+ */
+public record OtherCollective(String base, boolean nonBlocking, boolean persistent) {
+    private static final List<String> UNTUNED = List.of(
+            "gatherv",
+            "scatterv",
+            "alltoallw",
+            "neighbor_allgather",
+            "neighbor_allgatherv",
+            "neighbor_alltoall",
+            "neighbor_alltoallv",
+            "neighbor_alltoallw");
+    private static final Pattern NAME = Pattern.compile("(?:mpix?_)?(i?)(\\w+?)(_init)?");
+
+    /** Empty for a name that is no collective, or is one of a {@link Call}'s. */
+    public static Optional<OtherCollective> find(String name) {
+        Matcher parts = NAME.matcher(name.strip().toLowerCase(Locale.ROOT).replace('-', '_'));
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        boolean nonBlocking = !parts.group(1).isEmpty();
+        boolean persistent = parts.group(3) != null;
+        return Optional.of(parts.group(2))
+                .filter(UNTUNED::contains)
+                .or(() -> Collective.find(parts.group(2))
+                        .filter(any -> persistent)
+                        .map(Collective::toString))
+                .filter(any -> !(nonBlocking && persistent))
+                .map(base -> new OtherCollective(base, nonBlocking, persistent));
+    }
+
+    /** Who serves it on so many ranks under a layout, or else under the configuration's. */
+    public Selection select(Selector selector, int commSize, Layout own) {
+        Release release = selector.release();
+        Layout layout = own.or(selector.configuration().layout());
+        layout.requireServes(commSize);
+        if (selector.startupFailure().isPresent()) {
+            return selector.startupFailure().get();
+        }
+        boolean neighbours = base.startsWith("neighbor");
+        if (!isIn(release, persistent ? "4.0-" : nonBlocking || neighbours ? "3.1-" : "-")) {
+            return new Selection.Bypassed("Open MPI " + release + " has no " + this);
+        }
+        boolean blocking = !nonBlocking && !persistent;
+        if (blocking && !neighbours && commSize == 1) {
+            return new Selection.Elsewhere("self", "there is one rank", false);
+        }
+        boolean uneven = base.equals("gatherv") || base.equals("scatterv");
+        List<String> offering = new ArrayList<>(List.of(blocking ? "basic" : "libnbc"));
+        if (commSize > 1 && uneven && !persistent && (blocking || base.equals("gatherv"))) {
+            offering.add("hcoll");
+        }
+        if (commSize > 1
+                && (persistent
+                        ? isIn(release, "6.0-") && !neighbours && !base.matches("alltoallw|(ex)?scan")
+                        : uneven && isIn(release, "5.0-"))) {
+            offering.add("ucc");
+        }
+        if (blocking
+                && uneven
+                && release.has(HanTrait.EXTENDED)
+                && layout.spansNodes(commSize)
+                && layout.isEven(commSize)
+                && layout.nodes(commSize) < commSize) {
+            offering.add("han");
+        }
+        String component = new Components(selector.configuration(), Communicator.SAME)
+                .first(offering)
+                .orElse(offering.get(0));
+        return new Selection.Elsewhere(
+                component, "tuned does not offer " + this + ", and no rule of its file applies", false);
+    }
+
+    private static boolean isIn(Release release, String versions) {
+        return release.has(Versions.of(versions));
+    }
+
+    @Override
+    public String toString() {
+        return (nonBlocking ? "i" : "") + base + (persistent ? "_init" : "");
+    }
+}
