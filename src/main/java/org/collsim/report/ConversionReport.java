@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.check.compare.Conversion;
 import org.collsim.check.compare.Difference;
+import org.collsim.check.compare.HanEffect;
 import org.collsim.check.compare.Loss;
 import org.collsim.check.map.Scope;
 import org.collsim.io.Json;
@@ -21,6 +22,8 @@ import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
 import org.collsim.report.RegionView.Bounds;
 import org.collsim.select.Configuration;
+import org.collsim.select.FailingRegions.Failing;
+import org.collsim.select.Forcing;
 import org.collsim.select.RegionWords;
 
 /** What a conversion kept and what it could not. */
@@ -36,10 +39,11 @@ public final class ConversionReport {
                 + ") and compared them with the source"
                 + (allRanks ? "" : " on " + conversion.scope().describeRanks()) + ".\n");
         if (conversion.losses().isEmpty()) {
-            text.append(
-                    "Both select the same" + (wrapping(conversion).isEmpty() ? "" : " below 2^31 elements") + ".\n");
-        } else if (conversion.keepsRules()) {
-            text.append("Both select the same wherever the file's rules decided.\n");
+            text.append("Both select the same" + (wrapping(conversion).isEmpty() ? "" : " below 2^31 elements")
+                    + (conversion.hanEffects().isEmpty() ? "" : " where tuned has the call") + ".\n");
+        } else if (conversion.losses().stream().noneMatch(Loss::ofRules)) {
+            text.append("Both select the same wherever the file's rules decided"
+                    + (conversion.hanEffects().isEmpty() ? "" : " and tuned has the call") + ".\n");
         } else {
             appendRuleLosses(text, conversion);
         }
@@ -48,6 +52,7 @@ public final class ConversionReport {
                     + Words.list(conversion.keptDefaults(), "and") + " (--only-rules adds none).\n");
         }
         appendDefaultLosses(text, conversion);
+        appendHan(text, conversion);
         for (String note : notes(conversion)) {
             text.append("note: ").append(note).append('\n');
         }
@@ -70,7 +75,14 @@ public final class ConversionReport {
                 boolean keepsRules,
                 Collection<?> keptDefaults,
                 Stream<LossView> losses,
+                Stream<?> han,
                 List<String> notes) {}
+        record HanView(
+                Collective collective,
+                String layout,
+                Optional<Bounds> ranks,
+                Map<?, ?> toTuned,
+                Optional<String> failure) {}
         Stream<LossView> losses = conversion.losses().stream().map(loss -> {
             CallView example =
                     CallView.of(loss.example().region().smallestCall().orElseThrow());
@@ -85,6 +97,13 @@ public final class ConversionReport {
                 conversion.keepsRules(),
                 conversion.keptDefaults(),
                 losses,
+                conversion.hanEffects().stream()
+                        .map(each -> new HanView(
+                                each.collective(),
+                                each.layout().toString(),
+                                each.taken().map(Bounds::ofRanks),
+                                each.toTuned(),
+                                each.failing().map(ConversionReport::failure))),
                 notes(conversion));
         Json.write(out, view);
     }
@@ -123,12 +142,41 @@ public final class ConversionReport {
         byReason.forEach((why, calls) -> text.append("  " + Words.list(calls, "and") + ":\n    " + why + "\n"));
     }
 
+    private static void appendHan(StringBuilder text, Conversion conversion) {
+        if (!conversion.hanEffects().isEmpty()) {
+            text.append("Across nodes han takes these calls, and applies the rules to its sub-calls and set-up instead"
+                    + (conversion.layout().isKnown()
+                            ? ""
+                            : " (shown for " + conversion.hanEffects().get(0).layout() + "; give --ppn)")
+                    + ":\n");
+        }
+        for (HanEffect effect : conversion.hanEffects()) {
+            text.append("  " + effect.collective()
+                    + effect.taken()
+                            .map(ranks -> ", which rules decided on " + RegionWords.ranks(ranks))
+                            .orElse("")
+                    + (effect.toTuned().isEmpty() ? "" : "; back to tuned with " + Forcing.options(effect.toTuned()))
+                    + "\n");
+            effect.failing().ifPresent(failing -> text.append("    " + failure(failing) + "\n"));
+        }
+    }
+
+    private static String failure(Failing failing) {
+        return CallWords.describe(failing.example()) + " worked, and now ends as "
+                + Words.list(failing.trouble().outcomes(), "or") + ": "
+                + failing.trouble().account();
+    }
+
     private static List<String> notes(Conversion conversion) {
         Release from = conversion.source().release();
         Release to = conversion.result().release();
         List<String> notes = new ArrayList<>();
         if (conversion.deadRules() > 0) {
             notes.add("left out " + Words.count(conversion.deadRules(), "rule") + " that " + from + " never applies");
+        }
+        if (from.has(HanTrait.OUTRANKS_TUNED) && !to.has(HanTrait.OUTRANKS_TUNED)) {
+            notes.add("across nodes " + from.line() + " applied the rules to han's sub-calls; " + to.line()
+                    + " applies them to whole calls");
         }
         if (to.has(HanTrait.OUTRANKS_TUNED) && !from.has(HanTrait.OUTRANKS_TUNED)) {
             notes.add("across nodes " + to.line() + " gives most collectives to coll/han; --mca coll ^han keeps them"

@@ -12,6 +12,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.report.RegionView.Bounds;
 import org.collsim.select.Configuration;
+import org.collsim.select.Interval;
 
 /** Decision maps as JSON. */
 public final class MapJson {
@@ -19,9 +20,20 @@ public final class MapJson {
 
     private record MapView(Collective collective, String size, long typeSize, Stream<RowView> rows) {}
 
-    private record RowView(Bounds ranks, boolean sample, Stream<SpanView> spans) {}
+    private record RowView(
+            Bounds ranks, boolean sample, Optional<Bounds> nodes, Optional<?> fillFields, Stream<SpanView> spans) {}
 
-    private record SpanView(Bounds bytes, Record selectionFields, Optional<?> failure, Optional<?> ifNonCommutative) {}
+    /** A reader that knows nothing of fills is still right about {@code ranks}, which then names the first alone. */
+    private record FillView(String fill, Bounds fillRanks) {}
+
+    private record SubCallView(String name, Record selectionFields) {}
+
+    private record SpanView(
+            Bounds bytes,
+            Record selectionFields,
+            Optional<?> failure,
+            Optional<?> ifNonCommutative,
+            Optional<?> nested) {}
 
     private MapJson() {}
 
@@ -41,11 +53,26 @@ public final class MapJson {
 
     private static RowView view(Release release, DecisionMap.Row row) {
         Stream<SpanView> spans = row.spans().stream().map(span -> view(release, span));
-        return new RowView(Bounds.ofRanks(row.ranks()), row.sample(), spans);
+        boolean filled = row.fill() != DecisionMap.Fill.ANY;
+        Interval exact = filled ? Interval.of(row.ranks().min()) : row.ranks();
+        return new RowView(
+                Bounds.ofRanks(exact),
+                row.sample() || !exact.equals(row.ranks()),
+                Json.when(row.layout().isKnown(), Bounds.ofRanks(row.nodes())),
+                Json.when(filled, new FillView(Words.lowerCase(row.fill()), Bounds.ofRanks(row.ranks()))),
+                spans);
     }
 
     private static SpanView view(Release release, DecisionMap.Span span) {
         Record selection = SelectionWords.view(release, span.selection(), span.source());
-        return new SpanView(Bounds.of(span.bytes()), selection, span.failure(), span.risk());
+        return new SpanView(
+                Bounds.of(span.bytes()),
+                selection,
+                span.failure(),
+                span.risk(),
+                Json.unlessEmpty(span.subCalls().stream()
+                        .map(sub -> new SubCallView(
+                                sub.name(), SelectionWords.view(release, sub.selection(), sub.source())))
+                        .toList()));
     }
 }

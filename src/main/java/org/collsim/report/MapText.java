@@ -10,13 +10,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.NbcChoice;
+import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.check.map.DecisionMap;
+import org.collsim.check.map.DecisionMap.Fill;
 import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
+import org.collsim.check.map.DecisionMap.SubSelection;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
+import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.RegionWords;
 import org.collsim.select.Selection;
@@ -37,7 +44,7 @@ public final class MapText {
     private static final String PLAIN = "\033[0m";
     private static final String KEY = """
             A number is the algorithm that starts at that size. The stroke after it says why:
-              - default   = rule   # forced   . not tuned   * several in one column
+              - default   = rule   # forced   . unknown   * several in one column
               ! fails     ? fails if the operation is not commutative
             """;
 
@@ -66,6 +73,7 @@ public final class MapText {
         for (String caveat : SelectionWords.caveats(configuration)) {
             out.write("note: " + caveat + "\n");
         }
+        out.write(configuration.layout().isKnown() ? "Layout: " + configuration.layout() + "\n" : "");
         out.write(list ? "" : KEY);
         if (maps.stream().anyMatch(map -> map.rows().stream().anyMatch(Row::sample))) {
             out.write("The ranks between a row with ~ and the next may differ; --ranks draws any number.\n");
@@ -75,8 +83,12 @@ public final class MapText {
             out.write("\n" + map.collective() + (axisWords(map).isEmpty() ? "" : ", " + axisWords(map)) + "\n");
             if (list) {
                 text.list(map);
-            } else {
-                text.draw(map);
+                continue;
+            }
+            text.draw(map);
+            for (Map.Entry<String, DecisionMap> sub : map.subMaps().entrySet()) {
+                out.write("\n" + map.collective() + " by han calls " + sub.getKey() + "\n");
+                text.draw(sub.getValue());
             }
         }
     }
@@ -96,6 +108,22 @@ public final class MapText {
         return DiffReport.ranks(row.ranks()) + (row.sample() ? " ~" : "");
     }
 
+    /** Such as {@code 2-3 even nodes}; empty without a layout. */
+    public static String nodes(Row row) {
+        Interval nodes = row.nodes();
+        Fill fill = row.fill() == Fill.ANY
+                        && nodes.min() > 1
+                        && row.ranks().min() == row.ranks().max()
+                        && !row.layout().isEven((int) row.ranks().min())
+                ? Fill.UNEVEN
+                : row.fill();
+        return !row.layout().isKnown()
+                ? ""
+                : DiffReport.ranks(nodes)
+                        + (fill == Fill.ANY ? "" : " " + Words.lowerCase(fill))
+                        + (nodes.max() == 1 ? " node" : " nodes");
+    }
+
     /** Such as {@code hang: a radix below 2 makes it loop for ever}; empty if the calls are safe. */
     public static String trouble(Span span) {
         return span.failure()
@@ -110,7 +138,7 @@ public final class MapText {
         for (DecisionMap map : maps) {
             for (Row row : map.rows()) {
                 for (Span span : row.spans()) {
-                    if (span.source().isRule()) {
+                    if (span.source().isFile()) {
                         long end = span.bytes().max();
                         largest = Math.max(
                                 largest, end == Long.MAX_VALUE ? span.bytes().min() : end + 1);
@@ -129,26 +157,37 @@ public final class MapText {
     private void list(DecisionMap map) throws IOException {
         TextTable table = new TextTable("ranks", "size", "selected", "");
         for (Row row : map.rows()) {
-            String ranks = ranks(row);
+            String ranks = ranks(row) + (nodes(row).isEmpty() ? "" : " on " + nodes(row));
+
             for (Span span : row.spans()) {
                 String selected = SelectionWords.describe(release, span.selection(), span.source());
                 table.add(ranks, RegionWords.bytes(span.bytes()), selected, trouble(span));
                 ranks = "";
+                for (SubSelection sub : span.subCalls()) {
+                    table.add(
+                            "",
+                            "",
+                            "  " + sub.name() + ": " + SelectionWords.describe(release, sub.selection(), sub.source()),
+                            "");
+                }
             }
         }
-        out.write(table.toString());
+        table.writeTo(out);
     }
 
     private void draw(DecisionMap map) throws IOException {
         boolean sized = map.axis().measure() != Measure.NOTHING;
         List<MapLine> lines = lines(map, sized ? columns : 4 * COLUMNS_PER_DOUBLING);
         int width = "1024-2047".length();
+        int nodesWidth = 0;
         for (MapLine line : lines) {
             width = Math.max(width, ranks(line.row).length());
+            nodesWidth = Math.max(nodesWidth, nodes(line.row).length());
         }
-        out.write(label("ranks", width) + (sized ? scale() : "") + "\n");
+        width += nodesWidth == 0 ? 0 : 2;
+        out.write(label("", nodesWidth) + label("ranks", width) + (sized ? scale() : "") + "\n");
         for (MapLine line : lines) {
-            out.write(label(ranks(line.row), width) + "  " + line.strokes + "\n");
+            out.write(label(nodes(line.row), nodesWidth) + label(ranks(line.row), width) + "  " + line.strokes + "\n");
         }
         SortedSet<String> names = new TreeSet<>();
         Map<String, String> failures = new LinkedHashMap<>();
@@ -164,7 +203,8 @@ public final class MapText {
         int listed = 0;
         for (Map.Entry<String, String> failure : failures.entrySet()) {
             if (listed++ < MAX_LISTED_FAILURES) {
-                out.write("  ! " + failure.getKey() + "\n    first at " + failure.getValue() + "\n");
+                out.write((failure.getKey().startsWith("unknown") ? "  . " : "  ! ") + failure.getKey()
+                        + "\n    first at " + failure.getValue() + "\n");
             }
         }
     }
@@ -187,6 +227,7 @@ public final class MapText {
     private static String place(Row row, Span span, boolean sized) {
         String source = span.source().toString();
         return RegionWords.ranks(row.ranks())
+                + (nodes(row).isEmpty() ? "" : " on " + nodes(row))
                 + (sized ? ", " + RegionWords.bytes(span.bytes()) : "")
                 + (source.isEmpty() ? "" : " [" + source + "]");
     }
@@ -265,18 +306,28 @@ public final class MapText {
 
     private Look look(Span span) {
         char stroke = span.source().isRule()
+                        || (span.source().isFile() && !span.source().fixed())
                 ? '='
-                : span.source().forced() ? '#' : span.source().fixed() ? '-' : '.';
-        stroke = span.failure().isPresent() ? '!' : span.risk().isPresent() ? '?' : stroke;
+                : span.source().forced() ? '#' : '-';
+        stroke = span.failure().isPresent()
+                ? span.failure().get().isKnown() ? '!' : '.'
+                : span.risk().isPresent() ? '?' : stroke;
         return new Look(id(span.selection()), stroke, span.selection().describe(release));
     }
 
+    /** Tuned's id; h or H for han's two; the capital of a libnbc algorithm; else the component's letter. */
     private static char id(Selection selection) {
-        return selection
-                .atBest()
-                .tunedChoice()
-                .map(choice -> Character.forDigit(choice.algorithm().id(), Character.MAX_RADIX))
-                .orElse(selection.atBest().otherComponent().orElse("X").charAt(0));
+        Selection best = selection.atBest();
+        Routine routine = best.routine().orElse(null);
+        if (routine instanceof Choice choice) {
+            return Character.forDigit(choice.algorithm().id(), Character.MAX_RADIX);
+        }
+        if (routine instanceof NbcChoice nbc) {
+            return Character.toUpperCase(nbc.algorithm().label().charAt(0));
+        }
+        return routine instanceof HanChoice han && han.isSimple()
+                ? 'H'
+                : best.otherComponent().orElse("X").charAt(0);
     }
 
     private static String paint(Look look) {

@@ -11,6 +11,7 @@ import org.collsim.io.Json;
 import org.collsim.io.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mpi.Collective;
+import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.select.Lookup;
@@ -27,7 +28,10 @@ public final class SelectionWords {
         Selection best = selection.atBest();
         return best.tunedChoice()
                 .map(choice -> choice.nameIn(release))
-                .orElse(best.tunedId().isPresent() ? "no such algorithm" : best.describe(release));
+                .orElse(
+                        best.tunedId().isPresent()
+                                ? "no such algorithm"
+                                : best.describe(release).replaceFirst(" \\(.*", ""));
     }
 
     /** The same with its source, such as {@code ring [line 12]}. */
@@ -40,10 +44,13 @@ public final class SelectionWords {
     public static String title(Configuration configuration) {
         boolean set =
                 configuration.withoutRules().parameters().settings().stream().anyMatch(Setting::isExplicit);
-        String what = configuration
-                .rules()
-                .map(file -> Words.printable(file.text().name()) + (set ? " and the given parameters" : ""))
-                .orElse(set ? "the given parameters" : "the default");
+        List<String> given = new ArrayList<>();
+        configuration.rules().ifPresent(file -> given.add(file.text().name()));
+        configuration.hanRules().ifPresent(file -> given.add(file.text().name()));
+        if (set) {
+            given.add("the given parameters");
+        }
+        String what = given.isEmpty() ? "the default" : Words.printable(Words.list(given, "and"));
         return what + " on Open MPI " + configuration.release();
     }
 
@@ -59,6 +66,11 @@ public final class SelectionWords {
         wrapping(configuration).ifPresent(caveats::add);
         if (Selector.of(configuration).hanIsOn() && !configuration.layout().isKnown()) {
             caveats.add("one node is assumed; across nodes coll/han takes most collectives, which --ppn shows");
+        }
+        if (configuration.layout().isKnown()
+                && configuration.release().has(HanTrait.EXTENDED)
+                && Selector.of(configuration).hanIsOn()) {
+            caveats.add("the han of Open MPI " + configuration.release() + " was read from the source, not run");
         }
         return caveats;
     }
@@ -78,27 +90,49 @@ public final class SelectionWords {
 
     /** A configuration for a program. */
     record ConfigurationView(
-            String ompi, String evidence, @Nullable String rules, List<String> notes) {}
+            String ompi,
+            String evidence,
+            @Nullable String rules,
+            Optional<String> hanRules,
+            Optional<String> layout,
+            List<String> notes) {}
 
     /** A selection for a program; the fields that do not apply are left out. */
-    private record SelectionView(String description, Map<?, ?> choiceFields, String source, Optional<?> lineFields) {}
+    private record SelectionView(
+            String description,
+            Map<?, ?> choiceFields,
+            String source,
+            Optional<?> lineFields,
+            Optional<Integer> hanLine) {}
 
     private record SourceLines(int line, int lastLine) {}
 
     static ConfigurationView view(Configuration configuration) {
         Release release = configuration.release();
         String rules = configuration.rules().map(file -> file.text().name()).orElse(null);
-        return new ConfigurationView(release.toString(), release.evidence().toString(), rules, caveats(configuration));
+        return new ConfigurationView(
+                release.toString(),
+                release.evidence().toString(),
+                rules,
+                configuration.hanRules().map(file -> file.text().name()),
+                Json.when(
+                        configuration.layout().isKnown(), configuration.layout().toString()),
+                caveats(configuration));
     }
 
     static Record view(Release release, Selection selection, Source source) {
         Map<Object, Object> fields = new LinkedHashMap<>();
-        selection.tunedChoice().ifPresent(choice -> fields.put("algorithm", choice.nameIn(release)));
+        selection.routine().ifPresent(routine -> fields.put("algorithm", routine.nameIn(release)));
         selection.tunedId().ifPresent(id -> fields.put("id", id));
         fields.putAll(ChoiceColumns.knobs(release, selection));
         selection.otherComponent().ifPresent(name -> fields.put("component", name));
         Optional<SourceLines> lines =
                 Json.when(source.isRule(), new SourceLines(source.firstLine(), source.lastLine()));
-        return new SelectionView(selection.describe(release), fields, source.toString(), lines);
+        return new SelectionView(
+                selection.describe(release),
+                fields,
+                source.toString(),
+                lines,
+                Json.when(source.hanLine() > 0, source.hanLine()));
     }
 }

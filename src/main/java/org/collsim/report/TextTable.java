@@ -1,7 +1,10 @@
 package org.collsim.report;
 
+import java.io.IOException;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.collsim.io.Words;
 
 /** Columns of text under a header. A column of numbers is aligned to the right, and control characters are hidden. */
@@ -27,17 +30,26 @@ public final class TextTable {
         return this;
     }
 
+    /** Writes line by line, for a table that may be long. */
+    public void writeTo(Writer out) throws IOException {
+        for (String[] row : rows) {
+            out.write(line(row));
+        }
+    }
+
     @Override
     public String toString() {
-        StringBuilder text = new StringBuilder();
-        for (String[] row : rows) {
-            StringBuilder line = new StringBuilder();
-            for (int i = 0; i < row.length; i++) {
-                String padding = " ".repeat(widths[i] - row[i].length());
-                line.append(numeric[i] ? padding + row[i] : row[i] + padding).append("  ");
-            }
-            text.append(line.toString().stripTrailing()).append('\n');
+        return rows.stream().map(this::line).collect(Collectors.joining());
+    }
+
+    private String line(String[] row) {
+        StringBuilder line = new StringBuilder();
+        for (int i = 0; i < row.length; i++) {
+            String padding = " ".repeat(widths[i] - row[i].length());
+            line.append(numeric[i] ? padding : row[i])
+                    .append(numeric[i] ? row[i] : padding)
+                    .append("  ");
         }
-        return text.toString();
+        return line.toString().stripTrailing() + "\n";
     }
 }

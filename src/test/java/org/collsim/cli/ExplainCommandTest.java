@@ -31,7 +31,7 @@ class ExplainCommandTest {
             4.1 SITE --collective alltoall --np 8 --bytes 1k --in-place | 0 | the one in-place routine
             4.1 SITE --collective gather --np 8 --bytes 1k        | 0 | it has none for gather
             4.1 SITE --collective bcast --np 8 --count 0          | 0 | component  none: there is nothing to move
-            5.0 --collective bcast --np 64 --ppn 32 --bytes 8     | 0 | of 32 ranks in a node and 2 across nodes
+            5.0 --collective bcast --np 64 --ppn 32 --bytes 8     | 0 | bcast within a node of 32 ranks, 8 B: tuned binomial
             5.0 --collective bcast --np 35 --bytes 8              | 0 | across nodes the answer differs
             1.3.3 ON --collective barrier --np 4                  | 0 | outcome    ok
             1.4.3 ON --collective barrier --np 4                  | 0 | outcome    ok
@@ -96,7 +96,7 @@ class ExplainCommandTest {
             --ompi 2.1.6 --collective barrier --np 2                  | knows 1.3.x, 1.4.x, 3.1.x, 4.0.x, 4.1.x, 5.0.x and 6.0 (preview)
             --ompi 4.1,5.0 --collective barrier --np 2                | takes one release
             --np 2                                                    | name the call
-            --collective gatherv --np 2 --count 1                     | tuned has no collective 'gatherv'
+            --collective gathers --np 2 --count 1                     | tuned has no collective 'gathers'
             --collective bcast --bytes 8                              | --np N
             --collective bcast --np 0 --bytes 8                       | at least 1 rank
             --collective bcast --np 2147483648 --bytes 8              | --np

@@ -3,6 +3,7 @@ package org.collsim.check.compare;
 import java.util.List;
 import org.collsim.check.map.Scope;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.rules.RuleFile;
 
 /**
@@ -12,7 +13,9 @@ import org.collsim.rules.RuleFile;
  * @param scope the calls that were compared
  * @param keptDefaults the collectives that were given rules for the source release's default
  * @param deadRules how many rules were left out because the source release never applies them
- * @param losses every way in which the two still select differently
+ * @param losses every way in which the two still select differently where tuned has the call
+ * @param layout the one that the result is for, if that was said
+ * @param hanEffects what changes across nodes besides
  */
 public record Conversion(
         RuleFile source,
@@ -20,7 +23,9 @@ public record Conversion(
         Scope scope,
         List<Collective> keptDefaults,
         int deadRules,
-        List<Loss> losses) {
+        List<Loss> losses,
+        Layout layout,
+        List<HanEffect> hanEffects) {
     public Conversion {
         keptDefaults = List.copyOf(keptDefaults);
         losses = List.copyOf(losses);
@@ -30,8 +35,8 @@ public record Conversion(
         return result.text().toString();
     }
 
-    /** Whether every call that a rule of the source decided gets the same on the target. */
+    /** Whether every call that a rule of the source decided gets the same on the target; han counts if a layout was given. */
     public boolean keepsRules() {
-        return losses.stream().noneMatch(Loss::ofRules);
+        return losses.stream().noneMatch(Loss::ofRules) && (!layout.isKnown() || hanEffects.isEmpty());
     }
 }

@@ -103,7 +103,15 @@ public record Converter(
         for (Translation translation : translations) {
             losses.addAll(new Verification(this, translation, before, after).losses());
         }
-        return new Conversion(source, result, scope, keptDefaults, namingRules(source) - liveRules, losses);
+        return new Conversion(
+                source,
+                result,
+                scope,
+                keptDefaults,
+                namingRules(source) - liveRules,
+                losses,
+                layout,
+                HanEffect.findAll(source, result, scope, layout));
     }
 
     /** Where han takes a call it hands the pieces to tuned, so the rules for such communicators still matter. */

@@ -16,7 +16,7 @@ import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.Region;
 
-/** Joins the differences of one collective that make the same change and together form one region. */
+/** Joins the differences of one collective, or of one of its sub-calls, that make the same change and together form one region. */
 final class Neighbours {
     /** Sizes come before ranks, so that a row of sizes is whole before it is compared with the next row. */
     private static final List<Measure> ORDER = List.of(
@@ -49,7 +49,11 @@ final class Neighbours {
         for (List<Fragment> alike : byChange.values()) {
 
             for (Fragment piece : mergeAlike(alike)) {
-                merged.add(new Difference(piece.region, piece.before, piece.after));
+                merged.add(new Difference(
+                        piece.region,
+                        piece.before,
+                        piece.after,
+                        differences.get(0).within()));
             }
         }
         merged.sort((a, b) -> compare(a.region(), b.region()));

@@ -102,7 +102,7 @@ public record Axis(Measure measure, long typeBytes) {
                 : Call.of(
                         collective,
                         ranks,
-                        (int) Math.min(Integer.MAX_VALUE, (Math.max(1, bytes) - 1) / step + 1),
+                        (int) Math.min(Integer.MAX_VALUE - 1, (Math.max(1, bytes) - 1) / step) + 1,
                         typeBytes);
     }
 

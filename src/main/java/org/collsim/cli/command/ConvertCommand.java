@@ -12,6 +12,7 @@ import org.collsim.cli.option.AssumeOption;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.cli.option.RankOptions;
+import org.collsim.cli.option.TypeSizeOption;
 import org.collsim.io.AtomicFile;
 import org.collsim.io.InputException;
 import org.collsim.release.Release;
@@ -46,11 +47,8 @@ final class ConvertCommand implements Subcommand {
     @Mixin
     private AssumeOption assume;
 
-    @Option(
-            names = "--type-size",
-            paramLabel = "BYTES",
-            description = "The datatype to serve where only one can be. Default: 4 for reductions, else 1.")
-    private @Nullable Long typeBytes;
+    @Mixin
+    private TypeSizeOption type;
 
     @Option(names = "--summary", paramLabel = "FILE", description = "Also write what was kept and lost, as JSON.")
     private @Nullable Path summary;
@@ -93,7 +91,9 @@ final class ConvertCommand implements Subcommand {
                 converter.format() == RuleFile.Format.JSON ? List.of("json", "classic") : List.of("classic", "json");
         boolean json = output.format(formats.get(0), formats.get(1), "text").equals("json");
         converter = converter.withFormat(json ? RuleFile.Format.JSON : RuleFile.Format.CLASSIC);
-        return typeBytes == null ? converter : converter.withTypeBytes(typeBytes);
+        return type.typeBytes().isEmpty()
+                ? converter
+                : converter.withTypeBytes(type.typeBytes().getAsLong());
     }
 
     private Configuration source(Console console) {
@@ -101,9 +101,10 @@ final class ConvertCommand implements Subcommand {
         if (named == null) {
             throw new InputException("name the rule file to convert");
         }
-        if (configuration.hasParameters()) {
-            throw new InputException("convert takes a rule file alone; to see what MCA parameters do on the other"
-                    + " release, give them to collsim diff --to " + to);
+        if (configuration.hasParameters() || configuration.hanRules() != null) {
+            throw new InputException(
+                    "convert takes tuned's file alone; to see what MCA parameters or han's file do on the other"
+                            + " release, give them to collsim diff --to " + to);
         }
         return Configuration.of(configuration.release(console)).withRules(named);
     }

@@ -1,6 +1,7 @@
 package org.collsim.cli.command;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,9 +11,13 @@ import org.collsim.cli.console.Console;
 import org.collsim.cli.option.AssumeOption;
 import org.collsim.cli.option.ComparisonOptions;
 import org.collsim.cli.option.OutputOptions;
+import org.collsim.cli.option.ProfileOption;
 import org.collsim.cli.option.ScopeOptions;
+import org.collsim.cli.option.TimingOptions;
 import org.collsim.io.InputException;
 import org.collsim.report.DiffReport;
+import org.collsim.report.MeasuredDiff;
+import org.collsim.rules.HanFile;
 import org.collsim.select.Configuration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,14 +32,28 @@ import picocli.CommandLine.Option;
             "",
             "Examples:",
             "  collsim diff --ompi 4.1 old.rules new.rules",
-            "  collsim diff --ompi 4.1 --to 5.0 --ppn 64 site.rules"
+            "  collsim diff --ompi 4.1 --to 5.0 --ppn 64 site.rules",
+            "  collsim diff --ompi 5.0 --ppn 64 --han-rules old.han --to-han-rules new.han"
         })
 final class DiffCommand implements Subcommand {
     @Mixin
     private ComparisonOptions compared;
 
-    @Option(names = "--assume", paramLabel = "LIST", description = "commutative leaves out the other operations.")
-    private List<String> assumed = new ArrayList<>();
+    @Option(
+            names = "--timings",
+            paramLabel = "PATH",
+            arity = "1..*",
+            description = "Show both sides' measured times. " + TimingOptions.INPUTS)
+    private List<Path> timings = new ArrayList<>();
+
+    @Mixin
+    private TimingOptions reading;
+
+    @Mixin
+    private ProfileOption profile;
+
+    @Mixin
+    private AssumeOption assume;
 
     @Mixin
     private ScopeOptions scope;
@@ -51,13 +70,22 @@ final class DiffCommand implements Subcommand {
             throw new InputException("say what to compare: one or two rule files, or another release with --to");
         }
 
-        Diff diff = Collsim.of(second.isPresent() ? first : Diff.baseline(first))
-                .diff(second.orElse(first), scope.scope().assuming(AssumeOption.parse(assumed)));
+        Configuration before = second.isPresent() ? first : Diff.baseline(first);
+        Configuration after = second.orElse(first);
+        if (!first.layout().isKnown()
+                && !before.hanRules().map(HanFile::text).equals(after.hanRules().map(HanFile::text))) {
+            throw new InputException(
+                    "han's file acts only across nodes; say where the ranks are with --ppn or --layout");
+        }
+        Diff diff = Collsim.of(before).diff(after, profile.narrow(scope.scope().assuming(assume.assumed()), console));
+        Optional<MeasuredDiff> measured = timings.isEmpty()
+                ? Optional.empty()
+                : Optional.of(MeasuredDiff.of(diff, reading.read(timings, first, console)));
         output.write(console, out -> {
             if (json) {
-                DiffReport.writeJson(out, diff);
+                DiffReport.writeJson(out, diff, measured);
             } else {
-                DiffReport.writeText(out, diff);
+                DiffReport.writeText(out, diff, measured);
             }
         });
         return diff.isEmpty() ? FINE : FAILS;

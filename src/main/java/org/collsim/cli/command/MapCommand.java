@@ -3,13 +3,16 @@ package org.collsim.cli.command;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.OptionalLong;
 import org.collsim.Collsim;
 import org.collsim.check.map.DecisionMap;
+import org.collsim.check.map.Scope;
 import org.collsim.cli.console.Console;
+import org.collsim.cli.option.AssumeOption;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.cli.option.ScopeOptions;
+import org.collsim.cli.option.TypeSizeOption;
+import org.collsim.io.InputException;
 import org.collsim.report.MapJson;
 import org.collsim.report.MapText;
 import org.collsim.select.Configuration;
@@ -37,11 +40,11 @@ final class MapCommand implements Subcommand {
     @Option(names = "--non-commutative", description = "Draw reductions with a non-commutative operation.")
     private boolean nonCommutative;
 
-    @Option(
-            names = "--type-size",
-            paramLabel = "BYTES",
-            description = "The datatype's size, where it matters. Default: 4 for reductions, else 1.")
-    private @Nullable Long typeBytes;
+    @Mixin
+    private TypeSizeOption type;
+
+    @Mixin
+    private AssumeOption assume;
 
     @Mixin
     private ConfigurationOptions configuration;
@@ -53,8 +56,11 @@ final class MapCommand implements Subcommand {
     public int run(Console console) throws IOException {
         boolean json = output.json();
         Configuration drawn = configuration.configuration(configuration.parameters(console), configuration.rules(file));
-        OptionalLong type = typeBytes == null ? OptionalLong.empty() : OptionalLong.of(typeBytes);
-        List<DecisionMap> maps = Collsim.of(drawn).map(scope.scope(), !nonCommutative, type);
+        Scope calls = scope.scope().assuming(assume.assumed());
+        if (nonCommutative && calls.commutativeOnly()) {
+            throw new InputException("--non-commutative draws the calls that --assume leaves out");
+        }
+        List<DecisionMap> maps = Collsim.of(drawn).map(calls, !nonCommutative, type.typeBytes());
         output.write(console, out -> {
             if (json) {
                 MapJson.write(out, drawn, maps);

@@ -13,13 +13,16 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A configuration, and perhaps a second one that has another rule file, another release, or both. */
+/** A configuration, and perhaps a second one that has other rule files, another release, or both. */
 public final class ComparisonOptions {
     @Parameters(paramLabel = "FILE", arity = "0..2", description = "A rule file, and one to compare it with.")
     private List<Path> files = new ArrayList<>();
 
     @Option(names = "--to", paramLabel = "VERSION", description = "A release to compare with.")
     private @Nullable String to;
+
+    @Option(names = "--to-han-rules", paramLabel = "FILE", description = "Han's rule file to compare with.")
+    private @Nullable Path toHanRules;
 
     @Mixin
     private ConfigurationOptions configuration;
@@ -31,10 +34,11 @@ public final class ComparisonOptions {
 
     public Optional<Configuration> second(Configuration first) {
         Configuration second = to == null ? first : first.withRelease(Release.of(to));
+        second = toHanRules == null ? second : second.withHanRules(toHanRules);
         if (named().size() == 2) {
             return Optional.of(second.withRules(named().get(1)));
         }
-        return to == null ? Optional.empty() : Optional.of(second);
+        return to == null && toHanRules == null ? Optional.empty() : Optional.of(second);
     }
 
     public LayoutOptions layoutOptions() {
@@ -43,7 +47,7 @@ public final class ComparisonOptions {
 
     /** Whether the first configuration is more than a release's default. */
     public boolean setsAnything() {
-        return !named().isEmpty() || configuration.hasParameters();
+        return !named().isEmpty() || configuration.hanRules() != null || configuration.hasParameters();
     }
 
     private List<Path> named() {

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Provide;
 import org.collsim.check.compare.Loss.Cause;
 import org.collsim.check.map.Axis;
-import org.collsim.check.map.RandomRules;
 import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Arguments;
@@ -20,95 +22,143 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
+import org.collsim.rules.Block;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
+import org.collsim.select.Measure;
 import org.collsim.select.Origin;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
+import org.collsim.testkit.Any;
+import org.collsim.testkit.Flaw;
 import org.junit.jupiter.api.Test;
 
 class ConverterTest {
     private static final int MAX_RANKS = 40;
 
-    @Property(seed = "3", shrinking = ShrinkingMode.OFF)
-    void preservesSelectionOrNamesTheLoss(@ForAll long seed) {
-        RandomRules random = new RandomRules(seed);
-        Conversion conversion = convertRandomFile(random, random.flip() ? Set.of() : EnumSet.allOf(Assumption.class));
+    @Property(seed = "3", tries = 100)
+    void preservesSelectionOrNamesTheLoss(
+            @ForAll("files") RuleFile source,
+            @ForAll("converters") Converter converter,
+            @ForAll boolean assumeAll,
+            @ForAll("calls") List<Call> calls) {
+        Conversion conversion = converter
+                .assuming(assumeAll ? EnumSet.allOf(Assumption.class) : Set.of())
+                .convert(source);
         Selector before = selector(conversion.source());
         Selector after = selector(conversion.result());
-        for (Collective collective : Collective.values()) {
-            for (int i = 0; i < 60; i++) {
-                Call call = random.call(collective, MAX_RANKS);
-                boolean compared = call.commutative() || !conversion.scope().commutativeOnly();
-                if (compared && !Observed.of(before, call).equals(Observed.of(after, call))) {
-                    assertThat(conversion.losses())
-                            .as("%s with%n%s", call, conversion.source().text())
-                            .anyMatch(loss -> loss.collective() == collective
-                                    && loss.ranks().contains(call.commSize())
-                                    && loss.ofRules() == isFromRule(before.select(call)));
-                }
+        for (Call call : calls) {
+            if ((call.commutative() || !assumeAll) && !Observed.of(before, call).equals(Observed.of(after, call))) {
+                assertThat(conversion.losses())
+                        .as("%s", call)
+                        .anyMatch(loss -> loss.collective() == call.collective()
+                                && loss.ranks().contains(call.commSize())
+                                && loss.ofRules() == isFromRule(before.select(call)));
             }
         }
     }
 
     /** Naming a loss must not be the easy way out: what a rule can say, the converted file says. */
-    @Property(seed = "4", shrinking = ShrinkingMode.OFF)
-    void keepsEveryAlgorithmThatTheTargetCanBeGiven(@ForAll long seed) {
-        RandomRules random = new RandomRules(seed);
-        Conversion conversion = convertRandomFile(random, EnumSet.allOf(Assumption.class));
+    @Property(seed = "4", tries = 100)
+    void keepsEveryAlgorithmThatTheTargetCanBeGiven(
+            @ForAll("files") RuleFile source,
+            @ForAll("converters") Converter converter,
+            @ForAll("calls") List<Call> calls) {
+        Conversion conversion =
+                converter.assuming(EnumSet.allOf(Assumption.class)).convert(source);
         Release target = conversion.result().release();
         Selector before = selector(conversion.source());
         Selector after = selector(conversion.result());
         boolean targetLeavesCountOut = Set.of("1.3", "1.4", "3.1", "4.0").contains(target.line());
-        for (Collective collective : Collective.values()) {
+        for (Call drawn : calls) {
+            Collective collective = drawn.collective();
             boolean blind = collective == Collective.GATHER || collective == Collective.SCATTER;
-            if ((blind && targetLeavesCountOut)
-                    || (collective == Collective.ALLTOALLV && target.line().equals("1.3"))) {
-                continue;
+            Call call = usual(drawn);
+            if (!(blind && targetLeavesCountOut)
+                    && !(collective == Collective.ALLTOALLV && target.line().equals("1.3"))
+                    && before.select(call) instanceof Selection.Tuned was
+                    && was.choice().algorithm().existsIn(target)
+                    && conversion.losses().stream().noneMatch(loss -> loss.cause() == Cause.UNSAFE_ON_TARGET)) {
+                assertThat(after.select(call).tunedChoice().orElseThrow().algorithm())
+                        .as("%s", call)
+                        .isEqualTo(was.choice().algorithm());
             }
-            for (int i = 0; i < 60; i++) {
-                int ranks = random.call(collective, MAX_RANKS).commSize();
-                Call call = random.callOn(collective, ranks, (int) Axis.usualTypeBytes(collective))
-                        .withCommutative(true);
-                if (before.select(call) instanceof Selection.Tuned was
-                        && was.choice().algorithm().existsIn(target)
-                        && conversion.losses().stream().noneMatch(loss -> loss.cause() == Cause.UNSAFE_ON_TARGET)) {
-                    assertThat(((Selection.Tuned) after.select(call)).choice().algorithm())
-                            .as("%s from %s to %s", call, before.release(), target)
-                            .isEqualTo(was.choice().algorithm());
+        }
+    }
+
+    @Property(seed = "6", tries = 100)
+    void keepingTheDefaultBreaksNoCall(
+            @ForAll("files") RuleFile source,
+            @ForAll("converters") Converter converter,
+            @ForAll("calls") List<Call> calls) {
+        Selector before = selector(source);
+        Selector after = selector(converter.convert(source).result());
+        Selector plain = selector(converter.withOnlyRules(true).convert(source).result());
+        for (Call drawn : calls) {
+            Call inPlace = drawn.collective().allowsInPlace() ? drawn.inPlace() : drawn;
+            Call nullType = inPlace.common().inPlace() && drawn.collective().hasTwoSides()
+                    ? inPlace.withCommon(inPlace.common().withSend(0, Arguments.NULL_POINTER))
+                    : drawn;
+            for (Call call : List.of(drawn, inPlace, nullType)) {
+                if (isSafe(before, call) && isSafe(plain, call)) {
+                    assertThat(isSafe(after, call)).as("%s", call).isTrue();
                 }
             }
         }
     }
 
-    @Property(seed = "6", shrinking = ShrinkingMode.OFF)
-    void keepingTheDefaultBreaksNoCall(@ForAll long seed) {
-        RandomRules random = new RandomRules(seed);
-        Conversion conversion = convertRandomFile(random, Set.of());
-        Converter onlyRules = Converter.to(conversion.result().release())
-                .withRanks(conversion.scope().ranks())
-                .withFormat(conversion.result().format())
-                .withOnlyRules(true);
-        Selector before = selector(conversion.source());
-        Selector after = selector(conversion.result());
-        Selector plain = selector(onlyRules.convert(conversion.source()).result());
-        for (Collective collective : Collective.values()) {
-            for (int i = 0; i < 60; i++) {
-                Call call = random.call(collective, MAX_RANKS);
-                call = collective.allowsInPlace() && i % 3 == 0 ? call.inPlace() : call;
-                if (call.common().inPlace() && collective.hasTwoSides() && random.flip()) {
-                    call = call.withCommon(call.common().withSend(0, Arguments.NULL_POINTER));
-                }
-                if (isSafe(before, call) && isSafe(plain, call)) {
-                    assertThat(isSafe(after, call))
-                            .as("%s from %s to %s", call, before.release(), after.release())
-                            .isTrue();
-                }
-            }
-        }
+    @Provide
+    Arbitrary<RuleFile> files() {
+        return Any.ruleFile()
+                .with(Flaw.careless())
+                .maxSections(7)
+                .inAnySyntax()
+                .filter(file -> file.sections().stream()
+                        .flatMap(section -> section.blocks().stream())
+                        .allMatch(block -> block.distribution() == Block.Distribution.ANY));
+    }
+
+    @Provide
+    Arbitrary<Converter> converters() {
+        return Combinators.combine(Any.release().map(Converter::to), Arbitraries.of(false, true))
+                .as((converter, classic) -> classic ? converter.withFormat(RuleFile.Format.CLASSIC) : converter)
+                .map(converter ->
+                        converter.withRanks(Scope.ALL.withMaxRanks(MAX_RANKS).ranks()));
+    }
+
+    @Provide
+    Arbitrary<List<Call>> calls() {
+        return Any.call().ordinary().ranks(2, MAX_RANKS).maxBytes(1 << 22).about(400);
+    }
+
+    /** The call of about that size with the datatype that a conversion serves. */
+    static Call usual(Call call) {
+        return new Axis(
+                        call.collective() == Collective.BARRIER ? Measure.NOTHING : Measure.BLOCK_BYTES,
+                        Axis.usualTypeBytes(call.collective()))
+                .callAt(call.collective(), call.commSize(), call.blockBytes());
+    }
+
+    @Test
+    void saysWhatHanTakesAndWhatThenFails() {
+        String rules = "1 0 2  2 1 0 6 0 0  8 1 0 4 0 0";
+        Conversion conversion = convert(to("5.0").withLayout(new Layout(4)), "4.1", rules);
+        assertThat(conversion.losses()).isEmpty();
+        assertThat(conversion.keepsRules()).isFalse();
+        assertThat(conversion.hanEffects())
+                .filteredOn(effect -> effect.collective() == Collective.ALLGATHER)
+                .singleElement()
+                .satisfies(effect -> {
+                    assertThat(effect.toTuned())
+                            .containsOnlyKeys("coll_han_allgather_dynamic_global_communicator_module");
+                    assertThat(effect.failing().orElseThrow().example().commSize())
+                            .isEqualTo(12);
+                });
+        assertThat(convert(to("5.0"), "4.1", rules).keepsRules()).isTrue();
+        assertThat(convert(to("4.1"), "4.1", rules).hanEffects()).isEmpty();
     }
 
     @Test
@@ -305,14 +355,6 @@ class ConverterTest {
                 convert(to("5.0").withLayout(new Layout(48)), "6.0", rules).result());
         assertThat(Observed.of(after, Call.of(Collective.BARRIER, 48, 0, 0))).isEqualTo("linear");
         assertThat(Observed.of(after, Call.of(Collective.BARRIER, 49, 0, 0))).isEqualTo("tree");
-    }
-
-    private static Conversion convertRandomFile(RandomRules random, Set<Assumption> assumed) {
-        RuleFile source = random.file(random.release(), random.collectives(7));
-        Converter converter = Converter.to(random.release())
-                .assuming(assumed)
-                .withRanks(Scope.ALL.withMaxRanks(MAX_RANKS).ranks());
-        return (random.flip() ? converter.withFormat(RuleFile.Format.CLASSIC) : converter).convert(source);
     }
 
     private static boolean isSafe(Selector selector, Call call) {

@@ -4,10 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import net.jqwik.api.ShrinkingMode;
-import org.collsim.check.map.RandomRules;
+import net.jqwik.api.Provide;
+import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
@@ -17,30 +23,132 @@ import org.collsim.release.Release;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
+import org.collsim.select.Selection;
 import org.collsim.select.Selector;
+import org.collsim.testkit.Any;
+import org.collsim.testkit.Flaw;
 import org.junit.jupiter.api.Test;
 
 class DiffTest {
-    @Property(seed = "5", shrinking = ShrinkingMode.OFF)
-    void regionsEqualBruteForce(@ForAll long seed) {
-        RandomRules random = new RandomRules(seed);
-        List<Collective> collectives = random.collectives(3);
-        Configuration before = configuration(random, collectives);
-        Configuration after = configuration(random, collectives);
-        Diff diff = Diff.between(before, after, Scope.ALL.withCollectives(collectives));
+    private static final List<Collective> OF_HAN = List.of(
+            Collective.ALLGATHER,
+            Collective.ALLREDUCE,
+            Collective.BARRIER,
+            Collective.BCAST,
+            Collective.GATHER,
+            Collective.REDUCE,
+            Collective.SCATTER);
+
+    @Property(seed = "5", tries = 100)
+    void regionsEqualBruteForce(
+            @ForAll("configurations") Configuration before,
+            @ForAll("configurations") Configuration after,
+            @ForAll("calls") List<Call> calls) {
+        List<Difference> differences = Diff.between(before, after).differences().stream()
+                .filter(each -> each.within().isEmpty())
+                .toList();
         Selector first = Selector.of(before);
         Selector second = Selector.of(after);
-        for (Collective collective : collectives) {
-            List<Difference> differences = diff.of(collective);
-            for (int i = 0; i < 400; i++) {
-                assertListedIfDifferent(differences, first, second, random.call(collective, i % 4 == 0 ? 5000 : 40));
-            }
-            for (Difference difference : differences) {
-                Call smallest = difference.region().smallestCall().orElseThrow();
-                assertThat(Observed.of(first, smallest)).isNotEqualTo(Observed.of(second, smallest));
-                assertListedIfDifferent(differences, first, second, smallest);
+        calls.forEach(call -> assertListedIfDifferent(differences, first, second, call));
+        for (Difference difference : differences) {
+            Call smallest = difference.region().smallestCall().orElseThrow();
+            assertThat(Observed.of(first, smallest)).isNotEqualTo(Observed.of(second, smallest));
+            assertListedIfDifferent(differences, first, second, smallest);
+        }
+    }
+
+    @Provide
+    Arbitrary<Configuration> configurations() {
+        return Combinators.combine(Any.ruleFile().with(Flaw.careless()).inAnySyntax(), Arbitraries.of(0, 6))
+                .as((file, perNode) -> Configuration.of(file.release())
+                        .withLayout(new Layout(perNode))
+                        .withRules(file));
+    }
+
+    @Provide
+    Arbitrary<List<Call>> calls() {
+        return Any.call().ordinary().ranks(2, 5000).maxBytes(1 << 18).about(500);
+    }
+
+    @Property(seed = "7", tries = 100)
+    void aCallIsListedExactlyIfASubCallOfAFullSegmentDiffers(
+            @ForAll("acrossNodes") List<Configuration> sides, @ForAll("callsOfHan") List<Call> calls) {
+        Selector first = Selector.of(sides.get(0));
+        Selector second = Selector.of(sides.get(1));
+        Diff diff = Diff.between(sides.get(0), sides.get(1), Scope.ALL.withCollectives(OF_HAN));
+        for (Call call : calls) {
+            Selection selection = first.select(call);
+            if (selection.routine().orElse(null) instanceof HanChoice choice
+                    && second.select(call).routine().equals(Optional.of(choice))) {
+                List<SubCall> subs = choice.subCalls(
+                        first.release(), call.placed(sides.get(0).layout()));
+                boolean differs = subs.stream()
+                        .filter(sub ->
+                                sub.extent() != SubCall.Extent.RETRY && sub.extent() != SubCall.Extent.LAST_SEGMENT)
+                        .anyMatch(sub -> !Observed.of(first.on(sub.on()), sub.call())
+                                .equals(Observed.of(second.on(sub.on()), sub.call())));
+                List<Difference.Within> listed = diff.of(call.collective()).stream()
+                        .filter(each -> each.region().contains(call))
+                        .map(each -> each.within().orElseThrow())
+                        .filter(within -> !within.subCall().contains("set-up"))
+                        .toList();
+                assertThat(differs ? !listed.isEmpty() : listed.stream().allMatch(Difference.Within::some))
+                        .as("%s differs: %s, listed: %s", call, differs, listed)
+                        .isTrue();
             }
         }
+    }
+
+    @Provide
+    Arbitrary<List<Configuration>> acrossNodes() {
+        return Combinators.combine(
+                        Any.ruleFile()
+                                .on(Arbitraries.just(Release.of("5.0")))
+                                .about(OF_HAN)
+                                .list()
+                                .ofSize(2),
+                        Any.hanFile(Release.of("5.0"), OF_HAN),
+                        Arbitraries.of(new Layout(4), new Layout(3), Layout.byNode(4)))
+                .as((files, han, layout) -> files.stream()
+                        .map(file -> Configuration.of("5.0")
+                                .withLayout(layout)
+                                .withRules(file)
+                                .withHanRules(han))
+                        .toList());
+    }
+
+    @Provide
+    Arbitrary<List<Call>> callsOfHan() {
+        return Any.call()
+                .of(OF_HAN.toArray(Collective[]::new))
+                .ordinary()
+                .ranks(4, 64)
+                .typeBytes(1, 4, 8)
+                .maxBytes(1 << 20)
+                .about(300)
+                .map(calls -> calls.stream().map(call -> call.withRoot(0)).toList());
+    }
+
+    @Test
+    void aRuleThatBreaksOnlyHansSetUpIsADifference() {
+        Configuration plain = Configuration.of("5.0").withLayout(Layout.parse("aabb"));
+        Diff diff = Diff.between(
+                plain,
+                plain.withRules(RuleText.of("test", "1 0 1 2 1 0 6 0 0")),
+                Scope.ALL.withCollectives(List.of(Collective.BCAST)));
+        assertThat(diff.differences())
+                .singleElement()
+                .satisfies(each ->
+                        assertThat(each.within().orElseThrow().subCall()).isEqualTo("allgather of han's set-up"));
+    }
+
+    @Test
+    void theRemedyUndoesWhatHanTakes() {
+        Configuration old = Configuration.of("4.1").withLayout(new Layout(64));
+        Configuration now = old.withRelease(Release.of("5.0"));
+        Scope scope = Scope.ALL.withCollectives(List.of(Collective.ALLREDUCE));
+        Map<String, String> remedy = Diff.between(old, now, scope).remedies().get(Collective.ALLREDUCE);
+        assertThat(Diff.between(old, now.with(remedy), scope).differences()).isEmpty();
     }
 
     @Test
@@ -124,13 +232,6 @@ class DiffTest {
             assertThat(Observed.of(first, difference.before().selection())).isEqualTo(before);
             assertThat(Observed.of(second, difference.after().selection())).isEqualTo(after);
         }
-    }
-
-    private static Configuration configuration(RandomRules random, List<Collective> collectives) {
-        Release release = random.release();
-        return Configuration.of(release)
-                .withLayout(new Layout(random.flip() ? 0 : 6))
-                .withRules(random.file(release, collectives.subList(0, 2)));
     }
 
     private static Configuration rules(String version, String text) {

@@ -6,10 +6,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import org.collsim.check.map.Axis;
-import org.collsim.check.map.RandomRules;
 import org.collsim.check.map.Scope;
 import org.collsim.datatype.RealInstall;
 import org.collsim.mpi.Assumption;
@@ -20,6 +20,8 @@ import org.collsim.rules.RuleFile;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
+import org.collsim.testkit.Any;
+import org.collsim.testkit.Flaw;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,8 +48,17 @@ class LiveConversionTest {
         String info =
                 install.run("", RealInstall.tool("ompi_info"), "--version").out();
         Release target = Release.of(info.replaceFirst("(?s).*?(\\d+\\.\\d+\\.\\d+).*", "$1"));
-        RandomRules random = new RandomRules(version.hashCode());
-        RuleFile source = random.file(Release.of(version), COLLECTIVES.subList(0, 8));
+        RuleFile source = Any.samples(
+                        Any.ruleFile()
+                                .on(version)
+                                .about(COLLECTIVES)
+                                .maxSections(8)
+                                .with(Flaw.careless()),
+                        20,
+                        1)
+                .stream()
+                .max(Comparator.comparingLong(RuleFile::ruleCount))
+                .orElseThrow();
         Conversion conversion = Converter.to(target)
                 .assuming(EnumSet.allOf(Assumption.class))
                 .withRanks(Scope.ALL.withMaxRanks(MAX_RANKS).ranks())
@@ -58,10 +69,11 @@ class LiveConversionTest {
         StringBuilder queries = new StringBuilder("collective\tcomm_size\tcount\ttype_size\tcommutative\n");
         List<String> expected = new ArrayList<>();
         for (Collective collective : COLLECTIVES) {
-            for (int i = 0; i < 100; i++) {
-                int ranks = random.call(collective, MAX_RANKS).commSize();
+            for (Call drawn : Any.samples(
+                    Any.call().of(collective).ordinary().ranks(2, MAX_RANKS).maxBytes(1 << 22), 100, 1)) {
+                Call call = ConverterTest.usual(drawn);
+                int ranks = call.commSize();
                 long typeBytes = Axis.usualTypeBytes(collective);
-                Call call = random.callOn(collective, ranks, (int) typeBytes).withCommutative(true);
                 if (before.select(call) instanceof Selection.Tuned was
                         && was.choice().algorithm().existsIn(target)
                         && conversion.losses().stream()

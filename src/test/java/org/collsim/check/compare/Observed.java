@@ -21,6 +21,10 @@ final class Observed {
         }
         return selection instanceof Selection.Elsewhere other
                 ? other.component()
+                        + other.decidedBy()
+                                .flatMap(any -> other.routine())
+                                .map(routine -> " " + routine.describe(selector.release()))
+                                .orElse("")
                 : selection.getClass().getSimpleName();
     }
 }

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.collsim.catalogue.SubCall;
 import org.collsim.check.map.DecisionMap.Failure;
 import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
@@ -16,7 +19,7 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
-import org.collsim.rules.RuleFile;
+import org.collsim.release.Release;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
@@ -27,40 +30,82 @@ import org.collsim.testkit.Flaw;
 import org.junit.jupiter.api.Test;
 
 class MapperTest {
+    private static final int MAX_RANKS = 26;
+
     @Property(seed = "11", tries = 150)
     void everyRowAgreesWithSingleCalls(
-            @ForAll("files") RuleFile file, @ForAll boolean nodes, @ForAll boolean commutative, @ForAll boolean wide) {
-        Configuration configuration =
-                Configuration.of(file.release()).withRules(file).withLayout(new Layout(nodes ? 4 : 0));
+            @ForAll("configurations") Configuration configuration, @ForAll boolean commutative, @ForAll boolean wide) {
         Selector selector = Selector.of(configuration);
         Mapper mapper = new Mapper(configuration, commutative, OptionalLong.of(wide ? 8 : 1));
-        for (DecisionMap map : mapper.maps(Scope.ALL.withMaxRanks(40))) {
-            for (Row row : map.rows()) {
-                for (Span span : row.spans()) {
-                    long last = Math.min(span.bytes().max(), span.bytes().min() + 300_000);
-                    for (Call call : List.of(
-                            map.axis()
-                                    .callAt(
-                                            map.collective(),
-                                            (int) row.ranks().min(),
-                                            span.bytes().min()),
-                            map.axis()
-                                    .callAt(map.collective(), (int) row.ranks().max(), last))) {
-                        // 32-bit overflows are on no map.
-                        if (call.blockBytes() * call.commSize() < Integer.MAX_VALUE) {
-                            assertAgrees(
-                                    spanAt(row, map.axis().measure().of(call)),
-                                    Prognosis.of(selector, call.withCommutative(commutative)));
-                        }
-                    }
-                }
+        for (DecisionMap map : mapper.maps(Scope.ALL.withMaxRanks(MAX_RANKS))) {
+            for (int ranks = 2; ranks <= MAX_RANKS; ranks++) {
+                int size = ranks;
+                List<Row> holding =
+                        map.rows().stream().filter(row -> row.holds(size)).toList();
+                assertThat(holding).hasSizeLessThan(2);
+                assertThat(map.rows())
+                        .as("%d ranks of %s", ranks, map.collective())
+                        .anyMatch(row ->
+                                row.holds(size) || (row.sample() && row.ranks().min() < size));
+                holding.forEach(row -> assertAgrees(selector, map, row, size, commutative));
             }
         }
     }
 
     @Provide
-    Arbitrary<RuleFile> files() {
-        return Any.ruleFile().with(Flaw.careless()).inAnySyntax();
+    Arbitrary<Configuration> configurations() {
+        List<Collective> ofHan =
+                List.of(Collective.ALLGATHER, Collective.ALLREDUCE, Collective.BCAST, Collective.SCATTER);
+        return Combinators.combine(
+                        Any.ruleFile().with(Flaw.careless()).inAnySyntax(),
+                        Arbitraries.of(Layout.UNKNOWN, new Layout(4), new Layout(3), Layout.byNode(4)),
+                        Any.hanFile(Release.of("5.0"), ofHan).optional(0.5))
+                .as((file, layout, han) -> {
+                    Configuration tuned =
+                            Configuration.of(file.release()).withRules(file).withLayout(layout);
+                    return han.map(tuned::withHanRules).orElse(tuned);
+                });
+    }
+
+    private static void assertAgrees(Selector selector, DecisionMap map, Row row, int ranks, boolean commutative) {
+        for (Span drawn : row.spans()) {
+            for (long bytes : List.of(
+                    drawn.bytes().min(),
+                    Math.min(drawn.bytes().max(), drawn.bytes().min() + 300_000))) {
+                Call call = map.axis().callAt(map.collective(), ranks, bytes).withCommutative(commutative);
+                // 32-bit overflows are on no map.
+                if (call.blockBytes() * ranks < Integer.MAX_VALUE) {
+                    assertAgrees(spanAt(row, map.axis().measure().of(call)), Prognosis.of(selector, call));
+                }
+            }
+        }
+    }
+
+    @Test
+    void rowsTellEvenNodesFromUneven() {
+        Configuration spread = Configuration.of("5.0").withLayout(new Layout(64));
+        DecisionMap map = new Mapper(spread).map(Collective.BCAST, Scope.ALL);
+        assertThat(map.rows())
+                .filteredOn(row -> row.holds(192))
+                .singleElement()
+                .satisfies(row -> assertThat(spanAt(row, 1 << 20).subCalls())
+                        .extracting(DecisionMap.SubSelection::name)
+                        .containsExactly("bcast across nodes", "ibcast across nodes", "bcast within a node"));
+        assertThat(map.rows())
+                .filteredOn(row -> row.holds(600))
+                .singleElement()
+                .satisfies(row ->
+                        assertThat(spanAt(row, 1 << 20).selection().component()).isEqualTo("tuned"));
+    }
+
+    @Test
+    void whatIsNotModelledIsUnknown() {
+        Configuration sm =
+                Configuration.of("5.0").withLayout(Layout.parse("aabb")).with("coll_han_bcast_low_module", "1");
+        DecisionMap map = new Mapper(sm).map(Collective.BCAST, Scope.ALL);
+        assertThat(spanAt(map.rows().get(0), 8).failure().orElseThrow().outcomes())
+                .containsExactly(Outcome.UNKNOWN);
+        assertThat(map.fails()).isFalse();
     }
 
     /** A failure that may also end well stands for sizes of which only some fail. */
@@ -80,6 +125,27 @@ class MapperTest {
             assertThat(span.selection())
                     .as("%s", call)
                     .isEqualTo(prognosis.root().selection());
+            if (span.selection().component().equals("han")
+                    && prognosis.unmodelled().isEmpty()) {
+                List<Prognosis> full = prognosis.nested().stream()
+                        .filter(inner -> inner.madeAs()
+                                .filter(sub -> sub.extent() != SubCall.Extent.LAST_SEGMENT
+                                        && (sub.on().isUp()
+                                                || inner.call().commSize()
+                                                        == call.layout()
+                                                                .low(0, call.commSize())
+                                                                .size()))
+                                .isPresent())
+                        .toList();
+                assertThat(span.subCalls().stream()
+                                .map(DecisionMap.SubSelection::selection)
+                                .distinct())
+                        .as("%s", call)
+                        .containsExactlyElementsOf(full.stream()
+                                .map(inner -> inner.root().selection())
+                                .distinct()
+                                .toList());
+            }
         }
     }
 

@@ -1,0 +1,114 @@
+package org.collsim.report;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.catalogue.han.HanChoice;
+import org.collsim.check.compare.Diff;
+import org.collsim.io.Sizes;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.collsim.tune.CellScore;
+import org.collsim.tune.Pricing;
+import org.collsim.tune.ScoreChange;
+import org.collsim.tune.timings.Measurements;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The measured times of both sides of a comparison.
+ *
+ * @param changes the cells in its scope that the two treat differently
+ * @param cells how many are in its scope
+ */
+public record MeasuredDiff(List<Change> changes, int cells) {
+    /** A cell; a time is null if that side fails or was not timed. */
+    record Change(
+            Collective collective,
+            int ranks,
+            long bytes,
+            Timed before,
+            Timed after,
+            @Nullable BigDecimal ratio) {}
+
+    record Timed(String description, @Nullable Double medianUs, boolean fails) {
+        Object shown() {
+            return fails
+                    ? "fails"
+                    : medianUs == null
+                            ? "not timed"
+                            : BigDecimal.valueOf(medianUs).setScale(2, RoundingMode.HALF_UP);
+        }
+    }
+
+    public static MeasuredDiff of(Diff diff, Measurements timings) {
+        List<ScoreChange.CellChange> cells = ScoreChange.between(diff.before(), diff.after(), timings).cells().stream()
+                .filter(each -> diff.scope()
+                        .contains(each.cell().collective(), each.cell().ranks()))
+                .toList();
+        boolean oneRelease = diff.before().release().equals(diff.after().release());
+        Pricing before = new Pricing(diff.before());
+        Pricing after = new Pricing(diff.after());
+        return new MeasuredDiff(
+                cells.stream()
+                        .filter(ScoreChange.CellChange::isChanged)
+                        .map(each -> {
+                            TimedCell cell = each.cell();
+                            Timed was = timed(each.before(), oneRelease || isNamed(before, cell));
+                            Timed is = timed(each.after(), oneRelease || isNamed(after, cell));
+                            return new Change(
+                                    cell.collective(),
+                                    cell.ranks(),
+                                    cell.bytes(),
+                                    was,
+                                    is,
+                                    was.medianUs == null || is.medianUs == null
+                                            ? null
+                                            : Figures.ratio(is.medianUs / was.medianUs));
+                        })
+                        .toList(),
+                cells.size());
+    }
+
+    /** The runs of the default speak for one release, and timings do not say which; a run of a named algorithm speaks for both. */
+    private static boolean isNamed(Pricing side, TimedCell cell) {
+        return side.select(cell.call()).routine().orElse(null) instanceof HanChoice han
+                ? cell.times().containsKey(TimedChoice.of(han))
+                : side.picked(cell, cell.call()).isPresent();
+    }
+
+    private static Timed timed(CellScore score, boolean trusted) {
+        return new Timed(
+                score.selected(),
+                trusted && score.status() == CellScore.Status.TIMED ? score.micros() : null,
+                score.status() == CellScore.Status.FAILS);
+    }
+
+    String text() {
+        TextTable table = new TextTable("measured", "ranks", "size", "before", "us", "after", "us", "x before");
+        List<BigDecimal> ratios = new ArrayList<>();
+        for (Change each : changes) {
+            table.add(
+                    each.collective,
+                    each.ranks,
+                    Sizes.format(each.bytes),
+                    each.before.description,
+                    each.before.shown(),
+                    each.after.description,
+                    each.after.shown(),
+                    each.ratio == null ? "-" : each.ratio);
+            Optional.ofNullable(each.ratio).ifPresent(ratios::add);
+        }
+        return (changes.isEmpty() ? "" : "\n" + table) + "\nOf " + Words.count(cells, "measured cell") + ", "
+                + changes.size() + " get something else"
+                + (ratios.isEmpty()
+                        ? ""
+                        : "; the " + ratios.size() + " with both times take " + Collections.min(ratios) + " to "
+                                + Collections.max(ratios) + " times as long")
+                + ".\n";
+    }
+}
