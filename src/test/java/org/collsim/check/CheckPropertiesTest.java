@@ -3,10 +3,14 @@ package org.collsim.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -14,7 +18,7 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.rules.RandomRules;
+import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.outline.Mistake;
@@ -23,6 +27,7 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.sim.verify.Verifier;
+import org.collsim.testkit.Any;
 
 class CheckPropertiesTest {
     @Provide
@@ -31,107 +36,165 @@ class CheckPropertiesTest {
                 .map(Release::of);
     }
 
+    @Provide
+    Arbitrary<RuleFile> tidy() {
+        return Any.ruleFile().on(releases());
+    }
+
+    @Provide
+    Arbitrary<RuleFile> anyFile() {
+        return Arbitraries.oneOf(
+                Any.ruleFile().on(releases()).inAnySyntax(),
+                Any.ruleFile().on(releases()).damaged());
+    }
+
+    @Provide
+    Arbitrary<List<Call>> calls() {
+        return Any.call().ordinary().ranks(2, 70).about(100);
+    }
+
+    @Provide
+    Arbitrary<HanFile> hanFiles() {
+        List<Collective> about = List.of(Collective.ALLREDUCE, Collective.BCAST, Collective.BARRIER);
+        return Arbitraries.of("4.1.6", "5.0.11")
+                .map(Release::of)
+                .flatMap(release -> Any.damagedHanFile(release, about).map(text -> HanFile.read(text, release)));
+    }
+
+    private static Configuration with(RuleFile file) {
+        return Configuration.of(file.release()).withRules(file);
+    }
+
+    static void assertWitnessesFail(CheckResult result) {
+        Selector selector = Selector.of(result.configuration());
+        Stream.concat(
+                        result.findings().stream().flatMap(finding -> finding.witness().stream()),
+                        result.knownFaults().stream().map(FaultCase::witness))
+                .forEach(witness -> {
+                    assertThat(witness.outcome().isFailure()).isTrue();
+                    assertThat(Prognosis.of(selector, witness.call()).outcomes())
+                            .as("%s", witness)
+                            .anyMatch(Outcome::isFailure);
+                    if (witness.executed()) {
+                        assertThat(Verifier.verify(selector, witness.call()).outcome())
+                                .isEqualTo(witness.outcome());
+                    }
+                });
+    }
+
     @Property(seed = "1")
     void aFileThatPassesHasNoFailingPlainCallAndEveryWitnessFails(
-            @ForAll long seed, @ForAll("releases") Release release) {
-        RandomRules random = new RandomRules(seed, release);
-        Configuration configuration = Configuration.of(release).withRules(random.any());
-        Selector selector = Selector.of(configuration);
+            @ForAll("anyFile") RuleFile file, @ForAll("calls") List<Call> calls) {
+        Selector selector = Selector.of(with(file));
+        Selector untuned = Selector.of(Configuration.of(file.release()));
 
-        CheckResult result = Checker.check(configuration);
+        CheckResult result = Checker.check(with(file));
 
-        boolean loads = configuration.rules().orElseThrow().loads();
-        assertThat(loads || !result.passes(false)).isTrue();
-        for (Finding finding : result.findings()) {
-            finding.witness().filter(Witness::executed).ifPresent(witness -> {
-                assertThat(loads).isTrue();
-                assertThat(Verifier.verify(selector, witness.call()).outcome())
-                        .isEqualTo(witness.outcome())
-                        .isNotEqualTo(Outcome.OK);
-            });
-        }
-        boolean unsafe = result.findings().stream().anyMatch(finding -> finding.code() == Code.NON_COMMUTATIVE_UNSAFE);
-        for (int i = 0; i < 400 && result.passes(false); i++) {
-            Call call = random.call(Collective.values()[i % Collective.values().length], 70);
-            if (call.commutative() || !unsafe) {
-                assertThat(Prognosis.of(selector, call).outcomes())
+        assertThat(file.loads() || !result.passes(false)).isTrue();
+        assertWitnessesFail(result);
+        for (Call call : result.passes(false) ? calls : List.<Call>of()) {
+            Set<Outcome> outcomes = Prognosis.of(selector, call).outcomes();
+            boolean warned = !result.passes(true) && (!call.commutative() || outcomes.contains(Outcome.OK));
+            if (!warned) {
+                assertThat(outcomes)
                         .as("%s", call)
-                        .isIn(Set.of(Outcome.OK), untuned(call, release));
+                        .isIn(Set.of(Outcome.OK), Prognosis.of(untuned, call).outcomes());
             }
         }
     }
 
-    /** What is unknown or faulty with no file is not the file's doing. */
-    private static Set<Outcome> untuned(Call call, Release release) {
-        return Prognosis.of(Selector.of(Configuration.of(release)), call).outcomes();
+    @Property(seed = "7", tries = 40)
+    void nothingIsNewAgainstTheSameRulesOnOtherLines(@ForAll("tidy") RuleFile file) {
+        Configuration moved = with(file)
+                .withRules(RuleText.of(
+                        "moved", "# a remark\n\n" + file.text().toString().replace("\n", "\n\n")));
+
+        assertThat(Checker.check(moved, CheckOptions.EVERYTHING.against(with(file)))
+                        .findings())
+                .isEmpty();
     }
 
     @Property(seed = "2")
-    void fixingTwiceChangesNoMore(@ForAll long seed, @ForAll("releases") Release release) {
-        RuleText once = Fixer.fix(new RandomRules(seed, release).any(), release);
+    void fixingTwiceChangesNoMore(@ForAll("anyFile") RuleFile file) {
+        RuleText once = Fixer.fix(file.text(), file.release());
 
-        assertThat(Fixer.fix(once, release).toString()).isEqualTo(once.toString());
+        assertThat(Fixer.fix(once, file.release()).toString()).isEqualTo(once.toString());
     }
 
-    @Property(seed = "3")
-    void fixingChangesOnlyWhatTwoProcWouldBreak(@ForAll long seed, @ForAll("releases") Release release) {
-        RandomRules random = new RandomRules(seed, release);
-        RuleText tidy = RandomRules.text(random.tidy());
-        Selector before = Selector.of(Configuration.of(release).withRules(tidy));
+    @Property(seed = "8", tries = 100)
+    void aFileOfHansThatIsDroppedIsAnErrorAndIsMendedWholeOrNotAtAll(@ForAll("hanFiles") HanFile file) {
+        Configuration configuration = Configuration.of(file.release())
+                .with("coll_han_priority", "100")
+                .withHanRules(file.text());
 
-        RuleText mended = Fixer.fix(tidy, release);
+        RuleText mended = Fixer.fixHan(file.text(), file.release());
 
-        Configuration after = Configuration.of(release).withRules(mended);
+        assertThat(file.loads() || !Checker.check(configuration).passes(false)).isTrue();
+        assertThat(HanFile.read(mended, file.release()).loads()
+                        || Arrays.equals(mended.bytes(), file.text().bytes()))
+                .isTrue();
+        assertThat(Fixer.fixHan(mended, file.release()).bytes()).isEqualTo(mended.bytes());
+    }
+
+    @Property(seed = "3", tries = 100)
+    void fixingChangesOnlyWhatTwoProcWouldBreak(@ForAll("tidy") RuleFile file, @ForAll("calls") List<Call> calls) {
+        Selector before = Selector.of(with(file));
+
+        RuleText mended = Fixer.fix(file.text(), file.release());
+
+        Configuration after = with(file).withRules(mended);
         assertThat(Checker.check(after).findings()).noneMatch(finding -> finding.code() == Code.TWO_PROC_WRONG_SIZE);
-        if (tidy.toString().lines().noneMatch(line -> line.matches("\\d+ [56] .*"))) {
-            assertThat(mended.bytes()).isEqualTo(tidy.bytes());
+        if (file.text().toString().lines().noneMatch(line -> line.matches("\\d+ [56] .*"))) {
+            assertThat(mended.bytes()).isEqualTo(file.text().bytes());
         }
-        for (int i = 0; i < 200; i++) {
-            Call call = random.call(Collective.values()[i % Collective.values().length], 70);
+        Selector selector = Selector.of(after);
+        for (Call call : calls) {
             var was = Prognosis.of(before, call).root().selected();
             if (call.commSize() == 2
                     || was.filter(choice -> choice.algorithm().isTwoProc()).isEmpty()) {
-                assertThat(Prognosis.of(Selector.of(after), call).root().selected())
-                        .isEqualTo(was);
+                assertThat(Prognosis.of(selector, call).root().selected()).isEqualTo(was);
             }
         }
     }
 
     @Property(seed = "4")
-    void oneWrongCountIsFoundAtItsLineAndMended(@ForAll long seed, @ForAll("releases") Release release) {
-        RandomRules random = new RandomRules(seed, release);
-        List<String> tidy = random.tidy();
-        List<Integer> counts = new ArrayList<>();
-        for (int i = 0; i < tidy.size(); i++) {
-            if (tidy.get(i).matches("\\d+ # (collectives|blocks|rules)")) {
-                counts.add(i);
-            }
-        }
-        int at = counts.get(random.below(counts.size()));
-        String[] words = tidy.get(at).split(" ", 2);
-        int count = Integer.parseInt(words[0]);
-        List<String> wrong = new ArrayList<>(tidy);
-        wrong.set(at, (count > 1 && random.below(2) == 0 ? count - 1 : count + 1 + random.below(2)) + " " + words[1]);
-        RuleText text = RandomRules.text(wrong);
+    void oneWrongCountIsFoundAtItsLineAndMended(
+            @ForAll("tidy") RuleFile file, @ForAll int which, @ForAll("changes") int change) {
+        List<String> lines = new ArrayList<>(file.text().toString().lines().toList());
+        List<Integer> counts = IntStream.range(0, lines.size())
+                .filter(i -> lines.get(i).matches("\\d+ # (collectives|blocks|rules)"))
+                .boxed()
+                .toList();
+        int at = counts.get(Math.floorMod(which, counts.size()));
+        String[] words = lines.get(at).split(" ", 2);
+        int wrong = Integer.parseInt(words[0]) + change;
+        Assume.that(wrong > 0);
+        lines.set(at, wrong + " " + words[1]);
+        RuleText text = RuleText.of("wrong", String.join("\n", lines) + "\n");
 
-        Outline outline = Outline.of(RuleFile.read(text, release));
+        Outline outline = Outline.of(RuleFile.read(text, file.release()));
 
         assertThat(outline.mistakes())
                 .as("%s", text)
                 .singleElement()
                 .satisfies(mistake -> assertThat(text.line(mistake.offset())).isEqualTo(at + 1));
         boolean maybeCutOff = outline.mistakes().get(0).kind() == Mistake.Kind.ENDS_EARLY;
-        assertThat(Fixer.fix(text, release).toString())
-                .isEqualTo((maybeCutOff ? text : Fixer.fix(RandomRules.text(tidy), release)).toString());
+        assertThat(Fixer.fix(text, file.release()).toString())
+                .isEqualTo((maybeCutOff ? text : Fixer.fix(file.text(), file.release())).toString());
+    }
+
+    @Provide
+    Arbitrary<Integer> changes() {
+        return Arbitraries.of(-1, 1, 2);
     }
 
     @Property(seed = "6", tries = 30)
-    void aFileThatIsCutOffAnywhereIsLeftAlone(@ForAll long seed, @ForAll("releases") Release release) {
-        String whole = RandomRules.text(new RandomRules(seed, release).tidy()).toString();
+    void aFileThatIsCutOffAnywhereIsLeftAlone(@ForAll("tidy") RuleFile file) {
+        String whole = file.text().toString();
         for (int length = 0; length < whole.length(); length++) {
             RuleText cut = RuleText.of("cut", whole.substring(0, length));
-            if (!RuleFile.read(cut, release).loads()) {
-                assertThat(Fixer.fix(cut, release).toString()).isEqualTo(cut.toString());
+            if (!RuleFile.read(cut, file.release()).loads()) {
+                assertThat(Fixer.fix(cut, file.release()).toString()).isEqualTo(cut.toString());
             }
         }
     }

@@ -97,7 +97,12 @@ final class Blame {
         Optional<Culprit> spot = spot(trouble).filter(found -> view.real || found.setting() == null);
         return spot.isEmpty()
                 ? null
-                : report(new Topic(code, severity, variant), spot, call, Remedies.of(subject.release, trouble));
+                : add(
+                        new Topic(code, severity, variant),
+                        spot.get(),
+                        FailureWords.size(call),
+                        () -> FailureWords.wording(
+                                view, call, Optional.of(trouble), Remedies.of(subject.release, trouble)));
     }
 
     /** A bug of Open MPI is a finding only where the user's settings lead the call into it. */

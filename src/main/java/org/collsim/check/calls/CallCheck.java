@@ -15,12 +15,17 @@ import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
 import org.collsim.check.Subject;
 import org.collsim.check.Subject.View;
+import org.collsim.mca.NbcBasicParameters;
+import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.profile.ProfiledCalls;
 import org.collsim.select.Cell;
 import org.collsim.select.FailingRegions.Failing;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
 import org.collsim.select.Region;
 import org.collsim.select.Selection;
 
@@ -38,6 +43,7 @@ public final class CallCheck {
                 continue;
             }
             blames.forEach(CallCheck::regions);
+            nonBlocking(blames.get(0));
             // Further layouts are drawn only to reach failing regions.
             for (Blame blame : blames.subList(0, Math.min(2, blames.size()))) {
                 UnusualCallCheck unusual = new UnusualCallCheck(blame);
@@ -87,6 +93,29 @@ public final class CallCheck {
                 .forEach(failing -> blame.failure(example(failing), failing.trouble()));
     }
 
+    /** No file applies to these, but libnbc's parameters do. Its algorithms fail by the kind of call, from 3 ranks. */
+    private static void nonBlocking(Blame blame) {
+        Subject subject = blame.subject;
+        for (Collective collective : Collective.values()) {
+            if (subject.spotOf(NbcBasicParameters.algorithmName(collective)).isPresent()) {
+                blame.view.selector.splitNonBlocking(subject.calls(collective), cell -> {
+                    Region several = cell.region().narrow(Measure.RANKS, Interval.from(3));
+                    Call call = FailureWords.plainest(several.isEmpty() ? cell.region() : several)
+                            .nonBlocking();
+                    Call plain = call.withCommon(
+                            Arguments.of(call.common().recvCount(), FailureWords.NON_COMMUTATIVE_TYPE_BYTES));
+                    CallKind.of(collective, subject.options.assumed())
+                            .forEach(kind -> blame.judge(kind, plain, Optional.empty()));
+                });
+            }
+        }
+    }
+
+    private static boolean spreads(Layout layout, Call call) {
+        int size = call.commSize();
+        return !call.layout().isKnown() && layout.listedRanks().orElse(size) == size && layout.spansNodes(size);
+    }
+
     private static Call example(Failing failing) {
         return failing.only().orElseGet(() -> FailureWords.plainest(failing.region()));
     }
@@ -102,8 +131,7 @@ public final class CallCheck {
                     blame.view.failing.in(region).forEach(failing -> calls.add(example(failing)));
                 }
                 for (Call call : calls) {
-                    if (blame.view.drawn
-                            && (call.layout().isKnown() || !blame.view.layout().spansNodes(call.commSize()))) {
+                    if (blame.view.drawn && !spreads(blame.view.layout(), call)) {
                         continue;
                     }
                     Topic topic = blame.judge(kind, call, Optional.empty());
@@ -120,6 +148,8 @@ public final class CallCheck {
                 }
             }
         }
-        blames.forEach(blame -> blame.unknown(row.call()));
+        blames.stream()
+                .filter(blame -> !blame.view.drawn || spreads(blame.view.layout(), row.call()))
+                .forEach(blame -> blame.unknown(row.call()));
     }
 }

@@ -22,7 +22,7 @@ import org.collsim.select.Region;
 /** What the checks of failing calls have in common: the order of their calls, their words and their witnesses. */
 final class FailureWords {
     /** With smaller elements, a wrong order may happen to give the right bytes. */
-    private static final int NON_COMMUTATIVE_TYPE_BYTES = 16;
+    static final int NON_COMMUTATIVE_TYPE_BYTES = 16;
 
     private static final int BYTES_BITS = 31;
     private static final int MOST_LETTERS = 32;
@@ -32,10 +32,15 @@ final class FailureWords {
     /** The call of a region that is easiest to try for real. */
     static Call plainest(Region region) {
         boolean ordered = !region.interval(Measure.COMMUTATIVE).contains(1);
-        return region.narrow(Measure.TYPE_BYTES, Interval.from(ordered ? NON_COMMUTATIVE_TYPE_BYTES : 1))
+        Call call = region.narrow(Measure.TYPE_BYTES, Interval.from(ordered ? NON_COMMUTATIVE_TYPE_BYTES : 1))
                 .smallestCall()
                 .or(region::smallestCall)
                 .orElseThrow();
+        // The blocks' displacements have to fit in an int.
+        Interval counts = Interval.upTo(Integer.MAX_VALUE / call.commSize());
+        return call.collective().takesCounts() && !counts.contains(call.common().recvCount())
+                ? region.narrow(Measure.COUNT, counts).smallestCall().orElse(call)
+                : call;
     }
 
     /** Orders calls: those whose failure a real run is sure to show first, then by ranks, then by bytes. */
@@ -59,7 +64,7 @@ final class FailureWords {
         String size = call.blockBytes() > 0
                 ? Sizes.format(call.blockBytes())
                 : Words.count(call.significant(call.root()).recvCount(), "element") + " of size 0";
-        return (call.commutative() ? "" : "a non-commutative ") + call.collective()
+        return (call.commutative() ? "" : "a non-commutative ") + call.name()
                 + (call.collective() == Collective.BARRIER
                         ? ""
                         : call.counts().isEmpty() ? " of " + size : " of uneven counts")
@@ -95,9 +100,14 @@ final class FailureWords {
 
     /** The finding of a call whose prognosis has trouble. */
     static Wording wording(Subject.View view, Call failing, String remedy) {
+        return wording(view, failing, Optional.empty(), remedy);
+    }
+
+    /** @param ofRegion stands in if the example of a failing region is too large to be modelled */
+    static Wording wording(Subject.View view, Call failing, Optional<Prognosis.Trouble> ofRegion, String remedy) {
         Call call = placed(view, failing);
         Prognosis prognosis = Prognosis.of(view.selector, call);
-        Prognosis.Trouble trouble = prognosis.trouble().orElseThrow();
+        Prognosis.Trouble trouble = prognosis.trouble().or(() -> ofRegion).orElseThrow();
         Release release = view.selector.release();
         String algorithm = prognosis.root().running().orElse(null) instanceof HanChoice han
                 ? " in han's " + han.nameIn(release)

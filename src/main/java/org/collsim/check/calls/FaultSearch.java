@@ -60,7 +60,7 @@ final class FaultSearch {
     private static final long LARGE_BYTES = 1 << 20;
 
     /** A layout is spelt out, and its roots are tried, up to so many ranks. */
-    private static final int MOST_LISTED = 1 << 12;
+    static final int MOST_LISTED = 1 << 12;
 
     private final Blame blame;
     private final Subject subject;
@@ -112,6 +112,9 @@ final class FaultSearch {
                 }
             }
             if (bytes == 0) {
+                if (region.collective().isReduction() && cell.contains(CallKind.EMPTY_TYPE.apply(least))) {
+                    blame.judge(CallKind.EMPTY_TYPE, least, Optional.empty()); // libnbc's chain, across the nodes
+                }
                 large(
                                 region.narrow(Measure.RANKS, Interval.of(least.commSize())),
                                 call -> choice.failure(release, call.placed(view.layout()))

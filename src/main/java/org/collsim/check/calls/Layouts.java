@@ -1,7 +1,9 @@
 package org.collsim.check.calls;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.collsim.catalogue.SubCall;
@@ -31,6 +33,7 @@ final class Layouts {
 
     private final SortedSet<Integer> nodeSizes = new TreeSet<>();
     private final SortedSet<Integer> failingNodeCounts = new TreeSet<>();
+    private final Set<Layout> listed = new LinkedHashSet<>();
     private boolean subCallFails;
 
     private Layouts() {}
@@ -83,6 +86,7 @@ final class Layouts {
                 .limit(failsAnyway ? MOST_IF_FAILING_ANYWAY : Long.MAX_VALUE)
                 .map(Layout::new)
                 .forEach(layouts::add);
+        listed.stream().limit(failsAnyway ? 1 : Long.MAX_VALUE).forEach(layouts::add);
         if (subCallFails) {
             layouts.add(Layout.byNode(2)); // its set-up has more to lose
         }
@@ -115,7 +119,14 @@ final class Layouts {
 
     /** Adds sizes of node with which han serves a communicator of that size, and meets the sub-calls that fail. */
     private void reach(int commSize) {
-        failingNodeCounts.forEach(nodes -> nodeSizes.add((commSize - 1) / nodes + 1));
+        for (int nodes : failingNodeCounts.headSet(commSize)) {
+            nodeSizes.add((commSize - 1) / nodes + 1);
+            // Exactly so many nodes, neither even nor in order.
+            new Layout(1)
+                    .letters(nodes)
+                    .filter(first -> commSize <= FaultSearch.MOST_LISTED)
+                    .ifPresent(first -> listed.add(Layout.parse(first + "a".repeat(commSize - nodes))));
+        }
         for (int divisor = 2; divisor <= commSize / divisor; divisor++) {
             if (commSize % divisor == 0) {
                 nodeSizes.add(divisor);
