@@ -22,7 +22,6 @@ import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
 import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.proof.Proof;
 import org.collsim.report.html.Contents;
 import org.collsim.report.html.HtmlReport;
@@ -49,7 +48,7 @@ import org.collsim.tune.Tuning;
 import org.collsim.tune.calibrate.Calibration;
 import org.collsim.tune.calibrate.Calibrator;
 import org.collsim.tune.plan.Plan;
-import org.collsim.tune.plan.Suite;
+import org.collsim.tune.plan.PlanOptions;
 import org.collsim.tune.timings.Measurements;
 
 /**
@@ -173,9 +172,9 @@ public final class Collsim {
                         progress);
     }
 
-    /** The benchmark runs that {@link #tune} needs; no collectives means all. */
-    public Plan plan(Suite suite, List<Collective> collectives, List<Integer> ranks, long maxBytes, int repetitions) {
-        return Plan.of(selector.configuration(), suite, collectives, ranks, maxBytes, repetitions);
+    /** The benchmark runs that {@link #tune} needs. */
+    public Plan plan(PlanOptions options) {
+        return Plan.of(selector.configuration(), options);
     }
 
     /** Fits a machine to timings; it keeps those costs of {@code start} that they do not show. */

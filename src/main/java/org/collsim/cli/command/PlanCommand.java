@@ -1,17 +1,23 @@
 package org.collsim.cli.command;
 
+import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.collsim.Collsim;
+import org.collsim.check.map.Scope;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.console.Progress;
+import org.collsim.cli.option.AssumeOption;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.NumberList;
 import org.collsim.cli.option.OutputOptions;
+import org.collsim.cli.option.ProfileOption;
+import org.collsim.cli.option.TimingOptions;
 import org.collsim.io.InputException;
+import org.collsim.io.Json;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
@@ -20,24 +26,33 @@ import org.collsim.sim.machine.MachineFile;
 import org.collsim.tune.RankCounts;
 import org.collsim.tune.plan.Budget;
 import org.collsim.tune.plan.Plan;
-import org.collsim.tune.plan.Pruning;
+import org.collsim.tune.plan.PlanOptions;
+import org.collsim.tune.plan.Round;
+import org.collsim.tune.plan.RoundData;
 import org.collsim.tune.plan.Script;
 import org.collsim.tune.plan.Suite;
+import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "plan",
         header = "Write the benchmark campaign that tune needs.",
         description = {
-            "The script times the untouched default and every algorithm, and can be started again after an",
-            "interruption. --format is shell (the default) or slurm. Parameters from --mca go to every run."
+            "The script times what is cheap and telling, then in two more rounds what could still change a rule.",
+            "Give it the --assume and --metric that tune will get. --format is shell (the default), slurm or json."
         },
         footer = {"", "Example:", "  collsim plan --ompi 5.0 --np 256 --ppn 32 --programs ~/osu -o campaign.sh"})
 final class PlanCommand implements Subcommand {
+    private static final List<String> KEPT = List.of(
+            "--np --ranks --collective --benchmark --max-bytes --variants --machine --assume --metric --profile --format"
+                    .split(" "));
+
     @Option(
             names = {"--np", "-np"},
             paramLabel = "N",
@@ -60,28 +75,54 @@ final class PlanCommand implements Subcommand {
     private String programs = "";
 
     @Option(names = "--results", paramLabel = "FOLDER", description = "Where the logs go (default: results).")
-    private String results = "results";
+    private String folder = "results";
 
-    @Option(names = "--max-bytes", paramLabel = "SIZE", description = "The largest size (default: 1MiB).")
-    private String maxBytes = "1MiB";
+    @Option(
+            names = "--max-bytes",
+            paramLabel = "SIZE",
+            description = "The largest size (default: 1MiB, or the profile's).")
+    private @Nullable String maxBytes;
 
-    @Option(names = "--repetitions", paramLabel = "N", description = "How often each run is made (default: 3).")
-    private int repetitions = 3;
+    @Option(
+            names = "--variants",
+            paramLabel = "WHICH",
+            description = "all (the default), or none for the default segment sizes and fan-outs only.")
+    private Breadth variants = Breadth.ALL;
+
+    @Option(
+            names = "--after",
+            paramLabel = "TIMINGS",
+            arity = "1..*",
+            description = "All results so far: plan the next round. It has no launches when the campaign is done.")
+    private List<Path> results = new ArrayList<>();
+
+    @Option(
+            names = "--repetitions",
+            paramLabel = "N",
+            description = "No rounds: time every candidate at every size, this often.")
+    private @Nullable Integer repetitions;
 
     @Option(
             names = "--budget",
             paramLabel = "LIMIT",
-            description = "Launches, as in 500, or time, as in 2h. Candidates that --machine rules out are dropped.")
+            description = "No rounds: time everything 3 times, less what --machine rules out, within so many launches,"
+                    + " as in 500, or a time, as in 2h.")
     private @Nullable String budget;
 
-    @Option(names = "--machine", paramLabel = "FILE", description = "The model for --budget.")
+    @Option(
+            names = "--machine",
+            paramLabel = "FILE",
+            description = "What to expect of the cluster until it is measured.")
     private @Nullable String machine;
 
-    @Option(
-            names = "--metric",
-            paramLabel = "WHOSE",
-            description = "slowest (the default) or mean: whose time --budget goes by. The campaign records both.")
-    private Metric metric = Metric.SLOWEST;
+    @Mixin
+    private AssumeOption assume = new AssumeOption();
+
+    @Mixin
+    private ProfileOption profile = new ProfileOption();
+
+    @Mixin
+    private TimingOptions timings = new TimingOptions();
 
     @Mixin
     private ConfigurationOptions settings = new ConfigurationOptions();
@@ -89,50 +130,90 @@ final class PlanCommand implements Subcommand {
     @Mixin
     private OutputOptions output = new OutputOptions();
 
+    @Spec
+    private CommandSpec spec = CommandSpec.create();
+
+    enum Breadth {
+        ALL,
+        NONE
+    }
+
     @Override
     public int run(Console console) throws IOException {
-        boolean slurm = output.format("shell", "slurm").equals("slurm");
-        if ((mostRanks == null) == ranks.isEmpty()) {
-            throw new InputException("give either the most ranks, as in --np 256, or a list, as in --ranks 4,6,8");
+        String format = output.format("shell", "slurm", "json");
+        if (settings.rules() != null || settings.hanRules() != null) {
+            throw new InputException("a campaign runs without a rule file; leave --rules and --han-rules out");
         }
-        if ((budget == null) != (machine == null)) {
-            throw new InputException("--budget and --machine go together: the machine decides what is dropped");
+        Configuration site = settings.withoutRuleFile(settings.parameters(console));
+        Round round = round(Collsim.of(site).plan(options(site, console)), site, console);
+        if (format.equals("json")) {
+            output.write(console, out -> Json.write(out, RoundData.of(round)));
+        } else {
+            output.writeScript(
+                    console, new Script(round, format.equals("slurm"), folder, programs, words(site)).text());
         }
-        if (settings.rules() != null) {
-            throw new InputException("a campaign runs without a rule file; leave --rules out");
-        }
-        Configuration configuration = settings.withoutRuleFile(settings.parameters(console));
-        Plan plan = Collsim.of(configuration)
-                .plan(
-                        suite,
-                        collectives.stream().map(Collective::parse).toList(),
-                        mostRanks == null
-                                ? NumberList.ranks("--ranks", String.join(",", ranks))
-                                : RankCounts.upTo(
-                                        mostRanks, configuration.layout().ranksPerNode()),
-                        Sizes.parse(maxBytes),
-                        repetitions);
-        if (budget != null && machine != null) {
-            Pruning pruning;
-            try (Progress bar = new Progress(console)) {
-                pruning = Pruning.of(plan, MachineFile.find(machine), Budget.parse(budget), metric, bar);
-            }
-            console.note(pruning.summary());
-            plan = pruning.plan();
-        }
-        String script = new Script(plan, slurm, results, programs).text();
-        output.write(console, out -> out.write(script));
-        Path file = output.file();
-        if (file != null && Files.isRegularFile(file)) {
-            file.toFile().setExecutable(true);
-        }
-        console.note("the campaign starts mpirun " + Words.count(plan.launches(), "time")
-                + (configuration.layout().isKnown()
+        round.notes().stream().distinct().map(Words::printable).forEach(console::note);
+        console.note(round.summary()
+                + (site.layout().isKnown() || round.number() > 1
                         ? ""
                         : "; if it will span nodes, add --ppn so that the results say so"));
-        if (metric == Metric.MEAN) {
-            console.note("the logs will hold the slowest rank's time too, so give tune --metric mean as well");
-        }
         return FINE;
+    }
+
+    private PlanOptions options(Configuration site, Console console) {
+        Scope scope = Scope.ALL.assuming(assume.assumed());
+        if (!collectives.isEmpty()) {
+            scope = scope.withCollectives(
+                    collectives.stream().map(Collective::parse).toList());
+        }
+        scope = profile.narrow(scope, console);
+        boolean profiled = scope.profile().isPresent();
+        if (mostRanks == null ? ranks.isEmpty() && !profiled : !ranks.isEmpty()) {
+            throw new InputException("give either the most ranks, as in --np 256, or a list, as in --ranks 4,6,8");
+        }
+        return new PlanOptions(
+                scope,
+                mostRanks != null
+                        ? RankCounts.upTo(mostRanks, site.layout().ranksPerNode())
+                        : ranks.isEmpty() ? List.of() : NumberList.ranks("--ranks", String.join(",", ranks)),
+                Sizes.parse(maxBytes != null ? maxBytes : profiled ? "1GiB" : "1MiB"),
+                suite,
+                variants == Breadth.ALL,
+                Objects.requireNonNullElse(timings.options(site).metric(), Metric.SLOWEST),
+                machine == null ? MachineFile.standard() : MachineFile.find(machine));
+    }
+
+    private Round round(Plan plan, Configuration site, Console console) {
+        boolean full = repetitions != null || budget != null;
+        if (full && !results.isEmpty()) {
+            throw new InputException(
+                    "--repetitions and --budget ask for a campaign without rounds; leave them or --after out");
+        }
+        if (budget != null && machine == null) {
+            throw new InputException("--budget and --machine go together: the machine decides what is dropped");
+        }
+        Measurements measured = results.isEmpty() ? Measurements.NONE : timings.read(results, site, console);
+        try (Progress bar = new Progress(console)) {
+            return full
+                    ? plan.full(
+                            Objects.requireNonNullElse(repetitions, 3),
+                            budget == null ? Budget.UNLIMITED : Budget.parse(budget),
+                            bar)
+                    : plan.after(measured, bar);
+        }
+    }
+
+    /** The options that plan the next round, from any folder, and without the files and the shell that gave parameters. */
+    private List<String> words(Configuration site) {
+        List<String> words = new ArrayList<>(List.of("--ompi", site.release().toString()));
+        words.addAll(site.layout().options());
+        site.parameters().chosen().forEach(setting -> words.addAll(List.of("--mca", setting.name(), setting.value())));
+        for (String name : KEPT) {
+            for (String value : spec.findOption(name).originalStringValues()) {
+                boolean file = name.equals("--profile") || (name.equals("--machine") && new File(value).exists());
+                words.addAll(List.of(name, file ? new File(value).getAbsolutePath() : value));
+            }
+        }
+        return words;
     }
 }

@@ -1,99 +1,210 @@
 package org.collsim.tune.plan;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.han.HanChoice;
+import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
+import org.collsim.io.ProgressListener;
 import org.collsim.io.Sizes;
+import org.collsim.io.Words;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
-import org.collsim.tune.RankCounts;
+import org.collsim.tune.Pricing;
 import org.collsim.tune.Variants;
+import org.collsim.tune.calibrate.Model;
+import org.collsim.tune.timings.Conditions;
+import org.collsim.tune.timings.Measurements;
+import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
 
-/**
- * A benchmark campaign.
- *
- * @param configuration the release, the layout, and the parameters that every run gets
- */
-public record Plan(Configuration configuration, Suite suite, long maxBytes, int repetitions, List<Task> tasks) {
-    private static final long MIN_BYTES = 4;
-    private static final long MAX_BYTES = 1 << 30;
+/** All that a benchmark campaign may time. It gives the launches, in rounds or in full. */
+public final class Plan {
     private static final int MAX_REPETITIONS = 1000;
 
-    /** The runs whose times will be compared with each other, which therefore share one allocation. */
-    public record Task(Collective collective, int ranks, List<TimedChoice> candidates) {
-        public Task {
-            candidates = List.copyOf(candidates);
+    private final PlanOptions options;
+    private final Forcing forcing;
+    private final Model model;
+    private final Pricing untouched;
+    private final Pricing withoutHan;
+    private final List<Task> tasks = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+
+    private Plan(Configuration site, PlanOptions options) {
+        if (site.layout().listedRanks().isPresent()) {
+            throw new InputException("a campaign runs on many rank counts, so give --ppn instead of --layout");
         }
+        this.options = options;
+        forcing = new Forcing(site, notes);
+        model = Model.of(options.machine(), forcing.untouched());
+        untouched = new Pricing(forcing.untouched());
+        withoutHan = new Pricing(model.selector().configuration());
     }
 
-    public Plan {
-        tasks = List.copyOf(tasks);
-        if (maxBytes < MIN_BYTES || maxBytes > MAX_BYTES) {
-            throw new InputException("the largest size is from 4 B to 1 GiB, not " + Sizes.format(maxBytes));
+    /** Of the site's parameters, those that would change what a run times are overridden. */
+    public static Plan of(Configuration site, PlanOptions options) {
+        Plan plan = new Plan(site, options);
+        List<Collective> untimed = new ArrayList<>();
+        for (Collective collective : options.scope().collectives()) {
+            if (Suite.canTime(collective)
+                    && !TunedAlgorithm.of(site.release(), collective).isEmpty()) {
+                Workload.of(options, collective, plan.notes)
+                        .forEach((ranks, weights) -> plan.add(collective, ranks, weights));
+            } else {
+                untimed.add(collective);
+            }
         }
+        String why = options.suite() + " has no benchmark for " + Words.list(untimed, "or")
+                + ", or tuned no algorithms in Open MPI " + site.release();
+        if (plan.tasks.isEmpty()) {
+            throw new InputException(untimed.isEmpty() ? "no rank count and size is left to time" : why);
+        }
+        if (!untimed.isEmpty() && !options.scope().collectives().equals(Scope.ALL.collectives())) {
+            plan.notes.add(why);
+        }
+        return plan;
+    }
+
+    /** What is cheap and telling. Its timings alone are enough for {@code tune}. */
+    public Round firstRound(ProgressListener progress) {
+        return after(Measurements.NONE, progress);
+    }
+
+    /** The round that follows from all results so far; it has no launches when the campaign is done. */
+    public Round after(Measurements results, ProgressListener progress) {
+        return new Rounds(this, Forecast.of(this, results, progress))
+                .next(!results.cells().isEmpty());
+    }
+
+    /** Every candidate at every size, less those that are predicted to be furthest behind, until the budget is kept. */
+    public Round full(int repetitions, Budget budget, ProgressListener progress) {
         if (repetitions < 1 || repetitions > MAX_REPETITIONS) {
             throw new InputException("repetitions are from 1 to " + MAX_REPETITIONS + ", not " + repetitions);
         }
+        List<String> told = new ArrayList<>(notes);
+        List<Launch> once = budget.prune(this, Forecast.of(this, Measurements.NONE, progress), repetitions, told);
+        // The repetitions of a run lie far apart, so that a passing disturbance spoils only one of them.
+        return round(
+                1,
+                Collections.nCopies(repetitions, once).stream()
+                        .flatMap(List::stream)
+                        .toList(),
+                0,
+                told);
     }
 
-    /** The default and all {@link Variants}, for these collectives or, if none is named, for all that can be timed. */
-    public static Plan of(
-            Configuration configuration,
-            Suite suite,
-            List<Collective> collectives,
-            List<Integer> ranks,
-            long maxBytes,
-            int repetitions) {
-        List<Task> tasks = new ArrayList<>();
-        for (Collective collective : Collective.values()) {
-            boolean possible = Suite.canTime(collective)
-                    && !TunedAlgorithm.of(configuration.release(), collective).isEmpty();
-            if (!possible && collectives.contains(collective)) {
-                throw new InputException(
-                        Suite.canTime(collective)
-                                ? "tuned has no algorithms for " + collective + " in Open MPI "
-                                        + configuration.release()
-                                : suite + " has no benchmark for " + collective);
-            }
-            if (possible && (collectives.isEmpty() || collectives.contains(collective))) {
-                for (int count : RankCounts.checked(ranks)) {
-                    List<TimedChoice> candidates = new ArrayList<>(List.of(TimedChoice.DEFAULT));
-                    Variants.of(configuration.tuned(), collective, count, maxBytes)
-                            .forEach(choice -> candidates.add(new TimedChoice(choice)));
-                    tasks.add(new Task(collective, count, candidates));
-                }
-            }
-        }
-        if (tasks.isEmpty()) {
-            throw new InputException("a campaign needs at least one rank count");
-        }
-        return new Plan(configuration, suite, maxBytes, repetitions, tasks);
+    /** By collective and ranks. */
+    public List<Task> tasks() {
+        return List.copyOf(tasks);
     }
 
-    /** How often mpirun is started, the ping-pongs included. */
-    public long launches() {
-        return repetitions
-                * (pingPongNodes().size()
-                        + tasks.stream()
-                                .mapToLong(task -> task.candidates.size())
-                                .sum());
+    /** The MCA parameters with which a launch runs what it is named for. */
+    public Map<String, String> parameters(Launch launch) {
+        return forcing.of(launch.task(), launch.candidate());
     }
 
-    public int mostRanks() {
-        return tasks.stream().mapToInt(Task::ranks).max().orElse(2);
+    public PlanOptions options() {
+        return options;
+    }
+
+    /** The release, the layout, and the site's parameters less those that would change what a run times. */
+    public Configuration configuration() {
+        return forcing.untouched();
+    }
+
+    Round round(int number, List<Launch> launches, double laterNodeSeconds, List<String> told) {
+        launches.stream()
+                .max(Comparator.comparingLong(Suite::bufferBytes))
+                .filter(launch -> Suite.bufferBytes(launch) > Suite.USUAL_BUFFER_BYTES)
+                .ifPresent(launch -> told.add(
+                        launch.task().collective() + " on " + launch.task().ranks()
+                                + " ranks needs buffers of " + Sizes.format(Suite.bufferBytes(launch))
+                                + " on a rank; if the nodes lack that memory, lower --max-bytes"));
+        return new Round(this, number, launches, laterNodeSeconds, told);
+    }
+
+    Model model() {
+        return model;
+    }
+
+    List<String> notes() {
+        return notes;
     }
 
     /** On how many nodes a ping-pong runs, for calibration: on one, on two, or both. */
     List<Integer> pingPongNodes() {
-        if (configuration.layout().ranksPerNode() == 1) {
+        Layout layout = configuration().layout();
+        if (layout.ranksPerNode() == 1) {
             return List.of(2);
         }
-        return configuration.layout().spansNodes(mostRanks()) ? List.of(1, 2) : List.of(1);
+        return tasks.stream().anyMatch(task -> layout.spansNodes(task.ranks())) ? List.of(1, 2) : List.of(1);
     }
 
-    Plan withTasks(List<Task> others) {
-        return new Plan(configuration, suite, maxBytes, repetitions, others);
+    /** A cell with no times yet. */
+    TimedCell cell(Collective collective, int ranks, long bytes) {
+        Layout layout = model.layout();
+        Conditions conditions = new Conditions("", 0, layout.ranksPerNode(), layout.isByNode() ? "node" : "", "");
+        return new TimedCell(collective, ranks, bytes, 0, conditions, options.metric(), new TreeMap<>());
+    }
+
+    /** What tuned's own decision picks. */
+    Optional<Choice> picked(Call call) {
+        return Pricing.choice(withoutHan.select(call));
+    }
+
+    boolean hanTakes(Call call) {
+        return untouched.select(call).atBest().routine().orElse(null) instanceof HanChoice;
+    }
+
+    private void add(Collective collective, int ranks, NavigableMap<Long, Double> weights) {
+        TunedParameters tuned = configuration().tuned();
+        long maxBytes = Math.max(1, weights.lastKey());
+        Set<TimedChoice> candidates = new TreeSet<>(List.of(TimedChoice.DEFAULT));
+        for (Choice choice : Variants.of(tuned, collective, ranks, maxBytes)) {
+            candidates.add(new TimedChoice(options.variants() ? choice : plain(choice.algorithm())));
+        }
+        if (configuration().layout().isKnown()
+                && hanTakes(cell(collective, ranks, maxBytes).call())) {
+            for (HanChoice choice : configuration().han().variants(collective, maxBytes)) {
+                if (options.variants() || isPlain(TimedChoice.of(choice))) {
+                    candidates.add(TimedChoice.of(choice));
+                }
+            }
+        }
+        Task task = new Task(
+                collective,
+                ranks,
+                model.layout().nodes(ranks),
+                List.copyOf(candidates),
+                weights.firstKey(),
+                List.copyOf(weights.values()));
+        forcing.requireObeyed(task);
+        tasks.add(task);
+    }
+
+    /** Whether it has the segment size and fan-out that it gets when nothing but the algorithm is forced. */
+    boolean isPlain(TimedChoice candidate) {
+        HanChoice han = candidate.han();
+        Choice choice = candidate.choice();
+        return han != null
+                ? han.equals(han.withSegmentBytes(HanChoice.DEFAULT_SEGMENT_BYTES))
+                : choice == null || choice.equals(plain(choice.algorithm()));
+    }
+
+    private Choice plain(TunedAlgorithm algorithm) {
+        return configuration().tuned().choice(algorithm, TimedChoice.FORCED_FANOUT, 0, 0);
     }
 }

@@ -1,164 +1,179 @@
 package org.collsim.tune.plan;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.samskivert.mustache.Mustache;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.io.IOUtils;
-import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Knob;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.collsim.io.InputException;
+import org.collsim.io.Templates;
 import org.collsim.io.Words;
-import org.collsim.mca.Setting;
-import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Layout;
-import org.collsim.release.Release;
+import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
 import org.collsim.tune.timings.Conditions;
 import org.collsim.tune.timings.RunName;
 import org.collsim.tune.timings.TimedChoice;
 
 /**
- * A campaign as a restartable bash script.
+ * A round as a restartable bash script, which goes on to the next round if it finds collsim.
  *
- * @param slurm whether it is a job array, with one task for each collective and rank count
+ * @param slurm whether it submits jobs, each with the nodes and time that it needs
  * @param results the folder for the logs
  * @param programs the folder in or under which the benchmark's programs lie; empty for the PATH
+ * @param planWords the options with which {@code collsim plan} continues this campaign
  */
-public record Script(Plan plan, boolean slurm, String results, String programs) {
+public record Script(Round round, boolean slurm, String results, String programs, List<String> planWords) {
+    /** Tasks on the same number of nodes share a job up to this predicted time. */
+    private static final double JOB_SECONDS = 900;
+
+    /** A time limit is this many times the predicted time, and some minutes more. */
+    private static final int MARGIN = 4;
+
+    private static final int SPARE_SECONDS = 600;
+
+    private static final class Job {
+        final List<String> lines = new ArrayList<>();
+        final int nodes;
+        double seconds;
+
+        Job(int nodes) {
+            this.nodes = nodes;
+        }
+    }
 
     public String text() {
-        Layout layout = plan.configuration().layout();
-        if (slurm && !layout.isKnown()) {
+        Plan plan = round.plan();
+        Configuration configuration = plan.configuration();
+        if (slurm && !configuration.layout().isKnown()) {
             throw new InputException("a Slurm job must know the ranks per node: add --ppn N");
         }
-        List<Map<String, Object>> tasks = new ArrayList<>();
-        for (Plan.Task task : plan.tasks()) {
-            List<String> runs = task.candidates().stream()
-                    .map(candidate -> run(task, candidate))
-                    .toList();
-            tasks.add(task(
-                    tasks.size(),
-                    task.ranks(),
-                    layout.ranksPerNode(),
-                    plan.suite().command(task.collective(), task.ranks(), plan.maxBytes()),
-                    runs));
+        List<Launch> once = round.launches().stream().distinct().toList();
+        int repetitions = round.launches().size() / Math.max(1, once.size());
+        List<Map<String, Object>> jobs = new ArrayList<>();
+        for (Job job : jobs(once, repetitions)) {
+            long minutes = limitSeconds(job.seconds) / 60;
+            jobs.add(Map.of("number", jobs.size(), "nodes", job.nodes, "minutes", minutes, "lines", job.lines));
         }
-        for (int nodes : plan.pingPongNodes()) {
-            String stem = RunName.stem(release(), TimedChoice.DEFAULT, 2, new Conditions("", nodes, 0, "", ""));
-            tasks.add(task(
-                    tasks.size(),
-                    2,
-                    2 / nodes,
-                    plan.suite().pingPong(plan.maxBytes()),
-                    List.of(line("pingpong/" + stem, common()))));
-        }
-        Map<String, Object> values = new HashMap<>(Map.of(
-                "release", release(),
-                "line", release().line(),
-                "suite", plan.suite(),
-                "launches", plan.launches(),
-                "repetitions", plan.repetitions(),
-                "results", Words.shellQuote(results),
-                "programs", Words.shellQuote(programs),
-                "unfinished", RunName.UNFINISHED,
-                "tasks", tasks,
-                "lastTask", tasks.size() - 1));
-        values.putAll(Map.of("slurm", slurm, "nodes", layout.nodes(plan.mostRanks()), "ppn", layout.ranksPerNode()));
-        return Mustache.compiler().escapeHTML(false).compile(template()).execute(values);
+        Map<String, Object> values = new HashMap<>();
+        values.put("release", configuration.release());
+        values.put("line", configuration.release().line());
+        values.put("suite", plan.options().suite());
+        values.put("summary", round.summary());
+        values.put("repetitions", repetitions);
+        values.put("results", Words.shellQuote(results));
+        values.put("programs", Words.shellQuote(programs));
+        values.put("unfinished", RunName.UNFINISHED);
+        values.put("jobs", jobs);
+        values.put("slurm", slurm);
+        values.put("ppn", configuration.layout().ranksPerNode());
+        values.put(
+                "timeLimit",
+                Math.max(
+                        900,
+                        limitSeconds(
+                                once.stream().mapToDouble(Launch::seconds).max().orElse(0))));
+        values.put("asksSite", asksSite());
+        values.put("last", round.isLast());
+        values.put("nextName", String.format("round%d-%08x.sh", round.number() + 1, planWords.hashCode()));
+        values.put("planWords", planWords.stream().map(Words::shellQuote).collect(Collectors.joining(" ")));
+        values.put("tuneWords", tuneWords());
+        return Templates.fill(Script.class, "campaign.mustache", values);
     }
 
-    private static Map<String, Object> task(
-            int number, int ranks, int ranksPerNode, List<String> command, List<String> runs) {
-        return Map.of(
-                "number",
-                number,
-                "ranks",
-                ranks,
-                "perNode",
-                ranksPerNode,
-                "command",
-                String.join(" ", command),
-                "runs",
-                runs);
+    private static long limitSeconds(double predicted) {
+        return (long) (MARGIN * predicted) + SPARE_SECONDS;
     }
 
-    private String run(Plan.Task task, TimedChoice candidate) {
+    private List<Job> jobs(List<Launch> once, int repetitions) {
+        Plan plan = round.plan();
         Layout layout = plan.configuration().layout();
-        Map<String, String> parameters = common();
-        Choice choice = candidate.choice();
-        if (choice != null) {
-            parameters.putAll(forcing(choice));
-            boolean hanTakesIt = !layout.isKnown() || (layout.ranksPerNode() > 1 && layout.spansNodes(task.ranks()));
-            if (hanTakesIt && Selector.of(plan.configuration()).hanIsOn()) {
-                parameters.put(
-                        "coll", plan.configuration().withoutHan().parameters().text("coll"));
+        Suite suite = plan.options().suite();
+        List<Job> jobs = new ArrayList<>();
+        Map<Integer, Job> open = new HashMap<>();
+        BiFunction<Integer, Double, Job> room = (nodes, seconds) -> {
+            Job job = open.get(nodes);
+            if (job == null || job.seconds + repetitions * seconds > JOB_SECONDS) {
+                job = new Job(nodes);
+                jobs.add(job);
+                open.put(nodes, job);
             }
+            job.seconds += repetitions * seconds;
+            return job;
+        };
+        once.stream()
+                .collect(Collectors.groupingBy(Launch::task, LinkedHashMap::new, Collectors.toList()))
+                .forEach((task, launches) -> {
+                    Job job = room.apply(
+                            task.nodes(),
+                            launches.stream().mapToDouble(Launch::seconds).sum());
+                    int perNode = layout.isByNode() ? (task.ranks() - 1) / task.nodes() + 1 : layout.ranksPerNode();
+                    job.lines.add(
+                            "place " + task.ranks() + " " + perNode + (layout.isByNode() ? " --rank-by node" : ""));
+                    launches.forEach(launch -> job.lines.add(line(launch)));
+                });
+        for (int nodes : round.number() == 1 ? plan.pingPongNodes() : List.<Integer>of()) {
+            Configuration configuration = plan.configuration();
+            String stem =
+                    RunName.stem(configuration.release(), TimedChoice.DEFAULT, 2, new Conditions("", nodes, 0, "", ""));
+            Map<String, String> parameters = new LinkedHashMap<>();
+            configuration.parameters().chosen().forEach(setting -> parameters.put(setting.name(), setting.value()));
+            room.apply(nodes, Launch.START_SECONDS)
+                    .lines
+                    .addAll(List.of(
+                            "place 2 " + 2 / nodes,
+                            line(
+                                    "pingpong/" + stem,
+                                    "",
+                                    suite.pingPong(plan.options().maxBytes()),
+                                    parameters)));
         }
+        return jobs;
+    }
+
+    private String line(Launch launch) {
+        Plan plan = round.plan();
+        Task task = launch.task();
+        Layout layout = plan.configuration().layout();
         Conditions conditions = layout.isKnown()
-                ? new Conditions("", layout.nodes(task.ranks()), layout.ranksPerNode(), "", "")
+                ? new Conditions("", task.nodes(), layout.ranksPerNode(), layout.isByNode() ? "node" : "", "")
                 : Conditions.UNKNOWN;
-        return line(task.collective() + "/" + RunName.stem(release(), candidate, task.ranks(), conditions), parameters);
+        String stem = RunName.stem(plan.configuration().release(), launch.candidate(), task.ranks(), conditions);
+        String part = (round.number() == 1 ? "" : ".round" + round.number())
+                + (launch.hasAllSizes() ? "" : "." + launch.minBytes() + "-" + launch.maxBytes());
+        return line(
+                task.collective() + "/" + stem, part, plan.options().suite().command(launch), plan.parameters(launch));
     }
 
-    private Map<String, String> common() {
-        Map<String, String> parameters = new LinkedHashMap<>();
-        for (Setting setting : plan.configuration().parameters().settings()) {
-            if (setting.isExplicit()) {
-                if (setting.name().startsWith(TunedParameters.PREFIX)
-                        && !setting.name().equals(TunedParameters.KNOMIAL_RADIX)) {
-                    throw new InputException(
-                            "the campaign sets tuned's parameters itself; leave out " + setting.name());
-                }
-                parameters.put(setting.name(), setting.value());
-            }
-        }
-        return parameters;
-    }
-
-    private Map<String, String> forcing(Choice choice) {
-        Map<String, String> parameters = new LinkedHashMap<>();
-        String name = TunedParameters.algorithmName(choice.algorithm().collective());
-        parameters.put(TunedParameters.USE_DYNAMIC_RULES, "1");
-        parameters.put(name, "" + choice.algorithm().id());
-        if (choice.algorithm().takesFromRule(Knob.FANOUT, release())) {
-            boolean tree = choice.algorithm().collective().hasTwoSides();
-            parameters.put(name + (tree ? "_tree_fanout" : "_chain_fanout"), "" + choice.fanout());
-        }
-        if (choice.segmentBytes() != 0) {
-            parameters.put(name + "_segmentsize", "" + choice.segmentBytes());
-        }
-        if (choice.maxRequests() != 0) {
-            parameters.put(name + "_max_requests", "" + choice.maxRequests());
-        }
-        return parameters;
-    }
-
-    private static String line(String stem, Map<String, String> parameters) {
-        StringBuilder line = new StringBuilder(stem);
+    private String line(String stem, String part, String command, Map<String, String> parameters) {
+        StringBuilder line = new StringBuilder("run " + stem + " " + part + ".out '" + command + "'");
         parameters.forEach((name, value) -> line.append(" --mca ")
                 .append(Words.shellQuote(name))
                 .append(' ')
-                .append(value.matches("\\^[\\w,]+") ? value : Words.shellQuote(value)));
+                .append(
+                        asksSite() && name.equals(Forcing.COMPONENTS) && value.equals("^han")
+                                ? "\"$without_han\""
+                                : value.matches("\\^[\\w,]+") ? value : Words.shellQuote(value)));
         return line.toString();
     }
 
-    private Release release() {
-        return plan.configuration().release();
+    /** Whether han must be left out of a list of components that the plan was not told. */
+    private boolean asksSite() {
+        Configuration configuration = round.plan().configuration();
+        return configuration.parameters().text(Forcing.COMPONENTS).isEmpty()
+                && Selector.of(configuration).hanIsOn();
     }
 
-    private static String template() {
-        try {
-            return IOUtils.resourceToString(
-                    "org/collsim/tune/plan/campaign.mustache", UTF_8, Script.class.getClassLoader());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    /** Those of the plan's options that tune must be given as well. */
+    private String tuneWords() {
+        List<String> words = new ArrayList<>();
+        for (int i = 0; i + 1 < planWords.size(); i++) {
+            if (List.of("--ompi", "--assume", "--metric", "--profile").contains(planWords.get(i))) {
+                words.addAll(List.of(planWords.get(i), Words.shellQuote(planWords.get(i + 1))));
+            }
         }
+        return Words.shellQuote(String.join(" ", words));
     }
 }

@@ -1,6 +1,5 @@
 package org.collsim.tune.plan;
 
-import java.util.List;
 import org.collsim.mpi.Collective;
 
 /** The benchmark that a campaign runs. */
@@ -8,34 +7,46 @@ public enum Suite {
     OSU,
     IMB;
 
+    /** Past this much in one buffer, OSU leaves sizes out unless it is told otherwise; IMB does past twice that. */
+    static final long USUAL_BUFFER_BYTES = 512 << 20;
+
     /** Neither suite has the scans. */
     public static boolean canTime(Collective collective) {
         return collective != Collective.SCAN && collective != Collective.EXSCAN;
     }
 
+    static boolean scatters(Collective collective) {
+        return collective == Collective.REDUCE_SCATTER || collective == Collective.REDUCE_SCATTER_BLOCK;
+    }
+
+    /** The largest buffer of any rank. */
+    static long bufferBytes(Launch launch) {
+        return launch.maxBytes()
+                * (launch.task().collective().hasTwoSides() ? launch.task().ranks() : 1);
+    }
+
     /** The program and its arguments. */
-    List<String> command(Collective collective, int ranks, long maxBytes) {
-        long minBytes = collective.isReduction() ? Float.BYTES : 1;
+    String command(Launch launch) {
+        Collective collective = launch.task().collective();
+        long buffer = bufferBytes(launch);
         if (this == IMB) {
             // IMB's size is one rank's block of the two reduce_scatters, where OSU's is the whole vector.
-            boolean block = collective == Collective.REDUCE_SCATTER || collective == Collective.REDUCE_SCATTER_BLOCK;
-            long most = Math.max(minBytes, block ? 2 * maxBytes / ranks : maxBytes);
-            return imb(collective.toString(), ranks, minBytes, most);
+            int blocks =
+                    scatters(collective) ? Integer.highestOneBit(launch.task().ranks()) : 1;
+            String memory = 4 * buffer > USUAL_BUFFER_BYTES ? "-mem " + ((buffer >> 28) + 1) + " " : "";
+            return imb(
+                    memory + collective, launch.task().ranks(), launch.minBytes() / blocks, launch.maxBytes() / blocks);
         }
-        return collective == Collective.BARRIER
-                ? List.of("osu_barrier", "-f")
-                : List.of("osu_" + collective, "-f", "-m", minBytes + ":" + maxBytes);
+        String sizes = collective == Collective.BARRIER ? "" : " -m " + launch.minBytes() + ":" + launch.maxBytes();
+        return "osu_" + collective + " -f" + sizes + (buffer > USUAL_BUFFER_BYTES ? " -M " + buffer : "");
     }
 
-    List<String> pingPong(long maxBytes) {
-        return this == IMB ? imb("pingpong", 2, 1, maxBytes) : List.of("osu_latency", "-m", "1:" + maxBytes);
+    String pingPong(long maxBytes) {
+        return this == IMB ? imb("pingpong", 2, 1, maxBytes) : "osu_latency -m 1:" + maxBytes;
     }
 
-    private static List<String> imb(String benchmark, int ranks, long minBytes, long maxBytes) {
-        return List.of("IMB-MPI1", "-npmin", "" + ranks, "-msglog", log2(minBytes) + ":" + log2(maxBytes), benchmark);
-    }
-
-    private static int log2(long bytes) {
-        return Long.numberOfTrailingZeros(Long.highestOneBit(bytes));
+    private static String imb(String benchmark, int ranks, long minBytes, long maxBytes) {
+        return "IMB-MPI1 -npmin " + ranks + " -msglog " + Task.log2(minBytes) + ":" + Task.log2(maxBytes) + " "
+                + benchmark;
     }
 }

@@ -2,9 +2,11 @@ package org.collsim.tune.timings;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.collsim.mpi.Collective;
 
 /**
@@ -17,6 +19,11 @@ import org.collsim.mpi.Collective;
 public record Measurements(List<TimedCell> cells, List<PingPongTime> pingPongs, long rows, List<String> notes) {
     public static final Measurements NONE = new Measurements(List.of(), List.of(), 0, List.of());
 
+    private static final int ENOUGH_REPEATED = 10;
+
+    /** A disturbance that spoils one time says no more about the noise than this. */
+    private static final double MAX_VARIANCE = 0.1;
+
     public Measurements {
         cells = List.copyOf(cells);
         pingPongs = List.copyOf(pingPongs);
@@ -26,6 +33,24 @@ public record Measurements(List<TimedCell> cells, List<PingPongTime> pingPongs, 
     /** Reads files and folders. A bad row costs that row and leaves a note; an input with no good row is an error. */
     public static Measurements read(List<Path> inputs, ReadOptions options) {
         return new TimingFiles(options).read(inputs);
+    }
+
+    /** The standard deviation of a time's logarithm between launches, on the rank counts with enough repeated times. */
+    public Map<Integer, Double> noiseByRanks() {
+        Map<Integer, DoubleSummaryStatistics> variances = new TreeMap<>();
+        for (TimedCell cell : cells) {
+            for (Times times : cell.times().values()) {
+                if (times.repetitions() > 1) {
+                    variances
+                            .computeIfAbsent(cell.ranks(), unused -> new DoubleSummaryStatistics())
+                            .accept(Math.min(times.logVariance(), MAX_VARIANCE));
+                }
+            }
+        }
+        Map<Integer, Double> noise = new TreeMap<>();
+        variances.values().removeIf(own -> own.getCount() < ENOUGH_REPEATED);
+        variances.forEach((ranks, own) -> noise.put(ranks, Math.sqrt(own.getAverage())));
+        return noise;
     }
 
     public Map<Collective, List<TimedCell>> byCollective() {

@@ -21,7 +21,7 @@ public final class RunName {
     public static final String UNFINISHED = ".part";
 
     private static final Pattern NAME = Pattern.compile("(.+?)(?:_fanout(\\d+))?(?:_seg(\\d+))?(?:_req(\\d+))?"
-            + "_(\\d+)ranks(?:_(\\d+)nodes?)?(?:_(\\d+)ppn)?(?:_run\\d+)?(?:\\..*)?");
+            + "_(\\d+)ranks(?:_(\\d+)nodes?)?(?:_(\\d+)ppn)?(?:_by(node))?(?:_run\\d+)?(?:\\..*)?");
     private static final Column[] GROUPS = {
         Column.ALGORITHM,
         Column.FANOUT,
@@ -29,7 +29,8 @@ public final class RunName {
         Column.MAX_REQUESTS,
         Column.RANKS,
         Column.NODES,
-        Column.PPN
+        Column.PPN,
+        Column.MAP_BY
     };
 
     private RunName() {}
@@ -48,7 +49,8 @@ public final class RunName {
         }
         return what + "_" + ranks + "ranks"
                 + (conditions.nodes() == 0 ? "" : "_" + conditions.nodes() + "nodes")
-                + (conditions.ranksPerNode() == 0 ? "" : "_" + conditions.ranksPerNode() + "ppn");
+                + (conditions.ranksPerNode() == 0 ? "" : "_" + conditions.ranksPerNode() + "ppn")
+                + (conditions.isByNode() ? "_bynode" : "");
     }
 
     /** What a file's name and folder state. */

@@ -31,9 +31,6 @@ record Series(
 
     private static final Pattern HAN_NAME = Pattern.compile("han ?[ _@:/-] ?(\\w+)");
 
-    /** What a forced chain or k-nomial tree gets unless a parameter says otherwise. */
-    private static final int FORCED_FANOUT = 4;
-
     private static final int MAX_RANKS = 1 << 24;
 
     /** Interprets what a file states, and what the options give where it does not. */
@@ -86,7 +83,7 @@ record Series(
         return new TimedChoice(Choice.of(
                 release,
                 TunedAlgorithm.parse(release, collective, name.replace(' ', '_')),
-                facts.number(Column.FANOUT, FORCED_FANOUT),
+                facts.number(Column.FANOUT, TimedChoice.FORCED_FANOUT),
                 facts.number(Column.SEGMENT_SIZE, 0),
                 facts.number(Column.MAX_REQUESTS, 0)));
     }

@@ -17,6 +17,9 @@ public record TimedChoice(@Nullable Choice choice, @Nullable HanChoice han) impl
     /** Algorithm 0: whatever Open MPI picks when it is left alone. */
     public static final TimedChoice DEFAULT = new TimedChoice(null, null);
 
+    /** What a forced chain or k-nomial tree gets unless a parameter says otherwise. */
+    public static final int FORCED_FANOUT = 4;
+
     private static final Comparator<Choice> BY_ID = Comparator.comparing(Choice::algorithm)
             .thenComparingInt(Choice::fanout)
             .thenComparingInt(Choice::segmentBytes)

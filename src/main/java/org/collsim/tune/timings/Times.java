@@ -1,6 +1,7 @@
 package org.collsim.tune.timings;
 
 import java.util.Arrays;
+import org.hipparchus.stat.StatUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The repetitions of one measurement, in microseconds, in the order in which they were read. */
@@ -46,6 +47,13 @@ public final class Times {
     /** Whether the ranges of the two meet, so that noise alone could explain their difference. */
     public boolean overlaps(Times other) {
         return least <= other.most && other.least <= most;
+    }
+
+    /** The variance of the logarithms of the repetitions; NaN for a single one. */
+    double logVariance() {
+        return micros.length < 2
+                ? Double.NaN
+                : StatUtils.variance(Arrays.stream(micros).map(Math::log).toArray());
     }
 
     public int repetitions() {

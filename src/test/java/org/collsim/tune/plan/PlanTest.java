@@ -2,24 +2,27 @@ package org.collsim.tune.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.collsim.io.ProgressListener.SILENT;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.collsim.io.ProgressListener;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.collsim.catalogue.Routine;
+import org.collsim.check.map.Scope;
+import org.collsim.mca.Parameters;
+import org.collsim.mca.Setting;
+import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.profile.Profile;
 import org.collsim.select.Configuration;
-import org.collsim.select.Selection;
 import org.collsim.select.Selector;
-import org.collsim.sim.machine.MachineFile;
 import org.collsim.tune.RankCounts;
-import org.collsim.tune.timings.Measurements;
-import org.collsim.tune.timings.Metric;
-import org.collsim.tune.timings.ReadOptions;
 import org.collsim.tune.timings.TimedChoice;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,49 +30,58 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PlanTest {
-    private static final Configuration V5 = Configuration.of("5.0.11").withLayout(new Layout(4));
+    static final Configuration V5 = Configuration.of("5.0.11").withLayout(new Layout(4));
 
-    /** Stands in for mpirun: logs each launch, and fails for algorithm 2 while the file 'broken' exists. */
-    private static final String LAUNCHER = """
-            [ "$1" != --version ] || exec echo 'mpirun (Open MPI) 5.0.11'
-            echo "$*" >> launches
-            case "$*" in *'algorithm 2 '*) [ ! -e broken ] || exit 1 ;; esac
-            case "$*" in *osu_latency*) name= ;; *) name='Broadcast ' ;; esac
-            printf '# OSU MPI %sLatency Test v7.4\\n# Size Avg Latency(us)\\n8 1.50\\n' "$name"
-            """;
+    static PlanOptions only(Collective collective, Integer... ranks) {
+        return PlanOptions.on(List.of(ranks)).withScope(Scope.ALL.withCollectives(List.of(collective)));
+    }
 
-    @TempDir
-    Path folder;
+    static Round full(Configuration site, PlanOptions options, int repetitions) {
+        return Plan.of(site, options).full(repetitions, Budget.UNLIMITED, SILENT);
+    }
 
     @Test
     void timesPowersOfTwoTheCountsBetweenAndWholeNodes() {
         assertThat(RankCounts.upTo(40, 10)).containsExactly(2, 3, 4, 6, 8, 10, 12, 16, 20, 24, 32, 40);
     }
 
+    /** The site's files still hold these when a run starts, whether or not the plan was told of them. */
     @ParameterizedTest
     @ValueSource(strings = {"3.1.4", "4.1.6", "5.0.11", "6.0"})
-    void eachRunsParametersSelectTheCandidateThatItIsNamedFor(String version) {
-        Configuration configuration = Configuration.of(version).withLayout(new Layout(4));
-        Plan plan = Plan.of(configuration, Suite.OSU, List.of(), List.of(2, 12), 1 << 20, 1);
-        var lines = new Script(plan, false, "results", "")
-                .text()
-                .lines()
-                .filter(line -> line.startsWith("        run "))
-                .iterator();
-        for (Plan.Task task : plan.tasks()) {
-            assertThat(task.candidates()).startsWith(TimedChoice.DEFAULT).doesNotHaveDuplicates();
-            for (TimedChoice candidate : task.candidates()) {
-                String[] words = lines.next().strip().split(" ");
-                Configuration run = configuration;
-                for (int i = 2; i < words.length; i += 3) {
-                    run = run.with(words[i + 1], words[i + 2]);
-                }
-                if (candidate.isDefault()) {
-                    assertThat(words).hasSize(2);
-                } else {
-                    Selection selection = Selector.of(run).select(Call.of(task.collective(), task.ranks(), 100, 4));
-                    assertThat(((Selection.Tuned) selection).choice()).isEqualTo(candidate.choice());
-                    assertThat(candidate.choice().algorithm().isTwoProc() && task.ranks() > 2)
+    void eachRunTimesWhatItIsNamedForOnASiteThatIsTunedAlready(String version) {
+        Configuration plain = Configuration.of(version).withLayout(new Layout(4));
+        Configuration site = plain.withParameters(plain.parameters()
+                        .with(List.of(
+                                Setting.ofBuilt("coll", List.of("basic", "libnbc", "self", "tuned", "han", "hcoll")))))
+                .with(Map.of(
+                        "coll_tuned_use_dynamic_rules", "1",
+                        "coll_tuned_dynamic_rules_filename", "site.rules",
+                        "coll_tuned_alltoall_algorithm_max_requests", "8",
+                        "coll_tuned_bcast_algorithm", "2",
+                        "coll_tuned_bcast_algorithm_segmentsize", "512",
+                        "coll_tuned_init_chain_fanout", "7",
+                        "coll_han_reduce_dynamic_global_communicator_module", "3",
+                        "coll_han_use_bcast_algorithm", "simple",
+                        "coll_han_allreduce_segsize", "1024"));
+        for (Configuration told : List.of(plain, site)) {
+            Round round = full(told, PlanOptions.on(List.of(2, 12)), 1);
+            assertThat(round.launches()).doesNotHaveDuplicates();
+            for (Launch launch : round.launches()) {
+                Call call = Call.of(launch.task().collective(), launch.task().ranks(), 100, 4);
+                Configuration run = site.with(round.plan().parameters(launch));
+                TimedChoice named = launch.candidate();
+                Optional<Routine> expected = named.isDefault()
+                        ? Selector.of(plain.with(TunedParameters.ALLTOALL_REQUESTS, "8"))
+                                .select(call)
+                                .routine()
+                        : Optional.of(named.han() == null ? named.choice() : named.han());
+                assertThat(Selector.of(run).select(call).routine())
+                        .as("%s", launch)
+                        .isEqualTo(expected);
+                if (named.choice() != null) {
+                    assertThat(run.parameters().text(TunedParameters.RULES_FILENAME))
+                            .isEmpty();
+                    assertThat(named.choice().algorithm().isTwoProc() && call.commSize() > 2)
                             .isFalse();
                 }
             }
@@ -77,62 +89,59 @@ class PlanTest {
     }
 
     @Test
-    void theScriptRetriesOnlyWhatFailedAndItsResultsReadBack() throws IOException, InterruptedException {
-        Plan plan = Plan.of(V5, Suite.OSU, List.of(Collective.BCAST), List.of(6), 8, 2);
-        String results = "it's $(a) `folder`";
-        Files.writeString(folder.resolve("campaign"), new Script(plan, false, results, ".").text());
-        Files.writeString(folder.resolve("launcher"), LAUNCHER);
-        for (String name : List.of("osu_bcast", "osu_latency", "broken")) {
-            Files.createFile(folder.resolve(name));
-        }
-        assertThat(runCampaign()).isEqualTo(1);
-        assertThat(Files.readAllLines(folder.resolve("launches"))).hasSize((int) plan.launches());
-
-        Files.delete(folder.resolve("broken"));
-        Files.delete(folder.resolve("launches"));
-        assertThat(runCampaign()).isZero();
-        assertThat(Files.readAllLines(folder.resolve("launches")))
-                .hasSize(4)
-                .allMatch(line -> line.contains("coll ^han"));
-
-        Measurements read = Measurements.read(List.of(folder.resolve(results)), ReadOptions.of(V5.release()));
-        assertThat(read.notes()).isEmpty();
-        assertThat(read.rows()).isEqualTo(plan.launches());
-        assertThat(read.cells().get(0).times().keySet())
-                .containsExactlyElementsOf(plan.tasks().get(0).candidates());
+    void timesHansChoicesOnlyWhereHanRuns() {
+        assertThat(Plan.of(V5, only(Collective.ALLREDUCE, 4, 8).withoutVariants())
+                        .tasks())
+                .extracting(
+                        task -> task.candidates().stream().map(TimedChoice::id).collect(Collectors.joining(" ")))
+                .containsExactly("0 1 2 3 4 5 6", "0 1 2 3 4 5 6 han_intra han_simple");
     }
 
     @Test
-    void aJobArrayHasATaskForEachCollectiveAndRankCount() {
-        Plan plan = Plan.of(V5, Suite.IMB, List.of(Collective.BCAST), List.of(4, 10), 1024, 1);
-        assertThat(new Script(plan, true, "results", "").text())
-                .contains("#SBATCH --array=0-3", "#SBATCH --nodes=3", "IMB-MPI1 -npmin 10 -msglog 0:10 bcast");
+    void keepsTheSitesListOfComponentsAndLeavesOutWhatItsLauncherSet() {
+        Parameters dump = Parameters.of(
+                V5.release(),
+                List.of(
+                        Setting.of("coll", "^hcoll", Setting.Source.DUMP),
+                        Setting.of("ess", "pmi", Setting.Source.DUMP)));
+        Round round = full(V5.withParameters(dump), only(Collective.BCAST, 8), 1);
+        assertThat(round.plan().parameters(round.launches().get(0))).containsEntry("coll", "^hcoll");
+        assertThat(round.plan().parameters(round.launches().get(1)))
+                .containsEntry("coll", "^hcoll,han")
+                .doesNotContainKey("ess");
+    }
+
+    @Test
+    void refusesASiteWithoutTuned() {
+        assertThatThrownBy(() -> Plan.of(V5.with("coll", "^tuned"), only(Collective.BCAST, 4)))
+                .hasMessageContaining("would time");
     }
 
     @Test
     void aBudgetDropsTheHopelessAndKeepsTheDefault() {
-        Plan plan = Plan.of(V5, Suite.OSU, List.of(Collective.BARRIER), List.of(64), 1024, 1);
-        Plan pruned = Pruning.of(
-                        plan,
-                        MachineFile.standard(),
-                        Budget.parse("" + (plan.launches() - 1)),
-                        Metric.SLOWEST,
-                        ProgressListener.SILENT)
-                .plan();
-        assertThat(pruned.tasks().get(0).candidates())
-                .extracting(candidate -> candidate.describe(V5.release()))
+        Plan plan = Plan.of(V5.withoutHan(), only(Collective.BARRIER, 64));
+        assertThat(plan.full(1, Budget.parse("7"), SILENT).launches())
+                .extracting(launch -> launch.candidate().describe(V5.release()))
                 .containsExactly("default", "linear", "recursive_doubling", "bruck", "tree");
-        assertThatThrownBy(() -> Pruning.of(
-                        plan, MachineFile.standard(), Budget.parse("1s"), Metric.SLOWEST, ProgressListener.SILENT))
-                .hasMessageContaining("raise the budget");
+        assertThatThrownBy(() -> plan.full(1, Budget.parse("1s"), SILENT)).hasMessageContaining("raise the budget");
     }
 
-    private int runCampaign() throws IOException, InterruptedException {
-        ProcessBuilder bash = new ProcessBuilder("bash", "campaign")
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-        bash.environment().putAll(Map.of("MPIRUN", "sh launcher"));
-        return bash.start().waitFor();
+    @Test
+    void aProfileIsTimedOnlyAroundItsCalls(@TempDir Path folder) throws IOException {
+        Path table = Files.writeString(folder.resolve("calls.tsv"), """
+                collective,comm_size,count,type_size,calls
+                allreduce,8,1,8,5000
+                allreduce,8,12,8,100
+                reduce_scatter_block,4,256,4,10
+                scan,8,1,4,3
+                """.replace(',', '\t'));
+        Round round = Plan.of(V5, PlanOptions.on(List.of()).withScope(Scope.ALL.withProfile(Profile.read(table))))
+                .firstRound(SILENT);
+        assertThat(round.launches().stream()
+                        .map(each -> each.task().collective() + " "
+                                + each.task().ranks() + " " + each.minBytes() + ":" + each.maxBytes())
+                        .distinct())
+                .containsExactly("allreduce 8 8:128", "reduce_scatter_block 4 4096:4096");
+        assertThat(round.notes()).singleElement().asString().contains("no benchmark for scan");
     }
 }

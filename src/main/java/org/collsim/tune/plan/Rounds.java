@@ -1,0 +1,189 @@
+package org.collsim.tune.plan;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.collsim.catalogue.Choice;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.select.Selector;
+import org.collsim.tune.Safety;
+import org.collsim.tune.timings.TimedChoice;
+
+/**
+ * Chooses the launches of a round. The first times every algorithm on the rank counts up to the first that spans nodes.
+ * Each round then spends an allowance on the launches that are expected to gain most for their node-seconds.
+ */
+final class Rounds {
+    /** Each round's allowance, as a share of what merely starting every algorithm once on every rank count would cost. */
+    private static final double[] SHARES = {0.2, 0.65, 0.45};
+
+    static final int MOST = SHARES.length;
+
+    /** Where calls take far longer than starts, the shares are of this part of timing everything once. */
+    private static final double OF_ALL_CALLS = 0.02;
+
+    /** A launch that is made regardless of its gain ends before the size that would take its calls past this. */
+    private static final double SURVEY_SECONDS = 3;
+
+    private final Plan plan;
+    private final List<Forecast> forecasts;
+    private final List<String> notes;
+
+    Rounds(Plan plan, List<Forecast> forecasts) {
+        this.plan = plan;
+        this.forecasts = forecasts;
+        notes = new ArrayList<>(plan.notes());
+    }
+
+    Round next(boolean hasResults) {
+        Optional<Control> control = forecasts.stream()
+                .sorted(Comparator.comparingInt(forecast -> forecast.task.ranks()))
+                .flatMap(forecast -> Control.of(forecast).stream())
+                .findFirst();
+        if (hasResults && control.isEmpty()) {
+            throw new InputException("none of these timings is of the campaign's collectives, rank counts and sizes;"
+                    + " give plan the same options as for the first round");
+        }
+        int done = control.map(Control::repetitions).orElse(0);
+        if (done >= MOST) {
+            return plan.round(done + 1, List.of(), 0, notes);
+        }
+        List<Bidder> bidders = bidders(done == 0);
+        double allowance = unit();
+        spend(bidders, SHARES[done] * allowance);
+        List<Launch> launches = new ArrayList<>();
+        bidders.forEach(bidder -> launches.addAll(bidder.launches()));
+        if (!launches.isEmpty()) {
+            control.ifPresent(own -> own.putLast(launches));
+        }
+        double later = launches.isEmpty()
+                ? 0
+                : allowance * Arrays.stream(SHARES, done + 1, MOST).sum();
+        return plan.round(done + 1, launches, later, notes);
+    }
+
+    /**
+     * The cheapest run that has given a result. Every round makes it once more, so that the timings alone tell how many
+     * rounds there have been, even if launches failed.
+     */
+    private record Control(Forecast forecast, int candidate, int size) {
+        static Optional<Control> of(Forecast forecast) {
+            return IntStream.range(0, forecast.repetitions.length)
+                    .boxed()
+                    .flatMap(c -> IntStream.range(0, forecast.task.sizes()).mapToObj(s -> new Control(forecast, c, s)))
+                    .filter(control -> control.repetitions() > 0)
+                    .findFirst();
+        }
+
+        int repetitions() {
+            return forecast.repetitions[candidate][size];
+        }
+
+        void putLast(List<Launch> launches) {
+            Launch own = forecast.launch(candidate, size, size);
+            launches.removeIf(other -> other.task() == own.task()
+                    && other.candidate().equals(own.candidate())
+                    && other.minBytes() <= own.minBytes());
+            launches.add(own);
+        }
+    }
+
+    private List<Bidder> bidders(boolean first) {
+        Selector untuned = Selector.of(plan.configuration().withoutHan().withLayout(Layout.UNKNOWN));
+        List<Bidder> bidders = new ArrayList<>();
+        List<String> failed = new ArrayList<>();
+        for (Collective collective : plan.options().scope().collectives()) {
+            List<Forecast> own = forecasts.stream()
+                    .filter(forecast -> forecast.task.collective() == collective)
+                    .toList();
+            Set<String> ran = new HashSet<>();
+            own.forEach(forecast -> IntStream.range(0, forecast.repetitions.length)
+                    .filter(c -> Arrays.stream(forecast.repetitions[c]).anyMatch(count -> count > 0))
+                    .forEach(c -> ran.add(forecast.task.candidates().get(c).id())));
+            if (!first && ran.isEmpty() && !own.isEmpty()) {
+                failed.add(collective.toString());
+            }
+            Safety safety =
+                    new Safety(untuned, collective, plan.options().scope().assumed());
+            Map<Choice, Boolean> allowed = new HashMap<>();
+            boolean surveying = first;
+            for (Forecast forecast : own) {
+                int ranks = forecast.task.ranks();
+                Bidder bidder = new Bidder(
+                        forecast,
+                        candidate -> first || ran.contains(candidate.id()),
+                        candidate -> candidate.choice() == null
+                                || (allowed.computeIfAbsent(candidate.choice(), safety::allows)
+                                        && safety.allowsOn(candidate.choice(), ranks)),
+                        safety.allowsThresholds());
+                if (surveying) {
+                    survey(forecast, bidder);
+                    surveying = forecast.task.nodes() == 1
+                            || (plan.options().scope().profile().isPresent());
+                }
+                bidders.add(bidder);
+            }
+        }
+        if (!failed.isEmpty()) {
+            notes.add("the timings have nothing of " + Words.list(failed, "or") + ", so later rounds leave that out");
+        }
+        return bidders;
+    }
+
+    /** Plans each algorithm in its first form, or in its plain one if it has that. */
+    private void survey(Forecast forecast, Bidder bidder) {
+        List<TimedChoice> candidates = forecast.task.candidates();
+        Map<String, Integer> forms = new HashMap<>();
+        for (int c = 0; c < candidates.size(); c++) {
+            forms.merge(
+                    candidates.get(c).id(),
+                    c,
+                    (earlier, later) -> plan.isPlain(candidates.get(later)) ? later : earlier);
+        }
+        for (int c : forms.values()) {
+            int last = forecast.task.sizes() - 1;
+            while (last > 0 && forecast.launch(c, 0, last).seconds() > Launch.START_SECONDS + SURVEY_SECONDS) {
+                last--;
+            }
+            bidder.plan(c, 0, last);
+        }
+    }
+
+    /** The node-seconds that the shares are of. */
+    private double unit() {
+        double starts = 0;
+        double all = 0;
+        for (Forecast forecast : forecasts) {
+            for (int c = 0; c < forecast.task.candidates().size(); c++) {
+                starts += forecast.task.nodes() * Launch.START_SECONDS;
+                all += forecast.launch(c, 0, forecast.task.sizes() - 1).nodeSeconds();
+            }
+        }
+        return Math.max(starts, OF_ALL_CALLS * all);
+    }
+
+    private static void spend(List<Bidder> bidders, double nodeSeconds) {
+        Queue<Bidder.Bid> bids = new PriorityQueue<>(Comparator.comparingDouble(bid -> -bid.gainPerNodeSecond()));
+        double left = nodeSeconds;
+        bidders.forEach(bidder -> bidder.best(nodeSeconds).ifPresent(bids::add));
+        for (Bidder.Bid bid; (bid = bids.poll()) != null; ) {
+            if (bid.nodeSeconds() <= left) {
+                left -= bid.nodeSeconds();
+                bid.bidder().plan(bid.candidate(), bid.from(), bid.to());
+            }
+            bid.bidder().best(left).ifPresent(bids::add);
+        }
+    }
+}
