@@ -191,6 +191,11 @@ public final class Collsim {
         return Tuner.tune(selector.configuration(), timings, options, progress);
     }
 
+    /** The configuration's own rule file, edited where the timings show a gain over it. */
+    public Tuning update(Measurements timings, TuneOptions options, ProgressListener progress) {
+        return Tuner.update(selector.configuration(), timings, options, progress);
+    }
+
     /** What the configuration gains or loses on timings. */
     public Score score(Measurements timings) {
         return Score.of(selector.configuration(), timings);

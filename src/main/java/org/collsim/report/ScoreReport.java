@@ -2,7 +2,9 @@ package org.collsim.report;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.io.Json;
 import org.collsim.io.Sizes;
@@ -13,11 +15,28 @@ import org.collsim.rules.RuleFile;
 import org.collsim.select.Configuration;
 import org.collsim.tune.CellScore;
 import org.collsim.tune.CellScore.Status;
+import org.collsim.tune.ProfileScore;
 import org.collsim.tune.Score;
+import org.collsim.tune.ScoreChange;
 import org.collsim.tune.timings.TimedCell;
 
-/** A rule file's score, by collective and with the worst cells. */
-public record ScoreReport(Configuration configuration, Score score, int worstCells) {
+/**
+ * A rule file's score, by collective and with the worst cells.
+ *
+ * @param profile with one, the cells are those that stand for its calls
+ */
+public record ScoreReport(
+        Configuration configuration,
+        Score score,
+        int worstCells,
+        Optional<Against> against,
+        Optional<ProfileScore> profile) {
+    /** An older file on the same cells, and the share by which one may get slower. */
+    public record Against(String name, ScoreChange change, double tolerance) {
+        public List<ScoreChange.CellChange> slower() {
+            return change.slower(tolerance);
+        }
+    }
 
     public void text(Writer out) throws IOException {
         Release release = configuration.release();
@@ -29,7 +48,7 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
         out.write(table.toString());
 
         List<CellScore> worst = score.worst(worstCells);
-        if (!worst.isEmpty()) {
+        if (!worst.isEmpty() && against.isEmpty() && profile.isEmpty()) {
             TextTable cells = new TextTable("collective", "ranks", "size", "slow-down", "selected", "fastest");
             for (CellScore each : worst) {
                 TimedCell cell = each.cell();
@@ -38,8 +57,7 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
                         cell.ranks(),
                         Sizes.format(cell.bytes()),
                         Figures.ratio(each.slowDown()),
-                        each.selected()
-                                + (each.status() == Status.TIMED ? "" : " (" + Words.lowerCase(each.status()) + ")"),
+                        selected(each),
                         cell.fastest().describe(release));
             }
             out.write("\nThe worst cells:\n\n" + cells);
@@ -56,15 +74,66 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
             out.write("\nIn " + Words.count(score.count(Status.FAILS), "cell")
                     + " the call FAILS; 'collsim check' says why.\n");
         }
+        if (profile.isPresent()) {
+            new SavingsReport(profile.get()).text(out);
+        }
+        if (against.isPresent()) {
+            text(out, against.get());
+        }
+    }
+
+    private void text(Writer out, Against old) throws IOException {
+        List<ScoreChange.CellChange> slower = old.slower();
+        long changed = old.change.cells().stream()
+                .filter(ScoreChange.CellChange::isChanged)
+                .count();
+        out.write("\nAgainst " + Words.printable(old.name) + ", which scores "
+                + Figures.ratio(old.change.before().slowDown()) + ": "
+                + Words.count(changed, "cell") + " changed, " + (slower.isEmpty() ? "none" : slower.size())
+                + " for the worse by more than "
+                + BigDecimal.valueOf(old.tolerance)
+                        .movePointRight(2)
+                        .stripTrailingZeros()
+                        .toPlainString() + "%"
+                + (slower.isEmpty() ? ".\n" : ":\n\n" + ChangeReport.table(slower, false)));
+        long unknown = old.change.cells().stream()
+                .filter(each -> each.isChanged() && each.before().status() == Status.UNTIMED)
+                .count();
+        if (unknown > 0) {
+            out.write("\nIn " + Words.count(unknown, "cell")
+                    + " the old selection was not timed, so a loss cannot be seen.\n");
+        }
     }
 
     public void json(Writer out) throws IOException {
         record CollectiveScore(Collective collective, Record scoreFields) {}
-        record FileScore(String ompi, int rules, Record scoreFields, Stream<?> collectives, Stream<?> worst) {}
+        record FileScore(
+                String ompi,
+                int rules,
+                Record scoreFields,
+                Stream<?> collectives,
+                Stream<?> worst,
+                Optional<?> against,
+                Optional<?> profile) {}
+        record AgainstView(String file, double slowDown, double tolerance, Stream<?> slower) {}
         Stream<?> collectives = score.byCollective().entrySet().stream()
                 .map(own -> new CollectiveScore(own.getKey(), view(own.getValue())));
         Stream<?> worst = score.worst(worstCells).stream().map(this::view);
-        Json.write(out, new FileScore(configuration.release().toString(), rules(), view(score), collectives, worst));
+        Optional<?> older = against.map(old -> new AgainstView(
+                old.name,
+                old.change.before().slowDown(),
+                old.tolerance,
+                old.slower().stream().map(ChangeReport::view)));
+        Json.write(
+                out,
+                new FileScore(
+                        configuration.release().toString(),
+                        rules(),
+                        view(score),
+                        collectives,
+                        worst,
+                        older,
+                        profile.map(own -> new SavingsReport(own).view())));
     }
 
     /** The figures that every report on a score shares. */
@@ -80,15 +149,25 @@ public record ScoreReport(Configuration configuration, Score score, int worstCel
     }
 
     private Record view(CellScore each) {
-        record CellKey(Collective collective, int commSize, long bytes, List<String> conditions) {}
-        record CellCost(String selected, String status, double selectedUs) {}
-        record CellView(CellKey keyFields, CellCost costFields, String fastest, double fastestUs, double slowDown) {}
+        record CellView(Record keyFields, Record costFields, String fastest, double fastestUs, double slowDown) {}
         TimedCell cell = each.cell();
-        CellKey key = new CellKey(
-                cell.collective(), cell.ranks(), cell.bytes(), cell.conditions().labels());
-        CellCost cost = new CellCost(each.selected(), Words.lowerCase(each.status()), each.micros());
         String fastest = cell.fastest().describe(configuration.release());
-        return new CellView(key, cost, fastest, cell.fastestMicros(), each.slowDown());
+        return new CellView(key(cell), cost(each), fastest, cell.fastestMicros(), each.slowDown());
+    }
+
+    static Record key(TimedCell cell) {
+        record CellKey(Collective collective, int commSize, long bytes, List<String> conditions) {}
+        return new CellKey(
+                cell.collective(), cell.ranks(), cell.bytes(), cell.conditions().labels());
+    }
+
+    static Record cost(CellScore each) {
+        record CellCost(String selected, String status, double selectedUs) {}
+        return new CellCost(each.selected(), Words.lowerCase(each.status()), each.micros());
+    }
+
+    static String selected(CellScore each) {
+        return each.selected() + (each.status() == Status.TIMED ? "" : " (" + Words.lowerCase(each.status()) + ")");
     }
 
     /** Whose times the cells hold, as the end of a sentence. */

@@ -13,12 +13,15 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.collsim.check.Fixer;
 import org.collsim.io.Json;
 import org.collsim.io.Words;
+import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
 import org.collsim.tune.Basis;
 import org.collsim.tune.Score;
+import org.collsim.tune.ScoreChange;
 import org.collsim.tune.Tuning;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +29,23 @@ import org.jspecify.annotations.Nullable;
  * What a tuned file gains, and how to switch it on.
  *
  * @param file where it was written; null for standard output
+ * @param hanFile the same for han's, whose text the report then holds
  */
-public record TuningReport(Tuning tuning, @Nullable Path file) {
+public record TuningReport(
+        Tuning tuning, @Nullable Path file, @Nullable Path hanFile) {
     private static final Tuning.CollectiveResult UNTUNED = new Tuning.CollectiveResult(0, OptionalDouble.empty());
 
     public void text(Writer out) throws IOException {
         boolean simulated = tuning.basis() == Basis.SIMULATED;
-        out.write(Words.count(tuning.rules(), "rule") + " for Open MPI "
+        Tuning.Updated updated = tuning.updated().orElse(null);
+        if (updated != null && tuning.rules() > 0) {
+            for (String line : diff(updated)) {
+                out.write(Words.printable(line.replace('\t', ' ')) + "\n");
+            }
+            out.write("\n" + ChangeReport.table(updated.change().cells(), true) + "\n");
+        }
+        out.write(Words.count(tuning.rules(), updated == null ? "rule" : "new rule")
+                + (hanRules() == 0 ? "" : ", and " + hanRules() + " in han's file,") + " for Open MPI "
                 + tuning.configuration().release() + ", "
                 + (tuning.assumed().isEmpty()
                         ? "assuming nothing"
@@ -42,7 +55,14 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
                         ? "algorithm, PREDICTED by simulation alone"
                         : "measured" + ScoreReport.metrics(tuning.score()))
                 + ":\n\n");
-        TextTable table = new TextTable("collective", "cells", "rules", "no file", "this file", "gain", "held out");
+        TextTable table = new TextTable(
+                "collective",
+                "cells",
+                "rules",
+                updated == null ? "no file" : "old file",
+                "this file",
+                "gain",
+                "held out");
         tuning.score().byCollective().forEach((collective, own) -> row(table, collective, own, part(collective)));
         row(table, "all", tuning.score(), new Tuning.CollectiveResult(tuning.rules(), tuning.heldOutGain()));
         out.write(table + "\n");
@@ -63,12 +83,19 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
                             : Figures.ratio(unlocked.getValue().gain()) + " more (" + String.join(", ", gains) + ")")
                     + ".\n");
         }
-        if (tuning.rules() == 0) {
-            out.write("\nNothing is known to beat the default safely, so there is nothing to switch on.\n");
-            if (tuning.parameters().size() == 1) {
-                return;
-            }
-            out.write("Tuned's default does beat han, though.\n");
+        if (tuning.profile().isPresent()) {
+            new SavingsReport(tuning.profile().get()).text(out);
+        }
+        if (tuning.rules() == 0 && tuning.parameters().size() == 1) {
+            out.write(
+                    updated == null
+                            ? "\nNothing is known to beat the default safely, so there is nothing to switch on.\n"
+                            : "\nNothing is known to beat the old file safely, so it is unchanged.\n");
+            return;
+        }
+        if (hanFile == null && tuning.hanText().isPresent()) {
+            out.write("\nSave this as HAN_FILE, or run again with -o:\n\n"
+                    + tuning.hanText().get());
         }
         out.write("\nTo switch it on, give mpirun:\n\n");
         for (var parameter : parameters().entrySet()) {
@@ -89,7 +116,12 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
                 Stream<?> collectives,
                 Map<?, ?> gainIfAssumed,
                 Map<?, ?> mca,
-                List<String> notes) {}
+                List<String> notes,
+                Optional<Long> hanRules,
+                Optional<String> hanText,
+                Optional<?> diff,
+                Optional<?> changed,
+                Optional<?> profile) {}
         Stream<?> collectives = tuning.score().byCollective().entrySet().stream()
                 .map(own -> new TunedCollective(
                         own.getKey(),
@@ -106,8 +138,30 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
                 collectives,
                 gainsIfAssumed(Tuning.Unlocked::gain),
                 parameters(),
-                tuning.notes());
+                tuning.notes(),
+                Json.when(hanRules() > 0, hanRules()),
+                tuning.hanText(),
+                tuning.updated().map(this::diff),
+                tuning.updated()
+                        .map(updated -> updated.change().cells().stream()
+                                .filter(ScoreChange.CellChange::isChanged)
+                                .map(ChangeReport::view)
+                                .toList()),
+                tuning.profile().map(own -> new SavingsReport(own).view()));
         Json.write(out, view);
+    }
+
+    private long hanRules() {
+        return tuning.hanText().isEmpty()
+                ? 0
+                : tuning.configuration().hanRules().orElseThrow().entryCount();
+    }
+
+    private List<String> diff(Tuning.Updated updated) {
+        return Fixer.diff(
+                updated.old(),
+                tuning.configuration().rules().orElseThrow().text(),
+                file == null ? "FILE" : file.toString());
     }
 
     private Map<?, ?> gainsIfAssumed(Function<Tuning.Unlocked, Double> gain) {
@@ -117,6 +171,13 @@ public record TuningReport(Tuning tuning, @Nullable Path file) {
     /** Each process opens the file from its own folder, so the path is absolute. */
     private Map<String, String> parameters() {
         Map<String, String> parameters = new LinkedHashMap<>(tuning.parameters());
+        if (tuning.hanText().isPresent()) {
+            parameters.put(
+                    HanParameters.RULES_FILENAME,
+                    hanFile == null
+                            ? "HAN_FILE"
+                            : hanFile.toAbsolutePath().normalize().toString());
+        }
         parameters.put(
                 TunedParameters.RULES_FILENAME,
                 file == null ? "FILE" : file.toAbsolutePath().normalize().toString());

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Collective;
+import org.collsim.tune.estimate.SizeGaps;
 
 /**
  * Finds one collective's cheapest safe blocks, by dynamic programming over runs of rank counts that share a block and,
@@ -14,11 +15,6 @@ import org.collsim.mpi.Collective;
 final class BlockSearch {
     /** Bounds the search; longer runs that have the same rules are joined afterwards. */
     private static final int MAX_RUN = 9;
-
-    /** Below the first size latency rules and above the second bandwidth does, so a ranking there carries on. */
-    private static final long LATENCY_BYTES = 1 << 10;
-
-    private static final long BANDWIDTH_BYTES = 256 << 10;
 
     /** Rank counts that share rules. */
     record RankBlock(List<Losses> rows, List<Curve.Switch> steps) {
@@ -44,7 +40,7 @@ final class BlockSearch {
     BlockSearch(Grid grid, Safety safety) {
         this.grid = grid;
         this.safety = safety;
-        thresholds = safety.allowsThresholds();
+        thresholds = grid.reach().han().isPresent() || safety.allowsThresholds();
         allowed = new boolean[grid.candidateCount()];
         allowedFirst = new boolean[allowed.length];
 
@@ -53,6 +49,10 @@ final class BlockSearch {
             allowed[c] = choice == null || safety.allows(choice);
             allowedFirst[c] = choice == null || safety.allowsFirst(choice);
         }
+    }
+
+    boolean allows(int candidate) {
+        return allowed[candidate];
     }
 
     Safety safety() {
@@ -77,7 +77,7 @@ final class BlockSearch {
                 }
                 if (start == 0
                         || end - start == MAX_RUN
-                        || !Coverage.areClose(
+                        || !Reach.areClose(
                                 rows.get(start - 1).ranks(), rows.get(start).ranks())) {
                     break;
                 }
@@ -97,17 +97,23 @@ final class BlockSearch {
     }
 
     private Curve curve(Losses row) {
-        long[] sizes = new long[row.sizes().size() + 2];
+        long[] sizes = new long[3 * row.sizes().size() + 2];
         double[][] costs = new double[sizes.length][];
         boolean sized = grid.collective() != Collective.BARRIER;
         int length = 0;
-        if (sized && row.smallestBytes() > LATENCY_BYTES) {
+        if (sized && !grid.reach().goesDown(row.smallestBytes(), thresholds)) {
             length = append(
                     sizes, costs, length, row.sizes().get(0).lookupBytes() / 2, Losses.defaultOnly(allowed.length));
         }
         boolean[] banned = new boolean[allowed.length];
         Arrays.fill(banned, true);
+        Losses.Size last = row.sizes().get(0);
         for (Losses.Size size : row.sizes()) {
+            if (thresholds && grid.reach().profiled() && size.bytes() > SizeGaps.MAX_STEP * last.bytes()) {
+                length = append(sizes, costs, length, 2 * last.lookupBytes(), Losses.defaultOnly(allowed.length));
+                length = append(sizes, costs, length, size.lookupBytes() / 2, Losses.defaultOnly(allowed.length));
+            }
+            last = size;
             double[] cost = new double[allowed.length];
             for (int c = 1; c < cost.length; c++) {
                 cost[c] = length == 0 && !allowedFirst[c]
@@ -120,7 +126,7 @@ final class BlockSearch {
             }
             length = append(sizes, costs, length, size.lookupBytes(), cost);
         }
-        if (sized && row.largestBytes() < BANDWIDTH_BYTES) {
+        if (sized && !grid.reach().goesUp(row.largestBytes(), thresholds)) {
             length = append(sizes, costs, length, 2 * sizes[length - 1], Losses.defaultOnly(allowed.length));
         }
         for (int c = 0; c < banned.length; c++) {

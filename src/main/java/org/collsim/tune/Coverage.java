@@ -3,17 +3,14 @@ package org.collsim.tune;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.collsim.catalogue.Choice;
-import org.collsim.rules.Draft;
 
 /** Decides how far each block reaches beyond its rank counts, and hands all other ranks back to the default. */
 final class Coverage {
-    /** Rank counts within this factor of each other speak for those between them. */
-    static final int MAX_GAP = 4;
-
     private static final int FIRST_SAMPLES = 4;
 
     private static final List<Curve.Switch> DEFAULT_STEPS = List.of(new Curve.Switch(0, 0));
@@ -22,12 +19,8 @@ final class Coverage {
 
     private Coverage() {}
 
-    static boolean areClose(int ranks, int otherRanks) {
-        return Math.max(ranks, otherRanks) <= (long) MAX_GAP * Math.min(ranks, otherRanks);
-    }
-
     /** The bands of a collective; none if every call is left to the default. */
-    static List<Draft.Band> bands(Grid grid, Safety safety, List<BlockSearch.RankBlock> blocks) {
+    static List<RankRules> bands(Grid grid, Safety safety, List<BlockSearch.RankBlock> blocks) {
         NavigableMap<Integer, BlockSearch.RankBlock> byRanks = new TreeMap<>();
         blocks.forEach(block -> block.rows().forEach(row -> byRanks.put(row.ranks(), block)));
         List<RankSpan> spans = new ArrayList<>();
@@ -35,8 +28,8 @@ final class Coverage {
             add(spans, new RankSpan(2, List.of(), DEFAULT_STEPS));
         }
         byRanks.forEach((ranks, block) -> {
-            Integer next = byRanks.higherKey(ranks);
-            int end = next != null && areClose(ranks, next) ? next : 2 * ranks;
+            int end = grid.reach()
+                    .endRanks(grid.collective(), ranks, Objects.requireNonNullElse(byRanks.higherKey(ranks), 0));
             add(spans, new RankSpan(ranks, block.rows(), block.steps()));
             if (ranks + 1 < end) {
                 List<Curve.Switch> steps = reaching(grid, safety, block.steps(), ranks, end);
@@ -69,10 +62,10 @@ final class Coverage {
             Curve.Switch step = steps.get(i);
             Choice choice = grid.choice(step.candidate());
             long endBytes = endBytes(steps, i);
-            boolean holds = choice != null
+            boolean holds = step.candidate() != 0
                     && samples(ranks, end)
-                            .allMatch(other -> safety.allowsOn(choice, other)
-                                    && grid.timesWhatRuns(choice, ranks, other, step.fromBytes(), endBytes));
+                            .allMatch(other -> (choice == null || safety.allowsOn(choice, other))
+                                    && grid.carriesOver(step.candidate(), ranks, other, step.fromBytes(), endBytes));
             if (holds || kept.isEmpty() || kept.get(kept.size() - 1).candidate() != 0) {
                 kept.add(holds ? step : new Curve.Switch(step.fromBytes(), 0));
             }
@@ -94,22 +87,23 @@ final class Coverage {
         return at + 1 < steps.size() ? steps.get(at + 1).fromBytes() : Long.MAX_VALUE;
     }
 
-    private static Draft.Band band(Grid grid, RankSpan span) {
-        List<Draft.Step> steps = new ArrayList<>();
+    private static RankRules band(Grid grid, RankSpan span) {
+        List<RankRules.SizeRule> steps = new ArrayList<>();
         for (int i = 0; i < span.steps.size(); i++) {
             Curve.Switch step = span.steps.get(i);
             long end = endBytes(span.steps, i);
-            steps.add(new Draft.Step(step.fromBytes(), grid.choice(step.candidate()), comment(span, step, end)));
+            steps.add(new RankRules.SizeRule(
+                    step.fromBytes(), grid.option(step.candidate()), comment(grid, span, step, end)));
         }
-        return new Draft.Band(span.fromRanks, steps);
+        return new RankRules(span.fromRanks, steps);
     }
 
-    private static String comment(RankSpan span, Curve.Switch step, long endBytes) {
+    private static String comment(Grid grid, RankSpan span, Curve.Switch step, long endBytes) {
         if (step.candidate() == 0) {
-            return span.rows.isEmpty() ? "no timings for these ranks" : "";
+            return span.rows.isEmpty() && !grid.reach().profiled() ? "no timings for these ranks" : "";
         }
         double loss = 0;
-        int cells = 0;
+        double cells = 0;
         for (Losses row : span.rows) {
             for (Losses.Size size : row.sizes()) {
                 if (size.lookupBytes() >= step.fromBytes() && size.lookupBytes() < endBytes) {
@@ -124,6 +118,6 @@ final class Coverage {
                 .sorted()
                 .map(Basis::toString)
                 .collect(Collectors.joining(" or "));
-        return Math.round(100 * Math.exp(loss / cells)) + "% of the default's time, " + bases;
+        return Math.round(100 * Math.exp(loss / cells)) + "% of " + grid.reach().rival() + " time, " + bases;
     }
 }

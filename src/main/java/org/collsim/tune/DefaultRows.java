@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.collsim.mpi.Call;
 import org.collsim.select.Configuration;
+import org.collsim.select.Selection;
 import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
 
@@ -36,7 +37,7 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
             if (picked.isEmpty() || !cell.times().containsKey(TimedChoice.DEFAULT)) {
                 continue;
             }
-            if (Han.takes(untouched.select(call))) {
+            if (Pricing.isHans(untouched.select(call))) {
                 likeTunedLessUnlike += distance(cell, picked.get()) < MATCHING ? 1 : -1;
             } else {
                 compared++;
@@ -58,6 +59,24 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
         return isHans(cell) ? Optional.empty() : trusted(cell);
     }
 
+    /** The timing of what a configuration selects: its own, or else the trusted rows of algorithm 0 if those ran it. */
+    Optional<TimedChoice> timed(Pricing pricing, TimedCell cell, Call call) {
+        return pricing.picked(cell, call).or(() -> ran(pricing.select(call), call) ? trusted(cell) : Optional.empty());
+    }
+
+    /** Whether the call goes where it went in the runs of the default. */
+    boolean ran(Selection selection, Call call) {
+        Selection usual = untouched.select(call);
+        Optional<TimedChoice> named = Pricing.named(selection);
+        Optional<TimedChoice> usualNamed = Pricing.named(usual);
+        return named.isPresent() && usualNamed.isPresent()
+                ? named.equals(usualNamed) || Pricing.cutAlike(named.get(), usualNamed.get(), call)
+                : selection
+                        .atBest()
+                        .describe(untouched.release())
+                        .equals(usual.atBest().describe(untouched.release()));
+    }
+
     /** Why some are not trusted, as a clause. */
     Optional<String> doubt() {
         return areForeign
@@ -66,7 +85,7 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
     }
 
     private boolean isHans(TimedCell cell) {
-        return Han.takes(untouched.select(cell.call()));
+        return Pricing.isHans(untouched.select(cell.call()));
     }
 
     private static boolean hasMatch(TimedCell cell) {

@@ -14,6 +14,7 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.select.MessageSize;
+import org.collsim.tune.estimate.Contest;
 import org.collsim.tune.estimate.RatedCell;
 import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
@@ -21,18 +22,18 @@ import org.collsim.tune.timings.Times;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One collective's evidence by rank count and size, with the candidates numbered: 0 is the default. It is built once,
+ * One collective's evidence by rank count and size, with the candidates numbered: 0 is no rule. It is built once,
  * and turned into {@link Losses} for each fold of a cross-validation.
  */
 final class Grid {
     /**
      * One cell.
      *
-     * @param times by candidate, null where it was not timed; at 0, those of what the default runs
-     * @param picked the candidate that the default runs, or 0 if none of the others does
+     * @param times by candidate, null where it was not timed; at 0, those of what runs without a rule
+     * @param picked the candidate that runs the same, or 0 if none of the others does
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared or changed, and read in the innermost loops.
-    private record GridCell(TimedCell cell, @Nullable Times[] times, double[] handicaps, int picked) {}
+    private record GridCell(RatedCell rated, @Nullable Times[] times, double[] handicaps, int picked) {}
 
     /** One size of one rank count, with a cell for each job or layout. */
     private record GridPoint(long lookupBytes, List<GridCell> entries) {}
@@ -41,60 +42,80 @@ final class Grid {
 
     private final Collective collective;
     private final Release release;
+    private final Reach reach;
     private final MessageSize lookup;
-    private final List<TimedChoice> candidates;
+
+    /** From candidate 1 on. */
+    private final List<TimedChoice> options;
+
     private final SortedMap<Integer, GridRow> lines = new TreeMap<>();
     private int cellsWithoutDefault;
 
-    Grid(Collective collective, List<RatedCell> evidence, Pricing pricing, DefaultRows defaultRows) {
-        this.collective = collective;
-        TreeSet<TimedChoice> all = new TreeSet<>(List.of(TimedChoice.DEFAULT));
-        evidence.forEach(each -> all.addAll(each.cell().times().keySet()));
-        candidates = List.copyOf(all);
-        release = pricing.release();
+    Grid(Release release, Reach reach, List<Contest> contests) {
+        this.release = release;
+        this.reach = reach;
+        collective = contests.get(0).cell().collective();
+        TreeSet<TimedChoice> all = new TreeSet<>();
+        contests.forEach(each -> all.addAll(each.options().keySet()));
+        options = List.copyOf(all);
         lookup = MessageSize.forRules(release, collective);
-        for (RatedCell each : evidence) {
+        for (Contest each : contests) {
             TimedCell cell = each.cell();
             Call call = cell.call();
-            if (cell.hasRivals() && !lookup.wraps(call, call.root())) {
-                lines.computeIfAbsent(cell.ranks(), unused -> new GridRow(each.basis(), new TreeMap<>()))
+            if (cell.hasRivals() && (reach.han().isPresent() || !lookup.wraps(call, call.root()))) {
+                lines.computeIfAbsent(
+                                cell.ranks(), unused -> new GridRow(each.rated().basis(), new TreeMap<>()))
                         .points
-                        .computeIfAbsent(
-                                cell.bytes(),
-                                unused -> new GridPoint(lookup.bytes(call, call.root()), new ArrayList<>()))
+                        .computeIfAbsent(cell.bytes(), unused -> new GridPoint(lookupBytes(call), new ArrayList<>()))
                         .entries
-                        .add(entry(each, pricing.picked(cell, call).or(() -> defaultRows.of(cell))));
+                        .add(entry(each));
             }
         }
     }
 
-    private GridCell entry(RatedCell evidence, Optional<TimedChoice> untuned) {
-        TimedCell cell = evidence.cell();
-        double[] handicaps = new double[candidates.size()];
-        @Nullable Times[] times = new Times[candidates.size()];
+    private long lookupBytes(Call call) {
+        return reach.han().isPresent() ? call.blockBytes() : lookup.bytes(call, call.root());
+    }
+
+    private GridCell entry(Contest contest) {
+        TimedCell cell = contest.cell();
+        double[] handicaps = new double[candidateCount()];
+        @Nullable Times[] times = new Times[handicaps.length];
+        int picked = 0;
         for (int i = 1; i < times.length; i++) {
-            times[i] = cell.times().get(candidates.get(i));
-            handicaps[i] = evidence.handicaps().getOrDefault(candidates.get(i), 0.0);
+            TimedChoice timed = contest.options().get(options.get(i - 1));
+            times[i] = timed == null ? null : cell.timesOf(timed);
+            handicaps[i] = contest.handicaps().getOrDefault(options.get(i - 1), 0.0);
+            picked = timed != null && contest.kept().equals(Optional.of(timed)) ? i : picked;
         }
-        cellsWithoutDefault += untuned.isEmpty() ? 1 : 0;
+        cellsWithoutDefault += contest.kept().isEmpty() && !contest.rated().inGap() ? 1 : 0;
         // What is not known to be slower is not replaced.
-        times[0] = cell.times().get(untuned.orElseGet(cell::fastest));
-        return new GridCell(
-                cell, times, handicaps, untuned.map(candidates::indexOf).orElse(0));
+        times[0] = cell.timesOf(contest.kept().orElseGet(cell::fastest));
+        return new GridCell(contest.rated(), times, handicaps, picked);
     }
 
     Collective collective() {
         return collective;
     }
 
-    int candidateCount() {
-        return candidates.size();
+    Reach reach() {
+        return reach;
     }
 
-    /** Null for the default. */
+    int candidateCount() {
+        return options.size() + 1;
+    }
+
+    /** Null for no rule. */
+    @Nullable
+    TimedChoice option(int candidate) {
+        return candidate == 0 ? null : options.get(candidate - 1);
+    }
+
+    /** Null unless it is one of tuned's algorithms. */
     @Nullable
     Choice choice(int candidate) {
-        return candidates.get(candidate).choice();
+        return candidate == 0 ? null : options.get(candidate - 1).choice();
     }
 
     /** The cells in which nothing tells what the default costs. */
@@ -108,23 +129,37 @@ final class Grid {
                 .filter(line -> line.basis == Basis.MEASURED)
                 .flatMap(line -> line.points.values().stream())
                 .flatMap(point -> point.entries.stream())
-                .flatMap(entry -> entry.cell.times().values().stream())
+                .filter(entry -> !entry.rated.inGap())
+                .flatMap(entry -> entry.rated.cell().times().values().stream())
                 .mapToInt(times -> times.repetitions() > 1 ? 1 : -1)
                 .sum();
     }
 
-    /** Whether all that a rule would fall back to on another rank count, between two lookup sizes, was timed on this one. */
-    boolean timesWhatRuns(Choice choice, int ranks, int otherRanks, long fromBytes, long endBytes) {
+    /**
+     * Whether a rule for one rank count, between two lookup sizes, may serve another: all that it would fall back to there
+     * was timed here, and han may hand on what it hands on.
+     */
+    boolean carriesOver(int candidate, int ranks, int otherRanks, long fromBytes, long endBytes) {
+        Choice choice = choice(candidate);
         for (GridPoint point : Objects.requireNonNull(lines.get(ranks)).points.values()) {
-            TimedCell first = point.entries.get(0).cell;
+            TimedCell first = point.entries.get(0).rated.cell();
             Call there = first.withRanks(otherRanks).call();
-            long bytes = lookup.bytes(there, there.root());
-            if (bytes >= fromBytes && bytes < endBytes) {
+            long bytes = lookupBytes(there);
+            if (bytes < fromBytes || bytes >= endBytes) {
+                continue;
+            }
+            if (TimedChoice.DEFAULT.equals(option(candidate))
+                    && reach.han()
+                            .filter(may -> !may.test(first.withRanks(otherRanks)))
+                            .isPresent()) {
+                return false;
+            }
+            if (choice != null) {
                 Choice runs = Pricing.running(release, choice, there);
                 Call here = first.call();
                 if (!runs.equals(Pricing.running(release, choice, here))
                         && point.entries.stream()
-                                .allMatch(entry -> Pricing.timedRunning(release, entry.cell, here, runs)
+                                .allMatch(entry -> Pricing.timedRunning(release, entry.rated.cell(), here, runs)
                                         .isEmpty())) {
                     return false;
                 }
@@ -135,10 +170,19 @@ final class Grid {
 
     /** The losses of each rank count, ascending, on the repetitions that the view keeps; it gives null for none. */
     List<Losses> losses(Function<Times, @Nullable Times> view) {
+        return losses(view, false);
+    }
+
+    /** On all repetitions, and with the sizes that were estimated between those that were timed. */
+    List<Losses> withGaps() {
+        return losses(times -> times, true);
+    }
+
+    private List<Losses> losses(Function<Times, @Nullable Times> view, boolean gaps) {
         List<Losses> rows = new ArrayList<>();
         lines.forEach((ranks, line) -> {
             List<Losses.Size> sizes = new ArrayList<>();
-            line.points.forEach((bytes, point) -> size(bytes, point, view).ifPresent(sizes::add));
+            line.points.forEach((bytes, point) -> size(bytes, point, view, gaps).ifPresent(sizes::add));
             if (!sizes.isEmpty()) {
                 rows.add(new Losses(ranks, line.basis, line.points.firstKey(), line.points.lastKey(), sizes));
             }
@@ -146,12 +190,15 @@ final class Grid {
         return rows;
     }
 
-    private Optional<Losses.Size> size(long bytes, GridPoint point, Function<Times, @Nullable Times> view) {
-        double[] sums = new double[candidates.size()];
+    private Optional<Losses.Size> size(
+            long bytes, GridPoint point, Function<Times, @Nullable Times> view, boolean gaps) {
+        double[] sums = new double[candidateCount()];
         double[] handicaps = new double[sums.length];
         int[] counts = new int[sums.length];
+        double weight = 0;
         for (GridCell entry : point.entries) {
-            Times untuned = view.apply(Objects.requireNonNull(entry.times[0]));
+            Times untuned = entry.rated.inGap() && !gaps ? null : view.apply(Objects.requireNonNull(entry.times[0]));
+            weight += untuned == null ? 0 : entry.rated.weight();
             for (int i = 0; i < sums.length && untuned != null; i++) {
                 Times times = entry.times[i] == null ? null : view.apply(entry.times[i]);
                 if (times != null) {
@@ -166,6 +213,6 @@ final class Grid {
         return counts[0] == 0
                 ? Optional.empty()
                 : Optional.of(new Losses.Size(
-                        bytes, point.lookupBytes, counts[0], point.entries.get(0).picked, sums, handicaps));
+                        bytes, point.lookupBytes, weight, point.entries.get(0).picked, sums, handicaps));
     }
 }

@@ -29,7 +29,7 @@ record Losses(int ranks, Basis basis, long smallestBytes, long largestBytes, Lis
      * @param handicap by candidate: what it must gain before it counts as better than the default
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared or changed, and read in the innermost loops.
-    record Size(long bytes, long lookupBytes, int cells, int picked, double[] loss, double[] handicap) {}
+    record Size(long bytes, long lookupBytes, double cells, int picked, double[] loss, double[] handicap) {}
 
     /** Averages each measured rank count with the same sizes of the two beside it, which damps noise. */
     static List<Losses> smoothed(List<Losses> rows, double weight) {
@@ -126,7 +126,7 @@ record Losses(int ranks, Basis basis, long smallestBytes, long largestBytes, Lis
     private Losses pulledBy(List<Losses> around, double weight) {
         List<Losses> neighbours = new ArrayList<>();
         for (Losses other : around) {
-            if (other.ranks != ranks && Coverage.areClose(other.ranks, ranks)) {
+            if (other.ranks != ranks && Reach.areClose(other.ranks, ranks)) {
                 neighbours.add(other);
             }
         }

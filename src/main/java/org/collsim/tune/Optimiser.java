@@ -1,18 +1,19 @@
 package org.collsim.tune;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
-import org.collsim.rules.Draft;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
-import org.collsim.tune.estimate.RatedCell;
+import org.collsim.tune.estimate.Contest;
 
 /** Turns the evidence for all collectives into bands, with settings that it chooses by cross-validation. */
 final class Optimiser {
@@ -30,17 +31,21 @@ final class Optimiser {
     /** Settings whose held-out time is within this share of the best are as good, and the shortest file wins. */
     private static final double TIE = 0.0005;
 
-    /** One collective's rules, and how they fare on held-out measurements. */
-    record Solved(List<Draft.Band> bands, Validation.Result heldOut) {
+    /**
+     * One collective's rules, and how they fare on held-out measurements.
+     *
+     * @param doubted whether what they gain there could be luck
+     */
+    record Solved(List<RankRules> blocks, Validation.Result heldOut, boolean doubted) {
         int rules() {
-            return bands.stream().mapToInt(band -> band.steps().size()).sum();
+            return RankRules.count(blocks);
         }
     }
 
     private record Subproblem(
             Grid grid, boolean repeated, List<Losses> losses, Validation validation, BlockSearch search) {}
 
-    private record Searched(List<BlockSearch.RankBlock> blocks, Validation.Result heldOut) {}
+    private record Searched(List<BlockSearch.RankBlock> blocks, Validation.Result heldOut, boolean doubted) {}
 
     private final Selector untuned;
     private final List<Subproblem> problems = new ArrayList<>();
@@ -50,19 +55,17 @@ final class Optimiser {
     private final double launchNoise;
 
     /** The configuration is the one in which tuned gets every call, without rules. */
-    Optimiser(Configuration configuration, List<RatedCell> evidence, DefaultRows defaultRows, Set<Assumption> assumed) {
+    Optimiser(Configuration configuration, Reach reach, List<Contest> contests, Set<Assumption> assumed) {
         untuned = Selector.of(configuration.withLayout(Layout.UNKNOWN));
-        Map<Collective, List<RatedCell>> byCollective = new EnumMap<>(Collective.class);
-
-        for (RatedCell each : evidence) {
+        Map<Collective, List<Contest>> byCollective = new EnumMap<>(Collective.class);
+        for (Contest each : contests) {
             byCollective
                     .computeIfAbsent(each.cell().collective(), unused -> new ArrayList<>())
                     .add(each);
         }
-        Pricing pricing = new Pricing(configuration);
         int balance = 0;
-        for (var own : byCollective.entrySet()) {
-            Grid grid = new Grid(own.getKey(), own.getValue(), pricing, defaultRows);
+        for (List<Contest> own : byCollective.values()) {
+            Grid grid = new Grid(untuned.release(), reach, own);
             int surplus = grid.repeatedLessSingle();
             balance += surplus;
             problems.add(new Subproblem(
@@ -139,7 +142,10 @@ final class Optimiser {
             Searched answer = answer(problem, problem.search, settings);
             parts.put(
                     problem.grid.collective(),
-                    new Solved(Coverage.bands(problem.grid, problem.search.safety(), answer.blocks), answer.heldOut));
+                    new Solved(
+                            Coverage.bands(problem.grid, problem.search.safety(), answer.blocks),
+                            answer.heldOut,
+                            answer.doubted));
         }
         return parts;
     }
@@ -170,7 +176,7 @@ final class Optimiser {
                 heldOut.lessLuck(problem.repeated ? Losses.launchNoise(problem.validation.repetitions()) : launchNoise);
         boolean doubted = problem.repeated ? heldOut.isChance() : promised.cells() > 0 && promised.loss() == 0;
         double handicap = problem.repeated ? Losses.UNTIMED : Math.min(MAX_LUCK, LUCK_PER_NOISE * launchNoise);
-        List<Losses> rows = problem.losses.stream()
+        List<Losses> rows = problem.grid.withGaps().stream()
                 .map(row -> doubted && row.basis() != Basis.EXTRAPOLATED ? row.handicapped(handicap) : row)
                 .toList();
         // The comments in the file quote the measurements themselves, not the smoothed ones.
@@ -183,10 +189,42 @@ final class Optimiser {
                     rows.subList(start, start + block.rows().size()), block.steps()));
             start += block.rows().size();
         }
-        return new Searched(blocks, doubted ? promised.withLoss(0) : promised);
+        return new Searched(blocks, doubted ? promised.withLoss(0) : promised, doubted);
+    }
+
+    /**
+     * The most that a collective's rules could gain, as sums of logarithms: with any option, with the safe ones, and with
+     * their handicaps too.
+     */
+    double[] potential(Collective collective) {
+        double[] gains = new double[3];
+        for (Subproblem problem : problems) {
+            for (Losses row :
+                    problem.grid.collective() == collective ? Losses.measured(problem.losses) : List.<Losses>of()) {
+                for (Losses.Size size : row.sizes()) {
+                    double[] best = new double[3];
+                    for (int c = 1; c < size.loss().length; c++) {
+                        best[0] = Math.min(best[0], size.loss()[c]);
+                        if (problem.search.allows(c)) {
+                            best[1] = Math.min(best[1], size.loss()[c]);
+                            best[2] = Math.min(best[2], size.loss()[c] + size.handicap()[c]);
+                        }
+                    }
+                    Arrays.setAll(gains, i -> gains[i] - size.cells() * best[i]);
+                }
+            }
+        }
+        return gains;
     }
 
     private BlockSearch search(Grid grid, Set<Assumption> assumed) {
-        return new BlockSearch(grid, new Safety(untuned, grid.collective(), assumed));
+        Set<Assumption> promises = new HashSet<>(assumed);
+        // Under the blocks that it has already, the lookup reads the same types.
+        grid.reach()
+                .old()
+                .flatMap(file -> file.section(grid.collective()))
+                .filter(section -> !section.blocks().isEmpty())
+                .ifPresent(section -> promises.add(Assumption.VALID_TYPES));
+        return new BlockSearch(grid, new Safety(untuned, grid.collective(), promises));
     }
 }

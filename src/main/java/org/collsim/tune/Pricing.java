@@ -4,6 +4,8 @@ import java.util.Optional;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.han.HanChoice;
+import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
@@ -14,18 +16,29 @@ import org.collsim.select.Selector;
 import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
 
-/** Finds the measurement that tells what a configuration's selection costs in a cell.  */
+/** Finds the measurement that tells what a configuration's selection costs in a cell. */
 public final class Pricing {
-
     private final Selector selector;
 
     public Pricing(Configuration configuration) {
-
         selector = Selector.of(configuration);
     }
 
     public Release release() {
         return selector.release();
+    }
+
+    Selector selector() {
+        return selector;
+    }
+
+    /** Whether the algorithm that tuned selects calls other collectives. */
+    boolean nests(Call call) {
+        return choice(select(call)).filter(choice -> nests(call, choice)).isPresent();
+    }
+
+    boolean nests(Call call, Choice choice) {
+        return !running(release(), choice, call).subCalls(release(), call).isEmpty();
     }
 
     /** The selection under the call's own layout, or else the configuration's. */
@@ -38,18 +51,45 @@ public final class Pricing {
         return Prognosis.of(selector, call).outcomes().stream().anyMatch(Outcome::isFailure);
     }
 
+    static boolean isHans(Selection selection) {
+        return selection.component().equals("han");
+    }
+
     /** The algorithm that tuned enters, unless the call goes elsewhere or fails first. */
     public static Optional<Choice> choice(Selection selection) {
         return selection.atBest().tunedChoice();
     }
 
+    /** The same, or han's algorithm. */
+    public static Optional<TimedChoice> named(Selection selection) {
+        return selection.routine().orElse(null) instanceof HanChoice han
+                ? Optional.of(TimedChoice.of(han))
+                : choice(selection).map(TimedChoice::new);
+    }
+
     /** The timed candidate that is this choice, or else one that sends the same messages on this call. */
-    Optional<TimedChoice> timedAs(TimedCell cell, Call call, Choice choice) {
-        TimedChoice exact = new TimedChoice(choice);
-        if (cell.times().containsKey(exact)) {
-            return Optional.of(exact);
+    Optional<TimedChoice> timedAs(TimedCell cell, Call call, TimedChoice wanted) {
+        Choice choice = wanted.choice();
+        if (cell.times().containsKey(wanted)) {
+            return Optional.of(wanted);
         }
-        return timedRunning(release(), cell, call, running(release(), choice, call));
+        return choice != null
+                ? timedRunning(release(), cell, call, running(release(), choice, call))
+                : cell.times().keySet().stream()
+                        .filter(timed -> cutAlike(timed, wanted, call))
+                        .findFirst();
+    }
+
+    /** Whether both are one algorithm of han's, and cut this call into the same segments. */
+    static boolean cutAlike(TimedChoice one, TimedChoice other, Call call) {
+        HanChoice first = one.han();
+        HanChoice second = other.han();
+        Arguments own = call.common();
+        return first != null
+                && second != null
+                && first.withSegmentBytes(0).equals(second.withSegmentBytes(0))
+                && first.elementsPerSegment(own.recvCount(), own.recvTypeBytes())
+                        == second.elementsPerSegment(own.recvCount(), own.recvTypeBytes());
     }
 
     /** The first timed candidate that really runs this. */
@@ -64,7 +104,7 @@ public final class Pricing {
 
     /** The timed candidate that runs what this configuration selects. */
     public Optional<TimedChoice> picked(TimedCell cell, Call call) {
-        return choice(select(call)).flatMap(choice -> timedAs(cell, call, choice));
+        return named(select(call)).flatMap(choice -> timedAs(cell, call, choice));
     }
 
     public static Optional<TimedChoice> defaultRows(TimedCell cell) {

@@ -5,9 +5,12 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.han.HanLevel;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
+import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
@@ -15,6 +18,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
+import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.Draft;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
@@ -23,20 +27,50 @@ import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Selector;
 import org.collsim.tune.timings.Metric;
+import org.collsim.tune.timings.TimedChoice;
 
 /** Writes the tuner's result for a release, and reads it back as that release would. */
 final class RuleFiles {
     private RuleFiles() {}
 
     /** A release that reads JSON gets JSON, because its reader of the classic format shifts the blocks. */
-    static String write(Configuration configuration, List<String> comments, Map<Collective, Optimiser.Solved> parts) {
+    static RuleText write(Release release, List<String> comments, Map<Collective, List<RankRules>> blocks) {
         Map<Collective, List<Draft.Band>> bands = new EnumMap<>(Collective.class);
-        parts.forEach((collective, part) -> bands.put(collective, part.bands()));
-        Release release = configuration.release();
-        return new Draft(comments, bands)
-                .write(
-                        release,
-                        release.has(SelectionTrait.JSON_RULES) ? RuleFile.Format.JSON : RuleFile.Format.CLASSIC);
+        blocks.forEach((collective, own) ->
+                bands.put(collective, own.stream().map(RankRules::band).toList()));
+        RuleFile.Format format =
+                release.has(SelectionTrait.JSON_RULES) ? RuleFile.Format.JSON : RuleFile.Format.CLASSIC;
+        return RuleText.of("the tuned rules", new Draft(comments, bands).write(release, format));
+    }
+
+    /** Collectives and levels go by number, which every release reads. */
+    static RuleText writeHan(Release release, Map<Collective, List<RankRules>> blocks) {
+        StringBuilder out = new StringBuilder(Tuning.HAN_FILE_START + " of Open MPI " + release + ".\n"
+                + "# They go with tuned's file of the same run, which lists the parameters.\n");
+        BiConsumer<String, String> line = (values, comment) -> out.append(
+                        (String.format("%-23s", values) + (comment.isEmpty() ? "" : " # " + comment)).stripTrailing())
+                .append('\n');
+        line.accept("" + blocks.size(), "collectives");
+        blocks.forEach((collective, own) -> {
+            line.accept("\n" + CollectiveIds.of(release, collective), collective.toString());
+            line.accept("1", "levels");
+            line.accept("" + HanLevel.GLOBAL_COMMUNICATOR.ordinal(), "the whole communicator");
+            line.accept("" + own.size(), "blocks");
+            for (RankRules block : own) {
+                line.accept("  " + (block.equals(own.get(0)) ? 1 : block.fromRanks()), "ranks, and up");
+                line.accept("  " + block.rules().size(), "rules: one rank's bytes, component");
+                for (RankRules.SizeRule rule : block.rules()) {
+                    TimedChoice option = rule.choice();
+                    String named = option == null
+                            ? "han"
+                            : option.han() == null
+                                    ? "tuned"
+                                    : "han @" + option.han().algorithm();
+                    line.accept("    " + rule.fromBytes() + " " + named, rule.comment());
+                }
+            }
+        });
+        return RuleText.of("han's rules", out.toString());
     }
 
     static List<String> header(
@@ -49,6 +83,7 @@ final class RuleFiles {
             lines.add("From " + Words.count(cells, "measured cell") + "."
                     + (options.ranks().isEmpty() ? "" : " Also for " + Words.list(options.ranks(), "and") + " ranks."));
         }
+        options.scope().profile().ifPresent(profile -> lines.add("Only for the calls in " + profile.name() + "."));
         options.machine()
                 .ifPresent(machine -> lines.add("Machine: " + machine.name() + " (" + machine.source() + ")."));
         for (Assumption assumption : Assumption.values()) {
@@ -63,19 +98,18 @@ final class RuleFiles {
         lines.add("To use it, put these lines in ~/.openmpi/mca-params.conf:");
         parameters.forEach((name, value) -> lines.add("  " + name + " = " + value));
         lines.add("  " + TunedParameters.RULES_FILENAME + " = <this file's path on every node>");
+        if (parameters.containsKey(HanParameters.USE_FILE)) {
+            lines.add("  " + HanParameters.RULES_FILENAME + " = <the path of han's file of the same run>");
+        }
         return lines;
     }
 
-    static Configuration readBack(Configuration configuration, String text) {
-        return configuration.withRules(RuleText.of("the tuned rules", text));
-    }
-
     /** Asks the selector at the first rank count and size of every rule. */
-    static void requireSelectsAsMeant(Configuration configuration, Map<Collective, Optimiser.Solved> parts) {
+    static void requireSelectsAsMeant(Configuration configuration, Map<Collective, List<RankRules>> blocks) {
         Selector selector = Selector.of(configuration.withLayout(Layout.UNKNOWN));
-        parts.forEach((collective, part) -> {
+        blocks.forEach((collective, own) -> {
             MessageSize lookup = MessageSize.forRules(configuration.release(), collective);
-            for (Draft.Band band : part.bands()) {
+            for (Draft.Band band : own.stream().map(RankRules::band).toList()) {
                 for (int i = 0; i < band.steps().size(); i++) {
                     Draft.Step step = band.steps().get(i);
                     long end = i + 1 < band.steps().size()

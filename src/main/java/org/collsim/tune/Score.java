@@ -5,11 +5,13 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.ToDoubleFunction;
+import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
+import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
+import org.collsim.tune.estimate.RatedCell;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.TimedCell;
 
@@ -39,9 +41,38 @@ public record Score(List<CellScore> cells) {
                 .score(measurements.cells());
     }
 
-    /** Why the rows of algorithm 0 do not count as this release's default, as a clause; empty if they do. */
-    public static Optional<String> doubtAboutDefault(Configuration configuration, Measurements measurements) {
-        return DefaultRows.judge(configuration, measurements.cells()).doubt();
+    /** What a reader of the score must know about the timings that it rests on. */
+    public static List<String> doubts(Configuration configuration, Measurements measurements, DefaultCost defaultCost) {
+        List<String> doubts = new ArrayList<>();
+        DefaultRows.judge(configuration, measurements.cells())
+                .doubt()
+                .filter(why -> defaultCost == DefaultCost.PICKED)
+                .ifPresent(
+                        why -> doubts.add(
+                                why
+                                        + ", so they do not stand in for what was not timed; --default-cost rows takes them as they are"));
+        HanParts parts =
+                new HanParts(configuration, configuration.withoutRules(), RatedCell.measured(measurements.cells()));
+        long atRisk = measurements.cells().stream()
+                .filter(cell -> !parts.atRisk(cell).isEmpty())
+                .count();
+        if (atRisk > 0) {
+            doubts.add(
+                    "in " + Words.count(atRisk, "cell")
+                            + " han may be slower than it was timed: the rules change its sub-calls, and no timing shows that they gain there");
+        }
+        return doubts;
+    }
+
+    /** The timings of a scope's collectives. */
+    public static Measurements within(Scope scope, Measurements all) {
+        List<TimedCell> cells = all.cells().stream()
+                .filter(cell -> scope.collectives().contains(cell.collective()))
+                .toList();
+        if (cells.isEmpty() && !all.cells().isEmpty()) {
+            throw new InputException("there are no timings of " + Words.list(scope.collectives(), "or"));
+        }
+        return new Measurements(cells, all.pingPongs(), all.rows(), all.notes());
     }
 
     static void requireRivals(Measurements measurements) {

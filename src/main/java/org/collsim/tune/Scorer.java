@@ -3,7 +3,6 @@ package org.collsim.tune;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
@@ -43,35 +42,39 @@ final class Scorer {
         return new Score(scores);
     }
 
-    private CellScore score(TimedCell cell, Call call) {
-        Selection selection = tuned.select(call);
-        boolean fails = tuned.fails(call);
-        Optional<TimedChoice> timed = fails ? Optional.empty() : timed(cell, call, selection);
-        Selection before = untuned.select(call);
-        Status untimed = describe(selection).equals(describe(before)) ? Status.UNKNOWN : Status.UNTIMED;
+    CellScore score(TimedCell cell, Call call) {
+        boolean fails = fails(call);
+        Optional<TimedChoice> timed = fails ? Optional.empty() : timed(tuned, cell, call);
+        String selected = after(call);
+        Status untimed = selected.equals(before(call)) ? Status.UNKNOWN : Status.UNTIMED;
         double micros = timed.map(cell::medianMicros).orElseGet(cell::slowestMicros);
         // Nothing is gained over a default whose cost is unknown.
         return new CellScore(
                 cell,
-                describe(selection),
+                selected,
                 fails ? Status.FAILS : timed.isPresent() ? Status.TIMED : untimed,
                 micros,
-                timed(cell, call, before).map(cell::medianMicros).orElse(micros));
+                timed(untuned, cell, call).map(cell::medianMicros).orElse(micros));
     }
 
-    private Optional<TimedChoice> timed(TimedCell cell, Call call, Selection selection) {
-        Optional<Choice> choice = Pricing.choice(selection);
-        Optional<TimedChoice> own = choice.flatMap(picked -> tuned.timedAs(cell, call, picked));
+    private Optional<TimedChoice> timed(Pricing pricing, TimedCell cell, Call call) {
+        Selection selection = pricing.select(call);
         boolean ruled = selection instanceof Selection.Tuned by && !(by.origin() instanceof Origin.Fixed);
-        if (defaultCost == Score.DefaultCost.ROWS && !ruled && isUntouched(cell, call, selection)) {
-            return Pricing.defaultRows(cell).or(() -> own);
-        }
-        return own.isEmpty() && isUntouched(cell, call, selection) ? defaultRows.trusted(cell) : own;
+        return defaultCost == Score.DefaultCost.ROWS && !ruled && defaultRows.ran(selection, call)
+                ? Pricing.defaultRows(cell).or(() -> pricing.picked(cell, call))
+                : defaultRows.timed(pricing, cell, call);
     }
 
-    /** Whether the call goes where it went in the runs of the default. */
-    private boolean isUntouched(TimedCell cell, Call call, Selection selection) {
-        return describe(selection).equals(describe(defaultRows.untouched().select(call)));
+    String before(Call call) {
+        return describe(untuned.select(call));
+    }
+
+    String after(Call call) {
+        return describe(tuned.select(call));
+    }
+
+    boolean fails(Call call) {
+        return tuned.fails(call);
     }
 
     private String describe(Selection selection) {

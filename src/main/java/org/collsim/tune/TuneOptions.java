@@ -14,7 +14,7 @@ import org.collsim.tune.timings.Metric;
 /**
  * What to ask of the tuner. Start with {@link #SAFE} and refine it with the {@code with} methods.
  *
- * @param scope what the programs never do, and the collectives to simulate when there are no timings
+ * @param scope what the programs never do, the collectives to tune, and an application's calls if only those count
  * @param ranks unmeasured rank counts to serve as well
  * @param machine the model for those; without one, it is calibrated from the timings when it is needed
  * @param metric {@code MEAN} if the mean over ranks is all that matters; else no rule may hurt the slowest rank
@@ -31,7 +31,6 @@ public record TuneOptions(
             Scope.ALL, List.of(), Optional.empty(), OptionalDouble.empty(), Integer.MAX_VALUE, Metric.SLOWEST);
 
     public TuneOptions {
-
         ranks = RankCounts.checked(ranks);
         if (price.isPresent() && !(price.getAsDouble() >= 0 && price.getAsDouble() <= 1e6)) {
             throw new InputException("the price of a rule is from 0 to 1000000, not " + price.getAsDouble());
@@ -69,7 +68,11 @@ public record TuneOptions(
         return new TuneOptions(scope, ranks, machine, price, maxRules, wanted);
     }
 
-    public TuneOptions withCollectives(Set<Collective> simulated) {
-        return new TuneOptions(scope.withCollectives(simulated), ranks, machine, price, maxRules, metric);
+    public TuneOptions withScope(Scope workload) {
+        return new TuneOptions(workload, ranks, machine, price, maxRules, metric);
+    }
+
+    public TuneOptions withCollectives(Set<Collective> only) {
+        return withScope(scope.withCollectives(only));
     }
 }

@@ -20,7 +20,7 @@ final class Validation {
      * @param squares of each rank count's loss
      * @param ruledSquares of each rank count's number of cells that a rule changed
      */
-    record Result(double loss, double squares, double ruledSquares, long cells, long rules) {
+    record Result(double loss, double squares, double ruledSquares, double cells, long rules) {
         static final Result NONE = new Result(0, 0, 0, 0, 0);
 
         /** A gain on one rank count that shows in all three folds is just over this many standard errors. */
@@ -50,7 +50,7 @@ final class Validation {
         }
 
         double meanLoss() {
-            return loss / Math.max(1, cells);
+            return cells == 0 ? 0 : loss / cells;
         }
 
         /** The same cells, with another loss. */
@@ -114,7 +114,7 @@ final class Validation {
             }
             double loss = 0;
             double ruled = 0;
-            long cells = 0;
+            double cells = 0;
             for (Losses.Size size : row.sizes()) {
                 double own = size.loss()[blocks.get(at).candidateAt(size.lookupBytes())];
                 if (own != Losses.UNTIMED && own != 0) {

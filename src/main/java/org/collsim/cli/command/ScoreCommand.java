@@ -4,19 +4,29 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.collsim.Collsim;
+import org.collsim.check.map.Scope;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.option.ConfigurationOptions;
+import org.collsim.cli.option.NoRulesOption;
 import org.collsim.cli.option.OutputOptions;
+import org.collsim.cli.option.ProfileOption;
 import org.collsim.cli.option.TimingOptions;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
 import org.collsim.report.ScoreReport;
+import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile;
 import org.collsim.select.Configuration;
 import org.collsim.tune.CellScore;
+import org.collsim.tune.ProfileScore;
 import org.collsim.tune.Score;
+import org.collsim.tune.ScoreChange;
 import org.collsim.tune.timings.Measurements;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -24,10 +34,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "score",
+        modelTransformer = NoRulesOption.class,
         header = "Say what a rule file gains or loses on measured timings.",
         description = {
             "A slow-down is the time of the selected algorithm over that of the fastest one measured.",
-            "The exit status is 1 if Open MPI would drop the file, or a measured call would fail."
+            "The exit status is 1 if Open MPI would drop the file, a measured call would fail, or a cell",
+            "is slower than --against allows."
         },
         footer = {"", "Example:", "  collsim score site.rules results/ --ompi 4.1.6"})
 final class ScoreCommand implements Subcommand {
@@ -36,6 +48,21 @@ final class ScoreCommand implements Subcommand {
 
     @Parameters(index = "1..*", arity = "1..*", paramLabel = "TIMINGS", description = TimingOptions.INPUTS)
     private List<Path> inputs = new ArrayList<>();
+
+    @Option(names = "--against", paramLabel = "OLD", description = "Compare with this rule file, cell by cell.")
+    private @Nullable Path old;
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "PERCENT",
+            description = "How much slower than under OLD a cell may be, as 25, 25%% or 0.25 (default: 10%%).")
+    private @Nullable String tolerance;
+
+    @Option(names = "--collective", paramLabel = "NAME", split = ",", description = "Only these collectives.")
+    private List<String> collectives = new ArrayList<>();
+
+    @Mixin
+    private ProfileOption profile = new ProfileOption();
 
     @Option(names = "--worst", paramLabel = "N", description = "How many of the worst cells to list (default: 5).")
     private int worst = 5;
@@ -62,22 +89,60 @@ final class ScoreCommand implements Subcommand {
         if (settings.rules() != null) {
             throw new InputException("the rule file is the first argument here; leave --rules out");
         }
+        double allowed = tolerance();
         Configuration configuration = settings.configuration(settings.parameters(console), file);
-        Measurements measurements = timings.read(inputs, configuration, console);
-        Score score = Collsim.of(configuration).score(measurements, defaultCost);
-        if (defaultCost == Score.DefaultCost.PICKED) {
-            Score.doubtAboutDefault(configuration, measurements)
-                    .ifPresent(
-                            why -> console.note(
-                                    why
-                                            + ", so they do not stand in for what was not timed; --default-cost rows takes them as they are"));
-        }
+        Scope chosen = collectives.isEmpty()
+                ? Scope.ALL
+                : Scope.ALL.withCollectives(
+                        collectives.stream().map(Collective::parse).toList());
+        Measurements measurements = Score.within(chosen, timings.read(inputs, configuration, console));
+        Scope scope = profile.narrow(chosen, console);
+        Function<Configuration, Optional<ProfileScore>> weigh =
+                side -> scope.profile().map(used -> ProfileScore.of(side, measurements, scope, defaultCost));
+        Optional<ProfileScore> weighed = weigh.apply(configuration);
+        Score score = weighed.map(ProfileScore::score)
+                .orElseGet(() -> Collsim.of(configuration).score(measurements, defaultCost));
+        Score.doubts(configuration, measurements, defaultCost).forEach(console::note);
+        boolean loads = loads(configuration, console);
+        Optional<ScoreReport.Against> against = Optional.ofNullable(old).map(older -> {
+            Configuration former = configuration.withRules(older);
+            loads(former, console);
+            Score before = weigh.apply(former)
+                    .map(ProfileScore::score)
+                    .orElseGet(() -> Collsim.of(former).score(measurements, defaultCost));
+            return new ScoreReport.Against(older.toString(), ScoreChange.between(before, score), allowed);
+        });
+        ScoreReport report = new ScoreReport(configuration, score, Math.max(0, worst), against, weighed);
+        output.write(console, json ? report::json : report::text);
+        boolean fails = score.count(CellScore.Status.FAILS) > 0
+                || weighed.filter(ProfileScore::fails).isPresent();
+        return loads && !fails && against.map(older -> older.slower().isEmpty()).orElse(true) ? FINE : FAILS;
+    }
+
+    private static boolean loads(Configuration configuration, Console console) {
         RuleFile rules = configuration.rules().orElseThrow();
         rules.rejection()
-                .ifPresent(why -> console.note(Words.printable(rules.text().place(why.offset())
-                        + ": Open MPI drops this file, so it scores as no file: " + why.message())));
-        ScoreReport report = new ScoreReport(configuration, score, Math.max(0, worst));
-        output.write(console, json ? report::json : report::text);
-        return rules.loads() && score.count(CellScore.Status.FAILS) == 0 ? FINE : FAILS;
+                .map(why -> rules.text().place(why.offset()) + ": Open MPI drops this file, so it scores as no file: "
+                        + why.message())
+                .or(configuration::whyIgnored)
+                .map(Words::printable)
+                .ifPresent(console::note);
+        return rules.loads() && configuration.hanRules().map(HanFile::loads).orElse(true);
+    }
+
+    /** No benchmark resolves less than 1%, so a bare number below 1 is a share. */
+    private double tolerance() {
+        if (tolerance == null) {
+            return ScoreChange.TOLERANCE;
+        }
+        if (old == null) {
+            throw new InputException("--tolerance goes with --against");
+        }
+        String text = tolerance.strip();
+        if (!text.matches("(\\d{1,9}(\\.\\d+)?|\\.\\d+) ?%?")) {
+            throw new InputException("--tolerance is a percentage, as in 25%, not '" + tolerance + "'");
+        }
+        double number = Double.parseDouble(text.replace("%", ""));
+        return text.endsWith("%") || number >= 1 ? number / 100 : number;
     }
 }

@@ -1,8 +1,12 @@
 package org.collsim.cli.command;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.collsim.Collsim;
@@ -10,14 +14,20 @@ import org.collsim.cli.console.Console;
 import org.collsim.cli.console.Progress;
 import org.collsim.cli.option.AssumeOption;
 import org.collsim.cli.option.ConfigurationOptions;
+import org.collsim.cli.option.NoRulesOption;
 import org.collsim.cli.option.NumberList;
 import org.collsim.cli.option.OutputOptions;
+import org.collsim.cli.option.ProfileOption;
 import org.collsim.cli.option.TimingOptions;
+import org.collsim.io.AtomicFile;
+import org.collsim.io.Destination;
 import org.collsim.io.InputException;
+import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.report.TuningReport;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.MachineFile;
+import org.collsim.tune.Score;
 import org.collsim.tune.TuneOptions;
 import org.collsim.tune.Tuning;
 import org.collsim.tune.timings.Measurements;
@@ -30,6 +40,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "tune",
+        modelTransformer = NoRulesOption.class,
         header = "Make a short, safe rule file from timings.",
         description = {
             "With -o, the rules go to that file and the summary to standard output.",
@@ -39,6 +50,24 @@ import picocli.CommandLine.Parameters;
 final class TuneCommand implements Subcommand {
     @Parameters(arity = "0..*", paramLabel = "TIMINGS", description = TimingOptions.INPUTS)
     private List<Path> inputs = new ArrayList<>();
+
+    @Option(
+            names = "--update",
+            paramLabel = "OLD",
+            description = "Edit this rule file where the timings show a gain, and keep the rest of it.")
+    private @Nullable Path old;
+
+    @Option(
+            names = "--han-output",
+            paramLabel = "FILE",
+            description = "Where han's file goes, if one is needed. Default: the name after -o, with .han added.")
+    private @Nullable Path hanOutput;
+
+    @Option(names = "--collective", paramLabel = "NAME", split = ",", description = "Only these collectives.")
+    private List<String> collectives = new ArrayList<>();
+
+    @Mixin
+    private ProfileOption profile = new ProfileOption();
 
     @Mixin
     private AssumeOption assume;
@@ -80,21 +109,67 @@ final class TuneCommand implements Subcommand {
         if (inputs.isEmpty() && machine == null) {
             throw new InputException("name the timings, or give --machine to tune from simulation alone");
         }
-        if (settings.rules() != null) {
-            throw new InputException("tune writes a new rule file and reads none; to rate one, use 'collsim score'");
+        if (settings.rules() != null || (settings.hanRules() != null && old == null)) {
+            throw new InputException(
+                    "tune writes new rule files; to edit tuned's, use --update, and to rate them, 'collsim score'");
         }
-        Configuration configuration = settings.withoutRuleFile(settings.parameters(console));
+        if (old != null && inputs.isEmpty()) {
+            throw new InputException("name the timings; a simulation alone is no ground for changing a site's file");
+        }
+        Configuration configuration = old == null
+                ? settings.withoutRuleFile(settings.parameters(console))
+                : settings.configuration(settings.parameters(console), old);
         TuneOptions options = options(timings.options(configuration));
-        Measurements measurements = inputs.isEmpty() ? Measurements.NONE : timings.read(inputs, configuration, console);
+        Measurements measurements = inputs.isEmpty()
+                ? Measurements.NONE
+                : Score.within(options.scope(), timings.read(inputs, configuration, console));
+        options = options.withScope(profile.narrow(options.scope(), console));
         Tuning tuning;
         try (Progress bar = new Progress(console)) {
-            tuning = Collsim.of(configuration).tune(measurements, options, bar);
+            Collsim collsim = Collsim.of(configuration);
+            tuning =
+                    old == null ? collsim.tune(measurements, options, bar) : collsim.update(measurements, options, bar);
         }
-        output.write(console, out -> out.write(tuning.text()));
-        tuning.notes().forEach(console::note);
-        TuningReport report = new TuningReport(tuning, output.file());
+        Path file = output.file();
+        Path hanFile = tuning.hanText().isEmpty() ? null : hanOutput != null ? hanOutput : besides(file);
+        if (hanFile != null) {
+            AtomicFile.write(hanFile, out -> out.write(tuning.hanText().orElseThrow()));
+        }
+        if (file == null) {
+            console.out().write(tuning.text());
+        } else {
+            // A site's comments need not be UTF-8.
+            AtomicFile.writeBytes(
+                    file,
+                    out -> out.write(
+                            tuning.configuration().rules().orElseThrow().text().bytes()));
+        }
+        tuning.notes().forEach(note -> console.note(Words.printable(note)));
+        TuningReport report = new TuningReport(tuning, file, hanFile);
         output.writeSummary(console, json ? report::json : report::text);
         return FINE;
+    }
+
+    /** The user did not choose this name, so it may replace only what tune wrote itself. */
+    private static @Nullable Path besides(@Nullable Path file) {
+        if (file == null || Destination.of(file).isStream()) {
+            return null;
+        }
+        Path han = Path.of(file + ".han");
+        if (Files.exists(han) && !(Files.isRegularFile(han) && isTunes(han))) {
+            throw new InputException(
+                    "han's rules would replace " + han + ", which tune did not write; name a file with --han-output");
+        }
+        return han;
+    }
+
+    private static boolean isTunes(Path han) {
+        byte[] start = Tuning.HAN_FILE_START.getBytes(StandardCharsets.UTF_8);
+        try (InputStream in = Files.newInputStream(han)) {
+            return Arrays.equals(in.readNBytes(start.length), start);
+        } catch (IOException e) {
+            throw InputException.of(han, e);
+        }
     }
 
     private TuneOptions options(ReadOptions reading) {
@@ -106,10 +181,13 @@ final class TuneCommand implements Subcommand {
                 options = options.withCollectives(
                         filter.getValue().stream().map(Collective::parse).collect(Collectors.toSet()));
             } else if (inputs.isEmpty()) {
-                throw new InputException(
-                        "--only " + filter.getKey()
-                                + " filters timings, and there are none; a simulation takes --only collective, --ranks and --ppn");
+                throw new InputException("--only " + filter.getKey()
+                        + " filters timings, and there are none; a simulation takes --collective, --ranks and --ppn");
             }
+        }
+        if (!collectives.isEmpty()) {
+            options = options.withCollectives(
+                    collectives.stream().map(Collective::parse).collect(Collectors.toSet()));
         }
         options = machine == null ? options : options.withMachine(MachineFile.find(machine));
         return price == null ? options : options.withPrice(price);

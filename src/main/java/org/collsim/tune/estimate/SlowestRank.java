@@ -2,13 +2,21 @@ package org.collsim.tune.estimate;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.DoubleSupplier;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selector;
+import org.collsim.sim.time.Prediction;
+import org.collsim.sim.time.Simulator;
 import org.collsim.tune.Pricing;
 import org.collsim.tune.calibrate.Model;
 import org.collsim.tune.timings.Conditions;
@@ -21,87 +29,93 @@ import org.collsim.tune.timings.TimedChoice;
  * mean times a <i>lag</i>, which is measured where it can be and else simulated. Only that ratio comes from the model.
  */
 public final class SlowestRank {
-    /** A candidate this many times slower than the default in the mean is not simulated, and not chosen. */
+    /** An option this many times slower in the mean than what it would replace is not simulated, and not chosen. */
     private static final double HOPELESS = 2;
 
     /** Where every rank talks to every other, the lag hardly changes with the ranks, so no more are simulated. */
     private static final int ALL_PAIRS_RANKS = 32;
 
-    private record Contest(TimedCell cell, Optional<Model.Run> untuned, Map<TimedChoice, Model.Run> rivals) {}
-
     private final Model model;
-    private final Pricing pricing;
+    private final Selector untuned;
+    private final ProgressListener progress;
     private final Map<Model.Run, Double> lags = new HashMap<>();
+    private final Map<List<Object>, Double> hanLags = new HashMap<>();
+    private final Set<Model.Run> wanted = new LinkedHashSet<>();
 
-    private SlowestRank(Model model) {
+    public SlowestRank(Model model, Configuration untuned, ProgressListener progress) {
         this.model = model;
-        pricing = new Pricing(model.selector().configuration());
+        this.untuned = Selector.of(untuned);
+        this.progress = progress;
     }
 
-    /** The same evidence, with handicaps in the cells that hold the mean. */
-    public static List<RatedCell> guard(Model model, List<RatedCell> evidence, ProgressListener progress) {
-        SlowestRank guard = new SlowestRank(model);
-        Map<Integer, Contest> contests = new HashMap<>();
-        for (int i = 0; i < evidence.size(); i++) {
-            if (evidence.get(i).cell().metric() == Metric.MEAN) {
-                contests.put(i, guard.contest(evidence.get(i).cell()));
+    /** Sets the handicaps where cells hold the mean. What cannot be simulated has no lag if it is kept, and is not chosen. */
+    public void guard(List<Contest> contests) {
+        List<Runnable> afterwards = new ArrayList<>();
+        for (Contest contest : contests) {
+            TimedCell cell = contest.cell();
+            if (cell.metric() != Metric.MEAN || contest.options().isEmpty()) {
+                continue;
             }
+            Call call = cell.call(model.layout());
+            double limit = HOPELESS * contest.kept().map(cell::medianMicros).orElseGet(cell::slowestMicros);
+            DoubleSupplier kept = lag(cell, call, contest.kept().orElse(TimedChoice.DEFAULT));
+            contest.options().forEach((option, timed) -> {
+                DoubleSupplier own = cell.medianMicros(timed) < limit ? lag(cell, call, timed) : () -> Double.NaN;
+                afterwards.add(() -> {
+                    double ratio = own.getAsDouble() / (Double.isNaN(kept.getAsDouble()) ? 1 : kept.getAsDouble());
+                    contest.handicaps()
+                            .put(option, Double.isNaN(ratio) ? Double.POSITIVE_INFINITY : Math.max(0, Math.log(ratio)));
+                });
+            });
         }
-        List<Model.Run> runs = List.copyOf(guard.lags.keySet());
-        double[] lags = model.lags(runs, progress.phase("simulating the slowest rank"));
-        for (int i = 0; i < lags.length; i++) {
-            guard.lags.put(runs.get(i), lags[i]);
+        List<Model.Run> runs = List.copyOf(wanted);
+        wanted.clear();
+        double[] found =
+                runs.isEmpty() ? new double[0] : model.lags(runs, progress.phase("simulating the slowest rank"));
+        for (int i = 0; i < found.length; i++) {
+            lags.put(runs.get(i), found[i]);
         }
-        List<RatedCell> guarded = new ArrayList<>(evidence);
-        contests.forEach((i, contest) ->
-                guarded.set(i, new RatedCell(contest.cell, evidence.get(i).basis(), guard.handicaps(contest))));
-        return guarded;
+        afterwards.forEach(Runnable::run);
     }
 
-    private Contest contest(TimedCell cell) {
-        Call call = cell.call();
-        double untunedMicros = untuned(cell).map(cell::medianMicros).orElseGet(cell::slowestMicros);
-        Map<TimedChoice, Model.Run> rivals = new HashMap<>();
-        cell.times().forEach((candidate, times) -> {
-            if (candidate.choice() != null && times.medianMicros() < HOPELESS * untunedMicros) {
-                rivals.put(candidate, run(cell, call, candidate.choice()));
-            }
-        });
-        return new Contest(cell, Pricing.choice(pricing.select(call)).map(picked -> run(cell, call, picked)), rivals);
+    /** To be asked once the wanted runs are simulated. */
+    private DoubleSupplier lag(TimedCell cell, Call call, TimedChoice timed) {
+        if (cell.times().containsKey(timed) && !Double.isNaN(cell.timesOf(timed).lag())) {
+            return cell.timesOf(timed)::lag;
+        }
+        TimedChoice ran =
+                timed.isDefault() ? Pricing.named(untuned.select(cell.call())).orElse(timed) : timed;
+        HanChoice han = ran.han();
+        if (han != null) {
+            return () -> hanLags.computeIfAbsent(List.of(call, han), unused -> lag(call, han));
+        }
+        Optional<Model.Run> run = Optional.ofNullable(ran.choice()).map(choice -> run(cell, call, choice));
+        run.filter(each -> !lags.containsKey(each)).ifPresent(wanted::add);
+        return () -> run.map(lags::get).orElse(Double.NaN);
     }
 
-    private Optional<TimedChoice> untuned(TimedCell cell) {
-        return pricing.picked(cell, cell.call()).or(() -> Pricing.defaultRows(cell));
+    private double lag(Call call, HanChoice choice) {
+        Configuration configuration = untuned.configuration();
+        Simulator simulator = new Simulator(
+                model.machine(),
+                Selector.of(configuration.with(configuration.han().forcing(choice))));
+        if (simulator.execution(call).estimatedMessages() > Model.MAX_WORK) {
+            return Double.NaN;
+        }
+        Prediction seen = simulator.predict(call);
+        return seen.completes() ? (double) Math.max(1, seen.finishNanos()) / Math.max(1, seen.meanNanos()) : Double.NaN;
     }
 
     private Model.Run run(TimedCell cell, Call call, Choice selected) {
-        Choice choice = Pricing.running(pricing.release(), selected, call);
-        Model.Run run = model.run(cell, choice);
+        Choice choice = Pricing.running(untuned.release(), selected, call);
+        Model.Run run = new Model.Run(call, choice, Metric.MEAN);
         long ranks = cell.ranks();
         if (ranks > ALL_PAIRS_RANKS && choice.segmentBytes() == 0 && model.work(run) > ranks * ranks / 2) {
-            int nodes = Math.min(run.call().layout().nodes(cell.ranks()), ALL_PAIRS_RANKS);
+            int nodes = Math.min(call.layout().nodes(cell.ranks()), ALL_PAIRS_RANKS);
             Layout fewer =
                     new Conditions("", nodes, 0, cell.conditions().mapBy(), "").layout(ALL_PAIRS_RANKS, model.layout());
-            run = new Model.Run(cell.withRanks(ALL_PAIRS_RANKS).call().withLayout(fewer), choice, Metric.MEAN);
+            return new Model.Run(cell.withRanks(ALL_PAIRS_RANKS).call().withLayout(fewer), choice, Metric.MEAN);
         }
-        lags.put(run, Double.NaN);
         return run;
-    }
-
-    /** A default that cannot be simulated is taken to have no lag, and such a candidate is not chosen. */
-    private Map<TimedChoice, Double> handicaps(Contest contest) {
-        TimedCell cell = contest.cell;
-        double measured = untuned(cell).map(timed -> cell.timesOf(timed).lag()).orElse(Double.NaN);
-        double simulated =
-                contest.untuned.map(lags::get).filter(Double::isFinite).orElse(1.0);
-        Map<TimedChoice, Double> handicaps = new HashMap<>();
-        cell.times().forEach((candidate, times) -> {
-            double own = Double.isNaN(times.lag())
-                    ? lags.getOrDefault(contest.rivals.get(candidate), Double.NaN)
-                    : times.lag();
-            double ratio = own / (Double.isNaN(measured) ? simulated : measured);
-            handicaps.put(candidate, Double.isNaN(ratio) ? Double.POSITIVE_INFINITY : Math.max(0, Math.log(ratio)));
-        });
-        return handicaps;
     }
 }

@@ -1,0 +1,77 @@
+package org.collsim.report;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import org.collsim.io.Sizes;
+import org.collsim.tune.ScoreChange.CellChange;
+import org.collsim.tune.timings.TimedCell;
+
+/** Cells under two rule files, with both times. */
+final class ChangeReport {
+    private ChangeReport() {}
+
+    /** @param joined whether neighbouring sizes with the same change share a row, with the geometric means of their times */
+    static TextTable table(List<CellChange> changes, boolean joined) {
+        TextTable table = new TextTable("collective", "ranks", "size", "before", "us", "after", "us", "ratio");
+        for (List<CellChange> run :
+                joined ? runs(changes) : changes.stream().map(List::of).toList()) {
+            CellChange first = run.get(0);
+            long last = run.get(run.size() - 1).cell().bytes();
+            table.add(
+                    first.cell().collective(),
+                    first.cell().ranks(),
+                    Sizes.format(first.cell().bytes()) + (run.size() == 1 ? "" : " to " + Sizes.format(last)),
+                    ScoreReport.selected(first.before()),
+                    micros(mean(run, each -> each.before().micros())),
+                    ScoreReport.selected(first.after()),
+                    micros(mean(run, each -> each.after().micros())),
+                    Figures.ratio(mean(run, CellChange::ratio)));
+        }
+        return table;
+    }
+
+    static BigDecimal micros(double value) {
+        return BigDecimal.valueOf(value).setScale(1, RoundingMode.HALF_UP);
+    }
+
+    static Record view(CellChange change) {
+        record ChangedCell(Record keyFields, Record before, Record after, double ratio) {}
+        return new ChangedCell(
+                ScoreReport.key(change.cell()),
+                ScoreReport.cost(change.before()),
+                ScoreReport.cost(change.after()),
+                change.ratio());
+    }
+
+    private static List<List<CellChange>> runs(List<CellChange> changes) {
+        List<List<CellChange>> runs = new ArrayList<>();
+        Map<List<Object>, List<CellChange>> open = new HashMap<>();
+        for (CellChange change : changes) {
+            TimedCell cell = change.cell();
+            List<Object> sweep = List.of(cell.collective(), cell.ranks(), cell.conditions());
+            List<CellChange> run = open.get(sweep);
+            if (run == null || !words(run.get(0)).equals(words(change))) {
+                run = new ArrayList<>();
+                open.put(sweep, run);
+                runs.add(run);
+            }
+            run.add(change);
+        }
+        runs.removeIf(run -> !run.get(0).isChanged());
+        return runs;
+    }
+
+    private static List<String> words(CellChange change) {
+        return List.of(ScoreReport.selected(change.before()), ScoreReport.selected(change.after()));
+    }
+
+    private static double mean(List<CellChange> run, ToDoubleFunction<CellChange> figure) {
+        return Math.exp(
+                run.stream().mapToDouble(figure).map(Math::log).average().orElseThrow());
+    }
+}

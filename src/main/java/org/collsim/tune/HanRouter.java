@@ -1,0 +1,324 @@
+package org.collsim.tune;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.collsim.catalogue.han.HanAlgorithm;
+import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.han.HanFault;
+import org.collsim.catalogue.han.HanLevel;
+import org.collsim.mca.HanParameters;
+import org.collsim.mca.Setting;
+import org.collsim.mpi.Assumption;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.CallKind;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.release.HanTrait;
+import org.collsim.select.Configuration;
+import org.collsim.select.Prognosis;
+import org.collsim.select.Selector;
+import org.collsim.tune.estimate.Contest;
+import org.collsim.tune.estimate.RatedCell;
+import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
+
+/**
+ * Decides, for the calls that han gets, which of its algorithms serves them or whether tuned does. Han's file can name
+ * an algorithm for each size, but a segment size is one parameter for a whole collective, as is the algorithm in 4.1. So
+ * each value of those gets its own search, and the best is taken.
+ */
+final class HanRouter {
+    /** What a parameter must gain in each cell that it changes, as a logarithm, for that not to be noise. */
+    private static final double MARGIN = Math.log(1.05);
+
+    /** Even, round-robin and uneven nodes, with their numbers of ranks. */
+    private static final Map<Layout, Integer> LAYOUTS =
+            Map.of(new Layout(4), 16, Layout.byNode(3), 6, new Layout(3), 7);
+
+    /**
+     * @param blocks han's file, for the collectives that need it
+     * @param heldOut for each collective that han gets, against han as it was
+     */
+    record Routing(
+            Map<Collective, List<RankRules>> blocks,
+            Map<String, String> parameters,
+            Map<Collective, Validation.Result> heldOut) {
+        static final Routing NONE = new Routing(Map.of(), Map.of(), Map.of());
+    }
+
+    private record Route(Map<String, String> parameters, Optimiser.Solved solved, List<Contest> contests) {}
+
+    private final Configuration base;
+    private final Selector untuned;
+    private final Reach reach;
+    private final DefaultRows defaultRows;
+    private final Set<Assumption> assumed;
+    private final Consumer<List<Contest>> guard;
+    private final Map<Collective, List<RatedCell>> served = new EnumMap<>(Collective.class);
+    private final Map<HanChoice, Boolean> safe = new HashMap<>();
+    private final Set<Collective> barred = EnumSet.noneOf(Collective.class);
+
+    HanRouter(
+            Configuration base,
+            Reach reach,
+            DefaultRows defaultRows,
+            Set<Assumption> assumed,
+            Consumer<List<Contest>> guard,
+            List<RatedCell> evidence) {
+        this.base = base;
+        this.reach = reach;
+        this.defaultRows = defaultRows;
+        this.assumed = assumed;
+        this.guard = guard;
+        untuned = Selector.of(base);
+        for (RatedCell each : evidence) {
+            if (serves(each.cell())) {
+                served.computeIfAbsent(each.cell().collective(), unused -> new ArrayList<>())
+                        .add(each);
+            }
+        }
+    }
+
+    /** Whether han gets the cell's call if nothing is changed. */
+    boolean serves(TimedCell cell) {
+        return Pricing.isHans(untuned.select(cell.call()));
+    }
+
+    /** Leaves a collective to han as it is from now on; false if that changes nothing. */
+    boolean bar(Collective collective) {
+        return served.containsKey(collective) && barred.add(collective);
+    }
+
+    /** @param ruled the configuration with tuned's new rules, in which tuned gets every call */
+    Routing route(Configuration ruled, Settings settings) {
+        Pricing tuned = new Pricing(ruled);
+        Map<Collective, Route> routes = new EnumMap<>(Collective.class);
+        served.keySet().forEach(collective -> routes.put(collective, best(collective, tuned, settings, true)));
+        Map<String, String> parameters = new LinkedHashMap<>();
+        routes.forEach((collective, route) -> {
+            if (isWhole(route, tuned)) {
+                parameters.put(
+                        toTuned(collective),
+                        "" + HanLevel.modules(base.release()).indexOf("tuned"));
+            }
+        });
+        // Handing allreduce on crashes some releases. There han goes as a whole, or keeps it.
+        boolean crashes =
+                routes.containsKey(Collective.ALLREDUCE) && base.release().has(HanFault.ALLREDUCE_HANDED_ON.releases());
+        boolean off = !parameters.isEmpty()
+                && parameters.size() == routes.size()
+                && (crashes || (base.parameters().text("coll").isEmpty() && isIdle(base.with(parameters))));
+        if (crashes && !off) {
+            parameters.remove(toTuned(Collective.ALLREDUCE));
+            routes.put(Collective.ALLREDUCE, best(Collective.ALLREDUCE, tuned, settings, false));
+        }
+        Map<Collective, List<RankRules>> blocks = new EnumMap<>(Collective.class);
+        Map<Collective, Validation.Result> heldOut = new EnumMap<>(Collective.class);
+        routes.forEach((collective, route) -> {
+            heldOut.put(collective, route.solved.heldOut());
+            if (!parameters.containsKey(toTuned(collective))) {
+                parameters.putAll(route.parameters);
+                blocks.put(collective, route.solved.blocks());
+            }
+        });
+        blocks.values().removeIf(List::isEmpty);
+        return new Routing(
+                blocks, off ? Map.of("coll", base.withoutHan().parameters().text("coll")) : parameters, heldOut);
+    }
+
+    private static String toTuned(Collective collective) {
+        return HanParameters.moduleName(collective, HanLevel.GLOBAL_COMMUNICATOR);
+    }
+
+    private Route best(Collective collective, Pricing tuned, Settings settings, boolean handsOn) {
+        List<RatedCell> cells = served.getOrDefault(collective, List.of());
+        Map<RatedCell, TimedChoice> ofTuned = new IdentityHashMap<>();
+        for (RatedCell each : handsOn ? cells : List.<RatedCell>of()) {
+            Call call = each.cell().call();
+            tuned.picked(each.cell(), call)
+                    .filter(timed -> mayHandOn(tuned, call))
+                    .ifPresent(timed -> ofTuned.put(each, timed));
+        }
+        Route usual = search(Map.of(), cells, ofTuned, tuned, settings);
+        Route best = usual;
+        double least = 0;
+        for (Map<String, String> parameters : parameterSets(collective, cells)) {
+            Route other = search(parameters, cells, ofTuned, tuned, settings);
+            double loss = settings.price() * (1 + other.solved.rules() - usual.solved.rules());
+            double shift = 0;
+            for (int i = 0; i < cells.size(); i++) {
+                Contest was = usual.contests.get(i);
+                Contest now = other.contests.get(i);
+                loss += change(was, runs(usual, was), runs(other, now));
+                shift += was.rated().inGap()
+                        ? 0
+                        : change(was, was.kept(), now.kept())
+                                * other.solved.heldOut().cells()
+                                / cells.size();
+            }
+            if (loss < least) {
+                // Its rules were judged against han under these parameters, not against han as it was.
+                Validation.Result heldOut = other.solved.heldOut();
+                heldOut = heldOut.withLoss(Math.min(0, heldOut.loss() + shift));
+                least = loss;
+                best = new Route(
+                        parameters, new Optimiser.Solved(other.solved.blocks(), heldOut, false), other.contests);
+            }
+        }
+        return best;
+    }
+
+    /** What one timing loses against another, with the margin; one that is missing counts as the slowest. */
+    private static double change(Contest contest, Optional<TimedChoice> from, Optional<TimedChoice> to) {
+        TimedCell cell = contest.cell();
+        double ratio = to.map(cell::medianMicros).orElseGet(cell::slowestMicros)
+                / from.map(cell::medianMicros).orElseGet(cell::fastestMicros);
+        return from.equals(to) ? 0 : contest.rated().weight() * (Math.log(ratio) + MARGIN);
+    }
+
+    private static Optional<TimedChoice> runs(Route route, Contest contest) {
+        TimedChoice option = null;
+        for (RankRules.SizeRule rule :
+                RankRules.on(route.solved.blocks(), contest.cell().ranks())) {
+            option = rule.fromBytes() <= contest.cell().call().blockBytes() ? rule.choice() : option;
+        }
+        return option == null
+                ? contest.kept()
+                : Optional.ofNullable(contest.options().get(option));
+    }
+
+    private Route search(
+            Map<String, String> parameters,
+            List<RatedCell> cells,
+            Map<RatedCell, TimedChoice> ofTuned,
+            Pricing tuned,
+            Settings settings) {
+        Configuration configuration = base.with(parameters);
+        Pricing han = new Pricing(configuration);
+        Collective collective = cells.get(0).cell().collective();
+        List<TimedChoice> nameable = !namesAlgorithms(collective)
+                ? List.of()
+                : HanAlgorithm.of(base.release(), collective).stream()
+                        .map(algorithm -> configuration.han().choice(collective, algorithm))
+                        .filter(this::isSafe)
+                        .map(TimedChoice::of)
+                        .toList();
+        List<Contest> contests = new ArrayList<>();
+        for (RatedCell each : cells) {
+            Call call = each.cell().call();
+            Contest contest = new Contest(each, defaultRows.timed(han, each.cell(), call), new HashMap<>());
+            if (contest.kept().isPresent() && !barred.contains(collective)) {
+                nameable.forEach(option -> han.timedAs(each.cell(), call, option)
+                        .ifPresent(timed -> contest.options().put(option, timed)));
+                Optional.ofNullable(ofTuned.get(each))
+                        .ifPresent(timed -> contest.options().put(TimedChoice.DEFAULT, timed));
+            }
+            contests.add(contest);
+        }
+        guard.accept(contests);
+        Optimiser optimiser =
+                new Optimiser(base, reach.ofHan(cell -> mayHandOn(tuned, cell.call())), contests, assumed);
+        return new Route(
+                parameters, Objects.requireNonNull(optimiser.solve(settings).get(collective)), contests);
+    }
+
+    private boolean namesAlgorithms(Collective collective) {
+        return base.release().has(HanTrait.NAMES_ALGORITHMS)
+                && base.han().algorithmId(collective).isEmpty();
+    }
+
+    /** What the choices that were timed need beside the file. What the user has set stays. */
+    private Set<Map<String, String>> parameterSets(Collective collective, List<RatedCell> cells) {
+        Set<Map<String, String>> sets = new LinkedHashSet<>();
+        List<HanChoice> timed = cells.stream()
+                .flatMap(each -> each.cell().times().keySet().stream())
+                .distinct()
+                .sorted()
+                .flatMap(each -> Stream.ofNullable(each.han()))
+                .toList();
+        for (HanChoice choice : barred.contains(collective) ? List.<HanChoice>of() : timed) {
+            Map<String, String> values = base.han().forcing(choice);
+            values.remove(HanParameters.algorithmName(collective));
+            HanAlgorithm usual = base.han().usual(collective);
+            if (!values.isEmpty()
+                    && !base.with(values)
+                            .han()
+                            .choice(collective, base.with(values).han().usual(collective))
+                            .equals(base.han().choice(collective, usual))
+                    && values.keySet().stream()
+                            .noneMatch(name -> base.parameters()
+                                    .find(name)
+                                    .filter(Setting::isChosen)
+                                    .isPresent())
+                    && isSafe(choice)) {
+                sets.add(values);
+            }
+        }
+        return sets;
+    }
+
+    /** Whether no kind of call fails under it that works under han as it is, up to 2^31 elements in all. */
+    private boolean isSafe(HanChoice choice) {
+        return choice.algorithm() != HanAlgorithm.REPRODUCIBLE
+                && safe.computeIfAbsent(choice, unused -> {
+                    Selector forced = Selector.of(base.with(base.han().forcing(choice)));
+                    return LAYOUTS.entrySet().stream()
+                            .noneMatch(nodes -> IntStream.of(3, 3001, 20_001, Integer.MAX_VALUE / 16)
+                                    .anyMatch(count -> breaks(
+                                            forced,
+                                            Call.of(choice.collective(), nodes.getValue(), count, 8)
+                                                    .withLayout(nodes.getKey()))));
+                });
+    }
+
+    /** An algorithm of tuned's that calls other collectives gets han's, and so does not run as it was timed. */
+    private boolean mayHandOn(Pricing tuned, Call call) {
+        return !tuned.nests(call) && !breaks(tuned.selector(), call);
+    }
+
+    private boolean breaks(Selector selector, Call plain) {
+        return CallKind.of(plain.collective(), assumed).stream()
+                .map(kind -> kind.apply(plain))
+                .anyMatch(call -> !isSound(Prognosis.of(selector, call)) && isSound(Prognosis.of(untuned, call)));
+    }
+
+    private static boolean isSound(Prognosis prognosis) {
+        return prognosis.settled() && prognosis.trouble().isEmpty();
+    }
+
+    /** Whether tuned gets all that was timed, and can safely have all other rank counts and sizes too. */
+    private boolean isWhole(Route route, Pricing tuned) {
+        Collective collective = route.contests.get(0).cell().collective();
+        return !reach.profiled()
+                && route.contests.stream()
+                        .map(contest -> RankRules.on(
+                                route.solved.blocks(), contest.cell().ranks()))
+                        .allMatch(rules -> rules.size() == 1
+                                && TimedChoice.DEFAULT.equals(rules.get(0).choice()))
+                && IntStream.iterate(4, ranks -> ranks <= 1 << 12, ranks -> 2 * ranks)
+                        .noneMatch(ranks -> IntStream.iterate(1, count -> count <= 1 << 18, count -> 4 * count)
+                                .anyMatch(count -> breaks(
+                                        tuned.selector(),
+                                        Call.of(collective, ranks, count, 4).withLayout(new Layout(2)))));
+    }
+
+    private static boolean isIdle(Configuration configuration) {
+        Selector selector = Selector.of(configuration.withLayout(new Layout(2)));
+        return Arrays.stream(Collective.values())
+                .noneMatch(collective -> Pricing.isHans(selector.select(Call.of(collective, 4, 1, 4))));
+    }
+}

@@ -1,0 +1,267 @@
+package org.collsim.tune;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Knob;
+import org.collsim.io.InputException;
+import org.collsim.mpi.Collective;
+import org.collsim.release.SelectionTrait;
+import org.collsim.rules.Block;
+import org.collsim.rules.CollectiveIds;
+import org.collsim.rules.Matching;
+import org.collsim.rules.Partition;
+import org.collsim.rules.Rule;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleText;
+import org.collsim.rules.Section;
+import org.collsim.rules.syntax.Edit;
+import org.collsim.rules.syntax.Editor;
+import org.collsim.rules.syntax.Editor.NewNode;
+import org.collsim.rules.syntax.SyntaxLine;
+import org.collsim.rules.syntax.SyntaxNode;
+import org.collsim.select.Interval;
+import org.collsim.tune.RankRules.SizeRule;
+import org.collsim.tune.timings.TimedChoice;
+import org.jspecify.annotations.Nullable;
+
+/** Lays new rules over a site's classic file. Blocks are split where a change ends, and every other byte stays. */
+final class Update {
+    private static final int NEW = -1;
+
+    /** @param old the index of the block's rule that it carries on, or {@link #NEW} */
+    private record Laid(long fromBytes, int old, String columns, String comment) {
+        NewNode node() {
+            return NewNode.rule(fromBytes + " " + columns, comment);
+        }
+    }
+
+    private final RuleFile file;
+    private final Editor editor;
+    private final List<SyntaxNode> retired = new ArrayList<>();
+
+    private Update(RuleFile file) {
+        this.file = file;
+        editor = new Editor(file.text());
+    }
+
+    static void requireEditable(RuleFile file) {
+        file.rejection().ifPresent(why -> {
+            throw new InputException(file.text().place(why.offset()) + ": Open MPI " + file.release()
+                    + " drops this file (" + why.message() + "); mend it first, with 'collsim check'");
+        });
+        if (file.format() != RuleFile.Format.CLASSIC) {
+            throw new InputException(file.text().name() + " is JSON, and only a classic file can be updated; tune a new"
+                    + " one, and compare them with 'collsim score --against'");
+        }
+    }
+
+    /** What the blocks and rules of an unsorted section were meant for is not clear, so it is left alone. */
+    static boolean canEdit(RuleFile file, Collective collective) {
+        List<Block> blocks = file.section(collective).map(Section::blocks).orElse(List.of());
+        return ascends(blocks.stream().mapToLong(Block::minRanks).toArray())
+                && blocks.stream()
+                        .allMatch(block -> ascends(
+                                block.rules().stream().mapToLong(Rule::minBytes).toArray()));
+    }
+
+    private static boolean ascends(long[] values) {
+        return IntStream.range(1, values.length).allMatch(i -> values[i] > values[i - 1]);
+    }
+
+    /** Whether its rules may name max requests. */
+    static boolean hasFifthColumn(RuleFile file) {
+        return file.text().latin1().matches("(?s)rule-file-version-(?![01]\\b).*");
+    }
+
+    static RuleText apply(RuleFile file, Map<Collective, List<RankRules>> changes) {
+        Update update = new Update(file);
+        SyntaxNode root = SyntaxNode.of(file);
+        changes.forEach((collective, spans) -> {
+            Section section = file.section(collective).orElse(null);
+            if (spans.isEmpty()) {
+                return;
+            }
+            if (section == null) {
+                String id = "" + CollectiveIds.of(file.release(), collective);
+                update.editor.insert(
+                        root,
+                        root.children().size(),
+                        new NewNode(id, collective.toString(), update.newBlocks(collective, spans)));
+            } else {
+                update.edit(
+                        collective, section, root.children().get(file.sections().indexOf(section)), spans);
+            }
+        });
+        return Edit.apply(file.text(), update.edits());
+    }
+
+    private List<NewNode> newBlocks(Collective collective, List<RankRules> spans) {
+        NavigableMap<Long, List<Laid>> pieces = pieces(collective, List.of(), 2, Integer.MAX_VALUE, spans);
+        return pieces.keySet().stream()
+                .map(from -> block(pieces, from, Integer.MAX_VALUE))
+                .toList();
+    }
+
+    private void edit(Collective collective, Section section, SyntaxNode blocks, List<RankRules> spans) {
+        if (section.blocks().isEmpty()) {
+            newBlocks(collective, spans).forEach(block -> editor.insert(blocks, 0, block));
+            return;
+        }
+        Partition served = Matching.blocks(file, section, true);
+        for (int piece = 0; piece < served.pieces(); piece++) {
+            int index = served.entry(piece);
+            Interval ranks = Interval.ofPiece(served, piece).intersect(new Interval(2, Integer.MAX_VALUE - 1));
+            if (index == Partition.NO_ENTRY || ranks.isEmpty()) {
+                continue;
+            }
+            Block block = section.blocks().get(index);
+            SyntaxNode node = blocks.children().get(index);
+            long end = ranks.max() + 1;
+            NavigableMap<Long, List<Laid>> pieces = pieces(collective, block.rules(), ranks.min(), end, spans);
+            // The block stays with the ranks that its own number names, since its comments speak of those.
+            long home = pieces.floorKey(Math.max(ranks.min(), block.minRanks() - (isShifted() ? 1L : 0)));
+            for (long from : pieces.keySet()) {
+                if (from != home) {
+                    editor.insert(blocks, from < home ? index : index + 1, block(pieces, from, end));
+                }
+            }
+            if (home != (isShifted() ? pieces.lastKey() : pieces.firstKey())
+                    && key(pieces, home, end) != block.minRanks()) {
+                editor.replace(node.key(), key(pieces, home, end));
+            }
+            rewrite(block.rules(), node, pieces.floorEntry(home).getValue());
+        }
+    }
+
+    /** The rules that each part of a range of ranks is to have. */
+    private NavigableMap<Long, List<Laid>> pieces(
+            Collective collective, List<Rule> old, long from, long end, List<RankRules> spans) {
+        NavigableMap<Long, List<Laid>> pieces =
+                new TreeMap<>(Map.of(from, overlay(collective, old, RankRules.on(spans, from))));
+        for (RankRules span : spans) {
+            List<Laid> rules = overlay(collective, old, span.rules());
+            if (span.fromRanks() > from
+                    && span.fromRanks() < end
+                    && !rules.equals(pieces.lastEntry().getValue())) {
+                pieces.put((long) span.fromRanks(), rules);
+            }
+        }
+        return pieces;
+    }
+
+    private List<Laid> overlay(Collective collective, List<Rule> old, List<SizeRule> changes) {
+        NavigableMap<Long, Laid> below = new TreeMap<>(Map.of(0L, new Laid(0, NEW, columns(null), "default")));
+        for (int i = 0; i < old.size(); i++) {
+            Rule rule = old.get(i);
+            String columns = Stream.of(rule.algorithm(), rule.fanout(), rule.segmentBytes())
+                            .map(Integer::toUnsignedString)
+                            .collect(Collectors.joining(" "))
+                    + (rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? "" : " " + rule.maxRequests());
+            below.put(rule.minBytes(), new Laid(rule.minBytes(), i, columns, "as before"));
+        }
+        NavigableMap<Long, SizeRule> above = new TreeMap<>();
+        changes.forEach(change -> above.put(change.fromBytes(), change));
+        TreeSet<Long> starts = new TreeSet<>(below.keySet());
+        starts.addAll(above.keySet());
+        List<Laid> rules = new ArrayList<>();
+        for (long start : starts) {
+            Laid was = below.floorEntry(start).getValue();
+            SizeRule change = above.floorEntry(start).getValue();
+            TimedChoice option = change.choice();
+            Laid next = option == null || columns(option.choice()).equals(was.columns)
+                    ? new Laid(start, was.old, was.columns, was.comment)
+                    : new Laid(
+                            start,
+                            NEW,
+                            columns(option.choice()),
+                            (option.choice() == null
+                                            ? "default"
+                                            : option.choice().nameIn(file.release())) + ": " + change.comment());
+            Laid last = rules.isEmpty() ? null : rules.get(rules.size() - 1);
+            boolean bothOld = last != null && last.old != NEW && next.old > last.old;
+            if (last == null || !last.columns.equals(next.columns) || bothOld) {
+                rules.add(next);
+            }
+        }
+        return rules;
+    }
+
+    private String columns(@Nullable Choice choice) {
+        StringBuilder columns =
+                new StringBuilder("" + (choice == null ? 0 : choice.algorithm().id()));
+        for (Knob knob : Knob.values()) {
+            long value =
+                    choice != null && choice.algorithm().takesFromRule(knob, file.release()) ? choice.value(knob) : 0;
+            columns.append(knob == Knob.MAX_REQUESTS && value == 0 ? "" : " " + value);
+        }
+        return columns.toString();
+    }
+
+    private NewNode block(NavigableMap<Long, List<Laid>> pieces, long from, long end) {
+        long last = Objects.requireNonNullElse(pieces.higherKey(from), end) - 1;
+        return new NewNode(
+                "" + key(pieces, from, end),
+                "ranks " + from + (last + 1 == Integer.MAX_VALUE ? " and up" : " to " + last),
+                pieces.floorEntry(from).getValue().stream().map(Laid::node).toList());
+    }
+
+    private long key(NavigableMap<Long, List<Laid>> pieces, long from, long end) {
+        return isShifted() ? Objects.requireNonNullElse(pieces.higherKey(from), end) : from;
+    }
+
+    private boolean isShifted() {
+        return file.release().has(SelectionTrait.CLASSIC_BLOCKS_SHIFTED);
+    }
+
+    private void rewrite(List<Rule> old, SyntaxNode node, List<Laid> rules) {
+        if (old.isEmpty() && rules.size() == 1 && rules.get(0).columns.equals(columns(null))) {
+            return;
+        }
+        int next = 0;
+        for (Laid rule : rules) {
+            if (rule.old < next) {
+                editor.insert(node, next, rule.node());
+                continue;
+            }
+            retire(node, next, rule.old);
+            if (rule.fromBytes != old.get(rule.old).minBytes()) {
+                editor.replace(node.children().get(rule.old).key(), rule.fromBytes);
+            }
+            next = rule.old + 1;
+        }
+        retire(node, next, old.size());
+    }
+
+    private void retire(SyntaxNode block, int from, int end) {
+        for (int i = from; i < end; i++) {
+            editor.remove(block, i);
+            retired.add(block.children().get(i));
+        }
+    }
+
+    /** A rule that goes and has a comment is itself made a comment, so that no word of the site's is lost. */
+    private List<Edit> edits() {
+        List<Edit> edits = new ArrayList<>(editor.edits());
+        for (SyntaxNode rule : retired) {
+            int from = rule.key().from();
+            SyntaxLine line = SyntaxLine.at(file.text(), from);
+            if (!line.comment().isEmpty()
+                    && rule.end() <= line.end()
+                    && edits.removeIf(edit -> edit.from() < from
+                            && edit.to() == line.end()
+                            && edit.replacement().isEmpty())) {
+                edits.add(new Edit(from, from, "# replaced: "));
+            }
+        }
+        return edits;
+    }
+}
