@@ -11,6 +11,7 @@ import org.collsim.cli.option.AssumeOption;
 import org.collsim.cli.option.ComparisonOptions;
 import org.collsim.cli.option.MachineOptions;
 import org.collsim.cli.option.OutputOptions;
+import org.collsim.cli.option.ProfileOption;
 import org.collsim.cli.option.ScopeOptions;
 import org.collsim.cli.option.TimingOptions;
 import org.collsim.io.InputException;
@@ -49,6 +50,9 @@ final class ReportCommand implements Subcommand {
     private ScopeOptions scope;
 
     @Mixin
+    private ProfileOption profile;
+
+    @Mixin
     private TimingOptions timingOptions;
 
     @Mixin
@@ -74,7 +78,7 @@ final class ReportCommand implements Subcommand {
 
     private Contents contents(Contents start, Console console) {
         Configuration subject = start.subject();
-        Contents contents = start.withScope(scope.scope()).assuming(assume.assumed());
+        Contents contents = start.withScope(profile.narrow(scope.scope().assuming(assume.assumed()), console));
         contents = compared.second(subject).map(contents::comparedWith).orElse(contents);
         if (!timings.isEmpty()) {
             String[] names = timings.stream().map(Path::toString).toArray(String[]::new);

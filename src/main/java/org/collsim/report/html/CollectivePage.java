@@ -12,9 +12,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.report.DiffReport;
 import org.collsim.report.MapText;
 import org.collsim.report.html.Drawing.Scale;
-import org.collsim.select.Configuration;
 import org.collsim.select.MessageSize;
-import org.collsim.tune.chart.Names;
 import org.collsim.tune.chart.SizeChart;
 
 /**
@@ -23,6 +21,7 @@ import org.collsim.tune.chart.SizeChart;
  * @param status error, warning or empty
  * @param tuned whether a rule or a parameter decides anything
  * @param maps one for each side
+ * @param remedy the options that give the calls that han takes back to tuned; or empty
  * @param sweeps the labels of its charts of time against size
  */
 record CollectivePage(
@@ -37,13 +36,14 @@ record CollectivePage(
         List<Sources.Excerpt> excerpts,
         String changeCount,
         List<Change> changes,
-        int moreChanges) {
+        int moreChanges,
+        String remedy) {
     private static final int MAX_DIFFERENCES = 400;
 
     record Change(String ranks, String calls, List<Phrase> was, List<Phrase> is) {}
 
     /** @param index of the collective, in the scope */
-    static CollectivePage of(int index, List<Side> sides, Diff diff, Sources sources) {
+    static CollectivePage of(int index, List<Side> sides, Diff diff, String remedy, Sources sources) {
         Side first = sides.get(0);
         Collective collective = first.maps().get(index).collective();
         List<DecisionMap> decisions =
@@ -73,9 +73,15 @@ record CollectivePage(
                 .limit(MAX_DIFFERENCES)
                 .map(each -> new Change(
                         DiffReport.ranks(each.region().ranks()),
-                        DiffReport.calls(each.region()),
-                        side(diff.before(), each.before(), sources),
-                        side(diff.after(), each.after(), sources)))
+                        DiffReport.calls(each),
+                        sources.selection(
+                                diff.before(),
+                                each.before().selection(),
+                                each.before().source()),
+                        sources.selection(
+                                diff.after(),
+                                each.after().selection(),
+                                each.after().source())))
                 .toList();
         return new CollectivePage(
                 collective,
@@ -90,10 +96,7 @@ record CollectivePage(
                 excerpts,
                 differences.isEmpty() ? "" : Words.count(differences.size(), "region"),
                 changes,
-                differences.size() - changes.size());
-    }
-
-    private static List<Phrase> side(Configuration configuration, Difference.Side side, Sources sources) {
-        return sources.linked(Names.algorithm(DiffReport.side(configuration, side)), Sources.tunedFile(configuration));
+                differences.size() - changes.size(),
+                remedy);
     }
 }

@@ -2,10 +2,12 @@ package org.collsim.report.html;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.collsim.check.map.Scope;
 import org.collsim.mpi.Assumption;
 import org.collsim.select.Configuration;
+import org.collsim.select.Interval;
 import org.collsim.sim.machine.Machine;
 import org.collsim.tune.timings.Measurements;
 
@@ -22,6 +24,15 @@ public record Contents(
         Measurements measurements,
         List<String> timingNames,
         Optional<Machine> machine) {
+
+    /** A listed layout serves one number of ranks only. */
+    public Contents {
+        OptionalInt listed = subject.layout().listedRanks();
+        if (listed.isPresent()) {
+            Interval only = Interval.of(listed.getAsInt());
+            scope = scope.withRanks(scope.ranks().stream().map(only::intersect).toList());
+        }
+    }
 
     public static Contents of(Configuration subject) {
         return new Contents(subject, Optional.empty(), Scope.ALL, Measurements.NONE, List.of(), Optional.empty());

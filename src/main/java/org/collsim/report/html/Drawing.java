@@ -11,14 +11,22 @@ import org.collsim.io.Sizes;
  *
  * @param kind its class in the style sheet
  * @param axis what the sizes measure; empty for barrier
+ * @param branches the maps of han's sub-calls
  */
 record Drawing(
-        String kind, String title, String axis, Scale scale, List<Strip> strips, List<Key> keys, List<String> remarks) {
+        String kind,
+        String title,
+        String axis,
+        Scale scale,
+        List<Strip> strips,
+        List<Key> keys,
+        List<String> remarks,
+        List<Drawing> branches) {
     /** No row is begun beyond this many bars. */
     static final int MAX_BARS = 3000;
 
     /** @param heading of the group of rows that starts here; or empty */
-    record Strip(String heading, String label, List<Bar> bars) {}
+    record Strip(String heading, String label, String nodes, List<Bar> bars) {}
 
     /**
      * @param id empty unless something links here
@@ -62,6 +70,11 @@ record Drawing(
         private double percent(double doublings) {
             return Math.round(10_000 * Math.max(0, Math.min(1, (doublings - from) / (to - from)))) / 100.0;
         }
+    }
+
+    /** What the labels of the rows count, if they do not say so themselves. */
+    String rowsName() {
+        return kind.equals("map") ? "ranks" : "";
     }
 
     /** The first rows, up to the limit; only those are made. */

@@ -102,9 +102,13 @@ record Header(List<Standing> standings, List<Fact> facts, List<String> notes) {
         if (side.check().silenced() > 0) {
             plain.add("comments silence some findings");
         }
-        side.configuration().rules().ifPresent(file -> plain.add(Words.count(file.ruleCount(), "rule") + " loaded"));
+        side.configuration()
+                .rules()
+                .filter(file -> side.configuration().tuned().useDynamicRules())
+                .ifPresent(file -> plain.add(Words.count(file.ruleCount(), "rule") + " loaded"));
         side.configuration()
                 .hanRules()
+                .filter(file -> side.configuration().han().usesFile())
                 .ifPresent(file -> plain.add(Words.count(file.entryCount(), "rule") + " of han's loaded"));
         plain.forEach(text -> chips.add(new Chip("plain", Phrase.plain(text))));
         return chips;

@@ -47,7 +47,14 @@ record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boole
         Scale scale = new Scale(edges.getMin(), edges.getMax());
         List<Strip> strips = Drawing.limited(rows.stream().map(row -> strip(row, scale)));
         return Optional.of(new Drawing(
-                        "heat", title, axis, scale, strips, KEYS, Drawing.leftOut(rows.size() - strips.size())))
+                        "heat",
+                        title,
+                        axis,
+                        scale,
+                        strips,
+                        KEYS,
+                        Drawing.leftOut(rows.size() - strips.size()),
+                        List.of()))
                 .filter(drawing -> !rows.isEmpty());
     }
 
@@ -106,7 +113,7 @@ record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boole
                             new Detail("", "fastest: " + cell.fastest()),
                             new Detail("", cell.loss() == 0 ? "" : "against no file: " + change(cell.loss())))));
         }
-        return new Strip("", sweeps.get(row).label(), bars);
+        return new Strip("", sweeps.get(row).label(), "", bars);
     }
 
     /** The left edge of a cell: halfway to its neighbour, since rows need not have been timed at the same sizes. */

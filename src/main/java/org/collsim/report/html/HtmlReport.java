@@ -60,8 +60,10 @@ public final class HtmlReport {
     public void write(Writer out) throws IOException {
         List<Collective> collectives = contents.scope().collectives();
         Sources sources = new Sources(sides, collectives);
+        Map<Collective, Map<String, String>> remedies = diff.remedies();
         List<CollectivePage> sections = IntStream.range(0, collectives.size())
-                .mapToObj(index -> CollectivePage.of(index, sides, diff, sources))
+                .mapToObj(index -> CollectivePage.of(
+                        index, sides, diff, options(remedies.getOrDefault(collectives.get(index), Map.of())), sources))
                 .toList();
         Set<String> drawn = sections.stream()
                 .flatMap(section -> section.heats().stream())
@@ -87,6 +89,12 @@ public final class HtmlReport {
         page.put("before", SelectionWords.title(diff.before()));
         page.put("after", SelectionWords.title(diff.after()));
         page.put("gains", gains);
+        page.put(
+                "programs",
+                sides.stream()
+                        .filter(side -> contents.scope().profile().isPresent())
+                        .map(side -> ProgramCalls.of(side, contents.scope(), sources))
+                        .toList());
         page.put("findings", findings);
         page.put("excerpts", sources.excerpts(Optional.empty()));
         page.put(
@@ -105,6 +113,12 @@ public final class HtmlReport {
                         name -> new StringReader(resource(name + ".mustache").strip()))
                 .compile(resource("page.mustache"))
                 .execute(page, out);
+    }
+
+    private static String options(Map<String, String> parameters) {
+        return parameters.entrySet().stream()
+                .map(each -> "--mca " + each.getKey() + " " + Words.shellQuote(each.getValue()))
+                .collect(Collectors.joining(" "));
     }
 
     private static FindingList findings(String id, Side side, Sources sources) {

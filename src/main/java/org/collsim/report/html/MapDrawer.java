@@ -3,12 +3,16 @@ package org.collsim.report.html;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.collsim.check.map.DecisionMap;
 import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
+import org.collsim.check.map.DecisionMap.SubSelection;
+import org.collsim.check.map.Source;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.release.Release;
@@ -31,6 +35,7 @@ final class MapDrawer {
     /** In a row with more spans than this, those that are too narrow to point at share a bar. */
     private static final int MOST_SPANS = 100;
 
+    private static final List<String> TROUBLES = List.of("", "risk", "unknown", "fails");
     private static final List<Key> MARKS = List.of(
             new Key("set", "a rule or a parameter"),
             new Key("default", "the default: Open MPI's built-in choice"),
@@ -38,6 +43,8 @@ final class MapDrawer {
             new Key("fails", "fails"),
             new Key("risk", "fails if non-commutative"),
             new Key("unknown", "how it ends is unknown"));
+
+    private record FileLine(String file, int number) {}
 
     private final Configuration configuration;
     private final Release release;
@@ -56,17 +63,22 @@ final class MapDrawer {
     }
 
     Drawing draw(String title) {
-        List<Strip> strips = Drawing.limited(map.rows().stream().map(this::strip));
+        List<Strip> strips =
+                Drawing.limited(IntStream.range(0, map.rows().size()).mapToObj(this::strip));
         List<Key> keys = new ArrayList<>(algorithms);
         MARKS.stream().filter(key -> looks.contains(key.look())).forEach(keys::add);
         List<String> remarks = new ArrayList<>(Drawing.leftOut(map.rows().size() - strips.size()));
         if (map.rows().stream().anyMatch(Row::sample)) {
             remarks.add("~ The numbers of ranks between this row and the next may differ.");
         }
-        return new Drawing("map", title, MapText.axisWords(map), scale, strips, keys, remarks);
+        List<Drawing> branches = map.subMaps().entrySet().stream()
+                .map(sub -> new MapDrawer(configuration, sources, scale, sub.getValue()).draw(sub.getKey()))
+                .toList();
+        return new Drawing("map", title, MapText.axisWords(map), scale, strips, keys, remarks, branches);
     }
 
-    private Strip strip(Row row) {
+    private Strip strip(int index) {
+        Row row = map.rows().get(index);
         List<Span> spans = row.spans();
         double narrowest = spans.size() > MOST_SPANS ? scale.to() / MOST_SPANS : -1;
         List<Bar> bars = new ArrayList<>();
@@ -78,7 +90,7 @@ final class MapDrawer {
             }
             bars.add(bar(row, spans.subList(first, after)));
         }
-        return new Strip("", MapText.ranks(row), bars);
+        return new Strip(heading(index), MapText.ranks(row), row.nodes().max() == 1 ? "" : MapText.nodes(row), bars);
     }
 
     /** One span stands for all, and a failure is never hidden. */
@@ -97,44 +109,72 @@ final class MapDrawer {
         String colour = Palette.of(selection);
         algorithms.add(new Key(colour, (mark + " " + name).strip()));
 
-        Optional<Origin> origin = selection.atBest().decidedBy();
-        String trouble = List.of("", "risk", "unknown", "fails").get(gravity(span));
+        String trouble = TROUBLES.get(gravity(span));
+        List<Source> deciding = Stream.concat(
+                        Stream.of(span.source()), span.subCalls().stream().map(SubSelection::source))
+                .toList();
         List<String> look = List.of(
-                origin.filter(by -> !(by instanceof Origin.Fixed)).isPresent() ? "set" : "default",
+                deciding.stream().anyMatch(source -> source.isFile() || source.forced()) ? "set" : "default",
                 spans.size() > 1 ? "several" : colour,
                 trouble,
                 start(first) < end(last) || span.failure().isPresent() ? "" : "placeless");
         looks.addAll(look);
 
-        String file = origin.orElse(null) instanceof Origin.FromHanEntry
-                ? Sources.hanFile(configuration)
-                : Sources.tunedFile(configuration);
-        Optional<Integer> line = origin.flatMap(by -> by.line(configuration));
         String sizes =
                 RegionWords.bytes(new Interval(first.bytes().min(), last.bytes().max()));
-        List<Detail> details = new ArrayList<>(List.of(
-                new Detail(
-                        "where",
-                        RegionWords.ranks(row.ranks()) + (MapText.axisWords(map).isEmpty() ? "" : ", " + sizes)),
-                new Detail(
-                        "",
-                        spans.size() == 1
-                                ? ""
-                                : spans.size() + " ranges; from "
-                                        + Sizes.format(span.bytes().min()) + ":"),
-                new Detail("what", Names.algorithm(selection.describe(release))),
-                new Detail("", reason(selection)),
-                new Detail(
-                        "quote", line.map(number -> sources.quote(file, number)).orElse("")),
-                new Detail(trouble, MapText.trouble(span))));
+        Stream<String> where = Stream.of(
+                RegionWords.ranks(row.ranks()),
+                MapText.nodes(row),
+                MapText.axisWords(map).isEmpty() ? "" : sizes);
+        List<Detail> details = new ArrayList<>();
+        details.add(new Detail("where", where.filter(part -> !part.isEmpty()).collect(Collectors.joining(", "))));
+        if (spans.size() > 1) {
+            details.add(new Detail(
+                    "",
+                    spans.size() + " ranges; from " + Sizes.format(span.bytes().min()) + ":"));
+        }
+        details.add(new Detail("what", Names.algorithm(selection.describe(release))));
+        details.add(new Detail("", reason(selection)));
+        lines(span.source()).forEach(line -> details.add(new Detail("quote", sources.quote(line.file, line.number))));
+        for (SubSelection sub : span.subCalls()) {
+            details.add(new Detail(
+                    "branch", sub.name() + ": " + SelectionWords.describe(release, sub.selection(), sub.source())));
+        }
+        details.add(new Detail(trouble, MapText.trouble(span)));
         return new Bar(
                 "",
-                line.map(number -> sources.anchor(file, number)).orElse(""),
+                deciding.stream()
+                        .flatMap(this::lines)
+                        .findFirst()
+                        .map(line -> sources.anchor(line.file, line.number))
+                        .orElse(""),
                 String.join(" ", look).strip(),
                 scale.extent(start(first), end(last)),
                 mark,
                 name + (trouble.equals("fails") ? " fails" : ""),
                 details);
+    }
+
+    private Stream<FileLine> lines(Source source) {
+        return Stream.of(
+                        new FileLine(Sources.tunedFile(configuration), source.firstLine()),
+                        new FileLine(Sources.hanFile(configuration), source.hanLine()))
+                .filter(line -> line.number > 0);
+    }
+
+    /** What the rows from this one on have in common, if the rows are not all alike in that. */
+    private String heading(int index) {
+        List<Row> rows = map.rows();
+        String own = nodeWords(rows.get(index));
+        return own.equals(nodeWords(rows.get((index == 0 ? rows.size() : index) - 1))) ? "" : own;
+    }
+
+    private static String nodeWords(Row row) {
+        return switch (row.fill()) {
+            case ANY -> row.nodes().max() == 1 ? "On one node" : "Across nodes";
+            case EVEN -> "Across nodes that all hold the same number of ranks";
+            case UNEVEN -> "Across nodes that do not all hold the same number of ranks";
+        };
     }
 
     private String reason(Selection selection) {

@@ -14,16 +14,20 @@ import java.util.stream.Stream;
 import org.collsim.check.Finding;
 import org.collsim.check.Severity;
 import org.collsim.check.Witness;
+import org.collsim.check.map.Source;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.report.CallWords;
+import org.collsim.report.SelectionWords;
 import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
+import org.collsim.select.Selection;
+import org.collsim.tune.chart.Names;
 
 /** The rule files of both sides, each once, with their findings in words and every line number as a link. */
 final class Sources {
-    private static final Pattern LINE_NUMBER = Pattern.compile("(?<=\\blines? )\\d{1,9}\\b");
+    private static final Pattern LINE_NUMBER = Pattern.compile("\\b(han's )?lines? (\\d{1,9})\\b");
     private static final int REPEATS_LISTED = 6;
 
     /** @param proviso when it holds, unless that is always */
@@ -91,14 +95,25 @@ final class Sources {
         return listing(file).excerpt(line).strip();
     }
 
-    /** Text in which the number after each "line" leads to that line of a file. */
-    List<Phrase> linked(String words, String file) {
+    /** Such as {@code ring [line 12]}. */
+    List<Phrase> selection(Configuration configuration, Selection selection, Source source) {
+        String words = Names.algorithm(SelectionWords.describe(configuration.release(), selection, source));
+        return linked(words, tunedFile(configuration), hanFile(configuration));
+    }
+
+    private List<Phrase> linked(String words, String file) {
+        return linked(words, file, "");
+    }
+
+    /** Text in which the number after each "line" or "han's line" leads to that line. */
+    private List<Phrase> linked(String words, String file, String hanFile) {
         String text = Words.printable(words);
         List<Phrase> phrases = new ArrayList<>();
         int done = 0;
-        for (Matcher number = LINE_NUMBER.matcher(text); number.find(); done = number.end()) {
-            phrases.add(Phrase.plain(text.substring(done, number.start())));
-            phrases.add(new Phrase(number.group(), anchor(file, Integer.parseInt(number.group()))));
+        for (Matcher line = LINE_NUMBER.matcher(text); line.find(); done = line.end()) {
+            String anchor = anchor(line.group(1) == null ? file : hanFile, Integer.parseInt(line.group(2)));
+            phrases.add(Phrase.plain(text.substring(done, line.start(2))));
+            phrases.add(new Phrase(line.group(2), anchor));
         }
         phrases.add(Phrase.plain(text.substring(done)));
         return text.isEmpty() ? List.of() : phrases;

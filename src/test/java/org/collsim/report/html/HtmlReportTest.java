@@ -12,6 +12,7 @@ import org.collsim.check.map.Scope;
 import org.collsim.cli.Cli;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.junit.jupiter.api.Test;
@@ -39,6 +40,47 @@ class HtmlReportTest {
         assertThat(section(upgrade, "bcast"))
                 .contains("data-name=\"after\">coll/han intra", "hasty.rules on Open MPI 5.0");
         assertThat(section(upgrade, "overview")).contains("han-takes-over");
+    }
+
+    @Test
+    void showsRowsByNodesWithHansTreeAndFile() throws IOException {
+        Configuration site = Configuration.of("5.0")
+                .withRules(RuleText.of("tuned", "1 7 1 2 1\n0 6 0 0\n"))
+                .withHanRules(
+                        RuleText.of("han", "1\nbcast\n1\nglobal_communicator\n1\n1\n2\n0 han @simple\n4096 tuned\n"))
+                .withLayout(new Layout(48));
+        String bcast = section(page(Contents.of(site).withScope(BCAST.withMaxRanks(600))), "bcast");
+        assertThat(bcast.lines().filter(line -> line.contains("\"what\">coll/han simple")))
+                .isNotEmpty()
+                .allMatch(bar -> bar.contains(" even nodes") && bar.contains("href=\"#H8\""))
+                .allMatch(bar -> bar.contains("bcast within a node: binomial [line 2]"));
+        assertThat(bcast)
+                .contains(
+                        "49-600 <span class=\"nodes\">on 2-13 uneven nodes",
+                        "<h3>bcast across nodes</h3>",
+                        "id=\"H9\"");
+    }
+
+    @Test
+    void hansDroppedFileIsAnErrorWithItsLine() throws IOException {
+        RuleText typo = RuleText.of("han", "1\nbcast\n1\nglobal_communicator\n1\n1\n1\n0 han@simple\n");
+        String page =
+                page(Contents.of(Configuration.of("5.0").withHanRules(typo)).withScope(BCAST));
+        assertThat(header(page)).contains("<a href=\"#H8\">han, line 8</a>", "drops the whole file");
+        assertThat(section(page, "overview")).contains("id=\"H8\" class=\"error\"");
+    }
+
+    @Test
+    void tellsWhatAProgramsCallsGetAndWhichAreBroken(@TempDir Path folder) throws IOException {
+        Path profile = Files.writeString(folder.resolve("calls.tsv"), """
+        collective\tcomm_size\tcount\ttype_size\tcalls\ttotal_us
+        bcast\t8\t1048576\t1\t10\t750
+        allgather\t4\t128\t1\t5\t250
+        """);
+        assertThat(section(Cli.run(HASTY + "--profile '" + profile + "'").out(), "overview"))
+                .contains("the settings break 5 of its 15 calls")
+                .containsPattern(
+                        "(?s)allgather, 4 ranks.*25.0%.*two_proc.*#L10.*fails.*bcast, 8 ranks.*75.0%.*basic_linear.*#L33.*>ok<");
     }
 
     @Test
