@@ -74,7 +74,11 @@ class CheckAcrossNodesTest {
             CheckResult result = Checker.check(job.configuration().withLayout(layout));
 
             CheckPropertiesTest.assertWitnessesFail(result);
-            if (outcomes.stream().allMatch(Outcome::isFailure)) {
+            // The fixed decisions, too, can part ranks that pass different arguments.
+            boolean usual = untuned(result, job.call()).trouble().isEmpty()
+                    && Trials.outcomes(selector, untuned(result, job.call())).stream()
+                            .anyMatch(Outcome::isFailure);
+            if (!usual && outcomes.stream().allMatch(Outcome::isFailure)) {
                 assertTold(result, job.call());
             } else if (outcomes.contains(Outcome.UNKNOWN)
                     && untuned(result, job.call()).unmodelled().isEmpty()) {
