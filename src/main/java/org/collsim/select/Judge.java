@@ -149,6 +149,10 @@ final class Judge {
             }
             Prognosis inner = of(sub);
             nested.add(inner);
+            if (sub.on() == Communicator.SAME
+                    && inner.handover().filter(Handover::isForAll).isPresent()) {
+                selector = selector.on(Communicator.WITHOUT_HAN);
+            }
             if (sub.onError() == OnError.RETRIED && inner.returnsError()) {
                 // Only some nodes may try again, and in place the first try has already changed the operand.
                 settled &= even

@@ -140,9 +140,11 @@ final class HanCalls {
         boolean packs = !call.layout().isConsecutive(call.commSize());
         split.up(Collective.SCATTER, true, Extent.NODE_BLOCKS, OnError.IGNORED, 1, (rank, own) -> {
             int nodeBytes = capped(block(rank, 1).recvBytes(), lowSize);
+            // A count of 0 would stand for a call that MPI never hands to a component, as han does.
+            Arguments packed = nodeBytes == 0 ? Arguments.of(1, 0) : Arguments.of(nodeBytes, 1);
             return packs && rank == call.root()
-                    ? Arguments.of(nodeBytes, 1)
-                    : block(rank, lowSize).withRecv(nodeBytes, 1);
+                    ? packed
+                    : block(rank, lowSize).withRecv(packed.recvCount(), packed.recvTypeBytes());
         });
         split.low(
                 Collective.SCATTER,
