@@ -30,6 +30,7 @@ import org.collsim.select.Handover;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Prognosis.Trouble;
 import org.collsim.select.Selection;
+import org.collsim.select.Selector;
 import org.collsim.sim.verify.Trials;
 import org.collsim.sim.verify.Verdict;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +101,7 @@ final class Blame {
                 : add(
                         new Topic(code, severity, variant),
                         spot.get(),
-                        FailureWords.size(call),
+                        FailureWords.size(call, trouble),
                         () -> FailureWords.wording(
                                 view, call, Optional.of(trouble), Remedies.of(subject.release, trouble)));
     }
@@ -125,11 +126,8 @@ final class Blame {
         if (!trouble.hazard().orElseThrow().isScattered()) {
             return null; // it makes a region, and has been reported with that
         }
-        if (subject.older
-                .flatMap(old ->
-                        Prognosis.of(old.actual(), call.placed(view.layout())).trouble())
-                .isPresent()) {
-            return null; // only some cells are searched, so the older check may not have come this far
+        if (failedBefore(call)) {
+            return null;
         }
         boolean overflow = KnownFaults.hazardOf(fault) == Hazard.COUNT_OVERFLOW;
         boolean certain = call.isUniform()
@@ -183,9 +181,19 @@ final class Blame {
     }
 
     private boolean failsUntuned(Call call) {
-        Set<Outcome> outcomes =
-                Trials.outcomes(subject.untuned(), Prognosis.of(subject.untuned(), call.placed(view.layout())));
-        return outcomes.stream().allMatch(Outcome::isFailure);
+        return outcomes(subject.untuned(), call).stream().allMatch(Outcome::isFailure);
+    }
+
+    /** Where only some cells are tried, the check of an older configuration may not have come as far as this call. */
+    private boolean failedBefore(Call call) {
+        return subject.older
+                .filter(old -> outcomes(old.views.get(view.real ? 0 : old.views.size() - 1).selector, call).stream()
+                        .anyMatch(Outcome::isFailure))
+                .isPresent();
+    }
+
+    private Set<Outcome> outcomes(Selector selector, Call call) {
+        return Trials.outcomes(selector, Prognosis.of(selector, call.placed(view.layout())));
     }
 
     private @Nullable Topic nullType(CallKind kind, Prognosis prognosis, Trouble trouble) {
@@ -220,7 +228,7 @@ final class Blame {
                 .orElse(null);
         Optional<Verdict> run = spot == null ? Optional.empty() : Trials.run(view.selector, prognosis);
         boolean fails = run.map(verdict -> verdict.outcome().isFailure()).orElse(!inner.ranksAgree());
-        if (spot == null || !fails || failsUntuned(prognosis.call())) {
+        if (spot == null || !fails || failsUntuned(prognosis.call()) || failedBefore(prognosis.call())) {
             return null;
         }
         Call call = FailureWords.placed(view, prognosis.call());

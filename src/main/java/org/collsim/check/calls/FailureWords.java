@@ -48,8 +48,14 @@ final class FailureWords {
         long bytes = Math.min(Integer.MAX_VALUE, call.blockBytes());
         boolean shows = call.commutative() || call.common().recvTypeBytes() >= NON_COMMUTATIVE_TYPE_BYTES;
         return (shows && (bytes > 0 || call.collective() == Collective.BARRIER) ? 0 : 1L << 62)
-                + ((long) call.commSize() << BYTES_BITS)
+                + ((long) Math.min(call.commSize(), 1 << 28) << BYTES_BITS)
                 + bytes;
+    }
+
+    /** The same; but through han, a call that meets the trouble directly and with a sure outcome comes first. */
+    static long size(Call call, Prognosis.Trouble trouble) {
+        boolean roundabout = trouble.path().size() > 1 || trouble.outcomes().size() > 1;
+        return size(call) + (roundabout && passesHan(trouble) ? 1L << 60 : 0);
     }
 
     /** Such as {@code allgather of 16 B on 3 ranks aborts with MPI_ERR_ARG}. */
