@@ -93,13 +93,18 @@ public final class HtmlReport {
                 "programs",
                 sides.stream()
                         .filter(side -> contents.scope().profile().isPresent())
-                        .map(side -> ProgramCalls.of(side, contents.scope(), sources))
+                        .map(side -> ProgramCalls.of(side, contents, sources))
                         .toList());
         page.put("findings", findings);
         page.put("excerpts", sources.excerpts(Optional.empty()));
         page.put(
                 "timingNotes",
-                contents.measurements().notes().stream().map(Words::printable).toList());
+                Stream.concat(
+                                contents.measurements().notes().stream(),
+                                sides.stream().flatMap(side -> side.times().doubts().stream()))
+                        .distinct()
+                        .map(Words::printable)
+                        .toList());
         page.put("collectives", sections);
         page.put("style", resource("report.css") + resource("drawing.css"));
         page.put("script", resource("bars.js") + resource("times.js") + resource("page.js"));

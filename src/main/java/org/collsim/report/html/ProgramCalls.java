@@ -2,11 +2,10 @@ package org.collsim.report.html;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import org.collsim.check.BrokenCalls;
@@ -17,22 +16,30 @@ import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
-import org.collsim.profile.Profile;
 import org.collsim.profile.ProfiledCalls;
+import org.collsim.report.CallWords;
 import org.collsim.select.Configuration;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.tune.chart.Names;
+import org.collsim.tune.chart.ProgramTimes;
 
 /**
  * What one side does to an application: whether it breaks any call, the time that it saves, and the algorithms.
  *
+ * @param saves whether there is a file, and times to tell what it saves
  * @param groups the broken ones first, then by time or else by number
  */
 record ProgramCalls(
-        String title, List<Header.Chip> chips, List<CallGroup> groups, int moreGroups, List<String> remarks) {
+        String title,
+        List<Header.Chip> chips,
+        boolean saves,
+        List<CallGroup> groups,
+        int moreGroups,
+        List<String> remarks) {
     private static final int MAX_GROUPS = 60;
 
     /** @param kind error, warning or empty */
@@ -44,57 +51,72 @@ record ProgramCalls(
             String untuned,
             List<Phrase> selected,
             List<String> subCalls,
+            String change,
             String fate) {}
 
     /** Calls that get the same for the same reason are shown as one. */
     private record Alike(Collective collective, int ranks, Selection untuned, Selection selected, String broken) {}
 
     private static final class Sum {
-        final Call example;
         final Optional<Severity> severity;
-        final LongSummaryStatistics bytes = new LongSummaryStatistics();
+        Call largest;
+        long leastBytes = Long.MAX_VALUE;
         double calls;
         double micros;
+        double savedMicros;
+        boolean timed = true;
 
-        Sum(Call example, Optional<Severity> severity) {
-            this.example = example;
+        Sum(Optional<Severity> severity, Call first) {
             this.severity = severity;
+            largest = first;
+        }
+
+        void add(ProgramTimes.TimedCalls row) {
+            largest = row.call().blockBytes() > largest.blockBytes() ? row.call() : largest;
+            leastBytes = Math.min(leastBytes, row.call().blockBytes());
+            calls += row.calls();
+            micros += row.micros();
+            savedMicros += row.savedMicros();
+            timed &= row.timed();
         }
     }
 
-    static ProgramCalls of(Side side, Scope scope, Sources sources) {
-        Profile profile = scope.profile().orElseThrow();
+    static ProgramCalls of(Side side, Contents contents, Sources sources) {
+        Scope scope = contents.scope();
         Selector selector = Selector.of(side.configuration());
         Selector untuned = Selector.of(side.configuration().withoutRules());
-        Map<ProfiledCalls, BrokenCalls> broken = new IdentityHashMap<>();
-        side.check().broken().forEach(each -> broken.put(each.row(), each));
+        ProgramTimes times = ProgramTimes.of(side.configuration(), scope, contents.measurements(), contents.machine());
+        Map<Call, BrokenCalls> broken = new HashMap<>();
+        side.check()
+                .broken()
+                .forEach(each ->
+                        each.row().samples().forEach(call -> broken.put(call.withLayout(Layout.UNKNOWN), each)));
         Map<Alike, Sum> sums = new LinkedHashMap<>();
-        for (ProfiledCalls row : scope.profiled()) {
-            Optional<BrokenCalls> failure = Optional.ofNullable(broken.get(row));
+        for (ProgramTimes.TimedCalls row : times.rows()) {
+            Call call = row.call();
+            Optional<BrokenCalls> failure = Optional.ofNullable(broken.get(call.withLayout(Layout.UNKNOWN)));
             String fate = failure.map(ProgramCalls::fate).orElse("");
-            for (Call call : row.samples()) {
-                Sum sum = sums.computeIfAbsent(
-                        new Alike(
-                                call.collective(), call.commSize(), untuned.select(call), selector.select(call), fate),
-                        alike -> new Sum(call, failure.map(BrokenCalls::severity)));
-                sum.bytes.accept(call.blockBytes());
-                sum.calls += (double) row.calls() / row.samples().size();
-                sum.micros += row.totalMicros().orElse(0) / row.samples().size();
-            }
+            Sum sum = sums.computeIfAbsent(
+                    new Alike(call.collective(), call.commSize(), untuned.select(call), selector.select(call), fate),
+                    alike -> new Sum(failure.map(BrokenCalls::severity), call));
+            sum.add(row);
         }
-        double allMicros = profile.otherMicros()
-                + profile.rows().stream()
-                        .mapToDouble(row -> row.totalMicros().orElse(0))
-                        .sum();
         List<CallGroup> groups = sums.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue(Comparator.comparing((Sum sum) -> sum.severity.orElse(Severity.NOTE))
                         .thenComparingDouble(sum -> -sum.micros)
                         .thenComparingDouble(sum -> -sum.calls)))
                 .limit(MAX_GROUPS)
-                .map(each -> group(each.getKey(), each.getValue(), allMicros, selector, sources))
+                .map(each -> group(each.getKey(), each.getValue(), times.totalMicros(), selector, sources))
                 .toList();
-        List<String> remarks = profile.notes().stream().map(Words::printable).toList();
-        return new ProgramCalls(side.title(), chips(side, scope, groups), groups, sums.size() - groups.size(), remarks);
+        List<String> remarks = scope.profile().orElseThrow().notes().stream()
+                .map(Words::printable)
+                .toList();
+        List<Header.Chip> chips = chips(side, scope, groups);
+        boolean saves = side.times().hasFile() && !times.basis().isEmpty();
+        if (saves && side.check().broken().stream().noneMatch(each -> each.severity() == Severity.ERROR)) {
+            chips.add(new Header.Chip("plain", Phrase.plain(saving(times))));
+        }
+        return new ProgramCalls(side.title(), chips, saves, groups, sums.size() - groups.size(), remarks);
     }
 
     private static List<Header.Chip> chips(Side side, Scope scope, List<CallGroup> groups) {
@@ -128,27 +150,44 @@ record ProgramCalls(
 
     private static CallGroup group(Alike alike, Sum sum, double allMicros, Selector selector, Sources sources) {
         Configuration configuration = selector.configuration();
-        Prognosis prognosis = Prognosis.of(selector, sum.example);
-        String sizes = Sizes.format(sum.bytes.getMin())
-                + (sum.bytes.getMax() > sum.bytes.getMin() ? " to " + Sizes.format(sum.bytes.getMax()) : "")
+        Prognosis prognosis = Prognosis.of(selector, sum.largest);
+        Layout layout = sum.largest.layout().or(configuration.layout());
+        String sizes = Sizes.format(sum.leastBytes)
+                + (sum.largest.blockBytes() > sum.leastBytes ? " to " + Sizes.format(sum.largest.blockBytes()) : "")
                 + (alike.collective.hasBlockPerRank() ? " per rank" : "");
-        Source source = Source.of(selector, alike.selected, Optional.of(sum.example));
+        Source source = Source.of(selector, alike.selected, Optional.of(sum.largest));
         return new CallGroup(
                 sum.severity.map(Severity::toString).orElse(""),
                 new Phrase(
                         alike.collective + ", " + alike.ranks + " ranks"
+                                + (layout.spansNodes(alike.ranks) ? " on " + layout.nodes(alike.ranks) + " nodes" : "")
                                 + (alike.collective == Collective.BARRIER ? "" : ", " + sizes),
                         alike.collective.toString()),
                 Math.round(sum.calls),
-                sum.micros == 0 ? "" : String.format(Locale.ROOT, "%.1f%%", 100 * sum.micros / allMicros),
+                sum.micros == 0 ? "" : percent(sum.micros / allMicros),
                 Names.algorithm(alike.untuned.describe(configuration.release())),
                 sources.selection(configuration, alike.selected, source),
                 prognosis.nested().stream()
-                        .map(inner -> inner.madeAs().orElseThrow().describe() + ": "
+                        .map(inner -> CallWords.describe(inner.madeAs().orElseThrow()) + ": "
                                 + inner.root().selection().describe(configuration.release()))
                         .distinct()
                         .toList(),
+                sum.timed && sum.micros > 0 ? HeatDrawer.change(1 - sum.savedMicros / sum.micros) : "unknown",
                 alike.broken.isEmpty() ? Words.list(prognosis.outcomes(), "or") : alike.broken);
+    }
+
+    private static String saving(ProgramTimes times) {
+        if (times.timedShare() == 0) {
+            return "what the file would save is unknown: none of these calls has a time";
+        }
+        double share = times.savedShare();
+        return "the file would " + (share < 0 ? "add " + percent(-share) + " to" : "save " + percent(share) + " of")
+                + " its collective time, as predicted from " + times.basis() + " for " + percent(times.timedShare())
+                + " of that time";
+    }
+
+    private static String percent(double share) {
+        return String.format(Locale.ROOT, "%.1f%%", 100 * share);
     }
 
     private static String fate(BrokenCalls broken) {

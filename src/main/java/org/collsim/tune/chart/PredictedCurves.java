@@ -29,7 +29,7 @@ import org.collsim.tune.timings.TimedChoice;
 
 /** Adds predicted times to the sweeps of one collective, for as long as that stays quick. */
 final class PredictedCurves {
-    private static final long MAX_MESSAGES = 12_000_000;
+    static final long MAX_MESSAGES = 12_000_000;
 
     private final Release release;
     private final Layout usualLayout;

@@ -24,6 +24,7 @@ import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
+import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
 import org.collsim.tune.CellScore;
 import org.collsim.tune.Score;
@@ -55,8 +56,10 @@ public final class SizeCharts {
     private final Configuration subject;
     private final Scope scope;
     private final Release release;
+    private final Selector untuned;
     private final IdentityHashMap<TimedCell, CellScore> scores = new IdentityHashMap<>();
     private final Map<Collective, List<SizeChart>> sweeps = new EnumMap<>(Collective.class);
+    private final List<String> doubts = new ArrayList<>();
     private final Map<Collective, String> notes = new EnumMap<>(Collective.class);
 
     public SizeCharts(
@@ -68,6 +71,7 @@ public final class SizeCharts {
         this.subject = subject;
         this.scope = scope;
         release = subject.release();
+        untuned = Selector.of(subject.withoutRules());
         Predicate<TimedCell> inScope = cell -> scope.contains(cell.collective(), cell.ranks());
         List<TimedCell> cells = measurements.cells().stream().filter(inScope).toList();
         Measurements measured = new Measurements(cells, List.of(), 0, List.of());
@@ -76,6 +80,7 @@ public final class SizeCharts {
             Score.of(subject, measurements).cells().stream()
                     .filter(each -> inScope.test(each.cell()))
                     .forEach(each -> scores.put(each.cell(), each));
+            doubts.addAll(Score.doubts(subject, measurements, Score.DefaultCost.PICKED));
         }
         Map<Collective, List<TimedCell>> byCollective = measured.byCollective();
         List<Collective> collectives = scope.collectives();
@@ -103,6 +108,11 @@ public final class SizeCharts {
     /** On which layout times were predicted, and which were left out; empty without a machine. */
     public String note(Collective collective) {
         return notes.getOrDefault(collective, "");
+    }
+
+    /** What a reader must know about the timings. */
+    public List<String> doubts() {
+        return doubts;
     }
 
     /** Whether there is a rule file, to compare with none. */
@@ -221,16 +231,24 @@ public final class SizeCharts {
                         scored.status() == CellScore.Status.FAILS,
                         timed ? scored.micros() : 0,
                         timed ? scored.slowDown() : 0,
-                        timed && hasFile() ? scored.micros() / scored.untunedMicros() : 0,
+                        timed && hasFile() ? loss(scored) : 0,
                         Names.of(cell.fastest(), release)));
             }
         }
         return verdicts;
     }
 
+    /** A score gives a default that was not timed the time of what replaces it, and then the loss is not known. */
+    private double loss(CellScore scored) {
+        boolean known = scored.micros() != scored.untunedMicros()
+                || scored.selected()
+                        .equals(untuned.select(scored.cell().call()).atBest().describe(release));
+        return known ? scored.micros() / scored.untunedMicros() : 0;
+    }
+
     private List<SizeChart> predicted(Collective collective, PredictedCurves predictions) {
         List<SizeChart> predicted = new ArrayList<>();
-        for (int ranks : ranksToPredict()) {
+        for (int ranks : ranksToPredict(predictions.usualLayout().ranksPerNode())) {
             List<Call> calls = new ArrayList<>();
             List<Long> sizes = new ArrayList<>();
             long largest = collective == Collective.BARRIER ? SMALLEST_BYTES : LARGEST_BYTES;
@@ -251,8 +269,8 @@ public final class SizeCharts {
         return predicted;
     }
 
-    /** Those that the user named, or else the usual ones that are in scope. */
-    private List<Integer> ranksToPredict() {
+    /** Those that the user named, or else the usual ones that are in scope, raised to whole nodes. */
+    private List<Integer> ranksToPredict(int ranksPerNode) {
         List<Integer> ranks = new ArrayList<>();
         for (Interval each : scope.ranks()) {
             if (each.max() - each.min() < USUAL_RANKS.size()) {
@@ -260,7 +278,11 @@ public final class SizeCharts {
                     ranks.add((int) named);
                 }
             } else {
-                USUAL_RANKS.stream().filter(usual -> each.contains(usual)).forEach(ranks::add);
+                USUAL_RANKS.stream()
+                        .map(usual -> usual <= ranksPerNode ? usual : usual + Math.floorMod(-usual, ranksPerNode))
+                        .distinct()
+                        .filter(usual -> each.contains(usual))
+                        .forEach(ranks::add);
             }
         }
         return ranks;

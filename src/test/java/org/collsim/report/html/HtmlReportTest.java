@@ -84,6 +84,32 @@ class HtmlReportTest {
     }
 
     @Test
+    void predictsTheShareOfAProgramsTimeThatTheFileSaves(@TempDir Path folder) throws IOException {
+        Path profile = Files.writeString(folder.resolve("calls.tsv"), """
+        collective\tcomm_size\tcount\ttype_size\tcalls\ttotal_us
+        bcast\t16\t64\t1\t10\t800
+        barrier\t16\t0\t1\t5\t200
+        """);
+        Path timings = Files.writeString(
+                folder.resolve("timings.csv"),
+                "collective,algorithm,ranks,bytes,max_us\nbcast,7,16,64,40\nbcast,1,16,64,10\n");
+        Path rules = Files.writeString(folder.resolve("linear.rules"), "1 7 1 2 1 0 1 0 0\n");
+        String command = "report '%s' --ompi 4.1.6 --profile '%s' ".formatted(rules, profile);
+        assertThat(Cli.run(command).out())
+                .contains("break none of its 15 calls")
+                .doesNotContain("the file would");
+        assertThat(Cli.run(command + "--timings '" + timings + "'").out())
+                .contains("would save 60.0% of its collective time, as predicted from the timings for 80.0%");
+        Files.writeString(timings, Files.readString(timings).replace("bcast,7", "bcast,6"));
+        assertThat(Cli.run(command + "--timings '" + timings + "'").out())
+                .as("the default was not timed")
+                .contains("would save is unknown")
+                .doesNotContain("against no file: the same");
+        assertThat(Cli.run(command + "--machine ethernet").out())
+                .containsPattern("would \\w+ [1-9].* from simulation for 100.0%");
+    }
+
+    @Test
     void predictsOnlyWhenAMachineIsNamed() {
         String timed = HASTY + "--collective bcast --ranks 8 --timings docs/examples/cluster-simulated.csv";
         assertThat(Cli.run(timed).out()).contains("\"predicted\":false").doesNotContain("\"predicted\":true");
