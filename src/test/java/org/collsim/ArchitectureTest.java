@@ -19,6 +19,7 @@ class ArchitectureTest {
             "mca..",
             "rules..",
             "select..",
+            "site..",
             "profile..",
             "algorithm..",
             "transport..",

@@ -19,7 +19,8 @@ import picocli.CommandLine.ParseResult;
 /** Tells a guard of the files that a command line names, so that a clash is refused before any work is done. */
 final class CommandFiles {
     /** Every other argument of type {@link Path} is an input, so a new output that is missing here cannot replace a file. */
-    private static final List<String> OUTPUTS = List.of("--output", "--summary", "--timeline", "--export-goal");
+    private static final List<String> OUTPUTS =
+            List.of("--output", "--summary", "--timeline", "--export-goal", "--han-output");
 
     private CommandFiles() {}
 

@@ -2,7 +2,11 @@ package org.collsim.mca;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,9 +25,12 @@ final class DumpReader {
             "mca:\\w++:\\w++:param:(\\w++):value:(.*+)(?:\\s++mca:\\w++:\\w++:param:\\1:(?:data_)?source:(\\w++))?");
 
     private static final List<Pattern> VERSIONS = List.of(
-            Pattern.compile("(?:ompi:version:full:|Open MPI: )(\\d\\S*+)"),
+            Pattern.compile("(?:ompi:version:full:|Open MPI: |\\AOpen MPI v)(\\d\\S*+)"),
             Pattern.compile("MCA coll: \\w++\\s++\\(MCA[^)]{0,80}Component\\s++v(\\d[^)\\s]*+)"),
             Pattern.compile("mca:coll:\\w++:version:\"?component:(\\d[\\w.]*+)"));
+
+    private static final Pattern COMPONENT =
+            Pattern.compile("(?:MCA |mca:)(coll|btl|pml): ?(\\w++)(?:\\s++\\(MCA\\s|:version:)");
 
     private static final Pattern QUOTE_MARKS = Pattern.compile("(?m)^(?:> ?)++");
 
@@ -56,10 +63,29 @@ final class DumpReader {
             dump.add(match, quoted ? value.substring(1, value.length() - 1) : value, "" + match.group(3));
         }
         Optional<String> version = dump.version();
-        boolean onlyVersion = version.isPresent() && !text.contains("=");
+        dump.addComponents();
+        boolean onlyVersion = version.isPresent() && (text.contains("Configure command line") || !text.contains("="));
         return dump.settings.isEmpty() && !onlyVersion
                 ? Optional.empty()
-                : Optional.of(new ParameterFile(name, List.copyOf(dump.settings), version, 0));
+                : Optional.of(new ParameterFile(name, List.copyOf(dump.settings), version, 0, List.of()));
+    }
+
+    private void addComponents() {
+        Map<String, Set<String>> built = new TreeMap<>();
+        for (Matcher match = COMPONENT.matcher(text); match.find(); ) {
+            built.computeIfAbsent(match.group(1), key -> new TreeSet<>()).add(match.group(2));
+        }
+        if (built.getOrDefault("coll", Set.of()).contains("hcoll")) {
+            settings.add(0, Setting.of("coll_hcoll_enable", "1", Setting.Source.DEFAULT));
+        }
+        // Every build has these, so a list without them is an excerpt.
+        Map<String, List<String>> always =
+                Map.of("coll", List.of("basic", "self"), "btl", List.of("self", "tcp"), "pml", List.of("ob1", "cm"));
+        built.forEach((framework, names) -> {
+            if (names.containsAll(always.getOrDefault(framework, List.of()))) {
+                settings.add(Setting.ofBuilt(framework, List.copyOf(names)));
+            }
+        });
     }
 
     private Matcher start(Pattern pattern) {

@@ -1,18 +1,18 @@
 package org.collsim.mca;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
+import org.collsim.catalogue.han.HanLevel;
 import org.collsim.io.Words;
-import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
 
-/** A {@code coll_tuned_*} setting that Open MPI will not take as it was meant. */
+/** A {@code coll_*} setting that Open MPI will not take as it was meant. */
 public record ParameterProblem(ProblemKind kind, Setting setting, String message, String remedy) {
+    /** A hint searches every release, which a file of nonsense is not worth. */
+    private static final int MOST_HINTS = 50;
 
     /** What happens to the setting. */
     public enum ProblemKind {
@@ -24,84 +24,78 @@ public record ParameterProblem(ProblemKind kind, Setting setting, String message
     /** The problems in the order of the settings. */
     public static List<ParameterProblem> findAll(Parameters parameters) {
         List<ParameterProblem> problems = new ArrayList<>();
-        Set<String> known = new HashSet<>();
+        ParameterNames names = null;
         for (Setting setting : parameters.settings()) {
-            if (!setting.isExplicit() || !looksLikeTuned(setting.name())) {
+            String name = setting.name();
+            if (!setting.isExplicit() || !looksCollective(name)) {
                 continue;
             }
-            if (known.isEmpty()) {
-                known.addAll(TunedParameters.names(parameters.release()));
-            }
-            Setting winner = parameters.find(setting.name()).orElseThrow();
-            if (!known.contains(setting.name())) {
-                problems.add(unknown(parameters.release(), setting));
-            } else if (!winner.value().equals(setting.value())) {
+            names = names == null ? new ParameterNames(parameters) : names;
+            Setting winner = parameters.find(name).orElseThrow();
+            if (!names.has(name)) {
+                problems.add(new ParameterProblem(
+                        ProblemKind.UNKNOWN_NAME,
+                        setting,
+                        "Open MPI " + parameters.release() + " has no parameter " + name + " and ignores it",
+                        problems.size() < MOST_HINTS ? names.hint(name) : "remove it"));
+            } else if (winner.equals(setting)) {
+                misread(parameters.release(), names, setting).ifPresent(problems::add);
+            } else if (!winner.value().equals(setting.value()) && name.startsWith(TunedParameters.PREFIX)) {
                 problems.add(new ParameterProblem(
                         ProblemKind.OVERRIDDEN,
                         setting,
-                        setting.name() + " = " + setting.value() + " loses to " + winner.value() + " from "
-                                + winner.place(),
+                        name + " = " + setting.value() + " loses to " + winner.value() + " from " + winner.place(),
                         "remove one of the two"));
-            } else if (winner.equals(setting)) {
-                misread(parameters.release(), setting).ifPresent(problems::add);
             }
         }
         return problems;
     }
 
-    private static boolean looksLikeTuned(String name) {
-        String plain = name.toLowerCase(Locale.ROOT).replace('-', '_');
-        return plain.startsWith(TunedParameters.PREFIX)
-                || (plain.matches("(ompi_mca_)?(col+_?)?tun+ed?_.*|coll_\\w*(dynamic_rule|_algorithm)\\w*")
-                        && !plain.matches("coll_(han|adapt|libnbc|acoll|ucc|hcoll|xhc|basic|base|sm)_.*"));
+    private static boolean looksCollective(String name) {
+        return name.toLowerCase(Locale.ROOT)
+                .replace('-', '_')
+                .matches("(ompi_)?(mca_)?(col+_|(col+)?(tun+ed?|han|hcoll)_).*");
     }
 
-    private static ParameterProblem unknown(Release release, Setting setting) {
+    private static Optional<ParameterProblem> misread(Release release, ParameterNames known, Setting setting) {
         String name = setting.name();
-        Optional<Release> elsewhere = Release.all().stream()
-                .filter(other -> TunedParameters.names(other).contains(name))
-                .findFirst();
-        String remedy = elsewhere
-                .map(other -> "Open MPI " + other + " has it")
-                .or(() -> Words.closest(name.replaceFirst("(?i)^ompi_mca_", ""), TunedParameters.names(release))
-                        .map(best -> "did you mean " + best + "?"))
-                .orElse("'ompi_info --param coll tuned --level 9' lists the names");
-        return new ParameterProblem(
-                ProblemKind.UNKNOWN_NAME,
-                setting,
-                "Open MPI " + release + " has no parameter " + name + " and ignores it",
-                remedy);
-    }
-
-    private static Optional<ParameterProblem> misread(Release release, Setting setting) {
         String value = setting.value();
-        String start = setting.name() + " = " + value;
+        String start = name + " = " + value;
         boolean plainIntegers = release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS);
-        if (setting.name().equals(TunedParameters.RULES_FILENAME)) {
+        List<String> names = known.enumerators(name);
+        if (known.kind(name) == ParameterNames.ValueKind.TEXT) {
             return problemIf(
-                    value.matches("[\"'].*|.*\\s#.*"),
+                    name.endsWith("_filename") && value.matches("[\"'].*|.*\\s#.*"),
                     setting,
                     start + ": quotes and comments become part of the name",
                     "write the path alone");
         }
-        if (setting.name().equals(TunedParameters.USE_DYNAMIC_RULES)) {
+        if (known.kind(name) == ParameterNames.ValueKind.BOOLEAN) {
             return problemIf(
                     ValueSyntax.flag(release, value).isEmpty() || (plainIntegers && !value.matches("\\d+")),
                     setting,
-                    start + " is not a boolean to Open MPI " + release + ", so dynamic rules stay off",
+                    start + " is not a boolean to Open MPI " + release + ", so "
+                            + (name.equals(TunedParameters.USE_DYNAMIC_RULES)
+                                    ? "dynamic rules stay off"
+                                    : "the default stays"),
                     "write 1, with no quotes or comment");
         }
-        for (Collective collective : Collective.values()) {
-            if (setting.name().equals(TunedParameters.algorithmName(collective))) {
-                List<String> names = TunedParameters.enumerators(release, collective);
-                return problemIf(
-                        ValueSyntax.enumerator(release, value, names).isEmpty()
-                                || (plainIntegers && !value.matches("-?\\d+")),
-                        setting,
-                        start + " is not an algorithm to Open MPI " + release + ", so nothing is forced",
-                        "write an id from 1 to " + (names.size() - 1)
-                                + (plainIntegers ? "" : " or a name" + Words.suggestion(value, names)));
-            }
+        if (!names.isEmpty()) {
+            return problemIf(
+                    ValueSyntax.enumerator(release, value, names).isEmpty()
+                            || (plainIntegers && !value.matches("-?\\d+")),
+                    setting,
+                    start + " is not an algorithm to Open MPI " + release + ", so nothing is forced",
+                    "write an id from 1 to " + (names.size() - 1)
+                            + (plainIntegers ? "" : " or a name" + Words.suggestion(value, names)));
+        }
+        List<String> modules = HanLevel.modules(release);
+        if (name.matches("coll_han_.*_dynamic_.*_module") && !value.matches("[0-" + (modules.size() - 1) + "]")) {
+            return problemIf(
+                    true,
+                    setting,
+                    start + " is not the id of a component",
+                    "write an id from 0 to " + (modules.size() - 1) + ", for " + Words.list(modules, "or"));
         }
         if (ValueSyntax.integer(release, value).isEmpty()) {
             return problemIf(

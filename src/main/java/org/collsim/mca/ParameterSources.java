@@ -1,58 +1,160 @@
 package org.collsim.mca;
 
-import java.nio.file.Path;
+import java.io.File;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
-import org.collsim.io.InputException;
+import org.collsim.io.InputFiles;
+import org.collsim.mca.Caveat.CaveatKind;
+import org.collsim.mca.Setting.Source;
 import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
 
-/** Where a job's parameters come from, read once and good for any release: files, and the settings beside them. */
-public record ParameterSources(List<ParameterFile> files, List<Setting> settings) {
-    /**
-     * @param parameterFiles parameter files and dumps
-     * @param environment of which the {@code OMPI_MCA_*} variables count
-     * @param mca names and values in turn, as after mpirun's {@code --mca}
-     */
-    public static ParameterSources read(
-            List<Path> parameterFiles, List<Path> tuneFiles, Map<String, String> environment, List<String> mca) {
-        List<ParameterFile> files = new ArrayList<>();
-        parameterFiles.forEach(file -> files.add(ParameterFile.read(file)));
-        tuneFiles.forEach(file -> files.add(ParameterFile.readTuneFile(file)));
-        List<Setting> settings = new ArrayList<>(Parameters.fromEnvironment(environment));
-        Map<String, String> given = new HashMap<>();
-        for (int i = 0; i < mca.size(); i += 2) {
-            String earlier = given.put(mca.get(i), mca.get(i + 1));
-            if (earlier != null && !earlier.equals(mca.get(i + 1))) {
-                throw new InputException("--mca " + mca.get(i) + " is given twice, which mpirun refuses too");
-            }
-            settings.add(Setting.of(mca.get(i), mca.get(i + 1), Setting.Source.COMMAND_LINE));
-        }
-        return new ParameterSources(List.copyOf(files), List.copyOf(settings));
-    }
+/**
+ * Where one launch's parameters come from, read once and good for any release.
+ *
+ * @param options the {@code --mca} options of mpirun, which refuses repeats among them
+ * @param settings the environment, and what beats those options
+ * @param home the folder that {@code ~/} stands for
+ */
+public record ParameterSources(
+        List<ParameterFile> files,
+        List<TuneFile> tuneFiles,
+        List<Setting> options,
+        List<Setting> settings,
+        String home) {
+
+    /** The parameter that names the parameter files to read, the strongest first. */
+    public static final String FILE_LIST = "mca_base_param_files";
 
     public Parameters parameters(Release release) {
-        List<Setting> all = new ArrayList<>();
-        files.forEach(file -> all.addAll(file.settings()));
-        all.addAll(settings);
-        return Parameters.of(release, all);
+        return resolve(release, new ArrayList<>());
     }
 
-    /** The release of a dump, else that of {@code ompi_info} on the search path, else the newest; the notes say which. */
-    public Release likeliestRelease(String searchPath, Consumer<String> notes) {
-        return DefaultRelease.find(files, searchPath, notes);
+    /** What that release refuses or ignores, and what is not known. */
+    public List<Caveat> caveats(Release release) {
+        List<Caveat> caveats = new ArrayList<>();
+        resolve(release, caveats);
+        return caveats;
     }
 
     /** Tells of each file that is empty, or that Open MPI would not read as meant. */
     public void noteOddFiles(Consumer<String> notes) {
         for (ParameterFile file : files) {
-            if (file.settings().isEmpty() && file.version().isEmpty()) {
+            if (file.settings().isEmpty()
+                    && file.version().isEmpty()
+                    && file.caveats().isEmpty()) {
                 notes.accept(file.name() + " holds no parameters");
             } else if (file.crlfLine() > 0) {
                 notes.accept(file.name() + ":" + file.crlfLine() + ": " + ParameterFile.CRLF_WARNING);
             }
         }
+        tuneFiles.stream()
+                .filter(file -> file.text().contains("\r\n"))
+                .forEach(file -> notes.accept(file.name() + ": " + ParameterFile.CRLF_WARNING));
+    }
+
+    private Parameters resolve(Release release, List<Caveat> caveats) {
+        boolean prrte = release.has(SelectionTrait.PRRTE_LAUNCHER);
+        if (!release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS)) {
+            TuneFile.refuseRepeats(options, !prrte, caveats);
+        }
+        List<Setting> given = new ArrayList<>(options);
+        given.addAll(settings);
+        given.addAll(TuneFile.settings(tuneFiles, release, caveats));
+        List<Setting> all = new ArrayList<>();
+        Optional<Setting> list = fileList(release, given);
+        list.ifPresent(setting -> all.addAll(listed(setting, prrte ? Source.SYSTEM_FILE : Source.USER_FILE, caveats)));
+        for (ParameterFile file : files) {
+            // The list replaces the usual files, but from 5.0 mpirun passes the user's on by itself.
+            if (list.isEmpty() || !file.name().endsWith(prrte ? "openmpi-mca-params.conf" : "mca-params.conf")) {
+                all.addAll(file.settings());
+                caveats.addAll(file.caveats());
+            }
+        }
+        all.addAll(given);
+        all.replaceAll(
+                setting -> setting.name().endsWith("_filename") ? setting.withValue(atHome(setting.value())) : setting);
+        return known(Parameters.of(release, all), caveats);
+    }
+
+    private Optional<Setting> fileList(Release release, List<Setting> given) {
+        List<Setting> early = new ArrayList<>();
+        files.forEach(file -> early.addAll(file.settings()));
+        early.addAll(given);
+        early.removeIf(setting -> setting.source() != Source.ENVIRONMENT && setting.source() != Source.COMMAND_LINE);
+        Parameters parameters = Parameters.of(release, early);
+        return parameters
+                .find(FILE_LIST)
+                .or(() ->
+                        parameters.find("mca_param_files").filter(old -> !release.has(SelectionTrait.PRRTE_LAUNCHER)));
+    }
+
+    private List<Setting> listed(Setting list, Source source, List<Caveat> caveats) {
+        List<Setting> listed = new ArrayList<>();
+        for (String name : list.value().split(",", -1)) {
+            File file = new File(atHome(name));
+            if (file.isFile()) {
+                ParameterFile read =
+                        AssignmentReader.read(file.getPath(), InputFiles.text(file.toPath()), source, true);
+                listed.addAll(0, read.settings());
+                caveats.addAll(read.caveats());
+            } else if (!name.matches("none|/dev/null|") && !name.contains(Setting.UNKNOWN)) {
+                caveats.add(Caveat.of(
+                        CaveatKind.UNSEEN,
+                        list,
+                        "cannot tell what " + name + " sets: it is not here, and Open MPI passes over a missing file",
+                        "give a copy with --params"));
+            }
+        }
+        return listed;
+    }
+
+    private String atHome(String path) {
+        return path.startsWith("~/") ? home + path.substring(1) : path;
+    }
+
+    /** Leaves out each parameter whose winning value is not known, with all that it overrides. */
+    private static Parameters known(Parameters all, List<Caveat> caveats) {
+        List<Setting> known = new ArrayList<>();
+        for (Setting setting : all.settings()) {
+            Setting winner = all.find(setting.name()).orElseThrow();
+            if (!(setting.name() + setting.value() + winner.value()).contains(Setting.UNKNOWN)
+                    || !setting.isExplicit()) {
+                known.add(setting);
+            } else if (setting.equals(winner)
+                    && setting.name().matches("coll.*|btl|pml|mca_.*files|" + Setting.UNKNOWN + ".*")) {
+                caveats.add(unknown(all.release(), setting));
+                if (setting.name().equals(TunedParameters.USE_DYNAMIC_RULES)
+                        || setting.name().equals(HanParameters.USE_FILE)) {
+                    known.add(setting.withValue("1"));
+                }
+            }
+        }
+        return known.equals(all.settings()) ? all : Parameters.of(all.release(), known);
+    }
+
+    private static Caveat unknown(Release release, Setting setting) {
+        String name = setting.name().replace(Setting.UNKNOWN, "");
+        String value = setting.value().replace(Setting.UNKNOWN, "");
+        String remedy = name.equals(TunedParameters.RULES_FILENAME)
+                ? "give the file with --rules"
+                : name.equals(HanParameters.RULES_FILENAME)
+                        ? "give the file with --han-rules"
+                        : "give the value with --mca";
+        boolean misspelt = name.equals(setting.name())
+                && name.startsWith("coll_")
+                && !new ParameterNames(Parameters.none(release)).has(name);
+        return Caveat.of(
+                CaveatKind.UNKNOWN,
+                setting,
+                name.endsWith("_filename")
+                        ? "cannot tell what the rule file " + value + " holds: it is not here, or the job makes it"
+                        : "cannot tell what " + name + " is set to (" + value + "), so it is not checked",
+                misspelt
+                        ? "Open MPI " + release + " has no such parameter; "
+                                + new ParameterNames(Parameters.none(release)).hint(name)
+                        : remedy);
     }
 }

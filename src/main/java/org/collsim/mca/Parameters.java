@@ -10,7 +10,8 @@ import org.collsim.release.SelectionTrait;
 
 /** All the MCA settings of a job, and which of them a release would use. Immutable. */
 public final class Parameters {
-    private static final String ENVIRONMENT_PREFIX = "OMPI_MCA_";
+    /** An environment variable sets the parameter whose name follows this. */
+    public static final String ENVIRONMENT_PREFIX = "OMPI_MCA_";
 
     private final Release release;
     private final List<Setting> settings;
@@ -18,8 +19,16 @@ public final class Parameters {
 
     private Parameters(Release release, List<Setting> settings) {
         this.release = release;
-        this.settings = List.copyOf(settings);
+        // Within one source, the long form of a name wins.
+        List<Setting> ordered = new ArrayList<>();
+        List<Setting> longForms = new ArrayList<>();
         for (Setting setting : settings) {
+            Setting plain = setting.withShortName();
+            (plain.name().length() == setting.name().length() ? ordered : longForms).add(plain);
+        }
+        ordered.addAll(longForms);
+        this.settings = List.copyOf(ordered);
+        for (Setting setting : ordered) {
             Setting rival = winners.get(setting.name());
             if (rival == null || beats(setting, rival)) {
                 winners.put(setting.name(), setting);

@@ -9,13 +9,16 @@ import java.util.List;
  * @param line its line in that file, or 0
  */
 public record Setting(String name, String value, Source source, String file, int line) {
+    /** Marks a part of a name or value that only running a script would show; what the script says there follows it. */
+    public static final String UNKNOWN = "\uffff";
+
     private static final String SET_BY_LAUNCHER =
             "(ess|pmix|orte|prte|plm|ras|rmaps|hwloc|routed|oob|shmem|mca_base|mca_component|mca_param|mpi_show_mca_params)(_.*)?"
                     + "|mpi_(oversubscribe|yield_when_idle)";
 
     /** Where a value comes from, in rising precedence. */
     public enum Source {
-        DEFAULT("the default shown in a dump"),
+        DEFAULT("the build's default"),
         IMPLIED("implied by the rule file"),
         SYSTEM_FILE("the system's parameter file"),
         USER_FILE("a parameter file"),
@@ -39,6 +42,20 @@ public record Setting(String name, String value, Source source, String file, int
 
     public static Setting of(String name, String value, Source source) {
         return new Setting(name, value, source, "", 0);
+    }
+
+    public Setting withValue(String other) {
+        return new Setting(name, other, source, file, line);
+    }
+
+    Setting from(Source other) {
+        return new Setting(name, value, other, file, line);
+    }
+
+    /** Open MPI also takes a name with its project's before it. */
+    Setting withShortName() {
+        boolean full = name.startsWith("ompi_coll") || name.startsWith("ompi_pml") || name.startsWith("opal_btl");
+        return full ? new Setting(name.substring("ompi_".length()), value, source, file, line) : this;
     }
 
     /** Whether somebody chose this value. */

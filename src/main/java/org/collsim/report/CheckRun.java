@@ -2,45 +2,88 @@ package org.collsim.report;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Finding;
+import org.collsim.check.Place;
 import org.collsim.check.Witness;
 import org.collsim.io.Words;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
+import org.collsim.site.Launch;
 
-/** The results for several files and releases, with a finding that they share listed once. */
+/** The results for several files, launches and releases, with a finding that they share listed once. */
 public final class CheckRun {
     /**
-     * A finding and the releases that have it.
+     * @param options those, other than the release, that give the same configuration
+     * @param number of the launch, from 1
+     * @param lists whether the text lists the settings in force
+     */
+    public record CheckedLaunch(
+            CheckResult result, List<String> options, Optional<Launch> launch, int number, boolean lists) {
+        Optional<Launch> ofScript() {
+            return launch.filter(own -> !own.place().isEmpty());
+        }
+
+        InForce inForce() {
+            return InForce.of(
+                    result.configuration(),
+                    launch.map(Launch::ranks).filter(ranks -> ranks > 0).orElse(Integer.MAX_VALUE));
+        }
+
+        /** The command that shows a witness failing. */
+        String replay(Witness witness) {
+            List<String> words = new ArrayList<>(List.of("collsim", witness.executed() ? "trace" : "explain"));
+            words.add("--ompi " + result.configuration().release());
+            words.addAll(options);
+            words.addAll(witness.call().layout().options());
+            words.add(CallWords.options(witness.call()));
+            return String.join(" ", words);
+        }
+    }
+
+    /**
+     * A finding, and the releases and launches that have it.
      *
      * @param replay the command that shows its witness failing on the first of them
      */
-    public record SharedFinding(Finding finding, List<Release> releases, Optional<String> replay) {}
+    public record SharedFinding(
+            Finding finding, Set<Release> releases, Set<Integer> launches, Optional<String> replay) {}
 
-    private final List<CheckResult> results;
+    private final List<CheckedLaunch> checked;
     private final List<SharedFinding> entries;
-    private final List<String> options;
+    private final Set<Release> releases = new HashSet<>();
 
     /** @param options the options, other than the release and the rule file, that give the same configuration */
     public CheckRun(List<CheckResult> results, List<String> options) {
-        this.results = List.copyOf(results);
-        this.options = List.copyOf(options);
+        this(results.stream()
+                .map(result -> new CheckedLaunch(
+                        result, withRules(result.configuration(), options), Optional.empty(), 1, false))
+                .toList());
+    }
+
+    public CheckRun(List<CheckedLaunch> checked) {
+        this.checked = List.copyOf(checked);
         Map<Finding, SharedFinding> merged = new LinkedHashMap<>();
-        for (CheckResult result : results) {
-            Configuration configuration = result.configuration();
-            for (Finding finding : result.findings()) {
+        for (CheckedLaunch each : checked) {
+            releases.add(each.result.configuration().release());
+            for (Finding finding : each.result.findings()) {
                 SharedFinding entry = merged.computeIfAbsent(
-                        finding,
+                        withoutSource(finding),
                         key -> new SharedFinding(
-                                key, new ArrayList<>(), key.witness().map(witness -> replay(configuration, witness))));
-                if (!entry.releases.contains(configuration.release())) {
-                    entry.releases.add(configuration.release());
-                }
+                                finding,
+                                new LinkedHashSet<>(),
+                                new LinkedHashSet<>(),
+                                finding.witness().map(each::replay)));
+                entry.releases.add(each.result.configuration().release());
+                entry.launches.add(each.number);
             }
         }
         entries = merged.values().stream()
@@ -48,32 +91,66 @@ public final class CheckRun {
                 .toList();
     }
 
+    /** The options with the configuration's rule file before them. */
+    public static List<String> withRules(Configuration configuration, List<String> options) {
+        return Stream.concat(
+                        configuration.rules().stream()
+                                .map(file -> "--rules "
+                                        + Words.shellQuote(file.text().name())),
+                        options.stream())
+                .toList();
+    }
+
+    /** A loop gives one line many values. */
+    private static Finding withoutSource(Finding finding) {
+        Place place = finding.place();
+        return new Finding(
+                finding.code(),
+                finding.severity(),
+                new Place(place.file(), place.line(), place.column(), place.line() == 0 ? place.source() : "", 0),
+                finding.message(),
+                finding.remedy(),
+                finding.witness(),
+                finding.otherLines());
+    }
+
     public List<CheckResult> results() {
-        return results;
+        return checked.stream().map(CheckedLaunch::result).toList();
     }
 
     public List<SharedFinding> entries() {
         return entries;
     }
 
-    /** Whether the finding holds for only some of the releases that were checked. */
-    boolean namesReleases(SharedFinding entry) {
-        return results.stream()
-                .anyMatch(result ->
-                        !entry.releases.contains(result.configuration().release()));
+    List<CheckedLaunch> checked() {
+        return checked;
     }
 
-    /** The command that shows a witness failing. */
-    String replay(Configuration configuration, Witness witness) {
-        List<String> words = new ArrayList<>(List.of("collsim", witness.executed() ? "trace" : "explain"));
-        words.add("--ompi " + configuration.release());
-        configuration
-                .rules()
-                .ifPresent(file ->
-                        words.add("--rules " + Words.shellQuote(file.text().name())));
-        words.addAll(options);
-        words.addAll(witness.call().layout().options());
-        words.add(CallWords.options(witness.call()));
-        return String.join(" ", words);
+    Set<Release> releases() {
+        return releases;
+    }
+
+    /** With a long run of successive releases as a range. */
+    static String inWords(Set<Release> releases) {
+        List<Release> all = Release.all();
+        List<Release> listed = List.copyOf(releases);
+        List<Object> parts = new ArrayList<>();
+        for (int from = 0, to = 1; from < listed.size(); from = to++) {
+            while (to < listed.size() && all.indexOf(listed.get(to)) == all.indexOf(listed.get(to - 1)) + 1) {
+                to++;
+            }
+            parts.addAll(
+                    to - from > 3 ? List.of(listed.get(from) + " to " + listed.get(to - 1)) : listed.subList(from, to));
+        }
+        return Words.list(parts, "and");
+    }
+
+    /** Whether the finding holds for only some of the releases that were checked. */
+    boolean namesReleases(SharedFinding entry) {
+        return !entry.releases.containsAll(releases);
+    }
+
+    boolean namesLaunches(SharedFinding entry) {
+        return checked.stream().anyMatch(each -> !entry.launches.contains(each.number));
     }
 }

@@ -15,7 +15,6 @@ import org.collsim.check.Finding;
 import org.collsim.check.Place;
 import org.collsim.check.Severity;
 import org.collsim.io.Json;
-import org.collsim.io.Words;
 import org.collsim.mca.Setting;
 
 /** Findings as SARIF 2.1.0, which code-review services show beside the source. */
@@ -63,7 +62,7 @@ public final class FindingsSarif {
         Finding finding = entry.finding();
         Place place = finding.place();
         String message = (finding.line() > 0 ? "" : place.file() + ": " + place.source() + ": ") + finding.message()
-                + " (Open MPI " + Words.list(entry.releases(), "and") + "). Help: " + finding.remedy()
+                + " (Open MPI " + CheckRun.inWords(entry.releases()) + "). Help: " + finding.remedy()
                 + entry.replay().map(command -> ". Replay: " + command).orElse("");
         // In a SARIF message, brackets would make a link of users' text.
         SarifText text = new SarifText(message.replace("[", "\\[").replace("]", "\\]"));

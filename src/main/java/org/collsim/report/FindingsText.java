@@ -4,11 +4,16 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.KnownFaults;
+import org.collsim.check.BrokenCalls;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Code;
 import org.collsim.check.FaultCase;
@@ -55,12 +60,28 @@ public final class FindingsText {
                 folded.add(entry.finding());
                 continue;
             }
-            finding(entry.finding(), run.namesReleases(entry) ? " (" + Words.list(entry.releases(), "and") + ")" : "");
+            finding(
+                    entry.finding(),
+                    (run.namesReleases(entry) ? " (" + CheckRun.inWords(entry.releases()) + ")" : "")
+                            + (run.namesLaunches(entry)
+                                    ? " (" + numbered("launch", "es", List.copyOf(entry.launches())) + ")"
+                                    : ""));
             if (entry.replay().isPresent()) {
                 out.write("  replay: " + Words.printable(entry.replay().get()) + "\n");
             }
         }
         out.write(run.entries().size() == folded.size() ? "" : "\n");
+        for (CheckRun.CheckedLaunch each : run.checked()) {
+            if (each.lists()) {
+                out.write(Words.printable("In force on Open MPI "
+                                + each.result().configuration().release() + launch(each, " for ") + ":")
+                        + "\n");
+                for (String line : each.inForce().lines()) {
+                    out.write("  " + Words.printable(line) + "\n");
+                }
+                out.write("\n");
+            }
+        }
         if (folds) {
             fold(folded, run);
         }
@@ -70,14 +91,54 @@ public final class FindingsText {
                 knownFaults(result);
             }
         }
-        for (CheckResult result : run.results()) {
-            out.write(Words.printable(summary(result)) + "\n");
+        Map<List<String>, List<Release>> summaries = new LinkedHashMap<>();
+        for (CheckRun.CheckedLaunch each : run.checked()) {
+            for (BrokenCalls broken : each.result().broken()) {
+                out.write((broken.severity() == Severity.ERROR ? "breaks " : "may break ")
+                        + Words.count(broken.row().calls(), "call") + " of the profile: "
+                        + CallWords.describe(broken.call()) + " [" + broken.code() + "]\n");
+            }
+            Release release = each.result().configuration().release();
+            String start = launch(each, "")
+                    + (each.ofScript().isPresent() ? ": " : "")
+                    + files(each.result().configuration());
+            // A few releases get a line each.
+            String apart = run.releases().size() > LINES_LISTED ? "" : release.toString();
+            summaries
+                    .computeIfAbsent(List.of(start, verdict(each.result()), apart), key -> new ArrayList<>())
+                    .add(release);
         }
+        for (Map.Entry<List<String>, List<Release>> summary : summaries.entrySet()) {
+            out.write(Words.printable(summary.getKey().get(0) + " on Open MPI "
+                            + CheckRun.inWords(new LinkedHashSet<>(summary.getValue()))
+                            + summary.getKey().get(1))
+                    + "\n");
+        }
+    }
+
+    private static String launch(CheckRun.CheckedLaunch checked, String before) {
+        return checked.ofScript()
+                .map(own -> before + "launch " + checked.number() + " (" + own.describe() + ")")
+                .orElse("");
+    }
+
+    private static String numbered(String noun, String plural, List<Integer> numbers) {
+        List<Object> listed = new ArrayList<>(numbers.subList(0, Math.min(LINES_LISTED, numbers.size())));
+        if (numbers.size() > LINES_LISTED) {
+            listed.add(numbers.size() - LINES_LISTED + " more");
+        }
+        return noun + (numbers.size() == 1 ? " " : plural + " ") + Words.list(listed, "and");
     }
 
     private static boolean isRare(Finding finding) {
         boolean ofGigabytes = finding.code() == Code.INTEGER_TRUNCATION && finding.severity() == Severity.NOTE;
-        return ofGigabytes || (finding.severity() != Severity.ERROR && OF_RARE_CALLS.contains(finding.code()));
+        boolean nestedAndRare = finding.code() == Code.NESTED_COLLECTIVE_RULE
+                && finding.witness()
+                        .filter(witness ->
+                                !witness.call().commutative() || !witness.call().isUniform())
+                        .isPresent();
+        return finding.severity() != Severity.ERROR
+                && (ofGigabytes || nestedAndRare || OF_RARE_CALLS.contains(finding.code()));
     }
 
     private void fold(List<Finding> folded, CheckRun run) throws IOException {
@@ -148,18 +209,23 @@ public final class FindingsText {
                 out.write(margin + " | " + " ".repeat(place.caret()) + paint(tint, "^") + "\n");
             }
         }
-        List<Integer> others = finding.otherLines();
-        if (!others.isEmpty()) {
-            List<Object> listed = new ArrayList<>(others.subList(0, Math.min(LINES_LISTED, others.size())));
-            if (others.size() > LINES_LISTED) {
-                listed.add(others.size() - LINES_LISTED + " more");
-            }
-            out.write("  also: line" + (others.size() == 1 ? " " : "s ") + Words.list(listed, "and") + "\n");
+        if (!finding.otherLines().isEmpty()) {
+            out.write("  also: " + numbered("line", "s", finding.otherLines()) + "\n");
         }
         out.write("  help: " + Words.printable(finding.remedy()) + "\n");
     }
 
-    private static String summary(CheckResult result) {
+    private static String files(Configuration configuration) {
+        List<String> files = Stream.concat(
+                        configuration.rules().stream()
+                                .map(file -> file.text().name() + (file.loads() ? " loads" : " does not load")),
+                        configuration.hanRules().stream()
+                                .map(file -> file.text().name() + (file.loads() ? " loads" : " does not load")))
+                .toList();
+        return files.isEmpty() ? "the parameters" : Words.list(files, "and");
+    }
+
+    private static String verdict(CheckResult result) {
         Configuration configuration = result.configuration();
         List<String> counts = new ArrayList<>();
         for (Severity severity : Severity.values()) {
@@ -167,18 +233,9 @@ public final class FindingsText {
                 counts.add(Words.count(result.findings(severity).size(), severity.toString()));
             }
         }
-        List<String> files = new ArrayList<>();
-        configuration
-                .rules()
-                .ifPresent(file -> files.add(file.text().name() + (file.loads() ? " loads" : " does not load")));
-        configuration
-                .hanRules()
-                .ifPresent(file -> files.add(file.text().name() + (file.loads() ? " loads" : " does not load")));
-        boolean assumesOneNode =
+        boolean anyLayout =
                 !configuration.layout().isKnown() && configuration.release().has(HanTrait.OUTRANKS_TUNED);
-        return (files.isEmpty() ? "the parameters" : Words.list(files, "and")) + " on Open MPI "
-                + configuration.release()
-                + (assumesOneNode ? ", assuming one node (see --ppn)" : "") + ": "
+        return (anyLayout ? ", on any layout" : "") + ": "
                 + (counts.isEmpty() ? "no findings" : String.join(", ", counts))
                 + (result.silenced() == 0 ? "" : "; some are silenced");
     }

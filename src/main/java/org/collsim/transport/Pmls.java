@@ -35,7 +35,9 @@ record Pmls(Request request, boolean ob1Allowed, List<String> rivals, Optional<I
         long toBeat = ob1 ? parameters.integer("pml_ob1_priority", OB1_PRIORITY) : Long.MIN_VALUE;
         List<String> known = new ArrayList<>(List.of("ob1", "cm"));
         List<String> rivals = new ArrayList<>();
-        if (release.has(HAS_PML_UCX)) {
+        Optional<List<String>> built = parameters.built("pml");
+        if (release.has(HAS_PML_UCX)
+                && built.map(names -> names.contains("ucx")).orElse(true)) {
             known.add("ucx");
             if (request.list().allows("ucx") && parameters.integer("pml_ucx_priority", UCX_PRIORITY) > toBeat) {
                 rivals.add("ucx");
@@ -57,7 +59,14 @@ record Pmls(Request request, boolean ob1Allowed, List<String> rivals, Optional<I
                     request + " leaves no pml that carries messages",
                     "allow ob1"));
         }
-        return new Pmls(request, ob1, List.copyOf(rivals), failure);
+        boolean ucxAnywhere = rivals.contains("ucx") && isAny(parameters, "tls") && isAny(parameters, "devices");
+        return new Pmls(request, ob1 && !ucxAnywhere, ucxAnywhere ? List.of("ucx") : List.copyOf(rivals), failure);
+    }
+
+    /** With both set to any, UCX needs no particular network to outrank ob1. */
+    private static boolean isAny(Parameters parameters, String what) {
+        return parameters.text("pml_ucx_" + what).equals("any")
+                || parameters.text("opal_common_ucx_" + what).equals("any");
     }
 
     String label() {
@@ -76,6 +85,7 @@ record Pmls(Request request, boolean ob1Allowed, List<String> rivals, Optional<I
                 ob1Allowed
                         ? "where pml " + others
                                 + " is usable it outranks ob1 and btl is irrelevant; pml=ob1 rules that out"
-                        : "with " + request + ", " + others + " carries the messages and btl is irrelevant to them");
+                        : (request.list().allows("ob1") ? "" : "with " + request + ", ") + others
+                                + " carries the messages and btl is irrelevant to them");
     }
 }

@@ -36,7 +36,10 @@ public final class Transports {
         this.site = site;
         btls = Btls.of(parameters);
         request = Request.of("btl", parameters);
-        built = site.built(release, request.included());
+        built = (site.built().isPresent()
+                        ? site
+                        : parameters.built("btl").map(site::withBuilt).orElse(site))
+                .built(release, request.included());
         pmls = Pmls.of(parameters);
         Optional<InitFailure> early = pmls.failure().or(this::listFailure);
         if (early.isEmpty() && pmls.ob1Allowed()) {
@@ -67,6 +70,11 @@ public final class Transports {
     /** The pml that is taken to run: {@code ob1}, or else what the {@code pml} list leaves. */
     public String pml() {
         return pmls.label();
+    }
+
+    /** Whether UCX carries the messages instead of ob1 wherever it finds its network. */
+    public boolean yieldsToUcx() {
+        return pmls.rivals().contains("ucx");
     }
 
     /** Why {@code MPI_Init} stops, if it does. */

@@ -135,7 +135,7 @@ class ExplainCommandTest {
         assertThat(Cli.run("", path, Cli.split("explain --params " + named + BCAST))
                         .out())
                 .contains("Open MPI 3.1.2");
-        assertThat(Cli.run("", path, Cli.split("explain --params " + orte + BCAST))
+        assertThat(Cli.run("", Map.of(), Cli.split("explain --params " + orte + BCAST))
                         .out())
                 .contains("Open MPI 4.1.8");
         assertThat(Cli.run("", path, Cli.split("explain" + BCAST)).out()).contains("Open MPI 4.0.3");

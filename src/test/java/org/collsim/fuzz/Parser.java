@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Checker;
@@ -16,6 +18,7 @@ import org.collsim.cli.Cli;
 import org.collsim.datatype.Datatype;
 import org.collsim.io.InputException;
 import org.collsim.mca.ParameterFile;
+import org.collsim.mca.ParameterProblem;
 import org.collsim.mca.Parameters;
 import org.collsim.release.Release;
 import org.collsim.report.CheckRun;
@@ -27,6 +30,8 @@ import org.collsim.sim.goal.LogGops;
 import org.collsim.sim.goal.LogGopsRun;
 import org.collsim.sim.goal.Schedule;
 import org.collsim.sim.machine.MachineFile;
+import org.collsim.site.Launch;
+import org.collsim.site.Launches;
 import org.collsim.transport.provider.Listing;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.ReadOptions;
@@ -63,6 +68,19 @@ enum Parser {
         void parse(byte[] bytes, Path scratch) throws IOException {
             ParameterFile file = ParameterFile.parse("fuzz", new String(bytes, UTF_8));
             check(Configuration.of(Parameters.of(RELEASES.get(bytes.length % RELEASES.size()), file.settings())));
+        }
+    },
+    JOB_SCRIPT("src/test/resources/site", ".*\\.(sh|tune)|certain-scripts.txt") {
+        @Override
+        void parse(byte[] bytes, Path scratch) throws IOException {
+            Path file = Files.write(scratch.resolve("job.sh"), bytes);
+            Configuration release = Configuration.of(RELEASES.get(bytes.length % RELEASES.size()));
+            List<String> asTuneFile = bytes.length < 100 ? List.of(file.toString()) : List.of();
+            for (Launch launch : Launches.read(
+                    Optional.empty(), List.of(file), asTuneFile, Map.of(), List.of(), scratch.toString())) {
+                launch.caveats(release);
+                ParameterProblem.findAll(launch.sources().parameters(release.release()));
+            }
         }
     },
     CALLS("src/test/resources/fuzz", "calls.*") {

@@ -16,6 +16,7 @@ import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Section;
 import org.collsim.select.Cell;
+import org.collsim.select.Measure;
 import org.collsim.select.Selection;
 
 /** Collectives that the user tuned, but that another component serves. */
@@ -40,7 +41,8 @@ public final class ComponentCheck {
         boolean everConsulted = false;
         for (Collective collective : Collective.values()) {
             for (Cell cell : view.touches(collective) ? view.cells(collective) : List.<Cell>of()) {
-                everConsulted |= cell.selection().component().equals("tuned");
+                everConsulted |= cell.selection().component().equals("tuned")
+                        && cell.region().interval(Measure.COMMUTATIVE).contains(1);
                 if (cell.selection() instanceof Selection.Elsewhere other && other.displacesTuned()) {
                     List<Collective> list = taken.computeIfAbsent(
                                     other.component(), key -> new Taken(other, new ArrayList<>()))
@@ -64,7 +66,8 @@ public final class ComponentCheck {
                 .flatMap(file -> file.section(first))
                 .map(Section::offset)
                 .map(Culprit::at)
-                .or(() -> subject.spotOf(TunedParameters.algorithmName(first), TunedParameters.KNOMIAL_RADIX))
+                .or(() -> subject.spotOf(TunedParameters.algorithmName(first), TunedParameters.KNOMIAL_RADIX)
+                        .filter(ComponentCheck::isChosen))
                 .orElse(null);
         if (tuning == null) {
             return;
@@ -84,10 +87,21 @@ public final class ComponentCheck {
         boolean fileIgnored = !everConsulted && subject.configuration.rules().isPresent();
         subject.findings.add(
                 new Topic(Code.TUNED_NOT_SELECTED, fileIgnored ? Severity.ERROR : Severity.WARNING, component),
-                subject.spotOf("coll_" + component + "_priority", TunedParameters.PREFIX + "priority", "coll")
+                subject.spotOf(
+                                "coll_" + component + "_enable",
+                                "coll_" + component + "_priority",
+                                TunedParameters.PREFIX + "priority",
+                                "coll")
+                        .filter(ComponentCheck::isChosen)
                         .orElse(tuning),
                 () -> new Wording(
                         component + " serves " + what + ", so tuned's settings are not consulted: " + taken.by.reason(),
-                        "let the coll list allow tuned, and give it the highest priority"));
+                        component.matches("hcoll|ucc")
+                                ? "set coll_" + component + "_enable to 0 to use them; measure both ways"
+                                : "let the coll list allow tuned, and give it the highest priority"));
+    }
+
+    private static boolean isChosen(Culprit spot) {
+        return spot.setting() != null && spot.setting().isExplicit();
     }
 }

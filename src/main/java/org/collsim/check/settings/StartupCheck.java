@@ -24,6 +24,7 @@ public final class StartupCheck {
         if (coll.isPresent()) {
             report(
                     subject,
+                    Severity.ERROR,
                     coll.get().reason(),
                     "name only installed components, and keep basic and libnbc",
                     "coll",
@@ -33,13 +34,18 @@ public final class StartupCheck {
         for (Setting setting : configuration.parameters().settings()) {
             setsTransports |= setting.name().startsWith("btl") || setting.name().startsWith("pml");
         }
-        InitFailure failure = setsTransports
-                ? Transports.of(configuration.parameters()).failure().orElse(null)
-                : null;
-        if (failure != null && failure.stops(configuration.layout())) {
+        Transports transports = setsTransports ? Transports.of(configuration.parameters()) : null;
+        InitFailure failure = transports == null ? null : transports.failure().orElse(null);
+        if (transports != null && failure != null && failure.stops(configuration.layout())) {
+            boolean mayRun = failure.kind() == InitFailure.InitCause.UNREACHABLE
+                    && transports.yieldsToUcx()
+                    && configuration.parameters().settings().stream()
+                            .anyMatch(setting -> setting.name().matches("pml.*|opal_common_ucx.*")
+                                    && (setting.name() + setting.value()).contains("ucx"));
             report(
                     subject,
-                    "the job stops in MPI_Init: " + failure.cause(),
+                    mayRun ? Severity.WARNING : Severity.ERROR,
+                    (mayRun ? "unless UCX finds its network, " : "") + "the job stops in MPI_Init: " + failure.cause(),
                     failure.remedy(),
                     failure.parameter(),
                     "btl",
@@ -47,9 +53,10 @@ public final class StartupCheck {
         }
     }
 
-    private static void report(Subject subject, String message, String remedy, String... parameters) {
+    private static void report(
+            Subject subject, Severity severity, String message, String remedy, String... parameters) {
         Culprit spot =
                 subject.spotOf(parameters).orElse(Culprit.of(Setting.of(parameters[0], "", Setting.Source.DEFAULT)));
-        subject.findings.add(Code.STARTUP_FAILS, Severity.ERROR, spot, () -> new Wording(message, remedy));
+        subject.findings.add(Code.STARTUP_FAILS, severity, spot, () -> new Wording(message, remedy));
     }
 }

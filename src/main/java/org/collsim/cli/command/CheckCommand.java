@@ -7,18 +7,20 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.Collsim;
+import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
-import org.collsim.check.CheckResult;
 import org.collsim.check.Code;
 import org.collsim.check.Fixer;
 import org.collsim.check.map.Scope;
+import org.collsim.check.settings.LaunchCheck;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.option.AssumeOption;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
+import org.collsim.cli.option.ProfileOption;
 import org.collsim.io.AtomicFile;
 import org.collsim.io.InputException;
 import org.collsim.release.Release;
@@ -31,6 +33,7 @@ import org.collsim.rules.Rejection;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
+import org.collsim.site.Launch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,12 +45,14 @@ import picocli.CommandLine.Parameters;
         header = "Find where rule files and parameters fail, with a call that proves it.",
         description = {
             "Covers all ranks and sizes. --ompi may list several releases, and --format may also be sarif.",
+            "With no file and no parameters, it checks the install on the PATH.",
             "Exits with 1 on an error: the file is dropped or never consulted, or a plain call fails."
         },
         footer = {
             "",
             "Example:",
             "  collsim check site.rules --ompi 4.1,5.0",
+            "  collsim check --params job.sh",
             "  collsim check site.rules --fix -o mended.rules"
         })
 final class CheckCommand implements Subcommand {
@@ -65,6 +70,12 @@ final class CheckCommand implements Subcommand {
 
     @Mixin
     private AssumeOption assume;
+
+    @Mixin
+    private ProfileOption profile;
+
+    @Option(names = "--against", paramLabel = "OLD", description = "Report only what is new since this rule file.")
+    private @Nullable Path older;
 
     @Option(
             names = "--ignore",
@@ -85,6 +96,12 @@ final class CheckCommand implements Subcommand {
     @Mixin
     private OutputOptions output;
 
+    private boolean unfolds;
+
+    /** @param ruleFile the one given outright */
+    private record Examined(
+            int number, Launch launch, @Nullable RuleText ruleFile, Configuration configuration) {}
+
     @Override
     public int run(Console console) throws IOException {
         String format = output.format("text", "json", "sarif");
@@ -96,8 +113,9 @@ final class CheckCommand implements Subcommand {
                             "\n", codes.stream().map(FindingsText::explain).toList())));
             return FINE;
         }
-        CheckOptions options = options();
-        List<Configuration> subjects = subjects(console);
+        CheckOptions options = options(console);
+        unfolds = all || strict || options.scope().profile().isPresent();
+        List<Examined> subjects = subjects(console);
         if (fix) {
             return fix(console, subjects, options, format);
         }
@@ -108,6 +126,7 @@ final class CheckCommand implements Subcommand {
 
     @Override
     public Optional<Path> rewrites(Console console) {
+        useInstallIfBare(console);
         return !fix || explained != null
                 ? Optional.empty()
                 : files.stream()
@@ -117,34 +136,49 @@ final class CheckCommand implements Subcommand {
                         .or(() -> configuration.namedRules(console).stream().findFirst());
     }
 
-    private List<Configuration> subjects(Console console) {
-        List<Path> named = new ArrayList<>(files);
-        if (configuration.rules() != null) {
-            named.add(configuration.rules());
+    /** False if there is nothing to check. */
+    private boolean useInstallIfBare(Console console) {
+        boolean bare = files.isEmpty()
+                && configuration.rules() == null
+                && configuration.hanRules() == null
+                && !configuration.hasParameters();
+        return !bare || configuration.useInstallOnPath(console);
+    }
+
+    private List<Examined> subjects(Console console) {
+        if (!useInstallIfBare(console)) {
+            throw new InputException(
+                    "no ompi_info is on the PATH; name a rule file to check, or give --prefix, --params or --mca");
         }
-        if (named.isEmpty() && configuration.hanRules() == null && !configuration.hasParameters()) {
-            throw new InputException("name a rule file to check, or give parameters with --mca or --params");
-        }
-        List<Configuration> subjects = new ArrayList<>();
-        List<RuleText> texts = named.stream().map(RuleText::read).toList();
+        List<RuleText> texts = Stream.concat(files.stream(), Stream.ofNullable(configuration.rules()))
+                .map(RuleText::read)
+                .toList();
+        Map<Integer, Launch> launches = configuration.launches(console);
+        List<Examined> subjects = new ArrayList<>();
         for (int i = 0; i < Math.max(1, texts.size()); i++) {
-            for (Release release : configuration.releases(console)) {
-                subjects.add(configuration.configurationOf(
-                        configuration.sources(console).parameters(release), texts.isEmpty() ? null : texts.get(i)));
-            }
+            RuleText text = texts.isEmpty() ? null : texts.get(i);
+            launches.forEach((number, launch) -> {
+                for (Release release : configuration.releases(console, launch)) {
+                    subjects.add(new Examined(
+                            number,
+                            launch,
+                            text,
+                            configuration.configuration(launch, launch.sources().parameters(release), text)));
+                }
+            });
         }
-        configuration.sources(console).noteOddFiles(console::note);
+        subjects.get(0).launch.sources().noteOddFiles(console::note);
         return subjects;
     }
 
-    private int fix(Console console, List<Configuration> subjects, CheckOptions options, String format)
-            throws IOException {
-        Configuration subject = subjects.get(0);
+    private int fix(Console console, List<Examined> subjects, CheckOptions options, String format) throws IOException {
+        Examined first = subjects.get(0);
+        Configuration subject = first.configuration;
         // The file that is given outright goes before one that parameters name, and tuned's before han's.
         boolean ofHan = subject.rules().isEmpty() || configuration.hanRules() != null;
         boolean both = configuration.hanRules() != null && (!files.isEmpty() || configuration.rules() != null);
         if (subjects.size() > 1 || both || (ofHan && subject.hanRules().isEmpty())) {
-            throw new InputException("--fix takes one rule file and one release");
+            throw new InputException("--fix takes one rule file, one launch and one release");
         }
         RuleText before = ofHan
                 ? subject.hanRules().orElseThrow().text()
@@ -166,7 +200,13 @@ final class CheckCommand implements Subcommand {
             RuleText written = RuleText.of(target.toString(), after.bytes());
             reported = ofHan ? subject.withHanRules(written) : subject.withRules(written);
         }
-        CheckRun run = check(List.of(reported), options);
+        CheckRun run = check(
+                List.of(new Examined(
+                        first.number,
+                        first.launch,
+                        reported.rules().map(RuleFile::text).orElse(null),
+                        reported)),
+                options);
         List<String> diff =
                 changed ? Fixer.diff(before, after, target == null ? before.name() : target.toString()) : List.of();
         AtomicFile.Producer<Writer> report = out -> write(out, format, console.colour(), run, diff);
@@ -184,12 +224,29 @@ final class CheckCommand implements Subcommand {
         return status(run);
     }
 
-    private CheckRun check(List<Configuration> subjects, CheckOptions options) {
-        List<CheckResult> results = new ArrayList<>();
-        for (Configuration subject : subjects) {
-            results.add(Collsim.of(subject).check(options));
+    private CheckRun check(List<Examined> subjects, CheckOptions options) {
+        RuleText old = older == null ? null : RuleText.read(older);
+        List<CheckRun.CheckedLaunch> checked = new ArrayList<>();
+        for (Examined each : subjects) {
+            Configuration now = each.configuration;
+            boolean ofScript = !each.launch.place().isEmpty();
+            CheckOptions own = old == null ? options : options.against(withInstead(now, old));
+            List<String> words = configuration.words(each.number);
+            checked.add(new CheckRun.CheckedLaunch(
+                    LaunchCheck.check(each.launch, now, own),
+                    ofScript && each.ruleFile == null ? words : CheckRun.withRules(now, words),
+                    Optional.of(each.launch),
+                    each.number,
+                    (configuration.hasInstall() || ofScript) && (subjects.size() == 1 || all)));
         }
-        return new CheckRun(results, configuration.words());
+        return new CheckRun(checked);
+    }
+
+    /** The old file stands for han's if that is the only one, or if its name says so. */
+    private static Configuration withInstead(Configuration now, RuleText old) {
+        boolean ofHan = now.hanRules().isPresent()
+                && (now.rules().isEmpty() || old.name().endsWith(".han"));
+        return (ofHan ? now.withHanRules(old) : now.withRules(old)).withParameters(now.parameters());
     }
 
     private void write(Writer out, String format, boolean colour, CheckRun run, List<String> diff) throws IOException {
@@ -197,7 +254,7 @@ final class CheckCommand implements Subcommand {
             case "json" -> FindingsJson.write(out, run, diff);
             case "sarif" -> FindingsSarif.write(out, run);
             default -> {
-                FindingsText text = new FindingsText(out, colour, !all && !strict);
+                FindingsText text = new FindingsText(out, colour, !unfolds);
                 text.writeDiff(diff);
                 out.write(diff.isEmpty() ? "" : "\n");
                 text.write(run);
@@ -209,9 +266,10 @@ final class CheckCommand implements Subcommand {
         return run.results().stream().allMatch(result -> result.passes(strict)) ? FINE : FAILS;
     }
 
-    private CheckOptions options() {
+    private CheckOptions options(Console console) {
         Set<Code> codes = EnumSet.noneOf(Code.class);
         ignored.forEach(name -> codes.add(Code.parse(name)));
-        return new CheckOptions(Scope.ALL.assuming(assume.assumed()), codes).withMaxRanks(maxRanks);
+        CheckOptions options = new CheckOptions(Scope.ALL.assuming(assume.assumed()), codes).withMaxRanks(maxRanks);
+        return new CheckOptions(profile.narrow(options.scope(), console), codes);
     }
 }

@@ -3,11 +3,18 @@ package org.collsim.cli.option;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.collsim.cli.console.Console;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
+import org.collsim.mca.Caveat;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.ParameterProblem;
 import org.collsim.mca.ParameterSources;
@@ -17,17 +24,23 @@ import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
+import org.collsim.site.Install;
+import org.collsim.site.Launch;
+import org.collsim.site.Launches;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say which Open MPI, with which settings. */
 public final class ConfigurationOptions {
+    private static final int LAUNCHES_LISTED = 8;
+
     @Option(
             names = "--ompi",
             paramLabel = "VERSION",
-            description = "The Open MPI release, such as 4.1.6 or 5.0. Default: that of the dump, else of ompi_info"
-                    + " on the PATH, else the newest.")
+            description =
+                    "The Open MPI release, such as 4.1.6 or 5.0. Default: that of the install, script or dump, else of"
+                            + " ompi_info on the PATH, else the newest.")
     private List<String> versions = new ArrayList<>();
 
     @Option(
@@ -50,11 +63,23 @@ public final class ConfigurationOptions {
     @Option(
             names = "--params",
             paramLabel = "FILE",
-            description = "A parameter file, or pasted output of ompi_info or mpi_show_mca_params.")
+            description = "A parameter file, a job script, a module, or output of ompi_info or mpi_show_mca_params.")
     private List<Path> parameterFiles = new ArrayList<>();
 
-    @Option(names = "--tune", paramLabel = "FILE", split = ",", description = "Tune files, as for mpirun.")
-    private List<Path> tuneFiles = new ArrayList<>();
+    @Option(
+            names = "--launch",
+            paramLabel = "N",
+            description = "Which of a job script's launches, as check counts them.")
+    private @Nullable Integer launchNumber;
+
+    @Option(
+            names = "--prefix",
+            paramLabel = "FOLDER",
+            description = "An install: its release, components and parameter files. Implies --env.")
+    private @Nullable Path prefix;
+
+    @Option(names = "--tune", paramLabel = "FILE,...", description = "Tune files, as for mpirun.")
+    private List<String> tuneLists = new ArrayList<>();
 
     @Option(names = "--env", description = "Also use the OMPI_MCA_* variables of this shell.")
     private boolean useEnvironment;
@@ -62,9 +87,12 @@ public final class ConfigurationOptions {
     @Mixin
     private LayoutOptions layout = new LayoutOptions();
 
+    private final Map<Optional<String>, List<Release>> releasesByVersion = new HashMap<>();
     private @Nullable RuleText hanText;
-    private @Nullable ParameterSources sources;
-    private @Nullable List<Release> releases;
+    private @Nullable List<Launch> launches;
+    private @Nullable Launch chosen;
+    private List<Release> fitting = List.of();
+    private Optional<Install> onPath = Optional.empty();
 
     /** The release, its parameters and the rule file; what Open MPI would not take as meant is told to the user. */
     public Configuration configuration(Console console) {
@@ -73,19 +101,30 @@ public final class ConfigurationOptions {
         return configuration;
     }
 
-    /** With the given rule file, or else the one that the parameters name. */
+    /** With the given rule file, or else the one that the parameters name. It follows {@link #parameters}. */
     public Configuration configuration(Parameters parameters, @Nullable Path ruleFile) {
-        return configurationOf(parameters, ruleFile == null ? null : RuleText.read(ruleFile));
+        Configuration configuration = configuration(
+                Objects.requireNonNull(chosen), parameters, ruleFile == null ? null : RuleText.read(ruleFile));
+        configuration
+                .rules()
+                .ifPresent(file -> fitting.stream()
+                        .filter(other -> file.readBy(other).loads() != file.loads())
+                        .findFirst()
+                        .ifPresent(other -> {
+                            throw new InputException(
+                                    "Open MPI " + other + " and " + file.release() + " both fit, but only one loads "
+                                            + file.text().name() + "; choose with --ompi");
+                        }));
+        return configuration;
     }
 
-    /** The same, for a file that has been read already, since a pipe can be read only once. */
-    public Configuration configurationOf(Parameters parameters, @Nullable RuleText ruleFile) {
+    /** For any launch, with a file that has been read already, since a pipe can be read only once. */
+    public Configuration configuration(Launch launch, Parameters parameters, @Nullable RuleText ruleFile) {
         if (hanRules != null && hanText == null) {
             hanText = RuleText.read(hanRules);
         }
-        Configuration configuration = withoutRuleFile(parameters);
-        configuration = ruleFile == null ? configuration : configuration.withRules(ruleFile);
-        return (hanText == null ? configuration : configuration.withHanRules(hanText)).withNamedFiles();
+        return launch.configuration(parameters, ruleFile, hanText)
+                .withLayout(layout.layout().or(launch.layout()));
     }
 
     /** Opens no rule file, not even one that the parameters name. */
@@ -95,8 +134,14 @@ public final class ConfigurationOptions {
 
     /** The parameters alone; what Open MPI would not take as meant is told to the user. */
     public Parameters parameters(Console console) {
-        Release release = release(console);
-        Parameters parameters = sources(console).parameters(release);
+        Parameters parameters = sources(console).parameters(release(console));
+        for (Caveat caveat : launch(console).caveats(Configuration.of(parameters))) {
+            if (caveat.kind() == Caveat.CaveatKind.REFUSED) {
+                throw new InputException(Words.printable(caveat.toString()));
+            } else if (rules == null || !caveat.parameter().equals(TunedParameters.RULES_FILENAME)) {
+                console.note(Words.printable(caveat.toString()));
+            }
+        }
         for (ParameterProblem problem : ParameterProblem.findAll(parameters)) {
             console.note(
                     Words.printable(problem.setting().place() + ": " + problem.message() + "; " + problem.remedy()));
@@ -105,33 +150,30 @@ public final class ConfigurationOptions {
         return parameters;
     }
 
+    /** Of several that fit a dump, the newest. */
     public Release release(Console console) {
-        List<Release> named = releases(console);
-        if (named.size() > 1) {
-            throw new InputException("this command takes one release, not " + Words.list(named, "and"));
+        fitting = releases(console, launch(console));
+        if (fitting.size() > 1 && namesRelease()) {
+            throw new InputException("this command takes one release, not " + Words.list(fitting, "and"));
         }
-        return named.get(0);
+        return fitting.get(fitting.size() - 1);
     }
 
     /** For a command that takes several, as {@code --ompi 4.1,5.0} or by repeating the option. */
-    public List<Release> releases(Console console) {
-        if (releases == null) {
-            List<Release> named = new ArrayList<>();
-            for (String list : versions) {
-                for (String version : list.split(",", -1)) {
-                    named.add(Release.of(version));
-                }
-            }
-            releases = named.isEmpty()
-                    ? List.of(sources(console)
-                            .likeliestRelease(console.environment().getOrDefault("PATH", ""), console::note))
-                    : named;
-        }
-        return releases;
+    public List<Release> releases(Console console, Launch launch) {
+        return releasesByVersion.computeIfAbsent(
+                launch.version(),
+                key -> namesRelease()
+                        ? versions.stream()
+                                .flatMap(list -> Stream.of(list.split(",", -1)))
+                                .map(Release::of)
+                                .toList()
+                        : launch.releases(searchPath(console), console::note));
     }
 
+    /** The options', or else that of the launch, once that has been read. */
     public Layout layout() {
-        return layout.layout();
+        return layout.layout().or(chosen == null ? Layout.UNKNOWN : chosen.layout());
     }
 
     public LayoutOptions layoutOptions() {
@@ -158,26 +200,77 @@ public final class ConfigurationOptions {
 
     /** Whether the user gave any MCA parameters. */
     public boolean hasParameters() {
-        return !mca.isEmpty() || !parameterFiles.isEmpty() || !tuneFiles.isEmpty() || useEnvironment;
+        return !mca.isEmpty() || !parameterFiles.isEmpty() || !tuneLists.isEmpty() || useEnvironment || hasInstall();
+    }
+
+    public boolean hasInstall() {
+        return prefix != null || onPath.isPresent();
+    }
+
+    /** Takes the install on the search path as if {@code --prefix} named it; false if there is none. */
+    public boolean useInstallOnPath(Console console) {
+        onPath = Install.on(searchPath(console));
+        launches = null;
+        return onPath.isPresent();
+    }
+
+    private static String searchPath(Console console) {
+        return console.environment().getOrDefault("PATH", "");
+    }
+
+    /** The launches by their numbers: all, or the one that {@code --launch} names. */
+    public Map<Integer, Launch> launches(Console console) {
+        if (launches == null) {
+            launches = Launches.read(
+                    prefix == null ? onPath : Optional.of(Install.at(prefix)),
+                    parameterFiles,
+                    tuneLists,
+                    useEnvironment || hasInstall() ? console.environment() : Map.of(),
+                    mca,
+                    console.environment().getOrDefault("HOME", System.getProperty("user.home")));
+        }
+        Map<Integer, Launch> numbered = new TreeMap<>();
+        launches.forEach(launch -> numbered.put(numbered.size() + 1, launch));
+        if (launchNumber != null && !numbered.containsKey(launchNumber)) {
+            throw new InputException("--launch is from 1 to " + numbered.size() + " here, not " + launchNumber);
+        }
+        numbered.keySet().removeIf(number -> launchNumber != null && !launchNumber.equals(number));
+        return numbered;
+    }
+
+    private Launch launch(Console console) {
+        if (chosen == null) {
+            Map<Integer, Launch> all = launches(console);
+            Launch first = all.values().iterator().next();
+            if (!all.values().stream().allMatch(first::selectsAs)) {
+                throw new InputException(Words.printable(
+                        "the script has " + all.size() + " launches that differ; choose one with --launch: "
+                                + all.entrySet().stream()
+                                        .limit(LAUNCHES_LISTED)
+                                        .map(each -> each.getKey() + " ("
+                                                + each.getValue().describe() + ")")
+                                        .collect(Collectors.joining(", "))));
+            }
+            chosen = first;
+        }
+        return chosen;
     }
 
     public ParameterSources sources(Console console) {
-        if (sources == null) {
-            sources = ParameterSources.read(
-                    parameterFiles, tuneFiles, useEnvironment ? console.environment() : Map.of(), mca);
-        }
-        return sources;
+        return launch(console).sources();
     }
 
     /** The options that give another command the same parameters, quoted for a shell. */
-    public List<String> words() {
+    public List<String> words(int launch) {
         List<String> words = new ArrayList<>();
+        Stream.concat(Stream.ofNullable(prefix), onPath.map(Install::prefix).stream())
+                .forEach(folder -> words.addAll(List.of("--prefix", Words.shellQuote(folder.toString()))));
         for (Path file : parameterFiles) {
             words.addAll(List.of("--params", Words.shellQuote(file.toString())));
         }
-        for (Path file : tuneFiles) {
-            words.addAll(List.of("--tune", Words.shellQuote(file.toString())));
-        }
+        words.addAll(
+                launches != null && launches.size() > 1 ? List.of("--launch", Integer.toString(launch)) : List.of());
+        tuneLists.forEach(list -> words.addAll(List.of("--tune", Words.shellQuote(list))));
         for (int i = 0; i < mca.size(); i += 2) {
             words.addAll(List.of("--mca", Words.shellQuote(mca.get(i)), Words.shellQuote(mca.get(i + 1))));
         }
@@ -193,13 +286,15 @@ public final class ConfigurationOptions {
 
     /** The rule files that the parameters name, tuned's first, which not every command opens. */
     public List<Path> namedRules(Console console) {
-        Parameters parameters = sources(console).parameters(Release.newest());
         List<Path> named = new ArrayList<>();
-        for (String name : List.of(TunedParameters.RULES_FILENAME, HanParameters.RULES_FILENAME)) {
-            try {
-                parameters.find(name).ifPresent(setting -> named.add(Path.of(setting.value())));
-            } catch (InvalidPathException noSuchFile) {
-                // No file has such a name, so there is none to protect or mend.
+        for (Launch launch : launches(console).values()) {
+            Parameters parameters = launch.sources().parameters(Release.newest());
+            for (String name : List.of(TunedParameters.RULES_FILENAME, HanParameters.RULES_FILENAME)) {
+                try {
+                    parameters.find(name).ifPresent(setting -> named.add(Path.of(setting.value())));
+                } catch (InvalidPathException noSuchFile) {
+                    // No file has such a name, so there is none to protect or mend.
+                }
             }
         }
         return named;

@@ -95,6 +95,7 @@ final class HanSteps {
         }
         Optional<Decision> named = component.equals("han") ? Optional.empty() : modules.named(component);
         if (named.isPresent()
+                && !component.equals("sm") // it has no module on a communicator that spans nodes
                 && collective == Collective.ALLREDUCE
                 && release.has(HanFault.ALLREDUCE_HANDED_ON.releases())) {
             return new Decision.Leaf(taken.running(HanChoice.Misrouted.ALLREDUCE, origin.orElseThrow()));

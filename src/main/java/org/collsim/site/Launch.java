@@ -1,0 +1,151 @@
+package org.collsim.site;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import org.collsim.mca.Caveat;
+import org.collsim.mca.HanParameters;
+import org.collsim.mca.ParameterFile;
+import org.collsim.mca.ParameterSources;
+import org.collsim.mca.Parameters;
+import org.collsim.mca.ReleaseClues;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Layout;
+import org.collsim.release.Release;
+import org.collsim.rules.RuleText;
+import org.collsim.select.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One start of an MPI job, with all that it is given. Without a job script there is just one, which has no place.
+ *
+ * @param place the file and line of its command, or an empty text
+ * @param ranks 0 if not known
+ * @param version what a module or the launcher's path says of the release
+ * @param caveats what reading the script showed, for any release
+ * @param written the text of those rule files that the script itself writes, by parameter
+ */
+public record Launch(
+        String place,
+        ParameterSources sources,
+        int ranks,
+        Layout layout,
+        Optional<String> version,
+        List<Caveat> caveats,
+        Map<String, String> written) {
+
+    /** What its release refuses or ignores, and what cannot be told even with its rule files. */
+    public List<Caveat> caveats(Configuration configuration) {
+        return Stream.concat(caveats.stream(), sources.caveats(configuration.release()).stream())
+                .filter(caveat -> caveat.kind() != Caveat.CaveatKind.UNKNOWN
+                        || !((caveat.parameter().equals(TunedParameters.RULES_FILENAME)
+                                        && configuration.rules().isPresent())
+                                || (caveat.parameter().equals(HanParameters.RULES_FILENAME)
+                                        && configuration.hanRules().isPresent())))
+                .distinct()
+                .toList();
+    }
+
+    /** Whether the two differ in nothing but their places and their numbers of ranks. */
+    public boolean selectsAs(Launch other) {
+        Function<Launch, List<?>> essence = launch -> List.of(
+                launch.layout,
+                launch.version,
+                launch.written,
+                launch.sources.tuneFiles(),
+                Stream.concat(launch.sources.options().stream(), launch.sources.settings().stream())
+                        .map(setting -> setting.name() + "=" + setting.value())
+                        .toList());
+        return essence.apply(this).equals(essence.apply(other));
+    }
+
+    /** Its place, ranks and layout, as far as they are known. */
+    public String describe() {
+        return place + (ranks == 0 ? "" : ", " + Words.count(ranks, "rank")) + (layout.isKnown() ? ", " + layout : "");
+    }
+
+    /** With the given rule files, or else those that the parameters name. */
+    public Configuration configuration(Parameters parameters, @Nullable RuleText rules, @Nullable RuleText hanRules) {
+        Configuration configuration = Configuration.of(parameters).withLayout(layout);
+        configuration = with(configuration, TunedParameters.RULES_FILENAME, rules, Configuration::withRules);
+        return with(configuration, HanParameters.RULES_FILENAME, hanRules, Configuration::withHanRules)
+                .withNamedFiles();
+    }
+
+    private Configuration with(
+            Configuration base,
+            String parameter,
+            @Nullable RuleText given,
+            BiFunction<Configuration, RuleText, Configuration> add) {
+        String own = written.get(parameter);
+        RuleText text = given != null || own == null
+                ? given
+                : RuleText.of(base.parameters().text(parameter), own.getBytes(UTF_8));
+        if (text == null) {
+            return base;
+        }
+        // A launch that names a file must also switch it on by itself: a copy of the file does not mend that.
+        boolean named = !place.isEmpty()
+                && Stream.concat(sources.options().stream(), sources.settings().stream())
+                        .anyMatch(setting -> setting.name().equals(parameter));
+        return named ? add.apply(base, text).withParameters(base.parameters()) : add.apply(base, text);
+    }
+
+    /**
+     * The releases that it may run on, oldest first: the one that is named, else that of {@code ompi_info} on the search
+     * path if it fits, else all that fit, else the newest. The notes say which.
+     */
+    public List<Release> releases(String searchPath, Consumer<String> notes) {
+        Optional<ParameterFile> naming = sources.files().stream()
+                .filter(file -> file.version().isPresent())
+                .findFirst();
+        String named = version.or(() -> naming.flatMap(ParameterFile::version)).orElse("");
+        String origin = "named in "
+                + (version.isPresent()
+                        ? place.replaceFirst(":\\d+$", "")
+                        : naming.map(ParameterFile::name).orElse(""));
+        List<Release> fitting = ReleaseClues.fitting(sources.files());
+        if (!named.isEmpty()) {
+            Release release = parse(named, origin);
+            if (!named.equals(release.line())) {
+                return announce(List.of(release), origin, notes);
+            }
+            fitting = Release.all().stream()
+                    .filter(each -> each.line().equals(named))
+                    .toList();
+        }
+        Optional<Install> install = fitting.size() == 1 ? Optional.empty() : Install.on(searchPath);
+        Optional<String> installed = install.flatMap(Install::version);
+        if (installed.isPresent()
+                && (fitting.isEmpty()
+                        || fitting.stream().anyMatch(each -> installed.get().equals(each.toString())))) {
+            String source = "from " + install.orElseThrow().program();
+            return announce(List.of(parse(installed.get(), source)), source, notes);
+        }
+        return fitting.isEmpty()
+                ? announce(List.of(Release.newest()), "the newest", notes)
+                : announce(fitting, named.isEmpty() ? "what fits the dump" : origin, notes);
+    }
+
+    private static Release parse(String version, String origin) {
+        try {
+            return Release.of(version);
+        } catch (InputException e) {
+            throw new InputException(e.getMessage() + ". That version is " + origin + "; choose one with --ompi");
+        }
+    }
+
+    private static List<Release> announce(List<Release> releases, String origin, Consumer<String> notes) {
+        String last = releases.size() == 1 ? "" : " to " + releases.get(releases.size() - 1);
+        notes.accept("modelling Open MPI " + releases.get(0) + last + " (" + origin + "); choose another with --ompi");
+        return releases;
+    }
+}

@@ -1,0 +1,426 @@
+package org.collsim.site.shell;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.apache.commons.io.FilenameUtils;
+import org.collsim.io.InputException;
+import org.collsim.io.InputFiles;
+import org.collsim.mca.Setting;
+import org.collsim.site.shell.Quoting.Unreadable;
+import org.collsim.site.shell.ShellCommand.GuardedCommand;
+import org.collsim.site.shell.ShellCommand.Redirection;
+import org.collsim.site.shell.ShellState.Jump;
+import org.collsim.site.shell.ShellState.ShellVariable;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through a script's control flow. Where a condition is unknown it takes both ways, and keeps what they share. */
+public final class Shell {
+    /** Is told what the script does. */
+    public interface ShellHost {
+        /** A command that is neither built in nor a function. */
+        void program(List<ShellWord> words);
+
+        /** Something on that line could not be followed. */
+        void cannotFollow(int line, String what, boolean stops);
+    }
+
+    /** A longer loop is taken for one of unknown length. */
+    static final int MAX_ROUNDS = 1000;
+
+    /** In characters and variables handled, beyond a share for each character of the script: about a second. */
+    private static final long MAX_WORK = 20_000_000;
+
+    private static final int WORK_OF_A_COMMAND = 100;
+
+    final Expansion expansion = new Expansion(this);
+    final ShellHost host;
+    ShellState state = new ShellState(Map.of());
+    String file = "";
+    int line;
+
+    /** The here-document of the current command. */
+    @Nullable
+    ShellWord input;
+
+    private final Builtins builtins = new Builtins(this);
+
+    /** Ways that left an unknown branch by a jump, and join again where it lands. */
+    private final List<ShellState> jumped = new ArrayList<>();
+
+    private @Nullable StringBuilder output;
+    private boolean rehearsing;
+    private int depth;
+    private long work;
+
+    public Shell(ShellHost host, Map<String, String> environment) {
+        this.host = host;
+        environment.forEach(this::export);
+    }
+
+    /** @param keeps whether, at its end, later scripts are to see what this one sets */
+    public void run(String name, String text, Map<String, String> provided, BooleanSupplier keeps) {
+        ShellState before = copy();
+        file = name;
+        line = 0;
+        provided.forEach(this::export);
+        work = -(long) WORK_OF_A_COMMAND * text.length();
+        try {
+            follow(new ShellWord(text, 1));
+        } catch (Unreadable stop) {
+            host.cannotFollow(line, "what the script does from here on: " + stop.getMessage(), true);
+        } catch (InputException tooDeep) {
+            throw InputException.at(file, line, "" + tooDeep.getMessage());
+        }
+        state = keeps.getAsBoolean() ? state : before;
+        state.jump = Jump.NONE;
+        file = name;
+        depth = 0;
+        rehearsing = false;
+        jumped.clear();
+    }
+
+    public String file() {
+        return file;
+    }
+
+    public int line() {
+        return line;
+    }
+
+    /** Whether this is a first pass through a loop, made only to learn what the loop changes. */
+    public boolean isRehearsing() {
+        return rehearsing;
+    }
+
+    public Map<String, ShellVariable> variables() {
+        spend(state.variables.size());
+        return Collections.unmodifiableMap(state.variables);
+    }
+
+    /** A variable's value, marked as unknown if the caller gives it. */
+    public String value(String name) {
+        ShellVariable variable = state.variables.get(name);
+        return variable == null ? Setting.UNKNOWN + "$" + name : Objects.requireNonNullElse(variable.value(), "");
+    }
+
+    /** The name from the root, as seen from the script's current folder. */
+    public String absolute(String path) {
+        return Objects.requireNonNullElse(
+                FilenameUtils.normalizeNoEndSeparator(
+                        (path.startsWith("/") ? path : value("PWD") + "/" + path).replace('\0', '?')),
+                path);
+    }
+
+    /** What the script has written to a file, which may be unknown. */
+    public Optional<String> written(String path) {
+        return Optional.ofNullable(state.variable(">" + absolute(path)).value());
+    }
+
+    /** The file on this machine. A job starts where it is submitted, which may be here and not beside its script. */
+    public Optional<Path> locate(String path) {
+        String start = value("SLURM_SUBMIT_DIR") + "/";
+        String here = Path.of("").toAbsolutePath() + "/";
+        String absolute = absolute(path);
+        return Stream.of(absolute, absolute.startsWith(start) ? here + absolute.substring(start.length()) : absolute)
+                .filter(name -> ShellWord.isKnown(name) && new File(name).isFile())
+                .findFirst()
+                .map(name -> Path.of(name.startsWith(here) ? name.substring(here.length()) : name));
+    }
+
+    public void set(String name, String value) {
+        put(name, Map.of("0", value));
+    }
+
+    void export(String name, String value) {
+        set(name, value);
+        state.variables.put(name, state.variable(name).exported(true));
+    }
+
+    void put(String name, Map<String, String> elements) {
+        spend(elements.size());
+        ShellVariable old = state.variable(name);
+        state.variables.put(name, new ShellVariable(elements, old.exported(), old.associative(), file, line));
+    }
+
+    void print(String text) {
+        spend(text.length());
+        if (output != null) {
+            output.append(text);
+        }
+    }
+
+    void spend(long amount) {
+        work += amount;
+        if (work > MAX_WORK) {
+            throw new Unreadable("it takes too many steps");
+        }
+    }
+
+    /** Parses and follows a text, a command at a time as the shell does. */
+    Truth follow(ShellWord text) {
+        spend(text.text().length());
+        ShellParser parser = new ShellParser(text.text(), text.line());
+        return nested(own -> {
+            Truth last = Truth.TRUE;
+            while (state.jump == Jump.NONE) {
+                ShellCommand command;
+                try {
+                    command = parser.next();
+                } catch (Unreadable | InputException stop) {
+                    line = parser.line();
+                    throw stop;
+                }
+                if (command == null) {
+                    break;
+                }
+                last = command.run(this);
+            }
+            return last;
+        });
+    }
+
+    Truth nested(ShellCommand command) {
+        // The script itself is one level.
+        if (depth > InputFiles.MAX_NESTING + 1) {
+            throw new Unreadable("its calls nest deeper than " + InputFiles.MAX_NESTING);
+        }
+        spend(WORK_OF_A_COMMAND);
+        depth++;
+        Truth result = command.run(this);
+        depth--;
+        return result;
+    }
+
+    Truth simple(List<ShellWord> words) {
+        spend(WORK_OF_A_COMMAND);
+        return builtins.run(words);
+    }
+
+    Truth define(String name, ShellCommand body) {
+        builtins.define(name, body);
+        return Truth.TRUE;
+    }
+
+    Truth sequence(List<ShellCommand> commands) {
+        Truth last = Truth.TRUE;
+        for (int i = 0; i < commands.size() && state.jump == Jump.NONE; i++) {
+            last = commands.get(i).run(this);
+        }
+        return last;
+    }
+
+    /** @param needs for each link, what those before it must give for it to run */
+    Truth chain(List<ShellCommand> links, List<Truth> needs) {
+        List<ShellState> skipped = new ArrayList<>();
+        Truth status = Truth.TRUE;
+        for (int i = 0; i < links.size(); i++) {
+            if (!skipped.isEmpty() && needs.get(i) != needs.get(i - 1)) {
+                join(skipped);
+                status = Truth.UNKNOWN;
+            }
+            if (status != needs.get(i).not() && state.jump == Jump.NONE) {
+                if (status == Truth.UNKNOWN) {
+                    skipped.add(copy());
+                }
+                status = links.get(i).run(this);
+            }
+        }
+        status = skipped.isEmpty() ? status : Truth.UNKNOWN;
+        join(skipped);
+        return status;
+    }
+
+    Truth choose(List<GuardedCommand> arms) {
+        List<ShellState> ends = new ArrayList<>();
+        for (GuardedCommand arm : arms) {
+            Truth taken = arm.test().run(this);
+            if (taken == Truth.TRUE && ends.isEmpty()) {
+                return arm.body().run(this);
+            } else if (taken != Truth.FALSE) {
+                ShellState before = copy();
+                arm.body().run(this);
+                if (taken == Truth.TRUE) {
+                    break;
+                }
+                ends.add(state);
+                state = before;
+            }
+        }
+        join(ends);
+        return Truth.UNKNOWN;
+    }
+
+    Truth each(ShellWord name, List<ShellWord> items, ShellCommand body) {
+        List<ShellWord> values = expansion.fields(items);
+        int outer = jumped.size();
+        for (int i = 0; i < values.size() && state.jump == Jump.NONE; i++) {
+            String item = values.get(i).text();
+            boolean known = ShellWord.isKnown(item) && !item.contains("*");
+            ShellCommand round = own -> {
+                line = name.line();
+                set(name.text(), known ? item : Setting.UNKNOWN + item);
+                return round(body);
+            };
+            if (known) {
+                round.run(this);
+            } else {
+                anyNumberOf(round);
+            }
+        }
+        return land(Jump.BREAK, outer);
+    }
+
+    Truth repeat(ShellCommand test, ShellCommand body, ShellCommand step) {
+        int outer = jumped.size();
+        List<ShellCommand> round = List.of(own -> round(body), step);
+        for (int rounds = 0; state.jump == Jump.NONE; rounds++) {
+            Truth goesOn = test.run(this);
+            if (goesOn == Truth.FALSE) {
+                break;
+            } else if (goesOn == Truth.UNKNOWN || rounds == MAX_ROUNDS || jumped.size() > outer) {
+                anyNumberOf(own -> sequence(round));
+                break;
+            }
+            sequence(round);
+        }
+        return land(Jump.BREAK, outer);
+    }
+
+    private Truth round(ShellCommand body) {
+        int outer = jumped.size();
+        nested(body);
+        return land(Jump.CONTINUE, outer);
+    }
+
+    private void anyNumberOf(ShellCommand round) {
+        boolean was = rehearsing;
+        for (int pass = was ? 1 : 0; pass < 2; pass++) {
+            rehearsing = was || pass == 0;
+            ShellState before = copy();
+            round.run(this);
+            join(new ArrayList<>(List.of(before)));
+        }
+    }
+
+    /** Runs a function's body or a sourced file, which {@code return} leaves. */
+    Truth call(ShellCommand body) {
+        int outer = jumped.size();
+        Truth result = body.run(this);
+        boolean certain = jumped.size() == outer;
+        land(Jump.RETURN, outer);
+        return certain ? result : Truth.UNKNOWN;
+    }
+
+    private Truth land(Jump jump, int outer) {
+        List<ShellState> since = jumped.subList(outer, jumped.size());
+        List<ShellState> landing =
+                new ArrayList<>(since.stream().filter(way -> way.jump == jump).toList());
+        since.removeIf(way -> way.jump == jump);
+        landing.forEach(way -> way.jump = Jump.NONE);
+        state.jump = state.jump == jump ? Jump.NONE : state.jump;
+        join(landing);
+        return Truth.UNKNOWN;
+    }
+
+    /** Goes on from the current state and these others, whose list is emptied. */
+    private void join(List<ShellState> others) {
+        for (ShellState other : others) {
+            ShellState further = other.jump.compareTo(state.jump) < 0 ? state : other;
+            if (other.jump == state.jump) {
+                spend(10L * state.variables.size());
+                state.merge(other);
+            } else {
+                state = other.jump.compareTo(state.jump) < 0 ? other : state;
+                if (further.jump != Jump.EXIT) {
+                    jumped.add(further);
+                }
+            }
+        }
+        print(others.isEmpty() ? "" : Setting.UNKNOWN);
+        others.clear();
+    }
+
+    /** Only the files that it writes outlast it. */
+    Truth subshell(ShellCommand command) {
+        ShellState outside = copy();
+        int outer = jumped.size();
+        Truth result = command.run(this);
+        state.variables.forEach((name, variable) -> {
+            if (name.startsWith(">")) {
+                outside.variables.put(name, variable);
+            }
+        });
+        jumped.subList(outer, jumped.size()).clear();
+        state = outside;
+        return result;
+    }
+
+    Truth pipeline(List<ShellCommand> stages) {
+        ShellWord before = input;
+        for (ShellCommand stage : stages) {
+            int from = line;
+            input = new ShellWord(outputOf(own -> subshell(stage)), from);
+        }
+        print(input == null ? "" : input.text());
+        input = before;
+        return Truth.UNKNOWN;
+    }
+
+    String outputOf(ShellCommand command) {
+        StringBuilder outer = output;
+        StringBuilder own = new StringBuilder();
+        output = own;
+        command.run(this);
+        output = outer;
+        return own.toString();
+    }
+
+    Truth redirected(ShellCommand command, List<Redirection> redirections) {
+        ShellWord before = input;
+        Redirection out = null;
+        for (Redirection each : redirections) {
+            if (each.operator().matches("<<-?")) {
+                ShellWord document =
+                        new ShellWord(each.document().toString(), each.target().line() + 1);
+                input = each.target().text().matches("[\\w.-]+")
+                        ? new ShellWord(expansion.document(document), document.line())
+                        : document;
+            } else if (each.operator().startsWith("<")) {
+                input = null;
+            } else if (each.operator().matches(">[>|]?")) {
+                out = each;
+            }
+        }
+        Truth[] result = new Truth[1];
+        String path = out == null ? "" : expansion.whole(out.target());
+        String printed = outputOf(own -> result[0] = command.run(this));
+        input = before;
+        if (out == null) {
+            print(printed);
+        } else {
+            write(path, printed, out.operator().equals(">>"));
+        }
+        return result[0];
+    }
+
+    void write(String path, String text, boolean appends) {
+        String all = (appends ? written(path).orElse(Setting.UNKNOWN) : "") + text;
+        spend(all.length() / 10);
+        set(">" + absolute(path), ShellWord.isKnown(all) || !appends ? all : Setting.UNKNOWN);
+    }
+
+    private ShellState copy() {
+        spend(2L * state.variables.size());
+        ShellState copy = new ShellState(state.variables);
+        copy.jump = state.jump;
+        return copy;
+    }
+}

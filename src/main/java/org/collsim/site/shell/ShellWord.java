@@ -1,0 +1,19 @@
+package org.collsim.site.shell;
+
+import org.collsim.mca.Setting;
+
+/** A word of a command, as written or once expanded, and the line that it stands on. */
+public record ShellWord(String text, int line) {
+    public boolean isKnown() {
+        return isKnown(text);
+    }
+
+    public static boolean isKnown(String text) {
+        return !text.contains(Setting.UNKNOWN);
+    }
+
+    /** For a message. */
+    public static String shown(String text) {
+        return text.replace(Setting.UNKNOWN, "");
+    }
+}
