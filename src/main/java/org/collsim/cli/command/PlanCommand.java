@@ -25,10 +25,10 @@ import org.collsim.select.Configuration;
 import org.collsim.sim.machine.MachineFile;
 import org.collsim.tune.RankCounts;
 import org.collsim.tune.plan.Budget;
+import org.collsim.tune.plan.CampaignData;
+import org.collsim.tune.plan.CampaignRound;
 import org.collsim.tune.plan.Plan;
 import org.collsim.tune.plan.PlanOptions;
-import org.collsim.tune.plan.Round;
-import org.collsim.tune.plan.RoundData;
 import org.collsim.tune.plan.Script;
 import org.collsim.tune.plan.Suite;
 import org.collsim.tune.timings.Measurements;
@@ -145,9 +145,9 @@ final class PlanCommand implements Subcommand {
             throw new InputException("a campaign runs without a rule file; leave --rules and --han-rules out");
         }
         Configuration site = settings.withoutRuleFile(settings.parameters(console));
-        Round round = round(Collsim.of(site).plan(options(site, console)), site, console);
+        CampaignRound round = round(Collsim.of(site).plan(options(site, console)), site, console);
         if (format.equals("json")) {
-            output.write(console, out -> Json.write(out, RoundData.of(round)));
+            output.write(console, out -> Json.write(out, CampaignData.of(round)));
         } else {
             output.writeScript(
                     console, new Script(round, format.equals("slurm"), folder, programs, words(site)).text());
@@ -183,7 +183,7 @@ final class PlanCommand implements Subcommand {
                 machine == null ? MachineFile.standard() : MachineFile.find(machine));
     }
 
-    private Round round(Plan plan, Configuration site, Console console) {
+    private CampaignRound round(Plan plan, Configuration site, Console console) {
         boolean full = repetitions != null || budget != null;
         if (full && !results.isEmpty()) {
             throw new InputException(

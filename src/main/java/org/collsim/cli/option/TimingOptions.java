@@ -6,6 +6,7 @@ import java.util.List;
 import org.collsim.cli.console.Console;
 import org.collsim.io.InputException;
 import org.collsim.select.Configuration;
+import org.collsim.select.Selector;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
 import org.collsim.tune.timings.ReadOptions;
@@ -30,6 +31,12 @@ public final class TimingOptions {
     private List<String> given = new ArrayList<>();
 
     @Option(
+            names = "--pattern",
+            paramLabel = "TEXT",
+            description = "How your logs are named or headed, as in 'a{algorithm}_n{ranks}'; * is any text.")
+    private List<String> patterns = new ArrayList<>();
+
+    @Option(
             names = "--metric",
             paramLabel = "WHOSE",
             description = "slowest or mean. Default: the slowest rank's time where the timings have it."
@@ -44,7 +51,11 @@ public final class TimingOptions {
     }
 
     public ReadOptions options(Configuration configuration) {
-        ReadOptions options = ReadOptions.of(configuration.release()).withMetric(metric);
+        ReadOptions options =
+                ReadOptions.of(configuration.release()).withMetric(metric).withPatterns(patterns);
+        if (!Selector.of(configuration).hanIsOn()) {
+            options = options.withoutHan();
+        }
         if (configuration.layout().isKnown()) {
             options = options.withGiven("ppn", configuration.layout().ranksPerNode());
         }

@@ -84,7 +84,7 @@ final class Bidder {
                 .toArray(int[][]::new);
     }
 
-    List<Launch> launches() {
+    List<PlannedRun> launches() {
         return IntStream.range(0, from.length)
                 .filter(c -> from[c] <= to[c])
                 .mapToObj(c -> forecast.launch(c, from[c], to[c]))
@@ -200,6 +200,6 @@ final class Bidder {
     private double seconds(int candidate, int first, int last) {
         return first > last
                 ? 0
-                : Launch.START_SECONDS + secondsBefore[candidate][last + 1] - secondsBefore[candidate][first];
+                : PlannedRun.START_SECONDS + secondsBefore[candidate][last + 1] - secondsBefore[candidate][first];
     }
 }

@@ -38,8 +38,8 @@ public record Budget(double amount, boolean isTime) {
      * Every candidate's launch, less those that are predicted to be furthest behind at their best size. The default, what
      * it picks, and what is predicted to win anywhere always stay.
      */
-    List<Launch> prune(Plan plan, List<Forecast> forecasts, int repetitions, List<String> notes) {
-        record Contender(Launch launch, double logBehind) {}
+    List<PlannedRun> prune(Plan plan, List<Forecast> forecasts, int repetitions, List<String> notes) {
+        record Contender(PlannedRun launch, double logBehind) {}
         List<Contender> contenders = new ArrayList<>();
         for (Forecast forecast : forecasts) {
             for (int c = 0; c < forecast.logMicros.length; c++) {
@@ -47,7 +47,7 @@ public record Budget(double amount, boolean isTime) {
             }
         }
         double cost = repetitions
-                * (plan.pingPongNodes().size() * (isTime ? Launch.START_SECONDS : 1)
+                * (plan.pingPongNodes().size() * (isTime ? PlannedRun.START_SECONDS : 1)
                         + contenders.stream()
                                 .mapToDouble(each -> costOf(each.launch))
                                 .sum());
@@ -80,7 +80,7 @@ public record Budget(double amount, boolean isTime) {
                 .toList();
     }
 
-    private double costOf(Launch launch) {
+    private double costOf(PlannedRun launch) {
         return isTime ? launch.seconds() : 1;
     }
 

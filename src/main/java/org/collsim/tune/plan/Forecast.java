@@ -144,17 +144,17 @@ final class Forecast {
     }
 
     /** The sizes from one position to another, which is included. A time in doubt is expected to be longer. */
-    Launch launch(int candidate, int from, int to) {
-        double seconds = Launch.START_SECONDS;
+    PlannedRun launch(int candidate, int from, int to) {
+        double seconds = PlannedRun.START_SECONDS;
         for (int s = from; s <= to; s++) {
             seconds += seconds(candidate, s);
         }
-        return new Launch(task, task.candidates().get(candidate), task.bytes(from), task.bytes(to), seconds);
+        return new PlannedRun(task, task.candidates().get(candidate), task.bytes(from), task.bytes(to), seconds);
     }
 
     double seconds(int candidate, int size) {
         double doubt = spread[candidate][size];
-        return Math.exp(logMicros[candidate][size] + doubt * doubt) / 1e6 * Launch.iterations(task.bytes(size));
+        return Math.exp(logMicros[candidate][size] + doubt * doubt) / 1e6 * PlannedRun.iterations(task.bytes(size));
     }
 
     /** A segment that holds the whole message is none. */

@@ -36,7 +36,7 @@ public final class Plan {
     private static final int MAX_REPETITIONS = 1000;
 
     private final PlanOptions options;
-    private final Forcing forcing;
+    private final RunParameters runParameters;
     private final Model model;
     private final Pricing untouched;
     private final Pricing withoutHan;
@@ -48,9 +48,9 @@ public final class Plan {
             throw new InputException("a campaign runs on many rank counts, so give --ppn instead of --layout");
         }
         this.options = options;
-        forcing = new Forcing(site, notes);
-        model = Model.of(options.machine(), forcing.untouched());
-        untouched = new Pricing(forcing.untouched());
+        runParameters = new RunParameters(site, notes);
+        model = Model.of(options.machine(), runParameters.untouched());
+        untouched = new Pricing(runParameters.untouched());
         withoutHan = new Pricing(model.selector().configuration());
     }
 
@@ -79,23 +79,23 @@ public final class Plan {
     }
 
     /** What is cheap and telling. Its timings alone are enough for {@code tune}. */
-    public Round firstRound(ProgressListener progress) {
+    public CampaignRound firstRound(ProgressListener progress) {
         return after(Measurements.NONE, progress);
     }
 
     /** The round that follows from all results so far; it has no launches when the campaign is done. */
-    public Round after(Measurements results, ProgressListener progress) {
-        return new Rounds(this, Forecast.of(this, results, progress))
+    public CampaignRound after(Measurements results, ProgressListener progress) {
+        return new RoundPlanner(this, Forecast.of(this, results, progress))
                 .next(!results.cells().isEmpty());
     }
 
     /** Every candidate at every size, less those that are predicted to be furthest behind, until the budget is kept. */
-    public Round full(int repetitions, Budget budget, ProgressListener progress) {
+    public CampaignRound full(int repetitions, Budget budget, ProgressListener progress) {
         if (repetitions < 1 || repetitions > MAX_REPETITIONS) {
             throw new InputException("repetitions are from 1 to " + MAX_REPETITIONS + ", not " + repetitions);
         }
         List<String> told = new ArrayList<>(notes);
-        List<Launch> once = budget.prune(this, Forecast.of(this, Measurements.NONE, progress), repetitions, told);
+        List<PlannedRun> once = budget.prune(this, Forecast.of(this, Measurements.NONE, progress), repetitions, told);
         // The repetitions of a run lie far apart, so that a passing disturbance spoils only one of them.
         return round(
                 1,
@@ -112,8 +112,8 @@ public final class Plan {
     }
 
     /** The MCA parameters with which a launch runs what it is named for. */
-    public Map<String, String> parameters(Launch launch) {
-        return forcing.of(launch.task(), launch.candidate());
+    public Map<String, String> parameters(PlannedRun launch) {
+        return runParameters.of(launch.task(), launch.candidate());
     }
 
     public PlanOptions options() {
@@ -122,10 +122,10 @@ public final class Plan {
 
     /** The release, the layout, and the site's parameters less those that would change what a run times. */
     public Configuration configuration() {
-        return forcing.untouched();
+        return runParameters.untouched();
     }
 
-    Round round(int number, List<Launch> launches, double laterNodeSeconds, List<String> told) {
+    CampaignRound round(int number, List<PlannedRun> launches, double laterNodeSeconds, List<String> told) {
         launches.stream()
                 .max(Comparator.comparingLong(Suite::bufferBytes))
                 .filter(launch -> Suite.bufferBytes(launch) > Suite.USUAL_BUFFER_BYTES)
@@ -133,7 +133,7 @@ public final class Plan {
                         launch.task().collective() + " on " + launch.task().ranks()
                                 + " ranks needs buffers of " + Sizes.format(Suite.bufferBytes(launch))
                                 + " on a rank; if the nodes lack that memory, lower --max-bytes"));
-        return new Round(this, number, launches, laterNodeSeconds, told);
+        return new CampaignRound(this, number, launches, laterNodeSeconds, told);
     }
 
     Model model() {
@@ -191,7 +191,7 @@ public final class Plan {
                 List.copyOf(candidates),
                 weights.firstKey(),
                 List.copyOf(weights.values()));
-        forcing.requireObeyed(task);
+        runParameters.requireObeyed(task);
         tasks.add(task);
     }
 

@@ -25,7 +25,7 @@ import org.collsim.tune.timings.TimedChoice;
  * @param programs the folder in or under which the benchmark's programs lie; empty for the PATH
  * @param planWords the options with which {@code collsim plan} continues this campaign
  */
-public record Script(Round round, boolean slurm, String results, String programs, List<String> planWords) {
+public record Script(CampaignRound round, boolean slurm, String results, String programs, List<String> planWords) {
     /** Tasks on the same number of nodes share a job up to this predicted time. */
     private static final double JOB_SECONDS = 900;
 
@@ -34,12 +34,12 @@ public record Script(Round round, boolean slurm, String results, String programs
 
     private static final int SPARE_SECONDS = 600;
 
-    private static final class Job {
+    private static final class SlurmJob {
         final List<String> lines = new ArrayList<>();
         final int nodes;
         double seconds;
 
-        Job(int nodes) {
+        SlurmJob(int nodes) {
             this.nodes = nodes;
         }
     }
@@ -50,10 +50,10 @@ public record Script(Round round, boolean slurm, String results, String programs
         if (slurm && !configuration.layout().isKnown()) {
             throw new InputException("a Slurm job must know the ranks per node: add --ppn N");
         }
-        List<Launch> once = round.launches().stream().distinct().toList();
+        List<PlannedRun> once = round.launches().stream().distinct().toList();
         int repetitions = round.launches().size() / Math.max(1, once.size());
         List<Map<String, Object>> jobs = new ArrayList<>();
-        for (Job job : jobs(once, repetitions)) {
+        for (SlurmJob job : jobs(once, repetitions)) {
             long minutes = limitSeconds(job.seconds) / 60;
             jobs.add(Map.of("number", jobs.size(), "nodes", job.nodes, "minutes", minutes, "lines", job.lines));
         }
@@ -73,8 +73,10 @@ public record Script(Round round, boolean slurm, String results, String programs
                 "timeLimit",
                 Math.max(
                         900,
-                        limitSeconds(
-                                once.stream().mapToDouble(Launch::seconds).max().orElse(0))));
+                        limitSeconds(once.stream()
+                                .mapToDouble(PlannedRun::seconds)
+                                .max()
+                                .orElse(0))));
         values.put("asksSite", asksSite());
         values.put("last", round.isLast());
         values.put("nextName", String.format("round%d-%08x.sh", round.number() + 1, planWords.hashCode()));
@@ -87,16 +89,16 @@ public record Script(Round round, boolean slurm, String results, String programs
         return (long) (MARGIN * predicted) + SPARE_SECONDS;
     }
 
-    private List<Job> jobs(List<Launch> once, int repetitions) {
+    private List<SlurmJob> jobs(List<PlannedRun> once, int repetitions) {
         Plan plan = round.plan();
         Layout layout = plan.configuration().layout();
         Suite suite = plan.options().suite();
-        List<Job> jobs = new ArrayList<>();
-        Map<Integer, Job> open = new HashMap<>();
-        BiFunction<Integer, Double, Job> room = (nodes, seconds) -> {
-            Job job = open.get(nodes);
+        List<SlurmJob> jobs = new ArrayList<>();
+        Map<Integer, SlurmJob> open = new HashMap<>();
+        BiFunction<Integer, Double, SlurmJob> room = (nodes, seconds) -> {
+            SlurmJob job = open.get(nodes);
             if (job == null || job.seconds + repetitions * seconds > JOB_SECONDS) {
-                job = new Job(nodes);
+                job = new SlurmJob(nodes);
                 jobs.add(job);
                 open.put(nodes, job);
             }
@@ -104,11 +106,11 @@ public record Script(Round round, boolean slurm, String results, String programs
             return job;
         };
         once.stream()
-                .collect(Collectors.groupingBy(Launch::task, LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(PlannedRun::task, LinkedHashMap::new, Collectors.toList()))
                 .forEach((task, launches) -> {
-                    Job job = room.apply(
+                    SlurmJob job = room.apply(
                             task.nodes(),
-                            launches.stream().mapToDouble(Launch::seconds).sum());
+                            launches.stream().mapToDouble(PlannedRun::seconds).sum());
                     int perNode = layout.isByNode() ? (task.ranks() - 1) / task.nodes() + 1 : layout.ranksPerNode();
                     job.lines.add(
                             "place " + task.ranks() + " " + perNode + (layout.isByNode() ? " --rank-by node" : ""));
@@ -120,7 +122,7 @@ public record Script(Round round, boolean slurm, String results, String programs
                     RunName.stem(configuration.release(), TimedChoice.DEFAULT, 2, new Conditions("", nodes, 0, "", ""));
             Map<String, String> parameters = new LinkedHashMap<>();
             configuration.parameters().chosen().forEach(setting -> parameters.put(setting.name(), setting.value()));
-            room.apply(nodes, Launch.START_SECONDS)
+            room.apply(nodes, PlannedRun.START_SECONDS)
                     .lines
                     .addAll(List.of(
                             "place 2 " + 2 / nodes,
@@ -133,7 +135,7 @@ public record Script(Round round, boolean slurm, String results, String programs
         return jobs;
     }
 
-    private String line(Launch launch) {
+    private String line(PlannedRun launch) {
         Plan plan = round.plan();
         Task task = launch.task();
         Layout layout = plan.configuration().layout();
@@ -153,7 +155,7 @@ public record Script(Round round, boolean slurm, String results, String programs
                 .append(Words.shellQuote(name))
                 .append(' ')
                 .append(
-                        asksSite() && name.equals(Forcing.COMPONENTS) && value.equals("^han")
+                        asksSite() && name.equals(RunParameters.COMPONENTS) && value.equals("^han")
                                 ? "\"$without_han\""
                                 : value.matches("\\^[\\w,]+") ? value : Words.shellQuote(value)));
         return line.toString();
@@ -162,7 +164,7 @@ public record Script(Round round, boolean slurm, String results, String programs
     /** Whether han must be left out of a list of components that the plan was not told. */
     private boolean asksSite() {
         Configuration configuration = round.plan().configuration();
-        return configuration.parameters().text(Forcing.COMPONENTS).isEmpty()
+        return configuration.parameters().text(RunParameters.COMPONENTS).isEmpty()
                 && Selector.of(configuration).hanIsOn();
     }
 

@@ -20,13 +20,13 @@ public enum Suite {
     }
 
     /** The largest buffer of any rank. */
-    static long bufferBytes(Launch launch) {
+    static long bufferBytes(PlannedRun launch) {
         return launch.maxBytes()
                 * (launch.task().collective().hasTwoSides() ? launch.task().ranks() : 1);
     }
 
     /** The program and its arguments. */
-    String command(Launch launch) {
+    String command(PlannedRun launch) {
         Collective collective = launch.task().collective();
         long buffer = bufferBytes(launch);
         if (this == IMB) {

@@ -1,6 +1,7 @@
 package org.collsim.tune.timings;
 
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,42 +17,57 @@ final class BenchmarkLog {
     private final Path file;
     private final Rows rows;
     private final LogDialect dialect;
-    private final Map<Column, String> facts;
+    private final Map<Column, String> printed = new EnumMap<>(Column.class);
     private final TreeSet<String> otherBenchmarks = new TreeSet<>();
     private @Nullable Table table;
     private Rows.@Nullable Sink sink;
-    private long noiseLines;
-    private long firstNoiseLine;
+    private boolean betweenNodes;
+
+    /** The first line since the table began that is neither a row nor a comment, or 0. */
+    private int noiseLine;
 
     BenchmarkLog(Path file, Rows rows, LogDialect dialect) {
         this.file = file;
         this.rows = rows;
         this.dialect = dialect;
-        facts = RunName.facts(file);
     }
 
     void read(String text) {
         List<String> lines = text.lines().toList();
+        RunFacts runs = new RunFacts(file, text, rows);
         long before = rows.count();
+        boolean inHeader = false;
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i).strip();
+            String place = file + ":" + (i + 1);
             try {
-                if (line.startsWith("#")) {
-                    if (line.startsWith(OsuDialect.ANY_TITLE_START) || line.startsWith(ImbDialect.TITLE_START)) {
-                        table = null;
-                    }
-                    dialect.comment(line, facts).ifPresent(this::begin);
-                } else if (!line.isEmpty() && !row(line, i == lines.size() - 1 && !text.endsWith("\n"))) {
-                    firstNoiseLine = noiseLines++ == 0 ? i + 1 : firstNoiseLine;
+                if (line.startsWith(OsuDialect.ANY_TITLE_START)
+                        || line.startsWith(ImbDialect.TITLE_START)
+                        || ImbDialect.isBanner(line)) {
+                    table = null;
+                    noiseLine = 0;
+                    inHeader = true;
+                    runs.settle();
+                }
+                Optional<Table> next = line.startsWith("#") ? dialect.comment(line, printed) : Optional.empty();
+                if (next.isPresent()) {
+                    inHeader = false;
+                    begin(next.get(), runs, place);
+                } else if (line.isEmpty() || line.startsWith("# Datatype") || (inHeader && line.startsWith("#"))) {
+                    continue;
+                } else if (row(line, i == lines.size() - 1 && !text.endsWith("\n"))) {
+                    noteNoise();
+                } else {
+                    runs.line(line);
+                    noiseLine =
+                            noiseLine == 0 && (table != null || inHeader) && !line.startsWith("#") ? i + 1 : noiseLine;
                 }
             } catch (InputException e) {
                 rows.notes().skipped(file, i + 1, e);
             }
         }
-        if (noiseLines > 0) {
-            rows.notes()
-                    .add(file + ":" + firstNoiseLine, "skipped lines that are not results; the run may be cut short");
-        } else if (rows.count() == before && table == null) {
+        noteNoise();
+        if (rows.count() == before && table == null) {
             rows.notes().add(file, "the log ends before its first result");
         }
         if (!otherBenchmarks.isEmpty()) {
@@ -59,24 +75,35 @@ final class BenchmarkLog {
         }
     }
 
-    private void begin(Table next) {
+    private void noteNoise() {
+        if (noiseLine > 0) {
+            rows.notes().add(file + ":" + noiseLine, "skipped lines that are not results; the run may be cut short");
+        }
+        noiseLine = 0;
+    }
+
+    private void begin(Table next, RunFacts runs, String place) {
         table = next;
         sink = null;
         Optional<Collective> collective = Collective.find(next.benchmark());
-        if (collective.isPresent()) {
-            facts.put(Column.COLLECTIVE, collective.get().toString());
-            boolean unnamed = new Series.Facts(facts, rows.options())
-                    .text(Column.ALGORITHM)
-                    .isEmpty();
-            if (unnamed) {
-                facts.put(Column.ALGORITHM, "default");
-                rows.notes().add(file, "its name gives no algorithm, so it counts as the default");
-            }
-            sink = rows.sink(facts);
-        } else if (!next.benchmark().equals(Table.PING_PONG)) {
+        if (collective.isEmpty() && !next.benchmark().equals(Table.PING_PONG)) {
             otherBenchmarks.add(next.benchmark());
-        } else if (new Series.Facts(facts, rows.options()).number(Column.NODES, 0) == 0) {
-            facts.put(Column.NODES, "2");
+            return;
+        }
+        RunFacts.Understood run =
+                runs.understand(collective, printed, note -> rows.notes().add(place, note));
+        if (collective.isPresent()) {
+            sink = rows.sink(run.facts(), run.origin(), place);
+            if (!run.sources().isEmpty()) {
+                rows.notes()
+                        .understood(
+                                place, sink.series().describe(rows.options().release()) + ", from " + run.sources());
+            }
+            return;
+        }
+        Conditions conditions = new Series.Facts(run.facts(), rows.options()).conditions();
+        betweenNodes = conditions.nodes() != 1;
+        if (conditions.nodes() == 0) {
             rows.notes().add(file, "counts as a ping-pong between two nodes; if not, add --given nodes=1");
         }
     }
@@ -100,7 +127,6 @@ final class BenchmarkLog {
         }
         long bytes = table.size() < 0 ? 0 : Numbers.whole(Column.BYTES, fields[table.size()]);
         if (sink == null) {
-            boolean betweenNodes = new Series.Facts(facts, rows.options()).number(Column.NODES, 0) > 1;
             rows.add(new PingPongTime(betweenNodes, bytes, Numbers.micros(fields[Math.max(0, lastTime)], true)));
         } else if (bytes > 0 || table.size() < 0) {
             long osuBytes = table.sizePerRank() && bytes < Rows.MAX_BYTES

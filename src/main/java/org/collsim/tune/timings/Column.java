@@ -59,6 +59,11 @@ enum Column {
         return compareTo(BYTES) < 0;
     }
 
+    /** Whether it is the algorithm or one of its arguments. */
+    boolean describesChoice() {
+        return this == ALGORITHM || this == FANOUT || this == SEGMENT_SIZE || this == MAX_REQUESTS;
+    }
+
     @Override
     public String toString() {
         return names.get(0);

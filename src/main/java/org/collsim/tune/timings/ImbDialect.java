@@ -18,6 +18,11 @@ final class ImbDialect implements LogDialect {
     /** Reduce_scatter's size was the whole vector until 2019 Update 1 made it one rank's block. */
     private boolean scattersBlocks = true;
 
+    /** Whether a run's output starts with this line. */
+    static boolean isBanner(String line) {
+        return line.contains("MPI Benchmark") && VERSION.matcher(line).matches();
+    }
+
     @Override
     public Optional<Table> comment(String line, Map<Column, String> facts) {
         Matcher version = VERSION.matcher(line);

@@ -12,6 +12,7 @@ final class Notes {
     private static final int NAMED_PER_KIND = 3;
     private static final int MAX_KINDS = 40;
     private static final int BRIEF_KINDS = 6;
+    private static final int MAX_RUNS = 200;
     private static final int MAX_LENGTH = 400;
 
     private static final class NoteKind {
@@ -19,6 +20,7 @@ final class Notes {
         long total;
     }
 
+    private final Map<String, String> runs = new LinkedHashMap<>();
     private final Map<String, NoteKind> kinds = new LinkedHashMap<>();
 
     /** A note about a place, such as {@code file:line}. Notes with the same message are of one kind. */
@@ -30,6 +32,11 @@ final class Notes {
         if (kind.total++ < NAMED_PER_KIND) {
             kind.named.add(Words.printable(place.toString()) + ": " + shown);
         }
+    }
+
+    /** How a run was understood. Each is told, up to a limit, but not its repetitions in the same file. */
+    void understood(String place, String how) {
+        runs.putIfAbsent(StringUtils.substringBeforeLast(place, ":") + how, Words.printable(place + ": " + how));
     }
 
     void skipped(Object file, long line, RuntimeException cause) {
@@ -47,7 +54,11 @@ final class Notes {
     }
 
     List<String> list() {
-        List<String> lines = new ArrayList<>();
+        List<String> lines =
+                new ArrayList<>(runs.values().stream().limit(MAX_RUNS).toList());
+        if (runs.size() > MAX_RUNS) {
+            lines.add("and " + (runs.size() - MAX_RUNS) + " more kinds of run; give fewer files to see them");
+        }
         for (NoteKind kind : kinds.values()) {
             lines.addAll(kind.named);
             if (kind.total > NAMED_PER_KIND) {

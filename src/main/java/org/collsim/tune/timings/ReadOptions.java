@@ -11,20 +11,23 @@ import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.select.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How to read timings.
  *
- * @param release the one whose algorithm ids and names the files use
+ * @param site has the release whose algorithm ids and names the files use, and tells whether han was on
  * @param given facts for files that do not state them, by CSV column: see {@link #GIVEN_KEYS}
  * @param only the values to keep, by CSV column: see {@link #ONLY_KEYS}
+ * @param patterns how logs are named or headed, such as {@code a{algorithm}_n{ranks}}
  * @param metric null for the slowest rank's time where there is one, else the mean
  */
 public record ReadOptions(
-        Release release,
+        Configuration site,
         Map<String, String> given,
         Map<String, Set<String>> only,
+        List<String> patterns,
         @Nullable Metric metric) {
     public static final List<String> GIVEN_KEYS =
             List.of("collective", "algorithm", "ranks", "nodes", "ppn", "map_by", "type_size");
@@ -34,19 +37,33 @@ public record ReadOptions(
     public ReadOptions {
         given = Map.copyOf(given);
         only = Map.copyOf(only);
+        patterns = List.copyOf(patterns);
         requireKnown(given.keySet(), GIVEN_KEYS);
         requireKnown(only.keySet(), ONLY_KEYS);
     }
 
     public static ReadOptions of(Release release) {
-        return new ReadOptions(release, Map.of(), Map.of(), null);
+        return new ReadOptions(Configuration.of(release), Map.of(), Map.of(), List.of(), null);
+    }
+
+    public Release release() {
+        return site.release();
+    }
+
+    /** The same options, for logs from a site where han is off. */
+    public ReadOptions withoutHan() {
+        return new ReadOptions(site.withoutHan(), given, only, patterns, metric);
+    }
+
+    public ReadOptions withPatterns(List<String> others) {
+        return new ReadOptions(site, given, only, others, metric);
     }
 
     /** The same options, with a fact for the files that do not state it. */
     public ReadOptions withGiven(String key, Object value) {
         Map<String, String> more = new HashMap<>(given);
         more.put(Column.normalise(key), value.toString().strip());
-        return new ReadOptions(release, more, only, metric);
+        return new ReadOptions(site, more, only, patterns, metric);
     }
 
     /** The same options, keeping only the rows that have one of these values. */
@@ -58,11 +75,11 @@ public record ReadOptions(
         }
         Map<String, Set<String>> more = new HashMap<>(only);
         more.put(column, kept);
-        return new ReadOptions(release, given, more, metric);
+        return new ReadOptions(site, given, more, patterns, metric);
     }
 
     public ReadOptions withMetric(@Nullable Metric wanted) {
-        return new ReadOptions(release, given, only, wanted);
+        return new ReadOptions(site, given, only, patterns, wanted);
     }
 
     boolean keeps(Series series) {

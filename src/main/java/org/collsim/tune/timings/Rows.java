@@ -4,13 +4,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.InputException;
@@ -23,6 +26,9 @@ final class Rows {
     static final long LIMIT = 10_000_000;
 
     static final long MAX_BYTES = 1L << 38;
+
+    private static final String UNNAMED = "several runs may be the default, and nothing tells which is. Name the"
+            + " algorithms, as in bcast_alg6.log, or add --pattern; if they are repetitions, add --given algorithm=0";
 
     private record CellKey(Collective collective, int ranks, long typeBytes, Conditions conditions) {
         static CellKey of(Series series) {
@@ -66,10 +72,12 @@ final class Rows {
     /** Takes the rows of one series. */
     final class Sink {
         private final Series series;
+        private final String place;
         private final boolean kept;
         private final Map<Long, Repetitions> bySize = new HashMap<>();
 
-        private Sink(Series series) {
+        private Sink(Series series, String place) {
+            this.place = place;
             this.series = series;
             kept = options.keeps(series);
         }
@@ -100,6 +108,12 @@ final class Rows {
     private final ReadOptions options;
     private final Notes notes;
     private final Map<Series, Sink> sinks = new LinkedHashMap<>();
+
+    /** Runs that may be the default, by what tells them apart. */
+    private final Map<CellKey, Map<String, Sink>> unnamed = new LinkedHashMap<>();
+
+    private final Labels labels;
+    private final List<Pattern> patterns;
     private final List<PingPongTime> pingPongs = new ArrayList<>();
     private long count;
     private long kept;
@@ -107,10 +121,57 @@ final class Rows {
     Rows(ReadOptions options, Notes notes) {
         this.options = options;
         this.notes = notes;
+        labels = new Labels(options.release());
+        patterns = options.patterns().stream().map(Labels::pattern).toList();
     }
 
     Sink sink(Map<Column, String> stated) {
-        return sinks.computeIfAbsent(Series.of(stated, options), Sink::new);
+        return sink(stated, "", "");
+    }
+
+    /** @param origin see {@link RunFacts.Understood} */
+    Sink sink(Map<Column, String> stated, String origin, String place) {
+        Series series = Series.of(stated, options);
+        return origin.isEmpty() || !series.candidate().isDefault()
+                ? sinks.computeIfAbsent(series, unused -> new Sink(series, place))
+                : unnamed.computeIfAbsent(CellKey.of(series), unused -> new LinkedHashMap<>())
+                        .computeIfAbsent(origin, unused -> new Sink(series, place));
+    }
+
+    Labels labels() {
+        return labels;
+    }
+
+    List<Pattern> patterns() {
+        return patterns;
+    }
+
+    /** Why some runs were left out, if they could not be told apart. */
+    Optional<String> unnamed() {
+        return unnamed.values().stream()
+                .filter(rivals -> rivals.size() > 1)
+                .findFirst()
+                .map(rivals -> Words.list(
+                                rivals.values().stream()
+                                        .limit(2)
+                                        .map(sink -> sink.place)
+                                        .toList(),
+                                "and") + ": " + UNNAMED);
+    }
+
+    /** A run that names no algorithm is the default only if no other run has a claim to be. */
+    private void settleUnnamed() {
+        Set<CellKey> claimed = new HashSet<>();
+        sinks.keySet().stream()
+                .filter(series -> series.candidate().isDefault())
+                .forEach(series -> claimed.add(CellKey.of(series)));
+        unnamed.forEach((group, rivals) -> rivals.values().forEach(sink -> {
+            if (rivals.size() == 1 && !claimed.contains(group)) {
+                sinks.put(sink.series, sink);
+            } else {
+                notes.add(sink.place, "left out: " + UNNAMED);
+            }
+        }));
     }
 
     void add(PingPongTime pingPong) {
@@ -132,6 +193,7 @@ final class Rows {
     }
 
     Measurements finish() {
+        settleUnnamed();
         Map<CellKey, SortedMap<Long, SortedMap<TimedChoice, Repetitions>>> groups = new LinkedHashMap<>();
         Map<CellKey, Set<TimedChoice>> named = new HashMap<>();
         for (Series series : sinks.keySet()) {

@@ -1,15 +1,13 @@
 package org.collsim.tune.timings;
 
 import java.nio.file.Path;
-import java.util.EnumMap;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Knob;
 import org.collsim.catalogue.han.HanChoice;
-import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 
 /**
@@ -20,18 +18,8 @@ public final class RunName {
     /** A log has this ending until its run has succeeded. */
     public static final String UNFINISHED = ".part";
 
-    private static final Pattern NAME = Pattern.compile("(.+?)(?:_fanout(\\d+))?(?:_seg(\\d+))?(?:_req(\\d+))?"
-            + "_(\\d+)ranks(?:_(\\d+)nodes?)?(?:_(\\d+)ppn)?(?:_by(node))?(?:_run\\d+)?(?:\\..*)?");
-    private static final Column[] GROUPS = {
-        Column.ALGORITHM,
-        Column.FANOUT,
-        Column.SEGMENT_SIZE,
-        Column.MAX_REQUESTS,
-        Column.RANKS,
-        Column.NODES,
-        Column.PPN,
-        Column.MAP_BY
-    };
+    private static final Pattern NAME = Pattern.compile(
+            "(?:(\\d{1,2})|[a-z_]+?)(?:_(?:fanout|seg|req)\\d+){0,3}_\\d+ranks(?:_\\d+nodes?)?(?:_\\d+ppn)?(?:_bynode)?(?:_run\\d+)?(?:\\..*)?");
 
     private RunName() {}
 
@@ -53,20 +41,17 @@ public final class RunName {
                 + (conditions.isByNode() ? "_bynode" : "");
     }
 
-    /** What a file's name and folder state. */
-    static Map<Column, String> facts(Path file) {
-        Map<Column, String> facts = new EnumMap<>(Column.class);
-        Matcher name = NAME.matcher(String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT));
-        if (name.matches()) {
-            for (int i = 0; i < GROUPS.length; i++) {
-                if (name.group(i + 1) != null) {
-                    facts.put(GROUPS[i], name.group(i + 1));
-                }
-            }
-        }
-        Path folder = file.toAbsolutePath().getParent();
-        Collective.find(folder == null ? "" : String.valueOf(folder.getFileName()))
-                .ifPresent(collective -> facts.put(Column.COLLECTIVE, collective.toString()));
-        return facts;
+    static boolean isStandard(Path file) {
+        return matcher(file).matches();
+    }
+
+    /** The algorithm's id, which no word marks as such. {@link Labels} reads the rest of the name. */
+    static Optional<String> leadingId(Path file) {
+        Matcher name = matcher(file);
+        return Optional.ofNullable(name.matches() ? name.group(1) : null);
+    }
+
+    private static Matcher matcher(Path file) {
+        return NAME.matcher(String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT));
     }
 }

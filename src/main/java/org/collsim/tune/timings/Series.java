@@ -1,5 +1,6 @@
 package org.collsim.tune.timings;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,18 +43,19 @@ record Series(
         if (ranks < 2 || ranks > MAX_RANKS) {
             throw new InputException("ranks must be from 2 to 2^24, not " + ranks);
         }
-        String buffers = facts.text(Column.BUFFERS).toLowerCase(Locale.ROOT);
-        Conditions conditions = new Conditions(
-                facts.text(Column.JOB),
-                facts.number(Column.NODES, 0),
-                facts.number(Column.PPN, 0),
-                facts.text(Column.MAP_BY).toLowerCase(Locale.ROOT),
-                buffers.equals("host") ? "" : buffers);
         TimedChoice candidate = candidate(facts, collective, options.release());
         boolean ambiguous = candidate.isDefault()
                 && TunedAlgorithm.byName(options.release(), collective, facts.text(Column.ALGORITHM))
                         .isPresent();
-        return new Series(collective, candidate, ambiguous, ranks, facts.number(Column.TYPE_SIZE, 0), conditions);
+        return new Series(
+                collective, candidate, ambiguous, ranks, facts.number(Column.TYPE_SIZE, 0), facts.conditions());
+    }
+
+    String describe(Release release) {
+        List<String> labels = new ArrayList<>(conditions.labels());
+        labels.remove("buffers=host");
+        return collective + " on " + ranks + " ranks" + (labels.isEmpty() ? "" : " (" + String.join(", ", labels) + ")")
+                + " by " + candidate.describe(release);
     }
 
     /** Whether a size leaves the call no element, so that it returns before it reaches tuned. */
@@ -71,6 +73,7 @@ record Series(
         if (DEFAULT_NAMES.contains(name)) {
             return TimedChoice.DEFAULT;
         }
+        String typed = name.replace(' ', '_');
         Matcher han = HAN_NAME.matcher(name);
         if (han.matches()) {
             return TimedChoice.of(new HanChoice(
@@ -82,7 +85,8 @@ record Series(
         }
         return new TimedChoice(Choice.of(
                 release,
-                TunedAlgorithm.parse(release, collective, name.replace(' ', '_')),
+                TunedAlgorithm.byName(release, collective, "basic_" + name)
+                        .orElseGet(() -> TunedAlgorithm.parse(release, collective, typed)),
                 facts.number(Column.FANOUT, TimedChoice.FORCED_FANOUT),
                 facts.number(Column.SEGMENT_SIZE, 0),
                 facts.number(Column.MAX_REQUESTS, 0)));
@@ -104,10 +108,21 @@ record Series(
             return text.isEmpty() ? options.given().getOrDefault(column.toString(), "") : text;
         }
 
+        Conditions conditions() {
+            String buffers = text(Column.BUFFERS).toLowerCase(Locale.ROOT);
+            return new Conditions(
+                    text(Column.JOB),
+                    number(Column.NODES, 0),
+                    number(Column.PPN, 0),
+                    text(Column.MAP_BY).toLowerCase(Locale.ROOT),
+                    buffers.equals("host") ? "" : buffers);
+        }
+
         String required(Column column) {
             String text = text(column);
             if (text.isEmpty()) {
-                throw new InputException("nothing states the " + column + "; add --given " + column + "=...");
+                throw new InputException(
+                        "nothing states the " + column + "; add --given " + column + "=..., or for logs --pattern");
             }
             return text;
         }

@@ -80,7 +80,8 @@ final class TimingFiles {
         }
         Measurements measurements = rows.finish();
         if (measurements.rows() == 0) {
-            throw new InputException("no timings are left: all are of empty calls, or left out by --only or --metric");
+            throw new InputException(rows.unnamed()
+                    .orElse("no timings are left: all are of empty calls, or left out by --only or --metric"));
         }
         return measurements;
     }
@@ -93,8 +94,7 @@ final class TimingFiles {
         }
         Set<Path> foldersWithLogs = new HashSet<>();
         for (Path file : files) {
-            if (!foldersWithLogs.contains(file.resolveSibling("."))
-                    && RunName.facts(file).containsKey(Column.RANKS)) {
+            if (!foldersWithLogs.contains(file.resolveSibling(".")) && RunName.isStandard(file)) {
                 foldersWithLogs.add(file.resolveSibling("."));
             }
         }

@@ -3,6 +3,7 @@ package org.collsim.tune.timings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
@@ -17,7 +18,10 @@ final class TuningSummary {
     private TuningSummary() {}
 
     static void read(Path file, String text, Rows rows) {
-        Map<Column, String> facts = RunName.facts(file);
+        Map<Column, String> facts = new EnumMap<>(Column.class);
+        Path folder = file.toAbsolutePath().getParent();
+        Collective.find(folder == null ? "" : String.valueOf(folder.getFileName()))
+                .ifPresent(collective -> facts.put(Column.COLLECTIVE, collective.toString()));
         List<String> algorithms = List.of();
         long number = 0;
         for (String line : (Iterable<String>) text.lines()::iterator) {

@@ -36,7 +36,7 @@ class PlanTest {
         return PlanOptions.on(List.of(ranks)).withScope(Scope.ALL.withCollectives(List.of(collective)));
     }
 
-    static Round full(Configuration site, PlanOptions options, int repetitions) {
+    static CampaignRound full(Configuration site, PlanOptions options, int repetitions) {
         return Plan.of(site, options).full(repetitions, Budget.UNLIMITED, SILENT);
     }
 
@@ -64,9 +64,9 @@ class PlanTest {
                         "coll_han_use_bcast_algorithm", "simple",
                         "coll_han_allreduce_segsize", "1024"));
         for (Configuration told : List.of(plain, site)) {
-            Round round = full(told, PlanOptions.on(List.of(2, 12)), 1);
+            CampaignRound round = full(told, PlanOptions.on(List.of(2, 12)), 1);
             assertThat(round.launches()).doesNotHaveDuplicates();
-            for (Launch launch : round.launches()) {
+            for (PlannedRun launch : round.launches()) {
                 Call call = Call.of(launch.task().collective(), launch.task().ranks(), 100, 4);
                 Configuration run = site.with(round.plan().parameters(launch));
                 TimedChoice named = launch.candidate();
@@ -104,7 +104,7 @@ class PlanTest {
                 List.of(
                         Setting.of("coll", "^hcoll", Setting.Source.DUMP),
                         Setting.of("ess", "pmi", Setting.Source.DUMP)));
-        Round round = full(V5.withParameters(dump), only(Collective.BCAST, 8), 1);
+        CampaignRound round = full(V5.withParameters(dump), only(Collective.BCAST, 8), 1);
         assertThat(round.plan().parameters(round.launches().get(0))).containsEntry("coll", "^hcoll");
         assertThat(round.plan().parameters(round.launches().get(1)))
                 .containsEntry("coll", "^hcoll,han")
@@ -135,7 +135,8 @@ class PlanTest {
                 reduce_scatter_block,4,256,4,10
                 scan,8,1,4,3
                 """.replace(',', '\t'));
-        Round round = Plan.of(V5, PlanOptions.on(List.of()).withScope(Scope.ALL.withProfile(Profile.read(table))))
+        CampaignRound round = Plan.of(
+                        V5, PlanOptions.on(List.of()).withScope(Scope.ALL.withProfile(Profile.read(table))))
                 .firstRound(SILENT);
         assertThat(round.launches().stream()
                         .map(each -> each.task().collective() + " "

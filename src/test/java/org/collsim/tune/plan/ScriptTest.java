@@ -59,7 +59,7 @@ class ScriptTest {
 
     @Test
     void retriesOnlyWhatFailedAndItsResultsReadBack() throws Exception {
-        Round round = full(V5, BCAST, 2);
+        CampaignRound round = full(V5, BCAST, 2);
         String results = "it's $(a) `folder`";
         Script script = new Script(round, false, results, ".", List.of());
         Files.createFile(folder.resolve("broken"));
@@ -117,7 +117,7 @@ class ScriptTest {
     @ParameterizedTest
     @CsvSource({"false", "true"})
     void goesOnToTheNextRoundWhereCollsimIsAtHand(boolean slurm) throws Exception {
-        Round first = Plan.of(V5, BCAST).firstRound(SILENT);
+        CampaignRound first = Plan.of(V5, BCAST).firstRound(SILENT);
         Script script = new Script(first, slurm, "results", ".", List.of("--ompi", "5.0.11", "--mca", "a", "b c"));
         assertThat(run(script)).isZero();
         assertThat(take("output"))
@@ -138,12 +138,12 @@ class ScriptTest {
     @Test
     void raisesTheBenchmarksMemoryLimitToTheSizesAskedFor() {
         Task task = new Task(Collective.ALLTOALL, 4096, 32, List.of(TimedChoice.DEFAULT), 1, List.of(1.0));
-        Launch launch = new Launch(task, TimedChoice.DEFAULT, 1, 1 << 20, 3);
+        PlannedRun launch = new PlannedRun(task, TimedChoice.DEFAULT, 1, 1 << 20, 3);
         assertThat(Suite.OSU.command(launch)).isEqualTo("osu_alltoall -f -m 1:1048576 -M 4294967296");
         assertThat(Suite.IMB.command(launch)).isEqualTo("IMB-MPI1 -npmin 4096 -msglog 0:20 -mem 17 alltoall");
     }
 
-    private static Script script(Round round, boolean slurm) {
+    private static Script script(CampaignRound round, boolean slurm) {
         return new Script(round, slurm, "results", ".", List.of());
     }
 

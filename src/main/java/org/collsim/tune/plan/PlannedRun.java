@@ -8,7 +8,7 @@ import org.collsim.tune.timings.TimedChoice;
  * @param minBytes as OSU counts; 0 for barrier
  * @param seconds predicted
  */
-public record Launch(Task task, TimedChoice candidate, long minBytes, long maxBytes, double seconds) {
+public record PlannedRun(Task task, TimedChoice candidate, long minBytes, long maxBytes, double seconds) {
     /** What a launch is taken to cost before its first message. */
     static final double START_SECONDS = 3;
 

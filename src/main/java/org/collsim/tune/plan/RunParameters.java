@@ -31,7 +31,7 @@ import org.collsim.tune.timings.TimedChoice;
  * The parameters with which a run times what it is named for. A site's files may set anything, also where the plan was
  * not told of them, so each run states all that its choice depends on.
  */
-final class Forcing {
+final class RunParameters {
     static final String COMPONENTS = "coll";
 
     /** What selects an algorithm in place of the release's own decision, or gives a forced one its arguments. */
@@ -48,7 +48,7 @@ final class Forcing {
     /** The site's own choices that every run gets. */
     private final Map<String, String> common = new LinkedHashMap<>();
 
-    Forcing(Configuration site, List<String> notes) {
+    RunParameters(Configuration site, List<String> notes) {
         this.site = site.withoutRules();
         List<Setting> kept = new ArrayList<>(this.site.parameters().settings());
         kept.removeIf(setting -> SELECTS.matcher(setting.name()).matches());

@@ -13,14 +13,15 @@ import org.collsim.io.Words;
  * @param laterNodeSeconds the most that the rounds after this one will be allowed, as predicted now; 0 after the last
  * @param notes what a user should hear
  */
-public record Round(Plan plan, int number, List<Launch> launches, double laterNodeSeconds, List<String> notes) {
-    public Round {
+public record CampaignRound(
+        Plan plan, int number, List<PlannedRun> launches, double laterNodeSeconds, List<String> notes) {
+    public CampaignRound {
         launches = List.copyOf(launches);
         notes = List.copyOf(notes);
     }
 
     public double nodeSeconds() {
-        return launches.stream().mapToDouble(Launch::nodeSeconds).sum();
+        return launches.stream().mapToDouble(PlannedRun::nodeSeconds).sum();
     }
 
     public boolean isLast() {
@@ -32,10 +33,10 @@ public record Round(Plan plan, int number, List<Launch> launches, double laterNo
         if (launches.isEmpty()) {
             return "the campaign is done: give its timings to tune";
         }
-        return (number == 1 && isLast() ? "the campaign" : "round " + number + " of at most " + Rounds.MOST)
+        return (number == 1 && isLast() ? "the campaign" : "round " + number + " of at most " + RoundPlanner.MOST)
                 + " starts mpirun " + Words.count(launches.size(), "time") + ", for an estimated "
                 + hours(nodeSeconds()) + " node-hours in "
-                + hours(launches.stream().mapToDouble(Launch::seconds).sum()) + " hours"
+                + hours(launches.stream().mapToDouble(PlannedRun::seconds).sum()) + " hours"
                 + (isLast() ? "" : "; later rounds may add " + hours(laterNodeSeconds) + " node-hours");
     }
 

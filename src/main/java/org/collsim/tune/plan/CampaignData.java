@@ -8,7 +8,7 @@ import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Collective;
 
 /** A round as JSON. */
-public record RoundData(
+public record CampaignData(
         String ompi,
         int round,
         boolean done,
@@ -29,19 +29,19 @@ public record RoundData(
             long maxBytes,
             Map<String, String> parameters) {}
 
-    public static RoundData of(Round round) {
-        return new RoundData(
+    public static CampaignData of(CampaignRound round) {
+        return new CampaignData(
                 round.plan().configuration().release().toString(),
                 round.number(),
                 round.launches().isEmpty(),
-                Round.hours(round.nodeSeconds()),
-                Round.hours(round.laterNodeSeconds()),
+                CampaignRound.hours(round.nodeSeconds()),
+                CampaignRound.hours(round.laterNodeSeconds()),
                 round.launches().stream()
                         .map(launch -> of(round.plan(), launch))
                         .toList());
     }
 
-    private static LaunchData of(Plan plan, Launch launch) {
+    private static LaunchData of(Plan plan, PlannedRun launch) {
         Choice choice = launch.candidate().choice();
         HanChoice han = launch.candidate().han();
         String id = launch.candidate().id();

@@ -25,7 +25,7 @@ import org.collsim.tune.timings.TimedChoice;
  * Chooses the launches of a round. The first times every algorithm on the rank counts up to the first that spans nodes.
  * Each round then spends an allowance on the launches that are expected to gain most for their node-seconds.
  */
-final class Rounds {
+final class RoundPlanner {
     /** Each round's allowance, as a share of what merely starting every algorithm once on every rank count would cost. */
     private static final double[] SHARES = {0.2, 0.65, 0.45};
 
@@ -41,13 +41,13 @@ final class Rounds {
     private final List<Forecast> forecasts;
     private final List<String> notes;
 
-    Rounds(Plan plan, List<Forecast> forecasts) {
+    RoundPlanner(Plan plan, List<Forecast> forecasts) {
         this.plan = plan;
         this.forecasts = forecasts;
         notes = new ArrayList<>(plan.notes());
     }
 
-    Round next(boolean hasResults) {
+    CampaignRound next(boolean hasResults) {
         Optional<Control> control = forecasts.stream()
                 .sorted(Comparator.comparingInt(forecast -> forecast.task.ranks()))
                 .flatMap(forecast -> Control.of(forecast).stream())
@@ -63,7 +63,7 @@ final class Rounds {
         List<Bidder> bidders = bidders(done == 0);
         double allowance = unit();
         spend(bidders, SHARES[done] * allowance);
-        List<Launch> launches = new ArrayList<>();
+        List<PlannedRun> launches = new ArrayList<>();
         bidders.forEach(bidder -> launches.addAll(bidder.launches()));
         if (!launches.isEmpty()) {
             control.ifPresent(own -> own.putLast(launches));
@@ -91,8 +91,8 @@ final class Rounds {
             return forecast.repetitions[candidate][size];
         }
 
-        void putLast(List<Launch> launches) {
-            Launch own = forecast.launch(candidate, size, size);
+        void putLast(List<PlannedRun> launches) {
+            PlannedRun own = forecast.launch(candidate, size, size);
             launches.removeIf(other -> other.task() == own.task()
                     && other.candidate().equals(own.candidate())
                     && other.minBytes() <= own.minBytes());
@@ -154,7 +154,7 @@ final class Rounds {
         }
         for (int c : forms.values()) {
             int last = forecast.task.sizes() - 1;
-            while (last > 0 && forecast.launch(c, 0, last).seconds() > Launch.START_SECONDS + SURVEY_SECONDS) {
+            while (last > 0 && forecast.launch(c, 0, last).seconds() > PlannedRun.START_SECONDS + SURVEY_SECONDS) {
                 last--;
             }
             bidder.plan(c, 0, last);
@@ -167,7 +167,7 @@ final class Rounds {
         double all = 0;
         for (Forecast forecast : forecasts) {
             for (int c = 0; c < forecast.task.candidates().size(); c++) {
-                starts += forecast.task.nodes() * Launch.START_SECONDS;
+                starts += forecast.task.nodes() * PlannedRun.START_SECONDS;
                 all += forecast.launch(c, 0, forecast.task.sizes() - 1).nodeSeconds();
             }
         }
