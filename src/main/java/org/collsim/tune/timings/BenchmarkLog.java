@@ -94,11 +94,8 @@ final class BenchmarkLog {
                 runs.understand(collective, printed, note -> rows.notes().add(place, note));
         if (collective.isPresent()) {
             sink = rows.sink(run.facts(), run.origin(), place);
-            if (!run.sources().isEmpty()) {
-                rows.notes()
-                        .understood(
-                                place, sink.series().describe(rows.options().release()) + ", from " + run.sources());
-            }
+            String what = sink.series().describe(rows.options().release());
+            run.how().ifPresent(how -> rows.notes().understood(place, what + how));
             return;
         }
         Conditions conditions = new Series.Facts(run.facts(), rows.options()).conditions();

@@ -35,9 +35,9 @@ final class RunFacts {
 
     /**
      * @param origin if the run counts as the default only for want of a name: what tells it from other such runs
-     * @param sources where the facts come from, in words; empty if only from a name of {@link RunName}'s form
+     * @param how where the facts come from, as clauses; empty if only from a name of {@link RunName}'s form
      */
-    record Understood(Map<Column, String> facts, String origin, String sources) {}
+    record Understood(Map<Column, String> facts, String origin, Optional<String> how) {}
 
     private final Path file;
     private final Rows rows;
@@ -158,6 +158,7 @@ final class RunFacts {
                                     : (ranks - 1) / perNode + 1));
         }
         String origin = "";
+        boolean presumed = false;
         if (collective.isPresent() && ranks > 1) {
             facts.put(Column.COLLECTIVE, collective.get().toString());
             if (!matched.containsKey(Column.ALGORITHM)) {
@@ -173,20 +174,17 @@ final class RunFacts {
             origin = command.otherSettings();
             if (stated.text(Column.ALGORITHM).isEmpty()) {
                 origin = showsForcing && !command.line().isEmpty() ? origin : origin(facts);
-                add.accept(
-                        origin.isEmpty() ? "its command" : "nothing that names an algorithm",
-                        Map.of(Column.ALGORITHM, "0"));
+                facts.put(Column.ALGORITHM, "0");
+                presumed = !origin.isEmpty();
             }
         } else {
             collective.ifPresent(known -> facts.put(Column.COLLECTIVE, known.toString()));
         }
         Set<String> used = new LinkedHashSet<>(sources.values());
-        return new Understood(
-                facts,
-                origin,
-                RunName.isStandard(file) && used.equals(Set.of("its name"))
-                        ? ""
-                        : used.isEmpty() ? "--given" : Words.list(used, "and"));
+        String how = (used.isEmpty() ? "" : ", from " + Words.list(used, "and"))
+                + (presumed ? ", since nothing names an algorithm" : "");
+        boolean usual = RunName.isStandard(file) && used.equals(Set.of("its name")) && !presumed;
+        return new Understood(facts, origin, usual ? Optional.empty() : Optional.of(how));
     }
 
     /** Files that differ only in a run's number are repetitions, and so are equal commands in one trace. */
