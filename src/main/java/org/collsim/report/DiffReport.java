@@ -2,6 +2,7 @@ package org.collsim.report;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -139,6 +140,8 @@ public final class DiffReport {
         TextTable table = new TextTable(
                 collective + " on", "calls", "before", "after", weighed ? "made" : "", weighed ? "time" : "");
         Interval last = Interval.ALL;
+        Map<Difference.Side, String> before = new IdentityHashMap<>();
+        Map<Difference.Side, String> after = new IdentityHashMap<>();
         for (Difference difference : differences) {
             Interval ranks = difference.region().ranks();
             Interval nodes = new Interval(
@@ -151,8 +154,8 @@ public final class DiffReport {
                             : "  " + ranks(ranks) + " ranks"
                                     + (layout.isKnown() && nodes.max() > 1 ? ", " + ranks(nodes) + " nodes" : ""),
                     calls(difference),
-                    side(diff.before(), difference.before()),
-                    side(diff.after(), difference.after()),
+                    before.computeIfAbsent(difference.before(), side -> side(diff.before(), side)),
+                    after.computeIfAbsent(difference.after(), side -> side(diff.after(), side)),
                     weighed ? (Object) Math.round(usage.calls()) : "",
                     weighed ? share(usage, all) : "");
             last = ranks;

@@ -3,12 +3,15 @@ package org.collsim.report;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.collsim.io.Words;
 
 /** Columns of text under a header. A column of numbers is aligned to the right, and control characters are hidden. */
 public final class TextTable {
+    private static final int GAP = 2;
+
     private final List<String[]> rows = new ArrayList<>();
     private final int[] widths;
     private final boolean[] numeric;
@@ -22,12 +25,23 @@ public final class TextTable {
     public TextTable add(Object... cells) {
         String[] row = new String[widths.length];
         for (int i = 0; i < row.length; i++) {
-            row[i] = Words.printable(cells[i].toString());
+            String text = cells[i].toString();
+            row[i] = isPlain(text) ? text : Words.printable(text);
             widths[i] = Math.max(widths[i], row[i].length());
             numeric[i] |= cells[i] instanceof Number;
         }
         rows.add(row);
         return this;
+    }
+
+    /** A plain cell is not copied, so that rows can share it. */
+    private static boolean isPlain(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isISOControl(text.charAt(i))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Writes line by line, for a table that may be long. */
@@ -43,13 +57,17 @@ public final class TextTable {
     }
 
     private String line(String[] row) {
-        StringBuilder line = new StringBuilder();
+        char[] line = new char[Arrays.stream(widths).sum() + GAP * widths.length];
+        Arrays.fill(line, ' ');
+        int column = 0;
+        int end = 0;
         for (int i = 0; i < row.length; i++) {
-            String padding = " ".repeat(widths[i] - row[i].length());
-            line.append(numeric[i] ? padding : row[i])
-                    .append(numeric[i] ? row[i] : padding)
-                    .append("  ");
+            int start = column + (numeric[i] ? widths[i] - row[i].length() : 0);
+            row[i].getChars(0, row[i].length(), line, start);
+            end = row[i].isBlank() ? end : start + row[i].stripTrailing().length();
+            column += widths[i] + GAP;
         }
-        return line.toString().stripTrailing() + "\n";
+        line[end] = '\n';
+        return new String(line, 0, end + 1);
     }
 }

@@ -2,17 +2,22 @@ package org.collsim.check.compare;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.collsim.check.map.Scope;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.profile.ProfiledCalls;
+import org.collsim.select.Cell;
 import org.collsim.select.Configuration;
 import org.collsim.select.Forcing;
 import org.collsim.select.Region;
+import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 
 /**
@@ -21,8 +26,14 @@ import org.collsim.select.Selector;
  * @param differences with neighbours merged; by collective, then ranks, then size. They are disjoint, but for those in
  *     han's sub-calls, which come last in their collective
  * @param scope with a profile, only the differences are kept that one of its calls may lie in
+ * @param cutShort the collectives that have more differences than these, because the caller set a limit
  */
-public record Diff(Configuration before, Configuration after, List<Difference> differences, Scope scope) {
+public record Diff(
+        Configuration before,
+        Configuration after,
+        List<Difference> differences,
+        Scope scope,
+        Set<Collective> cutShort) {
     /** So many of an application's calls, and the time in them where the profile has it. */
     public record Usage(double calls, double micros) {}
 
@@ -35,6 +46,26 @@ public record Diff(Configuration before, Configuration after, List<Difference> d
         }
     }
 
+    private record Answer(SameChoice choice, Difference.Side side) {}
+
+    /** One rule is met again in every cell of the other side that it crosses, and all those share its answer. */
+    private record Sides(Selector selector, Map<Selection, Answer> known) {
+        Sides(Selector selector) {
+            this(selector, new IdentityHashMap<>());
+        }
+
+        Answer of(Cell cell) {
+            // With han's file, one selection may come by way of several of its lines.
+            Answer answer = selector.configuration().hanRules().isEmpty() ? known.get(cell.selection()) : null;
+            if (answer == null) {
+                answer = new Answer(
+                        SameChoice.of(selector.release(), cell.selection()), Difference.Side.of(selector, cell));
+                known.put(cell.selection(), answer);
+            }
+            return answer;
+        }
+    }
+
     public Diff {
         differences = List.copyOf(differences);
     }
@@ -44,6 +75,12 @@ public record Diff(Configuration before, Configuration after, List<Difference> d
     }
 
     public static Diff between(Configuration before, Configuration after, Scope scope) {
+        return between(before, after, scope, Integer.MAX_VALUE);
+    }
+
+    /** For a view that shows only the first: a collective is left once it has so many differences before merging. */
+    public static Diff between(Configuration before, Configuration after, Scope scope, int mostPieces) {
+        Set<Collective> cutShort = EnumSet.noneOf(Collective.class);
         Selector first = Selector.of(before);
         Selector second = Selector.of(after);
         List<Difference> differences = new ArrayList<>();
@@ -60,10 +97,13 @@ public record Diff(Configuration before, Configuration after, List<Difference> d
         for (Collective collective : scope.collectives()) {
             List<Difference> pieces = new ArrayList<>();
             for (Region region : whole.regions(collective)) {
-                scan(first, second, region, pieces::add);
+                if (!scan(first, second, region, each -> pieces.size() < mostPieces && pieces.add(each))) {
+                    cutShort.add(collective);
+                }
             }
             List<Difference> own = new ArrayList<>(Neighbours.merge(pieces, before.release(), after.release()));
-            own.addAll(below == null ? List.of() : below.in(whole.regions(collective)));
+            own.addAll(
+                    below == null || cutShort.contains(collective) ? List.of() : below.in(whole.regions(collective)));
             if (scope.profile().isPresent()) {
                 List<Region> used = scope.regions(collective);
                 own.removeIf(each -> used.stream()
@@ -71,13 +111,13 @@ public record Diff(Configuration before, Configuration after, List<Difference> d
             }
             differences.addAll(own);
         }
-        return new Diff(before, after, differences, scope);
+        return new Diff(before, after, differences, scope, Set.copyOf(cutShort));
     }
 
     /** For each collective that han takes from tuned, the parameters that give it back. */
     public Map<Collective, Map<String, String>> remedies() {
         Map<Collective, Map<String, String>> remedies = new EnumMap<>(Collective.class);
-        for (Difference each : differences) {
+        for (Difference each : after.layout().isKnown() ? differences : List.<Difference>of()) {
             if (each.after().selection().component().equals("han")
                     && each.before().selection().component().equals("tuned")) {
                 // Han's file outranks the parameter for one collective, but only in the calls that it has an entry for.
@@ -130,24 +170,36 @@ public record Diff(Configuration before, Configuration after, List<Difference> d
 
     /** The differences of one collective. */
     public List<Difference> of(Collective collective) {
-        List<Difference> own = new ArrayList<>();
-        for (Difference difference : differences) {
-            if (difference.region().collective() == collective) {
-                own.add(difference);
+        return differences.subList(
+                firstFrom(scope.collectives().indexOf(collective)),
+                firstFrom(scope.collectives().indexOf(collective) + 1));
+    }
+
+    /** Where the differences begin of the scope's collective with that index, or of a later one. */
+    private int firstFrom(int index) {
+        int low = 0;
+        for (int high = differences.size(); low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (scope.collectives().indexOf(differences.get(middle).region().collective()) < index) {
+                low = middle + 1;
+            } else {
+                high = middle;
             }
         }
-        return own;
+        return low;
     }
 
     /** Hands over the differences in a region, unmerged, while the receiver says true. Says if it came to the end. */
     static boolean scan(Selector before, Selector after, Region region, Predicate<Difference> receiver) {
+        Sides first = new Sides(before);
+        Sides second = new Sides(after);
         try {
             before.split(region, was -> {
-                SameChoice answer = SameChoice.of(before.release(), was.selection());
+                Answer old = first.of(was);
                 after.split(was.region(), is -> {
-                    if (!answer.equals(SameChoice.of(after.release(), is.selection()))
-                            && !receiver.test(new Difference(
-                                    is.region(), Difference.Side.of(before, was), Difference.Side.of(after, is)))) {
+                    Answer now = second.of(is);
+                    if (!old.choice.equals(now.choice)
+                            && !receiver.test(new Difference(is.region(), old.side, now.side))) {
                         throw new Enough();
                     }
                 });

@@ -24,7 +24,7 @@ public record Difference(Region region, Side before, Side after, Optional<Within
         }
 
         Side union(Side other) {
-            return new Side(selection, source.union(other.source));
+            return source.equals(other.source) ? this : new Side(selection, source.union(other.source));
         }
     }
 

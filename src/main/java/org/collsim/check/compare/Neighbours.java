@@ -1,7 +1,8 @@
 package org.collsim.check.compare;
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,96 +29,187 @@ final class Neighbours {
             Measure.COMMUTATIVE,
             Measure.RANKS);
 
-    private record Fragment(Region region, Side before, Side after) {
-        Fragment joined(Fragment other, Region both) {
-            return new Fragment(both, before.union(other.before), after.union(other.after));
+    private static final int[] PLACES =
+            Arrays.stream(Measure.values()).mapToInt(ORDER::indexOf).toArray();
+
+    /** A difference that grows. Its bounds lie flat, since the passes over half a million of them wait for memory. */
+    private static final class Piece implements Comparable<Piece> {
+        private static final long MIX = 0x9E3779B97F4A7C15L;
+
+        /** The least and the most of each measure of {@link #ORDER}. */
+        final long[] bounds = new long[2 * ORDER.size()];
+
+        final Difference first;
+        List<Condition> conditions;
+        Side before;
+        Side after;
+        boolean grown;
+
+        /** Where it stands in the order; a piece that grows keeps its smallest block. */
+        final long smallestBlock;
+
+        Piece(Difference difference) {
+            first = difference;
+            Region region = difference.region();
+            conditions = region.conditions();
+            before = difference.before();
+            after = difference.after();
+            for (int i = 0; i < ORDER.size(); i++) {
+                bounds[2 * i] = region.interval(ORDER.get(i)).min();
+                bounds[2 * i + 1] = region.interval(ORDER.get(i)).max();
+            }
+            smallestBlock = Math.max(
+                    Axis.bounds(region, Measure.BLOCK_BYTES, (int) min(Measure.RANKS))
+                            .min(),
+                    min(Measure.TOTAL_BYTES) / min(Measure.RANKS));
+        }
+
+        long min(Measure measure) {
+            return bounds[2 * PLACES[measure.ordinal()]];
+        }
+
+        long max(Measure measure) {
+            return bounds[2 * PLACES[measure.ordinal()] + 1];
+        }
+
+        /** By ranks, then with the non-commutative calls last, then by size. */
+        @Override
+        public int compareTo(Piece other) {
+            int order = Long.compare(min(Measure.RANKS), other.min(Measure.RANKS));
+            order = order != 0 ? order : Long.compare(max(Measure.RANKS), other.max(Measure.RANKS));
+            order = order != 0 ? order : Long.compare(other.max(Measure.COMMUTATIVE), max(Measure.COMMUTATIVE));
+            return order != 0 ? order : Long.compare(smallestBlock, other.smallestBlock);
+        }
+
+        /** Whether {@link #plainer} has nothing to work on. */
+        boolean isPlain() {
+            return conditions.isEmpty()
+                    && (min(Measure.RANKS) < max(Measure.RANKS)
+                            ? isFree(Measure.BLOCK_BYTES) || isFree(Measure.TOTAL_BYTES)
+                            : isFree(Measure.TOTAL_BYTES) && isFree(Measure.TYPE_BYTES_TIMES_RANKS));
+        }
+
+        private boolean isFree(Measure measure) {
+            return min(measure) == 0 && max(measure) == Long.MAX_VALUE;
+        }
+
+        Difference difference() {
+            return grown ? new Difference(region(), before, after, first.within()) : first;
+        }
+
+        /** Of all but the bounds at one place. */
+        long hashWithout(int place) {
+            long hash = conditions.hashCode();
+            for (int i = 0; i < bounds.length; i++) {
+                hash = Long.rotateLeft((hash + (i / 2 == place ? 0 : bounds[i])) * MIX, 29);
+            }
+            return hash;
+        }
+
+        /** Whether the other is the same but at one place, where it goes on from this one. */
+        boolean leadsTo(Piece other, int place) {
+            for (int i = 0; i < bounds.length; i++) {
+                if (i / 2 != place && bounds[i] != other.bounds[i]) {
+                    return false;
+                }
+            }
+            return bounds[2 * place + 1] == other.bounds[2 * place] - 1 && conditions.equals(other.conditions);
+        }
+
+        void absorb(Piece other) {
+            grown = true;
+            before = before.union(other.before);
+            after = after.union(other.after);
+        }
+
+        Region region() {
+            Region region = first.region();
+            for (int i = 0; i < ORDER.size(); i++) {
+                Interval interval = region.interval(ORDER.get(i));
+                if (interval.max() != bounds[2 * i + 1]) {
+                    region = region.with(ORDER.get(i), new Interval(interval.min(), bounds[2 * i + 1]));
+                }
+            }
+            for (Condition condition : region.conditions()) {
+                region = conditions.contains(condition) ? region : region.without(condition);
+            }
+            return region;
         }
     }
 
     private Neighbours() {}
 
     static List<Difference> merge(List<Difference> differences, Release before, Release after) {
-        Map<List<SameChoice>, List<Fragment>> byChange = new LinkedHashMap<>();
+        record Change(SameChoice from, SameChoice to) {}
+        Map<Change, List<Piece>> byChange = new LinkedHashMap<>();
         for (Difference each : differences) {
-            List<SameChoice> change = List.of(
+            Change change = new Change(
                     SameChoice.of(before, each.before().selection()),
                     SameChoice.of(after, each.after().selection()));
-            byChange.computeIfAbsent(change, unused -> new ArrayList<>())
-                    .add(new Fragment(each.region(), each.before(), each.after()));
+            byChange.computeIfAbsent(change, unused -> new ArrayList<>()).add(new Piece(each));
         }
-        List<Difference> merged = new ArrayList<>();
-        for (List<Fragment> alike : byChange.values()) {
-
-            for (Fragment piece : mergeAlike(alike)) {
-                merged.add(new Difference(
-                        piece.region,
-                        piece.before,
-                        piece.after,
-                        differences.get(0).within()));
-            }
-        }
-        merged.sort((a, b) -> compare(a.region(), b.region()));
-        return merged;
+        List<Piece> merged = new ArrayList<>();
+        byChange.values().forEach(alike -> merged.addAll(mergeAlike(alike)));
+        Collections.sort(merged);
+        return merged.stream().map(Piece::difference).toList();
     }
 
     /** Making a region plainer lets some neighbours meet and would part others, so they are joined before and after. */
-    private static List<Fragment> mergeAlike(List<Fragment> alike) {
-        List<Fragment> pieces = joinAll(alike);
+    private static List<Piece> mergeAlike(List<Piece> alike) {
+        List<Piece> pieces = joinAll(alike);
         boolean changed = false;
         for (int i = 0; i < pieces.size(); i++) {
-            Fragment piece = pieces.get(i);
-            Region plainer = plainer(piece.region);
-            changed |= !plainer.equals(piece.region);
-            pieces.set(i, new Fragment(plainer, piece.before, piece.after));
+            Piece piece = pieces.get(i);
+            if (!piece.isPlain()) {
+                Region region = piece.region();
+                Region plainer = plainer(region);
+                changed |= !plainer.equals(region);
+                pieces.set(i, new Piece(new Difference(plainer, piece.before, piece.after, piece.first.within())));
+            }
         }
         return changed ? joinAll(pieces) : pieces;
     }
 
-    private static List<Fragment> joinAll(List<Fragment> given) {
-        List<Fragment> pieces = given;
-        int before;
-        do {
-            before = pieces.size();
-            Set<Condition> conditions = new LinkedHashSet<>();
-            for (Fragment piece : pieces) {
-                conditions.addAll(piece.region.conditions());
+    /** Goes round the conditions and the measures until each has had its turn since the last join. */
+    private static List<Piece> joinAll(List<Piece> given) {
+        List<Piece> pieces = given;
+        Set<Condition> conditions = new LinkedHashSet<>();
+        boolean[] varies = new boolean[ORDER.size()];
+        long[] first = pieces.get(0).bounds;
+        for (Piece piece : pieces) {
+            conditions.addAll(piece.conditions);
+            for (int i = 0; i < varies.length; i++) {
+                varies[i] |= piece.bounds[2 * i] != first[2 * i];
             }
-            for (Condition condition : conditions) {
-                pieces = joinAcross(pieces, condition);
+        }
+        int turns = ORDER.size() + 1;
+        for (int turn = 0, idle = 0; idle < turns; turn = (turn + 1) % turns) {
+            int before = pieces.size();
+            if (turn == 0) {
+                for (Condition condition : conditions) {
+                    pieces = joinAcross(pieces, condition);
+                }
+            } else if (varies[turn - 1]) {
+                pieces = joinAlong(pieces, turn - 1);
             }
-            for (Measure measure : ORDER) {
-                pieces = mayTouch(pieces, measure) ? joinAlong(pieces, measure) : pieces;
-            }
-        } while (pieces.size() < before);
+            idle = pieces.size() == before ? idle + 1 : Math.min(turn, 1);
+        }
         return pieces;
     }
 
-    private static boolean mayTouch(List<Fragment> pieces, Measure measure) {
-        long first = pieces.get(0).region.interval(measure).min();
-        for (Fragment piece : pieces) {
-            if (piece.region.interval(measure).min() != first) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Joins regions that are equal but for one measure, in which they touch. */
-    private static List<Fragment> joinAlong(List<Fragment> pieces, Measure measure) {
-        pieces.sort(
-                Comparator.comparingLong(piece -> piece.region.interval(measure).min()));
-        List<Fragment> joined = new ArrayList<>(pieces.size());
-        Map<Region, Integer> latest = new HashMap<>(2 * pieces.size());
-        for (Fragment piece : pieces) {
-            Region rest = piece.region.with(measure, Interval.ALL);
-            Integer place = latest.get(rest);
-            Interval own = piece.region.interval(measure);
-            if (place != null && joined.get(place).region.interval(measure).max() == own.min() - 1) {
-                Fragment last = joined.get(place);
-                Interval both = new Interval(last.region.interval(measure).min(), own.max());
-                joined.set(place, last.joined(piece, rest.with(measure, both)));
+    /** Joins regions that are equal but for the measure at one place, in which they touch. */
+    private static List<Piece> joinAlong(List<Piece> pieces, int place) {
+        pieces.sort((one, other) -> Long.compare(one.bounds[2 * place], other.bounds[2 * place]));
+        List<Piece> joined = new ArrayList<>(pieces.size());
+        Map<Long, Piece> latest = new HashMap<>(2 * pieces.size());
+        for (Piece piece : pieces) {
+            Long rest = piece.hashWithout(place);
+            Piece last = latest.put(rest, piece);
+            if (last != null && last.leadsTo(piece, place)) {
+                last.bounds[2 * place + 1] = piece.bounds[2 * place + 1];
+                last.absorb(piece);
+                latest.put(rest, last);
             } else {
-                latest.put(rest, joined.size());
                 joined.add(piece);
             }
         }
@@ -125,17 +217,17 @@ final class Neighbours {
     }
 
     /** Joins regions that are equal but for a condition, which one has and the other negates. */
-    private static List<Fragment> joinAcross(List<Fragment> pieces, Condition condition) {
+    private static List<Piece> joinAcross(List<Piece> pieces, Condition condition) {
         Condition opposite = condition.negate();
-        List<Fragment> joined = new ArrayList<>(pieces.size());
-        Map<Region, Integer> halves = new HashMap<>();
-        for (Fragment piece : pieces) {
-            List<Condition> own = piece.region.conditions();
-            if (own.contains(condition) || own.contains(opposite)) {
-                Region whole = piece.region.without(condition).without(opposite);
-                Integer place = halves.putIfAbsent(whole, joined.size());
-                if (place != null) {
-                    joined.set(place, joined.get(place).joined(piece, whole));
+        List<Piece> joined = new ArrayList<>(pieces.size());
+        Map<Region, Piece> halves = new HashMap<>();
+        for (Piece piece : pieces) {
+            if (piece.conditions.contains(condition) || piece.conditions.contains(opposite)) {
+                Region whole = piece.region().without(condition).without(opposite);
+                Piece half = halves.putIfAbsent(whole, piece);
+                if (half != null) {
+                    half.conditions = half.conditions.equals(piece.conditions) ? half.conditions : whole.conditions();
+                    half.absorb(piece);
                     continue;
                 }
             }
@@ -144,31 +236,13 @@ final class Neighbours {
         return joined;
     }
 
-    private static int compare(Region a, Region b) {
-        int order = Long.compare(a.ranks().min(), b.ranks().min());
-        order = order != 0 ? order : Long.compare(a.ranks().max(), b.ranks().max());
-        order = order != 0 ? order : Boolean.compare(isNonCommutative(a), isNonCommutative(b));
-        return order != 0 ? order : Long.compare(smallestBlock(a), smallestBlock(b));
-    }
-
-    private static boolean isNonCommutative(Region region) {
-        return region.interval(Measure.COMMUTATIVE).max() == 0;
-    }
-
-    private static long smallestBlock(Region region) {
-        int ranks = (int) region.ranks().min();
-        return Math.max(
-                Axis.bounds(region, Measure.BLOCK_BYTES, ranks).min(),
-                region.interval(Measure.TOTAL_BYTES).min() / ranks);
-    }
-
     /** The same calls with fewer bounds, and with sizes per rank where that is exact. */
     private static Region plainer(Region region) {
         Interval ranks = region.interval(Measure.RANKS);
         if (ranks.min() == ranks.max()) {
             return perRank(region, (int) ranks.min());
         }
-        Region plain = region.simplified();
+        Region plain = region.conditions().isEmpty() ? region : region.simplified();
         Interval blocks = region.interval(Measure.BLOCK_BYTES);
         Interval totals = region.interval(Measure.TOTAL_BYTES);
         if (blocks.equals(Interval.ALL) || totals.equals(Interval.ALL)) {

@@ -143,6 +143,16 @@ class DiffTest {
     }
 
     @Test
+    void saysWhichCollectivesALimitCutShort() {
+        Configuration linear = rules("4.1", "1 7 1 2 1 0 1 0 0");
+        Diff some = Diff.between(Diff.baseline(linear), linear, Scope.ALL, 3);
+        assertThat(some.cutShort()).containsExactly(Collective.BCAST);
+        assertThat(some.of(Collective.BCAST)).hasSizeBetween(1, 3);
+        assertThat(some.of(Collective.SCAN)).isEmpty();
+        assertThat(Diff.between(Diff.baseline(linear), linear).cutShort()).isEmpty();
+    }
+
+    @Test
     void theRemedyUndoesWhatHanTakes() {
         Configuration old = Configuration.of("4.1").withLayout(new Layout(64));
         Configuration now = old.withRelease(Release.of("5.0"));
