@@ -1,5 +1,6 @@
 package org.collsim.check.calls;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,9 +38,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges the calls that the searches come up with, and puts each failure down to a rule, a setting or the release. */
 final class Blame {
+    /** Once a smaller call shows that ranks disagree, a larger one than this is not executed just to add its line. */
+    private static final int MOST_RANKS_OF_A_REPEAT = 64;
+
     final Subject subject;
     final View view;
     private final Map<KnownFault, Call> untunedFaults;
+    private final Map<Topic, Long> shown = new HashMap<>();
 
     /** @param untunedFaults gets the smallest call for each bug that needs no tuning */
     Blame(Subject subject, View view, Map<KnownFault, Call> untunedFaults) {
@@ -159,7 +164,11 @@ final class Blame {
     }
 
     private @Nullable Topic add(Topic topic, Culprit spot, long size, Supplier<Wording> wording) {
-        return subject.findings.addSmallest(topic, spot, size, wording) ? topic : null;
+        if (!subject.findings.addSmallest(topic, spot, size, wording)) {
+            return null;
+        }
+        shown.merge(topic, size, Math::min);
+        return topic;
     }
 
     private Optional<Culprit> spot(Trouble trouble) {
@@ -226,9 +235,19 @@ final class Blame {
                         .flatMap(part -> subject.spot(part.selection()).stream())
                         .findFirst())
                 .orElse(null);
-        Optional<Verdict> run = spot == null ? Optional.empty() : Trials.run(view.selector, prognosis);
+        if (spot == null) {
+            return null;
+        }
+        Topic topic = new Topic(
+                Code.RANK_DISAGREEMENT,
+                Severity.WARNING,
+                prognosis.call().collective().toString());
+        long size = FailureWords.size(prognosis.call());
+        boolean repeats =
+                prognosis.call().commSize() > MOST_RANKS_OF_A_REPEAT && shown.getOrDefault(topic, size) < size;
+        Optional<Verdict> run = repeats ? Optional.empty() : Trials.run(view.selector, prognosis);
         boolean fails = run.map(verdict -> verdict.outcome().isFailure()).orElse(!inner.ranksAgree());
-        if (spot == null || !fails || failsUntuned(prognosis.call()) || failedBefore(prognosis.call())) {
+        if (!fails || failsUntuned(prognosis.call()) || failedBefore(prognosis.call())) {
             return null;
         }
         Call call = FailureWords.placed(view, prognosis.call());
@@ -247,12 +266,9 @@ final class Blame {
                         : "give each " + collective + " block one algorithm for all sizes")
                 + ", or say --assume same-arguments";
         return add(
-                new Topic(
-                        Code.RANK_DISAGREEMENT,
-                        Severity.WARNING,
-                        call.collective().toString()),
+                topic,
                 spot,
-                run.isPresent() ? FailureWords.size(call) : Long.MAX_VALUE,
+                run.isPresent() ? size : Long.MAX_VALUE,
                 () -> new Wording(
                         view.proviso()
                                 + run.map(verdict -> FailureWords.failure(call, verdict.possible()))

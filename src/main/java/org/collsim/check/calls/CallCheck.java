@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.catalogue.KnownFault;
+import org.collsim.catalogue.han.HanAlgorithm;
 import org.collsim.catalogue.han.HanChoice;
 import org.collsim.check.BrokenCalls;
 import org.collsim.check.FaultCase;
@@ -42,7 +43,7 @@ public final class CallCheck {
                 subject.options.scope().profiled().forEach(row -> profiled(subject, blames, row));
                 continue;
             }
-            blames.forEach(CallCheck::regions);
+            blames.forEach(blame -> regions(blame, first));
             nonBlocking(blames.get(0));
             // Further layouts are drawn only to reach failing regions.
             for (Blame blame : blames.subList(0, Math.min(2, blames.size()))) {
@@ -84,10 +85,21 @@ public final class CallCheck {
                         .noneMatch(cell -> cell.selection().displacesTuned());
     }
 
+    /** The calls that may end in another way than on one node; other collectives fail only if one of han's does. */
+    private static Region unseen(Blame blame, View oneNode, Collective collective) {
+        Region calls = blame.subject.calls(collective);
+        if (!blame.view.drawn || !tunedServesAlike(oneNode, collective)) {
+            return calls;
+        }
+        return HanAlgorithm.of(blame.subject.release, collective).isEmpty()
+                ? calls.narrow(Measure.RANKS, Interval.upTo(0))
+                : calls.narrow(Measure.COMMUTATIVE, Interval.of(1));
+    }
+
     /** Calls that fail although all ranks pass the same: on an id that does not exist, a hazard, or in a sub-call. */
-    private static void regions(Blame blame) {
+    private static void regions(Blame blame, View oneNode) {
         Stream.of(Collective.values())
-                .flatMap(collective -> blame.view.failing.in(blame.subject.calls(collective)).stream())
+                .flatMap(collective -> blame.view.failing.in(unseen(blame, oneNode, collective)).stream())
                 .sorted(Comparator.comparing(
                         failing -> !failing.trouble().path().isEmpty()))
                 .forEach(failing -> blame.failure(example(failing), failing.trouble()));

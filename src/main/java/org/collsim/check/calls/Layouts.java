@@ -81,12 +81,18 @@ final class Layouts {
                 .profiled()
                 .forEach(row -> commSizes.add(row.call().commSize()));
         commSizes.tailSet(3).forEach(this::reach);
-        List<Layout> layouts = new ArrayList<>();
-        nodeSizes.tailSet(3).stream()
-                .limit(failsAnyway ? MOST_IF_FAILING_ANYWAY : Long.MAX_VALUE)
-                .map(Layout::new)
-                .forEach(layouts::add);
-        listed.stream().limit(failsAnyway ? 1 : Long.MAX_VALUE).forEach(layouts::add);
+        if (failsAnyway) {
+            boolean twoNodesDo = commSizes.tailSet(3).isEmpty();
+            return nodeSizes.tailSet(3).stream()
+                    .limit(MOST_IF_FAILING_ANYWAY)
+                    .map(size -> twoNodesDo && size <= FaultSearch.MOST_LISTED
+                            ? Layout.ofNodes(List.of(size, size))
+                            : new Layout(size))
+                    .toList();
+        }
+        List<Layout> layouts =
+                new ArrayList<>(nodeSizes.tailSet(3).stream().map(Layout::new).toList());
+        layouts.addAll(listed);
         if (subCallFails) {
             layouts.add(Layout.byNode(2)); // its set-up has more to lose
         }
