@@ -69,7 +69,10 @@ public final class Subject {
         public boolean touches(Collective collective) {
             Configuration own = selector.configuration();
             boolean radix = collective == Collective.BCAST
-                    && own.parameters().find(TunedParameters.KNOMIAL_RADIX).isPresent();
+                    && own.parameters()
+                            .find(TunedParameters.KNOMIAL_RADIX)
+                            .filter(Setting::isExplicit)
+                            .isPresent();
             return radix
                     || (own.tuned().useDynamicRules()
                             && (own.tuned().forcedId(collective) != 0

@@ -20,7 +20,14 @@ import org.collsim.cli.console.Console;
 /** Run once by the launcher: uses each command a little, so that the JVM can archive the classes that they load. */
 public final class Rehearsal {
     private static final String RULES = """
-            3
+            5
+            6 1
+            2 1
+            0 5 0 0
+            7 1
+            2 2
+            0 6 0 0
+            64 3 0 16
             2 1
             2 2
             0 3 0 0
@@ -47,6 +54,8 @@ public final class Rehearsal {
     private static final List<String> COMMANDS = List.of(
             "explain --rules @rules --params @params --ppn 8" + CALL,
             "explain --format json" + CALL,
+            "explain --han-rules @han --layout aabbcc" + CALL,
+            "check @rules --han-rules @han --ppn 3",
             "check @rules",
             "check @rules --format json",
             "check @rules --fix -o @out",
@@ -73,6 +82,7 @@ public final class Rehearsal {
         Path folder = Files.createTempDirectory("collsim");
         try {
             Files.writeString(folder.resolve("rules"), RULES);
+            Files.writeString(folder.resolve("han"), "1 bcast 1 2 1 1 2 0 han @simple 64 tuned\n");
             Files.writeString(folder.resolve("params"), "coll_tuned_bcast_algorithm = binomial\n");
             try (OutputStream packed = new GZIPOutputStream(Files.newOutputStream(folder.resolve("timings.csv.gz")))) {
                 packed.write(timings().getBytes(UTF_8));

@@ -186,7 +186,10 @@ final class Blame {
         }
         return han.segmentBytes() == 0
                 ? own
-                : subject.spotOf(HanParameters.segmentName(collective)).or(() -> own);
+                : subject.spotOf(HanParameters.segmentName(collective))
+                        .filter(found ->
+                                found.setting() != null && found.setting().isExplicit())
+                        .or(() -> own);
     }
 
     private boolean failsUntuned(Call call) {
