@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,21 +36,24 @@ public final class HtmlReport {
     record FindingList(String id, String title, List<Sources.Remark> remarks, List<String> knownFaults) {}
 
     private final Contents contents;
-    private final List<Side> sides = new ArrayList<>();
+    private final List<Side> sides;
     private final Diff diff;
 
     private HtmlReport(Contents contents, ProgressListener progress) {
         this.contents = contents;
         Configuration subject = contents.subject();
+        List<Configuration> shown =
+                Stream.concat(Stream.of(subject), contents.other().stream()).toList();
+        // For a large file the differences take as long as all the rest, so the rest goes to another core.
+        ForkJoinTask<List<Side>> rest = ForkJoinTask.adapt(() -> IntStream.range(0, shown.size())
+                        .mapToObj(i ->
+                                Side.of(shown.get(i), contents, part -> progress.accept((i + part) / shown.size())))
+                        .toList())
+                .fork();
         diff = contents.other().isPresent()
                 ? Diff.between(subject, contents.other().get(), contents.scope())
                 : Diff.between(Diff.baseline(subject), subject, contents.scope());
-        List<Configuration> shown =
-                Stream.concat(Stream.of(subject), contents.other().stream()).toList();
-        for (Configuration each : shown) {
-            int done = sides.size();
-            sides.add(Side.of(each, contents, fraction -> progress.accept((done + fraction) / shown.size())));
-        }
+        sides = rest.join();
     }
 
     /** Does all the work; {@code progress} is told the fraction of the predictions that is done, from any thread. */
