@@ -83,24 +83,9 @@ record Header(List<Standing> standings, List<Fact> facts, List<String> notes) {
                 chips.add(new Chip(kind, new Phrase(Words.count(outside, kind) + " outside the scope", anchor)));
             }
         }
-        boolean unknown = side.maps().stream()
-                .flatMap(map -> map.rows().stream())
-                .flatMap(row -> row.spans().stream())
-                .anyMatch(span ->
-                        !span.failure().map(DecisionMap.Failure::isKnown).orElse(true));
+        List<String> plain = doubts(side);
         if (!side.hasErrors()) {
-            chips.add(
-                    0,
-                    new Chip(
-                            sound && !unknown && side.check().silenced() == 0 ? "fine" : "plain",
-                            Phrase.plain("0 errors")));
-        }
-        List<String> plain = new ArrayList<>();
-        if (unknown) {
-            plain.add("how some calls end is unknown");
-        }
-        if (side.check().silenced() > 0) {
-            plain.add("comments silence some findings");
+            chips.add(0, new Chip(sound && plain.isEmpty() ? "fine" : "plain", Phrase.plain("0 errors")));
         }
         side.configuration()
                 .rules()
@@ -112,6 +97,25 @@ record Header(List<Standing> standings, List<Fact> facts, List<String> notes) {
                 .ifPresent(file -> plain.add(Words.count(file.entryCount(), "rule") + " of han's loaded"));
         plain.forEach(text -> chips.add(new Chip("plain", Phrase.plain(text))));
         return chips;
+    }
+
+    /** Why a count of errors may not be the whole truth. */
+    private static List<String> doubts(Side side) {
+        List<String> doubts = new ArrayList<>();
+        if (!side.hasErrors() && side.maps().stream().anyMatch(DecisionMap::fails)) {
+            doubts.add("some calls in the maps fail all the same");
+        }
+        if (side.maps().stream()
+                .flatMap(map -> map.rows().stream())
+                .flatMap(row -> row.spans().stream())
+                .anyMatch(span ->
+                        !span.failure().map(DecisionMap.Failure::isKnown).orElse(true))) {
+            doubts.add("how some calls end is unknown");
+        }
+        if (side.check().silenced() > 0) {
+            doubts.add("comments silence some findings");
+        }
+        return doubts;
     }
 
     private static List<Fact> facts(Contents contents) {
@@ -129,7 +133,9 @@ record Header(List<Standing> standings, List<Fact> facts, List<String> notes) {
                                 + scope.describeRanks()),
                 new Fact(
                         "Layout",
-                        layout.isKnown() ? Words.printable(layout.toString()) : "not given; the maps are for one node"),
+                        layout.isKnown()
+                                ? Words.printable(layout.toString())
+                                : "any for the findings, one node for the maps"),
                 new Fact("Parameters", some(settings, "none set")),
                 new Fact("Assumed", some(assumed, "nothing")),
                 new Fact("Timings", timings(contents))));

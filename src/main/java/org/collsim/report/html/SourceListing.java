@@ -8,7 +8,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.collsim.check.Finding;
+import org.collsim.check.Severity;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.RuleText;
@@ -74,6 +76,17 @@ final class SourceListing {
     /** The finding of another line that recurs on this one. */
     Optional<Finding> repeat(int line) {
         return Optional.ofNullable(repeats.get(line));
+    }
+
+    Optional<Severity> worst(int line) {
+        Optional<Severity> repeated = repeat(line).map(Finding::severity);
+        return findings(line).isEmpty()
+                ? repeated
+                : Stream.concat(
+                                repeated.stream(),
+                                Stream.of(findings(line).get(0).severity()))
+                        .sorted()
+                        .findFirst();
     }
 
     /** A line's text, cut if it is long, and safe to show. */

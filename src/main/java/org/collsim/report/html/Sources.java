@@ -6,8 +6,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -165,13 +168,11 @@ final class Sources {
     private Excerpt excerpt(String file, Optional<Collective> owner) {
         SourceListing listing = listing(file);
         List<SourceLine> lines = new ArrayList<>();
-        Severity worst = Severity.NOTE;
+        SortedSet<Severity> met = new TreeSet<>(Set.of(Severity.NOTE));
         int skipped = 0;
         for (int number : listing.lines(owner).stream().toArray()) {
-            List<Finding> found = listing.findings(number);
-            Optional<Finding> repeat = listing.repeat(number);
-            Optional<Severity> severity = (found.isEmpty() ? repeat : Optional.of(found.get(0))).map(Finding::severity);
-            worst = severity.orElse(worst).compareTo(worst) < 0 ? severity.orElseThrow() : worst;
+            Optional<Severity> severity = listing.worst(number);
+            severity.ifPresent(met::add);
             if (listing.anchor(number).isEmpty()) {
                 skipped++;
                 continue;
@@ -183,12 +184,16 @@ final class Sources {
                     listing.anchor(number),
                     listing.excerpt(number),
                     severity.map(Severity::toString).orElse(""),
-                    found.stream().map(this::remark).toList(),
-                    repeat.map(first -> linked(first.code() + ", as on line " + first.line(), file))
+                    listing.findings(number).stream().map(this::remark).toList(),
+                    listing.repeat(number)
+                            .map(first -> linked(first.code() + ", as on line " + first.line(), file))
                             .orElse(List.of())));
         }
         addGap(skipped, lines);
-        return new Excerpt(Words.printable(file), lines, worst == Severity.NOTE ? "" : worst.toString());
+        return new Excerpt(
+                Words.printable(file),
+                lines,
+                met.first() == Severity.NOTE ? "" : met.first().toString());
     }
 
     private static void addGap(int skipped, List<SourceLine> lines) {

@@ -149,6 +149,11 @@ class HtmlReportTest {
         Configuration aborts = withRules("aborts", "1 7 2\n2 1 0 6 0 0\n512 1\n0 13 0 0\n");
         Scope small = BCAST.withMaxRanks(256);
         assertThat(header(page(Contents.of(sound).withScope(small)))).contains("chip fine");
+        Configuration silenced = withRules(
+                "silenced", "1 7 1 2 1\n0 13 0 0 # collsim: ignore algorithm-out-of-range, nested-collective-rule\n");
+        assertThat(header(page(Contents.of(silenced).withScope(small))))
+                .contains("0 errors", "comments silence")
+                .doesNotContain("chip fine");
         String narrowed = page(Contents.of(aborts).withScope(small));
         assertThat(header(narrowed))
                 .containsPattern("chip error.* outside the scope")
