@@ -38,10 +38,9 @@ final class ChartData {
 
     private static SweepView view(DecisionMap map, SizeChart sweep, List<Side> sides) {
         List<Picks> picks = new ArrayList<>();
-        for (Side side : sides) {
-            String name =
-                    sides.size() == 1 ? "selected" : "selected by the " + (side == sides.get(0) ? "first" : "second");
-            side.times().of(map.collective()).stream()
+        for (int i = 0; i < sides.size(); i++) {
+            String name = sides.size() == 1 ? "selected" : "selected by the " + (i == 0 ? "first" : "second");
+            sides.get(i).times().of(map.collective()).stream()
                     .filter(own -> own.label().equals(sweep.label()))
                     .forEach(own -> picks.add(new Picks(name, own.verdicts())));
         }

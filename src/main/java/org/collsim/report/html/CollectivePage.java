@@ -36,7 +36,7 @@ record CollectivePage(
         List<Sources.Excerpt> excerpts,
         String changeCount,
         List<Change> changes,
-        int moreChanges,
+        boolean moreChanges,
         String remedy) {
     private static final int MAX_DIFFERENCES = 400;
 
@@ -69,6 +69,7 @@ record CollectivePage(
                 decisions.stream().filter(DecisionMap::fails).map(map -> "error"),
                 excerpts.stream().map(Sources.Excerpt::worst).filter(worst -> !worst.isEmpty()));
         List<Difference> differences = diff.of(collective);
+        boolean cutShort = diff.cutShort().contains(collective);
         List<Change> changes = differences.stream()
                 .limit(MAX_DIFFERENCES)
                 .map(each -> new Change(
@@ -94,9 +95,11 @@ record CollectivePage(
                 heats,
                 first.times().note(collective),
                 excerpts,
-                differences.isEmpty() ? "" : Words.count(differences.size(), "region"),
+                differences.isEmpty() && !cutShort
+                        ? ""
+                        : cutShort ? "more regions than are listed" : Words.count(differences.size(), "region"),
                 changes,
-                differences.size() - changes.size(),
+                cutShort || differences.size() > changes.size(),
                 remedy);
     }
 }

@@ -32,6 +32,9 @@ import org.collsim.select.Configuration;
 public final class HtmlReport {
     private static final String ECHARTS = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
 
+    /** The search for a collective's differences stops here, before neighbours are merged. */
+    private static final int MAX_PIECES = 20_000;
+
     /** One side's findings, and the bugs of its release that need no tuning. */
     record FindingList(String id, String title, List<Sources.Remark> remarks, List<String> knownFaults) {}
 
@@ -44,15 +47,15 @@ public final class HtmlReport {
         Configuration subject = contents.subject();
         List<Configuration> shown =
                 Stream.concat(Stream.of(subject), contents.other().stream()).toList();
-        // For a large file the differences take as long as all the rest, so the rest goes to another core.
+        // The differences stay on this thread, so that a refusal to compare comes at once.
         ForkJoinTask<List<Side>> rest = ForkJoinTask.adapt(() -> IntStream.range(0, shown.size())
                         .mapToObj(i ->
                                 Side.of(shown.get(i), contents, part -> progress.accept((i + part) / shown.size())))
                         .toList())
                 .fork();
         diff = contents.other().isPresent()
-                ? Diff.between(subject, contents.other().get(), contents.scope())
-                : Diff.between(Diff.baseline(subject), subject, contents.scope());
+                ? Diff.between(subject, contents.other().get(), contents.scope(), MAX_PIECES)
+                : Diff.between(Diff.baseline(subject), subject, contents.scope(), MAX_PIECES);
         sides = rest.join();
     }
 

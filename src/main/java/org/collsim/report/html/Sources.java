@@ -5,10 +5,10 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -62,13 +62,14 @@ final class Sources {
                 .sorted(Comparator.comparing(Finding::severity))
                 .toList();
         for (Side side : sides) {
+            boolean first = listings.isEmpty();
             side.configuration().rules().ifPresent(file -> {
                 SortedMap<Integer, Optional<Collective>> sections = new TreeMap<>();
                 file.sections().forEach(section -> {
                     String name = CollectiveIds.names(file.release()).get(section.id());
                     sections.put(section.offset(), Collective.find(name).filter(shown::contains));
                 });
-                add(file.text(), side == sides.get(0) ? "L" : "M", sections, found);
+                add(file.text(), first ? "L" : "M", sections, found);
             });
             side.configuration().hanRules().ifPresent(file -> {
                 SortedMap<Integer, Optional<Collective>> sections = new TreeMap<>();
@@ -76,7 +77,7 @@ final class Sources {
                         .forEach(section -> sections.put(
                                 section.offset(),
                                 Collective.find(section.collective()).filter(shown::contains)));
-                add(file.text(), side == sides.get(0) ? "H" : "I", sections, found);
+                add(file.text(), first ? "H" : "I", sections, found);
             });
         }
     }
@@ -168,7 +169,7 @@ final class Sources {
     private Excerpt excerpt(String file, Optional<Collective> owner) {
         SourceListing listing = listing(file);
         List<SourceLine> lines = new ArrayList<>();
-        SortedSet<Severity> met = new TreeSet<>(Set.of(Severity.NOTE));
+        NavigableSet<Severity> met = new TreeSet<>(Set.of(Severity.NOTE));
         int skipped = 0;
         for (int number : listing.lines(owner).stream().toArray()) {
             Optional<Severity> severity = listing.worst(number);

@@ -150,7 +150,7 @@ class HtmlReportTest {
         Scope small = BCAST.withMaxRanks(256);
         assertThat(header(page(Contents.of(sound).withScope(small)))).contains("chip fine");
         Configuration silenced = withRules(
-                "silenced", "1 7 1 2 1\n0 13 0 0 # collsim: ignore algorithm-out-of-range, nested-collective-rule\n");
+                "silenced", "1 7 1 2 1\n0 13 0 0 # collsim: ignore=algorithm-out-of-range,nested-collective-rule\n");
         assertThat(header(page(Contents.of(silenced).withScope(small))))
                 .contains("0 errors", "comments silence")
                 .doesNotContain("chip fine");
@@ -218,6 +218,16 @@ class HtmlReportTest {
             rules.append(2 + block + " 1 0 6 0 0\n");
         }
         assertThat(page("wide", rules.toString())).contains("Rows that are not drawn: 2010.");
+    }
+
+    @Test
+    void givesNoCountOfDifferencesThatItDidNotSearchToTheEnd() throws IOException {
+        StringBuilder rules = new StringBuilder("1 7 1 2 30000\n");
+        for (int rule = 0; rule < 30_000; rule++) {
+            rules.append(rule + " " + (3 + rule % 2) + " 0 0\n");
+        }
+        assertThat(section(page("many", rules.toString()), "bcast"))
+                .contains("more regions than are listed", "lists all");
     }
 
     @Test
