@@ -9,7 +9,8 @@ import org.collsim.tune.timings.TimedCell;
  * @param micros the median of what is selected; the cell's slowest if that was not timed, or fails
  * @param untunedMicros the same without the rule file; equal to {@code micros} if that was not timed
  */
-public record CellScore(TimedCell cell, String selected, Status status, double micros, double untunedMicros) {
+public record CellScore(
+        TimedCell cell, String selected, Status status, double micros, double untunedMicros, boolean untunedIsTimed) {
 
     /** Whether {@code micros} is a measurement. */
     public enum Status {

@@ -2,9 +2,11 @@ package org.collsim.tune;
 
 import java.util.List;
 import java.util.Optional;
+import org.collsim.mca.HanParameters;
 import org.collsim.mpi.Call;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
+import org.collsim.select.Selector;
 import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
 
@@ -26,6 +28,10 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
 
     static DefaultRows judge(Configuration configuration, List<TimedCell> measured) {
         Configuration plain = Configuration.of(configuration.release()).withLayout(configuration.layout());
+        if (Selector.of(configuration).hanIsOn() && !Selector.of(plain).hanIsOn()) {
+            // Whoever switches han on does so in the campaign too; if not, the rows show it below.
+            plain = plain.with(HanParameters.PREFIX + "priority", "100");
+        }
         Pricing untouched = new Pricing(plain);
         Pricing withoutHan = new Pricing(plain.withoutHan());
         int compared = 0;

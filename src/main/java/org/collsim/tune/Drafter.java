@@ -231,7 +231,14 @@ final class Drafter {
         List<Contest> tuneds =
                 contests.stream().filter(each -> !han.serves(each.cell())).toList();
         Map<Collective, Validation.Result> heldOut = new EnumMap<>(Collective.class);
-        heldOut.putAll(routing.heldOut());
+        // Han met tuned's rules in all the launches that those were chosen on.
+        routing.heldOut().forEach((collective, own) -> {
+            boolean met = contests.stream()
+                    .anyMatch(each -> each.cell().collective() == collective && han.serves(each.cell()));
+            double flattery =
+                    met ? Objects.requireNonNull(parts.get(collective)).flattery() : 0;
+            heldOut.put(collective, own.withLoss(Math.min(0, own.loss() + flattery * own.cells())));
+        });
         (tuneds.size() == contests.size() ? parts : optimiser(tuneds).solve(settings))
                 .forEach((collective, part) -> heldOut.merge(collective, part.heldOut(), Validation.Result::plus));
         return heldOut;
@@ -388,6 +395,7 @@ final class Drafter {
                 .collect(Collectors.groupingBy(TimedCell::collective, TreeMap::new, Collectors.toList()));
         Selector selector = Selector.of(after);
         List<Collective> untimed = new ArrayList<>();
+        List<String> shares = new ArrayList<>();
         served.forEach((collective, cells) -> {
             long kept = cells.stream()
                     .filter(cell -> Pricing.isHans(selector.select(cell.call())))
@@ -398,26 +406,43 @@ final class Drafter {
                                     defaultRows.timed(former, cell, cell.call()).isEmpty())) {
                 untimed.add(collective);
             } else if (kept > 0) {
-                notes.add("han keeps " + collective + " across nodes in " + kept + " of "
-                        + Words.count(cells.size(), "cell") + ", where tuned is not clearly and safely faster"
-                        + (collective == Collective.ALLREDUCE
-                                        && before.release().has(HanFault.ALLREDUCE_HANDED_ON.releases())
-                                ? " (handing it on crashes this release)"
-                                : ""));
+                boolean crashes = collective == Collective.ALLREDUCE
+                        && before.release().has(HanFault.ALLREDUCE_HANDED_ON.releases());
+                shares.add(collective + " in " + kept + " of " + Words.count(cells.size(), "cell")
+                        + (crashes ? " (handing it on crashes this release)" : ""));
             }
         });
+        if (!shares.isEmpty()) {
+            notes.add("han keeps " + Words.list(shares, "and")
+                    + " across nodes: tuned is not clearly and safely faster there");
+        }
         if (!untimed.isEmpty()) {
-            notes.add(
-                    "han keeps " + Words.list(untimed, "and") + " across nodes: "
-                            + (updates()
-                                    ? "an update edits only tuned's file"
-                                    : "han was not timed there, so nothing shows that tuned is faster. To tune for jobs without han, add --mca coll ^han"));
+            String why = updates()
+                    ? "an update edits only tuned's file"
+                    : "han was not timed there, so nothing shows that tuned is faster";
+            notes.add("han keeps " + Words.list(untimed, "and") + " across nodes: " + why
+                    + ". To tune for jobs without han, add --mca coll ^han");
         }
         if (!shielded.isEmpty()) {
-            notes.add(
-                    "some rules for " + Words.list(shielded, "and")
-                            + " were left out: they would also serve han's sub-calls, and no timing shows that they would not slow those");
+            notes.add("some rules for " + Words.list(shielded, "and") + " were left out: they would also serve han's"
+                    + " sub-calls, and no timing shows that those would be no slower");
         }
+    }
+
+    /** Why the search could not use what was fastest in a collective, where that is not for the search to tell. */
+    String whyOutOfReach(Collective collective) {
+        if (shielded.contains(collective)) {
+            return "a rule could slow han's sub-calls";
+        }
+        if (contests.stream()
+                .anyMatch(each ->
+                        each.cell().collective() == collective && each.kept().isEmpty())) {
+            return "what runs now was not timed everywhere";
+        }
+        if (evidence.stream().anyMatch(each -> each.cell().collective() == collective && han.serves(each.cell()))) {
+            return "han keeps it";
+        }
+        return "the fastest runs are often the default's own, which no rule can name";
     }
 
     Set<String> notes() {

@@ -62,7 +62,8 @@ final class Grid {
         for (Contest each : contests) {
             TimedCell cell = each.cell();
             Call call = cell.call();
-            if (cell.hasRivals() && (reach.han().isPresent() || !lookup.wraps(call, call.root()))) {
+            if ((cell.hasRivals() || each.rated().inGap())
+                    && (reach.han().isPresent() || !lookup.wraps(call, call.root()))) {
                 lines.computeIfAbsent(
                                 cell.ranks(), unused -> new GridRow(each.rated().basis(), new TreeMap<>()))
                         .points

@@ -153,41 +153,45 @@ final class HanRouter {
                     .filter(timed -> mayHandOn(tuned, call))
                     .ifPresent(timed -> ofTuned.put(each, timed));
         }
-        Route usual = search(Map.of(), cells, ofTuned, tuned, settings);
+        Route usual = search(Map.of(), false, cells, ofTuned, tuned, settings);
         Route best = usual;
         double least = 0;
         for (Map<String, String> parameters : parameterSets(collective, cells)) {
-            Route other = search(parameters, cells, ofTuned, tuned, settings);
-            double loss = settings.price() * (1 + other.solved.rules() - usual.solved.rules());
-            double shift = 0;
-            for (int i = 0; i < cells.size(); i++) {
-                Contest was = usual.contests.get(i);
-                Contest now = other.contests.get(i);
-                loss += change(was, runs(usual, was), runs(other, now));
-                shift += was.rated().inGap()
-                        ? 0
-                        : change(was, was.kept(), now.kept())
-                                * other.solved.heldOut().cells()
-                                / cells.size();
+            Route other = search(parameters, false, cells, ofTuned, tuned, settings);
+            double loss =
+                    settings.price() * (1 + other.solved.rules() - usual.solved.rules()) + loss(other, usual, MARGIN);
+            if (loss >= least) {
+                continue;
             }
-            if (loss < least) {
-                // Its rules were judged against han under these parameters, not against han as it was.
-                Validation.Result heldOut = other.solved.heldOut();
-                heldOut = heldOut.withLoss(Math.min(0, heldOut.loss() + shift));
+            // As if rules could name the parameters' effect: that is what can be held out, and guarded.
+            Route named = search(parameters, true, cells, ofTuned, tuned, settings);
+            Validation.Result heldOut = named.solved.heldOut();
+            double forced = Math.max(0, loss(other, named, 0)) * heldOut.cells() / cells.size();
+            heldOut = heldOut.withLoss(heldOut.loss() + forced);
+            if (loss(named, usual, MARGIN) < 0
+                    && (heldOut.cells() == 0
+                            || heldOut.loss() < usual.solved.heldOut().loss())) {
                 least = loss;
                 best = new Route(
-                        parameters, new Optimiser.Solved(other.solved.blocks(), heldOut, false), other.contests);
+                        parameters, new Optimiser.Solved(other.solved.blocks(), heldOut, 0, false), other.contests);
             }
         }
         return best;
     }
 
-    /** What one timing loses against another, with the margin; one that is missing counts as the slowest. */
-    private static double change(Contest contest, Optional<TimedChoice> from, Optional<TimedChoice> to) {
-        TimedCell cell = contest.cell();
-        double ratio = to.map(cell::medianMicros).orElseGet(cell::slowestMicros)
-                / from.map(cell::medianMicros).orElseGet(cell::fastestMicros);
-        return from.equals(to) ? 0 : contest.rated().weight() * (Math.log(ratio) + MARGIN);
+    /** What one route loses against another, with a margin in each cell that differs. A missing time counts against it. */
+    private static double loss(Route route, Route other, double margin) {
+        double sum = 0;
+        for (int i = 0; i < route.contests.size(); i++) {
+            RatedCell rated = route.contests.get(i).rated();
+            TimedCell cell = rated.cell();
+            Optional<TimedChoice> own = runs(route, route.contests.get(i));
+            Optional<TimedChoice> rival = runs(other, other.contests.get(i));
+            double ratio = own.map(cell::medianMicros).orElseGet(cell::slowestMicros)
+                    / rival.map(cell::medianMicros).orElseGet(cell::fastestMicros);
+            sum += own.equals(rival) ? 0 : rated.weight() * (Math.log(ratio) + margin);
+        }
+        return sum;
     }
 
     private static Optional<TimedChoice> runs(Route route, Contest contest) {
@@ -201,22 +205,25 @@ final class HanRouter {
                 : Optional.ofNullable(contest.options().get(option));
     }
 
+    /** @param asRules whether the parameters are taken to act only where a rule asks for them */
     private Route search(
             Map<String, String> parameters,
+            boolean asRules,
             List<RatedCell> cells,
             Map<RatedCell, TimedChoice> ofTuned,
             Pricing tuned,
             Settings settings) {
         Configuration configuration = base.with(parameters);
-        Pricing han = new Pricing(configuration);
+        Pricing han = new Pricing(asRules ? base : configuration);
         Collective collective = cells.get(0).cell().collective();
-        List<TimedChoice> nameable = !namesAlgorithms(collective)
-                ? List.of()
-                : HanAlgorithm.of(base.release(), collective).stream()
-                        .map(algorithm -> configuration.han().choice(collective, algorithm))
-                        .filter(this::isSafe)
-                        .map(TimedChoice::of)
-                        .toList();
+        List<HanAlgorithm> algorithms = namesAlgorithms(collective)
+                ? HanAlgorithm.of(base.release(), collective)
+                : asRules ? List.of(configuration.han().usual(collective)) : List.of();
+        List<TimedChoice> nameable = algorithms.stream()
+                .map(algorithm -> configuration.han().choice(collective, algorithm))
+                .filter(this::isSafe)
+                .map(TimedChoice::of)
+                .toList();
         List<Contest> contests = new ArrayList<>();
         for (RatedCell each : cells) {
             Call call = each.cell().call();
@@ -253,12 +260,11 @@ final class HanRouter {
         for (HanChoice choice : barred.contains(collective) ? List.<HanChoice>of() : timed) {
             Map<String, String> values = base.han().forcing(choice);
             values.remove(HanParameters.algorithmName(collective));
-            HanAlgorithm usual = base.han().usual(collective);
+            values.entrySet()
+                    .removeAll(base.han()
+                            .forcing(base.han().choice(collective, base.han().usual(collective)))
+                            .entrySet());
             if (!values.isEmpty()
-                    && !base.with(values)
-                            .han()
-                            .choice(collective, base.with(values).han().usual(collective))
-                            .equals(base.han().choice(collective, usual))
                     && values.keySet().stream()
                             .noneMatch(name -> base.parameters()
                                     .find(name)

@@ -34,9 +34,10 @@ final class Optimiser {
     /**
      * One collective's rules, and how they fare on held-out measurements.
      *
+     * @param flattery how much better they look, for each cell, on the timings that they were made from
      * @param doubted whether what they gain there could be luck
      */
-    record Solved(List<RankRules> blocks, Validation.Result heldOut, boolean doubted) {
+    record Solved(List<RankRules> blocks, Validation.Result heldOut, double flattery, boolean doubted) {
         int rules() {
             return RankRules.count(blocks);
         }
@@ -145,6 +146,11 @@ final class Optimiser {
                     new Solved(
                             Coverage.bands(problem.grid, problem.search.safety(), answer.blocks),
                             answer.heldOut,
+                            Math.max(
+                                    0,
+                                    answer.heldOut.meanLoss()
+                                            - Validation.apply(answer.blocks, problem.losses)
+                                                    .meanLoss()),
                             answer.doubted));
         }
         return parts;

@@ -46,7 +46,7 @@ public record ProfileScore(List<ScoredCalls> rows, double otherMicros) {
             Optional<CellScore> scored) {
         /** Whether the timings tell what the file does to their time. */
         public boolean isTimed() {
-            return scored.filter(cell -> cell.status() == CellScore.Status.TIMED)
+            return scored.filter(cell -> cell.status() == CellScore.Status.TIMED && cell.untunedIsTimed())
                     .isPresent();
         }
 
@@ -67,7 +67,7 @@ public record ProfileScore(List<ScoredCalls> rows, double otherMicros) {
             Configuration configuration, Measurements measurements, Scope scope, Score.DefaultCost defaultCost) {
         Score.requireRivals(measurements);
         List<RatedCell> evidence = RatedCell.measured(measurements.cells());
-        evidence.addAll(SizeGaps.fill(configuration.release(), evidence));
+        evidence.addAll(SizeGaps.fill(configuration.withoutRules(), evidence));
         Scorer scorer = new Scorer(
                 configuration,
                 configuration.withoutRules(),

@@ -52,7 +52,8 @@ final class RuleFiles {
                 .append('\n');
         line.accept("" + blocks.size(), "collectives");
         blocks.forEach((collective, own) -> {
-            line.accept("\n" + CollectiveIds.of(release, collective), collective.toString());
+            out.append('\n');
+            line.accept("" + CollectiveIds.of(release, collective), collective.toString());
             line.accept("1", "levels");
             line.accept("" + HanLevel.GLOBAL_COMMUNICATOR.ordinal(), "the whole communicator");
             line.accept("" + own.size(), "blocks");

@@ -48,13 +48,15 @@ final class Scorer {
         String selected = after(call);
         Status untimed = selected.equals(before(call)) ? Status.UNKNOWN : Status.UNTIMED;
         double micros = timed.map(cell::medianMicros).orElseGet(cell::slowestMicros);
+        Optional<Double> without = timed(untuned, cell, call).map(cell::medianMicros);
         // Nothing is gained over a default whose cost is unknown.
         return new CellScore(
                 cell,
                 selected,
                 fails ? Status.FAILS : timed.isPresent() ? Status.TIMED : untimed,
                 micros,
-                timed(untuned, cell, call).map(cell::medianMicros).orElse(micros));
+                without.orElse(micros),
+                without.isPresent());
     }
 
     private Optional<TimedChoice> timed(Pricing pricing, TimedCell cell, Call call) {

@@ -92,7 +92,7 @@ public final class Tuner {
             known.addAll(new Estimator(direct, Score.within(options.scope(), measurements), options.machine(), progress)
                     .estimate(options.ranks(), notes));
         }
-        known.addAll(SizeGaps.fill(before.release(), known));
+        known.addAll(SizeGaps.fill(before, known));
         DefaultRows defaultRows = DefaultRows.judge(before, measurements.cells());
         List<RatedCell> evidence = options.scope().profile().isEmpty()
                 ? known
@@ -132,7 +132,7 @@ public final class Tuner {
                     && !drafted.optimiser().barred().contains(collective)) {
                 notes.add("no rules for " + collective + ", though it takes "
                         + String.format(Locale.ROOT, "%.2f", own.slowDown()) + " times the fastest: "
-                        + whyNone(drafted, collective, own, unlocked));
+                        + whyNone(drafter, drafted, collective, own, unlocked));
             }
         });
         return new Tuning(
@@ -221,7 +221,11 @@ public final class Tuner {
 
     /** Follows the time that the collective loses through the tuner, and names each step that takes a quarter of it. */
     private String whyNone(
-            Drafter.Drafted drafted, Collective collective, Score score, Map<Assumption, Tuning.Unlocked> unlocked) {
+            Drafter drafter,
+            Drafter.Drafted drafted,
+            Collective collective,
+            Score score,
+            Map<Assumption, Tuning.Unlocked> unlocked) {
         double[] left = drafted.optimiser().potential(collective);
         double lost = options.scope().profile().isPresent()
                 ? left[0]
@@ -231,7 +235,7 @@ public final class Tuner {
                 .findFirst();
         double[] shares = {lost - left[0], left[0] - left[1], left[1] - left[2], left[2]};
         List<String> reasons = List.of(
-                "the faster runs are han's or the default's own, or a rule for them could slow other cells",
+                drafter.whyOutOfReach(collective),
                 "the faster algorithms break legal calls"
                         + key.map(each -> " (see --assume " + each + ")").orElse(""),
                 "what is faster in the mean is slower for the slowest rank (see --metric mean)",

@@ -210,7 +210,7 @@ final class Update {
         long last = Objects.requireNonNullElse(pieces.higherKey(from), end) - 1;
         return new NewNode(
                 "" + key(pieces, from, end),
-                "ranks " + from + (last + 1 == Integer.MAX_VALUE ? " and up" : " to " + last),
+                "ranks " + from + (last + 1 == Integer.MAX_VALUE ? " and up" : last == from ? "" : " to " + last),
                 pieces.floorEntry(from).getValue().stream().map(Laid::node).toList());
     }
 

@@ -4,22 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.List;
-import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.DoubleRange;
+import net.jqwik.api.constraints.Size;
 
 class CurveTest {
     private static final int CANDIDATES = 3;
     private static final long[] SIZES = {1, 2, 16, 17, 1000, 1024};
 
     @Property(tries = 200, seed = "1")
-    void findsTheCheapestOfAllAssignments(@ForAll long seed) {
-        Random random = new Random(seed);
-        double[][] costs = new double[SIZES.length][];
-        for (int s = 0; s < SIZES.length; s++) {
-            costs[s] = random.doubles(CANDIDATES).toArray();
+    void findsTheCheapestOfAllAssignments(
+            @ForAll @Size(6 * CANDIDATES) List<@DoubleRange(max = 1) Double> table,
+            @ForAll @DoubleRange(max = 0.5) double price) {
+        double[][] costs = new double[SIZES.length][CANDIDATES];
+        for (int i = 0; i < table.size(); i++) {
+            costs[i / CANDIDATES][i % CANDIDATES] = table.get(i);
         }
-        double price = random.nextDouble() / 2;
         double least = Double.MAX_VALUE;
         for (int code = 0; code < Math.pow(CANDIDATES, SIZES.length); code++) {
             double cost = 0;

@@ -7,8 +7,10 @@ import java.util.Map;
 import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.ToDoubleBiFunction;
 import java.util.stream.DoubleStream;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
 import org.collsim.tune.timings.Conditions;
@@ -19,7 +21,7 @@ import org.collsim.tune.timings.TimedChoice;
 import org.collsim.tune.timings.Times;
 
 /** Invented timings of the default and of every variant, from 4 B to 1 MiB. */
-final class MadeUp {
+public final class MadeUp {
     /** NaN leaves a time out. The choice is null for the default. */
     interface Time {
         double micros(Choice choice, int ranks, long bytes);
@@ -96,6 +98,59 @@ final class MadeUp {
                 };
                 timings.add(collective, time, count);
             }
+        }
+        return timings.measurements();
+    }
+
+    /** Adds han's variants to the cells of a collective that span nodes. NaN leaves a time out. */
+    MadeUp han(Collective collective, ToDoubleBiFunction<HanChoice, TimedCell> time) {
+        cells.replaceAll(cell -> {
+            if (cell.collective() != collective || !configuration.layout().spansNodes(cell.ranks())) {
+                return cell;
+            }
+            SortedMap<TimedChoice, Times> times = new TreeMap<>(cell.times());
+            for (HanChoice choice : configuration.han().variants(collective, 1 << 20)) {
+                double micros = time.applyAsDouble(choice, cell);
+                if (!Double.isNaN(micros)) {
+                    times.put(
+                            TimedChoice.of(choice),
+                            repeat(
+                                    micros,
+                                    random.doubles(repetitions)
+                                            .map(unused -> random.nextGaussian())
+                                            .toArray()));
+                }
+            }
+            return cell.withTimes(times);
+        });
+        return this;
+    }
+
+    /**
+     * For han's collectives on one to four nodes of the configuration's layout. Below and above 256 bytes, the turn
+     * decides whether han or tuned wins, and with which choice.
+     */
+    public static Measurements rotatingAcrossNodes(Configuration configuration, int turn) {
+        MadeUp timings = new MadeUp(configuration);
+        int node = configuration.layout().ranksPerNode();
+        for (Collective collective : Collective.values()) {
+            List<HanChoice> hans = configuration.han().variants(collective, 1 << 20);
+            for (int count = node; count <= 4 * node && !hans.isEmpty(); count += node) {
+                List<Choice> variants = Variants.of(configuration.tuned(), collective, count, 1 << 20);
+                timings.add(
+                        collective,
+                        (choice, ranks, bytes) -> choice == null
+                                ? Double.NaN
+                                : choice.equals(variants.get(
+                                                (5 * turn + ranks + (bytes < 256 ? 3 : 0)) % variants.size()))
+                                        ? 2
+                                        : 10,
+                        count);
+            }
+            timings.han(collective, (choice, cell) -> {
+                boolean wins = (cell.bytes() < 256) == ((turn + collective.ordinal()) % 3 > 0);
+                return !wins ? 20 : choice.equals(hans.get((hans.size() - 1 + turn) % hans.size())) ? 1 : 1.5;
+            });
         }
         return timings.measurements();
     }

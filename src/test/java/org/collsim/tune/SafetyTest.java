@@ -146,7 +146,7 @@ class SafetyTest {
     }
 
     /** Written apart from {@link CallKind}, so that a kind of call which that forgets shows here. */
-    private static List<Call> legalCalls(Collective collective, int ranks, int count) {
+    static List<Call> legalCalls(Collective collective, int ranks, int count) {
         Call plain = Call.of(collective, ranks, count, 12).withRoot(collective.isRooted() ? ranks / 2 : 0);
         List<Call> calls = new ArrayList<>(List.of(plain));
         if (collective.allowsInPlace()) {

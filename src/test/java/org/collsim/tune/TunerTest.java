@@ -290,6 +290,40 @@ class TunerTest {
                 .isEqualTo(19);
     }
 
+    /** The chain starts faster and is ten times slower for each byte; the pipeline jumps at an eager limit. */
+    @Test
+    void noRuleIsFarSlowerBetweenSizesThatWereTimedFarApart() {
+        MadeUp.Time truth = (choice, ranks, bytes) -> CHAIN.equals(choice)
+                ? 1 + bytes / 10.0
+                : is(choice, BCAST_PIPELINE) ? (bytes < 512 ? 1 : 900) + bytes / 200.0 : 4 + bytes / 100.0;
+        for (Set<Long> sizes : List.of(Set.of(4L, 256L, 16384L, 1L << 20), Set.of(4L, 1L << 20))) {
+            Measurements all = new MadeUp(V4).add(BCAST, truth, 16).measurements();
+            Measurements thin = new Measurements(
+                    all.cells().stream()
+                            .filter(cell -> sizes.contains(cell.bytes()))
+                            .toList(),
+                    List.of(),
+                    1,
+                    List.of());
+            Tuning tuning = Tuner.tune(V4, thin, ALL);
+            assertThat(tuning.score().gain()).isGreaterThan(1.5);
+            assertThat(ScoreChange.between(V4, tuning.configuration(), all).slower(8))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void saysWhyASlowCollectiveGetsNoRules() {
+        Tuning tuning = new MadeUp(V4)
+                .add(ALLREDUCE, (choice, ranks, bytes) -> is(choice, ALLREDUCE_RING) && bytes > 4096 ? 1 : 4, 64)
+                .add(BCAST, (choice, ranks, bytes) -> CHAIN.equals(choice) ? (bytes < 64 ? 5 : 40) : 10, 8)
+                .tune(TuneOptions.SAFE.withPrice(50));
+        assertThat(tuning.notes())
+                .anyMatch(note -> note.startsWith("no rules for allreduce") && note.contains("break legal calls"))
+                .anyMatch(note ->
+                        note.startsWith("no rules for bcast, though it takes 1.16") && note.contains("--price"));
+    }
+
     private static boolean is(Choice choice, TunedAlgorithm algorithm) {
         return choice != null && choice.algorithm() == algorithm;
     }

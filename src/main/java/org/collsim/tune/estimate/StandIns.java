@@ -48,6 +48,9 @@ public final class StandIns {
         Map<List<Object>, NavigableMap<Long, RatedCell>> known = new HashMap<>();
         for (RatedCell each : evidence) {
             TimedCell cell = each.cell();
+            if (!cell.hasRivals()) {
+                continue;
+            }
             known.computeIfAbsent(List.of(cell.collective(), cell.ranks(), cell.conditions()), unused -> {
                         NavigableMap<Long, RatedCell> sweep = new TreeMap<>();
                         sweeps.computeIfAbsent(cell.collective(), none -> new ArrayList<>())
