@@ -24,6 +24,7 @@ import org.collsim.io.Words;
 import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
+import org.collsim.site.Launch;
 
 /** Findings as a compiler gives them: place, source line, consequence and remedy. */
 public final class FindingsText {
@@ -74,7 +75,10 @@ public final class FindingsText {
         for (CheckRun.CheckedLaunch each : run.checked()) {
             if (each.lists()) {
                 out.write(Words.printable("In force on Open MPI "
-                                + each.result().configuration().release() + launch(each, " for ") + ":")
+                                + each.result().configuration().release()
+                                + each.ofScript()
+                                        .map(own -> " for launch " + each.number())
+                                        .orElse("") + ":")
                         + "\n");
                 for (String line : each.inForce().lines()) {
                     out.write("  " + Words.printable(line) + "\n");
@@ -91,35 +95,40 @@ public final class FindingsText {
                 knownFaults(result);
             }
         }
-        Map<List<String>, List<Release>> summaries = new LinkedHashMap<>();
+        Map<List<Object>, List<CheckRun.CheckedLaunch>> alike = new LinkedHashMap<>();
         for (CheckRun.CheckedLaunch each : run.checked()) {
             for (BrokenCalls broken : each.result().broken()) {
                 out.write((broken.severity() == Severity.ERROR ? "breaks " : "may break ")
                         + Words.count(broken.row().calls(), "call") + " of the profile: "
                         + CallWords.describe(broken.call()) + " [" + broken.code() + "]\n");
             }
-            Release release = each.result().configuration().release();
-            String start = launch(each, "")
-                    + (each.ofScript().isPresent() ? ": " : "")
-                    + files(each.result().configuration());
-            // A few releases get a line each.
-            String apart = run.releases().size() > LINES_LISTED ? "" : release.toString();
-            summaries
-                    .computeIfAbsent(List.of(start, verdict(each.result()), apart), key -> new ArrayList<>())
-                    .add(release);
+            Configuration configuration = each.result().configuration();
+            // A few releases and launches get a line each.
+            List<Object> key = List.of(
+                    files(configuration),
+                    verdict(each.result()),
+                    each.ofScript().map(Launch::place),
+                    run.releases().size() > LINES_LISTED ? "" : configuration.release(),
+                    run.checked().get(run.checked().size() - 1).number() > 2 * LINES_LISTED ? 0 : each.number());
+            alike.computeIfAbsent(key, unused -> new ArrayList<>()).add(each);
         }
-        for (Map.Entry<List<String>, List<Release>> summary : summaries.entrySet()) {
-            out.write(Words.printable(summary.getKey().get(0) + " on Open MPI "
-                            + CheckRun.inWords(new LinkedHashSet<>(summary.getValue()))
-                            + summary.getKey().get(1))
+        for (List<CheckRun.CheckedLaunch> group : alike.values()) {
+            CheckResult first = group.get(0).result();
+            List<Integer> numbers = group.stream()
+                    .map(CheckRun.CheckedLaunch::number)
+                    .distinct()
+                    .toList();
+            Set<Release> releases = new LinkedHashSet<>();
+            group.forEach(each -> releases.add(each.result().configuration().release()));
+            String start = group.get(0)
+                    .ofScript()
+                    .map(own -> numbered("launch", "es", numbers) + " ("
+                            + (numbers.size() == 1 ? own.describe() : own.place()) + "): ")
+                    .orElse("");
+            out.write(Words.printable(start + files(first.configuration()) + " on Open MPI "
+                            + CheckRun.inWords(releases) + verdict(first))
                     + "\n");
         }
-    }
-
-    private static String launch(CheckRun.CheckedLaunch checked, String before) {
-        return checked.ofScript()
-                .map(own -> before + "launch " + checked.number() + " (" + own.describe() + ")")
-                .orElse("");
     }
 
     private static String numbered(String noun, String plural, List<Integer> numbers) {

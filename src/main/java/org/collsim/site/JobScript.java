@@ -38,8 +38,8 @@ final class JobScript implements Shell.ShellHost {
 
     private static final Pattern OF_A_SHELL = Pattern.compile(
             "#(SBATCH|PBS|BSUB)\\s.*|(export|unset|declare|source|\\.|ml|module +(load|add|purge|swap|switch))\\s.*|.*--?mca .*\\$.*");
-    private static final Pattern OF_A_PARAMETER_FILE =
-            Pattern.compile("(coll|btl|pml|osc|mtl)(_\\w++)?\\s*+=.*|[a-z_]++\\s++=.*|--?(mca|x)\\s.*");
+    private static final Pattern OF_A_PARAMETER_FILE = Pattern.compile(
+            "(coll|btl|pml|osc|mtl)(_\\w++)?\\s*+=.*|[a-z_]++\\s++=.*|--?(mca|x)\\s.*|prepend[-_]path.*");
     private static final Pattern MENTION = Pattern.compile("(?:OMPI_MCA_(coll\\w*+)=|-[go]?mca\\s++(coll\\w*+)\\s)");
 
     /** Where the loaded Open MPI's version is kept; no script can name it. */
@@ -61,15 +61,12 @@ final class JobScript implements Shell.ShellHost {
         if (text.startsWith("#!") || name.matches(".*mca-params(-override)?\\.conf") || text.startsWith("#%Module")) {
             return text.startsWith("#!");
         }
-        return launches(text)
-                || (text.lines()
-                                .map(String::strip)
-                                .anyMatch(line -> OF_A_SHELL.matcher(line).matches())
-                        && text.lines()
-                                .map(String::strip)
-                                .noneMatch(line ->
-                                        OF_A_PARAMETER_FILE.matcher(line).matches()
-                                                || line.matches("prepend[-_]path.*")));
+        boolean ofShell = name.matches(".*\\.(sh|bash|sbatch|slurm|pbs)") || hasLine(text, OF_A_SHELL);
+        return launches(text) || (ofShell && !hasLine(text, OF_A_PARAMETER_FILE));
+    }
+
+    private static boolean hasLine(String text, Pattern pattern) {
+        return text.lines().anyMatch(line -> pattern.matcher(line.strip()).matches());
     }
 
     private static boolean launches(String text) {

@@ -17,6 +17,7 @@ import org.collsim.mca.ParameterFile;
 import org.collsim.mca.ParameterSources;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.ReleaseClues;
+import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
@@ -61,10 +62,19 @@ public record Launch(
                 launch.version,
                 launch.written,
                 launch.sources.tuneFiles(),
-                Stream.concat(launch.sources.options().stream(), launch.sources.settings().stream())
+                launch.given()
                         .map(setting -> setting.name() + "=" + setting.value())
                         .toList());
         return essence.apply(this).equals(essence.apply(other));
+    }
+
+    /** Whether it comes from a script and is given that parameter, if only with an unknown value. */
+    public boolean sets(String parameter) {
+        return !place.isEmpty() && given().anyMatch(setting -> setting.name().equals(parameter));
+    }
+
+    private Stream<Setting> given() {
+        return Stream.concat(sources.options().stream(), sources.settings().stream());
     }
 
     /** Its place, ranks and layout, as far as they are known. */
@@ -93,10 +103,7 @@ public record Launch(
             return base;
         }
         // A launch that names a file must also switch it on by itself: a copy of the file does not mend that.
-        boolean named = !place.isEmpty()
-                && Stream.concat(sources.options().stream(), sources.settings().stream())
-                        .anyMatch(setting -> setting.name().equals(parameter));
-        return named ? add.apply(base, text).withParameters(base.parameters()) : add.apply(base, text);
+        return sets(parameter) ? add.apply(base, text).withParameters(base.parameters()) : add.apply(base, text);
     }
 
     /**

@@ -36,8 +36,8 @@ final class LaunchLine {
                     + "|preload-files|tmpdir|ompi-server|with-ft|xterm|xml-file|max-vm-size|max-restarts|personality|hnp|f|env|genv)");
 
     private static final Pattern SRUN_WITH_A_VALUE = Pattern.compile(
-            "-[nNcmpoetJwxAGCdiDr]|--(n?tasks.*|nodes|mpi|export|distribution"
-                    + "|cpu[-_]bind|cpus-per-\\w+|gres|gpus.*|mem.*|partition|time|output|error|account|nodelist|hint|job-name|chdir)");
+            "-[nNcmpoetJwxAGCdiDr]|--(n?tasks[\\w-]*|nodes|mpi|export|distribution"
+                    + "|cpu[-_]bind|cpus-per-\\w+|gres|gpus[\\w-]*|mem[\\w-]*|partition|time|output|error|account|nodelist|hint|job-name|chdir)");
 
     final List<Setting> options = new ArrayList<>();
 

@@ -72,9 +72,11 @@ public final class Transports {
         return pmls.label();
     }
 
-    /** Whether UCX carries the messages instead of ob1 wherever it finds its network. */
-    public boolean yieldsToUcx() {
-        return pmls.rivals().contains("ucx");
+    /** Whether the job stops only for want of a btl, which pml ucx or cm does not need where it finds its network. */
+    public boolean mayBeSparedByAnotherPml() {
+        return failure != null
+                && failure.kind() == InitCause.UNREACHABLE
+                && !pmls.rivals().isEmpty();
     }
 
     /** Why {@code MPI_Init} stops, if it does. */

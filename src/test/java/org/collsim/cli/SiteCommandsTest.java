@@ -190,6 +190,26 @@ class SiteCommandsTest {
                 .doesNotContain("error");
     }
 
+    @Test
+    void whatMayWellRunIsNoError() throws IOException {
+        Path library = write("library.sh", "later() { export OMPI_MCA_coll_tuned_dynamic_rules_filename=$1; }\n");
+        Path cluster = write("cluster.sh", "module load openmpi/4.1.4\nmpirun --mca btl tcp ./app\n");
+
+        assertThat(Cli.run("check --params " + library).out())
+                .contains("[cannot-tell]")
+                .doesNotContain("error");
+        assertThat(Cli.run("check --params " + cluster).out()).contains("warning: unless pml ucx or cm");
+        assertThat(Cli.run("check --mca pml ob1 --params " + cluster).status()).isEqualTo(1);
+    }
+
+    @Test
+    void manyLaunchesWithOneVerdictShareALine() throws IOException {
+        Path job = write("job.sh", "for n in {1..20}; do mpirun -N $n ./app; done\n");
+
+        assertThat(Cli.run("check --ompi 4.1 --params " + job).out())
+                .contains("launches 1, 2, 3, 4, 5, 6 and 14 more (");
+    }
+
     private void install(String answer) throws IOException {
         Path program = write("bin/ompi_info", "#!/bin/sh\ncat <<'EOF'\n" + answer + "EOF\n");
         Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));

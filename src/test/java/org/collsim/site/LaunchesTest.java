@@ -64,6 +64,7 @@ class LaunchesTest {
             #SBATCH -N 4¶#SBATCH -n 64¶srun -N 2 -n 6 -m cyclic x           => 6: 3 ranks a node, mapped by node
             #SBATCH -N 4¶#SBATCH -n 64¶srun -n 8 x                          => 8: one node
             #SBATCH -N 4¶#SBATCH -n 64¶srun --ntasks-per-node 2 x           => 8: 2 ranks a node
+            srun -N2 --ntasks-per-node=3 --mem=1G --gpus 1 x                => 6: 3 ranks a node
             #SBATCH -N 2-4¶##SBATCH -n 8¶true¶#SBATCH -n 8¶srun x           => 0: one node
             #SBATCH -N 1¶mpirun -n 12 x                                     => 12: 12 ranks a node
             #PBS -l select=2:ncpus=64:mpiprocs=16¶mpiexec x                 => 32: 16 ranks a node
@@ -101,6 +102,7 @@ class LaunchesTest {
             mpirun --mca coll_tuned_dynamic_rules_filename /far/away x      => UNKNOWN 1
             mpirun --tune far.tune x                                        => UNKNOWN 1
             source far.sh¶mpirun $FLAGS x                                   => UNSEEN 2, UNSEEN 1
+            eval `cat env.sh`¶mpirun x                                      => UNSEEN 1
             mpirun x¶export @coll=^han                                      => UNSEEN 2
             @coll=^han¶mpirun x                                             => INEFFECTIVE 1
             export coll_tuned_priority=1¶mpirun x                           => INEFFECTIVE 1

@@ -31,7 +31,17 @@ public final class GateCheck {
                 forced.add(collective);
             }
             boolean mayBeStale = subject.release.has(SelectionTrait.STALE_RULE_POINTER);
-            if (mayBeStale && subject.actual().select(Call.of(collective, 2, 1, 1)) instanceof Selection.Undefined) {
+            if (mayBeStale
+                    && subject.actual()
+                                    .select(Call.of(
+                                            collective,
+                                            subject.configuration
+                                                    .layout()
+                                                    .listedRanks()
+                                                    .orElse(2),
+                                            1,
+                                            1))
+                            instanceof Selection.Undefined) {
                 undefined.add(collective);
             }
         }

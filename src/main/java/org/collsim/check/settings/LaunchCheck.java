@@ -17,6 +17,7 @@ import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.select.Configuration;
 import org.collsim.site.Launch;
+import org.collsim.transport.Transports;
 
 /** Checks a configuration as one launch has it: up to its ranks, and with what reading its files left open. */
 public final class LaunchCheck {
@@ -34,6 +35,7 @@ public final class LaunchCheck {
                 findings.add(finding(caveat));
             }
             if (caveat.parameter().equals(TunedParameters.RULES_FILENAME)
+                    && launch.sets(caveat.parameter())
                     && caveat.kind() == CaveatKind.UNKNOWN
                     && !configuration.tuned().useDynamicRules()) {
                 findings.removeIf(finding -> finding.code() == Code.DYNAMIC_RULES_OFF);
@@ -53,8 +55,18 @@ public final class LaunchCheck {
         caveats.stream()
                 .filter(caveat -> caveat.mayHideSettings() && !gateIsSet)
                 .findFirst()
-                .ifPresent(open -> findings.replaceAll(
-                        finding -> finding.code() == Code.DYNAMIC_RULES_OFF ? unless(open, finding) : finding));
+                .ifPresent(open -> findings.replaceAll(finding -> finding.code() == Code.DYNAMIC_RULES_OFF
+                        ? unless(open.place() + " switches them on", finding)
+                        : finding));
+        // A module or a scheduler means a cluster, whose network may need no btl.
+        boolean onCluster = launch.version().isPresent() || launch.layout().isKnown();
+        if (onCluster && Transports.of(configuration.parameters()).mayBeSparedByAnotherPml()) {
+            findings.replaceAll(finding -> finding.code() == Code.STARTUP_FAILS
+                            && finding.severity() == Severity.ERROR
+                            && finding.message().contains("pml ob1")
+                    ? unless("pml ucx or cm finds its network", finding)
+                    : finding);
+        }
         int before = findings.size();
         findings.removeIf(finding -> options.ignored().contains(finding.code()));
         findings.sort(Comparator.comparing(Finding::severity));
@@ -66,12 +78,12 @@ public final class LaunchCheck {
                 result.broken());
     }
 
-    private static Finding unless(Caveat open, Finding finding) {
+    private static Finding unless(String condition, Finding finding) {
         return new Finding(
                 finding.code(),
                 Severity.WARNING,
                 finding.place(),
-                "unless " + open.place() + " switches them on, " + finding.message(),
+                "unless " + condition + ", " + finding.message(),
                 finding.remedy(),
                 finding.witness(),
                 finding.otherLines());

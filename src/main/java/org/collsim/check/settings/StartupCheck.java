@@ -37,11 +37,11 @@ public final class StartupCheck {
         Transports transports = setsTransports ? Transports.of(configuration.parameters()) : null;
         InitFailure failure = transports == null ? null : transports.failure().orElse(null);
         if (transports != null && failure != null && failure.stops(configuration.layout())) {
-            boolean mayRun = failure.kind() == InitFailure.InitCause.UNREACHABLE
-                    && transports.yieldsToUcx()
+            boolean mayRun = transports.mayBeSparedByAnotherPml()
                     && configuration.parameters().settings().stream()
                             .anyMatch(setting -> setting.name().matches("pml.*|opal_common_ucx.*")
-                                    && (setting.name() + setting.value()).contains("ucx"));
+                                    && setting.isExplicit()
+                                    && (setting.name() + "=" + setting.value()).matches("[^^]*ucx.*"));
             report(
                     subject,
                     mayRun ? Severity.WARNING : Severity.ERROR,

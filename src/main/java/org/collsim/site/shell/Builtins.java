@@ -125,12 +125,12 @@ final class Builtins {
                 shell.set("OLDPWD", from);
             }
             case "popd" -> shell.set("PWD", shell.value("OLDPWD"));
-            case "eval" ->
-                shell.follow(new ShellWord(
-                        String.join(" ", arguments)
-                                .replace(Setting.UNKNOWN + "$", Setting.UNKNOWN + "\\$")
-                                .replace("(...)", "..."),
-                        shell.line));
+            case "eval" -> {
+                if (!ShellWord.isKnown(first.split("[= ]", 2)[0]) && arguments.size() == 1) {
+                    shell.host.cannotFollow(shell.line, "what eval makes of " + ShellWord.shown(first), false);
+                }
+                shell.follow(asScript(String.join(" ", arguments), shell.line));
+            }
             case "source", "." -> source(first, operands.stream().skip(1).toList());
             case "echo" -> {
                 String text = String.join(" ", operands);
@@ -182,14 +182,23 @@ final class Builtins {
                             .or(() -> Optional.ofNullable(input));
             if (script.isPresent()) {
                 shell.input = null;
-                shell.subshell(own -> own.follow(new ShellWord(
-                        script.get().text().replace("(...)", "..."),
-                        script.get().line())));
+                shell.subshell(own ->
+                        own.follow(asScript(script.get().text(), script.get().line())));
                 return Setting.UNKNOWN;
             }
         }
         shell.host.program(words);
         return Setting.UNKNOWN;
+    }
+
+    /** An expanded text for the shell to read again, in which what is unknown stays so. */
+    private static ShellWord asScript(String text, int line) {
+        String marked = Setting.UNKNOWN + "$";
+        return new ShellWord(
+                text.replace(marked + "(...)", marked + "...")
+                        .replace(marked + "((...))", marked + "...")
+                        .replace(marked, Setting.UNKNOWN + "\\$"),
+                line);
     }
 
     private static String unescaped(String text) {
