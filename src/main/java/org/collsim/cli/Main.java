@@ -91,7 +91,7 @@ public final class Main {
             parser.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Main::commandsBySection);
         }
         for (String name : commands) {
-            parser.addSubcommand(name, Commands.named(name));
+            parser.addSubcommand(name, new CommandLine(Commands.named(name)));
         }
         return parser.registerConverter(int.class, new WholeNumber())
                 .registerConverter(Integer.class, new WholeNumber())

@@ -27,8 +27,8 @@ import org.collsim.tune.timings.Measurements;
  * @param otherMicros the application's time in collective calls that are out of scope, or that no rule changes
  */
 public record ProfileScore(List<ScoredCalls> rows, double otherMicros) {
-    /** All of an application's collective time counts for this many cells, when it is set against the price of a rule. */
-    private static final double WEIGHT = 20;
+    /** One percent of an application's collective time counts as one cell, when it is set against the price of a rule. */
+    private static final double WEIGHT = 100;
 
     /**
      * Calls of one size.

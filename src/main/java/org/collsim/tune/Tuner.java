@@ -129,6 +129,7 @@ public final class Tuner {
             if (drafted.rules(collective) == 0
                     && own.gain() == 1
                     && own.slowDown() >= NOTABLE_LOSS
+                    && (profile.isEmpty() || drafted.optimiser().potential(collective)[0] >= 1)
                     && !drafted.optimiser().barred().contains(collective)) {
                 notes.add("no rules for " + collective + ", though it takes "
                         + String.format(Locale.ROOT, "%.2f", own.slowDown()) + " times the fastest: "

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.han.HanFault;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -51,6 +52,12 @@ class LiveTunedNodesTest {
         StringBuilder cases = new StringBuilder(DrawnJob.HEADER);
         for (String layout : List.of("aabbcc", "abab", "aaabb")) {
             for (Collective collective : tuning.parts().keySet()) {
+                // Han's own gather fails there in 4.1, with no file.
+                if (collective == Collective.GATHER
+                        && layout.equals("abab")
+                        && release.has(HanFault.GATHER_NOT_REORDERED.releases())) {
+                    continue;
+                }
                 for (int count : collective == Collective.BARRIER ? List.of(0) : List.of(32, 64, 1 << 15)) {
                     cases.append(layout + "\t" + collective + "\t" + count + "\t4" + settings);
                 }
@@ -60,7 +67,7 @@ class LiveTunedNodesTest {
         String probed = install.trace(cases.toString(), "--nodes", "--files", folder.toString());
 
         assertThat(NodeTraces.assertReproduces(probed, release.toString(), folder))
-                .isEqualTo(57);
+                .isEqualTo(cases.toString().lines().count() - 1);
         List<Map<String, String>> rows = NodeTraces.cases(probed).values().stream()
                 .map(ranks -> ranks.get(0))
                 .toList();

@@ -117,6 +117,110 @@ class TuningCommandsTest {
     }
 
     @Test
+    void collectiveIsTheSameFilterInBothCommands() {
+        Path rules = folder.resolve("rules");
+        assertThat(Cli.run("tune" + EXAMPLE + " --collective bcast").out())
+                .isEqualTo(
+                        Cli.run("tune" + EXAMPLE + " --only collective=bcast").out());
+        Cli.run("tune" + EXAMPLE + " -o " + rules);
+        assertThat(Cli.run("score " + rules + EXAMPLE + " --collective bcast,gather")
+                        .out())
+                .contains("bcast", "gather")
+                .doesNotContain("allreduce");
+        assertThat(Cli.run("tune --help").out() + Cli.run("score --help").out())
+                .contains("--collective")
+                .doesNotContain("--rules");
+    }
+
+    /** On 2 ranks linear takes 2 us, the default's pick 3 and the double ring 8. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "1 | 0 |                 | 0 | 1 cell changed, none for the worse by more than 10%",
+                "0 | 1 |                 | 1 | barrier 2 0 B linear 2.0 recursive_doubling 3.0 1.500",
+                "0 | 1 | --tolerance 50% | 0 | more than 50%",
+                "0 | 1 | --tolerance 49  | 1 | more than 49%",
+                "0 | 1 | --tolerance 0.6 | 0 | more than 60%",
+                "4 | 1 |                 | 1 | bruck (untimed) 8.0",
+                "1 | 4 |                 | 0 | a loss cannot be seen",
+                "0 | 1 | --format json   | 1 | \"ratio\": 1.5"
+            })
+    void againstAnOlderFileEachCellCounts(int now, int was, String option, int status, String expected)
+            throws IOException {
+        Path timings = Files.writeString(folder.resolve("t.csv"), BARRIERS);
+        Path file = Files.writeString(folder.resolve("new"), "1 6 1 2 1 0 " + now + " 0 0");
+        Path old = Files.writeString(folder.resolve("old"), "1 6 1 2 1 0 " + was + " 0 0");
+        Cli scored = Cli.run("score " + file + " " + timings + " --ompi 4.1.6 --against " + old + " "
+                + (option == null ? "" : option));
+        assertThat(scored.out().replaceAll(" +", " ")).contains(expected);
+        assertThat(scored.status()).isEqualTo(status);
+    }
+
+    @Test
+    void anUpdateShowsItsChangeWithTimesAndNeverReplacesItsInput() throws IOException {
+        Path timings = Files.writeString(folder.resolve("t.csv"), BARRIERS);
+        String text = "1\n6\n1\n2\n1\n0 2 0 0\n";
+        Path old = Files.writeString(folder.resolve("old"), text);
+        String update = "tune " + timings + " --ompi 4.1.6 --update " + old + " -o ";
+        assertThat(Cli.run(update + folder.resolve("new")).out().replaceAll(" +", " "))
+                .contains("\n+0 1 0 0 # linear: 25%", "barrier 2 0 B double_ring 8.0 linear 2.0 0.250");
+        assertThat(Cli.run(update + old).err()).contains("would overwrite");
+        assertThat(old).hasContent(text);
+    }
+
+    @Test
+    void hansFileGoesBesideTunedsAndReplacesNoStrangersFile() throws IOException {
+        StringBuilder rows = new StringBuilder("collective,algorithm,ranks,ppn,bytes,max_us\n");
+        for (int bytes = 4; bytes <= 1 << 20; bytes *= 4) {
+            rows.append("bcast,0,8,4," + bytes + "," + (bytes < 1024 ? 5 : 20) + "\nbcast,1,8,4," + bytes + ",10\n");
+        }
+        Path timings = Files.writeString(folder.resolve("t.csv"), rows);
+        Path rules = folder.resolve("site.rules");
+        Path han = Files.writeString(folder.resolve("site.rules.han"), "precious");
+        String tune = "tune " + timings + " --ompi 5.0.11";
+        assertThat(Cli.run(tune + " -o " + rules).err()).contains("--han-output");
+        assertThat(Cli.run(tune + " -o " + rules + " --han-output " + timings).err())
+                .contains("would overwrite");
+        assertThat(han).hasContent("precious");
+        assertThat(rules).doesNotExist();
+        assertThat(Cli.run(tune).err()).contains("1024 tuned", "HAN_FILE");
+
+        Files.delete(han);
+        for (int run = 0; run < 2; run++) {
+            assertThat(Cli.run(tune + " -o " + rules).out()).contains("coll_han_dynamic_rules_filename " + han);
+        }
+        assertThat(Cli.run("score " + rules + " " + timings + " --ompi 5.0.11 --han-rules " + han)
+                        .out())
+                .containsPattern("all +10 +1.516 +1.000");
+    }
+
+    /** Linear halves the small one's time, and doubles the large one's. */
+    @Test
+    void aProfileGetsRulesForItsOwnCallsAndTheShareThatTheySave() throws IOException {
+        StringBuilder rows = new StringBuilder("collective,algorithm,ranks,bytes,max_us\n");
+        for (int bytes = 4; bytes <= 1 << 20; bytes *= 2) {
+            for (int id = 1; id <= 9; id++) {
+                rows.append("bcast," + id + ",32," + bytes + "," + (id != 1 ? 10 : bytes < 1 << 16 ? 5 : 20) + "\n");
+            }
+        }
+        Path timings = Files.writeString(folder.resolve("t.csv"), rows);
+        Path calls = Files.writeString(folder.resolve("calls.tsv"), """
+                collective\tcomm_size\tcount\ttype_size\tcommutative\tcalls\ttotal_us
+                bcast\t32\t100\t8\t1\t50\t600
+                bcast\t32\t100000\t8\t1\t1\t300
+                allreduce\t32\t1\t8\t1\t7\t100
+                """);
+        Path rules = folder.resolve("rules");
+        String shared = " " + timings + " --ompi 4.1.6 --profile " + calls;
+        String saving = "saves 30.0% of its collective time, 300.0 of 1000.0 us. The timings speak for 90.0%";
+        assertThat(Cli.run("tune" + shared + " -o " + rules).out()).contains(saving);
+        assertThat(Cli.run("score " + rules + shared).out()).contains(saving);
+        assertThat(Files.readString(rules).replaceAll("#.*", "").strip().replaceAll("\\s+", " "))
+                .isEqualTo("1 7 3 2 1 0 0 0 0 32 3 0 0 0 0 512 1 0 0 1024 0 0 0 33 1 0 0 0 0");
+    }
+
+    @Test
     void badTimingsLeaveAnExistingFileAsItWas() throws IOException {
         Path timings =
                 Files.writeString(folder.resolve("t.csv"), "collective,algorithm,ranks,avg_us\nbarrier,1,2,NaN\n");
@@ -147,6 +251,9 @@ class TuningCommandsTest {
                 "tune x.csv --ranks 65537               | limit of 65536",
                 "tune x.csv --price -1                  | price of a rule",
                 "tune x.csv --only colour=red           | is not one of",
+                "tune x.csv --rules a                   | use --update",
+                "score a x.csv --tolerance 5            | goes with --against",
+                "score a x.csv --against b --tolerance x | is a percentage",
                 "tune --machine ethernet --only ranks=8 | there are none",
                 "plan                                   | --np 256",
                 "plan --np 8 --format slurm             | add --ppn",
