@@ -181,9 +181,12 @@ final class Judge {
         unmodelled = unmodelled.or(() -> Optional.of(what + ", and collsim does not model that"));
     }
 
-    /** A wrong result is noticed last, so anything that stops the call later takes its place. */
+    /** A wrong result is noticed last, so anything that stops the call later takes its place. A crash in a lookup comes before any error. */
     private void meet(Trouble next) {
         if (trouble.isEmpty()
+                || (next.path().isEmpty()
+                        && next.selection().equals(Selection.Fatal.NULL_TYPE_READ)
+                        && trouble.get().outcomes().stream().allMatch(Outcome::isError))
                 || (trouble.get().outcomes().equals(ONLY_WRONG)
                         && !next.outcomes().equals(ONLY_WRONG)
                         && !next.outcomes().contains(Outcome.OK))

@@ -10,14 +10,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import org.assertj.core.api.SoftAssertions;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.cli.Cli;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.rules.RandomRules;
 import org.collsim.rules.Rejection;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
@@ -28,6 +29,9 @@ import org.collsim.select.Measure;
 import org.collsim.select.Origin;
 import org.collsim.select.Region;
 import org.collsim.select.Selector;
+import org.collsim.testkit.Any;
+import org.collsim.testkit.Flaw;
+import org.collsim.testkit.Slip;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -57,7 +61,7 @@ class LiveCheckTest {
         Release release = Release.of(run(PREFIX + "/bin/ompi_info", "--version").replaceAll("(?s).*?v(\\S+).*", "$1"));
         List<Case> cases = new ArrayList<>();
         for (long seed = Long.getLong("collsim.seed", 0); cases.size() < FILES; seed++) {
-            Case each = prepare(scratch.resolve("seed" + seed), new RandomRules(seed, release), release);
+            Case each = prepare(scratch.resolve("seed" + seed), seed, release);
             if (each != null) {
                 cases.add(each);
             }
@@ -104,19 +108,26 @@ class LiveCheckTest {
     }
 
     /** Null for a file that may corrupt the real reader's heap, on which no two runs need agree. */
-    private static Case prepare(Path stem, RandomRules random, Release release) throws IOException {
-        List<String> lines = random.tidy();
+    private static Case prepare(Path stem, long seed, Release release) throws IOException {
+        Random random = new Random(seed * 7919);
+        RuleFile drawn = Any.samples(
+                        Any.ruleFile().on(release.toString()).with(Flaw.UNKNOWN_ALGORITHM), 1, random.nextLong())
+                .get(0);
+        List<String> lines = drawn.text().toString().lines().toList();
         boolean watched = !lines.contains("14 # scan")
                 && !TunedAlgorithm.of(release, Collective.SCAN).isEmpty();
         List<String> rest = new ArrayList<>(lines.subList(1, lines.size()));
         List<String> whole =
                 new ArrayList<>(List.of("" + (Integer.parseInt(lines.get(0).split(" ", -1)[0]) + (watched ? 1 : 0))));
         whole.addAll(watched ? SENTINEL : List.of());
-        whole.addAll(random.below(5) < 2 ? rest : random.damage(rest));
-        if (random.below(12) == 0) {
+        for (Slip slip : Any.samples(Any.slip(), Math.max(0, random.nextInt(4) - 1), random.nextLong())) {
+            rest = slip.damage(rest);
+        }
+        whole.addAll(rest);
+        if (random.nextInt(12) == 0) {
             whole.add(0, "rule-file-version-2");
         }
-        RuleText text = RandomRules.text(whole);
+        RuleText text = RuleText.of("drawn", String.join("\n", whole) + "\n");
         Configuration configuration = Configuration.of(release).withRules(text);
         RuleFile file = configuration.rules().orElseThrow();
         if (file.rejection()
@@ -134,11 +145,17 @@ class LiveCheckTest {
         }
         StringBuilder queries = new StringBuilder(QUERY + "\n" + row(Call.of(Collective.SCAN, 2, 1, 1)) + "\n");
         Selector selector = Selector.of(configuration);
-        int tracedRanks = 2 + random.below(6);
+        int tracedRanks = 2 + random.nextInt(6);
         for (Collective collective : Collective.values()) {
-            for (int i = 0; i < (file.section(collective).isPresent() ? 60 : 4); i++) {
-                queries.append(row(random.call(collective, 70))).append('\n');
-            }
+            List<Call> calls = Any.samples(
+                    Any.call()
+                            .of(collective)
+                            .kinds(CallKind.PLAIN, CallKind.NON_COMMUTATIVE)
+                            .ranks(2, 70)
+                            .maxBytes(MAX_BYTES),
+                    file.section(collective).isPresent() ? 60 : 4,
+                    random.nextLong());
+            calls.forEach(call -> queries.append(row(call)).append('\n'));
             Region plain = Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.of(1));
             for (int ranks : result.passes(false) ? List.of(3, tracedRanks) : List.<Integer>of()) {
                 for (Cell cell : selector.cells(plain.narrow(Measure.RANKS, Interval.of(ranks)))) {
@@ -149,7 +166,7 @@ class LiveCheckTest {
                                     .isPresent()
                             && isReplayable(call)) {
                         expected.put(row(call) + "\t0\t-", "ok");
-                        Call other = random.call(collective, 2);
+                        Call other = calls.get(random.nextInt(calls.size()));
                         expected.put(
                                 row(Call.of(
                                                 collective,
@@ -175,11 +192,16 @@ class LiveCheckTest {
         return new Case(stem, file, queries.toString(), expected, watched && !sentinelReplaced);
     }
 
+    /** The probe is given plain calls on one node, and small ones. */
     private static boolean isReplayable(Call call) {
         return call.isUniform()
+                && !call.common().inPlace()
+                && call.counts().isEmpty()
+                && !call.layout().spansNodes(call.commSize())
                 && call.common().sendCount() == call.common().recvCount()
                 && call.commSize() <= MAX_RANKS
-                && call.blockBytes() <= MAX_BYTES;
+                && call.blockBytes() <= MAX_BYTES
+                && call.common().recvCount() <= MAX_BYTES;
     }
 
     private static String row(Call call) {
