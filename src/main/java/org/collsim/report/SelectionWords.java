@@ -37,7 +37,11 @@ public final class SelectionWords {
     /** The same with its source, such as {@code ring [line 12]}. */
     public static String describe(Release release, Selection selection, Source source) {
         String place = source.toString();
-        return selection.describe(release) + (place.isEmpty() ? "" : " [" + place + "]");
+        return words(release, selection) + (place.isEmpty() ? "" : " [" + place + "]");
+    }
+
+    private static String words(Release release, Selection selection) {
+        return selection instanceof Selection.Bypassed absent ? absent.reason() : selection.describe(release);
     }
 
     /** Such as {@code site.rules on Open MPI 4.1.6}. */
@@ -129,7 +133,7 @@ public final class SelectionWords {
         Optional<SourceLines> lines =
                 Json.when(source.isRule(), new SourceLines(source.firstLine(), source.lastLine()));
         return new SelectionView(
-                selection.describe(release),
+                words(release, selection),
                 fields,
                 source.toString(),
                 lines,

@@ -57,6 +57,35 @@ class ExplainCommandTest {
     }
 
     @Test
+    void jsonHasHansTree() {
+        String json = Cli.run("explain --ompi 5.0 --layout aabb --collective allreduce --bytes 8 --format json")
+                .out()
+                .replaceAll("\\s", "");
+        assertThat(json)
+                .contains("\"component\":\"han\",\"algorithm\":\"intra\"", "\"setup\":[")
+                .containsSubsequence(
+                        "\"level\":\"low\",\"component\":\"tuned\"",
+                        "\"collective\":\"ireduce\"",
+                        "\"level\":\"up\",\"component\":\"libnbc\"");
+    }
+
+    @Test
+    void decideTakesALayoutForEachRowAndPassesOtherColumnsThrough() {
+        Cli run = Cli.run(
+                "Site,collective,comm_size,count,type_size,commutative,layout,status\nx,bcast,4,1,4,1,aabb,old\ny,bcast,3,1,4,1,\"2,1\"\nz,gatherv,4,1,4,1,\n",
+                Map.of(),
+                "decide",
+                "--ompi",
+                "5.0");
+        assertThat(run.out().lines().map(line -> line.replaceFirst("^([^\t]*\t){9}", "")))
+                .containsExactly(
+                        "status\tcomponent\than_algorithm\tSite\tlayout",
+                        "bypassed\than\tintra\tx\taabb",
+                        "ok\ttuned\t-\ty\t2,1",
+                        "bypassed\tbasic\t-\tz\t");
+    }
+
+    @Test
     void jsonTellsSelectedFromExecutedAndNeverPresentsTunedsAnswerUnderHan() {
         String forced =
                 "explain --format json --ompi 5.0 --mca coll_tuned_use_dynamic_rules 1 --mca coll_tuned_bcast_algorithm 8"

@@ -85,6 +85,17 @@ class SimulateCommandTest {
     }
 
     @Test
+    void theParametersThatItNamesSelectTheBest() {
+        String call = "--ompi 5.0 --collective allreduce --np 128 --ppn 16 --bytes 1MiB";
+        String first = simulate(call).out();
+        assertThat(simulate(call + " " + all("(?m)^set: +(.*)$", first).get(0)).out())
+                .contains("the selected one\n");
+        assertThat(simulate(call + " " + all("(?m)^to tuned: +(.*)$", first).get(0))
+                        .out())
+                .doesNotContain("coll/han");
+    }
+
+    @Test
     void aCandidatePastTheLimitIsSkippedButOneAskedForIsRefused() {
         String call = "--collective allreduce --np 32768 --bytes 128KiB --ppn 1";
         Cli ranking = simulate(call);

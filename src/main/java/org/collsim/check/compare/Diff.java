@@ -90,8 +90,7 @@ public record Diff(
         Scope whole = new Scope(scope.collectives(), scope.ranks(), scope.assumed(), Optional.empty());
         SubCallDiff below = before.layout().isKnown()
                         && before.layout().equals(after.layout())
-                        && first.hanIsOn()
-                        && second.hanIsOn()
+                        && (first.hanIsOn() || second.hanIsOn())
                 ? new SubCallDiff(first, second)
                 : null;
         for (Collective collective : scope.collectives()) {

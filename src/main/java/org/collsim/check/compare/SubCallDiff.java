@@ -91,8 +91,8 @@ final class SubCallDiff {
     private void setUp(Failing failing, Consumer<Difference> add) {
         SubCall sub = failing.trouble().path().stream().findFirst().orElse(null);
         if (sub != null && sub.extent() == Extent.SET_UP) {
-            Side was = side(first.selectorOf(sub), sub.call());
-            Side is = side(second.selectorOf(sub), sub.call());
+            Side was = side(before, first, sub);
+            Side is = side(after, second, sub);
             if (!SameChoice.of(before.selector().release(), was.selection())
                     .equals(SameChoice.of(after.selector().release(), is.selection()))) {
                 add.accept(new Difference(
@@ -101,9 +101,11 @@ final class SubCallDiff {
         }
     }
 
-    private static Side side(Selector selector, Call call) {
-        Selection selection = selector.select(call);
-        return new Side(selection, Source.of(selector, selection, Optional.of(call)));
+    private static Side side(FailingRegions whole, HanParts parts, SubCall sub) {
+        Selector selector = parts.selectorOf(sub);
+        Selection selection =
+                whole.selector().hanIsOn() ? selector.select(sub.call()) : new Selection.Bypassed("not called");
+        return new Side(selection, Source.of(selector.configuration(), selection));
     }
 
     private void subCalls(Region outer, HanChoice choice, Consumer<Difference> add) {
