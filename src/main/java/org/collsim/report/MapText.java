@@ -91,6 +91,7 @@ public final class MapText {
                 text.draw(sub.getValue());
             }
         }
+        out.write("\nCalls of 2 GiB or more over all ranks may overflow, which is not drawn; ask explain or check.\n");
     }
 
     /** What the sizes measure; empty for barrier. */

@@ -107,8 +107,8 @@ public record MeasuredDiff(List<Change> changes, int cells) {
                 + changes.size() + " get something else"
                 + (ratios.isEmpty()
                         ? ""
-                        : "; the " + ratios.size() + " with both times take " + Collections.min(ratios) + " to "
-                                + Collections.max(ratios) + " times as long")
+                        : "; where both were timed, after over before is from " + Collections.min(ratios) + " to "
+                                + Collections.max(ratios))
                 + ".\n";
     }
 }

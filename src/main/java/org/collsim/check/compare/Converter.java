@@ -116,7 +116,7 @@ public record Converter(
 
     /** Where han takes a call it hands the pieces to tuned, so the rules for such communicators still matter. */
     private Configuration tunedAlone(Release release) {
-        return Configuration.of(release).with("coll_han_priority", "0").withLayout(layout);
+        return Configuration.of(release).with("coll_han_priority", "0").withLayout(new Layout(layout.ranksPerNode()));
     }
 
     private void requireConvertible(RuleFile source) {

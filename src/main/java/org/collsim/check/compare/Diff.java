@@ -80,6 +80,7 @@ public record Diff(
 
     /** For a view that shows only the first: a collective is left once it has so many differences before merging. */
     public static Diff between(Configuration before, Configuration after, Scope scope, int mostPieces) {
+        scope.requireFits(before.layout());
         Set<Collective> cutShort = EnumSet.noneOf(Collective.class);
         Selector first = Selector.of(before);
         Selector second = Selector.of(after);

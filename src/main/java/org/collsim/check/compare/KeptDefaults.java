@@ -43,12 +43,17 @@ final class KeptDefaults {
         this.newDefault = newDefault;
         this.collective = collective;
         argumentsMayDiffer =
-                !converter.scope().assumed().contains(Assumption.SAME_ARGUMENTS) && readsIgnoredArguments(source);
+                !needed(collective).followsFrom(converter.scope().assumed()) && readsIgnoredArguments(source);
         if (!converter.onlyRules()) {
             for (Cell cell : oldDefault.cells(Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.of(1)))) {
                 consider(cell);
             }
         }
+    }
+
+    /** The promise under which a rule may read the arguments that MPI ignores. */
+    static Assumption needed(Collective collective) {
+        return collective.isRooted() ? Assumption.SAME_ARGUMENTS : Assumption.VALID_TYPES;
     }
 
     static String comment(Release source) {

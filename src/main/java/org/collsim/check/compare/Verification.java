@@ -172,8 +172,8 @@ final class Verification {
             case UNSAFE_IF_NON_COMMUTATIVE ->
                 "a rule could give wrong results with a non-commutative operation (--assume commutative writes it)";
             case UNSAFE_IF_ARGUMENTS_DIFFER ->
-                "a rule is looked up by send arguments that MPI may ignore, and could break legal calls"
-                        + " (--assume same-arguments writes it)";
+                "a rule is looked up by send arguments that MPI may ignore, and could break legal calls" + " (--assume "
+                        + KeptDefaults.needed(collective) + " writes it)";
             case UNSAFE_ON_TARGET -> kind.subject + " fails on large calls in " + to;
             case OPERATION -> "the default treats non-commutative operations apart, which a rule cannot";
             case COUNT ->

@@ -125,7 +125,9 @@ public final class HanParts {
                     ? ranks
                     : sub.extent() == Extent.NODE_BLOCKS ? layout.low(0, ranks).size() : 1;
             for (Cell cell : cells(sub, Interval.of(size))) {
-                starts.add(axis.at(cell.region(), size).dividedBy(factor).min());
+                starts.add(Math.min(
+                        choice.segmentBytes() > 0 ? full : Long.MAX_VALUE,
+                        axis.at(cell.region(), size).dividedBy(factor).min()));
             }
         }
         Canvas<Parts> canvas = new Canvas<>(Parts.NONE);

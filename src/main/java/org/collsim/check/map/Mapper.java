@@ -86,6 +86,7 @@ public final class Mapper {
     }
 
     public DecisionMap map(Collective collective, Scope scope) {
+        scope.requireFits(layout);
         Axis axis = Axis.usual(collective, typeBytes.orElse(Axis.usualTypeBytes(collective)));
         Map<Interval, List<Layer>> layers = new LinkedHashMap<>();
         for (Interval ranks : scope.ranks()) {

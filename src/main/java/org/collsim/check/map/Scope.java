@@ -12,6 +12,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.profile.Profile;
 import org.collsim.profile.ProfiledCalls;
 import org.collsim.select.Interval;
@@ -99,6 +100,15 @@ public record Scope(
 
     public boolean contains(Collective collective, int commSize) {
         return collectives.contains(collective) && ranks.stream().anyMatch(each -> each.contains(commSize));
+    }
+
+    /** Refuses a listed layout whose one number of ranks is left out, since an empty answer would read as a good one. */
+    public void requireFits(Layout layout) {
+        int listed = layout.listedRanks().orElse(0);
+        if (listed > 0 && ranks.stream().noneMatch(each -> each.contains(listed))) {
+            throw new InputException(
+                    "the layout has " + Words.count(listed, "rank") + ", but the question is about " + describeRanks());
+        }
     }
 
     /** Such as {@code 4 ranks and 8 to 16 ranks}. */

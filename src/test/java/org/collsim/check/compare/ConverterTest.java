@@ -143,6 +143,16 @@ class ConverterTest {
     }
 
     @Test
+    void validTypesKeepTheDefaultOfAllgatherButNotOfGather() {
+        Converter converter = to("4.1").withRanks(List.of(Interval.of(12)));
+        assertThat(convert(converter, "4.0.5", "0").keptDefaults()).doesNotContain(Collective.ALLGATHER);
+        assertThat(convert(converter.assuming(Set.of(Assumption.VALID_TYPES)), "4.0.5", "0")
+                        .keptDefaults())
+                .contains(Collective.ALLGATHER)
+                .doesNotContain(Collective.GATHER);
+    }
+
+    @Test
     void saysWhatHanTakesAndWhatThenFails() {
         String rules = "1 0 2  2 1 0 6 0 0  8 1 0 4 0 0";
         Conversion conversion = convert(to("5.0").withLayout(new Layout(4)), "4.1", rules);
