@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -53,7 +54,7 @@ final class SourceListing {
                         Math.min(text.lineCount(), finding.line() + CONTEXT_LINES) + 1);
             }
         }
-        TreeMap<Integer, Optional<Collective>> owners = owners(sections);
+        NavigableMap<Integer, Optional<Collective>> owners = owners(sections);
         owners.forEach((first, owner) -> owned.computeIfAbsent(owner, unused -> new BitSet())
                 .set(first, Optional.ofNullable(owners.higherKey(first)).orElse(text.lineCount() + 1)));
         owned.values().forEach(lines -> lines.stream().limit(MAX_LINES).forEach(shown::set));
@@ -98,7 +99,7 @@ final class SourceListing {
     }
 
     /** By first line. A section begins with the comments above it, and a line that sections share belongs to none. */
-    private TreeMap<Integer, Optional<Collective>> owners(SortedMap<Integer, Optional<Collective>> sections) {
+    private NavigableMap<Integer, Optional<Collective>> owners(SortedMap<Integer, Optional<Collective>> sections) {
         TreeMap<Integer, Optional<Collective>> owners = new TreeMap<>(Map.of(1, Optional.empty()));
         sections.forEach((offset, collective) -> {
             int first = text.line(offset);
