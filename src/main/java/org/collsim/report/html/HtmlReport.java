@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ForkJoinTask;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -45,18 +45,15 @@ public final class HtmlReport {
     private HtmlReport(Contents contents, ProgressListener progress) {
         this.contents = contents;
         Configuration subject = contents.subject();
-        List<Configuration> shown =
-                Stream.concat(Stream.of(subject), contents.other().stream()).toList();
-        // The differences stay on this thread, so that a refusal to compare comes at once.
-        ForkJoinTask<List<Side>> rest = ForkJoinTask.adapt(() -> IntStream.range(0, shown.size())
-                        .mapToObj(i ->
-                                Side.of(shown.get(i), contents, part -> progress.accept((i + part) / shown.size())))
-                        .toList())
-                .fork();
+        List<Function<ProgressListener, Side>> begun = Stream.concat(Stream.of(subject), contents.other().stream())
+                .map(each -> Side.begin(each, contents))
+                .toList();
         diff = contents.other().isPresent()
                 ? Diff.between(subject, contents.other().get(), contents.scope(), MAX_PIECES)
                 : Diff.between(Diff.baseline(subject), subject, contents.scope(), MAX_PIECES);
-        sides = rest.join();
+        sides = IntStream.range(0, begun.size())
+                .mapToObj(i -> begun.get(i).apply(part -> progress.accept((i + part) / begun.size())))
+                .toList();
     }
 
     /** Does all the work; {@code progress} is told the fraction of the predictions that is done, from any thread. */

@@ -2,6 +2,8 @@ package org.collsim.report.html;
 
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ForkJoinTask;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
@@ -30,18 +32,23 @@ record Side(
         List<DecisionMap> maps,
         SizeCharts times) {
 
-    static Side of(Configuration configuration, Contents contents, ProgressListener progress) {
+    /** Starts the checks on another core, as they take longest for a large file; the result does the rest. */
+    static Function<ProgressListener, Side> begin(Configuration configuration, Contents contents) {
         Scope scope = contents.scope();
-        CheckResult check = Checker.check(configuration, new CheckOptions(scope, Set.of()));
         boolean narrowed = !scope.equals(Scope.ALL) || configuration.layout().isKnown();
-        List<Finding> outside = !narrowed
-                ? List.of()
-                : Checker.check(configuration.withLayout(Layout.UNKNOWN)).findings().stream()
-                        .filter(finding -> finding.severity() != Severity.NOTE)
-                        .filter(finding -> check.findings().stream().noneMatch(known -> covers(known, finding)))
-                        .toList();
-        SizeCharts times = new SizeCharts(configuration, scope, contents.measurements(), contents.machine(), progress);
-        return new Side(configuration, check, outside, new Mapper(configuration).maps(scope), times);
+        ForkJoinTask<CheckResult> within = check(configuration, scope);
+        ForkJoinTask<CheckResult> anywhere =
+                narrowed ? check(configuration.withLayout(Layout.UNKNOWN), Scope.ALL) : within;
+        return progress -> {
+            List<DecisionMap> maps = new Mapper(configuration).maps(scope);
+            SizeCharts times =
+                    new SizeCharts(configuration, scope, contents.measurements(), contents.machine(), progress);
+            List<Finding> outside = anywhere.join().findings().stream()
+                    .filter(finding -> finding.severity() != Severity.NOTE)
+                    .filter(finding -> within.join().findings().stream().noneMatch(known -> covers(known, finding)))
+                    .toList();
+            return new Side(configuration, within.join(), outside, maps, times);
+        };
     }
 
     String title() {
@@ -54,6 +61,11 @@ record Side(
 
     Stream<Finding> findings() {
         return Stream.concat(check.findings().stream(), outside.stream());
+    }
+
+    private static ForkJoinTask<CheckResult> check(Configuration configuration, Scope scope) {
+        return ForkJoinTask.adapt(() -> Checker.check(configuration, new CheckOptions(scope, Set.of())))
+                .fork();
     }
 
     /** The wording may differ, as each check takes the smallest call of its own scope for an example. */

@@ -42,7 +42,7 @@ public record ProgramTimes(List<TimedCalls> rows, double totalMicros, String bas
             ProfileScore score = ProfileScore.of(subject, timings, scope);
             List<TimedCalls> rows = score.rows().stream()
                     .map(row -> new TimedCalls(
-                            row.call(), row.calls(), row.micros().orElse(0), row.savedMicros(), isCompared(row)))
+                            row.call(), row.calls(), row.micros().orElse(0), row.savedMicros(), row.isTimed()))
                     .toList();
             return new ProgramTimes(rows, score.totalMicros(), "the timings");
         }
@@ -72,11 +72,6 @@ public record ProgramTimes(List<TimedCalls> rows, double totalMicros, String bas
         return totalMicros == 0
                 ? 0
                 : micros(rows.stream().filter(TimedCalls::timed).toList()) / totalMicros;
-    }
-
-    /** A score gives a default that was not timed the time of what replaces it. */
-    private static boolean isCompared(ProfileScore.ScoredCalls row) {
-        return row.isTimed() && (row.savedMicros() != 0 || row.before().equals(row.after()));
     }
 
     private static double micros(List<TimedCalls> rows) {

@@ -24,7 +24,6 @@ import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
-import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
 import org.collsim.tune.CellScore;
 import org.collsim.tune.Score;
@@ -56,7 +55,6 @@ public final class SizeCharts {
     private final Configuration subject;
     private final Scope scope;
     private final Release release;
-    private final Selector untuned;
     private final IdentityHashMap<TimedCell, CellScore> scores = new IdentityHashMap<>();
     private final Map<Collective, List<SizeChart>> sweeps = new EnumMap<>(Collective.class);
     private final List<String> doubts = new ArrayList<>();
@@ -71,7 +69,6 @@ public final class SizeCharts {
         this.subject = subject;
         this.scope = scope;
         release = subject.release();
-        untuned = Selector.of(subject.withoutRules());
         Predicate<TimedCell> inScope = cell -> scope.contains(cell.collective(), cell.ranks());
         List<TimedCell> cells = measurements.cells().stream().filter(inScope).toList();
         Measurements measured = new Measurements(cells, List.of(), 0, List.of());
@@ -231,19 +228,11 @@ public final class SizeCharts {
                         scored.status() == CellScore.Status.FAILS,
                         timed ? scored.micros() : 0,
                         timed ? scored.slowDown() : 0,
-                        timed && hasFile() ? loss(scored) : 0,
+                        timed && scored.untunedIsTimed() && hasFile() ? scored.micros() / scored.untunedMicros() : 0,
                         Names.of(cell.fastest(), release)));
             }
         }
         return verdicts;
-    }
-
-    /** A score gives a default that was not timed the time of what replaces it, and then the loss is not known. */
-    private double loss(CellScore scored) {
-        boolean known = scored.micros() != scored.untunedMicros()
-                || scored.selected()
-                        .equals(untuned.select(scored.cell().call()).atBest().describe(release));
-        return known ? scored.micros() / scored.untunedMicros() : 0;
     }
 
     private List<SizeChart> predicted(Collective collective, PredictedCurves predictions) {
