@@ -6,11 +6,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link Rank#repeat} that waits in a {@link StepBuffer}, or is under way there. */
 final class Loop {
+    static final int WITHIN_CUT = -1;
+
     final int rounds;
     final IntConsumer body;
     final int tag;
     final @Nullable Members members;
     int round;
+
+    /** How many rounds are left out of its middle, or {@link #WITHIN_CUT} if some are of a loop around it. */
+    int skipped;
 
     /** Where its rounds are recorded, and where to go on after the last. */
     int base;
@@ -29,5 +34,12 @@ final class Loop {
         this.body = body;
         this.tag = tag;
         this.members = members;
+    }
+
+    int nextRound() {
+        if (skipped > 0 && round == (rounds - skipped) / 2) {
+            round += skipped;
+        }
+        return round++;
     }
 }

@@ -1,5 +1,6 @@
 package org.collsim.algorithm;
 
+import java.util.function.IntUnaryOperator;
 import org.collsim.mpi.Outcome;
 
 /** A cursor over one rank's steps. The accessors describe the step that {@link #next()} last returned. */
@@ -12,19 +13,23 @@ public interface Program {
     /** The group of a blocking send or receive. */
     int BLOCKING = 3;
 
-    /** A rank's program with sizes only, in which non-blocking calls go on beside it. Timing needs that. */
-    static Program overlapping(Invocation call, int rank) {
-        return new StepBuffer(call, rank, false, true);
+    /**
+     * A rank's program for timing: with sizes only, and non-blocking calls that go on beside it.
+     *
+     * @param skipped given a loop's rounds, how many to leave out of its middle; not asked within a loop that is cut
+     */
+    static Program overlapping(Invocation call, int rank, IntUnaryOperator skipped) {
+        return new StepBuffer(call, rank, false, skipped);
     }
 
     /** A rank's program with sizes only, which runs a non-blocking call to its end where it starts it. */
     static Program of(Invocation call, int rank) {
-        return new StepBuffer(call, rank, false, false);
+        return new StepBuffer(call, rank, false, null);
     }
 
     /** A rank's program that also says which bytes each step reads and writes. */
     static Program withData(Invocation call, int rank) {
-        return new StepBuffer(call, rank, true, false);
+        return new StepBuffer(call, rank, true, null);
     }
 
     StepKind next();

@@ -66,6 +66,9 @@ public interface Rank {
     /** Copies locally; a target that is too small ends the call with {@code MPI_ERR_TRUNCATE}. */
     void copy(Data from, Data to);
 
+    /** Builds an indexed datatype of so many blocks, and frees it after use. Only its time matters. */
+    void buildDatatype(int blocks);
+
     /** {@code into = front op into}, as {@code ompi_op_reduce} computes it. */
     void reduce(Data front, Data into);
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Members;
 import org.collsim.mpi.Outcome;
@@ -64,19 +65,20 @@ final class StepBuffer implements Rank, Program {
     /** The programs that {@link StepKind#START} steps will hand out; a step's amount is its place here. */
     private @Nullable List<@Nullable Program> starting;
 
-    private final boolean overlaps;
+    /** See {@link Program#overlapping}; null in any other program. */
+    private final @Nullable IntUnaryOperator skipped;
 
     /** A non-blocking call on a sub-communicator, whose messages all have one tag. */
     private StepBuffer(StepBuffer caller, Dispatch nested, int tag) {
         wholeId = caller.wholeId;
         wholeSize = caller.wholeSize;
-        overlaps = false;
+        skipped = null;
         recordOn(nested.members(wholeId));
         nested.invocation(id).run(this, tag);
     }
 
-    StepBuffer(Invocation call, int id, boolean withData, boolean overlaps) {
-        this.overlaps = overlaps;
+    StepBuffer(Invocation call, int id, boolean withData, @Nullable IntUnaryOperator skipped) {
+        this.skipped = skipped;
         wholeId = id;
         wholeSize = call.size();
         recordOn(null);
@@ -145,6 +147,13 @@ final class StepBuffer implements Rank, Program {
             fail(Outcome.MPI_ERR_TRUNCATE);
         } else {
             work(StepKind.COPY.ordinal(), from.bytes(), from, to);
+        }
+    }
+
+    @Override
+    public void buildDatatype(int blocks) {
+        if (skipped != null) {
+            append(StepKind.DATATYPE.ordinal(), blocks);
         }
     }
 
@@ -219,7 +228,7 @@ final class StepBuffer implements Rank, Program {
 
     @Override
     public void start(Dispatch nested, Slice send, Slice receive) {
-        if (!overlaps) {
+        if (skipped == null) {
             call(nested, send, receive);
             return;
         }
@@ -237,7 +246,7 @@ final class StepBuffer implements Rank, Program {
 
     @Override
     public void awaitStarted() {
-        if (overlaps) {
+        if (skipped != null) {
             append(StepKind.WAIT_STARTED.ordinal(), 0);
         }
     }
@@ -349,8 +358,8 @@ final class StepBuffer implements Rank, Program {
                 enterLoop();
             } else if (running == null) {
                 return StepKind.DONE;
-            } else {
-                advance(running);
+            } else if (advance(running)) {
+                return StepKind.CUT;
             }
         }
     }
@@ -358,6 +367,11 @@ final class StepBuffer implements Rank, Program {
     private void enterLoop() {
         Loop loop = Objects.requireNonNull(firstWaiting);
         loop.outer = running;
+        if (running != null && running.skipped != 0) {
+            loop.skipped = Loop.WITHIN_CUT;
+        } else if (skipped != null) {
+            loop.skipped = skipped.applyAsInt(loop.rounds);
+        }
         loop.resumeAt = position;
         loop.base = end;
         running = loop;
@@ -366,7 +380,8 @@ final class StepBuffer implements Rank, Program {
         position = end;
     }
 
-    private void advance(Loop loop) {
+    /** Records the next round, or leaves the loop; true if that ends one that was cut. */
+    private boolean advance(Loop loop) {
         end = loop.base;
         if (loop.round < loop.rounds) {
             position = end;
@@ -374,12 +389,13 @@ final class StepBuffer implements Rank, Program {
             if (members != loop.members) {
                 recordOn(loop.members);
             }
-            loop.body.accept(loop.round++);
-        } else {
-            position = loop.resumeAt;
-            running = loop.outer;
-            firstWaiting = loop.following;
+            loop.body.accept(loop.nextRound());
+            return false;
         }
+        position = loop.resumeAt;
+        running = loop.outer;
+        firstWaiting = loop.following;
+        return loop.skipped > 0;
     }
 
     @Override

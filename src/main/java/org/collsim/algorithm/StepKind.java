@@ -24,7 +24,11 @@ public enum StepKind {
     START,
     /** Blocks until all that were started are done. Likewise. */
     WAIT_STARTED,
+    /** Builds and frees a derived datatype, of as many blocks as {@link Program#bytes} says. Likewise. */
+    DATATYPE,
     /** The rank stops here. */
     FAIL,
-    DONE
+    DONE,
+    /** A loop ends of which rounds were left out. Only in programs opened as overlapping, and never recorded. */
+    CUT
 }

@@ -20,6 +20,8 @@ public final class BruckAllgatherv implements Algorithm {
             int distance = 1 << round;
             int moved = Math.min(distance, rank.size() - distance);
             int source = rank.ahead(distance);
+            rank.buildDatatype(moved);
+            rank.buildDatatype(moved);
             rank.sendRecv(
                     rank.behind(distance),
                     call.blocks().around(Buffer.RECEIVE, me, moved),

@@ -21,6 +21,7 @@ public final class DefaultAllgatherv implements Algorithm {
         } else if (call.basicMoves(rank.id())) {
             rank.send(0, call.contribution(rank.id()));
         }
+        rank.buildDatatype(rank.size());
         rank.call(call.nested(0), Slice.EMPTY, call.output());
     }
 

@@ -5,6 +5,7 @@ import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.mpi.Collective;
 
 /**
  * Allgather 5 and allgatherv 4, {@code neighbor}: an even number of ranks pair up, and then pass pairs of blocks to the
@@ -18,10 +19,13 @@ public final class NeighborAllgather implements Algorithm {
         int outsider = me % 2 == 0 ? rank.behind(1) : rank.ahead(1);
         call.place(rank, call.contribution(me), call.block(me));
         rank.exchange(partner, call.block(me), call.block(partner));
-        rank.repeat(
-                rank.size() / 2 - 1,
-                round -> rank.exchange(
-                        round % 2 == 0 ? outsider : partner, pair(rank, call, round), pair(rank, call, round + 1)));
+        rank.repeat(rank.size() / 2 - 1, round -> {
+            if (call.call().collective() == Collective.ALLGATHERV) {
+                rank.buildDatatype(2);
+                rank.buildDatatype(2);
+            }
+            rank.exchange(round % 2 == 0 ? outsider : partner, pair(rank, call, round), pair(rank, call, round + 1));
+        });
     }
 
     /** The pairs in the order a rank gets them: its own, then ever farther ones from alternate sides. */

@@ -26,6 +26,7 @@ public final class BruckAlltoall implements Algorithm {
             int distance = 1 << round;
             Data forwarded = withBit(blocks, Buffer.WORK, distance);
             Data arrived = withBit(blocks, Buffer.RECEIVE, distance);
+            rank.buildDatatype(size / 2);
             rank.sendRecv(rank.ahead(distance), forwarded, rank.behind(distance), arrived);
             rank.copy(arrived, forwarded);
         });

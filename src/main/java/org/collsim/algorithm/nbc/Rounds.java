@@ -94,6 +94,11 @@ record Rounds(Rank actual, int swapped) implements Rank {
     }
 
     @Override
+    public void buildDatatype(int blocks) {
+        throw noSuchStep();
+    }
+
+    @Override
     public void useTag(int tag) {
         throw noSuchStep();
     }

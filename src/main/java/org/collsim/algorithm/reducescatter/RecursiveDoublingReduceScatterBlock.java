@@ -30,6 +30,8 @@ public final class RecursiveDoublingReduceScatterBlock implements Algorithm {
         }
         Data incoming = outsideGroup(call, Buffer.INCOMING, peer, width);
         Data partial = outsideGroup(call, Buffer.WORK, peer, width);
+        rank.buildDatatype(2);
+        rank.buildDatatype(2);
         if (peer < rank.size()) {
             rank.exchange(peer, outsideGroup(call, Buffer.WORK, me, width), incoming);
         }

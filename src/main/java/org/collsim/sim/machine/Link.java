@@ -7,11 +7,17 @@ import java.util.List;
  * NIC, in each direction, for the second.
  *
  * @param eagerLimitBytes the largest payload that is sent without a handshake
+ * @param blockingEagerLimitBytes the same for a blocking send, if that is larger, as it is with UCX
  * @param sharedGapNanos how long each message occupies the shared resource, besides its bytes
  * @param sharedNanosPerByte the inverse of the bandwidth that all ranks of a node have together
  * @param pieces by ascending size, the first from 0 bytes
  */
-public record Link(long eagerLimitBytes, double sharedGapNanos, double sharedNanosPerByte, List<Piece> pieces) {
+public record Link(
+        long eagerLimitBytes,
+        long blockingEagerLimitBytes,
+        double sharedGapNanos,
+        double sharedNanosPerByte,
+        List<Piece> pieces) {
 
     /**
      * LogGP's costs for messages from a size up to the next piece's.
@@ -40,6 +46,7 @@ public record Link(long eagerLimitBytes, double sharedGapNanos, double sharedNan
 
     public Link {
         Fields.atLeast("eager_limit_bytes", eagerLimitBytes, 0);
+        Fields.atLeast("blocking_eager_limit_bytes", blockingEagerLimitBytes, 0);
         Fields.cost("shared_gap_ns", sharedGapNanos);
         Fields.cost("shared_ns_per_byte", sharedNanosPerByte);
         pieces = List.copyOf(pieces);
@@ -56,6 +63,11 @@ public record Link(long eagerLimitBytes, double sharedGapNanos, double sharedNan
         }
     }
 
+    /** A link with one eager limit for all sends. */
+    public Link(long eagerLimitBytes, double sharedGapNanos, double sharedNanosPerByte, List<Piece> pieces) {
+        this(eagerLimitBytes, 0, sharedGapNanos, sharedNanosPerByte, pieces);
+    }
+
     /** The piece that holds a message size. */
     public Piece piece(long bytes) {
         int index = pieces.size() - 1;
@@ -65,7 +77,12 @@ public record Link(long eagerLimitBytes, double sharedGapNanos, double sharedNan
         return pieces.get(index);
     }
 
+    /** The link with one eager limit for all sends. */
     public Link withEagerLimit(long bytes) {
-        return new Link(bytes, sharedGapNanos, sharedNanosPerByte, pieces);
+        return withEagerLimits(bytes, 0);
+    }
+
+    public Link withEagerLimits(long bytes, long blockingBytes) {
+        return new Link(bytes, blockingBytes, sharedGapNanos, sharedNanosPerByte, pieces);
     }
 }

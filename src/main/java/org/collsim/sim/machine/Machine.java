@@ -18,6 +18,7 @@ public record Machine(
         Link withinNode,
         Link betweenNodes,
         Compute compute,
+        Contention contention,
         Skew skew,
         List<Correction> corrections) {
 
@@ -38,12 +39,25 @@ public record Machine(
      * What a rank's own work costs.
      *
      * @param callNanos to enter a collective
+     * @param datatypeNanos to build, commit and free a derived datatype, besides its blocks
      */
-    public record Compute(double callNanos, double reduceNanosPerByte, double copyNanosPerByte) {
+    public record Compute(
+            double callNanos,
+            double reduceNanosPerByte,
+            double copyNanosPerByte,
+            double datatypeNanos,
+            double datatypeNanosPerBlock) {
         public Compute {
             Fields.cost("call_ns", callNanos);
             Fields.cost("reduce_ns_per_byte", reduceNanosPerByte);
             Fields.cost("copy_ns_per_byte", copyNanosPerByte);
+            Fields.cost("datatype_ns", datatypeNanos);
+            Fields.cost("datatype_ns_per_block", datatypeNanosPerBlock);
+        }
+
+        /** With datatypes that cost nothing. */
+        public Compute(double callNanos, double reduceNanosPerByte, double copyNanosPerByte) {
+            this(callNanos, reduceNanosPerByte, copyNanosPerByte, 0, 0);
         }
     }
 
@@ -72,6 +86,30 @@ public record Machine(
         corrections = List.copyOf(corrections);
     }
 
+    /** A machine with no {@link Contention} beyond what its links state. */
+    public Machine(
+            String name,
+            String source,
+            int ranksPerNode,
+            Mapping mapping,
+            Link withinNode,
+            Link betweenNodes,
+            Compute compute,
+            Skew skew,
+            List<Correction> corrections) {
+        this(
+                name,
+                source,
+                ranksPerNode,
+                mapping,
+                withinNode,
+                betweenNodes,
+                compute,
+                Contention.NONE,
+                skew,
+                corrections);
+    }
+
     /** The layout of the calls for which neither they nor their configuration give one. */
     public Layout layout() {
         return mapping == Mapping.CORE ? new Layout(ranksPerNode) : Layout.byNode(ranksPerNode);
@@ -84,24 +122,58 @@ public record Machine(
 
     public Machine withLabel(String newName, String newSource) {
         return new Machine(
-                newName, newSource, ranksPerNode, mapping, withinNode, betweenNodes, compute, skew, corrections);
+                newName,
+                newSource,
+                ranksPerNode,
+                mapping,
+                withinNode,
+                betweenNodes,
+                compute,
+                contention,
+                skew,
+                corrections);
     }
 
     public Machine withLayout(int newRanksPerNode, Mapping newMapping) {
         return new Machine(
-                name, source, newRanksPerNode, newMapping, withinNode, betweenNodes, compute, skew, corrections);
+                name,
+                source,
+                newRanksPerNode,
+                newMapping,
+                withinNode,
+                betweenNodes,
+                compute,
+                contention,
+                skew,
+                corrections);
     }
 
     public Machine withLinks(Link within, Link between) {
-        return new Machine(name, source, ranksPerNode, mapping, within, between, compute, skew, corrections);
+        return new Machine(
+                name, source, ranksPerNode, mapping, within, between, compute, contention, skew, corrections);
+    }
+
+    public Machine withContention(Contention other) {
+        return new Machine(
+                name, source, ranksPerNode, mapping, withinNode, betweenNodes, compute, other, skew, corrections);
     }
 
     public Machine withSkew(Skew newSkew) {
         return new Machine(
-                name, source, ranksPerNode, mapping, withinNode, betweenNodes, compute, newSkew, corrections);
+                name,
+                source,
+                ranksPerNode,
+                mapping,
+                withinNode,
+                betweenNodes,
+                compute,
+                contention,
+                newSkew,
+                corrections);
     }
 
     public Machine withCorrections(List<Correction> factors) {
-        return new Machine(name, source, ranksPerNode, mapping, withinNode, betweenNodes, compute, skew, factors);
+        return new Machine(
+                name, source, ranksPerNode, mapping, withinNode, betweenNodes, compute, contention, skew, factors);
     }
 }

@@ -27,7 +27,7 @@ public final class MachineFile {
     /** The names of the shipped machines; the first is the default. */
     public static final List<String> SHIPPED = List.of("infiniband", "ethernet", "workstation");
 
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     private MachineFile() {}
 
@@ -56,8 +56,9 @@ public final class MachineFile {
     /** Reads a machine from text; {@code file} names it in errors, and is its name if it gives none. */
     public static Machine parse(String file, String text) {
         JsonObject json = JsonObject.parse(file, text);
-        if (json.has("version") && json.whole("version") != VERSION) {
-            throw json.error("version", "is " + json.whole("version") + ", but this collsim reads only " + VERSION);
+        if (json.has("version") && (json.whole("version") < 1 || json.whole("version") > VERSION)) {
+            throw json.error(
+                    "version", "is " + json.whole("version") + ", but this collsim reads only 1 to " + VERSION);
         }
         json.allowOnly(
                 "version",
@@ -68,6 +69,7 @@ public final class MachineFile {
                 "within_node",
                 "between_nodes",
                 "compute",
+                "contention",
                 "start_skew",
                 "corrections");
         if (!json.has("version")) {
@@ -81,6 +83,7 @@ public final class MachineFile {
                 link(json.object("within_node")),
                 link(json.object("between_nodes")),
                 compute(json.object("compute")),
+                json.has("contention") ? contention(json.object("contention")) : Contention.NONE,
                 json.has("start_skew") ? skew(json.object("start_skew")) : Skew.NONE,
                 json.has("corrections")
                         ? json.objects("corrections").stream()
@@ -107,13 +110,15 @@ public final class MachineFile {
     }
 
     private static Link link(JsonObject json) {
-        json.allowOnly("eager_limit_bytes", "shared_gap_ns", "shared_ns_per_byte", "pieces");
+        json.allowOnly(
+                "eager_limit_bytes", "blocking_eager_limit_bytes", "shared_gap_ns", "shared_ns_per_byte", "pieces");
         List<Piece> pieces = new ArrayList<>();
         for (JsonObject piece : json.objects("pieces")) {
             pieces.add(piece(piece));
         }
         return json.build(() -> new Link(
                 json.whole("eager_limit_bytes"),
+                json.wholeOrZero("blocking_eager_limit_bytes"),
                 json.numberOrZero("shared_gap_ns"),
                 json.number("shared_ns_per_byte"),
                 pieces));
@@ -131,9 +136,25 @@ public final class MachineFile {
     }
 
     private static Compute compute(JsonObject json) {
-        json.allowOnly("call_ns", "reduce_ns_per_byte", "copy_ns_per_byte");
+        json.allowOnly("call_ns", "reduce_ns_per_byte", "copy_ns_per_byte", "datatype_ns", "datatype_ns_per_block");
         return json.build(() -> new Compute(
-                json.numberOrZero("call_ns"), json.number("reduce_ns_per_byte"), json.number("copy_ns_per_byte")));
+                json.numberOrZero("call_ns"),
+                json.number("reduce_ns_per_byte"),
+                json.number("copy_ns_per_byte"),
+                json.numberOrZero("datatype_ns"),
+                json.numberOrZero("datatype_ns_per_block")));
+    }
+
+    private static Contention contention(JsonObject json) {
+        json.allowOnly(
+                "queue_ns", "queue_ns_per_byte", "buffer_ns_per_byte", "cache_bytes", "nic_slowdown", "nic_flows");
+        return json.build(() -> new Contention(
+                json.numberOrZero("queue_ns"),
+                json.numberOrZero("queue_ns_per_byte"),
+                json.numberOrZero("buffer_ns_per_byte"),
+                json.numberOrZero("cache_bytes"),
+                json.numberOrZero("nic_slowdown"),
+                json.numberOrZero("nic_flows")));
     }
 
     private static Skew skew(JsonObject json) {
@@ -155,7 +176,19 @@ public final class MachineFile {
 
     /** Writes a file that reads back as an equal machine. */
     public static void write(Machine machine, Writer out) throws IOException {
-        record ComputeEntry(double callNs, double reduceNsPerByte, double copyNsPerByte) {}
+        record ComputeEntry(
+                double callNs,
+                double reduceNsPerByte,
+                double copyNsPerByte,
+                double datatypeNs,
+                double datatypeNsPerBlock) {}
+        record ContentionEntry(
+                double queueNs,
+                double queueNsPerByte,
+                double bufferNsPerByte,
+                double cacheBytes,
+                double nicSlowdown,
+                double nicFlows) {}
         record SkewEntry(long maxNs, long seed) {}
         record FileHead(int version, String name, String source, int ranksPerNode, Mapping mapBy) {}
         record MachineEntry(
@@ -163,14 +196,28 @@ public final class MachineFile {
                 Record withinNode,
                 Record betweenNodes,
                 Record compute,
+                Record contention,
                 Record startSkew,
                 List<Correction> corrections) {}
         Compute compute = machine.compute();
+        Contention contention = machine.contention();
         MachineEntry entry = new MachineEntry(
                 new FileHead(VERSION, machine.name(), machine.source(), machine.ranksPerNode(), machine.mapping()),
                 entry(machine.withinNode()),
                 entry(machine.betweenNodes()),
-                new ComputeEntry(compute.callNanos(), compute.reduceNanosPerByte(), compute.copyNanosPerByte()),
+                new ComputeEntry(
+                        compute.callNanos(),
+                        compute.reduceNanosPerByte(),
+                        compute.copyNanosPerByte(),
+                        compute.datatypeNanos(),
+                        compute.datatypeNanosPerBlock()),
+                new ContentionEntry(
+                        contention.queueNanos(),
+                        contention.queueNanosPerByte(),
+                        contention.bufferNanosPerByte(),
+                        contention.cacheBytes(),
+                        contention.nicSlowdown(),
+                        contention.nicFlows()),
                 new SkewEntry(machine.skew().maxNanos(), machine.skew().seed()),
                 machine.corrections());
         Json.write(out, entry);
@@ -184,7 +231,12 @@ public final class MachineFile {
                 double gapNs,
                 double nsPerByte,
                 double overheadNsPerByte) {}
-        record LinkEntry(long eagerLimitBytes, double sharedGapNs, double sharedNsPerByte, Stream<PieceEntry> pieces) {}
+        record LinkEntry(
+                long eagerLimitBytes,
+                long blockingEagerLimitBytes,
+                double sharedGapNs,
+                double sharedNsPerByte,
+                Stream<PieceEntry> pieces) {}
         Stream<PieceEntry> pieces = link.pieces().stream()
                 .map(piece -> new PieceEntry(
                         piece.fromBytes(),
@@ -193,6 +245,11 @@ public final class MachineFile {
                         piece.gapNanos(),
                         piece.nanosPerByte(),
                         piece.overheadNanosPerByte()));
-        return new LinkEntry(link.eagerLimitBytes(), link.sharedGapNanos(), link.sharedNanosPerByte(), pieces);
+        return new LinkEntry(
+                link.eagerLimitBytes(),
+                link.blockingEagerLimitBytes(),
+                link.sharedGapNanos(),
+                link.sharedNanosPerByte(),
+                pieces);
     }
 }

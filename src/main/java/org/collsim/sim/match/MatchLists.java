@@ -31,13 +31,25 @@ final class MatchLists {
      * By rank, the fields of two links: envelopes older than the rest, unless their handle is NONE, which the first's is
      * only if the second's is. The first's NEXT is the newest of the rest, which leads to their oldest, or EMPTY or INDEXED.
      */
-    private final int[] fronts;
+    private int[] fronts;
 
     private SourceIndex[] indexes = {};
 
     MatchLists(int ranks) {
         fronts = new int[FRONT * ranks];
         Arrays.fill(fronts, EMPTY); // which is also NONE
+    }
+
+    void serve(int ranks) {
+        int old = fronts.length;
+        if (FRONT * ranks > old) {
+            fronts = Arrays.copyOf(fronts, FRONT * (ranks + ranks / 2));
+            Arrays.fill(fronts, old, fronts.length, EMPTY);
+        }
+    }
+
+    boolean isEmpty(int rank) {
+        return fronts[FRONT * rank + HANDLE] == NONE && fronts[FRONT * rank + NEXT] == EMPTY;
     }
 
     void add(int rank, int source, int tag, int handle) {
@@ -166,8 +178,8 @@ final class MatchLists {
             links.free(link);
             link = next;
         }
-        if (indexes.length == 0) {
-            indexes = new SourceIndex[fronts.length / FRONT];
+        if (rank >= indexes.length) {
+            indexes = Arrays.copyOf(indexes, fronts.length / FRONT);
         }
         indexes[rank] = index;
         fronts[FRONT * rank + NEXT] = INDEXED;

@@ -22,6 +22,24 @@ public final class Matcher {
         unexpected = new MatchLists(ranks);
     }
 
+    /** Makes room for at least so many ranks. */
+    public void serve(int ranks) {
+        posted.serve(ranks);
+        unexpected.serve(ranks);
+    }
+
+    /** Whether a rank has neither a posted receive nor an unexpected message. */
+    public boolean isEmpty(int rank) {
+        return posted.isEmpty(rank) && unexpected.isEmpty(rank);
+    }
+
+    /** Takes back all of a rank's posted receives. */
+    public void withdraw(int rank) {
+        while (!posted.isEmpty(rank)) {
+            posted.take(rank, ANY, ANY);
+        }
+    }
+
     /** Returns the unexpected message that this receive takes, or {@link #NONE} after posting the receive. */
     public int post(int rank, int source, int tag, int receive) {
         int message = unexpected.take(rank, source, tag);

@@ -15,7 +15,9 @@ public enum Activity {
     /** Sends or takes in the word that a rendezvous is over. */
     FINISH,
     COPY,
-    REDUCE;
+    REDUCE,
+    /** Builds a derived datatype. */
+    DATATYPE;
 
     /** Hears of every activity, each rank's in order of time. */
     @FunctionalInterface

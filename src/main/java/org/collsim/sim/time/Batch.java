@@ -13,7 +13,7 @@ import org.collsim.io.ProgressListener;
 
 /** Independent simulations, run on all cores with the longest first. One that is too large is skipped. */
 public final class Batch {
-    private static final String NO_MEMORY = "more messages are under way at once than fit in memory";
+    private static final String NO_MEMORY = Heap.tooSmall("more memory");
 
     /** One simulation, and what came of it. */
     public static final class TimedRun {
@@ -21,9 +21,10 @@ public final class Batch {
         private final Function<LongConsumer, Optional<Prediction>> simulation;
         private Optional<Prediction> prediction = Optional.empty();
         private String whySkipped = "";
+        private long done;
 
         private TimedRun(long messages, Function<LongConsumer, Optional<Prediction>> simulation) {
-            this.messages = messages > Simulator.MAX_MESSAGES ? 0 : messages;
+            this.messages = Math.min(messages, Simulator.MAX_MESSAGES);
             this.simulation = simulation;
         }
 
@@ -37,13 +38,21 @@ public final class Batch {
 
         private void attempt(LongConsumer progress) {
             try {
-                prediction = simulation.apply(progress);
+                prediction = simulation.apply(more -> progress.accept(advance(more)));
                 whySkipped = "";
             } catch (LimitException e) {
                 whySkipped = String.valueOf(e.getMessage());
             } catch (OutOfMemoryError e) {
                 whySkipped = NO_MEMORY; // All that the run held is garbage now, so the others can go on.
             }
+            progress.accept(advance(messages));
+        }
+
+        /** A run counts for its estimate, whether it leaves rounds out or takes several attempts. */
+        private long advance(long more) {
+            long counted = Math.min(more, messages - done);
+            done += counted;
+            return counted;
         }
     }
 
@@ -59,9 +68,14 @@ public final class Batch {
     }
 
     public void runAll(ProgressListener fractionDone) {
+        runAll(Integer.MAX_VALUE, fractionDone);
+    }
+
+    void runAll(long mostAtOnce, ProgressListener fractionDone) {
         AtomicLong done = new AtomicLong();
         LongConsumer progress = more -> fractionDone.accept(Math.min(1, done.addAndGet(more) / (messages + 1.0)));
-        int threads = Math.min(runs.size(), Runtime.getRuntime().availableProcessors());
+        int threads = (int)
+                Math.min(Math.min(mostAtOnce, runs.size()), Runtime.getRuntime().availableProcessors());
         if (threads > 1) {
             runs.sort(Comparator.comparingLong(run -> -run.messages));
             AtomicInteger next = new AtomicInteger();

@@ -1,5 +1,6 @@
 package org.collsim.sim.time;
 
+import java.util.BitSet;
 import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 import org.collsim.algorithm.Program;
@@ -16,7 +17,26 @@ import org.jspecify.annotations.Nullable;
  * and the only events are those of messages, which are handled in order of time, and at equal times as they were queued.
  */
 final class Engine {
-    private static final int MESSAGES_PER_REPORT = 1 << 20;
+    /** Above so many ranks, those that only wait for their first message are not kept in memory meanwhile. */
+    static final int MANY_RANKS = 1 << 20;
+
+    static final String TOO_MANY_BYTES = "the messages pass the limit of 2^63 bytes in all";
+
+    private static final int MESSAGES_PER_REPORT = 1 << 16;
+
+    /** How often the memory is looked at while the ranks start. */
+    private static final int FORECASTS = 256;
+
+    /** Hears how each rank gets on. */
+    interface Watcher {
+        Watcher NONE = new Watcher() {};
+
+        /** It has come to the end of a loop of which rounds were left out. */
+        default void cut(int rank, long clockNanos) {}
+
+        /** It took so long, from its own entry to its own return. */
+        default void returned(int rank, long nanos) {}
+    }
 
     /** What a rank waits for: one of its groups, or one of these. */
     private static final int ANY_REQUEST = Program.GROUPS;
@@ -24,86 +44,217 @@ final class Engine {
     private static final int ALL_STARTED = Program.GROUPS + 1;
 
     private final Machine.Skew skew;
+    private final long callNanos;
+    private final int size;
+    private final boolean suspends;
     private final IntFunction<Program> programOf;
     private final LongConsumer progress;
     private final EventQueue events = new EventQueue();
+    private final Ranks ranks;
     private final Pml pml;
-    private final RankState[] ranks;
+    private final BitSet suspended = new BitSet();
+    private Watcher watcher = Watcher.NONE;
+    private int running;
+    private int mostRunning;
     private int returned;
+    private long slowestNanos;
+    private double sumNanos;
     private long messages;
     private long bytes;
     private Outcome outcome = Outcome.OK;
 
-    /** {@code progress} is told now and then how many more messages have been sent. */
+    /**
+     * {@code progress} is told now and then how many more messages have been sent.
+     *
+     * @param suspends whether to save memory as for {@link #MANY_RANKS}, which changes no time
+     */
     Engine(
             Machine machine,
             Layout layout,
             int size,
+            boolean suspends,
             IntFunction<Program> programOf,
             Activity.@Nullable Listener observer,
             LongConsumer progress) {
+        Heap.require(Heap.bytes(size, 0, 0, 0));
+        this.size = size;
+        this.suspends = suspends;
         this.programOf = programOf;
         this.progress = progress;
         skew = machine.skew();
-        ranks = RankState.place(layout, size);
+        callNanos = Nanos.of(machine.compute().callNanos());
+        ranks = new Ranks(layout, size, suspends ? 0 : size);
         pml = new Pml(machine, ranks, events, observer);
     }
 
+    Prediction run(Watcher listener) {
+        watcher = listener;
+        return run();
+    }
+
     Prediction run() {
-        for (RankState rank : ranks) {
-            Program program = programOf.apply(rank.id);
-            rank.program = program;
-            pml.enter(rank, skew.startNanos(rank.id));
-            runUntilBlocked(rank, program);
-        }
+        startAll();
         while (outcome == Outcome.OK && events.next()) {
             handleEvent();
         }
         progress.accept(messages % MESSAGES_PER_REPORT);
-        return result();
+        Outcome end = outcome;
+        if (pml.truncated()) {
+            end = Outcome.MPI_ERR_TRUNCATE;
+        } else if (end == Outcome.OK && returned < size) {
+            end = Outcome.HANG;
+        }
+        return new Prediction(end, slowestNanos, Math.round(sumNanos / size), messages, bytes).withOutcome(end);
+    }
+
+    /** After a run: whether every message met a receive, and every receive a message. */
+    boolean matchedAll() {
+        return pml.open() == 0;
+    }
+
+    /** What the first ranks take tells what all will, so a run that cannot fit is refused before it fills the heap. */
+    private void startAll() {
+        int stride = Math.max(size / FORECASTS, Long.SIZE);
+        long held = heldBytes();
+        long growth = 0;
+        for (int from = 0; from < size; from += stride) {
+            int to = Math.min(size, from + stride);
+            for (int id = from; id < to; id++) {
+                start(id);
+            }
+            long earlier = growth; // The lesser of two, as a root is not like the rest.
+            growth = heldBytes() - held;
+            held += growth;
+            Heap.require(held + Math.min(earlier, growth) * ((size - to) / stride));
+        }
+    }
+
+    private long heldBytes() {
+        return Heap.bytes(size, ranks.slots(), mostRunning, pml.open());
+    }
+
+    private void start(int id) {
+        long sent = messages;
+        long memory = ranks.get(id).node.memory;
+        RankState rank = enter(id);
+        if (rank.program == null) {
+            ranks.retire(rank);
+        } else if (suspends
+                && messages == sent
+                && rank.node.memory == memory
+                && rank.started == null
+                && rank.clock == skew.startNanos(id) + callNanos) {
+            running--;
+            suspended.set(id);
+            pml.withdraw(rank);
+        }
+    }
+
+    private RankState enter(int id) {
+        RankState rank = ranks.get(id);
+        Program program = programOf.apply(id);
+        rank.program = program;
+        mostRunning = Math.max(mostRunning, ++running);
+        pml.enter(rank, skew.startNanos(id));
+        runUntilBlocked(rank, program);
+        return rank;
+    }
+
+    /** The state of a rank that has none, because it was suspended, or has returned without this message. */
+    private RankState revive(int id) {
+        if (suspended.get(id)) {
+            suspended.clear(id);
+            return enter(id);
+        }
+        RankState rank = ranks.get(id);
+        rank.underWay++; // It is not retired twice.
+        return rank;
     }
 
     private void handleEvent() {
-        RankState rank = pml.progress(events.first(), events.second());
-        if (rank != null && rank.started != null) {
+        long envelope = events.first();
+        int id = Pml.rankOf(envelope);
+        RankState rank = ranks.find(id);
+        if (rank == null) {
+            rank = revive(id);
+        }
+        if (!pml.progress(rank, envelope, events.second())) {
+            return;
+        }
+        if (rank.started != null) {
             advance(rank, rank.started);
         }
-        Program program = rank == null ? null : rank.program;
-        if (rank != null && program != null && mayGoOn(rank, program, rank.awaitedGroup, rank.allowedPending)) {
+        Program program = rank.program;
+        if (program != null && mayGoOn(rank, program, rank.awaitedGroup, rank.allowedPending)) {
+            rank.endFlows();
             runUntilBlocked(rank, program);
+        }
+        if (rank.program == null) {
+            ranks.retire(rank);
         }
     }
 
     private void runUntilBlocked(RankState rank, Program program) {
-        boolean running = true;
-        while (running) {
+        while (true) {
             StepKind step = program.next();
-            if (step == StepKind.SEND || step == StepKind.ISEND) {
-                send(rank, program);
-                running = step == StepKind.ISEND || await(rank, program, Program.BLOCKING, 0);
-            } else if (step == StepKind.RECV || step == StepKind.IRECV) {
-                pml.receive(rank, program.peer(), program.tag(), program.bytes(), program.group());
-                running = step == StepKind.IRECV || await(rank, program, Program.BLOCKING, 0);
-            } else if (step == StepKind.WAIT) {
-                running = await(rank, program, program.group(), program.allowedPending());
-            } else if (step == StepKind.WAIT_ANY) {
-                running = await(rank, program, ANY_REQUEST, 0);
-            } else if (step == StepKind.REDUCE) {
-                pml.reduce(rank, program.bytes());
-            } else if (step == StepKind.COPY) {
-                pml.copy(rank, program.bytes());
-            } else if (step == StepKind.START) {
-                start(rank, program);
-            } else if (step == StepKind.WAIT_STARTED) {
-                running = await(rank, program, ALL_STARTED, 0);
-            } else if (step == StepKind.DONE || step == StepKind.FAIL) {
-                Outcome end = step == StepKind.FAIL ? program.failure() : Outcome.OK;
-                running = end.isError() && program.abandon() > 0;
-                if (!running) {
-                    stop(rank, end);
+            int group;
+            int allowed = 0;
+            if (step == StepKind.WAIT) {
+                group = program.group();
+                allowed = program.allowedPending();
+            } else if (perform(rank, program, step)) {
+                if (step != StepKind.SEND && step != StepKind.RECV) {
+                    continue;
                 }
+                group = Program.BLOCKING;
+            } else if (step == StepKind.WAIT_ANY || step == StepKind.WAIT_STARTED) {
+                group = step == StepKind.WAIT_ANY ? ANY_REQUEST : ALL_STARTED;
+            } else if (steer(rank, program, step)) {
+                continue;
+            } else {
+                return;
+            }
+            if (!mayGoOn(rank, program, group, allowed)) {
+                rank.awaitedGroup = group;
+                rank.allowedPending = allowed;
+                return;
+            }
+            rank.endFlows();
+        }
+    }
+
+    /** Posts a request or does a piece of work; false for any other step. */
+    private boolean perform(RankState rank, Program program, StepKind step) {
+        if (step == StepKind.SEND || step == StepKind.ISEND) {
+            send(rank, program);
+        } else if (step == StepKind.RECV || step == StepKind.IRECV) {
+            pml.receive(rank, program.peer(), program.tag(), program.bytes(), program.group());
+        } else if (step == StepKind.REDUCE) {
+            pml.reduce(rank, program.bytes());
+        } else if (step == StepKind.COPY) {
+            pml.copy(rank, program.bytes());
+        } else if (step == StepKind.DATATYPE) {
+            pml.buildDatatype(rank, program.bytes());
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** Takes a step that takes no time; false if the rank stops there. */
+    private boolean steer(RankState rank, Program program, StepKind step) {
+        if (step == StepKind.START) {
+            start(rank, program);
+        } else if (step == StepKind.CUT) {
+            watcher.cut(rank.id, rank.clock);
+        } else if (step == StepKind.DONE || step == StepKind.FAIL) {
+            Outcome end = step == StepKind.FAIL ? program.failure() : Outcome.OK;
+            if (!end.isError() || program.abandon() == 0) {
+                stop(rank, end);
+                return false;
             }
         }
+        return true;
     }
 
     private void start(RankState rank, Program program) {
@@ -117,32 +268,17 @@ final class Engine {
     private void advance(RankState rank, Started started) {
         for (int slot = 0; slot < Started.SLOTS; slot++) {
             Program program = started.programs[slot];
-            boolean running = started.pending[slot] == 0;
-            while (running && program != null) {
+            boolean goesOn = started.pending[slot] == 0;
+            while (goesOn && program != null) {
                 StepKind step = program.next();
-                switch (step) {
-                    case SEND, ISEND -> send(rank, program);
-                    case RECV, IRECV ->
-                        pml.receive(rank, program.peer(), program.tag(), program.bytes(), program.group());
-                    case REDUCE -> pml.reduce(rank, program.bytes());
-                    case COPY -> pml.copy(rank, program.bytes());
-                    case WAIT -> running = started.pending[slot] == 0;
-                    default -> {
-                        started.programs[slot] = null;
-                        running = false;
-                    }
+                if (step == StepKind.WAIT) {
+                    goesOn = started.pending[slot] == 0;
+                } else if (!perform(rank, program, step)) {
+                    started.programs[slot] = null;
+                    goesOn = false;
                 }
             }
         }
-    }
-
-    private static boolean await(RankState rank, Program program, int group, int allowed) {
-        if (mayGoOn(rank, program, group, allowed)) {
-            return true;
-        }
-        rank.awaitedGroup = group;
-        rank.allowedPending = allowed;
-        return false;
     }
 
     private static boolean mayGoOn(RankState rank, Program program, int group, int allowed) {
@@ -155,39 +291,29 @@ final class Engine {
     }
 
     private void send(RankState rank, Program program) {
-        long size = program.bytes();
-        pml.send(rank, program.peer(), program.tag(), size, program.group(), program.synchronous());
-        bytes += size;
+        long length = program.bytes();
+        pml.send(rank, program.peer(), program.tag(), length, program.group(), program.synchronous());
+        bytes += length;
         if (bytes < 0) {
-            throw new LimitException("the messages pass the limit of 2^63 bytes in all");
+            throw new LimitException(TOO_MANY_BYTES);
         }
         if ((++messages & (MESSAGES_PER_REPORT - 1)) == 0) {
             progress.accept(MESSAGES_PER_REPORT);
+            Heap.require(heldBytes());
         }
     }
 
     private void stop(RankState rank, Outcome how) {
         rank.program = null;
+        rank.endFlows();
+        running--;
         returned++;
+        long nanos = rank.clock - skew.startNanos(rank.id);
+        slowestNanos = Math.max(slowestNanos, nanos);
+        sumNanos += (double) nanos;
+        watcher.returned(rank.id, nanos);
         if (outcome == Outcome.OK) {
             outcome = how;
         }
-    }
-
-    private Prediction result() {
-        long slowest = 0;
-        double sum = 0;
-        for (RankState rank : ranks) {
-            long nanos = rank.clock - skew.startNanos(rank.id);
-            slowest = Math.max(slowest, nanos);
-            sum += (double) nanos;
-        }
-        Outcome end = outcome;
-        if (pml.truncated()) {
-            end = Outcome.MPI_ERR_TRUNCATE;
-        } else if (end == Outcome.OK && returned < ranks.length) {
-            end = Outcome.HANG;
-        }
-        return new Prediction(end, slowest, Math.round(sum / ranks.length), messages, bytes).withOutcome(end);
     }
 }

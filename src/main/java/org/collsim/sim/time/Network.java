@@ -6,6 +6,7 @@ import static org.collsim.sim.time.Envelope.DELIVERED;
 import static org.collsim.sim.time.Envelope.LEAVING;
 import static org.collsim.sim.time.Envelope.READY_TO_SEND;
 
+import org.collsim.sim.machine.Contention;
 import org.collsim.sim.time.LinkCosts.Cost;
 
 /**
@@ -18,9 +19,11 @@ import org.collsim.sim.time.LinkCosts.Cost;
  */
 final class Network {
     private final EventQueue events;
+    private final Contention contention;
 
-    Network(EventQueue events) {
+    Network(EventQueue events, Contention contention) {
         this.events = events;
+        this.contention = contention;
     }
 
     /** Takes a message on through the resources ahead of it. True if it reaches its rank now, else it is queued. */
@@ -67,19 +70,23 @@ final class Network {
         return port;
     }
 
-    private static long leaveNode(RankState rank, long now, Cost cost) {
+    private long nicNanos(Node node, Cost cost) {
+        return node.flows == 0 ? cost.shared() : Nanos.of(cost.shared() * contention.nicFactor(node.flows));
+    }
+
+    private long leaveNode(RankState rank, long now, Cost cost) {
         long port = Math.max(now, rank.portOut);
         long nic = Math.max(now, rank.node.nicOut);
         rank.portOut = port + cost.port();
-        rank.node.nicOut = nic + cost.shared();
+        rank.node.nicOut = nic + nicNanos(rank.node, cost);
         return Math.max(port, nic);
     }
 
-    private static long enterNode(RankState rank, long now, Cost cost) {
+    private long enterNode(RankState rank, long now, Cost cost) {
         long port = Math.max(now, rank.portIn);
         long nic = Math.max(now, rank.node.nicIn);
         rank.portIn = port + cost.port();
-        rank.node.nicIn = nic + cost.shared();
+        rank.node.nicIn = nic + nicNanos(rank.node, cost);
         return Math.max(port, nic);
     }
 }

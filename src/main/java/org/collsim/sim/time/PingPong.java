@@ -12,17 +12,20 @@ final class PingPong {
 
     static double halfRoundTripNanos(Machine machine, boolean betweenNodes, long bytes) {
         EventQueue events = new EventQueue();
-        RankState[] ranks = RankState.place(new Layout(betweenNodes ? 1 : 2), 2);
+        Ranks ranks = new Ranks(new Layout(betweenNodes ? 1 : 2), 2, 2);
         Pml pml = new Pml(machine, ranks, events, null);
+        // A rank with a message under way is not taken for one that has returned.
+        ranks.get(0).underWay++;
+        ranks.get(1).underWay++;
         for (int leg = 0; leg < 2 * ROUND_TRIPS; leg++) {
-            RankState sender = ranks[leg % 2];
-            RankState receiver = ranks[1 - leg % 2];
+            RankState sender = ranks.get(leg % 2);
+            RankState receiver = ranks.get(1 - leg % 2);
             pml.receive(receiver, sender.id, 0, bytes, Program.BLOCKING);
-            pml.send(sender, receiver.id, 0, bytes, 0, false);
+            pml.send(sender, receiver.id, 0, bytes, Program.BLOCKING, false);
             while (receiver.pending(Program.BLOCKING) > 0 && events.next()) {
-                pml.progress(events.first(), events.second());
+                pml.progress(ranks.get(Pml.rankOf(events.first())), events.first(), events.second());
             }
         }
-        return ranks[0].clock / (2.0 * ROUND_TRIPS);
+        return ranks.get(0).clock / (2.0 * ROUND_TRIPS);
     }
 }

@@ -8,6 +8,7 @@ import static org.collsim.sim.time.Envelope.LEAVING;
 import static org.collsim.sim.time.Envelope.READY_TO_SEND;
 
 import org.collsim.algorithm.Program;
+import org.collsim.sim.machine.Contention;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.match.IntRecords;
 import org.collsim.sim.match.Matcher;
@@ -28,13 +29,14 @@ final class Pml {
     private static final int BYTES = 2;
     private static final int NO_PEER = -1;
 
-    private final RankState[] ranks;
+    private final Ranks ranks;
     private final EventQueue events;
     private final Network network;
     private final LinkCosts withinNode;
     private final LinkCosts betweenNodes;
     private final Matcher matcher;
     private final Machine.Compute compute;
+    private final Contention contention;
     private final double memoryNanosPerByte;
     private final Activity.@Nullable Listener observer;
     private final IntRecords unexpected = new IntRecords(4);
@@ -44,14 +46,18 @@ final class Pml {
 
     private boolean truncated;
 
-    Pml(Machine machine, RankState[] ranks, EventQueue events, Activity.@Nullable Listener observer) {
+    /** The messages and receives that have not met their match. */
+    private long open;
+
+    Pml(Machine machine, Ranks ranks, EventQueue events, Activity.@Nullable Listener observer) {
         this.ranks = ranks;
         this.events = events;
         this.observer = observer;
-        network = new Network(events);
-        withinNode = new LinkCosts(machine.withinNode());
-        betweenNodes = new LinkCosts(machine.betweenNodes());
-        matcher = new Matcher(ranks.length);
+        contention = machine.contention();
+        network = new Network(events, contention);
+        withinNode = new LinkCosts(machine.withinNode(), contention);
+        betweenNodes = new LinkCosts(machine.betweenNodes(), Contention.NONE);
+        matcher = ranks.matcher;
         compute = machine.compute();
         memoryNanosPerByte = machine.withinNode().sharedNanosPerByte();
     }
@@ -59,6 +65,10 @@ final class Pml {
     /** Whether a message has met a receive that was too small for it. */
     boolean truncated() {
         return truncated;
+    }
+
+    long open() {
+        return open;
     }
 
     void enter(RankState rank, long startNanos) {
@@ -73,24 +83,50 @@ final class Pml {
         work(rank, Activity.REDUCE, bytes, compute.reduceNanosPerByte());
     }
 
+    void buildDatatype(RankState rank, long blocks) {
+        long nanos = Nanos.of(compute.datatypeNanos() + blocks * compute.datatypeNanosPerBlock());
+        if (nanos > 0) {
+            occupy(rank, Activity.DATATYPE, 0, nanos, 0, NO_PEER, 0);
+        }
+    }
+
     void send(RankState rank, int target, int tag, long bytes, int group, boolean synchronous) {
-        long envelope = Envelope.of(rank.id, target, tag, group, !rank.node.holds(target));
-        LinkCosts link = link(envelope);
-        long nanos;
-        if (bytes <= link.eagerLimitBytes && !synchronous) {
-            nanos = link.of(bytes).send();
+        int place = rank.node.placeOf(target);
+        long envelope = Envelope.of(rank.id, target, tag, group, place < 0);
+        LinkCosts link = place < 0 ? betweenNodes : withinNode;
+        boolean blocking = group == Program.BLOCKING;
+        Cost cost = link.header;
+        if (bytes <= (blocking ? link.blockingEagerLimitBytes : link.eagerLimitBytes) && !synchronous) {
+            cost = link.eager(bytes);
         } else {
-            nanos = link.header.overhead();
             envelope = Envelope.withKind(envelope, READY_TO_SEND);
             rank.addPending(tag, group, 1);
         }
+        long nanos = cost.send();
+        if (cost.queue() > 0) {
+            nanos = Math.max(nanos, rank.node.enqueue(place, events.time(), cost.queue()) - rank.clock);
+        } else if (!blocking && place < 0 && contention.nicSlowdown() > 0) {
+            rank.flows++;
+            rank.node.flows++;
+        }
+        rank.underWay++;
+        open++;
         events.add(occupy(rank, Activity.SEND, 0, nanos, 0, target, bytes) + link.leastLatency, envelope, bytes);
+    }
+
+    /** Takes back the receives of a rank that has done nothing else. */
+    void withdraw(RankState rank) {
+        for (int group = 0; group < Program.GROUPS; group++) {
+            open -= rank.pending(group);
+        }
+        ranks.suspend(rank);
     }
 
     void receive(RankState rank, int source, int tag, long bytes, int group) {
         int receive = (int) Math.min(bytes, UNBOUNDED) << 2 | group;
         rank.addPending(tag, group, 1);
-        int message = matcher.post(rank.id, source == Program.ANY_SOURCE ? Matcher.ANY : source, tag, receive);
+        open++;
+        int message = matcher.post(rank.slot, source == Program.ANY_SOURCE ? Matcher.ANY : source, tag, receive);
         if (message != Matcher.NONE) {
             long envelope = unexpected.getLong(message, ENVELOPE);
             long sentBytes = unexpected.getLong(message, BYTES);
@@ -102,28 +138,34 @@ final class Pml {
         }
     }
 
-    /** Handles a message's event. Returns the rank that has taken it in, or null if it is still under way. */
-    @Nullable
-    RankState progress(long envelope, long bytes) {
-        RankState source = ranks[Envelope.source(envelope)];
-        RankState target = ranks[Envelope.target(envelope)];
+    /** The rank at which a message's event happens. */
+    static int rankOf(long envelope) {
+        return Envelope.kind(envelope) == FINISHED ? Envelope.source(envelope) : Envelope.target(envelope);
+    }
+
+    /** Handles a message's event {@linkplain #rankOf at a rank}. False if the message is still under way. */
+    boolean progress(RankState rank, long envelope, long bytes) {
         LinkCosts link = link(envelope);
         int kind = Envelope.kind(envelope);
         if (kind == FINISHED) {
-            occupy(source, Activity.FINISH, events.time(), link.header.overhead(), 0, target.id, bytes);
-            source.addPending(Envelope.tag(envelope), Envelope.sendGroup(envelope), -1);
-            return source;
+            occupy(rank, Activity.FINISH, events.time(), link.header.overhead(), 0, Envelope.target(envelope), bytes);
+            rank.addPending(Envelope.tag(envelope), Envelope.sendGroup(envelope), -1);
+            return true;
         }
-        Cost cost = kind == READY_TO_SEND ? link.header : link.of(bytes);
-        if (!network.advance(source, target, envelope, bytes, cost)) {
-            return null;
+        RankState source = ranks.get(Envelope.source(envelope));
+        Cost cost = kind == EAGER ? link.eager(bytes) : kind == DATA ? link.fetched(bytes) : link.header;
+        if (!network.advance(source, rank, envelope, bytes, cost)) {
+            return false;
         }
         if (kind == DATA) {
-            finish(target, envelope, bytes, cost.overhead());
-        } else {
-            takeIn(target, envelope, bytes, cost);
+            finish(rank, envelope, bytes, cost.overhead());
+            return true;
         }
-        return target;
+        takeIn(rank, envelope, bytes, cost);
+        if (--source.underWay == 0 && source.program == null && source != rank) {
+            ranks.retire(source);
+        }
+        return true;
     }
 
     private LinkCosts link(long envelope) {
@@ -139,11 +181,11 @@ final class Pml {
             ready += cost.stream();
         } else {
             nanos += cost.stream(); // In shared memory, the receiver's processor moves the bytes.
-            memoryNanos = cost.bytes() == 0 ? 0 : cost.shared();
+            memoryNanos = cost.key() == 0 ? 0 : cost.shared();
         }
         occupy(rank, Activity.RECEIVE, ready, nanos, memoryNanos, source, bytes);
 
-        int receive = matcher.arrive(rank.id, source, Envelope.tag(envelope), nextUnexpected);
+        int receive = matcher.arrive(rank.slot, source, Envelope.tag(envelope), nextUnexpected);
         if (receive == Matcher.NONE) {
             unexpected.setLong(nextUnexpected, ENVELOPE, envelope);
             unexpected.setLong(nextUnexpected, BYTES, bytes);
@@ -154,6 +196,7 @@ final class Pml {
     }
 
     private void match(RankState rank, long envelope, long bytes, int receive) {
+        open -= 2;
         int room = receive >>> 2;
         int group = receive & 3;
         if (bytes > room && room != UNBOUNDED) {
@@ -168,7 +211,7 @@ final class Pml {
 
     private void fetch(RankState rank, long envelope, long bytes) {
         LinkCosts link = link(envelope);
-        Cost cost = link.of(bytes);
+        Cost cost = link.fetched(bytes);
         int source = Envelope.source(envelope);
         if (bytes <= link.eagerLimitBytes) {
             // A small synchronous message: its data came with the header, and only the answer is left.
@@ -195,7 +238,8 @@ final class Pml {
     }
 
     private void work(RankState rank, Activity activity, long bytes, double nanosPerByte) {
-        occupy(rank, activity, 0, Nanos.of(bytes * nanosPerByte), Nanos.of(bytes * memoryNanosPerByte), NO_PEER, bytes);
+        long memoryNanos = Nanos.of(bytes * memoryNanosPerByte * contention.missed(bytes));
+        occupy(rank, activity, 0, Nanos.of(bytes * nanosPerByte), memoryNanos, NO_PEER, bytes);
     }
 
     /** Keeps a rank's processor busy, from when both it and the work are ready, and returns the end. */

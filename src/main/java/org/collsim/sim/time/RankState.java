@@ -1,34 +1,16 @@
 package org.collsim.sim.time;
 
-import java.util.Arrays;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Tag;
-import org.collsim.mpi.Layout;
-import org.collsim.mpi.Members;
 import org.jspecify.annotations.Nullable;
 
 /** All that changes about one rank during a run, in one object, since each event touches most of it. */
 final class RankState {
-    /** A node's ranks, and when each resource that they share is next free. */
-    static final class Node {
-        long nicOut;
-        long nicIn;
-        long memory;
+    /** Its place in the matcher, which passes to another rank with this object. */
+    final int slot;
 
-        private final Members ranks;
-
-        private Node(Members ranks) {
-            this.ranks = ranks;
-        }
-
-        /** Worked out, because looking at the other rank's state would be a cache miss. */
-        boolean holds(int rank) {
-            return ranks.indexOf(rank) >= 0;
-        }
-    }
-
-    final int id;
-    final Node node;
+    int id;
+    Node node;
 
     /** When its processor is next free, which may be ahead of the present. */
     long clock;
@@ -41,6 +23,12 @@ final class RankState {
 
     /** How many of its eager messages and headers are waiting for a resource. */
     int delayed;
+
+    /** How many of them have not arrived. */
+    int underWay;
+
+    /** Its part of {@link Node#flows}. */
+    int flows;
 
     /** Null once it has returned. */
     @Nullable
@@ -59,18 +47,37 @@ final class RankState {
     private int pending2;
     private int pending3;
 
-    private RankState(int id, Node node) {
+    RankState(int slot, int id, Node node) {
+        this.slot = slot;
         this.id = id;
         this.node = node;
     }
 
-    /** The ranks of a communicator, on their nodes. */
-    static RankState[] place(Layout layout, int size) {
-        Node[] nodes = new Node[layout.nodes(size)];
-        Arrays.setAll(nodes, node -> new Node(layout.low(node, size)));
-        RankState[] ranks = new RankState[size];
-        Arrays.setAll(ranks, id -> new RankState(id, nodes[layout.nodeOf(id, size)]));
-        return ranks;
+    /** Makes an {@linkplain #isIdle idle} object, or one of a rank that has only posted receives, that of another rank. */
+    void reuse(int newId, Node newNode) {
+        id = newId;
+        node = newNode;
+        clock = 0;
+        portOut = 0;
+        portIn = 0;
+        portWithin = 0;
+        pending0 = 0;
+        pending1 = 0;
+        pending2 = 0;
+        pending3 = 0;
+    }
+
+    /** Whether it has returned, and nothing that it sent or posted is still open. */
+    boolean isIdle() {
+        return program == null && started == null && (underWay | pending0 | pending1 | pending2 | pending3) == 0;
+    }
+
+    /** Its sends no longer weigh on the NIC once it has waited. */
+    void endFlows() {
+        if (flows > 0) {
+            node.flows -= flows;
+            flows = 0;
+        }
     }
 
     /** How many requests of a group have not completed. */

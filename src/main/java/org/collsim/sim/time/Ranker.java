@@ -68,7 +68,8 @@ public final class Ranker {
         for (Call call : calls) {
             entries.add(enter(call, withSelection, choices, batch));
         }
-        batch.runAll(progress);
+        batch.runAll(
+                Heap.runsThatFit(calls.stream().mapToInt(Call::commSize).max().orElse(1)), progress);
         List<Ranking> rankings = new ArrayList<>();
         for (int i = 0; i < calls.size(); i++) {
             Call call = simulator.placed(calls.get(i));

@@ -3,6 +3,7 @@ package org.collsim.sim.time;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import java.util.function.LongConsumer;
 import org.collsim.algorithm.Program;
 import org.collsim.catalogue.Choice;
@@ -30,6 +31,12 @@ import org.jspecify.annotations.Nullable;
 public record Simulator(Machine machine, Selector selector, boolean exact) {
     public static final int MAX_RANKS = Execution.MAX_RANKS;
     public static final long MAX_MESSAGES = 2_000_000_000L;
+
+    /** A call of fewer messages is simulated to its end. */
+    private static final long ALWAYS_EXACT_MESSAGES = 200_000;
+
+    /** A few ranks' steps are read to their end before any round is left out. */
+    private static final long MAX_MESSAGES_PER_RANK = 1 << 25;
 
     public Simulator(Machine machine, Selector selector) {
         this(machine, selector, false);
@@ -72,7 +79,11 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
 
     /** The model's own time, which a calibration compares with measurements. */
     public Prediction predictUncorrected(Call call, Choice choice) {
-        return run(execution(call, choice), null, messages -> {});
+        return predictUncorrected(execution(call, choice));
+    }
+
+    public Prediction predictUncorrected(Execution execution) {
+        return run(execution, null, messages -> {});
     }
 
     /** About how many messages the algorithm sends, which is what a prediction's own cost follows. */
@@ -116,25 +127,69 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
     }
 
     Prediction run(Execution execution, Activity.@Nullable Listener observer, LongConsumer progress) {
-        requireWithin(MAX_MESSAGES, "one simulation", execution);
         Prognosis prognosis = execution.prognosis();
         if (prognosis.unmodelled().isPresent()) {
             return new Prediction(prognosis.outcomes().iterator().next(), 0, 0, 0, 0);
         }
-        Layout layout = placed(execution.call()).layout();
-        Prediction timed = new Engine(
-                        machine,
-                        layout,
-                        execution.size(),
-                        rank -> Program.overlapping(execution.invocation(rank), rank),
-                        observer,
-                        progress)
-                .run();
+        Prediction timed = time(execution, observer, progress);
         // Timing follows no data, so the judge has the last word.
         Set<Outcome> judged = Trials.outcomes(selector, prognosis);
         Outcome failure = judged.stream().filter(Outcome::isFailure).findFirst().orElse(Outcome.OK);
         return timed.outcome().isFailure() && (judged.contains(timed.outcome()) || failure == Outcome.OK)
                 ? timed
                 : timed.withOutcome(failure);
+    }
+
+    /** The uncorrected times alone, of a call that is known to complete. For trying one call on many machines. */
+    public Prediction time(Execution execution) {
+        return time(execution, null, messages -> {});
+    }
+
+    private Prediction time(Execution execution, Activity.@Nullable Listener observer, LongConsumer progress) {
+        long messages = execution.estimatedMessages();
+        return (exact || observer != null || messages < ALWAYS_EXACT_MESSAGES
+                        ? Optional.<Prediction>empty()
+                        : extrapolate(execution, progress))
+                .orElseGet(() -> {
+                    requireWithin(MAX_MESSAGES, "one simulation", execution);
+                    return engine(execution, Loops.WHOLE, observer, progress).run();
+                });
+    }
+
+    /**
+     * A call that may fail, or whose ranks differ, could do so in a round that is left out. Where ranks are dealt round
+     * nodes of unequal size, the NICs drift apart too slowly to be seen in a short run.
+     */
+    Optional<Prediction> extrapolate(Execution execution, LongConsumer progress) {
+        Prognosis prognosis = execution.prognosis();
+        Layout layout = placed(execution.call()).layout();
+        long perRank = execution.estimatedMessages() / execution.size();
+        if (perRank < Loops.MIN_ROUNDS / 2
+                || perRank > MAX_MESSAGES_PER_RANK
+                || !execution.call().isUniform()
+                || !(layout.isConsecutive(execution.size()) || layout.isEven(execution.size()))
+                || !Set.of(Outcome.OK, Outcome.WRONG).containsAll(prognosis.outcomes())) {
+            return Optional.empty();
+        }
+        return SteadyState.predict(
+                new Loops(machine, execution, layout),
+                execution.size(),
+                execution.estimatedMessages(),
+                skipped -> engine(execution, skipped, null, progress));
+    }
+
+    private Engine engine(
+            Execution execution,
+            IntUnaryOperator skipped,
+            Activity.@Nullable Listener observer,
+            LongConsumer progress) {
+        return new Engine(
+                machine,
+                placed(execution.call()).layout(),
+                execution.size(),
+                observer == null && execution.size() > Engine.MANY_RANKS,
+                rank -> Program.overlapping(execution.invocation(rank), rank, skipped),
+                observer,
+                progress);
     }
 }

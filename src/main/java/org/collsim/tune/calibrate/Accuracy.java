@@ -1,11 +1,8 @@
 package org.collsim.tune.calibrate;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
 import java.util.List;
-import org.collsim.tune.timings.TimedCell;
 import org.hipparchus.stat.descriptive.rank.Median;
 
 /**
@@ -18,18 +15,11 @@ import org.hipparchus.stat.descriptive.rank.Median;
 public record Accuracy(int cells, double medianError, double slowDown) {
 
     static Accuracy of(List<Residual> residuals) {
-        IdentityHashMap<TimedCell, List<Residual>> byCell = new IdentityHashMap<>();
-        List<List<Residual>> cells = new ArrayList<>();
-        List<Double> errors = new ArrayList<>();
-        for (Residual residual : residuals) {
-            errors.add(
-                    Math.abs(residual.predictedMicros() / residual.observation().micros() - 1));
-            List<Residual> own = byCell.computeIfAbsent(residual.observation().cell(), unused -> new ArrayList<>());
-            if (own.isEmpty()) {
-                cells.add(own);
-            }
-            own.add(residual);
-        }
+        List<List<Residual>> cells = Observation.byCell(residuals, Residual::observation);
+        List<Double> errors = residuals.stream()
+                .map(each ->
+                        Math.abs(each.predictedMicros() / each.observation().micros() - 1))
+                .toList();
         double logSum = 0;
         int choices = 0;
         for (List<Residual> cell : cells) {

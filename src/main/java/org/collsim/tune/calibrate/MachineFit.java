@@ -1,35 +1,32 @@
 package org.collsim.tune.calibrate;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.collsim.io.ProgressListener;
+import org.collsim.sim.machine.Link;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Simulator;
 import org.collsim.tune.timings.PingPongTime;
 import org.hipparchus.linear.MatrixUtils;
 import org.hipparchus.linear.QRDecomposition;
+import org.hipparchus.linear.RealMatrix;
+import org.hipparchus.linear.RealVector;
+import org.hipparchus.util.MathArrays;
 
 /**
  * Fits a machine's costs so that simulated times match measured ones in ratio: damped Gauss-Newton steps on a robust
- * loss, with a search for the two eager limits in between. What the timings do not determine stays where it started.
+ * loss, with a search for the eager limits in between. What the timings do not determine stays where it started.
  */
 public final class MachineFit {
     private static final int STEPS = 8;
 
-    /** Bounds one evaluation of the loss, of which there are some hundreds. */
-    private static final long SAMPLE_WORK = 400_000;
-
-    private static final int MAX_SAMPLE = 1500;
-
-    /** A rank count gets this many observations even if that is past its share of the work. */
-    private static final int MIN_PER_RANK_COUNT = 12;
+    /** An error that all algorithms of a cell share changes no choice, so it counts for this much. */
+    private static final double LEVEL = 0.5;
 
     /** Log errors beyond this count linearly, so that an algorithm that the model misses cannot drag the rest. */
     private static final double OUTLIER = 0.2;
@@ -40,162 +37,165 @@ public final class MachineFit {
     /** Times are whole nanoseconds and change in jumps, so derivatives need a wide step. */
     private static final double DERIVATIVE_STEP = 0.15;
 
+    private static final double NO_SLOPE = 0.003;
     private static final double MAX_STEP = 1.5;
     private static final double[] DAMPINGS = {0.005, 0.15, 4};
     private static final long[] EAGER_LIMITS = {200, 968, 2000, 4040, 8100, 12232, 16300, 32700, 65480, 262_000};
 
-    private final Model model;
-    private final List<Observation> sample;
+    /** UCX's defaults: a handshake from about 8 KiB, but for a blocking send only from 256 KiB. */
+    private static final long[] UCX_LIMITS = {8100, 262_000};
+
+    private final Sample sample;
     private final List<PingPongTime> pingPongs;
-    private final ProgressListener progress;
     private final double[] prior;
-    private final AtomicLong evaluations = new AtomicLong();
+
+    /** By unknown, the errors that did not move with it, and are not worked out again until a limit changes. */
+    private final BitSet[] unmoved;
+
     private Machine template;
     private double[] current;
     private double[] errors;
 
-    private MachineFit(
-            Model start, List<Observation> observations, List<PingPongTime> pingPongs, ProgressListener progress) {
-        model = start;
-        sample = sample(start, observations);
-        this.pingPongs = thinned(pingPongs);
-        this.progress = progress.phase("fitting");
-        template = start.machine();
+    private MachineFit(Machine start, Sample sample, List<PingPongTime> pingPongs) {
+        this.sample = sample;
+        this.pingPongs = pingPongs;
+        template = start;
         prior = MachineShape.logarithms(template);
+        unmoved = new BitSet[prior.length];
+        Arrays.setAll(unmoved, unknown -> new BitSet());
         current = prior;
-        errors = errors(template, current);
+        errors = errors(template, current, new BitSet());
     }
 
     /** The starting model's machine with fitted costs and no corrections. The result is the same on every run. */
     public static Machine fit(
             Model start, List<Observation> observations, List<PingPongTime> pingPongs, ProgressListener progress) {
-        List<Model> starts = new ArrayList<>(List.of(start));
-        // A limit and the costs on its two sides hold each other in place. Ping-pongs alone are cheap enough to start
-        // afresh from every limit.
-        for (int i = 0; observations.isEmpty() && i < EAGER_LIMITS.length; i++) {
-            Machine machine = start.machine();
-            for (boolean betweenNodes : pingPongs.stream()
-                    .map(PingPongTime::betweenNodes)
-                    .distinct()
-                    .toList()) {
-                machine = withEagerLimit(machine, betweenNodes, EAGER_LIMITS[i]);
+        Machine machine = MachineShape.contended(
+                start.machine(),
+                observations.stream()
+                        .anyMatch(each -> each.run().call().layout().ranksPerNode() != 1),
+                observations.stream().anyMatch(each -> start.spansNodes(each.cell())));
+        Sample sample = new Sample(start, observations);
+        List<PingPongTime> some = Sample.thinned(pingPongs);
+        ProgressListener fitting = progress.phase("fitting");
+        // A limit and the costs on its two sides hold each other in place, so the fit sets out from several.
+        List<Machine> starts = new ArrayList<>(List.of(machine));
+        if (observations.isEmpty()) {
+            for (long limit : EAGER_LIMITS) {
+                Machine other = machine;
+                for (PingPongTime time : some) {
+                    other = withLimits(other, time.betweenNodes(), limit, 0);
+                }
+                starts.add(other);
             }
-            starts.add(start.on(machine));
+        } else {
+            starts.add(withLimits(
+                    withLimits(machine, false, UCX_LIMITS[0], UCX_LIMITS[1]), true, UCX_LIMITS[0], UCX_LIMITS[1]));
         }
+        int race = observations.isEmpty() ? STEPS : 2;
         MachineFit best = starts.stream()
-                .map(model -> new MachineFit(model, observations, pingPongs, progress).run())
+                .map(each -> new MachineFit(each, sample, some).run(0, race, fraction -> {}))
                 .min(Comparator.comparingDouble(fit -> fit.loss(fit.errors, fit.current)))
-                .orElseThrow();
+                .orElseThrow()
+                .run(race, STEPS, fitting);
         return MachineShape.machine(best.template, best.current);
     }
 
-    private MachineFit run() {
-        for (int step = 1; step <= STEPS; step++) {
-            descend();
-            if (step == 2 || step == STEPS - 3) {
-                chooseEagerLimit(false);
-                chooseEagerLimit(true);
+    private MachineFit run(int from, int to, ProgressListener progress) {
+        for (int step = from; step < to; step++) {
+            progress.accept((double) step / STEPS);
+            if (step == STEPS / 2 || (step == STEPS - 1 && sample.size() == 0)) {
+                chooseEagerLimits(false);
+                chooseEagerLimits(true);
             }
+            descend();
         }
         return this;
     }
 
-    /** A share of each rank count, at random, without the runs that would use up that share. */
-    private static List<Observation> sample(Model model, List<Observation> observations) {
-        Map<Integer, List<Observation>> byRanks = new TreeMap<>();
-        for (Observation observation : observations) {
-            byRanks.computeIfAbsent(observation.cell().ranks(), unused -> new ArrayList<>())
-                    .add(observation);
-        }
-        List<Observation> sample = new ArrayList<>();
-        long left = SAMPLE_WORK;
-        int groups = byRanks.size();
-        for (List<Observation> group : byRanks.values()) {
-            Collections.shuffle(group, new Random(0));
-            long share = Math.max(0, left) / groups--;
-            int taken = 0;
-            for (int i = 0; i < group.size() && taken <= MAX_SAMPLE / byRanks.size(); i++) {
-                long work = model.work(group.get(i).run());
-                if (work <= SAMPLE_WORK / MIN_PER_RANK_COUNT && (work <= share / 4 || taken < MIN_PER_RANK_COUNT)) {
-                    sample.add(group.get(i));
-                    taken++;
-                    share -= work;
-                    left -= work;
-                }
-            }
-        }
-        return sample;
-    }
-
-    private static List<PingPongTime> thinned(List<PingPongTime> all) {
-        List<PingPongTime> shuffled = new ArrayList<>(all);
-        Collections.shuffle(shuffled, new Random(0));
-        return shuffled.subList(0, Math.min(MAX_SAMPLE, all.size()));
-    }
-
     private void descend() {
-        int unknowns = current.length;
-        double[][] moved = IntStream.range(0, unknowns)
+        double[][] moved = IntStream.range(0, current.length)
                 .parallel()
-                .mapToObj(j -> {
-                    double[] nudged = current.clone();
-                    nudged[j] += DERIVATIVE_STEP;
-                    return errors(template, nudged);
-                })
+                .mapToObj(this::slopes)
                 .toArray(double[][]::new);
         List<double[]> trials = new ArrayList<>();
-        for (double damping : DAMPINGS) {
-            trials.add(step(moved, damping));
+        for (double[] change : changes(moved)) {
+            double[] next = current.clone();
+            Arrays.setAll(next, j -> next[j] + Math.max(-MAX_STEP, Math.min(MAX_STEP, change[j])));
+            trials.add(next);
         }
         keepBest(Collections.nCopies(trials.size(), template), trials);
     }
 
-    /** Solves the weighted, linearised problem, with a row for each unknown's prior and one for its damping. */
-    private double[] step(double[][] moved, double damping) {
-        int unknowns = current.length;
-        double[][] rows = new double[errors.length + 2 * unknowns][unknowns];
-        double[] targets = new double[rows.length];
-        for (int i = 0; i < errors.length; i++) {
-            double weight = Math.sqrt(OUTLIER / Math.max(OUTLIER, Math.abs(errors[i])));
-            for (int j = 0; j < unknowns; j++) {
-                rows[i][j] = weight * (moved[j][i] - errors[i]) / DERIVATIVE_STEP;
-            }
-            targets[i] = -weight * errors[i];
+    private double[] slopes(int unknown) {
+        if (Double.isInfinite(current[unknown])) {
+            return new double[errors.length];
         }
-        for (int j = 0; j < unknowns; j++) {
-            rows[errors.length + j][j] = Math.sqrt(PRIOR_WEIGHT * errors.length);
-            targets[errors.length + j] = Math.sqrt(PRIOR_WEIGHT * errors.length) * (prior[j] - current[j]);
-            rows[errors.length + unknowns + j][j] = Math.sqrt(damping);
+        double[] nudged = current.clone();
+        nudged[unknown] += DERIVATIVE_STEP;
+        double[] slopes = errors(template, nudged, unmoved[unknown]);
+        for (int i = 0; i < slopes.length; i++) {
+            slopes[i] = (slopes[i] - errors[i]) / DERIVATIVE_STEP;
+            unmoved[unknown].set(i, Math.abs(slopes[i]) < NO_SLOPE);
         }
-        double[] change = new QRDecomposition(MatrixUtils.createRealMatrix(rows))
-                .getSolver()
-                .solve(MatrixUtils.createRealVector(targets))
+        return sample.contrasts(slopes, LEVEL);
+    }
+
+    /** Solves the weighted, linearised problem with each unknown's prior, once for each damping. */
+    private List<double[]> changes(double[][] slopes) {
+        double[] residuals = sample.contrasts(errors, LEVEL);
+        double[] weights = Arrays.stream(residuals)
+                .map(error -> OUTLIER / Math.max(OUTLIER, Math.abs(error)))
                 .toArray();
-        double[] next = current.clone();
-        for (int j = 0; j < unknowns; j++) {
-            next[j] += Math.max(-MAX_STEP, Math.min(MAX_STEP, change[j]));
-        }
-        return next;
+        RealMatrix weighted = MatrixUtils.createRealMatrix(Arrays.stream(slopes)
+                .map(row -> MathArrays.ebeMultiply(row, weights))
+                .toArray(double[][]::new));
+        RealMatrix normal =
+                weighted.multiply(MatrixUtils.createRealMatrix(slopes).transpose());
+        double pull = PRIOR_WEIGHT * errors.length;
+        RealVector targets = MatrixUtils.createRealVector(drift(current))
+                .mapMultiply(-pull)
+                .subtract(MatrixUtils.createRealVector(weighted.operate(residuals)));
+        RealMatrix identity = MatrixUtils.createRealIdentityMatrix(current.length);
+        return Arrays.stream(DAMPINGS)
+                .mapToObj(damping -> new QRDecomposition(normal.add(identity.scalarMultiply(pull + damping)))
+                        .getSolver()
+                        .solve(targets)
+                        .toArray())
+                .toList();
     }
 
-    private void chooseEagerLimit(boolean betweenNodes) {
-        List<Machine> templates = new ArrayList<>();
-        for (long limit : EAGER_LIMITS) {
-            templates.add(withEagerLimit(template, betweenNodes, limit));
-        }
-        keepBest(templates, Collections.nCopies(templates.size(), current));
+    private double[] drift(double[] logarithms) {
+        return IntStream.range(0, prior.length)
+                .mapToDouble(j -> Double.isInfinite(prior[j]) ? 0 : logarithms[j] - prior[j])
+                .toArray();
     }
 
-    private static Machine withEagerLimit(Machine machine, boolean betweenNodes, long bytes) {
+    private void chooseEagerLimits(boolean betweenNodes) {
+        for (boolean blocking : new boolean[] {false, true}) {
+            Link link = betweenNodes ? template.betweenNodes() : template.withinNode();
+            // A ping-pong makes blocking sends only, so it cannot tell the two limits apart.
+            List<Machine> templates = Arrays.stream(EAGER_LIMITS)
+                    .filter(limit -> !blocking || (limit >= link.eagerLimitBytes() && sample.size() > 0))
+                    .mapToObj(limit -> blocking
+                            ? withLimits(template, betweenNodes, link.eagerLimitBytes(), limit)
+                            : withLimits(template, betweenNodes, limit, link.blockingEagerLimitBytes()))
+                    .toList();
+            keepBest(templates, Collections.nCopies(templates.size(), current));
+        }
+        Arrays.stream(unmoved).forEach(BitSet::clear);
+    }
+
+    private static Machine withLimits(Machine machine, boolean betweenNodes, long bytes, long blockingBytes) {
         return betweenNodes
-                ? machine.withLinks(machine.withinNode(), machine.betweenNodes().withEagerLimit(bytes))
-                : machine.withLinks(machine.withinNode().withEagerLimit(bytes), machine.betweenNodes());
+                ? machine.withLinks(machine.withinNode(), machine.betweenNodes().withEagerLimits(bytes, blockingBytes))
+                : machine.withLinks(machine.withinNode().withEagerLimits(bytes, blockingBytes), machine.betweenNodes());
     }
 
     private void keepBest(List<Machine> templates, List<double[]> trials) {
         List<double[]> results = IntStream.range(0, trials.size())
                 .parallel()
-                .mapToObj(i -> errors(templates.get(i), trials.get(i)))
+                .mapToObj(i -> errors(templates.get(i), trials.get(i), new BitSet()))
                 .toList();
         for (int i = 0; i < results.size(); i++) {
             if (loss(results.get(i), trials.get(i)) < loss(errors, current)) {
@@ -208,30 +208,29 @@ public final class MachineFit {
 
     private double loss(double[] logErrors, double[] logarithms) {
         double loss = 0;
-        for (double error : logErrors) {
+        for (double error : sample.contrasts(logErrors, LEVEL)) {
             loss += Math.abs(error) <= OUTLIER ? error * error : OUTLIER * (2 * Math.abs(error) - OUTLIER);
         }
-        for (int j = 0; j < prior.length; j++) {
-            loss += PRIOR_WEIGHT * logErrors.length * (logarithms[j] - prior[j]) * (logarithms[j] - prior[j]);
+        for (double drift : drift(logarithms)) {
+            loss += PRIOR_WEIGHT * logErrors.length * drift * drift;
         }
         return loss;
     }
 
-    /** The logarithm of predicted over measured; 0 for a run that fails, as it does on every machine. */
-    private double[] errors(Machine shape, double[] logarithms) {
+    /** The logarithms of predicted over measured: of the sample, then of the ping-pongs. */
+    private double[] errors(Machine shape, double[] logarithms, BitSet unchanged) {
         Machine machine = MachineShape.machine(shape, logarithms);
-        Model trial = model.on(machine);
         double[] result = new double[sample.size() + pingPongs.size()];
-        int i = 0;
-        for (Observation observation : sample) {
-            double ratio = trial.uncorrectedMicros(observation.run()) / observation.micros();
-            result[i++] = Double.isNaN(ratio) ? 0 : Math.log(ratio);
+        for (int i = 0; i < result.length; i++) {
+            if (unchanged.get(i)) {
+                result[i] = errors[i];
+            } else if (i < sample.size()) {
+                result[i] = sample.logError(i, machine);
+            } else {
+                PingPongTime pingPong = pingPongs.get(i - sample.size());
+                result[i] = Math.log(pingPongMicros(machine, pingPong) / pingPong.micros());
+            }
         }
-        for (PingPongTime pingPong : pingPongs) {
-            result[i++] = Math.log(pingPongMicros(machine, pingPong) / pingPong.micros());
-        }
-        long total = 1L + (long) STEPS * (prior.length + DAMPINGS.length) + 4L * EAGER_LIMITS.length;
-        progress.accept((double) evaluations.incrementAndGet() / total);
         return result;
     }
 

@@ -13,6 +13,7 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
+import org.collsim.sim.Execution;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Batch;
 import org.collsim.sim.time.Prediction;
@@ -54,13 +55,16 @@ public record Model(Machine machine, Selector selector) {
 
     /** What predicting the run costs, in messages. */
     public long work(Run run) {
-        return new Simulator(machine, selector).estimatedMessages(run.call, run.choice)
-                + (long) WORK_PER_RANK * run.call.commSize();
+        return work(new Simulator(machine, selector).execution(run.call, run.choice));
+    }
+
+    private static long work(Execution execution) {
+        return execution.estimatedMessages() + (long) WORK_PER_RANK * execution.size();
     }
 
     /** The time before the machine's corrections; NaN if the call fails or is past {@link #MAX_WORK}. */
     public double uncorrectedMicros(Run run) {
-        return predict(run, work(run)).map(seen -> micros(run, seen)).orElse(Double.NaN);
+        return predict(run).map(seen -> micros(run, seen)).orElse(Double.NaN);
     }
 
     /** The same for many runs. */
@@ -92,28 +96,24 @@ public record Model(Machine machine, Selector selector) {
                 .toArray();
     }
 
-    private Run executed(Run run) {
+    Run executed(Run run) {
         return new Run(run.call, Fallbacks.executed(selector.release(), run.choice, run.call, 0), run.metric);
     }
 
     private Batch.TimedRun add(Run run, Batch batch) {
         long work = work(run);
-        long share = work > MAX_WORK ? 0 : work;
-        return batch.add(share, done -> {
-            Optional<Prediction> prediction = predict(run, work);
-            done.accept(share);
-            return prediction;
-        });
+        return batch.add(work > MAX_WORK ? 0 : work, done -> predict(run));
     }
 
-    private Optional<Prediction> predict(Run run, long work) {
-        return work > MAX_WORK
+    private Optional<Prediction> predict(Run run) {
+        Simulator simulator = new Simulator(machine, selector);
+        Execution execution = simulator.execution(run.call, run.choice);
+        return work(execution) > MAX_WORK
                 ? Optional.empty()
-                : Optional.of(new Simulator(machine, selector).predictUncorrected(run.call, run.choice))
-                        .filter(Prediction::completes);
+                : Optional.of(simulator.predictUncorrected(execution)).filter(Prediction::completes);
     }
 
-    private static double micros(Run run, Prediction seen) {
+    static double micros(Run run, Prediction seen) {
         return Math.max(1, run.metric == Metric.SLOWEST ? seen.finishNanos() : seen.meanNanos()) / 1000.0;
     }
 

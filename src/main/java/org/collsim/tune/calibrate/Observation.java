@@ -1,7 +1,9 @@
 package org.collsim.tune.calibrate;
 
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Function;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
 import org.collsim.release.HanTrait;
@@ -30,6 +32,20 @@ public record Observation(TimedCell cell, Model.Run run, double micros) {
             });
         }
         return observations;
+    }
+
+    /** Groups what belongs to observations by their cells, in order. */
+    static <T> List<List<T>> byCell(List<T> items, Function<T, Observation> observation) {
+        IdentityHashMap<TimedCell, List<T>> byCell = new IdentityHashMap<>();
+        List<List<T>> cells = new ArrayList<>();
+        for (T item : items) {
+            List<T> own = byCell.computeIfAbsent(observation.apply(item).cell(), unused -> new ArrayList<>());
+            if (own.isEmpty()) {
+                cells.add(own);
+            }
+            own.add(item);
+        }
+        return cells;
     }
 
     private static @Nullable Choice picked(Model model, TimedCell cell, Call call) {

@@ -1,23 +1,57 @@
 package org.collsim.tune.calibrate;
 
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.collsim.io.ProgressListener;
+import org.collsim.mpi.Call;
+import org.collsim.sim.time.Batch;
 
 /** A measurement beside the model's time for it. */
 public record Residual(Observation observation, double predictedMicros) {
 
+    /** Runs of more messages than this are not all simulated: see {@link RisingSizes}. */
+    private static final long COSTLY_WORK = 3000;
+
     /** Predicts each observation, without corrections, and leaves out those that the model cannot. */
     public static List<Residual> of(Model model, List<Observation> observations, ProgressListener progress) {
-        double[] micros = model.uncorrectedMicros(
-                observations.stream().map(Observation::run).toList(), progress.phase("comparing"));
-        List<Residual> residuals = new ArrayList<>();
-        for (int i = 0; i < micros.length; i++) {
-            if (!Double.isNaN(micros[i])) {
-                residuals.add(new Residual(observations.get(i), micros[i]));
-            }
+        Map<List<Object>, List<Model.Run>> alike = new LinkedHashMap<>();
+        for (Observation observation : observations) {
+            Model.Run run = model.executed(observation.run());
+            Call call = run.call();
+            alike.computeIfAbsent(
+                            List.of(run.choice(), run.metric(), call.commSize(), call.layout()),
+                            unused -> new ArrayList<>())
+                    .add(run);
         }
-        return residuals;
+        List<List<Model.Run>> series = alike.values().stream()
+                .map(runs -> runs.stream()
+                        .distinct()
+                        .sorted(Comparator.comparingLong(run -> run.call().blockBytes()))
+                        .toList())
+                .toList();
+        Map<Model.Run, Double> micros = new ConcurrentHashMap<>();
+        Batch batch = new Batch();
+        for (List<Model.Run> runs : series) {
+            long work = model.work(runs.get(runs.size() - 1));
+            batch.add(work > Model.MAX_WORK ? 0 : work * runs.size(), done -> {
+                double[] own = work > COSTLY_WORK
+                        ? RisingSizes.micros(model, runs)
+                        : runs.stream().mapToDouble(model::uncorrectedMicros).toArray();
+                IntStream.range(0, own.length).forEach(i -> micros.put(runs.get(i), own[i]));
+                return Optional.empty();
+            });
+        }
+        batch.runAll(progress.phase("comparing"));
+        return observations.stream()
+                .map(each -> new Residual(each, micros.getOrDefault(model.executed(each.run()), Double.NaN)))
+                .filter(each -> !Double.isNaN(each.predictedMicros))
+                .toList();
     }
 
     Residual correctedBy(Model model) {

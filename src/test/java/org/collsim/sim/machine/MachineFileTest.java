@@ -12,6 +12,10 @@ import java.util.stream.IntStream;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selector;
+import org.collsim.sim.time.Prediction;
+import org.collsim.sim.time.Simulator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,11 +44,25 @@ class MachineFileTest {
             Machine machine = MachineFile.find(name)
                     .withSkew(new Machine.Skew(500, Long.MAX_VALUE - 1))
                     .withLayout(3, Machine.Mapping.NODE)
+                    .withContention(new Contention(1, 2, 3, 4, 5, 6))
                     .withCorrections(CORRECTIONS);
+            machine = machine.withLinks(machine.withinNode().withEagerLimits(7, 8), machine.betweenNodes());
             StringWriter text = new StringWriter();
             MachineFile.write(machine, text);
             assertThat(MachineFile.parse("m.json", text.toString())).isEqualTo(machine);
         }
+    }
+
+    /** The file is the built-in machine of the last release, and the times are those that its manual printed. */
+    @Test
+    void aFileOfVersion1OpensWholeAndPredictsAsItDid() {
+        Machine machine = MachineFile.read(Path.of("src/test/resources/machines/version-1.json"));
+        assertThat(machine.contention()).isEqualTo(Contention.NONE);
+        assertThat(machine.betweenNodes()).isEqualTo(MachineFile.standard().betweenNodes());
+        Prediction prediction = new Simulator(machine, Selector.of(Configuration.of("4.1.6")))
+                .predict(Call.ofBytes(Collective.ALLREDUCE, 96, 256 << 10));
+        assertThat(prediction.finishNanos()).isBetween(483_095L, 483_105L);
+        assertThat(prediction.meanNanos()).isBetween(455_795L, 455_805L);
     }
 
     @Test
@@ -64,7 +82,7 @@ class MachineFileTest {
             "from_bytes": 64    | "from_bytes": 0         | m.json:4: "pieces" must rise
             "ranks_per_node": 2 | "ranks_per_node": 0     | m.json:1: "ranks_per_node" must be at least 1
             "ranks_per_node": 2 | "ranks_per_node": 2.5   | m.json:1: "ranks_per_node" must be a whole number
-            "version": 1        | "version": 2, "new": 1  | m.json:1: "version" is 2
+            "version": 1        | "version": 3, "new": 1  | m.json:1: "version" is 3
             "version": 1,       | ''                      | m.json:1: "version" is missing
             0.125}}             | 0.125}                  | m.json:8: not valid JSON
             """)

@@ -14,6 +14,7 @@ import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.collsim.algorithm.Program;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Arguments;
@@ -23,6 +24,7 @@ import org.collsim.mpi.Outcome;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
+import org.collsim.sim.machine.Contention;
 import org.collsim.sim.machine.Correction;
 import org.collsim.sim.machine.Link;
 import org.collsim.sim.machine.Machine;
@@ -98,6 +100,75 @@ class SimulatorTest {
     }
 
     @Test
+    void aBlockingSendMayStayEagerForLonger() {
+        Machine machine = flat(link(10, 100, 10, 1).withEagerLimits(10, 1000), 0);
+        assertThat(predict(machine, TunedAlgorithm.GATHER_BASIC_LINEAR, 2, 1000).finishNanos())
+                .isEqualTo(1120);
+        // This one sends with isend.
+        assertThat(predict(machine, TunedAlgorithm.BCAST_BASIC_LINEAR, 2, 1000).finishNanos())
+                .isEqualTo(1460);
+    }
+
+    @Test
+    void sendersOfANodeTakeTurnsOnTheReceiversQueue() {
+        Machine machine = machine(5, FREE, FREE, 0).withContention(new Contention(100, 1, 0, 0, 0, 0));
+        assertThat(predict(machine, TunedAlgorithm.GATHER_BASIC_LINEAR, 5, 10).meanNanos())
+                .isEqualTo((110 + 220 + 330 + 440 + 440) / 5);
+    }
+
+    @Test
+    void cachesSpareTheMemoryAndSharedBuffersLoadIt() {
+        Machine fetching =
+                machine(9, shared(link(0, 0, 0, 0), 1), FREE, 0).withContention(new Contention(0, 0, 2, 3000, 0, 0));
+        assertThat(predict(fetching, TunedAlgorithm.BCAST_BASIC_LINEAR, 9, 1000).finishNanos())
+                .isEqualTo(8 * 250);
+        Machine eager = fetching.withLinks(shared(FREE, 1), FREE);
+        assertThat(predict(eager, TunedAlgorithm.BCAST_BASIC_LINEAR, 9, 1000).finishNanos())
+                .isEqualTo(8 * 2250);
+    }
+
+    @Test
+    void aNicSlowsDownWithManyOpenSends() {
+        Machine even = machine(8, FREE, shared(link(0, 100, 0, 0), 1), 0);
+        Machine congested = even.withContention(new Contention(0, 0, 0, 0, 1, 1));
+        assertThat(predict(congested, TunedAlgorithm.ALLTOALL_PAIRWISE, 16, 10_000))
+                .isEqualTo(predict(even, TunedAlgorithm.ALLTOALL_PAIRWISE, 16, 10_000));
+        assertThat((double) predict(congested, TunedAlgorithm.ALLTOALL_LINEAR, 16, 10_000)
+                                .finishNanos()
+                        / (double) predict(even, TunedAlgorithm.ALLTOALL_LINEAR, 16, 10_000)
+                                .finishNanos())
+                .isBetween(1.9, 2.0);
+    }
+
+    @Test
+    void onlyTheAlgorithmsThatBuildDatatypesPayForThem() {
+        Machine machine = new Machine(
+                "test",
+                "made up",
+                1,
+                Machine.Mapping.CORE,
+                FREE,
+                FREE,
+                new Machine.Compute(0, 0, 0, 1000, 10),
+                Machine.Skew.NONE,
+                List.of());
+        assertThat(predict(machine, TunedAlgorithm.ALLGATHERV_BRUCK, 8, 4).finishNanos())
+                .isEqualTo(2 * (1010 + 1020 + 1040));
+        assertThat(predict(machine, TunedAlgorithm.ALLGATHERV_NEIGHBOR, 8, 4).finishNanos())
+                .isEqualTo(3 * 2 * 1020);
+        assertThat(predict(machine, TunedAlgorithm.ALLGATHER_NEIGHBOR, 8, 4).finishNanos())
+                .isLessThan(10);
+    }
+
+    @Test
+    void refusesAtOnceWhatCannotFitInTheHeap() {
+        // All 1.6 billion messages would be under way at once.
+        assertThatThrownBy(() -> predict(MachineFile.standard(), TunedAlgorithm.ALLTOALL_LINEAR, 40_000, 1))
+                .isInstanceOf(LimitException.class)
+                .hasMessageContainingAll("it needs at least", "Java's heap has", "-Xmx");
+    }
+
+    @Test
     void skewIsSeededAndEachRankIsTimedFromItsOwnStart() {
         Machine.Skew skew = new Machine.Skew(1_000_000, 7);
         long lateness = Math.abs(skew.startNanos(0) - skew.startNanos(1));
@@ -137,7 +208,9 @@ class SimulatorTest {
 
     @Test
     void refusesARunPastTheLimitWithItsEstimate() {
-        assertThatThrownBy(() -> predict(MachineFile.standard(), TunedAlgorithm.ALLGATHER_RING, 100_000, 1))
+        assertThatThrownBy(() -> new Simulator(MachineFile.standard(), SELECTOR, true)
+                        .predict(
+                                Call.of(Collective.ALLGATHER, 100_000, 1, 1), Choice.of(TunedAlgorithm.ALLGATHER_RING)))
                 .isInstanceOf(LimitException.class)
                 .hasMessageContainingAll("9,999,900,000 messages", "2,000,000,000");
     }
@@ -153,10 +226,13 @@ class SimulatorTest {
             @ForAll @IntRange(max = 400) int segmentBytes) {
         Link link = new Link(
                 eagerLimit,
+                segmentBytes,
                 3,
                 0.5,
                 List.of(new Link.Piece(0, 900, 0, 0, 0.1, 0), new Link.Piece(60, 20, 5, 40, 2, 0.1)));
-        Machine machine = machine(ranksPerNode, link, link, 1).withSkew(new Machine.Skew(2000, count));
+        Machine machine = machine(ranksPerNode, link, link, 1)
+                .withContention(new Contention(7, 0.1, 0.2, 100, 1, 4))
+                .withSkew(new Machine.Skew(2000, count));
         Selector selector = Selector.of(Configuration.of("6.0"));
         Simulator simulator = new Simulator(machine, selector);
         Call call = Call.of(algorithm.collective(), algorithm.isTwoProc() ? 2 : ranks, count, 4);
@@ -164,6 +240,15 @@ class SimulatorTest {
         Prediction prediction = simulator.predict(call, choice);
         assertThat(prediction.outcome()).isEqualTo(Outcome.OK);
         assertThat(prediction.meanNanos()).isBetween(1L, prediction.finishNanos());
-        assertThat(simulator.predict(call, choice)).isEqualTo(prediction);
+        Execution execution = simulator.execution(call, choice);
+        Engine sparing = new Engine(
+                machine,
+                machine.layout(),
+                call.commSize(),
+                true,
+                rank -> Program.overlapping(execution.invocation(rank), rank, Loops.WHOLE),
+                null,
+                messages -> {});
+        assertThat(sparing.run()).as("with waiting ranks suspended").isEqualTo(prediction);
     }
 }

@@ -1,0 +1,81 @@
+package org.collsim.sim.time;
+
+import java.util.ArrayDeque;
+import org.collsim.mpi.Layout;
+import org.collsim.sim.match.Matcher;
+import org.jspecify.annotations.Nullable;
+
+/** The states of the ranks and nodes that are at work. Those that have not begun or have finished take no memory. */
+final class Ranks {
+    final Matcher matcher;
+
+    private final Layout layout;
+    private final @Nullable RankState[] states;
+    private final @Nullable Node[] nodes;
+    private final ArrayDeque<RankState> spare = new ArrayDeque<>();
+    private int slots;
+
+    /** {@code expected} is how many are likely to be at work at once. */
+    Ranks(Layout layout, int size, int expected) {
+        this.layout = layout;
+        states = new RankState[size];
+        nodes = new Node[layout.nodes(size)];
+        matcher = new Matcher(expected);
+    }
+
+    /** The most that were at work at once. */
+    int slots() {
+        return slots;
+    }
+
+    @Nullable
+    RankState find(int id) {
+        return states[id];
+    }
+
+    /** A rank's state, which is a new one if it has none. */
+    RankState get(int id) {
+        RankState state = states[id];
+        return state != null ? state : create(id);
+    }
+
+    private RankState create(int id) {
+        int nodeId = layout.nodeOf(id, states.length);
+        Node node = nodes[nodeId];
+        if (node == null) {
+            node = new Node(nodeId, layout.low(nodeId, states.length));
+            nodes[nodeId] = node;
+        }
+        RankState state = spare.pollLast();
+        if (state == null) {
+            state = new RankState(slots++, id, node);
+            matcher.serve(slots);
+        } else {
+            state.reuse(id, node);
+        }
+        states[id] = state;
+        return state;
+    }
+
+    /** Forgets a rank that has done nothing but post receives, which it can do again when a message comes. */
+    void suspend(RankState rank) {
+        rank.program = null;
+        matcher.withdraw(rank.slot);
+        release(rank, layout.ranksPerNode() == 1);
+    }
+
+    /** Forgets a rank if nothing can concern it any more. */
+    void retire(RankState rank) {
+        if (rank.isIdle() && matcher.isEmpty(rank.slot)) {
+            release(rank, --rank.node.remaining == 0);
+        }
+    }
+
+    private void release(RankState rank, boolean withNode) {
+        states[rank.id] = null;
+        spare.addLast(rank);
+        if (withNode) {
+            nodes[rank.node.id] = null;
+        }
+    }
+}
