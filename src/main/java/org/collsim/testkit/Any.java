@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
@@ -98,6 +99,14 @@ public final class Any {
         });
     }
 
+    /** One of the calls under one of the files, which mostly has a section for it, and with nothing else set. */
+    public static Arbitrary<Job> job(RuleFileArbitrary files, CallArbitrary calls) {
+        return forEachCollective(
+                calls,
+                collective -> Combinators.combine(files.about(bearingOn(collective)), calls.of(collective))
+                        .as(Job::new));
+    }
+
     /**
      * One of the calls, on one of the releases, with files and parameters that bear on it: any of tuned's file, han's
      * file and han's parameters, or none. Where the release has han, it is switched on.
@@ -105,15 +114,12 @@ public final class Any {
      * @param flaws what the files may suffer from
      */
     public static Arbitrary<Job> job(Arbitrary<Release> releases, CallArbitrary calls, Flaw... flaws) {
-        return Arbitraries.of(calls.collectives())
-                .flatMap(collective -> job(releases, calls, collective, flaws))
-                .withoutEdgeCases();
+        return forEachCollective(calls, collective -> job(releases, calls, collective, flaws));
     }
 
     private static Arbitrary<Job> job(
             Arbitrary<Release> releases, CallArbitrary calls, Collective collective, Flaw... flaws) {
-        List<Collective> bearing = new ArrayList<>(Collections.nCopies(CALLED.size(), collective));
-        bearing.addAll(CALLED);
+        List<Collective> bearing = bearingOn(collective);
         return Combinators.combine(
                         ruleFile().on(releases).about(bearing).with(flaws),
                         Arbitraries.of(false, true, true),
@@ -135,6 +141,19 @@ public final class Any {
                     }
                     return new Job(withFile ? configuration.withRules(file) : configuration, call);
                 });
+    }
+
+    /** Not by flatMap, which would build the arbitraries again for each step of shrinking. */
+    private static Arbitrary<Job> forEachCollective(
+            CallArbitrary calls, Function<Collective, Arbitrary<? extends Job>> jobs) {
+        return Arbitraries.<Job>oneOf(calls.collectives().stream().map(jobs).collect(Collectors.toList()))
+                .withoutEdgeCases();
+    }
+
+    private static List<Collective> bearingOn(Collective collective) {
+        List<Collective> bearing = new ArrayList<>(Collections.nCopies(CALLED.size(), collective));
+        bearing.addAll(CALLED);
+        return bearing;
     }
 
     /** The same values for the same seed, for where no property runs: in a benchmark, say. */

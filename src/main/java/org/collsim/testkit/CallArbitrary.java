@@ -20,6 +20,13 @@ import org.collsim.mpi.Collective;
  * returns a changed copy.
  */
 public final class CallArbitrary extends ArbitraryDecorator<Call> {
+    /** What a drawn size measures. */
+    private enum Unit {
+        BLOCK_BYTES,
+        TOTAL_BYTES,
+        ELEMENTS
+    }
+
     private static final int MAX_ORDINARY_BYTES = 1 << 22;
 
     private List<Collective> collectives = List.of(Collective.values());
@@ -115,7 +122,7 @@ public final class CallArbitrary extends ArbitraryDecorator<Call> {
                         ranks(),
                         sizes(),
                         Arbitraries.of(typeBytes),
-                        Arbitraries.of(false, true),
+                        Arbitraries.of(Unit.class),
                         Arbitraries.of(0, 0, -1, 1),
                         Any.of(IntStream.range(-32, 64).map(root -> root < -8 ? 0 : root)),
                         Any.of(IntStream.range(0, 120)))
@@ -131,13 +138,17 @@ public final class CallArbitrary extends ArbitraryDecorator<Call> {
         return calls.withoutEdgeCases();
     }
 
-    private Call call(
-            Collective collective, int ranks, long bytes, int type, boolean shared, int nudge, int root, int kind) {
+    private Call call(Collective collective, int ranks, long size, int type, Unit unit, int nudge, int root, int kind) {
         if (collective == Collective.BARRIER) {
             return Call.of(collective, ranks, 0, 0);
         }
         long most = maxBytes > MAX_ORDINARY_BYTES ? Integer.MAX_VALUE : Integer.MAX_VALUE / ranks / type;
-        long count = Math.max(minCount, Math.min(most, bytes / type / (shared ? ranks : 1) + nudge));
+        long elements = switch (unit) {
+            case BLOCK_BYTES -> size / type;
+            case TOTAL_BYTES -> size / type / ranks;
+            case ELEMENTS -> Math.min(size, maxBytes / type);
+        };
+        long count = Math.max(minCount, Math.min(most, elements + nudge));
         Call plain = Call.of(collective, ranks, (int) count, type)
                 .withRoot(collective.isRooted() ? Math.floorMod(root, ranks) : 0);
         List<CallKind> own = new ArrayList<>(kinds);
@@ -169,7 +180,17 @@ public final class CallArbitrary extends ArbitraryDecorator<Call> {
     }
 
     private CallArbitrary changed(Consumer<CallArbitrary> change) {
-        CallArbitrary copy = typedClone();
+        // Not typedClone, whose copy would keep the generator of an original that has been used.
+        CallArbitrary copy = new CallArbitrary();
+        copy.collectives = collectives;
+        copy.kinds = kinds;
+        copy.minRanks = minRanks;
+        copy.maxRanks = maxRanks;
+        copy.maxBytes = maxBytes;
+        copy.typeBytes = typeBytes;
+        copy.minCount = minCount;
+        copy.blocking = blocking;
+        copy.placed = placed;
         change.accept(copy);
         return copy;
     }

@@ -4,6 +4,8 @@ package org.collsim.testkit;
 public enum Flaw {
     /** A block has no rules: {@code n_msg_sizes == 0}. */
     ZERO_RULES,
+    /** In JSON, a block that has no rules also lacks the key for them. */
+    RULES_KEY_MISSING,
     /** A collective has no blocks. */
     ZERO_BLOCKS,
     /** The file has no collectives. */

@@ -10,7 +10,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.rules.RuleFile;
 import org.collsim.select.Configuration;
 
-/** A call under a configuration. It prints as a rule file, with the rest in comments, so a report can be saved as one. */
+/** A call under a configuration. It prints as a rule file, with the rest in comments, so a report of a classic file can be saved as one. */
 public record Job(Configuration configuration, Call call) {
     public Job(RuleFile file, Call call) {
         this(Configuration.of(file.release()).withRules(file), call);
@@ -53,14 +53,14 @@ public record Job(Configuration configuration, Call call) {
         if (!call.commutative()) {
             parts.add("not commutative");
         }
-        new TreeMap<>(call.byRank()).forEach((rank, own) -> parts.add("but rank " + rank + " " + describe(own)));
+        new TreeMap<>(call.byRank()).forEach((rank, own) -> parts.add("but on rank " + rank + " " + describe(own)));
         return parts.toString();
     }
 
     private static String describe(Arguments own) {
         String sent = elements(own.sendCount(), own.sendTypeBytes());
         String received = elements(own.recvCount(), own.recvTypeBytes());
-        return (sent.equals(received) ? sent : "sends " + sent + " and receives " + received)
+        return (sent.equals(received) ? sent : sent + " sent and " + received + " received")
                 + (own.inPlace() ? " in place" : "");
     }
 

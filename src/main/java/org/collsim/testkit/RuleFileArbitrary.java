@@ -22,7 +22,8 @@ public final class RuleFileArbitrary extends ArbitraryDecorator<RuleFile> {
     private Set<Flaw> flaws = Set.of();
     private int maxSections = 4;
     private int maxRules = 4;
-    private boolean anySyntax;
+    private List<Boolean> withHeader = List.of(false);
+    private List<Boolean> asJson = List.of(false);
 
     RuleFileArbitrary() {}
 
@@ -61,17 +62,24 @@ public final class RuleFileArbitrary extends ArbitraryDecorator<RuleFile> {
 
     /** Also JSON, and the version header with its fifth column, where the release reads them. */
     public RuleFileArbitrary inAnySyntax() {
-        return changed(copy -> copy.anySyntax = true);
+        return changed(copy -> {
+            copy.withHeader = List.of(false, true);
+            copy.asJson = List.of(false, true);
+        });
+    }
+
+    /** Always JSON, where the release reads it. */
+    public RuleFileArbitrary inJson() {
+        return changed(copy -> copy.asJson = List.of(true));
     }
 
     @Override
     protected Arbitrary<RuleFile> arbitrary() {
-        Arbitrary<Boolean> newer = anySyntax ? Arbitraries.of(false, true) : Arbitraries.just(false);
         return Combinators.combine(
                         releases,
                         RuleSketch.any(collectives, flaws, maxSections, maxRules),
-                        newer,
-                        newer,
+                        Arbitraries.of(asJson),
+                        Arbitraries.of(withHeader),
                         Slip.some(flaws.contains(Flaw.SLIPS)))
                 .as((release, sketch, json, header, slips) -> {
                     List<String> lines = json && release.has(SelectionTrait.JSON_RULES)
@@ -83,7 +91,15 @@ public final class RuleFileArbitrary extends ArbitraryDecorator<RuleFile> {
     }
 
     private RuleFileArbitrary changed(Consumer<RuleFileArbitrary> change) {
-        RuleFileArbitrary copy = typedClone();
+        // Not typedClone, whose copy would keep the generator of an original that has been used.
+        RuleFileArbitrary copy = new RuleFileArbitrary();
+        copy.releases = releases;
+        copy.collectives = collectives;
+        copy.flaws = flaws;
+        copy.maxSections = maxSections;
+        copy.maxRules = maxRules;
+        copy.withHeader = withHeader;
+        copy.asJson = asJson;
         change.accept(copy);
         return copy;
     }

@@ -132,8 +132,9 @@ record RuleSketch(List<SketchedSection> sections, Set<Flaw> flaws) {
                             + ", \"alg\": " + rule.id(release, section.collective) + ", \"faninout\": " + rule.fanout
                             + ", \"seg_size\": " + rule.segmentBytes + "}");
                 }
-                String end = block.reach < 0 ? "" : "\"comm_size_max\": " + (block.ranks + block.reach) + ", ";
-                blocks.add("{\"comm_size_min\": " + block.ranks + ", " + end + rules + "}");
+                String end = block.reach < 0 ? "" : ", \"comm_size_max\": " + (block.ranks + block.reach);
+                boolean keyless = block.rules.isEmpty() && flaws.contains(Flaw.RULES_KEY_MISSING);
+                blocks.add("{\"comm_size_min\": " + block.ranks + end + (keyless ? "" : ", " + rules) + "}");
             }
             all.add(blocks.toString());
         }

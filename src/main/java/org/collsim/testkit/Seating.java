@@ -5,6 +5,7 @@ import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.RandomDistribution;
 import org.collsim.mpi.Layout;
 
 /**
@@ -23,7 +24,11 @@ record Seating(int width, boolean even, boolean byNode, List<Integer> moves) {
                         Arbitraries.of(true, true, false),
                         Arbitraries.of(false, false, true),
                         Arbitraries.of(false, true),
-                        Any.of(IntStream.range(0, 64 * 64)).list().ofMaxSize(8))
+                        Arbitraries.integers()
+                                .between(0, 64 * 64 - 1)
+                                .withDistribution(RandomDistribution.uniform())
+                                .list()
+                                .ofMaxSize(8))
                 .as((width, even, byNode, moved, moves) -> new Seating(width, even, byNode, moved ? moves : List.of()));
     }
 

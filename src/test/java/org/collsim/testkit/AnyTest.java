@@ -54,6 +54,18 @@ class AnyTest {
     }
 
     @Test
+    void anArbitraryThatHasBeenUsedCanStillBeNarrowed() {
+        CallArbitrary calls = Any.call();
+        RuleFileArbitrary files = Any.ruleFile();
+        Any.samples(calls, 1, 1);
+        Any.samples(files, 1, 1);
+        assertThat(Any.samples(calls.of(Collective.SCAN), 20, 1))
+                .allMatch(call -> call.collective() == Collective.SCAN);
+        assertThat(Any.samples(files.on("3.1"), 20, 1))
+                .allMatch(file -> file.release().line().equals("3.1"));
+    }
+
+    @Test
     void callsKeepToTheirBoundsAndHaveEveryShape() {
         List<Call> calls =
                 Any.samples(Any.call().ranks(3, 20).orAcrossNodes().orEmpty().orNonBlocking(), 2000, 1);
