@@ -5,17 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.collsim.Collsim;
 import org.collsim.check.Witness;
-import org.collsim.mpi.Arguments;
-import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
@@ -59,7 +54,7 @@ class LiveNodesTest {
 
         Files.writeString(kept.resolve(release + "-" + seed + ".tsv"), probed);
         assertThat(NodeTraces.assertReproduces(probed, release.toString(), kept))
-                .isPositive();
+                .isNotEmpty();
     }
 
     @ParameterizedTest
@@ -74,7 +69,7 @@ class LiveNodesTest {
                 .flatMap(finding -> finding.witness().stream())
                 .map(Witness::call)
                 .filter(call -> call.layout().spansNodes(call.commSize()) && call.commSize() <= 12)
-                .map(call -> row(call) + "\tcoll_han_priority=100\t-\t" + file + "\n")
+                .map(call -> NodeTraces.row(call, Map.of("coll_han_priority", "100"), "-", file))
                 .distinct()
                 .toList();
         assertThat(cases).isNotEmpty();
@@ -85,44 +80,5 @@ class LiveNodesTest {
         assertThat(NodeTraces.cases(probed))
                 .allSatisfy((call, ranks) ->
                         assertThat(ranks.get(0).get("outcome")).as(call).isNotEqualTo("ok"));
-    }
-
-    private static String row(Call call) {
-        Arguments common = call.common();
-        StringJoiner settings = new StringJoiner(",").setEmptyValue("-");
-        if (!call.counts().isEmpty()) {
-            settings.add(call.counts().stream().map(String::valueOf).collect(Collectors.joining("/", "counts=", "")));
-        }
-        Arguments plain = Arguments.of(
-                call.significant(call.root()).recvCount(),
-                call.significant(call.root()).recvTypeBytes());
-        if (!common.equals(plain) || !call.isUniform()) {
-            IntStream.range(0, call.commSize())
-                    .forEach(rank -> own(call, rank).forEach(item -> settings.add(rank + ":" + item)));
-        }
-        return "%s\t%s\t%d\t%d\t%d\t%d\t%s"
-                .formatted(
-                        call.layout().letters(call.commSize()).orElseThrow(),
-                        call.name(),
-                        plain.recvCount(),
-                        plain.recvTypeBytes(),
-                        call.commutative() ? 1 : 0,
-                        call.root(),
-                        settings);
-    }
-
-    private static List<String> own(Call call, int rank) {
-        Arguments own = call.arguments(rank);
-        List<String> items = new ArrayList<>(own.inPlace() ? List.of("in-place") : List.of());
-        boolean twoSides = call.collective().hasTwoSides();
-        items.addAll(side(twoSides ? "recv-" : "", own.recvCount(), own.recvTypeBytes()));
-        items.addAll(twoSides ? side("send-", own.sendCount(), own.sendTypeBytes()) : List.of());
-        return items;
-    }
-
-    private static List<String> side(String prefix, int count, long typeBytes) {
-        return List.of(
-                prefix + "count=" + count,
-                prefix + "type-size=" + (typeBytes == Arguments.NULL_POINTER ? "null" : typeBytes));
     }
 }

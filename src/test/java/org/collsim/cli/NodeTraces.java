@@ -4,12 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.collsim.mpi.Arguments;
+import org.collsim.mpi.Call;
 
 /** Holds {@code trace --batch} to what the probe saw on several nodes. */
 public final class NodeTraces {
@@ -19,45 +26,60 @@ public final class NodeTraces {
 
     private NodeTraces() {}
 
-    /** Returns how many cases were compared in full; adapt and sm are not modelled. */
-    public static int assertReproduces(String recorded, String version, Path files) {
+    /** What became of a case. */
+    public enum Agreement {
+        /** It was sound, and matches in component, algorithm and every rank's operations. */
+        SOUND,
+        /** It failed, and the model says so. */
+        FAILS,
+        /** It reached adapt or sm, and the model says unknown. */
+        UNMODELLED,
+        /** Han took uneven nodes for even and was lucky, where the model says that it fails. */
+        LUCKY
+    }
+
+    /** Returns how many cases there were of each kind. */
+    public static Map<Agreement, Integer> assertReproduces(String recorded, String version, Path files) {
         Cli cli = Cli.runWithInput(recorded, "trace --batch --ompi " + version + " --files '" + files + "'");
         assertThat(cli.status()).as(cli.err()).isZero();
         Map<String, List<Map<String, String>>> modelled = cases(cli.out());
         List<String> differences = new ArrayList<>();
-        int compared = 0;
-        for (var real : cases(recorded).entrySet()) {
-            List<Map<String, String>> ours = modelled.get(real.getKey());
-            if (ours.get(0).get("outcome").equals("unknown")) {
-                assertThat(real.getValue())
-                        .as(real.getKey())
-                        .anyMatch(rank -> (rank.get("calls") + rank.get("setup")).matches(".*:(adapt|sm):.*"));
-                continue;
+        Map<Agreement, Integer> counts = new EnumMap<>(Agreement.class);
+        cases(recorded).forEach((call, real) -> {
+            List<Map<String, String>> ours = modelled.get(call);
+            Agreement agreement = expected(real, ours.get(0).get("outcome"));
+            counts.merge(agreement, 1, Integer::sum);
+            if (agreement == Agreement.SOUND || agreement == Agreement.FAILS) {
+                IntStream.range(0, ours.size())
+                        .mapToObj(rank -> difference(real.get(rank), ours.get(rank)))
+                        .flatMap(Optional::stream)
+                        .findFirst()
+                        .ifPresent(words -> differences.add(call + ": " + words));
             }
-            Map<String, String> first = real.getValue().get(0);
-            if (first.get("outcome").equals("ok")
-                    && !ours.get(0).get("outcome").equals("ok")
-                    && first.get("setup").matches(".*:up:tuned:allreduce:[^ ]*:error.*")) {
-                continue; // Han took uneven nodes for even, and was lucky.
-            }
-            compared++;
-            IntStream.range(0, ours.size())
-                    .mapToObj(rank -> difference(real.getValue().get(rank), ours.get(rank)))
-                    .flatMap(Optional::stream)
-                    .findFirst()
-                    .ifPresent(words -> differences.add(real.getKey() + ": " + words));
+        });
+        assertThat(differences).as("differences among %s", counts).isEmpty();
+        return counts;
+    }
+
+    private static Agreement expected(List<Map<String, String>> real, String modelled) {
+        if (modelled.equals("unknown")
+                && real.stream()
+                        .anyMatch(rank -> (rank.get("calls") + rank.get("setup")).matches(".*:(adapt|sm):.*"))) {
+            return Agreement.UNMODELLED;
         }
-        assertThat(differences.stream().limit(12))
-                .as("%d of %d cases differ", differences.size(), compared)
-                .isEmpty();
-        return compared;
+        if (!real.get(0).get("outcome").equals("ok")) {
+            return Agreement.FAILS;
+        }
+        return !modelled.equals("ok") && real.get(0).get("setup").matches(".*:up:tuned:allreduce:[^ ]*:error.*")
+                ? Agreement.LUCKY
+                : Agreement.SOUND;
     }
 
     /** Of a call that fails, Open MPI promises neither how far each rank gets nor the kind of failure. */
     private static Optional<String> difference(Map<String, String> real, Map<String, String> ours) {
         boolean sound = real.get("outcome").equals("ok");
 
-        if (sound != ours.get("outcome").equals("ok")) {
+        if (sound != ours.get("outcome").equals("ok") || ours.get("outcome").equals("unknown")) {
             return Optional.of(ours.get("outcome") + ", not " + real.get("outcome"));
         }
         List<String> columns =
@@ -90,5 +112,49 @@ public final class NodeTraces {
                     .add(fields);
         }
         return cases;
+    }
+
+    /** A call with a layout, as a line under {@link DrawnJob#HEADER}. */
+    public static String row(Call call, Map<String, String> mca, String hanRules, String tunedRules) {
+        Arguments significant = call.significant(call.root());
+        Arguments plain = Arguments.of(significant.recvCount(), significant.recvTypeBytes());
+        StringJoiner settings = new StringJoiner(",").setEmptyValue("-");
+        if (!call.counts().isEmpty()) {
+            settings.add(call.counts().stream().map(String::valueOf).collect(Collectors.joining("/", "counts=", "")));
+        }
+        if (!call.common().equals(plain)) {
+            items(call, call.common()).forEach(item -> settings.add("all:" + item));
+        }
+        new TreeMap<>(call.byRank())
+                .forEach((rank, own) -> items(call, own).forEach(item -> settings.add(rank + ":" + item)));
+        StringJoiner parameters = new StringJoiner(" ").setEmptyValue("-");
+        mca.forEach((name, value) -> parameters.add(name + "=" + value));
+        return Stream.of(
+                        call.layout().letters(call.commSize()).orElseThrow(),
+                        call.name(),
+                        plain.recvCount(),
+                        plain.recvTypeBytes(),
+                        call.commutative() ? 1 : 0,
+                        call.root(),
+                        settings,
+                        parameters,
+                        hanRules,
+                        tunedRules)
+                .map(String::valueOf)
+                .collect(Collectors.joining("\t", "", "\n"));
+    }
+
+    private static List<String> items(Call call, Arguments own) {
+        List<String> items = new ArrayList<>(own.inPlace() ? List.of("in-place") : List.of());
+        boolean twoSides = call.collective().hasTwoSides();
+        items.addAll(side(twoSides ? "recv-" : "", own.recvCount(), own.recvTypeBytes()));
+        items.addAll(twoSides ? side("send-", own.sendCount(), own.sendTypeBytes()) : List.of());
+        return items;
+    }
+
+    private static List<String> side(String prefix, int count, long typeBytes) {
+        return List.of(
+                prefix + "count=" + count,
+                prefix + "type-size=" + (typeBytes == Arguments.NULL_POINTER ? "null" : typeBytes));
     }
 }
