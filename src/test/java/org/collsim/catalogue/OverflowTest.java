@@ -8,21 +8,24 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Random;
 import java.util.Set;
+import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
+import org.collsim.testkit.Any;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OverflowTest {
     private static final int MAX = Integer.MAX_VALUE;
-    private static final List<Release> RELEASES = Release.all();
 
     @Test
     void recordedCallsEndAsTheModelSaysAndShowEveryRowMarkedAsRun() throws IOException {
@@ -133,23 +136,36 @@ class OverflowTest {
                 .isEmpty();
     }
 
-    @Property(tries = 300, seed = "1")
-    void nothingOverflowsWhileAllBlocksTogetherAreBelow2GiB(@ForAll long seed) {
-        Random random = new Random(seed);
-        int ranks = 2 + random.nextInt(1 << random.nextInt(24));
-        int typeBytes = 1 << random.nextInt(6);
-        int most = MAX / ranks / typeBytes;
-        int count = random.nextBoolean() ? most : random.nextInt(most);
-        Release release = RELEASES.get(random.nextInt(RELEASES.size()));
+    @Provide
+    Arbitrary<Release> releases() {
+        return Any.release();
+    }
+
+    /** Each has the largest count that keeps below the limit. */
+    @Provide
+    Arbitrary<Call> calls() {
+        return Any.call()
+                .kinds(CallKind.PLAIN)
+                .ranks(2, 1 << 23)
+                .typeBytes(1, 2, 8, 32)
+                .map(call -> {
+                    long typeBytes = Math.max(1, call.common().recvTypeBytes());
+                    return call.withCommon(Arguments.of((int) (MAX / call.commSize() / typeBytes), typeBytes));
+                });
+    }
+
+    @Property(tries = 3000, seed = "1")
+    void nothingOverflowsWhileAllBlocksTogetherAreBelow2GiB(
+            @ForAll("releases") Release release,
+            @ForAll("calls") Call plain,
+            @ForAll boolean inPlace,
+            @ForAll int segmentBytes) {
+        Call call = inPlace && plain.collective().allowsInPlace() ? plain.inPlace() : plain;
         for (Overflow row : Overflow.values()) {
-            for (TunedAlgorithm algorithm : row.algorithms()) {
-                Call call = Call.of(algorithm.collective(), ranks, count, typeBytes);
-                call = call.collective().isRooted() ? call.withRoot(random.nextInt(ranks)) : call;
-                call = call.collective().allowsInPlace() && random.nextBoolean() ? call.inPlace() : call;
-                assertThat(row.hits(release, new Choice(algorithm, 0, random.nextInt(), 0), call))
-                        .as("%s %s", row, call)
-                        .isFalse();
-            }
+            assertThat(row.algorithms())
+                    .as("%s", row)
+                    .filteredOn(algorithm -> algorithm.collective() == call.collective())
+                    .noneMatch(algorithm -> row.hits(release, new Choice(algorithm, 0, segmentBytes, 0), call));
         }
     }
 

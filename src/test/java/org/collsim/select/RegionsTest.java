@@ -4,35 +4,42 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
-import org.collsim.release.Release;
-import org.collsim.rules.RandomRules;
+import org.collsim.testkit.Any;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RegionsTest {
     @Provide
-    Arbitrary<Release> releases() {
-        return Arbitraries.of(Release.all());
+    Arbitrary<Configuration> configurations() {
+        return Combinators.combine(
+                        Arbitraries.oneOf(Any.ruleFile(), Any.ruleFile().damaged()),
+                        Arbitraries.of(0, 3, 6),
+                        Arbitraries.of("0", "1", "2"))
+                .as((file, ranksPerNode, forced) -> Configuration.of(file.release())
+                        .withRules(file)
+                        .withLayout(new Layout(ranksPerNode))
+                        .with("coll_tuned_gather_algorithm", forced));
+    }
+
+    @Provide
+    Arbitrary<List<Call>> calls() {
+        return Any.call().ordinary().ranks(2, 1024).maxBytes(1 << 20).about(300);
     }
 
     @Property(seed = "1")
-    void everyCallIsInExactlyOneCellWhichHasItsSelection(@ForAll long seed, @ForAll("releases") Release release) {
-        RandomRules rules = new RandomRules(seed, release);
-        Random random = new Random(seed);
-        Selector selector = Selector.of(Configuration.of(release)
-                .withRules(rules.any())
-                .withLayout(new Layout(random.nextInt(3) * 3))
-                .with("coll_tuned_gather_algorithm", "" + random.nextInt(3)));
+    void everyCallIsInExactlyOneCellWhichHasItsSelection(
+            @ForAll("configurations") Configuration configuration, @ForAll("calls") List<Call> calls) {
+        Selector selector = Selector.of(configuration);
         for (Collective collective : Collective.values()) {
             List<Cell> cells = selector.cells(Region.all(collective));
             for (Cell cell : cells) {
@@ -40,57 +47,53 @@ class RegionsTest {
                 assertThat(cell.region().contains(smallest)).isTrue();
                 assertThat(selector.select(smallest)).isEqualTo(cell.selection());
             }
-            for (int i = 0; i < 30; i++) {
-                Call near = rules.call(collective, 70);
-                Call call = i % 2 == 0 || collective == Collective.BARRIER
-                        ? near
-                        : Call.of(
-                                collective,
-                                2 + random.nextInt(1 << random.nextInt(11)),
-                                1 + random.nextInt(1 << random.nextInt(18)),
-                                4);
-                assertThat(cells.stream().filter(cell -> cell.region().contains(call)))
-                        .as("%s", call)
-                        .containsExactly(selector.cellOf(call).orElseThrow())
-                        .allMatch(cell -> cell.selection().equals(selector.select(call)));
-            }
+            calls.stream()
+                    .filter(call -> call.collective() == collective)
+                    .forEach(call -> assertThat(
+                                    cells.stream().filter(cell -> cell.region().contains(call)))
+                            .as("%s", call)
+                            .containsExactly(selector.cellOf(call).orElseThrow())
+                            .allMatch(cell -> cell.selection().equals(selector.select(call))));
         }
     }
 
-    @Property(seed = "2")
-    void theSmallestCallIsTheFirstThatBruteForceFinds(@ForAll long seed) {
-        Random random = new Random(seed);
-        Region region = Region.all(Collective.ALLREDUCE)
+    @Provide
+    Arbitrary<Region> smallRegions() {
+        Arbitrary<Measure> sizes = Arbitraries.of(Measure.COUNT, Measure.BLOCK_BYTES, Measure.TOTAL_BYTES);
+        Arbitrary<Measure> measures = Arbitraries.oneOf(
+                sizes, Arbitraries.of(Measure.RANKS, Measure.TYPE_BYTES, Measure.TYPE_BYTES_TIMES_RANKS));
+        Arbitrary<Boolean> either = Arbitraries.of(false, true);
+        Arbitrary<Condition> conditions = Arbitraries.oneOf(
+                Combinators.combine(Arbitraries.of(2, 3, 4), either).as(Condition.MultipleOf::new),
+                either.map(Condition.PowerOfTwo::new),
+                Combinators.combine(sizes, upTo(7), upTo(4), either, either)
+                        .as((size, slope, offset, below, strict) ->
+                                new Condition.Line(size, 1.0 / (1 + slope), offset, below, strict)),
+                Combinators.combine(measures, upTo(127), either)
+                        .as((measure, at, below) ->
+                                new Condition.Limit(measure, at % (2 << measure.ordinal()), below)));
+        Arbitrary<Region> bounds = Combinators.combine(measures, upTo(127), upTo(31))
+                .as((measure, at, width) -> {
+                    long from = at % (2 << measure.ordinal());
+                    return Region.all(Collective.ALLREDUCE).narrow(measure, new Interval(from, from + width));
+                });
+        Region small = Region.all(Collective.ALLREDUCE)
                 .narrow(Measure.RANKS, Interval.upTo(24))
                 .narrow(Measure.COUNT, Interval.upTo(24))
                 .narrow(Measure.TYPE_BYTES, new Interval(1, 12));
-        for (int i = random.nextInt(5); i >= 0; i--) {
-            Measure measure = List.of(
-                            Measure.RANKS,
-                            Measure.COUNT,
-                            Measure.TYPE_BYTES,
-                            Measure.BLOCK_BYTES,
-                            Measure.TOTAL_BYTES,
-                            Measure.TYPE_BYTES_TIMES_RANKS)
-                    .get(random.nextInt(6));
-            long from = random.nextInt(1 << (1 + measure.ordinal()));
-            region = switch (random.nextInt(7)) {
-                case 0 -> region.narrow(new Condition.MultipleOf(2 + random.nextInt(3), random.nextBoolean()));
-                case 1 -> region.narrow(new Condition.PowerOfTwo(random.nextBoolean()));
-                case 2 ->
-                    region.narrow(new Condition.Line(
-                            List.of(Measure.COUNT, Measure.BLOCK_BYTES, Measure.TOTAL_BYTES)
-                                    .get(random.nextInt(3)),
-                            1.0 / (1 + random.nextInt(8)),
-                            random.nextInt(5),
-                            random.nextBoolean(),
-                            random.nextBoolean()));
-                case 3 -> region.narrow(new Condition.Limit(measure, from, random.nextBoolean()));
-                default -> region.narrow(measure, new Interval(from, from + random.nextInt(1 << random.nextInt(6))));
-            };
-        }
+        return Arbitraries.oneOf(conditions.map(small::narrow), bounds)
+                .list()
+                .ofMaxSize(5)
+                .reduce(small, Region::intersect);
+    }
 
-        assertThat(region.smallestCall()).as("%s", region).isEqualTo(bruteForce(region));
+    private static Arbitrary<Integer> upTo(int most) {
+        return Arbitraries.integers().between(0, most);
+    }
+
+    @Property(seed = "2")
+    void theSmallestCallIsTheFirstThatBruteForceFinds(@ForAll("smallRegions") Region region) {
+        assertThat(region.smallestCall()).isEqualTo(bruteForce(region));
         assertThat(bruteForce(region.simplified())).isEqualTo(bruteForce(region));
     }
 

@@ -3,12 +3,17 @@ package org.collsim.sim.verify;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.Random;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.Provide;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.Hazards;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Arguments;
@@ -18,37 +23,49 @@ import org.collsim.mpi.Outcome;
 import org.collsim.release.MessageTrait;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
+import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
+import org.collsim.testkit.Any;
+import org.collsim.testkit.Job;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Running an algorithm and looking it up in the catalogue are independent, and must agree. */
 class AlgorithmsTest {
+    @Provide
+    Arbitrary<Job> jobs() {
+        return Arbitraries.oneOf(Stream.of(TunedAlgorithm.values())
+                .map(algorithm -> Scenario.of(algorithm, 1, 200))
+                .collect(Collectors.toList()));
+    }
+
     @Property(tries = 3000, seed = "20091005")
-    void everyCallEndsAsExplained(
-            @ForAll TunedAlgorithm algorithm, @ForAll @IntRange(min = 1, max = 200) int ranks, @ForAll long seed) {
-        assertEndsAsExplained(Scenario.random(algorithm, ranks, new Random(seed)));
+    void everyCallEndsAsExplained(@ForAll("jobs") Job job) {
+        assertEndsAsExplained(job);
     }
 
     /** Most exceptions in the catalogue concern a handful of ranks. */
     @ParameterizedTest
     @EnumSource
     void smallCallsEndAsExplained(TunedAlgorithm algorithm) {
-        Random random = new Random(algorithm.name().hashCode());
-        for (int draw = 0; draw < 150; draw++) {
-            assertEndsAsExplained(Scenario.random(algorithm, 2 + draw % 5, random));
-        }
+        Any.samples(Scenario.of(algorithm, 2, 6), 150, algorithm.name().hashCode())
+                .forEach(AlgorithmsTest::assertEndsAsExplained);
     }
 
-    private static void assertEndsAsExplained(Scenario scenario) {
+    private static void assertEndsAsExplained(Job scenario) {
         Selector selector = Selector.of(scenario.configuration());
         Execution execution = Execution.of(selector, scenario.call());
         Set<Outcome> explained = Explanation.of(selector, scenario.call()).outcomes();
-        // Only two faults of old releases leave the outcome open.
+        // Only an overflow and two faults of old releases leave the outcome open.
         boolean open = explained.size() > 1
-                && (!selector.release().has(MessageTrait.TWO_PROC_CHECKS_SIZE)
+                && (execution
+                                .prognosis()
+                                .trouble()
+                                .flatMap(Prognosis.Trouble::hazard)
+                                .equals(Optional.of(Hazard.COUNT_OVERFLOW))
+                        || !selector.release().has(MessageTrait.TWO_PROC_CHECKS_SIZE)
                         || selector.release().has(MessageTrait.LINEAR_SYNC_SHIFTS_REQUESTS));
         for (EagerLimits limits : List.of(EagerLimits.of(scenario.configuration()), EagerLimits.RENDEZVOUS)) {
             Verdict verdict = Verifier.verify(execution, limits);

@@ -2,43 +2,61 @@ package org.collsim.sim.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.Tuple;
+import net.jqwik.api.Tuple.Tuple2;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
 
 class ContentsTest {
+    /** The ranks in order, in any order, or any ranks at all. */
+    @Provide
+    Arbitrary<Tuple2<Integer, List<Integer>>> contributions() {
+        return Arbitraries.integers().between(2, 7).flatMap(size -> {
+            List<Integer> inOrder = IntStream.range(0, size).boxed().toList();
+            Arbitrary<List<Integer>> rotated = Arbitraries.of(inOrder)
+                    .map(by -> inOrder.stream().map(rank -> (rank + by) % size).toList());
+            Arbitrary<List<Integer>> oneOff = Combinators.combine(
+                            Arbitraries.of(inOrder),
+                            Arbitraries.of(inOrder).list().ofMaxSize(2))
+                    .as((at, instead) -> Stream.of(inOrder.subList(0, at), instead, inOrder.subList(at + 1, size))
+                            .flatMap(List::stream)
+                            .toList());
+            return Arbitraries.oneOf(rotated, Arbitraries.shuffle(inOrder), oneOff)
+                    .map(ranks -> Tuple.of(size, ranks));
+        });
+    }
+
     /** The verifier's soundness: no bracketing makes a wrong list of contributions equal to the right one. */
     @Property(tries = 3000, seed = "11")
-    void onlyEveryRankOnceAndInOrderIsRight(@ForAll long seed, @ForAll boolean commutative) {
-        Random random = new Random(seed);
-        int size = 2 + random.nextInt(6);
-        List<Integer> inOrder = IntStream.range(0, size).boxed().toList();
-        List<Integer> ranks = new ArrayList<>(inOrder);
-        switch (random.nextInt(6)) {
-            case 0 -> Collections.rotate(ranks, random.nextInt(size));
-            case 1 -> Collections.shuffle(ranks, random);
-            case 2 -> ranks.set(random.nextInt(size), random.nextInt(size));
-            case 3 -> ranks.add(random.nextInt(size + 1), random.nextInt(size));
-            case 4 -> ranks.remove(random.nextInt(size));
-            default -> {}
-        }
-        boolean right = (commutative ? ranks.stream().sorted().toList() : ranks).equals(inOrder);
-        assertThat(combine(new Content(size, commutative), ranks, random) == Content.arc(0, size))
-                .as("%s", ranks)
+    void onlyEveryRankOnceAndInOrderIsRight(
+            @ForAll("contributions") Tuple2<Integer, List<Integer>> given,
+            @ForAll @Size(7) List<@IntRange(max = 59) Integer> cuts,
+            @ForAll boolean commutative) {
+        int size = given.get1();
+        List<Integer> ranks = given.get2();
+        boolean right = (commutative ? ranks.stream().sorted().toList() : ranks)
+                .equals(IntStream.range(0, size).boxed().toList());
+        assertThat(combine(new Content(size, commutative), ranks, cuts.iterator()) == Content.arc(0, size))
                 .isEqualTo(right);
     }
 
-    private static long combine(Content contents, List<Integer> ranks, Random random) {
+    private static long combine(Content contents, List<Integer> ranks, Iterator<Integer> cuts) {
         if (ranks.size() == 1) {
             return Content.arc(ranks.get(0), 1);
         }
-        int cut = 1 + random.nextInt(ranks.size() - 1);
+        int cut = 1 + cuts.next() % (ranks.size() - 1);
         return contents.combine(
-                combine(contents, ranks.subList(0, cut), random),
-                combine(contents, ranks.subList(cut, ranks.size()), random));
+                combine(contents, ranks.subList(0, cut), cuts),
+                combine(contents, ranks.subList(cut, ranks.size()), cuts));
     }
 }

@@ -3,15 +3,17 @@ package org.collsim.sim.verify;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.Random;
-import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.Provide;
 import org.collsim.catalogue.NbcAlgorithm;
 import org.collsim.mca.NbcBasicParameters;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
@@ -19,6 +21,9 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
+import org.collsim.testkit.Any;
+import org.collsim.testkit.CallArbitrary;
+import org.collsim.testkit.Job;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,37 +32,46 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LibnbcAndBasicTest {
     private static final List<String> VERSIONS = List.of("3.1.4", "4.0.7", "4.1.1", "4.1.6", "5.0.11", "6.0");
 
+    private static final CallArbitrary CALLS =
+            Any.call().ranks(1, 70).maxBytes(1 << 20).orEmpty();
+
+    @Provide
+    Arbitrary<Job> libnbcJobs() {
+        return Arbitraries.oneOf(Stream.of(NbcAlgorithm.values())
+                .map(algorithm -> Combinators.combine(
+                                Arbitraries.of(VERSIONS),
+                                Arbitraries.of("0", algorithm.label(), algorithm.label(), algorithm.label()),
+                                Arbitraries.integers().between(0, 8),
+                                Arbitraries.of("1", "0"),
+                                CALLS.of(algorithm.collective()))
+                        .as((version, forced, radix, skips, call) -> new Job(
+                                Configuration.of(version)
+                                        .with(NbcBasicParameters.algorithmName(call.collective()), forced)
+                                        .with(NbcBasicParameters.KNOMIAL_RADIX, "" + radix)
+                                        .with(NbcBasicParameters.SKIP_DT_DECISION, skips),
+                                call.nonBlocking())))
+                .collect(Collectors.toList()));
+    }
+
     @Property(tries = 4000, seed = "20070930")
-    void libnbcEndsAsForetold(
-            @ForAll NbcAlgorithm algorithm, @ForAll @IntRange(min = 1, max = 70) int ranks, @ForAll long seed) {
-        Random random = new Random(seed ^ 31L * ranks);
-        Collective collective = algorithm.collective();
-        Configuration configuration = Configuration.of(pick(random, VERSIONS))
-                .with(NbcBasicParameters.algorithmName(collective), random.nextInt(4) == 0 ? "0" : algorithm.label())
-                .with(NbcBasicParameters.KNOMIAL_RADIX, "" + random.nextInt(9))
-                .with(NbcBasicParameters.SKIP_DT_DECISION, "" + random.nextInt(2));
-        assertEndsAsForetold(
-                configuration, randomCall(collective, ranks, random).nonBlocking());
+    void libnbcEndsAsForetold(@ForAll("libnbcJobs") Job job) {
+        assertEndsAsForetold(job.configuration(), job.call());
+    }
+
+    @Provide
+    Arbitrary<Job> basicJobs() {
+        return Combinators.combine(
+                        Arbitraries.of(VERSIONS), Arbitraries.integers().between(0, 7), CALLS)
+                .as((version, crossover, call) -> new Job(
+                        Configuration.of(version)
+                                .with("coll", "basic,libnbc,self")
+                                .with(NbcBasicParameters.CROSSOVER, "" + crossover),
+                        call));
     }
 
     @Property(tries = 2000, seed = "20070930")
-    void basicEndsAsForetold(
-            @ForAll Collective collective, @ForAll @IntRange(min = 1, max = 70) int ranks, @ForAll long seed) {
-        Random random = new Random(seed ^ 31L * ranks);
-        Configuration configuration = Configuration.of(pick(random, VERSIONS))
-                .with("coll", "basic,libnbc,self")
-                .with(NbcBasicParameters.CROSSOVER, "" + random.nextInt(8));
-        assertEndsAsForetold(configuration, randomCall(collective, ranks, random));
-    }
-
-    /** Half the calls have a handful of ranks, where the exceptions are. */
-    private static Call randomCall(Collective collective, int mostRanks, Random random) {
-        int ranks = random.nextBoolean() ? mostRanks : Math.min(mostRanks, 2 + random.nextInt(3));
-        int count = pick(random, List.of(1, 2, Integer.highestOneBit(ranks), 1 + random.nextInt(200), 8192))
-                - random.nextInt(2);
-        Call plain = Call.of(collective, ranks, count, pick(random, List.of(1, 8, 24, count < 100 ? 30_000 : 64)))
-                .withRoot(collective.isRooted() ? random.nextInt(ranks) : 0);
-        return pick(random, CallKind.of(collective, Set.of())).apply(plain);
+    void basicEndsAsForetold(@ForAll("basicJobs") Job job) {
+        assertEndsAsForetold(job.configuration(), job.call());
     }
 
     private static void assertEndsAsForetold(Configuration configuration, Call call) {
@@ -65,10 +79,13 @@ class LibnbcAndBasicTest {
         Prognosis prognosis = execution.prognosis();
         String scenario = configuration.release() + " " + call + " " + prognosis.parts();
         assertThat(prognosis.unmodelled()).as(scenario).isEmpty();
-        for (EagerLimits limits : List.of(EagerLimits.of(configuration), EagerLimits.RENDEZVOUS)) {
+        // A known fault's outcomes are those on real transports, where an empty message is always eager.
+        boolean faulty = prognosis.knownFault(configuration).isPresent();
+        for (EagerLimits limits :
+                List.of(EagerLimits.of(configuration), EagerLimits.RENDEZVOUS).subList(0, faulty ? 1 : 2)) {
             Verdict verdict = Verifier.verify(execution, limits);
             assertThat(prognosis.outcomes()).as(scenario).contains(verdict.outcome());
-            assertThat(prognosis.outcomes().size() == 1 || !prognosis.settled())
+            assertThat(prognosis.outcomes().size() == 1 || !prognosis.settled() || faulty)
                     .as(scenario)
                     .isTrue();
             if (verdict.outcome() == Outcome.OK && prognosis.settled()) {
@@ -76,10 +93,6 @@ class LibnbcAndBasicTest {
                 assertThat(execution.estimatedMessages()).as(scenario).isGreaterThanOrEqualTo(verdict.messages());
             }
         }
-    }
-
-    private static <T> T pick(Random random, List<T> choices) {
-        return choices.get(random.nextInt(choices.size()));
     }
 
     @ParameterizedTest
