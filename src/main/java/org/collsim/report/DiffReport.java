@@ -140,8 +140,8 @@ public final class DiffReport {
         TextTable table = new TextTable(
                 collective + " on", "calls", "before", "after", weighed ? "made" : "", weighed ? "time" : "");
         Interval last = Interval.ALL;
-        Map<Difference.Side, String> before = new IdentityHashMap<>();
-        Map<Difference.Side, String> after = new IdentityHashMap<>();
+        IdentityHashMap<Difference.Side, String> before = new IdentityHashMap<>();
+        IdentityHashMap<Difference.Side, String> after = new IdentityHashMap<>();
         for (Difference difference : differences) {
             Interval ranks = difference.region().ranks();
             Interval nodes = new Interval(

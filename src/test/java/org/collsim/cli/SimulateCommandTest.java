@@ -96,8 +96,16 @@ class SimulateCommandTest {
     }
 
     @Test
+    void aTimeFromASteadyStateIsMarked() {
+        String call = "--collective allreduce --np 2048 --bytes 128KiB --ppn 1 --algorithm ring";
+        assertThat(simulate(call).out()).contains("; extrapolated\n", "--exact simulates every message");
+        assertThat(simulate(call + " --format json").out()).contains("\"extrapolated\": true");
+        assertThat(simulate(call.replace("2048", "8")).out()).doesNotContain("extrapolated");
+    }
+
+    @Test
     void aCandidatePastTheLimitIsSkippedButOneAskedForIsRefused() {
-        String call = "--collective allreduce --np 32768 --bytes 128KiB --ppn 1";
+        String call = "--collective allreduce --np 32768 --bytes 128KiB --ppn 1 --exact";
         Cli ranking = simulate(call);
         assertThat(ranking.status()).isZero();
         assertThat(ranking.out()).containsPattern("4 +ring .* skipped: about 2,147,418,112 messages");

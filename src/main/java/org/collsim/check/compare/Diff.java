@@ -49,7 +49,7 @@ public record Diff(
     private record Answer(SameChoice choice, Difference.Side side) {}
 
     /** One rule is met again in every cell of the other side that it crosses, and all those share its answer. */
-    private record Sides(Selector selector, Map<Selection, Answer> known) {
+    private record Sides(Selector selector, IdentityHashMap<Selection, Answer> known) {
         Sides(Selector selector) {
             this(selector, new IdentityHashMap<>());
         }

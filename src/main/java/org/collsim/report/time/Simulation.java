@@ -78,8 +78,8 @@ public record Simulation(Configuration configuration, Machine machine, List<Rank
     /** Also for a candidate of another component. */
     String name(Candidate candidate) {
         return candidate.selection().displacesTuned()
-                        || !candidate.selection().component().equals("tuned")
-                                && candidate.selection().decidedBy().isPresent()
+                        || (candidate.selection().otherComponent().isPresent()
+                                && candidate.selection().decidedBy().isPresent())
                 ? candidate.selection().describe(release())
                 : name(candidate.choice());
     }
