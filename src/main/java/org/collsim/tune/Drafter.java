@@ -23,6 +23,7 @@ import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.han.HanFault;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.Checker;
+import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Severity;
 import org.collsim.check.map.Scope;
@@ -335,6 +336,8 @@ final class Drafter {
                         after.withLayout(Layout.UNKNOWN), all.against(before.withLayout(Layout.UNKNOWN)))
                 .findings()
                 .stream()
+                // No edit causes that, but it is known by a count that an edit may change.
+                .filter(finding -> finding.code() != Code.TRAILING_RULES_UNREAD)
                 .filter(finding -> updates() || finding.severity() != Severity.NOTE)
                 .toList();
         boolean taken = false;

@@ -29,6 +29,8 @@ import org.collsim.rules.syntax.Editor.NewNode;
 import org.collsim.rules.syntax.SyntaxLine;
 import org.collsim.rules.syntax.SyntaxNode;
 import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.MessageSize;
 import org.collsim.tune.RankRules.SizeRule;
 import org.collsim.tune.timings.TimedChoice;
 import org.jspecify.annotations.Nullable;
@@ -105,9 +107,9 @@ final class Update {
     }
 
     private List<NewNode> newBlocks(Collective collective, List<RankRules> spans) {
-        NavigableMap<Long, List<Laid>> pieces = pieces(collective, List.of(), 2, Integer.MAX_VALUE, spans);
+        NavigableMap<Long, List<Laid>> pieces = pieces(List.of(), 2, Integer.MAX_VALUE, spans);
         return pieces.keySet().stream()
-                .map(from -> block(pieces, from, Integer.MAX_VALUE))
+                .map(from -> block(collective, pieces, from, Integer.MAX_VALUE))
                 .toList();
     }
 
@@ -126,12 +128,12 @@ final class Update {
             Block block = section.blocks().get(index);
             SyntaxNode node = blocks.children().get(index);
             long end = ranks.max() + 1;
-            NavigableMap<Long, List<Laid>> pieces = pieces(collective, block.rules(), ranks.min(), end, spans);
+            NavigableMap<Long, List<Laid>> pieces = pieces(block.rules(), ranks.min(), end, spans);
             // The block stays with the ranks that its own number names, since its comments speak of those.
-            long home = pieces.floorKey(Math.max(ranks.min(), block.minRanks() - (isShifted() ? 1L : 0)));
+            long home = pieces.floorKey(isShifted() ? ranks.min() : Math.max(ranks.min(), block.minRanks()));
             for (long from : pieces.keySet()) {
                 if (from != home) {
-                    editor.insert(blocks, from < home ? index : index + 1, block(pieces, from, end));
+                    editor.insert(blocks, from < home ? index : index + 1, block(collective, pieces, from, end));
                 }
             }
             if (home != (isShifted() ? pieces.lastKey() : pieces.firstKey())
@@ -143,12 +145,10 @@ final class Update {
     }
 
     /** The rules that each part of a range of ranks is to have. */
-    private NavigableMap<Long, List<Laid>> pieces(
-            Collective collective, List<Rule> old, long from, long end, List<RankRules> spans) {
-        NavigableMap<Long, List<Laid>> pieces =
-                new TreeMap<>(Map.of(from, overlay(collective, old, RankRules.on(spans, from))));
+    private NavigableMap<Long, List<Laid>> pieces(List<Rule> old, long from, long end, List<RankRules> spans) {
+        NavigableMap<Long, List<Laid>> pieces = new TreeMap<>(Map.of(from, overlay(old, RankRules.on(spans, from))));
         for (RankRules span : spans) {
-            List<Laid> rules = overlay(collective, old, span.rules());
+            List<Laid> rules = overlay(old, span.rules());
             if (span.fromRanks() > from
                     && span.fromRanks() < end
                     && !rules.equals(pieces.lastEntry().getValue())) {
@@ -158,7 +158,7 @@ final class Update {
         return pieces;
     }
 
-    private List<Laid> overlay(Collective collective, List<Rule> old, List<SizeRule> changes) {
+    private List<Laid> overlay(List<Rule> old, List<SizeRule> changes) {
         NavigableMap<Long, Laid> below = new TreeMap<>(Map.of(0L, new Laid(0, NEW, columns(null), "default")));
         for (int i = 0; i < old.size(); i++) {
             Rule rule = old.get(i);
@@ -192,6 +192,16 @@ final class Update {
                 rules.add(next);
             }
         }
+        // A rule of the site's that repeats the one before it stays only as long as it serves what it served.
+        for (int i = rules.size() - 1; i > 0; i--) {
+            Laid rule = rules.get(i);
+            long end = i + 1 < rules.size() ? rules.get(i + 1).fromBytes : Long.MAX_VALUE;
+            if (rule.columns.equals(rules.get(i - 1).columns)
+                    && (rule.old != rules.get(i - 1).old + 1
+                            || end > Objects.requireNonNullElse(below.higherKey(rule.fromBytes), Long.MAX_VALUE))) {
+                rules.remove(i);
+            }
+        }
         return rules;
     }
 
@@ -206,12 +216,27 @@ final class Update {
         return columns.toString();
     }
 
-    private NewNode block(NavigableMap<Long, List<Laid>> pieces, long from, long end) {
+    private NewNode block(Collective collective, NavigableMap<Long, List<Laid>> pieces, long from, long end) {
         long last = Objects.requireNonNullElse(pieces.higherKey(from), end) - 1;
+        List<Laid> rules = pieces.floorEntry(from).getValue();
+        // Where the bytes of all ranks are looked up, no call on this many meets a rule that ends below their number.
+        long least = MessageSize.forRules(file.release(), collective).measure() == Measure.TOTAL_BYTES
+                        && collective != Collective.REDUCE_SCATTER
+                ? from
+                : 0;
+        List<NewNode> met = new ArrayList<>();
+        String columns = "";
+        for (int i = 0; i < rules.size(); i++) {
+            if ((i == 0 || i + 1 == rules.size() || rules.get(i + 1).fromBytes > least)
+                    && !rules.get(i).columns.equals(columns)) {
+                met.add(rules.get(i).node());
+                columns = rules.get(i).columns;
+            }
+        }
         return new NewNode(
                 "" + key(pieces, from, end),
                 "ranks " + from + (last + 1 == Integer.MAX_VALUE ? " and up" : last == from ? "" : " to " + last),
-                pieces.floorEntry(from).getValue().stream().map(Laid::node).toList());
+                met);
     }
 
     private long key(NavigableMap<Long, List<Laid>> pieces, long from, long end) {
@@ -228,7 +253,10 @@ final class Update {
         }
         int next = 0;
         for (Laid rule : rules) {
-            if (rule.old < next) {
+            // A comment would no longer be true of a rule that starts elsewhere.
+            if (rule.old < next
+                    || (rule.fromBytes != old.get(rule.old).minBytes()
+                            && hasComment(node.children().get(rule.old)))) {
                 editor.insert(node, next, rule.node());
                 continue;
             }
@@ -248,18 +276,29 @@ final class Update {
         }
     }
 
+    private boolean hasComment(SyntaxNode rule) {
+        return lines(rule).anyMatch(line -> !line.comment().isEmpty());
+    }
+
+    private Stream<SyntaxLine> lines(SyntaxNode rule) {
+        RuleText text = file.text();
+        return IntStream.rangeClosed(text.line(rule.key().from()), text.line(rule.end() - 1))
+                .mapToObj(number -> new SyntaxLine(text, number));
+    }
+
     /** A rule that goes and has a comment is itself made a comment, so that no word of the site's is lost. */
     private List<Edit> edits() {
         List<Edit> edits = new ArrayList<>(editor.edits());
         for (SyntaxNode rule : retired) {
             int from = rule.key().from();
-            SyntaxLine line = SyntaxLine.at(file.text(), from);
-            if (!line.comment().isEmpty()
-                    && rule.end() <= line.end()
+            int end = SyntaxLine.at(file.text(), rule.end() - 1).end();
+            if (hasComment(rule)
                     && edits.removeIf(edit -> edit.from() < from
-                            && edit.to() == line.end()
+                            && edit.to() == end
                             && edit.replacement().isEmpty())) {
-                edits.add(new Edit(from, from, "# replaced: "));
+                lines(rule)
+                        .map(line -> line.start() + line.indent().length())
+                        .forEach(start -> edits.add(new Edit(start, start, "# replaced: ")));
             }
         }
         return edits;

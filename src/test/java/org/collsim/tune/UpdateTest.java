@@ -72,7 +72,8 @@ class UpdateTest {
                 \t2 # all sizes
                 \t3
                 \t\t0 1 0 0 # basic_linear: 50% of the former time, measured
-                \t\t2048 6 0 0 # ticket 12
+                \t\t2048 6 0 0 # as before
+                \t\t# replaced: 0 6 0 0 # ticket 12
                 \t\t65536 3 0 0
                 \t5 # ranks 5 and up
                 \t2
@@ -84,20 +85,6 @@ class UpdateTest {
                 \t1
                 \t\t0 4 0 0
                 """.replace("\n", "\r\n"));
-    }
-
-    @Test
-    void aRuleThatGoesLeavesItsComment() {
-        Measurements timings = new MadeUp(V4)
-                .add(
-                        BCAST,
-                        (choice, ranks, bytes) ->
-                                choice != null && choice.algorithm().id() == 1 ? 5 : 10,
-                        2,
-                        4)
-                .measurements();
-        assertThat(update(V4.withRules(RuleText.of("old", SITE)), timings).text())
-                .contains("\t\t# replaced: 0 6 0 0 # ticket 12\r\n");
     }
 
     @Test
