@@ -13,6 +13,8 @@ public enum HanTrait implements Trait {
     GATHERS_SIMPLY("5.0-"),
     /** Its newer pair of communicators is served through its own selector, and their set-up checks errors. */
     SELECTS_AT_EACH_LEVEL("5.0-"),
+    /** The communicator of a node loses han's hints, so its calls go by ordinary priority and intra_node never applies. */
+    LOW_LOSES_HINTS("5.0.0-5.0.3"),
     /** It also takes alltoall(v), gatherv and scatterv, orders up by node, and pipelines large simple allgathers. */
     EXTENDED("6.0-");
 
