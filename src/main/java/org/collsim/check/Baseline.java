@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.check.FindingGroups.Topic;
+import org.collsim.check.sections.ConsultedSection;
 import org.collsim.rules.Block;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile;

@@ -3,6 +3,7 @@ package org.collsim.check;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.check.calls.CallCheck;
+import org.collsim.check.sections.SectionCheck;
 import org.collsim.check.settings.ComponentCheck;
 import org.collsim.check.settings.GateCheck;
 import org.collsim.check.settings.ParameterCheck;
@@ -24,7 +25,7 @@ public final class Checker {
             ComponentCheck::run,
             ParameterCheck::run,
             CallCheck::run,
-            Checker::checkRules);
+            SectionCheck::run);
 
     private Checker() {}
 
@@ -43,18 +44,5 @@ public final class Checker {
     private static Subject run(Subject subject) {
         CHECKS.forEach(check -> check.run(subject));
         return subject;
-    }
-
-    private static void checkRules(Subject subject) {
-        subject.meant().ifPresent(file -> {
-            for (ConsultedSection section : SectionCheck.run(subject, file)) {
-                for (ConsultedSection.Served block : BlockCheck.run(subject, section)) {
-                    ThresholdCheck.run(subject, block);
-                    ColumnCheck.run(subject, block);
-                    FallbackCheck.run(subject, block);
-                    CommentCheck.run(subject, block);
-                }
-            }
-        });
     }
 }

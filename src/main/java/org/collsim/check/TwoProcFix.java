@@ -3,6 +3,7 @@ package org.collsim.check;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.collsim.check.sections.ConsultedSection;
 import org.collsim.mpi.Collective;
 import org.collsim.release.SelectionTrait;
 import org.collsim.rules.Block;

@@ -104,7 +104,13 @@ public enum HanFault implements KnownFault {
     static Optional<AlgorithmFailure> strike(Release release, HanChoice choice, Call call) {
         for (HanFault fault : values()) {
             if (call.blockBytes() > 0 && release.has(fault.releases) && fault.hits(choice, call)) {
-                return Optional.of(fault.failure());
+                // A root of one element sends one segment, and the others are sure to wait for a second.
+                boolean waits = fault == BCAST_SEGMENTS_DIFFER
+                        && call.arguments(call.root()).recvCount() == 1;
+                return Optional.of(
+                        waits
+                                ? new AlgorithmFailure(fault.hazard(), Set.of(HANG), fault.why, Optional.of(fault))
+                                : fault.failure());
             }
         }
         return Optional.empty();

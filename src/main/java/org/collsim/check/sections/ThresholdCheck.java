@@ -1,11 +1,15 @@
-package org.collsim.check;
+package org.collsim.check.sections;
 
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
 import org.collsim.io.Sizes;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;

@@ -1,4 +1,4 @@
-package org.collsim.check;
+package org.collsim.check.sections;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,11 +15,11 @@ import org.collsim.select.Interval;
 import org.collsim.select.MessageSize;
 
 /** A section that tuned consults, with what the checks of its blocks and rules need to know. */
-record ConsultedSection(
+public record ConsultedSection(
         RuleFile file, Collective collective, Section section, List<TunedAlgorithm> algorithms, MessageSize size) {
 
     /** A rule and the lookup sizes that it gets. */
-    record RuleSpan(Rule rule, Interval bytes) {}
+    public record RuleSpan(Rule rule, Interval bytes) {}
 
     /**
      * A block that some communicator gets.
@@ -29,7 +29,7 @@ record ConsultedSection(
      */
     record Served(ConsultedSection in, Block block, int ranks, List<RuleSpan> spans) {}
 
-    static ConsultedSection of(RuleFile file, Collective collective, Section section) {
+    public static ConsultedSection of(RuleFile file, Collective collective, Section section) {
         return new ConsultedSection(
                 file,
                 collective,
@@ -39,7 +39,7 @@ record ConsultedSection(
     }
 
     /** For each block, the first range of sizes that gets it on one node or on several. */
-    static Interval[] servedRanks(RuleFile file, Section section) {
+    public static Interval[] servedRanks(RuleFile file, Section section) {
         Interval[] served = new Interval[section.blocks().size()];
         Arrays.fill(served, Interval.upTo(-1));
         for (boolean singleNode : file.format() == RuleFile.Format.CLASSIC ? List.of(true) : List.of(true, false)) {
@@ -62,7 +62,7 @@ record ConsultedSection(
                 spans(file, block));
     }
 
-    static List<RuleSpan> spans(RuleFile file, Block block) {
+    public static List<RuleSpan> spans(RuleFile file, Block block) {
         Partition sizes = Matching.rules(file, block);
         List<RuleSpan> spans = new ArrayList<>();
         for (int piece = 0; piece < sizes.pieces(); piece++) {
@@ -79,11 +79,11 @@ record ConsultedSection(
     }
 
     /** Whether the release has the rule's algorithm, and it is not 0. */
-    boolean names(Rule rule) {
+    public boolean names(Rule rule) {
         return rule.algorithm() >= 1 && rule.algorithm() <= algorithms.size();
     }
 
-    TunedAlgorithm algorithm(Rule rule) {
+    public TunedAlgorithm algorithm(Rule rule) {
         return algorithms.get(rule.algorithm() - 1);
     }
 }

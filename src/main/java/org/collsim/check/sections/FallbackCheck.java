@@ -1,11 +1,15 @@
-package org.collsim.check;
+package org.collsim.check.sections;
 
 import java.util.List;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallback;
 import org.collsim.catalogue.Fallbacks;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
 import org.collsim.mpi.Call;
 import org.collsim.rules.Rule;
 import org.collsim.select.Measure;

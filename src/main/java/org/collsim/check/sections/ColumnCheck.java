@@ -1,8 +1,12 @@
-package org.collsim.check;
+package org.collsim.check.sections;
 
 import org.collsim.catalogue.Knob;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
 import org.collsim.check.calls.Remedies;
 import org.collsim.rules.Rule;
 import org.collsim.select.Interval;

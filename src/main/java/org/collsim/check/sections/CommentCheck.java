@@ -1,11 +1,15 @@
-package org.collsim.check;
+package org.collsim.check.sections;
 
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
 import org.collsim.io.Sizes;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Rule;

@@ -1,22 +1,42 @@
-package org.collsim.check;
+package org.collsim.check.sections;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
+import org.collsim.check.map.Scope;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.Section;
 
 /** Sections that tuned never consults, or that are for another collective than they seem. */
-final class SectionCheck {
+public final class SectionCheck {
     private SectionCheck() {}
 
-    /** Returns the sections that it does consult. */
-    static List<ConsultedSection> run(Subject subject, RuleFile file) {
+    /** Goes on to the blocks and rules of the others; with a profile, only of its collectives. */
+    public static void run(Subject subject) {
+        Scope scope = subject.options.scope();
+        for (ConsultedSection section :
+                subject.meant().map(file -> consulted(subject, file)).orElse(List.of())) {
+            if (scope.profile().isEmpty() || scope.collectives().contains(section.collective())) {
+                for (ConsultedSection.Served block : BlockCheck.run(subject, section)) {
+                    ThresholdCheck.run(subject, block);
+                    ColumnCheck.run(subject, block);
+                    FallbackCheck.run(subject, block);
+                    CommentCheck.run(subject, block);
+                }
+            }
+        }
+    }
+
+    private static List<ConsultedSection> consulted(Subject subject, RuleFile file) {
         List<String> names = CollectiveIds.names(subject.release);
         List<ConsultedSection> consulted = new ArrayList<>();
         for (Section section : file.sections()) {

@@ -1,9 +1,13 @@
-package org.collsim.check;
+package org.collsim.check.sections;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.collsim.check.Code;
+import org.collsim.check.Culprit;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
+import org.collsim.check.Subject;
 import org.collsim.release.SelectionTrait;
 import org.collsim.rules.Block;
 import org.collsim.select.Interval;
