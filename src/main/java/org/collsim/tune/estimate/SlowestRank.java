@@ -2,12 +2,14 @@ package org.collsim.tune.estimate;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleSupplier;
+import java.util.stream.LongStream;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.han.HanChoice;
 import org.collsim.io.ProgressListener;
@@ -40,6 +42,7 @@ public final class SlowestRank {
     private final ProgressListener progress;
     private final Map<Model.Run, Double> lags = new HashMap<>();
     private final Map<List<Object>, Double> hanLags = new HashMap<>();
+    private final Map<Model.Run, Model.Run> reduced = new HashMap<>();
     private final Set<Model.Run> wanted = new LinkedHashSet<>();
 
     public SlowestRank(Model model, Configuration untuned, ProgressListener progress) {
@@ -51,21 +54,37 @@ public final class SlowestRank {
     /** Sets the handicaps where cells hold the mean. What cannot be simulated has no lag if it is kept, and is not chosen. */
     public void guard(List<Contest> contests) {
         List<Runnable> afterwards = new ArrayList<>();
-        for (Contest contest : contests) {
-            TimedCell cell = contest.cell();
-            if (cell.metric() != Metric.MEAN || contest.options().isEmpty()) {
-                continue;
+        List<Contest> means = contests.stream()
+                .filter(each -> each.cell().metric() == Metric.MEAN)
+                .toList();
+        Set<List<Object>> gaining = new HashSet<>();
+        means.forEach(contest -> contest.options().forEach((option, timed) -> {
+            if (contest.cell().medianMicros(timed) < keptMicros(contest)) {
+                gaining.add(List.of(contest.cell().collective(), contest.cell().ranks(), option));
             }
+        }));
+        for (Contest contest : means) {
+            TimedCell cell = contest.cell();
+            TimedChoice kept = contest.kept().orElse(TimedChoice.DEFAULT);
             Call call = cell.call(model.layout());
-            double limit = HOPELESS * contest.kept().map(cell::medianMicros).orElseGet(cell::slowestMicros);
-            DoubleSupplier kept = lag(cell, call, contest.kept().orElse(TimedChoice.DEFAULT));
+            List<TimedCell> sizes = simulatedSizes(cell);
             contest.options().forEach((option, timed) -> {
-                DoubleSupplier own = cell.medianMicros(timed) < limit ? lag(cell, call, timed) : () -> Double.NaN;
-                afterwards.add(() -> {
-                    double ratio = own.getAsDouble() / (Double.isNaN(kept.getAsDouble()) ? 1 : kept.getAsDouble());
-                    contest.handicaps()
-                            .put(option, Double.isNaN(ratio) ? Double.POSITIVE_INFINITY : Math.max(0, Math.log(ratio)));
-                });
+                boolean hopeful = cell.medianMicros(timed) < HOPELESS * keptMicros(contest)
+                        && gaining.contains(List.of(cell.collective(), cell.ranks(), option));
+                contest.handicaps().put(option, timed.equals(kept) || hopeful ? 0 : Double.POSITIVE_INFINITY);
+                for (TimedCell size : hopeful && !timed.equals(kept) ? sizes : List.<TimedCell>of()) {
+                    DoubleSupplier own = lag(size, call, timed);
+                    DoubleSupplier rival = lag(size, call, kept);
+                    afterwards.add(() -> {
+                        double ratio =
+                                own.getAsDouble() / (Double.isNaN(rival.getAsDouble()) ? 1 : rival.getAsDouble());
+                        contest.handicaps()
+                                .merge(
+                                        option,
+                                        Double.isNaN(ratio) ? Double.POSITIVE_INFINITY : Math.log(ratio),
+                                        Math::max);
+                    });
+                }
             });
         }
         List<Model.Run> runs = List.copyOf(wanted);
@@ -78,18 +97,44 @@ public final class SlowestRank {
         afterwards.forEach(Runnable::run);
     }
 
-    /** To be asked once the wanted runs are simulated. */
-    private DoubleSupplier lag(TimedCell cell, Call call, TimedChoice timed) {
+    private static double keptMicros(Contest contest) {
+        return contest.kept().map(contest.cell()::medianMicros).orElseGet(contest.cell()::slowestMicros);
+    }
+
+    /** Only powers of four are simulated. A size between two takes the worse of them. */
+    private static List<TimedCell> simulatedSizes(TimedCell cell) {
+        long below = cell.bytes() < 4
+                ? cell.bytes()
+                : 1L << (Long.numberOfTrailingZeros(Long.highestOneBit(cell.bytes())) & ~1);
+        return LongStream.of(below, below == cell.bytes() ? below : 4 * below)
+                .distinct()
+                .mapToObj(bytes -> new TimedCell(
+                        cell.collective(),
+                        cell.ranks(),
+                        bytes,
+                        cell.typeBytes(),
+                        cell.conditions(),
+                        cell.metric(),
+                        cell.times()))
+                .toList();
+    }
+
+    /** Of what a timing ran in the real call, at the cell's size. To be asked once the wanted runs are simulated. */
+    private DoubleSupplier lag(TimedCell cell, Call real, TimedChoice timed) {
         if (cell.times().containsKey(timed) && !Double.isNaN(cell.timesOf(timed).lag())) {
             return cell.timesOf(timed)::lag;
         }
         TimedChoice ran =
-                timed.isDefault() ? Pricing.named(untuned.select(cell.call())).orElse(timed) : timed;
+                timed.isDefault() ? Pricing.named(untuned.select(real)).orElse(timed) : timed;
+        Call call = cell.call(model.layout());
         HanChoice han = ran.han();
         if (han != null) {
             return () -> hanLags.computeIfAbsent(List.of(call, han), unused -> lag(call, han));
         }
-        Optional<Model.Run> run = Optional.ofNullable(ran.choice()).map(choice -> run(cell, call, choice));
+        Optional<Model.Run> run = Optional.ofNullable(ran.choice())
+                .map(choice -> reduced.computeIfAbsent(
+                        new Model.Run(call, Pricing.running(untuned.release(), choice, real), Metric.MEAN),
+                        whole -> run(cell, whole)));
         run.filter(each -> !lags.containsKey(each)).ifPresent(wanted::add);
         return () -> run.map(lags::get).orElse(Double.NaN);
     }
@@ -106,9 +151,9 @@ public final class SlowestRank {
         return seen.completes() ? (double) Math.max(1, seen.finishNanos()) / Math.max(1, seen.meanNanos()) : Double.NaN;
     }
 
-    private Model.Run run(TimedCell cell, Call call, Choice selected) {
-        Choice choice = Pricing.running(untuned.release(), selected, call);
-        Model.Run run = new Model.Run(call, choice, Metric.MEAN);
+    private Model.Run run(TimedCell cell, Model.Run run) {
+        Call call = run.call();
+        Choice choice = run.choice();
         long ranks = cell.ranks();
         if (ranks > ALL_PAIRS_RANKS && choice.segmentBytes() == 0 && model.work(run) > ranks * ranks / 2) {
             int nodes = Math.min(call.layout().nodes(cell.ranks()), ALL_PAIRS_RANKS);
