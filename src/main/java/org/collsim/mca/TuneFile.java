@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.collsim.mca.Caveat.CaveatKind;
 import org.collsim.release.Release;
 import org.collsim.release.SelectionTrait;
@@ -38,8 +40,8 @@ public record TuneFile(String name, String text, int option) {
         if (strict) {
             refuseRepeats(plain, false, caveats);
             refuseRepeats(exported, false, caveats);
-            plain.removeIf(
-                    setting -> exported.stream().anyMatch(other -> other.name().equals(setting.name())));
+            Set<String> names = exported.stream().map(Setting::name).collect(Collectors.toSet());
+            plain.removeIf(setting -> names.contains(setting.name()));
         }
         exported.forEach(
                 setting -> plain.add(setting.from(strict ? Setting.Source.TUNE_FILE : Setting.Source.COMMAND_LINE)));

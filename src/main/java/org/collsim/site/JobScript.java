@@ -37,7 +37,7 @@ final class JobScript implements Shell.ShellHost {
     static final String TUNE = "mca_base_envar_file_prefix";
 
     private static final Pattern OF_A_SHELL = Pattern.compile(
-            "#(SBATCH|PBS|BSUB)\\s.*|(export|unset|declare|source|\\.|ml|module +(load|add|purge|swap|switch))\\s.*|.*--?mca .*\\$.*");
+            "#(SBATCH|PBS|BSUB)\\s.*|(export|unset|declare|source|\\.|ml|module +(load|add|purge|swap|switch))\\s.*|(?=.*\\$).*-mca .*");
     private static final Pattern OF_A_PARAMETER_FILE = Pattern.compile(
             "(coll|btl|pml|osc|mtl)(_\\w++)?\\s*+=.*|[a-z_]++\\s++=.*|--?(mca|x)\\s.*|prepend[-_]path.*");
     private static final Pattern MENTION = Pattern.compile("(?:OMPI_MCA_(coll\\w*+)=|-[go]?mca\\s++(coll\\w*+)\\s)");
@@ -305,10 +305,10 @@ final class JobScript implements Shell.ShellHost {
             for (Matcher match = MENTION.matcher(line.split("(^|\\s)(#|echo )", 2)[0]);
                     match.find() && caveats.size() < MAX_LAUNCHES; ) {
                 String parameter = match.group(match.group(1) == null ? 2 : 1);
-                boolean told = ranksOfLaunches.keySet().stream()
-                        .flatMap(launch -> launch.caveats().stream())
-                        .anyMatch(caveat -> caveat.message().contains(parameter));
-                if (reached.add(parameter) && !told) {
+                if (reached.add(parameter)
+                        && ranksOfLaunches.keySet().stream()
+                                .flatMap(launch -> launch.caveats().stream())
+                                .noneMatch(caveat -> caveat.message().contains(parameter))) {
                     caveats.add(new Caveat(
                             launched ? CaveatKind.UNSEEN : CaveatKind.UNKNOWN,
                             name,

@@ -136,15 +136,16 @@ final class LaunchLine {
 
     private void readMpirun(int start, Allocation job) {
         Map<String, String> values = new HashMap<>();
+        Set<String> named = new HashSet<>();
         long ranks = 0;
         int at = start;
         while (at < words.size()) {
             int before = options.size();
             at = readOptions(at, values);
             // Each program of a launch may repeat an option.
-            options.subList(before, options.size())
-                    .removeIf(setting -> options.subList(0, before).stream()
-                            .anyMatch(first -> first.name().equals(setting.name())));
+            List<Setting> own = options.subList(before, options.size());
+            own.removeIf(setting -> named.contains(setting.name()));
+            own.forEach(setting -> named.add(setting.name()));
             String count = values.remove("n");
             ranks += count == null ? 0 : Allocation.number(count) > 0 ? Allocation.number(count) : Integer.MAX_VALUE;
             for (; at < words.size() && !text(at++).equals(":"); ) {

@@ -18,7 +18,6 @@ import org.collsim.cli.Cli;
 import org.collsim.datatype.Datatype;
 import org.collsim.io.InputException;
 import org.collsim.mca.ParameterFile;
-import org.collsim.mca.ParameterProblem;
 import org.collsim.mca.Parameters;
 import org.collsim.release.Release;
 import org.collsim.report.CheckRun;
@@ -79,7 +78,6 @@ enum Parser {
             for (Launch launch : Launches.read(
                     Optional.empty(), List.of(file), asTuneFile, Map.of(), List.of(), scratch.toString())) {
                 launch.caveats(release);
-                ParameterProblem.findAll(launch.sources().parameters(release.release()));
             }
         }
     },

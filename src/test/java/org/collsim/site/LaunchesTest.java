@@ -103,6 +103,7 @@ class LaunchesTest {
             mpirun --tune far.tune x                                        => UNKNOWN 1
             source far.sh¶mpirun $FLAGS x                                   => UNSEEN 2, UNSEEN 1
             eval `cat env.sh`¶mpirun x                                      => UNSEEN 1
+            export a=x¶while :; do a=$a$a; done                             => UNKNOWN 2
             mpirun x¶export @coll=^han                                      => UNSEEN 2
             @coll=^han¶mpirun x                                             => INEFFECTIVE 1
             export coll_tuned_priority=1¶mpirun x                           => INEFFECTIVE 1

@@ -67,11 +67,11 @@ public final class Shell {
 
     /** @param keeps whether, at its end, later scripts are to see what this one sets */
     public void run(String name, String text, Map<String, String> provided, BooleanSupplier keeps) {
+        work = -(long) WORK_OF_A_COMMAND * text.length() - 10L * state.variables.size();
         ShellState before = copy();
         file = name;
         line = 0;
         provided.forEach(this::export);
-        work = -(long) WORK_OF_A_COMMAND * text.length();
         try {
             follow(new ShellWord(text, 1));
         } catch (Unreadable stop) {
@@ -82,6 +82,7 @@ public final class Shell {
         state = keeps.getAsBoolean() ? state : before;
         state.jump = Jump.NONE;
         file = name;
+        work = Long.MIN_VALUE;
         depth = 0;
         rehearsing = false;
         jumped.clear();
@@ -159,7 +160,7 @@ public final class Shell {
 
     void spend(long amount) {
         work += amount;
-        if (work > MAX_WORK) {
+        if (work > MAX_WORK || amount > InputFiles.MAX_BYTES) {
             throw new Unreadable("it takes too many steps");
         }
     }
