@@ -61,7 +61,8 @@ final class JobScript implements Shell.ShellHost {
         if (text.startsWith("#!") || name.matches(".*mca-params(-override)?\\.conf") || text.startsWith("#%Module")) {
             return text.startsWith("#!");
         }
-        boolean ofShell = name.matches(".*\\.(sh|bash|sbatch|slurm|pbs)") || hasLine(text, OF_A_SHELL);
+        boolean ofShell =
+                (!text.isBlank() && name.matches(".*\\.(sh|bash|sbatch|slurm|pbs)")) || hasLine(text, OF_A_SHELL);
         return launches(text) || (ofShell && !hasLine(text, OF_A_PARAMETER_FILE));
     }
 

@@ -29,6 +29,7 @@ class LaunchesTest {
             export @a=1 @b=1¶time env -u @a @c=3 timeout 9 mpiexec x     => b=1 c=3
             export @a=1; srun --export=NONE x; srun --export=ALL,@b=2 x  => none / a=1 b=2
             #SBATCH --export=ALL,@a=1¶srun x                             => a=1
+            for c in a b; do export @${c}_x=$c; done; srun x             => a_x=a b_x=b
             set -a¶@a=1¶set +a¶@b=1¶srun x                               => a=1
             out=$(mpirun --mca a 1 x | tail -1)                          => a=1
             user@host:~$ mpirun -np 2 --prtemca z 1 --mca a 1 x -n 3     => a=1

@@ -39,6 +39,7 @@ public final class Shell {
     private static final long MAX_WORK = 20_000_000;
 
     private static final int WORK_OF_A_COMMAND = 100;
+    private static final String FROM_HERE = "what the script does from here on: ";
 
     final Expansion expansion = new Expansion(this);
     final ShellHost host;
@@ -75,7 +76,7 @@ public final class Shell {
         try {
             follow(new ShellWord(text, 1));
         } catch (Unreadable stop) {
-            host.cannotFollow(line, "what the script does from here on: " + stop.getMessage(), true);
+            host.cannotFollow(line, FROM_HERE + stop.getMessage(), true);
         } catch (InputException tooDeep) {
             throw InputException.at(file, line, "" + tooDeep.getMessage());
         }
@@ -175,9 +176,14 @@ public final class Shell {
                 ShellCommand command;
                 try {
                     command = parser.next();
-                } catch (Unreadable | InputException stop) {
+                } catch (Unreadable stop) {
+                    // What sourced or substituted this text goes on.
+                    host.cannotFollow(parser.line(), FROM_HERE + stop.getMessage(), true);
+                    print(Setting.UNKNOWN);
+                    return Truth.UNKNOWN;
+                } catch (InputException tooDeep) {
                     line = parser.line();
-                    throw stop;
+                    throw tooDeep;
                 }
                 if (command == null) {
                     break;

@@ -54,6 +54,7 @@ class ShellTest {
             a=($(ls)); p ${#a[@]} ${a[1]}                                => ?$a|?$a;
             f() { f; }; p 1; f; p 2                                      => 1;stops;
             p 1; foreach a (1 2)                                         => 1;stops;
+            eval 'foreach a (1)'; p 1                                    => stops;1;
             p 1; p "2                                                    => 1;stops;
             a=x; while true; do a=$a$a; done                             => stops;
             """)
