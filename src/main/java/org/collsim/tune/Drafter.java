@@ -218,7 +218,7 @@ final class Drafter {
     }
 
     private Optimiser optimiser(List<Contest> some) {
-        return new Optimiser(direct, reach, some, options.assumed());
+        return new Optimiser(direct, reach, some, options.assumed(), defaultRows.areForeign() && !updates());
     }
 
     private RuleText text(Map<Collective, List<RankRules>> blocks, List<String> comments) {

@@ -9,6 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -134,6 +135,19 @@ final class Grid {
                 .flatMap(entry -> entry.rated.cell().times().values().stream())
                 .mapToInt(times -> times.repetitions() > 1 ? 1 : -1)
                 .sum();
+    }
+
+    /** For each run that was repeated: how far its second launch lay from its first, on average over the sizes. */
+    DoubleStream moves() {
+        return lines.values().stream()
+                .flatMapToDouble(line -> options.stream()
+                        .flatMapToDouble(option -> line.points.values().stream()
+                                .flatMap(point -> point.entries.stream())
+                                .map(entry -> entry.rated.cell().times().get(option))
+                                .filter(times -> times != null && times.repetitions() > 1)
+                                .mapToDouble(Times::logMove)
+                                .average()
+                                .stream()));
     }
 
     /**

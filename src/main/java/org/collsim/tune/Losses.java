@@ -3,6 +3,8 @@ package org.collsim.tune;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalDouble;
+import java.util.function.ToDoubleBiFunction;
 import java.util.stream.DoubleStream;
 
 /**
@@ -19,6 +21,8 @@ record Losses(int ranks, Basis basis, long smallestBytes, long largestBytes, Lis
 
     /** The median distance between two normal values, in standard deviations. */
     private static final double MEDIAN_MOVE = 0.954;
+
+    private static final int ENOUGH_MOVES = 5;
 
     /**
      * One size.
@@ -89,6 +93,14 @@ record Losses(int ranks, Basis basis, long smallestBytes, long largestBytes, Lis
         return median(moves) / MEDIAN_MOVE;
     }
 
+    /** The same from how far repeated launches moved, if there are enough of them. */
+    static OptionalDouble launchNoise(DoubleStream moves) {
+        double[] sorted = moves.map(Math::abs).sorted().toArray();
+        return sorted.length < ENOUGH_MOVES
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(Math.sqrt(2) * sorted[sorted.length / 2] / MEDIAN_MOVE);
+    }
+
     static List<Losses> measured(List<Losses> rows) {
         return rows.stream().filter(row -> row.basis == Basis.MEASURED).toList();
     }
@@ -108,10 +120,19 @@ record Losses(int ranks, Basis basis, long smallestBytes, long largestBytes, Lis
 
     /** The same, with a further handicap for all but the default. */
     Losses handicapped(double more) {
+        return adjusted((size, candidate) -> more);
+    }
+
+    /** The same, with a head start for a rule that names what the default runs. */
+    Losses favouringPicks(double headStart) {
+        return adjusted((size, candidate) -> candidate == size.picked ? -headStart : 0);
+    }
+
+    private Losses adjusted(ToDoubleBiFunction<Size, Integer> more) {
         List<Size> harder = new ArrayList<>();
         for (Size size : sizes) {
             double[] handicap = new double[size.handicap.length];
-            Arrays.setAll(handicap, c -> c == 0 ? 0 : size.handicap[c] + more);
+            Arrays.setAll(handicap, c -> c == 0 ? 0 : size.handicap[c] + more.applyAsDouble(size, c));
             harder.add(new Size(size.bytes, size.lookupBytes, size.cells, size.picked, size.loss, handicap));
         }
         return new Losses(ranks, basis, smallestBytes, largestBytes, harder);

@@ -7,6 +7,7 @@ import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Set;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
@@ -26,7 +27,13 @@ final class Optimiser {
     /** Luck may make the best of some launches gain this many times their noise, but hardly halves a time. */
     private static final double LUCK_PER_NOISE = 4;
 
+    /** What taking the best of some equal launches gains on average, in times their noise. */
+    private static final double CHOOSING_PER_NOISE = 1.25;
+
     private static final double MAX_LUCK = Math.log(2);
+
+    /** What naming the default's own pick counts as gaining in a cell, where it is favoured. */
+    private static final double HEAD_START = 0.01;
 
     /** Settings whose held-out time is within this share of the best are as good, and the shortest file wins. */
     private static final double TIE = 0.0005;
@@ -51,12 +58,30 @@ final class Optimiser {
     private final Selector untuned;
     private final List<Subproblem> problems = new ArrayList<>();
     private final boolean repeated;
+    private final boolean namesPicks;
 
     /** In the collectives that were not repeated. */
     private final double launchNoise;
 
+    /** Whether a few repeated launches show it, as in a campaign in rounds. */
+    private final boolean noiseIsMeasured;
+
     /** The configuration is the one in which tuned gets every call, without rules. */
     Optimiser(Configuration configuration, Reach reach, List<Contest> contests, Set<Assumption> assumed) {
+        this(configuration, reach, contests, assumed, false);
+    }
+
+    /**
+     * @param namesPicks whether the default was measured to run something else than the release should pick. It cannot
+     *     be relied on then, so where that pick is the fastest, a rule names it if it costs little length.
+     */
+    Optimiser(
+            Configuration configuration,
+            Reach reach,
+            List<Contest> contests,
+            Set<Assumption> assumed,
+            boolean namesPicks) {
+        this.namesPicks = namesPicks;
         untuned = Selector.of(configuration.withLayout(Layout.UNKNOWN));
         Map<Collective, List<Contest>> byCollective = new EnumMap<>(Collective.class);
         for (Contest each : contests) {
@@ -77,10 +102,13 @@ final class Optimiser {
                     search(grid, assumed)));
         }
         repeated = balance > 0;
-        launchNoise = Losses.launchNoise(problems.stream()
+        OptionalDouble measured =
+                Losses.launchNoise(problems.stream().flatMapToDouble(problem -> problem.grid.moves()));
+        noiseIsMeasured = measured.isPresent();
+        launchNoise = measured.orElseGet(() -> Losses.launchNoise(problems.stream()
                 .filter(problem -> !problem.repeated)
                 .map(Subproblem::losses)
-                .toList());
+                .toList()));
     }
 
     /** Whether most measurements were repeated, so that repetitions are what is held out. */
@@ -180,9 +208,14 @@ final class Optimiser {
                 .get(0);
         Validation.Result promised =
                 heldOut.lessLuck(problem.repeated ? Losses.launchNoise(problem.validation.repetitions()) : launchNoise);
-        boolean doubted = problem.repeated ? heldOut.isChance() : promised.cells() > 0 && promised.loss() == 0;
         double handicap = problem.repeated ? Losses.UNTIMED : Math.min(MAX_LUCK, LUCK_PER_NOISE * launchNoise);
+        boolean doubted = problem.repeated
+                ? heldOut.isChance()
+                : promised.cells() > 0
+                        && promised.loss() == 0
+                        && !(noiseIsMeasured && beatsLuck(problem, search, settings));
         List<Losses> rows = problem.grid.withGaps().stream()
+                .map(row -> row.favouringPicks(namesPicks ? HEAD_START : 0))
                 .map(row -> doubted && row.basis() != Basis.EXTRAPOLATED ? row.handicapped(handicap) : row)
                 .toList();
         // The comments in the file quote the measurements themselves, not the smoothed ones.
@@ -196,6 +229,14 @@ final class Optimiser {
             start += block.rows().size();
         }
         return new Searched(blocks, doubted ? promised.withLoss(0) : promised, doubted);
+    }
+
+    /** Whether the rules gain more on the timings that they come from than choosing among equal algorithms could. */
+    private boolean beatsLuck(Subproblem problem, BlockSearch search, Settings settings) {
+        List<Losses> rows = Losses.measured(problem.losses);
+        Validation.Result own =
+                Validation.apply(search.search(rows, settings.price()).get(0), rows);
+        return own.lessLuck(launchNoise).loss() < -CHOOSING_PER_NOISE * launchNoise * own.ruled();
     }
 
     /**

@@ -18,10 +18,11 @@ final class Validation {
      *
      * @param loss against the default, on held-out cells
      * @param squares of each rank count's loss
-     * @param ruledSquares of each rank count's number of cells that a rule changed
+     * @param ruled the cells that a rule changed
+     * @param ruledSquares of each rank count's number of those
      */
-    record Result(double loss, double squares, double ruledSquares, double cells, long rules) {
-        static final Result NONE = new Result(0, 0, 0, 0, 0);
+    record Result(double loss, double squares, double ruled, double ruledSquares, double cells, long rules) {
+        static final Result NONE = new Result(0, 0, 0, 0, 0, 0);
 
         /** A gain on one rank count that shows in all three folds is just over this many standard errors. */
         private static final double SIGNIFICANT = 1.5;
@@ -37,13 +38,14 @@ final class Validation {
         /** Without the part of the gain that launches of this noise could owe to luck. */
         Result lessLuck(double launchNoise) {
             double least = Math.min(0, loss + CAUTION * launchNoise * Math.sqrt(ruledSquares));
-            return new Result(least, squares, ruledSquares, cells, rules);
+            return new Result(least, squares, ruled, ruledSquares, cells, rules);
         }
 
         Result plus(Result other) {
             return new Result(
                     loss + other.loss,
                     squares + other.squares,
+                    ruled + other.ruled,
                     ruledSquares + other.ruledSquares,
                     cells + other.cells,
                     rules + other.rules);
@@ -55,7 +57,7 @@ final class Validation {
 
         /** The same cells, with another loss. */
         Result withLoss(double other) {
-            return new Result(other, 0, 0, cells, 0);
+            return new Result(other, 0, 0, 0, cells, 0);
         }
     }
 
@@ -106,6 +108,7 @@ final class Validation {
                 0,
                 0,
                 0,
+                0,
                 blocks.stream().mapToLong(block -> block.steps().size()).sum());
         int at = 0;
         for (Losses row : blocks.isEmpty() ? List.<Losses>of() : rows) {
@@ -123,7 +126,7 @@ final class Validation {
                 }
                 cells += size.cells();
             }
-            sum = sum.plus(new Result(loss, loss * loss, ruled * ruled, cells, 0));
+            sum = sum.plus(new Result(loss, loss * loss, ruled, ruled * ruled, cells, 0));
         }
         return sum;
     }

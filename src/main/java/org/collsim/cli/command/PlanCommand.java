@@ -44,7 +44,7 @@ import picocli.CommandLine.Spec;
         name = "plan",
         header = "Write the benchmark campaign that tune needs.",
         description = {
-            "The script times what is cheap and telling, then in two more rounds what could still change a rule.",
+            "The script times what is cheap and telling, then in up to three more rounds what could still change a rule.",
             "Give it the --assume and --metric that tune will get. --format is shell (the default), slurm or json."
         },
         footer = {"", "Example:", "  collsim plan --ompi 5.0 --np 256 --ppn 32 --programs ~/osu -o campaign.sh"})

@@ -152,8 +152,12 @@ final class Forecast {
         return new PlannedRun(task, task.candidates().get(candidate), task.bytes(from), task.bytes(to), seconds);
     }
 
+    boolean wasTimed(int candidate) {
+        return Arrays.stream(repetitions[candidate]).anyMatch(count -> count > 0);
+    }
+
     double seconds(int candidate, int size) {
-        double doubt = spread[candidate][size];
+        double doubt = Math.min(FIRST_SPREAD, spread[candidate][size]);
         return Math.exp(logMicros[candidate][size] + doubt * doubt) / 1e6 * PlannedRun.iterations(task.bytes(size));
     }
 
@@ -227,6 +231,21 @@ final class Forecast {
                 }
                 logMicros[c][s] += errors.common[first + s] + own[0][first + s];
                 spread[c][s] = Math.sqrt(own[1][first + s]) / (repetitions[c][s] + 1);
+            }
+        }
+        doubtChanges(measured);
+    }
+
+    /** Where a candidate is expected to stand otherwise than at its nearest measured size, half of that is in doubt. */
+    private void doubtChanges(double[][] measured) {
+        for (int c = 0; c < measured.length; c++) {
+            for (int s = 0; s < task.sizes(); s++) {
+                int near = nearest(measured[c], s);
+                if (near >= 0) {
+                    double[] usual = logMicros[picked[s]];
+                    spread[c][s] = Math.hypot(
+                            spread[c][s], (logMicros[c][s] - usual[s] - logMicros[c][near] + usual[near]) / 2);
+                }
             }
         }
     }

@@ -12,6 +12,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
@@ -27,7 +28,7 @@ import org.collsim.tune.timings.TimedChoice;
  */
 final class RoundPlanner {
     /** Each round's allowance, as a share of what merely starting every algorithm once on every rank count would cost. */
-    private static final double[] SHARES = {0.2, 0.65, 0.45};
+    private static final double[] SHARES = {0.1, 0.45, 0.4, 0.3};
 
     static final int MOST = SHARES.length;
 
@@ -41,6 +42,9 @@ final class RoundPlanner {
     private final List<Forecast> forecasts;
     private final List<String> notes;
 
+    /** Short second launches in the first round, which show the noise to {@code tune} and to later rounds. */
+    private final List<PlannedRun> repeats = new ArrayList<>();
+
     RoundPlanner(Plan plan, List<Forecast> forecasts) {
         this.plan = plan;
         this.forecasts = forecasts;
@@ -48,15 +52,19 @@ final class RoundPlanner {
     }
 
     CampaignRound next(boolean hasResults) {
-        Optional<Control> control = forecasts.stream()
+        List<Control> controls = forecasts.stream()
                 .sorted(Comparator.comparingInt(forecast -> forecast.task.ranks()))
-                .flatMap(forecast -> Control.of(forecast).stream())
-                .findFirst();
+                .flatMap(Control::of)
+                .limit(MOST - 1)
+                .toList();
+        Optional<Control> control = controls.stream().min(Comparator.comparingInt(Control::repetitions));
         if (hasResults && control.isEmpty()) {
             throw new InputException("none of these timings is of the campaign's collectives, rank counts and sizes;"
                     + " give plan the same options as for the first round");
         }
-        int done = control.map(Control::repetitions).orElse(0);
+        int done = hasResults
+                ? 1 + controls.stream().mapToInt(each -> each.repetitions() - 1).sum()
+                : 0;
         if (done >= MOST) {
             return plan.round(done + 1, List.of(), 0, notes);
         }
@@ -65,6 +73,7 @@ final class RoundPlanner {
         spend(bidders, SHARES[done] * allowance);
         List<PlannedRun> launches = new ArrayList<>();
         bidders.forEach(bidder -> launches.addAll(bidder.launches()));
+        launches.addAll(repeats);
         if (!launches.isEmpty()) {
             control.ifPresent(own -> own.putLast(launches));
         }
@@ -75,16 +84,18 @@ final class RoundPlanner {
     }
 
     /**
-     * The cheapest run that has given a result. Every round makes it once more, so that the timings alone tell how many
-     * rounds there have been, even if launches failed.
+     * One of the cheapest times of the default. Every later round takes one of them again, so that the timings alone tell
+     * how many rounds there have been, even if launches failed.
      */
     private record Control(Forecast forecast, int candidate, int size) {
-        static Optional<Control> of(Forecast forecast) {
+        /** If the default was not timed, another candidate stands in. */
+        static Stream<Control> of(Forecast forecast) {
             return IntStream.range(0, forecast.repetitions.length)
+                    .filter(forecast::wasTimed)
+                    .limit(1)
                     .boxed()
                     .flatMap(c -> IntStream.range(0, forecast.task.sizes()).mapToObj(s -> new Control(forecast, c, s)))
-                    .filter(control -> control.repetitions() > 0)
-                    .findFirst();
+                    .filter(control -> control.repetitions() > 0);
         }
 
         int repetitions() {
@@ -110,7 +121,7 @@ final class RoundPlanner {
                     .toList();
             Set<String> ran = new HashSet<>();
             own.forEach(forecast -> IntStream.range(0, forecast.repetitions.length)
-                    .filter(c -> Arrays.stream(forecast.repetitions[c]).anyMatch(count -> count > 0))
+                    .filter(forecast::wasTimed)
                     .forEach(c -> ran.add(forecast.task.candidates().get(c).id())));
             if (!first && ran.isEmpty() && !own.isEmpty()) {
                 failed.add(collective.toString());
@@ -158,6 +169,9 @@ final class RoundPlanner {
                 last--;
             }
             bidder.plan(c, 0, last);
+            if (c == forecast.picked[0] && c > 0 && last > 0) {
+                repeats.add(forecast.launch(c, 0, last / 2));
+            }
         }
     }
 

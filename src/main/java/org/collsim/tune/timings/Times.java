@@ -56,6 +56,11 @@ public final class Times {
                 : StatUtils.variance(Arrays.stream(micros).map(Math::log).toArray());
     }
 
+    /** The logarithm of the second repetition over the first; NaN for a single one. */
+    public double logMove() {
+        return micros.length < 2 ? Double.NaN : Math.log(micros[1] / micros[0]);
+    }
+
     public int repetitions() {
         return micros.length;
     }
