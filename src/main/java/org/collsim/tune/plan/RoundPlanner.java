@@ -33,7 +33,10 @@ final class RoundPlanner {
     static final int MOST = SHARES.length;
 
     /** Where calls take far longer than starts, the shares are of this part of timing everything once. */
-    private static final double OF_ALL_CALLS = 0.02;
+    private static final double OF_ALL_CALLS = 0.025;
+
+    /** A small campaign's shares are of this many starts on its most nodes, or no round could afford those. */
+    private static final int LEAST_STARTS = 50;
 
     /** A launch that is made regardless of its gain ends before the size that would take its calls past this. */
     private static final double SURVEY_SECONDS = 3;
@@ -185,7 +188,11 @@ final class RoundPlanner {
                 all += forecast.launch(c, 0, forecast.task.sizes() - 1).nodeSeconds();
             }
         }
-        return Math.max(starts, OF_ALL_CALLS * all);
+        int mostNodes = forecasts.stream()
+                .mapToInt(forecast -> forecast.task.nodes())
+                .max()
+                .orElse(1);
+        return Math.max(Math.max(starts, LEAST_STARTS * PlannedRun.START_SECONDS * mostNodes), OF_ALL_CALLS * all);
     }
 
     private static void spend(List<Bidder> bidders, double nodeSeconds) {

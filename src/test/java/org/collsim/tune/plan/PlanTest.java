@@ -142,7 +142,7 @@ class PlanTest {
                         .map(each -> each.task().collective() + " "
                                 + each.task().ranks() + " " + each.minBytes() + ":" + each.maxBytes())
                         .distinct())
-                .containsExactly("allreduce 8 8:128", "reduce_scatter_block 4 4096:4096");
+                .containsExactly("allreduce 8 8:128", "reduce_scatter_block 4 4096:4096", "allreduce 8 8:32");
         assertThat(round.notes()).singleElement().asString().contains("no benchmark for scan");
     }
 }
