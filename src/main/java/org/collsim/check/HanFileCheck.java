@@ -144,12 +144,13 @@ final class HanFileCheck {
         if (rules.level() == HanLevel.GLOBAL_COMMUNICATOR) {
             return true;
         }
-        if (!release.has(HanTrait.SELECTS_AT_EACH_LEVEL)) {
+        if (!release.has(HanTrait.SELECTS_AT_EACH_LEVEL)
+                || (rules.level() == HanLevel.INTRA_NODE && release.has(HanTrait.LOW_LOSES_HINTS))) {
             warn(
                     Code.HAN_RULE_UNUSED,
                     rules.offset(),
                     "Open MPI " + release + " never consults the " + rules.level() + " level",
-                    "remove it, or use 5.0 or later");
+                    "remove it, or use 5.0.4 or later");
             return false;
         }
         Communicator on = rules.level() == HanLevel.INTRA_NODE ? Communicator.LOW : Communicator.UP;

@@ -124,6 +124,7 @@ class CheckAcrossNodesTest {
             return;
         }
         boolean plain = call.isUniform()
+                && call.common().sendCount() == call.common().recvCount()
                 && call.commutative()
                 && !call.common().inPlace()
                 && trouble.isPresent()

@@ -64,6 +64,9 @@ public record HanChoice(Collective collective, HanAlgorithm algorithm, long segm
     }
 
     Communicator low(Release release) {
+        if (release.has(HanTrait.LOW_LOSES_HINTS)) {
+            return Communicator.LOW_BY_PRIORITY;
+        }
         if (usesOlderCommunicators()) {
             return lowModule == 0 ? Communicator.LOW_TUNED : Communicator.LOW_SM;
         }

@@ -34,7 +34,7 @@ public enum HanFault implements KnownFault {
             CRASH),
     GATHER_NOT_REORDERED(
             "4.1",
-            "open-mpi/ompi#8250",
+            "open-mpi/ompi@ae57b4c8bd",
             true,
             "it copies the wrong way when it puts the blocks of nodes without consecutive ranks in order",
             WRONG),
@@ -50,7 +50,18 @@ public enum HanFault implements KnownFault {
             true,
             "it copies the root's own block the wrong way with MPI_IN_PLACE, where nodes do not have consecutive ranks",
             WRONG),
-    REDUCE_IN_PLACE_SEGMENTS("4.1", "", true, "it takes MPI_IN_PLACE for an address from the second segment on", CRASH),
+    SIMPLE_GATHER_IN_PLACE(
+            "4.1",
+            "open-mpi/ompi@54e91c4210",
+            true,
+            "it never takes the root's own block from the receive buffer with MPI_IN_PLACE",
+            WRONG),
+    REDUCE_IN_PLACE_SEGMENTS(
+            "4.1",
+            "open-mpi/ompi@94979b7df3",
+            true,
+            "it takes MPI_IN_PLACE for an address from the second segment on",
+            CRASH),
     ALLREDUCE_IN_PLACE_SEGMENTS(
             "4.1.0-4.1.5",
             "open-mpi/ompi@17c8a1b03a",
@@ -75,7 +86,7 @@ public enum HanFault implements KnownFault {
             CRASH),
     ALLREDUCE_HANDED_ON(
             "4.1",
-            "",
+            "open-mpi/ompi@fc40853b80",
             true,
             "it runs its own allreduce with the module of the component that it was told to hand the call to",
             CRASH),
@@ -136,6 +147,7 @@ public enum HanFault implements KnownFault {
             case GATHER_NOT_REORDERED -> intraGather;
             case NODES_SWAPPED -> collective.hasTwoSides() && nodesAreReordered(call);
             case GATHER_IN_PLACE_BLOCK_LOST -> intraGather && root.inPlace();
+            case SIMPLE_GATHER_IN_PLACE -> collective == Collective.GATHER && choice.isSimple() && root.inPlace();
             case REDUCE_IN_PLACE_SEGMENTS ->
                 collective == Collective.REDUCE && root.inPlace() && full < root.recvCount();
             case ALLREDUCE_IN_PLACE_SEGMENTS ->

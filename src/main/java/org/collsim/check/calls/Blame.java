@@ -115,7 +115,7 @@ final class Blame {
     @Nullable
     Topic fault(Call call, Trouble trouble) {
         KnownFault fault = trouble.fault().orElseThrow();
-        Optional<Culprit> spot = spot(trouble);
+        Optional<Culprit> spot = spot(trouble).or(() -> trouble.path().isEmpty() ? Optional.empty() : chooser(call));
         if (spot.isEmpty()
                 || Prognosis.of(subject.untuned(), call.placed(view.layout()))
                         .trouble()
@@ -190,6 +190,13 @@ final class Blame {
                         .filter(found ->
                                 found.setting() != null && found.setting().isExplicit())
                         .or(() -> own);
+    }
+
+    /** The setting that picks the call's own algorithm or component. */
+    private Optional<Culprit> chooser(Call call) {
+        Prognosis prognosis = Prognosis.of(view.selector, call);
+        return subject.spot(prognosis.root().selection())
+                .or(() -> prognosis.handover().flatMap(Handover::origin).flatMap(subject::spot));
     }
 
     private boolean failsUntuned(Call call) {

@@ -9,6 +9,7 @@ import java.util.TreeSet;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.han.HanAlgorithm;
 import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.han.HanFault;
 import org.collsim.catalogue.han.HanLevel;
 import org.collsim.check.Subject;
 import org.collsim.check.Subject.View;
@@ -93,8 +94,8 @@ final class Layouts {
         List<Layout> layouts =
                 new ArrayList<>(nodeSizes.tailSet(3).stream().map(Layout::new).toList());
         layouts.addAll(listed);
-        if (subCallFails) {
-            layouts.add(Layout.byNode(2)); // its set-up has more to lose
+        if (subCallFails || subject.release.has(HanFault.GATHER_NOT_REORDERED.releases())) {
+            layouts.add(Layout.byNode(2)); // its set-up has more to lose, and other algorithms call han's gather
         }
         return layouts;
     }

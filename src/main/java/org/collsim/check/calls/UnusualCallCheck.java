@@ -74,6 +74,7 @@ final class UnusualCallCheck {
                     || !view.touches(sub.call().collective())) {
                 continue;
             }
+            String route = choice + sub.describe();
             boolean oneSize = sub.on().isLow() || layout.listedRanks().isPresent();
             Region reach = pieces.reach(region, sub)
                     .narrow(Measure.RANKS, oneSize ? Interval.of(sub.call().commSize()) : Interval.ALL);
@@ -93,7 +94,7 @@ final class UnusualCallCheck {
                         .stream()
                         .map(HanPieces.Callers::example)
                         .min(Comparator.comparingLong(FailureWords::size));
-                kinds.forEach(kind -> examine(choice + sub.describe(), kind, cell, caller));
+                kinds.forEach(kind -> examine(route, kind, cell, caller));
             }
         }
     }
