@@ -49,13 +49,13 @@ class NoFalseAssuranceTest {
 
     @Test
     void aCallOfNoBytesIsNotBlamedForAWrap() throws IOException {
-        Cli run = Cli.run("check --ompi 4.1.4 --assume all " + file("1 2 2 2 1 0 0 0 0 4 2 0 5 0 0 8 3 0 0"));
+        Cli run = Cli.run("check --all --ompi 4.1.4 --assume all " + file("1 2 2 2 1 0 0 0 0 4 2 0 5 0 0 8 3 0 0"));
         assertThat(run.out()).doesNotContain("allreduce of 0 B").contains("--np 536870912");
     }
 
     @Test
     void aFaultOfTinyCallsHasAWitness() throws IOException {
-        Cli run = Cli.run("check --ompi 4.1.4 " + file("1 11 1 2 2 0 3 3 0 10 0 0 1000"));
+        Cli run = Cli.run("check --all --ompi 4.1.4 " + file("1 11 1 2 2 0 3 3 0 10 0 0 1000"));
         assertThat(run.out()).contains("--collective reduce --np 2 --count 1 --type-size 1 --non-commutative");
     }
 
