@@ -128,8 +128,23 @@ public interface Decision {
         }
     }
 
+    /** A step that cuts no region. */
+    interface Undivided extends Decision {
+        Decision next();
+
+        @Override
+        default void split(Region region, Consumer<Cell> cells) {
+            next().split(region, cells);
+        }
+
+        @Override
+        default Cell locate(Region region, Call call) {
+            return next().locate(region, call);
+        }
+    }
+
     /** Han passes the call on, and the next decision stands as it is. */
-    record HandsOver(Handover how, Decision next) implements Decision {
+    record HandsOver(Handover how, Decision next) implements Undivided {
         @Override
         public Selection select(Call call, int rank) {
             return next.select(call, rank);
@@ -138,16 +153,6 @@ public interface Decision {
         @Override
         public Optional<Handover> handover(Call call) {
             return Optional.of(how);
-        }
-
-        @Override
-        public void split(Region region, Consumer<Cell> cells) {
-            next.split(region, cells);
-        }
-
-        @Override
-        public Cell locate(Region region, Call call) {
-            return next.locate(region, call);
         }
     }
 
@@ -160,21 +165,11 @@ public interface Decision {
     }
 
     /** Computes a message size before going on, which crashes if the program passed a null pointer for the type. */
-    record Sizing(MessageSize size, Decision next) implements Decision {
+    record Sizing(MessageSize size, Decision next) implements Undivided {
 
         @Override
         public Selection select(Call call, int rank) {
             return size.crashes(call, rank) ? Selection.Fatal.NULL_TYPE_READ : next.select(call, rank);
-        }
-
-        @Override
-        public void split(Region region, Consumer<Cell> cells) {
-            next.split(region, cells);
-        }
-
-        @Override
-        public Cell locate(Region region, Call call) {
-            return next.locate(region, call);
         }
     }
 
