@@ -80,13 +80,13 @@ final class Baseline {
     }
 
     void add(Topic topic, Culprit spot) {
-        Extent extent = extent(spot);
+        Extent extent = extent(topic, spot);
         found.computeIfAbsent(new Heading(topic.code(), topic.severity(), extent.what), key -> new HashSet<>())
                 .add(extent);
     }
 
     boolean isOld(Topic topic, Culprit spot) {
-        Extent extent = extent(spot);
+        Extent extent = extent(topic, spot);
         Set<Extent> known = older.map(old -> old.found.get(new Heading(topic.code(), topic.severity(), extent.what)))
                 .orElse(Set.of());
         return known.contains(extent)
@@ -106,7 +106,10 @@ final class Baseline {
     }
 
     /** What no call reaches, or is no rule, is known by its text. */
-    private Extent extent(Culprit spot) {
+    private Extent extent(Topic topic, Culprit spot) {
+        if (topic.code() == Code.RULES_INERT || topic.code() == Code.DYNAMIC_RULES_OFF) {
+            return new Extent(topic.variant()); // it is about a whole file, whatever that starts with
+        }
         Extent indexed =
                 spot.setting() != null ? null : (spot.text(text).equals(text) ? ofTuned : ofHan).get(spot.offset());
         return indexed != null
