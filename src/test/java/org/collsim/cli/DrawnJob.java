@@ -37,8 +37,7 @@ final class DrawnJob {
             "layout\tcollective\tcount\ttype_size\tcommutative\troot\tsettings\tmca\than_rules\ttuned_rules\n";
     static final int CALLS = 25;
     private static final int MAX_NODES = 6;
-    private static final List<Collective> OF_HAN =
-            collectives("allgather allreduce barrier bcast gather reduce scatter");
+    static final List<Collective> OF_HAN = collectives("allgather allreduce barrier bcast gather reduce scatter");
     private static final List<Collective> NON_BLOCKING = collectives("allgather allreduce bcast exscan reduce scan");
 
     private final Release release;

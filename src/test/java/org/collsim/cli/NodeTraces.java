@@ -27,7 +27,7 @@ public final class NodeTraces {
     private NodeTraces() {}
 
     /** What became of a case. */
-    public enum Agreement {
+    enum Agreement {
         /** It was sound, and matches in component, algorithm and every rank's operations. */
         SOUND,
         /** It failed, and the model says so. */
@@ -38,8 +38,14 @@ public final class NodeTraces {
         LUCKY
     }
 
+    /** Returns how many cases were compared in full. */
+    public static int assertReproduces(String recorded, String version, Path files) {
+        Map<Agreement, Integer> counts = assertAgrees(recorded, version, files);
+        return counts.getOrDefault(Agreement.SOUND, 0) + counts.getOrDefault(Agreement.FAILS, 0);
+    }
+
     /** Returns how many cases there were of each kind. */
-    public static Map<Agreement, Integer> assertReproduces(String recorded, String version, Path files) {
+    static Map<Agreement, Integer> assertAgrees(String recorded, String version, Path files) {
         Cli cli = Cli.runWithInput(recorded, "trace --batch --ompi " + version + " --files '" + files + "'");
         assertThat(cli.status()).as(cli.err()).isZero();
         Map<String, List<Map<String, String>>> modelled = cases(cli.out());

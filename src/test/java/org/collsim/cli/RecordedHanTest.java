@@ -35,7 +35,7 @@ class RecordedHanTest {
         String version = recording.getParent().getFileName().toString();
 
         assertThat(NodeTraces.assertReproduces(InputFiles.text(recording), version, FOLDER))
-                .isNotEmpty();
+                .isPositive();
     }
 
     @ParameterizedTest
