@@ -1,33 +1,26 @@
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.collsim.testkit.CollsimAssertions.assertThat;
 
 import java.nio.file.Path;
-import org.collsim.Collsim;
-import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.check.CheckResult;
-import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
-import org.collsim.mpi.Outcome;
+import net.jqwik.api.*;
+import org.collsim.mpi.*;
 import org.collsim.select.Configuration;
-import org.junit.jupiter.api.Test;
+import org.collsim.testkit.Any;
 
 class SiteRulesTest {
-    private final Collsim site = Collsim.of(Configuration.of("4.1.6").withRules(Path.of("site.rules")));
+    final Configuration site = Configuration.of("4.1.6").withRules(Path.of("site.rules"));
 
-    @Test
-    void noLegalCallFails() {
-        CheckResult result = site.check();
-
-        assertTrue(result.passes(/* strict= */ true), result.findings().toString());
+    @Example
+    void theFileIsSound() {
+        assertThat(site).loads().neverFails();
     }
 
-    @Test
-    void ourLargeAllreduceRunsRabenseifnerAndIsRight() {
-        Call call = Call.of(Collective.ALLREDUCE, 48, 100_000, Double.BYTES);
+    @Property
+    void everyAllreduceIsRight(@ForAll("allreduces") Call call) {
+        assertThat(site).succeeds(call);
+    }
 
-        assertEquals(
-                TunedAlgorithm.ALLREDUCE_RABENSEIFNER,
-                site.explain(call).executed().orElseThrow().algorithm());
-        assertEquals(Outcome.OK, site.verify(call).outcome());
+    @Provide
+    Arbitrary<Call> allreduces() {
+        return Any.call().of(Collective.ALLREDUCE).ranks(2, 512).orAcrossNodes();
     }
 }
