@@ -33,7 +33,7 @@ public record OtherCollective(String base, boolean nonBlocking, boolean persiste
             "neighbor_alltoallw");
     private static final Pattern NAME = Pattern.compile("(?:mpix?_)?(i?)(\\w+?)(_init)?");
 
-    /** Empty for a name that is no collective, or is one of a {@link Call}'s. */
+    /** Empty for a name that is no collective, or is one of a {@code Call}'s. */
     public static Optional<OtherCollective> find(String name) {
         Matcher parts = NAME.matcher(name.strip().toLowerCase(Locale.ROOT).replace('-', '_'));
         if (!parts.matches()) {
