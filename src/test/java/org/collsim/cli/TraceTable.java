@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Compares {@code trace --batch} with what the probe printed for the same cases. */
-final class TraceTable {
+public final class TraceTable {
     private static final int ALGORITHM = 7;
     private static final int MAX_REQUESTS = 10;
     private static final int OUTCOME = 11;
@@ -16,7 +16,7 @@ final class TraceTable {
 
     private TraceTable() {}
 
-    static void assertReproduces(String probeOutput, String version, String moreOptions) {
+    public static void assertReproduces(String probeOutput, String version, String moreOptions) {
         Cli cli = Cli.runWithInput(
                 probeOutput, "trace --batch --mca coll_tuned_use_dynamic_rules 1 --ompi " + version + moreOptions);
         assertThat(cli.err()).isEmpty();

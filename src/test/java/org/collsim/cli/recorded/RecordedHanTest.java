@@ -1,4 +1,4 @@
-package org.collsim.cli;
+package org.collsim.cli.recorded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
+import org.collsim.cli.NodeTraces;
 import org.collsim.io.InputFiles;
 import org.collsim.release.Release;
 import org.collsim.rules.HanFile;

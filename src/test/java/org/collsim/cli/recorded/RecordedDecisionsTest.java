@@ -1,4 +1,4 @@
-package org.collsim.cli;
+package org.collsim.cli.recorded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.collsim.cli.Cli;
 import org.collsim.io.InputFiles;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
