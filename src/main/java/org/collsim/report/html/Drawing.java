@@ -19,7 +19,7 @@ record Drawing(
         String axis,
         Scale scale,
         List<Strip> strips,
-        List<Key> keys,
+        List<Swatch> keys,
         List<String> remarks,
         List<Drawing> branches) {
     /** No row is begun beyond this many bars. */
@@ -45,7 +45,7 @@ record Drawing(
     /** In percent of the scale. */
     record Extent(double left, double width) {}
 
-    record Key(String look, String text) {}
+    record Swatch(String look, String text) {}
 
     record Tick(double left, String text) {}
 

@@ -13,9 +13,9 @@ import org.collsim.io.Sizes;
 import org.collsim.mpi.Collective;
 import org.collsim.report.html.Drawing.Bar;
 import org.collsim.report.html.Drawing.Detail;
-import org.collsim.report.html.Drawing.Key;
 import org.collsim.report.html.Drawing.Scale;
 import org.collsim.report.html.Drawing.Strip;
+import org.collsim.report.html.Drawing.Swatch;
 import org.collsim.tune.chart.SizeChart;
 import org.collsim.tune.chart.SizeChart.Comparison;
 
@@ -26,14 +26,14 @@ import org.collsim.tune.chart.SizeChart.Comparison;
  */
 record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boolean predicted) {
     private static final double[] GRADE_ENDS = {1.05, 1.25, 2, 4};
-    private static final List<Key> KEYS = List.of(
-            new Key("g0", "< 1.05"),
-            new Key("g1", "< 1.25"),
-            new Key("g2", "< 2"),
-            new Key("g3", "< 4"),
-            new Key("g4", "\u2265 4"),
-            new Key("fails", "fails"),
-            new Key("unknown", "no time"));
+    private static final List<Swatch> KEYS = List.of(
+            new Swatch("g0", "< 1.05"),
+            new Swatch("g1", "< 1.25"),
+            new Swatch("g2", "< 2"),
+            new Swatch("g3", "< 4"),
+            new Swatch("g4", "\u2265 4"),
+            new Swatch("fails", "fails"),
+            new Swatch("unknown", "no time"));
 
     /** Empty if nothing was compared. */
     Optional<Drawing> draw(String title, String axis) {

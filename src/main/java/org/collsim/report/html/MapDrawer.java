@@ -20,9 +20,9 @@ import org.collsim.report.MapText;
 import org.collsim.report.SelectionWords;
 import org.collsim.report.html.Drawing.Bar;
 import org.collsim.report.html.Drawing.Detail;
-import org.collsim.report.html.Drawing.Key;
 import org.collsim.report.html.Drawing.Scale;
 import org.collsim.report.html.Drawing.Strip;
+import org.collsim.report.html.Drawing.Swatch;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.Origin;
@@ -36,13 +36,13 @@ final class MapDrawer {
     private static final int MOST_SPANS = 100;
 
     private static final List<String> TROUBLES = List.of("", "risk", "unknown", "fails");
-    private static final List<Key> MARKS = List.of(
-            new Key("set", "a rule or a parameter"),
-            new Key("default", "the default: Open MPI's built-in choice"),
-            new Key("several", "several narrow ranges"),
-            new Key("fails", "fails"),
-            new Key("risk", "fails if non-commutative"),
-            new Key("unknown", "how it ends is unknown"));
+    private static final List<Swatch> MARKS = List.of(
+            new Swatch("set", "a rule or a parameter"),
+            new Swatch("default", "the default: Open MPI's built-in choice"),
+            new Swatch("several", "several narrow ranges"),
+            new Swatch("fails", "fails"),
+            new Swatch("risk", "fails if non-commutative"),
+            new Swatch("unknown", "how it ends is unknown"));
 
     private record FileLine(String file, int number) {}
 
@@ -51,7 +51,7 @@ final class MapDrawer {
     private final Sources sources;
     private final Scale scale;
     private final DecisionMap map;
-    private final Set<Key> algorithms = new TreeSet<>(Comparator.comparing(Key::text));
+    private final Set<Swatch> algorithms = new TreeSet<>(Comparator.comparing(Swatch::text));
     private final Set<String> looks = new TreeSet<>();
 
     MapDrawer(Configuration configuration, Sources sources, Scale scale, DecisionMap map) {
@@ -65,7 +65,7 @@ final class MapDrawer {
     Drawing draw(String title) {
         List<Strip> strips =
                 Drawing.limited(IntStream.range(0, map.rows().size()).mapToObj(this::strip));
-        List<Key> keys = new ArrayList<>(algorithms);
+        List<Swatch> keys = new ArrayList<>(algorithms);
         MARKS.stream().filter(key -> looks.contains(key.look())).forEach(keys::add);
         List<String> remarks = new ArrayList<>(Drawing.leftOut(map.rows().size() - strips.size()));
         if (map.rows().stream().anyMatch(Row::sample)) {
@@ -107,7 +107,7 @@ final class MapDrawer {
                 .map(choice -> "" + choice.algorithm().id())
                 .orElse("");
         String colour = Palette.of(selection);
-        algorithms.add(new Key(colour, (mark + " " + name).strip()));
+        algorithms.add(new Swatch(colour, (mark + " " + name).strip()));
 
         String trouble = TROUBLES.get(gravity(span));
         List<Source> deciding = Stream.concat(

@@ -36,7 +36,7 @@ public record ProgramTimes(List<TimedCalls> rows, double totalMicros, String bas
      */
     public record TimedCalls(Call call, double calls, double micros, double savedMicros, boolean timed) {}
 
-    /** From the timings, as {@code score} has it, or else from the machine. The scope has a profile. */
+    /** From the timings, as the score command has it, or else from the machine. The scope has a profile. */
     public static ProgramTimes of(Configuration subject, Scope scope, Measurements timings, Optional<Machine> machine) {
         if (timings.cells().stream().anyMatch(TimedCell::hasRivals)) {
             ProfileScore score = ProfileScore.of(subject, timings, scope);
@@ -105,7 +105,7 @@ public record ProgramTimes(List<TimedCalls> rows, double totalMicros, String bas
             return row;
         }
         double micros = row.micros > 0 ? row.micros : row.calls * before.meanNanos() / 1000;
-        double ratio = Math.max(1.0, after.meanNanos()) / Math.max(1.0, before.meanNanos());
+        double ratio = (double) Math.max(1, after.meanNanos()) / Math.max(1, before.meanNanos());
         return new TimedCalls(call, row.calls, micros, micros * (1 - ratio), true);
     }
 }

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
@@ -29,6 +30,7 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Dimension;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.interactions.PointerInput;
 import org.openqa.selenium.logging.LogEntry;
@@ -106,6 +108,14 @@ class BrowserTest {
                     .allMatch(url -> url.endsWith("/report.html") || url.endsWith("/phone.html"));
         }
 
+        /** WebDriver's own command gives up after 10 s, which a busy machine needs. */
+        @Override
+        String pdfInBase64() {
+            return (String) ((ChromeDriver) browser)
+                    .executeCdpCommand("Page.printToPDF", Map.of())
+                    .get("data");
+        }
+
         @AfterEach
         void theConsoleIsEmpty() {
             assertThat(browser.manage().logs().get("browser").getAll()).isEmpty();
@@ -132,7 +142,7 @@ class BrowserTest {
         void start() {
             assumeTrue(kind.isPresent());
             browser = kind.start();
-            browser.manage().window().setSize(new Dimension(1400, 1100));
+            browser.manage().window().setSize(new Dimension(1400, 900));
             browser.manage().timeouts().implicitlyWait(Duration.ofSeconds(20));
         }
 
@@ -166,7 +176,8 @@ class BrowserTest {
                 browser.executeScript("scrollTo(0, 0)");
                 assertThat(isInView(find("#L6"))).isFalse();
                 bar.click();
-                assertThat(find("tr:target").getText()).contains("</script><!-- " + MARKUP, "two-proc-wrong-size");
+                assertThat(find("tr:target:focus").getText())
+                        .contains("</script><!-- " + MARKUP, "two-proc-wrong-size");
                 assertThat(isInView(find("#L6"))).isTrue();
             }
             browser.executeScript("scrollTo(0, 0)");
@@ -237,8 +248,7 @@ class BrowserTest {
         void printsEverySectionWholeAndInColour() throws IOException {
             assumeTrue(Browser.has("pdftotext", "pdftoppm"));
             open("barrier");
-            byte[] printed =
-                    Base64.getDecoder().decode(browser.print(new PrintOptions()).getContent());
+            byte[] printed = Base64.getDecoder().decode(pdfInBase64());
             String pdf = Files.write(folder.resolve(kind + ".pdf"), printed).toString();
             assertThat(new String(output("pdftotext", "-layout", pdf, "-"), UTF_8))
                     .contains("Overview", "# rule 40", "[line 52]", "73 ranks", "the slowest rank's time");
@@ -248,6 +258,10 @@ class BrowserTest {
                     .as("the red behind the count of errors")
                     .satisfies(pixels -> assertThat(Arrays.stream(pixels).filter(rgb -> rgb == 0xffb3261e))
                             .hasSizeGreaterThan(50));
+        }
+
+        String pdfInBase64() {
+            return browser.print(new PrintOptions()).getContent();
         }
 
         void open(String section) {
