@@ -2,6 +2,10 @@ package org.collsim.sim.goal;
 
 import java.io.IOException;
 import java.io.Reader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.IOUtils;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
@@ -9,11 +13,16 @@ import org.collsim.io.Words;
 /** Cuts GOAL text into words and the marks {@code : { }}, without making a string of each: files reach gigabytes. */
 final class GoalScanner {
     private static final int LONGEST_WORD = 256;
+    private static final int LONGEST_CODED = 9;
+    private static final int CAPACITY = 1 << 16;
     private static final int END = -1;
 
     private final String file;
     private final Reader in;
-    private final char[] buffer = new char[1 << 16];
+
+    /** A blank follows the last character, so that a word ends there. */
+    private final char[] buffer = new char[CAPACITY + 1];
+
     private int position;
     private int limit;
     private boolean drained;
@@ -22,6 +31,13 @@ final class GoalScanner {
     private int start;
 
     private int length;
+
+    /** Its {@link #code} as it is and in lower case, or 0. */
+    private long code;
+
+    private long lowerCode;
+    private final List<String> longLabels = new ArrayList<>();
+    private Map<String, Long> longLabelCodes = new HashMap<>();
     private long line = 1;
     private long wordLine = 1;
     private long previousLine = 1;
@@ -36,33 +52,50 @@ final class GoalScanner {
         return length == 0;
     }
 
-    /** Passes over the next word if it is the given lower-case one, in any letter case. */
-    boolean accept(String keyword) throws IOException {
-        if (length != keyword.length()) {
+    /** A word of up to nine ASCII characters as a number. */
+    static long code(String word) {
+        return word.chars().asLongStream().reduce(0, (code, character) -> code << 7 | character);
+    }
+
+    /** The word that a code stands for. */
+    String text(long code) {
+        return code < 0 ? longLabels.get((int) ~code) : code == 0 ? "" : text(code >>> 7) + (char) (code & 127);
+    }
+
+    /** Passes over the next word if it is the lower-case one of that {@link #code}, in any letter case. */
+    boolean accept(long keyword) throws IOException {
+        if (lowerCode != keyword) {
             return false;
-        }
-        for (int i = 0; i < length; i++) {
-            if (letter(i) != keyword.charAt(i) && Character.toLowerCase(letter(i)) != keyword.charAt(i)) {
-                return false;
-            }
         }
         advance();
         return true;
     }
 
-    void expect(String keyword) throws IOException {
+    void expect(long keyword) throws IOException {
         if (!accept(keyword)) {
-            throw expected("'" + keyword + "'");
+            throw expected("'" + text(keyword) + "'");
         }
     }
 
-    String label() throws IOException {
+    /** A label's {@link #code}, or for one that has none a negative number. */
+    long label() throws IOException {
         if (atEnd() || !Character.isLetterOrDigit(letter(0))) {
             throw expected("a label, an operation or '}'");
         }
-        String label = new String(buffer, start, length);
+        long label = code != 0
+                ? code
+                : longLabelCodes.computeIfAbsent(new String(buffer, start, length), word -> {
+                    longLabels.add(word);
+                    return (long) -longLabels.size();
+                });
         advance();
         return label;
+    }
+
+    /** Frees the codes of the labels so far. */
+    void forgetLabels() {
+        longLabels.clear();
+        longLabelCodes = new HashMap<>();
     }
 
     /** A message's size, such as {@code 1024b}. */
@@ -121,15 +154,33 @@ final class GoalScanner {
         }
         wordLine = line;
         start = at;
-        int end = Math.min(limit, at + LONGEST_WORD + 1);
-        while (at < end && !endsWord(buffer[at])) {
-            at++;
+        char[] text = buffer;
+        long packed = 0;
+        int any = 0;
+        int all = ' ';
+        for (char next = text[at]; !endsWord(next); next = text[++at]) {
+            packed = packed << 7 | next;
+            any |= next;
+            all &= next;
         }
-        position = at == start && at < limit ? at + 1 : at;
-        length = position - start;
+        if (at == start && at < limit) {
+            packed = text[at++];
+        }
+        position = at;
+        length = at - start;
+        code = length <= LONGEST_CODED && any < 128 ? packed : 0;
+        lowerCode = all != 0 || code == 0 ? code : lowerCase();
         if (length > LONGEST_WORD) {
             throw InputException.at(file, line, "a word is longer than " + LONGEST_WORD + " characters");
         }
+    }
+
+    private long lowerCase() {
+        long lower = 0;
+        for (int i = 0; i < length; i++) {
+            lower = lower << 7 | Character.toLowerCase(letter(i));
+        }
+        return lower;
     }
 
     private static boolean endsWord(char character) {
@@ -180,8 +231,9 @@ final class GoalScanner {
             int kept = limit - position;
             System.arraycopy(buffer, position, buffer, 0, kept);
             position = 0;
-            limit = kept + IOUtils.read(in, buffer, kept, buffer.length - kept);
-            drained = limit < buffer.length;
+            limit = kept + IOUtils.read(in, buffer, kept, CAPACITY - kept);
+            drained = limit < CAPACITY;
+            buffer[limit] = ' ';
         }
         return position < limit ? buffer[position] : END;
     }

@@ -14,58 +14,56 @@ public final class Matcher {
     /** In place of a handle: nothing fits. */
     public static final int NONE = -1;
 
-    private final MatchLists posted;
-    private final MatchLists unexpected;
+    /** A rank's two lists lie side by side, as each call looks at both. */
+    private final MatchLists lists;
 
     public Matcher(int ranks) {
-        posted = new MatchLists(ranks);
-        unexpected = new MatchLists(ranks);
+        lists = new MatchLists(2 * ranks);
     }
 
     /** Makes room for at least so many ranks. */
     public void serve(int ranks) {
-        posted.serve(ranks);
-        unexpected.serve(ranks);
+        lists.serve(2 * ranks);
     }
 
     /** Whether a rank has neither a posted receive nor an unexpected message. */
     public boolean isEmpty(int rank) {
-        return posted.isEmpty(rank) && unexpected.isEmpty(rank);
+        return lists.isEmpty(2 * rank) && lists.isEmpty(2 * rank + 1);
     }
 
     /** Takes back all of a rank's posted receives. */
     public void withdraw(int rank) {
-        while (!posted.isEmpty(rank)) {
-            posted.take(rank, ANY, ANY);
+        while (!lists.isEmpty(2 * rank)) {
+            lists.take(2 * rank, ANY, ANY);
         }
     }
 
     /** Returns the unexpected message that this receive takes, or {@link #NONE} after posting the receive. */
     public int post(int rank, int source, int tag, int receive) {
-        int message = unexpected.take(rank, source, tag);
+        int message = lists.take(2 * rank + 1, source, tag);
         if (message == NONE) {
-            posted.add(rank, source, tag, receive);
+            lists.add(2 * rank, source, tag, receive);
         }
         return message;
     }
 
     /** Returns the posted receive that this message takes, or {@link #NONE} after keeping the message as unexpected. */
     public int arrive(int rank, int source, int tag, int message) {
-        int receive = posted.take(rank, source, tag);
+        int receive = lists.take(2 * rank, source, tag);
         if (receive == NONE) {
-            unexpected.add(rank, source, tag, message);
+            lists.add(2 * rank + 1, source, tag, message);
         }
         return receive;
     }
 
     /** A rank's receives that no message has met, oldest first. */
     public int[] posted(int rank) {
-        return posted.handles(rank);
+        return lists.handles(2 * rank);
     }
 
     /** The messages at a rank that no receive has met, oldest first. */
     public int[] unexpected(int rank) {
-        return unexpected.handles(rank);
+        return lists.handles(2 * rank + 1);
     }
 
     /** Whether two sources, or two tags, fit each other. */

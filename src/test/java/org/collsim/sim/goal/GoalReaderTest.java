@@ -5,12 +5,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.stream.IntStream;
 import org.collsim.io.InputException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class GoalReaderTest {
+    @Test
+    void tellsLabelsApartByCaseAndAtAnyLength() throws IOException {
+        String text =
+                "num_ranks 1 rank 0 { a: CALC 1 A: calc 2 \u00e4: calc 3 averylonglabel1: calc 4 averylonglabel2: calc 5 averylonglabel1 Requires \u00e4 A requires averylonglabel2 }";
+        Schedule schedule = GoalReader.read("g", new StringReader(text));
+        assertThat(IntStream.range(0, 5).map(schedule::prerequisites)).containsExactly(0, 1, 0, 1, 0);
+        assertThat(schedule.dependent(schedule.firstEdge(4))).isEqualTo(1);
+    }
+
     private static final String PLAIN = """
             num_ranks 2
             rank 0 {
