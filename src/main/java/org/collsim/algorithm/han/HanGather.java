@@ -19,6 +19,9 @@ public final class HanGather extends HanSplit {
                     own.in(levels.consecutive ? Buffer.RECEIVE : Buffer.INCOMING),
                     call.blocks().slice(Buffer.WORK, levels.lowRank()));
         }
+        if (call.inPlace() && levels.simple && call.has(HanFault.SIMPLE_GATHER_IN_PLACE.releases())) {
+            own = own.in(Buffer.INCOMING); // nothing has been put there
+        }
         rank.call(levels.low(Collective.GATHER, Extent.BLOCK), own, Buffer.WORK.first(0));
         if (levels.leads) {
             Buffer target = levels.isRoot && levels.consecutive ? Buffer.RECEIVE : Buffer.INCOMING;
