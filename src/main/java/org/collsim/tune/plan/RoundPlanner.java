@@ -91,14 +91,16 @@ final class RoundPlanner {
      * how many rounds there have been, even if launches failed.
      */
     private record Control(Forecast forecast, int candidate, int size) {
-        /** If the default was not timed, another candidate stands in. */
+        /** If the default was not timed, another candidate stands in. Every other size is left out, which IMB adds. */
         static Stream<Control> of(Forecast forecast) {
-            return IntStream.range(0, forecast.repetitions.length)
+            List<Control> timed = IntStream.range(0, forecast.repetitions.length)
                     .filter(forecast::wasTimed)
                     .limit(1)
                     .boxed()
                     .flatMap(c -> IntStream.range(0, forecast.task.sizes()).mapToObj(s -> new Control(forecast, c, s)))
-                    .filter(control -> control.repetitions() > 0);
+                    .filter(control -> control.repetitions() > 0)
+                    .toList();
+            return timed.stream().filter(control -> (control.size - timed.get(0).size) % 2 == 0);
         }
 
         int repetitions() {

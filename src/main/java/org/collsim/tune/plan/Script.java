@@ -61,6 +61,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
         values.put("release", configuration.release());
         values.put("line", configuration.release().line());
         values.put("suite", plan.options().suite());
+        values.put("round", round.number());
         values.put("summary", round.summary());
         values.put("repetitions", repetitions);
         values.put("results", Words.shellQuote(results));
@@ -171,9 +172,12 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
     /** Those of the plan's options that tune must be given as well. */
     private String tuneWords() {
         List<String> words = new ArrayList<>();
-        for (int i = 0; i + 1 < planWords.size(); i++) {
-            if (List.of("--ompi", "--assume", "--metric", "--profile").contains(planWords.get(i))) {
-                words.addAll(List.of(planWords.get(i), Words.shellQuote(planWords.get(i + 1))));
+        for (int i = 0; i < planWords.size(); i++) {
+            // Of the parameters, only those count that tell whether han is on.
+            boolean component =
+                    planWords.get(i).equals("--mca") && planWords.get(i + 1).matches("coll|coll_\\w+_priority");
+            if (component || planWords.get(i).matches("--(ompi|assume|metric|profile)")) {
+                planWords.subList(i, i + (component ? 3 : 2)).forEach(word -> words.add(Words.shellQuote(word)));
             }
         }
         return Words.shellQuote(String.join(" ", words));

@@ -45,8 +45,10 @@ public enum Suite {
         return this == IMB ? imb("pingpong", 2, 1, maxBytes) : "osu_latency -m 1:" + maxBytes;
     }
 
+    /** IMB refuses a range of one size, so that gets the next one too. */
     private static String imb(String benchmark, int ranks, long minBytes, long maxBytes) {
-        return "IMB-MPI1 -npmin " + ranks + " -msglog " + Task.log2(minBytes) + ":" + Task.log2(maxBytes) + " "
+        int least = Task.log2(minBytes);
+        return "IMB-MPI1 -npmin " + ranks + " -msglog " + least + ":" + Math.max(least + 1, Task.log2(maxBytes)) + " "
                 + benchmark;
     }
 }

@@ -136,6 +136,21 @@ class ScriptTest {
     }
 
     @Test
+    void stopsIfTheSameRoundIsPlannedAgain() throws Exception {
+        install("planner", "for last; do :; done; cp campaign \"$last\"");
+        environment.put("COLLSIM", "planner");
+        assertThat(run(script(Plan.of(V5, BCAST).firstRound(SILENT), false))).isEqualTo(1);
+        assertThat(take("output")).anyMatch(line -> line.contains("the campaign stops here"));
+    }
+
+    @Test
+    void neverGivesImbARangeOfOneSize() {
+        Task task = new Task(Collective.BARRIER, 4, 1, List.of(TimedChoice.DEFAULT), 0, List.of(1.0));
+        assertThat(Suite.IMB.command(new PlannedRun(task, TimedChoice.DEFAULT, 0, 0, 3)))
+                .contains("-msglog 0:1 ");
+    }
+
+    @Test
     void raisesTheBenchmarksMemoryLimitToTheSizesAskedFor() {
         Task task = new Task(Collective.ALLTOALL, 4096, 32, List.of(TimedChoice.DEFAULT), 1, List.of(1.0));
         PlannedRun launch = new PlannedRun(task, TimedChoice.DEFAULT, 1, 1 << 20, 3);
