@@ -16,7 +16,7 @@ public enum Basis {
     }
 
     /** The logarithm of the least speed-up that counts as a gain. */
-    double doubt() {
+    public double doubt() {
         return doubt;
     }
 

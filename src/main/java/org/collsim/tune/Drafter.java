@@ -44,6 +44,10 @@ import org.collsim.select.MessageSize;
 import org.collsim.select.Selector;
 import org.collsim.tune.estimate.Contest;
 import org.collsim.tune.estimate.RatedCell;
+import org.collsim.tune.search.Optimiser;
+import org.collsim.tune.search.RankRules;
+import org.collsim.tune.search.Reach;
+import org.collsim.tune.search.Validation;
 import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
 
@@ -240,8 +244,13 @@ final class Drafter {
                     met ? Objects.requireNonNull(parts.get(collective)).flattery() : 0;
             heldOut.put(collective, own.withLoss(Math.min(0, own.loss() + flattery * own.cells())));
         });
-        (tuneds.size() == contests.size() ? parts : optimiser(tuneds).solve(settings))
-                .forEach((collective, part) -> heldOut.merge(collective, part.heldOut(), Validation.Result::plus));
+        Map<Collective, Optimiser.Solved> apart =
+                tuneds.size() == contests.size() ? parts : optimiser(tuneds).solve(settings);
+        apart.forEach((collective, part) -> {
+            Optimiser.Solved whole = Objects.requireNonNull(parts.get(collective));
+            Validation.Result own = routing.heldOut().containsKey(collective) ? part.heldOut() : whole.heldOut();
+            heldOut.merge(collective, whole.rules() == 0 ? own.withLoss(0) : own, Validation.Result::plus);
+        });
         return heldOut;
     }
 

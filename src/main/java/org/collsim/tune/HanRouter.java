@@ -33,6 +33,10 @@ import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.tune.estimate.Contest;
 import org.collsim.tune.estimate.RatedCell;
+import org.collsim.tune.search.Optimiser;
+import org.collsim.tune.search.RankRules;
+import org.collsim.tune.search.Reach;
+import org.collsim.tune.search.Validation;
 import org.collsim.tune.timings.TimedCell;
 import org.collsim.tune.timings.TimedChoice;
 

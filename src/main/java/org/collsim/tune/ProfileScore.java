@@ -117,8 +117,9 @@ public record ProfileScore(List<ScoredCalls> rows, double otherMicros) {
     List<RatedCell> evidence(Configuration configuration, List<RatedCell> timed) {
         StandIns standIns = new StandIns(configuration.release(), configuration.layout(), timed);
         Map<List<Object>, RatedCell> cells = new LinkedHashMap<>();
+        double total = totalMicros();
         for (ScoredCalls row : rows) {
-            double weight = WEIGHT * row.micros.orElse(0) / totalMicros();
+            double weight = WEIGHT * row.micros.orElse(0) / total;
             long bytes = Long.highestOneBit(StandIns.bytes(row.call));
             if (weight > 0 && (bytes > 0 || row.call.collective() == Collective.BARRIER)) {
                 standIns.find(row.call, bytes, placedLike(row.call, configuration.layout()))

@@ -26,6 +26,7 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Selector;
+import org.collsim.tune.search.RankRules;
 import org.collsim.tune.timings.Metric;
 import org.collsim.tune.timings.TimedChoice;
 

@@ -59,12 +59,12 @@ public final class Safety {
     }
 
     /** Whether both guard against the same kinds of call, and so allow the same. */
-    boolean isAsStrictAs(Safety other) {
+    public boolean isAsStrictAs(Safety other) {
         return kinds.equals(other.kinds);
     }
 
     /** Whether the lookup follows a null pointer, as it then does under any block, even one of algorithm 0. */
-    boolean lookupCrashes() {
+    public boolean lookupCrashes() {
         return calls.stream()
                 .anyMatch(call -> call.distinctRanks().stream().anyMatch(rank -> lookup.crashes(call, rank)));
     }
@@ -115,7 +115,7 @@ public final class Safety {
     }
 
     /** Whether it may be a block's first rule, which also gets the calls with an empty datatype. */
-    boolean allowsFirst(Choice choice) {
+    public boolean allowsFirst(Choice choice) {
         Call plain = Call.of(collective, choice.algorithm().isTwoProc() ? 2 : RANKS, RANKS, TYPE_BYTES);
         return !fails(choice, CallKind.EMPTY_TYPE.apply(plain));
     }

@@ -27,6 +27,8 @@ import org.collsim.tune.estimate.RatedCell;
 import org.collsim.tune.estimate.Simulated;
 import org.collsim.tune.estimate.SizeGaps;
 import org.collsim.tune.estimate.SlowestRank;
+import org.collsim.tune.search.Optimiser;
+import org.collsim.tune.search.Validation;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.Metric;
 import org.collsim.tune.timings.TimedCell;

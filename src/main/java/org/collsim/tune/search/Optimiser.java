@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.search;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,10 +14,13 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
+import org.collsim.tune.Basis;
+import org.collsim.tune.Safety;
+import org.collsim.tune.Settings;
 import org.collsim.tune.estimate.Contest;
 
 /** Turns the evidence for all collectives into bands, with settings that it chooses by cross-validation. */
-final class Optimiser {
+public final class Optimiser {
     private static final double[] PRICES = {0.05, 0.1, 0.2, 0.4, 0.8};
     private static final double[] NEIGHBOUR_WEIGHTS = {0, 0.15, 0.4};
 
@@ -44,8 +47,8 @@ final class Optimiser {
      * @param flattery how much better they look, for each cell, on the timings that they were made from
      * @param doubted whether what they gain there could be luck
      */
-    record Solved(List<RankRules> blocks, Validation.Result heldOut, double flattery, boolean doubted) {
-        int rules() {
+    public record Solved(List<RankRules> blocks, Validation.Result heldOut, double flattery, boolean doubted) {
+        public int rules() {
             return RankRules.count(blocks);
         }
     }
@@ -67,7 +70,7 @@ final class Optimiser {
     private final boolean noiseIsMeasured;
 
     /** The configuration is the one in which tuned gets every call, without rules. */
-    Optimiser(Configuration configuration, Reach reach, List<Contest> contests, Set<Assumption> assumed) {
+    public Optimiser(Configuration configuration, Reach reach, List<Contest> contests, Set<Assumption> assumed) {
         this(configuration, reach, contests, assumed, false);
     }
 
@@ -75,7 +78,7 @@ final class Optimiser {
      * @param namesPicks whether the default was measured to run something else than the release should pick. It cannot
      *     be relied on then, so where that pick is the fastest, a rule names it if it costs little length.
      */
-    Optimiser(
+    public Optimiser(
             Configuration configuration,
             Reach reach,
             List<Contest> contests,
@@ -112,25 +115,25 @@ final class Optimiser {
     }
 
     /** Whether most measurements were repeated, so that repetitions are what is held out. */
-    boolean isRepeated() {
+    public boolean isRepeated() {
         return repeated;
     }
 
     /** The collectives that can have no rules, since a legal call would crash in their lookup. */
-    List<Collective> barred() {
+    public List<Collective> barred() {
         return problems.stream()
                 .filter(problem -> problem.search.safety().lookupCrashes())
                 .map(problem -> problem.grid.collective())
                 .toList();
     }
 
-    int cellsWithoutDefault() {
+    public int cellsWithoutDefault() {
         return problems.stream()
                 .mapToInt(problem -> problem.grid.cellsWithoutDefault())
                 .sum();
     }
 
-    Settings chooseSettings() {
+    public Settings chooseSettings() {
         if (!repeated) {
             double noise = Losses.roughness(problems.stream()
                     .flatMap(problem -> problem.losses.stream())
@@ -165,7 +168,7 @@ final class Optimiser {
         return tried.get(best);
     }
 
-    Map<Collective, Solved> solve(Settings settings) {
+    public Map<Collective, Solved> solve(Settings settings) {
         Map<Collective, Solved> parts = new EnumMap<>(Collective.class);
         for (Subproblem problem : problems) {
             Searched answer = answer(problem, problem.search, settings);
@@ -185,7 +188,7 @@ final class Optimiser {
     }
 
     /** How each collective's loss would change under other assumptions. */
-    Map<Collective, Validation.Result> changeUnder(Set<Assumption> assumed, Settings settings) {
+    public Map<Collective, Validation.Result> changeUnder(Set<Assumption> assumed, Settings settings) {
         Map<Collective, Validation.Result> changes = new EnumMap<>(Collective.class);
         for (Subproblem problem : problems) {
             BlockSearch freer = search(problem.grid, assumed);
@@ -243,7 +246,7 @@ final class Optimiser {
      * The most that a collective's rules could gain, as sums of logarithms: with any option, with the safe ones, and with
      * their handicaps too.
      */
-    double[] potential(Collective collective) {
+    public double[] potential(Collective collective) {
         double[] gains = new double[3];
         for (Subproblem problem : problems) {
             for (Losses row :

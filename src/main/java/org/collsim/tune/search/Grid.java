@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.search;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +15,8 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.select.MessageSize;
+import org.collsim.tune.Basis;
+import org.collsim.tune.Pricing;
 import org.collsim.tune.estimate.Contest;
 import org.collsim.tune.estimate.RatedCell;
 import org.collsim.tune.timings.TimedCell;

@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.search;
 
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -15,7 +15,7 @@ import org.collsim.tune.timings.TimedCell;
  * @param profiled whether only an application's calls are to be served
  * @param han for han's file, which calls it may hand to tuned
  */
-record Reach(Optional<RuleFile> old, boolean profiled, Optional<Predicate<TimedCell>> han) {
+public record Reach(Optional<RuleFile> old, boolean profiled, Optional<Predicate<TimedCell>> han) {
     /** Rank counts within this factor of each other speak for those between them. */
     private static final int MAX_GAP = 4;
 
@@ -26,7 +26,7 @@ record Reach(Optional<RuleFile> old, boolean profiled, Optional<Predicate<TimedC
         return Math.max(ranks, otherRanks) <= (long) MAX_GAP * Math.min(ranks, otherRanks);
     }
 
-    Reach ofHan(Predicate<TimedCell> mayHandOn) {
+    public Reach ofHan(Predicate<TimedCell> mayHandOn) {
         return new Reach(old, profiled, Optional.of(mayHandOn));
     }
 

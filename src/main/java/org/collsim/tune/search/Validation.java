@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.search;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
  * Tunes one collective on part of its measurements, and tries the rules on the rest. All sizes of a launch share its
  * luck, so only whole launches are held out: repetitions, or without them rank counts.
  */
-final class Validation {
+public final class Validation {
     static final int FOLDS = 3;
 
     /**
@@ -21,8 +21,8 @@ final class Validation {
      * @param ruled the cells that a rule changed
      * @param ruledSquares of each rank count's number of those
      */
-    record Result(double loss, double squares, double ruled, double ruledSquares, double cells, long rules) {
-        static final Result NONE = new Result(0, 0, 0, 0, 0, 0);
+    public record Result(double loss, double squares, double ruled, double ruledSquares, double cells, long rules) {
+        public static final Result NONE = new Result(0, 0, 0, 0, 0, 0);
 
         /** A gain on one rank count that shows in all three folds is just over this many standard errors. */
         private static final double SIGNIFICANT = 1.5;
@@ -41,7 +41,7 @@ final class Validation {
             return new Result(least, squares, ruled, ruledSquares, cells, rules);
         }
 
-        Result plus(Result other) {
+        public Result plus(Result other) {
             return new Result(
                     loss + other.loss,
                     squares + other.squares,
@@ -51,12 +51,12 @@ final class Validation {
                     rules + other.rules);
         }
 
-        double meanLoss() {
+        public double meanLoss() {
             return cells == 0 ? 0 : loss / cells;
         }
 
         /** The same cells, with another loss. */
-        Result withLoss(double other) {
+        public Result withLoss(double other) {
             return new Result(other, 0, 0, 0, cells, 0);
         }
     }

@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.search;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Collective;
+import org.collsim.tune.Safety;
 import org.collsim.tune.estimate.SizeGaps;
 
 /**

@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.search;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.ToDoubleBiFunction;
 import java.util.stream.DoubleStream;
+import org.collsim.tune.Basis;
 
 /**
  * What each candidate loses against the default on one rank count: the logarithm of the ratio of their times.

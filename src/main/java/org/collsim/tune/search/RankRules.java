@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.search;
 
 import java.util.List;
 import org.collsim.rules.Draft;
@@ -10,16 +10,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rules ascending, from size 0
  */
-record RankRules(int fromRanks, List<SizeRule> rules) {
+public record RankRules(int fromRanks, List<SizeRule> rules) {
     /** @param choice null leaves these calls as they are; the default hands them on */
-    record SizeRule(long fromBytes, @Nullable TimedChoice choice, String comment) {}
+    public record SizeRule(long fromBytes, @Nullable TimedChoice choice, String comment) {}
 
     static int count(List<RankRules> blocks) {
         return blocks.stream().mapToInt(block -> block.rules.size()).sum();
     }
 
     /** The rules that serve a number of ranks; none if there are no blocks. */
-    static List<SizeRule> on(List<RankRules> blocks, long ranks) {
+    public static List<SizeRule> on(List<RankRules> blocks, long ranks) {
         List<SizeRule> found = List.of();
         for (RankRules block : blocks) {
             found = block.fromRanks <= ranks ? block.rules : found;
@@ -27,7 +27,7 @@ record RankRules(int fromRanks, List<SizeRule> rules) {
         return found;
     }
 
-    Draft.Band band() {
+    public Draft.Band band() {
         return new Draft.Band(
                 fromRanks,
                 rules.stream()

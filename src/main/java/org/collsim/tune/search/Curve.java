@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.search;
 
 import java.util.ArrayList;
 import java.util.Arrays;

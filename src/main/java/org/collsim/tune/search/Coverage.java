@@ -1,4 +1,4 @@
-package org.collsim.tune;
+package org.collsim.tune.search;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +8,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.collsim.catalogue.Choice;
+import org.collsim.tune.Basis;
+import org.collsim.tune.Safety;
 
 /** Decides how far each block reaches beyond its rank counts, and hands all other ranks back to the default. */
 final class Coverage {
