@@ -1,5 +1,6 @@
 package org.collsim.sim.time;
 
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * <p>This is a radix queue, which relies on time never going back. An event lies in the bucket of the highest digit in
  * which its time differs from the present, so adding takes constant time, and an event moves to a lower level at most
  * once per digit. Buckets hold the events themselves in pooled chunks, so even millions are read in sequence.
+ * The lowest level, where a bucket is one nanosecond and often one event, has lists in one array instead.
  */
 public final class EventQueue {
     private static final int DIGIT_BITS = 9;
@@ -17,7 +19,7 @@ public final class EventQueue {
     private static final int EVENT_LONGS = 3;
 
     /** A bucket's chunks grow: most buckets hold few events, but each chunk of a long one is a cache miss. */
-    private static final int[] CHUNK_EVENTS = {8, 32, 128, 512};
+    private static final int[] CHUNK_EVENTS = {4, 32, 128, 512};
 
     private static final class Chunk {
         final int sizeClass;
@@ -46,14 +48,52 @@ public final class EventQueue {
 
     private long filledWords;
     private final @Nullable Chunk[] spare = new Chunk[CHUNK_EVENTS.length];
-    private Chunk current = new Chunk(0);
+
+    /** The lowest level's events: each is its two longs and the place of the next of its time, or 0 if there is none. */
+    private long[] near = new long[32 * EVENT_LONGS];
+
+    private int nearEnd = EVENT_LONGS;
+    private final int[] oldestNear = new int[DIGITS];
+    private final int[] newestNear = new int[DIGITS];
+
+    /** What is left of a higher bucket all of whose events are at the present. */
+    private @Nullable Chunk current;
+
     private int position;
     private long now;
+    private long first;
+    private long second;
 
     /** Adds an event, whose time must not be before that of the current one. */
     public void add(long time, long first, long second) {
         assert time >= now;
-        int level = (63 - Long.numberOfLeadingZeros((time ^ now) | 1)) / DIGIT_BITS;
+        if ((time ^ now) < DIGITS) {
+            addNear((int) time & (DIGITS - 1), first, second);
+        } else {
+            addFar(time, first, second);
+        }
+    }
+
+    private void addNear(int bucket, long first, long second) {
+        int at = nearEnd;
+        if (at + EVENT_LONGS > near.length) {
+            near = Arrays.copyOf(near, at + at / 2);
+        }
+        nearEnd = at + EVENT_LONGS;
+        near[at] = first;
+        near[at + 1] = second;
+        near[at + 2] = 0;
+        if (oldestNear[bucket] == 0) {
+            oldestNear[bucket] = at;
+            fill(bucket);
+        } else {
+            near[newestNear[bucket] + 2] = at;
+        }
+        newestNear[bucket] = at;
+    }
+
+    private void addFar(long time, long first, long second) {
+        int level = (63 - Long.numberOfLeadingZeros(time ^ now)) / DIGIT_BITS;
         int bucket = level * DIGITS + (int) ((time >>> (level * DIGIT_BITS)) & (DIGITS - 1));
         Chunk chunk = newest[bucket];
         if (chunk == null || chunk.end == chunk.events.length) {
@@ -71,13 +111,33 @@ public final class EventQueue {
 
     /** Moves on to the next event; false if there is none. */
     public boolean next() {
+        while (current == null) {
+            if (filledWords == 0) {
+                return false;
+            }
+            int word = Long.numberOfTrailingZeros(filledWords);
+            int bucket = word * Long.SIZE + Long.numberOfTrailingZeros(filled[word]);
+            if (bucket < DIGITS) {
+                takeNear(bucket);
+                return true;
+            }
+            open(bucket);
+        }
+        Chunk chunk = current;
+        first = chunk.events[position + 1];
+        second = chunk.events[position + 2];
         position += EVENT_LONGS;
-        return position < current.end || nextChunk();
+        if (position == chunk.end) {
+            position = 0;
+            current = chunk.next;
+            recycle(chunk);
+        }
+        return true;
     }
 
     /** Whether the next event has the same time as the current one. */
     public boolean hasMoreNow() {
-        return position + EVENT_LONGS < current.end || current.next != null || newest[(int) (now % DIGITS)] != null;
+        return current != null || oldestNear[(int) now & (DIGITS - 1)] != 0;
     }
 
     /** The current event's time. */
@@ -86,11 +146,11 @@ public final class EventQueue {
     }
 
     public long first() {
-        return current.events[position + 1];
+        return first;
     }
 
     public long second() {
-        return current.events[position + 2];
+        return second;
     }
 
     private Chunk extend(int bucket, @Nullable Chunk last) {
@@ -105,8 +165,7 @@ public final class EventQueue {
             chunk.next = chunk;
             chunk.earliest = Long.MAX_VALUE;
             chunk.latest = 0;
-            filled[bucket / Long.SIZE] |= 1L << bucket;
-            filledWords |= 1L << (bucket / Long.SIZE);
+            fill(bucket);
         } else {
             chunk.next = last.next;
             chunk.earliest = last.earliest;
@@ -117,41 +176,44 @@ public final class EventQueue {
         return chunk;
     }
 
-    private boolean nextChunk() {
-        position = 0;
-        Chunk following = current.next;
-        if (following == null) {
-            following = takeEarliest();
+    private void takeNear(int bucket) {
+        int at = oldestNear[bucket];
+        now = (now & -DIGITS) | bucket;
+        first = near[at];
+        second = near[at + 1];
+        oldestNear[bucket] = (int) near[at + 2];
+        if (oldestNear[bucket] == 0) {
+            empty(bucket);
         }
-        if (following == null) {
-            current.end = 0;
-            return false;
-        }
-        recycle(current);
-        current = following;
-        return true;
     }
 
-    /** Advances the present to the earliest time, and returns the chain of all events at that time. */
-    private @Nullable Chunk takeEarliest() {
-        while (filledWords != 0) {
-            int word = Long.numberOfTrailingZeros(filledWords);
-            int bucket = word * Long.SIZE + Long.numberOfTrailingZeros(filled[word]);
-            filled[word] &= filled[word] - 1;
-            if (filled[word] == 0) {
-                filledWords &= filledWords - 1;
-            }
-            Chunk last = Objects.requireNonNull(newest[bucket]);
-            Chunk oldest = last.next;
-            newest[bucket] = null;
-            last.next = null;
-            now = last.earliest;
-            if (last.latest == now) {
-                return oldest;
-            }
+    /** Advances the present to the earliest time of a higher bucket, when all below it are empty. */
+    private void open(int bucket) {
+        Chunk last = Objects.requireNonNull(newest[bucket]);
+        Chunk oldest = last.next;
+        empty(bucket);
+        newest[bucket] = null;
+        last.next = null;
+        nearEnd = EVENT_LONGS;
+        now = last.earliest;
+        if (last.latest == now) {
+            current = oldest;
+        } else {
             spread(oldest);
         }
-        return null;
+    }
+
+    private void fill(int bucket) {
+        filled[bucket >>> 6] |= 1L << bucket;
+        filledWords |= 1L << (bucket >>> 6);
+    }
+
+    /** Clears the lowest bucket that is filled. */
+    private void empty(int bucket) {
+        filled[bucket >>> 6] &= ~(1L << bucket);
+        if (filled[bucket >>> 6] == 0) {
+            filledWords &= filledWords - 1;
+        }
     }
 
     private void spread(@Nullable Chunk chain) {

@@ -23,7 +23,10 @@ import org.hipparchus.util.MathArrays;
  * loss, with a search for the eager limits in between. What the timings do not determine stays where it started.
  */
 public final class MachineFit {
-    private static final int STEPS = 8;
+    private static final int STEPS = 4;
+
+    /** Slopes cost an evaluation for each unknown, so they serve several moves. */
+    private static final int MOVES_PER_STEP = 3;
 
     /** An error that all algorithms of a cell share changes no choice, so it counts for this much. */
     private static final double LEVEL = 0.5;
@@ -39,7 +42,8 @@ public final class MachineFit {
 
     private static final double NO_SLOPE = 0.003;
     private static final double MAX_STEP = 1.5;
-    private static final double[] DAMPINGS = {0.005, 0.15, 4};
+    private static final double[] DAMPINGS = {0.05, 2};
+    private static final double MAX_CAUTION = 100;
     private static final long[] EAGER_LIMITS = {200, 968, 2000, 4040, 8100, 12232, 16300, 32700, 65480, 262_000};
 
     /** UCX's defaults: a handshake from about 8 KiB, but for a blocking send only from 256 KiB. */
@@ -56,6 +60,9 @@ public final class MachineFit {
     private double[] current;
     private double[] errors;
 
+    /** Scales the dampings: it grows when the bolder move fails, and shrinks when that wins. */
+    private double caution = 1;
+
     private MachineFit(Machine start, Sample sample, List<PingPongTime> pingPongs) {
         this.sample = sample;
         this.pingPongs = pingPongs;
@@ -63,7 +70,7 @@ public final class MachineFit {
         prior = MachineShape.logarithms(template);
         unmoved = new BitSet[prior.length];
         Arrays.setAll(unmoved, unknown -> new BitSet());
-        current = prior;
+        current = sample.crowdsANode() ? MachineShape.withScarceMemory(prior) : prior;
         errors = errors(template, current, new BitSet());
     }
 
@@ -92,7 +99,7 @@ public final class MachineFit {
             starts.add(withLimits(
                     withLimits(machine, false, UCX_LIMITS[0], UCX_LIMITS[1]), true, UCX_LIMITS[0], UCX_LIMITS[1]));
         }
-        int race = observations.isEmpty() ? STEPS : 2;
+        int race = observations.isEmpty() ? STEPS : 1;
         MachineFit best = starts.stream()
                 .map(each -> new MachineFit(each, sample, some).run(0, race, fraction -> {}))
                 .min(Comparator.comparingDouble(fit -> fit.loss(fit.errors, fit.current)))
@@ -118,13 +125,15 @@ public final class MachineFit {
                 .parallel()
                 .mapToObj(this::slopes)
                 .toArray(double[][]::new);
-        List<double[]> trials = new ArrayList<>();
-        for (double[] change : changes(moved)) {
-            double[] next = current.clone();
-            Arrays.setAll(next, j -> next[j] + Math.max(-MAX_STEP, Math.min(MAX_STEP, change[j])));
-            trials.add(next);
+        for (int move = 0; move < MOVES_PER_STEP; move++) {
+            List<double[]> trials = changes(moved);
+            for (double[] next : trials) {
+                Arrays.setAll(next, j -> current[j] + Math.max(-MAX_STEP, Math.min(MAX_STEP, next[j])));
+            }
+            int best = keepBest(Collections.nCopies(trials.size(), template), trials);
+            caution *= best < 0 ? 30 : best == 0 ? 0.3 : 2;
+            caution = Math.min(caution, MAX_CAUTION);
         }
-        keepBest(Collections.nCopies(trials.size(), template), trials);
     }
 
     private double[] slopes(int unknown) {
@@ -158,7 +167,7 @@ public final class MachineFit {
                 .subtract(MatrixUtils.createRealVector(weighted.operate(residuals)));
         RealMatrix identity = MatrixUtils.createRealIdentityMatrix(current.length);
         return Arrays.stream(DAMPINGS)
-                .mapToObj(damping -> new QRDecomposition(normal.add(identity.scalarMultiply(pull + damping)))
+                .mapToObj(damping -> new QRDecomposition(normal.add(identity.scalarMultiply(pull + caution * damping)))
                         .getSolver()
                         .solve(targets)
                         .toArray())
@@ -181,9 +190,10 @@ public final class MachineFit {
                             ? withLimits(template, betweenNodes, link.eagerLimitBytes(), limit)
                             : withLimits(template, betweenNodes, limit, link.blockingEagerLimitBytes()))
                     .toList();
-            keepBest(templates, Collections.nCopies(templates.size(), current));
+            if (keepBest(templates, Collections.nCopies(templates.size(), current)) >= 0) {
+                Arrays.stream(unmoved).forEach(BitSet::clear);
+            }
         }
-        Arrays.stream(unmoved).forEach(BitSet::clear);
     }
 
     private static Machine withLimits(Machine machine, boolean betweenNodes, long bytes, long blockingBytes) {
@@ -192,18 +202,22 @@ public final class MachineFit {
                 : machine.withLinks(machine.withinNode().withEagerLimits(bytes, blockingBytes), machine.betweenNodes());
     }
 
-    private void keepBest(List<Machine> templates, List<double[]> trials) {
+    /** Moves to the best trial and returns its index, or -1 if none is an improvement. */
+    private int keepBest(List<Machine> templates, List<double[]> trials) {
         List<double[]> results = IntStream.range(0, trials.size())
                 .parallel()
                 .mapToObj(i -> errors(templates.get(i), trials.get(i), new BitSet()))
                 .toList();
+        int best = -1;
         for (int i = 0; i < results.size(); i++) {
             if (loss(results.get(i), trials.get(i)) < loss(errors, current)) {
                 template = templates.get(i);
                 current = trials.get(i);
                 errors = results.get(i);
+                best = i;
             }
         }
+        return best;
     }
 
     private double loss(double[] logErrors, double[] logarithms) {

@@ -23,6 +23,8 @@ final class MachineShape {
 
     private static final double LEAST_NANOS_PER_BYTE = 0.002;
 
+    private static final double SCARCE = 4;
+
     private MachineShape() {}
 
     static double[] logarithms(Machine machine) {
@@ -60,6 +62,13 @@ final class MachineShape {
 
     private static double guess(double own, boolean shown, double usual) {
         return own == 0 && shown ? usual : own;
+    }
+
+    /** Memory that is no bottleneck has no slope for a fit to follow, so the fit comes to it from the other side. */
+    static double[] withScarceMemory(double[] logarithms) {
+        double[] scarce = logarithms.clone();
+        scarce[PER_LINK - 1] += Math.log(SCARCE);
+        return scarce;
     }
 
     /** The template with these numbers, to three digits, and without its corrections. */

@@ -39,7 +39,11 @@ final class RisingSizes {
             return;
         }
         int middle = (low + high) / 2;
-        simulate(middle);
+        if (Math.abs(micros[high] / micros[low] - 1) <= STRAIGHT) {
+            micros[middle] = onLine(low, middle, high);
+        } else {
+            simulate(middle);
+        }
         if (high - low <= WIDEST && Math.abs(onLine(low, middle, high) / micros[middle] - 1) <= STRAIGHT) {
             for (int i = low + 1; i < high; i++) {
                 micros[i] = i == middle ? micros[i] : i < middle ? onLine(low, i, middle) : onLine(middle, i, high);

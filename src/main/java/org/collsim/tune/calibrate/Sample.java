@@ -15,12 +15,14 @@ import org.collsim.sim.time.Simulator;
 /** The observations that a fit predicts again and again: whole cells of each rank count, at random, within a budget. */
 final class Sample {
     /** Bounds one evaluation of the loss, of which there are some hundreds. */
-    private static final long WORK = 300_000;
+    private static final long WORK = 200_000;
 
-    private static final int MAX_SIZE = 1200;
+    private static final int MAX_SIZE = 900;
 
     /** A rank count gets this many observations even if that is past its share of the work. */
     private static final int MIN_PER_RANK_COUNT = 12;
+
+    private static final int CROWD = 8;
 
     private final Model model;
     private final List<Observation> observations = new ArrayList<>();
@@ -72,6 +74,12 @@ final class Sample {
 
     int size() {
         return observations.size();
+    }
+
+    /** Whether enough ranks share a node anywhere for its memory to limit them. */
+    boolean crowdsANode() {
+        return executions.stream()
+                .anyMatch(each -> each.call().layout().low(0, each.size()).size() >= CROWD);
     }
 
     /** The logarithm of an observation's time on that machine over its measured time. */
