@@ -76,7 +76,7 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
         Optional<TimedChoice> named = Pricing.named(selection);
         Optional<TimedChoice> usualNamed = Pricing.named(usual);
         return named.isPresent() && usualNamed.isPresent()
-                ? named.equals(usualNamed) || Pricing.cutAlike(named.get(), usualNamed.get(), call)
+                ? (named.equals(usualNamed) || Pricing.cutAlike(named.get(), usualNamed.get(), call))
                 : selection
                         .atBest()
                         .describe(untouched.release())

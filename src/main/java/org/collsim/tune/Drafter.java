@@ -212,7 +212,7 @@ final class Drafter {
                 after = after.withHanRules(RuleFiles.writeHan(before.release(), routing.blocks()));
             }
             after = after.with(parameters).withRules(text(blocks, header.apply(parameters)));
-            if (!dropUnused(after) && !shieldHan(after) && !undoLosses(after) && !undoFindings(after)) {
+            if (!dropUnused(after, parts) && !shieldHan(after) && !undoLosses(after) && !undoFindings(after)) {
                 noteHan(after);
                 return new Drafted(
                         after, parameters, optimiser, settings, parts, heldOut(parts, routing, settings), updates());
@@ -254,8 +254,11 @@ final class Drafter {
         return heldOut;
     }
 
-    /** Tuned needs no rules for a rank count on which han keeps all that was timed. */
-    private boolean dropUnused(Configuration after) {
+    /**
+     * Tuned needs no rules for a rank count on which han keeps all that was timed. A doubted collective keeps them all,
+     * since without them its luck would no longer show.
+     */
+    private boolean dropUnused(Configuration after, Map<Collective, Optimiser.Solved> parts) {
         Selector selector = Selector.of(after);
         Function<Contest, List<Object>> row =
                 each -> List.of(each.cell().collective(), each.cell().ranks());
@@ -263,7 +266,8 @@ final class Drafter {
                 .filter(each -> !Pricing.isHans(selector.select(each.cell().call())))
                 .map(row)
                 .collect(Collectors.toSet());
-        return contests.removeIf(each -> !used.contains(row.apply(each)));
+        return contests.removeIf(each -> !used.contains(row.apply(each))
+                && !Objects.requireNonNull(parts.get(each.cell().collective())).doubted());
     }
 
     private boolean shieldHan(Configuration after) {
