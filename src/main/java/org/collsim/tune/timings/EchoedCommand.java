@@ -2,14 +2,12 @@ package org.collsim.tune.timings;
 
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.lang3.ObjectUtils;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.han.HanChoice;
 import org.collsim.io.InputException;
@@ -28,7 +26,7 @@ final class EchoedCommand {
             Pattern.compile("(?:^|[\\s/:])(mpirun|mpiexec|orterun|prterun|srun)(?:\\.\\w+)?\\s+-");
     private static final String VALUE = "[\"']?([^\\s\"']*+)";
     private static final Pattern SETTING =
-            Pattern.compile("(?:-[go]?mca\\s++(\\w++)\\s++|(?<!\\w)(?:OMPI_MCA_(\\w++)|(coll_\\w++)) ?= ?)" + VALUE);
+            Pattern.compile("(?:-[go]?mca\\s++(\\w++)\\s++|(?<!\\w)OMPI_MCA_(\\w++) ?= ?)" + VALUE);
     private static final Pattern UNSET = Pattern.compile("OMPI_MCA_(\\w++)");
     private static final Pattern PROGRAM = Pattern.compile("(?<![\\w-])(osu_\\w++|IMB-MPI1)(?![\\w/.-])");
 
@@ -48,8 +46,7 @@ final class EchoedCommand {
         }
         boolean sets = false;
         for (Matcher match = SETTING.matcher(text); match.find(); sets = true) {
-            String name =
-                    Objects.requireNonNull(ObjectUtils.firstNonNull(match.group(1), match.group(2), match.group(3)));
+            String name = match.group(match.group(1) == null ? 2 : 1);
             // A shell traces the assignments before a command on lines of their own; those hold for that command only.
             boolean lasts = !launches
                     && match.group(2) != null
@@ -57,7 +54,7 @@ final class EchoedCommand {
             if (!launches && !line.isEmpty()) {
                 forget();
             }
-            (lasts ? exported : own).put(name, match.group(4));
+            (lasts ? exported : own).put(name, match.group(3));
         }
         line = launches ? text : line;
         return launches || sets;

@@ -1,7 +1,9 @@
 package org.collsim.tune.timings;
 
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -16,6 +18,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 
 /**
  * Tells what each run of a log was, which the benchmark does not print. A user's pattern counts most, then an echoed
@@ -25,6 +28,11 @@ final class RunFacts {
     private static final int MAX_LINE = 2000;
     private static final int MAX_HEADING = 200;
     private static final int FOLDERS = 3;
+
+    /** Of a job's other output, only so many lines before a run are searched for its heading. */
+    private static final int MAX_WAITING = 1000;
+
+    private static final Pattern FORCING = Pattern.compile("(mca +|MCA_)coll_\\w+_algorithm");
 
     /** Open MPI frames its messages with this. */
     private static final String FRAME = "-".repeat(74);
@@ -43,12 +51,14 @@ final class RunFacts {
     private final Rows rows;
     private final boolean showsForcing;
     private final List<Labels.Label> names = new ArrayList<>();
-    private final Map<Column, String> matched;
+    private final Map<Column, String> pathMatched;
+    private final Map<Column, String> matched = new EnumMap<>(Column.class);
+    private final Deque<String> waiting = new ArrayDeque<>();
     private final EchoedCommand command = new EchoedCommand();
     private final Map<Column, Labels.Label> headings = new EnumMap<>(Column.class);
     private final Map<List<Object>, Integer> tables = new HashMap<>();
 
-    /** Of the lines since the last table: whether any meant something, and whether any was not understood. */
+    /** Of the lines since the last table: whether one was a command or a setting, was not understood, and so on. */
     private boolean told;
 
     private boolean unexplained;
@@ -56,11 +66,12 @@ final class RunFacts {
     private boolean afterLaunch;
     private boolean severalLaunches;
     private boolean labelled;
+    private boolean patterned;
 
     RunFacts(Path file, String text, Rows rows) {
         this.file = file;
         this.rows = rows;
-        showsForcing = text.contains("_algorithm");
+        showsForcing = FORCING.matcher(text).find();
         Path path = file.toAbsolutePath().normalize();
         int count = path.getNameCount();
         for (int i = Math.max(0, count - 1 - FOLDERS); i < count; i++) {
@@ -72,11 +83,22 @@ final class RunFacts {
         }
         RunName.leadingId(file)
                 .ifPresent(id -> names.add(new Labels.Label(Map.of(Column.ALGORITHM, id), Set.of(), true)));
-        matched = Labels.match(rows.patterns(), path.toString());
+        pathMatched = Labels.match(rows.patterns(), path.toString());
+        matched.putAll(pathMatched);
     }
 
     /** Takes in a line that is not the benchmark's own. */
     void line(String text) {
+        waiting.addLast(text);
+        if (waiting.size() > MAX_WAITING) {
+            String old = waiting.removeFirst();
+            if (old.contains("OMPI_MCA_")) {
+                read(old);
+            }
+        }
+    }
+
+    private void read(String text) {
         framed ^= text.equals(FRAME);
         if (framed || text.length() > MAX_LINE) {
             afterLaunch = false;
@@ -84,6 +106,7 @@ final class RunFacts {
         }
         Map<Column, String> own = Labels.match(rows.patterns(), text);
         matched.putAll(own);
+        patterned |= !own.isEmpty();
         String before = command.line();
         boolean launches = EchoedCommand.isLaunch(text);
         // With no output between two commands, the log lists them apart from their results.
@@ -112,14 +135,20 @@ final class RunFacts {
 
     /** Called at a table's title. With nothing new before it, a table is of the same run, or repeats it. */
     void settle() {
+        waiting.forEach(this::read);
+        waiting.clear();
         if (!told && (labelled || unexplained)) {
             command.forget();
             severalLaunches = false;
         }
-        if (unexplained && !labelled) {
+        if (!patterned && (told || labelled || unexplained)) {
+            matched.keySet().removeIf(Column::describesChoice);
+            pathMatched.forEach(matched::putIfAbsent);
+        }
+        if ((unexplained || (told && showsForcing)) && !labelled) {
             headings.keySet().removeIf(Column::describesChoice);
         }
-        told = labelled = unexplained = framed = afterLaunch = false;
+        told = labelled = patterned = unexplained = framed = afterLaunch = false;
     }
 
     /** @param printed what the benchmark itself states */
@@ -145,17 +174,11 @@ final class RunFacts {
         Series.Facts stated = new Series.Facts(facts, rows.options());
         int ranks = stated.number(Column.RANKS, 0);
         // IMB also runs on the first few of the ranks that were launched.
-        if (launched.number(Column.RANKS, 0) > ranks && launched.number(Column.NODES, 0) > 0) {
-            int perNode = launched.conditions()
-                    .layout(launched.number(Column.RANKS, 0))
-                    .ranksPerNode();
-            facts.put(Column.PPN, "" + perNode);
-            facts.put(
-                    Column.NODES,
-                    ""
-                            + (launched.conditions().isByNode()
-                                    ? Math.min(ranks, launched.number(Column.NODES, 0))
-                                    : (ranks - 1) / perNode + 1));
+        int nodes = launched.number(Column.NODES, 0);
+        if (launched.number(Column.RANKS, 0) > ranks && ranks > 0 && nodes > 0) {
+            Layout layout = launched.conditions().layout(launched.number(Column.RANKS, 0));
+            facts.put(Column.PPN, "" + layout.ranksPerNode());
+            facts.put(Column.NODES, "" + (layout.isByNode() ? Math.min(ranks, nodes) : layout.nodes(ranks)));
         }
         String origin = "";
         boolean presumed = false;

@@ -97,6 +97,19 @@ class RunFactsTest {
     }
 
     @Test
+    void aHeadingDoesNotOutliveTheCommandThatForcedIt() throws IOException {
+        write("all.log", "coll_tuned_bcast_algorithm=6\nmpirun -np 4 FORCE 6 x\nRUN\nmpirun -np 4 x\nRUN\n");
+        assertThat(runs()).containsExactly("4 default x1", "4 binomial x1");
+    }
+
+    @Test
+    void aPatternsAlgorithmEndsAtAHeadingThatItDoesNotMatch() throws IOException {
+        options = options.withPatterns(List.of("case {algorithm}"));
+        write("np4.log", "case 6\nRUN\nRUN\nbaseline\nRUN\n");
+        assertThat(runs()).containsExactly("4 default x1", "4 binomial x2");
+    }
+
+    @Test
     void neverPoolsRunsThatCannotBeToldApart() throws IOException {
         options = options.withGiven("ranks", 16);
         write("a1.log", "RUN\n");
