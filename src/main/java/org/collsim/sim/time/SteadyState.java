@@ -24,6 +24,8 @@ final class SteadyState {
     /** By what share of the result two estimates of it may differ. */
     private static final double TOLERANCE = 0.002;
 
+    private static final double SPREAD = 0.007;
+
     /** A run with so many rounds of the long loops. */
     private static final class Probe implements Engine.Watcher {
         /** Later cuts repeat these, in a loop of loops. */
@@ -70,7 +72,8 @@ final class SteadyState {
         double lag() {
             return Arrays.stream(cuts)
                     .mapToDouble(cut -> cut.getCount() == 0 ? 0 : (double) (cut.getMax() - cut.getMin()))
-                    .sum();
+                    .max()
+                    .orElseThrow();
         }
     }
 
@@ -152,9 +155,11 @@ final class SteadyState {
         if (!even || !full || !shows) {
             return Optional.empty();
         }
-        double slowest = third.slowest + meanGain;
-        if (third.lag() + Math.abs(lagGain) > 2 * allowed
-                || Math.max(slowestGain, (second.slowest - first.slowest) * early) > meanGain + allowed) {
+        double slowest = third.slowest + Math.max(slowestGain, meanGain);
+        // Ranks that stay this close together all end at about the mean, whichever of them is the slowest.
+        boolean together = third.lag() + Math.abs(lagGain) <= SPREAD * mean
+                && Math.max(slowestGain, (second.slowest - first.slowest) * early) <= meanGain + allowed;
+        if (!together) {
             // Some ranks run ahead of others. A delay that is still spreading shows as a rank whose pace changes.
             slowest = 0;
             for (int rank = 0; rank < size; rank++) {
