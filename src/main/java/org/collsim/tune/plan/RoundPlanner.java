@@ -109,7 +109,7 @@ final class RoundPlanner {
 
         void putLast(List<PlannedRun> launches) {
             PlannedRun own = forecast.launch(candidate, size, size);
-            launches.removeIf(other -> other.task() == own.task()
+            launches.removeIf(other -> other.task().equals(own.task())
                     && other.candidate().equals(own.candidate())
                     && other.minBytes() <= own.minBytes());
             launches.add(own);
@@ -147,7 +147,7 @@ final class RoundPlanner {
                 if (surveying) {
                     survey(forecast, bidder);
                     surveying = forecast.task.nodes() == 1
-                            || (plan.options().scope().profile().isPresent());
+                            || plan.options().scope().profile().isPresent();
                 }
                 bidders.add(bidder);
             }

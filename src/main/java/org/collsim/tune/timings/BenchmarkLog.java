@@ -53,11 +53,9 @@ final class BenchmarkLog {
                 if (next.isPresent()) {
                     inHeader = false;
                     begin(next.get(), runs, place);
-                } else if (line.isEmpty() || line.startsWith("# Datatype") || (inHeader && line.startsWith("#"))) {
-                    continue;
-                } else if (row(line, i == lines.size() - 1 && !text.endsWith("\n"))) {
+                } else if (!line.isEmpty() && row(line, i == lines.size() - 1 && !text.endsWith("\n"))) {
                     noteNoise();
-                } else {
+                } else if (!line.isEmpty() && !line.startsWith(inHeader ? "#" : "# Datatype")) {
                     runs.line(line);
                     noiseLine =
                             noiseLine == 0 && (table != null || inHeader) && !line.startsWith("#") ? i + 1 : noiseLine;
