@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.collsim.mca.HanParameters;
 import org.collsim.mpi.Call;
+import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
@@ -75,12 +76,11 @@ record DefaultRows(Pricing untouched, boolean areForeign, boolean lackHan) {
         Selection usual = untouched.select(call);
         Optional<TimedChoice> named = Pricing.named(selection);
         Optional<TimedChoice> usualNamed = Pricing.named(usual);
-        return named.isPresent() && usualNamed.isPresent()
-                ? (named.equals(usualNamed) || Pricing.cutAlike(named.get(), usualNamed.get(), call))
-                : selection
-                        .atBest()
-                        .describe(untouched.release())
-                        .equals(usual.atBest().describe(untouched.release()));
+        if (named.isPresent() && usualNamed.isPresent()) {
+            return named.equals(usualNamed) || Pricing.cutAlike(named.get(), usualNamed.get(), call);
+        }
+        Release release = untouched.release();
+        return selection.atBest().describe(release).equals(usual.atBest().describe(release));
     }
 
     /** Why some are not trusted, as a clause. */

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import org.collsim.Collsim;
 import org.collsim.check.map.Scope;
 import org.collsim.cli.console.Console;
+import org.collsim.cli.option.CollectiveOption;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.NoRulesOption;
 import org.collsim.cli.option.OutputOptions;
@@ -16,7 +17,6 @@ import org.collsim.cli.option.ProfileOption;
 import org.collsim.cli.option.TimingOptions;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
-import org.collsim.mpi.Collective;
 import org.collsim.report.ScoreReport;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile;
@@ -58,8 +58,8 @@ final class ScoreCommand implements Subcommand {
             description = "How much slower than under OLD a cell may be, as 25, 25%% or 0.25 (default: 10%%).")
     private @Nullable String tolerance;
 
-    @Option(names = "--collective", paramLabel = "NAME", split = ",", description = "Only these collectives.")
-    private List<String> collectives = new ArrayList<>();
+    @Mixin
+    private CollectiveOption collectives = new CollectiveOption();
 
     @Mixin
     private ProfileOption profile = new ProfileOption();
@@ -91,10 +91,7 @@ final class ScoreCommand implements Subcommand {
         }
         double allowed = tolerance();
         Configuration configuration = settings.configuration(settings.parameters(console), file);
-        Scope chosen = collectives.isEmpty()
-                ? Scope.ALL
-                : Scope.ALL.withCollectives(
-                        collectives.stream().map(Collective::parse).toList());
+        Scope chosen = collectives.narrow(Scope.ALL);
         Measurements measurements = Score.within(chosen, timings.read(inputs, configuration, console));
         Scope scope = profile.narrow(chosen, console);
         Function<Configuration, Optional<ProfileScore>> weigh =

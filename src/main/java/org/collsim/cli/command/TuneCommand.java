@@ -13,6 +13,7 @@ import org.collsim.Collsim;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.console.Progress;
 import org.collsim.cli.option.AssumeOption;
+import org.collsim.cli.option.CollectiveOption;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.NoRulesOption;
 import org.collsim.cli.option.NumberList;
@@ -63,8 +64,8 @@ final class TuneCommand implements Subcommand {
             description = "Where han's file goes, if one is needed. Default: the name after -o, with .han added.")
     private @Nullable Path hanOutput;
 
-    @Option(names = "--collective", paramLabel = "NAME", split = ",", description = "Only these collectives.")
-    private List<String> collectives = new ArrayList<>();
+    @Mixin
+    private CollectiveOption collectives = new CollectiveOption();
 
     @Mixin
     private ProfileOption profile = new ProfileOption();
@@ -185,10 +186,7 @@ final class TuneCommand implements Subcommand {
                         + " filters timings, and there are none; a simulation takes --collective, --ranks and --ppn");
             }
         }
-        if (!collectives.isEmpty()) {
-            options = options.withCollectives(
-                    collectives.stream().map(Collective::parse).collect(Collectors.toSet()));
-        }
+        options = options.withScope(collectives.narrow(options.scope()));
         options = machine == null ? options : options.withMachine(MachineFile.find(machine));
         return price == null ? options : options.withPrice(price);
     }
