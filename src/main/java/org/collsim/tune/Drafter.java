@@ -249,6 +249,14 @@ final class Drafter {
         apart.forEach((collective, part) -> {
             Optimiser.Solved whole = Objects.requireNonNull(parts.get(collective));
             Validation.Result own = routing.heldOut().containsKey(collective) ? part.heldOut() : whole.heldOut();
+            if (own.cells() == 0 && heldOut.getOrDefault(collective, own).cells() > 0) {
+                // Else the gain across nodes would stand for these cells too.
+                own = Validation.Result.even(tuneds.stream()
+                        .filter(each -> each.cell().collective() == collective
+                                && !each.rated().inGap())
+                        .mapToDouble(each -> each.rated().weight())
+                        .sum());
+            }
             heldOut.merge(collective, whole.rules() == 0 ? own.withLoss(0) : own, Validation.Result::plus);
         });
         return heldOut;

@@ -150,7 +150,7 @@ final class HanRouter {
 
     private Route best(Collective collective, Pricing tuned, Settings settings, boolean handsOn) {
         List<RatedCell> cells = served.getOrDefault(collective, List.of());
-        Map<RatedCell, TimedChoice> ofTuned = new IdentityHashMap<>();
+        IdentityHashMap<RatedCell, TimedChoice> ofTuned = new IdentityHashMap<>();
         for (RatedCell each : handsOn ? cells : List.<RatedCell>of()) {
             Call call = each.cell().call();
             tuned.picked(each.cell(), call)
@@ -214,7 +214,7 @@ final class HanRouter {
             Map<String, String> parameters,
             boolean asRules,
             List<RatedCell> cells,
-            Map<RatedCell, TimedChoice> ofTuned,
+            IdentityHashMap<RatedCell, TimedChoice> ofTuned,
             Pricing tuned,
             Settings settings) {
         Configuration configuration = base.with(parameters);

@@ -55,6 +55,11 @@ public final class Validation {
             return cells == 0 ? 0 : loss / cells;
         }
 
+        /** So many cells in which nothing is promised. */
+        public static Result even(double cells) {
+            return new Result(0, 0, 0, 0, cells, 0);
+        }
+
         /** The same cells, with another loss. */
         public Result withLoss(double other) {
             return new Result(other, 0, 0, 0, cells, 0);
