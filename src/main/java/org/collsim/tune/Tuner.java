@@ -233,8 +233,9 @@ public final class Tuner {
         double lost = options.scope().profile().isPresent()
                 ? left[0]
                 : Math.max(left[0], score.cells().size() * Math.log(score.slowDown()));
-        Optional<Assumption> key = unlocked.keySet().stream()
-                .filter(each -> unlocked.get(each).byCollective().containsKey(collective))
+        Optional<Assumption> key = unlocked.entrySet().stream()
+                .filter(each -> each.getValue().byCollective().containsKey(collective))
+                .map(Map.Entry::getKey)
                 .findFirst();
         double[] shares = {lost - left[0], left[0] - left[1], left[1] - left[2], left[2]};
         List<String> reasons = List.of(

@@ -98,7 +98,8 @@ public final class SizeGaps {
     /** The time at one end of what a choice runs in the gap. */
     private Optional<Double> micros(TimedCell end, Call call, TimedChoice timed) {
         Choice choice = timed.choice();
-        Optional<TimedChoice> same = Optional.of(timed).filter(end.times()::containsKey);
+        Optional<TimedChoice> same =
+                Optional.of(timed).filter(each -> end.times().containsKey(each));
         if (choice != null) {
             Call there = end.call();
             Choice runs = Pricing.running(usual.release(), choice, call);
