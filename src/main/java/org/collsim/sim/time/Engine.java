@@ -172,7 +172,10 @@ final class Engine {
     }
 
     private void handleEvent() {
-        long envelope = events.first();
+        long envelope = pml.leave(events.first(), events.second());
+        if (envelope == Network.QUEUED) {
+            return;
+        }
         int id = Pml.rankOf(envelope);
         RankState rank = ranks.find(id);
         if (rank == null) {

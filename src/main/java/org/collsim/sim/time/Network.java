@@ -18,6 +18,9 @@ import org.collsim.sim.time.LinkCosts.Cost;
  * amount, so their order is that of time, and a message that meets no queue takes a single event.
  */
 final class Network {
+    /** No envelope is negative. */
+    static final long QUEUED = -1;
+
     private final EventQueue events;
     private final Contention contention;
 
@@ -26,36 +29,43 @@ final class Network {
         this.contention = contention;
     }
 
-    /** Takes a message on through the resources ahead of it. True if it reaches its rank now, else it is queued. */
-    boolean advance(RankState source, RankState target, long envelope, long bytes, Cost cost) {
-        int stage = Envelope.stage(envelope);
+    /**
+     * Takes a message that is leaving through its sender's resources. Returns it as it goes on now, or {@link #QUEUED}.
+     * Its receiver is not looked at, which among millions of ranks would be a cache miss.
+     */
+    long leave(RankState source, long envelope, long bytes, Cost cost) {
         int kind = Envelope.kind(envelope);
-        if (kind == READY_TO_SEND && stage == LEAVING && source.delayed == 0) {
-            return true; // A header slips between other messages' packets, unless that would break MPI's order.
+        if (kind == READY_TO_SEND && source.delayed == 0) {
+            return envelope; // A header slips between other messages' packets, unless that would break MPI's order.
         }
         long now = events.time();
-        long turn = now;
-        int reached = stage;
-        if (reached == LEAVING) {
-            boolean crosses = Envelope.crossesNodes(envelope);
-            turn = crosses ? leaveNode(source, now, cost) : leaveWithinNode(source, now, cost);
-            reached = crosses ? ARRIVING : DELIVERED;
+        boolean crosses = Envelope.crossesNodes(envelope);
+        long turn = crosses ? leaveNode(source, now, cost) : leaveWithinNode(source, now, cost);
+        long left = Envelope.withStage(envelope, crosses ? ARRIVING : DELIVERED);
+        if (kind != DATA) {
+            source.delayed++;
         }
-        if (reached == ARRIVING && turn == now) {
-            turn = enterNode(target, now, cost);
-            reached = DELIVERED;
+        if (turn == now) {
+            return left;
         }
-        if (kind == DATA && reached == DELIVERED && stage != DELIVERED) {
+        events.add(Nanos.checked(turn), left, bytes);
+        return QUEUED;
+    }
+
+    /** Takes a message through its receiver's resources. True if it reaches the rank now, else it is queued. */
+    boolean arrive(RankState target, long envelope, long bytes, Cost cost) {
+        if (Envelope.stage(envelope) != ARRIVING) {
+            return true;
+        }
+        long now = events.time();
+        long turn = enterNode(target, now, cost);
+        if (Envelope.kind(envelope) == DATA) {
             turn += cost.extraLatency() + cost.stream(); // The rank hears of it only once it is all there.
         }
-        boolean waits = turn > now;
-        if (kind != DATA && waits == (stage == LEAVING)) {
-            source.delayed += waits ? 1 : -1;
+        if (turn > now) {
+            events.add(Nanos.checked(turn), Envelope.withStage(envelope, DELIVERED), bytes);
         }
-        if (waits) {
-            events.add(Nanos.checked(turn), Envelope.withStage(envelope, reached), bytes);
-        }
-        return !waits;
+        return turn == now;
     }
 
     /** Books a rank's work on its node's memory, and returns when the memory is done with it. */

@@ -23,7 +23,10 @@ final class PingPong {
             pml.receive(receiver, sender.id, 0, bytes, Program.BLOCKING);
             pml.send(sender, receiver.id, 0, bytes, Program.BLOCKING, false);
             while (receiver.pending(Program.BLOCKING) > 0 && events.next()) {
-                pml.progress(ranks.get(Pml.rankOf(events.first())), events.first(), events.second());
+                long envelope = pml.leave(events.first(), events.second());
+                if (envelope != Network.QUEUED) {
+                    pml.progress(ranks.get(Pml.rankOf(envelope)), envelope, events.second());
+                }
             }
         }
         return ranks.get(0).clock / (2.0 * ROUND_TRIPS);

@@ -143,29 +143,43 @@ final class Pml {
         return Envelope.kind(envelope) == FINISHED ? Envelope.source(envelope) : Envelope.target(envelope);
     }
 
+    /** The first half of a message's event. Returns the message for {@link #progress}, or {@link Network#QUEUED}. */
+    long leave(long envelope, long bytes) {
+        return Envelope.stage(envelope) == LEAVING ? network.leave(ranks.get(Envelope.source(envelope)), envelope, bytes, cost(envelope, bytes)) : envelope;
+    }
+
     /** Handles a message's event {@linkplain #rankOf at a rank}. False if the message is still under way. */
     boolean progress(RankState rank, long envelope, long bytes) {
-        LinkCosts link = link(envelope);
         int kind = Envelope.kind(envelope);
         if (kind == FINISHED) {
+            LinkCosts link = link(envelope);
             occupy(rank, Activity.FINISH, events.time(), link.header.overhead(), 0, Envelope.target(envelope), bytes);
             rank.addPending(Envelope.tag(envelope), Envelope.sendGroup(envelope), -1);
             return true;
         }
-        RankState source = ranks.get(Envelope.source(envelope));
-        Cost cost = kind == EAGER ? link.eager(bytes) : kind == DATA ? link.fetched(bytes) : link.header;
-        if (!network.advance(source, rank, envelope, bytes, cost)) {
+        Cost cost = cost(envelope, bytes);
+        if (!network.arrive(rank, envelope, bytes, cost)) {
             return false;
         }
         if (kind == DATA) {
             finish(rank, envelope, bytes, cost.overhead());
             return true;
         }
+        RankState source = ranks.get(Envelope.source(envelope));
+        if (Envelope.stage(envelope) != LEAVING) {
+            source.delayed--;
+        }
         takeIn(rank, envelope, bytes, cost);
         if (--source.underWay == 0 && source.program == null && source != rank) {
             ranks.retire(source);
         }
         return true;
+    }
+
+    private Cost cost(long envelope, long bytes) {
+        LinkCosts link = link(envelope);
+        int kind = Envelope.kind(envelope);
+        return kind == EAGER ? link.eager(bytes) : kind == DATA ? link.fetched(bytes) : link.header;
     }
 
     private LinkCosts link(long envelope) {

@@ -21,7 +21,7 @@ final class RankState {
     long portIn;
     long portWithin;
 
-    /** How many of its eager messages and headers are waiting for a resource. */
+    /** How many of its eager messages and headers have claimed a resource and not arrived. */
     int delayed;
 
     /** How many of them have not arrived. */
