@@ -68,7 +68,7 @@ public final class GoalWriter {
                 case FAIL ->
                     throw new InputException(
                             "the call has no schedule: it ends in " + program.failure() + " on rank " + rank);
-                case ENTER, LEAVE, DONE -> {}
+                default -> {}
             }
             if (step == StepKind.SEND || step == StepKind.RECV) {
                 await(program.group(), 0);

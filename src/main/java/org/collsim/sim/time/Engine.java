@@ -24,6 +24,8 @@ final class Engine {
 
     private static final int MESSAGES_PER_REPORT = 1 << 16;
 
+    private static final int SIMULTANEOUS = 64;
+
     /** How often the memory is looked at while the ranks start. */
     private static final int FORECASTS = 256;
 
@@ -54,6 +56,12 @@ final class Engine {
     private final Pml pml;
     private final BitSet suspended = new BitSet();
     private Watcher watcher = Watcher.NONE;
+    private final long[] envelopes = new long[SIMULTANEOUS];
+    private final long[] lengths = new long[SIMULTANEOUS];
+
+    @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the reads.
+    private long touched;
+
     private int running;
     private int mostRunning;
     private int returned;
@@ -66,7 +74,7 @@ final class Engine {
     /**
      * {@code progress} is told now and then how many more messages have been sent.
      *
-     * @param suspends whether to save memory as for {@link #MANY_RANKS}, which changes no time
+     * @param suspends whether to save memory and cache misses as for {@link #MANY_RANKS}, which changes no time
      */
     Engine(
             Machine machine,
@@ -95,7 +103,11 @@ final class Engine {
     Prediction run() {
         startAll();
         while (outcome == Outcome.OK && events.next()) {
-            handleEvent();
+            if (suspends) {
+                handleSimultaneous();
+            } else {
+                handle(events.first(), events.second());
+            }
         }
         progress.accept(messages % MESSAGES_PER_REPORT);
         Outcome end = outcome;
@@ -171,8 +183,21 @@ final class Engine {
         return rank;
     }
 
-    private void handleEvent() {
-        long envelope = pml.leave(events.first(), events.second());
+    /** Takes several events of the present at once, so that the memory can be asked for all their ranks together. */
+    private void handleSimultaneous() {
+        int count = 0;
+        do {
+            envelopes[count] = events.first();
+            lengths[count++] = events.second();
+        } while (count < SIMULTANEOUS && events.hasMoreNow() && events.next());
+        touched += ranks.touch(envelopes, count);
+        for (int i = 0; i < count && outcome == Outcome.OK; i++) {
+            handle(envelopes[i], lengths[i]);
+        }
+    }
+
+    private void handle(long queued, long length) {
+        long envelope = pml.leave(queued, length);
         if (envelope == Network.QUEUED) {
             return;
         }
@@ -181,7 +206,7 @@ final class Engine {
         if (rank == null) {
             rank = revive(id);
         }
-        if (!pml.progress(rank, envelope, events.second())) {
+        if (!pml.progress(rank, envelope, length)) {
             return;
         }
         if (rank.started != null) {

@@ -3,7 +3,6 @@ package org.collsim.sim.time;
 import static org.collsim.sim.time.Envelope.ARRIVING;
 import static org.collsim.sim.time.Envelope.DATA;
 import static org.collsim.sim.time.Envelope.DELIVERED;
-import static org.collsim.sim.time.Envelope.LEAVING;
 import static org.collsim.sim.time.Envelope.READY_TO_SEND;
 
 import org.collsim.sim.machine.Contention;

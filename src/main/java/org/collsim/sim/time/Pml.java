@@ -145,7 +145,9 @@ final class Pml {
 
     /** The first half of a message's event. Returns the message for {@link #progress}, or {@link Network#QUEUED}. */
     long leave(long envelope, long bytes) {
-        return Envelope.stage(envelope) == LEAVING ? network.leave(ranks.get(Envelope.source(envelope)), envelope, bytes, cost(envelope, bytes)) : envelope;
+        return Envelope.stage(envelope) == LEAVING
+                ? network.leave(ranks.get(Envelope.source(envelope)), envelope, bytes, cost(envelope, bytes))
+                : envelope;
     }
 
     /** Handles a message's event {@linkplain #rankOf at a rank}. False if the message is still under way. */

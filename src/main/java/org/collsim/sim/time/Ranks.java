@@ -1,6 +1,7 @@
 package org.collsim.sim.time;
 
 import java.util.ArrayDeque;
+import org.collsim.algorithm.Program;
 import org.collsim.mpi.Layout;
 import org.collsim.sim.match.Matcher;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,37 @@ final class Ranks {
     RankState get(int id) {
         RankState state = states[id];
         return state != null ? state : create(id);
+    }
+
+    /**
+     * Reads what these messages' events will, to bring it into the cache. Misses overlap only if they do not depend on
+     * each other, so each pass goes one pointer further. The result means nothing.
+     */
+    long touch(long[] envelopes, int count) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += (states[Envelope.source(envelopes[i])] == null ? 0 : 1)
+                    + (states[Envelope.target(envelopes[i])] == null ? 0 : 1);
+        }
+        for (int i = 0; i < count; i++) {
+            sum += touchState(states[Envelope.source(envelopes[i])])
+                    + touchState(states[Envelope.target(envelopes[i])]);
+        }
+        for (int i = 0; i < count; i++) {
+            RankState source = states[Envelope.source(envelopes[i])];
+            RankState target = states[Envelope.target(envelopes[i])];
+            Node node =
+                    target != null ? target.node : nodes[layout.nodeOf(Envelope.target(envelopes[i]), states.length)];
+            sum += (source == null ? 0 : source.node.nicOut + (matcher.isEmpty(source.slot) ? 0 : 1))
+                    + (node == null ? 0 : node.nicIn + node.placeOf(0));
+        }
+        return sum;
+    }
+
+    private static long touchState(@Nullable RankState state) {
+        return state == null
+                ? 0
+                : state.slot + state.portOut + state.pending(Program.BLOCKING) + (state.started == null ? 0 : 1);
     }
 
     private RankState create(int id) {
