@@ -9,8 +9,8 @@ import java.util.List;
 final class RisingSizes {
     private static final double STRAIGHT = 0.03;
 
-    /** A stretch of more sizes could hide a whole protocol. */
-    private static final int WIDEST = 5;
+    /** A stretch whose sizes differ by a larger factor could hide a whole protocol. */
+    private static final int WIDEST = 32;
 
     private final Model model;
     private final List<Model.Run> runs;
@@ -44,7 +44,8 @@ final class RisingSizes {
         } else {
             simulate(middle);
         }
-        if (high - low <= WIDEST && Math.abs(onLine(low, middle, high) / micros[middle] - 1) <= STRAIGHT) {
+        if (bytes(high) <= WIDEST * bytes(low)
+                && Math.abs(onLine(low, middle, high) / micros[middle] - 1) <= STRAIGHT) {
             for (int i = low + 1; i < high; i++) {
                 micros[i] = i == middle ? micros[i] : i < middle ? onLine(low, i, middle) : onLine(middle, i, high);
             }
