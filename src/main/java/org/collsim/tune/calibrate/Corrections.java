@@ -20,6 +20,9 @@ final class Corrections {
     /** A factor this close to that of the sizes below is not worth an entry. */
     private static final double ALIKE = 1.1;
 
+    /** A band of few times may be chance, so the algorithm's median over all sizes counts in it as this many more. */
+    private static final double PRIOR_TIMES = 0.5;
+
     private static final double MAX_FACTOR = 1e6;
 
     private Corrections() {}
@@ -39,10 +42,14 @@ final class Corrections {
         }
         List<Correction> corrections = new ArrayList<>();
         ratios.forEach((algorithm, byRanks) -> byRanks.forEach((ranks, bySize) -> {
+            double usual = Accuracy.median(
+                    bySize.values().stream().flatMap(List::stream).toList());
             double last = 0;
             long below = 0;
             for (var band : bySize.entrySet()) {
-                double factor = Math.max(1 / MAX_FACTOR, Math.min(MAX_FACTOR, Accuracy.median(band.getValue())));
+                double pull = PRIOR_TIMES / (PRIOR_TIMES + band.getValue().size());
+                double own = Math.pow(Accuracy.median(band.getValue()), 1 - pull) * Math.pow(usual, pull);
+                double factor = Math.max(1 / MAX_FACTOR, Math.min(MAX_FACTOR, own));
                 if (factor > last * ALIKE || factor < last / ALIKE) {
                     corrections.add(new Correction(
                             algorithm.collective(),
