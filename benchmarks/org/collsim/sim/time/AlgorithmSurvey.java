@@ -30,7 +30,7 @@ public final class AlgorithmSurvey {
     /** Takes the ranks per node, a list of rank counts, and optionally a pattern for the algorithms' names. */
     public static void main(String[] args) {
         Machine machine = MachineFile.standard().withLayout(Integer.parseInt(args[0]), Machine.Mapping.CORE);
-        Simulator simulator = new Simulator(machine, Selector.of(NEWEST));
+        Simulator simulator = new Simulator(machine, Selector.of(NEWEST), true);
         List<Choice> choices = choices(args.length > 2 ? args[2] : ".*");
         for (Choice choice : choices) {
             nanosPerMessage(simulator, choice, 48);

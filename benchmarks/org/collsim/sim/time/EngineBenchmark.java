@@ -57,7 +57,7 @@ public class EngineBenchmark {
         Machine machine = MachineFile.standard()
                 .withLayout(sharedAndUneven ? 32 : 1, Machine.Mapping.CORE)
                 .withSkew(new Machine.Skew(sharedAndUneven ? 50_000 : 0, 1));
-        simulator = new Simulator(machine, Selector.of(Configuration.of("4.1")));
+        simulator = new Simulator(machine, Selector.of(Configuration.of("4.1")), true);
         String[] words = call.split(" ", -1);
         choice = Choice.of(TunedAlgorithm.valueOf(words[0]));
         asked = Call.ofBytes(choice.algorithm().collective(), Integer.parseInt(words[1]), Long.parseLong(words[2]));

@@ -158,7 +158,7 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
 
     /**
      * A call that may fail, or whose ranks differ, could do so in a round that is left out. Where ranks are dealt round
-     * nodes of unequal size, the NICs drift apart too slowly to be seen in a short run.
+     * nodes, their turns on the NICs shift too slowly to be seen in a short run.
      */
     Optional<Prediction> extrapolate(Execution execution, LongConsumer progress) {
         Prognosis prognosis = execution.prognosis();
@@ -167,7 +167,7 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
         if (perRank < Loops.MIN_ROUNDS / 2
                 || perRank > MAX_MESSAGES_PER_RANK
                 || !execution.call().isUniform()
-                || !(layout.isConsecutive(execution.size()) || layout.isEven(execution.size()))
+                || !(layout.isConsecutive(execution.size()) || layout.ranksPerNode() == 1)
                 || !Set.of(Outcome.OK, Outcome.WRONG).containsAll(prognosis.outcomes())) {
             return Optional.empty();
         }

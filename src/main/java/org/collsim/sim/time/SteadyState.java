@@ -24,6 +24,7 @@ final class SteadyState {
     /** By what share of the result two estimates of it may differ. */
     private static final double TOLERANCE = 0.002;
 
+    /** By what share of it the ranks may drift apart. */
     private static final double SPREAD = 0.007;
 
     /** A run with so many rounds of the long loops. */
@@ -149,10 +150,12 @@ final class SteadyState {
         double share = (double) third.rounds / (length - third.rounds);
         boolean even = Math.abs((second.mean - first.mean) * early - meanGain) <= allowed;
         // Unless the first rank is in the loop for a while beside the last, a pipeline's stages have not all met.
-        boolean full = third.lag() - Math.max(0, lagGain) * share <= meanGain * share / 2;
+        boolean full = third.lag() <= meanGain * share / 2;
         // What follows a loop may hide its slowest ranks for now.
         boolean shows = (third.end() - second.end()) * late <= Math.max(slowestGain, meanGain) + allowed;
-        if (!even || !full || !shows) {
+        // Ranks that run ahead of others build a backlog, which may change everything long after these runs end.
+        boolean inStep = Math.abs(lagGain) <= SPREAD * mean;
+        if (!even || !full || !shows || !inStep) {
             return Optional.empty();
         }
         double slowest = third.slowest + Math.max(slowestGain, meanGain);
@@ -160,7 +163,7 @@ final class SteadyState {
         boolean together = third.lag() + Math.abs(lagGain) <= SPREAD * mean
                 && Math.max(slowestGain, (second.slowest - first.slowest) * early) <= meanGain + allowed;
         if (!together) {
-            // Some ranks run ahead of others. A delay that is still spreading shows as a rank whose pace changes.
+            // A delay that is still spreading shows as a rank whose pace changes.
             slowest = 0;
             for (int rank = 0; rank < size; rank++) {
                 double gain = (third.nanos[rank] - second.nanos[rank]) * late;

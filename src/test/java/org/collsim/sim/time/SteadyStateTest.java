@@ -26,6 +26,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tuple;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.statistics.Statistics;
 import org.collsim.catalogue.Choice;
@@ -48,7 +49,7 @@ class SteadyStateTest {
         return Combinators.combine(
                         Arbitraries.of(MachineFile.SHIPPED),
                         Arbitraries.of(1, 2, 7, 16, 42),
-                        Arbitraries.of(Machine.Mapping.class),
+                        Arbitraries.frequency(Tuple.of(5, Machine.Mapping.CORE), Tuple.of(1, Machine.Mapping.NODE)),
                         Arbitraries.of(0L, 0L, 500L, 20_000L),
                         Arbitraries.of(Contention.NONE, new Contention(200, 0.03, 0.01, 200_000, 0.5, 4000)))
                 .as((name, ranksPerNode, mapping, skew, contention) -> MachineFile.find(name)
