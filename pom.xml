@@ -7,7 +7,7 @@
   <artifactId>collsim</artifactId>
   <version>0.1.0</version>
   <name>collsim</name>
-  <description>Knows what Open MPI's coll/tuned component will do before a job runs.</description>
+  <description>Knows what Open MPI will do with a collective call before a job runs.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -78,8 +78,13 @@
       <artifactId>hipparchus-stat</artifactId>
       <version>4.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.samskivert</groupId>
+      <artifactId>jmustache</artifactId>
+      <version>1.16</version>
+    </dependency>
 
-    <!-- Optional: only the command line and its HTML report need these, so library users do not inherit them. -->
+    <!-- Optional: only the command line and the report's charts need these, so library users do not inherit them. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -90,12 +95,6 @@
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>com.samskivert</groupId>
-      <artifactId>jmustache</artifactId>
-      <version>1.16</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -205,6 +204,7 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
+              <useModulePath>false</useModulePath>
               <annotationProcessorPaths>
                 <path>
                   <groupId>org.openjdk.jmh</groupId>
@@ -220,6 +220,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <useModulePath>false</useModulePath>
           <excludes>
             <exclude>**/jmh_generated/**</exclude>
             <exclude>**/*$*</exclude>
@@ -229,13 +230,6 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>org.collsim</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
-        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -30,6 +30,7 @@ import org.collsim.select.Configuration;
  * The arbitraries. Each is made of independent small choices, so jqwik shrinks a failure by itself: towards fewer
  * rules, ranks and bytes, a plain call, and no settings.
  */
+@SuppressWarnings("exports") // See module-info.
 public final class Any {
     /** The collectives that others call, and whose rules therefore matter to them. */
     private static final List<Collective> CALLED =

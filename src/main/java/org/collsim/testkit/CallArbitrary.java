@@ -19,6 +19,7 @@ import org.collsim.mpi.Collective;
  * Legal calls, whose sizes lie on and beside powers of two and the thresholds of {@link Any#ruleFile()}. Each method
  * returns a changed copy.
  */
+@SuppressWarnings("exports") // See module-info.
 public final class CallArbitrary extends ArbitraryDecorator<Call> {
     /** What a drawn size measures. */
     private enum Unit {

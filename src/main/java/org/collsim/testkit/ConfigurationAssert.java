@@ -29,6 +29,7 @@ import org.collsim.sim.time.Prediction;
 import org.collsim.sim.time.Simulator;
 
 /** What a configuration should do. A failure names the cause, and the line of the rule file where there is one. */
+@SuppressWarnings("exports") // See module-info.
 public final class ConfigurationAssert extends AbstractAssert<ConfigurationAssert, Configuration> {
     private final Collsim collsim;
 

@@ -16,6 +16,7 @@ import org.collsim.rules.RuleFile;
  * Tuned's rule files, as their release reads them. A classic one has a line for each count and rule. Each method
  * returns a changed copy.
  */
+@SuppressWarnings("exports") // See module-info.
 public final class RuleFileArbitrary extends ArbitraryDecorator<RuleFile> {
     private Arbitrary<Release> releases = Any.release();
     private List<Collective> collectives = List.of(Collective.values());

@@ -46,7 +46,8 @@ public record ScoreChange(List<CellChange> cells) {
     /** For two scores of the same cells. */
     public static ScoreChange between(Score before, Score after) {
         return new ScoreChange(IntStream.range(0, after.cells().size())
-                .mapToObj(i -> new CellChange(before.cells().get(i), after.cells().get(i)))
+                .mapToObj(
+                        i -> new CellChange(before.cells().get(i), after.cells().get(i)))
                 .toList());
     }
 

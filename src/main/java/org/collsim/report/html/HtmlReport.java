@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.samskivert.mustache.Mustache;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
 import java.io.Writer;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +18,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.collsim.check.compare.Diff;
 import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
@@ -30,7 +31,7 @@ import org.collsim.select.Configuration;
  * the page's script puts into text nodes.
  */
 public final class HtmlReport {
-    private static final String ECHARTS = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
+    private static final String ECHARTS = "META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
 
     /** The search for a collective's differences stops here, before neighbours are merged. */
     private static final int MAX_PIECES = 20_000;
@@ -113,7 +114,7 @@ public final class HtmlReport {
         page.put("style", resource("report.css") + resource("drawing.css"));
         page.put("script", resource("bars.js") + resource("times.js") + resource("page.js"));
         boolean timed = sections.stream().anyMatch(section -> !section.sweeps().isEmpty());
-        page.put("library", timed ? resource(ECHARTS) : "");
+        page.put("library", timed ? chartLibrary() : "");
         page.put("data", ChartData.json(sides));
         Mustache.compiler()
                 .emptyStringIsFalse(true)
@@ -140,11 +141,14 @@ public final class HtmlReport {
     }
 
     private static String resource(String name) throws IOException {
-        try (InputStream in = HtmlReport.class.getResourceAsStream(name)) {
-            return new String(
-                    Objects.requireNonNull(in, () -> name + " is not on the class path")
-                            .readAllBytes(),
-                    UTF_8);
-        }
+        return IOUtils.toString(Objects.requireNonNull(HtmlReport.class.getResource(name)), UTF_8);
+    }
+
+    /** It lies outside this module, where only a class loader looks. */
+    private static String chartLibrary() throws IOException {
+        URL library = HtmlReport.class.getClassLoader().getResource(ECHARTS);
+        return IOUtils.toString(
+                Objects.requireNonNull(library, "charts of times need org.webjars.npm:echarts on the class path"),
+                UTF_8);
     }
 }

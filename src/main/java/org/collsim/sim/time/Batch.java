@@ -59,6 +59,8 @@ public final class Batch {
     private final List<TimedRun> runs = new ArrayList<>();
     private long messages;
 
+    public Batch() {}
+
     /** The simulation is given a listener for the messages that it has got through. */
     public TimedRun add(long estimatedMessages, Function<LongConsumer, Optional<Prediction>> simulation) {
         TimedRun run = new TimedRun(estimatedMessages, simulation);

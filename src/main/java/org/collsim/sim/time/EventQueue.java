@@ -64,6 +64,8 @@ public final class EventQueue {
     private long first;
     private long second;
 
+    public EventQueue() {}
+
     /** Adds an event, whose time must not be before that of the current one. */
     public void add(long time, long first, long second) {
         assert time >= now;

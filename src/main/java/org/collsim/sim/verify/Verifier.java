@@ -151,6 +151,7 @@ public final class Verifier {
             }
             case DONE -> finish(rank);
             case WAIT, WAIT_ANY -> {}
+            case START, WAIT_STARTED, DATATYPE, CUT -> throw new IllegalStateException(step + " is for timing only");
         }
         if (step == StepKind.SEND || step == StepKind.RECV || step == StepKind.WAIT || step == StepKind.WAIT_ANY) {
             rank.blockedAt = step;

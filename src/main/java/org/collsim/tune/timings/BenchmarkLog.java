@@ -10,6 +10,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
+import org.collsim.tune.timings.LogDialect.Table;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the output of a benchmark run, in which the launcher's messages may stand anywhere. */
