@@ -2,10 +2,16 @@ package org.collsim;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -52,6 +58,16 @@ class ArchitectureTest {
                     .check(PRODUCT);
         }
         noClasses().should().resideOutsideOfPackages(packages).check(PRODUCT);
+    }
+
+    @Test
+    void aNameMeansOneType() {
+        Map<String, List<String>> byName = PRODUCT.stream()
+                .filter(type -> type.getSimpleName().matches("\\w+"))
+                .collect(groupingBy(JavaClass::getSimpleName, mapping(JavaClass::getName, toList())));
+        byName.values().removeIf(types -> types.size() == 1);
+        // Released types return these two pairs.
+        assertThat(byName).containsOnlyKeys("Cause", "Source");
     }
 
     @Test

@@ -24,8 +24,8 @@ import org.collsim.select.RankBand;
  */
 final class Baseline {
     /** @param what a collective's section, block or rule; or all that is known of anything else */
-    private record Extent(String what, Interval ranks, Interval bytes) {
-        Extent(String what) {
+    private record Affected(String what, Interval ranks, Interval bytes) {
+        Affected(String what) {
             this(what, EVERY_SIZE, Interval.ALL);
         }
     }
@@ -36,9 +36,9 @@ final class Baseline {
 
     private final Optional<RuleText> text;
     private final Optional<Baseline> older;
-    private final Map<Integer, Extent> ofTuned = new HashMap<>();
-    private final Map<Integer, Extent> ofHan = new HashMap<>();
-    private final Map<Heading, Set<Extent>> found = new HashMap<>();
+    private final Map<Integer, Affected> ofTuned = new HashMap<>();
+    private final Map<Integer, Affected> ofHan = new HashMap<>();
+    private final Map<Heading, Set<Affected>> found = new HashMap<>();
 
     Baseline(Configuration configuration, Optional<RuleFile> meant, Optional<Baseline> older) {
         this.older = older;
@@ -48,16 +48,16 @@ final class Baseline {
     }
 
     private void index(RuleFile file, Section section) {
-        ofTuned.put(section.offset(), new Extent("section " + section.id()));
+        ofTuned.put(section.offset(), new Affected("section " + section.id()));
         Interval[] served = ConsultedSection.servedRanks(file, section);
         for (int i = 0; i < served.length; i++) {
             Block block = section.blocks().get(i);
             Interval ranks = served[i];
             if (!ranks.isEmpty()) {
-                ofTuned.put(block.offset(), new Extent("block " + section.id(), ranks, Interval.ALL));
+                ofTuned.put(block.offset(), new Affected("block " + section.id(), ranks, Interval.ALL));
                 ConsultedSection.spans(file, block)
                         .forEach(span -> ofTuned.put(
-                                span.rule().offset(), new Extent("rule " + section.id(), ranks, span.bytes())));
+                                span.rule().offset(), new Affected("rule " + section.id(), ranks, span.bytes())));
             }
         }
     }
@@ -65,12 +65,12 @@ final class Baseline {
     private void index(HanFile.HanSection section) {
         for (HanFile.LevelRules level : section.levels()) {
             String where = section.collective() + " " + level.level();
-            ofHan.put(level.offset(), new Extent(where));
+            ofHan.put(level.offset(), new Affected(where));
             level.blocks()
                     .forEach(block -> block.entries()
                             .forEach(entry -> ofHan.put(
                                     entry.offset(),
-                                    new Extent(where
+                                    new Affected(where
                                             + List.of(
                                                     block.minRanks(),
                                                     entry.minBytes(),
@@ -80,24 +80,24 @@ final class Baseline {
     }
 
     void add(Topic topic, Culprit spot) {
-        Extent extent = extent(topic, spot);
+        Affected extent = extent(topic, spot);
         found.computeIfAbsent(new Heading(topic.code(), topic.severity(), extent.what), key -> new HashSet<>())
                 .add(extent);
     }
 
     boolean isOld(Topic topic, Culprit spot) {
-        Extent extent = extent(topic, spot);
-        Set<Extent> known = older.map(old -> old.found.get(new Heading(topic.code(), topic.severity(), extent.what)))
+        Affected extent = extent(topic, spot);
+        Set<Affected> known = older.map(old -> old.found.get(new Heading(topic.code(), topic.severity(), extent.what)))
                 .orElse(Set.of());
         return known.contains(extent)
-                || RankBand.cut(extent.ranks, List.copyOf(known), Extent::ranks).stream()
+                || RankBand.cut(extent.ranks, List.copyOf(known), Affected::ranks).stream()
                         .allMatch(band -> covers(band.things(), extent.bytes));
     }
 
-    private static boolean covers(List<Extent> extents, Interval bytes) {
+    private static boolean covers(List<Affected> extents, Interval bytes) {
         long reached = bytes.min() - 1;
         for (Interval each : extents.stream()
-                .map(Extent::bytes)
+                .map(Affected::bytes)
                 .sorted(Comparator.comparingLong(Interval::min))
                 .toList()) {
             reached = each.min() - 1 <= reached ? Math.max(reached, each.max()) : reached;
@@ -106,14 +106,14 @@ final class Baseline {
     }
 
     /** What no call reaches, or is no rule, is known by its text. */
-    private Extent extent(Topic topic, Culprit spot) {
+    private Affected extent(Topic topic, Culprit spot) {
         if (topic.code() == Code.RULES_INERT || topic.code() == Code.DYNAMIC_RULES_OFF) {
-            return new Extent(topic.variant()); // it is about a whole file, whatever that starts with
+            return new Affected(topic.variant()); // it is about a whole file, whatever that starts with
         }
-        Extent indexed =
+        Affected indexed =
                 spot.setting() != null ? null : (spot.text(text).equals(text) ? ofTuned : ofHan).get(spot.offset());
         return indexed != null
                 ? indexed
-                : new Extent(spot.place(text).source().replaceAll("\\s+", " ").strip());
+                : new Affected(spot.place(text).source().replaceAll("\\s+", " ").strip());
     }
 }

@@ -39,7 +39,7 @@ public final class FindingGroups {
     private record Fault(Culprit spot, int line, long size, Supplier<Wording> wording) {}
 
     /** @param source a rule file or a setting, since repeats are listed by their lines alone */
-    private record Group(Topic topic, Object source) {}
+    private record GroupKey(Topic topic, Object source) {}
 
     private static final class Repeats {
         final List<Fault> shown = new ArrayList<>();
@@ -52,7 +52,7 @@ public final class FindingGroups {
     private final Optional<RuleText> text;
     private final Set<Code> ignored;
     private final Map<RuleText, Silences> silences = new HashMap<>();
-    private final Map<Group, Repeats> groups = new LinkedHashMap<>();
+    private final Map<GroupKey, Repeats> groups = new LinkedHashMap<>();
     private int silenced;
 
     FindingGroups(Configuration configuration, CheckOptions options, Optional<Baseline> baseline) {
@@ -167,7 +167,7 @@ public final class FindingGroups {
             silenced++;
             return null;
         }
-        return groups.computeIfAbsent(new Group(key, file == null ? spot : file), unused -> new Repeats());
+        return groups.computeIfAbsent(new GroupKey(key, file == null ? spot : file), unused -> new Repeats());
     }
 
     /** The line in its rule file, or 0. */

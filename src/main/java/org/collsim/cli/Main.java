@@ -101,7 +101,7 @@ public final class Main {
 
     private static String commandsBySection(CommandLine.Help help) {
         StringBuilder text = new StringBuilder();
-        for (Commands.Section section : Commands.SECTIONS) {
+        for (Commands.CommandGroup section : Commands.SECTIONS) {
             Map<String, CommandLine.Help> own = new LinkedHashMap<>(help.subcommands());
             own.keySet().retainAll(section.names());
             text.append('\n').append(section.title()).append(":\n").append(help.commandList(own));

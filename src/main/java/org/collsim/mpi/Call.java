@@ -87,7 +87,7 @@ public record Call(
                     bytes + " bytes are not a whole number, below 2^31, of elements of " + typeBytes + " bytes");
         }
         int elements = (int) (bytes / typeBytes);
-        if (collective != Collective.REDUCE_SCATTER && collective != Collective.REDUCE_SCATTER_BLOCK) {
+        if (!collective.isReduceScatter()) {
             return of(collective, commSize, elements, typeBytes);
         }
         int share = elements / Math.max(1, commSize);
@@ -221,6 +221,15 @@ public record Call(
         return collective == Collective.SCATTER
                 ? arguments(root).sendBytes()
                 : arguments(root).recvBytes();
+    }
+
+    /** The size as OSU counts it, and {@link #ofBytes} takes it. */
+    public long osuBytes() {
+        return collective == Collective.BARRIER
+                ? 0
+                : collective.isReduceScatter()
+                        ? sumOfRecvCounts(0) * arguments(0).recvTypeBytes()
+                        : blockBytes();
     }
 
     /** The bytes that belong to a rank, in allgatherv and reduce_scatter too. */

@@ -72,6 +72,10 @@ public enum Collective {
         };
     }
 
+    public boolean isReduceScatter() {
+        return this == REDUCE_SCATTER || this == REDUCE_SCATTER_BLOCK;
+    }
+
     /** Whether the call takes an array of counts. */
     public boolean takesCounts() {
         return this == ALLGATHERV || this == ALLTOALLV || this == REDUCE_SCATTER;

@@ -54,14 +54,14 @@ final class CallTable {
         }
     }
 
-    private record Shape(
+    private record CallShape(
             Collective collective, int ranks, int count, int typeBytes, Flag commutes, Flag inPlace, Flag nullType) {}
 
     private CallTable() {}
 
     static Profile read(String name, InputStream in) throws IOException {
         Tsv table = new Tsv(name, in, COLUMNS, REQUIRED);
-        Map<Shape, double[]> sums = new LinkedHashMap<>();
+        Map<CallShape, double[]> sums = new LinkedHashMap<>();
         Set<String> others = new TreeSet<>();
         double otherMicros = 0;
         for (int rows = 1; table.next(); rows++) {
@@ -74,7 +74,7 @@ final class CallTable {
             }
             double calls = number(table, 4);
             double micros = table.has(TOTAL_US) ? number(table, TOTAL_US) : 0;
-            Shape shape = shape(table, others);
+            CallShape shape = shape(table, others);
             if (shape == null) {
                 otherMicros += micros;
             } else if (calls > 0) {
@@ -100,7 +100,7 @@ final class CallTable {
     }
 
     /** Null, with the reason added, for calls that no rule changes. */
-    private static @Nullable Shape shape(Tsv table, Set<String> others) {
+    private static @Nullable CallShape shape(Tsv table, Set<String> others) {
         Collective collective = Collective.find(table.text(0)).orElse(null);
         if (collective == null) {
             if (!OTHER_COLLECTIVE.matcher(table.text(0)).matches()) {
@@ -120,7 +120,7 @@ final class CallTable {
             others.add(ranks == 1 ? "calls on one rank" : "calls of count 0");
             return null;
         }
-        return new Shape(
+        return new CallShape(
                 collective,
                 ranks,
                 count,
@@ -130,7 +130,7 @@ final class CallTable {
                 collective.hasTwoSides() ? flag(table, 8) : Flag.NO);
     }
 
-    private static Call call(Shape shape, Set<Assumption> seen) {
+    private static Call call(CallShape shape, Set<Assumption> seen) {
         Call call = Call.of(shape.collective, shape.ranks, shape.count, shape.typeBytes);
         if (shape.nullType == Flag.YES) {
             seen.add(Assumption.VALID_TYPES);
@@ -144,7 +144,7 @@ final class CallTable {
         return call.withCommutative(shape.commutes != Flag.NO);
     }
 
-    private static Set<CallKind> kinds(Shape shape) {
+    private static Set<CallKind> kinds(CallShape shape) {
         Set<CallKind> kinds = EnumSet.noneOf(CallKind.class);
         Call plain = Call.of(shape.collective, 2, 2, 2);
         for (CallKind kind : CallKind.of(shape.collective, Set.of())) {

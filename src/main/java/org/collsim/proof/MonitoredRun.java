@@ -98,7 +98,7 @@ record MonitoredRun(Call call, Traffic seen, Set<Integer> senders) {
             Matcher route = ROUTE.matcher(line);
             Matcher ownRank = OWN_RANK.matcher(line);
             if (route.matches()) {
-                Traffic.Route ends = new Traffic.Route(rank(route.group(1), place), rank(route.group(2), place));
+                Traffic.RankPair ends = new Traffic.RankPair(rank(route.group(1), place), rank(route.group(2), place));
                 Traffic.Flow flow = new Traffic.Flow(Long.parseLong(route.group(4)), Long.parseLong(route.group(3)));
                 // A route has one histogram for both kinds of line.
                 for (int bucket = 0; route.group(5) != null && bucket < Traffic.ignoredBuckets(call); bucket++) {

@@ -148,7 +148,7 @@ public final class Proof {
         int commSize = shape.commSize();
         List<Long> sizes = collective == Collective.BARRIER ? List.of(0L) : SIZES;
         for (long each : Suite.canTime(collective) ? sizes : List.<Long>of()) {
-            long bytes = isScattered(collective) ? each * commSize : each;
+            long bytes = collective.isReduceScatter() ? each * commSize : each;
             if ((collective.isReduction() && each < Float.BYTES) || each * commSize > Integer.MAX_VALUE) {
                 continue;
             }
@@ -163,10 +163,6 @@ public final class Proof {
             }
         }
         return Optional.empty();
-    }
-
-    static boolean isScattered(Collective collective) {
-        return collective == Collective.REDUCE_SCATTER || collective == Collective.REDUCE_SCATTER_BLOCK;
     }
 
     private Testimony judge(MonitoredRun run) {
@@ -203,11 +199,7 @@ public final class Proof {
     }
 
     private static Testimony testimony(Call call, Standing standing, String reason) {
-        long bytes = isScattered(call.collective())
-                ? IntStream.range(0, call.commSize())
-                        .mapToLong(call::blockBytes)
-                        .sum()
-                : call.blockBytes();
+        long bytes = call.osuBytes();
         return new Testimony(call.collective(), call.commSize(), OptionalLong.of(bytes), standing, reason);
     }
 

@@ -85,7 +85,7 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
         long iterations = Traffic.iterations(call.commSize());
         String command;
         if (suite == Suite.IMB) {
-            long each = Proof.isScattered(call.collective()) ? trial.bytes() / call.commSize() : trial.bytes();
+            long each = call.collective().isReduceScatter() ? trial.bytes() / call.commSize() : trial.bytes();
             command = "IMB-MPI1 -npmin %s -msglen \"$(sizes %s)\" -iter %s -iter_policy off -time 3600 -mem 1024 %s"
                     .formatted(call.commSize(), each, iterations, call.name());
         } else {

@@ -16,11 +16,11 @@ import org.collsim.sim.verify.Observer;
 import org.collsim.sim.verify.Verifier;
 
 /** What each rank sends to each other, without the small messages that a benchmark itself may send between calls. */
-record Traffic(Map<Route, Flow> flows) {
+record Traffic(Map<RankPair, Flow> flows) {
     /** The most that a stray message is taken to hold. */
     private static final long STRAY_BYTES = 256;
 
-    record Route(int from, int to) {}
+    record RankPair(int from, int to) {}
 
     record Flow(long messages, long bytes) {
         static final Flow NONE = new Flow(0, 0);
@@ -40,13 +40,14 @@ record Traffic(Map<Route, Flow> flows) {
         if (Verifier.pastLimit(execution).isPresent()) {
             return Optional.empty();
         }
-        Map<Route, Flow> flows = new HashMap<>();
+        Map<RankPair, Flow> flows = new HashMap<>();
         int ignored = ignoredBuckets(execution.call());
         Observer counter = (rank, kind, peer, bytes, round) -> {
             if (kind == StepKind.SEND || kind == StepKind.ISEND) {
                 int bucket = Long.SIZE - Long.numberOfLeadingZeros(bytes);
                 Flow message = new Flow(1, bytes);
-                flows.merge(new Route(rank, peer), bucket < ignored ? message.without(1, bucket) : message, Flow::plus);
+                flows.merge(
+                        new RankPair(rank, peer), bucket < ignored ? message.without(1, bucket) : message, Flow::plus);
             }
         };
         Set<Outcome> outcomes = Verifier.verify(execution, EagerLimits.of(configuration), counter)
@@ -74,9 +75,9 @@ record Traffic(Map<Route, Flow> flows) {
         long stray = strayMessages(commSize);
         double fewestCalls = 2.0 * stray;
         double mostCalls = Double.POSITIVE_INFINITY;
-        Set<Route> routes = new HashSet<>(flows.keySet());
+        Set<RankPair> routes = new HashSet<>(flows.keySet());
         routes.addAll(seen.flows.keySet());
-        for (Route route : routes) {
+        for (RankPair route : routes) {
             if (senders.contains(route.from)) {
                 Flow each = flows.getOrDefault(route, Flow.NONE);
                 Flow all = seen.flows.getOrDefault(route, Flow.NONE);
@@ -108,7 +109,7 @@ record Traffic(Map<Route, Flow> flows) {
     }
 
     Traffic times(long calls) {
-        Map<Route, Flow> all = new HashMap<>();
+        Map<RankPair, Flow> all = new HashMap<>();
         flows.forEach((route, flow) -> all.put(route, new Flow(flow.messages * calls, flow.bytes * calls)));
         return new Traffic(all);
     }

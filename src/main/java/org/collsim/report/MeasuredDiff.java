@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  * @param changes the cells in its scope that the two treat differently
  * @param cells how many are in its scope
  */
-public record MeasuredDiff(List<Change> changes, int cells) {
+public record MeasuredDiff(List<TimedChange> changes, int cells) {
     /** A cell; a time is null if that side fails or was not timed. */
-    record Change(
+    record TimedChange(
             Collective collective,
             int ranks,
             long bytes,
@@ -60,7 +60,7 @@ public record MeasuredDiff(List<Change> changes, int cells) {
                             TimedCell cell = each.cell();
                             Timed was = timed(each.before(), oneRelease || isNamed(before, cell));
                             Timed is = timed(each.after(), oneRelease || isNamed(after, cell));
-                            return new Change(
+                            return new TimedChange(
                                     cell.collective(),
                                     cell.ranks(),
                                     cell.bytes(),
@@ -91,7 +91,7 @@ public record MeasuredDiff(List<Change> changes, int cells) {
     String text() {
         TextTable table = new TextTable("measured", "ranks", "size", "before", "us", "after", "us", "x before");
         List<BigDecimal> ratios = new ArrayList<>();
-        for (Change each : changes) {
+        for (TimedChange each : changes) {
             table.add(
                     each.collective,
                     each.ranks,

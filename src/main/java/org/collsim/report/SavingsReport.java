@@ -12,7 +12,6 @@ import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.tune.ProfileScore;
 import org.collsim.tune.ProfileScore.ScoredCalls;
-import org.collsim.tune.estimate.StandIns;
 
 /** Which algorithms an application's calls get, and how much of its collective time a file would save. */
 record SavingsReport(ProfileScore profile) {
@@ -30,7 +29,7 @@ record SavingsReport(ProfileScore profile) {
             table.add(
                     row.call().collective(),
                     row.call().commSize(),
-                    Sizes.format(StandIns.bytes(row.call())),
+                    Sizes.format(row.call().osuBytes()),
                     (long) Math.ceil(row.calls()),
                     row.micros().isPresent()
                             ? percent(profile.share(row.micros().getAsDouble()))
@@ -81,7 +80,7 @@ record SavingsReport(ProfileScore profile) {
                         new CallsKey(
                                 row.call().collective(),
                                 row.call().commSize(),
-                                StandIns.bytes(row.call()),
+                                row.call().osuBytes(),
                                 row.calls()),
                         row.before(),
                         row.after(),

@@ -156,8 +156,8 @@ public record ScoreReport(
     }
 
     static Record key(TimedCell cell) {
-        record CellKey(Collective collective, int commSize, long bytes, List<String> conditions) {}
-        return new CellKey(
+        record CellFields(Collective collective, int commSize, long bytes, List<String> conditions) {}
+        return new CellFields(
                 cell.collective(), cell.ranks(), cell.bytes(), cell.conditions().labels());
     }
 

@@ -11,7 +11,7 @@ import org.collsim.rules.RuleText;
 
 /** One way in which people damage a file. It fits any file, because its positions wrap around. */
 public final class Slip {
-    private enum SlipKind {
+    private enum Typo {
         LINE_LOST,
         LINE_TWICE,
         LINES_SWAPPED,
@@ -25,19 +25,19 @@ public final class Slip {
             "4k|1.5|1e3|-1|010|08|0x10|0x|1,024|ring|v2|// 3|- 7|-#|+2|22|4294967297|2147483648|99999999999999999999|\r|\u00e9|#"
                     .split("\\|", -1));
 
-    private final SlipKind kind;
+    private final Typo kind;
     private final int line;
     private final int variant;
 
-    private Slip(SlipKind kind, int line, int variant) {
+    private Slip(Typo kind, int line, int variant) {
         this.kind = kind;
         this.line = line;
         this.variant = variant;
     }
 
     static Arbitrary<Slip> any() {
-        List<SlipKind> kinds = new ArrayList<>(List.of(SlipKind.values()));
-        kinds.add(SlipKind.JUNK);
+        List<Typo> kinds = new ArrayList<>(List.of(Typo.values()));
+        kinds.add(Typo.JUNK);
         return Combinators.combine(
                         Arbitraries.of(kinds),
                         Any.of(IntStream.range(0, 240)),

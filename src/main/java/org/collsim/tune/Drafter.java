@@ -279,7 +279,7 @@ final class Drafter {
     }
 
     private boolean shieldHan(Configuration after) {
-        HanParts parts = new HanParts(after, before, known);
+        SubCallGuard parts = new SubCallGuard(after, before, known);
         Pricing pricing = new Pricing(after);
         List<Call> atRisk = evidence.stream()
                 .map(RatedCell::cell)

@@ -64,7 +64,7 @@ final class HanRouter {
         static final Routing NONE = new Routing(Map.of(), Map.of(), Map.of());
     }
 
-    private record Route(Map<String, String> parameters, Optimiser.Solved solved, List<Contest> contests) {}
+    private record HanRoute(Map<String, String> parameters, Optimiser.Solved solved, List<Contest> contests) {}
 
     private final Configuration base;
     private final Selector untuned;
@@ -110,7 +110,7 @@ final class HanRouter {
     /** @param ruled the configuration with tuned's new rules, in which tuned gets every call */
     Routing route(Configuration ruled, Settings settings) {
         Pricing tuned = new Pricing(ruled);
-        Map<Collective, Route> routes = new EnumMap<>(Collective.class);
+        Map<Collective, HanRoute> routes = new EnumMap<>(Collective.class);
         served.keySet().forEach(collective -> routes.put(collective, best(collective, tuned, settings, true)));
         Map<String, String> parameters = new LinkedHashMap<>();
         routes.forEach((collective, route) -> {
@@ -148,7 +148,7 @@ final class HanRouter {
         return HanParameters.moduleName(collective, HanLevel.GLOBAL_COMMUNICATOR);
     }
 
-    private Route best(Collective collective, Pricing tuned, Settings settings, boolean handsOn) {
+    private HanRoute best(Collective collective, Pricing tuned, Settings settings, boolean handsOn) {
         List<RatedCell> cells = served.getOrDefault(collective, List.of());
         IdentityHashMap<RatedCell, TimedChoice> ofTuned = new IdentityHashMap<>();
         for (RatedCell each : handsOn ? cells : List.<RatedCell>of()) {
@@ -157,18 +157,18 @@ final class HanRouter {
                     .filter(timed -> mayHandOn(tuned, call))
                     .ifPresent(timed -> ofTuned.put(each, timed));
         }
-        Route usual = search(Map.of(), false, cells, ofTuned, tuned, settings);
-        Route best = usual;
+        HanRoute usual = search(Map.of(), false, cells, ofTuned, tuned, settings);
+        HanRoute best = usual;
         double least = 0;
         for (Map<String, String> parameters : parameterSets(collective, cells)) {
-            Route other = search(parameters, false, cells, ofTuned, tuned, settings);
+            HanRoute other = search(parameters, false, cells, ofTuned, tuned, settings);
             double loss =
                     settings.price() * (1 + other.solved.rules() - usual.solved.rules()) + loss(other, usual, MARGIN);
             if (loss >= least) {
                 continue;
             }
             // As if rules could name the parameters' effect: that is what can be held out, and guarded.
-            Route named = search(parameters, true, cells, ofTuned, tuned, settings);
+            HanRoute named = search(parameters, true, cells, ofTuned, tuned, settings);
             Validation.Result heldOut = named.solved.heldOut();
             double forced = Math.max(0, loss(other, named, 0)) * heldOut.cells() / cells.size();
             heldOut = heldOut.withLoss(heldOut.loss() + forced);
@@ -176,7 +176,7 @@ final class HanRouter {
                     && (heldOut.cells() == 0
                             || heldOut.loss() < usual.solved.heldOut().loss())) {
                 least = loss;
-                best = new Route(
+                best = new HanRoute(
                         parameters, new Optimiser.Solved(other.solved.blocks(), heldOut, 0, false), other.contests);
             }
         }
@@ -184,7 +184,7 @@ final class HanRouter {
     }
 
     /** What one route loses against another, with a margin in each cell that differs. A missing time counts against it. */
-    private static double loss(Route route, Route other, double margin) {
+    private static double loss(HanRoute route, HanRoute other, double margin) {
         double sum = 0;
         for (int i = 0; i < route.contests.size(); i++) {
             RatedCell rated = route.contests.get(i).rated();
@@ -198,7 +198,7 @@ final class HanRouter {
         return sum;
     }
 
-    private static Optional<TimedChoice> runs(Route route, Contest contest) {
+    private static Optional<TimedChoice> runs(HanRoute route, Contest contest) {
         TimedChoice option = null;
         for (RankRules.SizeRule rule :
                 RankRules.on(route.solved.blocks(), contest.cell().ranks())) {
@@ -210,7 +210,7 @@ final class HanRouter {
     }
 
     /** @param asRules whether the parameters are taken to act only where a rule asks for them */
-    private Route search(
+    private HanRoute search(
             Map<String, String> parameters,
             boolean asRules,
             List<RatedCell> cells,
@@ -243,7 +243,7 @@ final class HanRouter {
         guard.accept(contests);
         Optimiser optimiser =
                 new Optimiser(base, reach.ofHan(cell -> mayHandOn(tuned, cell.call())), contests, assumed);
-        return new Route(
+        return new HanRoute(
                 parameters, Objects.requireNonNull(optimiser.solve(settings).get(collective)), contests);
     }
 
@@ -311,7 +311,7 @@ final class HanRouter {
     }
 
     /** Whether tuned gets all that was timed, and can safely have all other rank counts and sizes too. */
-    private boolean isWhole(Route route, Pricing tuned) {
+    private boolean isWhole(HanRoute route, Pricing tuned) {
         Collective collective = route.contests.get(0).cell().collective();
         return !reach.profiled()
                 && route.contests.stream()

@@ -87,7 +87,7 @@ public record ProfileScore(List<ScoredCalls> rows, double otherMicros) {
             int parts = row.samples().size();
             other -= row.totalMicros().orElse(0);
             for (Call sample : row.samples()) {
-                var standIn = standIns.find(sample, StandIns.bytes(sample), placedLike(sample, configuration.layout()));
+                var standIn = standIns.find(sample, sample.osuBytes(), placedLike(sample, configuration.layout()));
                 Call call =
                         sample.placed(standIn.map(near -> near.cell().layout()).orElse(Layout.UNKNOWN));
                 Optional<CellScore> scored = standIn.map(near -> scorer.score(near.cell(), call));
@@ -120,7 +120,7 @@ public record ProfileScore(List<ScoredCalls> rows, double otherMicros) {
         double total = totalMicros();
         for (ScoredCalls row : rows) {
             double weight = WEIGHT * row.micros.orElse(0) / total;
-            long bytes = Long.highestOneBit(StandIns.bytes(row.call));
+            long bytes = Long.highestOneBit(row.call.osuBytes());
             if (weight > 0 && (bytes > 0 || row.call.collective() == Collective.BARRIER)) {
                 standIns.find(row.call, bytes, placedLike(row.call, configuration.layout()))
                         .ifPresent(near -> cells.merge(

@@ -51,8 +51,8 @@ public record Score(List<CellScore> cells) {
                         why -> doubts.add(
                                 why
                                         + ", so they do not stand in for what was not timed; --default-cost rows takes them as they are"));
-        HanParts parts =
-                new HanParts(configuration, configuration.withoutRules(), RatedCell.measured(measurements.cells()));
+        SubCallGuard parts =
+                new SubCallGuard(configuration, configuration.withoutRules(), RatedCell.measured(measurements.cells()));
         long atRisk = measurements.cells().stream()
                 .filter(cell -> !parts.atRisk(cell).isEmpty())
                 .count();

@@ -17,7 +17,7 @@ public record BinomialReduction(boolean toAll) implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
         int top = call.commutative() && !toAll ? call.root() : 0;
-        Rank rounds = new Rounds(rank, top);
+        Rank rounds = new NbcRank(rank, top);
         Tree tree = Tree.inOrderBinomial(rounds, 0);
         boolean keeps = tree.isRoot() && (toAll || top == call.root());
         Slice partial = WholeVector.reduceChildren(

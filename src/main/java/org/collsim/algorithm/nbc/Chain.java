@@ -15,7 +15,7 @@ import org.collsim.catalogue.NbcChoice;
 public record Chain(boolean reduces) implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
-        Rank rounds = new Rounds(rank, call.root());
+        Rank rounds = new NbcRank(rank, call.root());
         int segments = segments(call);
         rounds.repeat(segments, index -> {
             long each = call.count() / segments * call.typeBytes();

@@ -14,7 +14,7 @@ import org.collsim.release.NbcTrait;
 public final class RingIallreduce implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
-        Rank rounds = new Rounds(rank, 0);
+        Rank rounds = new NbcRank(rank, 0);
         int size = rank.size();
         Blocks blocks = call.has(NbcTrait.RING_BALANCES_BLOCKS)
                 ? Blocks.balanced(size, call.count(), call.typeBytes())

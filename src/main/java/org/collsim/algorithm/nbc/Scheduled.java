@@ -4,11 +4,11 @@ import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 
-/** An algorithm of libnbc that moves the same data in the same order as a blocking one, but in {@link Rounds}. */
+/** An algorithm of libnbc that moves the same data in the same order as a blocking one, but in {@link NbcRank}. */
 public record Scheduled(Algorithm blocking) implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
-        blocking.run(new Rounds(rank, 0), call);
+        blocking.run(new NbcRank(rank, 0), call);
     }
 
     @Override

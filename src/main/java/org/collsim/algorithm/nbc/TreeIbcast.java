@@ -12,7 +12,7 @@ public record TreeIbcast(boolean knomial) implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
         // The k-nomial tree is the only one of libnbc's that rotates the ranks.
-        Rank rounds = new Rounds(rank, knomial ? 0 : call.root());
+        Rank rounds = new NbcRank(rank, knomial ? 0 : call.root());
         Tree tree = knomial
                 ? Tree.knomial(rounds, call.root(), ((NbcChoice) call.routine()).radix())
                 : Tree.binomial(rounds, 0);

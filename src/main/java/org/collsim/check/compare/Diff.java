@@ -46,19 +46,19 @@ public record Diff(
         }
     }
 
-    private record Answer(SameChoice choice, Difference.Side side) {}
+    private record SideAndChoice(SameChoice choice, Difference.Side side) {}
 
     /** One rule is met again in every cell of the other side that it crosses, and all those share its answer. */
-    private record Sides(Selector selector, IdentityHashMap<Selection, Answer> known) {
+    private record Sides(Selector selector, IdentityHashMap<Selection, SideAndChoice> known) {
         Sides(Selector selector) {
             this(selector, new IdentityHashMap<>());
         }
 
-        Answer of(Cell cell) {
+        SideAndChoice of(Cell cell) {
             // With han's file, one selection may come by way of several of its lines.
-            Answer answer = selector.configuration().hanRules().isEmpty() ? known.get(cell.selection()) : null;
+            SideAndChoice answer = selector.configuration().hanRules().isEmpty() ? known.get(cell.selection()) : null;
             if (answer == null) {
-                answer = new Answer(
+                answer = new SideAndChoice(
                         SameChoice.of(selector.release(), cell.selection()), Difference.Side.of(selector, cell));
                 known.put(cell.selection(), answer);
             }
@@ -195,9 +195,9 @@ public record Diff(
         Sides second = new Sides(after);
         try {
             before.split(region, was -> {
-                Answer old = first.of(was);
+                SideAndChoice old = first.of(was);
                 after.split(was.region(), is -> {
-                    Answer now = second.of(is);
+                    SideAndChoice now = second.of(is);
                     if (!old.choice.equals(now.choice)
                             && !receiver.test(new Difference(is.region(), old.side, now.side))) {
                         throw new Enough();

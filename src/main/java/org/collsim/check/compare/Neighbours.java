@@ -33,7 +33,7 @@ final class Neighbours {
             Arrays.stream(Measure.values()).mapToInt(ORDER::indexOf).toArray();
 
     /** A difference that grows. Its bounds lie flat, since the passes over half a million of them wait for memory. */
-    private static final class Piece implements Comparable<Piece> {
+    private static final class Patch implements Comparable<Patch> {
         private static final long MIX = 0x9E3779B97F4A7C15L;
 
         /** The least and the most of each measure of {@link #ORDER}. */
@@ -48,7 +48,7 @@ final class Neighbours {
         /** Where it stands in the order; a piece that grows keeps its smallest block. */
         final long smallestBlock;
 
-        Piece(Difference difference) {
+        Patch(Difference difference) {
             first = difference;
             Region region = difference.region();
             conditions = region.conditions();
@@ -74,7 +74,7 @@ final class Neighbours {
 
         /** By ranks, then with the non-commutative calls last, then by size. */
         @Override
-        public int compareTo(Piece other) {
+        public int compareTo(Patch other) {
             int order = Long.compare(min(Measure.RANKS), other.min(Measure.RANKS));
             order = order != 0 ? order : Long.compare(max(Measure.RANKS), other.max(Measure.RANKS));
             order = order != 0 ? order : Long.compare(other.max(Measure.COMMUTATIVE), max(Measure.COMMUTATIVE));
@@ -107,7 +107,7 @@ final class Neighbours {
         }
 
         /** Whether the other is the same but at one place, where it goes on from this one. */
-        boolean leadsTo(Piece other, int place) {
+        boolean leadsTo(Patch other, int place) {
             for (int i = 0; i < bounds.length; i++) {
                 if (i / 2 != place && bounds[i] != other.bounds[i]) {
                     return false;
@@ -116,7 +116,7 @@ final class Neighbours {
             return bounds[2 * place + 1] == other.bounds[2 * place] - 1 && conditions.equals(other.conditions);
         }
 
-        void absorb(Piece other) {
+        void absorb(Patch other) {
             grown = true;
             before = before.union(other.before);
             after = after.union(other.after);
@@ -141,42 +141,42 @@ final class Neighbours {
 
     static List<Difference> merge(List<Difference> differences, Release before, Release after) {
         record Change(SameChoice from, SameChoice to) {}
-        Map<Change, List<Piece>> byChange = new LinkedHashMap<>();
+        Map<Change, List<Patch>> byChange = new LinkedHashMap<>();
         for (Difference each : differences) {
             Change change = new Change(
                     SameChoice.of(before, each.before().selection()),
                     SameChoice.of(after, each.after().selection()));
-            byChange.computeIfAbsent(change, unused -> new ArrayList<>()).add(new Piece(each));
+            byChange.computeIfAbsent(change, unused -> new ArrayList<>()).add(new Patch(each));
         }
-        List<Piece> merged = new ArrayList<>();
+        List<Patch> merged = new ArrayList<>();
         byChange.values().forEach(alike -> merged.addAll(mergeAlike(alike)));
         Collections.sort(merged);
-        return merged.stream().map(Piece::difference).toList();
+        return merged.stream().map(Patch::difference).toList();
     }
 
     /** Making a region plainer lets some neighbours meet and would part others, so they are joined before and after. */
-    private static List<Piece> mergeAlike(List<Piece> alike) {
-        List<Piece> pieces = joinAll(alike);
+    private static List<Patch> mergeAlike(List<Patch> alike) {
+        List<Patch> pieces = joinAll(alike);
         boolean changed = false;
         for (int i = 0; i < pieces.size(); i++) {
-            Piece piece = pieces.get(i);
+            Patch piece = pieces.get(i);
             if (!piece.isPlain()) {
                 Region region = piece.region();
                 Region plainer = plainer(region);
                 changed |= !plainer.equals(region);
-                pieces.set(i, new Piece(new Difference(plainer, piece.before, piece.after, piece.first.within())));
+                pieces.set(i, new Patch(new Difference(plainer, piece.before, piece.after, piece.first.within())));
             }
         }
         return changed ? joinAll(pieces) : pieces;
     }
 
     /** Goes round the conditions and the measures until each has had its turn since the last join. */
-    private static List<Piece> joinAll(List<Piece> given) {
-        List<Piece> pieces = given;
+    private static List<Patch> joinAll(List<Patch> given) {
+        List<Patch> pieces = given;
         Set<Condition> conditions = new LinkedHashSet<>();
         boolean[] varies = new boolean[ORDER.size()];
         long[] first = pieces.get(0).bounds;
-        for (Piece piece : pieces) {
+        for (Patch piece : pieces) {
             conditions.addAll(piece.conditions);
             for (int i = 0; i < varies.length; i++) {
                 varies[i] |= piece.bounds[2 * i] != first[2 * i];
@@ -198,13 +198,13 @@ final class Neighbours {
     }
 
     /** Joins regions that are equal but for the measure at one place, in which they touch. */
-    private static List<Piece> joinAlong(List<Piece> pieces, int place) {
+    private static List<Patch> joinAlong(List<Patch> pieces, int place) {
         pieces.sort((one, other) -> Long.compare(one.bounds[2 * place], other.bounds[2 * place]));
-        List<Piece> joined = new ArrayList<>(pieces.size());
-        Map<Long, Piece> latest = new HashMap<>(2 * pieces.size());
-        for (Piece piece : pieces) {
+        List<Patch> joined = new ArrayList<>(pieces.size());
+        Map<Long, Patch> latest = new HashMap<>(2 * pieces.size());
+        for (Patch piece : pieces) {
             Long rest = piece.hashWithout(place);
-            Piece last = latest.put(rest, piece);
+            Patch last = latest.put(rest, piece);
             if (last != null && last.leadsTo(piece, place)) {
                 last.bounds[2 * place + 1] = piece.bounds[2 * place + 1];
                 last.absorb(piece);
@@ -217,14 +217,14 @@ final class Neighbours {
     }
 
     /** Joins regions that are equal but for a condition, which one has and the other negates. */
-    private static List<Piece> joinAcross(List<Piece> pieces, Condition condition) {
+    private static List<Patch> joinAcross(List<Patch> pieces, Condition condition) {
         Condition opposite = condition.negate();
-        List<Piece> joined = new ArrayList<>(pieces.size());
-        Map<Region, Piece> halves = new HashMap<>();
-        for (Piece piece : pieces) {
+        List<Patch> joined = new ArrayList<>(pieces.size());
+        Map<Region, Patch> halves = new HashMap<>();
+        for (Patch piece : pieces) {
             if (piece.conditions.contains(condition) || piece.conditions.contains(opposite)) {
                 Region whole = piece.region().without(condition).without(opposite);
-                Piece half = halves.putIfAbsent(whole, piece);
+                Patch half = halves.putIfAbsent(whole, piece);
                 if (half != null) {
                     half.conditions = half.conditions.equals(piece.conditions) ? half.conditions : whole.conditions();
                     half.absorb(piece);

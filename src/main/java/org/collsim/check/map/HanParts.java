@@ -32,7 +32,7 @@ import org.collsim.select.Selector;
 /** What han's sub-calls select under one configuration and its layout, for whole regions. Not thread-safe. */
 public final class HanParts {
     /** Numbers of ranks within which no sub-call's thresholds begin or end, and whether they also stay in place. */
-    record Band(Interval ranks, boolean steady) {}
+    record RowRanks(Interval ranks, boolean steady) {}
 
     /** The sub-calls of some sizes, and what collsim does not model in them. */
     record Parts(List<SubSelection> subCalls, Optional<String> unmodelled) {
@@ -90,20 +90,20 @@ public final class HanParts {
         return List.copyOf(byName.values());
     }
 
-    Set<Band> bands(HanChoice choice, Axis axis, int ranks) {
-        Set<Band> bands = new HashSet<>();
+    Set<RowRanks> bands(HanChoice choice, Axis axis, int ranks) {
+        Set<RowRanks> bands = new HashSet<>();
         long most = layout.ranksPerNode();
         for (SubCall sub : of(choice, axis.callAt(choice.collective(), ranks, Long.MAX_VALUE))) {
             if (layout.isByNode() || sub.extent() == Extent.ALL_BLOCKS) {
-                return Set.of(new Band(Interval.from(2), false));
+                return Set.of(new RowRanks(Interval.from(2), false));
             }
             for (Cell cell : sub.on().isUp() ? cells(sub, Interval.from(2)) : List.<Cell>of()) {
                 Interval nodes = cell.region().ranks();
                 boolean far = !sub.call().blocking() && nodes.min() >= MANY_NODES;
                 bands.add(
                         far
-                                ? new Band(Interval.from((MANY_NODES - 1) * most + 1), false)
-                                : new Band(
+                                ? new RowRanks(Interval.from((MANY_NODES - 1) * most + 1), false)
+                                : new RowRanks(
                                         new Interval((nodes.min() - 1) * most + 1, nodes.max() * most),
                                         axis.isSteady(cell.region())));
             }

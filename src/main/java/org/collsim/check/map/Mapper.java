@@ -134,7 +134,7 @@ public final class Mapper {
                 for (Condition condition : region.conditions()) {
                     whole = whole.narrow(condition);
                 }
-                for (HanParts.Band band : han.bands(
+                for (HanParts.RowRanks band : han.bands(
                         choice, axis, cell.region().smallestCall().orElseThrow().commSize())) {
                     layers.add(new Layer(whole.narrow(Measure.RANKS, band.ranks()), band.steady(), null, null, null));
                 }

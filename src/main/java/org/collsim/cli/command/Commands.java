@@ -5,14 +5,14 @@ import java.util.List;
 
 /** The commands, in the order of the help. A class is loaded only when its command is asked for. */
 public final class Commands {
-    public record Section(String title, List<String> names) {}
+    public record CommandGroup(String title, List<String> names) {}
 
-    public static final List<Section> SECTIONS = List.of(
-            new Section("Check a site", List.of("check", "explain", "prove")),
-            new Section("See and compare decisions", List.of("map", "diff", "convert", "report", "decide")),
-            new Section("Tune", List.of("plan", "tune", "score", "calibrate")),
-            new Section("Run a call without a cluster", List.of("simulate", "trace")),
-            new Section("The layers below", List.of("datatype", "transport", "provider")));
+    public static final List<CommandGroup> SECTIONS = List.of(
+            new CommandGroup("Check a site", List.of("check", "explain", "prove")),
+            new CommandGroup("See and compare decisions", List.of("map", "diff", "convert", "report", "decide")),
+            new CommandGroup("Tune", List.of("plan", "tune", "score", "calibrate")),
+            new CommandGroup("Run a call without a cluster", List.of("simulate", "trace")),
+            new CommandGroup("The layers below", List.of("datatype", "transport", "provider")));
 
     public static final List<String> NAMES = names();
 
@@ -20,7 +20,7 @@ public final class Commands {
 
     private static List<String> names() {
         List<String> names = new ArrayList<>();
-        for (Section section : SECTIONS) {
+        for (CommandGroup section : SECTIONS) {
             names.addAll(section.names);
         }
         return List.copyOf(names);

@@ -26,7 +26,11 @@ import org.jspecify.annotations.Nullable;
 /** A traced call for programs: the verdict, and every operation of every rank. */
 public final class TraceJson {
     private record TraceView(
-            TracedCall callFields, Ending endFields, Traffic trafficFields, Stream<?> problems, Stream<?> ranks) {}
+            TracedCall callFields,
+            Ending endFields,
+            TrafficFields trafficFields,
+            Stream<?> problems,
+            Stream<?> ranks) {}
 
     private record TracedCall(
             String ompi, String evidence, String collective, int commSize, Ran ranFields, Optional<Record> tree) {}
@@ -39,7 +43,7 @@ public final class TraceJson {
             Optional<?> knownFault,
             @Nullable String ignored) {}
 
-    private record Traffic(long messages, long bytes, long strayMessages) {}
+    private record TrafficFields(long messages, long bytes, long strayMessages) {}
 
     private record RankView(
             int rank, Optional<Integer> node, Ran ranFields, Outcome outcome, Stream<PostView> operations) {}
@@ -74,7 +78,7 @@ public final class TraceJson {
                 verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(),
                 FaultView.of(release, execution.prognosis()),
                 configuration.whyIgnored().orElse(null));
-        Traffic traffic = new Traffic(verdict.messages(), verdict.bytes(), verdict.strayMessages());
+        TrafficFields traffic = new TrafficFields(verdict.messages(), verdict.bytes(), verdict.strayMessages());
         Stream<RankView> ranks = IntStream.range(0, execution.size()).mapToObj(rank -> {
             Stream<PostView> posts = transcript.posts(rank).stream().map(TraceJson::view);
             return new RankView(

@@ -23,9 +23,9 @@ final class ChartData {
     private ChartData() {}
 
     /** The sweeps of each collective, as the text of a script element. */
-    static String json(List<Side> sides) throws IOException {
+    static String json(List<Reported> sides) throws IOException {
         record PageData(Map<?, ?> collectiveFields) {}
-        Side first = sides.get(0);
+        Reported first = sides.get(0);
         Map<?, ?> sweeps = Json.object(
                 first.maps(),
                 DecisionMap::collective,
@@ -36,7 +36,7 @@ final class ChartData {
         return text.toString().strip().replace("<", "\\u003c");
     }
 
-    private static SweepView view(DecisionMap map, SizeChart sweep, List<Side> sides) {
+    private static SweepView view(DecisionMap map, SizeChart sweep, List<Reported> sides) {
         List<Picks> picks = new ArrayList<>();
         for (int i = 0; i < sides.size(); i++) {
             String name = sides.size() == 1 ? "selected" : "selected by the " + (i == 0 ? "first" : "second");

@@ -35,16 +35,16 @@ record CollectivePage(
         String timeNote,
         List<Sources.Excerpt> excerpts,
         String changeCount,
-        List<Change> changes,
+        List<DifferenceRow> changes,
         boolean moreChanges,
         String remedy) {
     private static final int MAX_DIFFERENCES = 400;
 
-    record Change(String ranks, String calls, List<Phrase> was, List<Phrase> is) {}
+    record DifferenceRow(String ranks, String calls, List<Phrase> was, List<Phrase> is) {}
 
     /** @param index of the collective, in the scope */
-    static CollectivePage of(int index, List<Side> sides, Diff diff, String remedy, Sources sources) {
-        Side first = sides.get(0);
+    static CollectivePage of(int index, List<Reported> sides, Diff diff, String remedy, Sources sources) {
+        Reported first = sides.get(0);
         Collective collective = first.maps().get(index).collective();
         List<DecisionMap> decisions =
                 sides.stream().map(side -> side.maps().get(index)).toList();
@@ -52,7 +52,7 @@ record CollectivePage(
         List<Drawing> maps = new ArrayList<>();
         List<Drawing> heats = new ArrayList<>();
         for (int i = 0; i < sides.size(); i++) {
-            Side side = sides.get(i);
+            Reported side = sides.get(i);
             String whose = sides.size() == 1 ? "" : " with " + side.title();
             maps.add(new MapDrawer(side.configuration(), sources, scale, decisions.get(i))
                     .draw("What is selected" + whose));
@@ -70,9 +70,9 @@ record CollectivePage(
                 excerpts.stream().map(Sources.Excerpt::worst).filter(worst -> !worst.isEmpty()));
         List<Difference> differences = diff.of(collective);
         boolean cutShort = diff.cutShort().contains(collective);
-        List<Change> changes = differences.stream()
+        List<DifferenceRow> changes = differences.stream()
                 .limit(MAX_DIFFERENCES)
-                .map(each -> new Change(
+                .map(each -> new DifferenceRow(
                         DiffReport.ranks(each.region().ranks()),
                         DiffReport.calls(each),
                         sources.selection(

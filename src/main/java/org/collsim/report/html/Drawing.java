@@ -34,7 +34,7 @@ record Drawing(
      * @param mark drawn if it fits, and then the name if that fits too
      * @param details its tooltip and its text form
      */
-    record Bar(String id, String anchor, String look, Extent extent, String mark, String name, List<Detail> details) {
+    record Bar(String id, String anchor, String look, Box extent, String mark, String name, List<Detail> details) {
         Bar {
             details = details.stream().filter(detail -> !detail.text.isEmpty()).toList();
         }
@@ -43,7 +43,7 @@ record Drawing(
     record Detail(String kind, String text) {}
 
     /** In percent of the scale. */
-    record Extent(double left, double width) {}
+    record Box(double left, double width) {}
 
     record Swatch(String look, String text) {}
 
@@ -55,8 +55,8 @@ record Drawing(
             return Math.log(Math.max(1, bytes)) / Math.log(2);
         }
 
-        Extent extent(double start, double end) {
-            return new Extent(percent(start), Math.round(100 * (percent(end) - percent(start))) / 100.0);
+        Box extent(double start, double end) {
+            return new Box(percent(start), Math.round(100 * (percent(end) - percent(start))) / 100.0);
         }
 
         List<Tick> ticks() {

@@ -43,7 +43,7 @@ record Gains(String title, String basis, boolean hasFile, List<GainRow> gainRows
     private record PlacedCell(HeatDrawer heat, int row, Comparison cell) {}
 
     /** @param drawn tells the ids of the cells that are on the page */
-    static Optional<Gains> of(Side side, int index, List<Collective> collectives, Predicate<String> drawn) {
+    static Optional<Gains> of(Reported side, int index, List<Collective> collectives, Predicate<String> drawn) {
         SizeCharts times = side.times();
         boolean predicted = times.cost(collectives, false).isEmpty();
         List<GainRow> rows = new ArrayList<>();
@@ -80,7 +80,8 @@ record Gains(String title, String basis, boolean hasFile, List<GainRow> gainRows
         });
     }
 
-    private static GainRow row(Phrase name, SizeCharts.Cost cost, List<PlacedCell> cells, Predicate<String> drawn) {
+    private static GainRow row(
+            Phrase name, SizeCharts.SlowDowns cost, List<PlacedCell> cells, Predicate<String> drawn) {
         if (cost.cells() == 0) {
             return new GainRow(name, 0, "", "", "unknown", "", 0, cost.caveat(), Phrase.plain(""));
         }

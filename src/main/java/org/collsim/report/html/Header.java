@@ -22,27 +22,27 @@ import org.collsim.select.RegionWords;
 import org.collsim.tune.timings.TimedCell;
 
 /** What a reader who never saw the command has to know first: the verdict on each side, and what the page covers. */
-record Header(List<Standing> standings, List<Fact> facts, List<String> notes) {
+record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
     private static final int MOST_LISTED = 8;
     private static final Set<Code> WITHOUT_EFFECT = Set.of(Code.DYNAMIC_RULES_OFF, Code.RULES_INERT, Code.FILE_DROPPED);
 
     /** @param alarms why its files have no effect */
-    record Standing(String title, String evidence, List<Chip> chips, List<Sources.Remark> alarms) {}
+    record Headline(String title, String evidence, List<Chip> chips, List<Sources.Remark> alarms) {}
 
     record Chip(String kind, Phrase label) {}
 
     record Fact(String name, String text) {}
 
-    static Header of(Contents contents, List<Side> sides, Sources sources) {
-        List<Standing> standings = new ArrayList<>();
+    static Header of(Contents contents, List<Reported> sides, Sources sources) {
+        List<Headline> standings = new ArrayList<>();
         List<String> notes = new ArrayList<>();
-        boolean sound = sides.stream().noneMatch(Side::hasErrors);
-        for (Side side : sides) {
+        boolean sound = sides.stream().noneMatch(Reported::hasErrors);
+        for (Reported side : sides) {
             Configuration configuration = side.configuration();
             List<Sources.Remark> alarms = alarms(side).map(sources::remark).toList();
             String evidence = configuration.release().evidence().toString();
             standings.add(
-                    new Standing(side.title(), evidence, chips(side, "findings" + standings.size(), sound), alarms));
+                    new Headline(side.title(), evidence, chips(side, "findings" + standings.size(), sound), alarms));
             Optional<String> told =
                     configuration.whyIgnored().map(Words::printable).filter(why -> !alarms.isEmpty());
             SelectionWords.caveats(configuration).stream()
@@ -53,7 +53,7 @@ record Header(List<Standing> standings, List<Fact> facts, List<String> notes) {
     }
 
     /** A check lists the cause of a drop before the file's other errors. */
-    private static Stream<Finding> alarms(Side side) {
+    private static Stream<Finding> alarms(Reported side) {
         Configuration configuration = side.configuration();
         List<Finding> errors = side.check().findings(Severity.ERROR);
         Stream<Finding> causes = Stream.concat(
@@ -68,7 +68,7 @@ record Header(List<Standing> standings, List<Fact> facts, List<String> notes) {
     }
 
     /** @param sound whether neither side has an error, in any scope; only then is anything green */
-    private static List<Chip> chips(Side side, String anchor, boolean sound) {
+    private static List<Chip> chips(Reported side, String anchor, boolean sound) {
         List<Chip> chips = new ArrayList<>();
         for (Severity severity : Severity.values()) {
             String kind = severity.toString();
@@ -100,7 +100,7 @@ record Header(List<Standing> standings, List<Fact> facts, List<String> notes) {
     }
 
     /** Why a count of errors may not be the whole truth. */
-    private static List<String> doubts(Side side) {
+    private static List<String> doubts(Reported side) {
         List<String> doubts = new ArrayList<>();
         if (!side.hasErrors() && side.maps().stream().anyMatch(DecisionMap::fails)) {
             doubts.add("some calls in the maps fail all the same");

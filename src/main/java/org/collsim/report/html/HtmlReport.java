@@ -40,14 +40,14 @@ public final class HtmlReport {
     record FindingList(String id, String title, List<Sources.Remark> remarks, List<String> knownFaults) {}
 
     private final Contents contents;
-    private final List<Side> sides;
+    private final List<Reported> sides;
     private final Diff diff;
 
     private HtmlReport(Contents contents, ProgressListener progress) {
         this.contents = contents;
         Configuration subject = contents.subject();
-        List<Function<ProgressListener, Side>> begun = Stream.concat(Stream.of(subject), contents.other().stream())
-                .map(each -> Side.begin(each, contents))
+        List<Function<ProgressListener, Reported>> begun = Stream.concat(Stream.of(subject), contents.other().stream())
+                .map(each -> Reported.begin(each, contents))
                 .toList();
         diff = contents.other().isPresent()
                 ? Diff.between(subject, contents.other().get(), contents.scope(), MAX_PIECES)
@@ -85,7 +85,7 @@ public final class HtmlReport {
         Header header = Header.of(contents, sides, sources);
 
         Map<String, Object> page = new HashMap<>();
-        page.put("pageTitle", sides.stream().map(Side::title).collect(Collectors.joining(" against ")));
+        page.put("pageTitle", sides.stream().map(Reported::title).collect(Collectors.joining(" against ")));
         page.put("header", header);
         page.put(
                 "alarmed",
@@ -131,7 +131,7 @@ public final class HtmlReport {
                 .collect(Collectors.joining(" "));
     }
 
-    private static FindingList findings(String id, Side side, Sources sources) {
+    private static FindingList findings(String id, Reported side, Sources sources) {
         List<String> faults = side.check().knownFaults().stream()
                 .map(known -> known.message() + "; "
                         + known.fault().mending(side.configuration().release()))

@@ -81,7 +81,7 @@ record ProgramCalls(
         }
     }
 
-    static ProgramCalls of(Side side, Contents contents, Sources sources) {
+    static ProgramCalls of(Reported side, Contents contents, Sources sources) {
         Scope scope = contents.scope();
         Selector selector = Selector.of(side.configuration());
         Selector untuned = Selector.of(side.configuration().withoutRules());
@@ -119,7 +119,7 @@ record ProgramCalls(
         return new ProgramCalls(side.title(), chips, saves, groups, sums.size() - groups.size(), remarks);
     }
 
-    private static List<Header.Chip> chips(Side side, Scope scope, List<CallGroup> groups) {
+    private static List<Header.Chip> chips(Reported side, Scope scope, List<CallGroup> groups) {
         String ofAll = " of its "
                 + Words.count(
                         scope.profiled().stream()

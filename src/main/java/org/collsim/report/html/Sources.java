@@ -51,17 +51,17 @@ final class Sources {
     record SourceLine(
             int number, String anchor, String text, String severity, List<Remark> remarks, List<Phrase> repeatOf) {}
 
-    private final List<Side> sides;
+    private final List<Reported> sides;
     private final Map<String, SourceListing> listings = new LinkedHashMap<>();
 
-    Sources(List<Side> sides, List<Collective> shown) {
+    Sources(List<Reported> sides, List<Collective> shown) {
         this.sides = sides;
         List<Finding> found = sides.stream()
-                .flatMap(Side::findings)
+                .flatMap(Reported::findings)
                 .distinct()
                 .sorted(Comparator.comparing(Finding::severity))
                 .toList();
-        for (Side side : sides) {
+        for (Reported side : sides) {
             boolean first = listings.isEmpty();
             side.configuration().rules().ifPresent(file -> {
                 SortedMap<Integer, Optional<Collective>> sections = new TreeMap<>();
@@ -206,11 +206,11 @@ final class Sources {
 
     /** Beside a file that both sides read, a finding has to say whose it is. */
     private String proviso(Finding finding) {
-        List<Side> having = sides.stream()
+        List<Reported> having = sides.stream()
                 .filter(side -> side.findings().anyMatch(finding::equals))
                 .toList();
         boolean shared = sides.stream()
-                .map(Side::configuration)
+                .map(Reported::configuration)
                 .allMatch(each -> List.of(tunedFile(each), hanFile(each))
                         .contains(finding.place().file()));
         List<String> parts = new ArrayList<>();

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.select.Forcing;
@@ -31,13 +30,6 @@ public record Simulation(Configuration configuration, Machine machine, List<Rank
             }
         }
         return false;
-    }
-
-    /** A call's size as OSU counts it. */
-    static long osuBytes(Call call) {
-        boolean wholeVector =
-                call.collective() == Collective.REDUCE_SCATTER || call.collective() == Collective.REDUCE_SCATTER_BLOCK;
-        return wholeVector ? call.sumOfRecvCounts(0) * call.arguments(0).recvTypeBytes() : call.blockBytes();
     }
 
     /** The enumerator name, or {@code none}. */

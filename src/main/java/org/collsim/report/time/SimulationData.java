@@ -31,7 +31,7 @@ public final class SimulationData {
         Machine on = simulation.machine();
         MachineView machine = new MachineView(on.name(), on.source(), on.ranksPerNode(), on.mapping());
         Stream<SweptCall> sweep = simulation.rankings().stream()
-                .map(ranking -> new SweptCall(Simulation.osuBytes(ranking.call()), view(simulation, ranking)));
+                .map(ranking -> new SweptCall(ranking.call().osuBytes(), view(simulation, ranking)));
         Object calls = simulation.isSweep()
                 ? Map.of("calls", sweep)
                 : view(simulation, simulation.rankings().get(0));
@@ -48,7 +48,7 @@ public final class SimulationData {
                 Map<String, @Nullable Object> row = new LinkedHashMap<>();
                 row.put("collective", ranking.call().collective());
                 row.put("ranks", ranking.call().commSize());
-                row.put("osu_bytes", Simulation.osuBytes(ranking.call()));
+                row.put("osu_bytes", ranking.call().osuBytes());
                 row.putAll(fields(simulation, ranking, candidate));
                 if (first) {
                     csv.writeRecord(row.keySet());
@@ -63,17 +63,17 @@ public final class SimulationData {
     }
 
     private static Record view(Simulation simulation, Ranking ranking) {
-        record Contest(
+        record RankingFields(
                 String selected,
                 @Nullable String otherComponent,
                 @Nullable String best,
                 Optional<?> parameters,
                 Optional<?> toTuned) {}
         record RankingView(
-                CallView call, Optional<Contest> contestFields, Map<?, ?> subjectFields, Stream<?> ranking) {}
+                CallView call, Optional<RankingFields> contestFields, Map<?, ?> subjectFields, Stream<?> ranking) {}
         Candidate subject = ranking.subject();
         String best = ranking.best().map(simulation::name).orElse(null);
-        Contest contest = new Contest(
+        RankingFields contest = new RankingFields(
                 simulation.name(subject),
                 ranking.otherComponent().orElse(null),
                 best,

@@ -143,7 +143,7 @@ public final class SimulationText {
             Candidate subject = ranking.subject();
             List<Object> cells = new ArrayList<>(List.of(
                     ranking.call().commSize(),
-                    Sizes.format(Simulation.osuBytes(ranking.call())),
+                    Sizes.format(ranking.call().osuBytes()),
                     simulation.describe(subject),
                     time(subject, Prediction::finishNanos),
                     time(subject, Prediction::meanNanos)));

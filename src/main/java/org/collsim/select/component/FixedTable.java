@@ -30,7 +30,7 @@ final class FixedTable {
     private static final String OTHERWISE = "otherwise";
 
     /** The tables' names for what a rank reads from its own arguments. */
-    private record Own(String word, MessageSize size) implements Decision.Reading {
+    private record OwnSize(String word, MessageSize size) implements Decision.Reading {
         @Override
         public long of(Call call, int rank) {
             if (word.equals("bytes")) {
@@ -126,7 +126,7 @@ final class FixedTable {
                 Condition condition = sloped ? line(words) : limit(words);
                 yield measured.equals("ranks")
                         ? new Decision.Branch(condition, then, otherwise)
-                        : new Decision.Branch(condition, new Own(measured, size), then, otherwise);
+                        : new Decision.Branch(condition, new OwnSize(measured, size), then, otherwise);
             }
         };
     }

@@ -13,7 +13,7 @@ final class Thresholds {
     private Thresholds() {}
 
     static Decision below(Measure measure, long limit, Decision then, Decision otherwise) {
-        return new Decision.Branch(new Condition.Limit(measure, limit, true), new Own(measure), then, otherwise);
+        return new Decision.Branch(new Condition.Limit(measure, limit, true), new OwnMeasure(measure), then, otherwise);
     }
 
     /** Whether the counts of all blocks add up to an {@code int}, as they do in every call of a region. */
@@ -22,7 +22,7 @@ final class Thresholds {
                 new Condition.Limit(Measure.COUNT, PAST_INT, true), Call::sumOfRecvCounts, then, otherwise);
     }
 
-    private record Own(Measure measure) implements Decision.Reading {
+    private record OwnMeasure(Measure measure) implements Decision.Reading {
         @Override
         public long of(Call call, int rank) {
             Arguments own = call.arguments(rank);

@@ -61,7 +61,7 @@ final class GoalReader {
             }
             seen.set(rank);
             words.expect(OPEN);
-            Labels labels = new Labels(usualLabels);
+            OperationLabels labels = new OperationLabels(usualLabels);
             while (!words.accept(CLOSE)) {
                 statement(rank, labels);
             }
@@ -75,7 +75,7 @@ final class GoalReader {
         return schedule;
     }
 
-    private void statement(int rank, Labels labels) throws IOException {
+    private void statement(int rank, OperationLabels labels) throws IOException {
         long first = words.label();
         if (words.accept(COLON)) {
             if (!labels.add(first, operation(rank, kind()))) {
@@ -132,9 +132,9 @@ final class GoalReader {
         return (int) words.number("a rank", least, schedule.ranks() - 1);
     }
 
-    private int find(long label, Labels labels) {
+    private int find(long label, OperationLabels labels) {
         int operation = labels.get(label);
-        if (operation == Labels.NONE) {
+        if (operation == OperationLabels.NONE) {
             throw words.error("no earlier operation of this rank has the label " + Words.printable(words.text(label)));
         }
         return operation;

@@ -30,13 +30,13 @@ final class Expansion {
     private final Shell shell;
 
     /** The fields that one word has given so far. */
-    private static final class Fields {
+    private static final class SplitWords {
         final List<String> done = new ArrayList<>();
         final StringBuilder current = new StringBuilder();
         final boolean splits;
         boolean started;
 
-        Fields(boolean splits) {
+        SplitWords(boolean splits) {
             this.splits = splits;
         }
 
@@ -78,7 +78,7 @@ final class Expansion {
         List<ShellWord> all = new ArrayList<>();
         for (ShellWord word : words) {
             for (String text : braces(word.text())) {
-                Fields fields = new Fields(true);
+                SplitWords fields = new SplitWords(true);
                 expand(new ShellWord(text, word.line()), false, fields);
                 fields.end();
                 fields.done.forEach(field -> all.add(new ShellWord(field, word.line())));
@@ -89,14 +89,14 @@ final class Expansion {
 
     /** With no splitting, as on the right of an assignment. */
     String whole(ShellWord word) {
-        Fields fields = new Fields(false);
+        SplitWords fields = new SplitWords(false);
         expand(word, false, fields);
         return fields.current.toString();
     }
 
     /** As within double quotes. */
     String document(ShellWord word) {
-        Fields fields = new Fields(false);
+        SplitWords fields = new SplitWords(false);
         expand(word, true, fields);
         return fields.current.toString();
     }
@@ -143,7 +143,7 @@ final class Expansion {
         return words;
     }
 
-    private void expand(ShellWord word, boolean quoted, Fields fields) {
+    private void expand(ShellWord word, boolean quoted, SplitWords fields) {
         String text = word.text();
         int at = 0;
         if (!quoted && (text.equals("~") || text.startsWith("~/"))) {
@@ -172,7 +172,7 @@ final class Expansion {
         }
     }
 
-    private void enclosed(String piece, ShellWord inside, boolean quoted, Fields fields) {
+    private void enclosed(String piece, ShellWord inside, boolean quoted, SplitWords fields) {
         if (piece.endsWith("'")) {
             fields.add(inside.text());
         } else if (piece.startsWith("\"")) {
@@ -189,7 +189,7 @@ final class Expansion {
         }
     }
 
-    private void addValues(List<String> values, boolean quoted, Fields fields) {
+    private void addValues(List<String> values, boolean quoted, SplitWords fields) {
         values.forEach(value -> shell.spend(value.length() + 1L));
         fields.addValues(values, quoted);
     }

@@ -48,7 +48,7 @@ public final class SizeCharts {
      * @param cells how many calls they cover
      * @param caveat which calls have no time of their own; or empty
      */
-    public record Cost(long cells, double slowDown, double untunedSlowDown, String caveat) {}
+    public record SlowDowns(long cells, double slowDown, double untunedSlowDown, String caveat) {}
 
     private record SweepKey(int ranks, Conditions conditions, Metric metric, long typeBytes) {}
 
@@ -118,7 +118,7 @@ public final class SizeCharts {
     }
 
     /** What the selection costs in the measured or the predicted calls; empty if there are none. */
-    public Optional<Cost> cost(List<Collective> collectives, boolean predicted) {
+    public Optional<SlowDowns> cost(List<Collective> collectives, boolean predicted) {
         List<Comparison> cells = collectives.stream()
                 .flatMap(collective -> of(collective).stream())
                 .flatMap(sweep -> sweep.verdicts().stream())
@@ -134,7 +134,7 @@ public final class SizeCharts {
             double slowDown = geometricMean(timed, Comparison::slowDown);
             double loss = geometricMean(timed, cell -> cell.loss() == 0 ? 1 : cell.loss());
             String caveat = caveat(failing, "fail and are left out", cells.size() - timed.size() - failing);
-            return Optional.of(new Cost(timed.size(), slowDown, slowDown / loss, caveat));
+            return Optional.of(new SlowDowns(timed.size(), slowDown, slowDown / loss, caveat));
         }
         Score own = new Score(scores.values().stream()
                 .filter(each -> collectives.contains(each.cell().collective()))
@@ -142,7 +142,7 @@ public final class SizeCharts {
         long unknown = own.count(CellScore.Status.UNKNOWN);
         long charged = failing + own.count(CellScore.Status.UNTIMED);
         String caveat = caveat(charged, "failing or untimed count as slowest", unknown);
-        return Optional.of(new Cost(cells.size() - unknown, own.slowDown(), own.untunedSlowDown(), caveat));
+        return Optional.of(new SlowDowns(cells.size() - unknown, own.slowDown(), own.untunedSlowDown(), caveat));
     }
 
     private static String caveat(long count, String fate, long unknown) {

@@ -61,16 +61,6 @@ public final class StandIns {
         }
     }
 
-    /** A call's size as timings count it. */
-    public static long bytes(Call call) {
-        return switch (call.collective()) {
-            case BARRIER -> 0;
-            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK ->
-                call.sumOfRecvCounts(0) * call.common().recvTypeBytes();
-            default -> call.blockBytes();
-        };
-    }
-
     /** For a call of that many bytes, from the cells whose number of nodes passes a test. */
     public Optional<StandIn> find(Call call, long bytes, BiPredicate<Integer, Integer> ranksAndNodes) {
         RatedCell best = null;

@@ -20,12 +20,12 @@ final class Expectation {
     private static final int MAX_WORK = 40_000;
     private static final int SIZE_STEP = 4;
 
-    private record Sample(Collective collective, int ranks, long bytes, Choice choice) {}
+    private record SimulatedCell(Collective collective, int ranks, long bytes, Choice choice) {}
 
     private final Plan plan;
     private final Model model;
-    private final Map<Sample, Double> micros = new HashMap<>();
-    private final Map<Sample, Boolean> affordable = new HashMap<>();
+    private final Map<SimulatedCell, Double> micros = new HashMap<>();
+    private final Map<SimulatedCell, Boolean> affordable = new HashMap<>();
 
     private Expectation(Plan plan) {
         this.plan = plan;
@@ -37,7 +37,7 @@ final class Expectation {
         Expectation expectation = new Expectation(plan);
         // A first pass collects the samples, so that they are simulated as one batch.
         plan.tasks().forEach(expectation::logMicros);
-        List<Sample> samples = List.copyOf(expectation.micros.keySet());
+        List<SimulatedCell> samples = List.copyOf(expectation.micros.keySet());
         List<Model.Run> runs = samples.stream().map(expectation::run).toList();
         double[] simulated = plan.model().uncorrectedMicros(runs, progress.phase("estimating"));
         for (int i = 0; i < simulated.length; i++) {
@@ -85,19 +85,22 @@ final class Expectation {
         int ranks = Math.max(Integer.highestOneBit(task.ranks()), task.nodes() > 1 ? across : 2);
         while (ranks > across
                 && !affordable.computeIfAbsent(
-                        new Sample(task.collective(), ranks, bytes, choice), own -> model.work(run(own)) <= MAX_WORK)) {
+                        new SimulatedCell(task.collective(), ranks, bytes, choice),
+                        own -> model.work(run(own)) <= MAX_WORK)) {
             ranks /= 2;
         }
-        double there = micros.computeIfAbsent(new Sample(task.collective(), ranks, bytes, choice), unused -> 1.0);
+        double there =
+                micros.computeIfAbsent(new SimulatedCell(task.collective(), ranks, bytes, choice), unused -> 1.0);
         if (ranks == task.ranks() || ranks == 2) {
             return there;
         }
-        double half = micros.computeIfAbsent(new Sample(task.collective(), ranks / 2, bytes, choice), unused -> 1.0);
+        double half =
+                micros.computeIfAbsent(new SimulatedCell(task.collective(), ranks / 2, bytes, choice), unused -> 1.0);
         double power = Math.max(0, Math.min(1, Math.log(there / half) / Math.log(2)));
         return there * Math.pow((double) task.ranks() / ranks, power);
     }
 
-    private Model.Run run(Sample sample) {
+    private Model.Run run(SimulatedCell sample) {
         return model.run(plan.cell(sample.collective, sample.ranks, sample.bytes), sample.choice);
     }
 }

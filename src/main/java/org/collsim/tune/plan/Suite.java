@@ -15,10 +15,6 @@ public enum Suite {
         return collective != Collective.SCAN && collective != Collective.EXSCAN;
     }
 
-    static boolean scatters(Collective collective) {
-        return collective == Collective.REDUCE_SCATTER || collective == Collective.REDUCE_SCATTER_BLOCK;
-    }
-
     /** The largest buffer of any rank. */
     static long bufferBytes(PlannedRun launch) {
         return launch.maxBytes()
@@ -31,8 +27,9 @@ public enum Suite {
         long buffer = bufferBytes(launch);
         if (this == IMB) {
             // IMB's size is one rank's block of the two reduce_scatters, where OSU's is the whole vector.
-            int blocks =
-                    scatters(collective) ? Integer.highestOneBit(launch.task().ranks()) : 1;
+            int blocks = collective.isReduceScatter()
+                    ? Integer.highestOneBit(launch.task().ranks())
+                    : 1;
             String memory = 4 * buffer > USUAL_BUFFER_BYTES ? "-mem " + ((buffer >> 28) + 1) + " " : "";
             return imb(
                     memory + collective, launch.task().ranks(), launch.minBytes() / blocks, launch.maxBytes() / blocks);

@@ -34,7 +34,7 @@ final class Workload {
                 Math.max(Double.MIN_NORMAL, rows.stream().mapToDouble(share).sum());
         for (ProfiledCalls row : rows) {
             for (Call call : row.call().collective() == collective ? row.samples() : List.<Call>of()) {
-                long bytes = osuBytes(call);
+                long bytes = call.osuBytes();
                 if (bytes > options.maxBytes()) {
                     notes.add(collective + " is timed only up to " + Sizes.format(options.maxBytes()));
                 }
@@ -74,11 +74,5 @@ final class Workload {
             return Float.BYTES * Long.highestOneBit(ranks);
         }
         return collective == Collective.BARRIER ? 0 : collective.isReduction() ? Float.BYTES : 1;
-    }
-
-    private static long osuBytes(Call call) {
-        return call.collective() == Collective.BARRIER
-                ? 0
-                : call.blockBytes() * (Suite.scatters(call.collective()) ? call.commSize() : 1);
     }
 }

@@ -25,15 +25,15 @@ final class CsvTimings {
             Set.of("", "run", "name", "note", "iterations", "min_us", "p25_us", "p75_us");
 
     /** Where the header stands, counted from 1, and what separates its fields. */
-    record Header(long line, char separator) {
+    record HeaderLine(long line, char separator) {
         /** The first line that names at least three known columns. */
-        static Optional<Header> find(String start) {
+        static Optional<HeaderLine> find(String start) {
             long number = 0;
             for (String line : (Iterable<String>) start.lines()::iterator) {
                 number++;
                 for (char separator : new char[] {',', ';', '\t', '|'}) {
                     if (line.indexOf(separator) >= 0 && knownColumns(line, separator) >= 3) {
-                        return Optional.of(new Header(number, separator));
+                        return Optional.of(new HeaderLine(number, separator));
                     }
                 }
             }
@@ -50,13 +50,13 @@ final class CsvTimings {
 
     private final Path file;
     private final Rows rows;
-    private final Header header;
+    private final HeaderLine header;
     private final Map<Column, Integer> positions = new EnumMap<>(Column.class);
     private final List<Column> seriesColumns = new ArrayList<>();
     private final Map<List<String>, Rows.Sink> sinks = new HashMap<>();
     private List<String> names = List.of();
 
-    CsvTimings(Path file, Rows rows, Header header) {
+    CsvTimings(Path file, Rows rows, HeaderLine header) {
         this.file = file;
         this.rows = rows;
         this.header = header;

@@ -136,8 +136,8 @@ final class TimingFiles {
                 BufferedReader text = new BufferedReader(InputFiles.reader(bytes), START_CHARS)) {
             text.mark(START_CHARS);
             char[] start = new char[START_CHARS];
-            Optional<CsvTimings.Header> header =
-                    CsvTimings.Header.find(new String(start, 0, IOUtils.read(text, start)));
+            Optional<CsvTimings.HeaderLine> header =
+                    CsvTimings.HeaderLine.find(new String(start, 0, IOUtils.read(text, start)));
             text.reset();
             if (header.isPresent()) {
                 requireWithinLimit(file, linesOfHugeFile(file) - header.get().line());

@@ -25,7 +25,7 @@ import org.collsim.tune.chart.SizeCharts;
  * @param outside the errors and warnings that only other ranks, layouts or kinds of call meet
  * @param maps one for each collective of the scope
  */
-record Side(
+record Reported(
         Configuration configuration,
         CheckResult check,
         List<Finding> outside,
@@ -33,7 +33,7 @@ record Side(
         SizeCharts times) {
 
     /** Starts the checks on another core, as they take longest for a large file; the result does the rest. */
-    static Function<ProgressListener, Side> begin(Configuration configuration, Contents contents) {
+    static Function<ProgressListener, Reported> begin(Configuration configuration, Contents contents) {
         Scope scope = contents.scope();
         boolean narrowed = !scope.equals(Scope.ALL) || configuration.layout().isKnown();
         ForkJoinTask<CheckResult> within = check(configuration, scope);
@@ -47,7 +47,7 @@ record Side(
                     .filter(finding -> finding.severity() != Severity.NOTE)
                     .filter(finding -> within.join().findings().stream().noneMatch(known -> covers(known, finding)))
                     .toList();
-            return new Side(configuration, within.join(), outside, maps, times);
+            return new Reported(configuration, within.join(), outside, maps, times);
         };
     }
 

@@ -14,13 +14,13 @@ import org.collsim.tune.timings.TimedChoice;
  * Han is timed without tuned's rules, which then act on its sub-calls. Its timings still hold where each sub-call that
  * they change was itself timed, with its ranks placed alike, and is no slower.
  */
-final class HanParts {
+final class SubCallGuard {
     private final Pricing after;
     private final Pricing before;
     private final StandIns standIns;
 
     /** @param former the configuration whose tuned rules, if any, are taken as given */
-    HanParts(Configuration configuration, Configuration former, List<RatedCell> evidence) {
+    SubCallGuard(Configuration configuration, Configuration former, List<RatedCell> evidence) {
         after = new Pricing(configuration);
         before = new Pricing(new Configuration(
                 configuration.parameters(), former.rules(), configuration.hanRules(), configuration.layout()));
@@ -51,7 +51,7 @@ final class HanParts {
             for (int i = 0; i < Math.min(was.nested().size(), now.nested().size()); i++) {
                 compare(was.nested().get(i), now.nested().get(i), acrossNodes, found);
             }
-        } else if (standIns.find(call, StandIns.bytes(call), (ranks, nodes) -> nodes.equals(acrossNodes ? ranks : 1))
+        } else if (standIns.find(call, call.osuBytes(), (ranks, nodes) -> nodes.equals(acrossNodes ? ranks : 1))
                 .filter(standIn -> micros(standIn.cell(), now) <= micros(standIn.cell(), was))
                 .isEmpty()) {
             found.add(call);

@@ -1,7 +1,7 @@
 package org.collsim.sim.goal;
 
 /** One rank's operations by the {@linkplain GoalScanner#label codes} of their labels, in an open hash table. */
-final class Labels {
+final class OperationLabels {
     static final int NONE = -1;
 
     /** Pairs of a code, which is never 0, and an operation. */
@@ -9,7 +9,7 @@ final class Labels {
 
     private int size;
 
-    Labels(int expected) {
+    OperationLabels(int expected) {
         table = new long[8 * Integer.highestOneBit(expected + 1)];
     }
 

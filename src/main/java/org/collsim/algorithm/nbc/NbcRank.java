@@ -15,7 +15,7 @@ import org.collsim.mpi.Outcome;
  *
  * @param swapped the rank that goes by the number 0
  */
-record Rounds(Rank actual, int swapped) implements Rank {
+record NbcRank(Rank actual, int swapped) implements Rank {
     private int trade(int rank) {
         return rank == 0 ? swapped : rank == swapped ? 0 : rank;
     }
