@@ -56,6 +56,11 @@ public final class Blocks {
         return number;
     }
 
+    /** Whether so many blocks at the start are known to be of one length. */
+    public boolean areEqual(int blocks) {
+        return sums == null && elements(0) == elements(blocks - 1);
+    }
+
     /** The elements before a block. */
     public long start(int block) {
         if (sums != null) {

@@ -14,6 +14,12 @@ final class Loop {
     final @Nullable Members members;
     int round;
 
+    /** The rounds that are {@linkplain Rank#repeatAlike alike} lie so far from both ends. */
+    final int edge;
+
+    /** Where the steps of such a round end while they are kept, else 0. */
+    int keptEnd;
+
     /** How many rounds are left out of its middle, or {@link #WITHIN_CUT} if some are of a loop around it. */
     int skipped;
 
@@ -29,8 +35,9 @@ final class Loop {
     @Nullable
     Loop following;
 
-    Loop(int rounds, IntConsumer body, int tag, @Nullable Members members) {
+    Loop(int rounds, int edge, IntConsumer body, int tag, @Nullable Members members) {
         this.rounds = rounds;
+        this.edge = edge;
         this.body = body;
         this.tag = tag;
         this.members = members;

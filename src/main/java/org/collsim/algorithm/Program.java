@@ -34,6 +34,9 @@ public interface Program {
 
     StepKind next();
 
+    /** Brings the next steps into the cache. The result means nothing. */
+    long touch();
+
     /**
      * After an error: skips to the end of the innermost sub-call whose caller ignores errors. Returns how many nested calls
      * that leaves, or 0, at the program's end, if there is no such caller.

@@ -94,6 +94,14 @@ public interface Rank {
     void repeat(int rounds, IntConsumer round);
 
     /**
+     * As {@link #repeat}, where all but the first and the last {@code edge} rounds take the same steps and differ only in
+     * which bytes they touch. A program without data then records one of them for all.
+     */
+    default void repeatAlike(int rounds, int edge, IntConsumer round) {
+        repeat(rounds, round);
+    }
+
+    /**
      * Keeps a window of requests open in each of the first two groups: posts that many of each, replaces whichever
      * completes until each has had its total, and waits for the rest.
      *

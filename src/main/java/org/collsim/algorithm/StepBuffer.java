@@ -38,6 +38,9 @@ final class StepBuffer implements Rank, Program {
     /** Loops this short are cheaper to record than to defer. */
     private static final int UNROLLED_ROUNDS = 2;
 
+    /** A round can be kept only if it defers nothing. */
+    private static final int UNROLLED_TO_KEEP = 8;
+
     private final int wholeId;
     private final int wholeSize;
 
@@ -55,6 +58,7 @@ final class StepBuffer implements Rank, Program {
     private int end;
     private long current;
     private int recordedTag;
+    private boolean keeping;
     private @Nullable Loop running;
 
     /** The loops that the current round has recorded and not yet reached, from first to last. */
@@ -179,8 +183,13 @@ final class StepBuffer implements Rank, Program {
 
     @Override
     public void repeat(int rounds, IntConsumer round) {
-        if (rounds > UNROLLED_ROUNDS) {
-            defer(rounds, round);
+        repeatAlike(rounds, rounds, round);
+    }
+
+    @Override
+    public void repeatAlike(int rounds, int edge, IntConsumer round) {
+        if (rounds > (keeping ? UNROLLED_TO_KEEP : UNROLLED_ROUNDS)) {
+            defer(rounds, edge, round);
             return;
         }
         for (int i = 0; i < rounds; i++) {
@@ -193,7 +202,7 @@ final class StepBuffer implements Rank, Program {
         repeat(window, postFirst);
         repeat(window, postSecond);
         if (window < total) {
-            defer(2 * (total - window), new Window(this, window, total, postFirst, postSecond));
+            defer(2 * (total - window), Integer.MAX_VALUE, new Window(this, window, total, postFirst, postSecond));
         }
         await(Group.FIRST);
         await(Group.SECOND);
@@ -331,8 +340,8 @@ final class StepBuffer implements Rank, Program {
         }
     }
 
-    private void defer(int rounds, IntConsumer round) {
-        Loop loop = new Loop(rounds, round, recordedTag, members);
+    private void defer(int rounds, int edge, IntConsumer round) {
+        Loop loop = new Loop(rounds, edge, round, recordedTag, members);
         if (lastWaiting == null) {
             firstWaiting = loop;
         } else {
@@ -364,6 +373,11 @@ final class StepBuffer implements Rank, Program {
         }
     }
 
+    @Override
+    public long touch() {
+        return words[Math.min(position, words.length - 1)] + (running == null ? 0 : running.round);
+    }
+
     private void enterLoop() {
         Loop loop = Objects.requireNonNull(firstWaiting);
         loop.outer = running;
@@ -385,17 +399,30 @@ final class StepBuffer implements Rank, Program {
         end = loop.base;
         if (loop.round < loop.rounds) {
             position = end;
-            recordedTag = loop.tag;
-            if (members != loop.members) {
-                recordOn(loop.members);
+            int round = loop.nextRound();
+            boolean alike = round >= loop.edge && round < loop.rounds - loop.edge;
+            if (alike && loop.keptEnd > 0) {
+                end = loop.keptEnd;
+            } else {
+                record(loop, round, alike && operands == null);
             }
-            loop.body.accept(loop.nextRound());
             return false;
         }
         position = loop.resumeAt;
         running = loop.outer;
         firstWaiting = loop.following;
         return loop.skipped > 0;
+    }
+
+    private void record(Loop loop, int round, boolean toKeep) {
+        recordedTag = loop.tag;
+        if (members != loop.members) {
+            recordOn(loop.members);
+        }
+        keeping = toKeep;
+        loop.body.accept(round);
+        keeping = false;
+        loop.keptEnd = toKeep && firstWaiting == null && starting == null ? end : 0;
     }
 
     @Override

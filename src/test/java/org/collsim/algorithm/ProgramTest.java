@@ -3,13 +3,25 @@ package org.collsim.algorithm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +67,64 @@ class ProgramTest {
             peers.add(program.peer());
         }
         assertThat(peers).containsExactly(1, 10, 100, 101, 11, 200, 201, 202, 203, 12, 20, 21, 22, 2);
+    }
+
+    @Test
+    void roundsThatAreAlikeAreExpandedOnce() {
+        List<Integer> expanded = new ArrayList<>();
+        Program program = program(rank -> rank.repeatAlike(7, 2, round -> {
+            expanded.add(round);
+            rank.repeat(3, inner -> rank.send(round < 2 || round > 4 ? round : 10 + inner, Slice.EMPTY));
+        }));
+        StringBuilder peers = new StringBuilder();
+        while (program.next() != StepKind.DONE) {
+            peers.append(program.peer()).append(' ');
+        }
+        assertThat(peers).hasToString("0 0 0 1 1 1 " + "10 11 12 ".repeat(3) + "5 5 5 6 6 6 ");
+        assertThat(expanded).containsExactly(0, 1, 2, 5, 6);
+    }
+
+    /** A program with data expands every round, so it shows whether those said to be alike are. */
+    @Property(tries = 300)
+    void aProgramTakesTheSameStepsWithAndWithoutData(
+            @ForAll("callsWithLoops") Call call, @ForAll @IntRange(min = 4, max = 300) int segmentBytes) {
+        Configuration configuration = Configuration.of("5.0.11");
+        for (String collective : List.of("allreduce", "bcast", "reduce")) {
+            configuration = configuration.with("coll_han_" + collective + "_segsize", "" + segmentBytes);
+        }
+        Selector selector = Selector.of(configuration);
+        List<Execution> executions = new ArrayList<>(List.of(Execution.of(selector, call)));
+        for (TunedAlgorithm algorithm : TunedAlgorithm.of(selector.release(), call.collective())) {
+            executions.add(Execution.of(selector, call, Choice.of(algorithm)));
+        }
+        for (Execution execution : executions) {
+            for (int rank = 0; rank < call.commSize(); rank++) {
+                assertThat(messages(Program.of(execution.invocation(rank), rank)))
+                        .isEqualTo(messages(Program.withData(execution.invocation(rank), rank)));
+            }
+        }
+    }
+
+    @Provide
+    Arbitrary<Call> callsWithLoops() {
+        return Combinators.combine(
+                        Arbitraries.of(Collective.ALLREDUCE, Collective.BCAST, Collective.REDUCE, Collective.ALLGATHER),
+                        Arbitraries.integers().between(1, 6),
+                        Arbitraries.integers().between(2, 4),
+                        Arbitraries.integers().between(1, 600))
+                .as((collective, ranksPerNode, nodes, count) ->
+                        Call.of(collective, nodes * ranksPerNode, count, 4).withLayout(new Layout(ranksPerNode)));
+    }
+
+    private static List<String> messages(Program program) {
+        Set<StepKind> posts = EnumSet.range(StepKind.SEND, StepKind.IRECV);
+        List<String> messages = new ArrayList<>();
+        for (StepKind step = program.next(); step != StepKind.DONE; step = program.next()) {
+            if (posts.contains(step)) {
+                messages.add(step + " " + program.peer() + " " + program.tag() + " " + program.bytes());
+            }
+        }
+        return messages;
     }
 
     @Test

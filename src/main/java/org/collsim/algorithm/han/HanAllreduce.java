@@ -27,7 +27,7 @@ public final class HanAllreduce extends HanSplit {
         }
         Blocks segments = call.segments();
         IntPredicate exists = segment -> segment >= 0 && segment < segments.number();
-        rank.repeat(segments.number() + 3, turn -> {
+        rank.repeatAlike(segments.number() + 3, 4, turn -> {
             if (levels.leads && exists.test(turn - 2)) {
                 rank.start(
                         levels.up(Collective.BCAST, false, levels.extentOf(turn - 2)),

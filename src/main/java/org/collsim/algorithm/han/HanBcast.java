@@ -17,7 +17,7 @@ public final class HanBcast extends HanSplit {
             rank.call(
                     levels.up(Collective.BCAST, true, Extent.SEGMENT), Slice.EMPTY, segments.slice(Buffer.RECEIVE, 0));
         }
-        rank.repeat(segments.number(), segment -> {
+        rank.repeatAlike(segments.number(), 2, segment -> {
             boolean starts = levels.leads && segment + 1 < segments.number();
             if (starts) {
                 rank.start(

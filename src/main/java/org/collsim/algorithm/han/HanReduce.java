@@ -27,7 +27,7 @@ public final class HanReduce extends HanSplit {
             }
             return;
         }
-        rank.repeat(segments.number(), segment -> {
+        rank.repeatAlike(segments.number(), 2, segment -> {
             Slice crossing = segments.slice(partial, segment);
             if (levels.leads) {
                 rank.start(

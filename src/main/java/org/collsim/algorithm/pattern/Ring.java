@@ -18,7 +18,7 @@ public final class Ring {
 
     /** As above, but every receive is posted for at least so many bytes. */
     public static void allgather(Rank rank, Blocks blocks, int ownBlock, long postedBytes) {
-        rank.repeat(rank.size() - 1, round -> {
+        rank.repeatAlike(rank.size() - 1, blocks.areEqual(rank.size()) ? 0 : rank.size(), round -> {
             Slice newest = blocks.slice(Buffer.RECEIVE, back(ownBlock, round, rank.size()));
             Slice awaited = blocks.slice(Buffer.RECEIVE, back(ownBlock, round + 1, rank.size()));
             rank.sendRecv(

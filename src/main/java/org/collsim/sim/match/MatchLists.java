@@ -52,6 +52,10 @@ final class MatchLists {
         return fronts[FRONT * rank + HANDLE] == NONE && fronts[FRONT * rank + NEXT] == EMPTY;
     }
 
+    int touch(int rank) {
+        return fronts[FRONT * rank + HANDLE];
+    }
+
     void add(int rank, int source, int tag, int handle) {
         int first = FRONT * rank;
         if (fronts[first + SECOND + HANDLE] == NONE && fronts[first + NEXT] == EMPTY) {

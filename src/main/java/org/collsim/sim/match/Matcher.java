@@ -31,6 +31,11 @@ public final class Matcher {
         return lists.isEmpty(2 * rank) && lists.isEmpty(2 * rank + 1);
     }
 
+    /** Brings a rank's lists into the cache. The result means nothing. */
+    public int touch(int rank) {
+        return lists.touch(2 * rank) + lists.touch(2 * rank + 1);
+    }
+
     /** Takes back all of a rank's posted receives. */
     public void withdraw(int rank) {
         while (!lists.isEmpty(2 * rank)) {

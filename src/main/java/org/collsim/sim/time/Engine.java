@@ -24,7 +24,10 @@ final class Engine {
 
     private static final int MESSAGES_PER_REPORT = 1 << 16;
 
-    private static final int SIMULTANEOUS = 64;
+    /** The state of more ranks is fetched from memory for several events at once. */
+    private static final int CACHED_RANKS = 1 << 15;
+
+    private static final int EVENTS_AHEAD = 64;
 
     /** How often the memory is looked at while the ranks start. */
     private static final int FORECASTS = 256;
@@ -56,8 +59,7 @@ final class Engine {
     private final Pml pml;
     private final BitSet suspended = new BitSet();
     private Watcher watcher = Watcher.NONE;
-    private final long[] envelopes = new long[SIMULTANEOUS];
-    private final long[] lengths = new long[SIMULTANEOUS];
+    private final long[] upcoming = new long[EVENTS_AHEAD];
 
     @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the reads.
     private long touched;
@@ -74,7 +76,7 @@ final class Engine {
     /**
      * {@code progress} is told now and then how many more messages have been sent.
      *
-     * @param suspends whether to save memory and cache misses as for {@link #MANY_RANKS}, which changes no time
+     * @param suspends whether to save memory as for {@link #MANY_RANKS}, which changes no time
      */
     Engine(
             Machine machine,
@@ -102,12 +104,13 @@ final class Engine {
 
     Prediction run() {
         startAll();
+        int ahead = 0;
         while (outcome == Outcome.OK && events.next()) {
-            if (suspends) {
-                handleSimultaneous();
-            } else {
-                handle(events.first(), events.second());
+            if (size > CACHED_RANKS && --ahead < 0) {
+                ahead = events.upcoming(upcoming);
+                touched += ranks.touch(upcoming, ahead);
             }
+            handle(events.first(), events.second());
         }
         progress.accept(messages % MESSAGES_PER_REPORT);
         Outcome end = outcome;
@@ -181,19 +184,6 @@ final class Engine {
         RankState rank = ranks.get(id);
         rank.underWay++; // It is not retired twice.
         return rank;
-    }
-
-    /** Takes several events of the present at once, so that the memory can be asked for all their ranks together. */
-    private void handleSimultaneous() {
-        int count = 0;
-        do {
-            envelopes[count] = events.first();
-            lengths[count++] = events.second();
-        } while (count < SIMULTANEOUS && events.hasMoreNow() && events.next());
-        touched += ranks.touch(envelopes, count);
-        for (int i = 0; i < count && outcome == Outcome.OK; i++) {
-            handle(envelopes[i], lengths[i]);
-        }
     }
 
     private void handle(long queued, long length) {

@@ -142,6 +142,29 @@ public final class EventQueue {
         return current != null || oldestNear[(int) now & (DIGITS - 1)] != 0;
     }
 
+    /** Copies the first longs of some of the next events, which stay queued, and returns how many. */
+    int upcoming(long[] firsts) {
+        int count = 0;
+        if (current != null) {
+            for (int at = position; at < current.end && count < firsts.length; at += EVENT_LONGS) {
+                firsts[count++] = current.events[at + 1];
+            }
+            return count;
+        }
+        for (int word = 0; word < DIGITS / Long.SIZE; word++) {
+            for (long bits = filled[word]; bits != 0; bits &= bits - 1) {
+                int bucket = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+                for (int at = oldestNear[bucket]; at != 0; at = (int) near[at + 2]) {
+                    if (count == firsts.length) {
+                        return count;
+                    }
+                    firsts[count++] = near[at];
+                }
+            }
+        }
+        return count;
+    }
+
     /** The current event's time. */
     public long time() {
         return now;

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * tuned's algorithms are timed as if tuned had it, and the ranking says so.
  */
 public final class Ranker {
+    /** Han's pipelines seldom settle, so its small segments would take longer than all algorithms together. */
+    private static final long MOST_MESSAGES_OF_A_VARIANT = 5_000_000;
 
     /** A candidate before its run. */
     private record Entrant(Optional<Choice> choice, boolean selected, Execution execution, Batch.TimedRun run) {}
@@ -107,7 +109,7 @@ public final class Ranker {
                     simulator.selector().configuration().han().variants(call.collective(), call.blockBytes())) {
                 simulator
                         .execution(call, choice)
-                        .filter(execution -> twin(execution, entries) == null)
+                        .filter(execution -> twin(execution, entries) == null && isWorthTiming(execution, choice))
                         .ifPresent(execution ->
                                 entries.add(new Entrant(Optional.empty(), false, execution, add(execution, batch))));
             }
@@ -122,6 +124,15 @@ public final class Ranker {
             }
         }
         return entries;
+    }
+
+    private boolean isWorthTiming(Execution execution, HanChoice choice) {
+        HanChoice usual = simulator
+                .selector()
+                .configuration()
+                .han()
+                .choice(execution.call().collective(), choice.algorithm());
+        return simulator.exact() || choice.equals(usual) || execution.estimatedMessages() <= MOST_MESSAGES_OF_A_VARIANT;
     }
 
     private Batch.TimedRun add(Execution execution, Batch batch) {

@@ -45,6 +45,9 @@ final class Ranks {
      * each other, so each pass goes one pointer further. The result means nothing.
      */
     long touch(long[] envelopes, int count) {
+        if (count == 0 || Math.abs(Envelope.source(envelopes[count - 1]) - Envelope.source(envelopes[0])) < 2 * count) {
+            return 0; // The processor foresees ranks that come in order.
+        }
         long sum = 0;
         for (int i = 0; i < count; i++) {
             sum += (states[Envelope.source(envelopes[i])] == null ? 0 : 1)
@@ -55,12 +58,17 @@ final class Ranks {
                     + touchState(states[Envelope.target(envelopes[i])]);
         }
         for (int i = 0; i < count; i++) {
+            RankState own = states[Pml.rankOf(envelopes[i])];
             RankState source = states[Envelope.source(envelopes[i])];
-            RankState target = states[Envelope.target(envelopes[i])];
-            Node node =
-                    target != null ? target.node : nodes[layout.nodeOf(Envelope.target(envelopes[i]), states.length)];
-            sum += (source == null ? 0 : source.node.nicOut + (matcher.isEmpty(source.slot) ? 0 : 1))
+            Node node = own != null ? own.node : nodes[layout.nodeOf(Pml.rankOf(envelopes[i]), states.length)];
+            sum += (source == null ? 0 : source.node.nicOut)
+                    + (own == null ? 0 : matcher.touch(own.slot))
+                    + (own == null || own.program == null ? 0 : own.program.tag())
                     + (node == null ? 0 : node.nicIn + node.placeOf(0));
+        }
+        for (int i = 0; i < count; i++) {
+            RankState own = states[Pml.rankOf(envelopes[i])];
+            sum += own == null || own.program == null ? 0 : own.program.touch();
         }
         return sum;
     }
