@@ -49,6 +49,12 @@ public final class Rehearsal {
             # Size Avg Latency(us)
             1 8.00
             """;
+    private static final String JOB = """
+            #!/bin/bash
+            #SBATCH --nodes=2 --ntasks-per-node=2
+            export OMPI_MCA_coll_tuned_use_dynamic_rules=1
+            for id in 1 5; do mpirun --mca coll_tuned_bcast_algorithm "$id" ./program; done
+            """;
     private static final String CALL = " --collective allreduce --np 6 --bytes 8KiB";
 
     private static final List<String> COMMANDS = List.of(
@@ -57,6 +63,7 @@ public final class Rehearsal {
             "explain --han-rules @han --layout aabbcc" + CALL,
             "check @rules --han-rules @han --ppn 3",
             "check @rules",
+            "check --params @job.sh",
             "check @rules --format json",
             "check @rules --fix -o @out",
             "map --rules @rules",
@@ -67,6 +74,8 @@ public final class Rehearsal {
             "trace --batch",
             "simulate" + CALL,
             "simulate --algorithm ring --format json" + CALL,
+            "simulate --ppn 3" + CALL,
+            "plan --np 4 --ppn 2 --collective bcast --max-bytes 64",
             "tune @timings.csv.gz @logs -o @out",
             "score @rules @timings.csv.gz",
             "report --rules @rules -o @out");
@@ -83,6 +92,7 @@ public final class Rehearsal {
         try {
             Files.writeString(folder.resolve("rules"), RULES);
             Files.writeString(folder.resolve("han"), "1 bcast 1 2 1 1 2 0 han @simple 64 tuned\n");
+            Files.writeString(folder.resolve("job.sh"), JOB);
             Files.writeString(folder.resolve("params"), "coll_tuned_bcast_algorithm = binomial\n");
             try (OutputStream packed = new GZIPOutputStream(Files.newOutputStream(folder.resolve("timings.csv.gz")))) {
                 packed.write(timings().getBytes(UTF_8));
