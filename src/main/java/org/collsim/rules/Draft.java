@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Knob;
 import org.collsim.mpi.Collective;
@@ -56,6 +57,12 @@ public record Draft(List<String> comments, Map<Collective, List<Band>> bands, Li
         /** What to write in a column: 0 unless it reaches the algorithm. */
         long column(Knob knob, Release release) {
             return choice != null && choice.algorithm().takesFromRule(knob, release) ? choice.value(knob) : 0;
+        }
+
+        /** Whether a rule already has the columns that this would be written with. */
+        public boolean choosesAs(Rule rule, Release release) {
+            return rule.algorithm() == (choice == null ? 0 : choice.algorithm().id())
+                    && Stream.of(Knob.values()).allMatch(knob -> rule.column(knob) == column(knob, release));
         }
     }
 

@@ -221,7 +221,7 @@ final class JsonRulesReader {
                 slips.add(new JsonSlip(SlipKind.REPEATED_KEY, member.offset(), message, "remove one of the two"));
             } else if (index >= 0) {
                 seen |= 1 << index;
-            } else if (!key.matches("(?is)[$_#/].*|comments?|description|notes?")) { // JSON's stand-ins for comments
+            } else if (!isComment(key)) {
                 String remedy = Words.closest(key, known)
                         .map(name -> "did you mean \"" + name + "\"?")
                         .orElse("the keys here are " + Words.list(known, "and"));
@@ -229,6 +229,11 @@ final class JsonRulesReader {
                         SlipKind.UNKNOWN_KEY, member.offset(), "the key \"" + key + "\" is ignored", remedy));
             }
         }
+    }
+
+    /** JSON has no comments, so people use such keys. */
+    static boolean isComment(String key) {
+        return key.matches("(?is)[$_#/].*|comments?|description|notes?");
     }
 
     private void reject(JsonValue where, String message, boolean crashes) {

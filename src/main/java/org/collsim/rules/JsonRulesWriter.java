@@ -54,21 +54,37 @@ final class JsonRulesWriter {
                 .mapToObj(i -> {
                     Draft.Band band = bands.get(i);
                     Optional<?> max = after(bands, i).map(next -> next.fromRanks() - 1);
-                    Stream<RuleOut> rules =
-                            IntStream.range(0, band.steps().size()).mapToObj(s -> rule(release, band.steps(), s));
+                    Stream<RuleOut> rules = IntStream.range(0, band.steps().size())
+                            .mapToObj(s -> rule(
+                                    release,
+                                    band.steps().get(s),
+                                    after(band.steps(), s).map(next -> next.fromBytes() - 1)));
                     return new BlockOut(Json.unlessEmpty(band.comments()), i == 0 ? 0 : band.fromRanks(), max, rules);
                 });
     }
 
-    private static RuleOut rule(Release release, List<Draft.Step> steps, int index) {
-        Draft.Step step = steps.get(index);
+    /** One rule on one line, with further lines for its comment. */
+    static String line(Release release, JsonEditor.NewRule rule, List<String> remarks) {
+        Draft.Step step = rule.step();
+        String comment = String.join(
+                "\n", Stream.concat(remarks.stream(), Stream.of(step.comment())).toList());
+        RuleOut written = rule(
+                release,
+                new Draft.Step(step.fromBytes(), step.choice(), comment),
+                Json.when(rule.maxBytes() < Long.MAX_VALUE, rule.maxBytes()));
+        StringWriter out = new StringWriter();
+        Uncheck.run(() -> Json.write(out, written));
+        return out.toString().strip().replaceAll(",\n *", ", ").replaceAll("\n *", "");
+    }
+
+    private static RuleOut rule(Release release, Draft.Step step, Optional<Long> maxBytes) {
         Choice choice = step.choice();
         Function<Knob, Optional<?>> column =
                 knob -> Optional.of((int) step.column(knob, release)).filter(n -> n != 0);
         Object comment = step.comment().contains("\n") ? step.comment().lines().toList() : step.comment();
         return new RuleOut(
                 step.fromBytes(),
-                after(steps, index).map(next -> next.fromBytes() - 1),
+                maxBytes,
                 choice == null ? "ignore" : choice.algorithm().nameIn(release),
                 column.apply(Knob.FANOUT),
                 column.apply(Knob.SEGMENT_SIZE),

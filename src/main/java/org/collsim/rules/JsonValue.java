@@ -24,8 +24,9 @@ import org.collsim.io.InputFiles;
  * @param key its name in the enclosing object, or empty
  * @param text a string's content
  * @param offset of its key if it has one
+ * @param end the offset after it
  */
-record JsonValue(Shape type, String key, String text, long integer, List<JsonValue> children, int offset) {
+record JsonValue(Shape type, String key, String text, long integer, List<JsonValue> children, int offset, int end) {
 
     enum Shape {
         OBJECT,
@@ -87,6 +88,17 @@ record JsonValue(Shape type, String key, String text, long integer, List<JsonVal
         return Optional.empty();
     }
 
+    /** The value within this one that starts there. */
+    JsonValue at(int start) {
+        return offset == start
+                ? this
+                : children.stream()
+                        .filter(child -> child.end > start)
+                        .findFirst()
+                        .orElseThrow()
+                        .at(start);
+    }
+
     private static JsonValue value(RuleText file, JsonParser json, int start, int depth) throws IOException {
         int offset = start + (int) json.currentTokenLocation().getCharOffset();
         String key = "";
@@ -107,10 +119,16 @@ record JsonValue(Shape type, String key, String text, long integer, List<JsonVal
                 children.add(value(file, json, start, depth + 1));
             }
             return new JsonValue(
-                    token == JsonToken.START_OBJECT ? Shape.OBJECT : Shape.ARRAY, key, "", 0, children, offset);
+                    token == JsonToken.START_OBJECT ? Shape.OBJECT : Shape.ARRAY,
+                    key,
+                    "",
+                    0,
+                    children,
+                    offset,
+                    end(json, start));
         }
         if (token == JsonToken.VALUE_NUMBER_INT && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
-            return new JsonValue(Shape.INTEGER, key, "", json.getLongValue(), List.of(), offset);
+            return new JsonValue(Shape.INTEGER, key, "", json.getLongValue(), List.of(), offset, end(json, start));
         }
         return new JsonValue(
                 token == JsonToken.VALUE_STRING ? Shape.STRING : Shape.OTHER,
@@ -118,6 +136,11 @@ record JsonValue(Shape type, String key, String text, long integer, List<JsonVal
                 json.getText(),
                 0,
                 List.of(),
-                offset);
+                offset,
+                end(json, start));
+    }
+
+    private static int end(JsonParser json, int start) {
+        return start + (int) json.currentLocation().getCharOffset();
     }
 }

@@ -162,10 +162,10 @@ final class Drafter {
         fresh.kept()
                 .filter(timed -> old.section(cell.collective()).isPresent())
                 .ifPresent(timed -> choices.put(TimedChoice.DEFAULT, timed));
-        if (!Update.canEdit(old, cell.collective())) {
-            notes.add(cell.collective() + " is left as it is: its blocks or rules do not ascend; see 'collsim check'");
+        Update.whyNotEdited(old, cell.collective()).ifPresent(why -> {
+            notes.add(cell.collective() + " is left as it is: " + why);
             choices.clear();
-        }
+        });
         choices.values()
                 .removeIf(timed -> kept.isEmpty()
                         || cell.medianMicros(timed) > (1 + ScoreChange.TOLERANCE) * cell.medianMicros(kept.get()));

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -61,19 +62,20 @@ final class Update {
             throw new InputException(file.text().place(why.offset()) + ": Open MPI " + file.release()
                     + " drops this file (" + why.message() + "); mend it first, with 'collsim check'");
         });
-        if (file.format() != RuleFile.Format.CLASSIC) {
-            throw new InputException(file.text().name() + " is JSON, and only a classic file can be updated; tune a new"
-                    + " one, and compare them with 'collsim score --against'");
-        }
     }
 
-    /** What the blocks and rules of an unsorted section were meant for is not clear, so it is left alone. */
-    static boolean canEdit(RuleFile file, Collective collective) {
+    /** Why a section is left alone: what an unsorted one was meant for is not clear, nor which layouts timings speak to. */
+    static Optional<String> whyNotEdited(RuleFile file, Collective collective) {
         List<Block> blocks = file.section(collective).map(Section::blocks).orElse(List.of());
-        return ascends(blocks.stream().mapToLong(Block::minRanks).toArray())
+        if (file.format() == RuleFile.Format.JSON) {
+            return Optional.of("its blocks go by comm_rank_distribution")
+                    .filter(why -> blocks.stream().anyMatch(block -> block.distribution() != Block.Distribution.ANY));
+        }
+        boolean sorted = ascends(blocks.stream().mapToLong(Block::minRanks).toArray())
                 && blocks.stream()
                         .allMatch(block -> ascends(
                                 block.rules().stream().mapToLong(Rule::minBytes).toArray()));
+        return sorted ? Optional.empty() : Optional.of("its blocks or rules do not ascend; see 'collsim check'");
     }
 
     private static boolean ascends(long[] values) {
@@ -82,10 +84,14 @@ final class Update {
 
     /** Whether its rules may name max requests. */
     static boolean hasFifthColumn(RuleFile file) {
-        return file.text().latin1().matches("(?s)rule-file-version-(?![01]\\b).*");
+        return file.format() == RuleFile.Format.JSON
+                || file.text().latin1().matches("(?s)rule-file-version-(?![01]\\b).*");
     }
 
     static RuleText apply(RuleFile file, Map<Collective, List<RankRules>> changes) {
+        if (file.format() == RuleFile.Format.JSON) {
+            return JsonUpdate.apply(file, changes);
+        }
         Update update = new Update(file);
         SyntaxNode root = SyntaxNode.of(file);
         changes.forEach((collective, spans) -> {

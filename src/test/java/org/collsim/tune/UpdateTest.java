@@ -88,6 +88,46 @@ class UpdateTest {
     }
 
     @Test
+    void inJsonWhatIsNewGoesInFrontAndNoCommentIsLost() {
+        Configuration plain = Configuration.of("6.0");
+        Measurements timings = new MadeUp(plain)
+                .upTo(1024)
+                .add(
+                        BCAST,
+                        (choice, ranks, bytes) ->
+                                choice != null && choice.algorithm().id() == 1 ? 5 : 10,
+                        4,
+                        8)
+                .measurements();
+        String old = """
+                {"collectives": {"bcast": [
+                  {"comm_size_min": 4, "comm_size_max": 7, "rules": [
+                    {"msg_size_max": 99, "alg": 6, "note": "ticket 12"},
+                    {"msg_size_min": 100, "msg_size_max": 999, "alg": 5},
+                    {"msg_size_min": 1000, "alg": 3}
+                  ]},
+                  {"comm_size_min": 8, "rules": [{"alg": 6}]}
+                ]}}
+                """;
+        String linear = "{\"msg_size_min\": 0, \"msg_size_max\": 2047, \"alg\": \"basic_linear\", \"comment\": ";
+        assertThat(update(plain.withRules(RuleText.of("old", old)), timings).text())
+                .isEqualTo("""
+                {"collectives": {"bcast": [
+                  {"comm_size_min": 8, "comm_size_max": 8, "rules": [
+                    LINEAR"50% of the former time, measured"},
+                    {"alg": 6}
+                  ]},
+                  {"comm_size_min": 4, "comm_size_max": 7, "rules": [
+                    LINEAR[ "replaced: {\\"msg_size_max\\": 99, \\"alg\\": 6, \\"note\\": \\"ticket 12\\"}", \
+                "50% of the former time, measured" ]},
+                    {"msg_size_min": 1000, "alg": 3}
+                  ]},
+                  {"comm_size_min": 8, "rules": [{"alg": 6}]}
+                ]}}
+                """.replace("LINEAR", linear));
+    }
+
+    @Test
     void noCellIsGivenUpForAShorterFile() {
         Measurements timings = new MadeUp(V4)
                 .add(BCAST, (choice, ranks, bytes) -> !CHAIN.equals(choice) ? 10 : bytes == 512 ? 11.5 : 5, 8)
@@ -124,14 +164,15 @@ class UpdateTest {
     @Provide
     Arbitrary<RuleFile> files() {
         return Any.ruleFile()
-                .on(Arbitraries.of("4.1.6", "5.0.11", "6.0").map(Release::of))
+                .on(Arbitraries.of("4.1.6", "5.0.11", "6.0", "6.0").map(Release::of))
                 .about(ABOUT)
                 .with(Flaw.careless())
+                .inAnySyntax()
                 .maxRules(5)
                 .filter(RuleFile::loads);
     }
 
-    @Property(tries = 60, seed = "1")
+    @Property(tries = 80, seed = "1")
     void changesOnlyWhatWasTimedAndMakesNothingWorse(
             @ForAll("files") RuleFile file, @ForAll @IntRange(max = 9) int turn) {
         Configuration old = Configuration.of(file.release()).withRules(file);
