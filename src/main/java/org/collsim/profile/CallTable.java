@@ -14,7 +14,10 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.collsim.io.Decimals;
+import org.collsim.io.InputException;
 import org.collsim.io.Tsv;
 import org.collsim.io.Words;
 import org.collsim.mpi.Assumption;
@@ -38,8 +41,13 @@ final class CallTable {
     private static final int REQUIRED = 5;
     private static final int TOTAL_US = 5;
     private static final int MAX_ROWS = 10_000_000;
-    private static final Pattern NUMBER = Pattern.compile("\\d+([.,]\\d*)?([eE][-+]?\\d{1,2})?");
-    private static final Pattern MAYBE_THOUSANDS = Pattern.compile("[1-9]\\d{0,2},\\d{3}");
+    private static final double MAX_NUMBER = 1e100;
+    private static final Pattern DECIMALS = Pattern.compile("[.,]\\d{1,2}$");
+    private static final Pattern GROUPED = Pattern.compile("[1-9]\\d{0,2}([.,]\\d{3})+");
+
+    /** Tables of several ranks or runs may have been joined, or summed in a spreadsheet. */
+    private static final Pattern NO_CALL = Pattern.compile("(?is)collective|(grand )?total|sum|#.*");
+
     private static final Pattern OTHER_COLLECTIVE = Pattern.compile(
             "(?i)(mpi_)?i?(neighbor_)?((all)?gatherv?|scatterv?|alltoall[vw]?|(all)?reduce|reduce_scatter(_block)?|barrier|bcast|(ex)?scan)(_init)?");
 
@@ -64,16 +72,19 @@ final class CallTable {
         Map<CallShape, double[]> sums = new LinkedHashMap<>();
         Set<String> others = new TreeSet<>();
         double otherMicros = 0;
+        String groupMark = "";
         for (int rows = 1; table.next(); rows++) {
             if (rows > MAX_ROWS) {
                 throw table.error("more rows than the limit of 10 million");
             }
-            // Tables of several ranks or runs may have been joined.
-            if (table.text(0).equalsIgnoreCase("collective") || table.text(0).startsWith("#")) {
+            if (NO_CALL.matcher(table.text(0)).matches()) {
                 continue;
             }
-            double calls = number(table, 4);
-            double micros = table.has(TOTAL_US) ? number(table, TOTAL_US) : 0;
+            // The times' decimal mark tells which one groups the thousands of a count.
+            Matcher decimals = DECIMALS.matcher(table.has(TOTAL_US) ? table.text(TOTAL_US) : "");
+            groupMark = !decimals.find() ? groupMark : decimals.group().startsWith(".") ? "," : ".";
+            double calls = number(table, 4, groupMark);
+            double micros = table.has(TOTAL_US) ? number(table, TOTAL_US, groupMark) : 0;
             CallShape shape = shape(table, others);
             if (shape == null) {
                 otherMicros += micros;
@@ -166,14 +177,18 @@ final class CallTable {
         return table.has(column) ? Flag.values()[table.zeroOrOne(column)] : Flag.UNKNOWN;
     }
 
-    private static double number(Tsv table, int column) {
+    private static double number(Tsv table, int column, String groupMark) {
         String text = table.text(column);
-        if (MAYBE_THOUSANDS.matcher(text).matches()) {
-            throw table.error(COLUMNS.get(column) + " is '" + text + "'; the comma may mark thousands or decimals");
+        double number;
+        try {
+            number = Decimals.parse(
+                    GROUPED.matcher(text).matches() ? text.replace(groupMark, "") : text, groupMark.equals("."));
+        } catch (InputException e) {
+            throw table.error(COLUMNS.get(column) + ": " + e.getMessage());
         }
-        if (!NUMBER.matcher(text).matches()) {
+        if (!(number >= 0 && number < MAX_NUMBER)) {
             throw table.error(COLUMNS.get(column) + " is '" + text + "', not a number from 0 up");
         }
-        return Double.parseDouble(text.replace(',', '.'));
+        return number;
     }
 }

@@ -71,6 +71,14 @@ class ProfileTest {
     }
 
     @Test
+    void groupedDigitsAndATotalChangeNothing() throws IOException {
+        for (String numbers : List.of("1,608 6,035.86", "1.608 6.035,86")) {
+            assertThat(table("bcast 4 1 1 1 0 0 " + numbers + "\nTotal\n").rows())
+                    .isEqualTo(table("bcast 4 1 1 1 0 0 1608 6035.86\n").rows());
+        }
+    }
+
+    @Test
     void badRowsAreNamed() {
         assertThatThrownBy(() -> table("bcats 4 1 1 1 0 0 1 1\n"))
                 .hasMessageEndingWith("calls:2: 'bcats' is no collective");

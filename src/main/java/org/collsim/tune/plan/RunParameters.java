@@ -140,8 +140,9 @@ final class RunParameters {
                 .select(Call.of(task.collective(), task.ranks(), 1, Float.BYTES));
         if (!selection.tunedId().map(String::valueOf).equals(Optional.of(forced.id()))) {
             throw new InputException("with these parameters, a run that forces " + task.collective() + " "
-                    + forced.describe(site.release()) + " would time " + selection.describe(site.release())
-                    + "; collsim check shows why");
+                    + forced.describe(site.release()) + " would not time it (it selects: "
+                    + selection.describe(site.release())
+                    + "); collsim check shows why");
         }
     }
 }

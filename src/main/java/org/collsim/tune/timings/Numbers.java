@@ -1,13 +1,12 @@
 package org.collsim.tune.timings;
 
 import java.math.BigDecimal;
+import org.collsim.io.Decimals;
 import org.collsim.io.InputException;
 import org.collsim.io.Sizes;
 
 /** Numbers as benchmarks print them and as spreadsheets save them. */
 final class Numbers {
-    private static final String GROUP_MARKS = "[ '\u2019\u00a0\u202f]";
-
     /** Beyond these a time is a broken clock, and ratios of such times would overflow. */
     private static final double LEAST_MICROS = 1e-9;
 
@@ -21,7 +20,7 @@ final class Numbers {
         if (isDigits(text)) {
             return Long.parseLong(text);
         }
-        text = text.replaceAll(GROUP_MARKS, "");
+        text = text.replaceAll(Decimals.GROUP_MARKS, "");
         if (text.matches("[1-9]\\d{0,2}([.,])\\d{3}(\\1\\d{3}){0,4}") && !text.matches("\\d+[.,]000")) {
             return Long.parseLong(text.replaceAll("[.,]", ""));
         }
@@ -38,17 +37,10 @@ final class Numbers {
         throw notWhole(column, field);
     }
 
-    /**
-     * A positive time.
-     *
-     * @param decimalComma whether a lone comma is certain to be a decimal mark, as in a file with semicolons
-     */
+    /** A positive time, read by {@link Decimals}. */
     static double micros(String field, boolean decimalComma) {
         String text = field.strip();
-        double micros = parse(text);
-        if (Double.isNaN(micros)) {
-            micros = parse(withDecimalPoint(text.replaceAll(GROUP_MARKS, ""), decimalComma));
-        }
+        double micros = Decimals.parse(text, decimalComma);
         if (!(micros >= LEAST_MICROS && micros <= MOST_MICROS)) {
             throw new InputException("the time '" + text + "' is not a positive number of microseconds");
         }
@@ -62,28 +54,6 @@ final class Numbers {
             }
         }
         return !text.isEmpty() && text.length() <= 18;
-    }
-
-    private static String withDecimalPoint(String text, boolean decimalComma) {
-        int comma = text.lastIndexOf(',');
-        if (comma < text.lastIndexOf('.') || comma != text.indexOf(',')) {
-            return text.replace(",", "");
-        }
-        if (!decimalComma && text.matches("[1-9]\\d{0,2},\\d{3}")) {
-            throw new InputException("the comma in '" + text + "' may mark decimals or thousands; use a decimal point");
-        }
-        return text.replace(".", "").replace(',', '.');
-    }
-
-    private static double parse(String text) {
-        try {
-            // Java would also read 5d and 5f.
-            return text.isEmpty() || Character.isLetter(text.charAt(text.length() - 1))
-                    ? Double.NaN
-                    : Double.parseDouble(text);
-        } catch (NumberFormatException e) {
-            return Double.NaN;
-        }
     }
 
     private static InputException notWhole(Column column, String field) {

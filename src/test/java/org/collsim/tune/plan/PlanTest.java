@@ -114,7 +114,7 @@ class PlanTest {
     @Test
     void refusesASiteWithoutTuned() {
         assertThatThrownBy(() -> Plan.of(V5.with("coll", "^tuned"), only(Collective.BCAST, 4)))
-                .hasMessageContaining("would time");
+                .hasMessageContaining("would not time it");
     }
 
     @Test
