@@ -23,11 +23,6 @@ public record ScoreChange(List<CellChange> cells) {
             return !before.selected().equals(after.selected()) || breaks() || ratio() != 1;
         }
 
-        /** Whether both times are measurements. */
-        public boolean isMeasured() {
-            return before.status() == Status.TIMED && after.status() == Status.TIMED;
-        }
-
         /** Whether the call fails, and did not. */
         public boolean breaks() {
             return after.status() == Status.FAILS && before.status() != Status.FAILS;
@@ -63,9 +58,5 @@ public record ScoreChange(List<CellChange> cells) {
 
     public Score before() {
         return new Score(cells.stream().map(CellChange::before).toList());
-    }
-
-    public Score after() {
-        return new Score(cells.stream().map(CellChange::after).toList());
     }
 }

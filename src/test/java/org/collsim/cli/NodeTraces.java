@@ -56,8 +56,10 @@ public final class NodeTraces {
             Agreement agreement = expected(real, ours.get(0).get("outcome"));
             counts.merge(agreement, 1, Integer::sum);
             if (agreement == Agreement.SOUND || agreement == Agreement.FAILS) {
+                boolean setUpFailed =
+                        real.stream().anyMatch(rank -> rank.get("setup").contains(":error"));
                 IntStream.range(0, ours.size())
-                        .mapToObj(rank -> difference(real.get(rank), ours.get(rank)))
+                        .mapToObj(rank -> difference(real.get(rank), ours.get(rank), setUpFailed))
                         .flatMap(Optional::stream)
                         .findFirst()
                         .ifPresent(words -> differences.add(call + ": " + words));
@@ -82,11 +84,18 @@ public final class NodeTraces {
     }
 
     /** Of a call that fails, Open MPI promises neither how far each rank gets nor the kind of failure. */
-    private static Optional<String> difference(Map<String, String> real, Map<String, String> ours) {
+    private static Optional<String> difference(
+            Map<String, String> real, Map<String, String> ours, boolean setUpFailed) {
         boolean sound = real.get("outcome").equals("ok");
 
         if (sound != ours.get("outcome").equals("ok") || ours.get("outcome").equals("unknown")) {
             return Optional.of(ours.get("outcome") + ", not " + real.get("outcome"));
+        }
+        // After a failed set-up each rank goes by leftover bytes, and may meet any other error on its way.
+        if (setUpFailed
+                && real.get("outcome").startsWith("MPI_")
+                && ours.get("outcome").equals("crash")) {
+            return Optional.empty();
         }
         List<String> columns =
                 new ArrayList<>(real.get("outcome").matches("crash|hang") ? List.of("han_file") : SELECTED);

@@ -3,9 +3,7 @@ package org.collsim.report.html;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import org.collsim.check.map.Scope;
-import org.collsim.mpi.Assumption;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.sim.machine.Machine;
@@ -50,10 +48,6 @@ public record Contents(
                 measurements,
                 timingNames,
                 machine);
-    }
-
-    public Contents assuming(Set<Assumption> promises) {
-        return new Contents(subject, other, scope.assuming(promises), measurements, timingNames, machine);
     }
 
     /** @param names where the times come from, for the page's header */

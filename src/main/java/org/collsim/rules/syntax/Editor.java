@@ -82,10 +82,6 @@ public final class Editor {
         return edits;
     }
 
-    public RuleText apply() {
-        return Edit.apply(text, edits());
-    }
-
     private Editor recount(SyntaxNode parent, int change) {
         counts.put(
                 parent.count(),

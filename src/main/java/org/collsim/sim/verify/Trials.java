@@ -2,7 +2,6 @@ package org.collsim.sim.verify;
 
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
@@ -14,10 +13,6 @@ public final class Trials {
     private static final long MAX_MESSAGES = 300_000;
 
     private Trials() {}
-
-    public static Optional<Verdict> run(Selector selector, Call call) {
-        return run(selector, Prognosis.of(selector, call));
-    }
 
     /** Empty if the call is too large, or reaches what collsim does not model. */
     public static Optional<Verdict> run(Selector selector, Prognosis prognosis) {

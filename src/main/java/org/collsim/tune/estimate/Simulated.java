@@ -2,7 +2,6 @@ package org.collsim.tune.estimate;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -92,19 +91,6 @@ public final class Simulated {
             requests.add(new Wanted(cell, choices, model::correction));
         }
         return requests;
-    }
-
-    /** The candidates that run what the default picks in any of these cells. */
-    public static Set<TimedChoice> pickedByDefault(Model model, List<TimedCell> cells) {
-        Set<TimedChoice> picked = new TreeSet<>();
-        for (TimedCell cell : cells) {
-            Call call = cell.call();
-            Pricing.choice(model.selector().select(call))
-                    .ifPresent(choice -> picked.addAll(List.of(
-                            new TimedChoice(choice),
-                            new TimedChoice(Pricing.running(model.selector().release(), choice, call)))));
-        }
-        return picked;
     }
 
     /** A cell for each request, without the choices that fail or are too large to predict. */

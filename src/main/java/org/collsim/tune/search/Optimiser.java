@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.function.Function;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -145,8 +146,9 @@ public final class Optimiser {
         List<Validation.Result> results = new ArrayList<>();
         for (double weight : NEIGHBOUR_WEIGHTS) {
             List<Validation.Result> sums = new ArrayList<>(Collections.nCopies(PRICES.length, Validation.Result.NONE));
-            for (Subproblem problem : problems) {
-                List<Validation.Result> own = problem.validation.run(problem.search, weight, PRICES);
+            for (List<Validation.Result> own : forEach(
+                            problem -> problem.validation.run(problem.search, weight, PRICES))
+                    .values()) {
                 for (int p = 0; p < PRICES.length; p++) {
                     sums.set(p, sums.get(p).plus(own.get(p)));
                 }
@@ -169,36 +171,37 @@ public final class Optimiser {
     }
 
     public Map<Collective, Solved> solve(Settings settings) {
-        Map<Collective, Solved> parts = new EnumMap<>(Collective.class);
-        for (Subproblem problem : problems) {
+        return forEach(problem -> {
             Searched answer = answer(problem, problem.search, settings);
-            parts.put(
-                    problem.grid.collective(),
-                    new Solved(
-                            Coverage.bands(problem.grid, problem.search.safety(), answer.blocks),
-                            answer.heldOut,
-                            Math.max(
-                                    0,
-                                    answer.heldOut.meanLoss()
-                                            - Validation.apply(answer.blocks, problem.losses)
-                                                    .meanLoss()),
-                            answer.doubted));
-        }
-        return parts;
+            double seen = Validation.apply(answer.blocks, problem.losses).meanLoss();
+            return new Solved(
+                    Coverage.bands(problem.grid, problem.search.safety(), answer.blocks),
+                    answer.heldOut,
+                    Math.max(0, answer.heldOut.meanLoss() - seen),
+                    answer.doubted);
+        });
     }
 
     /** How each collective's loss would change under other assumptions. */
     public Map<Collective, Validation.Result> changeUnder(Set<Assumption> assumed, Settings settings) {
-        Map<Collective, Validation.Result> changes = new EnumMap<>(Collective.class);
-        for (Subproblem problem : problems) {
+        return forEach(problem -> {
             BlockSearch freer = search(problem.grid, assumed);
             Validation.Result now = Validation.apply(answer(problem, problem.search, settings).blocks, problem.losses);
             Validation.Result then = freer.safety().isAsStrictAs(problem.search.safety())
                     ? now
                     : Validation.apply(answer(problem, freer, settings).blocks, problem.losses);
-            changes.put(problem.grid.collective(), now.withLoss(then.loss() - now.loss()));
+            return now.withLoss(then.loss() - now.loss());
+        });
+    }
+
+    /** The collectives share nothing that changes, so they use all cores. */
+    private <T> Map<Collective, T> forEach(Function<Subproblem, T> work) {
+        List<T> results = problems.parallelStream().map(work).toList();
+        Map<Collective, T> byCollective = new EnumMap<>(Collective.class);
+        for (int i = 0; i < results.size(); i++) {
+            byCollective.put(problems.get(i).grid.collective(), results.get(i));
         }
-        return changes;
+        return byCollective;
     }
 
     /**
