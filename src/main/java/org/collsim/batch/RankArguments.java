@@ -19,6 +19,7 @@ public final class RankArguments {
             int colon = option.indexOf(':');
             String who = option.substring(0, Math.max(0, colon)).strip().toLowerCase(Locale.ROOT);
             String changes = option.substring(colon + 1);
+            call = call.withGaps(gapsAfter(call.gaps(), changes));
             if (who.equals("all") || who.equals("others")) {
                 Call before = call;
                 call = call.withCommon(change(call, call.common(), changes));
@@ -38,6 +39,27 @@ public final class RankArguments {
 
     public static long typeBytes(String expression) {
         return Datatype.parse(expression).sizeBytes();
+    }
+
+    public static Call.Gaps gaps(String expression) {
+        Datatype type = Datatype.parse(expression);
+        return type.sizeBytes() == type.extentBytes() && type.sizeBytes() == type.trueExtentBytes()
+                ? Call.Gaps.NONE
+                : Call.Gaps.ALIKE;
+    }
+
+    private static Call.Gaps gapsAfter(Call.Gaps before, String changes) {
+        for (String change : splitOutsideBrackets(changes)) {
+            String[] keyAndValue = change.split("=", 2);
+            String key = keyAndValue[0].strip().toLowerCase(Locale.ROOT);
+            if ((key.contains("type") && before != Call.Gaps.NONE)
+                    || (key.endsWith("type")
+                            && keyAndValue.length > 1
+                            && gaps(keyAndValue[1].strip()) != Call.Gaps.NONE)) {
+                return Call.Gaps.DIFFERENT;
+            }
+        }
+        return before;
     }
 
     private static Arguments change(Call call, Arguments before, String changes) {

@@ -114,6 +114,7 @@ public final class NestedCalls {
                 byRank,
                 List.of(),
                 outer.layout(),
-                true);
+                true,
+                outer.gaps());
     }
 }

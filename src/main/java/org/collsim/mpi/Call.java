@@ -26,7 +26,15 @@ public record Call(
         Map<Integer, Arguments> byRank,
         List<Integer> counts,
         Layout layout,
-        boolean blocking) {
+        boolean blocking,
+        Gaps gaps) {
+
+    /** Whether a datatype has gaps, and if so whether all ranks and both sides pass that same one. */
+    public enum Gaps {
+        NONE,
+        ALIKE,
+        DIFFERENT
+    }
 
     public Call {
         layout.requireServes(commSize);
@@ -65,7 +73,8 @@ public record Call(
                 Map.of(),
                 List.of(),
                 Layout.UNKNOWN,
-                true);
+                true,
+                Gaps.NONE);
     }
 
     /**
@@ -113,15 +122,15 @@ public record Call(
     }
 
     public Call withRoot(int newRoot) {
-        return new Call(collective, commSize, newRoot, commutative, common, byRank, counts, layout, blocking);
+        return new Call(collective, commSize, newRoot, commutative, common, byRank, counts, layout, blocking, gaps);
     }
 
     public Call withCommutative(boolean commutes) {
-        return new Call(collective, commSize, root, commutes, common, byRank, counts, layout, blocking);
+        return new Call(collective, commSize, root, commutes, common, byRank, counts, layout, blocking, gaps);
     }
 
     public Call withCommon(Arguments arguments) {
-        return new Call(collective, commSize, root, commutative, arguments, byRank, counts, layout, blocking);
+        return new Call(collective, commSize, root, commutative, arguments, byRank, counts, layout, blocking, gaps);
     }
 
     /** The same call, but one rank passes other arguments. */
@@ -129,15 +138,19 @@ public record Call(
         Map<Integer, Arguments> changed = new HashMap<>(byRank);
         changed.put(rank, arguments);
         changed.remove(rank, common);
-        return new Call(collective, commSize, root, commutative, common, changed, counts, layout, blocking);
+        return new Call(collective, commSize, root, commutative, common, changed, counts, layout, blocking, gaps);
     }
 
     public Call withCounts(List<Integer> pattern) {
-        return new Call(collective, commSize, root, commutative, common, byRank, pattern, layout, blocking);
+        return new Call(collective, commSize, root, commutative, common, byRank, pattern, layout, blocking, gaps);
     }
 
     public Call withLayout(Layout other) {
-        return new Call(collective, commSize, root, commutative, common, byRank, counts, other, blocking);
+        return new Call(collective, commSize, root, commutative, common, byRank, counts, other, blocking, gaps);
+    }
+
+    public Call withGaps(Gaps other) {
+        return new Call(collective, commSize, root, commutative, common, byRank, counts, layout, blocking, other);
     }
 
     /** The same call, with that layout unless it has its own. */
@@ -147,7 +160,7 @@ public record Call(
 
     /** The same call in its {@code MPI_I...} form. */
     public Call nonBlocking() {
-        return new Call(collective, commSize, root, commutative, common, byRank, counts, layout, false);
+        return new Call(collective, commSize, root, commutative, common, byRank, counts, layout, false, gaps);
     }
 
     /** Such as {@code bcast} or {@code ibcast}. */
@@ -174,7 +187,8 @@ public record Call(
                 changed,
                 counts,
                 layout,
-                blocking);
+                blocking,
+                gaps);
     }
 
     /** What a rank passes. Where blocks are uneven, their sizes come from {@link #blockBytes(int)} instead. */

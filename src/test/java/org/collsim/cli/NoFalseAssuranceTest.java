@@ -47,6 +47,26 @@ class NoFalseAssuranceTest {
         assertThat(decided.err()).contains(cause).hasLineCount(1);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "4.1.6 | 5.0.11 | alltoall | 3 | --type-size 16 --rank all:recv-type=vector(2,1,4,double)",
+                "4.1.0 | 4.1.1 | scatter | 2 | --type vector(2,1,4,double)",
+                "5.0.11 | | reduce_scatter | 4 | --type vector(2,1,4,double) --non-commutative"
+            })
+    void aTypeWithGapsIsUnknownWhereSomeMeetABug(String faulty, String mended, String name, int id, String type) {
+        String call = " --collective " + name + " --np 4 --count 2" + DYNAMIC + "--mca coll_tuned_" + name
+                + "_algorithm " + id + " ";
+        assertThat(Cli.run("explain --ompi " + faulty + call + type).out())
+                .containsPattern("outcome +unknown: .*ompi#");
+        assertThat(Cli.run("trace --ompi " + faulty + call + type).out()).contains("verdict: unknown");
+        String dense = type.replace("vector(2,1,4,", "vector(2,1,1,");
+        assertThat(Cli.run("explain --ompi " + (mended == null ? faulty + call + dense : mended + call + type))
+                        .out())
+                .containsPattern("outcome +ok");
+    }
+
     @Test
     void aCallOfNoBytesIsNotBlamedForAWrap() throws IOException {
         Cli run = Cli.run("check --all --ompi 4.1.4 --assume all " + file("1 2 2 2 1 0 0 0 0 4 2 0 5 0 0 8 3 0 0"));

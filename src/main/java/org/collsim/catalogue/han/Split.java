@@ -121,6 +121,7 @@ final class Split {
                 byRank,
                 List.of(),
                 Layout.UNKNOWN,
-                true);
+                true,
+                call.gaps());
     }
 }

@@ -163,7 +163,9 @@ public final class CallOptions {
     }
 
     private Call refine(Call plain) {
-        Call call = plain.withRoot(root).withCommutative(!nonCommutative);
+        Call call = plain.withRoot(root)
+                .withCommutative(!nonCommutative)
+                .withGaps(type == null ? Call.Gaps.NONE : RankArguments.gaps(type));
         call = Collective.findNonBlocking(Objects.requireNonNull(collective)).isPresent() ? call.nonBlocking() : call;
         return RankArguments.apply(inPlace ? call.inPlace() : call, ranks);
     }
