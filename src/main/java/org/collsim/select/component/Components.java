@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.collsim.catalogue.Communicator;
 import org.collsim.catalogue.han.HanLevel;
 import org.collsim.io.Words;
@@ -234,10 +235,19 @@ public final class Components {
                         && parameters.integer("coll_hcoll_enable", built.isPresent() || list.requests("hcoll") ? 1 : 0)
                                 != 0;
             case UCC -> priority(component) >= 0 && parameters.integer("coll_ucc_enable", 0) != 0;
-            case ADAPT -> priority(component) > 0;
+            case ADAPT ->
+                priority(component) > 0
+                        && standsOn(component, Component.BASIC, Component.TUNED)
+                        && standsOn(component, Component.LIBNBC);
+            case SM -> standsOn(component, Component.BASIC, Component.TUNED);
             case HAN -> priority(component) >= 0 && communicator.admitsHan();
             default -> priority(component) >= 0;
         };
+    }
+
+    /** Components are enabled from the lowest priority up, and adapt and sm withdraw unless a reduce is there already. */
+    private boolean standsOn(Component component, Component... others) {
+        return Stream.of(others).anyMatch(other -> isUsable(other) && priority(other) <= priority(component));
     }
 
     private int priority(Component component) {
