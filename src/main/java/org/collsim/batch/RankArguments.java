@@ -10,6 +10,8 @@ import org.collsim.mpi.Call;
 
 /** Reads {@code --rank WHO:KEY=VALUE,...}, which gives some ranks arguments of their own. */
 public final class RankArguments {
+    private record KeyAndValue(String key, String value) {}
+
     private RankArguments() {}
 
     /** Applies each option in turn, to what the ranks pass so far. */
@@ -18,7 +20,7 @@ public final class RankArguments {
         for (String option : options) {
             int colon = option.indexOf(':');
             String who = option.substring(0, Math.max(0, colon)).strip().toLowerCase(Locale.ROOT);
-            String changes = option.substring(colon + 1);
+            List<KeyAndValue> changes = parse(option.substring(colon + 1));
             call = call.withGaps(gapsAfter(call.gaps(), changes));
             if (who.equals("all") || who.equals("others")) {
                 Call before = call;
@@ -48,26 +50,23 @@ public final class RankArguments {
                 : Call.Gaps.ALIKE;
     }
 
-    private static Call.Gaps gapsAfter(Call.Gaps before, String changes) {
-        for (String change : splitOutsideBrackets(changes)) {
-            String[] keyAndValue = change.split("=", 2);
-            String key = keyAndValue[0].strip().toLowerCase(Locale.ROOT);
-            if ((key.contains("type") && before != Call.Gaps.NONE)
-                    || (key.endsWith("type")
-                            && keyAndValue.length > 1
-                            && gaps(keyAndValue[1].strip()) != Call.Gaps.NONE)) {
+    private static Call.Gaps gapsAfter(Call.Gaps before, List<KeyAndValue> changes) {
+        for (KeyAndValue change : changes) {
+            if ((change.key.contains("type") && before != Call.Gaps.NONE)
+                    || (change.key.endsWith("type")
+                            && !change.value.isEmpty()
+                            && gaps(change.value) != Call.Gaps.NONE)) {
                 return Call.Gaps.DIFFERENT;
             }
         }
         return before;
     }
 
-    private static Arguments change(Call call, Arguments before, String changes) {
+    private static Arguments change(Call call, Arguments before, List<KeyAndValue> changes) {
         Arguments arguments = before;
-        for (String change : splitOutsideBrackets(changes)) {
-            String[] keyAndValue = change.split("=", 2);
-            String key = keyAndValue[0].strip().toLowerCase(Locale.ROOT).replace('_', '-');
-            String value = keyAndValue.length > 1 ? keyAndValue[1].strip() : "";
+        for (KeyAndValue change : changes) {
+            String key = change.key;
+            String value = change.value;
             if (key.equals("in-place")) {
                 if (!call.collective().allowsInPlace()) {
                     throw new InputException(call.collective() + " does not take MPI_IN_PLACE");
@@ -112,6 +111,15 @@ public final class RankArguments {
         } catch (NumberFormatException e) {
             throw new InputException("--rank: " + what + " is a whole number below 2^31, not '" + text + "'");
         }
+    }
+
+    private static List<KeyAndValue> parse(String changes) {
+        return splitOutsideBrackets(changes).stream()
+                .map(change -> change.split("=", 2))
+                .map(sides -> new KeyAndValue(
+                        sides[0].strip().toLowerCase(Locale.ROOT).replace('_', '-'),
+                        sides.length > 1 ? sides[1].strip() : ""))
+                .toList();
     }
 
     /** A datatype has commas of its own. */

@@ -55,7 +55,7 @@ public record Draft(List<String> comments, Map<Collective, List<Band>> bands, Li
     public record Step(long fromBytes, @Nullable Choice choice, String comment) {
 
         /** What to write in a column: 0 unless it reaches the algorithm. */
-        long column(Knob knob, Release release) {
+        public long column(Knob knob, Release release) {
             return choice != null && choice.algorithm().takesFromRule(knob, release) ? choice.value(knob) : 0;
         }
 

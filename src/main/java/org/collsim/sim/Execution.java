@@ -35,7 +35,6 @@ public final class Execution implements Dispatch {
     private final Prognosis prognosis;
     private final Call call;
     private final Call caller;
-    private final @Nullable SubCall madeAs;
     private final Map<Integer, Invocation> invocations = new HashMap<>();
     private final Invocation atRoot;
     private final Invocation ordinary;
@@ -45,7 +44,6 @@ public final class Execution implements Dispatch {
         this.release = release;
         this.prognosis = prognosis;
         call = prognosis.call();
-        madeAs = prognosis.madeAs().orElse(null);
         if (call.commSize() > MAX_RANKS) {
             throw new InputException(call.commSize() + " ranks are past the limit of 2^24 for running an algorithm");
         }
@@ -142,7 +140,7 @@ public final class Execution implements Dispatch {
 
     @Override
     public SubCall madeAs() {
-        return Objects.requireNonNull(madeAs);
+        return prognosis.madeAs().orElseThrow();
     }
 
     @Override

@@ -25,7 +25,10 @@ import org.collsim.tune.search.RankRules.SizeRule;
 
 /** Lays new rules over a site's JSON file: in a block that serves no other ranks, and else in a new one before it. */
 final class JsonUpdate {
-    private static final Block NONE = new Block(0, Integer.MAX_VALUE, Block.Distribution.ANY, List.of(), -1);
+    /** The offset of what is not in the file. */
+    private static final int NOWHERE = -1;
+
+    private static final Block NONE = new Block(0, Integer.MAX_VALUE, Block.Distribution.ANY, List.of(), NOWHERE);
 
     /** Ranks that have one block and get the same new rules, if any. */
     private record RankRange(int min, int max, Block old, List<NewRule> rules) {}
@@ -47,23 +50,27 @@ final class JsonUpdate {
     private void edit(Collective collective, List<RankRules> spans) {
         List<RankRange> all = cut(file.section(collective).orElse(new Section(0, List.of(), 0)), spans);
         for (RankRange ranks : all) {
-            List<RankRange> ofBlock =
-                    all.stream().filter(each -> each.old.equals(ranks.old)).toList();
             if (ranks.rules.isEmpty()) {
                 continue;
             }
-            List<Rule> hidden = hidden(ranks);
-            // If all of a block's ranks change, the last of them keep it.
-            if (!ranks.old.equals(NONE)
-                    && ofBlock.stream().noneMatch(each -> each.rules.isEmpty())
-                    && ranks.equals(ofBlock.get(ofBlock.size() - 1))) {
+            List<Rule> remaining = remaining(ranks);
+            if (keepsItsBlock(ranks, all)) {
+                List<Rule> hidden = new ArrayList<>(serving(ranks.old.rules()));
+                hidden.removeAll(remaining);
                 editor.change(ranks.old, ranks.rules, hidden);
             } else {
-                List<Rule> copied = new ArrayList<>(serving(ranks.old.rules()));
-                copied.removeAll(hidden);
-                editor.add(collective, new NewBlock(ranks.min, ranks.max, ranks.rules, copied));
+                editor.add(collective, new NewBlock(ranks.min, ranks.max, ranks.rules, remaining));
             }
         }
+    }
+
+    /** If all of a block's ranks change, the last of them keep it. */
+    private static boolean keepsItsBlock(RankRange ranks, List<RankRange> all) {
+        List<RankRange> ofBlock =
+                all.stream().filter(each -> each.old.equals(ranks.old)).toList();
+        return !ranks.old.equals(NONE)
+                && ofBlock.stream().noneMatch(each -> each.rules.isEmpty())
+                && ranks.equals(ofBlock.get(ofBlock.size() - 1));
     }
 
     private List<RankRange> cut(Section section, List<RankRules> spans) {
@@ -111,18 +118,16 @@ final class JsonUpdate {
         return rules;
     }
 
-    /** The old rules that served some sizes, and with the new ones in front serve none. */
-    private List<Rule> hidden(RankRange ranks) {
+    /** The old rules that still serve some sizes with the new ones in front. */
+    private List<Rule> remaining(RankRange ranks) {
         List<Rule> both = new ArrayList<>();
-        ranks.rules.forEach(rule -> both.add(new Rule(rule.step().fromBytes(), rule.maxBytes(), 0, 0, 0, 0, -1)));
+        ranks.rules.forEach(rule -> both.add(new Rule(rule.step().fromBytes(), rule.maxBytes(), 0, 0, 0, 0, NOWHERE)));
         both.addAll(ranks.old.rules());
-        List<Rule> hidden = new ArrayList<>(serving(ranks.old.rules()));
-        hidden.removeAll(serving(both));
-        return hidden;
+        return serving(both).stream().filter(rule -> rule.offset() != NOWHERE).toList();
     }
 
     private List<Rule> serving(List<Rule> rules) {
-        Partition sizes = Matching.rules(file, new Block(0, 0, Block.Distribution.ANY, rules, -1));
+        Partition sizes = Matching.rules(file, new Block(0, 0, Block.Distribution.ANY, rules, NOWHERE));
         return IntStream.rangeClosed(0, sizes.pieceOf(Long.MAX_VALUE))
                 .map(sizes::entry)
                 .filter(index -> index != Partition.NO_ENTRY)

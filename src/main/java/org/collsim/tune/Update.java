@@ -18,6 +18,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.release.SelectionTrait;
 import org.collsim.rules.Block;
 import org.collsim.rules.CollectiveIds;
+import org.collsim.rules.Draft;
 import org.collsim.rules.Matching;
 import org.collsim.rules.Partition;
 import org.collsim.rules.Rule;
@@ -213,11 +214,11 @@ final class Update {
     }
 
     private String columns(@Nullable Choice choice) {
+        Draft.Step step = new Draft.Step(0, choice, "");
         StringBuilder columns =
                 new StringBuilder("" + (choice == null ? 0 : choice.algorithm().id()));
         for (Knob knob : Knob.values()) {
-            long value =
-                    choice != null && choice.algorithm().takesFromRule(knob, file.release()) ? choice.value(knob) : 0;
+            long value = step.column(knob, file.release());
             columns.append(knob == Knob.MAX_REQUESTS && value == 0 ? "" : " " + value);
         }
         return columns.toString();

@@ -54,15 +54,7 @@ class UpdateTest {
 
     @Test
     void splitsABlockWhereTheTimingsEndAndKeepsEveryOtherByte() {
-        Measurements timings = new MadeUp(V4)
-                .upTo(1024)
-                .add(
-                        BCAST,
-                        (choice, ranks, bytes) ->
-                                choice != null && choice.algorithm().id() == 1 ? 5 : 10,
-                        2,
-                        4)
-                .measurements();
+        Measurements timings = linearBcastWins(V4, 2, 4);
         Tuning tuning = update(V4.withRules(RuleText.of("old", SITE.getBytes(ISO_8859_1))), timings);
         assertThat(tuning.configuration().rules().orElseThrow().text().latin1()).isEqualTo("""
                 # réglages du site
@@ -90,15 +82,7 @@ class UpdateTest {
     @Test
     void inJsonWhatIsNewGoesInFrontAndNoCommentIsLost() {
         Configuration plain = Configuration.of("6.0");
-        Measurements timings = new MadeUp(plain)
-                .upTo(1024)
-                .add(
-                        BCAST,
-                        (choice, ranks, bytes) ->
-                                choice != null && choice.algorithm().id() == 1 ? 5 : 10,
-                        4,
-                        8)
-                .measurements();
+        Measurements timings = linearBcastWins(plain, 4, 8);
         String old = """
                 {"collectives": {"bcast": [
                   {"comm_size_min": 4, "comm_size_max": 7, "rules": [
@@ -212,6 +196,17 @@ class UpdateTest {
                 }
             }
         }
+    }
+
+    private static Measurements linearBcastWins(Configuration configuration, int... rankCounts) {
+        return new MadeUp(configuration)
+                .upTo(1024)
+                .add(
+                        BCAST,
+                        (choice, ranks, bytes) ->
+                                choice != null && choice.algorithm().id() == 1 ? 5 : 10,
+                        rankCounts)
+                .measurements();
     }
 
     private static Tuning update(Configuration old, Measurements timings) {

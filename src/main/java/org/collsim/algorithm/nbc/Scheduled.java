@@ -4,7 +4,7 @@ import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 
-/** An algorithm of libnbc that moves the same data in the same order as a blocking one, but in {@link NbcRank}. */
+/** An algorithm of libnbc that moves the same data in the same order as a blocking one, but {@linkplain NbcRank in rounds}. */
 public record Scheduled(Algorithm blocking) implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
