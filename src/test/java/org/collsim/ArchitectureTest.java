@@ -18,8 +18,8 @@ class ArchitectureTest {
     /** Each may use only those before it. */
     private static final List<String> LAYERS = List.of(
             "io..",
-            "mpi..",
             "datatype..",
+            "mpi..",
             "release..",
             "catalogue..",
             "mca..",

@@ -3,6 +3,7 @@ package org.collsim.batch;
 import java.util.List;
 import java.util.Locale;
 import org.collsim.datatype.Datatype;
+import org.collsim.datatype.TypeShape;
 import org.collsim.io.InputException;
 import org.collsim.io.Sizes;
 import org.collsim.mpi.Arguments;
@@ -21,7 +22,7 @@ public final class RankArguments {
             int colon = option.indexOf(':');
             String who = option.substring(0, Math.max(0, colon)).strip().toLowerCase(Locale.ROOT);
             List<KeyAndValue> changes = parse(option.substring(colon + 1));
-            call = call.withGaps(gapsAfter(call.gaps(), changes));
+
             if (who.equals("all") || who.equals("others")) {
                 Call before = call;
                 call = call.withCommon(change(call, call.common(), changes));
@@ -37,29 +38,6 @@ public final class RankArguments {
             }
         }
         return call;
-    }
-
-    public static long typeBytes(String expression) {
-        return Datatype.parse(expression).sizeBytes();
-    }
-
-    public static Call.Gaps gaps(String expression) {
-        Datatype type = Datatype.parse(expression);
-        return type.sizeBytes() == type.extentBytes() && type.sizeBytes() == type.trueExtentBytes()
-                ? Call.Gaps.NONE
-                : Call.Gaps.ALIKE;
-    }
-
-    private static Call.Gaps gapsAfter(Call.Gaps before, List<KeyAndValue> changes) {
-        for (KeyAndValue change : changes) {
-            if ((change.key.contains("type") && before != Call.Gaps.NONE)
-                    || (change.key.endsWith("type")
-                            && !change.value.isEmpty()
-                            && gaps(change.value) != Call.Gaps.NONE)) {
-                return Call.Gaps.DIFFERENT;
-            }
-        }
-        return before;
     }
 
     private static Arguments change(Call call, Arguments before, List<KeyAndValue> changes) {
@@ -79,26 +57,28 @@ public final class RankArguments {
                 throw new InputException(call.collective() + " has one count and type: say " + field + ", not " + key);
             }
             if (!key.startsWith("recv-")) {
-                arguments = arguments.withSend(
-                        count(field, value, arguments.sendCount()), typeBytes(field, value, arguments.sendTypeBytes()));
+                Arguments side = changed(arguments.ofSendType(arguments.sendCount()), field, value);
+                arguments = arguments.withSend(side.sendCount(), side.sendTypeBytes(), side.sendShape());
             }
             if (!key.startsWith("send-")) {
-                arguments = arguments.withRecv(
-                        count(field, value, arguments.recvCount()), typeBytes(field, value, arguments.recvTypeBytes()));
+                Arguments side = changed(arguments.ofRecvType(arguments.recvCount()), field, value);
+                arguments = arguments.withRecv(side.recvCount(), side.recvTypeBytes(), side.recvShape());
             }
         }
         return arguments;
     }
 
-    private static int count(String field, String value, int unchanged) {
-        return field.equals("count") ? number("count", value) : unchanged;
-    }
-
-    private static long typeBytes(String field, String value, long unchanged) {
+    /** @param side has the count and type to be changed on both of its sides */
+    private static Arguments changed(Arguments side, String field, String value) {
         return switch (field) {
-            case "count" -> unchanged;
-            case "type" -> typeBytes(value);
-            case "type-size" -> value.equalsIgnoreCase("null") ? Arguments.NULL_POINTER : Sizes.parse(value);
+            case "count" -> side.ofRecvType(number("count", value));
+            case "type" -> {
+                Datatype type = Datatype.parse(value);
+                yield Arguments.of(side.recvCount(), type.sizeBytes(), TypeShape.of(type));
+            }
+            case "type-size" ->
+                Arguments.of(
+                        side.recvCount(), value.equalsIgnoreCase("null") ? Arguments.NULL_POINTER : Sizes.parse(value));
             default ->
                 throw new InputException(
                         "--rank has no key '" + field + "'; it has count, type-size, type and in-place");

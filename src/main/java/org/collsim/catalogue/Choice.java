@@ -103,7 +103,6 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
         return displaced && Overflow.displacement(call, call.commSize() - 1) > Integer.MAX_VALUE
                 ? Optional.of(
                         "no int holds the last block's displacement, so the blocks must overlap or lie out of order")
-                : GapFaults.doubt(release, algorithm, call)
-                        .filter(why -> failure(release, call).isEmpty());
+                : Optional.empty();
     }
 }

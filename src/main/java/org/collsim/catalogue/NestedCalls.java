@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.collsim.catalogue.SubCall.Extent;
+import org.collsim.datatype.TypeShape;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -23,8 +24,7 @@ public final class NestedCalls {
                                 derive(call, Collective.GATHER, own -> own, NestedCalls::sendsOwnBlock), Extent.BLOCK),
                         SubCall.of(derive(call, Collective.BCAST, own -> allBlocks(own, size)), Extent.ALL_BLOCKS));
             case ALLGATHERV_DEFAULT -> {
-                Arguments whole = Arguments.of(
-                        1, bytes(call.sumOfRecvCounts(0), call.arguments(0).recvTypeBytes()));
+                Arguments whole = asOneElement(call.sumOfRecvCounts(0), call.arguments(0));
                 yield List.of(SubCall.of(
                         derive(call, Collective.BCAST, own -> whole), Extent.ALL_BLOCKS, SubCall.OnError.IGNORED));
             }
@@ -34,8 +34,7 @@ public final class NestedCalls {
                         ofOneBlock(call, Collective.BCAST));
             case ALLREDUCE_ALLGATHER_REDUCE -> List.of(ofOneBlock(call, Collective.ALLGATHER));
             case REDUCE_SCATTER_NON_OVERLAPPING -> {
-                Arguments vector =
-                        vector(call.sumOfRecvCounts(0), call.arguments(0).recvTypeBytes());
+                Arguments vector = vector(call.sumOfRecvCounts(0), call.arguments(0));
                 yield List.of(SubCall.of(
                         derive(call, Collective.REDUCE, own -> vector.withInPlace(own.inPlace()), own -> vector),
                         Extent.ALL_BLOCKS));
@@ -48,7 +47,7 @@ public final class NestedCalls {
                                         derive(
                                                 call,
                                                 Collective.REDUCE,
-                                                own -> vector((long) own.recvCount() * size, own.recvTypeBytes())),
+                                                own -> vector((long) own.recvCount() * size, own)),
                                         Extent.ALL_BLOCKS),
                                 ofOneBlock(call, Collective.SCATTER));
             default -> List.of();
@@ -69,20 +68,27 @@ public final class NestedCalls {
     }
 
     private static Arguments sendsOwnBlock(Arguments own) {
-        return own.inPlace() ? Arguments.of(own.recvCount(), own.recvTypeBytes()) : own;
+        return own.inPlace() ? own.ofRecvType(own.recvCount()) : own;
     }
 
     /** A count that would not fit in 32 bits is kept, and the datatype grows instead. */
     private static Arguments allBlocks(Arguments own, int size) {
         long count = (long) own.recvCount() * size;
         return count < Integer.MAX_VALUE
-                ? capped(count, own.recvTypeBytes())
-                : capped(own.recvCount(), bytes(size, own.recvTypeBytes()));
+                ? capped(count, own.recvTypeBytes(), own.recvShape())
+                : capped(own.recvCount(), bytes(size, own.recvTypeBytes()), own.recvShape());
     }
 
     /** A call has 32-bit counts, so a longer vector stands as one element of its whole size. */
-    private static Arguments vector(long count, long typeBytes) {
-        return count <= Integer.MAX_VALUE ? capped(count, typeBytes) : Arguments.of(1, bytes(count, typeBytes));
+    private static Arguments vector(long count, Arguments own) {
+        return count <= Integer.MAX_VALUE
+                ? capped(count, own.recvTypeBytes(), own.recvShape())
+                : asOneElement(count, own);
+    }
+
+    /** The element's own layout is left out. No bug of the algorithms that get it depends on that. */
+    private static Arguments asOneElement(long count, Arguments own) {
+        return Arguments.of(1, bytes(count, own.recvTypeBytes()));
     }
 
     /** Bytes past 2^63-1 cannot exist, and select as that many do. */
@@ -90,8 +96,8 @@ public final class NestedCalls {
         return typeBytes > 0 && count > Long.MAX_VALUE / typeBytes ? Long.MAX_VALUE : count * Math.max(0, typeBytes);
     }
 
-    private static Arguments capped(long count, long typeBytes) {
-        return Arguments.of((int) count, Math.min(typeBytes, Long.MAX_VALUE / Math.max(1, count)));
+    private static Arguments capped(long count, long typeBytes, TypeShape shape) {
+        return Arguments.of((int) count, Math.min(typeBytes, Long.MAX_VALUE / Math.max(1, count)), shape);
     }
 
     private static Call derive(Call outer, Collective inner, UnaryOperator<Arguments> onEveryRank) {
@@ -115,6 +121,6 @@ public final class NestedCalls {
                 List.of(),
                 outer.layout(),
                 true,
-                outer.gaps());
+                outer.buffers());
     }
 }

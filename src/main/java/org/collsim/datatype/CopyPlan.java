@@ -2,6 +2,9 @@ package org.collsim.datatype;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * How a type's bytes move between memory and the packed stream. Whole items are moved column by column (one run of many
@@ -21,6 +24,9 @@ sealed interface CopyPlan {
 
     /** Moves {@code length} bytes of one item, from its packed byte {@code from}, without visiting what lies before. */
     void moveRange(Mover mover, long memory, long from, int packed, int length);
+
+    /** Gives each run of bytes in packing order, until the visitor returns false. Returns whether it never did. */
+    boolean visitRuns(long memory, Predicate<TypeLayout.ByteSpan> visitor);
 
     /** A plan at a displacement. */
     record PlacedCopy(long displacementBytes, CopyPlan plan) {
@@ -62,6 +68,11 @@ sealed interface CopyPlan {
     /** Bytes that are contiguous in memory; their unit is {@code BYTE} if they hold different primitives. */
     record CopyRun(long sizeBytes, Primitive unit) implements CopyPlan {
         @Override
+        public boolean visitRuns(long memory, Predicate<TypeLayout.ByteSpan> visitor) {
+            return visitor.test(new TypeLayout.ByteSpan(memory, memory + sizeBytes));
+        }
+
+        @Override
         public long bytesIntoUnit(long packedByte) {
             return packedByte % unit.sizeBytes();
         }
@@ -80,6 +91,11 @@ sealed interface CopyPlan {
     record CopyLoop(long count, long strideBytes, CopyPlan item, long sizeBytes) implements CopyPlan {
         static CopyLoop of(long count, long strideBytes, CopyPlan item) {
             return new CopyLoop(count, strideBytes, item, count * item.sizeBytes());
+        }
+
+        @Override
+        public boolean visitRuns(long memory, Predicate<TypeLayout.ByteSpan> visitor) {
+            return LongStream.range(0, count).allMatch(i -> item.visitRuns(memory + i * strideBytes, visitor));
         }
 
         @Override
@@ -155,6 +171,12 @@ sealed interface CopyPlan {
         @Override
         public long sizeBytes() {
             return starts[parts.length];
+        }
+
+        @Override
+        public boolean visitRuns(long memory, Predicate<TypeLayout.ByteSpan> visitor) {
+            return IntStream.range(0, parts.length)
+                    .allMatch(i -> parts[i].visitRuns(memory + displacements[i], visitor));
         }
 
         @Override

@@ -3,6 +3,7 @@ package org.collsim.datatype;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.zip.CRC32;
 import org.collsim.io.InputException;
 
@@ -65,6 +66,17 @@ public final class TypedMessage {
     /** Whether memory already holds the packed stream. */
     public boolean isContiguous() {
         return sizeBytes == 0 || plan.plan() instanceof CopyPlan.CopyRun;
+    }
+
+    /** The runs of bytes in packing order, with those that touch made one; empty if there are more than the limit. */
+    Optional<List<TypeLayout.ByteSpan>> runs(int limit) {
+        List<TypeLayout.ByteSpan> runs = new ArrayList<>();
+        boolean all = plan.plan().visitRuns(plan.displacementBytes(), run -> {
+            boolean touches = !runs.isEmpty() && runs.get(runs.size() - 1).upper() == run.lower();
+            runs.add(touches ? runs.remove(runs.size() - 1).union(run) : run);
+            return runs.size() <= limit;
+        });
+        return all ? Optional.of(runs) : Optional.empty();
     }
 
     /** The field that holds a byte of the packed stream. */

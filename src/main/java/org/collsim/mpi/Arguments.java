@@ -1,16 +1,24 @@
 package org.collsim.mpi;
 
+import org.collsim.datatype.TypeShape;
 import org.collsim.io.InputException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The counts and datatype sizes that one rank passes, including those that MPI tells it to ignore: tuned looks at some
+ * The counts and datatypes that one rank passes, including those that MPI tells it to ignore: tuned looks at some
  * of them anyway. Bcast and the reductions have one count and type, which stand on both sides. Counts are per block.
  *
  * @param sendTypeBytes 0 for {@code MPI_DATATYPE_NULL}, or {@link #NULL_POINTER}
  * @param inPlace whether this rank passes {@code MPI_IN_PLACE}: as the receive buffer of scatter, else the send buffer
  */
-public record Arguments(int sendCount, long sendTypeBytes, int recvCount, long recvTypeBytes, boolean inPlace) {
+public record Arguments(
+        int sendCount,
+        long sendTypeBytes,
+        int recvCount,
+        long recvTypeBytes,
+        boolean inPlace,
+        TypeShape sendShape,
+        TypeShape recvShape) {
     /** In place of a type's size: the program passes a C null pointer for a datatype that MPI ignores. */
     public static final long NULL_POINTER = -1;
 
@@ -26,21 +34,54 @@ public record Arguments(int sendCount, long sendTypeBytes, int recvCount, long r
         }
     }
 
-    /** The same count and type on both sides. */
+    /** With contiguous types. */
+    public Arguments(int sendCount, long sendTypeBytes, int recvCount, long recvTypeBytes, boolean inPlace) {
+        this(sendCount, sendTypeBytes, recvCount, recvTypeBytes, inPlace, TypeShape.CONTIGUOUS, TypeShape.CONTIGUOUS);
+    }
+
+    /** The same count and contiguous type on both sides. */
     public static Arguments of(int count, long typeBytes) {
-        return new Arguments(count, typeBytes, count, typeBytes, false);
+        return of(count, typeBytes, TypeShape.CONTIGUOUS);
     }
 
+    public static Arguments of(int count, long typeBytes, TypeShape shape) {
+        return new Arguments(count, typeBytes, count, typeBytes, false, shape, shape);
+    }
+
+    /** With a contiguous send type. */
     public Arguments withSend(int count, long typeBytes) {
-        return new Arguments(count, typeBytes, recvCount, recvTypeBytes, inPlace);
+        return withSend(count, typeBytes, TypeShape.CONTIGUOUS);
     }
 
+    public Arguments withSend(int count, long typeBytes, TypeShape shape) {
+        return new Arguments(count, typeBytes, recvCount, recvTypeBytes, inPlace, shape, recvShape);
+    }
+
+    /** With a contiguous receive type. */
     public Arguments withRecv(int count, long typeBytes) {
-        return new Arguments(sendCount, sendTypeBytes, count, typeBytes, inPlace);
+        return withRecv(count, typeBytes, TypeShape.CONTIGUOUS);
+    }
+
+    public Arguments withRecv(int count, long typeBytes, TypeShape shape) {
+        return new Arguments(sendCount, sendTypeBytes, count, typeBytes, inPlace, sendShape, shape);
+    }
+
+    /** So many elements of the send type, on both sides. */
+    public Arguments ofSendType(int count) {
+        return of(count, sendTypeBytes, sendShape);
+    }
+
+    /** So many elements of the receive type, on both sides. */
+    public Arguments ofRecvType(int count) {
+        return of(count, recvTypeBytes, recvShape);
     }
 
     public Arguments withInPlace(boolean passesInPlace) {
-        return new Arguments(sendCount, sendTypeBytes, recvCount, recvTypeBytes, passesInPlace);
+        return new Arguments(sendCount, sendTypeBytes, recvCount, recvTypeBytes, passesInPlace, sendShape, recvShape);
+    }
+
+    public boolean isContiguous() {
+        return sendShape.isContiguous() && recvShape.isContiguous();
     }
 
     /** As programs usually pass {@code MPI_IN_PLACE}: with count 0 and {@code MPI_DATATYPE_NULL} on the ignored side. */
@@ -68,7 +109,9 @@ public record Arguments(int sendCount, long sendTypeBytes, int recvCount, long r
                 && sendTypeBytes == that.sendTypeBytes
                 && recvCount == that.recvCount
                 && recvTypeBytes == that.recvTypeBytes
-                && inPlace == that.inPlace;
+                && inPlace == that.inPlace
+                && sendShape.equals(that.sendShape)
+                && recvShape.equals(that.recvShape);
     }
 
     @Override

@@ -13,7 +13,8 @@ import org.collsim.io.Words;
 public enum Assumption {
     COMMUTATIVE("every reduction uses a commutative operation, as all predefined ones are"),
     VALID_TYPES("no C null pointer stands for a datatype that MPI ignores, as with MPI_IN_PLACE"),
-    SAME_ARGUMENTS("all ranks pass the same count and datatype, also where MPI ignores them, as with MPI_IN_PLACE");
+    SAME_ARGUMENTS("all ranks pass the same count and datatype, also where MPI ignores them, as with MPI_IN_PLACE"),
+    CONTIGUOUS_TYPES("every datatype is predefined, or contiguous with a lower bound of 0");
 
     private final String meaning;
 

@@ -6,6 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import org.collsim.datatype.Datatype;
+import org.collsim.datatype.TypeShape;
 import org.collsim.io.InputException;
 
 /**
@@ -27,7 +30,7 @@ public record Call(
         List<Integer> counts,
         Layout layout,
         boolean blocking,
-        Gaps gaps) {
+        BufferKind buffers) {
 
     /** Whether a datatype has gaps, and if so whether all ranks and both sides pass that same one. */
     public enum Gaps {
@@ -74,7 +77,7 @@ public record Call(
                 List.of(),
                 Layout.UNKNOWN,
                 true,
-                Gaps.NONE);
+                BufferKind.HOST);
     }
 
     /**
@@ -122,15 +125,15 @@ public record Call(
     }
 
     public Call withRoot(int newRoot) {
-        return new Call(collective, commSize, newRoot, commutative, common, byRank, counts, layout, blocking, gaps);
+        return new Call(collective, commSize, newRoot, commutative, common, byRank, counts, layout, blocking, buffers);
     }
 
     public Call withCommutative(boolean commutes) {
-        return new Call(collective, commSize, root, commutes, common, byRank, counts, layout, blocking, gaps);
+        return new Call(collective, commSize, root, commutes, common, byRank, counts, layout, blocking, buffers);
     }
 
     public Call withCommon(Arguments arguments) {
-        return new Call(collective, commSize, root, commutative, arguments, byRank, counts, layout, blocking, gaps);
+        return new Call(collective, commSize, root, commutative, arguments, byRank, counts, layout, blocking, buffers);
     }
 
     /** The same call, but one rank passes other arguments. */
@@ -138,19 +141,52 @@ public record Call(
         Map<Integer, Arguments> changed = new HashMap<>(byRank);
         changed.put(rank, arguments);
         changed.remove(rank, common);
-        return new Call(collective, commSize, root, commutative, common, changed, counts, layout, blocking, gaps);
+        return new Call(collective, commSize, root, commutative, common, changed, counts, layout, blocking, buffers);
     }
 
     public Call withCounts(List<Integer> pattern) {
-        return new Call(collective, commSize, root, commutative, common, byRank, pattern, layout, blocking, gaps);
+        return new Call(collective, commSize, root, commutative, common, byRank, pattern, layout, blocking, buffers);
     }
 
     public Call withLayout(Layout other) {
-        return new Call(collective, commSize, root, commutative, common, byRank, counts, other, blocking, gaps);
+        return new Call(collective, commSize, root, commutative, common, byRank, counts, other, blocking, buffers);
     }
 
-    public Call withGaps(Gaps other) {
-        return new Call(collective, commSize, root, commutative, common, byRank, counts, layout, blocking, other);
+    public Call withBuffers(BufferKind kind) {
+        return new Call(collective, commSize, root, commutative, common, byRank, counts, layout, blocking, kind);
+    }
+
+    /** The same counts, in elements of that datatype on every rank and side. Use it before {@link #inPlace()}. */
+    public Call withType(Datatype type) {
+        TypeShape shape = TypeShape.of(type);
+        return mapArguments(own -> own.withSend(own.sendCount(), type.sizeBytes(), shape)
+                .withRecv(own.recvCount(), type.sizeBytes(), shape));
+    }
+
+    /** Says that the datatypes have gaps, but not where. The outcome is then unknown; {@link #withType} gives a real one. */
+    public Call withGaps(Gaps gaps) {
+        return withShape(gaps == Gaps.NONE ? TypeShape.CONTIGUOUS : TypeShape.UNDESCRIBED);
+    }
+
+    Call withShape(TypeShape shape) {
+        return mapArguments(own -> own.withSend(own.sendCount(), own.sendTypeBytes(), shape)
+                .withRecv(own.recvCount(), own.recvTypeBytes(), shape));
+    }
+
+    private Call mapArguments(UnaryOperator<Arguments> change) {
+        Map<Integer, Arguments> changed = new HashMap<>(byRank);
+        changed.replaceAll((rank, own) -> change.apply(own));
+        return new Call(
+                collective,
+                commSize,
+                root,
+                commutative,
+                change.apply(common),
+                changed,
+                counts,
+                layout,
+                blocking,
+                buffers);
     }
 
     /** The same call, with that layout unless it has its own. */
@@ -160,7 +196,7 @@ public record Call(
 
     /** The same call in its {@code MPI_I...} form. */
     public Call nonBlocking() {
-        return new Call(collective, commSize, root, commutative, common, byRank, counts, layout, false, gaps);
+        return new Call(collective, commSize, root, commutative, common, byRank, counts, layout, false, buffers);
     }
 
     /** Such as {@code bcast} or {@code ibcast}. */
@@ -176,19 +212,7 @@ public record Call(
         if (collective.isRooted()) {
             return withArguments(root, arguments(root).inPlaceFor(collective));
         }
-        Map<Integer, Arguments> changed = new HashMap<>(byRank);
-        changed.replaceAll((rank, arguments) -> arguments.inPlaceFor(collective));
-        return new Call(
-                collective,
-                commSize,
-                root,
-                commutative,
-                common.inPlaceFor(collective),
-                changed,
-                counts,
-                layout,
-                blocking,
-                gaps);
+        return mapArguments(own -> own.inPlaceFor(collective));
     }
 
     /** What a rank passes. Where blocks are uneven, their sizes come from {@link #blockBytes(int)} instead. */
@@ -204,9 +228,13 @@ public record Call(
         if (!outsider && !own.inPlace()) {
             return own;
         }
-        return outsider == scatter
-                ? Arguments.of(own.recvCount(), own.recvTypeBytes())
-                : Arguments.of(own.sendCount(), own.sendTypeBytes());
+        return outsider == scatter ? own.ofRecvType(own.recvCount()) : own.ofSendType(own.sendCount());
+    }
+
+    /** Whether every datatype that matters is contiguous. */
+    public boolean isContiguous() {
+        return (isUniform() && common.isContiguous())
+                || distinctRanks().stream().allMatch(rank -> significant(rank).isContiguous());
     }
 
     /** Whether every rank passes the same arguments. */

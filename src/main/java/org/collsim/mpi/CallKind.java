@@ -12,6 +12,7 @@ public enum CallKind {
     EMPTY_TYPE("if the datatype has size 0"),
     UNEVEN_COUNTS("if the counts are uneven"),
     IN_PLACE("with MPI_IN_PLACE"),
+    IN_PLACE_REPEATED("with MPI_IN_PLACE and the same count and datatype on both sides"),
     IN_PLACE_NON_COMMUTATIVE("with MPI_IN_PLACE, if the operation is not commutative"),
     IN_PLACE_UNEVEN("with MPI_IN_PLACE and uneven counts"),
     IN_PLACE_NULL_TYPE("with MPI_IN_PLACE and a null pointer for the datatype that MPI then ignores"),
@@ -19,7 +20,12 @@ public enum CallKind {
     IGNORED_NULL_TYPE("if the other ranks pass a null pointer for the datatype that MPI ignores there"),
     ONE_BIG_ELEMENT("if the root passes one big element and the others many small ones"),
     ONE_SENDS_BIG_ELEMENT("if one rank sends its block as one big element"),
-    RECEIVED_AS_BYTES("if the receive type is smaller than the send type");
+    RECEIVED_AS_BYTES("if the receive type is smaller than the send type"),
+    STRUCT_MEMBER("if the datatype is one member of a struct"),
+    POSITIVE_LOWER_BOUND("if the datatype has a positive lower bound"),
+    NEGATIVE_LOWER_BOUND("if the datatype has a negative lower bound"),
+    SENT_AS_COLUMNS("if the send type is a matrix column"),
+    RECEIVED_AS_COLUMNS("if the receive type is a matrix column");
 
     private final String condition;
 
@@ -44,10 +50,16 @@ public enum CallKind {
         return switch (this) {
             case PLAIN -> true;
             case NON_COMMUTATIVE, IN_PLACE_NON_COMMUTATIVE -> collective.isReduction();
-            case EMPTY_TYPE -> collective != Collective.BARRIER;
+            case EMPTY_TYPE, STRUCT_MEMBER, POSITIVE_LOWER_BOUND, NEGATIVE_LOWER_BOUND ->
+                collective != Collective.BARRIER;
             case UNEVEN_COUNTS, IN_PLACE_UNEVEN -> collective.takesCounts();
             case IN_PLACE -> collective.allowsInPlace();
-            case IN_PLACE_NULL_TYPE, ONE_SENDS_BIG_ELEMENT, RECEIVED_AS_BYTES -> collective.hasTwoSides();
+            case IN_PLACE_REPEATED,
+                    IN_PLACE_NULL_TYPE,
+                    ONE_SENDS_BIG_ELEMENT,
+                    RECEIVED_AS_BYTES,
+                    SENT_AS_COLUMNS,
+                    RECEIVED_AS_COLUMNS -> collective.hasTwoSides();
             case IGNORED_ZERO, IGNORED_NULL_TYPE -> collective.hasTwoSides() && collective.isRooted();
             case ONE_BIG_ELEMENT -> collective.hasTwoSides() || collective == Collective.BCAST;
         };
@@ -56,7 +68,9 @@ public enum CallKind {
     /** The narrowest promise that rules the kind out, if one does. */
     public Optional<Assumption> ruledOutBy(Collective collective) {
         return switch (this) {
-            case PLAIN, EMPTY_TYPE, UNEVEN_COUNTS -> Optional.empty();
+            case PLAIN, EMPTY_TYPE, UNEVEN_COUNTS, IN_PLACE_REPEATED -> Optional.empty();
+            case STRUCT_MEMBER, POSITIVE_LOWER_BOUND, NEGATIVE_LOWER_BOUND, SENT_AS_COLUMNS, RECEIVED_AS_COLUMNS ->
+                Optional.of(Assumption.CONTIGUOUS_TYPES);
             case NON_COMMUTATIVE, IN_PLACE_NON_COMMUTATIVE -> Optional.of(Assumption.COMMUTATIVE);
             case IN_PLACE_NULL_TYPE, IGNORED_NULL_TYPE -> Optional.of(Assumption.VALID_TYPES);
             case IN_PLACE, IN_PLACE_UNEVEN ->
@@ -77,6 +91,14 @@ public enum CallKind {
             case IN_PLACE -> plain.inPlace();
             case IN_PLACE_NON_COMMUTATIVE -> plain.withCommutative(false).inPlace();
             case IN_PLACE_UNEVEN -> UNEVEN_COUNTS.apply(plain).inPlace();
+            case IN_PLACE_REPEATED -> whereInPlace(plain, own.withInPlace(true));
+            case STRUCT_MEMBER -> plain.withShape(ExampleTypes.member(own.recvTypeBytes()));
+            case POSITIVE_LOWER_BOUND -> plain.withShape(ExampleTypes.shifted(own, 1));
+            case NEGATIVE_LOWER_BOUND -> plain.withShape(ExampleTypes.shifted(own, -1));
+            case SENT_AS_COLUMNS ->
+                plain.withCommon(own.withSend(own.sendCount(), own.sendTypeBytes(), ExampleTypes.column(plain, true)));
+            case RECEIVED_AS_COLUMNS ->
+                plain.withCommon(own.withRecv(own.recvCount(), own.recvTypeBytes(), ExampleTypes.column(plain, false)));
             case IN_PLACE_NULL_TYPE -> inPlaceWithNullType(plain);
             case IGNORED_ZERO -> withIgnoredType(plain, 0);
             case IGNORED_NULL_TYPE -> withIgnoredType(plain, Arguments.NULL_POINTER);
@@ -97,6 +119,10 @@ public enum CallKind {
         Arguments passed = plain.collective() == Collective.SCATTER
                 ? marked.withRecv(0, Arguments.NULL_POINTER)
                 : marked.withSend(0, Arguments.NULL_POINTER);
+        return whereInPlace(plain, passed);
+    }
+
+    private static Call whereInPlace(Call plain, Arguments passed) {
         return plain.collective().isRooted() ? plain.withArguments(plain.root(), passed) : plain.withCommon(passed);
     }
 

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import org.collsim.datatype.TypeShape;
 import org.collsim.io.Json;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
@@ -15,6 +16,7 @@ public record CallView(
         int commSize,
         int count,
         long typeSize,
+        Optional<String> type,
         boolean commutative,
         int root,
         Optional<String> layout,
@@ -25,7 +27,9 @@ public record CallView(
             @Nullable Long sendTypeSize,
             int recvCount,
             @Nullable Long recvTypeSize,
-            boolean inPlace) {}
+            boolean inPlace,
+            Optional<String> sendType,
+            Optional<String> recvType) {}
 
     public static CallView of(Call call) {
         Arguments data = CallWords.data(call);
@@ -38,6 +42,7 @@ public record CallView(
                 size,
                 data.recvCount(),
                 data.recvTypeBytes(),
+                expression(data.recvShape()),
                 call.commutative(),
                 call.root(),
                 Json.when(call.layout().spansNodes(size), call.layout())
@@ -48,7 +53,17 @@ public record CallView(
 
     private static Passed of(Arguments own) {
         return new Passed(
-                own.sendCount(), type(own.sendTypeBytes()), own.recvCount(), type(own.recvTypeBytes()), own.inPlace());
+                own.sendCount(),
+                type(own.sendTypeBytes()),
+                own.recvCount(),
+                type(own.recvTypeBytes()),
+                own.inPlace(),
+                expression(own.sendShape()),
+                expression(own.recvShape()));
+    }
+
+    private static Optional<String> expression(TypeShape shape) {
+        return Json.when(!shape.equals(TypeShape.CONTIGUOUS), shape.toString());
     }
 
     private static @Nullable Long type(long bytes) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.collsim.catalogue.SubCall;
+import org.collsim.datatype.TypeShape;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mpi.Arguments;
@@ -92,28 +93,35 @@ public final class CallWords {
                                     + call.counts().stream()
                                             .map(String::valueOf)
                                             .collect(Collectors.joining(",")));
-            words.add("--type-size " + data.recvTypeBytes());
+            words.add(
+                    data.recvShape().equals(TypeShape.CONTIGUOUS)
+                            ? "--type-size " + data.recvTypeBytes()
+                            : "--type " + Words.shellQuote(data.recvShape().toString()));
         }
         words.addAll(call.root() == 0 ? List.of() : List.of("--root " + call.root()));
         words.addAll(call.commutative() ? List.of() : List.of("--non-commutative"));
         if (!call.common().equals(data)) {
             boolean rootIsPlain = call.arguments(call.root()).equals(data);
-            words.add("--rank " + (rootIsPlain ? "others:" : "all:") + changes(call.collective(), data, call.common()));
+            words.add(rankOption(rootIsPlain ? "others" : "all", changes(call.collective(), data, call.common())));
         }
         new TreeMap<>(call.byRank()).forEach((rank, own) -> {
             if (rank != call.root() || !own.equals(data)) {
-                words.add("--rank " + rank + ":" + changes(call.collective(), call.common(), own));
+                words.add(rankOption("" + rank, changes(call.collective(), call.common(), own)));
             }
         });
         return String.join(" ", words);
+    }
+
+    private static String rankOption(String who, String changes) {
+        return "--rank " + (changes.contains("(") ? Words.shellQuote(who + ":" + changes) : who + ":" + changes);
     }
 
     /** The count and type of the side that matters on the root. */
     static Arguments data(Call call) {
         Arguments root = call.arguments(call.root());
         return call.collective() == Collective.SCATTER
-                ? Arguments.of(root.sendCount(), root.sendTypeBytes())
-                : Arguments.of(root.recvCount(), root.recvTypeBytes());
+                ? root.ofSendType(root.sendCount())
+                : root.ofRecvType(root.recvCount());
     }
 
     private static String changes(Collective collective, Arguments before, Arguments after) {
@@ -124,17 +132,22 @@ public final class CallWords {
             base = before.inPlaceFor(collective);
         }
         boolean twoSides = collective.hasTwoSides();
-        if (twoSides && (base.sendCount() != after.sendCount() || base.sendTypeBytes() != after.sendTypeBytes())) {
-            keys.add(side("send-", after.sendCount(), after.sendTypeBytes()));
+        Arguments sent = after.ofSendType(after.sendCount());
+        if (twoSides && !sent.equals(base.ofSendType(base.sendCount()))) {
+            keys.add(side("send-", sent));
         }
-        if (base.recvCount() != after.recvCount() || base.recvTypeBytes() != after.recvTypeBytes()) {
-            keys.add(side(twoSides ? "recv-" : "", after.recvCount(), after.recvTypeBytes()));
+        Arguments received = after.ofRecvType(after.recvCount());
+        if (!received.equals(base.ofRecvType(base.recvCount()))) {
+            keys.add(side(twoSides ? "recv-" : "", received));
         }
         return String.join(",", keys);
     }
 
-    private static String side(String prefix, int count, long typeBytes) {
-        return prefix + "count=" + count + "," + prefix + "type-size="
-                + (typeBytes == Arguments.NULL_POINTER ? "null" : Long.toString(typeBytes));
+    private static String side(String prefix, Arguments side) {
+        long typeBytes = side.recvTypeBytes();
+        return prefix + "count=" + side.recvCount() + "," + prefix
+                + (side.recvShape().equals(TypeShape.CONTIGUOUS)
+                        ? "type-size=" + (typeBytes == Arguments.NULL_POINTER ? "null" : Long.toString(typeBytes))
+                        : "type=" + side.recvShape());
     }
 }

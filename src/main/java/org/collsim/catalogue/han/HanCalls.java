@@ -123,8 +123,8 @@ final class HanCalls {
                     Extent.NODE_BLOCKS,
                     OnError.IGNORED,
                     1,
-                    (rank, own) ->
-                            block(rank, lowSize).withSend(capped(own.sendCount(), lowSize), own.sendTypeBytes()));
+                    (rank, own) -> block(rank, lowSize)
+                            .withSend(capped(own.sendCount(), lowSize), own.sendTypeBytes(), own.sendShape()));
             boolean keepsOwn = release.has(HanFault.SCATTER_IGNORED_ARGUMENTS.releases());
             split.low(
                     Collective.SCATTER,
@@ -134,10 +134,13 @@ final class HanCalls {
                     (rank, own) -> keepsOwn || !split.isLeader(rank)
                             ? own
                             : own.withSend(
-                                    block(rank, 1).sendCount(), block(rank, 1).sendTypeBytes()));
+                                    block(rank, 1).sendCount(),
+                                    block(rank, 1).sendTypeBytes(),
+                                    block(rank, 1).sendShape()));
             return;
         }
-        boolean packs = !call.layout().isConsecutive(call.commSize());
+        boolean packs = !call.layout().isConsecutive(call.commSize())
+                || !call.arguments(call.root()).sendShape().isContiguous();
         split.up(Collective.SCATTER, true, Extent.NODE_BLOCKS, OnError.IGNORED, 1, (rank, own) -> {
             int nodeBytes = capped(block(rank, 1).recvBytes(), lowSize);
             // A count of 0 would stand for a call that MPI never hands to a component, as han does.
@@ -168,22 +171,24 @@ final class HanCalls {
                     used.sendTypeBytes(),
                     capped(used.recvCount(), lowSize),
                     used.recvTypeBytes(),
-                    false);
+                    false,
+                    used.sendShape(),
+                    used.recvShape());
         });
         split.low(
                 Collective.BCAST,
                 Extent.ALL_BLOCKS,
                 OnError.IGNORED,
                 1,
-                (rank, own) -> Arguments.of(capped(own.recvCount(), call.commSize()), own.recvTypeBytes()));
+                (rank, own) -> own.ofRecvType(capped(own.recvCount(), call.commSize())));
     }
 
     /** So many blocks of a gather or scatter, in the count and type that matter on a rank. */
     private Arguments block(int rank, int blocks) {
         Arguments own = call.arguments(rank);
         return (rank == call.root()) == (call.collective() == Collective.GATHER)
-                ? Arguments.of(capped(own.recvCount(), blocks), own.recvTypeBytes())
-                : Arguments.of(capped(own.sendCount(), blocks), own.sendTypeBytes());
+                ? own.ofRecvType(capped(own.recvCount(), blocks))
+                : own.ofSendType(capped(own.sendCount(), blocks));
     }
 
     /** A product that would wrap is a fault of its own. */
@@ -193,8 +198,7 @@ final class HanCalls {
 
     private Arguments segment(Arguments own, Extent extent) {
         int full = choice.elementsPerSegment(own.recvCount(), own.recvTypeBytes());
-        return Arguments.of(
-                extent == Extent.SEGMENT || full == 0 ? full : (own.recvCount() - 1) % full + 1, own.recvTypeBytes());
+        return own.ofRecvType(extent == Extent.SEGMENT || full == 0 ? full : (own.recvCount() - 1) % full + 1);
     }
 
     private List<Extent> extents() {

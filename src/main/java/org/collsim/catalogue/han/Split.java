@@ -122,6 +122,6 @@ final class Split {
                 List.of(),
                 Layout.UNKNOWN,
                 true,
-                call.gaps());
+                call.buffers());
     }
 }

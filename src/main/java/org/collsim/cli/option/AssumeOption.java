@@ -11,7 +11,8 @@ public final class AssumeOption {
     @Option(
             names = "--assume",
             paramLabel = "LIST",
-            description = "What holds for all your programs' calls: commutative, valid-types, same-arguments, or all.")
+            description = "What holds for all your programs' calls: commutative, valid-types, same-arguments,"
+                    + " contiguous-types, or all.")
     private List<String> lists = new ArrayList<>();
 
     public Set<Assumption> assumed() {

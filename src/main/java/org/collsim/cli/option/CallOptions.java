@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.batch.RankArguments;
+import org.collsim.datatype.Datatype;
 import org.collsim.io.InputException;
 import org.collsim.io.Sizes;
 import org.collsim.mpi.Call;
@@ -157,15 +158,14 @@ public final class CallOptions {
             throw new InputException("give only one of --type and --type-size");
         }
         if (type != null) {
-            return RankArguments.typeBytes(type);
+            return Datatype.parse(type).sizeBytes();
         }
         return typeSize == null ? null : Sizes.parse(typeSize);
     }
 
     private Call refine(Call plain) {
-        Call call = plain.withRoot(root)
-                .withCommutative(!nonCommutative)
-                .withGaps(type == null ? Call.Gaps.NONE : RankArguments.gaps(type));
+        Call call = plain.withRoot(root).withCommutative(!nonCommutative);
+        call = type == null ? call : call.withType(Datatype.parse(type));
         call = Collective.findNonBlocking(Objects.requireNonNull(collective)).isPresent() ? call.nonBlocking() : call;
         return RankArguments.apply(inPlace ? call.inPlace() : call, ranks);
     }
