@@ -83,6 +83,10 @@ public final class TraceBatch {
             CaseColumn.HAN_RULES,
             CaseColumn.TUNED_RULES);
     private static final String NONE = "-";
+
+    /** The commas of a type expression are followed by a bracket before the next key. */
+    private static final String SETTING_END = ",(?![^=:)]*+\\))";
+
     private static final String COUNTS = "counts=";
     private static final String AFTER = "after=";
 
@@ -188,7 +192,7 @@ public final class TraceBatch {
         Call call = plain;
         Call earlier = null;
         List<String> parameters = new ArrayList<>();
-        for (String setting : items(CaseColumn.SETTINGS, ",")) {
+        for (String setting : items(CaseColumn.SETTINGS, SETTING_END)) {
             if (setting.startsWith(COUNTS)) {
                 call = call.withCounts(counts(setting.substring(COUNTS.length())));
             } else if (setting.startsWith(AFTER)) {

@@ -103,6 +103,16 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
         return displaced && Overflow.displacement(call, call.commSize() - 1) > Integer.MAX_VALUE
                 ? Optional.of(
                         "no int holds the last block's displacement, so the blocks must overlap or lie out of order")
-                : Optional.empty();
+                : TypeCoverage.gap(release, call)
+                        .or(() -> call.isContiguous() || !isUntestedWithTypes(release)
+                                ? Optional.empty()
+                                : TypeCoverage.untested(call, "this release's " + nameIn(release)))
+                        .filter(why -> failure(release, call).isEmpty());
+    }
+
+    /** The algorithms that are new or rewritten in 6.0, which was not run with derived types. */
+    private boolean isUntestedWithTypes(Release release) {
+        return !algorithm.existsIn(Release.newest())
+                || (algorithm == TunedAlgorithm.ALLGATHER_BRUCK && algorithm.takes(Knob.FANOUT, release));
     }
 }

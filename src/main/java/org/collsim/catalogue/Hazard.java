@@ -22,11 +22,16 @@ public enum Hazard {
     NO_SUCH_MODULE,
     /** A count or an offset passes 32 bits inside the algorithm: an {@link Overflow}. */
     COUNT_OVERFLOW,
+    /** The algorithm mishandles the bounds or the layout of a derived datatype. */
+    DATATYPE_LAYOUT,
     /** A bug of some releases that none of the above describes. */
     MENDED_FAULT;
 
     /** Whether the calls that it hits are too scattered, or too large, to make a region. */
     public boolean isScattered() {
-        return this == MENDED_FAULT || this == COUNT_OVERFLOW || this == SEGMENT_PRODUCT_WRAPS;
+        return this == MENDED_FAULT
+                || this == DATATYPE_LAYOUT
+                || this == COUNT_OVERFLOW
+                || this == SEGMENT_PRODUCT_WRAPS;
     }
 }

@@ -1,6 +1,7 @@
 package org.collsim.catalogue;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -11,7 +12,14 @@ import org.collsim.release.Versions;
 /** A bug of Open MPI itself, kept as data: the calls that it hits, the releases that have it, and the upstream fix. */
 public interface KnownFault {
     /** A stable name, such as {@code alltoallv-in-place-uneven}. */
-    String label();
+    default String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** That of its constant, since each table of faults is an enum. */
+    String name();
+
+    Hazard hazard();
 
     Versions releases();
 

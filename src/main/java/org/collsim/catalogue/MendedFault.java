@@ -22,7 +22,6 @@ import static org.collsim.mpi.Outcome.WRONG;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
@@ -135,10 +134,6 @@ public enum MendedFault implements TunedFault {
         this.why = why;
     }
 
-    static List<TunedFault> all() {
-        return List.of(values());
-    }
-
     @Override
     public boolean hits(Release release, Choice executed, Call call) {
         Arguments root = call.arguments(call.root());
@@ -211,7 +206,8 @@ public enum MendedFault implements TunedFault {
         return false;
     }
 
-    Hazard hazard() {
+    @Override
+    public Hazard hazard() {
         return switch (this) {
             case SCATTER_EMPTY_TYPE -> Hazard.EMPTY_TYPE_DIVIDES;
             case ALLTOALL_RECEIVES_NOT_AWAITED -> Hazard.RECEIVES_NOT_AWAITED;
@@ -226,11 +222,6 @@ public enum MendedFault implements TunedFault {
             case ALLGATHER_IN_PLACE_NULL_TYPE, ALLGATHERV_IN_PLACE_NULL_TYPE, ALLGATHER_TRUNCATION_LOST -> false;
             default -> true;
         };
-    }
-
-    @Override
-    public String label() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     @Override

@@ -60,11 +60,18 @@ public record NbcChoice(NbcAlgorithm algorithm, int radix, int segmentBytes) imp
                     Outcome.WRONG,
                     "with MPI_IN_PLACE it receives over its own operand");
         }
-        return AlgorithmFailure.when(
-                !call.commutative() && !keepsRankOrder(call, atRoot),
-                Hazard.NON_COMMUTATIVE_UNSAFE,
-                Outcome.WRONG,
-                "it combines contributions out of rank order, and the operation is not commutative");
+        Optional<AlgorithmFailure> ofType = switch (algorithm) {
+            case IREDUCE_CHAIN, IREDUCE_RABENSEIFNER -> DatatypeFault.IREDUCE_LOWER_BOUND.strike(release, call);
+            case IALLREDUCE_RING -> DatatypeFault.IALLREDUCE_RING_LOWER_BOUND.strike(release, call);
+            default -> Optional.empty();
+        };
+        return ofType.isPresent()
+                ? ofType
+                : AlgorithmFailure.when(
+                        !call.commutative() && !keepsRankOrder(call, atRoot),
+                        Hazard.NON_COMMUTATIVE_UNSAFE,
+                        Outcome.WRONG,
+                        "it combines contributions out of rank order, and the operation is not commutative");
     }
 
     /** In both, a rank puts its operand in front of what it receives, or behind that if it is in place. */

@@ -33,8 +33,6 @@ import static org.collsim.mpi.Outcome.WRONG;
 
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
@@ -169,10 +167,6 @@ enum Overflow implements TunedFault {
         algorithms = Collections.unmodifiableSet(EnumSet.of(first, rest));
     }
 
-    static List<TunedFault> all() {
-        return List.of(values());
-    }
-
     @Override
     public boolean hits(Release release, Choice executed, Call call) {
         int size = call.commSize();
@@ -231,8 +225,8 @@ enum Overflow implements TunedFault {
     }
 
     @Override
-    public String label() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    public Hazard hazard() {
+        return Hazard.COUNT_OVERFLOW;
     }
 
     @Override

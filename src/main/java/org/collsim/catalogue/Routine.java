@@ -37,7 +37,7 @@ public interface Routine {
 
     /** What it does for this call that collsim does not model, if anything. */
     default Optional<String> unmodelled(Release release, Call call) {
-        return Optional.empty();
+        return TypeCoverage.gap(release, call);
     }
 
     /** The collectives that it calls, in order, if it is what runs. */

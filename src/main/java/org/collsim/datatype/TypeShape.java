@@ -76,24 +76,25 @@ public final class TypeShape {
         return capacity;
     }
 
-    /** Whether a buffer that was filled with one of the two types reads the same through the other. */
-    public boolean laysOutLike(long sizeBytes, TypeShape other, long otherSizeBytes) {
+    /** Whether so many bytes, written to a buffer through one of the two types, read the same through the other. */
+    public boolean laysOutLike(long sizeBytes, TypeShape other, long otherSizeBytes, long bytes) {
         if (equals(other) || (isContiguous() && other.isContiguous()) || sizeBytes <= 0 || otherSizeBytes <= 0) {
             return true;
         }
-        // Both layouts repeat after the least common multiple of the sizes.
-        long divisor = ArithmeticUtils.gcd(sizeBytes, otherSizeBytes);
-        long count = otherSizeBytes / divisor;
-        long otherCount = sizeBytes / divisor;
-        if (Math.max(count, otherCount) > Integer.MAX_VALUE) {
-            return false;
-        }
-        Datatype own = orBytes(sizeBytes);
-        Datatype theirs = other.orBytes(otherSizeBytes);
-        Optional<List<ByteSpan>> runs = own.times(count).runs(MAX_RUNS);
-        return own.extentBytes() * count == theirs.extentBytes() * otherCount
-                && runs.isPresent()
-                && runs.equals(theirs.times(otherCount).runs(MAX_RUNS));
+        // Both layouts repeat after the least common multiple of the sizes, so two such periods tell.
+        double periodBytes = (double) (sizeBytes / ArithmeticUtils.gcd(sizeBytes, otherSizeBytes)) * otherSizeBytes;
+        long compared = (long) Math.min(bytes, 2 * periodBytes);
+        Optional<List<ByteSpan>> runs =
+                orBytes(sizeBytes).times(compared / sizeBytes).runs(MAX_RUNS);
+        return runs.isPresent()
+                && runs.equals(other.orBytes(otherSizeBytes)
+                        .times(compared / otherSizeBytes)
+                        .runs(MAX_RUNS));
+    }
+
+    /** Whether the first byte of data lies before or after the buffer's address, which a temporary buffer must allow for. */
+    public boolean isOffset() {
+        return type != null && type.trueLbBytes() != 0;
     }
 
     private Datatype orBytes(long sizeBytes) {

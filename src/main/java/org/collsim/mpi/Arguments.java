@@ -80,6 +80,11 @@ public record Arguments(
         return new Arguments(sendCount, sendTypeBytes, recvCount, recvTypeBytes, passesInPlace, sendShape, recvShape);
     }
 
+    /** Whether so many blocks lie in memory in the same way under the send type as under the receive type. */
+    public boolean sidesLieAlike(int blocks) {
+        return sendShape.laysOutLike(sendTypeBytes, recvShape, recvTypeBytes, (long) ((double) recvBytes() * blocks));
+    }
+
     public boolean isContiguous() {
         return sendShape.isContiguous() && recvShape.isContiguous();
     }

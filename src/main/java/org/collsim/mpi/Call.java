@@ -233,7 +233,11 @@ public record Call(
 
     /** Whether every datatype that matters is contiguous. */
     public boolean isContiguous() {
-        return (isUniform() && common.isContiguous())
+        boolean all = common.isContiguous();
+        for (Arguments own : byRank.values()) {
+            all &= own.isContiguous();
+        }
+        return all
                 || distinctRanks().stream().allMatch(rank -> significant(rank).isContiguous());
     }
 

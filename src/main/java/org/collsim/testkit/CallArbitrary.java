@@ -39,6 +39,7 @@ public final class CallArbitrary extends ArbitraryDecorator<Call> {
     private int minCount = 1;
     private List<Boolean> blocking = List.of(true);
     private List<Boolean> placed = List.of(false);
+    private boolean derived;
 
     CallArbitrary() {}
 
@@ -85,6 +86,14 @@ public final class CallArbitrary extends ArbitraryDecorator<Call> {
         return changed(copy -> copy.typeBytes = IntStream.of(sizes).boxed().toList());
     }
 
+    /**
+     * In derived datatypes: with gaps, moved bounds, reordered fields or as matrix columns, and often another one for sending
+     * than for receiving, or on the root than elsewhere. Their elements are ints, so other {@link #typeBytes} stay contiguous.
+     */
+    public CallArbitrary derivedTypes() {
+        return typeBytes(4, 4, 8, 8, 12, 16, 24, 400).changed(copy -> copy.derived = true);
+    }
+
     /** Now and then the count is 0. */
     public CallArbitrary orEmpty() {
         return changed(copy -> copy.minCount = 0);
@@ -128,6 +137,9 @@ public final class CallArbitrary extends ArbitraryDecorator<Call> {
                         Any.of(IntStream.range(-32, 64).map(root -> root < -8 ? 0 : root)),
                         Any.of(IntStream.range(0, 120)))
                 .as(this::call);
+        if (derived) {
+            calls = Combinators.combine(Typing.any(), calls).as(Typing::apply);
+        }
         if (blocking.contains(false)) {
             calls = Combinators.combine(calls, Arbitraries.of(blocking))
                     .as((call, blocks) -> blocks ? call : call.nonBlocking());
@@ -192,6 +204,7 @@ public final class CallArbitrary extends ArbitraryDecorator<Call> {
         copy.minCount = minCount;
         copy.blocking = blocking;
         copy.placed = placed;
+        copy.derived = derived;
         change.accept(copy);
         return copy;
     }

@@ -162,14 +162,18 @@ public final class NodeTraces {
     private static List<String> items(Call call, Arguments own) {
         List<String> items = new ArrayList<>(own.inPlace() ? List.of("in-place") : List.of());
         boolean twoSides = call.collective().hasTwoSides();
-        items.addAll(side(twoSides ? "recv-" : "", own.recvCount(), own.recvTypeBytes()));
-        items.addAll(twoSides ? side("send-", own.sendCount(), own.sendTypeBytes()) : List.of());
+        items.addAll(side(twoSides ? "recv-" : "", own.ofRecvType(own.recvCount())));
+        items.addAll(twoSides ? side("send-", own.ofSendType(own.sendCount())) : List.of());
         return items;
     }
 
-    private static List<String> side(String prefix, int count, long typeBytes) {
+    private static List<String> side(String prefix, Arguments side) {
+        long typeBytes = side.recvTypeBytes();
         return List.of(
-                prefix + "count=" + count,
-                prefix + "type-size=" + (typeBytes == Arguments.NULL_POINTER ? "null" : typeBytes));
+                prefix + "count=" + side.recvCount(),
+                prefix
+                        + (side.recvShape().isContiguous()
+                                ? "type-size=" + (typeBytes == Arguments.NULL_POINTER ? "null" : typeBytes)
+                                : "type=" + side.recvShape()));
     }
 }

@@ -10,6 +10,7 @@ import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.Segmenting;
 import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.TypeCoverage;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
@@ -115,7 +116,10 @@ public record HanChoice(Collective collective, HanAlgorithm algorithm, long segm
     @Override
     public Optional<String> unmodelled(Release release, Call call) {
         if (!release.has(HanTrait.EXTENDED)) {
-            return Optional.empty();
+            return TypeCoverage.gap(release, call);
+        }
+        if (!call.isContiguous()) {
+            return TypeCoverage.untested(call, "this release's han");
         }
         if (lowModule == 2) {
             return Optional.of("han gives the work within a node to xhc");

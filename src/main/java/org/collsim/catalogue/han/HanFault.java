@@ -7,12 +7,14 @@ import static org.collsim.mpi.Outcome.WRONG;
 
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.collsim.catalogue.AlgorithmFailure;
+import org.collsim.catalogue.DatatypeFault;
 import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.KnownFault;
+import org.collsim.datatype.TypedMessage;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -96,7 +98,39 @@ public enum HanFault implements KnownFault {
             true,
             "it cuts segments in each rank's own datatype, and ignores the errors that follow",
             WRONG,
-            HANG);
+            HANG),
+    ALLGATHER_LAYOUTS(
+            "4.1-5.0",
+            "",
+            true,
+            "it collects a node's blocks in the receive type and sends them on in the send type, and the two differ in layout",
+            WRONG),
+    GATHER_LAYOUTS(
+            "4.1-5.0",
+            "",
+            true,
+            "it reads the root's send buffer through the receive type, and the two types differ in layout",
+            WRONG),
+    GATHER_REORDER_LOWER_BOUND(
+            "5.0",
+            "",
+            true,
+            "it does not allow for the receive type's true lower bound when it puts the blocks of nodes without consecutive ranks in order",
+            WRONG,
+            CRASH),
+    SCATTER_LAYOUTS(
+            "4.1-5.0.2",
+            "open-mpi/ompi@27b4fb3eb6",
+            true,
+            "it receives a node's blocks in the receive type and scatters them in a send type that MPI ignores there, and the two differ in layout",
+            WRONG),
+    NODE_BLOCKS_OVERLAP(
+            "4.1-5.0",
+            "",
+            true,
+            "it keeps a node's blocks in one rank's own datatype, and that many elements of it overlap",
+            WRONG),
+    REDUCE_LOWER_BOUND("4.1-5.0", "", true, DatatypeFault.OFFSET_IGNORED, WRONG, CRASH);
 
     private final Versions releases;
     private final String upstream;
@@ -131,11 +165,18 @@ public enum HanFault implements KnownFault {
         return new AlgorithmFailure(hazard(), outcomes, why, Optional.of(this));
     }
 
+    @Override
     public Hazard hazard() {
-        return this == COUNT_OVERFLOW ? Hazard.COUNT_OVERFLOW : Hazard.MENDED_FAULT;
+        return this == COUNT_OVERFLOW
+                ? Hazard.COUNT_OVERFLOW
+                : compareTo(ALLGATHER_LAYOUTS) >= 0 ? Hazard.DATATYPE_LAYOUT : Hazard.MENDED_FAULT;
     }
 
     private boolean hits(HanChoice choice, Call call) {
+        if (hazard() == Hazard.DATATYPE_LAYOUT && call.isContiguous()) {
+            return false;
+        }
+        int nodeRanks = call.layout().low(0, call.commSize()).size();
         Collective collective = call.collective();
         Arguments root = call.arguments(call.root());
         boolean intraGather = collective == Collective.GATHER
@@ -154,10 +195,59 @@ public enum HanFault implements KnownFault {
                 collective == Collective.ALLREDUCE && root.inPlace() && full < root.recvCount();
             case ALLREDUCE_LAST_SEGMENT -> collective == Collective.ALLREDUCE && root.recvCount() % full != 0;
             case SCATTER_IGNORED_ARGUMENTS ->
-                collective == Collective.SCATTER && !choice.isSimple() && aLeaderSendsOtherwise(call);
+                collective == Collective.SCATTER
+                        && !choice.isSimple()
+                        && leaders(call).anyMatch(rank -> call.arguments(rank).sendBytes() != call.blockBytes());
             case ALLREDUCE_HANDED_ON -> false; // han's selector meets this one
             case BCAST_SEGMENTS_DIFFER -> collective == Collective.BCAST && segmentsDiffer(choice, call);
+            case ALLGATHER_LAYOUTS ->
+                collective == Collective.ALLGATHER
+                        && !root.inPlace()
+                        && leaders(call).anyMatch(rank -> !call.arguments(rank).sidesLieAlike(nodeRanks));
+            case GATHER_LAYOUTS -> collective == Collective.GATHER && !root.inPlace() && !root.sidesLieAlike(1);
+            case GATHER_REORDER_LOWER_BOUND -> intraGather && root.recvShape().isOffset();
+            case SCATTER_LAYOUTS ->
+                collective == Collective.SCATTER
+                        && !choice.isSimple()
+                        && leaders(call)
+                                .anyMatch(rank -> rank != call.root()
+                                        && !call.arguments(rank).sidesLieAlike(nodeRanks));
+            case NODE_BLOCKS_OVERLAP ->
+                (collective == Collective.GATHER || (collective == Collective.SCATTER && !choice.isSimple()))
+                        && leaders(call)
+                                .filter(rank -> rank != call.root())
+                                .mapToObj(call::significant)
+                                .anyMatch(own -> (long) own.recvCount() * nodeRanks
+                                        > own.recvShape().capacity());
+            case REDUCE_LOWER_BOUND ->
+                collective == Collective.REDUCE
+                        && (choice.isSimple() ? root.recvShape().isOffset() : leavesTwoSegments(root, full));
         };
+    }
+
+    /** The pipelined reduce has room for two segments' extents, and uses the two halves in turn. */
+    private static boolean leavesTwoSegments(Arguments own, int full) {
+        return own.recvShape()
+                .derived()
+                .filter(type -> {
+                    long elements = Math.min(own.recvCount(), 2L * full);
+                    TypedMessage held = type.times(elements);
+                    return held.trueLbBytes() < 0
+                            || held.trueLbBytes() + held.trueExtentBytes() > 2.0 * full * type.extentBytes();
+                })
+                .isPresent();
+    }
+
+    /** The ranks that act across nodes: enough of them that every set of arguments which they pass is among them. */
+    private static IntStream leaders(Call call) {
+        Members leaders = call.layout()
+                .up(
+                        call.collective().isRooted() ? call.layout().lowRank(call.root(), call.commSize()) : 0,
+                        call.commSize());
+        return IntStream.concat(
+                IntStream.range(0, Math.min(leaders.size(), call.byRank().size() + 2))
+                        .map(leaders::rankAt),
+                call.byRank().keySet().stream().mapToInt(rank -> rank).filter(rank -> leaders.indexOf(rank) >= 0));
     }
 
     private static boolean overflows(HanChoice choice, Call call) {
@@ -183,18 +273,6 @@ public enum HanFault implements KnownFault {
         return false;
     }
 
-    private static boolean aLeaderSendsOtherwise(Call call) {
-        Members leaders = call.layout().up(call.layout().lowRank(call.root(), call.commSize()), call.commSize());
-        for (int index = 0; index < Math.min(leaders.size(), call.byRank().size() + 2); index++) {
-            if (call.arguments(leaders.rankAt(index)).sendBytes() != call.blockBytes()) {
-                return true;
-            }
-        }
-        return call.byRank().entrySet().stream()
-                .anyMatch(own ->
-                        leaders.indexOf(own.getKey()) >= 0 && own.getValue().sendBytes() != call.blockBytes());
-    }
-
     private static boolean segmentsDiffer(HanChoice choice, Call call) {
         return !call.isUniform()
                 && call.distinctRanks().stream()
@@ -208,7 +286,7 @@ public enum HanFault implements KnownFault {
 
     @Override
     public String label() {
-        return "han-" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return "han-" + KnownFault.super.label();
     }
 
     @Override

@@ -62,6 +62,9 @@ final class FaultSearch {
     /** A layout is spelt out, and its roots are tried, up to so many ranks. */
     static final int MOST_LISTED = 1 << 12;
 
+    /** An element of one byte cannot have a gap inside it. */
+    private static final Interval DIVISIBLE_TYPES = Interval.from(2);
+
     private final Blame blame;
     private final Subject subject;
     private final Subject.View view;
@@ -102,7 +105,12 @@ final class FaultSearch {
                 return;
             }
             blame.unknown(least);
-            for (Call plain : placements(least)) {
+            List<Call> plains = new ArrayList<>(placements(least));
+            region.narrow(Measure.BLOCK_BYTES, Interval.from(bytes))
+                    .narrow(Measure.TYPE_BYTES, DIVISIBLE_TYPES)
+                    .smallestCall()
+                    .ifPresent(call -> plains.addAll(placements(call)));
+            for (Call plain : plains) {
                 for (CallKind kind : CallKind.of(region.collective(), subject.options.assumed())) {
                     if (choice.failure(release, kind.apply(plain))
                             .flatMap(AlgorithmFailure::fault)
@@ -162,7 +170,7 @@ final class FaultSearch {
                 .toList();
         boolean open = region.interval(Measure.BLOCK_BYTES).max() == Long.MAX_VALUE
                 || region.ranks().max() > 1 << 10;
-        boolean small = reachable.stream().anyMatch(fault -> KnownFaults.hazardOf(fault) == Hazard.MENDED_FAULT);
+        boolean small = reachable.stream().anyMatch(FaultSearch::hitsSmallCalls);
         if (reachable.isEmpty()
                 || !(open || small)
                 || (cell.selection().decidedBy().orElse(null) instanceof Origin.FromRule
@@ -173,13 +181,22 @@ final class FaultSearch {
         for (TunedFault fault : reachable) {
             for (CallKind kind : CallKind.of(region.collective(), subject.options.assumed())) {
                 Predicate<Call> hits = plain -> hits(fault, choice, kind.apply(plain));
-                Optional<Call> first =
-                        KnownFaults.hazardOf(fault) == Hazard.MENDED_FAULT ? nearby(region, hits) : large(region, hits);
+                Optional<Call> first = hitsSmallCalls(fault)
+                        ? nearby(
+                                fault.hazard() == Hazard.DATATYPE_LAYOUT
+                                        ? region.narrow(Measure.TYPE_BYTES, DIVISIBLE_TYPES)
+                                        : region,
+                                hits)
+                        : large(region, hits);
                 if (first.isPresent() && report(kind.apply(first.get()))) {
                     break;
                 }
             }
         }
+    }
+
+    private static boolean hitsSmallCalls(TunedFault fault) {
+        return fault.hazard() == Hazard.MENDED_FAULT || fault.hazard() == Hazard.DATATYPE_LAYOUT;
     }
 
     private static boolean isLastRule(Cell cell) {
