@@ -5,13 +5,16 @@
  *
  * Open MPI's Fortran bindings call the PMPI_ names, so each wrapper has both names and finds the real one with dlsym.
  * Calls and times are averages over the job's ranks. For an array of counts, the count is their mean, rounded up.
+ * docs/profiles.md describes the columns.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <link.h>
 #include <mpi.h>
 #include <pthread.h>
 #include <search.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,8 +23,10 @@
 
 struct row {
     char name[32];
-    int ranks, count, type_size, commutative, in_place, null_type;
+    int ranks, count, type_size, commutative, in_place, null_type, on_gpu;
     double calls, seconds; /* What comes before these is the key. */
+    int ignored_differ, mixed_types, scattered; /* true if any of the calls is so, on any rank */
+    uint64_t balance;                           /* see share_of_call */
 };
 
 static void *tree;
@@ -43,6 +48,10 @@ static void add(const struct row *row) {
     if (known) {
         (*known)->calls += row->calls;
         (*known)->seconds += row->seconds;
+        (*known)->ignored_differ |= row->ignored_differ;
+        (*known)->mixed_types |= row->mixed_types;
+        (*known)->scattered |= row->scattered;
+        (*known)->balance += row->balance;
     } else {
         struct row *kept = allocate(0, sizeof *kept);
         *kept = *row;
@@ -70,10 +79,10 @@ static int size_of(MPI_Comm comm) {
     return size;
 }
 
-static int is_root(int root, MPI_Comm comm) {
+static int rank_in(MPI_Comm comm) {
     int rank;
     PMPI_Comm_rank(comm, &rank);
-    return rank == root;
+    return rank;
 }
 
 static int mean(const int *counts, MPI_Comm comm) {
@@ -83,11 +92,140 @@ static int mean(const int *counts, MPI_Comm comm) {
     return (int)((sum + size - 1) / size);
 }
 
-/* `type` is one that this rank must get right, and `other` one that MPI may ignore there. */
-static struct row describe(int count, MPI_Datatype type, MPI_Datatype other, MPI_Op op, const void *buffer) {
-    struct row row = {.count = count, .commutative = 1, .in_place = buffer == MPI_IN_PLACE, .null_type = !other};
-    if (type != MPI_DATATYPE_NULL) PMPI_Type_size(type, &row.type_size);
+static int calls_key, order_key;
+static pthread_once_t keys_made = PTHREAD_ONCE_INIT;
+
+static void make_keys(void) {
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &calls_key, NULL);
+    PMPI_Type_create_keyval(MPI_TYPE_NULL_COPY_FN, MPI_TYPE_NULL_DELETE_FN, &order_key, NULL);
+}
+
+/* Compares the ranks' type sizes with no message. All ranks derive the same pseudo-random number for a call, and take
+ * shares of it that add up to 0. So the shares that were filed under one type size cancel only if all ranks used it. */
+static uint64_t share_of_call(MPI_Comm comm) {
+    void *kept;
+    int found;
+    PMPI_Comm_get_attr(comm, calls_key, &kept, &found);
+    uint64_t number = found ? (uintptr_t)kept : 0;
+    if (!found) {
+        int first = 0, leader;
+        MPI_Group group, world;
+        PMPI_Comm_group(comm, &group);
+        PMPI_Comm_group(MPI_COMM_WORLD, &world);
+        PMPI_Group_translate_ranks(group, 1, &first, world, &leader);
+        PMPI_Group_free(&group);
+        PMPI_Group_free(&world);
+        number = (uint64_t)leader;
+    }
+    number = (number ^ number >> 31) * 0x9e3779b97f4a7c15u + 0x632be59bd9b4e019u;
+    PMPI_Comm_set_attr(comm, calls_key, (void *)(uintptr_t)number);
+    return rank_in(comm) == 0 ? number * (uint64_t)(size_of(comm) - 1) : -number;
+}
+
+/* Whether packing leaves each byte where it is. Each pass checks 8 bits of the bytes' positions. */
+static int packs_in_order(MPI_Datatype type, int size) {
+    unsigned char *data = allocate(size, 1), *packed = allocate(size, 1);
+    int same = 1;
+    for (int shift = 0; same && size >> shift; shift += 8) {
+        int position = 0;
+        for (int i = 0; i < size; i++) data[i] = (unsigned char)(i >> shift);
+        PMPI_Pack(data, 1, type, packed, size, &position, MPI_COMM_SELF);
+        same = !memcmp(data, packed, size);
+    }
+    free(data);
+    free(packed);
+    return same;
+}
+
+static int is_derived(MPI_Datatype type, int *combiner) {
+    int integers, addresses, types;
+    PMPI_Type_get_envelope(type, &integers, &addresses, &types, combiner);
+    return types > 0;
+}
+
+/* A type of 16 MiB or more is not packed, so it counts only if MPI_Type_contiguous made it. */
+static int is_contiguous(MPI_Datatype type) {
+    MPI_Count size, lb, extent, true_lb, true_extent;
+    PMPI_Type_size_x(type, &size);
+    PMPI_Type_get_extent_x(type, &lb, &extent);
+    PMPI_Type_get_true_extent_x(type, &true_lb, &true_extent);
+    if (size == 0) return 1;
+    if (lb != 0 || true_lb != 0 || extent != size || true_extent != size) return 0;
+    int combiner, found;
+    void *in_order;
+    if (!is_derived(type, &combiner)) return 1;
+    PMPI_Type_get_attr(type, order_key, &in_order, &found);
+    if (found) return in_order != NULL;
+    int result;
+    if (combiner == MPI_COMBINER_CONTIGUOUS) {
+        int count;
+        MPI_Aint unused;
+        MPI_Datatype inner;
+        PMPI_Type_get_contents(type, 1, 0, 1, &count, &unused, &inner);
+        int derived = is_derived(inner, &combiner);
+        if (derived) PMPI_Type_commit(&inner);
+        result = is_contiguous(inner);
+        if (derived) PMPI_Type_free(&inner);
+    } else {
+        result = size < 1 << 24 && packs_in_order(type, (int)size);
+    }
+    PMPI_Type_set_attr(type, order_key, result ? &order_key : NULL);
+    return result;
+}
+
+static int count_loads(struct dl_phdr_info *info, size_t size, void *loads) {
+    (void)size;
+    *(unsigned long long *)loads = info->dlpi_adds;
+    return 1;
+}
+
+/* Asks CUDA's driver, but never loads it. The search for it is repeated only after a library was loaded. */
+static int is_on_gpu(const void *buffer) {
+    enum { MEMORY_TYPE = 2, DEVICE = 2, UNIFIED = 4 };
+    static __thread int (*attribute)(void *, int, unsigned long long);
+    static __thread unsigned long long searched;
+    if (!attribute) {
+        unsigned long long loads = 0;
+        dl_iterate_phdr(count_loads, &loads);
+        void *driver = loads == searched ? NULL : dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+        if (driver) attribute = (__typeof__(attribute))dlsym(driver, "cuPointerGetAttribute");
+        searched = loads;
+    }
+    unsigned memory = 0;
+    return attribute && attribute(&memory, MEMORY_TYPE, (uintptr_t)buffer) == 0 && (memory == DEVICE || memory == UNIFIED);
+}
+
+/* The send or the receive arguments of a call. */
+struct side {
+    const void *buffer;
+    int count;
+    MPI_Datatype type;
+};
+
+/* MPI reads `own` on this rank, and `other` too unless it is in place or `ignored`. An ignored datatype may be any
+ * pointer, so it is only compared. */
+static struct row describe(struct side own, struct side other, int ignored, MPI_Op op) {
+    struct row row = {.count = own.count, .commutative = 1, .null_type = !other.type};
+    row.in_place = !ignored && other.buffer == MPI_IN_PLACE;
+    row.on_gpu = is_on_gpu(own.buffer) || (!ignored && is_on_gpu(other.buffer));
+    if (own.type != MPI_DATATYPE_NULL) {
+        PMPI_Type_size(own.type, &row.type_size);
+        row.scattered = !is_contiguous(own.type);
+    }
+    if (ignored || row.in_place) {
+        row.ignored_differ = other.count != own.count || other.type != own.type;
+    } else if (other.type != own.type && other.type != MPI_DATATYPE_NULL) {
+        int other_size;
+        PMPI_Type_size(other.type, &other_size);
+        row.mixed_types = other_size != row.type_size;
+        row.scattered |= !is_contiguous(other.type);
+    }
     if (op != MPI_OP_NULL) PMPI_Op_commutative(op, &row.commutative);
+    return row;
+}
+
+static struct row with_count(struct row row, int count) {
+    row.count = count;
     return row;
 }
 
@@ -101,11 +239,13 @@ static struct row describe(int count, MPI_Datatype type, MPI_Datatype other, MPI
         double seconds = PMPI_Wtime() - start;                                                                        \
         if (status == MPI_SUCCESS) PMPI_Comm_test_inter(comm, &inter);                                                \
         if (!inter) {                                                                                                 \
+            pthread_once(&keys_made, make_keys);                                                                      \
             struct row row = description;                                                                             \
             strcpy(row.name, "MPI_" #function);                                                                       \
             row.ranks = size_of(comm);                                                                                \
             row.calls = 1;                                                                                            \
             row.seconds = seconds;                                                                                    \
+            row.balance = share_of_call(comm);                                                                        \
             add(&row);                                                                                                \
         }                                                                                                             \
         return status;                                                                                                \
@@ -114,8 +254,10 @@ static struct row describe(int count, MPI_Datatype type, MPI_Datatype other, MPI
 
 #define TWO_SIDES const void *from, int sent, MPI_Datatype stype, void *to, int received, MPI_Datatype rtype
 #define SIDES from, sent, stype, to, received, rtype
-#define RECEIVED(count) describe(count, rtype, stype, MPI_OP_NULL, from)
-#define REDUCED(count) describe(count, type, type, op, from)
+#define SIDE(buffer, count, type) ((struct side){buffer, count, type})
+#define RECEIVED(sent, received) describe(SIDE(to, received, rtype), SIDE(from, sent, stype), 0, MPI_OP_NULL)
+#define REDUCED(count) describe(SIDE(to, count, type), SIDE(from, count, type), 0, op)
+#define SHARED(buffer, count, type) describe(SIDE(buffer, count, type), SIDE(NULL, count, type), 0, MPI_OP_NULL)
 #define REDUCTION(function)                                                                                           \
     WRAP(function, (const void *from, void *to, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm),              \
          (from, to, count, type, op, comm), REDUCED(count))
@@ -128,24 +270,33 @@ WRAP(Reduce, (const void *from, void *to, int count, MPI_Datatype type, MPI_Op o
      (from, to, count, type, op, root, comm), REDUCED(count))
 WRAP(Reduce_scatter, (const void *from, void *to, const int counts[], MPI_Datatype type, MPI_Op op, MPI_Comm comm),
      (from, to, counts, type, op, comm), REDUCED(mean(counts, comm)))
-WRAP(Barrier, (MPI_Comm comm), (comm), describe(0, MPI_BYTE, MPI_BYTE, MPI_OP_NULL, NULL))
+WRAP(Barrier, (MPI_Comm comm), (comm), SHARED(NULL, 0, MPI_BYTE))
 WRAP(Bcast, (void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm), (buffer, count, type, root, comm),
-     describe(count, type, type, MPI_OP_NULL, NULL))
-WRAP(Allgather, (TWO_SIDES, MPI_Comm comm), (SIDES, comm), RECEIVED(received))
-WRAP(Alltoall, (TWO_SIDES, MPI_Comm comm), (SIDES, comm), RECEIVED(received))
+     SHARED(buffer, count, type))
+WRAP(Allgather, (TWO_SIDES, MPI_Comm comm), (SIDES, comm), RECEIVED(sent, received))
+WRAP(Alltoall, (TWO_SIDES, MPI_Comm comm), (SIDES, comm), RECEIVED(sent, received))
 WRAP(Gather, (TWO_SIDES, int root, MPI_Comm comm), (SIDES, root, comm),
-     is_root(root, comm) ? RECEIVED(received) : describe(sent, stype, rtype, MPI_OP_NULL, NULL))
+     rank_in(comm) == root ? RECEIVED(sent, received)
+                           : describe(SIDE(from, sent, stype), SIDE(to, received, rtype), 1, MPI_OP_NULL))
 WRAP(Scatter, (TWO_SIDES, int root, MPI_Comm comm), (SIDES, root, comm),
-     is_root(root, comm) ? describe(sent, stype, rtype, MPI_OP_NULL, to)
-                         : describe(received, rtype, stype, MPI_OP_NULL, NULL))
+     rank_in(comm) == root ? describe(SIDE(from, sent, stype), SIDE(to, received, rtype), 0, MPI_OP_NULL)
+                           : describe(SIDE(to, received, rtype), SIDE(from, sent, stype), 1, MPI_OP_NULL))
 WRAP(Allgatherv,
      (const void *from, int sent, MPI_Datatype stype, void *to, const int counts[], const int places[],
       MPI_Datatype rtype, MPI_Comm comm),
-     (from, sent, stype, to, counts, places, rtype, comm), RECEIVED(mean(counts, comm)))
+     (from, sent, stype, to, counts, places, rtype, comm),
+     with_count(RECEIVED(sent, counts[rank_in(comm)]), mean(counts, comm)))
 WRAP(Alltoallv,
      (const void *from, const int sent[], const int sources[], MPI_Datatype stype, void *to, const int counts[],
       const int places[], MPI_Datatype rtype, MPI_Comm comm),
-     (from, sent, sources, stype, to, counts, places, rtype, comm), RECEIVED(mean(counts, comm)))
+     (from, sent, sources, stype, to, counts, places, rtype, comm), with_count(RECEIVED(0, 0), mean(counts, comm)))
+
+/* The row that adds up the shares of all calls with this collective, number of ranks and type size. */
+static struct row shares_of(const struct row *row) {
+    struct row sum = {.ranks = row->ranks, .count = -1, .type_size = row->type_size, .balance = row->balance};
+    strcpy(sum.name, row->name);
+    return sum;
+}
 
 static void write_table(int ranks) {
     const char *given = getenv("COLLSIM_CALLS"), *name = given ? given : "calls.tsv";
@@ -154,11 +305,20 @@ static void write_table(int ranks) {
         perror(name);
         return;
     }
-    fputs("collective\tcomm_size\tcount\ttype_size\tcommutative\tin_place\tnull_type\tcalls\ttotal_us\n", out);
+    fputs("collective\tcomm_size\tcount\ttype_size\tcommutative\tin_place\tnull_type\tcalls\ttotal_us"
+          "\tignored_differ\tmixed_types\tcontiguous\tbuffers\tjob_size\n", out);
     list();
-    for (const struct row *row = listed; row < listed + rows; row++) {
-        fprintf(out, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t%.10g\t%.2f\n", row->name, row->ranks, row->count, row->type_size,
-                row->commutative, row->in_place, row->null_type, row->calls / ranks, row->seconds * 1e6 / ranks);
+    for (int i = 0; i < filled; i++) {
+        struct row sum = shares_of(&listed[i]);
+        add(&sum);
+    }
+    for (const struct row *row = listed; row < listed + filled; row++) {
+        struct row key = shares_of(row);
+        const struct row *sum = *(struct row **)tfind(&key, &tree, compare);
+        fprintf(out, "%s\t%d\t%d\t%d\t%d\t%d\t%d\t%.10g\t%.2f\t%d\t%d\t%d\t%s\t%d\n", row->name, row->ranks, row->count,
+                row->type_size, row->commutative, row->in_place, row->null_type, row->calls / ranks,
+                row->seconds * 1e6 / ranks, row->ignored_differ, row->mixed_types || sum->balance != 0, !row->scattered,
+                row->on_gpu ? "gpu" : "host", ranks);
     }
     if (fclose(out)) perror(name);
 }
