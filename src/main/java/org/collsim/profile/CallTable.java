@@ -21,9 +21,11 @@ import org.collsim.io.InputException;
 import org.collsim.io.Tsv;
 import org.collsim.io.Words;
 import org.collsim.mpi.Assumption;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
+import org.collsim.select.Interval;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the columns of {@code decide} with {@code calls}, and what else a wrapper noted. */
@@ -37,9 +39,22 @@ final class CallTable {
             "total_us",
             "commutative",
             "in_place",
-            "null_type");
+            "null_type",
+            "ignored_differ",
+            "mixed_types",
+            "contiguous",
+            "buffers",
+            "job_size");
     private static final int REQUIRED = 5;
     private static final int TOTAL_US = 5;
+    private static final int COMMUTATIVE = 6;
+    private static final int IN_PLACE = 7;
+    private static final int NULL_TYPE = 8;
+    private static final int IGNORED_DIFFER = 9;
+    private static final int MIXED_TYPES = 10;
+    private static final int CONTIGUOUS = 11;
+    private static final int BUFFERS = 12;
+    private static final int JOB_SIZE = 13;
     private static final int MAX_ROWS = 10_000_000;
     private static final double MAX_NUMBER = 1e100;
     private static final Pattern DECIMALS = Pattern.compile("[.,]\\d{1,2}$");
@@ -62,8 +77,49 @@ final class CallTable {
         }
     }
 
-    private record CallShape(
-            Collective collective, int ranks, int count, int typeBytes, Flag commutes, Flag inPlace, Flag nullType) {}
+    /** How a row's calls are made, whatever their size. */
+    private record Manner(
+            Collective collective,
+            boolean emptyType,
+            Flag commutes,
+            Flag inPlace,
+            Flag nullType,
+            Flag ignoredDiffer,
+            Flag mixedTypes,
+            Flag contiguous) {
+        boolean breaks(Assumption assumption) {
+            return switch (assumption) {
+                case COMMUTATIVE -> commutes == Flag.NO;
+                case VALID_TYPES -> nullType == Flag.YES;
+                case SAME_ARGUMENTS -> nullType == Flag.YES || ignoredDiffer == Flag.YES || mixedTypes == Flag.YES;
+                case CONTIGUOUS_TYPES -> contiguous == Flag.NO;
+            };
+        }
+
+        boolean allows(CallKind kind) {
+            Call example = kind.apply(Call.of(collective, 2, 2, 2));
+            boolean fits = commutes.allows(example.commutative())
+                    && inPlace.allows(example.arguments(0).inPlace());
+            return switch (kind) {
+                case EMPTY_TYPE -> emptyType;
+                // These are about the other ranks, and only the root can be in place.
+                case IGNORED_NULL_TYPE -> nullType.allows(true);
+                case IGNORED_ZERO -> ignoredDiffer.allows(true);
+                case IN_PLACE, IN_PLACE_UNEVEN -> fits && (!collective.hasTwoSides() || ignoredDiffer.allows(true));
+                default ->
+                    kind.ruledOutBy(collective)
+                            .map(assumption -> switch (assumption) {
+                                case COMMUTATIVE -> fits;
+                                case VALID_TYPES -> fits && nullType.allows(true);
+                                case SAME_ARGUMENTS -> mixedTypes == Flag.YES || (fits && mixedTypes.allows(true));
+                                case CONTIGUOUS_TYPES -> contiguous.allows(false);
+                            })
+                            .orElse(fits);
+            };
+        }
+    }
+
+    private record CallShape(Manner manner, int ranks, int count, int typeBytes, BufferKind buffers) {}
 
     private CallTable() {}
 
@@ -71,6 +127,7 @@ final class CallTable {
         Tsv table = new Tsv(name, in, COLUMNS, REQUIRED);
         Map<CallShape, double[]> sums = new LinkedHashMap<>();
         Set<String> others = new TreeSet<>();
+        Set<Integer> commSizes = new TreeSet<>();
         double otherMicros = 0;
         String groupMark = "";
         for (int rows = 1; table.next(); rows++) {
@@ -86,28 +143,57 @@ final class CallTable {
             double calls = number(table, 4, groupMark);
             double micros = table.has(TOTAL_US) ? number(table, TOTAL_US, groupMark) : 0;
             CallShape shape = shape(table, others);
+            if (table.has(JOB_SIZE)) {
+                commSizes.add(table.integer(JOB_SIZE));
+            }
             if (shape == null) {
                 otherMicros += micros;
             } else if (calls > 0) {
                 double[] sum = sums.computeIfAbsent(shape, unused -> new double[2]);
+                commSizes.add(shape.ranks);
                 sum[0] += calls;
                 sum[1] += micros;
             }
         }
         List<ProfiledCalls> rows = new ArrayList<>();
-        Set<Assumption> seen = EnumSet.noneOf(Assumption.class);
-        Map<List<?>, Set<CallKind>> kinds = new HashMap<>();
+        Map<Manner, Set<CallKind>> kinds = new HashMap<>();
         sums.forEach((shape, sum) -> rows.add(new ProfiledCalls(
-                List.of(call(shape, seen)),
+                List.of(Call.of(shape.manner.collective, shape.ranks, shape.count, shape.typeBytes)
+                        .withCommutative(shape.manner.commutes != Flag.NO)
+                        .withBuffers(shape.buffers)),
                 Optional.empty(),
-                kinds.computeIfAbsent(
-                        List.of(shape.collective, shape.typeBytes == 0, shape.commutes, shape.inPlace, shape.nullType),
-                        unused -> kinds(shape)),
+                kinds.computeIfAbsent(shape.manner, CallTable::kinds),
                 (long) Math.ceil(sum[0]),
                 table.has(TOTAL_US) ? OptionalDouble.of(sum[1]) : OptionalDouble.empty())));
         List<String> notes =
                 others.isEmpty() ? List.of() : List.of(name + ": no rule changes " + Words.list(others, "or"));
-        return new Profile(name, rows, otherMicros, seen, notes);
+        Set<Assumption> seen = EnumSet.noneOf(Assumption.class);
+        Set<Assumption> evidence = EnumSet.noneOf(Assumption.class);
+        for (Assumption assumption : Assumption.values()) {
+            if (kinds.keySet().stream().anyMatch(manner -> manner.breaks(assumption))) {
+                seen.add(assumption);
+            } else if (records(table, assumption)) {
+                evidence.add(assumption);
+            }
+        }
+        return new Profile(
+                name,
+                rows,
+                otherMicros,
+                seen,
+                evidence,
+                commSizes.stream().map(Interval::of).toList(),
+                List.of(),
+                notes);
+    }
+
+    private static boolean records(Tsv table, Assumption assumption) {
+        return switch (assumption) {
+            case COMMUTATIVE -> table.has(COMMUTATIVE);
+            case VALID_TYPES -> table.has(NULL_TYPE);
+            case SAME_ARGUMENTS -> table.has(IGNORED_DIFFER) && table.has(MIXED_TYPES);
+            case CONTIGUOUS_TYPES -> table.has(CONTIGUOUS);
+        };
     }
 
     /** Null, with the reason added, for calls that no rule changes. */
@@ -131,46 +217,32 @@ final class CallTable {
             others.add(ranks == 1 ? "calls on one rank" : "calls of count 0");
             return null;
         }
-        return new CallShape(
+        boolean twoSides = collective.hasTwoSides();
+        Manner manner = new Manner(
                 collective,
-                ranks,
-                count,
-                typeBytes,
-                collective.isReduction() ? flag(table, 6) : Flag.YES,
-                collective.allowsInPlace() ? flag(table, 7) : Flag.NO,
-                collective.hasTwoSides() ? flag(table, 8) : Flag.NO);
+                typeBytes == 0,
+                collective.isReduction() ? flag(table, COMMUTATIVE) : Flag.YES,
+                collective.allowsInPlace() ? flag(table, IN_PLACE) : Flag.NO,
+                twoSides ? flag(table, NULL_TYPE) : Flag.NO,
+                twoSides ? flag(table, IGNORED_DIFFER) : Flag.NO,
+                twoSides || collective == Collective.BCAST ? flag(table, MIXED_TYPES) : Flag.NO,
+                sized ? flag(table, CONTIGUOUS) : Flag.YES);
+        return new CallShape(manner, ranks, count, typeBytes, sized ? buffers(table) : BufferKind.HOST);
     }
 
-    private static Call call(CallShape shape, Set<Assumption> seen) {
-        Call call = Call.of(shape.collective, shape.ranks, shape.count, shape.typeBytes);
-        if (shape.nullType == Flag.YES) {
-            seen.add(Assumption.VALID_TYPES);
-        }
-        if (shape.commutes == Flag.NO) {
-            seen.add(Assumption.COMMUTATIVE);
-        }
-        if (shape.inPlace == Flag.YES && shape.collective.hasTwoSides()) {
-            seen.add(Assumption.SAME_ARGUMENTS);
-        }
-        return call.withCommutative(shape.commutes != Flag.NO);
-    }
-
-    private static Set<CallKind> kinds(CallShape shape) {
-        Set<CallKind> kinds = EnumSet.noneOf(CallKind.class);
-        Call plain = Call.of(shape.collective, 2, 2, 2);
-        for (CallKind kind : CallKind.of(shape.collective, Set.of())) {
-            Call example = kind.apply(plain);
-            boolean nullType = kind.ruledOutBy(shape.collective).equals(Optional.of(Assumption.VALID_TYPES));
-            if (kind == CallKind.EMPTY_TYPE
-                    ? shape.typeBytes == 0
-                    : shape.commutes.allows(example.commutative())
-                            && (shape.inPlace.allows(example.arguments(0).inPlace())
-                                    || kind == CallKind.IGNORED_NULL_TYPE)
-                            && (!nullType || shape.nullType != Flag.NO)) {
-                kinds.add(kind);
-            }
-        }
+    private static Set<CallKind> kinds(Manner manner) {
+        Set<CallKind> kinds = EnumSet.copyOf(CallKind.of(manner.collective, Set.of()));
+        kinds.removeIf(kind -> !manner.allows(kind));
         return Collections.unmodifiableSet(kinds);
+    }
+
+    private static BufferKind buffers(Tsv table) {
+        String word = table.has(BUFFERS) ? table.text(BUFFERS) : "host";
+        try {
+            return BufferKind.parse(word);
+        } catch (InputException e) {
+            throw table.error(String.valueOf(e.getMessage()));
+        }
     }
 
     private static Flag flag(Tsv table, int column) {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mpi.Call;
@@ -29,6 +31,9 @@ final class MpipReport {
     /** Where mpiP gives no size, the calls are taken to be spread over those up to this one. */
     private static final long USUAL_MAX_BYTES = 1 << 20;
 
+    /** mpiP 3.5 has no wrappers for these. */
+    private static final List<Collective> UNRECORDED = List.of(Collective.EXSCAN, Collective.REDUCE_SCATTER_BLOCK);
+
     private record Bucket(Interval ranks, Interval bytes, double percent) {}
 
     /** One collective, summed over all tasks. */
@@ -42,6 +47,7 @@ final class MpipReport {
 
     private final Map<Collective, Totals> totals = new EnumMap<>(Collective.class);
     private int tasks;
+    private double meanSeconds;
     private double mpiMicros;
     private int buckets;
     private double otherPercent;
@@ -81,7 +87,11 @@ final class MpipReport {
     private void row(String section, String[] words) {
         if (section.startsWith("mpi time") && words[0].equals("*")) {
             mpiMicros = 1e6 * amount(words[2]);
+        } else if (section.startsWith("task time") && words[0].equals("mean")) {
+            meanSeconds = amount(words[1]);
         } else if (section.startsWith("task time") && words[0].equals("aggregate")) {
+            // The concise report does not list the tasks.
+            tasks = tasks > 0 || meanSeconds == 0 ? tasks : (int) Math.rint(amount(words[1]) / meanSeconds);
             mpiMicros = 1e6 * amount(words[2]);
         }
         Collective collective = Collective.find(words[0]).orElse(null);
@@ -101,9 +111,11 @@ final class MpipReport {
             own.sites.put(words[1], new double[] {counted ? amount(words[5]) : 0, 1e3 * amount(words[2])});
         } else if (section.startsWith("callsite time") && words[2].equals("*")) {
             own.sites.put(words[1], new double[] {amount(words[3]), 1e3 * amount(words[3]) * amount(words[5])});
+        } else if (section.startsWith("callsite time statistics (all callsites")) {
+            own.sites.putIfAbsent(words[1], new double[] {0, 1e3 * amount(words[2]) * amount(words[4])});
         } else if (section.startsWith("callsite message sent") && words[2].equals("*")) {
-            // The sizes have four digits.
-            Interval sent = new Interval((long) (amount(words[6]) * 0.999), (long) (amount(words[4]) * 1.001));
+            Interval sent =
+                    new Interval(unrounded(words[6]).min(), unrounded(words[4]).max());
             own.bytes = own.bytes.isEmpty()
                     ? sent
                     : new Interval(Math.min(sent.min(), own.bytes.min()), Math.max(sent.max(), own.bytes.max()));
@@ -152,7 +164,23 @@ final class MpipReport {
         if (!unsized.isEmpty()) {
             notes.add(name + ": it gives no size for " + Words.list(unsized, "or") + ", so all sizes count");
         }
-        return new Profile(name, rows, otherPercent / 100 * mpiMicros / tasks, Set.of(), notes);
+        List<ProfiledCalls> unrecorded = new ArrayList<>();
+        UNRECORDED.stream()
+                .filter(collective -> !totals.containsKey(collective))
+                .forEach(collective -> add(unrecorded, collective, Interval.ALL, Interval.ALL, 0, 0));
+        return new Profile(
+                name,
+                rows,
+                otherPercent / 100 * mpiMicros / tasks,
+                Set.of(),
+                Set.of(),
+                Stream.concat(rows.stream().map(row -> row.region().ranks()), Stream.of(Interval.of(tasks)))
+                        .distinct()
+                        .toList(),
+                unrecorded.stream()
+                        .map(row -> new UnseenCalls("mpiP does not record this collective", row))
+                        .toList(),
+                notes);
     }
 
     private void add(
@@ -164,6 +192,12 @@ final class MpipReport {
             double callsPerMicro) {
         Region region = Region.all(collective).narrow(Measure.RANKS, ranks.intersect(Interval.upTo(tasks)));
         // A two-sided call in place shows as 0 bytes, whatever its size.
+        Interval sent = totals.getOrDefault(collective, new Totals()).bytes;
+        boolean mayBeZero = bytes.min() == 0 && (sent.isEmpty() || sent.min() == 0);
+        Set<CallKind> kinds = EnumSet.copyOf(CallKind.of(collective, Set.of()));
+        if (collective.hasTwoSides() && !collective.isRooted() && !mayBeZero) {
+            kinds.removeAll(List.of(CallKind.IN_PLACE, CallKind.IN_PLACE_UNEVEN));
+        }
         boolean anySize = collective == Collective.BARRIER || (collective.hasTwoSides() && bytes.min() == 0);
         region = anySize ? region : region.narrow(Measure.BLOCK_BYTES, bytes);
         if (region.isEmpty()) {
@@ -176,7 +210,7 @@ final class MpipReport {
         long last = bytes.equals(Interval.ALL) ? USUAL_MAX_BYTES : Math.min(bytes.max(), Integer.MAX_VALUE);
         for (long size = Math.max(bytes.min(), Math.min(4, last));
                 samples.isEmpty() || size <= last;
-                size = Math.max(1, 4 * size)) {
+                size = nextSize(size, last)) {
             long typeBytes = collective.isReduction() && size % 4 == 0 ? 4 : 1;
             samples.add(Call.of(
                     collective,
@@ -189,9 +223,22 @@ final class MpipReport {
                         ? List.of(Call.of(collective, samples.get(0).commSize(), 0, 0))
                         : samples,
                 Optional.of(region),
-                Set.copyOf(CallKind.of(collective, Set.of())),
+                Set.copyOf(kinds),
                 Math.max(1, Math.round(micros * callsPerMicro / tasks)),
                 OptionalDouble.of(micros / tasks)));
+    }
+
+    /** Rules go by powers of two, so the last one in a range is not skipped. */
+    private static long nextSize(long size, long last) {
+        long top = Long.highestOneBit(last);
+        return size < top ? Math.min(top, Math.max(1, 4 * size)) : last + 1;
+    }
+
+    /** The sizes that mpiP prints like this, with four digits. */
+    private static Interval unrounded(String word) {
+        long bytes = (long) amount(word);
+        long half = (long) Math.pow(10, Long.toString(bytes).length() - 4) / 2;
+        return new Interval(bytes - half, bytes + half);
     }
 
     private static Interval range(String min, String max) {

@@ -5,23 +5,38 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.io.InputFiles;
 import org.collsim.mpi.Assumption;
+import org.collsim.mpi.CallKind;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Interval;
 
 /**
  * An application's calls of the collectives that rule files reach.
  *
  * @param otherMicros the time in collective calls that no rule changes, such as gatherv or those on one rank
  * @param seen the assumptions that some call breaks
+ * @param evidence the assumptions that the profile shows to hold for every call in it
+ * @param commSizes those of the job and of the communicators that it is seen to use
+ * @param unrecorded the collectives that the profiler does not count
  * @param notes what was left out or estimated
  */
 public record Profile(
-        String name, List<ProfiledCalls> rows, double otherMicros, Set<Assumption> seen, List<String> notes) {
+        String name,
+        List<ProfiledCalls> rows,
+        double otherMicros,
+        Set<Assumption> seen,
+        Set<Assumption> evidence,
+        List<Interval> commSizes,
+        List<UnseenCalls> unrecorded,
+        List<String> notes) {
     private static final int HEAD_BYTES = 4096;
 
     public Profile {
@@ -45,24 +60,62 @@ public record Profile(
         }
     }
 
-    /** The assumptions that the profile shows to hold for every call in it. */
-    public Set<Assumption> evidence() {
-        Set<Assumption> kept = EnumSet.allOf(Assumption.class);
-        for (ProfiledCalls row : rows) {
-            row.kinds().forEach(kind -> kind.ruledOutBy(row.call().collective()).ifPresent(kept::remove));
-        }
-        // No profile compares the ranks' arguments.
-        kept.remove(Assumption.SAME_ARGUMENTS);
-        return kept;
+    /**
+     * The calls that the program may make without the profile showing them.
+     *
+     * @param maxRanks holds only if it leaves out some rows, as the job may be larger than any row's communicator
+     */
+    public Stream<UnseenCalls> unseen(int maxRanks) {
+        Interval asked = rows.stream().allMatch(row -> row.call().commSize() <= maxRanks)
+                ? Interval.from(2)
+                : new Interval(2, maxRanks);
+        return Stream.concat(
+                unrecorded.stream(),
+                commSizes.stream()
+                        .map(asked::intersect)
+                        .filter(ranks -> !ranks.isEmpty())
+                        .flatMap(UnseenCalls::ofLibrary));
     }
 
-    /** Refuses a promise that the application is seen to break. */
+    /** Whether {@link #requireKept} accepts the assumption. Do not suggest one that it does not. */
+    public boolean permits(Assumption assumption) {
+        return objection(assumption).isEmpty();
+    }
+
+    /** Refuses a promise that the application is seen to break, or that common programs break unseen. */
     public void requireKept(Set<Assumption> assumed) {
-        for (Assumption broken : seen) {
-            if (broken.followsFrom(assumed)) {
-                throw new InputException(name + " has calls for which it is not true that " + broken.meaning()
-                        + "; leave " + broken + " out of --assume");
+        for (Assumption each : Assumption.values()) {
+            if (each.followsFrom(assumed)) {
+                objection(each).ifPresent(why -> {
+                    throw new InputException(name + why);
+                });
             }
         }
+    }
+
+    private Optional<String> objection(Assumption assumption) {
+        if (seen.contains(assumption)) {
+            return Optional.of(" has calls for which it is not true that " + assumption.meaning() + "; leave "
+                    + assumption + " out of --assume");
+        }
+        return rows.stream()
+                .filter(row -> assumption == Assumption.SAME_ARGUMENTS && mayPassZero(row))
+                .findFirst()
+                .map(row -> " does not show what its " + row.call().collective()
+                        + " calls pass for the count that MPI ignores. Many programs pass 0, and rules that assume"
+                        + " same-arguments can give them wrong data. Record the program with the current"
+                        + " docs/examples/count_calls.c, or leave same-arguments out: --assume "
+                        + Stream.of(Assumption.values())
+                                .filter(other -> other != assumption && !seen.contains(other))
+                                .map(Assumption::toString)
+                                .collect(Collectors.joining(",")));
+    }
+
+    private static boolean mayPassZero(ProfiledCalls row) {
+        Collective collective = row.call().collective();
+        // No rule for alltoallv depends on its arguments.
+        return collective.hasTwoSides()
+                && collective != Collective.ALLTOALLV
+                && (row.kinds().contains(CallKind.IGNORED_ZERO) || row.kinds().contains(CallKind.IN_PLACE));
     }
 }

@@ -28,12 +28,15 @@ public record ProfiledCalls(
     }
 
     public Region region() {
-        return bucket.orElseGet(() -> {
-            Region region = Region.all(call().collective());
-            for (Measure measure : List.of(Measure.RANKS, Measure.COMMUTATIVE, Measure.COUNT, Measure.TYPE_BYTES)) {
-                region = region.narrow(measure, Interval.of(measure.of(call())));
-            }
-            return region;
-        });
+        return bucket.orElseGet(() -> like(call(), Interval.of(call().commSize())));
+    }
+
+    /** The calls that differ from this one at most in their number of ranks. */
+    static Region like(Call call, Interval ranks) {
+        Region region = Region.all(call.collective()).narrow(Measure.RANKS, ranks);
+        for (Measure measure : List.of(Measure.COMMUTATIVE, Measure.COUNT, Measure.TYPE_BYTES)) {
+            region = region.narrow(measure, Interval.of(measure.of(call)));
+        }
+        return region;
     }
 }

@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.collsim.datatype.RealInstall;
+import org.collsim.mpi.Assumption;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
+import org.collsim.select.Interval;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -21,6 +25,11 @@ class LiveWrapperTest {
     Path folder;
 
     private Profile count(String compiler, String source) throws IOException, InterruptedException {
+        return count(compiler, source, "");
+    }
+
+    private Profile count(String compiler, String source, String alsoPreloaded)
+            throws IOException, InterruptedException {
         RealInstall install = new RealInstall(folder);
         Path wrapper = folder.resolve("count_calls.so");
         Path program = folder.resolve("program");
@@ -29,8 +38,8 @@ class LiveWrapperTest {
                 + " docs/examples/count_calls.c -ldl");
         install.succeed(
                 "env OMPI_CC=cc " + RealInstall.tool(compiler) + " -o " + program + " src/test/programs/" + source);
-        install.succeed(RealInstall.mpirun() + " -np 4 -x LD_PRELOAD=" + wrapper + " -x COLLSIM_CALLS=" + table + " "
-                + program);
+        install.succeed(RealInstall.mpirun() + " -np 4 -x LD_PRELOAD=" + wrapper + alsoPreloaded + " -x COLLSIM_CALLS="
+                + table + " " + program);
         return Profile.read(table);
     }
 
@@ -45,7 +54,7 @@ class LiveWrapperTest {
                         tuple(Call.of(Collective.ALLREDUCE, 2, 7, 4).withCommutative(false), 1L),
                         tuple(Call.of(Collective.BCAST, 4, 5, 4), 3L));
         assertThat(profile.rows().get(0).kinds()).contains(CallKind.IN_PLACE_NULL_TYPE);
-        assertThat(profile.evidence()).isEmpty();
+        assertThat(profile.evidence()).containsExactly(Assumption.CONTIGUOUS_TYPES);
     }
 
     @Test
@@ -56,5 +65,37 @@ class LiveWrapperTest {
                 .extracting(ProfiledCalls::call)
                 .containsExactly(Call.of(Collective.ALLREDUCE, 4, 3, 8), Call.of(Collective.BARRIER, 4, 0, 0));
         assertThat(profile.rows().get(0).kinds()).containsExactly(CallKind.IN_PLACE);
+        assertThat(profile.evidence()).containsExactly(Assumption.values());
+    }
+
+    @Test
+    void notesWhatEachAssumptionRestsOn() throws IOException, InterruptedException {
+        Profile profile = count("mpicc", "typed_calls.c");
+
+        assertThat(countsWith(profile, CallKind.STRUCT_MEMBER)).containsExactly(3, 4);
+        assertThat(countsWith(profile, CallKind.IN_PLACE_REPEATED)).containsExactly(5);
+        assertThat(countsWith(profile, CallKind.IN_PLACE)).isEmpty();
+        assertThat(countsWith(profile, CallKind.IGNORED_ZERO)).containsExactly(7);
+        assertThat(countsWith(profile, CallKind.ONE_BIG_ELEMENT)).containsExactly(6, 8, 16);
+        assertThat(profile.commSizes()).containsExactly(Interval.of(2), Interval.of(4));
+        assertThat(profile.rows()).allMatch(row -> row.call().buffers() == BufferKind.HOST);
+    }
+
+    private static List<Integer> countsWith(Profile profile, CallKind kind) {
+        return profile.rows().stream()
+                .filter(row -> row.kinds().contains(kind))
+                .map(row -> row.call().common().recvCount())
+                .toList();
+    }
+
+    @Test
+    void asksALoadedDriverWhereTheBuffersAre() throws IOException, InterruptedException {
+        Path driver = folder.resolve("driver.so");
+        new RealInstall(folder)
+                .succeed("cc -shared -fPIC -Wl,-soname,libcuda.so.1 -o " + driver + " src/test/programs/fake_cuda.c");
+
+        assertThat(count("mpicc", "odd_calls.c", ":" + driver).rows())
+                .extracting(row -> row.call().buffers())
+                .containsOnly(BufferKind.GPU);
     }
 }

@@ -8,10 +8,12 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.collsim.check.map.Scope;
 import org.collsim.mpi.Assumption;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
@@ -19,6 +21,8 @@ import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ProfileTest {
     private static final Path MPIP = Path.of("src/test/resources/profiles/lammps-np4.mpiP");
@@ -95,7 +99,7 @@ class ProfileTest {
         Profile silent = read("collective,comm_size,count,type_size,calls\nallgather,4,1,4,1\nreduce,4,1,4,1\n");
 
         assertThat(plain.evidence()).containsExactly(Assumption.COMMUTATIVE, Assumption.VALID_TYPES);
-        assertThat(plain.rows().get(0).kinds()).containsExactly(CallKind.IN_PLACE);
+        assertThat(plain.rows().get(0).kinds()).contains(CallKind.IN_PLACE).doesNotContain(CallKind.PLAIN);
         assertThat(odd.evidence()).isEmpty();
         assertThat(silent.evidence()).isEmpty();
         assertThat(Scope.ALL
@@ -105,6 +109,108 @@ class ProfileTest {
                 .hasSize(1);
         assertThatThrownBy(() -> Scope.ALL.withProfile(odd).assuming(Set.of(Assumption.VALID_TYPES)))
                 .hasMessageEndingWith("leave valid-types out of --assume");
+    }
+
+    /** A row of 4 ranks and 8 bytes, followed by in_place, ignored_differ, mixed_types, contiguous and buffers. */
+    private Profile recorded(String collective, String flags) throws IOException {
+        return read(("collective comm_size count type_size calls commutative null_type job_size in_place ignored_differ"
+                        + " mixed_types contiguous buffers\n" + collective + " 4 2 4 1 1 0 6 " + flags + "\n")
+                .replace(' ', '\t'));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "scatter, 0 1 0 1 host, SAME_ARGUMENTS, IGNORED_ZERO",
+        "gather, 1 1 0 1 host, SAME_ARGUMENTS, IN_PLACE",
+        "bcast, 0 0 1 1 host, SAME_ARGUMENTS, ONE_BIG_ELEMENT",
+        "alltoall, 0 0 0 0 host, CONTIGUOUS_TYPES, SENT_AS_COLUMNS",
+        "allreduce, 1 0 0 0 host, CONTIGUOUS_TYPES, STRUCT_MEMBER"
+    })
+    void aContradictedAssumptionIsRefusedAndNotAdvertised(
+            String collective, String flags, Assumption broken, CallKind kind) throws IOException {
+        Profile profile = recorded(collective, flags);
+
+        assertThat(profile.rows().get(0).kinds()).contains(kind);
+        assertThat(profile.evidence()).isEqualTo(EnumSet.complementOf(EnumSet.of(broken)));
+        assertThat(profile.permits(broken)).isFalse();
+        assertThatThrownBy(() -> profile.requireKept(Assumption.parse("all")))
+                .hasMessageEndingWith("leave " + broken + " out of --assume");
+    }
+
+    @Test
+    void aFullRecordOfPlainCallsSupportsEveryAssumption() throws IOException {
+        Profile profile = recorded("scatter", "0 0 0 1 gpu");
+
+        assertThat(profile.evidence()).containsExactly(Assumption.values()).allMatch(profile::permits);
+        assertThat(profile.rows().get(0).kinds()).containsExactly(CallKind.PLAIN);
+        assertThat(profile.rows().get(0).call().buffers()).isEqualTo(BufferKind.GPU);
+        assertThat(recorded("allgather", "1 0 0 1 host").rows().get(0).kinds())
+                .containsExactly(CallKind.IN_PLACE_REPEATED);
+        assertThatThrownBy(() -> recorded("scatter", "0 0 0 1 disk")).hasMessageContaining("calls:2: buffers");
+    }
+
+    @Test
+    void sameArgumentsIsRefusedWhereAnOlderTableCannotShowIt() throws IOException {
+        for (String row : List.of("scatter 4 1 4 1 0 0 1 1", "allgather 4 1 4 1 1 0 1 1")) {
+            assertThatThrownBy(() -> table(row).requireKept(Assumption.parse("all")))
+                    .hasMessageContaining("does not show what its " + row.split(" ", -1)[0])
+                    .hasMessageEndingWith("--assume commutative,valid-types,contiguous-types");
+        }
+        Profile harmless = table("allgather 4 1 4 1 0 0 1 1");
+        assertThat(harmless.permits(Assumption.SAME_ARGUMENTS)).isTrue();
+        assertThat(harmless.evidence()).doesNotContain(Assumption.SAME_ARGUMENTS, Assumption.CONTIGUOUS_TYPES);
+    }
+
+    @Test
+    void theLibrarysCallsAreOnTheJobAndOnEachCommunicator() throws IOException {
+        assertThat(recorded("scan", "0 0 0 1 host")
+                        .unseen(4)
+                        .map(each -> each.calls().call().commSize()))
+                .containsOnly(4, 6);
+        assertThat(table("scan 4 1 4 1 0 0 1 1\nscan 16 1 4 1 0 0 1 1")
+                        .unseen(4)
+                        .map(each -> each.calls().call().commSize()))
+                .containsOnly(4);
+    }
+
+    private Profile mpip(String sections) throws IOException {
+        return read("""
+                @ mpiP
+                @--- Task Time Statistics (seconds) ---
+                Mean       2.500001  1.000000
+                Aggregate 15.000004  6.000000  40.00
+                """ + sections + "@--- End of Report ---\n");
+    }
+
+    @Test
+    void aConciseReportGivesItsTasksAndTimes() throws IOException {
+        Profile profile = mpip("""
+                @--- Callsite Time statistics (all callsites, milliseconds): 1 ---
+                Name  Site Tasks Max Mean Min MaxRnk MinRnk
+                Bcast    1     6 900  500 100      2      0
+                """);
+
+        assertThat(profile.rows()).singleElement().satisfies(row -> {
+            assertThat(row.call().commSize()).isEqualTo(6);
+            assertThat(row.totalMicros()).hasValue(500_000);
+        });
+        assertThat(profile.evidence()).isEmpty();
+        assertThat(profile.unrecorded())
+                .extracting(each -> each.calls().call().collective())
+                .containsExactly(Collective.EXSCAN, Collective.REDUCE_SCATTER_BLOCK);
+    }
+
+    @Test
+    void aRoundedSizeStandsForBothSidesOfAPowerOfTwo() throws IOException {
+        String sent = "@--- Callsite Message Sent statistics (all, sent bytes) ---\n%s 1 * 9 6.554e+04 1 %s 1\n";
+        Profile profile = mpip(sent.formatted("Alltoall", "6.554e+04"));
+
+        assertThat(profile.rows().get(0).samples()).extracting(Call::blockBytes).containsExactly(65_535L, 65_536L);
+        assertThat(profile.permits(Assumption.SAME_ARGUMENTS)).isTrue();
+        assertThat(mpip(sent.formatted("Alltoall", "0")).permits(Assumption.SAME_ARGUMENTS))
+                .isFalse();
+        assertThat(mpip(sent.formatted("Scatter", "8")).permits(Assumption.SAME_ARGUMENTS))
+                .isFalse();
     }
 
     @Test
@@ -132,7 +238,7 @@ class ProfileTest {
 
         assertThat(rows(profile, Collective.ALLREDUCE)).singleElement().satisfies(row -> {
             assertThat(row.region().ranks()).isEqualTo(new Interval(2, 4));
-            assertThat(row.region().interval(Measure.BLOCK_BYTES)).isEqualTo(new Interval(3, 1601));
+            assertThat(row.region().interval(Measure.BLOCK_BYTES)).isEqualTo(new Interval(4, 1600));
             assertThat(row.calls()).isEqualTo(369);
         });
     }

@@ -22,6 +22,7 @@ import org.collsim.check.Subject.View;
 import org.collsim.check.Witness;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
@@ -44,13 +45,26 @@ final class Blame {
     final Subject subject;
     final View view;
     private final Map<KnownFault, Call> untunedFaults;
-    private final Map<Topic, Long> shown = new HashMap<>();
+    private final Map<Topic, Long> shown;
+    private final String remark;
 
     /** @param untunedFaults gets the smallest call for each bug that needs no tuning */
     Blame(Subject subject, View view, Map<KnownFault, Call> untunedFaults) {
+        this(subject, view, untunedFaults, new HashMap<>(), "");
+    }
+
+    private Blame(
+            Subject subject, View view, Map<KnownFault, Call> untunedFaults, Map<Topic, Long> shown, String remark) {
+        this.shown = shown;
+        this.remark = remark;
         this.subject = subject;
         this.view = view;
         this.untunedFaults = untunedFaults;
+    }
+
+    /** The same, but each message ends with that remark. */
+    Blame remarking(String text) {
+        return new Blame(subject, view, untunedFaults, shown, "; " + text);
     }
 
     /**
@@ -68,10 +82,10 @@ final class Blame {
         }
         if (trouble != null && trouble.hazard().equals(Optional.of(Hazard.SEND_COUNT_MISUSED))) {
             return report(
-                    new Topic(Code.SEND_ARGUMENTS_MISUSED, Severity.WARNING, ""),
+                    new Topic(Code.SEND_ARGUMENTS_MISUSED, Severity.ofFailing(call), ""),
                     subject.spot(trouble.selection()),
                     call,
-                    "use another algorithm, or say --assume same-arguments");
+                    "use another algorithm" + orAssumeSameArguments(call));
         }
         if ((trouble == null && prognosis.settled())
                 || (!call.equals(plain)
@@ -95,7 +109,8 @@ final class Blame {
             return fault(call, trouble);
         }
         Code code = Remedies.code(trouble);
-        Severity severity = cause == Code.NON_COMMUTATIVE_UNSAFE ? Severity.WARNING : Severity.ERROR;
+        Severity severity =
+                cause == Code.NON_COMMUTATIVE_UNSAFE || !call.isContiguous() ? Severity.WARNING : Severity.ERROR;
         String variant = severity == Severity.ERROR && code != Code.NESTED_COLLECTIVE_RULE
                 ? trouble.collective().toString()
                 : "";
@@ -134,11 +149,13 @@ final class Blame {
         if (failedBefore(call)) {
             return null;
         }
+        if (Severity.ofFailing(call) != Severity.ERROR
+                && shown.containsKey(new Topic(Code.ALGORITHM_FAULT, Severity.ERROR, fault.label()))) {
+            return null; // a common call has shown the same bug
+        }
         boolean overflow = KnownFaults.hazardOf(fault) == Hazard.COUNT_OVERFLOW;
-        boolean certain = call.isUniform()
-                && !call.common().inPlace()
-                && call.commutative()
-                && (!fault.outcomes().contains(Outcome.OK) || fault.outcomes().contains(Outcome.WRONG));
+        boolean certain =
+                !fault.outcomes().contains(Outcome.OK) || fault.outcomes().contains(Outcome.WRONG);
         return report(
                 overflow
                         ? new Topic(Code.INTEGER_TRUNCATION, Severity.NOTE, "overflow")
@@ -146,12 +163,12 @@ final class Blame {
                                 ? new Topic(Code.RANK_DISAGREEMENT, Severity.WARNING, fault.label())
                                 : new Topic(
                                         Code.ALGORITHM_FAULT,
-                                        certain ? Severity.ERROR : Severity.WARNING,
+                                        certain ? Severity.ofFailing(call) : Severity.WARNING,
                                         fault.label()),
                 spot,
                 call,
                 fault == HanFault.BCAST_SEGMENTS_DIFFER
-                        ? "keep han's usual segment size, or say --assume same-arguments"
+                        ? "keep han's usual segment size" + orAssumeSameArguments(call)
                         : (overflow ? "if your calls get that large, give them" : "give these calls")
                                 + " another algorithm; " + fault.mending(subject.release));
     }
@@ -164,11 +181,31 @@ final class Blame {
     }
 
     private @Nullable Topic add(Topic topic, Culprit spot, long size, Supplier<Wording> wording) {
-        if (!subject.findings.addSmallest(topic, spot, size, wording)) {
+        Supplier<Wording> remarked = () -> {
+            Wording own = wording.get();
+            return new Wording(own.message() + remark, own.remedy(), own.witness());
+        };
+        // A call that the program is known to make is the better example, and after that the first one with a remark.
+        if (!subject.findings.addSmallest(topic, spot, remark.isEmpty() ? size : 1L << 61, remarked)) {
             return null;
         }
         shown.merge(topic, size, Math::min);
         return topic;
+    }
+
+    private boolean mayAssume(Assumption assumption) {
+        return subject.options
+                .scope()
+                .profile()
+                .map(used -> used.permits(assumption))
+                .orElse(true);
+    }
+
+    private String orAssumeSameArguments(Call call) {
+        if (Severity.ofFailing(call) == Severity.ERROR) {
+            return "; common programs make such calls";
+        }
+        return mayAssume(Assumption.SAME_ARGUMENTS) ? ", or say --assume same-arguments" : "";
     }
 
     private Optional<Culprit> spot(Trouble trouble) {
@@ -234,7 +271,10 @@ final class Blame {
                         () -> new Wording(
                                 view.proviso() + FailureWords.failure(call, trouble.outcomes()) + " " + kind.condition()
                                         + ": the lookup reads its size",
-                                "remove this section, or if your programs pass MPI_DATATYPE_NULL there, say --assume valid-types",
+                                "remove this section"
+                                        + (mayAssume(Assumption.VALID_TYPES)
+                                                ? ", or if your programs pass MPI_DATATYPE_NULL there, say --assume valid-types"
+                                                : ""),
                                 FailureWords.witness(view, Prognosis.of(view.selector, call))));
     }
 
@@ -250,7 +290,7 @@ final class Blame {
         }
         Topic topic = new Topic(
                 Code.RANK_DISAGREEMENT,
-                Severity.WARNING,
+                Severity.ofFailing(prognosis.call()),
                 prognosis.call().collective().toString());
         long size = FailureWords.size(prognosis.call());
         boolean repeats =
@@ -274,7 +314,7 @@ final class Blame {
         String remedy = (inner.ranksAgree() || collective == Collective.BCAST
                         ? "use an algorithm that does not cut the message here"
                         : "give each " + collective + " block one algorithm for all sizes")
-                + ", or say --assume same-arguments";
+                + orAssumeSameArguments(call);
         return add(
                 topic,
                 spot,

@@ -14,8 +14,10 @@ import org.collsim.check.BrokenCalls;
 import org.collsim.check.FaultCase;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.FindingGroups.Wording;
+import org.collsim.check.Severity;
 import org.collsim.check.Subject;
 import org.collsim.check.Subject.View;
+import org.collsim.check.map.Scope;
 import org.collsim.mca.NbcBasicParameters;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
@@ -40,7 +42,8 @@ public final class CallCheck {
             List<Blame> blames = new ArrayList<>(List.of(new Blame(subject, first, untunedFaults)));
             Layouts.worthTrying(subject, first).forEach(view -> blames.add(new Blame(subject, view, untunedFaults)));
             if (subject.options.scope().profile().isPresent()) {
-                subject.options.scope().profiled().forEach(row -> profiled(subject, blames, row));
+                profiled(subject, blames);
+                nonBlocking(blames.get(0)); // no profile counts these
                 continue;
             }
             blames.forEach(blame -> regions(blame, first));
@@ -132,10 +135,29 @@ public final class CallCheck {
         return failing.only().orElseGet(() -> FailureWords.plainest(failing.region()));
     }
 
-    /** Tries a row's calls until one fails, the plain ones first. */
-    private static void profiled(Subject subject, List<Blame> blames, ProfiledCalls row) {
+    private static void profiled(Subject subject, List<Blame> blames) {
+        Scope scope = subject.options.scope();
+        for (ProfiledCalls row : scope.profiled()) {
+            worst(subject, blames, row)
+                    .filter(unused -> blames.get(0).view.real)
+                    .ifPresent(subject.broken::add);
+        }
+        scope.profile()
+                .orElseThrow()
+                .unseen(scope.maxRanks())
+                .forEach(unseen -> worst(
+                        subject,
+                        blames.stream()
+                                .map(blame -> blame.remarking(unseen.reason()))
+                                .toList(),
+                        unseen.calls()));
+    }
+
+    /** Tries each kind of a row's calls until one is an error, so that a warning cannot hide that. */
+    private static Optional<BrokenCalls> worst(Subject subject, List<Blame> blames, ProfiledCalls row) {
         Collective collective = row.call().collective();
         Region region = row.region().intersect(subject.calls(collective));
+        BrokenCalls worst = null;
         for (CallKind kind : CallKind.of(collective, subject.options.assumed())) {
             for (Blame blame : row.kinds().contains(kind) ? blames : List.<Blame>of()) {
                 List<Call> calls = new ArrayList<>(row.samples());
@@ -143,19 +165,15 @@ public final class CallCheck {
                     blame.view.failing.in(region).forEach(failing -> calls.add(example(failing)));
                 }
                 for (Call call : calls) {
-                    if (blame.view.drawn && !spreads(blame.view.layout(), call)) {
-                        continue;
-                    }
-                    Topic topic = blame.judge(kind, call, Optional.empty());
-                    if (topic != null) {
-                        if (blame.view.real) {
-                            subject.broken.add(new BrokenCalls(
-                                    row,
-                                    FailureWords.placed(blame.view, kind.apply(call)),
-                                    topic.code(),
-                                    topic.severity()));
+                    Topic topic = blame.view.drawn && !spreads(blame.view.layout(), call)
+                            ? null
+                            : blame.judge(kind, call, Optional.empty());
+                    if (topic != null && (worst == null || topic.severity().compareTo(worst.severity()) < 0)) {
+                        worst = new BrokenCalls(
+                                row, FailureWords.placed(blame.view, kind.apply(call)), topic.code(), topic.severity());
+                        if (topic.severity() == Severity.ERROR) {
+                            return Optional.of(worst);
                         }
-                        return;
                     }
                 }
             }
@@ -163,5 +181,6 @@ public final class CallCheck {
         blames.stream()
                 .filter(blame -> !blame.view.drawn || spreads(blame.view.layout(), row.call()))
                 .forEach(blame -> blame.unknown(row.call()));
+        return Optional.ofNullable(worst);
     }
 }

@@ -15,6 +15,7 @@ import org.collsim.check.Code;
 import org.collsim.check.FindingGroups.Topic;
 import org.collsim.check.Severity;
 import org.collsim.check.Subject;
+import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
@@ -41,7 +42,7 @@ final class UnusualCallCheck {
 
     private static final int MAX_TRIALS_THROUGH_HAN = 2;
 
-    /** Cells that act alike: their algorithm, and that of the rule for size 0, which ignored arguments often get. */
+    /** Cells that act alike: their algorithm, and that for size 0, which ignored arguments often get. */
     private record Sort(
             String route, CallKind kind, TunedAlgorithm algorithm, boolean segmented, int firstId, long mostRanks) {}
 
@@ -59,7 +60,33 @@ final class UnusualCallCheck {
 
     void inTuned(Collective collective, List<Cell> cells) {
         for (CallKind kind : view.touches(collective) ? kinds(collective) : List.<CallKind>of()) {
-            cells.forEach(cell -> examine("", kind, cell, Optional::of));
+            Map<Interval, List<Cell>> ofSizeZero = new HashMap<>();
+            for (Cell cell : cells) {
+                if (firstId(cell) != 0 || severity(kind, collective) != Severity.ERROR) {
+                    examine("", kind, cell, firstId(cell), Optional::of);
+                    continue;
+                }
+                // The default for size 0 changes with the ranks, so each of its algorithms needs trials of its own.
+                for (Cell zero : ofSizeZero.computeIfAbsent(
+                        cell.region().ranks(),
+                        ranks -> view.selector.cells(Region.all(collective)
+                                .narrow(Measure.RANKS, ranks)
+                                .narrow(Measure.BLOCK_BYTES, Interval.of(0))))) {
+                    Region part =
+                            cell.region().narrow(Measure.RANKS, zero.region().ranks());
+                    if (!part.isEmpty()) {
+                        examine(
+                                "",
+                                kind,
+                                new Cell(part, cell.selection()),
+                                zero.selection()
+                                        .tunedChoice()
+                                        .map(own -> own.algorithm().id())
+                                        .orElse(0),
+                                Optional::of);
+                    }
+                }
+            }
         }
     }
 
@@ -94,7 +121,7 @@ final class UnusualCallCheck {
                         .stream()
                         .map(HanPieces.Callers::example)
                         .min(Comparator.comparingLong(FailureWords::size));
-                kinds.forEach(kind -> examine(route, kind, cell, caller));
+                kinds.forEach(kind -> examine(route, kind, cell, firstId(cell), caller));
             }
         }
     }
@@ -106,12 +133,25 @@ final class UnusualCallCheck {
                 .toList();
     }
 
+    private static int firstId(Cell cell) {
+        return cell.selection() instanceof Selection.Tuned tuned && tuned.origin() instanceof Origin.FromRule rule
+                ? rule.block().rules().get(0).algorithm()
+                : -1;
+    }
+
+    private static Severity severity(CallKind kind, Collective collective) {
+        return kind.ruledOutBy(collective).equals(Optional.of(Assumption.SAME_ARGUMENTS))
+                ? Severity.ofFailing(kind.apply(Call.of(collective, 2, 2, 2)))
+                : Severity.WARNING;
+    }
+
     /** @param caller gives the application's call that leads to one of the cell's */
-    private void examine(String route, CallKind kind, Cell cell, Function<Call, Optional<Call>> caller) {
+    private void examine(String route, CallKind kind, Cell cell, int firstId, Function<Call, Optional<Call>> caller) {
         if (!(cell.selection() instanceof Selection.Tuned tuned)) {
             return;
         }
-        Topic disagreement = new Topic(Code.RANK_DISAGREEMENT, Severity.WARNING, "");
+        Topic disagreement =
+                new Topic(Code.RANK_DISAGREEMENT, severity(kind, cell.region().collective()), "");
         if (subject.spot(tuned)
                 .filter(spot -> subject.findings.isOld(disagreement, spot))
                 .isPresent()) {
@@ -122,9 +162,7 @@ final class UnusualCallCheck {
                 kind,
                 tuned.choice().algorithm(),
                 tuned.choice().segmentBytes() != 0,
-                tuned.origin() instanceof Origin.FromRule rule
-                        ? rule.block().rules().get(0).algorithm()
-                        : -1,
+                firstId,
                 Math.min(4, cell.region().ranks().max()));
         int most = route.isEmpty() ? MAX_TRIALS : MAX_TRIALS_THROUGH_HAN;
         Topic known = failing.get(sort);

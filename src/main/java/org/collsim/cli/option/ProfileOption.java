@@ -1,12 +1,15 @@
 package org.collsim.cli.option;
 
 import java.nio.file.Path;
+import java.util.stream.Collectors;
 import org.collsim.check.map.Scope;
 import org.collsim.cli.console.Console;
 import org.collsim.io.Words;
 import org.collsim.profile.Profile;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The calls that an application makes. */
 public final class ProfileOption {
@@ -16,6 +19,9 @@ public final class ProfileOption {
             description = "Only an application's calls, weighted: a table of calls, or mpiP's report.")
     private @Nullable Path file;
 
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
     /** The scope, narrowed to the profile if one is given; what it leaves out is told to the user. */
     public Scope narrow(Scope scope, Console console) {
         if (file == null) {
@@ -23,6 +29,12 @@ public final class ProfileOption {
         }
         Profile profile = Profile.read(file);
         profile.notes().forEach(note -> console.note(Words.printable(note)));
+        if (command != null && command.name().equals("check")) {
+            console.note("also checking the calls that the profile cannot show: Open MPI's own, as in MPI_Comm_split"
+                    + profile.unrecorded().stream()
+                            .map(each -> ", and every " + each.calls().call().collective())
+                            .collect(Collectors.joining()));
+        }
         return scope.withProfile(profile);
     }
 }

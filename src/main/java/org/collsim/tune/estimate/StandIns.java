@@ -11,6 +11,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import org.collsim.catalogue.Choice;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -73,8 +74,9 @@ public final class StandIns {
             boolean carriesOn = bytes > sweep.lastKey()
                     ? sweep.lastKey() >= BANDWIDTH_BYTES
                     : bytes < sweep.firstKey() && sweep.firstKey() <= LATENCY_BYTES;
-            // The ranks matter more than the size.
-            double distance = 1000 * ranksApart + Math.min(NEAR, bytesApart);
+            boolean sameMemory = near.cell().conditions().buffers().isEmpty() == (call.buffers() == BufferKind.HOST);
+            // The kind of memory matters most, and then the ranks.
+            double distance = (sameMemory ? 0 : 10_000) + 1000 * ranksApart + Math.min(NEAR, bytesApart);
             if (distance < least
                     && ranksApart <= NEAR
                     && (bytesApart <= NEAR || carriesOn)
