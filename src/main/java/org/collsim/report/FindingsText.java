@@ -47,7 +47,7 @@ public final class FindingsText {
         this(out, colour, false);
     }
 
-    /** @param folds whether what concerns only rare calls gets one line in all */
+    /** @param folds whether a finding about rare calls gets only one line, and none if no call fails */
     public FindingsText(Writer out, boolean colour, boolean folds) {
         this.folds = folds;
         this.out = out;
@@ -56,22 +56,30 @@ public final class FindingsText {
 
     public void write(CheckRun run) throws IOException {
         List<Finding> folded = new ArrayList<>();
+        boolean written = false;
         for (CheckRun.SharedFinding entry : run.entries()) {
-            if (folds && isRare(entry.finding())) {
-                folded.add(entry.finding());
+            Finding finding = entry.finding();
+            String where = (run.namesReleases(entry) ? " (" + CheckRun.inWords(entry.releases()) + ")" : "")
+                    + (run.namesLaunches(entry)
+                            ? " (" + numbered("launch", "es", List.copyOf(entry.launches())) + ")"
+                            : "");
+            if (folds && isRare(finding)) {
+                folded.add(finding);
+                if (finding.witness().isPresent()
+                        || (finding.code() != Code.IN_PLACE_SIZE_ZERO && finding.severity() == Severity.WARNING)) {
+                    headline(finding, where);
+                    written = true;
+                }
                 continue;
             }
-            finding(
-                    entry.finding(),
-                    (run.namesReleases(entry) ? " (" + CheckRun.inWords(entry.releases()) + ")" : "")
-                            + (run.namesLaunches(entry)
-                                    ? " (" + numbered("launch", "es", List.copyOf(entry.launches())) + ")"
-                                    : ""));
+            headline(finding, where);
+            details(finding);
+            written = true;
             if (entry.replay().isPresent()) {
                 out.write("  replay: " + Words.printable(entry.replay().get()) + "\n");
             }
         }
-        out.write(run.entries().size() == folded.size() ? "" : "\n");
+        out.write(written ? "\n" : "");
         for (CheckRun.CheckedLaunch each : run.checked()) {
             if (each.lists()) {
                 out.write(Words.printable("In force on Open MPI "
@@ -153,7 +161,7 @@ public final class FindingsText {
     private void fold(List<Finding> folded, CheckRun run) throws IOException {
         List<String> parts = new ArrayList<>();
         if (!folded.isEmpty()) {
-            parts.add(Words.count(folded.size(), "finding") + " about rare calls "
+            parts.add("the details of " + Words.count(folded.size(), "finding") + " about rare calls "
                     + folded.stream()
                             .map(finding -> "[" + finding.code() + "]")
                             .distinct()
@@ -200,28 +208,35 @@ public final class FindingsText {
         return code + ": " + code.summary() + "\n\n" + code.details() + "\n";
     }
 
-    private void finding(Finding finding, String releases) throws IOException {
+    private void headline(Finding finding, String releases) throws IOException {
         Place place = finding.place();
-        String tint = switch (finding.severity()) {
-            case ERROR -> "1;31";
-            case WARNING -> "1;33";
-            case NOTE -> "1;36";
-        };
-        out.write(paint("1", Words.printable(place + ":")) + " " + paint(tint, finding.severity() + ":") + " "
+        out.write(paint("1", Words.printable(place + ":")) + " " + paint(tint(finding), finding.severity() + ":") + " "
                 + Words.printable(finding.message()) + releases + " [" + finding.code() + "]\n");
+    }
+
+    private void details(Finding finding) throws IOException {
+        Place place = finding.place();
         if (!place.source().isBlank()) {
             String number = place.line() == 0 ? "" : Integer.toString(place.line());
             String margin = " ".repeat(Math.max(5, number.length()));
             out.write(margin.substring(number.length()) + number + " | "
                     + Words.printable(place.source()).stripTrailing() + "\n");
             if (!place.source().substring(0, place.caret()).isBlank()) {
-                out.write(margin + " | " + " ".repeat(place.caret()) + paint(tint, "^") + "\n");
+                out.write(margin + " | " + " ".repeat(place.caret()) + paint(tint(finding), "^") + "\n");
             }
         }
         if (!finding.otherLines().isEmpty()) {
             out.write("  also: " + numbered("line", "s", finding.otherLines()) + "\n");
         }
         out.write("  help: " + Words.printable(finding.remedy()) + "\n");
+    }
+
+    private static String tint(Finding finding) {
+        return switch (finding.severity()) {
+            case ERROR -> "1;31";
+            case WARNING -> "1;33";
+            case NOTE -> "1;36";
+        };
     }
 
     private static String files(Configuration configuration) {
