@@ -10,6 +10,8 @@ public enum Communicator {
     WITHOUT_HAN("all", ""),
     /** The same ranks, with han passed over for one call but not for that call's own sub-calls. */
     BELOW_HAN("all", ""),
+    /** The same ranks, with only the components whose priority is below that of coll/sync. */
+    BELOW_SYNC("all", ""),
     /** The newer pair of han's communicators, where its selector has the first word. */
     LOW("low", "han"),
     UP("up", "han"),
@@ -49,6 +51,6 @@ public enum Communicator {
     }
 
     public boolean admitsHan() {
-        return this == SAME || this == LOW || this == UP;
+        return this == SAME || this == BELOW_SYNC || this == LOW || this == UP;
     }
 }

@@ -27,7 +27,17 @@ public record SubCall(Call call, Communicator on, Extent extent, OnError onError
         /** It does not: han makes it once for each communicator. */
         SET_UP,
         /** The caller's own call, made again if one that is {@link OnError#RETRIED} has failed. */
-        RETRY
+        RETRY,
+        /** The barrier that coll/sync adds before every call. */
+        SYNC_BEFORE,
+        /** The barrier that coll/sync adds after every call. */
+        SYNC_AFTER,
+        /** The barrier that coll/sync adds to every Nth call. It is judged, but not traced or timed. */
+        SYNC_SOMETIMES;
+
+        public boolean isSync() {
+            return this == SYNC_BEFORE || this == SYNC_AFTER || this == SYNC_SOMETIMES;
+        }
     }
 
     /** What the caller does if it returns an error. */
@@ -71,6 +81,14 @@ public record SubCall(Call call, Communicator on, Extent extent, OnError onError
 
     /** Such as {@code the bcast that it calls} or {@code the allreduce of han's set-up across nodes}. */
     public String describe() {
+        if (extent.isSync()) {
+            return "the barrier that coll/sync adds "
+                    + switch (extent) {
+                        case SYNC_BEFORE -> "before it";
+                        case SYNC_AFTER -> "after it";
+                        default -> "to some calls";
+                    };
+        }
         String where = on.isLow() ? " within a node" : on.isUp() ? " across nodes" : "";
         return "the " + call.name()
                 + (extent == Extent.SET_UP

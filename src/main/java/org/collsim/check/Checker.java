@@ -6,6 +6,7 @@ import org.collsim.check.calls.CallCheck;
 import org.collsim.check.sections.SectionCheck;
 import org.collsim.check.settings.ComponentCheck;
 import org.collsim.check.settings.GateCheck;
+import org.collsim.check.settings.GpuCheck;
 import org.collsim.check.settings.ParameterCheck;
 import org.collsim.check.settings.StartupCheck;
 import org.collsim.select.Configuration;
@@ -25,6 +26,7 @@ public final class Checker {
             ComponentCheck::run,
             ParameterCheck::run,
             CallCheck::run,
+            GpuCheck::run,
             SectionCheck::run);
 
     private Checker() {}

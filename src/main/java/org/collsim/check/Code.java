@@ -123,6 +123,14 @@ public enum Code {
             "A setting that picks a module for han crashes the call.",
             "coll_han_*_low_module and _up_module take 0 or 1; a component's name is an index past the end. In 4.1,"
                     + " allreduce cannot be handed to another component, by parameter or by file."),
+    GPU_CALL_BROKEN(
+            "A setting breaks a call on GPU buffers that works without it.",
+            "A reduction runs on the CPU, so coll/cuda (coll/accelerator in 6.0) first copies its buffers to the host. It"
+                    + " cannot if the coll list leaves it out, or if another component has a priority above its 78."),
+    GPU_CALL_UNSUPPORTED(
+            "Some calls on GPU buffers crash even with no settings.",
+            "Nothing copies the buffers of a non-blocking reduction to the host, and up to 5.0.10 too little is copied for"
+                    + " reduce_scatter_block in place. This is a note, and an error if a profile may hold such a call. It comes from the source code, and was not tested on a GPU."),
     OUTCOME_UNKNOWN(
             "The settings lead calls to something that collsim does not model.",
             "That is adapt, sm, xhc, acoll, hcoll, UCC, and what 6.0 adds to han. The check says nothing about those"

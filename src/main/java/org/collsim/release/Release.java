@@ -3,6 +3,7 @@ package org.collsim.release;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.io.InputException;
@@ -19,6 +20,7 @@ public final class Release {
         CRASH_RUN("read from the source, and run only for the 2009 crash"),
         READ("read from the source, not run"),
         PREVIEW("selection checked against a build of the unreleased v6.0.x branch of August 2026"),
+        PRERELEASE("a prerelease, which may differ from the release that collsim models"),
         ASSUMED("newer than collsim knows, and assumed to act like the last known patch");
 
         private final String words;
@@ -46,14 +48,20 @@ public final class Release {
             new ReleaseLine(5, 0, 11, true, Map.of(5, Evidence.RUN, 11, Evidence.RUN)),
             new ReleaseLine(6, 0, 0, false, Map.of()));
 
-    private static final Pattern VERSION =
-            Pattern.compile("v?(\\d{1,3})\\.(\\d{1,3})(?:\\.(?:x|(\\d{1,3})[\\w.+~-]*))?");
+    private static final Pattern VERSION = Pattern.compile(
+            "v?(\\d{1,3})\\.(\\d{1,3})(?:\\.(?:x|(\\d{1,3})(?:[.~-]?((?:rc|a|b)\\d{1,3}))?[\\w.+~-]*))?");
 
     private final ReleaseLine line;
     private final int patch;
     private final int number;
+    private final String prerelease;
 
     private Release(ReleaseLine line, int patch) {
+        this(line, patch, "");
+    }
+
+    private Release(ReleaseLine line, int patch, String prerelease) {
+        this.prerelease = prerelease;
         this.line = line;
         this.patch = patch;
         number = Versions.number(line.major, line.minor, patch);
@@ -66,7 +74,9 @@ public final class Release {
             for (ReleaseLine line : LINES) {
                 if (line.major == Integer.parseInt(parts.group(1)) && line.minor == Integer.parseInt(parts.group(2))) {
                     return new Release(
-                            line, parts.group(3) == null ? line.newestPatch : Integer.parseInt(parts.group(3)));
+                            line,
+                            parts.group(3) == null ? line.newestPatch : Integer.parseInt(parts.group(3)),
+                            Objects.requireNonNullElse(parts.group(4), ""));
                 }
             }
         }
@@ -105,9 +115,17 @@ public final class Release {
         return line.major + "." + line.minor;
     }
 
+    /** Whether the version ends in a suffix such as {@code rc1} or {@code a1}. It has the traits of its release, and equals it. */
+    public boolean isPrerelease() {
+        return !prerelease.isEmpty();
+    }
+
     public Evidence evidence() {
         if (!line.released) {
             return Evidence.PREVIEW;
+        }
+        if (isPrerelease()) {
+            return Evidence.PRERELEASE;
         }
         if (patch > line.newestPatch) {
             return Evidence.ASSUMED;
@@ -128,6 +146,6 @@ public final class Release {
     /** The full version, such as {@code 4.1.6}. */
     @Override
     public String toString() {
-        return line() + "." + patch;
+        return line() + "." + patch + prerelease;
     }
 }

@@ -50,6 +50,17 @@ public enum SelectionTrait implements Trait {
     /** The enumerator of reduce_scatter 2 is spelt recursive_halfing. */
     HALVING_MISSPELT("3.1"),
 
+    /** A build can have GPU support. */
+    GPU_SUPPORT("3.1-"),
+    /** The {@code accelerator} framework recognises GPU pointers, and {@code opal_cuda_support} no longer matters. */
+    ACCELERATOR_FRAMEWORK("5.0-"),
+    /** Coll/cuda is named accelerator, and also copies reduce_scatter and small bcasts, allgathers and alltoalls. */
+    COLL_ACCELERATOR("6.0-"),
+    /** In place, coll/cuda copies only the first block of a reduce_scatter_block's operand. */
+    GPU_COPY_TOO_SHORT("-5.0.10"),
+    /** Han changed much between this release's candidates; in rc10 its allreduce corrupts data. */
+    HAN_BROKEN_IN_PRERELEASES("5.0.0"),
+
     /** {@code MPI_Init} insists on a component for the non-blocking collectives. */
     NEEDS_LIBNBC("3.1-"),
     /** Of equal priorities tuned's wins. This follows the build's load order; seen on 5.0.11 and not on 5.0.5. */

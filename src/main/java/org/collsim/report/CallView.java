@@ -7,6 +7,7 @@ import java.util.TreeSet;
 import org.collsim.datatype.TypeShape;
 import org.collsim.io.Json;
 import org.collsim.mpi.Arguments;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,7 @@ public record CallView(
         Optional<String> type,
         boolean commutative,
         int root,
+        Optional<BufferKind> buffers,
         Optional<String> layout,
         Optional<List<Integer>> counts,
         Optional<Map<?, ?>> arguments) {
@@ -45,6 +47,7 @@ public record CallView(
                 expression(data.recvShape()),
                 call.commutative(),
                 call.root(),
+                Json.when(call.buffers() == BufferKind.GPU, call.buffers()),
                 Json.when(call.layout().spansNodes(size), call.layout())
                         .map(on -> on.letters(size).orElseGet(on::toString)),
                 Json.unlessEmpty(call.counts()),

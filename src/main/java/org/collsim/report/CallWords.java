@@ -9,6 +9,7 @@ import org.collsim.datatype.TypeShape;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mpi.Arguments;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -100,6 +101,7 @@ public final class CallWords {
         }
         words.addAll(call.root() == 0 ? List.of() : List.of("--root " + call.root()));
         words.addAll(call.commutative() ? List.of() : List.of("--non-commutative"));
+        words.addAll(call.buffers() == BufferKind.GPU ? List.of("--buffers gpu") : List.of());
         if (!call.common().equals(data)) {
             boolean rootIsPlain = call.arguments(call.root()).equals(data);
             words.add(rankOption(rootIsPlain ? "others" : "all", changes(call.collective(), data, call.common())));

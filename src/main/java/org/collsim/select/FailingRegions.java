@@ -122,6 +122,7 @@ public final class FailingRegions {
             if (han == null || !han.examine(cell, failing)) {
                 examine(cell, same, failing);
             }
+            followSync(cell, failing);
         });
         failing.sort(Comparator.comparing(each -> !each.some()));
         known.put(region, List.copyOf(failing));
@@ -155,6 +156,27 @@ public final class FailingRegions {
                                 selector.configuration().layout()),
                         failing));
             }
+        }
+    }
+
+    /** A failing barrier breaks the calls that coll/sync adds it to, whatever their size. */
+    private void followSync(Cell cell, List<Failing> failing) {
+        Call any = Call.of(cell.region().collective(), 2, 1, 1);
+        List<SubCall> added = selector.syncBarriers(any, cell.selection().component());
+        if (added.isEmpty()) {
+            return;
+        }
+        Communicator below = added.get(0).on();
+        FailingRegions level = below == Communicator.SAME
+                ? this
+                : on(below, selector.configuration().layout());
+        for (Failing barrier : level.in(Region.all(Collective.BARRIER))) {
+            Region callers = cell.region().narrow(Measure.RANKS, barrier.region.ranks());
+            for (Condition condition : barrier.region.conditions()) {
+                callers = condition.measure() == Measure.RANKS ? callers.narrow(condition) : callers;
+            }
+            Region found = callers;
+            found.smallestCall().ifPresent(call -> confirm(found, barrier.some(), call, failing));
         }
     }
 

@@ -14,10 +14,12 @@ import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.OnError;
 import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Arguments;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
+import org.collsim.release.SelectionTrait;
 import org.collsim.select.Prognosis.Part;
 import org.collsim.select.Prognosis.Trouble;
 import org.collsim.select.component.Shortcuts;
@@ -38,6 +40,10 @@ final class Judge {
     private Optional<Trouble> trouble = Optional.empty();
     private Optional<String> unmodelled = Optional.empty();
     private boolean settled = true;
+    private boolean copiedToHost;
+
+    /** Coll/sync adds no barrier to the calls that a call which it wraps makes on the same communicator. */
+    private boolean withinSync;
 
     private Judge(Selector selector, Call call, Optional<SubCall> madeAs, @Nullable Selection imposed) {
         this.selector = selector;
@@ -52,7 +58,9 @@ final class Judge {
     }
 
     private Prognosis of(SubCall sub) {
-        return new Judge(selector.on(sub.on()), sub.call(), Optional.of(sub), null).walk();
+        Judge inner = new Judge(selector.on(sub.on()), sub.call(), Optional.of(sub), null);
+        inner.withinSync = withinSync && !sub.on().isLow() && !sub.on().isUp();
+        return inner.walk();
     }
 
     private Prognosis walk() {
@@ -68,6 +76,9 @@ final class Judge {
             if (entered == null && selection instanceof Selection.Elsewhere other) {
                 doesNotKnow(other.component() + " runs " + (madeAs.isEmpty() ? "this " : "its ") + call.name() + " ("
                         + other.reason() + ")");
+                if (other.component().equals("libnbc")) {
+                    applyOperation(Optional.empty());
+                }
             }
             parts.add(entered == null ? part : run(part, part.running().orElseThrow()));
             settled &= part.running().equals(parts.get(0).running()) && movesAlike(part, parts.get(0));
@@ -83,7 +94,15 @@ final class Judge {
                     "reading the rule file's huge count may corrupt the heap"));
         }
         return new Prognosis(
-                call, madeAs, handover, List.copyOf(setUp), List.copyOf(parts), trouble, unmodelled, settled);
+                call,
+                madeAs,
+                handover,
+                List.copyOf(setUp),
+                List.copyOf(parts),
+                trouble,
+                unmodelled,
+                settled,
+                copiedToHost);
     }
 
     private Selection select(int rank) {
@@ -136,14 +155,96 @@ final class Judge {
         failure.ifPresent(own -> meet(Trouble.of(call.collective(), part.selection(), own)));
         boolean stops = beyond.isPresent()
                 || trouble.filter(Trouble::endsBeforeAnyMessage).isPresent();
-        return stops ? part : new Part(part.rank(), part.selection(), part.fallbacks(), follow(part, routine));
+        return stops ? part : new Part(part.rank(), part.selection(), part.fallbacks(), wrap(part, routine));
+    }
+
+    /** Follows an algorithm, with what coll/cuda and coll/sync do around it. */
+    private List<Prognosis> wrap(Part part, Routine routine) {
+        // Han calls the component that its selector names directly, past any wrapper between them.
+        boolean viaHan = handover.filter(
+                        how -> how.reason() == Handover.Reason.SELECTOR || how.reason() == Handover.Reason.REPRODUCIBLE)
+                .isPresent();
+        String serving = viaHan ? "han" : part.selection().component();
+        if (routine instanceof HanChoice
+                && release.isPrerelease()
+                && release.has(SelectionTrait.HAN_BROKEN_IN_PRERELEASES)) {
+            doesNotKnow("han differs in the prereleases of 5.0.0, where it can corrupt data (open-mpi/ompi#11441)");
+        }
+        if (call.buffers() == BufferKind.GPU && call.collective() != Collective.BARRIER) {
+            enterGpu(serving);
+        }
+        List<SubCall> barriers = withinSync ? List.of() : selector.syncBarriers(call, serving);
+        List<Prognosis> nested = new ArrayList<>();
+        synchronise(barriers, SubCall.Extent.SYNC_BEFORE, nested);
+        boolean outer = withinSync;
+        withinSync |= !barriers.isEmpty();
+        List<Prognosis> own = follow(part, routine);
+        withinSync = outer;
+        if (call.buffers() == BufferKind.GPU
+                && own.stream().noneMatch(inner -> inner.call().collective().isReduction())) {
+            applyOperation(Optional.of(routine));
+        }
+        nested.addAll(own);
+        synchronise(barriers, SubCall.Extent.SYNC_AFTER, nested);
+        synchronise(barriers, SubCall.Extent.SYNC_SOMETIMES, nested);
+        return List.copyOf(nested);
+    }
+
+    private void synchronise(List<SubCall> barriers, SubCall.Extent when, List<Prognosis> nested) {
+        for (SubCall sub : barriers) {
+            if (sub.extent() == when) {
+                Prognosis inner = of(sub);
+                nested.add(inner);
+                takeIn(sub, inner);
+            }
+        }
+    }
+
+    private void enterGpu(String serving) {
+        copiedToHost = selector.copiesToHost(call, serving);
+        String copier = "coll/" + GpuBuffers.component(release);
+        if (!GpuBuffers.areRecognised(selector.configuration().parameters())) {
+            doesNotKnow("Open MPI's GPU support is missing or switched off, so the CPU may touch the buffers");
+        } else if (copiedToHost && !call.isContiguous()) {
+            doesNotKnow(copier + " copies the wrong bytes of some derived datatypes");
+        } else if (copiedToHost
+                && call.collective() == Collective.REDUCE_SCATTER_BLOCK
+                && call.common().inPlace()
+                && call.commSize() > 1
+                && release.has(SelectionTrait.GPU_COPY_TOO_SHORT)) {
+            meetOnGpu(
+                    EnumSet.of(Outcome.WRONG, Outcome.CRASH),
+                    "in place, " + copier + " copies only the first block of the operand");
+        }
+    }
+
+    private void applyOperation(Optional<Routine> routine) {
+        if (call.buffers() == BufferKind.HOST
+                || copiedToHost
+                || !call.collective().isReduction()
+                || call.commSize() == 1
+                || call.osuBytes() == 0) {
+            return;
+        }
+        Outcome outcome = GpuBuffers.ofOperation(release, call, routine, madeAs.isPresent());
+        if (outcome == Outcome.CRASH) {
+            meetOnGpu(
+                    EnumSet.of(outcome),
+                    "nothing copies the buffers to the host, so the CPU applies the operation to GPU memory");
+        } else if (outcome == Outcome.UNKNOWN) {
+            doesNotKnow("nothing copies the buffers to the host, so the CPU may apply the operation to GPU memory");
+        }
+    }
+
+    private void meetOnGpu(Set<Outcome> outcomes, String why) {
+        meet(Trouble.early(call.collective(), Selection.Fatal.GPU_MEMORY, outcomes, why));
     }
 
     private List<Prognosis> follow(Part part, Routine routine) {
         List<Prognosis> nested = new ArrayList<>();
         boolean retries = false;
         boolean even = call.layout().isEven(call.commSize());
-        for (SubCall sub : routine.subCalls(release, call)) {
+        for (SubCall sub : routine.subCalls(release, copiedToHost ? call.withBuffers(BufferKind.HOST) : call)) {
             if (sub.extent() == SubCall.Extent.RETRY ? !retries : retries && even && sub.onError() != OnError.RETRIED) {
                 continue;
             }
@@ -206,6 +307,9 @@ final class Judge {
         Set<Outcome> outcomes = EnumSet.noneOf(Outcome.class);
         for (Outcome outcome : inner.outcomes()) {
             outcomes.addAll(outcome.isError() && !instead.isEmpty() ? instead : List.of(outcome));
+        }
+        if (sub.extent() == SubCall.Extent.SYNC_SOMETIMES) {
+            outcomes.add(Outcome.OK);
         }
         List<SubCall> path = new ArrayList<>(List.of(sub));
         path.addAll(inner.path());

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.collsim.catalogue.AlgorithmFailure;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallback;
@@ -32,6 +33,7 @@ import org.collsim.release.Release;
  * @param trouble the first thing that goes wrong, here or in a sub-call
  * @param unmodelled which call of the tree reaches something that collsim does not have, if one does
  * @param settled false if only executing the call can tell: ranks run different algorithms or pass different counts
+ * @param copiedToHost whether its GPU buffers are copied to the host first, so that it runs on host buffers
  */
 public record Prognosis(
         Call call,
@@ -41,7 +43,8 @@ public record Prognosis(
         List<Part> parts,
         Optional<Trouble> trouble,
         Optional<String> unmodelled,
-        boolean settled) {
+        boolean settled,
+        boolean copiedToHost) {
     /**
      * What one rank, and every rank like it, selects and falls back to.
      *
@@ -129,7 +132,12 @@ public record Prognosis(
 
         /** Whether running the call's messages may not show it: it lies in arithmetic, in memory or in chance. */
         public boolean eludesExecution() {
-            return fault.isPresent() || outcomes.contains(Outcome.OK) || endsBeforeAnyMessage();
+            return fault.isPresent() || needsGpuBuffers() || outcomes.contains(Outcome.OK) || endsBeforeAnyMessage();
+        }
+
+        /** Whether the same call on host buffers is free of it. */
+        public boolean needsGpuBuffers() {
+            return selection.equals(Selection.Fatal.GPU_MEMORY);
         }
 
         /** Whether han is sure to fail in setting up or picking its communicators, so that there is nothing to run. */
@@ -188,7 +196,14 @@ public record Prognosis(
         return !call.byRank().containsKey(part.rank) && !(call.collective().isRooted() && part.rank == call.root());
     }
 
-    /** The collectives that the root's algorithm calls. */
+    /** Whether what is not modelled lies in this call itself, and not in a call that it makes. */
+    public boolean isUnmodelledItself() {
+        return unmodelled.isPresent()
+                && Stream.concat(setUp.stream(), parts.stream().flatMap(part -> part.nested.stream()))
+                        .noneMatch(inner -> inner.unmodelled.equals(unmodelled));
+    }
+
+    /** The collectives that the root's algorithm calls, and coll/sync's barriers. */
     public List<Prognosis> nested() {
         return root().nested;
     }
@@ -247,7 +262,7 @@ public record Prognosis(
 
     /** The same tree with nothing foreseen, for running an algorithm that the catalogue does not describe. */
     public Prognosis unjudged() {
-        return new Prognosis(call, madeAs, handover, setUp, parts, Optional.empty(), unmodelled, false);
+        return new Prognosis(call, madeAs, handover, setUp, parts, Optional.empty(), unmodelled, false, copiedToHost);
     }
 
     /** Whether all ranks return an error, whatever else happens. */

@@ -224,6 +224,9 @@ public sealed interface Selection {
 
     /** The call or the process ends before an algorithm is chosen: in {@code MPI_Init}, a check or the lookup. */
     record Fatal(Outcome outcome, String reason) implements Selection {
+        /** Stands for the selection in a failure that no rule causes, but only the buffers' being in GPU memory. */
+        static final Fatal GPU_MEMORY = new Fatal(Outcome.CRASH, "the buffers are in GPU memory");
+
         /** The lookup follows a null pointer. */
         public static final Fatal NULL_TYPE_READ = new Fatal(
                 Outcome.CRASH, "tuned asks for the size of a datatype that MPI ignores here, and it is a null pointer");

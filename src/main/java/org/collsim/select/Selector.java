@@ -4,9 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.collsim.catalogue.Communicator;
+import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -20,6 +24,15 @@ import org.collsim.select.component.Shortcuts;
 
 /** Says what Open MPI selects under one configuration, for single calls and for whole regions. Thread-safe. */
 public final class Selector {
+    private static final Set<Collective> SYNCED = Set.of(
+            Collective.BCAST,
+            Collective.EXSCAN,
+            Collective.GATHER,
+            Collective.REDUCE,
+            Collective.REDUCE_SCATTER,
+            Collective.SCAN,
+            Collective.SCATTER);
+
     private final Configuration configuration;
     private final Release release;
     private final Layout usual;
@@ -104,6 +117,40 @@ public final class Selector {
     /** Whether han comes before tuned on a communicator that spans nodes. */
     public boolean hanIsOn() {
         return components.hanIsOn();
+    }
+
+    /** Whether coll/cuda or coll/accelerator copies a call's GPU buffers to the host before that component gets it. */
+    boolean copiesToHost(Call call, String serving) {
+        return call.blocking()
+                && GpuBuffers.areRecognised(configuration.parameters())
+                && GpuBuffers.areCopied(configuration.parameters(), call)
+                && components.wraps(GpuBuffers.component(release), serving, call.collective());
+    }
+
+    /** The barriers that coll/sync adds to a call that this component serves. */
+    List<SubCall> syncBarriers(Call call, String serving) {
+        int before = configuration.parameters().integer("coll_sync_barrier_before", 0);
+        int after = configuration.parameters().integer("coll_sync_barrier_after", 0);
+        Collective collective = call.collective();
+        if ((before < 1 && after < 1)
+                || !call.blocking()
+                || call.commSize() == 1
+                || !SYNCED.contains(collective)
+                || !components.wraps("sync", serving, collective)) {
+            return List.of();
+        }
+        Call barrier = Call.of(Collective.BARRIER, call.commSize(), 0, 0).withLayout(call.layout());
+        // Sync calls the barrier that was in place when it was stacked, and not that of a component above it.
+        Communicator on = components.wraps("sync", "tuned", Collective.BARRIER)
+                        && components.wraps("sync", "han", Collective.BARRIER)
+                ? Communicator.SAME
+                : Communicator.BELOW_SYNC;
+        return Stream.of(Extent.SYNC_BEFORE, Extent.SYNC_AFTER, Extent.SYNC_SOMETIMES)
+                .filter(when -> when == Extent.SYNC_SOMETIMES
+                        ? before != 1 && after != 1
+                        : (when == Extent.SYNC_BEFORE ? before : after) == 1)
+                .map(when -> new SubCall(barrier, on, when, SubCall.OnError.PASSED_ON, 0, 1))
+                .toList();
     }
 
     /** Why no call is ever made, if the job does not get past {@code MPI_Init}. */

@@ -6,10 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Dispatch;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Program;
+import org.collsim.algorithm.WithBarriers;
 import org.collsim.algorithm.registry.Algorithms;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Communicator;
@@ -89,24 +91,32 @@ public final class Execution implements Dispatch {
         Routine running = part.running().orElse(null);
         Prognosis.Trouble early = prognosis
                 .trouble()
-                .filter(Prognosis.Trouble::endsBeforeAnyMessage)
+                // A crash on GPU buffers is certain even where the messages are not modelled.
+                .filter(known -> known.endsBeforeAnyMessage()
+                        || (known.needsGpuBuffers() && prognosis.unmodelled().isPresent()))
                 .orElse(null);
-        Algorithm algorithm = running == null
+        Algorithm algorithm = running == null && (early == null || !early.needsGpuBuffers())
                 ? Algorithms.silent(withoutAlgorithm(part.selection().atBest()))
                 : early != null
                         ? Algorithms.silent(Collections.max(early.outcomes()))
-                        : running.unmodelled(release, call).isPresent()
+                        : running == null
+                                        || running.unmodelled(release, call).isPresent()
+                                        || prognosis.isUnmodelledItself()
                                 ? Algorithms.silent(Outcome.UNKNOWN)
                                 : substitute != null && running instanceof Choice
                                         ? substitute
                                         : Algorithms.of(release, running, call, part.rank());
+        Map<Boolean, List<Execution>> bySync = nested.stream()
+                .collect(Collectors.partitioningBy(
+                        inner -> inner.madeAs().extent().isSync()));
+        List<Execution> barriers = bySync.getOrDefault(true, List.of());
         return new Invocation(
-                algorithm,
+                barriers.isEmpty() ? algorithm : new WithBarriers(algorithm, barriers),
                 release,
                 running == null ? Routine.Self.COPY : running,
                 call,
                 call.arguments(part.rank()),
-                nested);
+                bySync.getOrDefault(false, List.of()));
     }
 
     private Outcome withoutAlgorithm(Selection selection) {

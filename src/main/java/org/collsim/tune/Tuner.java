@@ -17,6 +17,7 @@ import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Assumption;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
@@ -50,7 +51,9 @@ public final class Tuner {
 
     private Tuner(Configuration before, Measurements measurements, TuneOptions options, ProgressListener progress) {
         this.before = before;
-        this.options = options;
+        boolean onGpu =
+                measurements.cells().stream().anyMatch(cell -> cell.conditions().bufferKind() == BufferKind.GPU);
+        this.options = onGpu ? options.withScope(options.scope().withBuffers(BufferKind.GPU)) : options;
         this.measurements = measurements;
         this.progress = progress;
         direct = before.withoutRules().withoutHan();
@@ -83,6 +86,9 @@ public final class Tuner {
             Score.requireRivals(measurements);
         }
         requireNothingForced();
+        if (options.scope().buffers() == BufferKind.GPU) {
+            notes.add("which rules are safe for GPU buffers comes from the source code, and was not tested on a GPU");
+        }
         Basis basis = measurements.cells().isEmpty() ? Basis.SIMULATED : Basis.MEASURED;
         List<RatedCell> timed = basis == Basis.MEASURED
                 ? RatedCell.measured(Score.within(options.scope(), measurements).cells())

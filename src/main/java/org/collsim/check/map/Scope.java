@@ -11,6 +11,7 @@ import java.util.Set;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mpi.Assumption;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.profile.Profile;
@@ -26,9 +27,14 @@ import org.collsim.select.RegionWords;
  * @param ranks ascending and disjoint; numbers named one by one stay apart, so that a map draws each
  * @param assumed the kinds of call that the user's programs never make
  * @param profile if there is one, only its calls count
+ * @param buffers {@code GPU} if the calls may have their buffers in GPU memory, as well as in host memory
  */
 public record Scope(
-        List<Collective> collectives, List<Interval> ranks, Set<Assumption> assumed, Optional<Profile> profile) {
+        List<Collective> collectives,
+        List<Interval> ranks,
+        Set<Assumption> assumed,
+        Optional<Profile> profile,
+        BufferKind buffers) {
     private static final Interval ANY_RANKS = new Interval(2, Integer.MAX_VALUE);
 
     /** Every call. */
@@ -47,12 +53,21 @@ public record Scope(
         }
     }
 
+    public Scope(
+            List<Collective> collectives, List<Interval> ranks, Set<Assumption> assumed, Optional<Profile> profile) {
+        this(collectives, ranks, assumed, profile, BufferKind.HOST);
+    }
+
+    public Scope withBuffers(BufferKind kind) {
+        return new Scope(collectives, ranks, assumed, profile, kind);
+    }
+
     public Scope withCollectives(Collection<Collective> only) {
-        return new Scope(List.copyOf(EnumSet.copyOf(only)), ranks, assumed, profile);
+        return new Scope(List.copyOf(EnumSet.copyOf(only)), ranks, assumed, profile, buffers);
     }
 
     public Scope withRanks(List<Interval> only) {
-        return new Scope(collectives, only, assumed, profile);
+        return new Scope(collectives, only, assumed, profile, buffers);
     }
 
     /** Leaves out the communicators with more ranks than that. */
@@ -62,7 +77,7 @@ public record Scope(
     }
 
     public Scope assuming(Set<Assumption> promises) {
-        return new Scope(collectives, ranks, promises, profile);
+        return new Scope(collectives, ranks, promises, profile, buffers);
     }
 
     /** Leaves out the collectives and ranks that an application does not use. */
@@ -76,7 +91,7 @@ public record Scope(
         if (called.isEmpty()) {
             throw new InputException(used.name() + " has no call of the collectives and ranks that are asked for");
         }
-        return new Scope(List.copyOf(called), List.copyOf(sizes), assumed, Optional.of(used));
+        return new Scope(List.copyOf(called), List.copyOf(sizes), assumed, Optional.of(used), buffers);
     }
 
     /** The rows of the profile that lie within the collectives and ranks; none without a profile. */

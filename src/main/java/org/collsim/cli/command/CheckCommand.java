@@ -18,6 +18,7 @@ import org.collsim.check.map.Scope;
 import org.collsim.check.settings.LaunchCheck;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.option.AssumeOption;
+import org.collsim.cli.option.BuffersOption;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.cli.option.ProfileOption;
@@ -73,6 +74,9 @@ final class CheckCommand implements Subcommand {
 
     @Mixin
     private ProfileOption profile;
+
+    @Mixin
+    private BuffersOption buffers;
 
     @Option(names = "--against", paramLabel = "OLD", description = "Report only what is new since this rule file.")
     private @Nullable Path older;
@@ -269,7 +273,9 @@ final class CheckCommand implements Subcommand {
     private CheckOptions options(Console console) {
         Set<Code> codes = EnumSet.noneOf(Code.class);
         ignored.forEach(name -> codes.add(Code.parse(name)));
-        CheckOptions options = new CheckOptions(Scope.ALL.assuming(assume.assumed()), codes).withMaxRanks(maxRanks);
+        CheckOptions options = new CheckOptions(
+                        Scope.ALL.assuming(assume.assumed()).withBuffers(buffers.kind()), codes)
+                .withMaxRanks(maxRanks);
         return new CheckOptions(profile.narrow(options.scope(), console), codes);
     }
 }

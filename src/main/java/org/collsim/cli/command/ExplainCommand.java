@@ -40,19 +40,23 @@ final class ExplainCommand implements Subcommand {
 
     @Override
     public int run(Console console) throws IOException {
-        if (call.other().isPresent()) {
+        if (call.isUnmodelled()) {
             return nameComponent(call, configuration, output, console);
         }
         boolean json = output.json();
         Call asked = call.call();
-        Explanation explanation = Collsim.of(
-                        configuration.configuration(configuration.parameters(console), configuration.rules()))
-                .explain(asked);
+        Collsim site =
+                Collsim.of(configuration.configuration(configuration.parameters(console), configuration.rules()));
+        boolean persistent = call.other().isPresent();
+        if (persistent && !call.other().get().runsAs(site.selector(), asked)) {
+            return nameComponent(call, site.selector(), output, console);
+        }
+        Explanation explanation = site.explain(asked);
         output.write(console, out -> {
             if (json) {
-                ExplanationJson.write(out, explanation);
+                ExplanationJson.write(out, explanation, persistent);
             } else {
-                out.write(ExplanationText.of(explanation));
+                out.write(ExplanationText.of(explanation, persistent));
             }
         });
         return explanation.mayFail() ? FAILS : FINE;
@@ -61,13 +65,17 @@ final class ExplainCommand implements Subcommand {
     /** The answer of every command about one call, for a collective that is not modelled. */
     static int nameComponent(CallOptions call, ConfigurationOptions options, OutputOptions output, Console console)
             throws IOException {
+        return nameComponent(call, Selector.of(options.configuration(console)), output, console);
+    }
+
+    static int nameComponent(CallOptions call, Selector selector, OutputOptions output, Console console)
+            throws IOException {
         boolean json = output.json();
         OtherCollective other = call.other().orElseThrow();
         int ranks = call.commSize();
         if (ranks < 1) {
             throw new InputException("a communicator has at least 1 rank, not " + ranks);
         }
-        Selector selector = Collsim.of(options.configuration(console)).selector();
         Selection selection = other.select(selector, ranks, Layout.UNKNOWN);
         output.write(console, out -> OtherCallReport.write(out, json, selector.release(), other, ranks, selection));
         return selector.startupFailure().isPresent() ? FAILS : FINE;

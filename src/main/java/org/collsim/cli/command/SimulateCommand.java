@@ -15,7 +15,9 @@ import org.collsim.io.AtomicFile;
 import org.collsim.io.InputException;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
+import org.collsim.report.call.Caveats;
 import org.collsim.report.time.GoalReport;
 import org.collsim.report.time.Simulation;
 import org.collsim.report.time.SimulationData;
@@ -132,7 +134,7 @@ final class SimulateCommand implements Subcommand {
         if (loggops != null) {
             throw new InputException("--loggops goes with --goal; a call is timed on a --machine");
         }
-        if (call.other().isPresent()) {
+        if (call.isUnmodelled()) {
             return ExplainCommand.nameComponent(call, configurationOptions, output, console);
         }
         Machine machine = machineOptions.machine(configurationOptions.layoutOptions());
@@ -178,6 +180,14 @@ final class SimulateCommand implements Subcommand {
                     + machine.betweenNodes().eagerLimitBytes() + " between nodes");
         }
         Collsim site = Collsim.of(configuration);
+        if (call.other().isPresent() && !call.other().get().runsAs(site.selector(), calls.get(0))) {
+            return ExplainCommand.nameComponent(call, site.selector(), output, console);
+        }
+        Caveats.of(configuration.release(), calls.get(0), call.other().isPresent())
+                .ifPresent(words -> console.note("about the outcome: " + words));
+        if (calls.get(0).buffers() == BufferKind.GPU) {
+            console.note("the times are those of host buffers, without copies to and from the GPU");
+        }
         site.selector().startupFailure().ifPresent(fatal -> console.note(Words.printable(fatal.reason())));
         Contenders contenders = contenders();
         if (writesFiles()) {

@@ -59,7 +59,7 @@ final class TraceCommand implements Subcommand {
             throw new InputException(
                     "--batch takes its calls from standard input, so leave out --collective, --np and the size");
         }
-        if (call.other().isPresent()) {
+        if (call.isUnmodelled()) {
             ExplainCommand.nameComponent(call, configuration, output, console);
             return FAILS;
         }
@@ -78,9 +78,14 @@ final class TraceCommand implements Subcommand {
         boolean json = output.json();
         Call traced = call.call();
         Configuration chosen = configuration.configuration(console);
+        Collsim site = Collsim.of(chosen);
+        boolean persistent = call.other().isPresent();
+        if (persistent && !call.other().get().runsAs(site.selector(), traced)) {
+            ExplainCommand.nameComponent(call, site.selector(), output, console);
+            return FAILS;
+        }
         Trace.Kept kept = json ? Trace.Kept.POSTS : all ? Trace.Kept.EVERYTHING : Trace.Kept.FIRST_MESSAGES;
-        Trace trace =
-                Collsim.of(chosen).trace(traced, rendezvous ? EagerLimits.RENDEZVOUS : EagerLimits.of(chosen), kept);
+        Trace trace = site.trace(traced, rendezvous ? EagerLimits.RENDEZVOUS : EagerLimits.of(chosen), kept);
         output.write(console, out -> {
             if (json) {
                 TraceJson.write(
@@ -88,9 +93,10 @@ final class TraceCommand implements Subcommand {
                         chosen,
                         trace.execution(),
                         trace.verdict(),
-                        trace.transcript().orElseThrow());
+                        trace.transcript().orElseThrow(),
+                        persistent);
             } else {
-                TraceText.write(out, chosen, trace.execution(), trace.verdict(), trace.rounds());
+                TraceText.write(out, chosen, trace.execution(), trace.verdict(), trace.rounds(), persistent);
             }
         });
         return trace.verdict().outcome() == Outcome.OK ? FINE : FAILS;

@@ -13,6 +13,7 @@ import org.collsim.Collsim;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.console.Progress;
 import org.collsim.cli.option.AssumeOption;
+import org.collsim.cli.option.BuffersOption;
 import org.collsim.cli.option.CollectiveOption;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.NoRulesOption;
@@ -24,6 +25,7 @@ import org.collsim.io.AtomicFile;
 import org.collsim.io.Destination;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Collective;
 import org.collsim.report.TuningReport;
 import org.collsim.select.Configuration;
@@ -73,6 +75,9 @@ final class TuneCommand implements Subcommand {
     @Mixin
     private AssumeOption assume;
 
+    @Mixin
+    private BuffersOption buffers = new BuffersOption();
+
     @Option(
             names = "--ranks",
             paramLabel = "LIST",
@@ -120,10 +125,12 @@ final class TuneCommand implements Subcommand {
         Configuration configuration = old == null
                 ? settings.withoutRuleFile(settings.parameters(console))
                 : settings.configuration(settings.parameters(console), old);
-        TuneOptions options = options(timings.options(configuration));
+        ReadOptions reading = timings.options(configuration);
+        reading = buffers.kind() == BufferKind.GPU ? reading.withGiven("buffers", BufferKind.GPU) : reading;
+        TuneOptions options = options(reading);
         Measurements measurements = inputs.isEmpty()
                 ? Measurements.NONE
-                : Score.within(options.scope(), timings.read(inputs, configuration, console));
+                : Score.within(options.scope(), TimingOptions.read(inputs, reading, console));
         options = options.withScope(profile.narrow(options.scope(), console));
         Tuning tuning;
         try (Progress bar = new Progress(console)) {
@@ -186,7 +193,7 @@ final class TuneCommand implements Subcommand {
                         + " filters timings, and there are none; a simulation takes --collective, --ranks and --ppn");
             }
         }
-        options = options.withScope(collectives.narrow(options.scope()));
+        options = options.withScope(collectives.narrow(options.scope()).withBuffers(buffers.kind()));
         options = machine == null ? options : options.withMachine(MachineFile.find(machine));
         return price == null ? options : options.withPrice(price);
     }

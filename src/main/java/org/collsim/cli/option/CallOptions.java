@@ -14,6 +14,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.select.component.OtherCollective;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -77,6 +78,9 @@ public final class CallOptions {
             })
     private List<String> ranks = new ArrayList<>();
 
+    @Mixin
+    private BuffersOption buffers = new BuffersOption();
+
     /** Whether the user began to describe a call. */
     public boolean isGiven() {
         return collective != null || commSize != null || hasSize();
@@ -90,8 +94,17 @@ public final class CallOptions {
         if (collective == null) {
             throw new InputException("name the call: --collective NAME --np N --bytes SIZE");
         }
-        return Collective.findNonBlocking(collective)
-                .orElseGet(() -> Collective.parse(Objects.requireNonNull(collective)));
+        return nonBlocking().orElseGet(() -> Collective.parse(Objects.requireNonNull(collective)));
+    }
+
+    private Optional<Collective> nonBlocking() {
+        return other().flatMap(OtherCollective::twin)
+                .or(() -> Collective.findNonBlocking(Objects.requireNonNull(collective)));
+    }
+
+    /** Whether only a component can be named. Otherwise {@link #call()} gives a persistent call as its non-blocking twin. */
+    public boolean isUnmodelled() {
+        return other().filter(named -> named.twin().isEmpty() || !hasSize()).isPresent();
     }
 
     /** The collective, if it is one of which only the component is known. */
@@ -164,9 +177,9 @@ public final class CallOptions {
     }
 
     private Call refine(Call plain) {
-        Call call = plain.withRoot(root).withCommutative(!nonCommutative);
+        Call call = plain.withRoot(root).withCommutative(!nonCommutative).withBuffers(buffers.kind());
         call = type == null ? call : call.withType(Datatype.parse(type));
-        call = Collective.findNonBlocking(Objects.requireNonNull(collective)).isPresent() ? call.nonBlocking() : call;
+        call = nonBlocking().isPresent() ? call.nonBlocking() : call;
         return RankArguments.apply(inPlace ? call.inPlace() : call, ranks);
     }
 }

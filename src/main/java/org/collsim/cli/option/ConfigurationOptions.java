@@ -163,12 +163,21 @@ public final class ConfigurationOptions {
     public List<Release> releases(Console console, Launch launch) {
         return releasesByVersion.computeIfAbsent(
                 launch.version(),
-                key -> namesRelease()
-                        ? versions.stream()
-                                .flatMap(list -> Stream.of(list.split(",", -1)))
-                                .map(Release::of)
-                                .toList()
-                        : launch.releases(searchPath(console), console::note));
+                key -> noted(
+                        console,
+                        namesRelease()
+                                ? versions.stream()
+                                        .flatMap(list -> Stream.of(list.split(",", -1)))
+                                        .map(Release::of)
+                                        .toList()
+                                : launch.releases(searchPath(console), console::note)));
+    }
+
+    private static List<Release> noted(Console console, List<Release> releases) {
+        releases.stream()
+                .filter(Release::isPrerelease)
+                .forEach(release -> console.note("Open MPI " + release + " is " + Release.Evidence.PRERELEASE));
+        return releases;
     }
 
     /** The options', or else that of the launch, once that has been read. */

@@ -27,7 +27,7 @@ public final class TimingOptions {
             names = "--given",
             paramLabel = "KEY=VALUE",
             description = "A fact for timings that do not state it. Keys: collective, algorithm, ranks, nodes, map_by,"
-                    + " type_size.")
+                    + " type_size, buffers.")
     private List<String> given = new ArrayList<>();
 
     @Option(
@@ -45,7 +45,11 @@ public final class TimingOptions {
 
     /** Reads the timings, and tells the user what was left out. */
     public Measurements read(List<Path> inputs, Configuration configuration, Console console) {
-        Measurements measurements = Measurements.read(inputs, options(configuration));
+        return read(inputs, options(configuration), console);
+    }
+
+    public static Measurements read(List<Path> inputs, ReadOptions options, Console console) {
+        Measurements measurements = Measurements.read(inputs, options);
         measurements.notes().forEach(console::note);
         return measurements;
     }

@@ -27,6 +27,7 @@ public record ExplanationJson(
         String evidence,
         Record treeFields,
         Set<Outcome> outcomes,
+        Optional<String> caveat,
         @Nullable String why,
         Optional<?> undefinedFields,
         Optional<FaultView> knownFault,
@@ -45,7 +46,8 @@ public record ExplanationJson(
     private record LookupView(
             BigInteger lookupBytes, String lookupFormula, Optional<?> blockLine, Optional<?> ruleLine) {}
 
-    public static void write(Writer out, Explanation explanation) throws IOException {
+    /** @param persistent whether the call stands for its {@code _init} form */
+    public static void write(Writer out, Explanation explanation, boolean persistent) throws IOException {
         Configuration configuration = explanation.configuration();
         Release release = configuration.release();
         Prognosis prognosis = explanation.prognosis();
@@ -59,6 +61,7 @@ public record ExplanationJson(
                 Words.lowerCase(release.evidence()),
                 trees.tree(prognosis),
                 explanation.outcomes(),
+                Caveats.of(release, prognosis.call(), persistent),
                 why.or(prognosis::unmodelled).orElse(null),
                 Json.when(
                         selection instanceof Selection.Undefined,

@@ -11,6 +11,7 @@ import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
@@ -30,6 +31,7 @@ import org.collsim.rules.outline.Mistake;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
 import org.collsim.select.Forcing;
+import org.collsim.select.GpuBuffers;
 import org.collsim.select.Lookup;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Origin;
@@ -57,17 +59,21 @@ public final class ExplanationText {
         selection = explanation.prognosis().root().selection();
     }
 
-    public static String of(Explanation explanation) {
+    /** @param persistent whether the call stands for its {@code _init} form */
+    public static String of(Explanation explanation, boolean persistent) {
         ExplanationText text = new ExplanationText(explanation);
         text.out.append(CallWords.describe(text.call)).append("\n\n");
         text.line("release", "Open MPI " + text.release + ", " + text.release.evidence());
+        buffers(text.release, explanation.prognosis()).ifPresent(words -> text.line("buffers", words));
         text.component();
         text.configuration.hanRules().ifPresent(text::hanFile);
         text.configuration.rules().ifPresent(text::ruleFile);
         text.gate();
         text.algorithm();
         text.setUp();
-        text.outcome();
+        text.outcome(Caveats.of(text.release, text.call, persistent)
+                .map(words -> " (" + words + ")")
+                .orElse(""));
         explanation
                 .holdsFor()
                 .ifPresent(region -> text.line(
@@ -82,6 +88,23 @@ public final class ExplanationText {
                     .ifPresent(values -> text.line("to tuned", Forcing.options(values)));
         }
         return text.out.toString();
+    }
+
+    /** Whether GPU buffers are copied; nothing for host buffers. */
+    static Optional<String> buffers(Release release, Prognosis prognosis) {
+        String copier = "coll/" + GpuBuffers.component(release);
+        return prognosis.call().buffers() == BufferKind.HOST
+                ? Optional.empty()
+                : Optional.of("in GPU memory; " + copier
+                        + (prognosis.copiedToHost()
+                                ? " copies them to the host, and the call runs on the copies"
+                                : " does not copy this call to the host"));
+    }
+
+    static String describe(Prognosis inner) {
+        SubCall sub = inner.madeAs().orElseThrow();
+        return (sub.extent().isSync() ? sub.describe() : CallWords.describe(sub))
+                + (inner.copiedToHost() ? " (copied to the host)" : "");
     }
 
     private void component() {
@@ -262,7 +285,7 @@ public final class ExplanationText {
         SubCall sub = inner.madeAs().orElseThrow();
         line(
                 label,
-                indent + CallWords.describe(sub) + ": "
+                indent + describe(inner) + ": "
                         + (part.selection().tunedId().isPresent()
                                         && !sub.on().level().equals("all")
                                 ? "tuned "
@@ -279,10 +302,13 @@ public final class ExplanationText {
         inner.nested().forEach(next -> subCall(label, indent + "  ", next));
     }
 
-    private void outcome() {
+    private void outcome(String caveat) {
         Set<Outcome> outcomes = explanation.outcomes();
         if (outcomes.contains(Outcome.UNKNOWN)) {
-            line("outcome", "unknown: " + explanation.prognosis().unmodelled().orElseThrow());
+            line(
+                    "outcome",
+                    "unknown" + caveat + ": "
+                            + explanation.prognosis().unmodelled().orElseThrow());
             return;
         }
         Optional<Prognosis.Trouble> trouble = explanation.prognosis().trouble();
@@ -295,7 +321,7 @@ public final class ExplanationText {
         } else if (why.isEmpty() && outcomes.size() > 1) {
             why = "the ranks differ, and the call is too large to execute here; 'collsim trace' can tell";
         }
-        line("outcome", Words.list(outcomes, "or") + (why.isEmpty() ? "" : ": " + why));
+        line("outcome", Words.list(outcomes, "or") + caveat + (why.isEmpty() ? "" : ": " + why));
         explanation.knownFault().ifPresent(words -> line("known bug", words));
     }
 

@@ -32,7 +32,12 @@ public final class OtherCallReport {
                 ? fatal.reason()
                 : selection instanceof Selection.Bypassed absent
                         ? absent.reason()
-                        : "collsim does not model the messages of " + collective;
+                        : "collsim does not model the messages of " + collective
+                                + collective
+                                        .twin()
+                                        .map(twin -> "; given a size, it answers as for i" + twin
+                                                + " where libnbc serves both")
+                                        .orElse("");
         if (json) {
             Json.write(
                     out,

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.collsim.algorithm.Program;
 import org.collsim.catalogue.Routine;
 import org.collsim.io.Json;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
@@ -40,6 +41,7 @@ public final class TraceJson {
     private record Ending(
             Outcome outcome,
             Collection<?> outcomes,
+            Optional<String> caveat,
             Optional<?> knownFault,
             @Nullable String ignored) {}
 
@@ -60,8 +62,14 @@ public final class TraceJson {
 
     private TraceJson() {}
 
+    /** @param persistent whether the call stands for its {@code _init} form */
     public static void write(
-            Writer out, Configuration configuration, Execution execution, Verdict verdict, Transcript transcript)
+            Writer out,
+            Configuration configuration,
+            Execution execution,
+            Verdict verdict,
+            Transcript transcript,
+            boolean persistent)
             throws IOException {
         Release release = execution.release();
         Call call = execution.call();
@@ -72,10 +80,13 @@ public final class TraceJson {
                 call.name(),
                 call.commSize(),
                 ran(execution, call.root()),
-                Json.when(nodes, new TreeJson(configuration).tree(execution.prognosis())));
+                Json.when(
+                        nodes || call.buffers() == BufferKind.GPU,
+                        new TreeJson(configuration).tree(execution.prognosis())));
         Ending ending = new Ending(
                 verdict.outcome(),
                 verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(),
+                Caveats.of(release, call, persistent),
                 FaultView.of(release, execution.prognosis()),
                 configuration.whyIgnored().orElse(null));
         TrafficFields traffic = new TrafficFields(verdict.messages(), verdict.bytes(), verdict.strayMessages());

@@ -14,6 +14,7 @@ import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.NbcChoice;
 import org.collsim.catalogue.han.HanChoice;
 import org.collsim.io.Words;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
@@ -37,14 +38,23 @@ public final class TraceText {
 
     private TraceText() {}
 
+    /** @param persistent whether the call stands for its {@code _init} form */
     public static void write(
-            Writer out, Configuration configuration, Execution execution, Verdict verdict, Rounds rounds)
+            Writer out,
+            Configuration configuration,
+            Execution execution,
+            Verdict verdict,
+            Rounds rounds,
+            boolean persistent)
             throws IOException {
         Call call = execution.call();
         boolean nodes = call.layout().spansNodes(call.commSize());
         out.write(call.name() + " on " + Words.count(call.commSize(), "rank")
                 + (nodes ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + execution.release() + " ("
                 + evidence(execution.release(), execution.prognosis()) + ")\n");
+        out.write(ExplanationText.buffers(execution.release(), execution.prognosis())
+                .map(words -> "  the buffers are " + words + "\n")
+                .orElse(""));
         writeParts(out, configuration, execution.prognosis(), "  ");
         if (rounds.count() > 0) {
             out.write("\n" + table(rounds, call));
@@ -55,7 +65,10 @@ public final class TraceText {
         }
         out.write("\n" + Words.count(verdict.messages(), "message") + " with " + Words.count(verdict.bytes(), "byte")
                 + " in " + Words.count(rounds.count(), "round") + "\n");
-        out.write("verdict: " + Words.list(verdict.possible(), "or") + summary(call, verdict) + "\n");
+        out.write("verdict: " + Words.list(verdict.possible(), "or") + summary(call, verdict)
+                + Caveats.of(execution.release(), call, persistent)
+                        .map(words -> " (" + words + ")")
+                        .orElse("") + "\n");
         for (Problem problem : verdict.problems()) {
             out.write("  " + Words.printable(problem.toString()) + "\n");
         }
@@ -70,6 +83,9 @@ public final class TraceText {
 
     /** How far the messages of a release can be trusted. */
     static String evidence(Release release, Prognosis prognosis) {
+        if (release.isPrerelease() || prognosis.call().buffers() == BufferKind.GPU) {
+            return "messages not checked: " + (release.isPrerelease() ? release.evidence() : Release.Evidence.READ);
+        }
         if (release.has(MessageTrait.MESSAGES_RECORDED) && !wasRun(release, prognosis)) {
             return "messages not checked: han, libnbc and basic of this release were only read";
         }
@@ -109,8 +125,7 @@ public final class TraceText {
             out.write(indent + (alike.size() == 1 ? "" : who(prognosis, group.getValue()) + ": ")
                     + Words.printable(group.getKey()) + "\n");
             for (Prognosis nested : group.getValue().get(0).nested()) {
-                out.write(
-                        indent + "  calls " + CallWords.describe(nested.madeAs().orElseThrow()) + ":\n");
+                out.write(indent + "  calls " + ExplanationText.describe(nested) + ":\n");
                 writeParts(out, configuration, nested, indent + "    ");
             }
         }

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Routine;
 import org.collsim.io.Json;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.CallView;
 import org.collsim.report.ChoiceColumns;
@@ -21,6 +22,8 @@ record TreeJson(Configuration configuration) {
     private record TreeView(
             CallView call,
             Optional<String> level,
+            Optional<Boolean> copiedToHost,
+            Optional<String> addedBy,
             PartView rootFields,
             Optional<?> handover,
             Optional<?> failure,
@@ -51,6 +54,8 @@ record TreeJson(Configuration configuration) {
         return new TreeView(
                 CallView.of(prognosis.call()),
                 prognosis.madeAs().map(sub -> sub.on().level()),
+                Json.when(prognosis.call().buffers() == BufferKind.GPU, prognosis.copiedToHost()),
+                prognosis.madeAs().filter(sub -> sub.extent().isSync()).map(sub -> "sync"),
                 part(prognosis.root()),
                 prognosis
                         .handover()

@@ -43,6 +43,8 @@ public final class Components {
             "ucg");
 
     private static final int HAN_PRIORITY = 35;
+    private static final int SYNC_PRIORITY = 50;
+    private static final int CUDA_PRIORITY = 78;
 
     private final Configuration configuration;
     private final Parameters parameters;
@@ -114,6 +116,24 @@ public final class Components {
             decision = offer(component, collective, decision);
         }
         return decision;
+    }
+
+    /** Whether a component that only wraps others, such as sync or cuda, is stacked above the one that serves a call. */
+    public boolean wraps(String wrapper, String serving, Collective collective) {
+        int usualPriority = wrapper.equals("sync") ? SYNC_PRIORITY : CUDA_PRIORITY;
+        // 6.0 still accepts coll/accelerator's old name.
+        String alias = wrapper.equals("accelerator") ? "cuda" : wrapper;
+        int own = parameters.integer(
+                "coll_" + wrapper + "_priority", parameters.integer("coll_" + alias + "_priority", usualPriority));
+        return (list.excludes()
+                        ? list.allows(wrapper) && list.allows(alias)
+                        : list.allows(wrapper) || list.allows(alias))
+                && built.map(all -> all.contains(wrapper)).orElse(true)
+                && own >= 0
+                && usable(communicator.preferred(), collective).isEmpty()
+                && usable(serving, collective)
+                        .filter(other -> priority(other) >= own)
+                        .isEmpty();
     }
 
     /** Of the components with these names, the one that comes first, if any is usable. */
@@ -225,7 +245,9 @@ public final class Components {
     }
 
     private boolean isUsable(Component component) {
-        if (!isLoaded(component)) {
+        if (!isLoaded(component)
+                || (communicator == Communicator.BELOW_SYNC
+                        && priority(component) >= parameters.integer("coll_sync_priority", SYNC_PRIORITY))) {
             return false;
         }
         return switch (component) {

@@ -7,6 +7,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.catalogue.Communicator;
+import org.collsim.catalogue.NbcAlgorithm;
+import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.HanTrait;
@@ -17,7 +19,8 @@ import org.collsim.select.Selector;
 
 /**
  * A collective of MPI's that no rule reaches and collsim does not run: gatherv, scatterv, alltoallw, those on
- * neighbours, and every persistent one. All that is known of it is which component serves it.
+ * neighbours, and every persistent one. All that is known of it is which component serves it, unless it has a
+ * {@link #twin()}.
  *
  * @param base its blocking form, such as {@code neighbor_alltoall}
  */
@@ -48,6 +51,18 @@ public record OtherCollective(String base, boolean nonBlocking, boolean persiste
                         .map(Collective::toString))
                 .filter(any -> !(nonBlocking && persistent))
                 .map(base -> new OtherCollective(base, nonBlocking, persistent));
+    }
+
+    /** For a persistent collective, the one whose modelled non-blocking schedule libnbc also builds for it. */
+    public Optional<Collective> twin() {
+        return Collective.find(base)
+                .filter(known -> persistent && !NbcAlgorithm.of(known).isEmpty());
+    }
+
+    /** Whether it ends as a call of its twin does, which takes libnbc to serve both. */
+    public boolean runsAs(Selector selector, Call twin) {
+        return select(selector, twin.commSize(), twin.layout()).component().equals("libnbc")
+                && selector.select(twin).component().matches("libnbc|");
     }
 
     /** Who serves it on so many ranks under a layout, or else under the configuration's. */

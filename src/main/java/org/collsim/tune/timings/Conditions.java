@@ -2,6 +2,7 @@ package org.collsim.tune.timings;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Layout;
 
 /**
@@ -25,6 +26,10 @@ public record Conditions(String job, int nodes, int ranksPerNode, String mapBy, 
             perNode = (ranks - 1) / nodes + 1;
         }
         return (mapBy.isEmpty() ? usual.isByNode() : isByNode()) ? Layout.byNode(perNode) : new Layout(perNode);
+    }
+
+    public BufferKind bufferKind() {
+        return buffers.isEmpty() ? BufferKind.HOST : BufferKind.GPU;
     }
 
     public boolean isByNode() {

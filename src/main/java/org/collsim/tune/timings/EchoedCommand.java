@@ -28,6 +28,8 @@ final class EchoedCommand {
     private static final Pattern SETTING =
             Pattern.compile("(?:-[go]?mca\\s++(\\w++)\\s++|(?<!\\w)OMPI_MCA_(\\w++) ?= ?)" + VALUE);
     private static final Pattern UNSET = Pattern.compile("OMPI_MCA_(\\w++)");
+    private static final Pattern DEVICE =
+            Pattern.compile("\\s(?:-d|--accelerator)[ =]*(cuda|rocm|openacc|sycl|managed)\\b");
     private static final Pattern PROGRAM = Pattern.compile("(?<![\\w-])(osu_\\w++|IMB-MPI1)(?![\\w/.-])");
 
     private final Map<String, String> exported = new TreeMap<>();
@@ -74,7 +76,7 @@ final class EchoedCommand {
         return line;
     }
 
-    /** The ranks, their places, and the transport if it was chosen. */
+    /** The ranks, their places, the kind of GPU buffers, and the transport if it was chosen. */
     Map<Column, String> placement() {
         Map<Column, String> facts = new EnumMap<>(Column.class);
         Matcher launcher = LAUNCHER.matcher(line);
@@ -97,6 +99,7 @@ final class EchoedCommand {
                             .findFirst()
                             .ifPresent(match -> facts.put(column, match.group(1))));
         }
+        DEVICE.matcher(line).results().findFirst().ifPresent(match -> facts.put(Column.BUFFERS, match.group(1)));
         String transport = describe("pml|btl|mtl");
         if (!transport.isEmpty()) {
             facts.put(Column.JOB, transport.replace('=', ':').replace(',', '+'));

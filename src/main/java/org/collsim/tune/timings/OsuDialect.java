@@ -25,7 +25,8 @@ final class OsuDialect implements LogDialect {
         if (title.matches()) {
             benchmark =
                     title.group(2).isEmpty() ? Table.PING_PONG : title.group(2).replace(" Personalized Exchange", "");
-            facts.put(Column.BUFFERS, title.group(1) == null ? "" : title.group(1));
+            // A plain title leaves the buffers to the echoed command.
+            facts.compute(Column.BUFFERS, (column, earlier) -> title.group(1));
             facts.remove(Column.TYPE_SIZE);
         } else if (line.startsWith(ANY_TITLE_START)) {
             benchmark = line.substring(ANY_TITLE_START.length());

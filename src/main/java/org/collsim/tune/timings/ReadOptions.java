@@ -30,7 +30,7 @@ public record ReadOptions(
         List<String> patterns,
         @Nullable Metric metric) {
     public static final List<String> GIVEN_KEYS =
-            List.of("collective", "algorithm", "ranks", "nodes", "ppn", "map_by", "type_size");
+            List.of("collective", "algorithm", "ranks", "nodes", "ppn", "map_by", "type_size", "buffers");
     public static final List<String> ONLY_KEYS =
             List.of("collective", "ranks", "job", "nodes", "ppn", "map_by", "buffers");
 
@@ -88,6 +88,7 @@ public record ReadOptions(
         }
         List<String> labels = new ArrayList<>(series.conditions().labels());
         labels.add("collective=" + series.collective());
+        labels.add("buffers=" + series.conditions().bufferKind());
         labels.add("ranks=" + series.ranks());
         labels.replaceAll(ReadOptions::plain);
         return only.entrySet().stream()

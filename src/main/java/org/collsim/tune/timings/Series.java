@@ -115,7 +115,7 @@ record Series(
                     number(Column.NODES, 0),
                     number(Column.PPN, 0),
                     text(Column.MAP_BY).toLowerCase(Locale.ROOT),
-                    buffers.equals("host") ? "" : buffers);
+                    buffers.matches("host|cpu|none|-") ? "" : buffers);
         }
 
         String required(Column column) {

@@ -33,7 +33,7 @@ public record TimedCell(
 
     /** The same, with what they do not state taken from the usual layout. */
     public Call call(Layout usual) {
-        return unplaced().withLayout(conditions.layout(ranks, usual));
+        return unplaced().withLayout(conditions.layout(ranks, usual)).withBuffers(conditions.bufferKind());
     }
 
     private Call unplaced() {
