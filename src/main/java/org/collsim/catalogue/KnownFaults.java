@@ -19,10 +19,6 @@ public final class KnownFaults {
         return ALL;
     }
 
-    public static Hazard hazardOf(KnownFault fault) {
-        return fault.hazard();
-    }
-
     /** The first fault that strikes when that algorithm runs the call. */
     static Optional<AlgorithmFailure> strike(Release release, Choice executed, Call call) {
         for (TunedFault fault : ALL) {

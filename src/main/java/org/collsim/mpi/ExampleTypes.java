@@ -18,7 +18,7 @@ final class ExampleTypes {
     /** Without gaps, but the data lies two whole blocks after the buffer's address, or as far before it. */
     static TypeShape shifted(Arguments own, int sign) {
         long bytes = own.recvTypeBytes();
-        return shape(bytes, "hindexed([" + bytes + "@" + 2 * sign * own.recvBytes() + "],byte)");
+        return shape(bytes, "hindexed([" + bytes + "@" + 2L * sign * own.recvBytes() + "],byte)");
     }
 
     /** A column of a matrix of two rows, which has just as many columns as that side of the call needs. */

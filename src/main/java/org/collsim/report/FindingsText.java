@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Hazard;
-import org.collsim.catalogue.KnownFaults;
 import org.collsim.check.BrokenCalls;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Code;
@@ -182,7 +181,7 @@ public final class FindingsText {
                         : "Known faults of Open MPI " + release + " itself, which need no tuning:\n");
         int overflows = 0;
         for (FaultCase known : result.knownFaults()) {
-            if (KnownFaults.hazardOf(known.fault()) != Hazard.COUNT_OVERFLOW || overflows++ == 0) {
+            if (known.fault().hazard() != Hazard.COUNT_OVERFLOW || overflows++ == 0) {
                 out.write("  " + known.message() + "; " + known.fault().mending(release) + "\n");
             }
         }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.AlgorithmFailure;
 import org.collsim.catalogue.Communicator;
+import org.collsim.catalogue.DatatypeFault;
 import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.OnError;
@@ -82,6 +83,12 @@ final class Judge {
             }
             parts.add(entered == null ? part : run(part, part.running().orElseThrow()));
             settled &= part.running().equals(parts.get(0).running()) && movesAlike(part, parts.get(0));
+        }
+        if (madeAs.isEmpty() && unmodelled.isEmpty()) {
+            DatatypeFault.UNSIGNED_LONG_MIN_MAX
+                    .strike(release, call)
+                    .ifPresent(own ->
+                            meet(Trouble.of(call.collective(), parts.get(0).selection(), own)));
         }
         if (trouble.isEmpty()
                 && madeAs.isEmpty()

@@ -25,6 +25,7 @@ import org.collsim.check.CheckOptions;
 import org.collsim.check.Checker;
 import org.collsim.check.Code;
 import org.collsim.check.Finding;
+import org.collsim.check.Safety;
 import org.collsim.check.Severity;
 import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
@@ -41,6 +42,8 @@ import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
 import org.collsim.select.Configuration;
 import org.collsim.select.MessageSize;
+import org.collsim.select.Origin;
+import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.tune.estimate.Contest;
 import org.collsim.tune.estimate.RatedCell;
@@ -86,6 +89,7 @@ final class Drafter {
     private final List<RatedCell> known;
     private final List<RatedCell> evidence;
     private final Reach reach;
+    private final Safety safety;
     private final HanRouter han;
     private final List<Contest> contests = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
@@ -110,7 +114,8 @@ final class Drafter {
         this.evidence = evidence;
         direct = before.withoutRules().withoutHan();
         reach = new Reach(before.rules(), options.scope().profile().isPresent(), Optional.empty());
-        han = new HanRouter(before, reach, defaultRows, options.assumed(), guard, evidence);
+        safety = new Safety(before, options.assumed(), options.scope().buffers());
+        han = new HanRouter(before, reach, defaultRows, safety, guard, evidence);
         Pricing fixed = new Pricing(direct);
         Pricing former = new Pricing(before);
         for (RatedCell each : evidence) {
@@ -212,7 +217,11 @@ final class Drafter {
                 after = after.withHanRules(RuleFiles.writeHan(before.release(), routing.blocks()));
             }
             after = after.with(parameters).withRules(text(blocks, header.apply(parameters)));
-            if (!dropUnused(after, parts) && !shieldHan(after) && !undoLosses(after) && !undoFindings(after)) {
+            if (!dropUnused(after, parts)
+                    && !shieldHan(after)
+                    && !undoLosses(after)
+                    && !undoBreakages(after)
+                    && !undoFindings(after)) {
                 noteHan(after);
                 return new Drafted(
                         after, parameters, optimiser, settings, parts, heldOut(parts, routing, settings), updates());
@@ -222,7 +231,15 @@ final class Drafter {
     }
 
     private Optimiser optimiser(List<Contest> some) {
-        return new Optimiser(direct, reach, some, options.assumed(), defaultRows.areForeign() && !updates());
+        return new Optimiser(
+                before.release(),
+                reach,
+                some,
+                new Safety(
+                        before.withoutRules(),
+                        options.assumed(),
+                        options.scope().buffers()),
+                defaultRows.areForeign() && !updates());
     }
 
     private RuleText text(Map<Collective, List<RankRules>> blocks, List<String> comments) {
@@ -347,7 +364,30 @@ final class Drafter {
                 .toList();
     }
 
-    /** The checker knows what {@link Safety} does not: han's own calls on every layout, and the rest of a site's file. */
+    /** Each rule is safe by itself, but it also meets the calls that han and other algorithms make, and a site's other rules. */
+    private boolean undoBreakages(Configuration after) {
+        boolean taken = false;
+        List<Safety.Breakage> broken = safety.broken(after, List.of(Collective.values()));
+        for (Safety.Breakage each : broken) {
+            taken |= leaveAlone(ruledCalls(each.after()).toList())
+                    || han.bar(each.call().collective());
+        }
+        if (!taken && !broken.isEmpty()) {
+            throw new InputException("no rules are written, since with them " + broken.get(0));
+        }
+        return taken;
+    }
+
+    /** The calls of a tree that get their algorithm from tuned's file. */
+    private static Stream<Call> ruledCalls(Prognosis tree) {
+        boolean ruled = tree.parts().stream()
+                .anyMatch(part -> part.selection().decidedBy().orElse(null) instanceof Origin.FromRule);
+        return Stream.concat(
+                ruled ? Stream.of(tree.call()) : Stream.empty(),
+                Stream.concat(tree.setUp().stream(), tree.nested().stream()).flatMap(Drafter::ruledCalls));
+    }
+
+    /** {@link Safety} tries calls, and the checker covers whole regions and the rest of a site's file. */
     private boolean undoFindings(Configuration after) {
         if (!updates() && !Selector.of(after).hanIsOn()) {
             return false;

@@ -14,22 +14,19 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.catalogue.han.HanAlgorithm;
 import org.collsim.catalogue.han.HanChoice;
 import org.collsim.catalogue.han.HanFault;
 import org.collsim.catalogue.han.HanLevel;
+import org.collsim.check.Safety;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.Setting;
-import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.HanTrait;
 import org.collsim.select.Configuration;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.tune.estimate.Contest;
 import org.collsim.tune.estimate.RatedCell;
@@ -49,10 +46,6 @@ final class HanRouter {
     /** What a parameter must gain in each cell that it changes, as a logarithm, for that not to be noise. */
     private static final double MARGIN = Math.log(1.05);
 
-    /** Even, round-robin and uneven nodes, with their numbers of ranks. */
-    private static final Map<Layout, Integer> LAYOUTS =
-            Map.of(new Layout(4), 16, Layout.byNode(3), 6, new Layout(3), 7);
-
     /**
      * @param blocks han's file, for the collectives that need it
      * @param heldOut for each collective that han gets, against han as it was
@@ -70,7 +63,7 @@ final class HanRouter {
     private final Selector untuned;
     private final Reach reach;
     private final DefaultRows defaultRows;
-    private final Set<Assumption> assumed;
+    private final Safety safety;
     private final Consumer<List<Contest>> guard;
     private final Map<Collective, List<RatedCell>> served = new EnumMap<>(Collective.class);
     private final Map<HanChoice, Boolean> safe = new HashMap<>();
@@ -80,13 +73,13 @@ final class HanRouter {
             Configuration base,
             Reach reach,
             DefaultRows defaultRows,
-            Set<Assumption> assumed,
+            Safety safety,
             Consumer<List<Contest>> guard,
             List<RatedCell> evidence) {
         this.base = base;
         this.reach = reach;
         this.defaultRows = defaultRows;
-        this.assumed = assumed;
+        this.safety = safety;
         this.guard = guard;
         untuned = Selector.of(base);
         for (RatedCell each : evidence) {
@@ -242,7 +235,7 @@ final class HanRouter {
         }
         guard.accept(contests);
         Optimiser optimiser =
-                new Optimiser(base, reach.ofHan(cell -> mayHandOn(tuned, cell.call())), contests, assumed);
+                new Optimiser(base.release(), reach.ofHan(cell -> mayHandOn(tuned, cell.call())), contests, safety);
         return new HanRoute(
                 parameters, Objects.requireNonNull(optimiser.solve(settings).get(collective)), contests);
     }
@@ -284,30 +277,15 @@ final class HanRouter {
     /** Whether no kind of call fails under it that works under han as it is, up to 2^31 elements in all. */
     private boolean isSafe(HanChoice choice) {
         return choice.algorithm() != HanAlgorithm.REPRODUCIBLE
-                && safe.computeIfAbsent(choice, unused -> {
-                    Selector forced = Selector.of(base.with(base.han().forcing(choice)));
-                    return LAYOUTS.entrySet().stream()
-                            .noneMatch(nodes -> IntStream.of(3, 3001, 20_001, Integer.MAX_VALUE / 16)
-                                    .anyMatch(count -> breaks(
-                                            forced,
-                                            Call.of(choice.collective(), nodes.getValue(), count, 8)
-                                                    .withLayout(nodes.getKey()))));
-                });
+                && safe.computeIfAbsent(
+                        choice,
+                        unused -> safety.broken(base.with(base.han().forcing(choice)), List.of(choice.collective()))
+                                .isEmpty());
     }
 
     /** An algorithm of tuned's that calls other collectives gets han's, and so does not run as it was timed. */
     private boolean mayHandOn(Pricing tuned, Call call) {
-        return !tuned.nests(call) && !breaks(tuned.selector(), call);
-    }
-
-    private boolean breaks(Selector selector, Call plain) {
-        return CallKind.of(plain.collective(), assumed).stream()
-                .map(kind -> kind.apply(plain))
-                .anyMatch(call -> !isSound(Prognosis.of(selector, call)) && isSound(Prognosis.of(untuned, call)));
-    }
-
-    private static boolean isSound(Prognosis prognosis) {
-        return prognosis.settled() && prognosis.trouble().isEmpty();
+        return !tuned.nests(call) && safety.broken(tuned.selector(), call).isEmpty();
     }
 
     /** Whether tuned gets all that was timed, and can safely have all other rank counts and sizes too. */
@@ -319,11 +297,8 @@ final class HanRouter {
                                 route.solved.blocks(), contest.cell().ranks()))
                         .allMatch(rules -> rules.size() == 1
                                 && TimedChoice.DEFAULT.equals(rules.get(0).choice()))
-                && IntStream.iterate(4, ranks -> ranks <= 1 << 12, ranks -> 2 * ranks)
-                        .noneMatch(ranks -> IntStream.iterate(1, count -> count <= 1 << 18, count -> 4 * count)
-                                .anyMatch(count -> breaks(
-                                        tuned.selector(),
-                                        Call.of(collective, ranks, count, 4).withLayout(new Layout(2)))));
+                && safety.broken(tuned.selector().configuration(), List.of(collective))
+                        .isEmpty();
     }
 
     private static boolean isIdle(Configuration configuration) {

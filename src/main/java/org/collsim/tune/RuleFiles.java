@@ -96,7 +96,8 @@ final class RuleFiles {
         if (options.metric() == Metric.MEAN) {
             lines.add("Tuned for the mean over ranks: the slowest rank may lose (--metric mean).");
         }
-        lines.add("Calls of 2^31 elements or more in all may overflow in any algorithm; 'collsim check' names them.");
+        lines.add(
+                "From 2^32 elements in all, Open MPI's lookup wraps and may pick any rule; 'collsim check' names such calls.");
         lines.add("To use it, put these lines in ~/.openmpi/mca-params.conf:");
         parameters.forEach((name, value) -> lines.add("  " + name + " = " + value));
         lines.add("  " + TunedParameters.RULES_FILENAME + " = <this file's path on every node>");

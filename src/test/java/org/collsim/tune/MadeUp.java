@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleBiFunction;
 import java.util.stream.DoubleStream;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
@@ -167,5 +168,30 @@ public final class MadeUp {
         return Times.of(DoubleStream.of(launches)
                 .map(launch -> micros * Math.exp(luck * launch + noise * random.nextGaussian()))
                 .toArray());
+    }
+
+    /** No collective of any release has more. */
+    public static final int MOST_ALGORITHMS = 9;
+
+    /** For every collective, the algorithm whose turn it is wins everywhere: unsegmented on 4 ranks, segmented on 5. */
+    public static Measurements eachInTurn(Configuration configuration, int turn) {
+        MadeUp timings = new MadeUp(configuration).upTo(1 << 14);
+        for (Collective collective : Collective.values()) {
+            int id = 1
+                    + turn
+                            % Math.max(
+                                    1,
+                                    TunedAlgorithm.of(configuration.release(), collective)
+                                            .size());
+            timings.add(
+                    collective,
+                    (choice, ranks, bytes) ->
+                            choice == null || choice.algorithm().id() != id
+                                    ? 10
+                                    : (choice.segmentBytes() > 0) == (ranks == 5) ? 1 : 2,
+                    4,
+                    5);
+        }
+        return timings.measurements();
     }
 }

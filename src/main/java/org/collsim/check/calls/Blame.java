@@ -9,7 +9,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Hazard;
 import org.collsim.catalogue.KnownFault;
-import org.collsim.catalogue.KnownFaults;
 import org.collsim.catalogue.han.HanChoice;
 import org.collsim.catalogue.han.HanFault;
 import org.collsim.check.Code;
@@ -153,7 +152,7 @@ final class Blame {
                 && shown.containsKey(new Topic(Code.ALGORITHM_FAULT, Severity.ERROR, fault.label()))) {
             return null; // a common call has shown the same bug
         }
-        boolean overflow = KnownFaults.hazardOf(fault) == Hazard.COUNT_OVERFLOW;
+        boolean overflow = fault.hazard() == Hazard.COUNT_OVERFLOW;
         boolean certain =
                 !fault.outcomes().contains(Outcome.OK) || fault.outcomes().contains(Outcome.WRONG);
         return report(
@@ -170,7 +169,11 @@ final class Blame {
                 fault == HanFault.BCAST_SEGMENTS_DIFFER
                         ? "keep han's usual segment size" + orAssumeSameArguments(call)
                         : (overflow ? "if your calls get that large, give them" : "give these calls")
-                                + " another algorithm; " + fault.mending(subject.release));
+                                + " another algorithm"
+                                + (!call.isContiguous() && mayAssume(Assumption.CONTIGUOUS_TYPES)
+                                        ? ", or say --assume contiguous-types; "
+                                        : "; ")
+                                + fault.mending(subject.release));
     }
 
     @Nullable

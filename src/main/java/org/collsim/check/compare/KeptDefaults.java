@@ -4,24 +4,28 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Fallbacks;
-import org.collsim.catalogue.Hazards;
+import org.collsim.check.RuleSafety;
+import org.collsim.check.Safety;
 import org.collsim.check.compare.Loss.Cause;
 import org.collsim.mpi.Assumption;
-import org.collsim.mpi.Call;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
 import org.collsim.rules.RuleFile;
 import org.collsim.select.Cell;
+import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
+import org.collsim.select.MessageSize;
+import org.collsim.select.Prognosis;
 import org.collsim.select.Region;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The rules that hold one collective to the source release's default where the target's is another. The default sees
@@ -33,6 +37,8 @@ final class KeptDefaults {
     private final Selector newDefault;
     private final Collective collective;
     private final boolean argumentsMayDiffer;
+    private final RuleSafety safety;
+    private final Map<Choice, Optional<Cause>> newFailures = new HashMap<>();
     private final List<WantedChoice> wishes = new ArrayList<>();
     private final Map<Selection, Cause> refused = new HashMap<>();
 
@@ -44,6 +50,9 @@ final class KeptDefaults {
         this.collective = collective;
         argumentsMayDiffer =
                 !needed(collective).followsFrom(converter.scope().assumed()) && readsIgnoredArguments(source);
+        safety = new Safety(
+                        Configuration.of(converter.target()), converter.scope().assumed(), BufferKind.HOST)
+                .ofRules(collective);
         if (!converter.onlyRules()) {
             for (Cell cell : oldDefault.cells(Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.of(1)))) {
                 consider(cell);
@@ -64,6 +73,19 @@ final class KeptDefaults {
         return wishes;
     }
 
+    /** Why a rule of the source's own is left out: its algorithm fails on the target for a call that it serves on the source. */
+    Optional<Cause> newFailure(Choice old) {
+        return newFailures.computeIfAbsent(
+                old,
+                unused -> Optional.ofNullable(WantedChoice.carried(old, oldDefault.release(), converter.target()))
+                        .flatMap(safety::objection)
+                        .filter(broken -> broken.after().trouble().isPresent()
+                                && Prognosis.of(oldDefault, broken.call(), old)
+                                        .outcomes()
+                                        .equals(Set.of(Outcome.OK)))
+                        .map(KeptDefaults::cause));
+    }
+
     /** Why a row of the old default got no rule, if it needed one. */
     Optional<Cause> refusal(Selection oldSelection) {
         return Optional.ofNullable(refused.get(oldSelection));
@@ -71,7 +93,7 @@ final class KeptDefaults {
 
     /**
      * Rules are looked up by the send arguments, also where MPI ignores them. In a gather or scatter that lets ranks
-     * disagree. Elsewhere it only follows a null pointer given with MPI_IN_PLACE, as the source may do already.
+     * disagree. Elsewhere it only follows a null pointer given with MPI_IN_PLACE, as the source file may do already.
      */
     private boolean readsIgnoredArguments(RuleFile source) {
         if (!collective.hasTwoSides() || collective == Collective.ALLTOALLV) {
@@ -85,7 +107,7 @@ final class KeptDefaults {
                 && source.section(collective)
                         .filter(section -> !section.blocks().isEmpty())
                         .isPresent();
-        return !lookedUp && source.release().has(SelectionTrait.IN_PLACE_USES_RECV_TYPE);
+        return !lookedUp;
     }
 
     private void consider(Cell cell) {
@@ -101,11 +123,23 @@ final class KeptDefaults {
         if (choice == null || !changes(served, SameChoice.of(oldDefault.release(), tuned))) {
             return;
         }
-        Cause objection = objection(served, old, choice);
-        if (objection == null) {
-            wishes.add(new WantedChoice(cell.region(), new WantedChoice.WantedRule(choice, null)));
-        } else {
-            refused.put(tuned, objection);
+        Cause objection = argumentsMayDiffer
+                ? Cause.UNSAFE_IF_ARGUMENTS_DIFFER
+                : safety.objection(choice).map(KeptDefaults::cause).orElse(null);
+        // The rule ends where the algorithm would overflow, and leaves the calls without data alone if it cannot serve
+        // them.
+        Region safe = cell.region()
+                .narrow(Measure.RANKS, Interval.upTo(safety.mostRanks(choice)))
+                .narrow(
+                        MessageSize.forRules(converter.target(), collective).measure(),
+                        new Interval(
+                                safety.allowsFirst(choice) ? 0 : 1,
+                                safety.overflows(choice) ? safety.overflowBytes() - 1 : Long.MAX_VALUE));
+        if (objection == null && !safe.isEmpty()) {
+            wishes.add(new WantedChoice(safe, new WantedChoice.WantedRule(choice, null)));
+        }
+        if (objection != null || !safe.equals(cell.region())) {
+            refused.put(tuned, Objects.requireNonNullElse(objection, Cause.UNSAFE_ON_TARGET));
         }
     }
 
@@ -118,34 +152,13 @@ final class KeptDefaults {
                         SameChoice.of(oldDefault.release(), difference.before().selection())));
     }
 
-    private @Nullable Cause objection(Region served, Choice old, Choice choice) {
-        if (argumentsMayDiffer) {
-            return Cause.UNSAFE_IF_ARGUMENTS_DIFFER;
-        }
-        // Large enough that no algorithm falls back for want of elements, and that a 32-bit product wraps.
-        Call large = Call.of(collective, 1 << 10, 1 << 22, 16);
-        for (Cell other : oldDefault.cells(served.narrow(Measure.COMMUTATIVE, Interval.of(0)))) {
-            Choice was = other.selection().tunedChoice().orElse(old);
-            if (!was.equals(old) && !servesAsWell(choice, was, large.withCommutative(false))) {
-                return Cause.UNSAFE_IF_NON_COMMUTATIVE;
-            }
-        }
-        return fails(converter.target(), choice, large) && !fails(oldDefault.release(), old, large)
-                ? Cause.UNSAFE_ON_TARGET
-                : null;
-    }
-
-    /** A nested call counts against an algorithm, since a rule of the file may be unsafe for it. */
-    private boolean servesAsWell(Choice choice, Choice was, Call call) {
-        Release target = converter.target();
-        Choice executed = Fallbacks.executed(target, choice, call, 0);
-        return executed.equals(was)
-                || (!fails(target, choice, call)
-                        && executed.subCalls(target, call).isEmpty());
-    }
-
-    private static boolean fails(Release release, Choice choice, Call call) {
-        return Hazards.of(release, Fallbacks.executed(release, choice, call, 0), call)
-                .isPresent();
+    private static Cause cause(Safety.Breakage broken) {
+        return broken.ruledOutBy()
+                .map(assumption -> switch (assumption) {
+                    case COMMUTATIVE -> Cause.UNSAFE_IF_NON_COMMUTATIVE;
+                    case VALID_TYPES, SAME_ARGUMENTS -> Cause.UNSAFE_IF_ARGUMENTS_DIFFER;
+                    case CONTIGUOUS_TYPES -> Cause.UNSAFE_IF_DERIVED_TYPES;
+                })
+                .orElse(Cause.UNSAFE_ON_TARGET);
     }
 }

@@ -31,6 +31,8 @@ public record Loss(Cause cause, Interval ranks, String why, Difference example) 
         UNSAFE_IF_NON_COMMUTATIVE,
         /** A rule would be looked up by arguments that MPI ignores on some ranks. */
         UNSAFE_IF_ARGUMENTS_DIFFER,
+        /** The algorithm mishandles some derived datatypes, or is not known to handle them. */
+        UNSAFE_IF_DERIVED_TYPES,
         /** The algorithm fails on the target for calls that it serves on the source. */
         UNSAFE_ON_TARGET,
         /** The default looks at the operation, which a rule cannot. */

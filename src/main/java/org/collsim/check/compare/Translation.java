@@ -215,7 +215,11 @@ final class Translation {
         int requests = rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? 0 : (int) rule.maxRequests();
         Choice choice =
                 untouched.choice(algorithms.get(rule.algorithm() - 1), rule.fanout(), rule.segmentBytes(), requests);
-        return new WantedRule(WantedChoice.carried(choice, source.release(), converter.target()), rule);
+        return new WantedRule(
+                pins.newFailure(choice).isPresent()
+                        ? null
+                        : WantedChoice.carried(choice, source.release(), converter.target()),
+                rule);
     }
 
     private List<Draft.Step> steps(List<Stretch<WantedRule>> stretches, @Nullable Block block) {

@@ -111,6 +111,9 @@ final class Verification {
                         .isEmpty()) {
             return Cause.SIZE_LIMIT;
         }
+        if (ofRules && translation.pins().newFailure(choice).isPresent()) {
+            return translation.pins().newFailure(choice).orElseThrow();
+        }
         if (ofRules) {
             return translation.countIsRedefined() ? Cause.SIZE_DEFINITION : unsampled(difference, betweenBlocks);
         }
@@ -172,9 +175,11 @@ final class Verification {
             case UNSAFE_IF_NON_COMMUTATIVE ->
                 "a rule could give wrong results with a non-commutative operation (--assume commutative writes it)";
             case UNSAFE_IF_ARGUMENTS_DIFFER ->
-                "a rule is looked up by send arguments that MPI may ignore, and could break legal calls" + " (--assume "
+                "a rule could break calls whose ranks pass different or ignored arguments" + " (--assume "
                         + KeptDefaults.needed(collective) + " writes it)";
-            case UNSAFE_ON_TARGET -> kind.subject + " fails on large calls in " + to;
+            case UNSAFE_IF_DERIVED_TYPES ->
+                "a rule could break calls with derived datatypes (--assume contiguous-types writes it)";
+            case UNSAFE_ON_TARGET -> kind.subject + " fails on some calls in " + to;
             case OPERATION -> "the default treats non-commutative operations apart, which a rule cannot";
             case COUNT ->
                 targetCounts

@@ -2,6 +2,7 @@ package org.collsim.cli.command;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +15,8 @@ import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.Code;
 import org.collsim.check.Fixer;
+import org.collsim.check.Safety;
+import org.collsim.check.Severity;
 import org.collsim.check.map.Scope;
 import org.collsim.check.settings.LaunchCheck;
 import org.collsim.cli.console.Console;
@@ -199,7 +202,20 @@ final class CheckCommand implements Subcommand {
         boolean changed = !Arrays.equals(before.bytes(), after.bytes());
         Path target = output.file();
         Configuration reported = subject;
+        Scope scope = options.scope();
+        List<Safety.Breakage> broken = !changed
+                ? List.of()
+                : new Safety(subject, scope.assumed(), scope.buffers())
+                        .broken(ofHan ? subject.withHanRules(after) : subject.withRules(after), scope.collectives());
+        broken.forEach(each -> console.note("the fix puts rules in force with which " + each));
         if (target != null) {
+            if (Files.exists(target)
+                    && Files.isSameFile(target, Path.of(before.name()))
+                    && broken.stream().anyMatch(each -> Severity.ofFailing(each.call()) == Severity.ERROR)) {
+                throw new InputException(
+                        target
+                                + " is not replaced, because common calls that work today would then fail; write the fix to another file, and correct its errors first");
+            }
             AtomicFile.writeBytes(target, out -> out.write(after.bytes()));
             RuleText written = RuleText.of(target.toString(), after.bytes());
             reported = ofHan ? subject.withHanRules(written) : subject.withRules(written);

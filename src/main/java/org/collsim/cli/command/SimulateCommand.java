@@ -6,6 +6,7 @@ import java.util.List;
 import org.collsim.Collsim;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.console.Progress;
+import org.collsim.cli.option.AssumeOption;
 import org.collsim.cli.option.CallOptions;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.MachineOptions;
@@ -98,6 +99,9 @@ final class SimulateCommand implements Subcommand {
 
     @Mixin
     private MachineOptions machineOptions;
+
+    @Mixin
+    private AssumeOption assume;
 
     @Option(names = "--print-machine", description = "Print the machine as a file to edit, and stop.")
     private boolean printMachine;
@@ -208,7 +212,7 @@ final class SimulateCommand implements Subcommand {
                 .findFirst()
                 .map(Words::printable)
                 .ifPresent(console::note);
-        Simulation simulation = new Simulation(configuration, machine, rankings, isSweep());
+        Simulation simulation = new Simulation(configuration, machine, rankings, isSweep(), assume.assumed());
         output.write(console, out -> {
             switch (format) {
                 case "json" -> SimulationData.writeJson(out, simulation);

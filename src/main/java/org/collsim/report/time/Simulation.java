@@ -2,22 +2,31 @@ package org.collsim.report.time;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.collsim.catalogue.Choice;
+import org.collsim.check.Safety;
+import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.select.Forcing;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Ranking;
 
 /** What {@code simulate} reports: one call's ranking, or those of a sweep. */
-public record Simulation(Configuration configuration, Machine machine, List<Ranking> rankings, boolean isSweep) {
+public record Simulation(
+        Configuration configuration,
+        Machine machine,
+        List<Ranking> rankings,
+        boolean isSweep,
+        Set<Assumption> assumed) {
     Release release() {
         return configuration.release();
     }
@@ -42,21 +51,55 @@ public record Simulation(Configuration configuration, Machine machine, List<Rank
         return choice.isEmpty() ? "none" : choice.get().describe(release());
     }
 
-    /** The parameters that give a call its best candidate, if that is not what it gets. */
-    Optional<Map<String, String>> remedy(Ranking ranking) {
-        return ranking.best()
-                .filter(best -> !best.selected() && ranking.subject().selected())
-                .flatMap(best -> best.selection().routine())
-                .flatMap(wanted -> Forcing.of(configuration, ranking.call(), wanted));
+    /**
+     * How to force a candidate that beats the selected algorithm.
+     *
+     * @param objection a legal call that the parameters would break, since they hold for all sizes and ranks
+     */
+    record Advice(Candidate candidate, Map<String, String> parameters, Optional<Safety.Breakage> objection) {}
+
+    /** The candidates that beat the selected one, the fastest first, up to the first that is safe to force. */
+    List<Advice> advice(Ranking ranking) {
+        List<Advice> advice = new ArrayList<>();
+        for (Candidate candidate : ranking.subject().selected() ? ranking.candidates() : List.<Candidate>of()) {
+            if (candidate.selected()
+                    || !candidate.works()
+                    || (!advice.isEmpty()
+                            && advice.get(advice.size() - 1).objection.isEmpty())) {
+                break;
+            }
+            candidate
+                    .selection()
+                    .routine()
+                    .flatMap(wanted -> Forcing.of(configuration, ranking.call(), wanted))
+                    .ifPresent(values -> advice.add(new Advice(candidate, values, objection(ranking.call(), values))));
+        }
+        return advice;
     }
 
-    /** Whether those parameters would give a wrong result to the same call with a non-commutative operation. */
-    boolean breaksOtherOperations(Ranking ranking, Map<String, String> parameters) {
-        Call other = ranking.call().withCommutative(false);
-        return other.collective().isReduction()
-                && Prognosis.of(Selector.of(configuration.with(parameters)), other)
-                        .trouble()
-                        .isPresent();
+    /** The parameters that give a call the fastest candidate that is safe to force, if that beats what it gets. */
+    Optional<Map<String, String>> remedy(Ranking ranking) {
+        return advice(ranking).stream()
+                .filter(each -> each.objection.isEmpty())
+                .map(Advice::parameters)
+                .findFirst();
+    }
+
+    Optional<Safety.Breakage> objection(Call call, Map<String, String> parameters) {
+        Safety safety = new Safety(configuration, assumed, call.buffers());
+        Configuration after = configuration.with(parameters);
+        return safety.broken(
+                        Selector.of(after),
+                        Call.of(
+                                        call.collective(),
+                                        call.commSize(),
+                                        call.common().recvCount(),
+                                        Math.max(0, call.common().recvTypeBytes()))
+                                .withLayout(call.layout()))
+                .or(() -> safety.broken(after, List.of(call.collective())).stream()
+                        .findFirst())
+                .or(() -> safety.broken(after, List.of(Collective.values())).stream()
+                        .findFirst());
     }
 
     /** The parameters that take a call from han and leave the choice to tuned. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
+import org.collsim.check.Safety;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mpi.Outcome;
@@ -69,21 +70,32 @@ public final class SimulationText {
     }
 
     private void remedies(Ranking ranking) {
-        simulation.remedy(ranking).ifPresent(values -> {
-            line("set", Forcing.options(values));
-            line(
-                    "",
-                    "that holds for every size"
-                            + (simulation.breaksOtherOperations(ranking, values)
-                                    ? ", and gives non-commutative operations wrong results"
-                                    : "")
-                            + "; tune writes rules by size");
-        });
+        for (Simulation.Advice advice : simulation.advice(ranking)) {
+            String name = simulation.describe(advice.candidate());
+            if (advice.objection().isEmpty()) {
+                line("set", Forcing.options(advice.parameters()));
+                line("", "that forces " + name + " for every size; tune writes rules by size");
+            } else if (ranking.best().equals(Optional.of(advice.candidate()))) {
+                line(
+                        "not safe",
+                        "with " + name + " forced, " + unsafe(advice.objection().get()));
+            }
+        }
         simulation.toTuned(ranking).ifPresent(values -> {
             Selection own = Selector.of(simulation.configuration().with(values)).select(ranking.call());
             line("to tuned", Forcing.options(values));
             line("", "tuned then selects " + own.describe(simulation.release()));
+            simulation
+                    .objection(ranking.call(), values)
+                    .ifPresent(broken -> line("not safe", "with that, " + unsafe(broken)));
         });
+    }
+
+    private static String unsafe(Safety.Breakage broken) {
+        return broken
+                + broken.ruledOutBy()
+                        .map(promise -> " (see --assume " + promise + ")")
+                        .orElse("");
     }
 
     private static boolean isExtrapolated(Candidate candidate) {

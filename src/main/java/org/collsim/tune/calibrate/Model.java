@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToDoubleBiFunction;
 import java.util.stream.IntStream;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
@@ -69,31 +68,22 @@ public record Model(Machine machine, Selector selector) {
 
     /** The same for many runs. */
     public double[] uncorrectedMicros(List<Run> runs, ProgressListener progress) {
-        return figures(runs, Model::micros, progress);
+        List<Optional<Prediction>> seen = predictions(runs, progress);
+        return IntStream.range(0, runs.size())
+                .mapToDouble(
+                        i -> seen.get(i).map(one -> micros(runs.get(i), one)).orElse(Double.NaN))
+                .toArray();
     }
 
-    /** The slowest rank's time over the mean; NaN in the same cases. */
-    public double[] lags(List<Run> runs, ProgressListener progress) {
-        return figures(
-                runs,
-                (run, seen) -> (double) Math.max(1, seen.finishNanos()) / Math.max(1, seen.meanNanos()),
-                progress);
-    }
-
-    /** Runs that fall back to the same algorithm are simulated once. */
-    private double[] figures(List<Run> runs, ToDoubleBiFunction<Run, Prediction> figure, ProgressListener progress) {
+    /** Empty in the same cases. Runs that fall back to the same algorithm are simulated once. */
+    public List<Optional<Prediction>> predictions(List<Run> runs, ProgressListener progress) {
         Batch batch = new Batch();
         Map<Run, Batch.TimedRun> distinct = new HashMap<>();
         List<Batch.TimedRun> timed = runs.stream()
                 .map(run -> distinct.computeIfAbsent(executed(run), own -> add(own, batch)))
                 .toList();
         batch.runAll(progress);
-        return IntStream.range(0, runs.size())
-                .mapToDouble(i -> timed.get(i)
-                        .prediction()
-                        .map(seen -> figure.applyAsDouble(runs.get(i), seen))
-                        .orElse(Double.NaN))
-                .toArray();
+        return timed.stream().map(Batch.TimedRun::prediction).toList();
     }
 
     Run executed(Run run) {

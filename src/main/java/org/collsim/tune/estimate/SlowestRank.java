@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.han.HanChoice;
@@ -28,7 +28,8 @@ import org.collsim.tune.timings.TimedChoice;
 
 /**
  * Keeps the mean over ranks from flattering an algorithm that most ranks leave early. The slowest rank's time is the
- * mean times a <i>lag</i>, which is measured where it can be and else simulated. Only that ratio comes from the model.
+ * mean times a <i>lag</i>, which is measured where it can be and else simulated. Where a lag is simulated, the simulated
+ * slowest times are also compared directly, because a measured mean says little about a rank that it hardly includes.
  */
 public final class SlowestRank {
     /** An option this many times slower in the mean than what it would replace is not simulated, and not chosen. */
@@ -37,11 +38,30 @@ public final class SlowestRank {
     /** Where every rank talks to every other, the lag hardly changes with the ranks, so no more are simulated. */
     private static final int ALL_PAIRS_RANKS = 32;
 
+    /** The simulator may be wrong by this factor, so only a larger difference between slowest times counts. */
+    private static final double MODEL_ERROR = 3;
+
+    /** @param slowestNanos NaN unless the whole call was simulated */
+    private record Lag(double ratio, double slowestNanos) {
+        static final Lag UNKNOWN = new Lag(Double.NaN, Double.NaN);
+
+        static Lag of(Prediction seen, boolean whole) {
+            double slowest = Math.max(1, seen.finishNanos());
+            return new Lag(slowest / Math.max(1, seen.meanNanos()), whole ? slowest : Double.NaN);
+        }
+        /** The logarithm of the factor by which the mean flatters this, compared with a rival. */
+        double handicap(Lag rival) {
+            return Double.isNaN(ratio) || slowestNanos > MODEL_ERROR * rival.slowestNanos
+                    ? Double.POSITIVE_INFINITY
+                    : Math.log(ratio / (Double.isNaN(rival.ratio) ? 1 : rival.ratio));
+        }
+    }
+
     private final Model model;
     private final Selector untuned;
     private final ProgressListener progress;
-    private final Map<Model.Run, Double> lags = new HashMap<>();
-    private final Map<List<Object>, Double> hanLags = new HashMap<>();
+    private final Map<Model.Run, Optional<Prediction>> predictions = new HashMap<>();
+    private final Map<List<Object>, Lag> hanLags = new HashMap<>();
     private final Map<Model.Run, Model.Run> reduced = new HashMap<>();
     private final Set<Model.Run> wanted = new LinkedHashSet<>();
 
@@ -73,26 +93,19 @@ public final class SlowestRank {
                         && gaining.contains(List.of(cell.collective(), cell.ranks(), option));
                 contest.handicaps().put(option, timed.equals(kept) || hopeful ? 0 : Double.POSITIVE_INFINITY);
                 for (TimedCell size : hopeful && !timed.equals(kept) ? sizes : List.<TimedCell>of()) {
-                    DoubleSupplier own = lag(size, call, timed);
-                    DoubleSupplier rival = lag(size, call, kept);
-                    afterwards.add(() -> {
-                        double ratio =
-                                own.getAsDouble() / (Double.isNaN(rival.getAsDouble()) ? 1 : rival.getAsDouble());
-                        contest.handicaps()
-                                .merge(
-                                        option,
-                                        Double.isNaN(ratio) ? Double.POSITIVE_INFINITY : Math.log(ratio),
-                                        Math::max);
-                    });
+                    Supplier<Lag> own = lag(size, call, timed);
+                    Supplier<Lag> rival = lag(size, call, kept);
+                    afterwards.add(
+                            () -> contest.handicaps().merge(option, own.get().handicap(rival.get()), Math::max));
                 }
             });
         }
         List<Model.Run> runs = List.copyOf(wanted);
         wanted.clear();
-        double[] found =
-                runs.isEmpty() ? new double[0] : model.lags(runs, progress.phase("simulating the slowest rank"));
-        for (int i = 0; i < found.length; i++) {
-            lags.put(runs.get(i), found[i]);
+        List<Optional<Prediction>> found =
+                runs.isEmpty() ? List.of() : model.predictions(runs, progress.phase("simulating the slowest rank"));
+        for (int i = 0; i < found.size(); i++) {
+            predictions.put(runs.get(i), found.get(i));
         }
         afterwards.forEach(Runnable::run);
     }
@@ -120,9 +133,9 @@ public final class SlowestRank {
     }
 
     /** Of what a timing ran in the real call, at the cell's size. To be asked once the wanted runs are simulated. */
-    private DoubleSupplier lag(TimedCell cell, Call real, TimedChoice timed) {
+    private Supplier<Lag> lag(TimedCell cell, Call real, TimedChoice timed) {
         if (cell.times().containsKey(timed) && !Double.isNaN(cell.timesOf(timed).lag())) {
-            return cell.timesOf(timed)::lag;
+            return () -> new Lag(cell.timesOf(timed).lag(), Double.NaN);
         }
         TimedChoice ran =
                 timed.isDefault() ? Pricing.named(untuned.select(real)).orElse(timed) : timed;
@@ -135,20 +148,23 @@ public final class SlowestRank {
                 .map(choice -> reduced.computeIfAbsent(
                         new Model.Run(call, Pricing.running(untuned.release(), choice, real), Metric.MEAN),
                         whole -> run(cell, whole)));
-        run.filter(each -> !lags.containsKey(each)).ifPresent(wanted::add);
-        return () -> run.map(lags::get).orElse(Double.NaN);
+        run.filter(each -> !predictions.containsKey(each)).ifPresent(wanted::add);
+        return () -> run.flatMap(each -> predictions
+                        .getOrDefault(each, Optional.empty())
+                        .map(seen -> Lag.of(seen, each.call().commSize() == cell.ranks())))
+                .orElse(Lag.UNKNOWN);
     }
 
-    private double lag(Call call, HanChoice choice) {
+    private Lag lag(Call call, HanChoice choice) {
         Configuration configuration = untuned.configuration();
         Simulator simulator = new Simulator(
                 model.machine(),
                 Selector.of(configuration.with(configuration.han().forcing(choice))));
         if (simulator.execution(call).estimatedMessages() > Model.MAX_WORK) {
-            return Double.NaN;
+            return Lag.UNKNOWN;
         }
         Prediction seen = simulator.predict(call);
-        return seen.completes() ? (double) Math.max(1, seen.finishNanos()) / Math.max(1, seen.meanNanos()) : Double.NaN;
+        return seen.completes() ? Lag.of(seen, true) : Lag.UNKNOWN;
     }
 
     private Model.Run run(TimedCell cell, Model.Run run) {

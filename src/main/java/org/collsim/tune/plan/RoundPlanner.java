@@ -14,12 +14,13 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
+import org.collsim.check.RuleSafety;
+import org.collsim.check.Safety;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Selector;
-import org.collsim.tune.Safety;
 import org.collsim.tune.timings.TimedChoice;
 
 /**
@@ -131,8 +132,11 @@ final class RoundPlanner {
             if (!first && ran.isEmpty() && !own.isEmpty()) {
                 failed.add(collective.toString());
             }
-            Safety safety =
-                    new Safety(untuned, collective, plan.options().scope().assumed());
+            RuleSafety safety = new Safety(
+                            untuned.configuration(),
+                            plan.options().scope().assumed(),
+                            plan.options().scope().buffers())
+                    .ofRules(collective);
             Map<Choice, Boolean> allowed = new HashMap<>();
             boolean surveying = first;
             for (Forecast forecast : own) {

@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.collsim.catalogue.Choice;
+import org.collsim.check.RuleSafety;
 import org.collsim.mpi.Collective;
-import org.collsim.tune.Safety;
 import org.collsim.tune.estimate.SizeGaps;
 
 /**
@@ -16,6 +16,9 @@ import org.collsim.tune.estimate.SizeGaps;
 final class BlockSearch {
     /** Bounds the search; longer runs that have the same rules are joined afterwards. */
     private static final int MAX_RUN = 9;
+
+    /** Makes the default win where nothing was timed. */
+    private static final double TIE_BREAK = 1e-6;
 
     /** Rank counts that share rules. */
     record RankBlock(List<Losses> rows, List<Curve.Switch> steps) {
@@ -33,22 +36,27 @@ final class BlockSearch {
     }
 
     private final Grid grid;
-    private final Safety safety;
+    private final RuleSafety safety;
     private final boolean thresholds;
     private final boolean[] allowed;
     private final boolean[] allowedFirst;
 
-    BlockSearch(Grid grid, Safety safety) {
+    /** What each candidate costs at the sizes where counts overflow: next to nothing, or too much. */
+    private final double[] overflowCosts;
+
+    BlockSearch(Grid grid, RuleSafety safety) {
         this.grid = grid;
         this.safety = safety;
         thresholds = grid.reach().han().isPresent() || safety.allowsThresholds();
         allowed = new boolean[grid.candidateCount()];
         allowedFirst = new boolean[allowed.length];
+        overflowCosts = new double[allowed.length];
 
         for (int c = 0; c < allowed.length; c++) {
             Choice choice = grid.choice(c);
             allowed[c] = choice == null || safety.allows(choice);
             allowedFirst[c] = choice == null || safety.allowsFirst(choice);
+            overflowCosts[c] = c == 0 ? 0 : choice != null && safety.overflows(choice) ? Losses.UNTIMED : TIE_BREAK;
         }
     }
 
@@ -56,7 +64,7 @@ final class BlockSearch {
         return allowed[candidate];
     }
 
-    Safety safety() {
+    RuleSafety safety() {
         return safety;
     }
 
@@ -98,7 +106,7 @@ final class BlockSearch {
     }
 
     private Curve curve(Losses row) {
-        long[] sizes = new long[3 * row.sizes().size() + 2];
+        long[] sizes = new long[3 * row.sizes().size() + 3];
         double[][] costs = new double[sizes.length][];
         boolean sized = grid.collective() != Collective.BARRIER;
         int length = 0;
@@ -125,10 +133,18 @@ final class BlockSearch {
                                         + row.basis().doubt());
                 banned[c] &= size.loss()[c] == Losses.UNTIMED;
             }
-            length = append(sizes, costs, length, size.lookupBytes(), cost);
+            length = append(
+                    sizes,
+                    costs,
+                    length,
+                    size.lookupBytes(),
+                    size.lookupBytes() < safety.overflowBytes() ? cost : Curve.sum(cost, overflowCosts));
         }
         if (sized && !grid.reach().goesUp(row.largestBytes(), thresholds)) {
             length = append(sizes, costs, length, 2 * sizes[length - 1], Losses.defaultOnly(allowed.length));
+        }
+        if (sized && grid.reach().han().isEmpty()) {
+            length = append(sizes, costs, length, safety.overflowBytes(), overflowCosts);
         }
         for (int c = 0; c < banned.length; c++) {
             Choice choice = grid.choice(c);

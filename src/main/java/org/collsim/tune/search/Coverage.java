@@ -8,8 +8,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.collsim.catalogue.Choice;
+import org.collsim.check.RuleSafety;
 import org.collsim.tune.Basis;
-import org.collsim.tune.Safety;
 
 /** Decides how far each block reaches beyond its rank counts, and hands all other ranks back to the default. */
 final class Coverage {
@@ -22,7 +22,7 @@ final class Coverage {
     private Coverage() {}
 
     /** The bands of a collective; none if every call is left to the default. */
-    static List<RankRules> bands(Grid grid, Safety safety, List<BlockSearch.RankBlock> blocks) {
+    static List<RankRules> bands(Grid grid, RuleSafety safety, List<BlockSearch.RankBlock> blocks) {
         NavigableMap<Integer, BlockSearch.RankBlock> byRanks = new TreeMap<>();
         blocks.forEach(block -> block.rows().forEach(row -> byRanks.put(row.ranks(), block)));
         List<RankSpan> spans = new ArrayList<>();
@@ -58,7 +58,8 @@ final class Coverage {
     }
 
     /** The steps for the rank counts between the two: one that would fail, or run what was not timed, is left out. */
-    private static List<Curve.Switch> reaching(Grid grid, Safety safety, List<Curve.Switch> steps, int ranks, int end) {
+    private static List<Curve.Switch> reaching(
+            Grid grid, RuleSafety safety, List<Curve.Switch> steps, int ranks, int end) {
         List<Curve.Switch> kept = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
             Curve.Switch step = steps.get(i);

@@ -10,13 +10,11 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Function;
+import org.collsim.check.Safety;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
-import org.collsim.mpi.Layout;
-import org.collsim.select.Configuration;
-import org.collsim.select.Selector;
+import org.collsim.release.Release;
 import org.collsim.tune.Basis;
-import org.collsim.tune.Safety;
 import org.collsim.tune.Settings;
 import org.collsim.tune.estimate.Contest;
 
@@ -59,7 +57,7 @@ public final class Optimiser {
 
     private record Searched(List<BlockSearch.RankBlock> blocks, Validation.Result heldOut, boolean doubted) {}
 
-    private final Selector untuned;
+    private final Safety safety;
     private final List<Subproblem> problems = new ArrayList<>();
     private final boolean repeated;
     private final boolean namesPicks;
@@ -70,23 +68,17 @@ public final class Optimiser {
     /** Whether a few repeated launches show it, as in a campaign in rounds. */
     private final boolean noiseIsMeasured;
 
-    /** The configuration is the one in which tuned gets every call, without rules. */
-    public Optimiser(Configuration configuration, Reach reach, List<Contest> contests, Set<Assumption> assumed) {
-        this(configuration, reach, contests, assumed, false);
+    public Optimiser(Release release, Reach reach, List<Contest> contests, Safety safety) {
+        this(release, reach, contests, safety, false);
     }
 
     /**
      * @param namesPicks whether the default was measured to run something else than the release should pick. It cannot
      *     be relied on then, so where that pick is the fastest, a rule names it if it costs little length.
      */
-    public Optimiser(
-            Configuration configuration,
-            Reach reach,
-            List<Contest> contests,
-            Set<Assumption> assumed,
-            boolean namesPicks) {
+    public Optimiser(Release release, Reach reach, List<Contest> contests, Safety safety, boolean namesPicks) {
         this.namesPicks = namesPicks;
-        untuned = Selector.of(configuration.withLayout(Layout.UNKNOWN));
+        this.safety = safety;
         Map<Collective, List<Contest>> byCollective = new EnumMap<>(Collective.class);
         for (Contest each : contests) {
             byCollective
@@ -95,7 +87,7 @@ public final class Optimiser {
         }
         int balance = 0;
         for (List<Contest> own : byCollective.values()) {
-            Grid grid = new Grid(untuned.release(), reach, own);
+            Grid grid = new Grid(release, reach, own);
             int surplus = grid.repeatedLessSingle();
             balance += surplus;
             problems.add(new Subproblem(
@@ -103,7 +95,7 @@ public final class Optimiser {
                     surplus > 0,
                     grid.losses(times -> times),
                     new Validation(grid, surplus > 0),
-                    search(grid, assumed)));
+                    search(grid, Set.of())));
         }
         repeated = balance > 0;
         OptionalDouble measured =
@@ -278,6 +270,6 @@ public final class Optimiser {
                 .flatMap(file -> file.section(grid.collective()))
                 .filter(section -> !section.blocks().isEmpty())
                 .ifPresent(section -> promises.add(Assumption.VALID_TYPES));
-        return new BlockSearch(grid, new Safety(untuned, grid.collective(), promises));
+        return new BlockSearch(grid, safety.assuming(promises).ofRules(grid.collective()));
     }
 }
