@@ -126,6 +126,10 @@ class AgreementTest {
 
     /** One outcome stands for several only if it is a failure. */
     private static void assertEndsAs(Explanation explanation, Outcome outcome) {
+        if (outcome == Outcome.UNKNOWN && explanation.prognosis().unmodelled().isPresent()) {
+            assertThat(explanation.outcomes()).isNotEqualTo(Set.of(Outcome.OK));
+            return;
+        }
         assertThat(outcome).isIn(explanation.outcomes());
         assertThat(outcome.isFailure())
                 .as("%s of %s", outcome, explanation.outcomes())

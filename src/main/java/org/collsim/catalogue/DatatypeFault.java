@@ -174,6 +174,6 @@ public enum DatatypeFault implements TunedFault {
 
     @Override
     public boolean wasRun() {
-        return true;
+        return this != SCATTER_BINOMIAL_OVERLAP;
     }
 }

@@ -34,7 +34,7 @@ public final class RuleSafety {
 
     private static final int COUNT = 1 << 22;
 
-    private record Trial(CallKind kind, Call call) {}
+    private record KindOfCall(CallKind kind, Call call) {}
 
     private final Safety safety;
     private final Selector untuned;
@@ -42,10 +42,10 @@ public final class RuleSafety {
     private final Collective collective;
     private final MessageSize lookup;
     private final List<CallKind> kinds;
-    private final List<Trial> usual;
+    private final List<KindOfCall> usual;
     private final boolean hasScatteredFaults;
     private final Map<List<Object>, Boolean> passesByChoiceAndRanks = new HashMap<>();
-    private final Map<Integer, List<Trial>> trialsByRanks = new HashMap<>();
+    private final Map<Integer, List<KindOfCall>> trialsByRanks = new HashMap<>();
 
     RuleSafety(Safety safety, Collective collective) {
         this.safety = safety;
@@ -85,7 +85,7 @@ public final class RuleSafety {
 
     /** A legal call that the choice does not serve. Two_proc is tried on two ranks. */
     public Optional<Breakage> objection(Choice choice) {
-        List<Trial> trials = choice.algorithm().isTwoProc() ? trialsOn(2) : usual;
+        List<KindOfCall> trials = choice.algorithm().isTwoProc() ? trialsOn(2) : usual;
         if (nests(choice)) {
             // What it calls is selected by size, and across nodes by han.
             trials = trialsByRanks.computeIfAbsent(
@@ -116,7 +116,7 @@ public final class RuleSafety {
     /** Whether it may be a block's first rule, which also gets the calls of any size whose send arguments are 0. */
     public boolean allowsFirst(Choice choice) {
         Call plain = Call.of(collective, Math.min(RANKS, Math.max(2, mostRanks(choice))), RANKS, Safety.TYPE_BYTES);
-        return firstBroken(choice, List.of(new Trial(CallKind.EMPTY_TYPE, CallKind.EMPTY_TYPE.apply(plain))))
+        return firstBroken(choice, List.of(new KindOfCall(CallKind.EMPTY_TYPE, CallKind.EMPTY_TYPE.apply(plain))))
                         .isEmpty()
                 && !(overflows(choice) && anyRank((call, rank) -> lookup.bytes(call, rank) == 0));
     }
@@ -146,8 +146,8 @@ public final class RuleSafety {
         return prognosis.trouble().flatMap(Prognosis.Trouble::hazard).equals(Optional.of(Hazard.COUNT_OVERFLOW));
     }
 
-    private Optional<Breakage> firstBroken(Choice choice, List<Trial> trials) {
-        for (Trial trial : trials) {
+    private Optional<Breakage> firstBroken(Choice choice, List<KindOfCall> trials) {
+        for (KindOfCall trial : trials) {
             Prognosis then = Prognosis.of(untuned, trial.call, choice);
             if (!isOverflow(then) && (!then.outcomes().equals(Set.of(Outcome.OK)) || dependsOnLuck(then))) {
                 return Optional.of(new Breakage(trial.kind, then));
@@ -170,12 +170,12 @@ public final class RuleSafety {
 
     private boolean anyRank(BiPredicate<Call, Integer> holds) {
         return usual.stream()
-                .map(Trial::call)
+                .map(KindOfCall::call)
                 .anyMatch(call -> call.distinctRanks().stream().anyMatch(rank -> holds.test(call, rank)));
     }
 
     /** Counts below the ranks, counts that they divide with and without a rest, and roots at both ends. */
-    private List<Trial> trialsOn(int ranks) {
+    private List<KindOfCall> trialsOn(int ranks) {
         return trialsByRanks.computeIfAbsent(
                 ranks,
                 unused ->
@@ -188,11 +188,11 @@ public final class RuleSafety {
     }
 
     /** A datatype of size 0 meets only a block's first rule. */
-    private List<Trial> trials(Stream<Call> plains) {
+    private List<KindOfCall> trials(Stream<Call> plains) {
         return plains.flatMap(plain -> safety.inEachMemory(plain).stream())
                 .flatMap(plain -> kinds.stream()
                         .filter(kind -> kind != CallKind.EMPTY_TYPE)
-                        .map(kind -> new Trial(kind, kind.apply(plain))))
+                        .map(kind -> new KindOfCall(kind, kind.apply(plain))))
                 .toList();
     }
 

@@ -24,6 +24,7 @@ import org.collsim.rules.HanFile;
 import org.collsim.select.Configuration;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
+import org.collsim.sim.verify.Trials;
 
 /**
  * The one test of whether a change of settings is safe: no legal call that may work without it may fail, or become
@@ -116,7 +117,7 @@ public final class Safety {
         for (Call placed : inEachMemory(plain)) {
             for (CallKind kind : kinds(plain.collective())) {
                 Prognosis then = Prognosis.of(after, kind.apply(placed));
-                if (!then.outcomes().equals(Set.of(Outcome.OK)) && isWorse(then, Prognosis.of(before, then.call()))) {
+                if (!then.outcomes().equals(Set.of(Outcome.OK)) && isWorse(after, then)) {
                     return Optional.of(new Breakage(kind, then));
                 }
             }
@@ -159,10 +160,17 @@ public final class Safety {
                 || !runsAlike(Prognosis.of(after, plain), Prognosis.of(before, plain));
     }
 
-    private static boolean isWorse(Prognosis then, Prognosis now) {
+    private boolean isWorse(Selector after, Prognosis then) {
+        Prognosis now = Prognosis.of(before, then.call());
         boolean failedAlready =
                 now.trouble().isPresent() && now.outcomes().stream().allMatch(Outcome::isFailure);
-        return !failedAlready && !(runsAlike(then, now) && then.outcomes().equals(now.outcomes()));
+        if (failedAlready || (runsAlike(then, now) && then.outcomes().equals(now.outcomes()))) {
+            return false;
+        }
+        // Where the ranks' arguments already differ in a way that matters, only running the call can tell.
+        return now.settled()
+                || (!Trials.outcomes(after, then).equals(Set.of(Outcome.OK))
+                        && Trials.outcomes(before, now).contains(Outcome.OK));
     }
 
     private static boolean runsAlike(Prognosis one, Prognosis other) {

@@ -154,7 +154,12 @@ public final class FindingsText {
                                 !witness.call().commutative() || !witness.call().isUniform())
                         .isPresent();
         return finding.severity() != Severity.ERROR
-                && (ofGigabytes || nestedAndRare || OF_RARE_CALLS.contains(finding.code()));
+                && (ofGigabytes
+                        || nestedAndRare
+                        || finding.witness()
+                                .filter(witness -> !witness.call().isContiguous())
+                                .isPresent()
+                        || OF_RARE_CALLS.contains(finding.code()));
     }
 
     private void fold(List<Finding> folded, CheckRun run) throws IOException {

@@ -2,6 +2,7 @@ package org.collsim.testkit;
 
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import org.collsim.datatype.TypeShape;
 import org.collsim.io.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mpi.Arguments;
@@ -58,13 +59,16 @@ public record Job(Configuration configuration, Call call) {
     }
 
     private static String describe(Arguments own) {
-        String sent = elements(own.sendCount(), own.sendTypeBytes());
-        String received = elements(own.recvCount(), own.recvTypeBytes());
+        String sent = elements(own.sendCount(), own.sendTypeBytes(), own.sendShape());
+        String received = elements(own.recvCount(), own.recvTypeBytes(), own.recvShape());
         return (sent.equals(received) ? sent : sent + " sent and " + received + " received")
                 + (own.inPlace() ? " in place" : "");
     }
 
-    private static String elements(int count, long typeBytes) {
-        return count + " x " + (typeBytes == Arguments.NULL_POINTER ? "a null type" : typeBytes + " B");
+    private static String elements(int count, long typeBytes, TypeShape shape) {
+        return count + " x "
+                + (typeBytes == Arguments.NULL_POINTER
+                        ? "a null type"
+                        : shape.isContiguous() ? typeBytes + " B" : shape);
     }
 }

@@ -12,9 +12,9 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 
 /** How a drawn call describes its data: the datatypes of both sides, on the root and on the other ranks. */
-record Typing(List<Side> sides, Spread spread) {
+record Typing(List<SideType> sides, Spread spread) {
     /** @param grouping the number of the call's elements that one element of this side's type holds */
-    record Side(DerivedType family, int spacing, int grouping) {}
+    record SideType(DerivedType family, int spacing, int grouping) {}
 
     /** Which of the sides are used. */
     enum Spread {
@@ -24,11 +24,11 @@ record Typing(List<Side> sides, Spread spread) {
     }
 
     static Arbitrary<Typing> any() {
-        Arbitrary<Side> sides = Combinators.combine(
+        Arbitrary<SideType> sides = Combinators.combine(
                         Arbitraries.of(DerivedType.class),
                         Arbitraries.of(1, 2, 3, 4, 5),
                         Arbitraries.of(1, 1, 1, 2, Integer.MAX_VALUE))
-                .as(Side::new);
+                .as(SideType::new);
         return Combinators.combine(sides.list().ofSize(4), Arbitraries.of(Spread.class))
                 .as(Typing::new);
     }
@@ -80,7 +80,7 @@ record Typing(List<Side> sides, Spread spread) {
         if (!isOfInts(plain.recvTypeBytes()) || count == 0) {
             return plain;
         }
-        Side side = sides.get(index);
+        SideType side = sides.get(index);
         int grouping = Math.min(count, side.grouping);
         if (spread == Spread.ONE_TYPE
                 || call.collective().isReduction()

@@ -370,6 +370,7 @@ final class Drafter {
         List<Safety.Breakage> broken = safety.broken(after, List.of(Collective.values()));
         for (Safety.Breakage each : broken) {
             taken |= leaveAlone(ruledCalls(each.after()).toList())
+                    || leaveAlone(List.of(each.call()))
                     || han.bar(each.call().collective());
         }
         if (!taken && !broken.isEmpty()) {

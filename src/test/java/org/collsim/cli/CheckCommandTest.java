@@ -37,16 +37,17 @@ class CheckCommandTest {
                 .endsWith("no findings; some are silenced\n");
         assertThat(Cli.run(RING).status()).isZero();
         assertThat(Cli.run(RING + " --strict").status()).isEqualTo(1);
-        assertThat(Cli.run(RING + " --strict --assume commutative").status()).isZero();
+        assertThat(Cli.run(RING + " --strict --assume commutative").status()).isEqualTo(1);
+        assertThat(Cli.run(RING + " --strict --assume commutative,contiguous-types")
+                        .status())
+                .isZero();
     }
 
     @Test
     void rareCallsAreFoldedUnlessAskedForOrTheyFailTheCheck() {
-        assertThat(Cli.run(RING).out().lines())
-                .hasSize(2)
-                .first()
-                .asString()
-                .contains("--all shows", "[non-commutative-unsafe]");
+        assertThat(Cli.run(RING).out())
+                .contains("warning: a non-commutative", "true lower bound", "--all shows")
+                .doesNotContain("help:");
         assertThat(Cli.run(RING + " --all").out()).contains("warning: a non-commutative", "Known faults");
         assertThat(Cli.run(RING + " --strict").out()).contains("warning: a non-commutative");
     }
@@ -64,7 +65,7 @@ class CheckCommandTest {
     @Test
     void aCommentSilencesItsLineOrTheWholeFile() throws IOException {
         String rules = "1\n2 1\n2 2\n0 4 0 0%s\n64 5 0 8\n";
-        String comment = " # collsim: ignore=non-commutative-unsafe, integer-truncation";
+        String comment = " # collsim: ignore=non-commutative-unsafe, integer-truncation, algorithm-fault";
 
         assertThat(check(rules.formatted(comment)).out())
                 .contains("rules:5:1: warning: a non-commutative")
@@ -165,5 +166,15 @@ class CheckCommandTest {
 
     private Cli check(String text) throws IOException {
         return Cli.run("check --all --ompi 4.1 " + Files.writeString(scratch.resolve("rules"), text));
+    }
+
+    @Test
+    void fixDoesNotReplaceAFileWithOneThatBreaksCommonCalls(@TempDir Path folder) throws IOException {
+        // Open MPI drops this for its count. Its scatter threshold splits the ranks of mpi4py's usual call.
+        String dropped = "2\n15\n1\n1\n3\n0 2 0 0\n8192 1 0 0\n7\n1\n1\n1\n0 6 0 0\n";
+        Path file = Files.writeString(folder.resolve("site.rules"), dropped);
+        Cli fix = Cli.run("check --ompi 4.1 --fix " + file + " -o " + file);
+        assertThat(fix.err()).contains("the fix puts rules in force with which scatter", "is not replaced");
+        assertThat(file).hasContent(dropped);
     }
 }

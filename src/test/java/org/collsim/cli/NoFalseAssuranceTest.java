@@ -51,20 +51,31 @@ class NoFalseAssuranceTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "4.1.6 | 5.0.11 | alltoall | 3 | --type-size 16 --rank all:recv-type=vector(2,1,4,double)",
-                "4.1.0 | 4.1.1 | scatter | 2 | --type vector(2,1,4,double)",
-                "5.0.11 | | reduce_scatter | 4 | --type vector(2,1,4,double) --non-commutative"
+                "han-allgather-layouts | 5.0.11 --layout aabb --collective allgather --count 4 --type int --rank all:recv-count=1,recv-type=resized(0,4,vector(4,1,4,int))",
+                "han-reduce-lower-bound | 5.0.11 --layout aabb --collective reduce --count 1 --type hindexed([1@67108864],int)",
+                "allreduce-ring-lower-bound | 4.1.4 --np 3 --collective allreduce --count 9001 --type resized(-8,16,hindexed_block(1,[-8,0],int))",
+                "allgatherv-empty-receive | 4.1.4 --np 3 --collective allgatherv --count 1 --type-size 0 --rank all:send-count=0",
+                "unsigned-long-min-max | 4.1.4 --np 2 --collective allreduce --count 1 --type MPI_UNSIGNED_LONG"
             })
-    void aTypeWithGapsIsUnknownWhereSomeMeetABug(String faulty, String mended, String name, int id, String type) {
-        String call = " --collective " + name + " --np 4 --count 2" + DYNAMIC + "--mca coll_tuned_" + name
-                + "_algorithm " + id + " ";
-        assertThat(Cli.run("explain --ompi " + faulty + call + type).out())
-                .containsPattern("outcome +unknown: .*ompi#");
-        assertThat(Cli.run("trace --ompi " + faulty + call + type).out()).contains("verdict: unknown");
-        String dense = type.replace("vector(2,1,4,", "vector(2,1,1,");
-        assertThat(Cli.run("explain --ompi " + (mended == null ? faulty + call + dense : mended + call + type))
+    void aDatatypesBugIsNamed(String bug, String call) {
+        Cli explain = Cli.run("explain --ompi " + call);
+        assertThat(explain.out()).contains("known bug  " + bug);
+        assertThat(explain.status()).isEqualTo(1);
+        assertThat(Cli.run("trace --ompi " + call).status()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "5.0.11 | vector(2,1,4,double) | ok",
+                "1.4.5 | vector(2,1,4,double) | unknown",
+                "5.0.11 | resized(0,4,double) | unknown"
+            })
+    void aDerivedTypeIsOkOnlyWhereSuchTypesWereTested(String version, String type, String outcome) {
+        assertThat(Cli.run("explain --collective bcast --np 4 --count 2 --ompi " + version + " --type " + type)
                         .out())
-                .containsPattern("outcome +ok");
+                .contains("outcome    " + outcome);
     }
 
     @Test

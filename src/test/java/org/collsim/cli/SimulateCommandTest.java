@@ -86,7 +86,7 @@ class SimulateCommandTest {
 
     @Test
     void theParametersThatItNamesSelectTheBest() {
-        String call = "--ompi 5.0 --collective allreduce --np 128 --ppn 16 --bytes 1MiB";
+        String call = "--ompi 5.0 --collective allreduce --np 128 --ppn 16 --bytes 1MiB --assume all";
         String first = simulate(call).out();
         assertThat(simulate(call + " " + all("(?m)^set: +(.*)$", first).get(0)).out())
                 .contains("the selected one\n");

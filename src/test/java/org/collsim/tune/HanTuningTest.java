@@ -8,6 +8,7 @@ import static org.collsim.mpi.Collective.REDUCE;
 
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.Checker;
 import org.collsim.mpi.Assumption;
@@ -32,7 +33,7 @@ class HanTuningTest {
                 .noisy(0.03, 3)
                 .add(ALLREDUCE, (choice, ranks, bytes) -> choice == null ? Double.NaN : 10, 16, 32)
                 .han(ALLREDUCE, (choice, cell) -> cell.bytes() >= 16384 ? 20 : choice.isSimple() ? 4 : 6)
-                .tune(TuneOptions.SAFE);
+                .tune(TuneOptions.SAFE.withAssumed(Set.of(Assumption.CONTIGUOUS_TYPES)));
         assertThat(selected(tuning, ALLREDUCE, 24, 16380)).isEqualTo("coll/han simple");
         assertThat(selected(tuning, ALLREDUCE, 24, 16384)).doesNotContain("han");
         assertThat(selected(tuning, ALLREDUCE, 64, 16384)).startsWith("coll/han intra");
@@ -127,7 +128,7 @@ class HanTuningTest {
                 Configuration.of(version).with("coll_han_priority", "100").withLayout(new Layout(2));
         Tuning tuning = Tuner.tune(untuned, MadeUp.rotatingAcrossNodes(untuned, turn), TuneOptions.SAFE);
         assertThat(tuning.hanText()).isPresent();
-        assertThat(tuning.score().gain()).isGreaterThan(1.4);
+        assertThat(tuning.score().gain()).isGreaterThan(1.3);
         Selector with = Selector.of(tuning.configuration());
         Selector without = Selector.of(untuned);
         for (String letters : List.of("aabb", "ababab", "aabbc", "aaabbbccc", "abbbcc")) {

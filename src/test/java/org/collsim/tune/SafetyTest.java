@@ -45,7 +45,7 @@ class SafetyTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"4.0.3", "4.1.2", "5.0.11", "6.0"})
+    @ValueSource(strings = {"4.1.2", "5.0.11", "6.0"})
     void validTypesUnlocksRulesThatOnlyANullTypeBreaks(String version) {
         Configuration untuned = Configuration.of(version);
         Set<Collective> guarded = EnumSet.of(

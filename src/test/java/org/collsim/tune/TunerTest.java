@@ -54,7 +54,7 @@ class TunerTest {
                                 is(choice, bytes < 512 ? ALLTOALL_PAIRWISE : ALLTOALL_MODIFIED_BRUCK) ? 1 : 3,
                         16,
                         32)
-                .tune(TuneOptions.SAFE.withAssumed(Set.of(Assumption.VALID_TYPES)));
+                .tune(TuneOptions.SAFE.withAssumed(Set.of(Assumption.VALID_TYPES, Assumption.CONTIGUOUS_TYPES)));
         for (int ranks : new int[] {16, 32}) {
             assertThat(selected(tuning, ALLTOALL, ranks, 256).choice().algorithm())
                     .isEqualTo(ALLTOALL_PAIRWISE);
@@ -141,7 +141,7 @@ class TunerTest {
     void saysWhatAnAssumptionWouldGain() {
         MadeUp timings =
                 new MadeUp(V4).add(ALLREDUCE, (choice, ranks, bytes) -> is(choice, ALLREDUCE_RING) ? 1 : 4, 64);
-        Tuning safe = timings.tune(TuneOptions.SAFE);
+        Tuning safe = timings.tune(TuneOptions.SAFE.withAssumed(Set.of(Assumption.CONTIGUOUS_TYPES)));
         double unlocked = timings.tune(ALL).score().gain() / safe.score().gain();
         assertThat(unlocked).isGreaterThan(2);
         assertThat(safe.unlocked().get(Assumption.COMMUTATIVE).gain()).isCloseTo(unlocked, within(1e-9));

@@ -38,6 +38,7 @@ final class KeptDefaults {
     private final Collective collective;
     private final boolean argumentsMayDiffer;
     private final RuleSafety safety;
+    private final RuleSafety ofOwnRules;
     private final Map<Choice, Optional<Cause>> newFailures = new HashMap<>();
     private final List<WantedChoice> wishes = new ArrayList<>();
     private final Map<Selection, Cause> refused = new HashMap<>();
@@ -50,9 +51,16 @@ final class KeptDefaults {
         this.collective = collective;
         argumentsMayDiffer =
                 !needed(collective).followsFrom(converter.scope().assumed()) && readsIgnoredArguments(source);
-        safety = new Safety(
-                        Configuration.of(converter.target()), converter.scope().assumed(), BufferKind.HOST)
-                .ofRules(collective);
+        Safety onTarget = new Safety(
+                Configuration.of(converter.target()),
+                converter.scope().assumed(),
+                converter.scope().buffers());
+        safety = onTarget.ofRules(collective);
+        // A call that crashes the source's lookup never reached the source's rules.
+        boolean crashed = new Safety(Configuration.of(source.release()), Set.of(), BufferKind.HOST)
+                .ofRules(collective)
+                .lookupCrashes();
+        ofOwnRules = crashed ? onTarget.assuming(Set.of(Assumption.VALID_TYPES)).ofRules(collective) : safety;
         if (!converter.onlyRules()) {
             for (Cell cell : oldDefault.cells(Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.of(1)))) {
                 consider(cell);
@@ -78,7 +86,7 @@ final class KeptDefaults {
         return newFailures.computeIfAbsent(
                 old,
                 unused -> Optional.ofNullable(WantedChoice.carried(old, oldDefault.release(), converter.target()))
-                        .flatMap(safety::objection)
+                        .flatMap(ofOwnRules::objection)
                         .filter(broken -> broken.after().trouble().isPresent()
                                 && Prognosis.of(oldDefault, broken.call(), old)
                                         .outcomes()

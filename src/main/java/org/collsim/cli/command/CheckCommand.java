@@ -16,7 +16,6 @@ import org.collsim.check.CheckOptions;
 import org.collsim.check.Code;
 import org.collsim.check.Fixer;
 import org.collsim.check.Safety;
-import org.collsim.check.Severity;
 import org.collsim.check.map.Scope;
 import org.collsim.check.settings.LaunchCheck;
 import org.collsim.cli.console.Console;
@@ -50,7 +49,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "Covers all ranks and sizes. --ompi may list several releases, and --format may also be sarif.",
             "With no file and no parameters, it checks the install on the PATH.",
-            "Exits with 1 on an error: the file is dropped or never consulted, or a plain call fails."
+            "Exits with 1 on an error: the file is dropped or never consulted, or a common call fails."
         },
         footer = {
             "",
@@ -203,15 +202,16 @@ final class CheckCommand implements Subcommand {
         Path target = output.file();
         Configuration reported = subject;
         Scope scope = options.scope();
+        Configuration fixed = ofHan ? subject.withHanRules(after) : subject.withRules(after);
         List<Safety.Breakage> broken = !changed
                 ? List.of()
-                : new Safety(subject, scope.assumed(), scope.buffers())
-                        .broken(ofHan ? subject.withHanRules(after) : subject.withRules(after), scope.collectives());
+                : new Safety(subject, scope.assumed(), scope.buffers()).broken(fixed, scope.collectives());
         broken.forEach(each -> console.note("the fix puts rules in force with which " + each));
         if (target != null) {
             if (Files.exists(target)
                     && Files.isSameFile(target, Path.of(before.name()))
-                    && broken.stream().anyMatch(each -> Severity.ofFailing(each.call()) == Severity.ERROR)) {
+                    && !broken.isEmpty()
+                    && !Checker.check(fixed, options).passes(false)) {
                 throw new InputException(
                         target
                                 + " is not replaced, because common calls that work today would then fail; write the fix to another file, and correct its errors first");

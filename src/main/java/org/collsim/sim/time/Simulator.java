@@ -129,7 +129,7 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
     Prediction run(Execution execution, Activity.@Nullable Listener observer, LongConsumer progress) {
         Prognosis prognosis = execution.prognosis();
         if (prognosis.unmodelled().isPresent()) {
-            return new Prediction(prognosis.outcomes().iterator().next(), 0, 0, 0, 0);
+            return new Prediction(Collections.max(prognosis.outcomes()), 0, 0, 0, 0);
         }
         Prediction timed = time(execution, observer, progress);
         // Timing follows no data, so the judge has the last word.

@@ -211,7 +211,7 @@ class ConverterTest {
                 .contains(Collective.ALLGATHER)
                 .doesNotContain(Collective.ALLTOALL);
         assertThat(convert(converter, "4.0.5", "1 0 0").keptDefaults()).doesNotContain(Collective.ALLGATHER);
-        assertThat(convert(converter, "3.1.4", "0").keptDefaults()).contains(Collective.ALLGATHER);
+        assertThat(convert(converter, "3.1.4", "0").keptDefaults()).doesNotContain(Collective.ALLGATHER);
     }
 
     @Test
@@ -253,7 +253,8 @@ class ConverterTest {
 
     @Test
     void keepsRulesThatOnlyUnevenCallsReach() {
-        Conversion conversion = convert(to("5.0"), "4.1", "1 12 1 64 3 0 1 0 0 1 4 0 0 2 3 0 0");
+        Conversion conversion = convert(
+                to("5.0").assuming(Set.of(Assumption.CONTIGUOUS_TYPES)), "4.1", "1 12 1 64 3 0 1 0 0 1 4 0 0 2 3 0 0");
         assertThat(conversion.text()).contains("    1 4 0 0");
         assertThat(conversion.losses()).isEmpty();
     }

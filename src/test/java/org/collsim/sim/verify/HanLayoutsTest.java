@@ -44,6 +44,8 @@ class HanLayoutsTest {
     void hanIsRightExactlyWhereTheModelSaysSo(@ForAll("jobs") Job job) {
         Prognosis prognosis = Prognosis.of(Selector.of(job.configuration()), job.call());
         // A crash in the set-up leaves no messages to run.
+        // Executing a call shows neither a datatype's layout nor a corrupt heap.
+        Assume.that(job.call().isContiguous());
         Assume.that(prognosis.unmodelled().isEmpty()
                 && prognosis
                         .trouble()

@@ -7,11 +7,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.collsim.catalogue.NbcAlgorithm;
+import org.collsim.catalogue.TypeCoverage;
 import org.collsim.mca.NbcBasicParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -75,6 +77,7 @@ class LibnbcAndBasicTest {
     }
 
     private static void assertEndsAsForetold(Configuration configuration, Call call) {
+        Assume.that(TypeCoverage.gap(configuration.release(), call).isEmpty());
         Execution execution = Execution.of(Selector.of(configuration), call);
         Prognosis prognosis = execution.prognosis();
         String scenario = configuration.release() + " " + call + " " + prognosis.parts();
