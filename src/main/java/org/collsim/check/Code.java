@@ -201,8 +201,7 @@ public enum Code {
                     + " user's file and the system's."),
     CANNOT_TELL(
             "A job script leaves something open that only running it would show.",
-            "Scripts are read, never run. A value from a command, an argument or a file that is not here is unknown; the"
-                    + " rest is checked without it. Give it with --mca, --rules or --env."),
+            "Scripts are read, never run. A command's output, an argument, a file that is not here and shell syntax that collsim does not follow are unknown. To check a launch exactly, put 'collsim check -- COMMAND' before it in the script."),
     COMMENT_DISAGREES(
             "A comment or a suffix says something that Open MPI does not do.",
             "The numbers count. Mend whichever of the two is wrong."),

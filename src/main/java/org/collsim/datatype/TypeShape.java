@@ -82,8 +82,8 @@ public final class TypeShape {
             return true;
         }
         // Both layouts repeat after the least common multiple of the sizes, so two such periods tell.
-        double periodBytes = (double) (sizeBytes / ArithmeticUtils.gcd(sizeBytes, otherSizeBytes)) * otherSizeBytes;
-        long compared = (long) Math.min(bytes, 2 * periodBytes);
+        long repeats = sizeBytes / ArithmeticUtils.gcd(sizeBytes, otherSizeBytes);
+        long compared = Math.min(bytes, (long) (2.0 * repeats * otherSizeBytes));
         Optional<List<ByteSpan>> runs =
                 orBytes(sizeBytes).times(compared / sizeBytes).runs(MAX_RUNS);
         return runs.isPresent()

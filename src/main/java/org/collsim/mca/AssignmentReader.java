@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.io.InputException;
 
-/** Reads {@code name = value} and {@code --mca name value} lines, and lists of variables, such as a module's. */
+/** Reads {@code name = value} and {@code --mca name value} lines, and lists of variables, as {@code env} prints them. */
 final class AssignmentReader {
     private static final String QUOTED = "(?:\"([^\"]*)\"|'([^']*)'|(\\S*))";
     private static final Pattern ASSIGNMENT = Pattern.compile("([\\w.-]++)\\s*+=\\s*+(.*)", Pattern.DOTALL);
@@ -15,32 +15,24 @@ final class AssignmentReader {
             Pattern.compile("(?<!\\S)(?:--?mca\\s++|-x\\s++OMPI_MCA_)([\\w.-]++)(?:=|\\s++)" + QUOTED);
     private static final Pattern VARIABLE = Pattern.compile("(?:export\\s++|declare -x )?OMPI_MCA_(\\w++)=" + QUOTED);
 
-    /** In Tcl or Lua, as a module file has it or as {@code module show} prints it. */
-    private static final Pattern SETENV = Pattern.compile(
-            "(?:set|push)env[\\s({]++[\"']?OMPI_MCA_(\\w++)[\"']?[\\s,]++(?:\"([^\"]*)\"|[{']([^'}]*)['}]|([^\\s)]*))(.*)");
-
-    private static final Pattern CONDITION = Pattern.compile("(?m)^[ \\t]*+if\\b");
-
     private final String name;
     private final Setting.Source source;
     private final boolean readByOpenMpi;
-    private final boolean hasConditions;
+
     private final List<Setting> settings = new ArrayList<>();
     private final List<Caveat> caveats = new ArrayList<>();
     private int number;
     private int firstAssignment;
 
-    private AssignmentReader(String name, Setting.Source source, boolean readByOpenMpi, boolean hasConditions) {
+    private AssignmentReader(String name, Setting.Source source, boolean readByOpenMpi) {
         this.name = name;
         this.source = source;
         this.readByOpenMpi = readByOpenMpi;
-        this.hasConditions = hasConditions;
     }
 
     /** @param readByOpenMpi whether Open MPI itself opens this file, and so takes no variables from it */
     static ParameterFile read(String name, String text, Setting.Source source, boolean readByOpenMpi) {
-        AssignmentReader reader = new AssignmentReader(
-                name, source, readByOpenMpi, CONDITION.matcher(text).find());
+        AssignmentReader reader = new AssignmentReader(name, source, readByOpenMpi);
         int firstStrayLine = 0;
         boolean inComment = false;
         for (String raw : (Iterable<String>) text.lines()::iterator) {
@@ -48,14 +40,14 @@ final class AssignmentReader {
             String line = raw.replace('\u00a0', ' ').strip();
             if (inComment || line.startsWith("/*")) {
                 inComment = !line.contains("*/");
-            } else if (!line.matches("(?s)|(#|//|--[ -]).*") && !reader.line(line, !raw.startsWith(line))) {
+            } else if (!line.matches("(?s)|(#|//|--[ -]).*") && !reader.line(line)) {
                 if (line.matches("(?i)(coll|btl|pml)(_\\w++)?([\\s:,;].*)?")) {
                     throw InputException.at(name, reader.number, "expected name = value");
                 }
                 firstStrayLine = firstStrayLine == 0 ? reader.number : firstStrayLine;
             }
         }
-        boolean ofModule = text.matches("(?s).*(#%Module|prepend[-_]path|setenv|LOADEDMODULES=).*");
+        boolean ofModule = text.contains("LOADEDMODULES=");
         if (reader.settings.isEmpty() && firstStrayLine > 0 && !ofModule && !readByOpenMpi) {
             throw InputException.at(
                     name,
@@ -72,19 +64,13 @@ final class AssignmentReader {
     }
 
     /** False if the line sets nothing. */
-    private boolean line(String line, boolean indented) {
+    private boolean line(String line) {
         Matcher variable = VARIABLE.matcher(line);
-        Matcher setenv = SETENV.matcher(line);
+
         Matcher assignment = ASSIGNMENT.matcher(line);
         if (variable.lookingAt()) {
             variable(variable.group(1), value(variable));
-        } else if (setenv.matches()) {
-            boolean computed = value(setenv).matches(".*[$\\[].*")
-                    || !setenv.group(5).matches("[\\s)};]*+((#|--).*)?")
-                    || (setenv.group(4) != null
-                            && line.contains("(")
-                            && !value(setenv).matches("\\d+"));
-            variable(setenv.group(1), (computed || (indented && hasConditions) ? Setting.UNKNOWN : "") + value(setenv));
+
         } else if (assignment.matches()) {
             // The output of env has other variables, whose names are in capitals.
             if (!assignment.group(1).matches("(?!COLL|BTL|PML)[A-Z_][A-Z\\d_]*")) {

@@ -7,6 +7,10 @@ package org.collsim.mca;
  * @param parameter the one parameter that it is about, or an empty text
  */
 public record Caveat(CaveatKind kind, String file, int line, String parameter, String message, String remedy) {
+    /** The remedy for whatever reading a script leaves open. */
+    public static final String EXACT_WAY =
+            "put 'collsim check -- COMMAND' before the launch, to check it exactly as the job runs it";
+
     /** How much it matters. */
     public enum CaveatKind {
         /** mpirun does not launch the job. */

@@ -5,6 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.collsim.io.InputFiles;
 import org.collsim.mca.Caveat.CaveatKind;
 import org.collsim.mca.Setting.Source;
@@ -14,28 +17,50 @@ import org.collsim.release.SelectionTrait;
 /**
  * Where one launch's parameters come from, read once and good for any release.
  *
- * @param options the {@code --mca} options of mpirun, which refuses repeats among them
- * @param settings the environment, and what beats those options
+ * @param programs what the launcher's options give each of its programs
+ * @param settings the environment, and what beats those
  * @param home the folder that {@code ~/} stands for
  */
 public record ParameterSources(
         List<ParameterFile> files,
         List<TuneFile> tuneFiles,
-        List<Setting> options,
+        List<ProgramSettings> programs,
         List<Setting> settings,
         String home) {
+    /**
+     * @param options those of {@code --mca}, among which mpirun refuses repeats
+     * @param globalOptions those of {@code --gmca}
+     * @param exports those of {@code -x}
+     * @param ofWrapper what a script around the program sets
+     */
+    public record ProgramSettings(
+            List<Setting> options, List<Setting> globalOptions, List<Setting> exports, List<Setting> ofWrapper) {
+        public Stream<Setting> all() {
+            return Stream.of(options, globalOptions, exports, ofWrapper).flatMap(List::stream);
+        }
+    }
 
     /** The parameter that names the parameter files to read, the strongest first. */
     public static final String FILE_LIST = "mca_base_param_files";
 
     public Parameters parameters(Release release) {
-        return resolve(release, new ArrayList<>());
+        return parameters(release, 0);
+    }
+
+    /** Those of one program of a launch that has several. */
+    public Parameters parameters(Release release, int program) {
+        return resolve(release, program, new ArrayList<>());
+    }
+
+    /** All that the launch is given outside files. */
+    public Stream<Setting> given() {
+        return Stream.concat(programs.stream().flatMap(ProgramSettings::all), settings.stream());
     }
 
     /** What that release refuses or ignores, and what is not known. */
     public List<Caveat> caveats(Release release) {
         List<Caveat> caveats = new ArrayList<>();
-        resolve(release, caveats);
+        IntStream.range(0, Math.max(1, programs.size())).forEach(program -> resolve(release, program, caveats));
         return caveats;
     }
 
@@ -55,12 +80,59 @@ public record ParameterSources(
                 .forEach(file -> notes.accept(file.name() + ": " + ParameterFile.CRLF_WARNING));
     }
 
-    private Parameters resolve(Release release, List<Caveat> caveats) {
+    private List<Setting> ofLauncher(Release release, int program, List<Caveat> caveats) {
         boolean prrte = release.has(SelectionTrait.PRRTE_LAUNCHER);
+        ProgramSettings first = programs.get(0);
+        ProgramSettings own = programs.get(program);
+        List<Setting> options =
+                Stream.concat(own.options.stream(), own.globalOptions.stream()).toList();
         if (!release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS)) {
-            TuneFile.refuseRepeats(options, !prrte, caveats);
+            (prrte ? List.of(options) : List.of(own.options, own.globalOptions))
+                    .forEach(some -> TuneFile.refuseRepeats(some, !prrte, caveats));
         }
-        List<Setting> given = new ArrayList<>(options);
+        List<Setting> given = new ArrayList<>();
+        (prrte ? programs : List.of(first)).forEach(each -> given.addAll(each.options));
+        given.addAll(first.globalOptions);
+        for (Setting list : Stream.concat(settings.stream(), given.stream())
+                .filter(setting -> setting.name().equals("mca_base_env_list"))
+                .toList()) {
+            Pattern.compile("OMPI_MCA_(\\w++)=([^;]*+)")
+                    .matcher(list.value())
+                    .results()
+                    .forEach(match -> given.add(new Setting(
+                            match.group(1),
+                            match.group(2),
+                            prrte ? Source.TUNE_FILE : Source.COMMAND_LINE,
+                            list.file(),
+                            list.line())));
+        }
+        if (prrte) {
+            // The first program's -x holds for all, and of two for one name the first wins.
+            for (ProgramSettings each : List.of(first, own)) {
+                given.addAll(each.globalOptions);
+                int end = given.size();
+                each.exports.forEach(setting -> given.add(end, setting));
+            }
+        } else {
+            given.addAll(own.exports);
+            options.stream()
+                    .filter(setting -> program > 0
+                            && first.all()
+                                    .noneMatch(same -> same.name().equals(setting.name())
+                                            && same.value().equals(setting.value())))
+                    .forEach(setting -> caveats.add(Caveat.of(
+                            CaveatKind.INEFFECTIVE,
+                            setting,
+                            "up to 4.1, mpirun ignores --mca after the first program",
+                            "move it before the first program")));
+        }
+        given.addAll(own.ofWrapper);
+        return given;
+    }
+
+    private Parameters resolve(Release release, int program, List<Caveat> caveats) {
+        boolean prrte = release.has(SelectionTrait.PRRTE_LAUNCHER);
+        List<Setting> given = programs.isEmpty() ? new ArrayList<>() : ofLauncher(release, program, caveats);
         given.addAll(settings);
         given.addAll(TuneFile.settings(tuneFiles, release, caveats));
         List<Setting> all = new ArrayList<>();
@@ -105,7 +177,7 @@ public record ParameterSources(
                         CaveatKind.UNSEEN,
                         list,
                         "cannot tell what " + name + " sets: it is not here, and Open MPI passes over a missing file",
-                        "give a copy with --params"));
+                        "give a copy with --params, or " + Caveat.EXACT_WAY));
             }
         }
         return listed;
@@ -124,7 +196,8 @@ public record ParameterSources(
                     || !setting.isExplicit()) {
                 known.add(setting);
             } else if (setting.equals(winner)
-                    && setting.name().matches("coll.*|btl|pml|mca_.*files|" + Setting.UNKNOWN + ".*")) {
+                    && setting.name()
+                            .matches("coll.*|btl|pml|mca_.*files|mca_base_env_list|" + Setting.UNKNOWN + ".*")) {
                 caveats.add(unknown(all.release(), setting));
                 if (setting.name().equals(TunedParameters.USE_DYNAMIC_RULES)
                         || setting.name().equals(HanParameters.USE_FILE)) {
@@ -155,6 +228,6 @@ public record ParameterSources(
                 misspelt
                         ? "Open MPI " + release + " has no such parameter; "
                                 + new ParameterNames(Parameters.none(release)).hint(name)
-                        : remedy);
+                        : remedy + ", or " + Caveat.EXACT_WAY);
     }
 }

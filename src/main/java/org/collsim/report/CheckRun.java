@@ -153,4 +153,12 @@ public final class CheckRun {
     boolean namesLaunches(SharedFinding entry) {
         return checked.stream().anyMatch(each -> !entry.launches.contains(each.number));
     }
+
+    /** The options that give another command the same collective settings. */
+    public static List<String> withSettings(Configuration configuration) {
+        return configuration.parameters().chosen().stream()
+                .filter(setting -> setting.name().startsWith("coll"))
+                .map(setting -> "--mca " + Words.shellQuote(setting.name()) + " " + Words.shellQuote(setting.value()))
+                .toList();
+    }
 }

@@ -1,18 +1,61 @@
 package org.collsim.site;
 
 import java.util.HashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.collsim.mpi.Layout;
+import java.util.stream.Stream;
+import org.apache.commons.text.StringTokenizer;
+import org.apache.commons.text.matcher.StringMatcherFactory;
 
-/** What a scheduler or a launcher is asked for; 0 stands for what is not known. */
-record Allocation(int ranks, int nodes, int ranksPerNode, boolean byNode) {
-    static final Allocation UNKNOWN = new Allocation(0, 0, 0, false);
-
+/** The slots that a launcher may use. 0 stands for what is not known, and for the slots of unequal nodes. */
+record Allocation(int slots, int nodes, int slotsPerNode) {
+    static final Allocation UNKNOWN = new Allocation(0, 0, 0);
     private static final Pattern DIRECTIVE = Pattern.compile("#(SBATCH|PBS|BSUB|\\$)\\s([^#]*).*");
+    private static final Pattern EQUAL_NODES = Pattern.compile("(\\d{1,9})(?:\\(x(\\d{1,9})\\))?");
+
+    /** As Slurm's variables describe it. */
+    static Allocation of(UnaryOperator<String> environment) {
+        Matcher equal = EQUAL_NODES.matcher(environment.apply("SLURM_TASKS_PER_NODE"));
+        if (!environment.apply("SLURM_HET_SIZE").isEmpty()) {
+            return UNKNOWN;
+        }
+        if (equal.matches()) {
+            return equal(Math.max(1, Placement.number(equal.group(2))), Placement.number(equal.group(1)));
+        }
+        return new Allocation(
+                Math.max(0, Placement.number(environment.apply("SLURM_NTASKS"))),
+                Math.max(0, Placement.number(environment.apply("SLURM_JOB_NUM_NODES"))),
+                0);
+    }
+
+    /** Those of {@code --host a:4,b:4}. */
+    static Allocation ofHosts(String hosts) {
+        Map<String, Long> slots = new HashMap<>();
+        for (String host : hosts.split(",", -1)) {
+            if (!host.matches("[\\w.-]+(:[1-9]\\d{0,5})?")) {
+                return UNKNOWN;
+            }
+            String[] parts = (host + ":1").split(":", -1);
+            slots.merge(parts[0], Long.valueOf(parts[1]), Long::sum);
+        }
+        LongSummaryStatistics each =
+                slots.values().stream().mapToLong(Long::longValue).summaryStatistics();
+        return each.getSum() > Integer.MAX_VALUE
+                ? UNKNOWN
+                : new Allocation(
+                        (int) each.getSum(), slots.size(), each.getMin() == each.getMax() ? (int) each.getMin() : 0);
+    }
+
+    private static Allocation equal(int nodes, int slotsPerNode) {
+        return (long) nodes * slotsPerNode > Integer.MAX_VALUE
+                ? UNKNOWN
+                : new Allocation(nodes * slotsPerNode, nodes, slotsPerNode);
+    }
 
     /** The directives before the first command, as words. */
     static String directives(String script, String scheduler) {
@@ -24,67 +67,51 @@ record Allocation(int ranks, int nodes, int ranksPerNode, boolean byNode) {
                 .collect(Collectors.joining());
     }
 
-    static Allocation of(String script) {
+    /** The variables that a script's directives fix. Other schedulers' slots are given in Slurm's terms too. */
+    static Map<String, String> variables(String script) {
+        Map<String, String> variables = new HashMap<>();
         String slurm = directives(script, "SBATCH");
         String others = directives(script, "PBS|BSUB|\\$");
-        if (!slurm.isEmpty()) {
-            return ofSlurm(slurm).completed();
-        }
         int nodes = last(others, "(?:select|nodes)=");
         int perNode = last(others, others.contains("mpiprocs=") ? "mpiprocs=" : "(?:ppn|ptile)=");
-        // Chunks of several kinds have no one size.
-        return others.matches(".*(select|nodes)=\\S*\\+.*")
-                ? UNKNOWN
-                : new Allocation(last(others, " (?:-n|-pe \\S+) +"), nodes, perNode, false).completed();
-    }
-
-    /** From the options of sbatch or srun. */
-    static Allocation ofSlurm(String options) {
-        return new Allocation(
-                last(options, " (?:-n *|--ntasks[= ] *)"),
-                last(options, " (?:-N *|--nodes[= ] *)"),
-                last(options, " --n?tasks-per-node[= ] *"),
-                options.matches("(?s).* (-m *|--distribution[= ])cyclic.*"));
+        int ranks = last(others, " (?:-n|-pe \\S+) +");
+        if (slurm.matches(".* (hetjob|packjob)\\b.*") || others.matches(".*(select|nodes)=\\S*\\+.*")) {
+            return Map.of("SLURM_HET_SIZE", "2");
+        } else if (!slurm.isEmpty()) {
+            SlurmOptions options = new SlurmOptions(List.of(new StringTokenizer(slurm)
+                    .setQuoteMatcher(StringMatcherFactory.INSTANCE.quoteMatcher())
+                    .getTokenArray()));
+            Placement placement = options.ofJob();
+            ranks = placement.ranks();
+            nodes = placement.nodes();
+            perNode = placement.layout().ranksPerNode();
+            variables.putAll(options.inherited());
+        } else if (nodes == 0 && perNode > 0 && ranks % perNode == 0) {
+            nodes = ranks / perNode;
+        }
+        ranks = ranks == 0 ? equal(nodes, perNode).slots : ranks;
+        Map.of(
+                        "SLURM_NTASKS SLURM_NPROCS PBS_NP NSLOTS LSB_DJOB_NUMPROC",
+                        ranks,
+                        "SLURM_NNODES SLURM_JOB_NUM_NODES PBS_NUM_NODES",
+                        nodes,
+                        "PBS_NUM_PPN",
+                        perNode)
+                .forEach((names, value) -> Stream.of(names.split(" ", -1))
+                        .filter(name -> value > 0)
+                        .forEach(name -> variables.put(name, "" + value)));
+        if (nodes > 0 && perNode > 0) {
+            variables.put("SLURM_TASKS_PER_NODE", perNode + (nodes > 1 ? "(x" + nodes + ")" : ""));
+        }
+        return variables;
     }
 
     /** The number after the last such prefix. */
-    static int last(String options, String prefix) {
-        int found = 0;
-        for (Matcher match =
-                        Pattern.compile(prefix + "[\"']?([^\\s:,\\]\"']++)").matcher(options);
-                match.find(); ) {
-            found = number(match.group(1));
-        }
-        return found;
-    }
-
-    static int number(String text) {
-        return text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
-    }
-
-    /** With what follows from the rest; a scheduler spreads ranks evenly. */
-    Allocation completed() {
-        int all = ranks > 0 ? ranks : (int) Math.min(Integer.MAX_VALUE, (long) nodes * ranksPerNode);
-        int even = nodes > 0 && all > 0 ? (all - 1) / nodes + 1 : ranksPerNode;
-        int used = nodes == 0 && all > 0 && ranksPerNode > 0 ? (all - 1) / ranksPerNode + 1 : nodes;
-        return new Allocation(all, used, ranksPerNode > 0 ? ranksPerNode : even, byNode);
-    }
-
-    Layout layout() {
-        return byNode ? Layout.byNode(ranksPerNode) : new Layout(ranksPerNode);
-    }
-
-    /** The variables that the scheduler would give the script. */
-    Map<String, String> variables() {
-        Map<String, String> variables = new HashMap<>();
-        BiConsumer<Integer, String> give = (value, names) -> {
-            for (String name : value > 0 ? names.split(" ", -1) : new String[0]) {
-                variables.put(name, value.toString());
-            }
-        };
-        give.accept(ranks, "SLURM_NTASKS SLURM_NPROCS PBS_NP NSLOTS LSB_DJOB_NUMPROC");
-        give.accept(nodes, "SLURM_NNODES SLURM_JOB_NUM_NODES PBS_NUM_NODES");
-        give.accept(ranksPerNode, "SLURM_NTASKS_PER_NODE PBS_NUM_PPN");
-        return variables;
+    private static int last(String options, String prefix) {
+        return Pattern.compile(prefix + "[\"']?([^\\s:,\\]\"']++)")
+                .matcher(options)
+                .results()
+                .map(match -> Math.max(0, Placement.number(match.group(1))))
+                .reduce(0, (earlier, later) -> later);
     }
 }

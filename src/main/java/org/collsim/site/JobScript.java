@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -12,23 +11,30 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.collsim.io.InputFiles;
+import org.collsim.io.InputException;
 import org.collsim.mca.Caveat;
 import org.collsim.mca.Caveat.CaveatKind;
 import org.collsim.mca.ParameterSources;
+import org.collsim.mca.ParameterSources.ProgramSettings;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.ReleaseClues;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TuneFile;
+import org.collsim.site.shell.Dialects;
+import org.collsim.site.shell.Question;
 import org.collsim.site.shell.Shell;
+import org.collsim.site.shell.ShellState.ShellVariable;
 import org.collsim.site.shell.ShellWord;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the launches of job scripts, and the settings that reach each. Nothing is run. */
+/** One reading of job scripts and modules: their launches, and the settings that reach each. Nothing is run. */
 final class JobScript implements Shell.ShellHost {
     /** Different launches beyond these are not checked. */
     static final int MAX_LAUNCHES = 256;
@@ -36,34 +42,48 @@ final class JobScript implements Shell.ShellHost {
     /** The parameter behind mpirun's {@code --tune}. */
     static final String TUNE = "mca_base_envar_file_prefix";
 
+    /** The name of the script that stands for a command of the user's. */
+    static final String COMMAND = "the command";
+
     private static final Pattern OF_A_SHELL = Pattern.compile(
             "#(SBATCH|PBS|BSUB)\\s.*|(export|unset|declare|source|\\.|ml|module +(load|add|purge|swap|switch))\\s.*|(?=.*\\$).*-mca .*");
-    private static final Pattern OF_A_PARAMETER_FILE = Pattern.compile(
-            "(coll|btl|pml|osc|mtl)(_\\w++)?\\s*+=.*|[a-z_]++\\s++=.*|--?(mca|x)\\s.*|prepend[-_]path.*");
-    private static final Pattern MENTION = Pattern.compile("(?:OMPI_MCA_(coll\\w*+)=|-[go]?mca\\s++(coll\\w*+)\\s)");
+    private static final Pattern OF_A_PARAMETER_FILE =
+            Pattern.compile("(coll|btl|pml|osc|mtl)(_\\w++)?\\s*+=.*|[a-z_]++\\s++=.*|--?(mca|x)\\s.*");
 
     /** Where the loaded Open MPI's version is kept; no script can name it. */
     private static final String MODULE = "module version";
 
+    private final Map<String, String> scripts;
     private final Shell shell;
     private final String home;
-    private final Map<Launch, Integer> ranksOfLaunches = new LinkedHashMap<>();
+    private final Set<Launch> found = new LinkedHashSet<>();
     private final Set<Caveat> caveats = new LinkedHashSet<>();
-    private final Set<String> reached = new HashSet<>();
-    private Allocation job = Allocation.UNKNOWN;
 
-    private JobScript(Map<String, String> environment, String home) {
-        shell = new Shell(this, environment);
+    /** Unread code that may have changed settings which were made before it. */
+    private final Set<Branch> doubts = new LinkedHashSet<>();
+
+    /** While a launcher's program is followed: the variables that each command of it gets. */
+    private @Nullable Map<String, Map<String, ShellVariable>> onRanks;
+
+    private List<Launch> launches = List.of();
+
+    private JobScript(
+            Map<String, String> scripts, Map<String, String> environment, String home, Map<Question, Boolean> answers) {
+        this.scripts = scripts;
         this.home = home;
+        shell = new Shell(this, environment, answers);
+        scripts.keySet().stream()
+                .sorted(Comparator.comparing(name -> launches(scripts.getOrDefault(name, ""))))
+                .forEach(name -> follow(name, scripts.getOrDefault(name, "")));
     }
 
     static boolean isScript(String name, String text) {
-        if (text.startsWith("#!") || name.matches(".*mca-params(-override)?\\.conf") || text.startsWith("#%Module")) {
+        if (text.startsWith("#!") || name.matches(".*mca-params(-override)?\\.conf")) {
             return text.startsWith("#!");
         }
         boolean ofShell =
                 (!text.isBlank() && name.matches(".*\\.(sh|bash|sbatch|slurm|pbs)")) || hasLine(text, OF_A_SHELL);
-        return launches(text) || (ofShell && !hasLine(text, OF_A_PARAMETER_FILE));
+        return Dialects.isModule(text) || launches(text) || (ofShell && !hasLine(text, OF_A_PARAMETER_FILE));
     }
 
     private static boolean hasLine(String text, Pattern pattern) {
@@ -78,43 +98,83 @@ final class JobScript implements Shell.ShellHost {
     }
 
     /**
-     * The different launches, in order. Scripts that launch nothing set the environment of the others, or else stand
-     * for one launch after their end.
+     * The different launches, in order. Scripts that launch nothing set the environment of the others, or else stand for one
+     * launch after their end.
      *
      * @param scripts their texts by name
      */
     static List<Launch> read(Map<String, String> scripts, Map<String, String> environment, String home) {
-        JobScript reader = new JobScript(environment, home);
-        scripts.entrySet().stream()
-                .sorted(Comparator.comparing(script -> launches(script.getValue())))
-                .forEach(script -> reader.follow(
-                        script.getKey(),
-                        script.getValue()
-                                .replace("\r\n", "\n")
-                                .replace('\r', '\n')
-                                .replace('\u00a0', ' ')));
-        boolean launched = !reader.ranksOfLaunches.isEmpty();
-        if (!launched) {
-            reader.add(reader.shell.file(), null);
+        JobScript undecided = new JobScript(scripts, environment, home, Map.of());
+        boolean launched = !undecided.found.isEmpty();
+        if (!launched && scripts.containsKey(COMMAND) && undecided.caveats.isEmpty()) {
+            throw new InputException("the command after -- does not start mpirun or srun");
         }
-        scripts.forEach((name, text) -> reader.noteUnreached(name, text, launched));
+        undecided.finish(launched);
+        // Launches that differ only in their ranks are checked once, on the most.
+        Map<Launch, Integer> ranks = new LinkedHashMap<>();
+        for (Launch launch : new Branches(
+                        answers -> new JobScript(scripts, environment, home, answers).finish(launched))
+                .launches(undecided)) {
+            ranks.merge(
+                    launch.with(0, List.of()),
+                    launch.ranks(),
+                    (one, other) -> Math.min(one, other) == 0 ? 0 : Math.max(one, other));
+        }
         // One rank makes no collective call: such a line is a chore, as srun -n1 mkdir is.
-        boolean anyParallel = reader.ranksOfLaunches.values().stream().anyMatch(ranks -> ranks != 1);
-        List<Launch> launches = new ArrayList<>();
-        reader.ranksOfLaunches.forEach((own, ranks) -> {
-            if (ranks != 1 || !anyParallel || !own.sources().options().isEmpty()) {
-                List<Caveat> all = Stream.concat(own.caveats().stream(), reader.caveats.stream())
-                        .toList();
-                launches.add(
-                        new Launch(own.place(), own.sources(), ranks, own.layout(), own.version(), all, own.written()));
+        boolean anyParallel = ranks.values().stream().anyMatch(count -> count != 1);
+        ranks.entrySet().removeIf(each -> anyParallel && each.getValue() == 1);
+        return ranks.entrySet().stream()
+                .map(each -> each.getKey().with(each.getValue(), List.of()))
+                .toList();
+    }
+
+    private JobScript finish(boolean launched) {
+        if (!launched) {
+            add(shell.file(), null, List.of());
+            if (found.iterator().next().sources().given().findAny().isEmpty()
+                    && caveats.isEmpty()
+                    && scripts.values().stream()
+                            .anyMatch(text -> text.matches("(?s).*\\w\\s*\\(\\)\\s*\\{.*OMPI_MCA_coll.*"))) {
+                cannotFollow(1, "which of this file's functions a job calls", false);
             }
-        });
+        }
+        launches = found.stream()
+                .map(launch -> launch.with(launch.ranks(), List.copyOf(caveats)))
+                .toList();
+        return this;
+    }
+
+    List<Launch> launches() {
         return launches;
     }
 
+    List<Question> openQuestions() {
+        return shell.openQuestions();
+    }
+
+    int exitLine() {
+        return shell.exitLine();
+    }
+
+    /** A file in another language was read as sh, and its condition is quoted as its author wrote it. */
+    Question asWritten(Question question) {
+        String text = scripts.getOrDefault(question.file(), "");
+        return text.contains(question.text()) || !question.text().startsWith("[")
+                ? question
+                : new Question(
+                        question.file(),
+                        question.line(),
+                        text.lines()
+                                .skip(question.line() - 1L)
+                                .findFirst()
+                                .orElse(question.text())
+                                .strip()
+                                .replaceAll("^\\W*(else ?)?if\\s*|\\s*(then\\b.*|\\{$)", ""),
+                        question.repeat());
+    }
+
     private void follow(String name, String text) {
-        job = Allocation.of(text);
-        Map<String, String> provided = job.variables();
+        Map<String, String> provided = new HashMap<>(Allocation.variables(text));
         Path script = Path.of(name).toAbsolutePath().normalize();
         Stream.of("PWD", "SLURM_SUBMIT_DIR", "PBS_O_WORKDIR", "LS_SUBCWD", "SGE_O_WORKDIR")
                 .forEach(variable -> provided.put(variable, "" + script.getParent()));
@@ -124,28 +184,49 @@ final class JobScript implements Shell.ShellHost {
                 .matcher(Allocation.directives(text, ".*"))
                 .results()
                 .forEach(match -> provided.put(match.group(1), match.group(2)));
-        int launched = ranksOfLaunches.size();
-        shell.run(name, text, provided, () -> ranksOfLaunches.size() == launched);
+        if (Dialects.isModule(text)) {
+            ReleaseClues.versionIn(text)
+                    .or(() -> ReleaseClues.versionIn(name))
+                    .ifPresent(version -> provided.put(MODULE, "openmpi/" + version));
+        }
+        int launched = found.size();
+        shell.run(name, text, provided, () -> found.size() == launched);
     }
 
     @Override
-    public void cannotFollow(int line, String what, boolean stops) {
-        caveats.add(Caveat.of(
-                stops ? CaveatKind.UNKNOWN : CaveatKind.UNSEEN,
-                shell.file(),
-                line,
-                "cannot tell " + what,
-                "give its settings with --params or --mca"));
+    public void cannotFollow(int line, String what, boolean inThisShell) {
+        caveats.add(Caveat.of(CaveatKind.UNSEEN, shell.file(), line, "cannot tell " + what, Caveat.EXACT_WAY));
+        if (inThisShell
+                && shell.variables().entrySet().stream()
+                        .anyMatch(each -> each.getKey().startsWith("OMPI_MCA_coll")
+                                && each.getValue().value() != null)) {
+            doubts.add(new Branch(new Question(shell.file(), line, "this line changes a setting", 0), false));
+        }
     }
 
     @Override
-    public void program(List<ShellWord> words) {
+    public boolean program(List<ShellWord> words) {
         if (words.get(0).text().matches("module|ml|spack")) {
             load(words);
-        } else if (!shell.isRehearsing()) {
-            LaunchLine.of(shell.file(), words, job)
-                    .ifPresent(line -> add(shell.file() + ":" + words.get(0).line(), line));
+            return true;
         }
+        Optional<LaunchLine> line = LaunchLine.of(
+                shell.file(),
+                words,
+                name -> Optional.ofNullable(shell.variables().get(name))
+                        .map(ShellVariable::value)
+                        .orElse(""));
+        if (line.isEmpty() && onRanks != null) {
+            onRanks.put(words.get(0).text(), Map.copyOf(shell.variables()));
+        } else if (line.isPresent()
+                && !shell.isRehearsing()
+                && words.stream().skip(1).limit(1).noneMatch(word -> word.text().matches("--version|-V|--help"))) {
+            add(
+                    shell.file() + ":" + words.get(0).line(),
+                    line.get(),
+                    line.get().programs.stream().map(this::settings).toList());
+        }
+        return line.isPresent() || onRanks != null;
     }
 
     private void load(List<ShellWord> words) {
@@ -156,7 +237,8 @@ final class JobScript implements Shell.ShellHost {
                 return;
             }
             loads &= !text.matches("unload|rm|del");
-            if (text.matches("purge|reset") || text.matches("(?i)(.*[/-])?(openmpi|ompi|hpcx).*")) {
+            // A package that was built with Open MPI has that in its version, after its own name.
+            if (text.matches("purge|reset|(?i)-?([a-z_-]+/)*([a-z]+-)?(openmpi|ompi|hpcx).*")) {
                 shell.set(MODULE, loads && !text.startsWith("-") ? text : "");
             } else if (loads && text.matches("(?i)(.*/)?(impi|intel-?mpi|intel-oneapi-mpi|(cray-)?mpich|mvapich).*")) {
                 caveats.add(Caveat.of(
@@ -169,46 +251,71 @@ final class JobScript implements Shell.ShellHost {
         }
     }
 
+    /** With what a wrapper around the program changes. If it unsets a parameter, the value is unknown. */
+    private ProgramSettings settings(LaunchLine.Program program) {
+        Map<String, ShellVariable> before = Map.copyOf(shell.variables());
+        Map<String, Map<String, ShellVariable>> commands = new LinkedHashMap<>();
+        if (!program.words().isEmpty()) {
+            onRanks = commands;
+            shell.runOnRanks(program.words());
+            onRanks = null;
+        }
+        Predicate<String> named =
+                command -> program.words().stream().anyMatch(word -> word.text().equals(command));
+        if (commands.keySet().stream().anyMatch(named)) {
+            commands.keySet().removeIf(named.negate());
+        }
+        List<Setting> changed = new ArrayList<>();
+        for (Map<String, ShellVariable> variables : commands.values()) {
+            changed.clear();
+            new TreeMap<>(variables).forEach((name, now) -> {
+                ShellVariable old = before.get(name);
+                if (name.startsWith(Parameters.ENVIRONMENT_PREFIX)
+                        && !now.equals(old)
+                        && (now.exported() || (old == null ? now.value() == null : old.exported()))) {
+                    changed.add(new Setting(
+                            name.substring(Parameters.ENVIRONMENT_PREFIX.length()),
+                            now.exported() && now.value() != null ? now.value() : Setting.UNKNOWN + "unset",
+                            Setting.Source.COMMAND_LINE,
+                            now.file().isEmpty() ? shell.file() : now.file(),
+                            now.line() == 0 ? shell.line() : now.line()));
+                }
+            });
+        }
+        return new ProgramSettings(program.options(), program.globalOptions(), program.exports(), changed);
+    }
+
     /** @param line null for the launch that stands after a script without any */
-    private void add(String place, @Nullable LaunchLine line) {
+    private void add(String place, @Nullable LaunchLine line, List<ProgramSettings> programs) {
         List<Caveat> own = new ArrayList<>(line == null ? List.of() : line.caveats);
         List<Setting> settings = environment(line, own);
-        List<Setting> options = new ArrayList<>(line == null ? List.of() : line.options);
         List<ShellWord> tuneLists = new ArrayList<>(line == null ? List.of() : line.tuneLists);
-        settings.addAll(line == null ? List.of() : line.exports);
-        for (Setting setting :
-                Stream.concat(settings.stream(), options.stream()).toList()) {
-            reached.add(setting.name());
-            if (setting.name().equals(TUNE)) {
-                tuneLists.add(0, new ShellWord(setting.value(), setting.line()));
-            } else if (setting.name().equals("mca_base_env_list")) {
-                Pattern.compile("OMPI_MCA_(\\w++)=([^;]*+)")
-                        .matcher(setting.value())
-                        .results()
-                        .forEach(match -> settings.add(new Setting(
-                                match.group(1),
-                                match.group(2),
-                                Setting.Source.COMMAND_LINE,
-                                setting.file(),
-                                setting.line())));
-            }
-        }
-        settings.forEach(setting -> reached.add(setting.name()));
-        String folder = line == null ? "." : line.folder;
+        Stream.concat(settings.stream(), programs.stream().flatMap(ProgramSettings::all))
+                .filter(setting -> setting.name().equals(TUNE))
+                .forEach(setting -> tuneLists.add(0, new ShellWord(setting.value(), setting.line())));
+        String folder = line == null ? "" : line.programs.get(0).value("wdir", "wd");
         Map<String, String> written = new HashMap<>();
-        settings.replaceAll(setting -> withFiles(setting, folder, written));
-        options.replaceAll(setting -> withFiles(setting, folder, written));
-        Allocation allocation = line == null ? job : line.allocation;
+        UnaryOperator<Setting> located = setting -> withFiles(setting, folder.isEmpty() ? "." : folder, written);
+        settings.replaceAll(located);
+        programs.forEach(each -> List.of(each.options(), each.globalOptions(), each.exports(), each.ofWrapper())
+                .forEach(list -> list.replaceAll(located)));
+        Placement placement = line == null ? Placement.UNKNOWN : line.placement;
         Optional<String> version = Stream.of(
                         line == null ? "" : line.launcher, shell.value(MODULE), shell.value("PATH"))
                 .flatMap(name -> ReleaseClues.versionIn(name).stream())
                 .findFirst();
-        ParameterSources sources = new ParameterSources(List.of(), tuneFiles(tuneLists, own), options, settings, home);
-        Launch launch = new Launch(place, sources, 0, allocation.layout(), version, own, written);
-        if (ranksOfLaunches.size() < MAX_LAUNCHES || ranksOfLaunches.containsKey(launch)) {
-            ranksOfLaunches.merge(launch, allocation.ranks(), (a, b) -> Math.min(a, b) == 0 ? 0 : Math.max(a, b));
-        } else if (caveats.stream().noneMatch(caveat -> caveat.message().contains("different launches"))) {
-            cannotFollow(shell.line(), "what follows: only " + MAX_LAUNCHES + " different launches are checked", true);
+        if (found.size() < MAX_LAUNCHES) {
+            found.add(new Launch(
+                    place,
+                    new ParameterSources(List.of(), tuneFiles(tuneLists, own), programs, settings, home),
+                    placement.ranks(),
+                    placement.layout(),
+                    version,
+                    own,
+                    written,
+                    List.copyOf(doubts)));
+        } else {
+            cannotFollow(1, "what follows: only " + MAX_LAUNCHES + " different launches are checked", false);
         }
     }
 
@@ -217,34 +324,37 @@ final class JobScript implements Shell.ShellHost {
         shell.variables().forEach((name, variable) -> {
             String value = variable.value();
             boolean prefixed = name.startsWith(Parameters.ENVIRONMENT_PREFIX);
+            if (value == null
+                    || !(prefixed
+                            || (variable.exported() && name.matches("(?i)(ompi_|mca_)*+coll_(tuned|han)_\\w+")))) {
+                return;
+            }
             String parameter = prefixed ? name.substring(Parameters.ENVIRONMENT_PREFIX.length()) : name;
-            if (value == null) {
-                reached.add(parameter);
-            } else if (prefixed || (variable.exported() && name.matches("(?i)(ompi_|mca_)*+coll_(tuned|han)_\\w+"))) {
-                Setting setting = new Setting(
-                        parameter,
-                        value,
-                        Setting.Source.ENVIRONMENT,
-                        variable.line() == 0 ? "" : variable.file(),
-                        variable.line());
-                String lost = !prefixed
-                        ? "its name does not start with OMPI_MCA_"
-                        : line == null
-                                ? ""
-                                : !variable.exported()
-                                        ? "it is not exported"
-                                        : line.inherits.test(name) ? "" : "the launch leaves it out";
-                if (lost.isEmpty()) {
-                    settings.add(setting);
-                } else if (!prefixed || (parameter.startsWith("coll") && !variable.exported())) {
-                    reached.add(parameter);
-                    own.add(Caveat.of(
-                            CaveatKind.INEFFECTIVE,
-                            setting,
-                            name + " does not reach Open MPI: " + lost,
-                            "write export OMPI_MCA_"
-                                    + parameter.toLowerCase(Locale.ROOT).replaceFirst("^(ompi_|mca_)*", "") + "=..."));
-                }
+            Setting setting = new Setting(
+                    parameter,
+                    value,
+                    Setting.Source.ENVIRONMENT,
+                    variable.line() == 0 ? "" : variable.file(),
+                    variable.line());
+            String export = "write export OMPI_MCA_"
+                    + parameter.toLowerCase(Locale.ROOT).replaceFirst("^(ompi_|mca_)*", "") + "=...";
+            String lost = !prefixed
+                    ? "its name does not start with OMPI_MCA_"
+                    : line == null
+                            ? ""
+                            : !variable.exported()
+                                    ? "it is not exported"
+                                    : line.inherits.test(name)
+                                            ? ""
+                                            : "srun's --export, or that of sbatch, leaves it out";
+            if (lost.isEmpty()) {
+                settings.add(setting);
+            } else if (!prefixed || parameter.startsWith("coll")) {
+                own.add(Caveat.of(
+                        CaveatKind.INEFFECTIVE,
+                        setting,
+                        name + " does not reach Open MPI: " + lost,
+                        prefixed && variable.exported() ? "give srun --export=ALL" : export));
             }
         });
         return settings;
@@ -254,7 +364,9 @@ final class JobScript implements Shell.ShellHost {
     private Setting withFiles(Setting setting, String folder, Map<String, String> written) {
         if (setting.name().matches("mca_(base_)?param_files")) {
             return setting.withValue(Stream.of(setting.value().split(",", -1))
-                    .map(name -> shell.locate(name).map(Path::toString).orElse(name))
+                    .map(name -> shell.written(name).isPresent()
+                            ? Setting.UNKNOWN + name
+                            : shell.locate(name).map(Path::toString).orElse(name))
                     .collect(Collectors.joining(",")));
         }
         if (!setting.name().matches("(ompi_)?coll_(tuned|han)_dynamic_rules_filename")
@@ -266,24 +378,22 @@ final class JobScript implements Shell.ShellHost {
         Optional<String> text = shell.written(path);
         written.remove(setting.name());
         text.filter(ShellWord::isKnown).ifPresent(known -> written.put(setting.name(), known));
-        Optional<String> found = text.isPresent()
+        Optional<String> file = text.isPresent()
                 ? text.filter(ShellWord::isKnown).map(known -> name)
                 : shell.locate(path).map(Path::toString);
-        return setting.withValue(found.orElse(Setting.UNKNOWN + name));
+        // A command is checked where it would run, so there a missing file is missing.
+        return setting.withValue(
+                file.orElse((scripts.containsKey(COMMAND) && text.isEmpty() ? "" : Setting.UNKNOWN) + name));
     }
 
     private List<TuneFile> tuneFiles(List<ShellWord> lists, List<Caveat> own) {
         List<TuneFile> files = new ArrayList<>();
         for (int option = 0; option < lists.size(); option++) {
             for (String name : lists.get(option).text().split(",", -1)) {
-                Optional<Path> file = shell.locate(name);
-                String text =
-                        shell.written(name).or(() -> file.map(InputFiles::text)).orElse(Setting.UNKNOWN);
+                String text = shell.content(name);
                 if (ShellWord.isKnown(text)) {
-                    files.add(new TuneFile(file.map(Path::toString).orElse(name), text, option));
-                    MENTION.matcher(text)
-                            .results()
-                            .forEach(match -> reached.add(match.group(match.group(1) == null ? 2 : 1)));
+                    files.add(
+                            new TuneFile(shell.locate(name).map(Path::toString).orElse(name), text, option));
                 } else {
                     own.add(new Caveat(
                             CaveatKind.UNKNOWN,
@@ -291,35 +401,10 @@ final class JobScript implements Shell.ShellHost {
                             lists.get(option).line(),
                             TUNE,
                             "cannot tell what the tune file " + ShellWord.shown(name) + " sets: it is not here",
-                            "give a copy with --tune"));
+                            "give a copy with --tune, or " + Caveat.EXACT_WAY));
                 }
             }
         }
         return files;
-    }
-
-    /** So that no setting is dropped in silence, wherever in the script it stands. */
-    private void noteUnreached(String name, String text, boolean launched) {
-        int number = 0;
-        for (String line : (Iterable<String>) text.lines()::iterator) {
-            number++;
-            for (Matcher match = MENTION.matcher(line.split("(^|\\s)(#|echo )", 2)[0]);
-                    match.find() && caveats.size() < MAX_LAUNCHES; ) {
-                String parameter = match.group(match.group(1) == null ? 2 : 1);
-                if (reached.add(parameter)
-                        && ranksOfLaunches.keySet().stream()
-                                .flatMap(launch -> launch.caveats().stream())
-                                .noneMatch(caveat -> caveat.message().contains(parameter))) {
-                    caveats.add(new Caveat(
-                            launched ? CaveatKind.UNSEEN : CaveatKind.UNKNOWN,
-                            name,
-                            number,
-                            parameter,
-                            "cannot tell whether " + parameter
-                                    + " reaches a job: no launch is seen to get it, so it is not checked",
-                            "give it with --mca"));
-                }
-            }
-        }
     }
 }

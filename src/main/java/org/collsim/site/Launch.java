@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param version what a module or the launcher's path says of the release
  * @param caveats what reading the script showed, for any release
  * @param written the text of those rule files that the script itself writes, by parameter
+ * @param branches those that the script must take to come to it with these settings
  */
 public record Launch(
         String place,
@@ -41,7 +42,36 @@ public record Launch(
         Layout layout,
         Optional<String> version,
         List<Caveat> caveats,
-        Map<String, String> written) {
+        Map<String, String> written,
+        List<Branch> branches) {
+    Launch under(Branch branch) {
+        return new Launch(
+                place,
+                sources,
+                ranks,
+                layout,
+                version,
+                caveats,
+                written,
+                Stream.concat(Stream.of(branch), branches.stream()).toList());
+    }
+
+    Launch with(int otherRanks, List<Caveat> more) {
+        return new Launch(
+                place,
+                sources,
+                otherRanks,
+                layout,
+                version,
+                Stream.concat(caveats.stream(), more.stream()).toList(),
+                written,
+                branches);
+    }
+
+    /** Such as {@code if 'test -f x' is true (job.sh:4)}; an empty text for a launch that every run makes. */
+    public String condition() {
+        return branches.isEmpty() ? "" : "if " + Words.list(branches, "and");
+    }
 
     /** What its release refuses or ignores, and what cannot be told even with its rule files. */
     public List<Caveat> caveats(Configuration configuration) {
@@ -74,12 +104,15 @@ public record Launch(
     }
 
     private Stream<Setting> given() {
-        return Stream.concat(sources.options().stream(), sources.settings().stream());
+        return sources.given();
     }
 
     /** Its place, ranks and layout, as far as they are known. */
     public String describe() {
-        return place + (ranks == 0 ? "" : ", " + Words.count(ranks, "rank")) + (layout.isKnown() ? ", " + layout : "");
+        return place
+                + (ranks == 0 ? "" : ", " + Words.count(ranks, "rank"))
+                + (layout.isKnown() ? ", " + layout : "")
+                + (branches.isEmpty() ? "" : ", " + condition());
     }
 
     /** With the given rule files, or else those that the parameters name. */

@@ -6,9 +6,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.io.InputFiles;
+import org.collsim.io.Words;
 import org.collsim.mca.ParameterFile;
 import org.collsim.mca.ParameterSources;
 import org.collsim.mca.Parameters;
@@ -36,6 +38,18 @@ public final class Launches {
             Map<String, String> environment,
             List<String> mca,
             String home) {
+        return read(install, files, tuneLists, environment, mca, home, List.of());
+    }
+
+    /** The same, and then a command such as {@code srun ./app}, which is read and not run. */
+    public static List<Launch> read(
+            Optional<Install> install,
+            List<Path> files,
+            List<String> tuneLists,
+            Map<String, String> environment,
+            List<String> mca,
+            String home,
+            List<String> command) {
         List<ParameterFile> parameterFiles =
                 new ArrayList<>(install.map(own -> own.files(home)).orElse(List.of()));
         Map<String, String> scripts = new LinkedHashMap<>();
@@ -48,6 +62,15 @@ public final class Launches {
                 parameterFiles.add(ParameterFile.parse(file.toString(), text));
             }
         }
+        if (!command.isEmpty()) {
+            scripts.put(
+                    JobScript.COMMAND,
+                    command.stream()
+                            .map(word -> word.matches("\\w+=.*")
+                                    ? word.replaceFirst("=.*", "=") + Words.shellQuote(word.split("=", 2)[1])
+                                    : Words.shellQuote(word))
+                            .collect(Collectors.joining(" ")));
+        }
         List<TuneFile> tuneFiles = new ArrayList<>();
         for (int option = 0; option < tuneLists.size(); option++) {
             for (String name : tuneLists.get(option).split(",", -1)) {
@@ -58,7 +81,8 @@ public final class Launches {
         ParameterSources inherited =
                 new ParameterSources(List.of(), List.of(), List.of(), Parameters.fromEnvironment(environment), home);
         List<Launch> launches = scripts.isEmpty()
-                ? List.of(new Launch("", inherited, 0, Layout.UNKNOWN, Optional.empty(), List.of(), Map.of()))
+                ? List.of(
+                        new Launch("", inherited, 0, Layout.UNKNOWN, Optional.empty(), List.of(), Map.of(), List.of()))
                 : JobScript.read(scripts, environment, home);
         return launches.stream()
                 .map(own -> new Launch(
@@ -66,7 +90,7 @@ public final class Launches {
                         new ParameterSources(
                                 parameterFiles,
                                 tuneFiles.isEmpty() ? own.sources().tuneFiles() : tuneFiles,
-                                own.sources().options(),
+                                own.sources().programs(),
                                 Stream.concat(own.sources().settings().stream(), given.stream())
                                         .toList(),
                                 home),
@@ -79,7 +103,8 @@ public final class Launches {
                                 .filter(caveat -> tuneFiles.isEmpty()
                                         || !caveat.parameter().equals(JobScript.TUNE))
                                 .toList(),
-                        own.written()))
+                        own.written(),
+                        own.branches()))
                 .toList();
     }
 

@@ -2,8 +2,15 @@ package org.collsim.check.settings;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Checker;
@@ -11,11 +18,15 @@ import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Place;
 import org.collsim.check.Severity;
+import org.collsim.check.compare.Diff;
+import org.collsim.check.map.Scope;
 import org.collsim.mca.Caveat;
 import org.collsim.mca.Caveat.CaveatKind;
+import org.collsim.mca.ParameterSources;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.select.Configuration;
+import org.collsim.site.Branch;
 import org.collsim.site.Launch;
 import org.collsim.transport.Transports;
 
@@ -56,7 +67,7 @@ public final class LaunchCheck {
                 .filter(caveat -> caveat.mayHideSettings() && !gateIsSet)
                 .findFirst()
                 .ifPresent(open -> findings.replaceAll(finding -> finding.code() == Code.DYNAMIC_RULES_OFF
-                        ? unless(open.place() + " switches them on", finding)
+                        ? provided("unless " + open.place() + " switches them on", finding)
                         : finding));
         // A module or a scheduler means a cluster, whose network may need no btl.
         boolean onCluster = launch.version().isPresent() || launch.layout().isKnown();
@@ -64,9 +75,10 @@ public final class LaunchCheck {
             findings.replaceAll(finding -> finding.code() == Code.STARTUP_FAILS
                             && finding.severity() == Severity.ERROR
                             && finding.message().contains("pml ob1")
-                    ? unless("pml ucx or cm finds its network", finding)
+                    ? provided("unless pml ucx or cm finds its network", finding)
                     : finding);
         }
+        disagreement(launch, configuration, ranks).ifPresent(findings::add);
         int before = findings.size();
         findings.removeIf(finding -> options.ignored().contains(finding.code()));
         findings.sort(Comparator.comparing(Finding::severity));
@@ -78,12 +90,73 @@ public final class LaunchCheck {
                 result.broken());
     }
 
-    private static Finding unless(String condition, Finding finding) {
+    /** The programs of one launch share MPI_COMM_WORLD, so they must select alike. */
+    private static Optional<Finding> disagreement(Launch launch, Configuration first, int ranks) {
+        ParameterSources sources = launch.sources();
+        Function<Integer, Configuration> of =
+                program -> launch.configuration(sources.parameters(first.release(), program), null, null)
+                        .withLayout(first.layout());
+        return IntStream.range(1, sources.programs().size())
+                .boxed()
+                .flatMap(program ->
+                        Diff.between(of.apply(0), of.apply(program), Scope.ALL.withMaxRanks(ranks))
+                                .differences()
+                                .stream()
+                                .limit(1)
+                                .map(difference -> {
+                                    Setting at = Stream.of(program, 0)
+                                            .flatMap(each ->
+                                                    sources.programs().get(each).all())
+                                            .findFirst()
+                                            .orElseThrow();
+                                    return finding(
+                                            Code.RANK_DISAGREEMENT,
+                                            Severity.ERROR,
+                                            Caveat.of(CaveatKind.REFUSED, at, "", ""),
+                                            "programs 1 and " + (program + 1)
+                                                    + " of this launch get different settings, so their ranks run different algorithms of "
+                                                    + difference.region().collective() + " and can hang",
+                                            "give all programs the same settings, with --mca before the first");
+                                }))
+                .findFirst();
+    }
+
+    /**
+     * Names the condition in each finding that only some branches of a script have. It is then no more than a warning,
+     * since the job may never take them.
+     *
+     * @param launches one for each result
+     */
+    public static List<CheckResult> qualify(List<Launch> launches, List<CheckResult> results) {
+        BiFunction<Integer, Finding, List<Object>> key = (i, finding) -> List.of(
+                launches.get(i).place(), results.get(i).configuration().release(), finding.code(), finding.severity());
+        Map<List<Object>, List<Set<Branch>>> ways = new HashMap<>();
+        IntStream.range(0, results.size())
+                .forEach(i -> results.get(i)
+                        .findings()
+                        .forEach(finding -> ways.computeIfAbsent(key.apply(i, finding), unused -> new ArrayList<>())
+                                .add(Set.copyOf(launches.get(i).branches()))));
+        return IntStream.range(0, results.size())
+                .mapToObj(i -> {
+                    CheckResult result = results.get(i);
+                    List<Finding> findings = result.findings().stream()
+                            .map(finding -> finding.code() == Code.CANNOT_TELL
+                                            || Branch.coverAllRuns(ways.getOrDefault(key.apply(i, finding), List.of()))
+                                    ? finding
+                                    : provided(launches.get(i).condition(), finding))
+                            .toList();
+                    return new CheckResult(
+                            result.configuration(), findings, result.silenced(), result.knownFaults(), result.broken());
+                })
+                .toList();
+    }
+
+    private static Finding provided(String condition, Finding finding) {
         return new Finding(
                 finding.code(),
-                Severity.WARNING,
+                finding.severity() == Severity.NOTE ? Severity.NOTE : Severity.WARNING,
                 finding.place(),
-                "unless " + condition + ", " + finding.message(),
+                condition + ", " + finding.message(),
                 finding.remedy(),
                 finding.witness(),
                 finding.otherLines());
@@ -95,9 +168,7 @@ public final class LaunchCheck {
             case INEFFECTIVE -> Code.PARAMETER_UNUSED;
             case UNKNOWN, UNSEEN -> Code.CANNOT_TELL;
         };
-        Severity severity = caveat.kind() == CaveatKind.REFUSED
-                ? Severity.ERROR
-                : caveat.kind() == CaveatKind.UNSEEN ? Severity.NOTE : Severity.WARNING;
+        Severity severity = caveat.kind() == CaveatKind.REFUSED ? Severity.ERROR : Severity.WARNING;
         return finding(code, severity, caveat, caveat.message(), caveat.remedy());
     }
 

@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
+import org.collsim.check.CheckResult;
+import org.collsim.check.Checker;
 import org.collsim.check.Code;
 import org.collsim.check.Fixer;
 import org.collsim.check.Safety;
@@ -21,6 +23,7 @@ import org.collsim.check.settings.LaunchCheck;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.option.AssumeOption;
 import org.collsim.cli.option.BuffersOption;
+import org.collsim.cli.option.CommandAfterDashes;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.cli.option.ProfileOption;
@@ -49,6 +52,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "Covers all ranks and sizes. --ompi may list several releases, and --format may also be sarif.",
             "With no file and no parameters, it checks the install on the PATH.",
+            "After --, a launch is checked under this shell's environment. It is not run.",
             "Exits with 1 on an error: the file is dropped or never consulted, or a common call fails."
         },
         footer = {
@@ -56,6 +60,7 @@ import picocli.CommandLine.Parameters;
             "Example:",
             "  collsim check site.rules --ompi 4.1,5.0",
             "  collsim check --params job.sh",
+            "  collsim check -- srun ./app",
             "  collsim check site.rules --fix -o mended.rules"
         })
 final class CheckCommand implements Subcommand {
@@ -102,6 +107,9 @@ final class CheckCommand implements Subcommand {
     @Mixin
     private OutputOptions output;
 
+    @Mixin
+    private CommandAfterDashes command;
+
     private boolean unfolds;
 
     /** @param ruleFile the one given outright */
@@ -144,6 +152,11 @@ final class CheckCommand implements Subcommand {
 
     /** False if there is nothing to check. */
     private boolean useInstallIfBare(Console console) {
+        if (command.isGiven()) {
+            files = command.without(files);
+            configuration.useCommand(command.words(), console);
+            return true;
+        }
         boolean bare = files.isEmpty()
                 && configuration.rules() == null
                 && configuration.hanRules() == null
@@ -246,15 +259,24 @@ final class CheckCommand implements Subcommand {
 
     private CheckRun check(List<Examined> subjects, CheckOptions options) {
         RuleText old = older == null ? null : RuleText.read(older);
+        List<CheckResult> results = LaunchCheck.qualify(
+                subjects.stream().map(Examined::launch).toList(),
+                subjects.stream()
+                        .map(each -> LaunchCheck.check(
+                                each.launch,
+                                each.configuration,
+                                old == null ? options : options.against(withInstead(each.configuration, old))))
+                        .toList());
         List<CheckRun.CheckedLaunch> checked = new ArrayList<>();
         for (Examined each : subjects) {
             Configuration now = each.configuration;
             boolean ofScript = !each.launch.place().isEmpty();
-            CheckOptions own = old == null ? options : options.against(withInstead(now, old));
             List<String> words = configuration.words(each.number);
             checked.add(new CheckRun.CheckedLaunch(
-                    LaunchCheck.check(each.launch, now, own),
-                    ofScript && each.ruleFile == null ? words : CheckRun.withRules(now, words),
+                    results.get(checked.size()),
+                    command.isGiven()
+                            ? CheckRun.withSettings(now)
+                            : ofScript && each.ruleFile == null ? words : CheckRun.withRules(now, words),
                     Optional.of(each.launch),
                     each.number,
                     (configuration.hasInstall() || ofScript) && (subjects.size() == 1 || all)));

@@ -1,5 +1,6 @@
 package org.collsim.cli.option;
 
+import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -93,6 +94,7 @@ public final class ConfigurationOptions {
     private @Nullable Launch chosen;
     private List<Release> fitting = List.of();
     private Optional<Install> onPath = Optional.empty();
+    private List<String> command = List.of();
 
     /** The release, its parameters and the rule file; what Open MPI would not take as meant is told to the user. */
     public Configuration configuration(Console console) {
@@ -223,6 +225,18 @@ public final class ConfigurationOptions {
         return onPath.isPresent();
     }
 
+    /** Takes a launch with this shell's environment, and with the install that its launcher or the search path leads to. */
+    public void useCommand(List<String> words, Console console) {
+        command = words;
+        useEnvironment = true;
+        String beside = words.stream()
+                .filter(word -> word.matches(".+/(mpirun|mpiexec)"))
+                .map(word -> new File(word).getParent() + File.pathSeparator)
+                .findFirst()
+                .orElse("");
+        onPath = namesRelease() ? Optional.empty() : Install.on(beside + searchPath(console));
+    }
+
     private static String searchPath(Console console) {
         return console.environment().getOrDefault("PATH", "");
     }
@@ -236,7 +250,8 @@ public final class ConfigurationOptions {
                     tuneLists,
                     useEnvironment || hasInstall() ? console.environment() : Map.of(),
                     mca,
-                    console.environment().getOrDefault("HOME", System.getProperty("user.home")));
+                    console.environment().getOrDefault("HOME", System.getProperty("user.home")),
+                    command);
         }
         Map<Integer, Launch> numbered = new TreeMap<>();
         launches.forEach(launch -> numbered.put(numbered.size() + 1, launch));

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.collsim.mca.Setting;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ final class Arithmetic {
     private final List<String> tokens;
     private final Shell shell;
     private int at;
+    private boolean stored;
 
     private Arithmetic(List<String> tokens, Shell shell) {
         this.tokens = tokens;
@@ -30,7 +32,12 @@ final class Arithmetic {
         do {
             value = own.binary(0, 0);
         } while (own.take(","));
-        return text(own.at == own.tokens.size() ? value : null);
+        // An assignment may have been missed, or made on a side that is not evaluated.
+        if (own.at != own.tokens.size() || (own.stored && expression.matches("(?s).*(&&|\\|\\||\\?).*"))) {
+            own.tokens.stream().filter(token -> token.matches("[A-Za-z_]\\w*")).forEach(name -> own.store(name, null));
+            return text(null);
+        }
+        return text(value);
     }
 
     private static String text(@Nullable Long value) {
@@ -87,6 +94,7 @@ final class Arithmetic {
     }
 
     private @Nullable Long store(String name, @Nullable Long value) {
+        stored = true;
         shell.set(name, text(value));
         return value;
     }
@@ -107,7 +115,7 @@ final class Arithmetic {
             case "*" -> a * b;
             case "/" -> a / b;
             case "%" -> a % b;
-            case "**" -> (long) Math.pow((double) a, (double) b);
+            case "**" -> LongStream.range(0, Math.min(b, Long.SIZE)).reduce(1, (power, unused) -> power * a);
             case "<<" -> a << b;
             case ">>" -> a >> b;
             case "&" -> a & b;

@@ -1,45 +1,55 @@
 package org.collsim.site.shell;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.io.FilenameUtils;
-import org.collsim.io.InputFiles;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
+import org.collsim.site.shell.Quoting.Unreadable;
 import org.collsim.site.shell.ShellState.Jump;
 import org.collsim.site.shell.ShellState.ShellVariable;
+import org.jspecify.annotations.Nullable;
 
-/** Simple commands: assignments, functions, the shell's own commands, and the few programs whose output is known. */
+/** Simple commands: assignments, functions and the shell's own commands. What is outside the subset is reported. */
 final class Builtins {
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_]\\w*+)(?:\\[([^]]*+)])?(\\+?)=(.*)");
     private static final Pattern KEYED = Pattern.compile("(?s)\\[([^]]*+)]=(.*)");
     private static final Pattern DECLARES = Pattern.compile("export|declare|typeset|local|readonly");
 
-    /** These set up the module command or Python, and would be this machine's and not the cluster's. */
-    private static final Pattern SET_UP = Pattern.compile("/etc/.*|.*/(init/\\w+|activate|conda\\.sh)");
+    /** These only define the module command. */
+    private static final Pattern SETS_UP_MODULES =
+            Pattern.compile("(?i).*/(init/(\\w*sh|profile)|(\\w+[_-])?(modules?|lmod)\\.c?sh)");
 
+    final Programs programs;
     private final Shell shell;
-    private final Map<String, ShellCommand> functions = new HashMap<>();
+    private final List<ShellCommand> functions = new ArrayList<>();
 
-    /** What the running function's local variables hide; empty for one that was absent. */
-    private Map<String, Optional<ShellVariable>> hidden = new HashMap<>();
+    /** What the running function's local variables hide; empty for one that was absent. Null outside functions. */
+    private @Nullable Map<String, Optional<ShellVariable>> hidden;
 
-    private boolean exportsAll;
+    /** Unsetting one of these may uncover an outer variable. */
+    private final Set<String> everLocal = new HashSet<>();
 
     Builtins(Shell shell) {
         this.shell = shell;
+        programs = new Programs(shell, this);
     }
 
     void define(String name, ShellCommand body) {
         String home = shell.file;
-        functions.put(name, own -> within(home, body));
+        shell.set("(" + name, "" + functions.size());
+        functions.add(own -> within(home, body));
     }
 
     Truth run(List<ShellWord> written) {
@@ -61,28 +71,45 @@ final class Builtins {
             assign(assignment, !words.isEmpty());
         }
         if (words.isEmpty()) {
+            // The last of these is $(< file).
+            shell.print(written.isEmpty() && shell.input != null ? shell.input.text() : "");
             return written.stream().anyMatch(word -> word.text().matches("(?s).*(\\$\\(|`).*"))
                     ? Truth.UNKNOWN
                     : Truth.TRUE;
         }
         shell.line = words.get(0).line();
-        Truth result = command(words);
+        String function = shell.state.variable("(" + words.get(0).text()).value();
+        if (function != null && !ShellWord.isKnown(function)) {
+            shell.host.cannotFollow(shell.line, "which function " + words.get(0).text() + " is", true);
+        }
+        Truth result = function != null
+                        && ShellWord.isKnown(function)
+                        && !words.get(0).text().equals("module")
+                ? called(functions.get(Integer.parseInt(function)), texts(words), new HashMap<>())
+                : command(words);
         restore(before);
+        if (result == Truth.FALSE
+                && shell.testing == 0
+                && shell.value("-e").equals("on")
+                && shell.state.jump == Jump.NONE) {
+            shell.state.jump = Jump.EXIT;
+        }
         return result;
+    }
+
+    static List<String> texts(List<ShellWord> words) {
+        return words.stream().skip(1).map(ShellWord::text).toList();
     }
 
     private Truth command(List<ShellWord> words) {
         String name = words.get(0).text();
-        List<String> arguments = words.stream().skip(1).map(ShellWord::text).toList();
+        List<String> arguments = texts(words);
         List<String> operands =
                 arguments.stream().dropWhile(word -> word.matches("-\\D.*")).toList();
         String first = operands.isEmpty() ? "" : operands.get(0);
-        ShellCommand function = functions.get(name);
-        if (function != null && !name.equals("module")) {
-            return called(function, arguments);
-        }
-        switch (name.replaceFirst("^(/usr)?/bin/", "")) {
-            case ":", "true", "mkdir", "ulimit", "trap", "wait", "alias" -> {}
+        String all = String.join(" ", arguments);
+        switch (name) {
+            case ":", "true" -> {}
             case "false" -> {
                 return Truth.FALSE;
             }
@@ -91,108 +118,110 @@ final class Builtins {
                         arguments.subList(0, Math.max(0, arguments.size() - (name.equals("[") ? 1 : 0))), false);
             }
             case "exit", "return", "break", "continue" -> {
-                shell.state.jump = Jump.valueOf(FilenameUtils.getName(name).toUpperCase(Locale.ROOT));
-                return first.matches("\\d+") ? Truth.of(first.equals("0")) : Truth.UNKNOWN;
+                require(name.matches("exit|return") || all.matches("1?"), name + " " + all);
+                shell.state.jump = Jump.valueOf(name.toUpperCase(Locale.ROOT));
+                shell.exitLine = name.equals("exit") ? shell.line : shell.exitLine;
+                return first.matches("\\d{1,2}") ? Truth.of(first.equals("0")) : Truth.UNKNOWN;
             }
-            case "export", "declare", "typeset", "local", "readonly" ->
-                declare(words.stream()
-                        .map(word -> new ShellWord(word.text().replaceFirst("(?s)=(.*)", "='$1'"), word.line()))
-                        .toList());
-            case "unset", "unsetenv" -> operands.forEach(this::unset);
-            case "setenv" -> shell.export(first, operands.size() > 1 ? operands.get(1) : "");
+            case "exec", "command", "builtin" -> {
+                if (operands.isEmpty() || all.matches("-[vV] .*")) {
+                    return programs.run(words);
+                }
+                require(operands.equals(arguments), name + " " + arguments.get(0));
+                Truth result = command(words.subList(1, words.size()));
+                shell.state.jump = name.equals("exec") ? Jump.EXIT : shell.state.jump;
+                return result;
+            }
+            case "unset" -> operands.forEach(variable -> unset(arguments.contains("-f") ? "(" + variable : variable));
             case "set" -> set(arguments);
-            case "shift" ->
+            case "shift" -> {
+                List<String> held =
+                        List.copyOf(shell.state.variable("@").elements().values());
+                int count = all.isEmpty() ? 1 : all.matches("\\d{1,3}") ? Integer.parseInt(all) : Integer.MAX_VALUE;
                 setArguments(
-                        shell.state.variables.containsKey("#")
-                                ? shell.state.variable("@").elements().values().stream()
-                                        .skip(first.matches("\\d{1,3}") ? Long.parseLong(first) : 1)
-                                        .toList()
+                        ShellWord.isKnown(shell.value("#")) && count <= held.size()
+                                ? held.subList(count, held.size())
                                 : List.of(Setting.UNKNOWN + "$@"));
-            case "let" -> arguments.forEach(expression -> Arithmetic.value(expression, shell));
-            case "read", "mapfile", "readarray", "getopts" -> {
-                operands.stream()
-                        .filter(word -> word.matches("\\w+"))
-                        .forEach(word -> shell.set(word, Setting.UNKNOWN + "$" + word));
                 return Truth.UNKNOWN;
             }
-            case "cd", "pushd" -> {
-                String from = shell.value("PWD");
+            case "let" -> {
+                arguments.forEach(expression -> Arithmetic.value(expression, shell));
+                return Truth.UNKNOWN;
+            }
+            case "read", "mapfile", "readarray", "getopts" -> {
+                Stream.concat(operands.stream(), Stream.of("REPLY", "MAPFILE", "OPTARG", "OPTIND"))
+                        .filter(word -> word.matches("\\w+"))
+                        .forEach(this::forget);
+                return Truth.UNKNOWN;
+            }
+            case "cd", "pushd", "popd" -> {
                 shell.set(
                         "PWD",
-                        first.equals("-")
-                                ? shell.value("OLDPWD")
-                                : first.isEmpty() ? shell.value("HOME") : shell.absolute(first));
-                shell.set("OLDPWD", from);
-            }
-            case "popd" -> shell.set("PWD", shell.value("OLDPWD"));
-            case "eval" -> {
-                if (!ShellWord.isKnown(first.split("[= ]", 2)[0]) && arguments.size() == 1) {
-                    shell.host.cannotFollow(shell.line, "what eval makes of " + ShellWord.shown(first), false);
-                }
-                shell.follow(asScript(String.join(" ", arguments), shell.line));
-            }
-            case "source", "." -> source(first, operands.stream().skip(1).toList());
-            case "echo" -> {
-                String text = String.join(" ", operands);
-                shell.print(
-                        (arguments.contains("-e") ? unescaped(text) : text) + (arguments.contains("-n") ? "" : "\n"));
-            }
-            case "printf" -> {
-                if (arguments.contains("-v")) {
-                    shell.set(first, Setting.UNKNOWN + "$" + first);
-                }
-                shell.print(first.contains("%") || arguments.contains("-v") ? Setting.UNKNOWN : unescaped(first));
-            }
-            default -> {
-                shell.print(program(FilenameUtils.getName(name.replace('\0', '?')), words, arguments, operands));
+                        name.equals("popd") || first.matches("-?") ? Setting.UNKNOWN + "$PWD" : shell.absolute(first));
                 return Truth.UNKNOWN;
             }
+            case "eval" -> {
+                if (!ShellWord.isKnown(all)) {
+                    shell.host.cannotFollow(shell.line, "what eval makes of " + ShellWord.shown(all), true);
+                }
+                return shell.follow(asScript(all, shell.line));
+            }
+            case "source", "." -> {
+                return SETS_UP_MODULES.matcher(first).matches()
+                        ? Truth.UNKNOWN
+                        : include(first, operands.size() < 2 ? null : operands.subList(1, operands.size()), true);
+            }
+            case "echo" ->
+                shell.print(
+                        all.matches("(?s)(?!-n )(-[neE]+( |$).*)|.*\\\\.*")
+                                ? Setting.UNKNOWN
+                                : all.startsWith("-n ") ? all.substring(3) : all + "\n");
+            case "printf" -> {
+                if (arguments.contains("-v")) {
+                    forget(first);
+                }
+                String text = all.replace("\\n", "\n");
+                shell.print(arguments.size() == 1 && !text.matches("(?s).*[%\\\\].*") ? text : Setting.UNKNOWN);
+            }
+            case "shopt" -> require(all.matches("-[su]( (null|dot|ext|fail)glob| globstar)+"), "shopt " + all);
+            case "trap" ->
+                require(
+                        !all.matches("(?s).*\\b(DEBUG|ERR|RETURN)\\b.*")
+                                || first.matches("(echo|exit)[^;&|]*(; *exit.*)?"),
+                        "a trap that runs between commands");
+            case "export",
+                    "declare",
+                    "typeset",
+                    "local",
+                    "readonly",
+                    "enable",
+                    "coproc",
+                    "select",
+                    Dialects.UNSUPPORTED ->
+                require(false, name.equals(Dialects.UNSUPPORTED) ? all : name + " in this form");
+            default -> {
+                return programs.run(words);
+            }
+        }
+        if (name.equals("trap") && arguments.size() > 1 && !first.equals("-")) {
+            // It runs later, with variables that may have changed.
+            programs.run(List.of(words.get(0), new ShellWord(first, shell.line)));
+            require(shell.state.variable("(" + first).value() == null || !all.contains("ERR"), "a trap");
+            shell.subshell(own -> shell.state.variable("(" + first).value() == null
+                    ? Truth.TRUE
+                    : own.follow(new ShellWord(first, shell.line)));
         }
         return Truth.TRUE;
     }
 
-    /** Returns what it prints. */
-    private String program(String name, List<ShellWord> words, List<String> arguments, List<String> operands) {
-        ShellWord input = shell.input;
-        String first = operands.isEmpty() ? "" : operands.get(0);
-        String last = operands.isEmpty() ? "" : operands.get(operands.size() - 1);
-        if (name.matches("cat|tee") && input != null && (operands.isEmpty() || name.equals("tee"))) {
-            operands.forEach(file -> shell.write(file, input.text(), arguments.contains("-a")));
-            return input.text();
-        } else if (name.equals("seq") && String.join(" ", arguments).matches("-?\\d{1,9}( -?\\d{1,9}){0,2}")) {
-            long step = operands.size() == 3 ? Long.parseLong(operands.get(1)) : 1;
-            return String.join(
-                    "\n",
-                    Expansion.range(operands.size() == 1 ? 1 : Long.parseLong(first), step, Long.parseLong(last)));
-        } else if (name.matches("pwd|realpath|readlink|dirname")) {
-            return shell.absolute(name.equals("dirname") ? first + "/.." : first);
-        } else if (name.matches("which|type") || (name.equals("command") && arguments.contains("-v"))) {
-            return first;
-        } else if (name.equals("expr")) {
-            return Arithmetic.value(String.join(" ", arguments), shell);
-        } else if (name.matches("cp|mv|ln")
-                || (name.equals("sed") && arguments.stream().anyMatch(word -> word.startsWith("-i")))) {
-            shell.write(last, Setting.UNKNOWN, false);
-        } else if (name.matches("(ba|z|k)?sh|sbatch|qsub|bsub")) {
-            int inline = Math.max(arguments.indexOf("-c"), arguments.indexOf("-lc"));
-            Optional<ShellWord> script = inline >= 0 && inline + 1 < arguments.size()
-                    ? Optional.of(words.get(inline + 2))
-                    : shell.written(last)
-                            .map(text -> new ShellWord(text, shell.line))
-                            .or(() -> Optional.ofNullable(input));
-            if (script.isPresent()) {
-                shell.input = null;
-                shell.subshell(own ->
-                        own.follow(asScript(script.get().text(), script.get().line())));
-                return Setting.UNKNOWN;
-            }
+    private static void require(boolean supported, String what) {
+        if (!supported) {
+            throw new Unreadable("collsim does not follow " + ShellWord.shown(what));
         }
-        shell.host.program(words);
-        return Setting.UNKNOWN;
     }
 
     /** An expanded text for the shell to read again, in which what is unknown stays so. */
-    private static ShellWord asScript(String text, int line) {
+    static ShellWord asScript(String text, int line) {
         String marked = Setting.UNKNOWN + "$";
         return new ShellWord(
                 text.replace(marked + "(...)", marked + "...")
@@ -201,29 +230,21 @@ final class Builtins {
                 line);
     }
 
-    private static String unescaped(String text) {
-        return text.replace("\\n", "\n").replace("\\t", "\t");
-    }
-
-    private void source(String path, List<String> arguments) {
-        if (SET_UP.matcher(path).matches()) {
-            return;
+    /** Follows a file in the current shell. It keeps the caller's arguments if it is given none. */
+    Truth include(String path, @Nullable List<String> arguments, boolean sourced) {
+        String text = shell.content(path);
+        if (!ShellWord.isKnown(text)) {
+            shell.host.cannotFollow(shell.line, "what " + ShellWord.shown(path) + " does: it is not here", sourced);
+            return Truth.UNKNOWN;
         }
-        Optional<String> written = shell.written(path);
-        Optional<Path> file = written.isPresent() ? Optional.empty() : shell.locate(path);
-        String text = written.or(() -> file.map(InputFiles::text)).orElse(Setting.UNKNOWN);
-        if (ShellWord.isKnown(text)) {
-            String name = file.map(Path::toString).orElse(path);
-            ShellCommand body =
-                    own -> within(name, inner -> inner.follow(new ShellWord(text.replace("\r\n", "\n"), 1)));
-            if (arguments.isEmpty()) {
-                shell.call(body);
-            } else {
-                called(body, arguments);
-            }
-        } else {
-            shell.host.cannotFollow(shell.line, "what " + ShellWord.shown(path) + " sets: it is not here", false);
-        }
+        String name = shell.locate(path).map(Path::toString).orElse(path);
+        Map<String, Optional<ShellVariable>> before = new HashMap<>();
+        hide("BASH_SOURCE", before);
+        shell.set("BASH_SOURCE", shell.absolute(path));
+        ShellCommand body = own -> within(name, inner -> inner.follow(new ShellWord(Dialects.asSh(name, text), 1)));
+        Truth result = arguments == null ? shell.call(body) : called(body, arguments, null);
+        restore(before);
+        return result;
     }
 
     private Truth within(String file, ShellCommand body) {
@@ -234,14 +255,16 @@ final class Builtins {
         return result;
     }
 
-    private Truth called(ShellCommand body, List<String> arguments) {
+    Truth called(ShellCommand body, List<String> arguments, @Nullable Map<String, Optional<ShellVariable>> locals) {
         Map<String, Optional<ShellVariable>> outer = hidden;
-        hidden = new HashMap<>();
-        hide("@", hidden);
-        hide("#", hidden);
+        Map<String, Optional<ShellVariable>> before = new HashMap<>();
+        hide("@", before);
+        hide("#", before);
         setArguments(arguments);
+        hidden = locals;
         Truth result = shell.call(body);
-        restore(hidden);
+        restore(before);
+        Optional.ofNullable(locals).ifPresent(this::restore);
         hidden = outer;
         return result;
     }
@@ -250,65 +273,121 @@ final class Builtins {
         Map<String, String> elements = new LinkedHashMap<>();
         arguments.forEach(argument -> elements.put(Integer.toString(elements.size()), argument));
         shell.put("@", elements);
+        // An unknown word may be any number of arguments.
         shell.set(
                 "#",
-                arguments.contains(Setting.UNKNOWN + "$@")
-                        ? Setting.UNKNOWN + "$#"
-                        : Integer.toString(arguments.size()));
+                arguments.stream().allMatch(ShellWord::isKnown)
+                        ? Integer.toString(arguments.size())
+                        : Setting.UNKNOWN + "$#");
     }
 
     private void set(List<String> arguments) {
-        String all = String.join(" ", arguments);
-        if (all.matches("(?s)\\w+ ?=.*")) {
-            // This is csh.
-            shell.set(all.split("[ =]", 2)[0], all.split("=", 2)[1].strip());
-        } else if (all.matches("[-+](\\w*a\\w*( .*)?|o allexport)")) {
-            exportsAll = all.startsWith("-");
-        } else if (all.matches("(?s)(--( |$)|[^-+]).*")) {
-            setArguments(arguments.subList(all.startsWith("--") ? 1 : 0, arguments.size()));
+        for (int i = 0; i < arguments.size(); i++) {
+            String word = arguments.get(i);
+            if (!word.matches("[-+]\\w+")) {
+                setArguments(arguments.subList(word.equals("--") ? i + 1 : i, arguments.size()));
+                return;
+            }
+            String named = word.endsWith("o") && i + 1 < arguments.size() ? arguments.get(++i) : "";
+            require(
+                    word.matches(".[aeEuxvmo]+")
+                            && named.matches("|allexport|errexit|errtrace|nounset|pipefail|xtrace|verbose"),
+                    "set " + word + " " + named);
+            Map.of("a", "allexport", "e", "errexit").forEach((letter, option) -> {
+                if (word.contains(letter) || named.equals(option)) {
+                    shell.put("-" + letter, word.startsWith("-") ? Map.of("0", "on") : Map.of());
+                }
+            });
         }
     }
 
     private void unset(String name) {
-        if (ShellWord.isKnown(name)) {
+        if (!ShellWord.isKnown(name)) {
+            List.copyOf(shell.state.variables.keySet()).stream()
+                    .filter(known -> known.startsWith(Parameters.ENVIRONMENT_PREFIX))
+                    .forEach(this::forget);
+        } else if (name.contains("[") || shell.state.variable("=" + name).value() != null || everLocal.contains(name)) {
+            forget(nameIn(name));
+        } else {
             shell.state.variables.put(name, ShellVariable.UNSET);
         }
     }
 
+    private void forget(String name) {
+        shell.set(name, Setting.UNKNOWN + "$" + name);
+    }
+
     private Truth declare(List<ShellWord> words) {
         String command = words.get(0).text();
-        StringBuilder flags = new StringBuilder(command.equals("export") ? "x" : "");
+        StringBuilder flags =
+                new StringBuilder(command.equals("export") ? "gx" : command.equals("readonly") ? "gr" : "");
+        List<Runnable> effects = new ArrayList<>();
         for (ShellWord word : words.subList(1, words.size())) {
             shell.line = word.line();
-            boolean plain = ASSIGNMENT.matcher(word.text()).matches();
-            for (ShellWord each : plain ? List.of(word) : shell.expansion.fields(List.of(word))) {
-                String name = nameIn(each.text());
-                if (name.startsWith("-")) {
-                    flags.append(name);
-                    continue;
-                } else if (!ShellWord.isKnown(name) && !name.startsWith(Parameters.ENVIRONMENT_PREFIX)) {
-                    shell.host.cannotFollow(word.line(), "what " + ShellWord.shown(name) + " exports", false);
-                    continue;
-                }
-                if (command.equals("local")) {
-                    hide(name, hidden);
-                }
-                if (flags.indexOf("A") >= 0) {
-                    shell.state.variables.put(name, new ShellVariable(Map.of(), false, true, shell.file, word.line()));
-                }
-                if (plain) {
-                    assign(each, false);
-                } else if (each.text().contains("=")) {
-                    shell.set(name, each.text().split("=", 2)[1]);
-                } else if (command.equals("local") && flags.isEmpty()) {
-                    shell.put(name, Map.of());
-                }
-                if (flags.indexOf("x") >= 0) {
-                    shell.state.variables.put(name, shell.state.variable(name).exported(flags.indexOf("n") < 0));
+            boolean array = word.text().matches("(?s)\\w+\\+?=\\(.*|\\w+\\[.*");
+            // All values are worked out before any is assigned.
+            for (ShellWord each : array
+                    ? List.of(word)
+                    : ASSIGNMENT.matcher(word.text()).matches()
+                            ? List.of(new ShellWord(assignedText(word), word.line()))
+                            : shell.expansion.fields(List.of(word))) {
+                if (each.text().matches("[-+]\\w+")) {
+                    require(
+                            each.text().matches(command.equals("export") ? "-[nfp]" : "-[xgaAirp]+"),
+                            command + " " + each.text());
+                    flags.append(each.text());
+                } else {
+                    effects.add(() -> declare(each, array, flags.toString()));
                 }
             }
         }
+        effects.forEach(Runnable::run);
+        shell.print(effects.isEmpty() || flags.indexOf("p") >= 0 ? Setting.UNKNOWN : "");
         return Truth.TRUE;
+    }
+
+    private String assignedText(ShellWord word) {
+        String[] sides = word.text().split("=", 2);
+        return sides[0] + "=" + shell.expansion.whole(new ShellWord(sides[1], word.line()));
+    }
+
+    private void declare(ShellWord word, boolean array, String flags) {
+        String name = (flags.contains("f") ? "(" : "") + nameIn(word.text());
+        shell.line = word.line();
+        if (!ShellWord.isKnown(name) && !name.startsWith(Parameters.ENVIRONMENT_PREFIX)) {
+            shell.host.cannotFollow(word.line(), "what " + ShellWord.shown(name) + " sets", true);
+            return;
+        }
+        if (hidden != null && !flags.matches(".*[gp].*") && !hidden.containsKey(name)) {
+            hide(name, hidden);
+            hide("=" + name, hidden);
+            everLocal.add(name);
+            // Until it gets a value, programs still see the outer variable.
+            shell.put(
+                    name, shell.state.variable(name).exported() ? Map.of("0", Setting.UNKNOWN + "$" + name) : Map.of());
+        }
+        if (flags.contains("A")) {
+            shell.state.variables.put(name, new ShellVariable(Map.of(), false, true, shell.file, word.line()));
+        }
+        String[] sides = word.text().split("=", 2);
+        if (array) {
+            assign(word, false);
+        } else if (sides.length == 2) {
+            shell.set(
+                    name,
+                    flags.contains("i")
+                            ? Arithmetic.value(sides[1], shell)
+                            : (sides[0].endsWith("+") ? shell.value(name) : "") + sides[1]);
+        } else if (flags.contains("x") && shell.isInherited(name)) {
+            forget(name);
+        }
+        if (flags.matches(".*[ir].*")) {
+            // Later assignments are refused or calculated, so their results count as unknown.
+            shell.set("=" + name, "special");
+        }
+        if (flags.contains("x")) {
+            shell.state.variables.put(name, shell.state.variable(name).exported(!flags.contains("n")));
+        }
     }
 
     private static String nameIn(String assignment) {
@@ -323,8 +402,8 @@ final class Builtins {
         String name = parts.group(1);
         String value = parts.group(4);
         boolean appends = !parts.group(3).isEmpty();
-        Map<String, String> elements =
-                new LinkedHashMap<>(shell.state.variable(name).elements());
+        ShellVariable old = shell.state.variable(name);
+        Map<String, String> elements = new LinkedHashMap<>(old.elements());
         if (value.startsWith("(") && value.endsWith(")")) {
             elements.keySet().removeIf(key -> !appends);
             for (ShellWord item : new ShellParser(value.substring(1, value.length() - 1), word.line()).words()) {
@@ -340,18 +419,23 @@ final class Builtins {
                 }
             }
         } else {
-            String key = parts.group(2) == null
-                    ? "0"
-                    : shell.expansion.key(shell.state.variable(name), new ShellWord(parts.group(2), word.line()));
+            String key =
+                    parts.group(2) == null ? "0" : shell.expansion.key(old, new ShellWord(parts.group(2), word.line()));
             elements.put(
                     key,
                     (appends ? elements.getOrDefault(key, "") : "")
                             + shell.expansion.whole(new ShellWord(value, word.line())));
             shell.spend(elements.getOrDefault(key, "").length() / 10);
         }
+        // An array with holes or unknown keys is not kept.
+        List<String> keys = List.copyOf(elements.keySet());
+        boolean exact = IntStream.range(0, keys.size())
+                .allMatch(i -> old.associative()
+                        ? ShellWord.isKnown(keys.get(i))
+                        : keys.get(i).equals("" + i));
         shell.line = word.line();
-        shell.put(name, elements);
-        if (exports || exportsAll) {
+        shell.put(name, exact ? elements : Map.of("0", Setting.UNKNOWN + "$" + name));
+        if (exports) {
             shell.state.variables.put(name, shell.state.variable(name).exported(true));
         }
     }

@@ -20,7 +20,7 @@ final class Comparisons {
         }
         for (String joint : List.of("||", "-o", "&&", "-a")) {
             int at = words.indexOf(joint);
-            if (at > 0) {
+            if (at > 0 && words.size() > 3) {
                 Truth left = test(words.subList(0, at), patterns);
                 Truth right = test(words.subList(at + 1, words.size()), patterns);
                 return joint.equals("||") || joint.equals("-o") ? left.or(right) : left.and(right);
@@ -30,7 +30,7 @@ final class Comparisons {
             return words.isEmpty() ? Truth.FALSE : Truth.UNKNOWN;
         }
         String first = words.get(0);
-        if (first.equals("!")) {
+        if (first.equals("!") && words.size() > 1) {
             return test(words.subList(1, words.size()), patterns).not();
         } else if (words.size() == 1 || (words.size() == 2 && first.matches("-[nz]"))) {
             return Truth.of(words.get(words.size() - 1).isEmpty() == (words.size() == 2 && first.equals("-z")));
@@ -49,7 +49,7 @@ final class Comparisons {
 
     static Truth matches(String value, String pattern) {
         boolean plain =
-                ShellWord.isKnown(value + pattern) && !pattern.matches("(?s).*[\\[(].*") && pattern.length() < 100;
+                ShellWord.isKnown(value + pattern) && !pattern.matches("(?s).*[\\[(\\\\].*") && pattern.length() < 100;
         return pattern.equals("*")
                 ? Truth.TRUE
                 : plain ? Truth.of(FilenameUtils.wildcardMatch(value, pattern)) : Truth.UNKNOWN;

@@ -4,7 +4,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -12,16 +11,17 @@ import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.mca.Setting;
 import org.collsim.site.shell.ShellState.ShellVariable;
 
 /** Turns words as they are written into a command's arguments. */
 final class Expansion {
     private static final Pattern BRACES =
-            Pattern.compile("(?<!\\$)\\{(?:(-?\\d{1,9})\\.\\.(-?\\d{1,9})(?:\\.\\.(\\d{1,9}))?|([^{},]*+,[^{}]*+))}");
+            Pattern.compile("(?<!\\$)\\{(?:([^{},]*?)\\.\\.([^{},]*+)|([^{},]*+,[^{}]*+))}");
     private static final Pattern NAME = Pattern.compile("[A-Za-z_]\\w*+|[\\d@*#?$!-]");
     private static final Pattern BRACED =
-            Pattern.compile("(?s)([#!]?)(\\w++|[@*])(?:\\[([^]]*+)])?(:?[-=+?]|##?|%%?|//?|\\^\\^|,,)?(.*)");
+            Pattern.compile("(?s)([#!]?)(\\w++|[@*])(?:\\[([^]]*+)])?(:?[-=+?]|##?|%%?)?(.*)");
     private static final String UNKNOWN_OUTPUT = Setting.UNKNOWN + "$(...)";
 
     /** Matching a pattern at each place of a longer value would take too long. */
@@ -55,10 +55,7 @@ final class Expansion {
             }
         }
 
-        void addValues(List<String> values, boolean quoted) {
-            List<String> pieces = quoted || !splits
-                    ? values
-                    : List.of(String.join(" ", values).split("[ \t\n]+", -1));
+        void addValues(List<String> pieces, boolean quoted) {
             for (int i = 0; i < pieces.size(); i++) {
                 if (i > 0) {
                     end();
@@ -94,6 +91,13 @@ final class Expansion {
         return fields.current.toString();
     }
 
+    /** A pattern, which is unknown if it has quotes as well as wildcards. */
+    String pattern(ShellWord word) {
+        String pattern = whole(word);
+        boolean quotedWildcard = pattern.matches("(?s).*[*?].*") && word.text().matches("(?s).*[\"'\\\\].*");
+        return quotedWildcard ? Setting.UNKNOWN + pattern : pattern;
+    }
+
     /** As within double quotes. */
     String document(ShellWord word) {
         SplitWords fields = new SplitWords(false);
@@ -122,18 +126,22 @@ final class Expansion {
             String next = open.pop();
             shell.spend(next.length() + 10L);
             Matcher match = BRACES.matcher(next);
-            if (next.indexOf('{') < 0 || next.matches("(?s).*([\"'`\\\\]|\\$\\().*") || !match.find()) {
+            if (next.indexOf('{') < 0
+                    || !BRACES.matcher(next.replaceAll("\"[^\"]*+\"|'[^']*+'|\\$\\(.*\\)", ""))
+                            .find()
+                    || !match.find()) {
                 words.add(next);
                 continue;
             }
-            List<String> items;
-            if (match.group(4) != null) {
-                items = List.of(match.group(4).split(",", -1));
-            } else {
+            List<String> items = List.of(Setting.UNKNOWN + "...");
+            boolean simple =
+                    next.indexOf('{') == match.start() && !match.group().matches(".*[\"'\\\\].*");
+            if (simple && match.group(3) != null) {
+                items = List.of(match.group(3).split(",", -1));
+            } else if (simple && (match.group(1) + " " + match.group(2)).matches("(0|[1-9]\\d{0,8}) [1-9]\\d{0,8}")) {
                 long first = Long.parseLong(match.group(1));
                 long last = Long.parseLong(match.group(2));
-                long step = match.group(3) == null ? 1 : Long.parseLong(match.group(3));
-                items = range(first, last < first ? -step : step, last);
+                items = range(first, last < first ? -1 : 1, last);
             }
             for (int i = items.size() - 1; i >= 0; i--) {
                 shell.spend(next.length());
@@ -152,14 +160,20 @@ final class Expansion {
         }
         while (at < text.length()) {
             char first = text.charAt(at);
-            int end = quoted && first == '"' ? at + 1 : Quoting.skip(text, at, quoted, 0);
+            boolean substitutes = !quoted && (text.startsWith("<(", at) || text.startsWith(">(", at));
+            int end = substitutes
+                    ? Quoting.closing(text, at + 2, ')', 0)
+                    : quoted && first == '"' ? at + 1 : Quoting.skip(text, at, quoted, 0);
             String piece = text.substring(at, end);
             Matcher name = first == '$' ? NAME.matcher(text).region(at + 1, text.length()) : null;
             if (name != null && name.lookingAt()) {
                 end = name.end();
                 addValues(braced(name.group(), word.line()), quoted, fields);
+            } else if (substitutes) {
+                shell.outputOf(new ShellWord(piece.substring(2, piece.length() - 1), word.line()));
+                fields.add(UNKNOWN_OUTPUT);
             } else if (piece.length() == 1) {
-                fields.add(piece);
+                fields.add(!quoted && fields.splits ? markGlob(piece) : piece);
             } else if (first == '\\') {
                 if (!piece.equals("\\\n")) {
                     fields.add(quoted && "$`\"\\".indexOf(piece.charAt(1)) < 0 ? piece : piece.substring(1));
@@ -174,7 +188,7 @@ final class Expansion {
 
     private void enclosed(String piece, ShellWord inside, boolean quoted, SplitWords fields) {
         if (piece.endsWith("'")) {
-            fields.add(inside.text());
+            fields.add((piece.startsWith("$") && piece.contains("\\") ? Setting.UNKNOWN : "") + inside.text());
         } else if (piece.startsWith("\"")) {
             // An empty array in quotes gives no argument at all.
             fields.started |= !piece.endsWith("@\"") && !piece.endsWith("[@]}\"");
@@ -184,14 +198,39 @@ final class Expansion {
         } else if (piece.startsWith("$((") && piece.endsWith("))")) {
             fields.add(arithmetic(inside));
         } else {
-            String printed = shell.outputOf(own -> own.subshell(inner -> inner.follow(inside)));
-            addValues(List.of(ShellWord.isKnown(printed) ? printed.stripTrailing() : UNKNOWN_OUTPUT), quoted, fields);
+            String printed = StringUtils.stripEnd(shell.outputOf(inside), "\n");
+            // Of $(which mpirun), the last part is known.
+            addValues(
+                    List.of(
+                            ShellWord.isKnown(printed) || printed.matches(".\\$PATH/[\\w.-]+")
+                                    ? printed
+                                    : UNKNOWN_OUTPUT),
+                    quoted,
+                    fields);
         }
     }
 
     private void addValues(List<String> values, boolean quoted, SplitWords fields) {
         values.forEach(value -> shell.spend(value.length() + 1L));
-        fields.addValues(values, quoted);
+        fields.addValues(
+                quoted || !fields.splits
+                        ? values
+                        : values.stream().flatMap(this::split).toList(),
+                quoted);
+    }
+
+    private Stream<String> split(String value) {
+        String separators =
+                Objects.requireNonNullElse(shell.state.variable("IFS").value(), " \t\n");
+        List<String> pieces = List.of(StringUtils.splitPreserveAllTokens(value, separators + "\0"));
+        // Separators other than white space leave empty arguments.
+        boolean exact = ShellWord.isKnown(separators) && (separators.isBlank() || !pieces.contains(""));
+        return exact ? pieces.stream().map(Expansion::markGlob) : Stream.of(Setting.UNKNOWN + value);
+    }
+
+    /** What a wildcard matches depends on the files that the job finds. */
+    private static String markGlob(String text) {
+        return text.replaceAll("[*?]", Setting.UNKNOWN + "$0");
     }
 
     /** What stands between the braces of <code>${...}</code>. */
@@ -210,7 +249,7 @@ final class Expansion {
             index = name.matches("[@*]") ? name : Integer.toString(Integer.parseInt(name) - 1);
             name = "@";
         }
-        boolean absent = !shell.state.variables.containsKey(name);
+        boolean absent = shell.isInherited(name);
         ShellVariable variable = shell.state.variable(name);
         String key = index.matches("[@*]") ? "" : key(variable, new ShellWord(index, line));
         List<String> values = key.isEmpty()
@@ -218,13 +257,21 @@ final class Expansion {
                 : Stream.ofNullable(variable.elements().get(key)).toList();
         // A command's output may have filled an array with any number of elements.
         boolean known = !absent
+                && !(key.isEmpty() && variable.associative())
                 && ShellWord.isKnown(key + String.join("", values))
                 && (key.equals("0") || ShellWord.isKnown(Objects.requireNonNullElse(variable.value(), "")));
         String operator = Objects.requireNonNullElse(parts.group(4), "");
         ShellWord operand = new ShellWord(parts.group(5), line);
-        if (operator.matches(":?[-=]") && (absent || (known && isUnset(values, operator)))) {
-            // What the scheduler sets is there, whatever its value. For the rest, the script's default is taken.
-            if (absent && name.matches("(SLURM|PBS|LSB|SGE)_.*")) {
+        if (operator.matches(":?[-=]")
+                && (absent
+                        ? shell.decide(
+                                        Truth.UNKNOWN,
+                                        new ShellWord(
+                                                "$" + (name.equals("@") ? parts.group(2) : name) + " is set", line))
+                                == Truth.FALSE
+                        : known && isUnset(values, operator))) {
+            // Within the default, quotes change how it is split.
+            if (operand.text().matches("(?s).*[\"'].*\\s.*")) {
                 return unknown;
             }
             String fallback = whole(operand);
@@ -233,32 +280,31 @@ final class Expansion {
             }
             return List.of(fallback);
         } else if (parts.group(1).isEmpty() && (operator + operand.text()).matches("(?s)|:?[-=?].*")) {
-            List<String> held = known || !values.isEmpty() ? values : unknown;
-            return index.equals("*") ? List.of(String.join(" ", held)) : held;
+            List<String> held = known || (!values.isEmpty() && !variable.associative()) ? values : unknown;
+            return !index.equals("*")
+                    ? held
+                    : shell.state.variable("IFS").value() == null ? List.of(String.join(" ", held)) : unknown;
         } else if (!known) {
             return unknown;
         } else if (operator.endsWith("+")) {
-            return isUnset(values, operator) ? List.of() : List.of(whole(operand));
+            return isUnset(values, operator)
+                    ? List.of()
+                    : operand.text().matches("(?s).*[\"'].*") ? unknown : List.of(whole(operand));
         } else if (parts.group(1).equals("#")) {
             return List.of(Integer.toString(
                     key.isEmpty() ? values.size() : String.join("", values).length()));
         } else if (parts.group(1).equals("!")) {
-            return key.isEmpty()
-                    ? List.copyOf(variable.elements().keySet())
-                    : List.of(shell.value(String.join("", values)));
-        } else if (key.isEmpty() && operand.text().matches(":\\d{1,3}")) {
-            return values.stream()
-                    .skip(Math.max(0, Integer.parseInt(operand.text().substring(1)) - (name.equals("@") ? 1 : 0)))
-                    .toList();
+            return key.isEmpty() ? List.copyOf(variable.elements().keySet()) : unknown;
         }
-        String pattern = whole(operand);
+        String pattern = pattern(operand);
         return values.stream()
                 .map(value -> edited(value, operator, pattern).orElse(unknown.get(0)))
                 .toList();
     }
 
     String key(ShellVariable array, ShellWord index) {
-        return array.associative() || index.text().matches("\\d+") ? whole(index) : arithmetic(index);
+        String key = array.associative() || index.text().matches("\\d+") ? whole(index) : arithmetic(index);
+        return key.startsWith("-") ? Setting.UNKNOWN : key;
     }
 
     private static boolean isUnset(List<String> values, String operator) {
@@ -271,16 +317,6 @@ final class Expansion {
                 || pattern.contains("[")
                 || value.length() > MAX_MATCHED_CHARS) {
             return Optional.empty();
-        } else if (operator.matches("\\^\\^|,,")) {
-            return Optional.of(operator.equals(",,") ? value.toLowerCase(Locale.ROOT) : value.toUpperCase(Locale.ROOT));
-        } else if (operator.startsWith("/")) {
-            String[] sides = (pattern + "/").split("/", 2);
-            String replacement = Matcher.quoteReplacement(sides[1].replaceFirst("/$", ""));
-            Matcher found = Pattern.compile(sides[0], Pattern.LITERAL).matcher(value);
-            return sides[0].matches("|[#%].*|.*[*?].*")
-                    ? Optional.empty()
-                    : Optional.of(
-                            operator.equals("/") ? found.replaceFirst(replacement) : found.replaceAll(replacement));
         }
         shell.spend((long) value.length() * (value.length() + pattern.length()) / 10);
         boolean atStart = operator.startsWith("#");

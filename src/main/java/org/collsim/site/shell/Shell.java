@@ -4,18 +4,22 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.collsim.io.InputException;
 import org.collsim.io.InputFiles;
+import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.site.shell.Quoting.Unreadable;
 import org.collsim.site.shell.ShellCommand.GuardedCommand;
+import org.collsim.site.shell.ShellCommand.Link;
 import org.collsim.site.shell.ShellCommand.Redirection;
 import org.collsim.site.shell.ShellState.Jump;
 import org.collsim.site.shell.ShellState.ShellVariable;
@@ -25,11 +29,14 @@ import org.jspecify.annotations.Nullable;
 public final class Shell {
     /** Is told what the script does. */
     public interface ShellHost {
-        /** A command that is neither built in nor a function. */
-        void program(List<ShellWord> words);
+        /** A command that is not built in, a function or a script. True if it is one that the host knows. */
+        boolean program(List<ShellWord> words);
 
-        /** Something on that line could not be followed. */
-        void cannotFollow(int line, String what, boolean stops);
+        /** Something on that line could not be followed.
+         *
+         * @param inThisShell whether it may have changed the script's variables
+         */
+        void cannotFollow(int line, String what, boolean inThisShell);
     }
 
     /** A longer loop is taken for one of unknown length. */
@@ -60,9 +67,26 @@ public final class Shell {
     private boolean rehearsing;
     private int depth;
     private long work;
+    private final Map<Question, Boolean> answers;
+    private final Set<Question> asked = new LinkedHashSet<>();
+    private final boolean knowsEnvironment;
 
-    public Shell(ShellHost host, Map<String, String> environment) {
+    /** Above 0 where a condition may come out differently each time, so that it has no one answer. */
+    private int repeating;
+
+    /** Above 0 where {@code set -e} does not hold. */
+    int testing;
+
+    int exitLine;
+
+    /**
+     * @param environment if it is not empty, it is all that the script inherits
+     * @param answers the way to take at those conditions
+     */
+    public Shell(ShellHost host, Map<String, String> environment, Map<Question, Boolean> answers) {
         this.host = host;
+        this.answers = answers;
+        knowsEnvironment = !environment.isEmpty();
         environment.forEach(this::export);
     }
 
@@ -74,7 +98,7 @@ public final class Shell {
         line = 0;
         provided.forEach(this::export);
         try {
-            follow(new ShellWord(text, 1));
+            follow(new ShellWord(Dialects.asSh(name, text), 1));
         } catch (Unreadable stop) {
             host.cannotFollow(line, FROM_HERE + stop.getMessage(), true);
         } catch (InputException tooDeep) {
@@ -86,7 +110,55 @@ public final class Shell {
         work = Long.MIN_VALUE;
         depth = 0;
         rehearsing = false;
+        repeating = testing = 0;
         jumped.clear();
+        state.variables.keySet().removeAll(List.of("-a", "-e"));
+    }
+
+    /** The conditions that it came to and had no answer for, in order. */
+    public List<Question> openQuestions() {
+        return asked.stream().filter(question -> !answers.containsKey(question)).toList();
+    }
+
+    /** The line of the last {@code exit} that it met, or 0. */
+    public int exitLine() {
+        return exitLine;
+    }
+
+    /** Follows the command that a launcher starts on each rank, which may be a wrapper around the program. */
+    public void runOnRanks(List<ShellWord> words) {
+        repeating++;
+        subshell(own -> builtins.programs.run(words));
+        repeating--;
+    }
+
+    /** Whether the variable's value is the caller's, and so unknown. Parameters of Open MPI are taken to be unset. */
+    boolean isInherited(String name) {
+        return !state.variables.containsKey(name)
+                && !name.startsWith(Parameters.ENVIRONMENT_PREFIX)
+                && !(knowsEnvironment
+                        && !name.matches("@|RANDOM|SECONDS|HOSTNAME|.*ID|(SLURM|PBS|LSB|SGE|OMPI|PMI|BASH).*"));
+    }
+
+    Truth test(ShellCommand condition) {
+        testing++;
+        Truth result = condition.run(this);
+        testing--;
+        return result;
+    }
+
+    /** The answer that was given for a condition which the script leaves open, if there is one. */
+    Truth decide(Truth status, ShellWord condition) {
+        if (status != Truth.UNKNOWN || repeating > 0) {
+            return status;
+        }
+        for (int repeat = 0; ; repeat++) {
+            spend(1);
+            Question question = new Question(file, condition.line(), condition.text(), repeat);
+            if (asked.add(question)) {
+                return answers.containsKey(question) ? Truth.of(answers.get(question)) : status;
+            }
+        }
     }
 
     public String file() {
@@ -123,7 +195,24 @@ public final class Shell {
 
     /** What the script has written to a file, which may be unknown. */
     public Optional<String> written(String path) {
-        return Optional.ofNullable(state.variable(">" + absolute(path)).value());
+        String name = absolute(path);
+        Optional<String> text = Optional.ofNullable(state.variable(">" + name).value());
+        // A folder that was copied to may hold anything.
+        for (int end = name.lastIndexOf('/'); text.isEmpty() && end > 0; end = name.lastIndexOf('/', end - 1)) {
+            text = Optional.ofNullable(
+                            state.variable(">" + name.substring(0, end)).value())
+                    .map(any -> Setting.UNKNOWN);
+        }
+        return text;
+    }
+
+    /** What a file holds at this point of the script, which may be unknown. */
+    public String content(String path) {
+        return written(path)
+                .or(() -> locate(path)
+                        .filter(found -> found.toFile().length() <= InputFiles.MAX_BYTES)
+                        .map(InputFiles::text))
+                .orElse(Setting.UNKNOWN);
     }
 
     /** The file on this machine. A job starts where it is submitted, which may be here and not beside its script. */
@@ -149,7 +238,18 @@ public final class Shell {
     void put(String name, Map<String, String> elements) {
         spend(elements.size());
         ShellVariable old = state.variable(name);
-        state.variables.put(name, new ShellVariable(elements, old.exported(), old.associative(), file, line));
+        String exportsAll = Objects.requireNonNullElse(state.variable("-a").value(), "");
+        boolean ordinary = name.matches("\\w+");
+        boolean exact = !ordinary
+                || (ShellWord.isKnown(exportsAll) && state.variable("=" + name).value() == null);
+        state.variables.put(
+                name,
+                new ShellVariable(
+                        exact ? elements : Map.of("0", Setting.UNKNOWN + "$" + name),
+                        old.exported() || (ordinary && !exportsAll.isEmpty()),
+                        old.associative(),
+                        file,
+                        line));
     }
 
     void print(String text) {
@@ -224,20 +324,20 @@ public final class Shell {
         return last;
     }
 
-    /** @param needs for each link, what those before it must give for it to run */
-    Truth chain(List<ShellCommand> links, List<Truth> needs) {
+    Truth chain(List<Link> links) {
         List<ShellState> skipped = new ArrayList<>();
         Truth status = Truth.TRUE;
         for (int i = 0; i < links.size(); i++) {
-            if (!skipped.isEmpty() && needs.get(i) != needs.get(i - 1)) {
+            Link link = links.get(i);
+            if (!skipped.isEmpty() && link.needs() != links.get(i - 1).needs()) {
                 join(skipped);
                 status = Truth.UNKNOWN;
             }
-            if (status != needs.get(i).not() && state.jump == Jump.NONE) {
+            if (status != link.needs().not() && state.jump == Jump.NONE) {
                 if (status == Truth.UNKNOWN) {
                     skipped.add(copy());
                 }
-                status = links.get(i).run(this);
+                status = i + 1 == links.size() ? link.command().run(this) : decide(test(link.command()), link.text());
             }
         }
         status = skipped.isEmpty() ? status : Truth.UNKNOWN;
@@ -248,7 +348,7 @@ public final class Shell {
     Truth choose(List<GuardedCommand> arms) {
         List<ShellState> ends = new ArrayList<>();
         for (GuardedCommand arm : arms) {
-            Truth taken = arm.test().run(this);
+            Truth taken = decide(test(arm.test()), arm.condition());
             if (taken == Truth.TRUE && ends.isEmpty()) {
                 return arm.body().run(this);
             } else if (taken != Truth.FALSE) {
@@ -270,10 +370,10 @@ public final class Shell {
         int outer = jumped.size();
         for (int i = 0; i < values.size() && state.jump == Jump.NONE; i++) {
             String item = values.get(i).text();
-            boolean known = ShellWord.isKnown(item) && !item.contains("*");
+            boolean known = ShellWord.isKnown(item) && !item.contains("[");
             ShellCommand round = own -> {
                 line = name.line();
-                set(name.text(), known ? item : Setting.UNKNOWN + item);
+                set(name.text(), known ? item : Setting.UNKNOWN + ShellWord.shown(item));
                 return round(body);
             };
             if (known) {
@@ -289,11 +389,11 @@ public final class Shell {
         int outer = jumped.size();
         List<ShellCommand> round = List.of(own -> round(body), step);
         for (int rounds = 0; state.jump == Jump.NONE; rounds++) {
-            Truth goesOn = test.run(this);
+            Truth goesOn = test(test);
             if (goesOn == Truth.FALSE) {
                 break;
             } else if (goesOn == Truth.UNKNOWN || rounds == MAX_ROUNDS || jumped.size() > outer) {
-                anyNumberOf(own -> sequence(round));
+                anyNumberOf(own -> sequence(List.of(round.get(0), step, inner -> test(test))));
                 break;
             }
             sequence(round);
@@ -307,14 +407,22 @@ public final class Shell {
         return land(Jump.CONTINUE, outer);
     }
 
+    /** Rehearses until a further round changes nothing more, and then makes one round for real. */
     private void anyNumberOf(ShellCommand round) {
         boolean was = rehearsing;
-        for (int pass = was ? 1 : 0; pass < 2; pass++) {
-            rehearsing = was || pass == 0;
+        repeating++;
+        for (boolean settled = false; ; ) {
+            rehearsing = was || !settled;
             ShellState before = copy();
+            Set<String> unknown = state.unknownNames();
             round.run(this);
             join(new ArrayList<>(List.of(before)));
+            if (settled) {
+                break;
+            }
+            settled = unknown.containsAll(state.unknownNames());
         }
+        repeating--;
     }
 
     /** Runs a function's body or a sourced file, which {@code return} leaves. */
@@ -359,7 +467,10 @@ public final class Shell {
     Truth subshell(ShellCommand command) {
         ShellState outside = copy();
         int outer = jumped.size();
+        int exit = exitLine;
         Truth result = command.run(this);
+        result = state.jump == Jump.EXIT || exit != exitLine ? Truth.UNKNOWN : result;
+        exitLine = exit;
         state.variables.forEach((name, variable) -> {
             if (name.startsWith(">")) {
                 outside.variables.put(name, variable);
@@ -374,14 +485,19 @@ public final class Shell {
         ShellWord before = input;
         for (ShellCommand stage : stages) {
             int from = line;
-            input = new ShellWord(outputOf(own -> subshell(stage)), from);
+            input = new ShellWord(outputOf(own -> subshell(inner -> test(stage))), from);
         }
         print(input == null ? "" : input.text());
         input = before;
         return Truth.UNKNOWN;
     }
 
-    String outputOf(ShellCommand command) {
+    /** What a text prints, as in {@code $(...)}. */
+    String outputOf(ShellWord text) {
+        return outputOf(own -> subshell(inner -> test(same -> follow(text))));
+    }
+
+    private String outputOf(ShellCommand command) {
         StringBuilder outer = output;
         StringBuilder own = new StringBuilder();
         output = own;
@@ -393,6 +509,7 @@ public final class Shell {
     Truth redirected(ShellCommand command, List<Redirection> redirections) {
         ShellWord before = input;
         Redirection out = null;
+        boolean diverted = false;
         for (Redirection each : redirections) {
             if (each.operator().matches("<<-?")) {
                 ShellWord document =
@@ -400,10 +517,18 @@ public final class Shell {
                 input = each.target().text().matches("[\\w.-]+")
                         ? new ShellWord(expansion.document(document), document.line())
                         : document;
-            } else if (each.operator().startsWith("<")) {
-                input = null;
             } else if (each.operator().matches(">[>|]?")) {
                 out = each;
+            } else {
+                String target = expansion.whole(each.target());
+                if (each.operator().startsWith("<")) {
+                    input = new ShellWord(
+                            each.operator().equals("<")
+                                    ? content(target)
+                                    : each.operator().equals("<<<") ? target + "\n" : Setting.UNKNOWN,
+                            line);
+                }
+                diverted |= each.operator().equals(">&");
             }
         }
         Truth[] result = new Truth[1];
@@ -411,7 +536,7 @@ public final class Shell {
         String printed = outputOf(own -> result[0] = command.run(this));
         input = before;
         if (out == null) {
-            print(printed);
+            print(diverted ? Setting.UNKNOWN : printed);
         } else {
             write(path, printed, out.operator().equals(">>"));
         }
@@ -419,7 +544,7 @@ public final class Shell {
     }
 
     void write(String path, String text, boolean appends) {
-        String all = (appends ? written(path).orElse(Setting.UNKNOWN) : "") + text;
+        String all = (appends ? content(path) : "") + text;
         spend(all.length() / 10);
         set(">" + absolute(path), ShellWord.isKnown(all) || !appends ? all : Setting.UNKNOWN);
     }

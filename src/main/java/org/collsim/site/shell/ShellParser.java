@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.collsim.site.shell.Quoting.Unreadable;
 import org.collsim.site.shell.ShellCommand.GuardedCommand;
+import org.collsim.site.shell.ShellCommand.Link;
 import org.collsim.site.shell.ShellCommand.Redirection;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ final class ShellParser {
     private static final Pattern REDIRECTION = Pattern.compile("(\\d{0,2}+|&)(<<<|<<-?|>>|[<>][&|>]?)(?!\\()");
     private static final Pattern FUNCTION =
             Pattern.compile("function[ \\t]++([\\w:.-]++)(?:[ \\t]*+\\(\\))?|([\\w:.-]++)[ \\t]*+\\([ \\t]*+\\)");
+    private static final int MAX_SHOWN_CHARS = 80;
     private static final ShellCommand ALWAYS = shell -> Truth.TRUE;
 
     private final String text;
@@ -79,16 +81,26 @@ final class ShellParser {
 
     /** Pipelines joined by && and ||. */
     private ShellCommand chain() {
-        List<ShellCommand> links = new ArrayList<>(List.of(pipeline()));
-        List<Truth> needs = new ArrayList<>(List.of(Truth.TRUE));
+        List<Link> links = new ArrayList<>(List.of(link(Truth.TRUE)));
         while (sees("&&") || sees("||")) {
-            needs.add(Truth.of(sees("&&")));
+            Truth needs = Truth.of(sees("&&"));
             advance(at + 2);
             skipNewlines();
-            links.add(pipeline());
+            links.add(link(needs));
         }
-        ShellCommand chain = links.size() == 1 ? links.get(0) : shell -> shell.chain(links, needs);
+        ShellCommand chain = links.size() == 1 ? links.get(0).command() : shell -> shell.chain(links);
         return take("&") ? shell -> shell.subshell(chain) : chain;
+    }
+
+    private Link link(Truth needs) {
+        int from = at;
+        return new Link(needs, pipeline(), since(from));
+    }
+
+    /** What was read from there on, for a message. */
+    private ShellWord since(int from) {
+        String read = text.substring(from, Math.min(at, from + MAX_SHOWN_CHARS));
+        return new ShellWord(read.replaceFirst("(?s)[;\\s]*(\\bthen)?\\s*$", "").strip(), line);
     }
 
     private ShellCommand pipeline() {
@@ -100,7 +112,7 @@ final class ShellParser {
             stages.add(command());
         }
         ShellCommand whole = stages.size() == 1 ? stages.get(0) : shell -> shell.pipeline(stages);
-        return negated ? shell -> whole.run(shell).not() : whole;
+        return negated ? shell -> shell.test(whole).not() : whole;
     }
 
     private ShellCommand command() {
@@ -145,8 +157,8 @@ final class ShellParser {
             for (skipNewlines(); !keyword("]]"); skipNewlines()) {
                 words.add(scan(" \t\n"));
             }
-            return shell ->
-                    Comparisons.test(words.stream().map(shell.expansion::whole).toList(), true);
+            return shell -> Comparisons.test(
+                    words.stream().map(shell.expansion::pattern).toList(), true);
         } else if (seesWord("while") || seesWord("until")) {
             boolean until = keyword("until") || !keyword("while");
             ShellCommand test = list("do");
@@ -161,10 +173,11 @@ final class ShellParser {
     private ShellCommand branches() {
         List<GuardedCommand> arms = new ArrayList<>();
         do {
-            arms.add(new GuardedCommand(list("then"), list("")));
+            int from = at;
+            arms.add(new GuardedCommand(list("then"), since(from), list("")));
         } while (keyword("elif"));
         keyword("else");
-        arms.add(new GuardedCommand(ALWAYS, list("fi")));
+        arms.add(new GuardedCommand(ALWAYS, since(at), list("fi")));
         return shell -> shell.choose(arms);
     }
 
@@ -181,9 +194,13 @@ final class ShellParser {
             } while (take("|"));
             take(")");
             ShellCommand test = shell -> patterns.stream()
-                    .map(pattern -> Comparisons.matches(shell.expansion.whole(subject), shell.expansion.whole(pattern)))
+                    .map(pattern ->
+                            Comparisons.matches(shell.expansion.whole(subject), shell.expansion.pattern(pattern)))
                     .reduce(Truth.FALSE, Truth::or);
-            arms.add(new GuardedCommand(test, list("")));
+            arms.add(new GuardedCommand(
+                    test,
+                    new ShellWord(subject.text() + " matches " + patterns.get(0).text(), line),
+                    list("")));
             if (sees(";&") || sees(";;&")) {
                 throw new Unreadable("a case falls through");
             }
@@ -243,8 +260,8 @@ final class ShellParser {
             return false;
         }
         advance(match.end());
-        Redirection redirection =
-                new Redirection(match.group(1).matches("[01&]?") ? match.group(2) : "", word(), new StringBuilder());
+        Redirection redirection = new Redirection(
+                match.group(1).matches("[01&]?") ? match.group(2) : "2" + match.group(2), word(), new StringBuilder());
         redirections.add(redirection);
         if (match.group(2).matches("<<-?")) {
             openDocuments.add(redirection);
@@ -260,8 +277,8 @@ final class ShellParser {
         skipBlanks();
         int end = at;
         while (end < text.length()) {
-            // Parentheses belong to the word in a=(1 2), <(command) and @(pattern).
-            if (text.startsWith("(", end + 1) && "=<>@".indexOf(text.charAt(end)) >= 0) {
+            // Parentheses belong to the word in a=(1 2) and <(command).
+            if (text.startsWith("(", end + 1) && "=<>".indexOf(text.charAt(end)) >= 0) {
                 end = Quoting.closing(text, end + 2, ')', depth);
             } else if (delimiters.indexOf(text.charAt(end)) < 0) {
                 end = Quoting.skip(text, end, false, depth);
@@ -341,7 +358,9 @@ final class ShellParser {
                 if (row.strip().equals(last)) {
                     break;
                 }
-                open.document().append(row).append('\n');
+                open.document()
+                        .append(open.operator().endsWith("-") ? row.replaceFirst("^\t+", "") : row)
+                        .append('\n');
             }
         }
         openDocuments.clear();

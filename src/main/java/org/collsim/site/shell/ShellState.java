@@ -1,6 +1,7 @@
 package org.collsim.site.shell;
 
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The variables at one point of a script. One that is absent comes from the caller, and so is unknown. The arguments
- * are the array {@code @}, and a file that the script writes is a variable whose name starts with {@code >}.
+ * are the array {@code @}. A file that the script writes is a variable whose name starts with {@code >}, a function one that starts with
+ * {@code (}, and an option one such as {@code -e}.
  */
 public final class ShellState {
     /** @param elements by index; a plain variable has only 0, and one that was unset has none */
@@ -20,6 +22,10 @@ public final class ShellState {
 
         public @Nullable String value() {
             return elements.get("0");
+        }
+
+        ShellVariable with(String value) {
+            return new ShellVariable(Map.of("0", value), exported, associative, file, line);
         }
 
         ShellVariable exported(boolean now) {
@@ -82,5 +88,11 @@ public final class ShellState {
         String padded = first + " ";
         int differs = Arrays.mismatch(padded.toCharArray(), (second + " ").toCharArray());
         return differs < 0 || !first.contains(" ") ? "" : padded.substring(0, padded.lastIndexOf(' ', differs - 1) + 1);
+    }
+
+    Set<String> unknownNames() {
+        Set<String> names = new HashSet<>(variables.keySet());
+        names.removeIf(name -> variable(name).elements.values().stream().allMatch(ShellWord::isKnown));
+        return names;
     }
 }

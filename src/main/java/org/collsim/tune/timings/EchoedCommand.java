@@ -2,6 +2,7 @@ package org.collsim.tune.timings;
 
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -19,6 +20,7 @@ import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
+import org.collsim.site.LaunchLine;
 
 /** The command that started a run, as the log shows it, with the variables that were set before it. */
 final class EchoedCommand {
@@ -30,7 +32,6 @@ final class EchoedCommand {
     private static final Pattern UNSET = Pattern.compile("OMPI_MCA_(\\w++)");
     private static final Pattern DEVICE =
             Pattern.compile("\\s(?:-d|--accelerator)[ =]*(cuda|rocm|openacc|sycl|managed)\\b");
-    private static final Pattern PROGRAM = Pattern.compile("(?<![\\w-])(osu_\\w++|IMB-MPI1)(?![\\w/.-])");
 
     private final Map<String, String> exported = new TreeMap<>();
     private final Map<String, String> own = new TreeMap<>();
@@ -79,26 +80,18 @@ final class EchoedCommand {
     /** The ranks, their places, the kind of GPU buffers, and the transport if it was chosen. */
     Map<Column, String> placement() {
         Map<Column, String> facts = new EnumMap<>(Column.class);
-        Matcher launcher = LAUNCHER.matcher(line);
-        if (launcher.find()) {
-            String options = PROGRAM.split(line.substring(launcher.end(1)), 2)[0];
-            boolean srun = launcher.group(1).equals("srun");
-            Map.of(
-                            Column.RANKS,
-                            "(?:--?np?|--ntasks)[ =]*(\\d+)",
-                            Column.NODES,
-                            srun ? "(?:-N|--nodes)[ =]*(\\d+)" : "--nodes[ =]+(\\d+)",
-                            Column.PPN,
-                            "(?:(?:--?npernode|-ppn|--ntasks-per-node" + (srun ? "" : "|-N")
-                                    + ")[ =]+|--?map-by[ =]+ppr:(?=\\d+:node))(\\d+)",
-                            Column.MAP_BY,
-                            "(?:--?map-by[ =]+(?!ppr)|--?rank-by[ =]+(?=node))(\\w+)")
-                    .forEach((column, regex) -> Pattern.compile("\\s" + regex)
-                            .matcher(options)
-                            .results()
-                            .findFirst()
-                            .ifPresent(match -> facts.put(column, match.group(1))));
-        }
+        LaunchLine.placementIn(line)
+                .ifPresent(placement -> Map.of(
+                                Column.RANKS,
+                                "" + placement.ranks(),
+                                Column.NODES,
+                                "" + placement.nodes(),
+                                Column.PPN,
+                                "" + placement.layout().ranksPerNode(),
+                                Column.MAP_BY,
+                                placement.mapping())
+                        .forEach((column, value) -> facts.put(column, value.matches("0?") ? null : value)));
+        facts.values().removeIf(Objects::isNull);
         DEVICE.matcher(line).results().findFirst().ifPresent(match -> facts.put(Column.BUFFERS, match.group(1)));
         String transport = describe("pml|btl|mtl");
         if (!transport.isEmpty()) {

@@ -78,13 +78,14 @@ class ShellTest {
         shell[0] = new Shell(
                 new Shell.ShellHost() {
                     @Override
-                    public void program(List<ShellWord> words) {
+                    public boolean program(List<ShellWord> words) {
                         if (words.get(0).text().equals("p") && !shell[0].isRehearsing()) {
                             calls.append(words.stream()
                                     .skip(1)
                                     .map(ShellWord::text)
                                     .collect(Collectors.joining("|", "", ";")));
                         }
+                        return true;
                     }
 
                     @Override
@@ -92,6 +93,7 @@ class ShellTest {
                         calls.append("stops;");
                     }
                 },
+                Map.of(),
                 Map.of());
         shell[0].run("job", script, Map.of(), () -> true);
         return calls.toString().replace(Setting.UNKNOWN, "?");

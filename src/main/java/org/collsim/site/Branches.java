@@ -1,0 +1,79 @@
+package org.collsim.site;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.collsim.site.shell.Question;
+
+/** Reads a script again for each answer to a condition that matters, so that each branch gets launches of its own. */
+final class Branches {
+    /** After so many readings, what further conditions change stays unknown. */
+    private static final int MAX_READINGS = 200;
+
+    /** A launch that depends only on one of these succeeding counts as certain. */
+    private static final Pattern CHORE = Pattern.compile("(?s)(cd|module|ml|mkdir|make|source|\\.)\\b.*");
+
+    private final Function<Map<Question, Boolean>, JobScript> reader;
+    private int readings;
+
+    Branches(Function<Map<Question, Boolean>, JobScript> reader) {
+        this.reader = reader;
+    }
+
+    List<Launch> launches(JobScript undecided) {
+        return explore(Map.of(), undecided);
+    }
+
+    private List<Launch> explore(Map<Question, Boolean> answers, JobScript both) {
+        List<Launch> launches = new ArrayList<>(both.launches());
+        for (Question question : both.openQuestions()) {
+            readings += 2;
+            if (readings > MAX_READINGS) {
+                break;
+            }
+            JobScript yes = reader.apply(with(answers, question, true));
+            JobScript no = reader.apply(with(answers, question, false));
+            Branch taken = new Branch(both.asWritten(question), true);
+            Branch other = new Branch(taken.question(), false);
+            if (yes.launches().equals(no.launches())) {
+                continue;
+            }
+            if (!Set.copyOf(both.launches())
+                    .equals(Stream.concat(yes.launches().stream(), no.launches().stream())
+                            .collect(Collectors.toSet()))) {
+                List<Launch> first = explore(with(answers, question, true), yes);
+                List<Launch> second = explore(with(answers, question, false), no);
+                return Stream.concat(
+                                first.stream().map(launch -> second.contains(launch) ? launch : launch.under(taken)),
+                                second.stream()
+                                        .filter(launch -> !first.contains(launch))
+                                        .map(launch -> launch.under(other)))
+                        .toList();
+            }
+            // The condition only decides which launches are reached. One that just ends the job early is no branch.
+            boolean guards =
+                    (yes.launches().containsAll(no.launches()) || no.launches().containsAll(yes.launches()))
+                            && (yes.exitLine() != no.exitLine()
+                                    || CHORE.matcher(question.text()).matches());
+            for (int i = 0; i < launches.size() && !guards; i++) {
+                Launch launch = both.launches().get(i);
+                if (!yes.launches().contains(launch) || !no.launches().contains(launch)) {
+                    launches.set(i, launches.get(i).under(yes.launches().contains(launch) ? taken : other));
+                }
+            }
+        }
+        return launches;
+    }
+
+    private static Map<Question, Boolean> with(Map<Question, Boolean> answers, Question question, boolean answer) {
+        Map<Question, Boolean> more = new HashMap<>(answers);
+        more.put(question, answer);
+        return more;
+    }
+}

@@ -1,0 +1,123 @@
+package org.collsim.site.shell;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.collsim.io.Words;
+
+/** Lmod's module files: assignments, conditions, calls, and strings joined by {@code ..} or {@code pathJoin}. */
+final class LuaModule {
+    private static final Pattern TOKEN = Pattern.compile(
+            "(?s)(?:--)?\\[(=*)\\[.*?]\\1]|--[^\n]*|\"(?:[^\"\\\\]|\\\\.)*+\"|'[^']*+'|\\w++(?:[.:]\\w++)*+|\\.\\.|[=~<>]=|\\S");
+
+    private final String text;
+    private final Deque<MatchResult> tokens;
+
+    LuaModule(String text) {
+        this.text = text;
+        tokens = TOKEN.matcher(text)
+                .results()
+                .filter(token -> !token.group().startsWith("--"))
+                .collect(Collectors.toCollection(ArrayDeque::new));
+    }
+
+    String asSh() {
+        StringBuilder script = new StringBuilder();
+        for (int done = 0; !tokens.isEmpty(); ) {
+            int start = tokens.getFirst().start();
+            script.append("\n".repeat(StringUtils.countMatches(text.substring(done, start), '\n')))
+                    .append(statement());
+            done = start;
+        }
+        return script.toString();
+    }
+
+    private String statement() {
+        take("local");
+        String name = next();
+        if (name.matches("(else)?if")) {
+            boolean enclosed = take("(");
+            String left = expression(0);
+            String test = take("==")
+                    ? Dialects.comparison(left, "==", expression(0))
+                    : take("~=") ? Dialects.comparison(left, "~=", expression(0)) : "";
+            if (enclosed) {
+                take(")");
+            }
+            // A longer condition is unknown.
+            while (!tokens.isEmpty() && !next().equals("then")) {
+                test = "";
+            }
+            return (name.equals("if") ? "if " : "elif ") + (test.isEmpty() ? Dialects.comparison("", "", "") : test)
+                    + "; then :; ";
+        } else if (name.matches("else|end|;")) {
+            return name.equals("else") ? "else :; " : name.equals("end") ? "fi; " : "";
+        } else if (name.matches("\\w+") && take("=")) {
+            return name + "=" + expression(0) + "; ";
+        }
+        List<String> words = arguments(0);
+        return Dialects.command(name, words, words.size() > 2 ? words.get(2).replace("'", "") : ":") + "; ";
+    }
+
+    private List<String> arguments(int depth) {
+        List<String> words = new ArrayList<>();
+        if (take("(") || take("{")) {
+            while (!tokens.isEmpty() && !take(")") && !take("}")) {
+                words.add(expression(depth + 1));
+                take(",");
+            }
+        } else if (!tokens.isEmpty() && tokens.getFirst().group().matches("(?s)[\"'\\[].+")) {
+            words.add(term(depth));
+        }
+        return words;
+    }
+
+    private String expression(int depth) {
+        Quoting.requireShallow(depth);
+        StringBuilder word = new StringBuilder(term(depth));
+        while (take("..")) {
+            word.append(term(depth));
+        }
+        if (take("or")) {
+            String fallback = expression(depth + 1);
+            return word.toString().matches("\"\\$\\{\\w+}\"")
+                    ? "${" + word.substring(3, word.length() - 2) + "-" + fallback + "}"
+                    : Dialects.UNKNOWN_VALUE;
+        }
+        return word.toString();
+    }
+
+    private String term(int depth) {
+        String token = next();
+        if (token.matches("(?s)[\"'][^\\\\\n]*[\"']|\\d+")) {
+            return Words.shellQuote(token.replaceAll("^[\"']|[\"']$", ""));
+        } else if (token.matches("[\\w.:]+")
+                && !tokens.isEmpty()
+                && tokens.getFirst().group().equals("(")) {
+            List<String> words = arguments(depth);
+            return token.equals("pathJoin")
+                    ? String.join("/", words)
+                    : token.equals("os.getenv")
+                                    && words.size() == 1
+                                    && words.get(0).matches("\\w+")
+                            ? "\"${" + words.get(0) + "}\""
+                            : Dialects.UNKNOWN_VALUE;
+        }
+        return token.matches("(?!not$|nil$|true$|false$)[A-Za-z_]\\w*")
+                ? "\"${" + token + "}\""
+                : Dialects.UNKNOWN_VALUE;
+    }
+
+    private String next() {
+        return tokens.isEmpty() ? "" : tokens.removeFirst().group();
+    }
+
+    private boolean take(String token) {
+        return !tokens.isEmpty() && tokens.getFirst().group().equals(token) && !next().isEmpty();
+    }
+}
