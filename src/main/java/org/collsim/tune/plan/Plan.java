@@ -153,6 +153,11 @@ public final class Plan {
         return tasks.stream().anyMatch(task -> layout.spansNodes(task.ranks())) ? List.of(1, 2) : List.of(1);
     }
 
+    /** The largest size that any run times. */
+    long pingPongBytes() {
+        return tasks.stream().mapToLong(task -> task.bytes(task.sizes() - 1)).reduce(Float.BYTES, Math::max);
+    }
+
     /** A cell with no times yet. */
     TimedCell cell(Collective collective, int ranks, long bytes) {
         Layout layout = model.layout();

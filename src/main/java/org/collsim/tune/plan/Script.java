@@ -79,11 +79,29 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
                                 .max()
                                 .orElse(0))));
         values.put("asksSite", asksSite());
+        values.put("first", round.number() == 1);
+        values.put("identity", Words.shellQuote(identity()));
         values.put("last", round.isLast());
         values.put("nextName", String.format("round%d-%08x.sh", round.number() + 1, planWords.hashCode()));
         values.put("planWords", planWords.stream().map(Words::shellQuote).collect(Collectors.joining(" ")));
         values.put("tuneWords", tuneWords());
         return Templates.fill(Script.class, "campaign.mustache", values);
+    }
+
+    /** What decides the content of the logs. It is the same in every round. */
+    private String identity() {
+        Plan plan = round.plan();
+        Configuration site = plan.configuration();
+        return "Open MPI %s, %s, %s, %s, ranks and sizes %08x"
+                .formatted(
+                        site.release(),
+                        plan.options().suite(),
+                        site.layout().options(),
+                        site.parameters().chosen().stream()
+                                .map(each -> each.name() + "=" + each.value())
+                                .sorted()
+                                .toList(),
+                        plan.tasks().toString().hashCode());
     }
 
     private static long limitSeconds(double predicted) {
@@ -127,11 +145,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
                     .lines
                     .addAll(List.of(
                             "place 2 " + 2 / nodes,
-                            line(
-                                    "pingpong/" + stem,
-                                    "",
-                                    suite.pingPong(plan.options().maxBytes()),
-                                    parameters)));
+                            line("pingpong/" + stem, "", suite.pingPong(plan.pingPongBytes()), parameters)));
         }
         return jobs;
     }

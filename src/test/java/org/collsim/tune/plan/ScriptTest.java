@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.collsim.check.map.Scope;
+import org.collsim.cli.Cli;
 import org.collsim.mpi.Collective;
 import org.collsim.tune.timings.Measurements;
 import org.collsim.tune.timings.ReadOptions;
@@ -182,5 +183,44 @@ class ScriptTest {
         bash.environment().compute("PATH", (name, path) -> folder + ":" + path);
         bash.environment().putAll(environment);
         return bash.start().waitFor();
+    }
+
+    @Test
+    void refusesTheLogsOfAnotherCampaign() throws Exception {
+        Script script = script(full(V5, BCAST, 1), false);
+        assertThat(run(script)).isZero();
+        assertThat(run(script(full(V5, BCAST.withMaxBytes(64), 1), true))).isEqualTo(2);
+        assertThat(take("output")).anyMatch(line -> line.contains("another campaign"));
+        assertThat(run(script(full(V5.with("btl", "self,tcp"), BCAST, 1), false)))
+                .isEqualTo(2);
+        assertThat(run(script)).isZero();
+        install("mpirun", MPIRUN.replace("5.0.11", "5.0.5"));
+        assertThat(run(script)).isEqualTo(2);
+        install("mpirun", MPIRUN);
+        Files.delete(folder.resolve("results/.campaign"));
+        assertThat(run(script)).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0", "1"})
+    void stopsEarlyWhenNoLaunchPrintsTimingsAndRetriesLater(int status) throws Exception {
+        Script script = script(Plan.of(V5, BCAST).firstRound(SILENT), false);
+        install("mpirun", MPIRUN.replaceFirst("(?s)case.*", "echo 'not enough slots'; exit " + status));
+        assertThat(run(script)).isEqualTo(1);
+        assertThat(take("output")).endsWith("not enough slots");
+        List<String> failed = take("launches");
+        assertThat(failed).hasSize(3);
+
+        install("mpirun", MPIRUN);
+        assertThat(run(script)).isZero();
+        assertThat(take("launches")).containsAll(failed);
+    }
+
+    @Test
+    void thePingPongIsNoLargerThanTheRuns() throws IOException {
+        Path profile = Files.writeString(
+                folder.resolve("calls.csv"), "collective,comm_size,count,type_size,calls\nbcast,4,4096,1,10\n");
+        Cli plan = Cli.run("plan --ompi 5.0 --profile " + profile);
+        assertThat(plan.out()).as(plan.err()).contains("'osu_latency -m 1:4096'");
     }
 }
