@@ -5,7 +5,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -26,10 +26,13 @@ import org.collsim.mpi.Layout;
  * The files that {@code pml_monitoring} wrote for one launch, one for each rank.
  *
  * @param senders the ranks whose files are there
+ * @param settings where the job recorded the release and the parameters; other runs have no such file
+ * @param controls the same launch without one of the rule files
  */
-record MonitoredRun(Call call, Traffic seen, Set<Integer> senders) {
-    private static final Pattern NAME =
-            Pattern.compile("([a-z_]+)-np(\\d{1,7})(?:-ppn(\\d{1,7})(-bynode)?)?-(\\d{1,10})B\\.\\d+\\.prof");
+record MonitoredRun(
+        Call call, Traffic seen, Set<Integer> senders, Path settings, Map<TestedFile, MonitoredRun> controls) {
+    private static final Pattern NAME = Pattern.compile(
+            "([a-z_]+)-np(\\d{1,7})(?:-ppn(\\d{1,7})(-bynode)?)?-(\\d{1,10})B(?:-no-\\w+)?\\.\\d+\\.prof");
     private static final Pattern ROUTE = Pattern.compile(
             "(?i)[EI]\\s+(\\d{1,9})\\s+(\\d{1,9})\\s+(\\d{1,18}) bytes\\s+(\\d{1,18}) msgs sent(?:\\s+((?:\\d{1,15},){5})[\\d,]*)?");
     private static final Pattern OWN_RANK = Pattern.compile("(?i)(?:O2A|A2O|A2A)\\s+(\\d{1,9})\\s.*");
@@ -43,20 +46,24 @@ record MonitoredRun(Call call, Traffic seen, Set<Integer> senders) {
 
     /** Reads files, and the {@code .prof} files under folders. Without a call, each file's name says which it was. */
     static List<MonitoredRun> read(List<Path> paths, Optional<Call> call) {
-        Map<Call, List<Path>> launches = new LinkedHashMap<>();
+        Map<Call, MonitoredRun> runs = new LinkedHashMap<>();
         for (Path path : paths) {
             for (Path file : files(path)) {
-                launches.computeIfAbsent(call.orElseGet(() -> named(file)), key -> new ArrayList<>())
-                        .add(file);
+                String stem = String.valueOf(file.getFileName()).replaceFirst("\\.\\d+\\.prof$", "");
+                Function<Object, MonitoredRun> empty = unused -> new MonitoredRun(
+                        call.orElseGet(() -> named(file)),
+                        new Traffic(new HashMap<>()),
+                        new HashSet<>(),
+                        file.resolveSibling(stem.replaceFirst("-no-\\w+$", "") + ".settings"),
+                        new HashMap<>());
+                MonitoredRun run = runs.computeIfAbsent(call.orElseGet(() -> named(file)), empty);
+                for (TestedFile tested : TestedFile.values()) {
+                    run = stem.endsWith(tested.controlSuffix()) ? run.controls.computeIfAbsent(tested, empty) : run;
+                }
+                run.add(file);
             }
         }
-        List<MonitoredRun> runs = new ArrayList<>();
-        launches.forEach((made, files) -> {
-            MonitoredRun run = new MonitoredRun(made, new Traffic(new HashMap<>()), new HashSet<>());
-            files.forEach(run::add);
-            runs.add(run);
-        });
-        return runs;
+        return List.copyOf(runs.values());
     }
 
     private static List<Path> files(Path path) {

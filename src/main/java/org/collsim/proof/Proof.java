@@ -1,5 +1,6 @@
 package org.collsim.proof;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,20 +10,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.han.HanChoice;
-import org.collsim.catalogue.han.HanLevel;
 import org.collsim.check.Fixer;
 import org.collsim.io.InputException;
 import org.collsim.mca.HanParameters;
+import org.collsim.mca.ParameterFile;
+import org.collsim.mca.Parameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.proof.Testimony.Standing;
+import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
@@ -31,7 +35,7 @@ import org.collsim.tune.plan.Suite;
 
 /**
  * Chooses calls in which a configuration's rule files and the default send visibly different messages, and tells from a
- * real run which of them it was. A file that would be dropped, or is switched off, stands for what it was meant to do.
+ * real run which of them it was. If Open MPI would ignore a file or a part of it, the rules that it was meant to contain are tested.
  */
 public final class Proof {
     /** Bytes for each rank, in the order of trial: large enough to tell by their bytes, and then cheap. */
@@ -41,16 +45,14 @@ public final class Proof {
             .toList();
 
     private final Configuration given;
-    private final Selector meant;
-    private final Selector untuned;
+    private final Configuration meant;
 
-    /** A call, and its size as OSU counts it. */
-    record Trial(Call call, long bytes) {}
+    /** A call that tests a file, and its size as OSU counts it. */
+    record Trial(TestedFile file, Call call, long bytes) {}
 
     private Proof(Configuration given) {
         this.given = given;
-        meant = Selector.of(asMeant(given));
-        untuned = Selector.of(given.withoutRules());
+        meant = asMeant(given);
     }
 
     /** Throws {@link InputException} if there is no rule file, or what it was meant to do is unclear. */
@@ -63,11 +65,11 @@ public final class Proof {
             throw new InputException("there is no rule file to prove; give --rules or --han-rules");
         }
         Configuration meant = given;
-        if (given.whyIgnored().isPresent() && given.rules().isPresent()) {
+        if (given.rules().isPresent()) {
             meant = meant.with(TunedParameters.USE_DYNAMIC_RULES, "1")
                     .withRules(Fixer.fix(given.rules().get().text(), given.release()));
         }
-        if (meant.whyIgnored().isPresent() && given.hanRules().isPresent()) {
+        if (given.hanRules().isPresent()) {
             meant = meant.with(HanParameters.USE_FILE, "1")
                     .withHanRules(Fixer.fixHan(given.hanRules().get().text(), given.release()));
         }
@@ -85,14 +87,16 @@ public final class Proof {
         }
         List<Trial> trials = new ArrayList<>();
         Call shape = Call.ofBytes(Collective.BARRIER, commSize, 0).withLayout(given.layout());
-        ruled().forEach(collective -> trial(collective, shape).ifPresent(trials::add));
+        for (TestedFile file : TestedFile.values()) {
+            ruled(file).forEach(collective -> trial(file, collective, shape).ifPresent(trials::add));
+        }
         if (trials.isEmpty()) {
             throw new InputException(nothingVisible(commSize) + "; try other --np or --ppn, and see collsim check");
         }
         return new ProofJob(given, suite, results, programs).text(trials);
     }
 
-    /** Reads the results of {@link #job}: one testimony for each collective that has rules, on each shape of job. */
+    /** Reads the results of {@link #job}: one testimony for each section of each file, on each shape of job. */
     public List<Testimony> read(List<Path> results) {
         Map<Call, List<MonitoredRun>> byShape = new LinkedHashMap<>();
         for (MonitoredRun run : MonitoredRun.read(results, Optional.empty())) {
@@ -102,19 +106,28 @@ public final class Proof {
         }
         List<Testimony> all = new ArrayList<>();
         byShape.forEach((shape, runs) -> {
-            Set<Collective> left = new TreeSet<>(ruled());
-            for (MonitoredRun run : runs) {
-                all.add(judge(run));
-                left.remove(run.call().collective());
-            }
-            for (Collective collective : left) {
-                String reason = !Suite.canTime(collective)
-                        ? "neither OSU nor IMB makes this call"
-                        : trial(collective, shape).isPresent()
-                                ? "its run left no .prof files; see its log"
-                                : nothingVisible(shape.commSize());
-                all.add(new Testimony(
-                        collective, shape.commSize(), OptionalLong.empty(), Standing.CANNOT_TELL, reason));
+            for (TestedFile file : TestedFile.values()) {
+                for (Collective collective : Collective.values()) {
+                    if (file.skips(given, meant, collective)) {
+                        all.add(new Testimony(
+                                collective,
+                                shape.commSize(),
+                                OptionalLong.empty(),
+                                Standing.NOT_IN_FORCE,
+                                "Open MPI skips a section for it; collsim check says why",
+                                file.toString()));
+                    }
+                }
+                for (Collective collective : ruled(file)) {
+                    List<Testimony> seen = runs.stream()
+                            .filter(run -> run.call().collective() == collective
+                                    && !run.senders().isEmpty())
+                            .filter(run ->
+                                    run.controls().isEmpty() || run.controls().containsKey(file))
+                            .map(run -> asRun(run).judge(file, run))
+                            .toList();
+                    all.addAll(seen.isEmpty() ? List.of(untested(file, collective, shape)) : seen);
+                }
             }
         });
         all.sort(Comparator.comparingInt(Testimony::commSize).thenComparing(Testimony::collective));
@@ -123,8 +136,33 @@ public final class Proof {
 
     /** Reads the files of a launch of one's own, which made this call some hundreds of times and little else. */
     public Testimony read(List<Path> results, Call call) {
-        return judge(MonitoredRun.read(results, Optional.of(call.placed(given.layout())))
-                .get(0));
+        MonitoredRun run = MonitoredRun.read(results, Optional.of(call.placed(given.layout())))
+                .get(0);
+        TestedFile file = given.rules().isEmpty() || TestedFile.HAN.hasRules(meant, call.collective())
+                ? TestedFile.HAN
+                : TestedFile.TUNED;
+        return asRun(run).judge(file, run);
+    }
+
+    /** The same files, with the release and the parameters that the run recorded. */
+    private Proof asRun(MonitoredRun run) {
+        if (!Files.exists(run.settings())) {
+            return this;
+        }
+        ParameterFile recorded = ParameterFile.read(run.settings());
+        Release release = recorded.version().map(Release::of).orElse(given.release());
+        return new Proof(given.withRelease(release).withParameters(Parameters.of(release, recorded.settings())));
+    }
+
+    private Testimony untested(TestedFile file, Collective collective, Call shape) {
+
+        String reason = !Suite.canTime(collective)
+                ? "neither OSU nor IMB makes this call"
+                : trial(file, collective, shape).isPresent()
+                        ? "its run left no .prof files; see its log"
+                        : nothingVisible(shape.commSize());
+        return new Testimony(
+                collective, shape.commSize(), OptionalLong.empty(), Standing.CANNOT_TELL, reason, file.toString());
     }
 
     private static String nothingVisible(int commSize) {
@@ -132,20 +170,16 @@ public final class Proof {
                 + " ranks, no sound call up to 16 MiB shows a difference between the file and the default";
     }
 
-    private List<Collective> ruled() {
-        Configuration files = meant.configuration();
+    private List<Collective> ruled(TestedFile file) {
         return Arrays.stream(Collective.values())
-                .filter(collective ->
-                        files.rules().flatMap(file -> file.section(collective)).isPresent()
-                                || files.hanRules().stream()
-                                        .anyMatch(file -> Arrays.stream(HanLevel.values())
-                                                .anyMatch(level -> !file.blocks(collective, level)
-                                                        .isEmpty())))
+                .filter(collective -> file.hasRules(meant, collective))
                 .toList();
     }
 
-    private Optional<Trial> trial(Collective collective, Call shape) {
+    private Optional<Trial> trial(TestedFile file, Collective collective, Call shape) {
         int commSize = shape.commSize();
+        Selector with = Selector.of(meant);
+        Selector without = Selector.of(file.removedFrom(meant));
         List<Long> sizes = collective == Collective.BARRIER ? List.of(0L) : SIZES;
         for (long each : Suite.canTime(collective) ? sizes : List.<Long>of()) {
             long bytes = collective.isReduceScatter() ? each * commSize : each;
@@ -153,32 +187,57 @@ public final class Proof {
                 continue;
             }
             Call call = Call.ofBytes(collective, commSize, bytes).withLayout(shape.layout());
-            Execution tuned = Execution.of(meant, call);
-            Execution plain = Execution.of(untuned, call);
-            if (!tuned.prognosis().routines().equals(plain.prognosis().routines())
+            Execution tuned = Execution.of(with, call);
+            Execution plain = Execution.of(without, call);
+            if (sectionDecides(tuned, plain)
                     && traffic(tuned)
                             .flatMap(one -> traffic(plain).map(other -> one.differsVisiblyFrom(other, commSize)))
                             .orElse(false)) {
-                return Optional.of(new Trial(call, bytes));
+                return Optional.of(new Trial(file, call, bytes));
             }
         }
         return Optional.empty();
     }
 
-    private Testimony judge(MonitoredRun run) {
+    private Testimony judge(TestedFile file, MonitoredRun run) {
         Call call = run.call();
-        Execution tuned = Execution.of(meant, call);
-        Execution plain = Execution.of(untuned, call);
+        BiFunction<Standing, String, Testimony> answer = (standing, reason) -> new Testimony(
+                call.collective(),
+                call.commSize(),
+                OptionalLong.of(call.osuBytes()),
+                standing,
+                reason,
+                file.toString());
+        // This file may be in force although the other is not.
+        Configuration alone = (file == TestedFile.HAN ? TestedFile.TUNED : TestedFile.HAN).removedFrom(meant);
+        Configuration files = Stream.of(meant, alone)
+                .filter(each -> explains(Execution.of(Selector.of(each), call), run))
+                .findFirst()
+                .orElse(meant);
+        Execution tuned = Execution.of(Selector.of(files), call);
+        Execution plain = Execution.of(Selector.of(file.removedFrom(files)), call);
         String wanted = name(tuned.prognosis());
-        boolean asTuned = explains(tuned, run);
         boolean asPlain = explains(plain, run);
-        if (asTuned) {
-            return asPlain
-                    ? testimony(call, Standing.CANNOT_TELL, "the file's " + wanted + " and the default look alike here")
-                    : testimony(call, Standing.IN_FORCE, wanted + " ran; the default is " + name(plain.prognosis()));
+        if (explains(tuned, run)) {
+            MonitoredRun control = run.controls().get(file);
+            if (control == null || !control.senders().containsAll(run.senders())) {
+                return answer.apply(
+                        Standing.CANNOT_TELL, wanted + " ran, but no control run shows that the file chose it");
+            }
+            if (explains(tuned, control)) {
+                return answer.apply(Standing.NOT_IN_FORCE, wanted + " ran, but it also runs without the file");
+            }
+            if (!sectionDecides(tuned, plain)) {
+                return answer.apply(Standing.CANNOT_TELL, wanted + " ran, but this section does not change it");
+            }
+            return Stream.concat(Stream.of(plain), others(call).stream()).noneMatch(other -> explains(other, control))
+                    ? answer.apply(
+                            Standing.CANNOT_TELL,
+                            wanted + " ran, but the control run shows no algorithm that collsim knows")
+                    : answer.apply(Standing.IN_FORCE, wanted + " ran; the default is " + name(plain.prognosis()));
         }
         if (traffic(tuned).isEmpty()) {
-            return testimony(call, Standing.CANNOT_TELL, "the file's " + wanted + " fails here, or is not modelled");
+            return answer.apply(Standing.CANNOT_TELL, "the file's " + wanted + " fails here, or is not modelled");
         }
         List<String> instead = asPlain
                 ? List.of("the default, " + name(plain.prognosis()) + ",")
@@ -188,25 +247,21 @@ public final class Proof {
                         .distinct()
                         .toList();
         if (!instead.isEmpty()) {
-            return testimony(call, Standing.NOT_IN_FORCE, String.join(" or ", instead) + " ran instead of " + wanted);
+            return answer.apply(Standing.NOT_IN_FORCE, String.join(" or ", instead) + " ran instead of " + wanted);
         }
-        return testimony(
-                call,
+        return answer.apply(
                 Standing.CANNOT_TELL,
                 run.seen().isQuiet(call.commSize())
                         ? "too few messages were counted: the run was short, or hcoll, UCC or the like served it"
                         : "the messages are not those of " + wanted + ", nor of any algorithm that collsim knows");
     }
 
-    private static Testimony testimony(Call call, Standing standing, String reason) {
-        long bytes = call.osuBytes();
-        return new Testimony(call.collective(), call.commSize(), OptionalLong.of(bytes), standing, reason);
-    }
-
     /** What a build with other defaults, or a forced algorithm, may have run. */
     private List<Execution> others(Call call) {
-        Configuration plain = untuned.configuration();
+        Configuration plain = given.withoutRules();
+        Selector untuned = Selector.of(plain);
         List<Execution> others = new ArrayList<>();
+        others.add(Execution.of(untuned, call));
         others.add(Execution.of(Selector.of(plain.withoutHan()), call));
         for (TunedAlgorithm algorithm : TunedAlgorithm.of(plain.release(), call.collective())) {
             others.add(Execution.of(untuned, call, plain.tuned().forcedChoice(algorithm)));
@@ -240,5 +295,21 @@ public final class Proof {
                 .distinct()
                 .toList();
         return inner.isEmpty() ? own : own + " [" + String.join(", ", inner) + "]";
+    }
+
+    /** A difference only in sub-calls of other collectives comes from their sections. */
+    private static boolean sectionDecides(Execution with, Execution without) {
+        Collective collective = with.call().collective();
+        return !routines(with.prognosis(), collective)
+                .toList()
+                .equals(routines(without.prognosis(), collective).toList());
+    }
+
+    private static Stream<Optional<Routine>> routines(Prognosis tree, Collective collective) {
+        return Stream.concat(
+                tree.parts().stream()
+                        .filter(part -> tree.call().collective() == collective)
+                        .map(Prognosis.Part::running),
+                tree.nested().stream().flatMap(inner -> routines(inner, collective)));
     }
 }

@@ -6,9 +6,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.collsim.io.Templates;
 import org.collsim.io.Words;
-import org.collsim.mca.ComponentList;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
@@ -46,18 +46,8 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
                         settings(),
                         "imb",
                         suite == Suite.IMB,
-                        "pml",
-                        pmlWithMonitoring(),
                         "runs",
-                        trials.stream().map(this::run).toList()));
-    }
-
-    /** A list of pml components would keep the monitoring one out. Empty text if there is no such list. */
-    private String pmlWithMonitoring() {
-        ComponentList pml = ComponentList.parse(configuration.parameters().text("pml"));
-        return pml.excludes() || pml.names().isEmpty()
-                ? ""
-                : Words.shellQuote(String.join(",", pml.names()) + ",monitoring");
+                        trials.stream().flatMap(this::runs).distinct().toList()));
     }
 
     private String settings() {
@@ -65,7 +55,7 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
         for (Setting setting : configuration.parameters().settings()) {
             // A dump also holds what the launcher set for that one job.
             boolean passed = setting.source() != Setting.Source.DEFAULT && setting.source() != Setting.Source.DUMP;
-            if (passed && (!setting.name().equals("pml") || pmlWithMonitoring().isEmpty())) {
+            if (passed) {
                 values.put(setting.name(), configuration.parameters().text(setting.name()));
             }
         }
@@ -80,7 +70,8 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
         return Path.of(text.name()).toAbsolutePath().toString();
     }
 
-    private String run(Proof.Trial trial) {
+    /** The run with every file, and then its control. */
+    private Stream<String> runs(Proof.Trial trial) {
         Call call = trial.call();
         long iterations = Traffic.iterations(call.commSize());
         String command;
@@ -94,6 +85,9 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
                             ? ""
                             : " -m " + trial.bytes() + ":" + trial.bytes() + " -M " + Integer.MAX_VALUE);
         }
-        return MonitoredRun.stem(call, trial.bytes()) + " " + command;
+        String stem = MonitoredRun.stem(call, trial.bytes());
+        return Stream.of(
+                stem + " '' " + command,
+                stem + trial.file().controlSuffix() + " " + trial.file().parameter() + " " + command);
     }
 }

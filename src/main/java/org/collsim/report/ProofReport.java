@@ -16,7 +16,12 @@ public final class ProofReport {
     private record ProofView(String release, Stream<TestimonyView> collectives) {}
 
     private record TestimonyView(
-            Collective collective, int commSize, Optional<Long> bytes, Testimony.Standing standing, String reason) {}
+            Collective collective,
+            int commSize,
+            Optional<Long> bytes,
+            Testimony.Standing standing,
+            String reason,
+            String file) {}
 
     private ProofReport() {}
 
@@ -27,14 +32,20 @@ public final class ProofReport {
                         each.commSize(),
                         each.bytes().stream().boxed().findFirst(),
                         each.standing(),
-                        each.reason()));
+                        each.reason(),
+                        each.file()));
         if (json) {
             Json.write(out, new ProofView(release.toString(), views));
             return;
         }
-        TextTable table = new TextTable("collective", "ranks", "size", "rules", "why");
+        TextTable table = new TextTable("file", "collective", "ranks", "size", "rules", "why");
         views.forEach(view -> table.add(
-                view.collective, view.commSize, view.bytes.map(Sizes::format).orElse("-"), view.standing, view.reason));
+                view.file,
+                view.collective,
+                view.commSize,
+                view.bytes.map(Sizes::format).orElse("-"),
+                view.standing,
+                view.reason));
         out.write(table.toString());
     }
 }

@@ -22,11 +22,15 @@ class LiveProofTest {
 
     @ParameterizedTest
     @CsvSource({
-        "sound, 2/2/1/2/1/0 4 0 0/7/1/2/1/0 1 0 0, in force, in force",
-        "dropped, 2/2/1/2/1/0 4 0 0/7/1/2/2/64 1 0 0/4096 3 0 0, not in force, not in force",
-        "inert, 1/7/2/2/3/0 1 0 0/16384 2 4 0/8/1/0 0 0 0, , not in force"
+        "sound, 2/2/1/2/1/0 4 0 0/7/1/2/1/0 1 0 0, in force, in force, OMPI_MCA_pml=ob1",
+        "forced, 1/7/1/2/1/0 1 0 0, , not in force, OMPI_MCA_coll_tuned_bcast_algorithm=1",
+        "untuned, 1/7/1/2/1/0 1 0 0, , not in force, OMPI_MCA_coll=^tuned",
+        "short, 1/2/1/2/1/0 4 0 0/7/1/2/1/0 1 0 0, in force, not in force, AS_INSTALLED=0",
+        "dropped, 2/2/1/2/1/0 4 0 0/7/1/2/2/64 1 0 0/4096 3 0 0, not in force, not in force, AS_INSTALLED=0",
+        "inert, 1/7/2/2/3/0 1 0 0/16384 2 4 0/8/1/0 0 0 0, , not in force, AS_INSTALLED=0"
     })
-    void theRealLibraryShowsWhetherTheFileIsInForce(String name, String lines, String allreduce, String bcast)
+    void theRealLibraryShowsWhetherTheFileIsInForce(
+            String name, String lines, String allreduce, String bcast, String site)
             throws IOException, InterruptedException {
         RealInstall install = new RealInstall(folder);
         for (String program : List.of("osu_bcast", "osu_allreduce")) {
@@ -42,7 +46,7 @@ class LiveProofTest {
 
         Cli written = Cli.run(prove + " --np 4 --programs " + folder + " --results " + results + " -o " + job);
         assertThat(written.status()).as(written.err()).isZero();
-        install.succeed("env 'MPIRUN=" + RealInstall.mpirun() + "' " + job);
+        install.succeed("env " + site + " 'MPIRUN=" + RealInstall.mpirun() + "' " + job);
         Cli read = Cli.run(prove + " " + results);
 
         assertThat(read.out()).containsPattern("bcast +4 +1 KiB +" + bcast + " .*basic_linear");

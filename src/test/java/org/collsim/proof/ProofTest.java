@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.proof.Testimony.Standing;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
@@ -33,12 +34,13 @@ class ProofTest {
 
     private Testimony readEdited(UnaryOperator<String> edit) throws IOException {
         Path file = Files.writeString(folder.resolve("edited.prof"), edit.apply(Files.readString(USED)));
-        return proof(LINEAR).read(List.of(file), BCAST);
+        return proof(LINEAR).read(List.of(file, control(INERT)), BCAST);
     }
 
     @Test
-    void tellsTheFilesAlgorithmFromTheDefaultAndFromAThird() {
-        assertThat(proof(LINEAR).read(List.of(USED), BCAST).standing()).isEqualTo(Standing.IN_FORCE);
+    void tellsTheFilesAlgorithmFromTheDefaultAndFromAThird() throws IOException {
+        assertThat(proof(LINEAR).read(List.of(USED, control(INERT)), BCAST).standing())
+                .isEqualTo(Standing.IN_FORCE);
         assertThat(proof(LINEAR).read(List.of(INERT), BCAST).reason())
                 .isEqualTo("the default, binary_tree, ran instead of basic_linear");
         Testimony third = proof("1 7 1 2 1 0 3 0 0").read(List.of(USED), BCAST);
@@ -72,6 +74,7 @@ class ProofTest {
     @Test
     void aCollectiveWhoseRunLeftNothingIsNotProved() throws IOException {
         Files.copy(USED, folder.resolve("bcast-np4-1024B.0.prof"));
+        control(INERT);
 
         List<Testimony> all = proof("2 2 1 2 1 0 4 0 0 7 1 2 1 0 1 0 0").read(List.of(folder));
 
@@ -86,5 +89,63 @@ class ProofTest {
         assertThat(job).contains("osu_bcast -i 240 -x 0 -m 1048576:1048576", "it'\\''s.rules", "'my results'");
         assertThatThrownBy(() -> proof("1 7 1 2 1 0 0 0 0").job(4, Suite.OSU, "proof", ""))
                 .hasMessageContaining("no sound call up to 16 MiB shows a difference");
+    }
+
+    private Path control(Path sample) throws IOException {
+        return Files.write(folder.resolve("bcast-np4-1024B-no-tuned.0.prof"), Files.readAllBytes(sample));
+    }
+
+    @Test
+    void inForceNeedsAControlRunThatDiffers() throws IOException {
+        Files.copy(USED, folder.resolve("bcast-np4-1024B.0.prof"));
+        assertThat(proof(LINEAR).read(List.of(folder)))
+                .extracting(Testimony::standing)
+                .containsExactly(Standing.CANNOT_TELL);
+        control(USED);
+        assertThat(proof(LINEAR).read(List.of(folder)))
+                .extracting(Testimony::standing)
+                .containsExactly(Standing.NOT_IN_FORCE);
+    }
+
+    @Test
+    void judgesByTheRecordedReleaseAndSettings() throws IOException {
+        Files.copy(USED, folder.resolve("bcast-np4-1024B.0.prof"));
+        control(INERT);
+        Proof proof = Proof.of(
+                Configuration.of("4.1.4").with("coll", "^tuned").withRules(RuleText.of("r", "1 7 1 2 1 0 3 0 0")));
+        Path settings = Files.writeString(
+                folder.resolve("bcast-np4-1024B.settings"), "Open MPI: 4.1.4\n[a:1] coll= (default)\n");
+        assertThat(proof.read(List.of(folder)).get(0).reason()).endsWith("instead of pipeline");
+        Files.writeString(settings, "Open MPI: 2.1.1\n");
+        assertThatThrownBy(() -> proof.read(List.of(folder))).hasMessageContaining("2.1.1 is not modelled");
+    }
+
+    @Test
+    void oneSectionInForceDoesNotProveASkippedSectionOrTheOtherFile() throws IOException {
+        Files.copy(USED, folder.resolve("bcast-np4-1024B.0.prof"));
+        control(INERT);
+        String bcast = "7\n1\n2\n1\n0 1 0 0\n";
+        assertThat(Testimony.proves(proof("1\n" + bcast).read(List.of(folder)))).isTrue();
+        for (String rules : List.of("1\n" + bcast + "2\n1\n2\n1\n0 4 0 0\n", "2\n" + bcast + bcast)) {
+            assertThat(proof(rules).read(List.of(folder)))
+                    .extracting(Testimony::standing)
+                    .contains(Standing.IN_FORCE, Standing.NOT_IN_FORCE);
+        }
+        Configuration both = Configuration.of("4.1.4")
+                .withRules(RuleText.of("r", LINEAR))
+                .withHanRules(RuleText.of("h", "1 bcast 1 global_communicator 1 1 1 0 tuned"));
+        List<Testimony> all = Proof.of(both).read(List.of(folder));
+        assertThat(all).extracting(Testimony::file).containsExactly("tuned", "han");
+        assertThat(Testimony.proves(all)).isFalse();
+    }
+
+    @Test
+    void aSectionIsNotTestedByTheSubCallsOfAnother() {
+        Configuration nodes = Configuration.of("5.0.11")
+                .withLayout(new Layout(3))
+                .withRules(RuleText.of("r", "2 2 1 2 1 0 4 0 0 7 1 2 1 0 1 0 0"));
+        assertThat(Proof.of(nodes).job(6, Suite.OSU, "proof", ""))
+                .contains("osu_bcast")
+                .doesNotContain("osu_allreduce");
     }
 }

@@ -28,7 +28,8 @@ import picocli.CommandLine.Parameters;
         header = "Show on the real library whether rule files are in force.",
         description = {
             "With --np, writes a short job of OSU or IMB under pml_monitoring. With its results, says for",
-            "each collective: in force, not in force, or cannot tell. Exits 0 if any is in force and none not."
+            "each file and collective: in force, not in force, or cannot tell. Exits 0 if each file is seen",
+            "in force, and nothing is 'not in force'."
         },
         footer = {
             "",
