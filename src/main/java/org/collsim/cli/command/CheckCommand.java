@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
+import org.collsim.check.Checker;
 import org.collsim.check.Code;
 import org.collsim.check.Fixer;
 import org.collsim.check.Safety;

@@ -1,5 +1,6 @@
 package org.collsim.sim.time;
 
+import java.util.Collections;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;

@@ -131,7 +131,8 @@ public final class Calibrator {
             notes.add("a ping-pong shows neither contention nor the cost of reducing; those" + unchanged);
         }
         if (unpredicted > 0) {
-            notes.add("left out " + Words.count(unpredicted, "time") + " of calls that fail, or that send more than "
+            notes.add("left out " + Words.count(unpredicted, "time")
+                    + " of calls that fail, that han would not take under these parameters, or that send more than "
                     + Model.MAX_WORK / 1_000_000 + " million messages");
         }
         List<Collective> poor = new ArrayList<>();

@@ -32,6 +32,9 @@ final class Corrections {
         Map<TunedAlgorithm, Map<Integer, Map<Long, List<Double>>>> ratios = new EnumMap<>(TunedAlgorithm.class);
         for (Residual residual : residuals) {
             Model.Run run = residual.observation().run();
+            if (run.isHans()) {
+                continue; // a machine file corrects only tuned's algorithms
+            }
             long bytes = Math.max(1, run.call().blockBytes());
             long powerOfFour = 1L << (Long.numberOfTrailingZeros(Long.highestOneBit(bytes)) & ~1);
             ratios.computeIfAbsent(run.choice().algorithm(), unused -> new TreeMap<>())

@@ -3,10 +3,12 @@ package org.collsim.tune.calibrate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
@@ -19,9 +21,10 @@ import org.collsim.sim.time.Prediction;
 import org.collsim.sim.time.Simulator;
 import org.collsim.tune.timings.Metric;
 import org.collsim.tune.timings.TimedCell;
+import org.collsim.tune.timings.TimedChoice;
 
 /** The simulator, asked as a benchmark would be: under given conditions, for one metric, in microseconds. */
-public record Model(Machine machine, Selector selector) {
+public record Model(Machine machine, Selector selector, Selector withHan) {
     /** Larger calls are not predicted: each would take seconds, and there are thousands. */
     public static final long MAX_WORK = 10_000_000;
 
@@ -29,14 +32,30 @@ public record Model(Machine machine, Selector selector) {
     private static final int WORK_PER_RANK = 4;
 
     /** One call of one algorithm, as it was or would be measured. */
-    public record Run(Call call, Choice choice, Metric metric) {}
+    public record Run(Call call, TimedChoice timed, Metric metric) {
+        public Run(Call call, Choice choice, Metric metric) {
+            this(call, new TimedChoice(choice), metric);
+        }
+
+        public boolean isHans() {
+            return timed.han() != null;
+        }
+
+        /** Tuned's algorithm, of a run that is not han's. */
+        public Choice choice() {
+            return Objects.requireNonNull(timed.choice());
+        }
+    }
 
     public static Model of(Machine machine, Configuration configuration) {
-        return new Model(machine, Selector.of(configuration.withoutRules().withoutHan()));
+        return new Model(
+                machine,
+                Selector.of(configuration.withoutRules().withoutHan()),
+                Selector.of(configuration.withoutRules()));
     }
 
     public Model on(Machine other) {
-        return new Model(other, selector);
+        return new Model(other, selector, withHan);
     }
 
     /** Where the ranks are in the cells that do not say. */
@@ -54,7 +73,19 @@ public record Model(Machine machine, Selector selector) {
 
     /** What predicting the run costs, in messages. */
     public long work(Run run) {
-        return work(new Simulator(machine, selector).execution(run.call, run.choice));
+        return execution(run).map(Model::work).orElse(0L);
+    }
+
+    /** Empty if the run is han's, and han would not take the call. */
+    Optional<Execution> execution(Run run) {
+        HanChoice han = run.timed.han();
+        return han == null
+                ? Optional.of(simulator(run).execution(run.call, run.choice()))
+                : simulator(run).execution(run.call, han);
+    }
+
+    private Simulator simulator(Run run) {
+        return new Simulator(machine, run.isHans() ? withHan : selector);
     }
 
     private static long work(Execution execution) {
@@ -87,7 +118,9 @@ public record Model(Machine machine, Selector selector) {
     }
 
     Run executed(Run run) {
-        return new Run(run.call, Fallbacks.executed(selector.release(), run.choice, run.call, 0), run.metric);
+        return run.isHans()
+                ? run
+                : new Run(run.call, Fallbacks.executed(selector.release(), run.choice(), run.call, 0), run.metric);
     }
 
     private Batch.TimedRun add(Run run, Batch batch) {
@@ -96,11 +129,10 @@ public record Model(Machine machine, Selector selector) {
     }
 
     private Optional<Prediction> predict(Run run) {
-        Simulator simulator = new Simulator(machine, selector);
-        Execution execution = simulator.execution(run.call, run.choice);
-        return work(execution) > MAX_WORK
-                ? Optional.empty()
-                : Optional.of(simulator.predictUncorrected(execution)).filter(Prediction::completes);
+        return execution(run)
+                .filter(execution -> work(execution) <= MAX_WORK)
+                .map(simulator(run)::predictUncorrected)
+                .filter(Prediction::completes);
     }
 
     static double micros(Run run, Prediction seen) {
@@ -108,6 +140,8 @@ public record Model(Machine machine, Selector selector) {
     }
 
     public double correction(Run run) {
-        return machine.correction(run.call, run.choice.algorithm().id());
+        return run.isHans()
+                ? 1
+                : machine.correction(run.call, run.choice().algorithm().id());
     }
 }

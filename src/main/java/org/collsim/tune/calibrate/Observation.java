@@ -4,30 +4,28 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
-import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Call;
-import org.collsim.release.HanTrait;
+import org.collsim.select.Selection;
 import org.collsim.tune.timings.TimedCell;
-import org.jspecify.annotations.Nullable;
+import org.collsim.tune.timings.TimedChoice;
 
 /** The measured median of one algorithm in one cell. */
 public record Observation(TimedCell cell, Model.Run run, double micros) {
 
     /**
      * Those of named algorithms, cell by cell. What ran as the default is not certain, so its rows count, as the
-     * algorithm that the release picks, only where nothing else was timed.
+     * algorithm that the release picks, only where that is han's or nothing else was timed.
      */
     public static List<Observation> of(List<TimedCell> cells, Model model) {
         List<Observation> observations = new ArrayList<>();
         for (TimedCell cell : cells) {
-            Call call = cell.call();
+            Call call = cell.call(model.layout());
             cell.times().forEach((candidate, times) -> {
-                Choice choice = candidate.choice();
-                if (choice == null && !cell.hasRivals()) {
-                    choice = picked(model, cell, call);
-                }
-                if (choice != null) {
-                    observations.add(new Observation(cell, model.run(cell, choice), times.medianMicros()));
+                TimedChoice ran = candidate.isDefault() ? picked(model, cell, call) : candidate;
+                if (!ran.isDefault()) {
+                    observations.add(
+                            new Observation(cell, new Model.Run(call, ran, cell.metric()), times.medianMicros()));
                 }
             });
         }
@@ -48,10 +46,11 @@ public record Observation(TimedCell cell, Model.Run run, double micros) {
         return cells;
     }
 
-    private static @Nullable Choice picked(Model model, TimedCell cell, Call call) {
-        boolean mayBeHan = model.selector().release().has(HanTrait.OUTRANKS_TUNED)
-                && model.spansNodes(cell)
-                && cell.layout().ranksPerNode() != 1;
-        return !mayBeHan ? model.selector().select(call).tunedChoice().orElse(null) : null;
+    private static TimedChoice picked(Model model, TimedCell cell, Call call) {
+        Selection selection = model.withHan().select(call);
+        return selection.routine().orElse(null) instanceof HanChoice han
+                ? TimedChoice.of(han)
+                : new TimedChoice(
+                        cell.hasRivals() ? null : selection.tunedChoice().orElse(null));
     }
 }

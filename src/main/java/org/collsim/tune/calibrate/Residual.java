@@ -25,7 +25,7 @@ public record Residual(Observation observation, double predictedMicros) {
             Model.Run run = model.executed(observation.run());
             Call call = run.call();
             alike.computeIfAbsent(
-                            List.of(run.choice(), run.metric(), call.commSize(), call.layout()),
+                            List.of(run.timed(), run.metric(), call.commSize(), call.layout()),
                             unused -> new ArrayList<>())
                     .add(run);
         }

@@ -53,7 +53,7 @@ final class Sample {
 
     /** Leaves out the runs that fail, or that would use up the share. Returns the work of those that it takes. */
     private long take(List<List<Observation>> cells, long share, int most) {
-        Simulator simulator = new Simulator(model.machine(), model.selector());
+
         int before = size();
         long spent = 0;
         for (int i = 0; i < cells.size() && size() - before < most; i++) {
@@ -63,7 +63,7 @@ final class Sample {
                 long work = model.work(run);
                 if (work <= affordable && !Double.isNaN(model.uncorrectedMicros(run))) {
                     observations.add(observation);
-                    executions.add(simulator.execution(run.call(), run.choice()));
+                    executions.add(model.execution(run).orElseThrow());
                     spent += work;
                 }
             }

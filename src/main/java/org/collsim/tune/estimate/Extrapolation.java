@@ -34,7 +34,12 @@ record Extrapolation(SizeSweep nearest, int ranks, Layout layout) {
                 .flatMap(sweep -> sweep.bySize().values().stream())
                 .toList();
         Map<Trend, NavigableMap<Long, Double>> misses = new HashMap<>();
-        for (Residual residual : Residual.of(model, Observation.of(measured, model), progress)) {
+        for (Residual residual : Residual.of(
+                model,
+                Observation.of(measured, model).stream()
+                        .filter(each -> !each.run().isHans())
+                        .toList(),
+                progress)) {
             Observation seen = residual.observation();
             misses.computeIfAbsent(new Trend(seen.run().choice(), seen.cell().ranks()), unused -> new TreeMap<>())
                     .put(seen.cell().bytes(), Math.log(seen.micros() / residual.predictedMicros()));

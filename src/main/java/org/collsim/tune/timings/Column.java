@@ -8,7 +8,7 @@ import java.util.Optional;
 enum Column {
     COLLECTIVE("collective"),
     ALGORITHM("algorithm", "alg"),
-    RANKS("ranks", "np", "comm_size"),
+    RANKS("ranks", "np", "comm_size", "processes", "procs", "nprocs", "tasks", "ntasks"),
     FANOUT("fanout", "fan_out", "faninout"),
     SEGMENT_SIZE("segment_size", "segsize", "segmentsize", "seg_size", "segment_bytes"),
     MAX_REQUESTS("max_requests"),
@@ -18,10 +18,10 @@ enum Column {
     PPN("ppn", "ranks_per_node"),
     MAP_BY("map_by"),
     BUFFERS("buffers"),
-    BYTES("bytes", "osu_bytes", "size"),
+    BYTES("bytes", "osu_bytes", "size", "size_bytes", "message_size"),
     TOTAL_BYTES("total_bytes"),
-    MEAN_US("avg_us", "mean_us", "time_us"),
-    SLOWEST_US("max_us", "slowest_us", "median_us");
+    MEAN_US("avg_us", "mean_us", "time_us", "latency", "latency_us", "avg_latency", "avg_latency_us"),
+    SLOWEST_US("max_us", "slowest_us", "median_us", "max_latency", "max_latency_us");
 
     private final List<String> names;
 

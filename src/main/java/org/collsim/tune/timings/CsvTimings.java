@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class CsvTimings {
     /** Columns that data sets have and that change nothing. */
     private static final Set<String> UNUSED =
-            Set.of("", "run", "name", "note", "iterations", "min_us", "p25_us", "p75_us");
+            Set.of("", "run", "name", "note", "iterations", "min_us", "min_latency_us", "p25_us", "p75_us");
 
     /** Where the header stands, counted from 1, and what separates its fields. */
     record HeaderLine(long line, char separator) {
@@ -56,10 +57,14 @@ final class CsvTimings {
     private final Map<List<String>, Rows.Sink> sinks = new HashMap<>();
     private List<String> names = List.of();
 
+    /** What the file's path says, for the columns that it lacks. */
+    private final Map<Column, String> ofPath;
+
     CsvTimings(Path file, Rows rows, HeaderLine header) {
         this.file = file;
         this.rows = rows;
         this.header = header;
+        ofPath = Labels.match(rows.patterns(), file.toAbsolutePath().normalize().toString());
     }
 
     /** Reads from the header's line on. */
@@ -94,6 +99,9 @@ final class CsvTimings {
             if (column.isEmpty() && !UNUSED.contains(Column.normalise(fields.get(i)))) {
                 unknown.add("'" + fields.get(i).strip() + "'");
             }
+            if (Column.normalise(fields.get(i)).endsWith("latency")) {
+                rows.notes().add(file + ":" + header.line, "a latency without a unit counts as microseconds");
+            }
             Integer earlier = column.isEmpty() ? null : positions.put(column.get(), i);
             if (earlier != null) {
                 throw InputException.at(
@@ -104,7 +112,7 @@ final class CsvTimings {
         }
         require(Column.COLLECTIVE, Column.COLLECTIVE);
         require(Column.ALGORITHM, Column.ALGORITHM);
-        require(Column.RANKS, Column.RANKS);
+        require(Column.RANKS, Column.NODES);
         require(Column.MEAN_US, Column.SLOWEST_US);
         positions.keySet().stream().filter(Column::describesSeries).forEach(seriesColumns::add);
         if (!unknown.isEmpty()) {
@@ -113,11 +121,14 @@ final class CsvTimings {
     }
 
     private void require(Column column, Column other) {
-        if (!positions.containsKey(column)
-                && !positions.containsKey(other)
-                && !rows.options().given().containsKey(column.toString())) {
+        if (Stream.of(column, other)
+                .allMatch(each -> !positions.containsKey(each)
+                        && new Series.Facts(ofPath, rows.options()).text(each).isEmpty())) {
             throw InputException.at(
-                    file, header.line, "the header has no column " + column + (other == column ? "" : " or " + other));
+                    file,
+                    header.line,
+                    "the header has no column " + column
+                            + (column.describesSeries() ? "; add it, or use --given or --pattern" : " or " + other));
         }
     }
 
@@ -159,7 +170,7 @@ final class CsvTimings {
         }
         Rows.Sink sink = sinks.get(key);
         if (sink == null) {
-            Map<Column, String> stated = new EnumMap<>(Column.class);
+            Map<Column, String> stated = new EnumMap<>(ofPath);
             seriesColumns.forEach(column -> stated.put(column, field(record, column)));
             sink = rows.sink(stated);
             sinks.put(key, sink);

@@ -57,6 +57,9 @@ final class Labels {
             "algorithm algo alg running testing benchmarking starting benchmark test with using on and for of the now osu imb mpi coll tuned log out txt"
                     .split(" ")));
 
+    private static final Pattern DESCRIPTION = Pattern.compile(
+            "(?<=nomial|order.binary)[ _-]tree|(?<=proc)[ _-]only|(?<=neighbor)[ _-]exchange|(with[ _-]synchroni[sz]ation)");
+
     private final Pattern algorithms;
 
     /**
@@ -89,7 +92,7 @@ final class Labels {
     /** @param isName whether it is a file's name, in which an algorithm's name counts beside any other word */
     Label read(String text, boolean isName) {
         Map<Column, String> facts = new EnumMap<>(Column.class);
-        StringBuilder rest = new StringBuilder(text.toLowerCase(Locale.ROOT));
+        StringBuilder rest = new StringBuilder(withShortNames(text));
         take(MAPPING, rest, match -> facts.put(Column.MAP_BY, match.group(1)));
         for (Pattern pair : PAIRS) {
             take(pair, rest, match -> put(facts, match.group("key"), match.group("number")));
@@ -191,5 +194,12 @@ final class Labels {
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .map(word -> word.replace("_", "[ _@-]"))
                 .collect(Collectors.joining("|", "(?<![a-z])(?:", ")(?![a-z])")));
+    }
+
+    /** In lower case, with ompi_info's descriptions of algorithms, such as "binomial tree", cut down to their names. */
+    static String withShortNames(String text) {
+        return DESCRIPTION
+                .matcher(text.toLowerCase(Locale.ROOT))
+                .replaceAll(match -> match.group(1) == null ? "" : "sync");
     }
 }

@@ -66,7 +66,7 @@ record Series(
     }
 
     private static TimedChoice candidate(Facts facts, Collective collective, Release release) {
-        String name = facts.required(Column.ALGORITHM).toLowerCase(Locale.ROOT);
+        String name = Labels.withShortNames(facts.required(Column.ALGORITHM));
         if (Character.isDigit(name.charAt(0))) {
             name = Long.toString(Numbers.whole(Column.ALGORITHM, name));
         }
@@ -86,6 +86,7 @@ record Series(
         return new TimedChoice(Choice.of(
                 release,
                 TunedAlgorithm.byName(release, collective, "basic_" + name)
+                        .or(() -> TunedAlgorithm.byName(release, collective, typed.replace("_tree", "")))
                         .orElseGet(() -> TunedAlgorithm.parse(release, collective, typed)),
                 facts.number(Column.FANOUT, TimedChoice.FORCED_FANOUT),
                 facts.number(Column.SEGMENT_SIZE, 0),
@@ -105,7 +106,11 @@ record Series(
     record Facts(Map<Column, String> stated, ReadOptions options) {
         String text(Column column) {
             String text = stated.getOrDefault(column, "").strip();
-            return text.isEmpty() ? options.given().getOrDefault(column.toString(), "") : text;
+            text = text.isEmpty() ? options.given().getOrDefault(column.toString(), "") : text;
+            long slots = text.isEmpty() && column == Column.RANKS
+                    ? (long) number(Column.NODES, 0) * number(Column.PPN, 0)
+                    : 0;
+            return slots > 0 ? Long.toString(slots) : text;
         }
 
         Conditions conditions() {

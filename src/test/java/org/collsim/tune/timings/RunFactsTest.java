@@ -28,6 +28,8 @@ class RunFactsTest {
             np16/algo-6.txt                     | 16 binomial
             16ranks/binomial/osu_bcast.out      | 16 binomial
             bcast_alg6_16ranks.out              | 16 binomial
+            bcast-knomial-tree-np16.txt         | 16 knomial (fanout 4)
+            binomial_2nodes_8ppn.txt            | 16 nodes=2 ppn=8 binomial
             osu_bcast.Split-Binary-Tree.np=16   | 16 split_binary_tree
             linear_16_procs_2_nodes_run_3.out   | 16 nodes=2 basic_linear
             2024_np_16_alg_3_seg8k.out          | 16 pipeline (segment size 8192)
