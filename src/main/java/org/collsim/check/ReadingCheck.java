@@ -42,7 +42,7 @@ record ReadingCheck(Subject subject, RuleText text, Optional<Rejection> rejectio
         for (JsonSlip slip : file.slips()) {
             subject.findings.add(
                     code(slip),
-                    Severity.WARNING,
+                    slip.kind() == JsonSlip.SlipKind.TRUNCATED ? Severity.ERROR : Severity.WARNING,
                     Culprit.at(slip.offset()),
                     () -> new Wording(slip.message(), slip.remedy()));
         }
@@ -56,11 +56,11 @@ record ReadingCheck(Subject subject, RuleText text, Optional<Rejection> rejectio
                 continue;
             }
             boolean derails = mistake.kind().derails();
-            boolean foreign =
-                    mistake.kind() == Mistake.Kind.FOREIGN || mistake.kind() == Mistake.Kind.JSON_ON_OLD_RELEASE;
+            // Text that is skipped only makes a rule dead; every other mistake changes what Open MPI reads.
+            boolean skipped = mistake.kind() == Mistake.Kind.UNREAD || mistake.kind() == Mistake.Kind.IGNORED_TEXT;
             subject.findings.add(
                     code(mistake, loads),
-                    foreign || (derails && !loads) ? Severity.ERROR : Severity.WARNING,
+                    skipped ? Severity.WARNING : Severity.ERROR,
                     Culprit.in(text, mistake.offset()),
                     () -> new Wording(
                             mistake.message() + (derails && loads ? "; the file loads, but not as it was meant" : ""),

@@ -6,7 +6,7 @@ import org.collsim.mpi.Call;
 
 /** How much a finding matters, worst first. */
 public enum Severity {
-    /** The file is dropped or never consulted, or a call that common programs make aborts, hangs, crashes or is wrong. */
+    /** The file is dropped, misread or never consulted, or a common call aborts, hangs, crashes or is wrong. */
     ERROR,
     /** That happens only to a legal but rarer call, or a rule is dead or does not say what it seems to. */
     WARNING,

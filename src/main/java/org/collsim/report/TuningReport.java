@@ -86,7 +86,7 @@ public record TuningReport(
         if (tuning.profile().isPresent()) {
             new SavingsReport(tuning.profile().get()).text(out);
         }
-        if (tuning.rules() == 0 && tuning.parameters().size() == 1) {
+        if (tuning.rules() == 0 && !tuning.changesHan()) {
             out.write(
                     updated == null
                             ? "\nNothing is known to beat the default safely, so there is nothing to switch on.\n"

@@ -12,7 +12,7 @@ import org.collsim.Collsim;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.check.CheckOptions;
-import org.collsim.check.CheckResult;
+import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Severity;
 import org.collsim.check.map.Source;
@@ -31,6 +31,20 @@ import org.collsim.sim.time.Simulator;
 /** What a configuration should do. A failure names the cause, and the line of the rule file where there is one. */
 @SuppressWarnings("exports") // See module-info.
 public final class ConfigurationAssert extends AbstractAssert<ConfigurationAssert, Configuration> {
+    /** A rule or a setting is unused, or applies to other calls than it seems to. A call that fails has a finding of its own. */
+    private static final Set<Code> HARMLESS = Set.of(
+            Code.RULES_INERT,
+            Code.UNSORTED_OR_REPEATED_ENTRY,
+            Code.TRAILING_RULES_UNREAD,
+            Code.COLLECTIVE_NOT_TUNED,
+            Code.HAN_RULE_UNUSED,
+            Code.SIZE_NEVER_VARIES,
+            Code.FIRST_BLOCK_CATCHES_SMALLER,
+            Code.FORCED_VERSUS_FILE,
+            Code.PARAMETER_UNUSED,
+            Code.JSON_COMM_MAX_INF,
+            Code.JSON_RULE_WITHOUT_ALG);
+
     private final Collsim collsim;
 
     ConfigurationAssert(Configuration configuration) {
@@ -58,18 +72,19 @@ public final class ConfigurationAssert extends AbstractAssert<ConfigurationAsser
         return this;
     }
 
-    /** {@code check} finds no error and no warning. Bugs that the release has with no tuning do not count. */
+    /** {@code check} finds no error and no warning. Dead rules, and bugs that the release has with no tuning, do not count. */
     public ConfigurationAssert neverFails() {
         return neverFails(CheckOptions.EVERYTHING);
     }
 
     /** The same, for the ranks and kinds of call that the options leave. */
     public ConfigurationAssert neverFails(CheckOptions options) {
-        CheckResult result = collsim.check(options);
-        if (!result.passes(/* strict= */ true)) {
+        List<Finding> findings = collsim.check(options).findings().stream()
+                .filter(finding -> finding.severity() != Severity.NOTE && !HARMLESS.contains(finding.code()))
+                .toList();
+        if (!findings.isEmpty()) {
             throw failure(
-                    "Expected no call to fail on Open MPI %s, but check finds:%s%s",
-                    actual.release(), list(result.findings(Severity.ERROR)), list(result.findings(Severity.WARNING)));
+                    "Expected no call to fail on Open MPI %s, but check finds:%s", actual.release(), list(findings));
         }
         return this;
     }

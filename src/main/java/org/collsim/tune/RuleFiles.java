@@ -41,13 +41,14 @@ final class RuleFiles {
                 bands.put(collective, own.stream().map(RankRules::band).toList()));
         RuleFile.Format format =
                 release.has(SelectionTrait.JSON_RULES) ? RuleFile.Format.JSON : RuleFile.Format.CLASSIC;
-        return RuleText.of("the tuned rules", new Draft(comments, bands).write(release, format));
+        return Checksum.sign(RuleText.of("the tuned rules", new Draft(comments, bands).write(release, format)));
     }
 
     /** Collectives and levels go by number, which every release reads. */
     static RuleText writeHan(Release release, Map<Collective, List<RankRules>> blocks) {
         StringBuilder out = new StringBuilder(Tuning.HAN_FILE_START + " of Open MPI " + release + ".\n"
-                + "# They go with tuned's file of the same run, which lists the parameters.\n");
+                + "# They go with tuned's file of the same run, which lists the parameters.\n# " + Checksum.BLANK
+                + "\n");
         BiConsumer<String, String> line = (values, comment) -> out.append(
                         (String.format("%-23s", values) + (comment.isEmpty() ? "" : " # " + comment)).stripTrailing())
                 .append('\n');
@@ -72,7 +73,7 @@ final class RuleFiles {
                 }
             }
         });
-        return RuleText.of("han's rules", out.toString());
+        return Checksum.sign(RuleText.of("han's rules", out.toString()));
     }
 
     static List<String> header(
@@ -104,6 +105,7 @@ final class RuleFiles {
         if (parameters.containsKey(HanParameters.USE_FILE)) {
             lines.add("  " + HanParameters.RULES_FILENAME + " = <the path of han's file of the same run>");
         }
+        lines.add(Checksum.BLANK);
         return lines;
     }
 

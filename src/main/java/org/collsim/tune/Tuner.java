@@ -1,8 +1,10 @@
 package org.collsim.tune;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,6 +17,7 @@ import java.util.stream.IntStream;
 import org.collsim.io.InputException;
 import org.collsim.io.ProgressListener;
 import org.collsim.io.Words;
+import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.BufferKind;
@@ -97,7 +100,7 @@ public final class Tuner {
                         .toList();
         List<RatedCell> known = new ArrayList<>(timed);
         if (basis == Basis.MEASURED && !options.ranks().isEmpty()) {
-            known.addAll(new Estimator(direct, Score.within(options.scope(), measurements), options.machine(), progress)
+            known.addAll(new Estimator(before, Score.within(options.scope(), measurements), options.machine(), progress)
                     .estimate(options.ranks(), notes));
         }
         known.addAll(SizeGaps.fill(before, known));
@@ -116,7 +119,7 @@ public final class Tuner {
         }
         Drafter drafter = new Drafter(before, options, defaultRows, known, evidence, guard(timed, basis));
         Drafter.Drafted drafted = drafter.draft(
-                parameters -> RuleFiles.header(before.release(), basis, options, timed.size(), parameters));
+                parameters -> RuleFiles.header(before.release(), basis, options, timed.size(), withGiven(parameters)));
 
         Configuration after = drafted.configuration();
         Scorer scorer = new Scorer(after, before, defaultRows, Score.DefaultCost.PICKED);
@@ -146,7 +149,8 @@ public final class Tuner {
         });
         return new Tuning(
                 after.rules().orElseThrow().text().toString(),
-                drafted.parameters(),
+                withGiven(drafted.parameters()),
+                drafted.parameters().size() > 1,
                 after,
                 options.assumed(),
                 drafted.settings(),
@@ -172,7 +176,7 @@ public final class Tuner {
                 .filter(each -> each.cell().metric() == Metric.MEAN)
                 .count();
         if (means > 0 && options.metric() != Metric.MEAN) {
-            Model model = Estimator.placed(direct, measurements, options.machine());
+            Model model = Estimator.placed(before, measurements, options.machine());
             notes.add("in " + Words.count(means, "cell") + " only the mean over ranks is known, so a rule must also"
                     + " be no worse for the slowest rank, as predicted on the machine '"
                     + model.machine().name() + "'. Run OSU"
@@ -292,5 +296,24 @@ public final class Tuner {
 
     private static OptionalDouble gain(Validation.Result result) {
         return result.cells() == 0 ? OptionalDouble.empty() : OptionalDouble.of(Math.exp(-result.meanLoss()));
+    }
+
+    /** The rules were chosen, and found safe, under the user's coll parameters, so those must be set with them. */
+    private Map<String, String> withGiven(Map<String, String> own) {
+        Map<String, String> all = new LinkedHashMap<>();
+        before.parameters().chosen().stream()
+                .filter(setting -> setting.name().matches("coll(_.*)?(?<!_verbose)"))
+                .forEach(setting -> all.put(setting.name(), setting.value()));
+        all.keySet()
+                .removeAll(
+                        List.of(TunedParameters.RULES_FILENAME, HanParameters.RULES_FILENAME, HanParameters.USE_FILE));
+        before.hanRules().filter(file -> before.han().usesFile()).ifPresent(file -> {
+            all.put(HanParameters.USE_FILE, "1");
+            all.put(
+                    HanParameters.RULES_FILENAME,
+                    Path.of(file.text().name()).toAbsolutePath().toString());
+        });
+        all.putAll(own);
+        return all;
     }
 }

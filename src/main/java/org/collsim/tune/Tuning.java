@@ -14,7 +14,8 @@ import org.collsim.select.Configuration;
  * A rule file, what switches it on, and what it is expected to gain.
  *
  * @param text the file's content
- * @param parameters the MCA parameters that must go with it, in order, apart from the files' names
+ * @param parameters the MCA parameters that must go with it, in order, apart from the names of the new files
+ * @param changesHan whether some of them are new settings for han
  * @param configuration the file as the release reads it, with those parameters
  * @param score that configuration on the measurements; on the simulated times if there are none
  * @param heldOutGain how many times faster than the default on held-out launches, less what luck could explain; empty without any
@@ -25,6 +26,7 @@ import org.collsim.select.Configuration;
 public record Tuning(
         String text,
         Map<String, String> parameters,
+        boolean changesHan,
         Configuration configuration,
         Set<Assumption> assumed,
         Settings settings,

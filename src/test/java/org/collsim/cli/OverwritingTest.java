@@ -89,8 +89,8 @@ class OverwritingTest {
         "check @rules --fix -o @rules, rules, 4096 5 0 0",
         "check --params @params --tune @tune --fix -o @soft, rules, 4096 5 0 0",
         "convert @rules --to 4.1 -o @rules, rules, converted from",
-        "check @rules -o @calls, calls, warning",
-        "check @rules -o @dangling, new, warning",
+        "check @rules --ignore size-suffix-or-octal -o @calls, calls, loads",
+        "check @rules --ignore size-suffix-or-octal -o @dangling, new, loads",
         "convert @rules --to 4.1 -o @logs/a.csv --summary /dev/null, logs/a.csv, converted from"
     })
     void aRuleFileMayBeRewrittenAndAnyOtherFileReplaced(String command, String file, String content) {

@@ -72,4 +72,10 @@ class ConfigurationAssertTest {
                         .succeeds(BCAST),
                 "unknown");
     }
+
+    @Test
+    void aDeadRuleFailsNoCall() {
+        assertThat(with("1 7 1 2 3\n0 6 0 0\n4096 1 0 0\n1024 5 0 0")).neverFails();
+        assertThat(with("1 10 1 2 1\n0 1 0 0")).neverFails();
+    }
 }

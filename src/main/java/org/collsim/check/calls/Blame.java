@@ -110,15 +110,13 @@ final class Blame {
         Code code = Remedies.code(trouble);
         Severity severity =
                 cause == Code.NON_COMMUTATIVE_UNSAFE || !call.isContiguous() ? Severity.WARNING : Severity.ERROR;
-        String variant = severity == Severity.ERROR && code != Code.NESTED_COLLECTIVE_RULE
-                ? trouble.collective().toString()
-                : "";
+
         // What does not come from the file has been seen as it is.
         Optional<Culprit> spot = spot(trouble).filter(found -> view.real || found.setting() == null);
         return spot.isEmpty()
                 ? null
                 : add(
-                        new Topic(code, severity, variant),
+                        new Topic(code, severity, trouble.collective().toString()),
                         spot.get(),
                         FailureWords.size(call, trouble),
                         () -> FailureWords.wording(

@@ -1,14 +1,16 @@
 package org.collsim.cli.command;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.collsim.Collsim;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.console.Progress;
@@ -28,8 +30,10 @@ import org.collsim.io.Words;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Collective;
 import org.collsim.report.TuningReport;
+import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.MachineFile;
+import org.collsim.tune.Checksum;
 import org.collsim.tune.Score;
 import org.collsim.tune.TuneOptions;
 import org.collsim.tune.Tuning;
@@ -139,44 +143,80 @@ final class TuneCommand implements Subcommand {
                     old == null ? collsim.tune(measurements, options, bar) : collsim.update(measurements, options, bar);
         }
         Path file = output.file();
-        Path hanFile = tuning.hanText().isEmpty() ? null : hanOutput != null ? hanOutput : besides(file);
-        if (hanFile != null) {
-            AtomicFile.write(hanFile, out -> out.write(tuning.hanText().orElseThrow()));
-        }
-        if (file == null) {
-            console.out().write(tuning.text());
-        } else {
-            // A site's comments need not be UTF-8.
-            AtomicFile.writeBytes(
-                    file,
-                    out -> out.write(
-                            tuning.configuration().rules().orElseThrow().text().bytes()));
-        }
+        Path hanFile = write(tuning, file, console);
         tuning.notes().forEach(note -> console.note(Words.printable(note)));
         TuningReport report = new TuningReport(tuning, file, hanFile);
         output.writeSummary(console, json ? report::json : report::text);
         return FINE;
     }
 
-    /** The user did not choose this name, so it may replace only what tune wrote itself. */
-    private static @Nullable Path besides(@Nullable Path file) {
-        if (file == null || Destination.of(file).isStream()) {
-            return null;
+    /** Writes all files or none, and removes a han file of an earlier run. Returns where han's rules went. */
+    private @Nullable Path write(Tuning tuning, @Nullable Path file, Console console) throws IOException {
+        Path beside = file == null || old != null || Destination.of(file).isStream() ? null : Path.of(file + ".han");
+        Path hanFile = tuning.hanText().isEmpty() ? null : hanOutput != null ? hanOutput : beside;
+        Map<Path, AtomicFile.Producer<OutputStream>> files = new LinkedHashMap<>();
+        List<String> notes = new ArrayList<>();
+        List<Path> stale = new ArrayList<>();
+        for (Path path : Stream.of(file, hanOutput, beside)
+                .filter(Objects::nonNull)
+                .filter(each ->
+                        Files.isRegularFile(each) && !Destination.of(each).isStream())
+                .toList()) {
+            RuleText text = read(path);
+            boolean replaced = path.equals(file)
+                    || (hanFile != null && Destination.of(path).equals(Destination.of(hanFile)));
+            if (Checksum.matches(text)) {
+                if (!replaced && old == null) {
+                    stale.add(path);
+                    notes.add("removed " + path + ", which belonged to the earlier rules");
+                }
+            } else if (old == null
+                    && (Checksum.isIn(text) || (!replaced && text.latin1().startsWith(Tuning.HAN_FILE_START)))) {
+                throw new InputException(
+                        path
+                                + " may have been edited since tune wrote it, so nothing is written; move it away, or choose another name");
+            } else if (replaced && path.equals(beside) && hanOutput == null) {
+                throw new InputException("han's rules would replace " + path
+                        + ", which tune did not write; name a file with --han-output");
+            } else if (replaced && text.length() > 0 && !text.toString().equals(tuning.text())) {
+                Path copy = Path.of(path + "." + Checksum.of(text) + ".bak");
+                files.put(copy, out -> out.write(text.bytes()));
+                notes.add("what " + path + " held before is now in " + copy);
+            }
         }
-        Path han = Path.of(file + ".han");
-        if (Files.exists(han) && !(Files.isRegularFile(han) && isTunes(han))) {
-            throw new InputException(
-                    "han's rules would replace " + han + ", which tune did not write; name a file with --han-output");
+        if (hanFile != null) {
+            files.put(
+                    hanFile,
+                    out -> out.write(tuning.configuration()
+                            .hanRules()
+                            .orElseThrow()
+                            .text()
+                            .bytes()));
         }
-        return han;
+        if (file != null) {
+            // A site's comments need not be UTF-8.
+            files.put(
+                    file,
+                    out -> out.write(
+                            tuning.configuration().rules().orElseThrow().text().bytes()));
+        }
+        AtomicFile.writeTogether(files);
+        for (Path path : stale) {
+            Files.deleteIfExists(path);
+        }
+        if (file == null) {
+            console.out().write(tuning.text());
+        }
+        notes.forEach(console::note);
+        return hanFile;
     }
 
-    private static boolean isTunes(Path han) {
-        byte[] start = Tuning.HAN_FILE_START.getBytes(StandardCharsets.UTF_8);
-        try (InputStream in = Files.newInputStream(han)) {
-            return Arrays.equals(in.readNBytes(start.length), start);
+    /** Not through {@code InputFiles}, which would make it an input that must not be replaced. */
+    private static RuleText read(Path file) {
+        try {
+            return RuleText.of(file.toString(), Files.readAllBytes(file));
         } catch (IOException e) {
-            throw InputException.of(han, e);
+            throw InputException.of(file, e);
         }
     }
 
