@@ -26,7 +26,9 @@ public record Branch(Question question, boolean holds) {
 
     @Override
     public String toString() {
-        return "'" + ShellWord.shown(question.text()) + "' is " + holds + " (" + question.file() + ":" + question.line()
-                + ")";
+        return question.text().isEmpty()
+                ? question.file() + ":" + question.line() + " changes no setting"
+                : "'" + ShellWord.shown(question.text()) + "' is " + holds + " (" + question.file() + ":"
+                        + question.line() + ")";
     }
 }

@@ -17,7 +17,8 @@ final class Branches {
     private static final int MAX_READINGS = 200;
 
     /** A launch that depends only on one of these succeeding counts as certain. */
-    private static final Pattern CHORE = Pattern.compile("(?s)(cd|module|ml|mkdir|make|source|\\.)\\b.*");
+    private static final Pattern CHORE =
+            Pattern.compile("(?s)(cd|(IFS=\\S* )?read|module|ml|mkdir|make|source|\\.)\\b.*");
 
     private final Function<Map<Question, Boolean>, JobScript> reader;
     private int readings;

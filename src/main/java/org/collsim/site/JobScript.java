@@ -130,6 +130,8 @@ final class JobScript implements Shell.ShellHost {
 
     private JobScript finish(boolean launched) {
         if (!launched) {
+            // What could not be followed may hold a launch with other settings.
+            caveats.stream().limit(1).forEach(caveat -> doubt(caveat.file(), caveat.line()));
             add(shell.file(), null, List.of());
             if (found.iterator().next().sources().given().findAny().isEmpty()
                     && caveats.isEmpty()
@@ -200,8 +202,12 @@ final class JobScript implements Shell.ShellHost {
                 && shell.variables().entrySet().stream()
                         .anyMatch(each -> each.getKey().startsWith("OMPI_MCA_coll")
                                 && each.getValue().value() != null)) {
-            doubts.add(new Branch(new Question(shell.file(), line, "this line changes a setting", 0), false));
+            doubt(shell.file(), line);
         }
+    }
+
+    private void doubt(String file, int line) {
+        doubts.add(new Branch(new Question(file, line, "", 0), false));
     }
 
     @Override

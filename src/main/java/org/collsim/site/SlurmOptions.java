@@ -17,7 +17,7 @@ final class SlurmOptions {
 
     /** With only these beside them, the counts decide. */
     private static final Pattern PLACES_NOTHING = Pattern.compile(
-            "[AcCdeiJKLlopqtuvW]|ntasks(-per-node)?|nodes|distribution|exclusive|chdir|account|partition|qos|time.*|mail-.*|job-name|output|error|input|open-mode|mem.*|cpu[-_]bind|cpus-per-task|hint|mpi|export|label|unbuffered|verbose|constraint|reservation|licenses|(no-)?requeue|kill-on-bad-exit|signal|array|comment|dependency|gres|gpus-per-node|gpu-bind|threads-per-core|switches|get-user-env");
+            "[AcCdeiJKLlopqtuvW]|ntasks(-per-node)?|nodes|distribution|exclusive|chdir|account|partition|qos|time.*|mail-.*|job-name|output|error|input|open-mode|mem.*|cpu[-_]bind|cpus-per-task|hint|mpi|export|label|unbuffered|verbose|constraint|reservation|licenses|(no-)?requeue|kill-on-bad-exit|signal|array|comment|dependency|gres|G|gpus(-per-node)?|gpu-bind|threads-per-core|switches|get-user-env");
 
     /** Where the program stands. */
     final int end;

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -218,5 +220,60 @@ class SiteCommandsTest {
     private Path write(String name, String text) throws IOException {
         Files.createDirectories(scratch.resolve(name).getParent());
         return Files.writeString(scratch.resolve(name), text);
+    }
+
+    /** In the files, ¶ is a line's end and BAD sets a barrier that aborts on 3 ranks. The first file is checked. */
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", quoteCharacter = '§', textBlock = """
+    job.sh=./run.sh ~ run.sh=export ON BAD¶mpirun -np 4 app                                    => run.sh:1:1: error: barrier
+    job.sh=mpirun -np 4 ./wrap.sh app ~ wrap.sh=export ON BAD¶exec "$@"                        => wrap.sh:1:1: error: barrier
+    job.sh=export ON¶if [ "$1" = x ]; then export BAD; fi¶mpirun app                           => warning: if '[ "$1" = x ]' is true
+    job.sh=export ON BAD¶if [ -f x ]; then mpirun -np 4 app; exit; fi¶cd y || exit¶mpirun app  => error: barrier
+    job.sh=export ON BAD¶[ -f x ] && export OMPI_MCA_btl=self,tcp¶mpirun app                   => error: barrier
+    job.sh=export ON¶mpirun -np 2 -x BAD a : -np 2 b                                           => error: programs 1 and 2
+    job.csh=#!/bin/csh¶set s = a¶if ($s == a) then¶setenv ON¶setenv BAD¶endif¶mpirun app       => job.csh:5:1: error: barrier
+    m=#%Module¶set d .¶setenv ON¶setenv OMPI_MCA_coll_tuned_dynamic_rules_filename $d/r ~ r=1 6 1 2 1 0 5 0 0 => error: barrier
+    m.lua=local n = "5"¶setenv("OMPI_MCA_coll_tuned_use_dynamic_rules", "1")¶if isDir("/x") then setenv("OMPI_MCA_coll_tuned_barrier_algorithm", "" .. n) end => warning: if 'isDir("/x")' is true
+    m.lua=setenv("A", "1")¶--[[¶setenv("OMPI_MCA_coll", "none")¶]]                             => no findings
+    m.lua=setenv("A", "1")¶execute{cmd="x"}                                                    => [cannot-tell]
+    """)
+    void otherFilesAndBranchesAreFollowed(String files, String words) throws IOException {
+        List<Path> written = new ArrayList<>();
+        for (String file : files.split(" ~ ", -1)) {
+            String[] parts = file.replace("ON", "OMPI_MCA_coll_tuned_use_dynamic_rules=1")
+                    .replace("BAD", "OMPI_MCA_coll_tuned_barrier_algorithm=5")
+                    .replaceAll("(setenv \\w+)=", "$1 ")
+                    .split("=", 2);
+            written.add(write(parts[0], parts[1].replace('¶', '\n') + "\n"));
+        }
+        assertThat(Cli.run("check --ompi 4.1.4 --params " + written.get(0)).out())
+                .contains(words);
+    }
+
+    @Test
+    void aCommandIsCheckedUnderTheRealEnvironmentAndNotRun() {
+        Map<String, String> job = Map.of(
+                "SLURM_NTASKS",
+                "8",
+                "SLURM_JOB_NUM_NODES",
+                "2",
+                "SLURM_TASKS_PER_NODE",
+                "4(x2)",
+                "OMPI_MCA_coll_tuned_use_dynamic_rules",
+                "1",
+                "OMPI_MCA_coll_tuned_barrier_algorithm",
+                "5");
+        Cli all = Cli.run("", job, Cli.split("check --ompi 4.1 -- srun touch " + scratch.resolve("ran")));
+        assertThat(all.out()).contains("[two-proc-wrong-size]", "8 ranks, 4 ranks a node");
+        assertThat(all.status()).isEqualTo(1);
+        assertThat(Cli.run(all.out().replaceAll("(?s).*replay: collsim ([^\n]*).*", "$1"))
+                        .status())
+                .isEqualTo(1);
+        assertThat(scratch.resolve("ran")).doesNotExist();
+        assertThat(Cli.run("", job, Cli.split("check --ompi 4.1 -- srun -n 2 ./app"))
+                        .status())
+                .isZero();
+        assertThat(Cli.run("", job, Cli.split("check --ompi 4.1 -- hostname")).err())
+                .contains("does not start mpirun or srun");
     }
 }

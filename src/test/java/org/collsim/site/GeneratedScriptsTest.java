@@ -57,7 +57,7 @@ class GeneratedScriptsTest {
         int answered = 0;
         List<String> wrong = new ArrayList<>();
         for (int i = 0; i < scripts; i++) {
-            String script = "#!/bin/bash\na=1 b=2 csv=1,5 list=(3 4); f() { :; }\n"
+            String script = "#!/bin/bash\na=1 b=2 csv=1,5 list=(3 4); declare -A map=([k]=2); f() { :; }\n"
                     + fill("@S\n".repeat(1 + random.nextInt(5)) + "@L\n", 0);
             Path job = prepare(folder, script);
             List<Launch> launches =

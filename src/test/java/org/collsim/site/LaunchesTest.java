@@ -57,14 +57,14 @@ class LaunchesTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '§', textBlock = """
             #SBATCH -N 4¶#SBATCH --ntasks-per-node=32¶srun x                => 128: 32 ranks a node
-            #SBATCH --nodes=4 -n64 # ranks¶mpirun x                         => 64: 16 ranks a node
-            #SBATCH -N 4¶#SBATCH -n 64¶mpirun -np $((SLURM_NTASKS / 2)) x   => 32: 16 ranks a node
-            #SBATCH -N 4¶#SBATCH -n 64¶mpirun -np 8 --map-by node x         => 8: 2 ranks a node, mapped by node
-            #SBATCH -N 4¶#SBATCH -n 64¶mpirun -np $1 x                      => 0: 16 ranks a node
-            #SBATCH -N 4¶#SBATCH -n 64¶mpirun --map-by ppr:2:socket x       => 0: one node
-            #SBATCH -N 4¶#SBATCH -n 64¶srun -N 2 -n 6 -m cyclic x           => 6: 3 ranks a node, mapped by node
-            #SBATCH -N 4¶#SBATCH -n 64¶srun -n 8 x                          => 8: one node
-            #SBATCH -N 4¶#SBATCH -n 64¶srun --ntasks-per-node 2 x           => 8: 2 ranks a node
+            #SBATCH --nodes=4 -n64 # ranks¶mpirun x                         => 64: one node
+            #SBATCH -N 4¶#SBATCH -n 64 --exclusive¶mpirun -np $((SLURM_NTASKS / 2)) x   => 32: 16 ranks a node
+            #SBATCH -N 4¶#SBATCH -n 64 --exclusive¶mpirun -np 8 --map-by node x         => 8: 2 ranks a node, mapped by node
+            #SBATCH -N 4¶#SBATCH -n 64 --exclusive¶mpirun -np $1 x                      => 0: 16 ranks a node
+            #SBATCH -N 4¶#SBATCH -n 64 --exclusive¶mpirun --map-by ppr:2:socket x       => 0: one node
+            #SBATCH -N 4¶#SBATCH -n 64 --exclusive¶srun -N 2 -n 6 -m cyclic x           => 6: one node
+            #SBATCH -N 4¶#SBATCH -n 64 --exclusive¶srun -n 8 x                          => 8: one node
+            #SBATCH -N 4¶#SBATCH -n 64 --exclusive¶srun --ntasks-per-node 2 x           => 0: one node
             srun -N2 --ntasks-per-node=3 --mem=1G --gpus 1 x                => 6: 3 ranks a node
             #SBATCH -N 2-4¶##SBATCH -n 8¶true¶#SBATCH -n 8¶srun x           => 0: one node
             #SBATCH -N 1¶mpirun -n 12 x                                     => 12: 12 ranks a node
@@ -99,18 +99,20 @@ class LaunchesTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '§', textBlock = """
             mpirun \\¶--mca coll_tuned_bcast_algorithm $1 x                  => UNKNOWN 2
-            [ -f x ] && export @coll=^han¶mpirun x                          => UNKNOWN 1
+            while read x; do export @coll=$x; done¶mpirun x                 => UNKNOWN 1
             mpirun --mca coll_tuned_dynamic_rules_filename /far/away x      => UNKNOWN 1
             mpirun --tune far.tune x                                        => UNKNOWN 1
             source far.sh¶mpirun $FLAGS x                                   => UNSEEN 2, UNSEEN 1
-            eval `cat env.sh`¶mpirun x                                      => UNSEEN 1
-            export a=x¶while :; do a=$a$a; done                             => UNKNOWN 2
-            mpirun x¶export @coll=^han                                      => UNSEEN 2
+            eval `cat env.sh`¶mpirun x                                      => UNSEEN 1, UNSEEN 1
+            export a=x¶while :; do a=$a$a; done                             => UNSEEN 2
+            mpirun -x coll_tuned_priority=1 x                               => INEFFECTIVE 1
+            #SBATCH --export=NONE¶export @coll=^han¶srun x                  => INEFFECTIVE 2
+            ./run.sh¶mpirun --new-option x                                  => UNSEEN 2, UNSEEN 1
             @coll=^han¶mpirun x                                             => INEFFECTIVE 1
             export coll_tuned_priority=1¶mpirun x                           => INEFFECTIVE 1
             mpirun x --mca coll ^han                                        => INEFFECTIVE 1
             mpirun --mca coll ^han --mca coll ^han x                        => REFUSED 1
-            mpirun -np $N $EXE¶. /etc/profile                               => none
+            mpirun -np $N $EXE¶. /etc/profile.d/modules.sh                  => none
             """)
     void nothingIsDroppedInSilence(String script, String caveats) throws IOException {
         assertThat(read(script).get(0).caveats(Configuration.of("4.1")).stream()

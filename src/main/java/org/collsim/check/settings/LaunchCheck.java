@@ -129,7 +129,11 @@ public final class LaunchCheck {
      */
     public static List<CheckResult> qualify(List<Launch> launches, List<CheckResult> results) {
         BiFunction<Integer, Finding, List<Object>> key = (i, finding) -> List.of(
-                launches.get(i).place(), results.get(i).configuration().release(), finding.code(), finding.severity());
+                finding.place().file(),
+                finding.line(),
+                results.get(i).configuration().release(),
+                finding.code(),
+                finding.severity());
         Map<List<Object>, List<Set<Branch>>> ways = new HashMap<>();
         IntStream.range(0, results.size())
                 .forEach(i -> results.get(i)

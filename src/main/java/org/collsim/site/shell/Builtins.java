@@ -303,6 +303,7 @@ final class Builtins {
 
     private void unset(String name) {
         if (!ShellWord.isKnown(name)) {
+            shell.host.cannotFollow(shell.line, "which variable is unset", true);
             List.copyOf(shell.state.variables.keySet()).stream()
                     .filter(known -> known.startsWith(Parameters.ENVIRONMENT_PREFIX))
                     .forEach(this::forget);

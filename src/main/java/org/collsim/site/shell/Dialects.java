@@ -35,7 +35,8 @@ public final class Dialects {
                 || (isModule(text) && text.matches("(?s)(?!#%)(.*\n)?[ \t]*(mpirun|mpiexec|srun|endif)\\b.*"))) {
             return text.lines().map(Dialects::ofCsh).collect(Collectors.joining("\n"));
         } else if (!isModule(text)) {
-            return text;
+            // A pasted command may come with its prompt.
+            return text.replaceAll("(?m)^(\\[?\\w+@[^$\n]*)?\\$ ", "");
         }
         // The output of module show starts with the file's name between lines of dashes.
         String commands = text.replaceAll("(?m)^[ \t]*(-{5,}|/\\S+:)[ \t]*$", "");

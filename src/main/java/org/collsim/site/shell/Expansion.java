@@ -235,6 +235,15 @@ final class Expansion {
 
     /** What stands between the braces of <code>${...}</code>. */
     private List<String> braced(String text, int line) {
+        if (text.matches("!OMPI_MCA_\\w*[@*]")) {
+            String prefix = text.substring(1, text.length() - 1);
+            return shell.variables().keySet().stream()
+                    .filter(name -> name.startsWith(prefix)
+                            && shell.state.variable(name).value() != null)
+                    .sorted()
+                    .map(name -> ShellWord.isKnown(shell.value(name)) ? name : Setting.UNKNOWN + name)
+                    .toList();
+        }
         Matcher parts = BRACED.matcher(text);
         if (!parts.matches()) {
             return List.of(

@@ -24,7 +24,7 @@ final class Programs {
 
     /** These start nothing, and write to none of their arguments. */
     private static final Pattern READS = Pattern.compile(
-            "cat|ls|ldd|[ef]?grep|head|tail|wc|diff|file|stat|man|md5sum|sha\\d+sum|chmod|mkdir|rm|pkill|killall|pgrep|whereis|hash|ompi_info|collsim|log\\w*|c?make|scontrol|mail");
+            "cat|ls|ldd|[ef]?grep|head|tail|wc|diff|file|stat|man|md5sum|sha\\d+sum|chmod|mkdir|rm|pkill|killall|pgrep|whereis|hash|ompi_info|collsim|log\\w*|c?make|configure|basename|dirname|readlink|realpath|touch|scontrol|mail");
 
     private static final Pattern MAY_LAUNCH =
             Pattern.compile("(?s)(.*[^\\w-])?(mpirun|mpiexec|srun|-?-mca|(ba)?sh)(\\W.*)?");

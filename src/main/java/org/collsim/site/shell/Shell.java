@@ -100,6 +100,7 @@ public final class Shell {
         try {
             follow(new ShellWord(Dialects.asSh(name, text), 1));
         } catch (Unreadable stop) {
+            work = Long.MIN_VALUE;
             host.cannotFollow(line, FROM_HERE + stop.getMessage(), true);
         } catch (InputException tooDeep) {
             throw InputException.at(file, line, "" + tooDeep.getMessage());
@@ -385,12 +386,12 @@ public final class Shell {
         return land(Jump.BREAK, outer);
     }
 
-    Truth repeat(ShellCommand test, ShellCommand body, ShellCommand step) {
+    Truth repeat(ShellCommand test, ShellWord condition, ShellCommand body, ShellCommand step) {
         int outer = jumped.size();
         List<ShellCommand> round = List.of(own -> round(body), step);
         for (int rounds = 0; state.jump == Jump.NONE; rounds++) {
             Truth goesOn = test(test);
-            if (goesOn == Truth.FALSE) {
+            if (goesOn == Truth.FALSE || (rounds == 0 && decide(goesOn, condition) == Truth.FALSE)) {
                 break;
             } else if (goesOn == Truth.UNKNOWN || rounds == MAX_ROUNDS || jumped.size() > outer) {
                 anyNumberOf(own -> sequence(List.of(round.get(0), step, inner -> test(test))));

@@ -100,7 +100,8 @@ final class ShellParser {
     /** What was read from there on, for a message. */
     private ShellWord since(int from) {
         String read = text.substring(from, Math.min(at, from + MAX_SHOWN_CHARS));
-        return new ShellWord(read.replaceFirst("(?s)[;\\s]*(\\bthen)?\\s*$", "").strip(), line);
+        return new ShellWord(
+                read.replaceFirst("(?s)[;\\s]*(\\b(then|do))?\\s*$", "").strip(), line);
     }
 
     private ShellCommand pipeline() {
@@ -161,9 +162,11 @@ final class ShellParser {
                     words.stream().map(shell.expansion::pattern).toList(), true);
         } else if (seesWord("while") || seesWord("until")) {
             boolean until = keyword("until") || !keyword("while");
+            int from = at;
             ShellCommand test = list("do");
+            ShellWord condition = since(from);
             ShellCommand body = list("done");
-            return shell -> shell.repeat(until ? own -> test.run(own).not() : test, body, ALWAYS);
+            return shell -> shell.repeat(until ? own -> test.run(own).not() : test, condition, body, ALWAYS);
         }
         return keyword("{")
                 ? list("}")
@@ -218,7 +221,7 @@ final class ShellParser {
             ShellCommand body = loopBody();
             return shell -> {
                 parts.get(0).run(shell);
-                return shell.repeat(parts.get(1), body, parts.get(2));
+                return shell.repeat(parts.get(1), header, body, parts.get(2));
             };
         }
         ShellWord name = word();

@@ -46,11 +46,11 @@ class ShellTest {
             a=1; if [ -f x ]; then a=2; exit; fi; p $a                   => 1;
             f="-a b"; [ -f x ] && f+=" -c"; p $f                         => -a|b|?$f;
             a=1; while read x; do p $a $x; a=2; done; p $a               => ?$a|?$x;?$a;
-            for f in *.conf; do p $f; done                               => ?*.conf;
+            for f in *.conf; do p $f; done                               => ??*.conf;
             for i in 1 2; do a=$i; [ -f x ] && break; done; p $a         => ?$a;
             f() { a=1; [ -f x ] && return; a=2; }; f; p $a               => ?$a;
             i=0; while true; do p $i; ((i++)); [ -f x ] && break; done   => 0;?$i;
-            case $1 in a) v=1;; *) v=1;; esac; p $v ${N:-4} ${SLURM_X:-4} => 1|4|?$SLURM_X;
+            case $1 in a) v=1;; *) v=1;; esac; p $v ${N:-4} ${SLURM_X:-4} => 1|?$N|?$SLURM_X;
             a=($(ls)); p ${#a[@]} ${a[1]}                                => ?$a|?$a;
             f() { f; }; p 1; f; p 2                                      => 1;stops;
             p 1; foreach a (1 2)                                         => 1;stops;

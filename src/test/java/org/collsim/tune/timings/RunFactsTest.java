@@ -44,12 +44,12 @@ class RunFactsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             + mpirun -np 16 FORCE 6 ./osu_bcast -n 4                          | 16 binomial
-            $ /opt/bin/mpiexec -n 16 -N 16 FORCE "chain" osu_bcast            | 16 ppn=16 chain (fanout 4)
-            Running: mpirun --np 16 --map-by ppr:8:node --mca coll ^han FORCE 1 x | 16 ppn=8 basic_linear
+            $ /opt/bin/mpiexec -n 16 -N 16 FORCE "chain" osu_bcast            | 16 nodes=1 ppn=16 chain (fanout 4)
+            Running: mpirun --np 16 --map-by ppr:8:node --mca coll ^han FORCE 1 x | 16 nodes=2 ppn=8 basic_linear
             mpirun -np 16 FORCE 3 --mca coll_tuned_bcast_algorithm_segmentsize 1024 x | 16 pipeline (segment size 1024)
             mpirun -np 16 --mca coll_tuned_use_dynamic_rules 0 --mca coll_tuned_bcast_algorithm 6 x | 16 default
             mpirun -np 16 --mca pml ob1 --mca coll_han_use_bcast_algorithm simple x | 16 job=pml:ob1 han simple
-            OMPI_MCA_coll_tuned_bcast_algorithm=6 srun -N1 --ntasks=16 osu_bcast | 16 nodes=1 binomial
+            OMPI_MCA_coll_tuned_bcast_algorithm=6 srun -N1 --ntasks=16 osu_bcast | 16 nodes=1 ppn=16 binomial
             '### Algorithm: 6, 16 ranks ###'                                  | 16 binomial
             === binary tree on 16 ranks, 2 nodes ===                          | 16 nodes=2 binary_tree
             12:00:01 testing algorithm knomial with np=16                     | 16 knomial (fanout 4)
