@@ -42,12 +42,14 @@ final class Branches {
             JobScript no = reader.apply(with(answers, question, false));
             Branch taken = new Branch(both.asWritten(question), true);
             Branch other = new Branch(taken.question(), false);
-            if (yes.launches().equals(no.launches())) {
+            boolean same = yes.launches().equals(no.launches());
+            if (same && (yes.starts() == no.starts() || yes.exitLine() != no.exitLine())) {
                 continue;
             }
-            if (!Set.copyOf(both.launches())
-                    .equals(Stream.concat(yes.launches().stream(), no.launches().stream())
-                            .collect(Collectors.toSet()))) {
+            if (same
+                    || !Set.copyOf(both.launches())
+                            .equals(Stream.concat(yes.launches().stream(), no.launches().stream())
+                                    .collect(Collectors.toSet()))) {
                 List<Launch> first = explore(with(answers, question, true), yes);
                 List<Launch> second = explore(with(answers, question, false), no);
                 return Stream.concat(

@@ -66,6 +66,7 @@ final class JobScript implements Shell.ShellHost {
     private @Nullable Map<String, Map<String, ShellVariable>> onRanks;
 
     private List<Launch> launches = List.of();
+    private int starts;
 
     private JobScript(
             Map<String, String> scripts, Map<String, String> environment, String home, Map<Question, Boolean> answers) {
@@ -152,6 +153,11 @@ final class JobScript implements Shell.ShellHost {
 
     List<Question> openQuestions() {
         return shell.openQuestions();
+    }
+
+    /** How often it launched, repeats included. */
+    int starts() {
+        return starts;
     }
 
     int exitLine() {
@@ -310,6 +316,7 @@ final class JobScript implements Shell.ShellHost {
                         line == null ? "" : line.launcher, shell.value(MODULE), shell.value("PATH"))
                 .flatMap(name -> ReleaseClues.versionIn(name).stream())
                 .findFirst();
+        starts++;
         if (found.size() < MAX_LAUNCHES) {
             found.add(new Launch(
                     place,

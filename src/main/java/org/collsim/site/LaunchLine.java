@@ -294,7 +294,9 @@ public final class LaunchLine {
         int perNode = Placement.number(
                 mapping.startsWith("ppr") ? mapping.split(":", -1)[1] : first.value("N", "npernode", "ppn", "pernode"));
         ranks = ranks != 0 ? ranks : perNode != 0 ? (long) perNode * slots.nodes() : slots.slots();
-        boolean fits = ranks <= slots.slots() && (ranks > 0 || !first.values.containsKey("oversubscribe"));
+        boolean fits = ranks <= slots.slots()
+                && !first.values.containsKey("oversubscribe")
+                && !mapping.endsWith("oversubscribe");
         int each = perNode != 0
                 ? (word.equals("node") ? 0 : Math.max(0, perNode))
                 : slots.nodes() == 1 && ranks > 0
@@ -309,6 +311,8 @@ public final class LaunchLine {
                                                 ? (int) Math.max(1, ranks / slots.nodes())
                                                 : 0;
         boolean byNode = word.equals("node") || ranking.equals("node");
-        return Placement.of(ranks, 0, each, byNode, byNode ? "node" : word);
+        // From 5.0, ranking by node also spreads the ranks over any nodes that are spare.
+        boolean spare = ranking.equals("node") && ranks != (long) each * slots.nodes();
+        return Placement.of(ranks, 0, spare ? 0 : each, byNode, byNode ? "node" : word);
     }
 }

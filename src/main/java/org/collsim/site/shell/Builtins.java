@@ -383,8 +383,8 @@ final class Builtins {
             forget(name);
         }
         if (flags.matches(".*[ir].*")) {
-            // Later assignments are refused or calculated, so their results count as unknown.
-            shell.set("=" + name, "special");
+            // Later assignments are refused or calculated, which is not followed.
+            shell.set("=" + name, flags.contains("r") ? "readonly" : "integer");
         }
         if (flags.contains("x")) {
             shell.state.variables.put(name, shell.state.variable(name).exported(!flags.contains("n")));

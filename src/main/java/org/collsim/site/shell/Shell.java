@@ -239,6 +239,9 @@ public final class Shell {
     void put(String name, Map<String, String> elements) {
         spend(elements.size());
         ShellVariable old = state.variable(name);
+        if ("readonly".equals(state.variable("=" + name).value())) {
+            throw new Unreadable(name + " is read-only");
+        }
         String exportsAll = Objects.requireNonNullElse(state.variable("-a").value(), "");
         boolean ordinary = name.matches("\\w+");
         boolean exact = !ordinary
