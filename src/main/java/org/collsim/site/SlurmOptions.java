@@ -121,7 +121,9 @@ final class SlurmOptions {
         boolean whole = ranks == job.slots() && nodes == job.nodes() && perNode == 0;
         int each = !countsDecide() || !distribution.matches("(block|cyclic|\\*|)(:.*)?")
                 ? 0
-                : whole ? job.slotsPerNode() : forced(ranks, used, perNode);
+                : whole
+                        ? job.slotsPerNode()
+                        : forced(ranks, used, job.slots() > 0 && job.slotsPerNode() < perNode ? 0 : perNode);
         return Placement.of(
                 ranks,
                 Math.max(0, used),
