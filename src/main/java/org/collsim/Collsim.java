@@ -41,15 +41,15 @@ import org.collsim.sim.verify.Trace;
 import org.collsim.sim.verify.Trials;
 import org.collsim.sim.verify.Verdict;
 import org.collsim.sim.verify.Verifier;
-import org.collsim.tune.Score;
+import org.collsim.score.Score;
 import org.collsim.tune.TuneOptions;
 import org.collsim.tune.Tuner;
 import org.collsim.tune.Tuning;
-import org.collsim.tune.calibrate.Calibration;
-import org.collsim.tune.calibrate.Calibrator;
-import org.collsim.tune.plan.Plan;
-import org.collsim.tune.plan.PlanOptions;
-import org.collsim.tune.timings.Measurements;
+import org.collsim.calibrate.Calibration;
+import org.collsim.calibrate.Calibrator;
+import org.collsim.plan.Plan;
+import org.collsim.plan.PlanOptions;
+import org.collsim.timings.Measurements;
 
 /**
  * What Open MPI does under one configuration. Immutable and thread-safe; it neither prints nor exits, and unusable

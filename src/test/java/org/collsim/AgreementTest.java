@@ -46,14 +46,14 @@ import org.collsim.testkit.Any;
 import org.collsim.testkit.CallArbitrary;
 import org.collsim.testkit.Flaw;
 import org.collsim.testkit.Job;
-import org.collsim.tune.CellScore;
-import org.collsim.tune.Score;
-import org.collsim.tune.timings.Conditions;
-import org.collsim.tune.timings.Measurements;
-import org.collsim.tune.timings.Metric;
-import org.collsim.tune.timings.TimedCell;
-import org.collsim.tune.timings.TimedChoice;
-import org.collsim.tune.timings.Times;
+import org.collsim.score.CellScore;
+import org.collsim.score.Score;
+import org.collsim.timings.Conditions;
+import org.collsim.timings.Measurements;
+import org.collsim.timings.Metric;
+import org.collsim.timings.TimedCell;
+import org.collsim.timings.TimedChoice;
+import org.collsim.timings.Times;
 import org.junit.jupiter.api.Test;
 
 /** Every job that says how a call ends says what {@code explain} does, on one node and on several. */

@@ -15,8 +15,8 @@ import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.MachineFile;
 import org.collsim.tune.Tuning;
-import org.collsim.tune.timings.Measurements;
-import org.collsim.tune.timings.ReadOptions;
+import org.collsim.timings.Measurements;
+import org.collsim.timings.ReadOptions;
 import org.junit.jupiter.api.Test;
 
 class CollsimTest {

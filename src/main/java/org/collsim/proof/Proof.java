@@ -31,7 +31,7 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
-import org.collsim.tune.plan.Suite;
+import org.collsim.plan.Suite;
 
 /**
  * Chooses calls in which a configuration's rule files and the default send visibly different messages, and tells from a

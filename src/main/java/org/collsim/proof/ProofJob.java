@@ -16,7 +16,7 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
-import org.collsim.tune.plan.Suite;
+import org.collsim.plan.Suite;
 
 /** The bash script of a proof. */
 record ProofJob(Configuration configuration, Suite suite, String results, String programs) {

@@ -9,7 +9,7 @@ import org.collsim.io.Json;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.sim.machine.Machine;
-import org.collsim.tune.calibrate.Calibration;
+import org.collsim.calibrate.Calibration;
 
 /** How well a fitted machine predicts the timings that it was not fitted to. */
 public record CalibrationReport(Calibration calibration) {

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import org.collsim.io.Sizes;
-import org.collsim.tune.ScoreChange.CellChange;
-import org.collsim.tune.timings.TimedCell;
+import org.collsim.score.ScoreChange.CellChange;
+import org.collsim.timings.TimedCell;
 
 /** Cells under two rule files, with both times. */
 final class ChangeReport {

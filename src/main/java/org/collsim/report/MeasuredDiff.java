@@ -11,12 +11,12 @@ import org.collsim.check.compare.Diff;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
-import org.collsim.tune.CellScore;
-import org.collsim.tune.Pricing;
-import org.collsim.tune.ScoreChange;
-import org.collsim.tune.timings.Measurements;
-import org.collsim.tune.timings.TimedCell;
-import org.collsim.tune.timings.TimedChoice;
+import org.collsim.score.CellScore;
+import org.collsim.estimate.TimingLookup;
+import org.collsim.score.ScoreChange;
+import org.collsim.timings.Measurements;
+import org.collsim.timings.TimedCell;
+import org.collsim.timings.TimedChoice;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,8 +51,8 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
                         .contains(each.cell().collective(), each.cell().ranks()))
                 .toList();
         boolean oneRelease = diff.before().release().equals(diff.after().release());
-        Pricing before = new Pricing(diff.before());
-        Pricing after = new Pricing(diff.after());
+        TimingLookup before = new TimingLookup(diff.before());
+        TimingLookup after = new TimingLookup(diff.after());
         return new MeasuredDiff(
                 cells.stream()
                         .filter(ScoreChange.CellChange::isChanged)
@@ -75,7 +75,7 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
     }
 
     /** The runs of the default speak for one release, and timings do not say which; a run of a named algorithm speaks for both. */
-    private static boolean isNamed(Pricing side, TimedCell cell) {
+    private static boolean isNamed(TimingLookup side, TimedCell cell) {
         return side.select(cell.call()).routine().orElse(null) instanceof HanChoice han
                 ? cell.times().containsKey(TimedChoice.of(han))
                 : side.picked(cell, cell.call()).isPresent();

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import org.collsim.io.Sizes;
 import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
-import org.collsim.tune.ProfileScore;
-import org.collsim.tune.ProfileScore.ScoredCalls;
+import org.collsim.score.ProfileScore;
+import org.collsim.score.ProfileScore.ScoredCalls;
 
 /** Which algorithms an application's calls get, and how much of its collective time a file would save. */
 record SavingsReport(ProfileScore profile) {

@@ -13,12 +13,12 @@ import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
 import org.collsim.select.Configuration;
-import org.collsim.tune.CellScore;
-import org.collsim.tune.CellScore.Status;
-import org.collsim.tune.ProfileScore;
-import org.collsim.tune.Score;
-import org.collsim.tune.ScoreChange;
-import org.collsim.tune.timings.TimedCell;
+import org.collsim.score.CellScore;
+import org.collsim.score.CellScore.Status;
+import org.collsim.score.ProfileScore;
+import org.collsim.score.Score;
+import org.collsim.score.ScoreChange;
+import org.collsim.timings.TimedCell;
 
 /**
  * A rule file's score, by collective and with the worst cells.

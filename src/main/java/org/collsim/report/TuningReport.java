@@ -20,8 +20,8 @@ import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
 import org.collsim.tune.Basis;
-import org.collsim.tune.Score;
-import org.collsim.tune.ScoreChange;
+import org.collsim.score.Score;
+import org.collsim.score.ScoreChange;
 import org.collsim.tune.Tuning;
 import org.jspecify.annotations.Nullable;
 
@@ -62,18 +62,11 @@ public record TuningReport(
                 updated == null ? "no file" : "old file",
                 "this file",
                 "gain",
-                "held out");
+                "at least");
         tuning.score().byCollective().forEach((collective, own) -> row(table, collective, own, part(collective)));
         row(table, "all", tuning.score(), new Tuning.CollectiveResult(tuning.rules(), tuning.heldOutGain()));
         out.write(table + "\n");
-        if (tuning.heldOutGain().isPresent()) {
-            boolean repeated = tuning.heldOut() == Tuning.HeldOut.REPETITIONS;
-            out.write("'held out' is the gain on " + (repeated ? "repetitions" : "rank counts")
-                    + " that the rules had not seen, less what luck could explain.\n"
-                    + (repeated ? "" : "Repeat the runs for a closer figure, and to keep small gains.\n"));
-        } else if (!simulated && tuning.rules() > 0) {
-            out.write("No launch could be held out, so the gain may be luck: repeat the runs.\n");
-        }
+        if (!simulated) { out.write("'at least' is the gain that is left once noise, and one wild launch, are allowed for. Repeated runs raise it.\n"); }
         for (var unlocked : tuning.unlocked().entrySet()) {
             List<String> gains = new ArrayList<>();
             unlocked.getValue().byCollective().forEach((name, gain) -> gains.add(name + " " + Figures.ratio(gain)));
@@ -110,8 +103,7 @@ public record TuningReport(
                 boolean predicted,
                 Set<?> assumed,
                 double price,
-                double neighbourWeight,
-                String heldOut,
+                
                 Record gainFields,
                 Stream<?> collectives,
                 Map<?, ?> gainIfAssumed,
@@ -131,9 +123,7 @@ public record TuningReport(
                 tuning.configuration().release().toString(),
                 tuning.basis() == Basis.SIMULATED,
                 new TreeSet<>(tuning.assumed()),
-                tuning.settings().price(),
-                tuning.settings().neighbourWeight(),
-                Words.lowerCase(tuning.heldOut()),
+                tuning.price(),
                 view(tuning.score(), new Tuning.CollectiveResult(tuning.rules(), tuning.heldOutGain())),
                 collectives,
                 gainsIfAssumed(Tuning.Unlocked::gain),

@@ -20,8 +20,7 @@ import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
-import org.collsim.tune.search.RankRules;
-import org.collsim.tune.search.RankRules.SizeRule;
+import org.collsim.tune.RankRules.SizeRule;
 
 /** Lays new rules over a site's JSON file: in a block that serves no other ranks, and else in a new one before it. */
 final class JsonUpdate {

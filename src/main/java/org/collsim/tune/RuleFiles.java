@@ -1,5 +1,7 @@
 package org.collsim.tune;
 
+import org.collsim.estimate.TimingLookup;
+
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -26,9 +28,8 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Selector;
-import org.collsim.tune.search.RankRules;
-import org.collsim.tune.timings.Metric;
-import org.collsim.tune.timings.TimedChoice;
+import org.collsim.timings.Metric;
+import org.collsim.timings.TimedChoice;
 
 /** Writes the tuner's result for a release, and reads it back as that release would. */
 final class RuleFiles {
@@ -123,7 +124,7 @@ final class RuleFiles {
                     long share = lookup.measure() == Measure.TOTAL_BYTES ? band.fromRanks() : 1;
                     long typeBytes = Math.max(1, (step.fromBytes() + share - 1) / share);
                     Call call = Call.of(collective, band.fromRanks(), 1, typeBytes);
-                    Optional<Choice> selected = Pricing.choice(selector.select(call));
+                    Optional<Choice> selected = TimingLookup.choice(selector.select(call));
                     if (step.choice() != null
                             && lookup.bytes(call, 0) < end
                             && !selected.equals(Optional.of(step.choice()))) {

@@ -1,5 +1,7 @@
 package org.collsim.tune;
 
+import org.collsim.estimate.RankCounts;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -9,7 +11,7 @@ import org.collsim.io.InputException;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.sim.machine.Machine;
-import org.collsim.tune.timings.Metric;
+import org.collsim.timings.Metric;
 
 /**
  * What to ask of the tuner. Start with {@link #SAFE} and refine it with the {@code with} methods.
@@ -18,22 +20,21 @@ import org.collsim.tune.timings.Metric;
  * @param ranks unmeasured rank counts to serve as well
  * @param machine the model for those; without one, it is calibrated from the timings when it is needed
  * @param metric {@code MEAN} if the mean over ranks is all that matters; else no rule may hurt the slowest rank
- * @param price see {@link Settings}; empty to choose it by cross-validation
+ * @param price what a rule must gain to be written, as a sum of logarithms of speed-ups: 0.1 is about 10% in one cell
  */
 public record TuneOptions(
         Scope scope,
         List<Integer> ranks,
         Optional<Machine> machine,
-        OptionalDouble price,
-        int maxRules,
+        double price, int maxRules,
         Metric metric) {
     public static final TuneOptions SAFE = new TuneOptions(
-            Scope.ALL, List.of(), Optional.empty(), OptionalDouble.empty(), Integer.MAX_VALUE, Metric.SLOWEST);
+            Scope.ALL, List.of(), Optional.empty(), 0.1, Integer.MAX_VALUE, Metric.SLOWEST);
 
     public TuneOptions {
         ranks = RankCounts.checked(ranks);
-        if (price.isPresent() && !(price.getAsDouble() >= 0 && price.getAsDouble() <= 1e6)) {
-            throw new InputException("the price of a rule is from 0 to 1000000, not " + price.getAsDouble());
+        if (!(price >= 0 && price <= 1e6)) {
+            throw new InputException("the price of a rule is from 0 to 1000000, not " + price);
         }
         if (maxRules < 0) {
             throw new InputException("the number of rules cannot be negative");
@@ -57,7 +58,7 @@ public record TuneOptions(
     }
 
     public TuneOptions withPrice(double perRule) {
-        return new TuneOptions(scope, ranks, machine, OptionalDouble.of(perRule), maxRules, metric);
+        return new TuneOptions(scope, ranks, machine, perRule, maxRules, metric);
     }
 
     public TuneOptions withMaxRules(int limit) {

@@ -1,5 +1,9 @@
 package org.collsim.tune;
 
+import org.collsim.score.ProfileScore;
+import org.collsim.score.Score;
+import org.collsim.score.ScoreChange;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +22,7 @@ import org.collsim.select.Configuration;
  * @param changesHan whether some of them are new settings for han
  * @param configuration the file as the release reads it, with those parameters
  * @param score that configuration on the measurements; on the simulated times if there are none
- * @param heldOutGain how many times faster than the default on held-out launches, less what luck could explain; empty without any
+ * @param heldOutGain how many times faster than the default the timings vouch for, less what luck could explain; empty for simulated times
  * @param unlocked what each assumption that was not made would gain
  * @param notes what a user must know beyond the figures
  * @param profile what it does for the application, if it was made for one
@@ -29,10 +33,10 @@ public record Tuning(
         boolean changesHan,
         Configuration configuration,
         Set<Assumption> assumed,
-        Settings settings,
+        double price,
         Basis basis,
         Score score,
-        HeldOut heldOut,
+        
         OptionalDouble heldOutGain,
         Map<Collective, CollectiveResult> parts,
         Map<Assumption, Unlocked> unlocked,
@@ -54,11 +58,7 @@ public record Tuning(
                 .map(file -> file.text().toString());
     }
 
-    /** What cross-validation held out. */
-    public enum HeldOut {
-        REPETITIONS,
-        RANK_COUNTS
-    }
+    
 
     /** One collective's share. */
     public record CollectiveResult(int rules, OptionalDouble heldOutGain) {}

@@ -33,9 +33,8 @@ import org.collsim.rules.syntax.SyntaxNode;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
-import org.collsim.tune.search.RankRules;
-import org.collsim.tune.search.RankRules.SizeRule;
-import org.collsim.tune.timings.TimedChoice;
+import org.collsim.tune.RankRules.SizeRule;
+import org.collsim.timings.TimedChoice;
 import org.jspecify.annotations.Nullable;
 
 /** Lays new rules over a site's classic file. Blocks are split where a change ends, and every other byte stays. */

@@ -33,7 +33,7 @@ import org.collsim.tune.MadeUp;
 import org.collsim.tune.TuneOptions;
 import org.collsim.tune.Tuner;
 import org.collsim.tune.Tuning;
-import org.collsim.tune.timings.Measurements;
+import org.collsim.timings.Measurements;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;

@@ -16,7 +16,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
-import org.collsim.tune.CellScore;
+import org.collsim.score.CellScore;
 import org.collsim.tune.MadeUp;
 import org.collsim.tune.TuneOptions;
 import org.collsim.tune.Tuner;

@@ -60,8 +60,7 @@ class TuningCommandsTest {
     @Test
     void withoutAnOutputFileStandardOutputIsTheRulesAlone() {
         Cli tuned = Cli.run("tune" + EXAMPLE + " --only collective=bcast");
-        assertThat(tuned.out()).startsWith("# Rules for").doesNotContain("held out", "allreduce");
-        assertThat(tuned.err()).contains("held out");
+        assertThat(tuned.out()).startsWith("# Rules for").doesNotContain("at least", "allreduce"); assertThat(tuned.err()).contains("at least");
     }
 
     @ParameterizedTest

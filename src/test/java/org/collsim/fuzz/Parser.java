@@ -32,8 +32,8 @@ import org.collsim.sim.machine.MachineFile;
 import org.collsim.site.Launch;
 import org.collsim.site.Launches;
 import org.collsim.transport.provider.Listing;
-import org.collsim.tune.timings.Measurements;
-import org.collsim.tune.timings.ReadOptions;
+import org.collsim.timings.Measurements;
+import org.collsim.timings.ReadOptions;
 
 /** Each parser of users' files, with what uses its result. Any bytes must give a result or an {@link InputException}. */
 enum Parser {

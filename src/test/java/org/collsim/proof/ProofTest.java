@@ -14,7 +14,7 @@ import org.collsim.mpi.Layout;
 import org.collsim.proof.Testimony.Standing;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
-import org.collsim.tune.plan.Suite;
+import org.collsim.plan.Suite;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -1,5 +1,7 @@
 package org.collsim.tune;
 
+import org.collsim.score.Score;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.collsim.catalogue.TunedAlgorithm.ALLREDUCE_NONOVERLAPPING;
 import static org.collsim.mpi.Collective.ALLREDUCE;

@@ -1,4 +1,12 @@
 package org.collsim.tune;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.collsim.calibrate.Predictor;
+import org.collsim.io.ProgressListener;
+import org.collsim.estimate.SimulatedTimes;
+
+import org.collsim.estimate.Variants;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,12 +22,12 @@ import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
-import org.collsim.tune.timings.Conditions;
-import org.collsim.tune.timings.Measurements;
-import org.collsim.tune.timings.Metric;
-import org.collsim.tune.timings.TimedCell;
-import org.collsim.tune.timings.TimedChoice;
-import org.collsim.tune.timings.Times;
+import org.collsim.timings.Conditions;
+import org.collsim.timings.Measurements;
+import org.collsim.timings.Metric;
+import org.collsim.timings.TimedCell;
+import org.collsim.timings.TimedChoice;
+import org.collsim.timings.Times;
 
 /** Invented timings of the default and of every variant, from 4 B to 1 MiB. */
 public final class MadeUp {
@@ -35,6 +43,7 @@ public final class MadeUp {
     private double noise;
     private double luck;
     private long maxBytes = 1 << 20;
+private ToDoubleFunction<Random> draw = Random::nextGaussian;
 
     MadeUp(Configuration configuration) {
         this.configuration = configuration;
@@ -53,7 +62,10 @@ public final class MadeUp {
         return this;
     }
 
-    MadeUp upTo(long bytes) {
+    /** The distribution of a launch's luck, before it is scaled. */
+MadeUp drawing(ToDoubleFunction<Random> distribution) { draw = distribution; return this; }
+
+MadeUp upTo(long bytes) {
         maxBytes = bytes;
         return this;
     }
@@ -65,7 +77,7 @@ public final class MadeUp {
             Map<Choice, double[]> launches = new HashMap<>();
             choices.forEach(choice -> launches.put(
                     choice,
-                    DoubleStream.generate(random::nextGaussian)
+                    DoubleStream.generate(() -> draw.applyAsDouble(random))
                             .limit(repetitions)
                             .toArray()));
             boolean barrier = collective == Collective.BARRIER;
@@ -105,7 +117,8 @@ public final class MadeUp {
 
     /** Adds han's variants to the cells of a collective that span nodes. NaN leaves a time out. */
     MadeUp han(Collective collective, ToDoubleBiFunction<HanChoice, TimedCell> time) {
-        cells.replaceAll(cell -> {
+        Map<List<Object>, double[]> launches = new HashMap<>();
+cells.replaceAll(cell -> {
             if (cell.collective() != collective || !configuration.layout().spansNodes(cell.ranks())) {
                 return cell;
             }
@@ -117,9 +130,7 @@ public final class MadeUp {
                             TimedChoice.of(choice),
                             repeat(
                                     micros,
-                                    random.doubles(repetitions)
-                                            .map(unused -> random.nextGaussian())
-                                            .toArray()));
+                                    launches.computeIfAbsent(List.of(choice, cell.ranks()), unused -> DoubleStream.generate(() -> draw.applyAsDouble(random)).limit(repetitions).toArray())));
                 }
             }
             return cell.withTimes(times);
@@ -194,4 +205,11 @@ public final class MadeUp {
         }
         return timings.measurements();
     }
+
+/** The simulator's times for every variant, at every fourth size from 4 B to 1 MiB. */
+public static Measurements simulated(Predictor truth, Collective collective, int... rankCounts) {
+ Conditions placed = new Conditions("", 0, truth.layout().ranksPerNode(), "", "");
+ List<TimedCell> cells = IntStream.of(rankCounts).boxed().flatMap(ranks -> LongStream.iterate(4, bytes -> bytes <= 1 << 20, bytes -> 4 * bytes).mapToObj(bytes -> new TimedCell(collective, ranks, bytes, 0, placed, Metric.SLOWEST, new TreeMap<>()))).toList();
+ return new Measurements(new SimulatedTimes(truth, Predictor.MAX_WORK, 2).predict(cells, cell -> Variants.of(truth.selector().configuration().tuned(), collective, cell.ranks(), 1 << 20), ProgressListener.SILENT), List.of(), 1, List.of());
+}
 }

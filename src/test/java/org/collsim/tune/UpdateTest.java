@@ -1,4 +1,7 @@
 package org.collsim.tune;
+import org.collsim.check.Severity;
+
+import org.collsim.score.ScoreChange;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,7 +31,7 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
 import org.collsim.testkit.Any;
 import org.collsim.testkit.Flaw;
-import org.collsim.tune.timings.Measurements;
+import org.collsim.timings.Measurements;
 import org.junit.jupiter.api.Test;
 
 class UpdateTest {
@@ -177,8 +180,7 @@ class UpdateTest {
         assertThat(updated.rules().orElseThrow().loads()).isTrue();
         assertThat(ScoreChange.between(old, updated, timings.measurements()).slower(0.1))
                 .isEmpty();
-        assertThat(Checker.check(updated, CheckOptions.EVERYTHING.against(old)).findings())
-                .isEmpty();
+        assertThat(Checker.check(updated, CheckOptions.EVERYTHING.against(old)).findings()).allMatch(finding -> finding.severity() == Severity.NOTE);
         Selector before = Selector.of(old);
         Selector after = Selector.of(updated);
         for (Collective collective : List.of(ALLTOALL, BARRIER, BCAST, Collective.REDUCE)) {

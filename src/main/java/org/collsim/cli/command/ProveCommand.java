@@ -16,7 +16,7 @@ import org.collsim.proof.Proof;
 import org.collsim.proof.Testimony;
 import org.collsim.report.ProofReport;
 import org.collsim.select.Configuration;
-import org.collsim.tune.plan.Suite;
+import org.collsim.plan.Suite;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -34,11 +34,11 @@ import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.MachineFile;
 import org.collsim.tune.Checksum;
-import org.collsim.tune.Score;
+import org.collsim.score.Score;
 import org.collsim.tune.TuneOptions;
 import org.collsim.tune.Tuning;
-import org.collsim.tune.timings.Measurements;
-import org.collsim.tune.timings.ReadOptions;
+import org.collsim.timings.Measurements;
+import org.collsim.timings.ReadOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -98,7 +98,7 @@ final class TuneCommand implements Subcommand {
     @Option(
             names = "--price",
             paramLabel = "X",
-            description = "What a rule must gain: 0.1 is 10%% in one cell. Default: chosen by cross-validation.")
+            description = "What a rule must gain: 0.1 is 10%% in one cell. Default: 0.1.")
     private @Nullable Double price;
 
     @Option(names = "--max-rules", paramLabel = "N", description = "Raise the price until the file is this short.")

@@ -7,9 +7,9 @@ import org.collsim.cli.console.Console;
 import org.collsim.io.InputException;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
-import org.collsim.tune.timings.Measurements;
-import org.collsim.tune.timings.Metric;
-import org.collsim.tune.timings.ReadOptions;
+import org.collsim.timings.Measurements;
+import org.collsim.timings.Metric;
+import org.collsim.timings.ReadOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

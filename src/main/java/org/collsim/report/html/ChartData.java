@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.collsim.check.map.DecisionMap;
 import org.collsim.io.Json;
 import org.collsim.report.MapText;
-import org.collsim.tune.chart.SizeChart;
+import org.collsim.report.chart.SizeChart;
 
 /** What the page's script needs for the charts of time against size. */
 final class ChartData {

@@ -13,7 +13,7 @@ import org.collsim.report.DiffReport;
 import org.collsim.report.MapText;
 import org.collsim.report.html.Drawing.Scale;
 import org.collsim.select.MessageSize;
-import org.collsim.tune.chart.SizeChart;
+import org.collsim.report.chart.SizeChart;
 
 /**
  * One collective's section.

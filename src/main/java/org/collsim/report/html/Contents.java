@@ -7,7 +7,7 @@ import org.collsim.check.map.Scope;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.sim.machine.Machine;
-import org.collsim.tune.timings.Measurements;
+import org.collsim.timings.Measurements;
 
 /**
  * What a report is about. Start with {@link #of} and add to it.

@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.collsim.mpi.Collective;
-import org.collsim.tune.chart.SizeChart.Comparison;
-import org.collsim.tune.chart.SizeCharts;
+import org.collsim.report.chart.SizeChart.Comparison;
+import org.collsim.report.chart.SizeCharts;
 
 /**
  * The overview of one side's times: what each collective gains or loses, and the worst cells. They are the measured

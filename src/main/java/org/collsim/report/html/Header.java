@@ -19,7 +19,7 @@ import org.collsim.report.SelectionWords;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.RegionWords;
-import org.collsim.tune.timings.TimedCell;
+import org.collsim.timings.TimedCell;
 
 /** What a reader who never saw the command has to know first: the verdict on each side, and what the page covers. */
 record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {

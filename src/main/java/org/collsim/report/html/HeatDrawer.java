@@ -16,8 +16,8 @@ import org.collsim.report.html.Drawing.Detail;
 import org.collsim.report.html.Drawing.Scale;
 import org.collsim.report.html.Drawing.Strip;
 import org.collsim.report.html.Drawing.Swatch;
-import org.collsim.tune.chart.SizeChart;
-import org.collsim.tune.chart.SizeChart.Comparison;
+import org.collsim.report.chart.SizeChart;
+import org.collsim.report.chart.SizeChart.Comparison;
 
 /**
  * Draws how much slower than the fastest algorithm the selected one is, by ranks and size.

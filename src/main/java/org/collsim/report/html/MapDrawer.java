@@ -28,7 +28,7 @@ import org.collsim.select.Interval;
 import org.collsim.select.Origin;
 import org.collsim.select.RegionWords;
 import org.collsim.select.Selection;
-import org.collsim.tune.chart.Names;
+import org.collsim.report.chart.Names;
 
 /** Draws one decision map. */
 final class MapDrawer {

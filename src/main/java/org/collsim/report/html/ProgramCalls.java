@@ -24,8 +24,8 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
-import org.collsim.tune.chart.Names;
-import org.collsim.tune.chart.ProgramTimes;
+import org.collsim.report.chart.Names;
+import org.collsim.report.chart.ProgramTimes;
 
 /**
  * What one side does to an application: whether it breaks any call, the time that it saves, and the algorithms.

@@ -17,7 +17,7 @@ import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Layout;
 import org.collsim.report.SelectionWords;
 import org.collsim.select.Configuration;
-import org.collsim.tune.chart.SizeCharts;
+import org.collsim.report.chart.SizeCharts;
 
 /**
  * All that the page says of one configuration.

@@ -26,7 +26,7 @@ import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
-import org.collsim.tune.chart.Names;
+import org.collsim.report.chart.Names;
 
 /** The rule files of both sides, each once, with their findings in words and every line number as a link. */
 final class Sources {

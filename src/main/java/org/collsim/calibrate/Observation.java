@@ -1,0 +1,56 @@
+package org.collsim.calibrate;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Function;
+import org.collsim.catalogue.han.HanChoice;
+import org.collsim.mpi.Call;
+import org.collsim.select.Selection;
+import org.collsim.timings.TimedCell;
+import org.collsim.timings.TimedChoice;
+
+/** The measured median of one algorithm in one cell. */
+public record Observation(TimedCell cell, Predictor.Run run, double micros) {
+
+    /**
+     * Those of named algorithms, cell by cell. What ran as the default is not certain, so its rows count, as the
+     * algorithm that the release picks, only where that is han's or nothing else was timed.
+     */
+    public static List<Observation> of(List<TimedCell> cells, Predictor model) {
+        List<Observation> observations = new ArrayList<>();
+        for (TimedCell cell : cells) {
+            Call call = cell.call(model.layout());
+            cell.times().forEach((candidate, times) -> {
+                TimedChoice ran = candidate.isDefault() ? picked(model, cell, call) : candidate;
+                if (!ran.isDefault()) {
+                    observations.add(
+                            new Observation(cell, new Predictor.Run(call, ran, cell.metric()), times.medianMicros()));
+                }
+            });
+        }
+        return observations;
+    }
+
+    /** Groups what belongs to observations by their cells, in order. */
+    static <T> List<List<T>> byCell(List<T> items, Function<T, Observation> observation) {
+        IdentityHashMap<TimedCell, List<T>> byCell = new IdentityHashMap<>();
+        List<List<T>> cells = new ArrayList<>();
+        for (T item : items) {
+            List<T> own = byCell.computeIfAbsent(observation.apply(item).cell(), unused -> new ArrayList<>());
+            if (own.isEmpty()) {
+                cells.add(own);
+            }
+            own.add(item);
+        }
+        return cells;
+    }
+
+    private static TimedChoice picked(Predictor model, TimedCell cell, Call call) {
+        Selection selection = model.withHan().select(call);
+        return selection.routine().orElse(null) instanceof HanChoice han
+                ? TimedChoice.of(han)
+                : new TimedChoice(
+                        cell.hasRivals() ? null : selection.tunedChoice().orElse(null));
+    }
+}

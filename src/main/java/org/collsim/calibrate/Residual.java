@@ -1,0 +1,60 @@
+package org.collsim.calibrate;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import org.collsim.io.ProgressListener;
+import org.collsim.mpi.Call;
+import org.collsim.sim.time.Batch;
+
+/** A measurement beside the model's time for it. */
+public record Residual(Observation observation, double predictedMicros) {
+
+    /** Runs of more messages than this are not all simulated: see {@link RisingSizes}. */
+    private static final long COSTLY_WORK = 3000;
+
+    /** Predicts each observation, without corrections, and leaves out those that the model cannot. */
+    public static List<Residual> of(Predictor model, List<Observation> observations, ProgressListener progress) {
+        Map<List<Object>, List<Predictor.Run>> alike = new LinkedHashMap<>();
+        for (Observation observation : observations) {
+            Predictor.Run run = model.executed(observation.run());
+            Call call = run.call();
+            alike.computeIfAbsent(
+                            List.of(run.timed(), run.metric(), call.commSize(), call.layout()),
+                            unused -> new ArrayList<>())
+                    .add(run);
+        }
+        List<List<Predictor.Run>> series = alike.values().stream()
+                .map(runs -> runs.stream()
+                        .distinct()
+                        .sorted(Comparator.comparingLong(run -> run.call().blockBytes()))
+                        .toList())
+                .toList();
+        Map<Predictor.Run, Double> micros = new ConcurrentHashMap<>();
+        Batch batch = new Batch();
+        for (List<Predictor.Run> runs : series) {
+            long work = model.work(runs.get(runs.size() - 1));
+            batch.add(work > Predictor.MAX_WORK ? 0 : work * runs.size(), done -> {
+                double[] own = work > COSTLY_WORK
+                        ? RisingSizes.micros(model, runs)
+                        : runs.stream().mapToDouble(model::uncorrectedMicros).toArray();
+                IntStream.range(0, own.length).forEach(i -> micros.put(runs.get(i), own[i]));
+                return Optional.empty();
+            });
+        }
+        batch.runAll(progress.phase("comparing"));
+        return observations.stream()
+                .map(each -> new Residual(each, micros.getOrDefault(model.executed(each.run()), Double.NaN)))
+                .filter(each -> !Double.isNaN(each.predictedMicros))
+                .toList();
+    }
+
+    Residual correctedBy(Predictor model) {
+        return new Residual(observation, predictedMicros * model.correction(observation.run()));
+    }
+}

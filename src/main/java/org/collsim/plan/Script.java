@@ -1,0 +1,199 @@
+package org.collsim.plan;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import org.collsim.io.InputException;
+import org.collsim.io.Templates;
+import org.collsim.io.Words;
+import org.collsim.mpi.Layout;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selector;
+import org.collsim.timings.Conditions;
+import org.collsim.timings.RunName;
+import org.collsim.timings.TimedChoice;
+
+/**
+ * A round as a restartable bash script, which goes on to the next round if it finds collsim.
+ *
+ * @param slurm whether it submits jobs, each with the nodes and time that it needs
+ * @param results the folder for the logs
+ * @param programs the folder in or under which the benchmark's programs lie; empty for the PATH
+ * @param planWords the options with which {@code collsim plan} continues this campaign
+ */
+public record Script(CampaignRound round, boolean slurm, String results, String programs, List<String> planWords) {
+    /** Tasks on the same number of nodes share a job up to this predicted time. */
+    private static final double JOB_SECONDS = 900;
+
+    /** A time limit is this many times the predicted time, and some minutes more. */
+    private static final int MARGIN = 4;
+
+    private static final int SPARE_SECONDS = 600;
+
+    private static final class SlurmJob {
+        final List<String> lines = new ArrayList<>();
+        final int nodes;
+        double seconds;
+
+        SlurmJob(int nodes) {
+            this.nodes = nodes;
+        }
+    }
+
+    public String text() {
+        Plan plan = round.plan();
+        Configuration configuration = plan.configuration();
+        if (slurm && !configuration.layout().isKnown()) {
+            throw new InputException("a Slurm job must know the ranks per node: add --ppn N");
+        }
+        List<PlannedRun> once = round.launches().stream().distinct().toList();
+        int repetitions = round.launches().size() / Math.max(1, once.size());
+        List<Map<String, Object>> jobs = new ArrayList<>();
+        for (SlurmJob job : jobs(once, repetitions)) {
+            long minutes = limitSeconds(job.seconds) / 60;
+            jobs.add(Map.of("number", jobs.size(), "nodes", job.nodes, "minutes", minutes, "lines", job.lines));
+        }
+        Map<String, Object> values = new HashMap<>();
+        values.put("release", configuration.release());
+        values.put("line", configuration.release().line());
+        values.put("suite", plan.options().suite());
+        values.put("round", round.number());
+        values.put("summary", round.summary());
+        values.put("repetitions", repetitions);
+        values.put("results", Words.shellQuote(results));
+        values.put("programs", Words.shellQuote(programs));
+        values.put("unfinished", RunName.UNFINISHED);
+        values.put("jobs", jobs);
+        values.put("slurm", slurm);
+        values.put("ppn", configuration.layout().ranksPerNode());
+        values.put(
+                "timeLimit",
+                Math.max(
+                        900,
+                        limitSeconds(once.stream()
+                                .mapToDouble(PlannedRun::seconds)
+                                .max()
+                                .orElse(0))));
+        values.put("asksSite", asksSite());
+        values.put("first", round.number() == 1);
+        values.put("identity", Words.shellQuote(identity()));
+        values.put("last", round.isLast());
+        values.put("nextName", String.format("round%d-%08x.sh", round.number() + 1, planWords.hashCode()));
+        values.put("planWords", planWords.stream().map(Words::shellQuote).collect(Collectors.joining(" ")));
+        values.put("tuneWords", tuneWords());
+        return Templates.fill(Script.class, "campaign.mustache", values);
+    }
+
+    /** What decides the content of the logs. It is the same in every round. */
+    private String identity() {
+        Plan plan = round.plan();
+        Configuration site = plan.configuration();
+        return "Open MPI %s, %s, %s, %s, ranks and sizes %08x"
+                .formatted(
+                        site.release(),
+                        plan.options().suite(),
+                        site.layout().options(),
+                        site.parameters().chosen().stream()
+                                .map(each -> each.name() + "=" + each.value())
+                                .sorted()
+                                .toList(),
+                        plan.tasks().toString().hashCode());
+    }
+
+    private static long limitSeconds(double predicted) {
+        return (long) (MARGIN * predicted) + SPARE_SECONDS;
+    }
+
+    private List<SlurmJob> jobs(List<PlannedRun> once, int repetitions) {
+        Plan plan = round.plan();
+        Layout layout = plan.configuration().layout();
+        Suite suite = plan.options().suite();
+        List<SlurmJob> jobs = new ArrayList<>();
+        Map<Integer, SlurmJob> open = new HashMap<>();
+        BiFunction<Integer, Double, SlurmJob> room = (nodes, seconds) -> {
+            SlurmJob job = open.get(nodes);
+            if (job == null || job.seconds + repetitions * seconds > JOB_SECONDS) {
+                job = new SlurmJob(nodes);
+                jobs.add(job);
+                open.put(nodes, job);
+            }
+            job.seconds += repetitions * seconds;
+            return job;
+        };
+        once.stream()
+                .collect(Collectors.groupingBy(PlannedRun::task, LinkedHashMap::new, Collectors.toList()))
+                .forEach((task, launches) -> {
+                    SlurmJob job = room.apply(
+                            task.nodes(),
+                            launches.stream().mapToDouble(PlannedRun::seconds).sum());
+                    int perNode = layout.isByNode() ? (task.ranks() - 1) / task.nodes() + 1 : layout.ranksPerNode();
+                    job.lines.add(
+                            "place " + task.ranks() + " " + perNode + (layout.isByNode() ? " --rank-by node" : ""));
+                    launches.forEach(launch -> job.lines.add(line(launch)));
+                });
+        for (int nodes : round.number() == 1 ? plan.pingPongNodes() : List.<Integer>of()) {
+            Configuration configuration = plan.configuration();
+            String stem =
+                    RunName.stem(configuration.release(), TimedChoice.DEFAULT, 2, new Conditions("", nodes, 0, "", ""));
+            Map<String, String> parameters = new LinkedHashMap<>();
+            configuration.parameters().chosen().forEach(setting -> parameters.put(setting.name(), setting.value()));
+            room.apply(nodes, PlannedRun.START_SECONDS)
+                    .lines
+                    .addAll(List.of(
+                            "place 2 " + 2 / nodes,
+                            line("pingpong/" + stem, "", suite.pingPong(plan.pingPongBytes()), parameters)));
+        }
+        return jobs;
+    }
+
+    private String line(PlannedRun launch) {
+        Plan plan = round.plan();
+        Task task = launch.task();
+        Layout layout = plan.configuration().layout();
+        Conditions conditions = layout.isKnown()
+                ? new Conditions("", task.nodes(), layout.ranksPerNode(), layout.isByNode() ? "node" : "", "")
+                : Conditions.UNKNOWN;
+        String stem = RunName.stem(plan.configuration().release(), launch.candidate(), task.ranks(), conditions);
+        String part = (round.number() == 1 ? "" : ".round" + round.number())
+                + (launch.hasAllSizes() ? "" : "." + launch.minBytes() + "-" + launch.maxBytes());
+        return line(
+                task.collective() + "/" + stem, part, plan.options().suite().command(launch), plan.parameters(launch));
+    }
+
+    private String line(String stem, String part, String command, Map<String, String> parameters) {
+        StringBuilder line = new StringBuilder("run " + stem + " " + part + ".out '" + command + "'");
+        parameters.forEach((name, value) -> line.append(" --mca ")
+                .append(Words.shellQuote(name))
+                .append(' ')
+                .append(
+                        asksSite() && name.equals(RunParameters.COMPONENTS) && value.equals("^han")
+                                ? "\"$without_han\""
+                                : value.matches("\\^[\\w,]+") ? value : Words.shellQuote(value)));
+        return line.toString();
+    }
+
+    /** Whether han must be left out of a list of components that the plan was not told. */
+    private boolean asksSite() {
+        Configuration configuration = round.plan().configuration();
+        return configuration.parameters().text(RunParameters.COMPONENTS).isEmpty()
+                && Selector.of(configuration).hanIsOn();
+    }
+
+    /** Those of the plan's options that tune must be given as well. */
+    private String tuneWords() {
+        List<String> words = new ArrayList<>();
+        for (int i = 0; i < planWords.size(); i++) {
+            // Of the parameters, only those count that tell whether han is on.
+            boolean component =
+                    planWords.get(i).equals("--mca") && planWords.get(i + 1).matches("coll|coll_\\w+_priority");
+            if (component || planWords.get(i).matches("--(ompi|assume|metric|profile)")) {
+                planWords.subList(i, i + (component ? 3 : 2)).forEach(word -> words.add(Words.shellQuote(word)));
+            }
+        }
+        return Words.shellQuote(String.join(" ", words));
+    }
+}

@@ -1,0 +1,78 @@
+package org.collsim.plan;
+
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
+import org.collsim.io.Sizes;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.profile.ProfiledCalls;
+import org.collsim.estimate.RankCounts;
+
+/** The rank counts and sizes of a campaign: the whole grid, or the part of it around an application's calls. */
+final class Workload {
+    private Workload() {}
+
+    /** For each rank count, the weight of each size. The sizes are consecutive powers of two, or 0 for barrier. */
+    static SortedMap<Integer, NavigableMap<Long, Double>> of(
+            PlanOptions options, Collective collective, List<String> notes) {
+        SortedMap<Integer, NavigableMap<Long, Double>> grid = new TreeMap<>();
+        if (options.scope().profile().isEmpty()) {
+            for (int ranks : options.ranks()) {
+                long least = least(options, collective, ranks);
+                spread(grid, ranks, least, collective == Collective.BARRIER ? 0 : options.maxBytes(), 1);
+            }
+            return grid;
+        }
+        List<ProfiledCalls> rows = options.scope().profiled();
+        boolean timed = rows.stream().allMatch(row -> row.totalMicros().isPresent());
+        ToDoubleFunction<ProfiledCalls> share = row -> timed ? row.totalMicros().orElseThrow() : row.calls();
+        double total =
+                Math.max(Double.MIN_NORMAL, rows.stream().mapToDouble(share).sum());
+        for (ProfiledCalls row : rows) {
+            for (Call call : row.call().collective() == collective ? row.samples() : List.<Call>of()) {
+                long bytes = call.osuBytes();
+                if (bytes > options.maxBytes()) {
+                    notes.add(collective + " is timed only up to " + Sizes.format(options.maxBytes()));
+                }
+                double weight = share.applyAsDouble(row) / total / row.samples().size();
+                for (int ranks : options.ranks().isEmpty() ? List.of(call.commSize()) : options.ranks()) {
+                    long least = least(
+                            options,
+                            collective,
+                            RankCounts.checked(List.of(ranks)).get(0));
+                    long below = Math.max(least, Long.highestOneBit(Math.min(bytes, options.maxBytes())));
+                    long above = below < bytes && 2 * below <= options.maxBytes() ? 2 * below : below;
+                    spread(grid, ranks, below, above, rows.size() * weight / (above > below ? 2 : 1));
+                }
+            }
+        }
+        grid.values().forEach(weights -> {
+            for (long bytes = weights.firstKey(); bytes < weights.lastKey(); bytes *= 2) {
+                weights.putIfAbsent(bytes, 0.0);
+            }
+        });
+        return grid;
+    }
+
+    private static void spread(
+            Map<Integer, NavigableMap<Long, Double>> grid, int ranks, long from, long to, double each) {
+        for (long bytes = from; bytes <= to; bytes = Math.max(1, 2 * bytes)) {
+            grid.computeIfAbsent(ranks, unused -> new TreeMap<>()).merge(bytes, each, Double::sum);
+        }
+    }
+
+    /** The smallest size at which the benchmark gives every rank an element. */
+    private static long least(PlanOptions options, Collective collective, int ranks) {
+        if (collective == Collective.REDUCE_SCATTER_BLOCK) {
+            return Float.BYTES * Long.highestOneBit(options.suite() == Suite.OSU ? 2L * ranks - 1 : ranks);
+        }
+        if (collective == Collective.REDUCE_SCATTER && options.suite() == Suite.IMB) {
+            return Float.BYTES * Long.highestOneBit(ranks);
+        }
+        return collective == Collective.BARRIER ? 0 : collective.isReduction() ? Float.BYTES : 1;
+    }
+}

@@ -1,0 +1,33 @@
+package org.collsim.report.chart;
+
+import java.util.List;
+import org.collsim.catalogue.Routine;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Times against size at one number of ranks, in one job and layout.
+ *
+ * @param metric whose time it is, in words
+ * @param verdicts what the selection costs at each size
+ */
+public record SizeChart(String label, String metric, List<TimeCurve> curves, List<Comparison> verdicts) {
+    /** @param routine null for the runs in which no algorithm was forced */
+    public record TimeCurve(String name, @Nullable Routine routine, boolean predicted, List<TimePoint> points) {}
+
+    public record TimePoint(long bytes, double micros) {}
+
+    /**
+     * @param micros the selected algorithm's time; 0 if it fails or has none
+     * @param slowDown that time over the fastest one's
+     * @param loss that time over the one without the rule files; 0 if there is no file or no such time
+     */
+    public record Comparison(
+            long bytes,
+            boolean predicted,
+            String selected,
+            boolean fails,
+            double micros,
+            double slowDown,
+            double loss,
+            String fastest) {}
+}

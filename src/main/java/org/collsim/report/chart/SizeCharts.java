@@ -1,0 +1,279 @@
+package org.collsim.report.chart;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.collsim.catalogue.Routine;
+import org.collsim.check.map.Scope;
+import org.collsim.io.ProgressListener;
+import org.collsim.io.Words;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.release.Release;
+import org.collsim.select.Configuration;
+import org.collsim.select.Interval;
+import org.collsim.sim.machine.Machine;
+import org.collsim.score.CellScore;
+import org.collsim.score.Score;
+import org.collsim.report.chart.SizeChart.Comparison;
+import org.collsim.report.chart.SizeChart.TimeCurve;
+import org.collsim.report.chart.SizeChart.TimePoint;
+import org.collsim.timings.Conditions;
+import org.collsim.timings.Measurements;
+import org.collsim.timings.Metric;
+import org.collsim.timings.TimedCell;
+import org.collsim.timings.TimedChoice;
+
+/** Gathers the measured and the predicted times of each collective into sweeps over size. */
+public final class SizeCharts {
+    private static final List<Integer> USUAL_RANKS = List.of(4, 16, 64, 256);
+    private static final long SMALLEST_BYTES = 4;
+    private static final long LARGEST_BYTES = 4 << 20;
+
+    /**
+     * Geometric means of the selected algorithm's time over the fastest one's.
+     *
+     * @param cells how many calls they cover
+     * @param caveat which calls have no time of their own; or empty
+     */
+    public record SlowDowns(long cells, double slowDown, double untunedSlowDown, String caveat) {}
+
+    private record SweepKey(int ranks, Conditions conditions, Metric metric, long typeBytes) {}
+
+    private final Configuration subject;
+    private final Scope scope;
+    private final Release release;
+    private final IdentityHashMap<TimedCell, CellScore> scores = new IdentityHashMap<>();
+    private final Map<Collective, List<SizeChart>> sweeps = new EnumMap<>(Collective.class);
+    private final List<String> doubts = new ArrayList<>();
+    private final Map<Collective, String> notes = new EnumMap<>(Collective.class);
+
+    public SizeCharts(
+            Configuration subject,
+            Scope scope,
+            Measurements measurements,
+            Optional<Machine> machine,
+            ProgressListener progress) {
+        this.subject = subject;
+        this.scope = scope;
+        release = subject.release();
+        Predicate<TimedCell> inScope = cell -> scope.contains(cell.collective(), cell.ranks());
+        List<TimedCell> cells = measurements.cells().stream().filter(inScope).toList();
+        Measurements measured = new Measurements(cells, List.of(), 0, List.of());
+        // All timings are scored, as it takes all to tell whose the rows of algorithm 0 are.
+        if (cells.stream().anyMatch(TimedCell::hasRivals)) {
+            Score.of(subject, measurements).cells().stream()
+                    .filter(each -> inScope.test(each.cell()))
+                    .forEach(each -> scores.put(each.cell(), each));
+            doubts.addAll(Score.doubts(subject, measurements, Score.DefaultCost.PICKED));
+        }
+        Map<Collective, List<TimedCell>> byCollective = measured.byCollective();
+        List<Collective> collectives = scope.collectives();
+        for (int i = 0; i < collectives.size(); i++) {
+            Collective collective = collectives.get(i);
+            Optional<PredictedCurves> predictions =
+                    machine.map(model -> new PredictedCurves(model, subject, hasFile()));
+            List<TimedCell> own = byCollective.getOrDefault(collective, List.of());
+            sweeps.put(
+                    collective,
+                    own.isEmpty()
+                            ? predictions
+                                    .map(each -> predicted(collective, each))
+                                    .orElse(List.of())
+                            : measured(own, predictions));
+            predictions.ifPresent(each -> notes.put(collective, each.note()));
+            progress.accept((i + 1.0) / collectives.size());
+        }
+    }
+
+    public List<SizeChart> of(Collective collective) {
+        return sweeps.getOrDefault(collective, List.of());
+    }
+
+    /** On which layout times were predicted, and which were left out; empty without a machine. */
+    public String note(Collective collective) {
+        return notes.getOrDefault(collective, "");
+    }
+
+    /** What a reader must know about the timings. */
+    public List<String> doubts() {
+        return doubts;
+    }
+
+    /** Whether there is a rule file, to compare with none. */
+    public boolean hasFile() {
+        return subject.rules().isPresent() || subject.hanRules().isPresent();
+    }
+
+    /** What the selection costs in the measured or the predicted calls; empty if there are none. */
+    public Optional<SlowDowns> cost(List<Collective> collectives, boolean predicted) {
+        List<Comparison> cells = collectives.stream()
+                .flatMap(collective -> of(collective).stream())
+                .flatMap(sweep -> sweep.verdicts().stream())
+                .filter(cell -> cell.predicted() == predicted)
+                .toList();
+        if (cells.isEmpty()) {
+            return Optional.empty();
+        }
+        long failing = cells.stream().filter(Comparison::fails).count();
+        if (predicted) {
+            List<Comparison> timed =
+                    cells.stream().filter(cell -> cell.slowDown() > 0).toList();
+            double slowDown = geometricMean(timed, Comparison::slowDown);
+            double loss = geometricMean(timed, cell -> cell.loss() == 0 ? 1 : cell.loss());
+            String caveat = caveat(failing, "fail and are left out", cells.size() - timed.size() - failing);
+            return Optional.of(new SlowDowns(timed.size(), slowDown, slowDown / loss, caveat));
+        }
+        Score own = new Score(scores.values().stream()
+                .filter(each -> collectives.contains(each.cell().collective()))
+                .toList());
+        long unknown = own.count(CellScore.Status.UNKNOWN);
+        long charged = failing + own.count(CellScore.Status.UNTIMED);
+        String caveat = caveat(charged, "failing or untimed count as slowest", unknown);
+        return Optional.of(new SlowDowns(cells.size() - unknown, own.slowDown(), own.untunedSlowDown(), caveat));
+    }
+
+    private static String caveat(long count, String fate, long unknown) {
+        return Stream.of(count + " " + fate, unknown + " more unknown")
+                .filter(part -> !part.startsWith("0 "))
+                .collect(Collectors.joining("; "));
+    }
+
+    private static double geometricMean(List<Comparison> cells, ToDoubleFunction<Comparison> ratio) {
+        return Math.exp(
+                cells.stream().mapToDouble(ratio).map(Math::log).average().orElse(0));
+    }
+
+    private List<SizeChart> measured(List<TimedCell> cells, Optional<PredictedCurves> predictions) {
+        Map<SweepKey, List<TimedCell>> bySetting = new LinkedHashMap<>();
+        for (TimedCell cell : cells) {
+            SweepKey setting = new SweepKey(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes());
+            bySetting.computeIfAbsent(setting, unused -> new ArrayList<>()).add(cell);
+        }
+        List<SizeChart> measured = new ArrayList<>();
+        bySetting.forEach((setting, own) -> {
+            SizeChart sweep = new SizeChart(
+                    label(setting, List.copyOf(bySetting.keySet())),
+                    setting.metric.words(),
+                    curves(own),
+                    verdicts(own));
+            // The model knows host memory only.
+            if (predictions.isPresent() && setting.conditions.buffers().isEmpty()) {
+                Layout usual = predictions.get().usualLayout();
+                List<Call> calls = own.stream().map(cell -> cell.call(usual)).toList();
+                List<Long> sizes = own.stream().map(TimedCell::bytes).toList();
+                predictions.get().addTo(sweep, calls, sizes, setting.metric);
+            }
+            measured.add(sweep);
+        });
+        return measured;
+    }
+
+    /** The ranks, and whatever else tells it from the other sweeps with as many. */
+    private static String label(SweepKey setting, List<SweepKey> all) {
+        List<SweepKey> alike =
+                all.stream().filter(other -> other.ranks == setting.ranks).toList();
+        List<String> parts = new ArrayList<>(labels(setting));
+        parts.removeIf(part -> alike.stream().allMatch(other -> labels(other).contains(part)));
+        parts.add(0, Words.count(setting.ranks, "rank"));
+        return Words.printable(String.join(", ", parts));
+    }
+
+    private static List<String> labels(SweepKey setting) {
+        List<String> labels = new ArrayList<>(setting.conditions.labels());
+        labels.sort(Comparator.comparing(label -> label.startsWith("job="))); // long, and the first to be cut off
+        labels.add(setting.metric.name().toLowerCase(Locale.ROOT));
+        labels.add("type_size=" + setting.typeBytes);
+        return labels;
+    }
+
+    private List<TimeCurve> curves(List<TimedCell> cells) {
+        Map<TimedChoice, TimeCurve> curves = new TreeMap<>();
+        for (TimedCell cell : cells) {
+            cell.times()
+                    .forEach((candidate, times) -> curves.computeIfAbsent(candidate, this::emptyCurve)
+                            .points()
+                            .add(new TimePoint(cell.bytes(), times.medianMicros())));
+        }
+        return new ArrayList<>(curves.values());
+    }
+
+    private TimeCurve emptyCurve(TimedChoice candidate) {
+        Routine routine = candidate.choice() == null ? candidate.han() : candidate.choice();
+        return new TimeCurve(Names.of(candidate, release), routine, false, new ArrayList<>());
+    }
+
+    private List<Comparison> verdicts(List<TimedCell> cells) {
+        List<Comparison> verdicts = new ArrayList<>();
+        for (TimedCell cell : cells) {
+            CellScore scored = scores.get(cell);
+            if (scored != null) {
+                boolean timed = scored.status() == CellScore.Status.TIMED;
+                verdicts.add(new Comparison(
+                        cell.bytes(),
+                        false,
+                        Names.algorithm(scored.selected()),
+                        scored.status() == CellScore.Status.FAILS,
+                        timed ? scored.micros() : 0,
+                        timed ? scored.slowDown() : 0,
+                        timed && scored.untunedIsTimed() && hasFile() ? scored.micros() / scored.untunedMicros() : 0,
+                        Names.of(cell.fastest(), release)));
+            }
+        }
+        return verdicts;
+    }
+
+    private List<SizeChart> predicted(Collective collective, PredictedCurves predictions) {
+        List<SizeChart> predicted = new ArrayList<>();
+        for (int ranks : ranksToPredict(predictions.usualLayout().ranksPerNode())) {
+            List<Call> calls = new ArrayList<>();
+            List<Long> sizes = new ArrayList<>();
+            long largest = collective == Collective.BARRIER ? SMALLEST_BYTES : LARGEST_BYTES;
+            for (long bytes = SMALLEST_BYTES; bytes <= largest; bytes *= 4) {
+                sizes.add(collective == Collective.BARRIER ? 0 : bytes);
+                calls.add(
+                        collective == Collective.BARRIER
+                                ? Call.of(collective, ranks, 0, 0)
+                                : Call.ofBytes(collective, ranks, bytes));
+            }
+            SizeChart sweep = new SizeChart(
+                    Words.count(ranks, "rank"), Metric.SLOWEST.words(), new ArrayList<>(), new ArrayList<>());
+            predictions.addTo(sweep, calls, sizes, Metric.SLOWEST);
+            if (!sweep.curves().isEmpty()) {
+                predicted.add(sweep);
+            }
+        }
+        return predicted;
+    }
+
+    /** Those that the user named, or else the usual ones that are in scope, raised to whole nodes. */
+    private List<Integer> ranksToPredict(int ranksPerNode) {
+        List<Integer> ranks = new ArrayList<>();
+        for (Interval each : scope.ranks()) {
+            if (each.max() - each.min() < USUAL_RANKS.size()) {
+                for (long named = each.min(); named <= each.max(); named++) {
+                    ranks.add((int) named);
+                }
+            } else {
+                USUAL_RANKS.stream()
+                        .map(usual -> usual <= ranksPerNode ? usual : usual + Math.floorMod(-usual, ranksPerNode))
+                        .distinct()
+                        .filter(usual -> each.contains(usual))
+                        .forEach(ranks::add);
+            }
+        }
+        return ranks;
+    }
+}

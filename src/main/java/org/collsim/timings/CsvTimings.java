@@ -1,0 +1,203 @@
+package org.collsim.timings;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import java.io.Reader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.collsim.io.InputException;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+import org.jspecify.annotations.Nullable;
+
+/** Reads timings from a table with a header. */
+final class CsvTimings {
+    /** Columns that data sets have and that change nothing. */
+    private static final Set<String> UNUSED =
+            Set.of("", "run", "name", "note", "iterations", "min_us", "min_latency_us", "p25_us", "p75_us");
+
+    /** Where the header stands, counted from 1, and what separates its fields. */
+    record HeaderLine(long line, char separator) {
+        /** The first line that names at least three known columns. */
+        static Optional<HeaderLine> find(String start) {
+            long number = 0;
+            for (String line : (Iterable<String>) start.lines()::iterator) {
+                number++;
+                for (char separator : new char[] {',', ';', '\t', '|'}) {
+                    if (line.indexOf(separator) >= 0 && knownColumns(line, separator) >= 3) {
+                        return Optional.of(new HeaderLine(number, separator));
+                    }
+                }
+            }
+            return Optional.empty();
+        }
+
+        private static long knownColumns(String line, char separator) {
+            return Pattern.compile(Pattern.quote("" + separator))
+                    .splitAsStream(line)
+                    .filter(field -> Column.find(field).isPresent())
+                    .count();
+        }
+    }
+
+    private final Path file;
+    private final Rows rows;
+    private final HeaderLine header;
+    private final Map<Column, Integer> positions = new EnumMap<>(Column.class);
+    private final List<Column> seriesColumns = new ArrayList<>();
+    private final Map<List<String>, Rows.Sink> sinks = new HashMap<>();
+    private List<String> names = List.of();
+
+    /** What the file's path says, for the columns that it lacks. */
+    private final Map<Column, String> ofPath;
+
+    CsvTimings(Path file, Rows rows, HeaderLine header) {
+        this.file = file;
+        this.rows = rows;
+        this.header = header;
+        ofPath = Labels.match(rows.patterns(), file.toAbsolutePath().normalize().toString());
+    }
+
+    /** Reads from the header's line on. */
+    void read(Reader text) {
+        CsvReader<CsvRecord> records = CsvReader.builder()
+                .fieldSeparator(header.separator)
+                .allowExtraFields(true)
+                .allowMissingFields(true)
+                .trimWhitespacesAroundQuotes(true)
+                .ofCsvRecord(text);
+        long line = header.line;
+        try {
+            for (CsvRecord record : records) {
+                line = record.getStartingLineNumber() + header.line - 1;
+                if (names.isEmpty()) {
+                    readHeader(record.getFields());
+                } else {
+                    readRow(record, line);
+                }
+                TimingFiles.requireWithinLimit(file, Math.max(line - header.line, rows.count()));
+            }
+        } catch (CsvParseException e) {
+            throw InputException.at(file, line + 1, "this is not CSV; is a quote left open?");
+        }
+    }
+
+    private void readHeader(List<String> fields) {
+        names = fields;
+        List<String> unknown = new ArrayList<>();
+        for (int i = 0; i < fields.size(); i++) {
+            Optional<Column> column = Column.find(fields.get(i));
+            if (column.isEmpty() && !UNUSED.contains(Column.normalise(fields.get(i)))) {
+                unknown.add("'" + fields.get(i).strip() + "'");
+            }
+            if (Column.normalise(fields.get(i)).endsWith("latency")) {
+                rows.notes().add(file + ":" + header.line, "a latency without a unit counts as microseconds");
+            }
+            Integer earlier = column.isEmpty() ? null : positions.put(column.get(), i);
+            if (earlier != null) {
+                throw InputException.at(
+                        file,
+                        header.line,
+                        "the columns " + fields.get(earlier) + " and " + fields.get(i) + " mean the same; keep one");
+            }
+        }
+        require(Column.COLLECTIVE, Column.COLLECTIVE);
+        require(Column.ALGORITHM, Column.ALGORITHM);
+        require(Column.RANKS, Column.NODES);
+        require(Column.MEAN_US, Column.SLOWEST_US);
+        positions.keySet().stream().filter(Column::describesSeries).forEach(seriesColumns::add);
+        if (!unknown.isEmpty()) {
+            rows.notes().add(file + ":" + header.line, "ignored the column " + Words.list(unknown, "and"));
+        }
+    }
+
+    private void require(Column column, Column other) {
+        if (Stream.of(column, other)
+                .allMatch(each -> !positions.containsKey(each)
+                        && new Series.Facts(ofPath, rows.options()).text(each).isEmpty())) {
+            throw InputException.at(
+                    file,
+                    header.line,
+                    "the header has no column " + column
+                            + (column.describesSeries() ? "; add it, or use --given or --pattern" : " or " + other));
+        }
+    }
+
+    private void readRow(CsvRecord record, long line) {
+        try {
+            requireShape(record);
+            Rows.Sink sink = sink(record);
+            double mean = time(record, Column.MEAN_US);
+            double slowest = time(record, Column.SLOWEST_US);
+            if (Double.isNaN(mean) && Double.isNaN(slowest)) {
+                throw new InputException("the row has no time");
+            }
+            sink.add(bytes(record, sink.series()), mean, slowest);
+        } catch (InputException e) {
+            String whole = String.join("", record.getFields()).strip();
+            boolean repeatedHeader = Column.normalise(whole).equals(Column.normalise(String.join("", names)));
+            if (!whole.isEmpty() && !whole.startsWith("#") && !repeatedHeader) {
+                rows.notes().skipped(file, line, e);
+            }
+        }
+    }
+
+    /** A decimal comma in a file of commas shifts the fields, and would otherwise cut a time short. */
+    private void requireShape(CsvRecord record) {
+        for (int i = names.size(); i < record.getFieldCount(); i++) {
+            if (!record.getField(i).isBlank()) {
+                throw new InputException("the row has more fields than the header");
+            }
+        }
+        if (record.getField(0).startsWith("#")) {
+            throw new InputException("a comment");
+        }
+    }
+
+    private Rows.Sink sink(CsvRecord record) {
+        List<String> key = new ArrayList<>(seriesColumns.size());
+        for (Column column : seriesColumns) {
+            key.add(field(record, column));
+        }
+        Rows.Sink sink = sinks.get(key);
+        if (sink == null) {
+            Map<Column, String> stated = new EnumMap<>(ofPath);
+            seriesColumns.forEach(column -> stated.put(column, field(record, column)));
+            sink = rows.sink(stated);
+            sinks.put(key, sink);
+        }
+        return sink;
+    }
+
+    private long bytes(CsvRecord record, Series series) {
+        Collective collective = series.collective();
+        if (collective == Collective.BARRIER) {
+            return 0;
+        }
+        if (field(record, Column.TOTAL_BYTES).isBlank()
+                || !field(record, Column.BYTES).isBlank()) {
+            return Numbers.whole(Column.BYTES, field(record, Column.BYTES));
+        }
+        long total = Numbers.whole(Column.TOTAL_BYTES, field(record, Column.TOTAL_BYTES));
+        return collective.hasTwoSides() ? (total + series.ranks() - 1) / series.ranks() : total;
+    }
+
+    private double time(CsvRecord record, Column column) {
+        String text = field(record, column);
+        return text.isBlank() ? Double.NaN : Numbers.micros(text, header.separator == ';');
+    }
+
+    private String field(CsvRecord record, Column column) {
+        @Nullable Integer position = positions.get(column);
+        return position == null || position >= record.getFieldCount() ? "" : record.getField(position);
+    }
+}

@@ -1,0 +1,47 @@
+package org.collsim.timings;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.collsim.mpi.Collective;
+
+/**
+ * Benchmark results.
+ *
+ * @param cells by collective, ranks and size
+ * @param rows how many measurements were kept
+ * @param notes what was left out, assumed or kept apart; a user should see every one
+ */
+public record Measurements(List<TimedCell> cells, List<PingPongTime> pingPongs, long rows, List<String> notes) {
+    public static final Measurements NONE = new Measurements(List.of(), List.of(), 0, List.of());
+
+
+
+
+
+    public Measurements {
+        cells = List.copyOf(cells);
+        pingPongs = List.copyOf(pingPongs);
+        notes = List.copyOf(notes);
+    }
+
+    /** Reads files and folders. A bad row costs that row and leaves a note; an input with no good row is an error. */
+    public static Measurements read(List<Path> inputs, ReadOptions options) {
+        return new TimingFiles(options).read(inputs);
+    }
+
+
+
+    public Map<Collective, List<TimedCell>> byCollective() {
+        Map<Collective, List<TimedCell>> grouped = new EnumMap<>(Collective.class);
+        for (TimedCell cell : cells) {
+            grouped.computeIfAbsent(cell.collective(), unused -> new ArrayList<>())
+                    .add(cell);
+        }
+        return grouped;
+    }
+}

@@ -1,0 +1,320 @@
+package org.collsim.timings;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.io.InputException;
+import org.collsim.io.Sizes;
+import org.collsim.io.Words;
+import org.collsim.mpi.Collective;
+
+/** Gathers the rows of all files into cells. */
+final class Rows {
+    static final long LIMIT = 10_000_000;
+
+    static final long MAX_BYTES = 1L << 38;
+
+    private static final String UNNAMED = "several runs may be the default, and nothing tells which is. Name the"
+            + " algorithms, as in bcast_alg6.log, or add --pattern; if they are repetitions, add --given algorithm=0";
+
+    private record CellKey(Collective collective, int ranks, long typeBytes, Conditions conditions) {
+        static CellKey of(Series series) {
+            return new CellKey(series.collective(), series.ranks(), series.typeBytes(), series.conditions());
+        }
+    }
+
+    /** The times of one candidate in one cell, for each metric. */
+    private static final class Repetitions {
+        final double[][] micros = new double[2][0];
+        final int[] sizes = new int[2];
+
+        void add(Metric metric, double time) {
+            int m = metric.ordinal();
+            if (!Double.isNaN(time)) {
+                if (sizes[m] == micros[m].length) {
+                    micros[m] = Arrays.copyOf(micros[m], 2 * sizes[m] + 3);
+                }
+                micros[m][sizes[m]++] = time;
+            }
+        }
+
+        int size(Metric metric) {
+            return sizes[metric.ordinal()];
+        }
+
+        Times times(Metric metric) {
+            Times times = Times.of(Arrays.copyOf(micros[metric.ordinal()], size(metric)));
+            return metric == Metric.MEAN && size(Metric.SLOWEST) > 0 ? times.withSlowest(times(Metric.SLOWEST)) : times;
+        }
+
+        Repetitions plus(Repetitions other) {
+            for (Metric metric : Metric.values()) {
+                Arrays.stream(other.micros[metric.ordinal()], 0, other.size(metric))
+                        .forEach(time -> add(metric, time));
+            }
+            return this;
+        }
+    }
+
+    /** Takes the rows of one series. */
+    final class Sink {
+        private final Series series;
+        private final String place;
+        private final boolean kept;
+        private final Map<Long, Repetitions> bySize = new HashMap<>();
+
+        private Sink(Series series, String place) {
+            this.place = place;
+            this.series = series;
+            kept = options.keeps(series);
+        }
+
+        Series series() {
+            return series;
+        }
+
+        /** Adds a row. A time that the benchmark does not give is NaN. */
+        void add(long osuBytes, double meanMicros, double slowestMicros) {
+            boolean barrier = series.collective() == Collective.BARRIER;
+            if (osuBytes > MAX_BYTES || (osuBytes > Integer.MAX_VALUE && osuBytes % (1 << 10) != 0)) {
+                throw new InputException(osuBytes + " bytes are more than one call can move");
+            }
+            count++;
+            if (kept && osuBytes > 0 && series.isEmptyAt(osuBytes)) {
+                notes.add(
+                        place(series.collective(), series.ranks()) + " at " + Sizes.format(osuBytes),
+                        "left out: that size makes a call of count 0");
+            } else if (kept && !series.isEmptyAt(osuBytes)) {
+                Repetitions repetitions = bySize.computeIfAbsent(barrier ? 0 : osuBytes, unused -> new Repetitions());
+                repetitions.add(Metric.MEAN, meanMicros);
+                repetitions.add(Metric.SLOWEST, slowestMicros);
+            }
+        }
+    }
+
+    private final ReadOptions options;
+    private final Notes notes;
+    private final Map<Series, Sink> sinks = new LinkedHashMap<>();
+
+    /** Runs that may be the default, by what tells them apart. */
+    private final Map<CellKey, Map<String, Sink>> unnamed = new LinkedHashMap<>();
+
+    private final Labels labels;
+    private final List<Pattern> patterns;
+    private final List<PingPongTime> pingPongs = new ArrayList<>();
+    private long count;
+    private long kept;
+
+    Rows(ReadOptions options, Notes notes) {
+        this.options = options;
+        this.notes = notes;
+        labels = new Labels(options.release());
+        patterns = options.patterns().stream().map(Labels::pattern).toList();
+    }
+
+    Sink sink(Map<Column, String> stated) {
+        return sink(stated, "", "");
+    }
+
+    /** @param origin see {@link RunFacts.Understood} */
+    Sink sink(Map<Column, String> stated, String origin, String place) {
+        Series series = Series.of(stated, options);
+        return origin.isEmpty() || !series.candidate().isDefault()
+                ? sinks.computeIfAbsent(series, unused -> new Sink(series, place))
+                : unnamed.computeIfAbsent(CellKey.of(series), unused -> new LinkedHashMap<>())
+                        .computeIfAbsent(origin, unused -> new Sink(series, place));
+    }
+
+    Labels labels() {
+        return labels;
+    }
+
+    List<Pattern> patterns() {
+        return patterns;
+    }
+
+    /** Why some runs were left out, if they could not be told apart. */
+    Optional<String> unnamed() {
+        return unnamed.values().stream()
+                .filter(rivals -> rivals.size() > 1)
+                .findFirst()
+                .map(rivals -> Words.list(
+                                rivals.values().stream()
+                                        .limit(2)
+                                        .map(sink -> sink.place)
+                                        .toList(),
+                                "and") + ": " + UNNAMED);
+    }
+
+    /** A run that names no algorithm is the default only if no other run has a claim to be. */
+    private void settleUnnamed() {
+        Set<CellKey> claimed = new HashSet<>();
+        sinks.keySet().stream()
+                .filter(series -> series.candidate().isDefault())
+                .forEach(series -> claimed.add(CellKey.of(series)));
+        unnamed.forEach((group, rivals) -> rivals.values().forEach(sink -> {
+            if (rivals.size() == 1 && !claimed.contains(group)) {
+                sinks.put(sink.series, sink);
+            } else {
+                notes.add(sink.place, "left out: " + UNNAMED);
+            }
+        }));
+    }
+
+    void add(PingPongTime pingPong) {
+        count++;
+        pingPongs.add(pingPong);
+    }
+
+    /** The good rows so far, including those that the options leave out. */
+    long count() {
+        return count;
+    }
+
+    ReadOptions options() {
+        return options;
+    }
+
+    Notes notes() {
+        return notes;
+    }
+
+    Measurements finish() {
+        settleUnnamed();
+        Map<CellKey, SortedMap<Long, SortedMap<TimedChoice, Repetitions>>> groups = new LinkedHashMap<>();
+        Map<CellKey, Set<TimedChoice>> named = new HashMap<>();
+        for (Series series : sinks.keySet()) {
+            if (!series.ambiguous()) {
+                named.computeIfAbsent(CellKey.of(series), unused -> new TreeSet<>())
+                        .add(series.candidate());
+            }
+        }
+        for (Sink sink : sinks.values()) {
+            CellKey group = CellKey.of(sink.series);
+            TimedChoice candidate = sink.series.ambiguous() && sink.kept
+                    ? meaningOfDefault(group, named.getOrDefault(group, Set.of()))
+                    : sink.series.candidate();
+            var bySize = groups.computeIfAbsent(group, unused -> new TreeMap<>());
+            sink.bySize.forEach((bytes, repetitions) -> bySize.computeIfAbsent(bytes, unused -> new TreeMap<>())
+                    .merge(candidate, repetitions, Repetitions::plus));
+        }
+        List<TimedCell> cells = new ArrayList<>();
+        groups.forEach((group, bySize) -> bySize.forEach((bytes, timed) -> cells.add(cell(group, bytes, timed))));
+        cells.removeIf(cell -> cell.times().isEmpty());
+        cells.sort(Comparator.comparing(TimedCell::collective)
+                .thenComparingInt(TimedCell::ranks)
+                .thenComparingLong(TimedCell::bytes));
+        noteDifferences(cells);
+        return new Measurements(cells, pingPongs, kept + pingPongs.size(), notes.list());
+    }
+
+    /** Allgatherv calls its algorithm 1 {@code default}. The name means whichever of 0 and 1 has no other rows. */
+    private TimedChoice meaningOfDefault(CellKey group, Set<TimedChoice> others) {
+        TimedChoice first =
+                new TimedChoice(Choice.of(TunedAlgorithm.parse(options.release(), group.collective, "default")));
+        boolean hasZero = others.contains(TimedChoice.DEFAULT);
+        if (hasZero == others.contains(first)) {
+            notes.add(
+                    place(group.collective, group.ranks),
+                    "'default' is taken as algorithm 0, Open MPI's own decision; for the algorithm of that name, write 1");
+            return TimedChoice.DEFAULT;
+        }
+        if (hasZero) {
+            notes.add(
+                    place(group.collective, group.ranks),
+                    "'default' is taken as algorithm 1, which has that name, since algorithm 0 has rows of its own");
+        }
+        return hasZero ? first : TimedChoice.DEFAULT;
+    }
+
+    private static String place(Collective collective, int ranks) {
+        return collective + " on " + ranks + " ranks";
+    }
+
+    private TimedCell cell(CellKey group, long bytes, SortedMap<TimedChoice, Repetitions> timed) {
+        Metric metric = options.metric();
+        if (metric == null) {
+            metric = having(timed, Metric.SLOWEST) >= having(timed, Metric.MEAN) ? Metric.SLOWEST : Metric.MEAN;
+        }
+        SortedMap<TimedChoice, Times> times = new TreeMap<>();
+        boolean lost = false;
+        for (var entry : timed.entrySet()) {
+            Repetitions repetitions = entry.getValue();
+            lost |= repetitions.size(metric) < Math.max(repetitions.sizes[0], repetitions.sizes[1]);
+            kept += repetitions.size(metric);
+            if (repetitions.size(metric) > 0) {
+                times.put(entry.getKey(), repetitions.times(metric));
+            }
+        }
+        if (lost) {
+            notes.add(
+                    place(group.collective, group.ranks) + " at " + Sizes.format(bytes),
+                    "left out the rows that do not give " + metric.words());
+        }
+        return new TimedCell(group.collective, group.ranks, bytes, group.typeBytes, group.conditions, metric, times);
+    }
+
+    private static int having(Map<TimedChoice, Repetitions> timed, Metric metric) {
+        int candidates = 0;
+        for (Repetitions repetitions : timed.values()) {
+            candidates += Math.min(1, repetitions.size(metric));
+        }
+        return candidates;
+    }
+
+    private void noteDifferences(List<TimedCell> cells) {
+        Map<String, TreeSet<String>> seen = new TreeMap<>();
+        TimedCell previous = null;
+        int slowest = 0;
+        for (TimedCell cell : cells) {
+            slowest += cell.metric() == Metric.SLOWEST ? 1 : 0;
+            boolean sameRanks = previous != null && previous.ranks() == cell.ranks();
+            if (previous == null || !previous.conditions().equals(cell.conditions())) {
+                for (String label : cell.conditions().labels()) {
+                    String[] parts = label.split("=", 2);
+                    // The number of nodes grows with the ranks, which is no change of layout.
+                    if (!parts[0].equals("nodes")) {
+                        seen.computeIfAbsent(parts[0], unused -> new TreeSet<>())
+                                .add(parts[1]);
+                    }
+                }
+                if (previous != null
+                        && sameRanks
+                        && previous.conditions().nodes() != cell.conditions().nodes()) {
+                    seen.computeIfAbsent("nodes", unused -> new TreeSet<>())
+                            .addAll(List.of(
+                                    "" + previous.conditions().nodes(),
+                                    "" + cell.conditions().nodes()));
+                }
+            }
+            previous = cell;
+        }
+        seen.forEach((key, values) -> {
+            if (values.size() > 1) {
+                notes.add(
+                        "the timings differ in " + key,
+                        Words.list(values, "and") + ". Times are compared only within each, and all count alike;"
+                                + " to keep one, add --only " + key + "=" + values.last());
+            }
+        });
+        if (slowest > 0 && slowest < cells.size()) {
+            notes.add(
+                    "the timings differ in metric",
+                    Words.count(slowest, "cell") + " have the slowest rank's time and " + (cells.size() - slowest)
+                            + " the mean. No cell mixes them; to keep one, add --metric");
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package org.collsim.timings;
+
+import java.util.Comparator;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.han.HanChoice;
+import org.collsim.release.Release;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a benchmark ran or a rule may name: one of tuned's algorithms with its arguments, one of han's, or Open MPI's own
+ * decision.
+ *
+ * @param choice tuned's, on the whole communicator; null for the other two kinds
+ * @param han han's, with its sub-calls left to their defaults; null for the other two kinds
+ */
+public record TimedChoice(@Nullable Choice choice, @Nullable HanChoice han) implements Comparable<TimedChoice> {
+    /** Algorithm 0: whatever Open MPI picks when it is left alone. */
+    public static final TimedChoice DEFAULT = new TimedChoice(null, null);
+
+    /** What a forced chain or k-nomial tree gets unless a parameter says otherwise. */
+    public static final int FORCED_FANOUT = 4;
+
+    private static final Comparator<Choice> BY_ID = Comparator.comparing(Choice::algorithm)
+            .thenComparingInt(Choice::fanout)
+            .thenComparingInt(Choice::segmentBytes)
+            .thenComparingInt(Choice::maxRequests);
+
+    private static final Comparator<HanChoice> BY_HAN_ID = Comparator.comparing(HanChoice::collective)
+            .thenComparing(HanChoice::algorithm)
+            .thenComparingLong(HanChoice::segmentBytes)
+            .thenComparingInt(HanChoice::lowModule)
+            .thenComparingInt(HanChoice::upModule);
+
+    private static final Comparator<TimedChoice> ORDER = Comparator.comparing(
+                    TimedChoice::han, Comparator.nullsFirst(BY_HAN_ID))
+            .thenComparing(TimedChoice::choice, Comparator.nullsFirst(BY_ID));
+
+    public TimedChoice {
+        if (choice != null && han != null) {
+            throw new IllegalArgumentException("a run is tuned's or han's, not both");
+        }
+    }
+
+    public TimedChoice(@Nullable Choice choice) {
+        this(choice, null);
+    }
+
+    public static TimedChoice of(HanChoice han) {
+        return new TimedChoice(null, han);
+    }
+
+    public boolean isDefault() {
+        return choice == null && han == null;
+    }
+
+    /** As the column {@code algorithm} has it: tuned's id, 0 for the default, or a name such as {@code han_simple}. */
+    public String id() {
+        return han != null
+                ? "han_" + han.algorithm()
+                : choice == null ? "0" : "" + choice.algorithm().id();
+    }
+
+    public String describe(Release release) {
+        return han != null ? "han " + han.describe(release) : choice == null ? "default" : choice.describe(release);
+    }
+
+    /** The default comes first, then tuned's algorithms by id and arguments, then han's. */
+    @Override
+    public int compareTo(TimedChoice other) {
+        return ORDER.compare(this, other);
+    }
+}

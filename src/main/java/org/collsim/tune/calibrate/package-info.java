@@ -1,5 +1,0 @@
-/** Fits a machine model to timings, and says how far it can be trusted. */
-@NullMarked
-package org.collsim.tune.calibrate;
-
-import org.jspecify.annotations.NullMarked;

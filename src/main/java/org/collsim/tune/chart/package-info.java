@@ -1,5 +1,0 @@
-/** Gathers measured and predicted times into sweeps over size. */
-@NullMarked
-package org.collsim.tune.chart;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Times that were not measured: of other rank counts, of the slowest rank, or from simulation alone. */
-@NullMarked
-package org.collsim.tune.estimate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Benchmark results, read from OSU, IMB, ompi-collectives-tuning and CSV files. */
-@NullMarked
-package org.collsim.tune.timings;
-
-import org.jspecify.annotations.NullMarked;
