@@ -17,7 +17,7 @@
     <picocli.version>4.7.7</picocli.version>
     <jmh.version>1.37</jmh.version>
     <jmh.args>-l</jmh.args>
-    <pit.classes>org.collsim.rules.*,org.collsim.select.*,org.collsim.check.*</pit.classes>
+    <pit.classes>org.collsim.rules.*,org.collsim.select.*,org.collsim.check.*,org.collsim.estimate.*,org.collsim.tune.*,org.collsim.plan.*</pit.classes>
   </properties>
 
   <dependencyManagement>
@@ -302,6 +302,21 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Run by .ci/check-api -->
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.27.0</version>
+        <configuration>
+          <oldVersion><file><path>${api.baseline}</path></file></oldVersion>
+          <newVersion><file><path>${project.build.directory}/${project.build.finalName}.jar</path></file></newVersion>
+          <parameter>
+            <includes><include>${api.types}</include></includes>
+            <ignoreMissingClasses>true</ignoreMissingClasses>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+          </parameter>
+        </configuration>
+      </plugin>
       <!-- On demand: ./mvnw -Dquick test-compile pitest:mutationCoverage -->
       <plugin>
         <groupId>org.pitest</groupId>
@@ -316,8 +331,8 @@
         </dependencies>
         <configuration>
           <targetClasses>${pit.classes}</targetClasses>
-          <targetTests>org.collsim.rules.*,org.collsim.select.*,org.collsim.check.*,org.collsim.cli.*</targetTests>
-          <excludedTestClasses>*.DocsTest,*.Live*,*Trace*,*Simulate*,*Tune*,*Report*</excludedTestClasses>
+          <targetTests>org.collsim.rules.*,org.collsim.select.*,org.collsim.check.*,org.collsim.estimate.*,org.collsim.tune.*,org.collsim.plan.*,org.collsim.cli.*</targetTests>
+          <excludedTestClasses>*.DocsTest,*.Live*,*Trace*,*Simulate*,*.TuningCommandsTest,*.PureNoiseTest,*.SafetyTest,*Report*</excludedTestClasses>
           <excludedClasses>*Test,*Test$*,*Benchmark*,*.jmh_generated.*,*.LargeRules</excludedClasses>
           <outputFormats>HTML,CSV</outputFormats>
           <threads>2</threads>

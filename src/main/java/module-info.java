@@ -25,7 +25,6 @@ module org.collsim {
     exports org.collsim.algorithm;
     exports org.collsim.batch;
     exports org.collsim.catalogue;
-    exports org.collsim.catalogue.han;
     exports org.collsim.check;
     exports org.collsim.check.compare;
     exports org.collsim.check.map;
@@ -33,26 +32,23 @@ module org.collsim {
     exports org.collsim.io;
     exports org.collsim.mca;
     exports org.collsim.mpi;
+    exports org.collsim.plan;
     exports org.collsim.profile;
     exports org.collsim.proof;
     exports org.collsim.release;
     exports org.collsim.report.html;
     exports org.collsim.rules;
-    exports org.collsim.rules.outline;
-    exports org.collsim.rules.syntax;
+    exports org.collsim.score;
     exports org.collsim.select;
     exports org.collsim.sim;
     exports org.collsim.sim.machine;
     exports org.collsim.sim.time;
     exports org.collsim.sim.verify;
-    exports org.collsim.site;
     exports org.collsim.testkit;
+    exports org.collsim.timings;
     exports org.collsim.transport;
     exports org.collsim.transport.provider;
     exports org.collsim.tune;
-    exports org.collsim.tune.calibrate;
-    exports org.collsim.tune.plan;
-    exports org.collsim.tune.timings;
 
     opens org.collsim.report.html to
             com.samskivert.jmustache;

@@ -2,6 +2,7 @@ package org.collsim.algorithm;
 
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
+import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Call;

@@ -2,6 +2,7 @@ package org.collsim.datatype;
 
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
+import org.collsim.datatype.TypedMessage.Field;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;

@@ -12,6 +12,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.ReadOptions;
+import org.collsim.tune.search.Tuner;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;

@@ -7,6 +7,8 @@ import org.collsim.mpi.Collective;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
+import org.collsim.select.Decision;
+import org.collsim.select.RuleLookup;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.openjdk.jmh.annotations.Benchmark;

@@ -6,11 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Knob;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mpi.Call;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
+import org.collsim.sim.engine.Simulator;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.MachineFile;
 

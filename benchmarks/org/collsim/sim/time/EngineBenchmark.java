@@ -6,6 +6,7 @@ import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Call;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
+import org.collsim.sim.engine.Simulator;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.MachineFile;
 import org.openjdk.jmh.annotations.AuxCounters;

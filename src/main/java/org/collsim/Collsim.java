@@ -5,51 +5,70 @@ import java.io.InputStream;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.collsim.batch.DecideBatch;
 import org.collsim.batch.TraceBatch;
+import org.collsim.batch.table.DecideBatch;
+import org.collsim.batch.table.LayerBatches;
+import org.collsim.calibrate.Calibrator;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
-import org.collsim.check.Checker;
+import org.collsim.check.Fix;
 import org.collsim.check.compare.Conversion;
 import org.collsim.check.compare.Converter;
 import org.collsim.check.compare.Diff;
+import org.collsim.check.launch.LaunchCheck;
 import org.collsim.check.map.DecisionMap;
-import org.collsim.check.map.Mapper;
 import org.collsim.check.map.Scope;
+import org.collsim.check.search.Checker;
+import org.collsim.check.search.Fixer;
+import org.collsim.check.walk.Mapper;
+import org.collsim.datatype.Datatype;
+import org.collsim.estimate.ProfileScorer;
+import org.collsim.estimate.Scorer;
 import org.collsim.io.InputException;
 import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
+import org.collsim.plan.Plan;
+import org.collsim.plan.PlanOptions;
 import org.collsim.proof.Proof;
 import org.collsim.report.html.Contents;
 import org.collsim.report.html.HtmlReport;
+import org.collsim.score.ProfileScore;
+import org.collsim.score.Score;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
+import org.collsim.sim.engine.Ranker;
+import org.collsim.sim.engine.Simulator;
+import org.collsim.sim.engine.TransportLimits;
+import org.collsim.sim.goal.GoalWriter;
+import org.collsim.sim.goal.LogGopsRun;
+import org.collsim.sim.goal.Schedule;
+import org.collsim.sim.machine.Calibration;
+import org.collsim.sim.machine.LogGops;
+import org.collsim.sim.machine.LogGops.GoalResult;
 import org.collsim.sim.machine.Machine;
-import org.collsim.sim.machine.TransportLimits;
 import org.collsim.sim.time.Contenders;
-import org.collsim.sim.time.Ranker;
 import org.collsim.sim.time.Ranking;
-import org.collsim.sim.time.Simulator;
 import org.collsim.sim.verify.EagerLimits;
 import org.collsim.sim.verify.Trace;
-import org.collsim.sim.verify.Trials;
 import org.collsim.sim.verify.Verdict;
 import org.collsim.sim.verify.Verifier;
-import org.collsim.score.Score;
-import org.collsim.tune.TuneOptions;
-import org.collsim.tune.Tuner;
-import org.collsim.tune.Tuning;
-import org.collsim.calibrate.Calibration;
-import org.collsim.calibrate.Calibrator;
-import org.collsim.plan.Plan;
-import org.collsim.plan.PlanOptions;
+import org.collsim.sim.verify.Verifier.Trials;
 import org.collsim.timings.Measurements;
+import org.collsim.transport.Site;
+import org.collsim.transport.Transports;
+import org.collsim.transport.provider.Answer;
+import org.collsim.transport.provider.Hints.MtlOfi;
+import org.collsim.transport.provider.Listing;
+import org.collsim.tune.TuneOptions;
+import org.collsim.tune.Tuning;
+import org.collsim.tune.search.Tuner;
 
 /**
  * What Open MPI does under one configuration. Immutable and thread-safe; it neither prints nor exits, and unusable
@@ -74,7 +93,7 @@ public final class Collsim {
     /** Which algorithm a call gets, why, and how it ends. Where ranks differ, a call of modest size is executed. */
     public Explanation explain(Call call) {
         Explanation explanation = Explanation.of(selector, call);
-        Verdict verdict = Trials.settle(selector, explanation.prognosis()).orElse(null);
+        Verdict verdict = Trials.settle(selector, explanation.tree()).orElse(null);
         return verdict == null
                 ? explanation
                 : explanation.withExecution(
@@ -93,6 +112,22 @@ public final class Collsim {
 
     public CheckResult check(CheckOptions options) {
         return Checker.check(selector.configuration(), options);
+    }
+
+    /**
+     * Checks each launch of job scripts, modules and parameter files on this release. They are read, and not run. This
+     * configuration's parameters count as {@code --mca} options, and its rule files stand in for those that the files name.
+     *
+     * @param environment the variables that the job inherits
+     */
+    public List<CheckResult> checkLaunches(List<Path> files, Map<String, String> environment, CheckOptions options) {
+        return LaunchCheck.check(selector.configuration(), files, environment, options);
+    }
+
+    /** Corrects what has one clear meaning in tuned's rule file, or else in han's. Nothing is written. */
+    public Fix fix(Scope scope) {
+        return Fixer.fix(
+                selector.configuration(), selector.configuration().rules().isEmpty(), scope);
     }
 
     /** The whole decision of each collective in a scope, for commutative operations and the usual datatypes. */
@@ -198,11 +233,41 @@ public final class Collsim {
 
     /** What the configuration gains or loses on timings. */
     public Score score(Measurements timings) {
-        return Score.of(selector.configuration(), timings);
+        return Scorer.score(selector.configuration(), timings);
     }
 
     public Score score(Measurements timings, Score.DefaultCost defaultCost) {
-        return Score.of(selector.configuration(), timings, defaultCost);
+        return Scorer.score(selector.configuration(), timings, defaultCost);
+    }
+
+    /** The same for an application's calls. The scope must have a profile. */
+    public ProfileScore score(Measurements timings, Scope scope, Score.DefaultCost defaultCost) {
+        return ProfileScorer.of(selector.configuration(), timings, scope, defaultCost);
+    }
+
+    /** A datatype, such as {@code vector(4,1,2,double)}, with the bounds that this release gives it. */
+    public Datatype datatype(String expression) {
+        return Datatype.parse(expression, LayerBatches.resizing(selector.release()));
+    }
+
+    /** Which transport serves each peer, and why the others lose. */
+    public Transports transports(Site site) {
+        return Transports.of(selector.configuration().parameters(), site);
+    }
+
+    /** Which of libfabric's providers meet the hints of mtl/ofi. */
+    public Answer providers(Listing listing) {
+        return listing.query(MtlOfi.hints(selector.configuration().parameters()));
+    }
+
+    /** Writes a call's messages as a GOAL schedule, for LogGOPSim. */
+    public void writeGoal(Machine machine, Call call, Writer out) throws IOException {
+        GoalWriter.write(out, Execution.of(selector, call), machine.compute());
+    }
+
+    /** Times a GOAL schedule as LogGOPSim would. */
+    public static GoalResult runGoal(Path schedule, LogGops model) {
+        return LogGopsRun.run(Schedule.read(schedule), model);
     }
 
     /** Writes a job for the real library, and tells from its results whether the rule files are in force. */

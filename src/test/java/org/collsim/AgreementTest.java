@@ -26,19 +26,21 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
-import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
-import org.collsim.rules.Rejection;
+import org.collsim.release.trait.HanTrait;
 import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleFile.Rejection;
+import org.collsim.score.Score;
+import org.collsim.score.Score.CellScore;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
 import org.collsim.select.Interval;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.MachineFile;
-import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Contenders;
 import org.collsim.sim.time.Prediction;
 import org.collsim.sim.time.Ranking;
+import org.collsim.sim.time.Ranking.Candidate;
 import org.collsim.sim.verify.EagerLimits;
 import org.collsim.sim.verify.Trace;
 import org.collsim.sim.verify.Verdict;
@@ -46,8 +48,6 @@ import org.collsim.testkit.Any;
 import org.collsim.testkit.CallArbitrary;
 import org.collsim.testkit.Flaw;
 import org.collsim.testkit.Job;
-import org.collsim.score.CellScore;
-import org.collsim.score.Score;
 import org.collsim.timings.Conditions;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.Metric;
@@ -126,7 +126,7 @@ class AgreementTest {
 
     /** One outcome stands for several only if it is a failure. */
     private static void assertEndsAs(Explanation explanation, Outcome outcome) {
-        if (outcome == Outcome.UNKNOWN && explanation.prognosis().unmodelled().isPresent()) {
+        if (outcome == Outcome.UNKNOWN && explanation.tree().unmodelled().isPresent()) {
             assertThat(explanation.outcomes()).isNotEqualTo(Set.of(Outcome.OK));
             return;
         }

@@ -2,6 +2,7 @@ package org.collsim;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -19,19 +20,24 @@ class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
             "io..",
             "datatype..",
-            "mpi..",
             "release..",
+            "mpi..",
             "catalogue..",
             "mca..",
             "rules..",
             "select..",
-            "site..",
-            "profile..",
             "algorithm..",
             "transport..",
             "sim..",
+            "site..",
+            "profile..",
+            "timings..",
             "check..",
+            "calibrate..",
+            "score..",
+            "estimate..",
             "tune..",
+            "plan..",
             "proof..",
             "report..",
             "batch..",
@@ -58,6 +64,11 @@ class ArchitectureTest {
                     .check(PRODUCT);
         }
         noClasses().should().resideOutsideOfPackages(packages).check(PRODUCT);
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("org.collsim.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 
     @Test

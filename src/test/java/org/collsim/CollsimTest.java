@@ -14,9 +14,9 @@ import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.MachineFile;
-import org.collsim.tune.Tuning;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.ReadOptions;
+import org.collsim.tune.Tuning;
 import org.junit.jupiter.api.Test;
 
 class CollsimTest {

@@ -1,6 +1,9 @@
 package org.collsim.algorithm;
 
 import java.util.List;
+import java.util.function.IntFunction;
+import org.collsim.algorithm.Program.Data;
+import org.collsim.algorithm.Slice.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /** A vector cut into adjacent blocks or segments. Every offset takes constant time, and no rank needs an array. */
@@ -106,5 +109,17 @@ public final class Blocks {
         return beyond <= 0
                 ? slice(buffer, from, from + blocks)
                 : slice(buffer, from, number).then(slice(buffer, 0, beyond));
+    }
+
+    /**
+     * Several slices as one. They are listed only on demand, so that timing pays nothing for them.
+     *
+     * @param bytes the sum over the pieces
+     */
+    public record Indexed(long bytes, int pieces, IntFunction<Slice> pieceAt) implements Data {
+        @Override
+        public Slice piece(int index) {
+            return pieceAt.apply(index);
+        }
     }
 }

@@ -1,19 +1,22 @@
 package org.collsim.algorithm;
 
 import java.util.List;
+import org.collsim.algorithm.Rank.Dispatch;
+import org.collsim.algorithm.Rank.Tag;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
-import org.collsim.release.MessageTrait;
 import org.collsim.release.Release;
 import org.collsim.release.Trait;
+import org.collsim.release.trait.MessageTrait;
 
 /** An algorithm with the arguments that it is given. All ranks that pass the same arguments share one. */
 public final class Invocation {
     private final Algorithm algorithm;
     private final Release release;
-    private final Routine routine;
+    private final SelectedAlgorithm selected;
     private final Call call;
     private final Arguments arguments;
     private final List<? extends Dispatch> nested;
@@ -25,17 +28,17 @@ public final class Invocation {
     public Invocation(
             Algorithm algorithm,
             Release release,
-            Routine routine,
+            SelectedAlgorithm selected,
             Call call,
             Arguments arguments,
             List<? extends Dispatch> nested) {
-        this.algorithm = algorithm;
+        this.selected = selected;
         this.release = release;
-        this.routine = routine;
+        this.algorithm = algorithm;
         this.call = call;
         this.arguments = arguments;
         this.nested = nested;
-        segments = Blocks.atMost(routine.elementsPerSegment(count(), typeBytes()), count(), typeBytes());
+        segments = Blocks.atMost(selected.elementsPerSegment(count(), typeBytes()), count(), typeBytes());
         if (call.counts().isEmpty()) {
             blocks = Blocks.even(call.commSize(), arguments.recvCount(), typeBytes());
             sendBlocks = Blocks.even(call.commSize(), arguments.sendCount(), Math.max(0, arguments.sendTypeBytes()));
@@ -67,13 +70,13 @@ public final class Invocation {
         return release.has(trait);
     }
 
-    public Routine routine() {
-        return routine;
+    public SelectedAlgorithm selected() {
+        return selected;
     }
 
-    /** The routine of one of tuned's algorithms. */
+    /** The same, if it is one of tuned's. */
     public Choice choice() {
-        return (Choice) routine;
+        return (Choice) selected;
     }
 
     public Call call() {

@@ -1,7 +1,7 @@
 package org.collsim.algorithm;
 
 import java.util.function.IntConsumer;
-import org.collsim.mpi.Members;
+import org.collsim.mpi.Layout.Members;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Rank#repeat} that waits in a {@link StepBuffer}, or is under way there. */

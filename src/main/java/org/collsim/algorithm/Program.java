@@ -1,6 +1,8 @@
 package org.collsim.algorithm;
 
 import java.util.function.IntUnaryOperator;
+import org.collsim.algorithm.Blocks.Indexed;
+import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.mpi.Outcome;
 
 /** A cursor over one rank's steps. The accessors describe the step that {@link #next()} last returned. */
@@ -79,4 +81,13 @@ public interface Program {
 
     /** With data: what a receive, copy or reduction writes, or a nested call's receive buffer. */
     Data target();
+
+    /** The bytes that a step reads or writes: one {@link Slice}, or several as with {@code MPI_Type_indexed}. */
+    public sealed interface Data permits Slice, Indexed {
+        long bytes();
+
+        int pieces();
+
+        Slice piece(int index);
+    }
 }

@@ -2,7 +2,12 @@ package org.collsim.algorithm;
 
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import org.collsim.algorithm.Program.Data;
+import org.collsim.catalogue.SubCall;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout.Members;
 import org.collsim.mpi.Outcome;
+import org.jspecify.annotations.Nullable;
 
 /** One process in a collective call. Its methods record steps and never block, so no step depends on received data. */
 public interface Rank {
@@ -120,4 +125,82 @@ public interface Rank {
 
     /** Stops this rank with an error class, a crash, or a hang that stands for an endless loop. */
     void fail(Outcome outcome);
+
+    /** A call whose selection has been made: what each rank runs. */
+    public interface Dispatch {
+        Invocation invocation(int rank);
+
+        /** See {@link Algorithm#messages}. */
+        long estimatedMessages();
+
+        /** For a sub-call: the communicator on which one of the caller's ranks makes it; null for the caller's own. */
+        @Nullable
+        Members members(int rank);
+
+        /** For a sub-call: whether it may return an error that its caller ignores. */
+        boolean mayBeAbandoned();
+
+        /** For a sub-call: how its caller makes it. */
+        SubCall madeAs();
+
+        /** Whether it returns an error on all its ranks. */
+        boolean returnsError();
+    }
+
+    /** The kinds of step in a {@link Program}. */
+    public enum StepKind {
+        /** Posts a send and waits for it. */
+        SEND,
+        /** Posts a receive and waits for it. */
+        RECV,
+        /** Posts a send in a group. */
+        ISEND,
+        /** Posts a receive in a group. */
+        IRECV,
+        /** Blocks until a group has no more than the allowed number of requests pending. */
+        WAIT,
+        /** Blocks until {@link Program#wake} says true. */
+        WAIT_ANY,
+        COPY,
+        REDUCE,
+        /** A nested collective begins. Without data, only if it may be {@linkplain Program#abandon abandoned}. */
+        ENTER,
+        /** It ends. */
+        LEAVE,
+        /** {@link Program#started} goes on beside this program. Only in programs opened as overlapping. */
+        START,
+        /** Blocks until all that were started are done. Likewise. */
+        WAIT_STARTED,
+        /** Builds and frees a derived datatype, of as many blocks as {@link Program#bytes} says. Likewise. */
+        DATATYPE,
+        /** The rank stops here. */
+        FAIL,
+        DONE,
+        /** A loop ends of which rounds were left out. Only in programs opened as overlapping, and never recorded. */
+        CUT
+    }
+
+    /** Message tags. Each collective has its own, which keeps apart the messages of calls that follow one another. */
+    public static final class Tag {
+        /** A non-blocking call that is waited for at once; the next two are for those that go on beside other calls. */
+        public static final int NON_BLOCKING = 14;
+
+        public static final int STARTED = 15;
+
+        /** A barrier receives from any source, and must not take a message of the one within its node. */
+        static final int BARRIER_ACROSS_NODES = 17;
+
+        public static final int GATHERV = 29;
+        public static final int SCATTERV = 30;
+
+        /** Sparbit tags each block by its owner. Both sides post blocks in the same order, so one tag matches alike. */
+        public static final int SPARBIT = 31;
+
+        private Tag() {}
+
+        @SuppressWarnings("EnumOrdinal") // a tag only has to differ from the others within one run
+        public static int of(Collective collective) {
+            return collective.ordinal();
+        }
+    }
 }

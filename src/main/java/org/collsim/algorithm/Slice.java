@@ -1,5 +1,8 @@
 package org.collsim.algorithm;
 
+import org.collsim.algorithm.Blocks.Indexed;
+import org.collsim.algorithm.Program.Data;
+
 /** Adjacent bytes of a buffer. A datatype counts as its size; its layout does not matter to any algorithm. */
 public record Slice(Buffer buffer, long offset, long bytes) implements Data {
     /** What a message without data carries. */
@@ -33,5 +36,33 @@ public record Slice(Buffer buffer, long offset, long bytes) implements Data {
     @Override
     public Slice piece(int index) {
         return this;
+    }
+
+    /** The memory that an algorithm works on. Each call, also a nested one, has scratch buffers of its own. */
+    public enum Buffer {
+        /** The call's send buffer. */
+        SEND,
+        /** The call's receive buffer, and the only buffer of a bcast. */
+        RECEIVE,
+        /** Scratch, for partial results and rearranged blocks. */
+        WORK,
+        /** Scratch, for data on its way in. */
+        INCOMING,
+        /** Scratch, for the next data while {@link #INCOMING} is in use. */
+        SPARE;
+
+        /** The first bytes of this buffer. */
+        public Slice first(long bytes) {
+            return new Slice(this, 0, bytes);
+        }
+
+        public Slice slice(long offset, long bytes) {
+            return new Slice(this, offset, bytes);
+        }
+
+        /** The two buffers for incoming data, in turn. */
+        public static Buffer alternating(long turn) {
+            return (turn & 1) == 0 ? INCOMING : SPARE;
+        }
     }
 }

@@ -7,8 +7,12 @@ import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
+import org.collsim.algorithm.Program.Data;
+import org.collsim.algorithm.Rank.Dispatch;
+import org.collsim.algorithm.Rank.StepKind;
+import org.collsim.algorithm.Rank.Tag;
 import org.collsim.mpi.Collective;
-import org.collsim.mpi.Members;
+import org.collsim.mpi.Layout.Members;
 import org.collsim.mpi.Outcome;
 import org.jspecify.annotations.Nullable;
 

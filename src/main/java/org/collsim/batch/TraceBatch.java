@@ -18,20 +18,21 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.collsim.catalogue.Communicator;
+import org.collsim.batch.table.RankArguments;
+import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.io.InputException;
-import org.collsim.io.Tsv;
-import org.collsim.io.Words;
+import org.collsim.io.files.Tsv;
+import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
-import org.collsim.mca.ParameterProblem;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
+import org.collsim.mca.source.ParameterProblem;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
 import org.collsim.sim.verify.EagerLimits;
@@ -94,7 +95,7 @@ public final class TraceBatch {
     private record TracedCase(
             String columns,
             Selector selector,
-            Prognosis prognosis,
+            CallTree tree,
             @Nullable String rejection) {}
 
     private final Configuration base;
@@ -217,13 +218,13 @@ public final class TraceBatch {
                         text(CaseColumn.HAN_RULES),
                         text(CaseColumn.TUNED_RULES)),
                 key -> selector(parameters));
-        boolean hanLeft = earlier != null && Prognosis.of(selector, earlier).drivesHanOut(call.collective());
-        Prognosis prognosis = Prognosis.of(hanLeft ? selector.on(Communicator.WITHOUT_HAN) : selector, call);
-        Optional<String> refusal = Transcript.pastLimit(Execution.of(base.release(), prognosis));
+        boolean hanLeft = earlier != null && CallTree.of(selector, earlier).drivesHanOut(call.collective());
+        CallTree tree = CallTree.of(hanLeft ? selector.on(Communicator.WITHOUT_HAN) : selector, call);
+        Optional<String> refusal = Transcript.pastLimit(Execution.of(base.release(), tree));
         if (refusal.isPresent()) {
             throw new InputException(refusal.get());
         }
-        return new TracedCase(columns, selector, prognosis, rejection);
+        return new TracedCase(columns, selector, tree, rejection);
     }
 
     private List<String> items(CaseColumn field, String separator) {
@@ -290,20 +291,19 @@ public final class TraceBatch {
     /** @param rendezvous whether every send waits for its receive, whatever the eager limits */
     public void write(Writer out, boolean rendezvous) throws IOException {
         List<TracedCase> ordered = new ArrayList<>(cases.values());
-        ordered.sort(Comparator.comparingInt(
-                one -> acrossNodes ? 0 : one.prognosis.call().commSize()));
+        ordered.sort(
+                Comparator.comparingInt(one -> acrossNodes ? 0 : one.tree.call().commSize()));
         TraceRows rows = new TraceRows(
                 out, header().stream().map(CaseColumn::toString).collect(Collectors.joining("\t")), acrossNodes);
         Map<Selector, EagerLimits> limits = new HashMap<>();
         for (TracedCase one : ordered) {
             if (one.rejection != null && one.selector.startupFailure().isEmpty()) {
-                rows.writeRejected(
-                        one.columns, one.selector, one.prognosis.call().commSize(), one.rejection);
+                rows.writeRejected(one.columns, one.selector, one.tree.call().commSize(), one.rejection);
             } else {
                 rows.write(
                         one.columns,
                         one.selector,
-                        one.prognosis,
+                        one.tree,
                         rendezvous
                                 ? EagerLimits.RENDEZVOUS
                                 : limits.computeIfAbsent(one.selector, key -> EagerLimits.of(key.configuration())));

@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.collsim.algorithm.Program;
-import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.report.ChoiceColumns;
 import org.collsim.rules.HanFile;
-import org.collsim.rules.Rejection;
-import org.collsim.select.Handover;
-import org.collsim.select.Prognosis;
+import org.collsim.rules.RuleFile.Rejection;
+import org.collsim.select.CallTree;
+import org.collsim.select.HanFallback;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
@@ -55,24 +55,23 @@ final class TraceRows {
     }
 
     /** The probe sets {@code MPI_ERRORS_RETURN}, and calls every rank hung that never got as far as the call. */
-    void write(String caseColumns, Selector selector, Prognosis prognosis, EagerLimits eagerLimits) throws IOException {
+    void write(String caseColumns, Selector selector, CallTree tree, EagerLimits eagerLimits) throws IOException {
         Release release = selector.release();
-        Execution execution = Execution.of(release, prognosis);
+        Execution execution = Execution.of(release, tree);
         Transcript transcript = new Transcript(execution);
         Verdict verdict = Verifier.verify(execution, eagerLimits, transcript);
-        Prognosis serving = prognosis
-                .handover()
-                .filter(how -> how.reason() == Handover.Reason.SUB_CALL_ERROR)
-                .map(how -> prognosis.nested().get(prognosis.nested().size() - 1))
-                .orElse(prognosis);
-        String setUp = acrossNodes ? calls(release, prognosis.setUp(), 1) : "";
-        String calls = acrossNodes ? calls(release, List.of(prognosis), 0) : "";
+        CallTree serving = tree.hanFallback()
+                .filter(how -> how.reason() == HanFallback.Reason.SUB_CALL_ERROR)
+                .map(how -> tree.nested().get(tree.nested().size() - 1))
+                .orElse(tree);
+        String setUp = acrossNodes ? calls(release, tree.setUp(), 1) : "";
+        String calls = acrossNodes ? calls(release, List.of(tree), 0) : "";
         for (int rank = 0; rank < execution.size(); rank++) {
             Selection selection = serving.part(rank).selection();
             Outcome own = selector.startupFailure().isEmpty() ? verdict.byRank().get(rank) : Outcome.HANG;
             row(
                     caseColumns,
-                    acrossNodes ? hanFile(selector) + "\t" + route(release, prognosis, selection) : "",
+                    acrossNodes ? hanFile(selector) + "\t" + route(release, tree, selection) : "",
                     ChoiceColumns.of(release, selection),
                     verdict.outcomeIfErrorsReturn() + "\t" + rank + "\t" + own,
                     calls,
@@ -109,39 +108,38 @@ final class TraceRows {
         return rejection == null ? "loaded" : rejection.crash() == Rejection.Crash.YES ? "crash" : "dropped";
     }
 
-    private static String route(Release release, Prognosis prognosis, Selection selection) {
+    private static String route(Release release, CallTree tree, Selection selection) {
         String component = selection.component();
         if (component.isEmpty()) {
             return "-\t-\t-";
         }
-        Optional<Routine> entered = component.equals("han")
-                ? selection.routine()
-                : prognosis.handover().flatMap(Handover::entered).map(Routine.class::cast);
+        Optional<SelectedAlgorithm> entered = component.equals("han")
+                ? selection.algorithm()
+                : tree.hanFallback().flatMap(HanFallback::entered).map(SelectedAlgorithm.class::cast);
         return component + "\t"
-                + entered.map(routine -> routine.nameIn(release)).orElse(NONE) + "\t"
-                + prognosis
-                        .handover()
+                + entered.map(each -> each.nameIn(release)).orElse(NONE) + "\t"
+                + tree.hanFallback()
                         .map(how -> how.reason().toString())
                         .orElse(component.equals("han") ? NONE : "not-han");
     }
 
     /** Simpler than the probe's: each kind of call once, the same for all ranks, without its posts and result. */
-    private static String calls(Release release, List<Prognosis> calls, int depth) {
+    private static String calls(Release release, List<CallTree> calls, int depth) {
         StringJoiner items = new StringJoiner(" ").setEmptyValue(NONE);
-        for (Prognosis prognosis : calls) {
-            Call call = prognosis.call();
-            Selection selection = prognosis.root().selection();
+        for (CallTree tree : calls) {
+            Call call = tree.call();
+            Selection selection = tree.root().selection();
             if (!selection.component().isEmpty()) {
                 String algorithm = selection.tunedChoice().isPresent()
                         ? ChoiceColumns.of(release, selection)
                         : selection
-                                        .routine()
-                                        .map(routine -> routine.nameIn(release))
+                                        .algorithm()
+                                        .map(each -> each.nameIn(release))
                                         .orElse(NONE) + "\t-\t-\t-";
                 items.add(String.join(
                         ":",
                         "" + depth,
-                        prognosis.madeAs().map(sub -> sub.on().level()).orElse("all"),
+                        tree.madeAs().map(sub -> sub.on().level()).orElse("all"),
                         selection.component(),
                         call.name(),
                         "" + call.commSize(),
@@ -152,8 +150,8 @@ final class TraceRows {
                         NONE,
                         NONE));
             }
-            if (!prognosis.nested().isEmpty()) {
-                items.add(calls(release, prognosis.nested(), depth + 1));
+            if (!tree.nested().isEmpty()) {
+                items.add(calls(release, tree.nested(), depth + 1));
             }
         }
         return items.toString();

@@ -2,6 +2,7 @@ package org.collsim.calibrate;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -12,14 +13,17 @@ import java.util.Random;
 import java.util.Set;
 import org.collsim.io.InputException;
 import org.collsim.io.ProgressListener;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
+import org.collsim.sim.machine.Calibration;
+import org.collsim.sim.machine.Calibration.Accuracy;
 import org.collsim.sim.machine.Machine;
 import org.collsim.timings.Measurements;
-import org.collsim.timings.PingPongTime;
+import org.collsim.timings.Measurements.PingPongTime;
 import org.collsim.timings.TimedCell;
+import org.hipparchus.stat.descriptive.rank.Median;
 
 /** Fits a machine to three quarters of the timings, and tries it on the rest. */
 public final class Calibrator {
@@ -89,7 +93,7 @@ public final class Calibrator {
                 machine,
                 accuracy(unseen, tried),
                 byCollective,
-                pingPongErrors.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(Accuracy.median(pingPongErrors)),
+                pingPongErrors.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(median(pingPongErrors)),
                 notes(measurements, model, byCollective, observations.size() - all.size(), start));
     }
 
@@ -103,8 +107,8 @@ public final class Calibrator {
         return unseen.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Calibration.Unseen(
-                        Accuracy.of(unseen),
-                        Accuracy.of(unseen.stream()
+                        accuracyOf(unseen),
+                        accuracyOf(unseen.stream()
                                 .map(each -> each.correctedBy(model))
                                 .toList())));
     }
@@ -145,5 +149,29 @@ public final class Calibrator {
             notes.add("do not trust this model for " + Words.list(poor, "and"));
         }
         return notes;
+    }
+
+    private static Accuracy accuracyOf(List<Residual> residuals) {
+        List<List<Residual>> cells = Observation.byCell(residuals, Residual::observation);
+        List<Double> errors = residuals.stream()
+                .map(each ->
+                        Math.abs(each.predictedMicros() / each.observation().micros() - 1))
+                .toList();
+        double logSum = 0;
+        int choices = 0;
+        for (List<Residual> cell : cells) {
+            Residual chosen = Collections.min(cell, Comparator.comparingDouble(Residual::predictedMicros));
+            Residual best = Collections.min(
+                    cell, Comparator.comparingDouble(each -> each.observation().micros()));
+            logSum +=
+                    Math.log(chosen.observation().micros() / best.observation().micros());
+            choices += cell.size() > 1 ? 1 : 0;
+        }
+        return new Accuracy(cells.size(), median(errors), Math.exp(logSum / Math.max(1, choices)));
+    }
+
+    static double median(List<Double> values) {
+        return new Median()
+                .evaluate(values.stream().mapToDouble(Double::doubleValue).toArray());
     }
 }

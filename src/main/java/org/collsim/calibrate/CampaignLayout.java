@@ -8,7 +8,7 @@ import org.collsim.sim.machine.Machine;
 import org.collsim.timings.TimedCell;
 
 /** Finds how a campaign's ranks lay on nodes. */
-public final class CampaignLayout {
+final class CampaignLayout {
     private CampaignLayout() {}
 
     /**

@@ -9,8 +9,8 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.sim.machine.Correction;
 import org.collsim.sim.machine.Machine;
+import org.collsim.sim.machine.Machine.Correction;
 
 /** Sums up what a model misses as a median factor for each algorithm, band of ranks and band of sizes. */
 final class Corrections {
@@ -45,13 +45,13 @@ final class Corrections {
         }
         List<Correction> corrections = new ArrayList<>();
         ratios.forEach((algorithm, byRanks) -> byRanks.forEach((ranks, bySize) -> {
-            double usual = Accuracy.median(
+            double usual = Calibrator.median(
                     bySize.values().stream().flatMap(List::stream).toList());
             double last = 0;
             long below = 0;
             for (var band : bySize.entrySet()) {
                 double pull = PRIOR_TIMES / (PRIOR_TIMES + band.getValue().size());
-                double own = Math.pow(Accuracy.median(band.getValue()), 1 - pull) * Math.pow(usual, pull);
+                double own = Math.pow(Calibrator.median(band.getValue()), 1 - pull) * Math.pow(usual, pull);
                 double factor = Math.max(1 / MAX_FACTOR, Math.min(MAX_FACTOR, own));
                 if (factor > last * ALIKE || factor < last / ALIKE) {
                     corrections.add(new Correction(

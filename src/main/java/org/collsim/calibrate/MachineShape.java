@@ -5,10 +5,10 @@ import java.math.MathContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
-import org.collsim.sim.machine.Contention;
 import org.collsim.sim.machine.Link;
 import org.collsim.sim.machine.Link.Piece;
 import org.collsim.sim.machine.Machine;
+import org.collsim.sim.machine.Machine.Contention;
 
 /**
  * The numbers of a machine that a fit may change, as logarithms, so that they stay positive and move by factors. Each

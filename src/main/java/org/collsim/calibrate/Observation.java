@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
-import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Call;
 import org.collsim.select.Selection;
 import org.collsim.timings.TimedCell;
@@ -48,9 +47,10 @@ public record Observation(TimedCell cell, Predictor.Run run, double micros) {
 
     private static TimedChoice picked(Predictor model, TimedCell cell, Call call) {
         Selection selection = model.withHan().select(call);
-        return selection.routine().orElse(null) instanceof HanChoice han
-                ? TimedChoice.of(han)
-                : new TimedChoice(
-                        cell.hasRivals() ? null : selection.tunedChoice().orElse(null));
+        return selection
+                .hanChoice()
+                .map(TimedChoice::of)
+                .orElseGet(() -> new TimedChoice(
+                        cell.hasRivals() ? null : selection.tunedChoice().orElse(null)));
     }
 }

@@ -1,7 +1,5 @@
 package org.collsim.calibrate;
 
-import org.collsim.sim.machine.MachineFile;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,17 +8,18 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
-import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
+import org.collsim.sim.engine.Batch;
+import org.collsim.sim.engine.Simulator;
 import org.collsim.sim.machine.Machine;
-import org.collsim.sim.time.Batch;
+import org.collsim.sim.machine.MachineFile;
 import org.collsim.sim.time.Prediction;
-import org.collsim.sim.time.Simulator;
 import org.collsim.timings.Metric;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
@@ -147,11 +146,13 @@ public record Predictor(Machine machine, Selector selector, Selector withHan) {
                 : machine.correction(run.call, run.choice().algorithm().id());
     }
 
-/** The given or else the standard machine, with its ranks where the timings had them. */
-public static Predictor placed(Configuration configuration, List<TimedCell> cells, Optional<Machine> given) {
- boolean unstated = cells.stream().allMatch(cell -> cell.conditions().ranksPerNode() == 0);
- Layout stated = configuration.layout().or(given.filter(any -> unstated).map(Machine::layout).orElse(Layout.UNKNOWN));
- Machine machine = given.orElseGet(MachineFile::standard);
- return of(machine, configuration.withLayout(CampaignLayout.of(machine, stated, cells)));
-}
+    /** The given or else the standard machine, with its ranks where the timings had them. */
+    public static Predictor placed(Configuration configuration, List<TimedCell> cells, Optional<Machine> given) {
+        boolean unstated = cells.stream().allMatch(cell -> cell.conditions().ranksPerNode() == 0);
+        Layout stated = configuration
+                .layout()
+                .or(given.filter(any -> unstated).map(Machine::layout).orElse(Layout.UNKNOWN));
+        Machine machine = given.orElseGet(MachineFile::standard);
+        return of(machine, configuration.withLayout(CampaignLayout.of(machine, stated, cells)));
+    }
 }

@@ -10,10 +10,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
-import org.collsim.sim.time.Batch;
+import org.collsim.sim.engine.Batch;
 
 /** A measurement beside the model's time for it. */
-public record Residual(Observation observation, double predictedMicros) {
+record Residual(Observation observation, double predictedMicros) {
 
     /** Runs of more messages than this are not all simulated: see {@link RisingSizes}. */
     private static final long COSTLY_WORK = 3000;

@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import org.collsim.sim.Execution;
+import org.collsim.sim.engine.Simulator;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Prediction;
-import org.collsim.sim.time.Simulator;
 
 /** The observations that a fit predicts again and again: whole cells of each rank count, at random, within a budget. */
 final class Sample {

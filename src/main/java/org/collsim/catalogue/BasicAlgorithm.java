@@ -5,7 +5,7 @@ import org.collsim.mpi.Call;
 import org.collsim.release.Release;
 
 /** The algorithms that are basic's own. For all else it calls a function of tuned's, which is a {@link Choice}. */
-public enum BasicAlgorithm implements Routine {
+public enum BasicAlgorithm implements SelectedAlgorithm {
     ALLREDUCE_NONOVERLAPPING("nonoverlapping"),
     BARRIER_LOG("log"),
     BCAST_LOG("log"),

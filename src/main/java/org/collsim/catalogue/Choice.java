@@ -3,6 +3,7 @@ package org.collsim.catalogue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param segmentBytes 0 for unsegmented; every algorithm but gather's reads it as unsigned
  * @param maxRequests 0 for unlimited
  */
-public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int maxRequests) implements Routine {
+public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int maxRequests)
+        implements SelectedAlgorithm {
     /** The algorithm with all arguments 0. */
     public static Choice of(TunedAlgorithm algorithm) {
         return new Choice(algorithm, 0, 0, 0);
@@ -114,5 +116,17 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
     private boolean isUntestedWithTypes(Release release) {
         return !algorithm.existsIn(Release.newest())
                 || (algorithm == TunedAlgorithm.ALLGATHER_BRUCK && algorithm.takes(Knob.FANOUT, release));
+    }
+
+    /**
+     * One algorithm handing a call to another, without a word.
+     *
+     * @param condition why, as a clause such as {@code the number of ranks is odd}
+     */
+    public record Fallback(Choice from, Choice to, String condition) {}
+
+    /** How it stops a rank before that posts anything, if it does. */
+    public Optional<AlgorithmFailure> refusal(Release release, Call call, int rank) {
+        return Hazards.beforeAnyMessage(release, this, call, rank);
     }
 }

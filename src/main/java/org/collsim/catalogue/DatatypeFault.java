@@ -11,6 +11,7 @@ import static org.collsim.catalogue.TunedAlgorithm.SCATTER_BINOMIAL;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
+import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.datatype.TypeShape;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
@@ -57,15 +58,12 @@ public enum DatatypeFault implements TunedFault {
     public static final String OFFSET_IGNORED =
             "it does not allow for the datatype's true lower bound in a temporary buffer, and so corrupts the heap";
 
-    private final Versions releases;
-    private final String fix;
-    private final String why;
     private final Set<TunedAlgorithm> algorithms;
 
+    private final Facts facts;
+
     DatatypeFault(String releases, String fix, String why, TunedAlgorithm... algorithms) {
-        this.releases = Versions.of(releases);
-        this.fix = fix;
-        this.why = why;
+        facts = Facts.of(Versions.of(releases), fix, true, why, Outcome.WRONG, Outcome.CRASH);
         this.algorithms = Set.of(algorithms);
     }
 
@@ -76,8 +74,8 @@ public enum DatatypeFault implements TunedFault {
 
     /** How a call fails in code that has this bug, if it does. */
     public Optional<AlgorithmFailure> strike(Release release, Call call) {
-        return release.has(releases) && call.commSize() > 1 && hits(call)
-                ? Optional.of(new AlgorithmFailure(hazard(), outcomes(), why, Optional.of(this)))
+        return release.has(releases()) && call.commSize() > 1 && hits(call)
+                ? Optional.of(new AlgorithmFailure(hazard(), outcomes(), why(), Optional.of(this)))
                 : Optional.empty();
     }
 
@@ -139,17 +137,7 @@ public enum DatatypeFault implements TunedFault {
 
     @Override
     public Hazard hazard() {
-        return this == ALLGATHERV_EMPTY_RECEIVE ? Hazard.MENDED_FAULT : Hazard.DATATYPE_LAYOUT;
-    }
-
-    @Override
-    public Set<Outcome> outcomes() {
-        return switch (this) {
-            case ALLGATHERV_EMPTY_RECEIVE -> EnumSet.of(Outcome.HANG);
-            case GATHER_BINOMIAL_OVERLAP -> EnumSet.of(Outcome.WRONG);
-            case UNSIGNED_LONG_MIN_MAX -> EnumSet.of(Outcome.OK, Outcome.WRONG);
-            default -> EnumSet.of(Outcome.WRONG, Outcome.CRASH);
-        };
+        return this == ALLGATHERV_EMPTY_RECEIVE ? Hazard.RELEASE_BUG : Hazard.DATATYPE_LAYOUT;
     }
 
     @Override
@@ -158,18 +146,18 @@ public enum DatatypeFault implements TunedFault {
     }
 
     @Override
-    public Versions releases() {
-        return releases;
+    public Facts facts() {
+        return facts;
     }
 
     @Override
-    public String why() {
-        return why;
-    }
-
-    @Override
-    public String upstream() {
-        return fix.isEmpty() ? "" : "open-mpi/ompi" + fix;
+    public Set<Outcome> outcomes() {
+        return switch (this) {
+            case ALLGATHERV_EMPTY_RECEIVE -> EnumSet.of(Outcome.HANG);
+            case GATHER_BINOMIAL_OVERLAP -> EnumSet.of(Outcome.WRONG);
+            case UNSIGNED_LONG_MIN_MAX -> EnumSet.of(Outcome.OK, Outcome.WRONG);
+            default -> facts.outcomes();
+        };
     }
 
     @Override

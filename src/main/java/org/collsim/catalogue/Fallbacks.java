@@ -14,11 +14,13 @@ import static org.collsim.catalogue.TunedAlgorithm.REDUCE_SCATTER_BLOCK_BASIC_LI
 
 import java.util.ArrayList;
 import java.util.List;
+import org.collsim.catalogue.Choice.Fallback;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
-import org.collsim.release.MessageTrait;
 import org.collsim.release.Release;
+import org.collsim.release.trait.MessageTrait;
 import org.jspecify.annotations.Nullable;
 
 /** The preconditions that algorithms test for themselves, and the algorithms they turn to when one does not hold. */

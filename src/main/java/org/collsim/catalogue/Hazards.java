@@ -3,18 +3,20 @@ package org.collsim.catalogue;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
+import org.collsim.catalogue.AlgorithmFailure.Hazard;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
-import org.collsim.release.MessageTrait;
 import org.collsim.release.Release;
+import org.collsim.release.trait.MessageTrait;
 
 /**
  * When an algorithm fails, stated without running it. The answers are exact for calls on two or more ranks that all pass
  * the same arguments or MPI_IN_PLACE. They cover the algorithm itself, and not the {@link NestedCalls} that it makes.
  */
-public final class Hazards {
+final class Hazards {
     private Hazards() {}
 
     /** How the algorithm that runs, after its {@link Fallbacks}, fails on this call. */

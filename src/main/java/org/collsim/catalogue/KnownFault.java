@@ -1,12 +1,16 @@
 package org.collsim.catalogue;
 
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
+import org.collsim.release.Trait;
 import org.collsim.release.Versions;
 
 /** A bug of Open MPI itself, kept as data: the calls that it hits, the releases that have it, and the upstream fix. */
@@ -21,22 +25,47 @@ public interface KnownFault {
 
     Hazard hazard();
 
-    Versions releases();
+    /** What every table says of a bug. */
+    record Facts(Versions releases, Set<Outcome> outcomes, String why, String upstream, boolean wasRun) {
+        /** @param fix such as {@code #10066} or {@code @fc40853b80}, or several of them */
+        static Facts of(Trait releases, String fix, boolean wasRun, String why, Outcome... outcomes) {
+            return new Facts(
+                    releases.versions(),
+                    Collections.unmodifiableSet(EnumSet.copyOf(List.of(outcomes))),
+                    why,
+                    fix.replaceAll("[#@]", "open-mpi/ompi$0"),
+                    wasRun);
+        }
+    }
+
+    Facts facts();
+
+    default Versions releases() {
+        return facts().releases();
+    }
 
     /** Every way in which such a call may end; {@code OK} is among them if that depends on the transport. */
-    Set<Outcome> outcomes();
+    default Set<Outcome> outcomes() {
+        return facts().outcomes();
+    }
 
     /** A clause that names the cause, and starts with "it". */
-    String why();
+    default String why() {
+        return facts().why();
+    }
 
-    /** Such as {@code open-mpi/ompi#10066}, or a commit; empty if no release mends it. */
-    String upstream();
+    /** Such as {@code open-mpi/ompi#10066}, or a commit; empty if no release fixes it. */
+    default String upstream() {
+        return facts().upstream();
+    }
 
     /** Whether it was seen on a real install, and not only read. */
-    boolean wasRun();
+    default boolean wasRun() {
+        return facts().wasRun();
+    }
 
     /** The first later release from which on its line is without it. */
-    default Optional<Release> mendedIn(Release release) {
+    default Optional<Release> fixedIn(Release release) {
         List<Release> later =
                 Release.all().stream().dropWhile(each -> !each.equals(release)).toList();
         return IntStream.range(0, later.size())
@@ -46,9 +75,9 @@ public interface KnownFault {
                 .findFirst();
     }
 
-    /** Such as {@code mended in 4.1.3 (open-mpi/ompi#10066)}, for a release that has it. */
-    default String mending(Release release) {
-        return mendedIn(release)
+    /** Such as {@code fixed in 4.1.3 (open-mpi/ompi#10066)}, for a release that has it. */
+    default String fixStatus(Release release) {
+        return fixedIn(release)
                         .map(later -> "mended in " + later + (upstream().isEmpty() ? "" : " (" + upstream() + ")"))
                         .orElse("no release mends it")
                 + (wasRun() ? "" : "; read from the source, not run");

@@ -7,9 +7,9 @@ import org.collsim.mpi.Call;
 import org.collsim.release.Release;
 
 /** Looks up the {@link TunedFault}s of all tables. */
-public final class KnownFaults {
+final class KnownFaults {
     private static final List<TunedFault> ALL = Stream.<TunedFault[]>of(
-                    MendedFault.values(), DatatypeFault.values(), Overflow.values())
+                    FixedFault.values(), DatatypeFault.values(), Overflow.values())
             .flatMap(Stream::of)
             .toList();
 

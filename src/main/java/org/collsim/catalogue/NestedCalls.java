@@ -11,7 +11,7 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 
 /** The collectives that tuned's algorithms call. All that have a root use rank 0. */
-public final class NestedCalls {
+final class NestedCalls {
     private NestedCalls() {}
 
     /** The calls in the order they are made. Gatherv and scatterv are left out: tuned has neither, so basic runs them. */

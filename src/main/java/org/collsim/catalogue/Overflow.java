@@ -31,9 +31,9 @@ import static org.collsim.mpi.Outcome.MPI_ERR_OTHER;
 import static org.collsim.mpi.Outcome.MPI_ERR_TRUNCATE;
 import static org.collsim.mpi.Outcome.WRONG;
 
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
+import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -43,7 +43,7 @@ import org.collsim.release.Versions;
 
 /**
  * Counts, sizes and offsets that pass 32 bits inside an algorithm, although every argument of the call fits. Where two
- * rows hit one call, the one that fewer releases mend comes first.
+ * rows hit one call, the one that fewer releases fix comes first.
  */
 @SuppressWarnings("ImmutableEnumChecker") // neither the releases nor the set can be changed
 enum Overflow implements TunedFault {
@@ -51,7 +51,7 @@ enum Overflow implements TunedFault {
             "-", "", false, "it counts the elements of a subtree in 32 bits, and they pass 2^31-1", GATHER_BINOMIAL),
     GATHER_OFFSET(
             "-5.0",
-            "open-mpi/ompi#12539",
+            "#12539",
             true,
             "it keeps the offset of the root's last subtree in 32 bits, and that passes 2^31-1 elements",
             GATHER_BINOMIAL),
@@ -69,26 +69,26 @@ enum Overflow implements TunedFault {
             SCATTER_BINOMIAL),
     SCATTER_OFFSET(
             "-5.0",
-            "open-mpi/ompi#12539",
+            "#12539",
             true,
             "it keeps the offset of the root's last subtree in 32 bits, and that passes 2^31-1 elements",
             SCATTER_BINOMIAL),
     ALLGATHER_BRUCK_COUNT(
             "-5.0",
-            "open-mpi/ompi#12539",
+            "#12539",
             true,
             "it counts the elements of its largest message in 32 bits, and they pass 2^31-1",
             ALLGATHER_BRUCK),
     ALLGATHER_MESSAGE_COUNT(
             "-4.0.0",
-            "open-mpi/ompi#6466",
+            "#6466",
             true,
             "it sends more than 2^31-1 elements at once, and the datatype engine takes a 32-bit count",
             ALLGATHER_RECURSIVE_DOUBLING,
             ALLGATHER_NEIGHBOR),
     ALLGATHERV_JOINED_BLOCKS(
             "3.1.3, 4.0.0",
-            "open-mpi/ompi#6483, open-mpi/ompi#6485",
+            "#6483, #6485",
             true,
             "it joins adjacent blocks in one datatype, whose 32-bit length passes 2^31-1 elements",
             ALLGATHERV_DEFAULT,
@@ -96,7 +96,7 @@ enum Overflow implements TunedFault {
             ALLGATHERV_NEIGHBOR),
     ALLTOALL_IN_PLACE_OFFSET(
             "4.1.2-4.1.4",
-            "open-mpi/ompi#10685",
+            "#10685",
             true,
             "it keeps the offset of the last block in 32 bits with MPI_IN_PLACE, and that passes 2^31-1 elements",
             ALLTOALL_LINEAR,
@@ -112,7 +112,7 @@ enum Overflow implements TunedFault {
             ALLTOALL_MODIFIED_BRUCK),
     BCAST_SCATTER_SHARE(
             "4.0-5.0",
-            "open-mpi/ompi#12539",
+            "#12539",
             true,
             "it rounds a rank's share up in 32 bits, and count plus ranks minus 1 passes 2^31-1",
             BCAST_SCATTER_ALLGATHER,
@@ -132,14 +132,14 @@ enum Overflow implements TunedFault {
             REDUCE_SCATTER_RECURSIVE_HALVING),
     REDUCE_SCATTER_BUFFER(
             "-5.0",
-            "open-mpi/ompi#12621",
+            "#12621",
             true,
             "it sizes its buffers by a 32-bit sum of the counts, and that passes 2^31-1",
             REDUCE_SCATTER_RING,
             REDUCE_SCATTER_BUTTERFLY),
     REDUCE_SCATTER_BLOCK_TOTAL(
             "-4.1.2",
-            "open-mpi/ompi#10013",
+            "#10013",
             true,
             "it multiplies ranks by count in 32 bits, and that passes 2^31-1",
             REDUCE_SCATTER_BLOCK_BASIC_LINEAR,
@@ -147,24 +147,30 @@ enum Overflow implements TunedFault {
             REDUCE_SCATTER_BLOCK_RECURSIVE_HALVING,
             REDUCE_SCATTER_BLOCK_BUTTERFLY);
 
-    private final Versions releases;
-    private final String upstream;
-    private final boolean wasRun;
-    private final String why;
+    private final Facts facts;
     private final Set<TunedAlgorithm> algorithms;
 
-    Overflow(
-            String releases,
-            String upstream,
-            boolean wasRun,
-            String why,
-            TunedAlgorithm first,
-            TunedAlgorithm... rest) {
-        this.releases = Versions.of(releases);
-        this.upstream = upstream;
-        this.wasRun = wasRun;
-        this.why = why;
-        algorithms = Collections.unmodifiableSet(EnumSet.of(first, rest));
+    /** A wrapped value is negative or too small, and what lies at a stray address differs from run to run. */
+    Overflow(String releases, String fix, boolean wasRun, String why, TunedAlgorithm... algorithms) {
+        facts = Facts.of(Versions.of(releases), fix, wasRun, why, WRONG, HANG, CRASH, MPI_ERR_TRUNCATE);
+        this.algorithms = Set.of(algorithms);
+    }
+
+    /** A wrapped value is negative or too small, and what lies at a stray address differs from run to run. */
+    @Override
+    public Set<Outcome> outcomes() {
+        return switch (this) {
+            case BCAST_SPLIT_TYPE_SIZE -> EnumSet.of(CRASH);
+            case ALLTOALL_IN_PLACE_OFFSET, ALLTOALL_BRUCK_TOTAL -> EnumSet.of(WRONG, HANG, CRASH);
+            // These ask for a buffer of the wrapped size, and report that there is no memory if it is negative.
+            case SCATTER_PACKED_TOTAL,
+                    SCATTER_PACKED_SUBTREE,
+                    REDUCE_SCATTER_TOTAL,
+                    REDUCE_SCATTER_BUFFER,
+                    REDUCE_SCATTER_BLOCK_TOTAL ->
+                EnumSet.of(WRONG, HANG, CRASH, MPI_ERR_TRUNCATE, MPI_ERR_INTERN, MPI_ERR_OTHER);
+            default -> facts.outcomes();
+        };
     }
 
     @Override
@@ -207,51 +213,14 @@ enum Overflow implements TunedFault {
         };
     }
 
-    /** A wrapped value is negative or too small, and what lies at a stray address differs from run to run. */
-    @Override
-    public Set<Outcome> outcomes() {
-        return switch (this) {
-            case BCAST_SPLIT_TYPE_SIZE -> EnumSet.of(CRASH);
-            case ALLTOALL_IN_PLACE_OFFSET, ALLTOALL_BRUCK_TOTAL -> EnumSet.of(WRONG, HANG, CRASH);
-            // These ask for a buffer of the wrapped size, and report that there is no memory if it is negative.
-            case SCATTER_PACKED_TOTAL,
-                    SCATTER_PACKED_SUBTREE,
-                    REDUCE_SCATTER_TOTAL,
-                    REDUCE_SCATTER_BUFFER,
-                    REDUCE_SCATTER_BLOCK_TOTAL ->
-                EnumSet.of(WRONG, HANG, CRASH, MPI_ERR_TRUNCATE, MPI_ERR_INTERN, MPI_ERR_OTHER);
-            default -> EnumSet.of(WRONG, HANG, CRASH, MPI_ERR_TRUNCATE);
-        };
-    }
-
     @Override
     public Hazard hazard() {
         return Hazard.COUNT_OVERFLOW;
     }
 
     @Override
-    public Versions releases() {
-        return releases;
-    }
-
-    @Override
     public Set<TunedAlgorithm> algorithms() {
         return algorithms;
-    }
-
-    @Override
-    public String why() {
-        return why;
-    }
-
-    @Override
-    public String upstream() {
-        return upstream;
-    }
-
-    @Override
-    public boolean wasRun() {
-        return wasRun;
     }
 
     private static boolean wraps(int blocks, long each) {
@@ -280,5 +249,10 @@ enum Overflow implements TunedFault {
             return own.sendCount();
         }
         return release.has(Versions.of("5.0")) ? Math.max(own.sendCount(), own.recvCount()) : 0;
+    }
+
+    @Override
+    public Facts facts() {
+        return facts;
     }
 }

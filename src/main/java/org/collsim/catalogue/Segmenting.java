@@ -1,9 +1,10 @@
 package org.collsim.catalogue;
 
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
-import org.collsim.release.MessageTrait;
 import org.collsim.release.Release;
+import org.collsim.release.trait.MessageTrait;
 
 /** The arithmetic by which algorithms turn a segment size into elements. Fallbacks and algorithms both rest on it. */
 public final class Segmenting {

@@ -1,8 +1,8 @@
 package org.collsim.catalogue;
 
-import static org.collsim.catalogue.Knob.FANOUT;
-import static org.collsim.catalogue.Knob.MAX_REQUESTS;
-import static org.collsim.catalogue.Knob.SEGMENT_SIZE;
+import static org.collsim.catalogue.TunedAlgorithm.Knob.FANOUT;
+import static org.collsim.catalogue.TunedAlgorithm.Knob.MAX_REQUESTS;
+import static org.collsim.catalogue.TunedAlgorithm.Knob.SEGMENT_SIZE;
 import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.ALLGATHERV;
 import static org.collsim.mpi.Collective.ALLREDUCE;
@@ -22,11 +22,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
 import org.collsim.release.Versions;
+import org.collsim.release.trait.SelectionTrait;
 
 /** Every algorithm that a rule or a parameter can name: collective, id, enumerator name, releases and arguments. */
 public enum TunedAlgorithm {
@@ -227,5 +227,23 @@ public enum TunedAlgorithm {
     /** Whether it works on exactly two ranks and no other number. */
     public boolean isTwoProc() {
         return enumerator.equals("two_proc");
+    }
+
+    /** A tuning argument that an algorithm may be given: a column of a rule, or an MCA parameter. */
+    public enum Knob {
+        FANOUT("fanout"),
+        SEGMENT_SIZE("segment size"),
+        MAX_REQUESTS("max requests");
+
+        private final String words;
+
+        Knob(String words) {
+            this.words = words;
+        }
+
+        @Override
+        public String toString() {
+            return words;
+        }
     }
 }

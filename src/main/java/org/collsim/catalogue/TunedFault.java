@@ -1,5 +1,6 @@
 package org.collsim.catalogue;
 
+import java.util.List;
 import java.util.Set;
 import org.collsim.mpi.Call;
 import org.collsim.release.Release;
@@ -17,5 +18,10 @@ public interface TunedFault extends KnownFault {
                 && release.has(releases())
                 && call.commSize() > 1
                 && hits(release, executed, call);
+    }
+
+    /** Those of all tables. */
+    static List<TunedFault> all() {
+        return KnownFaults.all();
     }
 }

@@ -9,7 +9,7 @@ import org.collsim.release.Release;
 import org.collsim.release.Versions;
 
 /** The derived datatypes and releases for which a call without a known bug was shown to work. All others are unknown. */
-public final class TypeCoverage {
+final class TypeCoverage {
     /** Older algorithms size their temporary buffers in other ways, and were not run. */
     private static final Versions EXAMINED = Versions.of("3.1-");
 

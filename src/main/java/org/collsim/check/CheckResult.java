@@ -1,6 +1,10 @@
 package org.collsim.check;
 
 import java.util.List;
+import org.collsim.catalogue.KnownFault;
+import org.collsim.check.Finding.Witness;
+import org.collsim.mpi.Call;
+import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.select.Configuration;
 
 /**
@@ -38,4 +42,20 @@ public record CheckResult(
         return findings(Severity.ERROR).isEmpty()
                 && (!strict || findings(Severity.WARNING).isEmpty());
     }
+
+    /**
+     * A bug of Open MPI itself, with the smallest call found that meets it.
+     *
+     * @param message the call, how it fails, and why
+     */
+    public record FaultCase(KnownFault fault, Witness witness, String message) {}
+
+    /**
+     * A row of a profile whose calls fail because of the settings.
+     *
+     * @param call one that fails, with its layout if that matters
+     * @param code the finding that explains it
+     * @param severity a warning if only a rarer kind of call fails, which the profile does not rule out
+     */
+    public record BrokenCalls(ProfiledCalls row, Call call, Code code, Severity severity) {}
 }

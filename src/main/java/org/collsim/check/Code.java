@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 
 /** Every kind of finding, with the help that {@code check --explain}, SARIF and the manual all show. */
 public enum Code {

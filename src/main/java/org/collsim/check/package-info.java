@@ -1,4 +1,4 @@
-/** Finds where a configuration fails, with a call that proves it. */
+/** What is asked of a check, and what it finds. */
 @NullMarked
 package org.collsim.check;
 

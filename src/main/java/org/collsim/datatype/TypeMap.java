@@ -3,6 +3,7 @@ package org.collsim.datatype;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.collsim.datatype.TypedMessage.Field;
 
 /** The primitives of a type in packing order, as a tree that grows with the expression and not with its counts. */
 sealed interface TypeMap {

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.collsim.datatype.Constructors.Dimension;
 import org.collsim.datatype.Constructors.TypeBlock;
-import org.collsim.io.InputFiles;
+import org.collsim.io.files.InputFiles;
 
 /** The grammar of type expressions. */
 final class TypeParser {

@@ -67,8 +67,8 @@ public record DefaultRows(TimingLookup untouched, boolean areForeign, boolean la
     }
 
     /** The timing of what a configuration selects: its own, or else the trusted rows of algorithm 0 if those ran it. */
-    public Optional<TimedChoice> timed(TimingLookup pricing, TimedCell cell, Call call) {
-        return pricing.picked(cell, call).or(() -> ran(pricing.select(call), call) ? trusted(cell) : Optional.empty());
+    public Optional<TimedChoice> timed(TimingLookup lookup, TimedCell cell, Call call) {
+        return lookup.picked(cell, call).or(() -> ran(lookup.select(call), call) ? trusted(cell) : Optional.empty());
     }
 
     /** Whether the call goes where it went in the runs of the default. */
@@ -107,6 +107,9 @@ public record DefaultRows(TimingLookup untouched, boolean areForeign, boolean la
         return Math.abs(Math.log(cell.medianMicros(candidate) / cell.medianMicros(TimedChoice.DEFAULT)));
     }
 
-/** What the cell's rows of algorithm 0 ran, if they are trusted. It is the default itself if that has no other name. */
-Optional<TimedChoice> ran(TimedCell cell) { return trusted(cell).map(rows -> TimingLookup.named(untouched.select(cell.call())).orElse(rows)); }
+    /** What the cell's rows of algorithm 0 ran, if they are trusted. It is the default itself if that has no other name. */
+    Optional<TimedChoice> ran(TimedCell cell) {
+        return trusted(cell)
+                .map(rows -> TimingLookup.named(untouched.select(cell.call())).orElse(rows));
+    }
 }

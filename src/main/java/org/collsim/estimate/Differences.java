@@ -1,40 +1,51 @@
 package org.collsim.estimate;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.stream.Stream;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import org.hipparchus.linear.CholeskyDecomposition;
-import org.hipparchus.linear.Array2DRowRealMatrix;
-import org.hipparchus.linear.DecompositionSolver;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.collsim.estimate.Covariance.Design;
+import org.collsim.estimate.Covariance.Point;
 import org.hipparchus.linear.ArrayRealVector;
 import org.hipparchus.linear.RealVector;
-import org.collsim.estimate.Covariance.Point;
-import org.collsim.estimate.Covariance.Design;
 
 /** What one series measured against another, on the squeezed scale. */
 final class Differences {
- private final List<Point> points = new ArrayList<>();
- private final List<Double> noiseShares = new ArrayList<>();
- private final List<Double> values = new ArrayList<>();
- private final boolean ofRepeats;
+    private final List<Point> points = new ArrayList<>();
+    private final List<Double> noiseShares = new ArrayList<>();
+    private final List<Double> values = new ArrayList<>();
+    private final boolean ofRepeats;
 
- Differences(boolean ofRepeats) { this.ofRepeats = ofRepeats; }
+    Differences(boolean ofRepeats) {
+        this.ofRepeats = ofRepeats;
+    }
 
- void add(Point point, double noiseShare, double value) { points.add(point); noiseShares.add(noiseShare); values.add(value); }
+    void add(Point point, double noiseShare, double value) {
+        points.add(point);
+        noiseShares.add(noiseShare);
+        values.add(value);
+    }
 
- boolean isEmpty() { return points.isEmpty(); }
+    boolean isEmpty() {
+        return points.isEmpty();
+    }
 
- Design design() { return new Design(points, noiseShares, ofRepeats); }
+    Design design() {
+        return new Design(points, noiseShares, ofRepeats);
+    }
 
- RealVector values() { return new ArrayRealVector(values.toArray(Double[]::new)); }
+    RealVector values() {
+        return new ArrayRealVector(values.toArray(Double[]::new));
+    }
 
-/** One part for each sweep. */
-Stream<Differences> byLaunch() {
- Map<Integer, Differences> parts = new LinkedHashMap<>();
- IntStream.range(0, points.size()).forEach(i -> parts.computeIfAbsent(points.get(i).launch(), unused -> new Differences(ofRepeats)).add(points.get(i), noiseShares.get(i), values.get(i)));
- return parts.values().stream();
-}
+    /** One part for each sweep. */
+    Stream<Differences> byLaunch() {
+        Map<Integer, Differences> parts = new LinkedHashMap<>();
+        IntStream.range(0, points.size())
+                .forEach(i -> parts.computeIfAbsent(points.get(i).launch(), unused -> new Differences(ofRepeats))
+                        .add(points.get(i), noiseShares.get(i), values.get(i)));
+        return parts.values().stream();
+    }
 }

@@ -21,57 +21,93 @@ import org.collsim.timings.Times;
  * much work is scaled up from fewer ranks.
  */
 public final class SimulatedTimes {
- private record Sampled(TimedCell cell, Choice choice) {}
+    private record Sampled(TimedCell cell, Choice choice) {}
 
- private final Predictor predictor;
- private final long maxWork;
- private final int sizeDoublings;
- private final Map<Sampled, Boolean> affordable = new HashMap<>();
- private final Map<Sampled, Double> micros = new HashMap<>();
+    private final Predictor predictor;
+    private final long maxWork;
+    private final int sizeDoublings;
+    private final Map<Sampled, Boolean> affordable = new HashMap<>();
+    private final Map<Sampled, Double> micros = new HashMap<>();
 
- /** @param maxWork the most messages of a call that is simulated
-  * @param sizeDoublings from one simulated size to the next
-  */
- public SimulatedTimes(Predictor predictor, long maxWork, int sizeDoublings) { this.predictor = predictor; this.maxWork = maxWork; this.sizeDoublings = sizeDoublings; }
+    /** @param maxWork the most messages of a call that is simulated
+     * @param sizeDoublings from one simulated size to the next
+     */
+    public SimulatedTimes(Predictor predictor, long maxWork, int sizeDoublings) {
+        this.predictor = predictor;
+        this.maxWork = maxWork;
+        this.sizeDoublings = sizeDoublings;
+    }
 
- /** The cells with a time for each of their choices that does not fail. */
- public List<TimedCell> predict(List<TimedCell> cells, Function<TimedCell, List<Choice>> choices, ProgressListener progress) {
-  // A first pass collects the samples, so that they are simulated as one batch.
-  micros.clear();
-  cells.forEach(cell -> timed(cell, choices));
-  List<Sampled> samples = List.copyOf(micros.keySet());
-  double[] simulated = predictor.uncorrectedMicros(samples.stream().map(sample -> predictor.run(sample.cell, sample.choice)).toList(), progress.phase("predicting"));
-  IntStream.range(0, simulated.length).forEach(i -> micros.put(samples.get(i), simulated[i]));
-  return cells.stream().map(cell -> timed(cell, choices)).toList();
- }
+    /** The cells with a time for each of their choices that does not fail. */
+    public List<TimedCell> predict(
+            List<TimedCell> cells, Function<TimedCell, List<Choice>> choices, ProgressListener progress) {
+        // A first pass collects the samples, so that they are simulated as one batch.
+        micros.clear();
+        cells.forEach(cell -> timed(cell, choices));
+        List<Sampled> samples = List.copyOf(micros.keySet());
+        double[] simulated = predictor.uncorrectedMicros(
+                samples.stream()
+                        .map(sample -> predictor.run(sample.cell, sample.choice))
+                        .toList(),
+                progress.phase("predicting"));
+        IntStream.range(0, simulated.length).forEach(i -> micros.put(samples.get(i), simulated[i]));
+        return cells.stream().map(cell -> timed(cell, choices)).toList();
+    }
 
- private TimedCell timed(TimedCell cell, Function<TimedCell, List<Choice>> choices) {
-  SortedMap<TimedChoice, Times> times = new TreeMap<>();
-  long low = cell.bytes() < Float.BYTES ? cell.bytes() : Math.max(Float.BYTES, 1L << (Long.numberOfTrailingZeros(Long.highestOneBit(cell.bytes())) / sizeDoublings * sizeDoublings));
-  long high = 1L << ((Long.numberOfTrailingZeros(Math.max(1, low)) / sizeDoublings + 1) * sizeDoublings);
-  Call call = cell.call();
-  for (Choice choice : choices.apply(cell)) {
-   Choice running = TimingLookup.running(predictor.selector().release(), choice, call);
-   double least = scaled(cell.at(cell.ranks(), low), running);
-   double time = low == cell.bytes() ? least : least + (scaled(cell.at(cell.ranks(), high), running) - least) * (double) (cell.bytes() - low) / (double) (high - low);
-   if (time > 0) { times.put(new TimedChoice(choice), Times.of(time * predictor.correction(predictor.run(cell, choice)))); }
-  }
-  return cell.withTimes(times);
- }
+    private TimedCell timed(TimedCell cell, Function<TimedCell, List<Choice>> choices) {
+        SortedMap<TimedChoice, Times> times = new TreeMap<>();
+        long low = cell.bytes() < Float.BYTES
+                ? cell.bytes()
+                : Math.max(
+                        Float.BYTES,
+                        1L
+                                << (Long.numberOfTrailingZeros(Long.highestOneBit(cell.bytes()))
+                                        / sizeDoublings
+                                        * sizeDoublings));
+        long high = 1L << ((Long.numberOfTrailingZeros(Math.max(1, low)) / sizeDoublings + 1) * sizeDoublings);
+        Call call = cell.call();
+        for (Choice choice : choices.apply(cell)) {
+            Choice running = TimingLookup.running(predictor.selector().release(), choice, call);
+            double least = scaled(cell.at(cell.ranks(), low), running);
+            double time = low == cell.bytes()
+                    ? least
+                    : least
+                            + (scaled(cell.at(cell.ranks(), high), running) - least)
+                                    * (double) (cell.bytes() - low)
+                                    / (double) (high - low);
+            if (time > 0) {
+                times.put(new TimedChoice(choice), Times.of(time * predictor.correction(predictor.run(cell, choice))));
+            }
+        }
+        return cell.withTimes(times);
+    }
 
- /** From the largest power of two of ranks that is affordable and spans nodes, growing as it did up to there. */
- private double scaled(TimedCell cell, Choice choice) {
-  int across = 2 * Integer.highestOneBit(predictor.layout().ranksPerNode());
-  int ranks = cell.ranks();
-  while (ranks > across && !affordable.computeIfAbsent(sample(cell, ranks, choice), own -> predictor.work(predictor.run(own.cell, choice)) <= maxWork)) { ranks = Integer.highestOneBit(ranks - 1); }
-  double there = micros.computeIfAbsent(sample(cell, ranks, choice), unused -> 1.0);
-  if (ranks == cell.ranks()) { return there; }
-  double half = micros.computeIfAbsent(sample(cell, Math.max(2, ranks / 2), choice), unused -> 1.0);
-  return there * Math.pow((double) cell.ranks() / ranks, Math.max(0, Math.min(1, Math.log(there / half) / Math.log(2))));
- }
+    /** From the largest power of two of ranks that is affordable and spans nodes, growing as it did up to there. */
+    private double scaled(TimedCell cell, Choice choice) {
+        int across = 2 * Integer.highestOneBit(predictor.layout().ranksPerNode());
+        int ranks = cell.ranks();
+        while (ranks > across
+                && !affordable.computeIfAbsent(
+                        sample(cell, ranks, choice),
+                        own -> predictor.work(predictor.run(own.cell, choice)) <= maxWork)) {
+            ranks = Integer.highestOneBit(ranks - 1);
+        }
+        double there = micros.computeIfAbsent(sample(cell, ranks, choice), unused -> 1.0);
+        if (ranks == cell.ranks()) {
+            return there;
+        }
+        double half = micros.computeIfAbsent(sample(cell, Math.max(2, ranks / 2), choice), unused -> 1.0);
+        return there
+                * Math.pow(
+                        (double) cell.ranks() / ranks, Math.max(0, Math.min(1, Math.log(there / half) / Math.log(2))));
+    }
 
- private Sampled sample(TimedCell cell, int ranks, Choice choice) {
-  TimedCell there = cell.at(ranks, cell.bytes());
-  return new Sampled(there, Objects.requireNonNull(TimingLookup.sending(predictor.selector().release(), new TimedChoice(choice), there.call()).choice()));
- }
+    private Sampled sample(TimedCell cell, int ranks, Choice choice) {
+        TimedCell there = cell.at(ranks, cell.bytes());
+        return new Sampled(
+                there,
+                Objects.requireNonNull(
+                        TimingLookup.sending(predictor.selector().release(), new TimedChoice(choice), there.call())
+                                .choice()));
+    }
 }

@@ -3,14 +3,15 @@ package org.collsim.estimate;
 import java.util.Optional;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
+import org.collsim.select.CallTree;
+import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.timings.TimedCell;
@@ -48,11 +49,11 @@ public final class TimingLookup {
 
     /** Whether that call can abort, hang, crash or give a wrong result, also in a sub-call. */
     public boolean fails(Call call) {
-        return Prognosis.of(selector, call).outcomes().stream().anyMatch(Outcome::isFailure);
+        return CallTree.of(selector, call).outcomes().stream().anyMatch(Outcome::isFailure);
     }
 
     public static boolean isHans(Selection selection) {
-        return selection.component().equals("han");
+        return selection.isBy(Component.HAN);
     }
 
     /** The algorithm that tuned enters, unless the call goes elsewhere or fails first. */
@@ -62,9 +63,10 @@ public final class TimingLookup {
 
     /** The same, or han's algorithm. */
     public static Optional<TimedChoice> named(Selection selection) {
-        return selection.routine().orElse(null) instanceof HanChoice han
-                ? Optional.of(TimedChoice.of(han))
-                : choice(selection).map(TimedChoice::new);
+        return selection
+                .hanChoice()
+                .map(TimedChoice::of)
+                .or(() -> choice(selection).map(TimedChoice::new));
     }
 
     /** The timed candidate that is this choice, or else one that sends the same messages on this call. */
@@ -124,16 +126,22 @@ public final class TimingLookup {
                 : new Choice(pipeline, 0, executed.segmentBytes(), executed.maxRequests());
     }
 
-/** The same for any candidate, and without a segment size that holds the whole message. Equal results send equal messages. */
-public static TimedChoice sending(Release release, TimedChoice timed, Call call) {
- Choice choice = timed.choice() == null ? null : running(release, timed.choice(), call);
- HanChoice han = timed.han();
- if (choice != null) {
-  return new TimedChoice(choice.segmentBytes() < call.blockBytes() || choice.algorithm().collective().hasTwoSides() ? choice : new Choice(choice.algorithm(), choice.fanout(), 0, choice.maxRequests()));
- }
- return han != null && han.segmentBytes() >= call.blockBytes() ? TimedChoice.of(han.withSegmentBytes(0)) : timed;
-}
+    /** The same for any candidate, and without a segment size that holds the whole message. Equal results send equal messages. */
+    public static TimedChoice sending(Release release, TimedChoice timed, Call call) {
+        Choice choice = timed.choice() == null ? null : running(release, timed.choice(), call);
+        HanChoice han = timed.han();
+        if (choice != null) {
+            return new TimedChoice(
+                    choice.segmentBytes() < call.blockBytes()
+                                    || choice.algorithm().collective().hasTwoSides()
+                            ? choice
+                            : new Choice(choice.algorithm(), choice.fanout(), 0, choice.maxRequests()));
+        }
+        return han != null && han.segmentBytes() >= call.blockBytes() ? TimedChoice.of(han.withSegmentBytes(0)) : timed;
+    }
 
-/** What gets the call: an algorithm that has a name, or else the default. */
-public TimedChoice runs(Call call) { return named(select(call)).orElse(TimedChoice.DEFAULT); }
+    /** What gets the call: an algorithm that has a name, or else the default. */
+    public TimedChoice runs(Call call) {
+        return named(select(call)).orElse(TimedChoice.DEFAULT);
+    }
 }

@@ -3,12 +3,12 @@ package org.collsim.estimate;
 import java.util.ArrayList;
 import java.util.List;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Knob;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
 
 /** The algorithms, with the arguments that are worth trying, which a rule of a release can name. */
 public final class Variants {

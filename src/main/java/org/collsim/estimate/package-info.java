@@ -1,4 +1,4 @@
-/** Times that were not measured: of other rank counts, of the slowest rank, or from simulation alone. */
+/** The statistical model of timings, and the price of a configuration by it. */
 @NullMarked
 package org.collsim.estimate;
 

@@ -1,4 +1,4 @@
-/** Users' files and words: bounded reading, safe writing, sizes and errors with a place. */
+/** How the library reports bad input and progress. */
 @NullMarked
 package org.collsim.io;
 

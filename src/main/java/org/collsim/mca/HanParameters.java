@@ -5,12 +5,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import org.collsim.catalogue.han.HanAlgorithm;
-import org.collsim.catalogue.han.HanChoice;
-import org.collsim.catalogue.han.HanLevel;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.HanChoice.HanAlgorithm;
+import org.collsim.catalogue.HanLevel;
+import org.collsim.mca.syntax.ValueSyntax;
 import org.collsim.mpi.Collective;
-import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
+import org.collsim.release.trait.HanTrait;
 
 /** The {@code coll_han_*} parameters: their names, and the values that han ends up with. */
 public record HanParameters(Parameters parameters) {

@@ -3,11 +3,12 @@ package org.collsim.mca;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.collsim.catalogue.NbcAlgorithm;
+import org.collsim.catalogue.NbcChoice.NbcAlgorithm;
+import org.collsim.mca.syntax.ValueSyntax;
 import org.collsim.mpi.Collective;
-import org.collsim.release.MessageTrait;
-import org.collsim.release.NbcTrait;
 import org.collsim.release.Release;
+import org.collsim.release.trait.MessageTrait;
+import org.collsim.release.trait.NbcTrait;
 
 /** The {@code coll_libnbc_*} and {@code coll_basic_*} parameters: their names, and the values that hold. */
 public record NbcBasicParameters(Parameters parameters) {

@@ -10,13 +10,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.collsim.catalogue.han.HanAlgorithm;
-import org.collsim.catalogue.han.HanLevel;
-import org.collsim.io.Words;
+import org.collsim.catalogue.HanChoice.HanAlgorithm;
+import org.collsim.catalogue.HanLevel;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
-import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
 import org.collsim.release.Versions;
+import org.collsim.release.trait.HanTrait;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code coll_*} parameters that a release has. */
@@ -50,7 +50,7 @@ public final class ParameterNames {
             "coll_(acoll|xhc|accelerator|portals4|fca|hierarch|monitoring|ucg|ucx|base)_.*";
 
     /** What kind of value a parameter takes. */
-    enum ValueKind {
+    public enum ValueKind {
         NUMBER,
         BOOLEAN,
         TEXT
@@ -61,7 +61,7 @@ public final class ParameterNames {
     private final Map<String, List<String>> enumerators = new HashMap<>();
     private @Nullable Set<String> shown;
 
-    ParameterNames(Parameters parameters) {
+    public ParameterNames(Parameters parameters) {
         this.parameters = parameters;
         Release release = parameters.release();
         TunedParameters.names(release).forEach(this::add);
@@ -110,7 +110,7 @@ public final class ParameterNames {
     }
 
     /** Also true for what an install or a dump shows, and for a component whose parameters are not known. */
-    boolean has(String name) {
+    public boolean has(String name) {
         if (kinds.containsKey(name) || name.equals("coll")) {
             return true;
         }
@@ -130,17 +130,17 @@ public final class ParameterNames {
         return shown;
     }
 
-    ValueKind kind(String name) {
+    public ValueKind kind(String name) {
         return kinds.getOrDefault(name, ValueKind.TEXT);
     }
 
     /** The names of a parameter's values by id, if it has such. */
-    List<String> enumerators(String name) {
+    public List<String> enumerators(String name) {
         return enumerators.getOrDefault(name, List.of());
     }
 
     /** What was probably meant by a name that the release lacks. */
-    String hint(String name) {
+    public String hint(String name) {
         String plain = name.toLowerCase(Locale.ROOT).replace('-', '_').replaceFirst("^(ompi_)?(mca_)?", "");
         return Release.all().stream()
                 .filter(other -> new ParameterNames(Parameters.none(other)).kinds.containsKey(name))

@@ -5,8 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.collsim.mca.syntax.ValueSyntax;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
 
 /** All the MCA settings of a job, and which of them a release would use. Immutable. */
 public final class Parameters {

@@ -48,7 +48,7 @@ public record Setting(String name, String value, Source source, String file, int
         return new Setting(name, other, source, file, line);
     }
 
-    Setting from(Source other) {
+    public Setting from(Source other) {
         return new Setting(name, value, other, file, line);
     }
 

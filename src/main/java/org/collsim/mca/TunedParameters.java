@@ -1,13 +1,19 @@
 package org.collsim.mca;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
+import org.collsim.mca.syntax.ValueSyntax;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
 
 /** The {@code coll_tuned_*} parameters: their names, defaults and the values that tuned ends up with. */
 public record TunedParameters(Parameters parameters) {
@@ -119,5 +125,30 @@ public record TunedParameters(Parameters parameters) {
     /** What the fixed decision passes to alltoall, and what newer readers give a classic rule of four columns. */
     public int alltoallMaxRequests() {
         return Math.max(0, parameters.integer(ALLTOALL_REQUESTS, 0));
+    }
+
+    /** The parameter that gives a forced algorithm an argument. */
+    private static String knobName(TunedAlgorithm algorithm, Knob knob) {
+        return algorithmName(algorithm.collective()) + "_"
+                + switch (knob) {
+                    case FANOUT ->
+                        algorithm == TunedAlgorithm.BCAST_KNOMIAL
+                                ? "knomial_radix"
+                                : fanoutKind(algorithm.collective());
+                    case SEGMENT_SIZE -> "segmentsize";
+                    case MAX_REQUESTS -> "max_requests";
+                };
+    }
+
+    /** What forces a choice, with those of its arguments that pass the test. */
+    public static Map<String, String> forcing(Choice choice, Predicate<Knob> stated) {
+        Map<String, String> values = new LinkedHashMap<>(Map.of(USE_DYNAMIC_RULES, "1"));
+        values.put(
+                algorithmName(choice.algorithm().collective()),
+                "" + choice.algorithm().id());
+        Stream.of(Knob.values())
+                .filter(stated)
+                .forEach(knob -> values.put(knobName(choice.algorithm(), knob), "" + choice.value(knob)));
+        return values;
     }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 
 /** A promise that the user's programs never make a kind of call, which is legal but rare. */
 public enum Assumption {

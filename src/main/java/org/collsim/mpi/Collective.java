@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 
 /** The 14 collectives for which coll/tuned chooses an algorithm. {@link #toString()} is Open MPI's spelling. */
 public enum Collective {

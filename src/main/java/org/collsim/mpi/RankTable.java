@@ -1,6 +1,7 @@
 package org.collsim.mpi;
 
 import java.util.Arrays;
+import org.collsim.mpi.Layout.Members;
 
 /** The node of each rank, listed one by one, with the ranks grouped by node and by their place within a node. */
 final class RankTable {

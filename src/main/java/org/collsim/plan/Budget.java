@@ -11,7 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
+import org.collsim.plan.CampaignRound.PlannedRun;
 
 /** What a campaign may take: a number of launches of mpirun, or predicted seconds. */
 public record Budget(double amount, boolean isTime) {
@@ -97,7 +98,8 @@ public record Budget(double amount, boolean isTime) {
                     || candidate == forecast.picked[s]
                     || forecast.task.candidates().get(candidate).choice() == null;
             behind = Math.min(
-                    behind, stays ? 0 : Math.nextUp(Math.log(forecast.micros[candidate][s] / forecast.micros[winner][s])));
+                    behind,
+                    stays ? 0 : Math.nextUp(Math.log(forecast.micros[candidate][s] / forecast.micros[winner][s])));
         }
         return behind;
     }

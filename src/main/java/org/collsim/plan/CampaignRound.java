@@ -3,7 +3,8 @@ package org.collsim.plan;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
+import org.collsim.timings.TimedChoice;
 
 /**
  * Launches that need no results of each other.
@@ -41,8 +42,32 @@ public record CampaignRound(
     }
 
     /** To two digits. */
-    static BigDecimal hours(double seconds) {
+    public static BigDecimal hours(double seconds) {
         return new BigDecimal(
                 new BigDecimal(seconds / 3600).round(new MathContext(2)).toPlainString());
+    }
+
+    /**
+     * One start of mpirun, which times the powers of two from one size to another.
+     *
+     * @param minBytes as OSU counts; 0 for barrier
+     * @param seconds predicted
+     */
+    public record PlannedRun(Task task, TimedChoice candidate, long minBytes, long maxBytes, double seconds) {
+        /** What a launch is taken to cost before its first message. */
+        static final double START_SECONDS = 3;
+
+        /** How often OSU makes a call, its warm-up included. */
+        static int iterations(long bytes) {
+            return bytes <= 8 << 10 ? 1200 : 110;
+        }
+
+        public double nodeSeconds() {
+            return task.nodes() * seconds;
+        }
+
+        boolean hasAllSizes() {
+            return minBytes == task.bytes(0) && maxBytes == task.bytes(task.sizes() - 1);
+        }
     }
 }

@@ -1,7 +1,5 @@
 package org.collsim.plan;
 
-import org.collsim.estimate.TimeModel;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -12,22 +10,24 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.collsim.calibrate.Predictor;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.catalogue.han.HanChoice;
 import org.collsim.check.map.Scope;
+import org.collsim.estimate.TimeModel;
+import org.collsim.estimate.TimingLookup;
+import org.collsim.estimate.Variants;
 import org.collsim.io.InputException;
 import org.collsim.io.ProgressListener;
-import org.collsim.io.Sizes;
-import org.collsim.io.Words;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.plan.CampaignRound.PlannedRun;
 import org.collsim.select.Configuration;
-import org.collsim.estimate.TimingLookup;
-import org.collsim.estimate.Variants;
-import org.collsim.calibrate.Predictor;
 import org.collsim.timings.Conditions;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.TimedCell;
@@ -87,7 +87,8 @@ public final class Plan {
 
     /** The round that follows from all results so far; it has no launches when the campaign is done. */
     public CampaignRound after(Measurements results, ProgressListener progress) {
-        return new RoundPlanner(this, Forecast.of(this, results, progress), new TimeModel(configuration(), results.cells()))
+        return new RoundPlanner(
+                        this, Forecast.of(this, results, progress), new TimeModel(configuration(), results.cells()))
                 .next(!results.cells().isEmpty());
     }
 
@@ -173,7 +174,7 @@ public final class Plan {
     }
 
     boolean hanTakes(Call call) {
-        return untouched.select(call).atBest().routine().orElse(null) instanceof HanChoice;
+        return untouched.select(call).atBest().hanChoice().isPresent();
     }
 
     private void add(Collective collective, int ranks, NavigableMap<Long, Double> weights) {

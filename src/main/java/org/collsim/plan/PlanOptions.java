@@ -2,11 +2,11 @@ package org.collsim.plan;
 
 import java.util.List;
 import org.collsim.check.map.Scope;
+import org.collsim.estimate.RankCounts;
 import org.collsim.io.InputException;
-import org.collsim.io.Sizes;
+import org.collsim.io.text.Sizes;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.MachineFile;
-import org.collsim.estimate.RankCounts;
 import org.collsim.timings.Metric;
 
 /**

@@ -1,7 +1,5 @@
 package org.collsim.plan;
 
-import org.collsim.estimate.TimeModel;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,12 +14,14 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
-import org.collsim.check.RuleSafety;
-import org.collsim.check.Safety;
+import org.collsim.check.safety.RuleSafety;
+import org.collsim.check.safety.Safety;
+import org.collsim.estimate.TimeModel;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.plan.CampaignRound.PlannedRun;
 import org.collsim.select.Selector;
 import org.collsim.timings.TimedChoice;
 
@@ -31,12 +31,10 @@ import org.collsim.timings.TimedChoice;
  */
 final class RoundPlanner {
     /** Each round's allowance, as a share of what merely starting every algorithm once on every rank count would cost.
- * That is known, unlike the time of the calls. The first round only surveys. */
+     * That is known, unlike the time of the calls. The first round only surveys. */
     private static final double[] SHARES = {0, 0.45, 0.45, 0.3};
 
     static final int MOST = SHARES.length;
-
-
 
     /** A small campaign's shares are of this many starts on its most nodes, or no round could afford those. */
     private static final int LEAST_STARTS = 50;
@@ -44,13 +42,13 @@ final class RoundPlanner {
     /** A launch that is made regardless of its gain ends before the size that would take its calls past this. */
     private static final double SURVEY_SECONDS = 3;
 
-    private final Plan plan; private final TimeModel model;
+    private final Plan plan;
+    private final TimeModel model;
     private final List<Forecast> forecasts;
     private final List<String> notes;
 
-
-
-    RoundPlanner(Plan plan, List<Forecast> forecasts, TimeModel model) { this.model = model;
+    RoundPlanner(Plan plan, List<Forecast> forecasts, TimeModel model) {
+        this.model = model;
         this.plan = plan;
         this.forecasts = forecasts;
         notes = new ArrayList<>(plan.notes());
@@ -78,7 +76,7 @@ final class RoundPlanner {
         spend(rankers, SHARES[done] * allowance);
         List<PlannedRun> launches = new ArrayList<>();
         rankers.forEach(ranker -> launches.addAll(ranker.launches()));
-        
+
         if (!launches.isEmpty()) {
             control.ifPresent(own -> own.putLast(launches));
         }
@@ -142,7 +140,15 @@ final class RoundPlanner {
             boolean surveying = first;
             for (Forecast forecast : own) {
                 int ranks = forecast.task.ranks();
-                LaunchRanker ranker = new LaunchRanker(forecast, model, candidate -> !first && ran.contains(candidate.id()) && (candidate.choice() == null || (allowed.computeIfAbsent(candidate.choice(), safety::allows) && safety.allowsOn(candidate.choice(), ranks))), safety.allowsThresholds());
+                LaunchRanker ranker = new LaunchRanker(
+                        forecast,
+                        model,
+                        candidate -> !first
+                                && ran.contains(candidate.id())
+                                && (candidate.choice() == null
+                                        || (allowed.computeIfAbsent(candidate.choice(), safety::allows)
+                                                && safety.allowsOn(candidate.choice(), ranks))),
+                        safety.allowsThresholds());
                 if (surveying) {
                     survey(forecast, ranker);
                     surveying = forecast.task.nodes() == 1
@@ -176,11 +182,21 @@ final class RoundPlanner {
         }
     }
 
-/** The node-seconds that the shares are of. */
-private double unit() {
- int starts = forecasts.stream().mapToInt(forecast -> forecast.task.nodes() * forecast.task.candidates().size()).sum();
- return PlannedRun.START_SECONDS * Math.max(starts, LEAST_STARTS * forecasts.stream().mapToInt(forecast -> forecast.task.nodes()).max().orElse(1));
-}
+    /** The node-seconds that the shares are of. */
+    private double unit() {
+        int starts = forecasts.stream()
+                .mapToInt(forecast ->
+                        forecast.task.nodes() * forecast.task.candidates().size())
+                .sum();
+        return PlannedRun.START_SECONDS
+                * Math.max(
+                        starts,
+                        LEAST_STARTS
+                                * forecasts.stream()
+                                        .mapToInt(forecast -> forecast.task.nodes())
+                                        .max()
+                                        .orElse(1));
+    }
 
     private static void spend(List<LaunchRanker> rankers, double nodeSeconds) {
         Queue<LaunchRanker.Bid> bids = new PriorityQueue<>(Comparator.comparingDouble(bid -> -bid.gainPerNodeSecond()));

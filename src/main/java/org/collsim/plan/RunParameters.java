@@ -9,12 +9,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Knob;
-import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.catalogue.han.HanAlgorithm;
-import org.collsim.catalogue.han.HanLevel;
+import org.collsim.catalogue.HanChoice.HanAlgorithm;
+import org.collsim.catalogue.HanLevel;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
@@ -108,8 +106,7 @@ final class RunParameters {
     }
 
     private void force(Choice choice, Map<String, String> parameters) {
-        TunedAlgorithm algorithm = choice.algorithm();
-        String name = TunedParameters.algorithmName(algorithm.collective());
+
         parameters.put(TunedParameters.PREFIX + "priority", "100");
         parameters.put(TunedParameters.RULES_FILENAME, "");
         for (Collective other : Collective.values()) {
@@ -117,20 +114,8 @@ final class RunParameters {
                 parameters.put(TunedParameters.algorithmName(other), "0");
             }
         }
-        parameters.put(name, "" + algorithm.id());
-        for (Knob knob : Knob.values()) {
-            String suffix = switch (knob) {
-                case FANOUT ->
-                    algorithm == TunedAlgorithm.BCAST_KNOMIAL
-                            ? "knomial_radix"
-                            : TunedParameters.fanoutKind(algorithm.collective());
-                case SEGMENT_SIZE -> "segmentsize";
-                case MAX_REQUESTS -> "max_requests";
-            };
-            if (algorithm.takes(knob, site.release())) {
-                parameters.put(name + "_" + suffix, "" + choice.value(knob));
-            }
-        }
+        parameters.putAll(
+                TunedParameters.forcing(choice, knob -> choice.algorithm().takes(knob, site.release())));
     }
 
     /** Refuses a site on which tuned cannot be made to run: one that excludes it, or overrides its parameters. */

@@ -1,6 +1,7 @@
 package org.collsim.plan;
 
 import org.collsim.mpi.Collective;
+import org.collsim.plan.CampaignRound.PlannedRun;
 
 /** The benchmark that a campaign runs. */
 public enum Suite {

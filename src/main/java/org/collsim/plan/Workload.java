@@ -6,11 +6,11 @@ import java.util.NavigableMap;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
-import org.collsim.io.Sizes;
+import org.collsim.estimate.RankCounts;
+import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
-import org.collsim.profile.ProfiledCalls;
-import org.collsim.estimate.RankCounts;
+import org.collsim.profile.Profile.ProfiledCalls;
 
 /** The rank counts and sizes of a campaign: the whole grid, or the part of it around an application's calls. */
 final class Workload {

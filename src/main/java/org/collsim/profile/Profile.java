@@ -8,15 +8,19 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
+import org.collsim.io.files.InputFiles;
 import org.collsim.mpi.Assumption;
+import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.Region;
 
 /**
  * An application's calls of the collectives that rule files reach.
@@ -117,5 +121,36 @@ public record Profile(
         return collective.hasTwoSides()
                 && collective != Collective.ALLTOALLV
                 && (row.kinds().contains(CallKind.IGNORED_ZERO) || row.kinds().contains(CallKind.IN_PLACE));
+    }
+
+    /**
+     * Calls of one kind and size, or those of one of mpiP's buckets.
+     *
+     * @param samples the calls that stand for these in equal parts: just one where the profile is exact
+     * @param bucket the calls that these may be, where the profile is not exact
+     * @param kinds the ways of making the call that the profile does not rule out
+     * @param calls how many a rank makes
+     * @param totalMicros what a rank spends in all of them
+     */
+    public record ProfiledCalls(
+            List<Call> samples, Optional<Region> bucket, Set<CallKind> kinds, long calls, OptionalDouble totalMicros) {
+
+        /** A typical one. */
+        public Call call() {
+            return samples.get(samples.size() / 2);
+        }
+
+        public Region region() {
+            return bucket.orElseGet(() -> like(call(), Interval.of(call().commSize())));
+        }
+
+        /** The calls that differ from this one at most in their number of ranks. */
+        static Region like(Call call, Interval ranks) {
+            Region region = Region.all(call.collective()).narrow(Measure.RANKS, ranks);
+            for (Measure measure : List.of(Measure.COMMUTATIVE, Measure.COUNT, Measure.TYPE_BYTES)) {
+                region = region.narrow(measure, Interval.of(measure.of(call)));
+            }
+            return region;
+        }
     }
 }

@@ -18,6 +18,7 @@ import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
+import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.select.Interval;
 
 /**

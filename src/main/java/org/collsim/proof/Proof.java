@@ -14,24 +14,24 @@ import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.catalogue.han.HanChoice;
-import org.collsim.check.Fixer;
+import org.collsim.check.search.Fixer;
 import org.collsim.io.InputException;
 import org.collsim.mca.HanParameters;
-import org.collsim.mca.ParameterFile;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.TunedParameters;
+import org.collsim.mca.source.ParameterFile;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
-import org.collsim.proof.Testimony.Standing;
+import org.collsim.plan.Suite;
+import org.collsim.proof.Proof.ProofResult.Standing;
 import org.collsim.release.Release;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
-import org.collsim.plan.Suite;
 
 /**
  * Chooses calls in which a configuration's rule files and the default send visibly different messages, and tells from a
@@ -96,20 +96,20 @@ public final class Proof {
         return new ProofJob(given, suite, results, programs).text(trials);
     }
 
-    /** Reads the results of {@link #job}: one testimony for each section of each file, on each shape of job. */
-    public List<Testimony> read(List<Path> results) {
+    /** Reads the results of {@link #job}: one result for each section of each file, on each shape of job. */
+    public List<ProofResult> read(List<Path> results) {
         Map<Call, List<MonitoredRun>> byShape = new LinkedHashMap<>();
         for (MonitoredRun run : MonitoredRun.read(results, Optional.empty())) {
             Call shape = Call.ofBytes(Collective.BARRIER, run.call().commSize(), 0)
                     .withLayout(run.call().layout());
             byShape.computeIfAbsent(shape, key -> new ArrayList<>()).add(run);
         }
-        List<Testimony> all = new ArrayList<>();
+        List<ProofResult> all = new ArrayList<>();
         byShape.forEach((shape, runs) -> {
             for (TestedFile file : TestedFile.values()) {
                 for (Collective collective : Collective.values()) {
                     if (file.skips(given, meant, collective)) {
-                        all.add(new Testimony(
+                        all.add(new ProofResult(
                                 collective,
                                 shape.commSize(),
                                 OptionalLong.empty(),
@@ -119,7 +119,7 @@ public final class Proof {
                     }
                 }
                 for (Collective collective : ruled(file)) {
-                    List<Testimony> seen = runs.stream()
+                    List<ProofResult> seen = runs.stream()
                             .filter(run -> run.call().collective() == collective
                                     && !run.senders().isEmpty())
                             .filter(run ->
@@ -130,12 +130,12 @@ public final class Proof {
                 }
             }
         });
-        all.sort(Comparator.comparingInt(Testimony::commSize).thenComparing(Testimony::collective));
+        all.sort(Comparator.comparingInt(ProofResult::commSize).thenComparing(ProofResult::collective));
         return all;
     }
 
     /** Reads the files of a launch of one's own, which made this call some hundreds of times and little else. */
-    public Testimony read(List<Path> results, Call call) {
+    public ProofResult read(List<Path> results, Call call) {
         MonitoredRun run = MonitoredRun.read(results, Optional.of(call.placed(given.layout())))
                 .get(0);
         TestedFile file = given.rules().isEmpty() || TestedFile.HAN.hasRules(meant, call.collective())
@@ -154,14 +154,14 @@ public final class Proof {
         return new Proof(given.withRelease(release).withParameters(Parameters.of(release, recorded.settings())));
     }
 
-    private Testimony untested(TestedFile file, Collective collective, Call shape) {
+    private ProofResult untested(TestedFile file, Collective collective, Call shape) {
 
         String reason = !Suite.canTime(collective)
                 ? "neither OSU nor IMB makes this call"
                 : trial(file, collective, shape).isPresent()
                         ? "its run left no .prof files; see its log"
                         : nothingVisible(shape.commSize());
-        return new Testimony(
+        return new ProofResult(
                 collective, shape.commSize(), OptionalLong.empty(), Standing.CANNOT_TELL, reason, file.toString());
     }
 
@@ -199,9 +199,9 @@ public final class Proof {
         return Optional.empty();
     }
 
-    private Testimony judge(TestedFile file, MonitoredRun run) {
+    private ProofResult judge(TestedFile file, MonitoredRun run) {
         Call call = run.call();
-        BiFunction<Standing, String, Testimony> answer = (standing, reason) -> new Testimony(
+        BiFunction<Standing, String, ProofResult> answer = (standing, reason) -> new ProofResult(
                 call.collective(),
                 call.commSize(),
                 OptionalLong.of(call.osuBytes()),
@@ -216,7 +216,7 @@ public final class Proof {
                 .orElse(meant);
         Execution tuned = Execution.of(Selector.of(files), call);
         Execution plain = Execution.of(Selector.of(file.removedFrom(files)), call);
-        String wanted = name(tuned.prognosis());
+        String wanted = name(tuned.tree());
         boolean asPlain = explains(plain, run);
         if (explains(tuned, run)) {
             MonitoredRun control = run.controls().get(file);
@@ -234,16 +234,16 @@ public final class Proof {
                     ? answer.apply(
                             Standing.CANNOT_TELL,
                             wanted + " ran, but the control run shows no algorithm that collsim knows")
-                    : answer.apply(Standing.IN_FORCE, wanted + " ran; the default is " + name(plain.prognosis()));
+                    : answer.apply(Standing.IN_FORCE, wanted + " ran; the default is " + name(plain.tree()));
         }
         if (traffic(tuned).isEmpty()) {
             return answer.apply(Standing.CANNOT_TELL, "the file's " + wanted + " fails here, or is not modelled");
         }
         List<String> instead = asPlain
-                ? List.of("the default, " + name(plain.prognosis()) + ",")
+                ? List.of("the default, " + name(plain.tree()) + ",")
                 : others(call).stream()
                         .filter(other -> explains(other, run))
-                        .map(other -> name(other.prognosis()))
+                        .map(other -> name(other.tree()))
                         .distinct()
                         .toList();
         if (!instead.isEmpty()) {
@@ -283,14 +283,14 @@ public final class Proof {
     }
 
     /** The algorithm that runs, with those of its sub-calls. */
-    private String name(Prognosis prognosis) {
-        String component = prognosis.root().selection().component();
-        String own = prognosis
-                .root()
+    private String name(CallTree tree) {
+        String component = tree.root().selection().component();
+        String own = tree.root()
                 .running()
-                .map(routine -> (routine instanceof Choice ? "" : component + " ") + routine.describe(given.release()))
-                .orElse(prognosis.root().selection().describe(given.release()));
-        List<String> inner = prognosis.nested().stream()
+                .map(algorithm ->
+                        (algorithm instanceof Choice ? "" : component + " ") + algorithm.describe(given.release()))
+                .orElse(tree.root().selection().describe(given.release()));
+        List<String> inner = tree.nested().stream()
                 .map(nested -> nested.call().name() + " " + name(nested))
                 .distinct()
                 .toList();
@@ -300,16 +300,55 @@ public final class Proof {
     /** A difference only in sub-calls of other collectives comes from their sections. */
     private static boolean sectionDecides(Execution with, Execution without) {
         Collective collective = with.call().collective();
-        return !routines(with.prognosis(), collective)
+        return !algorithms(with.tree(), collective)
                 .toList()
-                .equals(routines(without.prognosis(), collective).toList());
+                .equals(algorithms(without.tree(), collective).toList());
     }
 
-    private static Stream<Optional<Routine>> routines(Prognosis tree, Collective collective) {
+    private static Stream<Optional<SelectedAlgorithm>> algorithms(CallTree tree, Collective collective) {
         return Stream.concat(
                 tree.parts().stream()
                         .filter(part -> tree.call().collective() == collective)
-                        .map(Prognosis.Part::running),
-                tree.nested().stream().flatMap(inner -> routines(inner, collective)));
+                        .map(CallTree.Part::running),
+                tree.nested().stream().flatMap(inner -> algorithms(inner, collective)));
+    }
+
+    /**
+     * What a real run showed of one collective's rules.
+     *
+     * @param file whose rule file it is: {@code tuned} or {@code han}
+     * @param bytes the size of the call that was made, as OSU counts it; empty if none was
+     * @param reason what ran, or why that cannot be told
+     */
+    public record ProofResult(
+            Collective collective, int commSize, OptionalLong bytes, Standing standing, String reason, String file) {
+        /** Whether each file was seen in force, and nowhere seen not to be. */
+        public static boolean proves(List<ProofResult> all) {
+            List<String> seen = all.stream()
+                    .filter(each -> each.standing == Standing.IN_FORCE)
+                    .map(ProofResult::file)
+                    .toList();
+            return !all.isEmpty()
+                    && all.stream()
+                            .allMatch(each -> each.standing != Standing.NOT_IN_FORCE && seen.contains(each.file));
+        }
+
+        /** Whether the file decided the call. */
+        public enum Standing {
+            IN_FORCE("in force"),
+            NOT_IN_FORCE("not in force"),
+            CANNOT_TELL("cannot tell");
+
+            private final String words;
+
+            Standing(String words) {
+                this.words = words;
+            }
+
+            @Override
+            public String toString() {
+                return words;
+            }
+        }
     }
 }

@@ -7,16 +7,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.collsim.io.Templates;
-import org.collsim.io.Words;
+import org.collsim.io.text.Templates;
+import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.plan.Suite;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
-import org.collsim.plan.Suite;
 
 /** The bash script of a proof. */
 record ProofJob(Configuration configuration, Suite suite, String results, String programs) {

@@ -3,13 +3,13 @@ package org.collsim.proof;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
-import org.collsim.catalogue.han.HanLevel;
+import org.collsim.catalogue.HanLevel;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
-import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile;
+import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.rules.outline.Outline;
 import org.collsim.select.Configuration;
 

@@ -5,15 +5,15 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.algorithm.StepKind;
+import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.select.Configuration;
 import org.collsim.sim.Execution;
 import org.collsim.sim.verify.EagerLimits;
-import org.collsim.sim.verify.Observer;
 import org.collsim.sim.verify.Verifier;
+import org.collsim.sim.verify.Verifier.Observer;
 
 /** What each rank sends to each other, without the small messages that a benchmark itself may send between calls. */
 record Traffic(Map<RankPair, Flow> flows) {

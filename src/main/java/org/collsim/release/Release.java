@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.jspecify.annotations.Nullable;
 
 /** One Open MPI release. Ask it for a {@link Trait}; never compare its version. */

@@ -5,11 +5,11 @@ import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.collsim.io.Json;
-import org.collsim.io.Words;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
+import org.collsim.sim.machine.Calibration;
 import org.collsim.sim.machine.Machine;
-import org.collsim.calibrate.Calibration;
 
 /** How well a fitted machine predicts the timings that it was not fitted to. */
 public record CalibrationReport(Calibration calibration) {

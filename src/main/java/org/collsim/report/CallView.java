@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import org.collsim.datatype.TypeShape;
-import org.collsim.io.Json;
+import org.collsim.io.text.Json;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;

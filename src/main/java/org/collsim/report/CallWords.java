@@ -6,15 +6,15 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.collsim.catalogue.SubCall;
 import org.collsim.datatype.TypeShape;
-import org.collsim.io.Sizes;
-import org.collsim.io.Words;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
-import org.collsim.select.Handover;
+import org.collsim.select.HanFallback;
 
 /** A call in words, and as options. */
 public final class CallWords {
@@ -70,11 +70,11 @@ public final class CallWords {
     }
 
     /** Why han passes a call on, and for how long. */
-    public static String describe(Handover how, Configuration configuration) {
+    public static String describe(HanFallback how, Configuration configuration) {
         return "passes it on, because " + how.reason().clause()
                 + how.origin()
-                        .filter(any -> how.reason() == Handover.Reason.SELECTOR
-                                || how.reason() == Handover.Reason.REPRODUCIBLE)
+                        .filter(any -> how.reason() == HanFallback.Reason.SELECTOR
+                                || how.reason() == HanFallback.Reason.REPRODUCIBLE)
                         .map(origin -> ", " + origin.describe(configuration))
                         .orElse("")
                 + (how.isForAll()

@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
-import org.collsim.io.Sizes;
+import org.collsim.io.text.Sizes;
 import org.collsim.score.ScoreChange.CellChange;
 import org.collsim.timings.TimedCell;
 

@@ -3,9 +3,9 @@ package org.collsim.report;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Knob;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.NbcChoice;
-import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.release.Release;
 import org.collsim.select.Selection;
 
@@ -25,7 +25,7 @@ public final class ChoiceColumns {
                     .filter(choice -> choice.algorithm().takes(knob, release))
                     .ifPresent(choice -> values.put(HEADER.split("\t", -1)[1 + knob.ordinal()], choice.value(knob)));
         }
-        if (selection.routine().orElse(null) instanceof HanChoice han
+        if (selection.algorithm().orElse(null) instanceof HanChoice han
                 && HanChoice.isSegmented(han.collective(), han.algorithm())) {
             values.put("segsize", han.segmentBytes());
         }
@@ -36,7 +36,9 @@ public final class ChoiceColumns {
     public static String of(Release release, Selection selection) {
         Choice choice = selection.tunedChoice().orElse(null);
         if (choice == null) {
-            return selection.routine().orElse(null) instanceof NbcChoice nbc ? nbc.nameIn(release) + "\t-\t-\t-" : NONE;
+            return selection.algorithm().orElse(null) instanceof NbcChoice nbc
+                    ? nbc.nameIn(release) + "\t-\t-\t-"
+                    : NONE;
         }
         StringBuilder columns = new StringBuilder(choice.algorithm().nameIn(release));
         for (Knob knob : Knob.values()) {

@@ -10,20 +10,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.check.compare.Conversion;
-import org.collsim.check.compare.Difference;
+import org.collsim.check.compare.Conversion.Loss;
+import org.collsim.check.compare.Diff.Difference;
 import org.collsim.check.compare.HanEffect;
-import org.collsim.check.compare.Loss;
 import org.collsim.check.map.Scope;
-import org.collsim.io.Json;
-import org.collsim.io.Words;
+import org.collsim.check.safety.Forcing;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
-import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.HanTrait;
+import org.collsim.release.trait.SelectionTrait;
 import org.collsim.report.RegionView.Bounds;
 import org.collsim.select.Configuration;
 import org.collsim.select.FailingRegions.Failing;
-import org.collsim.select.Forcing;
 import org.collsim.select.RegionWords;
 
 /** What a conversion kept and what it could not. */
@@ -163,8 +163,8 @@ public final class ConversionReport {
 
     private static String failure(Failing failing) {
         return CallWords.describe(failing.example()) + " worked, and now ends as "
-                + Words.list(failing.trouble().outcomes(), "or") + ": "
-                + failing.trouble().account();
+                + Words.list(failing.failure().outcomes(), "or") + ": "
+                + failing.failure().account();
     }
 
     private static List<String> notes(Conversion conversion) {

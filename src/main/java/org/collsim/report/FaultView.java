@@ -3,20 +3,20 @@ package org.collsim.report;
 import java.util.Optional;
 import org.collsim.catalogue.KnownFault;
 import org.collsim.release.Release;
-import org.collsim.select.Prognosis;
+import org.collsim.select.CallTree;
 import org.jspecify.annotations.Nullable;
 
 /** A known fault of Open MPI, for a program. */
 public record FaultView(
-        String name, @Nullable String mendedIn, @Nullable String upstream, String evidence) {
+        String name, @Nullable String fixedIn, @Nullable String upstream, String evidence) {
     /** The one that the call meets, if any. */
-    public static Optional<FaultView> of(Release release, Prognosis prognosis) {
-        return prognosis.trouble().flatMap(Prognosis.Trouble::fault).map(fault -> of(release, fault));
+    public static Optional<FaultView> of(Release release, CallTree tree) {
+        return tree.failure().flatMap(CallTree.CallFailure::fault).map(fault -> of(release, fault));
     }
 
     static FaultView of(Release release, KnownFault fault) {
-        String mendedIn = fault.mendedIn(release).map(Release::toString).orElse(null);
+        String fixedIn = fault.fixedIn(release).map(Release::toString).orElse(null);
         String upstream = fault.upstream().isEmpty() ? null : fault.upstream();
-        return new FaultView(fault.label(), mendedIn, upstream, fault.wasRun() ? "run" : "read");
+        return new FaultView(fault.label(), fixedIn, upstream, fault.wasRun() ? "run" : "read");
     }
 }

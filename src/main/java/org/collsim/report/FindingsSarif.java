@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Code;
 import org.collsim.check.Finding;
-import org.collsim.check.Place;
+import org.collsim.check.Finding.Place;
 import org.collsim.check.Severity;
-import org.collsim.io.Json;
+import org.collsim.io.text.Json;
 import org.collsim.mca.Setting;
 
 /** Findings as SARIF 2.1.0, which code-review services show beside the source. */

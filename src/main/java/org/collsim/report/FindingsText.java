@@ -11,17 +11,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.collsim.catalogue.Hazard;
-import org.collsim.check.BrokenCalls;
+import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.check.CheckResult;
+import org.collsim.check.CheckResult.BrokenCalls;
+import org.collsim.check.CheckResult.FaultCase;
 import org.collsim.check.Code;
-import org.collsim.check.FaultCase;
 import org.collsim.check.Finding;
-import org.collsim.check.Place;
+import org.collsim.check.Finding.Place;
 import org.collsim.check.Severity;
-import org.collsim.io.Words;
-import org.collsim.release.HanTrait;
+import org.collsim.io.text.Words;
 import org.collsim.release.Release;
+import org.collsim.release.trait.HanTrait;
 import org.collsim.select.Configuration;
 import org.collsim.site.Launch;
 
@@ -187,7 +187,7 @@ public final class FindingsText {
         int overflows = 0;
         for (FaultCase known : result.knownFaults()) {
             if (known.fault().hazard() != Hazard.COUNT_OVERFLOW || overflows++ == 0) {
-                out.write("  " + known.message() + "; " + known.fault().mending(release) + "\n");
+                out.write("  " + known.message() + "; " + known.fault().fixStatus(release) + "\n");
             }
         }
         out.write(

@@ -11,16 +11,16 @@ import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.NbcChoice;
-import org.collsim.catalogue.Routine;
-import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.check.map.DecisionMap;
 import org.collsim.check.map.DecisionMap.Fill;
 import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
 import org.collsim.check.map.DecisionMap.SubSelection;
-import org.collsim.io.Sizes;
-import org.collsim.io.Words;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
@@ -126,7 +126,7 @@ public final class MapText {
     }
 
     /** Such as {@code hang: a radix below 2 makes it loop for ever}; empty if the calls are safe. */
-    public static String trouble(Span span) {
+    public static String failure(Span span) {
         return span.failure()
                 .map(MapText::describe)
                 .or(() -> span.risk().map(risk -> "if non-commutative, " + describe(risk)))
@@ -162,7 +162,7 @@ public final class MapText {
 
             for (Span span : row.spans()) {
                 String selected = SelectionWords.describe(release, span.selection(), span.source());
-                table.add(ranks, RegionWords.bytes(span.bytes()), selected, trouble(span));
+                table.add(ranks, RegionWords.bytes(span.bytes()), selected, failure(span));
                 ranks = "";
                 for (SubSelection sub : span.subCalls()) {
                     table.add(
@@ -319,14 +319,14 @@ public final class MapText {
     /** Tuned's id; h or H for han's two; the capital of a libnbc algorithm; else the component's letter. */
     private static char id(Selection selection) {
         Selection best = selection.atBest();
-        Routine routine = best.routine().orElse(null);
-        if (routine instanceof Choice choice) {
+        SelectedAlgorithm algorithm = best.algorithm().orElse(null);
+        if (algorithm instanceof Choice choice) {
             return Character.forDigit(choice.algorithm().id(), Character.MAX_RADIX);
         }
-        if (routine instanceof NbcChoice nbc) {
+        if (algorithm instanceof NbcChoice nbc) {
             return Character.toUpperCase(nbc.algorithm().label().charAt(0));
         }
-        return routine instanceof HanChoice han && han.isSimple()
+        return algorithm instanceof HanChoice han && han.isSimple()
                 ? 'H'
                 : best.otherComponent().orElse("X").charAt(0);
     }

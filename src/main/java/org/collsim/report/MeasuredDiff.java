@@ -6,13 +6,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.check.compare.Diff;
-import org.collsim.io.Sizes;
-import org.collsim.io.Words;
-import org.collsim.mpi.Collective;
-import org.collsim.score.CellScore;
+import org.collsim.estimate.Scorer;
 import org.collsim.estimate.TimingLookup;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
+import org.collsim.mpi.Collective;
+import org.collsim.score.Score.CellScore;
 import org.collsim.score.ScoreChange;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.TimedCell;
@@ -46,10 +47,13 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
     }
 
     public static MeasuredDiff of(Diff diff, Measurements timings) {
-        List<ScoreChange.CellChange> cells = ScoreChange.between(diff.before(), diff.after(), timings).cells().stream()
-                .filter(each -> diff.scope()
-                        .contains(each.cell().collective(), each.cell().ranks()))
-                .toList();
+        List<ScoreChange.CellChange> cells =
+                ScoreChange.between(Scorer.score(diff.before(), timings), Scorer.score(diff.after(), timings))
+                        .cells()
+                        .stream()
+                        .filter(each -> diff.scope()
+                                .contains(each.cell().collective(), each.cell().ranks()))
+                        .toList();
         boolean oneRelease = diff.before().release().equals(diff.after().release());
         TimingLookup before = new TimingLookup(diff.before());
         TimingLookup after = new TimingLookup(diff.after());
@@ -76,7 +80,7 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
 
     /** The runs of the default speak for one release, and timings do not say which; a run of a named algorithm speaks for both. */
     private static boolean isNamed(TimingLookup side, TimedCell cell) {
-        return side.select(cell.call()).routine().orElse(null) instanceof HanChoice han
+        return side.select(cell.call()).algorithm().orElse(null) instanceof HanChoice han
                 ? cell.times().containsKey(TimedChoice.of(han))
                 : side.picked(cell, cell.call()).isPresent();
     }

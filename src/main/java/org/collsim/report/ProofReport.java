@@ -5,10 +5,10 @@ import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.collsim.io.Json;
-import org.collsim.io.Sizes;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Collective;
-import org.collsim.proof.Testimony;
+import org.collsim.proof.Proof.ProofResult;
 import org.collsim.release.Release;
 
 /** What a real run showed of the rule files. */
@@ -19,13 +19,13 @@ public final class ProofReport {
             Collective collective,
             int commSize,
             Optional<Long> bytes,
-            Testimony.Standing standing,
+            ProofResult.Standing standing,
             String reason,
             String file) {}
 
     private ProofReport() {}
 
-    public static void write(Writer out, Release release, List<Testimony> all, boolean json) throws IOException {
+    public static void write(Writer out, Release release, List<ProofResult> all, boolean json) throws IOException {
         Stream<TestimonyView> views = all.stream()
                 .map(each -> new TestimonyView(
                         each.collective(),

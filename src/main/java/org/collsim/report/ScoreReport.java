@@ -6,18 +6,18 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.collsim.io.Json;
-import org.collsim.io.Sizes;
-import org.collsim.io.Words;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
-import org.collsim.select.Configuration;
-import org.collsim.score.CellScore;
-import org.collsim.score.CellScore.Status;
 import org.collsim.score.ProfileScore;
 import org.collsim.score.Score;
+import org.collsim.score.Score.CellScore;
+import org.collsim.score.Score.CellScore.Status;
 import org.collsim.score.ScoreChange;
+import org.collsim.select.Configuration;
 import org.collsim.timings.TimedCell;
 
 /**

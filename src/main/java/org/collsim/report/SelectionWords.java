@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.collsim.check.map.Source;
-import org.collsim.io.Json;
-import org.collsim.io.Words;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mpi.Collective;
-import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
+import org.collsim.release.trait.HanTrait;
 import org.collsim.select.Configuration;
-import org.collsim.select.Lookup;
+import org.collsim.select.Explanation.Lookup;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.jspecify.annotations.Nullable;
@@ -126,7 +126,7 @@ public final class SelectionWords {
 
     static Record view(Release release, Selection selection, Source source) {
         Map<Object, Object> fields = new LinkedHashMap<>();
-        selection.routine().ifPresent(routine -> fields.put("algorithm", routine.nameIn(release)));
+        selection.algorithm().ifPresent(algorithm -> fields.put("algorithm", algorithm.nameIn(release)));
         selection.tunedId().ifPresent(id -> fields.put("id", id));
         fields.putAll(ChoiceColumns.knobs(release, selection));
         selection.otherComponent().ifPresent(name -> fields.put("component", name));

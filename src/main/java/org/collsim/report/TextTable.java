@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 
 /** Columns of text under a header. A column of numbers is aligned to the right, and control characters are hidden. */
 public final class TextTable {

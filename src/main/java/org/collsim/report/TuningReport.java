@@ -13,16 +13,16 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.collsim.check.Fixer;
-import org.collsim.io.Json;
-import org.collsim.io.Words;
+import org.collsim.check.search.Fixer;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
-import org.collsim.tune.Basis;
 import org.collsim.score.Score;
 import org.collsim.score.ScoreChange;
 import org.collsim.tune.Tuning;
+import org.collsim.tune.Tuning.Basis;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,7 +66,10 @@ public record TuningReport(
         tuning.score().byCollective().forEach((collective, own) -> row(table, collective, own, part(collective)));
         row(table, "all", tuning.score(), new Tuning.CollectiveResult(tuning.rules(), tuning.heldOutGain()));
         out.write(table + "\n");
-        if (!simulated) { out.write("'at least' is the gain that is left once noise, and one wild launch, are allowed for. Repeated runs raise it.\n"); }
+        if (!simulated) {
+            out.write(
+                    "'at least' is the gain that is left once noise, and one wild launch, are allowed for. Repeated runs raise it.\n");
+        }
         for (var unlocked : tuning.unlocked().entrySet()) {
             List<String> gains = new ArrayList<>();
             unlocked.getValue().byCollective().forEach((name, gain) -> gains.add(name + " " + Figures.ratio(gain)));
@@ -103,7 +106,7 @@ public record TuningReport(
                 boolean predicted,
                 Set<?> assumed,
                 double price,
-                
+
                 Record gainFields,
                 Stream<?> collectives,
                 Map<?, ?> gainIfAssumed,

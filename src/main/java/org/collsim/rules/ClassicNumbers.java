@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
-import org.collsim.rules.syntax.Token;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.SyntaxLine.Token;
 
 /** The numbers that a release's classic reader finds in a piece of text. */
 public final class ClassicNumbers {

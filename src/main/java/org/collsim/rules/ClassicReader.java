@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
-import org.collsim.rules.Rejection.Cause;
-import org.collsim.rules.Rejection.Crash;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.RuleFile.Rejection;
+import org.collsim.rules.RuleFile.Rejection.Cause;
+import org.collsim.rules.RuleFile.Rejection.Crash;
+import org.collsim.rules.ids.CollectiveIds;
 
 /** Reads the classic format, a flat stream of counted numbers, with the checks that one release makes and no others. */
 final class ClassicReader {

@@ -2,12 +2,13 @@ package org.collsim.rules;
 
 import java.util.List;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Knob;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.ids.CollectiveIds;
 
 /** Writes a draft in the classic format. Max requests are left out for a release that cannot read them. */
 final class ClassicWriter {

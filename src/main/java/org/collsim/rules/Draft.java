@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Knob;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.jspecify.annotations.Nullable;

@@ -3,9 +3,10 @@ package org.collsim.rules;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.collsim.catalogue.han.HanLevel;
+import org.collsim.catalogue.HanLevel;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.rules.RuleFile.Rejection;
 
 /**
  * Han's rule file as one release reads it. Positions are byte offsets.

@@ -3,15 +3,17 @@ package org.collsim.rules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.collsim.catalogue.han.HanAlgorithm;
-import org.collsim.catalogue.han.HanLevel;
-import org.collsim.release.HanTrait;
+import org.collsim.catalogue.HanChoice.HanAlgorithm;
+import org.collsim.catalogue.HanLevel;
 import org.collsim.release.Release;
+import org.collsim.release.trait.HanTrait;
 import org.collsim.rules.HanFile.HanBlock;
 import org.collsim.rules.HanFile.HanEntry;
 import org.collsim.rules.HanFile.HanSection;
 import org.collsim.rules.HanFile.LevelRules;
-import org.collsim.rules.Rejection.Cause;
+import org.collsim.rules.RuleFile.Rejection;
+import org.collsim.rules.RuleFile.Rejection.Cause;
+import org.collsim.rules.ids.CollectiveIds;
 
 /** Reads han's file as {@code mca_coll_han_init_dynamic_rules} does: numbers as tuned's are read, and words between. */
 final class HanReader {

@@ -9,8 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.mpi.Collective;
-import org.collsim.rules.syntax.Edit;
-import org.collsim.rules.syntax.SyntaxLine;
 
 /** Changes a JSON file that loads. The first match wins there, so what is new goes in front; every other byte stays. */
 public final class JsonEditor {

@@ -4,14 +4,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mca.TunedParameters;
-import org.collsim.mca.ValueSyntax;
+import org.collsim.mca.syntax.ValueSyntax;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.rules.JsonSlip.SlipKind;
 import org.collsim.rules.JsonValue.Shape;
-import org.collsim.rules.Rejection.Crash;
+import org.collsim.rules.RuleFile.JsonSlip;
+import org.collsim.rules.RuleFile.JsonSlip.SlipKind;
+import org.collsim.rules.RuleFile.Rejection;
+import org.collsim.rules.RuleFile.Rejection.Crash;
+import org.collsim.rules.ids.CollectiveIds;
 import org.jspecify.annotations.Nullable;
 
 /** Reads 6.0's JSON rules, with its defaults, its silences and its crashes. */

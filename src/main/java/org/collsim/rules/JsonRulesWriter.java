@@ -9,11 +9,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Knob;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.io.InputException;
-import org.collsim.io.Json;
+import org.collsim.io.text.Json;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
 
 /** Writes a draft as JSON, with the spellings that the reader takes rather than those of Open MPI's schema. */
 final class JsonRulesWriter {

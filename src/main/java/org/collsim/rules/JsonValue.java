@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
+import org.collsim.io.files.InputFiles;
 
 /**
  * A JSON value with its place, in the lenient dialect of Open MPI's parser. Repeated keys are all kept.

@@ -34,7 +34,7 @@ public final class Partition {
      * The walk of releases up to 5.0: stop at the first threshold above the key and take the last one passed, or the
      * first if none was.
      */
-    static Partition ofWalk(long[] thresholds) {
+    public static Partition ofWalk(long[] thresholds) {
         long[] starts = new long[thresholds.length + 1];
         int[] entries = new int[starts.length];
         entries[0] = NO_ENTRY;
@@ -50,7 +50,7 @@ public final class Partition {
     }
 
     /** The search of 6.0: the first entry whose range holds the key. Bounds are unsigned and included. */
-    static Partition ofFirstMatch(long[] mins, long[] maxes) {
+    public static Partition ofFirstMatch(long[] mins, long[] maxes) {
         long[] cuts = new long[2 * mins.length + 1];
         Integer[] byMin = new Integer[mins.length];
         for (int i = 0; i < mins.length; i++) {

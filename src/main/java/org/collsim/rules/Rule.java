@@ -1,6 +1,6 @@
 package org.collsim.rules;
 
-import org.collsim.catalogue.Knob;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 
 /**
  * One message-size rule, with the values that Open MPI stores. Sizes are unsigned.

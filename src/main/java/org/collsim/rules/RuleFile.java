@@ -4,7 +4,8 @@ import java.util.List;
 import java.util.Optional;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.ids.CollectiveIds;
 
 /**
  * What one release makes of a rule file.
@@ -92,5 +93,51 @@ public record RuleFile(
             }
         }
         return rules;
+    }
+
+    /** Something in a JSON rule file that loads, but not as it was meant. */
+    public record JsonSlip(SlipKind kind, int offset, String message, String remedy) {
+
+        /** What the reader does with it. */
+        public enum SlipKind {
+            UNKNOWN_KEY,
+            REPEATED_KEY,
+            COMM_MAX_INF,
+            TRUNCATED,
+            RULE_WITHOUT_ALG,
+            BAD_ALG
+        }
+    }
+
+    /**
+     * Why a rule file does not load. The offset is where Open MPI's reader gives up, which is often well after the
+     * mistake; {@link org.collsim.rules.outline.Outline} finds that.
+     */
+    public record Rejection(Cause cause, int offset, String message, Crash crash) {
+
+        /** What the reader objects to. */
+        public enum Cause {
+            UNREADABLE,
+            ENDS_EARLY,
+            NEGATIVE,
+            TOO_MANY_COLLECTIVES,
+            UNKNOWN_COLLECTIVE,
+            FIRST_RULE_NOT_ZERO,
+            COUNT_TOO_LARGE,
+            JSON_STRUCTURE,
+            /** In han's file: a collective, level, component or algorithm. */
+            UNKNOWN_WORD
+        }
+
+        /** Whether the process dies in {@code MPI_Init}, where it would otherwise go on without the file. */
+        public enum Crash {
+            NO,
+            POSSIBLY,
+            YES
+        }
+
+        Rejection(Cause cause, int offset, String message) {
+            this(cause, offset, message, Crash.NO);
+        }
     }
 }

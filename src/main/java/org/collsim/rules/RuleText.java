@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
+import org.collsim.io.files.InputFiles;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of a rule file, which each release reads in its own way. Positions in it are byte offsets. Immutable. */

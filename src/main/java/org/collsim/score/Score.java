@@ -1,20 +1,12 @@
 package org.collsim.score;
 
-import org.collsim.estimate.DefaultRows;
-import org.collsim.estimate.TimeModel;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
-import org.collsim.check.map.Scope;
-import org.collsim.io.InputException;
-import org.collsim.io.Words;
 import org.collsim.mpi.Collective;
-import org.collsim.select.Configuration;
-import org.collsim.timings.Measurements;
 import org.collsim.timings.TimedCell;
 
 /** What a rule file gains or loses on the cells in which at least two candidates were timed. */
@@ -30,58 +22,6 @@ public record Score(List<CellScore> cells) {
 
     public Score {
         cells = List.copyOf(cells);
-    }
-
-    public static Score of(Configuration configuration, Measurements measurements) {
-        return of(configuration, measurements, DefaultCost.PICKED);
-    }
-
-    public static Score of(Configuration configuration, Measurements measurements, DefaultCost defaultCost) {
-        requireRivals(measurements);
-        DefaultRows defaultRows = DefaultRows.judge(configuration, measurements.cells());
-        return new Scorer(configuration, configuration.withoutRules(), defaultRows, defaultCost)
-                .score(measurements.cells());
-    }
-
-    /** What a reader of the score must know about the timings that it rests on. */
-    public static List<String> doubts(Configuration configuration, Measurements measurements, DefaultCost defaultCost) {
-        List<String> doubts = new ArrayList<>();
-        DefaultRows.judge(configuration, measurements.cells())
-                .doubt()
-                .filter(why -> defaultCost == DefaultCost.PICKED)
-                .ifPresent(
-                        why -> doubts.add(
-                                why
-                                        + ", so they do not stand in for what was not timed; --default-cost rows takes them as they are"));
-        SubCallGuard parts =
-                new SubCallGuard(configuration, configuration.withoutRules(), new TimeModel(configuration, measurements.cells()));
-        long atRisk = measurements.cells().stream()
-                .filter(cell -> !parts.atRisk(cell).isEmpty())
-                .count();
-        if (atRisk > 0) {
-            doubts.add(
-                    "in " + Words.count(atRisk, "cell")
-                            + " han may be slower than it was timed: the rules change its sub-calls, and no timing shows that they gain there");
-        }
-        return doubts;
-    }
-
-    /** The timings of a scope's collectives. */
-    public static Measurements within(Scope scope, Measurements all) {
-        List<TimedCell> cells = all.cells().stream()
-                .filter(cell -> scope.collectives().contains(cell.collective()))
-                .toList();
-        if (cells.isEmpty() && !all.cells().isEmpty()) {
-            throw new InputException("there are no timings of " + Words.list(scope.collectives(), "or"));
-        }
-        return new Measurements(cells, all.pingPongs(), all.rows(), all.notes());
-    }
-
-    public static void requireRivals(Measurements measurements) {
-        if (measurements.cells().stream().noneMatch(TimedCell::hasRivals)) {
-            throw new InputException("there is nothing to compare: no call was timed with two algorithms in the same"
-                    + " job and layout; 'collsim plan' writes a campaign that does");
-        }
     }
 
     /** The geometric mean slow-down against the fastest candidate of each cell. */
@@ -139,5 +79,39 @@ public record Score(List<CellScore> cells) {
             sum += cell.status() == CellScore.Status.UNKNOWN ? 0 : Math.log(ratio.applyAsDouble(cell));
         }
         return Math.exp(sum / Math.max(1, cells.size() - count(CellScore.Status.UNKNOWN)));
+    }
+
+    /**
+     * What a configuration costs in one cell.
+     *
+     * @param selected the algorithm or component that gets the call
+     * @param micros the median of what is selected; the cell's slowest if that was not timed, or fails
+     * @param untunedMicros the same without the rule file; equal to {@code micros} if that was not timed
+     */
+    public record CellScore(
+            TimedCell cell,
+            String selected,
+            Status status,
+            double micros,
+            double untunedMicros,
+            boolean untunedIsTimed) {
+
+        /** Whether {@code micros} is a measurement. */
+        public enum Status {
+            TIMED,
+            UNTIMED,
+            FAILS,
+            /** Not timed, and the same without the file, as where han runs. No mean counts such a cell. */
+            UNKNOWN
+        }
+
+        /** The time over that of the fastest candidate. */
+        public double slowDown() {
+            return micros / cell.fastestMicros();
+        }
+
+        public double untunedSlowDown() {
+            return untunedMicros / cell.fastestMicros();
+        }
     }
 }

@@ -3,9 +3,8 @@ package org.collsim.score;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.collsim.select.Configuration;
-import org.collsim.score.CellScore.Status;
-import org.collsim.timings.Measurements;
+import org.collsim.score.Score.CellScore;
+import org.collsim.score.Score.CellScore.Status;
 import org.collsim.timings.TimedCell;
 
 /** Two configurations on the same timings, cell by cell, since a better mean can hide cells that got slower. */
@@ -32,10 +31,6 @@ public record ScoreChange(List<CellChange> cells) {
         public double ratio() {
             return after.micros() / before.micros();
         }
-    }
-
-    public static ScoreChange between(Configuration before, Configuration after, Measurements measurements) {
-        return between(Score.of(before, measurements), Score.of(after, measurements));
     }
 
     /** For two scores of the same cells. */

@@ -1,4 +1,4 @@
-/** Rates a configuration against timings. */
+/** What a configuration gains or loses on timings. */
 @NullMarked
 package org.collsim.score;
 

@@ -11,20 +11,20 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
-import org.collsim.mca.ComponentList;
+import org.collsim.io.files.InputFiles;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
+import org.collsim.mca.syntax.ComponentList;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.rules.HanFile;
-import org.collsim.rules.Rejection;
 import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleFile.Rejection;
 import org.collsim.rules.RuleText;
-import org.collsim.rules.outline.Inertness;
+import org.collsim.rules.outline.IgnoredFile;
 
 /**
  * All that selection depends on, apart from the call: a release, MCA parameters, tuned's and han's rule files, and a layout.
@@ -78,7 +78,7 @@ public record Configuration(
         }
         return file.rejection()
                 .map(why -> dropped(name, why))
-                .or(() -> Inertness.reason(file).map(why -> name + ": " + why));
+                .or(() -> IgnoredFile.reason(file).map(why -> name + ": " + why));
     }
 
     private String dropped(String name, Rejection why) {

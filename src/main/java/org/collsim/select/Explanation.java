@@ -4,11 +4,17 @@ import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
+import org.collsim.rules.Block;
+import org.collsim.rules.Mistake;
+import org.collsim.rules.Partition;
+import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
-import org.collsim.rules.outline.Mistake;
+import org.collsim.rules.Section;
 import org.collsim.rules.outline.Outline;
+import org.collsim.rules.syntax.Matching;
 
 /**
  * Which algorithm a call gets, why, and how it ends.
@@ -22,7 +28,7 @@ import org.collsim.rules.outline.Outline;
  */
 public record Explanation(
         Configuration configuration,
-        Prognosis prognosis,
+        CallTree tree,
         Optional<Mistake> dropCause,
         Optional<Lookup> lookup,
         Optional<Region> holdsFor,
@@ -33,44 +39,44 @@ public record Explanation(
     /** Explains a call from the catalogue; {@code Collsim.explain} also executes it where that tells more. */
     public static Explanation of(Selector selector, Call call) {
         Configuration configuration = selector.configuration();
-        Prognosis prognosis = Prognosis.of(selector, call);
+        CallTree tree = CallTree.of(selector, call);
         RuleFile file = configuration.rules().orElse(null);
         return new Explanation(
                 configuration,
-                prognosis,
+                tree,
                 file == null || file.loads()
                         ? Optional.empty()
                         : Outline.of(file).cause(),
                 Lookup.of(configuration, call, call.root()),
-                regionAround(selector, prognosis),
-                prognosis.outcomes(),
+                regionAround(selector, tree),
+                tree.outcomes(),
                 Optional.empty(),
-                differsAcrossNodes(selector, prognosis));
+                differsAcrossNodes(selector, tree));
     }
 
     /** The same, with the outcome that executing the call gave. */
     public Explanation withExecution(Set<Outcome> shown, String account) {
         return new Explanation(
-                configuration, prognosis, dropCause, lookup, holdsFor, shown, Optional.of(account), differsAcrossNodes);
+                configuration, tree, dropCause, lookup, holdsFor, shown, Optional.of(account), differsAcrossNodes);
     }
 
     public Call call() {
-        return prognosis.call();
+        return tree.call();
     }
 
     /** What tuned selects on the root; empty if it selects nothing. */
     public Optional<Choice> selected() {
-        return prognosis.root().selected();
+        return tree.root().selected();
     }
 
     /** What runs on the root after fallbacks. */
     public Optional<Choice> executed() {
-        return prognosis.root().executed();
+        return tree.root().executed();
     }
 
-    /** If the call meets a known fault: which, and which release mends it. */
+    /** If the call meets a known fault: which, and which release fixes it. */
     public Optional<String> knownFault() {
-        return prognosis.knownFault(configuration);
+        return tree.knownFault(configuration);
     }
 
     /** Whether the call is known to be able to abort, hang, crash or give a wrong result. */
@@ -78,28 +84,71 @@ public record Explanation(
         return outcomes.stream().anyMatch(Outcome::isFailure);
     }
 
-    private static Optional<Region> regionAround(Selector selector, Prognosis prognosis) {
-        Call call = prognosis.call();
+    private static Optional<Region> regionAround(Selector selector, CallTree tree) {
+        Call call = tree.call();
         if (!call.isUniform()
                 || !call.counts().isEmpty()
                 || call.common().sendCount() != call.common().recvCount()) {
             return Optional.empty();
         }
         return selector.cellOf(call)
-                .filter(cell -> cell.selection().equals(prognosis.root().selection()))
+                .filter(cell -> cell.selection().equals(tree.root().selection()))
                 .map(cell -> cell.region().simplified());
     }
 
-    private static boolean differsAcrossNodes(Selector selector, Prognosis prognosis) {
-        if (prognosis.call().layout().isKnown()) {
+    private static boolean differsAcrossNodes(Selector selector, CallTree tree) {
+        if (tree.call().layout().isKnown()) {
             return false;
         }
-        int ranks = prognosis.call().commSize();
+        int ranks = tree.call().commSize();
         int perNode = 2; // the fewest that fill several nodes evenly, if there is such a number
         while (ranks % perNode != 0 && (long) perNode * perNode < ranks) {
             perNode++;
         }
-        return !selector.select(prognosis.call().withLayout(new Layout(perNode)))
-                .equals(prognosis.root().selection());
+        return !selector.select(tree.call().withLayout(new Layout(perNode)))
+                .equals(tree.root().selection());
+    }
+
+    /**
+     * Where a call lands in the rule file, whether or not that decides it.
+     *
+     * @param bytes the size that is looked up, unsigned
+     * @param blockRanks the communicator sizes that get the same block, or no block
+     */
+    public record Lookup(
+            MessageSize size, long bytes, Optional<Block> block, Interval blockRanks, Optional<Rule> rule) {
+
+        /** Empty if the configuration has no loaded rules for the collective. */
+        public static Optional<Lookup> of(Configuration configuration, Call call, int rank) {
+            RuleFile file = configuration.rules().orElse(null);
+            Section section =
+                    file == null ? null : file.section(call.collective()).orElse(null);
+            if (file == null || section == null) {
+                return Optional.empty();
+            }
+            MessageSize size = MessageSize.forRules(file.release(), call.collective());
+            long bytes = size.bytes(call, rank);
+            Partition ranks = Matching.blocks(
+                    file, section, !call.layout().or(configuration.layout()).spansNodes(call.commSize()));
+            int piece = ranks.pieceOf(call.commSize());
+            Optional<Block> block = ranks.find(section.blocks(), call.commSize());
+            Optional<Rule> rule = block.isEmpty()
+                    ? Optional.empty()
+                    : Matching.rules(file, block.get()).find(block.get().rules(), bytes);
+            return Optional.of(new Lookup(
+                    size, bytes, block, Interval.ofPiece(ranks, piece).intersect(Interval.from(2)), rule));
+        }
+
+        /** Whether the file has a threshold for the collective, and the size that it is compared with can wrap. */
+        public static boolean mayWrap(Configuration configuration, Collective collective) {
+            return MessageSize.forRules(configuration.release(), collective).width() == MessageSize.Width.INT_ELEMENTS
+                    && configuration.tuned().useDynamicRules()
+                    && configuration
+                            .rules()
+                            .flatMap(file -> file.section(collective))
+                            .filter(section -> section.blocks().stream()
+                                    .anyMatch(block -> block.rules().size() > 1))
+                            .isPresent();
+        }
     }
 }

@@ -9,21 +9,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.catalogue.AlgorithmFailure;
-import org.collsim.catalogue.Communicator;
-import org.collsim.catalogue.Fallback;
-import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.Choice.Fallback;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.SubCall;
-import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
-import org.collsim.select.Prognosis.Trouble;
+import org.collsim.select.CallTree.CallFailure;
+import org.collsim.select.Region.Cell;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The regions in which calls fail, in their own algorithm or in a sub-call. This knows where a verdict can change, and
- * leaves the verdict to the {@link Prognosis}. Known faults that hit scattered calls are no regions. Not thread-safe.
+ * leaves the verdict to the {@link CallTree}. Known faults that hit scattered calls are no regions. Not thread-safe.
  */
 public final class FailingRegions {
     /**
@@ -31,9 +32,9 @@ public final class FailingRegions {
      *
      * @param only if just some sizes of the region fail, one call that does
      */
-    public record Failing(Region region, Trouble trouble, Optional<Call> only) {
-        Failing(Region region, Trouble trouble) {
-            this(region, trouble, Optional.empty());
+    public record Failing(Region region, CallFailure failure, Optional<Call> only) {
+        Failing(Region region, CallFailure failure) {
+            this(region, failure, Optional.empty());
         }
 
         public boolean some() {
@@ -70,7 +71,7 @@ public final class FailingRegions {
 
     private final Selector selector;
     private final Release release;
-    private final Map<Routine, List<Behaviour>> pieces = new HashMap<>();
+    private final Map<SelectedAlgorithm, List<Behaviour>> pieces = new HashMap<>();
     private final Map<Collective, Boolean> failsAnywhere = new EnumMap<>(Collective.class);
     private final Map<Region, List<Failing>> known = new HashMap<>();
     private final Map<Level, FailingRegions> levels;
@@ -133,21 +134,21 @@ public final class FailingRegions {
     void examine(Cell cell, Communicator same, List<Failing> failing) {
         Selection selection = cell.selection();
         Collective collective = cell.region().collective();
-        Routine routine = selection.routine().orElse(null);
-        if (routine == null) {
-            Trouble.of(release, collective, selection)
-                    .ifPresent(trouble -> failing.add(new Failing(cell.region(), trouble)));
+        SelectedAlgorithm algorithm = selection.algorithm().orElse(null);
+        if (algorithm == null) {
+            CallFailure.of(release, collective, selection)
+                    .ifPresent(failure -> failing.add(new Failing(cell.region(), failure)));
             return;
         }
-        if (routine instanceof HanChoice.Misrouted) {
+        if (algorithm instanceof HanChoice.Misrouted) {
             confirm(cell.region(), false, cell.region().smallestCall().orElseThrow(), failing);
             return;
         }
-        for (Behaviour piece : pieces.computeIfAbsent(routine, key -> notable(key, collective))) {
+        for (Behaviour piece : pieces.computeIfAbsent(algorithm, key -> notable(key, collective))) {
             Region both = cell.region().intersect(piece.region);
             if (!both.isEmpty()) {
                 piece.failure.ifPresent(
-                        failure -> failing.add(new Failing(both, Trouble.of(collective, selection, failure))));
+                        failure -> failing.add(new Failing(both, CallFailure.of(collective, selection, failure))));
                 piece.subCalls.forEach(sub -> follow(
                         both,
                         sub,
@@ -180,31 +181,31 @@ public final class FailingRegions {
         }
     }
 
-    private List<Behaviour> notable(Routine routine, Collective collective) {
-        List<Behaviour> all = new ArrayList<>(cut(routine, Region.all(collective), 0));
+    private List<Behaviour> notable(SelectedAlgorithm algorithm, Collective collective) {
+        List<Behaviour> all = new ArrayList<>(cut(algorithm, Region.all(collective), 0));
         all.removeIf(piece -> piece.failure.isEmpty() && piece.subCalls.isEmpty());
         return all;
     }
 
     /** Makes each of the cuts from that one on, where it matters. */
-    private List<Behaviour> cut(Routine routine, Region region, int next) {
+    private List<Behaviour> cut(SelectedAlgorithm algorithm, Region region, int next) {
         Call smallest = region.smallestCall().orElse(null);
         if (smallest == null) {
             return List.of();
         }
         if (next == CUTS.size()) {
-            List<Fallback> chain = routine.fallbacks(release, smallest, 0);
-            Routine running =
-                    chain.isEmpty() ? routine : chain.get(chain.size() - 1).to();
+            List<Fallback> chain = algorithm.fallbacks(release, smallest, 0);
+            SelectedAlgorithm running =
+                    chain.isEmpty() ? algorithm : chain.get(chain.size() - 1).to();
             return List.of(new Behaviour(
                     region,
                     running.failure(release, smallest)
                             .filter(failure -> !failure.hazard().isScattered()),
                     running.subCalls(release, smallest)));
         }
-        List<Behaviour> within = cut(routine, region.narrow(CUTS.get(next)), next + 1);
+        List<Behaviour> within = cut(algorithm, region.narrow(CUTS.get(next)), next + 1);
         List<Behaviour> both =
-                new ArrayList<>(cut(routine, region.narrow(CUTS.get(next).negate()), next + 1));
+                new ArrayList<>(cut(algorithm, region.narrow(CUTS.get(next).negate()), next + 1));
         both.addAll(within);
         return both.stream().allMatch(both.get(0)::actsLike)
                 ? List.of(new Behaviour(region, both.get(0).failure, both.get(0).subCalls))
@@ -246,12 +247,12 @@ public final class FailingRegions {
         }
     }
 
-    /** Keeps a region if the prognosis of its example has trouble. */
+    /** Keeps a region if the tree of its example has failure. */
     void confirm(Region region, boolean some, Call example, List<Failing> failing) {
-        Prognosis.of(selector, example)
-                .trouble()
-                .ifPresent(trouble ->
-                        failing.add(new Failing(region, trouble, some ? Optional.of(example) : Optional.empty())));
+        CallTree.of(selector, example)
+                .failure()
+                .ifPresent(failure ->
+                        failing.add(new Failing(region, failure, some ? Optional.of(example) : Optional.empty())));
     }
 
     /** The calls whose bytes, taken as one element, lie in a region. */

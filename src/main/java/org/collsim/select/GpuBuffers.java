@@ -1,20 +1,20 @@
 package org.collsim.select;
 
 import java.util.Optional;
-import org.collsim.catalogue.Routine;
-import org.collsim.mca.ComponentList;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.mca.Parameters;
+import org.collsim.mca.syntax.ComponentList;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
 
 /**
  * What Open MPI does with buffers in GPU memory, from its source code. Messages and local copies can handle them. A
  * reduction's operation runs on the CPU and cannot, so the data must be copied to the host first.
  */
-public final class GpuBuffers {
+final class GpuBuffers {
     private GpuBuffers() {}
 
     /** The component that copies calls through the host. */
@@ -56,11 +56,11 @@ public final class GpuBuffers {
     /**
      * How a reduction that nothing has copied ends: it crashes if the operation gets a pointer into the user's buffers.
      *
-     * @param routine one that applies the operation itself; empty for libnbc's two reduce_scatters
+     * @param algorithm one that applies the operation itself; empty for libnbc's two reduce_scatters
      * @param nested whether it is a sub-call, whose result may go to a host buffer of its caller's
      */
-    static Outcome ofOperation(Release release, Call call, Optional<Routine> routine, boolean nested) {
-        String name = routine.map(each -> each.nameIn(release)).orElse("");
+    static Outcome ofOperation(Release release, Call call, Optional<SelectedAlgorithm> algorithm, boolean nested) {
+        String name = algorithm.map(each -> each.nameIn(release)).orElse("");
         return switch (call.collective()) {
             // The blocking algorithms all work on host copies of their own.
             case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> call.blocking() ? Outcome.OK : Outcome.CRASH;

@@ -7,19 +7,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.catalogue.Communicator;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.HanFault;
 import org.collsim.catalogue.KnownFault;
-import org.collsim.catalogue.Routine;
 import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.catalogue.SubCall.Extent;
-import org.collsim.catalogue.han.HanChoice;
-import org.collsim.catalogue.han.HanFault;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
+import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.FailingRegions.Failing;
-import org.collsim.select.Prognosis.Trouble;
+import org.collsim.select.Interval.RankBand;
+import org.collsim.select.Region.Cell;
 
 /** The part of {@link FailingRegions} that follows han: its set-up, its own failures and its sub-calls. */
 final class HanFailures {
@@ -42,16 +43,17 @@ final class HanFailures {
     /** Adds the failures of a cell, unless han sets nothing up for it; says which. */
     boolean examine(Cell cell, List<Failing> failing) {
         Call least = cell.region().smallestCall().orElseThrow().withLayout(layout);
-        Optional<Handover> handover = selector.handover(least).filter(Handover::followsSetUp);
-        Routine entered = handover.<Routine>flatMap(Handover::entered)
-                .or(cell.selection()::routine)
+        Optional<HanFallback> hanFallback = selector.hanFallback(least).filter(HanFallback::followsSetUp);
+        HanChoice choice = hanFallback
+                .flatMap(HanFallback::entered)
+                .or(cell.selection()::hanChoice)
                 .orElse(null);
-        if (!(entered instanceof HanChoice choice)) {
+        if (choice == null) {
             return false;
         }
         List<Region> cuts = setUpFailures(choice, least);
-        if (handover.isPresent() && cuts.isEmpty()) {
-            regions.examine(cell, handover.get().isForAll() ? Communicator.WITHOUT_HAN : Communicator.SAME, failing);
+        if (hanFallback.isPresent() && cuts.isEmpty()) {
+            regions.examine(cell, hanFallback.get().isForAll() ? Communicator.WITHOUT_HAN : Communicator.SAME, failing);
             return true;
         }
         for (Region part : cutByRanks(cell.region(), cuts)) {
@@ -108,24 +110,24 @@ final class HanFailures {
     /** Set-up ends alike in all of the cell, so one call tells who serves it. */
     private void afterSetUp(Cell cell, List<Failing> failing) {
         Region region = cell.region();
-        Prognosis first =
-                region.smallestCall().map(call -> Prognosis.of(selector, call)).orElse(null);
+        CallTree first =
+                region.smallestCall().map(call -> CallTree.of(selector, call)).orElse(null);
         if (first == null) {
             return;
         }
         HanChoice choice = first.root().running().orElse(null) instanceof HanChoice han ? han : null;
-        Trouble trouble = first.trouble().orElse(null);
-        if (trouble != null
-                && (trouble.path().isEmpty()
+        CallFailure failure = first.failure().orElse(null);
+        if (failure != null
+                && (failure.path().isEmpty()
                         ? choice != null
-                                && trouble.fault()
+                                && failure.fault()
                                         .filter(HanFailures::needsCertainSizes)
                                         .isEmpty()
-                        : trouble.path().get(0).extent() == Extent.SET_UP)) {
-            failing.add(new Failing(region, trouble));
+                        : failure.path().get(0).extent() == Extent.SET_UP)) {
+            failing.add(new Failing(region, failure));
         } else if (choice != null) {
             followSubCalls(region, choice, failing);
-        } else if (first.handover().filter(Handover::isForAll).isPresent()) {
+        } else if (first.hanFallback().filter(HanFallback::isForAll).isPresent()) {
             confirmAll(regions.on(Communicator.WITHOUT_HAN, layout).in(region), failing);
         } else {
             regions.examine(cell, Communicator.SAME, failing);
@@ -148,7 +150,7 @@ final class HanFailures {
             for (Failing inner :
                     sub.extent() == Extent.RETRY ? List.<Failing>of() : failuresOf(sub, pieces.reach(region, sub))) {
                 boolean retried = sub.onError() == SubCall.OnError.RETRIED
-                        && inner.trouble().outcomes().stream().allMatch(Outcome::isError);
+                        && inner.failure().outcomes().stream().allMatch(Outcome::isError);
                 for (HanPieces.Callers callers : pieces.callers(region, choice, sub, inner.region())) {
                     if (retried) {
                         confirmAll(regions.on(Communicator.BELOW_HAN, layout).in(callers.region()), failing);

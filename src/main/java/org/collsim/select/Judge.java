@@ -8,37 +8,37 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.AlgorithmFailure;
-import org.collsim.catalogue.Communicator;
 import org.collsim.catalogue.DatatypeFault;
-import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.catalogue.SubCall.OnError;
-import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
-import org.collsim.select.Prognosis.Part;
-import org.collsim.select.Prognosis.Trouble;
-import org.collsim.select.component.Shortcuts;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.select.CallTree.CallFailure;
+import org.collsim.select.CallTree.Part;
+import org.collsim.select.Components.Component;
 import org.jspecify.annotations.Nullable;
 
-/** The one walk through selection, han's set-up, fallbacks and sub-calls, which grows a {@link Prognosis}. */
+/** The one walk through selection, han's set-up, fallbacks and sub-calls, which grows a {@link CallTree}. */
 final class Judge {
     private static final Set<Outcome> ONLY_WRONG = Set.of(Outcome.WRONG);
 
     private final Release release;
     private final Call call;
     private final Optional<SubCall> madeAs;
-    private final List<Prognosis> setUp = new ArrayList<>();
+    private final List<CallTree> setUp = new ArrayList<>();
     private final List<Part> parts = new ArrayList<>();
     private Selector selector;
     private @Nullable Selection imposed;
-    private Optional<Handover> handover = Optional.empty();
-    private Optional<Trouble> trouble = Optional.empty();
+    private Optional<HanFallback> hanFallback = Optional.empty();
+    private Optional<CallFailure> failure = Optional.empty();
     private Optional<String> unmodelled = Optional.empty();
     private boolean settled = true;
     private boolean copiedToHost;
@@ -54,30 +54,30 @@ final class Judge {
         release = selector.release();
     }
 
-    static Prognosis of(Selector selector, Call call, @Nullable Selection imposed) {
+    static CallTree of(Selector selector, Call call, @Nullable Selection imposed) {
         return new Judge(selector, call.placed(selector.configuration().layout()), Optional.empty(), imposed).walk();
     }
 
-    private Prognosis of(SubCall sub) {
+    private CallTree of(SubCall sub) {
         Judge inner = new Judge(selector.on(sub.on()), sub.call(), Optional.of(sub), null);
         inner.withinSync = withinSync && !sub.on().isLow() && !sub.on().isUp();
         return inner.walk();
     }
 
-    private Prognosis walk() {
+    private CallTree walk() {
         if (call.layout().isKnown()) {
             enterHan();
         }
         for (int rank : call.distinctRanks()) {
             Selection selection = select(rank);
-            Routine entered = selection.atBest().routine().orElse(null);
+            SelectedAlgorithm entered = selection.atBest().algorithm().orElse(null);
             Part part = new Part(
                     rank, selection, entered == null ? List.of() : entered.fallbacks(release, call, rank), List.of());
-            Trouble.of(release, call.collective(), selection).ifPresent(this::meet);
-            if (entered == null && selection instanceof Selection.Elsewhere other) {
+            CallFailure.of(release, call.collective(), selection).ifPresent(this::meet);
+            if (entered == null && selection instanceof Selection.OtherComponent other) {
                 doesNotKnow(other.component() + " runs " + (madeAs.isEmpty() ? "this " : "its ") + call.name() + " ("
                         + other.reason() + ")");
-                if (other.component().equals("libnbc")) {
+                if (other.isBy(Component.LIBNBC)) {
                     applyOperation(Optional.empty());
                 }
             }
@@ -88,25 +88,25 @@ final class Judge {
             DatatypeFault.UNSIGNED_LONG_MIN_MAX
                     .strike(release, call)
                     .ifPresent(own ->
-                            meet(Trouble.of(call.collective(), parts.get(0).selection(), own)));
+                            meet(CallFailure.of(call.collective(), parts.get(0).selection(), own)));
         }
-        if (trouble.isEmpty()
+        if (failure.isEmpty()
                 && madeAs.isEmpty()
                 && imposed == null
                 && selector.configuration().mayCorruptHeap()) {
-            meet(Trouble.early(
+            meet(CallFailure.early(
                     call.collective(),
                     parts.get(0).selection(),
                     EnumSet.of(Outcome.OK, Outcome.CRASH),
                     "reading the rule file's huge count may corrupt the heap"));
         }
-        return new Prognosis(
+        return new CallTree(
                 call,
                 madeAs,
-                handover,
+                hanFallback,
                 List.copyOf(setUp),
                 List.copyOf(parts),
-                trouble,
+                failure,
                 unmodelled,
                 settled,
                 copiedToHost);
@@ -120,59 +120,60 @@ final class Judge {
 
     /** Han sets the communicator up before it looks at the nodes, so also for a call that it then hands back. */
     private void enterHan() {
-        handover = imposed == null ? selector.handover(call) : Optional.empty();
+        hanFallback = imposed == null ? selector.hanFallback(call) : Optional.empty();
         Selection selection = select(call.root());
-        HanChoice entered = selection.routine().orElse(null) instanceof HanChoice choice
-                ? choice
-                : handover.filter(Handover::followsSetUp)
-                        .flatMap(Handover::entered)
-                        .orElse(null);
+        HanChoice entered = selection
+                .hanChoice()
+                .or(() -> hanFallback.filter(HanFallback::followsSetUp).flatMap(HanFallback::entered))
+                .orElse(null);
         for (SubCall sub : entered == null ? List.<SubCall>of() : entered.setUp(release, call)) {
-            Prognosis inner = of(sub);
+            CallTree inner = of(sub);
             setUp.add(inner);
             if (sub.onError() == OnError.HAN_LEAVES && inner.returnsError()) {
-                handover = Optional.of(
-                        new Handover(Handover.Reason.SETUP_ERROR, Optional.ofNullable(entered), selection.decidedBy()));
+                hanFallback = Optional.of(new HanFallback(
+                        HanFallback.Reason.SETUP_ERROR, Optional.ofNullable(entered), selection.decidedBy()));
                 imposed = null;
                 break;
             }
-            if (sub.on().isUp() && inner.returnsError() && handover.isPresent()) {
-                Origin origin = handover.get().origin().orElse(new Origin.Fixed("default"));
-                imposed = new Selection.Elsewhere("han", "its set-up fails to notice the uneven nodes", true)
+            if (sub.on().isUp() && inner.returnsError() && hanFallback.isPresent()) {
+                Origin origin = hanFallback.get().origin().orElse(new Origin.Fixed("default"));
+                imposed = new Selection.OtherComponent(
+                                Component.HAN, "its set-up fails to notice the uneven nodes", true)
                         .running(Objects.requireNonNull(entered), origin);
-                handover = Optional.empty();
+                hanFallback = Optional.empty();
             }
             takeIn(sub, inner);
         }
-        if (handover.filter(Handover::isForAll).isPresent()) {
+        if (hanFallback.filter(HanFallback::isForAll).isPresent()) {
             selector = selector.on(Communicator.WITHOUT_HAN);
         }
     }
 
     /** Ranks that run the same algorithm share its sub-calls. */
-    private Part run(Part part, Routine routine) {
+    private Part run(Part part, SelectedAlgorithm algorithm) {
         for (Part earlier : parts) {
             if (earlier.running().equals(part.running())) {
                 return new Part(part.rank(), part.selection(), part.fallbacks(), earlier.nested());
             }
         }
-        Optional<String> beyond = routine.unmodelled(release, call);
+        Optional<String> beyond = algorithm.unmodelled(release, call);
         beyond.ifPresent(this::doesNotKnow);
-        Optional<AlgorithmFailure> failure = beyond.isPresent() ? Optional.empty() : routine.failure(release, call);
-        failure.ifPresent(own -> meet(Trouble.of(call.collective(), part.selection(), own)));
+        Optional<AlgorithmFailure> itself = beyond.isPresent() ? Optional.empty() : algorithm.failure(release, call);
+        itself.ifPresent(own -> meet(CallFailure.of(call.collective(), part.selection(), own)));
         boolean stops = beyond.isPresent()
-                || trouble.filter(Trouble::endsBeforeAnyMessage).isPresent();
-        return stops ? part : new Part(part.rank(), part.selection(), part.fallbacks(), wrap(part, routine));
+                || failure.filter(CallFailure::endsBeforeAnyMessage).isPresent();
+        return stops ? part : new Part(part.rank(), part.selection(), part.fallbacks(), wrap(part, algorithm));
     }
 
     /** Follows an algorithm, with what coll/cuda and coll/sync do around it. */
-    private List<Prognosis> wrap(Part part, Routine routine) {
+    private List<CallTree> wrap(Part part, SelectedAlgorithm algorithm) {
         // Han calls the component that its selector names directly, past any wrapper between them.
-        boolean viaHan = handover.filter(
-                        how -> how.reason() == Handover.Reason.SELECTOR || how.reason() == Handover.Reason.REPRODUCIBLE)
+        boolean viaHan = hanFallback
+                .filter(how ->
+                        how.reason() == HanFallback.Reason.SELECTOR || how.reason() == HanFallback.Reason.REPRODUCIBLE)
                 .isPresent();
         String serving = viaHan ? "han" : part.selection().component();
-        if (routine instanceof HanChoice
+        if (algorithm instanceof HanChoice
                 && release.isPrerelease()
                 && release.has(SelectionTrait.HAN_BROKEN_IN_PRERELEASES)) {
             doesNotKnow("han differs in the prereleases of 5.0.0, where it can corrupt data (open-mpi/ompi#11441)");
@@ -181,15 +182,15 @@ final class Judge {
             enterGpu(serving);
         }
         List<SubCall> barriers = withinSync ? List.of() : selector.syncBarriers(call, serving);
-        List<Prognosis> nested = new ArrayList<>();
+        List<CallTree> nested = new ArrayList<>();
         synchronise(barriers, SubCall.Extent.SYNC_BEFORE, nested);
         boolean outer = withinSync;
         withinSync |= !barriers.isEmpty();
-        List<Prognosis> own = follow(part, routine);
+        List<CallTree> own = follow(part, algorithm);
         withinSync = outer;
         if (call.buffers() == BufferKind.GPU
                 && own.stream().noneMatch(inner -> inner.call().collective().isReduction())) {
-            applyOperation(Optional.of(routine));
+            applyOperation(Optional.of(algorithm));
         }
         nested.addAll(own);
         synchronise(barriers, SubCall.Extent.SYNC_AFTER, nested);
@@ -197,10 +198,10 @@ final class Judge {
         return List.copyOf(nested);
     }
 
-    private void synchronise(List<SubCall> barriers, SubCall.Extent when, List<Prognosis> nested) {
+    private void synchronise(List<SubCall> barriers, SubCall.Extent when, List<CallTree> nested) {
         for (SubCall sub : barriers) {
             if (sub.extent() == when) {
-                Prognosis inner = of(sub);
+                CallTree inner = of(sub);
                 nested.add(inner);
                 takeIn(sub, inner);
             }
@@ -225,7 +226,7 @@ final class Judge {
         }
     }
 
-    private void applyOperation(Optional<Routine> routine) {
+    private void applyOperation(Optional<SelectedAlgorithm> algorithm) {
         if (call.buffers() == BufferKind.HOST
                 || copiedToHost
                 || !call.collective().isReduction()
@@ -233,7 +234,7 @@ final class Judge {
                 || call.osuBytes() == 0) {
             return;
         }
-        Outcome outcome = GpuBuffers.ofOperation(release, call, routine, madeAs.isPresent());
+        Outcome outcome = GpuBuffers.ofOperation(release, call, algorithm, madeAs.isPresent());
         if (outcome == Outcome.CRASH) {
             meetOnGpu(
                     EnumSet.of(outcome),
@@ -244,21 +245,21 @@ final class Judge {
     }
 
     private void meetOnGpu(Set<Outcome> outcomes, String why) {
-        meet(Trouble.early(call.collective(), Selection.Fatal.GPU_MEMORY, outcomes, why));
+        meet(CallFailure.early(call.collective(), Selection.Fatal.GPU_MEMORY, outcomes, why));
     }
 
-    private List<Prognosis> follow(Part part, Routine routine) {
-        List<Prognosis> nested = new ArrayList<>();
+    private List<CallTree> follow(Part part, SelectedAlgorithm algorithm) {
+        List<CallTree> nested = new ArrayList<>();
         boolean retries = false;
         boolean even = call.layout().isEven(call.commSize());
-        for (SubCall sub : routine.subCalls(release, copiedToHost ? call.withBuffers(BufferKind.HOST) : call)) {
+        for (SubCall sub : algorithm.subCalls(release, copiedToHost ? call.withBuffers(BufferKind.HOST) : call)) {
             if (sub.extent() == SubCall.Extent.RETRY ? !retries : retries && even && sub.onError() != OnError.RETRIED) {
                 continue;
             }
-            Prognosis inner = of(sub);
+            CallTree inner = of(sub);
             nested.add(inner);
             if (sub.on() == Communicator.SAME
-                    && inner.handover().filter(Handover::isForAll).isPresent()) {
+                    && inner.hanFallback().filter(HanFallback::isForAll).isPresent()) {
                 selector = selector.on(Communicator.WITHOUT_HAN);
             }
             if (sub.onError() == OnError.RETRIED && inner.returnsError()) {
@@ -268,9 +269,9 @@ final class Judge {
                                 || sub.call().collective() == Collective.REDUCE
                                 || !call.common().inPlace());
                 retries = true;
-                handover = Optional.of(new Handover(
-                        Handover.Reason.SUB_CALL_ERROR,
-                        Optional.of((HanChoice) routine),
+                hanFallback = Optional.of(new HanFallback(
+                        HanFallback.Reason.SUB_CALL_ERROR,
+                        Optional.of((HanChoice) algorithm),
                         part.selection().decidedBy()));
             } else {
                 takeIn(sub, inner);
@@ -279,10 +280,10 @@ final class Judge {
         return List.copyOf(nested);
     }
 
-    private void takeIn(SubCall sub, Prognosis inner) {
+    private void takeIn(SubCall sub, CallTree inner) {
         settled &= inner.settled();
         unmodelled = unmodelled.or(inner::unmodelled);
-        inner.trouble().flatMap(known -> passedUp(sub, known)).ifPresent(this::meet);
+        inner.failure().flatMap(known -> passedUp(sub, known)).ifPresent(this::meet);
     }
 
     private void doesNotKnow(String what) {
@@ -290,23 +291,23 @@ final class Judge {
     }
 
     /** A wrong result is noticed last, so anything that stops the call later takes its place. A crash in a lookup comes before any error. */
-    private void meet(Trouble next) {
-        if (trouble.isEmpty()
+    private void meet(CallFailure next) {
+        if (failure.isEmpty()
                 || (next.path().isEmpty()
                         && next.selection().equals(Selection.Fatal.NULL_TYPE_READ)
-                        && trouble.get().outcomes().stream().allMatch(Outcome::isError))
-                || (trouble.get().outcomes().equals(ONLY_WRONG)
+                        && failure.get().outcomes().stream().allMatch(Outcome::isError))
+                || (failure.get().outcomes().equals(ONLY_WRONG)
                         && !next.outcomes().equals(ONLY_WRONG)
                         && !next.outcomes().contains(Outcome.OK))
-                || (trouble.get().outcomes().contains(Outcome.OK)
+                || (failure.get().outcomes().contains(Outcome.OK)
                         && !next.outcomes().contains(Outcome.OK)
-                        && trouble.get().hazard().isPresent())) {
-            trouble = Optional.of(next);
+                        && failure.get().hazard().isPresent())) {
+            failure = Optional.of(next);
         }
     }
 
     /** If nobody looks at an error code, the data is simply missing, if there is any. */
-    private static Optional<Trouble> passedUp(SubCall sub, Trouble inner) {
+    private static Optional<CallFailure> passedUp(SubCall sub, CallFailure inner) {
         boolean moves = sub.call().blockBytes() > 0 || sub.call().collective() == Collective.BARRIER;
         List<Outcome> instead = sub.onError() == OnError.IGNORED && !moves
                 ? List.of(Outcome.OK)
@@ -322,7 +323,7 @@ final class Judge {
         path.addAll(inner.path());
         return outcomes.equals(Set.of(Outcome.OK))
                 ? Optional.empty()
-                : Optional.of(new Trouble(
+                : Optional.of(new CallFailure(
                         inner.collective(),
                         inner.selection(),
                         inner.hazard(),
@@ -347,7 +348,7 @@ final class Judge {
                 && (call.isUniform()
                         || (own.equals(plain) && plain.sendCount() == plain.recvCount())
                         || part.running()
-                                .filter(routine -> !routine.needsEqualCounts(release))
+                                .filter(algorithm -> !algorithm.needsEqualCounts(release))
                                 .isPresent());
     }
 }

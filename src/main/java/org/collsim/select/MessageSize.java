@@ -4,7 +4,7 @@ import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
 
 /** How a release turns one rank's arguments into the size that it looks up, or that its fixed decision compares. */
 public record MessageSize(Formula formula, Whose side, Width width) {

@@ -178,4 +178,7 @@ public final class Region {
     public String toString() {
         return RegionWords.describe(this);
     }
+
+    /** A region that is not empty, and the selection that every call in it gets. */
+    public record Cell(Region region, Selection selection) {}
 }

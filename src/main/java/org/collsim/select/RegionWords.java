@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
-import org.collsim.io.Sizes;
+import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Collective;
 
 /** Says what a region or an interval holds. */

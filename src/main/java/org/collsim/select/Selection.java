@@ -2,9 +2,11 @@ package org.collsim.select;
 
 import java.util.Optional;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
+import org.collsim.select.Components.Component;
 
 /** What becomes of a call on one rank, and why. */
 public sealed interface Selection {
@@ -16,7 +18,7 @@ public sealed interface Selection {
 
         T bypassed(Bypassed bypassed);
 
-        T elsewhere(Elsewhere elsewhere);
+        T elsewhere(OtherComponent elsewhere);
 
         T undefined(Undefined undefined);
 
@@ -37,13 +39,22 @@ public sealed interface Selection {
     }
 
     /** The algorithm that is entered, in any component; empty if there is none, or collsim does not have it. */
-    default Optional<Routine> routine() {
+    default Optional<SelectedAlgorithm> algorithm() {
         return Optional.empty();
     }
 
     /** The algorithm that is entered, if the component is tuned. */
     default Optional<Choice> tunedChoice() {
         return Optional.empty();
+    }
+
+    /** The algorithm that is entered, if it is one of han's. */
+    default Optional<HanChoice> hanChoice() {
+        return algorithm().filter(HanChoice.class::isInstance).map(HanChoice.class::cast);
+    }
+
+    default boolean isBy(Component other) {
+        return component().equals(other.label);
     }
 
     /** The id that tuned is given, even if no algorithm has it. */
@@ -94,7 +105,7 @@ public sealed interface Selection {
         }
 
         @Override
-        public Optional<Routine> routine() {
+        public Optional<SelectedAlgorithm> algorithm() {
             return Optional.of(choice);
         }
 
@@ -155,28 +166,33 @@ public sealed interface Selection {
      *
      * @param reason why that component
      * @param displacesTuned false if tuned does not offer to serve it
-     * @param routine what the component selects; empty if that is not modelled
+     * @param algorithm what the component selects; empty if that is not modelled
      * @param decidedBy why that algorithm, if the component has a choice
      */
-    record Elsewhere(
-            String component,
+    record OtherComponent(
+            Component by,
             String reason,
             boolean displacesTuned,
-            Optional<Routine> routine,
+            Optional<SelectedAlgorithm> algorithm,
             Optional<Origin> decidedBy)
             implements Selection {
-        public Elsewhere(String component, String reason, boolean displacesTuned) {
-            this(component, reason, displacesTuned, Optional.empty(), Optional.empty());
+        @Override
+        public String component() {
+            return by.label;
+        }
+
+        public OtherComponent(Component by, String reason, boolean displacesTuned) {
+            this(by, reason, displacesTuned, Optional.empty(), Optional.empty());
         }
 
         /** The same component, with the one algorithm that it has for the call. */
-        public Elsewhere running(Routine only) {
-            return new Elsewhere(component, reason, displacesTuned, Optional.of(only), Optional.empty());
+        public OtherComponent running(SelectedAlgorithm only) {
+            return new OtherComponent(by, reason, displacesTuned, Optional.of(only), Optional.empty());
         }
 
         /** The same component, with the algorithm that it selects. */
-        public Elsewhere running(Routine selected, Origin origin) {
-            return new Elsewhere(component, reason, displacesTuned, Optional.of(selected), Optional.of(origin));
+        public OtherComponent running(SelectedAlgorithm selected, Origin origin) {
+            return new OtherComponent(by, reason, displacesTuned, Optional.of(selected), Optional.of(origin));
         }
 
         @Override
@@ -186,8 +202,8 @@ public sealed interface Selection {
 
         @Override
         public String describe(Release release) {
-            return "coll/" + component
-                    + (decidedBy.isPresent() ? " " + routine.orElseThrow().describe(release) : "");
+            return "coll/" + by.label
+                    + (decidedBy.isPresent() ? " " + algorithm.orElseThrow().describe(release) : "");
         }
     }
 

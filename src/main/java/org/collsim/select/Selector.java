@@ -8,19 +8,17 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.collsim.catalogue.Communicator;
 import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.rules.Rejection;
+import org.collsim.rules.RuleFile.Rejection;
 import org.collsim.rules.RuleText;
-import org.collsim.select.component.Components;
-import org.collsim.select.component.Decision;
-import org.collsim.select.component.Shortcuts;
+import org.collsim.select.Region.Cell;
 
 /** Says what Open MPI selects under one configuration, for single calls and for whole regions. Thread-safe. */
 public final class Selector {
@@ -189,10 +187,10 @@ public final class Selector {
     }
 
     /** How han passes a call on to the component that {@link #select} names, if it does. */
-    public Optional<Handover> handover(Call call) {
+    public Optional<HanFallback> hanFallback(Call call) {
         return startupFailure.isPresent() || Shortcuts.of(release, call, call.root()) != null
                 ? Optional.empty()
-                : decision(call.collective(), call.blocking()).handover(call);
+                : decision(call.collective(), call.blocking()).hanFallback(call);
     }
 
     private Region served(Region region) {
@@ -226,5 +224,10 @@ public final class Selector {
             decisions.set(slot, decision);
         }
         return decision;
+    }
+
+    /** The component that copies GPU buffers through the host. */
+    public String gpuCopier() {
+        return GpuBuffers.component(release);
     }
 }

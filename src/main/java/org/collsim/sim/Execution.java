@@ -8,50 +8,50 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.collsim.algorithm.Algorithm;
-import org.collsim.algorithm.Dispatch;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Program;
-import org.collsim.algorithm.WithBarriers;
+import org.collsim.algorithm.Rank.Dispatch;
+import org.collsim.algorithm.pattern.WithBarriers;
 import org.collsim.algorithm.registry.Algorithms;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Communicator;
-import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
-import org.collsim.mpi.Members;
+import org.collsim.mpi.Layout.Members;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.select.Prognosis;
+import org.collsim.select.CallTree;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.jspecify.annotations.Nullable;
 
-/** The programs of all ranks for a {@link Prognosis}. Immutable, so it may be run any number of times. */
+/** The programs of all ranks for a {@link CallTree}. Immutable, so it may be run any number of times. */
 public final class Execution implements Dispatch {
     /** The most ranks for which programs are made. */
     public static final int MAX_RANKS = 1 << 24;
 
     private final Release release;
-    private final Prognosis prognosis;
+    private final CallTree tree;
     private final Call call;
     private final Call caller;
     private final Map<Integer, Invocation> invocations = new HashMap<>();
     private final Invocation atRoot;
     private final Invocation ordinary;
 
-    private Execution(Release release, Prognosis prognosis, Call caller, @Nullable Algorithm substitute) {
+    private Execution(Release release, CallTree tree, Call caller, @Nullable Algorithm substitute) {
         this.caller = caller;
         this.release = release;
-        this.prognosis = prognosis;
-        call = prognosis.call();
+        this.tree = tree;
+        call = tree.call();
         if (call.commSize() > MAX_RANKS) {
             throw new InputException(call.commSize() + " ranks are past the limit of 2^24 for running an algorithm");
         }
-        Map<Optional<Routine>, List<Execution>> nested = new HashMap<>();
+        Map<Optional<SelectedAlgorithm>, List<Execution>> nested = new HashMap<>();
         Invocation plain = null;
-        for (Prognosis.Part part : prognosis.parts()) {
+        for (CallTree.Part part : tree.parts()) {
             Invocation invocation = invoke(
                     part,
                     substitute,
@@ -61,47 +61,44 @@ public final class Execution implements Dispatch {
                                     .map(inner -> new Execution(release, inner, call, null))
                                     .toList()));
             invocations.put(part.rank(), invocation);
-            plain = plain == null || prognosis.standsForOthers(part) ? invocation : plain;
+            plain = plain == null || tree.standsForOthers(part) ? invocation : plain;
         }
         ordinary = Objects.requireNonNull(plain);
         atRoot = invocations.getOrDefault(call.root(), ordinary);
     }
 
-    public static Execution of(Release release, Prognosis prognosis) {
-        return new Execution(release, prognosis, prognosis.call(), null);
+    public static Execution of(Release release, CallTree tree) {
+        return new Execution(release, tree, tree.call(), null);
     }
 
     /** The call as Open MPI would run it. A rank that reaches what is not modelled stops with {@code UNKNOWN}. */
     public static Execution of(Selector selector, Call call) {
-        return of(selector.release(), Prognosis.of(selector, call));
+        return of(selector.release(), CallTree.of(selector, call));
     }
 
     /** The call with that algorithm, whichever component or rule would have had it. */
     public static Execution of(Selector selector, Call call, Choice choice) {
-        return of(selector.release(), Prognosis.of(selector, call, choice));
+        return of(selector.release(), CallTree.of(selector, call, choice));
     }
 
     /** The call with an algorithm of one's own, which stands in for the chosen one and is given its arguments. */
     public static Execution of(Selector selector, Call call, Choice choice, Algorithm substitute) {
         return new Execution(
-                selector.release(), Prognosis.of(selector, call, choice).unjudged(), call, substitute);
+                selector.release(), CallTree.of(selector, call, choice).unjudged(), call, substitute);
     }
 
-    private Invocation invoke(Prognosis.Part part, @Nullable Algorithm substitute, List<Execution> nested) {
-        Routine running = part.running().orElse(null);
-        Prognosis.Trouble early = prognosis
-                .trouble()
+    private Invocation invoke(CallTree.Part part, @Nullable Algorithm substitute, List<Execution> nested) {
+        SelectedAlgorithm running = part.running().orElse(null);
+        CallTree.CallFailure early = tree.failure()
                 // A crash on GPU buffers is certain even where the messages are not modelled.
                 .filter(known -> known.endsBeforeAnyMessage()
-                        || (known.needsGpuBuffers() && prognosis.unmodelled().isPresent()))
+                        || (known.needsGpuBuffers() && tree.unmodelled().isPresent()))
                 .orElse(null);
         Algorithm algorithm = running == null && (early == null || !early.needsGpuBuffers())
                 ? Algorithms.silent(withoutAlgorithm(part.selection().atBest()))
                 : early != null
                         ? Algorithms.silent(Collections.max(early.outcomes()))
-                        : running == null
-                                        || running.unmodelled(release, call).isPresent()
-                                        || prognosis.isUnmodelledItself()
+                        : running == null || running.unmodelled(release, call).isPresent() || tree.isUnmodelledItself()
                                 ? Algorithms.silent(Outcome.UNKNOWN)
                                 : substitute != null && running instanceof Choice
                                         ? substitute
@@ -113,17 +110,17 @@ public final class Execution implements Dispatch {
         return new Invocation(
                 barriers.isEmpty() ? algorithm : new WithBarriers(algorithm, barriers),
                 release,
-                running == null ? Routine.Self.COPY : running,
+                running == null ? SelectedAlgorithm.Self.COPY : running,
                 call,
                 call.arguments(part.rank()),
                 bySync.getOrDefault(false, List.of()));
     }
 
     private Outcome withoutAlgorithm(Selection selection) {
-        return selection instanceof Selection.Elsewhere
+        return selection instanceof Selection.OtherComponent
                 ? Outcome.UNKNOWN
-                : Prognosis.Trouble.of(release, call.collective(), selection)
-                        .map(trouble -> trouble.outcomes().iterator().next())
+                : CallTree.CallFailure.of(release, call.collective(), selection)
+                        .map(failure -> failure.outcomes().iterator().next())
                         .orElse(Outcome.OK);
     }
 
@@ -131,8 +128,8 @@ public final class Execution implements Dispatch {
         return release;
     }
 
-    public Prognosis prognosis() {
-        return prognosis;
+    public CallTree tree() {
+        return tree;
     }
 
     public Call call() {
@@ -150,7 +147,7 @@ public final class Execution implements Dispatch {
 
     @Override
     public SubCall madeAs() {
-        return prognosis.madeAs().orElseThrow();
+        return tree.madeAs().orElseThrow();
     }
 
     @Override
@@ -165,13 +162,13 @@ public final class Execution implements Dispatch {
 
     @Override
     public boolean returnsError() {
-        return prognosis.returnsError();
+        return tree.returnsError();
     }
 
     @Override
     public boolean mayBeAbandoned() {
         return madeAs().onError() != SubCall.OnError.PASSED_ON
-                && (prognosis.trouble().isPresent() || !prognosis.settled());
+                && (tree.failure().isPresent() || !tree.settled());
     }
 
     /** A new cursor over a rank's steps, with sizes only. */

@@ -8,7 +8,6 @@ import org.collsim.site.shell.Question;
 import org.collsim.site.shell.ShellWord;
 
 /** One way through a condition that a script leaves open. */
-@SuppressWarnings("exports")
 public record Branch(Question question, boolean holds) {
     /** Whether every run of the script takes all the branches of one of these sets. */
     public static boolean coverAllRuns(List<Set<Branch>> ways) {

@@ -12,10 +12,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
-import org.collsim.mca.ParameterFile;
+import org.collsim.io.files.InputFiles;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
+import org.collsim.mca.source.ParameterFile;
 
 /** An installed Open MPI, as its {@code ompi_info} describes it. No other program of it is run. */
 public record Install(Path program) {

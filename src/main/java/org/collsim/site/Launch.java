@@ -10,15 +10,15 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
-import org.collsim.mca.Caveat;
+import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
-import org.collsim.mca.ParameterFile;
-import org.collsim.mca.ParameterSources;
 import org.collsim.mca.Parameters;
-import org.collsim.mca.ReleaseClues;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
+import org.collsim.mca.source.Caveat;
+import org.collsim.mca.source.ParameterFile;
+import org.collsim.mca.source.ParameterSources;
+import org.collsim.mca.source.ReleaseClues;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleText;
@@ -135,7 +135,7 @@ public record Launch(
         if (text == null) {
             return base;
         }
-        // A launch that names a file must also switch it on by itself: a copy of the file does not mend that.
+        // A launch that names a file must also switch it on by itself: a copy of the file does not fix that.
         return sets(parameter) ? add.apply(base, text).withParameters(base.parameters()) : add.apply(base, text);
     }
 

@@ -12,10 +12,10 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.collsim.mca.Caveat;
-import org.collsim.mca.Caveat.CaveatKind;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
+import org.collsim.mca.source.Caveat;
+import org.collsim.mca.source.Caveat.CaveatKind;
 import org.collsim.site.shell.ShellWord;
 
 /** One mpirun or srun command, whether it stands in a script, in a log or after {@code check --}. */

@@ -9,13 +9,13 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
-import org.collsim.io.Words;
-import org.collsim.mca.ParameterFile;
-import org.collsim.mca.ParameterSources;
+import org.collsim.io.files.InputFiles;
+import org.collsim.io.text.Words;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
-import org.collsim.mca.TuneFile;
+import org.collsim.mca.source.ParameterFile;
+import org.collsim.mca.source.ParameterSources;
+import org.collsim.mca.source.TuneFile;
 import org.collsim.mpi.Layout;
 
 /** Puts together what people have of a job. */

@@ -16,13 +16,13 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.RandomGenerator;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.sessions.JqwikSession;
-import org.collsim.catalogue.han.HanLevel;
+import org.collsim.catalogue.HanLevel;
 import org.collsim.mca.HanParameters;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
-import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
+import org.collsim.release.trait.HanTrait;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 

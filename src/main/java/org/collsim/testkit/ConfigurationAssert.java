@@ -19,14 +19,14 @@ import org.collsim.check.map.Source;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
+import org.collsim.sim.engine.Simulator;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Prediction;
-import org.collsim.sim.time.Simulator;
 
 /** What a configuration should do. A failure names the cause, and the line of the rule file where there is one. */
 @SuppressWarnings("exports") // See module-info.
@@ -107,12 +107,12 @@ public final class ConfigurationAssert extends AbstractAssert<ConfigurationAsser
 
     /** Tuned selects that algorithm on every rank. It may still fall back to another. */
     public ConfigurationAssert selects(Call call, TunedAlgorithm algorithm) {
-        return gets(call, algorithm, "select", Prognosis.Part::selected);
+        return gets(call, algorithm, "select", CallTree.Part::selected);
     }
 
     /** That algorithm of tuned's runs on every rank, after all fallbacks. */
     public ConfigurationAssert executes(Call call, TunedAlgorithm algorithm) {
-        return gets(call, algorithm, "execute", Prognosis.Part::executed);
+        return gets(call, algorithm, "execute", CallTree.Part::executed);
     }
 
     /** The call works under both configurations, and its predicted time is not longer under this one. */
@@ -128,9 +128,9 @@ public final class ConfigurationAssert extends AbstractAssert<ConfigurationAsser
     }
 
     private ConfigurationAssert gets(
-            Call call, TunedAlgorithm algorithm, String verb, Function<Prognosis.Part, Optional<Choice>> choice) {
+            Call call, TunedAlgorithm algorithm, String verb, Function<CallTree.Part, Optional<Choice>> choice) {
         Explanation explanation = collsim.explain(call);
-        for (Prognosis.Part part : explanation.prognosis().parts()) {
+        for (CallTree.Part part : explanation.tree().parts()) {
             if (choice.apply(part).filter(got -> got.algorithm() == algorithm).isEmpty()) {
                 throw failure(
                         "Expected %s to %s %s, but%n%s",
@@ -157,21 +157,19 @@ public final class ConfigurationAssert extends AbstractAssert<ConfigurationAsser
 
     private static String why(Explanation explanation) {
         Configuration configuration = explanation.configuration();
-        Prognosis prognosis = explanation.prognosis();
+        CallTree tree = explanation.tree();
         Release release = configuration.release();
         StringJoiner lines = new StringJoiner("\n  ", "  ", "");
-        for (Prognosis.Part part : prognosis.ranksAgree() ? List.of(prognosis.root()) : prognosis.parts()) {
-            lines.add((prognosis.ranksAgree() ? "Open MPI " + release : "rank " + part.rank()) + " selects "
+        for (CallTree.Part part : tree.ranksAgree() ? List.of(tree.root()) : tree.parts()) {
+            lines.add((tree.ranksAgree() ? "Open MPI " + release : "rank " + part.rank()) + " selects "
                     + part.selection().describe(release) + origin(configuration, part.selection())
                     + (part.fallbacks().isEmpty()
                             ? ""
                             : ", and falls back to "
                                     + part.running().orElseThrow().nameIn(release)));
         }
-        prognosis
-                .trouble()
-                .ifPresent(trouble -> lines.add(trouble.account() + origin(configuration, trouble.selection())));
-        Stream.of(prognosis.unmodelled(), explanation.execution(), explanation.knownFault(), configuration.whyIgnored())
+        tree.failure().ifPresent(failure -> lines.add(failure.account() + origin(configuration, failure.selection())));
+        Stream.of(tree.unmodelled(), explanation.execution(), explanation.knownFault(), configuration.whyIgnored())
                 .forEach(remark -> remark.ifPresent(lines::add));
         return lines.toString();
     }

@@ -39,9 +39,9 @@ enum DerivedType {
                     case PADDED -> "resized(0," + (bytes + 4 * spacing) + "," + run + ")";
                     case POSITIVE_LOWER_BOUND -> "hindexed([" + ints + "@" + shift + "],int)";
                     case NEGATIVE_LOWER_BOUND ->
-                        "hindexed([1@" + -shift + "," + (ints - 1) + "@" + (4 * (1 + spacing % 3) - shift) + "],int)";
+                        "hindexed([1@" + -shift + "," + (ints - 1) + "@" + (4L * (1 + spacing % 3) - shift) + "],int)";
                     case MOVED_BOUNDS ->
-                        "resized(" + (spacing % 2 == 0 ? -4 : 4) * spacing + "," + (bytes + 4 * (spacing / 2)) + ","
+                        "resized(" + (spacing % 2 == 0 ? -4 : 4) * spacing + "," + (bytes + 4L * (spacing / 2)) + ","
                                 + run + ")";
                     case REORDERED -> "struct(" + (ints - 1) + "*int@4,1*int@0)";
                     case SUBARRAY ->

@@ -9,11 +9,11 @@ import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
-import org.collsim.catalogue.han.HanAlgorithm;
-import org.collsim.catalogue.han.HanLevel;
+import org.collsim.catalogue.HanChoice.HanAlgorithm;
+import org.collsim.catalogue.HanLevel;
 import org.collsim.mpi.Collective;
-import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
+import org.collsim.release.trait.HanTrait;
 
 /** A file of han's for any release, as a flat list from which entries can be taken one by one. */
 record HanSketch(List<SketchedEntry> entries) {

@@ -3,7 +3,7 @@ package org.collsim.testkit;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.collsim.datatype.TypeShape;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;

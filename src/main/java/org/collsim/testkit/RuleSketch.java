@@ -17,8 +17,8 @@ import net.jqwik.api.RandomDistribution;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
-import org.collsim.rules.CollectiveIds;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.ids.CollectiveIds;
 
 /**
  * A tuned file for any release, so that the two shrink apart. It is spelt out here and not by a {@code Draft}, which

@@ -8,9 +8,10 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.apache.commons.lang3.StringUtils;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.timings.LogDialect.Table;
+import org.collsim.timings.Measurements.PingPongTime;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the output of a benchmark run, in which the launcher's messages may stand anywhere. */

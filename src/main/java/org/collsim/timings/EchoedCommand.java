@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.io.InputException;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
@@ -143,7 +143,7 @@ final class EchoedCommand {
                         run.with(TunedParameters.USE_DYNAMIC_RULES, "1").withLayout(forces ? layout : new Layout(2)))
                 .select(Call.of(collective, forces ? ranks : 4, ranks, Float.BYTES))
                 .atBest();
-        if (!forces && selection.routine().orElse(null) instanceof HanChoice han) {
+        if (!forces && selection.algorithm().orElse(null) instanceof HanChoice han) {
             return Map.of(Column.ALGORITHM, TimedChoice.of(han).id(), Column.SEGMENT_SIZE, "" + han.segmentBytes());
         }
         if (!forces) {

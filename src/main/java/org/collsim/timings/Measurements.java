@@ -2,11 +2,9 @@ package org.collsim.timings;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.DoubleSummaryStatistics;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.collsim.mpi.Collective;
 
 /**
@@ -19,10 +17,6 @@ import org.collsim.mpi.Collective;
 public record Measurements(List<TimedCell> cells, List<PingPongTime> pingPongs, long rows, List<String> notes) {
     public static final Measurements NONE = new Measurements(List.of(), List.of(), 0, List.of());
 
-
-
-
-
     public Measurements {
         cells = List.copyOf(cells);
         pingPongs = List.copyOf(pingPongs);
@@ -34,8 +28,6 @@ public record Measurements(List<TimedCell> cells, List<PingPongTime> pingPongs, 
         return new TimingFiles(options).read(inputs);
     }
 
-
-
     public Map<Collective, List<TimedCell>> byCollective() {
         Map<Collective, List<TimedCell>> grouped = new EnumMap<>(Collective.class);
         for (TimedCell cell : cells) {
@@ -44,4 +36,7 @@ public record Measurements(List<TimedCell> cells, List<PingPongTime> pingPongs, 
         }
         return grouped;
     }
+
+    /** Half the round trip of one message between two ranks, as osu_latency and IMB's PingPong print it. */
+    public record PingPongTime(boolean betweenNodes, long bytes, double micros) {}
 }

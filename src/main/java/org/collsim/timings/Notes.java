@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.StringUtils;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 
 /** What a user must hear about the input. A fault that repeats is named a few times, and then counted. */
 final class Notes {

@@ -1,9 +1,9 @@
 package org.collsim.timings;
 
 import java.math.BigDecimal;
-import org.collsim.io.Decimals;
 import org.collsim.io.InputException;
-import org.collsim.io.Sizes;
+import org.collsim.io.text.Decimals;
+import org.collsim.io.text.Sizes;
 
 /** Numbers as benchmarks print them and as spreadsheets save them. */
 final class Numbers {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;

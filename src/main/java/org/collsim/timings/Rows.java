@@ -17,9 +17,10 @@ import java.util.regex.Pattern;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.InputException;
-import org.collsim.io.Sizes;
-import org.collsim.io.Words;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
+import org.collsim.timings.Measurements.PingPongTime;
 
 /** Gathers the rows of all files into cells. */
 final class Rows {

@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Knob;
-import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.release.Release;
 
 /**

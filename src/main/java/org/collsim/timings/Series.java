@@ -8,11 +8,11 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.HanChoice.HanAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.catalogue.han.HanAlgorithm;
-import org.collsim.catalogue.han.HanChoice;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 

@@ -1,10 +1,9 @@
 package org.collsim.timings;
 
-import java.util.TreeMap;
-
 import java.util.Collections;
 import java.util.Objects;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -99,9 +98,16 @@ public record TimedCell(
         return most;
     }
 
-/** A call that is yet to be estimated, under the same conditions as this one. On other ranks its nodes are as full. */
-public TimedCell at(int otherRanks, long otherBytes) {
- Conditions there = otherRanks == ranks ? conditions : new Conditions("", 0, conditions.ranksPerNode() > 0 || conditions.nodes() > 1 ? layout().ranksPerNode() : 0, conditions.mapBy(), conditions.buffers());
- return new TimedCell(collective, otherRanks, otherBytes, typeBytes, there, metric, new TreeMap<>());
-}
+    /** A call that is yet to be estimated, under the same conditions as this one. On other ranks its nodes are as full. */
+    public TimedCell at(int otherRanks, long otherBytes) {
+        Conditions there = otherRanks == ranks
+                ? conditions
+                : new Conditions(
+                        "",
+                        0,
+                        conditions.ranksPerNode() > 0 || conditions.nodes() > 1 ? layout().ranksPerNode() : 0,
+                        conditions.mapBy(),
+                        conditions.buffers());
+        return new TimedCell(collective, otherRanks, otherBytes, typeBytes, there, metric, new TreeMap<>());
+    }
 }

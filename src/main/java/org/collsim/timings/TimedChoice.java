@@ -2,7 +2,7 @@ package org.collsim.timings;
 
 import java.util.Comparator;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.release.Release;
 import org.jspecify.annotations.Nullable;
 

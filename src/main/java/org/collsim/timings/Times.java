@@ -1,10 +1,7 @@
 package org.collsim.timings;
 
-import java.util.stream.DoubleStream;
-
 import java.util.Arrays;
-import org.hipparchus.stat.StatUtils;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.DoubleStream;
 
 /** The repetitions of one measurement, in microseconds, in the order in which they were read. */
 public final class Times {
@@ -51,16 +48,12 @@ public final class Times {
         return least <= other.most && other.least <= most;
     }
 
-
-
-
-
     public int repetitions() {
         return micros.length;
     }
 
-
-
-/** The natural logarithm of each repetition. */
-public DoubleStream logs() { return Arrays.stream(micros).map(Math::log); }
+    /** The natural logarithm of each repetition. */
+    public DoubleStream logs() {
+        return Arrays.stream(micros).map(Math::log);
+    }
 }

@@ -18,9 +18,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
-import org.collsim.io.Sizes;
-import org.collsim.io.Words;
+import org.collsim.io.files.InputFiles;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
 
 /** Walks files and folders, and hands each file to the reader of its format. */
 final class TimingFiles {

@@ -2,6 +2,7 @@ package org.collsim.transport;
 
 import java.util.Optional;
 import java.util.Set;
+import org.collsim.transport.Route.Peer;
 
 /**
  * One transport, with the parameters applied.
@@ -12,4 +13,31 @@ import java.util.Set;
  * @param needsDevice whether it withdraws on a node without its network
  * @param limits empty if the device sets them at run time
  */
-public record Btl(String name, long exclusivity, Set<Peer> reach, boolean needsDevice, Optional<Limits> limits) {}
+public record Btl(String name, long exclusivity, Set<Peer> reach, boolean needsDevice, Optional<Limits> limits) {
+    /**
+     * The sizes by which pml/ob1 sends over one transport.
+     *
+     * @param eagerLimitBytes {@code btl_NAME_eager_limit}, which includes the header
+     * @param rndvEagerLimitBytes {@code btl_NAME_rndv_eager_limit}
+     * @param maxSendBytes {@code btl_NAME_max_send_size}, which includes a smaller header; 0 is no limit
+     * @param headerBytes what ob1 reserves out of the eager limit
+     */
+    public record Limits(long eagerLimitBytes, long rndvEagerLimitBytes, long maxSendBytes, int headerBytes) {
+        static final int FRAGMENT_HEADER_BYTES = 32;
+
+        /** The largest message whose send completes before its receive is posted. */
+        public long eagerPayloadBytes() {
+            return eagerLimitBytes - headerBytes;
+        }
+
+        /** The data that goes with the first header of a larger message. */
+        public long firstFragmentBytes() {
+            return Math.min(eagerPayloadBytes(), rndvEagerLimitBytes);
+        }
+
+        /** The most data in each fragment after the first. */
+        public long laterFragmentBytes() {
+            return maxSendBytes > FRAGMENT_HEADER_BYTES ? maxSendBytes - FRAGMENT_HEADER_BYTES : Long.MAX_VALUE;
+        }
+    }
+}

@@ -1,14 +1,14 @@
 package org.collsim.transport;
 
-import static org.collsim.release.TransportTrait.EXTENDED_MATCH_HEADER;
-import static org.collsim.release.TransportTrait.FIRST_GENERATION_BTLS;
-import static org.collsim.release.TransportTrait.HAS_BTL_OFI;
-import static org.collsim.release.TransportTrait.HAS_BTL_OPENIB;
-import static org.collsim.release.TransportTrait.HAS_BTL_SCIF;
-import static org.collsim.release.TransportTrait.HAS_BTL_UCT;
-import static org.collsim.release.TransportTrait.HAS_BTL_UGNI;
-import static org.collsim.release.TransportTrait.SM_REMOVED;
-import static org.collsim.release.TransportTrait.VADER_IS_ALIAS;
+import static org.collsim.release.trait.TransportTrait.EXTENDED_MATCH_HEADER;
+import static org.collsim.release.trait.TransportTrait.FIRST_GENERATION_BTLS;
+import static org.collsim.release.trait.TransportTrait.HAS_BTL_OFI;
+import static org.collsim.release.trait.TransportTrait.HAS_BTL_OPENIB;
+import static org.collsim.release.trait.TransportTrait.HAS_BTL_SCIF;
+import static org.collsim.release.trait.TransportTrait.HAS_BTL_UCT;
+import static org.collsim.release.trait.TransportTrait.HAS_BTL_UGNI;
+import static org.collsim.release.trait.TransportTrait.SM_REMOVED;
+import static org.collsim.release.trait.TransportTrait.VADER_IS_ALIAS;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +17,8 @@ import java.util.Set;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.release.Release;
+import org.collsim.transport.Btl.Limits;
+import org.collsim.transport.Route.Peer;
 
 /** The transports in a release's source, with their default limits unless parameters change them. */
 final class Btls {

@@ -1,13 +1,14 @@
 package org.collsim.transport;
 
-import static org.collsim.release.TransportTrait.HAS_PML_UCX;
+import static org.collsim.release.trait.TransportTrait.HAS_PML_UCX;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mca.Parameters;
 import org.collsim.release.Release;
+import org.collsim.transport.Transports.InitFailure;
 
 /**
  * What the {@code pml} list leaves. Only ob1 sends through the {@code btl} transports.

@@ -2,11 +2,12 @@ package org.collsim.transport;
 
 import java.util.List;
 import java.util.Optional;
-import org.collsim.io.Words;
-import org.collsim.mca.ComponentList;
+import org.collsim.io.text.Words;
 import org.collsim.mca.Parameters;
+import org.collsim.mca.syntax.ComponentList;
 import org.collsim.release.Release;
-import org.collsim.transport.InitFailure.InitCause;
+import org.collsim.transport.Transports.InitFailure;
+import org.collsim.transport.Transports.InitFailure.InitCause;
 
 /**
  * The components that a framework's parameter asks for, and the ways in which asking fails.

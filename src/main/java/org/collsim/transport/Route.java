@@ -3,6 +3,7 @@ package org.collsim.transport;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.collsim.transport.Btl.Limits;
 
 /**
  * How messages reach one kind of peer.
@@ -40,5 +41,23 @@ public record Route(Peer peer, List<Btl> carriers, List<Loser> losers) {
     public OptionalLong eagerPayloadBytes() {
         Optional<Limits> limits = limits();
         return limits.isPresent() ? OptionalLong.of(limits.get().eagerPayloadBytes()) : OptionalLong.empty();
+    }
+
+    /** Where the receiver of a message is. */
+    public enum Peer {
+        SELF("self"),
+        SAME_NODE("same node"),
+        OTHER_NODE("other nodes");
+
+        private final String words;
+
+        Peer(String words) {
+            this.words = words;
+        }
+
+        @Override
+        public String toString() {
+            return words;
+        }
     }
 }

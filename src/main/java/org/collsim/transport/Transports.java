@@ -1,20 +1,24 @@
 package org.collsim.transport;
 
-import static org.collsim.release.TransportTrait.CRASHES_WITHOUT_BTL;
-import static org.collsim.release.TransportTrait.SM_REMOVED;
+import static org.collsim.release.trait.TransportTrait.CRASHES_WITHOUT_BTL;
+import static org.collsim.release.trait.TransportTrait.SM_REMOVED;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mca.Parameters;
+import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
-import org.collsim.transport.InitFailure.InitCause;
+import org.collsim.transport.Btl.Limits;
+import org.collsim.transport.Route.Peer;
+import org.collsim.transport.Transports.InitFailure.InitCause;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -247,5 +251,48 @@ public final class Transports {
             }
         }
         return Optional.empty();
+    }
+
+    /**
+     * Why {@code MPI_Init} stops.
+     *
+     * @param kind the way it fails
+     * @param parameter the MCA parameter to change
+     * @param cause what is wrong, in a sentence
+     * @param remedy what to do about it
+     * @param onlyWithSharedNode whether a job with one rank on each node is spared
+     */
+    public record InitFailure(
+            InitCause kind, String parameter, String cause, String remedy, boolean onlyWithSharedNode) {
+        /** The ways in which transport settings stop a job. */
+        public enum InitCause {
+            /** A {@code ^} stands elsewhere than at the start of a list. */
+            BAD_NEGATION,
+            /** A list includes a component that the install lacks. */
+            NOT_FOUND,
+            /** The list includes sm in a release that has only vader. */
+            SM_REMOVED,
+            /** No transport reaches the rank itself, or another on its node. */
+            UNREACHABLE,
+            /** An eager limit is smaller than the header. */
+            EAGER_LIMIT_TOO_SMALL,
+            /** The {@code pml} list leaves nothing that can carry messages. */
+            NO_PML;
+
+            /** Such as {@code bad-negation}. */
+            @Override
+            public String toString() {
+                return name().toLowerCase(Locale.ROOT).replace('_', '-');
+            }
+        }
+
+        InitFailure(InitCause kind, String parameter, String cause, String remedy) {
+            this(kind, parameter, cause, remedy, false);
+        }
+
+        /** Whether a job laid out like this is stopped; it is if the layout is unknown. */
+        public boolean stops(Layout layout) {
+            return !onlyWithSharedNode || layout.ranksPerNode() != 1;
+        }
     }
 }

@@ -1,12 +1,10 @@
 package org.collsim.tune;
 
-import org.collsim.estimate.RankCounts;
-
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.Set;
 import org.collsim.check.map.Scope;
+import org.collsim.estimate.RankCounts;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
@@ -23,13 +21,9 @@ import org.collsim.timings.Metric;
  * @param price what a rule must gain to be written, as a sum of logarithms of speed-ups: 0.1 is about 10% in one cell
  */
 public record TuneOptions(
-        Scope scope,
-        List<Integer> ranks,
-        Optional<Machine> machine,
-        double price, int maxRules,
-        Metric metric) {
-    public static final TuneOptions SAFE = new TuneOptions(
-            Scope.ALL, List.of(), Optional.empty(), 0.1, Integer.MAX_VALUE, Metric.SLOWEST);
+        Scope scope, List<Integer> ranks, Optional<Machine> machine, double price, int maxRules, Metric metric) {
+    public static final TuneOptions SAFE =
+            new TuneOptions(Scope.ALL, List.of(), Optional.empty(), 0.1, Integer.MAX_VALUE, Metric.SLOWEST);
 
     public TuneOptions {
         ranks = RankCounts.checked(ranks);

@@ -1,9 +1,5 @@
 package org.collsim.tune;
 
-import org.collsim.score.ProfileScore;
-import org.collsim.score.Score;
-import org.collsim.score.ScoreChange;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,6 +8,9 @@ import java.util.Set;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.RuleText;
+import org.collsim.score.ProfileScore;
+import org.collsim.score.Score;
+import org.collsim.score.ScoreChange;
 import org.collsim.select.Configuration;
 
 /**
@@ -36,7 +35,7 @@ public record Tuning(
         double price,
         Basis basis,
         Score score,
-        
+
         OptionalDouble heldOutGain,
         Map<Collective, CollectiveResult> parts,
         Map<Assumption, Unlocked> unlocked,
@@ -58,8 +57,6 @@ public record Tuning(
                 .map(file -> file.text().toString());
     }
 
-    
-
     /** One collective's share. */
     public record CollectiveResult(int rules, OptionalDouble heldOutGain) {}
 
@@ -68,5 +65,23 @@ public record Tuning(
 
     public int rules() {
         return parts.values().stream().mapToInt(CollectiveResult::rules).sum();
+    }
+
+    /** Where the times of a rank count come from. */
+    public enum Basis {
+        MEASURED("measured"),
+        INTERPOLATED("interpolated"),
+        EXTRAPOLATED("predicted by the calibrated model"),
+        SIMULATED("predicted by simulation alone");
+        private final String words;
+
+        Basis(String words) {
+            this.words = words;
+        }
+
+        @Override
+        public String toString() {
+            return words;
+        }
     }
 }

@@ -1,4 +1,4 @@
-/** From timings to rules: scoring a rule file, and finding a short and safe one. */
+/** What is asked of the tuner, and what it answers. */
 @NullMarked
 package org.collsim.tune;
 

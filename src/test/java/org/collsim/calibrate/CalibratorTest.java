@@ -1,5 +1,4 @@
 package org.collsim.calibrate;
-import org.collsim.tune.MadeUp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -12,12 +11,14 @@ import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Configuration;
-import org.collsim.sim.machine.Correction;
+import org.collsim.sim.machine.Calibration;
 import org.collsim.sim.machine.Machine;
+import org.collsim.sim.machine.Machine.Correction;
 import org.collsim.sim.machine.MachineFile;
 import org.collsim.timings.Measurements;
+import org.collsim.timings.Measurements.PingPongTime;
 import org.collsim.timings.Metric;
-import org.collsim.timings.PingPongTime;
+import org.collsim.tune.search.MadeUp;
 import org.junit.jupiter.api.Test;
 
 /** Starts from the InfiniBand machine, on timings of the Ethernet one, whose network is ten times slower. */
@@ -28,7 +29,8 @@ class CalibratorTest {
     @Test
     void recoversAMachineAndAnAlgorithmThatIsOutOfLine() {
         int ring = TunedAlgorithm.ALLGATHER_RING.id();
-        Predictor truth = Predictor.of(TRUTH.withCorrections(List.of(new Correction(Collective.ALLGATHER, ring, 0, 0, 3))), V4);
+        Predictor truth =
+                Predictor.of(TRUTH.withCorrections(List.of(new Correction(Collective.ALLGATHER, ring, 0, 0, 3))), V4);
         Measurements timings = MadeUp.simulated(truth, Collective.ALLGATHER, 2, 4, 8, 12);
 
         Calibration calibration = Calibrator.calibrate(V4, timings, MachineFile.standard(), ProgressListener.SILENT);

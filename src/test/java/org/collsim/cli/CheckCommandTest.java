@@ -112,17 +112,17 @@ class CheckCommandTest {
     void fixWritesOnlyWhereOutputSays() throws IOException {
         Path file = Files.copy(Path.of("rules/failing/two-proc-wrong-size.rules"), scratch.resolve("site.rules"));
         String before = Files.readString(file);
-        Path mended = scratch.resolve("mended.rules");
+        Path fixed = scratch.resolve("mended.rules");
 
         Cli shown = Cli.run("check --ompi 4.1 --fix " + file);
-        Cli written = Cli.run("check --ompi 4.1 --fix " + file + " -o " + mended);
+        Cli written = Cli.run("check --ompi 4.1 --fix " + file + " -o " + fixed);
 
         assertThat(shown.out()).contains("-2  # blocks\n+3  # blocks\n", "+3 # the same from 3 ranks");
         assertThat(shown.err()).contains("nothing was written");
         assertThat(shown.status()).isEqualTo(1);
         assertThat(written.status()).isZero();
         assertThat(Files.readString(file)).isEqualTo(before);
-        assertThat(Files.readString(mended)).startsWith(before.substring(0, before.indexOf("2  # blocks")));
+        assertThat(Files.readString(fixed)).startsWith(before.substring(0, before.indexOf("2  # blocks")));
         assertThat(scratch.toFile().list()).containsExactlyInAnyOrder("site.rules", "mended.rules");
     }
 

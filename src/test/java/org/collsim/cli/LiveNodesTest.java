@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.collsim.Collsim;
 import org.collsim.check.CheckResult;
-import org.collsim.check.FaultCase;
+import org.collsim.check.CheckResult.FaultCase;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;

@@ -15,9 +15,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.collsim.check.Fixer;
 import org.collsim.check.compare.Converter;
 import org.collsim.check.map.Scope;
+import org.collsim.check.search.Fixer;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
@@ -26,14 +26,14 @@ import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
-import org.collsim.tune.MadeUp;
-import org.collsim.tune.TuneOptions;
-import org.collsim.tune.Tuner;
-import org.collsim.tune.Tuning;
 import org.collsim.timings.Measurements;
+import org.collsim.tune.TuneOptions;
+import org.collsim.tune.Tuning;
+import org.collsim.tune.search.MadeUp;
+import org.collsim.tune.search.Tuner;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
@@ -52,7 +52,7 @@ class LiveSafetyTest {
 
     private final StringBuilder cases = new StringBuilder();
     private final Set<List<Object>> tried = new HashSet<>();
-    private final Set<String> routines = new TreeSet<>();
+    private final Set<String> algorithms = new TreeSet<>();
     private int files;
 
     static Stream<String> prefixes() {
@@ -80,7 +80,8 @@ class LiveSafetyTest {
                 add(tuning.configuration(), tuning.parameters(), assumed, "aaaa", "aaaaa");
             }
         }
-        assertThat(routines).contains("alltoall modified_bruck", "allreduce ring", "scatter binomial", "bcast knomial");
+        assertThat(algorithms)
+                .contains("alltoall modified_bruck", "allreduce ring", "scatter binomial", "bcast knomial");
         assertNothingBreaks(install);
     }
 
@@ -96,7 +97,7 @@ class LiveSafetyTest {
                 add(tuning.configuration(), tuning.parameters(), assumed, "aabb", "abab");
             }
         }
-        assertThat(routines).contains("reduce simple");
+        assertThat(algorithms).contains("reduce simple");
         assertNothingBreaks(install);
     }
 
@@ -152,15 +153,15 @@ class LiveSafetyTest {
                         Call call = kind.apply(Call.of(collective, layout.length(), count, 16)
                                         .withRoot(collective.isRooted() ? 1 : 0))
                                 .withLayout(Layout.parse(layout));
-                        Prognosis tree = Prognosis.of(selector, call);
+                        CallTree tree = CallTree.of(selector, call);
                         boolean ruled = tuned.rules()
                                 .flatMap(file -> file.section(collective))
                                 .isPresent();
-                        if (tried.add(List.of(call, ruled, tree.routines()))) {
+                        if (tried.add(List.of(call, ruled, tree.algorithms()))) {
                             tree.root()
                                     .running()
-                                    .ifPresent(routine ->
-                                            routines.add(collective + " " + routine.nameIn(tuned.release())));
+                                    .ifPresent(algorithm ->
+                                            algorithms.add(collective + " " + algorithm.nameIn(tuned.release())));
                             cases.append(NodeTraces.row(
                                     call, mca, tuned.hanRules().isPresent() ? name + ".han" : "-", name));
                         }

@@ -65,7 +65,7 @@ class MainTest {
     }
 
     @Test
-    void theRehearsalForTheClassArchiveRunsEveryCommandItNames() throws IOException {
-        assertThat(Rehearsal.run()).isEmpty();
+    void theClassArchiveWarmupForTheClassArchiveRunsEveryCommandItNames() throws IOException {
+        assertThat(ClassArchiveWarmup.run()).isEmpty();
     }
 }

@@ -28,7 +28,7 @@ public final class NodeTraces {
 
     /** What became of a case. */
     enum Agreement {
-        /** It was sound, and matches in component, algorithm and every rank's operations. */
+        /** It was valid, and matches in component, algorithm and every rank's operations. */
         SOUND,
         /** It failed, and the model says so. */
         FAILS,
@@ -86,9 +86,9 @@ public final class NodeTraces {
     /** Of a call that fails, Open MPI promises neither how far each rank gets nor the kind of failure. */
     private static Optional<String> difference(
             Map<String, String> real, Map<String, String> ours, boolean setUpFailed) {
-        boolean sound = real.get("outcome").equals("ok");
+        boolean valid = real.get("outcome").equals("ok");
 
-        if (sound != ours.get("outcome").equals("ok") || ours.get("outcome").equals("unknown")) {
+        if (valid != ours.get("outcome").equals("ok") || ours.get("outcome").equals("unknown")) {
             return Optional.of(ours.get("outcome") + ", not " + real.get("outcome"));
         }
         // After a failed set-up each rank goes by leftover bytes, and may meet any other error on its way.
@@ -100,7 +100,7 @@ public final class NodeTraces {
         List<String> columns =
                 new ArrayList<>(real.get("outcome").matches("crash|hang") ? List.of("han_file") : SELECTED);
         columns.addAll(
-                sound
+                valid
                         ? List.of("operations")
                         : real.get("outcome").startsWith("MPI_") ? List.of("outcome") : List.of());
         // For libnbc the probe lists every algorithm that would post the same on this rank, and none for its own

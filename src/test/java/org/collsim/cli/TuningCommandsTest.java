@@ -60,7 +60,8 @@ class TuningCommandsTest {
     @Test
     void withoutAnOutputFileStandardOutputIsTheRulesAlone() {
         Cli tuned = Cli.run("tune" + EXAMPLE + " --only collective=bcast");
-        assertThat(tuned.out()).startsWith("# Rules for").doesNotContain("at least", "allreduce"); assertThat(tuned.err()).contains("at least");
+        assertThat(tuned.out()).startsWith("# Rules for").doesNotContain("at least", "allreduce");
+        assertThat(tuned.err()).contains("at least");
     }
 
     @ParameterizedTest

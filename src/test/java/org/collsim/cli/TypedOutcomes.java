@@ -12,14 +12,14 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.Collsim;
-import org.collsim.batch.RankArguments;
+import org.collsim.batch.table.RankArguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
-import org.collsim.select.Prognosis;
 
 /** Compares what {@code explain} says of calls with how they really ended. */
 public final class TypedOutcomes {
@@ -44,13 +44,11 @@ public final class TypedOutcomes {
             if (works != saidOk) {
                 (works ? falseAlarms : falseAssurances)
                         .add(line(row).strip() + " " + said.outcomes() + " "
-                                + said.knownFault()
-                                        .or(said.prognosis()::unmodelled)
-                                        .orElse(""));
+                                + said.knownFault().or(said.tree()::unmodelled).orElse(""));
             } else if (!works) {
-                said.prognosis()
-                        .trouble()
-                        .flatMap(Prognosis.Trouble::fault)
+                said.tree()
+                        .failure()
+                        .flatMap(CallTree.CallFailure::fault)
                         .ifPresent(fault -> faultsMet.add(fault.label()));
             }
         }

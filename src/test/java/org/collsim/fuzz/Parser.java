@@ -12,28 +12,28 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.check.CheckResult;
-import org.collsim.check.Checker;
-import org.collsim.check.Fixer;
+import org.collsim.check.search.Checker;
+import org.collsim.check.search.Fixer;
 import org.collsim.cli.Cli;
 import org.collsim.datatype.Datatype;
 import org.collsim.io.InputException;
-import org.collsim.mca.ParameterFile;
 import org.collsim.mca.Parameters;
+import org.collsim.mca.source.ParameterFile;
 import org.collsim.release.Release;
 import org.collsim.report.CheckRun;
 import org.collsim.report.FindingsText;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
-import org.collsim.sim.goal.LogGops;
 import org.collsim.sim.goal.LogGopsRun;
 import org.collsim.sim.goal.Schedule;
+import org.collsim.sim.machine.LogGops;
 import org.collsim.sim.machine.MachineFile;
 import org.collsim.site.Launch;
 import org.collsim.site.Launches;
-import org.collsim.transport.provider.Listing;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.ReadOptions;
+import org.collsim.transport.provider.Listing;
 
 /** Each parser of users' files, with what uses its result. Any bytes must give a result or an {@link InputException}. */
 enum Parser {
@@ -43,8 +43,8 @@ enum Parser {
             RuleText text = RuleText.of("fuzz", bytes);
             Release release = RELEASES.get(bytes.length % RELEASES.size());
             check(Configuration.of(release).withRules(text));
-            RuleText mended = Fixer.fix(text, release);
-            if (!Arrays.equals(Fixer.fix(mended, release).bytes(), mended.bytes())) {
+            RuleText fixed = Fixer.fix(text, release);
+            if (!Arrays.equals(Fixer.fix(fixed, release).bytes(), fixed.bytes())) {
                 throw new AssertionError("mending twice changes more than mending once");
             }
         }
@@ -55,9 +55,9 @@ enum Parser {
             RuleText text = RuleText.of("fuzz", bytes);
             Release release = RELEASES.get(bytes.length % RELEASES.size());
             check(Configuration.of(release).withHanRules(text));
-            RuleText mended = Fixer.fixHan(text, release);
-            if (!Arrays.equals(text.bytes(), mended.bytes())
-                    && !HanFile.read(mended, release).loads()) {
+            RuleText fixed = Fixer.fixHan(text, release);
+            if (!Arrays.equals(text.bytes(), fixed.bytes())
+                    && !HanFile.read(fixed, release).loads()) {
                 throw new AssertionError("the mended file does not load");
             }
         }

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import org.collsim.io.InputException;
 import org.collsim.mca.Setting.Source;
+import org.collsim.mca.source.ParameterFile;
+import org.collsim.mca.source.ParameterProblem;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.junit.jupiter.api.Test;

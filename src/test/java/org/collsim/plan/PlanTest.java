@@ -11,18 +11,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.check.map.Scope;
+import org.collsim.estimate.RankCounts;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.plan.CampaignRound.PlannedRun;
 import org.collsim.profile.Profile;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
-import org.collsim.estimate.RankCounts;
 import org.collsim.timings.TimedChoice;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,12 +71,12 @@ class PlanTest {
                 Call call = Call.of(launch.task().collective(), launch.task().ranks(), 100, 4);
                 Configuration run = site.with(round.plan().parameters(launch));
                 TimedChoice named = launch.candidate();
-                Optional<Routine> expected = named.isDefault()
+                Optional<SelectedAlgorithm> expected = named.isDefault()
                         ? Selector.of(plain.with(TunedParameters.ALLTOALL_REQUESTS, "8"))
                                 .select(call)
-                                .routine()
+                                .algorithm()
                         : Optional.of(named.han() == null ? named.choice() : named.han());
-                assertThat(Selector.of(run).select(call).routine())
+                assertThat(Selector.of(run).select(call).algorithm())
                         .as("%s", launch)
                         .isEqualTo(expected);
                 if (named.choice() != null) {

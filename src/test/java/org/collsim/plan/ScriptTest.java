@@ -16,6 +16,7 @@ import java.util.Set;
 import org.collsim.check.map.Scope;
 import org.collsim.cli.Cli;
 import org.collsim.mpi.Collective;
+import org.collsim.plan.CampaignRound.PlannedRun;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.ReadOptions;
 import org.collsim.timings.TimedChoice;

@@ -17,6 +17,7 @@ import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
+import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.junit.jupiter.api.Test;

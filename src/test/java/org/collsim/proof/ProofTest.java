@@ -11,10 +11,11 @@ import java.util.function.UnaryOperator;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
-import org.collsim.proof.Testimony.Standing;
+import org.collsim.plan.Suite;
+import org.collsim.proof.Proof.ProofResult;
+import org.collsim.proof.Proof.ProofResult.Standing;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
-import org.collsim.plan.Suite;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,7 +33,7 @@ class ProofTest {
         return Proof.of(Configuration.of("4.1.4").withRules(RuleText.of("it's.rules", rules)));
     }
 
-    private Testimony readEdited(UnaryOperator<String> edit) throws IOException {
+    private ProofResult readEdited(UnaryOperator<String> edit) throws IOException {
         Path file = Files.writeString(folder.resolve("edited.prof"), edit.apply(Files.readString(USED)));
         return proof(LINEAR).read(List.of(file, control(INERT)), BCAST);
     }
@@ -43,7 +44,7 @@ class ProofTest {
                 .isEqualTo(Standing.IN_FORCE);
         assertThat(proof(LINEAR).read(List.of(INERT), BCAST).reason())
                 .isEqualTo("the default, binary_tree, ran instead of basic_linear");
-        Testimony third = proof("1 7 1 2 1 0 3 0 0").read(List.of(USED), BCAST);
+        ProofResult third = proof("1 7 1 2 1 0 3 0 0").read(List.of(USED), BCAST);
         assertThat(third.standing()).isEqualTo(Standing.NOT_IN_FORCE);
         assertThat(third.reason()).startsWith("basic_linear").endsWith("ran instead of pipeline");
     }
@@ -76,9 +77,9 @@ class ProofTest {
         Files.copy(USED, folder.resolve("bcast-np4-1024B.0.prof"));
         control(INERT);
 
-        List<Testimony> all = proof("2 2 1 2 1 0 4 0 0 7 1 2 1 0 1 0 0").read(List.of(folder));
+        List<ProofResult> all = proof("2 2 1 2 1 0 4 0 0 7 1 2 1 0 1 0 0").read(List.of(folder));
 
-        assertThat(all).extracting(Testimony::standing).containsExactly(Standing.CANNOT_TELL, Standing.IN_FORCE);
+        assertThat(all).extracting(ProofResult::standing).containsExactly(Standing.CANNOT_TELL, Standing.IN_FORCE);
         assertThat(all.get(0).reason()).startsWith("its run left no .prof files");
     }
 
@@ -99,11 +100,11 @@ class ProofTest {
     void inForceNeedsAControlRunThatDiffers() throws IOException {
         Files.copy(USED, folder.resolve("bcast-np4-1024B.0.prof"));
         assertThat(proof(LINEAR).read(List.of(folder)))
-                .extracting(Testimony::standing)
+                .extracting(ProofResult::standing)
                 .containsExactly(Standing.CANNOT_TELL);
         control(USED);
         assertThat(proof(LINEAR).read(List.of(folder)))
-                .extracting(Testimony::standing)
+                .extracting(ProofResult::standing)
                 .containsExactly(Standing.NOT_IN_FORCE);
     }
 
@@ -125,18 +126,19 @@ class ProofTest {
         Files.copy(USED, folder.resolve("bcast-np4-1024B.0.prof"));
         control(INERT);
         String bcast = "7\n1\n2\n1\n0 1 0 0\n";
-        assertThat(Testimony.proves(proof("1\n" + bcast).read(List.of(folder)))).isTrue();
+        assertThat(ProofResult.proves(proof("1\n" + bcast).read(List.of(folder))))
+                .isTrue();
         for (String rules : List.of("1\n" + bcast + "2\n1\n2\n1\n0 4 0 0\n", "2\n" + bcast + bcast)) {
             assertThat(proof(rules).read(List.of(folder)))
-                    .extracting(Testimony::standing)
+                    .extracting(ProofResult::standing)
                     .contains(Standing.IN_FORCE, Standing.NOT_IN_FORCE);
         }
         Configuration both = Configuration.of("4.1.4")
                 .withRules(RuleText.of("r", LINEAR))
                 .withHanRules(RuleText.of("h", "1 bcast 1 global_communicator 1 1 1 0 tuned"));
-        List<Testimony> all = Proof.of(both).read(List.of(folder));
-        assertThat(all).extracting(Testimony::file).containsExactly("tuned", "han");
-        assertThat(Testimony.proves(all)).isFalse();
+        List<ProofResult> all = Proof.of(both).read(List.of(folder));
+        assertThat(all).extracting(ProofResult::file).containsExactly("tuned", "han");
+        assertThat(ProofResult.proves(all)).isFalse();
     }
 
     @Test

@@ -7,6 +7,8 @@ import java.util.List;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.rules.RuleFile.JsonSlip;
+import org.collsim.rules.RuleFile.Rejection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

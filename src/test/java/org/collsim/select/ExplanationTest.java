@@ -32,7 +32,7 @@ class ExplanationTest {
 
         assertThat(bcast.selected().map(Choice::algorithm)).contains(TunedAlgorithm.BCAST_SCATTER_ALLGATHER);
         assertThat(bcast.executed().map(Choice::algorithm)).contains(TunedAlgorithm.BCAST_BASIC_LINEAR);
-        assertThat(bcast.prognosis().ranksAgree()).isTrue();
+        assertThat(bcast.tree().ranksAgree()).isTrue();
     }
 
     @Test
@@ -42,7 +42,7 @@ class ExplanationTest {
         Explanation bcast = explain(rules("1 7 1 2 1 0 8 0 0"), call);
 
         assertThat(bcast.executed().map(Choice::algorithm)).contains(TunedAlgorithm.BCAST_BASIC_LINEAR);
-        assertThat(bcast.prognosis().ranksAgree()).isFalse();
+        assertThat(bcast.tree().ranksAgree()).isFalse();
         assertThat(bcast.outcomes()).contains(Outcome.OK, Outcome.HANG);
         assertThat(bcast.holdsFor()).isEmpty();
     }
@@ -81,9 +81,7 @@ class ExplanationTest {
                 gather.withArguments(1, ten.withSend(6, 8)),
                 scatter.withArguments(1, ten.withRecv(4, 8)),
                 gather.withCommon(ten.withRecv(5, 4)))) {
-            assertThat(explain(linear, open).prognosis().settled())
-                    .as("%s", open)
-                    .isFalse();
+            assertThat(explain(linear, open).tree().settled()).as("%s", open).isFalse();
         }
     }
 
@@ -124,15 +122,9 @@ class ExplanationTest {
         Configuration old = Configuration.of("3.1").withRules(RuleText.of("f", "1 11 1 2 1 0 1 0 0"));
         Call call = Call.of(REDUCE_SCATTER_BLOCK, 4, 10, 4);
 
-        assertThat(explain(old, call)
-                        .prognosis()
-                        .nested()
-                        .get(0)
-                        .root()
-                        .selected()
-                        .map(Choice::algorithm))
+        assertThat(explain(old, call).tree().nested().get(0).root().selected().map(Choice::algorithm))
                 .contains(TunedAlgorithm.REDUCE_LINEAR);
-        assertThat(explain(PLAIN.with("coll", "^tuned"), call).prognosis().nested())
+        assertThat(explain(PLAIN.with("coll", "^tuned"), call).tree().nested())
                 .extracting(inner -> inner.call().collective().toString())
                 .containsExactly("reduce", "scatter");
     }
@@ -176,7 +168,7 @@ class ExplanationTest {
     void anotherComponentComesWithItsReason(String name, String value, Collective collective, String why) {
         Selection selection = Selector.of(PLAIN.with(name, value)).select(Call.of(collective, 4, 1, 4));
 
-        assertThat(((Selection.Elsewhere) selection).reason()).isEqualTo(why);
+        assertThat(((Selection.OtherComponent) selection).reason()).isEqualTo(why);
     }
 
     @Test

@@ -51,7 +51,7 @@ class HanRegionsTest {
                             ? List.of(0)
                             : List.of(1, 3, 30, 400, 16384, 16500, 32768)) {
                         Call call = Call.of(collective, ranks, count, count == 0 ? 0 : 4);
-                        boolean fails = Prognosis.of(selector, call).trouble().isPresent();
+                        boolean fails = CallTree.of(selector, call).failure().isPresent();
                         List<Failing> around = failing.stream()
                                 .filter(each -> each.region().contains(call))
                                 .toList();

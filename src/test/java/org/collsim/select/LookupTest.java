@@ -22,6 +22,7 @@ import org.collsim.release.Release;
 import org.collsim.rules.Draft;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
+import org.collsim.select.Explanation.Lookup;
 
 /** The search tables against the plainest statement of each release's search. A rule is known by its segment size. */
 class LookupTest {

@@ -13,6 +13,7 @@ import net.jqwik.api.Provide;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.select.Region.Cell;
 import org.collsim.testkit.Any;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -69,7 +69,7 @@ class SelectorTest {
             assertThat(fatal.reason()).contains(component);
         } else {
             assertThat(
-                            selection instanceof Selection.Elsewhere other
+                            selection instanceof Selection.OtherComponent other
                                     ? other.component()
                                     : selection instanceof Selection.Tuned ? "tuned" : "none")
                     .isEqualTo(component);

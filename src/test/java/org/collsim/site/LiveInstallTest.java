@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.collsim.mca.ParameterFile;
-import org.collsim.mca.ParameterProblem;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
+import org.collsim.mca.source.ParameterFile;
+import org.collsim.mca.source.ParameterProblem;
 import org.collsim.release.Release;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;

@@ -25,11 +25,11 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.Section;
+import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.select.Configuration;
-import org.collsim.select.Lookup;
+import org.collsim.select.Explanation.Lookup;
 import org.collsim.select.Selector;
 import org.collsim.testkit.Any;
 import org.collsim.testkit.CallArbitrary;
@@ -40,7 +40,7 @@ import org.collsim.testkit.Job;
  * Where Open MPI's selection fails. Each group states something that one would expect, and jqwik searches whole rule
  * files and calls for a counter-example. It must shrink to the one shown, which no single step makes smaller, and
  * the same search must find none where the
- * fault is mended. {@code ./mvnw -q -Dquick test -Dtest='WhereSelectionFails*'} prints them all.
+ * fault is fixed. {@code ./mvnw -q -Dquick test -Dtest='WhereSelectionFails*'} prints them all.
  */
 @PropertyDefaults(tries = 1500)
 class WhereSelectionFailsTest {
@@ -404,7 +404,7 @@ class WhereSelectionFailsTest {
         private void agreeOrSucceed(Configuration configuration, Call call) {
             Selector selector = Selector.of(configuration);
             if (call.distinctRanks().stream()
-                            .map(rank -> selector.select(call, rank).routine())
+                            .map(rank -> selector.select(call, rank).algorithm())
                             .distinct()
                             .count()
                     > 1) {
@@ -414,10 +414,10 @@ class WhereSelectionFailsTest {
     }
 
     private static void selectsAsUntuned(Job job) {
-        assertThat(Collsim.of(job.configuration()).select(job.call()).routine())
+        assertThat(Collsim.of(job.configuration()).select(job.call()).algorithm())
                 .isEqualTo(Collsim.of(job.configuration().withoutRules())
                         .select(job.call())
-                        .routine());
+                        .algorithm());
     }
 
     private static void aDroppedFileIsHarmless(Configuration configuration, Call call) {

@@ -9,15 +9,15 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
-import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
+import org.collsim.release.trait.HanTrait;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile;
 import org.junit.jupiter.api.Test;
 
 class AnyTest {
     @Provide
-    Arbitrary<RuleFile> sound() {
+    Arbitrary<RuleFile> valid() {
         return Any.ruleFile().inAnySyntax();
     }
 
@@ -36,8 +36,8 @@ class AnyTest {
 
     @Property(seed = "1")
     void filesLoadWhereTheyPromiseTo(
-            @ForAll("sound") RuleFile sound, @ForAll("careless") RuleFile careless, @ForAll("hanFiles") HanFile han) {
-        assertThat(sound.rejection()).isEmpty();
+            @ForAll("sound") RuleFile valid, @ForAll("careless") RuleFile careless, @ForAll("hanFiles") HanFile han) {
+        assertThat(valid.rejection()).isEmpty();
         assertThat(careless.rejection()).isEmpty();
         assertThat(han.rejection()).isEmpty();
     }

@@ -17,6 +17,7 @@ import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.InputException;
 import org.collsim.release.Release;
+import org.collsim.timings.Measurements.PingPongTime;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -8,6 +8,7 @@ import java.util.regex.Pattern;
 import org.collsim.datatype.RealInstall;
 import org.collsim.mca.Parameters;
 import org.collsim.release.Release;
+import org.collsim.transport.Route.Peer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;

@@ -2,13 +2,13 @@ package org.collsim.algorithm.allgather;
 
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Powers;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
 
 /**
  * Allgather 2, {@code bruck}: each rank keeps its blocks from its own upwards, doubles them by fetching those of the

@@ -1,9 +1,9 @@
 package org.collsim.algorithm.allgather;
 
 import org.collsim.algorithm.Algorithm;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Doubling;
 import org.collsim.algorithm.pattern.Powers;
 

@@ -4,9 +4,9 @@ import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.Rank.Tag;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Tag;
-import org.collsim.release.MessageTrait;
+import org.collsim.release.trait.MessageTrait;
 
 /**
  * Allgatherv 1, {@code default}: basic's linear gatherv to rank 0, then a bcast of one element that covers all blocks.

@@ -2,12 +2,12 @@ package org.collsim.algorithm.allgather;
 
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.Rank.Tag;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Tag;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Powers;
 import org.collsim.algorithm.pattern.Ring;
 import org.collsim.mpi.Collective;

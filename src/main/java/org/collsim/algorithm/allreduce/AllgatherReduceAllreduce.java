@@ -1,10 +1,10 @@
 package org.collsim.algorithm.allreduce;
 
 import org.collsim.algorithm.Algorithm;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Allreduce 7, {@code allgather_reduce}: every rank gathers all vectors and reduces them itself, each in front of those

@@ -3,7 +3,7 @@ package org.collsim.algorithm.allreduce;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
-import org.collsim.algorithm.Tag;
+import org.collsim.algorithm.Rank.Tag;
 import org.collsim.algorithm.bcast.LinearBcast;
 import org.collsim.algorithm.reduce.LinearReduce;
 import org.collsim.mpi.Collective;

@@ -2,12 +2,12 @@ package org.collsim.algorithm.alltoall;
 
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
-import org.collsim.algorithm.Data;
-import org.collsim.algorithm.Indexed;
+import org.collsim.algorithm.Blocks.Indexed;
 import org.collsim.algorithm.Invocation;
+import org.collsim.algorithm.Program.Data;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Doubling;
 import org.collsim.algorithm.pattern.Powers;
 

@@ -1,13 +1,13 @@
 package org.collsim.algorithm.alltoall;
 
 import org.collsim.algorithm.Algorithm;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Ring;
-import org.collsim.release.MessageTrait;
+import org.collsim.release.trait.MessageTrait;
 
 /**
  * What every alltoall and alltoallv algorithm turns to with {@code MPI_IN_PLACE}: pairs of ranks swap one block at a

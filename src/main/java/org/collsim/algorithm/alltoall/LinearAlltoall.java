@@ -6,7 +6,7 @@ import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.pattern.Ring;
-import org.collsim.catalogue.MendedFault;
+import org.collsim.catalogue.FixedFault;
 
 /**
  * Alltoall 1, {@code linear}, and 4, {@code linear_sync}: receives are posted up the ring and sends down it. The first
@@ -24,7 +24,7 @@ public final class LinearAlltoall implements Algorithm {
                 index -> rank.irecv(rank.ahead(index + 1), peers.incoming(rank.ahead(index + 1)), Group.FIRST);
         IntConsumer send =
                 index -> rank.isend(rank.behind(index + 1), peers.outgoing(rank.behind(index + 1)), Group.SECOND);
-        if (MendedFault.ALLTOALL_RECEIVES_NOT_AWAITED.strikes(call.release(), call.choice(), call.call())) {
+        if (FixedFault.ALLTOALL_RECEIVES_NOT_AWAITED.strikes(call.release(), call.choice(), call.call())) {
             withShiftedSlots(rank, peers, receive, send);
         } else {
             rank.waitAny(maxRequests > 0 ? Math.min(maxRequests, others) : others, others, receive, send);

@@ -6,7 +6,7 @@ import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
 import org.collsim.algorithm.pattern.Ring;
-import org.collsim.release.MessageTrait;
+import org.collsim.release.trait.MessageTrait;
 
 /**
  * Alltoallv 1, {@code basic_linear}: all receives and then all sends are posted, both in rank order. Models {@code

@@ -5,7 +5,7 @@ import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.release.MessageTrait;
+import org.collsim.release.trait.MessageTrait;
 
 /** Alltoallv 2, {@code pairwise}: as the alltoall, but the rank's own block comes first. Models {@code alltoallv_intra_pairwise}. */
 public final class PairwiseAlltoallv implements Algorithm {

@@ -1,9 +1,9 @@
 package org.collsim.algorithm.alltoall;
 
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 
 /** One rank's blocks in an alltoall(v), by peer. Uneven counts follow the call's pattern from the rank's own place on. */
 record Peers(Invocation call, int me) {

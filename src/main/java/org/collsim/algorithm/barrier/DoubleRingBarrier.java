@@ -5,7 +5,7 @@ import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.release.MessageTrait;
+import org.collsim.release.trait.MessageTrait;
 
 /** Barrier 2, {@code double_ring}: a token goes round twice from rank 0. Models {@code barrier_intra_doublering}. */
 public final class DoubleRingBarrier implements Algorithm {

@@ -2,10 +2,10 @@ package org.collsim.algorithm.basic;
 
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
-import org.collsim.algorithm.Tag;
+import org.collsim.algorithm.Rank.Tag;
+import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * A reduce into a scratch buffer of rank 0, even with MPI_IN_PLACE, then a linear scatterv. Models the second half of

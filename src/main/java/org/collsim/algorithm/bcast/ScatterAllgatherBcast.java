@@ -2,15 +2,15 @@ package org.collsim.algorithm.bcast;
 
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Doubling;
 import org.collsim.algorithm.pattern.Powers;
 import org.collsim.algorithm.pattern.Ring;
 import org.collsim.algorithm.pattern.Tree;
-import org.collsim.release.MessageTrait;
+import org.collsim.release.trait.MessageTrait;
 
 /**
  * Bcast 8, {@code scatter_allgather}, and 9, {@code scatter_allgather_ring}: a binomial scatter gives each rank one

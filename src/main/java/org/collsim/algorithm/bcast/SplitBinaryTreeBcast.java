@@ -3,13 +3,13 @@ package org.collsim.algorithm.bcast;
 import java.util.List;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Tree;
-import org.collsim.catalogue.Knob;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 
 /**
  * Bcast 4, {@code split_binary_tree}: each half of the message goes down one side of a binary tree, and then ranks of

@@ -2,11 +2,11 @@ package org.collsim.algorithm.gather;
 
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Tree;
-import org.collsim.catalogue.MendedFault;
+import org.collsim.catalogue.FixedFault;
 import org.collsim.mpi.Outcome;
 
 /**
@@ -17,7 +17,7 @@ public final class BinomialGather implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
         if (call.inPlace()
-                && MendedFault.GATHER_IN_PLACE_NULL_TYPE.strikes(call.release(), call.choice(), call.call())) {
+                && FixedFault.GATHER_IN_PLACE_NULL_TYPE.strikes(call.release(), call.choice(), call.call())) {
             rank.fail(Outcome.CRASH);
             return;
         }

@@ -1,8 +1,8 @@
 package org.collsim.algorithm.han;
 
-import org.collsim.algorithm.Dispatch;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.Rank.Dispatch;
 import org.collsim.algorithm.Slice;
 import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.mpi.Collective;

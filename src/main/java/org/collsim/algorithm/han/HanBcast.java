@@ -1,10 +1,10 @@
 package org.collsim.algorithm.han;
 
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.mpi.Collective;
 

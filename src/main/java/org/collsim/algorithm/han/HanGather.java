@@ -1,11 +1,11 @@
 package org.collsim.algorithm.han;
 
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
+import org.collsim.catalogue.HanFault;
 import org.collsim.catalogue.SubCall.Extent;
-import org.collsim.catalogue.han.HanFault;
 import org.collsim.mpi.Collective;
 
 /** Within nodes and then across them; the root reorders the blocks unless nodes hold consecutive ranks. */

@@ -3,14 +3,14 @@ package org.collsim.algorithm.han;
 import java.util.Objects;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
-import org.collsim.algorithm.Dispatch;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.Rank.Dispatch;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Extent;
-import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 
@@ -40,7 +40,7 @@ abstract class HanSplit implements Algorithm {
             lowSize = layout.low(node, call.size()).size();
             leads = layout.lowRank(rank.id(), call.size()) == layout.lowRank(root, call.size());
             isRoot = rank.id() == root;
-            simple = ((HanChoice) call.routine()).isSimple();
+            simple = ((HanChoice) call.selected()).isSimple();
             consecutive = layout.isConsecutive(call.size());
         }
 

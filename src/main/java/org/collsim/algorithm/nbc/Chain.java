@@ -1,11 +1,11 @@
 package org.collsim.algorithm.nbc;
 
 import org.collsim.algorithm.Algorithm;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.catalogue.NbcChoice;
 
 /**
@@ -58,7 +58,7 @@ public record Chain(boolean reduces) implements Algorithm {
     }
 
     private static int segments(Invocation call) {
-        return ((NbcChoice) call.routine()).segments(call.arguments().recvBytes());
+        return ((NbcChoice) call.selected()).segments(call.arguments().recvBytes());
     }
 
     @Override

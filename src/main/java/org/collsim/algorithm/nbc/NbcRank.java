@@ -2,10 +2,10 @@ package org.collsim.algorithm.nbc;
 
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
-import org.collsim.algorithm.Data;
-import org.collsim.algorithm.Dispatch;
 import org.collsim.algorithm.Group;
+import org.collsim.algorithm.Program.Data;
 import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.Rank.Dispatch;
 import org.collsim.algorithm.Slice;
 import org.collsim.mpi.Outcome;
 

@@ -2,13 +2,13 @@ package org.collsim.algorithm.nbc;
 
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Ring;
-import org.collsim.release.NbcTrait;
+import org.collsim.release.trait.NbcTrait;
 
 /** Iallreduce 1, {@code ring}: each block goes round once to be reduced, and again for all. Models {@code allred_sched_ring}. */
 public final class RingIallreduce implements Algorithm {

@@ -14,7 +14,7 @@ public record TreeIbcast(boolean knomial) implements Algorithm {
         // The k-nomial tree is the only one of libnbc's that rotates the ranks.
         Rank rounds = new NbcRank(rank, knomial ? 0 : call.root());
         Tree tree = knomial
-                ? Tree.knomial(rounds, call.root(), ((NbcChoice) call.routine()).radix())
+                ? Tree.knomial(rounds, call.root(), ((NbcChoice) call.selected()).radix())
                 : Tree.binomial(rounds, 0);
         WholeVector.bcast(rounds, tree, call.output());
     }

@@ -1,6 +1,6 @@
 package org.collsim.algorithm.pattern;
 
-import org.collsim.algorithm.Data;
+import org.collsim.algorithm.Program.Data;
 import org.collsim.algorithm.Rank;
 
 /** Recursive doubling on any number of ranks, without folding: a group of places swaps with the group beside it. */

@@ -1,9 +1,9 @@
 package org.collsim.algorithm.pattern;
 
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Brings any number of ranks down to a power of two: the first ranks pair up, and each pair acts as one member.

@@ -1,8 +1,8 @@
 package org.collsim.algorithm.pattern;
 
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * The first half of Rabenseifner's algorithms: distances double while the vector halves, until each member of a {@link

@@ -2,10 +2,10 @@ package org.collsim.algorithm.pattern;
 
 import java.util.function.IntFunction;
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 
 /** The two passes around a ring: one that reduces each block, and one that hands each block to all. */
 public final class Ring {

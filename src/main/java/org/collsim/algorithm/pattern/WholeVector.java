@@ -1,9 +1,9 @@
 package org.collsim.algorithm.pattern;
 
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 
 /** Passing a vector along a {@link Tree} in one piece, as basic and libnbc do. */
 public final class WholeVector {

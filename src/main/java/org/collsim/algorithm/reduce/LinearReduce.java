@@ -1,10 +1,10 @@
 package org.collsim.algorithm.reduce;
 
 import org.collsim.algorithm.Algorithm;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Reduce 1, {@code linear}: the root takes the vectors from the last rank down, each in front of the rest, which keeps

@@ -1,11 +1,10 @@
 package org.collsim.algorithm.reducescatter;
 
 import org.collsim.algorithm.Algorithm;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.catalogue.NestedCalls;
+import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Reduce_scatter_block 1, {@code basic_linear}: a reduce to rank 0, then a scatter; or one reduce and one send for each
@@ -15,7 +14,7 @@ public final class LinearReduceScatterBlock implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
         Slice reduced = call.output().in(Buffer.WORK);
-        if (!NestedCalls.reducesBlockByBlock(call.call())) {
+        if (call.call().sumOfRecvCounts(0) <= Integer.MAX_VALUE) {
             rank.call(call.nested(0), call.input(), reduced);
             rank.call(call.nested(1), reduced, call.output());
             return;
@@ -35,7 +34,7 @@ public final class LinearReduceScatterBlock implements Algorithm {
 
     @Override
     public long messages(Invocation call) {
-        return NestedCalls.reducesBlockByBlock(call.call())
+        return call.call().sumOfRecvCounts(0) > Integer.MAX_VALUE
                 ? (long) ((call.nestedMessages() + 1.0) * call.size())
                 : call.nestedMessages();
     }

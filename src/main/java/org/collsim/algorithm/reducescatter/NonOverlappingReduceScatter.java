@@ -2,10 +2,10 @@ package org.collsim.algorithm.reducescatter;
 
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
-import org.collsim.algorithm.Tag;
+import org.collsim.algorithm.Rank.Tag;
+import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Reduce_scatter 1, {@code non-overlapping}: a reduce to rank 0, then basic's linear scatterv. Models {@code

@@ -77,25 +77,24 @@ import org.collsim.catalogue.AlgorithmFailure;
 import org.collsim.catalogue.BasicAlgorithm;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
-import org.collsim.catalogue.Hazards;
-import org.collsim.catalogue.NbcAlgorithm;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.NbcChoice;
-import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.NbcChoice.NbcAlgorithm;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.catalogue.han.HanChoice;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
-import org.collsim.release.NbcTrait;
 import org.collsim.release.Release;
+import org.collsim.release.trait.NbcTrait;
 
 /** The one list of algorithms. A new one is a file and a line here. */
 public final class Algorithms {
     private Algorithms() {}
 
     /** What a rank runs once its fallbacks have been followed. */
-    public static Algorithm of(Release release, Routine running, Call call, int rank) {
+    public static Algorithm of(Release release, SelectedAlgorithm running, Call call, int rank) {
         if (running instanceof HanChoice || running instanceof HanChoice.Misrouted) {
             return ofHan(release, running, call);
         }
@@ -119,7 +118,7 @@ public final class Algorithms {
     }
 
     private static Algorithm ofTuned(Release release, Choice executed, Call call, int rank) {
-        Optional<AlgorithmFailure> refusal = Hazards.beforeAnyMessage(release, executed, call, rank);
+        Optional<AlgorithmFailure> refusal = executed.refusal(release, call, rank);
         if (refusal.isPresent()) {
             return new Silent(refusal.get().outcomes().iterator().next());
         }
@@ -236,7 +235,7 @@ public final class Algorithms {
         };
     }
 
-    private static Algorithm ofHan(Release release, Routine running, Call call) {
+    private static Algorithm ofHan(Release release, SelectedAlgorithm running, Call call) {
         if (running.failure(release, call)
                 .filter(failure -> failure.outcomes().equals(Set.of(Outcome.CRASH)))
                 .isPresent()) {

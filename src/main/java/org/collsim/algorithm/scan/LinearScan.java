@@ -1,10 +1,10 @@
 package org.collsim.algorithm.scan;
 
 import org.collsim.algorithm.Algorithm;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Scan 1 and exscan 1, {@code linear}: the prefix is handed from each rank to the next. The basic component runs the same.

@@ -2,13 +2,13 @@ package org.collsim.algorithm.scatter;
 
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Tree;
-import org.collsim.catalogue.MendedFault;
+import org.collsim.catalogue.FixedFault;
 import org.collsim.mpi.Outcome;
-import org.collsim.release.MessageTrait;
+import org.collsim.release.trait.MessageTrait;
 
 /**
  * Scatter 2, {@code binomial}: each rank receives its subtree's blocks, keeps the first and passes on the rest. Models
@@ -18,7 +18,7 @@ public final class BinomialScatter implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
         if (call.inPlace()
-                && MendedFault.SCATTER_IN_PLACE_NULL_TYPE.strikes(call.release(), call.choice(), call.call())) {
+                && FixedFault.SCATTER_IN_PLACE_NULL_TYPE.strikes(call.release(), call.choice(), call.call())) {
             rank.fail(Outcome.CRASH);
             return;
         }

@@ -1,11 +1,11 @@
 package org.collsim.algorithm.scatter;
 
 import org.collsim.algorithm.Algorithm;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Scatter 1, {@code basic_linear}, and 3, {@code linear_nb}: the root sends each block in rank order. The first always

@@ -21,13 +21,13 @@ import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Block;
-import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.Draft;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
-import org.collsim.rules.syntax.SyntaxLine;
+import org.collsim.rules.SyntaxLine;
+import org.collsim.rules.ids.CollectiveIds;
 
 /**
  * A file's comments, by the offset of the section, block or rule that each stands above or beside. Only ruled lines are

@@ -5,15 +5,15 @@ import java.util.List;
 import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Collective;
-import org.collsim.rules.Matching;
 import org.collsim.rules.Partition;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.Section;
+import org.collsim.rules.syntax.Matching;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
+import org.collsim.select.Interval.RankBand;
 import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
-import org.collsim.select.RankBand;
 
 /**
  * The limit of a comparison. Where two releases look up different sizes, each rule of a block on one side can meet

@@ -10,13 +10,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.collsim.check.map.Scope;
+import org.collsim.check.map.Source;
+import org.collsim.check.safety.Forcing;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
-import org.collsim.profile.ProfiledCalls;
-import org.collsim.select.Cell;
+import org.collsim.profile.Profile.ProfiledCalls;
+import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
-import org.collsim.select.Forcing;
 import org.collsim.select.Region;
+import org.collsim.select.Region.Cell;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 
@@ -101,7 +103,7 @@ public record Diff(
                     cutShort.add(collective);
                 }
             }
-            List<Difference> own = new ArrayList<>(Neighbours.merge(pieces, before.release(), after.release()));
+            List<Difference> own = new ArrayList<>(RegionMerger.merge(pieces, before.release(), after.release()));
             own.addAll(
                     below == null || cutShort.contains(collective) ? List.of() : below.in(whole.regions(collective)));
             if (scope.profile().isPresent()) {
@@ -118,8 +120,8 @@ public record Diff(
     public Map<Collective, Map<String, String>> remedies() {
         Map<Collective, Map<String, String>> remedies = new EnumMap<>(Collective.class);
         for (Difference each : after.layout().isKnown() ? differences : List.<Difference>of()) {
-            if (each.after().selection().component().equals("han")
-                    && each.before().selection().component().equals("tuned")) {
+            if (each.after().selection().isBy(Component.HAN)
+                    && each.before().selection().isBy(Component.TUNED)) {
                 // Han's file outranks the parameter for one collective, but only in the calls that it has an entry for.
                 boolean settled = remedies.containsKey(each.region().collective())
                         && (each.after().source().hanLine() == 0
@@ -207,6 +209,38 @@ public record Diff(
             return true;
         } catch (Enough e) {
             return false;
+        }
+    }
+
+    /**
+     * A region in which every call gets one thing from the first configuration and another from the second.
+     *
+     * @param within present if the two sides are those of a sub-call that han makes for these calls
+     */
+    public record Difference(Region region, Side before, Side after, Optional<Within> within) {
+        /**
+         * What one configuration gives the region.
+         *
+         * @param selection that of one of its calls; the others differ from it in their reason at most
+         */
+        public record Side(Selection selection, Source source) {
+            static Side of(Selector selector, Cell cell) {
+                return new Side(cell.selection(), Source.of(selector, cell));
+            }
+
+            Side union(Side other) {
+                return source.equals(other.source) ? this : new Side(selection, source.union(other.source));
+            }
+        }
+
+        /**
+         * @param subCall such as {@code reduce within a node}
+         * @param some whether only some calls of the region make one that differs
+         */
+        public record Within(String subCall, boolean some) {}
+
+        public Difference(Region region, Side before, Side after) {
+            this(region, before, after, Optional.empty());
         }
     }
 }

@@ -5,17 +5,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.collsim.check.map.Scope;
+import org.collsim.check.safety.Forcing;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.rules.RuleFile;
+import org.collsim.select.CallTree;
+import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
 import org.collsim.select.FailingRegions;
 import org.collsim.select.FailingRegions.Failing;
-import org.collsim.select.Forcing;
 import org.collsim.select.Interval;
 import org.collsim.select.Origin;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Region;
 import org.collsim.select.Selector;
 
@@ -52,7 +53,7 @@ public record HanEffect(
             List<Failing> failing = new ArrayList<>();
             for (Region region : scope.regions(collective)) {
                 after.split(region, is -> {
-                    if (is.selection().component().equals("han")) {
+                    if (is.selection().isBy(Component.HAN)) {
                         before.split(
                                 is.region(),
                                 was -> was.selection()
@@ -64,16 +65,16 @@ public record HanEffect(
                 });
             }
             Optional<Failing> first = failing.stream()
-                    .filter(each -> !each.trouble().path().isEmpty())
+                    .filter(each -> !each.failure().path().isEmpty())
                     .flatMap(each -> before.cells(each.region()).stream()
                             .map(was -> each.only()
                                     .filter(was.region()::contains)
                                     .or(was.region()::smallestCall)
                                     .orElseThrow())
-                            .filter(call -> Prognosis.of(before, call).trouble().isEmpty())
-                            .flatMap(call -> Prognosis.of(after, call)
-                                    .trouble()
-                                    .map(trouble -> new Failing(each.region(), trouble, Optional.of(call)))
+                            .filter(call -> CallTree.of(before, call).failure().isEmpty())
+                            .flatMap(call -> CallTree.of(after, call)
+                                    .failure()
+                                    .map(failure -> new Failing(each.region(), failure, Optional.of(call)))
                                     .stream()))
                     .findFirst();
             Optional<Interval> taken = ruled.stream()

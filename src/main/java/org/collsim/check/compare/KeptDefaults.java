@@ -8,22 +8,22 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
-import org.collsim.check.RuleSafety;
-import org.collsim.check.Safety;
-import org.collsim.check.compare.Loss.Cause;
+import org.collsim.check.compare.Conversion.Loss.Cause;
+import org.collsim.check.safety.RuleSafety;
+import org.collsim.check.safety.Safety;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
-import org.collsim.select.Cell;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Region;
+import org.collsim.select.Region.Cell;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 
@@ -87,8 +87,8 @@ final class KeptDefaults {
                 old,
                 unused -> Optional.ofNullable(WantedChoice.carried(old, oldDefault.release(), converter.target()))
                         .flatMap(ofOwnRules::objection)
-                        .filter(broken -> broken.after().trouble().isPresent()
-                                && Prognosis.of(oldDefault, broken.call(), old)
+                        .filter(broken -> broken.after().failure().isPresent()
+                                && CallTree.of(oldDefault, broken.call(), old)
                                         .outcomes()
                                         .equals(Set.of(Outcome.OK)))
                         .map(KeptDefaults::cause));

@@ -1,8 +1,8 @@
 package org.collsim.check.compare;
 
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Knob;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.select.Selection;

@@ -8,8 +8,8 @@ import org.collsim.check.map.Axis;
 import org.collsim.check.map.Scope;
 import org.collsim.select.Condition;
 import org.collsim.select.Interval;
+import org.collsim.select.Interval.RankBand;
 import org.collsim.select.Measure;
-import org.collsim.select.RankBand;
 
 /**
  * Which numbers of ranks get a block of their own. A block's thresholds are fixed, so where the wanted ones move with

@@ -11,14 +11,15 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Extent;
-import org.collsim.catalogue.han.HanChoice;
-import org.collsim.check.compare.Difference.Side;
-import org.collsim.check.compare.Difference.Within;
+import org.collsim.check.compare.Diff.Difference;
+import org.collsim.check.compare.Diff.Difference.Side;
+import org.collsim.check.compare.Diff.Difference.Within;
 import org.collsim.check.map.Axis;
-import org.collsim.check.map.HanParts;
 import org.collsim.check.map.Source;
+import org.collsim.check.walk.HanParts;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -59,9 +60,9 @@ final class SubCallDiff {
                         .add(each);
         for (Region region : regions) {
             before.selector().split(region, was -> {
-                if (was.selection().routine().orElse(null) instanceof HanChoice choice) {
+                if (was.selection().algorithm().orElse(null) instanceof HanChoice choice) {
                     after.selector().split(was.region(), is -> {
-                        if (is.selection().routine().equals(Optional.of(choice))) {
+                        if (is.selection().algorithm().equals(Optional.of(choice))) {
                             subCalls(is.region(), choice, add);
                         }
                     });
@@ -79,7 +80,7 @@ final class SubCallDiff {
         }
         return found.values().stream()
                 .flatMap(alike ->
-                        Neighbours.merge(
+                        RegionMerger.merge(
                                 List.copyOf(alike),
                                 before.selector().release(),
                                 after.selector().release())
@@ -89,7 +90,7 @@ final class SubCallDiff {
 
     /** Set-up runs once, so what it selects counts only where it fails. */
     private void setUp(Failing failing, Consumer<Difference> add) {
-        SubCall sub = failing.trouble().path().stream().findFirst().orElse(null);
+        SubCall sub = failing.failure().path().stream().findFirst().orElse(null);
         if (sub != null && sub.extent() == Extent.SET_UP) {
             Side was = side(before, first, sub);
             Side is = side(after, second, sub);
@@ -148,7 +149,7 @@ final class SubCallDiff {
                         differences.add(new Difference(is.region(), Side.of(one, was), Side.of(two, is)));
                     }
                 }));
-        return Neighbours.merge(differences, one.release(), two.release());
+        return RegionMerger.merge(differences, one.release(), two.release());
     }
 
     /** Sizes are those of a full segment of a type that divides it; only a very large type makes a longer one. */

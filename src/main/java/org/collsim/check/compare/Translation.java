@@ -10,25 +10,25 @@ import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.check.compare.WantedChoice.WantedRule;
 import org.collsim.check.map.Axis;
-import org.collsim.check.map.Canvas;
-import org.collsim.check.map.Canvas.Stretch;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
-import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.Draft;
-import org.collsim.rules.Matching;
 import org.collsim.rules.Partition;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.Section;
+import org.collsim.rules.ids.CollectiveIds;
+import org.collsim.rules.syntax.Matching;
 import org.collsim.select.Interval;
+import org.collsim.select.Interval.IntervalMap;
+import org.collsim.select.Interval.IntervalMap.Stretch;
+import org.collsim.select.Interval.RankBand;
 import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
-import org.collsim.select.RankBand;
 import org.collsim.select.Region;
 import org.jspecify.annotations.Nullable;
 
@@ -142,11 +142,11 @@ final class Translation {
         for (RankBand<WantedChoice> band :
                 RankBand.cut(ranks, wishes(ranks, block), wish -> wish.region().ranks())) {
             for (int sample : samples.of(band)) {
-                Canvas<WantedRule> canvas = new Canvas<>(WantedRule.NONE);
+                IntervalMap<WantedRule> sizeMap = new IntervalMap<>(WantedRule.NONE);
                 for (WantedChoice wish : band.things()) {
-                    canvas.paint(axis.at(wish.region(), sample), wish.entry());
+                    sizeMap.paint(axis.at(wish.region(), sample), wish.entry());
                 }
-                List<Stretch<WantedRule>> stretches = canvas.stretches(Interval.ALL);
+                List<Stretch<WantedRule>> stretches = sizeMap.stretches(Interval.ALL);
                 if (!stretches.equals(last)) {
                     bands.add(new Draft.Band(sample, steps(stretches, block), last.isEmpty() ? above : List.of()));
                     last = stretches;

@@ -1,9 +1,9 @@
 package org.collsim.check.compare;
 
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Knob;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Rule;
 import org.collsim.select.Region;
 import org.jspecify.annotations.Nullable;

@@ -12,6 +12,7 @@ import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.select.Condition;
 import org.collsim.select.Interval;
+import org.collsim.select.Interval.IntervalMap;
 import org.collsim.select.Selection;
 
 /**
@@ -28,7 +29,7 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
         UNEVEN;
 
         /** What a region of such ranks says, under a layout that is a rule. */
-        Condition condition(Layout layout) {
+        public Condition condition(Layout layout) {
             int most = layout.ranksPerNode();
             return layout.isByNode()
                     ? new Condition.DealtEvenly(most, this == EVEN)
@@ -40,7 +41,7 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
         }
 
         /** From the first to the last such number of a range on several nodes. An open end stays open. */
-        Interval within(Layout layout, Interval ranks) {
+        public Interval within(Layout layout, Interval ranks) {
             long min = ranks.min();
             long max = ranks.max();
             if (this == EVEN && !ranks.isEmpty() && layout.listedRanks().isEmpty()) {
@@ -102,7 +103,7 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
         }
 
         /** Adds it to a list, as part of the last row if it goes on with that. */
-        void addTo(List<Row> rows) {
+        public void addTo(List<Row> rows) {
             Row last = rows.isEmpty() ? null : rows.get(rows.size() - 1);
             if (last != null && follows(last) && last.spans.equals(spans)) {
                 rows.set(rows.size() - 1, extendedFrom(last));
@@ -166,12 +167,12 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
     private DecisionMap subMap(String name) {
         List<Row> own = new ArrayList<>();
         for (Row row : rows) {
-            Canvas<Optional<SubSelection>> canvas = new Canvas<>(Optional.empty());
-            row.spans.forEach(span -> canvas.paint(
+            IntervalMap<Optional<SubSelection>> sizeMap = new IntervalMap<>(Optional.empty());
+            row.spans.forEach(span -> sizeMap.paint(
                     span.bytes,
                     span.subCalls.stream().filter(sub -> sub.name.equals(name)).findFirst()));
             List<Span> spans = new ArrayList<>();
-            canvas.stretches(Interval.ALL)
+            sizeMap.stretches(Interval.ALL)
                     .forEach(stretch -> stretch.value()
                             .ifPresent(sub -> spans.add(new Span(
                                     stretch.sizes(),

@@ -3,10 +3,10 @@ package org.collsim.check.map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.collsim.mpi.Call;
-import org.collsim.select.Cell;
 import org.collsim.select.Configuration;
-import org.collsim.select.Handover;
+import org.collsim.select.HanFallback;
 import org.collsim.select.Origin;
+import org.collsim.select.Region.Cell;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 
@@ -39,9 +39,10 @@ public record Source(int firstLine, int lastLine, int hanLine, boolean forced, b
     public static Source of(Selector selector, Selection selection, Optional<Call> call) {
         Configuration configuration = selector.configuration();
         Source own = of(configuration, selection);
-        return call.flatMap(selector::handover)
-                .filter(how -> how.reason() == Handover.Reason.SELECTOR || how.reason() == Handover.Reason.REPRODUCIBLE)
-                .flatMap(Handover::origin)
+        return call.flatMap(selector::hanFallback)
+                .filter(how ->
+                        how.reason() == HanFallback.Reason.SELECTOR || how.reason() == HanFallback.Reason.REPRODUCIBLE)
+                .flatMap(HanFallback::origin)
                 .flatMap(entry -> entry.line(configuration))
                 .map(line -> own.union(new Source(0, 0, line, false, false)))
                 .orElse(own);

@@ -5,7 +5,6 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -14,12 +13,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
-import org.collsim.check.Checker;
 import org.collsim.check.Code;
-import org.collsim.check.Fixer;
-import org.collsim.check.Safety;
+import org.collsim.check.Fix;
+import org.collsim.check.launch.LaunchCheck;
 import org.collsim.check.map.Scope;
-import org.collsim.check.settings.LaunchCheck;
+import org.collsim.check.search.Checker;
+import org.collsim.check.search.Fixer;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.option.AssumeOption;
 import org.collsim.cli.option.BuffersOption;
@@ -27,15 +26,13 @@ import org.collsim.cli.option.CommandAfterDashes;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.cli.option.ProfileOption;
-import org.collsim.io.AtomicFile;
 import org.collsim.io.InputException;
+import org.collsim.io.files.AtomicFile;
 import org.collsim.release.Release;
 import org.collsim.report.CheckRun;
 import org.collsim.report.FindingsJson;
 import org.collsim.report.FindingsSarif;
 import org.collsim.report.FindingsText;
-import org.collsim.rules.HanFile;
-import org.collsim.rules.Rejection;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
@@ -196,35 +193,21 @@ final class CheckCommand implements Subcommand {
         // The file that is given outright goes before one that parameters name, and tuned's before han's.
         boolean ofHan = subject.rules().isEmpty() || configuration.hanRules() != null;
         boolean both = configuration.hanRules() != null && (!files.isEmpty() || configuration.rules() != null);
-        if (subjects.size() > 1 || both || (ofHan && subject.hanRules().isEmpty())) {
+        if (subjects.size() > 1 || both) {
             throw new InputException("--fix takes one rule file, one launch and one release");
         }
-        RuleText before = ofHan
-                ? subject.hanRules().orElseThrow().text()
-                : subject.rules().orElseThrow().text();
-        (ofHan
-                        ? subject.hanRules().flatMap(HanFile::rejection)
-                        : subject.rules().flatMap(RuleFile::rejection))
-                .ifPresent(rejection -> {
-                    if (rejection.cause() == Rejection.Cause.UNREADABLE) {
-                        throw new InputException(before.name() + ": " + rejection.message());
-                    }
-                });
-        RuleText after = ofHan ? Fixer.fixHan(before, subject.release()) : Fixer.fix(before, subject.release());
-        boolean changed = !Arrays.equals(before.bytes(), after.bytes());
+        Fix result = Fixer.fix(subject, ofHan, options.scope());
+        RuleText before = result.before();
+        RuleText after = result.after();
+        boolean changed = result.changesAnything();
         Path target = output.file();
         Configuration reported = subject;
-        Scope scope = options.scope();
-        Configuration fixed = ofHan ? subject.withHanRules(after) : subject.withRules(after);
-        List<Safety.Breakage> broken = !changed
-                ? List.of()
-                : new Safety(subject, scope.assumed(), scope.buffers()).broken(fixed, scope.collectives());
-        broken.forEach(each -> console.note("the fix puts rules in force with which " + each));
+        result.breakages().forEach(each -> console.note("the fix puts rules in force with which " + each));
         if (target != null) {
             if (Files.exists(target)
                     && Files.isSameFile(target, Path.of(before.name()))
-                    && !broken.isEmpty()
-                    && !Checker.check(fixed, options).passes(false)) {
+                    && !result.breakages().isEmpty()
+                    && !Checker.check(result.configuration(), options).passes(false)) {
                 throw new InputException(
                         target
                                 + " is not replaced, because common calls that work today would then fail; write the fix to another file, and correct its errors first");

@@ -3,7 +3,7 @@ package org.collsim.cli.command;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.collsim.batch.LayerBatches;
+import org.collsim.batch.table.LayerBatches;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
@@ -11,11 +11,10 @@ import org.collsim.datatype.Datatype;
 import org.collsim.datatype.TypedMessage;
 import org.collsim.io.InputException;
 import org.collsim.release.Release;
-import org.collsim.release.TransportTrait;
 import org.collsim.report.layer.DatatypeReport;
 import org.collsim.transport.Btl;
-import org.collsim.transport.Fragments;
 import org.collsim.transport.Transports;
+import org.collsim.transport.fragment.Fragments;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -66,7 +65,8 @@ final class DatatypeCommand implements Subcommand {
         if (expression == null) {
             // A batch names no release in its output, so it does not take one from the PATH.
             boolean named = configurationOptions.namesRelease();
-            Datatype.Resizing resizing = resizing(named ? configurationOptions.release(console) : Release.newest());
+            Datatype.Resizing resizing =
+                    LayerBatches.resizing(named ? configurationOptions.release(console) : Release.newest());
             output.format("text");
             output.write(console, out -> LayerBatches.datatypes(resizing, console.in(), out));
             return FINE;
@@ -75,16 +75,10 @@ final class DatatypeCommand implements Subcommand {
             throw new InputException("--rows is from 0 to the limit of " + MAX_ROWS + ", not " + rows);
         }
         Transports transports = Transports.of(configurationOptions.parameters(console));
-        Datatype type = Datatype.parse(expression, resizing(transports.release()));
+        Datatype type = Datatype.parse(expression, LayerBatches.resizing(transports.release()));
         DatatypeReport report = report(type.times(count), transports);
         output.write(console, output.json() ? report::writeJson : report::writeText);
         return FINE;
-    }
-
-    private static Datatype.Resizing resizing(Release release) {
-        return release.has(TransportTrait.EXPLICIT_BOUNDS_INHERITED)
-                ? Datatype.Resizing.INHERITED
-                : Datatype.Resizing.FORGOTTEN;
     }
 
     private DatatypeReport report(TypedMessage message, Transports transports) {

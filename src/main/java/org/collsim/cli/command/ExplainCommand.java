@@ -15,7 +15,7 @@ import org.collsim.report.call.OtherCallReport;
 import org.collsim.select.Explanation;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
-import org.collsim.select.component.OtherCollective;
+import org.collsim.select.other.OtherCollective;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

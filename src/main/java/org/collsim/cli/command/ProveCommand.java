@@ -9,14 +9,14 @@ import org.collsim.cli.console.Console;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.io.InputException;
-import org.collsim.io.Sizes;
+import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.plan.Suite;
 import org.collsim.proof.Proof;
-import org.collsim.proof.Testimony;
+import org.collsim.proof.Proof.ProofResult;
 import org.collsim.report.ProofReport;
 import org.collsim.select.Configuration;
-import org.collsim.plan.Suite;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -79,10 +79,10 @@ final class ProveCommand implements Subcommand {
             return writeJob(console, proof, configuration);
         }
         boolean json = output.json();
-        List<Testimony> all =
+        List<ProofResult> all =
                 collective == null ? proof.read(results) : List.of(proof.read(results, ownCall(collective)));
         output.write(console, out -> ProofReport.write(out, configuration.release(), all, json));
-        return Testimony.proves(all) ? FINE : FAILS;
+        return ProofResult.proves(all) ? FINE : FAILS;
     }
 
     private int writeJob(Console console, Proof proof, Configuration configuration) throws IOException {

@@ -2,7 +2,7 @@ package org.collsim.cli.command;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import org.collsim.batch.LayerBatches;
+import org.collsim.batch.table.LayerBatches;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
@@ -10,8 +10,8 @@ import org.collsim.mca.Parameters;
 import org.collsim.report.layer.ProviderReport;
 import org.collsim.transport.provider.Answer;
 import org.collsim.transport.provider.Hints;
+import org.collsim.transport.provider.Hints.MtlOfi;
 import org.collsim.transport.provider.Listing;
-import org.collsim.transport.provider.MtlOfi;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

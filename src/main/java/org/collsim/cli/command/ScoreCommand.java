@@ -15,16 +15,17 @@ import org.collsim.cli.option.NoRulesOption;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.cli.option.ProfileOption;
 import org.collsim.cli.option.TimingOptions;
+import org.collsim.estimate.Scorer;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.report.ScoreReport;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile;
-import org.collsim.select.Configuration;
-import org.collsim.score.CellScore;
 import org.collsim.score.ProfileScore;
 import org.collsim.score.Score;
+import org.collsim.score.Score.CellScore;
 import org.collsim.score.ScoreChange;
+import org.collsim.select.Configuration;
 import org.collsim.timings.Measurements;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -92,14 +93,14 @@ final class ScoreCommand implements Subcommand {
         double allowed = tolerance();
         Configuration configuration = settings.configuration(settings.parameters(console), file);
         Scope chosen = collectives.narrow(Scope.ALL);
-        Measurements measurements = Score.within(chosen, timings.read(inputs, configuration, console));
+        Measurements measurements = Scorer.within(chosen, timings.read(inputs, configuration, console));
         Scope scope = profile.narrow(chosen, console);
         Function<Configuration, Optional<ProfileScore>> weigh =
-                side -> scope.profile().map(used -> ProfileScore.of(side, measurements, scope, defaultCost));
+                side -> scope.profile().map(used -> Collsim.of(side).score(measurements, scope, defaultCost));
         Optional<ProfileScore> weighed = weigh.apply(configuration);
         Score score = weighed.map(ProfileScore::score)
                 .orElseGet(() -> Collsim.of(configuration).score(measurements, defaultCost));
-        Score.doubts(configuration, measurements, defaultCost).forEach(console::note);
+        Scorer.doubts(configuration, measurements, defaultCost).forEach(console::note);
         boolean loads = loads(configuration, console);
         Optional<ScoreReport.Against> against = Optional.ofNullable(old).map(older -> {
             Configuration former = configuration.withRules(older);

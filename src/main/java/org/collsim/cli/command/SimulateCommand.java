@@ -12,10 +12,10 @@ import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.MachineOptions;
 import org.collsim.cli.option.NumberList;
 import org.collsim.cli.option.OutputOptions;
-import org.collsim.io.AtomicFile;
 import org.collsim.io.InputException;
-import org.collsim.io.Sizes;
-import org.collsim.io.Words;
+import org.collsim.io.files.AtomicFile;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.report.call.Caveats;
@@ -26,17 +26,15 @@ import org.collsim.report.time.SimulationText;
 import org.collsim.report.time.Timeline;
 import org.collsim.select.Configuration;
 import org.collsim.sim.Execution;
-import org.collsim.sim.goal.GoalResult;
+import org.collsim.sim.engine.Simulator;
+import org.collsim.sim.engine.TransportLimits;
 import org.collsim.sim.goal.GoalWriter;
-import org.collsim.sim.goal.LogGops;
-import org.collsim.sim.goal.LogGopsRun;
-import org.collsim.sim.goal.Schedule;
+import org.collsim.sim.machine.LogGops;
+import org.collsim.sim.machine.LogGops.GoalResult;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.MachineFile;
-import org.collsim.sim.machine.TransportLimits;
 import org.collsim.sim.time.Contenders;
 import org.collsim.sim.time.Ranking;
-import org.collsim.sim.time.Simulator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -158,7 +156,7 @@ final class SimulateCommand implements Subcommand {
         }
         boolean json = output.json();
         LogGops model = loggops == null ? LogGops.DEFAULT : LogGops.parse(loggops);
-        GoalResult result = LogGopsRun.run(Schedule.read(file), model);
+        GoalResult result = Collsim.runGoal(file, model);
         output.write(console, out -> {
             if (json) {
                 GoalReport.writeJson(out, result, model);

@@ -9,7 +9,7 @@ import org.collsim.cli.option.CallOptions;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.call.TraceJson;

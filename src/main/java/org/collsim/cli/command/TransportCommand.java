@@ -2,7 +2,7 @@ package org.collsim.cli.command;
 
 import java.io.IOException;
 import java.util.List;
-import org.collsim.batch.LayerBatches;
+import org.collsim.batch.table.LayerBatches;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;

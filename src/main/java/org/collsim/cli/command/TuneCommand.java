@@ -23,22 +23,22 @@ import org.collsim.cli.option.NumberList;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.cli.option.ProfileOption;
 import org.collsim.cli.option.TimingOptions;
-import org.collsim.io.AtomicFile;
-import org.collsim.io.Destination;
+import org.collsim.estimate.Scorer;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.files.AtomicFile;
+import org.collsim.io.files.Destination;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Collective;
 import org.collsim.report.TuningReport;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.MachineFile;
-import org.collsim.tune.Checksum;
-import org.collsim.score.Score;
-import org.collsim.tune.TuneOptions;
-import org.collsim.tune.Tuning;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.ReadOptions;
+import org.collsim.tune.TuneOptions;
+import org.collsim.tune.Tuning;
+import org.collsim.tune.search.Checksum;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -134,7 +134,7 @@ final class TuneCommand implements Subcommand {
         TuneOptions options = options(reading);
         Measurements measurements = inputs.isEmpty()
                 ? Measurements.NONE
-                : Score.within(options.scope(), TimingOptions.read(inputs, reading, console));
+                : Scorer.within(options.scope(), TimingOptions.read(inputs, reading, console));
         options = options.withScope(profile.narrow(options.scope(), console));
         Tuning tuning;
         try (Progress bar = new Progress(console)) {

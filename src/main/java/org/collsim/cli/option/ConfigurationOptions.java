@@ -14,13 +14,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.cli.console.Console;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
-import org.collsim.mca.Caveat;
+import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
-import org.collsim.mca.ParameterProblem;
-import org.collsim.mca.ParameterSources;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.TunedParameters;
+import org.collsim.mca.source.Caveat;
+import org.collsim.mca.source.ParameterProblem;
+import org.collsim.mca.source.ParameterSources;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleText;
@@ -317,7 +317,7 @@ public final class ConfigurationOptions {
                 try {
                     parameters.find(name).ifPresent(setting -> named.add(Path.of(setting.value())));
                 } catch (InvalidPathException noSuchFile) {
-                    // No file has such a name, so there is none to protect or mend.
+                    // No file has such a name, so there is none to protect or fix.
                 }
             }
         }

@@ -3,7 +3,7 @@ package org.collsim.cli.option;
 import java.util.List;
 import java.util.TreeSet;
 import org.collsim.io.InputException;
-import org.collsim.io.Sizes;
+import org.collsim.io.text.Sizes;
 
 /** Lists of sizes or rank counts, such as {@code 6,48} or {@code 8:1MiB}, where a range goes by doubling. */
 public final class NumberList {

@@ -7,10 +7,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.collsim.cli.console.Console;
-import org.collsim.io.AtomicFile;
-import org.collsim.io.Destination;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.files.AtomicFile;
+import org.collsim.io.files.Destination;
+import org.collsim.io.text.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.util.stream.Collectors;
 import org.collsim.check.map.Scope;
 import org.collsim.cli.console.Console;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.profile.Profile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;

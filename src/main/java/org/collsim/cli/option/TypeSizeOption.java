@@ -1,7 +1,7 @@
 package org.collsim.cli.option;
 
 import java.util.OptionalLong;
-import org.collsim.io.Sizes;
+import org.collsim.io.text.Sizes;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

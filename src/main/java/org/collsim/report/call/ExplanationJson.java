@@ -6,18 +6,18 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.io.Json;
-import org.collsim.io.Words;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.report.FaultView;
+import org.collsim.rules.Mistake;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.outline.HanOutline;
-import org.collsim.rules.outline.Mistake;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.jspecify.annotations.Nullable;
 
@@ -50,24 +50,23 @@ public record ExplanationJson(
     public static void write(Writer out, Explanation explanation, boolean persistent) throws IOException {
         Configuration configuration = explanation.configuration();
         Release release = configuration.release();
-        Prognosis prognosis = explanation.prognosis();
-        Selection selection = prognosis.root().selection();
+        CallTree tree = explanation.tree();
+        Selection selection = tree.root().selection();
         TreeJson trees = new TreeJson(configuration);
-        Optional<String> why =
-                explanation.execution().or(() -> prognosis.trouble().map(Prognosis.Trouble::account));
-        Prognosis.Part harmless = new Prognosis.Part(0, selection.atBest(), List.of(), List.of());
+        Optional<String> why = explanation.execution().or(() -> tree.failure().map(CallTree.CallFailure::account));
+        CallTree.Part harmless = new CallTree.Part(0, selection.atBest(), List.of(), List.of());
         ExplanationJson view = new ExplanationJson(
                 release.toString(),
                 Words.lowerCase(release.evidence()),
-                trees.tree(prognosis),
+                trees.tree(tree),
                 explanation.outcomes(),
-                Caveats.of(release, prognosis.call(), persistent),
-                why.or(prognosis::unmodelled).orElse(null),
+                Caveats.of(release, tree.call(), persistent),
+                why.or(tree::unmodelled).orElse(null),
                 Json.when(
                         selection instanceof Selection.Undefined,
                         new Leftovers(Selection.Undefined.REMEDY, trees.part(harmless))),
-                FaultView.of(release, prognosis),
-                !prognosis.call().layout().isKnown(),
+                FaultView.of(release, tree),
+                !tree.call().layout().isKnown(),
                 configuration.whyIgnored().orElse(null),
                 configuration.tuned().useDynamicRules(),
                 configuration.rules().map(file -> view(file, explanation)),
@@ -91,7 +90,7 @@ public record ExplanationJson(
 
         Optional<LookupView> found = explanation
                 .lookup()
-                .filter(any -> !explanation.prognosis().root().selection().displacesTuned())
+                .filter(any -> !explanation.tree().root().selection().displacesTuned())
                 .map(lookup -> new LookupView(
                         new BigInteger(Long.toUnsignedString(lookup.bytes())),
                         lookup.size().toString(),

@@ -3,41 +3,42 @@ package org.collsim.report.call;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.catalogue.Fallback;
+import org.collsim.catalogue.Choice.Fallback;
 import org.collsim.catalogue.Fallbacks;
-import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.SubCall;
-import org.collsim.io.Sizes;
-import org.collsim.io.Words;
+import org.collsim.check.safety.Forcing;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
-import org.collsim.release.HanTrait;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.HanTrait;
+import org.collsim.release.trait.SelectionTrait;
 import org.collsim.report.CallWords;
 import org.collsim.rules.Block;
-import org.collsim.rules.CollectiveIds;
 import org.collsim.rules.HanFile;
+import org.collsim.rules.Mistake;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
+import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.rules.outline.HanOutline;
-import org.collsim.rules.outline.Inertness;
-import org.collsim.rules.outline.Mistake;
+import org.collsim.rules.outline.IgnoredFile;
+import org.collsim.select.CallTree;
+import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
-import org.collsim.select.Forcing;
-import org.collsim.select.GpuBuffers;
-import org.collsim.select.Lookup;
+import org.collsim.select.Explanation.Lookup;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Origin;
-import org.collsim.select.Prognosis;
 import org.collsim.select.RegionWords;
 import org.collsim.select.Selection;
+import org.collsim.select.Selector;
 
 /** An explanation for a person: one labelled line for each link in the chain. */
 public final class ExplanationText {
@@ -56,7 +57,7 @@ public final class ExplanationText {
         configuration = explanation.configuration();
         release = configuration.release();
         call = explanation.call();
-        selection = explanation.prognosis().root().selection();
+        selection = explanation.tree().root().selection();
     }
 
     /** @param persistent whether the call stands for its {@code _init} form */
@@ -64,7 +65,7 @@ public final class ExplanationText {
         ExplanationText text = new ExplanationText(explanation);
         text.out.append(CallWords.describe(text.call)).append("\n\n");
         text.line("release", "Open MPI " + text.release + ", " + text.release.evidence());
-        buffers(text.release, explanation.prognosis()).ifPresent(words -> text.line("buffers", words));
+        buffers(text.release, explanation.tree()).ifPresent(words -> text.line("buffers", words));
         text.component();
         text.configuration.hanRules().ifPresent(text::hanFile);
         text.configuration.rules().ifPresent(text::ruleFile);
@@ -79,11 +80,10 @@ public final class ExplanationText {
                 .ifPresent(region -> text.line(
                         "holds for",
                         region
-                                + (text.explanation.prognosis().nested().isEmpty()
-                                                || !text.selection.component().equals("han")
+                                + (text.explanation.tree().nested().isEmpty() || !text.selection.isBy(Component.HAN)
                                         ? ""
                                         : " (han's own choice; its sub-calls vary)")));
-        if (text.selection.component().equals("han")) {
+        if (text.selection.isBy(Component.HAN)) {
             Forcing.toTuned(text.configuration, text.call)
                     .ifPresent(values -> text.line("to tuned", Forcing.options(values)));
         }
@@ -91,17 +91,17 @@ public final class ExplanationText {
     }
 
     /** Whether GPU buffers are copied; nothing for host buffers. */
-    static Optional<String> buffers(Release release, Prognosis prognosis) {
-        String copier = "coll/" + GpuBuffers.component(release);
-        return prognosis.call().buffers() == BufferKind.HOST
+    static Optional<String> buffers(Release release, CallTree tree) {
+        String copier = "coll/" + Selector.of(Configuration.of(release)).gpuCopier();
+        return tree.call().buffers() == BufferKind.HOST
                 ? Optional.empty()
                 : Optional.of("in GPU memory; " + copier
-                        + (prognosis.copiedToHost()
+                        + (tree.copiedToHost()
                                 ? " copies them to the host, and the call runs on the copies"
                                 : " does not copy this call to the host"));
     }
 
-    static String describe(Prognosis inner) {
+    static String describe(CallTree inner) {
         SubCall sub = inner.madeAs().orElseThrow();
         return (sub.extent().isSync() ? sub.describe() : CallWords.describe(sub))
                 + (inner.copiedToHost() ? " (copied to the host)" : "");
@@ -112,12 +112,12 @@ public final class ExplanationText {
         if (layout.spansNodes(call.commSize())) {
             line("layout", CallWords.nodes(call));
         }
-        explanation.prognosis().handover().ifPresent(how -> line("han", CallWords.describe(how, configuration)));
+        explanation.tree().hanFallback().ifPresent(how -> line("han", CallWords.describe(how, configuration)));
         if (selection instanceof Selection.Bypassed bypassed) {
             line("component", "none: " + bypassed.reason());
-        } else if (selection instanceof Selection.Elsewhere other) {
+        } else if (selection instanceof Selection.OtherComponent other) {
             line("component", other.component() + ", not tuned: " + other.reason());
-            if (other.component().equals("han") && release.has(HanTrait.EXTENDED)) {
+            if (other.isBy(Component.HAN) && release.has(HanTrait.EXTENDED)) {
                 line("", "this release's han was read from the source, not run");
             }
         } else if (!(selection instanceof Selection.Fatal)) {
@@ -152,7 +152,7 @@ public final class ExplanationText {
             return;
         }
         line("rule file", name + " loads, with " + Words.count(file.ruleCount(), "rule"));
-        Inertness.reason(file).ifPresent(why -> line("", why));
+        IgnoredFile.reason(file).ifPresent(why -> line("", why));
         if (!reachesTuned() || !configuration.tuned().useDynamicRules()) {
             return;
         }
@@ -229,7 +229,7 @@ public final class ExplanationText {
     }
 
     private void algorithm() {
-        Prognosis prognosis = explanation.prognosis();
+        CallTree tree = explanation.tree();
         if (selection instanceof Selection.Undefined undefined) {
             line("selected", "undefined: " + Selection.Undefined.CAUSE);
             line(
@@ -237,16 +237,16 @@ public final class ExplanationText {
                     "if they are null, or their n_msg_sizes reads 0: "
                             + selected(undefined.whenHarmless(), call, call.root()));
         }
-        for (Prognosis.Part part : prognosis.ranksAgree() ? List.of(prognosis.root()) : prognosis.parts()) {
+        for (CallTree.Part part : tree.ranksAgree() ? List.of(tree.root()) : tree.parts()) {
             if (part.selection().decidedBy().isEmpty()
                     && part.selection()
-                            .routine()
-                            .filter(routine -> routine != Routine.Self.COPY)
+                            .algorithm()
+                            .filter(algorithm -> algorithm != SelectedAlgorithm.Self.COPY)
                             .isEmpty()
-                    && prognosis.ranksAgree()) {
+                    && tree.ranksAgree()) {
                 continue;
             }
-            String who = prognosis.ranksAgree() ? "" : who(part.rank()) + ": ";
+            String who = tree.ranksAgree() ? "" : who(part.rank()) + ": ";
             line("selected", who + selected(part.selection(), call, part.rank()));
             for (Fallback fallback : part.fallbacks()) {
                 line(
@@ -263,15 +263,15 @@ public final class ExplanationText {
                                         : part.executed().get().describe(release)));
             }
         }
-        prognosis.nested().forEach(inner -> subCall("calls", "", inner));
+        tree.nested().forEach(inner -> subCall("calls", "", inner));
     }
 
     /** Han's own calls matter little unless they fail, so only those that do are listed. */
     private void setUp() {
-        List<Prognosis> calls = explanation.prognosis().setUp();
+        List<CallTree> calls = explanation.tree().setUp();
         if (!calls.isEmpty()) {
-            List<Prognosis> failing =
-                    calls.stream().filter(inner -> inner.trouble().isPresent()).toList();
+            List<CallTree> failing =
+                    calls.stream().filter(inner -> inner.failure().isPresent()).toList();
             line(
                     "set-up",
                     "han first makes " + Words.count(calls.size(), "kind") + " of call, once for each communicator"
@@ -280,8 +280,8 @@ public final class ExplanationText {
         }
     }
 
-    private void subCall(String label, String indent, Prognosis inner) {
-        Prognosis.Part part = inner.root();
+    private void subCall(String label, String indent, CallTree inner) {
+        CallTree.Part part = inner.root();
         SubCall sub = inner.madeAs().orElseThrow();
         line(
                 label,
@@ -294,11 +294,11 @@ public final class ExplanationText {
                         + (part.fallbacks().isEmpty()
                                 ? ""
                                 : "; it runs as " + part.running().orElseThrow().describe(release)));
-        inner.handover().ifPresent(how -> line("", indent + "  han " + CallWords.describe(how, configuration)));
-        inner.trouble()
-                .filter(trouble -> trouble.path().isEmpty())
-                .ifPresent(trouble ->
-                        line("", indent + "  " + Words.list(trouble.outcomes(), "or") + ": " + trouble.why()));
+        inner.hanFallback().ifPresent(how -> line("", indent + "  han " + CallWords.describe(how, configuration)));
+        inner.failure()
+                .filter(failure -> failure.path().isEmpty())
+                .ifPresent(failure ->
+                        line("", indent + "  " + Words.list(failure.outcomes(), "or") + ": " + failure.why()));
         inner.nested().forEach(next -> subCall(label, indent + "  ", next));
     }
 
@@ -307,14 +307,13 @@ public final class ExplanationText {
         if (outcomes.contains(Outcome.UNKNOWN)) {
             line(
                     "outcome",
-                    "unknown" + caveat + ": "
-                            + explanation.prognosis().unmodelled().orElseThrow());
+                    "unknown" + caveat + ": " + explanation.tree().unmodelled().orElseThrow());
             return;
         }
-        Optional<Prognosis.Trouble> trouble = explanation.prognosis().trouble();
+        Optional<CallTree.CallFailure> failure = explanation.tree().failure();
         String why = explanation
                 .execution()
-                .or(() -> trouble.map(Prognosis.Trouble::account))
+                .or(() -> failure.map(CallTree.CallFailure::account))
                 .orElse("");
         if (selection instanceof Selection.Undefined) {
             why = "by what the bytes hold, and differently from run to run; " + Selection.Undefined.REMEDY;
@@ -328,8 +327,8 @@ public final class ExplanationText {
     private String selected(Selection made, Call of, int rank) {
         if (made.tunedId().isEmpty()) {
             return made.otherComponent()
-                    .map(name -> made.routine()
-                                    .map(routine -> name + " " + routine.describe(release))
+                    .map(name -> made.algorithm()
+                                    .map(algorithm -> name + " " + algorithm.describe(release))
                                     .orElse("served by " + name)
                             + made.decidedBy()
                                     .map(origin -> ", " + origin.describe(configuration))

@@ -3,12 +3,12 @@ package org.collsim.report.call;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Set;
-import org.collsim.io.Json;
-import org.collsim.io.Words;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.select.Selection;
-import org.collsim.select.component.OtherCollective;
+import org.collsim.select.other.OtherCollective;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of a collective that collsim does not run: who serves it. */

@@ -9,15 +9,15 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.algorithm.Program;
-import org.collsim.catalogue.Routine;
-import org.collsim.io.Json;
+import org.collsim.catalogue.SelectedAlgorithm;
+import org.collsim.io.text.Json;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.report.FaultView;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
-import org.collsim.select.Prognosis;
 import org.collsim.sim.Execution;
 import org.collsim.sim.verify.Problem;
 import org.collsim.sim.verify.Transcript;
@@ -76,18 +76,17 @@ public final class TraceJson {
         boolean nodes = call.layout().spansNodes(call.commSize());
         TracedCall traced = new TracedCall(
                 release.toString(),
-                TraceText.evidence(release, execution.prognosis()),
+                TraceText.evidence(release, execution.tree()),
                 call.name(),
                 call.commSize(),
                 ran(execution, call.root()),
                 Json.when(
-                        nodes || call.buffers() == BufferKind.GPU,
-                        new TreeJson(configuration).tree(execution.prognosis())));
+                        nodes || call.buffers() == BufferKind.GPU, new TreeJson(configuration).tree(execution.tree())));
         Ending ending = new Ending(
                 verdict.outcome(),
                 verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(),
                 Caveats.of(release, call, persistent),
-                FaultView.of(release, execution.prognosis()),
+                FaultView.of(release, execution.tree()),
                 configuration.whyIgnored().orElse(null));
         TrafficFields traffic = new TrafficFields(verdict.messages(), verdict.bytes(), verdict.strayMessages());
         Stream<RankView> ranks = IntStream.range(0, execution.size()).mapToObj(rank -> {
@@ -106,9 +105,9 @@ public final class TraceJson {
     }
 
     private static Ran ran(Execution execution, int rank) {
-        Prognosis.Part part = execution.prognosis().part(rank);
-        Function<Routine, String> name = routine -> routine.nameIn(execution.release());
-        Optional<Routine> running = part.running().filter(each -> each != Routine.Self.COPY);
+        CallTree.Part part = execution.tree().part(rank);
+        Function<SelectedAlgorithm, String> name = algorithm -> algorithm.nameIn(execution.release());
+        Optional<SelectedAlgorithm> running = part.running().filter(each -> each != SelectedAlgorithm.Self.COPY);
         return new Ran(part.selected().map(name).orElse(null), running.map(name).orElse(null));
     }
 

@@ -9,22 +9,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.collsim.catalogue.Fallback;
+import org.collsim.catalogue.Choice.Fallback;
 import org.collsim.catalogue.Fallbacks;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.NbcChoice;
-import org.collsim.catalogue.han.HanChoice;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
-import org.collsim.release.MessageTrait;
 import org.collsim.release.Release;
 import org.collsim.release.Versions;
+import org.collsim.release.trait.MessageTrait;
 import org.collsim.report.CallWords;
 import org.collsim.report.TextTable;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.sim.Execution;
 import org.collsim.sim.verify.Problem;
@@ -51,11 +51,11 @@ public final class TraceText {
         boolean nodes = call.layout().spansNodes(call.commSize());
         out.write(call.name() + " on " + Words.count(call.commSize(), "rank")
                 + (nodes ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + execution.release() + " ("
-                + evidence(execution.release(), execution.prognosis()) + ")\n");
-        out.write(ExplanationText.buffers(execution.release(), execution.prognosis())
+                + evidence(execution.release(), execution.tree()) + ")\n");
+        out.write(ExplanationText.buffers(execution.release(), execution.tree())
                 .map(words -> "  the buffers are " + words + "\n")
                 .orElse(""));
-        writeParts(out, configuration, execution.prognosis(), "  ");
+        writeParts(out, configuration, execution.tree(), "  ");
         if (rounds.count() > 0) {
             out.write("\n" + table(rounds, call));
         }
@@ -72,7 +72,7 @@ public final class TraceText {
         for (Problem problem : verdict.problems()) {
             out.write("  " + Words.printable(problem.toString()) + "\n");
         }
-        Optional<String> fault = execution.prognosis().knownFault(configuration);
+        Optional<String> fault = execution.tree().knownFault(configuration);
         if (fault.isPresent()) {
             out.write("  this is the known bug " + fault.get() + "\n");
         }
@@ -82,11 +82,11 @@ public final class TraceText {
     }
 
     /** How far the messages of a release can be trusted. */
-    static String evidence(Release release, Prognosis prognosis) {
-        if (release.isPrerelease() || prognosis.call().buffers() == BufferKind.GPU) {
+    static String evidence(Release release, CallTree tree) {
+        if (release.isPrerelease() || tree.call().buffers() == BufferKind.GPU) {
             return "messages not checked: " + (release.isPrerelease() ? release.evidence() : Release.Evidence.READ);
         }
-        if (release.has(MessageTrait.MESSAGES_RECORDED) && !wasRun(release, prognosis)) {
+        if (release.has(MessageTrait.MESSAGES_RECORDED) && !wasRun(release, tree)) {
             return "messages not checked: han, libnbc and basic of this release were only read";
         }
         if (release.has(MessageTrait.MESSAGES_RECORDED)) {
@@ -98,49 +98,49 @@ public final class TraceText {
     }
 
     /** Han, libnbc and basic's own algorithms were recorded on fewer releases than tuned. */
-    private static boolean wasRun(Release release, Prognosis prognosis) {
+    private static boolean wasRun(Release release, CallTree tree) {
         return release.has(OTHERS_RECORDED)
-                || prognosis.routines().stream()
+                || tree.algorithms().stream()
                         .flatMap(Optional::stream)
-                        .noneMatch(routine -> routine instanceof HanChoice
-                                || routine instanceof NbcChoice
-                                || prognosis.root().selection().displacesTuned());
+                        .noneMatch(algorithm -> algorithm instanceof HanChoice
+                                || algorithm instanceof NbcChoice
+                                || tree.root().selection().displacesTuned());
     }
 
-    private static void writeParts(Writer out, Configuration configuration, Prognosis prognosis, String indent)
+    private static void writeParts(Writer out, Configuration configuration, CallTree tree, String indent)
             throws IOException {
         Release release = configuration.release();
-        if (prognosis.handover().isPresent()) {
+        if (tree.hanFallback().isPresent()) {
             out.write(indent + "han "
-                    + Words.printable(CallWords.describe(prognosis.handover().get(), configuration)) + "\n");
+                    + Words.printable(CallWords.describe(tree.hanFallback().get(), configuration)) + "\n");
         }
-        Map<String, List<Prognosis.Part>> alike = new LinkedHashMap<>();
-        for (Prognosis.Part part : prognosis.parts()) {
+        Map<String, List<CallTree.Part>> alike = new LinkedHashMap<>();
+        for (CallTree.Part part : tree.parts()) {
             alike.computeIfAbsent(
-                            part.selection().accept(new PartWords(release, prognosis.call(), part)),
+                            part.selection().accept(new PartWords(release, tree.call(), part)),
                             words -> new ArrayList<>())
                     .add(part);
         }
-        for (Map.Entry<String, List<Prognosis.Part>> group : alike.entrySet()) {
-            out.write(indent + (alike.size() == 1 ? "" : who(prognosis, group.getValue()) + ": ")
+        for (Map.Entry<String, List<CallTree.Part>> group : alike.entrySet()) {
+            out.write(indent + (alike.size() == 1 ? "" : who(tree, group.getValue()) + ": ")
                     + Words.printable(group.getKey()) + "\n");
-            for (Prognosis nested : group.getValue().get(0).nested()) {
+            for (CallTree nested : group.getValue().get(0).nested()) {
                 out.write(indent + "  calls " + ExplanationText.describe(nested) + ":\n");
                 writeParts(out, configuration, nested, indent + "    ");
             }
         }
     }
 
-    private static String who(Prognosis prognosis, List<Prognosis.Part> parts) {
-        if (parts.stream().anyMatch(prognosis::standsForOthers)) {
+    private static String who(CallTree tree, List<CallTree.Part> parts) {
+        if (parts.stream().anyMatch(tree::standsForOthers)) {
             return "other ranks";
         }
         return (parts.size() == 1 ? "rank " : "ranks ")
-                + Words.list(parts.stream().map(Prognosis.Part::rank).toList(), "and");
+                + Words.list(parts.stream().map(CallTree.Part::rank).toList(), "and");
     }
 
     /** What a rank runs, and why. */
-    private record PartWords(Release release, Call call, Prognosis.Part part) implements Selection.Visitor<String> {
+    private record PartWords(Release release, Call call, CallTree.Part part) implements Selection.Visitor<String> {
         @Override
         public String tuned(Selection.Tuned tuned) {
             StringBuilder words = new StringBuilder(
@@ -165,11 +165,11 @@ public final class TraceText {
         }
 
         @Override
-        public String elsewhere(Selection.Elsewhere elsewhere) {
+        public String elsewhere(Selection.OtherComponent elsewhere) {
             return elsewhere
                     .decidedBy()
                     .map(origin -> elsewhere.component() + " "
-                            + elsewhere.routine().orElseThrow().describe(release) + ", " + origin.brief())
+                            + elsewhere.algorithm().orElseThrow().describe(release) + ", " + origin.brief())
                     .orElse("the " + elsewhere.component() + " component, as " + elsewhere.reason());
         }
 

@@ -4,16 +4,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.collsim.catalogue.Routine;
-import org.collsim.io.Json;
+import org.collsim.catalogue.SelectedAlgorithm;
+import org.collsim.io.text.Json;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.CallView;
 import org.collsim.report.ChoiceColumns;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
-import org.collsim.select.Handover;
+import org.collsim.select.HanFallback;
 import org.collsim.select.Origin;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +25,13 @@ record TreeJson(Configuration configuration) {
             Optional<Boolean> copiedToHost,
             Optional<String> addedBy,
             PartView rootFields,
-            Optional<?> handover,
+            Optional<?> hanFallback,
             Optional<?> failure,
             Optional<?> ranks,
             Stream<Record> nested,
             Optional<?> setup) {}
 
-    private record HandoverView(Handover.Reason reason, String why, Optional<?> line) {}
+    private record HandoverView(HanFallback.Reason reason, String why, Optional<?> line) {}
 
     private record FailureView(Set<Outcome> outcomes, String why) {}
 
@@ -49,36 +49,33 @@ record TreeJson(Configuration configuration) {
 
     private record FallbackView(String to, String because) {}
 
-    Record tree(Prognosis prognosis) {
-        Stream<RankPart> ranks = prognosis.parts().stream().map(part -> new RankPart(part.rank(), part(part)));
+    Record tree(CallTree tree) {
+        Stream<RankPart> ranks = tree.parts().stream().map(part -> new RankPart(part.rank(), part(part)));
         return new TreeView(
-                CallView.of(prognosis.call()),
-                prognosis.madeAs().map(sub -> sub.on().level()),
-                Json.when(prognosis.call().buffers() == BufferKind.GPU, prognosis.copiedToHost()),
-                prognosis.madeAs().filter(sub -> sub.extent().isSync()).map(sub -> "sync"),
-                part(prognosis.root()),
-                prognosis
-                        .handover()
+                CallView.of(tree.call()),
+                tree.madeAs().map(sub -> sub.on().level()),
+                Json.when(tree.call().buffers() == BufferKind.GPU, tree.copiedToHost()),
+                tree.madeAs().filter(sub -> sub.extent().isSync()).map(sub -> "sync"),
+                part(tree.root()),
+                tree.hanFallback()
                         .map(how -> new HandoverView(
                                 how.reason(),
                                 how.reason().clause(),
                                 how.origin().flatMap(origin -> origin.line(configuration)))),
-                prognosis
-                        .trouble()
-                        .filter(trouble ->
-                                trouble.path().isEmpty() && prognosis.madeAs().isPresent())
-                        .map(trouble -> new FailureView(trouble.outcomes(), trouble.why())),
-                Json.when(!prognosis.ranksAgree(), ranks),
-                prognosis.nested().stream().map(this::tree),
-                Json.when(
-                        !prognosis.setUp().isEmpty(), prognosis.setUp().stream().map(this::tree)));
+                tree.failure()
+                        .filter(failure ->
+                                failure.path().isEmpty() && tree.madeAs().isPresent())
+                        .map(failure -> new FailureView(failure.outcomes(), failure.why())),
+                Json.when(!tree.ranksAgree(), ranks),
+                tree.nested().stream().map(this::tree),
+                Json.when(!tree.setUp().isEmpty(), tree.setUp().stream().map(this::tree)));
     }
 
-    PartView part(Prognosis.Part part) {
+    PartView part(CallTree.Part part) {
         Selection selection = part.selection();
         return new PartView(
                 selection.component().isEmpty() ? null : selection.component(),
-                selection.routine().map(this::name).orElse(null),
+                selection.algorithm().map(this::name).orElse(null),
                 part.selected().map(this::name).orElse(null),
                 ChoiceColumns.knobs(configuration.release(), selection),
                 selection.decidedBy().map(Origin::kind).orElse(null),
@@ -87,7 +84,7 @@ record TreeJson(Configuration configuration) {
                 part.executed().map(this::name).orElse(null));
     }
 
-    private String name(Routine routine) {
-        return routine.nameIn(configuration.release());
+    private String name(SelectedAlgorithm algorithm) {
+        return algorithm.nameIn(configuration.release());
     }
 }

@@ -8,22 +8,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
-import org.collsim.select.Configuration;
-import org.collsim.sim.machine.Machine;
-import org.collsim.sim.machine.TransportLimits;
-import org.collsim.sim.time.Candidate;
-import org.collsim.sim.time.Prediction;
-import org.collsim.sim.time.Ranker;
-import org.collsim.sim.time.Ranking;
 import org.collsim.report.chart.SizeChart.Comparison;
 import org.collsim.report.chart.SizeChart.TimeCurve;
 import org.collsim.report.chart.SizeChart.TimePoint;
+import org.collsim.select.Configuration;
+import org.collsim.sim.engine.Ranker;
+import org.collsim.sim.engine.TransportLimits;
+import org.collsim.sim.machine.Machine;
+import org.collsim.sim.time.Prediction;
+import org.collsim.sim.time.Ranking;
+import org.collsim.sim.time.Ranking.Candidate;
 import org.collsim.timings.Metric;
 import org.collsim.timings.TimedChoice;
 
@@ -114,7 +114,7 @@ final class PredictedCurves {
                 continue;
             }
             String name = name(candidate);
-            if (candidate.selection().routine().orElse(null) instanceof HanChoice han) {
+            if (candidate.selection().algorithm().orElse(null) instanceof HanChoice han) {
                 curves.putIfAbsent(name, new TimeCurve(name, han, true, new ArrayList<>()));
             }
             Optional.ofNullable(curves.get(name))
@@ -140,7 +140,7 @@ final class PredictedCurves {
     }
 
     private String name(Candidate candidate) {
-        return candidate.selection().routine().orElse(null) instanceof HanChoice han
+        return candidate.selection().algorithm().orElse(null) instanceof HanChoice han
                 ? TimedChoice.of(han).describe(release)
                 : Names.algorithm(candidate.selection().describe(release));
     }

@@ -5,17 +5,19 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.check.map.Scope;
+import org.collsim.estimate.ProfileScorer;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
 import org.collsim.profile.Profile;
-import org.collsim.profile.ProfiledCalls;
+import org.collsim.profile.Profile.ProfiledCalls;
+import org.collsim.score.ProfileScore;
+import org.collsim.score.Score;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
+import org.collsim.sim.engine.Simulator;
+import org.collsim.sim.engine.TransportLimits;
 import org.collsim.sim.machine.Machine;
-import org.collsim.sim.machine.TransportLimits;
 import org.collsim.sim.time.Prediction;
-import org.collsim.sim.time.Simulator;
-import org.collsim.score.ProfileScore;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.TimedCell;
 
@@ -39,7 +41,7 @@ public record ProgramTimes(List<TimedCalls> rows, double totalMicros, String bas
     /** From the timings, as the score command has it, or else from the machine. The scope has a profile. */
     public static ProgramTimes of(Configuration subject, Scope scope, Measurements timings, Optional<Machine> machine) {
         if (timings.cells().stream().anyMatch(TimedCell::hasRivals)) {
-            ProfileScore score = ProfileScore.of(subject, timings, scope);
+            ProfileScore score = ProfileScorer.of(subject, timings, scope, Score.DefaultCost.PICKED);
             List<TimedCalls> rows = score.rows().stream()
                     .map(row -> new TimedCalls(
                             row.call(), row.calls(), row.micros().orElse(0), row.savedMicros(), row.isTimed()))

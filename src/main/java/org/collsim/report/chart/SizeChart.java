@@ -1,7 +1,7 @@
 package org.collsim.report.chart;
 
 import java.util.List;
-import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param verdicts what the selection costs at each size
  */
 public record SizeChart(String label, String metric, List<TimeCurve> curves, List<Comparison> verdicts) {
-    /** @param routine null for the runs in which no algorithm was forced */
-    public record TimeCurve(String name, @Nullable Routine routine, boolean predicted, List<TimePoint> points) {}
+    /** @param algorithm null for the runs in which no algorithm was forced */
+    public record TimeCurve(
+            String name, @Nullable SelectedAlgorithm algorithm, boolean predicted, List<TimePoint> points) {}
 
     public record TimePoint(long bytes, double micros) {}
 

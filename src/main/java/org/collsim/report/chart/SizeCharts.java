@@ -14,22 +14,23 @@ import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.collsim.catalogue.Routine;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.check.map.Scope;
+import org.collsim.estimate.Scorer;
 import org.collsim.io.ProgressListener;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
-import org.collsim.select.Configuration;
-import org.collsim.select.Interval;
-import org.collsim.sim.machine.Machine;
-import org.collsim.score.CellScore;
-import org.collsim.score.Score;
 import org.collsim.report.chart.SizeChart.Comparison;
 import org.collsim.report.chart.SizeChart.TimeCurve;
 import org.collsim.report.chart.SizeChart.TimePoint;
+import org.collsim.score.Score;
+import org.collsim.score.Score.CellScore;
+import org.collsim.select.Configuration;
+import org.collsim.select.Interval;
+import org.collsim.sim.machine.Machine;
 import org.collsim.timings.Conditions;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.Metric;
@@ -74,10 +75,10 @@ public final class SizeCharts {
         Measurements measured = new Measurements(cells, List.of(), 0, List.of());
         // All timings are scored, as it takes all to tell whose the rows of algorithm 0 are.
         if (cells.stream().anyMatch(TimedCell::hasRivals)) {
-            Score.of(subject, measurements).cells().stream()
+            Scorer.score(subject, measurements).cells().stream()
                     .filter(each -> inScope.test(each.cell()))
                     .forEach(each -> scores.put(each.cell(), each));
-            doubts.addAll(Score.doubts(subject, measurements, Score.DefaultCost.PICKED));
+            doubts.addAll(Scorer.doubts(subject, measurements, Score.DefaultCost.PICKED));
         }
         Map<Collective, List<TimedCell>> byCollective = measured.byCollective();
         List<Collective> collectives = scope.collectives();
@@ -211,8 +212,8 @@ public final class SizeCharts {
     }
 
     private TimeCurve emptyCurve(TimedChoice candidate) {
-        Routine routine = candidate.choice() == null ? candidate.han() : candidate.choice();
-        return new TimeCurve(Names.of(candidate, release), routine, false, new ArrayList<>());
+        SelectedAlgorithm algorithm = candidate.choice() == null ? candidate.han() : candidate.choice();
+        return new TimeCurve(Names.of(candidate, release), algorithm, false, new ArrayList<>());
     }
 
     private List<Comparison> verdicts(List<TimedCell> cells) {

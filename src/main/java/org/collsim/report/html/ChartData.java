@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.collsim.check.map.DecisionMap;
-import org.collsim.io.Json;
+import org.collsim.io.text.Json;
 import org.collsim.report.MapText;
 import org.collsim.report.chart.SizeChart;
 
@@ -46,7 +46,7 @@ final class ChartData {
         }
         Stream<CurveView> curves = sweep.curves().stream()
                 .map(curve ->
-                        new CurveView(curve.name(), Palette.of(curve.routine()), curve.predicted(), curve.points()));
+                        new CurveView(curve.name(), Palette.of(curve.algorithm()), curve.predicted(), curve.points()));
         return new SweepView(sweep.metric(), MapText.axisWords(map), curves, picks);
     }
 }

@@ -5,15 +5,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.check.compare.Diff;
-import org.collsim.check.compare.Difference;
+import org.collsim.check.compare.Diff.Difference;
 import org.collsim.check.map.DecisionMap;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.report.DiffReport;
 import org.collsim.report.MapText;
+import org.collsim.report.chart.SizeChart;
 import org.collsim.report.html.Drawing.Scale;
 import org.collsim.select.MessageSize;
-import org.collsim.report.chart.SizeChart;
 
 /**
  * One collective's section.

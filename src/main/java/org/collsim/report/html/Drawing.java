@@ -3,7 +3,7 @@ package org.collsim.report.html;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.collsim.io.Sizes;
+import org.collsim.io.text.Sizes;
 
 /**
  * Rows of bars over a scale of sizes. It is markup and not a picture, so that it prints, takes the keyboard and has a

@@ -10,7 +10,7 @@ import org.collsim.check.Finding;
 import org.collsim.check.Severity;
 import org.collsim.check.map.DecisionMap;
 import org.collsim.check.map.Scope;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
@@ -36,13 +36,13 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
     static Header of(Contents contents, List<Reported> sides, Sources sources) {
         List<Headline> standings = new ArrayList<>();
         List<String> notes = new ArrayList<>();
-        boolean sound = sides.stream().noneMatch(Reported::hasErrors);
+        boolean valid = sides.stream().noneMatch(Reported::hasErrors);
         for (Reported side : sides) {
             Configuration configuration = side.configuration();
             List<Sources.Remark> alarms = alarms(side).map(sources::remark).toList();
             String evidence = configuration.release().evidence().toString();
             standings.add(
-                    new Headline(side.title(), evidence, chips(side, "findings" + standings.size(), sound), alarms));
+                    new Headline(side.title(), evidence, chips(side, "findings" + standings.size(), valid), alarms));
             Optional<String> told =
                     configuration.whyIgnored().map(Words::printable).filter(why -> !alarms.isEmpty());
             SelectionWords.caveats(configuration).stream()
@@ -67,8 +67,8 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
                 .limit(2);
     }
 
-    /** @param sound whether neither side has an error, in any scope; only then is anything green */
-    private static List<Chip> chips(Reported side, String anchor, boolean sound) {
+    /** @param valid whether neither side has an error, in any scope; only then is anything green */
+    private static List<Chip> chips(Reported side, String anchor, boolean valid) {
         List<Chip> chips = new ArrayList<>();
         for (Severity severity : Severity.values()) {
             String kind = severity.toString();
@@ -85,7 +85,7 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
         }
         List<String> plain = doubts(side);
         if (!side.hasErrors()) {
-            chips.add(0, new Chip(sound && plain.isEmpty() ? "fine" : "plain", Phrase.plain("0 errors")));
+            chips.add(0, new Chip(valid && plain.isEmpty() ? "fine" : "plain", Phrase.plain("0 errors")));
         }
         side.configuration()
                 .rules()

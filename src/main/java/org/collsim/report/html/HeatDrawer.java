@@ -9,15 +9,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.collsim.io.Sizes;
+import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Collective;
+import org.collsim.report.chart.SizeChart;
+import org.collsim.report.chart.SizeChart.Comparison;
 import org.collsim.report.html.Drawing.Bar;
 import org.collsim.report.html.Drawing.Detail;
 import org.collsim.report.html.Drawing.Scale;
 import org.collsim.report.html.Drawing.Strip;
 import org.collsim.report.html.Drawing.Swatch;
-import org.collsim.report.chart.SizeChart;
-import org.collsim.report.chart.SizeChart.Comparison;
 
 /**
  * Draws how much slower than the fastest algorithm the selected one is, by ranks and size.

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.collsim.check.compare.Diff;
 import org.collsim.io.ProgressListener;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.report.SelectionWords;
 import org.collsim.select.Configuration;
@@ -134,7 +134,7 @@ public final class HtmlReport {
     private static FindingList findings(String id, Reported side, Sources sources) {
         List<String> faults = side.check().knownFaults().stream()
                 .map(known -> known.message() + "; "
-                        + known.fault().mending(side.configuration().release()))
+                        + known.fault().fixStatus(side.configuration().release()))
                 .toList();
         return new FindingList(
                 id, side.title(), side.findings().map(sources::remark).toList(), faults);

@@ -13,11 +13,12 @@ import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
 import org.collsim.check.map.DecisionMap.SubSelection;
 import org.collsim.check.map.Source;
-import org.collsim.io.Sizes;
-import org.collsim.io.Words;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
 import org.collsim.release.Release;
 import org.collsim.report.MapText;
 import org.collsim.report.SelectionWords;
+import org.collsim.report.chart.Names;
 import org.collsim.report.html.Drawing.Bar;
 import org.collsim.report.html.Drawing.Detail;
 import org.collsim.report.html.Drawing.Scale;
@@ -28,7 +29,6 @@ import org.collsim.select.Interval;
 import org.collsim.select.Origin;
 import org.collsim.select.RegionWords;
 import org.collsim.select.Selection;
-import org.collsim.report.chart.Names;
 
 /** Draws one decision map. */
 final class MapDrawer {
@@ -109,14 +109,14 @@ final class MapDrawer {
         String colour = Palette.of(selection);
         algorithms.add(new Swatch(colour, (mark + " " + name).strip()));
 
-        String trouble = TROUBLES.get(gravity(span));
+        String failure = TROUBLES.get(gravity(span));
         List<Source> deciding = Stream.concat(
                         Stream.of(span.source()), span.subCalls().stream().map(SubSelection::source))
                 .toList();
         List<String> look = List.of(
                 deciding.stream().anyMatch(source -> source.isFile() || source.forced()) ? "set" : "default",
                 spans.size() > 1 ? "several" : colour,
-                trouble,
+                failure,
                 start(first) < end(last) || span.failure().isPresent() ? "" : "placeless");
         looks.addAll(look);
 
@@ -140,7 +140,7 @@ final class MapDrawer {
             details.add(new Detail(
                     "branch", sub.name() + ": " + SelectionWords.describe(release, sub.selection(), sub.source())));
         }
-        details.add(new Detail(trouble, MapText.trouble(span)));
+        details.add(new Detail(failure, MapText.failure(span)));
         return new Bar(
                 "",
                 deciding.stream()
@@ -151,7 +151,7 @@ final class MapDrawer {
                 String.join(" ", look).strip(),
                 scale.extent(start(first), end(last)),
                 mark,
-                name + (trouble.equals("fails") ? " fails" : ""),
+                name + (failure.equals("fails") ? " fails" : ""),
                 details);
     }
 

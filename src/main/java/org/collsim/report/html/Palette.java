@@ -1,8 +1,8 @@
 package org.collsim.report.html;
 
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Routine;
-import org.collsim.catalogue.han.HanChoice;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.select.Selection;
 import org.jspecify.annotations.Nullable;
 
@@ -11,13 +11,13 @@ final class Palette {
     private Palette() {}
 
     static String of(Selection selection) {
-        return of(selection.atBest().routine().orElse(null));
+        return of(selection.atBest().algorithm().orElse(null));
     }
 
-    static String of(@Nullable Routine routine) {
-        if (routine instanceof HanChoice han) {
+    static String of(@Nullable SelectedAlgorithm algorithm) {
+        if (algorithm instanceof HanChoice han) {
             return "han-" + han.algorithm();
         }
-        return "c" + (routine instanceof Choice choice ? choice.algorithm().id() : 0);
+        return "c" + (algorithm instanceof Choice choice ? choice.algorithm().id() : 0);
     }
 }

@@ -8,24 +8,24 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.collsim.check.BrokenCalls;
+import org.collsim.check.CheckResult.BrokenCalls;
 import org.collsim.check.Severity;
 import org.collsim.check.map.Scope;
 import org.collsim.check.map.Source;
-import org.collsim.io.Sizes;
-import org.collsim.io.Words;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
-import org.collsim.profile.ProfiledCalls;
+import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.report.CallWords;
-import org.collsim.select.Configuration;
-import org.collsim.select.Prognosis;
-import org.collsim.select.Selection;
-import org.collsim.select.Selector;
 import org.collsim.report.chart.Names;
 import org.collsim.report.chart.ProgramTimes;
+import org.collsim.select.CallTree;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selection;
+import org.collsim.select.Selector;
 
 /**
  * What one side does to an application: whether it breaks any call, the time that it saves, and the algorithms.
@@ -150,7 +150,7 @@ record ProgramCalls(
 
     private static CallGroup group(Alike alike, Sum sum, double allMicros, Selector selector, Sources sources) {
         Configuration configuration = selector.configuration();
-        Prognosis prognosis = Prognosis.of(selector, sum.largest);
+        CallTree tree = CallTree.of(selector, sum.largest);
         Layout layout = sum.largest.layout().or(configuration.layout());
         String sizes = Sizes.format(sum.leastBytes)
                 + (sum.largest.blockBytes() > sum.leastBytes ? " to " + Sizes.format(sum.largest.blockBytes()) : "")
@@ -167,13 +167,13 @@ record ProgramCalls(
                 sum.micros == 0 ? "" : percent(sum.micros / allMicros),
                 Names.algorithm(alike.untuned.describe(configuration.release())),
                 sources.selection(configuration, alike.selected, source),
-                prognosis.nested().stream()
+                tree.nested().stream()
                         .map(inner -> CallWords.describe(inner.madeAs().orElseThrow()) + ": "
                                 + inner.root().selection().describe(configuration.release()))
                         .distinct()
                         .toList(),
                 sum.timed && sum.micros > 0 ? HeatDrawer.change(1 - sum.savedMicros / sum.micros) : "unknown",
-                alike.broken.isEmpty() ? Words.list(prognosis.outcomes(), "or") : alike.broken);
+                alike.broken.isEmpty() ? Words.list(tree.outcomes(), "or") : alike.broken);
     }
 
     private static String saving(ProgramTimes times) {

@@ -7,17 +7,17 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
-import org.collsim.check.Checker;
 import org.collsim.check.Finding;
 import org.collsim.check.Severity;
 import org.collsim.check.map.DecisionMap;
-import org.collsim.check.map.Mapper;
 import org.collsim.check.map.Scope;
+import org.collsim.check.search.Checker;
+import org.collsim.check.walk.Mapper;
 import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Layout;
 import org.collsim.report.SelectionWords;
-import org.collsim.select.Configuration;
 import org.collsim.report.chart.SizeCharts;
+import org.collsim.select.Configuration;
 
 /**
  * All that the page says of one configuration.

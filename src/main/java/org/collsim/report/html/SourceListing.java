@@ -12,10 +12,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.collsim.check.Finding;
 import org.collsim.check.Severity;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.RuleText;
-import org.collsim.rules.syntax.SyntaxLine;
+import org.collsim.rules.SyntaxLine;
 
 /** Which lines of one rule file the page shows, in which collective's section, and what was found on them. */
 final class SourceListing {

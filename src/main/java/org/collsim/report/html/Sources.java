@@ -15,18 +15,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.collsim.check.Finding;
+import org.collsim.check.Finding.Witness;
 import org.collsim.check.Severity;
-import org.collsim.check.Witness;
 import org.collsim.check.map.Source;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.report.CallWords;
 import org.collsim.report.SelectionWords;
-import org.collsim.rules.CollectiveIds;
+import org.collsim.report.chart.Names;
 import org.collsim.rules.RuleText;
+import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
-import org.collsim.report.chart.Names;
 
 /** The rule files of both sides, each once, with their findings in words and every line number as a link. */
 final class Sources {

@@ -6,14 +6,14 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.collsim.datatype.Datatype;
-import org.collsim.datatype.Field;
 import org.collsim.datatype.TypedMessage;
-import org.collsim.io.Json;
-import org.collsim.io.Words;
+import org.collsim.datatype.TypedMessage.Field;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Words;
 import org.collsim.release.Release;
 import org.collsim.report.TextTable;
-import org.collsim.transport.Fragments;
-import org.collsim.transport.Fragments.Fragment;
+import org.collsim.transport.fragment.Fragments;
+import org.collsim.transport.fragment.Fragments.Fragment;
 
 /**
  * A datatype's layout, and where transports cut a message of it.

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.collsim.io.Json;
-import org.collsim.io.Words;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Words;
 import org.collsim.report.TextTable;
 import org.collsim.transport.provider.Answer;
 import org.collsim.transport.provider.Answer.ProviderGroup;
 import org.collsim.transport.provider.Answer.Unmet;
-import org.collsim.transport.provider.Entry;
+import org.collsim.transport.provider.Listing.Entry;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.collsim.io.Json;
-import org.collsim.io.Words;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Words;
 import org.collsim.report.TextTable;
 import org.collsim.transport.Btl;
-import org.collsim.transport.InitFailure;
-import org.collsim.transport.Limits;
-import org.collsim.transport.Peer;
+import org.collsim.transport.Btl.Limits;
 import org.collsim.transport.Route;
+import org.collsim.transport.Route.Peer;
 import org.collsim.transport.Transports;
+import org.collsim.transport.Transports.InitFailure;
 
 /**
  * The transport to each kind of peer, and why the others lost.

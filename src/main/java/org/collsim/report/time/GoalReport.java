@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
-import org.collsim.io.Json;
-import org.collsim.io.Words;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Words;
 import org.collsim.report.TextTable;
-import org.collsim.sim.goal.GoalResult;
-import org.collsim.sim.goal.LogGops;
+import org.collsim.sim.machine.LogGops;
+import org.collsim.sim.machine.LogGops.GoalResult;
 import org.jspecify.annotations.Nullable;
 
 /** A GOAL schedule's times, or its deadlock. */

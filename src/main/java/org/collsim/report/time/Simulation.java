@@ -8,17 +8,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
-import org.collsim.check.Safety;
+import org.collsim.check.safety.Forcing;
+import org.collsim.check.safety.Safety;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
-import org.collsim.select.Forcing;
 import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
-import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Ranking;
+import org.collsim.sim.time.Ranking.Candidate;
 
 /** What {@code simulate} reports: one call's ranking, or those of a sweep. */
 public record Simulation(
@@ -70,7 +71,7 @@ public record Simulation(
             }
             candidate
                     .selection()
-                    .routine()
+                    .algorithm()
                     .flatMap(wanted -> Forcing.of(configuration, ranking.call(), wanted))
                     .ifPresent(values -> advice.add(new Advice(candidate, values, objection(ranking.call(), values))));
         }
@@ -104,8 +105,7 @@ public record Simulation(
 
     /** The parameters that take a call from han and leave the choice to tuned. */
     Optional<Map<String, String>> toTuned(Ranking ranking) {
-        return ranking.subject().selected()
-                        && ranking.subject().selection().component().equals("han")
+        return ranking.subject().selected() && ranking.subject().selection().isBy(Component.HAN)
                 ? Forcing.toTuned(configuration, ranking.call())
                 : Optional.empty();
     }

@@ -10,13 +10,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.han.HanChoice;
-import org.collsim.io.Json;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.io.text.Json;
 import org.collsim.report.CallView;
 import org.collsim.sim.machine.Machine;
-import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Prediction;
 import org.collsim.sim.time.Ranking;
+import org.collsim.sim.time.Ranking.Candidate;
 import org.jspecify.annotations.Nullable;
 
 /** Predicted times for a program. JSON and CSV give a candidate the same fields. */
@@ -95,7 +95,7 @@ public final class SimulationData {
         fields.put("fanout", choice.map(Choice::fanout).orElse(null));
         fields.put(
                 "segment_size",
-                candidate.selection().routine().orElse(null) instanceof HanChoice han
+                candidate.selection().algorithm().orElse(null) instanceof HanChoice han
                         ? (Object) han.segmentBytes()
                         : choice.map(Choice::segmentBytes).orElse(null));
         fields.put("max_requests", choice.map(Choice::maxRequests).orElse(null));

@@ -6,19 +6,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
-import org.collsim.check.Safety;
-import org.collsim.io.Sizes;
-import org.collsim.io.Words;
+import org.collsim.check.safety.Forcing;
+import org.collsim.check.safety.Safety;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.CallWords;
 import org.collsim.report.TextTable;
-import org.collsim.select.Forcing;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
-import org.collsim.sim.time.Candidate;
 import org.collsim.sim.time.Prediction;
 import org.collsim.sim.time.Ranking;
+import org.collsim.sim.time.Ranking.Candidate;
 
 /** Predicted times for a person. */
 public final class SimulationText {
@@ -60,7 +60,7 @@ public final class SimulationText {
                             + Words.count(times.bytes(), "byte") + (times.extrapolated() ? "; extrapolated" : ""));
         }
         if (!subject.works()) {
-            line("outcome", trouble(subject));
+            line("outcome", failure(subject));
         }
         if (ranking.candidates().size() > 1 && !(subject.selection() instanceof Selection.Bypassed)) {
             ranking.best().ifPresent(best -> line("best", verdict(ranking, subject, best)));
@@ -121,7 +121,7 @@ public final class SimulationText {
                 remarks.add("runs as " + simulation.describe(candidate.executed()));
             }
             if (!candidate.works()) {
-                remarks.add(trouble(candidate));
+                remarks.add(failure(candidate));
             }
             if (isExtrapolated(candidate)) {
                 remarks.add("extrapolated");
@@ -178,7 +178,7 @@ public final class SimulationText {
                 .count();
         List<String> remarks = new ArrayList<>();
         if (!ranking.subject().works()) {
-            remarks.add(trouble(ranking.subject()));
+            remarks.add(failure(ranking.subject()));
         } else if (skipped > 0) {
             remarks.add(skipped + " skipped");
         }
@@ -206,7 +206,7 @@ public final class SimulationText {
         return candidate.fallsBack() ? ", which runs as " + simulation.describe(candidate.executed()) : "";
     }
 
-    private static String trouble(Candidate candidate) {
+    private static String failure(Candidate candidate) {
         if (candidate.prediction().isEmpty()) {
             return "skipped: " + candidate.whySkipped();
         }

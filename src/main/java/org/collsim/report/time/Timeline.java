@@ -10,12 +10,12 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.collsim.io.Json;
+import org.collsim.io.text.Json;
 import org.collsim.mpi.Layout;
 import org.collsim.report.CallWords;
 import org.collsim.sim.Execution;
-import org.collsim.sim.time.Activity;
-import org.collsim.sim.time.Simulator;
+import org.collsim.sim.engine.Activity;
+import org.collsim.sim.engine.Simulator;
 
 /**
  * A simulation in Chrome's trace format, which Perfetto opens: a process for each node, a track for each rank, a slice

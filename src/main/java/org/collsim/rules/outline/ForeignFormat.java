@@ -10,14 +10,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.collsim.catalogue.han.HanLevel;
-import org.collsim.release.SelectionTrait;
+import org.collsim.catalogue.HanLevel;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.Edit;
 import org.collsim.rules.HanFile;
+import org.collsim.rules.Mistake;
+import org.collsim.rules.Mistake.Kind;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
-import org.collsim.rules.outline.Mistake.Kind;
-import org.collsim.rules.syntax.Edit;
-import org.collsim.rules.syntax.Token;
+import org.collsim.rules.SyntaxLine.Token;
 
 /** Names a file that is not the kind of rule file that it is given as, for what it is. */
 final class ForeignFormat {

@@ -5,9 +5,10 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.rules.HanFile;
-import org.collsim.rules.outline.Mistake.Kind;
+import org.collsim.rules.Mistake;
+import org.collsim.rules.Mistake.Kind;
+import org.collsim.rules.SyntaxLine.Token;
 import org.collsim.rules.syntax.SyntaxNode;
-import org.collsim.rules.syntax.Token;
 
 /**
  * Han's file as its author meant it, as {@link Outline} is tuned's.

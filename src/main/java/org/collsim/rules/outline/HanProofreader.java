@@ -3,20 +3,21 @@ package org.collsim.rules.outline;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import org.collsim.catalogue.han.HanAlgorithm;
-import org.collsim.catalogue.han.HanLevel;
-import org.collsim.io.Words;
-import org.collsim.release.HanTrait;
+import org.collsim.catalogue.HanChoice.HanAlgorithm;
+import org.collsim.catalogue.HanLevel;
+import org.collsim.io.text.Words;
 import org.collsim.release.Release;
-import org.collsim.rules.CollectiveIds;
+import org.collsim.release.trait.HanTrait;
+import org.collsim.rules.Edit;
 import org.collsim.rules.HanFile;
+import org.collsim.rules.Mistake;
+import org.collsim.rules.Mistake.Kind;
 import org.collsim.rules.RuleText;
-import org.collsim.rules.outline.Mistake.Kind;
-import org.collsim.rules.syntax.Edit;
+import org.collsim.rules.SyntaxLine.Token;
+import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.rules.syntax.Editor;
 import org.collsim.rules.syntax.Editor.NewNode;
 import org.collsim.rules.syntax.SyntaxNode;
-import org.collsim.rules.syntax.Token;
 
 /** Compares the tree of han's file with its own counts, and its words and sizes with what han's reader accepts. */
 final class HanProofreader {

@@ -3,12 +3,12 @@ package org.collsim.rules.outline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.collsim.catalogue.han.HanLevel;
-import org.collsim.rules.CollectiveIds;
+import org.collsim.catalogue.HanLevel;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleText;
+import org.collsim.rules.SyntaxLine.Token;
+import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.rules.syntax.SyntaxNode;
-import org.collsim.rules.syntax.Token;
 
 /**
  * Groups the tokens of han's file by their look, whatever the counts say. A size with a component is a rule. All else

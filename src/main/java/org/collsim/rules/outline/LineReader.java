@@ -10,14 +10,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.ClassicNumbers;
+import org.collsim.rules.Edit;
+import org.collsim.rules.Mistake;
+import org.collsim.rules.Mistake.Kind;
 import org.collsim.rules.RuleText;
-import org.collsim.rules.outline.Mistake.Kind;
-import org.collsim.rules.syntax.Edit;
-import org.collsim.rules.syntax.Token;
+import org.collsim.rules.SyntaxLine.Token;
 
 /** Reads the numbers on each line as a person would, and notes each that Open MPI reads otherwise. */
 final class LineReader {

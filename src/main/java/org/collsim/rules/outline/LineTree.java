@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import org.collsim.rules.SyntaxLine.Token;
 import org.collsim.rules.syntax.SyntaxNode;
-import org.collsim.rules.syntax.Token;
 
 /**
  * A classic file's values, grouped into sections, blocks and rules.

@@ -4,15 +4,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.collsim.release.SelectionTrait;
-import org.collsim.rules.CollectiveIds;
-import org.collsim.rules.Rejection;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.Edit;
+import org.collsim.rules.Mistake;
+import org.collsim.rules.Mistake.Kind;
 import org.collsim.rules.RuleFile;
+import org.collsim.rules.RuleFile.Rejection;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
-import org.collsim.rules.outline.Mistake.Kind;
-import org.collsim.rules.syntax.Edit;
-import org.collsim.rules.syntax.Token;
+import org.collsim.rules.SyntaxLine.Token;
+import org.collsim.rules.ids.CollectiveIds;
 
 /**
  * A rule file as its author meant it. Open MPI sees a flat stream of numbers, and after one wrong count it falls over

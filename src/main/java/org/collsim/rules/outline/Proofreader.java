@@ -4,23 +4,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.release.SelectionTrait;
+import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
-import org.collsim.rules.CollectiveIds;
+import org.collsim.rules.Edit;
+import org.collsim.rules.Mistake;
+import org.collsim.rules.Mistake.Kind;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
-import org.collsim.rules.outline.Mistake.Kind;
-import org.collsim.rules.syntax.Edit;
+import org.collsim.rules.SyntaxLine;
+import org.collsim.rules.SyntaxLine.Token;
+import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.rules.syntax.Editor;
 import org.collsim.rules.syntax.Editor.NewNode;
-import org.collsim.rules.syntax.SyntaxLine;
 import org.collsim.rules.syntax.SyntaxNode;
-import org.collsim.rules.syntax.Token;
 
 /** Compares a tree with its own counts and with what the reader accepts, and builds the rules that were meant. */
 final class Proofreader {

@@ -6,8 +6,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
+import org.collsim.rules.Edit;
 import org.collsim.rules.RuleText;
+import org.collsim.rules.SyntaxLine;
+import org.collsim.rules.SyntaxLine.Token;
 import org.jspecify.annotations.Nullable;
 
 /**

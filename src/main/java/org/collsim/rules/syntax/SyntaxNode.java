@@ -8,6 +8,7 @@ import org.collsim.rules.ClassicNumbers;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.Section;
+import org.collsim.rules.SyntaxLine.Token;
 
 /**
  * A part of tuned's classic file or of han's: the whole file, a section, a level, a block or a rule. What lies between

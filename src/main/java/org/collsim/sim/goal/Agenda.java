@@ -3,8 +3,8 @@ package org.collsim.sim.goal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.PriorityQueue;
-import org.collsim.sim.time.EventQueue;
-import org.collsim.sim.time.Nanos;
+import org.collsim.sim.engine.EventQueue;
+import org.collsim.sim.engine.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /**

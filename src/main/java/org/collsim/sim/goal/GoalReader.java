@@ -5,10 +5,10 @@ import java.io.Reader;
 import java.nio.file.Path;
 import java.util.BitSet;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
-import org.collsim.io.Words;
+import org.collsim.io.files.InputFiles;
+import org.collsim.io.text.Words;
+import org.collsim.sim.engine.Simulator;
 import org.collsim.sim.match.Matcher;
-import org.collsim.sim.time.Simulator;
 
 /** Reads the text form of GOAL, for ranks with one processor and one NIC. */
 final class GoalReader {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.IOUtils;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 
 /** Cuts GOAL text into words and the marks {@code : { }}, without making a string of each: files reach gigabytes. */
 final class GoalScanner {

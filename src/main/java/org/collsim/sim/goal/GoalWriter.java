@@ -7,12 +7,12 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.collsim.algorithm.Program;
-import org.collsim.algorithm.StepKind;
+import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.io.InputException;
 import org.collsim.sim.Execution;
+import org.collsim.sim.engine.Nanos;
+import org.collsim.sim.engine.Simulator;
 import org.collsim.sim.machine.Machine;
-import org.collsim.sim.time.Nanos;
-import org.collsim.sim.time.Simulator;
 
 /**
  * Writes what every rank does as a GOAL schedule. GOAL has no wait for any request, so that waits for the oldest, and

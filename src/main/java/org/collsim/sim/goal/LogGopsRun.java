@@ -7,9 +7,11 @@ import static org.collsim.sim.goal.Schedule.SEND;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.collsim.sim.engine.Nanos;
 import org.collsim.sim.goal.Agenda.Event;
+import org.collsim.sim.machine.LogGops;
+import org.collsim.sim.machine.LogGops.GoalResult;
 import org.collsim.sim.match.Matcher;
-import org.collsim.sim.time.Nanos;
 
 /**
  * Times a schedule as LogGOPSim does, oddities included: a rendezvous has no handshake, an arrival takes the processor

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.collsim.algorithm.Program;
-import org.collsim.algorithm.StepKind;
+import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.sim.Execution;
 import org.collsim.sim.match.Matcher;
 

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
-import org.collsim.io.Words;
+import org.collsim.io.files.InputFiles;
+import org.collsim.io.text.Words;
 
 /** An object of a machine file, whose getters name the field and its line when it is missing or of the wrong kind. */
 final class JsonObject {

@@ -1,8 +1,10 @@
 package org.collsim.sim.machine;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 
 /**
@@ -175,5 +177,76 @@ public record Machine(
     public Machine withCorrections(List<Correction> factors) {
         return new Machine(
                 name, source, ranksPerNode, mapping, withinNode, betweenNodes, compute, contention, skew, factors);
+    }
+
+    /**
+     * How ranks get in each other's way, beyond the bandwidth that their links share. Any figure may be 0.
+     *
+     * @param queueNanos how long a sender holds the queue of a receiver on its node, besides the bytes of an eager message
+     * @param bufferNanosPerByte what an eager message within a node costs the memory for its way through shared buffers
+     * @param cacheBytes the size of a copy, reduction or message of which half stays in the caches, and so spares the memory
+     * @param nicSlowdown by what share of its cost a NIC slows down when a great many sends are open at once
+     * @param nicFlows the number of open sends at which it shows half of that
+     */
+    public record Contention(
+            double queueNanos,
+            double queueNanosPerByte,
+            double bufferNanosPerByte,
+            double cacheBytes,
+            double nicSlowdown,
+            double nicFlows) {
+        public static final Contention NONE = new Contention(0, 0, 0, 0, 0, 0);
+
+        public Contention {
+            Fields.cost("queue_ns", queueNanos);
+            Fields.cost("queue_ns_per_byte", queueNanosPerByte);
+            Fields.cost("buffer_ns_per_byte", bufferNanosPerByte);
+            Fields.cost("cache_bytes", cacheBytes);
+            Fields.cost("nic_slowdown", nicSlowdown);
+            Fields.cost("nic_flows", nicFlows);
+        }
+
+        /** The share of so many bytes that goes past the caches. */
+        public double missed(long bytes) {
+            return cacheBytes == 0 ? 1 : bytes / (bytes + cacheBytes);
+        }
+
+        /** What a NIC's costs are multiplied by while so many sends, at least one, are open. */
+        public double nicFactor(long flows) {
+            return 1 + nicSlowdown * flows / (flows + nicFlows);
+        }
+    }
+
+    /**
+     * A factor by which one algorithm's simulated time is multiplied, for what the model misses. As in a rule file, the
+     * entries with the largest {@code fromRanks} that a call reaches apply, and of those the one with the largest
+     * {@code fromBytes}; a call below them all takes the smallest.
+     *
+     * @param algorithm tuned's id
+     * @param fromBytes count times type size
+     */
+    public record Correction(Collective collective, int algorithm, int fromRanks, long fromBytes, double factor) {
+        public Correction {
+            Fields.atLeast("algorithm", algorithm, 1);
+            Fields.atLeast("from_ranks", fromRanks, 0);
+            Fields.atLeast("from_bytes", fromBytes, 0);
+            if (!(factor >= 1e-6 && factor <= 1e6)) {
+                throw new Fields.RangeException("factor", "must be from 0.000001 to 1000000, but is " + factor);
+            }
+        }
+
+        static double factor(List<Correction> corrections, Call call, int algorithm) {
+            return corrections.stream()
+                    .filter(entry -> entry.collective == call.collective() && entry.algorithm == algorithm)
+                    .max(Comparator.comparingLong((Correction entry) -> nearness(entry.fromRanks, call.commSize()))
+                            .thenComparingLong(entry -> nearness(entry.fromBytes, call.blockBytes())))
+                    .map(Correction::factor)
+                    .orElse(1.0);
+        }
+
+        /** Orders thresholds: those reached, the higher the better, above those not reached, the lower the better. */
+        private static long nearness(long threshold, long value) {
+            return threshold <= value ? threshold : -threshold;
+        }
     }
 }

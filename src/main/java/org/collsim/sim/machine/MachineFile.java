@@ -13,12 +13,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
-import org.collsim.io.Json;
-import org.collsim.io.Words;
+import org.collsim.io.files.InputFiles;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.sim.machine.Link.Piece;
 import org.collsim.sim.machine.Machine.Compute;
+import org.collsim.sim.machine.Machine.Contention;
+import org.collsim.sim.machine.Machine.Correction;
 import org.collsim.sim.machine.Machine.Mapping;
 import org.collsim.sim.machine.Machine.Skew;
 

@@ -22,12 +22,7 @@ public record Prediction(
         return outcome == Outcome.OK || outcome == Outcome.WRONG;
     }
 
-    Prediction scaled(double factor) {
-        return new Prediction(
-                outcome, Nanos.of(finishNanos * factor), Nanos.of(meanNanos * factor), messages, bytes, extrapolated);
-    }
-
-    Prediction withOutcome(Outcome other) {
+    public Prediction withOutcome(Outcome other) {
         return other == Outcome.OK || other == Outcome.WRONG
                 ? new Prediction(other, finishNanos, meanNanos, messages, bytes, extrapolated)
                 : new Prediction(other, 0, 0, messages, bytes);

@@ -1,4 +1,4 @@
-/** Predicts how long a collective takes, by running its steps on a machine. */
+/** What is asked of the simulator, and the times that it predicts. */
 @NullMarked
 package org.collsim.sim.time;
 

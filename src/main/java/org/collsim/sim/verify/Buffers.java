@@ -1,9 +1,9 @@
 package org.collsim.sim.verify;
 
 import java.util.Objects;
-import org.collsim.algorithm.Buffer;
-import org.collsim.algorithm.Data;
+import org.collsim.algorithm.Program.Data;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's buffers as one call sees them. A nested call's send and receive buffers are parts of its caller's. */

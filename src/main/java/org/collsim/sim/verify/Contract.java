@@ -1,7 +1,7 @@
 package org.collsim.sim.verify;
 
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Slice;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;

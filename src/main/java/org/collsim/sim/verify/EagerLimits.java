@@ -3,7 +3,7 @@ package org.collsim.sim.verify;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
-import org.collsim.transport.Peer;
+import org.collsim.transport.Route.Peer;
 import org.collsim.transport.Transports;
 
 /**

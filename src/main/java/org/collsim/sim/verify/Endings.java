@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.mpi.Outcome;
-import org.collsim.select.Prognosis;
+import org.collsim.select.CallTree;
 import org.collsim.sim.Execution;
 
 /** How each rank has ended so far, and the first problem of each kind. A rank that has not ended counts as hanging. */
@@ -45,15 +45,14 @@ final class Endings {
         failed(outcome, new Problem.Stopped(rank, outcome, cause(outcome).orElse(otherwise)));
     }
 
-    /** What the prognosis knew in advance, about the call or one nested in it. */
+    /** What the tree knew in advance, about the call or one nested in it. */
     private Optional<String> cause(Outcome outcome) {
-        Prognosis prognosis = execution.prognosis();
+        CallTree tree = execution.tree();
         return outcome == Outcome.UNKNOWN
-                ? prognosis.unmodelled()
-                : prognosis
-                        .trouble()
-                        .filter(trouble -> trouble.outcomes().contains(outcome))
-                        .map(Prognosis.Trouble::account);
+                ? tree.unmodelled()
+                : tree.failure()
+                        .filter(failure -> failure.outcomes().contains(outcome))
+                        .map(CallTree.CallFailure::account);
     }
 
     Verdict verdict(List<PostedRequest> unmatched, long messages, long bytes) {
@@ -69,10 +68,10 @@ final class Endings {
             stray += request.target == null && !request.pending ? 1 : 0;
         }
         Verdict run = new Verdict(List.of(byRank), List.copyOf(problems), messages, bytes, stray, Set.of());
-        Prognosis.Trouble known = execution
-                .prognosis()
-                .trouble()
-                .filter(Prognosis.Trouble::eludesExecution)
+        CallTree.CallFailure known = execution
+                .tree()
+                .failure()
+                .filter(CallTree.CallFailure::eludesExecution)
                 .orElse(null);
         if (known == null || (run.outcome() != Outcome.OK && !known.outcomes().contains(run.outcome()))) {
             return run;

@@ -1,6 +1,6 @@
 package org.collsim.sim.verify;
 
-import org.collsim.algorithm.Data;
+import org.collsim.algorithm.Program.Data;
 import org.jspecify.annotations.Nullable;
 
 /** A send or a receive, from when it is posted until its rank has waited for it. */

@@ -2,11 +2,11 @@ package org.collsim.sim.verify;
 
 import java.util.List;
 import java.util.StringJoiner;
-import org.collsim.algorithm.Buffer;
 import org.collsim.algorithm.Program;
-import org.collsim.io.Words;
+import org.collsim.algorithm.Slice.Buffer;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Outcome;
-import org.collsim.select.Prognosis;
+import org.collsim.select.CallTree;
 
 /** Why a call did not end well. {@code toString()} says it in one sentence, without the full stop. */
 public sealed interface Problem {
@@ -45,10 +45,10 @@ public sealed interface Problem {
     }
 
     /** A fault that the catalogue knows, and that symbolic messages need not show. */
-    record Foreseen(int rank, Prognosis.Trouble trouble) implements Problem {
+    record Foreseen(int rank, CallTree.CallFailure failure) implements Problem {
         @Override
         public String toString() {
-            return trouble.account();
+            return failure.account();
         }
     }
 

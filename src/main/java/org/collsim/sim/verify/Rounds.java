@@ -3,7 +3,8 @@ package org.collsim.sim.verify;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.collsim.algorithm.StepKind;
+import org.collsim.algorithm.Rank.StepKind;
+import org.collsim.sim.verify.Verifier.Observer;
 
 /** A run's messages by round. It keeps the first rounds, and of each the lowest senders, so it fits a run of any size. */
 public final class Rounds implements Observer {

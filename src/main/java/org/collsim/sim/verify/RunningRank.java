@@ -3,7 +3,7 @@ package org.collsim.sim.verify;
 import java.util.Arrays;
 import java.util.Objects;
 import org.collsim.algorithm.Program;
-import org.collsim.algorithm.StepKind;
+import org.collsim.algorithm.Rank.StepKind;
 import org.jspecify.annotations.Nullable;
 
 /** One rank while it runs. Data reaches its buffers only when it waits, so an algorithm that forgets to is caught. */

@@ -5,9 +5,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.collsim.algorithm.StepKind;
+import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.io.InputException;
 import org.collsim.sim.Execution;
+import org.collsim.sim.verify.Verifier.Observer;
 
 /** Every send and receive of a run, kept by rank in program order. */
 public final class Transcript implements Observer {

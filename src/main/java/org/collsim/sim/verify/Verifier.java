@@ -3,15 +3,17 @@ package org.collsim.sim.verify;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Optional;
-import org.collsim.algorithm.Data;
+import java.util.Set;
 import org.collsim.algorithm.Program;
-import org.collsim.algorithm.StepKind;
+import org.collsim.algorithm.Program.Data;
+import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
+import org.collsim.select.CallTree;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +106,7 @@ public final class Verifier {
     }
 
     private static boolean runs(Execution execution, TunedAlgorithm algorithm) {
-        return execution.prognosis().root().executed().map(Choice::algorithm).orElse(null) == algorithm;
+        return execution.tree().root().executed().map(Choice::algorithm).orElse(null) == algorithm;
     }
 
     private Verdict run() {
@@ -258,6 +260,47 @@ public final class Verifier {
             endings.succeeded(rank.id);
         } else {
             endings.failed(Outcome.WRONG, problem);
+        }
+    }
+
+    /** Is told of every send and receive that a rank posts, in that rank's program order. */
+    public interface Observer {
+        Observer NONE = (rank, kind, peer, bytes, round) -> {};
+
+        /**
+         * @param peer a rank, or {@link org.collsim.algorithm.Program#ANY_SOURCE}
+         * @param round 1 more than the last round of any message that the rank has waited for
+         */
+        void posted(int rank, StepKind kind, int peer, long bytes, int round);
+    }
+
+    /** Executes a call if that takes no noticeable time. */
+    public static final class Trials {
+        private static final int MAX_RANKS = 1 << 14;
+        private static final long MAX_MESSAGES = 300_000;
+
+        private Trials() {}
+
+        /** Empty if the call is too large, or reaches what collsim does not model. */
+        public static Optional<Verdict> run(Selector selector, CallTree tree) {
+            if (tree.call().commSize() > MAX_RANKS || tree.unmodelled().isPresent()) {
+                return Optional.empty();
+            }
+            Execution execution = Execution.of(selector.release(), tree);
+            return execution.estimatedMessages() > MAX_MESSAGES
+                            || Verifier.pastLimit(execution).isPresent()
+                    ? Optional.empty()
+                    : Optional.of(Verifier.verify(execution, EagerLimits.of(selector.configuration())));
+        }
+
+        /** The run that settles a call, if the catalogue alone cannot tell how it ends. */
+        public static Optional<Verdict> settle(Selector selector, CallTree tree) {
+            return tree.settled() ? Optional.empty() : run(selector, tree);
+        }
+
+        /** Every way in which a call may end. */
+        public static Set<Outcome> outcomes(Selector selector, CallTree tree) {
+            return settle(selector, tree).map(Verdict::possible).orElseGet(tree::outcomes);
         }
     }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 
 /** Rewrites csh scripts and module files as sh, line for line, so that one reader follows them all. */
 public final class Dialects {

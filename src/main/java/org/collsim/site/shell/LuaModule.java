@@ -8,7 +8,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 
 /** Lmod's module files: assignments, conditions, calls, and strings joined by {@code ..} or {@code pathJoin}. */
 final class LuaModule {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.collsim.io.InputFiles;
+import org.collsim.io.files.InputFiles;
 import org.collsim.mca.Setting;
 import org.collsim.site.shell.ShellState.ShellVariable;
 

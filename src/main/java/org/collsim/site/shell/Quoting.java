@@ -1,7 +1,7 @@
 package org.collsim.site.shell;
 
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
+import org.collsim.io.files.InputFiles;
 
 /** Finds where quotes and substitutions end. */
 final class Quoting {

@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
+import org.collsim.io.files.InputFiles;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.site.shell.Quoting.Unreadable;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 
 /** Module files in Tcl: {@code set}, {@code if}, the module commands, variables and {@code file join}. */
 final class TclModule {

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.collsim.transport.provider.Listing.Entry;
 
 /**
  * What {@code fi_getinfo} is predicted to return, and why it leaves out the rest.

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.collsim.io.InputException;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
 
 /** The names that a hint may use. A misspelt one would match nothing and pass for a real refusal, so it is an error. */
 enum FlagKind {

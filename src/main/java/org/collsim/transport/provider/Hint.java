@@ -4,7 +4,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.io.Words;
+import org.collsim.io.text.Words;
+import org.collsim.transport.provider.Listing.Entry;
 
 /** One condition on an entry. {@link Hints} builds them. */
 public sealed interface Hint

@@ -2,8 +2,10 @@ package org.collsim.transport.provider;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.collsim.io.InputException;
-import org.collsim.io.InputFiles;
+import org.collsim.io.files.InputFiles;
 
 /**
  * The saved output of {@code fi_info -v}, run without hints.
@@ -32,5 +34,37 @@ public record Listing(List<Entry> entries) {
                 entries.stream()
                         .map(entry -> new Answer.Judgement(entry, hints.rejections(entry)))
                         .toList());
+    }
+
+    /**
+     * One {@code fi_info} record of a listing. Flags keep libfabric's names, such as {@code FI_TAGGED}.
+     *
+     * @param line where the record starts in the listing
+     * @param provider a core provider, or one with a utility provider on top, as in {@code tcp;ofi_rxm}
+     * @param endpointType such as {@code FI_EP_RDM}
+     * @param domain the interface or device; empty if the listing does not say
+     * @param caps what it offers
+     * @param mode what it demands of the caller
+     * @param mrMode what it demands of memory registration
+     * @param ordersSends whether it keeps sends in order ({@code FI_ORDER_SAS}); true if the listing does not say
+     * @param cqDataBytes the completion data that a message can carry, if the listing says
+     * @param needsSharedContext whether its endpoints must share a transmit or receive context
+     */
+    public record Entry(
+            int line,
+            String provider,
+            String endpointType,
+            String domain,
+            Set<String> caps,
+            Set<String> mode,
+            Set<String> mrMode,
+            boolean ordersSends,
+            OptionalLong cqDataBytes,
+            boolean needsSharedContext) {
+
+        /** The provider and endpoint type, as in {@code tcp;ofi_rxm/FI_EP_RDM}. */
+        public String pair() {
+            return provider + "/" + endpointType;
+        }
     }
 }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.collsim.io.InputException;
+import org.collsim.transport.provider.Listing.Entry;
 
 /** Reads {@code fi_info -v}. Sections are known by their names and not by indentation, which mail often loses. */
 final class ListingReader {

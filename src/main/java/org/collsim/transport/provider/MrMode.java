@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
+import org.collsim.transport.provider.Listing.Entry;
 
 /**
  * The {@code mr_mode} hint. From libfabric 1.5 it holds the demands that the caller accepts. The two older values,

@@ -1,6 +1,7 @@
 package org.collsim.transport.provider;
 
 import java.util.Optional;
+import org.collsim.transport.provider.Listing.Entry;
 
 /**
  * The list by which mtl/ofi sifts what {@code fi_getinfo} returned. An item matches every name that begins with it.

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.collsim.transport.provider.Listing.Entry;
 
 /**
  * The provider hint: layers separated by {@code ;}, of which the last ones may be exclusions.

@@ -12,7 +12,8 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import org.collsim.check.compare.Loss.Cause;
+import org.collsim.check.compare.Conversion.Loss;
+import org.collsim.check.compare.Conversion.Loss.Cause;
 import org.collsim.check.map.Axis;
 import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
@@ -25,11 +26,11 @@ import org.collsim.release.Release;
 import org.collsim.rules.Block;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.Origin;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.testkit.Any;
@@ -369,8 +370,8 @@ class ConverterTest {
     }
 
     private static boolean isSafe(Selector selector, Call call) {
-        Prognosis prognosis = Prognosis.of(selector, call);
-        return prognosis.trouble().isEmpty() && prognosis.settled();
+        CallTree tree = CallTree.of(selector, call);
+        return tree.failure().isEmpty() && tree.settled();
     }
 
     private static boolean isFromRule(Selection selection) {

@@ -12,8 +12,9 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SubCall;
-import org.collsim.catalogue.han.HanChoice;
+import org.collsim.check.compare.Diff.Difference;
 import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
@@ -78,8 +79,8 @@ class DiffTest {
         Diff diff = Diff.between(sides.get(0), sides.get(1), Scope.ALL.withCollectives(OF_HAN));
         for (Call call : calls) {
             Selection selection = first.select(call);
-            if (selection.routine().orElse(null) instanceof HanChoice choice
-                    && second.select(call).routine().equals(Optional.of(choice))) {
+            if (selection.algorithm().orElse(null) instanceof HanChoice choice
+                    && second.select(call).algorithm().equals(Optional.of(choice))) {
                 List<SubCall> subs = choice.subCalls(
                         first.release(), call.placed(sides.get(0).layout()));
                 boolean differs = subs.stream()

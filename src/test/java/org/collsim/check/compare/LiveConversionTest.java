@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import org.collsim.check.compare.Conversion.Loss;
 import org.collsim.check.map.Axis;
 import org.collsim.check.map.Scope;
 import org.collsim.datatype.RealInstall;

@@ -19,11 +19,11 @@ final class Observed {
                     .replace("bruck-k-fanout (fanout 2)", "bruck")
                     .replace("halfing", "halving");
         }
-        return selection instanceof Selection.Elsewhere other
+        return selection instanceof Selection.OtherComponent other
                 ? other.component()
                         + other.decidedBy()
-                                .flatMap(any -> other.routine())
-                                .map(routine -> " " + routine.describe(selector.release()))
+                                .flatMap(any -> other.algorithm())
+                                .map(algorithm -> " " + algorithm.describe(selector.release()))
                                 .orElse("")
                 : selection.getClass().getSimpleName();
     }

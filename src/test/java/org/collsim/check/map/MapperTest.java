@@ -15,15 +15,16 @@ import org.collsim.catalogue.SubCall;
 import org.collsim.check.map.DecisionMap.Failure;
 import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
+import org.collsim.check.walk.Mapper;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleText;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.testkit.Any;
 import org.collsim.testkit.Flaw;
@@ -75,7 +76,7 @@ class MapperTest {
                 Call call = map.axis().callAt(map.collective(), ranks, bytes).withCommutative(commutative);
                 // 32-bit overflows are on no map.
                 if (call.blockBytes() * ranks < Integer.MAX_VALUE) {
-                    assertAgrees(spanAt(row, map.axis().measure().of(call)), Prognosis.of(selector, call));
+                    assertAgrees(spanAt(row, map.axis().measure().of(call)), CallTree.of(selector, call));
                 }
             }
         }
@@ -109,25 +110,21 @@ class MapperTest {
     }
 
     /** A failure that may also end well stands for sizes of which only some fail. */
-    private static void assertAgrees(Span span, Prognosis prognosis) {
-        Call call = prognosis.call();
+    private static void assertAgrees(Span span, CallTree tree) {
+        Call call = tree.call();
         Set<Outcome> drawn = span.failure().map(Failure::outcomes).orElse(Set.of(Outcome.OK));
-        if (prognosis.trouble().isPresent()) {
+        if (tree.failure().isPresent()) {
             assertThat(span.failure()).as("%s", call).isPresent();
         } else if (!drawn.contains(Outcome.UNKNOWN)) {
             assertThat(drawn).as("%s", call).contains(Outcome.OK);
         }
-        if (prognosis
-                        .handover()
+        if (tree.hanFallback()
                         .filter(how -> how.reason().toString().endsWith("error"))
                         .isEmpty()
-                && prognosis.trouble().isEmpty()) {
-            assertThat(span.selection())
-                    .as("%s", call)
-                    .isEqualTo(prognosis.root().selection());
-            if (span.selection().component().equals("han")
-                    && prognosis.unmodelled().isEmpty()) {
-                List<Prognosis> full = prognosis.nested().stream()
+                && tree.failure().isEmpty()) {
+            assertThat(span.selection()).as("%s", call).isEqualTo(tree.root().selection());
+            if (span.selection().component().equals("han") && tree.unmodelled().isEmpty()) {
+                List<CallTree> full = tree.nested().stream()
                         .filter(inner -> inner.madeAs()
                                 .filter(sub -> sub.extent() != SubCall.Extent.LAST_SEGMENT
                                         && (sub.on().isUp()

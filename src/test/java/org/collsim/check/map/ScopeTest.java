@@ -6,6 +6,7 @@ import static org.collsim.mpi.Collective.BCAST;
 import static org.collsim.mpi.Collective.REDUCE;
 
 import java.util.List;
+import org.collsim.check.walk.Mapper;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;

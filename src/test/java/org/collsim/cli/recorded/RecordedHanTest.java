@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.collsim.cli.NodeTraces;
-import org.collsim.io.InputFiles;
+import org.collsim.io.files.InputFiles;
 import org.collsim.release.Release;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleText;

@@ -145,10 +145,10 @@ class HtmlReportTest {
 
     @Test
     void isGreenOnlyIfNothingFailsOutsideTheScopeOrOnTheOtherSide() throws IOException {
-        Configuration sound = withRules("sound", "1 7 1 2 1\n0 6 0 0\n");
+        Configuration valid = withRules("sound", "1 7 1 2 1\n0 6 0 0\n");
         Configuration aborts = withRules("aborts", "1 7 2\n2 1 0 6 0 0\n512 1\n0 13 0 0\n");
         Scope small = BCAST.withMaxRanks(256);
-        assertThat(header(page(Contents.of(sound).withScope(small)))).contains("chip fine");
+        assertThat(header(page(Contents.of(valid).withScope(small)))).contains("chip fine");
         Configuration silenced = withRules(
                 "silenced", "1 7 1 2 1\n0 13 0 0 # collsim: ignore=algorithm-out-of-range,nested-collective-rule\n");
         assertThat(header(page(Contents.of(silenced).withScope(small))))
@@ -159,7 +159,7 @@ class HtmlReportTest {
                 .containsPattern("chip error.* outside the scope")
                 .doesNotContain("chip fine", "0 errors");
         assertThat(section(narrowed, "overview")).contains("on 512 ranks", "href=\"#L4\"");
-        assertThat(header(page(Contents.of(sound).comparedWith(aborts).withScope(BCAST))))
+        assertThat(header(page(Contents.of(valid).comparedWith(aborts).withScope(BCAST))))
                 .containsPattern("(?s)First:</b> sound .*0 errors.*Second:</b> aborts .*chip error")
                 .doesNotContain("chip fine");
     }

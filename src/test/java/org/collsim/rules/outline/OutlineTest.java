@@ -6,8 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Optional;
-import org.collsim.check.Fixer;
+import org.collsim.check.search.Fixer;
 import org.collsim.release.Release;
+import org.collsim.rules.Mistake;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.junit.jupiter.api.Test;
@@ -48,7 +49,7 @@ class OutlineTest {
             5.0 | 64@node 5 0 0     | IGNORED_TEXT    | skips @node                       | 64@node 5 0 0
             """)
     void aSlipInARuleIsNamedAndMendedIfItsMeaningIsClear(
-            String release, String rule, Mistake.Kind kind, String message, String mended) {
+            String release, String rule, Mistake.Kind kind, String message, String fixed) {
         RuleFile file = read(release, HEAD + rule);
 
         assertThat(Outline.of(file).mistakes()).first().satisfies(mistake -> {
@@ -56,7 +57,7 @@ class OutlineTest {
             assertThat(mistake.message()).contains(message);
             assertThat(file.text().line(mistake.offset())).isEqualTo(7);
         });
-        assertThat(fixed(file)).isEqualTo(HEAD + mended);
+        assertThat(fixed(file)).isEqualTo(HEAD + fixed);
     }
 
     @ParameterizedTest
@@ -102,13 +103,13 @@ class OutlineTest {
             4.1.6 | rule-file-version-2~0          | 1 | VERSION_HEADER      | 0
             5.0   | 1~7 1 2 1 0 6                  | 2 | REFUSED_VALUE       | 1~7 1 2 1 0 6
             """)
-    void aDroppedFileIsBlamedOnItsCause(String release, String text, int line, Mistake.Kind kind, String mended) {
+    void aDroppedFileIsBlamedOnItsCause(String release, String text, int line, Mistake.Kind kind, String fixed) {
         RuleFile file = read(release, text);
 
         Mistake cause = Outline.of(file).cause().orElseThrow();
 
         assertThat(List.of(file.text().line(cause.offset()), cause.kind())).containsExactly(line, kind);
-        assertThat(fixed(file)).isEqualTo(mended);
+        assertThat(fixed(file)).isEqualTo(fixed);
     }
 
     @ParameterizedTest
@@ -160,8 +161,8 @@ class OutlineTest {
             // 512 1 0 0~1024 6 0 0               | # // 512 1 0 0~1024 6 0 0
             ; 512 1 0 0~1024 6 0 0                | # ; 512 1 0 0~1024 6 0 0
             """)
-    void aRuleInAForeignCommentIsCommentedOut(String rules, String mended) {
-        assertThat(fixed(read("5.0", HEAD + rules))).isEqualTo(HEAD + mended);
+    void aRuleInAForeignCommentIsCommentedOut(String rules, String fixed) {
+        assertThat(fixed(read("5.0", HEAD + rules))).isEqualTo(HEAD + fixed);
     }
 
     @ParameterizedTest
@@ -204,7 +205,7 @@ class OutlineTest {
             4.1 | 1~7 1~2 2~0 0 0 0~64 6 0 0~9 9  |
             """)
     void aFileIsInertIfItLoadsAndNoAlgorithmThatItNamesIsEverChosen(String release, String text, String reason) {
-        Optional<String> found = Inertness.reason(read(release, text));
+        Optional<String> found = IgnoredFile.reason(read(release, text));
 
         if (reason == null) {
             assertThat(found).isEmpty();

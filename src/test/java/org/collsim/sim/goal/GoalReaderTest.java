@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.util.stream.IntStream;
 import org.collsim.io.InputException;
+import org.collsim.sim.machine.LogGops;
+import org.collsim.sim.machine.LogGops.GoalResult;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -8,6 +8,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.collsim.sim.machine.LogGops;
+import org.collsim.sim.machine.LogGops.GoalResult;
 import org.junit.jupiter.api.Test;
 
 class LogGopsRunTest {

@@ -12,18 +12,17 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.Hazard;
-import org.collsim.catalogue.Hazards;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
-import org.collsim.release.MessageTrait;
+import org.collsim.release.trait.MessageTrait;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
 import org.collsim.testkit.Any;
@@ -61,9 +60,9 @@ class AlgorithmsTest {
         // Only an overflow and two faults of old releases leave the outcome open.
         boolean open = explained.size() > 1
                 && (execution
-                                .prognosis()
-                                .trouble()
-                                .flatMap(Prognosis.Trouble::hazard)
+                                .tree()
+                                .failure()
+                                .flatMap(CallTree.CallFailure::hazard)
                                 .equals(Optional.of(Hazard.COUNT_OVERFLOW))
                         || !selector.release().has(MessageTrait.TWO_PROC_CHECKS_SIZE)
                         || selector.release().has(MessageTrait.LINEAR_SYNC_SHIFTS_REQUESTS));
@@ -102,7 +101,7 @@ class AlgorithmsTest {
             Execution execution = forced("5.0", algorithm, plain.withArguments(2, Arguments.of(1, 240)), segmentBytes);
             Choice choice = Choice.of(execution.release(), algorithm, 3, segmentBytes, 2);
             assertThat(Verifier.verify(execution, EagerLimits.RENDEZVOUS).outcome() != Outcome.OK)
-                    .isEqualTo(Hazards.needsEqualCounts(execution.release(), choice));
+                    .isEqualTo(choice.needsEqualCounts(execution.release()));
         }
     }
 
@@ -111,9 +110,9 @@ class AlgorithmsTest {
         Call call = Call.of(Collective.REDUCE_SCATTER_BLOCK, 5, 1 << 30, 8).withCommutative(false);
         for (Call variant : List.of(call, call.inPlace())) {
             Execution execution = forced("5.0", TunedAlgorithm.REDUCE_SCATTER_BLOCK_RECURSIVE_DOUBLING, variant, 0);
-            assertThat(execution.prognosis().part(0).executed())
+            assertThat(execution.tree().part(0).executed())
                     .contains(Choice.of(TunedAlgorithm.REDUCE_SCATTER_BLOCK_BASIC_LINEAR));
-            assertThat(execution.prognosis().part(0).nested())
+            assertThat(execution.tree().part(0).nested())
                     .singleElement()
                     .extracting(nested -> nested.call().common().recvCount())
                     .isEqualTo(1 << 30);
@@ -126,8 +125,7 @@ class AlgorithmsTest {
     void anAllgatherTooLongForOneCountIsBroadcastInLargerElements() {
         Execution execution =
                 forced("5.0", TunedAlgorithm.ALLGATHER_LINEAR, Call.of(Collective.ALLGATHER, 4, 1 << 30, 2), 0);
-        assertThat(execution.prognosis().part(1).nested().get(1).call().common())
-                .isEqualTo(Arguments.of(1 << 30, 8));
+        assertThat(execution.tree().part(1).nested().get(1).call().common()).isEqualTo(Arguments.of(1 << 30, 8));
         assertThat(Verifier.verify(execution, EagerLimits.RENDEZVOUS).outcome()).isEqualTo(Outcome.OK);
     }
 

@@ -12,13 +12,13 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.statistics.Statistics;
 import net.jqwik.api.statistics.StatisticsReport;
+import org.collsim.catalogue.HanChoice.HanAlgorithm;
+import org.collsim.catalogue.HanFault;
 import org.collsim.catalogue.KnownFault;
-import org.collsim.catalogue.han.HanAlgorithm;
-import org.collsim.catalogue.han.HanFault;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.select.Prognosis;
+import org.collsim.select.CallTree;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
 import org.collsim.testkit.Any;
@@ -42,19 +42,18 @@ class HanLayoutsTest {
 
     @Property(seed = "1", tries = 3000)
     void hanIsRightExactlyWhereTheModelSaysSo(@ForAll("jobs") Job job) {
-        Prognosis prognosis = Prognosis.of(Selector.of(job.configuration()), job.call());
+        CallTree tree = CallTree.of(Selector.of(job.configuration()), job.call());
         // A crash in the set-up leaves no messages to run.
         // Executing a call shows neither a datatype's layout nor a corrupt heap.
         Assume.that(job.call().isContiguous());
-        Assume.that(prognosis.unmodelled().isEmpty()
-                && prognosis
-                        .trouble()
-                        .filter(Prognosis.Trouble::endsBeforeAnyMessage)
+        Assume.that(tree.unmodelled().isEmpty()
+                && tree.failure()
+                        .filter(CallTree.CallFailure::endsBeforeAnyMessage)
                         .isEmpty());
         Verdict run = Verifier.verify(
-                Execution.of(job.configuration().release(), prognosis.unjudged()), EagerLimits.of(job.configuration()));
+                Execution.of(job.configuration().release(), tree.unjudged()), EagerLimits.of(job.configuration()));
         boolean right = run.outcomes().equals(Set.of(Outcome.OK));
-        Set<Outcome> said = prognosis.outcomes();
+        Set<Outcome> said = tree.outcomes();
         if (right) {
             assertThat(said).contains(Outcome.OK);
         } else {
@@ -63,9 +62,8 @@ class HanLayoutsTest {
         Statistics.collect(
                 right
                         ? "right"
-                        : prognosis
-                                .trouble()
-                                .flatMap(Prognosis.Trouble::fault)
+                        : tree.failure()
+                                .flatMap(CallTree.CallFailure::fault)
                                 .map(KnownFault::label)
                                 .orElse("a rule"));
         Statistics.coverage(seen -> Stream.of(

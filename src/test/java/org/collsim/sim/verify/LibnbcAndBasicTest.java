@@ -12,15 +12,15 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import org.collsim.catalogue.NbcAlgorithm;
-import org.collsim.catalogue.TypeCoverage;
+import org.collsim.catalogue.NbcChoice.NbcAlgorithm;
+import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.mca.NbcBasicParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
+import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
-import org.collsim.select.Prognosis;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
 import org.collsim.testkit.Any;
@@ -77,21 +77,23 @@ class LibnbcAndBasicTest {
     }
 
     private static void assertEndsAsForetold(Configuration configuration, Call call) {
-        Assume.that(TypeCoverage.gap(configuration.release(), call).isEmpty());
+        Assume.that(SelectedAlgorithm.Self.COPY
+                .unmodelled(configuration.release(), call)
+                .isEmpty());
         Execution execution = Execution.of(Selector.of(configuration), call);
-        Prognosis prognosis = execution.prognosis();
-        String scenario = configuration.release() + " " + call + " " + prognosis.parts();
-        assertThat(prognosis.unmodelled()).as(scenario).isEmpty();
+        CallTree tree = execution.tree();
+        String scenario = configuration.release() + " " + call + " " + tree.parts();
+        assertThat(tree.unmodelled()).as(scenario).isEmpty();
         // A known fault's outcomes are those on real transports, where an empty message is always eager.
-        boolean faulty = prognosis.knownFault(configuration).isPresent();
+        boolean faulty = tree.knownFault(configuration).isPresent();
         for (EagerLimits limits :
                 List.of(EagerLimits.of(configuration), EagerLimits.RENDEZVOUS).subList(0, faulty ? 1 : 2)) {
             Verdict verdict = Verifier.verify(execution, limits);
-            assertThat(prognosis.outcomes()).as(scenario).contains(verdict.outcome());
-            assertThat(prognosis.outcomes().size() == 1 || !prognosis.settled() || faulty)
+            assertThat(tree.outcomes()).as(scenario).contains(verdict.outcome());
+            assertThat(tree.outcomes().size() == 1 || !tree.settled() || faulty)
                     .as(scenario)
                     .isTrue();
-            if (verdict.outcome() == Outcome.OK && prognosis.settled()) {
+            if (verdict.outcome() == Outcome.OK && tree.settled()) {
                 assertThat(verdict.strayMessages()).as(scenario).isZero();
                 assertThat(execution.estimatedMessages()).as(scenario).isGreaterThanOrEqualTo(verdict.messages());
             }
@@ -130,7 +132,7 @@ class LibnbcAndBasicTest {
                 Call.of(Collective.ALLTOALL, 1, 1, 4).nonBlocking(),
                 Call.of(Collective.ALLREDUCE, 4, 1 << 30, 4).nonBlocking(),
                 Call.of(Collective.REDUCE_SCATTER, 4, 1 << 30, 4))) {
-            assertThat(Prognosis.of(selector, call).outcomes()).containsExactly(Outcome.UNKNOWN);
+            assertThat(CallTree.of(selector, call).outcomes()).containsExactly(Outcome.UNKNOWN);
         }
     }
 

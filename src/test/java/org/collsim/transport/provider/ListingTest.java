@@ -8,6 +8,8 @@ import java.util.List;
 import org.collsim.io.InputException;
 import org.collsim.mca.Parameters;
 import org.collsim.release.Release;
+import org.collsim.transport.provider.Hints.MtlOfi;
+import org.collsim.transport.provider.Listing.Entry;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,0 +1,4 @@
+/** A module that sees only what collsim exports. */
+module example.checker {
+    requires org.collsim;
+}

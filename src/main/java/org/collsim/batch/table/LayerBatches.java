@@ -1,0 +1,90 @@
+package org.collsim.batch.table;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.collsim.datatype.Datatype;
+import org.collsim.io.InputException;
+import org.collsim.io.files.Tsv;
+import org.collsim.mca.Parameters;
+import org.collsim.mca.source.ParameterSources;
+import org.collsim.release.Release;
+import org.collsim.release.trait.TransportTrait;
+import org.collsim.report.layer.DatatypeReport;
+import org.collsim.report.layer.ProviderReport;
+import org.collsim.report.layer.TransportReport;
+import org.collsim.transport.Site;
+import org.collsim.transport.Transports;
+import org.collsim.transport.provider.Hints;
+import org.collsim.transport.provider.Listing;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of {@code datatype}, {@code transport} and {@code provider}. */
+public final class LayerBatches {
+    private static final String UNSET = "(unset)";
+
+    private LayerBatches() {}
+
+    /** Adds bounds and a checksum to the columns type and count. */
+    public static void datatypes(Datatype.Resizing resizing, InputStream in, Writer out) throws IOException {
+        answer(in, List.of("type", "count"), out, DatatypeReport.batchHeader(), row -> {
+            try {
+                return DatatypeReport.batchRow(Datatype.parse(row.get(0).strip(), resizing)
+                        .times(Long.parseLong(row.get(1).strip())));
+            } catch (NumberFormatException e) {
+                throw new InputException("count is '" + row.get(1).strip() + "', not a whole number below 2^63");
+            }
+        });
+    }
+
+    /** Answers the columns version and btl, for two ranks on a node of the site that each release is given. */
+    public static void transports(ParameterSources sources, Function<Release, Site> site, InputStream in, Writer out)
+            throws IOException {
+        answer(in, List.of("version", "btl"), out, TransportReport.batchHeader(), row -> {
+            String version = row.get(0).strip();
+            String btl = row.get(1);
+            Release release = Release.of(version);
+            Parameters common = sources.parameters(release);
+            Parameters parameters = btl.strip().equals(UNSET) ? common : common.with("btl", btl);
+            return new TransportReport(Transports.of(parameters, site.apply(release))).batchRow(version, btl);
+        });
+    }
+
+    /** Answers the columns provider, ep_type and caps, which refine the common hints. */
+    public static void providers(Listing listing, Hints common, InputStream in, Writer out) throws IOException {
+        answer(in, List.of("provider", "ep_type", "caps"), out, ProviderReport.batchHeader(), raw -> {
+            List<String> row = raw.stream().map(String::strip).toList();
+            Hints hints = common.refined(given(row.get(0)), given(row.get(1)), given(row.get(2)));
+            return ProviderReport.batchRow(row, listing.query(hints).pairs());
+        });
+    }
+
+    private static @Nullable String given(String field) {
+        return field.isEmpty() || field.equals("-") ? null : field;
+    }
+
+    private static void answer(
+            InputStream in, List<String> columns, Writer out, String header, Function<List<String>, String> answer)
+            throws IOException {
+        Tsv rows = new Tsv("standard input", in, columns);
+        out.write(header);
+        while (rows.next()) {
+            List<String> fields =
+                    IntStream.range(0, columns.size()).mapToObj(rows::raw).toList();
+            try {
+                out.write(answer.apply(fields));
+            } catch (InputException e) {
+                throw rows.error("" + e.getMessage());
+            }
+        }
+    }
+
+    public static Datatype.Resizing resizing(Release release) {
+        return release.has(TransportTrait.EXPLICIT_BOUNDS_INHERITED)
+                ? Datatype.Resizing.INHERITED
+                : Datatype.Resizing.FORGOTTEN;
+    }
+}

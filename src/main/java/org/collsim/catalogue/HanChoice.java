@@ -1,0 +1,207 @@
+package org.collsim.catalogue;
+
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.collsim.catalogue.AlgorithmFailure.Hazard;
+import org.collsim.catalogue.SubCall.Communicator;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Outcome;
+import org.collsim.release.Release;
+import org.collsim.release.trait.HanTrait;
+
+/**
+ * One of han's algorithms, with the parameters that it reads; the others are 0.
+ *
+ * @param segmentBytes 0 for one segment
+ * @param lowModule an index into the older communicators within a node: 0 tuned, 1 sm
+ * @param upModule likewise across nodes: 0 libnbc, 1 adapt
+ */
+public record HanChoice(Collective collective, HanAlgorithm algorithm, long segmentBytes, int lowModule, int upModule)
+        implements SelectedAlgorithm {
+    public static final long DEFAULT_SEGMENT_BYTES = 64 << 10;
+
+    /** From 6.0, a simple allgather of more than this on each node takes another path. */
+    private static final long PIPELINED_NODE_BYTES = 256 << 10;
+
+    public HanChoice {
+        segmentBytes = isSegmented(collective, algorithm) ? segmentBytes : 0;
+        lowModule = usesOlderCommunicators(collective, algorithm) ? lowModule : 0;
+        upModule = usesOlderCommunicators(collective, algorithm) ? upModule : 0;
+    }
+
+    /** Whether the algorithm reads {@code coll_han_*_segsize}. */
+    public static boolean isSegmented(Collective collective, HanAlgorithm algorithm) {
+        return algorithm == HanAlgorithm.INTRA && (collective == Collective.BCAST || collective.isReduction());
+    }
+
+    private static boolean usesOlderCommunicators(Collective collective, HanAlgorithm algorithm) {
+        return collective == Collective.REDUCE
+                || (algorithm == HanAlgorithm.INTRA && collective != Collective.ALLGATHER);
+    }
+
+    boolean usesOlderCommunicators() {
+        return usesOlderCommunicators(collective, algorithm);
+    }
+
+    public boolean isSimple() {
+        return algorithm == HanAlgorithm.SIMPLE;
+    }
+
+    /** Barrier and allreduce never look at the layout, and so serve uneven nodes too. */
+    public boolean needsEvenNodes() {
+        return collective != Collective.BARRIER && collective != Collective.ALLREDUCE;
+    }
+
+    public HanChoice withSegmentBytes(long bytes) {
+        return new HanChoice(collective, algorithm, bytes, lowModule, upModule);
+    }
+
+    Communicator low(Release release) {
+        if (release.has(HanTrait.LOW_LOSES_HINTS)) {
+            return Communicator.LOW_BY_PRIORITY;
+        }
+        if (usesOlderCommunicators()) {
+            return lowModule == 0 ? Communicator.LOW_TUNED : Communicator.LOW_SM;
+        }
+        return release.has(HanTrait.SELECTS_AT_EACH_LEVEL) ? Communicator.LOW : Communicator.LOW_BY_PRIORITY;
+    }
+
+    Communicator up(Release release) {
+        if (usesOlderCommunicators()) {
+            return upModule == 0 ? Communicator.UP_LIBNBC : Communicator.UP_ADAPT;
+        }
+        return release.has(HanTrait.SELECTS_AT_EACH_LEVEL) ? Communicator.UP : Communicator.UP_BY_PRIORITY;
+    }
+
+    /** The calls by which han sets a communicator up, within the first call that enters this algorithm. */
+    public List<SubCall> setUp(Release release, Call call) {
+        return new HanSetUp(release, this, call).calls();
+    }
+
+    @Override
+    public String nameIn(Release release) {
+        return algorithm.toString();
+    }
+
+    @Override
+    public String describe(Release release) {
+        List<String> arguments = new ArrayList<>();
+        if (segmentBytes != 0) {
+            arguments.add("segment size " + segmentBytes);
+        }
+        if (lowModule != 0 || upModule != 0) {
+            arguments.add("low module " + lowModule + ", up module " + upModule);
+        }
+        return algorithm + (arguments.isEmpty() ? "" : " (" + String.join(", ", arguments) + ")");
+    }
+
+    @Override
+    public int elementsPerSegment(int count, long typeBytes) {
+        return Segmenting.elementsPerSegment(segmentBytes, count, typeBytes);
+    }
+
+    @Override
+    public boolean needsEqualCounts(Release release) {
+        return segmentBytes != 0 && collective == Collective.BCAST;
+    }
+
+    @Override
+    public Optional<String> unmodelled(Release release, Call call) {
+        if (!release.has(HanTrait.EXTENDED)) {
+            return TypeCoverage.gap(release, call);
+        }
+        if (!call.isContiguous()) {
+            return TypeCoverage.untested(call, "this release's han");
+        }
+        if (lowModule == 2) {
+            return Optional.of("han gives the work within a node to xhc");
+        }
+        if (collective == Collective.ALLGATHER
+                && isSimple()
+                && call.blockBytes()
+                        > PIPELINED_NODE_BYTES
+                                / call.layout().low(0, call.commSize()).size()) {
+            return Optional.of("han pipelines a simple allgather of this size in this release");
+        }
+        return HanFault.nodesAreReordered(call)
+                ? Optional.of("han orders the ranks across these nodes in another way in this release")
+                : Optional.empty();
+    }
+
+    @Override
+    public Optional<AlgorithmFailure> failure(Release release, Call call) {
+        int lowModules = release.has(HanTrait.EXTENDED) ? 3 : 2;
+        if (Integer.compareUnsigned(lowModule, lowModules) >= 0 || Integer.compareUnsigned(upModule, 2) >= 0) {
+            return Optional.of(
+                    new AlgorithmFailure(
+                            Hazard.NO_SUCH_MODULE,
+                            EnumSet.of(Outcome.CRASH),
+                            "its low or up module is an index into two communicators, and a component's name counts as 2 to 6 there"));
+        }
+        return HanFault.strike(release, this, call);
+    }
+
+    @Override
+    public List<SubCall> subCalls(Release release, Call call) {
+        return new HanCalls(release, this, call).calls();
+    }
+
+    /** What 4.1 runs when its selector gives allreduce to another component. */
+    public enum Misrouted implements SelectedAlgorithm {
+        ALLREDUCE;
+
+        @Override
+        public String nameIn(Release release) {
+            return HanAlgorithm.INTRA.toString();
+        }
+
+        @Override
+        public Optional<AlgorithmFailure> failure(Release release, Call call) {
+            return Optional.of(HanFault.ALLREDUCE_HANDED_ON.failure());
+        }
+    }
+
+    /** The ways in which han serves a call. {@link #toString()} is Open MPI's spelling. */
+    public enum HanAlgorithm {
+        /** Pipelines bcast, reduce and allreduce in segments. */
+        INTRA,
+        /** One blocking call for each level. */
+        SIMPLE,
+        /** Gives the whole call to tuned, or else to basic. */
+        REPRODUCIBLE;
+
+        /** A collective's algorithms, by id from 1; none if han does not split it in that release. */
+        public static List<HanAlgorithm> of(Release release, Collective collective) {
+            boolean later = release.has(HanTrait.HAS_BARRIER);
+            return !release.has(HanTrait.HAS_HAN)
+                    ? List.of()
+                    : switch (collective) {
+                        case BARRIER -> later ? List.of(SIMPLE) : List.of();
+                        case SCATTER -> later ? List.of(INTRA, SIMPLE) : List.of(INTRA);
+                        case ALLGATHER, BCAST, GATHER -> List.of(INTRA, SIMPLE);
+                        case ALLREDUCE, REDUCE -> List.of(INTRA, SIMPLE, REPRODUCIBLE);
+                        default -> List.of();
+                    };
+        }
+
+        /** The names that a parameter or an {@code @} may give for a collective, by id. */
+        public static List<String> enumerators(Release release, String collective) {
+            List<String> names = new ArrayList<>(List.of("default"));
+            Collective.find(collective)
+                    .ifPresent(known -> of(release, known).forEach(each -> names.add(each.toString())));
+            if (release.has(HanTrait.EXTENDED) && collective.matches("alltoallv?|gatherv|scatterv")) {
+                names.add(collective.startsWith("alltoall") ? "smsc" : "intra");
+            }
+            return names;
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+}

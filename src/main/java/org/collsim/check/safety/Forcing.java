@@ -1,0 +1,84 @@
+package org.collsim.check.safety;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.HanLevel;
+import org.collsim.catalogue.SelectedAlgorithm;
+import org.collsim.io.text.Words;
+import org.collsim.mca.HanParameters;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Call;
+import org.collsim.select.CallTree;
+import org.collsim.select.Components.Component;
+import org.collsim.select.Configuration;
+import org.collsim.select.Selector;
+
+/** The MCA parameters with which a call gets something else. Each answer is tried on the call before it is given. */
+public final class Forcing {
+    private Forcing() {}
+
+    /** What gives tuned a call that han takes: for its collective alone where that works, else han switched off. */
+    public static Optional<Map<String, String>> toTuned(Configuration configuration, Call call) {
+        return first(
+                configuration,
+                call,
+                routes(configuration, call),
+                part -> part.selection().isBy(Component.TUNED));
+    }
+
+    /** The fewest parameters that give a call one of tuned's or han's algorithms; empty if a rule file overrides them all. */
+    public static Optional<Map<String, String>> of(Configuration configuration, Call call, SelectedAlgorithm wanted) {
+        List<Map<String, String>> tries = new ArrayList<>();
+        if (wanted instanceof HanChoice han) {
+            tries.add(configuration.han().forcing(han));
+        } else if (wanted instanceof Choice choice) {
+            tries.add(Map.of());
+            tries.addAll(routes(configuration, call));
+            for (Map<String, String> route : List.copyOf(tries)) {
+                Map<String, String> both = new LinkedHashMap<>(route);
+                both.putAll(TunedParameters.forcing(
+                        choice,
+                        knob -> choice.value(knob)
+                                != configuration
+                                        .tuned()
+                                        .forcedChoice(choice.algorithm())
+                                        .value(knob)));
+                tries.add(both);
+            }
+        }
+        return first(
+                configuration, call, tries, part -> part.selection().algorithm().equals(Optional.of(wanted)));
+    }
+
+    /** As {@code --mca name value}, quoted for a shell. */
+    public static String options(Map<String, String> parameters) {
+        StringJoiner words = new StringJoiner(" ");
+        parameters.forEach((name, value) ->
+                words.add("--mca " + name + " " + (value.matches("\\^[\\w,]+") ? value : Words.shellQuote(value))));
+        return words.toString();
+    }
+
+    private static List<Map<String, String>> routes(Configuration configuration, Call call) {
+        String tuned = "" + HanLevel.modules(configuration.release()).indexOf("tuned");
+        return List.of(
+                Map.of(HanParameters.moduleName(call.collective(), HanLevel.GLOBAL_COMMUNICATOR), tuned),
+                Map.of("coll", configuration.withoutHan().parameters().text("coll")));
+    }
+
+    private static Optional<Map<String, String>> first(
+            Configuration configuration, Call call, List<Map<String, String>> tries, Predicate<CallTree.Part> wanted) {
+        return tries.stream()
+                .filter(values -> {
+                    CallTree then = CallTree.of(Selector.of(configuration.with(values)), call);
+                    return wanted.test(then.root()) && then.failure().isEmpty();
+                })
+                .findFirst();
+    }
+}

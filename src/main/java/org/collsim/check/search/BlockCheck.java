@@ -1,0 +1,109 @@
+package org.collsim.check.search;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.collsim.check.Code;
+import org.collsim.check.Severity;
+import org.collsim.check.search.FindingGroups.Topic;
+import org.collsim.check.search.FindingGroups.Wording;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.Block;
+import org.collsim.select.Interval;
+import org.collsim.select.RegionWords;
+
+/** Blocks that serve other communicators than their size suggests, or none. */
+final class BlockCheck {
+    private final CheckContext context;
+    private final ConsultedSection in;
+    private final List<Block> blocks;
+
+    private BlockCheck(CheckContext context, ConsultedSection in) {
+        this.context = context;
+        this.in = in;
+        blocks = in.section().blocks();
+    }
+
+    /** Returns the blocks that some communicator gets. */
+    static List<ConsultedSection.Served> run(CheckContext context, ConsultedSection in) {
+        BlockCheck check = new BlockCheck(context, in);
+        Interval[] served = ConsultedSection.servedRanks(in.file(), in.section());
+        List<ConsultedSection.Served> live = new ArrayList<>();
+        for (int i = 0; i < served.length; i++) {
+            check.examine(i, served[i]);
+            if (!served[i].isEmpty() && served[i].min() <= context.options.maxRanks()) {
+                live.add(in.serve(check.blocks.get(i), served[i]));
+            }
+        }
+        return live;
+    }
+
+    private void examine(int index, Interval ranks) {
+        Block block = blocks.get(index);
+        Block before = blocks.get(Math.max(0, index - 1));
+        boolean shifted = in.isClassic() && context.release.has(SelectionTrait.CLASSIC_BLOCKS_SHIFTED);
+        if (in.isClassic() && index > 0 && block.minRanks() <= before.minRanks()) {
+            warn(
+                    Code.UNSORTED_OR_REPEATED_ENTRY,
+                    block,
+                    "this block for " + block.minRanks() + " ranks follows one for " + before.minRanks()
+                            + ", so one of them serves other communicators than it says, or none",
+                    "sort the blocks by size, each size once");
+        } else if (block.distribution() == Block.Distribution.ONE_PER_NODE) {
+            warn(
+                    Code.JSON_ONE_PER_NODE,
+                    block,
+                    "nothing is known to mark MPI_COMM_WORLD as one-per-node, so this block may never match there",
+                    "try it with coll_tuned_verbose 25, or use \"any\"");
+        } else if (!in.isClassic() && ranks.isEmpty() && block.maxRanks() != -1) {
+            warn(
+                    Code.UNSORTED_OR_REPEATED_ENTRY,
+                    block,
+                    "no communicator gets this block: its range is empty, or earlier blocks cover it",
+                    "put narrow blocks before wide ones");
+        }
+        // A last block without end marks a file that was written for the shift.
+        if (shifted
+                && index == 0
+                && blocks.size() > 1
+                && blocks.get(blocks.size() - 1).minRanks() != Integer.MAX_VALUE) {
+            warn(
+                    Code.CLASSIC_BLOCKS_SHIFTED,
+                    block,
+                    "Open MPI " + context.release + " shifts classic blocks by one: this one, for " + block.minRanks()
+                            + ", serves " + (ranks.isEmpty() ? "no communicator" : RegionWords.ranks(ranks))
+                            + ", and the next takes its place",
+                    "collsim convert FILE --ompi 5.0 --to " + context.release.line());
+        }
+        boolean servesOwnSize = ranks.contains(block.minRanks()) && block.minRanks() != Integer.MAX_VALUE;
+        if (in.isClassic() && index == 0 && block.minRanks() > 2 && servesOwnSize && block.namesAlgorithm()) {
+            warn(
+                    Code.FIRST_BLOCK_CATCHES_SMALLER,
+                    block,
+                    "this block for " + block.minRanks() + " ranks also serves " + in.collective() + " on "
+                            + RegionWords.ranks(new Interval(2, block.minRanks() - 1L)),
+                    "put a block for 2 ranks before it, with the one rule '0 0 0 0'");
+        }
+        if (block.rules().isEmpty()
+                && index > 0
+                && before.namesAlgorithm()
+                && !ranks.isEmpty()
+                && ranks.min() <= context.options.maxRanks()) {
+            context.findings.addSmallest(
+                    new Topic(Code.EMPTY_BLOCK_SHADOWS, Severity.NOTE, ""),
+                    Location.at(block.offset()),
+                    block.offset(),
+                    () -> new Wording(
+                            "this empty block leaves " + in.collective() + " on " + RegionWords.ranks(ranks)
+                                    + " to the default, and not to the block before it",
+                            "if that is meant, the one rule '0 0 0 0' says so"));
+        }
+    }
+
+    private void warn(Code code, Block block, String message, String remedy) {
+        context.findings.addSmallest(
+                new Topic(code, Severity.WARNING, "block"),
+                Location.at(block.offset()),
+                block.offset(),
+                () -> new Wording(message, remedy));
+    }
+}

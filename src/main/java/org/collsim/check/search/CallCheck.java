@@ -1,0 +1,191 @@
+package org.collsim.check.search;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.HanChoice.HanAlgorithm;
+import org.collsim.catalogue.KnownFault;
+import org.collsim.check.CheckResult.BrokenCalls;
+import org.collsim.check.CheckResult.FaultCase;
+import org.collsim.check.Severity;
+import org.collsim.check.map.Scope;
+import org.collsim.check.search.CheckContext.View;
+import org.collsim.check.search.FindingGroups.Topic;
+import org.collsim.check.search.FindingGroups.Wording;
+import org.collsim.mca.NbcBasicParameters;
+import org.collsim.mpi.Arguments;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.CallKind;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.profile.Profile.ProfiledCalls;
+import org.collsim.select.FailingRegions.Failing;
+import org.collsim.select.Interval;
+import org.collsim.select.Measure;
+import org.collsim.select.Region;
+import org.collsim.select.Region.Cell;
+import org.collsim.select.Selection;
+
+/** Finds the calls that fail: on the given layout, or else on one node and on the layouts that can differ from it. */
+final class CallCheck {
+    private CallCheck() {}
+
+    static void run(CheckContext context) {
+        Map<KnownFault, Call> untunedFaults = new LinkedHashMap<>();
+        for (View first : context.views) {
+            List<FailureReporter> reporters =
+                    new ArrayList<>(List.of(new FailureReporter(context, first, untunedFaults)));
+            Layouts.worthTrying(context, first)
+                    .forEach(view -> reporters.add(new FailureReporter(context, view, untunedFaults)));
+            if (context.options.scope().profile().isPresent()) {
+                profiled(context, reporters);
+                nonBlocking(reporters.get(0)); // no profile counts these
+                continue;
+            }
+            reporters.forEach(reporter -> regions(reporter, first));
+            nonBlocking(reporters.get(0));
+            // Further layouts are drawn only to reach failing regions.
+            for (FailureReporter reporter : reporters.subList(0, Math.min(2, reporters.size()))) {
+                UnusualCallCheck unusual = new UnusualCallCheck(reporter);
+                FaultSearch faults = new FaultSearch(reporter);
+                for (Collective collective : Collective.values()) {
+                    List<Cell> cells = reporter.view.cells(collective);
+                    if (!reporter.view.drawn || !tunedServesAlike(first, collective)) {
+                        unusual.inTuned(collective, cells);
+                        faults.inTuned(collective, cells);
+                    }
+                    for (Cell cell : cells) {
+                        if (cell.selection().algorithm().orElse(null) instanceof HanChoice choice) {
+                            unusual.inHan(cell.region(), choice);
+                            faults.inHan(cell.region(), choice);
+                        } else if (cell.selection() instanceof Selection.OtherComponent other
+                                && other.algorithm().isEmpty()) {
+                            reporter.unknown(FailureWords.plainest(cell.region()));
+                        }
+                    }
+                }
+            }
+        }
+        untunedFaults.forEach((fault, call) -> {
+            Wording wording = FailureWords.wording(context.views.get(0), call, "");
+            wording.witness()
+                    .ifPresent(witness -> context.knownFaults.add(new FaultCase(fault, witness, wording.message())));
+        });
+        context.knownFaults.sort(Comparator.comparing(
+                        (FaultCase each) -> !each.witness().call().commutative())
+                .thenComparingDouble(each -> (double) each.witness().call().blockBytes()
+                        * each.witness().call().commSize()));
+    }
+
+    /** Whether tuned has every call on one node, and selects the same wherever the ranks are. */
+    private static boolean tunedServesAlike(View oneNode, Collective collective) {
+        return !Layouts.rulesSeeNodes(oneNode)
+                && oneNode.cells(collective).stream()
+                        .noneMatch(cell -> cell.selection().displacesTuned());
+    }
+
+    /** The calls that may end in another way than on one node; other collectives fail only if one of han's does. */
+    private static Region unseen(FailureReporter reporter, View oneNode, Collective collective) {
+        Region calls = reporter.context.calls(collective);
+        if (!reporter.view.drawn || !tunedServesAlike(oneNode, collective)) {
+            return calls;
+        }
+        return HanAlgorithm.of(reporter.context.release, collective).isEmpty()
+                ? calls.narrow(Measure.RANKS, Interval.upTo(0))
+                : calls.narrow(Measure.COMMUTATIVE, Interval.of(1));
+    }
+
+    /** Calls that fail although all ranks pass the same: on an id that does not exist, a hazard, or in a sub-call. */
+    private static void regions(FailureReporter reporter, View oneNode) {
+        Stream.of(Collective.values())
+                .flatMap(collective -> reporter.view.failing.in(unseen(reporter, oneNode, collective)).stream())
+                .sorted(Comparator.comparing(
+                        failing -> !failing.failure().path().isEmpty()))
+                .forEach(failing -> reporter.failure(example(failing), failing.failure()));
+    }
+
+    /** No file applies to these, but libnbc's parameters do. Its algorithms fail by the kind of call, from 3 ranks. */
+    private static void nonBlocking(FailureReporter reporter) {
+        CheckContext context = reporter.context;
+        for (Collective collective : Collective.values()) {
+            if (context.locationOf(NbcBasicParameters.algorithmName(collective)).isPresent()) {
+                reporter.view.selector.splitNonBlocking(context.calls(collective), cell -> {
+                    Region several = cell.region().narrow(Measure.RANKS, Interval.from(3));
+                    Call call = FailureWords.plainest(several.isEmpty() ? cell.region() : several)
+                            .nonBlocking();
+                    Call plain = call.withCommon(
+                            Arguments.of(call.common().recvCount(), FailureWords.NON_COMMUTATIVE_TYPE_BYTES));
+                    CallKind.of(collective, context.options.assumed())
+                            .forEach(kind -> reporter.judge(kind, plain, Optional.empty()));
+                });
+            }
+        }
+    }
+
+    private static boolean spreads(Layout layout, Call call) {
+        int size = call.commSize();
+        return !call.layout().isKnown() && layout.listedRanks().orElse(size) == size && layout.spansNodes(size);
+    }
+
+    private static Call example(Failing failing) {
+        return failing.only().orElseGet(() -> FailureWords.plainest(failing.region()));
+    }
+
+    private static void profiled(CheckContext context, List<FailureReporter> reporters) {
+        Scope scope = context.options.scope();
+        for (ProfiledCalls row : scope.profiled()) {
+            worst(context, reporters, row)
+                    .filter(unused -> reporters.get(0).view.real)
+                    .ifPresent(context.broken::add);
+        }
+        scope.profile()
+                .orElseThrow()
+                .unseen(scope.maxRanks())
+                .forEach(unseen -> worst(
+                        context,
+                        reporters.stream()
+                                .map(reporter -> reporter.remarking(unseen.reason()))
+                                .toList(),
+                        unseen.calls()));
+    }
+
+    /** Tries each kind of a row's calls until one is an error, so that a warning cannot hide that. */
+    private static Optional<BrokenCalls> worst(
+            CheckContext context, List<FailureReporter> reporters, ProfiledCalls row) {
+        Collective collective = row.call().collective();
+        Region region = row.region().intersect(context.calls(collective));
+        BrokenCalls worst = null;
+        for (CallKind kind : CallKind.of(collective, context.options.assumed())) {
+            for (FailureReporter reporter : row.kinds().contains(kind) ? reporters : List.<FailureReporter>of()) {
+                List<Call> calls = new ArrayList<>(row.samples());
+                if (row.bucket().isPresent()) {
+                    reporter.view.failing.in(region).forEach(failing -> calls.add(example(failing)));
+                }
+                for (Call call : calls) {
+                    Topic topic = reporter.view.drawn && !spreads(reporter.view.layout(), call)
+                            ? null
+                            : reporter.judge(kind, call, Optional.empty());
+                    if (topic != null && (worst == null || topic.severity().compareTo(worst.severity()) < 0)) {
+                        worst = new BrokenCalls(
+                                row,
+                                FailureWords.placed(reporter.view, kind.apply(call)),
+                                topic.code(),
+                                topic.severity());
+                        if (topic.severity() == Severity.ERROR) {
+                            return Optional.of(worst);
+                        }
+                    }
+                }
+            }
+        }
+        reporters.stream()
+                .filter(reporter -> !reporter.view.drawn || spreads(reporter.view.layout(), row.call()))
+                .forEach(reporter -> reporter.unknown(row.call()));
+        return Optional.ofNullable(worst);
+    }
+}

@@ -1,0 +1,106 @@
+package org.collsim.check.search;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.collsim.check.Code;
+import org.collsim.check.Severity;
+import org.collsim.check.search.FindingGroups.Topic;
+import org.collsim.check.search.FindingGroups.Wording;
+import org.collsim.io.text.Words;
+import org.collsim.mca.Setting;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Collective;
+import org.collsim.rules.Section;
+import org.collsim.select.Components.Component;
+import org.collsim.select.Measure;
+import org.collsim.select.Region.Cell;
+import org.collsim.select.Selection;
+
+/** Collectives that the user tuned, but that another component serves. */
+final class ComponentCheck {
+    /** The collectives that one component takes, and why. */
+    private record Taken(Selection.OtherComponent by, List<Collective> collectives) {}
+
+    private ComponentCheck() {}
+
+    static void run(CheckContext context) {
+        boolean layoutOrListGiven = context.configuration.layout().isKnown();
+        for (Setting setting : context.configuration.parameters().settings()) {
+            layoutOrListGiven |=
+                    setting.name().startsWith("coll") && !setting.name().startsWith(TunedParameters.PREFIX);
+            layoutOrListGiven |= setting.name().endsWith("_priority");
+        }
+        if (!layoutOrListGiven) {
+            return;
+        }
+        CheckContext.View view = context.views.get(context.views.size() - 1);
+        Map<String, Taken> taken = new TreeMap<>();
+        boolean everConsulted = false;
+        for (Collective collective : Collective.values()) {
+            for (Cell cell : view.touches(collective) ? view.cells(collective) : List.<Cell>of()) {
+                everConsulted |= cell.selection().isBy(Component.TUNED)
+                        && cell.region().interval(Measure.COMMUTATIVE).contains(1);
+                if (cell.selection() instanceof Selection.OtherComponent other && other.displacesTuned()) {
+                    List<Collective> list = taken.computeIfAbsent(
+                                    other.component(), key -> new Taken(other, new ArrayList<>()))
+                            .collectives;
+                    if (!list.contains(collective)) {
+                        list.add(collective);
+                    }
+                }
+            }
+        }
+        for (Taken each : taken.values()) {
+            report(context, each, everConsulted);
+        }
+    }
+
+    private static void report(CheckContext context, Taken taken, boolean everConsulted) {
+        String component = taken.by.component();
+        String what = Words.list(taken.collectives, "and");
+        Collective first = taken.collectives.get(0);
+        Location tuning = context.meant()
+                .flatMap(file -> file.section(first))
+                .map(Section::offset)
+                .map(Location::at)
+                .or(() -> context.locationOf(TunedParameters.algorithmName(first), TunedParameters.KNOMIAL_RADIX)
+                        .filter(ComponentCheck::isChosen))
+                .orElse(null);
+        if (tuning == null) {
+            return;
+        }
+        if (component.equals("han")) {
+            int perNode = context.configuration.layout().ranksPerNode();
+            context.findings.add(
+                    Code.HAN_TAKES_OVER,
+                    Severity.WARNING,
+                    tuning,
+                    () -> new Wording(
+                            "above " + perNode + " ranks han serves " + what
+                                    + ", and tuned's settings see only its sub-communicators and pieces",
+                            "--mca coll ^han gives the calls back to tuned; measure both ways"));
+            return;
+        }
+        boolean fileIgnored = !everConsulted && context.configuration.rules().isPresent();
+        context.findings.add(
+                new Topic(Code.TUNED_NOT_SELECTED, fileIgnored ? Severity.ERROR : Severity.WARNING, component),
+                context.locationOf(
+                                "coll_" + component + "_enable",
+                                "coll_" + component + "_priority",
+                                TunedParameters.PREFIX + "priority",
+                                "coll")
+                        .filter(ComponentCheck::isChosen)
+                        .orElse(tuning),
+                () -> new Wording(
+                        component + " serves " + what + ", so tuned's settings are not consulted: " + taken.by.reason(),
+                        component.matches("hcoll|ucc")
+                                ? "set coll_" + component + "_enable to 0 to use them; measure both ways"
+                                : "let the coll list allow tuned, and give it the highest priority"));
+    }
+
+    private static boolean isChosen(Location location) {
+        return location.setting() != null && location.setting().isExplicit();
+    }
+}

@@ -1,0 +1,109 @@
+package org.collsim.check.search;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.collsim.check.Code;
+import org.collsim.check.Severity;
+import org.collsim.check.search.FindingGroups.Topic;
+import org.collsim.check.search.FindingGroups.Wording;
+import org.collsim.io.text.Words;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.Block;
+import org.collsim.rules.Section;
+import org.collsim.select.Selection;
+
+/** How the switch for dynamic rules, the rule file and the forced algorithms get in each other's way. */
+final class GateCheck {
+    private GateCheck() {}
+
+    static void run(CheckContext context) {
+        TunedParameters tuned = context.configuration.tuned();
+        List<Collective> forced = new ArrayList<>();
+        List<Collective> undefined = new ArrayList<>();
+        for (Collective collective : Collective.values()) {
+            if (tuned.forcedId(collective) != 0) {
+                forced.add(collective);
+            }
+            boolean mayBeStale = context.release.has(SelectionTrait.STALE_RULE_POINTER);
+            if (mayBeStale
+                    && context.actual()
+                                    .select(Call.of(
+                                            collective,
+                                            context.configuration
+                                                    .layout()
+                                                    .listedRanks()
+                                                    .orElse(2),
+                                            1,
+                                            1))
+                            instanceof Selection.Undefined) {
+                undefined.add(collective);
+            }
+        }
+        if (!tuned.useDynamicRules()) {
+            switchedOff(context, forced);
+            return;
+        }
+        if (!undefined.isEmpty()) {
+            context.findings.add(
+                    Code.UNINITIALISED_RULE_POINTER,
+                    Severity.ERROR,
+                    context.locationOf(TunedParameters.USE_DYNAMIC_RULES).orElse(Location.at(0)),
+                    () -> new Wording(
+                            (undefined.size() > 3 ? "any tuned collective" : Words.list(undefined, "or"))
+                                    + " may crash, abort or hang from run to run: " + Selection.Undefined.CAUSE,
+                            Selection.Undefined.REMEDY));
+        }
+        for (Collective collective : forced) {
+            context.meant()
+                    .flatMap(file -> file.section(collective))
+                    .ifPresent(section -> both(context, collective, section));
+        }
+        if (context.meant().isPresent() && context.release.has(SelectionTrait.RULES_WORLD_ONLY)) {
+            context.findings.add(
+                    Code.RULES_WORLD_ONLY,
+                    Severity.WARNING,
+                    Location.at(0),
+                    () -> new Wording(
+                            "Open MPI " + context.release + " applies these rules to MPI_COMM_WORLD only",
+                            "upgrade to 1.4.3 or later, or force an algorithm, which holds for every communicator"));
+        }
+    }
+
+    private static void switchedOff(CheckContext context, List<Collective> forced) {
+        boolean hasFile = context.configuration.rules().isPresent();
+        if (!hasFile && forced.isEmpty()) {
+            return;
+        }
+        String forcedName = forced.isEmpty() ? "" : TunedParameters.algorithmName(forced.get(0));
+        Optional<Location> location =
+                context.locationOf(TunedParameters.USE_DYNAMIC_RULES, TunedParameters.RULES_FILENAME, forcedName);
+        context.findings.add(
+                Code.DYNAMIC_RULES_OFF,
+                hasFile ? Severity.ERROR : Severity.WARNING,
+                location.orElse(Location.at(0)),
+                () -> new Wording(
+                        "dynamic rules are off, so Open MPI ignores "
+                                + (hasFile ? "the rule file" : "the forced algorithm of " + Words.list(forced, "and")),
+                        "set " + TunedParameters.USE_DYNAMIC_RULES + " to 1"));
+    }
+
+    private static void both(CheckContext context, Collective collective, Section section) {
+        if (section.blocks().stream().noneMatch(Block::namesAlgorithm)) {
+            return;
+        }
+        String name = TunedParameters.algorithmName(collective);
+        context.findings.add(
+                new Topic(Code.FORCED_VERSUS_FILE, Severity.WARNING, name),
+                Location.at(section.offset()),
+                () -> new Wording(
+                        context.release.has(SelectionTrait.FORCED_BEATS_RULES)
+                                ? "these " + collective + " rules never apply, because from 5.0 " + name
+                                        + " beats the file"
+                                : name + " is ignored wherever one of these rules matches; from 5.0 it is the reverse",
+                        "remove the parameter, or these rules"));
+    }
+}

@@ -1,0 +1,84 @@
+package org.collsim.check.search;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
+import org.collsim.check.Code;
+import org.collsim.check.Severity;
+import org.collsim.check.search.FindingGroups.Wording;
+import org.collsim.mca.Parameters;
+import org.collsim.mca.Setting;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mca.source.ParameterProblem;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.release.trait.SelectionTrait;
+
+/** Parameters that Open MPI does not know, does not take as written, or does not use. */
+final class ParameterCheck {
+    private ParameterCheck() {}
+
+    static void run(CheckContext context) {
+        Parameters parameters = context.configuration.parameters();
+        for (ParameterProblem problem : ParameterProblem.findAll(parameters)) {
+            Code code = switch (problem.kind()) {
+                case UNKNOWN_NAME -> Code.PARAMETER_UNKNOWN;
+                case REJECTED_VALUE -> Code.PARAMETER_VALUE_REJECTED;
+                case OVERRIDDEN -> Code.PARAMETER_OVERRIDDEN;
+            };
+            context.findings.add(
+                    code,
+                    Severity.WARNING,
+                    Location.of(problem.setting()),
+                    () -> new Wording(problem.message(), problem.remedy()));
+        }
+        for (Setting setting : parameters.settings()) {
+            if (setting.isExplicit()
+                    && setting.name().startsWith(TunedParameters.PREFIX)
+                    && parameters.find(setting.name()).filter(setting::equals).isPresent()) {
+                whyUnused(context, setting.name())
+                        .ifPresent(why -> context.findings.add(
+                                Code.PARAMETER_UNUSED,
+                                Severity.WARNING,
+                                Location.of(setting),
+                                () -> new Wording(setting.name() + " has no effect: " + why, "remove it")));
+            }
+        }
+    }
+
+    private static Optional<String> whyUnused(CheckContext context, String name) {
+        Release release = context.release;
+        if (name.matches(".*_(msg|min_procs)") && release.has(SelectionTrait.BANDED_FIXED_DECISIONS)) {
+            return ifKnown(release, name, "from 4.1 the fixed decisions no longer read it");
+        }
+        Matcher parts = Pattern.compile("coll_tuned_(\\w+)_algorithm_(segmentsize|\\w+_fanout|max_requests)")
+                .matcher(name);
+        Collective collective =
+                parts.matches() ? Collective.find(parts.group(1)).orElse(null) : null;
+        if (collective == null
+                || List.of(TunedParameters.ALLTOALL_REQUESTS, TunedParameters.SCATTER_REQUESTS)
+                        .contains(name)) {
+            return Optional.empty();
+        }
+        TunedAlgorithm forced = TunedAlgorithm.byId(
+                        release, collective, context.configuration.tuned().forcedId(collective))
+                .orElse(null);
+        if (forced == null) {
+            return ifKnown(
+                    release, name, "it reaches only a forced algorithm, and none is forced; a rule has its own column");
+        }
+        Knob knob =
+                name.endsWith("fanout") ? Knob.FANOUT : name.endsWith("size") ? Knob.SEGMENT_SIZE : Knob.MAX_REQUESTS;
+        boolean used = forced.takesFromRule(knob, release)
+                && (knob != Knob.FANOUT || parts.group(2).equals(TunedParameters.fanoutKind(collective)));
+        return used ? Optional.empty() : ifKnown(release, name, forced.nameIn(release) + " does not read it");
+    }
+
+    /** An unknown name has a finding of its own. */
+    private static Optional<String> ifKnown(Release release, String name, String why) {
+        return TunedParameters.names(release).contains(name) ? Optional.of(why) : Optional.empty();
+    }
+}

@@ -1,0 +1,150 @@
+package org.collsim.check.search;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.collsim.check.Code;
+import org.collsim.check.Severity;
+import org.collsim.check.search.FindingGroups.Topic;
+import org.collsim.check.search.FindingGroups.Wording;
+import org.collsim.io.text.Sizes;
+import org.collsim.mpi.Assumption;
+import org.collsim.mpi.Collective;
+import org.collsim.rules.Rule;
+import org.collsim.select.Measure;
+import org.collsim.select.MessageSize;
+
+/** Size thresholds that no call meets, or that calls meet at other sizes than they seem to. */
+final class ThresholdCheck {
+    private final CheckContext context;
+    private final ConsultedSection in;
+    private final ConsultedSection.Served block;
+
+    private ThresholdCheck(CheckContext context, ConsultedSection.Served block) {
+        this.context = context;
+        this.block = block;
+        in = block.in();
+    }
+
+    static void run(CheckContext context, ConsultedSection.Served block) {
+        ThresholdCheck check = new ThresholdCheck(context, block);
+        if (block.in().isClassic()) {
+            check.order();
+        } else {
+            check.hiddenRules();
+        }
+        block.spans().forEach(check::meaning);
+        check.inPlace();
+    }
+
+    private void order() {
+        List<Rule> rules = block.block().rules();
+        for (int i = 1; i < rules.size(); i++) {
+            Rule rule = rules.get(i);
+            Rule before = rules.get(i - 1);
+            if (rule.minBytes() <= before.minBytes()) {
+                report(
+                        Code.UNSORTED_OR_REPEATED_ENTRY,
+                        Severity.WARNING,
+                        rule,
+                        () -> new Wording(
+                                "this rule for size " + rule.minBytes() + " follows one for " + before.minBytes()
+                                        + ", so one of them covers other sizes than it says, or none",
+                                "sort the rules by size, each size once"));
+            } else if (rule.sameChoiceAs(before)) {
+                report(
+                        Code.UNSORTED_OR_REPEATED_ENTRY,
+                        Severity.NOTE,
+                        rule,
+                        () -> new Wording(
+                                "this rule says the same as the one before it", "remove it, or check its algorithm"));
+            }
+        }
+    }
+
+    private void hiddenRules() {
+        Set<Rule> live = new HashSet<>();
+        block.spans().forEach(span -> live.add(span.rule()));
+        for (Rule rule : block.block().rules()) {
+            if (!live.contains(rule)) {
+                report(
+                        Code.UNSORTED_OR_REPEATED_ENTRY,
+                        Severity.WARNING,
+                        rule,
+                        () -> new Wording(
+                                "no size gets this rule: its range is empty, or earlier rules cover it",
+                                "the first match wins, so give the earlier rule a msg_size_max"));
+            }
+        }
+    }
+
+    private void meaning(ConsultedSection.RuleSpan span) {
+        Rule rule = span.rule();
+        long from = span.bytes().min();
+        MessageSize size = in.size();
+        Collective collective = in.collective();
+        if (from == 0) {
+            return;
+        }
+        if (size.measure() == Measure.NOTHING || size.measure() == Measure.TYPE_BYTES_TIMES_RANKS) {
+            report(
+                    Code.SIZE_NEVER_VARIES,
+                    Severity.WARNING,
+                    rule,
+                    () -> new Wording(
+                            size.measure() == Measure.NOTHING
+                                    ? "this rule never applies: the size that " + collective + " looks up is always 0"
+                                    : "this threshold does not follow the message: " + collective + " looks up " + size,
+                            "give each block one rule, for size 0"));
+        } else if (size.measure() == Measure.TOTAL_BYTES
+                && span.bytes().max() < block.ranks()
+                && collective != Collective.REDUCE_SCATTER) {
+            report(
+                    Code.MESSAGE_SIZE_MEANING,
+                    Severity.WARNING,
+                    rule,
+                    () -> new Wording(
+                            "this rule never applies: " + collective + " looks up " + size + ", which on "
+                                    + block.ranks() + " ranks is at least " + block.ranks()
+                                    + "; the sizes seem to be per rank",
+                            "multiply every threshold of " + collective + " by its block's number of ranks"));
+        } else if (size.width() == MessageSize.Width.INT_ELEMENTS && from > Integer.MAX_VALUE) {
+            report(
+                    Code.INTEGER_TRUNCATION,
+                    Severity.WARNING,
+                    rule,
+                    () -> new Wording(
+                            "from 2^31 elements over all ranks, the size that " + collective
+                                    + " looks up wraps, so such calls get"
+                                    + " an arbitrary rule; only large datatypes reach this one as meant",
+                            "keep thresholds below 2 GiB"));
+        }
+    }
+
+    private void inPlace() {
+        List<ConsultedSection.RuleSpan> spans = block.spans();
+        boolean looksUpSendSide = in.collective() == Collective.ALLGATHER || in.collective() == Collective.ALLGATHERV;
+        if (looksUpSendSide
+                && spans.size() > 1
+                && spans.get(0).bytes().min() == 0
+                && in.names(spans.get(0).rule())
+                && !context.assumes(Assumption.SAME_ARGUMENTS)) {
+            Rule first = spans.get(0).rule();
+            report(
+                    Code.IN_PLACE_SIZE_ZERO,
+                    Severity.NOTE,
+                    first,
+                    () -> new Wording(
+                            "an " + in.collective() + " with MPI_IN_PLACE looks up size 0, so it gets "
+                                    + in.algorithm(first).nameIn(context.release) + " also from "
+                                    + Sizes.format(spans.get(1).bytes().min()) + " up",
+                            "if that suits only small messages, start it at size 1, after a rule for size 0 that suits all"));
+        }
+    }
+
+    private void report(Code code, Severity severity, Rule rule, Supplier<Wording> wording) {
+        context.findings.addSmallest(
+                new Topic(code, severity, "rule"), Location.at(rule.offset()), rule.offset(), wording);
+    }
+}

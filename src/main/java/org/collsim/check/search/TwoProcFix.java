@@ -1,0 +1,137 @@
+package org.collsim.check.search;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.collsim.mpi.Collective;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.Block;
+import org.collsim.rules.Edit;
+import org.collsim.rules.Partition;
+import org.collsim.rules.Rule;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.Section;
+import org.collsim.rules.SyntaxLine.Token;
+import org.collsim.rules.syntax.Editor;
+import org.collsim.rules.syntax.Editor.NewNode;
+import org.collsim.rules.syntax.Matching;
+import org.collsim.rules.syntax.SyntaxNode;
+import org.collsim.select.Interval;
+
+/** Keeps two_proc to 2 ranks. Larger communicators get algorithm 0 in its place, and the other rules as before. */
+final class TwoProcFix {
+    private final ConsultedSection in;
+    private final SyntaxNode blocks;
+    private final Editor editor;
+
+    /** Among rules that are out of order, even a repeat may matter. */
+    private final boolean sorted;
+
+    private TwoProcFix(ConsultedSection in, SyntaxNode blocks, Editor editor) {
+        this.in = in;
+        this.blocks = blocks;
+        this.editor = editor;
+        sorted = in.section().blocks().stream()
+                .map(Block::rules)
+                .allMatch(rules -> IntStream.range(1, rules.size())
+                        .allMatch(
+                                i -> rules.get(i - 1).minBytes() < rules.get(i).minBytes()));
+    }
+
+    /** For a file that loads. */
+    static List<Edit> edits(RuleFile file) {
+        if (file.format() != RuleFile.Format.CLASSIC) {
+            return List.of();
+        }
+        Editor editor = new Editor(file.text());
+        List<SyntaxNode> sections = SyntaxNode.of(file).children();
+        for (Collective collective : Collective.values()) {
+            file.section(collective)
+                    .filter(TwoProcFix::ascends)
+                    .ifPresent(section -> new TwoProcFix(
+                                    ConsultedSection.of(file, collective, section),
+                                    sections.get(file.sections().indexOf(section)),
+                                    editor)
+                            .fix());
+        }
+        return editor.edits();
+    }
+
+    /** Which communicators an unsorted section was meant for is not clear. */
+    private static boolean ascends(Section section) {
+        for (int i = 1; i < section.blocks().size(); i++) {
+            if (section.blocks().get(i).minRanks()
+                    <= section.blocks().get(i - 1).minRanks()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void fix() {
+        Partition served = Matching.blocks(in.file(), in.section(), true);
+        for (int piece = 0; piece < served.pieces(); piece++) {
+            Interval ranks = Interval.ofPiece(served, piece);
+            if (served.entry(piece) == Partition.NO_ENTRY || ranks.max() < 3) {
+                continue;
+            }
+            int index = served.entry(piece);
+            List<Rule> rules = in.section().blocks().get(index).rules();
+            if (!ranks.contains(2)) {
+                withdraw(index);
+            } else if (rules.stream().anyMatch(this::isTwoProc)) {
+                split(index);
+            }
+        }
+    }
+
+    private void withdraw(int index) {
+        List<Rule> rules = in.section().blocks().get(index).rules();
+        for (int i = 0; i < rules.size(); i++) {
+            if (becomesRedundant(rules, i)) {
+                editor.remove(blocks.children().get(index), i);
+            } else if (isTwoProc(rules.get(i))) {
+                columns(index, i).stream().skip(1).forEach(column -> editor.replace(column, 0));
+            }
+        }
+    }
+
+    /** Whether a rule only repeats the default of the one before it, once two_proc has given way to that. */
+    private boolean becomesRedundant(List<Rule> rules, int index) {
+        List<Rule> pair = rules.subList(Math.max(0, index - 1), index + 1);
+        return index > 0
+                && pair.stream().anyMatch(this::isTwoProc)
+                && pair.stream().allMatch(rule -> isTwoProc(rule) || rule.algorithm() == 0)
+                && sorted;
+    }
+
+    /** Ends the block at 2 ranks, and follows it with a copy for the rest of its range. */
+    private void split(int index) {
+        Block block = in.section().blocks().get(index);
+        List<NewNode> copies = new ArrayList<>();
+        for (int i = 0; i < block.rules().size(); i++) {
+            List<String> values = new ArrayList<>();
+            for (Token column : columns(index, i)) {
+                values.add(
+                        !values.isEmpty() && isTwoProc(block.rules().get(i))
+                                ? "0"
+                                : in.file().text().slice(column.from(), column.to()));
+            }
+            if (!becomesRedundant(block.rules(), i)) {
+                copies.add(NewNode.rule(String.join(" ", values), ""));
+            }
+        }
+        boolean shifted = in.file().release().has(SelectionTrait.CLASSIC_BLOCKS_SHIFTED);
+        String ranks = Integer.toString(shifted ? Math.max(4, block.minRanks()) : 3);
+        editor.replace(blocks.children().get(index).key(), shifted ? 3 : Math.min(2, block.minRanks()))
+                .insert(blocks, index + 1, new NewNode(ranks, "the same from 3 ranks, without two_proc", copies));
+    }
+
+    private List<Token> columns(int block, int rule) {
+        return blocks.children().get(block).children().get(rule).tokens();
+    }
+
+    private boolean isTwoProc(Rule rule) {
+        return in.names(rule) && in.algorithm(rule).isTwoProc();
+    }
+}

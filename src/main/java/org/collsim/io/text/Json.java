@@ -1,0 +1,88 @@
+package org.collsim.io.text;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.jr.ob.JSON;
+import com.fasterxml.jackson.jr.ob.JacksonJrExtension;
+import com.fasterxml.jackson.jr.ob.api.ExtensionContext;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Writes view records as JSON, through jackson-jr, since databind would add a quarter to a command's time.
+ *
+ * <p>A record is an object, with its components in order. An empty {@code Optional} is left out, and a null is written.
+ * A record or map whose component's name ends in {@code Fields} has its fields written in that place. An enum is its
+ * {@code toString()}, and a {@code Stream} is an array that is never held whole.
+ */
+public final class Json {
+    private static final JSON SNAKE_CASE = mapper(true);
+    private static final JSON CAMEL_CASE = mapper(false);
+
+    private Json() {}
+
+    /** Writes one document in the layout of every command, with names in snake case, and leaves {@code out} open. */
+    public static void write(Writer out, Record view) throws IOException {
+        write(SNAKE_CASE.with(layout()), out, view);
+    }
+
+    /** The same for another project's format, with the names as they are declared. */
+    public static void writeCamelCase(Writer out, Record view, boolean indented) throws IOException {
+        write(indented ? CAMEL_CASE.with(layout()) : CAMEL_CASE, out, view);
+    }
+
+    /** A field that is left out unless the condition holds. */
+    public static <T> Optional<T> when(boolean condition, T value) {
+        return condition ? Optional.of(value) : Optional.empty();
+    }
+
+    /** A field that is left out if it has no items. */
+    public static <T extends Collection<?>> Optional<T> unlessEmpty(T items) {
+        return when(!items.isEmpty(), items);
+    }
+
+    /** An object with a field for each item, in their order. */
+    public static <T> Map<Object, Object> object(Iterable<T> items, Function<T, ?> name, Function<T, ?> value) {
+        Map<Object, Object> fields = new LinkedHashMap<>();
+        items.forEach(item -> fields.put(name.apply(item), value.apply(item)));
+        return fields;
+    }
+
+    private static void write(JSON mapper, Writer out, Record view) throws IOException {
+        try {
+            mapper.write(view, out);
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+        out.write('\n');
+    }
+
+    private static DefaultPrettyPrinter layout() {
+        Separators separators = Separators.createDefaultInstance()
+                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                .withArrayEmptySeparator("")
+                .withObjectEmptySeparator("");
+        return new DefaultPrettyPrinter(separators).withObjectIndenter(new DefaultIndenter("  ", "\n"));
+    }
+
+    private static JSON mapper(boolean snakeCase) {
+        return JSON.builder(new JsonFactory().disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET))
+                .enable(JSON.Feature.WRITE_NULL_PROPERTIES)
+                .register(new JacksonJrExtension() {
+                    @Override
+                    protected void register(ExtensionContext context) {
+                        context.insertProvider(new ViewWriters(snakeCase));
+                    }
+                })
+                .build();
+    }
+}

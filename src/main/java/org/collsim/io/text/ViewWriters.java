@@ -1,0 +1,102 @@
+package org.collsim.io.text;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.jr.ob.api.ReaderWriterProvider;
+import com.fasterxml.jackson.jr.ob.api.ValueWriter;
+import com.fasterxml.jackson.jr.ob.impl.JSONWriter;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+import org.jspecify.annotations.Nullable;
+
+/** Teaches jackson-jr the conventions of {@link Json}. */
+final class ViewWriters extends ReaderWriterProvider {
+    private record Member(Field field, String name, boolean inline) {}
+
+    private final ClassValue<List<Member>> members;
+
+    ViewWriters(boolean snakeCase) {
+        members = new ClassValue<>() {
+            @Override
+            protected List<Member> computeValue(Class<?> type) {
+                return Stream.of(type.getRecordComponents())
+                        .map(each -> member(type, each.getName(), snakeCase))
+                        .toList();
+            }
+        };
+    }
+
+    @Override
+    public @Nullable ValueWriter findValueWriter(JSONWriter context, Class<?> type) {
+        return !type.isRecord() && !Stream.class.isAssignableFrom(type)
+                ? null
+                : new ValueWriter() {
+                    @Override
+                    public void writeValue(JSONWriter writer, JsonGenerator json, Object value) throws IOException {
+                        if (value instanceof Stream<?> items) {
+                            json.writeStartArray();
+                            items.forEachOrdered(item -> Uncheck.accept(writer::writeValue, item));
+                            json.writeEndArray();
+                        } else {
+                            json.writeStartObject();
+                            writeFields(writer, json, value);
+                            json.writeEndObject();
+                        }
+                    }
+
+                    @Override
+                    public Class<?> valueType() {
+                        return type;
+                    }
+                };
+    }
+
+    private void writeFields(JSONWriter writer, JsonGenerator json, Object view) throws IOException {
+        if (view instanceof Map<?, ?> fields) {
+            for (Map.Entry<?, ?> field : fields.entrySet()) {
+                json.writeFieldName(field.getKey().toString());
+                writer.writeValue(field.getValue());
+            }
+            return;
+        }
+        for (Member member : members.get(view.getClass())) {
+            Object value = read(member.field, view);
+            if (value instanceof Optional<?> optional) {
+                if (optional.isEmpty()) {
+                    continue;
+                }
+                value = optional.get();
+            }
+            if (member.inline) {
+                writeFields(writer, json, value);
+            } else {
+                json.writeFieldName(member.name);
+                writer.writeValue(value);
+            }
+        }
+    }
+
+    private static Member member(Class<?> type, String name, boolean snakeCase) {
+        try {
+            Field field = type.getDeclaredField(name);
+            field.setAccessible(true);
+            String key = snakeCase ? name.replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT) : name;
+            return new Member(field, key, name.endsWith("Fields"));
+        } catch (NoSuchFieldException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Object read(Field field, Object view) {
+        try {
+            return field.get(view);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

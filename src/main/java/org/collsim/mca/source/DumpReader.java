@@ -1,0 +1,123 @@
+package org.collsim.mca.source;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.collsim.mca.Setting;
+
+/** Reads pasted output of {@code mpi_show_mca_params} and {@code ompi_info}, also when a mail wrapped or quoted it. */
+final class DumpReader {
+    /** mpi_show_mca_params: a record runs from one {@code [host:pid]} to its source in brackets. */
+    private static final Pattern SHOWN =
+            Pattern.compile("\\[[\\w.-]{1,255}+:\\d++\\]\\s++(\\w++)=([^\\[]{0,4096}?)\\s++"
+                    + "\\((default|environment|command\\s++line|API|override|file|set)[\\s)]");
+
+    private static final Pattern INFO =
+            Pattern.compile("(?:parameter|informational)\\s++\"(\\w++)\"\\s++\\(current\\s++"
+                    + "value:\\s++(?:\"([^\"]*+)\"|<([^>]*+)>),\\s++data\\s++source:\\s++(\\w++)");
+
+    private static final Pattern PARSABLE = Pattern.compile(
+            "mca:\\w++:\\w++:param:(\\w++):value:(.*+)(?:\\s++mca:\\w++:\\w++:param:\\1:(?:data_)?source:(\\w++))?");
+
+    private static final List<Pattern> VERSIONS = List.of(
+            Pattern.compile("(?:ompi:version:full:|Open MPI: |\\AOpen MPI v)(\\d\\S*+)"),
+            Pattern.compile("MCA coll: \\w++\\s++\\(MCA[^)]{0,80}Component\\s++v(\\d[^)\\s]*+)"),
+            Pattern.compile("mca:coll:\\w++:version:\"?component:(\\d[\\w.]*+)"));
+
+    private static final Pattern COMPONENT =
+            Pattern.compile("(?:MCA |mca:)(coll|btl|pml): ?(\\w++)(?:\\s++\\(MCA\\s|:version:)");
+
+    private static final Pattern QUOTE_MARKS = Pattern.compile("(?m)^(?:> ?)++");
+
+    private final String name;
+    private final String text;
+    private final List<Setting> settings = new ArrayList<>();
+    private int line;
+    private int counted;
+
+    private DumpReader(String name, String text) {
+        this.name = name;
+        this.text = text;
+    }
+
+    /** Empty if the text is not a dump. */
+    static Optional<ParameterFile> read(String name, String pasted) {
+        String text = pasted.replace('\u00a0', ' ').replace("\r\n", "\n").replace('\r', '\n');
+        DumpReader dump = new DumpReader(name, QUOTE_MARKS.matcher(text).replaceAll(""));
+        for (Matcher match = dump.start(SHOWN); match.find(); ) {
+            dump.add(match, match.group(2), match.group(3));
+        }
+        for (Matcher match = dump.start(INFO); match.find(); ) {
+            // Open MPI 1.3 and 1.4 put the value in angle brackets.
+            String value = match.group(2) != null ? match.group(2) : match.group(3);
+            dump.add(match, match.group(2) == null && value.equals("none") ? "" : value, match.group(4));
+        }
+        for (Matcher match = dump.start(PARSABLE); match.find(); ) {
+            String value = match.group(2).strip();
+            boolean quoted = value.length() > 1 && value.startsWith("\"") && value.endsWith("\"");
+            dump.add(match, quoted ? value.substring(1, value.length() - 1) : value, "" + match.group(3));
+        }
+        Optional<String> version = dump.version();
+        dump.addComponents();
+        boolean onlyVersion = version.isPresent() && (text.contains("Configure command line") || !text.contains("="));
+        return dump.settings.isEmpty() && !onlyVersion
+                ? Optional.empty()
+                : Optional.of(new ParameterFile(name, List.copyOf(dump.settings), version, 0, List.of()));
+    }
+
+    private void addComponents() {
+        Map<String, Set<String>> built = new TreeMap<>();
+        for (Matcher match = COMPONENT.matcher(text); match.find(); ) {
+            built.computeIfAbsent(match.group(1), key -> new TreeSet<>()).add(match.group(2));
+        }
+        if (built.getOrDefault("coll", Set.of()).contains("hcoll")) {
+            settings.add(0, Setting.of("coll_hcoll_enable", "1", Setting.Source.DEFAULT));
+        }
+        // Every build has these, so a list without them is an excerpt.
+        Map<String, List<String>> always =
+                Map.of("coll", List.of("basic", "self"), "btl", List.of("self", "tcp"), "pml", List.of("ob1", "cm"));
+        built.forEach((framework, names) -> {
+            if (names.containsAll(always.getOrDefault(framework, List.of()))) {
+                settings.add(Setting.ofBuilt(framework, List.copyOf(names)));
+            }
+        });
+    }
+
+    private Matcher start(Pattern pattern) {
+        line = 1;
+        counted = 0;
+        return pattern.matcher(text);
+    }
+
+    private void add(Matcher match, String value, String source) {
+        for (; counted < match.start(1); counted++) {
+            line += text.charAt(counted) == '\n' ? 1 : 0;
+        }
+        Setting.Source kind = source.equals("default") ? Setting.Source.DEFAULT : Setting.Source.DUMP;
+        settings.add(new Setting(match.group(1), value.replace('\n', ' ').strip(), kind, name, line));
+    }
+
+    private Optional<String> version() {
+        for (Pattern pattern : VERSIONS) {
+            Matcher match = pattern.matcher(text);
+            if (match.find()) {
+                return Optional.of(match.group(1));
+            }
+        }
+        // mpi_show_mca_params names no version, but from 5.0 the shared-memory transport shows its own.
+        List<String> parts = new ArrayList<>();
+        for (String part : List.of("major", "minor", "release")) {
+            settings.stream()
+                    .filter(setting -> setting.name().equals("btl_vader_" + part + "_version"))
+                    .findFirst()
+                    .ifPresent(setting -> parts.add(setting.value()));
+        }
+        return parts.size() == 3 ? Optional.of(String.join(".", parts)) : Optional.empty();
+    }
+}

@@ -1,0 +1,56 @@
+package org.collsim.rules;
+
+import java.util.List;
+
+/**
+ * A place where a rule file does not say to Open MPI what it says to a person.
+ *
+ * @param fix the edits that fix it; none if it has no single clear meaning
+ */
+public record Mistake(Kind kind, int offset, String message, String remedy, List<Edit> fix) {
+
+    /** What went wrong. */
+    public enum Kind {
+        /** The file is not a classic tuned file at all. */
+        FOREIGN(true),
+        JSON_ON_OLD_RELEASE(true),
+        VERSION_HEADER(true),
+        /** A count promises more than the file holds, and the file ends there. */
+        ENDS_EARLY(true),
+        /** A value that the reader refuses. */
+        REFUSED_VALUE(true),
+        FIRST_RULE_NOT_ZERO(true),
+        /** Numbers are gained or lost, so all later ones land in the wrong place. */
+        SHIFT(true),
+        /** The reader stops before these lines. */
+        UNREAD(false),
+        /** One number gets another value. */
+        SUFFIX_OR_OCTAL(false),
+        TRUNCATED(false),
+        /** Text that is skipped, and looks as if it were meant to count. */
+        IGNORED_TEXT(false);
+
+        private final boolean derails;
+
+        Kind(boolean derails) {
+            this.derails = derails;
+        }
+
+        /** Whether it spoils the reading of what follows. */
+        public boolean derails() {
+            return derails;
+        }
+    }
+
+    public Mistake {
+        fix = List.copyOf(fix);
+    }
+
+    public Mistake(Kind kind, int offset, String message, String remedy, Edit... fix) {
+        this(kind, offset, message, remedy, List.of(fix));
+    }
+
+    public Mistake withoutFix() {
+        return new Mistake(kind, offset, message, remedy);
+    }
+}

@@ -1,0 +1,54 @@
+package org.collsim.rules.syntax;
+
+import java.util.List;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.Block;
+import org.collsim.rules.Partition;
+import org.collsim.rules.Rule;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.Section;
+
+/** Which block of a section a communicator gets, and which rule of a block a size gets, in the file's release. */
+public final class Matching {
+    private Matching() {}
+
+    /** Partitions communicator sizes among the blocks. */
+    public static Partition blocks(RuleFile file, Section section, boolean singleNode) {
+        List<Block> blocks = section.blocks();
+        long[] mins = new long[blocks.size()];
+        long[] maxes = new long[mins.length];
+        boolean classic = file.format() == RuleFile.Format.CLASSIC;
+        boolean shifted = classic && file.release().has(SelectionTrait.CLASSIC_BLOCKS_SHIFTED);
+        for (int i = 0; i < mins.length; i++) {
+            Block block = blocks.get(i);
+            int min =
+                    !shifted ? block.minRanks() : i == 0 ? 0 : blocks.get(i - 1).minRanks();
+            int max = shifted && i < mins.length - 1 ? block.minRanks() - 1 : block.maxRanks();
+            // Nothing was found that marks MPI_COMM_WORLD as one-per-node, so such a block is taken never to match.
+            boolean applies = block.distribution() == Block.Distribution.ANY
+                    || (singleNode && block.distribution() == Block.Distribution.SINGLE_NODE);
+            mins[i] = applies && max >= 0 ? Math.max(0, min) : 1;
+            maxes[i] = applies ? Math.max(0, max) : 0;
+        }
+        return classic && !shifted ? Partition.ofWalk(mins) : Partition.ofFirstMatch(mins, maxes);
+    }
+
+    /** Partitions lookup sizes among the rules. */
+    public static Partition rules(RuleFile file, Block block) {
+        List<Rule> rules = block.rules();
+        long[] mins = new long[rules.size()];
+        for (int i = 0; i < mins.length; i++) {
+            mins[i] = rules.get(i).minBytes();
+        }
+        if (!file.release().has(SelectionTrait.JSON_RULES)) {
+            return Partition.ofWalk(mins);
+        }
+        long[] maxes = new long[mins.length];
+        for (int i = 0; i < mins.length; i++) {
+            // A next rule at size 0 wraps to the largest size, so of two rules at 0 the first wins everything.
+            long beforeNext = i + 1 < mins.length ? mins[i + 1] - 1 : Long.MAX_VALUE;
+            maxes[i] = file.format() == RuleFile.Format.JSON ? rules.get(i).maxBytes() : beforeNext;
+        }
+        return Partition.ofFirstMatch(mins, maxes);
+    }
+}

@@ -1,0 +1,72 @@
+package org.collsim.select;
+
+import static org.collsim.select.Thresholds.below;
+
+import org.collsim.catalogue.BasicAlgorithm;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.SelectedAlgorithm;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mca.NbcBasicParameters;
+import org.collsim.mpi.Collective;
+import org.collsim.release.trait.MessageTrait;
+
+/** Which algorithm basic runs. */
+final class BasicSteps {
+    private static final long LONG_VECTOR_BYTES = 8 << 20;
+
+    private final Selection.OtherComponent basic;
+    /** For most collectives, basic calls the very function that is tuned's algorithm 1. */
+    private final Choice linear;
+
+    private final int crossover;
+
+    private BasicSteps(Configuration configuration, Collective collective, Selection.OtherComponent basic) {
+        this.basic = basic;
+        linear = Choice.of(TunedAlgorithm.of(collective).get(0));
+        crossover = Math.max(0, new NbcBasicParameters(configuration.parameters()).crossover());
+    }
+
+    static Decision compile(Configuration configuration, Collective collective, Selection.OtherComponent basic) {
+        if (configuration.release().has(MessageTrait.OLDER_THAN_MODELLED_MESSAGES)
+                && collective != Collective.SCAN
+                && collective != Collective.EXSCAN) {
+            return new Decision.Leaf(basic);
+        }
+        BasicSteps steps = new BasicSteps(configuration, collective, basic);
+        return switch (collective) {
+            case ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, EXSCAN, GATHER, REDUCE_SCATTER_BLOCK, SCAN, SCATTER ->
+                steps.only(steps.linear);
+            case ALLREDUCE -> steps.only(BasicAlgorithm.ALLREDUCE_NONOVERLAPPING);
+            case BARRIER -> steps.byCrossover(BasicAlgorithm.BARRIER_LOG);
+            case BCAST -> steps.byCrossover(BasicAlgorithm.BCAST_LOG);
+            case REDUCE ->
+                new Decision.Branch(
+                        Condition.NON_COMMUTATIVE,
+                        steps.fixed(steps.linear, "not commutative"),
+                        steps.byCrossover(BasicAlgorithm.REDUCE_LOG));
+            // What follows when the sum of the counts wraps at 32 bits is not modelled.
+            case REDUCE_SCATTER -> Thresholds.totalCountFits(steps.reduceScatter(), new Decision.Leaf(basic));
+        };
+    }
+
+    private Decision byCrossover(BasicAlgorithm logarithmic) {
+        String limit = " " + crossover + " ranks (" + NbcBasicParameters.CROSSOVER + ")";
+        return below(
+                Measure.RANKS, crossover + 1L, fixed(linear, "up to" + limit), fixed(logarithmic, "above" + limit));
+    }
+
+    private Decision reduceScatter() {
+        Decision halving = fixed(BasicAlgorithm.REDUCE_SCATTER_RECURSIVE_HALVING, "under 8 MiB in all, commutative");
+        Decision atRoot = fixed(BasicAlgorithm.REDUCE_SCATTER_NON_OVERLAPPING, "from 8 MiB in all, or not commutative");
+        return new Decision.Branch(
+                Condition.NON_COMMUTATIVE, atRoot, below(Measure.TOTAL_BYTES, LONG_VECTOR_BYTES, halving, atRoot));
+    }
+
+    private Decision only(SelectedAlgorithm algorithm) {
+        return new Decision.Leaf(basic.running(algorithm));
+    }
+
+    private Decision fixed(SelectedAlgorithm algorithm, String row) {
+        return new Decision.Leaf(basic.running(algorithm, new Origin.Fixed(row)));
+    }
+}

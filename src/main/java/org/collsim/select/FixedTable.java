@@ -1,0 +1,155 @@
+package org.collsim.select;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.io.text.Sizes;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.release.Versions;
+import org.collsim.release.trait.SelectionTrait;
+
+/** Compiles one collective's section of a table in {@code rules/builtin/}, whose README gives the syntax. */
+final class FixedTable {
+    private static final String INDENT = "    ";
+    private static final String OTHERWISE = "otherwise";
+
+    /** The tables' names for what a rank reads from its own arguments. */
+    private record OwnSize(String word, MessageSize size) implements Decision.Reading {
+        @Override
+        public long of(Call call, int rank) {
+            if (word.equals("bytes")) {
+                return size.bytes(call, rank);
+            }
+            return call.counts().isEmpty()
+                    ? call.arguments(rank).recvCount()
+                    : Collections.min(
+                            call.counts().subList(0, Math.min(call.counts().size(), call.commSize())));
+        }
+    }
+
+    private final TunedParameters tuned;
+    private final Release release;
+    private final Collective collective;
+    private final MessageSize size;
+
+    private FixedTable(TunedParameters tuned, Collective collective) {
+        this.tuned = tuned;
+        this.collective = collective;
+        release = tuned.parameters().release();
+        size = MessageSize.forFixedDecision(release, collective);
+    }
+
+    static Decision compile(TunedParameters tuned, Collective collective) {
+        FixedTable table = new FixedTable(tuned, collective);
+        if (collective == Collective.SCAN || collective == Collective.EXSCAN) {
+            return table.leaf("linear", "there is no table for " + collective);
+        }
+        return new Decision.Sizing(table.size, table.rows(table.section(), ""));
+    }
+
+    private List<String> section() {
+        String name = release.has(SelectionTrait.BANDED_FIXED_DECISIONS) ? "banded.txt" : "sloped.txt";
+        try (InputStream in = Objects.requireNonNull(Selector.class.getResourceAsStream("builtin/" + name))) {
+            String text = new String(in.readAllBytes(), UTF_8) + "\n";
+            int start = text.indexOf('\n', text.indexOf("[" + collective + "]")) + 1;
+            return List.of(text.substring(start, text.indexOf("\n\n", start)).split("\n", -1));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Compiles the first row, which leads to the rest if it does not hold. */
+    private Decision rows(List<String> lines, String parent) {
+        String[] sides = {lines.get(0), ""};
+        int arrow = sides[0].indexOf("->");
+        if (arrow >= 0) {
+            sides = new String[] {
+                sides[0].substring(0, arrow).strip(),
+                sides[0].substring(arrow + 2).strip()
+            };
+        }
+        List<String> indented = new ArrayList<>();
+        while (indented.size() + 1 < lines.size()
+                && lines.get(indented.size() + 1).startsWith(INDENT)) {
+            indented.add(lines.get(indented.size() + 1).substring(INDENT.length()));
+        }
+        String row = parent.isEmpty() ? sides[0] : parent + ", " + sides[0];
+        Decision decision = arrow >= 0 ? leaf(sides[1], row) : rows(indented, row);
+        if (sides[0].equals(OTHERWISE)) {
+            return decision;
+        }
+        Decision rest = rows(lines.subList(indented.size() + 1, lines.size()), parent);
+        String[] conditions = sides[0].split(",", -1);
+        for (int i = conditions.length - 1; i >= 0; i--) {
+            decision = branch(conditions[i].strip().split(" ", -1), decision, rest);
+        }
+        return decision;
+    }
+
+    private Decision leaf(String text, String row) {
+        int comma = text.indexOf(',');
+        TunedAlgorithm algorithm =
+                TunedAlgorithm.parse(release, collective, comma < 0 ? text : text.substring(0, comma));
+        int segmentBytes = comma < 0 ? 0 : (int) Sizes.parse(text.substring(text.lastIndexOf(' ')));
+        boolean fanout2 = release.has(SelectionTrait.FIXED_FANOUT_2)
+                && (collective == Collective.ALLGATHER || collective == Collective.REDUCE);
+        int requests = collective == Collective.ALLTOALL ? tuned.alltoallMaxRequests() : 0;
+        return new Decision.Leaf(new Selection.Tuned(
+                tuned.choice(algorithm, fanout2 ? 2 : 0, segmentBytes, requests), new Origin.Fixed(row)));
+    }
+
+    private Decision branch(String[] words, Decision then, Decision otherwise) {
+        return switch (words[0]) {
+            case "release" -> release.has(Versions.of(words[1])) ? then : otherwise;
+            case "non-commutative" -> new Decision.Branch(Condition.NON_COMMUTATIVE, then, otherwise);
+            case "odd" -> new Decision.Branch(Condition.ODD, then, otherwise);
+            case "power-of-two" -> new Decision.Branch(new Condition.PowerOfTwo(true), then, otherwise);
+            default -> {
+                boolean sloped = words.length > 3;
+                String measured = sloped ? words[4] : words[0];
+                Condition condition = sloped ? line(words) : limit(words);
+                yield measured.equals("ranks")
+                        ? new Decision.Branch(condition, then, otherwise)
+                        : new Decision.Branch(condition, new OwnSize(measured, size), then, otherwise);
+            }
+        };
+    }
+
+    /** {@code measure < value}. */
+    private Condition limit(String[] words) {
+        int equals = words[2].indexOf('=');
+        long value = Sizes.parse(words[2].substring(equals + 1));
+        String parameter = equals < 0 ? "" : TunedParameters.PREFIX + words[2].substring(0, equals);
+        if (equals >= 0 && TunedParameters.names(release).contains(parameter)) {
+            value = tuned.parameters().integer(parameter, (int) value);
+        }
+        Measure measure = measure(words[0]);
+        long limit = words[1].equals("<=") || words[1].equals(">") ? value + 1 : value;
+        // Open MPI compares ranks as signed numbers, but sizes as unsigned ones.
+        return new Condition.Limit(
+                measure, measure == Measure.RANKS ? Math.max(0, limit) : limit, words[1].startsWith("<"));
+    }
+
+    /** {@code ranks < slope * measure + intercept}. */
+    private Condition line(String[] words) {
+        String[] fraction = words[2].split("/", -1);
+        double slope = Double.parseDouble(fraction[0]) / (fraction.length > 1 ? Double.parseDouble(fraction[1]) : 1);
+        boolean mustPass = words[1].equals("<") || words[1].equals(">=");
+        return new Condition.Line(
+                measure(words[4]), slope, Double.parseDouble(words[6]), mustPass, words[1].startsWith(">"));
+    }
+
+    private Measure measure(String word) {
+        return word.equals("ranks") ? Measure.RANKS : word.equals("bytes") ? size.measure() : Measure.COUNT;
+    }
+}

@@ -1,0 +1,59 @@
+package org.collsim.select;
+
+import java.util.Locale;
+import java.util.Optional;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.mpi.Collective;
+
+/**
+ * Han passing a call on to another component.
+ *
+ * @param entered the algorithm that han had entered by then, if any
+ * @param origin the entry or the parameter that decided, if one did
+ */
+public record HanFallback(Reason reason, Optional<HanChoice> entered, Optional<Origin> origin) {
+    /** Why. {@link #toString()} is the word that the probe uses. */
+    public enum Reason {
+        SELECTOR("han's selector names another component"),
+        REPRODUCIBLE("the result is to be reproducible"),
+        NON_COMMUTATIVE("the operation is not commutative"),
+        ONE_PER_NODE("no node has two ranks"),
+        UNEVEN("the nodes differ in their numbers of ranks"),
+        SETUP_ERROR("a call of han's set-up returns an error"),
+        SUB_CALL_ERROR("a sub-call within a node returns an error");
+
+        private final String clause;
+
+        Reason(String clause) {
+            this.clause = clause;
+        }
+
+        public String clause() {
+            return clause;
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    /** Whether han had set the communicator up, or begun to. */
+    public boolean followsSetUp() {
+        return reason == Reason.ONE_PER_NODE || reason == Reason.UNEVEN;
+    }
+
+    /** Whether han leaves the communicator for good, in all collectives. */
+    public boolean isForAll() {
+        return reason == Reason.ONE_PER_NODE
+                || reason == Reason.SETUP_ERROR
+                || (reason == Reason.UNEVEN
+                        && entered.filter(choice -> choice.isSimple() && choice.collective() == Collective.SCATTER)
+                                .isPresent());
+    }
+
+    /** Whether later calls of a collective on this communicator no longer reach han. */
+    public boolean lastsFor(Collective collective) {
+        return isForAll() || (reason == Reason.UNEVEN && entered.orElseThrow().collective() == collective);
+    }
+}

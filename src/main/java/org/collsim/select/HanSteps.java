@@ -1,0 +1,187 @@
+package org.collsim.select;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.HanChoice.HanAlgorithm;
+import org.collsim.catalogue.HanFault;
+import org.collsim.catalogue.HanLevel;
+import org.collsim.mca.HanParameters;
+import org.collsim.mca.Setting;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.release.trait.HanTrait;
+import org.collsim.rules.HanFile.HanBlock;
+import org.collsim.rules.HanFile.HanEntry;
+import org.collsim.select.HanFallback.Reason;
+
+/** Han's steps in order: its file or its parameter names a component, then an algorithm, which may hand the call back. */
+final class HanSteps {
+    /** The decision of a component that han names; empty if it is not there, or lacks the collective. */
+    interface Modules {
+        Optional<Decision> named(String component);
+    }
+
+    private final Configuration configuration;
+    private final Release release;
+    private final HanParameters han;
+    private final Collective collective;
+    private final HanLevel level;
+    private final Selection.OtherComponent taken;
+    private final Modules modules;
+    private final Decision previous;
+
+    /** @param previous the decision of the components below han */
+    HanSteps(
+            Configuration configuration,
+            Collective collective,
+            HanLevel level,
+            Selection.OtherComponent taken,
+            Modules modules,
+            Decision previous) {
+        this.configuration = configuration;
+        this.collective = collective;
+        this.level = level;
+        this.taken = taken;
+        this.modules = modules;
+        this.previous = previous;
+        release = configuration.release();
+        han = configuration.han();
+    }
+
+    Decision compile() {
+        boolean exchange = collective == Collective.ALLTOALL || collective == Collective.ALLTOALLV;
+        if (exchange
+                ? !release.has(HanTrait.EXTENDED)
+                : HanAlgorithm.of(release, collective).isEmpty()) {
+            return previous;
+        }
+        Decision byParameter =
+                route(han.module(collective, level), 0, setting(HanParameters.moduleName(collective, level)));
+        List<HanBlock> blocks = configuration
+                .hanRules()
+                .filter(file -> han.usesFile())
+                .map(file -> file.blocks(collective, level))
+                .orElse(List.of());
+        Decision selector = lastNotAbove(
+                blocks,
+                HanBlock::minRanks,
+                Measure.RANKS,
+                byParameter,
+                block -> lastNotAbove(
+                        block.entries(),
+                        HanEntry::minBytes,
+                        Measure.BLOCK_BYTES,
+                        byParameter,
+                        entry -> route(
+                                entry.component(), entry.algorithm(), Optional.of(new Origin.FromHanEntry(entry)))));
+        return level == HanLevel.GLOBAL_COMMUNICATOR ? byLayout(NodeTest.SEVERAL_NODES, selector, previous) : selector;
+    }
+
+    private Decision route(String component, int entryAlgorithm, Optional<Origin> origin) {
+        if (component.equals("han") && level == HanLevel.GLOBAL_COMMUNICATOR) {
+            return algorithm(entryAlgorithm, origin);
+        }
+        Optional<Decision> named = component.equals("han") ? Optional.empty() : modules.named(component);
+        if (named.isPresent()
+                && !component.equals("sm") // it has no module on a communicator that spans nodes
+                && collective == Collective.ALLREDUCE
+                && release.has(HanFault.ALLREDUCE_HANDED_ON.releases())) {
+            return new Decision.Leaf(taken.running(HanChoice.Misrouted.ALLREDUCE, origin.orElseThrow()));
+        }
+        Decision next = named.orElse(previous);
+        return origin.isEmpty()
+                ? next
+                : new Decision.HandsOver(new HanFallback(Reason.SELECTOR, Optional.empty(), origin), next);
+    }
+
+    private Decision algorithm(int entryAlgorithm, Optional<Origin> routed) {
+        List<HanAlgorithm> known = HanAlgorithm.of(release, collective);
+        if (known.isEmpty()) {
+            return byLayout(
+                    NodeTest.ONE_RANK_A_NODE,
+                    previous,
+                    byLayout(NodeTest.EVEN_NODES, new Decision.Leaf(taken), previous));
+        }
+        if (known.contains(HanAlgorithm.REPRODUCIBLE)
+                && configuration.parameters().flag(HanParameters.REPRODUCIBLE)) {
+            return enter(HanAlgorithm.REPRODUCIBLE, setting(HanParameters.REPRODUCIBLE));
+        }
+        OptionalLong forced = han.algorithmId(collective);
+        int id = (int) forced.orElse(entryAlgorithm);
+        if (id > 0) {
+            return enter(
+                    known.get(id - 1), forced.isPresent() ? setting(HanParameters.algorithmName(collective)) : routed);
+        }
+        return enter(
+                han.usual(collective),
+                setting(HanParameters.simpleName(collective)).or(() -> routed));
+    }
+
+    private Decision enter(HanAlgorithm algorithm, Optional<Origin> origin) {
+        HanChoice choice = han.choice(collective, algorithm);
+        BiFunction<Reason, Decision, Decision> leave =
+                (reason, next) -> new Decision.HandsOver(new HanFallback(reason, Optional.of(choice), origin), next);
+        if (algorithm == HanAlgorithm.REPRODUCIBLE) {
+            return leave.apply(
+                    Reason.REPRODUCIBLE,
+                    modules.named("tuned").or(() -> modules.named("basic")).orElse(previous));
+        }
+        Decision decision = new Decision.Leaf(taken.running(choice, origin.orElse(new Origin.Fixed("default"))));
+        if (choice.needsEvenNodes()) {
+            decision = byLayout(NodeTest.EVEN_NODES, decision, leave.apply(Reason.UNEVEN, previous));
+        }
+        decision = byLayout(NodeTest.ONE_RANK_A_NODE, leave.apply(Reason.ONE_PER_NODE, previous), decision);
+        return collective.isReduction()
+                ? new Decision.Branch(
+                        Condition.NON_COMMUTATIVE, leave.apply(Reason.NON_COMMUTATIVE, previous), decision)
+                : decision;
+    }
+
+    private Decision byLayout(NodeTest placement, Decision then, Decision otherwise) {
+        return new Decision.ByLayout(placement, configuration.layout(), then, otherwise);
+    }
+
+    private Optional<Origin> setting(String name) {
+        return configuration.parameters().find(name).filter(Setting::isExplicit).map(Origin.Forced::new);
+    }
+
+    /** Han searches from the end for the first item that starts at or below a value, so later ones hide earlier ones. */
+    private static <T> Decision lastNotAbove(
+            List<T> items, ToLongFunction<T> start, Measure measure, Decision none, Function<T, Decision> decide) {
+        List<Long> starts = new ArrayList<>();
+        List<Decision> decisions = new ArrayList<>();
+        for (int i = items.size() - 1; i >= 0; i--) {
+            long from = measure == Measure.RANKS
+                    ? Math.max(0, start.applyAsLong(items.get(i)))
+                    : start.applyAsLong(items.get(i));
+            if (starts.isEmpty() || Long.compareUnsigned(from, starts.get(starts.size() - 1)) < 0) {
+                starts.add(from);
+                decisions.add(decide.apply(items.get(i)));
+            }
+        }
+        decisions.add(none);
+        return search(starts, decisions, measure);
+    }
+
+    /** A balanced tree over descending starts, with one more decision for the values below them all. */
+    private static Decision search(List<Long> starts, List<Decision> decisions, Measure measure) {
+        if (starts.isEmpty()) {
+            return decisions.get(0);
+        }
+        int middle = starts.size() / 2;
+        return new Decision.Branch(
+                new Condition.Limit(measure, starts.get(middle), true),
+                (call, rank) -> measure == Measure.RANKS ? call.commSize() : call.blockBytes(),
+                search(
+                        starts.subList(middle + 1, starts.size()),
+                        decisions.subList(middle + 1, decisions.size()),
+                        measure),
+                search(starts.subList(0, middle), decisions.subList(0, middle + 1), measure));
+    }
+}

@@ -1,0 +1,33 @@
+package org.collsim.select;
+
+import org.collsim.mpi.Layout;
+
+/** What components ask about a communicator's nodes. */
+enum NodeTest {
+    SEVERAL_NODES,
+    /** No node has two ranks. */
+    ONE_RANK_A_NODE,
+    /** Of several nodes, each has as many ranks. */
+    EVEN_NODES;
+
+    boolean holds(Layout layout, int commSize) {
+        return switch (this) {
+            case SEVERAL_NODES -> layout.spansNodes(commSize);
+            case ONE_RANK_A_NODE -> layout.nodes(commSize) == commSize;
+            case EVEN_NODES -> layout.isEven(commSize);
+        };
+    }
+
+    /** The numbers of ranks for which it holds under one layout. */
+    Condition ranksOf(Layout layout) {
+        int perNode = layout.ranksPerNode();
+        if (!layout.isKnown() || layout.listedRanks().isPresent() || this == ONE_RANK_A_NODE) {
+            return new Condition.Limit(
+                    Measure.RANKS, 0, !holds(layout, layout.listedRanks().orElse(2)));
+        }
+        if (this == SEVERAL_NODES) {
+            return new Condition.Limit(Measure.RANKS, perNode + 1L, false);
+        }
+        return layout.isByNode() ? new Condition.DealtEvenly(perNode, true) : new Condition.MultipleOf(perNode, true);
+    }
+}

@@ -1,0 +1,77 @@
+package org.collsim.select;
+
+import java.util.List;
+import java.util.Optional;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mca.TunedParameters;
+import org.collsim.mpi.Collective;
+import org.collsim.release.Release;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.Block;
+import org.collsim.rules.RuleFile;
+import org.collsim.rules.Section;
+import org.collsim.rules.syntax.Matching;
+import org.jspecify.annotations.Nullable;
+
+/** Puts tuned's own steps in a release's order: the gate, then the rule file, the forced algorithm and the table. */
+final class TunedSteps {
+    private TunedSteps() {}
+
+    /** @param declined what serves the call where tuned does not offer this collective */
+    static Decision compile(Configuration configuration, Collective collective, Decision declined) {
+        Release release = configuration.release();
+        TunedParameters tuned = configuration.tuned();
+        if (TunedAlgorithm.of(release, collective).isEmpty()) {
+            return declined;
+        }
+        Decision fixed = FixedTable.compile(tuned, collective);
+        // Tuned offers the scans only to a communicator that has a block or a forced algorithm for them.
+        Decision untouched = collective == Collective.SCAN || collective == Collective.EXSCAN ? declined : fixed;
+        if (!tuned.useDynamicRules()) {
+            return untouched;
+        }
+        Decision forced = forced(tuned, collective);
+        if (forced != null && release.has(SelectionTrait.FORCED_BEATS_RULES)) {
+            return forced;
+        }
+        Decision noBlock = forced != null ? forced : untouched;
+        Optional<RuleFile> file = configuration.rules().filter(RuleFile::loads);
+        if (file.isEmpty()) {
+            boolean stale = release.has(SelectionTrait.STALE_RULE_POINTER);
+            return stale ? new Decision.StalePointer(noBlock) : noBlock;
+        }
+        Optional<Section> section = file.get().section(collective);
+        if (section.isEmpty()) {
+            return noBlock;
+        }
+        List<Block> blocks = section.get().blocks();
+        Decision[] byBlock = new Decision[blocks.size()];
+        boolean layoutMatters = false;
+        for (int i = 0; i < byBlock.length; i++) {
+            byBlock[i] = new RuleLookup(file.get(), blocks.get(i), collective, tuned, forced != null ? forced : fixed);
+            layoutMatters |= blocks.get(i).distribution() != Block.Distribution.ANY;
+        }
+        Decision oneNode = new BlockLookup(Matching.blocks(file.get(), section.get(), true), byBlock, noBlock);
+        if (!layoutMatters) {
+            return oneNode;
+        }
+        Decision manyNodes = new BlockLookup(Matching.blocks(file.get(), section.get(), false), byBlock, noBlock);
+        return new Decision.ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), manyNodes, oneNode);
+    }
+
+    private static @Nullable Decision forced(TunedParameters tuned, Collective collective) {
+        int id = tuned.forcedId(collective);
+        if (id == 0) {
+            return null;
+        }
+        Origin origin = new Origin.Forced(tuned.parameters()
+                .find(TunedParameters.algorithmName(collective))
+                .orElseThrow());
+        Optional<TunedAlgorithm> algorithm =
+                TunedAlgorithm.byId(tuned.parameters().release(), collective, id);
+        return new Decision.Leaf(
+                algorithm.isPresent()
+                        ? new Selection.Tuned(tuned.forcedChoice(algorithm.get()), origin)
+                        : new Selection.OutOfRange(id, origin));
+    }
+}

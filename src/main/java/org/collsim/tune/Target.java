@@ -1,9 +1,0 @@
-package org.collsim.tune;
-
-import org.collsim.timings.TimedCell;
-
-/** A cell that rules are to serve. It has times only if it was measured itself.
- *
- * @param weight how many cells it counts for
- */
-record Target(TimedCell cell, Basis basis, double weight) {}

@@ -1,0 +1,153 @@
+package org.collsim.tune.search;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.collsim.catalogue.Choice;
+import org.collsim.estimate.TimingLookup;
+import org.collsim.select.Interval;
+import org.collsim.timings.TimedCell;
+import org.collsim.timings.TimedChoice;
+import org.collsim.tune.Tuning.Basis;
+
+/** Decides how far each block reaches beyond its rank counts, and hands all other ranks back to the default. */
+final class Coverage {
+    private static final List<Curve.Switch> NO_RULES = List.of(new Curve.Switch(0, 0));
+
+    private record RankSpan(int fromRanks, Set<Integer> rows, List<Curve.Switch> steps) {}
+
+    private final BlockSearch search;
+    private final List<RankSpan> spans = new ArrayList<>();
+
+    private Coverage(BlockSearch search) {
+        this.search = search;
+    }
+
+    /** The blocks of a collective; none if every call is left to the default. */
+    static List<RankRules> blocks(BlockSearch search, NavigableMap<Integer, List<Curve.Switch>> byRanks) {
+        Coverage coverage = new Coverage(search);
+        if (!byRanks.containsKey(2)) {
+            coverage.add(2, List.of(), NO_RULES);
+        }
+        byRanks.forEach((ranks, steps) -> {
+            int end = search.extent.endRanks(
+                    search.collective, ranks, Objects.requireNonNullElse(byRanks.higherKey(ranks), 0));
+            coverage.add(ranks, List.of(ranks), steps);
+            if (ranks + 1 < end) {
+                List<Curve.Switch> reaching = coverage.reaching(steps, ranks, end);
+                coverage.add(ranks + 1, reaching.equals(NO_RULES) ? List.of() : List.of(ranks), reaching);
+            }
+            if (!byRanks.containsKey(end)) {
+                coverage.add(end, List.of(), NO_RULES);
+            }
+        });
+        return coverage.spans.size() == 1
+                ? List.of()
+                : coverage.spans.stream().map(coverage::block).toList();
+    }
+
+    private void add(int fromRanks, List<Integer> rows, List<Curve.Switch> steps) {
+        if (spans.isEmpty() || !spans.get(spans.size() - 1).steps.equals(steps)) {
+            spans.add(new RankSpan(fromRanks, new TreeSet<>(), steps));
+        }
+        spans.get(spans.size() - 1).rows.addAll(rows);
+    }
+
+    /** The steps for the rank counts between the two: one that would fail, or run what was not timed, is left out. */
+    private List<Curve.Switch> reaching(List<Curve.Switch> steps, int ranks, int end) {
+        int power = 2 * Integer.highestOneBit(ranks);
+        // Algorithms treat odd numbers and powers of two apart, so those are tried.
+        int[] others = IntStream.of(ranks + 1, ranks + 2, ranks + 3, power - 1, power, power + 1, end - 1)
+                .filter(other -> other > ranks && other < end)
+                .distinct()
+                .toArray();
+        List<Curve.Switch> kept = new ArrayList<>();
+        for (int i = 0; i < steps.size(); i++) {
+            TimedChoice option = search.option(steps.get(i).candidate());
+            Interval sizes = sizes(steps, i);
+            boolean holds =
+                    option != null && IntStream.of(others).allMatch(other -> carriesOver(option, ranks, other, sizes));
+            if (holds || kept.isEmpty() || kept.get(kept.size() - 1).candidate() != 0) {
+                kept.add(holds ? steps.get(i) : new Curve.Switch(sizes.min(), 0));
+            }
+        }
+        return kept;
+    }
+
+    /** Whether a rule may serve another rank count: it is safe there, and all that it would fall back to is known here. */
+    private boolean carriesOver(TimedChoice option, int ranks, int otherRanks, Interval sizes) {
+        Choice choice = option.choice();
+        if (choice != null && !search.safety.allowsOn(choice, otherRanks)) {
+            return false;
+        }
+        return search.rows.getOrDefault(ranks, List.of()).stream().allMatch(each -> {
+            TimedCell there = each.cell().withRanks(otherRanks);
+            if (!sizes.contains(search.lookupBytes(there))) {
+                return true;
+            }
+            if (choice == null) {
+                return !option.isDefault()
+                        || search.extent
+                                .han()
+                                .map(mayHandOn -> mayHandOn.test(there))
+                                .orElse(true);
+            }
+            Choice runs = TimingLookup.running(search.release, choice, there.call());
+            return Stream.concat(Stream.of(option), each.options().keySet().stream())
+                    .flatMap(known -> Stream.ofNullable(known.choice()))
+                    .anyMatch(known -> TimingLookup.running(
+                                    search.release, known, each.cell().call())
+                            .equals(runs));
+        });
+    }
+
+    private static Interval sizes(List<Curve.Switch> steps, int at) {
+        return new Interval(
+                steps.get(at).fromBytes(),
+                at + 1 < steps.size() ? steps.get(at + 1).fromBytes() - 1 : Long.MAX_VALUE);
+    }
+
+    private RankRules block(RankSpan span) {
+        return new RankRules(
+                span.fromRanks,
+                IntStream.range(0, span.steps.size())
+                        .mapToObj(i -> {
+                            TimedChoice option = search.option(span.steps.get(i).candidate());
+                            return new RankRules.SizeRule(
+                                    span.steps.get(i).fromBytes(),
+                                    option,
+                                    option != null
+                                            ? comment(span, option, sizes(span.steps, i))
+                                            : span.rows.isEmpty() && !search.extent.profiled()
+                                                    ? "no timings for these ranks"
+                                                    : "");
+                        })
+                        .toList());
+    }
+
+    private String comment(RankSpan span, TimedChoice option, Interval sizes) {
+        List<CellOptions> cells = span.rows.stream()
+                .flatMap(ranks -> search.rows.getOrDefault(ranks, List.of()).stream())
+                .filter(each -> sizes.contains(search.lookupBytes(each.cell()))
+                        && each.options().containsKey(option))
+                .toList();
+        double logRatio = cells.stream()
+                .mapToDouble(each ->
+                        Objects.requireNonNull(each.options().get(option)).logRatio())
+                .average()
+                .orElse(0);
+        return Math.round(100 * Math.exp(logRatio)) + "% of " + search.extent.rival() + " time, "
+                + cells.stream()
+                        .map(each -> each.target().basis())
+                        .distinct()
+                        .sorted()
+                        .map(Basis::toString)
+                        .collect(Collectors.joining(" or "));
+    }
+}

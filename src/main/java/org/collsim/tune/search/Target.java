@@ -1,0 +1,10 @@
+package org.collsim.tune.search;
+
+import org.collsim.timings.TimedCell;
+import org.collsim.tune.Tuning.Basis;
+
+/** A cell that rules are to serve. It has times only if it was measured itself.
+ *
+ * @param weight how many cells it counts for
+ */
+record Target(TimedCell cell, Basis basis, double weight) {}
