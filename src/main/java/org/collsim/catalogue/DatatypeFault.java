@@ -60,10 +60,10 @@ public enum DatatypeFault implements TunedFault {
 
     private final Set<TunedAlgorithm> algorithms;
 
-    private final Facts facts;
+    private final BugFacts facts;
 
     DatatypeFault(String releases, String fix, String why, TunedAlgorithm... algorithms) {
-        facts = Facts.of(Versions.of(releases), fix, true, why, Outcome.WRONG, Outcome.CRASH);
+        facts = BugFacts.of(Versions.of(releases), fix, true, why, Outcome.WRONG, Outcome.CRASH);
         this.algorithms = Set.of(algorithms);
     }
 
@@ -146,7 +146,7 @@ public enum DatatypeFault implements TunedFault {
     }
 
     @Override
-    public Facts facts() {
+    public BugFacts facts() {
         return facts;
     }
 

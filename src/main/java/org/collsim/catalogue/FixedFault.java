@@ -123,11 +123,11 @@ public enum FixedFault implements TunedFault {
 
     private final Set<TunedAlgorithm> algorithms;
 
-    private final Facts facts;
+    private final BugFacts facts;
 
     FixedFault(Set<TunedAlgorithm> algorithms, Trait releases, Set<Outcome> outcomes, String fix, String why) {
         this.algorithms = Collections.unmodifiableSet(algorithms);
-        facts = Facts.of(releases, fix, true, why, outcomes.toArray(Outcome[]::new));
+        facts = BugFacts.of(releases, fix, true, why, outcomes.toArray(Outcome[]::new));
     }
 
     @Override
@@ -218,7 +218,7 @@ public enum FixedFault implements TunedFault {
     }
 
     @Override
-    public Facts facts() {
+    public BugFacts facts() {
         return facts;
     }
 

@@ -123,10 +123,10 @@ public enum HanFault implements KnownFault {
             WRONG),
     REDUCE_LOWER_BOUND("4.1-5.0", "", true, DatatypeFault.OFFSET_IGNORED, WRONG, CRASH);
 
-    private final Facts facts;
+    private final BugFacts facts;
 
     HanFault(String releases, String fix, boolean wasRun, String why, Outcome... outcomes) {
-        facts = Facts.of(Versions.of(releases), fix, wasRun, why, outcomes);
+        facts = BugFacts.of(Versions.of(releases), fix, wasRun, why, outcomes);
     }
 
     static Optional<AlgorithmFailure> strike(Release release, HanChoice choice, Call call) {
@@ -273,7 +273,7 @@ public enum HanFault implements KnownFault {
     }
 
     @Override
-    public Facts facts() {
+    public BugFacts facts() {
         return facts;
     }
 }

@@ -26,10 +26,10 @@ public interface KnownFault {
     Hazard hazard();
 
     /** What every table says of a bug. */
-    record Facts(Versions releases, Set<Outcome> outcomes, String why, String upstream, boolean wasRun) {
+    record BugFacts(Versions releases, Set<Outcome> outcomes, String why, String upstream, boolean wasRun) {
         /** @param fix such as {@code #10066} or {@code @fc40853b80}, or several of them */
-        static Facts of(Trait releases, String fix, boolean wasRun, String why, Outcome... outcomes) {
-            return new Facts(
+        static BugFacts of(Trait releases, String fix, boolean wasRun, String why, Outcome... outcomes) {
+            return new BugFacts(
                     releases.versions(),
                     Collections.unmodifiableSet(EnumSet.copyOf(List.of(outcomes))),
                     why,
@@ -38,7 +38,7 @@ public interface KnownFault {
         }
     }
 
-    Facts facts();
+    BugFacts facts();
 
     default Versions releases() {
         return facts().releases();

@@ -147,12 +147,12 @@ enum Overflow implements TunedFault {
             REDUCE_SCATTER_BLOCK_RECURSIVE_HALVING,
             REDUCE_SCATTER_BLOCK_BUTTERFLY);
 
-    private final Facts facts;
+    private final BugFacts facts;
     private final Set<TunedAlgorithm> algorithms;
 
     /** A wrapped value is negative or too small, and what lies at a stray address differs from run to run. */
     Overflow(String releases, String fix, boolean wasRun, String why, TunedAlgorithm... algorithms) {
-        facts = Facts.of(Versions.of(releases), fix, wasRun, why, WRONG, HANG, CRASH, MPI_ERR_TRUNCATE);
+        facts = BugFacts.of(Versions.of(releases), fix, wasRun, why, WRONG, HANG, CRASH, MPI_ERR_TRUNCATE);
         this.algorithms = Set.of(algorithms);
     }
 
@@ -252,7 +252,7 @@ enum Overflow implements TunedFault {
     }
 
     @Override
-    public Facts facts() {
+    public BugFacts facts() {
         return facts;
     }
 }

@@ -117,7 +117,7 @@ final class Sweep {
             double[] logs = Stream.concat(
                             Stream.of(timed),
                             defaultRows.ran(cell).filter(ran -> timed.isDefault() && !ran.isDefault()).stream())
-                    .filter(cell.times()::containsKey)
+                    .filter(each -> cell.times().containsKey(each))
                     .flatMapToDouble(each -> cell.timesOf(each).logs())
                     .toArray();
             if (logs.length > 1

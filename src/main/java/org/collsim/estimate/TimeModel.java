@@ -52,7 +52,7 @@ public final class TimeModel {
     private record Weights(RealVector ofValues, double variance) {}
 
     /** The timings of one collective in one kind of memory. */
-    private final class Part {
+    private final class Fitted {
         final List<Sweep> sweeps = new ArrayList<>();
         final double middle;
         final Map<List<Object>, CholeskyDecomposition> factors = new ConcurrentHashMap<>();
@@ -61,7 +61,7 @@ public final class TimeModel {
         final Map<Point, List<Sweep>> byDistance = new ConcurrentHashMap<>();
         private @Nullable CovarianceFit fit;
 
-        Part(List<TimedCell> cells) {
+        Fitted(List<TimedCell> cells) {
             middle = cells.stream()
                     .mapToDouble(cell -> doublings(cell.ranks() - 1))
                     .average()
@@ -122,7 +122,7 @@ public final class TimeModel {
     private final Layout usual;
     private final Release release;
     private final Map<List<Object>, List<TimedCell>> cells;
-    private final Map<List<Object>, Part> parts = new ConcurrentHashMap<>();
+    private final Map<List<Object>, Fitted> parts = new ConcurrentHashMap<>();
 
     private final Map<List<Object>, TimedCell> standIns = new ConcurrentHashMap<>();
 
@@ -142,8 +142,8 @@ public final class TimeModel {
         return List.of(cell.collective(), cell.conditions().bufferKind());
     }
 
-    private Part part(TimedCell cell) {
-        return parts.computeIfAbsent(key(cell), key -> new Part(cells.getOrDefault(key, List.of())));
+    private Fitted part(TimedCell cell) {
+        return parts.computeIfAbsent(key(cell), key -> new Fitted(cells.getOrDefault(key, List.of())));
     }
 
     private static double doublings(long count) {
@@ -157,7 +157,7 @@ public final class TimeModel {
 
     /** The standard deviation that one launch of each adds to the comparison of two algorithms. */
     public double noise(TimedCell cell) {
-        Part part = part(cell);
+        Fitted part = part(cell);
         return Math.sqrt(2) * part.fit().covariance().noise(part.point(cell, -1));
     }
 
@@ -196,7 +196,7 @@ public final class TimeModel {
         if (sendAlike(cell, one, other)) {
             return Estimate.SAME;
         }
-        Part part = part(cell);
+        Fitted part = part(cell);
         TimedChoice first = running(one, cell);
         TimedChoice second = running(other, cell);
         ToDoubleFunction<TimedCell> squeezed = each -> Estimate.squeeze(expected.applyAsDouble(each));

@@ -40,7 +40,7 @@ final class BasicSteps {
             case BARRIER -> steps.byCrossover(BasicAlgorithm.BARRIER_LOG);
             case BCAST -> steps.byCrossover(BasicAlgorithm.BCAST_LOG);
             case REDUCE ->
-                new Decision.Branch(
+                new Decision.Fork(
                         Condition.NON_COMMUTATIVE,
                         steps.fixed(steps.linear, "not commutative"),
                         steps.byCrossover(BasicAlgorithm.REDUCE_LOG));
@@ -58,7 +58,7 @@ final class BasicSteps {
     private Decision reduceScatter() {
         Decision halving = fixed(BasicAlgorithm.REDUCE_SCATTER_RECURSIVE_HALVING, "under 8 MiB in all, commutative");
         Decision atRoot = fixed(BasicAlgorithm.REDUCE_SCATTER_NON_OVERLAPPING, "from 8 MiB in all, or not commutative");
-        return new Decision.Branch(
+        return new Decision.Fork(
                 Condition.NON_COMMUTATIVE, atRoot, below(Measure.TOTAL_BYTES, LONG_VECTOR_BYTES, halving, atRoot));
     }
 

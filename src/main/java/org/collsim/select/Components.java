@@ -192,7 +192,7 @@ public final class Components {
     /** Adapt hands a non-commutative reduction back. So do hcoll and UCC, which know only predefined operations. */
     private static Decision ifCommutative(Collective collective, Selection taken, Decision lower) {
         Decision leaf = new Decision.Leaf(taken);
-        return collective.isReduction() ? new Decision.Branch(Condition.NON_COMMUTATIVE, lower, leaf) : leaf;
+        return collective.isReduction() ? new Decision.Fork(Condition.NON_COMMUTATIVE, lower, leaf) : leaf;
     }
 
     /** Whether a component other than han takes the calls that han hands it at that level. */

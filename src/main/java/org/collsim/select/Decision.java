@@ -55,16 +55,16 @@ interface Decision {
     }
 
     /** One way if a condition holds, else another. */
-    record Branch(Condition condition, Reading reading, Decision then, Decision otherwise) implements Decision {
+    record Fork(Condition condition, Reading reading, Decision then, Decision otherwise) implements Decision {
         /** For a condition on the ranks or the operation, which are the same on every rank. */
-        Branch(Condition condition, Decision then, Decision otherwise) {
+        Fork(Condition condition, Decision then, Decision otherwise) {
             this(condition, new Shared(condition.measure()), then, otherwise);
         }
 
         @Override
         public Selection select(Call call, int rank) {
             Decision node = this;
-            while (node instanceof Branch branch) {
+            while (node instanceof Fork branch) {
                 node = branch.condition.test(call.commSize(), branch.reading.of(call, rank))
                         ? branch.then
                         : branch.otherwise;
@@ -119,7 +119,7 @@ interface Decision {
         }
 
         private Decision forUsual() {
-            return new Branch(placement.ranksOf(usual), then, otherwise);
+            return new Fork(placement.ranksOf(usual), then, otherwise);
         }
     }
 

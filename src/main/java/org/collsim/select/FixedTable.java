@@ -111,16 +111,16 @@ final class FixedTable {
     private Decision branch(String[] words, Decision then, Decision otherwise) {
         return switch (words[0]) {
             case "release" -> release.has(Versions.of(words[1])) ? then : otherwise;
-            case "non-commutative" -> new Decision.Branch(Condition.NON_COMMUTATIVE, then, otherwise);
-            case "odd" -> new Decision.Branch(Condition.ODD, then, otherwise);
-            case "power-of-two" -> new Decision.Branch(new Condition.PowerOfTwo(true), then, otherwise);
+            case "non-commutative" -> new Decision.Fork(Condition.NON_COMMUTATIVE, then, otherwise);
+            case "odd" -> new Decision.Fork(Condition.ODD, then, otherwise);
+            case "power-of-two" -> new Decision.Fork(new Condition.PowerOfTwo(true), then, otherwise);
             default -> {
                 boolean sloped = words.length > 3;
                 String measured = sloped ? words[4] : words[0];
                 Condition condition = sloped ? line(words) : limit(words);
                 yield measured.equals("ranks")
-                        ? new Decision.Branch(condition, then, otherwise)
-                        : new Decision.Branch(condition, new OwnSize(measured, size), then, otherwise);
+                        ? new Decision.Fork(condition, then, otherwise)
+                        : new Decision.Fork(condition, new OwnSize(measured, size), then, otherwise);
             }
         };
     }

@@ -138,7 +138,7 @@ final class HanSteps {
         }
         decision = byLayout(NodeTest.ONE_RANK_A_NODE, leave.apply(Reason.ONE_PER_NODE, previous), decision);
         return collective.isReduction()
-                ? new Decision.Branch(
+                ? new Decision.Fork(
                         Condition.NON_COMMUTATIVE, leave.apply(Reason.NON_COMMUTATIVE, previous), decision)
                 : decision;
     }
@@ -175,7 +175,7 @@ final class HanSteps {
             return decisions.get(0);
         }
         int middle = starts.size() / 2;
-        return new Decision.Branch(
+        return new Decision.Fork(
                 new Condition.Limit(measure, starts.get(middle), true),
                 (call, rank) -> measure == Measure.RANKS ? call.commSize() : call.blockBytes(),
                 search(

@@ -43,7 +43,7 @@ final class NbcSteps {
         Decision named = run(NbcChoice.of(algorithm), origin);
         return switch (algorithm) {
             case IALLGATHER_RECURSIVE_DOUBLING ->
-                new Decision.Branch(
+                new Decision.Fork(
                         new Condition.PowerOfTwo(true), named, forced(NbcAlgorithm.IALLGATHER_LINEAR, origin));
             case IALLREDUCE_RABENSEIFNER -> halvable(2, named, forced(NbcAlgorithm.IALLREDUCE_RING, origin));
             case IBCAST_CHAIN -> run(new NbcChoice(algorithm, 0, 16 * KIB), origin);
@@ -86,7 +86,7 @@ final class NbcSteps {
     private Decision ireduce() {
         Decision binomial = fixed(NbcAlgorithm.IREDUCE_BINOMIAL, "from 5 ranks, under 64 KiB or not commutative");
         Decision chain = run(IREDUCE_CHAIN, new Origin.Fixed("up to 4 ranks, from 64 KiB, commutative"));
-        Decision whole = new Decision.Branch(
+        Decision whole = new Decision.Fork(
                 Condition.NON_COMMUTATIVE,
                 binomial,
                 below(Measure.RANKS, 5, below(Measure.BLOCK_BYTES, LARGE_BYTES, binomial, chain), binomial));
@@ -102,7 +102,7 @@ final class NbcSteps {
                 large,
                 fixed(NbcAlgorithm.IALLREDUCE_RING, large + ", commutative"));
         // No call of a region is in place, so one condition does for both.
-        return new Decision.Branch(
+        return new Decision.Fork(
                 Condition.NON_COMMUTATIVE,
                 (call, rank) -> call.commutative() && !call.arguments(rank).inPlace() ? 1 : 0,
                 binomial,
@@ -122,7 +122,7 @@ final class NbcSteps {
         for (long members = 1 << 29; members > 1; members /= 2) {
             byCount = below(Measure.RANKS, 2 * members, below(Measure.COUNT, members, unhalved, halving), byCount);
         }
-        return new Decision.Branch(
+        return new Decision.Fork(
                 Condition.NON_COMMUTATIVE, unhalved, below(Measure.RANKS, fewestRanks, unhalved, byCount));
     }
 

@@ -11,12 +11,12 @@ final class Thresholds {
     private Thresholds() {}
 
     static Decision below(Measure measure, long limit, Decision then, Decision otherwise) {
-        return new Decision.Branch(new Condition.Limit(measure, limit, true), new OwnMeasure(measure), then, otherwise);
+        return new Decision.Fork(new Condition.Limit(measure, limit, true), new OwnMeasure(measure), then, otherwise);
     }
 
     /** Whether the counts of all blocks add up to an {@code int}, as they do in every call of a region. */
     static Decision totalCountFits(Decision then, Decision otherwise) {
-        return new Decision.Branch(
+        return new Decision.Fork(
                 new Condition.Limit(Measure.COUNT, PAST_INT, true), Call::sumOfRecvCounts, then, otherwise);
     }
 

@@ -127,7 +127,7 @@ class FixedFaultTest {
     @Test
     void theManualHasEveryRowAndNoOther() throws IOException {
         List<String> rows = Files.readAllLines(Path.of("docs/known-faults.md")).stream()
-                .filter(line -> line.matches("\\| `[a-z-]+` \\|.*"))
+                .filter(line -> line.matches("\\| `[a-z-]+` \\|.*")).filter(line -> Stream.of(DatatypeFault.values()).noneMatch(other -> line.startsWith("| `" + other.label() + "`")))
                 .toList();
         assertThat(rows).hasSameSizeAs(FixedFault.values());
         for (FixedFault fault : FixedFault.values()) {

@@ -136,7 +136,21 @@ class RoundPlannerTest {
         for (CampaignRound round;
                 !(round = plan.after(results, SILENT)).launches().isEmpty() && rounds.size() < 9; ) {
             rounds.add(round);
-            for (PlannedRun run : round.launches()) {
+            results = run(plan, round, cluster, noise, random);
+        }
+        return results;
+    }
+
+@Test
+void theAllowanceGrowsWithTheStartsAndNotWithAForecast() throws IOException {
+ Plan plan = Plan.of(SITE, assumingAll(ALLTOALL));
+ Measurements first = run(plan, plan.firstRound(SILENT), RoundPlannerTest::crossing, 0.02, new Random(1));
+ Plan wider = Plan.of(SITE, assumingAll(only(Collective.ALLTOALL, 4, 8, 16, 32, 64, 128, 256).withoutVariants()));
+ assertThat(wider.after(first, SILENT).nodeSeconds()).isLessThan(2.5 * plan.after(first, SILENT).nodeSeconds());
+}
+
+/** Adds a round to the timings, and returns all of them. */
+private Measurements run(Plan plan, CampaignRound round, Cluster cluster, double noise, Random random) throws IOException {for (PlannedRun run : round.launches()) {
                 double luck = Math.exp(noise * random.nextGaussian());
                 int ranks = run.task().ranks();
                 for (long bytes = run.minBytes(); bytes <= run.maxBytes(); bytes *= 2) {
@@ -155,9 +169,6 @@ class RoundPlannerTest {
                                             + "\n");
                 }
             }
-            results = Measurements.read(
-                    List.of(Files.writeString(folder.resolve("t.csv"), csv)), ReadOptions.of(SITE.release()));
-        }
-        return results;
-    }
+            return Measurements.read(
+                    List.of(Files.writeString(folder.resolve("t.csv"), csv)), ReadOptions.of(SITE.release()));}
 }

@@ -36,7 +36,7 @@ class AnyTest {
 
     @Property(seed = "1")
     void filesLoadWhereTheyPromiseTo(
-            @ForAll("sound") RuleFile valid, @ForAll("careless") RuleFile careless, @ForAll("hanFiles") HanFile han) {
+            @ForAll("valid") RuleFile valid, @ForAll("careless") RuleFile careless, @ForAll("hanFiles") HanFile han) {
         assertThat(valid.rejection()).isEmpty();
         assertThat(careless.rejection()).isEmpty();
         assertThat(han.rejection()).isEmpty();

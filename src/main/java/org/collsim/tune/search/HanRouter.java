@@ -47,7 +47,7 @@ final class HanRouter {
     private final Configuration base;
     private final TimingLookup untuned;
     private final RuleExtent extent;
-    private final Evidence evidence;
+    private final TuningEvidence evidence;
     private final Safety safety;
     private final Consumer<List<CellOptions>> guard;
     private final Map<Collective, List<Target>> served;
@@ -56,7 +56,7 @@ final class HanRouter {
     HanRouter(
             Configuration base,
             RuleExtent extent,
-            Evidence evidence,
+            TuningEvidence evidence,
             Safety safety,
             Consumer<List<CellOptions>> guard) {
         this.base = base;

@@ -28,7 +28,7 @@ final class PromisedGain {
 
     private final Map<Collective, Map<Integer, RowGain>> rows = new EnumMap<>(Collective.class);
 
-    PromisedGain(Evidence evidence, Configuration before, Configuration after) {
+    PromisedGain(TuningEvidence evidence, Configuration before, Configuration after) {
         TimingLookup was = new TimingLookup(before);
         TimingLookup now = new TimingLookup(after);
         for (Target target : evidence.targets) {

@@ -75,12 +75,12 @@ final class RuleSearch {
     private final Configuration before;
     private final Configuration direct;
     private final TuneOptions options;
-    private final Evidence evidence;
+    private final TuningEvidence evidence;
     private final RuleExtent extent;
     private final Safety safety;
 
     /** @param before with the file to update, if there is one */
-    RuleSearch(Configuration before, TuneOptions options, Evidence evidence, Consumer<List<CellOptions>> guard) {
+    RuleSearch(Configuration before, TuneOptions options, TuningEvidence evidence, Consumer<List<CellOptions>> guard) {
         this.before = before;
         this.options = options;
         this.evidence = evidence;

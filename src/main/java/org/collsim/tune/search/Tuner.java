@@ -77,8 +77,8 @@ public final class Tuner {
             Scorer.requireRivals(measurements);
         }
         requireNothingForced();
-        Evidence evidence =
-                new Evidence(before, Scorer.within(options.scope(), measurements), options, notes, progress);
+        TuningEvidence evidence =
+                new TuningEvidence(before, Scorer.within(options.scope(), measurements), options, notes, progress);
         RuleSearch search = new RuleSearch(before, options, evidence, guard(evidence));
         RuleSearch.Drafted drafted = search.draft(parameters -> RuleFiles.header(
                 before.release(), evidence.basis(), options, evidence.timed.size(), withGiven(parameters)));
@@ -123,7 +123,7 @@ public final class Tuner {
     }
 
     /** What keeps the mean over ranks from misleading, if anything must. */
-    private Consumer<List<CellOptions>> guard(Evidence evidence) {
+    private Consumer<List<CellOptions>> guard(TuningEvidence evidence) {
         long means = evidence.timed.stream()
                 .filter(cell -> cell.metric() == Metric.MEAN)
                 .count();

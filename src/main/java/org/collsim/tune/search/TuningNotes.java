@@ -35,7 +35,7 @@ final class TuningNotes {
     final Map<Assumption, Tuning.Unlocked> unlocked = new EnumMap<>(Assumption.class);
     private final Configuration before;
     private final TuneOptions options;
-    private final Evidence evidence;
+    private final TuningEvidence evidence;
     private final RuleSearch search;
     private final RuleSearch.Drafted drafted;
     private final Tuning.Unlocked ofAll;
@@ -44,7 +44,7 @@ final class TuningNotes {
     TuningNotes(
             Configuration before,
             TuneOptions options,
-            Evidence evidence,
+            TuningEvidence evidence,
             RuleSearch search,
             RuleSearch.Drafted drafted) {
         this.before = before;

@@ -77,9 +77,7 @@ class LibnbcAndBasicTest {
     }
 
     private static void assertEndsAsForetold(Configuration configuration, Call call) {
-        Assume.that(SelectedAlgorithm.Self.COPY
-                .unmodelled(configuration.release(), call)
-                .isEmpty());
+        Assume.that(call.isContiguous() || CallTree.of(Selector.of(configuration), call).unmodelled().isEmpty());
         Execution execution = Execution.of(Selector.of(configuration), call);
         CallTree tree = execution.tree();
         String scenario = configuration.release() + " " + call + " " + tree.parts();

@@ -48,7 +48,7 @@ import org.collsim.tune.TuneOptions;
 import org.collsim.tune.Tuning.Basis;
 
 /** The cells that rules are to serve, and what is known there of any two algorithms. */
-final class Evidence {
+final class TuningEvidence {
     /** A loss is raised by this many of its standard deviations, so that a doubtful gain earns no rule. */
     private static final double CAUTION = 0.15;
 
@@ -87,7 +87,7 @@ final class Evidence {
 
     private final Map<TimedCell, TimedCell> simulated = new HashMap<>();
 
-    Evidence(
+    TuningEvidence(
             Configuration before,
             Measurements measurements,
             TuneOptions options,
