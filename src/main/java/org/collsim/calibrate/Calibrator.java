@@ -98,9 +98,7 @@ public final class Calibrator {
     }
 
     private static <T> List<T> quarter(List<T> items) {
-        List<T> shuffled = new ArrayList<>(items);
-        Collections.shuffle(shuffled, new Random(0));
-        return shuffled.subList(0, items.size() / HELD_OUT_ONE_IN);
+        return Sample.drawn(items, items.size() / HELD_OUT_ONE_IN);
     }
 
     private static Optional<Calibration.Unseen> accuracy(List<Residual> unseen, Predictor model) {
@@ -161,10 +159,7 @@ public final class Calibrator {
         int choices = 0;
         for (List<Residual> cell : cells) {
             Residual chosen = Collections.min(cell, Comparator.comparingDouble(Residual::predictedMicros));
-            Residual best = Collections.min(
-                    cell, Comparator.comparingDouble(each -> each.observation().micros()));
-            logSum +=
-                    Math.log(chosen.observation().micros() / best.observation().micros());
+            double best = cell.stream().mapToDouble(each -> each.observation().micros()).min().orElseThrow(); logSum += Math.log(chosen.observation().micros() / best);
             choices += cell.size() > 1 ? 1 : 0;
         }
         return new Accuracy(cells.size(), median(errors), Math.exp(logSum / Math.max(1, choices)));

@@ -1,4 +1,5 @@
 package org.collsim.calibrate;
+import org.collsim.calibrate.Predictor.Run;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -31,7 +32,7 @@ final class Corrections {
         NavigableSet<Integer> starts = rankBands(residuals, machine);
         Map<TunedAlgorithm, Map<Integer, Map<Long, List<Double>>>> ratios = new EnumMap<>(TunedAlgorithm.class);
         for (Residual residual : residuals) {
-            Predictor.Run run = residual.observation().run();
+            Run run = residual.observation().run();
             if (run.isHans()) {
                 continue; // a machine file corrects only tuned's algorithms
             }

@@ -1,4 +1,5 @@
 package org.collsim.calibrate;
+import org.collsim.calibrate.Predictor.Run;
 
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -10,7 +11,7 @@ import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
 
 /** The measured median of one algorithm in one cell. */
-public record Observation(TimedCell cell, Predictor.Run run, double micros) {
+public record Observation(TimedCell cell, Run run, double micros) {
 
     /**
      * Those of named algorithms, cell by cell. What ran as the default is not certain, so its rows count, as the
@@ -24,7 +25,7 @@ public record Observation(TimedCell cell, Predictor.Run run, double micros) {
                 TimedChoice ran = candidate.isDefault() ? picked(model, cell, call) : candidate;
                 if (!ran.isDefault()) {
                     observations.add(
-                            new Observation(cell, new Predictor.Run(call, ran, cell.metric()), times.medianMicros()));
+                            new Observation(cell, new Run(call, ran, cell.metric()), times.medianMicros()));
                 }
             });
         }

@@ -1,4 +1,5 @@
 package org.collsim.calibrate;
+import org.collsim.calibrate.Predictor.Run;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,24 +21,24 @@ record Residual(Observation observation, double predictedMicros) {
 
     /** Predicts each observation, without corrections, and leaves out those that the model cannot. */
     public static List<Residual> of(Predictor model, List<Observation> observations, ProgressListener progress) {
-        Map<List<Object>, List<Predictor.Run>> alike = new LinkedHashMap<>();
+        Map<List<Object>, List<Run>> alike = new LinkedHashMap<>();
         for (Observation observation : observations) {
-            Predictor.Run run = model.executed(observation.run());
+            Run run = model.executed(observation.run());
             Call call = run.call();
             alike.computeIfAbsent(
                             List.of(run.timed(), run.metric(), call.commSize(), call.layout()),
                             unused -> new ArrayList<>())
                     .add(run);
         }
-        List<List<Predictor.Run>> series = alike.values().stream()
+        List<List<Run>> series = alike.values().stream()
                 .map(runs -> runs.stream()
                         .distinct()
                         .sorted(Comparator.comparingLong(run -> run.call().blockBytes()))
                         .toList())
                 .toList();
-        Map<Predictor.Run, Double> micros = new ConcurrentHashMap<>();
+        Map<Run, Double> micros = new ConcurrentHashMap<>();
         Batch batch = new Batch();
-        for (List<Predictor.Run> runs : series) {
+        for (List<Run> runs : series) {
             long work = model.work(runs.get(runs.size() - 1));
             batch.add(work > Predictor.MAX_WORK ? 0 : work * runs.size(), done -> {
                 double[] own = work > COSTLY_WORK

@@ -1,4 +1,5 @@
 package org.collsim.calibrate;
+import org.collsim.calibrate.Predictor.Run;
 
 import java.util.List;
 
@@ -13,17 +14,17 @@ final class RisingSizes {
     private static final int WIDEST = 32;
 
     private final Predictor model;
-    private final List<Predictor.Run> runs;
+    private final List<Run> runs;
     private final double[] micros;
 
-    private RisingSizes(Predictor model, List<Predictor.Run> runs) {
+    private RisingSizes(Predictor model, List<Run> runs) {
         this.model = model;
         this.runs = runs;
         micros = new double[runs.size()];
     }
 
     /** As {@link Predictor#uncorrectedMicros}. */
-    static double[] micros(Predictor model, List<Predictor.Run> runs) {
+    static double[] micros(Predictor model, List<Run> runs) {
         RisingSizes sizes = new RisingSizes(model, runs);
         int last = runs.size() - 1;
         sizes.simulate(0);

@@ -1,4 +1,5 @@
 package org.collsim.calibrate;
+import org.collsim.calibrate.Predictor.Run;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,11 +46,10 @@ final class Sample {
         }
     }
 
-    static <T> List<T> thinned(List<T> all) {
-        List<T> shuffled = new ArrayList<>(all);
-        Collections.shuffle(shuffled, new Random(0));
-        return shuffled.subList(0, Math.min(MAX_SIZE, all.size()));
-    }
+    static <T> List<T> thinned(List<T> all) { return drawn(all, MAX_SIZE); }
+
+/** At most so many at random, the same on every run. */
+static <T> List<T> drawn(List<T> all, int most) { List<T> shuffled = new ArrayList<>(all); Collections.shuffle(shuffled, new Random(0)); return shuffled.subList(0, Math.min(most, all.size())); }
 
     /** Leaves out the runs that fail, or that would use up the share. Returns the work of those that it takes. */
     private long take(List<List<Observation>> cells, long share, int most) {
@@ -59,7 +59,7 @@ final class Sample {
         for (int i = 0; i < cells.size() && size() - before < most; i++) {
             long affordable = size() - before < MIN_PER_RANK_COUNT ? WORK / MIN_PER_RANK_COUNT : (share - spent) / 4;
             for (Observation observation : cells.get(i)) {
-                Predictor.Run run = observation.run();
+                Run run = observation.run();
                 long work = model.work(run);
                 if (work <= affordable && !Double.isNaN(model.uncorrectedMicros(run))) {
                     observations.add(observation);

@@ -1,4 +1,5 @@
 package org.collsim.datatype;
+import org.collsim.datatype.Datatype.Resizing;
 
 import static java.lang.Math.addExact;
 import static java.lang.Math.multiplyExact;
@@ -21,7 +22,7 @@ final class Constructors {
     static TypeLayout contiguous(long count, TypeLayout item) {
         return item.isEmpty()
                 ? TypeLayout.EMPTY
-                : new TypeLayout.Builder().add(count, item, 0).build();
+                : item.repeated(count, item.extentBytes());
     }
 
     static TypeLayout hvector(long count, long blockLength, long strideBytes, TypeLayout item) {
@@ -29,34 +30,29 @@ final class Constructors {
             return TypeLayout.EMPTY;
         }
         if (strideBytes == multiplyExact(blockLength, item.extentBytes())) {
-            return new TypeLayout.Builder()
-                    .add(multiplyExact(count, blockLength), item, 0)
-                    .build();
+            return item.repeated(multiplyExact(count, blockLength), item.extentBytes());
         }
         TypeLayout block = blockLength == 1
                 ? item
-                : new TypeLayout.Builder().add(blockLength, item, 0).build();
-        long stride = strideBytes == DEFAULT_STRIDE_MARKER ? block.extentBytes() : strideBytes;
-        return new TypeLayout.Builder().add(count, block, 0, stride).build();
+                : item.repeated(blockLength, item.extentBytes());
+        return block.repeated(count, strideBytes == DEFAULT_STRIDE_MARKER ? block.extentBytes() : strideBytes);
     }
 
-    static TypeLayout indexed(List<TypeBlock> blocks, long unitBytes, TypeLayout item) {
+    static TypeLayout indexed(List<TypeBlock> blocks, boolean inBytes, TypeLayout item) {
         TypeLayout.Builder builder = new TypeLayout.Builder();
         for (TypeBlock block : blocks) {
-            builder.add(block.length(), item, multiplyExact(block.displacement(), unitBytes));
+            builder.add(block.length(), item, multiplyExact(block.displacement(), inBytes ? 1 : item.extentBytes()));
         }
         return builder.build();
     }
 
     /** Dimensions come fastest first. */
-    static TypeLayout subarray(List<Dimension> dimensions, TypeLayout item, Datatype.Resizing resizing) {
+    static TypeLayout subarray(List<Dimension> dimensions, TypeLayout item, Resizing resizing) {
         TypeLayout selected = item;
         long strideBytes = item.extentBytes();
         long startBytes = 0;
         for (Dimension dimension : dimensions) {
-            selected = new TypeLayout.Builder()
-                    .add(dimension.subsize(), selected, 0, strideBytes)
-                    .build();
+            selected = selected.repeated(dimension.subsize(), strideBytes);
             startBytes = addExact(startBytes, multiplyExact(dimension.start(), strideBytes));
             strideBytes = multiplyExact(strideBytes, dimension.size());
         }

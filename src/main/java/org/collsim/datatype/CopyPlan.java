@@ -1,4 +1,5 @@
 package org.collsim.datatype;
+import org.collsim.datatype.TypeLayout.ByteSpan;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +27,7 @@ sealed interface CopyPlan {
     void moveRange(Mover mover, long memory, long from, int packed, int length);
 
     /** Gives each run of bytes in packing order, until the visitor returns false. Returns whether it never did. */
-    boolean visitRuns(long memory, Predicate<TypeLayout.ByteSpan> visitor);
+    boolean visitRuns(long memory, Predicate<ByteSpan> visitor);
 
     /** A plan at a displacement. */
     record PlacedCopy(long displacementBytes, CopyPlan plan) {
@@ -68,8 +69,8 @@ sealed interface CopyPlan {
     /** Bytes that are contiguous in memory; their unit is {@code BYTE} if they hold different primitives. */
     record CopyRun(long sizeBytes, Primitive unit) implements CopyPlan {
         @Override
-        public boolean visitRuns(long memory, Predicate<TypeLayout.ByteSpan> visitor) {
-            return visitor.test(new TypeLayout.ByteSpan(memory, memory + sizeBytes));
+        public boolean visitRuns(long memory, Predicate<ByteSpan> visitor) {
+            return visitor.test(new ByteSpan(memory, memory + sizeBytes));
         }
 
         @Override
@@ -94,7 +95,7 @@ sealed interface CopyPlan {
         }
 
         @Override
-        public boolean visitRuns(long memory, Predicate<TypeLayout.ByteSpan> visitor) {
+        public boolean visitRuns(long memory, Predicate<ByteSpan> visitor) {
             return LongStream.range(0, count).allMatch(i -> item.visitRuns(memory + i * strideBytes, visitor));
         }
 
@@ -174,7 +175,7 @@ sealed interface CopyPlan {
         }
 
         @Override
-        public boolean visitRuns(long memory, Predicate<TypeLayout.ByteSpan> visitor) {
+        public boolean visitRuns(long memory, Predicate<ByteSpan> visitor) {
             return IntStream.range(0, parts.length)
                     .allMatch(i -> parts[i].visitRuns(memory + displacements[i], visitor));
         }

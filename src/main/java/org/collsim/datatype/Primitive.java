@@ -1,4 +1,5 @@
 package org.collsim.datatype;
+import org.collsim.io.text.Words;
 
 import java.util.Locale;
 import java.util.Optional;
@@ -31,7 +32,7 @@ public enum Primitive {
 
     /** The name in a type expression. */
     public String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return Words.lowerCase(this);
     }
 
     /** Takes a lower-case label or C name, such as {@code int32}, {@code int32_t} or {@code int}. */

@@ -1,4 +1,5 @@
 package org.collsim.datatype;
+import org.collsim.datatype.Datatype.Resizing;
 
 import static java.lang.Math.addExact;
 import static java.lang.Math.multiplyExact;
@@ -55,13 +56,16 @@ record TypeLayout(TypeMap map, ByteSpan bounds, ByteSpan trueBounds, int alignme
         return bounds.extent();
     }
 
-    boolean isEmpty() {
+    /** So many copies, the first at displacement 0. */
+TypeLayout repeated(long count, long strideBytes) { return new Builder().add(count, this, 0, strideBytes).build(); }
+
+boolean isEmpty() {
         return map.sizeBytes() == 0;
     }
 
-    TypeLayout resized(long lbBytes, long extentBytes, Datatype.Resizing resizing) {
+    TypeLayout resized(long lbBytes, long extentBytes, Resizing resizing) {
         ByteSpan span = new ByteSpan(lbBytes, addExact(lbBytes, extentBytes));
-        return new TypeLayout(map, span, trueBounds, alignmentBytes, resizing == Datatype.Resizing.INHERITED);
+        return new TypeLayout(map, span, trueBounds, alignmentBytes, resizing == Resizing.INHERITED);
     }
 
     /** Collects blocks in order. Like {@code opal_datatype_add} it pads after each one, so the order matters. */

@@ -1,4 +1,6 @@
 package org.collsim.datatype;
+import org.collsim.datatype.CopyPlan.CopyRun;
+import org.collsim.datatype.CopyPlan.PlacedCopy;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,7 +19,7 @@ sealed interface TypeMap {
     Field fieldAt(long packedByte);
 
     /** The same bytes with the primitives forgotten and neighbours joined. */
-    CopyPlan.PlacedCopy plan();
+    PlacedCopy plan();
 
     static TypeMap repeat(long count, long strideBytes, TypeMap item) {
         if (count == 0 || item.sizeBytes() == 0) {
@@ -50,8 +52,8 @@ sealed interface TypeMap {
         }
 
         @Override
-        public CopyPlan.PlacedCopy plan() {
-            return new CopyPlan.PlacedCopy(0, new CopyPlan.CopyRun(sizeBytes(), primitive));
+        public PlacedCopy plan() {
+            return new PlacedCopy(0, new CopyRun(sizeBytes(), primitive));
         }
     }
 
@@ -65,7 +67,7 @@ sealed interface TypeMap {
         }
 
         @Override
-        public CopyPlan.PlacedCopy plan() {
+        public PlacedCopy plan() {
             return item.plan().repeated(count, strideBytes);
         }
     }
@@ -113,12 +115,8 @@ sealed interface TypeMap {
         }
 
         @Override
-        public CopyPlan.PlacedCopy plan() {
-            List<CopyPlan.PlacedCopy> plans = new ArrayList<>(parts.size());
-            for (TypePart part : parts) {
-                plans.add(part.map().plan().shifted(part.displacementBytes()));
-            }
-            return CopyPlan.join(plans);
+        public PlacedCopy plan() {
+            return CopyPlan.join(parts.stream().map(part -> part.map().plan().shifted(part.displacementBytes())).toList());
         }
     }
 }

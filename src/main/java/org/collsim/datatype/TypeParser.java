@@ -1,4 +1,5 @@
 package org.collsim.datatype;
+import org.collsim.datatype.Datatype.Resizing;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,15 +15,15 @@ import org.collsim.io.files.InputFiles;
 final class TypeParser {
     private final TypeScanner in;
     private final Set<String> notes = new LinkedHashSet<>();
-    private final Datatype.Resizing resizing;
+    private final Resizing resizing;
     private int depth;
 
-    private TypeParser(String text, Datatype.Resizing resizing) {
+    private TypeParser(String text, Resizing resizing) {
         this.resizing = resizing;
         in = new TypeScanner(text);
     }
 
-    static Datatype parse(String text, Datatype.Resizing resizing) {
+    static Datatype parse(String text, Resizing resizing) {
         TypeParser parser = new TypeParser(text, resizing);
         TypeLayout layout = parser.type();
         parser.in.expectEnd();
@@ -54,7 +55,7 @@ final class TypeParser {
 
     private TypeLayout constructor(String name, int start) {
         return switch (name) {
-            case "contiguous" -> contiguous();
+            case "contiguous" -> Constructors.contiguous(in.expect('(').count("the count"), lastArgument());
             case "vector" -> vector(false);
             case "hvector" -> vector(true);
             case "indexed" -> indexed(false);
@@ -62,7 +63,7 @@ final class TypeParser {
             case "indexed_block" -> indexedBlock(false);
             case "hindexed_block" -> indexedBlock(true);
             case "struct" -> struct();
-            case "resized" -> resized();
+            case "resized" -> { long lbBytes = in.expect('(').number("the lower bound"); long extentBytes = in.expect(',').number("the extent"); yield lastArgument().resized(lbBytes, extentBytes, resizing); }
             case "subarray" -> subarray();
             default ->
                 throw in.error(
@@ -73,10 +74,7 @@ final class TypeParser {
         };
     }
 
-    private TypeLayout contiguous() {
-        long count = in.expect('(').count("the count");
-        return Constructors.contiguous(count, lastArgument());
-    }
+    
 
     private TypeLayout vector(boolean inBytes) {
         long count = in.expect('(').count("the count");
@@ -92,24 +90,11 @@ final class TypeParser {
         return Constructors.hvector(count, blockLength, strideBytes, item);
     }
 
-    private TypeLayout indexed(boolean inBytes) {
-        List<TypeBlock> blocks = new ArrayList<>();
-        for (boolean more = in.expect('(').openList(); more; more = in.continueList()) {
-            blocks.add(new TypeBlock(in.count("a block length"), in.expect('@').number("a displacement")));
-        }
-        TypeLayout item = lastArgument();
-        return item.isEmpty() ? TypeLayout.EMPTY : Constructors.indexed(blocks, inBytes ? 1 : item.extentBytes(), item);
-    }
+    private TypeLayout indexed(boolean inBytes) { List<TypeBlock> blocks = in.expect('(').list(() -> new TypeBlock(in.count("a block length"), in.expect('@').number("a displacement")));
+TypeLayout item = lastArgument(); return item.isEmpty() ? TypeLayout.EMPTY : Constructors.indexed(blocks, inBytes, item); }
 
-    private TypeLayout indexedBlock(boolean inBytes) {
-        long blockLength = in.expect('(').count("the block length");
-        List<TypeBlock> blocks = new ArrayList<>();
-        for (boolean more = in.expect(',').openList(); more; more = in.continueList()) {
-            blocks.add(new TypeBlock(blockLength, in.number("a displacement")));
-        }
-        TypeLayout item = lastArgument();
-        return Constructors.indexed(blocks, inBytes ? 1 : item.extentBytes(), item);
-    }
+    private TypeLayout indexedBlock(boolean inBytes) { long blockLength = in.expect('(').count("the block length");
+return Constructors.indexed(in.expect(',').list(() -> new TypeBlock(blockLength, in.number("a displacement"))), inBytes, lastArgument()); }
 
     private TypeLayout struct() {
         TypeLayout.Builder builder = new TypeLayout.Builder();
@@ -123,19 +108,11 @@ final class TypeParser {
         return builder.build();
     }
 
-    private TypeLayout resized() {
-        long lbBytes = in.expect('(').number("the lower bound");
-        long extentBytes = in.expect(',').number("the extent");
-        return lastArgument().resized(lbBytes, extentBytes, resizing);
-    }
+    
 
     private TypeLayout subarray() {
         int start = in.expect('(').position();
-        List<Long> sizes = counts("a size");
-        in.expect(',');
-        List<Long> subsizes = counts("a subsize");
-        in.expect(',');
-        List<Long> starts = counts("a start");
+        List<Long> sizes = in.list(() -> in.count("a size")); List<Long> subsizes = in.expect(',').list(() -> in.count("a subsize")); List<Long> starts = in.expect(',').list(() -> in.count("a start"));
         if (sizes.isEmpty() || subsizes.size() != sizes.size() || starts.size() != sizes.size()) {
             throw in.error(start, "sizes, subsizes and starts need one number each for every dimension");
         }
@@ -157,13 +134,7 @@ final class TypeParser {
         return Constructors.subarray(dimensions, lastArgument(), resizing);
     }
 
-    private List<Long> counts(String what) {
-        List<Long> counts = new ArrayList<>();
-        for (boolean more = in.openList(); more; more = in.continueList()) {
-            counts.add(in.count(what));
-        }
-        return counts;
-    }
+    
 
     private TypeLayout lastArgument() {
         in.expect(',');

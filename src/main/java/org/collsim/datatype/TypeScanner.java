@@ -1,4 +1,7 @@
 package org.collsim.datatype;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
 
 import java.util.Locale;
 import org.collsim.io.InputException;
@@ -44,21 +47,9 @@ final class TypeScanner {
         }
     }
 
-    /** Reads the opening bracket, and says whether an item follows. */
-    boolean openList() {
-        return !expect('[').accept(']');
-    }
+    
 
-    /** Reads what follows an item, and says whether there is another. */
-    boolean continueList() {
-        if (accept(',')) {
-            return true;
-        }
-        if (!accept(']')) {
-            throw error(next, "expected ',' or ']'");
-        }
-        return false;
-    }
+    
 
     /** A name in lower case, without any {@code MPI_} in front. */
     String name(String what) {
@@ -106,4 +97,9 @@ final class TypeScanner {
                         + (end < text.length() ? "...\"" : "\"");
         return new InputException("datatype, column " + (position + 1) + ", " + place + ": " + problem);
     }
+
+/** Items in brackets, with commas between them. */
+<T> List<T> list(Supplier<T> item) { List<T> items = new ArrayList<>();
+if (!expect('[').accept(']')) { do { items.add(item.get()); } while (accept(','));
+if (!accept(']')) { throw error(next, "expected ',' or ']'"); } } return items; }
 }

@@ -1,4 +1,7 @@
 package org.collsim.datatype;
+import org.collsim.datatype.TypeLayout.ByteSpan;
+import org.collsim.datatype.CopyPlan.CopyRun;
+import org.collsim.datatype.CopyPlan.PlacedCopy;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -23,9 +26,9 @@ public final class TypedMessage {
     private final TypeMap map;
     private final long count;
     private final long sizeBytes;
-    private final TypeLayout.ByteSpan data;
+    private final ByteSpan data;
     private final boolean elementIsOneRun;
-    private final CopyPlan.PlacedCopy plan;
+    private final PlacedCopy plan;
 
     TypedMessage(Datatype type, TypeLayout layout, long count) {
         this.type = type;
@@ -35,8 +38,8 @@ public final class TypedMessage {
         data = sizeBytes == 0
                 ? TypeLayout.EMPTY.trueBounds()
                 : layout.trueBounds().repeated(count, layout.extentBytes(), 0);
-        CopyPlan.PlacedCopy element = map.plan();
-        elementIsOneRun = element.plan() instanceof CopyPlan.CopyRun;
+        PlacedCopy element = map.plan();
+        elementIsOneRun = element.plan() instanceof CopyRun;
         plan = count > 1 ? element.repeated(count, layout.extentBytes()) : element;
     }
 
@@ -65,12 +68,12 @@ public final class TypedMessage {
 
     /** Whether memory already holds the packed stream. */
     public boolean isContiguous() {
-        return sizeBytes == 0 || plan.plan() instanceof CopyPlan.CopyRun;
+        return sizeBytes == 0 || plan.plan() instanceof CopyRun;
     }
 
     /** The runs of bytes in packing order, with those that touch made one; empty if there are more than the limit. */
-    Optional<List<TypeLayout.ByteSpan>> runs(int limit) {
-        List<TypeLayout.ByteSpan> runs = new ArrayList<>();
+    Optional<List<ByteSpan>> runs(int limit) {
+        List<ByteSpan> runs = new ArrayList<>();
         boolean all = plan.plan().visitRuns(plan.displacementBytes(), run -> {
             boolean touches = !runs.isEmpty() && runs.get(runs.size() - 1).upper() == run.lower();
             runs.add(touches ? runs.remove(runs.size() - 1).union(run) : run);

@@ -74,12 +74,7 @@ public record HanParameters(Parameters parameters) {
     public HanAlgorithm usual(Collective collective) {
         Release release = parameters.release();
         List<HanAlgorithm> known = HanAlgorithm.of(release, collective);
-        long byDefault = collective == Collective.GATHER && release.has(HanTrait.GATHERS_SIMPLY) ? 1 : 0;
-        long simple = parameters
-                .find(simpleName(collective))
-                .map(setting -> ValueSyntax.flag(release, setting.value()).orElse(byDefault))
-                .orElse(byDefault);
-        return simple != 0 && known.contains(HanAlgorithm.SIMPLE) ? HanAlgorithm.SIMPLE : known.get(0);
+        boolean simple = parameters.flag(simpleName(collective), collective == Collective.GATHER && release.has(HanTrait.GATHERS_SIMPLY)); return simple && known.contains(HanAlgorithm.SIMPLE) ? HanAlgorithm.SIMPLE : known.get(0);
     }
 
     /** An algorithm with the parameters that it reads. */

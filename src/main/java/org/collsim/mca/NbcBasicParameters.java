@@ -59,11 +59,7 @@ public record NbcBasicParameters(Parameters parameters) {
     }
 
     /** Whether ibcast ignores the message's size, as it does by default. */
-    public boolean skipsDatatypeDecision() {
-        long given = ValueSyntax.flag(parameters.release(), parameters.text(SKIP_DT_DECISION))
-                .orElse(1);
-        return given != 0 || parameters.find(SKIP_DT_DECISION).isEmpty();
-    }
+public boolean skipsDatatypeDecision() { return parameters.flag(SKIP_DT_DECISION, true); }
 
     public int knomialRadix() {
         return parameters.integer(KNOMIAL_RADIX, 4);

@@ -1,4 +1,5 @@
 package org.collsim.mca;
+import org.collsim.mca.Setting.Source;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -90,8 +91,7 @@ public final class ParameterNames {
         }
         List<String> algorithms = HanAlgorithm.enumerators(release, collective);
         if (release.has(HanTrait.NAMES_ALGORITHMS) && algorithms.size() > 1) {
-            add(HanParameters.PREFIX + "use_" + collective + "_algorithm");
-            enumerators.put(HanParameters.PREFIX + "use_" + collective + "_algorithm", algorithms);
+            String name = HanParameters.PREFIX + "use_" + collective + "_algorithm"; add(name); enumerators.put(name, algorithms);
         }
         if (!collective.matches("allgatherv|barrier|alltoallv?")) {
             String kind = release.has(HanTrait.NAMES_ALGORITHMS) ? "$" : "";
@@ -123,7 +123,7 @@ public final class ParameterNames {
     private Set<String> shown() {
         if (shown == null) {
             shown = parameters.settings().stream()
-                    .filter(setting -> setting.source() == Setting.Source.DEFAULT)
+                    .filter(setting -> setting.source() == Source.DEFAULT)
                     .map(Setting::name)
                     .collect(Collectors.toSet());
         }

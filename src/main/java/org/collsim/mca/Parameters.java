@@ -1,4 +1,5 @@
 package org.collsim.mca;
+import org.collsim.mca.Setting.Source;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,13 +55,13 @@ public final class Parameters {
                 .map(variable -> Setting.of(
                         variable.getKey().substring(ENVIRONMENT_PREFIX.length()),
                         variable.getValue(),
-                        Setting.Source.ENVIRONMENT))
+                        Source.ENVIRONMENT))
                 .toList();
     }
 
     /** These parameters and one more, as {@code --mca name value} would add it. */
     public Parameters with(String name, String value) {
-        return with(List.of(Setting.of(name, value, Setting.Source.COMMAND_LINE)));
+        return with(List.of(Setting.of(name, value, Source.COMMAND_LINE)));
     }
 
     public Parameters with(List<Setting> more) {
@@ -118,21 +119,22 @@ public final class Parameters {
     }
 
     /** A boolean parameter that is off by default. */
-    public boolean flag(String name) {
-        return ValueSyntax.flag(release, text(name)).orElse(0) != 0;
-    }
+public boolean flag(String name) { return flag(name, false); }
+
+/** A boolean parameter; a rejected value leaves the default. */
+boolean flag(String name, boolean defaultValue) { Setting setting = winners.get(name); return setting == null ? defaultValue : ValueSyntax.flag(release, setting.value()).orElse(defaultValue ? 1 : 0) != 0; }
 
     private boolean beats(Setting later, Setting earlier) {
-        if (later.source() == Setting.Source.TUNE_FILE && earlier.source() == Setting.Source.TUNE_FILE) {
+        if (later.source() == Source.TUNE_FILE && earlier.source() == Source.TUNE_FILE) {
             return later.file().equals(earlier.file());
         }
         return precedence(later) >= precedence(earlier);
     }
 
     private int precedence(Setting setting) {
-        boolean demoted = setting.source() == Setting.Source.TUNE_FILE && release.has(SelectionTrait.PRRTE_LAUNCHER);
+        boolean demoted = setting.source() == Source.TUNE_FILE && release.has(SelectionTrait.PRRTE_LAUNCHER);
         return demoted
-                ? 2 * Setting.Source.USER_FILE.ordinal() - 1
+                ? 2 * Source.USER_FILE.ordinal() - 1
                 : 2 * setting.source().ordinal();
     }
 }

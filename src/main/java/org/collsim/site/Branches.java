@@ -27,13 +27,12 @@ final class Branches {
         this.reader = reader;
     }
 
-    List<Launch> launches(JobScript undecided) {
-        return explore(Map.of(), undecided);
-    }
+    
 
-    private List<Launch> explore(Map<Question, Boolean> answers, JobScript both) {
-        List<Launch> launches = new ArrayList<>(both.launches());
-        for (Question question : both.openQuestions()) {
+    /** @param both the reading with just those answers */
+List<Launch> explore(Map<Question, Boolean> answers, JobScript both) {
+        List<Launch> launches = new ArrayList<>(both.launches);
+        for (Question question : both.shell.openQuestions()) {
             readings += 2;
             if (readings > MAX_READINGS) {
                 break;
@@ -42,13 +41,13 @@ final class Branches {
             JobScript no = reader.apply(with(answers, question, false));
             Branch taken = new Branch(both.asWritten(question), true);
             Branch other = new Branch(taken.question(), false);
-            boolean same = yes.launches().equals(no.launches());
-            if (same && (yes.starts() == no.starts() || yes.exitLine() != no.exitLine())) {
+            boolean same = yes.launches.equals(no.launches);
+            if (same && (yes.starts == no.starts || yes.shell.exitLine() != no.shell.exitLine())) {
                 continue;
             }
             if (same
-                    || !Set.copyOf(both.launches())
-                            .equals(Stream.concat(yes.launches().stream(), no.launches().stream())
+                    || !Set.copyOf(both.launches)
+                            .equals(Stream.concat(yes.launches.stream(), no.launches.stream())
                                     .collect(Collectors.toSet()))) {
                 List<Launch> first = explore(with(answers, question, true), yes);
                 List<Launch> second = explore(with(answers, question, false), no);
@@ -61,13 +60,13 @@ final class Branches {
             }
             // The condition only decides which launches are reached. One that just ends the job early is no branch.
             boolean guards =
-                    (yes.launches().containsAll(no.launches()) || no.launches().containsAll(yes.launches()))
-                            && (yes.exitLine() != no.exitLine()
+                    (yes.launches.containsAll(no.launches) || no.launches.containsAll(yes.launches))
+                            && (yes.shell.exitLine() != no.shell.exitLine()
                                     || CHORE.matcher(question.text()).matches());
             for (int i = 0; i < launches.size() && !guards; i++) {
-                Launch launch = both.launches().get(i);
-                if (!yes.launches().contains(launch) || !no.launches().contains(launch)) {
-                    launches.set(i, launches.get(i).under(yes.launches().contains(launch) ? taken : other));
+                Launch launch = both.launches.get(i);
+                if (!yes.launches.contains(launch) || !no.launches.contains(launch)) {
+                    launches.set(i, launches.get(i).under(yes.launches.contains(launch) ? taken : other));
                 }
             }
         }

@@ -1,4 +1,5 @@
 package org.collsim.site;
+import org.collsim.mca.Setting.Source;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,7 +55,7 @@ final class JobScript implements Shell.ShellHost {
     private static final String MODULE = "module version";
 
     private final Map<String, String> scripts;
-    private final Shell shell;
+    final Shell shell;
     private final String home;
     private final Set<Launch> found = new LinkedHashSet<>();
     private final Set<Caveat> caveats = new LinkedHashSet<>();
@@ -65,8 +66,10 @@ final class JobScript implements Shell.ShellHost {
     /** While a launcher's program is followed: the variables that each command of it gets. */
     private @Nullable Map<String, Map<String, ShellVariable>> onRanks;
 
-    private List<Launch> launches = List.of();
-    private int starts;
+    List<Launch> launches = List.of();
+    
+/** How often it launched, repeats included. */
+int starts;
 
     private JobScript(
             Map<String, String> scripts, Map<String, String> environment, String home, Map<Question, Boolean> answers) {
@@ -87,16 +90,13 @@ final class JobScript implements Shell.ShellHost {
         return Dialects.isModule(text) || launches(text) || (ofShell && !hasLine(text, OF_A_PARAMETER_FILE));
     }
 
-    private static boolean hasLine(String text, Pattern pattern) {
+    private static boolean launches(String text) { return text.lines().map(String::strip).anyMatch(line -> !line.matches("(#|//|-- |whatis|puts|module-).*|[A-Z_]+=/.*|\\w+ +=.*") && LaunchLine.isMentionedIn(line)); }
+
+private static boolean hasLine(String text, Pattern pattern) {
         return text.lines().anyMatch(line -> pattern.matcher(line.strip()).matches());
     }
 
-    private static boolean launches(String text) {
-        return text.lines()
-                .map(String::strip)
-                .anyMatch(line -> !line.matches("(#|//|-- |whatis|puts|module-).*|[A-Z_]+=/.*|\\w+ +=.*")
-                        && LaunchLine.isMentionedIn(line));
-    }
+    
 
     /**
      * The different launches, in order. Scripts that launch nothing set the environment of the others, or else stand for one
@@ -115,7 +115,7 @@ final class JobScript implements Shell.ShellHost {
         Map<Launch, Integer> ranks = new LinkedHashMap<>();
         for (Launch launch : new Branches(
                         answers -> new JobScript(scripts, environment, home, answers).finish(launched))
-                .launches(undecided)) {
+                .explore(Map.of(), undecided)) {
             ranks.merge(
                     launch.with(0, List.of()),
                     launch.ranks(),
@@ -133,7 +133,7 @@ final class JobScript implements Shell.ShellHost {
         if (!launched) {
             // What could not be followed may hold a launch with other settings.
             caveats.stream().limit(1).forEach(caveat -> doubt(caveat.file(), caveat.line()));
-            add(shell.file(), null, List.of());
+            add(shell.file(), LaunchLine.NONE, List.of());
             if (found.iterator().next().sources().given().findAny().isEmpty()
                     && caveats.isEmpty()
                     && scripts.values().stream()
@@ -147,22 +147,13 @@ final class JobScript implements Shell.ShellHost {
         return this;
     }
 
-    List<Launch> launches() {
-        return launches;
-    }
+    
 
-    List<Question> openQuestions() {
-        return shell.openQuestions();
-    }
+    
 
-    /** How often it launched, repeats included. */
-    int starts() {
-        return starts;
-    }
+    
 
-    int exitLine() {
-        return shell.exitLine();
-    }
+    
 
     /** A file in another language was read as sh, and its condition is quoted as its author wrote it. */
     Question asWritten(Question question) {
@@ -225,9 +216,7 @@ final class JobScript implements Shell.ShellHost {
         Optional<LaunchLine> line = LaunchLine.of(
                 shell.file(),
                 words,
-                name -> Optional.ofNullable(shell.variables().get(name))
-                        .map(ShellVariable::value)
-                        .orElse(""));
+                name -> shell.variables().containsKey(name) ? shell.value(name) : "");
         if (line.isEmpty() && onRanks != null) {
             onRanks.put(words.get(0).text(), Map.copyOf(shell.variables()));
         } else if (line.isPresent()
@@ -288,7 +277,7 @@ final class JobScript implements Shell.ShellHost {
                     changed.add(new Setting(
                             name.substring(Parameters.ENVIRONMENT_PREFIX.length()),
                             now.exported() && now.value() != null ? now.value() : Setting.UNKNOWN + "unset",
-                            Setting.Source.COMMAND_LINE,
+                            Source.COMMAND_LINE,
                             now.file().isEmpty() ? shell.file() : now.file(),
                             now.line() == 0 ? shell.line() : now.line()));
                 }
@@ -296,24 +285,22 @@ final class JobScript implements Shell.ShellHost {
         }
         return new ProgramSettings(program.options(), program.globalOptions(), program.exports(), changed);
     }
-
-    /** @param line null for the launch that stands after a script without any */
-    private void add(String place, @Nullable LaunchLine line, List<ProgramSettings> programs) {
-        List<Caveat> own = new ArrayList<>(line == null ? List.of() : line.caveats);
+    private void add(String place, LaunchLine line, List<ProgramSettings> programs) {
+        List<Caveat> own = new ArrayList<>(line.caveats);
         List<Setting> settings = environment(line, own);
-        List<ShellWord> tuneLists = new ArrayList<>(line == null ? List.of() : line.tuneLists);
+        List<ShellWord> tuneLists = new ArrayList<>(line.tuneLists);
         Stream.concat(settings.stream(), programs.stream().flatMap(ProgramSettings::all))
                 .filter(setting -> setting.name().equals(TUNE))
                 .forEach(setting -> tuneLists.add(0, new ShellWord(setting.value(), setting.line())));
-        String folder = line == null ? "" : line.programs.get(0).value("wdir", "wd");
+        String folder = line.programs.get(0).value("wdir", "wd");
         Map<String, String> written = new HashMap<>();
         UnaryOperator<Setting> located = setting -> withFiles(setting, folder.isEmpty() ? "." : folder, written);
         settings.replaceAll(located);
         programs.forEach(each -> List.of(each.options(), each.globalOptions(), each.exports(), each.ofWrapper())
                 .forEach(list -> list.replaceAll(located)));
-        Placement placement = line == null ? Placement.UNKNOWN : line.placement;
+        
         Optional<String> version = Stream.of(
-                        line == null ? "" : line.launcher, shell.value(MODULE), shell.value("PATH"))
+                        line.launcher, shell.value(MODULE), shell.value("PATH"))
                 .flatMap(name -> ReleaseClues.versionIn(name).stream())
                 .findFirst();
         starts++;
@@ -321,8 +308,7 @@ final class JobScript implements Shell.ShellHost {
             found.add(new Launch(
                     place,
                     new ParameterSources(List.of(), tuneFiles(tuneLists, own), programs, settings, home),
-                    placement.ranks(),
-                    placement.layout(),
+                    line.placement.ranks(), line.placement.layout(),
                     version,
                     own,
                     written,
@@ -332,7 +318,7 @@ final class JobScript implements Shell.ShellHost {
         }
     }
 
-    private List<Setting> environment(@Nullable LaunchLine line, List<Caveat> own) {
+    private List<Setting> environment(LaunchLine line, List<Caveat> own) {
         List<Setting> settings = new ArrayList<>();
         shell.variables().forEach((name, variable) -> {
             String value = variable.value();
@@ -346,27 +332,18 @@ final class JobScript implements Shell.ShellHost {
             Setting setting = new Setting(
                     parameter,
                     value,
-                    Setting.Source.ENVIRONMENT,
+                    Source.ENVIRONMENT,
                     variable.line() == 0 ? "" : variable.file(),
                     variable.line());
             String export = "write export OMPI_MCA_"
                     + parameter.toLowerCase(Locale.ROOT).replaceFirst("^(ompi_|mca_)*", "") + "=...";
-            String lost = !prefixed
-                    ? "its name does not start with OMPI_MCA_"
-                    : line == null
-                            ? ""
-                            : !variable.exported()
-                                    ? "it is not exported"
-                                    : line.inherits.test(name)
-                                            ? ""
-                                            : "srun's --export, or that of sbatch, leaves it out";
-            if (lost.isEmpty()) {
+            if (prefixed && (line.launcher.isEmpty() || (variable.exported() && line.inherits.test(name)))) {
                 settings.add(setting);
             } else if (!prefixed || parameter.startsWith("coll")) {
                 own.add(Caveat.of(
                         CaveatKind.INEFFECTIVE,
                         setting,
-                        name + " does not reach Open MPI: " + lost,
+                        name + " does not reach Open MPI: " + (!prefixed ? "its name does not start with OMPI_MCA_" : variable.exported() ? "srun's --export, or that of sbatch, leaves it out" : "it is not exported"),
                         prefixed && variable.exported() ? "give srun --export=ALL" : export));
             }
         });

@@ -1,4 +1,5 @@
 package org.collsim.site;
+import org.collsim.mca.source.Caveat.CaveatKind;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -76,7 +77,7 @@ public record Launch(
     /** What its release refuses or ignores, and what cannot be told even with its rule files. */
     public List<Caveat> caveats(Configuration configuration) {
         return Stream.concat(caveats.stream(), sources.caveats(configuration.release()).stream())
-                .filter(caveat -> caveat.kind() != Caveat.CaveatKind.UNKNOWN
+                .filter(caveat -> caveat.kind() != CaveatKind.UNKNOWN
                         || !((caveat.parameter().equals(TunedParameters.RULES_FILENAME)
                                         && configuration.rules().isPresent())
                                 || (caveat.parameter().equals(HanParameters.RULES_FILENAME)
@@ -92,7 +93,7 @@ public record Launch(
                 launch.version,
                 launch.written,
                 launch.sources.tuneFiles(),
-                launch.given()
+                launch.sources.given()
                         .map(setting -> setting.name() + "=" + setting.value())
                         .toList());
         return essence.apply(this).equals(essence.apply(other));
@@ -100,12 +101,10 @@ public record Launch(
 
     /** Whether it comes from a script and is given that parameter, if only with an unknown value. */
     public boolean sets(String parameter) {
-        return !place.isEmpty() && given().anyMatch(setting -> setting.name().equals(parameter));
+        return !place.isEmpty() && sources.given().anyMatch(setting -> setting.name().equals(parameter));
     }
 
-    private Stream<Setting> given() {
-        return sources.given();
-    }
+    
 
     /** Its place, ranks and layout, as far as they are known. */
     public String describe() {

@@ -1,4 +1,5 @@
 package org.collsim.site;
+import org.collsim.mca.Setting.Source;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,7 +35,10 @@ public final class LaunchLine {
     private static final Pattern PLACES =
             Pattern.compile("opaque|app|npersocket|ppr|rankfile|rf|cpus-per-.*|nolocal|cpu-.*|slot-list|max-vm-size|f");
 
-    /** One program of the launch, with the options before it. */
+    /** Stands after a script that launches nothing. */
+static final LaunchLine NONE = new LaunchLine("", List.of(new ShellWord("", 0)), name -> "");
+
+/** One program of the launch, with the options before it. */
     record Program(
             List<Setting> options,
             List<Setting> globalOptions,
@@ -45,7 +49,9 @@ public final class LaunchLine {
             this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new HashMap<>(), new ArrayList<>());
         }
 
-        String value(String... names) {
+        boolean has(String name) { return values.containsKey(name); }
+
+String value(String... names) {
             return Stream.of(names)
                     .filter(values::containsKey)
                     .map(values::get)
@@ -157,7 +163,7 @@ public final class LaunchLine {
             String[] parts = texts.get(at).replaceFirst("^--?", "").split("=", 2);
             if (parts[0].matches("g?(o|pmix|prte)?mca")) {
                 Setting setting =
-                        new Setting(text.apply(++at), text.apply(++at), Setting.Source.COMMAND_LINE, file, line);
+                        new Setting(text.apply(++at), text.apply(++at), Source.COMMAND_LINE, file, line);
                 if (setting.name().contains("=") || at >= words.size()) {
                     caveats.add(Caveat.of(
                             CaveatKind.INEFFECTIVE,
@@ -177,7 +183,7 @@ public final class LaunchLine {
                 program.values.merge(
                         parts[0],
                         value,
-                        (old, later) -> program.values.containsKey("opaque")
+                        (old, later) -> program.has("opaque")
                                 ? old
                                 : parts[0].matches("H|host") ? old + "," + later : later);
                 if (parts[0].equals("tune")) {
@@ -216,7 +222,7 @@ public final class LaunchLine {
             program.exports.add(new Setting(
                     parts[0].substring(Parameters.ENVIRONMENT_PREFIX.length()),
                     parts[1],
-                    Setting.Source.COMMAND_LINE,
+                    Source.COMMAND_LINE,
                     file,
                     line));
         } else if (parts[0].matches("(?i)(ompi_|mca_)*+coll(_\\w+)?")
@@ -235,7 +241,7 @@ public final class LaunchLine {
     private Placement ofMpirun(UnaryOperator<String> environment) {
         Program first = programs.get(0);
         List<Integer> counts = programs.stream()
-                .map(program -> program.values.containsKey("opaque")
+                .map(program -> program.has("opaque")
                                 && program.value("np", "n", "c").isEmpty()
                         ? -1
                         : Placement.number(program.value("np", "n", "c")))
@@ -245,7 +251,7 @@ public final class LaunchLine {
                 : counts.stream().allMatch(count -> count > 0)
                         ? counts.stream().mapToLong(count -> count).sum()
                         : -1;
-        String mapping = first.values.containsKey("bynode")
+        String mapping = first.has("bynode")
                 ? "node"
                 : first.value("map-by").toLowerCase(Locale.ROOT);
         String ranking = first.value("rank-by").toLowerCase(Locale.ROOT);
@@ -295,7 +301,7 @@ public final class LaunchLine {
                 mapping.startsWith("ppr") ? mapping.split(":", -1)[1] : first.value("N", "npernode", "ppn", "pernode"));
         ranks = ranks != 0 ? ranks : perNode != 0 ? (long) perNode * slots.nodes() : slots.slots();
         boolean fits = ranks <= slots.slots()
-                && !first.values.containsKey("oversubscribe")
+                && !first.has("oversubscribe")
                 && !mapping.endsWith("oversubscribe");
         int each = perNode != 0
                 ? (word.equals("node") ? 0 : Math.max(0, perNode))

@@ -1,4 +1,5 @@
 package org.collsim.site;
+import org.collsim.mca.Setting.Source;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +23,8 @@ import org.collsim.mpi.Layout;
 public final class Launches {
     private Launches() {}
 
+    
+
     /**
      * Each different launch, in order; there is at least one.
      *
@@ -30,18 +33,8 @@ public final class Launches {
      * @param environment what the job inherits
      * @param mca names and values in turn, which beat a script's
      * @param home the user's folder
-     */
-    public static List<Launch> read(
-            Optional<Install> install,
-            List<Path> files,
-            List<String> tuneLists,
-            Map<String, String> environment,
-            List<String> mca,
-            String home) {
-        return read(install, files, tuneLists, environment, mca, home, List.of());
-    }
-
-    /** The same, and then a command such as {@code srun ./app}, which is read and not run. */
+     * @param command one such as {@code srun ./app} that follows the files, and is read and not run
+ */
     public static List<Launch> read(
             Optional<Install> install,
             List<Path> files,
@@ -112,7 +105,7 @@ public final class Launches {
         Map<String, Setting> given = new LinkedHashMap<>();
         for (int i = 0; i < mca.size(); i += 2) {
             Setting earlier =
-                    given.put(mca.get(i), Setting.of(mca.get(i), mca.get(i + 1), Setting.Source.COMMAND_LINE));
+                    given.put(mca.get(i), Setting.of(mca.get(i), mca.get(i + 1), Source.COMMAND_LINE));
             if (earlier != null && !earlier.value().equals(mca.get(i + 1))) {
                 throw new InputException("--mca " + mca.get(i) + " is given twice, which mpirun refuses too");
             }

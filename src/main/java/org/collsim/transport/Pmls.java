@@ -71,10 +71,7 @@ record Pmls(Request request, boolean ob1Allowed, List<String> rivals, Optional<I
     }
 
     String label() {
-        if (failure.isPresent()) {
-            return "none";
-        }
-        return ob1Allowed ? "ob1" : Words.list(rivals, "or");
+        return failure.isPresent() ? "none" : ob1Allowed ? "ob1" : Words.list(rivals, "or");
     }
 
     List<String> notes() {

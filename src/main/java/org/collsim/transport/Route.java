@@ -1,4 +1,5 @@
 package org.collsim.transport;
+import java.util.Comparator;
 
 import java.util.List;
 import java.util.Optional;
@@ -24,24 +25,9 @@ public record Route(Peer peer, List<Btl> carriers, List<Loser> losers) {
     }
 
     /** The limits of the carrier with the smallest eager limit; empty without a carrier, or if a device sets them. */
-    public Optional<Limits> limits() {
-        Limits smallest = null;
-        for (Btl btl : carriers) {
-            if (btl.limits().isEmpty()) {
-                return Optional.empty();
-            }
-            if (smallest == null || btl.limits().get().eagerLimitBytes() < smallest.eagerLimitBytes()) {
-                smallest = btl.limits().get();
-            }
-        }
-        return Optional.ofNullable(smallest);
-    }
+public Optional<Limits> limits() { return carriers.stream().allMatch(btl -> btl.limits().isPresent()) ? carriers.stream().flatMap(btl -> btl.limits().stream()).min(Comparator.comparingLong(Limits::eagerLimitBytes)) : Optional.empty(); }
 
-    /** The largest message that is sure to go eagerly; empty when {@link #limits} is. */
-    public OptionalLong eagerPayloadBytes() {
-        Optional<Limits> limits = limits();
-        return limits.isPresent() ? OptionalLong.of(limits.get().eagerPayloadBytes()) : OptionalLong.empty();
-    }
+    
 
     /** Where the receiver of a message is. */
     public enum Peer {

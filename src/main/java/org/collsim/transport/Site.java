@@ -1,4 +1,5 @@
 package org.collsim.transport;
+import java.util.stream.Collectors;
 
 import java.util.Collection;
 import java.util.HashSet;
@@ -40,9 +41,7 @@ public record Site(Optional<Set<String>> built, Optional<Set<String>> devices) {
             names.addAll(named);
             names.addAll(devices.orElse(Set.of()));
         }
-        Set<String> components = new HashSet<>();
-        names.forEach(name -> components.add(Btls.canonical(release, name)));
-        return components;
+        return names.stream().map(name -> Btls.canonical(release, name)).collect(Collectors.toSet());
     }
 
     static Set<String> referenceBuild(Release release) {

@@ -108,10 +108,7 @@ public final class Transports {
     }
 
     /** The largest message sent without waiting for its receive; empty if no transport with known limits carries it. */
-    public OptionalLong eagerPayloadBytes(Peer peer) {
-        OptionalLong payload = route(peer).map(Route::eagerPayloadBytes).orElse(OptionalLong.empty());
-        return payload.orElse(0) < 0 ? OptionalLong.empty() : payload;
-    }
+public OptionalLong eagerPayloadBytes(Peer peer) { return route(peer).flatMap(Route::limits).stream().mapToLong(Limits::eagerPayloadBytes).filter(bytes -> bytes >= 0).findAny(); }
 
     /** A transport of this release by name, chosen or not; throws {@link InputException} if there is none. */
     public Btl btl(String name) {
@@ -169,14 +166,7 @@ public final class Transports {
         long highest = running.stream().mapToLong(Btl::exclusivity).max().orElse(0);
         List<Btl> carriers =
                 running.stream().filter(btl -> btl.exclusivity() == highest).toList();
-        List<Route.Loser> losers = new ArrayList<>();
-        for (Btl btl : candidates) {
-            if (!carriers.contains(btl)) {
-                String outranked = "has exclusivity " + btl.exclusivity() + ", below " + highest;
-                losers.add(new Route.Loser(btl.name(), whyOff(btl).orElse(outranked)));
-            }
-        }
-        return new Route(peer, carriers, List.copyOf(losers));
+        return new Route(peer, carriers, candidates.stream().filter(btl -> !carriers.contains(btl)).map(btl -> new Route.Loser(btl.name(), whyOff(btl).orElse("has exclusivity " + btl.exclusivity() + ", below " + highest))).toList());
     }
 
     /** Why a built transport does not start. */
@@ -282,7 +272,7 @@ public final class Transports {
             /** Such as {@code bad-negation}. */
             @Override
             public String toString() {
-                return name().toLowerCase(Locale.ROOT).replace('_', '-');
+                return Words.lowerCase(this).replace('_', '-');
             }
         }
 

@@ -76,7 +76,7 @@ enum Parser {
             Configuration release = Configuration.of(RELEASES.get(bytes.length % RELEASES.size()));
             List<String> asTuneFile = bytes.length < 100 ? List.of(file.toString()) : List.of();
             for (Launch launch : Launches.read(
-                    Optional.empty(), List.of(file), asTuneFile, Map.of(), List.of(), scratch.toString())) {
+                    Optional.empty(), List.of(file), asTuneFile, Map.of(), List.of(), scratch.toString(), List.of())) {
                 launch.caveats(release);
             }
         }

@@ -61,7 +61,7 @@ class GeneratedScriptsTest {
                     + fill("@S\n".repeat(1 + random.nextInt(5)) + "@L\n", 0);
             Path job = prepare(folder, script);
             List<Launch> launches =
-                    Launches.read(Optional.empty(), List.of(job), List.of(), Map.of(), List.of(), "/nonexistent");
+                    Launches.read(Optional.empty(), List.of(job), List.of(), Map.of(), List.of(), "/nonexistent", List.of());
             Set<String> real = run(job);
             boolean open = launches.stream().anyMatch(GeneratedScriptsTest::cannotTell);
             answered += open ? 0 : 1;

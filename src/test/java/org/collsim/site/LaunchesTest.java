@@ -125,6 +125,6 @@ class LaunchesTest {
     private List<Launch> read(String script) throws IOException {
         Path file = Files.writeString(
                 scratch.resolve("job"), script.replace('¶', '\n').replaceAll("@(?!host)", "OMPI_MCA_") + "\n");
-        return Launches.read(Optional.empty(), List.of(file), List.of(), Map.of(), List.of(), "/home/user");
+        return Launches.read(Optional.empty(), List.of(file), List.of(), Map.of(), List.of(), "/home/user", List.of());
     }
 }

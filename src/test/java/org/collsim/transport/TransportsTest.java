@@ -29,7 +29,7 @@ class TransportsTest {
     @CsvSource({"3.1.4, 968, 4040, 65480", "4.1.6, 968, 4040, 65480", "5.0.11, 944, 4016, 65456"})
     void theEagerPayloadIsTheLimitLessTheHeader(String version, long self, long sameNode, long otherNode) {
         assertThat(transports(version).routes())
-                .extracting(route -> route.eagerPayloadBytes().orElseThrow())
+                .extracting(route -> route.limits().orElseThrow().eagerPayloadBytes())
                 .containsExactly(self, sameNode, otherNode);
     }
 
@@ -51,7 +51,7 @@ class TransportsTest {
 
         Route shared = route(transports("4.1.6", "btl_tcp_exclusivity=65536"), Peer.SAME_NODE);
         assertThat(shared.label()).isEqualTo("vader+tcp");
-        assertThat(shared.eagerPayloadBytes()).hasValue(4040);
+        assertThat(shared.limits().orElseThrow().eagerPayloadBytes()).isEqualTo(4040);
     }
 
     @Test

@@ -201,7 +201,7 @@ public final class LaunchCheck {
                 .flatMap(each -> Stream.of(each.name(), each.value()))
                 .toList();
         List<Launch> launches = Launches.read(
-                Optional.empty(), files, List.of(), environment, mca, environment.getOrDefault("HOME", ""));
+                Optional.empty(), files, List.of(), environment, mca, environment.getOrDefault("HOME", ""), List.of());
         return qualify(
                 launches,
                 launches.stream()

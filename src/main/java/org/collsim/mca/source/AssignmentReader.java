@@ -1,4 +1,7 @@
 package org.collsim.mca.source;
+import org.collsim.mca.source.Caveat.CaveatKind;
+import org.collsim.mca.Setting.Source;
+import org.apache.commons.lang3.ObjectUtils;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +20,7 @@ final class AssignmentReader {
     private static final Pattern VARIABLE = Pattern.compile("(?:export\\s++|declare -x )?OMPI_MCA_(\\w++)=" + QUOTED);
 
     private final String name;
-    private final Setting.Source source;
+    private final Source source;
     private final boolean readByOpenMpi;
 
     private final List<Setting> settings = new ArrayList<>();
@@ -25,14 +28,14 @@ final class AssignmentReader {
     private int number;
     private int firstAssignment;
 
-    private AssignmentReader(String name, Setting.Source source, boolean readByOpenMpi) {
+    private AssignmentReader(String name, Source source, boolean readByOpenMpi) {
         this.name = name;
         this.source = source;
         this.readByOpenMpi = readByOpenMpi;
     }
 
     /** @param readByOpenMpi whether Open MPI itself opens this file, and so takes no variables from it */
-    static ParameterFile read(String name, String text, Setting.Source source, boolean readByOpenMpi) {
+    static ParameterFile read(String name, String text, Source source, boolean readByOpenMpi) {
         AssignmentReader reader = new AssignmentReader(name, source, readByOpenMpi);
         int firstStrayLine = 0;
         boolean inComment = false;
@@ -81,7 +84,7 @@ final class AssignmentReader {
         } else {
             int before = settings.size();
             for (Matcher option = OPTION.matcher(line); option.find(); ) {
-                Setting.Source kind = option.group().startsWith("-x") ? Setting.Source.ENVIRONMENT : source;
+                Source kind = option.group().startsWith("-x") ? Source.ENVIRONMENT : source;
                 settings.add(new Setting(option.group(1), value(option), kind, name, number));
             }
             return settings.size() > before;
@@ -90,10 +93,10 @@ final class AssignmentReader {
     }
 
     private void variable(String parameter, String value) {
-        Setting setting = new Setting(parameter, value, Setting.Source.ENVIRONMENT, name, number);
+        Setting setting = new Setting(parameter, value, Source.ENVIRONMENT, name, number);
         if (readByOpenMpi) {
             caveats.add(Caveat.of(
-                    Caveat.CaveatKind.INEFFECTIVE,
+                    CaveatKind.INEFFECTIVE,
                     setting,
                     "Open MPI takes no variables from this file, so " + parameter + " is not set",
                     "write " + parameter + "=" + value));
@@ -104,6 +107,6 @@ final class AssignmentReader {
 
     /** The value in groups 2 to 4, without its quotes. */
     private static String value(Matcher match) {
-        return match.group(2) != null ? match.group(2) : match.group(3) != null ? match.group(3) : match.group(4);
+        return ObjectUtils.firstNonNull(match.group(2), match.group(3), match.group(4));
     }
 }

@@ -1,4 +1,6 @@
 package org.collsim.mca.source;
+import java.util.stream.Stream;
+import org.collsim.mca.Setting.Source;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -77,7 +79,7 @@ final class DumpReader {
             built.computeIfAbsent(match.group(1), key -> new TreeSet<>()).add(match.group(2));
         }
         if (built.getOrDefault("coll", Set.of()).contains("hcoll")) {
-            settings.add(0, Setting.of("coll_hcoll_enable", "1", Setting.Source.DEFAULT));
+            settings.add(0, Setting.of("coll_hcoll_enable", "1", Source.DEFAULT));
         }
         // Every build has these, so a list without them is an excerpt.
         Map<String, List<String>> always =
@@ -99,7 +101,7 @@ final class DumpReader {
         for (; counted < match.start(1); counted++) {
             line += text.charAt(counted) == '\n' ? 1 : 0;
         }
-        Setting.Source kind = source.equals("default") ? Setting.Source.DEFAULT : Setting.Source.DUMP;
+        Source kind = source.equals("default") ? Source.DEFAULT : Source.DUMP;
         settings.add(new Setting(match.group(1), value.replace('\n', ' ').strip(), kind, name, line));
     }
 
@@ -111,13 +113,6 @@ final class DumpReader {
             }
         }
         // mpi_show_mca_params names no version, but from 5.0 the shared-memory transport shows its own.
-        List<String> parts = new ArrayList<>();
-        for (String part : List.of("major", "minor", "release")) {
-            settings.stream()
-                    .filter(setting -> setting.name().equals("btl_vader_" + part + "_version"))
-                    .findFirst()
-                    .ifPresent(setting -> parts.add(setting.value()));
-        }
-        return parts.size() == 3 ? Optional.of(String.join(".", parts)) : Optional.empty();
+        List<String> parts = Stream.of("major", "minor", "release").flatMap(part -> settings.stream().filter(setting -> setting.name().equals("btl_vader_" + part + "_version")).limit(1)).map(Setting::value).toList(); return parts.size() == 3 ? Optional.of(String.join(".", parts)) : Optional.empty();
     }
 }

@@ -1,4 +1,5 @@
 package org.collsim.mca.source;
+import org.collsim.mca.Setting.Source;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -26,16 +27,16 @@ public record ParameterFile(
     }
 
     public static ParameterFile parse(String name, String text) {
-        Setting.Source source = name.endsWith("openmpi-mca-params-override.conf")
-                ? Setting.Source.OVERRIDE_FILE
-                : name.endsWith("openmpi-mca-params.conf") ? Setting.Source.SYSTEM_FILE : Setting.Source.USER_FILE;
+        Source source = name.endsWith("openmpi-mca-params-override.conf")
+                ? Source.OVERRIDE_FILE
+                : name.endsWith("openmpi-mca-params.conf") ? Source.SYSTEM_FILE : Source.USER_FILE;
         return dump(name, text)
                 .orElseGet(() ->
                         AssignmentReader.read(name, text, source, name.matches(".*mca-params(-override)?\\.conf")));
     }
 
-    /** Empty unless the text is output of {@code ompi_info} or {@code mpi_show_mca_params}. */
-    public static Optional<ParameterFile> dump(String name, String text) {
-        return DumpReader.read(name, text);
-    }
+    
+
+/** Empty unless the text is output of {@code ompi_info} or {@code mpi_show_mca_params}. */
+public static Optional<ParameterFile> dump(String name, String text) { return DumpReader.read(name, text); }
 }

@@ -65,21 +65,21 @@ public record ParameterProblem(ProblemKind kind, Setting setting, String message
     private static Optional<ParameterProblem> misread(Release release, ParameterNames known, Setting setting) {
         String name = setting.name();
         String value = setting.value();
-        String start = name + " = " + value;
+        
         boolean plainIntegers = release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS);
         List<String> names = known.enumerators(name);
         if (known.kind(name) == ParameterNames.ValueKind.TEXT) {
             return problemIf(
                     name.endsWith("_filename") && value.matches("[\"'].*|.*\\s#.*"),
                     setting,
-                    start + ": quotes and comments become part of the name",
+                    ": quotes and comments become part of the name",
                     "write the path alone");
         }
         if (known.kind(name) == ParameterNames.ValueKind.BOOLEAN) {
             return problemIf(
                     ValueSyntax.flag(release, value).isEmpty() || (plainIntegers && !value.matches("\\d+")),
                     setting,
-                    start + " is not a boolean to Open MPI " + release + ", so "
+                    " is not a boolean to Open MPI " + release + ", so "
                             + (name.equals(TunedParameters.USE_DYNAMIC_RULES)
                                     ? "dynamic rules stay off"
                                     : "the default stays"),
@@ -90,7 +90,7 @@ public record ParameterProblem(ProblemKind kind, Setting setting, String message
                     ValueSyntax.enumerator(release, value, names).isEmpty()
                             || (plainIntegers && !value.matches("-?\\d+")),
                     setting,
-                    start + " is not an algorithm to Open MPI " + release + ", so nothing is forced",
+                    " is not an algorithm to Open MPI " + release + ", so nothing is forced",
                     "write an id from 1 to " + (names.size() - 1)
                             + (plainIntegers ? "" : " or a name" + Words.suggestion(value, names)));
         }
@@ -99,25 +99,25 @@ public record ParameterProblem(ProblemKind kind, Setting setting, String message
             return problemIf(
                     true,
                     setting,
-                    start + " is not the id of a component",
+                    " is not the id of a component",
                     "write an id from 0 to " + (modules.size() - 1) + ", for " + Words.list(modules, "or"));
         }
         if (ValueSyntax.integer(release, value).isEmpty()) {
             return problemIf(
-                    true, setting, start + " does not fit 32 bits, so the default stays", "write a smaller number");
+                    true, setting, " does not fit 32 bits, so the default stays", "write a smaller number");
         }
         String clear =
                 "(?i)[-+]?(0x[0-9a-f]+|[1-9]\\d*|0+[0-7]?)" + (plainIntegers ? "" : "([kmg]i?b?)?") + "(\\s+#.*)?";
         return problemIf(
                 !value.matches(clear),
                 setting,
-                start + " is read as " + ValueSyntax.size(release, value),
+                " is read as " + ValueSyntax.size(release, value),
                 "write a whole decimal number, with no quotes");
     }
 
-    private static Optional<ParameterProblem> problemIf(boolean holds, Setting setting, String message, String remedy) {
+    private static Optional<ParameterProblem> problemIf(boolean holds, Setting setting, String consequence, String remedy) {
         return holds
-                ? Optional.of(new ParameterProblem(ProblemKind.REJECTED_VALUE, setting, message, remedy))
+                ? Optional.of(new ParameterProblem(ProblemKind.REJECTED_VALUE, setting, setting.name() + " = " + setting.value() + consequence, remedy))
                 : Optional.empty();
     }
 }

@@ -157,11 +157,7 @@ public record ParameterSources(
     }
 
     private Optional<Setting> fileList(Release release, List<Setting> given) {
-        List<Setting> early = new ArrayList<>();
-        files.forEach(file -> early.addAll(file.settings()));
-        early.addAll(given);
-        early.removeIf(setting -> setting.source() != Source.ENVIRONMENT && setting.source() != Source.COMMAND_LINE);
-        Parameters parameters = Parameters.of(release, early);
+        Parameters parameters = Parameters.of(release, Stream.concat(files.stream().flatMap(file -> file.settings().stream()), given.stream()).filter(setting -> setting.source() == Source.ENVIRONMENT || setting.source() == Source.COMMAND_LINE).toList());
         return parameters
                 .find(FILE_LIST)
                 .or(() ->
@@ -221,9 +217,7 @@ public record ParameterSources(
                 : name.equals(HanParameters.RULES_FILENAME)
                         ? "give the file with --han-rules"
                         : "give the value with --mca";
-        boolean misspelt = name.equals(setting.name())
-                && name.startsWith("coll_")
-                && !new ParameterNames(Parameters.none(release)).has(name);
+        ParameterNames names = new ParameterNames(Parameters.none(release)); boolean misspelt = name.equals(setting.name()) && name.startsWith("coll_") && !names.has(name);
         return Caveat.of(
                 CaveatKind.UNKNOWN,
                 setting,
@@ -232,7 +226,7 @@ public record ParameterSources(
                         : "cannot tell what " + name + " is set to (" + value + "), so it is not checked",
                 misspelt
                         ? "Open MPI " + release + " has no such parameter; "
-                                + new ParameterNames(Parameters.none(release)).hint(name)
+                                + names.hint(name)
                         : remedy + ", or " + Caveat.EXACT_WAY);
     }
 }

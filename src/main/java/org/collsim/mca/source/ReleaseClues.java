@@ -1,4 +1,5 @@
 package org.collsim.mca.source;
+import org.collsim.mca.Setting.Source;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +49,7 @@ public final class ReleaseClues {
         List<String> shown = files.stream()
                 .flatMap(file -> file.settings().stream())
                 .filter(setting ->
-                        setting.source() == Setting.Source.DEFAULT || setting.source() == Setting.Source.DUMP)
+                        setting.source() == Source.DEFAULT || setting.source() == Source.DUMP)
                 .map(Setting::name)
                 .toList();
         // ORTE was replaced in 5.0.
@@ -56,10 +57,7 @@ public final class ReleaseClues {
         Set<String> tuned = shown.stream()
                 .filter(name -> name.startsWith(TunedParameters.PREFIX))
                 .collect(Collectors.toSet());
-        boolean whole = tuned.size() >= NAMES_IN_A_WHOLE_DUMP;
-        if (shown.isEmpty()) {
-            return List.of();
-        }
+        boolean whole = tuned.size() >= NAMES_IN_A_WHOLE_DUMP; if (shown.isEmpty()) { return List.of(); }
         TreeMap<Long, List<Release>> byMisfits = new TreeMap<>();
         for (Release release : Release.all()) {
             List<String> names = TunedParameters.names(release);

@@ -1,4 +1,5 @@
 package org.collsim.mca.source;
+import org.collsim.mca.Setting.Source;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,7 +37,7 @@ public record TuneFile(String name, String text, int option) {
                 continue;
             }
             for (Setting setting : strict ? file.asMpirunReads(caveats) : file.asTheLibraryReads(caveats)) {
-                (setting.source() == Setting.Source.TUNE_FILE ? plain : exported).add(setting);
+                (setting.source() == Source.TUNE_FILE ? plain : exported).add(setting);
             }
         }
         if (strict) {
@@ -46,7 +47,7 @@ public record TuneFile(String name, String text, int option) {
             plain.removeIf(setting -> names.contains(setting.name()));
         }
         exported.forEach(
-                setting -> plain.add(setting.from(strict ? Setting.Source.TUNE_FILE : Setting.Source.COMMAND_LINE)));
+                setting -> plain.add(setting.from(strict ? Source.TUNE_FILE : Source.COMMAND_LINE)));
         return plain;
     }
 
@@ -54,9 +55,7 @@ public record TuneFile(String name, String text, int option) {
         Map<String, Setting> first = new HashMap<>();
         for (Setting setting : settings) {
             Setting earlier = first.putIfAbsent(setting.name(), setting);
-            boolean known =
-                    earlier != null && !(earlier.name() + earlier.value() + setting.value()).contains(Setting.UNKNOWN);
-            if (earlier != null && known && (evenIfEqual || !earlier.value().equals(setting.value()))) {
+            if (earlier != null && !(earlier.name() + earlier.value() + setting.value()).contains(Setting.UNKNOWN) && (evenIfEqual || !earlier.value().equals(setting.value()))) {
                 caveats.add(Caveat.of(
                         CaveatKind.REFUSED,
                         setting,
@@ -68,7 +67,7 @@ public record TuneFile(String name, String text, int option) {
     }
 
     private List<Setting> asTheLibraryReads(List<Caveat> caveats) {
-        ParameterFile file = AssignmentReader.read(name, text, Setting.Source.TUNE_FILE, true);
+        ParameterFile file = AssignmentReader.read(name, text, Source.TUNE_FILE, true);
         caveats.addAll(file.caveats());
         return file.settings();
     }
@@ -117,7 +116,7 @@ public record TuneFile(String name, String text, int option) {
         for (int i = 0; i < words.length && !words[i].isEmpty() && !words[i].startsWith("#"); i++) {
             if (words[i].equals("--mca") && i + 2 < words.length) {
                 settings.add(new Setting(
-                        words[i + 1], words[i + 2].replaceAll("^\"|\"$", ""), Setting.Source.TUNE_FILE, name, number));
+                        words[i + 1], words[i + 2].replaceAll("^\"|\"$", ""), Source.TUNE_FILE, name, number));
                 i += 2;
                 continue;
             }
@@ -132,7 +131,7 @@ public record TuneFile(String name, String text, int option) {
                 settings.add(new Setting(
                         parameter,
                         parts[1],
-                        exports ? Setting.Source.ENVIRONMENT : Setting.Source.TUNE_FILE,
+                        exports ? Source.ENVIRONMENT : Source.TUNE_FILE,
                         name,
                         number));
             }

@@ -1,4 +1,5 @@
 package org.collsim.mca.syntax;
+import org.apache.commons.lang3.StringUtils;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -13,15 +14,8 @@ import java.util.stream.Stream;
  */
 public record ComponentList(boolean excludes, List<String> names, boolean misplacedNegation) {
 
-    public static ComponentList parse(String value) {
-        int start = 0;
-        while (value.startsWith("^", start)) {
-            start++;
-        }
-        List<String> names = new ArrayList<>(List.of(value.substring(start).split(",", -1)));
-        names.removeAll(List.of(""));
-        return new ComponentList(start > 0, List.copyOf(names), value.indexOf('^', start) >= 0);
-    }
+    public static ComponentList parse(String value) { String names = StringUtils.stripStart(value, "^");
+return new ComponentList(value.startsWith("^"), List.of(StringUtils.split(names, ',')), names.contains("^")); }
 
     public boolean allows(String component) {
         return names.isEmpty() || names.contains(component) != excludes;

@@ -111,16 +111,12 @@ public final class GoalWriter {
     private void end() throws IOException {
         text.append('\n');
         if (label > 1 && !awaited.contains(label - 1)) {
-            text.append('l')
-                    .append(label)
-                    .append(" irequires l")
-                    .append(label - 1)
-                    .append('\n');
+            depend(" irequires l", label - 1);
         }
-        for (long done : awaited) {
-            text.append('l').append(label).append(" requires l").append(done).append('\n');
-        }
+        for (long done : awaited) { depend(" requires l", done); }
         awaited.clear();
         out.append(text);
     }
+
+private void depend(String how, long on) { text.append('l').append(label).append(how).append(on).append('\n'); }
 }

@@ -1,4 +1,5 @@
 package org.collsim.sim.goal;
+import org.apache.commons.lang3.ArrayUtils;
 
 import static org.collsim.sim.goal.Schedule.CALC;
 import static org.collsim.sim.goal.Schedule.RECV;
@@ -161,11 +162,7 @@ public final class LogGopsRun {
                 free(schedule.dependent(edge));
             }
         }
-        for (int last = freedCount - 1; first < last; first++, last--) {
-            int swapped = freed[first];
-            freed[first] = freed[last];
-            freed[last] = swapped;
-        }
+        ArrayUtils.reverse(freed, first, freedCount);
     }
 
     private void free(int operation) {

@@ -12,27 +12,13 @@ final class Buffers {
     private static final int COUNT = Buffer.values().length;
 
     private final @Nullable Memory[] memories = new Memory[COUNT];
-    private final @Nullable Buffers caller;
-    private final long sendOffset;
-    private final long receiveOffset;
+    private @Nullable Buffers caller; private long sendOffset; private long receiveOffset;
 
-    Buffers() {
-        caller = null;
-        sendOffset = 0;
-        receiveOffset = 0;
-    }
+    
 
-    private Buffers(Buffers caller, Slice send, Slice receive) {
-        this.caller = caller;
-        memories[Buffer.SEND.ordinal()] = caller.memory(send);
-        memories[Buffer.RECEIVE.ordinal()] = caller.memory(receive);
-        sendOffset = caller.offset(send);
-        receiveOffset = caller.offset(receive);
-    }
+    
 
-    Buffers enter(Slice send, Slice receive) {
-        return new Buffers(this, send, receive);
-    }
+    Buffers enter(Slice send, Slice receive) { Buffers nested = new Buffers(); nested.caller = this; nested.memories[Buffer.SEND.ordinal()] = memory(send); nested.memories[Buffer.RECEIVE.ordinal()] = memory(receive); nested.sendOffset = offset(send); nested.receiveOffset = offset(receive); return nested; }
 
     Buffers leave() {
         return Objects.requireNonNull(caller);

@@ -1,4 +1,7 @@
 package org.collsim.sim.verify;
+import java.util.function.BinaryOperator;
+import org.collsim.sim.verify.Problem.Deadlock;
+import org.collsim.sim.verify.Problem.Wait;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,39 +18,37 @@ final class Deadlocks {
     private Deadlocks() {}
 
     /** A cycle if following each rank's wait leads into one; otherwise the chain from the lowest rank that is stuck. */
-    static Optional<Problem.Deadlock> find(List<PostedRequest> unmatched) {
-        Map<Integer, Problem.Wait> waits = waits(unmatched);
+    static Optional<Deadlock> find(List<PostedRequest> unmatched) {
+        Map<Integer, Wait> waits = waits(unmatched);
         Set<Integer> seen = new HashSet<>();
-        List<Problem.Wait> firstChain = null;
-        for (Problem.Wait start : waits.values()) {
-            List<Problem.Wait> chain = new ArrayList<>();
-            Problem.Wait next = start;
+        List<Wait> firstChain = null;
+        for (Wait start : waits.values()) {
+            List<Wait> chain = new ArrayList<>();
+            Wait next = start;
             for (; next != null && seen.add(next.rank()); next = waits.get(next.peer())) {
                 chain.add(next);
             }
             int cycleStart = chain.indexOf(next);
             if (cycleStart >= 0) {
-                return Optional.of(new Problem.Deadlock(List.copyOf(chain.subList(cycleStart, chain.size())), true));
+                return Optional.of(new Deadlock(List.copyOf(chain.subList(cycleStart, chain.size())), true));
             }
             firstChain = firstChain == null ? chain : firstChain;
         }
-        return firstChain == null
-                ? Optional.empty()
-                : Optional.of(new Problem.Deadlock(List.copyOf(firstChain), false));
+        return Optional.ofNullable(firstChain).map(chain -> new Deadlock(List.copyOf(chain), false));
     }
 
     /** One wait for each stuck rank: that for the lowest peer which is stuck too, if there is one. */
-    private static Map<Integer, Problem.Wait> waits(List<PostedRequest> unmatched) {
+    private static Map<Integer, Wait> waits(List<PostedRequest> unmatched) {
         List<PostedRequest> awaited = unmatched.stream()
                 .filter(request -> request.owner.awaits(request))
                 .toList();
         Set<Integer> stuck = awaited.stream().map(request -> request.owner.id).collect(Collectors.toSet());
-        Comparator<Problem.Wait> preferred = Comparator.comparing((Problem.Wait wait) -> !stuck.contains(wait.peer()))
-                .thenComparingInt(Problem.Wait::peer);
-        Map<Integer, Problem.Wait> waits = new TreeMap<>();
+        Comparator<Wait> preferred = Comparator.comparing((Wait wait) -> !stuck.contains(wait.peer()))
+                .thenComparingInt(Wait::peer);
+        Map<Integer, Wait> waits = new TreeMap<>();
         for (PostedRequest request : awaited) {
-            Problem.Wait wait = new Problem.Wait(request.owner.id, request.target == null, request.peer, request.bytes);
-            waits.merge(wait.rank(), wait, (one, other) -> preferred.compare(one, other) <= 0 ? one : other);
+            Wait wait = new Wait(request.owner.id, request.target == null, request.peer, request.bytes);
+            waits.merge(wait.rank(), wait, BinaryOperator.minBy(preferred));
         }
         return waits;
     }

@@ -1,4 +1,5 @@
 package org.collsim.sim.verify;
+import org.collsim.sim.verify.Problem.WrongData;
 
 import org.collsim.algorithm.Slice;
 import org.collsim.algorithm.Slice.Buffer;
@@ -18,23 +19,23 @@ final class Inspector {
     }
 
     /** Null if the rank's output is right and its send buffer is as it was. */
-    Problem.@Nullable WrongData inspect(int rank, Buffers buffers) {
+    @Nullable WrongData inspect(int rank, Buffers buffers) {
         Runs expected = contract.output(rank);
         Runs held = buffers.read(Buffer.RECEIVE.first(expected.totalBytes()), new Runs());
-        Problem.WrongData wrong = compare(rank, Buffer.RECEIVE, held, expected);
+        WrongData wrong = compare(rank, Buffer.RECEIVE, held, expected);
         Slice input = contract.inputPlace(rank);
         return wrong != null || input.buffer() != Buffer.SEND
                 ? wrong
                 : compare(rank, Buffer.SEND, buffers.read(input, held), contract.input(rank));
     }
 
-    private Problem.@Nullable WrongData compare(int rank, Buffer buffer, Runs is, Runs should) {
+    private @Nullable WrongData compare(int rank, Buffer buffer, Runs is, Runs should) {
         for (long offset = 0; is.available() > 0; ) {
             long bytes = Math.min(is.available(), should.available());
             if (is.origin() != should.origin() || is.contents() != should.contents()) {
                 bytes = withinOneInput(is, withinOneInput(should, bytes));
                 boolean placeDiffers = is.origin() != should.origin();
-                return new Problem.WrongData(
+                return new WrongData(
                         rank,
                         buffer,
                         offset,
@@ -65,10 +66,10 @@ final class Inspector {
         }
         if (held == Content.RAW) {
             int owner = contract.owner(data.origin());
-            return Problem.WrongData.range(data.origin() - contract.inputStart(owner), bytes) + " of rank " + owner
+            return WrongData.range(data.origin() - contract.inputStart(owner), bytes) + " of rank " + owner
                     + "'s input";
         }
-        return "the reduction of " + (placeDiffers ? Problem.WrongData.range(data.origin(), bytes) + " of " : "")
+        return "the reduction of " + (placeDiffers ? WrongData.range(data.origin(), bytes) + " of " : "")
                 + contents.contributors(held) + (call.commutative() ? "" : " in that order");
     }
 }

@@ -1,4 +1,5 @@
 package org.collsim.sim.verify;
+import java.util.LongSummaryStatistics;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,9 +15,7 @@ public final class Rounds implements Observer {
     /** The messages of one round. */
     public static final class Round {
         private final List<Message> listed = new ArrayList<>();
-        private long messages;
-        private long smallestBytes = Long.MAX_VALUE;
-        private long largestBytes;
+        private final LongSummaryStatistics sizes = new LongSummaryStatistics();
 
         private Round() {}
 
@@ -26,15 +25,15 @@ public final class Rounds implements Observer {
         }
 
         public long messages() {
-            return messages;
+            return sizes.getCount();
         }
 
         public long smallestBytes() {
-            return smallestBytes;
+            return sizes.getMin();
         }
 
         public long largestBytes() {
-            return largestBytes;
+            return sizes.getMax();
         }
     }
 
@@ -61,9 +60,7 @@ public final class Rounds implements Observer {
             kept.add(new Round());
         }
         Round into = kept.get(round - 1);
-        into.messages++;
-        into.smallestBytes = Math.min(into.smallestBytes, bytes);
-        into.largestBytes = Math.max(into.largestBytes, bytes);
+        into.sizes.accept(bytes);
         int place = into.listed.size();
         while (place > 0 && into.listed.get(place - 1).source() > rank) {
             place--;

@@ -1,4 +1,5 @@
 package org.collsim.sim.verify;
+import org.collsim.sim.verify.Problem.Truncation;
 
 import java.util.Arrays;
 import java.util.Objects;
@@ -37,7 +38,7 @@ final class RunningRank {
         @Nullable
         PostedRequest lastArrived;
 
-        Problem.@Nullable Truncation truncation;
+        @Nullable Truncation truncation;
     }
 
     RunningRank(int id, Program program) {
@@ -56,7 +57,7 @@ final class RunningRank {
         return groups[group] == null ? 0 : groups[group].pending;
     }
 
-    Problem.@Nullable Truncation truncation(int group) {
+    @Nullable Truncation truncation(int group) {
         return groups[group] == null ? null : groups[group].truncation;
     }
 
@@ -86,7 +87,7 @@ final class RunningRank {
         }
         requests.lastArrived = receive;
         if (send.bytes > receive.bytes && requests.truncation == null) {
-            requests.truncation = new Problem.Truncation(id, send.owner.id, receive.bytes, send.bytes);
+            requests.truncation = new Truncation(id, send.owner.id, receive.bytes, send.bytes);
         }
     }
 

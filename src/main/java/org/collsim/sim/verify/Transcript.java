@@ -1,4 +1,5 @@
 package org.collsim.sim.verify;
+import org.collsim.io.text.Words;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,7 +20,7 @@ public final class Transcript implements Observer {
     public record Post(StepKind kind, int peer, long bytes, int round) {
         /** {@code send}, {@code isend}, {@code recv} or {@code irecv}. */
         public String kindName() {
-            return kind.name().toLowerCase(Locale.ROOT);
+            return Words.lowerCase(kind);
         }
 
         public boolean isSend() {
@@ -31,10 +32,7 @@ public final class Transcript implements Observer {
 
     /** Throws {@link InputException} if the run has too many messages to keep. */
     public Transcript(Execution execution) {
-        Optional<String> refusal = pastLimit(execution);
-        if (refusal.isPresent()) {
-            throw new InputException(refusal.get());
-        }
+        pastLimit(execution).ifPresent(refusal -> { throw new InputException(refusal); });
         for (int rank = 0; rank < execution.size(); rank++) {
             byRank.add(new ArrayList<>());
         }

@@ -1,4 +1,5 @@
 package org.collsim.sim.verify;
+import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,13 +48,5 @@ final class Unmatched {
         byHandle[handle] = request;
     }
 
-    List<PostedRequest> all() {
-        List<PostedRequest> requests = new ArrayList<>(handles - free);
-        for (int handle = 0; handle < handles; handle++) {
-            if (byHandle[handle] != null) {
-                requests.add(byHandle[handle]);
-            }
-        }
-        return requests;
-    }
+    List<PostedRequest> all() { return Arrays.stream(byHandle, 0, handles).filter(Objects::nonNull).toList(); }
 }

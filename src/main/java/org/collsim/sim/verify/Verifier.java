@@ -1,4 +1,5 @@
 package org.collsim.sim.verify;
+import org.collsim.sim.verify.Problem.Truncation;
 
 import java.util.ArrayDeque;
 import java.util.Objects;
@@ -80,10 +81,7 @@ public final class Verifier {
 
     /** Throws {@link InputException}, before it starts, if the run is past a limit. */
     public static Verdict verify(Execution execution, EagerLimits eagerLimits, Observer observer) {
-        Optional<String> refusal = pastLimit(execution);
-        if (refusal.isPresent()) {
-            throw new InputException(refusal.get());
-        }
+        pastLimit(execution).ifPresent(refusal -> { throw new InputException(refusal); });
         return new Verifier(execution, eagerLimits, observer).run();
     }
 
@@ -92,7 +90,7 @@ public final class Verifier {
         Collective collective = execution.call().collective();
         int maxRanks = switch (collective) {
             case ALLTOALL, ALLTOALLV, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> MAX_RANKS_ALL_PAIRS;
-            default -> runs(execution, TunedAlgorithm.ALLREDUCE_ALLGATHER_REDUCE) ? MAX_RANKS_ALL_PAIRS : MAX_RANKS;
+            default -> execution.tree().root().executed().map(Choice::algorithm).orElse(null) == TunedAlgorithm.ALLREDUCE_ALLGATHER_REDUCE ? MAX_RANKS_ALL_PAIRS : MAX_RANKS;
         };
         if (execution.size() > maxRanks) {
             return Optional.of(execution.size() + " ranks are past the limit of " + maxRanks
@@ -105,9 +103,7 @@ public final class Verifier {
                 : Optional.empty();
     }
 
-    private static boolean runs(Execution execution, TunedAlgorithm algorithm) {
-        return execution.tree().root().executed().map(Choice::algorithm).orElse(null) == algorithm;
-    }
+    
 
     private Verdict run() {
         for (RunningRank rank = runnable.poll(); rank != null; rank = runnable.poll()) {
@@ -237,7 +233,7 @@ public final class Verifier {
 
     /** A wait returns at the first error, whatever else is pending. Returns whether some caller goes on regardless. */
     private boolean truncated(RunningRank rank, int group) {
-        Problem.Truncation truncation = Objects.requireNonNull(rank.truncation(group));
+        Truncation truncation = Objects.requireNonNull(rank.truncation(group));
         rank.blockedAt = null;
         rank.collect(group, delivered);
         boolean goesOn = rank.abandon();

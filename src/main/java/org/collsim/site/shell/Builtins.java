@@ -1,4 +1,5 @@
 package org.collsim.site.shell;
+import static org.collsim.site.shell.ShellWord.unknown;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,24 +36,24 @@ final class Builtins {
     private final Shell shell;
     private final List<ShellCommand> functions = new ArrayList<>();
 
-    /** What the running function's local variables hide; empty for one that was absent. Null outside functions. */
-    private @Nullable Map<String, Optional<ShellVariable>> hidden;
+    /** What the running function's local variables hide. Null outside functions. */
+    private @Nullable Saved hidden;
 
     /** Unsetting one of these may uncover an outer variable. */
     private final Set<String> everLocal = new HashSet<>();
 
     Builtins(Shell shell) {
         this.shell = shell;
-        programs = new Programs(shell, this);
+        programs = new Programs(shell);
     }
 
-    void define(String name, ShellCommand body) {
+    Truth define(String name, ShellCommand body) {
         String home = shell.file;
         shell.set("(" + name, "" + functions.size());
-        functions.add(own -> within(home, body));
+        functions.add(own -> within(home, body)); return Truth.TRUE;
     }
 
-    Truth run(List<ShellWord> written) {
+    Truth run(List<ShellWord> written) { shell.spend(Shell.WORK_OF_A_COMMAND);
         int start = 0;
         while (start < written.size()
                 && ASSIGNMENT.matcher(written.get(start).text()).matches()) {
@@ -63,10 +64,10 @@ final class Builtins {
             return declare(rest);
         }
         List<ShellWord> words = shell.expansion.fields(rest);
-        Map<String, Optional<ShellVariable>> before = new HashMap<>();
+        Saved before = new Saved();
         for (ShellWord assignment : written.subList(0, start)) {
             if (!words.isEmpty()) {
-                hide(nameIn(assignment.text()), before);
+                before.hide(nameIn(assignment.text()));
             }
             assign(assignment, !words.isEmpty());
         }
@@ -80,14 +81,14 @@ final class Builtins {
         shell.line = words.get(0).line();
         String function = shell.state.variable("(" + words.get(0).text()).value();
         if (function != null && !ShellWord.isKnown(function)) {
-            shell.host.cannotFollow(shell.line, "which function " + words.get(0).text() + " is", true);
+            shell.cannotFollow("which function " + words.get(0).text() + " is", true);
         }
         Truth result = function != null
                         && ShellWord.isKnown(function)
                         && !words.get(0).text().equals("module")
-                ? called(functions.get(Integer.parseInt(function)), texts(words), new HashMap<>())
+                ? called(functions.get(Integer.parseInt(function)), texts(words), new Saved())
                 : command(words);
-        restore(before);
+        before.restore();
         if (result == Truth.FALSE
                 && shell.testing == 0
                 && shell.value("-e").equals("on")
@@ -162,7 +163,7 @@ final class Builtins {
             }
             case "eval" -> {
                 if (!ShellWord.isKnown(all)) {
-                    shell.host.cannotFollow(shell.line, "what eval makes of " + ShellWord.shown(all), true);
+                    shell.cannotFollow("what eval makes of " + ShellWord.shown(all), true);
                 }
                 return shell.follow(asScript(all, shell.line));
             }
@@ -206,8 +207,8 @@ final class Builtins {
         if (name.equals("trap") && arguments.size() > 1 && !first.equals("-")) {
             // It runs later, with variables that may have changed.
             programs.run(List.of(words.get(0), new ShellWord(first, shell.line)));
-            require(shell.state.variable("(" + first).value() == null || !all.contains("ERR"), "a trap");
-            shell.subshell(own -> shell.state.variable("(" + first).value() == null
+            require(!shell.isSet("(" + first) || !all.contains("ERR"), "a trap");
+            shell.subshell(own -> !shell.isSet("(" + first)
                     ? Truth.TRUE
                     : own.follow(new ShellWord(first, shell.line)));
         }
@@ -234,16 +235,16 @@ final class Builtins {
     Truth include(String path, @Nullable List<String> arguments, boolean sourced) {
         String text = shell.content(path);
         if (!ShellWord.isKnown(text)) {
-            shell.host.cannotFollow(shell.line, "what " + ShellWord.shown(path) + " does: it is not here", sourced);
+            shell.cannotFollow("what " + ShellWord.shown(path) + " does: it is not here", sourced);
             return Truth.UNKNOWN;
         }
         String name = shell.locate(path).map(Path::toString).orElse(path);
-        Map<String, Optional<ShellVariable>> before = new HashMap<>();
-        hide("BASH_SOURCE", before);
+        Saved before = new Saved();
+        before.hide("BASH_SOURCE");
         shell.set("BASH_SOURCE", shell.absolute(path));
         ShellCommand body = own -> within(name, inner -> inner.follow(new ShellWord(Dialects.asSh(name, text), 1)));
         Truth result = arguments == null ? shell.call(body) : called(body, arguments, null);
-        restore(before);
+        before.restore();
         return result;
     }
 
@@ -255,16 +256,16 @@ final class Builtins {
         return result;
     }
 
-    Truth called(ShellCommand body, List<String> arguments, @Nullable Map<String, Optional<ShellVariable>> locals) {
-        Map<String, Optional<ShellVariable>> outer = hidden;
-        Map<String, Optional<ShellVariable>> before = new HashMap<>();
-        hide("@", before);
-        hide("#", before);
+    Truth called(ShellCommand body, List<String> arguments, @Nullable Saved locals) {
+        Saved outer = hidden;
+        Saved before = new Saved();
+        before.hide("@");
+        before.hide("#");
         setArguments(arguments);
         hidden = locals;
         Truth result = shell.call(body);
-        restore(before);
-        Optional.ofNullable(locals).ifPresent(this::restore);
+        before.restore();
+        Optional.ofNullable(locals).ifPresent(Saved::restore);
         hidden = outer;
         return result;
     }
@@ -303,11 +304,11 @@ final class Builtins {
 
     private void unset(String name) {
         if (!ShellWord.isKnown(name)) {
-            shell.host.cannotFollow(shell.line, "which variable is unset", true);
+            shell.cannotFollow("which variable is unset", true);
             List.copyOf(shell.state.variables.keySet()).stream()
                     .filter(known -> known.startsWith(Parameters.ENVIRONMENT_PREFIX))
                     .forEach(this::forget);
-        } else if (name.contains("[") || shell.state.variable("=" + name).value() != null || everLocal.contains(name)) {
+        } else if (name.contains("[") || shell.isSet("=" + name) || everLocal.contains(name)) {
             forget(nameIn(name));
         } else {
             shell.state.variables.put(name, ShellVariable.UNSET);
@@ -315,7 +316,7 @@ final class Builtins {
     }
 
     private void forget(String name) {
-        shell.set(name, Setting.UNKNOWN + "$" + name);
+        shell.set(name, unknown(name));
     }
 
     private Truth declare(List<ShellWord> words) {
@@ -330,7 +331,7 @@ final class Builtins {
             for (ShellWord each : array
                     ? List.of(word)
                     : ASSIGNMENT.matcher(word.text()).matches()
-                            ? List.of(new ShellWord(assignedText(word), word.line()))
+                            ? List.of(word.with(assignedText(word)))
                             : shell.expansion.fields(List.of(word))) {
                 if (each.text().matches("[-+]\\w+")) {
                     require(
@@ -349,23 +350,23 @@ final class Builtins {
 
     private String assignedText(ShellWord word) {
         String[] sides = word.text().split("=", 2);
-        return sides[0] + "=" + shell.expansion.whole(new ShellWord(sides[1], word.line()));
+        return sides[0] + "=" + shell.expansion.whole(word.with(sides[1]));
     }
 
     private void declare(ShellWord word, boolean array, String flags) {
         String name = (flags.contains("f") ? "(" : "") + nameIn(word.text());
         shell.line = word.line();
         if (!ShellWord.isKnown(name) && !name.startsWith(Parameters.ENVIRONMENT_PREFIX)) {
-            shell.host.cannotFollow(word.line(), "what " + ShellWord.shown(name) + " sets", true);
+            shell.cannotFollow("what " + ShellWord.shown(name) + " sets", true);
             return;
         }
-        if (hidden != null && !flags.matches(".*[gp].*") && !hidden.containsKey(name)) {
-            hide(name, hidden);
-            hide("=" + name, hidden);
+        if (hidden != null && !flags.matches(".*[gp].*") && !hidden.variables.containsKey(name)) {
+            hidden.hide(name);
+            hidden.hide("=" + name);
             everLocal.add(name);
             // Until it gets a value, programs still see the outer variable.
             shell.put(
-                    name, shell.state.variable(name).exported() ? Map.of("0", Setting.UNKNOWN + "$" + name) : Map.of());
+                    name, shell.state.variable(name).exported() ? Map.of("0", unknown(name)) : Map.of());
         }
         if (flags.contains("A")) {
             shell.state.variables.put(name, new ShellVariable(Map.of(), false, true, shell.file, word.line()));
@@ -387,7 +388,7 @@ final class Builtins {
             shell.set("=" + name, flags.contains("r") ? "readonly" : "integer");
         }
         if (flags.contains("x")) {
-            shell.state.variables.put(name, shell.state.variable(name).exported(!flags.contains("n")));
+            shell.setExported(name, !flags.contains("n"));
         }
     }
 
@@ -411,8 +412,8 @@ final class Builtins {
                 Matcher keyed = KEYED.matcher(item.text());
                 if (keyed.matches()) {
                     elements.put(
-                            shell.expansion.whole(new ShellWord(keyed.group(1), item.line())),
-                            shell.expansion.whole(new ShellWord(keyed.group(2), item.line())));
+                            shell.expansion.whole(item.with(keyed.group(1))),
+                            shell.expansion.whole(item.with(keyed.group(2))));
                 } else {
                     shell.expansion
                             .fields(List.of(item))
@@ -421,11 +422,11 @@ final class Builtins {
             }
         } else {
             String key =
-                    parts.group(2) == null ? "0" : shell.expansion.key(old, new ShellWord(parts.group(2), word.line()));
+                    parts.group(2) == null ? "0" : shell.expansion.key(old, word.with(parts.group(2)));
             elements.put(
                     key,
                     (appends ? elements.getOrDefault(key, "") : "")
-                            + shell.expansion.whole(new ShellWord(value, word.line())));
+                            + shell.expansion.whole(word.with(value)));
             shell.spend(elements.getOrDefault(key, "").length() / 10);
         }
         // An array with holes or unknown keys is not kept.
@@ -435,17 +436,20 @@ final class Builtins {
                         ? ShellWord.isKnown(keys.get(i))
                         : keys.get(i).equals("" + i));
         shell.line = word.line();
-        shell.put(name, exact ? elements : Map.of("0", Setting.UNKNOWN + "$" + name));
+        shell.put(name, exact ? elements : Map.of("0", unknown(name)));
         if (exports) {
-            shell.state.variables.put(name, shell.state.variable(name).exported(true));
+            shell.setExported(name, true);
         }
     }
 
-    private void hide(String name, Map<String, Optional<ShellVariable>> before) {
-        before.putIfAbsent(name, Optional.ofNullable(shell.state.variables.get(name)));
-    }
+    
 
-    private void restore(Map<String, Optional<ShellVariable>> before) {
-        before.forEach((name, variable) -> shell.state.variables.compute(name, (key, now) -> variable.orElse(null)));
-    }
+    
+
+/** Variables to put back after a command; empty for one that was absent. */
+final class Saved { final Map<String, Optional<ShellVariable>> variables = new HashMap<>();
+
+void hide(String name) { variables.putIfAbsent(name, Optional.ofNullable(shell.state.variables.get(name))); }
+
+void restore() { variables.forEach((name, variable) -> shell.state.variables.compute(name, (key, now) -> variable.orElse(null))); } }
 }

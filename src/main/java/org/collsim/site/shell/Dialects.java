@@ -14,7 +14,10 @@ public final class Dialects {
     /** A value that is not known. */
     static final String UNKNOWN_VALUE = "\"${-}\"";
 
-    /** Commands of module files that set no variable. */
+    /** A condition that is not known. */
+static final String UNKNOWN_TEST = "[ " + UNKNOWN_VALUE + " ]";
+
+/** Commands of module files that set no variable. */
     private static final Pattern HARMLESS = Pattern.compile(
             "(module-)?whatis|help|puts|family|conflict|prereq\\w*|add_property|extensions|Lmod(Message|Warning)|(un)?set[-_]alias|proc|global|module-(version|alias)|(always_|try_|un)?load|depends[-_]on|module|remove[-_]path");
 
@@ -42,7 +45,7 @@ public final class Dialects {
         String commands = text.replaceAll("(?m)^[ \t]*(-{5,}|/\\S+:)[ \t]*$", "");
         boolean lua = !text.startsWith("#%")
                 && Pattern.compile("(env|_path|whatis)\\s*[({]").matcher(text).find();
-        return lua ? new LuaModule(commands).asSh() : TclModule.asSh(commands);
+        return lua ? new LuaModule(commands).asSh() : TclModule.asSh(commands, 0);
     }
 
     private static String ofCsh(String line) {
@@ -54,7 +57,7 @@ public final class Dialects {
             return unsupported(code);
         } else if (branch.matches()) {
             String[] words = branch.group(2).strip().split("\\s+", -1);
-            String test = words.length == 3 ? comparison(words[0], words[1], words[2]) : comparison("", "", "");
+            String test = words.length == 3 ? comparison(words[0], words[1], words[2]) : UNKNOWN_TEST;
             return (branch.group(1) == null ? "if " : "elif ") + test + "; then"
                     + (branch.group(3).startsWith("then") ? "" : " " + ofCsh(branch.group(3)) + "; fi");
         }
@@ -71,7 +74,7 @@ public final class Dialects {
     static String comparison(String left, String operator, String right) {
         return operator.matches("==|eq|[!~]=|ne")
                 ? "[ " + left + (operator.matches("==|eq") ? " = " : " != ") + right + " ]"
-                : "[ " + UNKNOWN_VALUE + " ]";
+                : UNKNOWN_TEST;
     }
 
     /** What both kinds of module file can do, on words of sh.

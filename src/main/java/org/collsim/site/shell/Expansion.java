@@ -1,4 +1,5 @@
 package org.collsim.site.shell;
+import static org.collsim.site.shell.ShellWord.unknown;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -76,20 +77,16 @@ final class Expansion {
         for (ShellWord word : words) {
             for (String text : braces(word.text())) {
                 SplitWords fields = new SplitWords(true);
-                expand(new ShellWord(text, word.line()), false, fields);
+                expand(word.with(text), false, fields);
                 fields.end();
-                fields.done.forEach(field -> all.add(new ShellWord(field, word.line())));
+                fields.done.forEach(field -> all.add(word.with(field)));
             }
         }
         return all;
     }
 
     /** With no splitting, as on the right of an assignment. */
-    String whole(ShellWord word) {
-        SplitWords fields = new SplitWords(false);
-        expand(word, false, fields);
-        return fields.current.toString();
-    }
+    String whole(ShellWord word) { return unsplit(word, false); }
 
     /** A pattern, which is unknown if it has quotes as well as wildcards. */
     String pattern(ShellWord word) {
@@ -98,12 +95,8 @@ final class Expansion {
         return quotedWildcard ? Setting.UNKNOWN + pattern : pattern;
     }
 
-    /** As within double quotes. */
-    String document(ShellWord word) {
-        SplitWords fields = new SplitWords(false);
-        expand(word, true, fields);
-        return fields.current.toString();
-    }
+    /** @param quoted whether it is read as within double quotes */
+String unsplit(ShellWord word, boolean quoted) { SplitWords fields = new SplitWords(false); expand(word, quoted, fields); return fields.current.toString(); }
 
     String arithmetic(ShellWord expression) {
         shell.line = expression.line();
@@ -170,7 +163,7 @@ final class Expansion {
                 end = name.end();
                 addValues(braced(name.group(), word.line()), quoted, fields);
             } else if (substitutes) {
-                shell.outputOf(new ShellWord(piece.substring(2, piece.length() - 1), word.line()));
+                shell.outputOf(word.with(piece.substring(2, piece.length() - 1)));
                 fields.add(UNKNOWN_OUTPUT);
             } else if (piece.length() == 1) {
                 fields.add(!quoted && fields.splits ? markGlob(piece) : piece);
@@ -180,7 +173,7 @@ final class Expansion {
                 }
             } else {
                 String inside = piece.substring(first == '$' ? 2 : 1, piece.length() - 1);
-                enclosed(piece, new ShellWord(inside, word.line()), quoted, fields);
+                enclosed(piece, word.with(inside), quoted, fields);
             }
             at = end;
         }
@@ -239,7 +232,7 @@ final class Expansion {
             String prefix = text.substring(1, text.length() - 1);
             return shell.variables().keySet().stream()
                     .filter(name -> name.startsWith(prefix)
-                            && shell.state.variable(name).value() != null)
+                            && shell.isSet(name))
                     .sorted()
                     .map(name -> ShellWord.isKnown(shell.value(name)) ? name : Setting.UNKNOWN + name)
                     .toList();
@@ -252,7 +245,7 @@ final class Expansion {
                             : Setting.UNKNOWN + "$" + text.strip().replaceAll("\\s", ""));
         }
         String name = parts.group(2);
-        List<String> unknown = List.of(Setting.UNKNOWN + "$" + name);
+        List<String> unknown = List.of(unknown(name));
         String index = parts.group(3) == null ? "0" : parts.group(3);
         if (name.matches("[@*]|[1-9]\\d{0,3}")) {
             index = name.matches("[@*]") ? name : Integer.toString(Integer.parseInt(name) - 1);
@@ -268,7 +261,7 @@ final class Expansion {
         boolean known = !absent
                 && !(key.isEmpty() && variable.associative())
                 && ShellWord.isKnown(key + String.join("", values))
-                && (key.equals("0") || ShellWord.isKnown(Objects.requireNonNullElse(variable.value(), "")));
+                && (key.equals("0") || ShellWord.isKnown(variable.text()));
         String operator = Objects.requireNonNullElse(parts.group(4), "");
         ShellWord operand = new ShellWord(parts.group(5), line);
         if (operator.matches(":?[-=]")
@@ -292,7 +285,7 @@ final class Expansion {
             List<String> held = known || (!values.isEmpty() && !variable.associative()) ? values : unknown;
             return !index.equals("*")
                     ? held
-                    : shell.state.variable("IFS").value() == null ? List.of(String.join(" ", held)) : unknown;
+                    : !shell.isSet("IFS") ? List.of(String.join(" ", held)) : unknown;
         } else if (!known) {
             return unknown;
         } else if (operator.endsWith("+")) {

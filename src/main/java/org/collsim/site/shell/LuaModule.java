@@ -45,15 +45,15 @@ final class LuaModule {
             String left = expression(0);
             String test = take("==")
                     ? Dialects.comparison(left, "==", expression(0))
-                    : take("~=") ? Dialects.comparison(left, "~=", expression(0)) : "";
+                    : take("~=") ? Dialects.comparison(left, "~=", expression(0)) : Dialects.UNKNOWN_TEST;
             if (enclosed) {
                 take(")");
             }
             // A longer condition is unknown.
             while (!tokens.isEmpty() && !next().equals("then")) {
-                test = "";
+                test = Dialects.UNKNOWN_TEST;
             }
-            return (name.equals("if") ? "if " : "elif ") + (test.isEmpty() ? Dialects.comparison("", "", "") : test)
+            return (name.equals("if") ? "if " : "elif ") + test
                     + "; then :; ";
         } else if (name.matches("else|end|;")) {
             return name.equals("else") ? "else :; " : name.equals("end") ? "fi; " : "";
@@ -71,7 +71,7 @@ final class LuaModule {
                 words.add(expression(depth + 1));
                 take(",");
             }
-        } else if (!tokens.isEmpty() && tokens.getFirst().group().matches("(?s)[\"'\\[].+")) {
+        } else if (peek().matches("(?s)[\"'\\[].+")) {
             words.add(term(depth));
         }
         return words;
@@ -97,8 +97,7 @@ final class LuaModule {
         if (token.matches("(?s)[\"'][^\\\\\n]*[\"']|\\d+")) {
             return Words.shellQuote(token.replaceAll("^[\"']|[\"']$", ""));
         } else if (token.matches("[\\w.:]+")
-                && !tokens.isEmpty()
-                && tokens.getFirst().group().equals("(")) {
+                && peek().equals("(")) {
             List<String> words = arguments(depth);
             return token.equals("pathJoin")
                     ? String.join("/", words)
@@ -113,11 +112,13 @@ final class LuaModule {
                 : Dialects.UNKNOWN_VALUE;
     }
 
-    private String next() {
+    private String peek() { return tokens.isEmpty() ? "" : tokens.getFirst().group(); }
+
+private String next() {
         return tokens.isEmpty() ? "" : tokens.removeFirst().group();
     }
 
     private boolean take(String token) {
-        return !tokens.isEmpty() && tokens.getFirst().group().equals(token) && !next().isEmpty();
+        return peek().equals(token) && !next().isEmpty();
     }
 }

@@ -30,12 +30,9 @@ final class Programs {
             Pattern.compile("(?s)(.*[^\\w-])?(mpirun|mpiexec|srun|-?-mca|(ba)?sh)(\\W.*)?");
 
     private final Shell shell;
-    private final Builtins builtins;
+    
 
-    Programs(Shell shell, Builtins builtins) {
-        this.shell = shell;
-        this.builtins = builtins;
-    }
+    Programs(Shell shell) { this.shell = shell; }
 
     Truth run(List<ShellWord> words) {
         shell.print(output(words));
@@ -79,10 +76,7 @@ final class Programs {
         } else if (name.matches(SHELLS)) {
             child(own -> script(words.subList(1, words.size()), name.endsWith("sh")));
         } else if (isScript(path)) {
-            child(own -> {
-                shell.set("0", shell.absolute(path));
-                return builtins.include(path, arguments, false);
-            });
+            child(own -> file(words));
         } else if (!READS.matcher(name).matches() && !shell.host.program(words)) {
             unknown(path, name, arguments);
         }
@@ -97,15 +91,11 @@ final class Programs {
                         && shell.locate(path).isEmpty())
                 || (!name.matches("sed|awk|tee|tar")
                         && arguments.stream()
-                                .anyMatch(word -> MAY_LAUNCH.matcher(word).matches()))
+                                .anyMatch(MAY_LAUNCH.asMatchPredicate()))
                 || (path.contains("/")
-                        && shell.locate(path)
-                                .filter(Programs::startsWithInterpreter)
-                                .filter(file -> MAY_LAUNCH
-                                        .matcher(InputFiles.text(file))
-                                        .matches())
+                        && interpreted(path).filter(MAY_LAUNCH.asMatchPredicate())
                                 .isPresent())) {
-            shell.host.cannotFollow(shell.line, "what " + ShellWord.shown(path) + " starts", false);
+            shell.cannotFollow("what " + ShellWord.shown(path) + " starts", false);
         }
         if (!name.matches("sed|awk|sort|cut")
                 || arguments.stream().anyMatch(word -> word.matches("-\\w*[io].*|--in-place.*"))) {
@@ -123,16 +113,17 @@ final class Programs {
 
     private boolean isScript(String path) {
         Optional<String> start = shell.written(path)
-                .or(() -> shell.locate(path)
-                        .filter(Programs::startsWithInterpreter)
-                        .map(InputFiles::text));
+                .or(() -> interpreted(path));
         return path.matches(".*\\.(ba|c)?sh")
                 || (path.contains("/")
                         && start.filter(text -> text.matches("(?s)#![^\n]*sh\\b.*"))
                                 .isPresent());
     }
 
-    private static boolean startsWithInterpreter(Path file) {
+    /** The text of a file on this machine that may name an interpreter. */
+private Optional<String> interpreted(String path) { return shell.locate(path).filter(Programs::startsWithInterpreter).map(InputFiles::text); }
+
+private static boolean startsWithInterpreter(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             return in.read() == '#';
         } catch (IOException unreadable) {
@@ -164,21 +155,23 @@ final class Programs {
                 : operands.isEmpty() ? shell.input : null;
         if (!flags.matches(ofShell ? "(-[lexuvcs]+|--login)*" : "(--parsable|--wait)*")
                 || (text == null ? operands.isEmpty() : !text.isKnown())) {
-            shell.host.cannotFollow(shell.line, "what this script does", false);
+            shell.cannotFollow("what this script does", false);
             return Truth.UNKNOWN;
         }
         shell.input = null;
         if (text == null) {
-            shell.set("0", shell.absolute(operands.get(0).text()));
-            return builtins.include(operands.get(0).text(), Builtins.texts(operands), false);
+            return file(operands);
         }
-        return builtins.called(
+        return shell.builtins.called(
                 own -> own.follow(text),
                 operands.stream().skip(2).map(ShellWord::text).toList(),
                 null);
     }
 
-    private Truth env(List<ShellWord> words) {
+    /** Follows the script that the first word names. */
+private Truth file(List<ShellWord> words) { String path = words.get(0).text(); shell.set("0", shell.absolute(path)); return shell.builtins.include(path, Builtins.texts(words), false); }
+
+private Truth env(List<ShellWord> words) {
         for (int i = 0; i < words.size(); i++) {
             String[] sides = words.get(i).text().split("=", 2);
             shell.line = words.get(i).line();
@@ -189,7 +182,7 @@ final class Programs {
                     && words.get(i + 1).isKnown()) {
                 shell.state.variables.put(words.get(++i).text(), ShellVariable.UNSET);
             } else if (sides[0].startsWith("-") || (!ShellWord.isKnown(sides[0]) && i + 1 < words.size())) {
-                shell.host.cannotFollow(shell.line, "what env makes of " + ShellWord.shown(sides[0]), true);
+                shell.cannotFollow("what env makes of " + ShellWord.shown(sides[0]), true);
             } else if (sides.length == 2) {
                 shell.export(sides[0], sides[1]);
             } else {

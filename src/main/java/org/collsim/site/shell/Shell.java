@@ -1,4 +1,5 @@
 package org.collsim.site.shell;
+import static org.collsim.site.shell.ShellWord.unknown;
 
 import java.io.File;
 import java.nio.file.Path;
@@ -45,7 +46,7 @@ public final class Shell {
     /** In characters and variables handled, beyond a share for each character of the script: about a second. */
     private static final long MAX_WORK = 20_000_000;
 
-    private static final int WORK_OF_A_COMMAND = 100;
+    static final int WORK_OF_A_COMMAND = 100;
     private static final String FROM_HERE = "what the script does from here on: ";
 
     final Expansion expansion = new Expansion(this);
@@ -58,7 +59,7 @@ public final class Shell {
     @Nullable
     ShellWord input;
 
-    private final Builtins builtins = new Builtins(this);
+    final Builtins builtins = new Builtins(this);
 
     /** Ways that left an unknown branch by a jump, and join again where it lands. */
     private final List<ShellState> jumped = new ArrayList<>();
@@ -101,7 +102,7 @@ public final class Shell {
             follow(new ShellWord(Dialects.asSh(name, text), 1));
         } catch (Unreadable stop) {
             work = Long.MIN_VALUE;
-            host.cannotFollow(line, FROM_HERE + stop.getMessage(), true);
+            cannotFollow(FROM_HERE + stop.getMessage(), true);
         } catch (InputException tooDeep) {
             throw InputException.at(file, line, "" + tooDeep.getMessage());
         }
@@ -183,7 +184,7 @@ public final class Shell {
     /** A variable's value, marked as unknown if the caller gives it. */
     public String value(String name) {
         ShellVariable variable = state.variables.get(name);
-        return variable == null ? Setting.UNKNOWN + "$" + name : Objects.requireNonNullElse(variable.value(), "");
+        return variable == null ? unknown(name) : variable.text();
     }
 
     /** The name from the root, as seen from the script's current folder. */
@@ -233,8 +234,14 @@ public final class Shell {
 
     void export(String name, String value) {
         set(name, value);
-        state.variables.put(name, state.variable(name).exported(true));
-    }
+        setExported(name, true); }
+
+void setExported(String name, boolean exported) { state.variables.put(name, state.variable(name).exported(exported)); }
+
+boolean isSet(String name) { return state.variable(name).value() != null; }
+
+/** Reports something on the current line. */
+void cannotFollow(String what, boolean inThisShell) { host.cannotFollow(line, what, inThisShell); }
 
     void put(String name, Map<String, String> elements) {
         spend(elements.size());
@@ -242,14 +249,14 @@ public final class Shell {
         if ("readonly".equals(state.variable("=" + name).value())) {
             throw new Unreadable(name + " is read-only");
         }
-        String exportsAll = Objects.requireNonNullElse(state.variable("-a").value(), "");
+        String exportsAll = state.variable("-a").text();
         boolean ordinary = name.matches("\\w+");
         boolean exact = !ordinary
-                || (ShellWord.isKnown(exportsAll) && state.variable("=" + name).value() == null);
+                || (ShellWord.isKnown(exportsAll) && !isSet("=" + name));
         state.variables.put(
                 name,
                 new ShellVariable(
-                        exact ? elements : Map.of("0", Setting.UNKNOWN + "$" + name),
+                        exact ? elements : Map.of("0", unknown(name)),
                         old.exported() || (ordinary && !exportsAll.isEmpty()),
                         old.associative(),
                         file,
@@ -310,15 +317,9 @@ public final class Shell {
         return result;
     }
 
-    Truth simple(List<ShellWord> words) {
-        spend(WORK_OF_A_COMMAND);
-        return builtins.run(words);
-    }
+    
 
-    Truth define(String name, ShellCommand body) {
-        builtins.define(name, body);
-        return Truth.TRUE;
-    }
+    
 
     Truth sequence(List<ShellCommand> commands) {
         Truth last = Truth.TRUE;
@@ -519,7 +520,7 @@ public final class Shell {
                 ShellWord document =
                         new ShellWord(each.document().toString(), each.target().line() + 1);
                 input = each.target().text().matches("[\\w.-]+")
-                        ? new ShellWord(expansion.document(document), document.line())
+                        ? document.with(expansion.unsplit(document, true))
                         : document;
             } else if (each.operator().matches(">[>|]?")) {
                 out = each;

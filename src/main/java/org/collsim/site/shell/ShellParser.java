@@ -136,7 +136,7 @@ final class ShellParser {
         if (sees("(")) {
             throw new Unreadable("'(' is not sh or bash here");
         }
-        ShellCommand plain = compound != null ? shell -> shell.nested(compound) : shell -> shell.simple(words);
+        ShellCommand plain = compound != null ? shell -> shell.nested(compound) : shell -> shell.builtins.run(words);
         return redirections.isEmpty() ? plain : shell -> shell.redirected(plain, redirections);
     }
 
@@ -147,7 +147,7 @@ final class ShellParser {
             advance(function.end());
             skipNewlines();
             ShellCommand body = command();
-            return shell -> shell.define(name, body);
+            return shell -> shell.builtins.define(name, body);
         } else if (sees("((")) {
             return arithmetic(doubleParentheses());
         } else if (take("(")) {
@@ -216,7 +216,7 @@ final class ShellParser {
         if (sees("((")) {
             ShellWord header = doubleParentheses();
             List<ShellCommand> parts = Stream.of((header.text() + ";;").split(";", -1))
-                    .map(part -> part.isBlank() ? ALWAYS : arithmetic(new ShellWord(part, header.line())))
+                    .map(part -> part.isBlank() ? ALWAYS : arithmetic(header.with(part)))
                     .toList();
             ShellCommand body = loopBody();
             return shell -> {

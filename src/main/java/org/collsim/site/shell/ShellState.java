@@ -24,11 +24,12 @@ public final class ShellState {
             return elements.get("0");
         }
 
-        ShellVariable with(String value) {
-            return new ShellVariable(Map.of("0", value), exported, associative, file, line);
-        }
+        
 
-        ShellVariable exported(boolean now) {
+        /** Its value, or an empty text. */
+public String text() { return elements.getOrDefault("0", ""); }
+
+ShellVariable exported(boolean now) {
             return new ShellVariable(elements, now, associative, file, line);
         }
     }

@@ -11,11 +11,7 @@ import org.collsim.io.text.Words;
 final class TclModule {
     private TclModule() {}
 
-    static String asSh(String text) {
-        return script(text, 0);
-    }
-
-    private static String script(String text, int depth) {
+    static String asSh(String text, int depth) {
         Quoting.requireShallow(depth);
         StringBuilder script = new StringBuilder();
         List<String> words = new ArrayList<>();
@@ -71,9 +67,9 @@ final class TclModule {
                                 : (i == 0 ? "if " : "elif ")
                                         + (test.length == 3
                                                 ? Dialects.comparison(word(test[0]), test[1], word(test[2]))
-                                                : Dialects.comparison("", "", ""))
+                                                : Dialects.UNKNOWN_TEST)
                                         + "; then :; ");
-                branches.append(script(inside(rest.get(i + 1 == rest.size() ? i : ++i)), depth + 1));
+                branches.append(asSh(inside(rest.get(i + 1 == rest.size() ? i : ++i)), depth + 1));
             }
             return branches + "fi";
         } else if (name.equals("set") && rest.size() == 2 && rest.get(0).matches("\\w+")) {

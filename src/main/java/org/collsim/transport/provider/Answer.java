@@ -1,4 +1,5 @@
 package org.collsim.transport.provider;
+import org.collsim.transport.provider.Hint.HintKind;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,7 +23,7 @@ public record Answer(Hints hints, List<Judgement> verdicts) {
             + " hardware or quotas that differ where the job runs, or what a provider offers only when asked";
 
     /** A hint that an entry does not meet, with a reason such as {@code lacks FI_TAGGED}. */
-    public record Unmet(Hint.HintKind hint, String reason) {}
+    public record Unmet(HintKind hint, String reason) {}
 
     /** An entry, with every hint that it does not meet. */
     public record Judgement(Entry entry, List<Unmet> rejections) {
@@ -46,7 +47,7 @@ public record Answer(Hints hints, List<Judgement> verdicts) {
     /** Whether libfabric itself returns nothing, before any filter of mtl/ofi. */
     public boolean isNoData() {
         return verdicts.stream()
-                .allMatch(verdict -> verdict.rejections().stream().anyMatch(why -> why.hint() != Hint.HintKind.FILTER));
+                .allMatch(verdict -> verdict.rejections().stream().anyMatch(why -> why.hint() != HintKind.FILTER));
     }
 
     /** The matching groups, or else the rejected ones, nearest misses first. */

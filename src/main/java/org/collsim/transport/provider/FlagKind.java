@@ -1,4 +1,5 @@
 package org.collsim.transport.provider;
+import java.util.function.Predicate;
 
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -53,11 +54,12 @@ enum FlagKind {
     }
 
     /** The objection to an entry that demands more than the caller accepts. */
-    static Optional<String> unaccepted(Set<String> demanded, Set<String> accepted) {
-        List<String> excess =
-                demanded.stream().filter(flag -> !accepted.contains(flag)).toList();
-        return excess.isEmpty() ? Optional.empty() : Optional.of("demands " + Words.list(excess, "and"));
-    }
+static Optional<String> unaccepted(Set<String> demanded, Set<String> accepted) { return objection("demands ", demanded, accepted::contains); }
+
+/** The verb and then the flags that fail the test, if there are any. */
+static Optional<String> objection(String verb, Set<String> flags, Predicate<String> fine) {
+List<String> failing = flags.stream().filter(fine.negate()).toList();
+return failing.isEmpty() ? Optional.empty() : Optional.of(verb + Words.list(failing, "and")); }
 
     /** The flags of a hint, with or without their prefix; {@code none} and {@code 0} are the empty set. */
     Set<String> parse(String list) {

@@ -1,25 +1,22 @@
 package org.collsim.transport.provider;
-
-import java.util.List;
-import java.util.Locale;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.Set;
 import org.collsim.io.text.Words;
 import org.collsim.transport.provider.Listing.Entry;
 
-/** One condition on an entry. {@link Hints} builds them. */
-public sealed interface Hint
-        permits ProviderName,
-                MrMode,
-                ProviderFilter,
-                Hint.EndpointType,
-                Hint.Caps,
-                Hint.Mode,
-                Hint.SendOrder,
-                Hint.CqData {
-
-    /** The field of {@code fi_info} that a hint sets, or mtl/ofi's own filter on the result. */
-    enum HintKind {
+/**
+ * One condition on an entry. {@link Hints} builds them.
+ *
+ * @param value the hint as a user would write it
+ * @param flags those that the value lists, if it is a list of flags
+ * @param objection why an entry does not meet this hint, given all the hints
+ */
+public record Hint(HintKind kind, String value, Set<String> flags, BiFunction<Entry, Hints, Optional<String>> objection) {
+/** The field of {@code fi_info} that a hint sets, or mtl/ofi's own filter on the result. */
+    public enum HintKind {
         PROVIDER,
         EP_TYPE,
         CAPS,
@@ -32,114 +29,14 @@ public sealed interface Hint
 
         @Override
         public String toString() {
-            return name().toLowerCase(Locale.ROOT);
+            return Words.lowerCase(this);
         }
     }
 
-    HintKind kind();
+static Hint ofFlags(HintKind kind, Set<String> flags, BiFunction<Entry, Hints, Optional<String>> objection) {
+ return new Hint(kind, FlagKind.join(flags), flags, objection); }
 
-    /** The hint as a user would write it. */
-    String value();
-
-    /** Why the entry does not meet this hint, one of {@code all}. */
-    Optional<String> objection(Entry entry, Hints all);
-
-    /** An endpoint type, or none for {@code FI_EP_UNSPEC}. */
-    record EndpointType(Set<String> wanted) implements Hint {
-        @Override
-        public HintKind kind() {
-            return HintKind.EP_TYPE;
-        }
-
-        @Override
-        public String value() {
-            return FlagKind.join(wanted);
-        }
-
-        @Override
-        public Optional<String> objection(Entry entry, Hints all) {
-            boolean met = wanted.isEmpty() || wanted.contains(entry.endpointType());
-            return met ? Optional.empty() : Optional.of("is not " + value());
-        }
-    }
-
-    /** Capabilities that must all be offered. */
-    record Caps(Set<String> wanted) implements Hint {
-        /** ofi_rxm lists these only when they are asked for. */
-        private static final Set<String> UNLISTED_BY_RXM = Set.of("FI_ATOMIC", "FI_SOURCE", "FI_DIRECTED_RECV");
-
-        @Override
-        public HintKind kind() {
-            return HintKind.CAPS;
-        }
-
-        @Override
-        public String value() {
-            return FlagKind.join(wanted);
-        }
-
-        @Override
-        public Optional<String> objection(Entry entry, Hints all) {
-            boolean rxm = entry.provider().endsWith(";ofi_rxm");
-            List<String> lacking = wanted.stream()
-                    .filter(cap -> !entry.caps().contains(cap) && !(rxm && UNLISTED_BY_RXM.contains(cap)))
-                    .toList();
-            return lacking.isEmpty() ? Optional.empty() : Optional.of("lacks " + Words.list(lacking, "and"));
-        }
-    }
-
-    /** The demands that the caller accepts. */
-    record Mode(Set<String> accepted) implements Hint {
-        @Override
-        public HintKind kind() {
-            return HintKind.MODE;
-        }
-
-        @Override
-        public String value() {
-            return FlagKind.join(accepted);
-        }
-
-        @Override
-        public Optional<String> objection(Entry entry, Hints all) {
-            return FlagKind.unaccepted(entry.mode(), accepted);
-        }
-    }
-
-    /** Sends must arrive in order. */
-    record SendOrder() implements Hint {
-        @Override
-        public HintKind kind() {
-            return HintKind.MSG_ORDER;
-        }
-
-        @Override
-        public String value() {
-            return "FI_ORDER_SAS";
-        }
-
-        @Override
-        public Optional<String> objection(Entry entry, Hints all) {
-            return entry.ordersSends() ? Optional.empty() : Optional.of("lacks " + value());
-        }
-    }
-
-    /** The least completion data that a message must be able to carry. */
-    record CqData(int bytes) implements Hint {
-        @Override
-        public HintKind kind() {
-            return HintKind.CQ_DATA_SIZE;
-        }
-
-        @Override
-        public String value() {
-            return Integer.toString(bytes);
-        }
-
-        @Override
-        public Optional<String> objection(Entry entry, Hints all) {
-            long offered = entry.cqDataBytes().orElse(bytes);
-            return offered >= bytes ? Optional.empty() : Optional.of("carries " + offered + " bytes, not " + bytes);
-        }
-    }
+/** A hint that is judged on the entry alone. */
+static Hint of(HintKind kind, String value, Predicate<Entry> met, Function<Entry, String> reason) {
+ return new Hint(kind, value, Set.of(), (entry, all) -> Optional.of(entry).filter(met.negate()).map(reason)); }
 }

@@ -1,4 +1,8 @@
 package org.collsim.transport.provider;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.collsim.transport.provider.Answer.Unmet;
+import org.collsim.transport.provider.Hint.HintKind;
 
 import static org.collsim.release.trait.TransportTrait.HAS_MTL_OFI;
 import static org.collsim.release.trait.TransportTrait.OFI_ACCEPTS_CONTEXT2;
@@ -30,71 +34,68 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Hints {
     /** No hints, so that every entry is returned. */
-    public static final Hints NONE = new Hints(new EnumMap<>(Hint.HintKind.class));
+    public static final Hints NONE = new Hints(new EnumMap<>(HintKind.class));
 
-    private final Map<Hint.HintKind, Hint> hints;
+    private final Map<HintKind, Hint> hints;
 
-    private Hints(Map<Hint.HintKind, Hint> hints) {
+    private Hints(Map<HintKind, Hint> hints) {
         this.hints = hints;
     }
 
     /** A name such as {@code tcp}, {@code verbs;ofi_rxm} or {@code ^sockets}. */
-    public Hints withProvider(String name) {
-        return with(ProviderName.parse(name));
-    }
+public Hints withProvider(String name) { return with(ProviderName.hint(name.strip())); }
 
     public Hints withEndpointType(String type) {
         Set<String> types = FlagKind.ENDPOINT_TYPE.parse(type);
         if (types.size() > 1) {
             throw new InputException("hints hold one endpoint type, not " + type);
         }
-        return with(new Hint.EndpointType(types));
+        String value = FlagKind.join(types); return with(Hint.of(HintKind.EP_TYPE, value, entry -> types.isEmpty() || types.contains(entry.endpointType()), entry -> "is not " + value));
     }
 
     /** Capabilities that an entry must offer. */
     public Hints withCaps(String flags) {
-        return with(new Hint.Caps(FlagKind.CAPABILITY.parse(flags)));
+        Set<String> wanted = FlagKind.CAPABILITY.parse(flags);
+return with(Hint.ofFlags(HintKind.CAPS, wanted, (entry, all) -> FlagKind.objection("lacks ", wanted,
+ cap -> entry.caps().contains(cap)
+ // ofi_rxm lists these only when they are asked for.
+ || (entry.provider().endsWith(";ofi_rxm") && cap.matches("FI_(ATOMIC|SOURCE|DIRECTED_RECV)")))));
     }
 
     /** Demands that the program accepts. */
     public Hints withMode(String flags) {
-        return with(new Hint.Mode(FlagKind.MODE.parse(flags)));
+        Set<String> accepted = FlagKind.MODE.parse(flags); return with(Hint.ofFlags(HintKind.MODE, accepted, (entry, all) -> FlagKind.unaccepted(entry.mode(), accepted)));
     }
 
     /** Demands on memory registration that the program accepts, or one of the two older modes that it insists on. */
     public Hints withMrMode(String flags) {
-        return with(new MrMode(FlagKind.MR_MODE.parse(flags)));
+        Set<String> accepted = FlagKind.MR_MODE.parse(flags); return with(Hint.ofFlags(HintKind.MR_MODE, accepted, new MrMode(accepted)::objection));
     }
 
     Hints with(Hint hint) {
-        Map<Hint.HintKind, Hint> more = new EnumMap<>(hints);
+        Map<HintKind, Hint> more = new EnumMap<>(hints);
         more.put(hint.kind(), hint);
         return new Hints(more);
     }
 
     /** Each hint's value, by kind. */
-    public Map<Hint.HintKind, String> describe() {
-        Map<Hint.HintKind, String> values = new EnumMap<>(Hint.HintKind.class);
+    public Map<HintKind, String> describe() {
+        Map<HintKind, String> values = new EnumMap<>(HintKind.class);
         hints.forEach((kind, hint) -> values.put(kind, hint.value()));
         return Collections.unmodifiableMap(values);
     }
 
-    Set<String> caps() {
-        return hints.get(Hint.HintKind.CAPS) instanceof Hint.Caps caps ? caps.wanted() : Set.of();
-    }
+    Set<String> caps() { Hint caps = hints.get(HintKind.CAPS); return caps == null ? Set.of() : caps.flags(); }
 
-    boolean acceptsMode(String flag) {
-        return !(hints.get(Hint.HintKind.MODE) instanceof Hint.Mode mode)
-                || mode.accepted().contains(flag);
-    }
+    boolean acceptsMode(String flag) { Hint mode = hints.get(HintKind.MODE); return mode == null || mode.flags().contains(flag); }
 
-    List<Answer.Unmet> rejections(Entry entry) {
-        List<Answer.Unmet> rejections = new ArrayList<>();
+    List<Unmet> rejections(Entry entry) {
+        List<Unmet> rejections = new ArrayList<>();
         for (Hint hint : hints.values()) {
-            hint.objection(entry, this).ifPresent(reason -> rejections.add(new Answer.Unmet(hint.kind(), reason)));
+            hint.objection().apply(entry, this).ifPresent(reason -> rejections.add(new Unmet(hint.kind(), reason)));
         }
         if (entry.needsSharedContext() && !hints.isEmpty()) {
-            rejections.add(new Answer.Unmet(Hint.HintKind.CONTEXT, "is offered only to hints with FI_SHARED_CONTEXT"));
+            rejections.add(new Unmet(HintKind.CONTEXT, "is offered only to hints with FI_SHARED_CONTEXT"));
         }
         return rejections;
     }
@@ -127,19 +128,19 @@ public final class Hints {
                                     ? "|FI_LOCAL_COMM|FI_REMOTE_COMM|FI_DIRECTED_RECV"
                                     : ""))
                     .withMode(release.has(OFI_ACCEPTS_CONTEXT2) ? "FI_CONTEXT|FI_CONTEXT2" : "FI_CONTEXT")
-                    .with(new Hint.SendOrder())
+                    .with(Hint.of(HintKind.MSG_ORDER, "FI_ORDER_SAS", Entry::ordersSends, entry -> "lacks FI_ORDER_SAS"))
                     .with(filter(release, parameters));
-            return release.has(OFI_NEEDS_CQ_DATA) ? hints.with(new Hint.CqData(Integer.BYTES)) : hints;
+            return release.has(OFI_NEEDS_CQ_DATA) ? hints.with(Hint.of(HintKind.CQ_DATA_SIZE, "4", entry -> entry.cqDataBytes().orElse(4) >= 4, entry -> "carries " + entry.cqDataBytes().orElseThrow() + " bytes, not 4")) : hints;
         }
 
-        private static ProviderFilter filter(Release release, Parameters parameters) {
-            String include =
-                    list(parameters, "include").orElse(release.has(OFI_INCLUDES_BY_DEFAULT) ? "psm,psm2,gni" : "");
-            if (!include.isEmpty()) {
-                return new ProviderFilter(true, include);
-            }
-            return new ProviderFilter(false, list(parameters, "exclude").orElse(excludedByDefault(release)));
-        }
+        /** mtl/ofi sifts what {@code fi_getinfo} returned by a list. An item matches every name that begins with it. */
+private static Hint filter(Release release, Parameters parameters) {
+String include = list(parameters, "include").orElse(release.has(OFI_INCLUDES_BY_DEFAULT) ? "psm,psm2,gni" : "");
+boolean includes = !include.isEmpty();
+String list = includes ? include : list(parameters, "exclude").orElse(excludedByDefault(release));
+return Hint.of(HintKind.FILTER, (includes ? "include " : "exclude ") + list,
+ entry -> includes == Stream.of(StringUtils.split(list, ',')).anyMatch(item -> entry.provider().regionMatches(true, 0, item, 0, item.length())),
+ entry -> includes ? "is not in mtl_ofi_provider_include" : "is in mtl_ofi_provider_exclude"); }
 
         private static Optional<String> list(Parameters parameters, String which) {
             return parameters

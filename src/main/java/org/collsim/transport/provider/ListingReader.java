@@ -1,4 +1,5 @@
 package org.collsim.transport.provider;
+import java.util.regex.Pattern;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +14,7 @@ import org.collsim.transport.provider.Listing.Entry;
 
 /** Reads {@code fi_info -v}. Sections are known by their names and not by indentation, which mail often loses. */
 final class ListingReader {
-    private static final String RECORD = "fi_info";
+    private static final Pattern QUOTE_MARKS = Pattern.compile("^[>\\p{Z}]*+"); private static final String RECORD = "fi_info";
     private static final String PROVIDER = "fi_fabric_attr.prov_name";
 
     private record ListedValue(int line, String text) {}
@@ -45,12 +46,7 @@ final class ListingReader {
     /** The next line, without the marks of a quoted mail. */
     private String next(Iterator<String> lines) {
         line++;
-        String text = lines.next();
-        int start = 0;
-        while (start < text.length() && (text.charAt(start) == '>' || Character.isSpaceChar(text.charAt(start)))) {
-            start++;
-        }
-        return text.substring(start).strip();
+        return QUOTE_MARKS.matcher(lines.next()).replaceFirst("").strip();
     }
 
     private void readLine(String text, Iterator<String> lines) {
@@ -73,15 +69,13 @@ final class ListingReader {
             section = key;
         } else if (!key.startsWith("libfabric")) {
             ListedValue field = new ListedValue(line, value.startsWith("[") ? wholeList(value, lines) : value);
-            if (fields.put(section + "." + key, field) != null && isRequired(key)) {
+            if (fields.put(section + "." + key, field) != null && key.matches("caps|type|prov_name")) {
                 throw InputException.at(name, field.line(), key + " is given twice; is a 'fi_info:' line missing?");
             }
         }
     }
 
-    private static boolean isRequired(String key) {
-        return key.equals("caps") || key.equals("type") || key.equals("prov_name");
-    }
+    
 
     /** Joins the lines of a list that was wrapped. */
     private String wholeList(String start, Iterator<String> lines) {

@@ -1,4 +1,7 @@
 package org.collsim.transport.provider;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.collsim.transport.provider.Hint.HintKind;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,36 +12,25 @@ import org.collsim.transport.provider.Listing.Entry;
 /**
  * The provider hint: layers separated by {@code ;}, of which the last ones may be exclusions.
  *
- * @param value the hint as written
  * @param wanted layers that an entry must have
  * @param excluded layers that it must not have
  */
-record ProviderName(String value, List<String> wanted, List<String> excluded) implements Hint {
+record ProviderName(List<String> wanted, List<String> excluded) {
     private static final String UTILITY_PREFIX = "ofi_";
 
-    static ProviderName parse(String hint) {
-        List<String> wanted = layers(hint.strip());
+    static Hint hint(String value) { List<String> wanted = new ArrayList<>(layers(value));
         List<String> excluded = new ArrayList<>();
         while (!wanted.isEmpty() && wanted.get(wanted.size() - 1).startsWith("^")) {
             excluded.add(wanted.remove(wanted.size() - 1).substring(1));
         }
-        return new ProviderName(hint.strip(), List.copyOf(wanted), List.copyOf(excluded));
+        return new Hint(HintKind.PROVIDER, value, Set.of(), new ProviderName(wanted, excluded)::objection);
     }
 
-    private static List<String> layers(String name) {
-        List<String> layers =
-                new ArrayList<>(List.of(name.toLowerCase(Locale.ROOT).split(";", -1)));
-        layers.removeIf(String::isEmpty);
-        return layers;
-    }
+    private static List<String> layers(String name) { return List.of(StringUtils.split(name.toLowerCase(Locale.ROOT), ';')); }
 
-    @Override
-    public HintKind kind() {
-        return HintKind.PROVIDER;
-    }
+    
 
-    @Override
-    public Optional<String> objection(Entry entry, Hints all) {
+    private Optional<String> objection(Entry entry, Hints all) {
         List<String> layers = layers(entry.provider());
         for (String layer : excluded) {
             if (layers.contains(layer)) {
