@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.Random;
 import java.util.Set;
 import org.collsim.io.InputException;
 import org.collsim.io.ProgressListener;
@@ -159,7 +158,11 @@ public final class Calibrator {
         int choices = 0;
         for (List<Residual> cell : cells) {
             Residual chosen = Collections.min(cell, Comparator.comparingDouble(Residual::predictedMicros));
-            double best = cell.stream().mapToDouble(each -> each.observation().micros()).min().orElseThrow(); logSum += Math.log(chosen.observation().micros() / best);
+            double best = cell.stream()
+                    .mapToDouble(each -> each.observation().micros())
+                    .min()
+                    .orElseThrow();
+            logSum += Math.log(chosen.observation().micros() / best);
             choices += cell.size() > 1 ? 1 : 0;
         }
         return new Accuracy(cells.size(), median(errors), Math.exp(logSum / Math.max(1, choices)));

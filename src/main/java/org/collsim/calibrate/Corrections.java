@@ -1,5 +1,4 @@
 package org.collsim.calibrate;
-import org.collsim.calibrate.Predictor.Run;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -9,6 +8,7 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.collsim.calibrate.Predictor.Run;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.Machine.Correction;

@@ -1,10 +1,10 @@
 package org.collsim.calibrate;
-import org.collsim.calibrate.Predictor.Run;
 
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
+import org.collsim.calibrate.Predictor.Run;
 import org.collsim.mpi.Call;
 import org.collsim.select.Selection;
 import org.collsim.timings.TimedCell;
@@ -24,8 +24,7 @@ public record Observation(TimedCell cell, Run run, double micros) {
             cell.times().forEach((candidate, times) -> {
                 TimedChoice ran = candidate.isDefault() ? picked(model, cell, call) : candidate;
                 if (!ran.isDefault()) {
-                    observations.add(
-                            new Observation(cell, new Run(call, ran, cell.metric()), times.medianMicros()));
+                    observations.add(new Observation(cell, new Run(call, ran, cell.metric()), times.medianMicros()));
                 }
             });
         }

@@ -1,5 +1,4 @@
 package org.collsim.calibrate;
-import org.collsim.calibrate.Predictor.Run;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import org.collsim.calibrate.Predictor.Run;
 import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
 import org.collsim.sim.engine.Batch;

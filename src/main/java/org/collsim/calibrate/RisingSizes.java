@@ -1,7 +1,7 @@
 package org.collsim.calibrate;
-import org.collsim.calibrate.Predictor.Run;
 
 import java.util.List;
+import org.collsim.calibrate.Predictor.Run;
 
 /**
  * One algorithm's costly runs on one job, by ascending size. Between changes of protocol their time is nearly a straight

@@ -1,5 +1,4 @@
 package org.collsim.calibrate;
-import org.collsim.calibrate.Predictor.Run;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import org.collsim.calibrate.Predictor.Run;
 import org.collsim.sim.Execution;
 import org.collsim.sim.engine.Simulator;
 import org.collsim.sim.machine.Machine;
@@ -46,10 +46,16 @@ final class Sample {
         }
     }
 
-    static <T> List<T> thinned(List<T> all) { return drawn(all, MAX_SIZE); }
+    static <T> List<T> thinned(List<T> all) {
+        return drawn(all, MAX_SIZE);
+    }
 
-/** At most so many at random, the same on every run. */
-static <T> List<T> drawn(List<T> all, int most) { List<T> shuffled = new ArrayList<>(all); Collections.shuffle(shuffled, new Random(0)); return shuffled.subList(0, Math.min(most, all.size())); }
+    /** At most so many at random, the same on every run. */
+    static <T> List<T> drawn(List<T> all, int most) {
+        List<T> shuffled = new ArrayList<>(all);
+        Collections.shuffle(shuffled, new Random(0));
+        return shuffled.subList(0, Math.min(most, all.size()));
+    }
 
     /** Leaves out the runs that fail, or that would use up the share. Returns the work of those that it takes. */
     private long take(List<List<Observation>> cells, long share, int most) {

@@ -1,10 +1,10 @@
 package org.collsim.datatype;
-import org.collsim.datatype.Datatype.Resizing;
 
 import static java.lang.Math.addExact;
 import static java.lang.Math.multiplyExact;
 
 import java.util.List;
+import org.collsim.datatype.Datatype.Resizing;
 
 /** MPI's type constructors, with Open MPI's treatment of empty types. */
 final class Constructors {
@@ -20,9 +20,7 @@ final class Constructors {
     private Constructors() {}
 
     static TypeLayout contiguous(long count, TypeLayout item) {
-        return item.isEmpty()
-                ? TypeLayout.EMPTY
-                : item.repeated(count, item.extentBytes());
+        return item.isEmpty() ? TypeLayout.EMPTY : item.repeated(count, item.extentBytes());
     }
 
     static TypeLayout hvector(long count, long blockLength, long strideBytes, TypeLayout item) {
@@ -32,9 +30,7 @@ final class Constructors {
         if (strideBytes == multiplyExact(blockLength, item.extentBytes())) {
             return item.repeated(multiplyExact(count, blockLength), item.extentBytes());
         }
-        TypeLayout block = blockLength == 1
-                ? item
-                : item.repeated(blockLength, item.extentBytes());
+        TypeLayout block = blockLength == 1 ? item : item.repeated(blockLength, item.extentBytes());
         return block.repeated(count, strideBytes == DEFAULT_STRIDE_MARKER ? block.extentBytes() : strideBytes);
     }
 

@@ -1,11 +1,11 @@
 package org.collsim.datatype;
-import org.collsim.datatype.TypeLayout.ByteSpan;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.collsim.datatype.TypeLayout.ByteSpan;
 
 /**
  * How a type's bytes move between memory and the packed stream. Whole items are moved column by column (one run of many

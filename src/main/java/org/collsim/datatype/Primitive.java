@@ -1,8 +1,7 @@
 package org.collsim.datatype;
-import org.collsim.io.text.Words;
 
-import java.util.Locale;
 import java.util.Optional;
+import org.collsim.io.text.Words;
 
 /** A predefined type on x86-64 Linux, where alignment equals size. */
 public enum Primitive {

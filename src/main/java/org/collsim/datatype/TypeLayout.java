@@ -1,5 +1,4 @@
 package org.collsim.datatype;
-import org.collsim.datatype.Datatype.Resizing;
 
 import static java.lang.Math.addExact;
 import static java.lang.Math.multiplyExact;
@@ -7,6 +6,7 @@ import static java.lang.Math.subtractExact;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.collsim.datatype.Datatype.Resizing;
 
 /**
  * A type's data and bounds. Every operation throws {@link ArithmeticException} when a size or bound overflows.
@@ -57,9 +57,11 @@ record TypeLayout(TypeMap map, ByteSpan bounds, ByteSpan trueBounds, int alignme
     }
 
     /** So many copies, the first at displacement 0. */
-TypeLayout repeated(long count, long strideBytes) { return new Builder().add(count, this, 0, strideBytes).build(); }
+    TypeLayout repeated(long count, long strideBytes) {
+        return new Builder().add(count, this, 0, strideBytes).build();
+    }
 
-boolean isEmpty() {
+    boolean isEmpty() {
         return map.sizeBytes() == 0;
     }
 

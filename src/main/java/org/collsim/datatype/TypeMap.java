@@ -1,10 +1,9 @@
 package org.collsim.datatype;
-import org.collsim.datatype.CopyPlan.CopyRun;
-import org.collsim.datatype.CopyPlan.PlacedCopy;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.collsim.datatype.CopyPlan.CopyRun;
+import org.collsim.datatype.CopyPlan.PlacedCopy;
 import org.collsim.datatype.TypedMessage.Field;
 
 /** The primitives of a type in packing order, as a tree that grows with the expression and not with its counts. */
@@ -116,7 +115,9 @@ sealed interface TypeMap {
 
         @Override
         public PlacedCopy plan() {
-            return CopyPlan.join(parts.stream().map(part -> part.map().plan().shifted(part.displacementBytes())).toList());
+            return CopyPlan.join(parts.stream()
+                    .map(part -> part.map().plan().shifted(part.displacementBytes()))
+                    .toList());
         }
     }
 }

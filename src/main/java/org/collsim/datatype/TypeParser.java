@@ -1,5 +1,4 @@
 package org.collsim.datatype;
-import org.collsim.datatype.Datatype.Resizing;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.collsim.datatype.Constructors.Dimension;
 import org.collsim.datatype.Constructors.TypeBlock;
+import org.collsim.datatype.Datatype.Resizing;
 import org.collsim.io.files.InputFiles;
 
 /** The grammar of type expressions. */
@@ -63,7 +63,11 @@ final class TypeParser {
             case "indexed_block" -> indexedBlock(false);
             case "hindexed_block" -> indexedBlock(true);
             case "struct" -> struct();
-            case "resized" -> { long lbBytes = in.expect('(').number("the lower bound"); long extentBytes = in.expect(',').number("the extent"); yield lastArgument().resized(lbBytes, extentBytes, resizing); }
+            case "resized" -> {
+                long lbBytes = in.expect('(').number("the lower bound");
+                long extentBytes = in.expect(',').number("the extent");
+                yield lastArgument().resized(lbBytes, extentBytes, resizing);
+            }
             case "subarray" -> subarray();
             default ->
                 throw in.error(
@@ -73,8 +77,6 @@ final class TypeParser {
                                 + " struct, resized or subarray");
         };
     }
-
-    
 
     private TypeLayout vector(boolean inBytes) {
         long count = in.expect('(').count("the count");
@@ -90,11 +92,21 @@ final class TypeParser {
         return Constructors.hvector(count, blockLength, strideBytes, item);
     }
 
-    private TypeLayout indexed(boolean inBytes) { List<TypeBlock> blocks = in.expect('(').list(() -> new TypeBlock(in.count("a block length"), in.expect('@').number("a displacement")));
-TypeLayout item = lastArgument(); return item.isEmpty() ? TypeLayout.EMPTY : Constructors.indexed(blocks, inBytes, item); }
+    private TypeLayout indexed(boolean inBytes) {
+        List<TypeBlock> blocks = in.expect('(')
+                .list(() ->
+                        new TypeBlock(in.count("a block length"), in.expect('@').number("a displacement")));
+        TypeLayout item = lastArgument();
+        return item.isEmpty() ? TypeLayout.EMPTY : Constructors.indexed(blocks, inBytes, item);
+    }
 
-    private TypeLayout indexedBlock(boolean inBytes) { long blockLength = in.expect('(').count("the block length");
-return Constructors.indexed(in.expect(',').list(() -> new TypeBlock(blockLength, in.number("a displacement"))), inBytes, lastArgument()); }
+    private TypeLayout indexedBlock(boolean inBytes) {
+        long blockLength = in.expect('(').count("the block length");
+        return Constructors.indexed(
+                in.expect(',').list(() -> new TypeBlock(blockLength, in.number("a displacement"))),
+                inBytes,
+                lastArgument());
+    }
 
     private TypeLayout struct() {
         TypeLayout.Builder builder = new TypeLayout.Builder();
@@ -108,11 +120,11 @@ return Constructors.indexed(in.expect(',').list(() -> new TypeBlock(blockLength,
         return builder.build();
     }
 
-    
-
     private TypeLayout subarray() {
         int start = in.expect('(').position();
-        List<Long> sizes = in.list(() -> in.count("a size")); List<Long> subsizes = in.expect(',').list(() -> in.count("a subsize")); List<Long> starts = in.expect(',').list(() -> in.count("a start"));
+        List<Long> sizes = in.list(() -> in.count("a size"));
+        List<Long> subsizes = in.expect(',').list(() -> in.count("a subsize"));
+        List<Long> starts = in.expect(',').list(() -> in.count("a start"));
         if (sizes.isEmpty() || subsizes.size() != sizes.size() || starts.size() != sizes.size()) {
             throw in.error(start, "sizes, subsizes and starts need one number each for every dimension");
         }
@@ -133,8 +145,6 @@ return Constructors.indexed(in.expect(',').list(() -> new TypeBlock(blockLength,
         }
         return Constructors.subarray(dimensions, lastArgument(), resizing);
     }
-
-    
 
     private TypeLayout lastArgument() {
         in.expect(',');

@@ -1,9 +1,9 @@
 package org.collsim.datatype;
+
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
-
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.collsim.io.InputException;
 
 /** The tokens of a type expression. White space between them and letter case do not matter. */
@@ -46,10 +46,6 @@ final class TypeScanner {
             throw error(next, "expected the end of the type");
         }
     }
-
-    
-
-    
 
     /** A name in lower case, without any {@code MPI_} in front. */
     String name(String what) {
@@ -98,8 +94,17 @@ final class TypeScanner {
         return new InputException("datatype, column " + (position + 1) + ", " + place + ": " + problem);
     }
 
-/** Items in brackets, with commas between them. */
-<T> List<T> list(Supplier<T> item) { List<T> items = new ArrayList<>();
-if (!expect('[').accept(']')) { do { items.add(item.get()); } while (accept(','));
-if (!accept(']')) { throw error(next, "expected ',' or ']'"); } } return items; }
+    /** Items in brackets, with commas between them. */
+    <T> List<T> list(Supplier<T> item) {
+        List<T> items = new ArrayList<>();
+        if (!expect('[').accept(']')) {
+            do {
+                items.add(item.get());
+            } while (accept(','));
+            if (!accept(']')) {
+                throw error(next, "expected ',' or ']'");
+            }
+        }
+        return items;
+    }
 }

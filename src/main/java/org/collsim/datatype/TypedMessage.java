@@ -1,13 +1,13 @@
 package org.collsim.datatype;
-import org.collsim.datatype.TypeLayout.ByteSpan;
-import org.collsim.datatype.CopyPlan.CopyRun;
-import org.collsim.datatype.CopyPlan.PlacedCopy;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.zip.CRC32;
+import org.collsim.datatype.CopyPlan.CopyRun;
+import org.collsim.datatype.CopyPlan.PlacedCopy;
+import org.collsim.datatype.TypeLayout.ByteSpan;
 import org.collsim.io.InputException;
 
 /**

@@ -74,7 +74,9 @@ public record HanParameters(Parameters parameters) {
     public HanAlgorithm usual(Collective collective) {
         Release release = parameters.release();
         List<HanAlgorithm> known = HanAlgorithm.of(release, collective);
-        boolean simple = parameters.flag(simpleName(collective), collective == Collective.GATHER && release.has(HanTrait.GATHERS_SIMPLY)); return simple && known.contains(HanAlgorithm.SIMPLE) ? HanAlgorithm.SIMPLE : known.get(0);
+        boolean simple = parameters.flag(
+                simpleName(collective), collective == Collective.GATHER && release.has(HanTrait.GATHERS_SIMPLY));
+        return simple && known.contains(HanAlgorithm.SIMPLE) ? HanAlgorithm.SIMPLE : known.get(0);
     }
 
     /** An algorithm with the parameters that it reads. */

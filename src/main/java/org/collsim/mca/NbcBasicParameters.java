@@ -59,7 +59,9 @@ public record NbcBasicParameters(Parameters parameters) {
     }
 
     /** Whether ibcast ignores the message's size, as it does by default. */
-public boolean skipsDatatypeDecision() { return parameters.flag(SKIP_DT_DECISION, true); }
+    public boolean skipsDatatypeDecision() {
+        return parameters.flag(SKIP_DT_DECISION, true);
+    }
 
     public int knomialRadix() {
         return parameters.integer(KNOMIAL_RADIX, 4);

@@ -1,5 +1,4 @@
 package org.collsim.mca;
-import org.collsim.mca.Setting.Source;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,6 +13,7 @@ import java.util.stream.Collectors;
 import org.collsim.catalogue.HanChoice.HanAlgorithm;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.io.text.Words;
+import org.collsim.mca.Setting.Source;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.Versions;
@@ -91,7 +91,9 @@ public final class ParameterNames {
         }
         List<String> algorithms = HanAlgorithm.enumerators(release, collective);
         if (release.has(HanTrait.NAMES_ALGORITHMS) && algorithms.size() > 1) {
-            String name = HanParameters.PREFIX + "use_" + collective + "_algorithm"; add(name); enumerators.put(name, algorithms);
+            String name = HanParameters.PREFIX + "use_" + collective + "_algorithm";
+            add(name);
+            enumerators.put(name, algorithms);
         }
         if (!collective.matches("allgatherv|barrier|alltoallv?")) {
             String kind = release.has(HanTrait.NAMES_ALGORITHMS) ? "$" : "";

@@ -1,11 +1,11 @@
 package org.collsim.mca;
-import org.collsim.mca.Setting.Source;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.collsim.mca.Setting.Source;
 import org.collsim.mca.syntax.ValueSyntax;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
@@ -119,10 +119,17 @@ public final class Parameters {
     }
 
     /** A boolean parameter that is off by default. */
-public boolean flag(String name) { return flag(name, false); }
+    public boolean flag(String name) {
+        return flag(name, false);
+    }
 
-/** A boolean parameter; a rejected value leaves the default. */
-boolean flag(String name, boolean defaultValue) { Setting setting = winners.get(name); return setting == null ? defaultValue : ValueSyntax.flag(release, setting.value()).orElse(defaultValue ? 1 : 0) != 0; }
+    /** A boolean parameter; a rejected value leaves the default. */
+    boolean flag(String name, boolean defaultValue) {
+        Setting setting = winners.get(name);
+        return setting == null
+                ? defaultValue
+                : ValueSyntax.flag(release, setting.value()).orElse(defaultValue ? 1 : 0) != 0;
+    }
 
     private boolean beats(Setting later, Setting earlier) {
         if (later.source() == Source.TUNE_FILE && earlier.source() == Source.TUNE_FILE) {

@@ -28,7 +28,8 @@ record Allocation(int slots, int nodes, int slotsPerNode) {
             return equal(Math.max(1, Placement.number(equal.group(2))), Placement.number(equal.group(1)));
         }
         return new Allocation(
-                Math.max(0, Placement.number(environment.apply("SLURM_NTASKS"))), Math.max(0, Placement.number(environment.apply("SLURM_JOB_NUM_NODES"))),
+                Math.max(0, Placement.number(environment.apply("SLURM_NTASKS"))),
+                Math.max(0, Placement.number(environment.apply("SLURM_JOB_NUM_NODES"))),
                 0);
     }
 

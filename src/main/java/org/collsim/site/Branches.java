@@ -27,10 +27,8 @@ final class Branches {
         this.reader = reader;
     }
 
-    
-
     /** @param both the reading with just those answers */
-List<Launch> explore(Map<Question, Boolean> answers, JobScript both) {
+    List<Launch> explore(Map<Question, Boolean> answers, JobScript both) {
         List<Launch> launches = new ArrayList<>(both.launches);
         for (Question question : both.shell.openQuestions()) {
             readings += 2;
@@ -59,10 +57,9 @@ List<Launch> explore(Map<Question, Boolean> answers, JobScript both) {
                         .toList();
             }
             // The condition only decides which launches are reached. One that just ends the job early is no branch.
-            boolean guards =
-                    (yes.launches.containsAll(no.launches) || no.launches.containsAll(yes.launches))
-                            && (yes.shell.exitLine() != no.shell.exitLine()
-                                    || CHORE.matcher(question.text()).matches());
+            boolean guards = (yes.launches.containsAll(no.launches) || no.launches.containsAll(yes.launches))
+                    && (yes.shell.exitLine() != no.shell.exitLine()
+                            || CHORE.matcher(question.text()).matches());
             for (int i = 0; i < launches.size() && !guards; i++) {
                 Launch launch = both.launches.get(i);
                 if (!yes.launches.contains(launch) || !no.launches.contains(launch)) {

@@ -1,5 +1,4 @@
 package org.collsim.site;
-import org.collsim.mca.Setting.Source;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,6 +21,7 @@ import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
+import org.collsim.mca.Setting.Source;
 import org.collsim.mca.source.Caveat;
 import org.collsim.mca.source.Caveat.CaveatKind;
 import org.collsim.mca.source.ParameterSources;
@@ -67,9 +67,9 @@ final class JobScript implements Shell.ShellHost {
     private @Nullable Map<String, Map<String, ShellVariable>> onRanks;
 
     List<Launch> launches = List.of();
-    
-/** How often it launched, repeats included. */
-int starts;
+
+    /** How often it launched, repeats included. */
+    int starts;
 
     private JobScript(
             Map<String, String> scripts, Map<String, String> environment, String home, Map<Question, Boolean> answers) {
@@ -90,13 +90,16 @@ int starts;
         return Dialects.isModule(text) || launches(text) || (ofShell && !hasLine(text, OF_A_PARAMETER_FILE));
     }
 
-    private static boolean launches(String text) { return text.lines().map(String::strip).anyMatch(line -> !line.matches("(#|//|-- |whatis|puts|module-).*|[A-Z_]+=/.*|\\w+ +=.*") && LaunchLine.isMentionedIn(line)); }
-
-private static boolean hasLine(String text, Pattern pattern) {
-        return text.lines().anyMatch(line -> pattern.matcher(line.strip()).matches());
+    private static boolean launches(String text) {
+        return text.lines()
+                .map(String::strip)
+                .anyMatch(line -> !line.matches("(#|//|-- |whatis|puts|module-).*|[A-Z_]+=/.*|\\w+ +=.*")
+                        && LaunchLine.isMentionedIn(line));
     }
 
-    
+    private static boolean hasLine(String text, Pattern pattern) {
+        return text.lines().anyMatch(line -> pattern.matcher(line.strip()).matches());
+    }
 
     /**
      * The different launches, in order. Scripts that launch nothing set the environment of the others, or else stand for one
@@ -146,14 +149,6 @@ private static boolean hasLine(String text, Pattern pattern) {
                 .toList();
         return this;
     }
-
-    
-
-    
-
-    
-
-    
 
     /** A file in another language was read as sh, and its condition is quoted as its author wrote it. */
     Question asWritten(Question question) {
@@ -214,9 +209,7 @@ private static boolean hasLine(String text, Pattern pattern) {
             return true;
         }
         Optional<LaunchLine> line = LaunchLine.of(
-                shell.file(),
-                words,
-                name -> shell.variables().containsKey(name) ? shell.value(name) : "");
+                shell.file(), words, name -> shell.variables().containsKey(name) ? shell.value(name) : "");
         if (line.isEmpty() && onRanks != null) {
             onRanks.put(words.get(0).text(), Map.copyOf(shell.variables()));
         } else if (line.isPresent()
@@ -285,6 +278,7 @@ private static boolean hasLine(String text, Pattern pattern) {
         }
         return new ProgramSettings(program.options(), program.globalOptions(), program.exports(), changed);
     }
+
     private void add(String place, LaunchLine line, List<ProgramSettings> programs) {
         List<Caveat> own = new ArrayList<>(line.caveats);
         List<Setting> settings = environment(line, own);
@@ -298,9 +292,8 @@ private static boolean hasLine(String text, Pattern pattern) {
         settings.replaceAll(located);
         programs.forEach(each -> List.of(each.options(), each.globalOptions(), each.exports(), each.ofWrapper())
                 .forEach(list -> list.replaceAll(located)));
-        
-        Optional<String> version = Stream.of(
-                        line.launcher, shell.value(MODULE), shell.value("PATH"))
+
+        Optional<String> version = Stream.of(line.launcher, shell.value(MODULE), shell.value("PATH"))
                 .flatMap(name -> ReleaseClues.versionIn(name).stream())
                 .findFirst();
         starts++;
@@ -308,7 +301,8 @@ private static boolean hasLine(String text, Pattern pattern) {
             found.add(new Launch(
                     place,
                     new ParameterSources(List.of(), tuneFiles(tuneLists, own), programs, settings, home),
-                    line.placement.ranks(), line.placement.layout(),
+                    line.placement.ranks(),
+                    line.placement.layout(),
                     version,
                     own,
                     written,
@@ -330,11 +324,7 @@ private static boolean hasLine(String text, Pattern pattern) {
             }
             String parameter = prefixed ? name.substring(Parameters.ENVIRONMENT_PREFIX.length()) : name;
             Setting setting = new Setting(
-                    parameter,
-                    value,
-                    Source.ENVIRONMENT,
-                    variable.line() == 0 ? "" : variable.file(),
-                    variable.line());
+                    parameter, value, Source.ENVIRONMENT, variable.line() == 0 ? "" : variable.file(), variable.line());
             String export = "write export OMPI_MCA_"
                     + parameter.toLowerCase(Locale.ROOT).replaceFirst("^(ompi_|mca_)*", "") + "=...";
             if (prefixed && (line.launcher.isEmpty() || (variable.exported() && line.inherits.test(name)))) {
@@ -343,7 +333,12 @@ private static boolean hasLine(String text, Pattern pattern) {
                 own.add(Caveat.of(
                         CaveatKind.INEFFECTIVE,
                         setting,
-                        name + " does not reach Open MPI: " + (!prefixed ? "its name does not start with OMPI_MCA_" : variable.exported() ? "srun's --export, or that of sbatch, leaves it out" : "it is not exported"),
+                        name + " does not reach Open MPI: "
+                                + (!prefixed
+                                        ? "its name does not start with OMPI_MCA_"
+                                        : variable.exported()
+                                                ? "srun's --export, or that of sbatch, leaves it out"
+                                                : "it is not exported"),
                         prefixed && variable.exported() ? "give srun --export=ALL" : export));
             }
         });

@@ -1,5 +1,4 @@
 package org.collsim.site;
-import org.collsim.mca.source.Caveat.CaveatKind;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,9 +13,9 @@ import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.Parameters;
-import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mca.source.Caveat;
+import org.collsim.mca.source.Caveat.CaveatKind;
 import org.collsim.mca.source.ParameterFile;
 import org.collsim.mca.source.ParameterSources;
 import org.collsim.mca.source.ReleaseClues;
@@ -93,7 +92,8 @@ public record Launch(
                 launch.version,
                 launch.written,
                 launch.sources.tuneFiles(),
-                launch.sources.given()
+                launch.sources
+                        .given()
                         .map(setting -> setting.name() + "=" + setting.value())
                         .toList());
         return essence.apply(this).equals(essence.apply(other));
@@ -101,10 +101,9 @@ public record Launch(
 
     /** Whether it comes from a script and is given that parameter, if only with an unknown value. */
     public boolean sets(String parameter) {
-        return !place.isEmpty() && sources.given().anyMatch(setting -> setting.name().equals(parameter));
+        return !place.isEmpty()
+                && sources.given().anyMatch(setting -> setting.name().equals(parameter));
     }
-
-    
 
     /** Its place, ranks and layout, as far as they are known. */
     public String describe() {

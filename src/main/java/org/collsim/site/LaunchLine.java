@@ -1,5 +1,4 @@
 package org.collsim.site;
-import org.collsim.mca.Setting.Source;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
+import org.collsim.mca.Setting.Source;
 import org.collsim.mca.source.Caveat;
 import org.collsim.mca.source.Caveat.CaveatKind;
 import org.collsim.site.shell.ShellWord;
@@ -36,9 +36,9 @@ public final class LaunchLine {
             Pattern.compile("opaque|app|npersocket|ppr|rankfile|rf|cpus-per-.*|nolocal|cpu-.*|slot-list|max-vm-size|f");
 
     /** Stands after a script that launches nothing. */
-static final LaunchLine NONE = new LaunchLine("", List.of(new ShellWord("", 0)), name -> "");
+    static final LaunchLine NONE = new LaunchLine("", List.of(new ShellWord("", 0)), name -> "");
 
-/** One program of the launch, with the options before it. */
+    /** One program of the launch, with the options before it. */
     record Program(
             List<Setting> options,
             List<Setting> globalOptions,
@@ -49,9 +49,11 @@ static final LaunchLine NONE = new LaunchLine("", List.of(new ShellWord("", 0)),
             this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new HashMap<>(), new ArrayList<>());
         }
 
-        boolean has(String name) { return values.containsKey(name); }
+        boolean has(String name) {
+            return values.containsKey(name);
+        }
 
-String value(String... names) {
+        String value(String... names) {
             return Stream.of(names)
                     .filter(values::containsKey)
                     .map(values::get)
@@ -162,8 +164,7 @@ String value(String... names) {
             int line = words.get(at).line();
             String[] parts = texts.get(at).replaceFirst("^--?", "").split("=", 2);
             if (parts[0].matches("g?(o|pmix|prte)?mca")) {
-                Setting setting =
-                        new Setting(text.apply(++at), text.apply(++at), Source.COMMAND_LINE, file, line);
+                Setting setting = new Setting(text.apply(++at), text.apply(++at), Source.COMMAND_LINE, file, line);
                 if (setting.name().contains("=") || at >= words.size()) {
                     caveats.add(Caveat.of(
                             CaveatKind.INEFFECTIVE,
@@ -183,9 +184,8 @@ String value(String... names) {
                 program.values.merge(
                         parts[0],
                         value,
-                        (old, later) -> program.has("opaque")
-                                ? old
-                                : parts[0].matches("H|host") ? old + "," + later : later);
+                        (old, later) ->
+                                program.has("opaque") ? old : parts[0].matches("H|host") ? old + "," + later : later);
                 if (parts[0].equals("tune")) {
                     tuneLists.add(new ShellWord(value, line));
                 } else if (parts[0].equals("x")) {
@@ -241,19 +241,17 @@ String value(String... names) {
     private Placement ofMpirun(UnaryOperator<String> environment) {
         Program first = programs.get(0);
         List<Integer> counts = programs.stream()
-                .map(program -> program.has("opaque")
-                                && program.value("np", "n", "c").isEmpty()
-                        ? -1
-                        : Placement.number(program.value("np", "n", "c")))
+                .map(program ->
+                        program.has("opaque") && program.value("np", "n", "c").isEmpty()
+                                ? -1
+                                : Placement.number(program.value("np", "n", "c")))
                 .toList();
         long ranks = counts.size() == 1
                 ? counts.get(0)
                 : counts.stream().allMatch(count -> count > 0)
                         ? counts.stream().mapToLong(count -> count).sum()
                         : -1;
-        String mapping = first.has("bynode")
-                ? "node"
-                : first.value("map-by").toLowerCase(Locale.ROOT);
+        String mapping = first.has("bynode") ? "node" : first.value("map-by").toLowerCase(Locale.ROOT);
         String ranking = first.value("rank-by").toLowerCase(Locale.ROOT);
         String word = mapping.startsWith("ppr") ? "" : mapping.replaceFirst(":.*", "");
         List<String> hosts =
@@ -300,9 +298,7 @@ String value(String... names) {
         int perNode = Placement.number(
                 mapping.startsWith("ppr") ? mapping.split(":", -1)[1] : first.value("N", "npernode", "ppn", "pernode"));
         ranks = ranks != 0 ? ranks : perNode != 0 ? (long) perNode * slots.nodes() : slots.slots();
-        boolean fits = ranks <= slots.slots()
-                && !first.has("oversubscribe")
-                && !mapping.endsWith("oversubscribe");
+        boolean fits = ranks <= slots.slots() && !first.has("oversubscribe") && !mapping.endsWith("oversubscribe");
         int each = perNode != 0
                 ? (word.equals("node") ? 0 : Math.max(0, perNode))
                 : slots.nodes() == 1 && ranks > 0

@@ -1,5 +1,4 @@
 package org.collsim.site;
-import org.collsim.mca.Setting.Source;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +13,7 @@ import org.collsim.io.files.InputFiles;
 import org.collsim.io.text.Words;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
+import org.collsim.mca.Setting.Source;
 import org.collsim.mca.source.ParameterFile;
 import org.collsim.mca.source.ParameterSources;
 import org.collsim.mca.source.TuneFile;
@@ -22,8 +22,6 @@ import org.collsim.mpi.Layout;
 /** Puts together what people have of a job. */
 public final class Launches {
     private Launches() {}
-
-    
 
     /**
      * Each different launch, in order; there is at least one.
@@ -34,7 +32,7 @@ public final class Launches {
      * @param mca names and values in turn, which beat a script's
      * @param home the user's folder
      * @param command one such as {@code srun ./app} that follows the files, and is read and not run
- */
+     */
     public static List<Launch> read(
             Optional<Install> install,
             List<Path> files,
@@ -104,8 +102,7 @@ public final class Launches {
     private static List<Setting> options(List<String> mca) {
         Map<String, Setting> given = new LinkedHashMap<>();
         for (int i = 0; i < mca.size(); i += 2) {
-            Setting earlier =
-                    given.put(mca.get(i), Setting.of(mca.get(i), mca.get(i + 1), Source.COMMAND_LINE));
+            Setting earlier = given.put(mca.get(i), Setting.of(mca.get(i), mca.get(i + 1), Source.COMMAND_LINE));
             if (earlier != null && !earlier.value().equals(mca.get(i + 1))) {
                 throw new InputException("--mca " + mca.get(i) + " is given twice, which mpirun refuses too");
             }

@@ -128,7 +128,8 @@ final class SlurmOptions {
                 ranks,
                 Math.max(0, used),
                 each,
-                distribution.startsWith("cyclic"), distribution.startsWith("cyclic") ? "node" : "");
+                distribution.startsWith("cyclic"),
+                distribution.startsWith("cyclic") ? "node" : "");
     }
 
     /** The ranks on each node, if the counts leave no choice. A count for each node is only a maximum. */

@@ -36,10 +36,21 @@ final class Btls {
 
     private Btls(Parameters parameters) {
         this.parameters = parameters;
-        release = parameters.release(); if (release.has(FIRST_GENERATION_BTLS)) { addFirstGeneration(); } else { addCurrent(); }
-add("tcp", 100, ANY_OTHER, 64 * KIB, 64 * KIB, 128 * KIB); if (release.has(HAS_BTL_OPENIB)) { add("openib", DEFAULT, ANY_OTHER, 12 * KIB, 12 * KIB, 64 * KIB); } }
+        release = parameters.release();
+        if (release.has(FIRST_GENERATION_BTLS)) {
+            addFirstGeneration();
+        } else {
+            addCurrent();
+        }
+        add("tcp", 100, ANY_OTHER, 64 * KIB, 64 * KIB, 128 * KIB);
+        if (release.has(HAS_BTL_OPENIB)) {
+            add("openib", DEFAULT, ANY_OTHER, 12 * KIB, 12 * KIB, 64 * KIB);
+        }
+    }
 
-    static List<Btl> of(Parameters parameters) { return List.copyOf(new Btls(parameters).all); }
+    static List<Btl> of(Parameters parameters) {
+        return List.copyOf(new Btls(parameters).all);
+    }
 
     /** The component that a name in a list stands for. */
     static String canonical(Release release, String name) {

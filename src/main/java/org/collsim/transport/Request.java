@@ -40,7 +40,10 @@ record Request(String framework, String value, ComponentList list) {
 
     InitFailure notFound(String name, Release release, List<String> known) {
         boolean inSource = known.contains(name);
-        String remedy = name.equals(name.strip()) ? "take it out of the list" + (inSource ? "" : Words.suggestion(name, known)) : "take the spaces out of the list"; String lacking = inSource ? "this build" : "Open MPI " + release;
+        String remedy = name.equals(name.strip())
+                ? "take it out of the list" + (inSource ? "" : Words.suggestion(name, known))
+                : "take the spaces out of the list";
+        String lacking = inSource ? "this build" : "Open MPI " + release;
         return new InitFailure(
                 InitCause.NOT_FOUND,
                 framework,

@@ -1,9 +1,8 @@
 package org.collsim.transport;
-import java.util.Comparator;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import org.collsim.transport.Btl.Limits;
 
 /**
@@ -25,9 +24,13 @@ public record Route(Peer peer, List<Btl> carriers, List<Loser> losers) {
     }
 
     /** The limits of the carrier with the smallest eager limit; empty without a carrier, or if a device sets them. */
-public Optional<Limits> limits() { return carriers.stream().allMatch(btl -> btl.limits().isPresent()) ? carriers.stream().flatMap(btl -> btl.limits().stream()).min(Comparator.comparingLong(Limits::eagerLimitBytes)) : Optional.empty(); }
-
-    
+    public Optional<Limits> limits() {
+        return carriers.stream().allMatch(btl -> btl.limits().isPresent())
+                ? carriers.stream()
+                        .flatMap(btl -> btl.limits().stream())
+                        .min(Comparator.comparingLong(Limits::eagerLimitBytes))
+                : Optional.empty();
+    }
 
     /** Where the receiver of a message is. */
     public enum Peer {

@@ -1,10 +1,10 @@
 package org.collsim.transport;
-import java.util.stream.Collectors;
 
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.collsim.release.Release;
 
 /**

@@ -6,7 +6,6 @@ import static org.collsim.release.trait.TransportTrait.SM_REMOVED;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -108,7 +107,12 @@ public final class Transports {
     }
 
     /** The largest message sent without waiting for its receive; empty if no transport with known limits carries it. */
-public OptionalLong eagerPayloadBytes(Peer peer) { return route(peer).flatMap(Route::limits).stream().mapToLong(Limits::eagerPayloadBytes).filter(bytes -> bytes >= 0).findAny(); }
+    public OptionalLong eagerPayloadBytes(Peer peer) {
+        return route(peer).flatMap(Route::limits).stream()
+                .mapToLong(Limits::eagerPayloadBytes)
+                .filter(bytes -> bytes >= 0)
+                .findAny();
+    }
 
     /** A transport of this release by name, chosen or not; throws {@link InputException} if there is none. */
     public Btl btl(String name) {
@@ -166,7 +170,15 @@ public OptionalLong eagerPayloadBytes(Peer peer) { return route(peer).flatMap(Ro
         long highest = running.stream().mapToLong(Btl::exclusivity).max().orElse(0);
         List<Btl> carriers =
                 running.stream().filter(btl -> btl.exclusivity() == highest).toList();
-        return new Route(peer, carriers, candidates.stream().filter(btl -> !carriers.contains(btl)).map(btl -> new Route.Loser(btl.name(), whyOff(btl).orElse("has exclusivity " + btl.exclusivity() + ", below " + highest))).toList());
+        return new Route(
+                peer,
+                carriers,
+                candidates.stream()
+                        .filter(btl -> !carriers.contains(btl))
+                        .map(btl -> new Route.Loser(
+                                btl.name(),
+                                whyOff(btl).orElse("has exclusivity " + btl.exclusivity() + ", below " + highest)))
+                        .toList());
     }
 
     /** Why a built transport does not start. */

@@ -60,8 +60,8 @@ class GeneratedScriptsTest {
             String script = "#!/bin/bash\na=1 b=2 csv=1,5 list=(3 4); declare -A map=([k]=2); f() { :; }\n"
                     + fill("@S\n".repeat(1 + random.nextInt(5)) + "@L\n", 0);
             Path job = prepare(folder, script);
-            List<Launch> launches =
-                    Launches.read(Optional.empty(), List.of(job), List.of(), Map.of(), List.of(), "/nonexistent", List.of());
+            List<Launch> launches = Launches.read(
+                    Optional.empty(), List.of(job), List.of(), Map.of(), List.of(), "/nonexistent", List.of());
             Set<String> real = run(job);
             boolean open = launches.stream().anyMatch(GeneratedScriptsTest::cannotTell);
             answered += open ? 0 : 1;

@@ -44,7 +44,8 @@ class PlacementTest {
             Path job = Files.writeString(
                     folder.resolve("job.sh"),
                     "#!/bin/sh\n" + (fields[0].equals("-") ? "" : "#SBATCH " + fields[0] + "\n") + fields[1] + "\n");
-            Launch launch = Launches.read(Optional.empty(), List.of(job), List.of(), Map.of(), List.of(), "/", List.of())
+            Launch launch = Launches.read(
+                            Optional.empty(), List.of(job), List.of(), Map.of(), List.of(), "/", List.of())
                     .get(0);
             int ranks = fields[2].length();
             started++;

@@ -1,15 +1,15 @@
 package org.collsim.mca.source;
-import org.collsim.mca.source.Caveat.CaveatKind;
-import org.collsim.mca.Setting.Source;
-import org.apache.commons.lang3.ObjectUtils;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.ObjectUtils;
 import org.collsim.io.InputException;
 import org.collsim.mca.Setting;
+import org.collsim.mca.Setting.Source;
+import org.collsim.mca.source.Caveat.CaveatKind;
 
 /** Reads {@code name = value} and {@code --mca name value} lines, and lists of variables, as {@code env} prints them. */
 final class AssignmentReader {

@@ -1,6 +1,4 @@
 package org.collsim.mca.source;
-import java.util.stream.Stream;
-import org.collsim.mca.Setting.Source;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +9,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.collsim.mca.Setting;
+import org.collsim.mca.Setting.Source;
 
 /** Reads pasted output of {@code mpi_show_mca_params} and {@code ompi_info}, also when a mail wrapped or quoted it. */
 final class DumpReader {
@@ -113,6 +113,12 @@ final class DumpReader {
             }
         }
         // mpi_show_mca_params names no version, but from 5.0 the shared-memory transport shows its own.
-        List<String> parts = Stream.of("major", "minor", "release").flatMap(part -> settings.stream().filter(setting -> setting.name().equals("btl_vader_" + part + "_version")).limit(1)).map(Setting::value).toList(); return parts.size() == 3 ? Optional.of(String.join(".", parts)) : Optional.empty();
+        List<String> parts = Stream.of("major", "minor", "release")
+                .flatMap(part -> settings.stream()
+                        .filter(setting -> setting.name().equals("btl_vader_" + part + "_version"))
+                        .limit(1))
+                .map(Setting::value)
+                .toList();
+        return parts.size() == 3 ? Optional.of(String.join(".", parts)) : Optional.empty();
     }
 }

@@ -1,11 +1,11 @@
 package org.collsim.mca.source;
-import org.collsim.mca.Setting.Source;
 
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.io.files.InputFiles;
 import org.collsim.mca.Setting;
+import org.collsim.mca.Setting.Source;
 
 /**
  * The settings in a parameter file, a module's environment or a pasted dump.
@@ -35,8 +35,8 @@ public record ParameterFile(
                         AssignmentReader.read(name, text, source, name.matches(".*mca-params(-override)?\\.conf")));
     }
 
-    
-
-/** Empty unless the text is output of {@code ompi_info} or {@code mpi_show_mca_params}. */
-public static Optional<ParameterFile> dump(String name, String text) { return DumpReader.read(name, text); }
+    /** Empty unless the text is output of {@code ompi_info} or {@code mpi_show_mca_params}. */
+    public static Optional<ParameterFile> dump(String name, String text) {
+        return DumpReader.read(name, text);
+    }
 }

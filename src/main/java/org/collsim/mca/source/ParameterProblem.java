@@ -65,7 +65,7 @@ public record ParameterProblem(ProblemKind kind, Setting setting, String message
     private static Optional<ParameterProblem> misread(Release release, ParameterNames known, Setting setting) {
         String name = setting.name();
         String value = setting.value();
-        
+
         boolean plainIntegers = release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS);
         List<String> names = known.enumerators(name);
         if (known.kind(name) == ParameterNames.ValueKind.TEXT) {
@@ -103,8 +103,7 @@ public record ParameterProblem(ProblemKind kind, Setting setting, String message
                     "write an id from 0 to " + (modules.size() - 1) + ", for " + Words.list(modules, "or"));
         }
         if (ValueSyntax.integer(release, value).isEmpty()) {
-            return problemIf(
-                    true, setting, " does not fit 32 bits, so the default stays", "write a smaller number");
+            return problemIf(true, setting, " does not fit 32 bits, so the default stays", "write a smaller number");
         }
         String clear =
                 "(?i)[-+]?(0x[0-9a-f]+|[1-9]\\d*|0+[0-7]?)" + (plainIntegers ? "" : "([kmg]i?b?)?") + "(\\s+#.*)?";
@@ -115,9 +114,14 @@ public record ParameterProblem(ProblemKind kind, Setting setting, String message
                 "write a whole decimal number, with no quotes");
     }
 
-    private static Optional<ParameterProblem> problemIf(boolean holds, Setting setting, String consequence, String remedy) {
+    private static Optional<ParameterProblem> problemIf(
+            boolean holds, Setting setting, String consequence, String remedy) {
         return holds
-                ? Optional.of(new ParameterProblem(ProblemKind.REJECTED_VALUE, setting, setting.name() + " = " + setting.value() + consequence, remedy))
+                ? Optional.of(new ParameterProblem(
+                        ProblemKind.REJECTED_VALUE,
+                        setting,
+                        setting.name() + " = " + setting.value() + consequence,
+                        remedy))
                 : Optional.empty();
     }
 }

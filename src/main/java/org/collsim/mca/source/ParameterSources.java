@@ -157,7 +157,12 @@ public record ParameterSources(
     }
 
     private Optional<Setting> fileList(Release release, List<Setting> given) {
-        Parameters parameters = Parameters.of(release, Stream.concat(files.stream().flatMap(file -> file.settings().stream()), given.stream()).filter(setting -> setting.source() == Source.ENVIRONMENT || setting.source() == Source.COMMAND_LINE).toList());
+        Parameters parameters = Parameters.of(
+                release,
+                Stream.concat(files.stream().flatMap(file -> file.settings().stream()), given.stream())
+                        .filter(setting ->
+                                setting.source() == Source.ENVIRONMENT || setting.source() == Source.COMMAND_LINE)
+                        .toList());
         return parameters
                 .find(FILE_LIST)
                 .or(() ->
@@ -217,7 +222,8 @@ public record ParameterSources(
                 : name.equals(HanParameters.RULES_FILENAME)
                         ? "give the file with --han-rules"
                         : "give the value with --mca";
-        ParameterNames names = new ParameterNames(Parameters.none(release)); boolean misspelt = name.equals(setting.name()) && name.startsWith("coll_") && !names.has(name);
+        ParameterNames names = new ParameterNames(Parameters.none(release));
+        boolean misspelt = name.equals(setting.name()) && name.startsWith("coll_") && !names.has(name);
         return Caveat.of(
                 CaveatKind.UNKNOWN,
                 setting,
@@ -225,8 +231,7 @@ public record ParameterSources(
                         ? "cannot tell what the rule file " + value + " holds: it is not here, or the job makes it"
                         : "cannot tell what " + name + " is set to (" + value + "), so it is not checked",
                 misspelt
-                        ? "Open MPI " + release + " has no such parameter; "
-                                + names.hint(name)
+                        ? "Open MPI " + release + " has no such parameter; " + names.hint(name)
                         : remedy + ", or " + Caveat.EXACT_WAY);
     }
 }

@@ -1,5 +1,4 @@
 package org.collsim.mca.source;
-import org.collsim.mca.Setting.Source;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.collsim.mca.Setting;
+import org.collsim.mca.Setting.Source;
 import org.collsim.mca.TunedParameters;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
@@ -48,8 +48,7 @@ public final class ReleaseClues {
     public static List<Release> fitting(List<ParameterFile> files) {
         List<String> shown = files.stream()
                 .flatMap(file -> file.settings().stream())
-                .filter(setting ->
-                        setting.source() == Source.DEFAULT || setting.source() == Source.DUMP)
+                .filter(setting -> setting.source() == Source.DEFAULT || setting.source() == Source.DUMP)
                 .map(Setting::name)
                 .toList();
         // ORTE was replaced in 5.0.
@@ -57,7 +56,10 @@ public final class ReleaseClues {
         Set<String> tuned = shown.stream()
                 .filter(name -> name.startsWith(TunedParameters.PREFIX))
                 .collect(Collectors.toSet());
-        boolean whole = tuned.size() >= NAMES_IN_A_WHOLE_DUMP; if (shown.isEmpty()) { return List.of(); }
+        boolean whole = tuned.size() >= NAMES_IN_A_WHOLE_DUMP;
+        if (shown.isEmpty()) {
+            return List.of();
+        }
         TreeMap<Long, List<Release>> byMisfits = new TreeMap<>();
         for (Release release : Release.all()) {
             List<String> names = TunedParameters.names(release);

@@ -1,5 +1,4 @@
 package org.collsim.mca.source;
-import org.collsim.mca.Setting.Source;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,6 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
+import org.collsim.mca.Setting.Source;
 import org.collsim.mca.source.Caveat.CaveatKind;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
@@ -46,8 +46,7 @@ public record TuneFile(String name, String text, int option) {
             Set<String> names = exported.stream().map(Setting::name).collect(Collectors.toSet());
             plain.removeIf(setting -> names.contains(setting.name()));
         }
-        exported.forEach(
-                setting -> plain.add(setting.from(strict ? Source.TUNE_FILE : Source.COMMAND_LINE)));
+        exported.forEach(setting -> plain.add(setting.from(strict ? Source.TUNE_FILE : Source.COMMAND_LINE)));
         return plain;
     }
 
@@ -55,7 +54,9 @@ public record TuneFile(String name, String text, int option) {
         Map<String, Setting> first = new HashMap<>();
         for (Setting setting : settings) {
             Setting earlier = first.putIfAbsent(setting.name(), setting);
-            if (earlier != null && !(earlier.name() + earlier.value() + setting.value()).contains(Setting.UNKNOWN) && (evenIfEqual || !earlier.value().equals(setting.value()))) {
+            if (earlier != null
+                    && !(earlier.name() + earlier.value() + setting.value()).contains(Setting.UNKNOWN)
+                    && (evenIfEqual || !earlier.value().equals(setting.value()))) {
                 caveats.add(Caveat.of(
                         CaveatKind.REFUSED,
                         setting,
@@ -129,11 +130,7 @@ public record TuneFile(String name, String text, int option) {
             String parameter = parts[0].replaceFirst("^" + Parameters.ENVIRONMENT_PREFIX, "");
             if (parts.length == 2 && (!exports || !parameter.equals(parts[0]))) {
                 settings.add(new Setting(
-                        parameter,
-                        parts[1],
-                        exports ? Source.ENVIRONMENT : Source.TUNE_FILE,
-                        name,
-                        number));
+                        parameter, parts[1], exports ? Source.ENVIRONMENT : Source.TUNE_FILE, name, number));
             }
         }
         return "";

@@ -1,10 +1,9 @@
 package org.collsim.mca.syntax;
-import org.apache.commons.lang3.StringUtils;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * The value of a framework parameter such as {@code coll} or {@code btl}: the components to use, or after a {@code ^}
@@ -14,8 +13,10 @@ import java.util.stream.Stream;
  */
 public record ComponentList(boolean excludes, List<String> names, boolean misplacedNegation) {
 
-    public static ComponentList parse(String value) { String names = StringUtils.stripStart(value, "^");
-return new ComponentList(value.startsWith("^"), List.of(StringUtils.split(names, ',')), names.contains("^")); }
+    public static ComponentList parse(String value) {
+        String names = StringUtils.stripStart(value, "^");
+        return new ComponentList(value.startsWith("^"), List.of(StringUtils.split(names, ',')), names.contains("^"));
+    }
 
     public boolean allows(String component) {
         return names.isEmpty() || names.contains(component) != excludes;

@@ -113,10 +113,14 @@ public final class GoalWriter {
         if (label > 1 && !awaited.contains(label - 1)) {
             depend(" irequires l", label - 1);
         }
-        for (long done : awaited) { depend(" requires l", done); }
+        for (long done : awaited) {
+            depend(" requires l", done);
+        }
         awaited.clear();
         out.append(text);
     }
 
-private void depend(String how, long on) { text.append('l').append(label).append(how).append(on).append('\n'); }
+    private void depend(String how, long on) {
+        text.append('l').append(label).append(how).append(on).append('\n');
+    }
 }

@@ -1,5 +1,4 @@
 package org.collsim.sim.goal;
-import org.apache.commons.lang3.ArrayUtils;
 
 import static org.collsim.sim.goal.Schedule.CALC;
 import static org.collsim.sim.goal.Schedule.RECV;
@@ -8,6 +7,7 @@ import static org.collsim.sim.goal.Schedule.SEND;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
 import org.collsim.sim.engine.Nanos;
 import org.collsim.sim.goal.Agenda.Event;
 import org.collsim.sim.machine.LogGops;

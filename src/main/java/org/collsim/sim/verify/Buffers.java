@@ -12,13 +12,19 @@ final class Buffers {
     private static final int COUNT = Buffer.values().length;
 
     private final @Nullable Memory[] memories = new Memory[COUNT];
-    private @Nullable Buffers caller; private long sendOffset; private long receiveOffset;
+    private @Nullable Buffers caller;
+    private long sendOffset;
+    private long receiveOffset;
 
-    
-
-    
-
-    Buffers enter(Slice send, Slice receive) { Buffers nested = new Buffers(); nested.caller = this; nested.memories[Buffer.SEND.ordinal()] = memory(send); nested.memories[Buffer.RECEIVE.ordinal()] = memory(receive); nested.sendOffset = offset(send); nested.receiveOffset = offset(receive); return nested; }
+    Buffers enter(Slice send, Slice receive) {
+        Buffers nested = new Buffers();
+        nested.caller = this;
+        nested.memories[Buffer.SEND.ordinal()] = memory(send);
+        nested.memories[Buffer.RECEIVE.ordinal()] = memory(receive);
+        nested.sendOffset = offset(send);
+        nested.receiveOffset = offset(receive);
+        return nested;
+    }
 
     Buffers leave() {
         return Objects.requireNonNull(caller);

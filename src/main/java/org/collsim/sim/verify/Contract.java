@@ -87,11 +87,11 @@ final class Contract {
         };
     }
 
-    
+    private static Runs raw(long bytes, long address) {
+        return Runs.of(bytes, address, Content.RAW);
+    }
 
-    private static Runs raw(long bytes, long address) { return Runs.of(bytes, address, Content.RAW); }
-
-private static Runs reduced(long bytes, long offset, int ranks) {
+    private static Runs reduced(long bytes, long offset, int ranks) {
         return ranks == 1 ? raw(bytes, offset) : Runs.of(bytes, offset, Content.arc(0, ranks));
     }
 

@@ -1,7 +1,4 @@
 package org.collsim.sim.verify;
-import java.util.function.BinaryOperator;
-import org.collsim.sim.verify.Problem.Deadlock;
-import org.collsim.sim.verify.Problem.Wait;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,7 +8,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
+import org.collsim.sim.verify.Problem.Deadlock;
+import org.collsim.sim.verify.Problem.Wait;
 
 /** Works out who waits for whom, once no rank can go on. */
 final class Deadlocks {

@@ -60,8 +60,12 @@ final class Endings {
         // Outcomes are declared from the mildest to the gravest.
         first.values().forEach(problem -> problems.add(0, problem));
         int beforeWrongData = problems.size() - (first.containsKey(Outcome.WRONG) ? 1 : 0);
-        if (!unmatched.isEmpty()) { Deadlocks.find(unmatched).ifPresent(deadlock -> problems.add(beforeWrongData, deadlock)); }
-        long stray = unmatched.stream().filter(request -> request.target == null && !request.pending).count();
+        if (!unmatched.isEmpty()) {
+            Deadlocks.find(unmatched).ifPresent(deadlock -> problems.add(beforeWrongData, deadlock));
+        }
+        long stray = unmatched.stream()
+                .filter(request -> request.target == null && !request.pending)
+                .count();
         Verdict run = new Verdict(List.of(byRank), List.copyOf(problems), messages, bytes, stray, Set.of());
         CallTree.CallFailure known = execution
                 .tree()

@@ -1,9 +1,9 @@
 package org.collsim.sim.verify;
-import org.collsim.sim.verify.Problem.WrongData;
 
 import org.collsim.algorithm.Slice;
 import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.mpi.Call;
+import org.collsim.sim.verify.Problem.WrongData;
 import org.jspecify.annotations.Nullable;
 
 /** Compares what a rank ends up with to the {@link Contract}, and puts the first difference into words. */
@@ -19,7 +19,8 @@ final class Inspector {
     }
 
     /** Null if the rank's output is right and its send buffer is as it was. */
-    @Nullable WrongData inspect(int rank, Buffers buffers) {
+    @Nullable
+    WrongData inspect(int rank, Buffers buffers) {
         Runs expected = contract.output(rank);
         Runs held = buffers.read(Buffer.RECEIVE.first(expected.totalBytes()), new Runs());
         WrongData wrong = compare(rank, Buffer.RECEIVE, held, expected);

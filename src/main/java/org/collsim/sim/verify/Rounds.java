@@ -1,9 +1,9 @@
 package org.collsim.sim.verify;
-import java.util.LongSummaryStatistics;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.sim.verify.Verifier.Observer;
 

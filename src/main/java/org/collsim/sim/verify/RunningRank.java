@@ -1,10 +1,10 @@
 package org.collsim.sim.verify;
-import org.collsim.sim.verify.Problem.Truncation;
 
 import java.util.Arrays;
 import java.util.Objects;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Rank.StepKind;
+import org.collsim.sim.verify.Problem.Truncation;
 import org.jspecify.annotations.Nullable;
 
 /** One rank while it runs. Data reaches its buffers only when it waits, so an algorithm that forgets to is caught. */
@@ -38,7 +38,8 @@ final class RunningRank {
         @Nullable
         PostedRequest lastArrived;
 
-        @Nullable Truncation truncation;
+        @Nullable
+        Truncation truncation;
     }
 
     RunningRank(int id, Program program) {
@@ -57,7 +58,8 @@ final class RunningRank {
         return groups[group] == null ? 0 : groups[group].pending;
     }
 
-    @Nullable Truncation truncation(int group) {
+    @Nullable
+    Truncation truncation(int group) {
         return groups[group] == null ? null : groups[group].truncation;
     }
 

@@ -1,13 +1,12 @@
 package org.collsim.sim.verify;
-import org.collsim.io.text.Words;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.io.InputException;
+import org.collsim.io.text.Words;
 import org.collsim.sim.Execution;
 import org.collsim.sim.verify.Verifier.Observer;
 
@@ -32,7 +31,9 @@ public final class Transcript implements Observer {
 
     /** Throws {@link InputException} if the run has too many messages to keep. */
     public Transcript(Execution execution) {
-        pastLimit(execution).ifPresent(refusal -> { throw new InputException(refusal); });
+        pastLimit(execution).ifPresent(refusal -> {
+            throw new InputException(refusal);
+        });
         for (int rank = 0; rank < execution.size(); rank++) {
             byRank.add(new ArrayList<>());
         }

@@ -1,9 +1,8 @@
 package org.collsim.sim.verify;
-import java.util.Objects;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.collsim.algorithm.Program;
 import org.collsim.sim.match.Matcher;
 import org.jspecify.annotations.Nullable;
@@ -48,5 +47,7 @@ final class Unmatched {
         byHandle[handle] = request;
     }
 
-    List<PostedRequest> all() { return Arrays.stream(byHandle, 0, handles).filter(Objects::nonNull).toList(); }
+    List<PostedRequest> all() {
+        return Arrays.stream(byHandle, 0, handles).filter(Objects::nonNull).toList();
+    }
 }

@@ -1,5 +1,4 @@
 package org.collsim.sim.verify;
-import org.collsim.sim.verify.Problem.Truncation;
 
 import java.util.ArrayDeque;
 import java.util.Objects;
@@ -17,6 +16,7 @@ import org.collsim.mpi.Outcome;
 import org.collsim.select.CallTree;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
+import org.collsim.sim.verify.Problem.Truncation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,7 +81,9 @@ public final class Verifier {
 
     /** Throws {@link InputException}, before it starts, if the run is past a limit. */
     public static Verdict verify(Execution execution, EagerLimits eagerLimits, Observer observer) {
-        pastLimit(execution).ifPresent(refusal -> { throw new InputException(refusal); });
+        pastLimit(execution).ifPresent(refusal -> {
+            throw new InputException(refusal);
+        });
         return new Verifier(execution, eagerLimits, observer).run();
     }
 
@@ -90,7 +92,11 @@ public final class Verifier {
         Collective collective = execution.call().collective();
         int maxRanks = switch (collective) {
             case ALLTOALL, ALLTOALLV, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> MAX_RANKS_ALL_PAIRS;
-            default -> execution.tree().root().executed().map(Choice::algorithm).orElse(null) == TunedAlgorithm.ALLREDUCE_ALLGATHER_REDUCE ? MAX_RANKS_ALL_PAIRS : MAX_RANKS;
+            default ->
+                execution.tree().root().executed().map(Choice::algorithm).orElse(null)
+                                == TunedAlgorithm.ALLREDUCE_ALLGATHER_REDUCE
+                        ? MAX_RANKS_ALL_PAIRS
+                        : MAX_RANKS;
         };
         if (execution.size() > maxRanks) {
             return Optional.of(execution.size() + " ranks are past the limit of " + maxRanks
@@ -102,8 +108,6 @@ public final class Verifier {
                         + " for following their data")
                 : Optional.empty();
     }
-
-    
 
     private Verdict run() {
         for (RunningRank rank = runnable.poll(); rank != null; rank = runnable.poll()) {

@@ -1,4 +1,5 @@
 package org.collsim.site.shell;
+
 import static org.collsim.site.shell.ShellWord.unknown;
 
 import java.nio.file.Path;
@@ -50,10 +51,12 @@ final class Builtins {
     Truth define(String name, ShellCommand body) {
         String home = shell.file;
         shell.set("(" + name, "" + functions.size());
-        functions.add(own -> within(home, body)); return Truth.TRUE;
+        functions.add(own -> within(home, body));
+        return Truth.TRUE;
     }
 
-    Truth run(List<ShellWord> written) { shell.spend(Shell.WORK_OF_A_COMMAND);
+    Truth run(List<ShellWord> written) {
+        shell.spend(Shell.WORK_OF_A_COMMAND);
         int start = 0;
         while (start < written.size()
                 && ASSIGNMENT.matcher(written.get(start).text()).matches()) {
@@ -208,9 +211,8 @@ final class Builtins {
             // It runs later, with variables that may have changed.
             programs.run(List.of(words.get(0), new ShellWord(first, shell.line)));
             require(!shell.isSet("(" + first) || !all.contains("ERR"), "a trap");
-            shell.subshell(own -> !shell.isSet("(" + first)
-                    ? Truth.TRUE
-                    : own.follow(new ShellWord(first, shell.line)));
+            shell.subshell(
+                    own -> !shell.isSet("(" + first) ? Truth.TRUE : own.follow(new ShellWord(first, shell.line)));
         }
         return Truth.TRUE;
     }
@@ -365,8 +367,7 @@ final class Builtins {
             hidden.hide("=" + name);
             everLocal.add(name);
             // Until it gets a value, programs still see the outer variable.
-            shell.put(
-                    name, shell.state.variable(name).exported() ? Map.of("0", unknown(name)) : Map.of());
+            shell.put(name, shell.state.variable(name).exported() ? Map.of("0", unknown(name)) : Map.of());
         }
         if (flags.contains("A")) {
             shell.state.variables.put(name, new ShellVariable(Map.of(), false, true, shell.file, word.line()));
@@ -421,12 +422,9 @@ final class Builtins {
                 }
             }
         } else {
-            String key =
-                    parts.group(2) == null ? "0" : shell.expansion.key(old, word.with(parts.group(2)));
+            String key = parts.group(2) == null ? "0" : shell.expansion.key(old, word.with(parts.group(2)));
             elements.put(
-                    key,
-                    (appends ? elements.getOrDefault(key, "") : "")
-                            + shell.expansion.whole(word.with(value)));
+                    key, (appends ? elements.getOrDefault(key, "") : "") + shell.expansion.whole(word.with(value)));
             shell.spend(elements.getOrDefault(key, "").length() / 10);
         }
         // An array with holes or unknown keys is not kept.
@@ -442,14 +440,17 @@ final class Builtins {
         }
     }
 
-    
+    /** Variables to put back after a command; empty for one that was absent. */
+    final class Saved {
+        final Map<String, Optional<ShellVariable>> variables = new HashMap<>();
 
-    
+        void hide(String name) {
+            variables.putIfAbsent(name, Optional.ofNullable(shell.state.variables.get(name)));
+        }
 
-/** Variables to put back after a command; empty for one that was absent. */
-final class Saved { final Map<String, Optional<ShellVariable>> variables = new HashMap<>();
-
-void hide(String name) { variables.putIfAbsent(name, Optional.ofNullable(shell.state.variables.get(name))); }
-
-void restore() { variables.forEach((name, variable) -> shell.state.variables.compute(name, (key, now) -> variable.orElse(null))); } }
+        void restore() {
+            variables.forEach(
+                    (name, variable) -> shell.state.variables.compute(name, (key, now) -> variable.orElse(null)));
+        }
+    }
 }

@@ -15,9 +15,9 @@ public final class Dialects {
     static final String UNKNOWN_VALUE = "\"${-}\"";
 
     /** A condition that is not known. */
-static final String UNKNOWN_TEST = "[ " + UNKNOWN_VALUE + " ]";
+    static final String UNKNOWN_TEST = "[ " + UNKNOWN_VALUE + " ]";
 
-/** Commands of module files that set no variable. */
+    /** Commands of module files that set no variable. */
     private static final Pattern HARMLESS = Pattern.compile(
             "(module-)?whatis|help|puts|family|conflict|prereq\\w*|add_property|extensions|Lmod(Message|Warning)|(un)?set[-_]alias|proc|global|module-(version|alias)|(always_|try_|un)?load|depends[-_]on|module|remove[-_]path");
 

@@ -1,4 +1,5 @@
 package org.collsim.site.shell;
+
 import static org.collsim.site.shell.ShellWord.unknown;
 
 import java.util.ArrayDeque;
@@ -86,7 +87,9 @@ final class Expansion {
     }
 
     /** With no splitting, as on the right of an assignment. */
-    String whole(ShellWord word) { return unsplit(word, false); }
+    String whole(ShellWord word) {
+        return unsplit(word, false);
+    }
 
     /** A pattern, which is unknown if it has quotes as well as wildcards. */
     String pattern(ShellWord word) {
@@ -96,7 +99,11 @@ final class Expansion {
     }
 
     /** @param quoted whether it is read as within double quotes */
-String unsplit(ShellWord word, boolean quoted) { SplitWords fields = new SplitWords(false); expand(word, quoted, fields); return fields.current.toString(); }
+    String unsplit(ShellWord word, boolean quoted) {
+        SplitWords fields = new SplitWords(false);
+        expand(word, quoted, fields);
+        return fields.current.toString();
+    }
 
     String arithmetic(ShellWord expression) {
         shell.line = expression.line();
@@ -231,8 +238,7 @@ String unsplit(ShellWord word, boolean quoted) { SplitWords fields = new SplitWo
         if (text.matches("!OMPI_MCA_\\w*[@*]")) {
             String prefix = text.substring(1, text.length() - 1);
             return shell.variables().keySet().stream()
-                    .filter(name -> name.startsWith(prefix)
-                            && shell.isSet(name))
+                    .filter(name -> name.startsWith(prefix) && shell.isSet(name))
                     .sorted()
                     .map(name -> ShellWord.isKnown(shell.value(name)) ? name : Setting.UNKNOWN + name)
                     .toList();
@@ -283,9 +289,7 @@ String unsplit(ShellWord word, boolean quoted) { SplitWords fields = new SplitWo
             return List.of(fallback);
         } else if (parts.group(1).isEmpty() && (operator + operand.text()).matches("(?s)|:?[-=?].*")) {
             List<String> held = known || (!values.isEmpty() && !variable.associative()) ? values : unknown;
-            return !index.equals("*")
-                    ? held
-                    : !shell.isSet("IFS") ? List.of(String.join(" ", held)) : unknown;
+            return !index.equals("*") ? held : !shell.isSet("IFS") ? List.of(String.join(" ", held)) : unknown;
         } else if (!known) {
             return unknown;
         } else if (operator.endsWith("+")) {

@@ -53,8 +53,7 @@ final class LuaModule {
             while (!tokens.isEmpty() && !next().equals("then")) {
                 test = Dialects.UNKNOWN_TEST;
             }
-            return (name.equals("if") ? "if " : "elif ") + test
-                    + "; then :; ";
+            return (name.equals("if") ? "if " : "elif ") + test + "; then :; ";
         } else if (name.matches("else|end|;")) {
             return name.equals("else") ? "else :; " : name.equals("end") ? "fi; " : "";
         } else if (name.matches("\\w+") && take("=")) {
@@ -96,8 +95,7 @@ final class LuaModule {
         String token = next();
         if (token.matches("(?s)[\"'][^\\\\\n]*[\"']|\\d+")) {
             return Words.shellQuote(token.replaceAll("^[\"']|[\"']$", ""));
-        } else if (token.matches("[\\w.:]+")
-                && peek().equals("(")) {
+        } else if (token.matches("[\\w.:]+") && peek().equals("(")) {
             List<String> words = arguments(depth);
             return token.equals("pathJoin")
                     ? String.join("/", words)
@@ -112,9 +110,11 @@ final class LuaModule {
                 : Dialects.UNKNOWN_VALUE;
     }
 
-    private String peek() { return tokens.isEmpty() ? "" : tokens.getFirst().group(); }
+    private String peek() {
+        return tokens.isEmpty() ? "" : tokens.getFirst().group();
+    }
 
-private String next() {
+    private String next() {
         return tokens.isEmpty() ? "" : tokens.removeFirst().group();
     }
 

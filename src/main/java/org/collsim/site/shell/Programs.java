@@ -30,9 +30,10 @@ final class Programs {
             Pattern.compile("(?s)(.*[^\\w-])?(mpirun|mpiexec|srun|-?-mca|(ba)?sh)(\\W.*)?");
 
     private final Shell shell;
-    
 
-    Programs(Shell shell) { this.shell = shell; }
+    Programs(Shell shell) {
+        this.shell = shell;
+    }
 
     Truth run(List<ShellWord> words) {
         shell.print(output(words));
@@ -89,11 +90,10 @@ final class Programs {
                 || (path.startsWith(".")
                         && path.contains("/")
                         && shell.locate(path).isEmpty())
-                || (!name.matches("sed|awk|tee|tar")
-                        && arguments.stream()
-                                .anyMatch(MAY_LAUNCH.asMatchPredicate()))
+                || (!name.matches("sed|awk|tee|tar") && arguments.stream().anyMatch(MAY_LAUNCH.asMatchPredicate()))
                 || (path.contains("/")
-                        && interpreted(path).filter(MAY_LAUNCH.asMatchPredicate())
+                        && interpreted(path)
+                                .filter(MAY_LAUNCH.asMatchPredicate())
                                 .isPresent())) {
             shell.cannotFollow("what " + ShellWord.shown(path) + " starts", false);
         }
@@ -112,8 +112,7 @@ final class Programs {
     }
 
     private boolean isScript(String path) {
-        Optional<String> start = shell.written(path)
-                .or(() -> interpreted(path));
+        Optional<String> start = shell.written(path).or(() -> interpreted(path));
         return path.matches(".*\\.(ba|c)?sh")
                 || (path.contains("/")
                         && start.filter(text -> text.matches("(?s)#![^\n]*sh\\b.*"))
@@ -121,9 +120,11 @@ final class Programs {
     }
 
     /** The text of a file on this machine that may name an interpreter. */
-private Optional<String> interpreted(String path) { return shell.locate(path).filter(Programs::startsWithInterpreter).map(InputFiles::text); }
+    private Optional<String> interpreted(String path) {
+        return shell.locate(path).filter(Programs::startsWithInterpreter).map(InputFiles::text);
+    }
 
-private static boolean startsWithInterpreter(Path file) {
+    private static boolean startsWithInterpreter(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             return in.read() == '#';
         } catch (IOException unreadable) {
@@ -169,9 +170,13 @@ private static boolean startsWithInterpreter(Path file) {
     }
 
     /** Follows the script that the first word names. */
-private Truth file(List<ShellWord> words) { String path = words.get(0).text(); shell.set("0", shell.absolute(path)); return shell.builtins.include(path, Builtins.texts(words), false); }
+    private Truth file(List<ShellWord> words) {
+        String path = words.get(0).text();
+        shell.set("0", shell.absolute(path));
+        return shell.builtins.include(path, Builtins.texts(words), false);
+    }
 
-private Truth env(List<ShellWord> words) {
+    private Truth env(List<ShellWord> words) {
         for (int i = 0; i < words.size(); i++) {
             String[] sides = words.get(i).text().split("=", 2);
             shell.line = words.get(i).line();

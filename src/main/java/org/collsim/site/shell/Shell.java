@@ -1,4 +1,5 @@
 package org.collsim.site.shell;
+
 import static org.collsim.site.shell.ShellWord.unknown;
 
 import java.io.File;
@@ -234,14 +235,21 @@ public final class Shell {
 
     void export(String name, String value) {
         set(name, value);
-        setExported(name, true); }
+        setExported(name, true);
+    }
 
-void setExported(String name, boolean exported) { state.variables.put(name, state.variable(name).exported(exported)); }
+    void setExported(String name, boolean exported) {
+        state.variables.put(name, state.variable(name).exported(exported));
+    }
 
-boolean isSet(String name) { return state.variable(name).value() != null; }
+    boolean isSet(String name) {
+        return state.variable(name).value() != null;
+    }
 
-/** Reports something on the current line. */
-void cannotFollow(String what, boolean inThisShell) { host.cannotFollow(line, what, inThisShell); }
+    /** Reports something on the current line. */
+    void cannotFollow(String what, boolean inThisShell) {
+        host.cannotFollow(line, what, inThisShell);
+    }
 
     void put(String name, Map<String, String> elements) {
         spend(elements.size());
@@ -251,8 +259,7 @@ void cannotFollow(String what, boolean inThisShell) { host.cannotFollow(line, wh
         }
         String exportsAll = state.variable("-a").text();
         boolean ordinary = name.matches("\\w+");
-        boolean exact = !ordinary
-                || (ShellWord.isKnown(exportsAll) && !isSet("=" + name));
+        boolean exact = !ordinary || (ShellWord.isKnown(exportsAll) && !isSet("=" + name));
         state.variables.put(
                 name,
                 new ShellVariable(
@@ -316,10 +323,6 @@ void cannotFollow(String what, boolean inThisShell) { host.cannotFollow(line, wh
         depth--;
         return result;
     }
-
-    
-
-    
 
     Truth sequence(List<ShellCommand> commands) {
         Truth last = Truth.TRUE;

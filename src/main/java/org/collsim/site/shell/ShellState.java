@@ -24,12 +24,12 @@ public final class ShellState {
             return elements.get("0");
         }
 
-        
-
         /** Its value, or an empty text. */
-public String text() { return elements.getOrDefault("0", ""); }
+        public String text() {
+            return elements.getOrDefault("0", "");
+        }
 
-ShellVariable exported(boolean now) {
+        ShellVariable exported(boolean now) {
             return new ShellVariable(elements, now, associative, file, line);
         }
     }

@@ -17,9 +17,13 @@ public record ShellWord(String text, int line) {
         return text.replace(Setting.UNKNOWN, "");
     }
 
-/** Another text on the same line. */
-ShellWord with(String other) { return new ShellWord(other, line); }
+    /** Another text on the same line. */
+    ShellWord with(String other) {
+        return new ShellWord(other, line);
+    }
 
-/** Stands for a variable whose value only running the script would show. */
-static String unknown(String name) { return Setting.UNKNOWN + "$" + name; }
+    /** Stands for a variable whose value only running the script would show. */
+    static String unknown(String name) {
+        return Setting.UNKNOWN + "$" + name;
+    }
 }

@@ -1,11 +1,11 @@
 package org.collsim.transport.provider;
-import org.collsim.transport.provider.Hint.HintKind;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.collsim.transport.provider.Hint.HintKind;
 import org.collsim.transport.provider.Listing.Entry;
 
 /**

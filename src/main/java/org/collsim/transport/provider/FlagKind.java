@@ -1,5 +1,4 @@
 package org.collsim.transport.provider;
-import java.util.function.Predicate;
 
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -7,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
@@ -54,12 +54,15 @@ enum FlagKind {
     }
 
     /** The objection to an entry that demands more than the caller accepts. */
-static Optional<String> unaccepted(Set<String> demanded, Set<String> accepted) { return objection("demands ", demanded, accepted::contains); }
+    static Optional<String> unaccepted(Set<String> demanded, Set<String> accepted) {
+        return objection("demands ", demanded, accepted::contains);
+    }
 
-/** The verb and then the flags that fail the test, if there are any. */
-static Optional<String> objection(String verb, Set<String> flags, Predicate<String> fine) {
-List<String> failing = flags.stream().filter(fine.negate()).toList();
-return failing.isEmpty() ? Optional.empty() : Optional.of(verb + Words.list(failing, "and")); }
+    /** The verb and then the flags that fail the test, if there are any. */
+    static Optional<String> objection(String verb, Set<String> flags, Predicate<String> fine) {
+        List<String> failing = flags.stream().filter(fine.negate()).toList();
+        return failing.isEmpty() ? Optional.empty() : Optional.of(verb + Words.list(failing, "and"));
+    }
 
     /** The flags of a hint, with or without their prefix; {@code none} and {@code 0} are the empty set. */
     Set<String> parse(String list) {

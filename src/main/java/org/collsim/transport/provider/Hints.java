@@ -1,8 +1,4 @@
 package org.collsim.transport.provider;
-import java.util.stream.Stream;
-import org.apache.commons.lang3.StringUtils;
-import org.collsim.transport.provider.Answer.Unmet;
-import org.collsim.transport.provider.Hint.HintKind;
 
 import static org.collsim.release.trait.TransportTrait.HAS_MTL_OFI;
 import static org.collsim.release.trait.TransportTrait.OFI_ACCEPTS_CONTEXT2;
@@ -20,10 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.io.InputException;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.release.Release;
+import org.collsim.transport.provider.Answer.Unmet;
+import org.collsim.transport.provider.Hint.HintKind;
 import org.collsim.transport.provider.Listing.Entry;
 import org.jspecify.annotations.Nullable;
 
@@ -43,33 +43,48 @@ public final class Hints {
     }
 
     /** A name such as {@code tcp}, {@code verbs;ofi_rxm} or {@code ^sockets}. */
-public Hints withProvider(String name) { return with(ProviderName.hint(name.strip())); }
+    public Hints withProvider(String name) {
+        return with(ProviderName.hint(name.strip()));
+    }
 
     public Hints withEndpointType(String type) {
         Set<String> types = FlagKind.ENDPOINT_TYPE.parse(type);
         if (types.size() > 1) {
             throw new InputException("hints hold one endpoint type, not " + type);
         }
-        String value = FlagKind.join(types); return with(Hint.of(HintKind.EP_TYPE, value, entry -> types.isEmpty() || types.contains(entry.endpointType()), entry -> "is not " + value));
+        String value = FlagKind.join(types);
+        return with(Hint.of(
+                HintKind.EP_TYPE,
+                value,
+                entry -> types.isEmpty() || types.contains(entry.endpointType()),
+                entry -> "is not " + value));
     }
 
     /** Capabilities that an entry must offer. */
     public Hints withCaps(String flags) {
         Set<String> wanted = FlagKind.CAPABILITY.parse(flags);
-return with(Hint.ofFlags(HintKind.CAPS, wanted, (entry, all) -> FlagKind.objection("lacks ", wanted,
- cap -> entry.caps().contains(cap)
- // ofi_rxm lists these only when they are asked for.
- || (entry.provider().endsWith(";ofi_rxm") && cap.matches("FI_(ATOMIC|SOURCE|DIRECTED_RECV)")))));
+        return with(Hint.ofFlags(
+                HintKind.CAPS,
+                wanted,
+                (entry, all) -> FlagKind.objection(
+                        "lacks ",
+                        wanted,
+                        cap -> entry.caps().contains(cap)
+                                // ofi_rxm lists these only when they are asked for.
+                                || (entry.provider().endsWith(";ofi_rxm")
+                                        && cap.matches("FI_(ATOMIC|SOURCE|DIRECTED_RECV)")))));
     }
 
     /** Demands that the program accepts. */
     public Hints withMode(String flags) {
-        Set<String> accepted = FlagKind.MODE.parse(flags); return with(Hint.ofFlags(HintKind.MODE, accepted, (entry, all) -> FlagKind.unaccepted(entry.mode(), accepted)));
+        Set<String> accepted = FlagKind.MODE.parse(flags);
+        return with(Hint.ofFlags(HintKind.MODE, accepted, (entry, all) -> FlagKind.unaccepted(entry.mode(), accepted)));
     }
 
     /** Demands on memory registration that the program accepts, or one of the two older modes that it insists on. */
     public Hints withMrMode(String flags) {
-        Set<String> accepted = FlagKind.MR_MODE.parse(flags); return with(Hint.ofFlags(HintKind.MR_MODE, accepted, new MrMode(accepted)::objection));
+        Set<String> accepted = FlagKind.MR_MODE.parse(flags);
+        return with(Hint.ofFlags(HintKind.MR_MODE, accepted, new MrMode(accepted)::objection));
     }
 
     Hints with(Hint hint) {
@@ -85,9 +100,15 @@ return with(Hint.ofFlags(HintKind.CAPS, wanted, (entry, all) -> FlagKind.objecti
         return Collections.unmodifiableMap(values);
     }
 
-    Set<String> caps() { Hint caps = hints.get(HintKind.CAPS); return caps == null ? Set.of() : caps.flags(); }
+    Set<String> caps() {
+        Hint caps = hints.get(HintKind.CAPS);
+        return caps == null ? Set.of() : caps.flags();
+    }
 
-    boolean acceptsMode(String flag) { Hint mode = hints.get(HintKind.MODE); return mode == null || mode.flags().contains(flag); }
+    boolean acceptsMode(String flag) {
+        Hint mode = hints.get(HintKind.MODE);
+        return mode == null || mode.flags().contains(flag);
+    }
 
     List<Unmet> rejections(Entry entry) {
         List<Unmet> rejections = new ArrayList<>();
@@ -128,19 +149,32 @@ return with(Hint.ofFlags(HintKind.CAPS, wanted, (entry, all) -> FlagKind.objecti
                                     ? "|FI_LOCAL_COMM|FI_REMOTE_COMM|FI_DIRECTED_RECV"
                                     : ""))
                     .withMode(release.has(OFI_ACCEPTS_CONTEXT2) ? "FI_CONTEXT|FI_CONTEXT2" : "FI_CONTEXT")
-                    .with(Hint.of(HintKind.MSG_ORDER, "FI_ORDER_SAS", Entry::ordersSends, entry -> "lacks FI_ORDER_SAS"))
+                    .with(Hint.of(
+                            HintKind.MSG_ORDER, "FI_ORDER_SAS", Entry::ordersSends, entry -> "lacks FI_ORDER_SAS"))
                     .with(filter(release, parameters));
-            return release.has(OFI_NEEDS_CQ_DATA) ? hints.with(Hint.of(HintKind.CQ_DATA_SIZE, "4", entry -> entry.cqDataBytes().orElse(4) >= 4, entry -> "carries " + entry.cqDataBytes().orElseThrow() + " bytes, not 4")) : hints;
+            return release.has(OFI_NEEDS_CQ_DATA)
+                    ? hints.with(Hint.of(
+                            HintKind.CQ_DATA_SIZE,
+                            "4",
+                            entry -> entry.cqDataBytes().orElse(4) >= 4,
+                            entry -> "carries " + entry.cqDataBytes().orElseThrow() + " bytes, not 4"))
+                    : hints;
         }
 
         /** mtl/ofi sifts what {@code fi_getinfo} returned by a list. An item matches every name that begins with it. */
-private static Hint filter(Release release, Parameters parameters) {
-String include = list(parameters, "include").orElse(release.has(OFI_INCLUDES_BY_DEFAULT) ? "psm,psm2,gni" : "");
-boolean includes = !include.isEmpty();
-String list = includes ? include : list(parameters, "exclude").orElse(excludedByDefault(release));
-return Hint.of(HintKind.FILTER, (includes ? "include " : "exclude ") + list,
- entry -> includes == Stream.of(StringUtils.split(list, ',')).anyMatch(item -> entry.provider().regionMatches(true, 0, item, 0, item.length())),
- entry -> includes ? "is not in mtl_ofi_provider_include" : "is in mtl_ofi_provider_exclude"); }
+        private static Hint filter(Release release, Parameters parameters) {
+            String include =
+                    list(parameters, "include").orElse(release.has(OFI_INCLUDES_BY_DEFAULT) ? "psm,psm2,gni" : "");
+            boolean includes = !include.isEmpty();
+            String list = includes ? include : list(parameters, "exclude").orElse(excludedByDefault(release));
+            return Hint.of(
+                    HintKind.FILTER,
+                    (includes ? "include " : "exclude ") + list,
+                    entry -> includes
+                            == Stream.of(StringUtils.split(list, ','))
+                                    .anyMatch(item -> entry.provider().regionMatches(true, 0, item, 0, item.length())),
+                    entry -> includes ? "is not in mtl_ofi_provider_include" : "is in mtl_ofi_provider_exclude");
+        }
 
         private static Optional<String> list(Parameters parameters, String which) {
             return parameters

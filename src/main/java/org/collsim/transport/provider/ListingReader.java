@@ -1,5 +1,4 @@
 package org.collsim.transport.provider;
-import java.util.regex.Pattern;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,12 +8,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.collsim.io.InputException;
 import org.collsim.transport.provider.Listing.Entry;
 
 /** Reads {@code fi_info -v}. Sections are known by their names and not by indentation, which mail often loses. */
 final class ListingReader {
-    private static final Pattern QUOTE_MARKS = Pattern.compile("^[>\\p{Z}]*+"); private static final String RECORD = "fi_info";
+    private static final Pattern QUOTE_MARKS = Pattern.compile("^[>\\p{Z}]*+");
+    private static final String RECORD = "fi_info";
     private static final String PROVIDER = "fi_fabric_attr.prov_name";
 
     private record ListedValue(int line, String text) {}
@@ -74,8 +75,6 @@ final class ListingReader {
             }
         }
     }
-
-    
 
     /** Joins the lines of a list that was wrapped. */
     private String wholeList(String start, Iterator<String> lines) {

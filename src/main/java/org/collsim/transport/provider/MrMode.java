@@ -10,7 +10,7 @@ import org.collsim.transport.provider.Listing.Entry;
  * The {@code mr_mode} hint. From libfabric 1.5 it holds the demands that the caller accepts. The two older values,
  * which must stand alone, name a whole way of registering memory.
  */
-record MrMode(Set<String> accepted)  {
+record MrMode(Set<String> accepted) {
     private static final String BASIC = "FI_MR_BASIC";
     private static final String SCALABLE = "FI_MR_SCALABLE";
     private static final String LOCAL = "FI_MR_LOCAL";
@@ -18,10 +18,6 @@ record MrMode(Set<String> accepted)  {
     private static final Set<String> MEANT_BY_BASIC = Set.of("FI_MR_VIRT_ADDR", "FI_MR_ALLOCATED", "FI_MR_PROV_KEY");
     private static final Set<String> ONLY_FOR_RMA_TARGETS =
             Set.of("FI_MR_RAW", "FI_MR_VIRT_ADDR", "FI_MR_PROV_KEY", "FI_MR_RMA_EVENT");
-
-    
-
-    
 
     Optional<String> objection(Entry entry, Hints all) {
         Set<String> demanded = new LinkedHashSet<>(entry.mrMode());

@@ -1,12 +1,12 @@
 package org.collsim.transport.provider;
-import java.util.Set;
-import org.apache.commons.lang3.StringUtils;
-import org.collsim.transport.provider.Hint.HintKind;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
+import org.collsim.transport.provider.Hint.HintKind;
 import org.collsim.transport.provider.Listing.Entry;
 
 /**
@@ -18,7 +18,8 @@ import org.collsim.transport.provider.Listing.Entry;
 record ProviderName(List<String> wanted, List<String> excluded) {
     private static final String UTILITY_PREFIX = "ofi_";
 
-    static Hint hint(String value) { List<String> wanted = new ArrayList<>(layers(value));
+    static Hint hint(String value) {
+        List<String> wanted = new ArrayList<>(layers(value));
         List<String> excluded = new ArrayList<>();
         while (!wanted.isEmpty() && wanted.get(wanted.size() - 1).startsWith("^")) {
             excluded.add(wanted.remove(wanted.size() - 1).substring(1));
@@ -26,9 +27,9 @@ record ProviderName(List<String> wanted, List<String> excluded) {
         return new Hint(HintKind.PROVIDER, value, Set.of(), new ProviderName(wanted, excluded)::objection);
     }
 
-    private static List<String> layers(String name) { return List.of(StringUtils.split(name.toLowerCase(Locale.ROOT), ';')); }
-
-    
+    private static List<String> layers(String name) {
+        return List.of(StringUtils.split(name.toLowerCase(Locale.ROOT), ';'));
+    }
 
     private Optional<String> objection(Entry entry, Hints all) {
         List<String> layers = layers(entry.provider());
