@@ -8,6 +8,7 @@ import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.collsim.calibrate.Predictor.Run;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.Machine.Correction;
@@ -31,7 +32,7 @@ final class Corrections {
         NavigableSet<Integer> starts = rankBands(residuals, machine);
         Map<TunedAlgorithm, Map<Integer, Map<Long, List<Double>>>> ratios = new EnumMap<>(TunedAlgorithm.class);
         for (Residual residual : residuals) {
-            Predictor.Run run = residual.observation().run();
+            Run run = residual.observation().run();
             if (run.isHans()) {
                 continue; // a machine file corrects only tuned's algorithms
             }

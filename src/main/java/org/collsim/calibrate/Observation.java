@@ -4,13 +4,14 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
+import org.collsim.calibrate.Predictor.Run;
 import org.collsim.mpi.Call;
 import org.collsim.select.Selection;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
 
 /** The measured median of one algorithm in one cell. */
-public record Observation(TimedCell cell, Predictor.Run run, double micros) {
+public record Observation(TimedCell cell, Run run, double micros) {
 
     /**
      * Those of named algorithms, cell by cell. What ran as the default is not certain, so its rows count, as the
@@ -23,8 +24,7 @@ public record Observation(TimedCell cell, Predictor.Run run, double micros) {
             cell.times().forEach((candidate, times) -> {
                 TimedChoice ran = candidate.isDefault() ? picked(model, cell, call) : candidate;
                 if (!ran.isDefault()) {
-                    observations.add(
-                            new Observation(cell, new Predictor.Run(call, ran, cell.metric()), times.medianMicros()));
+                    observations.add(new Observation(cell, new Run(call, ran, cell.metric()), times.medianMicros()));
                 }
             });
         }

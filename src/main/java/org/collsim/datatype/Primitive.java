@@ -1,7 +1,7 @@
 package org.collsim.datatype;
 
-import java.util.Locale;
 import java.util.Optional;
+import org.collsim.io.text.Words;
 
 /** A predefined type on x86-64 Linux, where alignment equals size. */
 public enum Primitive {
@@ -31,7 +31,7 @@ public enum Primitive {
 
     /** The name in a type expression. */
     public String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return Words.lowerCase(this);
     }
 
     /** Takes a lower-case label or C name, such as {@code int32}, {@code int32_t} or {@code int}. */

@@ -6,6 +6,7 @@ import static java.lang.Math.subtractExact;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.collsim.datatype.Datatype.Resizing;
 
 /**
  * A type's data and bounds. Every operation throws {@link ArithmeticException} when a size or bound overflows.
@@ -55,13 +56,18 @@ record TypeLayout(TypeMap map, ByteSpan bounds, ByteSpan trueBounds, int alignme
         return bounds.extent();
     }
 
+    /** So many copies, the first at displacement 0. */
+    TypeLayout repeated(long count, long strideBytes) {
+        return new Builder().add(count, this, 0, strideBytes).build();
+    }
+
     boolean isEmpty() {
         return map.sizeBytes() == 0;
     }
 
-    TypeLayout resized(long lbBytes, long extentBytes, Datatype.Resizing resizing) {
+    TypeLayout resized(long lbBytes, long extentBytes, Resizing resizing) {
         ByteSpan span = new ByteSpan(lbBytes, addExact(lbBytes, extentBytes));
-        return new TypeLayout(map, span, trueBounds, alignmentBytes, resizing == Datatype.Resizing.INHERITED);
+        return new TypeLayout(map, span, trueBounds, alignmentBytes, resizing == Resizing.INHERITED);
     }
 
     /** Collects blocks in order. Like {@code opal_datatype_add} it pads after each one, so the order matters. */

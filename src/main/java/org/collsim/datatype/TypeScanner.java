@@ -1,6 +1,9 @@
 package org.collsim.datatype;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.collsim.io.InputException;
 
 /** The tokens of a type expression. White space between them and letter case do not matter. */
@@ -42,22 +45,6 @@ final class TypeScanner {
         if (position() < text.length()) {
             throw error(next, "expected the end of the type");
         }
-    }
-
-    /** Reads the opening bracket, and says whether an item follows. */
-    boolean openList() {
-        return !expect('[').accept(']');
-    }
-
-    /** Reads what follows an item, and says whether there is another. */
-    boolean continueList() {
-        if (accept(',')) {
-            return true;
-        }
-        if (!accept(']')) {
-            throw error(next, "expected ',' or ']'");
-        }
-        return false;
     }
 
     /** A name in lower case, without any {@code MPI_} in front. */
@@ -105,5 +92,19 @@ final class TypeScanner {
                 : "at \"" + text.substring(position, end).replaceAll("\\s", " ")
                         + (end < text.length() ? "...\"" : "\"");
         return new InputException("datatype, column " + (position + 1) + ", " + place + ": " + problem);
+    }
+
+    /** Items in brackets, with commas between them. */
+    <T> List<T> list(Supplier<T> item) {
+        List<T> items = new ArrayList<>();
+        if (!expect('[').accept(']')) {
+            do {
+                items.add(item.get());
+            } while (accept(','));
+            if (!accept(']')) {
+                throw error(next, "expected ',' or ']'");
+            }
+        }
+        return items;
     }
 }

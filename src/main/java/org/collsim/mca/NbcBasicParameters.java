@@ -60,9 +60,7 @@ public record NbcBasicParameters(Parameters parameters) {
 
     /** Whether ibcast ignores the message's size, as it does by default. */
     public boolean skipsDatatypeDecision() {
-        long given = ValueSyntax.flag(parameters.release(), parameters.text(SKIP_DT_DECISION))
-                .orElse(1);
-        return given != 0 || parameters.find(SKIP_DT_DECISION).isEmpty();
+        return parameters.flag(SKIP_DT_DECISION, true);
     }
 
     public int knomialRadix() {

@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import org.collsim.catalogue.HanChoice.HanAlgorithm;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.io.text.Words;
+import org.collsim.mca.Setting.Source;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.Versions;
@@ -90,8 +91,9 @@ public final class ParameterNames {
         }
         List<String> algorithms = HanAlgorithm.enumerators(release, collective);
         if (release.has(HanTrait.NAMES_ALGORITHMS) && algorithms.size() > 1) {
-            add(HanParameters.PREFIX + "use_" + collective + "_algorithm");
-            enumerators.put(HanParameters.PREFIX + "use_" + collective + "_algorithm", algorithms);
+            String name = HanParameters.PREFIX + "use_" + collective + "_algorithm";
+            add(name);
+            enumerators.put(name, algorithms);
         }
         if (!collective.matches("allgatherv|barrier|alltoallv?")) {
             String kind = release.has(HanTrait.NAMES_ALGORITHMS) ? "$" : "";
@@ -123,7 +125,7 @@ public final class ParameterNames {
     private Set<String> shown() {
         if (shown == null) {
             shown = parameters.settings().stream()
-                    .filter(setting -> setting.source() == Setting.Source.DEFAULT)
+                    .filter(setting -> setting.source() == Source.DEFAULT)
                     .map(Setting::name)
                     .collect(Collectors.toSet());
         }

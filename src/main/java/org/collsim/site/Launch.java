@@ -13,9 +13,9 @@ import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.Parameters;
-import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mca.source.Caveat;
+import org.collsim.mca.source.Caveat.CaveatKind;
 import org.collsim.mca.source.ParameterFile;
 import org.collsim.mca.source.ParameterSources;
 import org.collsim.mca.source.ReleaseClues;
@@ -76,7 +76,7 @@ public record Launch(
     /** What its release refuses or ignores, and what cannot be told even with its rule files. */
     public List<Caveat> caveats(Configuration configuration) {
         return Stream.concat(caveats.stream(), sources.caveats(configuration.release()).stream())
-                .filter(caveat -> caveat.kind() != Caveat.CaveatKind.UNKNOWN
+                .filter(caveat -> caveat.kind() != CaveatKind.UNKNOWN
                         || !((caveat.parameter().equals(TunedParameters.RULES_FILENAME)
                                         && configuration.rules().isPresent())
                                 || (caveat.parameter().equals(HanParameters.RULES_FILENAME)
@@ -92,7 +92,8 @@ public record Launch(
                 launch.version,
                 launch.written,
                 launch.sources.tuneFiles(),
-                launch.given()
+                launch.sources
+                        .given()
                         .map(setting -> setting.name() + "=" + setting.value())
                         .toList());
         return essence.apply(this).equals(essence.apply(other));
@@ -100,11 +101,8 @@ public record Launch(
 
     /** Whether it comes from a script and is given that parameter, if only with an unknown value. */
     public boolean sets(String parameter) {
-        return !place.isEmpty() && given().anyMatch(setting -> setting.name().equals(parameter));
-    }
-
-    private Stream<Setting> given() {
-        return sources.given();
+        return !place.isEmpty()
+                && sources.given().anyMatch(setting -> setting.name().equals(parameter));
     }
 
     /** Its place, ranks and layout, as far as they are known. */

@@ -13,6 +13,7 @@ import org.collsim.io.files.InputFiles;
 import org.collsim.io.text.Words;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
+import org.collsim.mca.Setting.Source;
 import org.collsim.mca.source.ParameterFile;
 import org.collsim.mca.source.ParameterSources;
 import org.collsim.mca.source.TuneFile;
@@ -30,18 +31,8 @@ public final class Launches {
      * @param environment what the job inherits
      * @param mca names and values in turn, which beat a script's
      * @param home the user's folder
+     * @param command one such as {@code srun ./app} that follows the files, and is read and not run
      */
-    public static List<Launch> read(
-            Optional<Install> install,
-            List<Path> files,
-            List<String> tuneLists,
-            Map<String, String> environment,
-            List<String> mca,
-            String home) {
-        return read(install, files, tuneLists, environment, mca, home, List.of());
-    }
-
-    /** The same, and then a command such as {@code srun ./app}, which is read and not run. */
     public static List<Launch> read(
             Optional<Install> install,
             List<Path> files,
@@ -111,8 +102,7 @@ public final class Launches {
     private static List<Setting> options(List<String> mca) {
         Map<String, Setting> given = new LinkedHashMap<>();
         for (int i = 0; i < mca.size(); i += 2) {
-            Setting earlier =
-                    given.put(mca.get(i), Setting.of(mca.get(i), mca.get(i + 1), Setting.Source.COMMAND_LINE));
+            Setting earlier = given.put(mca.get(i), Setting.of(mca.get(i), mca.get(i + 1), Source.COMMAND_LINE));
             if (earlier != null && !earlier.value().equals(mca.get(i + 1))) {
                 throw new InputException("--mca " + mca.get(i) + " is given twice, which mpirun refuses too");
             }

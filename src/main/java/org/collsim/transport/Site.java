@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.collsim.release.Release;
 
 /**
@@ -40,9 +41,7 @@ public record Site(Optional<Set<String>> built, Optional<Set<String>> devices) {
             names.addAll(named);
             names.addAll(devices.orElse(Set.of()));
         }
-        Set<String> components = new HashSet<>();
-        names.forEach(name -> components.add(Btls.canonical(release, name)));
-        return components;
+        return names.stream().map(name -> Btls.canonical(release, name)).collect(Collectors.toSet());
     }
 
     static Set<String> referenceBuild(Release release) {

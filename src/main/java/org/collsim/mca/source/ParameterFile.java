@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.collsim.io.files.InputFiles;
 import org.collsim.mca.Setting;
+import org.collsim.mca.Setting.Source;
 
 /**
  * The settings in a parameter file, a module's environment or a pasted dump.
@@ -26,9 +27,9 @@ public record ParameterFile(
     }
 
     public static ParameterFile parse(String name, String text) {
-        Setting.Source source = name.endsWith("openmpi-mca-params-override.conf")
-                ? Setting.Source.OVERRIDE_FILE
-                : name.endsWith("openmpi-mca-params.conf") ? Setting.Source.SYSTEM_FILE : Setting.Source.USER_FILE;
+        Source source = name.endsWith("openmpi-mca-params-override.conf")
+                ? Source.OVERRIDE_FILE
+                : name.endsWith("openmpi-mca-params.conf") ? Source.SYSTEM_FILE : Source.USER_FILE;
         return dump(name, text)
                 .orElseGet(() ->
                         AssignmentReader.read(name, text, source, name.matches(".*mca-params(-override)?\\.conf")));

@@ -9,6 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.collsim.mca.Setting;
+import org.collsim.mca.Setting.Source;
 import org.collsim.mca.TunedParameters;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
@@ -47,8 +48,7 @@ public final class ReleaseClues {
     public static List<Release> fitting(List<ParameterFile> files) {
         List<String> shown = files.stream()
                 .flatMap(file -> file.settings().stream())
-                .filter(setting ->
-                        setting.source() == Setting.Source.DEFAULT || setting.source() == Setting.Source.DUMP)
+                .filter(setting -> setting.source() == Source.DEFAULT || setting.source() == Source.DUMP)
                 .map(Setting::name)
                 .toList();
         // ORTE was replaced in 5.0.

@@ -7,6 +7,7 @@ import static org.collsim.sim.goal.Schedule.SEND;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
 import org.collsim.sim.engine.Nanos;
 import org.collsim.sim.goal.Agenda.Event;
 import org.collsim.sim.machine.LogGops;
@@ -161,11 +162,7 @@ public final class LogGopsRun {
                 free(schedule.dependent(edge));
             }
         }
-        for (int last = freedCount - 1; first < last; first++, last--) {
-            int swapped = freed[first];
-            freed[first] = freed[last];
-            freed[last] = swapped;
-        }
+        ArrayUtils.reverse(freed, first, freedCount);
     }
 
     private void free(int operation) {

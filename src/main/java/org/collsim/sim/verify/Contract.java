@@ -65,7 +65,7 @@ final class Contract {
     }
 
     Runs input(int rank) {
-        return Runs.of(inputBytes(rank), inputStarts[rank], Content.RAW);
+        return raw(inputBytes(rank), inputStarts[rank]);
     }
 
     /** What the receive buffer must begin with; empty if MPI says nothing. */

@@ -63,10 +63,9 @@ final class Endings {
         if (!unmatched.isEmpty()) {
             Deadlocks.find(unmatched).ifPresent(deadlock -> problems.add(beforeWrongData, deadlock));
         }
-        long stray = 0;
-        for (PostedRequest request : unmatched) {
-            stray += request.target == null && !request.pending ? 1 : 0;
-        }
+        long stray = unmatched.stream()
+                .filter(request -> request.target == null && !request.pending)
+                .count();
         Verdict run = new Verdict(List.of(byRank), List.copyOf(problems), messages, bytes, stray, Set.of());
         CallTree.CallFailure known = execution
                 .tree()

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Rank.StepKind;
+import org.collsim.sim.verify.Problem.Truncation;
 import org.jspecify.annotations.Nullable;
 
 /** One rank while it runs. Data reaches its buffers only when it waits, so an algorithm that forgets to is caught. */
@@ -37,7 +38,8 @@ final class RunningRank {
         @Nullable
         PostedRequest lastArrived;
 
-        Problem.@Nullable Truncation truncation;
+        @Nullable
+        Truncation truncation;
     }
 
     RunningRank(int id, Program program) {
@@ -56,7 +58,8 @@ final class RunningRank {
         return groups[group] == null ? 0 : groups[group].pending;
     }
 
-    Problem.@Nullable Truncation truncation(int group) {
+    @Nullable
+    Truncation truncation(int group) {
         return groups[group] == null ? null : groups[group].truncation;
     }
 
@@ -86,7 +89,7 @@ final class RunningRank {
         }
         requests.lastArrived = receive;
         if (send.bytes > receive.bytes && requests.truncation == null) {
-            requests.truncation = new Problem.Truncation(id, send.owner.id, receive.bytes, send.bytes);
+            requests.truncation = new Truncation(id, send.owner.id, receive.bytes, send.bytes);
         }
     }
 

@@ -3,10 +3,10 @@ package org.collsim.sim.verify;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.io.InputException;
+import org.collsim.io.text.Words;
 import org.collsim.sim.Execution;
 import org.collsim.sim.verify.Verifier.Observer;
 
@@ -19,7 +19,7 @@ public final class Transcript implements Observer {
     public record Post(StepKind kind, int peer, long bytes, int round) {
         /** {@code send}, {@code isend}, {@code recv} or {@code irecv}. */
         public String kindName() {
-            return kind.name().toLowerCase(Locale.ROOT);
+            return Words.lowerCase(kind);
         }
 
         public boolean isSend() {
@@ -31,10 +31,9 @@ public final class Transcript implements Observer {
 
     /** Throws {@link InputException} if the run has too many messages to keep. */
     public Transcript(Execution execution) {
-        Optional<String> refusal = pastLimit(execution);
-        if (refusal.isPresent()) {
-            throw new InputException(refusal.get());
-        }
+        pastLimit(execution).ifPresent(refusal -> {
+            throw new InputException(refusal);
+        });
         for (int rank = 0; rank < execution.size(); rank++) {
             byRank.add(new ArrayList<>());
         }

@@ -1,8 +1,8 @@
 package org.collsim.sim.verify;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.collsim.algorithm.Program;
 import org.collsim.sim.match.Matcher;
 import org.jspecify.annotations.Nullable;
@@ -48,12 +48,6 @@ final class Unmatched {
     }
 
     List<PostedRequest> all() {
-        List<PostedRequest> requests = new ArrayList<>(handles - free);
-        for (int handle = 0; handle < handles; handle++) {
-            if (byHandle[handle] != null) {
-                requests.add(byHandle[handle]);
-            }
-        }
-        return requests;
+        return Arrays.stream(byHandle, 0, handles).filter(Objects::nonNull).toList();
     }
 }

@@ -30,11 +30,9 @@ final class Programs {
             Pattern.compile("(?s)(.*[^\\w-])?(mpirun|mpiexec|srun|-?-mca|(ba)?sh)(\\W.*)?");
 
     private final Shell shell;
-    private final Builtins builtins;
 
-    Programs(Shell shell, Builtins builtins) {
+    Programs(Shell shell) {
         this.shell = shell;
-        this.builtins = builtins;
     }
 
     Truth run(List<ShellWord> words) {
@@ -79,10 +77,7 @@ final class Programs {
         } else if (name.matches(SHELLS)) {
             child(own -> script(words.subList(1, words.size()), name.endsWith("sh")));
         } else if (isScript(path)) {
-            child(own -> {
-                shell.set("0", shell.absolute(path));
-                return builtins.include(path, arguments, false);
-            });
+            child(own -> file(words));
         } else if (!READS.matcher(name).matches() && !shell.host.program(words)) {
             unknown(path, name, arguments);
         }
@@ -95,17 +90,12 @@ final class Programs {
                 || (path.startsWith(".")
                         && path.contains("/")
                         && shell.locate(path).isEmpty())
-                || (!name.matches("sed|awk|tee|tar")
-                        && arguments.stream()
-                                .anyMatch(word -> MAY_LAUNCH.matcher(word).matches()))
+                || (!name.matches("sed|awk|tee|tar") && arguments.stream().anyMatch(MAY_LAUNCH.asMatchPredicate()))
                 || (path.contains("/")
-                        && shell.locate(path)
-                                .filter(Programs::startsWithInterpreter)
-                                .filter(file -> MAY_LAUNCH
-                                        .matcher(InputFiles.text(file))
-                                        .matches())
+                        && interpreted(path)
+                                .filter(MAY_LAUNCH.asMatchPredicate())
                                 .isPresent())) {
-            shell.host.cannotFollow(shell.line, "what " + ShellWord.shown(path) + " starts", false);
+            shell.cannotFollow("what " + ShellWord.shown(path) + " starts", false);
         }
         if (!name.matches("sed|awk|sort|cut")
                 || arguments.stream().anyMatch(word -> word.matches("-\\w*[io].*|--in-place.*"))) {
@@ -122,14 +112,16 @@ final class Programs {
     }
 
     private boolean isScript(String path) {
-        Optional<String> start = shell.written(path)
-                .or(() -> shell.locate(path)
-                        .filter(Programs::startsWithInterpreter)
-                        .map(InputFiles::text));
+        Optional<String> start = shell.written(path).or(() -> interpreted(path));
         return path.matches(".*\\.(ba|c)?sh")
                 || (path.contains("/")
                         && start.filter(text -> text.matches("(?s)#![^\n]*sh\\b.*"))
                                 .isPresent());
+    }
+
+    /** The text of a file on this machine that may name an interpreter. */
+    private Optional<String> interpreted(String path) {
+        return shell.locate(path).filter(Programs::startsWithInterpreter).map(InputFiles::text);
     }
 
     private static boolean startsWithInterpreter(Path file) {
@@ -164,18 +156,24 @@ final class Programs {
                 : operands.isEmpty() ? shell.input : null;
         if (!flags.matches(ofShell ? "(-[lexuvcs]+|--login)*" : "(--parsable|--wait)*")
                 || (text == null ? operands.isEmpty() : !text.isKnown())) {
-            shell.host.cannotFollow(shell.line, "what this script does", false);
+            shell.cannotFollow("what this script does", false);
             return Truth.UNKNOWN;
         }
         shell.input = null;
         if (text == null) {
-            shell.set("0", shell.absolute(operands.get(0).text()));
-            return builtins.include(operands.get(0).text(), Builtins.texts(operands), false);
+            return file(operands);
         }
-        return builtins.called(
+        return shell.builtins.called(
                 own -> own.follow(text),
                 operands.stream().skip(2).map(ShellWord::text).toList(),
                 null);
+    }
+
+    /** Follows the script that the first word names. */
+    private Truth file(List<ShellWord> words) {
+        String path = words.get(0).text();
+        shell.set("0", shell.absolute(path));
+        return shell.builtins.include(path, Builtins.texts(words), false);
     }
 
     private Truth env(List<ShellWord> words) {
@@ -189,7 +187,7 @@ final class Programs {
                     && words.get(i + 1).isKnown()) {
                 shell.state.variables.put(words.get(++i).text(), ShellVariable.UNSET);
             } else if (sides[0].startsWith("-") || (!ShellWord.isKnown(sides[0]) && i + 1 < words.size())) {
-                shell.host.cannotFollow(shell.line, "what env makes of " + ShellWord.shown(sides[0]), true);
+                shell.cannotFollow("what env makes of " + ShellWord.shown(sides[0]), true);
             } else if (sides.length == 2) {
                 shell.export(sides[0], sides[1]);
             } else {

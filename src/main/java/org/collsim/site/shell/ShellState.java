@@ -24,8 +24,9 @@ public final class ShellState {
             return elements.get("0");
         }
 
-        ShellVariable with(String value) {
-            return new ShellVariable(Map.of("0", value), exported, associative, file, line);
+        /** Its value, or an empty text. */
+        public String text() {
+            return elements.getOrDefault("0", "");
         }
 
         ShellVariable exported(boolean now) {
