@@ -246,7 +246,7 @@ final class JobScript implements Shell.ShellHost {
     }
 
     /** With what a wrapper around the program changes. If it unsets a parameter, the value is unknown. */
-    private ProgramSettings settings(LaunchLine.Program program) {
+    private ProgramSettings settings(LaunchLine.LaunchedProgram program) {
         Map<String, ShellVariable> before = Map.copyOf(shell.variables());
         Map<String, Map<String, ShellVariable>> commands = new LinkedHashMap<>();
         if (!program.words().isEmpty()) {

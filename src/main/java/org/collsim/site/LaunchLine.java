@@ -39,13 +39,13 @@ public final class LaunchLine {
     static final LaunchLine NONE = new LaunchLine("", List.of(new ShellWord("", 0)), name -> "");
 
     /** One program of the launch, with the options before it. */
-    record Program(
+    record LaunchedProgram(
             List<Setting> options,
             List<Setting> globalOptions,
             List<Setting> exports,
             Map<String, String> values,
             List<ShellWord> words) {
-        Program() {
+        LaunchedProgram() {
             this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new HashMap<>(), new ArrayList<>());
         }
 
@@ -62,7 +62,7 @@ public final class LaunchLine {
         }
     }
 
-    final List<Program> programs = new ArrayList<>();
+    final List<LaunchedProgram> programs = new ArrayList<>();
     final List<ShellWord> tuneLists = new ArrayList<>();
     final List<Caveat> caveats = new ArrayList<>();
     final String launcher;
@@ -83,7 +83,7 @@ public final class LaunchLine {
             programs.add(
                     srun
                             ? readSrun(own, environment)
-                            : OTHER.matcher(launcher).matches() ? new Program() : readMpirun(own));
+                            : OTHER.matcher(launcher).matches() ? new LaunchedProgram() : readMpirun(own));
         }
         if (MPIRUN.matcher(launcher).matches()) {
             placement = ofMpirun(environment);
@@ -123,8 +123,8 @@ public final class LaunchLine {
         return words.get(at).startsWith(Setting.UNKNOWN) && !words.get(at).contains("/") && at + 1 < words.size();
     }
 
-    private Program readSrun(List<ShellWord> words, UnaryOperator<String> environment) {
-        Program program = new Program();
+    private LaunchedProgram readSrun(List<ShellWord> words, UnaryOperator<String> environment) {
+        LaunchedProgram program = new LaunchedProgram();
         SlurmOptions options =
                 new SlurmOptions(words.stream().map(ShellWord::text).toList());
         int line = words.isEmpty() ? 0 : words.get(0).line();
@@ -155,8 +155,8 @@ public final class LaunchLine {
         return program;
     }
 
-    private Program readMpirun(List<ShellWord> words) {
-        Program program = new Program();
+    private LaunchedProgram readMpirun(List<ShellWord> words) {
+        LaunchedProgram program = new LaunchedProgram();
         List<String> texts = words.stream().map(ShellWord::text).toList();
         IntFunction<String> text = at -> at < texts.size() ? texts.get(at) : "";
         int at = 0;
@@ -216,7 +216,7 @@ public final class LaunchLine {
         caveats.add(Caveat.of(CaveatKind.UNSEEN, file, line, "cannot tell " + what, Caveat.EXACT_WAY));
     }
 
-    private void export(String word, int line, Program program) {
+    private void export(String word, int line, LaunchedProgram program) {
         String[] parts = word.split("=", 2);
         if (parts.length == 2 && word.startsWith(Parameters.ENVIRONMENT_PREFIX)) {
             program.exports.add(new Setting(
@@ -239,7 +239,7 @@ public final class LaunchLine {
     }
 
     private Placement ofMpirun(UnaryOperator<String> environment) {
-        Program first = programs.get(0);
+        LaunchedProgram first = programs.get(0);
         List<Integer> counts = programs.stream()
                 .map(program ->
                         program.has("opaque") && program.value("np", "n", "c").isEmpty()

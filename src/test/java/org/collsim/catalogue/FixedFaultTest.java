@@ -1,4 +1,5 @@
 package org.collsim.catalogue;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -21,7 +21,7 @@ import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.site.shell.Quoting.Unreadable;
 import org.collsim.site.shell.ShellCommand.GuardedCommand;
-import org.collsim.site.shell.ShellCommand.Link;
+import org.collsim.site.shell.ShellCommand.Joined;
 import org.collsim.site.shell.ShellCommand.Redirection;
 import org.collsim.site.shell.ShellState.Jump;
 import org.collsim.site.shell.ShellState.ShellVariable;
@@ -332,11 +332,11 @@ public final class Shell {
         return last;
     }
 
-    Truth chain(List<Link> links) {
+    Truth chain(List<Joined> links) {
         List<ShellState> skipped = new ArrayList<>();
         Truth status = Truth.TRUE;
         for (int i = 0; i < links.size(); i++) {
-            Link link = links.get(i);
+            Joined link = links.get(i);
             if (!skipped.isEmpty() && link.needs() != links.get(i - 1).needs()) {
                 join(skipped);
                 status = Truth.UNKNOWN;

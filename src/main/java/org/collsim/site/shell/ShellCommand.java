@@ -8,7 +8,7 @@ interface ShellCommand {
     record GuardedCommand(ShellCommand test, ShellWord condition, ShellCommand body) {}
 
     /** A pipeline, which runs if those before it gave what it {@code needs}. */
-    record Link(Truth needs, ShellCommand command, ShellWord text) {}
+    record Joined(Truth needs, ShellCommand command, ShellWord text) {}
 
     /** @param operator {@code >}, {@code >>}, or {@code <<} with the text that follows it in {@code document} */
     record Redirection(String operator, ShellWord target, StringBuilder document) {}

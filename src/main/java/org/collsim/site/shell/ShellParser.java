@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.collsim.site.shell.Quoting.Unreadable;
 import org.collsim.site.shell.ShellCommand.GuardedCommand;
-import org.collsim.site.shell.ShellCommand.Link;
+import org.collsim.site.shell.ShellCommand.Joined;
 import org.collsim.site.shell.ShellCommand.Redirection;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +81,7 @@ final class ShellParser {
 
     /** Pipelines joined by && and ||. */
     private ShellCommand chain() {
-        List<Link> links = new ArrayList<>(List.of(link(Truth.TRUE)));
+        List<Joined> links = new ArrayList<>(List.of(link(Truth.TRUE)));
         while (sees("&&") || sees("||")) {
             Truth needs = Truth.of(sees("&&"));
             advance(at + 2);
@@ -92,9 +92,9 @@ final class ShellParser {
         return take("&") ? shell -> shell.subshell(chain) : chain;
     }
 
-    private Link link(Truth needs) {
+    private Joined link(Truth needs) {
         int from = at;
-        return new Link(needs, pipeline(), since(from));
+        return new Joined(needs, pipeline(), since(from));
     }
 
     /** What was read from there on, for a message. */
