@@ -1,6 +1,7 @@
 package org.collsim.rules;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The rules for one range of communicator sizes.
@@ -25,5 +26,11 @@ public record Block(int minRanks, int maxRanks, Distribution distribution, List<
     /** Whether any rule has an algorithm other than 0. */
     public boolean namesAlgorithm() {
         return rules.stream().anyMatch(rule -> rule.algorithm() != 0);
+    }
+
+    /** Whether each rule starts above the one before it. */
+    public boolean rulesAscend() {
+        return IntStream.range(1, rules.size())
+                .allMatch(i -> rules.get(i - 1).minBytes() < rules.get(i).minBytes());
     }
 }

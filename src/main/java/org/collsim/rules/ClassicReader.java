@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
-import org.collsim.rules.RuleFile.Rejection;
 import org.collsim.rules.RuleFile.Rejection.Cause;
 import org.collsim.rules.RuleFile.Rejection.Crash;
 import org.collsim.rules.ids.CollectiveIds;
@@ -16,18 +15,6 @@ final class ClassicReader {
 
     /** From about this many entries, Open MPI's allocation for them exceeds the memory of a usual node. */
     private static final long ENTRIES_BEYOND_MEMORY = 1L << 28;
-
-    /** Unwinds the reader; it carries no stack trace because it never leaves this class. */
-    private static final class GivenUp extends Exception {
-        private static final long serialVersionUID = 1L;
-
-        private final transient Rejection rejection;
-
-        GivenUp(Rejection rejection) {
-            super(null, null, false, false);
-            this.rejection = rejection;
-        }
-    }
 
     private final RuleText text;
     private final Release release;
@@ -59,12 +46,12 @@ final class ClassicReader {
                 sections.add(section(ids));
             }
             return new RuleFile(text, release, RuleFile.Format.CLASSIC, sections, Optional.empty(), List.of());
-        } catch (GivenUp e) {
+        } catch (NotLoaded e) {
             return RuleFile.rejected(text, release, RuleFile.Format.CLASSIC, e.rejection);
         }
     }
 
-    private Section section(int ids) throws GivenUp {
+    private Section section(int ids) throws NotLoaded {
         long id = next("a collective id", cutsFirst);
         int offset = numbers.start();
         if (id >= ids) {
@@ -78,7 +65,7 @@ final class ClassicReader {
         return new Section((int) id, blocks, offset);
     }
 
-    private Block block() throws GivenUp {
+    private Block block() throws NotLoaded {
         int commSize = (int) next("a communicator size", cutsFirst);
         int offset = numbers.start();
         long count = entries("a number of rules");
@@ -87,14 +74,14 @@ final class ClassicReader {
             Rule rule = rule();
             if (rules.isEmpty() && rule.minBytes() != 0) {
                 String message = "a block's first rule is read as size " + rule.minBytes() + ", and it must be 0";
-                throw new GivenUp(new Rejection(Cause.FIRST_RULE_NOT_ZERO, rule.offset(), message, crash));
+                throw new NotLoaded(Cause.FIRST_RULE_NOT_ZERO, rule.offset(), message, crash);
             }
             rules.add(rule);
         }
         return new Block(commSize, Integer.MAX_VALUE, Block.Distribution.ANY, rules, offset);
     }
 
-    private Rule rule() throws GivenUp {
+    private Rule rule() throws NotLoaded {
         long bytes = next("a message size", intSizes);
         int offset = numbers.start();
         int algorithm = (int) next("an algorithm", cutsFirst);
@@ -106,7 +93,7 @@ final class ClassicReader {
     }
 
     /** Open MPI allocates for the low 32 bits of a count, but from 4.1 goes on reading for all 64. */
-    private long entries(String what) throws GivenUp {
+    private long entries(String what) throws NotLoaded {
         long count = next(what, cutsFirst);
         if ((int) count < 0) {
             throw giveUp(Cause.COUNT_TOO_LARGE, count + " is read as " + what + ", and cannot be allocated");
@@ -117,7 +104,7 @@ final class ClassicReader {
         return count;
     }
 
-    private long next(String what, boolean cutTo32Bits) throws GivenUp {
+    private long next(String what, boolean cutTo32Bits) throws NotLoaded {
         if (!numbers.next()) {
             throw giveUp(Cause.ENDS_EARLY, "it ends where " + what + " is expected");
         }
@@ -128,7 +115,7 @@ final class ClassicReader {
         return value;
     }
 
-    private GivenUp giveUp(Cause cause, String message) {
-        return new GivenUp(new Rejection(cause, numbers.start(), message, crash));
+    private NotLoaded giveUp(Cause cause, String message) {
+        return new NotLoaded(cause, numbers.start(), message, crash);
     }
 }

@@ -72,21 +72,13 @@ final class ClassicWriter {
 
     private void rule(Draft.Step step) {
         Choice choice = step.choice();
-        StringBuilder columns = new StringBuilder()
-                .append(choice == null ? 0 : choice.algorithm().id());
-        for (Knob knob : Knob.values()) {
-            if (knob != Knob.MAX_REQUESTS || fifthColumn) {
-                // A negative number would drop the file; its low 32 bits mean the same.
-                columns.append(' ').append(Integer.toUnsignedString((int) step.column(knob, release)));
-            }
-        }
         String name = choice == null ? "default" : choice.algorithm().nameIn(release);
         int lastLine = step.comment().lastIndexOf('\n') + 1;
         comments("    ", step.comment().substring(0, lastLine).lines().toList());
         String comment = step.comment().substring(lastLine);
         boolean saysName = comment.startsWith(name + " ") || comment.startsWith(name + ",");
         line(
-                "    " + step.fromBytes() + " " + columns,
+                "    " + step.fromBytes() + " " + step.columns(release, fifthColumn),
                 comment.isEmpty() ? name : saysName ? comment : name + ": " + comment);
     }
 

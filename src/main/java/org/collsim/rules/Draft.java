@@ -59,9 +59,25 @@ public record Draft(List<String> comments, Map<Collective, List<Band>> bands, Li
             return choice != null && choice.algorithm().takesFromRule(knob, release) ? choice.value(knob) : 0;
         }
 
+        /** A classic rule's columns after the size. */
+        public String columns(Release release, boolean fifthColumn) {
+            StringBuilder columns = new StringBuilder().append(algorithmId());
+            for (Knob knob : Knob.values()) {
+                if (knob != Knob.MAX_REQUESTS || fifthColumn) {
+                    // A negative number would drop the file; its low 32 bits mean the same.
+                    columns.append(' ').append(Integer.toUnsignedString((int) column(knob, release)));
+                }
+            }
+            return columns.toString();
+        }
+
+        private int algorithmId() {
+            return choice == null ? 0 : choice.algorithm().id();
+        }
+
         /** Whether a rule already has the columns that this would be written with. */
         public boolean choosesAs(Rule rule, Release release) {
-            return rule.algorithm() == (choice == null ? 0 : choice.algorithm().id())
+            return rule.algorithm() == algorithmId()
                     && Stream.of(Knob.values()).allMatch(knob -> rule.column(knob) == column(knob, release));
         }
     }

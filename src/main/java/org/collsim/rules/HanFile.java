@@ -40,8 +40,8 @@ public record HanFile(
 
     /** A file that Open MPI cannot open, and so goes without. */
     public static HanFile unreadable(String name, Release release, String reason) {
-        Rejection rejection = new Rejection(Rejection.Cause.UNREADABLE, 0, "it cannot be opened: " + reason);
-        return new HanFile(RuleText.of(name, ""), release, List.of(), Optional.of(rejection), 0);
+
+        return new HanFile(RuleText.of(name, ""), release, List.of(), Optional.of(Rejection.unreadable(reason)), 0);
     }
 
     public boolean loads() {

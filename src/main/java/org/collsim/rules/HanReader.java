@@ -19,17 +19,6 @@ import org.collsim.rules.ids.CollectiveIds;
 final class HanReader {
     private static final int MAX_WORD_BYTES = 32;
 
-    private static final class Dropped extends Exception {
-        private static final long serialVersionUID = 1L;
-
-        private final transient Rejection rejection;
-
-        Dropped(Rejection rejection) {
-            super(null, null, false, false);
-            this.rejection = rejection;
-        }
-    }
-
     private final RuleText text;
     private final Release release;
     private final NumberScanner counts;
@@ -53,12 +42,12 @@ final class HanReader {
                 sections.add(section());
             }
             return new HanFile(text, release, List.copyOf(sections), Optional.empty(), position);
-        } catch (Dropped e) {
+        } catch (NotLoaded e) {
             return new HanFile(text, release, List.of(), Optional.of(e.rejection), position);
         }
     }
 
-    private HanSection section() throws Dropped {
+    private HanSection section() throws NotLoaded {
         List<String> names = CollectiveIds.names(release);
         String collective = names.get(named("collective", names, true));
         int offset = start;
@@ -69,7 +58,7 @@ final class HanReader {
         return new HanSection(offset, collective, List.copyOf(levels));
     }
 
-    private LevelRules level(String collective) throws Dropped {
+    private LevelRules level(String collective) throws NotLoaded {
         List<HanLevel> known = List.of(HanLevel.values());
         long id = release.has(HanTrait.NAMES_ALGORITHMS)
                 ? named("level", known.stream().map(HanLevel::toString).toList(), true)
@@ -83,7 +72,7 @@ final class HanReader {
         return new LevelRules(offset, known.get((int) id), List.copyOf(blocks));
     }
 
-    private HanBlock block(String collective, boolean first) throws Dropped {
+    private HanBlock block(String collective, boolean first) throws NotLoaded {
         long ranks = count("a block's number of ranks", 1);
         int offset = start;
         require(
@@ -97,7 +86,7 @@ final class HanReader {
         return new HanBlock(offset, (int) ranks, List.copyOf(entries));
     }
 
-    private HanEntry entry(String collective, boolean first) throws Dropped {
+    private HanEntry entry(String collective, boolean first) throws NotLoaded {
         long bytes = number(sizes, "an entry's size");
         int offset = start;
         require(
@@ -117,34 +106,34 @@ final class HanReader {
         return new HanEntry(offset, bytes, component, algorithm);
     }
 
-    private int algorithm(String collective) throws Dropped {
+    private int algorithm(String collective) throws NotLoaded {
         List<String> names = HanAlgorithm.enumerators(release, collective);
         int before = position;
         if (names.size() == 1 && !word("an algorithm").equals(names.get(0))) {
-            throw new Dropped(new Rejection(
+            throw new NotLoaded(
                     Cause.UNKNOWN_WORD,
                     start,
                     "han has no algorithms for " + collective + ", and looks the name up in a null pointer",
-                    Rejection.Crash.YES));
+                    Rejection.Crash.YES);
         }
         position = before;
         return named(collective + " algorithm", names, true);
     }
 
-    private int named(String what, List<String> names, boolean takesId) throws Dropped {
+    private int named(String what, List<String> names, boolean takesId) throws NotLoaded {
         String word = word("a " + what);
         int id = takesId && word.matches("[+]?0*\\d{1,2}|-0+") ? Integer.parseInt(word) : names.indexOf(word);
         require(id >= 0 && id < names.size(), Cause.UNKNOWN_WORD, "han has no " + what + " '" + word + "'");
         return id;
     }
 
-    private long count(String what, int least) throws Dropped {
+    private long count(String what, int least) throws NotLoaded {
         long value = number(counts, what);
         require(value >= least, Cause.NEGATIVE, what + " is " + value + ", and must be at least " + least);
         return value;
     }
 
-    private long number(NumberScanner scanner, String what) throws Dropped {
+    private long number(NumberScanner scanner, String what) throws NotLoaded {
         scanner.seek(position);
         boolean found = scanner.next();
         start = scanner.start();
@@ -154,7 +143,7 @@ final class HanReader {
     }
 
     /** A comment counts only where it starts a word. */
-    private String word(String what) throws Dropped {
+    private String word(String what) throws NotLoaded {
         do {
             while (isSpace(text.byteAt(position))) {
                 position++;
@@ -194,9 +183,9 @@ final class HanReader {
         return c == ' ' || (c >= '\t' && c <= '\r');
     }
 
-    private void require(boolean holds, Cause cause, String message) throws Dropped {
+    private void require(boolean holds, Cause cause, String message) throws NotLoaded {
         if (!holds) {
-            throw new Dropped(new Rejection(cause, start, message));
+            throw new NotLoaded(cause, start, message, Rejection.Crash.NO);
         }
     }
 }

@@ -1,13 +1,13 @@
 package org.collsim.rules;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
+import org.collsim.io.files.JsonValue;
 import org.collsim.mpi.Collective;
 
 /** Changes a JSON file that loads. The first match wins there, so what is new goes in front; every other byte stays. */
@@ -29,9 +29,8 @@ public final class JsonEditor {
     public JsonEditor(RuleFile file) {
         this.file = file;
         text = file.text();
-        collectives = JsonValue.parse(text)
-                .value()
-                .flatMap(root -> root.member("collectives"))
+        collectives = Uncheck.get(() -> JsonValue.parse(text.name(), text.latin1()))
+                .member("collectives")
                 .orElseThrow();
     }
 
@@ -120,6 +119,6 @@ public final class JsonEditor {
     }
 
     private String source(JsonValue value) {
-        return new String(text.bytes, value.offset(), value.end() - value.offset(), UTF_8);
+        return text.slice(value.offset(), value.end());
     }
 }

@@ -1,15 +1,21 @@
 package org.collsim.rules;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import org.collsim.io.files.JsonValue;
+import org.collsim.io.files.JsonValue.Shape;
 import org.collsim.io.text.Words;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mca.syntax.ValueSyntax;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.rules.JsonValue.Shape;
 import org.collsim.rules.RuleFile.JsonSlip;
 import org.collsim.rules.RuleFile.JsonSlip.SlipKind;
 import org.collsim.rules.RuleFile.Rejection;
@@ -116,8 +122,7 @@ final class JsonRulesReader {
             reject(value, "\"comm_rank_distribution\" must be a string", staleHandle);
         } else if (index < 0) {
             String message = "the distribution \"" + value.text() + "\" is unknown, and is read as \"any\"";
-            slips.add(new JsonSlip(
-                    SlipKind.UNKNOWN_KEY, value.offset(), message, "write " + Words.list(DISTRIBUTIONS, "or")));
+            slip(SlipKind.UNKNOWN_KEY, value, message, "write " + Words.list(DISTRIBUTIONS, "or"));
         }
         return Block.Distribution.values()[Math.max(0, index)];
     }
@@ -130,27 +135,20 @@ final class JsonRulesReader {
         int fanout = int32(rule, "faninout", 0);
         int segmentBytes = int32(rule, "seg_size", 0);
         int maxRequests = int32(rule, "reqs", 0);
-        OptionalLong algorithm = algorithm(rule, algorithms);
-        return algorithm.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Rule(
-                        minBytes,
-                        maxBytes,
-                        (int) algorithm.getAsLong(),
-                        fanout,
-                        segmentBytes,
-                        maxRequests,
-                        rule.offset()));
+        return algorithm(rule, algorithms).stream()
+                .mapToObj(
+                        id -> new Rule(minBytes, maxBytes, (int) id, fanout, segmentBytes, maxRequests, rule.offset()))
+                .findAny();
     }
 
     private OptionalLong algorithm(JsonValue rule, Optional<List<String>> algorithms) {
         JsonValue alg = rule.member("alg").orElse(null);
         if (alg == null || (alg.type() != Shape.STRING && alg.type() != Shape.INTEGER)) {
-            slips.add(new JsonSlip(
+            slip(
                     SlipKind.RULE_WITHOUT_ALG,
-                    rule.offset(),
+                    rule,
                     "this rule has no \"alg\" that is a name or an id, so it means algorithm 0 and hides later rules",
-                    "add \"alg\", or remove the rule"));
+                    "add \"alg\", or remove the rule");
             return OptionalLong.of(0);
         }
         if (algorithms.isEmpty()) {
@@ -161,13 +159,13 @@ final class JsonRulesReader {
         String written = alg.type() == Shape.STRING ? alg.text() : Long.toString(alg.integer());
         OptionalLong id = ValueSyntax.enumerator(release, written, names);
         if (id.isEmpty()) {
-            slips.add(new JsonSlip(
+            slip(
                     SlipKind.BAD_ALG,
-                    alg.offset(),
+                    alg,
                     "there is no algorithm \"" + written + "\", so Open MPI skips this rule",
                     Words.closest(written, names)
                             .map(name -> "did you mean \"" + name + "\"?")
-                            .orElse("choose from " + Words.list(names.subList(1, names.size()), "and"))));
+                            .orElse("choose from " + Words.list(names.subList(1, names.size()), "and")));
         }
         return id;
     }
@@ -175,19 +173,20 @@ final class JsonRulesReader {
     private int int32(JsonValue parent, String key, int missing) {
         long value = int64(parent, key, missing);
         if (value != (int) value) {
-            int offset = parent.member(key).orElseThrow().offset();
-            slips.add(
-                    key.equals("comm_size_max") && value == Long.MAX_VALUE
-                            ? new JsonSlip(
-                                    SlipKind.COMM_MAX_INF,
-                                    offset,
-                                    "\"inf\" is cut to -1 here, so this block never matches",
-                                    "leave \"comm_size_max\" out")
-                            : new JsonSlip(
-                                    SlipKind.TRUNCATED,
-                                    offset,
-                                    "\"" + key + "\" keeps its low 32 bits only, and is read as " + (int) value,
-                                    "write a number below 2147483648"));
+            JsonValue where = parent.member(key).orElseThrow();
+            if (key.equals("comm_size_max") && value == Long.MAX_VALUE) {
+                slip(
+                        SlipKind.COMM_MAX_INF,
+                        where,
+                        "\"inf\" is cut to -1 here, so this block never matches",
+                        "leave \"comm_size_max\" out");
+            } else {
+                slip(
+                        SlipKind.TRUNCATED,
+                        where,
+                        "\"" + key + "\" keeps its low 32 bits only, and is read as " + (int) value,
+                        "write a number below 2147483648");
+            }
         }
         return (int) value;
     }
@@ -201,35 +200,33 @@ final class JsonRulesReader {
             if (value.integer() < 0 && key.startsWith("msg_size")) {
                 String message =
                         "\"" + key + "\" is unsigned, and is read as " + Long.toUnsignedString(value.integer());
-                slips.add(new JsonSlip(
-                        SlipKind.TRUNCATED, value.offset(), message, "write a size from 0 up, or \"inf\""));
+                slip(SlipKind.TRUNCATED, value, message, "write a size from 0 up, or \"inf\"");
             }
             return value.integer();
         }
-        String word = value.text();
-        if (value.type() != Shape.STRING
-                || !(word.startsWith("inf") || word.startsWith("Inf") || word.startsWith("INF"))) {
+
+        if (value.type() != Shape.STRING || !value.text().matches("(?s)(inf|Inf|INF).*")) {
             reject(value, "\"" + key + "\" must be an integer without quotes, or \"inf\"", staleHandle);
         }
         return Long.MAX_VALUE;
     }
 
     private void noteStrayKeys(JsonValue object, List<String> known) {
-        int seen = 0;
+
+        Set<String> seen = new HashSet<>();
         for (JsonValue member : object.type() == Shape.OBJECT ? object.children() : List.<JsonValue>of()) {
             String key = member.key();
-            int index = known.indexOf(key);
-            if (index >= 0 && (seen & (1 << index)) != 0) {
-                String message = "\"" + key + "\" is given twice, and the first wins";
-                slips.add(new JsonSlip(SlipKind.REPEATED_KEY, member.offset(), message, "remove one of the two"));
-            } else if (index >= 0) {
-                seen |= 1 << index;
-            } else if (!isComment(key)) {
+            if (known.contains(key) && !seen.add(key)) {
+                slip(
+                        SlipKind.REPEATED_KEY,
+                        member,
+                        "\"" + key + "\" is given twice, and the first wins",
+                        "remove one of the two");
+            } else if (!known.contains(key) && !isComment(key)) {
                 String remedy = Words.closest(key, known)
                         .map(name -> "did you mean \"" + name + "\"?")
                         .orElse("the keys here are " + Words.list(known, "and"));
-                slips.add(new JsonSlip(
-                        SlipKind.UNKNOWN_KEY, member.offset(), "the key \"" + key + "\" is ignored", remedy));
+                slip(SlipKind.UNKNOWN_KEY, member, "the key \"" + key + "\" is ignored", remedy);
             }
         }
     }
@@ -244,5 +241,33 @@ final class JsonRulesReader {
             rejection = new Rejection(
                     Rejection.Cause.JSON_STRUCTURE, where.offset(), message, crashes ? Crash.YES : Crash.NO);
         }
+    }
+
+    /** The tree of a file, or else the place where it stops being JSON. */
+    static JsonValue parse(RuleText text) throws NotLoaded {
+        int start = text.byteAt(0) == 0xef && text.byteAt(1) == 0xbb && text.byteAt(2) == 0xbf ? 3 : 0;
+        while (" \t\r\n".indexOf(text.byteAt(start)) >= 0) {
+            start++;
+        }
+        if (text.byteAt(start) != '{' && text.byteAt(start) != '[') {
+            // A lone number is JSON too, but no reader finds a rule in one.
+            throw new NotLoaded(Rejection.Cause.JSON_STRUCTURE, start, "it does not begin with {", Crash.NO);
+        }
+        try {
+            return JsonValue.parse(text.name(), text.latin1());
+        } catch (JsonProcessingException e) {
+            long offset = e.getLocation() == null
+                    ? start
+                    : Math.max(start, e.getLocation().getCharOffset());
+            String reason = e.getOriginalMessage().replaceFirst("(?s)\\s*[(:].*", "");
+            throw new NotLoaded(
+                    Rejection.Cause.JSON_STRUCTURE, (int) Math.min(text.length(), offset), reason, Crash.NO);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void slip(SlipKind kind, JsonValue where, String message, String remedy) {
+        slips.add(new JsonSlip(kind, where.offset(), message, remedy));
     }
 }

@@ -42,9 +42,7 @@ final class JsonRulesWriter {
                 .toList();
         Map<?, ?> sections =
                 Json.object(draft.bands().entrySet(), Map.Entry::getKey, each -> blocks(release, each.getValue()));
-        StringWriter out = new StringWriter();
-        Uncheck.run(() -> Json.write(out, new FileOut(Json.unlessEmpty(comments), FORMAT_VERSION, "tuned", sections)));
-        return out.toString();
+        return text(new FileOut(Json.unlessEmpty(comments), FORMAT_VERSION, "tuned", sections));
     }
 
     /** Unlike a classic file, this one can leave a gap. */
@@ -72,9 +70,7 @@ final class JsonRulesWriter {
                 release,
                 new Draft.Step(step.fromBytes(), step.choice(), comment),
                 Json.when(rule.maxBytes() < Long.MAX_VALUE, rule.maxBytes()));
-        StringWriter out = new StringWriter();
-        Uncheck.run(() -> Json.write(out, written));
-        return out.toString().strip().replaceAll(",\n *", ", ").replaceAll("\n *", "");
+        return text(written).strip().replaceAll(",\n *", ", ").replaceAll("\n *", "");
     }
 
     private static RuleOut rule(Release release, Draft.Step step, Optional<Long> maxBytes) {
@@ -94,5 +90,11 @@ final class JsonRulesWriter {
 
     private static <T> Optional<T> after(List<T> items, int index) {
         return Json.when(index + 1 < items.size(), index + 1).map(items::get);
+    }
+
+    private static String text(Record view) {
+        StringWriter out = new StringWriter();
+        Uncheck.accept(Json::write, out, view);
+        return out.toString();
     }
 }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.stream.IntStream;
 
 /**
  * Cuts the unsigned 64-bit numbers into pieces and says which entry of a list, if any, each piece belongs to. Both ways
@@ -105,6 +106,11 @@ public final class Partition {
     public <T> Optional<T> find(List<T> list, long key) {
         int entry = entries[pieceOf(key)];
         return entry == NO_ENTRY ? Optional.empty() : Optional.of(list.get(entry));
+    }
+
+    /** The entry of each piece that holds an unsigned key from one to another, or {@link #NO_ENTRY}. */
+    public IntStream entries(long from, long to) {
+        return Arrays.stream(entries, pieceOf(from), pieceOf(to) + 1);
     }
 
     public int pieces() {

@@ -2,6 +2,7 @@ package org.collsim.rules;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
@@ -36,9 +37,10 @@ public record RuleFile(
     /** Reads any bytes at all: a file that does not load is a result with a {@link #rejection()}. */
     public static RuleFile read(RuleText text, Release release) {
         if (release.has(SelectionTrait.JSON_RULES)) {
-            Optional<JsonValue> json = JsonValue.parse(text).value();
-            if (json.isPresent()) {
-                return new JsonRulesReader(text, release).read(json.get());
+            try {
+                return new JsonRulesReader(text, release).read(JsonRulesReader.parse(text));
+            } catch (NotLoaded expected) {
+                // Open MPI hands what is not JSON to the classic reader.
             }
         }
         return new ClassicReader(text, release).read();
@@ -46,8 +48,8 @@ public record RuleFile(
 
     /** A file that Open MPI cannot open. */
     public static RuleFile unreadable(String name, Release release, String reason) {
-        Rejection rejection = new Rejection(Rejection.Cause.UNREADABLE, 0, "it cannot be opened: " + reason);
-        return rejected(RuleText.of(name, ""), release, Format.CLASSIC, rejection);
+
+        return rejected(RuleText.of(name, ""), release, Format.CLASSIC, Rejection.unreadable(reason));
     }
 
     static RuleFile rejected(RuleText text, Release release, Format format, Rejection rejection) {
@@ -62,10 +64,12 @@ public record RuleFile(
 
     /** Where and why the text is not JSON to Open MPI, if it is not. */
     public Optional<Rejection> jsonSyntaxError() {
-        JsonValue.Parsed parsed = JsonValue.parse(text);
-        return parsed.value().isPresent()
-                ? Optional.empty()
-                : Optional.of(new Rejection(Rejection.Cause.JSON_STRUCTURE, parsed.errorOffset(), parsed.error()));
+        try {
+            JsonRulesReader.parse(text);
+            return Optional.empty();
+        } catch (NotLoaded e) {
+            return Optional.of(e.rejection);
+        }
     }
 
     public boolean loads() {
@@ -86,13 +90,12 @@ public record RuleFile(
     }
 
     public int ruleCount() {
-        int rules = 0;
-        for (Section section : sections) {
-            for (Block block : section.blocks()) {
-                rules += block.rules().size();
-            }
-        }
-        return rules;
+        return (int) rules().count();
+    }
+
+    /** All rules in file order, also those that no call reaches. */
+    public Stream<Rule> rules() {
+        return sections.stream().flatMap(section -> section.blocks().stream()).flatMap(block -> block.rules().stream());
     }
 
     /** Something in a JSON rule file that loads, but not as it was meant. */
@@ -136,8 +139,8 @@ public record RuleFile(
             YES
         }
 
-        Rejection(Cause cause, int offset, String message) {
-            this(cause, offset, message, Crash.NO);
+        static Rejection unreadable(String reason) {
+            return new Rejection(Cause.UNREADABLE, 0, "it cannot be opened: " + reason, Crash.NO);
         }
     }
 }

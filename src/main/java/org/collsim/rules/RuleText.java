@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.collsim.io.InputException;
 import org.collsim.io.files.InputFiles;
 import org.jspecify.annotations.Nullable;
@@ -132,16 +133,9 @@ public final class RuleText {
     private int[] lineStarts() {
         int[] starts = lineStarts;
         if (starts == null) {
-            int lines = 1;
-            for (int i = 0; i < bytes.length - 1; i++) {
-                lines += bytes[i] == '\n' ? 1 : 0;
-            }
-            starts = new int[lines];
-            for (int i = 0, line = 1; line < lines; i++) {
-                if (bytes[i] == '\n') {
-                    starts[line++] = i + 1;
-                }
-            }
+            starts = IntStream.range(0, Math.max(1, bytes.length))
+                    .filter(at -> at == 0 || bytes[at - 1] == '\n')
+                    .toArray();
             lineStarts = starts;
         }
         return starts;

@@ -1,6 +1,7 @@
 package org.collsim.rules;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The blocks that a file gives for one collective id; {@link CollectiveIds} says what the id means.
@@ -10,5 +11,11 @@ import java.util.List;
 public record Section(int id, List<Block> blocks, int offset) {
     public Section {
         blocks = List.copyOf(blocks);
+    }
+
+    /** Whether each block is for more ranks than the one before it. If not, it is unclear which ranks they were meant for. */
+    public boolean blocksAscend() {
+        return IntStream.range(1, blocks.size())
+                .allMatch(i -> blocks.get(i - 1).minRanks() < blocks.get(i).minRanks());
     }
 }

@@ -3,6 +3,9 @@ package org.collsim.timings;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** What a row of timings can state, and the CSV headers for it. The first name is the documented one. */
 enum Column {
@@ -23,6 +26,8 @@ enum Column {
     MEAN_US("avg_us", "mean_us", "time_us", "latency", "latency_us", "avg_latency", "avg_latency_us"),
     SLOWEST_US("max_us", "slowest_us", "median_us", "max_latency", "max_latency_us");
 
+    private static final Pattern GAP = Pattern.compile("[^\\p{L}\\p{Nd}]+");
+
     private final List<String> names;
 
     Column(String... names) {
@@ -31,27 +36,13 @@ enum Column {
 
     static Optional<Column> find(String header) {
         String name = normalise(header);
-        for (Column column : values()) {
-            if (column.names.contains(name)) {
-                return Optional.of(column);
-            }
-        }
-        return Optional.empty();
+        return Stream.of(values()).filter(column -> column.names.contains(name)).findFirst();
     }
 
     /** {@code Avg (µs)} becomes {@code avg_us}. */
     static String normalise(String header) {
-        StringBuilder name = new StringBuilder();
-        boolean gap = false;
         String lower = header.toLowerCase(Locale.ROOT).replace('µ', 'u').replace('μ', 'u');
-        for (int i = 0; i < lower.length(); i++) {
-            char c = lower.charAt(i);
-            if (Character.isLetterOrDigit(c)) {
-                name.append(gap && !name.isEmpty() ? "_" : "").append(c);
-            }
-            gap = !Character.isLetterOrDigit(c);
-        }
-        return name.toString();
+        return StringUtils.strip(GAP.matcher(lower).replaceAll("_"), "_");
     }
 
     /** Whether it is the same for all sizes of one benchmark run. */

@@ -3,6 +3,7 @@ package org.collsim.timings;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,9 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
+import org.collsim.io.files.TableHeader;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.jspecify.annotations.Nullable;
@@ -25,33 +26,17 @@ final class CsvTimings {
     private static final Set<String> UNUSED =
             Set.of("", "run", "name", "note", "iterations", "min_us", "min_latency_us", "p25_us", "p75_us");
 
-    /** Where the header stands, counted from 1, and what separates its fields. */
-    record HeaderLine(long line, char separator) {
-        /** The first line that names at least three known columns. */
-        static Optional<HeaderLine> find(String start) {
-            long number = 0;
-            for (String line : (Iterable<String>) start.lines()::iterator) {
-                number++;
-                for (char separator : new char[] {',', ';', '\t', '|'}) {
-                    if (line.indexOf(separator) >= 0 && knownColumns(line, separator) >= 3) {
-                        return Optional.of(new HeaderLine(number, separator));
-                    }
-                }
-            }
-            return Optional.empty();
-        }
-
-        private static long knownColumns(String line, char separator) {
-            return Pattern.compile(Pattern.quote("" + separator))
-                    .splitAsStream(line)
-                    .filter(field -> Column.find(field).isPresent())
-                    .count();
-        }
+    /** The first line that names at least three known columns. */
+    static Optional<TableHeader> findHeader(Reader text) throws IOException {
+        return TableHeader.find(
+                text,
+                ",;\t|",
+                names -> names.filter(name -> Column.find(name).isPresent()).count() >= 3);
     }
 
     private final Path file;
     private final Rows rows;
-    private final HeaderLine header;
+    private final TableHeader header;
     private final Map<Column, Integer> positions = new EnumMap<>(Column.class);
     private final List<Column> seriesColumns = new ArrayList<>();
     private final Map<List<String>, Rows.Sink> sinks = new HashMap<>();
@@ -60,7 +45,7 @@ final class CsvTimings {
     /** What the file's path says, for the columns that it lacks. */
     private final Map<Column, String> ofPath;
 
-    CsvTimings(Path file, Rows rows, HeaderLine header) {
+    CsvTimings(Path file, Rows rows, TableHeader header) {
         this.file = file;
         this.rows = rows;
         this.header = header;
@@ -70,21 +55,21 @@ final class CsvTimings {
     /** Reads from the header's line on. */
     void read(Reader text) {
         CsvReader<CsvRecord> records = CsvReader.builder()
-                .fieldSeparator(header.separator)
+                .fieldSeparator(header.separator())
                 .allowExtraFields(true)
                 .allowMissingFields(true)
                 .trimWhitespacesAroundQuotes(true)
                 .ofCsvRecord(text);
-        long line = header.line;
+        long line = header.line();
         try {
             for (CsvRecord record : records) {
-                line = record.getStartingLineNumber() + header.line - 1;
+                line = record.getStartingLineNumber() + header.line() - 1;
                 if (names.isEmpty()) {
                     readHeader(record.getFields());
                 } else {
                     readRow(record, line);
                 }
-                TimingFiles.requireWithinLimit(file, Math.max(line - header.line, rows.count()));
+                TimingFiles.requireWithinLimit(file, Math.max(line - header.line(), rows.count()));
             }
         } catch (CsvParseException e) {
             throw InputException.at(file, line + 1, "this is not CSV; is a quote left open?");
@@ -100,13 +85,13 @@ final class CsvTimings {
                 unknown.add("'" + fields.get(i).strip() + "'");
             }
             if (Column.normalise(fields.get(i)).endsWith("latency")) {
-                rows.notes().add(file + ":" + header.line, "a latency without a unit counts as microseconds");
+                rows.notes().add(file + ":" + header.line(), "a latency without a unit counts as microseconds");
             }
             Integer earlier = column.isEmpty() ? null : positions.put(column.get(), i);
             if (earlier != null) {
                 throw InputException.at(
                         file,
-                        header.line,
+                        header.line(),
                         "the columns " + fields.get(earlier) + " and " + fields.get(i) + " mean the same; keep one");
             }
         }
@@ -116,7 +101,7 @@ final class CsvTimings {
         require(Column.MEAN_US, Column.SLOWEST_US);
         positions.keySet().stream().filter(Column::describesSeries).forEach(seriesColumns::add);
         if (!unknown.isEmpty()) {
-            rows.notes().add(file + ":" + header.line, "ignored the column " + Words.list(unknown, "and"));
+            rows.notes().add(file + ":" + header.line(), "ignored the column " + Words.list(unknown, "and"));
         }
     }
 
@@ -126,7 +111,7 @@ final class CsvTimings {
                         && new Series.Facts(ofPath, rows.options()).text(each).isEmpty())) {
             throw InputException.at(
                     file,
-                    header.line,
+                    header.line(),
                     "the header has no column " + column
                             + (column.describesSeries() ? "; add it, or use --given or --pattern" : " or " + other));
         }
@@ -193,7 +178,7 @@ final class CsvTimings {
 
     private double time(CsvRecord record, Column column) {
         String text = field(record, column);
-        return text.isBlank() ? Double.NaN : Numbers.micros(text, header.separator == ';');
+        return text.isBlank() ? Double.NaN : Numbers.micros(text, header.separator() == ';');
     }
 
     private String field(CsvRecord record, Column column) {

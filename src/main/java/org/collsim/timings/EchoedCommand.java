@@ -2,7 +2,6 @@ package org.collsim.timings;
 
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -81,17 +80,16 @@ final class EchoedCommand {
     Map<Column, String> placement() {
         Map<Column, String> facts = new EnumMap<>(Column.class);
         LaunchLine.placementIn(line)
-                .ifPresent(placement -> Map.of(
-                                Column.RANKS,
-                                "" + placement.ranks(),
-                                Column.NODES,
-                                "" + placement.nodes(),
-                                Column.PPN,
-                                "" + placement.layout().ranksPerNode(),
-                                Column.MAP_BY,
-                                placement.mapping())
-                        .forEach((column, value) -> facts.put(column, value.matches("0?") ? null : value)));
-        facts.values().removeIf(Objects::isNull);
+                .ifPresent(placement -> facts.putAll(Map.of(
+                        Column.RANKS,
+                        "" + placement.ranks(),
+                        Column.NODES,
+                        "" + placement.nodes(),
+                        Column.PPN,
+                        "" + placement.layout().ranksPerNode(),
+                        Column.MAP_BY,
+                        placement.mapping())));
+        facts.values().removeIf(value -> value.matches("0?"));
         DEVICE.matcher(line).results().findFirst().ifPresent(match -> facts.put(Column.BUFFERS, match.group(1)));
         String transport = describe("pml|btl|mtl");
         if (!transport.isEmpty()) {

@@ -1,6 +1,7 @@
 package org.collsim.timings;
 
 import java.math.BigDecimal;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Decimals;
 import org.collsim.io.text.Sizes;
@@ -17,7 +18,7 @@ final class Numbers {
     /** A count or a size: {@code 1024}, {@code 1024.0}, {@code 1,024}, {@code 1KiB}. */
     static long whole(Column column, String field) {
         String text = field.strip();
-        if (isDigits(text)) {
+        if (!text.isEmpty() && text.length() <= 18 && StringUtils.containsOnly(text, "0123456789")) {
             return Long.parseLong(text);
         }
         text = text.replaceAll(Decimals.GROUP_MARKS, "");
@@ -45,15 +46,6 @@ final class Numbers {
             throw new InputException("the time '" + text + "' is not a positive number of microseconds");
         }
         return micros;
-    }
-
-    static boolean isDigits(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
-                return false;
-            }
-        }
-        return !text.isEmpty() && text.length() <= 18;
     }
 
     private static InputException notWhole(Column column, String field) {

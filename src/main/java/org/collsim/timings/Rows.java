@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +13,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.InputException;
@@ -162,10 +162,10 @@ final class Rows {
 
     /** A run that names no algorithm is the default only if no other run has a claim to be. */
     private void settleUnnamed() {
-        Set<CellKey> claimed = new HashSet<>();
-        sinks.keySet().stream()
+        Set<CellKey> claimed = sinks.keySet().stream()
                 .filter(series -> series.candidate().isDefault())
-                .forEach(series -> claimed.add(CellKey.of(series)));
+                .map(CellKey::of)
+                .collect(Collectors.toSet());
         unnamed.forEach((group, rivals) -> rivals.values().forEach(sink -> {
             if (rivals.size() == 1 && !claimed.contains(group)) {
                 sinks.put(sink.series, sink);
@@ -268,12 +268,10 @@ final class Rows {
         return new TimedCell(group.collective, group.ranks, bytes, group.typeBytes, group.conditions, metric, times);
     }
 
-    private static int having(Map<TimedChoice, Repetitions> timed, Metric metric) {
-        int candidates = 0;
-        for (Repetitions repetitions : timed.values()) {
-            candidates += Math.min(1, repetitions.size(metric));
-        }
-        return candidates;
+    private static long having(Map<TimedChoice, Repetitions> timed, Metric metric) {
+        return timed.values().stream()
+                .filter(repetitions -> repetitions.size(metric) > 0)
+                .count();
     }
 
     private void noteDifferences(List<TimedCell> cells) {

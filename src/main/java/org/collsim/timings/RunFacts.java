@@ -158,17 +158,17 @@ final class RunFacts {
                     "several commands stand before this run, and any may be its own; keep each with its output");
         }
         Map<Column, String> facts = new EnumMap<>(Column.class);
-        Map<Column, String> sources = new EnumMap<>(Column.class);
-        BiConsumer<String, Map<Column, String>> add = (source, more) -> more.forEach((column, value) -> {
+        Map<Column, Clue> sources = new EnumMap<>(Column.class);
+        BiConsumer<Clue, Map<Column, String>> add = (source, more) -> more.forEach((column, value) -> {
             facts.put(column, value);
             sources.put(column, source);
         });
-        names.forEach(label -> add.accept("its name", label.of(collective)));
+        names.forEach(label -> add.accept(Clue.NAME, label.of(collective)));
         headings.forEach((column, label) -> Optional.ofNullable(
                         label.of(collective).get(column))
-                .ifPresent(value -> add.accept("a heading", Map.of(column, value))));
-        add.accept("its command", command.placement());
-        add.accept("the pattern", matched);
+                .ifPresent(value -> add.accept(Clue.HEADING, Map.of(column, value))));
+        add.accept(Clue.COMMAND, command.placement());
+        add.accept(Clue.PATTERN, matched);
         Series.Facts launched = new Series.Facts(new EnumMap<>(facts), rows.options());
         facts.putAll(printed);
         Series.Facts stated = new Series.Facts(facts, rows.options());
@@ -182,11 +182,11 @@ final class RunFacts {
         }
         String origin = "";
         boolean presumed = false;
+        collective.ifPresent(known -> facts.put(Column.COLLECTIVE, known.toString()));
         if (collective.isPresent() && ranks > 1) {
-            facts.put(Column.COLLECTIVE, collective.get().toString());
             if (!matched.containsKey(Column.ALGORITHM)) {
                 add.accept(
-                        "its command",
+                        Clue.COMMAND,
                         command.choice(
                                 rows.options().site(),
                                 collective.get(),
@@ -200,13 +200,11 @@ final class RunFacts {
                 facts.put(Column.ALGORITHM, "0");
                 presumed = !origin.isEmpty();
             }
-        } else {
-            collective.ifPresent(known -> facts.put(Column.COLLECTIVE, known.toString()));
         }
-        Set<String> used = new LinkedHashSet<>(sources.values());
+        Set<Clue> used = new LinkedHashSet<>(sources.values());
         String how = (used.isEmpty() ? "" : ", from " + Words.list(used, "and"))
                 + (presumed ? ", since nothing names an algorithm" : "");
-        boolean usual = RunName.isStandard(file) && used.equals(Set.of("its name")) && !presumed;
+        boolean usual = RunName.isStandard(file) && used.equals(Set.of(Clue.NAME)) && !presumed;
         return new Understood(facts, origin, usual ? Optional.empty() : Optional.of(how));
     }
 
@@ -221,5 +219,24 @@ final class RunFacts {
     private static boolean sameCommand(String first, String second) {
         return first.substring(Math.max(0, first.indexOf(" -")))
                 .equals(second.substring(Math.max(0, second.indexOf(" -"))));
+    }
+
+    /** Where a fact comes from. */
+    private enum Clue {
+        NAME("its name"),
+        HEADING("a heading"),
+        COMMAND("its command"),
+        PATTERN("the pattern");
+
+        private final String words;
+
+        Clue(String words) {
+            this.words = words;
+        }
+
+        @Override
+        public String toString() {
+            return words;
+        }
     }
 }

@@ -1,6 +1,7 @@
 package org.collsim.timings;
 
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -66,15 +67,10 @@ public record TimedCell(
 
     /** The candidate with the lowest median. */
     public TimedChoice fastest() {
-        TimedChoice fastest = times.firstKey();
-        double least = Double.POSITIVE_INFINITY;
-        for (var timed : times.entrySet()) {
-            if (timed.getValue().medianMicros() < least) {
-                least = timed.getValue().medianMicros();
-                fastest = timed.getKey();
-            }
-        }
-        return fastest;
+        return Collections.min(
+                        times.entrySet(),
+                        Comparator.comparingDouble(timed -> timed.getValue().medianMicros()))
+                .getKey();
     }
 
     /** The times of a candidate that was timed. */
@@ -91,11 +87,7 @@ public record TimedCell(
     }
 
     public double slowestMicros() {
-        double most = 0;
-        for (Times timed : times.values()) {
-            most = Math.max(most, timed.medianMicros());
-        }
-        return most;
+        return times.values().stream().mapToDouble(Times::medianMicros).max().orElse(0);
     }
 
     /** A call that is yet to be estimated, under the same conditions as this one. On other ranks its nodes are as full. */

@@ -2,6 +2,7 @@ package org.collsim.timings;
 
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
+import org.hipparchus.stat.StatUtils;
 
 /** The repetitions of one measurement, in microseconds, in the order in which they were read. */
 public final class Times {
@@ -14,11 +15,9 @@ public final class Times {
     private Times(double[] micros, double lag) {
         this.lag = lag;
         this.micros = micros;
-        double[] sorted = micros.clone();
-        Arrays.sort(sorted);
-        least = sorted[0];
-        most = sorted[sorted.length - 1];
-        median = sorted[(sorted.length - 1) / 2] / 2 + sorted[sorted.length / 2] / 2;
+        least = StatUtils.min(micros);
+        most = StatUtils.max(micros);
+        median = StatUtils.percentile(micros, 50);
     }
 
     /** One or more positive times. */

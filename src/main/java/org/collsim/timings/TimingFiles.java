@@ -15,17 +15,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.collsim.io.InputException;
 import org.collsim.io.files.InputFiles;
+import org.collsim.io.files.TableHeader;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
 
 /** Walks files and folders, and hands each file to the reader of its format. */
 final class TimingFiles {
-    /** How far into a file a CSV header may stand. */
-    private static final int START_CHARS = 4096;
 
     private static final int SHORTEST_ROW_BYTES = 8;
 
@@ -92,12 +92,10 @@ final class TimingFiles {
         try (Stream<Path> walk = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
             files = walk.filter(Files::isRegularFile).sorted().toList();
         }
-        Set<Path> foldersWithLogs = new HashSet<>();
-        for (Path file : files) {
-            if (!foldersWithLogs.contains(file.resolveSibling(".")) && RunName.isStandard(file)) {
-                foldersWithLogs.add(file.resolveSibling("."));
-            }
-        }
+        Set<Path> foldersWithLogs = files.stream()
+                .filter(RunName::isStandard)
+                .map(file -> file.resolveSibling("."))
+                .collect(Collectors.toSet());
         for (Path file : files) {
             String name = String.valueOf(file.getFileName());
             // ompi-collectives-tuning derives these two from the logs beside them.
@@ -133,12 +131,8 @@ final class TimingFiles {
             notes.add(file, "this run did not finish; the rows that it printed are used");
         }
         try (InputStream bytes = InputFiles.open(file);
-                BufferedReader text = new BufferedReader(InputFiles.reader(bytes), START_CHARS)) {
-            text.mark(START_CHARS);
-            char[] start = new char[START_CHARS];
-            Optional<CsvTimings.HeaderLine> header =
-                    CsvTimings.HeaderLine.find(new String(start, 0, IOUtils.read(text, start)));
-            text.reset();
+                BufferedReader text = new BufferedReader(InputFiles.reader(bytes))) {
+            Optional<TableHeader> header = CsvTimings.findHeader(text);
             if (header.isPresent()) {
                 requireWithinLimit(file, linesOfHugeFile(file) - header.get().line());
                 if (named) {

@@ -1,14 +1,7 @@
 package org.collsim.check.compare;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,8 +10,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.io.files.JsonValue;
+import org.collsim.io.files.JsonValue.Shape;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Block;
 import org.collsim.rules.Draft;
@@ -60,7 +56,7 @@ final class Comments {
     static Comments of(RuleFile file) {
         Comments comments = new Comments(file.text());
         if (file.format() == RuleFile.Format.JSON) {
-            comments.readJson();
+            comments.readJson(comments.json(file.text().latin1()), HEADER);
             return comments;
         }
         for (Section section : file.sections()) {
@@ -157,44 +153,34 @@ final class Comments {
     }
 
     /** JSON has no comments, but the reader passes over a {@code "comment"} key. */
-    private void readJson() {
-        JsonFactory dialect = JsonFactory.builder()
-                .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
-                .build();
-        Deque<Integer> objects = new ArrayDeque<>();
-        try (JsonParser json = dialect.createParser(text.bytes())) {
-            for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
-                if (token == JsonToken.START_OBJECT) {
-                    objects.push(
-                            objects.isEmpty()
-                                    ? HEADER
-                                    : (int) json.currentTokenLocation().getByteOffset());
-                } else if (token == JsonToken.END_OBJECT) {
-                    objects.pop();
-                } else if (token == JsonToken.VALUE_STRING && isComment(json)) {
-                    int offset = objects.element();
-                    boolean beside =
-                            offset != HEADER && json.getParsingContext().inObject();
-                    json.getText().lines().forEach(line -> {
-                        if (beside) {
-                            addBeside(offset, line);
-                        } else {
-                            add(offset, line);
-                        }
-                    });
+    private void readJson(JsonValue value, int offset) {
+        for (JsonValue child : value.children()) {
+            if (child.key().equals("comment")) {
+                // The tree has a character for each byte, so the comment is read again as UTF-8.
+                JsonValue comment = json("{" + text.slice(child.offset(), child.end()) + "}")
+                        .children()
+                        .get(0);
+                for (String line : textLines(comment.type() == Shape.ARRAY ? comment.children() : List.of(comment))) {
+                    if (offset == HEADER || comment.type() == Shape.ARRAY) {
+                        add(offset, line);
+                    } else {
+                        addBeside(offset, line);
+                    }
                 }
             }
-        } catch (IOException expected) {
-            // Open MPI's dialect is wider than this one; the comments before that point are kept.
+            readJson(child, child.offset());
         }
     }
 
-    private static boolean isComment(JsonParser json) throws IOException {
-        return "comment"
-                .equals(
-                        json.getParsingContext().inArray()
-                                ? json.getParsingContext().getParent().getCurrentName()
-                                : json.currentName());
+    private JsonValue json(String chars) {
+        return Uncheck.get(() -> JsonValue.parse(text.name(), chars));
+    }
+
+    private static List<String> textLines(List<JsonValue> values) {
+        return values.stream()
+                .filter(value -> value.type() == Shape.STRING)
+                .flatMap(value -> value.text().lines())
+                .toList();
     }
 
     private void add(int offset, String comment) {

@@ -109,7 +109,7 @@ public record Converter(
                 result,
                 scope,
                 keptDefaults,
-                namingRules(source) - liveRules,
+                (int) source.rules().filter(rule -> rule.algorithm() != 0).count() - liveRules,
                 losses,
                 layout,
                 HanEffect.findAll(source, result, scope, layout));
@@ -160,17 +160,5 @@ public record Converter(
             }
         }
         return lines;
-    }
-
-    private static int namingRules(RuleFile file) {
-        int rules = 0;
-        for (Section section : file.sections()) {
-            for (Block block : section.blocks()) {
-                for (int i = 0; i < block.rules().size(); i++) {
-                    rules += block.rules().get(i).algorithm() == 0 ? 0 : 1;
-                }
-            }
-        }
-        return rules;
     }
 }

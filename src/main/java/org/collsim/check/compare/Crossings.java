@@ -1,13 +1,10 @@
 package org.collsim.check.compare;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.collsim.check.map.Scope;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Collective;
-import org.collsim.rules.Partition;
-import org.collsim.rules.RuleFile;
-import org.collsim.rules.Section;
 import org.collsim.rules.syntax.Matching;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
@@ -34,8 +31,8 @@ final class Crossings {
         }
         // At one number of ranks, a total and a block are the same size after all.
         boolean proportional = first != Measure.TYPE_BYTES_TIMES_RANKS && second != Measure.TYPE_BYTES_TIMES_RANKS;
-        List<Rules> blocks = blocks(before, collective);
-        blocks.addAll(blocks(after, collective));
+        List<Rules> blocks = Stream.concat(blocks(before, collective), blocks(after, collective))
+                .toList();
         long pairs = 0;
         for (Interval ranks : scope.ranks()) {
             for (RankBand<Rules> band : RankBand.cut(ranks, blocks, Rules::ranks)) {
@@ -52,19 +49,12 @@ final class Crossings {
         }
     }
 
-    private static List<Rules> blocks(Configuration configuration, Collective collective) {
-        List<Rules> blocks = new ArrayList<>();
-        RuleFile file = configuration.rules().orElse(null);
-        Section section = file == null ? null : file.section(collective).orElse(null);
-        if (file != null && section != null) {
-            Partition ranks = Matching.blocks(file, section, true);
-            for (int piece = 0; piece < ranks.pieces(); piece++) {
-                if (ranks.entry(piece) != Partition.NO_ENTRY) {
-                    int rules = section.blocks().get(ranks.entry(piece)).rules().size();
-                    blocks.add(new Rules(Translation.span(ranks, piece), rules));
-                }
-            }
-        }
-        return blocks;
+    private static Stream<Rules> blocks(Configuration configuration, Collective collective) {
+        return configuration.rules().stream()
+                .flatMap(file ->
+                        file.section(collective).stream().flatMap(section -> Matching.served(file, section).stream()))
+                .map(served -> new Rules(
+                        new Interval(served.min(), served.max()),
+                        served.block().rules().size()));
     }
 }

@@ -172,23 +172,9 @@ public record Diff(
 
     /** The differences of one collective. */
     public List<Difference> of(Collective collective) {
-        return differences.subList(
-                firstFrom(scope.collectives().indexOf(collective)),
-                firstFrom(scope.collectives().indexOf(collective) + 1));
-    }
-
-    /** Where the differences begin of the scope's collective with that index, or of a later one. */
-    private int firstFrom(int index) {
-        int low = 0;
-        for (int high = differences.size(); low < high; ) {
-            int middle = (low + high) >>> 1;
-            if (scope.collectives().indexOf(differences.get(middle).region().collective()) < index) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
+        return differences.stream()
+                .filter(each -> each.region().collective() == collective)
+                .toList();
     }
 
     /** Hands over the differences in a region, unmerged, while the receiver says true. Says if it came to the end. */

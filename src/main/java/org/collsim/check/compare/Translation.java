@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.check.compare.WantedChoice.WantedRule;
 import org.collsim.check.map.Axis;
 import org.collsim.mca.Parameters;
@@ -124,7 +125,7 @@ final class Translation {
     private void translate(Section section, Interval ranks, boolean singleNode) {
         Partition blocks = Matching.blocks(source, section, singleNode);
         for (int piece = 0; piece < blocks.pieces(); piece++) {
-            Interval covered = span(blocks, piece).intersect(ranks);
+            Interval covered = Interval.ofPiece(blocks, piece).intersect(ranks);
             if (covered.isEmpty()) {
                 continue;
             }
@@ -169,21 +170,15 @@ final class Translation {
         }
         List<WantedChoice> wishes = new ArrayList<>(passing);
         for (WantedChoice pin : pins.wishes()) {
-            if (!pin.region().ranks().intersect(ranks).isEmpty() && overlapsAny(pin.region(), passing)) {
+            if (!pin.region().ranks().intersect(ranks).isEmpty()
+                    && passing.stream()
+                            .anyMatch(wish ->
+                                    !wish.region().intersect(pin.region()).isEmpty())) {
                 wishes.add(pin);
             }
         }
         wishes.addAll(deciding);
         return wishes;
-    }
-
-    private static boolean overlapsAny(Region region, List<WantedChoice> wishes) {
-        for (WantedChoice wish : wishes) {
-            if (!wish.region().intersect(region).isEmpty()) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** The block as the source release searches it. */
@@ -196,7 +191,7 @@ final class Translation {
             WantedRule entry = sizes.entry(piece) == Partition.NO_ENTRY
                     ? WantedRule.NONE
                     : entry(block.rules().get(sizes.entry(piece)));
-            stretches.add(new Stretch<>(span(sizes, piece), entry));
+            stretches.add(new Stretch<>(Interval.ofPiece(sizes, piece), entry));
             oneChoice &= entry.choice() != null
                     && entry.choice().equals(stretches.get(0).value().choice());
         }
@@ -212,7 +207,7 @@ final class Translation {
         if (rule.algorithm() < 1 || rule.algorithm() > algorithms.size()) {
             return new WantedRule(null, rule);
         }
-        int requests = rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? 0 : (int) rule.maxRequests();
+        int requests = (int) rule.column(Knob.MAX_REQUESTS);
         Choice choice =
                 untouched.choice(algorithms.get(rule.algorithm() - 1), rule.fanout(), rule.segmentBytes(), requests);
         return new WantedRule(
@@ -242,9 +237,5 @@ final class Translation {
         // A classic block without rules would do, but only with a C library that allocates 0 bytes.
         boolean gap = block == null && steps.size() == 1 && steps.get(0).choice() == null;
         return gap && converter.format() == RuleFile.Format.JSON ? List.of() : steps;
-    }
-
-    static Interval span(Partition partition, int piece) {
-        return new Interval(partition.first(piece), partition.last(piece) < 0 ? Long.MAX_VALUE : partition.last(piece));
     }
 }

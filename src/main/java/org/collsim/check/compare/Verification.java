@@ -113,11 +113,13 @@ final class Verification {
                         .isEmpty()) {
             return Cause.SIZE_LIMIT;
         }
-        if (ofRules && translation.pins().newFailure(choice).isPresent()) {
-            return translation.pins().newFailure(choice).orElseThrow();
-        }
         if (ofRules) {
-            return translation.countIsRedefined() ? Cause.SIZE_DEFINITION : unsampled(difference, betweenBlocks);
+            return translation
+                    .pins()
+                    .newFailure(choice)
+                    .orElseGet(() -> translation.countIsRedefined()
+                            ? Cause.SIZE_DEFINITION
+                            : unsampled(difference, betweenBlocks));
         }
         Cause refusal = translation.pins().refusal(was).orElse(null);
         if (refusal != null) {

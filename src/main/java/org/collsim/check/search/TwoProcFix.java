@@ -2,12 +2,10 @@ package org.collsim.check.search;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.collsim.mpi.Collective;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
 import org.collsim.rules.Edit;
-import org.collsim.rules.Partition;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.Section;
@@ -16,7 +14,6 @@ import org.collsim.rules.syntax.Editor;
 import org.collsim.rules.syntax.Editor.NewNode;
 import org.collsim.rules.syntax.Matching;
 import org.collsim.rules.syntax.SyntaxNode;
-import org.collsim.select.Interval;
 
 /** Keeps two_proc to 2 ranks. Larger communicators get algorithm 0 in its place, and the other rules as before. */
 final class TwoProcFix {
@@ -31,11 +28,7 @@ final class TwoProcFix {
         this.in = in;
         this.blocks = blocks;
         this.editor = editor;
-        sorted = in.section().blocks().stream()
-                .map(Block::rules)
-                .allMatch(rules -> IntStream.range(1, rules.size())
-                        .allMatch(
-                                i -> rules.get(i - 1).minBytes() < rules.get(i).minBytes()));
+        sorted = in.section().blocks().stream().allMatch(Block::rulesAscend);
     }
 
     /** For a file that loads. */
@@ -47,7 +40,7 @@ final class TwoProcFix {
         List<SyntaxNode> sections = SyntaxNode.of(file).children();
         for (Collective collective : Collective.values()) {
             file.section(collective)
-                    .filter(TwoProcFix::ascends)
+                    .filter(Section::blocksAscend)
                     .ifPresent(section -> new TwoProcFix(
                                     ConsultedSection.of(file, collective, section),
                                     sections.get(file.sections().indexOf(section)),
@@ -57,36 +50,18 @@ final class TwoProcFix {
         return editor.edits();
     }
 
-    /** Which communicators an unsorted section was meant for is not clear. */
-    private static boolean ascends(Section section) {
-        for (int i = 1; i < section.blocks().size(); i++) {
-            if (section.blocks().get(i).minRanks()
-                    <= section.blocks().get(i - 1).minRanks()) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     private void fix() {
-        Partition served = Matching.blocks(in.file(), in.section(), true);
-        for (int piece = 0; piece < served.pieces(); piece++) {
-            Interval ranks = Interval.ofPiece(served, piece);
-            if (served.entry(piece) == Partition.NO_ENTRY || ranks.max() < 3) {
-                continue;
-            }
-            int index = served.entry(piece);
-            List<Rule> rules = in.section().blocks().get(index).rules();
-            if (!ranks.contains(2)) {
-                withdraw(index);
-            } else if (rules.stream().anyMatch(this::isTwoProc)) {
-                split(index);
+        for (Matching.ServedRanks served : Matching.served(in.file(), in.section())) {
+            List<Rule> rules = served.block().rules();
+            if (served.min() > 2) {
+                withdraw(served.index(), rules);
+            } else if (served.max() > 2 && rules.stream().anyMatch(this::isTwoProc)) {
+                split(served.index(), served.block());
             }
         }
     }
 
-    private void withdraw(int index) {
-        List<Rule> rules = in.section().blocks().get(index).rules();
+    private void withdraw(int index, List<Rule> rules) {
         for (int i = 0; i < rules.size(); i++) {
             if (becomesRedundant(rules, i)) {
                 editor.remove(blocks.children().get(index), i);
@@ -106,8 +81,7 @@ final class TwoProcFix {
     }
 
     /** Ends the block at 2 ranks, and follows it with a copy for the rest of its range. */
-    private void split(int index) {
-        Block block = in.section().blocks().get(index);
+    private void split(int index, Block block) {
         List<NewNode> copies = new ArrayList<>();
         for (int i = 0; i < block.rules().size(); i++) {
             List<String> values = new ArrayList<>();

@@ -9,13 +9,11 @@ import java.io.Reader;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
-import org.apache.commons.io.IOUtils;
 import org.collsim.io.InputException;
 
 /** A cursor over a tab-separated batch. Columns are found by name; other columns, empty rows and titles are skipped. */
 public final class Tsv {
     private static final int MAX_TITLE_ROWS = 20;
-    private static final int HEADER_CHARS = 4096;
 
     private final String name;
     private final List<String> columns;
@@ -37,16 +35,23 @@ public final class Tsv {
         List<String> needed = columns.subList(0, required);
         positions = new int[columns.size()];
         Reader text = InputFiles.reader(in);
+        // A spreadsheet may have saved the table with commas or semicolons; the header shows which.
+        char separator = TableHeader.find(
+                        text,
+                        "\t;,",
+                        names -> names.map(each -> plain(each.replace("\"", "")))
+                                .toList()
+                                .containsAll(needed))
+                .map(TableHeader::separator)
+                .orElse('\t');
         records = CsvReader.builder()
-                .fieldSeparator(separator(text, needed))
+                .fieldSeparator(separator)
                 .allowExtraFields(true)
                 .allowMissingFields(true)
                 .ofCsvRecord(text)
                 .iterator();
         for (int row = 0; row < MAX_TITLE_ROWS && next(); row++) {
-            header = fields.stream()
-                    .map(field -> field.strip().toLowerCase(Locale.ROOT).replace(' ', '_'))
-                    .toList();
+            header = fields.stream().map(Tsv::plain).toList();
             if (header.containsAll(needed)) {
                 for (int i = 0; i < positions.length; i++) {
                     positions[i] = header.indexOf(columns.get(i));
@@ -55,19 +60,6 @@ public final class Tsv {
             }
         }
         throw InputException.at(name, 1, "expected a header of tab-separated columns: " + String.join(" ", needed));
-    }
-
-    /** A spreadsheet may have saved the table with commas or semicolons; the header shows which. */
-    private static char separator(Reader text, List<String> columns) throws IOException {
-        char[] start = new char[HEADER_CHARS];
-        text.mark(HEADER_CHARS);
-        String head = new String(start, 0, IOUtils.read(text, start)).toLowerCase(Locale.ROOT);
-        text.reset();
-        String header = head.lines()
-                .filter(line -> columns.stream().allMatch(line.replace(' ', '_')::contains))
-                .findFirst()
-                .orElse("");
-        return header.contains("\t") ? '\t' : header.contains(";") ? ';' : header.contains(",") ? ',' : '\t';
     }
 
     /** Moves to the next row that is not empty; false at the end. */
@@ -147,5 +139,9 @@ public final class Tsv {
     /** An error at the current row. */
     public InputException error(String message) {
         return InputException.at(name, line, message);
+    }
+
+    private static String plain(String name) {
+        return name.strip().toLowerCase(Locale.ROOT).replace(' ', '_');
     }
 }

@@ -13,9 +13,11 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
  * Writes view records as JSON, through jackson-jr, since databind would add a quarter to a command's time.
@@ -25,14 +27,19 @@ import java.util.function.Function;
  * {@code toString()}, and a {@code Stream} is an array that is never held whole.
  */
 public final class Json {
-    private static final JSON SNAKE_CASE = mapper(true);
-    private static final JSON CAMEL_CASE = mapper(false);
+    private static final JSON SNAKE_CASE = mapper(Json::snakeCase);
+    private static final JSON CAMEL_CASE = mapper(name -> name);
 
     private Json() {}
 
     /** Writes one document in the layout of every command, with names in snake case, and leaves {@code out} open. */
     public static void write(Writer out, Record view) throws IOException {
         write(SNAKE_CASE.with(layout()), out, view);
+    }
+
+    /** The same for a file that spells some of the snake-case names in its own way. */
+    public static void write(Writer out, Record view, UnaryOperator<String> respell) throws IOException {
+        write(mapper(name -> respell.apply(snakeCase(name))).with(layout()), out, view);
     }
 
     /** The same for another project's format, with the names as they are declared. */
@@ -74,15 +81,19 @@ public final class Json {
         return new DefaultPrettyPrinter(separators).withObjectIndenter(new DefaultIndenter("  ", "\n"));
     }
 
-    private static JSON mapper(boolean snakeCase) {
+    private static JSON mapper(UnaryOperator<String> naming) {
         return JSON.builder(new JsonFactory().disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET))
                 .enable(JSON.Feature.WRITE_NULL_PROPERTIES)
                 .register(new JacksonJrExtension() {
                     @Override
                     protected void register(ExtensionContext context) {
-                        context.insertProvider(new ViewWriters(snakeCase));
+                        context.insertProvider(new ViewWriters(naming));
                     }
                 })
                 .build();
+    }
+
+    private static String snakeCase(String name) {
+        return name.replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
     }
 }

@@ -7,11 +7,12 @@ import com.fasterxml.jackson.jr.ob.impl.JSONWriter;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
 
 /** Teaches jackson-jr the conventions of {@link Json}. */
@@ -20,12 +21,19 @@ final class ViewWriters extends ReaderWriterProvider {
 
     private final ClassValue<List<Member>> members;
 
-    ViewWriters(boolean snakeCase) {
+    ViewWriters(UnaryOperator<String> naming) {
         members = new ClassValue<>() {
             @Override
             protected List<Member> computeValue(Class<?> type) {
                 return Stream.of(type.getRecordComponents())
-                        .map(each -> member(type, each.getName(), snakeCase))
+                        .map(each -> {
+                            Field field = Failable.apply(type::getDeclaredField, each.getName());
+                            field.setAccessible(true);
+                            return new Member(
+                                    field,
+                                    naming.apply(each.getName()),
+                                    each.getName().endsWith("Fields"));
+                        })
                         .toList();
             }
         };
@@ -65,7 +73,7 @@ final class ViewWriters extends ReaderWriterProvider {
             return;
         }
         for (Member member : members.get(view.getClass())) {
-            Object value = read(member.field, view);
+            Object value = Failable.apply(member.field::get, view);
             if (value instanceof Optional<?> optional) {
                 if (optional.isEmpty()) {
                     continue;
@@ -78,25 +86,6 @@ final class ViewWriters extends ReaderWriterProvider {
                 json.writeFieldName(member.name);
                 writer.writeValue(value);
             }
-        }
-    }
-
-    private static Member member(Class<?> type, String name, boolean snakeCase) {
-        try {
-            Field field = type.getDeclaredField(name);
-            field.setAccessible(true);
-            String key = snakeCase ? name.replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT) : name;
-            return new Member(field, key, name.endsWith("Fields"));
-        } catch (NoSuchFieldException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    private static Object read(Field field, Object view) {
-        try {
-            return field.get(view);
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException(e);
         }
     }
 }

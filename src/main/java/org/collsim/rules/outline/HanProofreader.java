@@ -6,13 +6,11 @@ import java.util.List;
 import org.collsim.catalogue.HanChoice.HanAlgorithm;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.io.text.Words;
-import org.collsim.release.Release;
 import org.collsim.release.trait.HanTrait;
 import org.collsim.rules.Edit;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.Mistake;
 import org.collsim.rules.Mistake.Kind;
-import org.collsim.rules.RuleText;
 import org.collsim.rules.SyntaxLine.Token;
 import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.rules.syntax.Editor;
@@ -20,18 +18,15 @@ import org.collsim.rules.syntax.Editor.NewNode;
 import org.collsim.rules.syntax.SyntaxNode;
 
 /** Compares the tree of han's file with its own counts, and its words and sizes with what han's reader accepts. */
-final class HanProofreader {
-    private final RuleText text;
-    private final Release release;
+final class HanProofreader extends MistakeFinder {
+
     private final HanTree tree;
-    private final List<Mistake> mistakes = new ArrayList<>();
 
     /** Where the rules start. */
     final BitSet sizes = new BitSet();
 
     HanProofreader(HanFile file, HanTree tree) {
-        text = file.text();
-        release = file.release();
+        super(file.text(), file.release(), new ArrayList<>());
         this.tree = tree;
     }
 
@@ -83,28 +78,23 @@ final class HanProofreader {
                     "write 1, which serves the same calls",
                     first.replaceWith(1));
         } else {
-            mistakes.add(new Mistake(
+            note(
                     Kind.FIRST_RULE_NOT_ZERO,
-                    first.from(),
+                    first,
                     message,
                     "put a block for 1 rank with 0 rules before it, which leaves fewer ranks to the parameters, and count it",
                     level.owed() != 0
                             ? List.of()
                             : new Editor(text)
                                     .insert(level, 0, new NewNode("1", "", List.of()))
-                                    .edits()));
+                                    .edits());
         }
     }
 
     private void block(SyntaxNode block) {
         count(block, "rule");
         if (block.key().value() > Integer.MAX_VALUE) {
-            note(
-                    Kind.TRUNCATED,
-                    block.key(),
-                    "the communicator size keeps its low 32 bits only, and is read as "
-                            + (int) block.key().value(),
-                    "write a number below 2147483648");
+            noteTruncated(block.key(), "communicator size");
         }
         Token first =
                 block.children().isEmpty() ? null : block.children().get(0).key();
@@ -162,12 +152,12 @@ final class HanProofreader {
         String written = text.slice(size.from(), size.to());
         if (!written.matches("[-+]?\\d+")) {
             boolean clear = !written.contains(".");
-            mistakes.add(new Mistake(
+            note(
                     Kind.REFUSED_VALUE,
-                    size.from(),
+                    size,
                     "a size is plain decimal digits, so the rest of '" + written + "' is read as the component",
                     clear ? "write " + size.value() : "write a whole decimal number",
-                    clear ? List.of(size.replaceWith(size.value())) : List.of()));
+                    clear ? List.of(size.replaceWith(size.value())) : List.of());
         } else if (size.value() < 0) {
             note(
                     Kind.SUFFIX_OR_OCTAL,
@@ -197,12 +187,12 @@ final class HanProofreader {
                     "remove it; tuned's algorithms are chosen in tuned's own rule file");
         } else if (!first.word().equals("@")) {
             boolean known = names.size() > 1 && names.contains(HanTree.plain(first));
-            mistakes.add(new Mistake(
+            note(
                     skipped,
-                    first.from(),
+                    first,
                     "without an @, " + written + " chooses no algorithm",
                     known ? "write @" + first.word() : "put @ before an algorithm, and # before a remark",
-                    known ? List.of(new Edit(first.from(), first.from(), "@")) : List.of()));
+                    known ? List.of(new Edit(first.from(), first.from(), "@")) : List.of());
         } else if (first.equals(algorithm)) {
             note(Kind.SHIFT, first, "no algorithm follows this @", "name one, or remove the @");
         } else if (names.size() == 1 && !algorithm.word().equals(names.get(0))) {
@@ -225,7 +215,7 @@ final class HanProofreader {
                     Kind.REFUSED_VALUE,
                     token,
                     "han has no " + what + " '" + written + "'",
-                    token.isNumber() && !what.equals("component")
+                    token.isNumber() && !names.equals(HanLevel.modules(release))
                             ? "ids run from 0 to " + (names.size() - 1)
                             : "write " + Words.closest(written, names).orElse("one of " + Words.list(names, "or")));
             return "";
@@ -239,7 +229,8 @@ final class HanProofreader {
                     "han knows this " + what + " only as '" + name + "'",
                     "write " + name,
                     token.replaceWith(name));
-        } else if ("@#[".indexOf(next) >= 0 && (release.has(HanTrait.NAMES_ALGORITHMS) || !what.equals("level"))) {
+        } else if ("@#[".indexOf(next) >= 0
+                && (release.has(HanTrait.NAMES_ALGORITHMS) || !names.equals(HanTree.LEVELS))) {
             note(
                     Kind.REFUSED_VALUE,
                     token,
@@ -259,9 +250,5 @@ final class HanProofreader {
                             mistake.kind() == Kind.ENDS_EARLY || tree.sawStrayText ? mistake.withoutFix() : mistake)
                     .ifPresent(mistakes::add);
         }
-    }
-
-    private void note(Kind kind, Token where, String message, String remedy, Edit... fix) {
-        mistakes.add(new Mistake(kind, where.from(), message, remedy, fix));
     }
 }

@@ -2,12 +2,10 @@ package org.collsim.rules.outline;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Block;
 import org.collsim.rules.Mistake;
 import org.collsim.rules.Partition;
-import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.Section;
 import org.collsim.rules.syntax.Matching;
@@ -35,7 +33,7 @@ public final class IgnoredFile {
                 .or(() -> file.slips().stream().findFirst().map(slip -> at(file, slip.offset(), slip.message())))
                 .or(() -> Optional.of("no call on Open MPI " + file.release() + " reaches one that names an algorithm")
                         .filter(unused -> namesAlgorithm(file)))
-                .or(() -> rules(file)
+                .or(() -> file.rules()
                         .filter(rule -> rule.fanout() != 0 || rule.segmentBytes() != 0)
                         .findFirst()
                         .map(rule -> at(file, rule.offset(), "a fanout or segment size goes with algorithm 0")))
@@ -47,13 +45,7 @@ public final class IgnoredFile {
     }
 
     private static boolean namesAlgorithm(RuleFile file) {
-        return rules(file).anyMatch(rule -> rule.algorithm() != 0);
-    }
-
-    private static Stream<Rule> rules(RuleFile file) {
-        return file.sections().stream()
-                .flatMap(section -> section.blocks().stream())
-                .flatMap(block -> block.rules().stream());
+        return file.rules().anyMatch(rule -> rule.algorithm() != 0);
     }
 
     private static boolean hasLiveRule(RuleFile file) {
@@ -64,13 +56,12 @@ public final class IgnoredFile {
             }
             boolean looksUpZero = collective == Collective.BARRIER || collective == Collective.ALLTOALLV;
             for (boolean singleNode : List.of(true, false)) {
-                Partition blocks = Matching.blocks(file, section, singleNode);
                 // Tuned serves no communicator of one rank.
-                for (int piece = blocks.pieceOf(2); piece < blocks.pieces(); piece++) {
-                    if (blocks.entry(piece) != Partition.NO_ENTRY
-                            && hasLiveRule(file, section.blocks().get(blocks.entry(piece)), looksUpZero)) {
-                        return true;
-                    }
+                if (Matching.blocks(file, section, singleNode)
+                        .entries(2, Long.MAX_VALUE)
+                        .anyMatch(index -> index != Partition.NO_ENTRY
+                                && hasLiveRule(file, section.blocks().get(index), looksUpZero))) {
+                    return true;
                 }
             }
         }
@@ -78,14 +69,9 @@ public final class IgnoredFile {
     }
 
     private static boolean hasLiveRule(RuleFile file, Block block, boolean looksUpZero) {
-        Partition rules = Matching.rules(file, block);
-        int last = rules.pieceOf(looksUpZero ? 0 : Long.MAX_VALUE);
-        for (int piece = rules.pieceOf(0); piece <= last; piece++) {
-            if (rules.entry(piece) != Partition.NO_ENTRY
-                    && block.rules().get(rules.entry(piece)).algorithm() != 0) {
-                return true;
-            }
-        }
-        return false;
+        return Matching.rules(file, block)
+                .entries(0, looksUpZero ? 0 : Long.MAX_VALUE)
+                .anyMatch(index ->
+                        index != Partition.NO_ENTRY && block.rules().get(index).algorithm() != 0);
     }
 }

@@ -21,7 +21,7 @@ import org.collsim.rules.RuleText;
 import org.collsim.rules.SyntaxLine.Token;
 
 /** Reads the numbers on each line as a person would, and notes each that Open MPI reads otherwise. */
-final class LineReader {
+final class LineReader extends MistakeFinder {
     private static final Pattern WORD = Pattern.compile("(?i)(?<header>rule[-_]file[-_]version[-_ ]*+(?<version>\\d++))"
             + "|(?<comment>//|/\\*|^\\W*?[;%!]|(?<=\\s)[;%](?=\\s*+[a-z]))"
             + "|(?<word>[a-z][\\w.-]*+|(?<mark>[@\\[\\]]))"
@@ -35,9 +35,6 @@ final class LineReader {
     private static final int MAX_NUMBER_LENGTH = 60;
     private static final int SAFE_DIGITS = 18;
 
-    private final RuleText text;
-    private final Release release;
-    private final List<Mistake> mistakes;
     private final boolean ofHan;
     private final String chars;
     private final Matcher word;
@@ -53,10 +50,8 @@ final class LineReader {
 
     /** @param ofHan whether names, {@code @} and brackets are values too, as they are in han's file */
     LineReader(RuleText text, Release release, boolean ofHan, List<Mistake> mistakes) {
+        super(text, release, mistakes);
         this.ofHan = ofHan;
-        this.text = text;
-        this.release = release;
-        this.mistakes = mistakes;
         chars = text.latin1();
         word = WORD.matcher(chars);
     }

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.collsim.rules.SyntaxLine.Token;
 import org.collsim.rules.syntax.SyntaxNode;
 
@@ -15,26 +17,23 @@ import org.collsim.rules.syntax.SyntaxNode;
 record LineTree(SyntaxNode root, List<Token> leftOver) {
     static final int RULE_COLUMNS = 4;
 
+    /** Below the file, its sections and their blocks. */
+    private static final int RULE_DEPTH = 3;
+
     /** Whether the counts describe exactly what is there. */
     boolean isConsistent() {
-        boolean consistent = root.owed() == 0 && leftOver.isEmpty();
-        for (SyntaxNode section : root.children()) {
-            consistent &= section.owed() == 0;
-            for (SyntaxNode block : section.children()) {
-                consistent &= block.owed() == 0;
-            }
-        }
-        return consistent;
+        return leftOver.isEmpty()
+                && IntStream.range(0, RULE_DEPTH).allMatch(depth -> nodes(depth).allMatch(node -> node.owed() == 0));
+    }
+
+    private Stream<SyntaxNode> nodes(int depth) {
+        return depth == 0 ? Stream.of(root) : nodes(depth - 1).flatMap(node -> node.children().stream());
     }
 
     /** Whether every line of four values or more starts one of the rules. */
     boolean keepsRuleLines(List<List<Token>> lines) {
         BitSet starts = new BitSet();
-        for (SyntaxNode section : root.children()) {
-            for (SyntaxNode block : section.children()) {
-                block.children().forEach(rule -> starts.set(rule.key().from()));
-            }
-        }
+        nodes(RULE_DEPTH).forEach(rule -> starts.set(rule.key().from()));
         return lines.stream()
                 .allMatch(line ->
                         line.size() < RULE_COLUMNS || starts.get(line.get(0).from()));

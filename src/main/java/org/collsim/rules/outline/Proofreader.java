@@ -6,7 +6,6 @@ import java.util.Optional;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
-import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
 import org.collsim.rules.Edit;
@@ -14,7 +13,6 @@ import org.collsim.rules.Mistake;
 import org.collsim.rules.Mistake.Kind;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
-import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
 import org.collsim.rules.SyntaxLine;
 import org.collsim.rules.SyntaxLine.Token;
@@ -24,17 +22,13 @@ import org.collsim.rules.syntax.Editor.NewNode;
 import org.collsim.rules.syntax.SyntaxNode;
 
 /** Compares a tree with its own counts and with what the reader accepts, and builds the rules that were meant. */
-final class Proofreader {
-    private final RuleText text;
-    private final Release release;
-    private final List<Mistake> mistakes;
+final class Proofreader extends MistakeFinder {
+
     private final boolean hasHeader;
 
     Proofreader(RuleFile file, boolean hasHeader, List<Mistake> mistakes) {
-        text = file.text();
-        release = file.release();
+        super(file.text(), file.release(), mistakes);
         this.hasHeader = hasHeader;
-        this.mistakes = mistakes;
     }
 
     List<Section> read(LineTree tree) {
@@ -96,16 +90,16 @@ final class Proofreader {
                             .edits();
             boolean unsorted =
                     block.children().stream().anyMatch(rule -> rule.key().value() == 0);
-            mistakes.add(new Mistake(
+            note(
                     Kind.FIRST_RULE_NOT_ZERO,
-                    first.from(),
+                    first,
                     "a block's first rule must be for size 0, not " + first.value(),
                     unsorted
                             ? "move the rule for size 0 to the top of the block"
                             : stretches
                                     ? "write 0"
                                     : "put '0 0 0 0' before it, which leaves smaller sizes to the default, and count it",
-                    unsorted ? List.of() : fix));
+                    unsorted ? List.of() : fix);
             rules.add(new Rule(0, Rule.NO_END, 0, 0, 0, Rule.NO_FIFTH_COLUMN, first.from()));
         }
         for (SyntaxNode rule : block.children()) {
@@ -141,7 +135,7 @@ final class Proofreader {
                 Rule.NO_END,
                 algorithm(columns.get(1), collective),
                 int32(columns.get(2), "fanout"),
-                columns.size() < LineTree.RULE_COLUMNS ? 0 : int32(columns.get(3), "segment size"),
+                columns.size() < LineTree.RULE_COLUMNS ? 0 : segmentBytes(columns.get(3)),
                 requests,
                 size.from());
     }
@@ -151,26 +145,26 @@ final class Proofreader {
             Edit removal = fifth.value() == 0
                     ? new Edit(fourth.to(), fifth.to(), "")
                     : new Edit(fifth.from(), fifth.from(), "# max requests, which need 4.1.8 or 5.0.7: ");
-            mistakes.add(new Mistake(
+            note(
                     Kind.SHIFT,
-                    fifth.from(),
+                    fifth,
                     "Open MPI " + release + " knows no fifth column, and reads it as the start of what follows",
                     "remove it; coll_tuned_alltoall_algorithm_max_requests sets a limit for a forced alltoall",
-                    SyntaxLine.at(text, fifth.from()).endsAt(fifth.to()) ? List.of(removal) : List.of()));
+                    SyntaxLine.at(text, fifth.from()).endsAt(fifth.to()) ? List.of(removal) : List.of());
         } else if (!hasHeader) {
-            mistakes.add(new Mistake(
+            note(
                     Kind.SHIFT,
-                    fifth.from(),
+                    fifth,
                     "without a version header, a fifth column is read as the start of what follows",
                     "make rule-file-version-2 the very first line",
-                    Edit.prepend(text, "rule-file-version-2")));
+                    Edit.prepend(text, "rule-file-version-2"));
         } else if (!text.slice(fourth.to(), fifth.from()).isBlank()) {
-            mistakes.add(new Mistake(
+            note(
                     Kind.SHIFT,
-                    fifth.from(),
+                    fifth,
                     "a fifth column counts only after spaces or tabs",
                     "put a space before it, and nothing else",
-                    new Edit(fourth.to(), fifth.from(), " ")));
+                    new Edit(fourth.to(), fifth.from(), " "));
         }
     }
 
@@ -180,14 +174,14 @@ final class Proofreader {
         }
         Optional<TunedAlgorithm> named =
                 collective.flatMap(known -> TunedAlgorithm.byName(release, known, value.word()));
-        mistakes.add(new Mistake(
+        note(
                 Kind.SHIFT,
-                value.from(),
+                value,
                 "a classic file takes no names, so '" + value.word() + "' is skipped and later values move up",
                 "write the algorithm's id"
                         + named.map(algorithm -> ", " + algorithm.id()).orElse(""),
                 named.map(algorithm -> value.replaceWith(algorithm.id())).stream()
-                        .toList()));
+                        .toList());
         return named.map(TunedAlgorithm::id).orElse(0);
     }
 
@@ -202,7 +196,8 @@ final class Proofreader {
         Kind kind = count.value() < 0
                 ? Kind.REFUSED_VALUE
                 : !endsFile ? Kind.SHIFT : tooHigh ? Kind.ENDS_EARLY : Kind.UNREAD;
-        boolean empty = actual == 0 && noun.equals("collective");
+        // Only the whole file has a count and no key.
+        boolean empty = actual == 0 && node.tokens().size() == 1;
         return Optional.of(new Mistake(
                 kind,
                 count.from(),
@@ -221,18 +216,14 @@ final class Proofreader {
             note(Kind.REFUSED_VALUE, value, "the " + what + " is negative", "write 0 or more");
             return 0;
         }
-        int cut = (int) value.value();
-        if (cut != value.value() && !(what.equals("segment size") && value.value() >> Integer.SIZE == 0)) {
-            note(
-                    Kind.TRUNCATED,
-                    value,
-                    "the " + what + " keeps its low 32 bits only, and is read as " + cut,
-                    "write a number below 2147483648");
+        if (value.value() > Integer.MAX_VALUE) {
+            noteTruncated(value, what);
         }
-        return cut;
+        return (int) value.value();
     }
 
-    private void note(Kind kind, Token where, String message, String remedy) {
-        mistakes.add(new Mistake(kind, where.from(), message, remedy));
+    /** A segment size is unsigned, so all 32 bits count. */
+    private int segmentBytes(Token value) {
+        return value.value() >> Integer.SIZE == 0 ? (int) value.value() : int32(value, "segment size");
     }
 }

@@ -1,5 +1,6 @@
 package org.collsim.rules.syntax;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
@@ -36,10 +37,7 @@ public final class Matching {
     /** Partitions lookup sizes among the rules. */
     public static Partition rules(RuleFile file, Block block) {
         List<Rule> rules = block.rules();
-        long[] mins = new long[rules.size()];
-        for (int i = 0; i < mins.length; i++) {
-            mins[i] = rules.get(i).minBytes();
-        }
+        long[] mins = rules.stream().mapToLong(Rule::minBytes).toArray();
         if (!file.release().has(SelectionTrait.JSON_RULES)) {
             return Partition.ofWalk(mins);
         }
@@ -50,5 +48,23 @@ public final class Matching {
             maxes[i] = file.format() == RuleFile.Format.JSON ? rules.get(i).maxBytes() : beforeNext;
         }
         return Partition.ofFirstMatch(mins, maxes);
+    }
+
+    /** A block of a section, by its index, and a range of communicator sizes that get it. */
+    public record ServedRanks(int index, Block block, long min, long max) {}
+
+    /** The ranges of ranks that get a block on one node, ascending. */
+    public static List<ServedRanks> served(RuleFile file, Section section) {
+        Partition ranks = blocks(file, section, true);
+        List<ServedRanks> served = new ArrayList<>();
+        for (int piece = 0; piece < ranks.pieces(); piece++) {
+            int index = ranks.entry(piece);
+            if (index != Partition.NO_ENTRY) {
+                long last = ranks.last(piece);
+                served.add(new ServedRanks(
+                        index, section.blocks().get(index), ranks.first(piece), last < 0 ? Long.MAX_VALUE : last));
+            }
+        }
+        return served;
     }
 }

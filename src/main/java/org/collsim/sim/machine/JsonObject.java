@@ -4,54 +4,30 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.collsim.io.InputException;
-import org.collsim.io.files.InputFiles;
+import org.collsim.io.files.JsonValue;
+import org.collsim.io.files.JsonValue.Shape;
 import org.collsim.io.text.Words;
 
 /** An object of a machine file, whose getters name the field and its line when it is missing or of the wrong kind. */
-final class JsonObject {
+record JsonObject(String file, String title, JsonValue tree) {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(InputFiles.MAX_NESTING)
-                    .build())
             .build();
-
-    private record JsonField(Object value, int line) {}
-
-    private final String file;
-    private final String title;
-    private final int line;
-    private final Map<String, JsonField> fields = new LinkedHashMap<>();
-
-    private JsonObject(String file, String title, JsonParser json) throws IOException {
-        this.file = file;
-        this.title = title;
-        this.line = json.currentTokenLocation().getLineNr();
-        while (json.nextToken() == JsonToken.FIELD_NAME) {
-            String name = json.currentName();
-            int nameLine = json.currentTokenLocation().getLineNr();
-            json.nextToken();
-            fields.put(name, new JsonField(readValue('"' + Words.printable(name) + '"', json), nameLine));
-        }
-    }
 
     static JsonObject parse(String file, String text) {
         try (JsonParser json = FACTORY.createParser(text)) {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 throw InputException.at(file, 1, "a machine file is one JSON object");
             }
-            JsonObject root = new JsonObject(file, "the machine", json);
+            JsonObject root = new JsonObject(file, "the machine", JsonValue.read(file, json));
             if (json.nextToken() != null) {
                 throw InputException.at(file, json.currentLocation().getLineNr(), "text follows the machine's end");
             }
@@ -66,46 +42,31 @@ final class JsonObject {
         }
     }
 
-    private Object readValue(String owner, JsonParser json) throws IOException {
-        return switch (json.currentToken()) {
-            case START_OBJECT -> new JsonObject(file, owner, json);
-            case START_ARRAY -> {
-                List<Object> items = new ArrayList<>();
-                while (json.nextToken() != JsonToken.END_ARRAY) {
-                    items.add(readValue("this entry of " + owner, json));
-                }
-                yield items;
-            }
-            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> json.getNumberValue();
-            case VALUE_STRING -> json.getText();
-            default -> json.currentToken();
-        };
-    }
-
     /** Refuses any other field. Called first, so that a misspelt field is reported as that and not as missing. */
     void allowOnly(String... names) {
         List<String> known = List.of(names);
-        for (String name : fields.keySet()) {
+        for (JsonValue field : tree.children()) {
+            String name = field.key();
             if (!known.contains(name)) {
-                String hint = Words.suggestion(name, known);
-                throw error(
-                        name,
-                        "is not a field of " + title
-                                + (hint.isEmpty() ? "; it has " + Words.list(known, "and") : hint));
+                String hint = Words.closest(name, known)
+                        .map(best -> "did you mean " + best + "?")
+                        .orElse("it has " + Words.list(known, "and"));
+                throw error(name, "is not a field of " + title + "; " + hint);
             }
         }
     }
 
     boolean has(String name) {
-        return fields.containsKey(name);
+        return tree.member(name).isPresent();
     }
 
     String text(String name) {
-        return value(name, String.class, "text in quotes");
+        return value(name, "text in quotes", Shape.STRING).text();
     }
 
     double number(String name) {
-        return value(name, Number.class, "a number").doubleValue();
+        return Double.parseDouble(
+                value(name, "a number", Shape.INTEGER, Shape.REAL).text());
     }
 
     double numberOrZero(String name) {
@@ -113,11 +74,12 @@ final class JsonObject {
     }
 
     long whole(String name) {
-        Number number = value(name, Number.class, "a whole number");
-        if (number.doubleValue() != (double) number.longValue()) {
-            throw error(name, "must be a whole number below 2^63, but is " + number);
+        JsonValue value = value(name, "a whole number", Shape.INTEGER, Shape.REAL);
+        double number = number(name);
+        if (number != (double) (long) number) {
+            throw error(name, "must be a whole number below 2^63, but is " + value.text());
         }
-        return number.longValue();
+        return value.type() == Shape.INTEGER ? value.integer() : (long) number;
     }
 
     long wholeOrZero(String name) {
@@ -133,18 +95,17 @@ final class JsonObject {
     }
 
     JsonObject object(String name) {
-        return value(name, JsonObject.class, "an object");
+        return new JsonObject(file, '"' + name + '"', value(name, "an object", Shape.OBJECT));
     }
 
-    List<JsonObject> objects(String name) {
-        List<JsonObject> objects = new ArrayList<>();
-        for (Object item : value(name, List.class, "a list of objects")) {
-            if (!(item instanceof JsonObject object)) {
-                throw error(name, "must be a list of objects");
-            }
-            objects.add(object);
+    <T> List<T> objects(String name, Function<JsonObject, T> reader) {
+        List<JsonValue> items = value(name, "a list of objects", Shape.ARRAY).children();
+        if (items.stream().anyMatch(item -> item.type() != Shape.OBJECT)) {
+            throw error(name, "must be a list of objects");
         }
-        return objects;
+        return items.stream()
+                .map(item -> reader.apply(new JsonObject(file, "this entry of \"" + name + '"', item)))
+                .toList();
     }
 
     /** Builds a record from this object's fields, and gives the record's own complaints their line. */
@@ -161,18 +122,14 @@ final class JsonObject {
     }
 
     private int lineOf(String name) {
-        JsonField field = fields.get(name);
-        return field == null ? line : field.line;
+        return tree.member(name).orElse(tree).line();
     }
 
-    private <T> T value(String name, Class<T> type, String kind) {
-        JsonField field = fields.get(name);
-        if (field == null) {
-            throw error(name, "is missing from " + title);
-        }
-        if (!type.isInstance(field.value)) {
+    private JsonValue value(String name, String kind, Shape... shapes) {
+        JsonValue field = tree.member(name).orElseThrow(() -> error(name, "is missing from " + title));
+        if (!List.of(shapes).contains(field.type())) {
             throw error(name, "must be " + kind);
         }
-        return type.cast(field.value);
+        return field;
     }
 }

@@ -1,20 +1,14 @@
 package org.collsim.sim.machine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.io.files.InputFiles;
 import org.collsim.io.text.Json;
+import org.collsim.io.text.Templates;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.sim.machine.Link.Piece;
@@ -87,19 +81,11 @@ public final class MachineFile {
                 compute(json.object("compute")),
                 json.has("contention") ? contention(json.object("contention")) : Contention.NONE,
                 json.has("start_skew") ? skew(json.object("start_skew")) : Skew.NONE,
-                json.has("corrections")
-                        ? json.objects("corrections").stream()
-                                .map(MachineFile::correction)
-                                .toList()
-                        : List.of()));
+                json.has("corrections") ? json.objects("corrections", MachineFile::correction) : List.of()));
     }
 
     private static Machine shipped(String name) {
-        try (InputStream in = Objects.requireNonNull(MachineFile.class.getResourceAsStream(name + ".json"))) {
-            return parse(name, new String(in.readAllBytes(), UTF_8));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return parse(name, Templates.text(MachineFile.class, name + ".json"));
     }
 
     private static Mapping mapping(JsonObject json) {
@@ -114,10 +100,7 @@ public final class MachineFile {
     private static Link link(JsonObject json) {
         json.allowOnly(
                 "eager_limit_bytes", "blocking_eager_limit_bytes", "shared_gap_ns", "shared_ns_per_byte", "pieces");
-        List<Piece> pieces = new ArrayList<>();
-        for (JsonObject piece : json.objects("pieces")) {
-            pieces.add(piece(piece));
-        }
+        List<Piece> pieces = json.objects("pieces", MachineFile::piece);
         return json.build(() -> new Link(
                 json.whole("eager_limit_bytes"),
                 json.wholeOrZero("blocking_eager_limit_bytes"),
@@ -178,80 +161,27 @@ public final class MachineFile {
 
     /** Writes a file that reads back as an equal machine. */
     public static void write(Machine machine, Writer out) throws IOException {
-        record ComputeEntry(
-                double callNs,
-                double reduceNsPerByte,
-                double copyNsPerByte,
-                double datatypeNs,
-                double datatypeNsPerBlock) {}
-        record ContentionEntry(
-                double queueNs,
-                double queueNsPerByte,
-                double bufferNsPerByte,
-                double cacheBytes,
-                double nicSlowdown,
-                double nicFlows) {}
-        record SkewEntry(long maxNs, long seed) {}
         record FileHead(int version, String name, String source, int ranksPerNode, Mapping mapBy) {}
         record MachineEntry(
                 FileHead headFields,
-                Record withinNode,
-                Record betweenNodes,
-                Record compute,
-                Record contention,
-                Record startSkew,
+                Link withinNode,
+                Link betweenNodes,
+                Compute compute,
+                Contention contention,
+                Skew startSkew,
                 List<Correction> corrections) {}
-        Compute compute = machine.compute();
-        Contention contention = machine.contention();
-        MachineEntry entry = new MachineEntry(
-                new FileHead(VERSION, machine.name(), machine.source(), machine.ranksPerNode(), machine.mapping()),
-                entry(machine.withinNode()),
-                entry(machine.betweenNodes()),
-                new ComputeEntry(
-                        compute.callNanos(),
-                        compute.reduceNanosPerByte(),
-                        compute.copyNanosPerByte(),
-                        compute.datatypeNanos(),
-                        compute.datatypeNanosPerBlock()),
-                new ContentionEntry(
-                        contention.queueNanos(),
-                        contention.queueNanosPerByte(),
-                        contention.bufferNanosPerByte(),
-                        contention.cacheBytes(),
-                        contention.nicSlowdown(),
-                        contention.nicFlows()),
-                new SkewEntry(machine.skew().maxNanos(), machine.skew().seed()),
-                machine.corrections());
-        Json.write(out, entry);
-    }
-
-    private static Record entry(Link link) {
-        record PieceEntry(
-                long fromBytes,
-                double latencyNs,
-                double overheadNs,
-                double gapNs,
-                double nsPerByte,
-                double overheadNsPerByte) {}
-        record LinkEntry(
-                long eagerLimitBytes,
-                long blockingEagerLimitBytes,
-                double sharedGapNs,
-                double sharedNsPerByte,
-                Stream<PieceEntry> pieces) {}
-        Stream<PieceEntry> pieces = link.pieces().stream()
-                .map(piece -> new PieceEntry(
-                        piece.fromBytes(),
-                        piece.latencyNanos(),
-                        piece.overheadNanos(),
-                        piece.gapNanos(),
-                        piece.nanosPerByte(),
-                        piece.overheadNanosPerByte()));
-        return new LinkEntry(
-                link.eagerLimitBytes(),
-                link.blockingEagerLimitBytes(),
-                link.sharedGapNanos(),
-                link.sharedNanosPerByte(),
-                pieces);
+        FileHead head =
+                new FileHead(VERSION, machine.name(), machine.source(), machine.ranksPerNode(), machine.mapping());
+        Json.write(
+                out,
+                new MachineEntry(
+                        head,
+                        machine.withinNode(),
+                        machine.betweenNodes(),
+                        machine.compute(),
+                        machine.contention(),
+                        machine.skew(),
+                        machine.corrections()),
+                name -> name.replace("nanos", "ns"));
     }
 }

@@ -105,8 +105,7 @@ final class JsonUpdate {
             if (change.choice() != null) {
                 Draft.Step step =
                         new Draft.Step(change.fromBytes(), change.choice().choice(), change.comment());
-                if (IntStream.rangeClosed(sizes.pieceOf(step.fromBytes()), sizes.pieceOf(max))
-                        .map(sizes::entry)
+                if (sizes.entries(step.fromBytes(), max)
                         .anyMatch(index -> index == Partition.NO_ENTRY
                                 ? step.choice() != null
                                 : !step.choosesAs(old.rules().get(index), file.release()))) {
@@ -127,8 +126,7 @@ final class JsonUpdate {
 
     private List<Rule> serving(List<Rule> rules) {
         Partition sizes = Matching.rules(file, new Block(0, 0, Block.Distribution.ANY, rules, NOWHERE));
-        return IntStream.rangeClosed(0, sizes.pieceOf(Long.MAX_VALUE))
-                .map(sizes::entry)
+        return sizes.entries(0, Long.MAX_VALUE)
                 .filter(index -> index != Partition.NO_ENTRY)
                 .sorted()
                 .distinct()

@@ -19,7 +19,6 @@ import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
 import org.collsim.rules.Draft;
 import org.collsim.rules.Edit;
-import org.collsim.rules.Partition;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
@@ -71,15 +70,9 @@ final class Update {
             return Optional.of("its blocks go by comm_rank_distribution")
                     .filter(why -> blocks.stream().anyMatch(block -> block.distribution() != Block.Distribution.ANY));
         }
-        boolean sorted = ascends(blocks.stream().mapToLong(Block::minRanks).toArray())
-                && blocks.stream()
-                        .allMatch(block -> ascends(
-                                block.rules().stream().mapToLong(Rule::minBytes).toArray()));
+        boolean sorted = file.section(collective).stream().allMatch(Section::blocksAscend)
+                && blocks.stream().allMatch(Block::rulesAscend);
         return sorted ? Optional.empty() : Optional.of("its blocks or rules do not ascend; see 'collsim check'");
-    }
-
-    private static boolean ascends(long[] values) {
-        return IntStream.range(1, values.length).allMatch(i -> values[i] > values[i - 1]);
     }
 
     /** Whether its rules may name max requests. */
@@ -125,14 +118,13 @@ final class Update {
             newBlocks(collective, spans).forEach(block -> editor.insert(blocks, 0, block));
             return;
         }
-        Partition served = Matching.blocks(file, section, true);
-        for (int piece = 0; piece < served.pieces(); piece++) {
-            int index = served.entry(piece);
-            Interval ranks = Interval.ofPiece(served, piece).intersect(new Interval(2, Integer.MAX_VALUE - 1));
-            if (index == Partition.NO_ENTRY || ranks.isEmpty()) {
+        for (Matching.ServedRanks served : Matching.served(file, section)) {
+            Interval ranks = new Interval(served.min(), served.max()).intersect(new Interval(2, Integer.MAX_VALUE - 1));
+            if (ranks.isEmpty()) {
                 continue;
             }
-            Block block = section.blocks().get(index);
+            int index = served.index();
+            Block block = served.block();
             SyntaxNode node = blocks.children().get(index);
             long end = ranks.max() + 1;
             NavigableMap<Long, List<Laid>> pieces = pieces(block.rules(), ranks.min(), end, spans);
@@ -214,13 +206,7 @@ final class Update {
 
     private String columns(@Nullable Choice choice) {
         Draft.Step step = new Draft.Step(0, choice, "");
-        StringBuilder columns =
-                new StringBuilder("" + (choice == null ? 0 : choice.algorithm().id()));
-        for (Knob knob : Knob.values()) {
-            long value = step.column(knob, file.release());
-            columns.append(knob == Knob.MAX_REQUESTS && value == 0 ? "" : " " + value);
-        }
-        return columns.toString();
+        return step.columns(file.release(), step.column(Knob.MAX_REQUESTS, file.release()) != 0);
     }
 
     private NewNode block(Collective collective, NavigableMap<Long, List<Laid>> pieces, long from, long end) {
