@@ -59,7 +59,7 @@ public final class TraceBatch {
 
         @Override
         public String toString() {
-            return name().toLowerCase(Locale.ROOT);
+            return Words.lowerCase(this);
         }
     }
 
@@ -125,8 +125,8 @@ public final class TraceBatch {
                 in,
                 Stream.of(CaseColumn.values()).map(CaseColumn::toString).toList(),
                 REQUIRED_FIELDS);
-        acrossNodes = row.has(CaseColumn.LAYOUT.ordinal());
-        if (!acrossNodes && !row.has(CaseColumn.COMM_SIZE.ordinal())) {
+        acrossNodes = has(CaseColumn.LAYOUT);
+        if (!acrossNodes && !has(CaseColumn.COMM_SIZE)) {
             throw row.error("the header needs a column comm_size, or layout");
         }
         while (row.next()) {
@@ -134,8 +134,12 @@ public final class TraceBatch {
         }
     }
 
-    private String text(CaseColumn field) {
-        return row.has(field.ordinal()) && !row.text(field.ordinal()).isEmpty() ? row.text(field.ordinal()) : NONE;
+    private boolean has(CaseColumn field) { return row.has(field.ordinal()); }
+
+private int integer(CaseColumn field) { return row.integer(field.ordinal()); }
+
+private String text(CaseColumn field) {
+        return has(field) && !row.text(field.ordinal()).isEmpty() ? row.text(field.ordinal()) : NONE;
     }
 
     private void add() {
@@ -143,12 +147,12 @@ public final class TraceBatch {
         for (CaseColumn field : CaseColumn.values()) {
             fields.put(field, text(field));
         }
-        int count = row.integer(CaseColumn.COUNT.ordinal());
-        int typeBytes = row.integer(CaseColumn.TYPE_SIZE.ordinal());
+        int count = integer(CaseColumn.COUNT);
+        int typeBytes = integer(CaseColumn.TYPE_SIZE);
         int commutative =
-                row.has(CaseColumn.COMMUTATIVE.ordinal()) ? row.zeroOrOne(CaseColumn.COMMUTATIVE.ordinal()) : 1;
-        int root = row.has(CaseColumn.ROOT.ordinal()) ? row.integer(CaseColumn.ROOT.ordinal()) : 0;
-        int stated = acrossNodes ? 0 : row.integer(CaseColumn.COMM_SIZE.ordinal());
+                has(CaseColumn.COMMUTATIVE) ? row.zeroOrOne(CaseColumn.COMMUTATIVE.ordinal()) : 1;
+        int root = has(CaseColumn.ROOT) ? integer(CaseColumn.ROOT) : 0;
+        int stated = acrossNodes ? 0 : integer(CaseColumn.COMM_SIZE);
         try {
             Layout layout = acrossNodes ? Layout.parse(text(CaseColumn.LAYOUT)) : Layout.UNKNOWN;
             int ranks = layout.listedRanks().orElse(stated);
@@ -220,10 +224,7 @@ public final class TraceBatch {
                 key -> selector(parameters));
         boolean hanLeft = earlier != null && CallTree.of(selector, earlier).drivesHanOut(call.collective());
         CallTree tree = CallTree.of(hanLeft ? selector.on(Communicator.WITHOUT_HAN) : selector, call);
-        Optional<String> refusal = Transcript.pastLimit(Execution.of(base.release(), tree));
-        if (refusal.isPresent()) {
-            throw new InputException(refusal.get());
-        }
+        Transcript.pastLimit(Execution.of(base.release(), tree)).ifPresent(refusal -> { throw new InputException(refusal); });
         return new TracedCase(columns, selector, tree, rejection);
     }
 
@@ -234,7 +235,7 @@ public final class TraceBatch {
     }
 
     private static List<Integer> counts(String pattern) {
-        if (!Stream.of(pattern.split("/", -1)).allMatch(count -> count.matches("\\d{1,9}"))) {
+        if (!pattern.matches("\\d{1,9}(?:/\\d{1,9})*+")) {
             throw new InputException("counts are whole numbers with / between them, not '" + pattern + "'");
         }
         return Stream.of(pattern.split("/", -1)).map(Integer::valueOf).toList();

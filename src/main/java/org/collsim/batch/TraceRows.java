@@ -1,4 +1,5 @@
 package org.collsim.batch;
+import org.collsim.select.Components.Component;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -113,14 +114,14 @@ final class TraceRows {
         if (component.isEmpty()) {
             return "-\t-\t-";
         }
-        Optional<SelectedAlgorithm> entered = component.equals("han")
+        Optional<SelectedAlgorithm> entered = selection.isBy(Component.HAN)
                 ? selection.algorithm()
                 : tree.hanFallback().flatMap(HanFallback::entered).map(SelectedAlgorithm.class::cast);
         return component + "\t"
                 + entered.map(each -> each.nameIn(release)).orElse(NONE) + "\t"
                 + tree.hanFallback()
                         .map(how -> how.reason().toString())
-                        .orElse(component.equals("han") ? NONE : "not-han");
+                        .orElse(selection.isBy(Component.HAN) ? NONE : "not-han");
     }
 
     /** Simpler than the probe's: each kind of call once, the same for all ranks, without its posts and result. */

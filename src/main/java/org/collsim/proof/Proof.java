@@ -73,10 +73,7 @@ public final class Proof {
             meant = meant.with(HanParameters.USE_FILE, "1")
                     .withHanRules(Fixer.fixHan(given.hanRules().get().text(), given.release()));
         }
-        Optional<String> still = meant.whyIgnored();
-        if (still.isPresent()) {
-            throw new InputException(still.get() + "; what it should select is unclear, so mend it first");
-        }
+        meant.whyIgnored().ifPresent(why -> { throw new InputException(why + "; what it should select is unclear, so mend it first"); });
         return meant;
     }
 
@@ -217,7 +214,7 @@ public final class Proof {
         Execution tuned = Execution.of(Selector.of(files), call);
         Execution plain = Execution.of(Selector.of(file.removedFrom(files)), call);
         String wanted = name(tuned.tree());
-        boolean asPlain = explains(plain, run);
+        
         if (explains(tuned, run)) {
             MonitoredRun control = run.controls().get(file);
             if (control == null || !control.senders().containsAll(run.senders())) {
@@ -239,7 +236,7 @@ public final class Proof {
         if (traffic(tuned).isEmpty()) {
             return answer.apply(Standing.CANNOT_TELL, "the file's " + wanted + " fails here, or is not modelled");
         }
-        List<String> instead = asPlain
+        List<String> instead = explains(plain, run)
                 ? List.of("the default, " + name(plain.tree()) + ",")
                 : others(call).stream()
                         .filter(other -> explains(other, run))

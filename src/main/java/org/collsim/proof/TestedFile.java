@@ -1,4 +1,5 @@
 package org.collsim.proof;
+import org.collsim.io.text.Words;
 
 import java.util.Arrays;
 import java.util.Locale;
@@ -46,7 +47,7 @@ enum TestedFile {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return Words.lowerCase(this);
     }
 
     /** Whether Open MPI loads the file but skips a section: it lies past the file's count, or a later one replaces it. */

@@ -16,28 +16,21 @@ final class ChangeReport {
     private ChangeReport() {}
 
     /** @param joined whether neighbouring sizes with the same change share a row, with the geometric means of their times */
-    static TextTable table(List<CellChange> changes, boolean joined) {
-        TextTable table = new TextTable("collective", "ranks", "size", "before", "us", "after", "us", "ratio");
-        for (List<CellChange> run :
-                joined ? runs(changes) : changes.stream().map(List::of).toList()) {
-            CellChange first = run.get(0);
-            long last = run.get(run.size() - 1).cell().bytes();
-            table.add(
-                    first.cell().collective(),
-                    first.cell().ranks(),
-                    Sizes.format(first.cell().bytes()) + (run.size() == 1 ? "" : " to " + Sizes.format(last)),
-                    ScoreReport.selected(first.before()),
-                    micros(mean(run, each -> each.before().micros())),
-                    ScoreReport.selected(first.after()),
-                    micros(mean(run, each -> each.after().micros())),
-                    Figures.ratio(mean(run, CellChange::ratio)));
-        }
-        return table;
-    }
+static TextTable table(List<CellChange> changes, boolean joined) {
+TextTable table = emptyTable("collective", "ratio");
+for (List<CellChange> run : joined ? runs(changes) : changes.stream().map(List::of).toList()) {
+CellChange first = run.get(0); long last = run.get(run.size() - 1).cell().bytes();
+table.add(first.cell().collective(), first.cell().ranks(), Sizes.format(first.cell().bytes()) + (run.size() == 1 ? "" : " to " + Sizes.format(last)),
+ScoreReport.selected(first.before()), Figures.rounded(Figures.geometricMean(run, each -> each.before().micros()), 1),
+ScoreReport.selected(first.after()), Figures.rounded(Figures.geometricMean(run, each -> each.after().micros()), 1),
+Figures.ratio(Figures.geometricMean(run, CellChange::ratio))); }
+return table; }
 
-    static BigDecimal micros(double value) {
-        return BigDecimal.valueOf(value).setScale(1, RoundingMode.HALF_UP);
-    }
+static TextTable emptyTable(String firstColumn, String lastColumn) { return new TextTable(firstColumn, "ranks", "size", "before", "us", "after", "us", lastColumn); }
+
+private static List<String> words(CellChange change) { return List.of(ScoreReport.selected(change.before()), ScoreReport.selected(change.after())); }
+
+    
 
     static Record view(CellChange change) {
         record ChangedCell(Record keyFields, Record before, Record after, double ratio) {}
@@ -66,12 +59,7 @@ final class ChangeReport {
         return runs;
     }
 
-    private static List<String> words(CellChange change) {
-        return List.of(ScoreReport.selected(change.before()), ScoreReport.selected(change.after()));
-    }
+    
 
-    private static double mean(List<CellChange> run, ToDoubleFunction<CellChange> figure) {
-        return Math.exp(
-                run.stream().mapToDouble(figure).map(Math::log).average().orElseThrow());
-    }
+    
 }

@@ -27,26 +27,22 @@ public final class CheckRun {
      * @param lists whether the text lists the settings in force
      */
     public record CheckedLaunch(
-            CheckResult result, List<String> options, Optional<Launch> launch, int number, boolean lists) {
+            CheckResult result, List<String> options, Launch launch, int number, boolean lists) {
         Optional<Launch> ofScript() {
-            return launch.filter(own -> !own.place().isEmpty());
+            return Optional.of(launch).filter(own -> !own.place().isEmpty());
         }
 
         InForce inForce() {
             return InForce.of(
                     result.configuration(),
-                    launch.map(Launch::ranks).filter(ranks -> ranks > 0).orElse(Integer.MAX_VALUE));
+                    launch.ranks() > 0 ? launch.ranks() : Integer.MAX_VALUE);
         }
 
         /** The command that shows a witness failing. */
-        String replay(Witness witness) {
-            List<String> words = new ArrayList<>(List.of("collsim", witness.executed() ? "trace" : "explain"));
-            words.add("--ompi " + result.configuration().release());
-            words.addAll(options);
-            words.addAll(witness.call().layout().options());
-            words.add(CallWords.options(witness.call()));
-            return String.join(" ", words);
-        }
+String replay(Witness witness) { List<String> words = new ArrayList<>(options); words.addAll(witness.call().layout().options()); words.add(CallWords.options(witness.call()));
+return "collsim " + (witness.executed() ? "trace" : "explain") + " --ompi " + release() + " " + String.join(" ", words); }
+
+Release release() { return result.configuration().release(); }
     }
 
     /**
@@ -61,19 +57,13 @@ public final class CheckRun {
     private final List<SharedFinding> entries;
     private final Set<Release> releases = new HashSet<>();
 
-    /** @param options the options, other than the release and the rule file, that give the same configuration */
-    public CheckRun(List<CheckResult> results, List<String> options) {
-        this(results.stream()
-                .map(result -> new CheckedLaunch(
-                        result, withRules(result.configuration(), options), Optional.empty(), 1, false))
-                .toList());
-    }
+    
 
     public CheckRun(List<CheckedLaunch> checked) {
         this.checked = List.copyOf(checked);
         Map<Finding, SharedFinding> merged = new LinkedHashMap<>();
         for (CheckedLaunch each : checked) {
-            releases.add(each.result.configuration().release());
+            releases.add(each.release());
             for (Finding finding : each.result.findings()) {
                 SharedFinding entry = merged.computeIfAbsent(
                         withoutSource(finding),
@@ -82,7 +72,7 @@ public final class CheckRun {
                                 new LinkedHashSet<>(),
                                 new LinkedHashSet<>(),
                                 finding.witness().map(each::replay)));
-                entry.releases.add(each.result.configuration().release());
+                entry.releases.add(each.release());
                 entry.launches.add(each.number);
             }
         }

@@ -25,10 +25,7 @@ public final class ChoiceColumns {
                     .filter(choice -> choice.algorithm().takes(knob, release))
                     .ifPresent(choice -> values.put(HEADER.split("\t", -1)[1 + knob.ordinal()], choice.value(knob)));
         }
-        if (selection.algorithm().orElse(null) instanceof HanChoice han
-                && HanChoice.isSegmented(han.collective(), han.algorithm())) {
-            values.put("segsize", han.segmentBytes());
-        }
+        selection.hanChoice().filter(han -> HanChoice.isSegmented(han.collective(), han.algorithm())).ifPresent(han -> values.put("segsize", han.segmentBytes()));
         return values;
     }
 

@@ -27,10 +27,9 @@ import org.collsim.select.FailingRegions.Failing;
 import org.collsim.select.RegionWords;
 
 /** What a conversion kept and what it could not. */
-public final class ConversionReport {
-    private ConversionReport() {}
+public record ConversionReport(Conversion conversion) {
 
-    public static String text(Conversion conversion) {
+    public String text() {
         Release from = conversion.source().release();
         Release to = conversion.result().release();
         boolean allRanks = conversion.scope().ranks().equals(Scope.ALL.ranks());
@@ -39,27 +38,27 @@ public final class ConversionReport {
                 + ") and compared them with the source"
                 + (allRanks ? "" : " on " + conversion.scope().describeRanks()) + ".\n");
         if (conversion.losses().isEmpty()) {
-            text.append("Both select the same" + (wrapping(conversion).isEmpty() ? "" : " below 2^31 elements")
+            text.append("Both select the same" + (wrapping().isEmpty() ? "" : " below 2^31 elements")
                     + (conversion.hanEffects().isEmpty() ? "" : " where tuned has the call") + ".\n");
         } else if (conversion.losses().stream().noneMatch(Loss::ofRules)) {
             text.append("Both select the same wherever the file's rules decided"
                     + (conversion.hanEffects().isEmpty() ? "" : " and tuned has the call") + ".\n");
         } else {
-            appendRuleLosses(text, conversion);
+            appendRuleLosses(text);
         }
         if (!conversion.keptDefaults().isEmpty()) {
             text.append("The default changes, so rules were added that keep the one of " + from + " for "
                     + Words.list(conversion.keptDefaults(), "and") + " (--only-rules adds none).\n");
         }
-        appendDefaultLosses(text, conversion);
-        appendHan(text, conversion);
-        for (String note : notes(conversion)) {
+        appendDefaultLosses(text);
+        appendHan(text);
+        for (String note : notes()) {
             text.append("note: ").append(note).append('\n');
         }
         return text.toString();
     }
 
-    public static void writeJson(Writer out, Conversion conversion) throws IOException {
+    public void writeJson(Writer out) throws IOException {
         record LossView(
                 Collective collective,
                 Loss.Cause cause,
@@ -104,11 +103,11 @@ public final class ConversionReport {
                                 each.taken().map(Bounds::ofRanks),
                                 each.toTuned(),
                                 each.failing().map(ConversionReport::failure))),
-                notes(conversion));
+                notes());
         Json.write(out, view);
     }
 
-    private static void appendRuleLosses(StringBuilder text, Conversion conversion) {
+    private void appendRuleLosses(StringBuilder text) {
         text.append("These calls, which the file's rules decided, get something else:\n");
         for (Loss loss : conversion.losses()) {
             if (loss.ofRules()) {
@@ -125,7 +124,7 @@ public final class ConversionReport {
         }
     }
 
-    private static void appendDefaultLosses(StringBuilder text, Conversion conversion) {
+    private void appendDefaultLosses(StringBuilder text) {
         Map<String, List<String>> byReason = new LinkedHashMap<>();
         for (Loss loss : conversion.losses()) {
             if (!loss.ofRules()) {
@@ -142,7 +141,7 @@ public final class ConversionReport {
         byReason.forEach((why, calls) -> text.append("  " + Words.list(calls, "and") + ":\n    " + why + "\n"));
     }
 
-    private static void appendHan(StringBuilder text, Conversion conversion) {
+    private void appendHan(StringBuilder text) {
         if (!conversion.hanEffects().isEmpty()) {
             text.append("Across nodes han takes these calls, and applies the rules to its sub-calls and set-up instead"
                     + (conversion.layout().isKnown()
@@ -167,7 +166,7 @@ public final class ConversionReport {
                 + failing.failure().account();
     }
 
-    private static List<String> notes(Conversion conversion) {
+    private List<String> notes() {
         Release from = conversion.source().release();
         Release to = conversion.result().release();
         List<String> notes = new ArrayList<>();
@@ -186,11 +185,11 @@ public final class ConversionReport {
             notes.add("in " + to.line() + " a forced coll_tuned_*_algorithm "
                     + (to.has(SelectionTrait.FORCED_BEATS_RULES) ? "beats" : "yields to") + " the file");
         }
-        wrapping(conversion).ifPresent(notes::add);
+        wrapping().ifPresent(notes::add);
         return notes;
     }
 
-    private static Optional<String> wrapping(Conversion conversion) {
+    private Optional<String> wrapping() {
         return Stream.of(conversion.source(), conversion.result())
                 .flatMap(file ->
                         SelectionWords.wrapping(Configuration.of(file.release()).withRules(file)).stream())

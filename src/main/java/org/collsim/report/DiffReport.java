@@ -24,10 +24,9 @@ import org.collsim.select.Region;
 import org.collsim.select.RegionWords;
 
 /** The differences between two configurations, as tables or as JSON. */
-public final class DiffReport {
-    private DiffReport() {}
+public record DiffReport(Diff diff, Optional<MeasuredDiff> measured) implements Report {
 
-    public static void writeText(Writer out, Diff diff, Optional<MeasuredDiff> measured) throws IOException {
+    @Override public void text(Writer out) throws IOException {
         out.write("before: " + SelectionWords.heading(diff.before()) + "\nafter:  "
                 + SelectionWords.heading(diff.after()) + "\n");
         out.write(diff.after().layout().isKnown() ? "layout: " + diff.after().layout() + "\n" : "");
@@ -44,7 +43,7 @@ public final class DiffReport {
             if (!differences.isEmpty()) {
                 collectives++;
                 out.write('\n');
-                table(diff, collective, differences).writeTo(out);
+                table(collective, differences).writeTo(out);
             }
             if (remedies.containsKey(collective)) {
                 out.write("  back to tuned with " + Forcing.options(remedies.get(collective)) + "\n");
@@ -74,7 +73,7 @@ public final class DiffReport {
         return all.micros() > 0 ? Figures.percent(part.micros() / all.micros()) + "%" : "-";
     }
 
-    public static void writeJson(Writer out, Diff diff, Optional<MeasuredDiff> measured) throws IOException {
+    @Override public void json(Writer out) throws IOException {
         record UsageView(long calls, long totalUs) {}
         record DifferenceView(
                 RegionView regionFields, Optional<?> withinFields, Record before, Record after, Optional<?> profile) {}
@@ -117,23 +116,18 @@ public final class DiffReport {
                 + (ranks.max() >= Integer.MAX_VALUE ? "+" : ranks.max() > ranks.min() ? "-" + ranks.max() : "");
     }
 
-    /** What a region says besides its ranks. */
-    public static String calls(Region region) {
-        String words = region.toString();
-        int start = RegionWords.ranks(region.ranks()).length() + ", ".length();
-        return start < words.length() ? words.substring(start) : "every call";
-    }
+    
 
-    /** The same, and the sub-call in which the difference lies. */
-    public static String calls(Difference difference) {
+    /** What its region says besides the ranks, and the sub-call in which the difference lies. */
+public static String calls(Difference difference) { List<String> limits = RegionWords.limits(difference.region());
         return difference
                         .within()
                         .map(within -> within.subCall() + (within.some() ? ", for some of: " : ": "))
                         .orElse("")
-                + calls(difference.region());
+                + (limits.isEmpty() ? "every call" : String.join(", ", limits));
     }
 
-    private static TextTable table(Diff diff, Collective collective, List<Difference> differences) {
+    private TextTable table(Collective collective, List<Difference> differences) {
         boolean weighed = diff.scope().profile().isPresent();
         Layout layout = diff.after().layout();
         Diff.Usage all = diff.usage();
@@ -163,8 +157,7 @@ public final class DiffReport {
         return table;
     }
 
-    /** What one configuration gives a region, and from where. */
-    public static String side(Configuration configuration, Difference.Side side) {
+    private static String side(Configuration configuration, Difference.Side side) {
         return SelectionWords.describe(configuration.release(), side.selection(), side.source());
     }
 

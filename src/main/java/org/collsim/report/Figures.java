@@ -2,17 +2,20 @@ package org.collsim.report;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
 
-/** Rounded numbers for the reports on timings, which a table aligns to the right. */
-final class Figures {
-    private Figures() {}
+/** Numbers for the reports on timings. A table aligns the rounded ones to the right. */
+public final class Figures {
+private Figures() {}
 
-    /** A slow-down or a gain, such as {@code 1.070}. */
-    static BigDecimal ratio(double value) {
-        return BigDecimal.valueOf(value).setScale(3, RoundingMode.HALF_UP);
-    }
+public static BigDecimal rounded(double value, int decimals) { return BigDecimal.valueOf(value).setScale(decimals, RoundingMode.HALF_UP); }
 
-    static long percent(double share) {
-        return Math.round(100 * share);
-    }
+/** A slow-down or a gain, such as {@code 1.070}. */
+static BigDecimal ratio(double value) { return rounded(value, 3); }
+
+static long percent(double share) { return Math.round(100 * share); }
+
+/** 1 if there are no items. */
+public static <T> double geometricMean(List<T> items, ToDoubleFunction<T> figure) { return Math.exp(items.stream().mapToDouble(figure).map(Math::log).average().orElse(0)); }
 }

@@ -1,4 +1,6 @@
 package org.collsim.report;
+import org.collsim.report.CheckRun.SharedFinding;
+import org.collsim.report.CheckRun.CheckedLaunch;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -32,7 +34,7 @@ public final class FindingsJson {
             Optional<String> diff) {}
 
     private record CheckedView(
-            String release, Optional<String> file, Optional<Boolean> loads, Optional<LaunchView> launch) {}
+            String release, Optional<GivenFile> fileFields, Optional<LaunchView> launch) {}
 
     private record LaunchView(int number, String place, Optional<Integer> ranks, Optional<Integer> ranksPerNode) {}
 
@@ -43,7 +45,7 @@ public final class FindingsJson {
     private record FindingView(
             Code code,
             Severity severity,
-            PlaceView placeFields,
+            @Nullable String file, @Nullable Integer line, Optional<Integer> column,
             String message,
             String remedy,
             Stream<String> releases,
@@ -51,8 +53,7 @@ public final class FindingsJson {
             List<Integer> otherLines,
             Optional<WitnessView> witness) {}
 
-    private record PlaceView(
-            @Nullable String file, @Nullable Integer line, Optional<Integer> column) {}
+    
 
     private record FaultCaseView(String release, FaultView faultFields, String message, WitnessView witness) {}
 
@@ -62,13 +63,10 @@ public final class FindingsJson {
 
     /** @param diff what {@code --fix} changed, or no lines */
     public static void write(Writer out, CheckRun run, List<String> diff) throws IOException {
-        Stream<?> checked = run.checked().stream().flatMap(FindingsJson::checked);
-        Stream<?> findings = run.entries().stream().map(entry -> finding(entry, run));
-        Stream<?> faults = run.checked().stream().flatMap(FindingsJson::faults);
         List<InForceView> inForce = new ArrayList<>();
         List<BrokenView> broken = new ArrayList<>();
-        for (CheckRun.CheckedLaunch each : run.checked()) {
-            String release = each.result().configuration().release().toString();
+        for (CheckedLaunch each : run.checked()) {
+            String release = each.release().toString();
             if (each.lists() || each.ofScript().isPresent()) {
                 inForce.add(new InForceView(release, each.ofScript().map(own -> each.number()), each.inForce()));
             }
@@ -80,10 +78,10 @@ public final class FindingsJson {
         Optional<String> changes = Json.when(!diff.isEmpty(), String.join("\n", diff) + "\n");
         Json.write(
                 out,
-                new RunView(checked, findings, faults, Json.unlessEmpty(inForce), Json.unlessEmpty(broken), changes));
+                new RunView(run.checked().stream().flatMap(FindingsJson::checked), run.entries().stream().map(entry -> finding(entry, run)), run.checked().stream().flatMap(FindingsJson::faults), Json.unlessEmpty(inForce), Json.unlessEmpty(broken), changes));
     }
 
-    private static Stream<CheckedView> checked(CheckRun.CheckedLaunch checked) {
+    private static Stream<CheckedView> checked(CheckedLaunch checked) {
         Configuration configuration = checked.result().configuration();
         String release = configuration.release().toString();
         Layout layout = configuration.layout();
@@ -93,39 +91,19 @@ public final class FindingsJson {
                         own.place(),
                         Json.when(own.ranks() > 0, own.ranks()),
                         Json.when(layout.isKnown(), layout.ranksPerNode())));
-        BiFunction<RuleText, Boolean, CheckedView> view =
-                (file, loads) -> new CheckedView(release, Optional.of(file.name()), Optional.of(loads), launch);
-        List<CheckedView> files = Stream.concat(
-                        configuration.rules().stream().map(file -> view.apply(file.text(), file.loads())),
-                        configuration.hanRules().stream().map(file -> view.apply(file.text(), file.loads())))
-                .toList();
-        return files.isEmpty()
-                ? Stream.of(new CheckedView(release, Optional.empty(), Optional.empty(), launch))
-                : files.stream();
+        List<GivenFile> files = GivenFile.of(configuration);
+return files.isEmpty() ? Stream.of(new CheckedView(release, Optional.empty(), launch)) : files.stream().map(file -> new CheckedView(release, Optional.of(file), launch));
     }
 
-    private static Stream<FaultCaseView> faults(CheckRun.CheckedLaunch checked) {
-        CheckResult result = checked.result();
-        Release release = result.configuration().release();
-        return result.knownFaults().stream().map(known -> {
-            WitnessView witness = witness(known.witness(), checked.replay(known.witness()));
-            return new FaultCaseView(
-                    release.toString(), FaultView.of(release, known.fault()), known.message(), witness);
-        });
+    private static Stream<FaultCaseView> faults(CheckedLaunch checked) {
+        Release release = checked.release();
+return checked.result().knownFaults().stream().map(known -> new FaultCaseView(release.toString(), FaultView.of(release, known.fault()), known.message(), witness(known.witness(), checked.replay(known.witness()))));
     }
 
-    private static FindingView finding(CheckRun.SharedFinding entry, CheckRun run) {
+    private static FindingView finding(SharedFinding entry, CheckRun run) {
         Finding finding = entry.finding();
-        PlaceView place = finding.line() == 0
-                ? new PlaceView(null, null, Optional.empty())
-                : new PlaceView(
-                        finding.place().file(),
-                        finding.line(),
-                        Optional.of(finding.place().column()));
-        return new FindingView(
-                finding.code(),
-                finding.severity(),
-                place,
+        boolean placed = finding.line() > 0;
+return new FindingView(finding.code(), finding.severity(), placed ? finding.place().file() : null, placed ? finding.line() : null, Json.when(placed, finding.place().column()),
                 finding.message(),
                 finding.remedy(),
                 entry.releases().stream().map(Release::toString),

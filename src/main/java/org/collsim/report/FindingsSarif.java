@@ -1,4 +1,5 @@
 package org.collsim.report;
+import org.collsim.report.CheckRun.SharedFinding;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -58,7 +59,7 @@ public final class FindingsSarif {
         Json.writeCamelCase(out, new SarifLog("https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", runs), true);
     }
 
-    private static SarifResult result(CheckRun.SharedFinding entry, CheckRun run) {
+    private static SarifResult result(SharedFinding entry, CheckRun run) {
         Finding finding = entry.finding();
         Place place = finding.place();
         String message = (finding.line() > 0 ? "" : place.file() + ": " + place.source() + ": ") + finding.message()
@@ -80,11 +81,7 @@ public final class FindingsSarif {
     private static String anchor(CheckRun run) {
         return run.results().stream()
                 .map(CheckResult::configuration)
-                .flatMap(checked -> Stream.of(
-                        checked.rules().stream().map(file -> file.text().name()),
-                        checked.hanRules().stream().map(file -> file.text().name()),
-                        checked.parameters().settings().stream().map(Setting::file)))
-                .flatMap(names -> names)
+                .flatMap(checked -> Stream.concat(GivenFile.of(checked).stream().map(GivenFile::file), checked.parameters().settings().stream().map(Setting::file)))
                 .filter(name -> !name.isEmpty())
                 .findFirst()
                 .orElse("command-line");

@@ -1,4 +1,6 @@
 package org.collsim.report;
+import org.collsim.report.CheckRun.SharedFinding;
+import org.collsim.report.CheckRun.CheckedLaunch;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -25,8 +27,11 @@ import org.collsim.release.trait.HanTrait;
 import org.collsim.select.Configuration;
 import org.collsim.site.Launch;
 
-/** Findings as a compiler gives them: place, source line, consequence and remedy. */
-public final class FindingsText {
+/** Findings as a compiler gives them: place, source line, consequence and remedy.
+ *
+ * @param folds whether a finding about rare calls gets only one line, and none if no call fails
+ */
+public record FindingsText(Writer out, boolean colour, boolean folds) {
     private static final int LINES_LISTED = 6;
 
     /** These need an operation, a datatype or arguments that few programs pass. */
@@ -38,25 +43,16 @@ public final class FindingsText {
             Code.EMPTY_TYPE_CRASH,
             Code.IN_PLACE_SIZE_ZERO);
 
-    private final Writer out;
-    private final boolean colour;
-    private final boolean folds;
+    
 
-    public FindingsText(Writer out, boolean colour) {
-        this(out, colour, false);
-    }
+    
 
-    /** @param folds whether a finding about rare calls gets only one line, and none if no call fails */
-    public FindingsText(Writer out, boolean colour, boolean folds) {
-        this.folds = folds;
-        this.out = out;
-        this.colour = colour;
-    }
+    
 
     public void write(CheckRun run) throws IOException {
         List<Finding> folded = new ArrayList<>();
         boolean written = false;
-        for (CheckRun.SharedFinding entry : run.entries()) {
+        for (SharedFinding entry : run.entries()) {
             Finding finding = entry.finding();
             String where = (run.namesReleases(entry) ? " (" + CheckRun.inWords(entry.releases()) + ")" : "")
                     + (run.namesLaunches(entry)
@@ -79,10 +75,10 @@ public final class FindingsText {
             }
         }
         out.write(written ? "\n" : "");
-        for (CheckRun.CheckedLaunch each : run.checked()) {
+        for (CheckedLaunch each : run.checked()) {
             if (each.lists()) {
                 out.write(Words.printable("In force on Open MPI "
-                                + each.result().configuration().release()
+                                + each.release()
                                 + each.ofScript()
                                         .map(own -> " for launch " + each.number())
                                         .orElse("") + ":")
@@ -94,16 +90,11 @@ public final class FindingsText {
             }
         }
         if (folds) {
-            fold(folded, run);
-        }
-        Set<Release> told = new HashSet<>();
-        for (CheckResult result : run.results()) {
-            if (!folds && told.add(result.configuration().release())) {
-                knownFaults(result);
-            }
-        }
-        Map<List<Object>, List<CheckRun.CheckedLaunch>> alike = new LinkedHashMap<>();
-        for (CheckRun.CheckedLaunch each : run.checked()) {
+            fold(folded, run); } else { Set<Release> told = new HashSet<>();
+for (CheckedLaunch each : run.checked()) { if (told.add(each.release())) { knownFaults(each.result()); } } }
+        
+        Map<List<Object>, List<CheckedLaunch>> alike = new LinkedHashMap<>();
+        for (CheckedLaunch each : run.checked()) {
             for (BrokenCalls broken : each.result().broken()) {
                 out.write((broken.severity() == Severity.ERROR ? "breaks " : "may break ")
                         + Words.count(broken.row().calls(), "call") + " of the profile: "
@@ -119,14 +110,14 @@ public final class FindingsText {
                     run.checked().get(run.checked().size() - 1).number() > 2 * LINES_LISTED ? 0 : each.number());
             alike.computeIfAbsent(key, unused -> new ArrayList<>()).add(each);
         }
-        for (List<CheckRun.CheckedLaunch> group : alike.values()) {
+        for (List<CheckedLaunch> group : alike.values()) {
             CheckResult first = group.get(0).result();
             List<Integer> numbers = group.stream()
-                    .map(CheckRun.CheckedLaunch::number)
+                    .map(CheckedLaunch::number)
                     .distinct()
                     .toList();
             Set<Release> releases = new LinkedHashSet<>();
-            group.forEach(each -> releases.add(each.result().configuration().release()));
+            group.forEach(each -> releases.add(each.release()));
             String start = group.get(0)
                     .ofScript()
                     .map(own -> numbered("launch", "es", numbers) + " ("
@@ -179,11 +170,8 @@ public final class FindingsText {
 
     /** Of the overflows, which all need gigabytes, only the smallest is spelt out. */
     private void knownFaults(CheckResult result) throws IOException {
-        Release release = result.configuration().release();
-        out.write(
-                result.knownFaults().isEmpty()
-                        ? ""
-                        : "Known faults of Open MPI " + release + " itself, which need no tuning:\n");
+        if (result.knownFaults().isEmpty()) { return; }
+Release release = result.configuration().release(); out.write("Known faults of Open MPI " + release + " itself, which need no tuning:\n");
         int overflows = 0;
         for (FaultCase known : result.knownFaults()) {
             if (known.fault().hazard() != Hazard.COUNT_OVERFLOW || overflows++ == 0) {
@@ -195,7 +183,7 @@ public final class FindingsText {
                         ? ""
                         : "  and " + Words.count(overflows - 1L, "more overflow")
                                 + " in larger calls, which --format json lists\n");
-        out.write(result.knownFaults().isEmpty() ? "" : "\n");
+        out.write("\n");
     }
 
     /** The lines of a unified diff. */
@@ -244,12 +232,7 @@ public final class FindingsText {
     }
 
     private static String files(Configuration configuration) {
-        List<String> files = Stream.concat(
-                        configuration.rules().stream()
-                                .map(file -> file.text().name() + (file.loads() ? " loads" : " does not load")),
-                        configuration.hanRules().stream()
-                                .map(file -> file.text().name() + (file.loads() ? " loads" : " does not load")))
-                .toList();
+        List<String> files = GivenFile.of(configuration).stream().map(each -> each.file() + (each.loads() ? " loads" : " does not load")).toList();
         return files.isEmpty() ? "the parameters" : Words.list(files, "and");
     }
 

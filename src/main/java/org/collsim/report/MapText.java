@@ -1,4 +1,5 @@
 package org.collsim.report;
+import java.util.stream.Stream;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -135,19 +136,8 @@ public final class MapText {
 
     /** How many doublings from 1 byte show every threshold of a rule. */
     public static int doublings(List<DecisionMap> maps) {
-        long largest = 1;
-        for (DecisionMap map : maps) {
-            for (Row row : map.rows()) {
-                for (Span span : row.spans()) {
-                    if (span.source().isFile()) {
-                        long end = span.bytes().max();
-                        largest = Math.max(
-                                largest, end == Long.MAX_VALUE ? span.bytes().min() : end + 1);
-                    }
-                }
-            }
-        }
-        int needed = Long.SIZE - 1 - Long.numberOfLeadingZeros(largest);
+        long largest = maps.stream().flatMap(MapText::spans).filter(span -> span.source().isFile()).map(Span::bytes).mapToLong(bytes -> bytes.max() == Long.MAX_VALUE ? bytes.min() : bytes.max() + 1).reduce(1, Math::max);
+int needed = Long.SIZE - 1 - Long.numberOfLeadingZeros(largest);
         return Math.min(MOST_DOUBLINGS, Math.max(USUAL_DOUBLINGS, needed + needed % 2));
     }
 
@@ -158,7 +148,7 @@ public final class MapText {
     private void list(DecisionMap map) throws IOException {
         TextTable table = new TextTable("ranks", "size", "selected", "");
         for (Row row : map.rows()) {
-            String ranks = ranks(row) + (nodes(row).isEmpty() ? "" : " on " + nodes(row));
+            String ranks = ranks(row) + onNodes(row);
 
             for (Span span : row.spans()) {
                 String selected = SelectionWords.describe(release, span.selection(), span.source());
@@ -191,20 +181,20 @@ public final class MapText {
             out.write(label(nodes(line.row), nodesWidth) + label(ranks(line.row), width) + "  " + line.strokes + "\n");
         }
         SortedSet<String> names = new TreeSet<>();
-        Map<String, String> failures = new LinkedHashMap<>();
+        Map<DecisionMap.Failure, String> failures = new LinkedHashMap<>();
         for (Row row : map.rows()) {
             for (Span span : row.spans()) {
                 names.add(id(span.selection()) + " " + SelectionWords.name(release, span.selection()));
                 span.failure()
                         .ifPresent(failure ->
-                                failures.computeIfAbsent(describe(failure), unused -> place(row, span, sized)));
+                                failures.computeIfAbsent(failure, unused -> place(row, span, sized)));
             }
         }
         legend(names);
         int listed = 0;
-        for (Map.Entry<String, String> failure : failures.entrySet()) {
+        for (var failure : failures.entrySet()) {
             if (listed++ < MAX_LISTED_FAILURES) {
-                out.write((failure.getKey().startsWith("unknown") ? "  . " : "  ! ") + failure.getKey()
+                out.write((failure.getKey().isKnown() ? "  ! " : "  . ") + describe(failure.getKey())
                         + "\n    first at " + failure.getValue() + "\n");
             }
         }
@@ -228,7 +218,7 @@ public final class MapText {
     private static String place(Row row, Span span, boolean sized) {
         String source = span.source().toString();
         return RegionWords.ranks(row.ranks())
-                + (nodes(row).isEmpty() ? "" : " on " + nodes(row))
+                + onNodes(row)
                 + (sized ? ", " + RegionWords.bytes(span.bytes()) : "")
                 + (source.isEmpty() ? "" : " [" + source + "]");
     }
@@ -326,7 +316,7 @@ public final class MapText {
         if (algorithm instanceof NbcChoice nbc) {
             return Character.toUpperCase(nbc.algorithm().label().charAt(0));
         }
-        return algorithm instanceof HanChoice han && han.isSimple()
+        return best.hanChoice().filter(HanChoice::isSimple).isPresent()
                 ? 'H'
                 : best.otherComponent().orElse("X").charAt(0);
     }
@@ -342,4 +332,9 @@ public final class MapText {
     private static String label(String text, int width) {
         return " ".repeat(width - text.length()) + text;
     }
+
+public static Stream<Span> spans(DecisionMap map) { return map.rows().stream().flatMap(row -> row.spans().stream()); }
+
+/** The words after the ranks of a row, such as {@code " on 2 nodes"}. */
+private static String onNodes(Row row) { return row.layout().isKnown() ? " on " + nodes(row) : ""; }
 }

@@ -42,7 +42,7 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
                     ? "fails"
                     : medianUs == null
                             ? "not timed"
-                            : BigDecimal.valueOf(medianUs).setScale(2, RoundingMode.HALF_UP);
+                            : Figures.rounded(medianUs, 2);
         }
     }
 
@@ -79,11 +79,7 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
     }
 
     /** The runs of the default speak for one release, and timings do not say which; a run of a named algorithm speaks for both. */
-    private static boolean isNamed(TimingLookup side, TimedCell cell) {
-        return side.select(cell.call()).algorithm().orElse(null) instanceof HanChoice han
-                ? cell.times().containsKey(TimedChoice.of(han))
-                : side.picked(cell, cell.call()).isPresent();
-    }
+private static boolean isNamed(TimingLookup side, TimedCell cell) { return side.select(cell.call()).hanChoice().map(TimedChoice::of).map(cell.times()::containsKey).orElseGet(() -> side.picked(cell, cell.call()).isPresent()); }
 
     private static Timed timed(CellScore score, boolean trusted) {
         return new Timed(
@@ -93,7 +89,7 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
     }
 
     String text() {
-        TextTable table = new TextTable("measured", "ranks", "size", "before", "us", "after", "us", "x before");
+        TextTable table = ChangeReport.emptyTable("measured", "x before");
         List<BigDecimal> ratios = new ArrayList<>();
         for (TimedChange each : changes) {
             table.add(

@@ -46,8 +46,8 @@ record SavingsReport(ProfileScore profile) {
         out.write(
                 "\nPredicted: the file " + (profile.savedMicros() < 0 ? "adds " : "saves ")
                         + percent(Math.abs(profile.savedShare()))
-                        + "% of its collective time, " + ChangeReport.micros(Math.abs(profile.savedMicros())) + " of "
-                        + ChangeReport.micros(profile.totalMicros())
+                        + "% of its collective time, " + Figures.rounded(Math.abs(profile.savedMicros()), 1) + " of "
+                        + Figures.rounded(profile.totalMicros(), 1)
                         + " us. The timings speak for " + percent(profile.timedShare())
                         + "% of that time.\nTime spent waiting for late ranks is in the profile too, and no algorithm saves that.\n");
         long changed = profile.rows().stream()
@@ -59,9 +59,9 @@ record SavingsReport(ProfileScore profile) {
     }
 
     Record view() {
-        record CallsKey(Collective collective, int commSize, long bytes, double calls) {}
+        
         record SavedCalls(
-                CallsKey keyFields,
+                Collective collective, int commSize, long bytes, double calls,
                 String before,
                 String after,
                 boolean fails,
@@ -77,11 +77,7 @@ record SavingsReport(ProfileScore profile) {
                 Stream<?> calls) {}
         Stream<?> calls = profile.rows().stream()
                 .map(row -> new SavedCalls(
-                        new CallsKey(
-                                row.call().collective(),
-                                row.call().commSize(),
-                                row.call().osuBytes(),
-                                row.calls()),
+                        row.call().collective(), row.call().commSize(), row.call().osuBytes(), row.calls(),
                         row.before(),
                         row.after(),
                         row.fails(),
@@ -93,6 +89,6 @@ record SavingsReport(ProfileScore profile) {
     }
 
     private static BigDecimal percent(double share) {
-        return BigDecimal.valueOf(100 * share).setScale(1, RoundingMode.HALF_UP);
+        return Figures.rounded(100 * share, 1);
     }
 }

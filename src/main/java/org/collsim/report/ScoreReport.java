@@ -30,7 +30,7 @@ public record ScoreReport(
         Score score,
         int worstCells,
         Optional<Against> against,
-        Optional<ProfileScore> profile) {
+        Optional<ProfileScore> profile) implements Report {
     /** An older file on the same cells, and the share by which one may get slower. */
     public record Against(String name, ScoreChange change, double tolerance) {
         public List<ScoreChange.CellChange> slower() {
@@ -38,7 +38,7 @@ public record ScoreReport(
         }
     }
 
-    public void text(Writer out) throws IOException {
+    @Override public void text(Writer out) throws IOException {
         Release release = configuration.release();
         out.write(Words.count(rules(), "rule") + " on Open MPI " + release + ". Geometric mean slow-down against the"
                 + " fastest measured" + metrics(score) + ":\n\n");
@@ -62,18 +62,9 @@ public record ScoreReport(
             }
             out.write("\nThe worst cells:\n\n" + cells);
         }
-        if (score.count(Status.UNTIMED) > 0) {
-            out.write("\nIn " + Words.count(score.count(Status.UNTIMED), "cell")
-                    + " the selection was not timed, and is charged the slowest time there.\n");
-        }
-        if (score.count(Status.UNKNOWN) > 0) {
-            out.write("\nIn " + Words.count(score.count(Status.UNKNOWN), "cell")
-                    + " the cost is unknown, and left out: the file changes nothing, and what runs was not timed.\n");
-        }
-        if (score.count(Status.FAILS) > 0) {
-            out.write("\nIn " + Words.count(score.count(Status.FAILS), "cell")
-                    + " the call FAILS; 'collsim check' says why.\n");
-        }
+        remark(out, score.count(Status.UNTIMED), "the selection was not timed, and is charged the slowest time there");
+remark(out, score.count(Status.UNKNOWN), "the cost is unknown, and left out: the file changes nothing, and what runs was not timed");
+remark(out, score.count(Status.FAILS), "the call FAILS; 'collsim check' says why");
         if (profile.isPresent()) {
             new SavingsReport(profile.get()).text(out);
         }
@@ -99,13 +90,11 @@ public record ScoreReport(
         long unknown = old.change.cells().stream()
                 .filter(each -> each.isChanged() && each.before().status() == Status.UNTIMED)
                 .count();
-        if (unknown > 0) {
-            out.write("\nIn " + Words.count(unknown, "cell")
-                    + " the old selection was not timed, so a loss cannot be seen.\n");
-        }
-    }
+        remark(out, unknown, "the old selection was not timed, so a loss cannot be seen"); }
 
-    public void json(Writer out) throws IOException {
+private static void remark(Writer out, long cells, String what) throws IOException { out.write(cells == 0 ? "" : "\nIn " + Words.count(cells, "cell") + " " + what + ".\n"); }
+
+    @Override public void json(Writer out) throws IOException {
         record CollectiveScore(Collective collective, Record scoreFields) {}
         record FileScore(
                 String ompi,
@@ -138,14 +127,8 @@ public record ScoreReport(
 
     /** The figures that every report on a score shares. */
     static Record view(Score score) {
-        record CellCounts(int cells, long untimedCells, long unknownCells, long failingCells) {}
-        record ScoreView(CellCounts countFields, double slowDown, double slowDownWithoutFile, double gain) {}
-        CellCounts counts = new CellCounts(
-                score.cells().size(),
-                score.count(Status.UNTIMED),
-                score.count(Status.UNKNOWN),
-                score.count(Status.FAILS));
-        return new ScoreView(counts, score.slowDown(), score.untunedSlowDown(), score.gain());
+        record ScoreView(int cells, long untimedCells, long unknownCells, long failingCells, double slowDown, double slowDownWithoutFile, double gain) {}
+return new ScoreView(score.cells().size(), score.count(Status.UNTIMED), score.count(Status.UNKNOWN), score.count(Status.FAILS), score.slowDown(), score.untunedSlowDown(), score.gain());
     }
 
     private Record view(CellScore each) {

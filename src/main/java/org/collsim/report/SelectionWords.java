@@ -49,9 +49,8 @@ public final class SelectionWords {
         boolean set =
                 configuration.withoutRules().parameters().settings().stream().anyMatch(Setting::isExplicit);
         List<String> given = new ArrayList<>();
-        configuration.rules().ifPresent(file -> given.add(file.text().name()));
-        configuration.hanRules().ifPresent(file -> given.add(file.text().name()));
-        if (set) {
+GivenFile.of(configuration).forEach(each -> given.add(each.file()));
+if (set) {
             given.add("the given parameters");
         }
         String what = given.isEmpty() ? "the default" : Words.printable(Words.list(given, "and"));

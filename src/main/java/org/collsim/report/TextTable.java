@@ -10,7 +10,7 @@ import org.collsim.io.text.Words;
 
 /** Columns of text under a header. A column of numbers is aligned to the right, and control characters are hidden. */
 public final class TextTable {
-    private static final int GAP = 2;
+    private static final String GAP = "  ";
 
     private final List<String[]> rows = new ArrayList<>();
     private final int[] widths;
@@ -56,18 +56,8 @@ public final class TextTable {
         return rows.stream().map(this::line).collect(Collectors.joining());
     }
 
-    private String line(String[] row) {
-        char[] line = new char[Arrays.stream(widths).sum() + GAP * widths.length];
-        Arrays.fill(line, ' ');
-        int column = 0;
-        int end = 0;
-        for (int i = 0; i < row.length; i++) {
-            int start = column + (numeric[i] ? widths[i] - row[i].length() : 0);
-            row[i].getChars(0, row[i].length(), line, start);
-            end = row[i].isBlank() ? end : start + row[i].stripTrailing().length();
-            column += widths[i] + GAP;
-        }
-        line[end] = '\n';
-        return new String(line, 0, end + 1);
-    }
+    private String line(String[] row) { StringBuilder line = new StringBuilder();
+for (int i = 0; i < row.length; i++) { String padding = " ".repeat(widths[i] - row[i].length());
+line.append(numeric[i] ? padding + row[i] : row[i] + padding).append(GAP); }
+return line.toString().stripTrailing() + "\n"; }
 }

@@ -34,10 +34,13 @@ public final class RegionWords {
                 : Sizes.format(bytes.min()) + " " + end;
     }
 
-    static String describe(Region region) {
+    static String describe(Region region) { List<String> parts = limits(region); parts.add(0, ranks(region.ranks())); return String.join(", ", parts); }
+
+/** What a region says besides its ranks; nothing for all barriers. */
+public static List<String> limits(Region region) {
         Collective collective = region.collective();
         Region all = Region.all(collective);
-        List<String> parts = new ArrayList<>(List.of(ranks(region.ranks())));
+        List<String> parts = new ArrayList<>();
         for (Measure measure : Measure.values()) {
             Interval interval = region.interval(measure);
             if (!interval.equals(all.interval(measure)) && measure != Measure.RANKS && measure != Measure.NOTHING) {
@@ -47,10 +50,8 @@ public final class RegionWords {
         for (Condition condition : region.conditions()) {
             parts.add(condition(condition));
         }
-        if (parts.size() == 1 && collective != Collective.BARRIER) {
-            parts.add("any size");
-        }
-        return String.join(", ", parts);
+        if (parts.isEmpty() && collective != Collective.BARRIER) {
+            parts.add("any size"); } return parts;
     }
 
     private static String limit(Collective collective, Measure measure, Interval interval) {

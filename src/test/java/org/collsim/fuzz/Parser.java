@@ -146,6 +146,7 @@ enum Parser {
 
     private static void check(Configuration configuration) throws IOException {
         CheckResult result = Checker.check(configuration);
-        new FindingsText(Writer.nullWriter(), false).write(new CheckRun(List.of(result), List.of()));
+        Launch launch = Launches.read(Optional.empty(), List.of(), List.of(), Map.of(), List.of(), "", List.of()).get(0);
+new FindingsText(Writer.nullWriter(), false, false).write(new CheckRun(List.of(new CheckRun.CheckedLaunch(result, List.of(), launch, 1, false))));
     }
 }

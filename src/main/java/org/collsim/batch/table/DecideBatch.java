@@ -1,4 +1,5 @@
 package org.collsim.batch.table;
+import org.collsim.select.Components.Component;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -123,7 +124,7 @@ public final class DecideBatch {
                 answer += "\t" + (component.isEmpty() ? "-" : component) + "\t"
                         + selection
                                 .algorithm()
-                                .filter(any -> component.equals("han"))
+                                .filter(any -> selection.isBy(Component.HAN))
                                 .map(algorithm -> algorithm.nameIn(selector.release()))
                                 .orElse("-");
             }

@@ -11,7 +11,7 @@ import org.collsim.mpi.Call;
 
 /** Reads {@code --rank WHO:KEY=VALUE,...}, which gives some ranks arguments of their own. */
 public final class RankArguments {
-    private record KeyAndValue(String key, String value) {}
+    
 
     private RankArguments() {}
 
@@ -21,7 +21,7 @@ public final class RankArguments {
         for (String option : options) {
             int colon = option.indexOf(':');
             String who = option.substring(0, Math.max(0, colon)).strip().toLowerCase(Locale.ROOT);
-            List<KeyAndValue> changes = parse(option.substring(colon + 1));
+            List<String> changes = splitOutsideBrackets(option.substring(colon + 1));
 
             if (who.equals("all") || who.equals("others")) {
                 Call before = call;
@@ -40,11 +40,9 @@ public final class RankArguments {
         return call;
     }
 
-    private static Arguments change(Call call, Arguments before, List<KeyAndValue> changes) {
+    private static Arguments change(Call call, Arguments before, List<String> changes) {
         Arguments arguments = before;
-        for (KeyAndValue change : changes) {
-            String key = change.key;
-            String value = change.value;
+        for (String change : changes) { String[] sides = change.split("=", 2); String key = sides[0].strip().toLowerCase(Locale.ROOT).replace('_', '-'); String value = sides.length > 1 ? sides[1].strip() : "";
             if (key.equals("in-place")) {
                 if (!call.collective().allowsInPlace()) {
                     throw new InputException(call.collective() + " does not take MPI_IN_PLACE");
@@ -93,14 +91,7 @@ public final class RankArguments {
         }
     }
 
-    private static List<KeyAndValue> parse(String changes) {
-        return splitOutsideBrackets(changes).stream()
-                .map(change -> change.split("=", 2))
-                .map(sides -> new KeyAndValue(
-                        sides[0].strip().toLowerCase(Locale.ROOT).replace('_', '-'),
-                        sides.length > 1 ? sides[1].strip() : ""))
-                .toList();
-    }
+    
 
     /** A datatype has commas of its own. */
     private static List<String> splitOutsideBrackets(String changes) {

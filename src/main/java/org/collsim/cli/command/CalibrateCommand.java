@@ -1,4 +1,5 @@
 package org.collsim.cli.command;
+import org.collsim.cli.option.MachineOptions;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,18 +42,18 @@ final class CalibrateCommand implements Subcommand {
     private @Nullable String machine;
 
     @Mixin
-    private TimingOptions timings = new TimingOptions();
+    private TimingOptions timings;
 
     @Mixin
-    private ConfigurationOptions settings = new ConfigurationOptions();
+    private ConfigurationOptions settings;
 
     @Mixin
-    private OutputOptions output = new OutputOptions();
+    private OutputOptions output;
 
     @Override
     public int run(Console console) throws IOException {
         boolean json = output.json();
-        Machine start = machine == null ? MachineFile.standard() : MachineFile.find(machine);
+        Machine start = MachineOptions.find(machine);
         Configuration configuration = settings.configuration(console);
         Measurements measurements = timings.read(inputs, configuration, console);
         Calibration calibration;

@@ -1,4 +1,5 @@
 package org.collsim.cli.command;
+import java.util.stream.Collectors;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -260,7 +261,7 @@ final class CheckCommand implements Subcommand {
                     command.isGiven()
                             ? CheckRun.withSettings(now)
                             : ofScript && each.ruleFile == null ? words : CheckRun.withRules(now, words),
-                    Optional.of(each.launch),
+                    each.launch,
                     each.number,
                     (configuration.hasInstall() || ofScript) && (subjects.size() == 1 || all)));
         }
@@ -292,11 +293,7 @@ final class CheckCommand implements Subcommand {
     }
 
     private CheckOptions options(Console console) {
-        Set<Code> codes = EnumSet.noneOf(Code.class);
-        ignored.forEach(name -> codes.add(Code.parse(name)));
-        CheckOptions options = new CheckOptions(
-                        Scope.ALL.assuming(assume.assumed()).withBuffers(buffers.kind()), codes)
-                .withMaxRanks(maxRanks);
-        return new CheckOptions(profile.narrow(options.scope(), console), codes);
-    }
+        Set<Code> codes = ignored.stream().map(Code::parse).collect(Collectors.toSet());
+Scope scope = Scope.ALL.assuming(assume.assumed()).withBuffers(buffers.kind());
+return new CheckOptions(profile.narrow(new CheckOptions(scope, codes).withMaxRanks(maxRanks).scope(), console), codes); }
 }

@@ -68,10 +68,9 @@ final class ConvertCommand implements Subcommand {
         Conversion conversion = Collsim.of(source(console)).convert(converter);
         output.write(console, out -> out.write(conversion.text()));
         console.out().flush();
-        if (summary != null) {
-            AtomicFile.write(summary, out -> ConversionReport.writeJson(out, conversion));
-        }
-        console.err().print(ConversionReport.text(conversion));
+        ConversionReport report = new ConversionReport(conversion);
+if (summary != null) { AtomicFile.write(summary, report::writeJson); }
+console.err().print(report.text());
         console.err().flush();
         return conversion.keepsRules() ? FINE : FAILS;
     }

@@ -52,10 +52,10 @@ final class DatatypeCommand implements Subcommand {
     private boolean batch;
 
     @Mixin
-    private final ConfigurationOptions configurationOptions = new ConfigurationOptions();
+    private ConfigurationOptions configurationOptions;
 
     @Mixin
-    private final OutputOptions output = new OutputOptions();
+    private OutputOptions output;
 
     @Override
     public int run(Console console) throws IOException {
@@ -76,8 +76,7 @@ final class DatatypeCommand implements Subcommand {
         }
         Transports transports = Transports.of(configurationOptions.parameters(console));
         Datatype type = Datatype.parse(expression, LayerBatches.resizing(transports.release()));
-        DatatypeReport report = report(type.times(count), transports);
-        output.write(console, output.json() ? report::writeJson : report::writeText);
+        output.report(console, report(type.times(count), transports));
         return FINE;
     }
 

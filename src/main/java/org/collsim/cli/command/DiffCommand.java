@@ -81,13 +81,8 @@ final class DiffCommand implements Subcommand {
         Optional<MeasuredDiff> measured = timings.isEmpty()
                 ? Optional.empty()
                 : Optional.of(MeasuredDiff.of(diff, reading.read(timings, first, console)));
-        output.write(console, out -> {
-            if (json) {
-                DiffReport.writeJson(out, diff, measured);
-            } else {
-                DiffReport.writeText(out, diff, measured);
-            }
-        });
+        DiffReport report = new DiffReport(diff, measured);
+output.write(console, json ? report::json : report::text);
         return diff.isEmpty() ? FINE : FAILS;
     }
 }

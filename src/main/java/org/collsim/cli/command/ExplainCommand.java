@@ -46,7 +46,7 @@ final class ExplainCommand implements Subcommand {
         boolean json = output.json();
         Call asked = call.call();
         Collsim site =
-                Collsim.of(configuration.configuration(configuration.parameters(console), configuration.rules()));
+                Collsim.of(configuration.configuration(console, configuration.rules()));
         boolean persistent = call.other().isPresent();
         if (persistent && !call.other().get().runsAs(site.selector(), asked)) {
             return nameComponent(call, site.selector(), output, console);

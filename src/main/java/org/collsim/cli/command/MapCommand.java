@@ -55,7 +55,7 @@ final class MapCommand implements Subcommand {
     @Override
     public int run(Console console) throws IOException {
         boolean json = output.json();
-        Configuration drawn = configuration.configuration(configuration.parameters(console), configuration.rules(file));
+        Configuration drawn = configuration.configuration(console, configuration.rules(file));
         Scope calls = scope.scope().assuming(assume.assumed());
         if (nonCommutative && calls.commutativeOnly()) {
             throw new InputException("--non-commutative draws the calls that --assume leaves out");

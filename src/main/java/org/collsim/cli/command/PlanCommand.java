@@ -1,4 +1,6 @@
 package org.collsim.cli.command;
+import org.collsim.cli.option.CollectiveOption;
+import org.collsim.cli.option.MachineOptions;
 
 import java.io.File;
 import java.io.IOException;
@@ -116,22 +118,22 @@ final class PlanCommand implements Subcommand {
     private @Nullable String machine;
 
     @Mixin
-    private AssumeOption assume = new AssumeOption();
+    private AssumeOption assume;
 
     @Mixin
-    private ProfileOption profile = new ProfileOption();
+    private ProfileOption profile;
 
     @Mixin
-    private TimingOptions timings = new TimingOptions();
+    private TimingOptions timings;
 
     @Mixin
-    private ConfigurationOptions settings = new ConfigurationOptions();
+    private ConfigurationOptions settings;
 
     @Mixin
-    private OutputOptions output = new OutputOptions();
+    private OutputOptions output;
 
     @Spec
-    private CommandSpec spec = CommandSpec.create();
+    private CommandSpec spec;
 
     enum Breadth {
         ALL,
@@ -144,7 +146,7 @@ final class PlanCommand implements Subcommand {
         if (settings.rules() != null || settings.hanRules() != null) {
             throw new InputException("a campaign runs without a rule file; leave --rules and --han-rules out");
         }
-        Configuration site = settings.withoutRuleFile(settings.parameters(console));
+        Configuration site = settings.withoutRuleFile(console);
         CampaignRound round = round(Collsim.of(site).plan(options(site, console)), site, console);
         if (format.equals("json")) {
             output.write(console, out -> Json.write(out, CampaignData.of(round)));
@@ -161,12 +163,7 @@ final class PlanCommand implements Subcommand {
     }
 
     private PlanOptions options(Configuration site, Console console) {
-        Scope scope = Scope.ALL.assuming(assume.assumed());
-        if (!collectives.isEmpty()) {
-            scope = scope.withCollectives(
-                    collectives.stream().map(Collective::parse).toList());
-        }
-        scope = profile.narrow(scope, console);
+        Scope scope = profile.narrow(CollectiveOption.narrow(Scope.ALL.assuming(assume.assumed()), collectives), console);
         boolean profiled = scope.profile().isPresent();
         if (mostRanks == null ? ranks.isEmpty() && !profiled : !ranks.isEmpty()) {
             throw new InputException("give either the most ranks, as in --np 256, or a list, as in --ranks 4,6,8");
@@ -175,12 +172,12 @@ final class PlanCommand implements Subcommand {
                 scope,
                 mostRanks != null
                         ? RankCounts.upTo(mostRanks, site.layout().ranksPerNode())
-                        : ranks.isEmpty() ? List.of() : NumberList.ranks("--ranks", String.join(",", ranks)),
+                        : ranks.isEmpty() ? List.of() : NumberList.ranks(String.join(",", ranks)),
                 Sizes.parse(maxBytes != null ? maxBytes : profiled ? "1GiB" : "1MiB"),
                 suite,
                 variants == Breadth.ALL,
                 Objects.requireNonNullElse(timings.options(site).metric(), Metric.SLOWEST),
-                machine == null ? MachineFile.standard() : MachineFile.find(machine));
+                MachineOptions.find(machine));
     }
 
     private CampaignRound round(Plan plan, Configuration site, Console console) {

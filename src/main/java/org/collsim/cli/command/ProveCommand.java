@@ -66,10 +66,10 @@ final class ProveCommand implements Subcommand {
     private @Nullable String bytes;
 
     @Mixin
-    private ConfigurationOptions settings = new ConfigurationOptions();
+    private ConfigurationOptions settings;
 
     @Mixin
-    private OutputOptions output = new OutputOptions();
+    private OutputOptions output;
 
     @Override
     public int run(Console console) throws IOException {
@@ -78,10 +78,10 @@ final class ProveCommand implements Subcommand {
         if (results.isEmpty()) {
             return writeJob(console, proof, configuration);
         }
-        boolean json = output.json();
+        
         List<ProofResult> all =
                 collective == null ? proof.read(results) : List.of(proof.read(results, ownCall(collective)));
-        output.write(console, out -> ProofReport.write(out, configuration.release(), all, json));
+        output.report(console, new ProofReport(configuration.release(), all));
         return ProofResult.proves(all) ? FINE : FAILS;
     }
 

@@ -72,10 +72,10 @@ final class ProviderCommand implements Subcommand {
     private boolean batch;
 
     @Mixin
-    private final ConfigurationOptions configurationOptions = new ConfigurationOptions();
+    private ConfigurationOptions configurationOptions;
 
     @Mixin
-    private final OutputOptions output = new OutputOptions();
+    private OutputOptions output;
 
     @Override
     public int run(Console console) throws IOException {
@@ -96,8 +96,7 @@ final class ProviderCommand implements Subcommand {
             return FINE;
         }
         Answer answer = listing.query(asked);
-        ProviderReport report = new ProviderReport(answer, preset);
-        output.write(console, output.json() ? report::writeJson : report::writeText);
+        output.report(console, new ProviderReport(answer, preset));
         return answer.pairs().isEmpty() ? FAILS : FINE;
     }
 }

@@ -60,10 +60,10 @@ final class ScoreCommand implements Subcommand {
     private @Nullable String tolerance;
 
     @Mixin
-    private CollectiveOption collectives = new CollectiveOption();
+    private CollectiveOption collectives;
 
     @Mixin
-    private ProfileOption profile = new ProfileOption();
+    private ProfileOption profile;
 
     @Option(names = "--worst", paramLabel = "N", description = "How many of the worst cells to list (default: 5).")
     private int worst = 5;
@@ -76,13 +76,13 @@ final class ScoreCommand implements Subcommand {
     private Score.DefaultCost defaultCost = Score.DefaultCost.PICKED;
 
     @Mixin
-    private TimingOptions timings = new TimingOptions();
+    private TimingOptions timings;
 
     @Mixin
-    private ConfigurationOptions settings = new ConfigurationOptions();
+    private ConfigurationOptions settings;
 
     @Mixin
-    private OutputOptions output = new OutputOptions();
+    private OutputOptions output;
 
     @Override
     public int run(Console console) throws IOException {
@@ -91,23 +91,19 @@ final class ScoreCommand implements Subcommand {
             throw new InputException("the rule file is the first argument here; leave --rules out");
         }
         double allowed = tolerance();
-        Configuration configuration = settings.configuration(settings.parameters(console), file);
+        Configuration configuration = settings.configuration(console, file);
         Scope chosen = collectives.narrow(Scope.ALL);
         Measurements measurements = Scorer.within(chosen, timings.read(inputs, configuration, console));
         Scope scope = profile.narrow(chosen, console);
-        Function<Configuration, Optional<ProfileScore>> weigh =
-                side -> scope.profile().map(used -> Collsim.of(side).score(measurements, scope, defaultCost));
-        Optional<ProfileScore> weighed = weigh.apply(configuration);
-        Score score = weighed.map(ProfileScore::score)
-                .orElseGet(() -> Collsim.of(configuration).score(measurements, defaultCost));
-        Scorer.doubts(configuration, measurements, defaultCost).forEach(console::note);
+        Optional<ProfileScore> weighed = scope.profile().map(used -> Collsim.of(configuration).score(measurements, scope, defaultCost));
+Score score = weighed.map(ProfileScore::score).orElseGet(() -> Collsim.of(configuration).score(measurements, defaultCost));
+Scorer.doubts(configuration, measurements, defaultCost).forEach(console::note);
         boolean loads = loads(configuration, console);
         Optional<ScoreReport.Against> against = Optional.ofNullable(old).map(older -> {
             Configuration former = configuration.withRules(older);
             loads(former, console);
-            Score before = weigh.apply(former)
-                    .map(ProfileScore::score)
-                    .orElseGet(() -> Collsim.of(former).score(measurements, defaultCost));
+            Collsim site = Collsim.of(former);
+Score before = weighed.isPresent() ? site.score(measurements, scope, defaultCost).score() : site.score(measurements, defaultCost);
             return new ScoreReport.Against(older.toString(), ScoreChange.between(before, score), allowed);
         });
         ScoreReport report = new ScoreReport(configuration, score, Math.max(0, worst), against, weighed);

@@ -154,16 +154,10 @@ final class SimulateCommand implements Subcommand {
                 throw new InputException(option.longestName() + " has no meaning with --goal");
             }
         }
-        boolean json = output.json();
+        
         LogGops model = loggops == null ? LogGops.DEFAULT : LogGops.parse(loggops);
         GoalResult result = Collsim.runGoal(file, model);
-        output.write(console, out -> {
-            if (json) {
-                GoalReport.writeJson(out, result, model);
-            } else {
-                out.write(GoalReport.text(result, model));
-            }
-        });
+        output.report(console, new GoalReport(result, model));
         return result.deadlocks() ? FAILS : FINE;
     }
 
@@ -213,8 +207,8 @@ final class SimulateCommand implements Subcommand {
         Simulation simulation = new Simulation(configuration, machine, rankings, isSweep(), assume.assumed());
         output.write(console, out -> {
             switch (format) {
-                case "json" -> SimulationData.writeJson(out, simulation);
-                case "csv" -> SimulationData.writeCsv(out, simulation);
+                case "json" -> new SimulationData(simulation).writeJson(out);
+                case "csv" -> new SimulationData(simulation).writeCsv(out);
                 default -> out.write(SimulationText.of(simulation));
             }
         });
@@ -232,8 +226,8 @@ final class SimulateCommand implements Subcommand {
             throw new InputException("--sizes stands instead of --bytes, --count and --counts");
         }
         return call.sweep(
-                ranks == null ? List.of(call.commSize()) : NumberList.ranks("--ranks", ranks),
-                sizes == null ? List.of() : NumberList.sizes("--sizes", sizes));
+                ranks == null ? List.of(call.commSize()) : NumberList.ranks(ranks),
+                sizes == null ? List.of() : NumberList.sizes(sizes));
     }
 
     private Contenders contenders() {

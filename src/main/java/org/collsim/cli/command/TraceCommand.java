@@ -86,19 +86,7 @@ final class TraceCommand implements Subcommand {
         }
         Trace.Kept kept = json ? Trace.Kept.POSTS : all ? Trace.Kept.EVERYTHING : Trace.Kept.FIRST_MESSAGES;
         Trace trace = site.trace(traced, rendezvous ? EagerLimits.RENDEZVOUS : EagerLimits.of(chosen), kept);
-        output.write(console, out -> {
-            if (json) {
-                TraceJson.write(
-                        out,
-                        chosen,
-                        trace.execution(),
-                        trace.verdict(),
-                        trace.transcript().orElseThrow(),
-                        persistent);
-            } else {
-                TraceText.write(out, chosen, trace.execution(), trace.verdict(), trace.rounds(), persistent);
-            }
-        });
+        output.write(console, json ? new TraceJson(chosen, trace, persistent)::write : new TraceText(chosen, trace, persistent)::write);
         return trace.verdict().outcome() == Outcome.OK ? FINE : FAILS;
     }
 }

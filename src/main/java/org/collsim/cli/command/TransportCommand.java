@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 final class TransportCommand implements Subcommand {
 
     @Mixin
-    private final ConfigurationOptions configurationOptions = new ConfigurationOptions();
+    private ConfigurationOptions configurationOptions;
 
     @Option(
             names = "--built",
@@ -44,7 +44,7 @@ final class TransportCommand implements Subcommand {
     private boolean batch;
 
     @Mixin
-    private final OutputOptions output = new OutputOptions();
+    private OutputOptions output;
 
     @Override
     public int run(Console console) throws IOException {
@@ -60,8 +60,7 @@ final class TransportCommand implements Subcommand {
             return FINE;
         }
         Transports transports = Transports.of(configurationOptions.parameters(console), site(Site.ASSUMED));
-        TransportReport report = new TransportReport(transports);
-        output.write(console, output.json() ? report::writeJson : report::writeText);
+        output.report(console, new TransportReport(transports));
         return transports
                         .failure()
                         .filter(failure -> failure.stops(configurationOptions.layout()))

@@ -71,16 +71,16 @@ final class TuneCommand implements Subcommand {
     private @Nullable Path hanOutput;
 
     @Mixin
-    private CollectiveOption collectives = new CollectiveOption();
+    private CollectiveOption collectives;
 
     @Mixin
-    private ProfileOption profile = new ProfileOption();
+    private ProfileOption profile;
 
     @Mixin
     private AssumeOption assume;
 
     @Mixin
-    private BuffersOption buffers = new BuffersOption();
+    private BuffersOption buffers;
 
     @Option(
             names = "--ranks",
@@ -105,13 +105,13 @@ final class TuneCommand implements Subcommand {
     private int maxRules = Integer.MAX_VALUE;
 
     @Mixin
-    private TimingOptions timings = new TimingOptions();
+    private TimingOptions timings;
 
     @Mixin
-    private ConfigurationOptions settings = new ConfigurationOptions();
+    private ConfigurationOptions settings;
 
     @Mixin
-    private OutputOptions output = new OutputOptions();
+    private OutputOptions output;
 
     @Override
     public int run(Console console) throws IOException {
@@ -127,8 +127,8 @@ final class TuneCommand implements Subcommand {
             throw new InputException("name the timings; a simulation alone is no ground for changing a site's file");
         }
         Configuration configuration = old == null
-                ? settings.withoutRuleFile(settings.parameters(console))
-                : settings.configuration(settings.parameters(console), old);
+                ? settings.withoutRuleFile(console)
+                : settings.configuration(console, old);
         ReadOptions reading = timings.options(configuration);
         reading = buffers.kind() == BufferKind.GPU ? reading.withGiven("buffers", BufferKind.GPU) : reading;
         TuneOptions options = options(reading);
@@ -222,7 +222,7 @@ final class TuneCommand implements Subcommand {
 
     private TuneOptions options(ReadOptions reading) {
         TuneOptions options = TuneOptions.SAFE.withMaxRules(maxRules).withAssumed(assume.assumed());
-        options = ranks.isEmpty() ? options : options.withRanks(NumberList.ranks("--ranks", String.join(",", ranks)));
+        options = ranks.isEmpty() ? options : options.withRanks(NumberList.ranks(String.join(",", ranks)));
         options = reading.metric() == null ? options : options.withMetric(reading.metric());
         for (var filter : reading.only().entrySet()) {
             if (filter.getKey().equals("collective")) {

@@ -16,10 +16,8 @@ public final class AssumeOption {
     private List<String> lists = new ArrayList<>();
 
     public Set<Assumption> assumed() {
-        return parse(lists);
-    }
-
-    public static Set<Assumption> parse(List<String> lists) {
         return lists.isEmpty() ? Set.of() : Assumption.parse(String.join(",", lists));
     }
+
+    
 }

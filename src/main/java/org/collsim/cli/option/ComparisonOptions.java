@@ -29,7 +29,7 @@ public final class ComparisonOptions {
 
     public Configuration first(Console console) {
         List<Path> named = named();
-        return configuration.configuration(configuration.parameters(console), named.isEmpty() ? null : named.get(0));
+        return configuration.configuration(console, named.isEmpty() ? null : named.get(0));
     }
 
     public Optional<Configuration> second(Configuration first) {

@@ -1,4 +1,5 @@
 package org.collsim.cli.option;
+import java.util.function.BiConsumer;
 
 import java.io.File;
 import java.nio.file.InvalidPathException;
@@ -98,15 +99,15 @@ public final class ConfigurationOptions {
 
     /** The release, its parameters and the rule file; what Open MPI would not take as meant is told to the user. */
     public Configuration configuration(Console console) {
-        Configuration configuration = configuration(parameters(console), rules);
+        Configuration configuration = configuration(console, rules);
         configuration.whyIgnored().map(Words::printable).ifPresent(console::note);
         return configuration;
     }
 
-    /** With the given rule file, or else the one that the parameters name. It follows {@link #parameters}. */
-    public Configuration configuration(Parameters parameters, @Nullable Path ruleFile) {
+    /** With the given rule file, or else the one that the parameters name. */
+public Configuration configuration(Console console, @Nullable Path ruleFile) { Parameters parameters = parameters(console);
         Configuration configuration = configuration(
-                Objects.requireNonNull(chosen), parameters, ruleFile == null ? null : RuleText.read(ruleFile));
+                launch(console), parameters, ruleFile == null ? null : RuleText.read(ruleFile));
         configuration
                 .rules()
                 .ifPresent(file -> fitting.stream()
@@ -130,8 +131,7 @@ public final class ConfigurationOptions {
     }
 
     /** Opens no rule file, not even one that the parameters name. */
-    public Configuration withoutRuleFile(Parameters parameters) {
-        return Configuration.of(parameters).withLayout(layout());
+    public Configuration withoutRuleFile(Console console) { return Configuration.of(parameters(console)).withLayout(layout());
     }
 
     /** The parameters alone; what Open MPI would not take as meant is told to the user. */
@@ -163,24 +163,10 @@ public final class ConfigurationOptions {
 
     /** For a command that takes several, as {@code --ompi 4.1,5.0} or by repeating the option. */
     public List<Release> releases(Console console, Launch launch) {
-        return releasesByVersion.computeIfAbsent(
-                launch.version(),
-                key -> noted(
-                        console,
-                        namesRelease()
-                                ? versions.stream()
-                                        .flatMap(list -> Stream.of(list.split(",", -1)))
-                                        .map(Release::of)
-                                        .toList()
-                                : launch.releases(searchPath(console), console::note)));
-    }
-
-    private static List<Release> noted(Console console, List<Release> releases) {
-        releases.stream()
-                .filter(Release::isPrerelease)
-                .forEach(release -> console.note("Open MPI " + release + " is " + Release.Evidence.PRERELEASE));
-        return releases;
-    }
+        return releasesByVersion.computeIfAbsent(launch.version(), key -> {
+List<Release> releases = namesRelease() ? Stream.of(String.join(",", versions).split(",", -1)).map(Release::of).toList() : launch.releases(searchPath(console), console::note);
+releases.stream().filter(Release::isPrerelease).forEach(release -> console.note("Open MPI " + release + " is " + Release.Evidence.PRERELEASE));
+return releases; }); }
 
     /** The options', or else that of the launch, once that has been read. */
     public Layout layout() {
@@ -285,24 +271,16 @@ public final class ConfigurationOptions {
     }
 
     /** The options that give another command the same parameters, quoted for a shell. */
-    public List<String> words(int launch) {
-        List<String> words = new ArrayList<>();
-        Stream.concat(Stream.ofNullable(prefix), onPath.map(Install::prefix).stream())
-                .forEach(folder -> words.addAll(List.of("--prefix", Words.shellQuote(folder.toString()))));
-        for (Path file : parameterFiles) {
-            words.addAll(List.of("--params", Words.shellQuote(file.toString())));
-        }
-        words.addAll(
-                launches != null && launches.size() > 1 ? List.of("--launch", Integer.toString(launch)) : List.of());
-        tuneLists.forEach(list -> words.addAll(List.of("--tune", Words.shellQuote(list))));
-        for (int i = 0; i < mca.size(); i += 2) {
-            words.addAll(List.of("--mca", Words.shellQuote(mca.get(i)), Words.shellQuote(mca.get(i + 1))));
-        }
-        words.addAll(hanRules == null ? List.of() : List.of("--han-rules", Words.shellQuote(hanRules.toString())));
-        words.addAll(useEnvironment ? List.of("--env") : List.of());
-
-        return words;
-    }
+public List<String> words(int launch) { List<String> words = new ArrayList<>();
+BiConsumer<String, Object> add = (option, value) -> words.add(option + " " + Words.shellQuote(value.toString()));
+Stream.concat(Stream.ofNullable(prefix), onPath.map(Install::prefix).stream()).forEach(folder -> add.accept("--prefix", folder));
+parameterFiles.forEach(file -> add.accept("--params", file));
+if (launches != null && launches.size() > 1) { add.accept("--launch", launch); }
+tuneLists.forEach(list -> add.accept("--tune", list));
+for (int i = 0; i < mca.size(); i += 2) { add.accept("--mca " + Words.shellQuote(mca.get(i)), mca.get(i + 1)); }
+if (hanRules != null) { add.accept("--han-rules", hanRules); }
+if (useEnvironment) { words.add("--env"); }
+return words; }
 
     public @Nullable Path hanRules() {
         return hanRules;

@@ -26,7 +26,7 @@ public final class MachineOptions {
         if (skewNanos != null && skewNanos < 0) {
             throw new InputException("--skew cannot be negative");
         }
-        Machine machine = file == null ? MachineFile.standard() : MachineFile.find(file);
+        Machine machine = find(file);
         return layout.applyTo(machine)
                 .withSkew(new Machine.Skew(
                         skewNanos == null ? machine.skew().maxNanos() : skewNanos,
@@ -36,4 +36,7 @@ public final class MachineOptions {
     public boolean namesMachine() {
         return file != null;
     }
+
+/** The standard machine if none is named. */
+public static Machine find(@Nullable String name) { return name == null ? MachineFile.standard() : MachineFile.find(name); }
 }

@@ -10,7 +10,7 @@ public final class NumberList {
     private NumberList() {}
 
     /** In ascending order, each once. A range includes both its ends. */
-    public static List<Long> sizes(String option, String list) {
+    private static List<Long> numbers(String option, String list) {
         TreeSet<Long> numbers = new TreeSet<>();
         for (String item : list.split(",", -1)) {
             String[] ends = item.split(":|\\.\\.|(?<=\\w)-", -1);
@@ -27,10 +27,11 @@ public final class NumberList {
         return List.copyOf(numbers);
     }
 
-    public static List<Integer> ranks(String option, String list) {
-        List<Long> numbers = sizes(option, list);
+    public static List<Long> sizes(String list) { return numbers("--sizes", list); }
+
+public static List<Integer> ranks(String list) { List<Long> numbers = numbers("--ranks", list);
         if (numbers.get(0) < 1 || numbers.get(numbers.size() - 1) > Integer.MAX_VALUE) {
-            throw new InputException(option + " takes numbers of ranks from 1 to 2^31-1, not " + list);
+            throw new InputException("--ranks takes numbers of ranks from 1 to 2^31-1, not " + list);
         }
         return numbers.stream().map(Long::intValue).toList();
     }

@@ -1,4 +1,5 @@
 package org.collsim.cli.option;
+import org.collsim.report.Report;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -72,4 +73,7 @@ public final class OutputOptions {
         summary.writeTo(file == null || Destination.of(file).isStandardOutput() ? console.err() : console.out());
         console.err().flush();
     }
+
+/** Writes the form that {@code --format} names. */
+public void report(Console console, Report report) throws IOException { write(console, json() ? report::json : report::text); }
 }

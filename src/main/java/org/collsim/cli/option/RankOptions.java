@@ -19,7 +19,7 @@ public final class RankOptions {
     public Scope scope() {
         Scope scope = ranks == null
                 ? Scope.ALL
-                : Scope.ALL.withRanks(NumberList.ranks("--ranks", ranks).stream()
+                : Scope.ALL.withRanks(NumberList.ranks(ranks).stream()
                         .map(Interval::of)
                         .toList());
         return scope.withMaxRanks(maxRanks);

@@ -9,17 +9,9 @@ import picocli.CommandLine.Option;
 
 /** The options that narrow a view of the whole decision. */
 public final class ScopeOptions {
-    @Option(names = "--collective", paramLabel = "NAME", split = ",", description = "Only these collectives.")
-    private List<String> collectives = new ArrayList<>();
+@Mixin private CollectiveOption collectives;
 
-    @Mixin
-    private RankOptions ranks;
+@Mixin private RankOptions ranks;
 
-    public Scope scope() {
-        Scope scope = ranks.scope();
-        return collectives.isEmpty()
-                ? scope
-                : scope.withCollectives(
-                        collectives.stream().map(Collective::parse).toList());
-    }
+public Scope scope() { return collectives.narrow(ranks.scope()); }
 }

@@ -50,6 +50,7 @@ public final class ExplanationText {
     private final Configuration configuration;
     private final Release release;
     private final Call call;
+private final CallTree tree;
     private final Selection selection;
 
     private ExplanationText(Explanation explanation) {
@@ -57,38 +58,22 @@ public final class ExplanationText {
         configuration = explanation.configuration();
         release = configuration.release();
         call = explanation.call();
-        selection = explanation.tree().root().selection();
+        tree = explanation.tree();
+selection = tree.root().selection();
     }
 
     /** @param persistent whether the call stands for its {@code _init} form */
-    public static String of(Explanation explanation, boolean persistent) {
-        ExplanationText text = new ExplanationText(explanation);
-        text.out.append(CallWords.describe(text.call)).append("\n\n");
-        text.line("release", "Open MPI " + text.release + ", " + text.release.evidence());
-        buffers(text.release, explanation.tree()).ifPresent(words -> text.line("buffers", words));
-        text.component();
-        text.configuration.hanRules().ifPresent(text::hanFile);
-        text.configuration.rules().ifPresent(text::ruleFile);
-        text.gate();
-        text.algorithm();
-        text.setUp();
-        text.outcome(Caveats.of(text.release, text.call, persistent)
-                .map(words -> " (" + words + ")")
-                .orElse(""));
-        explanation
-                .holdsFor()
-                .ifPresent(region -> text.line(
-                        "holds for",
-                        region
-                                + (text.explanation.tree().nested().isEmpty() || !text.selection.isBy(Component.HAN)
-                                        ? ""
-                                        : " (han's own choice; its sub-calls vary)")));
-        if (text.selection.isBy(Component.HAN)) {
-            Forcing.toTuned(text.configuration, text.call)
-                    .ifPresent(values -> text.line("to tuned", Forcing.options(values)));
-        }
-        return text.out.toString();
-    }
+public static String of(Explanation explanation, boolean persistent) { return new ExplanationText(explanation).text(persistent); }
+
+private String text(boolean persistent) { out.append(CallWords.describe(call)).append("\n\n");
+line("release", "Open MPI " + release + ", " + release.evidence());
+buffers(release, tree).ifPresent(words -> line("buffers", words));
+component(); configuration.hanRules().ifPresent(this::hanFile); configuration.rules().ifPresent(this::ruleFile); gate(); algorithm(); setUp();
+outcome(Caveats.suffix(release, call, persistent));
+boolean byHan = selection.isBy(Component.HAN);
+explanation.holdsFor().ifPresent(region -> line("holds for", region + (byHan && !tree.nested().isEmpty() ? " (han's own choice; its sub-calls vary)" : "")));
+if (byHan) { Forcing.toTuned(configuration, call).ifPresent(values -> line("to tuned", Forcing.options(values))); }
+return out.toString(); }
 
     /** Whether GPU buffers are copied; nothing for host buffers. */
     static Optional<String> buffers(Release release, CallTree tree) {
@@ -112,7 +97,7 @@ public final class ExplanationText {
         if (layout.spansNodes(call.commSize())) {
             line("layout", CallWords.nodes(call));
         }
-        explanation.tree().hanFallback().ifPresent(how -> line("han", CallWords.describe(how, configuration)));
+        tree.hanFallback().ifPresent(how -> line("han", CallWords.describe(how, configuration)));
         if (selection instanceof Selection.Bypassed bypassed) {
             line("component", "none: " + bypassed.reason());
         } else if (selection instanceof Selection.OtherComponent other) {
@@ -229,7 +214,7 @@ public final class ExplanationText {
     }
 
     private void algorithm() {
-        CallTree tree = explanation.tree();
+        
         if (selection instanceof Selection.Undefined undefined) {
             line("selected", "undefined: " + Selection.Undefined.CAUSE);
             line(
@@ -268,7 +253,7 @@ public final class ExplanationText {
 
     /** Han's own calls matter little unless they fail, so only those that do are listed. */
     private void setUp() {
-        List<CallTree> calls = explanation.tree().setUp();
+        List<CallTree> calls = tree.setUp();
         if (!calls.isEmpty()) {
             List<CallTree> failing =
                     calls.stream().filter(inner -> inner.failure().isPresent()).toList();
@@ -307,10 +292,10 @@ public final class ExplanationText {
         if (outcomes.contains(Outcome.UNKNOWN)) {
             line(
                     "outcome",
-                    "unknown" + caveat + ": " + explanation.tree().unmodelled().orElseThrow());
+                    "unknown" + caveat + ": " + tree.unmodelled().orElseThrow());
             return;
         }
-        Optional<CallTree.CallFailure> failure = explanation.tree().failure();
+        Optional<CallTree.CallFailure> failure = tree.failure();
         String why = explanation
                 .execution()
                 .or(() -> failure.map(CallTree.CallFailure::account))

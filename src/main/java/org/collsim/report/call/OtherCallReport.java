@@ -28,11 +28,7 @@ public final class OtherCallReport {
                 String why) {}
         Outcome outcome = selection instanceof Selection.Fatal fatal ? fatal.outcome() : Outcome.UNKNOWN;
         String component = selection.otherComponent().orElse(null);
-        String why = selection instanceof Selection.Fatal fatal
-                ? fatal.reason()
-                : selection instanceof Selection.Bypassed absent
-                        ? absent.reason()
-                        : "collsim does not model the messages of " + collective
+        String why = selection instanceof Selection.Fatal || selection instanceof Selection.Bypassed ? selection.reason() : "collsim does not model the messages of " + collective
                                 + collective
                                         .twin()
                                         .map(twin -> "; given a size, it answers as for i" + twin

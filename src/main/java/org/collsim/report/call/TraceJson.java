@@ -1,4 +1,5 @@
 package org.collsim.report.call;
+import org.collsim.sim.verify.Trace;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -24,28 +25,22 @@ import org.collsim.sim.verify.Transcript;
 import org.collsim.sim.verify.Verdict;
 import org.jspecify.annotations.Nullable;
 
-/** A traced call for programs: the verdict, and every operation of every rank. */
-public final class TraceJson {
-    private record TraceView(
-            TracedCall callFields,
-            Ending endFields,
-            TrafficFields trafficFields,
-            Stream<?> problems,
-            Stream<?> ranks) {}
+/** A traced call for programs: the verdict, and every operation of every rank.
+ *
+ * @param persistent whether the call stands for its {@code _init} form
+ */
+public record TraceJson(Configuration configuration, Trace trace, boolean persistent) {
+    
 
-    private record TracedCall(
-            String ompi, String evidence, String collective, int commSize, Ran ranFields, Optional<Record> tree) {}
+    
 
-    private record Ran(@Nullable String selected, @Nullable String executed) {}
+    private record TraceView(String ompi, String evidence, String collective, int commSize, Ran ranFields, Optional<Record> tree, Outcome outcome, Collection<?> outcomes, Optional<String> caveat, Optional<?> knownFault, @Nullable String ignored, long messages, long bytes, long strayMessages, Stream<?> problems, Stream<?> ranks) {}
 
-    private record Ending(
-            Outcome outcome,
-            Collection<?> outcomes,
-            Optional<String> caveat,
-            Optional<?> knownFault,
-            @Nullable String ignored) {}
+private record Ran(@Nullable String selected, @Nullable String executed) {}
 
-    private record TrafficFields(long messages, long bytes, long strayMessages) {}
+    
+
+    
 
     private record RankView(
             int rank, Optional<Integer> node, Ran ranFields, Outcome outcome, Stream<PostView> operations) {}
@@ -60,56 +55,18 @@ public final class TraceJson {
 
     private record WaitView(int rank, String kind, Object peer, long bytes) {}
 
-    private TraceJson() {}
 
-    /** @param persistent whether the call stands for its {@code _init} form */
-    public static void write(
-            Writer out,
-            Configuration configuration,
-            Execution execution,
-            Verdict verdict,
-            Transcript transcript,
-            boolean persistent)
-            throws IOException {
-        Release release = execution.release();
-        Call call = execution.call();
-        boolean nodes = call.layout().spansNodes(call.commSize());
-        TracedCall traced = new TracedCall(
-                release.toString(),
-                TraceText.evidence(release, execution.tree()),
-                call.name(),
-                call.commSize(),
-                ran(execution, call.root()),
-                Json.when(
-                        nodes || call.buffers() == BufferKind.GPU, new TreeJson(configuration).tree(execution.tree())));
-        Ending ending = new Ending(
-                verdict.outcome(),
-                verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(),
-                Caveats.of(release, call, persistent),
-                FaultView.of(release, execution.tree()),
-                configuration.whyIgnored().orElse(null));
-        TrafficFields traffic = new TrafficFields(verdict.messages(), verdict.bytes(), verdict.strayMessages());
-        Stream<RankView> ranks = IntStream.range(0, execution.size()).mapToObj(rank -> {
-            Stream<PostView> posts = transcript.posts(rank).stream().map(TraceJson::view);
-            return new RankView(
-                    rank,
-                    Json.when(nodes, call.layout().nodeOf(rank, call.commSize())),
-                    ran(execution, rank),
-                    verdict.byRank().get(rank),
-                    posts);
-        });
-        Json.write(
-                out,
-                new TraceView(
-                        traced, ending, traffic, verdict.problems().stream().map(TraceJson::view), ranks));
-    }
+    /** The trace must have a transcript. */
+public void write(Writer out) throws IOException {
+CallTree tree = trace.execution().tree(); Verdict verdict = trace.verdict(); Release release = configuration.release(); Call call = trace.execution().call();
+boolean nodes = call.layout().spansNodes(call.commSize());
+Stream<RankView> ranks = IntStream.range(0, call.commSize()).mapToObj(rank -> new RankView(rank, Json.when(nodes, call.layout().nodeOf(rank, call.commSize())), ran(tree.part(rank)), verdict.byRank().get(rank), trace.transcript().orElseThrow().posts(rank).stream().map(TraceJson::view)));
+Json.write(out, new TraceView(release.toString(), TraceText.evidence(release, tree), call.name(), call.commSize(), ran(tree.part(call.root())), Json.when(nodes || call.buffers() == BufferKind.GPU, new TreeJson(configuration).tree(tree)),
+verdict.outcome(), verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(), Caveats.of(release, call, persistent), FaultView.of(release, tree), configuration.whyIgnored().orElse(null),
+verdict.messages(), verdict.bytes(), verdict.strayMessages(), verdict.problems().stream().map(TraceJson::view), ranks)); }
 
-    private static Ran ran(Execution execution, int rank) {
-        CallTree.Part part = execution.tree().part(rank);
-        Function<SelectedAlgorithm, String> name = algorithm -> algorithm.nameIn(execution.release());
-        Optional<SelectedAlgorithm> running = part.running().filter(each -> each != SelectedAlgorithm.Self.COPY);
-        return new Ran(part.selected().map(name).orElse(null), running.map(name).orElse(null));
-    }
+    private Ran ran(CallTree.Part part) { TreeJson names = new TreeJson(configuration);
+return new Ran(names.name(part.selected()), names.name(part.running().filter(each -> each != SelectedAlgorithm.Self.COPY))); }
 
     private static PostView view(Transcript.Post post) {
         return new PostView(post.kindName(), peer(post.peer()), post.bytes(), Json.when(post.isSend(), post.round()));

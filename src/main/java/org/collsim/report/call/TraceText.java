@@ -1,4 +1,5 @@
 package org.collsim.report.call;
+import org.collsim.sim.verify.Trace;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -31,31 +32,27 @@ import org.collsim.sim.verify.Problem;
 import org.collsim.sim.verify.Rounds;
 import org.collsim.sim.verify.Verdict;
 
-/** A traced call for people: what runs, a table of rounds, and the verdict. */
-public final class TraceText {
+/** A traced call for people: what runs, a table of rounds, and the verdict.
+ *
+ * @param persistent whether the call stands for its {@code _init} form
+ */
+public record TraceText(Configuration configuration, Trace trace, boolean persistent) {
     private static final int LINE_WIDTH = 72;
     private static final Versions OTHERS_RECORDED = Versions.of("4.1.6-4.1.6, 5.0.5-5.0.5, 5.0.11-5.0.11");
 
-    private TraceText() {}
 
-    /** @param persistent whether the call stands for its {@code _init} form */
-    public static void write(
-            Writer out,
-            Configuration configuration,
-            Execution execution,
-            Verdict verdict,
-            Rounds rounds,
-            boolean persistent)
+    
+    public void write(Writer out)
             throws IOException {
-        Call call = execution.call();
+        CallTree tree = trace.execution().tree(); Verdict verdict = trace.verdict(); Rounds rounds = trace.rounds(); Release release = configuration.release(); Call call = trace.execution().call();
         boolean nodes = call.layout().spansNodes(call.commSize());
         out.write(call.name() + " on " + Words.count(call.commSize(), "rank")
-                + (nodes ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + execution.release() + " ("
-                + evidence(execution.release(), execution.tree()) + ")\n");
-        out.write(ExplanationText.buffers(execution.release(), execution.tree())
+                + (nodes ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + release + " ("
+                + evidence(release, tree) + ")\n");
+        out.write(ExplanationText.buffers(release, tree)
                 .map(words -> "  the buffers are " + words + "\n")
                 .orElse(""));
-        writeParts(out, configuration, execution.tree(), "  ");
+        writeParts(out, tree, "  ");
         if (rounds.count() > 0) {
             out.write("\n" + table(rounds, call));
         }
@@ -66,13 +63,11 @@ public final class TraceText {
         out.write("\n" + Words.count(verdict.messages(), "message") + " with " + Words.count(verdict.bytes(), "byte")
                 + " in " + Words.count(rounds.count(), "round") + "\n");
         out.write("verdict: " + Words.list(verdict.possible(), "or") + summary(call, verdict)
-                + Caveats.of(execution.release(), call, persistent)
-                        .map(words -> " (" + words + ")")
-                        .orElse("") + "\n");
+                + Caveats.suffix(release, call, persistent) + "\n");
         for (Problem problem : verdict.problems()) {
             out.write("  " + Words.printable(problem.toString()) + "\n");
         }
-        Optional<String> fault = execution.tree().knownFault(configuration);
+        Optional<String> fault = tree.knownFault(configuration);
         if (fault.isPresent()) {
             out.write("  this is the known bug " + fault.get() + "\n");
         }
@@ -86,15 +81,8 @@ public final class TraceText {
         if (release.isPrerelease() || tree.call().buffers() == BufferKind.GPU) {
             return "messages not checked: " + (release.isPrerelease() ? release.evidence() : Release.Evidence.READ);
         }
-        if (release.has(MessageTrait.MESSAGES_RECORDED) && !wasRun(release, tree)) {
-            return "messages not checked: han, libnbc and basic of this release were only read";
-        }
-        if (release.has(MessageTrait.MESSAGES_RECORDED)) {
-            return "messages checked against a real install";
-        }
-        return release.has(MessageTrait.OLDER_THAN_MODELLED_MESSAGES)
-                ? "messages not checked: these are the algorithms of 3.1"
-                : "messages not checked: " + release.evidence();
+        if (release.has(MessageTrait.MESSAGES_RECORDED)) { return wasRun(release, tree) ? "messages checked against a real install" : "messages not checked: han, libnbc and basic of this release were only read"; }
+        return "messages not checked: " + (release.has(MessageTrait.OLDER_THAN_MODELLED_MESSAGES) ? "these are the algorithms of 3.1" : release.evidence());
     }
 
     /** Han, libnbc and basic's own algorithms were recorded on fewer releases than tuned. */
@@ -107,7 +95,7 @@ public final class TraceText {
                                 || tree.root().selection().displacesTuned());
     }
 
-    private static void writeParts(Writer out, Configuration configuration, CallTree tree, String indent)
+    private void writeParts(Writer out, CallTree tree, String indent)
             throws IOException {
         Release release = configuration.release();
         if (tree.hanFallback().isPresent()) {
@@ -126,7 +114,7 @@ public final class TraceText {
                     + Words.printable(group.getKey()) + "\n");
             for (CallTree nested : group.getValue().get(0).nested()) {
                 out.write(indent + "  calls " + ExplanationText.describe(nested) + ":\n");
-                writeParts(out, configuration, nested, indent + "    ");
+                writeParts(out, nested, indent + "    ");
             }
         }
     }

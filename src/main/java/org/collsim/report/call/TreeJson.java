@@ -75,16 +75,14 @@ record TreeJson(Configuration configuration) {
         Selection selection = part.selection();
         return new PartView(
                 selection.component().isEmpty() ? null : selection.component(),
-                selection.algorithm().map(this::name).orElse(null),
-                part.selected().map(this::name).orElse(null),
+                name(selection.algorithm()),
+                name(part.selected()),
                 ChoiceColumns.knobs(configuration.release(), selection),
                 selection.decidedBy().map(Origin::kind).orElse(null),
                 selection.decidedBy().flatMap(origin -> origin.line(configuration)),
-                part.fallbacks().stream().map(next -> new FallbackView(name(next.to()), next.condition())),
-                part.executed().map(this::name).orElse(null));
+                part.fallbacks().stream().map(next -> new FallbackView(next.to().nameIn(configuration.release()), next.condition())),
+                name(part.executed()));
     }
 
-    private String name(SelectedAlgorithm algorithm) {
-        return algorithm.nameIn(configuration.release());
-    }
+    @Nullable String name(Optional<? extends SelectedAlgorithm> algorithm) { return algorithm.map(each -> each.nameIn(configuration.release())).orElse(null); }
 }

@@ -114,9 +114,7 @@ final class PredictedCurves {
                 continue;
             }
             String name = name(candidate);
-            if (candidate.selection().algorithm().orElse(null) instanceof HanChoice han) {
-                curves.putIfAbsent(name, new TimeCurve(name, han, true, new ArrayList<>()));
-            }
+            candidate.selection().hanChoice().ifPresent(han -> curves.putIfAbsent(name, new TimeCurve(name, han, true, new ArrayList<>())));
             Optional.ofNullable(curves.get(name))
                     .ifPresent(curve -> curve.points().add(new TimePoint(bytes, micros)));
             if (micros < least) {
@@ -139,9 +137,5 @@ final class PredictedCurves {
         return (metric == Metric.MEAN ? prediction.meanNanos() : prediction.finishNanos()) / 1000.0;
     }
 
-    private String name(Candidate candidate) {
-        return candidate.selection().algorithm().orElse(null) instanceof HanChoice han
-                ? TimedChoice.of(han).describe(release)
-                : Names.algorithm(candidate.selection().describe(release));
-    }
+    private String name(Candidate candidate) { return candidate.selection().hanChoice().map(han -> TimedChoice.of(han).describe(release)).orElse(Names.algorithm(candidate.selection().describe(release))); }
 }

@@ -1,4 +1,5 @@
 package org.collsim.report.chart;
+import org.collsim.report.Figures;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -72,7 +73,7 @@ public final class SizeCharts {
         release = subject.release();
         Predicate<TimedCell> inScope = cell -> scope.contains(cell.collective(), cell.ranks());
         List<TimedCell> cells = measurements.cells().stream().filter(inScope).toList();
-        Measurements measured = new Measurements(cells, List.of(), 0, List.of());
+        
         // All timings are scored, as it takes all to tell whose the rows of algorithm 0 are.
         if (cells.stream().anyMatch(TimedCell::hasRivals)) {
             Scorer.score(subject, measurements).cells().stream()
@@ -80,7 +81,7 @@ public final class SizeCharts {
                     .forEach(each -> scores.put(each.cell(), each));
             doubts.addAll(Scorer.doubts(subject, measurements, Score.DefaultCost.PICKED));
         }
-        Map<Collective, List<TimedCell>> byCollective = measured.byCollective();
+        Map<Collective, List<TimedCell>> byCollective = new Measurements(cells, List.of(), 0, List.of()).byCollective();
         List<Collective> collectives = scope.collectives();
         for (int i = 0; i < collectives.size(); i++) {
             Collective collective = collectives.get(i);
@@ -132,8 +133,8 @@ public final class SizeCharts {
         if (predicted) {
             List<Comparison> timed =
                     cells.stream().filter(cell -> cell.slowDown() > 0).toList();
-            double slowDown = geometricMean(timed, Comparison::slowDown);
-            double loss = geometricMean(timed, cell -> cell.loss() == 0 ? 1 : cell.loss());
+            double slowDown = Figures.geometricMean(timed, Comparison::slowDown);
+            double loss = Figures.geometricMean(timed, cell -> cell.loss() == 0 ? 1 : cell.loss());
             String caveat = caveat(failing, "fail and are left out", cells.size() - timed.size() - failing);
             return Optional.of(new SlowDowns(timed.size(), slowDown, slowDown / loss, caveat));
         }
@@ -146,16 +147,9 @@ public final class SizeCharts {
         return Optional.of(new SlowDowns(cells.size() - unknown, own.slowDown(), own.untunedSlowDown(), caveat));
     }
 
-    private static String caveat(long count, String fate, long unknown) {
-        return Stream.of(count + " " + fate, unknown + " more unknown")
-                .filter(part -> !part.startsWith("0 "))
-                .collect(Collectors.joining("; "));
-    }
+    private static String caveat(long count, String fate, long unknown) { return (count == 0 ? "" : count + " " + fate) + (count == 0 || unknown == 0 ? "" : "; ") + (unknown == 0 ? "" : unknown + " more unknown"); }
 
-    private static double geometricMean(List<Comparison> cells, ToDoubleFunction<Comparison> ratio) {
-        return Math.exp(
-                cells.stream().mapToDouble(ratio).map(Math::log).average().orElse(0));
-    }
+    
 
     private List<SizeChart> measured(List<TimedCell> cells, Optional<PredictedCurves> predictions) {
         Map<SweepKey, List<TimedCell>> bySetting = new LinkedHashMap<>();
@@ -195,7 +189,7 @@ public final class SizeCharts {
     private static List<String> labels(SweepKey setting) {
         List<String> labels = new ArrayList<>(setting.conditions.labels());
         labels.sort(Comparator.comparing(label -> label.startsWith("job="))); // long, and the first to be cut off
-        labels.add(setting.metric.name().toLowerCase(Locale.ROOT));
+        labels.add(Words.lowerCase(setting.metric));
         labels.add("type_size=" + setting.typeBytes);
         return labels;
     }

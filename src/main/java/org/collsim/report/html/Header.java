@@ -1,4 +1,6 @@
 package org.collsim.report.html;
+import org.collsim.report.GivenFile;
+import org.collsim.report.MapText;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -54,14 +56,8 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
 
     /** A check lists the cause of a drop before the file's other errors. */
     private static Stream<Finding> alarms(Reported side) {
-        Configuration configuration = side.configuration();
         List<Finding> errors = side.check().findings(Severity.ERROR);
-        Stream<Finding> causes = Stream.concat(
-                        configuration.rules().filter(file -> !file.loads()).map(file -> file.text()).stream(),
-                        configuration.hanRules().filter(file -> !file.loads()).map(file -> file.text()).stream())
-                .flatMap(text -> errors.stream()
-                        .filter(error -> error.place().file().equals(text.name()))
-                        .limit(1));
+        Stream<Finding> causes = GivenFile.of(side.configuration()).stream().filter(each -> !each.loads()).flatMap(each -> errors.stream().filter(error -> error.place().file().equals(each.file())).limit(1));
         return Stream.concat(causes, errors.stream().filter(error -> WITHOUT_EFFECT.contains(error.code())))
                 .distinct()
                 .limit(2);
@@ -106,8 +102,7 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
             doubts.add("some calls in the maps fail all the same");
         }
         if (side.maps().stream()
-                .flatMap(map -> map.rows().stream())
-                .flatMap(row -> row.spans().stream())
+                .flatMap(MapText::spans)
                 .anyMatch(span ->
                         !span.failure().map(DecisionMap.Failure::isKnown).orElse(true))) {
             doubts.add("how some calls end is unknown");

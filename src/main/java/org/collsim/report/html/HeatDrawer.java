@@ -1,4 +1,5 @@
 package org.collsim.report.html;
+import org.collsim.report.Figures;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -96,7 +97,7 @@ record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boole
                     Arrays.stream(GRADE_ENDS).filter(end -> slowDown >= end).count();
             String figure = grade == 0
                     ? ""
-                    : "" + BigDecimal.valueOf(slowDown).setScale(slowDown < 9.95 ? 1 : 0, RoundingMode.HALF_UP);
+                    : "" + Figures.rounded(slowDown, slowDown < 9.95 ? 1 : 0);
             String cost =
                     cell.fails() ? "fails" : slowDown == 0 ? "has no time" : times(slowDown) + " the fastest time";
             bars.add(new Bar(

@@ -106,7 +106,7 @@ final class MapDrawer {
                 .tunedChoice()
                 .map(choice -> "" + choice.algorithm().id())
                 .orElse("");
-        String colour = Palette.of(selection);
+        String colour = Palette.of(selection.atBest().algorithm().orElse(null));
         algorithms.add(new Swatch(colour, (mark + " " + name).strip()));
 
         String failure = TROUBLES.get(gravity(span));

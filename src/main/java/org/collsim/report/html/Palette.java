@@ -10,9 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Palette {
     private Palette() {}
 
-    static String of(Selection selection) {
-        return of(selection.atBest().algorithm().orElse(null));
-    }
+    
 
     static String of(@Nullable SelectedAlgorithm algorithm) {
         if (algorithm instanceof HanChoice han) {

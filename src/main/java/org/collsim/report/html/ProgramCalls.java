@@ -1,4 +1,8 @@
 package org.collsim.report.html;
+import java.util.Collections;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
+import org.collsim.report.chart.ProgramTimes.TimedCalls;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -51,35 +55,16 @@ record ProgramCalls(
             String untuned,
             List<Phrase> selected,
             List<String> subCalls,
-            String change,
-            String fate) {}
+            String change, String fate, boolean works) {}
 
     /** Calls that get the same for the same reason are shown as one. */
-    private record Alike(Collective collective, int ranks, Selection untuned, Selection selected, String broken) {}
+    private record Alike(Collective collective, int ranks, Selection untuned, Selection selected, String broken, Severity severity) {}
 
-    private static final class Sum {
-        final Optional<Severity> severity;
-        Call largest;
-        long leastBytes = Long.MAX_VALUE;
-        double calls;
-        double micros;
-        double savedMicros;
-        boolean timed = true;
+private record Sum(Alike alike, List<TimedCalls> rows) {
+double of(ToDoubleFunction<TimedCalls> figure) { return rows.stream().mapToDouble(figure).reduce(0, Double::sum); }
+}
 
-        Sum(Optional<Severity> severity, Call first) {
-            this.severity = severity;
-            largest = first;
-        }
-
-        void add(ProgramTimes.TimedCalls row) {
-            largest = row.call().blockBytes() > largest.blockBytes() ? row.call() : largest;
-            leastBytes = Math.min(leastBytes, row.call().blockBytes());
-            calls += row.calls();
-            micros += row.micros();
-            savedMicros += row.savedMicros();
-            timed &= row.timed();
-        }
-    }
+    
 
     static ProgramCalls of(Reported side, Contents contents, Sources sources) {
         Scope scope = contents.scope();
@@ -92,23 +77,14 @@ record ProgramCalls(
                 .forEach(each ->
                         each.row().samples().forEach(call -> broken.put(call.withLayout(Layout.UNKNOWN), each)));
         Map<Alike, Sum> sums = new LinkedHashMap<>();
-        for (ProgramTimes.TimedCalls row : times.rows()) {
+        for (TimedCalls row : times.rows()) {
             Call call = row.call();
             Optional<BrokenCalls> failure = Optional.ofNullable(broken.get(call.withLayout(Layout.UNKNOWN)));
             String fate = failure.map(ProgramCalls::fate).orElse("");
-            Sum sum = sums.computeIfAbsent(
-                    new Alike(call.collective(), call.commSize(), untuned.select(call), selector.select(call), fate),
-                    alike -> new Sum(failure.map(BrokenCalls::severity), call));
-            sum.add(row);
-        }
-        List<CallGroup> groups = sums.entrySet().stream()
-                .sorted(Map.Entry.comparingByValue(Comparator.comparing((Sum sum) -> sum.severity.orElse(Severity.NOTE))
-                        .thenComparingDouble(sum -> -sum.micros)
-                        .thenComparingDouble(sum -> -sum.calls)))
-                .limit(MAX_GROUPS)
-                .map(each -> group(each.getKey(), each.getValue(), times.totalMicros(), selector, sources))
-                .toList();
-        List<String> remarks = scope.profile().orElseThrow().notes().stream()
+            Alike alike = new Alike(call.collective(), call.commSize(), untuned.select(call), selector.select(call), fate, failure.map(BrokenCalls::severity).orElse(Severity.NOTE));
+sums.computeIfAbsent(alike, key -> new Sum(key, new ArrayList<>())).rows.add(row); }
+List<CallGroup> groups = sums.values().stream().sorted(Comparator.comparing((Sum sum) -> sum.alike.severity).thenComparingDouble(sum -> -sum.of(TimedCalls::micros)).thenComparingDouble(sum -> -sum.of(TimedCalls::calls))).limit(MAX_GROUPS).map(sum -> group(sum, times.totalMicros(), selector, sources)).toList();
+List<String> remarks = scope.profile().orElseThrow().notes().stream()
                 .map(Words::printable)
                 .toList();
         List<Header.Chip> chips = chips(side, scope, groups);
@@ -141,30 +117,34 @@ record ProgramCalls(
             }
         }
         if (chips.isEmpty()) {
-            boolean known = groups.stream().allMatch(group -> group.fate.equals(Outcome.OK.toString()));
+            boolean known = groups.stream().allMatch(CallGroup::works);
             String text = (known ? "the settings break none" : "the settings are not known to break any") + ofAll;
             chips.add(new Header.Chip("plain", Phrase.plain(text)));
         }
         return chips;
     }
 
-    private static CallGroup group(Alike alike, Sum sum, double allMicros, Selector selector, Sources sources) {
+    private static CallGroup group(Sum sum, double allMicros, Selector selector, Sources sources) { Alike alike = sum.alike;
+List<Call> calls = sum.rows.stream().map(TimedCalls::call).toList();
+Call largest = Collections.max(calls, Comparator.comparing(Call::blockBytes));
+long leastBytes = Collections.min(calls, Comparator.comparing(Call::blockBytes)).blockBytes();
+double micros = sum.of(TimedCalls::micros);
         Configuration configuration = selector.configuration();
-        CallTree tree = CallTree.of(selector, sum.largest);
-        Layout layout = sum.largest.layout().or(configuration.layout());
-        String sizes = Sizes.format(sum.leastBytes)
-                + (sum.largest.blockBytes() > sum.leastBytes ? " to " + Sizes.format(sum.largest.blockBytes()) : "")
+        CallTree tree = CallTree.of(selector, largest);
+        Layout layout = largest.layout().or(configuration.layout());
+        String sizes = Sizes.format(leastBytes)
+                + (largest.blockBytes() > leastBytes ? " to " + Sizes.format(largest.blockBytes()) : "")
                 + (alike.collective.hasBlockPerRank() ? " per rank" : "");
-        Source source = Source.of(selector, alike.selected, Optional.of(sum.largest));
+        Source source = Source.of(selector, alike.selected, Optional.of(largest));
         return new CallGroup(
-                sum.severity.map(Severity::toString).orElse(""),
+                alike.broken.isEmpty() ? "" : alike.severity.toString(),
                 new Phrase(
                         alike.collective + ", " + alike.ranks + " ranks"
                                 + (layout.spansNodes(alike.ranks) ? " on " + layout.nodes(alike.ranks) + " nodes" : "")
                                 + (alike.collective == Collective.BARRIER ? "" : ", " + sizes),
                         alike.collective.toString()),
-                Math.round(sum.calls),
-                sum.micros == 0 ? "" : percent(sum.micros / allMicros),
+                Math.round(sum.of(TimedCalls::calls)),
+                micros == 0 ? "" : percent(micros / allMicros),
                 Names.algorithm(alike.untuned.describe(configuration.release())),
                 sources.selection(configuration, alike.selected, source),
                 tree.nested().stream()
@@ -172,8 +152,8 @@ record ProgramCalls(
                                 + inner.root().selection().describe(configuration.release()))
                         .distinct()
                         .toList(),
-                sum.timed && sum.micros > 0 ? HeatDrawer.change(1 - sum.savedMicros / sum.micros) : "unknown",
-                alike.broken.isEmpty() ? Words.list(tree.outcomes(), "or") : alike.broken);
+                sum.rows.stream().allMatch(TimedCalls::timed) && micros > 0 ? HeatDrawer.change(1 - sum.of(TimedCalls::savedMicros) / micros) : "unknown",
+                alike.broken.isEmpty() ? Words.list(tree.outcomes(), "or") : alike.broken, alike.broken.isEmpty() && tree.outcomes().equals(Set.of(Outcome.OK)));
     }
 
     private static String saving(ProgramTimes times) {

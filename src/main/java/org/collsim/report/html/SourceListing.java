@@ -79,16 +79,7 @@ final class SourceListing {
         return Optional.ofNullable(repeats.get(line));
     }
 
-    Optional<Severity> worst(int line) {
-        Optional<Severity> repeated = repeat(line).map(Finding::severity);
-        return findings(line).isEmpty()
-                ? repeated
-                : Stream.concat(
-                                repeated.stream(),
-                                Stream.of(findings(line).get(0).severity()))
-                        .sorted()
-                        .findFirst();
-    }
+    Optional<Severity> worst(int line) { return Stream.concat(repeat(line).stream(), findings(line).stream()).map(Finding::severity).sorted().findFirst(); }
 
     /** A line's text, cut if it is long, and safe to show. */
     String excerpt(int line) {

@@ -1,4 +1,5 @@
 package org.collsim.report.html;
+import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -163,7 +164,7 @@ final class Sources {
     }
 
     private SourceListing listing(String file) {
-        return Optional.ofNullable(listings.get(file)).orElseThrow();
+        return Objects.requireNonNull(listings.get(file));
     }
 
     private Excerpt excerpt(String file, Optional<Collective> owner) {
@@ -224,10 +225,6 @@ final class Sources {
     }
 
     private static String options(Witness witness) {
-        List<String> layout = witness.call().layout().options();
-        return String.join(
-                " ",
-                Stream.concat(Stream.of(CallWords.options(witness.call())), layout.stream())
-                        .toList());
+        return (CallWords.options(witness.call()) + " " + String.join(" ", witness.call().layout().options())).strip();
     }
 }

@@ -1,4 +1,5 @@
 package org.collsim.report.layer;
+import org.collsim.report.Report;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -25,9 +26,9 @@ import org.collsim.transport.fragment.Fragments.Fragment;
  * @param notes what else the reader should know
  */
 public record DatatypeReport(
-        Release release, TypedMessage message, List<Field> fields, List<Fragments> cuts, List<String> notes) {
+        Release release, TypedMessage message, List<Field> fields, List<Fragments> cuts, List<String> notes) implements Report {
 
-    public void writeText(Writer out) throws IOException {
+    @Override public void text(Writer out) throws IOException {
         Datatype type = message.type();
         out.write("size " + type.sizeBytes() + ", lb " + type.lbBytes() + ", extent " + type.extentBytes()
                 + ", true_lb " + type.trueLbBytes() + ", true_extent " + type.trueExtentBytes() + "\n");
@@ -48,14 +49,14 @@ public record DatatypeReport(
             out.write("and " + Words.count(type.fieldCount() - fields.size(), "more field") + "\n");
         }
         for (Fragments fragments : cuts) {
-            writeText(out, fragments);
+            writeFragments(out, fragments);
         }
         for (String note : notes) {
             out.write("note: " + note + "\n");
         }
     }
 
-    private void writeText(Writer out, Fragments fragments) throws IOException {
+    private void writeFragments(Writer out, Fragments fragments) throws IOException {
         out.write("\nFragments over " + fragments.btl() + ", " + Words.count(fragments.rails(), "rail") + ", Open MPI "
                 + release + ":\n");
         TextTable table = new TextTable("packed at", "bytes", "rail", "element", "field", "starts");
@@ -75,24 +76,13 @@ public record DatatypeReport(
         out.write(table + (fragments.complete() ? "" : "and more fragments\n"));
     }
 
-    public void writeJson(Writer out) throws IOException {
-        record Extents(long size, long lb, long extent, long trueLb, long trueExtent) {}
-        record TypeView(
-                String ompi, String type, long count, Extents extentFields, long packedBytes, boolean contiguous) {}
+    @Override public void json(Writer out) throws IOException {
         record PackedField(long offset, Record placeFields) {}
         record CutView(String btl, int rails, boolean complete, Stream<Record> fragments) {}
         record MessageView(
-                TypeView typeFields, long fieldCount, Stream<?> fields, Stream<?> transports, List<String> notes) {}
+                String ompi, String type, long count, long size, long lb, long extent, long trueLb, long trueExtent, long packedBytes, boolean contiguous, long fieldCount, Stream<?> fields, Stream<?> transports, List<String> notes) {}
         Datatype type = message.type();
-        Extents extents = new Extents(
-                type.sizeBytes(), type.lbBytes(), type.extentBytes(), type.trueLbBytes(), type.trueExtentBytes());
-        TypeView whole = new TypeView(
-                release.toString(),
-                type.toString(),
-                message.count(),
-                extents,
-                message.sizeBytes(),
-                message.isContiguous());
+        
         Stream<?> packed = fields.stream().map(field -> new PackedField(field.packedOffsetBytes(), view(field)));
         Stream<?> transports = cuts.stream()
                 .map(cut -> new CutView(
@@ -100,7 +90,7 @@ public record DatatypeReport(
                         cut.rails(),
                         cut.complete(),
                         cut.first().stream().map(DatatypeReport::view)));
-        Json.write(out, new MessageView(whole, type.fieldCount(), packed, transports, notes));
+        Json.write(out, new MessageView(release.toString(), type.toString(), message.count(), type.sizeBytes(), type.lbBytes(), type.extentBytes(), type.trueLbBytes(), type.trueExtentBytes(), message.sizeBytes(), message.isContiguous(), type.fieldCount(), packed, transports, notes));
     }
 
     private static Record view(Fragment piece) {
@@ -115,17 +105,7 @@ public record DatatypeReport(
         return new FieldView(field.index(), field.primitive().label(), field.displacementBytes());
     }
 
-    /** The columns of {@link #batchRow}. */
-    public static String batchHeader() {
-        return "type\tcount\tsize\tlb\textent\ttrue_lb\ttrue_extent\tpack_crc32\n";
-    }
+    
 
-    /** One line of a batch. */
-    public static String batchRow(TypedMessage message) {
-        Datatype type = message.type();
-        return Words.printable(type.toString()) + "\t" + message.count() + "\t" + type.sizeBytes() + "\t"
-                + type.lbBytes() + "\t"
-                + type.extentBytes() + "\t" + type.trueLbBytes() + "\t" + type.trueExtentBytes() + "\t"
-                + HexFormat.of().toHexDigits((int) message.patternCrc32()) + "\n";
-    }
+    
 }

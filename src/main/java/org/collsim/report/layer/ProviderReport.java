@@ -1,4 +1,5 @@
 package org.collsim.report.layer;
+import org.collsim.report.Report;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -22,15 +23,12 @@ import org.jspecify.annotations.Nullable;
  * @param answer the verdicts
  * @param preset whose hints they are, if not the user's own
  */
-public record ProviderReport(Answer answer, @Nullable String preset) {
+public record ProviderReport(Answer answer, @Nullable String preset) implements Report {
 
-    public void writeText(Writer out) throws IOException {
-        List<String> hints = new ArrayList<>();
-        answer.hints().describe().forEach((kind, value) -> hints.add(kind + " " + Words.printable(value)));
-        out.write("Hints" + (preset == null ? "" : " of " + preset) + ":" + (hints.isEmpty() ? " none" : "") + "\n");
-        for (String hint : hints) {
-            out.write("  " + hint + "\n");
-        }
+    @Override public void text(Writer out) throws IOException {
+        Map<?, String> hints = answer.hints().describe();
+out.write("Hints" + (preset == null ? "" : " of " + preset) + ":" + (hints.isEmpty() ? " none" : "") + "\n");
+for (var hint : hints.entrySet()) { out.write("  " + hint.getKey() + " " + Words.printable(hint.getValue()) + "\n"); }
         List<ProviderGroup> matching = answer.groups(true);
         if (answer.isNoData()) {
             out.write("\nNothing matches: fi_getinfo returns " + Answer.NO_DATA + " (FI_ENODATA).\n");
@@ -75,7 +73,7 @@ public record ProviderReport(Answer answer, @Nullable String preset) {
                 .toList();
     }
 
-    public void writeJson(Writer out) throws IOException {
+    @Override public void json(Writer out) throws IOException {
         record AnswerView(
                 Optional<?> preset,
                 Map<?, ?> hints,
@@ -101,14 +99,7 @@ public record ProviderReport(Answer answer, @Nullable String preset) {
                 group.provider(), group.endpointType(), domains(group), lines, Json.when(!unmet.isEmpty(), unmet));
     }
 
-    /** The columns of {@link #batchRow}. */
-    public static String batchHeader() {
-        return "provider\tep_type\tcaps\tanswer\n";
-    }
+    
 
-    /** One line of a batch: the hints as they were written, and the pairs that match. */
-    public static String batchRow(List<String> hints, List<String> pairs) {
-        String result = pairs.isEmpty() ? Integer.toString(Answer.NO_DATA) : String.join(",", pairs);
-        return String.join("\t", hints.stream().map(Words::printable).toList()) + "\t" + Words.printable(result) + "\n";
-    }
+    
 }

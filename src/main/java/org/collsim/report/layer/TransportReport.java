@@ -1,4 +1,5 @@
 package org.collsim.report.layer;
+import org.collsim.report.Report;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -21,9 +22,9 @@ import org.collsim.transport.Transports.InitFailure;
  *
  * @param transports what was chosen
  */
-public record TransportReport(Transports transports) {
+public record TransportReport(Transports transports) implements Report {
 
-    public void writeText(Writer out) throws IOException {
+    @Override public void text(Writer out) throws IOException {
         out.write("Open MPI " + transports.release() + " ("
                 + transports.release().evidence() + "), pml " + transports.pml() + "\n");
         if (!transports.routes().isEmpty()) {
@@ -69,7 +70,7 @@ public record TransportReport(Transports transports) {
         out.write("\n" + chosen + (anyLost ? "\n" + lost : ""));
     }
 
-    public void writeJson(Writer out) throws IOException {
+    @Override public void json(Writer out) throws IOException {
         record StopView(String cause, String remedy) {}
         record TransportsView(
                 String ompi,
@@ -94,22 +95,14 @@ public record TransportReport(Transports transports) {
         return new RouteView(route.carriers().stream().map(Btl::name), eager, losers);
     }
 
-    /** The columns of {@link #batchRow}. */
-    public static String batchHeader() {
-        return "version\tbtl\toutcome\tsame_node\tself\n";
-    }
+    
 
-    /** One line of a batch, which repeats its input as it was written. */
-    public String batchRow(String version, String btl) {
-        return version + "\t" + Words.printable(btl) + "\t" + outcome() + "\t" + label(Peer.SAME_NODE) + "\t"
-                + label(Peer.SELF) + "\n";
-    }
+    
 
-    private String outcome() {
+    /** {@code ok}, or how {@code MPI_Init} stops. */
+public String outcome() {
         return transports.failure().map(failure -> failure.kind().toString()).orElse("ok");
     }
 
-    private String label(Peer peer) {
-        return transports.route(peer).map(Route::label).orElse("-");
-    }
+    
 }

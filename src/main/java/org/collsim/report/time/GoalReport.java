@@ -1,4 +1,5 @@
 package org.collsim.report.time;
+import org.collsim.report.Report;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -12,40 +13,22 @@ import org.collsim.sim.machine.LogGops.GoalResult;
 import org.jspecify.annotations.Nullable;
 
 /** A GOAL schedule's times, or its deadlock. */
-public final class GoalReport {
+public record GoalReport(GoalResult result, LogGops model) implements Report {
     private static final int MOST_RANKS_LISTED = 64;
 
-    private GoalReport() {}
 
-    public static String text(GoalResult result, LogGops model) {
-        List<Long> finish = result.finishByRank();
-        String heading = Words.count(finish.size(), "rank") + ", " + Words.count(result.messages(), "message")
-                + ", LogGOPS model " + model + "\n";
-        if (result.deadlocks()) {
-            return heading + "deadlock:\n  " + String.join("\n  ", result.stuck()) + "\n";
-        }
-        long slowest = result.finishNanos();
-        String summary =
-                heading + "predicted: " + slowest + " ns on rank " + finish.indexOf(slowest) + ", the slowest\n";
-        if (finish.size() > MOST_RANKS_LISTED) {
-            return summary + "Use --format json for every rank's time.\n";
-        }
-        TextTable table = new TextTable("rank", "finish ns");
-        for (int rank = 0; rank < finish.size(); rank++) {
-            table.add(rank, finish.get(rank));
-        }
-        return summary + "\n" + table;
-    }
+    @Override public void text(Writer out) throws IOException { List<Long> finish = result.finishByRank();
+out.write(Words.count(finish.size(), "rank") + ", " + Words.count(result.messages(), "message") + ", LogGOPS model " + model + "\n");
+if (result.deadlocks()) { out.write("deadlock:\n  " + String.join("\n  ", result.stuck()) + "\n"); return; }
+long slowest = result.finishNanos();
+out.write("predicted: " + slowest + " ns on rank " + finish.indexOf(slowest) + ", the slowest\n");
+if (finish.size() > MOST_RANKS_LISTED) { out.write("Use --format json for every rank's time.\n"); return; }
+TextTable table = new TextTable("rank", "finish ns");
+for (int rank = 0; rank < finish.size(); rank++) { table.add(rank, finish.get(rank)); }
+out.write("\n" + table); }
 
-    public static void writeJson(Writer out, GoalResult result, LogGops model) throws IOException {
-        record GoalTimes(
-                Optional<?> stuck,
-                @Nullable Long finishNs,
-                @Nullable List<Long> finishByRank) {}
-        record GoalView(String loggops, boolean deadlock, long messages, GoalTimes timeFields) {}
-        GoalTimes times = result.deadlocks()
-                ? new GoalTimes(Optional.of(result.stuck()), null, null)
-                : new GoalTimes(Optional.empty(), result.finishNanos(), result.finishByRank());
-        Json.write(out, new GoalView(model.toString(), result.deadlocks(), result.messages(), times));
-    }
+    @Override public void json(Writer out) throws IOException {
+record GoalView(String loggops, boolean deadlock, long messages, Optional<?> stuck, @Nullable Long finishNs, @Nullable List<Long> finishByRank) {}
+boolean stuck = result.deadlocks();
+Json.write(out, new GoalView(model.toString(), stuck, result.messages(), Json.when(stuck, result.stuck()), stuck ? null : result.finishNanos(), stuck ? null : result.finishByRank())); }
 }

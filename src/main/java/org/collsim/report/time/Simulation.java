@@ -1,4 +1,5 @@
 package org.collsim.report.time;
+import org.collsim.report.Figures;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -33,14 +34,7 @@ public record Simulation(
     }
 
     /** Whether the selected or given algorithm fails in any of the calls. */
-    public boolean fails() {
-        for (Ranking ranking : rankings) {
-            if (ranking.subject().fails()) {
-                return true;
-            }
-        }
-        return false;
-    }
+public boolean fails() { return rankings.stream().map(Ranking::subject).anyMatch(Candidate::fails); }
 
     /** The enumerator name, or {@code none}. */
     String name(Optional<Choice> choice) {
@@ -125,7 +119,7 @@ public record Simulation(
 
     static Optional<BigDecimal> slowdown(Ranking ranking, Candidate candidate, int decimals) {
         return ranking.slowdown(candidate).stream()
-                .mapToObj(ratio -> BigDecimal.valueOf(ratio).setScale(decimals, RoundingMode.HALF_UP))
+                .mapToObj(ratio -> Figures.rounded(ratio, decimals))
                 .findAny();
     }
 }

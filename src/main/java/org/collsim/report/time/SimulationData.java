@@ -20,10 +20,9 @@ import org.collsim.sim.time.Ranking.Candidate;
 import org.jspecify.annotations.Nullable;
 
 /** Predicted times for a program. JSON and CSV give a candidate the same fields. */
-public final class SimulationData {
-    private SimulationData() {}
+public record SimulationData(Simulation simulation) {
 
-    public static void writeJson(Writer out, Simulation simulation) throws IOException {
+    public void writeJson(Writer out) throws IOException {
         record MachineView(String name, String source, int ranksPerNode, Machine.Mapping mapBy) {}
         record SweptCall(long osuBytes, Record rankingFields) {}
         record SimulationView(
@@ -31,16 +30,16 @@ public final class SimulationData {
         Machine on = simulation.machine();
         MachineView machine = new MachineView(on.name(), on.source(), on.ranksPerNode(), on.mapping());
         Stream<SweptCall> sweep = simulation.rankings().stream()
-                .map(ranking -> new SweptCall(ranking.call().osuBytes(), view(simulation, ranking)));
+                .map(ranking -> new SweptCall(ranking.call().osuBytes(), view(ranking)));
         Object calls = simulation.isSweep()
                 ? Map.of("calls", sweep)
-                : view(simulation, simulation.rankings().get(0));
+                : view(simulation.rankings().get(0));
         String ignored = simulation.configuration().whyIgnored().orElse(null);
         Json.write(out, new SimulationView(simulation.release().toString(), true, ignored, machine, calls));
     }
 
     /** One row for each candidate of each call. */
-    public static void writeCsv(Writer out, Simulation simulation) throws IOException {
+    public void writeCsv(Writer out) throws IOException {
         CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(out);
         boolean first = true;
         for (Ranking ranking : simulation.rankings()) {
@@ -49,7 +48,7 @@ public final class SimulationData {
                 row.put("collective", ranking.call().collective());
                 row.put("ranks", ranking.call().commSize());
                 row.put("osu_bytes", ranking.call().osuBytes());
-                row.putAll(fields(simulation, ranking, candidate));
+                row.putAll(fields(ranking, candidate));
                 if (first) {
                     csv.writeRecord(row.keySet());
                     first = false;
@@ -62,7 +61,7 @@ public final class SimulationData {
         csv.flush();
     }
 
-    private static Record view(Simulation simulation, Ranking ranking) {
+    private Record view(Ranking ranking) {
         record RankingFields(
                 String selected,
                 @Nullable String otherComponent,
@@ -82,11 +81,11 @@ public final class SimulationData {
         return new RankingView(
                 CallView.of(ranking.call()),
                 Json.when(subject.selected(), contest),
-                fields(simulation, ranking, subject),
-                ranking.candidates().stream().map(candidate -> fields(simulation, ranking, candidate)));
+                fields(ranking, subject),
+                ranking.candidates().stream().map(candidate -> fields(ranking, candidate)));
     }
 
-    private static Map<String, @Nullable Object> fields(Simulation simulation, Ranking ranking, Candidate candidate) {
+    private Map<String, @Nullable Object> fields(Ranking ranking, Candidate candidate) {
         Optional<Choice> choice = candidate.choice();
         Optional<Prediction> times = candidate.times();
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
@@ -95,9 +94,7 @@ public final class SimulationData {
         fields.put("fanout", choice.map(Choice::fanout).orElse(null));
         fields.put(
                 "segment_size",
-                candidate.selection().algorithm().orElse(null) instanceof HanChoice han
-                        ? (Object) han.segmentBytes()
-                        : choice.map(Choice::segmentBytes).orElse(null));
+                candidate.selection().hanChoice().<Object>map(HanChoice::segmentBytes).or(() -> choice.map(Choice::segmentBytes)).orElse(null));
         fields.put("max_requests", choice.map(Choice::maxRequests).orElse(null));
         fields.put("executed", simulation.name(candidate.executed()));
         fields.put("is_selected", candidate.selected());

@@ -50,7 +50,7 @@ public final class SimulationText {
     private void call(Ranking ranking) {
         heading(CallWords.describe(ranking.call()));
         Candidate subject = ranking.subject();
-        line(subject.selected() ? "selected" : "algorithm", simulation.describe(subject) + fallback(subject));
+        line(subject.selected() ? "selected" : "algorithm", simulation.describe(subject) + (subject.fallsBack() ? ", which runs as " + simulation.describe(subject.executed()) : ""));
         if (subject.times().isPresent()) {
             Prediction times = subject.times().get();
             line(
@@ -161,7 +161,7 @@ public final class SimulationText {
                     time(subject, Prediction::meanNanos)));
             if (compared) {
                 Optional<Candidate> best = ranking.best();
-                cells.add(best.map(found -> simulation.describe(found)).orElse(NOTHING));
+                cells.add(best.map(simulation::describe).orElse(NOTHING));
                 cells.add(
                         best.map(found -> time(found, Prediction::finishNanos)).orElse(NOTHING));
                 cells.add(ratio(ranking, subject));
@@ -202,9 +202,7 @@ public final class SimulationText {
                 + "\n");
     }
 
-    private String fallback(Candidate candidate) {
-        return candidate.fallsBack() ? ", which runs as " + simulation.describe(candidate.executed()) : "";
-    }
+    
 
     private static String failure(Candidate candidate) {
         if (candidate.prediction().isEmpty()) {
