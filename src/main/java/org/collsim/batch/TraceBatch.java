@@ -11,9 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -134,11 +132,15 @@ public final class TraceBatch {
         }
     }
 
-    private boolean has(CaseColumn field) { return row.has(field.ordinal()); }
+    private boolean has(CaseColumn field) {
+        return row.has(field.ordinal());
+    }
 
-private int integer(CaseColumn field) { return row.integer(field.ordinal()); }
+    private int integer(CaseColumn field) {
+        return row.integer(field.ordinal());
+    }
 
-private String text(CaseColumn field) {
+    private String text(CaseColumn field) {
         return has(field) && !row.text(field.ordinal()).isEmpty() ? row.text(field.ordinal()) : NONE;
     }
 
@@ -149,8 +151,7 @@ private String text(CaseColumn field) {
         }
         int count = integer(CaseColumn.COUNT);
         int typeBytes = integer(CaseColumn.TYPE_SIZE);
-        int commutative =
-                has(CaseColumn.COMMUTATIVE) ? row.zeroOrOne(CaseColumn.COMMUTATIVE.ordinal()) : 1;
+        int commutative = has(CaseColumn.COMMUTATIVE) ? row.zeroOrOne(CaseColumn.COMMUTATIVE.ordinal()) : 1;
         int root = has(CaseColumn.ROOT) ? integer(CaseColumn.ROOT) : 0;
         int stated = acrossNodes ? 0 : integer(CaseColumn.COMM_SIZE);
         try {
@@ -224,7 +225,9 @@ private String text(CaseColumn field) {
                 key -> selector(parameters));
         boolean hanLeft = earlier != null && CallTree.of(selector, earlier).drivesHanOut(call.collective());
         CallTree tree = CallTree.of(hanLeft ? selector.on(Communicator.WITHOUT_HAN) : selector, call);
-        Transcript.pastLimit(Execution.of(base.release(), tree)).ifPresent(refusal -> { throw new InputException(refusal); });
+        Transcript.pastLimit(Execution.of(base.release(), tree)).ifPresent(refusal -> {
+            throw new InputException(refusal);
+        });
         return new TracedCase(columns, selector, tree, rejection);
     }
 

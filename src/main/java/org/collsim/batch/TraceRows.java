@@ -1,5 +1,4 @@
 package org.collsim.batch;
-import org.collsim.select.Components.Component;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -15,6 +14,7 @@ import org.collsim.report.ChoiceColumns;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile.Rejection;
 import org.collsim.select.CallTree;
+import org.collsim.select.Components.Component;
 import org.collsim.select.HanFallback;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;

@@ -73,7 +73,9 @@ public final class Proof {
             meant = meant.with(HanParameters.USE_FILE, "1")
                     .withHanRules(Fixer.fixHan(given.hanRules().get().text(), given.release()));
         }
-        meant.whyIgnored().ifPresent(why -> { throw new InputException(why + "; what it should select is unclear, so mend it first"); });
+        meant.whyIgnored().ifPresent(why -> {
+            throw new InputException(why + "; what it should select is unclear, so mend it first");
+        });
         return meant;
     }
 
@@ -214,7 +216,7 @@ public final class Proof {
         Execution tuned = Execution.of(Selector.of(files), call);
         Execution plain = Execution.of(Selector.of(file.removedFrom(files)), call);
         String wanted = name(tuned.tree());
-        
+
         if (explains(tuned, run)) {
             MonitoredRun control = run.controls().get(file);
             if (control == null || !control.senders().containsAll(run.senders())) {

@@ -1,10 +1,9 @@
 package org.collsim.proof;
-import org.collsim.io.text.Words;
 
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.Optional;
 import org.collsim.catalogue.HanLevel;
+import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;

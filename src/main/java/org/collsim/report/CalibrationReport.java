@@ -14,7 +14,8 @@ import org.collsim.sim.machine.Machine;
 /** How well a fitted machine predicts the timings that it was not fitted to. */
 public record CalibrationReport(Calibration calibration) implements Report {
 
-    @Override public void text(Writer out) throws IOException {
+    @Override
+    public void text(Writer out) throws IOException {
         Machine machine = calibration.machine();
         out.write("A machine with " + Words.count(machine.ranksPerNode(), "rank") + " a node and "
                 + Words.count(machine.corrections().size(), "correction") + ", " + machine.source() + ".\n");
@@ -37,7 +38,8 @@ public record CalibrationReport(Calibration calibration) implements Report {
         }
     }
 
-    @Override public void json(Writer out) throws IOException {
+    @Override
+    public void json(Writer out) throws IOException {
         record CollectiveFit(Collective collective, Record errorFields) {}
         record FitView(
                 int ranksPerNode,
@@ -58,8 +60,9 @@ public record CalibrationReport(Calibration calibration) implements Report {
     }
 
     private static Record view(Calibration.Unseen heldOut) {
-        record ErrorView(long heldOutCells, double medianError, double slowDown, double bareMedianError, double bareSlowDown) {}
-var fitted = heldOut.corrected();
+        record ErrorView(
+                long heldOutCells, double medianError, double slowDown, double bareMedianError, double bareSlowDown) {}
+        var fitted = heldOut.corrected();
         var bare = heldOut.bare();
         return new ErrorView(
                 fitted.cells(), fitted.medianError(), fitted.slowDown(), bare.medianError(), bare.slowDown());

@@ -1,12 +1,9 @@
 package org.collsim.report;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
 import org.collsim.io.text.Sizes;
 import org.collsim.score.ScoreChange.CellChange;
 import org.collsim.timings.TimedCell;
@@ -16,21 +13,34 @@ final class ChangeReport {
     private ChangeReport() {}
 
     /** @param joined whether neighbouring sizes with the same change share a row, with the geometric means of their times */
-static TextTable table(List<CellChange> changes, boolean joined) {
-TextTable table = emptyTable("collective", "ratio");
-for (List<CellChange> run : joined ? runs(changes) : changes.stream().map(List::of).toList()) {
-CellChange first = run.get(0); long last = run.get(run.size() - 1).cell().bytes();
-table.add(first.cell().collective(), first.cell().ranks(), Sizes.format(first.cell().bytes()) + (run.size() == 1 ? "" : " to " + Sizes.format(last)),
-ScoreReport.selected(first.before()), Figures.rounded(Figures.geometricMean(run, each -> each.before().micros()), 1),
-ScoreReport.selected(first.after()), Figures.rounded(Figures.geometricMean(run, each -> each.after().micros()), 1),
-Figures.ratio(Figures.geometricMean(run, CellChange::ratio))); }
-return table; }
+    static TextTable table(List<CellChange> changes, boolean joined) {
+        TextTable table = emptyTable("collective", "ratio");
+        for (List<CellChange> run :
+                joined ? runs(changes) : changes.stream().map(List::of).toList()) {
+            CellChange first = run.get(0);
+            long last = run.get(run.size() - 1).cell().bytes();
+            table.add(
+                    first.cell().collective(),
+                    first.cell().ranks(),
+                    Sizes.format(first.cell().bytes()) + (run.size() == 1 ? "" : " to " + Sizes.format(last)),
+                    ScoreReport.selected(first.before()),
+                    Figures.rounded(
+                            Figures.geometricMean(run, each -> each.before().micros()), 1),
+                    ScoreReport.selected(first.after()),
+                    Figures.rounded(
+                            Figures.geometricMean(run, each -> each.after().micros()), 1),
+                    Figures.ratio(Figures.geometricMean(run, CellChange::ratio)));
+        }
+        return table;
+    }
 
-static TextTable emptyTable(String firstColumn, String lastColumn) { return new TextTable(firstColumn, "ranks", "size", "before", "us", "after", "us", lastColumn); }
+    static TextTable emptyTable(String firstColumn, String lastColumn) {
+        return new TextTable(firstColumn, "ranks", "size", "before", "us", "after", "us", lastColumn);
+    }
 
-private static List<String> words(CellChange change) { return List.of(ScoreReport.selected(change.before()), ScoreReport.selected(change.after())); }
-
-    
+    private static List<String> words(CellChange change) {
+        return List.of(ScoreReport.selected(change.before()), ScoreReport.selected(change.after()));
+    }
 
     static Record view(CellChange change) {
         record ChangedCell(Record keyFields, Record before, Record after, double ratio) {}
@@ -58,8 +68,4 @@ private static List<String> words(CellChange change) { return List.of(ScoreRepor
         runs.removeIf(run -> !run.get(0).isChanged());
         return runs;
     }
-
-    
-
-    
 }

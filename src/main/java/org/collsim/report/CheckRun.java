@@ -26,23 +26,27 @@ public final class CheckRun {
      * @param number of the launch, from 1
      * @param lists whether the text lists the settings in force
      */
-    public record CheckedLaunch(
-            CheckResult result, List<String> options, Launch launch, int number, boolean lists) {
+    public record CheckedLaunch(CheckResult result, List<String> options, Launch launch, int number, boolean lists) {
         Optional<Launch> ofScript() {
             return Optional.of(launch).filter(own -> !own.place().isEmpty());
         }
 
         InForce inForce() {
-            return InForce.of(
-                    result.configuration(),
-                    launch.ranks() > 0 ? launch.ranks() : Integer.MAX_VALUE);
+            return InForce.of(result.configuration(), launch.ranks() > 0 ? launch.ranks() : Integer.MAX_VALUE);
         }
 
         /** The command that shows a witness failing. */
-String replay(Witness witness) { List<String> words = new ArrayList<>(options); words.addAll(witness.call().layout().options()); words.add(CallWords.options(witness.call()));
-return "collsim " + (witness.executed() ? "trace" : "explain") + " --ompi " + release() + " " + String.join(" ", words); }
+        String replay(Witness witness) {
+            List<String> words = new ArrayList<>(options);
+            words.addAll(witness.call().layout().options());
+            words.add(CallWords.options(witness.call()));
+            return "collsim " + (witness.executed() ? "trace" : "explain") + " --ompi " + release() + " "
+                    + String.join(" ", words);
+        }
 
-Release release() { return result.configuration().release(); }
+        Release release() {
+            return result.configuration().release();
+        }
     }
 
     /**
@@ -56,8 +60,6 @@ Release release() { return result.configuration().release(); }
     private final List<CheckedLaunch> checked;
     private final List<SharedFinding> entries;
     private final Set<Release> releases = new HashSet<>();
-
-    
 
     public CheckRun(List<CheckedLaunch> checked) {
         this.checked = List.copyOf(checked);

@@ -25,7 +25,10 @@ public final class ChoiceColumns {
                     .filter(choice -> choice.algorithm().takes(knob, release))
                     .ifPresent(choice -> values.put(HEADER.split("\t", -1)[1 + knob.ordinal()], choice.value(knob)));
         }
-        selection.hanChoice().filter(han -> HanChoice.isSegmented(han.collective(), han.algorithm())).ifPresent(han -> values.put("segsize", han.segmentBytes()));
+        selection
+                .hanChoice()
+                .filter(han -> HanChoice.isSegmented(han.collective(), han.algorithm()))
+                .ifPresent(han -> values.put("segsize", han.segmentBytes()));
         return values;
     }
 

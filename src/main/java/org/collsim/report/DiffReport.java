@@ -20,13 +20,13 @@ import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
-import org.collsim.select.Region;
 import org.collsim.select.RegionWords;
 
 /** The differences between two configurations, as tables or as JSON. */
 public record DiffReport(Diff diff, Optional<MeasuredDiff> measured) implements Report {
 
-    @Override public void text(Writer out) throws IOException {
+    @Override
+    public void text(Writer out) throws IOException {
         out.write("before: " + SelectionWords.heading(diff.before()) + "\nafter:  "
                 + SelectionWords.heading(diff.after()) + "\n");
         out.write(diff.after().layout().isKnown() ? "layout: " + diff.after().layout() + "\n" : "");
@@ -73,7 +73,8 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured) implements 
         return all.micros() > 0 ? Figures.percent(part.micros() / all.micros()) + "%" : "-";
     }
 
-    @Override public void json(Writer out) throws IOException {
+    @Override
+    public void json(Writer out) throws IOException {
         record UsageView(long calls, long totalUs) {}
         record DifferenceView(
                 RegionView regionFields, Optional<?> withinFields, Record before, Record after, Optional<?> profile) {}
@@ -116,10 +117,9 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured) implements 
                 + (ranks.max() >= Integer.MAX_VALUE ? "+" : ranks.max() > ranks.min() ? "-" + ranks.max() : "");
     }
 
-    
-
     /** What its region says besides the ranks, and the sub-call in which the difference lies. */
-public static String calls(Difference difference) { List<String> limits = RegionWords.limits(difference.region());
+    public static String calls(Difference difference) {
+        List<String> limits = RegionWords.limits(difference.region());
         return difference
                         .within()
                         .map(within -> within.subCall() + (within.some() ? ", for some of: " : ": "))

@@ -7,15 +7,24 @@ import java.util.function.ToDoubleFunction;
 
 /** Numbers for the reports on timings. A table aligns the rounded ones to the right. */
 public final class Figures {
-private Figures() {}
+    private Figures() {}
 
-public static BigDecimal rounded(double value, int decimals) { return BigDecimal.valueOf(value).setScale(decimals, RoundingMode.HALF_UP); }
+    public static BigDecimal rounded(double value, int decimals) {
+        return BigDecimal.valueOf(value).setScale(decimals, RoundingMode.HALF_UP);
+    }
 
-/** A slow-down or a gain, such as {@code 1.070}. */
-static BigDecimal ratio(double value) { return rounded(value, 3); }
+    /** A slow-down or a gain, such as {@code 1.070}. */
+    static BigDecimal ratio(double value) {
+        return rounded(value, 3);
+    }
 
-static long percent(double share) { return Math.round(100 * share); }
+    static long percent(double share) {
+        return Math.round(100 * share);
+    }
 
-/** 1 if there are no items. */
-public static <T> double geometricMean(List<T> items, ToDoubleFunction<T> figure) { return Math.exp(items.stream().mapToDouble(figure).map(Math::log).average().orElse(0)); }
+    /** 1 if there are no items. */
+    public static <T> double geometricMean(List<T> items, ToDoubleFunction<T> figure) {
+        return Math.exp(
+                items.stream().mapToDouble(figure).map(Math::log).average().orElse(0));
+    }
 }

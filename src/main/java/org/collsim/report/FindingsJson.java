@@ -1,6 +1,4 @@
 package org.collsim.report;
-import org.collsim.report.CheckRun.SharedFinding;
-import org.collsim.report.CheckRun.CheckedLaunch;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -8,9 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
-import org.collsim.check.CheckResult;
 import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Finding.Witness;
@@ -19,7 +15,8 @@ import org.collsim.io.text.Json;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.rules.RuleText;
+import org.collsim.report.CheckRun.CheckedLaunch;
+import org.collsim.report.CheckRun.SharedFinding;
 import org.collsim.select.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +30,7 @@ public final class FindingsJson {
             Optional<List<BrokenView>> broken,
             Optional<String> diff) {}
 
-    private record CheckedView(
-            String release, Optional<GivenFile> fileFields, Optional<LaunchView> launch) {}
+    private record CheckedView(String release, Optional<GivenFile> fileFields, Optional<LaunchView> launch) {}
 
     private record LaunchView(int number, String place, Optional<Integer> ranks, Optional<Integer> ranksPerNode) {}
 
@@ -45,15 +41,15 @@ public final class FindingsJson {
     private record FindingView(
             Code code,
             Severity severity,
-            @Nullable String file, @Nullable Integer line, Optional<Integer> column,
+            @Nullable String file,
+            @Nullable Integer line,
+            Optional<Integer> column,
             String message,
             String remedy,
             Stream<String> releases,
             Optional<Set<Integer>> launches,
             List<Integer> otherLines,
             Optional<WitnessView> witness) {}
-
-    
 
     private record FaultCaseView(String release, FaultView faultFields, String message, WitnessView witness) {}
 
@@ -78,7 +74,13 @@ public final class FindingsJson {
         Optional<String> changes = Json.when(!diff.isEmpty(), String.join("\n", diff) + "\n");
         Json.write(
                 out,
-                new RunView(run.checked().stream().flatMap(FindingsJson::checked), run.entries().stream().map(entry -> finding(entry, run)), run.checked().stream().flatMap(FindingsJson::faults), Json.unlessEmpty(inForce), Json.unlessEmpty(broken), changes));
+                new RunView(
+                        run.checked().stream().flatMap(FindingsJson::checked),
+                        run.entries().stream().map(entry -> finding(entry, run)),
+                        run.checked().stream().flatMap(FindingsJson::faults),
+                        Json.unlessEmpty(inForce),
+                        Json.unlessEmpty(broken),
+                        changes));
     }
 
     private static Stream<CheckedView> checked(CheckedLaunch checked) {
@@ -92,18 +94,30 @@ public final class FindingsJson {
                         Json.when(own.ranks() > 0, own.ranks()),
                         Json.when(layout.isKnown(), layout.ranksPerNode())));
         List<GivenFile> files = GivenFile.of(configuration);
-return files.isEmpty() ? Stream.of(new CheckedView(release, Optional.empty(), launch)) : files.stream().map(file -> new CheckedView(release, Optional.of(file), launch));
+        return files.isEmpty()
+                ? Stream.of(new CheckedView(release, Optional.empty(), launch))
+                : files.stream().map(file -> new CheckedView(release, Optional.of(file), launch));
     }
 
     private static Stream<FaultCaseView> faults(CheckedLaunch checked) {
         Release release = checked.release();
-return checked.result().knownFaults().stream().map(known -> new FaultCaseView(release.toString(), FaultView.of(release, known.fault()), known.message(), witness(known.witness(), checked.replay(known.witness()))));
+        return checked.result().knownFaults().stream()
+                .map(known -> new FaultCaseView(
+                        release.toString(),
+                        FaultView.of(release, known.fault()),
+                        known.message(),
+                        witness(known.witness(), checked.replay(known.witness()))));
     }
 
     private static FindingView finding(SharedFinding entry, CheckRun run) {
         Finding finding = entry.finding();
         boolean placed = finding.line() > 0;
-return new FindingView(finding.code(), finding.severity(), placed ? finding.place().file() : null, placed ? finding.line() : null, Json.when(placed, finding.place().column()),
+        return new FindingView(
+                finding.code(),
+                finding.severity(),
+                placed ? finding.place().file() : null,
+                placed ? finding.line() : null,
+                Json.when(placed, finding.place().column()),
                 finding.message(),
                 finding.remedy(),
                 entry.releases().stream().map(Release::toString),

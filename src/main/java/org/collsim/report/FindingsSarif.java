@@ -1,5 +1,4 @@
 package org.collsim.report;
-import org.collsim.report.CheckRun.SharedFinding;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -17,6 +16,7 @@ import org.collsim.check.Finding.Place;
 import org.collsim.check.Severity;
 import org.collsim.io.text.Json;
 import org.collsim.mca.Setting;
+import org.collsim.report.CheckRun.SharedFinding;
 
 /** Findings as SARIF 2.1.0, which code-review services show beside the source. */
 public final class FindingsSarif {
@@ -81,7 +81,9 @@ public final class FindingsSarif {
     private static String anchor(CheckRun run) {
         return run.results().stream()
                 .map(CheckResult::configuration)
-                .flatMap(checked -> Stream.concat(GivenFile.of(checked).stream().map(GivenFile::file), checked.parameters().settings().stream().map(Setting::file)))
+                .flatMap(checked -> Stream.concat(
+                        GivenFile.of(checked).stream().map(GivenFile::file),
+                        checked.parameters().settings().stream().map(Setting::file)))
                 .filter(name -> !name.isEmpty())
                 .findFirst()
                 .orElse("command-line");

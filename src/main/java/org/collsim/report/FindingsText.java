@@ -1,6 +1,4 @@
 package org.collsim.report;
-import org.collsim.report.CheckRun.SharedFinding;
-import org.collsim.report.CheckRun.CheckedLaunch;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -12,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.check.CheckResult;
 import org.collsim.check.CheckResult.BrokenCalls;
@@ -24,6 +21,8 @@ import org.collsim.check.Severity;
 import org.collsim.io.text.Words;
 import org.collsim.release.Release;
 import org.collsim.release.trait.HanTrait;
+import org.collsim.report.CheckRun.CheckedLaunch;
+import org.collsim.report.CheckRun.SharedFinding;
 import org.collsim.select.Configuration;
 import org.collsim.site.Launch;
 
@@ -42,12 +41,6 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
             Code.SEND_ARGUMENTS_MISUSED,
             Code.EMPTY_TYPE_CRASH,
             Code.IN_PLACE_SIZE_ZERO);
-
-    
-
-    
-
-    
 
     public void write(CheckRun run) throws IOException {
         List<Finding> folded = new ArrayList<>();
@@ -90,9 +83,16 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
             }
         }
         if (folds) {
-            fold(folded, run); } else { Set<Release> told = new HashSet<>();
-for (CheckedLaunch each : run.checked()) { if (told.add(each.release())) { knownFaults(each.result()); } } }
-        
+            fold(folded, run);
+        } else {
+            Set<Release> told = new HashSet<>();
+            for (CheckedLaunch each : run.checked()) {
+                if (told.add(each.release())) {
+                    knownFaults(each.result());
+                }
+            }
+        }
+
         Map<List<Object>, List<CheckedLaunch>> alike = new LinkedHashMap<>();
         for (CheckedLaunch each : run.checked()) {
             for (BrokenCalls broken : each.result().broken()) {
@@ -112,10 +112,8 @@ for (CheckedLaunch each : run.checked()) { if (told.add(each.release())) { known
         }
         for (List<CheckedLaunch> group : alike.values()) {
             CheckResult first = group.get(0).result();
-            List<Integer> numbers = group.stream()
-                    .map(CheckedLaunch::number)
-                    .distinct()
-                    .toList();
+            List<Integer> numbers =
+                    group.stream().map(CheckedLaunch::number).distinct().toList();
             Set<Release> releases = new LinkedHashSet<>();
             group.forEach(each -> releases.add(each.release()));
             String start = group.get(0)
@@ -170,8 +168,11 @@ for (CheckedLaunch each : run.checked()) { if (told.add(each.release())) { known
 
     /** Of the overflows, which all need gigabytes, only the smallest is spelt out. */
     private void knownFaults(CheckResult result) throws IOException {
-        if (result.knownFaults().isEmpty()) { return; }
-Release release = result.configuration().release(); out.write("Known faults of Open MPI " + release + " itself, which need no tuning:\n");
+        if (result.knownFaults().isEmpty()) {
+            return;
+        }
+        Release release = result.configuration().release();
+        out.write("Known faults of Open MPI " + release + " itself, which need no tuning:\n");
         int overflows = 0;
         for (FaultCase known : result.knownFaults()) {
             if (known.fault().hazard() != Hazard.COUNT_OVERFLOW || overflows++ == 0) {
@@ -232,7 +233,9 @@ Release release = result.configuration().release(); out.write("Known faults of O
     }
 
     private static String files(Configuration configuration) {
-        List<String> files = GivenFile.of(configuration).stream().map(each -> each.file() + (each.loads() ? " loads" : " does not load")).toList();
+        List<String> files = GivenFile.of(configuration).stream()
+                .map(each -> each.file() + (each.loads() ? " loads" : " does not load"))
+                .toList();
         return files.isEmpty() ? "the parameters" : Words.list(files, "and");
     }
 

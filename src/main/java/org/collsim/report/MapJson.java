@@ -38,10 +38,14 @@ public final class MapJson {
     private MapJson() {}
 
     public static void write(Writer out, Configuration configuration, List<DecisionMap> maps) throws IOException {
-Stream<MapView> views = maps.stream().map(map -> new MapView(map.collective(), Words.lowerCase(map.axis().measure()), map.axis().typeBytes(), map.rows().stream().map(row -> view(configuration.release(), row))));
-Json.write(out, new Maps(SelectionWords.view(configuration), views)); }
-
-    
+        Stream<MapView> views = maps.stream()
+                .map(map -> new MapView(
+                        map.collective(),
+                        Words.lowerCase(map.axis().measure()),
+                        map.axis().typeBytes(),
+                        map.rows().stream().map(row -> view(configuration.release(), row))));
+        Json.write(out, new Maps(SelectionWords.view(configuration), views));
+    }
 
     private static RowView view(Release release, DecisionMap.Row row) {
         Stream<SpanView> spans = row.spans().stream().map(span -> view(release, span));

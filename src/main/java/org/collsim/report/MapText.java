@@ -1,5 +1,4 @@
 package org.collsim.report;
-import java.util.stream.Stream;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.NbcChoice;
@@ -136,8 +136,13 @@ public final class MapText {
 
     /** How many doublings from 1 byte show every threshold of a rule. */
     public static int doublings(List<DecisionMap> maps) {
-        long largest = maps.stream().flatMap(MapText::spans).filter(span -> span.source().isFile()).map(Span::bytes).mapToLong(bytes -> bytes.max() == Long.MAX_VALUE ? bytes.min() : bytes.max() + 1).reduce(1, Math::max);
-int needed = Long.SIZE - 1 - Long.numberOfLeadingZeros(largest);
+        long largest = maps.stream()
+                .flatMap(MapText::spans)
+                .filter(span -> span.source().isFile())
+                .map(Span::bytes)
+                .mapToLong(bytes -> bytes.max() == Long.MAX_VALUE ? bytes.min() : bytes.max() + 1)
+                .reduce(1, Math::max);
+        int needed = Long.SIZE - 1 - Long.numberOfLeadingZeros(largest);
         return Math.min(MOST_DOUBLINGS, Math.max(USUAL_DOUBLINGS, needed + needed % 2));
     }
 
@@ -186,8 +191,7 @@ int needed = Long.SIZE - 1 - Long.numberOfLeadingZeros(largest);
             for (Span span : row.spans()) {
                 names.add(id(span.selection()) + " " + SelectionWords.name(release, span.selection()));
                 span.failure()
-                        .ifPresent(failure ->
-                                failures.computeIfAbsent(failure, unused -> place(row, span, sized)));
+                        .ifPresent(failure -> failures.computeIfAbsent(failure, unused -> place(row, span, sized)));
             }
         }
         legend(names);
@@ -333,8 +337,12 @@ int needed = Long.SIZE - 1 - Long.numberOfLeadingZeros(largest);
         return " ".repeat(width - text.length()) + text;
     }
 
-public static Stream<Span> spans(DecisionMap map) { return map.rows().stream().flatMap(row -> row.spans().stream()); }
+    public static Stream<Span> spans(DecisionMap map) {
+        return map.rows().stream().flatMap(row -> row.spans().stream());
+    }
 
-/** The words after the ranks of a row, such as {@code " on 2 nodes"}. */
-private static String onNodes(Row row) { return row.layout().isKnown() ? " on " + nodes(row) : ""; }
+    /** The words after the ranks of a row, such as {@code " on 2 nodes"}. */
+    private static String onNodes(Row row) {
+        return row.layout().isKnown() ? " on " + nodes(row) : "";
+    }
 }

@@ -1,12 +1,10 @@
 package org.collsim.report;
 
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import org.collsim.catalogue.HanChoice;
 import org.collsim.check.compare.Diff;
 import org.collsim.estimate.Scorer;
 import org.collsim.estimate.TimingLookup;
@@ -38,11 +36,7 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
 
     record Timed(String description, @Nullable Double medianUs, boolean fails) {
         Object shown() {
-            return fails
-                    ? "fails"
-                    : medianUs == null
-                            ? "not timed"
-                            : Figures.rounded(medianUs, 2);
+            return fails ? "fails" : medianUs == null ? "not timed" : Figures.rounded(medianUs, 2);
         }
     }
 
@@ -79,7 +73,13 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
     }
 
     /** The runs of the default speak for one release, and timings do not say which; a run of a named algorithm speaks for both. */
-private static boolean isNamed(TimingLookup side, TimedCell cell) { return side.select(cell.call()).hanChoice().map(TimedChoice::of).map(cell.times()::containsKey).orElseGet(() -> side.picked(cell, cell.call()).isPresent()); }
+    private static boolean isNamed(TimingLookup side, TimedCell cell) {
+        return side.select(cell.call())
+                .hanChoice()
+                .map(TimedChoice::of)
+                .map(cell.times()::containsKey)
+                .orElseGet(() -> side.picked(cell, cell.call()).isPresent());
+    }
 
     private static Timed timed(CellScore score, boolean trusted) {
         return new Timed(

@@ -1,24 +1,54 @@
 package org.collsim.report;
-import org.collsim.mpi.Collective;
+
 import java.io.IOException;
-import org.collsim.io.text.Json;
+import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
-import org.collsim.release.Release;
-import org.collsim.io.text.Sizes;
 import java.util.stream.Stream;
-import java.io.Writer;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Sizes;
+import org.collsim.mpi.Collective;
 import org.collsim.proof.Proof.ProofResult;
+import org.collsim.release.Release;
 
 /** What a real run showed of the rule files. */
 public record ProofReport(Release release, List<ProofResult> results) implements Report {
-@Override public void text(Writer out) throws IOException {
-TextTable table = new TextTable("file", "collective", "ranks", "size", "rules", "why");
-for (ProofResult each : results) { table.add(each.file(), each.collective(), each.commSize(), each.bytes().isPresent() ? Sizes.format(each.bytes().getAsLong()) : "-", each.standing(), each.reason()); }
-table.writeTo(out); }
+    @Override
+    public void text(Writer out) throws IOException {
+        TextTable table = new TextTable("file", "collective", "ranks", "size", "rules", "why");
+        for (ProofResult each : results) {
+            table.add(
+                    each.file(),
+                    each.collective(),
+                    each.commSize(),
+                    each.bytes().isPresent() ? Sizes.format(each.bytes().getAsLong()) : "-",
+                    each.standing(),
+                    each.reason());
+        }
+        table.writeTo(out);
+    }
 
-@Override public void json(Writer out) throws IOException {
-record ProofView(String release, Stream<?> collectives) {}
-record ResultView(Collective collective, int commSize, Optional<Long> bytes, ProofResult.Standing standing, String reason, String file) {}
-Json.write(out, new ProofView(release.toString(), results.stream().map(each -> new ResultView(each.collective(), each.commSize(), each.bytes().stream().boxed().findFirst(), each.standing(), each.reason(), each.file())))); }
+    @Override
+    public void json(Writer out) throws IOException {
+        record ProofView(String release, Stream<?> collectives) {}
+        record ResultView(
+                Collective collective,
+                int commSize,
+                Optional<Long> bytes,
+                ProofResult.Standing standing,
+                String reason,
+                String file) {}
+        Json.write(
+                out,
+                new ProofView(
+                        release.toString(),
+                        results.stream()
+                                .map(each -> new ResultView(
+                                        each.collective(),
+                                        each.commSize(),
+                                        each.bytes().stream().boxed().findFirst(),
+                                        each.standing(),
+                                        each.reason(),
+                                        each.file()))));
+    }
 }

@@ -3,7 +3,6 @@ package org.collsim.report;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -59,9 +58,12 @@ record SavingsReport(ProfileScore profile) {
     }
 
     Record view() {
-        
+
         record SavedCalls(
-                Collective collective, int commSize, long bytes, double calls,
+                Collective collective,
+                int commSize,
+                long bytes,
+                double calls,
                 String before,
                 String after,
                 boolean fails,
@@ -77,7 +79,10 @@ record SavingsReport(ProfileScore profile) {
                 Stream<?> calls) {}
         Stream<?> calls = profile.rows().stream()
                 .map(row -> new SavedCalls(
-                        row.call().collective(), row.call().commSize(), row.call().osuBytes(), row.calls(),
+                        row.call().collective(),
+                        row.call().commSize(),
+                        row.call().osuBytes(),
+                        row.calls(),
                         row.before(),
                         row.after(),
                         row.fails(),

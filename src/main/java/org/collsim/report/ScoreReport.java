@@ -30,7 +30,8 @@ public record ScoreReport(
         Score score,
         int worstCells,
         Optional<Against> against,
-        Optional<ProfileScore> profile) implements Report {
+        Optional<ProfileScore> profile)
+        implements Report {
     /** An older file on the same cells, and the share by which one may get slower. */
     public record Against(String name, ScoreChange change, double tolerance) {
         public List<ScoreChange.CellChange> slower() {
@@ -38,7 +39,8 @@ public record ScoreReport(
         }
     }
 
-    @Override public void text(Writer out) throws IOException {
+    @Override
+    public void text(Writer out) throws IOException {
         Release release = configuration.release();
         out.write(Words.count(rules(), "rule") + " on Open MPI " + release + ". Geometric mean slow-down against the"
                 + " fastest measured" + metrics(score) + ":\n\n");
@@ -63,8 +65,11 @@ public record ScoreReport(
             out.write("\nThe worst cells:\n\n" + cells);
         }
         remark(out, score.count(Status.UNTIMED), "the selection was not timed, and is charged the slowest time there");
-remark(out, score.count(Status.UNKNOWN), "the cost is unknown, and left out: the file changes nothing, and what runs was not timed");
-remark(out, score.count(Status.FAILS), "the call FAILS; 'collsim check' says why");
+        remark(
+                out,
+                score.count(Status.UNKNOWN),
+                "the cost is unknown, and left out: the file changes nothing, and what runs was not timed");
+        remark(out, score.count(Status.FAILS), "the call FAILS; 'collsim check' says why");
         if (profile.isPresent()) {
             new SavingsReport(profile.get()).text(out);
         }
@@ -90,11 +95,15 @@ remark(out, score.count(Status.FAILS), "the call FAILS; 'collsim check' says why
         long unknown = old.change.cells().stream()
                 .filter(each -> each.isChanged() && each.before().status() == Status.UNTIMED)
                 .count();
-        remark(out, unknown, "the old selection was not timed, so a loss cannot be seen"); }
+        remark(out, unknown, "the old selection was not timed, so a loss cannot be seen");
+    }
 
-private static void remark(Writer out, long cells, String what) throws IOException { out.write(cells == 0 ? "" : "\nIn " + Words.count(cells, "cell") + " " + what + ".\n"); }
+    private static void remark(Writer out, long cells, String what) throws IOException {
+        out.write(cells == 0 ? "" : "\nIn " + Words.count(cells, "cell") + " " + what + ".\n");
+    }
 
-    @Override public void json(Writer out) throws IOException {
+    @Override
+    public void json(Writer out) throws IOException {
         record CollectiveScore(Collective collective, Record scoreFields) {}
         record FileScore(
                 String ompi,
@@ -127,8 +136,22 @@ private static void remark(Writer out, long cells, String what) throws IOExcepti
 
     /** The figures that every report on a score shares. */
     static Record view(Score score) {
-        record ScoreView(int cells, long untimedCells, long unknownCells, long failingCells, double slowDown, double slowDownWithoutFile, double gain) {}
-return new ScoreView(score.cells().size(), score.count(Status.UNTIMED), score.count(Status.UNKNOWN), score.count(Status.FAILS), score.slowDown(), score.untunedSlowDown(), score.gain());
+        record ScoreView(
+                int cells,
+                long untimedCells,
+                long unknownCells,
+                long failingCells,
+                double slowDown,
+                double slowDownWithoutFile,
+                double gain) {}
+        return new ScoreView(
+                score.cells().size(),
+                score.count(Status.UNTIMED),
+                score.count(Status.UNKNOWN),
+                score.count(Status.FAILS),
+                score.slowDown(),
+                score.untunedSlowDown(),
+                score.gain());
     }
 
     private Record view(CellScore each) {

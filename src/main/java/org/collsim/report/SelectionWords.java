@@ -26,12 +26,12 @@ public final class SelectionWords {
     /** For a legend: the algorithm without its arguments. */
     public static String name(Release release, Selection selection) {
         Selection best = selection.atBest();
-        return best.tunedChoice()
-                .map(choice -> choice.nameIn(release))
-                .orElse(
-                        best.tunedId().isPresent()
-                                ? "no such algorithm"
-                                : best.describe(release).replaceFirst(" \\(.*", ""));
+        if (best.decidedBy().isEmpty()) {
+            return best.describe(release);
+        }
+        String component =
+                best.otherComponent().map(name -> "coll/" + name + " ").orElse("");
+        return best.algorithm().map(each -> component + each.nameIn(release)).orElse("no such algorithm");
     }
 
     /** The same with its source, such as {@code ring [line 12]}. */
@@ -49,8 +49,8 @@ public final class SelectionWords {
         boolean set =
                 configuration.withoutRules().parameters().settings().stream().anyMatch(Setting::isExplicit);
         List<String> given = new ArrayList<>();
-GivenFile.of(configuration).forEach(each -> given.add(each.file()));
-if (set) {
+        GivenFile.of(configuration).forEach(each -> given.add(each.file()));
+        if (set) {
             given.add("the given parameters");
         }
         String what = given.isEmpty() ? "the default" : Words.printable(Words.list(given, "and"));
@@ -62,7 +62,7 @@ if (set) {
         return title(configuration) + " (" + configuration.release().evidence() + ")";
     }
 
-    /** What a reader has to know so as not to misread a view of this configuration. */
+    /** What a reader has to know so as not to misread a view of this configuration; first, why a file is ignored. */
     public static List<String> caveats(Configuration configuration) {
         List<String> caveats = new ArrayList<>();
         configuration.whyIgnored().map(Words::printable).ifPresent(caveats::add);

@@ -3,7 +3,6 @@ package org.collsim.report;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.collsim.io.text.Words;
@@ -56,8 +55,12 @@ public final class TextTable {
         return rows.stream().map(this::line).collect(Collectors.joining());
     }
 
-    private String line(String[] row) { StringBuilder line = new StringBuilder();
-for (int i = 0; i < row.length; i++) { String padding = " ".repeat(widths[i] - row[i].length());
-line.append(numeric[i] ? padding + row[i] : row[i] + padding).append(GAP); }
-return line.toString().stripTrailing() + "\n"; }
+    private String line(String[] row) {
+        StringBuilder line = new StringBuilder();
+        for (int i = 0; i < row.length; i++) {
+            String padding = " ".repeat(widths[i] - row[i].length());
+            line.append(numeric[i] ? padding + row[i] : row[i] + padding).append(GAP);
+        }
+        return line.toString().stripTrailing() + "\n";
+    }
 }

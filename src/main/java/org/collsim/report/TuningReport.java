@@ -35,7 +35,8 @@ public record TuningReport(
         Tuning tuning, @Nullable Path file, @Nullable Path hanFile) implements Report {
     private static final Tuning.CollectiveResult UNTUNED = new Tuning.CollectiveResult(0, OptionalDouble.empty());
 
-    @Override public void text(Writer out) throws IOException {
+    @Override
+    public void text(Writer out) throws IOException {
         boolean simulated = tuning.basis() == Basis.SIMULATED;
         Tuning.Updated updated = tuning.updated().orElse(null);
         if (updated != null && tuning.rules() > 0) {
@@ -99,7 +100,8 @@ public record TuningReport(
         }
     }
 
-    @Override public void json(Writer out) throws IOException {
+    @Override
+    public void json(Writer out) throws IOException {
         record TunedCollective(Collective collective, Record gainFields, Map<?, ?> gainIfAssumed) {}
         record TuningView(
                 String ompi,
@@ -167,13 +169,15 @@ public record TuningReport(
         if (tuning.hanText().isPresent()) {
             parameters.put(
                     HanParameters.RULES_FILENAME,
-                    hanFile == null ? "HAN_FILE" : hanFile.toAbsolutePath().normalize().toString());
+                    hanFile == null
+                            ? "HAN_FILE"
+                            : hanFile.toAbsolutePath().normalize().toString());
         }
         parameters.put(
                 TunedParameters.RULES_FILENAME,
-                file == null ? "FILE" : file.toAbsolutePath().normalize().toString()); return parameters; }
-
-
+                file == null ? "FILE" : file.toAbsolutePath().normalize().toString());
+        return parameters;
+    }
 
     private Tuning.CollectiveResult part(Collective collective) {
         return tuning.parts().getOrDefault(collective, UNTUNED);

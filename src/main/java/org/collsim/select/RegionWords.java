@@ -34,10 +34,14 @@ public final class RegionWords {
                 : Sizes.format(bytes.min()) + " " + end;
     }
 
-    static String describe(Region region) { List<String> parts = limits(region); parts.add(0, ranks(region.ranks())); return String.join(", ", parts); }
+    static String describe(Region region) {
+        List<String> parts = limits(region);
+        parts.add(0, ranks(region.ranks()));
+        return String.join(", ", parts);
+    }
 
-/** What a region says besides its ranks; nothing for all barriers. */
-public static List<String> limits(Region region) {
+    /** What a region says besides its ranks; nothing for all barriers. */
+    public static List<String> limits(Region region) {
         Collective collective = region.collective();
         Region all = Region.all(collective);
         List<String> parts = new ArrayList<>();
@@ -51,7 +55,9 @@ public static List<String> limits(Region region) {
             parts.add(condition(condition));
         }
         if (parts.isEmpty() && collective != Collective.BARRIER) {
-            parts.add("any size"); } return parts;
+            parts.add("any size");
+        }
+        return parts;
     }
 
     private static String limit(Collective collective, Measure measure, Interval interval) {

@@ -146,7 +146,9 @@ enum Parser {
 
     private static void check(Configuration configuration) throws IOException {
         CheckResult result = Checker.check(configuration);
-        Launch launch = Launches.read(Optional.empty(), List.of(), List.of(), Map.of(), List.of(), "", List.of()).get(0);
-new FindingsText(Writer.nullWriter(), false, false).write(new CheckRun(List.of(new CheckRun.CheckedLaunch(result, List.of(), launch, 1, false))));
+        Launch launch = Launches.read(Optional.empty(), List.of(), List.of(), Map.of(), List.of(), "", List.of())
+                .get(0);
+        new FindingsText(Writer.nullWriter(), false, false)
+                .write(new CheckRun(List.of(new CheckRun.CheckedLaunch(result, List.of(), launch, 1, false))));
     }
 }

@@ -1,5 +1,4 @@
 package org.collsim.batch.table;
-import org.collsim.select.Components.Component;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +14,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.ChoiceColumns;
+import org.collsim.select.Components.Component;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.select.other.OtherCollective;

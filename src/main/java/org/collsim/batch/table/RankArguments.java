@@ -11,7 +11,6 @@ import org.collsim.mpi.Call;
 
 /** Reads {@code --rank WHO:KEY=VALUE,...}, which gives some ranks arguments of their own. */
 public final class RankArguments {
-    
 
     private RankArguments() {}
 
@@ -42,7 +41,10 @@ public final class RankArguments {
 
     private static Arguments change(Call call, Arguments before, List<String> changes) {
         Arguments arguments = before;
-        for (String change : changes) { String[] sides = change.split("=", 2); String key = sides[0].strip().toLowerCase(Locale.ROOT).replace('_', '-'); String value = sides.length > 1 ? sides[1].strip() : "";
+        for (String change : changes) {
+            String[] sides = change.split("=", 2);
+            String key = sides[0].strip().toLowerCase(Locale.ROOT).replace('_', '-');
+            String value = sides.length > 1 ? sides[1].strip() : "";
             if (key.equals("in-place")) {
                 if (!call.collective().allowsInPlace()) {
                     throw new InputException(call.collective() + " does not take MPI_IN_PLACE");
@@ -90,8 +92,6 @@ public final class RankArguments {
             throw new InputException("--rank: " + what + " is a whole number below 2^31, not '" + text + "'");
         }
     }
-
-    
 
     /** A datatype has commas of its own. */
     private static List<String> splitOutsideBrackets(String changes) {

@@ -1,5 +1,4 @@
 package org.collsim.cli.command;
-import org.collsim.cli.option.MachineOptions;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -9,6 +8,7 @@ import org.collsim.Collsim;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.console.Progress;
 import org.collsim.cli.option.ConfigurationOptions;
+import org.collsim.cli.option.MachineOptions;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.cli.option.TimingOptions;
 import org.collsim.report.CalibrationReport;

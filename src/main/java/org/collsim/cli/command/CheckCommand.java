@@ -1,16 +1,15 @@
 package org.collsim.cli.command;
-import java.util.stream.Collectors;
 
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
@@ -294,6 +293,10 @@ final class CheckCommand implements Subcommand {
 
     private CheckOptions options(Console console) {
         Set<Code> codes = ignored.stream().map(Code::parse).collect(Collectors.toSet());
-Scope scope = Scope.ALL.assuming(assume.assumed()).withBuffers(buffers.kind());
-return new CheckOptions(profile.narrow(new CheckOptions(scope, codes).withMaxRanks(maxRanks).scope(), console), codes); }
+        Scope scope = Scope.ALL.assuming(assume.assumed()).withBuffers(buffers.kind());
+        return new CheckOptions(
+                profile.narrow(
+                        new CheckOptions(scope, codes).withMaxRanks(maxRanks).scope(), console),
+                codes);
+    }
 }

@@ -69,8 +69,10 @@ final class ConvertCommand implements Subcommand {
         output.write(console, out -> out.write(conversion.text()));
         console.out().flush();
         ConversionReport report = new ConversionReport(conversion);
-if (summary != null) { AtomicFile.write(summary, report::writeJson); }
-console.err().print(report.text());
+        if (summary != null) {
+            AtomicFile.write(summary, report::writeJson);
+        }
+        console.err().print(report.text());
         console.err().flush();
         return conversion.keepsRules() ? FINE : FAILS;
     }

@@ -82,7 +82,7 @@ final class DiffCommand implements Subcommand {
                 ? Optional.empty()
                 : Optional.of(MeasuredDiff.of(diff, reading.read(timings, first, console)));
         DiffReport report = new DiffReport(diff, measured);
-output.write(console, json ? report::json : report::text);
+        output.write(console, json ? report::json : report::text);
         return diff.isEmpty() ? FINE : FAILS;
     }
 }

@@ -45,8 +45,7 @@ final class ExplainCommand implements Subcommand {
         }
         boolean json = output.json();
         Call asked = call.call();
-        Collsim site =
-                Collsim.of(configuration.configuration(console, configuration.rules()));
+        Collsim site = Collsim.of(configuration.configuration(console, configuration.rules()));
         boolean persistent = call.other().isPresent();
         if (persistent && !call.other().get().runsAs(site.selector(), asked)) {
             return nameComponent(call, site.selector(), output, console);

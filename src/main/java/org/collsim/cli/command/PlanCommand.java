@@ -1,6 +1,4 @@
 package org.collsim.cli.command;
-import org.collsim.cli.option.CollectiveOption;
-import org.collsim.cli.option.MachineOptions;
 
 import java.io.File;
 import java.io.IOException;
@@ -13,7 +11,9 @@ import org.collsim.check.map.Scope;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.console.Progress;
 import org.collsim.cli.option.AssumeOption;
+import org.collsim.cli.option.CollectiveOption;
 import org.collsim.cli.option.ConfigurationOptions;
+import org.collsim.cli.option.MachineOptions;
 import org.collsim.cli.option.NumberList;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.cli.option.ProfileOption;
@@ -23,7 +23,6 @@ import org.collsim.io.InputException;
 import org.collsim.io.text.Json;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
-import org.collsim.mpi.Collective;
 import org.collsim.plan.Budget;
 import org.collsim.plan.CampaignRound;
 import org.collsim.plan.Plan;
@@ -32,7 +31,6 @@ import org.collsim.plan.Script;
 import org.collsim.plan.Suite;
 import org.collsim.report.CampaignData;
 import org.collsim.select.Configuration;
-import org.collsim.sim.machine.MachineFile;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.Metric;
 import org.jspecify.annotations.Nullable;
@@ -163,7 +161,8 @@ final class PlanCommand implements Subcommand {
     }
 
     private PlanOptions options(Configuration site, Console console) {
-        Scope scope = profile.narrow(CollectiveOption.narrow(Scope.ALL.assuming(assume.assumed()), collectives), console);
+        Scope scope =
+                profile.narrow(CollectiveOption.narrow(Scope.ALL.assuming(assume.assumed()), collectives), console);
         boolean profiled = scope.profile().isPresent();
         if (mostRanks == null ? ranks.isEmpty() && !profiled : !ranks.isEmpty()) {
             throw new InputException("give either the most ranks, as in --np 256, or a list, as in --ranks 4,6,8");

@@ -78,7 +78,7 @@ final class ProveCommand implements Subcommand {
         if (results.isEmpty()) {
             return writeJob(console, proof, configuration);
         }
-        
+
         List<ProofResult> all =
                 collective == null ? proof.read(results) : List.of(proof.read(results, ownCall(collective)));
         output.report(console, new ProofReport(configuration.release(), all));

@@ -5,7 +5,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.collsim.Collsim;
 import org.collsim.check.map.Scope;
 import org.collsim.cli.console.Console;
@@ -95,15 +94,19 @@ final class ScoreCommand implements Subcommand {
         Scope chosen = collectives.narrow(Scope.ALL);
         Measurements measurements = Scorer.within(chosen, timings.read(inputs, configuration, console));
         Scope scope = profile.narrow(chosen, console);
-        Optional<ProfileScore> weighed = scope.profile().map(used -> Collsim.of(configuration).score(measurements, scope, defaultCost));
-Score score = weighed.map(ProfileScore::score).orElseGet(() -> Collsim.of(configuration).score(measurements, defaultCost));
-Scorer.doubts(configuration, measurements, defaultCost).forEach(console::note);
+        Optional<ProfileScore> weighed =
+                scope.profile().map(used -> Collsim.of(configuration).score(measurements, scope, defaultCost));
+        Score score = weighed.map(ProfileScore::score)
+                .orElseGet(() -> Collsim.of(configuration).score(measurements, defaultCost));
+        Scorer.doubts(configuration, measurements, defaultCost).forEach(console::note);
         boolean loads = loads(configuration, console);
         Optional<ScoreReport.Against> against = Optional.ofNullable(old).map(older -> {
             Configuration former = configuration.withRules(older);
             loads(former, console);
             Collsim site = Collsim.of(former);
-Score before = weighed.isPresent() ? site.score(measurements, scope, defaultCost).score() : site.score(measurements, defaultCost);
+            Score before = weighed.isPresent()
+                    ? site.score(measurements, scope, defaultCost).score()
+                    : site.score(measurements, defaultCost);
             return new ScoreReport.Against(older.toString(), ScoreChange.between(before, score), allowed);
         });
         ScoreReport report = new ScoreReport(configuration, score, Math.max(0, worst), against, weighed);

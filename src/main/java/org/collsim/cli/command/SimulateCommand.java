@@ -154,7 +154,7 @@ final class SimulateCommand implements Subcommand {
                 throw new InputException(option.longestName() + " has no meaning with --goal");
             }
         }
-        
+
         LogGops model = loggops == null ? LogGops.DEFAULT : LogGops.parse(loggops);
         GoalResult result = Collsim.runGoal(file, model);
         output.report(console, new GoalReport(result, model));

@@ -86,7 +86,11 @@ final class TraceCommand implements Subcommand {
         }
         Trace.Kept kept = json ? Trace.Kept.POSTS : all ? Trace.Kept.EVERYTHING : Trace.Kept.FIRST_MESSAGES;
         Trace trace = site.trace(traced, rendezvous ? EagerLimits.RENDEZVOUS : EagerLimits.of(chosen), kept);
-        output.write(console, json ? new TraceJson(chosen, trace, persistent)::write : new TraceText(chosen, trace, persistent)::write);
+        output.write(
+                console,
+                json
+                        ? new TraceJson(chosen, trace, persistent)::write
+                        : new TraceText(chosen, trace, persistent)::write);
         return trace.verdict().outcome() == Outcome.OK ? FINE : FAILS;
     }
 }

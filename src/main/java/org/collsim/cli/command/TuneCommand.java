@@ -126,9 +126,8 @@ final class TuneCommand implements Subcommand {
         if (old != null && inputs.isEmpty()) {
             throw new InputException("name the timings; a simulation alone is no ground for changing a site's file");
         }
-        Configuration configuration = old == null
-                ? settings.withoutRuleFile(console)
-                : settings.configuration(console, old);
+        Configuration configuration =
+                old == null ? settings.withoutRuleFile(console) : settings.configuration(console, old);
         ReadOptions reading = timings.options(configuration);
         reading = buffers.kind() == BufferKind.GPU ? reading.withGiven("buffers", BufferKind.GPU) : reading;
         TuneOptions options = options(reading);

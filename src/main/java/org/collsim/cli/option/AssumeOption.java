@@ -18,6 +18,4 @@ public final class AssumeOption {
     public Set<Assumption> assumed() {
         return lists.isEmpty() ? Set.of() : Assumption.parse(String.join(",", lists));
     }
-
-    
 }

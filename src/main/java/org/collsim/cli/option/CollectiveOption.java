@@ -11,7 +11,13 @@ public final class CollectiveOption {
     @Option(names = "--collective", paramLabel = "NAME", split = ",", description = "Only these collectives.")
     private List<String> names = new ArrayList<>();
 
-    public Scope narrow(Scope scope) { return narrow(scope, names); }
+    public Scope narrow(Scope scope) {
+        return narrow(scope, names);
+    }
 
-public static Scope narrow(Scope scope, List<String> names) { return names.isEmpty() ? scope : scope.withCollectives(names.stream().map(Collective::parse).toList()); }
+    public static Scope narrow(Scope scope, List<String> names) {
+        return names.isEmpty()
+                ? scope
+                : scope.withCollectives(names.stream().map(Collective::parse).toList());
+    }
 }

@@ -1,5 +1,4 @@
 package org.collsim.cli.option;
-import java.util.function.BiConsumer;
 
 import java.io.File;
 import java.nio.file.InvalidPathException;
@@ -8,9 +7,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.cli.console.Console;
@@ -105,9 +104,10 @@ public final class ConfigurationOptions {
     }
 
     /** With the given rule file, or else the one that the parameters name. */
-public Configuration configuration(Console console, @Nullable Path ruleFile) { Parameters parameters = parameters(console);
-        Configuration configuration = configuration(
-                launch(console), parameters, ruleFile == null ? null : RuleText.read(ruleFile));
+    public Configuration configuration(Console console, @Nullable Path ruleFile) {
+        Parameters parameters = parameters(console);
+        Configuration configuration =
+                configuration(launch(console), parameters, ruleFile == null ? null : RuleText.read(ruleFile));
         configuration
                 .rules()
                 .ifPresent(file -> fitting.stream()
@@ -131,7 +131,8 @@ public Configuration configuration(Console console, @Nullable Path ruleFile) { P
     }
 
     /** Opens no rule file, not even one that the parameters name. */
-    public Configuration withoutRuleFile(Console console) { return Configuration.of(parameters(console)).withLayout(layout());
+    public Configuration withoutRuleFile(Console console) {
+        return Configuration.of(parameters(console)).withLayout(layout());
     }
 
     /** The parameters alone; what Open MPI would not take as meant is told to the user. */
@@ -164,9 +165,17 @@ public Configuration configuration(Console console, @Nullable Path ruleFile) { P
     /** For a command that takes several, as {@code --ompi 4.1,5.0} or by repeating the option. */
     public List<Release> releases(Console console, Launch launch) {
         return releasesByVersion.computeIfAbsent(launch.version(), key -> {
-List<Release> releases = namesRelease() ? Stream.of(String.join(",", versions).split(",", -1)).map(Release::of).toList() : launch.releases(searchPath(console), console::note);
-releases.stream().filter(Release::isPrerelease).forEach(release -> console.note("Open MPI " + release + " is " + Release.Evidence.PRERELEASE));
-return releases; }); }
+            List<Release> releases = namesRelease()
+                    ? Stream.of(String.join(",", versions).split(",", -1))
+                            .map(Release::of)
+                            .toList()
+                    : launch.releases(searchPath(console), console::note);
+            releases.stream()
+                    .filter(Release::isPrerelease)
+                    .forEach(release -> console.note("Open MPI " + release + " is " + Release.Evidence.PRERELEASE));
+            return releases;
+        });
+    }
 
     /** The options', or else that of the launch, once that has been read. */
     public Layout layout() {
@@ -271,16 +280,28 @@ return releases; }); }
     }
 
     /** The options that give another command the same parameters, quoted for a shell. */
-public List<String> words(int launch) { List<String> words = new ArrayList<>();
-BiConsumer<String, Object> add = (option, value) -> words.add(option + " " + Words.shellQuote(value.toString()));
-Stream.concat(Stream.ofNullable(prefix), onPath.map(Install::prefix).stream()).forEach(folder -> add.accept("--prefix", folder));
-parameterFiles.forEach(file -> add.accept("--params", file));
-if (launches != null && launches.size() > 1) { add.accept("--launch", launch); }
-tuneLists.forEach(list -> add.accept("--tune", list));
-for (int i = 0; i < mca.size(); i += 2) { add.accept("--mca " + Words.shellQuote(mca.get(i)), mca.get(i + 1)); }
-if (hanRules != null) { add.accept("--han-rules", hanRules); }
-if (useEnvironment) { words.add("--env"); }
-return words; }
+    public List<String> words(int launch) {
+        List<String> words = new ArrayList<>();
+        BiConsumer<String, Object> add =
+                (option, value) -> words.add(option + " " + Words.shellQuote(value.toString()));
+        Stream.concat(Stream.ofNullable(prefix), onPath.map(Install::prefix).stream())
+                .forEach(folder -> add.accept("--prefix", folder));
+        parameterFiles.forEach(file -> add.accept("--params", file));
+        if (launches != null && launches.size() > 1) {
+            add.accept("--launch", launch);
+        }
+        tuneLists.forEach(list -> add.accept("--tune", list));
+        for (int i = 0; i < mca.size(); i += 2) {
+            add.accept("--mca " + Words.shellQuote(mca.get(i)), mca.get(i + 1));
+        }
+        if (hanRules != null) {
+            add.accept("--han-rules", hanRules);
+        }
+        if (useEnvironment) {
+            words.add("--env");
+        }
+        return words;
+    }
 
     public @Nullable Path hanRules() {
         return hanRules;

@@ -37,6 +37,8 @@ public final class MachineOptions {
         return file != null;
     }
 
-/** The standard machine if none is named. */
-public static Machine find(@Nullable String name) { return name == null ? MachineFile.standard() : MachineFile.find(name); }
+    /** The standard machine if none is named. */
+    public static Machine find(@Nullable String name) {
+        return name == null ? MachineFile.standard() : MachineFile.find(name);
+    }
 }

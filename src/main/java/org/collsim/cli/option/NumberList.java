@@ -27,9 +27,12 @@ public final class NumberList {
         return List.copyOf(numbers);
     }
 
-    public static List<Long> sizes(String list) { return numbers("--sizes", list); }
+    public static List<Long> sizes(String list) {
+        return numbers("--sizes", list);
+    }
 
-public static List<Integer> ranks(String list) { List<Long> numbers = numbers("--ranks", list);
+    public static List<Integer> ranks(String list) {
+        List<Long> numbers = numbers("--ranks", list);
         if (numbers.get(0) < 1 || numbers.get(numbers.size() - 1) > Integer.MAX_VALUE) {
             throw new InputException("--ranks takes numbers of ranks from 1 to 2^31-1, not " + list);
         }

@@ -1,5 +1,4 @@
 package org.collsim.cli.option;
-import org.collsim.report.Report;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -12,6 +11,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.files.AtomicFile;
 import org.collsim.io.files.Destination;
 import org.collsim.io.text.Words;
+import org.collsim.report.Report;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -74,6 +74,8 @@ public final class OutputOptions {
         console.err().flush();
     }
 
-/** Writes the form that {@code --format} names. */
-public void report(Console console, Report report) throws IOException { write(console, json() ? report::json : report::text); }
+    /** Writes the form that {@code --format} names. */
+    public void report(Console console, Report report) throws IOException {
+        write(console, json() ? report::json : report::text);
+    }
 }

@@ -19,9 +19,8 @@ public final class RankOptions {
     public Scope scope() {
         Scope scope = ranks == null
                 ? Scope.ALL
-                : Scope.ALL.withRanks(NumberList.ranks(ranks).stream()
-                        .map(Interval::of)
-                        .toList());
+                : Scope.ALL.withRanks(
+                        NumberList.ranks(ranks).stream().map(Interval::of).toList());
         return scope.withMaxRanks(maxRanks);
     }
 }

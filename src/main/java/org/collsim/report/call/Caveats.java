@@ -26,6 +26,8 @@ public final class Caveats {
         return words.stream().reduce((first, second) -> first + "; " + second);
     }
 
-/** The same in brackets, to follow an outcome; or empty. */
-static String suffix(Release release, Call call, boolean persistent) { return of(release, call, persistent).map(words -> " (" + words + ")").orElse(""); }
+    /** The same in brackets, to follow an outcome; or empty. */
+    static String suffix(Release release, Call call, boolean persistent) {
+        return of(release, call, persistent).map(words -> " (" + words + ")").orElse("");
+    }
 }

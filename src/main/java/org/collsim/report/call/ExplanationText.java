@@ -50,7 +50,7 @@ public final class ExplanationText {
     private final Configuration configuration;
     private final Release release;
     private final Call call;
-private final CallTree tree;
+    private final CallTree tree;
     private final Selection selection;
 
     private ExplanationText(Explanation explanation) {
@@ -59,21 +59,36 @@ private final CallTree tree;
         release = configuration.release();
         call = explanation.call();
         tree = explanation.tree();
-selection = tree.root().selection();
+        selection = tree.root().selection();
     }
 
     /** @param persistent whether the call stands for its {@code _init} form */
-public static String of(Explanation explanation, boolean persistent) { return new ExplanationText(explanation).text(persistent); }
+    public static String of(Explanation explanation, boolean persistent) {
+        return new ExplanationText(explanation).text(persistent);
+    }
 
-private String text(boolean persistent) { out.append(CallWords.describe(call)).append("\n\n");
-line("release", "Open MPI " + release + ", " + release.evidence());
-buffers(release, tree).ifPresent(words -> line("buffers", words));
-component(); configuration.hanRules().ifPresent(this::hanFile); configuration.rules().ifPresent(this::ruleFile); gate(); algorithm(); setUp();
-outcome(Caveats.suffix(release, call, persistent));
-boolean byHan = selection.isBy(Component.HAN);
-explanation.holdsFor().ifPresent(region -> line("holds for", region + (byHan && !tree.nested().isEmpty() ? " (han's own choice; its sub-calls vary)" : "")));
-if (byHan) { Forcing.toTuned(configuration, call).ifPresent(values -> line("to tuned", Forcing.options(values))); }
-return out.toString(); }
+    private String text(boolean persistent) {
+        out.append(CallWords.describe(call)).append("\n\n");
+        line("release", "Open MPI " + release + ", " + release.evidence());
+        buffers(release, tree).ifPresent(words -> line("buffers", words));
+        component();
+        configuration.hanRules().ifPresent(this::hanFile);
+        configuration.rules().ifPresent(this::ruleFile);
+        gate();
+        algorithm();
+        setUp();
+        outcome(Caveats.suffix(release, call, persistent));
+        boolean byHan = selection.isBy(Component.HAN);
+        explanation
+                .holdsFor()
+                .ifPresent(region -> line(
+                        "holds for",
+                        region + (byHan && !tree.nested().isEmpty() ? " (han's own choice; its sub-calls vary)" : "")));
+        if (byHan) {
+            Forcing.toTuned(configuration, call).ifPresent(values -> line("to tuned", Forcing.options(values)));
+        }
+        return out.toString();
+    }
 
     /** Whether GPU buffers are copied; nothing for host buffers. */
     static Optional<String> buffers(Release release, CallTree tree) {
@@ -214,7 +229,7 @@ return out.toString(); }
     }
 
     private void algorithm() {
-        
+
         if (selection instanceof Selection.Undefined undefined) {
             line("selected", "undefined: " + Selection.Undefined.CAUSE);
             line(
@@ -290,9 +305,7 @@ return out.toString(); }
     private void outcome(String caveat) {
         Set<Outcome> outcomes = explanation.outcomes();
         if (outcomes.contains(Outcome.UNKNOWN)) {
-            line(
-                    "outcome",
-                    "unknown" + caveat + ": " + tree.unmodelled().orElseThrow());
+            line("outcome", "unknown" + caveat + ": " + tree.unmodelled().orElseThrow());
             return;
         }
         Optional<CallTree.CallFailure> failure = tree.failure();

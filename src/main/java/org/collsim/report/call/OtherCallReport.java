@@ -28,12 +28,13 @@ public final class OtherCallReport {
                 String why) {}
         Outcome outcome = selection instanceof Selection.Fatal fatal ? fatal.outcome() : Outcome.UNKNOWN;
         String component = selection.otherComponent().orElse(null);
-        String why = selection instanceof Selection.Fatal || selection instanceof Selection.Bypassed ? selection.reason() : "collsim does not model the messages of " + collective
-                                + collective
-                                        .twin()
-                                        .map(twin -> "; given a size, it answers as for i" + twin
-                                                + " where libnbc serves both")
-                                        .orElse("");
+        String why = selection instanceof Selection.Fatal || selection instanceof Selection.Bypassed
+                ? selection.reason()
+                : "collsim does not model the messages of " + collective
+                        + collective
+                                .twin()
+                                .map(twin -> "; given a size, it answers as for i" + twin + " where libnbc serves both")
+                                .orElse("");
         if (json) {
             Json.write(
                     out,

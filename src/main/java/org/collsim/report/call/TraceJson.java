@@ -1,12 +1,10 @@
 package org.collsim.report.call;
-import org.collsim.sim.verify.Trace;
 
 import java.io.IOException;
 import java.io.Writer;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.algorithm.Program;
@@ -19,8 +17,8 @@ import org.collsim.release.Release;
 import org.collsim.report.FaultView;
 import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
-import org.collsim.sim.Execution;
 import org.collsim.sim.verify.Problem;
+import org.collsim.sim.verify.Trace;
 import org.collsim.sim.verify.Transcript;
 import org.collsim.sim.verify.Verdict;
 import org.jspecify.annotations.Nullable;
@@ -30,17 +28,26 @@ import org.jspecify.annotations.Nullable;
  * @param persistent whether the call stands for its {@code _init} form
  */
 public record TraceJson(Configuration configuration, Trace trace, boolean persistent) {
-    
 
-    
+    private record TraceView(
+            String ompi,
+            String evidence,
+            String collective,
+            int commSize,
+            Ran ranFields,
+            Optional<Record> tree,
+            Outcome outcome,
+            Collection<?> outcomes,
+            Optional<String> caveat,
+            Optional<?> knownFault,
+            @Nullable String ignored,
+            long messages,
+            long bytes,
+            long strayMessages,
+            Stream<?> problems,
+            Stream<?> ranks) {}
 
-    private record TraceView(String ompi, String evidence, String collective, int commSize, Ran ranFields, Optional<Record> tree, Outcome outcome, Collection<?> outcomes, Optional<String> caveat, Optional<?> knownFault, @Nullable String ignored, long messages, long bytes, long strayMessages, Stream<?> problems, Stream<?> ranks) {}
-
-private record Ran(@Nullable String selected, @Nullable String executed) {}
-
-    
-
-    
+    private record Ran(@Nullable String selected, @Nullable String executed) {}
 
     private record RankView(
             int rank, Optional<Integer> node, Ran ranFields, Outcome outcome, Stream<PostView> operations) {}
@@ -55,18 +62,47 @@ private record Ran(@Nullable String selected, @Nullable String executed) {}
 
     private record WaitView(int rank, String kind, Object peer, long bytes) {}
 
-
     /** The trace must have a transcript. */
-public void write(Writer out) throws IOException {
-CallTree tree = trace.execution().tree(); Verdict verdict = trace.verdict(); Release release = configuration.release(); Call call = trace.execution().call();
-boolean nodes = call.layout().spansNodes(call.commSize());
-Stream<RankView> ranks = IntStream.range(0, call.commSize()).mapToObj(rank -> new RankView(rank, Json.when(nodes, call.layout().nodeOf(rank, call.commSize())), ran(tree.part(rank)), verdict.byRank().get(rank), trace.transcript().orElseThrow().posts(rank).stream().map(TraceJson::view)));
-Json.write(out, new TraceView(release.toString(), TraceText.evidence(release, tree), call.name(), call.commSize(), ran(tree.part(call.root())), Json.when(nodes || call.buffers() == BufferKind.GPU, new TreeJson(configuration).tree(tree)),
-verdict.outcome(), verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(), Caveats.of(release, call, persistent), FaultView.of(release, tree), configuration.whyIgnored().orElse(null),
-verdict.messages(), verdict.bytes(), verdict.strayMessages(), verdict.problems().stream().map(TraceJson::view), ranks)); }
+    public void write(Writer out) throws IOException {
+        CallTree tree = trace.execution().tree();
+        Verdict verdict = trace.verdict();
+        Release release = configuration.release();
+        Call call = trace.execution().call();
+        boolean nodes = call.layout().spansNodes(call.commSize());
+        Stream<RankView> ranks = IntStream.range(0, call.commSize())
+                .mapToObj(rank -> new RankView(
+                        rank,
+                        Json.when(nodes, call.layout().nodeOf(rank, call.commSize())),
+                        ran(tree.part(rank)),
+                        verdict.byRank().get(rank),
+                        trace.transcript().orElseThrow().posts(rank).stream().map(TraceJson::view)));
+        Json.write(
+                out,
+                new TraceView(
+                        release.toString(),
+                        TraceText.evidence(release, tree),
+                        call.name(),
+                        call.commSize(),
+                        ran(tree.part(call.root())),
+                        Json.when(nodes || call.buffers() == BufferKind.GPU, new TreeJson(configuration).tree(tree)),
+                        verdict.outcome(),
+                        verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(),
+                        Caveats.of(release, call, persistent),
+                        FaultView.of(release, tree),
+                        configuration.whyIgnored().orElse(null),
+                        verdict.messages(),
+                        verdict.bytes(),
+                        verdict.strayMessages(),
+                        verdict.problems().stream().map(TraceJson::view),
+                        ranks));
+    }
 
-    private Ran ran(CallTree.Part part) { TreeJson names = new TreeJson(configuration);
-return new Ran(names.name(part.selected()), names.name(part.running().filter(each -> each != SelectedAlgorithm.Self.COPY))); }
+    private Ran ran(CallTree.Part part) {
+        TreeJson names = new TreeJson(configuration);
+        return new Ran(
+                names.name(part.selected()),
+                names.name(part.running().filter(each -> each != SelectedAlgorithm.Self.COPY)));
+    }
 
     private static PostView view(Transcript.Post post) {
         return new PostView(post.kindName(), peer(post.peer()), post.bytes(), Json.when(post.isSend(), post.round()));

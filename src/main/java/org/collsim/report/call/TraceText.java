@@ -1,5 +1,4 @@
 package org.collsim.report.call;
-import org.collsim.sim.verify.Trace;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -27,9 +26,9 @@ import org.collsim.report.TextTable;
 import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
-import org.collsim.sim.Execution;
 import org.collsim.sim.verify.Problem;
 import org.collsim.sim.verify.Rounds;
+import org.collsim.sim.verify.Trace;
 import org.collsim.sim.verify.Verdict;
 
 /** A traced call for people: what runs, a table of rounds, and the verdict.
@@ -40,11 +39,12 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
     private static final int LINE_WIDTH = 72;
     private static final Versions OTHERS_RECORDED = Versions.of("4.1.6-4.1.6, 5.0.5-5.0.5, 5.0.11-5.0.11");
 
-
-    
-    public void write(Writer out)
-            throws IOException {
-        CallTree tree = trace.execution().tree(); Verdict verdict = trace.verdict(); Rounds rounds = trace.rounds(); Release release = configuration.release(); Call call = trace.execution().call();
+    public void write(Writer out) throws IOException {
+        CallTree tree = trace.execution().tree();
+        Verdict verdict = trace.verdict();
+        Rounds rounds = trace.rounds();
+        Release release = configuration.release();
+        Call call = trace.execution().call();
         boolean nodes = call.layout().spansNodes(call.commSize());
         out.write(call.name() + " on " + Words.count(call.commSize(), "rank")
                 + (nodes ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + release + " ("
@@ -81,8 +81,15 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
         if (release.isPrerelease() || tree.call().buffers() == BufferKind.GPU) {
             return "messages not checked: " + (release.isPrerelease() ? release.evidence() : Release.Evidence.READ);
         }
-        if (release.has(MessageTrait.MESSAGES_RECORDED)) { return wasRun(release, tree) ? "messages checked against a real install" : "messages not checked: han, libnbc and basic of this release were only read"; }
-        return "messages not checked: " + (release.has(MessageTrait.OLDER_THAN_MODELLED_MESSAGES) ? "these are the algorithms of 3.1" : release.evidence());
+        if (release.has(MessageTrait.MESSAGES_RECORDED)) {
+            return wasRun(release, tree)
+                    ? "messages checked against a real install"
+                    : "messages not checked: han, libnbc and basic of this release were only read";
+        }
+        return "messages not checked: "
+                + (release.has(MessageTrait.OLDER_THAN_MODELLED_MESSAGES)
+                        ? "these are the algorithms of 3.1"
+                        : release.evidence());
     }
 
     /** Han, libnbc and basic's own algorithms were recorded on fewer releases than tuned. */
@@ -95,8 +102,7 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
                                 || tree.root().selection().displacesTuned());
     }
 
-    private void writeParts(Writer out, CallTree tree, String indent)
-            throws IOException {
+    private void writeParts(Writer out, CallTree tree, String indent) throws IOException {
         Release release = configuration.release();
         if (tree.hanFallback().isPresent()) {
             out.write(indent + "han "

@@ -80,9 +80,13 @@ record TreeJson(Configuration configuration) {
                 ChoiceColumns.knobs(configuration.release(), selection),
                 selection.decidedBy().map(Origin::kind).orElse(null),
                 selection.decidedBy().flatMap(origin -> origin.line(configuration)),
-                part.fallbacks().stream().map(next -> new FallbackView(next.to().nameIn(configuration.release()), next.condition())),
+                part.fallbacks().stream()
+                        .map(next -> new FallbackView(next.to().nameIn(configuration.release()), next.condition())),
                 name(part.executed()));
     }
 
-    @Nullable String name(Optional<? extends SelectedAlgorithm> algorithm) { return algorithm.map(each -> each.nameIn(configuration.release())).orElse(null); }
+    @Nullable
+    String name(Optional<? extends SelectedAlgorithm> algorithm) {
+        return algorithm.map(each -> each.nameIn(configuration.release())).orElse(null);
+    }
 }

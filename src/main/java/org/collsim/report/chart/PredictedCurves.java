@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.HanChoice;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
@@ -114,7 +113,10 @@ final class PredictedCurves {
                 continue;
             }
             String name = name(candidate);
-            candidate.selection().hanChoice().ifPresent(han -> curves.putIfAbsent(name, new TimeCurve(name, han, true, new ArrayList<>())));
+            candidate
+                    .selection()
+                    .hanChoice()
+                    .ifPresent(han -> curves.putIfAbsent(name, new TimeCurve(name, han, true, new ArrayList<>())));
             Optional.ofNullable(curves.get(name))
                     .ifPresent(curve -> curve.points().add(new TimePoint(bytes, micros)));
             if (micros < least) {
@@ -137,5 +139,11 @@ final class PredictedCurves {
         return (metric == Metric.MEAN ? prediction.meanNanos() : prediction.finishNanos()) / 1000.0;
     }
 
-    private String name(Candidate candidate) { return candidate.selection().hanChoice().map(han -> TimedChoice.of(han).describe(release)).orElse(Names.algorithm(candidate.selection().describe(release))); }
+    private String name(Candidate candidate) {
+        return candidate
+                .selection()
+                .hanChoice()
+                .map(han -> TimedChoice.of(han).describe(release))
+                .orElse(Names.algorithm(candidate.selection().describe(release)));
+    }
 }

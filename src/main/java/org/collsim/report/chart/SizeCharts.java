@@ -1,5 +1,4 @@
 package org.collsim.report.chart;
-import org.collsim.report.Figures;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -7,14 +6,10 @@ import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.check.map.Scope;
 import org.collsim.estimate.Scorer;
@@ -24,6 +19,7 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
+import org.collsim.report.Figures;
 import org.collsim.report.chart.SizeChart.Comparison;
 import org.collsim.report.chart.SizeChart.TimeCurve;
 import org.collsim.report.chart.SizeChart.TimePoint;
@@ -73,7 +69,7 @@ public final class SizeCharts {
         release = subject.release();
         Predicate<TimedCell> inScope = cell -> scope.contains(cell.collective(), cell.ranks());
         List<TimedCell> cells = measurements.cells().stream().filter(inScope).toList();
-        
+
         // All timings are scored, as it takes all to tell whose the rows of algorithm 0 are.
         if (cells.stream().anyMatch(TimedCell::hasRivals)) {
             Scorer.score(subject, measurements).cells().stream()
@@ -147,9 +143,11 @@ public final class SizeCharts {
         return Optional.of(new SlowDowns(cells.size() - unknown, own.slowDown(), own.untunedSlowDown(), caveat));
     }
 
-    private static String caveat(long count, String fate, long unknown) { return (count == 0 ? "" : count + " " + fate) + (count == 0 || unknown == 0 ? "" : "; ") + (unknown == 0 ? "" : unknown + " more unknown"); }
-
-    
+    private static String caveat(long count, String fate, long unknown) {
+        return (count == 0 ? "" : count + " " + fate)
+                + (count == 0 || unknown == 0 ? "" : "; ")
+                + (unknown == 0 ? "" : unknown + " more unknown");
+    }
 
     private List<SizeChart> measured(List<TimedCell> cells, Optional<PredictedCurves> predictions) {
         Map<SweepKey, List<TimedCell>> bySetting = new LinkedHashMap<>();

@@ -1,10 +1,8 @@
 package org.collsim.report.html;
-import org.collsim.report.GivenFile;
-import org.collsim.report.MapText;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.collsim.check.Code;
@@ -17,6 +15,8 @@ import org.collsim.mca.Setting;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.report.GivenFile;
+import org.collsim.report.MapText;
 import org.collsim.report.SelectionWords;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
@@ -37,7 +37,7 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
 
     static Header of(Contents contents, List<Reported> sides, Sources sources) {
         List<Headline> standings = new ArrayList<>();
-        List<String> notes = new ArrayList<>();
+        Set<String> notes = new LinkedHashSet<>();
         boolean valid = sides.stream().noneMatch(Reported::hasErrors);
         for (Reported side : sides) {
             Configuration configuration = side.configuration();
@@ -45,19 +45,21 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
             String evidence = configuration.release().evidence().toString();
             standings.add(
                     new Headline(side.title(), evidence, chips(side, "findings" + standings.size(), valid), alarms));
-            Optional<String> told =
-                    configuration.whyIgnored().map(Words::printable).filter(why -> !alarms.isEmpty());
-            SelectionWords.caveats(configuration).stream()
-                    .filter(caveat -> !told.equals(Optional.of(caveat)) && !notes.contains(caveat))
-                    .forEach(notes::add);
+            // An alarm already says why the files are ignored, which is the first caveat.
+            boolean told = configuration.whyIgnored().isPresent() && !alarms.isEmpty();
+            SelectionWords.caveats(configuration).stream().skip(told ? 1 : 0).forEach(notes::add);
         }
-        return new Header(standings, facts(contents), notes);
+        return new Header(standings, facts(contents), List.copyOf(notes));
     }
 
     /** A check lists the cause of a drop before the file's other errors. */
     private static Stream<Finding> alarms(Reported side) {
         List<Finding> errors = side.check().findings(Severity.ERROR);
-        Stream<Finding> causes = GivenFile.of(side.configuration()).stream().filter(each -> !each.loads()).flatMap(each -> errors.stream().filter(error -> error.place().file().equals(each.file())).limit(1));
+        Stream<Finding> causes = GivenFile.of(side.configuration()).stream()
+                .filter(each -> !each.loads())
+                .flatMap(each -> errors.stream()
+                        .filter(error -> error.place().file().equals(each.file()))
+                        .limit(1));
         return Stream.concat(causes, errors.stream().filter(error -> WITHOUT_EFFECT.contains(error.code())))
                 .distinct()
                 .limit(2);

@@ -1,8 +1,5 @@
 package org.collsim.report.html;
-import org.collsim.report.Figures;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -12,6 +9,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Collective;
+import org.collsim.report.Figures;
 import org.collsim.report.chart.SizeChart;
 import org.collsim.report.chart.SizeChart.Comparison;
 import org.collsim.report.html.Drawing.Bar;
@@ -95,9 +93,7 @@ record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boole
             double slowDown = cell.slowDown();
             long grade =
                     Arrays.stream(GRADE_ENDS).filter(end -> slowDown >= end).count();
-            String figure = grade == 0
-                    ? ""
-                    : "" + Figures.rounded(slowDown, slowDown < 9.95 ? 1 : 0);
+            String figure = grade == 0 ? "" : "" + Figures.rounded(slowDown, slowDown < 9.95 ? 1 : 0);
             String cost =
                     cell.fails() ? "fails" : slowDown == 0 ? "has no time" : times(slowDown) + " the fastest time";
             bars.add(new Bar(

@@ -3,14 +3,11 @@ package org.collsim.report.html;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SelectedAlgorithm;
-import org.collsim.select.Selection;
 import org.jspecify.annotations.Nullable;
 
 /** The class in the style sheet that gives an algorithm its colour, the same in maps and charts. */
 final class Palette {
     private Palette() {}
-
-    
 
     static String of(@Nullable SelectedAlgorithm algorithm) {
         if (algorithm instanceof HanChoice han) {

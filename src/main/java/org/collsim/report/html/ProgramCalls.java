@@ -1,10 +1,7 @@
 package org.collsim.report.html;
-import java.util.Collections;
-import java.util.Set;
-import java.util.function.ToDoubleFunction;
-import org.collsim.report.chart.ProgramTimes.TimedCalls;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -12,6 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToDoubleFunction;
 import org.collsim.check.CheckResult.BrokenCalls;
 import org.collsim.check.Severity;
 import org.collsim.check.map.Scope;
@@ -26,6 +25,7 @@ import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.report.CallWords;
 import org.collsim.report.chart.Names;
 import org.collsim.report.chart.ProgramTimes;
+import org.collsim.report.chart.ProgramTimes.TimedCalls;
 import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
@@ -55,16 +55,24 @@ record ProgramCalls(
             String untuned,
             List<Phrase> selected,
             List<String> subCalls,
-            String change, String fate, boolean works) {}
+            String change,
+            String fate,
+            boolean works) {}
 
     /** Calls that get the same for the same reason are shown as one. */
-    private record Alike(Collective collective, int ranks, Selection untuned, Selection selected, String broken, Severity severity) {}
+    private record Alike(
+            Collective collective,
+            int ranks,
+            Selection untuned,
+            Selection selected,
+            String broken,
+            Severity severity) {}
 
-private record Sum(Alike alike, List<TimedCalls> rows) {
-double of(ToDoubleFunction<TimedCalls> figure) { return rows.stream().mapToDouble(figure).reduce(0, Double::sum); }
-}
-
-    
+    private record Sum(Alike alike, List<TimedCalls> rows) {
+        double of(ToDoubleFunction<TimedCalls> figure) {
+            return rows.stream().mapToDouble(figure).reduce(0, Double::sum);
+        }
+    }
 
     static ProgramCalls of(Reported side, Contents contents, Sources sources) {
         Scope scope = contents.scope();
@@ -81,10 +89,25 @@ double of(ToDoubleFunction<TimedCalls> figure) { return rows.stream().mapToDoubl
             Call call = row.call();
             Optional<BrokenCalls> failure = Optional.ofNullable(broken.get(call.withLayout(Layout.UNKNOWN)));
             String fate = failure.map(ProgramCalls::fate).orElse("");
-            Alike alike = new Alike(call.collective(), call.commSize(), untuned.select(call), selector.select(call), fate, failure.map(BrokenCalls::severity).orElse(Severity.NOTE));
-sums.computeIfAbsent(alike, key -> new Sum(key, new ArrayList<>())).rows.add(row); }
-List<CallGroup> groups = sums.values().stream().sorted(Comparator.comparing((Sum sum) -> sum.alike.severity).thenComparingDouble(sum -> -sum.of(TimedCalls::micros)).thenComparingDouble(sum -> -sum.of(TimedCalls::calls))).limit(MAX_GROUPS).map(sum -> group(sum, times.totalMicros(), selector, sources)).toList();
-List<String> remarks = scope.profile().orElseThrow().notes().stream()
+            Alike alike = new Alike(
+                    call.collective(),
+                    call.commSize(),
+                    untuned.select(call),
+                    selector.select(call),
+                    fate,
+                    failure.map(BrokenCalls::severity).orElse(Severity.NOTE));
+            sums.computeIfAbsent(alike, key -> new Sum(key, new ArrayList<>()))
+                    .rows
+                    .add(row);
+        }
+        List<CallGroup> groups = sums.values().stream()
+                .sorted(Comparator.comparing((Sum sum) -> sum.alike.severity)
+                        .thenComparingDouble(sum -> -sum.of(TimedCalls::micros))
+                        .thenComparingDouble(sum -> -sum.of(TimedCalls::calls)))
+                .limit(MAX_GROUPS)
+                .map(sum -> group(sum, times.totalMicros(), selector, sources))
+                .toList();
+        List<String> remarks = scope.profile().orElseThrow().notes().stream()
                 .map(Words::printable)
                 .toList();
         List<Header.Chip> chips = chips(side, scope, groups);
@@ -124,11 +147,13 @@ List<String> remarks = scope.profile().orElseThrow().notes().stream()
         return chips;
     }
 
-    private static CallGroup group(Sum sum, double allMicros, Selector selector, Sources sources) { Alike alike = sum.alike;
-List<Call> calls = sum.rows.stream().map(TimedCalls::call).toList();
-Call largest = Collections.max(calls, Comparator.comparing(Call::blockBytes));
-long leastBytes = Collections.min(calls, Comparator.comparing(Call::blockBytes)).blockBytes();
-double micros = sum.of(TimedCalls::micros);
+    private static CallGroup group(Sum sum, double allMicros, Selector selector, Sources sources) {
+        Alike alike = sum.alike;
+        List<Call> calls = sum.rows.stream().map(TimedCalls::call).toList();
+        Call largest = Collections.max(calls, Comparator.comparing(Call::blockBytes));
+        long leastBytes =
+                Collections.min(calls, Comparator.comparing(Call::blockBytes)).blockBytes();
+        double micros = sum.of(TimedCalls::micros);
         Configuration configuration = selector.configuration();
         CallTree tree = CallTree.of(selector, largest);
         Layout layout = largest.layout().or(configuration.layout());
@@ -152,8 +177,11 @@ double micros = sum.of(TimedCalls::micros);
                                 + inner.root().selection().describe(configuration.release()))
                         .distinct()
                         .toList(),
-                sum.rows.stream().allMatch(TimedCalls::timed) && micros > 0 ? HeatDrawer.change(1 - sum.of(TimedCalls::savedMicros) / micros) : "unknown",
-                alike.broken.isEmpty() ? Words.list(tree.outcomes(), "or") : alike.broken, alike.broken.isEmpty() && tree.outcomes().equals(Set.of(Outcome.OK)));
+                sum.rows.stream().allMatch(TimedCalls::timed) && micros > 0
+                        ? HeatDrawer.change(1 - sum.of(TimedCalls::savedMicros) / micros)
+                        : "unknown",
+                alike.broken.isEmpty() ? Words.list(tree.outcomes(), "or") : alike.broken,
+                alike.broken.isEmpty() && tree.outcomes().equals(Set.of(Outcome.OK)));
     }
 
     private static String saving(ProgramTimes times) {

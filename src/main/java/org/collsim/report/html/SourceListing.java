@@ -79,7 +79,12 @@ final class SourceListing {
         return Optional.ofNullable(repeats.get(line));
     }
 
-    Optional<Severity> worst(int line) { return Stream.concat(repeat(line).stream(), findings(line).stream()).map(Finding::severity).sorted().findFirst(); }
+    Optional<Severity> worst(int line) {
+        return Stream.concat(repeat(line).stream(), findings(line).stream())
+                .map(Finding::severity)
+                .sorted()
+                .findFirst();
+    }
 
     /** A line's text, cut if it is long, and safe to show. */
     String excerpt(int line) {

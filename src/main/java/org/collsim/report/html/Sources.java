@@ -1,5 +1,4 @@
 package org.collsim.report.html;
-import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -7,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -14,7 +14,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.collsim.check.Finding;
 import org.collsim.check.Finding.Witness;
 import org.collsim.check.Severity;
@@ -225,6 +224,8 @@ final class Sources {
     }
 
     private static String options(Witness witness) {
-        return (CallWords.options(witness.call()) + " " + String.join(" ", witness.call().layout().options())).strip();
+        return (CallWords.options(witness.call()) + " "
+                        + String.join(" ", witness.call().layout().options()))
+                .strip();
     }
 }

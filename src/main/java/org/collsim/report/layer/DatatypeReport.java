@@ -1,9 +1,7 @@
 package org.collsim.report.layer;
-import org.collsim.report.Report;
 
 import java.io.IOException;
 import java.io.Writer;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.collsim.datatype.Datatype;
@@ -12,6 +10,7 @@ import org.collsim.datatype.TypedMessage.Field;
 import org.collsim.io.text.Json;
 import org.collsim.io.text.Words;
 import org.collsim.release.Release;
+import org.collsim.report.Report;
 import org.collsim.report.TextTable;
 import org.collsim.transport.fragment.Fragments;
 import org.collsim.transport.fragment.Fragments.Fragment;
@@ -26,9 +25,11 @@ import org.collsim.transport.fragment.Fragments.Fragment;
  * @param notes what else the reader should know
  */
 public record DatatypeReport(
-        Release release, TypedMessage message, List<Field> fields, List<Fragments> cuts, List<String> notes) implements Report {
+        Release release, TypedMessage message, List<Field> fields, List<Fragments> cuts, List<String> notes)
+        implements Report {
 
-    @Override public void text(Writer out) throws IOException {
+    @Override
+    public void text(Writer out) throws IOException {
         Datatype type = message.type();
         out.write("size " + type.sizeBytes() + ", lb " + type.lbBytes() + ", extent " + type.extentBytes()
                 + ", true_lb " + type.trueLbBytes() + ", true_extent " + type.trueExtentBytes() + "\n");
@@ -76,13 +77,27 @@ public record DatatypeReport(
         out.write(table + (fragments.complete() ? "" : "and more fragments\n"));
     }
 
-    @Override public void json(Writer out) throws IOException {
+    @Override
+    public void json(Writer out) throws IOException {
         record PackedField(long offset, Record placeFields) {}
         record CutView(String btl, int rails, boolean complete, Stream<Record> fragments) {}
         record MessageView(
-                String ompi, String type, long count, long size, long lb, long extent, long trueLb, long trueExtent, long packedBytes, boolean contiguous, long fieldCount, Stream<?> fields, Stream<?> transports, List<String> notes) {}
+                String ompi,
+                String type,
+                long count,
+                long size,
+                long lb,
+                long extent,
+                long trueLb,
+                long trueExtent,
+                long packedBytes,
+                boolean contiguous,
+                long fieldCount,
+                Stream<?> fields,
+                Stream<?> transports,
+                List<String> notes) {}
         Datatype type = message.type();
-        
+
         Stream<?> packed = fields.stream().map(field -> new PackedField(field.packedOffsetBytes(), view(field)));
         Stream<?> transports = cuts.stream()
                 .map(cut -> new CutView(
@@ -90,7 +105,23 @@ public record DatatypeReport(
                         cut.rails(),
                         cut.complete(),
                         cut.first().stream().map(DatatypeReport::view)));
-        Json.write(out, new MessageView(release.toString(), type.toString(), message.count(), type.sizeBytes(), type.lbBytes(), type.extentBytes(), type.trueLbBytes(), type.trueExtentBytes(), message.sizeBytes(), message.isContiguous(), type.fieldCount(), packed, transports, notes));
+        Json.write(
+                out,
+                new MessageView(
+                        release.toString(),
+                        type.toString(),
+                        message.count(),
+                        type.sizeBytes(),
+                        type.lbBytes(),
+                        type.extentBytes(),
+                        type.trueLbBytes(),
+                        type.trueExtentBytes(),
+                        message.sizeBytes(),
+                        message.isContiguous(),
+                        type.fieldCount(),
+                        packed,
+                        transports,
+                        notes));
     }
 
     private static Record view(Fragment piece) {
@@ -104,8 +135,4 @@ public record DatatypeReport(
         record FieldView(long field, String primitive, long displacement) {}
         return new FieldView(field.index(), field.primitive().label(), field.displacementBytes());
     }
-
-    
-
-    
 }

@@ -1,15 +1,14 @@
 package org.collsim.report.layer;
-import org.collsim.report.Report;
 
 import java.io.IOException;
 import java.io.Writer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.io.text.Json;
 import org.collsim.io.text.Words;
+import org.collsim.report.Report;
 import org.collsim.report.TextTable;
 import org.collsim.transport.provider.Answer;
 import org.collsim.transport.provider.Answer.ProviderGroup;
@@ -25,10 +24,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record ProviderReport(Answer answer, @Nullable String preset) implements Report {
 
-    @Override public void text(Writer out) throws IOException {
+    @Override
+    public void text(Writer out) throws IOException {
         Map<?, String> hints = answer.hints().describe();
-out.write("Hints" + (preset == null ? "" : " of " + preset) + ":" + (hints.isEmpty() ? " none" : "") + "\n");
-for (var hint : hints.entrySet()) { out.write("  " + hint.getKey() + " " + Words.printable(hint.getValue()) + "\n"); }
+        out.write("Hints" + (preset == null ? "" : " of " + preset) + ":" + (hints.isEmpty() ? " none" : "") + "\n");
+        for (var hint : hints.entrySet()) {
+            out.write("  " + hint.getKey() + " " + Words.printable(hint.getValue()) + "\n");
+        }
         List<ProviderGroup> matching = answer.groups(true);
         if (answer.isNoData()) {
             out.write("\nNothing matches: fi_getinfo returns " + Answer.NO_DATA + " (FI_ENODATA).\n");
@@ -73,7 +75,8 @@ for (var hint : hints.entrySet()) { out.write("  " + hint.getKey() + " " + Words
                 .toList();
     }
 
-    @Override public void json(Writer out) throws IOException {
+    @Override
+    public void json(Writer out) throws IOException {
         record AnswerView(
                 Optional<?> preset,
                 Map<?, ?> hints,
@@ -98,8 +101,4 @@ for (var hint : hints.entrySet()) { out.write("  " + hint.getKey() + " " + Words
         return new GroupView(
                 group.provider(), group.endpointType(), domains(group), lines, Json.when(!unmet.isEmpty(), unmet));
     }
-
-    
-
-    
 }

@@ -1,5 +1,4 @@
 package org.collsim.report.layer;
-import org.collsim.report.Report;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -9,11 +8,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.io.text.Json;
 import org.collsim.io.text.Words;
+import org.collsim.report.Report;
 import org.collsim.report.TextTable;
 import org.collsim.transport.Btl;
 import org.collsim.transport.Btl.Limits;
 import org.collsim.transport.Route;
-import org.collsim.transport.Route.Peer;
 import org.collsim.transport.Transports;
 import org.collsim.transport.Transports.InitFailure;
 
@@ -24,7 +23,8 @@ import org.collsim.transport.Transports.InitFailure;
  */
 public record TransportReport(Transports transports) implements Report {
 
-    @Override public void text(Writer out) throws IOException {
+    @Override
+    public void text(Writer out) throws IOException {
         out.write("Open MPI " + transports.release() + " ("
                 + transports.release().evidence() + "), pml " + transports.pml() + "\n");
         if (!transports.routes().isEmpty()) {
@@ -70,7 +70,8 @@ public record TransportReport(Transports transports) implements Report {
         out.write("\n" + chosen + (anyLost ? "\n" + lost : ""));
     }
 
-    @Override public void json(Writer out) throws IOException {
+    @Override
+    public void json(Writer out) throws IOException {
         record StopView(String cause, String remedy) {}
         record TransportsView(
                 String ompi,
@@ -95,14 +96,8 @@ public record TransportReport(Transports transports) implements Report {
         return new RouteView(route.carriers().stream().map(Btl::name), eager, losers);
     }
 
-    
-
-    
-
     /** {@code ok}, or how {@code MPI_Init} stops. */
-public String outcome() {
+    public String outcome() {
         return transports.failure().map(failure -> failure.kind().toString()).orElse("ok");
     }
-
-    
 }

@@ -1,8 +1,6 @@
 package org.collsim.report.time;
-import org.collsim.report.Figures;
 
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +13,7 @@ import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.report.Figures;
 import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
@@ -34,7 +33,9 @@ public record Simulation(
     }
 
     /** Whether the selected or given algorithm fails in any of the calls. */
-public boolean fails() { return rankings.stream().map(Ranking::subject).anyMatch(Candidate::fails); }
+    public boolean fails() {
+        return rankings.stream().map(Ranking::subject).anyMatch(Candidate::fails);
+    }
 
     /** The enumerator name, or {@code none}. */
     String name(Optional<Choice> choice) {

@@ -94,7 +94,12 @@ public record SimulationData(Simulation simulation) {
         fields.put("fanout", choice.map(Choice::fanout).orElse(null));
         fields.put(
                 "segment_size",
-                candidate.selection().hanChoice().<Object>map(HanChoice::segmentBytes).or(() -> choice.map(Choice::segmentBytes)).orElse(null));
+                candidate
+                        .selection()
+                        .hanChoice()
+                        .<Object>map(HanChoice::segmentBytes)
+                        .or(() -> choice.map(Choice::segmentBytes))
+                        .orElse(null));
         fields.put("max_requests", choice.map(Choice::maxRequests).orElse(null));
         fields.put("executed", simulation.name(candidate.executed()));
         fields.put("is_selected", candidate.selected());

@@ -50,7 +50,10 @@ public final class SimulationText {
     private void call(Ranking ranking) {
         heading(CallWords.describe(ranking.call()));
         Candidate subject = ranking.subject();
-        line(subject.selected() ? "selected" : "algorithm", simulation.describe(subject) + (subject.fallsBack() ? ", which runs as " + simulation.describe(subject.executed()) : ""));
+        line(
+                subject.selected() ? "selected" : "algorithm",
+                simulation.describe(subject)
+                        + (subject.fallsBack() ? ", which runs as " + simulation.describe(subject.executed()) : ""));
         if (subject.times().isPresent()) {
             Prediction times = subject.times().get();
             line(
@@ -201,8 +204,6 @@ public final class SimulationText {
         text.append(label + (label.isEmpty() ? " " : ":") + " ".repeat(10 - label.length()) + Words.printable(content)
                 + "\n");
     }
-
-    
 
     private static String failure(Candidate candidate) {
         if (candidate.prediction().isEmpty()) {
