@@ -1,9 +1,9 @@
 package org.collsim.proof;
 
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.Optional;
 import org.collsim.catalogue.HanLevel;
+import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
@@ -46,7 +46,7 @@ enum TestedFile {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return Words.lowerCase(this);
     }
 
     /** Whether Open MPI loads the file but skips a section: it lies past the file's count, or a later one replaces it. */

@@ -12,8 +12,9 @@ import org.collsim.sim.machine.Calibration;
 import org.collsim.sim.machine.Machine;
 
 /** How well a fitted machine predicts the timings that it was not fitted to. */
-public record CalibrationReport(Calibration calibration) {
+public record CalibrationReport(Calibration calibration) implements Report {
 
+    @Override
     public void text(Writer out) throws IOException {
         Machine machine = calibration.machine();
         out.write("A machine with " + Words.count(machine.ranksPerNode(), "rank") + " a node and "
@@ -37,6 +38,7 @@ public record CalibrationReport(Calibration calibration) {
         }
     }
 
+    @Override
     public void json(Writer out) throws IOException {
         record CollectiveFit(Collective collective, Record errorFields) {}
         record FitView(

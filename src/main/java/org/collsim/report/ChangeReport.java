@@ -1,12 +1,9 @@
 package org.collsim.report;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToDoubleFunction;
 import org.collsim.io.text.Sizes;
 import org.collsim.score.ScoreChange.CellChange;
 import org.collsim.timings.TimedCell;
@@ -17,7 +14,7 @@ final class ChangeReport {
 
     /** @param joined whether neighbouring sizes with the same change share a row, with the geometric means of their times */
     static TextTable table(List<CellChange> changes, boolean joined) {
-        TextTable table = new TextTable("collective", "ranks", "size", "before", "us", "after", "us", "ratio");
+        TextTable table = emptyTable("collective", "ratio");
         for (List<CellChange> run :
                 joined ? runs(changes) : changes.stream().map(List::of).toList()) {
             CellChange first = run.get(0);
@@ -27,16 +24,22 @@ final class ChangeReport {
                     first.cell().ranks(),
                     Sizes.format(first.cell().bytes()) + (run.size() == 1 ? "" : " to " + Sizes.format(last)),
                     ScoreReport.selected(first.before()),
-                    micros(mean(run, each -> each.before().micros())),
+                    Figures.rounded(
+                            Figures.geometricMean(run, each -> each.before().micros()), 1),
                     ScoreReport.selected(first.after()),
-                    micros(mean(run, each -> each.after().micros())),
-                    Figures.ratio(mean(run, CellChange::ratio)));
+                    Figures.rounded(
+                            Figures.geometricMean(run, each -> each.after().micros()), 1),
+                    Figures.ratio(Figures.geometricMean(run, CellChange::ratio)));
         }
         return table;
     }
 
-    static BigDecimal micros(double value) {
-        return BigDecimal.valueOf(value).setScale(1, RoundingMode.HALF_UP);
+    static TextTable emptyTable(String firstColumn, String lastColumn) {
+        return new TextTable(firstColumn, "ranks", "size", "before", "us", "after", "us", lastColumn);
+    }
+
+    private static List<String> words(CellChange change) {
+        return List.of(ScoreReport.selected(change.before()), ScoreReport.selected(change.after()));
     }
 
     static Record view(CellChange change) {
@@ -64,14 +67,5 @@ final class ChangeReport {
         }
         runs.removeIf(run -> !run.get(0).isChanged());
         return runs;
-    }
-
-    private static List<String> words(CellChange change) {
-        return List.of(ScoreReport.selected(change.before()), ScoreReport.selected(change.after()));
-    }
-
-    private static double mean(List<CellChange> run, ToDoubleFunction<CellChange> figure) {
-        return Math.exp(
-                run.stream().mapToDouble(figure).map(Math::log).average().orElseThrow());
     }
 }

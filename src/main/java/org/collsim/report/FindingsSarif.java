@@ -16,6 +16,7 @@ import org.collsim.check.Finding.Place;
 import org.collsim.check.Severity;
 import org.collsim.io.text.Json;
 import org.collsim.mca.Setting;
+import org.collsim.report.CheckRun.SharedFinding;
 
 /** Findings as SARIF 2.1.0, which code-review services show beside the source. */
 public final class FindingsSarif {
@@ -58,7 +59,7 @@ public final class FindingsSarif {
         Json.writeCamelCase(out, new SarifLog("https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", runs), true);
     }
 
-    private static SarifResult result(CheckRun.SharedFinding entry, CheckRun run) {
+    private static SarifResult result(SharedFinding entry, CheckRun run) {
         Finding finding = entry.finding();
         Place place = finding.place();
         String message = (finding.line() > 0 ? "" : place.file() + ": " + place.source() + ": ") + finding.message()
@@ -80,11 +81,9 @@ public final class FindingsSarif {
     private static String anchor(CheckRun run) {
         return run.results().stream()
                 .map(CheckResult::configuration)
-                .flatMap(checked -> Stream.of(
-                        checked.rules().stream().map(file -> file.text().name()),
-                        checked.hanRules().stream().map(file -> file.text().name()),
+                .flatMap(checked -> Stream.concat(
+                        GivenFile.of(checked).stream().map(GivenFile::file),
                         checked.parameters().settings().stream().map(Setting::file)))
-                .flatMap(names -> names)
                 .filter(name -> !name.isEmpty())
                 .findFirst()
                 .orElse("command-line");

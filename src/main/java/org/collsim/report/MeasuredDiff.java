@@ -1,12 +1,10 @@
 package org.collsim.report;
 
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import org.collsim.catalogue.HanChoice;
 import org.collsim.check.compare.Diff;
 import org.collsim.estimate.Scorer;
 import org.collsim.estimate.TimingLookup;
@@ -38,11 +36,7 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
 
     record Timed(String description, @Nullable Double medianUs, boolean fails) {
         Object shown() {
-            return fails
-                    ? "fails"
-                    : medianUs == null
-                            ? "not timed"
-                            : BigDecimal.valueOf(medianUs).setScale(2, RoundingMode.HALF_UP);
+            return fails ? "fails" : medianUs == null ? "not timed" : Figures.rounded(medianUs, 2);
         }
     }
 
@@ -80,9 +74,11 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
 
     /** The runs of the default speak for one release, and timings do not say which; a run of a named algorithm speaks for both. */
     private static boolean isNamed(TimingLookup side, TimedCell cell) {
-        return side.select(cell.call()).algorithm().orElse(null) instanceof HanChoice han
-                ? cell.times().containsKey(TimedChoice.of(han))
-                : side.picked(cell, cell.call()).isPresent();
+        return side.select(cell.call())
+                .hanChoice()
+                .map(TimedChoice::of)
+                .map(cell.times()::containsKey)
+                .orElseGet(() -> side.picked(cell, cell.call()).isPresent());
     }
 
     private static Timed timed(CellScore score, boolean trusted) {
@@ -93,7 +89,7 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
     }
 
     String text() {
-        TextTable table = new TextTable("measured", "ranks", "size", "before", "us", "after", "us", "x before");
+        TextTable table = ChangeReport.emptyTable("measured", "x before");
         List<BigDecimal> ratios = new ArrayList<>();
         for (TimedChange each : changes) {
             table.add(

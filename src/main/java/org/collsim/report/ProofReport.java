@@ -12,40 +12,43 @@ import org.collsim.proof.Proof.ProofResult;
 import org.collsim.release.Release;
 
 /** What a real run showed of the rule files. */
-public final class ProofReport {
-    private record ProofView(String release, Stream<TestimonyView> collectives) {}
-
-    private record TestimonyView(
-            Collective collective,
-            int commSize,
-            Optional<Long> bytes,
-            ProofResult.Standing standing,
-            String reason,
-            String file) {}
-
-    private ProofReport() {}
-
-    public static void write(Writer out, Release release, List<ProofResult> all, boolean json) throws IOException {
-        Stream<TestimonyView> views = all.stream()
-                .map(each -> new TestimonyView(
-                        each.collective(),
-                        each.commSize(),
-                        each.bytes().stream().boxed().findFirst(),
-                        each.standing(),
-                        each.reason(),
-                        each.file()));
-        if (json) {
-            Json.write(out, new ProofView(release.toString(), views));
-            return;
-        }
+public record ProofReport(Release release, List<ProofResult> results) implements Report {
+    @Override
+    public void text(Writer out) throws IOException {
         TextTable table = new TextTable("file", "collective", "ranks", "size", "rules", "why");
-        views.forEach(view -> table.add(
-                view.file,
-                view.collective,
-                view.commSize,
-                view.bytes.map(Sizes::format).orElse("-"),
-                view.standing,
-                view.reason));
-        out.write(table.toString());
+        for (ProofResult each : results) {
+            table.add(
+                    each.file(),
+                    each.collective(),
+                    each.commSize(),
+                    each.bytes().isPresent() ? Sizes.format(each.bytes().getAsLong()) : "-",
+                    each.standing(),
+                    each.reason());
+        }
+        table.writeTo(out);
+    }
+
+    @Override
+    public void json(Writer out) throws IOException {
+        record ProofView(String release, Stream<?> collectives) {}
+        record ResultView(
+                Collective collective,
+                int commSize,
+                Optional<Long> bytes,
+                ProofResult.Standing standing,
+                String reason,
+                String file) {}
+        Json.write(
+                out,
+                new ProofView(
+                        release.toString(),
+                        results.stream()
+                                .map(each -> new ResultView(
+                                        each.collective(),
+                                        each.commSize(),
+                                        each.bytes().stream().boxed().findFirst(),
+                                        each.standing(),
+                                        each.reason(),
+                                        each.file()))));
     }
 }

@@ -32,9 +32,10 @@ import org.jspecify.annotations.Nullable;
  * @param hanFile the same for han's, whose text the report then holds
  */
 public record TuningReport(
-        Tuning tuning, @Nullable Path file, @Nullable Path hanFile) {
+        Tuning tuning, @Nullable Path file, @Nullable Path hanFile) implements Report {
     private static final Tuning.CollectiveResult UNTUNED = new Tuning.CollectiveResult(0, OptionalDouble.empty());
 
+    @Override
     public void text(Writer out) throws IOException {
         boolean simulated = tuning.basis() == Basis.SIMULATED;
         Tuning.Updated updated = tuning.updated().orElse(null);
@@ -99,6 +100,7 @@ public record TuningReport(
         }
     }
 
+    @Override
     public void json(Writer out) throws IOException {
         record TunedCollective(Collective collective, Record gainFields, Map<?, ?> gainIfAssumed) {}
         record TuningView(

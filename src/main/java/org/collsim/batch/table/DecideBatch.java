@@ -14,6 +14,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.ChoiceColumns;
+import org.collsim.select.Components.Component;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.select.other.OtherCollective;
@@ -123,7 +124,7 @@ public final class DecideBatch {
                 answer += "\t" + (component.isEmpty() ? "-" : component) + "\t"
                         + selection
                                 .algorithm()
-                                .filter(any -> component.equals("han"))
+                                .filter(any -> selection.isBy(Component.HAN))
                                 .map(algorithm -> algorithm.nameIn(selector.release()))
                                 .orElse("-");
             }

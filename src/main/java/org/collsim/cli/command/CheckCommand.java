@@ -5,11 +5,11 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
@@ -260,7 +260,7 @@ final class CheckCommand implements Subcommand {
                     command.isGiven()
                             ? CheckRun.withSettings(now)
                             : ofScript && each.ruleFile == null ? words : CheckRun.withRules(now, words),
-                    Optional.of(each.launch),
+                    each.launch,
                     each.number,
                     (configuration.hasInstall() || ofScript) && (subjects.size() == 1 || all)));
         }
@@ -292,11 +292,11 @@ final class CheckCommand implements Subcommand {
     }
 
     private CheckOptions options(Console console) {
-        Set<Code> codes = EnumSet.noneOf(Code.class);
-        ignored.forEach(name -> codes.add(Code.parse(name)));
-        CheckOptions options = new CheckOptions(
-                        Scope.ALL.assuming(assume.assumed()).withBuffers(buffers.kind()), codes)
-                .withMaxRanks(maxRanks);
-        return new CheckOptions(profile.narrow(options.scope(), console), codes);
+        Set<Code> codes = ignored.stream().map(Code::parse).collect(Collectors.toSet());
+        Scope scope = Scope.ALL.assuming(assume.assumed()).withBuffers(buffers.kind());
+        return new CheckOptions(
+                profile.narrow(
+                        new CheckOptions(scope, codes).withMaxRanks(maxRanks).scope(), console),
+                codes);
     }
 }

@@ -68,10 +68,11 @@ final class ConvertCommand implements Subcommand {
         Conversion conversion = Collsim.of(source(console)).convert(converter);
         output.write(console, out -> out.write(conversion.text()));
         console.out().flush();
+        ConversionReport report = new ConversionReport(conversion);
         if (summary != null) {
-            AtomicFile.write(summary, out -> ConversionReport.writeJson(out, conversion));
+            AtomicFile.write(summary, report::writeJson);
         }
-        console.err().print(ConversionReport.text(conversion));
+        console.err().print(report.text());
         console.err().flush();
         return conversion.keepsRules() ? FINE : FAILS;
     }

@@ -12,6 +12,10 @@ public final class CollectiveOption {
     private List<String> names = new ArrayList<>();
 
     public Scope narrow(Scope scope) {
+        return narrow(scope, names);
+    }
+
+    public static Scope narrow(Scope scope, List<String> names) {
         return names.isEmpty()
                 ? scope
                 : scope.withCollectives(names.stream().map(Collective::parse).toList());

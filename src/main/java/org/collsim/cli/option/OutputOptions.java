@@ -11,6 +11,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.files.AtomicFile;
 import org.collsim.io.files.Destination;
 import org.collsim.io.text.Words;
+import org.collsim.report.Report;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -71,5 +72,10 @@ public final class OutputOptions {
     public void writeSummary(Console console, AtomicFile.Producer<Writer> summary) throws IOException {
         summary.writeTo(file == null || Destination.of(file).isStandardOutput() ? console.err() : console.out());
         console.err().flush();
+    }
+
+    /** Writes the form that {@code --format} names. */
+    public void report(Console console, Report report) throws IOException {
+        write(console, json() ? report::json : report::text);
     }
 }

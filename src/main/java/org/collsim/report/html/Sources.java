@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -13,7 +14,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.collsim.check.Finding;
 import org.collsim.check.Finding.Witness;
 import org.collsim.check.Severity;
@@ -163,7 +163,7 @@ final class Sources {
     }
 
     private SourceListing listing(String file) {
-        return Optional.ofNullable(listings.get(file)).orElseThrow();
+        return Objects.requireNonNull(listings.get(file));
     }
 
     private Excerpt excerpt(String file, Optional<Collective> owner) {
@@ -224,10 +224,8 @@ final class Sources {
     }
 
     private static String options(Witness witness) {
-        List<String> layout = witness.call().layout().options();
-        return String.join(
-                " ",
-                Stream.concat(Stream.of(CallWords.options(witness.call())), layout.stream())
-                        .toList());
+        return (CallWords.options(witness.call()) + " "
+                        + String.join(" ", witness.call().layout().options()))
+                .strip();
     }
 }

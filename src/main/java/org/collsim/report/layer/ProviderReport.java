@@ -2,13 +2,13 @@ package org.collsim.report.layer;
 
 import java.io.IOException;
 import java.io.Writer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.io.text.Json;
 import org.collsim.io.text.Words;
+import org.collsim.report.Report;
 import org.collsim.report.TextTable;
 import org.collsim.transport.provider.Answer;
 import org.collsim.transport.provider.Answer.ProviderGroup;
@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
  * @param answer the verdicts
  * @param preset whose hints they are, if not the user's own
  */
-public record ProviderReport(Answer answer, @Nullable String preset) {
+public record ProviderReport(Answer answer, @Nullable String preset) implements Report {
 
-    public void writeText(Writer out) throws IOException {
-        List<String> hints = new ArrayList<>();
-        answer.hints().describe().forEach((kind, value) -> hints.add(kind + " " + Words.printable(value)));
+    @Override
+    public void text(Writer out) throws IOException {
+        Map<?, String> hints = answer.hints().describe();
         out.write("Hints" + (preset == null ? "" : " of " + preset) + ":" + (hints.isEmpty() ? " none" : "") + "\n");
-        for (String hint : hints) {
-            out.write("  " + hint + "\n");
+        for (var hint : hints.entrySet()) {
+            out.write("  " + hint.getKey() + " " + Words.printable(hint.getValue()) + "\n");
         }
         List<ProviderGroup> matching = answer.groups(true);
         if (answer.isNoData()) {
@@ -75,7 +75,8 @@ public record ProviderReport(Answer answer, @Nullable String preset) {
                 .toList();
     }
 
-    public void writeJson(Writer out) throws IOException {
+    @Override
+    public void json(Writer out) throws IOException {
         record AnswerView(
                 Optional<?> preset,
                 Map<?, ?> hints,
@@ -99,16 +100,5 @@ public record ProviderReport(Answer answer, @Nullable String preset) {
         Stream<?> lines = group.entries().stream().map(Entry::line);
         return new GroupView(
                 group.provider(), group.endpointType(), domains(group), lines, Json.when(!unmet.isEmpty(), unmet));
-    }
-
-    /** The columns of {@link #batchRow}. */
-    public static String batchHeader() {
-        return "provider\tep_type\tcaps\tanswer\n";
-    }
-
-    /** One line of a batch: the hints as they were written, and the pairs that match. */
-    public static String batchRow(List<String> hints, List<String> pairs) {
-        String result = pairs.isEmpty() ? Integer.toString(Answer.NO_DATA) : String.join(",", pairs);
-        return String.join("\t", hints.stream().map(Words::printable).toList()) + "\t" + Words.printable(result) + "\n";
     }
 }

@@ -8,11 +8,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.io.text.Json;
 import org.collsim.io.text.Words;
+import org.collsim.report.Report;
 import org.collsim.report.TextTable;
 import org.collsim.transport.Btl;
 import org.collsim.transport.Btl.Limits;
 import org.collsim.transport.Route;
-import org.collsim.transport.Route.Peer;
 import org.collsim.transport.Transports;
 import org.collsim.transport.Transports.InitFailure;
 
@@ -21,9 +21,10 @@ import org.collsim.transport.Transports.InitFailure;
  *
  * @param transports what was chosen
  */
-public record TransportReport(Transports transports) {
+public record TransportReport(Transports transports) implements Report {
 
-    public void writeText(Writer out) throws IOException {
+    @Override
+    public void text(Writer out) throws IOException {
         out.write("Open MPI " + transports.release() + " ("
                 + transports.release().evidence() + "), pml " + transports.pml() + "\n");
         if (!transports.routes().isEmpty()) {
@@ -69,7 +70,8 @@ public record TransportReport(Transports transports) {
         out.write("\n" + chosen + (anyLost ? "\n" + lost : ""));
     }
 
-    public void writeJson(Writer out) throws IOException {
+    @Override
+    public void json(Writer out) throws IOException {
         record StopView(String cause, String remedy) {}
         record TransportsView(
                 String ompi,
@@ -94,22 +96,8 @@ public record TransportReport(Transports transports) {
         return new RouteView(route.carriers().stream().map(Btl::name), eager, losers);
     }
 
-    /** The columns of {@link #batchRow}. */
-    public static String batchHeader() {
-        return "version\tbtl\toutcome\tsame_node\tself\n";
-    }
-
-    /** One line of a batch, which repeats its input as it was written. */
-    public String batchRow(String version, String btl) {
-        return version + "\t" + Words.printable(btl) + "\t" + outcome() + "\t" + label(Peer.SAME_NODE) + "\t"
-                + label(Peer.SELF) + "\n";
-    }
-
-    private String outcome() {
+    /** {@code ok}, or how {@code MPI_Init} stops. */
+    public String outcome() {
         return transports.failure().map(failure -> failure.kind().toString()).orElse("ok");
-    }
-
-    private String label(Peer peer) {
-        return transports.route(peer).map(Route::label).orElse("-");
     }
 }

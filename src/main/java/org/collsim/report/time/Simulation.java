@@ -1,7 +1,6 @@
 package org.collsim.report.time;
 
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +13,7 @@ import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.report.Figures;
 import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
@@ -34,12 +34,7 @@ public record Simulation(
 
     /** Whether the selected or given algorithm fails in any of the calls. */
     public boolean fails() {
-        for (Ranking ranking : rankings) {
-            if (ranking.subject().fails()) {
-                return true;
-            }
-        }
-        return false;
+        return rankings.stream().map(Ranking::subject).anyMatch(Candidate::fails);
     }
 
     /** The enumerator name, or {@code none}. */
@@ -125,7 +120,7 @@ public record Simulation(
 
     static Optional<BigDecimal> slowdown(Ranking ranking, Candidate candidate, int decimals) {
         return ranking.slowdown(candidate).stream()
-                .mapToObj(ratio -> BigDecimal.valueOf(ratio).setScale(decimals, RoundingMode.HALF_UP))
+                .mapToObj(ratio -> Figures.rounded(ratio, decimals))
                 .findAny();
     }
 }

@@ -50,7 +50,10 @@ public final class SimulationText {
     private void call(Ranking ranking) {
         heading(CallWords.describe(ranking.call()));
         Candidate subject = ranking.subject();
-        line(subject.selected() ? "selected" : "algorithm", simulation.describe(subject) + fallback(subject));
+        line(
+                subject.selected() ? "selected" : "algorithm",
+                simulation.describe(subject)
+                        + (subject.fallsBack() ? ", which runs as " + simulation.describe(subject.executed()) : ""));
         if (subject.times().isPresent()) {
             Prediction times = subject.times().get();
             line(
@@ -161,7 +164,7 @@ public final class SimulationText {
                     time(subject, Prediction::meanNanos)));
             if (compared) {
                 Optional<Candidate> best = ranking.best();
-                cells.add(best.map(found -> simulation.describe(found)).orElse(NOTHING));
+                cells.add(best.map(simulation::describe).orElse(NOTHING));
                 cells.add(
                         best.map(found -> time(found, Prediction::finishNanos)).orElse(NOTHING));
                 cells.add(ratio(ranking, subject));
@@ -200,10 +203,6 @@ public final class SimulationText {
     private void line(String label, String content) {
         text.append(label + (label.isEmpty() ? " " : ":") + " ".repeat(10 - label.length()) + Words.printable(content)
                 + "\n");
-    }
-
-    private String fallback(Candidate candidate) {
-        return candidate.fallsBack() ? ", which runs as " + simulation.describe(candidate.executed()) : "";
     }
 
     private static String failure(Candidate candidate) {
