@@ -38,6 +38,7 @@ import org.collsim.report.html.Contents;
 import org.collsim.report.html.HtmlReport;
 import org.collsim.score.ProfileScore;
 import org.collsim.score.Score;
+import org.collsim.score.Score.DefaultCost;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
 import org.collsim.select.Selection;
@@ -236,12 +237,12 @@ public final class Collsim {
         return Scorer.score(selector.configuration(), timings);
     }
 
-    public Score score(Measurements timings, Score.DefaultCost defaultCost) {
+    public Score score(Measurements timings, DefaultCost defaultCost) {
         return Scorer.score(selector.configuration(), timings, defaultCost);
     }
 
     /** The same for an application's calls. The scope must have a profile. */
-    public ProfileScore score(Measurements timings, Scope scope, Score.DefaultCost defaultCost) {
+    public ProfileScore score(Measurements timings, Scope scope, DefaultCost defaultCost) {
         return ProfileScorer.of(selector.configuration(), timings, scope, defaultCost);
     }
 

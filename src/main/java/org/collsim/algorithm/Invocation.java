@@ -1,5 +1,8 @@
 package org.collsim.algorithm;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.SEND;
+
 import java.util.List;
 import org.collsim.algorithm.Rank.Dispatch;
 import org.collsim.algorithm.Rank.Tag;
@@ -147,7 +150,7 @@ public final class Invocation {
 
     /** The buffer that holds a reduction's operand. */
     public Buffer inputBuffer() {
-        return inPlace() ? Buffer.RECEIVE : Buffer.SEND;
+        return inPlace() ? RECEIVE : SEND;
     }
 
     /** The operand of a reduction whose result is as long. */
@@ -157,22 +160,22 @@ public final class Invocation {
 
     /** The vector of a bcast, the result of a reduction, or a rank's share of a scatter. */
     public Slice output() {
-        return Buffer.RECEIVE.first(arguments.recvBytes());
+        return RECEIVE.first(arguments.recvBytes());
     }
 
     /** A rank's place in the receive buffer of a gather or an allgather. */
     public Slice block(int rank) {
-        return blocks.slice(Buffer.RECEIVE, rank);
+        return blocks.slice(RECEIVE, rank);
     }
 
     /** What a rank gives to a gather or an allgather. */
     public Slice contribution(int rank) {
-        return inPlace() ? block(rank) : Buffer.SEND.first(sendBlocks.bytes(rank));
+        return inPlace() ? block(rank) : SEND.first(sendBlocks.bytes(rank));
     }
 
     /** Where a rank's block of a reduce_scatter ends up. */
     public Slice share(int rank) {
-        return Buffer.RECEIVE.first(blocks.bytes(rank));
+        return RECEIVE.first(blocks.bytes(rank));
     }
 
     /** Whether basic's gatherv and scatterv send a message for a rank's block. */

@@ -1,9 +1,13 @@
 package org.collsim.algorithm;
 
+import static java.util.Objects.requireNonNull;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.mpi.Outcome.MPI_ERR_TRUNCATE;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
@@ -11,7 +15,6 @@ import org.collsim.algorithm.Program.Data;
 import org.collsim.algorithm.Rank.Dispatch;
 import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.algorithm.Rank.Tag;
-import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout.Members;
 import org.collsim.mpi.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -152,7 +155,7 @@ final class StepBuffer implements Rank, Program {
     @Override
     public void copy(Data from, Data to) {
         if (from.bytes() > to.bytes()) {
-            fail(Outcome.MPI_ERR_TRUNCATE);
+            fail(MPI_ERR_TRUNCATE);
         } else {
             work(StepKind.COPY.ordinal(), from.bytes(), from, to);
         }
@@ -227,7 +230,7 @@ final class StepBuffer implements Rank, Program {
             keep(send, receive);
         }
         recordOn(inner == null ? outer : inner);
-        if (nested.madeAs().on().isUp() && nested.madeAs().call().collective() == Collective.BARRIER) {
+        if (nested.madeAs().on().isUp() && nested.madeAs().call().collective() == BARRIER) {
             nested.invocation(id).run(this, Tag.BARRIER_ACROSS_NODES);
         } else {
             nested.invocation(id).run(this);
@@ -266,7 +269,7 @@ final class StepBuffer implements Rank, Program {
 
     @Override
     public Program started() {
-        return Objects.requireNonNull(Objects.requireNonNull(starting).set((int) bytes(), null));
+        return requireNonNull(requireNonNull(starting).set((int) bytes(), null));
     }
 
     private void recordOn(@Nullable Members communicator) {
@@ -301,7 +304,7 @@ final class StepBuffer implements Rank, Program {
 
     private void post(int kind, int group, int peer, Data data) {
         if (peer >= size) {
-            fail(Outcome.CRASH); // nothing checks a peer inside the library
+            fail(CRASH); // nothing checks a peer inside the library
             return;
         }
         int whole = members == null || peer == ANY_SOURCE ? peer : members.rankAt(peer);
@@ -383,7 +386,7 @@ final class StepBuffer implements Rank, Program {
     }
 
     private void enterLoop() {
-        Loop loop = Objects.requireNonNull(firstWaiting);
+        Loop loop = requireNonNull(firstWaiting);
         loop.outer = running;
         if (running != null && running.skipped != 0) {
             loop.skipped = Loop.WITHIN_CUT;
@@ -472,7 +475,7 @@ final class StepBuffer implements Rank, Program {
 
     @Override
     public boolean wake(int pendingFirst, int pendingSecond) {
-        return ((Window) Objects.requireNonNull(running).body).refill(pendingFirst, pendingSecond);
+        return ((Window) requireNonNull(running).body).refill(pendingFirst, pendingSecond);
     }
 
     @Override
@@ -482,11 +485,11 @@ final class StepBuffer implements Rank, Program {
 
     @Override
     public Data source() {
-        return Objects.requireNonNull(operands)[2 * position - 2];
+        return requireNonNull(operands)[2 * position - 2];
     }
 
     @Override
     public Data target() {
-        return Objects.requireNonNull(operands)[2 * position - 1];
+        return requireNonNull(operands)[2 * position - 1];
     }
 }

@@ -1,11 +1,14 @@
 package org.collsim.batch;
 
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.batch.table.RankArguments;
 import org.collsim.catalogue.SubCall.Communicator;
@@ -26,6 +28,7 @@ import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mca.source.ParameterProblem;
+import org.collsim.mca.source.ParameterProblem.ProblemKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -174,13 +177,12 @@ public final class TraceBatch {
                     CaseColumn.ROOT,
                     root));
             String columns =
-                    header().stream().map(field -> "" + fields.get(field)).collect(Collectors.joining("\t"));
+                    header().stream().map(field -> "" + fields.get(field)).collect(joining("\t"));
             if (!cases.containsKey(columns)) {
                 Collective collective = plain.collective();
                 boolean badRoot = collective.isRooted() && (root < 0 || root >= ranks);
                 // Gather and scatter check their root before their counts, and the others after.
-                boolean badCount =
-                        count < 0 && collective != Collective.BARRIER && !(badRoot && collective.hasTwoSides());
+                boolean badCount = count < 0 && collective != BARRIER && !(badRoot && collective.hasTwoSides());
                 cases.put(
                         columns,
                         refine(
@@ -255,7 +257,7 @@ public final class TraceBatch {
             }
         }
         for (ParameterProblem problem : ParameterProblem.findAll(Parameters.of(base.release(), settings))) {
-            if (problem.kind() == ParameterProblem.ProblemKind.REJECTED_VALUE) {
+            if (problem.kind() == ProblemKind.REJECTED_VALUE) {
                 throw new InputException(problem.message() + "; " + problem.remedy());
             }
         }
@@ -295,10 +297,9 @@ public final class TraceBatch {
     /** @param rendezvous whether every send waits for its receive, whatever the eager limits */
     public void write(Writer out, boolean rendezvous) throws IOException {
         List<TracedCase> ordered = new ArrayList<>(cases.values());
-        ordered.sort(
-                Comparator.comparingInt(one -> acrossNodes ? 0 : one.tree.call().commSize()));
-        TraceRows rows = new TraceRows(
-                out, header().stream().map(CaseColumn::toString).collect(Collectors.joining("\t")), acrossNodes);
+        ordered.sort(comparingInt(one -> acrossNodes ? 0 : one.tree.call().commSize()));
+        TraceRows rows =
+                new TraceRows(out, header().stream().map(CaseColumn::toString).collect(joining("\t")), acrossNodes);
         Map<Selector, EagerLimits> limits = new HashMap<>();
         for (TracedCase one : ordered) {
             if (one.rejection != null && one.selector.startupFailure().isEmpty()) {

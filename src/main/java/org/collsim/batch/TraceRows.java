@@ -1,5 +1,7 @@
 package org.collsim.batch;
 
+import static org.collsim.mpi.Outcome.HANG;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
@@ -16,6 +18,7 @@ import org.collsim.rules.RuleFile.Rejection;
 import org.collsim.select.CallTree;
 import org.collsim.select.Components.Component;
 import org.collsim.select.HanFallback;
+import org.collsim.select.HanFallback.Reason;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
@@ -62,14 +65,14 @@ final class TraceRows {
         Transcript transcript = new Transcript(execution);
         Verdict verdict = Verifier.verify(execution, eagerLimits, transcript);
         CallTree serving = tree.hanFallback()
-                .filter(how -> how.reason() == HanFallback.Reason.SUB_CALL_ERROR)
+                .filter(how -> how.reason() == Reason.SUB_CALL_ERROR)
                 .map(how -> tree.nested().get(tree.nested().size() - 1))
                 .orElse(tree);
         String setUp = acrossNodes ? calls(release, tree.setUp(), 1) : "";
         String calls = acrossNodes ? calls(release, List.of(tree), 0) : "";
         for (int rank = 0; rank < execution.size(); rank++) {
             Selection selection = serving.part(rank).selection();
-            Outcome own = selector.startupFailure().isEmpty() ? verdict.byRank().get(rank) : Outcome.HANG;
+            Outcome own = selector.startupFailure().isEmpty() ? verdict.byRank().get(rank) : HANG;
             row(
                     caseColumns,
                     acrossNodes ? hanFile(selector) + "\t" + route(release, tree, selection) : "",

@@ -1,8 +1,9 @@
 package org.collsim.calibrate;
 
+import static java.util.Comparator.comparingDouble;
+
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -18,7 +19,9 @@ import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.sim.machine.Calibration;
 import org.collsim.sim.machine.Calibration.Accuracy;
+import org.collsim.sim.machine.Calibration.Unseen;
 import org.collsim.sim.machine.Machine;
+import org.collsim.sim.machine.Machine.Mapping;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.Measurements.PingPongTime;
 import org.collsim.timings.TimedCell;
@@ -42,8 +45,7 @@ public final class Calibrator {
         Layout layout = CampaignLayout.of(start, configuration.layout(), cells);
         // The saved machine says where the campaign's ranks were.
         Predictor model = Predictor.of(
-                start.withLayout(
-                        layout.ranksPerNode(), layout.isByNode() ? Machine.Mapping.NODE : Machine.Mapping.CORE),
+                start.withLayout(layout.ranksPerNode(), layout.isByNode() ? Mapping.NODE : Mapping.CORE),
                 configuration.withLayout(layout));
         List<Observation> observations = Observation.of(cells, model);
         if (observations.isEmpty() && measurements.pingPongs().isEmpty()) {
@@ -68,7 +70,7 @@ public final class Calibrator {
         all.forEach(each -> (heldOut.contains(each.observation().cell()) ? unseen : seen).add(each));
         Predictor tried = model.on(fitted.withCorrections(Corrections.of(seen, fitted)));
 
-        Map<Collective, Calibration.Unseen> byCollective = new EnumMap<>(Collective.class);
+        Map<Collective, Unseen> byCollective = new EnumMap<>(Collective.class);
         for (Collective collective : Collective.values()) {
             accuracy(
                             unseen.stream()
@@ -100,10 +102,10 @@ public final class Calibrator {
         return Sample.drawn(items, items.size() / HELD_OUT_ONE_IN);
     }
 
-    private static Optional<Calibration.Unseen> accuracy(List<Residual> unseen, Predictor model) {
+    private static Optional<Unseen> accuracy(List<Residual> unseen, Predictor model) {
         return unseen.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Calibration.Unseen(
+                : Optional.of(new Unseen(
                         accuracyOf(unseen),
                         accuracyOf(unseen.stream()
                                 .map(each -> each.correctedBy(model))
@@ -113,7 +115,7 @@ public final class Calibrator {
     private static List<String> notes(
             Measurements measurements,
             Predictor model,
-            Map<Collective, Calibration.Unseen> byCollective,
+            Map<Collective, Unseen> byCollective,
             int unpredicted,
             Machine start) {
         List<String> notes = new ArrayList<>();
@@ -157,7 +159,7 @@ public final class Calibrator {
         double logSum = 0;
         int choices = 0;
         for (List<Residual> cell : cells) {
-            Residual chosen = Collections.min(cell, Comparator.comparingDouble(Residual::predictedMicros));
+            Residual chosen = Collections.min(cell, comparingDouble(Residual::predictedMicros));
             double best = cell.stream()
                     .mapToDouble(each -> each.observation().micros())
                     .min()

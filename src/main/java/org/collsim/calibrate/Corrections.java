@@ -1,11 +1,12 @@
 package org.collsim.calibrate;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.collsim.calibrate.Predictor.Run;
@@ -39,8 +40,7 @@ final class Corrections {
             long bytes = Math.max(1, run.call().blockBytes());
             long powerOfFour = 1L << (Long.numberOfTrailingZeros(Long.highestOneBit(bytes)) & ~1);
             ratios.computeIfAbsent(run.choice().algorithm(), unused -> new TreeMap<>())
-                    .computeIfAbsent(
-                            Objects.requireNonNull(starts.floor(run.call().commSize())), unused -> new TreeMap<>())
+                    .computeIfAbsent(requireNonNull(starts.floor(run.call().commSize())), unused -> new TreeMap<>())
                     .computeIfAbsent(powerOfFour, unused -> new ArrayList<>())
                     .add(residual.observation().micros() / residual.predictedMicros());
         }

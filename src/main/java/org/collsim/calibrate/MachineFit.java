@@ -1,10 +1,11 @@
 package org.collsim.calibrate;
 
+import static java.util.Comparator.comparingDouble;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.collsim.io.ProgressListener;
@@ -102,7 +103,7 @@ public final class MachineFit {
         int race = observations.isEmpty() ? STEPS : 1;
         MachineFit best = starts.stream()
                 .map(each -> new MachineFit(each, sample, some).run(0, race, fraction -> {}))
-                .min(Comparator.comparingDouble(fit -> fit.loss(fit.errors, fit.current)))
+                .min(comparingDouble(fit -> fit.loss(fit.errors, fit.current)))
                 .orElseThrow()
                 .run(race, STEPS, fitting);
         return MachineShape.machine(best.template, best.current);

@@ -8,6 +8,7 @@ import java.util.stream.DoubleStream;
 import org.collsim.sim.machine.Link;
 import org.collsim.sim.machine.Link.Piece;
 import org.collsim.sim.machine.Machine;
+import org.collsim.sim.machine.Machine.Compute;
 import org.collsim.sim.machine.Machine.Contention;
 
 /**
@@ -28,7 +29,7 @@ final class MachineShape {
     private MachineShape() {}
 
     static double[] logarithms(Machine machine) {
-        Machine.Compute compute = machine.compute();
+        Compute compute = machine.compute();
         Contention contention = machine.contention();
         DoubleStream own = DoubleStream.of(
                 nanos(compute.callNanos()),
@@ -84,7 +85,7 @@ final class MachineShape {
                 template.mapping(),
                 link(template.withinNode(), values, 0),
                 link(template.betweenNodes(), values, PER_LINK),
-                new Machine.Compute(
+                new Compute(
                         values[COMPUTE],
                         values[COMPUTE + 1],
                         values[COMPUTE + 2],

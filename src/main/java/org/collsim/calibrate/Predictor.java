@@ -1,9 +1,10 @@
 package org.collsim.calibrate;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.collsim.catalogue.Choice;
@@ -16,6 +17,7 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
 import org.collsim.sim.engine.Batch;
+import org.collsim.sim.engine.Batch.TimedRun;
 import org.collsim.sim.engine.Simulator;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.MachineFile;
@@ -44,7 +46,7 @@ public record Predictor(Machine machine, Selector selector, Selector withHan) {
 
         /** Tuned's algorithm, of a run that is not han's. */
         public Choice choice() {
-            return Objects.requireNonNull(timed.choice());
+            return requireNonNull(timed.choice());
         }
     }
 
@@ -110,12 +112,12 @@ public record Predictor(Machine machine, Selector selector, Selector withHan) {
     /** Empty in the same cases. Runs that fall back to the same algorithm are simulated once. */
     public List<Optional<Prediction>> predictions(List<Run> runs, ProgressListener progress) {
         Batch batch = new Batch();
-        Map<Run, Batch.TimedRun> distinct = new HashMap<>();
-        List<Batch.TimedRun> timed = runs.stream()
+        Map<Run, TimedRun> distinct = new HashMap<>();
+        List<TimedRun> timed = runs.stream()
                 .map(run -> distinct.computeIfAbsent(executed(run), own -> add(own, batch)))
                 .toList();
         batch.runAll(progress);
-        return timed.stream().map(Batch.TimedRun::prediction).toList();
+        return timed.stream().map(TimedRun::prediction).toList();
     }
 
     Run executed(Run run) {
@@ -124,7 +126,7 @@ public record Predictor(Machine machine, Selector selector, Selector withHan) {
                 : new Run(run.call, Fallbacks.executed(selector.release(), run.choice(), run.call, 0), run.metric);
     }
 
-    private Batch.TimedRun add(Run run, Batch batch) {
+    private TimedRun add(Run run, Batch batch) {
         long work = work(run);
         return batch.add(work > MAX_WORK ? 0 : work, done -> predict(run));
     }

@@ -1,7 +1,8 @@
 package org.collsim.calibrate;
 
+import static java.util.Comparator.comparingLong;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ record Residual(Observation observation, double predictedMicros) {
         List<List<Run>> series = alike.values().stream()
                 .map(runs -> runs.stream()
                         .distinct()
-                        .sorted(Comparator.comparingLong(run -> run.call().blockBytes()))
+                        .sorted(comparingLong(run -> run.call().blockBytes()))
                         .toList())
                 .toList();
         Map<Run, Double> micros = new ConcurrentHashMap<>();

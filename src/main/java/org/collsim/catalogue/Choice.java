@@ -1,11 +1,13 @@
 package org.collsim.catalogue;
 
+import static org.collsim.mpi.Collective.ALLGATHERV;
+import static org.collsim.mpi.Collective.ALLTOALLV;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +103,7 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
 
     @Override
     public Optional<String> unmodelled(Release release, Call call) {
-        boolean displaced = call.collective() == Collective.ALLGATHERV || call.collective() == Collective.ALLTOALLV;
+        boolean displaced = call.collective() == ALLGATHERV || call.collective() == ALLTOALLV;
         return displaced && Overflow.displacement(call, call.commSize() - 1) > Integer.MAX_VALUE
                 ? Optional.of(
                         "no int holds the last block's displacement, so the blocks must overlap or lie out of order")

@@ -7,6 +7,10 @@ import static org.collsim.catalogue.TunedAlgorithm.ALLREDUCE_SEGMENTED_RING;
 import static org.collsim.catalogue.TunedAlgorithm.ALLTOALL_MODIFIED_BRUCK;
 import static org.collsim.catalogue.TunedAlgorithm.GATHER_BINOMIAL;
 import static org.collsim.catalogue.TunedAlgorithm.SCATTER_BINOMIAL;
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.mpi.Outcome.HANG;
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.mpi.Outcome.WRONG;
 
 import java.util.EnumSet;
 import java.util.Optional;
@@ -63,7 +67,7 @@ public enum DatatypeFault implements TunedFault {
     private final BugFacts facts;
 
     DatatypeFault(String releases, String fix, String why, TunedAlgorithm... algorithms) {
-        facts = BugFacts.of(Versions.of(releases), fix, true, why, Outcome.WRONG, Outcome.CRASH);
+        facts = BugFacts.of(Versions.of(releases), fix, true, why, WRONG, CRASH);
         this.algorithms = Set.of(algorithms);
     }
 
@@ -153,9 +157,9 @@ public enum DatatypeFault implements TunedFault {
     @Override
     public Set<Outcome> outcomes() {
         return switch (this) {
-            case ALLGATHERV_EMPTY_RECEIVE -> EnumSet.of(Outcome.HANG);
-            case GATHER_BINOMIAL_OVERLAP -> EnumSet.of(Outcome.WRONG);
-            case UNSIGNED_LONG_MIN_MAX -> EnumSet.of(Outcome.OK, Outcome.WRONG);
+            case ALLGATHERV_EMPTY_RECEIVE -> EnumSet.of(HANG);
+            case GATHER_BINOMIAL_OVERLAP -> EnumSet.of(WRONG);
+            case UNSIGNED_LONG_MIN_MAX -> EnumSet.of(OK, WRONG);
             default -> facts.outcomes();
         };
     }

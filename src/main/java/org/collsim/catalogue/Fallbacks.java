@@ -11,6 +11,8 @@ import static org.collsim.catalogue.TunedAlgorithm.BCAST_BINOMIAL;
 import static org.collsim.catalogue.TunedAlgorithm.BCAST_CHAIN;
 import static org.collsim.catalogue.TunedAlgorithm.REDUCE_LINEAR;
 import static org.collsim.catalogue.TunedAlgorithm.REDUCE_SCATTER_BLOCK_BASIC_LINEAR;
+import static org.collsim.mpi.Collective.ALLTOALL;
+import static org.collsim.mpi.Collective.ALLTOALLV;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +20,6 @@ import org.collsim.catalogue.Choice.Fallback;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.trait.MessageTrait;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,7 @@ public final class Fallbacks {
 
     /** Whether the rank runs the in-place routine that every alltoall(v) algorithm turns to, and that has no id. */
     public static boolean runsInPlaceRoutine(Release release, Call call, int rank) {
-        return (call.collective() == Collective.ALLTOALL || call.collective() == Collective.ALLTOALLV)
+        return (call.collective() == ALLTOALL || call.collective() == ALLTOALLV)
                 && call.arguments(rank).inPlace()
                 && release.has(MessageTrait.ALLTOALL_TAKES_IN_PLACE);
     }

@@ -1,12 +1,28 @@
 package org.collsim.catalogue;
 
+import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
+import static org.collsim.catalogue.SubCall.Extent.BLOCK;
+import static org.collsim.catalogue.SubCall.Extent.LAST_SEGMENT;
+import static org.collsim.catalogue.SubCall.Extent.NODE_BLOCKS;
+import static org.collsim.catalogue.SubCall.Extent.RETRY;
+import static org.collsim.catalogue.SubCall.Extent.SEGMENT;
+import static org.collsim.catalogue.SubCall.OnError.IGNORED;
+import static org.collsim.catalogue.SubCall.OnError.PASSED_ON;
+import static org.collsim.catalogue.SubCall.OnError.RETRIED;
+import static org.collsim.mpi.Collective.ALLGATHER;
+import static org.collsim.mpi.Collective.ALLREDUCE;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Collective.GATHER;
+import static org.collsim.mpi.Collective.REDUCE;
+import static org.collsim.mpi.Collective.SCATTER;
+
 import java.util.List;
 import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.catalogue.SubCall.OnError;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 
 /** The sub-calls of han's algorithms, each kind once, in the order in which a segment passes through them. */
@@ -28,8 +44,8 @@ final class HanCalls {
     List<SubCall> calls() {
         switch (call.collective()) {
             case BARRIER -> {
-                split.low(Collective.BARRIER, Extent.BLOCK, OnError.IGNORED, 2, (rank, own) -> own);
-                split.up(Collective.BARRIER, true, Extent.BLOCK, OnError.IGNORED, 1, (rank, own) -> own);
+                split.low(BARRIER, BLOCK, IGNORED, 2, (rank, own) -> own);
+                split.up(BARRIER, true, BLOCK, IGNORED, 1, (rank, own) -> own);
             }
             case BCAST -> bcast();
             case REDUCE, ALLREDUCE -> reduction();
@@ -41,43 +57,31 @@ final class HanCalls {
     }
 
     private void bcast() {
-        split.up(
-                Collective.BCAST,
-                true,
-                Extent.SEGMENT,
-                OnError.IGNORED,
-                1,
-                (rank, own) -> segment(own, Extent.SEGMENT));
+        split.up(BCAST, true, SEGMENT, IGNORED, 1, (rank, own) -> segment(own, SEGMENT));
         for (Extent extent : extents()) {
-            if (extent == Extent.LAST_SEGMENT || mostFullSegments() > 1) {
-                split.up(
-                        Collective.BCAST,
-                        false,
-                        extent,
-                        OnError.IGNORED,
-                        times(extent),
-                        (rank, own) -> segment(own, extent));
+            if (extent == LAST_SEGMENT || mostFullSegments() > 1) {
+                split.up(BCAST, false, extent, IGNORED, times(extent), (rank, own) -> segment(own, extent));
             }
-            split.low(Collective.BCAST, extent, OnError.IGNORED, times(extent), (rank, own) -> segment(own, extent));
+            split.low(BCAST, extent, IGNORED, times(extent), (rank, own) -> segment(own, extent));
         }
     }
 
     private void reduction() {
-        boolean all = call.collective() == Collective.ALLREDUCE;
+        boolean all = call.collective() == ALLREDUCE;
         boolean simple = choice.isSimple();
-        OnError below = simple ? OnError.RETRIED : OnError.IGNORED;
-        OnError above = simple ? OnError.PASSED_ON : OnError.IGNORED;
+        OnError below = simple ? RETRIED : IGNORED;
+        OnError above = simple ? PASSED_ON : IGNORED;
         for (Extent extent : extents()) {
             long times = times(extent);
             split.low(
-                    Collective.REDUCE,
+                    REDUCE,
                     extent,
                     below,
                     times,
                     (rank, own) -> segment(own, extent).withInPlace(own.inPlace() && split.isLeader(rank)));
             if (all && simple) {
                 split.up(
-                        Collective.ALLREDUCE,
+                        ALLREDUCE,
                         true,
                         extent,
                         above,
@@ -85,7 +89,7 @@ final class HanCalls {
                         (rank, own) -> segment(own, extent).withInPlace(true));
             } else {
                 split.up(
-                        Collective.REDUCE,
+                        REDUCE,
                         simple,
                         extent,
                         above,
@@ -93,42 +97,42 @@ final class HanCalls {
                         (rank, own) -> segment(own, extent).withInPlace(rank == call.root()));
             }
             if (all && !simple) {
-                split.up(Collective.BCAST, false, extent, above, times, (rank, own) -> segment(own, extent));
+                split.up(BCAST, false, extent, above, times, (rank, own) -> segment(own, extent));
             }
             if (all) {
-                split.low(Collective.BCAST, extent, below, times, (rank, own) -> segment(own, extent));
+                split.low(BCAST, extent, below, times, (rank, own) -> segment(own, extent));
             }
         }
         if (simple) {
-            split.calls.add(new SubCall(call, Communicator.BELOW_HAN, Extent.RETRY, OnError.PASSED_ON, 0, 1));
+            split.calls.add(new SubCall(call, Communicator.BELOW_HAN, RETRY, PASSED_ON, 0, 1));
         }
     }
 
     private void gather() {
         split.low(
-                Collective.GATHER,
-                Extent.BLOCK,
-                OnError.IGNORED,
+                GATHER,
+                BLOCK,
+                IGNORED,
                 1,
                 (rank, own) -> block(rank, 1).withInPlace(own.inPlace() && !choice.isSimple()));
-        split.up(Collective.GATHER, true, Extent.NODE_BLOCKS, OnError.IGNORED, 1, (rank, own) -> block(rank, lowSize));
+        split.up(GATHER, true, NODE_BLOCKS, IGNORED, 1, (rank, own) -> block(rank, lowSize));
     }
 
     private void scatter() {
         if (!choice.isSimple()) {
             split.up(
-                    Collective.SCATTER,
+                    SCATTER,
                     true,
-                    Extent.NODE_BLOCKS,
-                    OnError.IGNORED,
+                    NODE_BLOCKS,
+                    IGNORED,
                     1,
                     (rank, own) -> block(rank, lowSize)
                             .withSend(capped(own.sendCount(), lowSize), own.sendTypeBytes(), own.sendShape()));
             boolean keepsOwn = release.has(HanFault.SCATTER_IGNORED_ARGUMENTS.releases());
             split.low(
-                    Collective.SCATTER,
-                    Extent.BLOCK,
-                    OnError.IGNORED,
+                    SCATTER,
+                    BLOCK,
+                    IGNORED,
                     1,
                     (rank, own) -> keepsOwn || !split.isLeader(rank)
                             ? own
@@ -140,7 +144,7 @@ final class HanCalls {
         }
         boolean packs = !call.layout().isConsecutive(call.commSize())
                 || !call.arguments(call.root()).sendShape().isContiguous();
-        split.up(Collective.SCATTER, true, Extent.NODE_BLOCKS, OnError.IGNORED, 1, (rank, own) -> {
+        split.up(SCATTER, true, NODE_BLOCKS, IGNORED, 1, (rank, own) -> {
             int nodeBytes = capped(block(rank, 1).recvBytes(), lowSize);
             // A count of 0 would stand for a call that MPI never hands to a component, as han does.
             Arguments packed = nodeBytes == 0 ? Arguments.of(1, 0) : Arguments.of(nodeBytes, 1);
@@ -149,21 +153,21 @@ final class HanCalls {
                     : block(rank, lowSize).withRecv(packed.recvCount(), packed.recvTypeBytes());
         });
         split.low(
-                Collective.SCATTER,
-                Extent.BLOCK,
-                OnError.IGNORED,
+                SCATTER,
+                BLOCK,
+                IGNORED,
                 1,
                 (rank, own) -> own.withSend(capped(block(rank, 1).recvBytes(), 1), 1));
     }
 
     private void allgather() {
         split.low(
-                Collective.GATHER,
-                Extent.BLOCK,
-                OnError.IGNORED,
+                GATHER,
+                BLOCK,
+                IGNORED,
                 1,
                 (rank, own) -> call.significant(rank).withInPlace(own.inPlace() && split.isLeader(rank)));
-        split.up(Collective.ALLGATHER, true, Extent.NODE_BLOCKS, OnError.IGNORED, 1, (rank, own) -> {
+        split.up(ALLGATHER, true, NODE_BLOCKS, IGNORED, 1, (rank, own) -> {
             Arguments used = call.significant(rank);
             return new Arguments(
                     capped(used.sendCount(), lowSize),
@@ -175,17 +179,13 @@ final class HanCalls {
                     used.recvShape());
         });
         split.low(
-                Collective.BCAST,
-                Extent.ALL_BLOCKS,
-                OnError.IGNORED,
-                1,
-                (rank, own) -> own.ofRecvType(capped(own.recvCount(), call.commSize())));
+                BCAST, ALL_BLOCKS, IGNORED, 1, (rank, own) -> own.ofRecvType(capped(own.recvCount(), call.commSize())));
     }
 
     /** So many blocks of a gather or scatter, in the count and type that matter on a rank. */
     private Arguments block(int rank, int blocks) {
         Arguments own = call.arguments(rank);
-        return (rank == call.root()) == (call.collective() == Collective.GATHER)
+        return (rank == call.root()) == (call.collective() == GATHER)
                 ? own.ofRecvType(capped(own.recvCount(), blocks))
                 : own.ofSendType(capped(own.sendCount(), blocks));
     }
@@ -197,21 +197,21 @@ final class HanCalls {
 
     private Arguments segment(Arguments own, Extent extent) {
         int full = choice.elementsPerSegment(own.recvCount(), own.recvTypeBytes());
-        return own.ofRecvType(extent == Extent.SEGMENT || full == 0 ? full : (own.recvCount() - 1) % full + 1);
+        return own.ofRecvType(extent == SEGMENT || full == 0 ? full : (own.recvCount() - 1) % full + 1);
     }
 
     private List<Extent> extents() {
         for (int rank : call.distinctRanks()) {
             Arguments own = call.arguments(rank);
-            if (!segment(own, Extent.LAST_SEGMENT).equals(segment(own, Extent.SEGMENT))) {
-                return List.of(Extent.SEGMENT, Extent.LAST_SEGMENT);
+            if (!segment(own, LAST_SEGMENT).equals(segment(own, SEGMENT))) {
+                return List.of(SEGMENT, LAST_SEGMENT);
             }
         }
-        return List.of(Extent.SEGMENT);
+        return List.of(SEGMENT);
     }
 
     private long times(Extent extent) {
-        return extent == Extent.SEGMENT ? mostFullSegments() : 1;
+        return extent == SEGMENT ? mostFullSegments() : 1;
     }
 
     private long mostFullSegments() {
@@ -219,8 +219,7 @@ final class HanCalls {
         for (int rank : call.distinctRanks()) {
             Arguments own = call.arguments(rank);
             most = Math.max(
-                    most,
-                    own.recvCount() / Math.max(1, segment(own, Extent.SEGMENT).recvCount()));
+                    most, own.recvCount() / Math.max(1, segment(own, SEGMENT).recvCount()));
         }
         return most;
     }

@@ -1,5 +1,11 @@
 package org.collsim.catalogue;
 
+import static org.collsim.mpi.Collective.ALLGATHER;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Collective.REDUCE;
+import static org.collsim.mpi.Outcome.CRASH;
+
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -9,7 +15,6 @@ import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
-import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.trait.HanTrait;
 
@@ -35,12 +40,11 @@ public record HanChoice(Collective collective, HanAlgorithm algorithm, long segm
 
     /** Whether the algorithm reads {@code coll_han_*_segsize}. */
     public static boolean isSegmented(Collective collective, HanAlgorithm algorithm) {
-        return algorithm == HanAlgorithm.INTRA && (collective == Collective.BCAST || collective.isReduction());
+        return algorithm == HanAlgorithm.INTRA && (collective == BCAST || collective.isReduction());
     }
 
     private static boolean usesOlderCommunicators(Collective collective, HanAlgorithm algorithm) {
-        return collective == Collective.REDUCE
-                || (algorithm == HanAlgorithm.INTRA && collective != Collective.ALLGATHER);
+        return collective == REDUCE || (algorithm == HanAlgorithm.INTRA && collective != ALLGATHER);
     }
 
     boolean usesOlderCommunicators() {
@@ -53,7 +57,7 @@ public record HanChoice(Collective collective, HanAlgorithm algorithm, long segm
 
     /** Barrier and allreduce never look at the layout, and so serve uneven nodes too. */
     public boolean needsEvenNodes() {
-        return collective != Collective.BARRIER && collective != Collective.ALLREDUCE;
+        return collective != BARRIER && collective != Collective.ALLREDUCE;
     }
 
     public HanChoice withSegmentBytes(long bytes) {
@@ -106,7 +110,7 @@ public record HanChoice(Collective collective, HanAlgorithm algorithm, long segm
 
     @Override
     public boolean needsEqualCounts(Release release) {
-        return segmentBytes != 0 && collective == Collective.BCAST;
+        return segmentBytes != 0 && collective == BCAST;
     }
 
     @Override
@@ -120,7 +124,7 @@ public record HanChoice(Collective collective, HanAlgorithm algorithm, long segm
         if (lowModule == 2) {
             return Optional.of("han gives the work within a node to xhc");
         }
-        if (collective == Collective.ALLGATHER
+        if (collective == ALLGATHER
                 && isSimple()
                 && call.blockBytes()
                         > PIPELINED_NODE_BYTES
@@ -139,7 +143,7 @@ public record HanChoice(Collective collective, HanAlgorithm algorithm, long segm
             return Optional.of(
                     new AlgorithmFailure(
                             Hazard.NO_SUCH_MODULE,
-                            EnumSet.of(Outcome.CRASH),
+                            EnumSet.of(CRASH),
                             "its low or up module is an index into two communicators, and a component's name counts as 2 to 6 there"));
         }
         return HanFault.strike(release, this, call);

@@ -1,5 +1,11 @@
 package org.collsim.catalogue;
 
+import static org.collsim.mpi.Collective.ALLGATHER;
+import static org.collsim.mpi.Collective.ALLREDUCE;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Collective.GATHER;
+import static org.collsim.mpi.Collective.REDUCE;
+import static org.collsim.mpi.Collective.SCATTER;
 import static org.collsim.mpi.Outcome.CRASH;
 import static org.collsim.mpi.Outcome.HANG;
 import static org.collsim.mpi.Outcome.OK;
@@ -162,48 +168,45 @@ public enum HanFault implements KnownFault {
         int nodeRanks = call.layout().low(0, call.commSize()).size();
         Collective collective = call.collective();
         Arguments root = call.arguments(call.root());
-        boolean intraGather = collective == Collective.GATHER
-                && !choice.isSimple()
-                && !call.layout().isConsecutive(call.commSize());
+        boolean intraGather =
+                collective == GATHER && !choice.isSimple() && !call.layout().isConsecutive(call.commSize());
         int full = choice.elementsPerSegment(root.recvCount(), root.recvTypeBytes());
         return switch (this) {
             case COUNT_OVERFLOW -> collective.hasTwoSides() && overflows(choice, call);
             case GATHER_NOT_REORDERED -> intraGather;
             case NODES_SWAPPED -> collective.hasTwoSides() && nodesAreReordered(call);
             case GATHER_IN_PLACE_BLOCK_LOST -> intraGather && root.inPlace();
-            case SIMPLE_GATHER_IN_PLACE -> collective == Collective.GATHER && choice.isSimple() && root.inPlace();
-            case REDUCE_IN_PLACE_SEGMENTS ->
-                collective == Collective.REDUCE && root.inPlace() && full < root.recvCount();
-            case ALLREDUCE_IN_PLACE_SEGMENTS ->
-                collective == Collective.ALLREDUCE && root.inPlace() && full < root.recvCount();
-            case ALLREDUCE_LAST_SEGMENT -> collective == Collective.ALLREDUCE && root.recvCount() % full != 0;
+            case SIMPLE_GATHER_IN_PLACE -> collective == GATHER && choice.isSimple() && root.inPlace();
+            case REDUCE_IN_PLACE_SEGMENTS -> collective == REDUCE && root.inPlace() && full < root.recvCount();
+            case ALLREDUCE_IN_PLACE_SEGMENTS -> collective == ALLREDUCE && root.inPlace() && full < root.recvCount();
+            case ALLREDUCE_LAST_SEGMENT -> collective == ALLREDUCE && root.recvCount() % full != 0;
             case SCATTER_IGNORED_ARGUMENTS ->
-                collective == Collective.SCATTER
+                collective == SCATTER
                         && !choice.isSimple()
                         && leaders(call).anyMatch(rank -> call.arguments(rank).sendBytes() != call.blockBytes());
             case ALLREDUCE_HANDED_ON -> false; // han's selector meets this one
-            case BCAST_SEGMENTS_DIFFER -> collective == Collective.BCAST && segmentsDiffer(choice, call);
+            case BCAST_SEGMENTS_DIFFER -> collective == BCAST && segmentsDiffer(choice, call);
             case ALLGATHER_LAYOUTS ->
-                collective == Collective.ALLGATHER
+                collective == ALLGATHER
                         && !root.inPlace()
                         && leaders(call).anyMatch(rank -> !call.arguments(rank).sidesLieAlike(nodeRanks));
-            case GATHER_LAYOUTS -> collective == Collective.GATHER && !root.inPlace() && !root.sidesLieAlike(1);
+            case GATHER_LAYOUTS -> collective == GATHER && !root.inPlace() && !root.sidesLieAlike(1);
             case GATHER_REORDER_LOWER_BOUND -> intraGather && root.recvShape().isOffset();
             case SCATTER_LAYOUTS ->
-                collective == Collective.SCATTER
+                collective == SCATTER
                         && !choice.isSimple()
                         && leaders(call)
                                 .anyMatch(rank -> rank != call.root()
                                         && !call.arguments(rank).sidesLieAlike(nodeRanks));
             case NODE_BLOCKS_OVERLAP ->
-                (collective == Collective.GATHER || (collective == Collective.SCATTER && !choice.isSimple()))
+                (collective == GATHER || (collective == SCATTER && !choice.isSimple()))
                         && leaders(call)
                                 .filter(rank -> rank != call.root())
                                 .mapToObj(call::significant)
                                 .anyMatch(own -> (long) own.recvCount() * nodeRanks
                                         > own.recvShape().capacity());
             case REDUCE_LOWER_BOUND ->
-                collective == Collective.REDUCE
+                collective == REDUCE
                         && (choice.isSimple() ? root.recvShape().isOffset() : leavesTwoSegments(root, full));
         };
     }
@@ -235,8 +238,8 @@ public enum HanFault implements KnownFault {
 
     private static boolean overflows(HanChoice choice, Call call) {
         int size = call.commSize();
-        boolean countsBytes = call.collective() == Collective.SCATTER && choice.isSimple();
-        long factor = call.collective() == Collective.ALLGATHER
+        boolean countsBytes = call.collective() == SCATTER && choice.isSimple();
+        long factor = call.collective() == ALLGATHER
                 ? size
                 : call.layout().low(0, size).size();
         return (countsBytes ? call.blockBytes() : call.significant(call.root()).recvCount())

@@ -1,9 +1,18 @@
 package org.collsim.catalogue;
 
+import static org.collsim.catalogue.SubCall.Extent.SET_UP;
+import static org.collsim.catalogue.SubCall.OnError.CRASHES;
+import static org.collsim.catalogue.SubCall.OnError.HAN_LEAVES;
+import static org.collsim.catalogue.SubCall.OnError.HARMLESS;
+import static org.collsim.catalogue.SubCall.OnError.MISLEADS;
+import static org.collsim.mpi.Collective.ALLGATHER;
+import static org.collsim.mpi.Collective.ALLREDUCE;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.BCAST;
+
 import java.util.List;
 import java.util.stream.IntStream;
 import org.collsim.catalogue.SubCall.Communicator;
-import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.catalogue.SubCall.OnError;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
@@ -32,25 +41,20 @@ final class HanSetUp {
         size = call.commSize();
         checked = !choice.usesOlderCommunicators() && release.has(HanTrait.SELECTS_AT_EACH_LEVEL);
         HanChoice first = new HanChoice(choice.collective(), choice.algorithm(), 0, 0, 0);
-        split = new Split(
-                Call.of(Collective.BARRIER, size, 0, 0).withLayout(layout), first.low(release), first.up(release));
+        split = new Split(Call.of(BARRIER, size, 0, 0).withLayout(layout), first.low(release), first.up(release));
     }
 
     List<SubCall> calls() {
         // Without the fullest node's size, a rank that is alone on its node leaves han by itself.
         boolean someAlone = layout.nodes(size) < size && layout.up(1, size).size() < layout.nodes(size);
-        whole(Collective.ALLREDUCE, 1, someAlone ? OnError.MISLEADS : OnError.HARMLESS, 1);
+        whole(ALLREDUCE, 1, someAlone ? MISLEADS : HARMLESS, 1);
         if (layout.nodes(size) == size) {
             return split.calls;
         }
         int pairs = choice.usesOlderCommunicators() ? 2 : 1;
-        whole(Collective.ALLREDUCE, release.has(HanTrait.SELECTS_AT_EACH_LEVEL) ? 6 : 4, OnError.CRASHES, pairs);
-        whole(Collective.ALLGATHER, 2, OnError.CRASHES, pairs);
-        whole(
-                Collective.ALLGATHER,
-                1,
-                call.collective().isRooted() && layout.isEven(size) ? OnError.MISLEADS : OnError.HARMLESS,
-                1);
+        whole(ALLREDUCE, release.has(HanTrait.SELECTS_AT_EACH_LEVEL) ? 6 : 4, CRASHES, pairs);
+        whole(ALLGATHER, 2, CRASHES, pairs);
+        whole(ALLGATHER, 1, call.collective().isRooted() && layout.isEven(size) ? MISLEADS : HARMLESS, 1);
         if (choice.needsEvenNodes()) {
             learnLayout();
         }
@@ -64,31 +68,24 @@ final class HanSetUp {
         boolean lucky = even
                 ? consecutive || noNodeIsConsecutive()
                 : consecutive && call.root() == 0 && !call.collective().hasTwoSides();
-        split.up(
-                Collective.ALLREDUCE,
-                true,
-                Extent.SET_UP,
-                lucky ? OnError.HARMLESS : OnError.MISLEADS,
-                1,
-                (rank, own) -> ints(3).withInPlace(true));
+        split.up(ALLREDUCE, true, SET_UP, lucky ? HARMLESS : MISLEADS, 1, (rank, own) -> ints(3).withInPlace(true));
         if (even && !consecutive) {
             split.up(
-                    Collective.ALLGATHER,
+                    ALLGATHER,
                     false,
-                    Extent.SET_UP,
-                    OnError.MISLEADS,
+                    SET_UP,
+                    MISLEADS,
                     1,
                     (rank, own) -> ints(layout.low(0, size).size()));
         }
         // A rank that hears nothing takes the nodes for uneven, and needs the table only to reorder as a root.
-        split.low(
-                Collective.BCAST, Extent.SET_UP, even ? OnError.MISLEADS : OnError.HARMLESS, 1, (rank, own) -> ints(2));
+        split.low(BCAST, SET_UP, even ? MISLEADS : HARMLESS, 1, (rank, own) -> ints(2));
         if (even) {
             boolean reorders = !consecutive && call.collective().hasTwoSides() && layout.lowRank(call.root(), size) > 0;
             split.low(
-                    Collective.BCAST,
-                    Extent.SET_UP,
-                    reorders ? OnError.MISLEADS : OnError.HARMLESS,
+                    BCAST,
+                    SET_UP,
+                    reorders ? MISLEADS : HARMLESS,
                     1,
                     (rank, own) -> ints((int) Math.min(Integer.MAX_VALUE, 2L * size)));
         }
@@ -103,10 +100,10 @@ final class HanSetUp {
     private void whole(Collective collective, int count, OnError unchecked, int times) {
         Call sub = Call.of(collective, size, count, INT_BYTES).withLayout(layout);
         split.calls.add(new SubCall(
-                collective == Collective.ALLREDUCE ? sub.inPlace() : sub,
+                collective == ALLREDUCE ? sub.inPlace() : sub,
                 Communicator.WITHOUT_HAN,
-                Extent.SET_UP,
-                checked ? OnError.HAN_LEAVES : unchecked,
+                SET_UP,
+                checked ? HAN_LEAVES : unchecked,
                 0,
                 times));
     }

@@ -1,5 +1,16 @@
 package org.collsim.catalogue;
 
+import static org.collsim.mpi.Collective.ALLTOALL;
+import static org.collsim.mpi.Collective.ALLTOALLV;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.mpi.Outcome.HANG;
+import static org.collsim.mpi.Outcome.MPI_ERR_ARG;
+import static org.collsim.mpi.Outcome.MPI_ERR_OTHER;
+import static org.collsim.mpi.Outcome.MPI_ERR_TRUNCATE;
+import static org.collsim.mpi.Outcome.MPI_ERR_UNSUPPORTED_OPERATION;
+import static org.collsim.mpi.Outcome.WRONG;
+
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
@@ -7,7 +18,6 @@ import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.trait.MessageTrait;
@@ -33,14 +43,14 @@ final class Hazards {
             return AlgorithmFailure.when(
                     !call.commutative() && call.common().recvTypeBytes() > 0 && !keepsRankOrder(executed, call),
                     Hazard.NON_COMMUTATIVE_UNSAFE,
-                    Outcome.WRONG,
+                    WRONG,
                     "it combines contributions out of rank order, and the operation is not commutative");
         }
         if (executed.algorithm() == TunedAlgorithm.GATHER_LINEAR_SYNC) {
             return AlgorithmFailure.when(
                     Segmenting.gatherMismatch(executed, call) != 0,
                     Hazard.SEND_COUNT_MISUSED,
-                    Outcome.MPI_ERR_TRUNCATE,
+                    MPI_ERR_TRUNCATE,
                     "it cuts the first segment in whole elements, which gives the root another length than a sender");
         }
         return sendCountMisused(executed, call);
@@ -52,32 +62,28 @@ final class Hazards {
         if (Fallbacks.runsInPlaceRoutine(release, call, rank)) {
             return Optional.empty();
         }
-        if (arguments.inPlace()
-                && (call.collective() == Collective.ALLTOALL || call.collective() == Collective.ALLTOALLV)) {
+        if (arguments.inPlace() && (call.collective() == ALLTOALL || call.collective() == ALLTOALLV)) {
             return AlgorithmFailure.when(
-                    true,
-                    Hazard.IN_PLACE_UNSUPPORTED,
-                    Outcome.MPI_ERR_ARG,
-                    "this release does not take MPI_IN_PLACE here");
+                    true, Hazard.IN_PLACE_UNSUPPORTED, MPI_ERR_ARG, "this release does not take MPI_IN_PLACE here");
         }
         return switch (executed.algorithm()) {
             case ALLGATHER_TWO_PROC, ALLGATHERV_TWO_PROC, ALLTOALL_TWO_PROC, BARRIER_TWO_PROC ->
                 AlgorithmFailure.when(
                         call.commSize() != 2 && release.has(MessageTrait.TWO_PROC_CHECKS_SIZE),
                         Hazard.TWO_PROC_WRONG_SIZE,
-                        Outcome.MPI_ERR_UNSUPPORTED_OPERATION,
+                        MPI_ERR_UNSUPPORTED_OPERATION,
                         "two_proc works on exactly 2 ranks");
             case ALLGATHER_BRUCK, BCAST_KNOMIAL, REDUCE_KNOMIAL ->
                 AlgorithmFailure.when(
                         executed.fanout() < 2 && executed.algorithm().takes(Knob.FANOUT, release),
                         Hazard.RADIX_BELOW_TWO,
-                        Outcome.HANG,
+                        HANG,
                         "a radix below 2 makes it loop for ever");
             case BCAST_SPLIT_BINARY_TREE ->
                 AlgorithmFailure.when(
                         executed.segmentBytes() != 0 && arguments.recvTypeBytes() <= 0,
                         Hazard.EMPTY_TYPE_DIVIDES,
-                        Outcome.CRASH,
+                        CRASH,
                         "it divides the segment size by the datatype's size, which is 0");
             case ALLREDUCE_SEGMENTED_RING ->
                 wrappedProduct(Segmenting.ringPhases(release, executed, call.commSize(), arguments), arguments);
@@ -108,22 +114,22 @@ final class Hazards {
         return AlgorithmFailure.when(
                 phases == 0 || (phases < 0 && arguments.recvTypeBytes() > 0),
                 Hazard.SEGMENT_PRODUCT_WRAPS,
-                phases == 0 ? Outcome.CRASH : Outcome.MPI_ERR_OTHER,
+                phases == 0 ? CRASH : MPI_ERR_OTHER,
                 "ranks times elements per segment wraps at 32 bits, which leaves it no phases to divide the blocks into");
     }
 
     /** Each rank pairs with its neighbour, whatever the size: the barrier with rank 0 or 1, the others by the lowest bit. */
     private static Optional<AlgorithmFailure> uncheckedTwoProc(Call call) {
         Set<Outcome> outcomes;
-        if (call.collective() == Collective.BARRIER) {
-            outcomes = EnumSet.of(Outcome.HANG);
+        if (call.collective() == BARRIER) {
+            outcomes = EnumSet.of(HANG);
         } else if (call.commSize() % 2 == 0) {
             if (call.common().recvTypeBytes() <= 0) {
                 return Optional.empty();
             }
-            outcomes = EnumSet.of(Outcome.WRONG);
+            outcomes = EnumSet.of(WRONG);
         } else {
-            outcomes = EnumSet.of(Outcome.WRONG, Outcome.HANG, Outcome.CRASH); // the last rank's peer does not exist
+            outcomes = EnumSet.of(WRONG, HANG, CRASH); // the last rank's peer does not exist
         }
         return Optional.of(new AlgorithmFailure(
                 Hazard.TWO_PROC_WRONG_SIZE,
@@ -161,19 +167,19 @@ final class Hazards {
                 AlgorithmFailure.when(
                         passed.sendCount() != passed.recvCount(),
                         Hazard.SEND_COUNT_MISUSED,
-                        Outcome.WRONG,
+                        WRONG,
                         "it sends the send count in elements of the receive type, even with MPI_IN_PLACE");
             case ALLGATHERV_SPARBIT ->
                 AlgorithmFailure.when(
                         !passed.inPlace() && passed.sendTypeBytes() > passed.recvTypeBytes(),
                         Hazard.SEND_COUNT_MISUSED,
-                        Outcome.MPI_ERR_TRUNCATE,
+                        MPI_ERR_TRUNCATE,
                         "it copies a rank's own block into the send count of elements of the smaller receive type");
             case ALLGATHER_DIRECT_MESSAGING ->
                 AlgorithmFailure.when(
                         passed.inPlace() && passed.sendBytes() < passed.recvBytes(),
                         Hazard.SEND_COUNT_MISUSED,
-                        Outcome.WRONG,
+                        WRONG,
                         "it sends by the send count and type, which MPI_IN_PLACE tells it to ignore");
             default -> Optional.empty();
         };

@@ -1,5 +1,14 @@
 package org.collsim.catalogue;
 
+import static org.collsim.mpi.Collective.ALLGATHER;
+import static org.collsim.mpi.Collective.ALLREDUCE;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Collective.EXSCAN;
+import static org.collsim.mpi.Collective.REDUCE;
+import static org.collsim.mpi.Collective.SCAN;
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.mpi.Outcome.WRONG;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -8,7 +17,6 @@ import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
-import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.trait.NbcTrait;
 
@@ -53,17 +61,14 @@ public record NbcChoice(NbcAlgorithm algorithm, int radix, int segmentBytes) imp
             return AlgorithmFailure.when(
                     dividesByZero(atRoot),
                     Hazard.EMPTY_TYPE_DIVIDES,
-                    Outcome.CRASH,
+                    CRASH,
                     "a datatype of size 0 gives it no segments, and it divides the count by their number");
         }
         if (algorithm == NbcAlgorithm.IALLREDUCE_RING
                 && atRoot.inPlace()
                 && !release.has(NbcTrait.RING_TAKES_IN_PLACE)) {
             return AlgorithmFailure.when(
-                    true,
-                    Hazard.IN_PLACE_UNSUPPORTED,
-                    Outcome.WRONG,
-                    "with MPI_IN_PLACE it receives over its own operand");
+                    true, Hazard.IN_PLACE_UNSUPPORTED, WRONG, "with MPI_IN_PLACE it receives over its own operand");
         }
         Optional<AlgorithmFailure> ofType = switch (algorithm) {
             case IREDUCE_CHAIN, IREDUCE_RABENSEIFNER -> DatatypeFault.IREDUCE_LOWER_BOUND.strike(release, call);
@@ -75,7 +80,7 @@ public record NbcChoice(NbcAlgorithm algorithm, int radix, int segmentBytes) imp
                 : AlgorithmFailure.when(
                         !call.commutative() && !keepsRankOrder(call, atRoot),
                         Hazard.NON_COMMUTATIVE_UNSAFE,
-                        Outcome.WRONG,
+                        WRONG,
                         "it combines contributions out of rank order, and the operation is not commutative");
     }
 
@@ -91,23 +96,23 @@ public record NbcChoice(NbcAlgorithm algorithm, int radix, int segmentBytes) imp
 
     /** The algorithms among which libnbc chooses, each collective's in the order of their ids, which start at 1. */
     public enum NbcAlgorithm {
-        IALLGATHER_LINEAR(Collective.ALLGATHER),
-        IALLGATHER_RECURSIVE_DOUBLING(Collective.ALLGATHER),
-        IALLREDUCE_RING(Collective.ALLREDUCE),
-        IALLREDUCE_BINOMIAL(Collective.ALLREDUCE),
-        IALLREDUCE_RABENSEIFNER(Collective.ALLREDUCE),
-        IALLREDUCE_RECURSIVE_DOUBLING(Collective.ALLREDUCE),
-        IBCAST_LINEAR(Collective.BCAST),
-        IBCAST_BINOMIAL(Collective.BCAST),
-        IBCAST_CHAIN(Collective.BCAST),
-        IBCAST_KNOMIAL(Collective.BCAST),
-        IEXSCAN_LINEAR(Collective.EXSCAN),
-        IEXSCAN_RECURSIVE_DOUBLING(Collective.EXSCAN),
-        IREDUCE_CHAIN(Collective.REDUCE),
-        IREDUCE_BINOMIAL(Collective.REDUCE),
-        IREDUCE_RABENSEIFNER(Collective.REDUCE),
-        ISCAN_LINEAR(Collective.SCAN),
-        ISCAN_RECURSIVE_DOUBLING(Collective.SCAN);
+        IALLGATHER_LINEAR(ALLGATHER),
+        IALLGATHER_RECURSIVE_DOUBLING(ALLGATHER),
+        IALLREDUCE_RING(ALLREDUCE),
+        IALLREDUCE_BINOMIAL(ALLREDUCE),
+        IALLREDUCE_RABENSEIFNER(ALLREDUCE),
+        IALLREDUCE_RECURSIVE_DOUBLING(ALLREDUCE),
+        IBCAST_LINEAR(BCAST),
+        IBCAST_BINOMIAL(BCAST),
+        IBCAST_CHAIN(BCAST),
+        IBCAST_KNOMIAL(BCAST),
+        IEXSCAN_LINEAR(EXSCAN),
+        IEXSCAN_RECURSIVE_DOUBLING(EXSCAN),
+        IREDUCE_CHAIN(REDUCE),
+        IREDUCE_BINOMIAL(REDUCE),
+        IREDUCE_RABENSEIFNER(REDUCE),
+        ISCAN_LINEAR(SCAN),
+        ISCAN_RECURSIVE_DOUBLING(SCAN);
 
         private final Collective collective;
 

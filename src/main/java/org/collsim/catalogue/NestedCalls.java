@@ -1,10 +1,18 @@
 package org.collsim.catalogue;
 
+import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
+import static org.collsim.catalogue.SubCall.Extent.BLOCK;
+import static org.collsim.mpi.Collective.ALLGATHER;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Collective.GATHER;
+import static org.collsim.mpi.Collective.REDUCE;
+import static org.collsim.mpi.Collective.SCATTER;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import org.collsim.catalogue.SubCall.Extent;
+import org.collsim.catalogue.SubCall.OnError;
 import org.collsim.datatype.TypeShape;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
@@ -20,42 +28,36 @@ final class NestedCalls {
         return switch (executed.algorithm()) {
             case ALLGATHER_LINEAR ->
                 List.of(
-                        SubCall.of(
-                                derive(call, Collective.GATHER, own -> own, NestedCalls::sendsOwnBlock), Extent.BLOCK),
-                        SubCall.of(derive(call, Collective.BCAST, own -> allBlocks(own, size)), Extent.ALL_BLOCKS));
+                        SubCall.of(derive(call, GATHER, own -> own, NestedCalls::sendsOwnBlock), BLOCK),
+                        SubCall.of(derive(call, BCAST, own -> allBlocks(own, size)), ALL_BLOCKS));
             case ALLGATHERV_DEFAULT -> {
                 Arguments whole = asOneElement(call.sumOfRecvCounts(0), call.arguments(0));
-                yield List.of(SubCall.of(
-                        derive(call, Collective.BCAST, own -> whole), Extent.ALL_BLOCKS, SubCall.OnError.IGNORED));
+                yield List.of(SubCall.of(derive(call, BCAST, own -> whole), ALL_BLOCKS, OnError.IGNORED));
             }
             case ALLREDUCE_NONOVERLAPPING ->
                 List.of(
-                        SubCall.of(derive(call, Collective.REDUCE, own -> own, NestedCalls::apart), Extent.BLOCK),
-                        ofOneBlock(call, Collective.BCAST));
-            case ALLREDUCE_ALLGATHER_REDUCE -> List.of(ofOneBlock(call, Collective.ALLGATHER));
+                        SubCall.of(derive(call, REDUCE, own -> own, NestedCalls::apart), BLOCK),
+                        ofOneBlock(call, BCAST));
+            case ALLREDUCE_ALLGATHER_REDUCE -> List.of(ofOneBlock(call, ALLGATHER));
             case REDUCE_SCATTER_NON_OVERLAPPING -> {
                 Arguments vector = vector(call.sumOfRecvCounts(0), call.arguments(0));
                 yield List.of(SubCall.of(
-                        derive(call, Collective.REDUCE, own -> vector.withInPlace(own.inPlace()), own -> vector),
-                        Extent.ALL_BLOCKS));
+                        derive(call, REDUCE, own -> vector.withInPlace(own.inPlace()), own -> vector), ALL_BLOCKS));
             }
             case REDUCE_SCATTER_BLOCK_BASIC_LINEAR ->
                 reducesBlockByBlock(call)
-                        ? List.of(ofOneBlock(call, Collective.REDUCE))
+                        ? List.of(ofOneBlock(call, REDUCE))
                         : List.of(
                                 SubCall.of(
-                                        derive(
-                                                call,
-                                                Collective.REDUCE,
-                                                own -> vector((long) own.recvCount() * size, own)),
-                                        Extent.ALL_BLOCKS),
-                                ofOneBlock(call, Collective.SCATTER));
+                                        derive(call, REDUCE, own -> vector((long) own.recvCount() * size, own)),
+                                        ALL_BLOCKS),
+                                ofOneBlock(call, SCATTER));
             default -> List.of();
         };
     }
 
     private static SubCall ofOneBlock(Call outer, Collective inner) {
-        return SubCall.of(derive(outer, inner, NestedCalls::apart), Extent.BLOCK);
+        return SubCall.of(derive(outer, inner, NestedCalls::apart), BLOCK);
     }
 
     /** Whether linear reduce_scatter_block, with too many elements for one reduce, calls one for each block instead. */

@@ -24,6 +24,7 @@ import static org.collsim.catalogue.TunedAlgorithm.REDUCE_SCATTER_NON_OVERLAPPIN
 import static org.collsim.catalogue.TunedAlgorithm.REDUCE_SCATTER_RECURSIVE_HALVING;
 import static org.collsim.catalogue.TunedAlgorithm.REDUCE_SCATTER_RING;
 import static org.collsim.catalogue.TunedAlgorithm.SCATTER_BINOMIAL;
+import static org.collsim.mpi.Collective.SCATTER;
 import static org.collsim.mpi.Outcome.CRASH;
 import static org.collsim.mpi.Outcome.HANG;
 import static org.collsim.mpi.Outcome.MPI_ERR_INTERN;
@@ -36,7 +37,6 @@ import java.util.Set;
 import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.Versions;
@@ -177,7 +177,7 @@ enum Overflow implements TunedFault {
     public boolean hits(Release release, Choice executed, Call call) {
         int size = call.commSize();
         Arguments root = call.arguments(call.root());
-        if (size < 2 || (call.collective() == Collective.SCATTER ? root.sendTypeBytes() : root.recvTypeBytes()) <= 0) {
+        if (size < 2 || (call.collective() == SCATTER ? root.sendTypeBytes() : root.recvTypeBytes()) <= 0) {
             return false;
         }
         // The root of a binomial tree has children at 1, 2, 4 and so on; Bruck's messages are as large as their

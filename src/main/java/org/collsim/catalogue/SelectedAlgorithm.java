@@ -3,12 +3,13 @@ package org.collsim.catalogue;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.catalogue.Choice.Fallback;
+import org.collsim.catalogue.HanChoice.Misrouted;
 import org.collsim.mpi.Call;
 import org.collsim.release.Release;
 
 /** An algorithm of any component, with the arguments that it is given: what is known of it without running it. */
 public sealed interface SelectedAlgorithm
-        permits Choice, HanChoice, HanChoice.Misrouted, NbcChoice, BasicAlgorithm, SelectedAlgorithm.Self {
+        permits Choice, HanChoice, Misrouted, NbcChoice, BasicAlgorithm, SelectedAlgorithm.Self {
     /** The algorithm's name, as that release's parameters spell it. */
     String nameIn(Release release);
 

@@ -1,5 +1,10 @@
 package org.collsim.catalogue;
 
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.mpi.Outcome.HANG;
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.mpi.Outcome.WRONG;
+
 import java.util.List;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
@@ -45,10 +50,10 @@ public record SubCall(Call call, Communicator on, Extent extent, OnError onError
         PASSED_ON(""),
         RETRIED(""),
         HAN_LEAVES(""),
-        HARMLESS("", Outcome.OK),
-        IGNORED(", and the error is dropped", Outcome.WRONG),
-        CRASHES(", and han goes on with a communicator that was never made", Outcome.CRASH),
-        MISLEADS(", and han goes on with a false picture of the nodes", Outcome.WRONG, Outcome.HANG, Outcome.CRASH);
+        HARMLESS("", OK),
+        IGNORED(", and the error is dropped", WRONG),
+        CRASHES(", and han goes on with a communicator that was never made", CRASH),
+        MISLEADS(", and han goes on with a false picture of the nodes", WRONG, HANG, CRASH);
 
         private final String sequel;
         private final List<Outcome> outcomes;

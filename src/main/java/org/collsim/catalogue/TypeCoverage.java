@@ -1,5 +1,10 @@
 package org.collsim.catalogue;
 
+import static org.collsim.mpi.Collective.ALLTOALL;
+import static org.collsim.mpi.Collective.ALLTOALLV;
+import static org.collsim.mpi.Collective.GATHER;
+import static org.collsim.mpi.Collective.SCATTER;
+
 import java.util.Optional;
 import org.collsim.datatype.TypeShape;
 import org.collsim.mpi.Arguments;
@@ -33,11 +38,10 @@ final class TypeCoverage {
             Arguments own = call.significant(rank);
             Collective collective = call.collective();
             boolean root = rank == call.root();
-            boolean exchanges = collective == Collective.ALLTOALL || collective == Collective.ALLTOALLV;
-            boolean sendsAll = exchanges || (collective == Collective.SCATTER && root);
-            boolean receivesAll = collective.hasBlockPerRank()
-                    && collective != Collective.SCATTER
-                    && (root || collective != Collective.GATHER);
+            boolean exchanges = collective == ALLTOALL || collective == ALLTOALLV;
+            boolean sendsAll = exchanges || (collective == SCATTER && root);
+            boolean receivesAll =
+                    collective.hasBlockPerRank() && collective != SCATTER && (root || collective != GATHER);
             long received = !receivesAll
                     ? own.recvCount()
                     : exchanges ? (long) own.recvCount() * call.commSize() : call.sumOfRecvCounts(rank);

@@ -1,5 +1,8 @@
 package org.collsim.check;
 
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.WARNING;
+
 import java.util.List;
 import org.collsim.catalogue.KnownFault;
 import org.collsim.check.Finding.Witness;
@@ -39,8 +42,7 @@ public record CheckResult(
 
     /** Whether there is no error, and if {@code strict} no warning either. */
     public boolean passes(boolean strict) {
-        return findings(Severity.ERROR).isEmpty()
-                && (!strict || findings(Severity.WARNING).isEmpty());
+        return findings(ERROR).isEmpty() && (!strict || findings(WARNING).isEmpty());
     }
 
     /**

@@ -8,6 +8,7 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
 import org.collsim.rules.RuleText;
 import org.collsim.select.CallTree;
+import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.Selector;
 import org.collsim.sim.verify.Verdict;
 import org.collsim.sim.verify.Verifier.Trials;
@@ -101,12 +102,11 @@ public record Finding(
         /** Empty if the call does not fail. */
         public static Optional<Witness> of(Selector selector, CallTree tree) {
             boolean showable =
-                    tree.failure().filter(CallTree.CallFailure::eludesExecution).isEmpty();
+                    tree.failure().filter(CallFailure::eludesExecution).isEmpty();
             Optional<Verdict> run = showable ? Trials.run(selector, tree) : Optional.empty();
             return run
                     .map(verdict -> Set.of(verdict.outcome()))
-                    .orElseGet(() ->
-                            tree.failure().map(CallTree.CallFailure::outcomes).orElse(Set.of()))
+                    .orElseGet(() -> tree.failure().map(CallFailure::outcomes).orElse(Set.of()))
                     .stream()
                     .filter(Outcome::isFailure)
                     .findFirst()

@@ -14,10 +14,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.collsim.cli.command.Commands;
+import org.collsim.cli.command.Commands.CommandGroup;
 import org.collsim.cli.command.Subcommand;
 import org.collsim.cli.console.Console;
 import org.collsim.io.InputException;
 import org.collsim.io.files.FileGuard;
+import org.collsim.io.files.FileGuard.Refusal;
 import org.collsim.io.text.Words;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -67,7 +69,7 @@ public final class Main {
             console.note(e.getCause() instanceof InputException cause ? "" + cause.getMessage() : "" + e.getMessage());
             CommandLine.UnmatchedArgumentException.printSuggestions(e, console.err());
             console.err().println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
-        } catch (InputException | FileGuard.Refusal e) {
+        } catch (InputException | Refusal e) {
             console.note(Words.printable("" + e.getMessage()));
         } catch (IOException | UncheckedIOException e) {
             if (String.valueOf(e.getMessage()).contains("Broken pipe")) {
@@ -101,7 +103,7 @@ public final class Main {
 
     private static String commandsBySection(CommandLine.Help help) {
         StringBuilder text = new StringBuilder();
-        for (Commands.CommandGroup section : Commands.SECTIONS) {
+        for (CommandGroup section : Commands.SECTIONS) {
             Map<String, CommandLine.Help> own = new LinkedHashMap<>(help.subcommands());
             own.keySet().retainAll(section.names());
             text.append('\n').append(section.title()).append(":\n").append(help.commandList(own));

@@ -6,6 +6,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.collsim.datatype.TypeLayout.ByteSpan;
+import org.collsim.datatype.TypeMap.Sequence;
 
 /**
  * How a type's bytes move between memory and the packed stream. Whole items are moved column by column (one run of many
@@ -182,7 +183,7 @@ sealed interface CopyPlan {
 
         @Override
         public long bytesIntoUnit(long packedByte) {
-            int i = TypeMap.Sequence.partHolding(starts, packedByte);
+            int i = Sequence.partHolding(starts, packedByte);
             return sharesStride(i, i - 1) || sharesStride(i, i + 1)
                     ? 0
                     : parts[i].bytesIntoUnit(packedByte - starts[i]);
@@ -216,8 +217,8 @@ sealed interface CopyPlan {
 
         @Override
         public void moveRange(Mover mover, long memory, long from, int packed, int length) {
-            int first = TypeMap.Sequence.partHolding(starts, from);
-            int last = TypeMap.Sequence.partHolding(starts, from + length - 1);
+            int first = Sequence.partHolding(starts, from);
+            int last = Sequence.partHolding(starts, from + length - 1);
             int head = (int) Math.min(length, starts[first + 1] - from);
             parts[first].moveRange(mover, memory + displacements[first], from - starts[first], packed, head);
             if (last > first) {

@@ -7,6 +7,9 @@ import static java.lang.Math.subtractExact;
 import java.util.ArrayList;
 import java.util.List;
 import org.collsim.datatype.Datatype.Resizing;
+import org.collsim.datatype.TypeMap.Sequence;
+import org.collsim.datatype.TypeMap.TypeLeaf;
+import org.collsim.datatype.TypeMap.TypePart;
 
 /**
  * A type's data and bounds. Every operation throws {@link ArithmeticException} when a size or bound overflows.
@@ -49,7 +52,7 @@ record TypeLayout(TypeMap map, ByteSpan bounds, ByteSpan trueBounds, int alignme
 
     static TypeLayout of(Primitive primitive) {
         ByteSpan span = new ByteSpan(0, primitive.sizeBytes());
-        return new TypeLayout(new TypeMap.TypeLeaf(primitive), span, span, primitive.sizeBytes(), false);
+        return new TypeLayout(new TypeLeaf(primitive), span, span, primitive.sizeBytes(), false);
     }
 
     long extentBytes() {
@@ -72,7 +75,7 @@ record TypeLayout(TypeMap map, ByteSpan bounds, ByteSpan trueBounds, int alignme
 
     /** Collects blocks in order. Like {@code opal_datatype_add} it pads after each one, so the order matters. */
     static final class Builder {
-        private final List<TypeMap.TypePart> parts = new ArrayList<>();
+        private final List<TypePart> parts = new ArrayList<>();
         private ByteSpan bounds = EMPTY.bounds;
         private ByteSpan trueBounds = EMPTY.trueBounds;
         private int alignmentBytes = 1;
@@ -103,14 +106,14 @@ record TypeLayout(TypeMap map, ByteSpan bounds, ByteSpan trueBounds, int alignme
             if (!item.isEmpty()) {
                 ByteSpan data = item.trueBounds.repeated(count, strideBytes, displacementBytes);
                 trueBounds = parts.isEmpty() ? data : trueBounds.union(data);
-                parts.add(new TypeMap.TypePart(displacementBytes, TypeMap.repeat(count, strideBytes, item.map)));
+                parts.add(new TypePart(displacementBytes, TypeMap.repeat(count, strideBytes, item.map)));
             }
             return this;
         }
 
         TypeLayout build() {
             boolean bare = parts.size() == 1 && parts.get(0).displacementBytes() == 0;
-            TypeMap map = bare ? parts.get(0).map() : new TypeMap.Sequence(parts);
+            TypeMap map = bare ? parts.get(0).map() : new Sequence(parts);
             return new TypeLayout(map, bounds, trueBounds, alignmentBytes, explicit);
         }
     }

@@ -1,8 +1,9 @@
 package org.collsim.datatype;
 
+import static java.util.Comparator.comparingLong;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
@@ -105,7 +106,7 @@ public final class TypeShape {
     private static long capacity(List<ByteSpan> runs, long extentBytes) {
         record Edge(long withinExtent, boolean opens, long extents) {}
         List<ByteSpan> sorted = new ArrayList<>(runs);
-        sorted.sort(Comparator.comparingLong(ByteSpan::lower));
+        sorted.sort(comparingLong(ByteSpan::lower));
         for (int i = 1; i < sorted.size(); i++) {
             if (sorted.get(i).lower() < sorted.get(i - 1).upper()) {
                 return 0;
@@ -127,7 +128,7 @@ public final class TypeShape {
                 edges.add(new Edge(from - start, false, extents));
             }
         }
-        edges.sort(Comparator.comparingLong(Edge::withinExtent).thenComparing(Edge::opens));
+        edges.sort(comparingLong(Edge::withinExtent).thenComparing(Edge::opens));
         TreeSet<Long> open = new TreeSet<>();
         long nearest = Long.MAX_VALUE;
         for (Edge edge : edges) {

@@ -1,5 +1,8 @@
 package org.collsim.estimate;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -86,8 +89,7 @@ record CovarianceFit(Covariance covariance, boolean differ) {
 
     /** Patches of one design share a factorisation. */
     private static Map<Design, List<RealVector>> byDesign(Stream<Differences> patches) {
-        return patches.collect(Collectors.groupingBy(
-                Differences::design, Collectors.mapping(Differences::values, Collectors.toList())));
+        return patches.collect(groupingBy(Differences::design, mapping(Differences::values, Collectors.toList())));
     }
 
     /** Each algorithm is in one pair, so that the pairs' noise is independent. An odd one out is paired with the first. */

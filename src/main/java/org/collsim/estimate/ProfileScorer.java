@@ -1,7 +1,8 @@
 package org.collsim.estimate;
 
+import static java.util.Comparator.comparingDouble;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -12,8 +13,8 @@ import org.collsim.mpi.Layout;
 import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.score.ProfileScore;
 import org.collsim.score.ProfileScore.ScoredCalls;
-import org.collsim.score.Score;
 import org.collsim.score.Score.CellScore;
+import org.collsim.score.Score.DefaultCost;
 import org.collsim.select.Configuration;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.TimedCell;
@@ -24,7 +25,7 @@ public final class ProfileScorer {
 
     /** For a scope that has a profile. */
     public static ProfileScore of(
-            Configuration configuration, Measurements measurements, Scope scope, Score.DefaultCost defaultCost) {
+            Configuration configuration, Measurements measurements, Scope scope, DefaultCost defaultCost) {
         Scorer.requireRivals(measurements);
         TimeModel model = new TimeModel(configuration, measurements.cells());
         return of(
@@ -68,7 +69,7 @@ public final class ProfileScorer {
                         near));
             }
         }
-        rows.sort(Comparator.comparingDouble(row -> -row.micros().orElse(0)));
+        rows.sort(comparingDouble(row -> -row.micros().orElse(0)));
         return new ProfileScore(List.copyOf(rows), Math.max(0, other));
     }
 

@@ -25,13 +25,10 @@ public final class Scorer {
     private final TimingLookup tuned;
     private final TimingLookup untuned;
     private final DefaultRows defaultRows;
-    private final Score.DefaultCost defaultCost;
+    private final DefaultCost defaultCost;
 
     public Scorer(
-            Configuration configuration,
-            Configuration baseline,
-            DefaultRows defaultRows,
-            Score.DefaultCost defaultCost) {
+            Configuration configuration, Configuration baseline, DefaultRows defaultRows, DefaultCost defaultCost) {
         release = configuration.release();
         tuned = new TimingLookup(configuration);
         untuned = new TimingLookup(baseline);
@@ -69,7 +66,7 @@ public final class Scorer {
     private Optional<TimedChoice> timed(TimingLookup lookup, TimedCell cell, Call call) {
         Selection selection = lookup.select(call);
         boolean ruled = selection instanceof Selection.Tuned by && !(by.origin() instanceof Origin.Fixed);
-        return defaultCost == Score.DefaultCost.ROWS && !ruled && defaultRows.ran(selection, call)
+        return defaultCost == DefaultCost.ROWS && !ruled && defaultRows.ran(selection, call)
                 ? TimingLookup.defaultRows(cell).or(() -> lookup.picked(cell, call))
                 : defaultRows.timed(lookup, cell, call);
     }

@@ -1,9 +1,10 @@
 package org.collsim.estimate;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -106,7 +107,7 @@ public final class SimulatedTimes {
         TimedCell there = cell.at(ranks, cell.bytes());
         return new Sampled(
                 there,
-                Objects.requireNonNull(
+                requireNonNull(
                         TimingLookup.sending(predictor.selector().release(), new TimedChoice(choice), there.call())
                                 .choice()));
     }

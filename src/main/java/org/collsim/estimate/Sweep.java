@@ -1,5 +1,7 @@
 package org.collsim.estimate;
 
+import static java.util.Comparator.comparingLong;
+
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -42,8 +44,7 @@ final class Sweep {
 
     /** The position of the largest size that is not above these bytes, or 0. */
     int position(long bytes) {
-        int found = Collections.binarySearch(
-                cells, cells.get(0).at(ranks(), bytes), Comparator.comparingLong(TimedCell::bytes));
+        int found = Collections.binarySearch(cells, cells.get(0).at(ranks(), bytes), comparingLong(TimedCell::bytes));
         return found >= 0 ? found : Math.max(0, -found - 2);
     }
 

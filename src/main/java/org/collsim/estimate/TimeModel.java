@@ -1,7 +1,10 @@
 package org.collsim.estimate;
 
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
+import static java.util.stream.Collectors.groupingBy;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,11 +70,10 @@ public final class TimeModel {
                     .average()
                     .orElse(0);
             cells.stream()
-                    .sorted(Comparator.comparing(
-                                    (TimedCell cell) -> cell.conditions().mapBy())
+                    .sorted(comparing((TimedCell cell) -> cell.conditions().mapBy())
                             .thenComparingInt(TimedCell::ranks)
                             .thenComparingLong(TimedCell::bytes))
-                    .collect(Collectors.groupingBy(
+                    .collect(groupingBy(
                             cell -> List.of(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes()),
                             LinkedHashMap::new,
                             Collectors.toList()))
@@ -113,7 +115,7 @@ public final class TimeModel {
             return byDistance.computeIfAbsent(
                     point(cell.at(cell.ranks(), 0), -1),
                     here -> sweeps.stream()
-                            .sorted(Comparator.comparingDouble(sweep -> covariance.distance(here, sweep.points.get(0))))
+                            .sorted(comparingDouble(sweep -> covariance.distance(here, sweep.points.get(0))))
                             .toList());
         }
     }
@@ -131,7 +133,7 @@ public final class TimeModel {
         defaultRows = DefaultRows.judge(configuration, timed);
         usual = configuration.layout();
         release = configuration.release();
-        cells = timed.stream().filter(TimedCell::hasRivals).collect(Collectors.groupingBy(TimeModel::key));
+        cells = timed.stream().filter(TimedCell::hasRivals).collect(groupingBy(TimeModel::key));
     }
 
     public DefaultRows defaultRows() {
@@ -275,8 +277,7 @@ public final class TimeModel {
                                     sweep.cells.get(0).layout().or(usual).nodes(sweep.ranks()));
                 })
                 .map(sweep -> sweep.cells.get(sweep.position(bytes)))
-                .min(Comparator.comparingDouble(
-                                (TimedCell cell) -> Math.abs(doublings(cell.ranks()) - doublings(call.commSize())))
+                .min(comparingDouble((TimedCell cell) -> Math.abs(doublings(cell.ranks()) - doublings(call.commSize())))
                         .thenComparingDouble(cell -> Math.abs(doublings(cell.bytes()) - doublings(bytes))));
     }
 

@@ -1,5 +1,8 @@
 package org.collsim.mca;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.GATHER;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -74,8 +77,8 @@ public record HanParameters(Parameters parameters) {
     public HanAlgorithm usual(Collective collective) {
         Release release = parameters.release();
         List<HanAlgorithm> known = HanAlgorithm.of(release, collective);
-        boolean simple = parameters.flag(
-                simpleName(collective), collective == Collective.GATHER && release.has(HanTrait.GATHERS_SIMPLY));
+        boolean simple =
+                parameters.flag(simpleName(collective), collective == GATHER && release.has(HanTrait.GATHERS_SIMPLY));
         return simple && known.contains(HanAlgorithm.SIMPLE) ? HanAlgorithm.SIMPLE : known.get(0);
     }
 
@@ -101,7 +104,7 @@ public record HanParameters(Parameters parameters) {
         Map<String, String> values = new LinkedHashMap<>();
         if (parameters.release().has(HanTrait.NAMES_ALGORITHMS)) {
             values.put(algorithmName(collective), choice.algorithm().toString());
-        } else if (collective != Collective.BARRIER) {
+        } else if (collective != BARRIER) {
             values.put(simpleName(collective), choice.isSimple() ? "1" : "0");
         }
         if (HanChoice.isSegmented(collective, choice.algorithm())) {

@@ -1,7 +1,9 @@
 package org.collsim.mca;
 
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,7 +11,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.collsim.catalogue.HanChoice.HanAlgorithm;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.io.text.Words;
@@ -127,7 +128,7 @@ public final class ParameterNames {
             shown = parameters.settings().stream()
                     .filter(setting -> setting.source() == Source.DEFAULT)
                     .map(Setting::name)
-                    .collect(Collectors.toSet());
+                    .collect(toSet());
         }
         return shown;
     }
@@ -167,7 +168,7 @@ public final class ParameterNames {
                     }
                     return at >= 0;
                 })
-                .min(Comparator.comparingInt(String::length));
+                .min(comparingInt(String::length));
     }
 
     /** Of rows that start with a range of versions, the other words of those that hold for a release. */

@@ -1,5 +1,8 @@
 package org.collsim.mca;
 
+import static org.collsim.mpi.Collective.ALLGATHER;
+import static org.collsim.mpi.Collective.ALLTOALL;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -71,7 +74,7 @@ public record TunedParameters(Parameters parameters) {
 
     /** Which of a collective's two fanout parameters a forced algorithm is given. */
     public static String fanoutKind(Collective collective) {
-        return collective == Collective.ALLGATHER ? "tree_fanout" : "chain_fanout";
+        return collective == ALLGATHER ? "tree_fanout" : "chain_fanout";
     }
 
     /** The gate: without it, tuned ignores the rule file and forced algorithms. */
@@ -104,7 +107,7 @@ public record TunedParameters(Parameters parameters) {
             fanout = parameters.integer(fanoutName, fanout);
         }
         int requests = Math.max(0, parameters.integer(algorithmName(collective) + "_max_requests", 0));
-        if (collective == Collective.ALLTOALL
+        if (collective == ALLTOALL
                 && requests <= 1
                 && parameters.release().has(SelectionTrait.ALLTOALL_REQUESTS_DEFAULT_TO_128)) {
             requests = OLD_DEFAULT_REQUESTS;

@@ -1,5 +1,7 @@
 package org.collsim.mpi;
 
+import static org.collsim.mpi.Collective.SCATTER;
+
 import org.collsim.datatype.TypeShape;
 import org.collsim.io.InputException;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +97,7 @@ public record Arguments(
         if (!collective.hasTwoSides()) {
             return marked;
         }
-        return collective == Collective.SCATTER ? marked.withRecv(0, 0) : marked.withSend(0, 0);
+        return collective == SCATTER ? marked.withRecv(0, 0) : marked.withSend(0, 0);
     }
 
     public long sendBytes() {

@@ -1,5 +1,10 @@
 package org.collsim.mpi;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.GATHER;
+import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
+import static org.collsim.mpi.Collective.SCATTER;
+
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -104,7 +109,7 @@ public record Call(
         }
         int share = elements / Math.max(1, commSize);
         int rest = elements % Math.max(1, commSize);
-        if (rest == 0 || collective == Collective.REDUCE_SCATTER_BLOCK) {
+        if (rest == 0 || collective == REDUCE_SCATTER_BLOCK) {
             return of(collective, commSize, rest == 0 ? share : share + 1, typeBytes);
         }
         if (commSize > 1 << 24) {
@@ -223,8 +228,8 @@ public record Call(
     /** What a rank passes, with a side that MPI ignores there replaced by the other. */
     public Arguments significant(int rank) {
         Arguments own = arguments(rank);
-        boolean scatter = collective == Collective.SCATTER;
-        boolean outsider = rank != root && (scatter || collective == Collective.GATHER);
+        boolean scatter = collective == SCATTER;
+        boolean outsider = rank != root && (scatter || collective == GATHER);
         if (!outsider && !own.inPlace()) {
             return own;
         }
@@ -264,14 +269,14 @@ public record Call(
 
     /** The bytes of one even block, which are the same on all ranks of a legal call; the whole vector for a reduce. */
     public long blockBytes() {
-        return collective == Collective.SCATTER
+        return collective == SCATTER
                 ? arguments(root).sendBytes()
                 : arguments(root).recvBytes();
     }
 
     /** The size as OSU counts it, and {@link #ofBytes} takes it. */
     public long osuBytes() {
-        return collective == Collective.BARRIER
+        return collective == BARRIER
                 ? 0
                 : collective.isReduceScatter()
                         ? sumOfRecvCounts(0) * arguments(0).recvTypeBytes()

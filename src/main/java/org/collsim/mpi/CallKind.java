@@ -1,5 +1,9 @@
 package org.collsim.mpi;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Collective.SCATTER;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,8 +54,7 @@ public enum CallKind {
         return switch (this) {
             case PLAIN -> true;
             case NON_COMMUTATIVE, IN_PLACE_NON_COMMUTATIVE -> collective.isReduction();
-            case EMPTY_TYPE, STRUCT_MEMBER, POSITIVE_LOWER_BOUND, NEGATIVE_LOWER_BOUND ->
-                collective != Collective.BARRIER;
+            case EMPTY_TYPE, STRUCT_MEMBER, POSITIVE_LOWER_BOUND, NEGATIVE_LOWER_BOUND -> collective != BARRIER;
             case UNEVEN_COUNTS, IN_PLACE_UNEVEN -> collective.takesCounts();
             case IN_PLACE -> collective.allowsInPlace();
             case IN_PLACE_REPEATED,
@@ -61,7 +64,7 @@ public enum CallKind {
                     SENT_AS_COLUMNS,
                     RECEIVED_AS_COLUMNS -> collective.hasTwoSides();
             case IGNORED_ZERO, IGNORED_NULL_TYPE -> collective.hasTwoSides() && collective.isRooted();
-            case ONE_BIG_ELEMENT -> collective.hasTwoSides() || collective == Collective.BCAST;
+            case ONE_BIG_ELEMENT -> collective.hasTwoSides() || collective == BCAST;
         };
     }
 
@@ -116,7 +119,7 @@ public enum CallKind {
 
     private static Call inPlaceWithNullType(Call plain) {
         Arguments marked = plain.common().withInPlace(true);
-        Arguments passed = plain.collective() == Collective.SCATTER
+        Arguments passed = plain.collective() == SCATTER
                 ? marked.withRecv(0, Arguments.NULL_POINTER)
                 : marked.withSend(0, Arguments.NULL_POINTER);
         return whereInPlace(plain, passed);
@@ -128,8 +131,7 @@ public enum CallKind {
 
     private static Call withIgnoredType(Call plain, long typeBytes) {
         Arguments own = plain.common();
-        Arguments others =
-                plain.collective() == Collective.SCATTER ? own.withSend(0, typeBytes) : own.withRecv(0, typeBytes);
+        Arguments others = plain.collective() == SCATTER ? own.withSend(0, typeBytes) : own.withRecv(0, typeBytes);
         return plain.withCommon(others).withArguments(plain.root(), own);
     }
 }

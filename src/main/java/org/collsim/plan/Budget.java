@@ -1,8 +1,9 @@
 package org.collsim.plan;
 
+import static java.util.Comparator.comparingDouble;
+
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -55,7 +56,7 @@ public record Budget(double amount, boolean isTime) {
         Set<Contender> dropped = Collections.newSetFromMap(new IdentityHashMap<>());
         double closest = 0;
         for (Contender each : contenders.stream()
-                .sorted(Comparator.comparingDouble(Contender::logBehind).reversed())
+                .sorted(comparingDouble(Contender::logBehind).reversed())
                 .toList()) {
             if (cost > amount && each.logBehind > 0) {
                 dropped.add(each);
@@ -92,7 +93,7 @@ public record Budget(double amount, boolean isTime) {
             // Of several that tie, as all segment sizes do on a small message, only the first is the winner.
             int winner = IntStream.range(1, forecast.micros.length)
                     .boxed()
-                    .min(Comparator.comparingDouble(c -> forecast.micros[c][size]))
+                    .min(comparingDouble(c -> forecast.micros[c][size]))
                     .orElse(0);
             boolean stays = candidate == winner
                     || candidate == forecast.picked[s]

@@ -1,11 +1,14 @@
 package org.collsim.plan;
 
+import static java.util.Comparator.comparingDouble;
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
+
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
@@ -73,7 +76,7 @@ final class Forecast {
                                 .toList()))
                 .toList();
         Map<List<Object>, List<Choice>> choices = forecasts.stream()
-                .collect(Collectors.toMap(
+                .collect(toMap(
                         each -> List.of(each.task.collective(), each.task.ranks()),
                         each -> each.task.candidates().stream()
                                 .flatMap(timed -> Stream.ofNullable(timed.choice()))
@@ -90,9 +93,8 @@ final class Forecast {
                                 cell -> choices.getOrDefault(
                                         List.<Object>of(cell.collective(), cell.ranks()), List.of()),
                                 progress);
-        Map<Collective, List<TimedCell>> byCollective = known.stream()
-                .filter(cell -> !cell.times().isEmpty())
-                .collect(Collectors.groupingBy(TimedCell::collective));
+        Map<Collective, List<TimedCell>> byCollective =
+                known.stream().filter(cell -> !cell.times().isEmpty()).collect(groupingBy(TimedCell::collective));
         forecasts.forEach(each -> each.fill(
                 byCollective.getOrDefault(each.task.collective(), List.of()),
                 !results.cells().isEmpty()));
@@ -102,7 +104,7 @@ final class Forecast {
     private void fill(List<TimedCell> known, boolean measured) {
         List<TimedCell> nearestFirst = known.stream()
                 .filter(cell -> measured ? cell.ranks() <= task.ranks() : cell.ranks() == task.ranks())
-                .sorted(Comparator.comparingInt(cell -> -cell.ranks()))
+                .sorted(comparingInt(cell -> -cell.ranks()))
                 .toList();
         for (int s = 0; s < task.sizes(); s++) {
             long bytes = task.bytes(s);
@@ -116,7 +118,7 @@ final class Forecast {
                         task.candidates().get(picked[s]), task.candidates().get(c))) {
                     TimedCell near = nearestFirst.stream()
                             .filter(cell -> cell.times().containsKey(timed) && cell.bytes() < 2 * Math.max(1, bytes))
-                            .min(Comparator.comparingDouble(cell -> growth(cell, bytes) * task.ranks() / cell.ranks()))
+                            .min(comparingDouble(cell -> growth(cell, bytes) * task.ranks() / cell.ranks()))
                             .orElse(null);
                     micros[c][s] = near == null ? micros[c][s] : near.medianMicros(timed) * growth(near, bytes);
                     repetitions[c][s] =

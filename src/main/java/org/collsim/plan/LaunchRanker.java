@@ -1,8 +1,9 @@
 package org.collsim.plan;
 
+import static java.util.Comparator.comparingDouble;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -121,7 +122,7 @@ final class LaunchRanker {
         });
         return bids.stream()
                 .filter(bid -> bid.nodeSeconds <= mostNodeSeconds)
-                .max(Comparator.comparingDouble(Bid::gainPerNodeSecond));
+                .max(comparingDouble(Bid::gainPerNodeSecond));
     }
 
     /** What timing a candidate at a size, or timing it again, is expected to take off the best time. */

@@ -1,8 +1,9 @@
 package org.collsim.plan;
 
+import static java.util.Comparator.comparingLong;
+
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -130,7 +131,7 @@ public final class Plan {
 
     CampaignRound round(int number, List<PlannedRun> launches, double laterNodeSeconds, List<String> told) {
         launches.stream()
-                .max(Comparator.comparingLong(Suite::bufferBytes))
+                .max(comparingLong(Suite::bufferBytes))
                 .filter(launch -> Suite.bufferBytes(launch) > Suite.USUAL_BUFFER_BYTES)
                 .ifPresent(launch -> told.add(
                         launch.task().collective() + " on " + launch.task().ranks()

@@ -1,8 +1,10 @@
 package org.collsim.plan;
 
+import static java.util.Comparator.comparingDouble;
+import static java.util.Comparator.comparingInt;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -56,11 +58,11 @@ final class RoundPlanner {
 
     CampaignRound next(boolean hasResults) {
         List<Control> controls = forecasts.stream()
-                .sorted(Comparator.comparingInt(forecast -> forecast.task.ranks()))
+                .sorted(comparingInt(forecast -> forecast.task.ranks()))
                 .flatMap(Control::of)
                 .limit(MOST - 1)
                 .toList();
-        Optional<Control> control = controls.stream().min(Comparator.comparingInt(Control::repetitions));
+        Optional<Control> control = controls.stream().min(comparingInt(Control::repetitions));
         if (hasResults && control.isEmpty()) {
             throw new InputException("none of these timings is of the campaign's collectives, rank counts and sizes;"
                     + " give plan the same options as for the first round");
@@ -199,7 +201,7 @@ final class RoundPlanner {
     }
 
     private static void spend(List<LaunchRanker> rankers, double nodeSeconds) {
-        Queue<LaunchRanker.Bid> bids = new PriorityQueue<>(Comparator.comparingDouble(bid -> -bid.gainPerNodeSecond()));
+        Queue<LaunchRanker.Bid> bids = new PriorityQueue<>(comparingDouble(bid -> -bid.gainPerNodeSecond()));
         double left = nodeSeconds;
         rankers.forEach(ranker -> ranker.best(nodeSeconds).ifPresent(bids::add));
         for (LaunchRanker.Bid bid; (bid = bids.poll()) != null; ) {

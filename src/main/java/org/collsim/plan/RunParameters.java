@@ -1,10 +1,12 @@
 package org.collsim.plan;
 
+import static java.util.Objects.requireNonNullElse;
+import static org.collsim.mpi.Collective.ALLREDUCE;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -62,7 +64,7 @@ final class RunParameters {
                     "the runs choose their algorithms themselves, so they do not get " + Words.list(overridden, "or"));
         }
         String component = Selector.of(own)
-                .select(Call.of(Collective.ALLREDUCE, 1024, 1, Float.BYTES))
+                .select(Call.of(ALLREDUCE, 1024, 1, Float.BYTES))
                 .component();
         if (component.equals("hcoll") || component.equals("ucc")) {
             notes.add(component + " is switched off for the runs; rules act only on the calls that it does not take");
@@ -99,8 +101,8 @@ final class RunParameters {
                 String name = HanParameters.sideName(collective, side);
                 site.parameters().find(name).ifPresent(unused -> parameters.put(name, "0"));
             }
-            parameters.putAll(han.forcing(
-                    Objects.requireNonNullElse(candidate.han(), han.choice(collective, han.usual(collective)))));
+            parameters.putAll(
+                    han.forcing(requireNonNullElse(candidate.han(), han.choice(collective, han.usual(collective)))));
         }
         return parameters;
     }

@@ -1,5 +1,8 @@
 package org.collsim.plan;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -84,7 +87,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
         values.put("identity", Words.shellQuote(identity()));
         values.put("last", round.isLast());
         values.put("nextName", String.format("round%d-%08x.sh", round.number() + 1, planWords.hashCode()));
-        values.put("planWords", planWords.stream().map(Words::shellQuote).collect(Collectors.joining(" ")));
+        values.put("planWords", planWords.stream().map(Words::shellQuote).collect(joining(" ")));
         values.put("tuneWords", tuneWords());
         return Templates.fill(Script.class, "campaign.mustache", values);
     }
@@ -126,7 +129,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
             return job;
         };
         once.stream()
-                .collect(Collectors.groupingBy(PlannedRun::task, LinkedHashMap::new, Collectors.toList()))
+                .collect(groupingBy(PlannedRun::task, LinkedHashMap::new, Collectors.toList()))
                 .forEach((task, launches) -> {
                     SlurmJob job = room.apply(
                             task.nodes(),

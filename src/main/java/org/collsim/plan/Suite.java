@@ -1,5 +1,9 @@
 package org.collsim.plan;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.EXSCAN;
+import static org.collsim.mpi.Collective.SCAN;
+
 import org.collsim.mpi.Collective;
 import org.collsim.plan.CampaignRound.PlannedRun;
 
@@ -13,7 +17,7 @@ public enum Suite {
 
     /** Neither suite has the scans. */
     public static boolean canTime(Collective collective) {
-        return collective != Collective.SCAN && collective != Collective.EXSCAN;
+        return collective != SCAN && collective != EXSCAN;
     }
 
     /** The largest buffer of any rank. */
@@ -35,7 +39,7 @@ public enum Suite {
             return imb(
                     memory + collective, launch.task().ranks(), launch.minBytes() / blocks, launch.maxBytes() / blocks);
         }
-        String sizes = collective == Collective.BARRIER ? "" : " -m " + launch.minBytes() + ":" + launch.maxBytes();
+        String sizes = collective == BARRIER ? "" : " -m " + launch.minBytes() + ":" + launch.maxBytes();
         return "osu_" + collective + " -f" + sizes + (buffer > USUAL_BUFFER_BYTES ? " -M " + buffer : "");
     }
 

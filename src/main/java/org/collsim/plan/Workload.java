@@ -1,5 +1,9 @@
 package org.collsim.plan;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.REDUCE_SCATTER;
+import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
+
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -23,7 +27,7 @@ final class Workload {
         if (options.scope().profile().isEmpty()) {
             for (int ranks : options.ranks()) {
                 long least = least(options, collective, ranks);
-                spread(grid, ranks, least, collective == Collective.BARRIER ? 0 : options.maxBytes(), 1);
+                spread(grid, ranks, least, collective == BARRIER ? 0 : options.maxBytes(), 1);
             }
             return grid;
         }
@@ -67,12 +71,12 @@ final class Workload {
 
     /** The smallest size at which the benchmark gives every rank an element. */
     private static long least(PlanOptions options, Collective collective, int ranks) {
-        if (collective == Collective.REDUCE_SCATTER_BLOCK) {
+        if (collective == REDUCE_SCATTER_BLOCK) {
             return Float.BYTES * Long.highestOneBit(options.suite() == Suite.OSU ? 2L * ranks - 1 : ranks);
         }
-        if (collective == Collective.REDUCE_SCATTER && options.suite() == Suite.IMB) {
+        if (collective == REDUCE_SCATTER && options.suite() == Suite.IMB) {
             return Float.BYTES * Long.highestOneBit(ranks);
         }
-        return collective == Collective.BARRIER ? 0 : collective.isReduction() ? Float.BYTES : 1;
+        return collective == BARRIER ? 0 : collective.isReduction() ? Float.BYTES : 1;
     }
 }

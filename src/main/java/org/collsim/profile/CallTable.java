@@ -1,5 +1,8 @@
 package org.collsim.profile;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.BCAST;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -207,7 +210,7 @@ final class CallTable {
             others.add(table.text(0).toLowerCase(Locale.ROOT).replace("mpi_", ""));
             return null;
         }
-        boolean sized = collective != Collective.BARRIER;
+        boolean sized = collective != BARRIER;
         int ranks = table.integer(1);
         int count = sized ? table.integer(2) : 0;
         int typeBytes = sized ? table.integer(3) : 0;
@@ -226,7 +229,7 @@ final class CallTable {
                 collective.allowsInPlace() ? flag(table, IN_PLACE) : Flag.NO,
                 twoSides ? flag(table, NULL_TYPE) : Flag.NO,
                 twoSides ? flag(table, IGNORED_DIFFER) : Flag.NO,
-                twoSides || collective == Collective.BCAST ? flag(table, MIXED_TYPES) : Flag.NO,
+                twoSides || collective == BCAST ? flag(table, MIXED_TYPES) : Flag.NO,
                 sized ? flag(table, CONTIGUOUS) : Flag.YES);
         return new CallShape(manner, ranks, count, typeBytes, sized ? buffers(table) : BufferKind.HOST);
     }

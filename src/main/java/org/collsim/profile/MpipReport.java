@@ -1,5 +1,12 @@
 package org.collsim.profile;
 
+import static org.collsim.mpi.Collective.ALLGATHERV;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.EXSCAN;
+import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.RANKS;
+
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
@@ -21,7 +28,6 @@ import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
 import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.Region;
 
 /** Reads mpiP's report. It gives times by buckets of ranks and sizes, and counts only by call site. */
@@ -33,7 +39,7 @@ final class MpipReport {
     private static final long USUAL_MAX_BYTES = 1 << 20;
 
     /** mpiP 3.5 has no wrappers for these. */
-    private static final List<Collective> UNRECORDED = List.of(Collective.EXSCAN, Collective.REDUCE_SCATTER_BLOCK);
+    private static final List<Collective> UNRECORDED = List.of(EXSCAN, REDUCE_SCATTER_BLOCK);
 
     private record Bucket(Interval ranks, Interval bytes, double percent) {}
 
@@ -131,7 +137,7 @@ final class MpipReport {
                     own.sites.values().stream().mapToDouble(site -> site[0]).sum();
             double micros =
                     own.sites.values().stream().mapToDouble(site -> site[1]).sum();
-            boolean sized = !collective.takesCounts() || collective == Collective.ALLGATHERV;
+            boolean sized = !collective.takesCounts() || collective == ALLGATHERV;
             double listedMicros =
                     own.buckets.stream().mapToDouble(Bucket::percent).sum() / 100 * mpiMicros;
             double callsPerMicro = count / Math.max(1, Math.max(micros, listedMicros));
@@ -154,7 +160,7 @@ final class MpipReport {
                         Math.max(0, micros - listedMicros),
                         callsPerMicro);
             }
-            if (!sized && collective != Collective.BARRIER) {
+            if (!sized && collective != BARRIER) {
                 unsized.add(collective);
             }
         });
@@ -191,7 +197,7 @@ final class MpipReport {
             Interval bytes,
             double micros,
             double callsPerMicro) {
-        Region region = Region.all(collective).narrow(Measure.RANKS, ranks.intersect(Interval.upTo(tasks)));
+        Region region = Region.all(collective).narrow(RANKS, ranks.intersect(Interval.upTo(tasks)));
         // A two-sided call in place shows as 0 bytes, whatever its size.
         Interval sent = totals.getOrDefault(collective, new Totals()).bytes;
         boolean mayBeZero = bytes.min() == 0 && (sent.isEmpty() || sent.min() == 0);
@@ -199,8 +205,8 @@ final class MpipReport {
         if (collective.hasTwoSides() && !collective.isRooted() && !mayBeZero) {
             kinds.removeAll(List.of(CallKind.IN_PLACE, CallKind.IN_PLACE_UNEVEN));
         }
-        boolean anySize = collective == Collective.BARRIER || (collective.hasTwoSides() && bytes.min() == 0);
-        region = anySize ? region : region.narrow(Measure.BLOCK_BYTES, bytes);
+        boolean anySize = collective == BARRIER || (collective.hasTwoSides() && bytes.min() == 0);
+        region = anySize ? region : region.narrow(BLOCK_BYTES, bytes);
         if (region.isEmpty()) {
             return;
         }
@@ -220,7 +226,7 @@ final class MpipReport {
                     typeBytes));
         }
         rows.add(new ProfiledCalls(
-                collective == Collective.BARRIER
+                collective == BARRIER
                         ? List.of(Call.of(collective, samples.get(0).commSize(), 0, 0))
                         : samples,
                 Optional.of(region),

@@ -1,5 +1,12 @@
 package org.collsim.profile;
 
+import static java.util.stream.Collectors.joining;
+import static org.collsim.mpi.Collective.ALLTOALLV;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TYPE_BYTES;
+
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +17,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.io.files.InputFiles;
@@ -112,14 +118,14 @@ public record Profile(
                         + Stream.of(Assumption.values())
                                 .filter(other -> other != assumption && !seen.contains(other))
                                 .map(Assumption::toString)
-                                .collect(Collectors.joining(",")));
+                                .collect(joining(",")));
     }
 
     private static boolean mayPassZero(ProfiledCalls row) {
         Collective collective = row.call().collective();
         // No rule for alltoallv depends on its arguments.
         return collective.hasTwoSides()
-                && collective != Collective.ALLTOALLV
+                && collective != ALLTOALLV
                 && (row.kinds().contains(CallKind.IGNORED_ZERO) || row.kinds().contains(CallKind.IN_PLACE));
     }
 
@@ -146,8 +152,8 @@ public record Profile(
 
         /** The calls that differ from this one at most in their number of ranks. */
         static Region like(Call call, Interval ranks) {
-            Region region = Region.all(call.collective()).narrow(Measure.RANKS, ranks);
-            for (Measure measure : List.of(Measure.COMMUTATIVE, Measure.COUNT, Measure.TYPE_BYTES)) {
+            Region region = Region.all(call.collective()).narrow(RANKS, ranks);
+            for (Measure measure : List.of(COMMUTATIVE, COUNT, TYPE_BYTES)) {
                 region = region.narrow(measure, Interval.of(measure.of(call)));
             }
             return region;

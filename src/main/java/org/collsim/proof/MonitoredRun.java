@@ -21,6 +21,7 @@ import org.collsim.io.files.InputFiles;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.proof.Traffic.RankPair;
 
 /**
  * The files that {@code pml_monitoring} wrote for one launch, one for each rank.
@@ -105,7 +106,7 @@ record MonitoredRun(
             Matcher route = ROUTE.matcher(line);
             Matcher ownRank = OWN_RANK.matcher(line);
             if (route.matches()) {
-                Traffic.RankPair ends = new Traffic.RankPair(rank(route.group(1), place), rank(route.group(2), place));
+                RankPair ends = new RankPair(rank(route.group(1), place), rank(route.group(2), place));
                 Traffic.Flow flow = new Traffic.Flow(Long.parseLong(route.group(4)), Long.parseLong(route.group(3)));
                 // A route has one histogram for both kinds of line.
                 for (int bucket = 0; route.group(5) != null && bucket < Traffic.ignoredBuckets(call); bucket++) {

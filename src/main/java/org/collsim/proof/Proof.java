@@ -1,10 +1,13 @@
 package org.collsim.proof;
 
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +44,7 @@ public final class Proof {
     /** Bytes for each rank, in the order of trial: large enough to tell by their bytes, and then cheap. */
     private static final List<Long> SIZES = IntStream.rangeClosed(0, 24)
             .mapToObj(power -> 1L << power)
-            .sorted(Comparator.comparing(bytes -> bytes < 1024 ? 8192.0 + 1024.0 / bytes : bytes))
+            .sorted(comparing(bytes -> bytes < 1024 ? 8192.0 + 1024.0 / bytes : bytes))
             .toList();
 
     private final Configuration given;
@@ -85,7 +88,7 @@ public final class Proof {
             throw new InputException("a job needs --ppn and --map-by instead of --layout");
         }
         List<Trial> trials = new ArrayList<>();
-        Call shape = Call.ofBytes(Collective.BARRIER, commSize, 0).withLayout(given.layout());
+        Call shape = Call.ofBytes(BARRIER, commSize, 0).withLayout(given.layout());
         for (TestedFile file : TestedFile.values()) {
             ruled(file).forEach(collective -> trial(file, collective, shape).ifPresent(trials::add));
         }
@@ -99,7 +102,7 @@ public final class Proof {
     public List<ProofResult> read(List<Path> results) {
         Map<Call, List<MonitoredRun>> byShape = new LinkedHashMap<>();
         for (MonitoredRun run : MonitoredRun.read(results, Optional.empty())) {
-            Call shape = Call.ofBytes(Collective.BARRIER, run.call().commSize(), 0)
+            Call shape = Call.ofBytes(BARRIER, run.call().commSize(), 0)
                     .withLayout(run.call().layout());
             byShape.computeIfAbsent(shape, key -> new ArrayList<>()).add(run);
         }
@@ -129,7 +132,7 @@ public final class Proof {
                 }
             }
         });
-        all.sort(Comparator.comparingInt(ProofResult::commSize).thenComparing(ProofResult::collective));
+        all.sort(comparingInt(ProofResult::commSize).thenComparing(ProofResult::collective));
         return all;
     }
 
@@ -179,7 +182,7 @@ public final class Proof {
         int commSize = shape.commSize();
         Selector with = Selector.of(meant);
         Selector without = Selector.of(file.removedFrom(meant));
-        List<Long> sizes = collective == Collective.BARRIER ? List.of(0L) : SIZES;
+        List<Long> sizes = collective == BARRIER ? List.of(0L) : SIZES;
         for (long each : Suite.canTime(collective) ? sizes : List.<Long>of()) {
             long bytes = collective.isReduceScatter() ? each * commSize : each;
             if ((collective.isReduction() && each < Float.BYTES) || each * commSize > Integer.MAX_VALUE) {

@@ -1,11 +1,13 @@
 package org.collsim.proof;
 
+import static java.util.stream.Collectors.joining;
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.io.text.Templates;
 import org.collsim.io.text.Words;
@@ -13,7 +15,6 @@ import org.collsim.mca.HanParameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.plan.Suite;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
@@ -63,7 +64,7 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
         configuration.hanRules().ifPresent(file -> values.put(HanParameters.RULES_FILENAME, absolute(file.text())));
         return values.entrySet().stream()
                 .map(each -> "--mca " + Words.shellQuote(each.getKey()) + " " + Words.shellQuote(each.getValue()))
-                .collect(Collectors.joining(" "));
+                .collect(joining(" "));
     }
 
     private static String absolute(RuleText text) {
@@ -81,7 +82,7 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
                     .formatted(call.commSize(), each, iterations, call.name());
         } else {
             command = "osu_" + call.name() + " -i " + iterations + " -x 0"
-                    + (call.collective() == Collective.BARRIER
+                    + (call.collective() == BARRIER
                             ? ""
                             : " -m " + trial.bytes() + ":" + trial.bytes() + " -M " + Integer.MAX_VALUE);
         }

@@ -1,5 +1,8 @@
 package org.collsim.proof;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Outcome.OK;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -7,7 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.select.Configuration;
 import org.collsim.sim.Execution;
@@ -52,12 +54,12 @@ record Traffic(Map<RankPair, Flow> flows) {
         };
         Set<Outcome> outcomes = Verifier.verify(execution, EagerLimits.of(configuration), counter)
                 .possible();
-        return outcomes.equals(Set.of(Outcome.OK)) ? Optional.of(new Traffic(flows)) : Optional.empty();
+        return outcomes.equals(Set.of(OK)) ? Optional.of(new Traffic(flows)) : Optional.empty();
     }
 
     /** How many of the histogram's first buckets are left out: barriers, and beside large calls also single numbers. */
     static int ignoredBuckets(Call call) {
-        return call.collective() == Collective.BARRIER ? 0 : call.blockBytes() < 1024 ? 1 : 5;
+        return call.collective() == BARRIER ? 0 : call.blockBytes() < 1024 ? 1 : 5;
     }
 
     /** What set-up and statistics may add on one route. Each new communicator may take a turn round a ring. */

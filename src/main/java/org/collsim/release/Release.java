@@ -1,9 +1,10 @@
 package org.collsim.release;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.io.InputException;
@@ -76,7 +77,7 @@ public final class Release {
                     return new Release(
                             line,
                             parts.group(3) == null ? line.newestPatch : Integer.parseInt(parts.group(3)),
-                            Objects.requireNonNullElse(parts.group(4), ""));
+                            requireNonNullElse(parts.group(4), ""));
                 }
             }
         }

@@ -9,6 +9,7 @@ import org.collsim.io.text.Json;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.sim.machine.Calibration;
+import org.collsim.sim.machine.Calibration.Unseen;
 import org.collsim.sim.machine.Machine;
 
 /** How well a fitted machine predicts the timings that it was not fitted to. */
@@ -59,7 +60,7 @@ public record CalibrationReport(Calibration calibration) implements Report {
         Json.write(out, view);
     }
 
-    private static Record view(Calibration.Unseen heldOut) {
+    private static Record view(Unseen heldOut) {
         record ErrorView(
                 long heldOutCells, double medianError, double slowDown, double bareMedianError, double bareSlowDown) {}
         var fitted = heldOut.corrected();
@@ -68,7 +69,7 @@ public record CalibrationReport(Calibration calibration) implements Report {
                 fitted.cells(), fitted.medianError(), fitted.slowDown(), bare.medianError(), bare.slowDown());
     }
 
-    private static void row(TextTable table, Object name, Calibration.Unseen heldOut) {
+    private static void row(TextTable table, Object name, Unseen heldOut) {
         table.add(
                 name,
                 heldOut.corrected().cells(),

@@ -1,10 +1,14 @@
 package org.collsim.report;
 
+import static java.util.stream.Collectors.joining;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.SCATTER;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.datatype.TypeShape;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
@@ -15,6 +19,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.select.HanFallback;
+import org.collsim.select.HanFallback.Reason;
 
 /** A call in words, and as options. */
 public final class CallWords {
@@ -29,7 +34,7 @@ public final class CallWords {
             words.append(", uneven counts of ")
                     .append(Sizes.format(data.recvTypeBytes()))
                     .append(" elements");
-        } else if (collective != Collective.BARRIER) {
+        } else if (collective != BARRIER) {
             words.append(", " + data.recvCount() + " x " + Sizes.format(data.recvTypeBytes()));
             words.append(data.recvCount() == 1 ? "" : " = " + Sizes.format(data.recvBytes()));
             words.append(collective.hasBlockPerRank() ? " per rank" : "");
@@ -57,24 +62,23 @@ public final class CallWords {
     public static String describe(SubCall sub) {
         Call call = sub.call();
         String ranks = Words.count(call.commSize(), "rank");
-        if (sub.on().level().equals("all") && sub.extent() != SubCall.Extent.SET_UP) {
-            return call.name() + (sub.extent() == SubCall.Extent.RETRY ? " again" : "");
+        if (sub.on().level().equals("all") && sub.extent() != Extent.SET_UP) {
+            return call.name() + (sub.extent() == Extent.RETRY ? " again" : "");
         }
         return call.name()
                 + (sub.on().isUp()
                         ? " across " + Words.count(call.commSize(), "node")
                         : sub.on().isLow() ? " within a node of " + ranks : " on all " + ranks)
-                + (call.collective() == Collective.BARRIER ? "" : ", " + Sizes.format(call.blockBytes()))
+                + (call.collective() == BARRIER ? "" : ", " + Sizes.format(call.blockBytes()))
                 + (call.collective().hasBlockPerRank() ? " per rank" : "")
-                + (sub.extent() == SubCall.Extent.LAST_SEGMENT ? " (the last segment)" : "");
+                + (sub.extent() == Extent.LAST_SEGMENT ? " (the last segment)" : "");
     }
 
     /** Why han passes a call on, and for how long. */
     public static String describe(HanFallback how, Configuration configuration) {
         return "passes it on, because " + how.reason().clause()
                 + how.origin()
-                        .filter(any -> how.reason() == HanFallback.Reason.SELECTOR
-                                || how.reason() == HanFallback.Reason.REPRODUCIBLE)
+                        .filter(any -> how.reason() == Reason.SELECTOR || how.reason() == Reason.REPRODUCIBLE)
                         .map(origin -> ", " + origin.describe(configuration))
                         .orElse("")
                 + (how.isForAll()
@@ -86,14 +90,14 @@ public final class CallWords {
     public static String options(Call call) {
         Arguments data = data(call);
         List<String> words = new ArrayList<>(List.of("--collective " + call.name(), "--np " + call.commSize()));
-        if (call.collective() != Collective.BARRIER) {
+        if (call.collective() != BARRIER) {
             words.add(
                     call.counts().isEmpty()
                             ? "--count " + data.recvCount()
                             : "--counts "
                                     + call.counts().stream()
                                             .map(String::valueOf)
-                                            .collect(Collectors.joining(",")));
+                                            .collect(joining(",")));
             words.add(
                     data.recvShape().equals(TypeShape.CONTIGUOUS)
                             ? "--type-size " + data.recvTypeBytes()
@@ -121,9 +125,7 @@ public final class CallWords {
     /** The count and type of the side that matters on the root. */
     static Arguments data(Call call) {
         Arguments root = call.arguments(call.root());
-        return call.collective() == Collective.SCATTER
-                ? root.ofSendType(root.sendCount())
-                : root.ofRecvType(root.recvCount());
+        return call.collective() == SCATTER ? root.ofSendType(root.sendCount()) : root.ofRecvType(root.recvCount());
     }
 
     private static String changes(Collective collective, Arguments before, Arguments after) {

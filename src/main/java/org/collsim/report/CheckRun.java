@@ -1,7 +1,8 @@
 package org.collsim.report;
 
+import static java.util.Comparator.comparing;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -79,7 +80,7 @@ public final class CheckRun {
             }
         }
         entries = merged.values().stream()
-                .sorted(Comparator.comparing(entry -> entry.finding.severity()))
+                .sorted(comparing(entry -> entry.finding.severity()))
                 .toList();
     }
 

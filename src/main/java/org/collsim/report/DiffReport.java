@@ -1,5 +1,7 @@
 package org.collsim.report;
 
+import static org.collsim.select.Measure.TOTAL_BYTES;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.util.IdentityHashMap;
@@ -19,7 +21,6 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.RegionWords;
 
 /** The differences between two configurations, as tables or as JSON. */
@@ -49,7 +50,7 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured) implements 
                 out.write("  back to tuned with " + Forcing.options(remedies.get(collective)) + "\n");
             }
             for (Difference difference : differences) {
-                totals |= !difference.region().interval(Measure.TOTAL_BYTES).equals(Interval.ALL);
+                totals |= !difference.region().interval(TOTAL_BYTES).equals(Interval.ALL);
             }
         }
         out.write(

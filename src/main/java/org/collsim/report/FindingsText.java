@@ -1,5 +1,18 @@
 package org.collsim.report;
 
+import static java.util.stream.Collectors.joining;
+import static org.collsim.check.Code.EMPTY_TYPE_CRASH;
+import static org.collsim.check.Code.INTEGER_TRUNCATION;
+import static org.collsim.check.Code.IN_PLACE_SIZE_ZERO;
+import static org.collsim.check.Code.NESTED_COLLECTIVE_RULE;
+import static org.collsim.check.Code.NON_COMMUTATIVE_UNSAFE;
+import static org.collsim.check.Code.NULL_TYPE_READ;
+import static org.collsim.check.Code.RANK_DISAGREEMENT;
+import static org.collsim.check.Code.SEND_ARGUMENTS_MISUSED;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.check.Severity.WARNING;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -9,7 +22,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.check.CheckResult;
 import org.collsim.check.CheckResult.BrokenCalls;
@@ -35,12 +47,12 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
 
     /** These need an operation, a datatype or arguments that few programs pass. */
     private static final Set<Code> OF_RARE_CALLS = Set.of(
-            Code.NON_COMMUTATIVE_UNSAFE,
-            Code.RANK_DISAGREEMENT,
-            Code.NULL_TYPE_READ,
-            Code.SEND_ARGUMENTS_MISUSED,
-            Code.EMPTY_TYPE_CRASH,
-            Code.IN_PLACE_SIZE_ZERO);
+            NON_COMMUTATIVE_UNSAFE,
+            RANK_DISAGREEMENT,
+            NULL_TYPE_READ,
+            SEND_ARGUMENTS_MISUSED,
+            EMPTY_TYPE_CRASH,
+            IN_PLACE_SIZE_ZERO);
 
     public void write(CheckRun run) throws IOException {
         List<Finding> folded = new ArrayList<>();
@@ -54,7 +66,7 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
             if (folds && isRare(finding)) {
                 folded.add(finding);
                 if (finding.witness().isPresent()
-                        || (finding.code() != Code.IN_PLACE_SIZE_ZERO && finding.severity() == Severity.WARNING)) {
+                        || (finding.code() != IN_PLACE_SIZE_ZERO && finding.severity() == WARNING)) {
                     headline(finding, where);
                     written = true;
                 }
@@ -96,7 +108,7 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
         Map<List<Object>, List<CheckedLaunch>> alike = new LinkedHashMap<>();
         for (CheckedLaunch each : run.checked()) {
             for (BrokenCalls broken : each.result().broken()) {
-                out.write((broken.severity() == Severity.ERROR ? "breaks " : "may break ")
+                out.write((broken.severity() == ERROR ? "breaks " : "may break ")
                         + Words.count(broken.row().calls(), "call") + " of the profile: "
                         + CallWords.describe(broken.call()) + " [" + broken.code() + "]\n");
             }
@@ -136,13 +148,13 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
     }
 
     private static boolean isRare(Finding finding) {
-        boolean ofGigabytes = finding.code() == Code.INTEGER_TRUNCATION && finding.severity() == Severity.NOTE;
-        boolean nestedAndRare = finding.code() == Code.NESTED_COLLECTIVE_RULE
+        boolean ofGigabytes = finding.code() == INTEGER_TRUNCATION && finding.severity() == NOTE;
+        boolean nestedAndRare = finding.code() == NESTED_COLLECTIVE_RULE
                 && finding.witness()
                         .filter(witness ->
                                 !witness.call().commutative() || !witness.call().isUniform())
                         .isPresent();
-        return finding.severity() != Severity.ERROR
+        return finding.severity() != ERROR
                 && (ofGigabytes
                         || nestedAndRare
                         || finding.witness()
@@ -158,7 +170,7 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
                     + folded.stream()
                             .map(finding -> "[" + finding.code() + "]")
                             .distinct()
-                            .collect(Collectors.joining(" ")));
+                            .collect(joining(" ")));
         }
         if (run.results().stream().anyMatch(result -> !result.knownFaults().isEmpty())) {
             parts.add("the release's own known faults");

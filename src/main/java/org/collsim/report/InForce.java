@@ -1,7 +1,13 @@
 package org.collsim.report;
 
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.RANKS;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,16 +15,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.collsim.io.text.Words;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.source.ParameterProblem;
+import org.collsim.mca.source.ParameterProblem.ProblemKind;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.Region;
 import org.collsim.select.Selector;
 
@@ -41,16 +46,15 @@ record InForce(List<HeldSetting> settings, Map<Collective, List<Server>> compone
 
     static InForce of(Configuration configuration, int maxRanks) {
         Parameters parameters = configuration.parameters();
-        Map<String, List<Setting>> byName = parameters.settings().stream()
-                .filter(Setting::isExplicit)
-                .collect(Collectors.groupingBy(Setting::name));
+        Map<String, List<Setting>> byName =
+                parameters.settings().stream().filter(Setting::isExplicit).collect(groupingBy(Setting::name));
         Set<Setting> ignored = ParameterProblem.findAll(parameters).stream()
-                .filter(problem -> problem.kind() == ParameterProblem.ProblemKind.UNKNOWN_NAME)
+                .filter(problem -> problem.kind() == ProblemKind.UNKNOWN_NAME)
                 .map(ParameterProblem::setting)
-                .collect(Collectors.toSet());
+                .collect(toSet());
         List<HeldSetting> settings = parameters.chosen().stream()
                 .filter(setting -> setting.name().startsWith("coll") && !ignored.contains(setting))
-                .sorted(Comparator.comparing(Setting::name))
+                .sorted(comparing(Setting::name))
                 .map(held -> new HeldSetting(
                         held.name(),
                         held.value(),
@@ -81,8 +85,8 @@ record InForce(List<HeldSetting> settings, Map<Collective, List<Server>> compone
 
     private static Map<String, Long> smallest(Selector selector, Collective collective, int maxRanks) {
         Region region = Region.all(collective)
-                .narrow(Measure.RANKS, new Interval(2, Math.max(2, maxRanks)))
-                .narrow(Measure.COMMUTATIVE, Interval.of(1));
+                .narrow(RANKS, new Interval(2, Math.max(2, maxRanks)))
+                .narrow(COMMUTATIVE, Interval.of(1));
         Map<String, Long> smallest = new TreeMap<>();
         selector.split(
                 region,
@@ -101,7 +105,7 @@ record InForce(List<HeldSetting> settings, Map<Collective, List<Server>> compone
             lines.add(held.name + " = " + held.value + "  (" + held.source
                     + held.overrode.stream()
                             .map(lost -> "; overrides " + lost.value + " from " + lost.source)
-                            .collect(Collectors.joining())
+                            .collect(joining())
                     + ")");
         }
         Map<List<Server>, List<Collective>> served = new LinkedHashMap<>();
@@ -109,8 +113,8 @@ record InForce(List<HeldSetting> settings, Map<Collective, List<Server>> compone
                 served.computeIfAbsent(servers, key -> new ArrayList<>()).add(collective));
         served.remove(List.<Server>of());
         served.forEach((servers, collectives) ->
-                lines.add("served by " + servers.stream().map(Server::toString).collect(Collectors.joining(", and by "))
-                        + ": " + Words.list(collectives, "and")));
+                lines.add("served by " + servers.stream().map(Server::toString).collect(joining(", and by ")) + ": "
+                        + Words.list(collectives, "and")));
         return lines;
     }
 }

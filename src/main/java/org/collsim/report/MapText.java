@@ -1,5 +1,8 @@
 package org.collsim.report;
 
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.NOTHING;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -16,6 +19,7 @@ import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.NbcChoice;
 import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.check.map.DecisionMap;
+import org.collsim.check.map.DecisionMap.Failure;
 import org.collsim.check.map.DecisionMap.Fill;
 import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
@@ -98,10 +102,10 @@ public final class MapText {
     /** What the sizes measure; empty for barrier. */
     public static String axisWords(DecisionMap map) {
         Measure measure = map.axis().measure();
-        if (measure == Measure.NOTHING) {
+        if (measure == NOTHING) {
             return "";
         }
-        return measure == Measure.BLOCK_BYTES && map.collective().hasBlockPerRank()
+        return measure == BLOCK_BYTES && map.collective().hasBlockPerRank()
                 ? "bytes per rank"
                 : "bytes of the whole vector";
     }
@@ -146,7 +150,7 @@ public final class MapText {
         return Math.min(MOST_DOUBLINGS, Math.max(USUAL_DOUBLINGS, needed + needed % 2));
     }
 
-    private static String describe(DecisionMap.Failure failure) {
+    private static String describe(Failure failure) {
         return Words.list(failure.outcomes(), "or") + ": " + failure.why();
     }
 
@@ -172,7 +176,7 @@ public final class MapText {
     }
 
     private void draw(DecisionMap map) throws IOException {
-        boolean sized = map.axis().measure() != Measure.NOTHING;
+        boolean sized = map.axis().measure() != NOTHING;
         List<MapLine> lines = lines(map, sized ? columns : 4 * COLUMNS_PER_DOUBLING);
         int width = "1024-2047".length();
         int nodesWidth = 0;
@@ -186,7 +190,7 @@ public final class MapText {
             out.write(label(nodes(line.row), nodesWidth) + label(ranks(line.row), width) + "  " + line.strokes + "\n");
         }
         SortedSet<String> names = new TreeSet<>();
-        Map<DecisionMap.Failure, String> failures = new LinkedHashMap<>();
+        Map<Failure, String> failures = new LinkedHashMap<>();
         for (Row row : map.rows()) {
             for (Span span : row.spans()) {
                 names.add(id(span.selection()) + " " + SelectionWords.name(release, span.selection()));

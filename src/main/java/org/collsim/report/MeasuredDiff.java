@@ -13,6 +13,7 @@ import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.score.Score.CellScore;
 import org.collsim.score.ScoreChange;
+import org.collsim.score.ScoreChange.CellChange;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
@@ -41,7 +42,7 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
     }
 
     public static MeasuredDiff of(Diff diff, Measurements timings) {
-        List<ScoreChange.CellChange> cells =
+        List<CellChange> cells =
                 ScoreChange.between(Scorer.score(diff.before(), timings), Scorer.score(diff.after(), timings))
                         .cells()
                         .stream()
@@ -53,7 +54,7 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
         TimingLookup after = new TimingLookup(diff.after());
         return new MeasuredDiff(
                 cells.stream()
-                        .filter(ScoreChange.CellChange::isChanged)
+                        .filter(CellChange::isChanged)
                         .map(each -> {
                             TimedCell cell = each.cell();
                             Timed was = timed(each.before(), oneRelease || isNamed(before, cell));

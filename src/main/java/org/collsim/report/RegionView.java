@@ -1,5 +1,12 @@
 package org.collsim.report;
 
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,12 +29,8 @@ record RegionView(
         Optional<Boolean> commutative,
         Optional<List<String>> conditions,
         CallView example) {
-    private static final List<Measure> SIZES = List.of(
-            Measure.BLOCK_BYTES,
-            Measure.TOTAL_BYTES,
-            Measure.COUNT,
-            Measure.TYPE_BYTES,
-            Measure.TYPE_BYTES_TIMES_RANKS);
+    private static final List<Measure> SIZES =
+            List.of(BLOCK_BYTES, TOTAL_BYTES, COUNT, TYPE_BYTES, TYPE_BYTES_TIMES_RANKS);
 
     /** Both ends are included, and {@code max} is null if there is no end. */
     record Bounds(long min, @Nullable Long max) {
@@ -52,8 +55,7 @@ record RegionView(
                         Words::lowerCase,
                         size -> Bounds.of(region.interval(size))),
                 Json.when(
-                        bounded.test(Measure.COMMUTATIVE),
-                        region.interval(Measure.COMMUTATIVE).contains(1)),
+                        bounded.test(COMMUTATIVE), region.interval(COMMUTATIVE).contains(1)),
                 Json.unlessEmpty(
                         region.conditions().stream().map(RegionWords::condition).toList()),
                 CallView.of(region.smallestCall().orElseThrow()));

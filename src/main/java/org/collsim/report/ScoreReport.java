@@ -17,6 +17,7 @@ import org.collsim.score.Score;
 import org.collsim.score.Score.CellScore;
 import org.collsim.score.Score.CellScore.Status;
 import org.collsim.score.ScoreChange;
+import org.collsim.score.ScoreChange.CellChange;
 import org.collsim.select.Configuration;
 import org.collsim.timings.TimedCell;
 
@@ -34,7 +35,7 @@ public record ScoreReport(
         implements Report {
     /** An older file on the same cells, and the share by which one may get slower. */
     public record Against(String name, ScoreChange change, double tolerance) {
-        public List<ScoreChange.CellChange> slower() {
+        public List<CellChange> slower() {
             return change.slower(tolerance);
         }
     }
@@ -79,10 +80,8 @@ public record ScoreReport(
     }
 
     private void text(Writer out, Against old) throws IOException {
-        List<ScoreChange.CellChange> slower = old.slower();
-        long changed = old.change.cells().stream()
-                .filter(ScoreChange.CellChange::isChanged)
-                .count();
+        List<CellChange> slower = old.slower();
+        long changed = old.change.cells().stream().filter(CellChange::isChanged).count();
         out.write("\nAgainst " + Words.printable(old.name) + ", which scores "
                 + Figures.ratio(old.change.before().slowDown()) + ": "
                 + Words.count(changed, "cell") + " changed, " + (slower.isEmpty() ? "none" : slower.size())

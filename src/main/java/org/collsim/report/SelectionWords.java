@@ -16,6 +16,7 @@ import org.collsim.release.trait.HanTrait;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation.Lookup;
 import org.collsim.select.Selection;
+import org.collsim.select.Selection.Bypassed;
 import org.collsim.select.Selector;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,7 @@ public final class SelectionWords {
     }
 
     private static String words(Release release, Selection selection) {
-        return selection instanceof Selection.Bypassed absent ? absent.reason() : selection.describe(release);
+        return selection instanceof Bypassed absent ? absent.reason() : selection.describe(release);
     }
 
     /** Such as {@code site.rules on Open MPI 4.1.6}. */

@@ -1,10 +1,11 @@
 package org.collsim.report;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import org.collsim.io.text.Words;
 
 /** Columns of text under a header. A column of numbers is aligned to the right, and control characters are hidden. */
@@ -52,7 +53,7 @@ public final class TextTable {
 
     @Override
     public String toString() {
-        return rows.stream().map(this::line).collect(Collectors.joining());
+        return rows.stream().map(this::line).collect(joining());
     }
 
     private String line(String[] row) {

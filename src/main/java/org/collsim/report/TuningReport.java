@@ -20,9 +20,12 @@ import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
 import org.collsim.score.Score;
-import org.collsim.score.ScoreChange;
+import org.collsim.score.ScoreChange.CellChange;
 import org.collsim.tune.Tuning;
 import org.collsim.tune.Tuning.Basis;
+import org.collsim.tune.Tuning.CollectiveResult;
+import org.collsim.tune.Tuning.Unlocked;
+import org.collsim.tune.Tuning.Updated;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,12 +36,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record TuningReport(
         Tuning tuning, @Nullable Path file, @Nullable Path hanFile) implements Report {
-    private static final Tuning.CollectiveResult UNTUNED = new Tuning.CollectiveResult(0, OptionalDouble.empty());
+    private static final CollectiveResult UNTUNED = new CollectiveResult(0, OptionalDouble.empty());
 
     @Override
     public void text(Writer out) throws IOException {
         boolean simulated = tuning.basis() == Basis.SIMULATED;
-        Tuning.Updated updated = tuning.updated().orElse(null);
+        Updated updated = tuning.updated().orElse(null);
         if (updated != null && tuning.rules() > 0) {
             for (String line : diff(updated)) {
                 out.write(Words.printable(line.replace('\t', ' ')) + "\n");
@@ -65,7 +68,7 @@ public record TuningReport(
                 "gain",
                 "at least");
         tuning.score().byCollective().forEach((collective, own) -> row(table, collective, own, part(collective)));
-        row(table, "all", tuning.score(), new Tuning.CollectiveResult(tuning.rules(), tuning.heldOutGain()));
+        row(table, "all", tuning.score(), new CollectiveResult(tuning.rules(), tuning.heldOutGain()));
         out.write(table + "\n");
         if (!simulated) {
             out.write(
@@ -129,9 +132,9 @@ public record TuningReport(
                 tuning.basis() == Basis.SIMULATED,
                 new TreeSet<>(tuning.assumed()),
                 tuning.price(),
-                view(tuning.score(), new Tuning.CollectiveResult(tuning.rules(), tuning.heldOutGain())),
+                view(tuning.score(), new CollectiveResult(tuning.rules(), tuning.heldOutGain())),
                 collectives,
-                gainsIfAssumed(Tuning.Unlocked::gain),
+                gainsIfAssumed(Unlocked::gain),
                 parameters(),
                 tuning.notes(),
                 Json.when(hanRules() > 0, hanRules()),
@@ -139,7 +142,7 @@ public record TuningReport(
                 tuning.updated().map(this::diff),
                 tuning.updated()
                         .map(updated -> updated.change().cells().stream()
-                                .filter(ScoreChange.CellChange::isChanged)
+                                .filter(CellChange::isChanged)
                                 .map(ChangeReport::view)
                                 .toList()),
                 tuning.profile().map(own -> new SavingsReport(own).view()));
@@ -152,14 +155,14 @@ public record TuningReport(
                 : tuning.configuration().hanRules().orElseThrow().entryCount();
     }
 
-    private List<String> diff(Tuning.Updated updated) {
+    private List<String> diff(Updated updated) {
         return Fixer.diff(
                 updated.old(),
                 tuning.configuration().rules().orElseThrow().text(),
                 file == null ? "FILE" : file.toString());
     }
 
-    private Map<?, ?> gainsIfAssumed(Function<Tuning.Unlocked, Double> gain) {
+    private Map<?, ?> gainsIfAssumed(Function<Unlocked, Double> gain) {
         return Json.object(tuning.unlocked().entrySet(), Map.Entry::getKey, each -> gain.apply(each.getValue()));
     }
 
@@ -179,11 +182,11 @@ public record TuningReport(
         return parameters;
     }
 
-    private Tuning.CollectiveResult part(Collective collective) {
+    private CollectiveResult part(Collective collective) {
         return tuning.parts().getOrDefault(collective, UNTUNED);
     }
 
-    private static Record view(Score score, Tuning.CollectiveResult part) {
+    private static Record view(Score score, CollectiveResult part) {
         record GainView(int rules, Record scoreFields, Optional<Double> heldOutGain) {}
         return new GainView(
                 part.rules(),
@@ -191,7 +194,7 @@ public record TuningReport(
                 part.heldOutGain().stream().boxed().findAny());
     }
 
-    private static void row(TextTable table, Object name, Score score, Tuning.CollectiveResult part) {
+    private static void row(TextTable table, Object name, Score score, CollectiveResult part) {
         table.add(
                 name,
                 score.cells().size(),

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.RuleFile.Rejection.Cause;
 import org.collsim.rules.RuleFile.Rejection.Crash;
 import org.collsim.rules.ids.CollectiveIds;
@@ -78,7 +79,7 @@ final class ClassicReader {
             }
             rules.add(rule);
         }
-        return new Block(commSize, Integer.MAX_VALUE, Block.Distribution.ANY, rules, offset);
+        return new Block(commSize, Integer.MAX_VALUE, Distribution.ANY, rules, offset);
     }
 
     private Rule rule() throws NotLoaded {

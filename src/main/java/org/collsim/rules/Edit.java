@@ -1,10 +1,10 @@
 package org.collsim.rules;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparingInt;
 
 import java.io.ByteArrayOutputStream;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 
 /** Replaces the bytes from one offset up to another; everything else in the file stays as it is. */
@@ -19,7 +19,7 @@ public record Edit(int from, int to, String replacement) {
     public static RuleText apply(RuleText text, Collection<Edit> edits) {
         List<Edit> ordered = edits.stream()
                 .distinct()
-                .sorted(Comparator.comparingInt(Edit::from).thenComparingInt(Edit::to))
+                .sorted(comparingInt(Edit::from).thenComparingInt(Edit::to))
                 .toList();
         byte[] bytes = text.bytes();
         ByteArrayOutputStream out = new ByteArrayOutputStream(bytes.length);

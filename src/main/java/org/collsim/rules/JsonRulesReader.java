@@ -16,6 +16,7 @@ import org.collsim.mca.TunedParameters;
 import org.collsim.mca.syntax.ValueSyntax;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.RuleFile.JsonSlip;
 import org.collsim.rules.RuleFile.JsonSlip.SlipKind;
 import org.collsim.rules.RuleFile.Rejection;
@@ -94,7 +95,7 @@ final class JsonRulesReader {
         noteStrayKeys(block, BLOCK_KEYS);
         int minRanks = int32(block, "comm_size_min", 0);
         int maxRanks = int32(block, "comm_size_max", Integer.MAX_VALUE);
-        Block.Distribution distribution = distribution(block);
+        Distribution distribution = distribution(block);
         JsonValue listed = block.member("rules").orElse(null);
         List<Rule> rules = new ArrayList<>();
         if (listed == null) {
@@ -112,10 +113,10 @@ final class JsonRulesReader {
         return new Block(minRanks, maxRanks, distribution, rules, block.offset());
     }
 
-    private Block.Distribution distribution(JsonValue block) {
+    private Distribution distribution(JsonValue block) {
         JsonValue value = block.member("comm_rank_distribution").orElse(null);
         if (value == null) {
-            return Block.Distribution.ANY;
+            return Distribution.ANY;
         }
         int index = DISTRIBUTIONS.indexOf(value.text());
         if (value.type() != Shape.STRING) {
@@ -124,7 +125,7 @@ final class JsonRulesReader {
             String message = "the distribution \"" + value.text() + "\" is unknown, and is read as \"any\"";
             slip(SlipKind.UNKNOWN_KEY, value, message, "write " + Words.list(DISTRIBUTIONS, "or"));
         }
-        return Block.Distribution.values()[Math.max(0, index)];
+        return Distribution.values()[Math.max(0, index)];
     }
 
     /** Empty if the rule is disabled. */

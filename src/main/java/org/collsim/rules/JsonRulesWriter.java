@@ -14,6 +14,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.text.Json;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.JsonEditor.NewRule;
 
 /** Writes a draft as JSON, with the spellings that the reader takes rather than those of Open MPI's schema. */
 final class JsonRulesWriter {
@@ -62,7 +63,7 @@ final class JsonRulesWriter {
     }
 
     /** One rule on one line, with further lines for its comment. */
-    static String line(Release release, JsonEditor.NewRule rule, List<String> remarks) {
+    static String line(Release release, NewRule rule, List<String> remarks) {
         Draft.Step step = rule.step();
         String comment = String.join(
                 "\n", Stream.concat(remarks.stream(), Stream.of(step.comment())).toList());

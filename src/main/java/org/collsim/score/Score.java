@@ -1,7 +1,8 @@
 package org.collsim.score;
 
+import static java.util.Comparator.comparing;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,7 @@ public record Score(List<CellScore> cells) {
         return cells.stream()
                 .filter(cell -> cell.status() != CellScore.Status.UNKNOWN)
                 .filter(cell -> cell.slowDown() > 1 || cell.status() == CellScore.Status.FAILS)
-                .sorted(Comparator.comparing((CellScore cell) -> cell.status() == CellScore.Status.FAILS)
+                .sorted(comparing((CellScore cell) -> cell.status() == CellScore.Status.FAILS)
                         .thenComparingDouble(CellScore::slowDown)
                         .reversed())
                 .limit(limit)

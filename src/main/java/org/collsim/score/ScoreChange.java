@@ -1,6 +1,7 @@
 package org.collsim.score;
 
-import java.util.Comparator;
+import static java.util.Comparator.comparing;
+
 import java.util.List;
 import java.util.stream.IntStream;
 import org.collsim.score.Score.CellScore;
@@ -45,7 +46,7 @@ public record ScoreChange(List<CellChange> cells) {
     public List<CellChange> slower(double tolerance) {
         return cells.stream()
                 .filter(each -> each.breaks() || each.after.micros() > (1 + tolerance) * each.before.micros())
-                .sorted(Comparator.comparing(CellChange::breaks)
+                .sorted(comparing(CellChange::breaks)
                         .thenComparingDouble(CellChange::ratio)
                         .reversed())
                 .toList();

@@ -1,5 +1,9 @@
 package org.collsim.select;
 
+import static org.collsim.mpi.Collective.EXSCAN;
+import static org.collsim.mpi.Collective.SCAN;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TOTAL_BYTES;
 import static org.collsim.select.Thresholds.below;
 
 import org.collsim.catalogue.BasicAlgorithm;
@@ -9,27 +13,28 @@ import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mca.NbcBasicParameters;
 import org.collsim.mpi.Collective;
 import org.collsim.release.trait.MessageTrait;
+import org.collsim.select.Selection.OtherComponent;
 
 /** Which algorithm basic runs. */
 final class BasicSteps {
     private static final long LONG_VECTOR_BYTES = 8 << 20;
 
-    private final Selection.OtherComponent basic;
+    private final OtherComponent basic;
     /** For most collectives, basic calls the very function that is tuned's algorithm 1. */
     private final Choice linear;
 
     private final int crossover;
 
-    private BasicSteps(Configuration configuration, Collective collective, Selection.OtherComponent basic) {
+    private BasicSteps(Configuration configuration, Collective collective, OtherComponent basic) {
         this.basic = basic;
         linear = Choice.of(TunedAlgorithm.of(collective).get(0));
         crossover = Math.max(0, new NbcBasicParameters(configuration.parameters()).crossover());
     }
 
-    static Decision compile(Configuration configuration, Collective collective, Selection.OtherComponent basic) {
+    static Decision compile(Configuration configuration, Collective collective, OtherComponent basic) {
         if (configuration.release().has(MessageTrait.OLDER_THAN_MODELLED_MESSAGES)
-                && collective != Collective.SCAN
-                && collective != Collective.EXSCAN) {
+                && collective != SCAN
+                && collective != EXSCAN) {
             return new Decision.Leaf(basic);
         }
         BasicSteps steps = new BasicSteps(configuration, collective, basic);
@@ -51,15 +56,14 @@ final class BasicSteps {
 
     private Decision byCrossover(BasicAlgorithm logarithmic) {
         String limit = " " + crossover + " ranks (" + NbcBasicParameters.CROSSOVER + ")";
-        return below(
-                Measure.RANKS, crossover + 1L, fixed(linear, "up to" + limit), fixed(logarithmic, "above" + limit));
+        return below(RANKS, crossover + 1L, fixed(linear, "up to" + limit), fixed(logarithmic, "above" + limit));
     }
 
     private Decision reduceScatter() {
         Decision halving = fixed(BasicAlgorithm.REDUCE_SCATTER_RECURSIVE_HALVING, "under 8 MiB in all, commutative");
         Decision atRoot = fixed(BasicAlgorithm.REDUCE_SCATTER_NON_OVERLAPPING, "from 8 MiB in all, or not commutative");
         return new Decision.Fork(
-                Condition.NON_COMMUTATIVE, atRoot, below(Measure.TOTAL_BYTES, LONG_VECTOR_BYTES, halving, atRoot));
+                Condition.NON_COMMUTATIVE, atRoot, below(TOTAL_BYTES, LONG_VECTOR_BYTES, halving, atRoot));
     }
 
     private Decision only(SelectedAlgorithm algorithm) {

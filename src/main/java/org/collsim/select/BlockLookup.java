@@ -1,5 +1,7 @@
 package org.collsim.select;
 
+import static org.collsim.select.Measure.RANKS;
+
 import java.util.function.Consumer;
 import org.collsim.mpi.Call;
 import org.collsim.rules.Partition;
@@ -27,13 +29,13 @@ final class BlockLookup implements Decision {
     public void split(Region region, Consumer<Cell> cells) {
         int last = ranks.pieceOf(region.ranks().max());
         for (int piece = ranks.pieceOf(region.ranks().min()); piece <= last; piece++) {
-            Decision.descend(byPiece[piece], region.narrow(Measure.RANKS, Interval.ofPiece(ranks, piece)), cells);
+            Decision.descend(byPiece[piece], region.narrow(RANKS, Interval.ofPiece(ranks, piece)), cells);
         }
     }
 
     @Override
     public Cell locate(Region region, Call call) {
         int piece = ranks.pieceOf(call.commSize());
-        return byPiece[piece].locate(region.narrow(Measure.RANKS, Interval.ofPiece(ranks, piece)), call);
+        return byPiece[piece].locate(region.narrow(RANKS, Interval.ofPiece(ranks, piece)), call);
     }
 }

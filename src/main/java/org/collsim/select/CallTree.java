@@ -1,12 +1,19 @@
 package org.collsim.select;
 
+import static java.util.stream.Collectors.joining;
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.mpi.Outcome.HANG;
+import static org.collsim.mpi.Outcome.MPI_ERR_ARG;
+import static org.collsim.mpi.Outcome.MPI_ERR_TRUNCATE;
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.mpi.Outcome.WRONG;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.catalogue.AlgorithmFailure;
 import org.collsim.catalogue.AlgorithmFailure.Hazard;
@@ -15,12 +22,16 @@ import org.collsim.catalogue.Choice.Fallback;
 import org.collsim.catalogue.KnownFault;
 import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
+import org.collsim.select.Origin.Forced;
+import org.collsim.select.Selection.OutOfRange;
+import org.collsim.select.Selection.Undefined;
 
 /**
  * The tree of a call and its sub-calls: what each runs, and how the whole ends. It rests on the catalogue alone, so it
@@ -92,19 +103,16 @@ public record CallTree(
             if (selection instanceof Selection.Fatal fatal) {
                 return Optional.of(early(collective, selection, Set.of(fatal.outcome()), fatal.reason()));
             }
-            if (selection instanceof Selection.OutOfRange bad) {
+            if (selection instanceof OutOfRange bad) {
                 return Optional.of(early(
                         collective,
                         selection,
-                        Set.of(Outcome.MPI_ERR_ARG),
+                        Set.of(MPI_ERR_ARG),
                         "Open MPI " + release + " has no " + collective + " algorithm " + bad.id()));
             }
-            return selection instanceof Selection.Undefined
-                    ? Optional.of(early(
-                            collective,
-                            selection,
-                            EnumSet.of(Outcome.OK, Outcome.MPI_ERR_ARG, Outcome.CRASH, Outcome.HANG),
-                            Selection.Undefined.CAUSE))
+            return selection instanceof Undefined
+                    ? Optional.of(
+                            early(collective, selection, EnumSet.of(OK, MPI_ERR_ARG, CRASH, HANG), Undefined.CAUSE))
                     : Optional.empty();
         }
 
@@ -132,7 +140,7 @@ public record CallTree(
 
         /** Whether running the call's messages may not show it: it lies in arithmetic, in memory or in chance. */
         public boolean eludesExecution() {
-            return fault.isPresent() || needsGpuBuffers() || outcomes.contains(Outcome.OK) || endsBeforeAnyMessage();
+            return fault.isPresent() || needsGpuBuffers() || outcomes.contains(OK) || endsBeforeAnyMessage();
         }
 
         /** Whether the same call on host buffers is free of it. */
@@ -142,20 +150,20 @@ public record CallTree(
 
         /** Whether han is sure to fail in setting up or picking its communicators, so that there is nothing to run. */
         public boolean endsBeforeAnyMessage() {
-            return !outcomes.contains(Outcome.OK)
+            return !outcomes.contains(OK)
                     && (path.isEmpty()
                             ? hazard.equals(Optional.of(Hazard.NO_SUCH_MODULE))
-                            : path.get(0).extent() == SubCall.Extent.SET_UP);
+                            : path.get(0).extent() == Extent.SET_UP);
         }
 
         /** The cause, with the sub-call in which it arises. */
         public String account() {
-            return path.stream().map(sub -> "in " + sub.describe() + ", ").collect(Collectors.joining()) + why;
+            return path.stream().map(sub -> "in " + sub.describe() + ", ").collect(joining()) + why;
         }
     }
 
     private static final Set<Outcome> RANKS_DIFFER =
-            Collections.unmodifiableSet(EnumSet.of(Outcome.OK, Outcome.WRONG, Outcome.HANG, Outcome.MPI_ERR_TRUNCATE));
+            Collections.unmodifiableSet(EnumSet.of(OK, WRONG, HANG, MPI_ERR_TRUNCATE));
 
     /** The call as Open MPI would run it. */
     public static CallTree of(Selector selector, Call call) {
@@ -171,7 +179,7 @@ public record CallTree(
                 TunedParameters.algorithmName(call.collective()),
                 "" + choice.algorithm().id(),
                 Setting.Source.COMMAND_LINE);
-        return Judge.of(selector, call, new Selection.Tuned(choice, new Origin.Forced(forcing)));
+        return Judge.of(selector, call, new Selection.Tuned(choice, new Forced(forcing)));
     }
 
     /** The root's part, which stands for all if the ranks agree. */
@@ -236,7 +244,7 @@ public record CallTree(
             return Set.of(Outcome.UNKNOWN);
         }
         if (settled) {
-            return Set.of(Outcome.OK);
+            return Set.of(OK);
         }
         Set<Outcome> possible = EnumSet.copyOf(RANKS_DIFFER);
         failure.ifPresent(known -> possible.addAll(known.outcomes));

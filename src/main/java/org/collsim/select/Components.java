@@ -1,5 +1,9 @@
 package org.collsim.select;
 
+import static org.collsim.mpi.Collective.ALLTOALL;
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.select.Measure.RANKS;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -16,11 +20,12 @@ import org.collsim.mca.ParameterNames;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.syntax.ComponentList;
 import org.collsim.mpi.Collective;
-import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.Versions;
 import org.collsim.release.trait.HanTrait;
 import org.collsim.release.trait.SelectionTrait;
+import org.collsim.select.Decision.ByLayout;
+import org.collsim.select.Selection.OtherComponent;
 
 /** Which coll component serves a call: of those that the {@code coll} list allows, the highest that offers it. */
 public final class Components {
@@ -107,8 +112,7 @@ public final class Components {
                 rising.add(place, component);
             }
         }
-        Decision decision =
-                new Decision.Leaf(new Selection.Fatal(Outcome.CRASH, "no component provides " + collective));
+        Decision decision = new Decision.Leaf(new Selection.Fatal(CRASH, "no component provides " + collective));
         for (Component component : rising) {
             decision = offer(component, collective, decision);
         }
@@ -157,7 +161,7 @@ public final class Components {
         return offer(component, collective, elsewhere(component, collective), lower);
     }
 
-    private Decision offer(Component component, Collective collective, Selection.OtherComponent taken, Decision lower) {
+    private Decision offer(Component component, Collective collective, OtherComponent taken, Decision lower) {
         return switch (component) {
             case TUNED -> TunedSteps.compile(configuration, collective, lower);
             case HAN -> {
@@ -175,14 +179,14 @@ public final class Components {
                 NbcSteps.compile(
                         configuration,
                         collective,
-                        new Selection.OtherComponent(Component.LIBNBC, "tuned has no non-blocking collectives", false));
+                        new OtherComponent(Component.LIBNBC, "tuned has no non-blocking collectives", false));
             case BASIC -> BasicSteps.compile(configuration, collective, taken);
             case SM, XHC ->
-                new Decision.ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), lower, new Decision.Leaf(taken));
+                new ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), lower, new Decision.Leaf(taken));
             case HCOLL, UCC -> {
                 int fewestRanks = parameters.integer("coll_" + component.label + "_np", 2);
                 Decision served = ifCommutative(collective, taken, lower);
-                yield fewestRanks > 2 ? Thresholds.below(Measure.RANKS, fewestRanks, lower, served) : served;
+                yield fewestRanks > 2 ? Thresholds.below(RANKS, fewestRanks, lower, served) : served;
             }
             case ADAPT -> ifCommutative(collective, taken, lower);
             case ACOLL, SELF -> new Decision.Leaf(taken);
@@ -213,18 +217,15 @@ public final class Components {
     private Optional<Decision> namedByHan(String name, Collective collective, Decision previous) {
         return usable(name, collective)
                 .map(component -> offer(
-                        component,
-                        collective,
-                        new Selection.OtherComponent(component, "han hands it the call", true),
-                        previous));
+                        component, collective, new OtherComponent(component, "han hands it the call", true), previous));
     }
 
-    private Selection.OtherComponent elsewhere(Component component, Collective collective) {
+    private OtherComponent elsewhere(Component component, Collective collective) {
         if (component.label.equals(communicator.preferred())) {
-            return new Selection.OtherComponent(component, "han prefers it on this communicator", true);
+            return new OtherComponent(component, "han prefers it on this communicator", true);
         }
         if (isUsable(Component.TUNED) && outranks(Component.TUNED, component)) {
-            return new Selection.OtherComponent(component, "tuned does not offer " + collective + " here", false);
+            return new OtherComponent(component, "tuned does not offer " + collective + " here", false);
         }
         String reason = isLoaded(Component.TUNED)
                 ? "tuned's priority is negative"
@@ -234,7 +235,7 @@ public final class Components {
             reason = "its priority is " + priority(component) + ", and tuned's " + priority(Component.TUNED)
                     + (external ? "; it must also find its library" : "");
         }
-        return new Selection.OtherComponent(component, reason, true);
+        return new OtherComponent(component, reason, true);
     }
 
     private boolean isLoaded(Component component) {
@@ -323,8 +324,7 @@ public final class Components {
                 case ADAPT, UCC -> true;
                 case HCOLL ->
                     blocking
-                            || !(collective == Collective.ALLTOALL
-                                    || collective.toString().startsWith("reduce_scatter"));
+                            || !(collective == ALLTOALL || collective.toString().startsWith("reduce_scatter"));
                 default -> blocking;
             };
             return inThatForm

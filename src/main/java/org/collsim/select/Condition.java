@@ -1,10 +1,14 @@
 package org.collsim.select;
 
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.RANKS;
+
 import org.collsim.mpi.Layout;
 
 /** A test on one measure of a call, and perhaps its ranks. Decisions branch on these, and regions are made of them. */
 public sealed interface Condition {
-    Condition NON_COMMUTATIVE = new Limit(Measure.COMMUTATIVE, 1, true);
+    Condition NON_COMMUTATIVE = new Limit(COMMUTATIVE, 1, true);
     Condition ODD = new MultipleOf(2, false);
 
     Measure measure();
@@ -47,7 +51,7 @@ public sealed interface Condition {
      */
     record Line(Measure measure, double slope, double intercept, boolean mustPass, boolean below) implements Condition {
         /** The count is less than the ranks. */
-        public static final Condition COUNT_BELOW_RANKS = new Line(Measure.COUNT, 1, 0, false, true);
+        public static final Condition COUNT_BELOW_RANKS = new Line(COUNT, 1, 0, false, true);
 
         @Override
         public boolean test(int ranks, long value) {
@@ -81,7 +85,7 @@ public sealed interface Condition {
     record MultipleOf(int divisor, boolean is) implements Condition {
         @Override
         public Measure measure() {
-            return Measure.RANKS;
+            return RANKS;
         }
 
         @Override
@@ -99,7 +103,7 @@ public sealed interface Condition {
     record DealtEvenly(int ranksPerNode, boolean is) implements Sparse {
         @Override
         public Measure measure() {
-            return Measure.RANKS;
+            return RANKS;
         }
 
         @Override
@@ -128,7 +132,7 @@ public sealed interface Condition {
     record NodeOf(Layout layout, Interval sizes, boolean is) implements Sparse {
         @Override
         public Measure measure() {
-            return Measure.RANKS;
+            return RANKS;
         }
 
         @Override
@@ -172,7 +176,7 @@ public sealed interface Condition {
     record PowerOfTwo(boolean is) implements Condition {
         @Override
         public Measure measure() {
-            return Measure.RANKS;
+            return RANKS;
         }
 
         @Override

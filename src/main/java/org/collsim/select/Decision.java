@@ -5,6 +5,7 @@ import java.util.function.Consumer;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Region.Cell;
+import org.collsim.select.Selection.Undefined;
 
 /**
  * A node of the tree into which a configuration is compiled. The same tree answers for one call and for a whole region,
@@ -172,7 +173,7 @@ interface Decision {
     record StalePointer(Decision next) implements Decision {
         @Override
         public Selection select(Call call, int rank) {
-            return new Selection.Undefined(next.select(call, rank));
+            return new Undefined(next.select(call, rank));
         }
 
         @Override
@@ -186,7 +187,7 @@ interface Decision {
         }
 
         private static Cell undefined(Cell cell) {
-            return new Cell(cell.region(), new Selection.Undefined(cell.selection()));
+            return new Cell(cell.region(), new Undefined(cell.selection()));
         }
     }
 }

@@ -1,7 +1,16 @@
 package org.collsim.select;
 
+import static java.util.Comparator.comparing;
+import static org.collsim.mpi.Collective.ALLGATHERV;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -10,10 +19,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.catalogue.AlgorithmFailure;
 import org.collsim.catalogue.Choice.Fallback;
-import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.HanChoice.Misrouted;
 import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Communicator;
+import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -65,8 +75,8 @@ public final class FailingRegions {
     /** All that the hazards and fallbacks of a call of ordinary size depend on. */
     private static final List<Condition> CUTS = List.of(
             Condition.NON_COMMUTATIVE,
-            new Condition.Limit(Measure.TYPE_BYTES, 1, true),
-            new Condition.Limit(Measure.RANKS, 3, true),
+            new Condition.Limit(TYPE_BYTES, 1, true),
+            new Condition.Limit(RANKS, 3, true),
             Condition.Line.COUNT_BELOW_RANKS);
 
     private final Selector selector;
@@ -125,7 +135,7 @@ public final class FailingRegions {
             }
             followSync(cell, failing);
         });
-        failing.sort(Comparator.comparing(each -> !each.some()));
+        failing.sort(comparing(each -> !each.some()));
         known.put(region, List.copyOf(failing));
         return failing;
     }
@@ -140,7 +150,7 @@ public final class FailingRegions {
                     .ifPresent(failure -> failing.add(new Failing(cell.region(), failure)));
             return;
         }
-        if (algorithm instanceof HanChoice.Misrouted) {
+        if (algorithm instanceof Misrouted) {
             confirm(cell.region(), false, cell.region().smallestCall().orElseThrow(), failing);
             return;
         }
@@ -171,10 +181,10 @@ public final class FailingRegions {
         FailingRegions level = below == Communicator.SAME
                 ? this
                 : on(below, selector.configuration().layout());
-        for (Failing barrier : level.in(Region.all(Collective.BARRIER))) {
-            Region callers = cell.region().narrow(Measure.RANKS, barrier.region.ranks());
+        for (Failing barrier : level.in(Region.all(BARRIER))) {
+            Region callers = cell.region().narrow(RANKS, barrier.region.ranks());
             for (Condition condition : barrier.region.conditions()) {
-                callers = condition.measure() == Measure.RANKS ? callers.narrow(condition) : callers;
+                callers = condition.measure() == RANKS ? callers.narrow(condition) : callers;
             }
             Region found = callers;
             found.smallestCall().ifPresent(call -> confirm(found, barrier.some(), call, failing));
@@ -224,21 +234,19 @@ public final class FailingRegions {
         if (!level.failsAnywhere(called)) {
             return;
         }
-        boolean allBlocks = sub.extent() == SubCall.Extent.ALL_BLOCKS;
+        boolean allBlocks = sub.extent() == Extent.ALL_BLOCKS;
         Region reach = Region.all(called)
-                .narrow(Measure.RANKS, outer.ranks())
-                .narrow(Measure.BLOCK_BYTES, outer.interval(allBlocks ? Measure.TOTAL_BYTES : Measure.BLOCK_BYTES));
+                .narrow(RANKS, outer.ranks())
+                .narrow(BLOCK_BYTES, outer.interval(allBlocks ? TOTAL_BYTES : BLOCK_BYTES));
         // The default allgatherv broadcasts everything as one element.
-        boolean oneElement = outer.collective() == Collective.ALLGATHERV;
+        boolean oneElement = outer.collective() == ALLGATHERV;
         for (Failing inner : level.in(reach)) {
             Region calls = oneElement ? asOneElement(inner.region) : inner.region;
             Region callers = callersOf(calls, outer, allBlocks);
             Stream.concat(
                             inner.only.stream()
                                     .flatMap(call -> callersOf(
-                                            calls.narrow(Measure.BLOCK_BYTES, Interval.of(call.blockBytes())),
-                                            outer,
-                                            allBlocks)
+                                            calls.narrow(BLOCK_BYTES, Interval.of(call.blockBytes())), outer, allBlocks)
                                             .smallestCall()
                                             .stream()),
                             callers.smallestCall().stream())
@@ -257,23 +265,21 @@ public final class FailingRegions {
 
     /** The calls whose bytes, taken as one element, lie in a region. */
     private static Region asOneElement(Region region) {
-        Interval types = region.interval(Measure.TYPE_BYTES);
-        return region.with(Measure.TYPE_BYTES, Interval.ALL)
-                .narrow(Measure.BLOCK_BYTES, types.max() >= Integer.MAX_VALUE ? Interval.from(types.min()) : types);
+        Interval types = region.interval(TYPE_BYTES);
+        return region.with(TYPE_BYTES, Interval.ALL)
+                .narrow(BLOCK_BYTES, types.max() >= Integer.MAX_VALUE ? Interval.from(types.min()) : types);
     }
 
     /** The calls of a region whose sub-call lies in another. */
     private static Region callersOf(Region inner, Region outer, boolean allBlocks) {
-        Region callers = outer.narrow(Measure.RANKS, inner.ranks())
-                .narrow(
-                        Measure.COMMUTATIVE,
-                        inner.collective().isReduction() ? inner.interval(Measure.COMMUTATIVE) : Interval.ALL)
-                .narrow(Measure.TYPE_BYTES, inner.interval(Measure.TYPE_BYTES))
-                .narrow(allBlocks ? Measure.TOTAL_BYTES : Measure.BLOCK_BYTES, inner.interval(Measure.BLOCK_BYTES))
-                .narrow(Measure.TOTAL_BYTES, inner.interval(Measure.TOTAL_BYTES))
-                .narrow(Measure.TYPE_BYTES_TIMES_RANKS, inner.interval(Measure.TYPE_BYTES_TIMES_RANKS));
+        Region callers = outer.narrow(RANKS, inner.ranks())
+                .narrow(COMMUTATIVE, inner.collective().isReduction() ? inner.interval(COMMUTATIVE) : Interval.ALL)
+                .narrow(TYPE_BYTES, inner.interval(TYPE_BYTES))
+                .narrow(allBlocks ? TOTAL_BYTES : BLOCK_BYTES, inner.interval(BLOCK_BYTES))
+                .narrow(TOTAL_BYTES, inner.interval(TOTAL_BYTES))
+                .narrow(TYPE_BYTES_TIMES_RANKS, inner.interval(TYPE_BYTES_TIMES_RANKS));
         for (Condition condition : inner.conditions()) {
-            callers = condition.measure() == Measure.RANKS || !allBlocks ? callers.narrow(condition) : callers;
+            callers = condition.measure() == RANKS || !allBlocks ? callers.narrow(condition) : callers;
         }
         return callers;
     }

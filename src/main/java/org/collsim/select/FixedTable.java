@@ -1,6 +1,14 @@
 package org.collsim.select;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.collsim.mpi.Collective.ALLGATHER;
+import static org.collsim.mpi.Collective.ALLTOALL;
+import static org.collsim.mpi.Collective.EXSCAN;
+import static org.collsim.mpi.Collective.REDUCE;
+import static org.collsim.mpi.Collective.SCAN;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.RANKS;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,7 +16,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.text.Sizes;
 import org.collsim.mca.TunedParameters;
@@ -17,6 +24,9 @@ import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.Versions;
 import org.collsim.release.trait.SelectionTrait;
+import org.collsim.select.Condition.PowerOfTwo;
+import org.collsim.select.Decision.Reading;
+import org.collsim.select.Decision.Sizing;
 
 /** Compiles one collective's section of a table in {@code rules/builtin/}, whose README gives the syntax. */
 final class FixedTable {
@@ -24,7 +34,7 @@ final class FixedTable {
     private static final String OTHERWISE = "otherwise";
 
     /** The tables' names for what a rank reads from its own arguments. */
-    private record OwnSize(String word, MessageSize size) implements Decision.Reading {
+    private record OwnSize(String word, MessageSize size) implements Reading {
         @Override
         public long of(Call call, int rank) {
             if (word.equals("bytes")) {
@@ -51,15 +61,15 @@ final class FixedTable {
 
     static Decision compile(TunedParameters tuned, Collective collective) {
         FixedTable table = new FixedTable(tuned, collective);
-        if (collective == Collective.SCAN || collective == Collective.EXSCAN) {
+        if (collective == SCAN || collective == EXSCAN) {
             return table.leaf("linear", "there is no table for " + collective);
         }
-        return new Decision.Sizing(table.size, table.rows(table.section(), ""));
+        return new Sizing(table.size, table.rows(table.section(), ""));
     }
 
     private List<String> section() {
         String name = release.has(SelectionTrait.BANDED_FIXED_DECISIONS) ? "banded.txt" : "sloped.txt";
-        try (InputStream in = Objects.requireNonNull(Selector.class.getResourceAsStream("builtin/" + name))) {
+        try (InputStream in = requireNonNull(Selector.class.getResourceAsStream("builtin/" + name))) {
             String text = new String(in.readAllBytes(), UTF_8) + "\n";
             int start = text.indexOf('\n', text.indexOf("[" + collective + "]")) + 1;
             return List.of(text.substring(start, text.indexOf("\n\n", start)).split("\n", -1));
@@ -101,11 +111,12 @@ final class FixedTable {
         TunedAlgorithm algorithm =
                 TunedAlgorithm.parse(release, collective, comma < 0 ? text : text.substring(0, comma));
         int segmentBytes = comma < 0 ? 0 : (int) Sizes.parse(text.substring(text.lastIndexOf(' ')));
-        boolean fanout2 = release.has(SelectionTrait.FIXED_FANOUT_2)
-                && (collective == Collective.ALLGATHER || collective == Collective.REDUCE);
-        int requests = collective == Collective.ALLTOALL ? tuned.alltoallMaxRequests() : 0;
+        boolean fanout2 =
+                release.has(SelectionTrait.FIXED_FANOUT_2) && (collective == ALLGATHER || collective == REDUCE);
+        int requests = collective == ALLTOALL ? tuned.alltoallMaxRequests() : 0;
         return new Decision.Leaf(new Selection.Tuned(
-                tuned.choice(algorithm, fanout2 ? 2 : 0, segmentBytes, requests), new Origin.Fixed(row)));
+                tuned.choice(algorithm, fanout2 ? 2 : 0, segmentBytes, requests),
+                new Origin.Fixed(row, row.contains("bytes") || row.endsWith(", " + OTHERWISE))));
     }
 
     private Decision branch(String[] words, Decision then, Decision otherwise) {
@@ -113,7 +124,7 @@ final class FixedTable {
             case "release" -> release.has(Versions.of(words[1])) ? then : otherwise;
             case "non-commutative" -> new Decision.Fork(Condition.NON_COMMUTATIVE, then, otherwise);
             case "odd" -> new Decision.Fork(Condition.ODD, then, otherwise);
-            case "power-of-two" -> new Decision.Fork(new Condition.PowerOfTwo(true), then, otherwise);
+            case "power-of-two" -> new Decision.Fork(new PowerOfTwo(true), then, otherwise);
             default -> {
                 boolean sloped = words.length > 3;
                 String measured = sloped ? words[4] : words[0];
@@ -136,8 +147,7 @@ final class FixedTable {
         Measure measure = measure(words[0]);
         long limit = words[1].equals("<=") || words[1].equals(">") ? value + 1 : value;
         // Open MPI compares ranks as signed numbers, but sizes as unsigned ones.
-        return new Condition.Limit(
-                measure, measure == Measure.RANKS ? Math.max(0, limit) : limit, words[1].startsWith("<"));
+        return new Condition.Limit(measure, measure == RANKS ? Math.max(0, limit) : limit, words[1].startsWith("<"));
     }
 
     /** {@code ranks < slope * measure + intercept}. */
@@ -150,6 +160,6 @@ final class FixedTable {
     }
 
     private Measure measure(String word) {
-        return word.equals("ranks") ? Measure.RANKS : word.equals("bytes") ? size.measure() : Measure.COUNT;
+        return word.equals("ranks") ? RANKS : word.equals("bytes") ? size.measure() : COUNT;
     }
 }

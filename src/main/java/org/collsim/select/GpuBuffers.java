@@ -1,5 +1,9 @@
 package org.collsim.select;
 
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.mpi.Outcome.OK;
+
 import java.util.Optional;
 import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.mca.Parameters;
@@ -47,7 +51,7 @@ final class GpuBuffers {
                         && call.arguments(call.root()).sendBytes()
                                 <= parameters.integer(
                                         "coll_accelerator_" + collective + "_thresh",
-                                        collective == Collective.BCAST ? 256 : 65536);
+                                        collective == BCAST ? 256 : 65536);
             case REDUCE_SCATTER -> extended;
             default -> collective.isReduction();
         };
@@ -63,18 +67,18 @@ final class GpuBuffers {
         String name = algorithm.map(each -> each.nameIn(release)).orElse("");
         return switch (call.collective()) {
             // The blocking algorithms all work on host copies of their own.
-            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> call.blocking() ? Outcome.OK : Outcome.CRASH;
+            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> call.blocking() ? OK : CRASH;
             // On fewer ranks, no rank combines anything with its result.
-            case EXSCAN -> call.commSize() < (name.equals("linear") ? 3 : 4) ? Outcome.OK : Outcome.CRASH;
+            case EXSCAN -> call.commSize() < (name.equals("linear") ? 3 : 4) ? OK : CRASH;
             // In the other cases it depends on the root's place in the tree.
             case REDUCE ->
                 (name.equals("linear") && call.root() < call.commSize() - 1)
                                 || (call.commutative()
                                         && !call.arguments(call.root()).inPlace()
                                         && !(nested && name.matches("linear|rabenseifner")))
-                        ? Outcome.CRASH
+                        ? CRASH
                         : Outcome.UNKNOWN;
-            default -> name.equals("allgather_reduce") ? Outcome.OK : Outcome.CRASH;
+            default -> name.equals("allgather_reduce") ? OK : CRASH;
         };
     }
 }

@@ -1,5 +1,14 @@
 package org.collsim.select;
 
+import static org.collsim.catalogue.SubCall.Extent.LAST_SEGMENT;
+import static org.collsim.catalogue.SubCall.Extent.RETRY;
+import static org.collsim.catalogue.SubCall.Extent.SET_UP;
+import static org.collsim.mpi.Collective.ALLREDUCE;
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TYPE_BYTES;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -12,13 +21,13 @@ import org.collsim.catalogue.HanFault;
 import org.collsim.catalogue.KnownFault;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Communicator;
-import org.collsim.catalogue.SubCall.Extent;
+import org.collsim.catalogue.SubCall.OnError;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.FailingRegions.Failing;
+import org.collsim.select.HanPieces.Callers;
 import org.collsim.select.Interval.RankBand;
 import org.collsim.select.Region.Cell;
 
@@ -58,8 +67,8 @@ final class HanFailures {
         }
         for (Region part : cutByRanks(cell.region(), cuts)) {
             // Without data a dropped error does no harm, so such calls get a verdict of their own.
-            afterSetUp(new Cell(part.narrow(Measure.TYPE_BYTES, Interval.from(1)), cell.selection()), failing);
-            afterSetUp(new Cell(part.narrow(Measure.TYPE_BYTES, Interval.of(0)), cell.selection()), failing);
+            afterSetUp(new Cell(part.narrow(TYPE_BYTES, Interval.from(1)), cell.selection()), failing);
+            afterSetUp(new Cell(part.narrow(TYPE_BYTES, Interval.of(0)), cell.selection()), failing);
         }
         return true;
     }
@@ -73,8 +82,8 @@ final class HanFailures {
                 int count = sub.call().common().recvCount();
                 boolean table = sub.on().isLow() && count == 2L * call.commSize();
                 Region reach = pieces.reach(all, sub)
-                        .narrow(Measure.TYPE_BYTES, Interval.of(Integer.BYTES))
-                        .narrow(Measure.COUNT, table ? Interval.ALL : Interval.of(count));
+                        .narrow(TYPE_BYTES, Interval.of(Integer.BYTES))
+                        .narrow(COUNT, table ? Interval.ALL : Interval.of(count));
                 for (Failing inner : failuresOf(sub, reach)) {
                     cuts.add(pieces.settingUp(all, sub, inner.region(), table));
                 }
@@ -96,7 +105,7 @@ final class HanFailures {
         for (RankBand<Region> band : RankBand.cut(region.ranks(), cuts, Region::ranks)) {
             Set<Condition> conditions = new LinkedHashSet<>(band.things().isEmpty() ? List.of() : pieces.shapes());
             band.things().forEach(cut -> conditions.addAll(cut.conditions()));
-            List<Region> own = List.of(region.narrow(Measure.RANKS, band.ranks()));
+            List<Region> own = List.of(region.narrow(RANKS, band.ranks()));
             for (Condition condition : conditions) {
                 own = own.stream()
                         .flatMap(part -> part.cutBy(condition).stream())
@@ -123,7 +132,7 @@ final class HanFailures {
                                 && failure.fault()
                                         .filter(HanFailures::needsCertainSizes)
                                         .isEmpty()
-                        : failure.path().get(0).extent() == Extent.SET_UP)) {
+                        : failure.path().get(0).extent() == SET_UP)) {
             failing.add(new Failing(region, failure));
         } else if (choice != null) {
             followSubCalls(region, choice, failing);
@@ -140,18 +149,18 @@ final class HanFailures {
 
     private void followSubCalls(Region region, HanChoice choice, List<Failing> failing) {
         if (choice.segmentBytes() > 0
-                && choice.collective() == Collective.ALLREDUCE
+                && choice.collective() == ALLREDUCE
                 && selector.release().has(HanFault.ALLREDUCE_LAST_SEGMENT.releases())) {
-            Region cut = region.narrow(Measure.BLOCK_BYTES, Interval.from(choice.segmentBytes() + 1));
-            HanPieces.segmentedInto(cut, choice, Extent.LAST_SEGMENT, Interval.ALL)
+            Region cut = region.narrow(BLOCK_BYTES, Interval.from(choice.segmentBytes() + 1));
+            HanPieces.segmentedInto(cut, choice, LAST_SEGMENT, Interval.ALL)
                     .ifPresent(call -> regions.confirm(cut, true, call, failing));
         }
         for (SubCall sub : pieces.kinds(selector.release(), choice, region)) {
             for (Failing inner :
-                    sub.extent() == Extent.RETRY ? List.<Failing>of() : failuresOf(sub, pieces.reach(region, sub))) {
-                boolean retried = sub.onError() == SubCall.OnError.RETRIED
+                    sub.extent() == RETRY ? List.<Failing>of() : failuresOf(sub, pieces.reach(region, sub))) {
+                boolean retried = sub.onError() == OnError.RETRIED
                         && inner.failure().outcomes().stream().allMatch(Outcome::isError);
-                for (HanPieces.Callers callers : pieces.callers(region, choice, sub, inner.region())) {
+                for (Callers callers : pieces.callers(region, choice, sub, inner.region())) {
                     if (retried) {
                         confirmAll(regions.on(Communicator.BELOW_HAN, layout).in(callers.region()), failing);
                     } else {

@@ -1,5 +1,7 @@
 package org.collsim.select;
 
+import static org.collsim.mpi.Collective.SCATTER;
+
 import java.util.Locale;
 import java.util.Optional;
 import org.collsim.catalogue.HanChoice;
@@ -48,7 +50,7 @@ public record HanFallback(Reason reason, Optional<HanChoice> entered, Optional<O
         return reason == Reason.ONE_PER_NODE
                 || reason == Reason.SETUP_ERROR
                 || (reason == Reason.UNEVEN
-                        && entered.filter(choice -> choice.isSimple() && choice.collective() == Collective.SCATTER)
+                        && entered.filter(choice -> choice.isSimple() && choice.collective() == SCATTER)
                                 .isPresent());
     }
 

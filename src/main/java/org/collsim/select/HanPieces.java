@@ -1,5 +1,15 @@
 package org.collsim.select;
 
+import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
+import static org.collsim.catalogue.SubCall.Extent.LAST_SEGMENT;
+import static org.collsim.catalogue.SubCall.Extent.SEGMENT;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,9 +20,11 @@ import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
+import org.collsim.select.Condition.DealtEvenly;
+import org.collsim.select.Condition.MultipleOf;
+import org.collsim.select.Condition.NodeOf;
 
 /** The arithmetic between the regions of han's calls and those of its sub-calls, under one layout. */
 public final class HanPieces {
@@ -65,9 +77,9 @@ public final class HanPieces {
     public Region reach(Region outer, SubCall sub) {
         long most = Math.min(Integer.MAX_VALUE, outer.ranks().max());
         return Region.all(sub.call().collective())
-                .narrow(Measure.COMMUTATIVE, Interval.of(1))
+                .narrow(COMMUTATIVE, Interval.of(1))
                 .narrow(
-                        Measure.RANKS,
+                        RANKS,
                         sub.on().isLow()
                                 ? Interval.upTo(layout.ranksPerNode())
                                 : sub.on().isUp() ? Interval.upTo(layout.nodes((int) most)) : outer.ranks());
@@ -76,34 +88,28 @@ public final class HanPieces {
     /** The calls of a region whose sub-call of that kind, set-up aside, lies in another region. */
     public List<Callers> callers(Region outer, HanChoice choice, SubCall sub, Region inner) {
         List<Callers> callers = new ArrayList<>();
-        Region placed =
-                withSubRanks(outer, sub, inner.ranks()).narrow(Measure.TYPE_BYTES, inner.interval(Measure.TYPE_BYTES));
+        Region placed = withSubRanks(outer, sub, inner.ranks()).narrow(TYPE_BYTES, inner.interval(TYPE_BYTES));
         boolean some = !inner.conditions().isEmpty();
         if (!outer.collective().hasTwoSides()) {
-            segments(placed, choice, sub.extent(), inner.interval(Measure.BLOCK_BYTES), some, callers);
+            segments(placed, choice, sub.extent(), inner.interval(BLOCK_BYTES), some, callers);
             return callers;
         }
-        Interval blocks = inner.interval(Measure.BLOCK_BYTES);
-        Interval totals = inner.interval(Measure.TOTAL_BYTES);
-        if (sub.extent() == Extent.ALL_BLOCKS) {
-            add(placed.narrow(Measure.TOTAL_BYTES, blocks), some, callers);
+        Interval blocks = inner.interval(BLOCK_BYTES);
+        Interval totals = inner.interval(TOTAL_BYTES);
+        if (sub.extent() == ALL_BLOCKS) {
+            add(placed.narrow(TOTAL_BYTES, blocks), some, callers);
             return callers;
         }
         // A block times the ranks of a node is the total within a node, and the block across nodes.
         Interval ofNode = sub.on().isLow() ? totals : blocks;
-        Region sized = sub.on().isLow()
-                ? placed.narrow(Measure.BLOCK_BYTES, blocks)
-                : placed.narrow(Measure.TOTAL_BYTES, totals);
+        Region sized = sub.on().isLow() ? placed.narrow(BLOCK_BYTES, blocks) : placed.narrow(TOTAL_BYTES, totals);
         int most = layout.ranksPerNode();
         if (ofNode.equals(Interval.ALL) || !layout.isByNode()) {
-            add(sized.narrow(Measure.BLOCK_BYTES, ofNode.dividedBy(most)), some, callers);
+            add(sized.narrow(BLOCK_BYTES, ofNode.dividedBy(most)), some, callers);
             return callers;
         }
         for (int size = most / 2 + 1; size <= most; size++) {
-            add(
-                    withNodeOf(sized, Interval.of(size)).narrow(Measure.BLOCK_BYTES, ofNode.dividedBy(size)),
-                    some,
-                    callers);
+            add(withNodeOf(sized, Interval.of(size)).narrow(BLOCK_BYTES, ofNode.dividedBy(size)), some, callers);
         }
         return callers;
     }
@@ -113,10 +119,9 @@ public final class HanPieces {
         long bytes = sub.call().blockBytes();
         if (growsWithRanks) {
             return withSubRanks(outer, sub, inner.ranks())
-                    .narrow(Measure.RANKS, inner.interval(Measure.BLOCK_BYTES).dividedBy(2L * Integer.BYTES));
+                    .narrow(RANKS, inner.interval(BLOCK_BYTES).dividedBy(2L * Integer.BYTES));
         }
-        Interval ranks =
-                inner.ranks().intersect(inner.interval(Measure.TOTAL_BYTES).dividedBy(bytes));
+        Interval ranks = inner.ranks().intersect(inner.interval(TOTAL_BYTES).dividedBy(bytes));
         Region callers = outer;
         for (Condition condition : inner.conditions()) {
             long count = sub.call().common().recvCount();
@@ -124,7 +129,7 @@ public final class HanPieces {
                 ranks = ranks.intersect(Interval.from(count + 1));
             } else if (condition.negate().equals(Condition.Line.COUNT_BELOW_RANKS)) {
                 ranks = ranks.intersect(Interval.upTo(count));
-            } else if (condition.measure() == Measure.RANKS && layoutOf(sub).equals(layout)) {
+            } else if (condition.measure() == RANKS && layoutOf(sub).equals(layout)) {
                 callers = callers.narrow(condition);
             }
         }
@@ -137,10 +142,8 @@ public final class HanPieces {
         return !listedSizes.isEmpty() || most < 2
                 ? List.of()
                 : List.of(
-                        layout.isByNode()
-                                ? new Condition.DealtEvenly(most, true)
-                                : new Condition.MultipleOf(most, true),
-                        new Condition.NodeOf(layout, Interval.of(1), true));
+                        layout.isByNode() ? new DealtEvenly(most, true) : new MultipleOf(most, true),
+                        new NodeOf(layout, Interval.of(1), true));
     }
 
     private Region withSubRanks(Region outer, SubCall sub, Interval ranks) {
@@ -148,11 +151,11 @@ public final class HanPieces {
             return withNodeOf(outer, ranks);
         }
         if (!sub.on().isUp()) {
-            return outer.narrow(Measure.RANKS, ranks);
+            return outer.narrow(RANKS, ranks);
         }
         long most = layout.ranksPerNode();
         return listedSizes.isEmpty()
-                ? outer.narrow(Measure.RANKS, new Interval((ranks.min() - 1) * most + 1, ranks.max() * most))
+                ? outer.narrow(RANKS, new Interval((ranks.min() - 1) * most + 1, ranks.max() * most))
                 : onlyIf(outer, ranks.contains(layout.nodes(layout.listedRanks().orElseThrow())));
     }
 
@@ -162,39 +165,38 @@ public final class HanPieces {
             return onlyIf(outer, listedSizes.stream().anyMatch(sizes::contains));
         }
         boolean always = sizes.contains(most) && (!layout.isByNode() || sizes.min() <= most / 2 + 1);
-        return always ? outer : outer.narrow(new Condition.NodeOf(layout, sizes.intersect(Interval.upTo(most)), true));
+        return always ? outer : outer.narrow(new NodeOf(layout, sizes.intersect(Interval.upTo(most)), true));
     }
 
     private static Region onlyIf(Region region, boolean holds) {
-        return holds ? region : region.narrow(Measure.RANKS, Interval.upTo(0));
+        return holds ? region : region.narrow(RANKS, Interval.upTo(0));
     }
 
     /** A segment is the segment size rounded to whole elements, so by half a type at most; a larger type is not cut. */
     private static void segments(
             Region outer, HanChoice choice, Extent extent, Interval bytes, boolean some, List<Callers> callers) {
         long full = choice.segmentBytes();
-        if (extent != Extent.LAST_SEGMENT && (full == 0 || (bytes.min() <= 1 && bytes.max() == Long.MAX_VALUE))) {
-            add(outer.narrow(Measure.BLOCK_BYTES, bytes), some, callers);
+        if (extent != LAST_SEGMENT && (full == 0 || (bytes.min() <= 1 && bytes.max() == Long.MAX_VALUE))) {
+            add(outer.narrow(BLOCK_BYTES, bytes), some, callers);
             return;
         }
-        Region cut = outer.narrow(Measure.BLOCK_BYTES, Interval.from(full + 1))
-                .narrow(Measure.TYPE_BYTES, Interval.upTo(full));
+        Region cut = outer.narrow(BLOCK_BYTES, Interval.from(full + 1)).narrow(TYPE_BYTES, Interval.upTo(full));
         long sureTypeBytes =
                 bytes.contains(full) ? 2 * Math.min(full - bytes.min(), Math.min(full, bytes.max() - full)) + 1 : 0;
-        long away = Math.max(bytes.min() - full, extent == Extent.SEGMENT ? full - bytes.max() : 0);
-        Region periodic = cut.narrow(Measure.TYPE_BYTES, Interval.from(Math.max(2 * away, sureTypeBytes + 1)));
+        long away = Math.max(bytes.min() - full, extent == SEGMENT ? full - bytes.max() : 0);
+        Region periodic = cut.narrow(TYPE_BYTES, Interval.from(Math.max(2 * away, sureTypeBytes + 1)));
         segmentedInto(periodic, choice, extent, bytes)
                 .ifPresent(call -> callers.add(new Callers(periodic, true, call)));
-        if (extent == Extent.LAST_SEGMENT) {
+        if (extent == LAST_SEGMENT) {
             return;
         }
-        Region whole = outer.narrow(Measure.BLOCK_BYTES, bytes);
-        add(whole.narrow(Measure.BLOCK_BYTES, Interval.upTo(full)), some, callers);
-        add(whole.narrow(Measure.TYPE_BYTES, Interval.from(full + 1)), some, callers);
-        add(cut.narrow(Measure.TYPE_BYTES, Interval.upTo(sureTypeBytes)), some, callers);
+        Region whole = outer.narrow(BLOCK_BYTES, bytes);
+        add(whole.narrow(BLOCK_BYTES, Interval.upTo(full)), some, callers);
+        add(whole.narrow(TYPE_BYTES, Interval.from(full + 1)), some, callers);
+        add(cut.narrow(TYPE_BYTES, Interval.upTo(sureTypeBytes)), some, callers);
         for (long type = 2; type <= LARGEST_PREDEFINED_TYPE_BYTES && bytes.contains(full); type *= 2) {
             add(
-                    onlyIf(cut, type > sureTypeBytes && full % type == 0).narrow(Measure.TYPE_BYTES, Interval.of(type)),
+                    onlyIf(cut, type > sureTypeBytes && full % type == 0).narrow(TYPE_BYTES, Interval.of(type)),
                     some,
                     callers);
         }
@@ -211,9 +213,8 @@ public final class HanPieces {
                         LongStream.range(first, first + TRIED_TYPES), LongStream.of(bytes.min() / 2 + 1))
                 .toArray()) {
             long full = choice.elementsPerSegment(Integer.MAX_VALUE, type);
-            long last = extent == Extent.SEGMENT
-                    ? full
-                    : Math.max(1, bytes.dividedBy(type).min());
+            long last =
+                    extent == SEGMENT ? full : Math.max(1, bytes.dividedBy(type).min());
             long count = Math.max(1, -Math.floorDiv(last - (least.blockBytes() + type - 1) / type, full)) * full + last;
             if (last <= full && count <= Integer.MAX_VALUE && bytes.contains(last * type)) {
                 Call call = Call.of(region.collective(), least.commSize(), (int) count, type);
@@ -227,7 +228,7 @@ public final class HanPieces {
 
     /** The example has data if it can, since without any a dropped error does no harm. */
     private static void add(Region region, boolean some, List<Callers> callers) {
-        region.narrow(Measure.TYPE_BYTES, Interval.from(region.collective() == Collective.BARRIER ? 0 : 1))
+        region.narrow(TYPE_BYTES, Interval.from(region.collective() == BARRIER ? 0 : 1))
                 .smallestCall()
                 .or(region::smallestCall)
                 .ifPresent(call -> callers.add(new Callers(region, some, call)));

@@ -1,5 +1,11 @@
 package org.collsim.select;
 
+import static org.collsim.mpi.Collective.ALLREDUCE;
+import static org.collsim.mpi.Collective.ALLTOALL;
+import static org.collsim.mpi.Collective.ALLTOALLV;
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.RANKS;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -9,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.HanChoice.HanAlgorithm;
+import org.collsim.catalogue.HanChoice.Misrouted;
 import org.collsim.catalogue.HanFault;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.mca.HanParameters;
@@ -18,7 +25,12 @@ import org.collsim.release.Release;
 import org.collsim.release.trait.HanTrait;
 import org.collsim.rules.HanFile.HanBlock;
 import org.collsim.rules.HanFile.HanEntry;
+import org.collsim.select.Decision.ByLayout;
+import org.collsim.select.Decision.HandsOver;
 import org.collsim.select.HanFallback.Reason;
+import org.collsim.select.Origin.Forced;
+import org.collsim.select.Origin.FromHanEntry;
+import org.collsim.select.Selection.OtherComponent;
 
 /** Han's steps in order: its file or its parameter names a component, then an algorithm, which may hand the call back. */
 final class HanSteps {
@@ -32,7 +44,7 @@ final class HanSteps {
     private final HanParameters han;
     private final Collective collective;
     private final HanLevel level;
-    private final Selection.OtherComponent taken;
+    private final OtherComponent taken;
     private final Modules modules;
     private final Decision previous;
 
@@ -41,7 +53,7 @@ final class HanSteps {
             Configuration configuration,
             Collective collective,
             HanLevel level,
-            Selection.OtherComponent taken,
+            OtherComponent taken,
             Modules modules,
             Decision previous) {
         this.configuration = configuration;
@@ -55,7 +67,7 @@ final class HanSteps {
     }
 
     Decision compile() {
-        boolean exchange = collective == Collective.ALLTOALL || collective == Collective.ALLTOALLV;
+        boolean exchange = collective == ALLTOALL || collective == ALLTOALLV;
         if (exchange
                 ? !release.has(HanTrait.EXTENDED)
                 : HanAlgorithm.of(release, collective).isEmpty()) {
@@ -71,15 +83,14 @@ final class HanSteps {
         Decision selector = lastNotAbove(
                 blocks,
                 HanBlock::minRanks,
-                Measure.RANKS,
+                RANKS,
                 byParameter,
                 block -> lastNotAbove(
                         block.entries(),
                         HanEntry::minBytes,
-                        Measure.BLOCK_BYTES,
+                        BLOCK_BYTES,
                         byParameter,
-                        entry -> route(
-                                entry.component(), entry.algorithm(), Optional.of(new Origin.FromHanEntry(entry)))));
+                        entry -> route(entry.component(), entry.algorithm(), Optional.of(new FromHanEntry(entry)))));
         return level == HanLevel.GLOBAL_COMMUNICATOR ? byLayout(NodeTest.SEVERAL_NODES, selector, previous) : selector;
     }
 
@@ -90,14 +101,14 @@ final class HanSteps {
         Optional<Decision> named = component.equals("han") ? Optional.empty() : modules.named(component);
         if (named.isPresent()
                 && !component.equals("sm") // it has no module on a communicator that spans nodes
-                && collective == Collective.ALLREDUCE
+                && collective == ALLREDUCE
                 && release.has(HanFault.ALLREDUCE_HANDED_ON.releases())) {
-            return new Decision.Leaf(taken.running(HanChoice.Misrouted.ALLREDUCE, origin.orElseThrow()));
+            return new Decision.Leaf(taken.running(Misrouted.ALLREDUCE, origin.orElseThrow()));
         }
         Decision next = named.orElse(previous);
         return origin.isEmpty()
                 ? next
-                : new Decision.HandsOver(new HanFallback(Reason.SELECTOR, Optional.empty(), origin), next);
+                : new HandsOver(new HanFallback(Reason.SELECTOR, Optional.empty(), origin), next);
     }
 
     private Decision algorithm(int entryAlgorithm, Optional<Origin> routed) {
@@ -126,7 +137,7 @@ final class HanSteps {
     private Decision enter(HanAlgorithm algorithm, Optional<Origin> origin) {
         HanChoice choice = han.choice(collective, algorithm);
         BiFunction<Reason, Decision, Decision> leave =
-                (reason, next) -> new Decision.HandsOver(new HanFallback(reason, Optional.of(choice), origin), next);
+                (reason, next) -> new HandsOver(new HanFallback(reason, Optional.of(choice), origin), next);
         if (algorithm == HanAlgorithm.REPRODUCIBLE) {
             return leave.apply(
                     Reason.REPRODUCIBLE,
@@ -138,17 +149,16 @@ final class HanSteps {
         }
         decision = byLayout(NodeTest.ONE_RANK_A_NODE, leave.apply(Reason.ONE_PER_NODE, previous), decision);
         return collective.isReduction()
-                ? new Decision.Fork(
-                        Condition.NON_COMMUTATIVE, leave.apply(Reason.NON_COMMUTATIVE, previous), decision)
+                ? new Decision.Fork(Condition.NON_COMMUTATIVE, leave.apply(Reason.NON_COMMUTATIVE, previous), decision)
                 : decision;
     }
 
     private Decision byLayout(NodeTest placement, Decision then, Decision otherwise) {
-        return new Decision.ByLayout(placement, configuration.layout(), then, otherwise);
+        return new ByLayout(placement, configuration.layout(), then, otherwise);
     }
 
     private Optional<Origin> setting(String name) {
-        return configuration.parameters().find(name).filter(Setting::isExplicit).map(Origin.Forced::new);
+        return configuration.parameters().find(name).filter(Setting::isExplicit).map(Forced::new);
     }
 
     /** Han searches from the end for the first item that starts at or below a value, so later ones hide earlier ones. */
@@ -157,9 +167,8 @@ final class HanSteps {
         List<Long> starts = new ArrayList<>();
         List<Decision> decisions = new ArrayList<>();
         for (int i = items.size() - 1; i >= 0; i--) {
-            long from = measure == Measure.RANKS
-                    ? Math.max(0, start.applyAsLong(items.get(i)))
-                    : start.applyAsLong(items.get(i));
+            long from =
+                    measure == RANKS ? Math.max(0, start.applyAsLong(items.get(i))) : start.applyAsLong(items.get(i));
             if (starts.isEmpty() || Long.compareUnsigned(from, starts.get(starts.size() - 1)) < 0) {
                 starts.add(from);
                 decisions.add(decide.apply(items.get(i)));
@@ -177,7 +186,7 @@ final class HanSteps {
         int middle = starts.size() / 2;
         return new Decision.Fork(
                 new Condition.Limit(measure, starts.get(middle), true),
-                (call, rank) -> measure == Measure.RANKS ? call.commSize() : call.blockBytes(),
+                (call, rank) -> measure == RANKS ? call.commSize() : call.blockBytes(),
                 search(
                         starts.subList(middle + 1, starts.size()),
                         decisions.subList(middle + 1, decisions.size()),

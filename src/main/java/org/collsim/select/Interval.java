@@ -1,5 +1,7 @@
 package org.collsim.select;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -111,7 +113,7 @@ public record Interval(long min, long max) {
         }
 
         private T at(long size) {
-            return Objects.requireNonNull(byStart.floorEntry(size)).getValue();
+            return requireNonNull(byStart.floorEntry(size)).getValue();
         }
 
         /** A range of sizes in ascending order, with equal neighbours joined. */

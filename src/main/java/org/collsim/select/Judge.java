@@ -1,10 +1,21 @@
 package org.collsim.select;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static org.collsim.catalogue.SubCall.OnError.HAN_LEAVES;
+import static org.collsim.catalogue.SubCall.OnError.IGNORED;
+import static org.collsim.catalogue.SubCall.OnError.RETRIED;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.REDUCE;
+import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.mpi.Outcome.WRONG;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.AlgorithmFailure;
@@ -13,22 +24,23 @@ import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Communicator;
-import org.collsim.catalogue.SubCall.OnError;
+import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.CallTree.Part;
 import org.collsim.select.Components.Component;
+import org.collsim.select.HanFallback.Reason;
+import org.collsim.select.Selection.OtherComponent;
 import org.jspecify.annotations.Nullable;
 
 /** The one walk through selection, han's set-up, fallbacks and sub-calls, which grows a {@link CallTree}. */
 final class Judge {
-    private static final Set<Outcome> ONLY_WRONG = Set.of(Outcome.WRONG);
+    private static final Set<Outcome> ONLY_WRONG = Set.of(WRONG);
 
     private final Release release;
     private final Call call;
@@ -74,7 +86,7 @@ final class Judge {
             Part part = new Part(
                     rank, selection, entered == null ? List.of() : entered.fallbacks(release, call, rank), List.of());
             CallFailure.of(release, call.collective(), selection).ifPresent(this::meet);
-            if (entered == null && selection instanceof Selection.OtherComponent other) {
+            if (entered == null && selection instanceof OtherComponent other) {
                 doesNotKnow(other.component() + " runs " + (madeAs.isEmpty() ? "this " : "its ") + call.name() + " ("
                         + other.reason() + ")");
                 if (other.isBy(Component.LIBNBC)) {
@@ -97,7 +109,7 @@ final class Judge {
             meet(CallFailure.early(
                     call.collective(),
                     parts.get(0).selection(),
-                    EnumSet.of(Outcome.OK, Outcome.CRASH),
+                    EnumSet.of(OK, CRASH),
                     "reading the rule file's huge count may corrupt the heap"));
         }
         return new CallTree(
@@ -115,7 +127,7 @@ final class Judge {
     private Selection select(int rank) {
         return imposed == null
                 ? selector.select(call, rank)
-                : Objects.requireNonNullElse(Shortcuts.of(release, call, rank), imposed);
+                : requireNonNullElse(Shortcuts.of(release, call, rank), imposed);
     }
 
     /** Han sets the communicator up before it looks at the nodes, so also for a call that it then hands back. */
@@ -129,17 +141,16 @@ final class Judge {
         for (SubCall sub : entered == null ? List.<SubCall>of() : entered.setUp(release, call)) {
             CallTree inner = of(sub);
             setUp.add(inner);
-            if (sub.onError() == OnError.HAN_LEAVES && inner.returnsError()) {
-                hanFallback = Optional.of(new HanFallback(
-                        HanFallback.Reason.SETUP_ERROR, Optional.ofNullable(entered), selection.decidedBy()));
+            if (sub.onError() == HAN_LEAVES && inner.returnsError()) {
+                hanFallback = Optional.of(
+                        new HanFallback(Reason.SETUP_ERROR, Optional.ofNullable(entered), selection.decidedBy()));
                 imposed = null;
                 break;
             }
             if (sub.on().isUp() && inner.returnsError() && hanFallback.isPresent()) {
                 Origin origin = hanFallback.get().origin().orElse(new Origin.Fixed("default"));
-                imposed = new Selection.OtherComponent(
-                                Component.HAN, "its set-up fails to notice the uneven nodes", true)
-                        .running(Objects.requireNonNull(entered), origin);
+                imposed = new OtherComponent(Component.HAN, "its set-up fails to notice the uneven nodes", true)
+                        .running(requireNonNull(entered), origin);
                 hanFallback = Optional.empty();
             }
             takeIn(sub, inner);
@@ -169,8 +180,7 @@ final class Judge {
     private List<CallTree> wrap(Part part, SelectedAlgorithm algorithm) {
         // Han calls the component that its selector names directly, past any wrapper between them.
         boolean viaHan = hanFallback
-                .filter(how ->
-                        how.reason() == HanFallback.Reason.SELECTOR || how.reason() == HanFallback.Reason.REPRODUCIBLE)
+                .filter(how -> how.reason() == Reason.SELECTOR || how.reason() == Reason.REPRODUCIBLE)
                 .isPresent();
         String serving = viaHan ? "han" : part.selection().component();
         if (algorithm instanceof HanChoice
@@ -178,12 +188,12 @@ final class Judge {
                 && release.has(SelectionTrait.HAN_BROKEN_IN_PRERELEASES)) {
             doesNotKnow("han differs in the prereleases of 5.0.0, where it can corrupt data (open-mpi/ompi#11441)");
         }
-        if (call.buffers() == BufferKind.GPU && call.collective() != Collective.BARRIER) {
+        if (call.buffers() == BufferKind.GPU && call.collective() != BARRIER) {
             enterGpu(serving);
         }
         List<SubCall> barriers = withinSync ? List.of() : selector.syncBarriers(call, serving);
         List<CallTree> nested = new ArrayList<>();
-        synchronise(barriers, SubCall.Extent.SYNC_BEFORE, nested);
+        synchronise(barriers, Extent.SYNC_BEFORE, nested);
         boolean outer = withinSync;
         withinSync |= !barriers.isEmpty();
         List<CallTree> own = follow(part, algorithm);
@@ -193,12 +203,12 @@ final class Judge {
             applyOperation(Optional.of(algorithm));
         }
         nested.addAll(own);
-        synchronise(barriers, SubCall.Extent.SYNC_AFTER, nested);
-        synchronise(barriers, SubCall.Extent.SYNC_SOMETIMES, nested);
+        synchronise(barriers, Extent.SYNC_AFTER, nested);
+        synchronise(barriers, Extent.SYNC_SOMETIMES, nested);
         return List.copyOf(nested);
     }
 
-    private void synchronise(List<SubCall> barriers, SubCall.Extent when, List<CallTree> nested) {
+    private void synchronise(List<SubCall> barriers, Extent when, List<CallTree> nested) {
         for (SubCall sub : barriers) {
             if (sub.extent() == when) {
                 CallTree inner = of(sub);
@@ -216,13 +226,11 @@ final class Judge {
         } else if (copiedToHost && !call.isContiguous()) {
             doesNotKnow(copier + " copies the wrong bytes of some derived datatypes");
         } else if (copiedToHost
-                && call.collective() == Collective.REDUCE_SCATTER_BLOCK
+                && call.collective() == REDUCE_SCATTER_BLOCK
                 && call.common().inPlace()
                 && call.commSize() > 1
                 && release.has(SelectionTrait.GPU_COPY_TOO_SHORT)) {
-            meetOnGpu(
-                    EnumSet.of(Outcome.WRONG, Outcome.CRASH),
-                    "in place, " + copier + " copies only the first block of the operand");
+            meetOnGpu(EnumSet.of(WRONG, CRASH), "in place, " + copier + " copies only the first block of the operand");
         }
     }
 
@@ -235,7 +243,7 @@ final class Judge {
             return;
         }
         Outcome outcome = GpuBuffers.ofOperation(release, call, algorithm, madeAs.isPresent());
-        if (outcome == Outcome.CRASH) {
+        if (outcome == CRASH) {
             meetOnGpu(
                     EnumSet.of(outcome),
                     "nothing copies the buffers to the host, so the CPU applies the operation to GPU memory");
@@ -253,7 +261,7 @@ final class Judge {
         boolean retries = false;
         boolean even = call.layout().isEven(call.commSize());
         for (SubCall sub : algorithm.subCalls(release, copiedToHost ? call.withBuffers(BufferKind.HOST) : call)) {
-            if (sub.extent() == SubCall.Extent.RETRY ? !retries : retries && even && sub.onError() != OnError.RETRIED) {
+            if (sub.extent() == Extent.RETRY ? !retries : retries && even && sub.onError() != RETRIED) {
                 continue;
             }
             CallTree inner = of(sub);
@@ -262,15 +270,15 @@ final class Judge {
                     && inner.hanFallback().filter(HanFallback::isForAll).isPresent()) {
                 selector = selector.on(Communicator.WITHOUT_HAN);
             }
-            if (sub.onError() == OnError.RETRIED && inner.returnsError()) {
+            if (sub.onError() == RETRIED && inner.returnsError()) {
                 // Only some nodes may try again, and in place the first try has already changed the operand.
                 settled &= even
                         && (retries
-                                || sub.call().collective() == Collective.REDUCE
+                                || sub.call().collective() == REDUCE
                                 || !call.common().inPlace());
                 retries = true;
                 hanFallback = Optional.of(new HanFallback(
-                        HanFallback.Reason.SUB_CALL_ERROR,
+                        Reason.SUB_CALL_ERROR,
                         Optional.of((HanChoice) algorithm),
                         part.selection().decidedBy()));
             } else {
@@ -298,9 +306,9 @@ final class Judge {
                         && failure.get().outcomes().stream().allMatch(Outcome::isError))
                 || (failure.get().outcomes().equals(ONLY_WRONG)
                         && !next.outcomes().equals(ONLY_WRONG)
-                        && !next.outcomes().contains(Outcome.OK))
-                || (failure.get().outcomes().contains(Outcome.OK)
-                        && !next.outcomes().contains(Outcome.OK)
+                        && !next.outcomes().contains(OK))
+                || (failure.get().outcomes().contains(OK)
+                        && !next.outcomes().contains(OK)
                         && failure.get().hazard().isPresent())) {
             failure = Optional.of(next);
         }
@@ -308,20 +316,19 @@ final class Judge {
 
     /** If nobody looks at an error code, the data is simply missing, if there is any. */
     private static Optional<CallFailure> passedUp(SubCall sub, CallFailure inner) {
-        boolean moves = sub.call().blockBytes() > 0 || sub.call().collective() == Collective.BARRIER;
-        List<Outcome> instead = sub.onError() == OnError.IGNORED && !moves
-                ? List.of(Outcome.OK)
-                : sub.onError().outcomes();
+        boolean moves = sub.call().blockBytes() > 0 || sub.call().collective() == BARRIER;
+        List<Outcome> instead =
+                sub.onError() == IGNORED && !moves ? List.of(OK) : sub.onError().outcomes();
         Set<Outcome> outcomes = EnumSet.noneOf(Outcome.class);
         for (Outcome outcome : inner.outcomes()) {
             outcomes.addAll(outcome.isError() && !instead.isEmpty() ? instead : List.of(outcome));
         }
-        if (sub.extent() == SubCall.Extent.SYNC_SOMETIMES) {
-            outcomes.add(Outcome.OK);
+        if (sub.extent() == Extent.SYNC_SOMETIMES) {
+            outcomes.add(OK);
         }
         List<SubCall> path = new ArrayList<>(List.of(sub));
         path.addAll(inner.path());
-        return outcomes.equals(Set.of(Outcome.OK))
+        return outcomes.equals(Set.of(OK))
                 ? Optional.empty()
                 : Optional.of(new CallFailure(
                         inner.collective(),

@@ -1,5 +1,11 @@
 package org.collsim.select;
 
+import static org.collsim.mpi.Collective.GATHER;
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.NOTHING;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
+
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -11,12 +17,12 @@ public record MessageSize(Formula formula, Whose side, Width width) {
 
     /** The arithmetic, and what it amounts to when all ranks pass the same. */
     public enum Formula {
-        ZERO(Measure.NOTHING),
-        BLOCK(Measure.BLOCK_BYTES),
-        BLOCK_TIMES_RANKS(Measure.TOTAL_BYTES),
-        TYPE_TIMES_RANKS(Measure.TYPE_BYTES_TIMES_RANKS),
-        SUM_OF_COUNTS(Measure.TOTAL_BYTES),
-        MEAN_OF_COUNTS(Measure.BLOCK_BYTES);
+        ZERO(NOTHING),
+        BLOCK(BLOCK_BYTES),
+        BLOCK_TIMES_RANKS(TOTAL_BYTES),
+        TYPE_TIMES_RANKS(TYPE_BYTES_TIMES_RANKS),
+        SUM_OF_COUNTS(TOTAL_BYTES),
+        MEAN_OF_COUNTS(BLOCK_BYTES);
 
         private final Measure measure;
 
@@ -130,7 +136,7 @@ public record MessageSize(Formula formula, Whose side, Width width) {
     }
 
     private boolean receives(Call call, int rank) {
-        return side == Whose.SIGNIFICANT && (rank == call.root()) == (call.collective() == Collective.GATHER);
+        return side == Whose.SIGNIFICANT && (rank == call.root()) == (call.collective() == GATHER);
     }
 
     /** The formula in words. */

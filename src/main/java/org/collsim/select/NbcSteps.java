@@ -1,5 +1,9 @@
 package org.collsim.select;
 
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TYPE_BYTES;
 import static org.collsim.select.Thresholds.below;
 
 import java.util.Optional;
@@ -9,6 +13,9 @@ import org.collsim.mca.NbcBasicParameters;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.trait.NbcTrait;
+import org.collsim.select.Condition.PowerOfTwo;
+import org.collsim.select.Origin.Forced;
+import org.collsim.select.Selection.OtherComponent;
 
 /** Which algorithm libnbc runs for a non-blocking call. */
 final class NbcSteps {
@@ -18,15 +25,15 @@ final class NbcSteps {
 
     private final Release release;
     private final NbcBasicParameters parameters;
-    private final Selection.OtherComponent libnbc;
+    private final OtherComponent libnbc;
 
-    private NbcSteps(Configuration configuration, Selection.OtherComponent libnbc) {
+    private NbcSteps(Configuration configuration, OtherComponent libnbc) {
         release = configuration.release();
         parameters = new NbcBasicParameters(configuration.parameters());
         this.libnbc = libnbc;
     }
 
-    static Decision compile(Configuration configuration, Collective collective, Selection.OtherComponent libnbc) {
+    static Decision compile(Configuration configuration, Collective collective, OtherComponent libnbc) {
         NbcSteps steps = new NbcSteps(configuration, libnbc);
         Optional<NbcAlgorithm> forced = steps.parameters.forced(collective);
         if (forced.isEmpty()) {
@@ -34,8 +41,7 @@ final class NbcSteps {
         }
         String name = NbcBasicParameters.algorithmName(collective);
         return steps.forced(
-                forced.get(),
-                new Origin.Forced(configuration.parameters().find(name).orElseThrow()));
+                forced.get(), new Forced(configuration.parameters().find(name).orElseThrow()));
     }
 
     /** An algorithm whose condition fails gives way to its collective's first, not to the default. */
@@ -43,8 +49,7 @@ final class NbcSteps {
         Decision named = run(NbcChoice.of(algorithm), origin);
         return switch (algorithm) {
             case IALLGATHER_RECURSIVE_DOUBLING ->
-                new Decision.Fork(
-                        new Condition.PowerOfTwo(true), named, forced(NbcAlgorithm.IALLGATHER_LINEAR, origin));
+                new Decision.Fork(new PowerOfTwo(true), named, forced(NbcAlgorithm.IALLGATHER_LINEAR, origin));
             case IALLREDUCE_RABENSEIFNER -> halvable(2, named, forced(NbcAlgorithm.IALLREDUCE_RING, origin));
             case IBCAST_CHAIN -> run(new NbcChoice(algorithm, 0, 16 * KIB), origin);
             case IBCAST_KNOMIAL ->
@@ -61,7 +66,7 @@ final class NbcSteps {
         return switch (collective) {
             case ALLGATHER, EXSCAN, SCAN -> fixed(NbcAlgorithm.of(collective).get(0), "any call");
             case ALLREDUCE -> iallreduce();
-            case BCAST -> below(Measure.RANKS, 5, fixed(NbcAlgorithm.IBCAST_LINEAR, "up to 4 ranks"), wideIbcast());
+            case BCAST -> below(RANKS, 5, fixed(NbcAlgorithm.IBCAST_LINEAR, "up to 4 ranks"), wideIbcast());
             case REDUCE -> ireduce();
             default -> new Decision.Leaf(libnbc);
         };
@@ -77,10 +82,10 @@ final class NbcSteps {
         Decision large = run(
                 new NbcChoice(NbcAlgorithm.IBCAST_CHAIN, 0, 32 * KIB), new Origin.Fixed("from 5 ranks, from 512 KiB"));
         return below(
-                Measure.BLOCK_BYTES,
+                BLOCK_BYTES,
                 LARGE_BYTES,
                 fixed(NbcAlgorithm.IBCAST_BINOMIAL, "from 5 ranks, under 64 KiB"),
-                below(Measure.BLOCK_BYTES, 512 * KIB, medium, large));
+                below(BLOCK_BYTES, 512 * KIB, medium, large));
     }
 
     private Decision ireduce() {
@@ -89,7 +94,7 @@ final class NbcSteps {
         Decision whole = new Decision.Fork(
                 Condition.NON_COMMUTATIVE,
                 binomial,
-                below(Measure.RANKS, 5, below(Measure.BLOCK_BYTES, LARGE_BYTES, binomial, chain), binomial));
+                below(RANKS, 5, below(BLOCK_BYTES, LARGE_BYTES, binomial, chain), binomial));
         return rabenseifnerOr(NbcAlgorithm.IREDUCE_RABENSEIFNER, "from 3 ranks", whole);
     }
 
@@ -106,7 +111,7 @@ final class NbcSteps {
                 Condition.NON_COMMUTATIVE,
                 (call, rank) -> call.commutative() && !call.arguments(rank).inPlace() ? 1 : 0,
                 binomial,
-                below(Measure.RANKS, 4, binomial, below(Measure.BLOCK_BYTES, LARGE_BYTES, binomial, inBlocks)));
+                below(RANKS, 4, binomial, below(BLOCK_BYTES, LARGE_BYTES, binomial, inBlocks)));
     }
 
     private Decision rabenseifnerOr(NbcAlgorithm rabenseifner, String row, Decision otherwise) {
@@ -118,12 +123,11 @@ final class NbcSteps {
 
     /** Whether there are so many ranks, the operation commutes, and halving leaves every rank an element. */
     private static Decision halvable(int fewestRanks, Decision halving, Decision unhalved) {
-        Decision byCount = below(Measure.COUNT, 1 << 30, unhalved, halving);
+        Decision byCount = below(COUNT, 1 << 30, unhalved, halving);
         for (long members = 1 << 29; members > 1; members /= 2) {
-            byCount = below(Measure.RANKS, 2 * members, below(Measure.COUNT, members, unhalved, halving), byCount);
+            byCount = below(RANKS, 2 * members, below(COUNT, members, unhalved, halving), byCount);
         }
-        return new Decision.Fork(
-                Condition.NON_COMMUTATIVE, unhalved, below(Measure.RANKS, fewestRanks, unhalved, byCount));
+        return new Decision.Fork(Condition.NON_COMMUTATIVE, unhalved, below(RANKS, fewestRanks, unhalved, byCount));
     }
 
     private Decision fixed(NbcAlgorithm algorithm, String row) {
@@ -138,9 +142,8 @@ final class NbcSteps {
         return switch (choice.algorithm()) {
             case IALLGATHER_LINEAR -> wide ? known : Thresholds.totalCountFits(known, unknown);
             case IALLGATHER_RECURSIVE_DOUBLING -> Thresholds.totalCountFits(known, unknown);
-            case IALLREDUCE_RING ->
-                below(wide ? Measure.TYPE_BYTES : Measure.BLOCK_BYTES, Thresholds.PAST_INT, known, unknown);
-            case IREDUCE_CHAIN -> wide ? known : below(Measure.BLOCK_BYTES, Thresholds.PAST_INT, known, unknown);
+            case IALLREDUCE_RING -> below(wide ? TYPE_BYTES : BLOCK_BYTES, Thresholds.PAST_INT, known, unknown);
+            case IREDUCE_CHAIN -> wide ? known : below(BLOCK_BYTES, Thresholds.PAST_INT, known, unknown);
             default -> known;
         };
     }

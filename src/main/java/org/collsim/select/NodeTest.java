@@ -1,6 +1,10 @@
 package org.collsim.select;
 
+import static org.collsim.select.Measure.RANKS;
+
 import org.collsim.mpi.Layout;
+import org.collsim.select.Condition.DealtEvenly;
+import org.collsim.select.Condition.MultipleOf;
 
 /** What components ask about a communicator's nodes. */
 enum NodeTest {
@@ -23,11 +27,11 @@ enum NodeTest {
         int perNode = layout.ranksPerNode();
         if (!layout.isKnown() || layout.listedRanks().isPresent() || this == ONE_RANK_A_NODE) {
             return new Condition.Limit(
-                    Measure.RANKS, 0, !holds(layout, layout.listedRanks().orElse(2)));
+                    RANKS, 0, !holds(layout, layout.listedRanks().orElse(2)));
         }
         if (this == SEVERAL_NODES) {
-            return new Condition.Limit(Measure.RANKS, perNode + 1L, false);
+            return new Condition.Limit(RANKS, perNode + 1L, false);
         }
-        return layout.isByNode() ? new Condition.DealtEvenly(perNode, true) : new Condition.MultipleOf(perNode, true);
+        return layout.isByNode() ? new DealtEvenly(perNode, true) : new MultipleOf(perNode, true);
     }
 }

@@ -3,7 +3,7 @@ package org.collsim.select;
 import java.util.Optional;
 import org.collsim.mca.Setting;
 import org.collsim.rules.Block;
-import org.collsim.rules.HanFile;
+import org.collsim.rules.HanFile.HanEntry;
 import org.collsim.rules.Rule;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +64,7 @@ public sealed interface Origin {
     }
 
     /** An entry in han's file matched the call. */
-    record FromHanEntry(HanFile.HanEntry entry) implements Origin {
+    record FromHanEntry(HanEntry entry) implements Origin {
         @Override
         public String kind() {
             return "rule";
@@ -108,9 +108,14 @@ public sealed interface Origin {
     /**
      * Nothing that the user set applies, so the built-in thresholds decide.
      *
+     * @param bySize whether the size of the message took part
      * @param row the conditions of the row in {@code rules/builtin/} that matched
      */
-    record Fixed(String row) implements Origin {
+    record Fixed(String row, boolean bySize) implements Origin {
+        public Fixed(String row) {
+            this(row, false);
+        }
+
         @Override
         public String kind() {
             return "fixed";

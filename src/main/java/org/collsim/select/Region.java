@@ -1,5 +1,13 @@
 package org.collsim.select;
 
+import static org.collsim.mpi.Collective.ALLTOALL;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.NOTHING;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TYPE_BYTES;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,13 +39,12 @@ public final class Region {
     public static Region all(Collective collective) {
         Interval[] intervals = new Interval[MEASURES.length];
         Arrays.fill(intervals, Interval.ALL);
-        boolean sized = collective != Collective.BARRIER;
-        intervals[Measure.RANKS.ordinal()] = new Interval(2, Integer.MAX_VALUE);
-        intervals[Measure.COMMUTATIVE.ordinal()] = new Interval(collective.isReduction() ? 0 : 1, 1);
-        intervals[Measure.COUNT.ordinal()] = sized ? new Interval(1, Integer.MAX_VALUE) : Interval.of(0);
-        intervals[Measure.TYPE_BYTES.ordinal()] =
-                new Interval(collective == Collective.ALLTOALL ? 1 : 0, sized ? Integer.MAX_VALUE : 0);
-        intervals[Measure.NOTHING.ordinal()] = Interval.of(0);
+        boolean sized = collective != BARRIER;
+        intervals[RANKS.ordinal()] = new Interval(2, Integer.MAX_VALUE);
+        intervals[COMMUTATIVE.ordinal()] = new Interval(collective.isReduction() ? 0 : 1, 1);
+        intervals[COUNT.ordinal()] = sized ? new Interval(1, Integer.MAX_VALUE) : Interval.of(0);
+        intervals[TYPE_BYTES.ordinal()] = new Interval(collective == ALLTOALL ? 1 : 0, sized ? Integer.MAX_VALUE : 0);
+        intervals[NOTHING.ordinal()] = Interval.of(0);
         return new Region(collective, intervals, List.of());
     }
 
@@ -46,7 +53,7 @@ public final class Region {
     }
 
     public Interval ranks() {
-        return interval(Measure.RANKS);
+        return interval(RANKS);
     }
 
     /** The bounds that were put on a measure itself, without those that follow from the others. */
@@ -73,7 +80,7 @@ public final class Region {
             return this;
         }
         if (conditions.contains(condition.negate())) {
-            return narrow(Measure.RANKS, Interval.upTo(0));
+            return narrow(RANKS, Interval.upTo(0));
         }
         List<Condition> more = new ArrayList<>(conditions);
         more.add(condition);
@@ -138,7 +145,7 @@ public final class Region {
             }
         }
         return call.collective() == collective
-                && Measure.COUNT.of(call) <= SmallestCall.largestCount(collective, call.commSize());
+                && COUNT.of(call) <= SmallestCall.largestCount(collective, call.commSize());
     }
 
     /** The call with the fewest ranks, then the smallest type, then the smallest count; commutative if it can be. */

@@ -1,11 +1,20 @@
 package org.collsim.select;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.NOTHING;
+import static org.collsim.select.Measure.RANKS;
+
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Collective;
+import org.collsim.select.Condition.DealtEvenly;
+import org.collsim.select.Condition.MultipleOf;
+import org.collsim.select.Condition.NodeOf;
+import org.collsim.select.Condition.PowerOfTwo;
 
 /** Says what a region or an interval holds. */
 public final class RegionWords {
@@ -47,14 +56,14 @@ public final class RegionWords {
         List<String> parts = new ArrayList<>();
         for (Measure measure : Measure.values()) {
             Interval interval = region.interval(measure);
-            if (!interval.equals(all.interval(measure)) && measure != Measure.RANKS && measure != Measure.NOTHING) {
+            if (!interval.equals(all.interval(measure)) && measure != RANKS && measure != NOTHING) {
                 parts.add(limit(collective, measure, interval));
             }
         }
         for (Condition condition : region.conditions()) {
             parts.add(condition(condition));
         }
-        if (parts.isEmpty() && collective != Collective.BARRIER) {
+        if (parts.isEmpty() && collective != BARRIER) {
             parts.add("any size");
         }
         return parts;
@@ -78,26 +87,26 @@ public final class RegionWords {
 
     /** A condition that is not an interval. */
     public static String condition(Condition condition) {
-        if (condition instanceof Condition.MultipleOf multiple) {
+        if (condition instanceof MultipleOf multiple) {
             return multiple.divisor() == 2
                     ? (multiple.is() ? "even" : "odd") + " ranks"
                     : "ranks " + (multiple.is() ? "" : "not ") + "a multiple of " + multiple.divisor();
         }
-        if (condition instanceof Condition.DealtEvenly dealt) {
+        if (condition instanceof DealtEvenly dealt) {
             return "nodes " + (dealt.is() ? "" : "not ") + "evenly filled";
         }
-        if (condition instanceof Condition.NodeOf node) {
+        if (condition instanceof NodeOf node) {
             Interval sizes = node.sizes();
             return (node.is() ? "a" : "no") + " node of " + (sizes.max() == 1 ? "1 rank" : ranks(sizes));
         }
-        if (condition instanceof Condition.PowerOfTwo power) {
+        if (condition instanceof PowerOfTwo power) {
             return "ranks " + (power.is() ? "" : "not ") + "a power of two";
         }
         Condition.Line line = (Condition.Line) condition;
         String relation = line.below() ? (line.mustPass() ? ">=" : ">") : (line.mustPass() ? "<" : "<=");
         String slope =
                 line.slope() == 1 ? "" : new BigDecimal(line.slope(), new MathContext(5)).stripTrailingZeros() + " x ";
-        return "ranks " + relation + " " + slope + (line.measure() == Measure.COUNT ? "count" : "bytes")
+        return "ranks " + relation + " " + slope + (line.measure() == COUNT ? "count" : "bytes")
                 + (line.intercept() == 0 ? "" : " + " + line.intercept());
     }
 }

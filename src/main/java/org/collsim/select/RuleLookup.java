@@ -1,5 +1,8 @@
 package org.collsim.select;
 
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+
 import java.util.List;
 import java.util.function.Consumer;
 import org.collsim.catalogue.TunedAlgorithm;
@@ -12,7 +15,9 @@ import org.collsim.rules.Partition;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.syntax.Matching;
+import org.collsim.select.Origin.FromRule;
 import org.collsim.select.Region.Cell;
+import org.collsim.select.Selection.OutOfRange;
 import org.jspecify.annotations.Nullable;
 
 /** Looks a call's size up among the rules of one block. A lookup allocates nothing. */
@@ -95,13 +100,13 @@ final class RuleLookup implements Decision {
     private Interval reach(Region region) {
         Interval own = region.interval(size.measure());
         Interval ranks = region.ranks();
-        if (size.measure() == Measure.TOTAL_BYTES) {
-            Interval block = region.interval(Measure.BLOCK_BYTES);
+        if (size.measure() == TOTAL_BYTES) {
+            Interval block = region.interval(BLOCK_BYTES);
             return own.intersect(
                     new Interval(Measure.times(block.min(), ranks.min()), Measure.times(block.max(), ranks.max())));
         }
-        Interval total = region.interval(Measure.TOTAL_BYTES);
-        return size.measure() == Measure.BLOCK_BYTES && total.max() < Long.MAX_VALUE
+        Interval total = region.interval(TOTAL_BYTES);
+        return size.measure() == BLOCK_BYTES && total.max() < Long.MAX_VALUE
                 ? own.intersect(new Interval(total.min() / ranks.max(), total.max() / ranks.min()))
                 : own;
     }
@@ -129,9 +134,9 @@ final class RuleLookup implements Decision {
         if (id == 0) {
             return null;
         }
-        Origin origin = new Origin.FromRule(block, rule);
+        Origin origin = new FromRule(block, rule);
         if (id < 0 || id > algorithms.size()) {
-            return new Selection.OutOfRange(id, origin);
+            return new OutOfRange(id, origin);
         }
         int requests = rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? defaultRequests : (int) rule.maxRequests();
         return new Selection.Tuned(

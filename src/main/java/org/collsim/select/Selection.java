@@ -1,5 +1,7 @@
 package org.collsim.select;
 
+import static org.collsim.mpi.Outcome.CRASH;
+
 import java.util.Optional;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.HanChoice;
@@ -10,22 +12,6 @@ import org.collsim.select.Components.Component;
 
 /** What becomes of a call on one rank, and why. */
 public sealed interface Selection {
-    /** One method for each kind, so that a new kind cannot be overlooked. */
-    interface Visitor<T> {
-        T tuned(Tuned tuned);
-
-        T outOfRange(OutOfRange outOfRange);
-
-        T bypassed(Bypassed bypassed);
-
-        T elsewhere(OtherComponent elsewhere);
-
-        T undefined(Undefined undefined);
-
-        T fatal(Fatal fatal);
-    }
-
-    <T> T accept(Visitor<T> visitor);
 
     /** The component that gets the call; empty text if none does. */
     String component();
@@ -84,10 +70,6 @@ public sealed interface Selection {
 
     /** Tuned enters this algorithm, which may still fall back to another. */
     record Tuned(Choice choice, Origin origin) implements Selection {
-        @Override
-        public <T> T accept(Visitor<T> visitor) {
-            return visitor.tuned(this);
-        }
 
         @Override
         public String component() {
@@ -117,10 +99,6 @@ public sealed interface Selection {
 
     /** Tuned is told to use an id that the release does not have, and the call returns {@code MPI_ERR_ARG}. */
     record OutOfRange(int id, Origin origin) implements Selection {
-        @Override
-        public <T> T accept(Visitor<T> visitor) {
-            return visitor.outOfRange(this);
-        }
 
         @Override
         public String component() {
@@ -145,10 +123,6 @@ public sealed interface Selection {
 
     /** The call returns before any component sees it. */
     record Bypassed(String reason) implements Selection {
-        @Override
-        public <T> T accept(Visitor<T> visitor) {
-            return visitor.bypassed(this);
-        }
 
         @Override
         public String component() {
@@ -196,11 +170,6 @@ public sealed interface Selection {
         }
 
         @Override
-        public <T> T accept(Visitor<T> visitor) {
-            return visitor.elsewhere(this);
-        }
-
-        @Override
         public String describe(Release release) {
             return "coll/" + by.label
                     + (decidedBy.isPresent() ? " " + algorithm.orElseThrow().describe(release) : "");
@@ -216,11 +185,6 @@ public sealed interface Selection {
         public static final String CAUSE = "dynamic rules are on and no rule file loaded, so tuned takes leftover heap"
                 + " bytes for this communicator's rules";
         public static final String REMEDY = "upgrade to 1.4.3, which fixes it, or load any valid rule file";
-
-        @Override
-        public <T> T accept(Visitor<T> visitor) {
-            return visitor.undefined(this);
-        }
 
         @Override
         public String component() {
@@ -241,16 +205,11 @@ public sealed interface Selection {
     /** The call or the process ends before an algorithm is chosen: in {@code MPI_Init}, a check or the lookup. */
     record Fatal(Outcome outcome, String reason) implements Selection {
         /** Stands for the selection in a failure that no rule causes, but only the buffers' being in GPU memory. */
-        static final Fatal GPU_MEMORY = new Fatal(Outcome.CRASH, "the buffers are in GPU memory");
+        static final Fatal GPU_MEMORY = new Fatal(CRASH, "the buffers are in GPU memory");
 
         /** The lookup follows a null pointer. */
         public static final Fatal NULL_TYPE_READ = new Fatal(
-                Outcome.CRASH, "tuned asks for the size of a datatype that MPI ignores here, and it is a null pointer");
-
-        @Override
-        public <T> T accept(Visitor<T> visitor) {
-            return visitor.fatal(this);
-        }
+                CRASH, "tuned asks for the size of a datatype that MPI ignores here, and it is a null pointer");
 
         @Override
         public String component() {

@@ -1,5 +1,19 @@
 package org.collsim.select;
 
+import static org.collsim.catalogue.SubCall.Extent.SYNC_AFTER;
+import static org.collsim.catalogue.SubCall.Extent.SYNC_BEFORE;
+import static org.collsim.catalogue.SubCall.Extent.SYNC_SOMETIMES;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Collective.EXSCAN;
+import static org.collsim.mpi.Collective.GATHER;
+import static org.collsim.mpi.Collective.REDUCE;
+import static org.collsim.mpi.Collective.REDUCE_SCATTER;
+import static org.collsim.mpi.Collective.SCAN;
+import static org.collsim.mpi.Collective.SCATTER;
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.select.Measure.RANKS;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,11 +24,10 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Communicator;
-import org.collsim.catalogue.SubCall.Extent;
+import org.collsim.catalogue.SubCall.OnError;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
-import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile.Rejection;
 import org.collsim.rules.RuleText;
@@ -22,14 +35,7 @@ import org.collsim.select.Region.Cell;
 
 /** Says what Open MPI selects under one configuration, for single calls and for whole regions. Thread-safe. */
 public final class Selector {
-    private static final Set<Collective> SYNCED = Set.of(
-            Collective.BCAST,
-            Collective.EXSCAN,
-            Collective.GATHER,
-            Collective.REDUCE,
-            Collective.REDUCE_SCATTER,
-            Collective.SCAN,
-            Collective.SCATTER);
+    private static final Set<Collective> SYNCED = Set.of(BCAST, EXSCAN, GATHER, REDUCE, REDUCE_SCATTER, SCAN, SCATTER);
 
     private final Configuration configuration;
     private final Release release;
@@ -78,7 +84,7 @@ public final class Selector {
         }
         startupFailure = fault.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Selection.Fatal(Outcome.CRASH, "the job stops in MPI_Init: " + fault.get()));
+                : Optional.of(new Selection.Fatal(CRASH, "the job stops in MPI_Init: " + fault.get()));
     }
 
     private static Optional<String> readerCrash(RuleText text, Optional<Rejection> rejection) {
@@ -137,17 +143,16 @@ public final class Selector {
                 || !components.wraps("sync", serving, collective)) {
             return List.of();
         }
-        Call barrier = Call.of(Collective.BARRIER, call.commSize(), 0, 0).withLayout(call.layout());
+        Call barrier = Call.of(BARRIER, call.commSize(), 0, 0).withLayout(call.layout());
         // Sync calls the barrier that was in place when it was stacked, and not that of a component above it.
-        Communicator on = components.wraps("sync", "tuned", Collective.BARRIER)
-                        && components.wraps("sync", "han", Collective.BARRIER)
+        Communicator on = components.wraps("sync", "tuned", BARRIER) && components.wraps("sync", "han", BARRIER)
                 ? Communicator.SAME
                 : Communicator.BELOW_SYNC;
-        return Stream.of(Extent.SYNC_BEFORE, Extent.SYNC_AFTER, Extent.SYNC_SOMETIMES)
-                .filter(when -> when == Extent.SYNC_SOMETIMES
+        return Stream.of(SYNC_BEFORE, SYNC_AFTER, SYNC_SOMETIMES)
+                .filter(when -> when == SYNC_SOMETIMES
                         ? before != 1 && after != 1
-                        : (when == Extent.SYNC_BEFORE ? before : after) == 1)
-                .map(when -> new SubCall(barrier, on, when, SubCall.OnError.PASSED_ON, 0, 1))
+                        : (when == SYNC_BEFORE ? before : after) == 1)
+                .map(when -> new SubCall(barrier, on, when, OnError.PASSED_ON, 0, 1))
                 .toList();
     }
 
@@ -195,7 +200,7 @@ public final class Selector {
 
     private Region served(Region region) {
         OptionalInt only = usual.listedRanks();
-        return only.isEmpty() ? region : region.narrow(Measure.RANKS, Interval.of(only.getAsInt()));
+        return only.isEmpty() ? region : region.narrow(RANKS, Interval.of(only.getAsInt()));
     }
 
     /** The cells of {@link #split}, as a list. */

@@ -1,31 +1,35 @@
 package org.collsim.select;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Outcome.MPI_ERR_ARG;
+import static org.collsim.mpi.Outcome.MPI_ERR_TYPE;
+
 import org.collsim.catalogue.NbcChoice.NbcAlgorithm;
 import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
-import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.trait.NbcTrait;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.select.Components.Component;
+import org.collsim.select.Selection.Bypassed;
+import org.collsim.select.Selection.OtherComponent;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that no component for several ranks sees. */
 final class Shortcuts {
-    private static final Selection NOTHING_TO_MOVE =
-            new Selection.Bypassed("there is nothing to move, so MPI returns at once");
-    private static final Selection ALONE = new Selection.Bypassed("there is one rank, so MPI returns at once");
-    private static final Selection SELF = new Selection.OtherComponent(
+    private static final Selection NOTHING_TO_MOVE = new Bypassed("there is nothing to move, so MPI returns at once");
+    private static final Selection ALONE = new Bypassed("there is one rank, so MPI returns at once");
+    private static final Selection SELF = new OtherComponent(
                     Component.SELF, "tuned declines a communicator of one rank", false)
             .running(SelectedAlgorithm.Self.COPY);
-    private static final Selection.OtherComponent LIBNBC =
-            new Selection.OtherComponent(Component.LIBNBC, "self has no non-blocking collectives", false);
+    private static final OtherComponent LIBNBC =
+            new OtherComponent(Component.LIBNBC, "self has no non-blocking collectives", false);
     private static final Selection MISPLACED_IN_PLACE =
-            new Selection.Fatal(Outcome.MPI_ERR_ARG, "only the root may pass MPI_IN_PLACE");
+            new Selection.Fatal(MPI_ERR_ARG, "only the root may pass MPI_IN_PLACE");
     private static final Selection NULL_TYPE =
-            new Selection.Fatal(Outcome.MPI_ERR_TYPE, "a datatype that matters on this rank is a null pointer");
+            new Selection.Fatal(MPI_ERR_TYPE, "a datatype that matters on this rank is a null pointer");
 
     private Shortcuts() {}
 
@@ -48,9 +52,9 @@ final class Shortcuts {
             return null;
         }
         if (call.blocking()) {
-            return call.collective() == Collective.BARRIER || call.collective() == Collective.BCAST ? ALONE : SELF;
+            return call.collective() == BARRIER || call.collective() == BCAST ? ALONE : SELF;
         }
-        if (call.collective() == Collective.BCAST && release.has(NbcTrait.IBCAST_RETURNS_EARLY)) {
+        if (call.collective() == BCAST && release.has(NbcTrait.IBCAST_RETURNS_EARLY)) {
             return ALONE;
         }
         return NbcAlgorithm.of(call.collective()).isEmpty() ? LIBNBC : LIBNBC.running(SelectedAlgorithm.Self.COPY);

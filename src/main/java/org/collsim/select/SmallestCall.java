@@ -1,8 +1,19 @@
 package org.collsim.select;
 
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
+
 import java.util.Optional;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.select.Condition.MultipleOf;
+import org.collsim.select.Condition.PowerOfTwo;
+import org.collsim.select.Condition.Sparse;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +45,8 @@ final class SmallestCall {
 
     Optional<Call> find() {
         // The total is the count times type size times ranks, whatever the ranks; bisecting would not notice that.
-        Interval each = region.interval(Measure.TYPE_BYTES_TIMES_RANKS);
-        Interval total = region.interval(Measure.TOTAL_BYTES);
+        Interval each = region.interval(TYPE_BYTES_TIMES_RANKS);
+        Interval total = region.interval(TOTAL_BYTES);
         if (each.min() > 0 && Math.max(1, ceilDiv(total.min(), each.max())) > total.max() / each.min()) {
             return Optional.empty();
         }
@@ -62,10 +73,10 @@ final class SmallestCall {
 
         for (Condition condition : region.conditions()) {
 
-            if (condition instanceof Condition.MultipleOf multiple && multiple.is()) {
+            if (condition instanceof MultipleOf multiple && multiple.is()) {
                 stride = Math.max(stride, multiple.divisor());
             }
-            powers |= condition instanceof Condition.PowerOfTwo power && power.is();
+            powers |= condition instanceof PowerOfTwo power && power.is();
         }
         long ranks = powers ? Long.highestOneBit(2 * from - 1) : ceilDiv(from, stride) * stride;
         for (int i = 0; i < MAX_CANDIDATES && ranks <= Integer.MAX_VALUE; i++) {
@@ -74,7 +85,7 @@ final class SmallestCall {
             }
             ranks += powers ? ranks : stride;
             for (Condition condition : region.conditions()) {
-                if (!powers && condition instanceof Condition.Sparse sparse) {
+                if (!powers && condition instanceof Sparse sparse) {
                     ranks = ceilDiv(sparse.skip(ranks), stride) * stride;
                 }
             }
@@ -84,7 +95,7 @@ final class SmallestCall {
 
     private boolean allows(int ranks) {
         for (Condition condition : region.conditions()) {
-            if (condition.measure() == Measure.RANKS && !condition.test(ranks, ranks)) {
+            if (condition.measure() == RANKS && !condition.test(ranks, ranks)) {
                 return false;
             }
         }
@@ -115,20 +126,20 @@ final class SmallestCall {
 
     private Call call(int ranks, long count, long typeBytes) {
         return Call.of(region.collective(), ranks, (int) count, typeBytes)
-                .withCommutative(region.interval(Measure.COMMUTATIVE).contains(1));
+                .withCommutative(region.interval(COMMUTATIVE).contains(1));
     }
 
     /** The loosest bounds anywhere in a range of ranks; exact if it is one number. */
     Interval blockBytes(int fewest, int most) {
-        return bounds(Measure.BLOCK_BYTES, fewest, most).intersect(perRank(Measure.TOTAL_BYTES, fewest, most));
+        return bounds(BLOCK_BYTES, fewest, most).intersect(perRank(TOTAL_BYTES, fewest, most));
     }
 
     private Interval typeBytes(int fewest, int most) {
-        return region.interval(Measure.TYPE_BYTES).intersect(perRank(Measure.TYPE_BYTES_TIMES_RANKS, fewest, most));
+        return region.interval(TYPE_BYTES).intersect(perRank(TYPE_BYTES_TIMES_RANKS, fewest, most));
     }
 
     private Interval counts(int fewest, int most) {
-        return bounds(Measure.COUNT, fewest, most).intersect(Interval.upTo(largestCount(region.collective(), fewest)));
+        return bounds(COUNT, fewest, most).intersect(Interval.upTo(largestCount(region.collective(), fewest)));
     }
 
     private Interval perRank(Measure product, int fewest, int most) {

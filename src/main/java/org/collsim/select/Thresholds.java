@@ -1,7 +1,10 @@
 package org.collsim.select;
 
+import static org.collsim.select.Measure.COUNT;
+
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
+import org.collsim.select.Decision.Reading;
 
 /** The branches of libnbc's and basic's decisions, in which each rank goes by its own arguments. */
 final class Thresholds {
@@ -16,11 +19,10 @@ final class Thresholds {
 
     /** Whether the counts of all blocks add up to an {@code int}, as they do in every call of a region. */
     static Decision totalCountFits(Decision then, Decision otherwise) {
-        return new Decision.Fork(
-                new Condition.Limit(Measure.COUNT, PAST_INT, true), Call::sumOfRecvCounts, then, otherwise);
+        return new Decision.Fork(new Condition.Limit(COUNT, PAST_INT, true), Call::sumOfRecvCounts, then, otherwise);
     }
 
-    private record OwnMeasure(Measure measure) implements Decision.Reading {
+    private record OwnMeasure(Measure measure) implements Reading {
         @Override
         public long of(Call call, int rank) {
             Arguments own = call.arguments(rank);

@@ -1,5 +1,8 @@
 package org.collsim.select;
 
+import static org.collsim.mpi.Collective.EXSCAN;
+import static org.collsim.mpi.Collective.SCAN;
+
 import java.util.List;
 import java.util.Optional;
 import org.collsim.catalogue.TunedAlgorithm;
@@ -8,9 +11,14 @@ import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.Section;
 import org.collsim.rules.syntax.Matching;
+import org.collsim.select.Decision.ByLayout;
+import org.collsim.select.Decision.StalePointer;
+import org.collsim.select.Origin.Forced;
+import org.collsim.select.Selection.OutOfRange;
 import org.jspecify.annotations.Nullable;
 
 /** Puts tuned's own steps in a release's order: the gate, then the rule file, the forced algorithm and the table. */
@@ -26,7 +34,7 @@ final class TunedSteps {
         }
         Decision fixed = FixedTable.compile(tuned, collective);
         // Tuned offers the scans only to a communicator that has a block or a forced algorithm for them.
-        Decision untouched = collective == Collective.SCAN || collective == Collective.EXSCAN ? declined : fixed;
+        Decision untouched = collective == SCAN || collective == EXSCAN ? declined : fixed;
         if (!tuned.useDynamicRules()) {
             return untouched;
         }
@@ -38,7 +46,7 @@ final class TunedSteps {
         Optional<RuleFile> file = configuration.rules().filter(RuleFile::loads);
         if (file.isEmpty()) {
             boolean stale = release.has(SelectionTrait.STALE_RULE_POINTER);
-            return stale ? new Decision.StalePointer(noBlock) : noBlock;
+            return stale ? new StalePointer(noBlock) : noBlock;
         }
         Optional<Section> section = file.get().section(collective);
         if (section.isEmpty()) {
@@ -49,14 +57,14 @@ final class TunedSteps {
         boolean layoutMatters = false;
         for (int i = 0; i < byBlock.length; i++) {
             byBlock[i] = new RuleLookup(file.get(), blocks.get(i), collective, tuned, forced != null ? forced : fixed);
-            layoutMatters |= blocks.get(i).distribution() != Block.Distribution.ANY;
+            layoutMatters |= blocks.get(i).distribution() != Distribution.ANY;
         }
         Decision oneNode = new BlockLookup(Matching.blocks(file.get(), section.get(), true), byBlock, noBlock);
         if (!layoutMatters) {
             return oneNode;
         }
         Decision manyNodes = new BlockLookup(Matching.blocks(file.get(), section.get(), false), byBlock, noBlock);
-        return new Decision.ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), manyNodes, oneNode);
+        return new ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), manyNodes, oneNode);
     }
 
     private static @Nullable Decision forced(TunedParameters tuned, Collective collective) {
@@ -64,7 +72,7 @@ final class TunedSteps {
         if (id == 0) {
             return null;
         }
-        Origin origin = new Origin.Forced(tuned.parameters()
+        Origin origin = new Forced(tuned.parameters()
                 .find(TunedParameters.algorithmName(collective))
                 .orElseThrow());
         Optional<TunedAlgorithm> algorithm =
@@ -72,6 +80,6 @@ final class TunedSteps {
         return new Decision.Leaf(
                 algorithm.isPresent()
                         ? new Selection.Tuned(tuned.forcedChoice(algorithm.get()), origin)
-                        : new Selection.OutOfRange(id, origin));
+                        : new OutOfRange(id, origin));
     }
 }

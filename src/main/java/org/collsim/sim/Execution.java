@@ -1,12 +1,14 @@
 package org.collsim.sim;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
+import static org.collsim.mpi.Outcome.OK;
+
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Program;
@@ -17,6 +19,7 @@ import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Communicator;
+import org.collsim.catalogue.SubCall.OnError;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
@@ -24,7 +27,9 @@ import org.collsim.mpi.Layout.Members;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.select.CallTree;
+import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.Selection;
+import org.collsim.select.Selection.OtherComponent;
 import org.collsim.select.Selector;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +68,7 @@ public final class Execution implements Dispatch {
             invocations.put(part.rank(), invocation);
             plain = plain == null || tree.standsForOthers(part) ? invocation : plain;
         }
-        ordinary = Objects.requireNonNull(plain);
+        ordinary = requireNonNull(plain);
         atRoot = invocations.getOrDefault(call.root(), ordinary);
     }
 
@@ -89,7 +94,7 @@ public final class Execution implements Dispatch {
 
     private Invocation invoke(CallTree.Part part, @Nullable Algorithm substitute, List<Execution> nested) {
         SelectedAlgorithm running = part.running().orElse(null);
-        CallTree.CallFailure early = tree.failure()
+        CallFailure early = tree.failure()
                 // A crash on GPU buffers is certain even where the messages are not modelled.
                 .filter(known -> known.endsBeforeAnyMessage()
                         || (known.needsGpuBuffers() && tree.unmodelled().isPresent()))
@@ -104,8 +109,7 @@ public final class Execution implements Dispatch {
                                         ? substitute
                                         : Algorithms.of(release, running, call, part.rank());
         Map<Boolean, List<Execution>> bySync = nested.stream()
-                .collect(Collectors.partitioningBy(
-                        inner -> inner.madeAs().extent().isSync()));
+                .collect(partitioningBy(inner -> inner.madeAs().extent().isSync()));
         List<Execution> barriers = bySync.getOrDefault(true, List.of());
         return new Invocation(
                 barriers.isEmpty() ? algorithm : new WithBarriers(algorithm, barriers),
@@ -117,11 +121,11 @@ public final class Execution implements Dispatch {
     }
 
     private Outcome withoutAlgorithm(Selection selection) {
-        return selection instanceof Selection.OtherComponent
+        return selection instanceof OtherComponent
                 ? Outcome.UNKNOWN
-                : CallTree.CallFailure.of(release, call.collective(), selection)
+                : CallFailure.of(release, call.collective(), selection)
                         .map(failure -> failure.outcomes().iterator().next())
-                        .orElse(Outcome.OK);
+                        .orElse(OK);
     }
 
     public Release release() {
@@ -167,8 +171,7 @@ public final class Execution implements Dispatch {
 
     @Override
     public boolean mayBeAbandoned() {
-        return madeAs().onError() != SubCall.OnError.PASSED_ON
-                && (tree.failure().isPresent() || !tree.settled());
+        return madeAs().onError() != OnError.PASSED_ON && (tree.failure().isPresent() || !tree.settled());
     }
 
     /** A new cursor over a rank's steps, with sizes only. */

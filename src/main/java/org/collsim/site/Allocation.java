@@ -1,5 +1,7 @@
 package org.collsim.site;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -7,7 +9,6 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringTokenizer;
 import org.apache.commons.text.matcher.StringMatcherFactory;
@@ -64,7 +65,7 @@ record Allocation(int slots, int nodes, int slotsPerNode) {
                 .map(DIRECTIVE::matcher)
                 .filter(match -> match.matches() && match.group(1).matches(scheduler))
                 .map(match -> " " + match.group(2))
-                .collect(Collectors.joining());
+                .collect(joining());
     }
 
     /** The variables that a script's directives fix. Other schedulers' slots are given in Slurm's terms too. */

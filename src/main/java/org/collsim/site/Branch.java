@@ -1,8 +1,9 @@
 package org.collsim.site;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.site.shell.Question;
 import org.collsim.site.shell.ShellWord;
@@ -20,7 +21,7 @@ public record Branch(Question question, boolean holds) {
                         .filter(way -> !way.contains(new Branch(question, !holds)))
                         .map(way -> way.stream()
                                 .filter(branch -> !branch.question.equals(question))
-                                .collect(Collectors.toSet()))
+                                .collect(toSet()))
                         .toList()));
     }
 

@@ -1,5 +1,7 @@
 package org.collsim.site;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -7,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.site.shell.Question;
 
@@ -46,7 +47,7 @@ final class Branches {
             if (same
                     || !Set.copyOf(both.launches)
                             .equals(Stream.concat(yes.launches.stream(), no.launches.stream())
-                                    .collect(Collectors.toSet()))) {
+                                    .collect(toSet()))) {
                 List<Launch> first = explore(with(answers, question, true), yes);
                 List<Launch> second = explore(with(answers, question, false), no);
                 return Stream.concat(

@@ -1,8 +1,10 @@
 package org.collsim.site;
 
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,7 +18,6 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.mca.Parameters;
@@ -28,15 +29,17 @@ import org.collsim.mca.source.ParameterSources;
 import org.collsim.mca.source.ParameterSources.ProgramSettings;
 import org.collsim.mca.source.ReleaseClues;
 import org.collsim.mca.source.TuneFile;
+import org.collsim.site.LaunchLine.LaunchedProgram;
 import org.collsim.site.shell.Dialects;
 import org.collsim.site.shell.Question;
 import org.collsim.site.shell.Shell;
+import org.collsim.site.shell.Shell.ShellHost;
 import org.collsim.site.shell.ShellState.ShellVariable;
 import org.collsim.site.shell.ShellWord;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of job scripts and modules: their launches, and the settings that reach each. Nothing is run. */
-final class JobScript implements Shell.ShellHost {
+final class JobScript implements ShellHost {
     /** Different launches beyond these are not checked. */
     static final int MAX_LAUNCHES = 256;
 
@@ -77,7 +80,7 @@ final class JobScript implements Shell.ShellHost {
         this.home = home;
         shell = new Shell(this, environment, answers);
         scripts.keySet().stream()
-                .sorted(Comparator.comparing(name -> launches(scripts.getOrDefault(name, ""))))
+                .sorted(comparing(name -> launches(scripts.getOrDefault(name, ""))))
                 .forEach(name -> follow(name, scripts.getOrDefault(name, "")));
     }
 
@@ -246,7 +249,7 @@ final class JobScript implements Shell.ShellHost {
     }
 
     /** With what a wrapper around the program changes. If it unsets a parameter, the value is unknown. */
-    private ProgramSettings settings(LaunchLine.LaunchedProgram program) {
+    private ProgramSettings settings(LaunchedProgram program) {
         Map<String, ShellVariable> before = Map.copyOf(shell.variables());
         Map<String, Map<String, ShellVariable>> commands = new LinkedHashMap<>();
         if (!program.words().isEmpty()) {
@@ -352,7 +355,7 @@ final class JobScript implements Shell.ShellHost {
                     .map(name -> shell.written(name).isPresent()
                             ? Setting.UNKNOWN + name
                             : shell.locate(name).map(Path::toString).orElse(name))
-                    .collect(Collectors.joining(",")));
+                    .collect(joining(",")));
         }
         if (!setting.name().matches("(ompi_)?coll_(tuned|han)_dynamic_rules_filename")
                 || setting.value().isEmpty()) {

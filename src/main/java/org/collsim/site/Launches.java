@@ -1,12 +1,13 @@
 package org.collsim.site;
 
+import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.io.files.InputFiles;
@@ -60,7 +61,7 @@ public final class Launches {
                             .map(word -> word.matches("\\w+=.*")
                                     ? word.replaceFirst("=.*", "=") + Words.shellQuote(word.split("=", 2)[1])
                                     : Words.shellQuote(word))
-                            .collect(Collectors.joining(" ")));
+                            .collect(joining(" ")));
         }
         List<TuneFile> tuneFiles = new ArrayList<>();
         for (int option = 0; option < tuneLists.size(); option++) {

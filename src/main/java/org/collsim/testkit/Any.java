@@ -1,5 +1,12 @@
 package org.collsim.testkit;
 
+import static java.util.stream.Collectors.groupingBy;
+import static org.collsim.mpi.Collective.ALLGATHER;
+import static org.collsim.mpi.Collective.ALLREDUCE;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Collective.GATHER;
+import static org.collsim.mpi.Collective.REDUCE;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -33,15 +40,13 @@ import org.collsim.select.Configuration;
 @SuppressWarnings("exports") // See module-info.
 public final class Any {
     /** The collectives that others call, and whose rules therefore matter to them. */
-    private static final List<Collective> CALLED =
-            List.of(Collective.ALLGATHER, Collective.ALLREDUCE, Collective.BCAST, Collective.GATHER, Collective.REDUCE);
+    private static final List<Collective> CALLED = List.of(ALLGATHER, ALLREDUCE, BCAST, GATHER, REDUCE);
 
     private Any() {}
 
     /** Any modelled release. Each line, such as 4.1, is as likely as any other. It shrinks towards the oldest. */
     public static Arbitrary<Release> release() {
-        Map<String, Long> patches =
-                Release.all().stream().collect(Collectors.groupingBy(Release::line, Collectors.counting()));
+        Map<String, Long> patches = Release.all().stream().collect(groupingBy(Release::line, Collectors.counting()));
         return Arbitraries.frequency(Release.all().stream()
                 .map(release -> Tuple.of((int) (1000 / patches.getOrDefault(release.line(), 1L)), release))
                 .toList());

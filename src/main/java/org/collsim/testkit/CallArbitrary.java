@@ -1,5 +1,7 @@
 package org.collsim.testkit;
 
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -152,7 +154,7 @@ public final class CallArbitrary extends ArbitraryDecorator<Call> {
     }
 
     private Call call(Collective collective, int ranks, long size, int type, Unit unit, int nudge, int root, int kind) {
-        if (collective == Collective.BARRIER) {
+        if (collective == BARRIER) {
             return Call.of(collective, ranks, 0, 0);
         }
         long most = maxBytes > MAX_ORDINARY_BYTES ? Integer.MAX_VALUE : Integer.MAX_VALUE / ranks / type;

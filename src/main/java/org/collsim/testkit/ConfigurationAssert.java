@@ -1,11 +1,26 @@
 package org.collsim.testkit;
 
+import static java.util.stream.Collectors.joining;
+import static org.collsim.check.Code.COLLECTIVE_NOT_TUNED;
+import static org.collsim.check.Code.FIRST_BLOCK_CATCHES_SMALLER;
+import static org.collsim.check.Code.FORCED_VERSUS_FILE;
+import static org.collsim.check.Code.HAN_RULE_UNUSED;
+import static org.collsim.check.Code.JSON_COMM_MAX_INF;
+import static org.collsim.check.Code.JSON_RULE_WITHOUT_ALG;
+import static org.collsim.check.Code.PARAMETER_UNUSED;
+import static org.collsim.check.Code.RULES_INERT;
+import static org.collsim.check.Code.SIZE_NEVER_VARIES;
+import static org.collsim.check.Code.TRAILING_RULES_UNREAD;
+import static org.collsim.check.Code.UNSORTED_OR_REPEATED_ENTRY;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.mpi.Outcome.OK;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.assertj.core.api.AbstractAssert;
 import org.collsim.Collsim;
@@ -14,7 +29,6 @@ import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.Code;
 import org.collsim.check.Finding;
-import org.collsim.check.Severity;
 import org.collsim.check.map.Source;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Outcome;
@@ -33,17 +47,17 @@ import org.collsim.sim.time.Prediction;
 public final class ConfigurationAssert extends AbstractAssert<ConfigurationAssert, Configuration> {
     /** A rule or a setting is unused, or applies to other calls than it seems to. A call that fails has a finding of its own. */
     private static final Set<Code> HARMLESS = Set.of(
-            Code.RULES_INERT,
-            Code.UNSORTED_OR_REPEATED_ENTRY,
-            Code.TRAILING_RULES_UNREAD,
-            Code.COLLECTIVE_NOT_TUNED,
-            Code.HAN_RULE_UNUSED,
-            Code.SIZE_NEVER_VARIES,
-            Code.FIRST_BLOCK_CATCHES_SMALLER,
-            Code.FORCED_VERSUS_FILE,
-            Code.PARAMETER_UNUSED,
-            Code.JSON_COMM_MAX_INF,
-            Code.JSON_RULE_WITHOUT_ALG);
+            RULES_INERT,
+            UNSORTED_OR_REPEATED_ENTRY,
+            TRAILING_RULES_UNREAD,
+            COLLECTIVE_NOT_TUNED,
+            HAN_RULE_UNUSED,
+            SIZE_NEVER_VARIES,
+            FIRST_BLOCK_CATCHES_SMALLER,
+            FORCED_VERSUS_FILE,
+            PARAMETER_UNUSED,
+            JSON_COMM_MAX_INF,
+            JSON_RULE_WITHOUT_ALG);
 
     private final Collsim collsim;
 
@@ -67,7 +81,7 @@ public final class ConfigurationAssert extends AbstractAssert<ConfigurationAsser
             throw failure(
                     "Expected the rules to load, but %s%s",
                     actual.whyIgnored().orElse("they do not"),
-                    list(collsim.check().findings(Severity.ERROR)));
+                    list(collsim.check().findings(ERROR)));
         }
         return this;
     }
@@ -80,7 +94,7 @@ public final class ConfigurationAssert extends AbstractAssert<ConfigurationAsser
     /** The same, for the ranks and kinds of call that the options leave. */
     public ConfigurationAssert neverFails(CheckOptions options) {
         List<Finding> findings = collsim.check(options).findings().stream()
-                .filter(finding -> finding.severity() != Severity.NOTE && !HARMLESS.contains(finding.code()))
+                .filter(finding -> finding.severity() != NOTE && !HARMLESS.contains(finding.code()))
                 .toList();
         if (!findings.isEmpty()) {
             throw failure(
@@ -91,7 +105,7 @@ public final class ConfigurationAssert extends AbstractAssert<ConfigurationAsser
 
     /** The call is sure to return the right result. One that reaches what is not modelled does not pass. */
     public ConfigurationAssert succeeds(Call call) {
-        return endsIn(call, Outcome.OK);
+        return endsIn(call, OK);
     }
 
     /** These are all the ways in which the call may end. */
@@ -142,7 +156,7 @@ public final class ConfigurationAssert extends AbstractAssert<ConfigurationAsser
 
     private long predictedNanos(Configuration configuration, Machine machine, Call call, String which) {
         Prediction prediction = new Simulator(machine, Selector.of(configuration)).predict(call);
-        if (prediction.outcome() != Outcome.OK) {
+        if (prediction.outcome() != OK) {
             throw failure(
                     "Expected %s to have a time, but under %s configuration it ends in %s%n%s",
                     Job.describe(call), which, prediction.outcome(), why(configuration, machine, call));
@@ -184,6 +198,6 @@ public final class ConfigurationAssert extends AbstractAssert<ConfigurationAsser
     private static String list(List<Finding> findings) {
         return findings.stream()
                 .map(finding -> "\n  " + finding + "\n    " + finding.remedy())
-                .collect(Collectors.joining());
+                .collect(joining());
     }
 }

@@ -1,5 +1,7 @@
 package org.collsim.testkit;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
@@ -74,7 +76,7 @@ record HanSketch(List<SketchedEntry> entries) {
 
     private static List<List<SketchedEntry>> grouped(List<SketchedEntry> all, Function<SketchedEntry, Integer> key) {
         return List.copyOf(all.stream()
-                .collect(Collectors.groupingBy(key, TreeMap::new, Collectors.toList()))
+                .collect(groupingBy(key, TreeMap::new, Collectors.toList()))
                 .values());
     }
 }

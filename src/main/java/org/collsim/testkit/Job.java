@@ -1,5 +1,7 @@
 package org.collsim.testkit;
 
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.collsim.datatype.TypeShape;
@@ -7,7 +9,6 @@ import org.collsim.io.text.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.rules.RuleFile;
 import org.collsim.select.Configuration;
 
@@ -45,7 +46,7 @@ public record Job(Configuration configuration, Call call) {
         if (call.root() != 0) {
             parts.add("root " + call.root());
         }
-        if (call.collective() != Collective.BARRIER) {
+        if (call.collective() != BARRIER) {
             parts.add(describe(call.common()));
         }
         if (!call.counts().isEmpty()) {

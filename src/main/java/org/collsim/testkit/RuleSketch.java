@@ -1,5 +1,7 @@
 package org.collsim.testkit;
 
+import static org.collsim.mpi.Collective.BCAST;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -146,7 +148,7 @@ record RuleSketch(List<SketchedSection> sections, Set<Flaw> flaws) {
         List<SketchedSection> tidy = new ArrayList<>();
         for (SketchedSection section : sections) {
             Collective collective =
-                    TunedAlgorithm.of(release, section.collective).isEmpty() ? Collective.BCAST : section.collective;
+                    TunedAlgorithm.of(release, section.collective).isEmpty() ? BCAST : section.collective;
             if (flaws.contains(Flaw.REPEATED_COLLECTIVE)
                     || tidy.stream().noneMatch(earlier -> earlier.collective == collective)) {
                 List<SketchedBlock> blocks = distinct(section.blocks, SketchedBlock::ranks, section.sorted);

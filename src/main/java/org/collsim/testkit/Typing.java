@@ -1,5 +1,10 @@
 package org.collsim.testkit;
 
+import static org.collsim.mpi.Collective.ALLTOALL;
+import static org.collsim.mpi.Collective.ALLTOALLV;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Collective.SCATTER;
+
 import java.util.List;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -45,7 +50,7 @@ record Typing(List<SideType> sides, Spread spread) {
         }
         boolean differs = !collective.isReduction() && spread != Spread.ONE_TYPE;
         int receiving = differs && collective.hasTwoSides() ? 1 : 0;
-        int onRoot = differs && (spread == Spread.EACH_ITS_OWN || collective == Collective.BCAST) ? 2 : 0;
+        int onRoot = differs && (spread == Spread.EACH_ITS_OWN || collective == BCAST) ? 2 : 0;
         return Stream.concat(call.byRank().keySet().stream(), Stream.of(call.root()))
                 .reduce(
                         call.withCommon(typed(call, call.common(), 0, receiving)),
@@ -65,9 +70,9 @@ record Typing(List<SideType> sides, Spread spread) {
         Collective collective = call.collective();
         // A buffer holds one block or all; a type that both sides or all ranks use must fit the larger.
         boolean shared = receiving == 0;
-        boolean exchanges = collective == Collective.ALLTOALL || collective == Collective.ALLTOALLV;
+        boolean exchanges = collective == ALLTOALL || collective == ALLTOALLV;
         boolean all = collective.hasBlockPerRank();
-        boolean scatter = collective == Collective.SCATTER;
+        boolean scatter = collective == SCATTER;
         Arguments sent = side(call, own.ofSendType(own.sendCount()), first, all && (shared || exchanges || scatter));
         Arguments received =
                 side(call, own.ofRecvType(own.recvCount()), first + receiving, all && (shared || !scatter));

@@ -12,6 +12,7 @@ import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.timings.LogDialect.Table;
 import org.collsim.timings.Measurements.PingPongTime;
+import org.collsim.timings.RunFacts.Understood;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the output of a benchmark run, in which the launcher's messages may stand anywhere. */
@@ -90,7 +91,7 @@ final class BenchmarkLog {
             otherBenchmarks.add(next.benchmark());
             return;
         }
-        RunFacts.Understood run =
+        Understood run =
                 runs.understand(collective, printed, note -> rows.notes().add(place, note));
         if (collective.isPresent()) {
             sink = rows.sink(run.facts(), run.origin(), place);

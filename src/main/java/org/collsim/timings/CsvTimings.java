@@ -1,5 +1,7 @@
 package org.collsim.timings;
 
+import static org.collsim.mpi.Collective.BARRIER;
+
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
@@ -165,7 +167,7 @@ final class CsvTimings {
 
     private long bytes(CsvRecord record, Series series) {
         Collective collective = series.collective();
-        if (collective == Collective.BARRIER) {
+        if (collective == BARRIER) {
             return 0;
         }
         if (field(record, Column.TOTAL_BYTES).isBlank()

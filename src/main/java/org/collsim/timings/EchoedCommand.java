@@ -1,12 +1,13 @@
 package org.collsim.timings;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.HanChoice;
@@ -169,6 +170,6 @@ final class EchoedCommand {
         return settings().entrySet().stream()
                 .filter(setting -> setting.getKey().matches(names))
                 .map(Object::toString)
-                .collect(Collectors.joining(" "));
+                .collect(joining(" "));
     }
 }

@@ -1,6 +1,8 @@
 package org.collsim.timings;
 
-import java.util.Comparator;
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
+
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -12,7 +14,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.TunedAlgorithm;
@@ -191,9 +192,9 @@ final class Labels {
     /** Any of these as a whole word, the longest first, with any separator for an underscore. */
     private static Pattern words(Stream<String> words) {
         return Pattern.compile(words.distinct()
-                .sorted(Comparator.comparingInt(String::length).reversed())
+                .sorted(comparingInt(String::length).reversed())
                 .map(word -> word.replace("_", "[ _@-]"))
-                .collect(Collectors.joining("|", "(?<![a-z])(?:", ")(?![a-z])")));
+                .collect(joining("|", "(?<![a-z])(?:", ")(?![a-z])")));
     }
 
     /** In lower case, with ompi_info's descriptions of algorithms, such as "binomial tree", cut down to their names. */

@@ -1,8 +1,11 @@
 package org.collsim.timings;
 
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +16,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.InputException;
@@ -89,7 +91,7 @@ final class Rows {
 
         /** Adds a row. A time that the benchmark does not give is NaN. */
         void add(long osuBytes, double meanMicros, double slowestMicros) {
-            boolean barrier = series.collective() == Collective.BARRIER;
+            boolean barrier = series.collective() == BARRIER;
             if (osuBytes > MAX_BYTES || (osuBytes > Integer.MAX_VALUE && osuBytes % (1 << 10) != 0)) {
                 throw new InputException(osuBytes + " bytes are more than one call can move");
             }
@@ -165,7 +167,7 @@ final class Rows {
         Set<CellKey> claimed = sinks.keySet().stream()
                 .filter(series -> series.candidate().isDefault())
                 .map(CellKey::of)
-                .collect(Collectors.toSet());
+                .collect(toSet());
         unnamed.forEach((group, rivals) -> rivals.values().forEach(sink -> {
             if (rivals.size() == 1 && !claimed.contains(group)) {
                 sinks.put(sink.series, sink);
@@ -215,7 +217,7 @@ final class Rows {
         List<TimedCell> cells = new ArrayList<>();
         groups.forEach((group, bySize) -> bySize.forEach((bytes, timed) -> cells.add(cell(group, bytes, timed))));
         cells.removeIf(cell -> cell.times().isEmpty());
-        cells.sort(Comparator.comparing(TimedCell::collective)
+        cells.sort(comparing(TimedCell::collective)
                 .thenComparingInt(TimedCell::ranks)
                 .thenComparingLong(TimedCell::bytes));
         noteDifferences(cells);

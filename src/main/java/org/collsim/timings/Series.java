@@ -1,5 +1,8 @@
 package org.collsim.timings;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -60,9 +63,8 @@ record Series(
 
     /** Whether a size leaves the call no element, so that it returns before it reaches tuned. */
     boolean isEmptyAt(long osuBytes) {
-        long blocks = collective == Collective.REDUCE_SCATTER_BLOCK ? ranks : 1;
-        return collective != Collective.BARRIER
-                && osuBytes < blocks * (collective.isReduction() ? Math.max(1, typeBytes) : 1);
+        long blocks = collective == REDUCE_SCATTER_BLOCK ? ranks : 1;
+        return collective != BARRIER && osuBytes < blocks * (collective.isReduction() ? Math.max(1, typeBytes) : 1);
     }
 
     private static TimedChoice candidate(Facts facts, Collective collective, Release release) {

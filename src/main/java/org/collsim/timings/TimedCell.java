@@ -1,8 +1,10 @@
 package org.collsim.timings;
 
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.collsim.mpi.Call;
@@ -39,7 +41,7 @@ public record TimedCell(
     }
 
     private Call unplaced() {
-        if (collective == Collective.BARRIER) {
+        if (collective == BARRIER) {
             return Call.of(collective, ranks, 0, 0);
         }
         return typeBytes == 0 || bytes % typeBytes != 0 || bytes / typeBytes > Integer.MAX_VALUE
@@ -69,13 +71,13 @@ public record TimedCell(
     public TimedChoice fastest() {
         return Collections.min(
                         times.entrySet(),
-                        Comparator.comparingDouble(timed -> timed.getValue().medianMicros()))
+                        comparingDouble(timed -> timed.getValue().medianMicros()))
                 .getKey();
     }
 
     /** The times of a candidate that was timed. */
     public Times timesOf(TimedChoice candidate) {
-        return Objects.requireNonNull(times.get(candidate));
+        return requireNonNull(times.get(candidate));
     }
 
     public double medianMicros(TimedChoice candidate) {

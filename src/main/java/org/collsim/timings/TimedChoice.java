@@ -1,5 +1,7 @@
 package org.collsim.timings;
 
+import static java.util.Comparator.comparing;
+
 import java.util.Comparator;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.HanChoice;
@@ -20,19 +22,18 @@ public record TimedChoice(@Nullable Choice choice, @Nullable HanChoice han) impl
     /** What a forced chain or k-nomial tree gets unless a parameter says otherwise. */
     public static final int FORCED_FANOUT = 4;
 
-    private static final Comparator<Choice> BY_ID = Comparator.comparing(Choice::algorithm)
+    private static final Comparator<Choice> BY_ID = comparing(Choice::algorithm)
             .thenComparingInt(Choice::fanout)
             .thenComparingInt(Choice::segmentBytes)
             .thenComparingInt(Choice::maxRequests);
 
-    private static final Comparator<HanChoice> BY_HAN_ID = Comparator.comparing(HanChoice::collective)
+    private static final Comparator<HanChoice> BY_HAN_ID = comparing(HanChoice::collective)
             .thenComparing(HanChoice::algorithm)
             .thenComparingLong(HanChoice::segmentBytes)
             .thenComparingInt(HanChoice::lowModule)
             .thenComparingInt(HanChoice::upModule);
 
-    private static final Comparator<TimedChoice> ORDER = Comparator.comparing(
-                    TimedChoice::han, Comparator.nullsFirst(BY_HAN_ID))
+    private static final Comparator<TimedChoice> ORDER = comparing(TimedChoice::han, Comparator.nullsFirst(BY_HAN_ID))
             .thenComparing(TimedChoice::choice, Comparator.nullsFirst(BY_ID));
 
     public TimedChoice {

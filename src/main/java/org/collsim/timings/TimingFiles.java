@@ -1,5 +1,7 @@
 package org.collsim.timings;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
@@ -15,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.collsim.io.InputException;
@@ -95,7 +96,7 @@ final class TimingFiles {
         Set<Path> foldersWithLogs = files.stream()
                 .filter(RunName::isStandard)
                 .map(file -> file.resolveSibling("."))
-                .collect(Collectors.toSet());
+                .collect(toSet());
         for (Path file : files) {
             String name = String.valueOf(file.getFileName());
             // ompi-collectives-tuning derives these two from the logs beside them.

@@ -1,6 +1,7 @@
 package org.collsim.transport;
 
-import java.util.Comparator;
+import static java.util.Comparator.comparingLong;
+
 import java.util.List;
 import java.util.Optional;
 import org.collsim.transport.Btl.Limits;
@@ -26,9 +27,7 @@ public record Route(Peer peer, List<Btl> carriers, List<Loser> losers) {
     /** The limits of the carrier with the smallest eager limit; empty without a carrier, or if a device sets them. */
     public Optional<Limits> limits() {
         return carriers.stream().allMatch(btl -> btl.limits().isPresent())
-                ? carriers.stream()
-                        .flatMap(btl -> btl.limits().stream())
-                        .min(Comparator.comparingLong(Limits::eagerLimitBytes))
+                ? carriers.stream().flatMap(btl -> btl.limits().stream()).min(comparingLong(Limits::eagerLimitBytes))
                 : Optional.empty();
     }
 

@@ -1,10 +1,11 @@
 package org.collsim.transport;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.collsim.release.Release;
 
 /**
@@ -41,7 +42,7 @@ public record Site(Optional<Set<String>> built, Optional<Set<String>> devices) {
             names.addAll(named);
             names.addAll(devices.orElse(Set.of()));
         }
-        return names.stream().map(name -> Btls.canonical(release, name)).collect(Collectors.toSet());
+        return names.stream().map(name -> Btls.canonical(release, name)).collect(toSet());
     }
 
     static Set<String> referenceBuild(Release release) {

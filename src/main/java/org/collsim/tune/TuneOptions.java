@@ -23,7 +23,7 @@ import org.collsim.timings.Metric;
 public record TuneOptions(
         Scope scope, List<Integer> ranks, Optional<Machine> machine, double price, int maxRules, Metric metric) {
     public static final TuneOptions SAFE =
-            new TuneOptions(Scope.ALL, List.of(), Optional.empty(), 0.1, Integer.MAX_VALUE, Metric.SLOWEST);
+            new TuneOptions(Scope.ALL, List.of(), Optional.empty(), 0.07, Integer.MAX_VALUE, Metric.SLOWEST);
 
     public TuneOptions {
         ranks = RankCounts.checked(ranks);

@@ -1,5 +1,4 @@
 package org.collsim.catalogue;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
@@ -128,7 +128,9 @@ class FixedFaultTest {
     @Test
     void theManualHasEveryRowAndNoOther() throws IOException {
         List<String> rows = Files.readAllLines(Path.of("docs/known-faults.md")).stream()
-                .filter(line -> line.matches("\\| `[a-z-]+` \\|.*")).filter(line -> Stream.of(DatatypeFault.values()).noneMatch(other -> line.startsWith("| `" + other.label() + "`")))
+                .filter(line -> line.matches("\\| `[a-z-]+` \\|.*"))
+                .filter(line -> Stream.of(DatatypeFault.values())
+                        .noneMatch(other -> line.startsWith("| `" + other.label() + "`")))
                 .toList();
         assertThat(rows).hasSameSizeAs(FixedFault.values());
         for (FixedFault fault : FixedFault.values()) {

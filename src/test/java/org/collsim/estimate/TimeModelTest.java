@@ -1,103 +1,119 @@
 package org.collsim.estimate;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
 import java.util.ArrayList;
-import org.collsim.catalogue.Choice;
-import org.collsim.mpi.Collective;
-import org.collsim.timings.Conditions;
-import org.collsim.select.Configuration;
-import java.util.stream.DoubleStream;
 import java.util.List;
-import org.collsim.timings.Metric;
 import java.util.Random;
 import java.util.SortedMap;
-import org.junit.jupiter.api.Test;
+import java.util.TreeMap;
+import java.util.stream.DoubleStream;
+import org.collsim.catalogue.Choice;
+import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.mpi.Collective;
+import org.collsim.select.Configuration;
+import org.collsim.timings.Conditions;
+import org.collsim.timings.Metric;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
 import org.collsim.timings.Times;
-import java.util.TreeMap;
-import org.collsim.catalogue.TunedAlgorithm;
+import org.junit.jupiter.api.Test;
 
 /** Two bcasts whose true ratio is known, seen through noise. */
 class TimeModelTest {
- private static final Configuration V4 = Configuration.of("4.1.6");
- private static final TimedChoice ONE = new TimedChoice(Choice.of(TunedAlgorithm.BCAST_BASIC_LINEAR));
- private static final TimedChoice OTHER = new TimedChoice(Choice.of(TunedAlgorithm.BCAST_BINOMIAL));
+    private static final Configuration V4 = Configuration.of("4.1.6");
+    private static final TimedChoice ONE = new TimedChoice(Choice.of(TunedAlgorithm.BCAST_BASIC_LINEAR));
+    private static final TimedChoice OTHER = new TimedChoice(Choice.of(TunedAlgorithm.BCAST_BINOMIAL));
 
- private static TimedCell cell(int ranks, long bytes) {
-  return new TimedCell(Collective.BCAST, ranks, bytes, 0, Conditions.UNKNOWN, Metric.SLOWEST, new TreeMap<>());
- }
+    private static TimedCell cell(int ranks, long bytes) {
+        return new TimedCell(Collective.BCAST, ranks, bytes, 0, Conditions.UNKNOWN, Metric.SLOWEST, new TreeMap<>());
+    }
 
- /** The first algorithm's true log ratio to the second. */
- private static double truth(int ranks, long bytes) { return 0.1 * Math.log(ranks) + 0.04 * Math.log((double) bytes) - 0.5; }
+    /** The first algorithm's true log ratio to the second. */
+    private static double truth(int ranks, long bytes) {
+        return 0.1 * Math.log(ranks) + 0.04 * Math.log((double) bytes) - 0.5;
+    }
 
- private static TimeModel model(double noise, int runs, int... rankCounts) {
-  Random random = new Random(1);
-  List<TimedCell> cells = new ArrayList<>();
-  for (int ranks : rankCounts) {
-   for (long bytes = 4; bytes <= 1 << 20; bytes *= 2) {
-    SortedMap<TimedChoice, Times> times = new TreeMap<>();
-    double logRatio = truth(ranks, bytes);
-    times.put(ONE, Times.of(DoubleStream.generate(() -> Math.exp(logRatio + noise * random.nextGaussian())).limit(runs).toArray()));
-    times.put(OTHER, Times.of(DoubleStream.generate(() -> Math.exp(noise * random.nextGaussian())).limit(runs).toArray()));
-    cells.add(cell(ranks, bytes).withTimes(times));
-   }
-  }
-  return new TimeModel(V4, cells);
- }
+    private static TimeModel model(double noise, int runs, int... rankCounts) {
+        Random random = new Random(1);
+        List<TimedCell> cells = new ArrayList<>();
+        for (int ranks : rankCounts) {
+            for (long bytes = 4; bytes <= 1 << 20; bytes *= 2) {
+                SortedMap<TimedChoice, Times> times = new TreeMap<>();
+                double logRatio = truth(ranks, bytes);
+                times.put(
+                        ONE,
+                        Times.of(DoubleStream.generate(() -> Math.exp(logRatio + noise * random.nextGaussian()))
+                                .limit(runs)
+                                .toArray()));
+                times.put(
+                        OTHER,
+                        Times.of(DoubleStream.generate(() -> Math.exp(noise * random.nextGaussian()))
+                                .limit(runs)
+                                .toArray()));
+                cells.add(cell(ranks, bytes).withTimes(times));
+            }
+        }
+        return new TimeModel(V4, cells);
+    }
 
- @Test
- void isCloserToTheTruthThanTheTimingsAndKnowsItsError() {
-  TimeModel model = model(0.1, 1, 4, 8, 16, 32, 64);
-  double squares = 0;
-  for (long bytes = 4; bytes <= 1 << 20; bytes *= 2) {
-   Estimate estimate = model.compare(cell(16, bytes), ONE, OTHER);
-   assertThat(estimate.logRatio()).isCloseTo(truth(16, bytes), within(3 * estimate.spread()));
-   squares += Math.pow(estimate.logRatio() - truth(16, bytes), 2) / 19;
-  }
-  // A single pair of timings is off by 0.14.
-  assertThat(Math.sqrt(squares)).isLessThan(0.06);
-  assertThat(model.noise(cell(16, 64))).isBetween(0.09, 0.2);
-  assertThat(model.showsDifferences(cell(16, 64))).isTrue();
- }
+    @Test
+    void isCloserToTheTruthThanTheTimingsAndKnowsItsError() {
+        TimeModel model = model(0.1, 1, 4, 8, 16, 32, 64);
+        double squares = 0;
+        for (long bytes = 4; bytes <= 1 << 20; bytes *= 2) {
+            Estimate estimate = model.compare(cell(16, bytes), ONE, OTHER);
+            assertThat(estimate.logRatio()).isCloseTo(truth(16, bytes), within(3 * estimate.spread()));
+            squares += Math.pow(estimate.logRatio() - truth(16, bytes), 2) / 19;
+        }
+        // A single pair of timings is off by 0.14.
+        assertThat(Math.sqrt(squares)).isLessThan(0.06);
+        assertThat(model.noise(cell(16, 64))).isBetween(0.09, 0.2);
+        assertThat(model.showsDifferences(cell(16, 64))).isTrue();
+    }
 
- @Test
- void isLessSureBetweenRankCountsAndSurerAfterRepeats() {
-  TimeModel model = model(0.05, 1, 4, 16, 64);
-  Estimate between = model.compare(cell(32, 4096), ONE, OTHER);
-  double measured = model.compare(cell(16, 4096), ONE, OTHER).spread();
-  assertThat(between.logRatio()).isCloseTo(truth(32, 4096), within(0.08));
-  assertThat(between.spread()).isGreaterThan(measured);
-  assertThat(model(0.05, 6, 4, 16, 64).compare(cell(16, 4096), ONE, OTHER).spread()).isLessThan(measured);
- }
+    @Test
+    void isLessSureBetweenRankCountsAndSurerAfterRepeats() {
+        TimeModel model = model(0.05, 1, 4, 16, 64);
+        Estimate between = model.compare(cell(32, 4096), ONE, OTHER);
+        double measured = model.compare(cell(16, 4096), ONE, OTHER).spread();
+        assertThat(between.logRatio()).isCloseTo(truth(32, 4096), within(0.08));
+        assertThat(between.spread()).isGreaterThan(measured);
+        assertThat(model(0.05, 6, 4, 16, 64).compare(cell(16, 4096), ONE, OTHER).spread())
+                .isLessThan(measured);
+    }
 
- @Test
- void swappingTheTwoNegatesTheEstimate() {
-  TimeModel model = model(0.05, 2, 4, 8);
-  assertThat(model.compare(cell(8, 16), OTHER, ONE).logRatio()).isCloseTo(-model.compare(cell(8, 16), ONE, OTHER).logRatio(), within(1e-9));
-  assertThat(model.compare(cell(8, 16), ONE, ONE)).isEqualTo(Estimate.SAME);
- }
+    @Test
+    void swappingTheTwoNegatesTheEstimate() {
+        TimeModel model = model(0.05, 2, 4, 8);
+        assertThat(model.compare(cell(8, 16), OTHER, ONE).logRatio())
+                .isCloseTo(-model.compare(cell(8, 16), ONE, OTHER).logRatio(), within(1e-9));
+        assertThat(model.compare(cell(8, 16), ONE, ONE)).isEqualTo(Estimate.SAME);
+    }
 
- @Test
- void coversNoMoreRanksOrBytesThanWereTimed() {
-  TimeModel model = model(0.05, 2, 4, 16);
-  assertThat(model.covers(cell(12, 1000), ONE, OTHER)).isTrue();
-  assertThat(model.covers(cell(17, 1000), ONE, OTHER)).isFalse();
-  assertThat(model.covers(cell(12, 2 << 20), ONE, OTHER)).isFalse();
-  assertThat(model.launches(cell(16, 1024), ONE)).isEqualTo(2);
-  assertThat(model.launches(cell(12, 1024), ONE)).isZero();
- }
+    @Test
+    void coversNoMoreRanksOrBytesThanWereTimed() {
+        TimeModel model = model(0.05, 2, 4, 16);
+        assertThat(model.covers(cell(12, 1000), ONE, OTHER)).isTrue();
+        assertThat(model.covers(cell(17, 1000), ONE, OTHER)).isFalse();
+        assertThat(model.covers(cell(12, 2 << 20), ONE, OTHER)).isFalse();
+        assertThat(model.launches(cell(16, 1024), ONE)).isEqualTo(2);
+        assertThat(model.launches(cell(12, 1024), ONE)).isZero();
+    }
 
- @Test
- void farFromTheTimingsItFollowsWhatIsExpected() {
-  TimeModel model = model(0.02, 1, 4, 8, 16);
-  assertThat(model.compare(cell(4096, 1024), ONE, OTHER, each -> truth(each.ranks(), each.bytes())).logRatio()).isCloseTo(truth(4096, 1024), within(0.05));
- }
+    @Test
+    void farFromTheTimingsItFollowsWhatIsExpected() {
+        TimeModel model = model(0.02, 1, 4, 8, 16);
+        assertThat(model.compare(cell(4096, 1024), ONE, OTHER, each -> truth(each.ranks(), each.bytes()))
+                        .logRatio())
+                .isCloseTo(truth(4096, 1024), within(0.05));
+    }
 
- @Test
- void cautionMakesAGainSmallerAndALossLarger() {
-  assertThat(new Estimate(-1, 0.2).worseBy(1)).isBetween(-0.85, -0.8);
-  assertThat(new Estimate(1, 0.2).worseBy(1)).isBetween(1.2, 1.25);
-  assertThat(new Estimate(-1, 0.2).worseBy(0)).isCloseTo(-1, within(1e-12));
- }
+    @Test
+    void cautionMakesAGainSmallerAndALossLarger() {
+        assertThat(new Estimate(-1, 0.2).worseBy(1)).isBetween(-0.85, -0.8);
+        assertThat(new Estimate(1, 0.2).worseBy(1)).isBetween(1.2, 1.25);
+        assertThat(new Estimate(-1, 0.2).worseBy(0)).isCloseTo(-1, within(1e-12));
+    }
 }

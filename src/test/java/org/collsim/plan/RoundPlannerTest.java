@@ -141,34 +141,40 @@ class RoundPlannerTest {
         return results;
     }
 
-@Test
-void theAllowanceGrowsWithTheStartsAndNotWithAForecast() throws IOException {
- Plan plan = Plan.of(SITE, assumingAll(ALLTOALL));
- Measurements first = run(plan, plan.firstRound(SILENT), RoundPlannerTest::crossing, 0.02, new Random(1));
- Plan wider = Plan.of(SITE, assumingAll(only(Collective.ALLTOALL, 4, 8, 16, 32, 64, 128, 256).withoutVariants()));
- assertThat(wider.after(first, SILENT).nodeSeconds()).isLessThan(2.5 * plan.after(first, SILENT).nodeSeconds());
-}
+    @Test
+    void theAllowanceGrowsWithTheStartsAndNotWithAForecast() throws IOException {
+        Plan plan = Plan.of(SITE, assumingAll(ALLTOALL));
+        Measurements first = run(plan, plan.firstRound(SILENT), RoundPlannerTest::crossing, 0.02, new Random(1));
+        Plan wider = Plan.of(
+                SITE,
+                assumingAll(
+                        only(Collective.ALLTOALL, 4, 8, 16, 32, 64, 128, 256).withoutVariants()));
+        assertThat(wider.after(first, SILENT).nodeSeconds())
+                .isLessThan(2.5 * plan.after(first, SILENT).nodeSeconds());
+    }
 
-/** Adds a round to the timings, and returns all of them. */
-private Measurements run(Plan plan, CampaignRound round, Cluster cluster, double noise, Random random) throws IOException {for (PlannedRun run : round.launches()) {
-                double luck = Math.exp(noise * random.nextGaussian());
-                int ranks = run.task().ranks();
-                for (long bytes = run.minBytes(); bytes <= run.maxBytes(); bytes *= 2) {
-                    String runs = run.candidate().isDefault()
-                            ? ""
-                                    + plan.picked(Call.ofBytes(Collective.ALLTOALL, ranks, bytes))
-                                            .orElseThrow()
-                                            .algorithm()
-                                            .id()
-                            : run.candidate().id();
-                    double micros = luck * cluster.micros(runs, ranks, bytes);
-                    csv.append(
-                            Double.isNaN(micros)
-                                    ? ""
-                                    : "alltoall," + run.candidate().id() + "," + ranks + "," + bytes + "," + micros
-                                            + "\n");
-                }
+    /** Adds a round to the timings, and returns all of them. */
+    private Measurements run(Plan plan, CampaignRound round, Cluster cluster, double noise, Random random)
+            throws IOException {
+        for (PlannedRun run : round.launches()) {
+            double luck = Math.exp(noise * random.nextGaussian());
+            int ranks = run.task().ranks();
+            for (long bytes = run.minBytes(); bytes <= run.maxBytes(); bytes *= 2) {
+                String runs = run.candidate().isDefault()
+                        ? ""
+                                + plan.picked(Call.ofBytes(Collective.ALLTOALL, ranks, bytes))
+                                        .orElseThrow()
+                                        .algorithm()
+                                        .id()
+                        : run.candidate().id();
+                double micros = luck * cluster.micros(runs, ranks, bytes);
+                csv.append(
+                        Double.isNaN(micros)
+                                ? ""
+                                : "alltoall," + run.candidate().id() + "," + ranks + "," + bytes + "," + micros + "\n");
             }
-            return Measurements.read(
-                    List.of(Files.writeString(folder.resolve("t.csv"), csv)), ReadOptions.of(SITE.release()));}
+        }
+        return Measurements.read(
+                List.of(Files.writeString(folder.resolve("t.csv"), csv)), ReadOptions.of(SITE.release()));
+    }
 }

@@ -1,12 +1,14 @@
 package org.collsim.algorithm.allgather;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Powers;
 import org.collsim.release.trait.SelectionTrait;
 
@@ -30,7 +32,7 @@ public final class BruckAllgather implements Algorithm {
             int held = Powers.of(radix, level);
             rank.repeat(Math.min(radix - 1, (size - 1) / held), index -> {
                 int distance = held * (index + 1);
-                Slice outgoing = blocks.slice(Buffer.RECEIVE, 0, Math.min(held, size - distance));
+                Slice outgoing = blocks.slice(RECEIVE, 0, Math.min(held, size - distance));
                 rank.irecv(rank.ahead(distance), call.block(distance).withBytes(outgoing.bytes()), Group.FIRST);
                 if (blocking) {
                     rank.send(rank.behind(distance), outgoing);
@@ -41,10 +43,10 @@ public final class BruckAllgather implements Algorithm {
             rank.await(Group.FIRST);
         });
         if (me != 0) {
-            Slice fromOwn = blocks.slice(Buffer.RECEIVE, 0, size - me);
-            rank.copy(fromOwn, fromOwn.in(Buffer.WORK));
-            rank.copy(blocks.slice(Buffer.RECEIVE, size - me, size), blocks.slice(Buffer.RECEIVE, 0, me));
-            rank.copy(fromOwn.in(Buffer.WORK), blocks.slice(Buffer.RECEIVE, me, size));
+            Slice fromOwn = blocks.slice(RECEIVE, 0, size - me);
+            rank.copy(fromOwn, fromOwn.in(WORK));
+            rank.copy(blocks.slice(RECEIVE, size - me, size), blocks.slice(RECEIVE, 0, me));
+            rank.copy(fromOwn.in(WORK), blocks.slice(RECEIVE, me, size));
         }
     }
 

@@ -1,9 +1,10 @@
 package org.collsim.algorithm.allgather;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Doubling;
 import org.collsim.algorithm.pattern.Powers;
 
@@ -24,9 +25,9 @@ public final class BruckAllgatherv implements Algorithm {
             rank.buildDatatype(moved);
             rank.sendRecv(
                     rank.behind(distance),
-                    call.blocks().around(Buffer.RECEIVE, me, moved),
+                    call.blocks().around(RECEIVE, me, moved),
                     source,
-                    call.blocks().around(Buffer.RECEIVE, source, moved));
+                    call.blocks().around(RECEIVE, source, moved));
         });
     }
 

@@ -1,11 +1,12 @@
 package org.collsim.algorithm.allgather;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.mpi.Collective.ALLGATHERV;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
-import org.collsim.mpi.Collective;
 
 /**
  * Allgather 5 and allgatherv 4, {@code neighbor}: an even number of ranks pair up, and then pass pairs of blocks to the
@@ -20,7 +21,7 @@ public final class NeighborAllgather implements Algorithm {
         call.place(rank, call.contribution(me), call.block(me));
         rank.exchange(partner, call.block(me), call.block(partner));
         rank.repeat(rank.size() / 2 - 1, round -> {
-            if (call.call().collective() == Collective.ALLGATHERV) {
+            if (call.call().collective() == ALLGATHERV) {
                 rank.buildDatatype(2);
                 rank.buildDatatype(2);
             }
@@ -32,7 +33,7 @@ public final class NeighborAllgather implements Algorithm {
     private static Slice pair(Rank rank, Invocation call, int turn) {
         int distance = (turn + 1) & ~1;
         int first = (turn % 2 == rank.id() % 2 ? rank.ahead(distance) : rank.behind(distance)) & ~1;
-        return call.blocks().slice(Buffer.RECEIVE, first, first + 2);
+        return call.blocks().slice(RECEIVE, first, first + 2);
     }
 
     @Override

@@ -1,10 +1,11 @@
 package org.collsim.algorithm.allgather;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Doubling;
 import org.collsim.algorithm.pattern.Powers;
 
@@ -25,7 +26,7 @@ public final class RecursiveDoublingAllgather implements Algorithm {
 
     private static Slice held(Invocation call, int rank, int width) {
         int first = Doubling.groupStart(rank, width);
-        return call.blocks().slice(Buffer.RECEIVE, first, first + width);
+        return call.blocks().slice(RECEIVE, first, first + width);
     }
 
     @Override

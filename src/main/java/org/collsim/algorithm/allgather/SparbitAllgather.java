@@ -1,5 +1,8 @@
 package org.collsim.algorithm.allgather;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.mpi.Collective.ALLGATHERV;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Group;
@@ -7,10 +10,8 @@ import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Rank.Tag;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Powers;
 import org.collsim.algorithm.pattern.Ring;
-import org.collsim.mpi.Collective;
 
 /**
  * Allgather 7 and allgatherv 6, {@code sparbit}: distances halve while the blocks double, so most data goes to near
@@ -22,7 +23,7 @@ public final class SparbitAllgather implements Algorithm {
     public void run(Rank rank, Invocation call) {
         int me = rank.id();
         int size = rank.size();
-        boolean isV = call.call().collective() == Collective.ALLGATHERV;
+        boolean isV = call.call().collective() == ALLGATHERV;
         Blocks sent = isV ? call.blocks() : Blocks.even(size, call.arguments().sendCount(), call.typeBytes());
         call.place(rank, call.contribution(me), isV ? ownBlockBySendCount(call, me) : call.block(me));
         rank.useTag(Tag.SPARBIT);
@@ -34,7 +35,7 @@ public final class SparbitAllgather implements Algorithm {
                 int outgoing = rank.behind(2 * index * distance);
                 int incoming = rank.behind((2 * index + 1) * distance);
                 if (call.blocks().elements(outgoing) > 0) {
-                    rank.isend(rank.ahead(distance), sent.slice(Buffer.RECEIVE, outgoing), Group.FIRST);
+                    rank.isend(rank.ahead(distance), sent.slice(RECEIVE, outgoing), Group.FIRST);
                 }
                 if (call.blocks().elements(incoming) > 0) {
                     rank.irecv(rank.behind(distance), call.block(incoming), Group.FIRST);

@@ -1,10 +1,12 @@
 package org.collsim.algorithm.allreduce;
 
+import static org.collsim.algorithm.Slice.Buffer.INCOMING;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Allreduce 7, {@code allgather_reduce}: every rank gathers all vectors and reduces them itself, each in front of those
@@ -13,11 +15,11 @@ import org.collsim.algorithm.Slice.Buffer;
 public final class AllgatherReduceAllreduce implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
-        Slice own = call.input().in(Buffer.INCOMING);
-        Slice result = own.in(Buffer.WORK);
+        Slice own = call.input().in(INCOMING);
+        Slice result = own.in(WORK);
         rank.copy(call.input(), own);
         rank.call(call.nested(0), own, result);
-        rank.reduceEach(rank.size() - 1, index -> call.blocks().slice(Buffer.WORK, index + 1), result);
+        rank.reduceEach(rank.size() - 1, index -> call.blocks().slice(WORK, index + 1), result);
         rank.copy(result, call.output());
     }
 

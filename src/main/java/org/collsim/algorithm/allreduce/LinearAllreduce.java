@@ -1,12 +1,14 @@
 package org.collsim.algorithm.allreduce;
 
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Collective.REDUCE;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Rank.Tag;
 import org.collsim.algorithm.bcast.LinearBcast;
 import org.collsim.algorithm.reduce.LinearReduce;
-import org.collsim.mpi.Collective;
 
 /**
  * Allreduce 1, {@code basic_linear}: the linear reduce to rank 0 and the linear bcast, called directly, so no rule
@@ -15,9 +17,9 @@ import org.collsim.mpi.Collective;
 public final class LinearAllreduce implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
-        rank.useTag(Tag.of(Collective.REDUCE));
+        rank.useTag(Tag.of(REDUCE));
         LinearReduce.reduce(rank, call, 0);
-        rank.useTag(Tag.of(Collective.BCAST));
+        rank.useTag(Tag.of(BCAST));
         LinearBcast.bcast(rank, call.output(), 0);
     }
 

@@ -1,9 +1,10 @@
 package org.collsim.algorithm.allreduce;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Fold;
 import org.collsim.algorithm.pattern.Halving;
 
@@ -34,7 +35,7 @@ public final class RabenseifnerAllreduce implements Algorithm {
     }
 
     private static Halving halving(Invocation call) {
-        return new Halving(Fold.of(call.size()), Buffer.RECEIVE, call.count(), call.typeBytes());
+        return new Halving(Fold.of(call.size()), RECEIVE, call.count(), call.typeBytes());
     }
 
     @Override

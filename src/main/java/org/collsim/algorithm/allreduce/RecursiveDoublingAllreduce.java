@@ -1,5 +1,9 @@
 package org.collsim.algorithm.allreduce;
 
+import static org.collsim.algorithm.Slice.Buffer.INCOMING;
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
@@ -19,13 +23,13 @@ public final class RecursiveDoublingAllreduce implements Algorithm {
         int member = fold.member(me);
         // Open MPI's two buffers trade places at each 0 bit, which decides whether a last copy is needed.
         boolean endsInOutput = (fold.rounds() - Integer.bitCount(member)) % 2 == 1;
-        Slice partial = endsInOutput ? call.output() : call.output().in(Buffer.WORK);
+        Slice partial = endsInOutput ? call.output() : call.output().in(WORK);
         rank.copy(call.input(), partial);
-        if (!fold.reduceIntoUpper(rank, partial, partial.in(Buffer.INCOMING))) {
+        if (!fold.reduceIntoUpper(rank, partial, partial.in(INCOMING))) {
             rank.recv(me + 1, call.output());
             return;
         }
-        rank.repeat(fold.rounds(), round -> swap(rank, call, endsInOutput ? Buffer.RECEIVE : Buffer.WORK, round));
+        rank.repeat(fold.rounds(), round -> swap(rank, call, endsInOutput ? RECEIVE : WORK, round));
         if (fold.isPaired(me)) {
             rank.send(me - 1, partial);
         }
@@ -39,8 +43,8 @@ public final class RecursiveDoublingAllreduce implements Algorithm {
         Fold fold = Fold.of(rank.size());
         int peer = fold.upper(fold.member(rank.id()) ^ (1 << round));
         Slice partial = call.output().in(holder);
-        rank.exchange(peer, partial, partial.in(Buffer.INCOMING));
-        rank.reduceInRankOrder(peer, partial.in(Buffer.INCOMING), partial);
+        rank.exchange(peer, partial, partial.in(INCOMING));
+        rank.reduceInRankOrder(peer, partial.in(INCOMING), partial);
     }
 
     @Override

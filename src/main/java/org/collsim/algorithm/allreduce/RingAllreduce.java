@@ -1,10 +1,11 @@
 package org.collsim.algorithm.allreduce;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Ring;
 
 /**
@@ -16,7 +17,7 @@ public final class RingAllreduce implements Algorithm {
     public void run(Rank rank, Invocation call) {
         Blocks blocks = Blocks.balanced(rank.size(), call.count(), call.typeBytes());
         call.place(rank, call.input(), call.output());
-        Ring.reduceScatter(rank, block -> blocks.slice(Buffer.RECEIVE, block), rank.id(), blocks.longestBytes());
+        Ring.reduceScatter(rank, block -> blocks.slice(RECEIVE, block), rank.id(), blocks.longestBytes());
         Ring.allgather(rank, blocks, rank.ahead(1), blocks.longestBytes());
     }
 

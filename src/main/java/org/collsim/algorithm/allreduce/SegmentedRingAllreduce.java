@@ -1,10 +1,11 @@
 package org.collsim.algorithm.allreduce;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Ring;
 import org.collsim.catalogue.Segmenting;
 
@@ -28,8 +29,7 @@ public final class SegmentedRingAllreduce implements Algorithm {
                         rank,
                         block -> {
                             Blocks segments = block < longer ? ofLonger : ofShorter;
-                            return Buffer.RECEIVE.slice(
-                                    blocks.offset(block) + segments.offset(phase), segments.bytes(phase));
+                            return RECEIVE.slice(blocks.offset(block) + segments.offset(phase), segments.bytes(phase));
                         },
                         rank.id(),
                         ofLonger.longestBytes()));

@@ -1,5 +1,9 @@
 package org.collsim.algorithm.alltoall;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.SEND;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Blocks.Indexed;
@@ -20,12 +24,12 @@ public final class BruckAlltoall implements Algorithm {
     public void run(Rank rank, Invocation call) {
         int size = rank.size();
         Blocks blocks = call.blocks();
-        Slice byDistance = blocks.all(Buffer.WORK);
-        rank.copy(call.sendBlocks().around(Buffer.SEND, rank.id(), size), byDistance);
+        Slice byDistance = blocks.all(WORK);
+        rank.copy(call.sendBlocks().around(SEND, rank.id(), size), byDistance);
         rank.repeat(Powers.doublings(size), round -> {
             int distance = 1 << round;
-            Data forwarded = withBit(blocks, Buffer.WORK, distance);
-            Data arrived = withBit(blocks, Buffer.RECEIVE, distance);
+            Data forwarded = withBit(blocks, WORK, distance);
+            Data arrived = withBit(blocks, RECEIVE, distance);
             rank.buildDatatype(size / 2);
             rank.sendRecv(rank.ahead(distance), forwarded, rank.behind(distance), arrived);
             rank.copy(arrived, forwarded);

@@ -1,11 +1,12 @@
 package org.collsim.algorithm.alltoall;
 
+import static org.collsim.algorithm.Slice.Buffer.SPARE;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Ring;
 import org.collsim.release.trait.MessageTrait;
 
@@ -42,8 +43,8 @@ public final class InPlaceAlltoall implements Algorithm {
     private static void swap(Rank rank, Peers peers, int peer) {
         Slice block = peers.incoming(peer);
         if (peer != rank.id() && block.bytes() > 0) {
-            rank.copy(block, Buffer.SPARE.first(block.bytes()));
-            rank.exchange(peer, Buffer.SPARE.first(block.bytes()), block);
+            rank.copy(block, SPARE.first(block.bytes()));
+            rank.exchange(peer, SPARE.first(block.bytes()), block);
         }
     }
 
@@ -53,7 +54,7 @@ public final class InPlaceAlltoall implements Algorithm {
         int left = rank.behind(distance);
         Slice ofRight = peers.incoming(right);
         Slice ofLeft = peers.incoming(left);
-        Slice saved = Buffer.SPARE.first(ofRight.bytes());
+        Slice saved = SPARE.first(ofRight.bytes());
         if (ofRight.bytes() > 0) {
             rank.copy(ofRight, saved);
             rank.irecv(right, ofRight, Group.FIRST);

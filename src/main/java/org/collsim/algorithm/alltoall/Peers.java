@@ -1,5 +1,8 @@
 package org.collsim.algorithm.alltoall;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.SEND;
+
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Slice;
@@ -8,11 +11,11 @@ import org.collsim.algorithm.Slice.Buffer;
 /** One rank's blocks in an alltoall(v), by peer. Uneven counts follow the call's pattern from the rank's own place on. */
 record Peers(Invocation call, int me) {
     Slice outgoing(int peer) {
-        return slice(call.sendBlocks(), Buffer.SEND, peer);
+        return slice(call.sendBlocks(), SEND, peer);
     }
 
     Slice incoming(int peer) {
-        return slice(call.blocks(), Buffer.RECEIVE, peer);
+        return slice(call.blocks(), RECEIVE, peer);
     }
 
     long sendCount(int peer) {

@@ -1,10 +1,11 @@
 package org.collsim.algorithm.basic;
 
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Tree;
 import org.collsim.algorithm.pattern.WholeVector;
 
@@ -14,7 +15,7 @@ public final class LogReduce implements Algorithm {
     public void run(Rank rank, Invocation call) {
         Tree tree = Tree.inOrderBinomial(rank, call.root());
         Slice partial = WholeVector.reduceChildren(
-                rank, tree, call.input(), call.input().in(Buffer.WORK));
+                rank, tree, call.input(), call.input().in(WORK));
         if (tree.isRoot()) {
             rank.copy(partial, call.output());
         } else {

@@ -1,11 +1,12 @@
 package org.collsim.algorithm.bcast;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Doubling;
 import org.collsim.algorithm.pattern.Powers;
 import org.collsim.algorithm.pattern.Ring;
@@ -36,13 +37,13 @@ public record ScatterAllgatherBcast(boolean byRing) implements Algorithm {
         int place = rank.behind(root);
         Tree tree = Tree.inOrderBinomial(rank, root);
         if (!tree.isRoot() && place < blocks.number()) {
-            rank.recv(tree.parent(), blocks.slice(Buffer.RECEIVE, place, rank.size()));
+            rank.recv(tree.parent(), blocks.slice(RECEIVE, place, rank.size()));
         }
         rank.repeat(tree.children(), turn -> {
             int index = tree.children() - 1 - turn;
             int child = place + (1 << index);
             if (child < blocks.number()) {
-                rank.send(tree.child(index), blocks.slice(Buffer.RECEIVE, child, child + (1 << index)));
+                rank.send(tree.child(index), blocks.slice(RECEIVE, child, child + (1 << index)));
             }
         });
     }
@@ -56,10 +57,10 @@ public record ScatterAllgatherBcast(boolean byRing) implements Algorithm {
         if ((place ^ width) < size) {
             rank.exchange(
                     ((place ^ width) + root) % size,
-                    blocks.slice(Buffer.RECEIVE, own, own + width),
-                    blocks.slice(Buffer.RECEIVE, other, size));
+                    blocks.slice(RECEIVE, own, own + width),
+                    blocks.slice(RECEIVE, other, size));
         }
-        Slice arrived = blocks.slice(Buffer.RECEIVE, other, other + width);
+        Slice arrived = blocks.slice(RECEIVE, other, other + width);
         // Where the remainder is negative nothing arrives, so 0 stands for it.
         long skippedBytes = call.has(MessageTrait.BCAST_RELAY_POSTS_REMAINDER) ? arrived.offset() : 0;
         Doubling.relay(rank, root, width, arrived, arrived.withBytes(blocks.offset(size) - skippedBytes));

@@ -1,5 +1,7 @@
 package org.collsim.algorithm.bcast;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+
 import java.util.List;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
@@ -7,7 +9,6 @@ import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Tree;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 
@@ -78,11 +79,11 @@ public final class SplitBinaryTreeBcast implements Algorithm {
             int count = (int) halves.elements(side);
             long segmentBytes = call.choice().value(Knob.SEGMENT_SIZE);
             int each = segmentBytes == 0 ? count : (int) Math.max(1, segmentBytes / call.typeBytes());
-            return new Half(halves.slice(Buffer.RECEIVE, side), Blocks.atMost(each, count, call.typeBytes()));
+            return new Half(halves.slice(RECEIVE, side), Blocks.atMost(each, count, call.typeBytes()));
         }
 
         Slice segment(int index) {
-            return Buffer.RECEIVE.slice(whole.offset() + segments.offset(index), segments.bytes(index));
+            return RECEIVE.slice(whole.offset() + segments.offset(index), segments.bytes(index));
         }
     }
 }

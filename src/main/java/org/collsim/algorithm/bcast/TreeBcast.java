@@ -1,12 +1,13 @@
 package org.collsim.algorithm.bcast;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Tree;
 import org.collsim.algorithm.pattern.TreeShape;
 
@@ -27,7 +28,7 @@ public record TreeBcast(TreeShape shape) implements Algorithm {
                 rank.await(Group.alternating(segment));
             }
             if (!tree.isLeaf()) {
-                Slice arrived = segments.slice(Buffer.RECEIVE, segment);
+                Slice arrived = segments.slice(RECEIVE, segment);
                 rank.repeat(tree.children(), index -> rank.isend(tree.child(index), arrived, Group.THIRD));
                 rank.await(Group.THIRD);
             }
@@ -38,7 +39,7 @@ public record TreeBcast(TreeShape shape) implements Algorithm {
         if (!tree.isRoot() && segment < segments.number()) {
             rank.irecv(
                     tree.parent(),
-                    Buffer.RECEIVE.slice(segments.offset(segment), segments.longestBytes()),
+                    RECEIVE.slice(segments.offset(segment), segments.longestBytes()),
                     Group.alternating(segment));
         }
     }

@@ -1,5 +1,9 @@
 package org.collsim.algorithm.gather;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+import static org.collsim.mpi.Outcome.CRASH;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Invocation;
@@ -7,7 +11,6 @@ import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Tree;
 import org.collsim.catalogue.FixedFault;
-import org.collsim.mpi.Outcome;
 
 /**
  * Gather 2, {@code binomial}: each rank collects its subtree's blocks behind its own, and sends them up as one. Every
@@ -18,7 +21,7 @@ public final class BinomialGather implements Algorithm {
     public void run(Rank rank, Invocation call) {
         if (call.inPlace()
                 && FixedFault.GATHER_IN_PLACE_NULL_TYPE.strikes(call.release(), call.choice(), call.call())) {
-            rank.fail(Outcome.CRASH);
+            rank.fail(CRASH);
             return;
         }
         int me = rank.id();
@@ -30,15 +33,15 @@ public final class BinomialGather implements Algorithm {
             return;
         }
         Blocks blocks = tree.isRoot() ? call.blocks() : call.sendBlocks();
-        Buffer collected = tree.isRoot() && me == 0 ? Buffer.RECEIVE : Buffer.WORK;
-        if (collected == Buffer.WORK || !call.inPlace()) {
+        Buffer collected = tree.isRoot() && me == 0 ? RECEIVE : WORK;
+        if (collected == WORK || !call.inPlace()) {
             rank.copy(call.contribution(me), blocks.slice(collected, 0));
         }
         rank.repeat(tree.children(), index -> rank.recv(tree.child(index), blocks.slice(collected, 1 << index, size)));
         if (!tree.isRoot()) {
             rank.send(tree.parent(), blocks.slice(collected, 0, Tree.inOrderSubtree(place, size)));
         } else if (me != 0) {
-            rank.copy(blocks.all(collected), blocks.around(Buffer.RECEIVE, me, size));
+            rank.copy(blocks.all(collected), blocks.around(RECEIVE, me, size));
         }
     }
 

@@ -1,12 +1,13 @@
 package org.collsim.algorithm.han;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.catalogue.SubCall.Extent.SEGMENT;
+import static org.collsim.mpi.Collective.BCAST;
+
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
-import org.collsim.catalogue.SubCall.Extent;
-import org.collsim.mpi.Collective;
 
 /** Across nodes and then within them. In {@code intra}, a segment crosses while the one before it spreads. */
 public final class HanBcast extends HanSplit {
@@ -14,21 +15,17 @@ public final class HanBcast extends HanSplit {
     void run(Rank rank, Invocation call, Levels levels) {
         Blocks segments = call.segments();
         if (levels.leads) {
-            rank.call(
-                    levels.up(Collective.BCAST, true, Extent.SEGMENT), Slice.EMPTY, segments.slice(Buffer.RECEIVE, 0));
+            rank.call(levels.up(BCAST, true, SEGMENT), Slice.EMPTY, segments.slice(RECEIVE, 0));
         }
         rank.repeatAlike(segments.number(), 2, segment -> {
             boolean starts = levels.leads && segment + 1 < segments.number();
             if (starts) {
                 rank.start(
-                        levels.up(Collective.BCAST, false, levels.extentOf(segment + 1)),
+                        levels.up(BCAST, false, levels.extentOf(segment + 1)),
                         Slice.EMPTY,
-                        segments.slice(Buffer.RECEIVE, segment + 1));
+                        segments.slice(RECEIVE, segment + 1));
             }
-            rank.call(
-                    levels.low(Collective.BCAST, levels.extentOf(segment)),
-                    Slice.EMPTY,
-                    segments.slice(Buffer.RECEIVE, segment));
+            rank.call(levels.low(BCAST, levels.extentOf(segment)), Slice.EMPTY, segments.slice(RECEIVE, segment));
             if (starts) {
                 rank.awaitStarted();
             }

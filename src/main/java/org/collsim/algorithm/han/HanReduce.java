@@ -1,29 +1,30 @@
 package org.collsim.algorithm.han;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.SPARE;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+import static org.collsim.catalogue.SubCall.Extent.SEGMENT;
+import static org.collsim.mpi.Collective.REDUCE;
+
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
 import org.collsim.algorithm.Slice.Buffer;
-import org.collsim.catalogue.SubCall.Extent;
-import org.collsim.mpi.Collective;
 
 /** Within nodes and then across them. In {@code intra}, a segment crosses while the next is reduced. */
 public final class HanReduce extends HanSplit {
     @Override
     void run(Rank rank, Invocation call, Levels levels) {
         Blocks segments = call.segments();
-        Buffer partial = levels.isRoot ? Buffer.RECEIVE : Buffer.WORK;
+        Buffer partial = levels.isRoot ? RECEIVE : WORK;
         Slice first = segments.slice(partial, 0);
-        if (levels.callOrRetry(Collective.REDUCE, 0, first.in(call.inputBuffer()), first)) {
+        if (levels.callOrRetry(REDUCE, 0, first.in(call.inputBuffer()), first)) {
             return;
         }
         if (levels.simple) {
             if (levels.leads) {
-                rank.call(
-                        levels.up(Collective.REDUCE, true, Extent.SEGMENT),
-                        first,
-                        first.in(levels.isRoot ? partial : Buffer.SPARE));
+                rank.call(levels.up(REDUCE, true, SEGMENT), first, first.in(levels.isRoot ? partial : SPARE));
             }
             return;
         }
@@ -31,14 +32,13 @@ public final class HanReduce extends HanSplit {
             Slice crossing = segments.slice(partial, segment);
             if (levels.leads) {
                 rank.start(
-                        levels.up(Collective.REDUCE, false, levels.extentOf(segment)),
+                        levels.up(REDUCE, false, levels.extentOf(segment)),
                         crossing,
-                        crossing.in(levels.isRoot ? partial : Buffer.SPARE));
+                        crossing.in(levels.isRoot ? partial : SPARE));
             }
             if (segment + 1 < segments.number()) {
                 Slice next = segments.slice(partial, segment + 1);
-                rank.call(
-                        levels.low(Collective.REDUCE, levels.extentOf(segment + 1)), next.in(call.inputBuffer()), next);
+                rank.call(levels.low(REDUCE, levels.extentOf(segment + 1)), next.in(call.inputBuffer()), next);
             }
             rank.awaitStarted();
         });

@@ -1,6 +1,9 @@
 package org.collsim.algorithm.han;
 
-import java.util.Objects;
+import static java.util.Objects.requireNonNull;
+import static org.collsim.catalogue.SubCall.Extent.LAST_SEGMENT;
+import static org.collsim.catalogue.SubCall.Extent.SEGMENT;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Invocation;
@@ -62,7 +65,7 @@ abstract class HanSplit implements Algorithm {
                     usual = usual == null ? nested : usual;
                 }
             }
-            return Objects.requireNonNull(usual);
+            return requireNonNull(usual);
         }
 
         Dispatch up(Collective collective, boolean blocking, Extent extent) {
@@ -80,9 +83,7 @@ abstract class HanSplit implements Algorithm {
         }
 
         Extent extentOf(int segment) {
-            return call.segments().elements(segment) == call.segments().elements(0)
-                    ? Extent.SEGMENT
-                    : Extent.LAST_SEGMENT;
+            return call.segments().elements(segment) == call.segments().elements(0) ? SEGMENT : LAST_SEGMENT;
         }
 
         /** Makes a sub-call within the node; if that fails, a simple reduction makes the whole call again. */

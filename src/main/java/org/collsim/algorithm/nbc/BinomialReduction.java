@@ -1,11 +1,13 @@
 package org.collsim.algorithm.nbc;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Tree;
 import org.collsim.algorithm.pattern.WholeVector;
 
@@ -21,7 +23,7 @@ public record BinomialReduction(boolean toAll) implements Algorithm {
         Tree tree = Tree.inOrderBinomial(rounds, 0);
         boolean keeps = tree.isRoot() && (toAll || top == call.root());
         Slice partial = WholeVector.reduceChildren(
-                rounds, tree, call.input(), call.output().in(keeps ? Buffer.RECEIVE : Buffer.WORK));
+                rounds, tree, call.input(), call.output().in(keeps ? RECEIVE : WORK));
         if (!keeps) {
             rounds.isend(tree.isRoot() ? call.root() : tree.parent(), partial, Group.FIRST);
         }

@@ -1,11 +1,12 @@
 package org.collsim.algorithm.nbc;
 
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.catalogue.NbcChoice;
 
 /**
@@ -50,7 +51,7 @@ public record Chain(boolean reduces) implements Algorithm {
             rank.send(me - 1, operand);
             return;
         }
-        Slice partial = me == 0 ? segment : segment.in(Buffer.WORK);
+        Slice partial = me == 0 ? segment : segment.in(WORK);
         RingIallreduce.combine(rank, me + 1, operand, partial, call.inPlace());
         if (me > 0) {
             rank.send(me - 1, partial);

@@ -1,12 +1,14 @@
 package org.collsim.algorithm.nbc;
 
+import static org.collsim.algorithm.Slice.Buffer.INCOMING;
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Ring;
 import org.collsim.release.trait.NbcTrait;
 
@@ -23,8 +25,8 @@ public final class RingIallreduce implements Algorithm {
         rounds.repeat(size - 1, round -> {
             Slice outgoing = round == 0
                     ? blocks.slice(call.inputBuffer(), rank.ahead(1))
-                    : blocks.slice(Buffer.RECEIVE, rank.behind(round - 1));
-            Slice partial = blocks.slice(Buffer.RECEIVE, rank.behind(round));
+                    : blocks.slice(RECEIVE, rank.behind(round - 1));
+            Slice partial = blocks.slice(RECEIVE, rank.behind(round));
             rounds.isend(rank.ahead(1), outgoing, Group.FIRST);
             combine(rounds, rank.behind(1), partial.in(call.inputBuffer()), partial, spare);
         });
@@ -33,7 +35,7 @@ public final class RingIallreduce implements Algorithm {
 
     /** The operand goes in front of what is received, but behind it where that needs a spare buffer. */
     static void combine(Rank rank, int source, Slice operand, Slice partial, boolean spare) {
-        Slice incoming = spare ? partial.in(Buffer.INCOMING) : partial;
+        Slice incoming = spare ? partial.in(INCOMING) : partial;
         rank.recv(source, incoming);
         rank.reduce(spare ? incoming : operand, partial);
     }

@@ -1,9 +1,10 @@
 package org.collsim.algorithm.pattern;
 
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Brings any number of ranks down to a power of two: the first ranks pair up, and each pair acts as one member.
@@ -44,7 +45,7 @@ public record Fold(int members, int pairs) {
 
     /** The blocks that belong to the ranks of so many members, in the work buffer. */
     public Slice blocksOf(Blocks blocks, int firstMember, int width) {
-        return blocks.slice(Buffer.WORK, lower(firstMember), lower(firstMember + width));
+        return blocks.slice(WORK, lower(firstMember), lower(firstMember + width));
     }
 
     /** The lower rank of a pair hands its vector to the upper one. Returns whether this rank acts for its member. */

@@ -1,5 +1,7 @@
 package org.collsim.algorithm.pattern;
 
+import static org.collsim.algorithm.Slice.Buffer.INCOMING;
+
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
 import org.collsim.algorithm.Slice.Buffer;
@@ -28,8 +30,8 @@ public record Halving(Fold fold, Buffer buffer, int count, long typeBytes) {
 
     private void halve(Rank rank, int peer, int member, int round) {
         Slice kept = piece(member, round + 1);
-        rank.exchange(peer, piece(member ^ (1 << round), round + 1), kept.in(Buffer.INCOMING));
-        rank.reduce(kept.in(Buffer.INCOMING), kept);
+        rank.exchange(peer, piece(member ^ (1 << round), round + 1), kept.in(INCOMING));
+        rank.reduce(kept.in(INCOMING), kept);
     }
 
     /** What a member is left with after so many rounds. A bit of 0 keeps the lower half, which may be the shorter. */

@@ -1,5 +1,7 @@
 package org.collsim.algorithm.pattern;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+
 import java.util.function.IntFunction;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Group;
@@ -19,8 +21,8 @@ public final class Ring {
     /** As above, but every receive is posted for at least so many bytes. */
     public static void allgather(Rank rank, Blocks blocks, int ownBlock, long postedBytes) {
         rank.repeatAlike(rank.size() - 1, blocks.areEqual(rank.size()) ? 0 : rank.size(), round -> {
-            Slice newest = blocks.slice(Buffer.RECEIVE, back(ownBlock, round, rank.size()));
-            Slice awaited = blocks.slice(Buffer.RECEIVE, back(ownBlock, round + 1, rank.size()));
+            Slice newest = blocks.slice(RECEIVE, back(ownBlock, round, rank.size()));
+            Slice awaited = blocks.slice(RECEIVE, back(ownBlock, round + 1, rank.size()));
             rank.sendRecv(
                     rank.ahead(1), newest, rank.behind(1), awaited.withBytes(Math.max(postedBytes, awaited.bytes())));
         });

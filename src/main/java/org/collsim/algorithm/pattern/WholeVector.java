@@ -1,9 +1,10 @@
 package org.collsim.algorithm.pattern;
 
+import static org.collsim.algorithm.Slice.Buffer.INCOMING;
+
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 
 /** Passing a vector along a {@link Tree} in one piece, as basic and libnbc do. */
 public final class WholeVector {
@@ -28,8 +29,8 @@ public final class WholeVector {
                 rank.recv(tree.child(index), partial);
                 rank.reduce(operand, partial);
             } else {
-                rank.recv(tree.child(index), partial.in(Buffer.INCOMING));
-                rank.reduceBehind(partial.in(Buffer.INCOMING), partial);
+                rank.recv(tree.child(index), partial.in(INCOMING));
+                rank.reduceBehind(partial.in(INCOMING), partial);
             }
         });
         return tree.isLeaf() ? operand : partial;

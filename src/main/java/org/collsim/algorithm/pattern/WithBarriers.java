@@ -1,5 +1,8 @@
 package org.collsim.algorithm.pattern;
 
+import static org.collsim.catalogue.SubCall.Extent.SYNC_AFTER;
+import static org.collsim.catalogue.SubCall.Extent.SYNC_BEFORE;
+
 import java.util.List;
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
@@ -12,9 +15,9 @@ import org.collsim.catalogue.SubCall.Extent;
 public record WithBarriers(Algorithm inner, List<? extends Dispatch> barriers) implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
-        synchronise(rank, Extent.SYNC_BEFORE);
+        synchronise(rank, SYNC_BEFORE);
         inner.run(rank, call);
-        synchronise(rank, Extent.SYNC_AFTER);
+        synchronise(rank, SYNC_AFTER);
     }
 
     private void synchronise(Rank rank, Extent when) {

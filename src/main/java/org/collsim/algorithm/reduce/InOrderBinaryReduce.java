@@ -1,9 +1,12 @@
 package org.collsim.algorithm.reduce;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.SPARE;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Tree;
 
 /**
@@ -18,14 +21,13 @@ public final class InOrderBinaryReduce implements Algorithm {
         int last = rank.size() - 1;
         Tree tree = Tree.inOrderBinary(rank);
         if (call.inPlace() && me != last) {
-            rank.copy(call.input(), call.input().in(Buffer.SPARE)); // Open MPI works from a copy; only its cost matters
+            rank.copy(call.input(), call.input().in(SPARE)); // Open MPI works from a copy; only its cost matters
         }
-        SegmentedReduction.run(
-                rank, call, tree, call.inputBuffer(), me == root && me == last ? Buffer.RECEIVE : Buffer.WORK);
+        SegmentedReduction.run(rank, call, tree, call.inputBuffer(), me == root && me == last ? RECEIVE : WORK);
         if (me == root && me != last) {
             rank.recv(last, call.output());
         } else if (me == last && me != root) {
-            rank.send(root, call.output().in(Buffer.WORK));
+            rank.send(root, call.output().in(WORK));
         }
     }
 

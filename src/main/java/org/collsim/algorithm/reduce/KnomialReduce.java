@@ -1,11 +1,13 @@
 package org.collsim.algorithm.reduce;
 
+import static org.collsim.algorithm.Slice.Buffer.INCOMING;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Tree;
 import org.collsim.algorithm.pattern.TreeShape;
 
@@ -17,13 +19,13 @@ public final class KnomialReduce implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
         Tree tree = TreeShape.KNOMIAL.place(rank, call);
-        Slice partial = call.input().in(Buffer.WORK);
+        Slice partial = call.input().in(WORK);
         rank.copy(call.input(), partial);
         rank.repeat(
                 tree.children(),
-                index -> rank.irecv(tree.child(index), call.blocks().slice(Buffer.INCOMING, index), Group.FIRST));
+                index -> rank.irecv(tree.child(index), call.blocks().slice(INCOMING, index), Group.FIRST));
         rank.await(Group.FIRST);
-        rank.reduceEach(tree.children(), index -> call.blocks().slice(Buffer.INCOMING, index), partial);
+        rank.reduceEach(tree.children(), index -> call.blocks().slice(INCOMING, index), partial);
         if (tree.isRoot()) {
             rank.copy(partial, call.output());
         } else {

@@ -1,10 +1,12 @@
 package org.collsim.algorithm.reduce;
 
+import static org.collsim.algorithm.Slice.Buffer.INCOMING;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Reduce 1, {@code linear}: the root takes the vectors from the last rank down, each in front of the rest, which keeps
@@ -24,7 +26,7 @@ public final class LinearReduce implements Algorithm {
             return;
         }
         int last = rank.size() - 1;
-        Slice result = call.inPlace() ? own.in(Buffer.WORK) : call.output();
+        Slice result = call.inPlace() ? own.in(WORK) : call.output();
         if (root == last) {
             rank.copy(own, result);
         } else {
@@ -32,7 +34,7 @@ public final class LinearReduce implements Algorithm {
         }
         rank.repeat(last, round -> {
             int peer = last - 1 - round;
-            Slice operand = peer == root ? own : own.in(Buffer.INCOMING);
+            Slice operand = peer == root ? own : own.in(INCOMING);
             if (peer != root) {
                 rank.recv(peer, operand);
             }

@@ -1,5 +1,8 @@
 package org.collsim.algorithm.reduce;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
@@ -16,7 +19,7 @@ public final class RabenseifnerReduce implements Algorithm {
     public void run(Rank rank, Invocation call) {
         int me = rank.id();
         int root = call.root();
-        Halving halving = halving(call, me == root ? Buffer.RECEIVE : Buffer.WORK);
+        Halving halving = halving(call, me == root ? RECEIVE : WORK);
         Fold fold = halving.fold();
         call.place(rank, call.input(), call.input().in(halving.buffer()));
         boolean hasPiece = halving.reduceScatter(rank);
@@ -54,7 +57,7 @@ public final class RabenseifnerReduce implements Algorithm {
 
     @Override
     public long messages(Invocation call) {
-        Halving halving = halving(call, Buffer.WORK);
+        Halving halving = halving(call, WORK);
         return halving.messages() + halving.fold().members();
     }
 }

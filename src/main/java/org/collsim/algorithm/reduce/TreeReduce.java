@@ -1,9 +1,11 @@
 package org.collsim.algorithm.reduce;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Tree;
 import org.collsim.algorithm.pattern.TreeShape;
 
@@ -15,7 +17,7 @@ public record TreeReduce(TreeShape shape) implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
         Tree tree = shape.place(rank, call);
-        SegmentedReduction.run(rank, call, tree, call.inputBuffer(), tree.isRoot() ? Buffer.RECEIVE : Buffer.WORK);
+        SegmentedReduction.run(rank, call, tree, call.inputBuffer(), tree.isRoot() ? RECEIVE : WORK);
     }
 
     @Override

@@ -1,5 +1,9 @@
 package org.collsim.algorithm.reducescatter;
 
+import static org.collsim.algorithm.Slice.Buffer.INCOMING;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Blocks.Indexed;
@@ -7,11 +11,9 @@ import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Program.Data;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Doubling;
 import org.collsim.algorithm.pattern.Fold;
 import org.collsim.algorithm.pattern.Powers;
-import org.collsim.mpi.Collective;
 
 /**
  * Reduce_scatter 4 and reduce_scatter_block 4, {@code butterfly} (Träff): distances double while the data halves, which
@@ -25,10 +27,10 @@ public final class ButterflyReduceScatter implements Algorithm {
         Blocks blocks = call.blocks();
         Fold fold = Fold.of(rank.size());
         int mirror = Powers.mirror(fold.member(me), fold.rounds());
-        boolean mirrorsFirst = fold.pairs() == 0 && call.call().collective() == Collective.REDUCE_SCATTER_BLOCK;
-        Slice vector = blocks.all(Buffer.WORK);
+        boolean mirrorsFirst = fold.pairs() == 0 && call.call().collective() == REDUCE_SCATTER_BLOCK;
+        Slice vector = blocks.all(WORK);
         rank.copy(mirrorsFirst ? mirrored(call, fold) : vector.in(call.inputBuffer()), vector);
-        if (!fold.reduceIntoUpper(rank, vector, vector.in(Buffer.INCOMING))) {
+        if (!fold.reduceIntoUpper(rank, vector, vector.in(INCOMING))) {
             rank.recv(fold.upper(mirror), call.share(me));
             return;
         }
@@ -37,14 +39,13 @@ public final class ButterflyReduceScatter implements Algorithm {
             int width = fold.members() >> (round + 1);
             int own = Doubling.groupStart(mirror, width);
             Slice kept = fold.blocksOf(blocks, own, width);
-            rank.exchange(peer, fold.blocksOf(blocks, own ^ width, width), kept.in(Buffer.INCOMING));
-            rank.reduceInRankOrder(peer, kept.in(Buffer.INCOMING), kept);
+            rank.exchange(peer, fold.blocksOf(blocks, own ^ width, width), kept.in(INCOMING));
+            rank.reduceInRankOrder(peer, kept.in(INCOMING), kept);
         });
         if (mirror < fold.pairs()) {
-            rank.send(fold.lower(mirror), blocks.slice(Buffer.WORK, fold.lower(mirror)));
+            rank.send(fold.lower(mirror), blocks.slice(WORK, fold.lower(mirror)));
         }
-        rank.exchange(
-                mirrorsFirst ? me : fold.upper(mirror), blocks.slice(Buffer.WORK, fold.upper(mirror)), call.share(me));
+        rank.exchange(mirrorsFirst ? me : fold.upper(mirror), blocks.slice(WORK, fold.upper(mirror)), call.share(me));
     }
 
     private static Data mirrored(Invocation call, Fold fold) {

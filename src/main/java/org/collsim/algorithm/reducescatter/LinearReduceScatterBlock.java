@@ -1,10 +1,11 @@
 package org.collsim.algorithm.reducescatter;
 
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Reduce_scatter_block 1, {@code basic_linear}: a reduce to rank 0, then a scatter; or one reduce and one send for each
@@ -13,7 +14,7 @@ import org.collsim.algorithm.Slice.Buffer;
 public final class LinearReduceScatterBlock implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
-        Slice reduced = call.output().in(Buffer.WORK);
+        Slice reduced = call.output().in(WORK);
         if (call.call().sumOfRecvCounts(0) <= Integer.MAX_VALUE) {
             rank.call(call.nested(0), call.input(), reduced);
             rank.call(call.nested(1), reduced, call.output());

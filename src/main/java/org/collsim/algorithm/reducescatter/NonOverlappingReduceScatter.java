@@ -1,5 +1,8 @@
 package org.collsim.algorithm.reducescatter;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Invocation;
@@ -16,7 +19,7 @@ public final class NonOverlappingReduceScatter implements Algorithm {
     public void run(Rank rank, Invocation call) {
         int me = rank.id();
         Blocks blocks = call.blocks();
-        Buffer reduced = call.inPlace() ? Buffer.RECEIVE : Buffer.WORK;
+        Buffer reduced = call.inPlace() ? RECEIVE : WORK;
         rank.call(call.nested(0), blocks.all(call.inputBuffer()), blocks.all(reduced));
         rank.useTag(Tag.SCATTERV);
         if (me == 0) {

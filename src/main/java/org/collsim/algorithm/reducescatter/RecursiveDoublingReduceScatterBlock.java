@@ -1,5 +1,8 @@
 package org.collsim.algorithm.reducescatter;
 
+import static org.collsim.algorithm.Slice.Buffer.INCOMING;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Invocation;
@@ -17,9 +20,9 @@ public final class RecursiveDoublingReduceScatterBlock implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
         Blocks blocks = call.blocks();
-        rank.copy(blocks.all(call.inputBuffer()), blocks.all(Buffer.WORK));
+        rank.copy(blocks.all(call.inputBuffer()), blocks.all(WORK));
         rank.repeat(Powers.doublings(rank.size()), round -> swap(rank, call, 1 << round));
-        rank.copy(blocks.slice(Buffer.WORK, rank.id()), call.output());
+        rank.copy(blocks.slice(WORK, rank.id()), call.output());
     }
 
     private static void swap(Rank rank, Invocation call, int width) {
@@ -28,12 +31,12 @@ public final class RecursiveDoublingReduceScatterBlock implements Algorithm {
         if (!Doubling.hasNeighbours(me, width, rank.size())) {
             return;
         }
-        Data incoming = outsideGroup(call, Buffer.INCOMING, peer, width);
-        Data partial = outsideGroup(call, Buffer.WORK, peer, width);
+        Data incoming = outsideGroup(call, INCOMING, peer, width);
+        Data partial = outsideGroup(call, WORK, peer, width);
         rank.buildDatatype(2);
         rank.buildDatatype(2);
         if (peer < rank.size()) {
-            rank.exchange(peer, outsideGroup(call, Buffer.WORK, me, width), incoming);
+            rank.exchange(peer, outsideGroup(call, WORK, me, width), incoming);
         }
         Doubling.relay(rank, 0, width, incoming, incoming);
         if (call.commutative() || peer < me) {

@@ -1,12 +1,14 @@
 package org.collsim.algorithm.reducescatter;
 
+import static org.collsim.algorithm.Slice.Buffer.INCOMING;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Doubling;
 import org.collsim.algorithm.pattern.Fold;
 
@@ -21,17 +23,17 @@ public final class RecursiveHalvingReduceScatter implements Algorithm {
         int me = rank.id();
         Blocks blocks = call.blocks();
         Fold fold = Fold.of(rank.size());
-        rank.copy(blocks.all(call.inputBuffer()), blocks.all(Buffer.WORK));
-        if (!fold.reduceIntoUpper(rank, blocks.all(Buffer.WORK), blocks.all(Buffer.INCOMING))) {
+        rank.copy(blocks.all(call.inputBuffer()), blocks.all(WORK));
+        if (!fold.reduceIntoUpper(rank, blocks.all(WORK), blocks.all(INCOMING))) {
             if (blocks.elements(me) > 0) {
                 rank.recv(me + 1, call.share(me));
             }
             return;
         }
         rank.repeat(fold.rounds(), round -> halve(rank, blocks, fold, fold.members() >> (round + 1)));
-        rank.copy(blocks.slice(Buffer.WORK, me), call.share(me));
+        rank.copy(blocks.slice(WORK, me), call.share(me));
         if (fold.isPaired(me) && blocks.elements(me - 1) > 0) {
-            rank.send(me - 1, blocks.slice(Buffer.WORK, me - 1));
+            rank.send(me - 1, blocks.slice(WORK, me - 1));
         }
     }
 
@@ -43,13 +45,13 @@ public final class RecursiveHalvingReduceScatter implements Algorithm {
         int other = own ^ width;
         Slice kept = fold.blocksOf(blocks, own, width);
         if (blocks.start(fold.lower(own + width)) > blocks.start(fold.lower(own))) {
-            rank.irecv(peer, kept.in(Buffer.INCOMING), Group.FIRST);
+            rank.irecv(peer, kept.in(INCOMING), Group.FIRST);
         }
         if (blocks.start(fold.lower(other + width)) > blocks.start(fold.lower(other))) {
             rank.send(peer, fold.blocksOf(blocks, other, width));
         }
         rank.await(Group.FIRST);
-        rank.reduce(kept.in(Buffer.INCOMING), kept);
+        rank.reduce(kept.in(INCOMING), kept);
     }
 
     @Override

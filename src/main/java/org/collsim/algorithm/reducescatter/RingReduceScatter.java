@@ -1,10 +1,11 @@
 package org.collsim.algorithm.reducescatter;
 
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Ring;
 
 /**
@@ -15,9 +16,9 @@ public final class RingReduceScatter implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
         Blocks blocks = call.blocks();
-        rank.copy(blocks.all(call.inputBuffer()), blocks.all(Buffer.WORK));
-        Ring.reduceScatter(rank, block -> blocks.slice(Buffer.WORK, block), rank.behind(1), blocks.longestBytes());
-        rank.copy(blocks.slice(Buffer.WORK, rank.id()), call.share(rank.id()));
+        rank.copy(blocks.all(call.inputBuffer()), blocks.all(WORK));
+        Ring.reduceScatter(rank, block -> blocks.slice(WORK, block), rank.behind(1), blocks.longestBytes());
+        rank.copy(blocks.slice(WORK, rank.id()), call.share(rank.id()));
     }
 
     @Override

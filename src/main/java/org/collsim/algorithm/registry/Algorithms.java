@@ -1,5 +1,10 @@
 package org.collsim.algorithm.registry;
 
+import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
+import static org.collsim.mpi.Collective.SCAN;
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.mpi.Outcome.OK;
+
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.algorithm.Algorithm;
@@ -78,13 +83,13 @@ import org.collsim.catalogue.BasicAlgorithm;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.HanChoice.Misrouted;
 import org.collsim.catalogue.NbcChoice;
 import org.collsim.catalogue.NbcChoice.NbcAlgorithm;
 import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.trait.NbcTrait;
@@ -95,7 +100,7 @@ public final class Algorithms {
 
     /** What a rank runs once its fallbacks have been followed. */
     public static Algorithm of(Release release, SelectedAlgorithm running, Call call, int rank) {
-        if (running instanceof HanChoice || running instanceof HanChoice.Misrouted) {
+        if (running instanceof HanChoice || running instanceof Misrouted) {
             return ofHan(release, running, call);
         }
         if (running instanceof Choice choice) {
@@ -104,17 +109,17 @@ public final class Algorithms {
         if (running instanceof NbcChoice choice) {
             return ofLibnbc(release, choice, call.arguments(rank));
         }
-        return running instanceof BasicAlgorithm own ? of(own) : new Silent(Outcome.OK);
+        return running instanceof BasicAlgorithm own ? of(own) : new Silent(OK);
     }
 
     private static Algorithm ofLibnbc(Release release, NbcChoice choice, Arguments own) {
         if (choice.dividesByZero(own)) {
-            return new Silent(Outcome.CRASH);
+            return new Silent(CRASH);
         }
         boolean skipped = own.recvCount() == 0
-                && choice.algorithm().collective() == Collective.SCAN
+                && choice.algorithm().collective() == SCAN
                 && release.has(NbcTrait.ISCAN_SKIPS_ZERO);
-        return skipped ? new Silent(Outcome.OK) : of(choice.algorithm());
+        return skipped ? new Silent(OK) : of(choice.algorithm());
     }
 
     private static Algorithm ofTuned(Release release, Choice executed, Call call, int rank) {
@@ -122,9 +127,8 @@ public final class Algorithms {
         if (refusal.isPresent()) {
             return new Silent(refusal.get().outcomes().iterator().next());
         }
-        if (call.collective() == Collective.REDUCE_SCATTER_BLOCK
-                && call.arguments(rank).recvCount() == 0) {
-            return new Silent(Outcome.OK); // all four test this themselves, from before MPI did it for them
+        if (call.collective() == REDUCE_SCATTER_BLOCK && call.arguments(rank).recvCount() == 0) {
+            return new Silent(OK); // all four test this themselves, from before MPI did it for them
         }
         return Fallbacks.runsInPlaceRoutine(release, call, rank) ? new InPlaceAlltoall() : of(executed.algorithm());
     }
@@ -237,9 +241,9 @@ public final class Algorithms {
 
     private static Algorithm ofHan(Release release, SelectedAlgorithm running, Call call) {
         if (running.failure(release, call)
-                .filter(failure -> failure.outcomes().equals(Set.of(Outcome.CRASH)))
+                .filter(failure -> failure.outcomes().equals(Set.of(CRASH)))
                 .isPresent()) {
-            return new Silent(Outcome.CRASH);
+            return new Silent(CRASH);
         }
         return switch (call.collective()) {
             case BARRIER -> new HanBarrier();

@@ -1,5 +1,8 @@
 package org.collsim.algorithm.registry;
 
+import static org.collsim.mpi.Collective.EXSCAN;
+import static org.collsim.mpi.Outcome.OK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
@@ -11,9 +14,9 @@ record Silent(Outcome outcome) implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
         Collective collective = call.call().collective();
-        if (outcome != Outcome.OK) {
+        if (outcome != OK) {
             rank.fail(outcome);
-        } else if (rank.size() == 1 && collective.allowsInPlace() && collective != Collective.EXSCAN) {
+        } else if (rank.size() == 1 && collective.allowsInPlace() && collective != EXSCAN) {
             call.place(rank, call.contribution(0), call.block(0));
         }
     }

@@ -1,10 +1,12 @@
 package org.collsim.algorithm.scan;
 
+import static org.collsim.algorithm.Slice.Buffer.INCOMING;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Scan 1 and exscan 1, {@code linear}: the prefix is handed from each rank to the next. The basic component runs the same.
@@ -20,8 +22,8 @@ public record LinearScan(boolean exclusive) implements Algorithm {
         int me = rank.id();
         call.place(rank, call.input(), call.output());
         if (me > 0) {
-            rank.recv(me - 1, call.output().in(Buffer.INCOMING));
-            rank.reduce(call.output().in(Buffer.INCOMING), call.output());
+            rank.recv(me - 1, call.output().in(INCOMING));
+            rank.reduce(call.output().in(INCOMING), call.output());
         }
         if (me < rank.size() - 1) {
             rank.send(me + 1, call.output());
@@ -35,7 +37,7 @@ public record LinearScan(boolean exclusive) implements Algorithm {
         } else if (me == rank.size() - 1) {
             rank.recv(me - 1, call.output());
         } else {
-            Slice prefix = call.input().in(Buffer.WORK);
+            Slice prefix = call.input().in(WORK);
             rank.copy(call.input(), prefix);
             rank.recv(me - 1, call.output());
             rank.reduce(call.output(), prefix);

@@ -1,10 +1,12 @@
 package org.collsim.algorithm.scan;
 
+import static org.collsim.algorithm.Slice.Buffer.INCOMING;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Doubling;
 import org.collsim.algorithm.pattern.Powers;
 
@@ -18,7 +20,7 @@ public record RecursiveDoublingScan(boolean exclusive) implements Algorithm {
         if (!exclusive) {
             call.place(rank, call.input(), call.output());
         }
-        rank.copy(call.input(), call.input().in(Buffer.WORK));
+        rank.copy(call.input(), call.input().in(WORK));
         rank.repeat(Powers.doublings(rank.size()), round -> swap(rank, call, 1 << round));
     }
 
@@ -28,8 +30,8 @@ public record RecursiveDoublingScan(boolean exclusive) implements Algorithm {
         if (peer >= rank.size()) {
             return;
         }
-        Slice total = call.output().in(Buffer.WORK);
-        Slice incoming = total.in(Buffer.INCOMING);
+        Slice total = call.output().in(WORK);
+        Slice incoming = total.in(INCOMING);
         rank.exchange(peer, total, incoming);
         if (exclusive && width == Integer.lowestOneBit(me)) {
             rank.copy(incoming, call.output());

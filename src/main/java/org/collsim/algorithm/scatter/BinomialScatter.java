@@ -1,5 +1,9 @@
 package org.collsim.algorithm.scatter;
 
+import static org.collsim.algorithm.Slice.Buffer.SEND;
+import static org.collsim.algorithm.Slice.Buffer.WORK;
+import static org.collsim.mpi.Outcome.CRASH;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Blocks;
 import org.collsim.algorithm.Invocation;
@@ -7,7 +11,6 @@ import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.algorithm.pattern.Tree;
 import org.collsim.catalogue.FixedFault;
-import org.collsim.mpi.Outcome;
 import org.collsim.release.trait.MessageTrait;
 
 /**
@@ -19,7 +22,7 @@ public final class BinomialScatter implements Algorithm {
     public void run(Rank rank, Invocation call) {
         if (call.inPlace()
                 && FixedFault.SCATTER_IN_PLACE_NULL_TYPE.strikes(call.release(), call.choice(), call.call())) {
-            rank.fail(Outcome.CRASH);
+            rank.fail(CRASH);
             return;
         }
         int me = rank.id();
@@ -32,16 +35,16 @@ public final class BinomialScatter implements Algorithm {
         }
         int subtree = Tree.inOrderSubtree(place, size);
         Blocks blocks = tree.isRoot() ? call.sendBlocks() : call.blocks();
-        Buffer held = tree.isRoot() && me == 0 ? Buffer.SEND : Buffer.WORK;
+        Buffer held = tree.isRoot() && me == 0 ? SEND : WORK;
         if (!tree.isRoot()) {
             rank.recv(
                     tree.parent(),
                     blocks.slice(held, 0, call.has(MessageTrait.SCATTER_POSTS_SUBTREE) ? subtree : size));
             if (call.typeBytes() == 0 && call.has(MessageTrait.SCATTER_DIVIDES_BY_TYPE_SIZE)) {
-                rank.fail(Outcome.CRASH);
+                rank.fail(CRASH);
             }
         } else if (me != 0) {
-            rank.copy(blocks.around(Buffer.SEND, me, size), blocks.all(held));
+            rank.copy(blocks.around(SEND, me, size), blocks.all(held));
         }
         call.place(rank, blocks.slice(held, 0), call.output());
         boolean largestFirst = call.has(MessageTrait.SCATTER_SERVES_LARGEST_FIRST);

@@ -1,11 +1,12 @@
 package org.collsim.algorithm.scatter;
 
+import static org.collsim.algorithm.Slice.Buffer.SEND;
+
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Group;
 import org.collsim.algorithm.Invocation;
 import org.collsim.algorithm.Rank;
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 
 /**
  * Scatter 1, {@code basic_linear}, and 3, {@code linear_nb}: the root sends each block in rank order. The first always
@@ -21,7 +22,7 @@ public record LinearScatter(boolean blocking) implements Algorithm {
         }
         int maxRequests = call.choice().maxRequests();
         rank.repeat(rank.size(), peer -> {
-            Slice block = call.sendBlocks().slice(Buffer.SEND, peer);
+            Slice block = call.sendBlocks().slice(SEND, peer);
             if (peer == rank.id()) {
                 call.place(rank, block, call.output());
             } else if (blocking || (maxRequests > 1 && peer % maxRequests == 0)) {

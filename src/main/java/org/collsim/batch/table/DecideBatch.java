@@ -1,5 +1,8 @@
 package org.collsim.batch.table;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Outcome.MPI_ERR_COUNT;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -12,7 +15,6 @@ import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
-import org.collsim.mpi.Outcome;
 import org.collsim.report.ChoiceColumns;
 import org.collsim.select.Components.Component;
 import org.collsim.select.Selection;
@@ -95,8 +97,8 @@ public final class DecideBatch {
                         : Call.named(name, ranks, Math.max(0, count), typeBytes);
                 row.append(call.name());
                 call = commutative == 1 ? call : call.withCommutative(false);
-                selection = count < 0 && call.collective() != Collective.BARRIER
-                        ? new Selection.Fatal(Outcome.MPI_ERR_COUNT, "the count is negative")
+                selection = count < 0 && call.collective() != BARRIER
+                        ? new Selection.Fatal(MPI_ERR_COUNT, "the count is negative")
                         : selector.select(call.placed(layout));
             }
         } catch (InputException e) {

@@ -1,15 +1,17 @@
 package org.collsim.batch.table;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.datatype.Datatype;
+import org.collsim.datatype.Datatype.Resizing;
 import org.collsim.datatype.TypedMessage;
 import org.collsim.io.InputException;
 import org.collsim.io.files.Tsv;
@@ -35,7 +37,7 @@ public final class LayerBatches {
     private LayerBatches() {}
 
     /** Adds bounds and a checksum to the columns type and count. */
-    public static void datatypes(Datatype.Resizing resizing, InputStream in, Writer out) throws IOException {
+    public static void datatypes(Resizing resizing, InputStream in, Writer out) throws IOException {
         answer(in, List.of("type", "count"), out, "size\tlb\textent\ttrue_lb\ttrue_extent\tpack_crc32", row -> {
             try {
                 TypedMessage message = Datatype.parse(row.get(0).strip(), resizing)
@@ -103,16 +105,14 @@ public final class LayerBatches {
             try {
                 out.write(answer.apply(fields)
                         .map(field -> Words.printable(field.toString()))
-                        .collect(Collectors.joining("\t", "", "\n")));
+                        .collect(joining("\t", "", "\n")));
             } catch (InputException e) {
                 throw rows.error("" + e.getMessage());
             }
         }
     }
 
-    public static Datatype.Resizing resizing(Release release) {
-        return release.has(TransportTrait.EXPLICIT_BOUNDS_INHERITED)
-                ? Datatype.Resizing.INHERITED
-                : Datatype.Resizing.FORGOTTEN;
+    public static Resizing resizing(Release release) {
+        return release.has(TransportTrait.EXPLICIT_BOUNDS_INHERITED) ? Resizing.INHERITED : Resizing.FORGOTTEN;
     }
 }

@@ -18,6 +18,7 @@ import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.Draft;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleFile.Rejection;
@@ -135,7 +136,7 @@ public record Converter(
         }
         for (Section section : source.sections()) {
             for (Block block : section.blocks()) {
-                if (block.distribution() != Block.Distribution.ANY && !layout.isKnown()) {
+                if (block.distribution() != Distribution.ANY && !layout.isKnown()) {
                     throw new InputException(
                             source.text().place(block.offset()) + ": this block depends on how the"
                                     + " ranks lie on nodes, and the converted file cannot; say which layout it is for with --ppn");

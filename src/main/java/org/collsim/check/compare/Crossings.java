@@ -1,5 +1,7 @@
 package org.collsim.check.compare;
 
+import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
+
 import java.util.List;
 import java.util.stream.Stream;
 import org.collsim.check.map.Scope;
@@ -30,7 +32,7 @@ final class Crossings {
             return;
         }
         // At one number of ranks, a total and a block are the same size after all.
-        boolean proportional = first != Measure.TYPE_BYTES_TIMES_RANKS && second != Measure.TYPE_BYTES_TIMES_RANKS;
+        boolean proportional = first != TYPE_BYTES_TIMES_RANKS && second != TYPE_BYTES_TIMES_RANKS;
         List<Rules> blocks = Stream.concat(blocks(before, collective), blocks(after, collective))
                 .toList();
         long pairs = 0;

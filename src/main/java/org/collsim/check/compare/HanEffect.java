@@ -16,7 +16,7 @@ import org.collsim.select.Configuration;
 import org.collsim.select.FailingRegions;
 import org.collsim.select.FailingRegions.Failing;
 import org.collsim.select.Interval;
-import org.collsim.select.Origin;
+import org.collsim.select.Origin.FromRule;
 import org.collsim.select.Region;
 import org.collsim.select.Selector;
 
@@ -58,7 +58,7 @@ public record HanEffect(
                                 is.region(),
                                 was -> was.selection()
                                         .decidedBy()
-                                        .filter(Origin.FromRule.class::isInstance)
+                                        .filter(FromRule.class::isInstance)
                                         .ifPresent(any -> ruled.add(was.region())));
                         failing.addAll(failures.in(is.region()));
                     }

@@ -1,26 +1,31 @@
 package org.collsim.check.compare;
 
+import static java.util.Objects.requireNonNullElse;
+import static org.collsim.mpi.Collective.ALLTOALLV;
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.RANKS;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.check.compare.Conversion.Loss.Cause;
+import org.collsim.check.compare.WantedChoice.WantedRule;
 import org.collsim.check.safety.RuleSafety;
 import org.collsim.check.safety.Safety;
+import org.collsim.check.safety.Safety.Breakage;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Collective;
-import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
 import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Region;
 import org.collsim.select.Region.Cell;
@@ -62,7 +67,7 @@ final class KeptDefaults {
                 .lookupCrashes();
         ofOwnRules = crashed ? onTarget.assuming(Set.of(Assumption.VALID_TYPES)).ofRules(collective) : safety;
         if (!converter.onlyRules()) {
-            for (Cell cell : oldDefault.cells(Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.of(1)))) {
+            for (Cell cell : oldDefault.cells(Region.all(collective).narrow(COMMUTATIVE, Interval.of(1)))) {
                 consider(cell);
             }
         }
@@ -90,7 +95,7 @@ final class KeptDefaults {
                         .filter(broken -> broken.after().failure().isPresent()
                                 && CallTree.of(oldDefault, broken.call(), old)
                                         .outcomes()
-                                        .equals(Set.of(Outcome.OK)))
+                                        .equals(Set.of(OK)))
                         .map(KeptDefaults::cause));
     }
 
@@ -104,7 +109,7 @@ final class KeptDefaults {
      * disagree. Elsewhere it only follows a null pointer given with MPI_IN_PLACE, as the source file may do already.
      */
     private boolean readsIgnoredArguments(RuleFile source) {
-        if (!collective.hasTwoSides() || collective == Collective.ALLTOALLV) {
+        if (!collective.hasTwoSides() || collective == ALLTOALLV) {
             return false;
         }
         if (collective.isRooted()) {
@@ -126,8 +131,8 @@ final class KeptDefaults {
         }
         Choice choice = WantedChoice.carried(old, oldDefault.release(), converter.target());
         // A rule serves both kinds of operation.
-        Interval operations = converter.scope().regions(collective).get(0).interval(Measure.COMMUTATIVE);
-        Region served = cell.region().with(Measure.COMMUTATIVE, operations);
+        Interval operations = converter.scope().regions(collective).get(0).interval(COMMUTATIVE);
+        Region served = cell.region().with(COMMUTATIVE, operations);
         if (choice == null || !changes(served, SameChoice.of(oldDefault.release(), tuned))) {
             return;
         }
@@ -137,17 +142,17 @@ final class KeptDefaults {
         // The rule ends where the algorithm would overflow, and leaves the calls without data alone if it cannot serve
         // them.
         Region safe = cell.region()
-                .narrow(Measure.RANKS, Interval.upTo(safety.mostRanks(choice)))
+                .narrow(RANKS, Interval.upTo(safety.mostRanks(choice)))
                 .narrow(
                         MessageSize.forRules(converter.target(), collective).measure(),
                         new Interval(
                                 safety.allowsFirst(choice) ? 0 : 1,
                                 safety.overflows(choice) ? safety.overflowBytes() - 1 : Long.MAX_VALUE));
         if (objection == null && !safe.isEmpty()) {
-            wishes.add(new WantedChoice(safe, new WantedChoice.WantedRule(choice, null)));
+            wishes.add(new WantedChoice(safe, new WantedRule(choice, null)));
         }
         if (objection != null || !safe.equals(cell.region())) {
-            refused.put(tuned, Objects.requireNonNullElse(objection, Cause.UNSAFE_ON_TARGET));
+            refused.put(tuned, requireNonNullElse(objection, Cause.UNSAFE_ON_TARGET));
         }
     }
 
@@ -160,7 +165,7 @@ final class KeptDefaults {
                         SameChoice.of(oldDefault.release(), difference.before().selection())));
     }
 
-    private static Cause cause(Safety.Breakage broken) {
+    private static Cause cause(Breakage broken) {
         return broken.ruledOutBy()
                 .map(assumption -> switch (assumption) {
                     case COMMUTATIVE -> Cause.UNSAFE_IF_NON_COMMUTATIVE;

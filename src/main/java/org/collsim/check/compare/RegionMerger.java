@@ -1,5 +1,13 @@
 package org.collsim.check.compare;
 
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,14 +29,8 @@ import org.collsim.select.Region;
 /** Joins the differences of one collective, or of one of its sub-calls, that make the same change and together form one region. */
 final class RegionMerger {
     /** Sizes come before ranks, so that a row of sizes is whole before it is compared with the next row. */
-    private static final List<Measure> ORDER = List.of(
-            Measure.BLOCK_BYTES,
-            Measure.TOTAL_BYTES,
-            Measure.TYPE_BYTES_TIMES_RANKS,
-            Measure.TYPE_BYTES,
-            Measure.COUNT,
-            Measure.COMMUTATIVE,
-            Measure.RANKS);
+    private static final List<Measure> ORDER =
+            List.of(BLOCK_BYTES, TOTAL_BYTES, TYPE_BYTES_TIMES_RANKS, TYPE_BYTES, COUNT, COMMUTATIVE, RANKS);
 
     private static final int[] PLACES =
             Arrays.stream(Measure.values()).mapToInt(ORDER::indexOf).toArray();
@@ -59,10 +61,8 @@ final class RegionMerger {
                 bounds[2 * i] = region.interval(ORDER.get(i)).min();
                 bounds[2 * i + 1] = region.interval(ORDER.get(i)).max();
             }
-            smallestBlock = Math.max(
-                    Axis.bounds(region, Measure.BLOCK_BYTES, (int) min(Measure.RANKS))
-                            .min(),
-                    min(Measure.TOTAL_BYTES) / min(Measure.RANKS));
+            smallestBlock =
+                    Math.max(Axis.bounds(region, BLOCK_BYTES, (int) min(RANKS)).min(), min(TOTAL_BYTES) / min(RANKS));
         }
 
         long min(Measure measure) {
@@ -76,18 +76,18 @@ final class RegionMerger {
         /** By ranks, then with the non-commutative calls last, then by size. */
         @Override
         public int compareTo(Patch other) {
-            int order = Long.compare(min(Measure.RANKS), other.min(Measure.RANKS));
-            order = order != 0 ? order : Long.compare(max(Measure.RANKS), other.max(Measure.RANKS));
-            order = order != 0 ? order : Long.compare(other.max(Measure.COMMUTATIVE), max(Measure.COMMUTATIVE));
+            int order = Long.compare(min(RANKS), other.min(RANKS));
+            order = order != 0 ? order : Long.compare(max(RANKS), other.max(RANKS));
+            order = order != 0 ? order : Long.compare(other.max(COMMUTATIVE), max(COMMUTATIVE));
             return order != 0 ? order : Long.compare(smallestBlock, other.smallestBlock);
         }
 
         /** Whether {@link #plainer} has nothing to work on. */
         boolean isPlain() {
             return conditions.isEmpty()
-                    && (min(Measure.RANKS) < max(Measure.RANKS)
-                            ? isFree(Measure.BLOCK_BYTES) || isFree(Measure.TOTAL_BYTES)
-                            : isFree(Measure.TOTAL_BYTES) && isFree(Measure.TYPE_BYTES_TIMES_RANKS));
+                    && (min(RANKS) < max(RANKS)
+                            ? isFree(BLOCK_BYTES) || isFree(TOTAL_BYTES)
+                            : isFree(TOTAL_BYTES) && isFree(TYPE_BYTES_TIMES_RANKS));
         }
 
         private boolean isFree(Measure measure) {
@@ -239,13 +239,13 @@ final class RegionMerger {
 
     /** The same calls with fewer bounds, and with sizes per rank where that is exact. */
     private static Region plainer(Region region) {
-        Interval ranks = region.interval(Measure.RANKS);
+        Interval ranks = region.interval(RANKS);
         if (ranks.min() == ranks.max()) {
             return perRank(region, (int) ranks.min());
         }
         Region plain = region.conditions().isEmpty() ? region : region.simplified();
-        Interval blocks = region.interval(Measure.BLOCK_BYTES);
-        Interval totals = region.interval(Measure.TOTAL_BYTES);
+        Interval blocks = region.interval(BLOCK_BYTES);
+        Interval totals = region.interval(TOTAL_BYTES);
         if (blocks.equals(Interval.ALL) || totals.equals(Interval.ALL)) {
             return plain;
         }
@@ -256,21 +256,21 @@ final class RegionMerger {
         boolean totalMaxIdle = atMost.max() >= blocks.max();
         boolean blockMinIdle = !totalMinIdle && atMost.min() >= blocks.min();
         boolean blockMaxIdle = !totalMaxIdle && atFewest.max() <= blocks.max();
-        return plain.with(Measure.TOTAL_BYTES, opened(totals, totalMinIdle, totalMaxIdle))
-                .with(Measure.BLOCK_BYTES, opened(blocks, blockMinIdle, blockMaxIdle));
+        return plain.with(TOTAL_BYTES, opened(totals, totalMinIdle, totalMaxIdle))
+                .with(BLOCK_BYTES, opened(blocks, blockMinIdle, blockMaxIdle));
     }
 
     private static Region perRank(Region region, int ranks) {
-        Interval types = region.interval(Measure.TYPE_BYTES_TIMES_RANKS).dividedBy(ranks);
+        Interval types = region.interval(TYPE_BYTES_TIMES_RANKS).dividedBy(ranks);
         Region bare = region;
         for (Condition condition : region.conditions()) {
             bare = bare.without(condition);
         }
-        return bare.with(Measure.BLOCK_BYTES, region.blockBytesAt(ranks))
-                .with(Measure.COUNT, Axis.bounds(region, Measure.COUNT, ranks))
-                .with(Measure.TYPE_BYTES, region.interval(Measure.TYPE_BYTES).intersect(types))
-                .with(Measure.TOTAL_BYTES, Interval.ALL)
-                .with(Measure.TYPE_BYTES_TIMES_RANKS, Interval.ALL);
+        return bare.with(BLOCK_BYTES, region.blockBytesAt(ranks))
+                .with(COUNT, Axis.bounds(region, COUNT, ranks))
+                .with(TYPE_BYTES, region.interval(TYPE_BYTES).intersect(types))
+                .with(TOTAL_BYTES, Interval.ALL)
+                .with(TYPE_BYTES_TIMES_RANKS, Interval.ALL);
     }
 
     private static Interval opened(Interval interval, boolean below, boolean above) {

@@ -1,11 +1,14 @@
 package org.collsim.check.compare;
 
+import static org.collsim.mpi.Outcome.MPI_ERR_ARG;
+
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
-import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.select.Selection;
+import org.collsim.select.Selection.OutOfRange;
+import org.collsim.select.Selection.Undefined;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,10 +25,9 @@ record SameChoice(@Nullable Choice choice, String otherwise) {
         Selection best = selection.atBest();
         Choice choice =
                 best.tunedChoice().map(tuned -> explicit(release, tuned)).orElse(null);
-        String otherwise = choice != null
-                ? ""
-                : best instanceof Selection.OutOfRange ? Outcome.MPI_ERR_ARG.toString() : best.describe(release);
-        return new SameChoice(choice, (selection instanceof Selection.Undefined ? "undefined " : "") + otherwise);
+        String otherwise =
+                choice != null ? "" : best instanceof OutOfRange ? MPI_ERR_ARG.toString() : best.describe(release);
+        return new SameChoice(choice, (selection instanceof Undefined ? "undefined " : "") + otherwise);
     }
 
     /** A choice with the argument spelt out that its release leaves unsaid. */

@@ -1,5 +1,9 @@
 package org.collsim.check.compare;
 
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
@@ -9,7 +13,6 @@ import org.collsim.check.map.Scope;
 import org.collsim.select.Condition;
 import org.collsim.select.Interval;
 import org.collsim.select.Interval.RankBand;
-import org.collsim.select.Measure;
 
 /**
  * Which numbers of ranks get a block of their own. A block's thresholds are fixed, so where the wanted ones move with
@@ -48,7 +51,7 @@ final class Samples {
         for (WantedChoice wish : band.things()) {
             steady &= axis.isSteady(wish.region());
             for (Condition condition : wish.region().conditions()) {
-                parity |= condition.measure() == Measure.RANKS;
+                parity |= condition.measure() == RANKS;
             }
         }
         if (steady || ranks.min() == ranks.max()) {
@@ -86,7 +89,7 @@ final class Samples {
                 }
             }
         }
-        if (axis.measure() == Measure.BLOCK_BYTES) {
+        if (axis.measure() == BLOCK_BYTES) {
             samples.addAll(quotientChanges(band, Math.min(MAX_QUOTIENT_CHANGES, most - samples.size())));
         }
     }
@@ -95,7 +98,7 @@ final class Samples {
     private static SortedSet<Integer> quotientChanges(RankBand<WantedChoice> band, long most) {
         SortedSet<Integer> changes = new TreeSet<>();
         for (WantedChoice wish : band.things()) {
-            Interval totals = wish.region().interval(Measure.TOTAL_BYTES);
+            Interval totals = wish.region().interval(TOTAL_BYTES);
             for (long total : new long[] {totals.min(), totals.max() == Long.MAX_VALUE ? 0 : totals.max() + 1}) {
                 long ranks = Math.max(band.ranks().min(), EVERY_RANK_UP_TO);
                 while (ranks < total) {

@@ -1,5 +1,11 @@
 package org.collsim.check.compare;
 
+import static org.collsim.catalogue.SubCall.Extent.SET_UP;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.TYPE_BYTES;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -13,7 +19,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SubCall;
-import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.check.compare.Diff.Difference;
 import org.collsim.check.compare.Diff.Difference.Side;
 import org.collsim.check.compare.Diff.Difference.Within;
@@ -21,15 +26,15 @@ import org.collsim.check.map.Axis;
 import org.collsim.check.map.Source;
 import org.collsim.check.walk.HanParts;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.select.FailingRegions;
 import org.collsim.select.FailingRegions.Failing;
 import org.collsim.select.HanPieces;
+import org.collsim.select.HanPieces.Callers;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.Region;
 import org.collsim.select.Selection;
+import org.collsim.select.Selection.Bypassed;
 import org.collsim.select.Selector;
 
 /** The differences below the surface: in the sub-calls of calls that han runs alike on both sides, and in its set-up. */
@@ -73,8 +78,7 @@ final class SubCallDiff {
         }
         // Only a datatype larger than a segment reaches the rules for longer messages, so those count only if nothing
         // else does.
-        Predicate<Difference> rare =
-                each -> each.region().interval(Measure.TYPE_BYTES).min() > LARGEST_PREDEFINED_TYPE_BYTES;
+        Predicate<Difference> rare = each -> each.region().interval(TYPE_BYTES).min() > LARGEST_PREDEFINED_TYPE_BYTES;
         if (!found.values().stream().flatMap(Set::stream).allMatch(rare)) {
             found.values().forEach(alike -> alike.removeIf(rare));
         }
@@ -91,7 +95,7 @@ final class SubCallDiff {
     /** Set-up runs once, so what it selects counts only where it fails. */
     private void setUp(Failing failing, Consumer<Difference> add) {
         SubCall sub = failing.failure().path().stream().findFirst().orElse(null);
-        if (sub != null && sub.extent() == Extent.SET_UP) {
+        if (sub != null && sub.extent() == SET_UP) {
             Side was = side(before, first, sub);
             Side is = side(after, second, sub);
             if (!SameChoice.of(before.selector().release(), was.selection())
@@ -104,8 +108,7 @@ final class SubCallDiff {
 
     private static Side side(FailingRegions whole, HanParts parts, SubCall sub) {
         Selector selector = parts.selectorOf(sub);
-        Selection selection =
-                whole.selector().hanIsOn() ? selector.select(sub.call()) : new Selection.Bypassed("not called");
+        Selection selection = whole.selector().hanIsOn() ? selector.select(sub.call()) : new Bypassed("not called");
         return new Side(selection, Source.of(selector.configuration(), selection));
     }
 
@@ -125,7 +128,7 @@ final class SubCallDiff {
                 boolean smaller =
                         sub.on().isLow() && inner.region().ranks().max() < layout.ranksPerNode() && !layout.isByNode();
                 String name = smaller ? sub.call().name() + " within a smaller node" : HanParts.name(sub);
-                for (HanPieces.Callers callers : callers(outer, choice, sub, inner.region())) {
+                for (Callers callers : callers(outer, choice, sub, inner.region())) {
                     add.accept(new Difference(
                             callers.region(),
                             inner.before(),
@@ -153,25 +156,24 @@ final class SubCallDiff {
     }
 
     /** Sizes are those of a full segment of a type that divides it; only a very large type makes a longer one. */
-    private List<HanPieces.Callers> callers(Region outer, HanChoice choice, SubCall sub, Region inner) {
+    private List<Callers> callers(Region outer, HanChoice choice, SubCall sub, Region inner) {
         long full = choice.segmentBytes();
-        Interval bytes = inner.interval(Measure.BLOCK_BYTES);
+        Interval bytes = inner.interval(BLOCK_BYTES);
         Region calls = outer;
         Region sized = inner;
         if (full > 0 && bytes.min() > full) {
-            calls = calls.narrow(Measure.TYPE_BYTES, Interval.from(Math.min(bytes.min(), 2 * (bytes.min() - full))));
+            calls = calls.narrow(TYPE_BYTES, Interval.from(Math.min(bytes.min(), 2 * (bytes.min() - full))));
         }
         if (full > 0 && bytes.max() >= full) {
-            sized = inner.with(Measure.BLOCK_BYTES, Interval.from(bytes.min()));
+            sized = inner.with(BLOCK_BYTES, Interval.from(bytes.min()));
         }
-        if (!sub.call().blocking() && outer.collective() == Collective.BCAST) {
-            calls = calls.narrow(Measure.BLOCK_BYTES, Interval.from(full > 0 ? full + 1 : Long.MAX_VALUE));
+        if (!sub.call().blocking() && outer.collective() == BCAST) {
+            calls = calls.narrow(BLOCK_BYTES, Interval.from(full > 0 ? full + 1 : Long.MAX_VALUE));
         }
         boolean some = (full > 0 && bytes.min() > full)
-                || !inner.interval(Measure.COUNT)
-                        .equals(Region.all(inner.collective()).interval(Measure.COUNT));
+                || !inner.interval(COUNT).equals(Region.all(inner.collective()).interval(COUNT));
         return pieces.callers(calls, choice.withSegmentBytes(0), sub, sized).stream()
-                .map(each -> new HanPieces.Callers(each.region(), each.some() || some, each.example()))
+                .map(each -> new Callers(each.region(), each.some() || some, each.example()))
                 .toList();
     }
 }

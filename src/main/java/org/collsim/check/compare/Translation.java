@@ -1,5 +1,11 @@
 package org.collsim.check.compare;
 
+import static org.collsim.mpi.Collective.EXSCAN;
+import static org.collsim.mpi.Collective.SCAN;
+import static org.collsim.select.Measure.NOTHING;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -93,7 +99,7 @@ final class Translation {
 
     /** None if they would change nothing. A block for a scan does even when empty: it takes the call from basic. */
     List<Draft.Band> bands() {
-        boolean scan = collective == Collective.SCAN || collective == Collective.EXSCAN;
+        boolean scan = collective == SCAN || collective == EXSCAN;
         boolean matter = namesAlgorithm || (scan && source.section(collective).isPresent());
         return matter && isConsulted() ? bands : List.of();
     }
@@ -106,7 +112,7 @@ final class Translation {
 
     /** Whether one release looks up the count and the other does not. */
     boolean countIsRedefined() {
-        return (sourceSize == Measure.TYPE_BYTES_TIMES_RANKS) != (axis.measure() == Measure.TYPE_BYTES_TIMES_RANKS);
+        return (sourceSize == TYPE_BYTES_TIMES_RANKS) != (axis.measure() == TYPE_BYTES_TIMES_RANKS);
     }
 
     boolean keepsDefaults() {
@@ -158,7 +164,7 @@ final class Translation {
 
     /** In the order of painting: the rules that pass the decision on, the old default, and the rules that decide. */
     private List<WantedChoice> wishes(Interval ranks, @Nullable Block block) {
-        Region calls = Region.all(collective).narrow(Measure.RANKS, ranks);
+        Region calls = Region.all(collective).narrow(RANKS, ranks);
         List<WantedChoice> passing = new ArrayList<>();
         List<WantedChoice> deciding = new ArrayList<>();
         for (Stretch<WantedRule> stretch :
@@ -185,7 +191,7 @@ final class Translation {
     private List<Stretch<WantedRule>> read(Block block) {
         Partition sizes = Matching.rules(source, block);
         List<Stretch<WantedRule>> stretches = new ArrayList<>();
-        int pieces = sourceSize == Measure.NOTHING ? 1 : sizes.pieceOf(Long.MAX_VALUE) + 1;
+        int pieces = sourceSize == NOTHING ? 1 : sizes.pieceOf(Long.MAX_VALUE) + 1;
         boolean oneChoice = true;
         for (int piece = 0; piece < pieces; piece++) {
             WantedRule entry = sizes.entry(piece) == Partition.NO_ENTRY

@@ -1,5 +1,9 @@
 package org.collsim.check.compare;
 
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,10 +16,10 @@ import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Region;
 import org.collsim.select.Selection;
+import org.collsim.select.Selection.OutOfRange;
 import org.collsim.select.Selector;
 
 /** Compares one collective before and after a conversion, and finds the cause of each difference. */
@@ -50,12 +54,12 @@ final class Verification {
             long from = 0;
             for (Interval gap : translation.betweenSamples()) {
                 if (!gap.intersect(region.ranks()).isEmpty()) {
-                    compare(region.narrow(Measure.RANKS, new Interval(from, gap.min() - 1)), false);
-                    compare(region.narrow(Measure.RANKS, gap), true);
+                    compare(region.narrow(RANKS, new Interval(from, gap.min() - 1)), false);
+                    compare(region.narrow(RANKS, gap), true);
                     from = gap.max() + 1;
                 }
             }
-            compare(region.narrow(Measure.RANKS, Interval.from(from)), false);
+            compare(region.narrow(RANKS, Interval.from(from)), false);
         }
         return new ArrayList<>(losses.values());
     }
@@ -88,7 +92,7 @@ final class Verification {
     private Cause cause(Difference difference, boolean betweenBlocks) {
         Selection was = difference.before().selection();
         boolean ofRules = difference.before().source().isRule();
-        if (was instanceof Selection.OutOfRange) {
+        if (was instanceof OutOfRange) {
             return Cause.SOURCE_ABORTS;
         }
         Choice choice = was.tunedChoice().orElse(null);
@@ -125,7 +129,7 @@ final class Verification {
         if (refusal != null) {
             return refusal;
         }
-        if (difference.region().interval(Measure.COMMUTATIVE).max() == 0) {
+        if (difference.region().interval(COMMUTATIVE).max() == 0) {
             return Cause.OPERATION;
         }
         if (translation.countIsRedefined()) {
@@ -144,7 +148,7 @@ final class Verification {
 
     private String subject(Cause cause, Difference difference) {
         Selection was = difference.before().selection();
-        if (was instanceof Selection.OutOfRange bad) {
+        if (was instanceof OutOfRange bad) {
             return Integer.toString(bad.id());
         }
         Choice choice = was.tunedChoice().orElse(null);
@@ -160,7 +164,7 @@ final class Verification {
         Release from = before.release();
         Release to = after.release();
         long typeBytes = translation.axis().typeBytes();
-        boolean targetCounts = translation.axis().measure() != Measure.TYPE_BYTES_TIMES_RANKS;
+        boolean targetCounts = translation.axis().measure() != TYPE_BYTES_TIMES_RANKS;
         String served = "; it is exact for " + typeBytes + "-byte elements (--type-size)";
         return switch (kind.cause) {
             case SOURCE_ABORTS ->

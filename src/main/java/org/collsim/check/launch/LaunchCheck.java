@@ -1,8 +1,18 @@
 package org.collsim.check.launch;
 
+import static java.util.Comparator.comparing;
+import static org.collsim.check.Code.CANNOT_TELL;
+import static org.collsim.check.Code.DYNAMIC_RULES_OFF;
+import static org.collsim.check.Code.LAUNCH_REFUSED;
+import static org.collsim.check.Code.PARAMETER_UNUSED;
+import static org.collsim.check.Code.RANK_DISAGREEMENT;
+import static org.collsim.check.Code.STARTUP_FAILS;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.check.Severity.WARNING;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,10 +64,10 @@ public final class LaunchCheck {
                     && launch.sets(caveat.parameter())
                     && caveat.kind() == CaveatKind.UNKNOWN
                     && !configuration.tuned().useDynamicRules()) {
-                findings.removeIf(finding -> finding.code() == Code.DYNAMIC_RULES_OFF);
+                findings.removeIf(finding -> finding.code() == DYNAMIC_RULES_OFF);
                 findings.add(finding(
-                        Code.DYNAMIC_RULES_OFF,
-                        Severity.ERROR,
+                        DYNAMIC_RULES_OFF,
+                        ERROR,
                         caveat,
                         "dynamic rules are off, so Open MPI ignores the rule file",
                         "set " + TunedParameters.USE_DYNAMIC_RULES + " to 1"));
@@ -71,14 +81,14 @@ public final class LaunchCheck {
         caveats.stream()
                 .filter(caveat -> caveat.mayHideSettings() && !gateIsSet)
                 .findFirst()
-                .ifPresent(open -> findings.replaceAll(finding -> finding.code() == Code.DYNAMIC_RULES_OFF
+                .ifPresent(open -> findings.replaceAll(finding -> finding.code() == DYNAMIC_RULES_OFF
                         ? provided("unless " + open.place() + " switches them on", finding)
                         : finding));
         // A module or a scheduler means a cluster, whose network may need no btl.
         boolean onCluster = launch.version().isPresent() || launch.layout().isKnown();
         if (onCluster && Transports.of(configuration.parameters()).mayBeSparedByAnotherPml()) {
-            findings.replaceAll(finding -> finding.code() == Code.STARTUP_FAILS
-                            && finding.severity() == Severity.ERROR
+            findings.replaceAll(finding -> finding.code() == STARTUP_FAILS
+                            && finding.severity() == ERROR
                             && Selector.of(configuration.withoutRules())
                                     .startupFailure()
                                     .isEmpty()
@@ -88,7 +98,7 @@ public final class LaunchCheck {
         disagreement(launch, configuration, ranks).ifPresent(findings::add);
         int before = findings.size();
         findings.removeIf(finding -> options.ignored().contains(finding.code()));
-        findings.sort(Comparator.comparing(Finding::severity));
+        findings.sort(comparing(Finding::severity));
         return new CheckResult(
                 configuration,
                 findings,
@@ -117,8 +127,8 @@ public final class LaunchCheck {
                                             .findFirst()
                                             .orElseThrow();
                                     return finding(
-                                            Code.RANK_DISAGREEMENT,
-                                            Severity.ERROR,
+                                            RANK_DISAGREEMENT,
+                                            ERROR,
                                             Caveat.of(CaveatKind.REFUSED, at, "", ""),
                                             "programs 1 and " + (program + 1)
                                                     + " of this launch get different settings, so their ranks run different algorithms of "
@@ -151,7 +161,7 @@ public final class LaunchCheck {
                 .mapToObj(i -> {
                     CheckResult result = results.get(i);
                     List<Finding> findings = result.findings().stream()
-                            .map(finding -> finding.code() == Code.CANNOT_TELL
+                            .map(finding -> finding.code() == CANNOT_TELL
                                             || Branch.coverAllRuns(ways.getOrDefault(key.apply(i, finding), List.of()))
                                     ? finding
                                     : provided(launches.get(i).condition(), finding))
@@ -165,7 +175,7 @@ public final class LaunchCheck {
     private static Finding provided(String condition, Finding finding) {
         return new Finding(
                 finding.code(),
-                finding.severity() == Severity.NOTE ? Severity.NOTE : Severity.WARNING,
+                finding.severity() == NOTE ? NOTE : WARNING,
                 finding.place(),
                 condition + ", " + finding.message(),
                 finding.remedy(),
@@ -175,11 +185,11 @@ public final class LaunchCheck {
 
     private static Finding finding(Caveat caveat) {
         Code code = switch (caveat.kind()) {
-            case REFUSED -> Code.LAUNCH_REFUSED;
-            case INEFFECTIVE -> Code.PARAMETER_UNUSED;
-            case UNKNOWN, UNSEEN -> Code.CANNOT_TELL;
+            case REFUSED -> LAUNCH_REFUSED;
+            case INEFFECTIVE -> PARAMETER_UNUSED;
+            case UNKNOWN, UNSEEN -> CANNOT_TELL;
         };
-        Severity severity = caveat.kind() == CaveatKind.REFUSED ? Severity.ERROR : Severity.WARNING;
+        Severity severity = caveat.kind() == CaveatKind.REFUSED ? ERROR : WARNING;
         return finding(code, severity, caveat, caveat.message(), caveat.remedy());
     }
 

@@ -1,5 +1,13 @@
 package org.collsim.check.map;
 
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.NOTHING;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
+
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -20,9 +28,9 @@ public record Axis(Measure measure, long typeBytes) {
     /** The size as people and OSU count it: one rank's block, but the whole vector for the two reduce_scatters. */
     public static Axis usual(Collective collective, long typeBytes) {
         Measure measure = switch (collective) {
-            case BARRIER -> Measure.NOTHING;
-            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> Measure.TOTAL_BYTES;
-            default -> Measure.BLOCK_BYTES;
+            case BARRIER -> NOTHING;
+            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> TOTAL_BYTES;
+            default -> BLOCK_BYTES;
         };
         return new Axis(measure, typeBytes);
     }
@@ -63,12 +71,11 @@ public record Axis(Measure measure, long typeBytes) {
 
     /** For one datatype, a bound on type size times ranks is a bound on the ranks; this makes it one. */
     public Region forType(Region region) {
-        Interval products = region.interval(Measure.TYPE_BYTES_TIMES_RANKS);
-        if (measure == Measure.TYPE_BYTES_TIMES_RANKS || products.equals(Interval.ALL)) {
+        Interval products = region.interval(TYPE_BYTES_TIMES_RANKS);
+        if (measure == TYPE_BYTES_TIMES_RANKS || products.equals(Interval.ALL)) {
             return region;
         }
-        return region.with(Measure.TYPE_BYTES_TIMES_RANKS, Interval.ALL)
-                .narrow(Measure.RANKS, products.dividedBy(typeBytes));
+        return region.with(TYPE_BYTES_TIMES_RANKS, Interval.ALL).narrow(RANKS, products.dividedBy(typeBytes));
     }
 
     /** Where a region lies on this axis; empty if it has no place there. */
@@ -76,28 +83,27 @@ public record Axis(Measure measure, long typeBytes) {
         if (!holdsRanks(region, ranks)) {
             return NOWHERE;
         }
-        if (measure == Measure.NOTHING) {
+        if (measure == NOTHING) {
             return Interval.ALL;
         }
-        Interval blocks = bounds(region, Measure.BLOCK_BYTES, ranks).intersect(countsAsBytes(region, ranks));
-        Interval totals = bounds(region, Measure.TOTAL_BYTES, ranks);
-        Interval types = region.interval(Measure.TYPE_BYTES_TIMES_RANKS);
-        if (measure == Measure.TYPE_BYTES_TIMES_RANKS) {
+        Interval blocks = bounds(region, BLOCK_BYTES, ranks).intersect(countsAsBytes(region, ranks));
+        Interval totals = bounds(region, TOTAL_BYTES, ranks);
+        Interval types = region.interval(TYPE_BYTES_TIMES_RANKS);
+        if (measure == TYPE_BYTES_TIMES_RANKS) {
             return blocks.equals(Interval.ALL) && totals.equals(Interval.ALL) ? types : NOWHERE;
         }
-        if (!types.contains(typeBytes * ranks)
-                || !region.interval(Measure.TYPE_BYTES).contains(typeBytes)) {
+        if (!types.contains(typeBytes * ranks) || !region.interval(TYPE_BYTES).contains(typeBytes)) {
             return NOWHERE;
         }
-        return measure == Measure.TOTAL_BYTES
+        return measure == TOTAL_BYTES
                 ? totals.intersect(multiply(blocks, ranks))
                 : blocks.intersect(totals.dividedBy(ranks));
     }
 
     /** The smallest call with data that has at least that size, or else the largest there is. */
     public Call callAt(Collective collective, int ranks, long bytes) {
-        long step = measure == Measure.TOTAL_BYTES ? typeBytes * ranks : typeBytes;
-        return measure == Measure.NOTHING
+        long step = measure == TOTAL_BYTES ? typeBytes * ranks : typeBytes;
+        return measure == NOTHING
                 ? Call.of(collective, ranks, 0, 0)
                 : Call.of(
                         collective,
@@ -112,10 +118,10 @@ public record Axis(Measure measure, long typeBytes) {
             return false;
         }
         return switch (measure) {
-            case BLOCK_BYTES -> isFree(region, Measure.TOTAL_BYTES) && isFree(region, Measure.TYPE_BYTES_TIMES_RANKS);
+            case BLOCK_BYTES -> isFree(region, TOTAL_BYTES) && isFree(region, TYPE_BYTES_TIMES_RANKS);
             case TOTAL_BYTES ->
-                isFree(region, Measure.BLOCK_BYTES)
-                        && isFree(region, Measure.TYPE_BYTES_TIMES_RANKS)
+                isFree(region, BLOCK_BYTES)
+                        && isFree(region, TYPE_BYTES_TIMES_RANKS)
                         && countsAsBytes(region, 2).equals(Interval.ALL);
             default -> true;
         };
@@ -127,7 +133,7 @@ public record Axis(Measure measure, long typeBytes) {
 
     private static boolean holdsRanks(Region region, int ranks) {
         for (Condition condition : region.conditions()) {
-            if (condition.measure() == Measure.RANKS && !condition.test(ranks, ranks)) {
+            if (condition.measure() == RANKS && !condition.test(ranks, ranks)) {
                 return false;
             }
         }
@@ -136,7 +142,7 @@ public record Axis(Measure measure, long typeBytes) {
 
     /** The ends of the range of counts are left open, so that smaller and larger types have a place too. */
     private Interval countsAsBytes(Region region, int ranks) {
-        Interval counts = bounds(region, Measure.COUNT, ranks);
+        Interval counts = bounds(region, COUNT, ranks);
         if (counts.isEmpty()) {
             return NOWHERE;
         }

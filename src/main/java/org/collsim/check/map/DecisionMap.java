@@ -11,6 +11,8 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.select.Condition;
+import org.collsim.select.Condition.DealtEvenly;
+import org.collsim.select.Condition.MultipleOf;
 import org.collsim.select.Interval;
 import org.collsim.select.Interval.IntervalMap;
 import org.collsim.select.Selection;
@@ -31,9 +33,7 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
         /** What a region of such ranks says, under a layout that is a rule. */
         public Condition condition(Layout layout) {
             int most = layout.ranksPerNode();
-            return layout.isByNode()
-                    ? new Condition.DealtEvenly(most, this == EVEN)
-                    : new Condition.MultipleOf(most, this == EVEN);
+            return layout.isByNode() ? new DealtEvenly(most, this == EVEN) : new MultipleOf(most, this == EVEN);
         }
 
         boolean holds(Layout layout, long ranks) {
@@ -48,9 +48,7 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
                 long most = layout.ranksPerNode();
                 long nodes = layout.nodes((int) max);
                 long step = layout.isByNode() ? nodes : most;
-                min = layout.isByNode()
-                        ? new Condition.DealtEvenly((int) most, true).skip(min)
-                        : (min + most - 1) / most * most;
+                min = layout.isByNode() ? new DealtEvenly((int) most, true).skip(min) : (min + most - 1) / most * most;
                 max = max == Integer.MAX_VALUE ? max : Math.max(max / step * step, (nodes - 1) * most);
             }
             while (min <= max && !holds(layout, min)) {

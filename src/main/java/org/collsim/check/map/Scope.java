@@ -1,8 +1,11 @@
 package org.collsim.check.map;
 
+import static java.util.Comparator.comparingLong;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.RANKS;
+
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -17,7 +20,6 @@ import org.collsim.mpi.Layout;
 import org.collsim.profile.Profile;
 import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.Region;
 import org.collsim.select.RegionWords;
 
@@ -133,10 +135,10 @@ public record Scope(
 
     /** One region for each range of ranks, or with a profile for each of its rows; those may overlap. */
     public List<Region> regions(Collective collective) {
-        Region calls = Region.all(collective).narrow(Measure.COMMUTATIVE, Interval.from(commutativeOnly() ? 1 : 0));
+        Region calls = Region.all(collective).narrow(COMMUTATIVE, Interval.from(commutativeOnly() ? 1 : 0));
         List<Region> regions = new ArrayList<>();
         for (Interval each : ranks) {
-            regions.add(calls.narrow(Measure.RANKS, each));
+            regions.add(calls.narrow(RANKS, each));
         }
         return profile.isEmpty()
                 ? regions
@@ -151,7 +153,7 @@ public record Scope(
     /** @param reach 0 joins ranges that overlap, and 1 also those that touch */
     private static List<Interval> joined(List<Interval> ranks, int reach) {
         List<Interval> sorted = new ArrayList<>(ranks);
-        sorted.sort(Comparator.comparingLong(Interval::min));
+        sorted.sort(comparingLong(Interval::min));
         List<Interval> joined = new ArrayList<>();
         for (Interval each : sorted) {
             Interval next = each.intersect(ANY_RANKS);

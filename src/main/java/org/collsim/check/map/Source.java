@@ -5,7 +5,10 @@ import java.util.StringJoiner;
 import org.collsim.mpi.Call;
 import org.collsim.select.Configuration;
 import org.collsim.select.HanFallback;
+import org.collsim.select.HanFallback.Reason;
 import org.collsim.select.Origin;
+import org.collsim.select.Origin.Forced;
+import org.collsim.select.Origin.FromRule;
 import org.collsim.select.Region.Cell;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
@@ -21,8 +24,8 @@ public record Source(int firstLine, int lastLine, int hanLine, boolean forced, b
     public static Source of(Configuration configuration, Selection selection) {
         Origin origin = selection.atBest().decidedBy().orElse(null);
         int line = origin == null ? 0 : origin.line(configuration).orElse(0);
-        int tuned = origin instanceof Origin.FromRule ? line : 0;
-        return new Source(tuned, tuned, line - tuned, origin instanceof Origin.Forced, origin instanceof Origin.Fixed);
+        int tuned = origin instanceof FromRule ? line : 0;
+        return new Source(tuned, tuned, line - tuned, origin instanceof Forced, origin instanceof Origin.Fixed);
     }
 
     public static Source of(Selector selector, Cell cell) {
@@ -40,8 +43,7 @@ public record Source(int firstLine, int lastLine, int hanLine, boolean forced, b
         Configuration configuration = selector.configuration();
         Source own = of(configuration, selection);
         return call.flatMap(selector::hanFallback)
-                .filter(how ->
-                        how.reason() == HanFallback.Reason.SELECTOR || how.reason() == HanFallback.Reason.REPRODUCIBLE)
+                .filter(how -> how.reason() == Reason.SELECTOR || how.reason() == Reason.REPRODUCIBLE)
                 .flatMap(HanFallback::origin)
                 .flatMap(entry -> entry.line(configuration))
                 .map(line -> own.union(new Source(0, 0, line, false, false)))

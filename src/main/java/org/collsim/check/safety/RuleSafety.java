@@ -1,5 +1,10 @@
 package org.collsim.check.safety;
 
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.select.Measure.NOTHING;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,11 +21,10 @@ import org.collsim.check.safety.Safety.Breakage;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
-import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.select.CallTree;
-import org.collsim.select.Measure;
+import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Selector;
 
@@ -74,8 +78,8 @@ public final class RuleSafety {
     /** False if ranks can land on different sides of a threshold, or if the lookup does not see the message's size. */
     public boolean allowsThresholds() {
         return !anyRank((call, rank) -> lookup.bytes(call, rank) != lookup.bytes(call, call.root()))
-                && lookup.measure() != Measure.NOTHING
-                && lookup.measure() != Measure.TYPE_BYTES_TIMES_RANKS;
+                && lookup.measure() != NOTHING
+                && lookup.measure() != TYPE_BYTES_TIMES_RANKS;
     }
 
     /** Whether a rule can say this choice, and it passes every kind of call below {@link #overflowBytes()}. */
@@ -123,7 +127,7 @@ public final class RuleSafety {
 
     /** The size, as the lookup counts it, below which no count of elements or bytes passes 32 bits. */
     public long overflowBytes() {
-        return lookup.measure() == Measure.TOTAL_BYTES ? 1L << 31 : 1L << 30;
+        return lookup.measure() == TOTAL_BYTES ? 1L << 31 : 1L << 30;
     }
 
     /** Whether the choice overflows on large calls that another algorithm serves. Its rule must then end in time. */
@@ -143,13 +147,13 @@ public final class RuleSafety {
     }
 
     private static boolean isOverflow(CallTree tree) {
-        return tree.failure().flatMap(CallTree.CallFailure::hazard).equals(Optional.of(Hazard.COUNT_OVERFLOW));
+        return tree.failure().flatMap(CallFailure::hazard).equals(Optional.of(Hazard.COUNT_OVERFLOW));
     }
 
     private Optional<Breakage> firstBroken(Choice choice, List<KindOfCall> trials) {
         for (KindOfCall trial : trials) {
             CallTree then = CallTree.of(untuned, trial.call, choice);
-            if (!isOverflow(then) && (!then.outcomes().equals(Set.of(Outcome.OK)) || dependsOnLuck(then))) {
+            if (!isOverflow(then) && (!then.outcomes().equals(Set.of(OK)) || dependsOnLuck(then))) {
                 return Optional.of(new Breakage(trial.kind, then));
             }
         }

@@ -1,12 +1,15 @@
 package org.collsim.check.safety;
 
+import static java.util.stream.Collectors.toSet;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Outcome.OK;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -20,7 +23,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.rules.Block;
-import org.collsim.rules.HanFile;
+import org.collsim.rules.HanFile.HanBlock;
 import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
@@ -46,9 +49,7 @@ public final class Safety {
         @Override
         public String toString() {
             return (call().name()
-                            + (call().collective() == Collective.BARRIER
-                                    ? ""
-                                    : " of " + Sizes.format(call().blockBytes()))
+                            + (call().collective() == BARRIER ? "" : " of " + Sizes.format(call().blockBytes()))
                             + " on " + call().commSize() + " ranks "
                             + (after.outcomes().contains(Outcome.UNKNOWN) ? "is not known to work " : "may fail ")
                             + kind.condition())
@@ -82,7 +83,7 @@ public final class Safety {
     }
 
     public Safety assuming(Set<Assumption> more) {
-        return new Safety(before, Stream.concat(assumed.stream(), more.stream()).collect(Collectors.toSet()), buffers);
+        return new Safety(before, Stream.concat(assumed.stream(), more.stream()).collect(toSet()), buffers);
     }
 
     /** What tuned's rules for a collective may say. */
@@ -117,7 +118,7 @@ public final class Safety {
         for (Call placed : inEachMemory(plain)) {
             for (CallKind kind : kinds(plain.collective())) {
                 CallTree then = CallTree.of(after, kind.apply(placed));
-                if (!then.outcomes().equals(Set.of(Outcome.OK)) && isWorse(after, then)) {
+                if (!then.outcomes().equals(Set.of(OK)) && isWorse(after, then)) {
                     return Optional.of(new Breakage(kind, then));
                 }
             }
@@ -142,7 +143,7 @@ public final class Safety {
 
     /** Plain calls from one element up to 2^31 in all, each four times the last, with the last rank as the root. */
     static Stream<Call> sizes(Collective collective, int ranks) {
-        if (collective == Collective.BARRIER) {
+        if (collective == BARRIER) {
             return Stream.of(Call.of(collective, ranks, 0, 0));
         }
         long most = Integer.MAX_VALUE / (collective.hasBlockPerRank() ? ranks : 1);
@@ -169,8 +170,8 @@ public final class Safety {
         }
         // Where the ranks' arguments already differ in a way that matters, only running the call can tell.
         return now.settled()
-                || (!Trials.outcomes(after, then).equals(Set.of(Outcome.OK))
-                        && Trials.outcomes(before, now).contains(Outcome.OK));
+                || (!Trials.outcomes(after, then).equals(Set.of(OK))
+                        && Trials.outcomes(before, now).contains(OK));
     }
 
     private static boolean runsAlike(CallTree one, CallTree other) {
@@ -185,7 +186,7 @@ public final class Safety {
                                 .map(Block::minRanks),
                         configuration.hanRules().stream()
                                 .flatMap(file -> file.blocks(collective, HanLevel.GLOBAL_COMMUNICATOR).stream())
-                                .map(HanFile.HanBlock::minRanks))
+                                .map(HanBlock::minRanks))
                 .filter(ranks -> ranks >= 2 && ranks <= 1 << 20)
                 .toList();
         SortedSet<Integer> counts = new TreeSet<>(USUAL_RANKS);

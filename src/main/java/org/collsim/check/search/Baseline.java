@@ -1,6 +1,9 @@
 package org.collsim.check.search;
 
-import java.util.Comparator;
+import static java.util.Comparator.comparingLong;
+import static org.collsim.check.Code.DYNAMIC_RULES_OFF;
+import static org.collsim.check.Code.RULES_INERT;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -11,7 +14,8 @@ import org.collsim.check.Code;
 import org.collsim.check.Severity;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.rules.Block;
-import org.collsim.rules.HanFile;
+import org.collsim.rules.HanFile.HanSection;
+import org.collsim.rules.HanFile.LevelRules;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
@@ -63,8 +67,8 @@ final class Baseline {
         }
     }
 
-    private void index(HanFile.HanSection section) {
-        for (HanFile.LevelRules level : section.levels()) {
+    private void index(HanSection section) {
+        for (LevelRules level : section.levels()) {
             String where = section.collective() + " " + level.level();
             ofHan.put(level.offset(), new Affected(where));
             level.blocks()
@@ -99,7 +103,7 @@ final class Baseline {
         long reached = bytes.min() - 1;
         for (Interval each : extents.stream()
                 .map(Affected::bytes)
-                .sorted(Comparator.comparingLong(Interval::min))
+                .sorted(comparingLong(Interval::min))
                 .toList()) {
             reached = each.min() - 1 <= reached ? Math.max(reached, each.max()) : reached;
         }
@@ -108,7 +112,7 @@ final class Baseline {
 
     /** What no call reaches, or is no rule, is known by its text. */
     private Affected extent(Topic topic, Location location) {
-        if (topic.code() == Code.RULES_INERT || topic.code() == Code.DYNAMIC_RULES_OFF) {
+        if (topic.code() == RULES_INERT || topic.code() == DYNAMIC_RULES_OFF) {
             return new Affected(topic.variant()); // it is about a whole file, whatever that starts with
         }
         Affected indexed = location.setting() != null

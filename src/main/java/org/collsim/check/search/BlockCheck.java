@@ -1,13 +1,22 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.CLASSIC_BLOCKS_SHIFTED;
+import static org.collsim.check.Code.EMPTY_BLOCK_SHADOWS;
+import static org.collsim.check.Code.FIRST_BLOCK_CATCHES_SMALLER;
+import static org.collsim.check.Code.JSON_ONE_PER_NODE;
+import static org.collsim.check.Code.UNSORTED_OR_REPEATED_ENTRY;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.check.Severity.WARNING;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.collsim.check.Code;
-import org.collsim.check.Severity;
+import org.collsim.check.search.ConsultedSection.Served;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.select.Interval;
 import org.collsim.select.RegionWords;
 
@@ -24,10 +33,10 @@ final class BlockCheck {
     }
 
     /** Returns the blocks that some communicator gets. */
-    static List<ConsultedSection.Served> run(CheckContext context, ConsultedSection in) {
+    static List<Served> run(CheckContext context, ConsultedSection in) {
         BlockCheck check = new BlockCheck(context, in);
         Interval[] served = ConsultedSection.servedRanks(in.file(), in.section());
-        List<ConsultedSection.Served> live = new ArrayList<>();
+        List<Served> live = new ArrayList<>();
         for (int i = 0; i < served.length; i++) {
             check.examine(i, served[i]);
             if (!served[i].isEmpty() && served[i].min() <= context.options.maxRanks()) {
@@ -43,20 +52,20 @@ final class BlockCheck {
         boolean shifted = in.isClassic() && context.release.has(SelectionTrait.CLASSIC_BLOCKS_SHIFTED);
         if (in.isClassic() && index > 0 && block.minRanks() <= before.minRanks()) {
             warn(
-                    Code.UNSORTED_OR_REPEATED_ENTRY,
+                    UNSORTED_OR_REPEATED_ENTRY,
                     block,
                     "this block for " + block.minRanks() + " ranks follows one for " + before.minRanks()
                             + ", so one of them serves other communicators than it says, or none",
                     "sort the blocks by size, each size once");
-        } else if (block.distribution() == Block.Distribution.ONE_PER_NODE) {
+        } else if (block.distribution() == Distribution.ONE_PER_NODE) {
             warn(
-                    Code.JSON_ONE_PER_NODE,
+                    JSON_ONE_PER_NODE,
                     block,
                     "nothing is known to mark MPI_COMM_WORLD as one-per-node, so this block may never match there",
                     "try it with coll_tuned_verbose 25, or use \"any\"");
         } else if (!in.isClassic() && ranks.isEmpty() && block.maxRanks() != -1) {
             warn(
-                    Code.UNSORTED_OR_REPEATED_ENTRY,
+                    UNSORTED_OR_REPEATED_ENTRY,
                     block,
                     "no communicator gets this block: its range is empty, or earlier blocks cover it",
                     "put narrow blocks before wide ones");
@@ -67,7 +76,7 @@ final class BlockCheck {
                 && blocks.size() > 1
                 && blocks.get(blocks.size() - 1).minRanks() != Integer.MAX_VALUE) {
             warn(
-                    Code.CLASSIC_BLOCKS_SHIFTED,
+                    CLASSIC_BLOCKS_SHIFTED,
                     block,
                     "Open MPI " + context.release + " shifts classic blocks by one: this one, for " + block.minRanks()
                             + ", serves " + (ranks.isEmpty() ? "no communicator" : RegionWords.ranks(ranks))
@@ -77,7 +86,7 @@ final class BlockCheck {
         boolean servesOwnSize = ranks.contains(block.minRanks()) && block.minRanks() != Integer.MAX_VALUE;
         if (in.isClassic() && index == 0 && block.minRanks() > 2 && servesOwnSize && block.namesAlgorithm()) {
             warn(
-                    Code.FIRST_BLOCK_CATCHES_SMALLER,
+                    FIRST_BLOCK_CATCHES_SMALLER,
                     block,
                     "this block for " + block.minRanks() + " ranks also serves " + in.collective() + " on "
                             + RegionWords.ranks(new Interval(2, block.minRanks() - 1L)),
@@ -89,7 +98,7 @@ final class BlockCheck {
                 && !ranks.isEmpty()
                 && ranks.min() <= context.options.maxRanks()) {
             context.findings.addSmallest(
-                    new Topic(Code.EMPTY_BLOCK_SHADOWS, Severity.NOTE, ""),
+                    new Topic(EMPTY_BLOCK_SHADOWS, NOTE, ""),
                     Location.at(block.offset()),
                     block.offset(),
                     () -> new Wording(
@@ -101,7 +110,7 @@ final class BlockCheck {
 
     private void warn(Code code, Block block, String message, String remedy) {
         context.findings.addSmallest(
-                new Topic(code, Severity.WARNING, "block"),
+                new Topic(code, WARNING, "block"),
                 Location.at(block.offset()),
                 block.offset(),
                 () -> new Wording(message, remedy));

@@ -1,7 +1,11 @@
 package org.collsim.check.search;
 
+import static java.util.Comparator.comparing;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.RANKS;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +16,6 @@ import org.collsim.catalogue.HanChoice.HanAlgorithm;
 import org.collsim.catalogue.KnownFault;
 import org.collsim.check.CheckResult.BrokenCalls;
 import org.collsim.check.CheckResult.FaultCase;
-import org.collsim.check.Severity;
 import org.collsim.check.map.Scope;
 import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Topic;
@@ -26,10 +29,9 @@ import org.collsim.mpi.Layout;
 import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.select.FailingRegions.Failing;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.Region;
 import org.collsim.select.Region.Cell;
-import org.collsim.select.Selection;
+import org.collsim.select.Selection.OtherComponent;
 
 /** Finds the calls that fail: on the given layout, or else on one node and on the layouts that can differ from it. */
 final class CallCheck {
@@ -63,7 +65,7 @@ final class CallCheck {
                         if (cell.selection().algorithm().orElse(null) instanceof HanChoice choice) {
                             unusual.inHan(cell.region(), choice);
                             faults.inHan(cell.region(), choice);
-                        } else if (cell.selection() instanceof Selection.OtherComponent other
+                        } else if (cell.selection() instanceof OtherComponent other
                                 && other.algorithm().isEmpty()) {
                             reporter.unknown(FailureWords.plainest(cell.region()));
                         }
@@ -76,7 +78,7 @@ final class CallCheck {
             wording.witness()
                     .ifPresent(witness -> context.knownFaults.add(new FaultCase(fault, witness, wording.message())));
         });
-        context.knownFaults.sort(Comparator.comparing(
+        context.knownFaults.sort(comparing(
                         (FaultCase each) -> !each.witness().call().commutative())
                 .thenComparingDouble(each -> (double) each.witness().call().blockBytes()
                         * each.witness().call().commSize()));
@@ -96,16 +98,15 @@ final class CallCheck {
             return calls;
         }
         return HanAlgorithm.of(reporter.context.release, collective).isEmpty()
-                ? calls.narrow(Measure.RANKS, Interval.upTo(0))
-                : calls.narrow(Measure.COMMUTATIVE, Interval.of(1));
+                ? calls.narrow(RANKS, Interval.upTo(0))
+                : calls.narrow(COMMUTATIVE, Interval.of(1));
     }
 
     /** Calls that fail although all ranks pass the same: on an id that does not exist, a hazard, or in a sub-call. */
     private static void regions(FailureReporter reporter, View oneNode) {
         Stream.of(Collective.values())
                 .flatMap(collective -> reporter.view.failing.in(unseen(reporter, oneNode, collective)).stream())
-                .sorted(Comparator.comparing(
-                        failing -> !failing.failure().path().isEmpty()))
+                .sorted(comparing(failing -> !failing.failure().path().isEmpty()))
                 .forEach(failing -> reporter.failure(example(failing), failing.failure()));
     }
 
@@ -115,7 +116,7 @@ final class CallCheck {
         for (Collective collective : Collective.values()) {
             if (context.locationOf(NbcBasicParameters.algorithmName(collective)).isPresent()) {
                 reporter.view.selector.splitNonBlocking(context.calls(collective), cell -> {
-                    Region several = cell.region().narrow(Measure.RANKS, Interval.from(3));
+                    Region several = cell.region().narrow(RANKS, Interval.from(3));
                     Call call = FailureWords.plainest(several.isEmpty() ? cell.region() : several)
                             .nonBlocking();
                     Call plain = call.withCommon(
@@ -176,7 +177,7 @@ final class CallCheck {
                                 FailureWords.placed(reporter.view, kind.apply(call)),
                                 topic.code(),
                                 topic.severity());
-                        if (topic.severity() == Severity.ERROR) {
+                        if (topic.severity() == ERROR) {
                             return Optional.of(worst);
                         }
                     }

@@ -1,7 +1,11 @@
 package org.collsim.check.search;
 
+import static java.util.Comparator.comparing;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.RANKS;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +26,10 @@ import org.collsim.rules.outline.Outline;
 import org.collsim.select.Configuration;
 import org.collsim.select.FailingRegions;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.Origin;
+import org.collsim.select.Origin.Forced;
+import org.collsim.select.Origin.FromHanEntry;
+import org.collsim.select.Origin.FromRule;
 import org.collsim.select.Region;
 import org.collsim.select.Region.Cell;
 import org.collsim.select.Selection;
@@ -71,7 +77,7 @@ final class CheckContext {
         /** Whether the user's settings reach the collective, so that it may differ from an untuned one. */
         boolean touches(Collective collective) {
             Configuration own = selector.configuration();
-            boolean radix = collective == Collective.BCAST
+            boolean radix = collective == BCAST
                     && own.parameters()
                             .find(TunedParameters.KNOMIAL_RADIX)
                             .filter(Setting::isExplicit)
@@ -152,8 +158,8 @@ final class CheckContext {
 
     /** The calls that the user cares about. */
     Region calls(Collective collective) {
-        Region region = Region.all(collective).narrow(Measure.RANKS, Interval.upTo(options.maxRanks()));
-        return assumes(Assumption.COMMUTATIVE) ? region.narrow(Measure.COMMUTATIVE, Interval.of(1)) : region;
+        Region region = Region.all(collective).narrow(RANKS, Interval.upTo(options.maxRanks()));
+        return assumes(Assumption.COMMUTATIVE) ? region.narrow(COMMUTATIVE, Interval.of(1)) : region;
     }
 
     /** The rule or the setting behind a selection; empty for the fixed decision. */
@@ -162,16 +168,14 @@ final class CheckContext {
     }
 
     Optional<Location> location(Origin origin) {
-        if (origin instanceof Origin.FromHanEntry han) {
+        if (origin instanceof FromHanEntry han) {
             return configuration
                     .hanRules()
                     .map(file -> Location.in(file.text(), han.entry().offset()));
         }
-        return origin instanceof Origin.FromRule rule
+        return origin instanceof FromRule rule
                 ? Optional.of(Location.at(rule.rule().offset()))
-                : origin instanceof Origin.Forced forced
-                        ? Optional.of(Location.of(forced.setting()))
-                        : Optional.empty();
+                : origin instanceof Forced forced ? Optional.of(Location.of(forced.setting())) : Optional.empty();
     }
 
     /** The winning setting of the first of these names that somebody set, or else that a dump shows as a default. */
@@ -179,7 +183,7 @@ final class CheckContext {
         return Stream.of(names)
                 .flatMap(name -> configuration.parameters().find(name).stream())
                 .filter(setting -> setting.source() != Setting.Source.IMPLIED)
-                .min(Comparator.comparing(setting -> !setting.isExplicit()))
+                .min(comparing(setting -> !setting.isExplicit()))
                 .map(Location::of);
     }
 }

@@ -1,8 +1,16 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.ALGORITHM_OUT_OF_RANGE;
+import static org.collsim.check.Code.PARAMETER_UNUSED;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.check.Severity.WARNING;
+import static org.collsim.select.Measure.NOTHING;
+import static org.collsim.select.Measure.RANKS;
+
 import org.collsim.catalogue.TunedAlgorithm.Knob;
-import org.collsim.check.Code;
 import org.collsim.check.Severity;
+import org.collsim.check.search.ConsultedSection.RuleSpan;
+import org.collsim.check.search.ConsultedSection.Served;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.rules.Rule;
@@ -13,9 +21,9 @@ import org.collsim.select.Measure;
 final class ColumnCheck {
     private ColumnCheck() {}
 
-    static void run(CheckContext context, ConsultedSection.Served block) {
+    static void run(CheckContext context, Served block) {
         ConsultedSection in = block.in();
-        for (ConsultedSection.RuleSpan span : block.spans()) {
+        for (RuleSpan span : block.spans()) {
             Rule rule = span.rule();
             if (rule.algorithm() != 0 && !in.names(rule)) {
                 unreachedId(context, block, span);
@@ -25,9 +33,9 @@ final class ColumnCheck {
                 long value = rule.column(knob);
                 if (value != 0 && !(in.names(rule) && in.algorithm(rule).takesFromRule(knob, context.release))) {
                     // With no algorithm, the value was probably typed one column too far.
-                    Severity severity = rule.algorithm() == 0 ? Severity.WARNING : Severity.NOTE;
+                    Severity severity = rule.algorithm() == 0 ? WARNING : NOTE;
                     context.findings.addSmallest(
-                            new Topic(Code.PARAMETER_UNUSED, severity, ""),
+                            new Topic(PARAMETER_UNUSED, severity, ""),
                             Location.at(rule.offset()),
                             rule.offset(),
                             () -> rule.algorithm() == 0
@@ -46,19 +54,18 @@ final class ColumnCheck {
     }
 
     /** An id that a plain call meets is an error with a witness; one that only uneven counts can meet is left to this. */
-    private static void unreachedId(
-            CheckContext context, ConsultedSection.Served block, ConsultedSection.RuleSpan span) {
+    private static void unreachedId(CheckContext context, Served block, RuleSpan span) {
         ConsultedSection in = block.in();
         Measure measure = in.size().measure();
-        if (measure != Measure.NOTHING
+        if (measure != NOTHING
                 && in.collective().takesCounts()
                 && context.calls(in.collective())
-                        .narrow(Measure.RANKS, Interval.from(block.ranks()))
+                        .narrow(RANKS, Interval.from(block.ranks()))
                         .narrow(measure, span.bytes())
                         .isEmpty()) {
             context.findings.add(
-                    Code.ALGORITHM_OUT_OF_RANGE,
-                    Severity.WARNING,
+                    ALGORITHM_OUT_OF_RANGE,
+                    WARNING,
                     Location.at(span.rule().offset()),
                     () -> new Wording(
                             "a " + in.collective() + " whose uneven counts meet this rule aborts: Open MPI "

@@ -1,19 +1,22 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.COMMENT_DISAGREES;
+import static org.collsim.check.Code.MESSAGE_SIZE_MEANING;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.mpi.Collective.REDUCE_SCATTER;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.collsim.check.Code;
-import org.collsim.check.Severity;
+import org.collsim.check.search.ConsultedSection.Served;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Sizes;
-import org.collsim.mpi.Collective;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.SyntaxLine;
-import org.collsim.select.Measure;
 
 /** Rules whose comment shows that their author expects something else. */
 final class CommentCheck {
@@ -27,7 +30,7 @@ final class CommentCheck {
 
     private CommentCheck() {}
 
-    static void run(CheckContext context, ConsultedSection.Served block) {
+    static void run(CheckContext context, Served block) {
         ConsultedSection in = block.in();
         for (Rule rule : in.isClassic() ? block.block().rules() : List.<Rule>of()) {
             String comment = comment(in.file().text(), rule.offset());
@@ -42,14 +45,13 @@ final class CommentCheck {
             if (algorithm.find() && Integer.parseInt(algorithm.group(2)) != rule.algorithm()) {
                 disagree(context, rule, "algorithm " + algorithm.group(2), "algorithm " + rule.algorithm());
             }
-            boolean allRanks =
-                    in.size().measure() == Measure.TOTAL_BYTES && in.collective() != Collective.REDUCE_SCATTER;
+            boolean allRanks = in.size().measure() == TOTAL_BYTES && in.collective() != REDUCE_SCATTER;
             if (allRanks
                     && rule.minBytes() > 0
                     && ONE_MESSAGE.matcher(comment).find()
                     && !AWARE.matcher(comment).find()) {
                 context.findings.addSmallest(
-                        new Topic(Code.MESSAGE_SIZE_MEANING, Severity.NOTE, ""),
+                        new Topic(MESSAGE_SIZE_MEANING, NOTE, ""),
                         Location.at(rule.offset()),
                         rule.offset(),
                         () -> new Wording(
@@ -70,7 +72,7 @@ final class CommentCheck {
 
     private static void disagree(CheckContext context, Rule rule, String said, String read) {
         context.findings.addSmallest(
-                new Topic(Code.COMMENT_DISAGREES, Severity.NOTE, ""),
+                new Topic(COMMENT_DISAGREES, NOTE, ""),
                 Location.at(rule.offset()),
                 rule.offset(),
                 () -> new Wording(

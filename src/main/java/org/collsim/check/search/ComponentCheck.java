@@ -1,11 +1,15 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.HAN_TAKES_OVER;
+import static org.collsim.check.Code.TUNED_NOT_SELECTED;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.WARNING;
+import static org.collsim.select.Measure.COMMUTATIVE;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.collsim.check.Code;
-import org.collsim.check.Severity;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Words;
@@ -14,14 +18,13 @@ import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Section;
 import org.collsim.select.Components.Component;
-import org.collsim.select.Measure;
 import org.collsim.select.Region.Cell;
-import org.collsim.select.Selection;
+import org.collsim.select.Selection.OtherComponent;
 
 /** Collectives that the user tuned, but that another component serves. */
 final class ComponentCheck {
     /** The collectives that one component takes, and why. */
-    private record Taken(Selection.OtherComponent by, List<Collective> collectives) {}
+    private record Taken(OtherComponent by, List<Collective> collectives) {}
 
     private ComponentCheck() {}
 
@@ -41,8 +44,8 @@ final class ComponentCheck {
         for (Collective collective : Collective.values()) {
             for (Cell cell : view.touches(collective) ? view.cells(collective) : List.<Cell>of()) {
                 everConsulted |= cell.selection().isBy(Component.TUNED)
-                        && cell.region().interval(Measure.COMMUTATIVE).contains(1);
-                if (cell.selection() instanceof Selection.OtherComponent other && other.displacesTuned()) {
+                        && cell.region().interval(COMMUTATIVE).contains(1);
+                if (cell.selection() instanceof OtherComponent other && other.displacesTuned()) {
                     List<Collective> list = taken.computeIfAbsent(
                                     other.component(), key -> new Taken(other, new ArrayList<>()))
                             .collectives;
@@ -74,8 +77,8 @@ final class ComponentCheck {
         if (component.equals("han")) {
             int perNode = context.configuration.layout().ranksPerNode();
             context.findings.add(
-                    Code.HAN_TAKES_OVER,
-                    Severity.WARNING,
+                    HAN_TAKES_OVER,
+                    WARNING,
                     tuning,
                     () -> new Wording(
                             "above " + perNode + " ranks han serves " + what
@@ -85,7 +88,7 @@ final class ComponentCheck {
         }
         boolean fileIgnored = !everConsulted && context.configuration.rules().isPresent();
         context.findings.add(
-                new Topic(Code.TUNED_NOT_SELECTED, fileIgnored ? Severity.ERROR : Severity.WARNING, component),
+                new Topic(TUNED_NOT_SELECTED, fileIgnored ? ERROR : WARNING, component),
                 context.locationOf(
                                 "coll_" + component + "_enable",
                                 "coll_" + component + "_priority",

@@ -1,5 +1,19 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.ALGORITHM_FAULT;
+import static org.collsim.check.Code.INTEGER_TRUNCATION;
+import static org.collsim.check.Code.NON_COMMUTATIVE_UNSAFE;
+import static org.collsim.check.Code.NULL_TYPE_READ;
+import static org.collsim.check.Code.OUTCOME_UNKNOWN;
+import static org.collsim.check.Code.RANK_DISAGREEMENT;
+import static org.collsim.check.Code.SEND_ARGUMENTS_MISUSED;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.check.Severity.WARNING;
+import static org.collsim.mpi.Collective.BCAST;
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.mpi.Outcome.WRONG;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,7 +97,7 @@ final class FailureReporter {
         }
         if (failure != null && failure.hazard().equals(Optional.of(Hazard.SEND_COUNT_MISUSED))) {
             return report(
-                    new Topic(Code.SEND_ARGUMENTS_MISUSED, Severity.ofFailing(call), ""),
+                    new Topic(SEND_ARGUMENTS_MISUSED, Severity.ofFailing(call), ""),
                     context.location(failure.selection()),
                     call,
                     "use another algorithm" + orAssumeSameArguments(call));
@@ -105,13 +119,12 @@ final class FailureReporter {
     Topic failure(Call call, CallFailure failure) {
         Code cause = Remedies.cause(failure);
         if (failure.fault().isPresent()
-                && cause == Code.ALGORITHM_FAULT
+                && cause == ALGORITHM_FAULT
                 && failure.hazard().orElseThrow().isScattered()) {
             return fault(call, failure);
         }
         Code code = Remedies.code(failure);
-        Severity severity =
-                cause == Code.NON_COMMUTATIVE_UNSAFE || !call.isContiguous() ? Severity.WARNING : Severity.ERROR;
+        Severity severity = cause == NON_COMMUTATIVE_UNSAFE || !call.isContiguous() ? WARNING : ERROR;
 
         // What does not come from the file has been seen as it is.
         Optional<Location> location = location(failure).filter(found -> view.real || found.setting() == null);
@@ -149,22 +162,18 @@ final class FailureReporter {
         if (failedBefore(call)) {
             return null;
         }
-        if (Severity.ofFailing(call) != Severity.ERROR
-                && shown.containsKey(new Topic(Code.ALGORITHM_FAULT, Severity.ERROR, fault.label()))) {
+        if (Severity.ofFailing(call) != ERROR && shown.containsKey(new Topic(ALGORITHM_FAULT, ERROR, fault.label()))) {
             return null; // a common call has shown the same bug
         }
         boolean overflow = fault.hazard() == Hazard.COUNT_OVERFLOW;
-        boolean certain =
-                !fault.outcomes().contains(Outcome.OK) || fault.outcomes().contains(Outcome.WRONG);
+        boolean certain = !fault.outcomes().contains(OK) || fault.outcomes().contains(WRONG);
         return report(
                 overflow
-                        ? new Topic(Code.INTEGER_TRUNCATION, Severity.NOTE, "overflow")
+                        ? new Topic(INTEGER_TRUNCATION, NOTE, "overflow")
                         : fault == HanFault.BCAST_SEGMENTS_DIFFER
-                                ? new Topic(Code.RANK_DISAGREEMENT, Severity.WARNING, fault.label())
+                                ? new Topic(RANK_DISAGREEMENT, WARNING, fault.label())
                                 : new Topic(
-                                        Code.ALGORITHM_FAULT,
-                                        certain ? Severity.ofFailing(call) : Severity.WARNING,
-                                        fault.label()),
+                                        ALGORITHM_FAULT, certain ? Severity.ofFailing(call) : WARNING, fault.label()),
                 location,
                 call,
                 fault == HanFault.BCAST_SEGMENTS_DIFFER
@@ -206,7 +215,7 @@ final class FailureReporter {
     }
 
     private String orAssumeSameArguments(Call call) {
-        if (Severity.ofFailing(call) == Severity.ERROR) {
+        if (Severity.ofFailing(call) == ERROR) {
             return "; common programs make such calls";
         }
         return mayAssume(Assumption.SAME_ARGUMENTS) ? ", or say --assume same-arguments" : "";
@@ -215,7 +224,7 @@ final class FailureReporter {
     private Optional<Location> location(CallFailure failure) {
         Collective collective = failure.collective();
         Hazard hazard = failure.hazard().orElse(null);
-        if (hazard == Hazard.RADIX_BELOW_TWO && collective == Collective.BCAST) {
+        if (hazard == Hazard.RADIX_BELOW_TWO && collective == BCAST) {
             return context.locationOf(TunedParameters.KNOMIAL_RADIX);
         }
         Optional<Location> own = context.location(failure.selection());
@@ -266,10 +275,7 @@ final class FailureReporter {
         return section == null
                 ? null
                 : add(
-                        new Topic(
-                                Code.NULL_TYPE_READ,
-                                Severity.WARNING,
-                                failure.collective().toString()),
+                        new Topic(NULL_TYPE_READ, WARNING, failure.collective().toString()),
                         Location.at(section.offset()),
                         FailureWords.size(call),
                         () -> new Wording(
@@ -293,7 +299,7 @@ final class FailureReporter {
             return null;
         }
         Topic topic = new Topic(
-                Code.RANK_DISAGREEMENT,
+                RANK_DISAGREEMENT,
                 Severity.ofFailing(tree.call()),
                 tree.call().collective().toString());
         long size = FailureWords.size(tree.call());
@@ -314,7 +320,7 @@ final class FailureReporter {
                 + (names.get(0).equals(names.get(names.size() - 1))
                         ? "they cut or size their messages differently"
                         : "rank 0 runs " + names.get(0) + ", the others " + names.get(names.size() - 1));
-        String remedy = (inner.ranksAgree() || collective == Collective.BCAST
+        String remedy = (inner.ranksAgree() || collective == BCAST
                         ? "use an algorithm that does not cut the message here"
                         : "give each " + collective + " block one algorithm for all sizes")
                 + orAssumeSameArguments(call);
@@ -362,7 +368,7 @@ final class FailureReporter {
         return location.isEmpty()
                 ? null
                 : add(
-                        new Topic(Code.OUTCOME_UNKNOWN, usual ? Severity.NOTE : Severity.WARNING, ""),
+                        new Topic(OUTCOME_UNKNOWN, usual ? NOTE : WARNING, ""),
                         location.get(),
                         FailureWords.size(call),
                         () -> new Wording(

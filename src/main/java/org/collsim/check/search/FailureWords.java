@@ -1,21 +1,25 @@
 package org.collsim.check.search;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.TYPE_BYTES;
+
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.HanChoice;
-import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.check.Finding.Witness;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.select.CallTree;
+import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.Region;
 
 /** What the checks of failing calls have in common: the order of their calls, their words and their witnesses. */
@@ -30,15 +34,15 @@ final class FailureWords {
 
     /** The call of a region that is easiest to try for real. */
     static Call plainest(Region region) {
-        boolean ordered = !region.interval(Measure.COMMUTATIVE).contains(1);
-        Call call = region.narrow(Measure.TYPE_BYTES, Interval.from(ordered ? NON_COMMUTATIVE_TYPE_BYTES : 1))
+        boolean ordered = !region.interval(COMMUTATIVE).contains(1);
+        Call call = region.narrow(TYPE_BYTES, Interval.from(ordered ? NON_COMMUTATIVE_TYPE_BYTES : 1))
                 .smallestCall()
                 .or(region::smallestCall)
                 .orElseThrow();
         // The blocks' displacements have to fit in an int.
         Interval counts = Interval.upTo(Integer.MAX_VALUE / call.commSize());
         return call.collective().takesCounts() && !counts.contains(call.common().recvCount())
-                ? region.narrow(Measure.COUNT, counts).smallestCall().orElse(call)
+                ? region.narrow(COUNT, counts).smallestCall().orElse(call)
                 : call;
     }
 
@@ -46,13 +50,13 @@ final class FailureWords {
     static long size(Call call) {
         long bytes = Math.min(Integer.MAX_VALUE, call.blockBytes());
         boolean shows = call.commutative() || call.common().recvTypeBytes() >= NON_COMMUTATIVE_TYPE_BYTES;
-        return (shows && (bytes > 0 || call.collective() == Collective.BARRIER) ? 0 : 1L << 62)
+        return (shows && (bytes > 0 || call.collective() == BARRIER) ? 0 : 1L << 62)
                 + ((long) Math.min(call.commSize(), 1 << 28) << BYTES_BITS)
                 + bytes;
     }
 
     /** The same; but through han, a call that meets the failure directly and with a sure outcome comes first. */
-    static long size(Call call, CallTree.CallFailure failure) {
+    static long size(Call call, CallFailure failure) {
         boolean roundabout = failure.path().size() > 1 || failure.outcomes().size() > 1;
         return size(call) + (roundabout && passesHan(failure) ? 1L << 60 : 0);
     }
@@ -70,9 +74,7 @@ final class FailureWords {
                 ? Sizes.format(call.blockBytes())
                 : Words.count(call.significant(call.root()).recvCount(), "element") + " of size 0";
         return (call.commutative() ? "" : "a non-commutative ") + call.name()
-                + (call.collective() == Collective.BARRIER
-                        ? ""
-                        : call.counts().isEmpty() ? " of " + size : " of uneven counts")
+                + (call.collective() == BARRIER ? "" : call.counts().isEmpty() ? " of " + size : " of uneven counts")
                 + " on " + call.commSize() + " ranks" + nodes(call);
     }
 
@@ -109,11 +111,10 @@ final class FailureWords {
     }
 
     /** @param ofRegion stands in if the example of a failing region is too large to be modelled */
-    static Wording wording(
-            CheckContext.View view, Call failing, Optional<CallTree.CallFailure> ofRegion, String remedy) {
+    static Wording wording(CheckContext.View view, Call failing, Optional<CallFailure> ofRegion, String remedy) {
         Call call = placed(view, failing);
         CallTree tree = CallTree.of(view.selector, call);
-        CallTree.CallFailure failure = tree.failure().or(() -> ofRegion).orElseThrow();
+        CallFailure failure = tree.failure().or(() -> ofRegion).orElseThrow();
         Release release = view.selector.release();
         String algorithm = tree.root().running().orElse(null) instanceof HanChoice han
                 ? " in han's " + han.nameIn(release)
@@ -134,9 +135,9 @@ final class FailureWords {
                 view.proviso() + kind + failure(call, failure.outcomes()) + where, remedy, witness(view, tree));
     }
 
-    static boolean passesHan(CallTree.CallFailure failure) {
+    static boolean passesHan(CallFailure failure) {
         return failure.path().stream()
-                .anyMatch(sub -> sub.on().isLow() || sub.on().isUp() || sub.extent() == SubCall.Extent.SET_UP);
+                .anyMatch(sub -> sub.on().isLow() || sub.on().isUp() || sub.extent() == Extent.SET_UP);
     }
 
     /** The call as a witness, if it fails with the configuration as it is. */

@@ -1,28 +1,31 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.ALGORITHM_FALLS_BACK;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+
 import java.util.List;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Choice.Fallback;
 import org.collsim.catalogue.Fallbacks;
-import org.collsim.check.Code;
-import org.collsim.check.Severity;
+import org.collsim.check.search.ConsultedSection.RuleSpan;
+import org.collsim.check.search.ConsultedSection.Served;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mpi.Call;
 import org.collsim.rules.Rule;
-import org.collsim.select.Measure;
 
 /** Rules whose algorithm, on the block's own number of ranks, always turns to another. */
 final class FallbackCheck {
     private FallbackCheck() {}
 
-    static void run(CheckContext context, ConsultedSection.Served block) {
+    static void run(CheckContext context, Served block) {
         ConsultedSection in = block.in();
         int ranks = block.ranks();
-        for (ConsultedSection.RuleSpan span : block.spans()) {
+        for (RuleSpan span : block.spans()) {
             Rule rule = span.rule();
             // Fallbacks are for too few elements, so if the rule's largest call in single bytes meets one, all do.
-            long most = in.size().measure() == Measure.TOTAL_BYTES
+            long most = in.size().measure() == TOTAL_BYTES
                     ? span.bytes().max() / ranks
                     : span.bytes().max();
             if (!in.names(rule) || most == 0) {
@@ -35,7 +38,7 @@ final class FallbackCheck {
                     && largest.common().recvCount() < 2L * ranks * Math.max(1, rule.segmentBytes());
             if (!chain.isEmpty() && !capped) {
                 context.findings.addSmallest(
-                        new Topic(Code.ALGORITHM_FALLS_BACK, Severity.NOTE, ""),
+                        new Topic(ALGORITHM_FALLS_BACK, NOTE, ""),
                         Location.at(rule.offset()),
                         rule.offset(),
                         () -> new Wording(

@@ -1,5 +1,15 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.INTEGER_TRUNCATION;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.check.Severity.WARNING;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -19,8 +29,6 @@ import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.catalogue.TunedFault;
-import org.collsim.check.Code;
-import org.collsim.check.Severity;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
@@ -28,9 +36,10 @@ import org.collsim.mpi.Layout;
 import org.collsim.mpi.Layout.Members;
 import org.collsim.release.Release;
 import org.collsim.select.CallTree;
+import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
-import org.collsim.select.Origin;
+import org.collsim.select.Origin.FromRule;
 import org.collsim.select.Region;
 import org.collsim.select.Region.Cell;
 import org.collsim.select.Selector;
@@ -93,9 +102,9 @@ final class FaultSearch {
 
     /** Han's faults need a kind of call, a second segment, or an order of the ranks. */
     void inHan(Region cell, HanChoice choice) {
-        Region region = cell.narrow(Measure.TYPE_BYTES, Interval.from(cell.collective() == Collective.BARRIER ? 0 : 1));
+        Region region = cell.narrow(Measure.TYPE_BYTES, Interval.from(cell.collective() == BARRIER ? 0 : 1));
         for (long bytes : new TreeSet<>(List.of(0L, choice.segmentBytes() + 1, LARGE_BYTES))) {
-            Call least = region.narrow(Measure.BLOCK_BYTES, Interval.from(bytes))
+            Call least = region.narrow(BLOCK_BYTES, Interval.from(bytes))
                     .smallestCall()
                     .orElse(null);
             if (least == null) {
@@ -103,7 +112,7 @@ final class FaultSearch {
             }
             reporter.unknown(least);
             List<Call> plains = new ArrayList<>(placements(least));
-            region.narrow(Measure.BLOCK_BYTES, Interval.from(bytes))
+            region.narrow(BLOCK_BYTES, Interval.from(bytes))
                     .narrow(Measure.TYPE_BYTES, DIVISIBLE_TYPES)
                     .smallestCall()
                     .ifPresent(call -> plains.addAll(placements(call)));
@@ -121,7 +130,7 @@ final class FaultSearch {
                     reporter.judge(CallKind.EMPTY_TYPE, least, Optional.empty()); // libnbc's chain, across the nodes
                 }
                 large(
-                                region.narrow(Measure.RANKS, Interval.of(least.commSize())),
+                                region.narrow(RANKS, Interval.of(least.commSize())),
                                 call -> choice.failure(release, call.placed(view.layout()))
                                         .filter(failure -> failure.hazard() == Hazard.COUNT_OVERFLOW)
                                         .isPresent())
@@ -150,7 +159,7 @@ final class FaultSearch {
     }
 
     private boolean report(Call call) {
-        Optional<CallTree.CallFailure> failure = CallTree.of(view.selector, call)
+        Optional<CallFailure> failure = CallTree.of(view.selector, call)
                 .failure()
                 .filter(each -> each.fault().isPresent());
         failure.ifPresent(each -> reporter.fault(call, each));
@@ -165,12 +174,12 @@ final class FaultSearch {
         List<TunedFault> reachable = own.stream()
                 .filter(fault -> fault.algorithms().contains(choice.algorithm()))
                 .toList();
-        boolean open = region.interval(Measure.BLOCK_BYTES).max() == Long.MAX_VALUE
+        boolean open = region.interval(BLOCK_BYTES).max() == Long.MAX_VALUE
                 || region.ranks().max() > 1 << 10;
         boolean small = reachable.stream().anyMatch(FaultSearch::hitsSmallCalls);
         if (reachable.isEmpty()
                 || !(open || small)
-                || (cell.selection().decidedBy().orElse(null) instanceof Origin.FromRule
+                || (cell.selection().decidedBy().orElse(null) instanceof FromRule
                         && !isLastRule(cell)
                         && searched.merge(choice.algorithm(), 1, Integer::sum) > MAX_CELLS)) {
             return;
@@ -197,8 +206,8 @@ final class FaultSearch {
     }
 
     private static boolean isLastRule(Cell cell) {
-        return cell.region().interval(Measure.BLOCK_BYTES).max() == Long.MAX_VALUE
-                && cell.region().interval(Measure.TOTAL_BYTES).max() == Long.MAX_VALUE
+        return cell.region().interval(BLOCK_BYTES).max() == Long.MAX_VALUE
+                && cell.region().interval(TOTAL_BYTES).max() == Long.MAX_VALUE
                 && cell.region().ranks().max() >= Integer.MAX_VALUE;
     }
 
@@ -208,8 +217,7 @@ final class FaultSearch {
     }
 
     private static Optional<Call> nearby(Region region, Predicate<Call> hits) {
-        Region sized =
-                region.narrow(Measure.TYPE_BYTES, Interval.from(region.collective() == Collective.BARRIER ? 0 : 1));
+        Region sized = region.narrow(Measure.TYPE_BYTES, Interval.from(region.collective() == BARRIER ? 0 : 1));
         Call least = sized.smallestCall().orElse(null);
         for (int step = 0; least != null && step < NEARBY; step++) {
             long count = least.common().recvCount();
@@ -226,7 +234,7 @@ final class FaultSearch {
                     return Optional.of(call);
                 }
             }
-            least = sized.narrow(Measure.RANKS, Interval.from(least.commSize() + 1L))
+            least = sized.narrow(RANKS, Interval.from(least.commSize() + 1L))
                     .smallestCall()
                     .orElse(null);
         }
@@ -243,7 +251,7 @@ final class FaultSearch {
             for (long typeBytes : TYPE_BYTES) {
                 int commSize = (int) ranks;
                 IntFunction<Call> call = count -> Call.of(region.collective(), commSize, count, typeBytes)
-                        .withCommutative(region.interval(Measure.COMMUTATIVE).contains(1));
+                        .withCommutative(region.interval(COMMUTATIVE).contains(1));
                 long low = Math.max(0, bytes.min() - 1) / typeBytes;
                 long high = Math.min(Integer.MAX_VALUE, bytes.max() / typeBytes);
                 if (low < high && hits.test(call.apply((int) high))) {
@@ -275,8 +283,7 @@ final class FaultSearch {
                             && call.blockBytes() <= LIKELY_BYTES
                             && call.blockBytes() > 0;
                     reporter.report(
-                            new FindingGroups.Topic(
-                                    Code.INTEGER_TRUNCATION, likely ? Severity.WARNING : Severity.NOTE, ""),
+                            new FindingGroups.Topic(INTEGER_TRUNCATION, likely ? WARNING : NOTE, ""),
                             context.location(cell.selection()),
                             call,
                             "use ring, which does not segment, or a segment size below 2^31 / ranks");
@@ -287,13 +294,13 @@ final class FaultSearch {
         long segmentBytes = choice.value(Knob.SEGMENT_SIZE);
         for (long ranks = 2; ranks <= Math.min(1 << 30, region.ranks().max()); ranks *= 2) {
             for (long elements : List.of((1L << 31) / ranks, (1L << 32) / ranks)) {
-                Region at = region.narrow(Measure.RANKS, Interval.of(ranks));
+                Region at = region.narrow(RANKS, Interval.of(ranks));
                 for (Interval counts : List.of(Interval.of(elements), Interval.from(elements))) {
                     Optional<Call> call = segmentBytes == 0 || segmentBytes >= elements
-                            ? at.narrow(Measure.COUNT, counts).smallestCall()
+                            ? at.narrow(COUNT, counts).smallestCall()
                             : Optional.empty();
                     if (call.flatMap(each -> CallTree.of(selector, each).failure())
-                            .flatMap(CallTree.CallFailure::hazard)
+                            .flatMap(CallFailure::hazard)
                             .equals(Optional.of(Hazard.SEGMENT_PRODUCT_WRAPS))) {
                         return call;
                     }

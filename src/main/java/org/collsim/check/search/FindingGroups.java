@@ -1,8 +1,9 @@
 package org.collsim.check.search;
 
+import static java.util.Comparator.comparing;
+
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -145,9 +146,8 @@ final class FindingGroups {
                                 others));
             }
         });
-        findings.sort(Comparator.comparing(Finding::severity)
-                .thenComparing(this::isInHanFile)
-                .thenComparing(Finding::line));
+        findings.sort(
+                comparing(Finding::severity).thenComparing(this::isInHanFile).thenComparing(Finding::line));
         findings.addAll(0, first);
         return new CheckResult(configuration, findings, silenced, knownFaults, broken);
     }

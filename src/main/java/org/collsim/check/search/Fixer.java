@@ -1,16 +1,18 @@
 package org.collsim.check.search;
 
+import static java.util.Comparator.comparing;
+
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.collsim.check.Fix;
 import org.collsim.check.map.Scope;
 import org.collsim.check.safety.Safety;
+import org.collsim.check.safety.Safety.Breakage;
 import org.collsim.io.InputException;
 import org.collsim.release.Release;
 import org.collsim.rules.Edit;
@@ -88,7 +90,7 @@ public final class Fixer {
             while (end < lines.size() && "+-".indexOf(lines.get(end).charAt(0)) >= 0) {
                 end++;
             }
-            lines.subList(start, end).sort(Comparator.comparing(line -> line.startsWith("+")));
+            lines.subList(start, end).sort(comparing(line -> line.startsWith("+")));
         }
         return lines;
     }
@@ -108,13 +110,10 @@ public final class Fixer {
                 });
         RuleText after = ofHan ? fixHan(before, configuration.release()) : fix(before, configuration.release());
         Configuration fixed = ofHan ? configuration.withHanRules(after) : configuration.withRules(after);
-        List<Safety.Breakage> broken = after.latin1().equals(before.latin1())
+        List<Breakage> broken = after.latin1().equals(before.latin1())
                 ? List.of()
                 : new Safety(configuration, scope.assumed(), scope.buffers()).broken(fixed, scope.collectives());
         return new Fix(
-                before,
-                after,
-                fixed,
-                broken.stream().map(Safety.Breakage::toString).toList());
+                before, after, fixed, broken.stream().map(Breakage::toString).toList());
     }
 }

@@ -1,10 +1,15 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.DYNAMIC_RULES_OFF;
+import static org.collsim.check.Code.FORCED_VERSUS_FILE;
+import static org.collsim.check.Code.RULES_WORLD_ONLY;
+import static org.collsim.check.Code.UNINITIALISED_RULE_POINTER;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.WARNING;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.collsim.check.Code;
-import org.collsim.check.Severity;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Words;
@@ -14,7 +19,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
 import org.collsim.rules.Section;
-import org.collsim.select.Selection;
+import org.collsim.select.Selection.Undefined;
 
 /** How the switch for dynamic rules, the rule file and the forced algorithms get in each other's way. */
 final class GateCheck {
@@ -39,7 +44,7 @@ final class GateCheck {
                                                     .orElse(2),
                                             1,
                                             1))
-                            instanceof Selection.Undefined) {
+                            instanceof Undefined) {
                 undefined.add(collective);
             }
         }
@@ -49,13 +54,13 @@ final class GateCheck {
         }
         if (!undefined.isEmpty()) {
             context.findings.add(
-                    Code.UNINITIALISED_RULE_POINTER,
-                    Severity.ERROR,
+                    UNINITIALISED_RULE_POINTER,
+                    ERROR,
                     context.locationOf(TunedParameters.USE_DYNAMIC_RULES).orElse(Location.at(0)),
                     () -> new Wording(
                             (undefined.size() > 3 ? "any tuned collective" : Words.list(undefined, "or"))
-                                    + " may crash, abort or hang from run to run: " + Selection.Undefined.CAUSE,
-                            Selection.Undefined.REMEDY));
+                                    + " may crash, abort or hang from run to run: " + Undefined.CAUSE,
+                            Undefined.REMEDY));
         }
         for (Collective collective : forced) {
             context.meant()
@@ -64,8 +69,8 @@ final class GateCheck {
         }
         if (context.meant().isPresent() && context.release.has(SelectionTrait.RULES_WORLD_ONLY)) {
             context.findings.add(
-                    Code.RULES_WORLD_ONLY,
-                    Severity.WARNING,
+                    RULES_WORLD_ONLY,
+                    WARNING,
                     Location.at(0),
                     () -> new Wording(
                             "Open MPI " + context.release + " applies these rules to MPI_COMM_WORLD only",
@@ -82,8 +87,8 @@ final class GateCheck {
         Optional<Location> location =
                 context.locationOf(TunedParameters.USE_DYNAMIC_RULES, TunedParameters.RULES_FILENAME, forcedName);
         context.findings.add(
-                Code.DYNAMIC_RULES_OFF,
-                hasFile ? Severity.ERROR : Severity.WARNING,
+                DYNAMIC_RULES_OFF,
+                hasFile ? ERROR : WARNING,
                 location.orElse(Location.at(0)),
                 () -> new Wording(
                         "dynamic rules are off, so Open MPI ignores "
@@ -97,7 +102,7 @@ final class GateCheck {
         }
         String name = TunedParameters.algorithmName(collective);
         context.findings.add(
-                new Topic(Code.FORCED_VERSUS_FILE, Severity.WARNING, name),
+                new Topic(FORCED_VERSUS_FILE, WARNING, name),
                 Location.at(section.offset()),
                 () -> new Wording(
                         context.release.has(SelectionTrait.FORCED_BEATS_RULES)

@@ -1,5 +1,14 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.GPU_CALL_BROKEN;
+import static org.collsim.check.Code.GPU_CALL_UNSUPPORTED;
+import static org.collsim.check.Code.OUTCOME_UNKNOWN;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.check.Severity.WARNING;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TYPE_BYTES;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -7,9 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.collsim.check.CheckResult.BrokenCalls;
-import org.collsim.check.Code;
 import org.collsim.check.Finding.Witness;
-import org.collsim.check.Severity;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Words;
@@ -25,7 +32,6 @@ import org.collsim.select.CallTree;
 import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.Region.Cell;
 import org.collsim.select.Selector;
 
@@ -89,8 +95,8 @@ final class GpuCheck {
     private static void examples(Cell cell, Consumer<Call> calls) {
         for (int ranks = 2; ranks <= 4; ranks++) {
             cell.region()
-                    .narrow(Measure.RANKS, Interval.from(ranks))
-                    .narrow(Measure.TYPE_BYTES, Interval.from(1))
+                    .narrow(RANKS, Interval.from(ranks))
+                    .narrow(TYPE_BYTES, Interval.from(1))
                     .smallestCall()
                     .ifPresent(calls);
         }
@@ -115,8 +121,8 @@ final class GpuCheck {
             return;
         }
         Topic topic = failure.isPresent()
-                ? new Topic(Code.GPU_CALL_BROKEN, Severity.ERROR, "")
-                : new Topic(Code.OUTCOME_UNKNOWN, Severity.WARNING, "gpu");
+                ? new Topic(GPU_CALL_BROKEN, ERROR, "")
+                : new Topic(OUTCOME_UNKNOWN, WARNING, "gpu");
         String copier = stock.gpuCopier();
         boolean added = context.findings.addSmallest(
                 topic,
@@ -168,8 +174,8 @@ final class GpuCheck {
     /** @param made whether these are calls that a profile shows, or does not rule out */
     private void summarise(boolean made) {
         context.findings.add(
-                Code.GPU_CALL_UNSUPPORTED,
-                made && !unsupported.isEmpty() ? Severity.ERROR : Severity.NOTE,
+                GPU_CALL_UNSUPPORTED,
+                made && !unsupported.isEmpty() ? ERROR : NOTE,
                 BUILD,
                 () -> unsupported.isEmpty()
                         ? new Wording(

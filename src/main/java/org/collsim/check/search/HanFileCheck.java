@@ -1,5 +1,19 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.DYNAMIC_RULES_OFF;
+import static org.collsim.check.Code.EMPTY_BLOCK_SHADOWS;
+import static org.collsim.check.Code.FORCED_VERSUS_FILE;
+import static org.collsim.check.Code.HAN_COMPONENT_CANNOT_SERVE;
+import static org.collsim.check.Code.HAN_RULE_UNUSED;
+import static org.collsim.check.Code.OUTCOME_UNKNOWN;
+import static org.collsim.check.Code.RULES_INERT;
+import static org.collsim.check.Code.SIZE_NEVER_VARIES;
+import static org.collsim.check.Code.UNSORTED_OR_REPEATED_ENTRY;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.check.Severity.WARNING;
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -54,15 +68,12 @@ final class HanFileCheck {
 
     private void run() {
         if (!release.has(HanTrait.HAS_HAN)) {
-            error(
-                    Code.RULES_INERT,
-                    "Open MPI " + release + " has no han, and never reads its file",
-                    "use 5.0 or later");
+            error(RULES_INERT, "Open MPI " + release + " has no han, and never reads its file", "use 5.0 or later");
             return;
         }
         if (!han.usesFile()) {
             error(
-                    Code.DYNAMIC_RULES_OFF,
+                    DYNAMIC_RULES_OFF,
                     "han's file is switched off, so Open MPI ignores it",
                     "set " + HanParameters.USE_FILE + " to 1",
                     HanParameters.USE_FILE,
@@ -70,13 +81,13 @@ final class HanFileCheck {
         }
         if (!components.loadsHan()) {
             error(
-                    Code.RULES_INERT,
+                    RULES_INERT,
                     "the coll list leaves han out, so its file is never read",
                     "let the list allow han",
                     "coll");
         } else if (!components.hanIsOn()) {
             error(
-                    Code.RULES_INERT,
+                    RULES_INERT,
                     "tuned outranks han, so han's file is never consulted",
                     "set coll_han_priority above tuned's, which is 30 unless you set it",
                     "coll_han_priority",
@@ -98,7 +109,7 @@ final class HanFileCheck {
         }
         if (file.loads() && !anyApplies) {
             context.findings.add(
-                    new Topic(Code.RULES_INERT, Severity.ERROR, "rules"),
+                    new Topic(RULES_INERT, ERROR, "rules"),
                     Location.in(file.text(), 0),
                     () -> new Wording(
                             "han's file loads, but "
@@ -113,7 +124,7 @@ final class HanFileCheck {
         Collective collective = Collective.find(section.collective()).orElse(null);
         if (HanAlgorithm.enumerators(release, section.collective()).size() == 1) {
             warn(
-                    Code.HAN_RULE_UNUSED,
+                    HAN_RULE_UNUSED,
                     section.offset(),
                     "in Open MPI " + release + ", han does not take " + section.collective()
                             + ", so these rules never apply",
@@ -130,8 +141,8 @@ final class HanFileCheck {
                     || HanAlgorithm.of(release, collective).isEmpty()) {
                 anyApplies = true;
                 report(
-                        Code.OUTCOME_UNKNOWN,
-                        Severity.NOTE,
+                        OUTCOME_UNKNOWN,
+                        NOTE,
                         rules.offset(),
                         "whether these rules apply is unknown: han's " + section.collective() + " is not modelled",
                         "try them on a real job");
@@ -149,7 +160,7 @@ final class HanFileCheck {
         if (!release.has(HanTrait.SELECTS_AT_EACH_LEVEL)
                 || (rules.level() == HanLevel.INTRA_NODE && release.has(HanTrait.LOW_LOSES_HINTS))) {
             warn(
-                    Code.HAN_RULE_UNUSED,
+                    HAN_RULE_UNUSED,
                     rules.offset(),
                     "Open MPI " + release + " never consults the " + rules.level() + " level",
                     "remove it, or use 5.0.4 or later");
@@ -180,7 +191,7 @@ final class HanFileCheck {
         }
         if (!meant) {
             warn(
-                    Code.HAN_RULE_UNUSED,
+                    HAN_RULE_UNUSED,
                     rules.offset(),
                     running.isEmpty()
                             ? "none of the algorithms that han runs here consults " + collective + "'s " + rules.level()
@@ -217,7 +228,7 @@ final class HanFileCheck {
                 visible(rules.blocks(), "block", each -> Math.max(0, each.minRanks()), HanBlock::offset)) {
             if (block.entries().isEmpty() && follows) {
                 warn(
-                        Code.EMPTY_BLOCK_SHADOWS,
+                        EMPTY_BLOCK_SHADOWS,
                         block.offset(),
                         "this block has no rules, so from " + block.minRanks()
                                 + " ranks the parameters decide, not the block before it",
@@ -231,9 +242,9 @@ final class HanFileCheck {
     }
 
     private void entry(Collective collective, HanLevel level, HanEntry entry) {
-        if (collective == Collective.BARRIER && entry.minBytes() != 0) {
+        if (collective == BARRIER && entry.minBytes() != 0) {
             warn(
-                    Code.SIZE_NEVER_VARIES,
+                    SIZE_NEVER_VARIES,
                     entry.offset(),
                     "barrier always looks up size 0, so this rule never applies",
                     "keep one rule, for size 0");
@@ -244,14 +255,14 @@ final class HanFileCheck {
         boolean top = level == HanLevel.GLOBAL_COMMUNICATOR;
         if (name.equals("han") ? !top : !components.servesForHan(name, collective, level)) {
             warn(
-                    Code.HAN_COMPONENT_CANNOT_SERVE,
+                    HAN_COMPONENT_CANNOT_SERVE,
                     entry.offset(),
                     name + " cannot serve " + collective + " at the " + level
                             + " level here, so the call goes to the component below han without a word",
                     "name tuned or basic" + (top ? ", or han" : ""));
         } else if (!top && !List.of("tuned", "basic").contains(name)) {
             context.findings.addSmallest(
-                    new Topic(Code.OUTCOME_UNKNOWN, Severity.WARNING, ""),
+                    new Topic(OUTCOME_UNKNOWN, WARNING, ""),
                     Location.in(file.text(), entry.offset()),
                     Long.MAX_VALUE,
                     () -> new Wording(
@@ -262,7 +273,7 @@ final class HanFileCheck {
                     && han.parameters().flag(HanParameters.REPRODUCIBLE);
             if (reproducible || han.algorithmId(collective).isPresent()) {
                 warn(
-                        Code.FORCED_VERSUS_FILE,
+                        FORCED_VERSUS_FILE,
                         entry.offset(),
                         (reproducible ? HanParameters.REPRODUCIBLE : HanParameters.algorithmName(collective))
                                 + " beats the algorithm that this rule names",
@@ -292,7 +303,7 @@ final class HanFileCheck {
 
     private void hidden(String noun, int offset, int winner, String remedy) {
         context.findings.add(
-                new Topic(Code.UNSORTED_OR_REPEATED_ENTRY, Severity.WARNING, noun),
+                new Topic(UNSORTED_OR_REPEATED_ENTRY, WARNING, noun),
                 Location.in(file.text(), offset),
                 () -> new Wording(
                         "this " + noun + " never applies: the one at line "
@@ -303,13 +314,13 @@ final class HanFileCheck {
     /** Points at the first of those settings that there is, or else at the file. */
     private void error(Code code, String message, String remedy, String... settings) {
         context.findings.add(
-                new Topic(code, Severity.ERROR, "han"),
+                new Topic(code, ERROR, "han"),
                 context.locationOf(settings).orElse(Location.in(file.text(), 0)),
                 () -> new Wording(message, remedy));
     }
 
     private void warn(Code code, int offset, String message, String remedy) {
-        report(code, Severity.WARNING, offset, message, remedy);
+        report(code, WARNING, offset, message, remedy);
     }
 
     private void report(Code code, Severity severity, int offset, String message, String remedy) {

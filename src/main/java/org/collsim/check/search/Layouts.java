@@ -1,5 +1,7 @@
 package org.collsim.check.search;
 
+import static org.collsim.select.Measure.COMMUTATIVE;
+
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,7 +21,6 @@ import org.collsim.rules.RuleFile;
 import org.collsim.select.FailingRegions.Failing;
 import org.collsim.select.HanPieces;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.Region;
 
 /**
@@ -145,6 +146,6 @@ final class Layouts {
     }
 
     private static Region commutative(CheckContext context, Collective collective) {
-        return context.calls(collective).narrow(Measure.COMMUTATIVE, Interval.of(1));
+        return context.calls(collective).narrow(COMMUTATIVE, Interval.of(1));
     }
 }

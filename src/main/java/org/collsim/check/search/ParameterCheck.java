@@ -1,5 +1,11 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.PARAMETER_OVERRIDDEN;
+import static org.collsim.check.Code.PARAMETER_UNKNOWN;
+import static org.collsim.check.Code.PARAMETER_UNUSED;
+import static org.collsim.check.Code.PARAMETER_VALUE_REJECTED;
+import static org.collsim.check.Severity.WARNING;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -7,7 +13,6 @@ import java.util.regex.Pattern;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.check.Code;
-import org.collsim.check.Severity;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
@@ -25,13 +30,13 @@ final class ParameterCheck {
         Parameters parameters = context.configuration.parameters();
         for (ParameterProblem problem : ParameterProblem.findAll(parameters)) {
             Code code = switch (problem.kind()) {
-                case UNKNOWN_NAME -> Code.PARAMETER_UNKNOWN;
-                case REJECTED_VALUE -> Code.PARAMETER_VALUE_REJECTED;
-                case OVERRIDDEN -> Code.PARAMETER_OVERRIDDEN;
+                case UNKNOWN_NAME -> PARAMETER_UNKNOWN;
+                case REJECTED_VALUE -> PARAMETER_VALUE_REJECTED;
+                case OVERRIDDEN -> PARAMETER_OVERRIDDEN;
             };
             context.findings.add(
                     code,
-                    Severity.WARNING,
+                    WARNING,
                     Location.of(problem.setting()),
                     () -> new Wording(problem.message(), problem.remedy()));
         }
@@ -41,8 +46,8 @@ final class ParameterCheck {
                     && parameters.find(setting.name()).filter(setting::equals).isPresent()) {
                 whyUnused(context, setting.name())
                         .ifPresent(why -> context.findings.add(
-                                Code.PARAMETER_UNUSED,
-                                Severity.WARNING,
+                                PARAMETER_UNUSED,
+                                WARNING,
                                 Location.of(setting),
                                 () -> new Wording(setting.name() + " has no effect: " + why, "remove it")));
             }

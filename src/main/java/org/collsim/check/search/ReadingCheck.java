@@ -1,9 +1,28 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.COMMENT_DISAGREES;
+import static org.collsim.check.Code.FILE_DROPPED;
+import static org.collsim.check.Code.FIRST_RULE_NOT_ZERO;
+import static org.collsim.check.Code.HAN_READER_CRASH;
+import static org.collsim.check.Code.HAN_TEXT_IGNORED;
+import static org.collsim.check.Code.INTEGER_TRUNCATION;
+import static org.collsim.check.Code.JSON_BAD_ALG;
+import static org.collsim.check.Code.JSON_COMM_MAX_INF;
+import static org.collsim.check.Code.JSON_ON_OLD_RELEASE;
+import static org.collsim.check.Code.JSON_READER_CRASH;
+import static org.collsim.check.Code.JSON_RULE_WITHOUT_ALG;
+import static org.collsim.check.Code.JSON_UNKNOWN_KEY;
+import static org.collsim.check.Code.RULES_INERT;
+import static org.collsim.check.Code.SIZE_SUFFIX_OR_OCTAL;
+import static org.collsim.check.Code.TOKEN_SHIFT;
+import static org.collsim.check.Code.TRAILING_RULES_UNREAD;
+import static org.collsim.check.Code.VERSION_HEADER_UNSUPPORTED;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.WARNING;
+
 import java.util.List;
 import java.util.Optional;
 import org.collsim.check.Code;
-import org.collsim.check.Severity;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mca.HanParameters;
@@ -37,14 +56,14 @@ record ReadingCheck(CheckContext context, RuleText text, Optional<Rejection> rej
         new ReadingCheck(context, file.text(), file.rejection(), false).report(outline.mistakes(), outline.cause());
         IgnoredFile.reason(file)
                 .ifPresent(reason -> context.findings.add(
-                        Code.RULES_INERT,
-                        Severity.ERROR,
+                        RULES_INERT,
+                        ERROR,
                         Location.at(0),
                         () -> new Wording(reason, "mend that; until then every call runs as if there were no file")));
         for (JsonSlip slip : file.slips()) {
             context.findings.add(
                     code(slip),
-                    slip.kind() == JsonSlip.SlipKind.TRUNCATED ? Severity.ERROR : Severity.WARNING,
+                    slip.kind() == JsonSlip.SlipKind.TRUNCATED ? ERROR : WARNING,
                     Location.at(slip.offset()),
                     () -> new Wording(slip.message(), slip.remedy()));
         }
@@ -62,7 +81,7 @@ record ReadingCheck(CheckContext context, RuleText text, Optional<Rejection> rej
             boolean skipped = mistake.kind() == Mistake.Kind.UNREAD || mistake.kind() == Mistake.Kind.IGNORED_TEXT;
             context.findings.add(
                     code(mistake, loads),
-                    skipped ? Severity.WARNING : Severity.ERROR,
+                    skipped ? WARNING : ERROR,
                     Location.in(text, mistake.offset()),
                     () -> new Wording(
                             mistake.message() + (derails && loads ? "; the file loads, but not as it was meant" : ""),
@@ -71,10 +90,10 @@ record ReadingCheck(CheckContext context, RuleText text, Optional<Rejection> rej
     }
 
     private void reportCause(Mistake cause, Rejection rejection) {
-        Code crash = ofHan ? Code.HAN_READER_CRASH : Code.JSON_READER_CRASH;
+        Code crash = ofHan ? HAN_READER_CRASH : JSON_READER_CRASH;
         Code code = rejection.crash() == Rejection.Crash.YES
                 ? crash
-                : cause.kind() == Mistake.Kind.IGNORED_TEXT && ofHan ? Code.FILE_DROPPED : code(cause, false);
+                : cause.kind() == Mistake.Kind.IGNORED_TEXT && ofHan ? FILE_DROPPED : code(cause, false);
         String consequence = switch (rejection.crash()) {
             case YES -> "Open MPI crashes in MPI_Init";
             case POSSIBLY -> "Open MPI drops the whole file, or crashes on it";
@@ -86,32 +105,32 @@ record ReadingCheck(CheckContext context, RuleText text, Optional<Rejection> rej
                         .orElse(Location.in(text, 0))
                 : Location.in(text, cause.offset());
         context.findings.add(
-                new Topic(code, Severity.ERROR, FindingGroups.DROP_CAUSE),
+                new Topic(code, ERROR, FindingGroups.DROP_CAUSE),
                 location,
                 () -> new Wording(consequence + ": " + cause.message(), cause.remedy()));
     }
 
     private Code code(Mistake mistake, boolean loads) {
         return switch (mistake.kind()) {
-            case FOREIGN, ENDS_EARLY, REFUSED_VALUE -> loads ? Code.TOKEN_SHIFT : Code.FILE_DROPPED;
-            case JSON_ON_OLD_RELEASE -> Code.JSON_ON_OLD_RELEASE;
-            case VERSION_HEADER -> Code.VERSION_HEADER_UNSUPPORTED;
-            case FIRST_RULE_NOT_ZERO -> Code.FIRST_RULE_NOT_ZERO;
-            case SHIFT -> Code.TOKEN_SHIFT;
-            case UNREAD -> Code.TRAILING_RULES_UNREAD;
-            case SUFFIX_OR_OCTAL -> Code.SIZE_SUFFIX_OR_OCTAL;
-            case TRUNCATED -> Code.INTEGER_TRUNCATION;
-            case IGNORED_TEXT -> ofHan ? Code.HAN_TEXT_IGNORED : Code.COMMENT_DISAGREES;
+            case FOREIGN, ENDS_EARLY, REFUSED_VALUE -> loads ? TOKEN_SHIFT : FILE_DROPPED;
+            case JSON_ON_OLD_RELEASE -> JSON_ON_OLD_RELEASE;
+            case VERSION_HEADER -> VERSION_HEADER_UNSUPPORTED;
+            case FIRST_RULE_NOT_ZERO -> FIRST_RULE_NOT_ZERO;
+            case SHIFT -> TOKEN_SHIFT;
+            case UNREAD -> TRAILING_RULES_UNREAD;
+            case SUFFIX_OR_OCTAL -> SIZE_SUFFIX_OR_OCTAL;
+            case TRUNCATED -> INTEGER_TRUNCATION;
+            case IGNORED_TEXT -> ofHan ? HAN_TEXT_IGNORED : COMMENT_DISAGREES;
         };
     }
 
     private static Code code(JsonSlip slip) {
         return switch (slip.kind()) {
-            case UNKNOWN_KEY, REPEATED_KEY -> Code.JSON_UNKNOWN_KEY;
-            case COMM_MAX_INF -> Code.JSON_COMM_MAX_INF;
-            case TRUNCATED -> Code.INTEGER_TRUNCATION;
-            case RULE_WITHOUT_ALG -> Code.JSON_RULE_WITHOUT_ALG;
-            case BAD_ALG -> Code.JSON_BAD_ALG;
+            case UNKNOWN_KEY, REPEATED_KEY -> JSON_UNKNOWN_KEY;
+            case COMM_MAX_INF -> JSON_COMM_MAX_INF;
+            case TRUNCATED -> INTEGER_TRUNCATION;
+            case RULE_WITHOUT_ALG -> JSON_RULE_WITHOUT_ALG;
+            case BAD_ALG -> JSON_BAD_ALG;
         };
     }
 }

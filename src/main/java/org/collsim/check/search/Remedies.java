@@ -1,9 +1,20 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.ALGORITHM_FAULT;
+import static org.collsim.check.Code.ALGORITHM_OUT_OF_RANGE;
+import static org.collsim.check.Code.EMPTY_TYPE_CRASH;
+import static org.collsim.check.Code.HAN_MODULE_CRASH;
+import static org.collsim.check.Code.HAN_SET_UP_FAILS;
+import static org.collsim.check.Code.HAN_SUB_CALL_FAILS;
+import static org.collsim.check.Code.NESTED_COLLECTIVE_RULE;
+import static org.collsim.check.Code.NON_COMMUTATIVE_UNSAFE;
+import static org.collsim.check.Code.RADIX_BELOW_TWO;
+import static org.collsim.check.Code.TWO_PROC_WRONG_SIZE;
+
 import java.util.List;
 import java.util.Optional;
 import org.collsim.catalogue.HanFault;
-import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.check.Code;
 import org.collsim.mpi.Collective;
@@ -19,32 +30,32 @@ final class Remedies {
             return cause(failure);
         }
         if (!FailureWords.passesHan(failure)) {
-            return Code.NESTED_COLLECTIVE_RULE;
+            return NESTED_COLLECTIVE_RULE;
         }
-        return failure.path().stream().anyMatch(sub -> sub.extent() == SubCall.Extent.SET_UP)
-                ? Code.HAN_SET_UP_FAILS
-                : Code.HAN_SUB_CALL_FAILS;
+        return failure.path().stream().anyMatch(sub -> sub.extent() == Extent.SET_UP)
+                ? HAN_SET_UP_FAILS
+                : HAN_SUB_CALL_FAILS;
     }
 
     /** The same, for the innermost call. */
     static Code cause(CallFailure failure) {
         if (failure.fault().equals(Optional.of(HanFault.ALLREDUCE_HANDED_ON))) {
-            return Code.HAN_MODULE_CRASH;
+            return HAN_MODULE_CRASH;
         }
         return failure.hazard().isEmpty()
-                ? Code.ALGORITHM_OUT_OF_RANGE
+                ? ALGORITHM_OUT_OF_RANGE
                 : switch (failure.hazard().get()) {
-                    case TWO_PROC_WRONG_SIZE -> Code.TWO_PROC_WRONG_SIZE;
-                    case NON_COMMUTATIVE_UNSAFE -> Code.NON_COMMUTATIVE_UNSAFE;
-                    case RADIX_BELOW_TWO -> Code.RADIX_BELOW_TWO;
-                    case EMPTY_TYPE_DIVIDES -> Code.EMPTY_TYPE_CRASH;
-                    case NO_SUCH_MODULE -> Code.HAN_MODULE_CRASH;
-                    default -> Code.ALGORITHM_FAULT;
+                    case TWO_PROC_WRONG_SIZE -> TWO_PROC_WRONG_SIZE;
+                    case NON_COMMUTATIVE_UNSAFE -> NON_COMMUTATIVE_UNSAFE;
+                    case RADIX_BELOW_TWO -> RADIX_BELOW_TWO;
+                    case EMPTY_TYPE_DIVIDES -> EMPTY_TYPE_CRASH;
+                    case NO_SUCH_MODULE -> HAN_MODULE_CRASH;
+                    default -> ALGORITHM_FAULT;
                 };
     }
 
     static String of(Release release, CallFailure failure) {
-        return switch (code(failure) == Code.NESTED_COLLECTIVE_RULE ? Code.NESTED_COLLECTIVE_RULE : cause(failure)) {
+        return switch (code(failure) == NESTED_COLLECTIVE_RULE ? NESTED_COLLECTIVE_RULE : cause(failure)) {
             case HAN_MODULE_CRASH ->
                 failure.fault().isEmpty()
                         ? "set it to 0 or 1"

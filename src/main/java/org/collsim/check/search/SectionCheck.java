@@ -1,12 +1,16 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.COLLECTIVE_ID_RENUMBERED;
+import static org.collsim.check.Code.COLLECTIVE_NOT_TUNED;
+import static org.collsim.check.Code.UNSORTED_OR_REPEATED_ENTRY;
+import static org.collsim.check.Severity.WARNING;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.collsim.check.Code;
-import org.collsim.check.Severity;
 import org.collsim.check.map.Scope;
+import org.collsim.check.search.ConsultedSection.Served;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mpi.Collective;
@@ -24,7 +28,7 @@ final class SectionCheck {
         for (ConsultedSection section :
                 context.meant().map(file -> consulted(context, file)).orElse(List.of())) {
             if (scope.profile().isEmpty() || scope.collectives().contains(section.collective())) {
-                for (ConsultedSection.Served block : BlockCheck.run(context, section)) {
+                for (Served block : BlockCheck.run(context, section)) {
                     ThresholdCheck.run(context, block);
                     ColumnCheck.run(context, block);
                     FallbackCheck.run(context, block);
@@ -44,8 +48,8 @@ final class SectionCheck {
             Section winner = collective.flatMap(file::section).orElse(section);
             if (collective.isEmpty() && !section.blocks().isEmpty()) {
                 context.findings.add(
-                        Code.COLLECTIVE_NOT_TUNED,
-                        Severity.WARNING,
+                        COLLECTIVE_NOT_TUNED,
+                        WARNING,
                         location,
                         () -> new Wording(
                                 "Open MPI " + context.release + " never consults rules for " + name + " (id "
@@ -53,7 +57,7 @@ final class SectionCheck {
                                 "remove this section, or check its id"));
             } else if (winner.offset() != section.offset()) {
                 context.findings.add(
-                        new Topic(Code.UNSORTED_OR_REPEATED_ENTRY, Severity.WARNING, "section"),
+                        new Topic(UNSORTED_OR_REPEATED_ENTRY, WARNING, "section"),
                         location,
                         () -> new Wording(
                                 "these " + name + " rules never apply: the section at line "
@@ -80,8 +84,8 @@ final class SectionCheck {
         String actual = names.get(section.id());
         if (mentioned.size() == 1 && !mentioned.contains(actual)) {
             context.findings.add(
-                    Code.COLLECTIVE_ID_RENUMBERED,
-                    Severity.WARNING,
+                    COLLECTIVE_ID_RENUMBERED,
+                    WARNING,
                     Location.at(section.offset()),
                     () -> new Wording(
                             "in Open MPI " + context.release + " id " + section.id() + " is " + actual + ", not "

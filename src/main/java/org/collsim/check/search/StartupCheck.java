@@ -1,7 +1,10 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.STARTUP_FAILS;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.WARNING;
+
 import java.util.Optional;
-import org.collsim.check.Code;
 import org.collsim.check.Severity;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mca.Setting;
@@ -22,7 +25,7 @@ final class StartupCheck {
         if (coll.isPresent()) {
             report(
                     context,
-                    Severity.ERROR,
+                    ERROR,
                     coll.get().reason(),
                     "name only installed components, and keep basic and libnbc",
                     "coll",
@@ -42,7 +45,7 @@ final class StartupCheck {
                                     && (setting.name() + "=" + setting.value()).matches("[^^]*ucx.*"));
             report(
                     context,
-                    mayRun ? Severity.WARNING : Severity.ERROR,
+                    mayRun ? WARNING : ERROR,
                     (mayRun ? "unless UCX finds its network, " : "") + "the job stops in MPI_Init: " + failure.cause(),
                     failure.remedy(),
                     failure.parameter(),
@@ -55,6 +58,6 @@ final class StartupCheck {
             CheckContext context, Severity severity, String message, String remedy, String... parameters) {
         Location location = context.locationOf(parameters)
                 .orElse(Location.of(Setting.of(parameters[0], "", Setting.Source.DEFAULT)));
-        context.findings.add(Code.STARTUP_FAILS, severity, location, () -> new Wording(message, remedy));
+        context.findings.add(STARTUP_FAILS, severity, location, () -> new Wording(message, remedy));
     }
 }

@@ -1,33 +1,48 @@
 package org.collsim.check.search;
 
+import static org.collsim.check.Code.INTEGER_TRUNCATION;
+import static org.collsim.check.Code.IN_PLACE_SIZE_ZERO;
+import static org.collsim.check.Code.MESSAGE_SIZE_MEANING;
+import static org.collsim.check.Code.SIZE_NEVER_VARIES;
+import static org.collsim.check.Code.UNSORTED_OR_REPEATED_ENTRY;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.check.Severity.WARNING;
+import static org.collsim.mpi.Collective.ALLGATHER;
+import static org.collsim.mpi.Collective.ALLGATHERV;
+import static org.collsim.mpi.Collective.REDUCE_SCATTER;
+import static org.collsim.select.Measure.NOTHING;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
+
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.collsim.check.Code;
 import org.collsim.check.Severity;
+import org.collsim.check.search.ConsultedSection.RuleSpan;
+import org.collsim.check.search.ConsultedSection.Served;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Rule;
-import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
 
 /** Size thresholds that no call meets, or that calls meet at other sizes than they seem to. */
 final class ThresholdCheck {
     private final CheckContext context;
     private final ConsultedSection in;
-    private final ConsultedSection.Served block;
+    private final Served block;
 
-    private ThresholdCheck(CheckContext context, ConsultedSection.Served block) {
+    private ThresholdCheck(CheckContext context, Served block) {
         this.context = context;
         this.block = block;
         in = block.in();
     }
 
-    static void run(CheckContext context, ConsultedSection.Served block) {
+    static void run(CheckContext context, Served block) {
         ThresholdCheck check = new ThresholdCheck(context, block);
         if (block.in().isClassic()) {
             check.order();
@@ -45,8 +60,8 @@ final class ThresholdCheck {
             Rule before = rules.get(i - 1);
             if (rule.minBytes() <= before.minBytes()) {
                 report(
-                        Code.UNSORTED_OR_REPEATED_ENTRY,
-                        Severity.WARNING,
+                        UNSORTED_OR_REPEATED_ENTRY,
+                        WARNING,
                         rule,
                         () -> new Wording(
                                 "this rule for size " + rule.minBytes() + " follows one for " + before.minBytes()
@@ -54,8 +69,8 @@ final class ThresholdCheck {
                                 "sort the rules by size, each size once"));
             } else if (rule.sameChoiceAs(before)) {
                 report(
-                        Code.UNSORTED_OR_REPEATED_ENTRY,
-                        Severity.NOTE,
+                        UNSORTED_OR_REPEATED_ENTRY,
+                        NOTE,
                         rule,
                         () -> new Wording(
                                 "this rule says the same as the one before it", "remove it, or check its algorithm"));
@@ -69,8 +84,8 @@ final class ThresholdCheck {
         for (Rule rule : block.block().rules()) {
             if (!live.contains(rule)) {
                 report(
-                        Code.UNSORTED_OR_REPEATED_ENTRY,
-                        Severity.WARNING,
+                        UNSORTED_OR_REPEATED_ENTRY,
+                        WARNING,
                         rule,
                         () -> new Wording(
                                 "no size gets this rule: its range is empty, or earlier rules cover it",
@@ -79,7 +94,7 @@ final class ThresholdCheck {
         }
     }
 
-    private void meaning(ConsultedSection.RuleSpan span) {
+    private void meaning(RuleSpan span) {
         Rule rule = span.rule();
         long from = span.bytes().min();
         MessageSize size = in.size();
@@ -87,22 +102,22 @@ final class ThresholdCheck {
         if (from == 0) {
             return;
         }
-        if (size.measure() == Measure.NOTHING || size.measure() == Measure.TYPE_BYTES_TIMES_RANKS) {
+        if (size.measure() == NOTHING || size.measure() == TYPE_BYTES_TIMES_RANKS) {
             report(
-                    Code.SIZE_NEVER_VARIES,
-                    Severity.WARNING,
+                    SIZE_NEVER_VARIES,
+                    WARNING,
                     rule,
                     () -> new Wording(
-                            size.measure() == Measure.NOTHING
+                            size.measure() == NOTHING
                                     ? "this rule never applies: the size that " + collective + " looks up is always 0"
                                     : "this threshold does not follow the message: " + collective + " looks up " + size,
                             "give each block one rule, for size 0"));
-        } else if (size.measure() == Measure.TOTAL_BYTES
+        } else if (size.measure() == TOTAL_BYTES
                 && span.bytes().max() < block.ranks()
-                && collective != Collective.REDUCE_SCATTER) {
+                && collective != REDUCE_SCATTER) {
             report(
-                    Code.MESSAGE_SIZE_MEANING,
-                    Severity.WARNING,
+                    MESSAGE_SIZE_MEANING,
+                    WARNING,
                     rule,
                     () -> new Wording(
                             "this rule never applies: " + collective + " looks up " + size + ", which on "
@@ -111,8 +126,8 @@ final class ThresholdCheck {
                             "multiply every threshold of " + collective + " by its block's number of ranks"));
         } else if (size.width() == MessageSize.Width.INT_ELEMENTS && from > Integer.MAX_VALUE) {
             report(
-                    Code.INTEGER_TRUNCATION,
-                    Severity.WARNING,
+                    INTEGER_TRUNCATION,
+                    WARNING,
                     rule,
                     () -> new Wording(
                             "from 2^31 elements over all ranks, the size that " + collective
@@ -123,8 +138,8 @@ final class ThresholdCheck {
     }
 
     private void inPlace() {
-        List<ConsultedSection.RuleSpan> spans = block.spans();
-        boolean looksUpSendSide = in.collective() == Collective.ALLGATHER || in.collective() == Collective.ALLGATHERV;
+        List<RuleSpan> spans = block.spans();
+        boolean looksUpSendSide = in.collective() == ALLGATHER || in.collective() == ALLGATHERV;
         if (looksUpSendSide
                 && spans.size() > 1
                 && spans.get(0).bytes().min() == 0
@@ -132,8 +147,8 @@ final class ThresholdCheck {
                 && !context.assumes(Assumption.SAME_ARGUMENTS)) {
             Rule first = spans.get(0).rule();
             report(
-                    Code.IN_PLACE_SIZE_ZERO,
-                    Severity.NOTE,
+                    IN_PLACE_SIZE_ZERO,
+                    NOTE,
                     first,
                     () -> new Wording(
                             "an " + in.collective() + " with MPI_IN_PLACE looks up size 0, so it gets "

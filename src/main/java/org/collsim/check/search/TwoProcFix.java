@@ -13,6 +13,7 @@ import org.collsim.rules.SyntaxLine.Token;
 import org.collsim.rules.syntax.Editor;
 import org.collsim.rules.syntax.Editor.NewNode;
 import org.collsim.rules.syntax.Matching;
+import org.collsim.rules.syntax.Matching.ServedRanks;
 import org.collsim.rules.syntax.SyntaxNode;
 
 /** Keeps two_proc to 2 ranks. Larger communicators get algorithm 0 in its place, and the other rules as before. */
@@ -51,7 +52,7 @@ final class TwoProcFix {
     }
 
     private void fix() {
-        for (Matching.ServedRanks served : Matching.served(in.file(), in.section())) {
+        for (ServedRanks served : Matching.served(in.file(), in.section())) {
             List<Rule> rules = served.block().rules();
             if (served.min() > 2) {
                 withdraw(served.index(), rules);

@@ -1,7 +1,16 @@
 package org.collsim.check.search;
 
+import static java.util.Comparator.comparingLong;
+import static org.collsim.check.Code.RANK_DISAGREEMENT;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.WARNING;
+import static org.collsim.mpi.Collective.ALLGATHERV;
+import static org.collsim.select.Measure.BLOCK_BYTES;
+import static org.collsim.select.Measure.COUNT;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TYPE_BYTES;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,8 +19,8 @@ import java.util.function.Function;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SubCall;
+import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.check.Code;
 import org.collsim.check.Severity;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.mpi.Assumption;
@@ -21,9 +30,9 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Condition;
 import org.collsim.select.HanPieces;
+import org.collsim.select.HanPieces.Callers;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
-import org.collsim.select.Origin;
+import org.collsim.select.Origin.FromRule;
 import org.collsim.select.Region;
 import org.collsim.select.Region.Cell;
 import org.collsim.select.Selection;
@@ -61,18 +70,16 @@ final class UnusualCallCheck {
         for (CallKind kind : view.touches(collective) ? kinds(collective) : List.<CallKind>of()) {
             Map<Interval, List<Cell>> ofSizeZero = new HashMap<>();
             for (Cell cell : cells) {
-                if (firstId(cell) != 0 || severity(kind, collective) != Severity.ERROR) {
+                if (firstId(cell) != 0 || severity(kind, collective) != ERROR) {
                     examine("", kind, cell, firstId(cell), Optional::of);
                     continue;
                 }
                 // The default for size 0 changes with the ranks, so each of its algorithms needs trials of its own.
                 for (Cell zero : ofSizeZero.computeIfAbsent(
                         cell.region().ranks(),
-                        ranks -> view.selector.cells(Region.all(collective)
-                                .narrow(Measure.RANKS, ranks)
-                                .narrow(Measure.BLOCK_BYTES, Interval.of(0))))) {
-                    Region part =
-                            cell.region().narrow(Measure.RANKS, zero.region().ranks());
+                        ranks -> view.selector.cells(
+                                Region.all(collective).narrow(RANKS, ranks).narrow(BLOCK_BYTES, Interval.of(0))))) {
+                    Region part = cell.region().narrow(RANKS, zero.region().ranks());
                     if (!part.isEmpty()) {
                         examine(
                                 "",
@@ -96,14 +103,14 @@ final class UnusualCallCheck {
         HanPieces pieces = new HanPieces(layout);
         for (SubCall sub : kinds.isEmpty() ? List.<SubCall>of() : pieces.kinds(context.release, choice, region)) {
             if (!sub.call().blocking()
-                    || sub.extent() == SubCall.Extent.LAST_SEGMENT
+                    || sub.extent() == Extent.LAST_SEGMENT
                     || !view.touches(sub.call().collective())) {
                 continue;
             }
             String route = choice + sub.describe();
             boolean oneSize = sub.on().isLow() || layout.listedRanks().isPresent();
             Region reach = pieces.reach(region, sub)
-                    .narrow(Measure.RANKS, oneSize ? Interval.of(sub.call().commSize()) : Interval.ALL);
+                    .narrow(RANKS, oneSize ? Interval.of(sub.call().commSize()) : Interval.ALL);
             for (Cell cell :
                     view.failing.on(sub.on(), pieces.layoutOf(sub)).selector().cells(reach)) {
                 Function<Call, Optional<Call>> caller = inner -> pieces
@@ -112,14 +119,14 @@ final class UnusualCallCheck {
                                 choice,
                                 sub,
                                 cell.region()
-                                        .narrow(Measure.RANKS, Interval.of(inner.commSize()))
+                                        .narrow(RANKS, Interval.of(inner.commSize()))
                                         .narrow(
-                                                Measure.TYPE_BYTES,
+                                                TYPE_BYTES,
                                                 Interval.of(inner.common().recvTypeBytes()))
-                                        .narrow(Measure.BLOCK_BYTES, Interval.from(inner.blockBytes())))
+                                        .narrow(BLOCK_BYTES, Interval.from(inner.blockBytes())))
                         .stream()
-                        .map(HanPieces.Callers::example)
-                        .min(Comparator.comparingLong(FailureWords::size));
+                        .map(Callers::example)
+                        .min(comparingLong(FailureWords::size));
                 kinds.forEach(kind -> examine(route, kind, cell, firstId(cell), caller));
             }
         }
@@ -133,7 +140,7 @@ final class UnusualCallCheck {
     }
 
     private static int firstId(Cell cell) {
-        return cell.selection() instanceof Selection.Tuned tuned && tuned.origin() instanceof Origin.FromRule rule
+        return cell.selection() instanceof Selection.Tuned tuned && tuned.origin() instanceof FromRule rule
                 ? rule.block().rules().get(0).algorithm()
                 : -1;
     }
@@ -141,7 +148,7 @@ final class UnusualCallCheck {
     private static Severity severity(CallKind kind, Collective collective) {
         return kind.ruledOutBy(collective).equals(Optional.of(Assumption.SAME_ARGUMENTS))
                 ? Severity.ofFailing(kind.apply(Call.of(collective, 2, 2, 2)))
-                : Severity.WARNING;
+                : WARNING;
     }
 
     /** @param caller gives the application's call that leads to one of the cell's */
@@ -150,7 +157,7 @@ final class UnusualCallCheck {
             return;
         }
         Topic disagreement =
-                new Topic(Code.RANK_DISAGREEMENT, severity(kind, cell.region().collective()), "");
+                new Topic(RANK_DISAGREEMENT, severity(kind, cell.region().collective()), "");
         if (context.location(tuned)
                 .filter(location -> context.findings.isOld(disagreement, location))
                 .isPresent()) {
@@ -167,7 +174,7 @@ final class UnusualCallCheck {
         Topic known = failing.get(sort);
         if (known != null && trials.getOrDefault(sort, 0) >= most) {
             context.location(tuned)
-                    .filter(location -> known.code() == Code.RANK_DISAGREEMENT)
+                    .filter(location -> known.code() == RANK_DISAGREEMENT)
                     .ifPresent(location -> context.findings.addRepeat(known, location));
         } else if (trials.merge(sort, 1, Integer::sum) <= most) {
             for (Call inner : candidates(kind, tuned.choice(), cell.region())) {
@@ -183,26 +190,23 @@ final class UnusualCallCheck {
     }
 
     private static List<Call> candidates(CallKind kind, Choice choice, Region region) {
-        Region sized = region.narrow(Measure.TYPE_BYTES, Interval.from(kind == CallKind.RECEIVED_AS_BYTES ? 2 : 1));
+        Region sized = region.narrow(TYPE_BYTES, Interval.from(kind == CallKind.RECEIVED_AS_BYTES ? 2 : 1));
         boolean regroups = kind == CallKind.ONE_BIG_ELEMENT || kind == CallKind.ONE_SENDS_BIG_ELEMENT;
         if (regroups) {
             long segmentBytes = Integer.toUnsignedLong(choice.segmentBytes());
             sized = sized.narrow(Condition.Line.COUNT_BELOW_RANKS.negate());
-            Region segmented = sized.narrow(Measure.BLOCK_BYTES, Interval.from(2 * segmentBytes + 2));
-            sized = segmented.isEmpty()
-                    ? sized.narrow(Measure.BLOCK_BYTES, Interval.from(segmentBytes + 1))
-                    : segmented;
+            Region segmented = sized.narrow(BLOCK_BYTES, Interval.from(2 * segmentBytes + 2));
+            sized = segmented.isEmpty() ? sized.narrow(BLOCK_BYTES, Interval.from(segmentBytes + 1)) : segmented;
         }
         List<Call> calls = new ArrayList<>();
         for (int ranks : TRIED_RANKS) {
             if (calls.isEmpty() || calls.get(calls.size() - 1).commSize() < ranks) {
-                Region part = sized.narrow(Measure.RANKS, Interval.from(ranks));
+                Region part = sized.narrow(RANKS, Interval.from(ranks));
                 part.smallestCall().ifPresent(calls::add);
-                if (region.collective() == Collective.ALLGATHERV) {
+                if (region.collective() == ALLGATHERV) {
                     // It looks up the send type times the receive counts, so a call lands in a rule above its own.
-                    long most =
-                            Math.min(1 << 15, part.interval(Measure.BLOCK_BYTES).max());
-                    part.narrow(Measure.COUNT, Interval.of(most))
+                    long most = Math.min(1 << 15, part.interval(BLOCK_BYTES).max());
+                    part.narrow(COUNT, Interval.of(most))
                             .smallestCall()
                             .filter(call -> regroups)
                             .ifPresent(calls::add);

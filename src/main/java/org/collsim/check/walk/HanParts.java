@@ -1,5 +1,13 @@
 package org.collsim.check.walk;
 
+import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
+import static org.collsim.catalogue.SubCall.Extent.LAST_SEGMENT;
+import static org.collsim.catalogue.SubCall.Extent.NODE_BLOCKS;
+import static org.collsim.catalogue.SubCall.Extent.RETRY;
+import static org.collsim.catalogue.SubCall.Extent.SET_UP;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.RANKS;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,7 +21,6 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SubCall;
-import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.check.map.Axis;
 import org.collsim.check.map.DecisionMap.SubSelection;
 import org.collsim.check.map.Source;
@@ -26,7 +33,6 @@ import org.collsim.select.HanPieces;
 import org.collsim.select.Interval;
 import org.collsim.select.Interval.IntervalMap;
 import org.collsim.select.Interval.IntervalMap.Stretch;
-import org.collsim.select.Measure;
 import org.collsim.select.Region;
 import org.collsim.select.Region.Cell;
 import org.collsim.select.Selection;
@@ -62,7 +68,7 @@ public final class HanParts {
     /** Such as {@code ireduce across nodes}. */
     public static String name(SubCall sub) {
         return sub.call().name()
-                + (sub.extent() == Extent.SET_UP ? " of han's set-up" : "")
+                + (sub.extent() == SET_UP ? " of han's set-up" : "")
                 + (sub.on().isLow() ? " within a node" : sub.on().isUp() ? " across nodes" : "");
     }
 
@@ -83,7 +89,7 @@ public final class HanParts {
     public List<SubCall> of(HanChoice choice, Call call) {
         Map<String, SubCall> byName = new LinkedHashMap<>();
         for (SubCall sub : choice.subCalls(release, call.withLayout(layout))) {
-            if (sub.extent() != Extent.RETRY && sub.extent() != Extent.LAST_SEGMENT) {
+            if (sub.extent() != RETRY && sub.extent() != LAST_SEGMENT) {
                 byName.merge(
                         name(sub),
                         sub,
@@ -97,7 +103,7 @@ public final class HanParts {
         Set<RowRanks> bands = new HashSet<>();
         long most = layout.ranksPerNode();
         for (SubCall sub : of(choice, axis.callAt(choice.collective(), ranks, Long.MAX_VALUE))) {
-            if (layout.isByNode() || sub.extent() == Extent.ALL_BLOCKS) {
+            if (layout.isByNode() || sub.extent() == ALL_BLOCKS) {
                 return Set.of(new RowRanks(Interval.from(2), false));
             }
             for (Cell cell : sub.on().isUp() ? cells(sub, Interval.from(2)) : List.<Cell>of()) {
@@ -124,9 +130,9 @@ public final class HanParts {
         }
         for (SubCall sub : of(choice, axis.callAt(collective, ranks, Long.MAX_VALUE))) {
             int size = sub.call().commSize();
-            long factor = sub.extent() == Extent.ALL_BLOCKS
+            long factor = sub.extent() == ALL_BLOCKS
                     ? ranks
-                    : sub.extent() == Extent.NODE_BLOCKS ? layout.low(0, ranks).size() : 1;
+                    : sub.extent() == NODE_BLOCKS ? layout.low(0, ranks).size() : 1;
             for (Cell cell : cells(sub, Interval.of(size))) {
                 starts.add(Math.min(
                         choice.segmentBytes() > 0 ? full : Long.MAX_VALUE,
@@ -178,8 +184,8 @@ public final class HanParts {
             split(
                     sub,
                     Region.all(sub.call().collective())
-                            .narrow(Measure.COMMUTATIVE, Interval.of(1))
-                            .narrow(Measure.RANKS, ranks),
+                            .narrow(COMMUTATIVE, Interval.of(1))
+                            .narrow(RANKS, ranks),
                     cells::add);
             return cells;
         });

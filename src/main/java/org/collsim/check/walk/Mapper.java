@@ -1,5 +1,12 @@
 package org.collsim.check.walk;
 
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import static org.collsim.select.Measure.RANKS;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+import static org.collsim.select.Measure.TYPE_BYTES;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -22,6 +29,7 @@ import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
 import org.collsim.check.map.Scope;
 import org.collsim.check.map.Source;
+import org.collsim.check.walk.HanParts.RowRanks;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -35,7 +43,6 @@ import org.collsim.select.Interval;
 import org.collsim.select.Interval.IntervalMap;
 import org.collsim.select.Interval.IntervalMap.Stretch;
 import org.collsim.select.Interval.RankBand;
-import org.collsim.select.Measure;
 import org.collsim.select.Region;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
@@ -126,8 +133,8 @@ public final class Mapper {
     }
 
     private List<Layer> layers(Collective collective, Interval ranks, Axis axis, boolean commutativeOnly) {
-        Region sized = Region.all(collective).narrow(Measure.RANKS, ranks);
-        Region calls = sized.narrow(Measure.COMMUTATIVE, Interval.of(commutative || !collective.isReduction() ? 1 : 0));
+        Region sized = Region.all(collective).narrow(RANKS, ranks);
+        Region calls = sized.narrow(COMMUTATIVE, Interval.of(commutative || !collective.isReduction() ? 1 : 0));
         List<Layer> layers = new ArrayList<>();
         Set<List<?>> marked = new HashSet<>();
         selector.split(calls, cell -> {
@@ -135,13 +142,13 @@ public final class Mapper {
             layers.add(new Layer(region, true, new Selected(cell.selection(), Source.of(selector, cell)), null, null));
             if (cell.selection().algorithm().orElse(null) instanceof HanChoice choice
                     && marked.add(List.of(choice, region.ranks(), region.conditions()))) {
-                Region whole = calls.narrow(Measure.RANKS, region.ranks());
+                Region whole = calls.narrow(RANKS, region.ranks());
                 for (Condition condition : region.conditions()) {
                     whole = whole.narrow(condition);
                 }
-                for (HanParts.RowRanks band : han.bands(
+                for (RowRanks band : han.bands(
                         choice, axis, cell.region().smallestCall().orElseThrow().commSize())) {
-                    layers.add(new Layer(whole.narrow(Measure.RANKS, band.ranks()), band.steady(), null, null, null));
+                    layers.add(new Layer(whole.narrow(RANKS, band.ranks()), band.steady(), null, null, null));
                 }
             }
         });
@@ -149,7 +156,7 @@ public final class Mapper {
             layers.add(new Layer(axis.forType(each.region()), true, null, failure(each), null));
         }
         if (Lookup.mayWrap(selector.configuration(), collective)) {
-            Region wrapped = calls.narrow(Measure.TOTAL_BYTES, Interval.from(axis.typeBytes() << 31));
+            Region wrapped = calls.narrow(TOTAL_BYTES, Interval.from(axis.typeBytes() << 31));
             layers.add(new Layer(wrapped, true, null, WRAPS, null));
         }
         if (commutative && collective.isReduction() && !commutativeOnly) {
@@ -164,14 +171,13 @@ public final class Mapper {
 
     /** The map has no place for an empty datatype. */
     private List<Failing> failing(Region calls) {
-        return failures.in(
-                calls.collective() == Collective.BARRIER ? calls : calls.narrow(Measure.TYPE_BYTES, Interval.from(1)));
+        return failures.in(calls.collective() == BARRIER ? calls : calls.narrow(TYPE_BYTES, Interval.from(1)));
     }
 
     private static Failure failure(Failing failing) {
         Set<Outcome> outcomes = EnumSet.copyOf(failing.failure().outcomes());
         if (failing.some()) {
-            outcomes.add(Outcome.OK);
+            outcomes.add(OK);
         }
         return new Failure(
                 outcomes,
@@ -216,11 +222,11 @@ public final class Mapper {
         for (Layer layer : layers) {
             boolean special = layer.failure != null;
             for (Condition condition : layer.region.conditions()) {
-                special |= condition.measure() == Measure.RANKS;
+                special |= condition.measure() == RANKS;
             }
             if (special && !isDrawn(layer.region, samples)) {
                 (fill == Fill.ANY ? layer.region : layer.region.narrow(fill.condition(layout)))
-                        .narrow(Measure.RANKS, ranks)
+                        .narrow(RANKS, ranks)
                         .smallestCall()
                         .ifPresent(call -> samples.add((long) call.commSize()));
             }
@@ -230,8 +236,7 @@ public final class Mapper {
 
     private static boolean isDrawn(Region region, SortedSet<Long> samples) {
         return samples.stream()
-                .anyMatch(sample ->
-                        !region.narrow(Measure.RANKS, Interval.of(sample)).isEmpty());
+                .anyMatch(sample -> !region.narrow(RANKS, Interval.of(sample)).isEmpty());
     }
 
     /** Some bugs of a release make no region; they mark the sizes whose first call meets them. */
@@ -243,7 +248,7 @@ public final class Mapper {
                 .flatMap(algorithm -> algorithm.failure(selector.release(), first))
                 .filter(failure -> failure.hazard() == Hazard.RELEASE_BUG)
                 .map(failure -> {
-                    Set<Outcome> outcomes = EnumSet.of(Outcome.OK);
+                    Set<Outcome> outcomes = EnumSet.of(OK);
                     outcomes.addAll(failure.outcomes());
                     return new Failure(outcomes, "by a known bug, " + failure.why());
                 });
@@ -266,7 +271,7 @@ public final class Mapper {
         List<Span> spans = new ArrayList<>();
         Collective collective = layers.get(0).region.collective();
         // Even blocks make a vector of at least one byte for each rank.
-        Interval possible = Interval.from(axis.measure() == Measure.TOTAL_BYTES ? ranks : 0);
+        Interval possible = Interval.from(axis.measure() == TOTAL_BYTES ? ranks : 0);
         for (Stretch<Optional<Selected>> stretch : selections.stretches(possible)) {
             Selected selected = stretch.value().orElse(null);
             if (selected == null) {

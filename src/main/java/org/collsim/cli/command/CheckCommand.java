@@ -1,5 +1,7 @@
 package org.collsim.cli.command;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -9,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
@@ -28,8 +29,10 @@ import org.collsim.cli.option.OutputOptions;
 import org.collsim.cli.option.ProfileOption;
 import org.collsim.io.InputException;
 import org.collsim.io.files.AtomicFile;
+import org.collsim.io.files.AtomicFile.Producer;
 import org.collsim.release.Release;
 import org.collsim.report.CheckRun;
+import org.collsim.report.CheckRun.CheckedLaunch;
 import org.collsim.report.FindingsJson;
 import org.collsim.report.FindingsSarif;
 import org.collsim.report.FindingsText;
@@ -225,7 +228,7 @@ final class CheckCommand implements Subcommand {
                 options);
         List<String> diff =
                 changed ? Fixer.diff(before, after, target == null ? before.name() : target.toString()) : List.of();
-        AtomicFile.Producer<Writer> report = out -> write(out, format, console.colour(), run, diff);
+        Producer<Writer> report = out -> write(out, format, console.colour(), run, diff);
         if (target == null) {
             report.writeTo(console.out());
         } else {
@@ -250,12 +253,12 @@ final class CheckCommand implements Subcommand {
                                 each.configuration,
                                 old == null ? options : options.against(withInstead(each.configuration, old))))
                         .toList());
-        List<CheckRun.CheckedLaunch> checked = new ArrayList<>();
+        List<CheckedLaunch> checked = new ArrayList<>();
         for (Examined each : subjects) {
             Configuration now = each.configuration;
             boolean ofScript = !each.launch.place().isEmpty();
             List<String> words = configuration.words(each.number);
-            checked.add(new CheckRun.CheckedLaunch(
+            checked.add(new CheckedLaunch(
                     results.get(checked.size()),
                     command.isGiven()
                             ? CheckRun.withSettings(now)
@@ -292,7 +295,7 @@ final class CheckCommand implements Subcommand {
     }
 
     private CheckOptions options(Console console) {
-        Set<Code> codes = ignored.stream().map(Code::parse).collect(Collectors.toSet());
+        Set<Code> codes = ignored.stream().map(Code::parse).collect(toSet());
         Scope scope = Scope.ALL.assuming(assume.assumed()).withBuffers(buffers.kind());
         return new CheckOptions(
                 profile.narrow(

@@ -8,6 +8,7 @@ import org.collsim.cli.console.Console;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.datatype.Datatype;
+import org.collsim.datatype.Datatype.Resizing;
 import org.collsim.datatype.TypedMessage;
 import org.collsim.io.InputException;
 import org.collsim.release.Release;
@@ -65,8 +66,7 @@ final class DatatypeCommand implements Subcommand {
         if (expression == null) {
             // A batch names no release in its output, so it does not take one from the PATH.
             boolean named = configurationOptions.namesRelease();
-            Datatype.Resizing resizing =
-                    LayerBatches.resizing(named ? configurationOptions.release(console) : Release.newest());
+            Resizing resizing = LayerBatches.resizing(named ? configurationOptions.release(console) : Release.newest());
             output.format("text");
             output.write(console, out -> LayerBatches.datatypes(resizing, console.in(), out));
             return FINE;

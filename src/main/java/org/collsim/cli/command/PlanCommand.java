@@ -1,11 +1,12 @@
 package org.collsim.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.collsim.Collsim;
 import org.collsim.check.map.Scope;
 import org.collsim.cli.console.Console;
@@ -175,7 +176,7 @@ final class PlanCommand implements Subcommand {
                 Sizes.parse(maxBytes != null ? maxBytes : profiled ? "1GiB" : "1MiB"),
                 suite,
                 variants == Breadth.ALL,
-                Objects.requireNonNullElse(timings.options(site).metric(), Metric.SLOWEST),
+                requireNonNullElse(timings.options(site).metric(), Metric.SLOWEST),
                 MachineOptions.find(machine));
     }
 
@@ -192,7 +193,7 @@ final class PlanCommand implements Subcommand {
         try (Progress bar = new Progress(console)) {
             return full
                     ? plan.full(
-                            Objects.requireNonNullElse(repetitions, 3),
+                            requireNonNullElse(repetitions, 3),
                             budget == null ? Budget.UNLIMITED : Budget.parse(budget),
                             bar)
                     : plan.after(measured, bar);

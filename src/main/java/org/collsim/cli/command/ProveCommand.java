@@ -1,5 +1,7 @@
 package org.collsim.cli.command;
 
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -100,7 +102,7 @@ final class ProveCommand implements Subcommand {
 
     private Call ownCall(String name) {
         Collective made = Collective.parse(name);
-        if (ranks == null || (bytes == null && made != Collective.BARRIER)) {
+        if (ranks == null || (bytes == null && made != BARRIER)) {
             throw new InputException("--collective needs --np and --bytes");
         }
         return Call.ofBytes(made, ranks, bytes == null ? 0 : Sizes.parse(bytes));

@@ -18,11 +18,13 @@ import org.collsim.estimate.Scorer;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 import org.collsim.report.ScoreReport;
+import org.collsim.report.ScoreReport.Against;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile;
 import org.collsim.score.ProfileScore;
 import org.collsim.score.Score;
 import org.collsim.score.Score.CellScore;
+import org.collsim.score.Score.DefaultCost;
 import org.collsim.score.ScoreChange;
 import org.collsim.select.Configuration;
 import org.collsim.timings.Measurements;
@@ -72,7 +74,7 @@ final class ScoreCommand implements Subcommand {
             paramLabel = "FROM",
             description = "picked (the default): a call left to Open MPI costs what the algorithm that this release"
                     + " picks was measured to cost. rows: it costs what the rows of algorithm 0 say.")
-    private Score.DefaultCost defaultCost = Score.DefaultCost.PICKED;
+    private DefaultCost defaultCost = DefaultCost.PICKED;
 
     @Mixin
     private TimingOptions timings;
@@ -100,14 +102,14 @@ final class ScoreCommand implements Subcommand {
                 .orElseGet(() -> Collsim.of(configuration).score(measurements, defaultCost));
         Scorer.doubts(configuration, measurements, defaultCost).forEach(console::note);
         boolean loads = loads(configuration, console);
-        Optional<ScoreReport.Against> against = Optional.ofNullable(old).map(older -> {
+        Optional<Against> against = Optional.ofNullable(old).map(older -> {
             Configuration former = configuration.withRules(older);
             loads(former, console);
             Collsim site = Collsim.of(former);
             Score before = weighed.isPresent()
                     ? site.score(measurements, scope, defaultCost).score()
                     : site.score(measurements, defaultCost);
-            return new ScoreReport.Against(older.toString(), ScoreChange.between(before, score), allowed);
+            return new Against(older.toString(), ScoreChange.between(before, score), allowed);
         });
         ScoreReport report = new ScoreReport(configuration, score, Math.max(0, worst), against, weighed);
         output.write(console, json ? report::json : report::text);

@@ -1,5 +1,7 @@
 package org.collsim.cli.command;
 
+import static org.collsim.mpi.Outcome.OK;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import org.collsim.Collsim;
@@ -11,7 +13,6 @@ import org.collsim.cli.option.OutputOptions;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Outcome;
 import org.collsim.report.call.TraceJson;
 import org.collsim.report.call.TraceText;
 import org.collsim.select.Configuration;
@@ -91,6 +92,6 @@ final class TraceCommand implements Subcommand {
                 json
                         ? new TraceJson(chosen, trace, persistent)::write
                         : new TraceText(chosen, trace, persistent)::write);
-        return trace.verdict().outcome() == Outcome.OK ? FINE : FAILS;
+        return trace.verdict().outcome() == OK ? FINE : FAILS;
     }
 }

@@ -1,5 +1,7 @@
 package org.collsim.cli.command;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -9,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.Collsim;
 import org.collsim.cli.console.Console;
@@ -26,6 +27,7 @@ import org.collsim.cli.option.TimingOptions;
 import org.collsim.estimate.Scorer;
 import org.collsim.io.InputException;
 import org.collsim.io.files.AtomicFile;
+import org.collsim.io.files.AtomicFile.Producer;
 import org.collsim.io.files.Destination;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.BufferKind;
@@ -98,7 +100,7 @@ final class TuneCommand implements Subcommand {
     @Option(
             names = "--price",
             paramLabel = "X",
-            description = "What a rule must gain: 0.1 is 10%% in one cell. Default: 0.1.")
+            description = "What a rule must gain: 0.1 is 10%% in one cell. Default: 0.07.")
     private @Nullable Double price;
 
     @Option(names = "--max-rules", paramLabel = "N", description = "Raise the price until the file is this short.")
@@ -153,7 +155,7 @@ final class TuneCommand implements Subcommand {
     private @Nullable Path write(Tuning tuning, @Nullable Path file, Console console) throws IOException {
         Path beside = file == null || old != null || Destination.of(file).isStream() ? null : Path.of(file + ".han");
         Path hanFile = tuning.hanText().isEmpty() ? null : hanOutput != null ? hanOutput : beside;
-        Map<Path, AtomicFile.Producer<OutputStream>> files = new LinkedHashMap<>();
+        Map<Path, Producer<OutputStream>> files = new LinkedHashMap<>();
         List<String> notes = new ArrayList<>();
         List<Path> stale = new ArrayList<>();
         for (Path path : Stream.of(file, hanOutput, beside)
@@ -226,7 +228,7 @@ final class TuneCommand implements Subcommand {
         for (var filter : reading.only().entrySet()) {
             if (filter.getKey().equals("collective")) {
                 options = options.withCollectives(
-                        filter.getValue().stream().map(Collective::parse).collect(Collectors.toSet()));
+                        filter.getValue().stream().map(Collective::parse).collect(toSet()));
             } else if (inputs.isEmpty()) {
                 throw new InputException("--only " + filter.getKey()
                         + " filters timings, and there are none; a simulation takes --collective, --ranks and --ppn");

@@ -1,8 +1,10 @@
 package org.collsim.cli.option;
 
+import static java.util.Objects.requireNonNull;
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.batch.table.RankArguments;
@@ -94,12 +96,11 @@ public final class CallOptions {
         if (collective == null) {
             throw new InputException("name the call: --collective NAME --np N --bytes SIZE");
         }
-        return nonBlocking().orElseGet(() -> Collective.parse(Objects.requireNonNull(collective)));
+        return nonBlocking().orElseGet(() -> Collective.parse(requireNonNull(collective)));
     }
 
     private Optional<Collective> nonBlocking() {
-        return other().flatMap(OtherCollective::twin)
-                .or(() -> Collective.findNonBlocking(Objects.requireNonNull(collective)));
+        return other().flatMap(OtherCollective::twin).or(() -> Collective.findNonBlocking(requireNonNull(collective)));
     }
 
     /** Whether only a component can be named. Otherwise {@link #call()} gives a persistent call as its non-blocking twin. */
@@ -133,7 +134,7 @@ public final class CallOptions {
     /** The call on each number of ranks, and with each size as OSU counts it if there are any. */
     public List<Call> sweep(List<Integer> rankCounts, List<Long> osuSizes) {
         return rankCounts.stream()
-                .flatMap(each -> osuSizes.isEmpty() || collective() == Collective.BARRIER
+                .flatMap(each -> osuSizes.isEmpty() || collective() == BARRIER
                         ? Stream.of(call(each))
                         : osuSizes.stream().map(size -> call(each, size)))
                 .toList();
@@ -143,8 +144,8 @@ public final class CallOptions {
         if ((bytes == null ? 0 : 1) + (count == null ? 0 : 1) + (counts.isEmpty() ? 0 : 1) > 1) {
             throw new InputException("give only one of --bytes, --count and --counts");
         }
-        if (collective() == Collective.BARRIER) {
-            return refine(Call.of(Collective.BARRIER, ranksInComm, 0, 0));
+        if (collective() == BARRIER) {
+            return refine(Call.of(BARRIER, ranksInComm, 0, 0));
         }
         if (bytes != null) {
             return call(ranksInComm, Sizes.parse(bytes));

@@ -1,5 +1,7 @@
 package org.collsim.cli.option;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -10,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.cli.console.Console;
 import org.collsim.io.InputException;
@@ -19,10 +20,12 @@ import org.collsim.mca.HanParameters;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mca.source.Caveat;
+import org.collsim.mca.source.Caveat.CaveatKind;
 import org.collsim.mca.source.ParameterProblem;
 import org.collsim.mca.source.ParameterSources;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
+import org.collsim.release.Release.Evidence;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.collsim.site.Install;
@@ -139,7 +142,7 @@ public final class ConfigurationOptions {
     public Parameters parameters(Console console) {
         Parameters parameters = sources(console).parameters(release(console));
         for (Caveat caveat : launch(console).caveats(Configuration.of(parameters))) {
-            if (caveat.kind() == Caveat.CaveatKind.REFUSED) {
+            if (caveat.kind() == CaveatKind.REFUSED) {
                 throw new InputException(Words.printable(caveat.toString()));
             } else if (rules == null || !caveat.parameter().equals(TunedParameters.RULES_FILENAME)) {
                 console.note(Words.printable(caveat.toString()));
@@ -172,7 +175,7 @@ public final class ConfigurationOptions {
                     : launch.releases(searchPath(console), console::note);
             releases.stream()
                     .filter(Release::isPrerelease)
-                    .forEach(release -> console.note("Open MPI " + release + " is " + Release.Evidence.PRERELEASE));
+                    .forEach(release -> console.note("Open MPI " + release + " is " + Evidence.PRERELEASE));
             return releases;
         });
     }
@@ -268,7 +271,7 @@ public final class ConfigurationOptions {
                                         .limit(LAUNCHES_LISTED)
                                         .map(each -> each.getKey() + " ("
                                                 + each.getValue().describe() + ")")
-                                        .collect(Collectors.joining(", "))));
+                                        .collect(joining(", "))));
             }
             chosen = first;
         }

@@ -9,6 +9,7 @@ import java.util.Locale;
 import org.collsim.cli.console.Console;
 import org.collsim.io.InputException;
 import org.collsim.io.files.AtomicFile;
+import org.collsim.io.files.AtomicFile.Producer;
 import org.collsim.io.files.Destination;
 import org.collsim.io.text.Words;
 import org.collsim.report.Report;
@@ -52,7 +53,7 @@ public final class OutputOptions {
         return file == null && console.colour();
     }
 
-    public void write(Console console, AtomicFile.Producer<Writer> result) throws IOException {
+    public void write(Console console, Producer<Writer> result) throws IOException {
         if (file == null) {
             result.writeTo(console.out());
         } else {
@@ -69,7 +70,7 @@ public final class OutputOptions {
     }
 
     /** A summary takes standard output only when the result itself has gone to a file. */
-    public void writeSummary(Console console, AtomicFile.Producer<Writer> summary) throws IOException {
+    public void writeSummary(Console console, Producer<Writer> summary) throws IOException {
         summary.writeTo(file == null || Destination.of(file).isStandardOutput() ? console.err() : console.out());
         console.err().flush();
     }

@@ -1,7 +1,8 @@
 package org.collsim.cli.option;
 
+import static java.util.stream.Collectors.joining;
+
 import java.nio.file.Path;
-import java.util.stream.Collectors;
 import org.collsim.check.map.Scope;
 import org.collsim.cli.console.Console;
 import org.collsim.io.text.Words;
@@ -33,7 +34,7 @@ public final class ProfileOption {
             console.note("also checking the calls that the profile cannot show: Open MPI's own, as in MPI_Comm_split"
                     + profile.unrecorded().stream()
                             .map(each -> ", and every " + each.calls().call().collective())
-                            .collect(Collectors.joining()));
+                            .collect(joining()));
         }
         return scope.withProfile(profile);
     }

@@ -1,10 +1,10 @@
 package org.collsim.io.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.samskivert.mustache.Mustache;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 
@@ -23,6 +23,6 @@ public final class Templates {
 
     /** The resource of that name, which lies beside the class. */
     public static String text(Class<?> beside, String name) {
-        return Uncheck.get(() -> IOUtils.toString(Objects.requireNonNull(beside.getResource(name)), UTF_8));
+        return Uncheck.get(() -> IOUtils.toString(requireNonNull(beside.getResource(name)), UTF_8));
     }
 }

@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.io.text.Words;
 import org.collsim.mca.ParameterNames;
+import org.collsim.mca.ParameterNames.ValueKind;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
@@ -68,14 +69,14 @@ public record ParameterProblem(ProblemKind kind, Setting setting, String message
 
         boolean plainIntegers = release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS);
         List<String> names = known.enumerators(name);
-        if (known.kind(name) == ParameterNames.ValueKind.TEXT) {
+        if (known.kind(name) == ValueKind.TEXT) {
             return problemIf(
                     name.endsWith("_filename") && value.matches("[\"'].*|.*\\s#.*"),
                     setting,
                     ": quotes and comments become part of the name",
                     "write the path alone");
         }
-        if (known.kind(name) == ParameterNames.ValueKind.BOOLEAN) {
+        if (known.kind(name) == ValueKind.BOOLEAN) {
             return problemIf(
                     ValueSyntax.flag(release, value).isEmpty() || (plainIntegers && !value.matches("\\d+")),
                     setting,

@@ -1,5 +1,7 @@
 package org.collsim.mca.source;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -7,11 +9,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.collsim.mca.Setting;
 import org.collsim.mca.Setting.Source;
 import org.collsim.mca.TunedParameters;
 import org.collsim.release.Release;
+import org.collsim.release.Release.Evidence;
 import org.collsim.release.trait.SelectionTrait;
 
 /** What names and dumps tell of the release. */
@@ -55,7 +57,7 @@ public final class ReleaseClues {
         boolean older = shown.stream().anyMatch(name -> name.startsWith("orte_"));
         Set<String> tuned = shown.stream()
                 .filter(name -> name.startsWith(TunedParameters.PREFIX))
-                .collect(Collectors.toSet());
+                .collect(toSet());
         boolean whole = tuned.size() >= NAMES_IN_A_WHOLE_DUMP;
         if (shown.isEmpty()) {
             return List.of();
@@ -63,8 +65,8 @@ public final class ReleaseClues {
         TreeMap<Long, List<Release>> byMisfits = new TreeMap<>();
         for (Release release : Release.all()) {
             List<String> names = TunedParameters.names(release);
-            boolean rare = release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS)
-                    || release.evidence() == Release.Evidence.PREVIEW;
+            boolean rare =
+                    release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS) || release.evidence() == Evidence.PREVIEW;
             long shared = names.stream().filter(tuned::contains).count();
             long misfits = tuned.size() - shared + (whole ? names.size() - shared : rare ? 1 : 0);
             if (!(older && release.has(SelectionTrait.PRRTE_LAUNCHER))) {

@@ -1,11 +1,12 @@
 package org.collsim.mca.source;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.Setting.Source;
@@ -43,7 +44,7 @@ public record TuneFile(String name, String text, int option) {
         if (strict) {
             refuseRepeats(plain, false, caveats);
             refuseRepeats(exported, false, caveats);
-            Set<String> names = exported.stream().map(Setting::name).collect(Collectors.toSet());
+            Set<String> names = exported.stream().map(Setting::name).collect(toSet());
             plain.removeIf(setting -> names.contains(setting.name()));
         }
         exported.forEach(setting -> plain.add(setting.from(strict ? Source.TUNE_FILE : Source.COMMAND_LINE)));

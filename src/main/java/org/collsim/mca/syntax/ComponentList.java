@@ -1,7 +1,8 @@
 package org.collsim.mca.syntax;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -31,7 +32,7 @@ public record ComponentList(boolean excludes, List<String> names, boolean mispla
     public String without(String component) {
         Stream<String> others = names.stream().filter(name -> !name.equals(component));
         return excludes || names.isEmpty()
-                ? "^" + Stream.concat(others, Stream.of(component)).collect(Collectors.joining(","))
-                : others.collect(Collectors.joining(","));
+                ? "^" + Stream.concat(others, Stream.of(component)).collect(joining(","))
+                : others.collect(joining(","));
     }
 }

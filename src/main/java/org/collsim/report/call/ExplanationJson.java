@@ -16,9 +16,11 @@ import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.outline.HanOutline;
 import org.collsim.select.CallTree;
+import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
 import org.collsim.select.Selection;
+import org.collsim.select.Selection.Undefined;
 import org.jspecify.annotations.Nullable;
 
 /** An explanation for a program. */
@@ -53,7 +55,7 @@ public record ExplanationJson(
         CallTree tree = explanation.tree();
         Selection selection = tree.root().selection();
         TreeJson trees = new TreeJson(configuration);
-        Optional<String> why = explanation.execution().or(() -> tree.failure().map(CallTree.CallFailure::account));
+        Optional<String> why = explanation.execution().or(() -> tree.failure().map(CallFailure::account));
         CallTree.Part harmless = new CallTree.Part(0, selection.atBest(), List.of(), List.of());
         ExplanationJson view = new ExplanationJson(
                 release.toString(),
@@ -62,9 +64,7 @@ public record ExplanationJson(
                 explanation.outcomes(),
                 Caveats.of(release, tree.call(), persistent),
                 why.or(tree::unmodelled).orElse(null),
-                Json.when(
-                        selection instanceof Selection.Undefined,
-                        new Leftovers(Selection.Undefined.REMEDY, trees.part(harmless))),
+                Json.when(selection instanceof Undefined, new Leftovers(Undefined.REMEDY, trees.part(harmless))),
                 FaultView.of(release, tree),
                 !tree.call().layout().isKnown(),
                 configuration.whyIgnored().orElse(null),

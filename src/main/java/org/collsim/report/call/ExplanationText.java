@@ -30,14 +30,20 @@ import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.rules.outline.HanOutline;
 import org.collsim.rules.outline.IgnoredFile;
 import org.collsim.select.CallTree;
+import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation;
 import org.collsim.select.Explanation.Lookup;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Origin;
+import org.collsim.select.Origin.Forced;
+import org.collsim.select.Origin.FromRule;
 import org.collsim.select.RegionWords;
 import org.collsim.select.Selection;
+import org.collsim.select.Selection.Bypassed;
+import org.collsim.select.Selection.OtherComponent;
+import org.collsim.select.Selection.Undefined;
 import org.collsim.select.Selector;
 
 /** An explanation for a person: one labelled line for each link in the chain. */
@@ -113,9 +119,9 @@ public final class ExplanationText {
             line("layout", CallWords.nodes(call));
         }
         tree.hanFallback().ifPresent(how -> line("han", CallWords.describe(how, configuration)));
-        if (selection instanceof Selection.Bypassed bypassed) {
+        if (selection instanceof Bypassed bypassed) {
             line("component", "none: " + bypassed.reason());
-        } else if (selection instanceof Selection.OtherComponent other) {
+        } else if (selection instanceof OtherComponent other) {
             line("component", other.component() + ", not tuned: " + other.reason());
             if (other.isBy(Component.HAN) && release.has(HanTrait.EXTENDED)) {
                 line("", "this release's han was read from the source, not run");
@@ -215,10 +221,10 @@ public final class ExplanationText {
             line(
                     "ignored",
                     setting + " for this call, which " + selection.component() + " takes; it holds for sub-calls");
-        } else if (forced && origin instanceof Origin.FromRule) {
+        } else if (forced && origin instanceof FromRule) {
             line("overridden", setting + ", because up to 4.1 a rule beats a forced algorithm");
         } else if (reachesTuned()
-                && origin instanceof Origin.Forced
+                && origin instanceof Forced
                 && explanation
                         .lookup()
                         .flatMap(Lookup::rule)
@@ -230,8 +236,8 @@ public final class ExplanationText {
 
     private void algorithm() {
 
-        if (selection instanceof Selection.Undefined undefined) {
-            line("selected", "undefined: " + Selection.Undefined.CAUSE);
+        if (selection instanceof Undefined undefined) {
+            line("selected", "undefined: " + Undefined.CAUSE);
             line(
                     "",
                     "if they are null, or their n_msg_sizes reads 0: "
@@ -308,13 +314,13 @@ public final class ExplanationText {
             line("outcome", "unknown" + caveat + ": " + tree.unmodelled().orElseThrow());
             return;
         }
-        Optional<CallTree.CallFailure> failure = tree.failure();
+        Optional<CallFailure> failure = tree.failure();
         String why = explanation
                 .execution()
-                .or(() -> failure.map(CallTree.CallFailure::account))
+                .or(() -> failure.map(CallFailure::account))
                 .orElse("");
-        if (selection instanceof Selection.Undefined) {
-            why = "by what the bytes hold, and differently from run to run; " + Selection.Undefined.REMEDY;
+        if (selection instanceof Undefined) {
+            why = "by what the bytes hold, and differently from run to run; " + Undefined.REMEDY;
         } else if (why.isEmpty() && outcomes.size() > 1) {
             why = "the ranks differ, and the call is too large to execute here; 'collsim trace' can tell";
         }
@@ -331,15 +337,14 @@ public final class ExplanationText {
                             + made.decidedBy()
                                     .map(origin -> ", " + origin.describe(configuration))
                                     .orElse(""))
-                    .orElse(made instanceof Selection.Bypassed ? "returns at once" : "nothing");
+                    .orElse(made instanceof Bypassed ? "returns at once" : "nothing");
         }
         return made.tunedChoice().map(choice -> choice.describe(release) + ", ").orElse("") + "algorithm "
                 + made.tunedId().get() + ", " + reason(made.decidedBy().orElseThrow(), of, rank);
     }
 
     private String reason(Origin origin, Call of, int rank) {
-        if (origin instanceof Origin.Fixed fixed
-                && (fixed.row().contains("bytes") || fixed.row().endsWith(", otherwise"))) {
+        if (origin instanceof Origin.Fixed fixed && fixed.bySize()) {
             long bytes = MessageSize.forFixedDecision(release, of.collective()).bytes(of, rank);
             return new Origin.Fixed(fixed.row() + "; bytes is " + Sizes.format(bytes)).describe(configuration);
         }

@@ -8,6 +8,7 @@ import org.collsim.io.text.Words;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.select.Selection;
+import org.collsim.select.Selection.Bypassed;
 import org.collsim.select.other.OtherCollective;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,7 @@ public final class OtherCallReport {
                 String why) {}
         Outcome outcome = selection instanceof Selection.Fatal fatal ? fatal.outcome() : Outcome.UNKNOWN;
         String component = selection.otherComponent().orElse(null);
-        String why = selection instanceof Selection.Fatal || selection instanceof Selection.Bypassed
+        String why = selection instanceof Selection.Fatal || selection instanceof Bypassed
                 ? selection.reason()
                 : "collsim does not model the messages of " + collective
                         + collective

@@ -18,6 +18,8 @@ import org.collsim.report.FaultView;
 import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.sim.verify.Problem;
+import org.collsim.sim.verify.Problem.Deadlock;
+import org.collsim.sim.verify.Problem.WrongData;
 import org.collsim.sim.verify.Trace;
 import org.collsim.sim.verify.Transcript;
 import org.collsim.sim.verify.Verdict;
@@ -110,9 +112,9 @@ public record TraceJson(Configuration configuration, Trace trace, boolean persis
 
     private static ProblemView view(Problem problem) {
         Object details = Map.of();
-        if (problem instanceof Problem.WrongData wrong) {
+        if (problem instanceof WrongData wrong) {
             details = new WrongView(wrong.offset(), wrong.bytes());
-        } else if (problem instanceof Problem.Deadlock deadlock) {
+        } else if (problem instanceof Deadlock deadlock) {
             details =
                     new DeadlockView(deadlock.cycle(), deadlock.waits().stream().map(TraceJson::view));
         }

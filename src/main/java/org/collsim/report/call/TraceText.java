@@ -1,5 +1,9 @@
 package org.collsim.report.call;
 
+import static java.util.stream.Collectors.joining;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Outcome.OK;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -9,16 +13,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.collsim.catalogue.Choice.Fallback;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.NbcChoice;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Collective;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
+import org.collsim.release.Release.Evidence;
 import org.collsim.release.Versions;
 import org.collsim.release.trait.MessageTrait;
 import org.collsim.report.CallWords;
@@ -28,6 +31,7 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
 import org.collsim.sim.verify.Problem;
 import org.collsim.sim.verify.Rounds;
+import org.collsim.sim.verify.Rounds.Message;
 import org.collsim.sim.verify.Trace;
 import org.collsim.sim.verify.Verdict;
 
@@ -79,7 +83,7 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
     /** How far the messages of a release can be trusted. */
     static String evidence(Release release, CallTree tree) {
         if (release.isPrerelease() || tree.call().buffers() == BufferKind.GPU) {
-            return "messages not checked: " + (release.isPrerelease() ? release.evidence() : Release.Evidence.READ);
+            return "messages not checked: " + (release.isPrerelease() ? release.evidence() : Evidence.READ);
         }
         if (release.has(MessageTrait.MESSAGES_RECORDED)) {
             return wasRun(release, tree)
@@ -110,9 +114,7 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
         }
         Map<String, List<CallTree.Part>> alike = new LinkedHashMap<>();
         for (CallTree.Part part : tree.parts()) {
-            alike.computeIfAbsent(
-                            part.selection().accept(new PartWords(release, tree.call(), part)),
-                            words -> new ArrayList<>())
+            alike.computeIfAbsent(words(release, tree.call(), part), words -> new ArrayList<>())
                     .add(part);
         }
         for (Map.Entry<String, List<CallTree.Part>> group : alike.entrySet()) {
@@ -134,48 +136,34 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
     }
 
     /** What a rank runs, and why. */
-    private record PartWords(Release release, Call call, CallTree.Part part) implements Selection.Visitor<String> {
-        @Override
-        public String tuned(Selection.Tuned tuned) {
-            StringBuilder words = new StringBuilder(
-                    tuned.choice().describe(release) + ", " + tuned.origin().brief());
-            for (Fallback fallback : part.fallbacks()) {
-                words.append("; falls back to " + fallback.to().describe(release) + ", as " + fallback.condition());
-            }
-            return words
-                    + (Fallbacks.runsInPlaceRoutine(release, call, part.rank())
-                            ? "; runs the in-place routine instead"
-                            : "");
-        }
-
-        @Override
-        public String outOfRange(Selection.OutOfRange unknown) {
-            return "algorithm " + unknown.id() + ", " + unknown.origin().brief() + ", which does not exist";
-        }
-
-        @Override
-        public String bypassed(Selection.Bypassed bypassed) {
-            return bypassed.reason();
-        }
-
-        @Override
-        public String elsewhere(Selection.OtherComponent elsewhere) {
-            return elsewhere
-                    .decidedBy()
-                    .map(origin -> elsewhere.component() + " "
-                            + elsewhere.algorithm().orElseThrow().describe(release) + ", " + origin.brief())
-                    .orElse("the " + elsewhere.component() + " component, as " + elsewhere.reason());
-        }
-
-        @Override
-        public String undefined(Selection.Undefined undefined) {
-            return undefined.whenHarmless().accept(this) + ", if tuned's uninitialised rule pointer is null";
-        }
-
-        @Override
-        public String fatal(Selection.Fatal fatal) {
-            return "fails before it selects an algorithm";
-        }
+    private static String words(Release release, Call call, CallTree.Part part) {
+        Selection selection = part.selection().atBest();
+        String words = selection
+                .decidedBy()
+                .map(origin ->
+                        selection.otherComponent().map(name -> name + " ").orElse("")
+                                + selection
+                                        .algorithm()
+                                        .map(own -> own.describe(release) + ", " + origin.brief())
+                                        .orElseGet(() -> "algorithm "
+                                                + selection.tunedId().orElseThrow() + ", " + origin.brief()
+                                                + ", which does not exist"))
+                .orElseGet(() -> selection instanceof Selection.Fatal
+                        ? "fails before it selects an algorithm"
+                        : selection
+                                        .otherComponent()
+                                        .map(name -> "the " + name + " component, as ")
+                                        .orElse("")
+                                + selection.reason());
+        return words
+                + part.fallbacks().stream()
+                        .map(fallback ->
+                                "; falls back to " + fallback.to().describe(release) + ", as " + fallback.condition())
+                        .collect(joining())
+                + (selection.tunedChoice().isPresent() && Fallbacks.runsInPlaceRoutine(release, call, part.rank())
+                        ? "; runs the in-place routine instead"
+                        : "")
+                + (selection.equals(part.selection()) ? "" : ", if tuned's uninitialised rule pointer is null");
     }
 
     private static TextTable table(Rounds rounds, Call call) {
@@ -201,7 +189,7 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
     private static List<String> pairs(Rounds.Round round, boolean even, Call call) {
         List<String> lines = new ArrayList<>();
         StringBuilder line = new StringBuilder();
-        for (Rounds.Message message : round.listed()) {
+        for (Message message : round.listed()) {
             String pair = message.source()
                     + (crosses(call, message.source(), message.dest()) ? ">>" : ">")
                     + message.dest()
@@ -224,8 +212,8 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
         if (!verdict.foreseen().isEmpty() || verdict.outcome() == Outcome.UNKNOWN) {
             return "";
         }
-        if (verdict.outcome() == Outcome.OK) {
-            return call.collective() == Collective.BARRIER
+        if (verdict.outcome() == OK) {
+            return call.collective() == BARRIER
                     ? ", no rank leaves before all have entered"
                     : ", every rank has the right data";
         }

@@ -12,7 +12,7 @@ import org.collsim.report.CallView;
 import org.collsim.report.ChoiceColumns;
 import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
-import org.collsim.select.HanFallback;
+import org.collsim.select.HanFallback.Reason;
 import org.collsim.select.Origin;
 import org.collsim.select.Selection;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ record TreeJson(Configuration configuration) {
             Stream<Record> nested,
             Optional<?> setup) {}
 
-    private record HandoverView(HanFallback.Reason reason, String why, Optional<?> line) {}
+    private record HandoverView(Reason reason, String why, Optional<?> line) {}
 
     private record FailureView(Set<Outcome> outcomes, String why) {}
 

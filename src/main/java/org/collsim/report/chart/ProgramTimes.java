@@ -1,17 +1,18 @@
 package org.collsim.report.chart;
 
+import static java.util.Comparator.comparingDouble;
+import static org.collsim.mpi.Outcome.OK;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.check.map.Scope;
 import org.collsim.estimate.ProfileScorer;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Outcome;
 import org.collsim.profile.Profile;
 import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.score.ProfileScore;
-import org.collsim.score.Score;
+import org.collsim.score.Score.DefaultCost;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
 import org.collsim.sim.engine.Simulator;
@@ -41,7 +42,7 @@ public record ProgramTimes(List<TimedCalls> rows, double totalMicros, String bas
     /** From the timings, as the score command has it, or else from the machine. The scope has a profile. */
     public static ProgramTimes of(Configuration subject, Scope scope, Measurements timings, Optional<Machine> machine) {
         if (timings.cells().stream().anyMatch(TimedCell::hasRivals)) {
-            ProfileScore score = ProfileScorer.of(subject, timings, scope, Score.DefaultCost.PICKED);
+            ProfileScore score = ProfileScorer.of(subject, timings, scope, DefaultCost.PICKED);
             List<TimedCalls> rows = score.rows().stream()
                     .map(row -> new TimedCalls(
                             row.call(), row.calls(), row.micros().orElse(0), row.savedMicros(), row.isTimed()))
@@ -84,7 +85,7 @@ public record ProgramTimes(List<TimedCalls> rows, double totalMicros, String bas
     private static void simulate(List<TimedCalls> rows, Configuration subject, Machine machine) {
         Simulator with = new Simulator(machine, Selector.of(subject));
         Simulator without = new Simulator(machine, Selector.of(subject.withoutRules()));
-        rows.sort(Comparator.comparingDouble(TimedCalls::micros)
+        rows.sort(comparingDouble(TimedCalls::micros)
                 .thenComparingDouble(TimedCalls::calls)
                 .reversed());
         long messagesLeft = PredictedCurves.MAX_MESSAGES;
@@ -103,7 +104,7 @@ public record ProgramTimes(List<TimedCalls> rows, double totalMicros, String bas
     }
 
     private static TimedCalls scaled(TimedCalls row, Call call, Prediction before, Prediction after) {
-        if (before.outcome() != Outcome.OK || after.outcome() != Outcome.OK) {
+        if (before.outcome() != OK || after.outcome() != OK) {
             return row;
         }
         double micros = row.micros > 0 ? row.micros : row.calls * before.meanNanos() / 1000;

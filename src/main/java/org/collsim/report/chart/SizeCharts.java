@@ -1,7 +1,9 @@
 package org.collsim.report.chart;
 
+import static java.util.Comparator.comparing;
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -25,6 +27,7 @@ import org.collsim.report.chart.SizeChart.TimeCurve;
 import org.collsim.report.chart.SizeChart.TimePoint;
 import org.collsim.score.Score;
 import org.collsim.score.Score.CellScore;
+import org.collsim.score.Score.DefaultCost;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.sim.machine.Machine;
@@ -75,7 +78,7 @@ public final class SizeCharts {
             Scorer.score(subject, measurements).cells().stream()
                     .filter(each -> inScope.test(each.cell()))
                     .forEach(each -> scores.put(each.cell(), each));
-            doubts.addAll(Scorer.doubts(subject, measurements, Score.DefaultCost.PICKED));
+            doubts.addAll(Scorer.doubts(subject, measurements, DefaultCost.PICKED));
         }
         Map<Collective, List<TimedCell>> byCollective = new Measurements(cells, List.of(), 0, List.of()).byCollective();
         List<Collective> collectives = scope.collectives();
@@ -186,7 +189,7 @@ public final class SizeCharts {
 
     private static List<String> labels(SweepKey setting) {
         List<String> labels = new ArrayList<>(setting.conditions.labels());
-        labels.sort(Comparator.comparing(label -> label.startsWith("job="))); // long, and the first to be cut off
+        labels.sort(comparing(label -> label.startsWith("job="))); // long, and the first to be cut off
         labels.add(Words.lowerCase(setting.metric));
         labels.add("type_size=" + setting.typeBytes);
         return labels;
@@ -233,11 +236,11 @@ public final class SizeCharts {
         for (int ranks : ranksToPredict(predictions.usualLayout().ranksPerNode())) {
             List<Call> calls = new ArrayList<>();
             List<Long> sizes = new ArrayList<>();
-            long largest = collective == Collective.BARRIER ? SMALLEST_BYTES : LARGEST_BYTES;
+            long largest = collective == BARRIER ? SMALLEST_BYTES : LARGEST_BYTES;
             for (long bytes = SMALLEST_BYTES; bytes <= largest; bytes *= 4) {
-                sizes.add(collective == Collective.BARRIER ? 0 : bytes);
+                sizes.add(collective == BARRIER ? 0 : bytes);
                 calls.add(
-                        collective == Collective.BARRIER
+                        collective == BARRIER
                                 ? Call.of(collective, ranks, 0, 0)
                                 : Call.ofBytes(collective, ranks, bytes));
             }

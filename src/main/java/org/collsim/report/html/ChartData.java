@@ -10,15 +10,17 @@ import org.collsim.check.map.DecisionMap;
 import org.collsim.io.text.Json;
 import org.collsim.report.MapText;
 import org.collsim.report.chart.SizeChart;
+import org.collsim.report.chart.SizeChart.Comparison;
+import org.collsim.report.chart.SizeChart.TimePoint;
 
 /** What the page's script needs for the charts of time against size. */
 final class ChartData {
     private record SweepView(String metric, String axis, Stream<CurveView> curves, List<Picks> picks) {}
 
-    private record CurveView(String name, String colour, boolean predicted, List<SizeChart.TimePoint> points) {}
+    private record CurveView(String name, String colour, boolean predicted, List<TimePoint> points) {}
 
     /** What one side selects. */
-    private record Picks(String name, List<SizeChart.Comparison> verdicts) {}
+    private record Picks(String name, List<Comparison> verdicts) {}
 
     private ChartData() {}
 

@@ -13,6 +13,7 @@ import org.collsim.report.DiffReport;
 import org.collsim.report.MapText;
 import org.collsim.report.chart.SizeChart;
 import org.collsim.report.html.Drawing.Scale;
+import org.collsim.report.html.Sources.Excerpt;
 import org.collsim.select.MessageSize;
 
 /**
@@ -33,7 +34,7 @@ record CollectivePage(
         List<String> sweeps,
         List<Drawing> heats,
         String timeNote,
-        List<Sources.Excerpt> excerpts,
+        List<Excerpt> excerpts,
         String changeCount,
         List<DifferenceRow> changes,
         boolean moreChanges,
@@ -64,10 +65,10 @@ record CollectivePage(
                         .ifPresent(heats::add);
             }
         }
-        List<Sources.Excerpt> excerpts = sources.excerpts(Optional.of(collective));
+        List<Excerpt> excerpts = sources.excerpts(Optional.of(collective));
         Stream<String> statuses = Stream.concat(
                 decisions.stream().filter(DecisionMap::fails).map(map -> "error"),
-                excerpts.stream().map(Sources.Excerpt::worst).filter(worst -> !worst.isEmpty()));
+                excerpts.stream().map(Excerpt::worst).filter(worst -> !worst.isEmpty()));
         List<Difference> differences = diff.of(collective);
         boolean cutShort = diff.cutShort().contains(collective);
         List<DifferenceRow> changes = differences.stream()

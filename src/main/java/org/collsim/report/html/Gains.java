@@ -1,5 +1,7 @@
 package org.collsim.report.html;
 
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
 import static org.collsim.report.html.HeatDrawer.change;
 import static org.collsim.report.html.HeatDrawer.times;
 
@@ -12,6 +14,7 @@ import java.util.stream.IntStream;
 import org.collsim.mpi.Collective;
 import org.collsim.report.chart.SizeChart.Comparison;
 import org.collsim.report.chart.SizeCharts;
+import org.collsim.report.chart.SizeCharts.SlowDowns;
 
 /**
  * The overview of one side's times: what each collective gains or loses, and the worst cells. They are the measured
@@ -48,8 +51,8 @@ record Gains(String title, String basis, boolean hasFile, List<GainRow> gainRows
         boolean predicted = times.cost(collectives, false).isEmpty();
         List<GainRow> rows = new ArrayList<>();
         List<PlacedCell> worstOfRows = new ArrayList<>();
-        Comparator<PlacedCell> badness = Comparator.comparing((PlacedCell each) -> each.cell.fails())
-                .thenComparingDouble(each -> each.cell.slowDown());
+        Comparator<PlacedCell> badness =
+                comparing((PlacedCell each) -> each.cell.fails()).thenComparingDouble(each -> each.cell.slowDown());
         for (Collective collective : collectives) {
             HeatDrawer heat = new HeatDrawer(index, collective, times.of(collective), predicted);
             List<PlacedCell> own = new ArrayList<>();
@@ -80,15 +83,14 @@ record Gains(String title, String basis, boolean hasFile, List<GainRow> gainRows
         });
     }
 
-    private static GainRow row(
-            Phrase name, SizeCharts.SlowDowns cost, List<PlacedCell> cells, Predicate<String> drawn) {
+    private static GainRow row(Phrase name, SlowDowns cost, List<PlacedCell> cells, Predicate<String> drawn) {
         if (cost.cells() == 0) {
             return new GainRow(name, 0, "", "", "unknown", "", 0, cost.caveat(), Phrase.plain(""));
         }
         double loss = cost.slowDown() / cost.untunedSlowDown();
         Phrase worstLoss = cells.stream()
                 .filter(each -> each.cell.loss() >= 1.05)
-                .max(Comparator.comparingDouble(each -> each.cell.loss()))
+                .max(comparingDouble(each -> each.cell.loss()))
                 .map(each -> link(each, times(each.cell.loss()) + " at ", drawn))
                 .orElse(Phrase.plain(""));
         return new GainRow(

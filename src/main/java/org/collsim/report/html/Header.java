@@ -1,5 +1,10 @@
 package org.collsim.report.html;
 
+import static org.collsim.check.Code.DYNAMIC_RULES_OFF;
+import static org.collsim.check.Code.FILE_DROPPED;
+import static org.collsim.check.Code.RULES_INERT;
+import static org.collsim.check.Severity.ERROR;
+
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -9,6 +14,7 @@ import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Severity;
 import org.collsim.check.map.DecisionMap;
+import org.collsim.check.map.DecisionMap.Failure;
 import org.collsim.check.map.Scope;
 import org.collsim.io.text.Words;
 import org.collsim.mca.Setting;
@@ -18,6 +24,7 @@ import org.collsim.mpi.Layout;
 import org.collsim.report.GivenFile;
 import org.collsim.report.MapText;
 import org.collsim.report.SelectionWords;
+import org.collsim.report.html.Sources.Remark;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.RegionWords;
@@ -26,10 +33,10 @@ import org.collsim.timings.TimedCell;
 /** What a reader who never saw the command has to know first: the verdict on each side, and what the page covers. */
 record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
     private static final int MOST_LISTED = 8;
-    private static final Set<Code> WITHOUT_EFFECT = Set.of(Code.DYNAMIC_RULES_OFF, Code.RULES_INERT, Code.FILE_DROPPED);
+    private static final Set<Code> WITHOUT_EFFECT = Set.of(DYNAMIC_RULES_OFF, RULES_INERT, FILE_DROPPED);
 
     /** @param alarms why its files have no effect */
-    record Headline(String title, String evidence, List<Chip> chips, List<Sources.Remark> alarms) {}
+    record Headline(String title, String evidence, List<Chip> chips, List<Remark> alarms) {}
 
     record Chip(String kind, Phrase label) {}
 
@@ -41,7 +48,7 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
         boolean valid = sides.stream().noneMatch(Reported::hasErrors);
         for (Reported side : sides) {
             Configuration configuration = side.configuration();
-            List<Sources.Remark> alarms = alarms(side).map(sources::remark).toList();
+            List<Remark> alarms = alarms(side).map(sources::remark).toList();
             String evidence = configuration.release().evidence().toString();
             standings.add(
                     new Headline(side.title(), evidence, chips(side, "findings" + standings.size(), valid), alarms));
@@ -54,7 +61,7 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
 
     /** A check lists the cause of a drop before the file's other errors. */
     private static Stream<Finding> alarms(Reported side) {
-        List<Finding> errors = side.check().findings(Severity.ERROR);
+        List<Finding> errors = side.check().findings(ERROR);
         Stream<Finding> causes = GivenFile.of(side.configuration()).stream()
                 .filter(each -> !each.loads())
                 .flatMap(each -> errors.stream()
@@ -105,8 +112,7 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
         }
         if (side.maps().stream()
                 .flatMap(MapText::spans)
-                .anyMatch(span ->
-                        !span.failure().map(DecisionMap.Failure::isKnown).orElse(true))) {
+                .anyMatch(span -> !span.failure().map(Failure::isKnown).orElse(true))) {
             doubts.add("how some calls end is unknown");
         }
         if (side.check().silenced() > 0) {

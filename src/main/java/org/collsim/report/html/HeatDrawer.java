@@ -1,5 +1,7 @@
 package org.collsim.report.html;
 
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
@@ -68,7 +70,7 @@ record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boole
     }
 
     String place(int row, Comparison cell) {
-        return sweeps.get(row).label() + (collective == Collective.BARRIER ? "" : ", " + Sizes.format(cell.bytes()));
+        return sweeps.get(row).label() + (collective == BARRIER ? "" : ", " + Sizes.format(cell.bytes()));
     }
 
     static String basis(boolean predicted) {

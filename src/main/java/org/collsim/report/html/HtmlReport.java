@@ -1,6 +1,9 @@
 package org.collsim.report.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import com.samskivert.mustache.Mustache;
 import java.io.IOException;
@@ -11,11 +14,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
@@ -24,6 +25,7 @@ import org.collsim.io.ProgressListener;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.report.SelectionWords;
+import org.collsim.report.html.Sources.Remark;
 import org.collsim.select.Configuration;
 
 /**
@@ -37,7 +39,7 @@ public final class HtmlReport {
     private static final int MAX_PIECES = 20_000;
 
     /** One side's findings, and the bugs of its release that need no tuning. */
-    record FindingList(String id, String title, List<Sources.Remark> remarks, List<String> knownFaults) {}
+    record FindingList(String id, String title, List<Remark> remarks, List<String> knownFaults) {}
 
     private final Contents contents;
     private final List<Reported> sides;
@@ -75,7 +77,7 @@ public final class HtmlReport {
                 .flatMap(heat -> heat.strips().stream())
                 .flatMap(strip -> strip.bars().stream())
                 .map(Drawing.Bar::id)
-                .collect(Collectors.toSet());
+                .collect(toSet());
         List<Gains> gains = new ArrayList<>();
         List<FindingList> findings = new ArrayList<>();
         for (int i = 0; i < sides.size(); i++) {
@@ -85,7 +87,7 @@ public final class HtmlReport {
         Header header = Header.of(contents, sides, sources);
 
         Map<String, Object> page = new HashMap<>();
-        page.put("pageTitle", sides.stream().map(Reported::title).collect(Collectors.joining(" against ")));
+        page.put("pageTitle", sides.stream().map(Reported::title).collect(joining(" against ")));
         page.put("header", header);
         page.put(
                 "alarmed",
@@ -128,7 +130,7 @@ public final class HtmlReport {
     private static String options(Map<String, String> parameters) {
         return parameters.entrySet().stream()
                 .map(each -> "--mca " + each.getKey() + " " + Words.shellQuote(each.getValue()))
-                .collect(Collectors.joining(" "));
+                .collect(joining(" "));
     }
 
     private static FindingList findings(String id, Reported side, Sources sources) {
@@ -141,14 +143,13 @@ public final class HtmlReport {
     }
 
     private static String resource(String name) throws IOException {
-        return IOUtils.toString(Objects.requireNonNull(HtmlReport.class.getResource(name)), UTF_8);
+        return IOUtils.toString(requireNonNull(HtmlReport.class.getResource(name)), UTF_8);
     }
 
     /** It lies outside this module, where only a class loader looks. */
     private static String chartLibrary() throws IOException {
         URL library = HtmlReport.class.getClassLoader().getResource(ECHARTS);
         return IOUtils.toString(
-                Objects.requireNonNull(library, "charts of times need org.webjars.npm:echarts on the class path"),
-                UTF_8);
+                requireNonNull(library, "charts of times need org.webjars.npm:echarts on the class path"), UTF_8);
     }
 }

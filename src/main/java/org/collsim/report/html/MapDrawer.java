@@ -1,11 +1,13 @@
 package org.collsim.report.html;
 
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.check.map.DecisionMap;
@@ -51,7 +53,7 @@ final class MapDrawer {
     private final Sources sources;
     private final Scale scale;
     private final DecisionMap map;
-    private final Set<Swatch> algorithms = new TreeSet<>(Comparator.comparing(Swatch::text));
+    private final Set<Swatch> algorithms = new TreeSet<>(comparing(Swatch::text));
     private final Set<String> looks = new TreeSet<>();
 
     MapDrawer(Configuration configuration, Sources sources, Scale scale, DecisionMap map) {
@@ -97,8 +99,7 @@ final class MapDrawer {
     private Bar bar(Row row, List<Span> spans) {
         Span first = spans.get(0);
         Span last = spans.get(spans.size() - 1);
-        Span span =
-                spans.stream().max(Comparator.comparingInt(MapDrawer::gravity)).orElseThrow();
+        Span span = spans.stream().max(comparingInt(MapDrawer::gravity)).orElseThrow();
         Selection selection = span.selection();
         String name = Names.algorithm(SelectionWords.name(release, selection));
         String mark = selection
@@ -127,7 +128,7 @@ final class MapDrawer {
                 MapText.nodes(row),
                 MapText.axisWords(map).isEmpty() ? "" : sizes);
         List<Detail> details = new ArrayList<>();
-        details.add(new Detail("where", where.filter(part -> !part.isEmpty()).collect(Collectors.joining(", "))));
+        details.add(new Detail("where", where.filter(part -> !part.isEmpty()).collect(joining(", "))));
         if (spans.size() > 1) {
             details.add(new Detail(
                     "",

@@ -1,8 +1,14 @@
 package org.collsim.report.html;
 
+import static java.util.Comparator.comparing;
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.check.Severity.WARNING;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Outcome.OK;
+
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +26,6 @@ import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
-import org.collsim.mpi.Outcome;
 import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.report.CallWords;
 import org.collsim.report.chart.Names;
@@ -95,13 +100,13 @@ record ProgramCalls(
                     untuned.select(call),
                     selector.select(call),
                     fate,
-                    failure.map(BrokenCalls::severity).orElse(Severity.NOTE));
+                    failure.map(BrokenCalls::severity).orElse(NOTE));
             sums.computeIfAbsent(alike, key -> new Sum(key, new ArrayList<>()))
                     .rows
                     .add(row);
         }
         List<CallGroup> groups = sums.values().stream()
-                .sorted(Comparator.comparing((Sum sum) -> sum.alike.severity)
+                .sorted(comparing((Sum sum) -> sum.alike.severity)
                         .thenComparingDouble(sum -> -sum.of(TimedCalls::micros))
                         .thenComparingDouble(sum -> -sum.of(TimedCalls::calls)))
                 .limit(MAX_GROUPS)
@@ -112,7 +117,7 @@ record ProgramCalls(
                 .toList();
         List<Header.Chip> chips = chips(side, scope, groups);
         boolean saves = side.times().hasFile() && !times.basis().isEmpty();
-        if (saves && side.check().broken().stream().noneMatch(each -> each.severity() == Severity.ERROR)) {
+        if (saves && side.check().broken().stream().noneMatch(each -> each.severity() == ERROR)) {
             chips.add(new Header.Chip("plain", Phrase.plain(saving(times))));
         }
         return new ProgramCalls(side.title(), chips, saves, groups, sums.size() - groups.size(), remarks);
@@ -126,13 +131,13 @@ record ProgramCalls(
                                 .sum(),
                         "call");
         List<Header.Chip> chips = new ArrayList<>();
-        for (Severity severity : List.of(Severity.ERROR, Severity.WARNING)) {
+        for (Severity severity : List.of(ERROR, WARNING)) {
             List<ProfiledCalls> rows = side.check().broken().stream()
                     .filter(each -> each.severity() == severity)
                     .map(BrokenCalls::row)
                     .toList();
             if (!rows.isEmpty()) {
-                String text = (severity == Severity.ERROR ? "the settings break " : "the settings may break ")
+                String text = (severity == ERROR ? "the settings break " : "the settings may break ")
                         + (rows.stream().anyMatch(row -> row.bucket().isPresent()) ? "up to " : "")
                         + rows.stream().mapToLong(ProfiledCalls::calls).sum()
                         + ofAll;
@@ -150,9 +155,8 @@ record ProgramCalls(
     private static CallGroup group(Sum sum, double allMicros, Selector selector, Sources sources) {
         Alike alike = sum.alike;
         List<Call> calls = sum.rows.stream().map(TimedCalls::call).toList();
-        Call largest = Collections.max(calls, Comparator.comparing(Call::blockBytes));
-        long leastBytes =
-                Collections.min(calls, Comparator.comparing(Call::blockBytes)).blockBytes();
+        Call largest = Collections.max(calls, comparing(Call::blockBytes));
+        long leastBytes = Collections.min(calls, comparing(Call::blockBytes)).blockBytes();
         double micros = sum.of(TimedCalls::micros);
         Configuration configuration = selector.configuration();
         CallTree tree = CallTree.of(selector, largest);
@@ -166,7 +170,7 @@ record ProgramCalls(
                 new Phrase(
                         alike.collective + ", " + alike.ranks + " ranks"
                                 + (layout.spansNodes(alike.ranks) ? " on " + layout.nodes(alike.ranks) + " nodes" : "")
-                                + (alike.collective == Collective.BARRIER ? "" : ", " + sizes),
+                                + (alike.collective == BARRIER ? "" : ", " + sizes),
                         alike.collective.toString()),
                 Math.round(sum.of(TimedCalls::calls)),
                 micros == 0 ? "" : percent(micros / allMicros),
@@ -181,7 +185,7 @@ record ProgramCalls(
                         ? HeatDrawer.change(1 - sum.of(TimedCalls::savedMicros) / micros)
                         : "unknown",
                 alike.broken.isEmpty() ? Words.list(tree.outcomes(), "or") : alike.broken,
-                alike.broken.isEmpty() && tree.outcomes().equals(Set.of(Outcome.OK)));
+                alike.broken.isEmpty() && tree.outcomes().equals(Set.of(OK)));
     }
 
     private static String saving(ProgramTimes times) {
@@ -199,7 +203,7 @@ record ProgramCalls(
     }
 
     private static String fate(BrokenCalls broken) {
-        return (broken.severity() == Severity.ERROR ? "fails" : "may fail")
+        return (broken.severity() == ERROR ? "fails" : "may fail")
                 + (broken.call().layout().isKnown() ? " with " + broken.call().layout() : "")
                 + " (" + broken.code() + ")";
     }

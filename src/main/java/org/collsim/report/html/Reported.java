@@ -1,5 +1,8 @@
 package org.collsim.report.html;
 
+import static org.collsim.check.Severity.ERROR;
+import static org.collsim.check.Severity.NOTE;
+
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ForkJoinTask;
@@ -8,7 +11,6 @@ import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
 import org.collsim.check.Finding;
-import org.collsim.check.Severity;
 import org.collsim.check.map.DecisionMap;
 import org.collsim.check.map.Scope;
 import org.collsim.check.search.Checker;
@@ -44,7 +46,7 @@ record Reported(
             SizeCharts times =
                     new SizeCharts(configuration, scope, contents.measurements(), contents.machine(), progress);
             List<Finding> outside = anywhere.join().findings().stream()
-                    .filter(finding -> finding.severity() != Severity.NOTE)
+                    .filter(finding -> finding.severity() != NOTE)
                     .filter(finding -> within.join().findings().stream().noneMatch(known -> covers(known, finding)))
                     .toList();
             return new Reported(configuration, within.join(), outside, maps, times);
@@ -56,7 +58,7 @@ record Reported(
     }
 
     boolean hasErrors() {
-        return findings().anyMatch(finding -> finding.severity() == Severity.ERROR);
+        return findings().anyMatch(finding -> finding.severity() == ERROR);
     }
 
     Stream<Finding> findings() {

@@ -1,12 +1,14 @@
 package org.collsim.report.html;
 
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+import static org.collsim.check.Severity.NOTE;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
@@ -59,7 +61,7 @@ final class Sources {
         List<Finding> found = sides.stream()
                 .flatMap(Reported::findings)
                 .distinct()
-                .sorted(Comparator.comparing(Finding::severity))
+                .sorted(comparing(Finding::severity))
                 .toList();
         for (Reported side : sides) {
             boolean first = listings.isEmpty();
@@ -163,13 +165,13 @@ final class Sources {
     }
 
     private SourceListing listing(String file) {
-        return Objects.requireNonNull(listings.get(file));
+        return requireNonNull(listings.get(file));
     }
 
     private Excerpt excerpt(String file, Optional<Collective> owner) {
         SourceListing listing = listing(file);
         List<SourceLine> lines = new ArrayList<>();
-        NavigableSet<Severity> met = new TreeSet<>(Set.of(Severity.NOTE));
+        NavigableSet<Severity> met = new TreeSet<>(Set.of(NOTE));
         int skipped = 0;
         for (int number : listing.lines(owner).stream().toArray()) {
             Optional<Severity> severity = listing.worst(number);
@@ -194,7 +196,7 @@ final class Sources {
         return new Excerpt(
                 Words.printable(file),
                 lines,
-                met.first() == Severity.NOTE ? "" : met.first().toString());
+                met.first() == NOTE ? "" : met.first().toString());
     }
 
     private static void addGap(int skipped, List<SourceLine> lines) {

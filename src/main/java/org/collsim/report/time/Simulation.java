@@ -9,6 +9,7 @@ import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.check.safety.Forcing;
 import org.collsim.check.safety.Safety;
+import org.collsim.check.safety.Safety.Breakage;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -52,7 +53,7 @@ public record Simulation(
      *
      * @param objection a legal call that the parameters would break, since they hold for all sizes and ranks
      */
-    record Advice(Candidate candidate, Map<String, String> parameters, Optional<Safety.Breakage> objection) {}
+    record Advice(Candidate candidate, Map<String, String> parameters, Optional<Breakage> objection) {}
 
     /** The candidates that beat the selected one, the fastest first, up to the first that is safe to force. */
     List<Advice> advice(Ranking ranking) {
@@ -81,7 +82,7 @@ public record Simulation(
                 .findFirst();
     }
 
-    Optional<Safety.Breakage> objection(Call call, Map<String, String> parameters) {
+    Optional<Breakage> objection(Call call, Map<String, String> parameters) {
         Safety safety = new Safety(configuration, assumed, call.buffers());
         Configuration after = configuration.with(parameters);
         return safety.broken(

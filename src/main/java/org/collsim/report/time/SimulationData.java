@@ -14,6 +14,7 @@ import org.collsim.catalogue.HanChoice;
 import org.collsim.io.text.Json;
 import org.collsim.report.CallView;
 import org.collsim.sim.machine.Machine;
+import org.collsim.sim.machine.Machine.Mapping;
 import org.collsim.sim.time.Prediction;
 import org.collsim.sim.time.Ranking;
 import org.collsim.sim.time.Ranking.Candidate;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record SimulationData(Simulation simulation) {
 
     public void writeJson(Writer out) throws IOException {
-        record MachineView(String name, String source, int ranksPerNode, Machine.Mapping mapBy) {}
+        record MachineView(String name, String source, int ranksPerNode, Mapping mapBy) {}
         record SweptCall(long osuBytes, Record rankingFields) {}
         record SimulationView(
                 String release, boolean predicted, @Nullable String ignored, MachineView machine, Object callFields) {}

@@ -1,5 +1,7 @@
 package org.collsim.report.time;
 
+import static org.collsim.mpi.Outcome.WRONG;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -7,13 +9,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
 import org.collsim.check.safety.Forcing;
-import org.collsim.check.safety.Safety;
+import org.collsim.check.safety.Safety.Breakage;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.CallWords;
 import org.collsim.report.TextTable;
+import org.collsim.report.time.Simulation.Advice;
 import org.collsim.select.Selection;
+import org.collsim.select.Selection.Bypassed;
 import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Prediction;
@@ -65,7 +69,7 @@ public final class SimulationText {
         if (!subject.works()) {
             line("outcome", failure(subject));
         }
-        if (ranking.candidates().size() > 1 && !(subject.selection() instanceof Selection.Bypassed)) {
+        if (ranking.candidates().size() > 1 && !(subject.selection() instanceof Bypassed)) {
             ranking.best().ifPresent(best -> line("best", verdict(ranking, subject, best)));
             remedies(ranking);
             table(ranking);
@@ -73,7 +77,7 @@ public final class SimulationText {
     }
 
     private void remedies(Ranking ranking) {
-        for (Simulation.Advice advice : simulation.advice(ranking)) {
+        for (Advice advice : simulation.advice(ranking)) {
             String name = simulation.describe(advice.candidate());
             if (advice.objection().isEmpty()) {
                 line("set", Forcing.options(advice.parameters()));
@@ -94,7 +98,7 @@ public final class SimulationText {
         });
     }
 
-    private static String unsafe(Safety.Breakage broken) {
+    private static String unsafe(Breakage broken) {
         return broken
                 + broken.ruledOutBy()
                         .map(promise -> " (see --assume " + promise + ")")
@@ -210,7 +214,7 @@ public final class SimulationText {
             return "skipped: " + candidate.whySkipped();
         }
         Outcome outcome = candidate.prediction().get().outcome();
-        return outcome == Outcome.WRONG
+        return outcome == WRONG
                 ? "wrong result"
                 : outcome == Outcome.UNKNOWN ? "unknown, as it is not modelled" : "fails: " + outcome;
     }

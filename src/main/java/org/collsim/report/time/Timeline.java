@@ -15,13 +15,14 @@ import org.collsim.mpi.Layout;
 import org.collsim.report.CallWords;
 import org.collsim.sim.Execution;
 import org.collsim.sim.engine.Activity;
+import org.collsim.sim.engine.Activity.Listener;
 import org.collsim.sim.engine.Simulator;
 
 /**
  * A simulation in Chrome's trace format, which Perfetto opens: a process for each node, a track for each rank, a slice
  * for each activity and wait, and an arrow from each send to where it is taken in. It is written as the run goes.
  */
-public final class Timeline implements Activity.Listener {
+public final class Timeline implements Listener {
     /** About 250 MB, beyond which a browser gives up. */
     private static final long MAX_MESSAGES = 300_000;
 

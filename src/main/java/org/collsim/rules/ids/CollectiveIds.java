@@ -1,5 +1,9 @@
 package org.collsim.rules.ids;
 
+import static org.collsim.mpi.Collective.ALLTOALLV;
+import static org.collsim.mpi.Collective.GATHER;
+import static org.collsim.mpi.Collective.SCATTER;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,8 +40,7 @@ public final class CollectiveIds {
         if (collective.isEmpty() || TunedAlgorithm.of(release, collective.get()).isEmpty()) {
             return Optional.empty();
         }
-        boolean added = List.of(Collective.ALLTOALLV, Collective.GATHER, Collective.SCATTER)
-                .contains(collective.get());
+        boolean added = List.of(ALLTOALLV, GATHER, SCATTER).contains(collective.get());
         return added && release.has(SelectionTrait.RULES_WORLD_ONLY) ? Optional.empty() : collective;
     }
 

@@ -1,5 +1,8 @@
 package org.collsim.rules.outline;
 
+import static org.collsim.mpi.Collective.ALLTOALLV;
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.util.List;
 import java.util.Optional;
 import org.collsim.mpi.Collective;
@@ -54,7 +57,7 @@ public final class IgnoredFile {
             if (section == null) {
                 continue;
             }
-            boolean looksUpZero = collective == Collective.BARRIER || collective == Collective.ALLTOALLV;
+            boolean looksUpZero = collective == BARRIER || collective == ALLTOALLV;
             for (boolean singleNode : List.of(true, false)) {
                 // Tuned serves no communicator of one rank.
                 if (Matching.blocks(file, section, singleNode)

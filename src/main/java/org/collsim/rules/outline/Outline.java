@@ -1,7 +1,9 @@
 package org.collsim.rules.outline;
 
+import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.release.trait.SelectionTrait;
@@ -111,7 +113,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
 
     /** Sorts the mistakes and picks the one that drops the file. If none does, the reader's own objection is added. */
     static Optional<Mistake> blame(Optional<Rejection> dropped, List<Mistake> mistakes) {
-        mistakes.sort(Comparator.comparingInt(Mistake::offset));
+        mistakes.sort(comparingInt(Mistake::offset));
         Rejection rejection = dropped.orElse(null);
         if (rejection == null) {
             return Optional.empty();
@@ -121,7 +123,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
                         || mistake.kind() == Kind.JSON_ON_OLD_RELEASE
                         || (mistake.offset() <= rejection.offset()
                                 && (mistake.kind().derails() || mistake.offset() == rejection.offset())))
-                .min(Comparator.comparing(mistake -> mistake.kind() == Kind.ENDS_EARLY));
+                .min(comparing(mistake -> mistake.kind() == Kind.ENDS_EARLY));
         if (cause.isEmpty()) {
             boolean notZero = rejection.cause() == Rejection.Cause.FIRST_RULE_NOT_ZERO;
             cause = Optional.of(new Mistake(
@@ -130,7 +132,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
                     rejection.message(),
                     remedy(rejection.cause())));
             mistakes.add(cause.get());
-            mistakes.sort(Comparator.comparingInt(Mistake::offset));
+            mistakes.sort(comparingInt(Mistake::offset));
         }
         return cause;
     }

@@ -8,6 +8,7 @@ import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.Edit;
 import org.collsim.rules.Mistake;
 import org.collsim.rules.Mistake.Kind;
@@ -107,11 +108,7 @@ final class Proofreader extends MistakeFinder {
         }
         int ranks = int32(block.key(), "communicator size");
         return new Block(
-                ranks,
-                Integer.MAX_VALUE,
-                Block.Distribution.ANY,
-                rules,
-                block.key().from());
+                ranks, Integer.MAX_VALUE, Distribution.ANY, rules, block.key().from());
     }
 
     private Rule rule(List<Token> columns, Optional<Collective> collective) {

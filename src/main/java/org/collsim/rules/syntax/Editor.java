@@ -1,7 +1,8 @@
 package org.collsim.rules.syntax;
 
+import static java.util.Comparator.comparingInt;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,8 +69,7 @@ public final class Editor {
     public List<Edit> edits() {
         // Where a block and its section end together, the block's new rules come before the section's new blocks.
         insertions.sort(
-                Comparator.comparingInt((Insertion each) -> -each.parent.count().from())
-                        .thenComparingInt(Insertion::index));
+                comparingInt((Insertion each) -> -each.parent.count().from()).thenComparingInt(Insertion::index));
         Map<Integer, StringBuilder> added = new TreeMap<>();
         for (Insertion each : insertions) {
             int end = endBefore(each.parent, each.index);

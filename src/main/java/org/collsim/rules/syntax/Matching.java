@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.Partition;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
@@ -26,8 +27,8 @@ public final class Matching {
                     !shifted ? block.minRanks() : i == 0 ? 0 : blocks.get(i - 1).minRanks();
             int max = shifted && i < mins.length - 1 ? block.minRanks() - 1 : block.maxRanks();
             // Nothing was found that marks MPI_COMM_WORLD as one-per-node, so such a block is taken never to match.
-            boolean applies = block.distribution() == Block.Distribution.ANY
-                    || (singleNode && block.distribution() == Block.Distribution.SINGLE_NODE);
+            boolean applies = block.distribution() == Distribution.ANY
+                    || (singleNode && block.distribution() == Distribution.SINGLE_NODE);
             mins[i] = applies && max >= 0 ? Math.max(0, min) : 1;
             maxes[i] = applies ? Math.max(0, max) : 0;
         }

@@ -17,6 +17,8 @@ import org.collsim.release.trait.HanTrait;
 import org.collsim.select.Components;
 import org.collsim.select.Components.Component;
 import org.collsim.select.Selection;
+import org.collsim.select.Selection.Bypassed;
+import org.collsim.select.Selection.OtherComponent;
 import org.collsim.select.Selector;
 
 /**
@@ -77,11 +79,11 @@ public record OtherCollective(String base, boolean nonBlocking, boolean persiste
         }
         boolean neighbours = base.startsWith("neighbor");
         if (!isIn(release, persistent ? "4.0-" : nonBlocking || neighbours ? "3.1-" : "-")) {
-            return new Selection.Bypassed("Open MPI " + release + " has no " + this);
+            return new Bypassed("Open MPI " + release + " has no " + this);
         }
         boolean blocking = !nonBlocking && !persistent;
         if (blocking && !neighbours && commSize == 1) {
-            return new Selection.OtherComponent(Component.SELF, "there is one rank", false);
+            return new OtherComponent(Component.SELF, "there is one rank", false);
         }
         boolean uneven = base.equals("gatherv") || base.equals("scatterv");
         List<Component> offering = new ArrayList<>(List.of(blocking ? Component.BASIC : Component.LIBNBC));
@@ -105,7 +107,7 @@ public record OtherCollective(String base, boolean nonBlocking, boolean persiste
         Component component = new Components(selector.configuration(), Communicator.SAME)
                 .first(offering)
                 .orElse(offering.get(0));
-        return new Selection.OtherComponent(
+        return new OtherComponent(
                 component, "tuned does not offer " + this + ", and no rule of its file applies", false);
     }
 

@@ -1,7 +1,8 @@
 package org.collsim.sim.engine;
 
+import static java.util.Comparator.comparingLong;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -80,7 +81,7 @@ public final class Batch {
         int threads = (int)
                 Math.min(Math.min(mostAtOnce, runs.size()), Runtime.getRuntime().availableProcessors());
         if (threads > 1) {
-            runs.sort(Comparator.comparingLong(run -> -run.messages));
+            runs.sort(comparingLong(run -> -run.messages));
             AtomicInteger next = new AtomicInteger();
             IntStream.range(0, threads).parallel().forEach(thread -> {
                 for (int i = next.getAndIncrement(); i < runs.size(); i = next.getAndIncrement()) {

@@ -1,5 +1,9 @@
 package org.collsim.sim.engine;
 
+import static org.collsim.mpi.Outcome.HANG;
+import static org.collsim.mpi.Outcome.MPI_ERR_TRUNCATE;
+import static org.collsim.mpi.Outcome.OK;
+
 import java.util.BitSet;
 import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
@@ -72,7 +76,7 @@ final class Engine {
     private double sumNanos;
     private long messages;
     private long bytes;
-    private Outcome outcome = Outcome.OK;
+    private Outcome outcome = OK;
 
     /**
      * {@code progress} is told now and then how many more messages have been sent.
@@ -106,7 +110,7 @@ final class Engine {
     Prediction run() {
         startAll();
         int ahead = 0;
-        while (outcome == Outcome.OK && events.next()) {
+        while (outcome == OK && events.next()) {
             if (size > CACHED_RANKS && --ahead < 0) {
                 ahead = events.upcoming(upcoming);
                 touched += ranks.touch(upcoming, ahead);
@@ -116,9 +120,9 @@ final class Engine {
         progress.accept(messages % MESSAGES_PER_REPORT);
         Outcome end = outcome;
         if (pml.truncated()) {
-            end = Outcome.MPI_ERR_TRUNCATE;
-        } else if (end == Outcome.OK && returned < size) {
-            end = Outcome.HANG;
+            end = MPI_ERR_TRUNCATE;
+        } else if (end == OK && returned < size) {
+            end = HANG;
         }
         return new Prediction(end, slowestNanos, Math.round(sumNanos / size), messages, bytes).withOutcome(end);
     }
@@ -267,7 +271,7 @@ final class Engine {
         } else if (step == StepKind.CUT) {
             watcher.cut(rank.id, rank.clock);
         } else if (step == StepKind.DONE || step == StepKind.FAIL) {
-            Outcome end = step == StepKind.FAIL ? program.failure() : Outcome.OK;
+            Outcome end = step == StepKind.FAIL ? program.failure() : OK;
             if (!end.isError() || program.abandon() == 0) {
                 stop(rank, end);
                 return false;
@@ -331,7 +335,7 @@ final class Engine {
         slowestNanos = Math.max(slowestNanos, nanos);
         sumNanos += (double) nanos;
         watcher.returned(rank.id, nanos);
-        if (outcome == Outcome.OK) {
+        if (outcome == OK) {
             outcome = how;
         }
     }

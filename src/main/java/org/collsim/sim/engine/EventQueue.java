@@ -1,7 +1,8 @@
 package org.collsim.sim.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -214,7 +215,7 @@ public final class EventQueue {
 
     /** Advances the present to the earliest time of a higher bucket, when all below it are empty. */
     private void open(int bucket) {
-        Chunk last = Objects.requireNonNull(newest[bucket]);
+        Chunk last = requireNonNull(newest[bucket]);
         Chunk oldest = last.next;
         empty(bucket);
         newest[bucket] = null;

@@ -1,7 +1,8 @@
 package org.collsim.sim.engine;
 
+import static java.util.Comparator.comparingLong;
+
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -66,8 +67,7 @@ final class Loops {
     Optional<Integer> longest() {
         return whole.waitsForAny || lengths.size() > 4 * SAMPLED_RANKS
                 ? Optional.empty()
-                : lengths.stream()
-                        .min(Comparator.comparingLong(rounds -> tally(cut(rounds, rounds - 4 * SLACK)).steps));
+                : lengths.stream().min(comparingLong(rounds -> tally(cut(rounds, rounds - 4 * SLACK)).steps));
     }
 
     /** Leaves so many rounds out of the loops of about that length. */

@@ -10,6 +10,7 @@ import static org.collsim.sim.engine.Envelope.READY_TO_SEND;
 import org.collsim.algorithm.Program;
 import org.collsim.sim.engine.LinkCosts.Cost;
 import org.collsim.sim.machine.Machine;
+import org.collsim.sim.machine.Machine.Compute;
 import org.collsim.sim.machine.Machine.Contention;
 import org.collsim.sim.match.IntRecords;
 import org.collsim.sim.match.Matcher;
@@ -35,7 +36,7 @@ final class Pml {
     private final LinkCosts withinNode;
     private final LinkCosts betweenNodes;
     private final Matcher matcher;
-    private final Machine.Compute compute;
+    private final Compute compute;
     private final Contention contention;
     private final double memoryNanosPerByte;
     private final Activity.@Nullable Listener observer;

@@ -14,6 +14,7 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
+import org.collsim.sim.engine.Batch.TimedRun;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Ranking;
 import org.collsim.sim.time.Ranking.Candidate;
@@ -28,7 +29,7 @@ public final class Ranker {
     private static final long MOST_MESSAGES_OF_A_VARIANT = 5_000_000;
 
     /** A candidate before its run. */
-    private record Entrant(Optional<Choice> choice, boolean selected, Execution execution, Batch.TimedRun run) {}
+    private record Entrant(Optional<Choice> choice, boolean selected, Execution execution, TimedRun run) {}
 
     private final Simulator simulator;
 
@@ -132,7 +133,7 @@ public final class Ranker {
         return simulator.exact() || choice.equals(usual) || execution.estimatedMessages() <= MOST_MESSAGES_OF_A_VARIANT;
     }
 
-    private Batch.TimedRun add(Execution execution, Batch batch) {
+    private TimedRun add(Execution execution, Batch batch) {
         return batch.add(
                 execution.estimatedMessages(), progress -> Optional.of(simulator.run(execution, null, progress)));
     }

@@ -1,5 +1,8 @@
 package org.collsim.sim.engine;
 
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.mpi.Outcome.WRONG;
+
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Optional;
@@ -136,8 +139,8 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
         Prediction timed = time(execution, observer, progress);
         // Timing follows no data, so the judge has the last word.
         Set<Outcome> judged = Trials.outcomes(selector, tree);
-        Outcome failure = judged.stream().filter(Outcome::isFailure).findFirst().orElse(Outcome.OK);
-        return timed.outcome().isFailure() && (judged.contains(timed.outcome()) || failure == Outcome.OK)
+        Outcome failure = judged.stream().filter(Outcome::isFailure).findFirst().orElse(OK);
+        return timed.outcome().isFailure() && (judged.contains(timed.outcome()) || failure == OK)
                 ? timed
                 : timed.withOutcome(failure);
     }
@@ -170,7 +173,7 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
                 || perRank > MAX_MESSAGES_PER_RANK
                 || !execution.call().isUniform()
                 || !(layout.isConsecutive(execution.size()) || layout.ranksPerNode() == 1)
-                || !Set.of(Outcome.OK, Outcome.WRONG).containsAll(tree.outcomes())) {
+                || !Set.of(OK, WRONG).containsAll(tree.outcomes())) {
             return Optional.empty();
         }
         return SteadyState.predict(

@@ -1,5 +1,7 @@
 package org.collsim.sim.engine;
 
+import static org.collsim.mpi.Outcome.OK;
+
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,7 +10,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
-import org.collsim.mpi.Outcome;
+import org.collsim.sim.engine.Engine.Watcher;
 import org.collsim.sim.time.Prediction;
 
 /**
@@ -29,7 +31,7 @@ final class SteadyState {
     private static final double SPREAD = 0.007;
 
     /** A run with so many rounds of the long loops. */
-    private static final class Probe implements Engine.Watcher {
+    private static final class Probe implements Watcher {
         /** Later cuts repeat these, in a loop of loops. */
         private static final int WATCHED_CUTS = 4;
 
@@ -137,7 +139,7 @@ final class SteadyState {
         probe.mean = (double) prediction.meanNanos();
         probe.messages = prediction.messages();
         probe.bytes = prediction.bytes();
-        return prediction.outcome() == Outcome.OK && engine.matchedAll() ? Optional.of(probe) : Optional.empty();
+        return prediction.outcome() == OK && engine.matchedAll() ? Optional.of(probe) : Optional.empty();
     }
 
     private Optional<Prediction> extrapolate(Probe first, Probe second, Probe third) {
@@ -175,7 +177,7 @@ final class SteadyState {
             }
         }
         return Optional.of(new Prediction(
-                Outcome.OK,
+                OK,
                 Nanos.of(slowest),
                 Nanos.of(mean),
                 total(second, second.messages, third, third.messages),

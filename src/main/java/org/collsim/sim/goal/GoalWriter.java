@@ -12,7 +12,7 @@ import org.collsim.io.InputException;
 import org.collsim.sim.Execution;
 import org.collsim.sim.engine.Nanos;
 import org.collsim.sim.engine.Simulator;
-import org.collsim.sim.machine.Machine;
+import org.collsim.sim.machine.Machine.Compute;
 
 /**
  * Writes what every rank does as a GOAL schedule. GOAL has no wait for any request, so that waits for the oldest, and
@@ -23,7 +23,7 @@ public final class GoalWriter {
     private static final long MAX_MESSAGES = 35_000_000;
 
     private final Writer out;
-    private final Machine.Compute compute;
+    private final Compute compute;
     private final SentSizes sent;
     private final StringBuilder text = new StringBuilder();
 
@@ -35,7 +35,7 @@ public final class GoalWriter {
 
     private long label;
 
-    private GoalWriter(Writer out, Machine.Compute compute, SentSizes sent) {
+    private GoalWriter(Writer out, Compute compute, SentSizes sent) {
         this.sent = sent;
         this.out = out;
         this.compute = compute;
@@ -45,7 +45,7 @@ public final class GoalWriter {
     }
 
     /** Copies and reductions become {@code calc} operations, at the given costs. */
-    public static void write(Writer out, Execution execution, Machine.Compute compute) throws IOException {
+    public static void write(Writer out, Execution execution, Compute compute) throws IOException {
         Simulator.requireWithin(MAX_MESSAGES, "a GOAL file", execution);
         SentSizes sent = new SentSizes(execution);
         out.write("num_ranks " + execution.size() + "\n");

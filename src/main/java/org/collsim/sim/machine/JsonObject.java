@@ -14,6 +14,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.files.JsonValue;
 import org.collsim.io.files.JsonValue.Shape;
 import org.collsim.io.text.Words;
+import org.collsim.sim.machine.Fields.RangeException;
 
 /** An object of a machine file, whose getters name the field and its line when it is missing or of the wrong kind. */
 record JsonObject(String file, String title, JsonValue tree) {
@@ -112,7 +113,7 @@ record JsonObject(String file, String title, JsonValue tree) {
     <T> T build(Supplier<T> constructor) {
         try {
             return constructor.get();
-        } catch (Fields.RangeException e) {
+        } catch (RangeException e) {
             throw InputException.at(file, lineOf(e.field), String.valueOf(e.getMessage()));
         }
     }

@@ -1,6 +1,7 @@
 package org.collsim.sim.machine;
 
 import java.util.List;
+import org.collsim.sim.machine.Fields.RangeException;
 
 /**
  * What a message costs within a node, or between nodes. The shared resource is the node's memory for the first, and its
@@ -51,11 +52,11 @@ public record Link(
         Fields.cost("shared_ns_per_byte", sharedNanosPerByte);
         pieces = List.copyOf(pieces);
         if (pieces.isEmpty() || pieces.get(0).fromBytes != 0) {
-            throw new Fields.RangeException("pieces", "must start with one whose \"from_bytes\" is 0");
+            throw new RangeException("pieces", "must start with one whose \"from_bytes\" is 0");
         }
         for (int i = 1; i < pieces.size(); i++) {
             if (pieces.get(i).fromBytes <= pieces.get(i - 1).fromBytes) {
-                throw new Fields.RangeException(
+                throw new RangeException(
                         "pieces",
                         "must rise in \"from_bytes\", but " + pieces.get(i).fromBytes + " follows "
                                 + pieces.get(i - 1).fromBytes);

@@ -1,11 +1,13 @@
 package org.collsim.sim.machine;
 
-import java.util.Comparator;
+import static java.util.Comparator.comparingLong;
+
 import java.util.List;
 import java.util.Locale;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.sim.machine.Fields.RangeException;
 
 /**
  * A cluster as the simulator sees it. {@code docs/simulation.md} gives the model that these numbers feed.
@@ -231,14 +233,14 @@ public record Machine(
             Fields.atLeast("from_ranks", fromRanks, 0);
             Fields.atLeast("from_bytes", fromBytes, 0);
             if (!(factor >= 1e-6 && factor <= 1e6)) {
-                throw new Fields.RangeException("factor", "must be from 0.000001 to 1000000, but is " + factor);
+                throw new RangeException("factor", "must be from 0.000001 to 1000000, but is " + factor);
             }
         }
 
         static double factor(List<Correction> corrections, Call call, int algorithm) {
             return corrections.stream()
                     .filter(entry -> entry.collective == call.collective() && entry.algorithm == algorithm)
-                    .max(Comparator.comparingLong((Correction entry) -> nearness(entry.fromRanks, call.commSize()))
+                    .max(comparingLong((Correction entry) -> nearness(entry.fromRanks, call.commSize()))
                             .thenComparingLong(entry -> nearness(entry.fromBytes, call.blockBytes())))
                     .map(Correction::factor)
                     .orElse(1.0);

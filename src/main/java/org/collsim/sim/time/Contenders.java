@@ -1,7 +1,8 @@
 package org.collsim.sim.time;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
-import java.util.Objects;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Collective;
@@ -52,9 +53,9 @@ public record Contenders(
                 .map(usual -> Choice.of(
                         release,
                         usual.algorithm(),
-                        Objects.requireNonNullElse(fanout, usual.fanout()),
-                        Objects.requireNonNullElse(segmentBytes, usual.segmentBytes()),
-                        Objects.requireNonNullElse(maxRequests, usual.maxRequests())))
+                        requireNonNullElse(fanout, usual.fanout()),
+                        requireNonNullElse(segmentBytes, usual.segmentBytes()),
+                        requireNonNullElse(maxRequests, usual.maxRequests())))
                 .toList();
     }
 }

@@ -1,5 +1,8 @@
 package org.collsim.sim.time;
 
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.mpi.Outcome.WRONG;
+
 import org.collsim.mpi.Outcome;
 
 /**
@@ -19,11 +22,11 @@ public record Prediction(
 
     /** Whether all ranks return, with the right result or a wrong one. */
     public boolean completes() {
-        return outcome == Outcome.OK || outcome == Outcome.WRONG;
+        return outcome == OK || outcome == WRONG;
     }
 
     public Prediction withOutcome(Outcome other) {
-        return other == Outcome.OK || other == Outcome.WRONG
+        return other == OK || other == WRONG
                 ? new Prediction(other, finishNanos, meanNanos, messages, bytes, extrapolated)
                 : new Prediction(other, 0, 0, messages, bytes);
     }

@@ -1,5 +1,7 @@
 package org.collsim.sim.time;
 
+import static org.collsim.mpi.Outcome.OK;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -7,7 +9,6 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import org.collsim.catalogue.Choice;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Outcome;
 import org.collsim.select.Selection;
 
 /**
@@ -81,7 +82,7 @@ public record Ranking(Call call, List<Candidate> candidates, Optional<String> ot
 
         /** Whether it was timed, and ends with the right result. */
         public boolean works() {
-            return prediction.isPresent() && prediction.get().outcome() == Outcome.OK;
+            return prediction.isPresent() && prediction.get().outcome() == OK;
         }
 
         /** Whether it was run, and does not. */

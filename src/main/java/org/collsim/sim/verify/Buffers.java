@@ -1,6 +1,9 @@
 package org.collsim.sim.verify;
 
-import java.util.Objects;
+import static java.util.Objects.requireNonNull;
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.SEND;
+
 import org.collsim.algorithm.Program.Data;
 import org.collsim.algorithm.Slice;
 import org.collsim.algorithm.Slice.Buffer;
@@ -19,15 +22,15 @@ final class Buffers {
     Buffers enter(Slice send, Slice receive) {
         Buffers nested = new Buffers();
         nested.caller = this;
-        nested.memories[Buffer.SEND.ordinal()] = memory(send);
-        nested.memories[Buffer.RECEIVE.ordinal()] = memory(receive);
+        nested.memories[SEND.ordinal()] = memory(send);
+        nested.memories[RECEIVE.ordinal()] = memory(receive);
         nested.sendOffset = offset(send);
         nested.receiveOffset = offset(receive);
         return nested;
     }
 
     Buffers leave() {
-        return Objects.requireNonNull(caller);
+        return requireNonNull(caller);
     }
 
     /** Fills a list afresh, and returns it. */
@@ -65,7 +68,6 @@ final class Buffers {
     }
 
     private long offset(Slice slice) {
-        return slice.offset()
-                + (slice.buffer() == Buffer.SEND ? sendOffset : slice.buffer() == Buffer.RECEIVE ? receiveOffset : 0);
+        return slice.offset() + (slice.buffer() == SEND ? sendOffset : slice.buffer() == RECEIVE ? receiveOffset : 0);
     }
 }

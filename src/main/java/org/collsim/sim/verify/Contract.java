@@ -1,7 +1,10 @@
 package org.collsim.sim.verify;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.SEND;
+import static org.collsim.mpi.Collective.ALLTOALLV;
+
 import org.collsim.algorithm.Slice;
-import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -26,7 +29,7 @@ final class Contract {
         this.call = call;
         collective = call.collective();
         size = call.commSize();
-        blockStarts = new long[(collective == Collective.ALLTOALLV ? 2 * size : size) + 1];
+        blockStarts = new long[(collective == ALLTOALLV ? 2 * size : size) + 1];
         inputStarts = new long[size + 1];
         try {
             for (int block = 1; block < blockStarts.length; block++) {
@@ -56,11 +59,10 @@ final class Contract {
         boolean inPlace = call.arguments(rank).inPlace();
         long bytes = inputBytes(rank);
         return switch (collective) {
-            case BCAST -> Buffer.RECEIVE.first(bytes);
-            case SCATTER -> Buffer.SEND.first(bytes);
-            case ALLGATHER, ALLGATHERV, GATHER ->
-                inPlace ? Buffer.RECEIVE.slice(blockStarts[rank], bytes) : Buffer.SEND.first(bytes);
-            default -> (inPlace ? Buffer.RECEIVE : Buffer.SEND).first(bytes);
+            case BCAST -> RECEIVE.first(bytes);
+            case SCATTER -> SEND.first(bytes);
+            case ALLGATHER, ALLGATHERV, GATHER -> inPlace ? RECEIVE.slice(blockStarts[rank], bytes) : SEND.first(bytes);
+            default -> (inPlace ? RECEIVE : SEND).first(bytes);
         };
     }
 
@@ -98,7 +100,7 @@ final class Contract {
     private Runs column(int rank) {
         Runs runs = new Runs();
         for (int from = 0; from < size; from++) {
-            int firstBlock = collective == Collective.ALLTOALLV ? from : 0;
+            int firstBlock = collective == ALLTOALLV ? from : 0;
 
             runs.add(
                     call.blockBytes(from, rank),

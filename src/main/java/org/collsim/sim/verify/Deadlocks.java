@@ -1,5 +1,8 @@
 package org.collsim.sim.verify;
 
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -9,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
-import java.util.stream.Collectors;
 import org.collsim.sim.verify.Problem.Deadlock;
 import org.collsim.sim.verify.Problem.Wait;
 
@@ -42,9 +44,9 @@ final class Deadlocks {
         List<PostedRequest> awaited = unmatched.stream()
                 .filter(request -> request.owner.awaits(request))
                 .toList();
-        Set<Integer> stuck = awaited.stream().map(request -> request.owner.id).collect(Collectors.toSet());
-        Comparator<Wait> preferred = Comparator.comparing((Wait wait) -> !stuck.contains(wait.peer()))
-                .thenComparingInt(Wait::peer);
+        Set<Integer> stuck = awaited.stream().map(request -> request.owner.id).collect(toSet());
+        Comparator<Wait> preferred =
+                comparing((Wait wait) -> !stuck.contains(wait.peer())).thenComparingInt(Wait::peer);
         Map<Integer, Wait> waits = new TreeMap<>();
         for (PostedRequest request : awaited) {
             Wait wait = new Wait(request.owner.id, request.target == null, request.peer, request.bytes);

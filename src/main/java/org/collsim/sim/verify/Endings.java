@@ -1,5 +1,10 @@
 package org.collsim.sim.verify;
 
+import static org.collsim.mpi.Outcome.HANG;
+import static org.collsim.mpi.Outcome.MPI_ERR_TRUNCATE;
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.mpi.Outcome.WRONG;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -9,7 +14,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.collsim.mpi.Outcome;
 import org.collsim.select.CallTree;
+import org.collsim.select.CallTree.CallFailure;
 import org.collsim.sim.Execution;
+import org.collsim.sim.verify.Problem.Foreseen;
+import org.collsim.sim.verify.Problem.Stopped;
 
 /** How each rank has ended so far, and the first problem of each kind. A rank that has not ended counts as hanging. */
 final class Endings {
@@ -20,11 +28,11 @@ final class Endings {
     Endings(Execution execution) {
         this.execution = execution;
         byRank = new Outcome[execution.size()];
-        Arrays.fill(byRank, Outcome.HANG);
+        Arrays.fill(byRank, HANG);
     }
 
     void succeeded(int rank) {
-        byRank[rank] = Outcome.OK;
+        byRank[rank] = OK;
     }
 
     void failed(Outcome outcome, Problem problem) {
@@ -39,10 +47,10 @@ final class Endings {
             byRank[rank] = outcome;
             return;
         }
-        String otherwise = outcome == Outcome.MPI_ERR_TRUNCATE
+        String otherwise = outcome == MPI_ERR_TRUNCATE
                 ? "its own block does not fit where it is copied"
                 : "it names a peer that does not exist";
-        failed(outcome, new Problem.Stopped(rank, outcome, cause(outcome).orElse(otherwise)));
+        failed(outcome, new Stopped(rank, outcome, cause(outcome).orElse(otherwise)));
     }
 
     /** What the tree knew in advance, about the call or one nested in it. */
@@ -52,14 +60,14 @@ final class Endings {
                 ? tree.unmodelled()
                 : tree.failure()
                         .filter(failure -> failure.outcomes().contains(outcome))
-                        .map(CallTree.CallFailure::account);
+                        .map(CallFailure::account);
     }
 
     Verdict verdict(List<PostedRequest> unmatched, long messages, long bytes) {
         List<Problem> problems = new ArrayList<>();
         // Outcomes are declared from the mildest to the gravest.
         first.values().forEach(problem -> problems.add(0, problem));
-        int beforeWrongData = problems.size() - (first.containsKey(Outcome.WRONG) ? 1 : 0);
+        int beforeWrongData = problems.size() - (first.containsKey(WRONG) ? 1 : 0);
         if (!unmatched.isEmpty()) {
             Deadlocks.find(unmatched).ifPresent(deadlock -> problems.add(beforeWrongData, deadlock));
         }
@@ -67,15 +75,12 @@ final class Endings {
                 .filter(request -> request.target == null && !request.pending)
                 .count();
         Verdict run = new Verdict(List.of(byRank), List.copyOf(problems), messages, bytes, stray, Set.of());
-        CallTree.CallFailure known = execution
-                .tree()
-                .failure()
-                .filter(CallTree.CallFailure::eludesExecution)
-                .orElse(null);
-        if (known == null || (run.outcome() != Outcome.OK && !known.outcomes().contains(run.outcome()))) {
+        CallFailure known =
+                execution.tree().failure().filter(CallFailure::eludesExecution).orElse(null);
+        if (known == null || (run.outcome() != OK && !known.outcomes().contains(run.outcome()))) {
             return run;
         }
-        problems.add(0, new Problem.Foreseen(execution.call().root(), known));
+        problems.add(0, new Foreseen(execution.call().root(), known));
         if (!known.outcomes().contains(run.outcome())) {
             Arrays.fill(byRank, known.outcomes().iterator().next());
         }

@@ -1,5 +1,8 @@
 package org.collsim.sim.verify;
 
+import static org.collsim.algorithm.Slice.Buffer.RECEIVE;
+import static org.collsim.algorithm.Slice.Buffer.SEND;
+
 import org.collsim.algorithm.Slice;
 import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.mpi.Call;
@@ -22,12 +25,12 @@ final class Inspector {
     @Nullable
     WrongData inspect(int rank, Buffers buffers) {
         Runs expected = contract.output(rank);
-        Runs held = buffers.read(Buffer.RECEIVE.first(expected.totalBytes()), new Runs());
-        WrongData wrong = compare(rank, Buffer.RECEIVE, held, expected);
+        Runs held = buffers.read(RECEIVE.first(expected.totalBytes()), new Runs());
+        WrongData wrong = compare(rank, RECEIVE, held, expected);
         Slice input = contract.inputPlace(rank);
-        return wrong != null || input.buffer() != Buffer.SEND
+        return wrong != null || input.buffer() != SEND
                 ? wrong
-                : compare(rank, Buffer.SEND, buffers.read(input, held), contract.input(rank));
+                : compare(rank, SEND, buffers.read(input, held), contract.input(rank));
     }
 
     private @Nullable WrongData compare(int rank, Buffer buffer, Runs is, Runs should) {

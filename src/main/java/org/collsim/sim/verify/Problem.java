@@ -1,12 +1,15 @@
 package org.collsim.sim.verify;
 
+import static org.collsim.algorithm.Slice.Buffer.SEND;
+import static org.collsim.mpi.Outcome.HANG;
+
 import java.util.List;
 import java.util.StringJoiner;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Outcome;
-import org.collsim.select.CallTree;
+import org.collsim.select.CallTree.CallFailure;
 
 /** Why a call did not end well. {@code toString()} says it in one sentence, without the full stop. */
 public sealed interface Problem {
@@ -23,7 +26,7 @@ public sealed interface Problem {
         @Override
         public String toString() {
             return "rank " + rank + " ends with " + holds + " in " + range(offset, bytes) + " of its "
-                    + (buffer == Buffer.SEND ? "send" : "receive") + " buffer, instead of " + expected;
+                    + (buffer == SEND ? "send" : "receive") + " buffer, instead of " + expected;
         }
     }
 
@@ -45,7 +48,7 @@ public sealed interface Problem {
     }
 
     /** A fault that the catalogue knows, and that symbolic messages need not show. */
-    record Foreseen(int rank, CallTree.CallFailure failure) implements Problem {
+    record Foreseen(int rank, CallFailure failure) implements Problem {
         @Override
         public String toString() {
             return failure.account();
@@ -61,7 +64,7 @@ public sealed interface Problem {
                     : "rank " + rank
                             + (outcome.isError()
                                     ? " returns " + outcome
-                                    : outcome == Outcome.HANG ? " never returns" : " crashes")
+                                    : outcome == HANG ? " never returns" : " crashes")
                             + ": " + why;
         }
     }

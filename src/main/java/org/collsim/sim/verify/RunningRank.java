@@ -1,7 +1,8 @@
 package org.collsim.sim.verify;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
-import java.util.Objects;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.sim.verify.Problem.Truncation;
@@ -70,14 +71,14 @@ final class RunningRank {
     }
 
     void complete(PostedRequest request) {
-        Requests requests = Objects.requireNonNull(request.among);
+        Requests requests = requireNonNull(request.among);
         request.pending = false;
         requests.pending--;
         requests.lastRound = Math.max(requests.lastRound, request.round);
     }
 
     void receive(PostedRequest receive, PostedRequest send) {
-        Requests requests = Objects.requireNonNull(receive.among);
+        Requests requests = requireNonNull(receive.among);
         receive.content = send.content;
         receive.heardFrom = send.heardFrom;
         receive.round = send.round;
@@ -114,9 +115,7 @@ final class RunningRank {
             if (heardFrom != null && arrived.heardFrom != null) {
                 heardFrom = heardFrom.union(arrived.heardFrom);
             } else {
-                buffers.write(
-                        Objects.requireNonNull(arrived.target),
-                        scratch.unpack(Objects.requireNonNull(arrived.content)));
+                buffers.write(requireNonNull(arrived.target), scratch.unpack(requireNonNull(arrived.content)));
             }
         }
         requests.firstArrived = null;

@@ -1,5 +1,10 @@
 package org.collsim.sim.verify;
 
+import static org.collsim.mpi.Outcome.CRASH;
+import static org.collsim.mpi.Outcome.HANG;
+import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.mpi.Outcome.WRONG;
+
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +28,7 @@ public record Verdict(
     /** How the job ends under the default error handler, where the first error stops every rank. */
     public Outcome outcome() {
         Outcome shown = gravest(true);
-        return shown == Outcome.OK
+        return shown == OK
                 ? foreseen.stream().filter(Outcome::isFailure).findFirst().orElse(shown)
                 : shown;
     }
@@ -42,25 +47,23 @@ public record Verdict(
     public Set<Outcome> outcomes() {
         Set<Outcome> outcomes = EnumSet.copyOf(byRank);
         if (outcomes.size() > 1) {
-            outcomes.remove(Outcome.OK);
+            outcomes.remove(OK);
         }
         return outcomes;
     }
 
     private Outcome gravest(boolean errorsAreFatal) {
         Set<Outcome> outcomes = outcomes();
-        if (outcomes.contains(Outcome.CRASH) || outcomes.contains(Outcome.UNKNOWN)) {
-            return outcomes.contains(Outcome.CRASH) ? Outcome.CRASH : Outcome.UNKNOWN;
+        if (outcomes.contains(CRASH) || outcomes.contains(Outcome.UNKNOWN)) {
+            return outcomes.contains(CRASH) ? CRASH : Outcome.UNKNOWN;
         }
-        if (errorsAreFatal || !outcomes.contains(Outcome.HANG)) {
+        if (errorsAreFatal || !outcomes.contains(HANG)) {
             for (Outcome outcome : byRank) {
                 if (outcome.isError()) {
                     return outcome;
                 }
             }
         }
-        return outcomes.contains(Outcome.HANG)
-                ? Outcome.HANG
-                : outcomes.contains(Outcome.WRONG) ? Outcome.WRONG : Outcome.OK;
+        return outcomes.contains(HANG) ? HANG : outcomes.contains(WRONG) ? WRONG : OK;
     }
 }

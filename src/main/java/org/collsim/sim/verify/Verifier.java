@@ -1,7 +1,11 @@
 package org.collsim.sim.verify;
 
+import static java.util.Objects.requireNonNull;
+import static org.collsim.mpi.Collective.BARRIER;
+import static org.collsim.mpi.Outcome.MPI_ERR_TRUNCATE;
+import static org.collsim.mpi.Outcome.WRONG;
+
 import java.util.ArrayDeque;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.algorithm.Program;
@@ -16,6 +20,7 @@ import org.collsim.mpi.Outcome;
 import org.collsim.select.CallTree;
 import org.collsim.select.Selector;
 import org.collsim.sim.Execution;
+import org.collsim.sim.verify.Problem.EarlyExit;
 import org.collsim.sim.verify.Problem.Truncation;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +59,7 @@ public final class Verifier {
         this.eagerLimits = eagerLimits;
         this.observer = observer;
         call = execution.call();
-        boolean isBarrier = call.collective() == Collective.BARRIER;
+        boolean isBarrier = call.collective() == BARRIER;
         size = call.commSize();
         Contract contract = new Contract(call);
         Content contents = new Content(size, call.commutative());
@@ -237,12 +242,12 @@ public final class Verifier {
 
     /** A wait returns at the first error, whatever else is pending. Returns whether some caller goes on regardless. */
     private boolean truncated(RunningRank rank, int group) {
-        Truncation truncation = Objects.requireNonNull(rank.truncation(group));
+        Truncation truncation = requireNonNull(rank.truncation(group));
         rank.blockedAt = null;
         rank.collect(group, delivered);
         boolean goesOn = rank.abandon();
         if (!goesOn) {
-            endings.failed(Outcome.MPI_ERR_TRUNCATE, truncation);
+            endings.failed(MPI_ERR_TRUNCATE, truncation);
         }
         return goesOn;
     }
@@ -254,12 +259,12 @@ public final class Verifier {
         } else {
             problem = rank.heardFrom.equals(Contributors.ranks(0, size - 1))
                     ? null
-                    : new Problem.EarlyExit(rank.id, rank.heardFrom.toString());
+                    : new EarlyExit(rank.id, rank.heardFrom.toString());
         }
         if (problem == null) {
             endings.succeeded(rank.id);
         } else {
-            endings.failed(Outcome.WRONG, problem);
+            endings.failed(WRONG, problem);
         }
     }
 

@@ -1,9 +1,10 @@
 package org.collsim.site.shell;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.collsim.io.text.Words;
 
 /** Rewrites csh scripts and module files as sh, line for line, so that one reader follows them all. */
@@ -36,7 +37,7 @@ public final class Dialects {
         if (text.matches("(?s)#![^\n]*csh\\b.*")
                 || name.endsWith("csh")
                 || (isModule(text) && text.matches("(?s)(?!#%)(.*\n)?[ \t]*(mpirun|mpiexec|srun|endif)\\b.*"))) {
-            return text.lines().map(Dialects::ofCsh).collect(Collectors.joining("\n"));
+            return text.lines().map(Dialects::ofCsh).collect(joining("\n"));
         } else if (!isModule(text)) {
             // A pasted command may come with its prompt.
             return text.replaceAll("(?m)^(\\[?\\w+@[^$\n]*)?\\$ ", "");

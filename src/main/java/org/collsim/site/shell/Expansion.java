@@ -1,12 +1,12 @@
 package org.collsim.site.shell;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.collsim.site.shell.ShellWord.unknown;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -220,8 +220,7 @@ final class Expansion {
     }
 
     private Stream<String> split(String value) {
-        String separators =
-                Objects.requireNonNullElse(shell.state.variable("IFS").value(), " \t\n");
+        String separators = requireNonNullElse(shell.state.variable("IFS").value(), " \t\n");
         List<String> pieces = List.of(StringUtils.splitPreserveAllTokens(value, separators + "\0"));
         // Separators other than white space leave empty arguments.
         boolean exact = ShellWord.isKnown(separators) && (separators.isBlank() || !pieces.contains(""));
@@ -268,7 +267,7 @@ final class Expansion {
                 && !(key.isEmpty() && variable.associative())
                 && ShellWord.isKnown(key + String.join("", values))
                 && (key.equals("0") || ShellWord.isKnown(variable.text()));
-        String operator = Objects.requireNonNullElse(parts.group(4), "");
+        String operator = requireNonNullElse(parts.group(4), "");
         ShellWord operand = new ShellWord(parts.group(5), line);
         if (operator.matches(":?[-=]")
                 && (absent

@@ -1,12 +1,13 @@
 package org.collsim.site.shell;
 
+import static java.util.stream.Collectors.toCollection;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.collsim.io.text.Words;
 
@@ -23,7 +24,7 @@ final class LuaModule {
         tokens = TOKEN.matcher(text)
                 .results()
                 .filter(token -> !token.group().startsWith("--"))
-                .collect(Collectors.toCollection(ArrayDeque::new));
+                .collect(toCollection(ArrayDeque::new));
     }
 
     String asSh() {

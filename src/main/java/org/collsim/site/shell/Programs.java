@@ -1,5 +1,7 @@
 package org.collsim.site.shell;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,7 +10,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.collsim.io.files.InputFiles;
 import org.collsim.mca.Setting;
@@ -49,7 +50,7 @@ final class Programs {
         if (name.equals("cat") && !all.startsWith("-")) {
             return arguments.isEmpty()
                     ? input
-                    : arguments.stream().map(shell::content).collect(Collectors.joining());
+                    : arguments.stream().map(shell::content).collect(joining());
         } else if (name.equals("seq") && all.matches("\\d{1,9}( -?\\d{1,9}){0,2}")) {
             long[] numbers = arguments.stream().mapToLong(Long::parseLong).toArray();
             return Expansion.range(
@@ -58,7 +59,7 @@ final class Programs {
                             numbers[numbers.length - 1])
                     .stream()
                     .map(number -> number + "\n")
-                    .collect(Collectors.joining());
+                    .collect(joining());
         } else if (name.equals("pwd") || (name.equals("dirname") && all.matches("/.+/[^/]+"))) {
             return shell.absolute(name.equals("pwd") ? "." : all + "/..") + "\n";
         } else if (name.matches("which|type|command")) {
@@ -150,7 +151,7 @@ final class Programs {
                 words.stream().dropWhile(word -> word.text().startsWith("-")).toList();
         String flags = words.subList(0, words.size() - operands.size()).stream()
                 .map(ShellWord::text)
-                .collect(Collectors.joining());
+                .collect(joining());
         ShellWord text = flags.matches("(-[lexuv]+)*-[lexuv]*c") && !operands.isEmpty()
                 ? operands.get(0)
                 : operands.isEmpty() ? shell.input : null;

@@ -1,5 +1,6 @@
 package org.collsim.site.shell;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.collsim.site.shell.ShellWord.unknown;
 
 import java.io.File;
@@ -9,7 +10,6 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -190,7 +190,7 @@ public final class Shell {
 
     /** The name from the root, as seen from the script's current folder. */
     public String absolute(String path) {
-        return Objects.requireNonNullElse(
+        return requireNonNullElse(
                 FilenameUtils.normalizeNoEndSeparator(
                         (path.startsWith("/") ? path : value("PWD") + "/" + path).replace('\0', '?')),
                 path);

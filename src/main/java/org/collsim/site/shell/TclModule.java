@@ -1,8 +1,9 @@
 package org.collsim.site.shell;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.collsim.io.text.Words;
@@ -94,7 +95,7 @@ final class TclModule {
             return Stream.of(text.substring(0, text.length() - 1).split("\\s+", -1))
                     .skip(2)
                     .map(TclModule::word)
-                    .collect(Collectors.joining("/"));
+                    .collect(joining("/"));
         }
         return word.startsWith("{")
                 ? Words.shellQuote(text)

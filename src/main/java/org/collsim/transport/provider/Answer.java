@@ -1,7 +1,8 @@
 package org.collsim.transport.provider;
 
+import static java.util.Comparator.comparingInt;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +69,7 @@ public record Answer(Hints hints, List<Judgement> verdicts) {
             }
         }
         return groups.values().stream()
-                .sorted(Comparator.comparingInt(group -> group.rejections().size()))
+                .sorted(comparingInt(group -> group.rejections().size()))
                 .toList();
     }
 }

@@ -6,6 +6,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import org.collsim.io.InputException;
 import org.collsim.io.files.InputFiles;
+import org.collsim.transport.provider.Answer.Judgement;
 
 /**
  * The saved output of {@code fi_info -v}, run without hints.
@@ -32,7 +33,7 @@ public record Listing(List<Entry> entries) {
         return new Answer(
                 hints,
                 entries.stream()
-                        .map(entry -> new Answer.Judgement(entry, hints.rejections(entry)))
+                        .map(entry -> new Judgement(entry, hints.rejections(entry)))
                         .toList());
     }
 

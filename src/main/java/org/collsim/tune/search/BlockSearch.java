@@ -1,7 +1,9 @@
 package org.collsim.tune.search;
 
+import static java.util.Comparator.comparingLong;
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -19,6 +21,9 @@ import org.collsim.release.Release;
 import org.collsim.select.MessageSize;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
+import org.collsim.tune.search.CellOptions.Outlook;
+import org.collsim.tune.search.Curve.Switch;
+import org.collsim.tune.search.RankRules.SizeRule;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,7 +84,7 @@ final class BlockSearch {
         cells.stream()
                 .filter(each ->
                         extent.han().isPresent() || !lookup.wraps(each.cell().call(), 0))
-                .sorted(Comparator.comparingLong(each -> each.cell().bytes()))
+                .sorted(comparingLong(each -> each.cell().bytes()))
                 .forEach(each -> rows.computeIfAbsent(each.cell().ranks(), unused -> new ArrayList<>())
                         .add(each));
         double[] unsafe = costs(choice -> safety.allows(choice) ? 0 : NEVER, 0);
@@ -121,7 +126,7 @@ final class BlockSearch {
                 }
             }
         }
-        NavigableMap<Integer, List<Curve.Switch>> steps = new TreeMap<>();
+        NavigableMap<Integer, List<Switch>> steps = new TreeMap<>();
         for (int end = ranks.size(); end > 0; end = starts[end]) {
             for (int row = starts[end]; row < end; row++) {
                 steps.put(ranks.get(row), fits[end].steps());
@@ -137,11 +142,11 @@ final class BlockSearch {
         return new Solved(blocks, costs[ranks.size()], gain);
     }
 
-    private Optional<CellOptions.Outlook> chosen(List<RankRules> blocks, CellOptions cell) {
+    private Optional<Outlook> chosen(List<RankRules> blocks, CellOptions cell) {
         return RankRules.on(blocks, cell.cell().ranks()).stream()
                 .filter(rule -> rule.fromBytes() <= lookupBytes(cell.cell()))
                 .reduce((earlier, later) -> later)
-                .map(RankRules.SizeRule::choice)
+                .map(SizeRule::choice)
                 .map(cell.options()::get);
     }
 
@@ -160,7 +165,7 @@ final class BlockSearch {
         // Sizes that a rule cannot, or may not, tell apart become one.
         BiConsumer<Long, double[]> add = (bytes, cost) -> costs.merge(thresholds ? bytes : 0, cost, Curve::sum);
         double[] noRule = costs(choice -> NEVER, NEVER);
-        boolean sized = collective != Collective.BARRIER;
+        boolean sized = collective != BARRIER;
         TimedCell last = row.get(0).cell();
         if (sized && !extent.goesDown(last.bytes(), thresholds)) {
             add.accept(lookupBytes(last) / 2, noRule);

@@ -25,7 +25,8 @@ record CellOptions(Target target, TimedChoice kept, Map<TimedChoice, Outlook> op
     }
 
     /** Leaves out the options of which nothing is known. */
-    static CellOptions of(TuningEvidence evidence, Target target, TimedChoice kept, Map<TimedChoice, TimedChoice> leadsTo) {
+    static CellOptions of(
+            TuningEvidence evidence, Target target, TimedChoice kept, Map<TimedChoice, TimedChoice> leadsTo) {
         Map<TimedChoice, Outlook> options = new HashMap<>();
         leadsTo.forEach((option, runs) -> evidence.compare(target, runs, kept)
                 .ifPresent(estimate -> options.put(

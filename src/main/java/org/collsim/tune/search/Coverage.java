@@ -1,12 +1,14 @@
 package org.collsim.tune.search;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
@@ -15,12 +17,14 @@ import org.collsim.select.Interval;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
 import org.collsim.tune.Tuning.Basis;
+import org.collsim.tune.search.Curve.Switch;
+import org.collsim.tune.search.RankRules.SizeRule;
 
 /** Decides how far each block reaches beyond its rank counts, and hands all other ranks back to the default. */
 final class Coverage {
-    private static final List<Curve.Switch> NO_RULES = List.of(new Curve.Switch(0, 0));
+    private static final List<Switch> NO_RULES = List.of(new Switch(0, 0));
 
-    private record RankSpan(int fromRanks, Set<Integer> rows, List<Curve.Switch> steps) {}
+    private record RankSpan(int fromRanks, Set<Integer> rows, List<Switch> steps) {}
 
     private final BlockSearch search;
     private final List<RankSpan> spans = new ArrayList<>();
@@ -30,17 +34,16 @@ final class Coverage {
     }
 
     /** The blocks of a collective; none if every call is left to the default. */
-    static List<RankRules> blocks(BlockSearch search, NavigableMap<Integer, List<Curve.Switch>> byRanks) {
+    static List<RankRules> blocks(BlockSearch search, NavigableMap<Integer, List<Switch>> byRanks) {
         Coverage coverage = new Coverage(search);
         if (!byRanks.containsKey(2)) {
             coverage.add(2, List.of(), NO_RULES);
         }
         byRanks.forEach((ranks, steps) -> {
-            int end = search.extent.endRanks(
-                    search.collective, ranks, Objects.requireNonNullElse(byRanks.higherKey(ranks), 0));
+            int end = search.extent.endRanks(search.collective, ranks, requireNonNullElse(byRanks.higherKey(ranks), 0));
             coverage.add(ranks, List.of(ranks), steps);
             if (ranks + 1 < end) {
-                List<Curve.Switch> reaching = coverage.reaching(steps, ranks, end);
+                List<Switch> reaching = coverage.reaching(steps, ranks, end);
                 coverage.add(ranks + 1, reaching.equals(NO_RULES) ? List.of() : List.of(ranks), reaching);
             }
             if (!byRanks.containsKey(end)) {
@@ -52,7 +55,7 @@ final class Coverage {
                 : coverage.spans.stream().map(coverage::block).toList();
     }
 
-    private void add(int fromRanks, List<Integer> rows, List<Curve.Switch> steps) {
+    private void add(int fromRanks, List<Integer> rows, List<Switch> steps) {
         if (spans.isEmpty() || !spans.get(spans.size() - 1).steps.equals(steps)) {
             spans.add(new RankSpan(fromRanks, new TreeSet<>(), steps));
         }
@@ -60,21 +63,21 @@ final class Coverage {
     }
 
     /** The steps for the rank counts between the two: one that would fail, or run what was not timed, is left out. */
-    private List<Curve.Switch> reaching(List<Curve.Switch> steps, int ranks, int end) {
+    private List<Switch> reaching(List<Switch> steps, int ranks, int end) {
         int power = 2 * Integer.highestOneBit(ranks);
         // Algorithms treat odd numbers and powers of two apart, so those are tried.
         int[] others = IntStream.of(ranks + 1, ranks + 2, ranks + 3, power - 1, power, power + 1, end - 1)
                 .filter(other -> other > ranks && other < end)
                 .distinct()
                 .toArray();
-        List<Curve.Switch> kept = new ArrayList<>();
+        List<Switch> kept = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
             TimedChoice option = search.option(steps.get(i).candidate());
             Interval sizes = sizes(steps, i);
             boolean holds =
                     option != null && IntStream.of(others).allMatch(other -> carriesOver(option, ranks, other, sizes));
             if (holds || kept.isEmpty() || kept.get(kept.size() - 1).candidate() != 0) {
-                kept.add(holds ? steps.get(i) : new Curve.Switch(sizes.min(), 0));
+                kept.add(holds ? steps.get(i) : new Switch(sizes.min(), 0));
             }
         }
         return kept;
@@ -107,7 +110,7 @@ final class Coverage {
         });
     }
 
-    private static Interval sizes(List<Curve.Switch> steps, int at) {
+    private static Interval sizes(List<Switch> steps, int at) {
         return new Interval(
                 steps.get(at).fromBytes(),
                 at + 1 < steps.size() ? steps.get(at + 1).fromBytes() - 1 : Long.MAX_VALUE);
@@ -119,7 +122,7 @@ final class Coverage {
                 IntStream.range(0, span.steps.size())
                         .mapToObj(i -> {
                             TimedChoice option = search.option(span.steps.get(i).candidate());
-                            return new RankRules.SizeRule(
+                            return new SizeRule(
                                     span.steps.get(i).fromBytes(),
                                     option,
                                     option != null
@@ -138,8 +141,7 @@ final class Coverage {
                         && each.options().containsKey(option))
                 .toList();
         double logRatio = cells.stream()
-                .mapToDouble(each ->
-                        Objects.requireNonNull(each.options().get(option)).logRatio())
+                .mapToDouble(each -> requireNonNull(each.options().get(option)).logRatio())
                 .average()
                 .orElse(0);
         return Math.round(100 * Math.exp(logRatio)) + "% of " + search.extent.rival() + " time, "
@@ -148,6 +150,6 @@ final class Coverage {
                         .distinct()
                         .sorted()
                         .map(Basis::toString)
-                        .collect(Collectors.joining(" or "));
+                        .collect(joining(" or "));
     }
 }

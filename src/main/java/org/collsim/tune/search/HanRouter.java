@@ -1,8 +1,12 @@
 package org.collsim.tune.search;
 
+import static java.util.Comparator.comparingDouble;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+import static org.collsim.mpi.Collective.ALLREDUCE;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -30,6 +34,7 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
+import org.collsim.tune.search.BlockSearch.Solved;
 
 /**
  * Decides, for the calls that han gets, which of its algorithms serves them or whether tuned does. Han's file can name an
@@ -67,7 +72,7 @@ final class HanRouter {
         untuned = new TimingLookup(base);
         served = evidence.targets.stream()
                 .filter(each -> serves(each.cell()))
-                .collect(Collectors.groupingBy(each -> each.cell().collective(), TreeMap::new, Collectors.toList()));
+                .collect(groupingBy(each -> each.cell().collective(), TreeMap::new, Collectors.toList()));
     }
 
     /** Whether han gets the cell's call if nothing is changed. */
@@ -94,16 +99,15 @@ final class HanRouter {
             }
         });
         // Handing allreduce on crashes some releases. There han goes as a whole, or keeps it.
-        boolean crashes =
-                routes.containsKey(Collective.ALLREDUCE) && base.release().has(HanFault.ALLREDUCE_HANDED_ON.releases());
+        boolean crashes = routes.containsKey(ALLREDUCE) && base.release().has(HanFault.ALLREDUCE_HANDED_ON.releases());
         if (!parameters.isEmpty()
                 && parameters.size() == routes.size()
                 && (crashes || (base.parameters().text("coll").isEmpty() && isIdle(base.with(parameters))))) {
             return new Routing(
                     Map.of(), Map.of("coll", base.withoutHan().parameters().text("coll")));
         } else if (crashes) {
-            parameters.remove(toTuned(Collective.ALLREDUCE));
-            routes.put(Collective.ALLREDUCE, best(Collective.ALLREDUCE, tuned, price, false));
+            parameters.remove(toTuned(ALLREDUCE));
+            routes.put(ALLREDUCE, best(ALLREDUCE, tuned, price, false));
         }
         Map<Collective, List<RankRules>> blocks = new EnumMap<>(Collective.class);
         routes.keySet().removeIf(collective -> parameters.containsKey(toTuned(collective)));
@@ -123,7 +127,7 @@ final class HanRouter {
         List<Target> targets = served.getOrDefault(collective, List.of());
         Set<Target> mayGo = targets.stream()
                 .filter(each -> handsOn && mayHandOn(tuned, each.cell().call()))
-                .collect(Collectors.toSet());
+                .collect(toSet());
         return parameterSets(collective).stream()
                 .map(parameters -> {
                     Configuration configuration = base.with(parameters);
@@ -152,7 +156,7 @@ final class HanRouter {
                     }
                     guard.accept(cells);
                     guard.accept(shifts);
-                    BlockSearch.Solved solved = new BlockSearch(
+                    Solved solved = new BlockSearch(
                                     base.release(), extent.ofHan(cell -> mayHandOn(tuned, cell.call())), cells, safety)
                             .solve(price);
                     return new HanRoute(
@@ -164,7 +168,7 @@ final class HanRouter {
                                             .mapToDouble(each -> each.cost(TimedChoice.DEFAULT))
                                             .sum());
                 })
-                .min(Comparator.comparingDouble(HanRoute::cost))
+                .min(comparingDouble(HanRoute::cost))
                 .orElseThrow();
     }
 

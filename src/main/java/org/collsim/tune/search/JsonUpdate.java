@@ -1,15 +1,17 @@
 package org.collsim.tune.search;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Block;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.Draft;
 import org.collsim.rules.JsonEditor;
 import org.collsim.rules.JsonEditor.NewBlock;
@@ -27,7 +29,7 @@ final class JsonUpdate {
     /** The offset of what is not in the file. */
     private static final int NOWHERE = -1;
 
-    private static final Block NONE = new Block(0, Integer.MAX_VALUE, Block.Distribution.ANY, List.of(), NOWHERE);
+    private static final Block NONE = new Block(0, Integer.MAX_VALUE, Distribution.ANY, List.of(), NOWHERE);
 
     /** Ranks that have one block and get the same new rules, if any. */
     private record RankRange(int min, int max, Block old, List<NewRule> rules) {}
@@ -84,7 +86,7 @@ final class JsonUpdate {
                         starts.put(from, served.find(section.blocks(), from).orElse(NONE)));
         List<RankRange> all = new ArrayList<>();
         starts.forEach((from, old) -> {
-            int max = (int) (Objects.requireNonNullElse(starts.higherKey(from), 1L << 31) - 1);
+            int max = (int) (requireNonNullElse(starts.higherKey(from), 1L << 31) - 1);
             RankRange next = new RankRange(from.intValue(), max, old, differing(old, RankRules.on(spans, from)));
             RankRange last = all.isEmpty() ? null : all.get(all.size() - 1);
             if (last != null && last.old.equals(old) && last.rules.equals(next.rules)) {
@@ -125,7 +127,7 @@ final class JsonUpdate {
     }
 
     private List<Rule> serving(List<Rule> rules) {
-        Partition sizes = Matching.rules(file, new Block(0, 0, Block.Distribution.ANY, rules, NOWHERE));
+        Partition sizes = Matching.rules(file, new Block(0, 0, Distribution.ANY, rules, NOWHERE));
         return sizes.entries(0, Long.MAX_VALUE)
                 .filter(index -> index != Partition.NO_ENTRY)
                 .sorted()

@@ -1,5 +1,7 @@
 package org.collsim.tune.search;
 
+import static org.collsim.select.Measure.TOTAL_BYTES;
+
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -24,7 +26,6 @@ import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.select.Configuration;
-import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
 import org.collsim.select.Selector;
 import org.collsim.timings.Metric;
@@ -32,6 +33,7 @@ import org.collsim.timings.TimedChoice;
 import org.collsim.tune.TuneOptions;
 import org.collsim.tune.Tuning;
 import org.collsim.tune.Tuning.Basis;
+import org.collsim.tune.search.RankRules.SizeRule;
 
 /** Writes the tuner's result for a release, and reads it back as that release would. */
 final class RuleFiles {
@@ -65,7 +67,7 @@ final class RuleFiles {
             for (RankRules block : own) {
                 line.accept("  " + (block.equals(own.get(0)) ? 1 : block.fromRanks()), "ranks, and up");
                 line.accept("  " + block.rules().size(), "rules: one rank's bytes, component");
-                for (RankRules.SizeRule rule : block.rules()) {
+                for (SizeRule rule : block.rules()) {
                     TimedChoice option = rule.choice();
                     String named = option == null
                             ? "han"
@@ -123,7 +125,7 @@ final class RuleFiles {
                     long end = i + 1 < band.steps().size()
                             ? band.steps().get(i + 1).fromBytes()
                             : Long.MAX_VALUE;
-                    long share = lookup.measure() == Measure.TOTAL_BYTES ? band.fromRanks() : 1;
+                    long share = lookup.measure() == TOTAL_BYTES ? band.fromRanks() : 1;
                     long typeBytes = Math.max(1, (step.fromBytes() + share - 1) / share);
                     Call call = Call.of(collective, band.fromRanks(), 1, typeBytes);
                     Optional<Choice> selected = TimingLookup.choice(selector.select(call));

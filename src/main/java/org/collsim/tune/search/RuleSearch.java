@@ -1,8 +1,17 @@
 package org.collsim.tune.search;
 
+import static java.util.Comparator.comparingDouble;
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+import static org.collsim.check.Code.TRAILING_RULES_UNREAD;
+import static org.collsim.check.Severity.NOTE;
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -20,10 +29,8 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
-import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Finding.Witness;
-import org.collsim.check.Severity;
 import org.collsim.check.map.Scope;
 import org.collsim.check.safety.Safety;
 import org.collsim.check.search.Checker;
@@ -40,16 +47,18 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
-import org.collsim.score.Score;
+import org.collsim.score.Score.DefaultCost;
 import org.collsim.score.ScoreChange;
 import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.MessageSize;
-import org.collsim.select.Origin;
+import org.collsim.select.Origin.FromRule;
 import org.collsim.select.Selector;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
 import org.collsim.tune.TuneOptions;
+import org.collsim.tune.search.BlockSearch.Solved;
+import org.collsim.tune.search.HanRouter.Routing;
 
 /**
  * Drafts tuned's rules and then han's, and looks at what they do together. Where a draft does harm, it takes the options
@@ -64,10 +73,7 @@ final class RuleSearch {
      * @param parts tuned's rules
      */
     record Drafted(
-            Configuration configuration,
-            Map<String, String> parameters,
-            double price,
-            Map<Collective, BlockSearch.Solved> parts) {}
+            Configuration configuration, Map<String, String> parameters, double price, Map<Collective, Solved> parts) {}
 
     final HanRouter han;
     final List<CellOptions> cells;
@@ -91,7 +97,7 @@ final class RuleSearch {
         TimingLookup fixed = new TimingLookup(direct);
         TimingLookup former = new TimingLookup(before);
         cells = evidence.targets.stream()
-                .collect(Collectors.groupingBy(target -> target.cell().collective(), TreeMap::new, Collectors.toList()))
+                .collect(groupingBy(target -> target.cell().collective(), TreeMap::new, Collectors.toList()))
                 .entrySet()
                 .parallelStream()
                 .flatMap(own -> {
@@ -99,7 +105,7 @@ final class RuleSearch {
                     return own.getValue().stream()
                             .flatMap(target -> options(target, candidates, fixed, former).stream());
                 })
-                .collect(Collectors.toCollection(ArrayList::new));
+                .collect(toCollection(ArrayList::new));
         before.rules()
                 .ifPresent(old -> cells.forEach(each -> Update.whyNotEdited(
                                 old, each.cell().collective())
@@ -140,7 +146,7 @@ final class RuleSearch {
                 ? former.runs(call)
                 : Collections.max(
                         candidates,
-                        Comparator.comparingDouble(each -> evidence.compare(target, each, fixed.runs(call))
+                        comparingDouble(each -> evidence.compare(target, each, fixed.runs(call))
                                 .map(Estimate::logRatio)
                                 .orElse(Double.NEGATIVE_INFINITY)));
         CellOptions all = CellOptions.of(evidence, target, kept, leadsTo);
@@ -159,16 +165,16 @@ final class RuleSearch {
     List<BlockSearch> searches(Set<Assumption> assumed) {
         Safety site = new Safety(before.withoutRules(), assumed, options.scope().buffers());
         return cells.stream()
-                .collect(Collectors.groupingBy(each -> each.cell().collective(), TreeMap::new, Collectors.toList()))
+                .collect(groupingBy(each -> each.cell().collective(), TreeMap::new, Collectors.toList()))
                 .values()
                 .parallelStream()
                 .map(own -> new BlockSearch(before.release(), extent, own, site))
                 .toList();
     }
 
-    static Map<Collective, BlockSearch.Solved> solve(List<BlockSearch> searches, double price) {
-        return new TreeMap<>(searches.parallelStream()
-                .collect(Collectors.toMap(search -> search.collective, search -> search.solve(price))));
+    static Map<Collective, Solved> solve(List<BlockSearch> searches, double price) {
+        return new TreeMap<>(
+                searches.parallelStream().collect(toMap(search -> search.collective, search -> search.solve(price))));
     }
 
     /** @param header the comments for a file that needs those parameters */
@@ -176,8 +182,8 @@ final class RuleSearch {
         while (true) {
             List<BlockSearch> searches = searches(options.assumed());
             double price = options.price();
-            Map<Collective, BlockSearch.Solved> parts = solve(searches, price);
-            while (parts.values().stream().mapToInt(BlockSearch.Solved::rules).sum() > options.maxRules()) {
+            Map<Collective, Solved> parts = solve(searches, price);
+            while (parts.values().stream().mapToInt(Solved::rules).sum() > options.maxRules()) {
                 price = Math.max(TuneOptions.SAFE.price(), price * PRICE_STEP);
                 parts = solve(searches, price);
             }
@@ -185,7 +191,7 @@ final class RuleSearch {
             parts.forEach((collective, part) -> blocks.put(collective, part.blocks()));
             Configuration ruled = direct.withRules(text(blocks, List.of()));
             RuleFiles.requireSelectsAsMeant(ruled, blocks);
-            HanRouter.Routing routing = before.rules().isPresent() ? HanRouter.Routing.NONE : han.route(ruled, price);
+            Routing routing = before.rules().isPresent() ? Routing.NONE : han.route(ruled, price);
             Map<String, String> parameters = new LinkedHashMap<>(Map.of(TunedParameters.USE_DYNAMIC_RULES, "1"));
             parameters.putAll(routing.parameters());
             Configuration after = before;
@@ -214,7 +220,7 @@ final class RuleSearch {
         Set<List<Object>> used = cells.stream()
                 .filter(each -> !TimingLookup.isHans(selector.select(each.cell().call())))
                 .map(row)
-                .collect(Collectors.toSet());
+                .collect(toSet());
         return cells.removeIf(each -> !used.contains(row.apply(each)));
     }
 
@@ -248,7 +254,7 @@ final class RuleSearch {
     }
 
     Scorer scorer(Configuration side) {
-        return new Scorer(side, before, evidence.model.defaultRows(), Score.DefaultCost.PICKED);
+        return new Scorer(side, before, evidence.model.defaultRows(), DefaultCost.PICKED);
     }
 
     /** Each rule is safe by itself, but it also meets the calls that han and other algorithms make, and a site's other rules. */
@@ -264,7 +270,7 @@ final class RuleSearch {
                     .against(before.withLayout(Layout.UNKNOWN));
             for (Finding finding : Checker.check(selector.configuration(), all).findings()) {
                 // No edit leaves rules unread, but that finding is known by a count that an edit may change.
-                if (finding.severity() != Severity.NOTE && finding.code() != Code.TRAILING_RULES_UNREAD) {
+                if (finding.severity() != NOTE && finding.code() != TRAILING_RULES_UNREAD) {
                     broken.put(
                             finding.witness()
                                     .map(Witness::call)
@@ -292,15 +298,14 @@ final class RuleSearch {
                 .filter(each -> file.section(each)
                         .filter(section -> file.text().line(section.offset()) <= finding.line())
                         .isPresent())
-                .max(Comparator.comparingInt(
-                        each -> file.section(each).orElseThrow().offset()))
-                .orElse(Collective.BARRIER);
+                .max(comparingInt(each -> file.section(each).orElseThrow().offset()))
+                .orElse(BARRIER);
     }
 
     /** The calls of a tree that get their algorithm from tuned's file. */
     private static Stream<Call> ruledCalls(CallTree tree) {
         boolean ruled = tree.parts().stream()
-                .anyMatch(part -> part.selection().decidedBy().orElse(null) instanceof Origin.FromRule);
+                .anyMatch(part -> part.selection().decidedBy().orElse(null) instanceof FromRule);
         return Stream.concat(
                 ruled ? Stream.of(tree.call()) : Stream.empty(),
                 Stream.concat(tree.setUp().stream(), tree.nested().stream()).flatMap(RuleSearch::ruledCalls));
@@ -337,8 +342,7 @@ final class RuleSearch {
     private List<CellOptions> around(Call call, List<CellOptions> row) {
         MessageSize lookup = MessageSize.forRules(before.release(), call.collective());
         NavigableMap<Long, List<CellOptions>> bySize = row.stream()
-                .collect(Collectors.groupingBy(
-                        each -> lookup.bytes(each.cell().call(), 0), TreeMap::new, Collectors.toList()));
+                .collect(groupingBy(each -> lookup.bytes(each.cell().call(), 0), TreeMap::new, Collectors.toList()));
         long bytes = lookup.bytes(call, call.root());
         return Stream.of(bySize.floorEntry(bytes), bySize.ceilingEntry(bytes))
                 .filter(Objects::nonNull)

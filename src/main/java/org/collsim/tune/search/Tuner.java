@@ -30,6 +30,9 @@ import org.collsim.timings.Metric;
 import org.collsim.tune.TuneOptions;
 import org.collsim.tune.Tuning;
 import org.collsim.tune.Tuning.Basis;
+import org.collsim.tune.Tuning.CollectiveResult;
+import org.collsim.tune.Tuning.Updated;
+import org.collsim.tune.search.RuleSearch.Drafted;
 
 /** Makes a short, safe rule file from timings, a machine model, or both. */
 public final class Tuner {
@@ -80,7 +83,7 @@ public final class Tuner {
         TuningEvidence evidence =
                 new TuningEvidence(before, Scorer.within(options.scope(), measurements), options, notes, progress);
         RuleSearch search = new RuleSearch(before, options, evidence, guard(evidence));
-        RuleSearch.Drafted drafted = search.draft(parameters -> RuleFiles.header(
+        Drafted drafted = search.draft(parameters -> RuleFiles.header(
                 before.release(), evidence.basis(), options, evidence.timed.size(), withGiven(parameters)));
         Configuration after = drafted.configuration();
         Scorer scorer = search.scorer(after);
@@ -93,7 +96,7 @@ public final class Tuner {
         PromisedGain promised = new PromisedGain(evidence, before, after);
         Function<Collection<Collective>, OptionalDouble> gain = some ->
                 evidence.basis() == Basis.SIMULATED ? OptionalDouble.empty() : OptionalDouble.of(promised.of(some));
-        Map<Collective, Tuning.CollectiveResult> parts = new EnumMap<>(Collective.class);
+        Map<Collective, CollectiveResult> parts = new EnumMap<>(Collective.class);
         for (Collective collective : promised.collectives()) {
             // Of an update, only the new rules count.
             long rules = Stream.ofNullable(drafted.parts().get(collective))
@@ -101,7 +104,7 @@ public final class Tuner {
                     .flatMap(block -> block.rules().stream())
                     .filter(rule -> before.rules().isEmpty() || rule.choice() != null)
                     .count();
-            parts.put(collective, new Tuning.CollectiveResult((int) rules, gain.apply(List.of(collective))));
+            parts.put(collective, new CollectiveResult((int) rules, gain.apply(List.of(collective))));
         }
         TuningNotes explained = new TuningNotes(before, options, evidence, search, drafted);
         notes.addAll(explained.notes(score, parts));
@@ -118,7 +121,7 @@ public final class Tuner {
                 parts,
                 explained.unlocked,
                 List.copyOf(notes),
-                before.rules().map(old -> new Tuning.Updated(old.text(), search.change(after))),
+                before.rules().map(old -> new Updated(old.text(), search.change(after))),
                 profile);
     }
 

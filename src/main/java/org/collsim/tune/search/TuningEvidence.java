@@ -1,7 +1,12 @@
 package org.collsim.tune.search;
 
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static org.collsim.mpi.Collective.BARRIER;
+
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -9,7 +14,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -36,7 +40,8 @@ import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.score.ProfileScore;
-import org.collsim.score.Score;
+import org.collsim.score.ProfileScore.ScoredCalls;
+import org.collsim.score.Score.DefaultCost;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
 import org.collsim.timings.Conditions;
@@ -169,9 +174,8 @@ final class TuningEvidence {
     /** Each timed cell, and each power of two in a gap between sizes. */
     private void addTimed() {
         Map<List<Object>, TimedCell> previous = new LinkedHashMap<>();
-        for (TimedCell high : timed.stream()
-                .sorted(Comparator.comparingLong(TimedCell::bytes))
-                .toList()) {
+        for (TimedCell high :
+                timed.stream().sorted(comparingLong(TimedCell::bytes)).toList()) {
             TimedCell low =
                     previous.put(List.of(high.collective(), high.ranks(), high.conditions(), high.metric()), high);
             for (long bytes = low == null ? high.bytes() : 2 * Long.highestOneBit(Math.max(1, low.bytes()));
@@ -186,17 +190,14 @@ final class TuningEvidence {
     /** A cell for the calls from each power of two up to the next, weighted by their share of the time. */
     private void addProfile() {
         ProfileScore now = ProfileScorer.of(
-                new Scorer(before, before, model.defaultRows(), Score.DefaultCost.PICKED),
-                before,
-                model,
-                options.scope());
+                new Scorer(before, before, model.defaultRows(), DefaultCost.PICKED), before, model, options.scope());
         Map<TimedCell, Double> weights = new LinkedHashMap<>();
         double total = now.totalMicros();
-        for (ProfileScore.ScoredCalls row : now.rows()) {
+        for (ScoredCalls row : now.rows()) {
             long bytes = Long.highestOneBit(row.call().osuBytes());
             if (row.near().isPresent()
                     && row.micros().orElse(0) > 0
-                    && (bytes > 0 || row.call().collective() == Collective.BARRIER)) {
+                    && (bytes > 0 || row.call().collective() == BARRIER)) {
                 TimedCell near = row.near().get();
                 TimedCell cell = near.ranks() == row.call().commSize() && near.bytes() == bytes
                         ? near
@@ -222,10 +223,10 @@ final class TuningEvidence {
         Set<Integer> unknown = new TreeSet<>();
         Set<TimedCell> wanted = new LinkedHashSet<>();
         for (List<Target> own : List.copyOf(targets).stream()
-                .collect(Collectors.groupingBy(target -> target.cell().collective(), TreeMap::new, Collectors.toList()))
+                .collect(groupingBy(target -> target.cell().collective(), TreeMap::new, Collectors.toList()))
                 .values()) {
             NavigableMap<Integer, List<Target>> byRanks = own.stream()
-                    .collect(Collectors.groupingBy(target -> target.cell().ranks(), TreeMap::new, Collectors.toList()));
+                    .collect(groupingBy(target -> target.cell().ranks(), TreeMap::new, Collectors.toList()));
             for (int ranks : options.ranks().stream()
                     .filter(count -> !byRanks.containsKey(count))
                     .toList()) {
@@ -236,10 +237,10 @@ final class TuningEvidence {
                     unknown.add(ranks);
                     continue;
                 }
-                for (Target near : Objects.requireNonNull(byRanks.get(below == null || between ? above : below))) {
+                for (Target near : requireNonNull(byRanks.get(below == null || between ? above : below))) {
                     TimedCell cell = near.cell().at(ranks, near.cell().bytes());
                     targets.add(new Target(cell, between ? Basis.INTERPOLATED : Basis.EXTRAPOLATED, 1));
-                    Stream.of(ranks, near.cell().ranks(), Objects.requireNonNullElse(below, ranks))
+                    Stream.of(ranks, near.cell().ranks(), requireNonNullElse(below, ranks))
                             .forEach(count -> wanted.add(near.cell().at(count, cell.bytes())));
                 }
             }
@@ -281,7 +282,7 @@ final class TuningEvidence {
                 // The scans are basic's until a file names them, so there is no default to predict.
                 if (TimingLookup.choice(selector.select(Call.of(collective, ranks, 1, Float.BYTES)))
                         .isPresent()) {
-                    (collective == Collective.BARRIER
+                    (collective == BARRIER
                                     ? LongStream.of(0)
                                     : LongStream.iterate(
                                             Float.BYTES, bytes -> bytes <= SIMULATED_BYTES, bytes -> 4 * bytes))

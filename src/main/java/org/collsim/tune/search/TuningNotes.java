@@ -1,11 +1,17 @@
 package org.collsim.tune.search;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.summingDouble;
+import static java.util.stream.Collectors.toSet;
+import static org.collsim.mpi.Collective.ALLREDUCE;
+
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -22,7 +28,9 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
 import org.collsim.timings.TimedCell;
 import org.collsim.tune.TuneOptions;
-import org.collsim.tune.Tuning;
+import org.collsim.tune.Tuning.CollectiveResult;
+import org.collsim.tune.Tuning.Unlocked;
+import org.collsim.tune.search.RuleSearch.Drafted;
 
 /** Tells the user why the tuner did not do more, and what each further assumption would gain. */
 final class TuningNotes {
@@ -32,21 +40,17 @@ final class TuningNotes {
     /** A collective that stays this many times slower than its fastest algorithms, with no rules, is explained. */
     private static final double NOTABLE_LOSS = 1.05;
 
-    final Map<Assumption, Tuning.Unlocked> unlocked = new EnumMap<>(Assumption.class);
+    final Map<Assumption, Unlocked> unlocked = new EnumMap<>(Assumption.class);
     private final Configuration before;
     private final TuneOptions options;
     private final TuningEvidence evidence;
     private final RuleSearch search;
-    private final RuleSearch.Drafted drafted;
-    private final Tuning.Unlocked ofAll;
+    private final Drafted drafted;
+    private final Unlocked ofAll;
     private final List<String> notes = new ArrayList<>();
 
     TuningNotes(
-            Configuration before,
-            TuneOptions options,
-            TuningEvidence evidence,
-            RuleSearch search,
-            RuleSearch.Drafted drafted) {
+            Configuration before, TuneOptions options, TuningEvidence evidence, RuleSearch search, Drafted drafted) {
         this.before = before;
         this.options = options;
         this.evidence = evidence;
@@ -60,34 +64,32 @@ final class TuningNotes {
                                 .orElse(true))
                 .toList();
         open.forEach(each -> unlocked.put(each, gainUnder(List.of(each))));
-        ofAll = open.size() > 1 ? gainUnder(open) : new Tuning.Unlocked(1, Map.of());
+        ofAll = open.size() > 1 ? gainUnder(open) : new Unlocked(1, Map.of());
         if (unlocked.values().stream().allMatch(one -> ofAll.gain() > NOTABLE_GAIN * one.gain()) && open.size() > 1) {
-            notes.add("--assume " + open.stream().map(Assumption::toString).collect(Collectors.joining(","))
+            notes.add("--assume " + open.stream().map(Assumption::toString).collect(joining(","))
                     + " together would gain " + String.format(Locale.ROOT, "%.3f", ofAll.gain()) + " more");
         }
     }
 
-    private Tuning.Unlocked gainUnder(List<Assumption> more) {
+    private Unlocked gainUnder(List<Assumption> more) {
         Map<Collective, Double> cells = evidence.targets.stream()
-                .collect(Collectors.groupingBy(
-                        target -> target.cell().collective(), Collectors.summingDouble(Target::weight)));
+                .collect(groupingBy(target -> target.cell().collective(), summingDouble(Target::weight)));
         Map<Collective, Double> gains = new EnumMap<>(Collective.class);
         double total = 0;
         for (var then : RuleSearch.solve(
                         search.searches(Stream.concat(more.stream(), options.assumed().stream())
-                                .collect(Collectors.toSet())),
+                                .collect(toSet())),
                         drafted.price())
                 .entrySet()) {
             double gain = Math.max(
                     0,
                     then.getValue().gain()
-                            - Objects.requireNonNull(drafted.parts().get(then.getKey()))
-                                    .gain());
+                            - requireNonNull(drafted.parts().get(then.getKey())).gain());
             gains.put(then.getKey(), Math.exp(gain / cells.getOrDefault(then.getKey(), 1.0)));
             total += gain;
         }
         gains.values().removeIf(gain -> gain < NOTABLE_GAIN);
-        return new Tuning.Unlocked(
+        return new Unlocked(
                 Math.exp(total
                         / cells.values().stream()
                                 .mapToDouble(Double::doubleValue)
@@ -95,7 +97,7 @@ final class TuningNotes {
                 gains);
     }
 
-    List<String> notes(Score score, Map<Collective, Tuning.CollectiveResult> parts) {
+    List<String> notes(Score score, Map<Collective, CollectiveResult> parts) {
         notes.addAll(search.notes);
         if (options.scope().buffers() == BufferKind.GPU) {
             notes.add("which rules are safe for GPU buffers comes from the source code, and was not tested on a GPU");
@@ -154,9 +156,8 @@ final class TuningNotes {
                 .filter(each -> each.cell().collective() == collective)
                 .toList();
         Optional<String> key = unlocked.keySet().stream()
-                .filter(each -> Objects.requireNonNull(unlocked.get(each))
-                        .byCollective()
-                        .containsKey(collective))
+                .filter(each ->
+                        requireNonNull(unlocked.get(each)).byCollective().containsKey(collective))
                 .map(Assumption::toString)
                 .findFirst()
                 .or(() -> Optional.of("all").filter(all -> ofAll.byCollective().containsKey(collective)));
@@ -193,7 +194,7 @@ final class TuningNotes {
         List<String> shares = new ArrayList<>();
         evidence.timed.stream()
                 .filter(search.han::serves)
-                .collect(Collectors.groupingBy(TimedCell::collective, TreeMap::new, Collectors.toList()))
+                .collect(groupingBy(TimedCell::collective, TreeMap::new, Collectors.toList()))
                 .forEach((collective, cells) -> {
                     long kept = cells.stream()
                             .filter(cell -> TimingLookup.isHans(after.select(cell.call())))
@@ -206,7 +207,7 @@ final class TuningNotes {
                                             .isEmpty())) {
                         untimed.add(collective);
                     } else if (kept > 0) {
-                        boolean crashes = collective == Collective.ALLREDUCE
+                        boolean crashes = collective == ALLREDUCE
                                 && before.release().has(HanFault.ALLREDUCE_HANDED_ON.releases());
                         shares.add(collective + " in " + kept + " of " + Words.count(cells.size(), "cell")
                                 + (crashes ? " (handing it on crashes this release)" : ""));

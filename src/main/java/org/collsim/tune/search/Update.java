@@ -1,14 +1,17 @@
 package org.collsim.tune.search;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static org.collsim.mpi.Collective.REDUCE_SCATTER;
+import static org.collsim.select.Measure.TOTAL_BYTES;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
@@ -17,6 +20,7 @@ import org.collsim.io.InputException;
 import org.collsim.mpi.Collective;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.Draft;
 import org.collsim.rules.Edit;
 import org.collsim.rules.Rule;
@@ -28,9 +32,9 @@ import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.rules.syntax.Editor;
 import org.collsim.rules.syntax.Editor.NewNode;
 import org.collsim.rules.syntax.Matching;
+import org.collsim.rules.syntax.Matching.ServedRanks;
 import org.collsim.rules.syntax.SyntaxNode;
 import org.collsim.select.Interval;
-import org.collsim.select.Measure;
 import org.collsim.select.MessageSize;
 import org.collsim.timings.TimedChoice;
 import org.collsim.tune.search.RankRules.SizeRule;
@@ -68,7 +72,7 @@ final class Update {
         List<Block> blocks = file.section(collective).map(Section::blocks).orElse(List.of());
         if (file.format() == RuleFile.Format.JSON) {
             return Optional.of("its blocks go by comm_rank_distribution")
-                    .filter(why -> blocks.stream().anyMatch(block -> block.distribution() != Block.Distribution.ANY));
+                    .filter(why -> blocks.stream().anyMatch(block -> block.distribution() != Distribution.ANY));
         }
         boolean sorted = file.section(collective).stream().allMatch(Section::blocksAscend)
                 && blocks.stream().allMatch(Block::rulesAscend);
@@ -118,7 +122,7 @@ final class Update {
             newBlocks(collective, spans).forEach(block -> editor.insert(blocks, 0, block));
             return;
         }
-        for (Matching.ServedRanks served : Matching.served(file, section)) {
+        for (ServedRanks served : Matching.served(file, section)) {
             Interval ranks = new Interval(served.min(), served.max()).intersect(new Interval(2, Integer.MAX_VALUE - 1));
             if (ranks.isEmpty()) {
                 continue;
@@ -163,7 +167,7 @@ final class Update {
             Rule rule = old.get(i);
             String columns = Stream.of(rule.algorithm(), rule.fanout(), rule.segmentBytes())
                             .map(Integer::toUnsignedString)
-                            .collect(Collectors.joining(" "))
+                            .collect(joining(" "))
                     + (rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? "" : " " + rule.maxRequests());
             below.put(rule.minBytes(), new Laid(rule.minBytes(), i, columns, "as before"));
         }
@@ -197,7 +201,7 @@ final class Update {
             long end = i + 1 < rules.size() ? rules.get(i + 1).fromBytes : Long.MAX_VALUE;
             if (rule.columns.equals(rules.get(i - 1).columns)
                     && (rule.old != rules.get(i - 1).old + 1
-                            || end > Objects.requireNonNullElse(below.higherKey(rule.fromBytes), Long.MAX_VALUE))) {
+                            || end > requireNonNullElse(below.higherKey(rule.fromBytes), Long.MAX_VALUE))) {
                 rules.remove(i);
             }
         }
@@ -210,11 +214,11 @@ final class Update {
     }
 
     private NewNode block(Collective collective, NavigableMap<Long, List<Laid>> pieces, long from, long end) {
-        long last = Objects.requireNonNullElse(pieces.higherKey(from), end) - 1;
+        long last = requireNonNullElse(pieces.higherKey(from), end) - 1;
         List<Laid> rules = pieces.floorEntry(from).getValue();
         // Where the bytes of all ranks are looked up, no call on this many meets a rule that ends below their number.
-        long least = MessageSize.forRules(file.release(), collective).measure() == Measure.TOTAL_BYTES
-                        && collective != Collective.REDUCE_SCATTER
+        long least = MessageSize.forRules(file.release(), collective).measure() == TOTAL_BYTES
+                        && collective != REDUCE_SCATTER
                 ? from
                 : 0;
         List<NewNode> met = new ArrayList<>();
@@ -233,7 +237,7 @@ final class Update {
     }
 
     private long key(NavigableMap<Long, List<Laid>> pieces, long from, long end) {
-        return isShifted() ? Objects.requireNonNullElse(pieces.higherKey(from), end) : from;
+        return isShifted() ? requireNonNullElse(pieces.higherKey(from), end) : from;
     }
 
     private boolean isShifted() {

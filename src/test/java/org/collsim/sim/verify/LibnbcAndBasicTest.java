@@ -13,7 +13,6 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.collsim.catalogue.NbcChoice.NbcAlgorithm;
-import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.mca.NbcBasicParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -77,7 +76,8 @@ class LibnbcAndBasicTest {
     }
 
     private static void assertEndsAsForetold(Configuration configuration, Call call) {
-        Assume.that(call.isContiguous() || CallTree.of(Selector.of(configuration), call).unmodelled().isEmpty());
+        Assume.that(call.isContiguous()
+                || CallTree.of(Selector.of(configuration), call).unmodelled().isEmpty());
         Execution execution = Execution.of(Selector.of(configuration), call);
         CallTree tree = execution.tree();
         String scenario = configuration.release() + " " + call + " " + tree.parts();
