@@ -47,7 +47,7 @@ public final class Invocation {
             sendBlocks = Blocks.even(call.commSize(), arguments.sendCount(), Math.max(0, arguments.sendTypeBytes()));
         } else {
             blocks = Blocks.repeating(
-                    call.commSize(), call.counts(), Math.max(0, call.common().recvTypeBytes()));
+                    call.commSize(), call.counts(), call.countUnitBytes());
             sendBlocks = blocks;
         }
     }
@@ -178,10 +178,8 @@ public final class Invocation {
         return RECEIVE.first(blocks.bytes(rank));
     }
 
-    /** Whether basic's gatherv and scatterv send a message for a rank's block. */
-    public boolean basicMoves(int rank) {
-        return (has(MessageTrait.BASIC_SKIPS_EMPTY_TYPES) ? blocks.bytes(rank) : blocks.elements(rank)) > 0;
-    }
+/** Whether basic's gatherv and scatterv post a message for a block. */
+public boolean basicMoves(Blocks of, int rank) { return (has(MessageTrait.BASIC_SKIPS_EMPTY_TYPES) ? of.bytes(rank) : of.elements(rank)) > 0; }
 
     /** Copies unless the rank passed {@code MPI_IN_PLACE}, which says that the data is there already. */
     public void place(Rank rank, Slice from, Slice to) {

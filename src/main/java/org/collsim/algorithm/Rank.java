@@ -68,6 +68,12 @@ public interface Rank {
         sendRecv(peer, outgoing, peer, incoming);
     }
 
+/** Reads what a rank of the same node offers through mapped memory, and offers it something in turn. */
+default void swapMapped(int peer, Data offered, Data into) { copy(into, into); }
+
+/** A receive that is cancelled before any message meets it. */
+default void irecvCancelled(int source, long bytes) {}
+
     /** Copies locally; a target that is too small ends the call with {@code MPI_ERR_TRUNCATE}. */
     void copy(Data from, Data to);
 
@@ -183,15 +189,18 @@ public interface Rank {
     /** Message tags. Each collective has its own, which keeps apart the messages of calls that follow one another. */
     public static final class Tag {
         /** A non-blocking call that is waited for at once; the next two are for those that go on beside other calls. */
-        public static final int NON_BLOCKING = 14;
+        public static final int NON_BLOCKING = 20;
 
-        public static final int STARTED = 15;
+        public static final int STARTED = 21;
 
         /** A barrier receives from any source, and must not take a message of the one within its node. */
-        static final int BARRIER_ACROSS_NODES = 17;
+        static final int BARRIER_ACROSS_NODES = 23;
 
-        public static final int GATHERV = 29;
-        public static final int SCATTERV = 30;
+        /** Data that moves through mapped memory, which is no message in Open MPI. */
+public static final int MAPPED = 29;
+
+/** No message has it. */
+static final int CANCELLED = 30;
 
         /** Sparbit tags each block by its owner. Both sides post blocks in the same order, so one tag matches alike. */
         public static final int SPARBIT = 31;

@@ -1,4 +1,5 @@
 package org.collsim.algorithm;
+import org.collsim.algorithm.Slice.Buffer;
 
 import static java.util.Objects.requireNonNull;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -141,6 +142,24 @@ final class StepBuffer implements Rank, Program {
     public void irecv(int source, Data incoming, Group group) {
         post(StepKind.IRECV.ordinal(), group.index, source, incoming);
     }
+
+@Override public void swapMapped(int peer, Data offered, Data into) {
+ if (operands == null) { copy(into, into); return; }
+ int outer = recordedTag;
+ recordedTag = Tag.MAPPED;
+ isend(peer, offered, Group.THIRD);
+ recv(peer, into);
+ recordedTag = outer;
+}
+
+@Override public void irecvCancelled(int source, long bytes) {
+ if (operands != null) {
+  int outer = recordedTag;
+  recordedTag = Tag.CANCELLED;
+  irecv(source, Buffer.SPARE.first(bytes), Group.THIRD);
+  recordedTag = outer;
+ }
+}
 
     @Override
     public void awaitAllBut(int allowedPending, Group group) {

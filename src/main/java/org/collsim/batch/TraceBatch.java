@@ -158,7 +158,7 @@ public final class TraceBatch {
         int root = has(CaseColumn.ROOT) ? integer(CaseColumn.ROOT) : 0;
         int stated = acrossNodes ? 0 : integer(CaseColumn.COMM_SIZE);
         try {
-            Layout layout = acrossNodes ? Layout.parse(text(CaseColumn.LAYOUT)) : Layout.UNKNOWN;
+            Layout layout = acrossNodes ? Layout.parse(text(CaseColumn.LAYOUT)).created() : Layout.UNKNOWN;
             int ranks = layout.listedRanks().orElse(stated);
             Call plain = Call.named(text(CaseColumn.COLLECTIVE), ranks, Math.max(0, count), typeBytes)
                     .withLayout(layout)
@@ -226,7 +226,8 @@ public final class TraceBatch {
                         text(CaseColumn.TUNED_RULES)),
                 key -> selector(parameters));
         boolean hanLeft = earlier != null && CallTree.of(selector, earlier).drivesHanOut(call.collective());
-        CallTree tree = CallTree.of(hanLeft ? selector.on(Communicator.WITHOUT_HAN) : selector, call);
+        boolean repeats = earlier != null && earlier.name().equals(call.name());
+CallTree tree = CallTree.of(selector.on(hanLeft ? Communicator.WITHOUT_HAN : repeats ? Communicator.AGAIN : Communicator.SAME), call.withCountsOf(plain.countUnitBytes()));
         Transcript.pastLimit(Execution.of(base.release(), tree)).ifPresent(refusal -> {
             throw new InputException(refusal);
         });

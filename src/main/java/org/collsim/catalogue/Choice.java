@@ -103,11 +103,7 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
 
     @Override
     public Optional<String> unmodelled(Release release, Call call) {
-        boolean displaced = call.collective() == ALLGATHERV || call.collective() == ALLTOALLV;
-        return displaced && Overflow.displacement(call, call.commSize() - 1) > Integer.MAX_VALUE
-                ? Optional.of(
-                        "no int holds the last block's displacement, so the blocks must overlap or lie out of order")
-                : TypeCoverage.gap(release, call)
+        return TypeCoverage.gap(release, call)
                         .or(() -> call.isContiguous() || !isUntestedWithTypes(release)
                                 ? Optional.empty()
                                 : TypeCoverage.untested(call, "this release's " + nameIn(release)))

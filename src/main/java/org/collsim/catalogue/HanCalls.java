@@ -1,4 +1,6 @@
 package org.collsim.catalogue;
+import static org.collsim.mpi.Collective.ALLTOALL;
+import org.collsim.release.trait.HanTrait;
 
 import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
 import static org.collsim.catalogue.SubCall.Extent.BLOCK;
@@ -37,7 +39,7 @@ final class HanCalls {
         this.release = release;
         this.choice = choice;
         this.call = call.collective().isRooted() ? call : call.withRoot(0);
-        split = new Split(this.call, choice.low(release), choice.up(release));
+        split = new Split(this.call, choice.low(release), choice.up(release), release.has(HanTrait.EXTENDED));
         lowSize = call.layout().low(0, call.commSize()).size();
     }
 
@@ -51,7 +53,10 @@ final class HanCalls {
             case REDUCE, ALLREDUCE -> reduction();
             case GATHER -> gather();
             case SCATTER -> scatter();
-            default -> allgather();
+            // Each node's leader learns the sizes of the node's blocks. The blocks themselves are han's own messages here.
+case GATHERV, SCATTERV -> split.low(GATHER, Extent.FIXED, OnError.MISLEADS, 1, (rank, own) -> Arguments.of(Long.BYTES, 1));
+case ALLTOALL, ALLTOALLV -> exchange();
+default -> allgather();
         }
         return split.calls;
     }
@@ -161,26 +166,31 @@ final class HanCalls {
     }
 
     private void allgather() {
-        split.low(
-                GATHER,
-                BLOCK,
-                IGNORED,
-                1,
-                (rank, own) -> call.significant(rank).withInPlace(own.inPlace() && split.isLeader(rank)));
-        split.up(ALLGATHER, true, NODE_BLOCKS, IGNORED, 1, (rank, own) -> {
-            Arguments used = call.significant(rank);
-            return new Arguments(
-                    capped(used.sendCount(), lowSize),
-                    used.sendTypeBytes(),
-                    capped(used.recvCount(), lowSize),
-                    used.recvTypeBytes(),
-                    false,
-                    used.sendShape(),
-                    used.recvShape());
-        });
-        split.low(
-                BCAST, ALL_BLOCKS, IGNORED, 1, (rank, own) -> own.ofRecvType(capped(own.recvCount(), call.commSize())));
-    }
+ boolean pipelined = mostFullSegments() > 1 || extents().size() > 1;
+ for (Extent extent : pipelined ? extents() : List.of(BLOCK)) {
+  split.low(GATHER, extent, IGNORED, times(extent), (rank, own) -> (pipelined ? segment(own, extent) : call.significant(rank)).withInPlace(own.inPlace() && split.isLeader(rank)));
+  if (pipelined) {
+   split.up(BCAST, false, extent, IGNORED, times(extent), (rank, own) -> own.ofRecvType(capped(segment(own, extent).recvCount(), call.commSize())));
+  }
+ }
+ if (!pipelined) {
+  split.up(ALLGATHER, true, NODE_BLOCKS, IGNORED, 1, (rank, own) -> {
+   Arguments used = call.significant(rank);
+   Arguments received = used.ofRecvType(capped(used.recvCount(), lowSize));
+   return choice.isLargeAllgather(release, call) ? received.withInPlace(true) : received.withSend(capped(used.sendCount(), lowSize), used.sendTypeBytes(), used.sendShape());
+  });
+ }
+ split.low(BCAST, ALL_BLOCKS, IGNORED, 1, (rank, own) -> own.ofRecvType(capped(own.recvCount(), call.commSize())));
+}
+
+/** The ranks of a node tell each other where their send buffers lie, and wait until all have been read. */
+private void exchange() {
+ boolean even = call.collective() == ALLTOALL;
+ if (!even || !choice.buffering().repeated()) {
+  split.low(ALLGATHER, Extent.FIXED, PASSED_ON, 1, (rank, own) -> even ? Arguments.of(3, Long.BYTES) : Arguments.of(40, 1));
+ }
+ split.low(BARRIER, Extent.FIXED, OnError.RACES, 1, (rank, own) -> Arguments.of(0, 0));
+}
 
     /** So many blocks of a gather or scatter, in the count and type that matter on a rank. */
     private Arguments block(int rank, int blocks) {
@@ -196,7 +206,7 @@ final class HanCalls {
     }
 
     private Arguments segment(Arguments own, Extent extent) {
-        int full = choice.elementsPerSegment(own.recvCount(), own.recvTypeBytes());
+        int full = call.collective() == ALLGATHER ? choice.elementsPerPiece(release, call, own) : choice.elementsPerSegment(own.recvCount(), own.recvTypeBytes());
         return own.ofRecvType(extent == SEGMENT || full == 0 ? full : (own.recvCount() - 1) % full + 1);
     }
 

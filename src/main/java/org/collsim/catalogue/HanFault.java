@@ -1,4 +1,6 @@
 package org.collsim.catalogue;
+import static org.collsim.mpi.Collective.SCATTERV;
+import static org.collsim.mpi.Collective.ALLTOALL;
 
 import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.ALLREDUCE;
@@ -96,7 +98,11 @@ public enum HanFault implements KnownFault {
             "it cuts segments in each rank's own datatype, and ignores the errors that follow",
             WRONG,
             HANG),
-    ALLGATHER_LAYOUTS(
+    NODE_MISTAKEN("6.0-", "", true, "it takes a node's lowest rank for that node's number when it reorders the blocks of nodes without consecutive ranks", WRONG),
+SCATTERV_BUFFER_OVERRUN("6.0-", "", true, "it writes past the end of the buffer in which it reorders blocks, which it sizes by the root's receive type and without the root's node", OK, WRONG, CRASH),
+ALLGATHER_PIECES_DIFFER("6.0-", "", true, "it cuts the pieces of a large allgather in elements, and the datatypes differ in size", WRONG, HANG, CRASH),
+ALLTOALL_READS_TOO_EARLY("6.0-", "", true, "it no longer waits for its node when a call is repeated with the same buffer, and so may read old data; coll_han_use_persist_buffers 0 avoids that", OK, WRONG),
+ALLGATHER_LAYOUTS(
             "4.1-5.0",
             "",
             true,
@@ -137,14 +143,8 @@ public enum HanFault implements KnownFault {
 
     static Optional<AlgorithmFailure> strike(Release release, HanChoice choice, Call call) {
         for (HanFault fault : values()) {
-            if (call.blockBytes() > 0 && release.has(fault.releases()) && fault.hits(choice, call)) {
-                // A root of one element sends one segment, and the others are sure to wait for a second.
-                boolean waits = fault == BCAST_SEGMENTS_DIFFER
-                        && call.arguments(call.root()).recvCount() == 1;
-                return Optional.of(
-                        waits
-                                ? new AlgorithmFailure(fault.hazard(), Set.of(HANG), fault.why(), Optional.of(fault))
-                                : fault.failure());
+            if ((call.blockBytes() > 0 || !call.counts().isEmpty()) && release.has(fault.releases()) && fault.hits(release, choice, call)) {
+                return Optional.of(new AlgorithmFailure(fault.hazard(), fault.outcomes(choice, call), fault.why(), Optional.of(fault)));
             }
         }
         return Optional.empty();
@@ -154,6 +154,18 @@ public enum HanFault implements KnownFault {
         return new AlgorithmFailure(hazard(), outcomes(), why(), Optional.of(this));
     }
 
+/** Some calls leave less to chance than others. */
+private Set<Outcome> outcomes(HanChoice choice, Call call) {
+ return switch (this) {
+  // A root of one element sends one segment, and the others are sure to wait for a second.
+  case BCAST_SEGMENTS_DIFFER -> call.arguments(call.root()).recvCount() == 1 ? Set.of(HANG) : outcomes();
+  case ALLTOALL_READS_TOO_EARLY -> choice.buffering().repeated() ? Set.of(WRONG) : outcomes();
+  // An overrun of less than a page often damages nothing that the call itself uses.
+  case SCATTERV_BUFFER_OVERRUN -> new HanReordering(call).overrunBytes() < 4096 ? outcomes() : Set.of(CRASH, WRONG);
+  default -> outcomes();
+ };
+}
+
     @Override
     public Hazard hazard() {
         return this == COUNT_OVERFLOW
@@ -161,7 +173,7 @@ public enum HanFault implements KnownFault {
                 : compareTo(ALLGATHER_LAYOUTS) >= 0 ? Hazard.DATATYPE_LAYOUT : Hazard.RELEASE_BUG;
     }
 
-    private boolean hits(HanChoice choice, Call call) {
+    private boolean hits(Release release, HanChoice choice, Call call) {
         if (hazard() == Hazard.DATATYPE_LAYOUT && call.isContiguous()) {
             return false;
         }
@@ -186,7 +198,14 @@ public enum HanFault implements KnownFault {
                         && leaders(call).anyMatch(rank -> call.arguments(rank).sendBytes() != call.blockBytes());
             case ALLREDUCE_HANDED_ON -> false; // han's selector meets this one
             case BCAST_SEGMENTS_DIFFER -> collective == BCAST && segmentsDiffer(choice, call);
-            case ALLGATHER_LAYOUTS ->
+            case NODE_MISTAKEN -> !collective.isTunable() && new HanReordering(call).movesWrongData();
+
+case SCATTERV_BUFFER_OVERRUN -> collective == SCATTERV && new HanReordering(call).overrunBytes() > 0;
+case ALLGATHER_PIECES_DIFFER -> collective == ALLGATHER
+ && call.distinctRanks().stream().map(call::arguments).anyMatch(own -> choice.elementsPerPiece(release, call, own) < own.recvCount())
+ && call.distinctRanks().stream().map(call::significant).anyMatch(own -> own.sendTypeBytes() != root.recvTypeBytes() || own.recvTypeBytes() != root.recvTypeBytes());
+case ALLTOALL_READS_TOO_EARLY -> collective == ALLTOALL && choice.buffering().persistent();
+case ALLGATHER_LAYOUTS ->
                 collective == ALLGATHER
                         && !root.inPlace()
                         && leaders(call).anyMatch(rank -> !call.arguments(rank).sidesLieAlike(nodeRanks));
@@ -247,7 +266,7 @@ public enum HanFault implements KnownFault {
     }
 
     /** Whether the ranks that act across nodes, in rank order, are not in the order of their nodes. */
-    static boolean nodesAreReordered(Call call) {
+    private static boolean nodesAreReordered(Call call) {
         Layout layout = call.layout();
         int size = call.commSize();
         Members leaders = layout.up(call.collective().isRooted() ? layout.lowRank(call.root(), size) : 0, size);

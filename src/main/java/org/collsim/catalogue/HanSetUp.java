@@ -30,7 +30,7 @@ final class HanSetUp {
     private final Call call;
     private final Layout layout;
     private final int size;
-    private final boolean checked;
+    private final boolean checked; private final boolean extended;
     private final Split split;
 
     HanSetUp(Release release, HanChoice choice, Call call) {
@@ -39,9 +39,9 @@ final class HanSetUp {
         this.call = call;
         layout = call.layout();
         size = call.commSize();
-        checked = !choice.usesOlderCommunicators() && release.has(HanTrait.SELECTS_AT_EACH_LEVEL);
+        checked = !choice.usesOlderCommunicators() && release.has(HanTrait.SELECTS_AT_EACH_LEVEL); extended = release.has(HanTrait.EXTENDED);
         HanChoice first = new HanChoice(choice.collective(), choice.algorithm(), 0, 0, 0);
-        split = new Split(Call.of(BARRIER, size, 0, 0).withLayout(layout), first.low(release), first.up(release));
+        split = new Split(Call.of(BARRIER, size, 0, 0).withLayout(layout), first.low(release), first.up(release), extended);
     }
 
     List<SubCall> calls() {
@@ -52,10 +52,11 @@ final class HanSetUp {
             return split.calls;
         }
         int pairs = choice.usesOlderCommunicators() ? 2 : 1;
-        whole(ALLREDUCE, release.has(HanTrait.SELECTS_AT_EACH_LEVEL) ? 6 : 4, CRASHES, pairs);
+        whole(ALLREDUCE, release.has(HanTrait.SELECTS_AT_EACH_LEVEL) ? 6 : 4, CRASHES, extended ? 2 * pairs - 1 : pairs);
         whole(ALLGATHER, 2, CRASHES, pairs);
         whole(ALLGATHER, 1, call.collective().isRooted() && layout.isEven(size) ? MISLEADS : HARMLESS, 1);
-        if (choice.needsEvenNodes()) {
+        if (extended && choice.usesOlderCommunicators()) { whole(ALLREDUCE, 1, CRASHES, 1); }
+if (choice.needsEvenNodes()) {
             learnLayout();
         }
         return split.calls;
@@ -68,7 +69,7 @@ final class HanSetUp {
         boolean lucky = even
                 ? consecutive || noNodeIsConsecutive()
                 : consecutive && call.root() == 0 && !call.collective().hasTwoSides();
-        split.up(ALLREDUCE, true, SET_UP, lucky ? HARMLESS : MISLEADS, 1, (rank, own) -> ints(3).withInPlace(true));
+        split.up(ALLREDUCE, true, SET_UP, lucky ? HARMLESS : MISLEADS, 1, (rank, own) -> ints(extended ? 4 : 3).withInPlace(true));
         if (even && !consecutive) {
             split.up(
                     ALLGATHER,
@@ -79,7 +80,7 @@ final class HanSetUp {
                     (rank, own) -> ints(layout.low(0, size).size()));
         }
         // A rank that hears nothing takes the nodes for uneven, and needs the table only to reorder as a root.
-        split.low(BCAST, SET_UP, even ? MISLEADS : HARMLESS, 1, (rank, own) -> ints(2));
+        split.low(BCAST, SET_UP, even ? MISLEADS : HARMLESS, 1, (rank, own) -> ints(extended ? 3 : 2));
         if (even) {
             boolean reorders = !consecutive && call.collective().hasTwoSides() && layout.lowRank(call.root(), size) > 0;
             split.low(
@@ -103,7 +104,7 @@ final class HanSetUp {
                 collective == ALLREDUCE ? sub.inPlace() : sub,
                 Communicator.WITHOUT_HAN,
                 SET_UP,
-                checked ? HAN_LEAVES : unchecked,
+                checked ? HAN_LEAVES : extended ? OnError.REVOKES : unchecked,
                 0,
                 times));
     }

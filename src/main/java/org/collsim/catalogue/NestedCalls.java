@@ -1,4 +1,6 @@
 package org.collsim.catalogue;
+import static org.collsim.mpi.Collective.SCATTERV;
+import static org.collsim.mpi.Collective.GATHERV;
 
 import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
 import static org.collsim.catalogue.SubCall.Extent.BLOCK;
@@ -22,7 +24,7 @@ import org.collsim.mpi.Collective;
 final class NestedCalls {
     private NestedCalls() {}
 
-    /** The calls in the order they are made. Gatherv and scatterv are left out: tuned has neither, so basic runs them. */
+    /** The calls in the order they are made. */
     static List<SubCall> of(Choice executed, Call call) {
         int size = call.commSize();
         return switch (executed.algorithm()) {
@@ -32,7 +34,7 @@ final class NestedCalls {
                         SubCall.of(derive(call, BCAST, own -> allBlocks(own, size)), ALL_BLOCKS));
             case ALLGATHERV_DEFAULT -> {
                 Arguments whole = asOneElement(call.sumOfRecvCounts(0), call.arguments(0));
-                yield List.of(SubCall.of(derive(call, BCAST, own -> whole), ALL_BLOCKS, OnError.IGNORED));
+                yield List.of(uneven(call, derive(call, GATHERV, own -> own, NestedCalls::sendsOwnBlock)), SubCall.of(derive(call, BCAST, own -> whole), ALL_BLOCKS, OnError.IGNORED));
             }
             case ALLREDUCE_NONOVERLAPPING ->
                 List.of(
@@ -42,7 +44,7 @@ final class NestedCalls {
             case REDUCE_SCATTER_NON_OVERLAPPING -> {
                 Arguments vector = vector(call.sumOfRecvCounts(0), call.arguments(0));
                 yield List.of(SubCall.of(
-                        derive(call, REDUCE, own -> vector.withInPlace(own.inPlace()), own -> vector), ALL_BLOCKS));
+                        derive(call, REDUCE, own -> vector.withInPlace(own.inPlace()), own -> vector), ALL_BLOCKS), uneven(call, derive(call, SCATTERV, own -> own.inPlace() ? own.inPlaceFor(SCATTERV) : own, NestedCalls::apart)));
             }
             case REDUCE_SCATTER_BLOCK_BASIC_LINEAR ->
                 reducesBlockByBlock(call)
@@ -59,6 +61,11 @@ final class NestedCalls {
     private static SubCall ofOneBlock(Call outer, Collective inner) {
         return SubCall.of(derive(outer, inner, NestedCalls::apart), BLOCK);
     }
+
+/** A gatherv or scatterv with its caller's blocks. */
+private static SubCall uneven(Call outer, Call inner) {
+ return SubCall.of(inner.withCounts(outer.counts()).withCountsOf(outer.countUnitBytes()), BLOCK);
+}
 
     /** Whether linear reduce_scatter_block, with too many elements for one reduce, calls one for each block instead. */
     public static boolean reducesBlockByBlock(Call call) {

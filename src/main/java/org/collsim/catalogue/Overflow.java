@@ -230,17 +230,8 @@ enum Overflow implements TunedFault {
     /** Of blocks in rank order, only a run that ends with the last can wrap: else a displacement would not be an int. */
     private static boolean lastBlocksWrap(Call call, int blocks) {
         int size = call.commSize();
-        return displacement(call, size - 1) <= Integer.MAX_VALUE
-                && displacement(call, size) - displacement(call, size - blocks) > Integer.MAX_VALUE;
-    }
-
-    static long displacement(Call call, int rank) {
-        return rank == 0
-                ? 0
-                : Call.of(call.collective(), rank, 0, 0)
-                        .withCommon(call.common())
-                        .withCounts(call.counts())
-                        .sumOfRecvCounts(0);
+        return call.elementsBefore(size - 1) <= Integer.MAX_VALUE
+                && call.elementsBefore(size) - call.elementsBefore(size - blocks) > Integer.MAX_VALUE;
     }
 
     /** Up to 4.1 it copies in the send type; 5.0 converts; 6.0 cuts the count only if the two types are the same. */

@@ -30,10 +30,10 @@ final class Split {
     private final int size;
     private final int leaderLowRank;
     private final Communicator low;
-    private final Communicator up;
+    private final Communicator up; private final boolean upInNodeOrder;
 
     /** The ranks that have the same place in their nodes as the call's root act across nodes. */
-    Split(Call call, Communicator low, Communicator up) {
+    Split(Call call, Communicator low, Communicator up, boolean upInNodeOrder) { this.upInNodeOrder = upInNodeOrder;
         this.call = call;
         this.low = low;
         this.up = up;
@@ -67,9 +67,9 @@ final class Split {
     }
 
     void up(Collective collective, boolean blocking, Extent extent, OnError onError, long times, Passing passing) {
-        Members leaders = layout.up(leaderLowRank, size);
+        Members leaders = layout.up(leaderLowRank, size, upInNodeOrder);
         Call sub =
-                on(leaders, collective, leaders.indexOf(call.root()), passing).withLayout(new Layout(1));
+                on(leaders, collective, leaders.indexOf(call.root()), passing).withLayout(new Layout(1).created());
         calls.add(new SubCall(blocking ? sub : sub.nonBlocking(), up, extent, onError, 0, times));
     }
 

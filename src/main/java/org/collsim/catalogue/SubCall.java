@@ -31,7 +31,11 @@ public record SubCall(Call call, Communicator on, Extent extent, OnError onError
         LAST_SEGMENT,
         /** It does not: han makes it once for each communicator. */
         SET_UP,
-        /** The caller's own call, made again if one that is {@link OnError#RETRIED} has failed. */
+        /** It does not: han exchanges sizes or addresses in it. */
+FIXED,
+/** The allreduce in which han decides whether to keep an alltoallv. */
+DECISION,
+/** The caller's own call, made again if one that is {@link OnError#RETRIED} has failed. */
         RETRY,
         /** The barrier that coll/sync adds before every call. */
         SYNC_BEFORE,
@@ -40,7 +44,10 @@ public record SubCall(Call call, Communicator on, Extent extent, OnError onError
         /** The barrier that coll/sync adds to every Nth call. It is judged, but not traced or timed. */
         SYNC_SOMETIMES;
 
-        public boolean isSync() {
+        /** Whether it is made before or after its caller's algorithm, and not by it. */
+public boolean isOutside() { return isSync() || this == DECISION; }
+
+public boolean isSync() {
             return this == SYNC_BEFORE || this == SYNC_AFTER || this == SYNC_SOMETIMES;
         }
     }
@@ -52,7 +59,9 @@ public record SubCall(Call call, Communicator on, Extent extent, OnError onError
         HAN_LEAVES(""),
         HARMLESS("", OK),
         IGNORED(", and the error is dropped", WRONG),
-        CRASHES(", and han goes on with a communicator that was never made", CRASH),
+        RACES(", and han goes on without waiting for the node", OK, WRONG),
+REVOKES(", and han revokes the communicator", HANG),
+CRASHES(", and han goes on with a communicator that was never made", CRASH),
         MISLEADS(", and han goes on with a false picture of the nodes", WRONG, HANG, CRASH);
 
         private final String sequel;
@@ -112,7 +121,9 @@ public record SubCall(Call call, Communicator on, Extent extent, OnError onError
         WITHOUT_HAN("all", ""),
         /** The same ranks, with han passed over for one call but not for that call's own sub-calls. */
         BELOW_HAN("all", ""),
-        /** The same ranks, with only the components whose priority is below that of coll/sync. */
+        /** The application's own, for a call that repeats the one before it with the same buffers. */
+AGAIN("all", ""),
+/** The same ranks, with only the components whose priority is below that of coll/sync. */
         BELOW_SYNC("all", ""),
         /** The newer pair of han's communicators, where its selector has the first word. */
         LOW("low", "han"),
@@ -120,9 +131,9 @@ public record SubCall(Call call, Communicator on, Extent extent, OnError onError
         /** That pair before 5.0. */
         LOW_BY_PRIORITY("low", ""),
         UP_BY_PRIORITY("up", ""),
-        /** The older four, of which {@code coll_han_*_low_module} and {@code _up_module} pick two. */
+        /** The older ones, of which {@code coll_han_*_low_module} and {@code _up_module} pick two. */
         LOW_TUNED("low", "tuned"),
-        LOW_SM("low", "sm"),
+        LOW_SM("low", "sm"), LOW_XHC("low", "xhc"),
         UP_LIBNBC("up", "libnbc"),
         UP_ADAPT("up", "adapt");
 
@@ -153,7 +164,7 @@ public record SubCall(Call call, Communicator on, Extent extent, OnError onError
         }
 
         public boolean admitsHan() {
-            return this == SAME || this == BELOW_SYNC || this == LOW || this == UP;
+            return this == SAME || this == AGAIN || this == BELOW_SYNC || this == LOW || this == UP;
         }
     }
 }

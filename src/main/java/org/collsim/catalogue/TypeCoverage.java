@@ -1,4 +1,5 @@
 package org.collsim.catalogue;
+import static org.collsim.mpi.Collective.ALLTOALLW;
 
 import static org.collsim.mpi.Collective.ALLTOALL;
 import static org.collsim.mpi.Collective.ALLTOALLV;
@@ -25,7 +26,10 @@ final class TypeCoverage {
 
     /** Why nothing is known of how this call's datatypes fare, if that is so. */
     public static Optional<String> gap(Release release, Call call) {
-        if (call.isContiguous()) {
+        if (call.collective().takesCounts() && call.collective().hasTwoSides() && call.elementsBefore(call.commSize() - 1) > Integer.MAX_VALUE / (call.collective() == ALLTOALLW ? Math.max(1, call.countUnitBytes()) : 1)) {
+ return Optional.of("no int holds the last block's displacement, so the blocks must overlap or lie out of order");
+}
+if (call.isContiguous()) {
             return Optional.empty();
         }
         if (!release.has(EXAMINED)) {
@@ -38,10 +42,10 @@ final class TypeCoverage {
             Arguments own = call.significant(rank);
             Collective collective = call.collective();
             boolean root = rank == call.root();
-            boolean exchanges = collective == ALLTOALL || collective == ALLTOALLV;
-            boolean sendsAll = exchanges || (collective == SCATTER && root);
+            boolean exchanges = collective.exchanges();
+            boolean sendsAll = exchanges || (collective.scatters() && root);
             boolean receivesAll =
-                    collective.hasBlockPerRank() && collective != SCATTER && (root || collective != GATHER);
+                    collective.hasBlockPerRank() && !collective.scatters() && (root || !collective.gathers());
             long received = !receivesAll
                     ? own.recvCount()
                     : exchanges ? (long) own.recvCount() * call.commSize() : call.sumOfRecvCounts(rank);

@@ -97,7 +97,7 @@ public record Arguments(
         if (!collective.hasTwoSides()) {
             return marked;
         }
-        return collective == SCATTER ? marked.withRecv(0, 0) : marked.withSend(0, 0);
+        return collective.scatters() ? marked.withRecv(0, 0) : marked.withSend(0, 0);
     }
 
     public long sendBytes() {

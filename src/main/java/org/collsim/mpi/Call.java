@@ -20,8 +20,8 @@ import org.collsim.io.InputException;
  * One collective call on one communicator. Start with {@link #of} and refine it with the {@code with} methods.
  *
  * @param common what a rank passes unless {@code byRank} names it
- * @param counts for allgatherv, alltoallv and reduce_scatter with uneven blocks: a pattern of element counts that
- *     repeats over the ranks, in elements of the common receive type; empty for even blocks
+ * @param counts for a collective with uneven blocks, such as allgatherv: a pattern of element counts that
+ *     repeats over the ranks, in elements of {@link #countUnitBytes()}; empty for even blocks
  * @param layout where the ranks are; if it is not known, that of the configuration holds
  * @param blocking false for the {@code MPI_I...} form, waited for at once
  */
@@ -153,6 +153,12 @@ public record Call(
         return new Call(collective, commSize, root, commutative, common, byRank, pattern, layout, blocking, buffers);
     }
 
+/** Takes the counts as those of elements of that size, and converts them to {@link #countUnitBytes()}. */
+public Call withCountsOf(long unitBytes) {
+ long own = countUnitBytes();
+ return own == 0 || own == unitBytes ? this : withCounts(counts.stream().map(count -> (int) Math.min(Integer.MAX_VALUE, count * unitBytes / own)).toList());
+}
+
     public Call withLayout(Layout other) {
         return new Call(collective, commSize, root, commutative, common, byRank, counts, other, blocking, buffers);
     }
@@ -228,8 +234,8 @@ public record Call(
     /** What a rank passes, with a side that MPI ignores there replaced by the other. */
     public Arguments significant(int rank) {
         Arguments own = arguments(rank);
-        boolean scatter = collective == SCATTER;
-        boolean outsider = rank != root && (scatter || collective == GATHER);
+        boolean scatter = collective.scatters();
+        boolean outsider = rank != root && (scatter || collective.gathers());
         if (!outsider && !own.inPlace()) {
             return own;
         }
@@ -269,7 +275,7 @@ public record Call(
 
     /** The bytes of one even block, which are the same on all ranks of a legal call; the whole vector for a reduce. */
     public long blockBytes() {
-        return collective == SCATTER
+        return collective.scatters()
                 ? arguments(root).sendBytes()
                 : arguments(root).recvBytes();
     }
@@ -283,9 +289,24 @@ public record Call(
                         : blockBytes();
     }
 
+/** The size of the elements that {@link #counts()} counts: the root's in gatherv and scatterv, else the common receive type. */
+public long countUnitBytes() {
+ Arguments own = collective.isRooted() ? arguments(root) : common;
+ return Math.max(0, collective.scatters() ? own.sendTypeBytes() : own.recvTypeBytes());
+}
+
+/** The elements in so many blocks from the first on. The pattern of counts goes on past the last rank. */
+public long elementsBefore(long blocks) {
+ if (counts.isEmpty()) { return blocks * (collective.scatters() ? arguments(root).sendCount() : arguments(root).recvCount()); }
+ int period = counts.size();
+ long sum = 0;
+ for (int i = 0; i < period; i++) { sum += counts.get(i) * (blocks / period + (i < blocks % period ? 1 : 0)); }
+ return sum;
+}
+
     /** The bytes that belong to a rank, in allgatherv and reduce_scatter too. */
     public long blockBytes(int rank) {
-        return counts.isEmpty() ? blockBytes() : counts.get(rank % counts.size()) * common.recvTypeBytes();
+        return counts.isEmpty() ? blockBytes() : counts.get(rank % counts.size()) * countUnitBytes();
     }
 
     /** The bytes that one rank sends to another in an alltoall(v): symmetric, so that it is legal in place too. */
@@ -299,14 +320,8 @@ public record Call(
         if (counts.isEmpty()) {
             return (long) own.recvCount() * commSize;
         }
-        int period = counts.size();
-        long sum = 0;
-        for (int i = 0; i < period; i++) {
-            sum += (long) counts.get(i) * (commSize / period + (i < commSize % period ? 1 : 0));
-        }
-        return own.recvTypeBytes() == common.recvTypeBytes() || own.recvTypeBytes() <= 0
-                ? sum
-                : sum * common.recvTypeBytes() / own.recvTypeBytes();
+        long sum = elementsBefore(commSize);
+return own.recvTypeBytes() <= 0 || own.recvTypeBytes() == countUnitBytes() ? sum : sum * countUnitBytes() / own.recvTypeBytes();
     }
 
     private static void requireRank(String what, int rank, int commSize) {

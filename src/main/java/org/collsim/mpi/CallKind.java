@@ -119,7 +119,7 @@ public enum CallKind {
 
     private static Call inPlaceWithNullType(Call plain) {
         Arguments marked = plain.common().withInPlace(true);
-        Arguments passed = plain.collective() == SCATTER
+        Arguments passed = plain.collective().scatters()
                 ? marked.withRecv(0, Arguments.NULL_POINTER)
                 : marked.withSend(0, Arguments.NULL_POINTER);
         return whereInPlace(plain, passed);
@@ -131,7 +131,7 @@ public enum CallKind {
 
     private static Call withIgnoredType(Call plain, long typeBytes) {
         Arguments own = plain.common();
-        Arguments others = plain.collective() == SCATTER ? own.withSend(0, typeBytes) : own.withRecv(0, typeBytes);
+        Arguments others = plain.collective().scatters() ? own.withSend(0, typeBytes) : own.withRecv(0, typeBytes);
         return plain.withCommon(others).withArguments(plain.root(), own);
     }
 }

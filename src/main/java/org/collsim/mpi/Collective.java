@@ -8,22 +8,18 @@ import java.util.Optional;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 
-/** The 14 collectives for which coll/tuned chooses an algorithm. {@link #toString()} is Open MPI's spelling. */
+/** MPI's 17 collectives on an ordinary intracommunicator. {@link #toString()} is Open MPI's spelling. */
 public enum Collective {
     ALLGATHER,
     ALLGATHERV,
     ALLREDUCE,
     ALLTOALL,
-    ALLTOALLV,
-    BARRIER,
+    ALLTOALLV, ALLTOALLW, BARRIER,
     BCAST,
     EXSCAN,
-    GATHER,
-    REDUCE,
-    REDUCE_SCATTER,
+    GATHER, GATHERV, REDUCE, REDUCE_SCATTER,
     REDUCE_SCATTER_BLOCK,
-    SCAN,
-    SCATTER;
+    SCAN, SCATTER, SCATTERV;
 
     private static final Map<String, Collective> BY_NAME = new HashMap<>();
 
@@ -55,14 +51,24 @@ public enum Collective {
     /** As {@link #find}, but an unknown name is an error that lists the known ones. */
     public static Collective parse(String name) {
         return find(name)
-                .orElseThrow(() -> new InputException("tuned has no collective '" + name + "'; it has "
+                .orElseThrow(() -> new InputException("there is no collective '" + name + "'; choose from "
                         + Words.list(Arrays.asList(values()), "and")));
     }
 
     /** Whether the call names a root. */
-    public boolean isRooted() {
-        return this == BCAST || this == GATHER || this == REDUCE || this == SCATTER;
-    }
+    public boolean isRooted() { return this == BCAST || this == REDUCE || gathers() || scatters(); }
+
+/** Whether it is gather or gatherv. */
+public boolean gathers() { return this == GATHER || this == GATHERV; }
+
+/** Whether it is scatter or scatterv. */
+public boolean scatters() { return this == SCATTER || this == SCATTERV; }
+
+/** Whether it is alltoall, alltoallv or alltoallw. */
+public boolean exchanges() { return this == ALLTOALL || this == ALLTOALLV || this == ALLTOALLW; }
+
+/** Whether coll/tuned has algorithms for it. No rule file affects the other three. */
+public boolean isTunable() { return this != ALLTOALLW && this != GATHERV && this != SCATTERV; }
 
     /** Whether the call takes an operation, which may be non-commutative. */
     public boolean isReduction() {
@@ -78,7 +84,7 @@ public enum Collective {
 
     /** Whether the call takes an array of counts. */
     public boolean takesCounts() {
-        return this == ALLGATHERV || this == ALLTOALLV || this == REDUCE_SCATTER;
+        return this == ALLGATHERV || this == ALLTOALLV || this == REDUCE_SCATTER || !isTunable();
     }
 
     /** Whether the call has a count and a type for sending and others for receiving. */

@@ -25,25 +25,26 @@ public final class Layout {
 
     private final int ranksPerNode;
     private final boolean byNode;
+private final boolean created;
     private final @Nullable RankTable table;
 
     /** Each node is filled with that many ranks before the next; 0 stands for {@link #UNKNOWN}. */
     public Layout(int ranksPerNode) {
-        this(ranksPerNode, false, null);
+        this(ranksPerNode, false, null, false);
     }
 
-    private Layout(int ranksPerNode, boolean byNode, @Nullable RankTable table) {
+    private Layout(int ranksPerNode, boolean byNode, @Nullable RankTable table, boolean created) {
         if (ranksPerNode < 0) {
             throw new InputException("ranks per node cannot be negative");
         }
         this.ranksPerNode = ranksPerNode;
         this.byNode = byNode;
-        this.table = table;
+        this.table = table; this.created = created;
     }
 
     /** As {@code --map-by node}: neighbouring ranks go to different nodes, round the fewest that hold them all. */
     public static Layout byNode(int ranksPerNode) {
-        return new Layout(ranksPerNode, ranksPerNode > 1, null);
+        return new Layout(ranksPerNode, ranksPerNode > 1, null, false);
     }
 
     /** Reads a letter for each rank, as in {@code aabb}, or the ranks of each node in turn, as in {@code 128,128,64}. */
@@ -78,12 +79,18 @@ public final class Layout {
 
     private static Layout listed(int[] labels) {
         RankTable table = new RankTable(labels);
-        return new Layout(table.fullest(), false, table);
+        return new Layout(table.fullest(), false, table, false);
     }
 
     public boolean isKnown() {
         return ranksPerNode > 0;
     }
+
+/** The same ranks in a communicator that the program has created. Open MPI 6.0's {@code one-per-node} rules match only those. */
+public Layout created() { return new Layout(ranksPerNode, byNode, table, true); }
+
+/** False for {@code MPI_COMM_WORLD}. */
+public boolean isCreated() { return created; }
 
     /** This layout if it is known, and else the other. */
     public Layout or(Layout other) {
@@ -160,6 +167,11 @@ public final class Layout {
         return byNode ? along(lowRank, nodes(commSize), commSize) : across(lowRank, width(commSize), commSize);
     }
 
+/** The same ranks, but if so asked and the nodes are even, in the order of their nodes. */
+public Members up(int lowRank, int commSize, boolean inNodeOrder) {
+ return inNodeOrder && table != null && isEven(commSize) ? new RankTable.Across(table, lowRank) : up(lowRank, commSize);
+}
+
     private int width(int commSize) {
         return isKnown() ? ranksPerNode : commSize;
     }
@@ -187,18 +199,17 @@ public final class Layout {
 
     /** The options of the command line that give this layout. */
     public List<String> options() {
-        if (table != null) {
-            return List.of("--layout", toString());
-        }
-        List<String> words = isKnown() ? List.of("--ppn", "" + ranksPerNode, "--map-by", "node") : List.of();
-        return words.subList(0, byNode ? 4 : Math.min(2, words.size()));
-    }
+ List<String> words = new ArrayList<>(table != null ? List.of("--layout", toString()) : isKnown() ? List.of("--ppn", "" + ranksPerNode) : List.of());
+ words.addAll(byNode ? List.of("--map-by", "node") : List.of());
+ words.addAll(created ? List.of("--created-comm") : List.of());
+ return words;
+}
 
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Layout that
                 && ranksPerNode == that.ranksPerNode
-                && byNode == that.byNode
+                && byNode == that.byNode && created == that.created
                 && (table == that.table
                         || (table != null && that.table != null && Arrays.equals(table.nodeOf, that.table.nodeOf)));
     }
@@ -213,7 +224,7 @@ public final class Layout {
     public String toString() {
         if (table == null) {
             return isKnown()
-                    ? Words.count(ranksPerNode, "rank") + " a node" + (byNode ? ", mapped by node" : "")
+                    ? Words.count(ranksPerNode, "rank") + " a node" + (byNode ? ", mapped by node" : "") + (created ? ", on a created communicator" : "")
                     : "one node";
         }
         int size = table.nodeOf.length;
@@ -230,8 +241,8 @@ public final class Layout {
         return text.toString();
     }
 
-    /** The ranks of a sub-communicator, ascending, as ranks of the communicator that it was split from. */
-    public sealed interface Members {
+    /** The ranks of a sub-communicator, as ranks of the communicator that it was split from. */
+    public interface Members {
         int size();
 
         int rankAt(int index);

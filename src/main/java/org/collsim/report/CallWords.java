@@ -125,7 +125,7 @@ public final class CallWords {
     /** The count and type of the side that matters on the root. */
     static Arguments data(Call call) {
         Arguments root = call.arguments(call.root());
-        return call.collective() == SCATTER ? root.ofSendType(root.sendCount()) : root.ofRecvType(root.recvCount());
+        return call.collective().scatters() ? root.ofSendType(root.sendCount()) : root.ofRecvType(root.recvCount());
     }
 
     private static String changes(Collective collective, Arguments before, Arguments after) {

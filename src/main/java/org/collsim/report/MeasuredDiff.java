@@ -78,7 +78,7 @@ public record MeasuredDiff(List<TimedChange> changes, int cells) {
         return side.select(cell.call())
                 .hanChoice()
                 .map(TimedChoice::of)
-                .map(cell.times()::containsKey)
+                .map(choice -> cell.times().get(choice) != null)
                 .orElseGet(() -> side.picked(cell, cell.call()).isPresent());
     }
 

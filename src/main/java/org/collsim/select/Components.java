@@ -1,4 +1,6 @@
 package org.collsim.select;
+import static org.collsim.mpi.Collective.SCATTERV;
+import org.collsim.mca.Setting;
 
 import static org.collsim.mpi.Collective.ALLTOALL;
 import static org.collsim.mpi.Outcome.CRASH;
@@ -137,24 +139,29 @@ public final class Components {
                         .isEmpty();
     }
 
-    /** Of the components with these names, the one that comes first, if any is usable. */
-    public Optional<Component> first(Collection<Component> some) {
-        return Arrays.stream(Component.values())
-                .filter(each -> some.contains(each) && isUsable(each))
-                .reduce((best, later) -> outranks(later, best) ? later : best);
-    }
-
     private boolean offers(Component component, Collective collective, boolean blocking) {
         return component.offers(release, collective, blocking)
                 && (component != Component.UCC
-                        || ComponentList.parse(parameters.text("coll_ucc_cts").toLowerCase(Locale.ROOT))
-                                .allows((blocking ? "" : "i") + collective));
+                        || uccTakes((blocking ? "" : "i") + collective));
     }
 
-    private boolean outranks(Component later, Component earlier) {
-        return priority(later) > priority(earlier)
-                || (priority(later) == priority(earlier) && release.has(SelectionTrait.TUNED_WINS_TIES));
-    }
+/** UCC loses a tie, as at its default priority with basic and libnbc. */
+private boolean outranks(Component later, Component earlier) {
+ return priority(later) > priority(earlier) || (priority(later) == priority(earlier) && later != Component.UCC && (earlier == Component.UCC || release.has(SelectionTrait.TUNED_WINS_TIES)));
+}
+
+/** Whether UCC is on, comes before libnbc, and {@code coll_ucc_cts} gives it that persistent collective. */
+public boolean uccTakesPersistent(Collective collective) {
+ return release.has(SelectionTrait.UCC_TAKES_PERSISTENT) && isUsable(Component.UCC) && outranks(Component.UCC, Component.LIBNBC)
+  && Component.UCC.offers(release, collective, true) && uccTakes(collective + "_init");
+}
+
+/** The list names single collectives, or from 6.0 all of one form. */
+private boolean uccTakes(String name) {
+ ComponentList named = ComponentList.parse(parameters.find("coll_ucc_cts").map(Setting::value).orElse("colls_b,colls_i").toLowerCase(Locale.ROOT).replace("colls_nb", "colls_i"));
+ String form = name.endsWith("_init") ? "colls_p" : name.startsWith("i") ? "colls_i" : "colls_b";
+ return (named.names().contains(name) || named.names().contains(form)) != named.excludes();
+}
 
     /** What a component does with a call, given what serves it if the component declines. */
     private Decision offer(Component component, Collective collective, Decision lower) {
@@ -169,8 +176,7 @@ public final class Components {
                 yield new HanSteps(
                                 configuration,
                                 collective,
-                                HanLevel.of(communicator),
-                                taken,
+                                communicator, taken,
                                 name -> modules.computeIfAbsent(name, key -> namedByHan(key, collective, lower)),
                                 lower)
                         .compile();
@@ -185,18 +191,14 @@ public final class Components {
                 new ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), lower, new Decision.Leaf(taken));
             case HCOLL, UCC -> {
                 int fewestRanks = parameters.integer("coll_" + component.label + "_np", 2);
-                Decision served = ifCommutative(collective, taken, lower);
+                // Both know only predefined operations, and UCC only predefined datatypes too.
+Decision served = Thresholds.unless((call, rank) -> component == Component.UCC && !call.isContiguous(), lower, new Decision.Leaf(taken));
                 yield fewestRanks > 2 ? Thresholds.below(RANKS, fewestRanks, lower, served) : served;
             }
-            case ADAPT -> ifCommutative(collective, taken, lower);
-            case ACOLL, SELF -> new Decision.Leaf(taken);
+            case ADAPT -> new Decision.Fork(Condition.NON_COMMUTATIVE, lower, new Decision.Leaf(taken));
+            case ACOLL -> Thresholds.below(RANKS, Math.max(0, parameters.integer("coll_acoll_comm_size_thresh", 16)), lower, new Decision.Leaf(taken));
+case SELF -> new Decision.Leaf(taken);
         };
-    }
-
-    /** Adapt hands a non-commutative reduction back. So do hcoll and UCC, which know only predefined operations. */
-    private static Decision ifCommutative(Collective collective, Selection taken, Decision lower) {
-        Decision leaf = new Decision.Leaf(taken);
-        return collective.isReduction() ? new Decision.Fork(Condition.NON_COMMUTATIVE, lower, leaf) : leaf;
     }
 
     /** Whether a component other than han takes the calls that han hands it at that level. */
@@ -261,13 +263,13 @@ public final class Components {
                 priority(component) > 0
                         && standsOn(component, Component.BASIC, Component.TUNED)
                         && standsOn(component, Component.LIBNBC);
-            case SM -> standsOn(component, Component.BASIC, Component.TUNED);
+            case SM, XHC -> standsOn(component, Component.BASIC, Component.TUNED);
             case HAN -> priority(component) >= 0 && communicator.admitsHan();
             default -> priority(component) >= 0;
         };
     }
 
-    /** Components are enabled from the lowest priority up, and adapt and sm withdraw unless a reduce is there already. */
+    /** Components are enabled from the lowest priority up, and adapt, sm and xhc withdraw unless a reduce is there already. */
     private boolean standsOn(Component component, Component... others) {
         return Stream.of(others).anyMatch(other -> isUsable(other) && priority(other) <= priority(component));
     }
@@ -285,17 +287,17 @@ public final class Components {
                 "3.1-5.0",
                 90,
                 "- barrier bcast reduce allreduce allgather allgatherv alltoall alltoallv",
-                "4.1- reduce_scatter reduce_scatter_block"),
+                "- gatherv scatterv", "4.1- reduce_scatter reduce_scatter_block"),
         UCC(
                 "4.1.4-",
                 10,
                 "- barrier bcast reduce allreduce allgather allgatherv alltoall alltoallv",
                 "4.1.7- reduce_scatter_block",
-                "5.0- gather scatter reduce_scatter"),
+                "5.0- gather gatherv scatter scatterv reduce_scatter"),
         ACOLL("6.0-", 0, "- barrier bcast reduce allreduce allgather alltoall gather"),
         ADAPT("4.1-", 0, "- bcast reduce"),
         BASIC("-", 10),
-        HAN("4.1-", 0, "- barrier bcast reduce allreduce allgather alltoall alltoallv gather scatter"),
+        HAN("4.1-", 0, "- barrier bcast reduce allreduce allgather alltoall alltoallv gather gatherv scatter scatterv"),
         LIBNBC("3.1-", 10),
         SM("-5.0", 0, "- barrier bcast reduce allreduce"),
         XHC("6.0-", 0, "- barrier bcast reduce allreduce"),
@@ -324,7 +326,7 @@ public final class Components {
                 case ADAPT, UCC -> true;
                 case HCOLL ->
                     blocking
-                            || !(collective == ALLTOALL || collective.toString().startsWith("reduce_scatter"));
+                            || !(collective == ALLTOALL || collective == SCATTERV || collective.isReduceScatter());
                 default -> blocking;
             };
             return inThatForm

@@ -1,4 +1,6 @@
 package org.collsim.select;
+import java.util.EnumSet;
+import static org.collsim.mpi.Collective.ALLTOALLV;
 
 import static org.collsim.mpi.Collective.SCATTER;
 
@@ -12,8 +14,9 @@ import org.collsim.mpi.Collective;
  *
  * @param entered the algorithm that han had entered by then, if any
  * @param origin the entry or the parameter that decided, if one did
+ * @param isForAll whether han leaves the communicator for good, in all collectives
  */
-public record HanFallback(Reason reason, Optional<HanChoice> entered, Optional<Origin> origin) {
+public record HanFallback(Reason reason, Optional<HanChoice> entered, Optional<Origin> origin, boolean isForAll) {
     /** Why. {@link #toString()} is the word that the probe uses. */
     public enum Reason {
         SELECTOR("han's selector names another component"),
@@ -21,7 +24,11 @@ public record HanFallback(Reason reason, Optional<HanChoice> entered, Optional<O
         NON_COMMUTATIVE("the operation is not commutative"),
         ONE_PER_NODE("no node has two ranks"),
         UNEVEN("the nodes differ in their numbers of ranks"),
-        SETUP_ERROR("a call of han's set-up returns an error"),
+        NO_MAPPING("its alltoall needs XPMEM, which neither the build nor the smsc parameter shows"),
+IN_PLACE("the call is in place"),
+NOT_CONSECUTIVE("the ranks of a node do not follow one another"),
+LARGE_BLOCKS("the blocks are too large for its alltoallv"),
+SETUP_ERROR("a call of han's set-up returns an error"),
         SUB_CALL_ERROR("a sub-call within a node returns an error");
 
         private final String clause;
@@ -42,20 +49,15 @@ public record HanFallback(Reason reason, Optional<HanChoice> entered, Optional<O
 
     /** Whether han had set the communicator up, or begun to. */
     public boolean followsSetUp() {
-        return reason == Reason.ONE_PER_NODE || reason == Reason.UNEVEN;
-    }
-
-    /** Whether han leaves the communicator for good, in all collectives. */
-    public boolean isForAll() {
-        return reason == Reason.ONE_PER_NODE
-                || reason == Reason.SETUP_ERROR
-                || (reason == Reason.UNEVEN
-                        && entered.filter(choice -> choice.isSimple() && choice.collective() == SCATTER)
-                                .isPresent());
-    }
+ return switch (reason) {
+  case ONE_PER_NODE, UNEVEN, NOT_CONSECUTIVE, LARGE_BLOCKS -> true;
+  case IN_PLACE -> entered.orElseThrow().collective() == ALLTOALLV;
+  default -> false;
+ };
+}
 
     /** Whether later calls of a collective on this communicator no longer reach han. */
     public boolean lastsFor(Collective collective) {
-        return isForAll() || (reason == Reason.UNEVEN && entered.orElseThrow().collective() == collective);
+        return isForAll || (EnumSet.of(Reason.UNEVEN, Reason.NOT_CONSECUTIVE, Reason.NO_MAPPING).contains(reason) && entered.orElseThrow().collective() == collective);
     }
 }

@@ -55,7 +55,7 @@ public final class HanPieces {
 
     /** The layout that a sub-call's own communicator has. */
     public Layout layoutOf(SubCall sub) {
-        return sub.on().isLow() ? Layout.UNKNOWN : sub.on().isUp() ? new Layout(1) : layout;
+        return sub.on().isLow() ? Layout.UNKNOWN : sub.on().isUp() ? new Layout(1).created() : layout;
     }
 
     /** One sub-call of each kind that an algorithm makes in a region, on whichever node. */
@@ -88,7 +88,11 @@ public final class HanPieces {
     /** The calls of a region whose sub-call of that kind, set-up aside, lies in another region. */
     public List<Callers> callers(Region outer, HanChoice choice, SubCall sub, Region inner) {
         List<Callers> callers = new ArrayList<>();
-        Region placed = withSubRanks(outer, sub, inner.ranks()).narrow(TYPE_BYTES, inner.interval(TYPE_BYTES));
+        if (sub.extent() == Extent.FIXED) {
+ if (inner.interval(BLOCK_BYTES).contains(sub.call().blockBytes())) { add(settingUp(outer, sub, inner, false), false, callers); }
+ return callers;
+}
+Region placed = withSubRanks(outer, sub, inner.ranks()).narrow(TYPE_BYTES, inner.interval(TYPE_BYTES));
         boolean some = !inner.conditions().isEmpty();
         if (!outer.collective().hasTwoSides()) {
             segments(placed, choice, sub.extent(), inner.interval(BLOCK_BYTES), some, callers);
@@ -114,14 +118,14 @@ public final class HanPieces {
         return callers;
     }
 
-    /** The calls of a region whose set-up makes a call of that kind in another region. Only their ranks matter. */
+    /** The calls of a region that make such a call of a fixed size in another region. Only their ranks matter. */
     Region settingUp(Region outer, SubCall sub, Region inner, boolean growsWithRanks) {
         long bytes = sub.call().blockBytes();
         if (growsWithRanks) {
             return withSubRanks(outer, sub, inner.ranks())
                     .narrow(RANKS, inner.interval(BLOCK_BYTES).dividedBy(2L * Integer.BYTES));
         }
-        Interval ranks = inner.ranks().intersect(inner.interval(TOTAL_BYTES).dividedBy(bytes));
+        Interval ranks = inner.ranks().intersect(inner.interval(TOTAL_BYTES).dividedBy(Math.max(1, bytes)));
         Region callers = outer;
         for (Condition condition : inner.conditions()) {
             long count = sub.call().common().recvCount();

@@ -1,4 +1,8 @@
 package org.collsim.select;
+import java.util.function.UnaryOperator;
+import static org.collsim.mpi.Collective.SCATTER;
+import org.collsim.mpi.Call;
+import org.collsim.catalogue.SubCall.Communicator;
 
 import static org.collsim.mpi.Collective.ALLREDUCE;
 import static org.collsim.mpi.Collective.ALLTOALL;
@@ -43,7 +47,7 @@ final class HanSteps {
     private final Release release;
     private final HanParameters han;
     private final Collective collective;
-    private final HanLevel level;
+    private final HanLevel level; private final boolean repeated;
     private final OtherComponent taken;
     private final Modules modules;
     private final Decision previous;
@@ -52,13 +56,12 @@ final class HanSteps {
     HanSteps(
             Configuration configuration,
             Collective collective,
-            HanLevel level,
-            OtherComponent taken,
+            Communicator communicator, OtherComponent taken,
             Modules modules,
             Decision previous) {
         this.configuration = configuration;
         this.collective = collective;
-        this.level = level;
+        level = HanLevel.of(communicator); repeated = communicator == Communicator.AGAIN;
         this.taken = taken;
         this.modules = modules;
         this.previous = previous;
@@ -67,10 +70,7 @@ final class HanSteps {
     }
 
     Decision compile() {
-        boolean exchange = collective == ALLTOALL || collective == ALLTOALLV;
-        if (exchange
-                ? !release.has(HanTrait.EXTENDED)
-                : HanAlgorithm.of(release, collective).isEmpty()) {
+        if (HanAlgorithm.of(release, collective).isEmpty()) {
             return previous;
         }
         Decision byParameter =
@@ -87,8 +87,7 @@ final class HanSteps {
                 byParameter,
                 block -> lastNotAbove(
                         block.entries(),
-                        HanEntry::minBytes,
-                        BLOCK_BYTES,
+                        HanEntry::minBytes, collective.takesCounts() ? Measure.NOTHING : BLOCK_BYTES,
                         byParameter,
                         entry -> route(entry.component(), entry.algorithm(), Optional.of(new FromHanEntry(entry)))));
         return level == HanLevel.GLOBAL_COMMUNICATOR ? byLayout(NodeTest.SEVERAL_NODES, selector, previous) : selector;
@@ -108,17 +107,12 @@ final class HanSteps {
         Decision next = named.orElse(previous);
         return origin.isEmpty()
                 ? next
-                : new HandsOver(new HanFallback(Reason.SELECTOR, Optional.empty(), origin), next);
+                : new HandsOver(new HanFallback(Reason.SELECTOR, Optional.empty(), origin, false), next);
     }
 
     private Decision algorithm(int entryAlgorithm, Optional<Origin> routed) {
         List<HanAlgorithm> known = HanAlgorithm.of(release, collective);
-        if (known.isEmpty()) {
-            return byLayout(
-                    NodeTest.ONE_RANK_A_NODE,
-                    previous,
-                    byLayout(NodeTest.EVEN_NODES, new Decision.Leaf(taken), previous));
-        }
+        
         if (known.contains(HanAlgorithm.REPRODUCIBLE)
                 && configuration.parameters().flag(HanParameters.REPRODUCIBLE)) {
             return enter(HanAlgorithm.REPRODUCIBLE, setting(HanParameters.REPRODUCIBLE));
@@ -135,23 +129,46 @@ final class HanSteps {
     }
 
     private Decision enter(HanAlgorithm algorithm, Optional<Origin> origin) {
-        HanChoice choice = han.choice(collective, algorithm);
-        BiFunction<Reason, Decision, Decision> leave =
-                (reason, next) -> new HandsOver(new HanFallback(reason, Optional.of(choice), origin), next);
+        HanChoice choice = han.choice(collective, algorithm, repeated);
+boolean leavesUneven = collective == SCATTER && choice.isSimple() && !release.has(HanTrait.EXTENDED);
+BiFunction<Reason, Decision, Decision> leave = (reason, next) -> new HandsOver(new HanFallback(reason, Optional.of(choice), origin, reason == Reason.ONE_PER_NODE || (reason == Reason.UNEVEN && leavesUneven)), next);
+if (algorithm == HanAlgorithm.SMSC && !han.hasXpmem()) { return leave.apply(Reason.NO_MAPPING, previous); }
         if (algorithm == HanAlgorithm.REPRODUCIBLE) {
             return leave.apply(
                     Reason.REPRODUCIBLE,
                     modules.named("tuned").or(() -> modules.named("basic")).orElse(previous));
         }
         Decision decision = new Decision.Leaf(taken.running(choice, origin.orElse(new Origin.Fixed("default"))));
-        if (choice.needsEvenNodes()) {
+        if (collective == ALLTOALLV) {
+ long limit = configuration.parameters().integer(HanParameters.PREFIX + "alltoallv_smsc_avg_send_limit", 8192);
+ decision = new Decision.Fork(new Condition.Limit(BLOCK_BYTES, limit, true), (call, rank) -> meanBlockBytes(call), decision, leave.apply(Reason.LARGE_BLOCKS, previous));
+}
+UnaryOperator<Decision> unlessInPlace = next -> Thresholds.unless((call, rank) -> call.arguments(rank).inPlace(), leave.apply(Reason.IN_PLACE, previous), next);
+if (algorithm == HanAlgorithm.SMSC) {
+ decision = byLayout(NodeTest.CONSECUTIVE, decision, leave.apply(Reason.NOT_CONSECUTIVE, previous));
+ decision = collective == ALLTOALLV ? unlessInPlace.apply(decision) : decision;
+}
+if (choice.needsEvenNodes()) {
             decision = byLayout(NodeTest.EVEN_NODES, decision, leave.apply(Reason.UNEVEN, previous));
         }
         decision = byLayout(NodeTest.ONE_RANK_A_NODE, leave.apply(Reason.ONE_PER_NODE, previous), decision);
-        return collective.isReduction()
+        decision = collective == ALLTOALL ? unlessInPlace.apply(decision) : decision;
+return collective.isReduction()
                 ? new Decision.Fork(Condition.NON_COMMUTATIVE, leave.apply(Reason.NON_COMMUTATIVE, previous), decision)
                 : decision;
     }
+
+/** The mean over the ranks of each rank's own mean, both rounded down. Ranks that are a period of the counts apart agree. */
+private static long meanBlockBytes(Call call) {
+ int size = call.commSize();
+ int period = call.counts().size();
+ double sum = 0;
+ for (int rank = 0; rank < Math.min(size, period); rank++) {
+  long sent = Measure.times(call.elementsBefore((long) rank + size) - call.elementsBefore(rank), call.countUnitBytes());
+  sum += (double) Math.floorDiv(sent, size) * (Math.floorDiv(size - rank - 1, period) + 1);
+ }
+ return period == 0 ? call.blockBytes() : (long) (sum / size);
+}
 
     private Decision byLayout(NodeTest placement, Decision then, Decision otherwise) {
         return new ByLayout(placement, configuration.layout(), then, otherwise);
@@ -186,7 +203,7 @@ final class HanSteps {
         int middle = starts.size() / 2;
         return new Decision.Fork(
                 new Condition.Limit(measure, starts.get(middle), true),
-                (call, rank) -> measure == RANKS ? call.commSize() : call.blockBytes(),
+                (call, rank) -> measure == BLOCK_BYTES ? call.blockBytes() : measure.of(call),
                 search(
                         starts.subList(middle + 1, starts.size()),
                         decisions.subList(middle + 1, decisions.size()),

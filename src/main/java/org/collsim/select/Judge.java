@@ -1,4 +1,7 @@
 package org.collsim.select;
+import static org.collsim.mpi.Collective.ALLREDUCE;
+import org.collsim.catalogue.SubCall.OnError;
+import static org.collsim.mpi.Collective.ALLTOALLV;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -143,7 +146,7 @@ final class Judge {
             setUp.add(inner);
             if (sub.onError() == HAN_LEAVES && inner.returnsError()) {
                 hanFallback = Optional.of(
-                        new HanFallback(Reason.SETUP_ERROR, Optional.ofNullable(entered), selection.decidedBy()));
+                        new HanFallback(Reason.SETUP_ERROR, Optional.ofNullable(entered), selection.decidedBy(), true));
                 imposed = null;
                 break;
             }
@@ -194,7 +197,10 @@ final class Judge {
         List<SubCall> barriers = withinSync ? List.of() : selector.syncBarriers(call, serving);
         List<CallTree> nested = new ArrayList<>();
         synchronise(barriers, Extent.SYNC_BEFORE, nested);
-        boolean outer = withinSync;
+        if (call.collective() == ALLTOALLV && part.selection().hanChoice().or(() -> hanFallback.filter(how -> how.reason() == Reason.LARGE_BLOCKS).flatMap(HanFallback::entered)).filter(han -> !han.buffering().repeated()).isPresent()) {
+ synchronise(List.of(SubCall.of(Call.of(ALLREDUCE, call.commSize(), 3, Long.BYTES).withLayout(call.layout()), Extent.DECISION, OnError.MISLEADS)), Extent.DECISION, nested);
+}
+boolean outer = withinSync;
         withinSync |= !barriers.isEmpty();
         List<CallTree> own = follow(part, algorithm);
         withinSync = outer;
@@ -279,8 +285,7 @@ final class Judge {
                 retries = true;
                 hanFallback = Optional.of(new HanFallback(
                         Reason.SUB_CALL_ERROR,
-                        Optional.of((HanChoice) algorithm),
-                        part.selection().decidedBy()));
+                        Optional.of((HanChoice) algorithm), part.selection().decidedBy(), false));
             } else {
                 takeIn(sub, inner);
             }

@@ -56,7 +56,7 @@ public record MessageSize(Formula formula, Whose side, Width width) {
     public static MessageSize forRules(Release release, Collective collective) {
         boolean redefined = release.has(SelectionTrait.LOOKUP_SIZES_OF_4_1);
         Formula formula = switch (collective) {
-            case ALLTOALLV, BARRIER -> Formula.ZERO;
+            case ALLTOALLV, ALLTOALLW, BARRIER, GATHERV, SCATTERV -> Formula.ZERO;
             case ALLREDUCE, BCAST, REDUCE -> Formula.BLOCK;
             case ALLGATHER, ALLTOALL, REDUCE_SCATTER_BLOCK -> Formula.BLOCK_TIMES_RANKS;
             case ALLGATHERV -> redefined ? Formula.MEAN_OF_COUNTS : Formula.SUM_OF_COUNTS;

@@ -106,10 +106,7 @@ final class NbcSteps {
                 NbcAlgorithm.IALLREDUCE_RABENSEIFNER,
                 large,
                 fixed(NbcAlgorithm.IALLREDUCE_RING, large + ", commutative"));
-        // No call of a region is in place, so one condition does for both.
-        return new Decision.Fork(
-                Condition.NON_COMMUTATIVE,
-                (call, rank) -> call.commutative() && !call.arguments(rank).inPlace() ? 1 : 0,
+        return Thresholds.unless((call, rank) -> call.arguments(rank).inPlace(),
                 binomial,
                 below(RANKS, 4, binomial, below(BLOCK_BYTES, LARGE_BYTES, binomial, inBlocks)));
     }

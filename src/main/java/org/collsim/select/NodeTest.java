@@ -1,4 +1,5 @@
 package org.collsim.select;
+import org.collsim.rules.Block.Distribution;
 
 import static org.collsim.select.Measure.RANKS;
 
@@ -11,27 +12,38 @@ enum NodeTest {
     SEVERAL_NODES,
     /** No node has two ranks. */
     ONE_RANK_A_NODE,
-    /** Of several nodes, each has as many ranks. */
+/** The same, and the communicator is not {@code MPI_COMM_WORLD}, for which Open MPI never works that out. */
+CREATED_WITH_ONE_RANK_A_NODE,
+/** Of several nodes, each holds ranks that follow one another. */
+CONSECUTIVE,
+/** Of several nodes, each has as many ranks. */
     EVEN_NODES;
 
     boolean holds(Layout layout, int commSize) {
         return switch (this) {
             case SEVERAL_NODES -> layout.spansNodes(commSize);
             case ONE_RANK_A_NODE -> layout.nodes(commSize) == commSize;
-            case EVEN_NODES -> layout.isEven(commSize);
+            case CREATED_WITH_ONE_RANK_A_NODE -> layout.isCreated() && layout.nodes(commSize) == commSize;
+case CONSECUTIVE -> layout.isConsecutive(commSize);
+case EVEN_NODES -> layout.isEven(commSize);
         };
     }
 
     /** The numbers of ranks for which it holds under one layout. */
     Condition ranksOf(Layout layout) {
         int perNode = layout.ranksPerNode();
-        if (!layout.isKnown() || layout.listedRanks().isPresent() || this == ONE_RANK_A_NODE) {
+        if (!layout.isKnown() || layout.listedRanks().isPresent() || (this != SEVERAL_NODES && this != EVEN_NODES)) {
             return new Condition.Limit(
-                    RANKS, 0, !holds(layout, layout.listedRanks().orElse(2)));
+                    RANKS, 0, !holds(layout, layout.listedRanks().orElse(Integer.MAX_VALUE)));
         }
         if (this == SEVERAL_NODES) {
             return new Condition.Limit(RANKS, perNode + 1L, false);
         }
         return layout.isByNode() ? new DealtEvenly(perNode, true) : new MultipleOf(perNode, true);
     }
+
+/** The kind of block, besides "any", that a communicator gets in a JSON rule file. */
+static Distribution distribution(Layout layout, int commSize) {
+ return !layout.spansNodes(commSize) ? Distribution.SINGLE_NODE : CREATED_WITH_ONE_RANK_A_NODE.holds(layout, commSize) ? Distribution.ONE_PER_NODE : Distribution.ANY;
+}
 }

@@ -1,4 +1,6 @@
 package org.collsim.select;
+import static org.collsim.mpi.Collective.SCATTERV;
+import static org.collsim.mpi.Collective.GATHERV;
 
 import static org.collsim.catalogue.SubCall.Extent.SYNC_AFTER;
 import static org.collsim.catalogue.SubCall.Extent.SYNC_BEFORE;
@@ -35,7 +37,7 @@ import org.collsim.select.Region.Cell;
 
 /** Says what Open MPI selects under one configuration, for single calls and for whole regions. Thread-safe. */
 public final class Selector {
-    private static final Set<Collective> SYNCED = Set.of(BCAST, EXSCAN, GATHER, REDUCE, REDUCE_SCATTER, SCAN, SCATTER);
+    private static final Set<Collective> SYNCED = Set.of(BCAST, EXSCAN, GATHER, GATHERV, REDUCE, REDUCE_SCATTER, SCAN, SCATTER, SCATTERV);
 
     private final Configuration configuration;
     private final Release release;
@@ -55,7 +57,7 @@ public final class Selector {
         components = new Components(configuration, communicator);
         startupFailure = whole.startupFailure;
         byCommunicator = whole.byCommunicator;
-        forSubCalls = communicator == Communicator.BELOW_HAN ? whole : this;
+        forSubCalls = communicator == Communicator.BELOW_HAN || communicator == Communicator.AGAIN ? whole : this;
         usual = configuration.layout();
     }
 

@@ -71,7 +71,7 @@ final class Shortcuts {
 
     private static boolean isEmpty(Release release, Call call, int rank, Arguments own) {
         return switch (call.collective()) {
-            case ALLTOALLV, BARRIER -> false;
+            case ALLTOALLV, ALLTOALLW, BARRIER, GATHERV, SCATTERV -> false;
             case ALLREDUCE, BCAST, EXSCAN, REDUCE, SCAN -> own.recvCount() == 0;
             case ALLGATHER -> own.recvCount() == 0 || (own.sendCount() == 0 && !own.inPlace());
             case ALLGATHERV, REDUCE_SCATTER -> call.sumOfRecvCounts(rank) == 0;

@@ -1,4 +1,6 @@
 package org.collsim.select;
+import static org.collsim.select.Measure.COMMUTATIVE;
+import java.util.function.BiPredicate;
 
 import static org.collsim.select.Measure.COUNT;
 
@@ -34,4 +36,9 @@ final class Thresholds {
             };
         }
     }
+
+/** One way for a non-commutative operation and for the calls that a test picks out, which must lie in no region; else the other. */
+static Decision unless(BiPredicate<Call, Integer> unusual, Decision then, Decision otherwise) {
+ return new Decision.Fork(Condition.NON_COMMUTATIVE, (call, rank) -> unusual.test(call, rank) ? 0 : COMMUTATIVE.of(call), then, otherwise);
+}
 }

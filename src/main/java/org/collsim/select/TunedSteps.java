@@ -1,4 +1,5 @@
 package org.collsim.select;
+import java.util.function.Function;
 
 import static org.collsim.mpi.Collective.EXSCAN;
 import static org.collsim.mpi.Collective.SCAN;
@@ -59,12 +60,10 @@ final class TunedSteps {
             byBlock[i] = new RuleLookup(file.get(), blocks.get(i), collective, tuned, forced != null ? forced : fixed);
             layoutMatters |= blocks.get(i).distribution() != Distribution.ANY;
         }
-        Decision oneNode = new BlockLookup(Matching.blocks(file.get(), section.get(), true), byBlock, noBlock);
-        if (!layoutMatters) {
-            return oneNode;
-        }
-        Decision manyNodes = new BlockLookup(Matching.blocks(file.get(), section.get(), false), byBlock, noBlock);
-        return new ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), manyNodes, oneNode);
+        Function<Distribution, Decision> lookup = actual -> new BlockLookup(Matching.blocks(file.get(), section.get(), actual), byBlock, noBlock);
+Decision any = lookup.apply(Distribution.ANY);
+return !layoutMatters ? any : new ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(),
+ new ByLayout(NodeTest.CREATED_WITH_ONE_RANK_A_NODE, configuration.layout(), lookup.apply(Distribution.ONE_PER_NODE), any), lookup.apply(Distribution.SINGLE_NODE));
     }
 
     private static @Nullable Decision forced(TunedParameters tuned, Collective collective) {

@@ -1,4 +1,5 @@
 package org.collsim.sim;
+import org.collsim.release.trait.HanTrait;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
@@ -109,7 +110,7 @@ public final class Execution implements Dispatch {
                                         ? substitute
                                         : Algorithms.of(release, running, call, part.rank());
         Map<Boolean, List<Execution>> bySync = nested.stream()
-                .collect(partitioningBy(inner -> inner.madeAs().extent().isSync()));
+                .collect(partitioningBy(inner -> inner.madeAs().extent().isOutside()));
         List<Execution> barriers = bySync.getOrDefault(true, List.of());
         return new Invocation(
                 barriers.isEmpty() ? algorithm : new WithBarriers(algorithm, barriers),
@@ -161,7 +162,7 @@ public final class Execution implements Dispatch {
         Communicator on = madeAs().on();
         return on.isLow()
                 ? layout.low(layout.nodeOf(rank, size), size)
-                : on.isUp() ? layout.up(layout.lowRank(rank, size), size) : null;
+                : on.isUp() ? layout.up(layout.lowRank(rank, size), size, release.has(HanTrait.EXTENDED)) : null;
     }
 
     @Override

@@ -70,9 +70,9 @@ record Typing(List<SideType> sides, Spread spread) {
         Collective collective = call.collective();
         // A buffer holds one block or all; a type that both sides or all ranks use must fit the larger.
         boolean shared = receiving == 0;
-        boolean exchanges = collective == ALLTOALL || collective == ALLTOALLV;
+        boolean exchanges = collective.exchanges();
         boolean all = collective.hasBlockPerRank();
-        boolean scatter = collective == SCATTER;
+        boolean scatter = collective.scatters();
         Arguments sent = side(call, own.ofSendType(own.sendCount()), first, all && (shared || exchanges || scatter));
         Arguments received =
                 side(call, own.ofRecvType(own.recvCount()), first + receiving, all && (shared || !scatter));

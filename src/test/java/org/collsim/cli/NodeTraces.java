@@ -32,7 +32,7 @@ public final class NodeTraces {
         SOUND,
         /** It failed, and the model says so. */
         FAILS,
-        /** It reached adapt or sm, and the model says unknown. */
+        /** It reached adapt, sm, xhc or acoll, and the model says unknown. */
         UNMODELLED,
         /** Han took uneven nodes for even and was lucky, where the model says that it fails. */
         LUCKY
@@ -72,7 +72,7 @@ public final class NodeTraces {
     private static Agreement expected(List<Map<String, String>> real, String modelled) {
         if (modelled.equals("unknown")
                 && real.stream()
-                        .anyMatch(rank -> (rank.get("calls") + rank.get("setup")).matches(".*:(adapt|sm):.*"))) {
+                        .anyMatch(rank -> (rank.get("calls") + rank.get("setup")).matches(".*:(adapt|sm|xhc|acoll):.*"))) {
             return Agreement.UNMODELLED;
         }
         if (!real.get(0).get("outcome").equals("ok")) {

@@ -1,4 +1,5 @@
 package org.collsim.algorithm.alltoall;
+import static org.collsim.mpi.Collective.ALLTOALLV;
 
 import org.collsim.algorithm.Algorithm;
 import org.collsim.algorithm.Group;
@@ -9,7 +10,7 @@ import org.collsim.algorithm.pattern.Ring;
 import org.collsim.release.trait.MessageTrait;
 
 /**
- * Alltoallv 1, {@code basic_linear}: all receives and then all sends are posted, both in rank order. Models {@code
+ * Alltoallv 1, {@code basic_linear}, and basic's alltoallw: all receives and then all sends are posted, both in rank order. Models {@code
  * alltoallv_intra_basic_linear}.
  */
 public final class LinearAlltoallv implements Algorithm {
@@ -32,11 +33,7 @@ public final class LinearAlltoallv implements Algorithm {
     }
 
     private static boolean isPosted(Invocation call, long count, Slice block) {
-        return block.bytes() > 0
-                || !call.has(
-                        count == 0
-                                ? MessageTrait.ALLTOALLV_LINEAR_SKIPS_ZERO_COUNTS
-                                : MessageTrait.ALLTOALLV_SKIPS_ZERO_BYTES);
+        return block.bytes() > 0 || (call.call().collective() == ALLTOALLV && !call.has(count == 0 ? MessageTrait.ALLTOALLV_LINEAR_SKIPS_ZERO_COUNTS : MessageTrait.ALLTOALLV_SKIPS_ZERO_BYTES));
     }
 
     @Override

@@ -1,4 +1,5 @@
 package org.collsim.algorithm.han;
+import org.collsim.mpi.Layout.Members;
 
 import static java.util.Objects.requireNonNull;
 import static org.collsim.catalogue.SubCall.Extent.LAST_SEGMENT;
@@ -17,7 +18,7 @@ import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 
-/** One of han's algorithms. It sends nothing itself. */
+/** One of han's algorithms. */
 abstract class HanSplit implements Algorithm {
     /** One rank's view of the two levels. */
     static final class Levels {
@@ -30,9 +31,9 @@ abstract class HanSplit implements Algorithm {
 
         private final Rank rank;
         private final Invocation call;
-        private final Layout layout;
-        private final int node;
-        private final int lowSize;
+        final Layout layout;
+        final int node;
+        final int lowSize;
 
         Levels(Rank rank, Invocation call) {
             this.rank = rank;
@@ -51,7 +52,12 @@ abstract class HanSplit implements Algorithm {
             return layout.lowRank(rank.id(), call.size());
         }
 
-        /** The sub-call within this rank's node. */
+        Members ranksOf(int someNode) { return layout.low(someNode, call.size()); }
+
+/** The ranks that have this one's place in their nodes, node by node. */
+Members peers() { return layout.up(lowRank(), call.size(), true); }
+
+/** The sub-call within this rank's node. */
         Dispatch low(Collective collective, Extent extent) {
             Dispatch usual = null;
             for (Dispatch nested : call.nested()) {
@@ -116,7 +122,5 @@ abstract class HanSplit implements Algorithm {
     }
 
     @Override
-    public final long messages(Invocation call) {
-        return call.nestedMessages();
-    }
+    public long messages(Invocation call) { return call.nestedMessages(); }
 }

@@ -11,11 +11,11 @@ import org.collsim.algorithm.Rank.Dispatch;
 import org.collsim.algorithm.Slice;
 import org.collsim.catalogue.SubCall.Extent;
 
-/** An algorithm between the barriers that coll/sync adds to every call. Models {@code COLL_SYNC}. */
+/** An algorithm between the barriers that coll/sync adds to every call, and after han's decision about it. Models {@code COLL_SYNC}. */
 public record WithBarriers(Algorithm inner, List<? extends Dispatch> barriers) implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
-        synchronise(rank, SYNC_BEFORE);
+        synchronise(rank, SYNC_BEFORE); synchronise(rank, Extent.DECISION);
         inner.run(rank, call);
         synchronise(rank, SYNC_AFTER);
     }

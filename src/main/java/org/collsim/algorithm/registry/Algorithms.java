@@ -1,4 +1,9 @@
 package org.collsim.algorithm.registry;
+import org.collsim.algorithm.han.HanAlltoall;
+import org.collsim.algorithm.han.HanUneven;
+import org.collsim.catalogue.HanFault;
+import org.collsim.algorithm.basic.LinearScatterv;
+import org.collsim.algorithm.basic.LinearGatherv;
 
 import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
 import static org.collsim.mpi.Collective.SCAN;
@@ -41,7 +46,6 @@ import org.collsim.algorithm.barrier.TwoProcBarrier;
 import org.collsim.algorithm.basic.LogBarrier;
 import org.collsim.algorithm.basic.LogBcast;
 import org.collsim.algorithm.basic.LogReduce;
-import org.collsim.algorithm.basic.ReduceThenScatterv;
 import org.collsim.algorithm.bcast.LinearBcast;
 import org.collsim.algorithm.bcast.ScatterAllgatherBcast;
 import org.collsim.algorithm.bcast.SplitBinaryTreeBcast;
@@ -109,7 +113,7 @@ public final class Algorithms {
         if (running instanceof NbcChoice choice) {
             return ofLibnbc(release, choice, call.arguments(rank));
         }
-        return running instanceof BasicAlgorithm own ? of(own) : new Silent(OK);
+        return running instanceof BasicAlgorithm own ? of(own, call.arguments(rank)) : new Silent(OK);
     }
 
     private static Algorithm ofLibnbc(Release release, NbcChoice choice, Arguments own) {
@@ -160,13 +164,13 @@ public final class Algorithms {
         };
     }
 
-    private static Algorithm of(BasicAlgorithm algorithm) {
+    private static Algorithm of(BasicAlgorithm algorithm, Arguments own) {
         return switch (algorithm) {
             case ALLREDUCE_NONOVERLAPPING -> new NonoverlappingAllreduce();
             case BARRIER_LOG -> new LogBarrier();
             case BCAST_LOG -> new LogBcast();
             case REDUCE_LOG -> new LogReduce();
-            case REDUCE_SCATTER_NON_OVERLAPPING -> new ReduceThenScatterv();
+            case REDUCE_SCATTER_NON_OVERLAPPING -> new NonOverlappingReduceScatter(); case ALLTOALLW_LINEAR -> own.inPlace() ? new InPlaceAlltoall() : new LinearAlltoallv(); case GATHERV_LINEAR -> new LinearGatherv(); case SCATTERV_LINEAR -> new LinearScatterv();
             case REDUCE_SCATTER_RECURSIVE_HALVING -> new RecursiveHalvingReduceScatter();
         };
     }
@@ -241,7 +245,7 @@ public final class Algorithms {
 
     private static Algorithm ofHan(Release release, SelectedAlgorithm running, Call call) {
         if (running.failure(release, call)
-                .filter(failure -> failure.outcomes().equals(Set.of(CRASH)))
+                .filter(failure -> failure.outcomes().equals(Set.of(CRASH)) || failure.fault().equals(Optional.of(HanFault.ALLGATHER_PIECES_DIFFER)))
                 .isPresent()) {
             return new Silent(CRASH);
         }
@@ -252,7 +256,7 @@ public final class Algorithms {
             case ALLREDUCE -> new HanAllreduce();
             case GATHER -> new HanGather();
             case SCATTER -> new HanScatter();
-            default -> new HanAllgather();
+            case GATHERV, SCATTERV -> new HanUneven(); case ALLTOALL, ALLTOALLV -> new HanAlltoall(); default -> new HanAllgather();
         };
     }
 }

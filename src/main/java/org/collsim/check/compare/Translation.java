@@ -1,4 +1,5 @@
 package org.collsim.check.compare;
+import org.collsim.rules.Block.Distribution;
 
 import static org.collsim.mpi.Collective.EXSCAN;
 import static org.collsim.mpi.Collective.SCAN;
@@ -129,7 +130,7 @@ final class Translation {
     }
 
     private void translate(Section section, Interval ranks, boolean singleNode) {
-        Partition blocks = Matching.blocks(source, section, singleNode);
+        Partition blocks = Matching.blocks(source, section, singleNode ? Distribution.SINGLE_NODE : Distribution.ANY);
         for (int piece = 0; piece < blocks.pieces(); piece++) {
             Interval covered = Interval.ofPiece(blocks, piece).intersect(ranks);
             if (covered.isEmpty()) {

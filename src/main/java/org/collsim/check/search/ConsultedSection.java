@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import org.collsim.rules.Block.Distribution;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,8 +43,8 @@ record ConsultedSection(
     static Interval[] servedRanks(RuleFile file, Section section) {
         Interval[] served = new Interval[section.blocks().size()];
         Arrays.fill(served, Interval.upTo(-1));
-        for (boolean singleNode : file.format() == RuleFile.Format.CLASSIC ? List.of(true) : List.of(true, false)) {
-            Partition ranks = Matching.blocks(file, section, singleNode);
+        for (Distribution actual : file.format() == RuleFile.Format.CLASSIC ? new Distribution[] {Distribution.ANY} : Distribution.values()) {
+            Partition ranks = Matching.blocks(file, section, actual);
             for (int piece = 0; piece < ranks.pieces(); piece++) {
                 int entry = ranks.entry(piece);
                 if (entry != Partition.NO_ENTRY && served[entry].isEmpty()) {

@@ -20,7 +20,10 @@ public final class LayoutOptions {
             description = "Instead: each rank's node, as in aabb, or each node's ranks, as in 128,128,64.")
     private @Nullable String listed;
 
-    private @Nullable Layout parsed;
+    @Option(names = "--created-comm", description = "The communicator is not MPI_COMM_WORLD. This matters to the one-per-node blocks of 6.0.")
+private boolean created;
+
+private @Nullable Layout parsed;
 
     public Layout layout() {
         if (listed != null && (ranksPerNode != null || mapping != null)) {
@@ -36,7 +39,7 @@ public final class LayoutOptions {
                             ? Layout.UNKNOWN
                             : mapping == Machine.Mapping.NODE ? Layout.byNode(ranksPerNode) : new Layout(ranksPerNode);
         }
-        return parsed;
+        return created ? parsed.created() : parsed;
     }
 
     /** A machine fills in what the options leave out. */

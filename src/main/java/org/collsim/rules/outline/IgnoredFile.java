@@ -1,4 +1,5 @@
 package org.collsim.rules.outline;
+import org.collsim.rules.Block.Distribution;
 
 import static org.collsim.mpi.Collective.ALLTOALLV;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -58,9 +59,9 @@ public final class IgnoredFile {
                 continue;
             }
             boolean looksUpZero = collective == BARRIER || collective == ALLTOALLV;
-            for (boolean singleNode : List.of(true, false)) {
+            for (Distribution actual : Distribution.values()) {
                 // Tuned serves no communicator of one rank.
-                if (Matching.blocks(file, section, singleNode)
+                if (Matching.blocks(file, section, actual)
                         .entries(2, Long.MAX_VALUE)
                         .anyMatch(index -> index != Partition.NO_ENTRY
                                 && hasLiveRule(file, section.blocks().get(index), looksUpZero))) {

@@ -14,8 +14,8 @@ import org.collsim.rules.Section;
 public final class Matching {
     private Matching() {}
 
-    /** Partitions communicator sizes among the blocks. */
-    public static Partition blocks(RuleFile file, Section section, boolean singleNode) {
+    /** Partitions communicator sizes among the blocks, for communicators of one distribution; {@code ANY} stands for all other ones. */
+    public static Partition blocks(RuleFile file, Section section, Distribution actual) {
         List<Block> blocks = section.blocks();
         long[] mins = new long[blocks.size()];
         long[] maxes = new long[mins.length];
@@ -26,9 +26,7 @@ public final class Matching {
             int min =
                     !shifted ? block.minRanks() : i == 0 ? 0 : blocks.get(i - 1).minRanks();
             int max = shifted && i < mins.length - 1 ? block.minRanks() - 1 : block.maxRanks();
-            // Nothing was found that marks MPI_COMM_WORLD as one-per-node, so such a block is taken never to match.
-            boolean applies = block.distribution() == Distribution.ANY
-                    || (singleNode && block.distribution() == Distribution.SINGLE_NODE);
+            boolean applies = block.distribution() == Distribution.ANY || block.distribution() == actual;
             mins[i] = applies && max >= 0 ? Math.max(0, min) : 1;
             maxes[i] = applies ? Math.max(0, max) : 0;
         }
@@ -56,7 +54,7 @@ public final class Matching {
 
     /** The ranges of ranks that get a block on one node, ascending. */
     public static List<ServedRanks> served(RuleFile file, Section section) {
-        Partition ranks = blocks(file, section, true);
+        Partition ranks = blocks(file, section, Distribution.SINGLE_NODE);
         List<ServedRanks> served = new ArrayList<>();
         for (int piece = 0; piece < ranks.pieces(); piece++) {
             int index = ranks.entry(piece);

@@ -22,17 +22,14 @@ import org.collsim.select.Selection.OtherComponent;
 import org.collsim.select.Selector;
 
 /**
- * A collective of MPI's that no rule reaches and collsim does not run: gatherv, scatterv, alltoallw, those on
- * neighbours, and every persistent one. All that is known of it is which component serves it, unless it has a
+ * A collective of MPI's that no rule reaches and collsim does not run: those on neighbours, and every persistent one. All that is known of it is which component serves it, unless it has a
  * {@link #twin()}.
  *
  * @param base its blocking form, such as {@code neighbor_alltoall}
  */
 public record OtherCollective(String base, boolean nonBlocking, boolean persistent) {
     private static final List<String> UNTUNED = List.of(
-            "gatherv",
-            "scatterv",
-            "alltoallw",
+            
             "neighbor_allgather",
             "neighbor_allgatherv",
             "neighbor_alltoall",
@@ -77,36 +74,12 @@ public record OtherCollective(String base, boolean nonBlocking, boolean persiste
         if (selector.startupFailure().isPresent()) {
             return selector.startupFailure().get();
         }
-        boolean neighbours = base.startsWith("neighbor");
-        if (!isIn(release, persistent ? "4.0-" : nonBlocking || neighbours ? "3.1-" : "-")) {
+        
+        if (!isIn(release, persistent ? "4.0-" : "3.1-")) {
             return new Bypassed("Open MPI " + release + " has no " + this);
         }
-        boolean blocking = !nonBlocking && !persistent;
-        if (blocking && !neighbours && commSize == 1) {
-            return new OtherComponent(Component.SELF, "there is one rank", false);
-        }
-        boolean uneven = base.equals("gatherv") || base.equals("scatterv");
-        List<Component> offering = new ArrayList<>(List.of(blocking ? Component.BASIC : Component.LIBNBC));
-        if (commSize > 1 && uneven && !persistent && (blocking || base.equals("gatherv"))) {
-            offering.add(Component.HCOLL);
-        }
-        if (commSize > 1
-                && (persistent
-                        ? isIn(release, "6.0-") && !neighbours && !base.matches("alltoallw|(ex)?scan")
-                        : uneven && isIn(release, "5.0-"))) {
-            offering.add(Component.UCC);
-        }
-        if (blocking
-                && uneven
-                && release.has(HanTrait.EXTENDED)
-                && layout.spansNodes(commSize)
-                && layout.isEven(commSize)
-                && layout.nodes(commSize) < commSize) {
-            offering.add(Component.HAN);
-        }
-        Component component = new Components(selector.configuration(), Communicator.SAME)
-                .first(offering)
-                .orElse(offering.get(0));
+        Components components = new Components(selector.configuration(), Communicator.SAME);
+Component component = commSize > 1 && Collective.find(base).filter(components::uccTakesPersistent).isPresent() ? Component.UCC : nonBlocking || persistent ? Component.LIBNBC : Component.BASIC;
         return new OtherComponent(
                 component, "tuned does not offer " + this + ", and no rule of its file applies", false);
     }

@@ -29,7 +29,7 @@ final class Contract {
         this.call = call;
         collective = call.collective();
         size = call.commSize();
-        blockStarts = new long[(collective == ALLTOALLV ? 2 * size : size) + 1];
+        blockStarts = new long[(collective.exchanges() ? 2 * size : size) + 1];
         inputStarts = new long[size + 1];
         try {
             for (int block = 1; block < blockStarts.length; block++) {
@@ -47,10 +47,10 @@ final class Contract {
         return switch (collective) {
             case BARRIER -> 0;
             case BCAST -> rank == call.root() ? call.blockBytes() : 0;
-            case SCATTER -> rank == call.root() ? blockStarts[size] : 0;
-            case ALLGATHER, ALLGATHERV, GATHER, ALLREDUCE, REDUCE, SCAN, EXSCAN -> call.blockBytes(rank);
+            case SCATTER, SCATTERV -> rank == call.root() ? blockStarts[size] : 0;
+            case ALLGATHER, ALLGATHERV, GATHER, GATHERV, ALLREDUCE, REDUCE, SCAN, EXSCAN -> call.blockBytes(rank);
             case ALLTOALL, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> blockStarts[size];
-            case ALLTOALLV -> blockStarts[rank + size] - blockStarts[rank];
+            case ALLTOALLV, ALLTOALLW -> blockStarts[rank + size] - blockStarts[rank];
         };
     }
 
@@ -60,8 +60,8 @@ final class Contract {
         long bytes = inputBytes(rank);
         return switch (collective) {
             case BCAST -> RECEIVE.first(bytes);
-            case SCATTER -> SEND.first(bytes);
-            case ALLGATHER, ALLGATHERV, GATHER -> inPlace ? RECEIVE.slice(blockStarts[rank], bytes) : SEND.first(bytes);
+            case SCATTER, SCATTERV -> SEND.first(bytes);
+            case ALLGATHER, ALLGATHERV, GATHER, GATHERV -> inPlace ? RECEIVE.slice(blockStarts[rank], bytes) : SEND.first(bytes);
             default -> (inPlace ? RECEIVE : SEND).first(bytes);
         };
     }
@@ -77,10 +77,10 @@ final class Contract {
         return switch (collective) {
             case BARRIER -> new Runs();
             case BCAST -> raw(block, 0);
-            case SCATTER -> call.arguments(rank).inPlace() ? new Runs() : raw(block, blockStarts[rank]);
+            case SCATTER, SCATTERV -> call.arguments(rank).inPlace() ? new Runs() : raw(block, blockStarts[rank]);
             case ALLGATHER, ALLGATHERV -> raw(inputStarts[size], 0);
-            case GATHER -> isRoot ? raw(inputStarts[size], 0) : new Runs();
-            case ALLTOALL, ALLTOALLV -> column(rank);
+            case GATHER, GATHERV -> isRoot ? raw(inputStarts[size], 0) : new Runs();
+            case ALLTOALL, ALLTOALLV, ALLTOALLW -> column(rank);
             case ALLREDUCE -> reduced(block, 0, size);
             case REDUCE -> isRoot ? reduced(block, 0, size) : new Runs();
             case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> reduced(block, blockStarts[rank], size);
@@ -100,7 +100,7 @@ final class Contract {
     private Runs column(int rank) {
         Runs runs = new Runs();
         for (int from = 0; from < size; from++) {
-            int firstBlock = collective == ALLTOALLV ? from : 0;
+            int firstBlock = collective.exchanges() ? from : 0;
 
             runs.add(
                     call.blockBytes(from, rank),

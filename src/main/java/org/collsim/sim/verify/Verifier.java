@@ -1,4 +1,5 @@
 package org.collsim.sim.verify;
+import org.collsim.algorithm.Rank.Tag;
 
 import static java.util.Objects.requireNonNull;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -96,7 +97,7 @@ public final class Verifier {
     public static Optional<String> pastLimit(Execution execution) {
         Collective collective = execution.call().collective();
         int maxRanks = switch (collective) {
-            case ALLTOALL, ALLTOALLV, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> MAX_RANKS_ALL_PAIRS;
+            case ALLTOALL, ALLTOALLV, ALLTOALLW, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> MAX_RANKS_ALL_PAIRS;
             default ->
                 execution.tree().root().executed().map(Choice::algorithm).orElse(null)
                                 == TunedAlgorithm.ALLREDUCE_ALLGATHER_REDUCE
@@ -172,8 +173,8 @@ public final class Verifier {
         PostedRequest send = post(rank, step, null);
         send.heardFrom = rank.heardFrom;
         send.content = rank.buffers.read(program.source(), source).pack();
-        messages++;
-        bytes += send.bytes;
+        if (program.tag() != Tag.MAPPED) { messages++;
+        bytes += send.bytes; }
         PostedRequest receive = unmatched.match(send, program.tag());
         if (receive != null) {
             rank.complete(send);
@@ -200,9 +201,8 @@ public final class Verifier {
     private PostedRequest post(RunningRank rank, StepKind step, @Nullable Data into) {
         Program program = rank.program;
         PostedRequest request = new PostedRequest(rank, program.group(), program.peer(), program.bytes(), into);
-        request.round = rank.round + 1;
         rank.open(request);
-        observer.posted(rank.id, step, request.peer, request.bytes, request.round);
+if (program.tag() != Tag.MAPPED) { request.round = rank.round + 1; observer.posted(rank.id, step, request.peer, request.bytes, request.round); }
         return request;
     }
 

@@ -75,7 +75,7 @@ final class JsonUpdate {
     }
 
     private List<RankRange> cut(Section section, List<RankRules> spans) {
-        Partition served = Matching.blocks(file, section, true);
+        Partition served = Matching.blocks(file, section, Distribution.SINGLE_NODE);
         NavigableMap<Long, Block> starts = new TreeMap<>();
         Stream.concat(
                         IntStream.range(0, served.pieces()).mapToObj(served::first),

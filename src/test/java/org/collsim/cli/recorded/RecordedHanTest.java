@@ -20,10 +20,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Calls recorded from real jobs of several nodes. */
 class RecordedHanTest {
     private static final Path FOLDER = Path.of("src/test/resources/recorded/han");
+private static final Path SIX = FOLDER.resolveSibling("six");
     private static final String ENTRIES = "han-file-entries.tsv.gz";
 
     static List<Path> recordings() throws IOException {
-        try (Stream<Path> files = Files.walk(FOLDER)) {
+        try (Stream<Path> files = Stream.concat(Files.walk(FOLDER), Files.walk(SIX))) {
             return files.filter(file -> file.toString().endsWith(".tsv.gz") && !file.endsWith(ENTRIES))
                     .sorted()
                     .toList();
@@ -35,20 +36,19 @@ class RecordedHanTest {
     void soundCallsMatchAndNoFailingOneIsOk(Path recording) {
         String version = recording.getParent().getFileName().toString();
 
-        assertThat(NodeTraces.assertReproduces(InputFiles.text(recording), version, FOLDER))
+        assertThat(NodeTraces.assertReproduces(InputFiles.text(recording), version, recording.getParent().getParent()))
                 .isPositive();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"4.1.6", "5.0.5", "5.0.11"})
-    void theReaderHoldsTheEntriesThatHanDid(String version) {
-        for (String line : InputFiles.text(FOLDER.resolve(version).resolve(ENTRIES))
+    @ValueSource(strings = {"4.1.6", "5.0.5", "5.0.11", "6.0"}) void theReaderHoldsTheEntriesThatHanDid(String version) { Path folder = version.equals("6.0") ? SIX : FOLDER;
+        for (String line : InputFiles.text(folder.resolve(version).resolve(ENTRIES))
                 .lines()
                 .skip(1)
                 .toList()) {
             String[] fields = line.split("\t", -1);
-            if (Files.exists(FOLDER.resolve(fields[0]))) {
-                HanFile file = HanFile.read(RuleText.read(FOLDER.resolve(fields[0])), Release.of(version));
+            if (Files.exists(folder.resolve(fields[0]))) {
+                HanFile file = HanFile.read(RuleText.read(folder.resolve(fields[0])), Release.of(version));
                 StringJoiner entries = new StringJoiner(" ").setEmptyValue("-");
                 file.sections()
                         .forEach(section -> section.levels()

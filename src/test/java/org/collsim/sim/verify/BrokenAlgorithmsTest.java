@@ -176,7 +176,7 @@ class BrokenAlgorithmsTest {
     void aTagThatTheReceiverDoesNotExpect() {
         Verdict verdict = run(Call.of(Collective.BCAST, 2, 1, 4), EAGER_TO_100, (rank, call) -> {
             if (rank.id() == 0) {
-                rank.useTag(Tag.SCATTERV);
+                rank.useTag(Tag.of(Collective.SCATTERV));
                 rank.send(1, call.output());
             } else {
                 rank.recv(0, call.output());

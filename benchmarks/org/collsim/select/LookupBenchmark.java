@@ -1,4 +1,4 @@
-package org.collsim.select.component;
+package org.collsim.select;
 
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
