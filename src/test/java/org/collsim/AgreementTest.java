@@ -1,4 +1,5 @@
 package org.collsim;
+import net.jqwik.api.Assume;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -190,7 +191,8 @@ class AgreementTest {
 
     @Property(seed = "5")
     void score(@ForAll("ordinaryCall") Job job) {
-        Call call = job.call().withCommutative(true);
+        Assume.that(job.call().collective().isTunable());
+Call call = job.call().withCommutative(true);
         SortedMap<TimedChoice, Times> times = new TreeMap<>(Map.of(TimedChoice.DEFAULT, Times.of(2)));
         times.put(
                 new TimedChoice(Choice.of(

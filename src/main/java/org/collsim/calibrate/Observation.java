@@ -23,7 +23,7 @@ public record Observation(TimedCell cell, Run run, double micros) {
             Call call = cell.call(model.layout());
             cell.times().forEach((candidate, times) -> {
                 TimedChoice ran = candidate.isDefault() ? picked(model, cell, call) : candidate;
-                if (!ran.isDefault()) {
+                if (!ran.isDefault() && ran.vendor() == null) {
                     observations.add(new Observation(cell, new Run(call, ran, cell.metric()), times.medianMicros()));
                 }
             });

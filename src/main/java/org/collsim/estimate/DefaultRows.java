@@ -96,7 +96,7 @@ public record DefaultRows(TimingLookup untouched, boolean areForeign, boolean la
 
     private static boolean hasMatch(TimedCell cell) {
         for (TimedChoice candidate : cell.times().keySet()) {
-            if (!candidate.isDefault() && distance(cell, candidate) < MATCHING) {
+            if (!candidate.isDefault() && candidate.vendor() == null && distance(cell, candidate) < MATCHING) {
                 return true;
             }
         }

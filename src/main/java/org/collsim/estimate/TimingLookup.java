@@ -61,12 +61,12 @@ public final class TimingLookup {
         return selection.atBest().tunedChoice();
     }
 
-    /** The same, or han's algorithm. */
+    /** The same, or han's algorithm, or hcoll or UCC. */
     public static Optional<TimedChoice> named(Selection selection) {
         return selection
                 .hanChoice()
                 .map(TimedChoice::of)
-                .or(() -> choice(selection).map(TimedChoice::new));
+                .or(() -> choice(selection).map(TimedChoice::new)).or(() -> selection.vendor().map(TimedChoice::of));
     }
 
     /** The timed candidate that is this choice, or else one that sends the same messages on this call. */

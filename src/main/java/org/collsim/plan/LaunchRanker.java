@@ -98,7 +98,9 @@ final class LaunchRanker {
     private void widen(int candidate, int size, int[] ends) {
         ends[candidate] = Math.max(ends[candidate], size);
         for (int s = 0; s <= size; s++) {
-            for (int reference : new int[] {forecast.picked[s], forecast.hanTakes ? 0 : forecast.picked[s]}) {
+            // Hcoll or UCC, which comes last, is what the site runs today.
+int installed = task.candidates().get(ends.length - 1).vendor() == null ? forecast.picked[s] : ends.length - 1;
+for (int reference : new int[] {forecast.picked[s], forecast.hanTakes ? 0 : forecast.picked[s], installed}) {
                 ends[reference] =
                         forecast.repetitions[reference][s] == 0 ? Math.max(ends[reference], s) : ends[reference];
             }

@@ -193,7 +193,8 @@ public final class Plan {
                 }
             }
         }
-        Task task = new Task(
+        runParameters.installed(cell(collective, ranks, maxBytes).call()).ifPresent(candidates::add);
+Task task = new Task(
                 collective,
                 ranks,
                 model.layout().nodes(ranks),

@@ -43,7 +43,8 @@ final class RunParameters {
             new TreeMap<>(Map.of("coll_hcoll_enable", "0", "coll_ucc_enable", "0"));
 
     private final Configuration site;
-    private final Configuration untouched;
+    private final Configuration own;
+private final Configuration untouched;
 
     /** The site's own choices that every run gets. */
     private final Map<String, String> common = new LinkedHashMap<>();
@@ -52,7 +53,7 @@ final class RunParameters {
         this.site = site.withoutRules();
         List<Setting> kept = new ArrayList<>(this.site.parameters().settings());
         kept.removeIf(setting -> SELECTS.matcher(setting.name()).matches());
-        Configuration own = this.site.withParameters(Parameters.of(site.release(), kept));
+        own = this.site.withParameters(Parameters.of(site.release(), kept));
         untouched = own.with(NO_VENDOR);
         untouched.parameters().chosen().forEach(setting -> common.put(setting.name(), setting.value()));
         List<String> overridden = this.site.parameters().chosen().stream()
@@ -63,18 +64,16 @@ final class RunParameters {
             notes.add(
                     "the runs choose their algorithms themselves, so they do not get " + Words.list(overridden, "or"));
         }
-        String component = Selector.of(own)
-                .select(Call.of(ALLREDUCE, 1024, 1, Float.BYTES))
-                .component();
-        if (component.equals("hcoll") || component.equals("ucc")) {
-            notes.add(component + " is switched off for the runs; rules act only on the calls that it does not take");
-        }
+        
     }
 
     /** The site as the runs of the default have it. */
     Configuration untouched() {
         return untouched;
     }
+
+/** Hcoll or UCC, if the site gives it that call today. */
+Optional<TimedChoice> installed(Call call) { return Selector.of(own).select(call).vendor().map(TimedChoice::of); }
 
     Map<String, String> of(Task task, TimedChoice candidate) {
         Collective collective = task.collective();
@@ -84,8 +83,7 @@ final class RunParameters {
         Map<String, String> parameters = new LinkedHashMap<>(common);
         Choice choice = candidate.choice();
         parameters.put(TunedParameters.USE_DYNAMIC_RULES, choice == null ? "0" : "1");
-        if (choice != null) {
-            force(choice, parameters);
+        if (candidate.vendor() != null) { parameters.put(candidate.vendor().switchName(), "1"); } else if (choice != null) { force(choice, parameters);
             if (meetsHan) {
                 parameters.put(COMPONENTS, untouched.withoutHan().parameters().text(COMPONENTS));
             }

@@ -1,4 +1,6 @@
 package org.collsim.rules;
+import org.collsim.io.text.Words;
+import org.collsim.rules.Block.Distribution;
 
 import java.io.StringWriter;
 import java.util.List;
@@ -22,7 +24,7 @@ final class JsonRulesWriter {
 
     private record FileOut(Optional<?> comment, int ruleFileVersion, String module, Map<?, ?> collectives) {}
 
-    private record BlockOut(Optional<?> comment, long commSizeMin, Optional<?> commSizeMax, Stream<RuleOut> rules) {}
+    private record BlockOut(Optional<?> comment, long commSizeMin, Optional<?> commSizeMax, Optional<?> commRankDistribution, Stream<RuleOut> rules) {}
 
     private record RuleOut(
             long msgSizeMin,
@@ -52,13 +54,13 @@ final class JsonRulesWriter {
                 .filter(i -> !bands.get(i).steps().isEmpty())
                 .mapToObj(i -> {
                     Draft.Band band = bands.get(i);
-                    Optional<?> max = after(bands, i).map(next -> next.fromRanks() - 1);
+                    Optional<?> max = after(bands, i).filter(next -> next.distribution() == band.distribution()).map(next -> next.fromRanks() - 1);
                     Stream<RuleOut> rules = IntStream.range(0, band.steps().size())
                             .mapToObj(s -> rule(
                                     release,
                                     band.steps().get(s),
                                     after(band.steps(), s).map(next -> next.fromBytes() - 1)));
-                    return new BlockOut(Json.unlessEmpty(band.comments()), i == 0 ? 0 : band.fromRanks(), max, rules);
+                    return new BlockOut(Json.unlessEmpty(band.comments()), i == 0 ? 0 : band.fromRanks(), max, Json.when(band.distribution() != Distribution.ANY, Words.lowerCase(band.distribution()).replace('_', '-')), rules);
                 });
     }
 

@@ -139,7 +139,8 @@ public final class Components {
                         .isEmpty();
     }
 
-    private boolean offers(Component component, Collective collective, boolean blocking) {
+    /** Whether a component has a collective in that form, and its parameters let it serve that. */
+public boolean offers(Component component, Collective collective, boolean blocking) {
         return component.offers(release, collective, blocking)
                 && (component != Component.UCC
                         || uccTakes((blocking ? "" : "i") + collective));
@@ -233,9 +234,9 @@ case SELF -> new Decision.Leaf(taken);
                 ? "tuned's priority is negative"
                 : list.allows("tuned") ? "this build has no tuned" : "the coll list leaves tuned out";
         if (isUsable(Component.TUNED)) {
-            boolean external = component == Component.HCOLL || component == Component.UCC;
+            
             reason = "its priority is " + priority(component) + ", and tuned's " + priority(Component.TUNED)
-                    + (external ? "; it must also find its library" : "");
+                    + (component.isVendors() ? "; it must also find its library" : "");
         }
         return new OtherComponent(component, reason, true);
     }
@@ -246,7 +247,8 @@ case SELF -> new Decision.Leaf(taken);
                 && (built.isEmpty() || built.get().contains(component.label));
     }
 
-    private boolean isUsable(Component component) {
+    /** Whether it is there and switched on, whatever its place among the others. */
+public boolean isUsable(Component component) {
         if (!isLoaded(component)
                 || (communicator == Communicator.BELOW_SYNC
                         && priority(component) >= parameters.integer("coll_sync_priority", SYNC_PRIORITY))) {
@@ -319,7 +321,28 @@ case SELF -> new Decision.Leaf(taken);
             this.offers = List.of(offers);
         }
 
-        boolean offers(Release release, Collective collective, boolean blocking) {
+        /** Whether it is a library from a network's vendor, which has an {@code _enable} parameter. */
+public boolean isVendors() { return this == HCOLL || this == UCC; }
+
+/** The parameter that takes it out: with 0 if it {@link #isVendors}, and else with -1. */
+public String switchName() { return "coll_" + label + (isVendors() ? "_enable" : "_priority"); }
+
+/** For a component whose algorithms are not modelled, the calls of its collectives that it passes on. */
+public Optional<String> declines() {
+ return Optional.ofNullable(switch (this) {
+  case HCOLL -> "communicators below coll_hcoll_np ranks, user-defined operations, and whatever its library refuses";
+  case UCC -> "communicators below coll_ucc_np ranks, derived datatypes, user-defined operations, MPI_MINLOC and MPI_MAXLOC, and whatever its library refuses";
+  case ACOLL -> "communicators below coll_acoll_comm_size_thresh ranks";
+  case XHC -> "communicators across nodes, derived datatypes, non-commutative operations, reduce to a root other than 0, and without single copy, bcast above 256 B and reductions above 4 KiB";
+  case ADAPT -> "non-commutative operations";
+  case SM -> "communicators across nodes";
+  default -> null;
+ });
+}
+
+@Override public String toString() { return label; }
+
+boolean offers(Release release, Collective collective, boolean blocking) {
             boolean inThatForm = switch (this) {
                 case SELF -> false;
                 case LIBNBC -> !blocking;

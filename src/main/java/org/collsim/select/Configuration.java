@@ -1,4 +1,6 @@
 package org.collsim.select;
+import org.collsim.select.Components.Component;
+import org.collsim.catalogue.SubCall.Communicator;
 
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
@@ -203,6 +205,12 @@ public record Configuration(
                 ? with("coll", ComponentList.parse(parameters.text("coll")).without("han"))
                 : this;
     }
+
+/** The same, with hcoll and UCC switched off if they are on. */
+public Configuration withoutVendors() {
+ Components components = new Components(this, Communicator.SAME);
+return Stream.of(Component.values()).filter(each -> each.isVendors() && components.isUsable(each)).reduce(this, (so, each) -> so.with(each.switchName(), "0"), (one, other) -> other);
+}
 
     /** The same settings and the same bytes, as another release reads them. */
     public Configuration withRelease(Release other) {

@@ -129,7 +129,7 @@ public record Explanation(
             MessageSize size = MessageSize.forRules(file.release(), call.collective());
             long bytes = size.bytes(call, rank);
             Partition ranks = Matching.blocks(
-                    file, section, NodeTest.distribution(call.layout().or(configuration.layout()), call.commSize()));
+                    file, section, Matching.distribution(call.layout().or(configuration.layout()), call.commSize()));
             int piece = ranks.pieceOf(call.commSize());
             Optional<Block> block = ranks.find(section.blocks(), call.commSize());
             Optional<Rule> rule = block.isEmpty()

@@ -41,9 +41,4 @@ case EVEN_NODES -> layout.isEven(commSize);
         }
         return layout.isByNode() ? new DealtEvenly(perNode, true) : new MultipleOf(perNode, true);
     }
-
-/** The kind of block, besides "any", that a communicator gets in a JSON rule file. */
-static Distribution distribution(Layout layout, int commSize) {
- return !layout.spansNodes(commSize) ? Distribution.SINGLE_NODE : CREATED_WITH_ONE_RANK_A_NODE.holds(layout, commSize) ? Distribution.ONE_PER_NODE : Distribution.ANY;
-}
 }

@@ -39,7 +39,10 @@ public sealed interface Selection {
         return algorithm().filter(HanChoice.class::isInstance).map(HanChoice.class::cast);
     }
 
-    default boolean isBy(Component other) {
+    /** Hcoll or UCC, if one of them gets the call. */
+default Optional<Component> vendor() { return this instanceof OtherComponent other && other.by.isVendors() ? Optional.of(other.by) : Optional.empty(); }
+
+default boolean isBy(Component other) {
         return component().equals(other.label);
     }
 

@@ -86,7 +86,7 @@ final class BenchmarkLog {
     private void begin(Table next, RunFacts runs, String place) {
         table = next;
         sink = null;
-        Optional<Collective> collective = Collective.find(next.benchmark());
+        Optional<Collective> collective = Collective.find(next.benchmark()).filter(Collective::isTunable);
         if (collective.isEmpty() && !next.benchmark().equals(Table.PING_PONG)) {
             otherBenchmarks.add(next.benchmark());
             return;

@@ -1,4 +1,6 @@
 package org.collsim.timings;
+import org.collsim.select.Components.Component;
+import java.util.Optional;
 
 import static java.util.stream.Collectors.joining;
 
@@ -131,7 +133,9 @@ final class EchoedCommand {
                         HanParameters.simpleName(collective),
                         HanParameters.segmentName(collective))
                 .anyMatch(settings::containsKey);
-        if (!forces && !forcesHan) {
+        Optional<Component> vendor = Selector.of(run).select(Call.of(collective, ranks, ranks, Float.BYTES)).vendor();
+if (!forces && vendor.isPresent()) { return Map.of(Column.ALGORITHM, vendor.get().toString()); }
+if (!forces && !forcesHan) {
             return named == null ? Map.of() : Map.of(Column.ALGORITHM, "0");
         }
         if (forces && !gated) {

@@ -19,7 +19,7 @@ public final class RunName {
     public static final String UNFINISHED = ".part";
 
     private static final Pattern NAME = Pattern.compile(
-            "(?:(\\d{1,2})|[a-z_]+?)(?:_(?:fanout|seg|req)\\d+){0,3}_\\d+ranks(?:_\\d+nodes?)?(?:_\\d+ppn)?(?:_bynode)?(?:_run\\d+)?(?:\\..*)?");
+            "(?:(\\d{1,2}|hcoll|ucc)|[a-z_]+?)(?:_(?:fanout|seg|req)\\d+){0,3}_\\d+ranks(?:_\\d+nodes?)?(?:_\\d+ppn)?(?:_bynode)?(?:_run\\d+)?(?:\\..*)?");
 
     private RunName() {}
 

@@ -1,4 +1,5 @@
 package org.collsim.timings;
+import org.collsim.select.Components.Component;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
@@ -75,7 +76,8 @@ record Series(
         if (DEFAULT_NAMES.contains(name)) {
             return TimedChoice.DEFAULT;
         }
-        String typed = name.replace(' ', '_');
+        if (name.matches("hcoll|ucc")) { return TimedChoice.of(Component.valueOf(name.toUpperCase(Locale.ROOT))); }
+String typed = name.replace(' ', '_');
         Matcher han = HAN_NAME.matcher(name);
         if (han.matches()) {
             return TimedChoice.of(new HanChoice(

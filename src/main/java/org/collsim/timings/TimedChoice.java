@@ -1,4 +1,6 @@
 package org.collsim.timings;
+import java.util.Objects;
+import org.collsim.select.Components.Component;
 
 import static java.util.Comparator.comparing;
 
@@ -9,13 +11,14 @@ import org.collsim.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a benchmark ran or a rule may name: one of tuned's algorithms with its arguments, one of han's, or Open MPI's own
+ * What a benchmark ran or a rule may name: one of tuned's algorithms with its arguments, one of han's, hcoll or UCC, or Open MPI's own
  * decision.
  *
- * @param choice tuned's, on the whole communicator; null for the other two kinds
- * @param han han's, with its sub-calls left to their defaults; null for the other two kinds
+ * @param choice tuned's, on the whole communicator; null for the other kinds
+ * @param han han's, with its sub-calls left to their defaults; null for the other kinds
+ * @param vendor hcoll or UCC, with whatever algorithm it picks; null for the other kinds
  */
-public record TimedChoice(@Nullable Choice choice, @Nullable HanChoice han) implements Comparable<TimedChoice> {
+public record TimedChoice(@Nullable Choice choice, @Nullable HanChoice han, @Nullable Component vendor) implements Comparable<TimedChoice> {
     /** Algorithm 0: whatever Open MPI picks when it is left alone. */
     public static final TimedChoice DEFAULT = new TimedChoice(null, null);
 
@@ -33,7 +36,7 @@ public record TimedChoice(@Nullable Choice choice, @Nullable HanChoice han) impl
             .thenComparingInt(HanChoice::lowModule)
             .thenComparingInt(HanChoice::upModule);
 
-    private static final Comparator<TimedChoice> ORDER = comparing(TimedChoice::han, Comparator.nullsFirst(BY_HAN_ID))
+    private static final Comparator<TimedChoice> ORDER = comparing(TimedChoice::vendor, Comparator.nullsFirst(Comparator.<Component>naturalOrder())).thenComparing(TimedChoice::han, Comparator.nullsFirst(BY_HAN_ID))
             .thenComparing(TimedChoice::choice, Comparator.nullsFirst(BY_ID));
 
     public TimedChoice {
@@ -50,22 +53,26 @@ public record TimedChoice(@Nullable Choice choice, @Nullable HanChoice han) impl
         return new TimedChoice(null, han);
     }
 
+public static TimedChoice of(Component vendor) { return new TimedChoice(null, null, vendor); }
+
+public TimedChoice(@Nullable Choice choice, @Nullable HanChoice han) { this(choice, han, null); }
+
     public boolean isDefault() {
-        return choice == null && han == null;
+        return choice == null && han == null && vendor == null;
     }
 
     /** As the column {@code algorithm} has it: tuned's id, 0 for the default, or a name such as {@code han_simple}. */
     public String id() {
         return han != null
                 ? "han_" + han.algorithm()
-                : choice == null ? "0" : "" + choice.algorithm().id();
+                : choice == null ? Objects.toString(vendor, "0") : "" + choice.algorithm().id();
     }
 
     public String describe(Release release) {
-        return han != null ? "han " + han.describe(release) : choice == null ? "default" : choice.describe(release);
+        return han != null ? "han " + han.describe(release) : choice == null ? Objects.toString(vendor, "default") : choice.describe(release);
     }
 
-    /** The default comes first, then tuned's algorithms by id and arguments, then han's. */
+    /** The default comes first, then tuned's algorithms by id and arguments, then han's, and last hcoll and UCC. */
     @Override
     public int compareTo(TimedChoice other) {
         return ORDER.compare(this, other);

@@ -125,7 +125,7 @@ class ExplainCommandTest {
             --ompi 2.1.6 --collective barrier --np 2                  | knows 1.3.x, 1.4.x, 3.1.x, 4.0.x, 4.1.x, 5.0.x and 6.0 (preview)
             --ompi 4.1,5.0 --collective barrier --np 2                | takes one release
             --np 2                                                    | name the call
-            --collective gathers --np 2 --count 1                     | tuned has no collective 'gathers'
+            --collective gathers --np 2 --count 1                     | there is no collective 'gathers'
             --collective bcast --bytes 8                              | --np N
             --collective bcast --np 0 --bytes 8                       | at least 1 rank
             --collective bcast --np 2147483648 --bytes 8              | --np

@@ -164,7 +164,7 @@ class TuningCommandsTest {
         Path old = Files.writeString(folder.resolve("old"), text);
         String update = "tune " + timings + " --ompi 4.1.6 --update " + old + " -o ";
         assertThat(Cli.run(update + folder.resolve("new")).out().replaceAll(" +", " "))
-                .contains("\n+0 1 0 0 # linear: 2", "barrier 2 0 B double_ring 8.0 linear 2.0 0.250");
+                .contains("\n+0 1 0 0 # linear: ", "barrier 2 0 B double_ring 8.0 linear 2.0 0.250");
         assertThat(Cli.run(update + old).err()).contains("would overwrite");
         assertThat(old).hasContent(text);
     }

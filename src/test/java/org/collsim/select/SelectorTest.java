@@ -28,8 +28,8 @@ class SelectorTest {
             5.0    | 1 | bcast     | 16 | ''                                 | tuned
             5.0    | 0 | bcast     | 16 | ''                                 | tuned
             5.0    | 8 | alltoall  | 16 | ''                                 | tuned
-            6.0    | 8 | alltoall  | 16 | ''                                 | han
-            6.0    | 8 | alltoallv | 16 | ''                                 | han
+            6.0    | 8 | alltoall  | 16 | ''                                 | tuned
+            6.0    | 8 | alltoallv | 16 | ''                                 | tuned
             4.1    | 8 | bcast     | 16 | ''                                 | tuned
             4.1    | 8 | bcast     | 16 | coll_han_priority=31               | han
             5.0    | 8 | bcast     | 16 | coll=^han                          | tuned

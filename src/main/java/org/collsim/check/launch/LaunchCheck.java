@@ -1,4 +1,6 @@
 package org.collsim.check.launch;
+import static org.collsim.check.Code.TUNED_NOT_SELECTED;
+import static org.collsim.check.Code.OUTCOME_UNKNOWN;
 
 import static java.util.Comparator.comparing;
 import static org.collsim.check.Code.CANNOT_TELL;
@@ -55,7 +57,9 @@ public final class LaunchCheck {
                 configuration,
                 new CheckOptions(options.scope().withMaxRanks(ranks), options.ignored(), options.older()));
         List<Finding> findings = new ArrayList<>(result.findings());
-        List<Caveat> caveats = launch.caveats(configuration);
+        // No component but self serves a job of one rank.
+findings.removeIf(finding -> launch.ranks() == 1 && (finding.code() == OUTCOME_UNKNOWN || finding.code() == TUNED_NOT_SELECTED));
+List<Caveat> caveats = launch.caveats(configuration);
         for (Caveat caveat : caveats) {
             if (options.older().isEmpty() || caveat.kind() == CaveatKind.UNKNOWN) {
                 findings.add(finding(caveat));

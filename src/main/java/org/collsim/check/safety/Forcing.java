@@ -1,4 +1,6 @@
 package org.collsim.check.safety;
+import org.collsim.select.Selection;
+import org.collsim.select.Selection.OtherComponent;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -81,4 +83,16 @@ public final class Forcing {
                 })
                 .findFirst();
     }
+
+/** For a call that goes to a component which collsim does not model: the setting that takes that out, and what runs then. */
+public static Optional<String> withoutComponent(Configuration configuration, Call call) {
+ Map<String, String> off = new LinkedHashMap<>();
+ CallTree tree = CallTree.of(Selector.of(configuration), call);
+ while (tree.root().selection() instanceof OtherComponent other && other.by().declines().isPresent() && off.put(other.by().switchName(), other.by().isVendors() ? "0" : "-1") == null) {
+  tree = CallTree.of(Selector.of(configuration.with(off)), call);
+ }
+ Selection then = tree.root().selection();
+ return off.isEmpty() ? Optional.empty() : Optional.of("with " + options(off) + ", " + then.component() + " runs "
+  + then.algorithm().map(each -> each.describe(configuration.release())).orElse("the call") + ", and the outcome is " + Words.list(tree.outcomes(), "or"));
+}
 }

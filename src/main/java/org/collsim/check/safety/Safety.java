@@ -165,7 +165,10 @@ public final class Safety {
         CallTree now = CallTree.of(before, then.call());
         boolean failedAlready =
                 now.failure().isPresent() && now.outcomes().stream().allMatch(Outcome::isFailure);
-        if (failedAlready || (runsAlike(then, now) && then.outcomes().equals(now.outcomes()))) {
+        // What was unknown before is no worse for staying so, unless a modelled algorithm has been replaced.
+boolean staysUnknown = now.unmodelled().isPresent() && then.failure().isEmpty()
+ && (now.root().running().isEmpty() || (now.root().running().equals(then.root().running()) && now.unmodelled().equals(then.unmodelled())));
+if (failedAlready || staysUnknown || (runsAlike(then, now) && then.outcomes().equals(now.outcomes()))) {
             return false;
         }
         // Where the ranks' arguments already differ in a way that matters, only running the call can tell.

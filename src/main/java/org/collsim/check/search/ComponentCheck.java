@@ -1,4 +1,12 @@
 package org.collsim.check.search;
+import org.collsim.release.trait.SelectionTrait;
+import static org.collsim.check.Code.PARAMETER_UNUSED;
+import org.collsim.select.Region;
+import java.util.stream.Stream;
+import org.collsim.catalogue.SubCall.Communicator;
+import org.collsim.select.Components;
+import org.collsim.mpi.Layout;
+import org.collsim.select.Selector;
 
 import static org.collsim.check.Code.HAN_TAKES_OVER;
 import static org.collsim.check.Code.TUNED_NOT_SELECTED;
@@ -21,7 +29,7 @@ import org.collsim.select.Components.Component;
 import org.collsim.select.Region.Cell;
 import org.collsim.select.Selection.OtherComponent;
 
-/** Collectives that the user tuned, but that another component serves. */
+/** Collectives that the user tuned but that another component serves, and components that are enabled in vain. */
 final class ComponentCheck {
     /** The collectives that one component takes, and why. */
     private record Taken(OtherComponent by, List<Collective> collectives) {}
@@ -29,6 +37,7 @@ final class ComponentCheck {
     private ComponentCheck() {}
 
     static void run(CheckContext context) {
+ for (Component component : List.of(Component.HCOLL, Component.UCC)) { checkServes(context, component); }
         boolean layoutOrListGiven = context.configuration.layout().isKnown();
         for (Setting setting : context.configuration.parameters().settings()) {
             layoutOrListGiven |=
@@ -59,6 +68,19 @@ final class ComponentCheck {
             report(context, each, everConsulted);
         }
     }
+
+/** Enabling UCC does nothing by itself, since its default priority is below tuned's. */
+private static void checkServes(CheckContext context, Component component) {
+ Location enabled = context.locationOf(component.switchName()).filter(ComponentCheck::isChosen).orElse(null);
+ Selector selector = Selector.of(context.configuration.withLayout(Layout.UNKNOWN));
+ if (enabled != null && new Components(context.configuration, Communicator.SAME).isUsable(component) && selector.startupFailure().isEmpty()
+  && Stream.of(Collective.values()).flatMap(each -> selector.cells(Region.all(each)).stream()).noneMatch(cell -> cell.selection().isBy(component))) {
+  context.findings.add(new Topic(PARAMETER_UNUSED, WARNING, component.toString()), enabled, () -> new Wording(
+   component + " is enabled, but serves no blocking collective, because other components have higher priorities"
+    + (component == Component.UCC && context.release.has(SelectionTrait.UCC_COMPLAINS_IF_FIRST) ? "; at a priority of 10 or less, this release also prints a UCC error" : ""),
+   "to use it, set coll_" + component + "_priority to 100; otherwise remove this setting"));
+ }
+}
 
     private static void report(CheckContext context, Taken taken, boolean everConsulted) {
         String component = taken.by.component();
@@ -98,7 +120,7 @@ final class ComponentCheck {
                         .orElse(tuning),
                 () -> new Wording(
                         component + " serves " + what + ", so tuned's settings are not consulted: " + taken.by.reason(),
-                        component.matches("hcoll|ucc")
+                        taken.by.by().isVendors()
                                 ? "set coll_" + component + "_enable to 0 to use them; measure both ways"
                                 : "let the coll list allow tuned, and give it the highest priority"));
     }

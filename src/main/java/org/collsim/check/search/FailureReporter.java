@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import org.collsim.check.safety.Forcing;
 
 import static org.collsim.check.Code.ALGORITHM_FAULT;
 import static org.collsim.check.Code.INTEGER_TRUNCATION;
@@ -374,7 +375,7 @@ final class FailureReporter {
                         () -> new Wording(
                                 "how " + FailureWords.call(FailureWords.placed(view, call)) + " ends is unknown: "
                                         + what,
-                                "try such calls on a real job"));
+                                Forcing.withoutComponent(view.selector.configuration(), call).map(words -> words + "; or ").orElse("") + "try such calls on a real job"));
     }
 
     /** The setting that leads a call to what is not modelled. */

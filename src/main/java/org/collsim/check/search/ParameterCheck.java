@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import org.collsim.release.trait.HanTrait;
 
 import static org.collsim.check.Code.PARAMETER_OVERRIDDEN;
 import static org.collsim.check.Code.PARAMETER_UNKNOWN;
@@ -42,7 +43,7 @@ final class ParameterCheck {
         }
         for (Setting setting : parameters.settings()) {
             if (setting.isExplicit()
-                    && setting.name().startsWith(TunedParameters.PREFIX)
+                    && setting.name().startsWith("coll_")
                     && parameters.find(setting.name()).filter(setting::equals).isPresent()) {
                 whyUnused(context, setting.name())
                         .ifPresent(why -> context.findings.add(
@@ -56,7 +57,11 @@ final class ParameterCheck {
 
     private static Optional<String> whyUnused(CheckContext context, String name) {
         Release release = context.release;
-        if (name.matches(".*_(msg|min_procs)") && release.has(SelectionTrait.BANDED_FIXED_DECISIONS)) {
+        if (name.equals("coll_cuda_disable_cuda_coll")) { return Optional.of("Open MPI never reads it; --mca coll ^cuda takes the component out"); }
+if (name.matches("coll_han_\\w+_dynamic_int(ra|er)_node_module") && release.has(HanTrait.HAS_HAN) && !release.has(HanTrait.SELECTS_AT_EACH_LEVEL)) {
+ return Optional.of("before 5.0, han's selector does not act within or across nodes");
+}
+if (name.matches(".*_(msg|min_procs)") && release.has(SelectionTrait.BANDED_FIXED_DECISIONS)) {
             return ifKnown(release, name, "from 4.1 the fixed decisions no longer read it");
         }
         Matcher parts = Pattern.compile("coll_tuned_(\\w+)_algorithm_(segmentsize|\\w+_fanout|max_requests)")

@@ -1,4 +1,6 @@
 package org.collsim.check.walk;
+import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
 import static org.collsim.catalogue.SubCall.Extent.LAST_SEGMENT;
@@ -124,12 +126,13 @@ public final class HanParts {
     List<Stretch<Parts>> at(HanChoice choice, Axis axis, int ranks, Interval sizes) {
         Collective collective = choice.collective();
         long full = choice.elementsPerSegment(Integer.MAX_VALUE, axis.typeBytes()) * axis.typeBytes();
-        NavigableSet<Long> starts = new TreeSet<>(List.of(sizes.min(), firstUnmodelled(choice, axis, ranks)));
+        NavigableSet<Long> starts = new TreeSet<>(List.of(sizes.min(), firstWith(axis, collective, ranks, call -> choice.unmodelled(release, call).isPresent())));
         if (choice.segmentBytes() > 0) {
             starts.addAll(List.of(choice.segmentBytes() + 1, full + 1, 2 * full));
         }
-        for (SubCall sub : of(choice, axis.callAt(collective, ranks, Long.MAX_VALUE))) {
-            int size = sub.call().commSize();
+        long pipelined = firstWith(axis, collective, ranks, call -> choice.isLargeAllgather(release, call));
+starts.add(pipelined);
+for (SubCall sub : Stream.of(pipelined - 1, Long.MAX_VALUE).flatMap(bytes -> of(choice, axis.callAt(collective, ranks, bytes)).stream()).toList()) { int size = sub.call().commSize();
             long factor = sub.extent() == ALL_BLOCKS
                     ? ranks
                     : sub.extent() == NODE_BLOCKS ? layout.low(0, ranks).size() : 1;
@@ -168,15 +171,12 @@ public final class HanParts {
                 .map(name -> name + " serves it");
     }
 
-    /** What is not modelled in han is so from some size on. */
-    private long firstUnmodelled(HanChoice choice, Axis axis, int ranks) {
-        long first = 1L << Integer.SIZE;
-        for (long step = first / 2; step > 0; step /= 2) {
-            Call call = axis.callAt(choice.collective(), ranks, first - step).withLayout(layout);
-            first -= choice.unmodelled(release, call).isPresent() ? step : 0;
-        }
-        return first;
-    }
+/** The first size with a property that all larger ones have too. */
+private long firstWith(Axis axis, Collective collective, int ranks, Predicate<Call> property) {
+ long first = 1L << Integer.SIZE;
+ for (long step = first / 2; step > 0; step /= 2) { first -= property.test(axis.callAt(collective, ranks, first - step).withLayout(layout)) ? step : 0; }
+ return first;
+}
 
     private List<Cell> cells(SubCall sub, Interval ranks) {
         return known.computeIfAbsent(List.of(sub.on(), sub.call().name(), ranks), key -> {

@@ -123,9 +123,8 @@ public final class ExplanationText {
             line("component", "none: " + bypassed.reason());
         } else if (selection instanceof OtherComponent other) {
             line("component", other.component() + ", not tuned: " + other.reason());
-            if (other.isBy(Component.HAN) && release.has(HanTrait.EXTENDED)) {
-                line("", "this release's han was read from the source, not run");
-            }
+            other.by().declines().ifPresent(calls -> line("declines", calls + "; those go to the next component"));
+Forcing.withoutComponent(configuration, call).ifPresent(words -> line("without it", words));
         } else if (!(selection instanceof Selection.Fatal)) {
             line("component", "tuned" + (layout.isKnown() ? "" : ", assuming that all ranks share one node"));
         }

@@ -1,4 +1,6 @@
 package org.collsim.tune.search;
+import java.util.stream.Stream;
+import org.collsim.rules.Block.Distribution;
 
 import static java.util.Comparator.comparingLong;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -48,12 +50,15 @@ final class BlockSearch {
         int rules() {
             return RankRules.count(blocks);
         }
+
+/** With the blocks for another kind of layout behind these. */
+Solved plus(Solved later) { return new Solved(Stream.concat(blocks.stream(), later.blocks.stream()).toList(), cost + later.cost, gain + later.gain); }
     }
 
     final Collective collective;
     final RuleSafety safety;
     final RuleExtent extent;
-    final Release release;
+    final Release release; final Distribution distribution;
 
     /** By ranks, each ascending in size. */
     final NavigableMap<Integer, List<CellOptions>> rows = new TreeMap<>();
@@ -63,7 +68,7 @@ final class BlockSearch {
     private final boolean thresholds;
     private final List<Curve> curves;
 
-    BlockSearch(Release release, RuleExtent extent, List<CellOptions> cells, Safety site) {
+    BlockSearch(Release release, RuleExtent extent, List<CellOptions> cells, Safety site, Distribution distribution) { this.distribution = distribution;
         this.release = release;
         this.extent = extent;
         collective = cells.get(0).cell().collective();

@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.rules.Block.Distribution;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -50,8 +51,8 @@ final class Coverage {
                 coverage.add(end, List.of(), NO_RULES);
             }
         });
-        return coverage.spans.size() == 1
-                ? List.of()
+        // Even without rules, a narrower kind of layout needs a block that keeps the wider ones away.
+return coverage.spans.size() == 1 && search.distribution == Distribution.ANY ? List.of()
                 : coverage.spans.stream().map(coverage::block).toList();
     }
 
@@ -117,8 +118,7 @@ final class Coverage {
     }
 
     private RankRules block(RankSpan span) {
-        return new RankRules(
-                span.fromRanks,
+        return new RankRules(span.fromRanks, search.distribution,
                 IntStream.range(0, span.steps.size())
                         .mapToObj(i -> {
                             TimedChoice option = search.option(span.steps.get(i).candidate());

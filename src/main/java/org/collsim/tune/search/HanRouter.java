@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.rules.Block.Distribution;
 
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.groupingBy;
@@ -157,7 +158,7 @@ final class HanRouter {
                     guard.accept(cells);
                     guard.accept(shifts);
                     Solved solved = new BlockSearch(
-                                    base.release(), extent.ofHan(cell -> mayHandOn(tuned, cell.call())), cells, safety)
+                                    base.release(), extent.ofHan(cell -> mayHandOn(tuned, cell.call())), cells, safety, Distribution.ANY)
                             .solve(price);
                     return new HanRoute(
                             parameters,

@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.rules.Block.Distribution;
 
 import java.util.List;
 import org.collsim.rules.Draft;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rules ascending, from size 0
  */
-record RankRules(int fromRanks, List<SizeRule> rules) {
+record RankRules(int fromRanks, Distribution distribution, List<SizeRule> rules) {
     /** @param choice null leaves these calls as they are; the default hands them on */
     record SizeRule(long fromBytes, @Nullable TimedChoice choice, String comment) {}
 
@@ -32,7 +33,6 @@ record RankRules(int fromRanks, List<SizeRule> rules) {
                 fromRanks,
                 rules.stream()
                         .map(rule -> new Draft.Step(
-                                rule.fromBytes, rule.choice == null ? null : rule.choice.choice(), rule.comment))
-                        .toList());
+                                rule.fromBytes, rule.choice == null ? null : rule.choice.choice(), rule.comment)).toList(), List.of(), distribution);
     }
 }

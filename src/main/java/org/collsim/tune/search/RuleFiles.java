@@ -116,7 +116,7 @@ final class RuleFiles {
 
     /** Asks the selector at the first rank count and size of every rule. */
     static void requireSelectsAsMeant(Configuration configuration, Map<Collective, List<RankRules>> blocks) {
-        Selector selector = Selector.of(configuration.withLayout(Layout.UNKNOWN));
+        Selector selector = Selector.of(configuration.withLayout(Layout.UNKNOWN).withoutHan());
         blocks.forEach((collective, own) -> {
             MessageSize lookup = MessageSize.forRules(configuration.release(), collective);
             for (Draft.Band band : own.stream().map(RankRules::band).toList()) {
@@ -127,7 +127,11 @@ final class RuleFiles {
                             : Long.MAX_VALUE;
                     long share = lookup.measure() == TOTAL_BYTES ? band.fromRanks() : 1;
                     long typeBytes = Math.max(1, (step.fromBytes() + share - 1) / share);
-                    Call call = Call.of(collective, band.fromRanks(), 1, typeBytes);
+                    Call call = Call.of(collective, band.fromRanks(), 1, typeBytes).withLayout(switch (band.distribution()) {
+ case SINGLE_NODE -> Layout.UNKNOWN;
+ case ONE_PER_NODE -> new Layout(1).created();
+ case ANY -> new Layout(1);
+});
                     Optional<Choice> selected = TimingLookup.choice(selector.select(call));
                     if (step.choice() != null
                             && lookup.bytes(call, 0) < end

@@ -131,7 +131,7 @@ final class SlowestRank {
         if (cell.times().containsKey(timed) && !Double.isNaN(cell.timesOf(timed).lag())) {
             return () -> new Lag(cell.timesOf(timed).lag(), Double.NaN);
         }
-        if (timed.isDefault()) {
+        if (timed.isDefault() || timed.vendor() != null) {
             return () -> Lag.UNKNOWN;
         }
         TimedChoice running = timed.choice() == null

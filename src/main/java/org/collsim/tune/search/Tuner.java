@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.score.Score.DefaultCost;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,7 +38,10 @@ import org.collsim.tune.search.RuleSearch.Drafted;
 /** Makes a short, safe rule file from timings, a machine model, or both. */
 public final class Tuner {
 
-    private final Configuration before;
+    private final Configuration site;
+
+/** The site without hcoll and UCC, for which rules are sought. */
+private final Configuration before;
 
     private final TuneOptions options;
     private final Measurements measurements;
@@ -45,7 +49,8 @@ public final class Tuner {
     private final List<String> notes = new ArrayList<>();
 
     private Tuner(Configuration before, Measurements measurements, TuneOptions options, ProgressListener progress) {
-        this.before = before;
+        site = before;
+this.before = before.withoutVendors();
         boolean onGpu =
                 measurements.cells().stream().anyMatch(cell -> cell.conditions().bufferKind() == BufferKind.GPU);
         this.options = onGpu ? options.withScope(options.scope().withBuffers(BufferKind.GPU)) : options;
@@ -83,17 +88,26 @@ public final class Tuner {
         TuningEvidence evidence =
                 new TuningEvidence(before, Scorer.within(options.scope(), measurements), options, notes, progress);
         RuleSearch search = new RuleSearch(before, options, evidence, guard(evidence));
-        Drafted drafted = search.draft(parameters -> RuleFiles.header(
-                before.release(), evidence.basis(), options, evidence.timed.size(), withGiven(parameters)));
-        Configuration after = drafted.configuration();
-        Scorer scorer = search.scorer(after);
+        Map<String, String> ofVendors = new LinkedHashMap<>();
+Function<Map<String, String>, List<String>> header = parameters -> RuleFiles.header(before.release(), evidence.basis(), options, evidence.timed.size(), withGiven(parameters, ofVendors));
+Drafted drafted = search.draft(header);
+VendorRouter vendors = new VendorRouter(site, drafted.configuration(), evidence, options);
+notes.addAll(vendors.notes);
+ofVendors.putAll(vendors.parameters);
+if (!vendors.kept.isEmpty() || !ofVendors.isEmpty()) {
+ vendors.kept.forEach(search::leaveOut);
+ drafted = search.draft(header);
+}
+Configuration ruled = drafted.configuration();
+Configuration after = site.equals(before) ? ruled : new Configuration(site.with(drafted.parameters()).with(ofVendors).parameters(), ruled.rules(), ruled.hanRules(), ruled.layout());
+Scorer scorer = new Scorer(after, site, evidence.model.defaultRows(), DefaultCost.PICKED);
         Optional<ProfileScore> profile = options.scope()
                 .profile()
                 .map(used -> ProfileScorer.of(scorer, before, evidence.model, options.scope()));
         Score score = profile.map(ProfileScore::score)
                 .orElseGet(() -> scorer.score(evidence.timed))
                 .timedOnly();
-        PromisedGain promised = new PromisedGain(evidence, before, after);
+        PromisedGain promised = new PromisedGain(evidence, site, after);
         Function<Collection<Collective>, OptionalDouble> gain = some ->
                 evidence.basis() == Basis.SIMULATED ? OptionalDouble.empty() : OptionalDouble.of(promised.of(some));
         Map<Collective, CollectiveResult> parts = new EnumMap<>(Collective.class);
@@ -110,8 +124,7 @@ public final class Tuner {
         notes.addAll(explained.notes(score, parts));
         return new Tuning(
                 after.rules().orElseThrow().text().toString(),
-                withGiven(drafted.parameters()),
-                drafted.parameters().size() > 1,
+                withGiven(drafted.parameters(), ofVendors), drafted.parameters().size() + ofVendors.size() > 1,
                 after,
                 options.assumed(),
                 drafted.price(),
@@ -121,7 +134,7 @@ public final class Tuner {
                 parts,
                 explained.unlocked,
                 List.copyOf(notes),
-                before.rules().map(old -> new Updated(old.text(), search.change(after))),
+                before.rules().map(old -> new Updated(old.text(), search.change(ruled))),
                 profile);
     }
 
@@ -157,9 +170,9 @@ public final class Tuner {
     }
 
     /** The rules were chosen, and found safe, under the user's coll parameters, so those must be set with them. */
-    private Map<String, String> withGiven(Map<String, String> own) {
+    private Map<String, String> withGiven(Map<String, String> own, Map<String, String> ofVendors) {
         Map<String, String> all = new LinkedHashMap<>();
-        before.parameters().chosen().stream()
+        site.parameters().chosen().stream()
                 .filter(setting -> setting.name().matches("coll(_.*)?(?<!_verbose)"))
                 .forEach(setting -> all.put(setting.name(), setting.value()));
         all.keySet()
@@ -171,7 +184,7 @@ public final class Tuner {
                     HanParameters.RULES_FILENAME,
                     Path.of(file.text().name()).toAbsolutePath().toString());
         });
-        all.putAll(own);
+        all.putAll(own); all.putAll(ofVendors);
         return all;
     }
 }

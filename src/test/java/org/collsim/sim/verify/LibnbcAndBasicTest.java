@@ -1,4 +1,5 @@
 package org.collsim.sim.verify;
+import org.collsim.catalogue.AlgorithmFailure.Hazard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -83,7 +84,7 @@ class LibnbcAndBasicTest {
         String scenario = configuration.release() + " " + call + " " + tree.parts();
         assertThat(tree.unmodelled()).as(scenario).isEmpty();
         // A known fault's outcomes are those on real transports, where an empty message is always eager.
-        boolean faulty = tree.knownFault(configuration).isPresent();
+        boolean faulty = tree.failure().flatMap(CallTree.CallFailure::hazard).filter(Hazard::isScattered).isPresent();
         for (EagerLimits limits :
                 List.of(EagerLimits.of(configuration), EagerLimits.RENDEZVOUS).subList(0, faulty ? 1 : 2)) {
             Verdict verdict = Verifier.verify(execution, limits);
