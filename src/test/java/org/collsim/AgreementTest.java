@@ -1,5 +1,4 @@
 package org.collsim;
-import net.jqwik.api.Assume;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
@@ -192,7 +192,7 @@ class AgreementTest {
     @Property(seed = "5")
     void score(@ForAll("ordinaryCall") Job job) {
         Assume.that(job.call().collective().isTunable());
-Call call = job.call().withCommutative(true);
+        Call call = job.call().withCommutative(true);
         SortedMap<TimedChoice, Times> times = new TreeMap<>(Map.of(TimedChoice.DEFAULT, Times.of(2)));
         times.put(
                 new TimedChoice(Choice.of(

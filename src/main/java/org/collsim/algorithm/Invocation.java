@@ -46,8 +46,7 @@ public final class Invocation {
             blocks = Blocks.even(call.commSize(), arguments.recvCount(), typeBytes());
             sendBlocks = Blocks.even(call.commSize(), arguments.sendCount(), Math.max(0, arguments.sendTypeBytes()));
         } else {
-            blocks = Blocks.repeating(
-                    call.commSize(), call.counts(), call.countUnitBytes());
+            blocks = Blocks.repeating(call.commSize(), call.counts(), call.countUnitBytes());
             sendBlocks = blocks;
         }
     }
@@ -178,8 +177,10 @@ public final class Invocation {
         return RECEIVE.first(blocks.bytes(rank));
     }
 
-/** Whether basic's gatherv and scatterv post a message for a block. */
-public boolean basicMoves(Blocks of, int rank) { return (has(MessageTrait.BASIC_SKIPS_EMPTY_TYPES) ? of.bytes(rank) : of.elements(rank)) > 0; }
+    /** Whether basic's gatherv and scatterv post a message for a block. */
+    public boolean basicMoves(Blocks of, int rank) {
+        return (has(MessageTrait.BASIC_SKIPS_EMPTY_TYPES) ? of.bytes(rank) : of.elements(rank)) > 0;
+    }
 
     /** Copies unless the rank passed {@code MPI_IN_PLACE}, which says that the data is there already. */
     public void place(Rank rank, Slice from, Slice to) {

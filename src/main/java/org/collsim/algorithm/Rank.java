@@ -68,11 +68,13 @@ public interface Rank {
         sendRecv(peer, outgoing, peer, incoming);
     }
 
-/** Reads what a rank of the same node offers through mapped memory, and offers it something in turn. */
-default void swapMapped(int peer, Data offered, Data into) { copy(into, into); }
+    /** Reads what a rank of the same node offers through mapped memory, and offers it something in turn. */
+    default void swapMapped(int peer, Data offered, Data into) {
+        copy(into, into);
+    }
 
-/** A receive that is cancelled before any message meets it. */
-default void irecvCancelled(int source, long bytes) {}
+    /** A receive that is cancelled before any message meets it. */
+    default void irecvCancelled(int source, long bytes) {}
 
     /** Copies locally; a target that is too small ends the call with {@code MPI_ERR_TRUNCATE}. */
     void copy(Data from, Data to);
@@ -197,10 +199,10 @@ default void irecvCancelled(int source, long bytes) {}
         static final int BARRIER_ACROSS_NODES = 23;
 
         /** Data that moves through mapped memory, which is no message in Open MPI. */
-public static final int MAPPED = 29;
+        public static final int MAPPED = 29;
 
-/** No message has it. */
-static final int CANCELLED = 30;
+        /** No message has it. */
+        static final int CANCELLED = 30;
 
         /** Sparbit tags each block by its owner. Both sides post blocks in the same order, so one tag matches alike. */
         public static final int SPARBIT = 31;

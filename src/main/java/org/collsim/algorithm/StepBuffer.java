@@ -1,5 +1,4 @@
 package org.collsim.algorithm;
-import org.collsim.algorithm.Slice.Buffer;
 
 import static java.util.Objects.requireNonNull;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -16,6 +15,7 @@ import org.collsim.algorithm.Program.Data;
 import org.collsim.algorithm.Rank.Dispatch;
 import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.algorithm.Rank.Tag;
+import org.collsim.algorithm.Slice.Buffer;
 import org.collsim.mpi.Layout.Members;
 import org.collsim.mpi.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -143,23 +143,28 @@ final class StepBuffer implements Rank, Program {
         post(StepKind.IRECV.ordinal(), group.index, source, incoming);
     }
 
-@Override public void swapMapped(int peer, Data offered, Data into) {
- if (operands == null) { copy(into, into); return; }
- int outer = recordedTag;
- recordedTag = Tag.MAPPED;
- isend(peer, offered, Group.THIRD);
- recv(peer, into);
- recordedTag = outer;
-}
+    @Override
+    public void swapMapped(int peer, Data offered, Data into) {
+        if (operands == null) {
+            copy(into, into);
+            return;
+        }
+        int outer = recordedTag;
+        recordedTag = Tag.MAPPED;
+        isend(peer, offered, Group.THIRD);
+        recv(peer, into);
+        recordedTag = outer;
+    }
 
-@Override public void irecvCancelled(int source, long bytes) {
- if (operands != null) {
-  int outer = recordedTag;
-  recordedTag = Tag.CANCELLED;
-  irecv(source, Buffer.SPARE.first(bytes), Group.THIRD);
-  recordedTag = outer;
- }
-}
+    @Override
+    public void irecvCancelled(int source, long bytes) {
+        if (operands != null) {
+            int outer = recordedTag;
+            recordedTag = Tag.CANCELLED;
+            irecv(source, Buffer.SPARE.first(bytes), Group.THIRD);
+            recordedTag = outer;
+        }
+    }
 
     @Override
     public void awaitAllBut(int allowedPending, Group group) {

@@ -227,7 +227,9 @@ public final class TraceBatch {
                 key -> selector(parameters));
         boolean hanLeft = earlier != null && CallTree.of(selector, earlier).drivesHanOut(call.collective());
         boolean repeats = earlier != null && earlier.name().equals(call.name());
-CallTree tree = CallTree.of(selector.on(hanLeft ? Communicator.WITHOUT_HAN : repeats ? Communicator.AGAIN : Communicator.SAME), call.withCountsOf(plain.countUnitBytes()));
+        CallTree tree = CallTree.of(
+                selector.on(hanLeft ? Communicator.WITHOUT_HAN : repeats ? Communicator.AGAIN : Communicator.SAME),
+                call.withCountsOf(plain.countUnitBytes()));
         Transcript.pastLimit(Execution.of(base.release(), tree)).ifPresent(refusal -> {
             throw new InputException(refusal);
         });

@@ -1,8 +1,5 @@
 package org.collsim.catalogue;
 
-import static org.collsim.mpi.Collective.ALLGATHERV;
-import static org.collsim.mpi.Collective.ALLTOALLV;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -104,10 +101,10 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
     @Override
     public Optional<String> unmodelled(Release release, Call call) {
         return TypeCoverage.gap(release, call)
-                        .or(() -> call.isContiguous() || !isUntestedWithTypes(release)
-                                ? Optional.empty()
-                                : TypeCoverage.untested(call, "this release's " + nameIn(release)))
-                        .filter(why -> failure(release, call).isEmpty());
+                .or(() -> call.isContiguous() || !isUntestedWithTypes(release)
+                        ? Optional.empty()
+                        : TypeCoverage.untested(call, "this release's " + nameIn(release)))
+                .filter(why -> failure(release, call).isEmpty());
     }
 
     /** The algorithms that are new or rewritten in 6.0, which was not run with derived types. */

@@ -1,6 +1,4 @@
 package org.collsim.catalogue;
-import static org.collsim.mpi.Collective.ALLTOALL;
-import org.collsim.release.trait.HanTrait;
 
 import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
 import static org.collsim.catalogue.SubCall.Extent.BLOCK;
@@ -13,6 +11,7 @@ import static org.collsim.catalogue.SubCall.OnError.PASSED_ON;
 import static org.collsim.catalogue.SubCall.OnError.RETRIED;
 import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.ALLREDUCE;
+import static org.collsim.mpi.Collective.ALLTOALL;
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.BCAST;
 import static org.collsim.mpi.Collective.GATHER;
@@ -26,6 +25,7 @@ import org.collsim.catalogue.SubCall.OnError;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.release.Release;
+import org.collsim.release.trait.HanTrait;
 
 /** The sub-calls of han's algorithms, each kind once, in the order in which a segment passes through them. */
 final class HanCalls {
@@ -53,10 +53,12 @@ final class HanCalls {
             case REDUCE, ALLREDUCE -> reduction();
             case GATHER -> gather();
             case SCATTER -> scatter();
-            // Each node's leader learns the sizes of the node's blocks. The blocks themselves are han's own messages here.
-case GATHERV, SCATTERV -> split.low(GATHER, Extent.FIXED, OnError.MISLEADS, 1, (rank, own) -> Arguments.of(Long.BYTES, 1));
-case ALLTOALL, ALLTOALLV -> exchange();
-default -> allgather();
+            // Each node's leader learns the sizes of the node's blocks. The blocks themselves are han's own messages
+            // here.
+            case GATHERV, SCATTERV ->
+                split.low(GATHER, Extent.FIXED, OnError.MISLEADS, 1, (rank, own) -> Arguments.of(Long.BYTES, 1));
+            case ALLTOALL, ALLTOALLV -> exchange();
+            default -> allgather();
         }
         return split.calls;
     }
@@ -166,31 +168,52 @@ default -> allgather();
     }
 
     private void allgather() {
- boolean pipelined = mostFullSegments() > 1 || extents().size() > 1;
- for (Extent extent : pipelined ? extents() : List.of(BLOCK)) {
-  split.low(GATHER, extent, IGNORED, times(extent), (rank, own) -> (pipelined ? segment(own, extent) : call.significant(rank)).withInPlace(own.inPlace() && split.isLeader(rank)));
-  if (pipelined) {
-   split.up(BCAST, false, extent, IGNORED, times(extent), (rank, own) -> own.ofRecvType(capped(segment(own, extent).recvCount(), call.commSize())));
-  }
- }
- if (!pipelined) {
-  split.up(ALLGATHER, true, NODE_BLOCKS, IGNORED, 1, (rank, own) -> {
-   Arguments used = call.significant(rank);
-   Arguments received = used.ofRecvType(capped(used.recvCount(), lowSize));
-   return choice.isLargeAllgather(release, call) ? received.withInPlace(true) : received.withSend(capped(used.sendCount(), lowSize), used.sendTypeBytes(), used.sendShape());
-  });
- }
- split.low(BCAST, ALL_BLOCKS, IGNORED, 1, (rank, own) -> own.ofRecvType(capped(own.recvCount(), call.commSize())));
-}
+        boolean pipelined = mostFullSegments() > 1 || extents().size() > 1;
+        for (Extent extent : pipelined ? extents() : List.of(BLOCK)) {
+            split.low(
+                    GATHER,
+                    extent,
+                    IGNORED,
+                    times(extent),
+                    (rank, own) -> (pipelined ? segment(own, extent) : call.significant(rank))
+                            .withInPlace(own.inPlace() && split.isLeader(rank)));
+            if (pipelined) {
+                split.up(
+                        BCAST,
+                        false,
+                        extent,
+                        IGNORED,
+                        times(extent),
+                        (rank, own) ->
+                                own.ofRecvType(capped(segment(own, extent).recvCount(), call.commSize())));
+            }
+        }
+        if (!pipelined) {
+            split.up(ALLGATHER, true, NODE_BLOCKS, IGNORED, 1, (rank, own) -> {
+                Arguments used = call.significant(rank);
+                Arguments received = used.ofRecvType(capped(used.recvCount(), lowSize));
+                return choice.isLargeAllgather(release, call)
+                        ? received.withInPlace(true)
+                        : received.withSend(capped(used.sendCount(), lowSize), used.sendTypeBytes(), used.sendShape());
+            });
+        }
+        split.low(
+                BCAST, ALL_BLOCKS, IGNORED, 1, (rank, own) -> own.ofRecvType(capped(own.recvCount(), call.commSize())));
+    }
 
-/** The ranks of a node tell each other where their send buffers lie, and wait until all have been read. */
-private void exchange() {
- boolean even = call.collective() == ALLTOALL;
- if (!even || !choice.buffering().repeated()) {
-  split.low(ALLGATHER, Extent.FIXED, PASSED_ON, 1, (rank, own) -> even ? Arguments.of(3, Long.BYTES) : Arguments.of(40, 1));
- }
- split.low(BARRIER, Extent.FIXED, OnError.RACES, 1, (rank, own) -> Arguments.of(0, 0));
-}
+    /** The ranks of a node tell each other where their send buffers lie, and wait until all have been read. */
+    private void exchange() {
+        boolean even = call.collective() == ALLTOALL;
+        if (!even || !choice.buffering().repeated()) {
+            split.low(
+                    ALLGATHER,
+                    Extent.FIXED,
+                    PASSED_ON,
+                    1,
+                    (rank, own) -> even ? Arguments.of(3, Long.BYTES) : Arguments.of(40, 1));
+        }
+        split.low(BARRIER, Extent.FIXED, OnError.RACES, 1, (rank, own) -> Arguments.of(0, 0));
+    }
 
     /** So many blocks of a gather or scatter, in the count and type that matter on a rank. */
     private Arguments block(int rank, int blocks) {
@@ -206,7 +229,9 @@ private void exchange() {
     }
 
     private Arguments segment(Arguments own, Extent extent) {
-        int full = call.collective() == ALLGATHER ? choice.elementsPerPiece(release, call, own) : choice.elementsPerSegment(own.recvCount(), own.recvTypeBytes());
+        int full = call.collective() == ALLGATHER
+                ? choice.elementsPerPiece(release, call, own)
+                : choice.elementsPerSegment(own.recvCount(), own.recvTypeBytes());
         return own.ofRecvType(extent == SEGMENT || full == 0 ? full : (own.recvCount() - 1) % full + 1);
     }
 

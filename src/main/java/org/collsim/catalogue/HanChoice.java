@@ -1,6 +1,4 @@
 package org.collsim.catalogue;
-import org.collsim.mpi.BufferKind;
-import org.collsim.mpi.Arguments;
 
 import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -15,6 +13,8 @@ import java.util.Locale;
 import java.util.Optional;
 import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.catalogue.SubCall.Communicator;
+import org.collsim.mpi.Arguments;
+import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
@@ -27,30 +27,38 @@ import org.collsim.release.trait.HanTrait;
  * @param lowModule an index into the older communicators within a node: 0 tuned, 1 sm, 2 xhc
  * @param upModule likewise across nodes: 0 libnbc, 1 adapt
  */
-public record HanChoice(Collective collective, HanAlgorithm algorithm, long segmentBytes, int lowModule, int upModule, Buffering buffering) implements SelectedAlgorithm {
+public record HanChoice(
+        Collective collective,
+        HanAlgorithm algorithm,
+        long segmentBytes,
+        int lowModule,
+        int upModule,
+        Buffering buffering)
+        implements SelectedAlgorithm {
     public static final long DEFAULT_SEGMENT_BYTES = 64 << 10;
 
-/**
- * What the simple allgather and the alltoalls of 6.0 read.
- *
- * @param fragmentBytes a node's share of one piece of a pipelined allgather
- * @param stages the most sends of an alltoall that are under way together
- * @param packBytes the size of alltoallv's messages
- * @param persistent whether han keeps what it learned in one call for the next
- * @param repeated whether it has done so
- */
-public record Buffering(long fragmentBytes, int stages, long packBytes, boolean persistent, boolean repeated) {
- public static final Buffering USUAL = new Buffering(64 << 10, 0, 128 << 10, true, false);
-}
+    /**
+     * What the simple allgather and the alltoalls of 6.0 read.
+     *
+     * @param fragmentBytes a node's share of one piece of a pipelined allgather
+     * @param stages the most sends of an alltoall that are under way together
+     * @param packBytes the size of alltoallv's messages
+     * @param persistent whether han keeps what it learned in one call for the next
+     * @param repeated whether it has done so
+     */
+    public record Buffering(long fragmentBytes, int stages, long packBytes, boolean persistent, boolean repeated) {
+        public static final Buffering USUAL = new Buffering(64 << 10, 0, 128 << 10, true, false);
+    }
 
-public HanChoice(Collective collective, HanAlgorithm algorithm, long segmentBytes, int lowModule, int upModule) {
- this(collective, algorithm, segmentBytes, lowModule, upModule, Buffering.USUAL);
-}
+    public HanChoice(Collective collective, HanAlgorithm algorithm, long segmentBytes, int lowModule, int upModule) {
+        this(collective, algorithm, segmentBytes, lowModule, upModule, Buffering.USUAL);
+    }
 
     public HanChoice {
         segmentBytes = isSegmented(collective, algorithm) ? segmentBytes : 0;
         lowModule = usesOlderCommunicators(collective, algorithm) ? lowModule : 0;
-        upModule = usesOlderCommunicators(collective, algorithm) ? upModule : 0; buffering = collective == ALLGATHER || collective.exchanges() ? buffering : Buffering.USUAL;
+        upModule = usesOlderCommunicators(collective, algorithm) ? upModule : 0;
+        buffering = collective == ALLGATHER || collective.exchanges() ? buffering : Buffering.USUAL;
     }
 
     /** Whether the algorithm reads {@code coll_han_*_segsize}. */
@@ -84,7 +92,9 @@ public HanChoice(Collective collective, HanAlgorithm algorithm, long segmentByte
             return Communicator.LOW_BY_PRIORITY;
         }
         if (usesOlderCommunicators()) {
-            return lowModule == 0 ? Communicator.LOW_TUNED : lowModule == 2 ? Communicator.LOW_XHC : Communicator.LOW_SM;
+            return lowModule == 0
+                    ? Communicator.LOW_TUNED
+                    : lowModule == 2 ? Communicator.LOW_XHC : Communicator.LOW_SM;
         }
         return release.has(HanTrait.SELECTS_AT_EACH_LEVEL) ? Communicator.LOW : Communicator.LOW_BY_PRIORITY;
     }
@@ -128,22 +138,40 @@ public HanChoice(Collective collective, HanAlgorithm algorithm, long segmentByte
         return segmentBytes != 0 && collective == BCAST;
     }
 
-    @Override public Optional<String> unmodelled(Release release, Call call) {
- if (algorithm == HanAlgorithm.SMSC && call.buffers() == BufferKind.GPU) { return Optional.of("han passes GPU buffers on to another component"); }
- return release.has(HanTrait.EXTENDED) && !call.isContiguous() ? TypeCoverage.untested(call, "this release's han") : TypeCoverage.gap(release, call);
-}
+    @Override
+    public Optional<String> unmodelled(Release release, Call call) {
+        if (algorithm == HanAlgorithm.SMSC && call.buffers() == BufferKind.GPU) {
+            return Optional.of("han passes GPU buffers on to another component");
+        }
+        return release.has(HanTrait.EXTENDED) && !call.isContiguous()
+                ? TypeCoverage.untested(call, "this release's han")
+                : TypeCoverage.gap(release, call);
+    }
 
-/** Whether this is a simple allgather that 6.0 treats as large. */
-public boolean isLargeAllgather(Release release, Call call) {
- return collective == ALLGATHER && isSimple() && release.has(HanTrait.EXTENDED) && buffering.fragmentBytes > 0
-  && call.blockBytes() > 4 * buffering.fragmentBytes / call.layout().low(0, call.commSize()).size();
-}
+    /** Whether this is a simple allgather that 6.0 treats as large. */
+    public boolean isLargeAllgather(Release release, Call call) {
+        return collective == ALLGATHER
+                && isSimple()
+                && release.has(HanTrait.EXTENDED)
+                && buffering.fragmentBytes > 0
+                && call.blockBytes()
+                        > 4
+                                * buffering.fragmentBytes
+                                / call.layout().low(0, call.commSize()).size();
+    }
 
-/** The elements of each piece in which a rank's block of an allgather travels; all of them unless it is pipelined. */
-public int elementsPerPiece(Release release, Call call, Arguments own) {
- return !isLargeAllgather(release, call) || call.layout().isConsecutive(call.commSize()) ? own.recvCount()
-  : (int) Math.min(own.recvCount(), Math.max(1, buffering.fragmentBytes / call.layout().low(0, call.commSize()).size() / Math.max(1, own.recvTypeBytes())));
-}
+    /** The elements of each piece in which a rank's block of an allgather travels; all of them unless it is pipelined. */
+    public int elementsPerPiece(Release release, Call call, Arguments own) {
+        return !isLargeAllgather(release, call) || call.layout().isConsecutive(call.commSize())
+                ? own.recvCount()
+                : (int) Math.min(
+                        own.recvCount(),
+                        Math.max(
+                                1,
+                                buffering.fragmentBytes
+                                        / call.layout().low(0, call.commSize()).size()
+                                        / Math.max(1, own.recvTypeBytes())));
+    }
 
     @Override
     public Optional<AlgorithmFailure> failure(Release release, Call call) {
@@ -186,10 +214,10 @@ public int elementsPerPiece(Release release, Call call, Arguments own) {
         SIMPLE,
         /** Gives the whole call to tuned, or else to basic. */
         REPRODUCIBLE,
-/** Reads the send buffers of the other ranks of its node, and exchanges whole nodes' blocks. It needs XPMEM. */
-SMSC;
+        /** Reads the send buffers of the other ranks of its node, and exchanges whole nodes' blocks. It needs XPMEM. */
+        SMSC;
 
-/** A collective's algorithms, by id from 1; none if han does not split it in that release. */
+        /** A collective's algorithms, by id from 1; none if han does not split it in that release. */
         public static List<HanAlgorithm> of(Release release, Collective collective) {
             boolean later = release.has(HanTrait.HAS_BARRIER);
             return !release.has(HanTrait.HAS_HAN)
@@ -200,8 +228,8 @@ SMSC;
                         case ALLGATHER, BCAST, GATHER -> List.of(INTRA, SIMPLE);
                         case ALLREDUCE, REDUCE -> List.of(INTRA, SIMPLE, REPRODUCIBLE);
                         case GATHERV, SCATTERV -> release.has(HanTrait.EXTENDED) ? List.of(INTRA) : List.of();
-case ALLTOALL, ALLTOALLV -> release.has(HanTrait.EXTENDED) ? List.of(SMSC) : List.of();
-default -> List.of();
+                        case ALLTOALL, ALLTOALLV -> release.has(HanTrait.EXTENDED) ? List.of(SMSC) : List.of();
+                        default -> List.of();
                     };
         }
 
@@ -210,7 +238,7 @@ default -> List.of();
             List<String> names = new ArrayList<>(List.of("default"));
             Collective.find(collective)
                     .ifPresent(known -> of(release, known).forEach(each -> names.add(each.toString())));
-            
+
             return names;
         }
 

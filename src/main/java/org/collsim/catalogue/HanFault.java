@@ -1,13 +1,13 @@
 package org.collsim.catalogue;
-import static org.collsim.mpi.Collective.SCATTERV;
-import static org.collsim.mpi.Collective.ALLTOALL;
 
 import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.ALLREDUCE;
+import static org.collsim.mpi.Collective.ALLTOALL;
 import static org.collsim.mpi.Collective.BCAST;
 import static org.collsim.mpi.Collective.GATHER;
 import static org.collsim.mpi.Collective.REDUCE;
 import static org.collsim.mpi.Collective.SCATTER;
+import static org.collsim.mpi.Collective.SCATTERV;
 import static org.collsim.mpi.Outcome.CRASH;
 import static org.collsim.mpi.Outcome.HANG;
 import static org.collsim.mpi.Outcome.OK;
@@ -98,11 +98,36 @@ public enum HanFault implements KnownFault {
             "it cuts segments in each rank's own datatype, and ignores the errors that follow",
             WRONG,
             HANG),
-    NODE_MISTAKEN("6.0-", "", true, "it takes a node's lowest rank for that node's number when it reorders the blocks of nodes without consecutive ranks", WRONG),
-SCATTERV_BUFFER_OVERRUN("6.0-", "", true, "it writes past the end of the buffer in which it reorders blocks, which it sizes by the root's receive type and without the root's node", OK, WRONG, CRASH),
-ALLGATHER_PIECES_DIFFER("6.0-", "", true, "it cuts the pieces of a large allgather in elements, and the datatypes differ in size", WRONG, HANG, CRASH),
-ALLTOALL_READS_TOO_EARLY("6.0-", "", true, "it no longer waits for its node when a call is repeated with the same buffer, and so may read old data; coll_han_use_persist_buffers 0 avoids that", OK, WRONG),
-ALLGATHER_LAYOUTS(
+    NODE_MISTAKEN(
+            "6.0-",
+            "",
+            true,
+            "it takes a node's lowest rank for that node's number when it reorders the blocks of nodes without consecutive ranks",
+            WRONG),
+    SCATTERV_BUFFER_OVERRUN(
+            "6.0-",
+            "",
+            true,
+            "it writes past the end of the buffer in which it reorders blocks, which it sizes by the root's receive type and without the root's node",
+            OK,
+            WRONG,
+            CRASH),
+    ALLGATHER_PIECES_DIFFER(
+            "6.0-",
+            "",
+            true,
+            "it cuts the pieces of a large allgather in elements, and the datatypes differ in size",
+            WRONG,
+            HANG,
+            CRASH),
+    ALLTOALL_READS_TOO_EARLY(
+            "6.0-",
+            "",
+            true,
+            "it no longer waits for its node when a call is repeated with the same buffer, and so may read old data; coll_han_use_persist_buffers 0 avoids that",
+            OK,
+            WRONG),
+    ALLGATHER_LAYOUTS(
             "4.1-5.0",
             "",
             true,
@@ -143,8 +168,11 @@ ALLGATHER_LAYOUTS(
 
     static Optional<AlgorithmFailure> strike(Release release, HanChoice choice, Call call) {
         for (HanFault fault : values()) {
-            if ((call.blockBytes() > 0 || !call.counts().isEmpty()) && release.has(fault.releases()) && fault.hits(release, choice, call)) {
-                return Optional.of(new AlgorithmFailure(fault.hazard(), fault.outcomes(choice, call), fault.why(), Optional.of(fault)));
+            if ((call.blockBytes() > 0 || !call.counts().isEmpty())
+                    && release.has(fault.releases())
+                    && fault.hits(release, choice, call)) {
+                return Optional.of(new AlgorithmFailure(
+                        fault.hazard(), fault.outcomes(choice, call), fault.why(), Optional.of(fault)));
             }
         }
         return Optional.empty();
@@ -154,17 +182,18 @@ ALLGATHER_LAYOUTS(
         return new AlgorithmFailure(hazard(), outcomes(), why(), Optional.of(this));
     }
 
-/** Some calls leave less to chance than others. */
-private Set<Outcome> outcomes(HanChoice choice, Call call) {
- return switch (this) {
-  // A root of one element sends one segment, and the others are sure to wait for a second.
-  case BCAST_SEGMENTS_DIFFER -> call.arguments(call.root()).recvCount() == 1 ? Set.of(HANG) : outcomes();
-  case ALLTOALL_READS_TOO_EARLY -> choice.buffering().repeated() ? Set.of(WRONG) : outcomes();
-  // An overrun of less than a page often damages nothing that the call itself uses.
-  case SCATTERV_BUFFER_OVERRUN -> new HanReordering(call).overrunBytes() < 4096 ? outcomes() : Set.of(CRASH, WRONG);
-  default -> outcomes();
- };
-}
+    /** Some calls leave less to chance than others. */
+    private Set<Outcome> outcomes(HanChoice choice, Call call) {
+        return switch (this) {
+            // A root of one element sends one segment, and the others are sure to wait for a second.
+            case BCAST_SEGMENTS_DIFFER -> call.arguments(call.root()).recvCount() == 1 ? Set.of(HANG) : outcomes();
+            case ALLTOALL_READS_TOO_EARLY -> choice.buffering().repeated() ? Set.of(WRONG) : outcomes();
+            // An overrun of less than a page often damages nothing that the call itself uses.
+            case SCATTERV_BUFFER_OVERRUN ->
+                new HanReordering(call).overrunBytes() < 4096 ? outcomes() : Set.of(CRASH, WRONG);
+            default -> outcomes();
+        };
+    }
 
     @Override
     public Hazard hazard() {
@@ -200,12 +229,19 @@ private Set<Outcome> outcomes(HanChoice choice, Call call) {
             case BCAST_SEGMENTS_DIFFER -> collective == BCAST && segmentsDiffer(choice, call);
             case NODE_MISTAKEN -> !collective.isTunable() && new HanReordering(call).movesWrongData();
 
-case SCATTERV_BUFFER_OVERRUN -> collective == SCATTERV && new HanReordering(call).overrunBytes() > 0;
-case ALLGATHER_PIECES_DIFFER -> collective == ALLGATHER
- && call.distinctRanks().stream().map(call::arguments).anyMatch(own -> choice.elementsPerPiece(release, call, own) < own.recvCount())
- && call.distinctRanks().stream().map(call::significant).anyMatch(own -> own.sendTypeBytes() != root.recvTypeBytes() || own.recvTypeBytes() != root.recvTypeBytes());
-case ALLTOALL_READS_TOO_EARLY -> collective == ALLTOALL && choice.buffering().persistent();
-case ALLGATHER_LAYOUTS ->
+            case SCATTERV_BUFFER_OVERRUN -> collective == SCATTERV && new HanReordering(call).overrunBytes() > 0;
+            case ALLGATHER_PIECES_DIFFER ->
+                collective == ALLGATHER
+                        && call.distinctRanks().stream()
+                                .map(call::arguments)
+                                .anyMatch(own -> choice.elementsPerPiece(release, call, own) < own.recvCount())
+                        && call.distinctRanks().stream()
+                                .map(call::significant)
+                                .anyMatch(own -> own.sendTypeBytes() != root.recvTypeBytes()
+                                        || own.recvTypeBytes() != root.recvTypeBytes());
+            case ALLTOALL_READS_TOO_EARLY ->
+                collective == ALLTOALL && choice.buffering().persistent();
+            case ALLGATHER_LAYOUTS ->
                 collective == ALLGATHER
                         && !root.inPlace()
                         && leaders(call).anyMatch(rank -> !call.arguments(rank).sidesLieAlike(nodeRanks));

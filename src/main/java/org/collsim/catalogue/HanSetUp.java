@@ -30,7 +30,8 @@ final class HanSetUp {
     private final Call call;
     private final Layout layout;
     private final int size;
-    private final boolean checked; private final boolean extended;
+    private final boolean checked;
+    private final boolean extended;
     private final Split split;
 
     HanSetUp(Release release, HanChoice choice, Call call) {
@@ -39,9 +40,11 @@ final class HanSetUp {
         this.call = call;
         layout = call.layout();
         size = call.commSize();
-        checked = !choice.usesOlderCommunicators() && release.has(HanTrait.SELECTS_AT_EACH_LEVEL); extended = release.has(HanTrait.EXTENDED);
+        checked = !choice.usesOlderCommunicators() && release.has(HanTrait.SELECTS_AT_EACH_LEVEL);
+        extended = release.has(HanTrait.EXTENDED);
         HanChoice first = new HanChoice(choice.collective(), choice.algorithm(), 0, 0, 0);
-        split = new Split(Call.of(BARRIER, size, 0, 0).withLayout(layout), first.low(release), first.up(release), extended);
+        split = new Split(
+                Call.of(BARRIER, size, 0, 0).withLayout(layout), first.low(release), first.up(release), extended);
     }
 
     List<SubCall> calls() {
@@ -52,11 +55,17 @@ final class HanSetUp {
             return split.calls;
         }
         int pairs = choice.usesOlderCommunicators() ? 2 : 1;
-        whole(ALLREDUCE, release.has(HanTrait.SELECTS_AT_EACH_LEVEL) ? 6 : 4, CRASHES, extended ? 2 * pairs - 1 : pairs);
+        whole(
+                ALLREDUCE,
+                release.has(HanTrait.SELECTS_AT_EACH_LEVEL) ? 6 : 4,
+                CRASHES,
+                extended ? 2 * pairs - 1 : pairs);
         whole(ALLGATHER, 2, CRASHES, pairs);
         whole(ALLGATHER, 1, call.collective().isRooted() && layout.isEven(size) ? MISLEADS : HARMLESS, 1);
-        if (extended && choice.usesOlderCommunicators()) { whole(ALLREDUCE, 1, CRASHES, 1); }
-if (choice.needsEvenNodes()) {
+        if (extended && choice.usesOlderCommunicators()) {
+            whole(ALLREDUCE, 1, CRASHES, 1);
+        }
+        if (choice.needsEvenNodes()) {
             learnLayout();
         }
         return split.calls;
@@ -69,7 +78,13 @@ if (choice.needsEvenNodes()) {
         boolean lucky = even
                 ? consecutive || noNodeIsConsecutive()
                 : consecutive && call.root() == 0 && !call.collective().hasTwoSides();
-        split.up(ALLREDUCE, true, SET_UP, lucky ? HARMLESS : MISLEADS, 1, (rank, own) -> ints(extended ? 4 : 3).withInPlace(true));
+        split.up(
+                ALLREDUCE,
+                true,
+                SET_UP,
+                lucky ? HARMLESS : MISLEADS,
+                1,
+                (rank, own) -> ints(extended ? 4 : 3).withInPlace(true));
         if (even && !consecutive) {
             split.up(
                     ALLGATHER,

@@ -1,14 +1,14 @@
 package org.collsim.catalogue;
-import static org.collsim.mpi.Collective.SCATTERV;
-import static org.collsim.mpi.Collective.GATHERV;
 
 import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
 import static org.collsim.catalogue.SubCall.Extent.BLOCK;
 import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.BCAST;
 import static org.collsim.mpi.Collective.GATHER;
+import static org.collsim.mpi.Collective.GATHERV;
 import static org.collsim.mpi.Collective.REDUCE;
 import static org.collsim.mpi.Collective.SCATTER;
+import static org.collsim.mpi.Collective.SCATTERV;
 
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +34,9 @@ final class NestedCalls {
                         SubCall.of(derive(call, BCAST, own -> allBlocks(own, size)), ALL_BLOCKS));
             case ALLGATHERV_DEFAULT -> {
                 Arguments whole = asOneElement(call.sumOfRecvCounts(0), call.arguments(0));
-                yield List.of(uneven(call, derive(call, GATHERV, own -> own, NestedCalls::sendsOwnBlock)), SubCall.of(derive(call, BCAST, own -> whole), ALL_BLOCKS, OnError.IGNORED));
+                yield List.of(
+                        uneven(call, derive(call, GATHERV, own -> own, NestedCalls::sendsOwnBlock)),
+                        SubCall.of(derive(call, BCAST, own -> whole), ALL_BLOCKS, OnError.IGNORED));
             }
             case ALLREDUCE_NONOVERLAPPING ->
                 List.of(
@@ -43,8 +45,17 @@ final class NestedCalls {
             case ALLREDUCE_ALLGATHER_REDUCE -> List.of(ofOneBlock(call, ALLGATHER));
             case REDUCE_SCATTER_NON_OVERLAPPING -> {
                 Arguments vector = vector(call.sumOfRecvCounts(0), call.arguments(0));
-                yield List.of(SubCall.of(
-                        derive(call, REDUCE, own -> vector.withInPlace(own.inPlace()), own -> vector), ALL_BLOCKS), uneven(call, derive(call, SCATTERV, own -> own.inPlace() ? own.inPlaceFor(SCATTERV) : own, NestedCalls::apart)));
+                yield List.of(
+                        SubCall.of(
+                                derive(call, REDUCE, own -> vector.withInPlace(own.inPlace()), own -> vector),
+                                ALL_BLOCKS),
+                        uneven(
+                                call,
+                                derive(
+                                        call,
+                                        SCATTERV,
+                                        own -> own.inPlace() ? own.inPlaceFor(SCATTERV) : own,
+                                        NestedCalls::apart)));
             }
             case REDUCE_SCATTER_BLOCK_BASIC_LINEAR ->
                 reducesBlockByBlock(call)
@@ -62,10 +73,10 @@ final class NestedCalls {
         return SubCall.of(derive(outer, inner, NestedCalls::apart), BLOCK);
     }
 
-/** A gatherv or scatterv with its caller's blocks. */
-private static SubCall uneven(Call outer, Call inner) {
- return SubCall.of(inner.withCounts(outer.counts()).withCountsOf(outer.countUnitBytes()), BLOCK);
-}
+    /** A gatherv or scatterv with its caller's blocks. */
+    private static SubCall uneven(Call outer, Call inner) {
+        return SubCall.of(inner.withCounts(outer.counts()).withCountsOf(outer.countUnitBytes()), BLOCK);
+    }
 
     /** Whether linear reduce_scatter_block, with too many elements for one reduce, calls one for each block instead. */
     public static boolean reducesBlockByBlock(Call call) {

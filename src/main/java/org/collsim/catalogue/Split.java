@@ -30,10 +30,12 @@ final class Split {
     private final int size;
     private final int leaderLowRank;
     private final Communicator low;
-    private final Communicator up; private final boolean upInNodeOrder;
+    private final Communicator up;
+    private final boolean upInNodeOrder;
 
     /** The ranks that have the same place in their nodes as the call's root act across nodes. */
-    Split(Call call, Communicator low, Communicator up, boolean upInNodeOrder) { this.upInNodeOrder = upInNodeOrder;
+    Split(Call call, Communicator low, Communicator up, boolean upInNodeOrder) {
+        this.upInNodeOrder = upInNodeOrder;
         this.call = call;
         this.low = low;
         this.up = up;

@@ -32,10 +32,10 @@ public record SubCall(Call call, Communicator on, Extent extent, OnError onError
         /** It does not: han makes it once for each communicator. */
         SET_UP,
         /** It does not: han exchanges sizes or addresses in it. */
-FIXED,
-/** The allreduce in which han decides whether to keep an alltoallv. */
-DECISION,
-/** The caller's own call, made again if one that is {@link OnError#RETRIED} has failed. */
+        FIXED,
+        /** The allreduce in which han decides whether to keep an alltoallv. */
+        DECISION,
+        /** The caller's own call, made again if one that is {@link OnError#RETRIED} has failed. */
         RETRY,
         /** The barrier that coll/sync adds before every call. */
         SYNC_BEFORE,
@@ -45,9 +45,11 @@ DECISION,
         SYNC_SOMETIMES;
 
         /** Whether it is made before or after its caller's algorithm, and not by it. */
-public boolean isOutside() { return isSync() || this == DECISION; }
+        public boolean isOutside() {
+            return isSync() || this == DECISION;
+        }
 
-public boolean isSync() {
+        public boolean isSync() {
             return this == SYNC_BEFORE || this == SYNC_AFTER || this == SYNC_SOMETIMES;
         }
     }
@@ -60,8 +62,8 @@ public boolean isSync() {
         HARMLESS("", OK),
         IGNORED(", and the error is dropped", WRONG),
         RACES(", and han goes on without waiting for the node", OK, WRONG),
-REVOKES(", and han revokes the communicator", HANG),
-CRASHES(", and han goes on with a communicator that was never made", CRASH),
+        REVOKES(", and han revokes the communicator", HANG),
+        CRASHES(", and han goes on with a communicator that was never made", CRASH),
         MISLEADS(", and han goes on with a false picture of the nodes", WRONG, HANG, CRASH);
 
         private final String sequel;
@@ -122,8 +124,8 @@ CRASHES(", and han goes on with a communicator that was never made", CRASH),
         /** The same ranks, with han passed over for one call but not for that call's own sub-calls. */
         BELOW_HAN("all", ""),
         /** The application's own, for a call that repeats the one before it with the same buffers. */
-AGAIN("all", ""),
-/** The same ranks, with only the components whose priority is below that of coll/sync. */
+        AGAIN("all", ""),
+        /** The same ranks, with only the components whose priority is below that of coll/sync. */
         BELOW_SYNC("all", ""),
         /** The newer pair of han's communicators, where its selector has the first word. */
         LOW("low", "han"),
@@ -133,7 +135,8 @@ AGAIN("all", ""),
         UP_BY_PRIORITY("up", ""),
         /** The older ones, of which {@code coll_han_*_low_module} and {@code _up_module} pick two. */
         LOW_TUNED("low", "tuned"),
-        LOW_SM("low", "sm"), LOW_XHC("low", "xhc"),
+        LOW_SM("low", "sm"),
+        LOW_XHC("low", "xhc"),
         UP_LIBNBC("up", "libnbc"),
         UP_ADAPT("up", "adapt");
 

@@ -1,10 +1,6 @@
 package org.collsim.catalogue;
-import static org.collsim.mpi.Collective.ALLTOALLW;
 
-import static org.collsim.mpi.Collective.ALLTOALL;
-import static org.collsim.mpi.Collective.ALLTOALLV;
-import static org.collsim.mpi.Collective.GATHER;
-import static org.collsim.mpi.Collective.SCATTER;
+import static org.collsim.mpi.Collective.ALLTOALLW;
 
 import java.util.Optional;
 import org.collsim.datatype.TypeShape;
@@ -26,10 +22,15 @@ final class TypeCoverage {
 
     /** Why nothing is known of how this call's datatypes fare, if that is so. */
     public static Optional<String> gap(Release release, Call call) {
-        if (call.collective().takesCounts() && call.collective().hasTwoSides() && call.elementsBefore(call.commSize() - 1) > Integer.MAX_VALUE / (call.collective() == ALLTOALLW ? Math.max(1, call.countUnitBytes()) : 1)) {
- return Optional.of("no int holds the last block's displacement, so the blocks must overlap or lie out of order");
-}
-if (call.isContiguous()) {
+        if (call.collective().takesCounts()
+                && call.collective().hasTwoSides()
+                && call.elementsBefore(call.commSize() - 1)
+                        > Integer.MAX_VALUE
+                                / (call.collective() == ALLTOALLW ? Math.max(1, call.countUnitBytes()) : 1)) {
+            return Optional.of(
+                    "no int holds the last block's displacement, so the blocks must overlap or lie out of order");
+        }
+        if (call.isContiguous()) {
             return Optional.empty();
         }
         if (!release.has(EXAMINED)) {

@@ -217,7 +217,8 @@ public enum Code {
             "It stays in the list with algorithm 0, so its sizes get the default."),
     JSON_BAD_ALG("A rule names an algorithm that does not exist, and is skipped.", "Names are those of ompi_info."),
     JSON_ONE_PER_NODE(
-            "A one-per-node block never matches MPI_COMM_WORLD.", "It matches han's communicators across nodes and the communicators that a program creates. Use --created-comm to ask about those.");
+            "A one-per-node block never matches MPI_COMM_WORLD.",
+            "It matches han's communicators across nodes and the communicators that a program creates. Use --created-comm to ask about those.");
 
     private final String summary;
     private final String details;

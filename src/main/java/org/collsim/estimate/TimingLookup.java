@@ -66,7 +66,8 @@ public final class TimingLookup {
         return selection
                 .hanChoice()
                 .map(TimedChoice::of)
-                .or(() -> choice(selection).map(TimedChoice::new)).or(() -> selection.vendor().map(TimedChoice::of));
+                .or(() -> choice(selection).map(TimedChoice::new))
+                .or(() -> selection.vendor().map(TimedChoice::of));
     }
 
     /** The timed candidate that is this choice, or else one that sends the same messages on this call. */

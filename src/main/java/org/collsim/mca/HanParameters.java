@@ -1,6 +1,4 @@
 package org.collsim.mca;
-import org.collsim.catalogue.HanChoice.Buffering;
-import org.collsim.mca.syntax.ComponentList;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.GATHER;
@@ -11,8 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.HanChoice.Buffering;
 import org.collsim.catalogue.HanChoice.HanAlgorithm;
 import org.collsim.catalogue.HanLevel;
+import org.collsim.mca.syntax.ComponentList;
 import org.collsim.mca.syntax.ValueSyntax;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
@@ -53,11 +53,12 @@ public record HanParameters(Parameters parameters) {
         return parameters.flag(USE_FILE);
     }
 
-/** Whether ranks can map each other's memory: the parameters ask for XPMEM, or the build has it and they allow it. */
-public boolean hasXpmem() {
- ComponentList list = ComponentList.parse(parameters.text("smsc"));
- return list.allows("xpmem") && parameters.built("smsc").map(all -> all.contains("xpmem")).orElse(list.requests("xpmem"));
-}
+    /** Whether ranks can map each other's memory: the parameters ask for XPMEM, or the build has it and they allow it. */
+    public boolean hasXpmem() {
+        ComponentList list = ComponentList.parse(parameters.text("smsc"));
+        return list.allows("xpmem")
+                && parameters.built("smsc").map(all -> all.contains("xpmem")).orElse(list.requests("xpmem"));
+    }
 
     /** The component for a level; a name counts as 0, and an id out of range gives an empty text. */
     public String module(Collective collective, HanLevel level) {
@@ -91,15 +92,26 @@ public boolean hasXpmem() {
     }
 
     /** An algorithm with the parameters that it reads. */
-    public HanChoice choice(Collective collective, HanAlgorithm algorithm) { return choice(collective, algorithm, false); }
+    public HanChoice choice(Collective collective, HanAlgorithm algorithm) {
+        return choice(collective, algorithm, false);
+    }
 
-/** @param repeated whether the call repeats the one before it with the same buffers */
-public HanChoice choice(Collective collective, HanAlgorithm algorithm, boolean repeated) {
+    /** @param repeated whether the call repeats the one before it with the same buffers */
+    public HanChoice choice(Collective collective, HanAlgorithm algorithm, boolean repeated) {
         long segmentBytes = Integer.toUnsignedLong(
                 parameters.integer(segmentName(collective), (int) HanChoice.DEFAULT_SEGMENT_BYTES));
-        return new HanChoice(collective, algorithm, segmentBytes, side(collective, "low"), side(collective, "up"),
- new Buffering(parameters.integer(PREFIX + "fragment_size", (int) Buffering.USUAL.fragmentBytes()), parameters.integer(PREFIX + "alltoall_pstages", 0),
-  parameters.integer(PREFIX + "packbuf_bytes", (int) Buffering.USUAL.packBytes()), parameters.flag(PREFIX + "use_persist_buffers", true), repeated && parameters.flag(PREFIX + "use_persist_buffers", true)));
+        return new HanChoice(
+                collective,
+                algorithm,
+                segmentBytes,
+                side(collective, "low"),
+                side(collective, "up"),
+                new Buffering(
+                        parameters.integer(PREFIX + "fragment_size", (int) Buffering.USUAL.fragmentBytes()),
+                        parameters.integer(PREFIX + "alltoall_pstages", 0),
+                        parameters.integer(PREFIX + "packbuf_bytes", (int) Buffering.USUAL.packBytes()),
+                        parameters.flag(PREFIX + "use_persist_buffers", true),
+                        repeated && parameters.flag(PREFIX + "use_persist_buffers", true)));
     }
 
     /** From 5.0 a component's name is taken too, but stands for its id among all of them. */

@@ -1,7 +1,5 @@
 package org.collsim.mpi;
 
-import static org.collsim.mpi.Collective.SCATTER;
-
 import org.collsim.datatype.TypeShape;
 import org.collsim.io.InputException;
 import org.jspecify.annotations.Nullable;

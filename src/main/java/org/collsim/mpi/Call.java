@@ -1,9 +1,7 @@
 package org.collsim.mpi;
 
 import static org.collsim.mpi.Collective.BARRIER;
-import static org.collsim.mpi.Collective.GATHER;
 import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
-import static org.collsim.mpi.Collective.SCATTER;
 
 import java.util.Arrays;
 import java.util.HashMap;
@@ -153,11 +151,15 @@ public record Call(
         return new Call(collective, commSize, root, commutative, common, byRank, pattern, layout, blocking, buffers);
     }
 
-/** Takes the counts as those of elements of that size, and converts them to {@link #countUnitBytes()}. */
-public Call withCountsOf(long unitBytes) {
- long own = countUnitBytes();
- return own == 0 || own == unitBytes ? this : withCounts(counts.stream().map(count -> (int) Math.min(Integer.MAX_VALUE, count * unitBytes / own)).toList());
-}
+    /** Takes the counts as those of elements of that size, and converts them to {@link #countUnitBytes()}. */
+    public Call withCountsOf(long unitBytes) {
+        long own = countUnitBytes();
+        return own == 0 || own == unitBytes
+                ? this
+                : withCounts(counts.stream()
+                        .map(count -> (int) Math.min(Integer.MAX_VALUE, count * unitBytes / own))
+                        .toList());
+    }
 
     public Call withLayout(Layout other) {
         return new Call(collective, commSize, root, commutative, common, byRank, counts, other, blocking, buffers);
@@ -289,20 +291,27 @@ public Call withCountsOf(long unitBytes) {
                         : blockBytes();
     }
 
-/** The size of the elements that {@link #counts()} counts: the root's in gatherv and scatterv, else the common receive type. */
-public long countUnitBytes() {
- Arguments own = collective.isRooted() ? arguments(root) : common;
- return Math.max(0, collective.scatters() ? own.sendTypeBytes() : own.recvTypeBytes());
-}
+    /** The size of the elements that {@link #counts()} counts: the root's in gatherv and scatterv, else the common receive type. */
+    public long countUnitBytes() {
+        Arguments own = collective.isRooted() ? arguments(root) : common;
+        return Math.max(0, collective.scatters() ? own.sendTypeBytes() : own.recvTypeBytes());
+    }
 
-/** The elements in so many blocks from the first on. The pattern of counts goes on past the last rank. */
-public long elementsBefore(long blocks) {
- if (counts.isEmpty()) { return blocks * (collective.scatters() ? arguments(root).sendCount() : arguments(root).recvCount()); }
- int period = counts.size();
- long sum = 0;
- for (int i = 0; i < period; i++) { sum += counts.get(i) * (blocks / period + (i < blocks % period ? 1 : 0)); }
- return sum;
-}
+    /** The elements in so many blocks from the first on. The pattern of counts goes on past the last rank. */
+    public long elementsBefore(long blocks) {
+        if (counts.isEmpty()) {
+            return blocks
+                    * (collective.scatters()
+                            ? arguments(root).sendCount()
+                            : arguments(root).recvCount());
+        }
+        int period = counts.size();
+        long sum = 0;
+        for (int i = 0; i < period; i++) {
+            sum += counts.get(i) * (blocks / period + (i < blocks % period ? 1 : 0));
+        }
+        return sum;
+    }
 
     /** The bytes that belong to a rank, in allgatherv and reduce_scatter too. */
     public long blockBytes(int rank) {
@@ -321,7 +330,9 @@ public long elementsBefore(long blocks) {
             return (long) own.recvCount() * commSize;
         }
         long sum = elementsBefore(commSize);
-return own.recvTypeBytes() <= 0 || own.recvTypeBytes() == countUnitBytes() ? sum : sum * countUnitBytes() / own.recvTypeBytes();
+        return own.recvTypeBytes() <= 0 || own.recvTypeBytes() == countUnitBytes()
+                ? sum
+                : sum * countUnitBytes() / own.recvTypeBytes();
     }
 
     private static void requireRank(String what, int rank, int commSize) {

@@ -2,7 +2,6 @@ package org.collsim.mpi;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.BCAST;
-import static org.collsim.mpi.Collective.SCATTER;
 
 import java.util.ArrayList;
 import java.util.List;

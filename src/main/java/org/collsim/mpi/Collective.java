@@ -14,12 +14,19 @@ public enum Collective {
     ALLGATHERV,
     ALLREDUCE,
     ALLTOALL,
-    ALLTOALLV, ALLTOALLW, BARRIER,
+    ALLTOALLV,
+    ALLTOALLW,
+    BARRIER,
     BCAST,
     EXSCAN,
-    GATHER, GATHERV, REDUCE, REDUCE_SCATTER,
+    GATHER,
+    GATHERV,
+    REDUCE,
+    REDUCE_SCATTER,
     REDUCE_SCATTER_BLOCK,
-    SCAN, SCATTER, SCATTERV;
+    SCAN,
+    SCATTER,
+    SCATTERV;
 
     private static final Map<String, Collective> BY_NAME = new HashMap<>();
 
@@ -56,19 +63,29 @@ public enum Collective {
     }
 
     /** Whether the call names a root. */
-    public boolean isRooted() { return this == BCAST || this == REDUCE || gathers() || scatters(); }
+    public boolean isRooted() {
+        return this == BCAST || this == REDUCE || gathers() || scatters();
+    }
 
-/** Whether it is gather or gatherv. */
-public boolean gathers() { return this == GATHER || this == GATHERV; }
+    /** Whether it is gather or gatherv. */
+    public boolean gathers() {
+        return this == GATHER || this == GATHERV;
+    }
 
-/** Whether it is scatter or scatterv. */
-public boolean scatters() { return this == SCATTER || this == SCATTERV; }
+    /** Whether it is scatter or scatterv. */
+    public boolean scatters() {
+        return this == SCATTER || this == SCATTERV;
+    }
 
-/** Whether it is alltoall, alltoallv or alltoallw. */
-public boolean exchanges() { return this == ALLTOALL || this == ALLTOALLV || this == ALLTOALLW; }
+    /** Whether it is alltoall, alltoallv or alltoallw. */
+    public boolean exchanges() {
+        return this == ALLTOALL || this == ALLTOALLV || this == ALLTOALLW;
+    }
 
-/** Whether coll/tuned has algorithms for it. No rule file affects the other three. */
-public boolean isTunable() { return this != ALLTOALLW && this != GATHERV && this != SCATTERV; }
+    /** Whether coll/tuned has algorithms for it. No rule file affects the other three. */
+    public boolean isTunable() {
+        return this != ALLTOALLW && this != GATHERV && this != SCATTERV;
+    }
 
     /** Whether the call takes an operation, which may be non-commutative. */
     public boolean isReduction() {

@@ -24,7 +24,8 @@ final class ExampleTypes {
     /** A column of a matrix of two rows, which has just as many columns as that side of the call needs. */
     static TypeShape column(Call call, boolean sendSide) {
         long bytes = call.common().recvTypeBytes();
-        boolean oneBlock = !call.collective().exchanges() && sendSide != call.collective().scatters();
+        boolean oneBlock =
+                !call.collective().exchanges() && sendSide != call.collective().scatters();
         long columns = (long) call.common().recvCount() * (oneBlock ? 1 : call.commSize());
         long upper = (bytes + 1) / 2;
         return bytes < 2 || columns < 1 || columns > Integer.MAX_VALUE

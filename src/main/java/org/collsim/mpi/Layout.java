@@ -25,7 +25,7 @@ public final class Layout {
 
     private final int ranksPerNode;
     private final boolean byNode;
-private final boolean created;
+    private final boolean created;
     private final @Nullable RankTable table;
 
     /** Each node is filled with that many ranks before the next; 0 stands for {@link #UNKNOWN}. */
@@ -39,7 +39,8 @@ private final boolean created;
         }
         this.ranksPerNode = ranksPerNode;
         this.byNode = byNode;
-        this.table = table; this.created = created;
+        this.table = table;
+        this.created = created;
     }
 
     /** As {@code --map-by node}: neighbouring ranks go to different nodes, round the fewest that hold them all. */
@@ -86,11 +87,15 @@ private final boolean created;
         return ranksPerNode > 0;
     }
 
-/** The same ranks in a communicator that the program has created. Open MPI 6.0's {@code one-per-node} rules match only those. */
-public Layout created() { return new Layout(ranksPerNode, byNode, table, true); }
+    /** The same ranks in a communicator that the program has created. Open MPI 6.0's {@code one-per-node} rules match only those. */
+    public Layout created() {
+        return new Layout(ranksPerNode, byNode, table, true);
+    }
 
-/** False for {@code MPI_COMM_WORLD}. */
-public boolean isCreated() { return created; }
+    /** False for {@code MPI_COMM_WORLD}. */
+    public boolean isCreated() {
+        return created;
+    }
 
     /** This layout if it is known, and else the other. */
     public Layout or(Layout other) {
@@ -167,10 +172,12 @@ public boolean isCreated() { return created; }
         return byNode ? along(lowRank, nodes(commSize), commSize) : across(lowRank, width(commSize), commSize);
     }
 
-/** The same ranks, but if so asked and the nodes are even, in the order of their nodes. */
-public Members up(int lowRank, int commSize, boolean inNodeOrder) {
- return inNodeOrder && table != null && isEven(commSize) ? new RankTable.Across(table, lowRank) : up(lowRank, commSize);
-}
+    /** The same ranks, but if so asked and the nodes are even, in the order of their nodes. */
+    public Members up(int lowRank, int commSize, boolean inNodeOrder) {
+        return inNodeOrder && table != null && isEven(commSize)
+                ? new RankTable.Across(table, lowRank)
+                : up(lowRank, commSize);
+    }
 
     private int width(int commSize) {
         return isKnown() ? ranksPerNode : commSize;
@@ -199,17 +206,21 @@ public Members up(int lowRank, int commSize, boolean inNodeOrder) {
 
     /** The options of the command line that give this layout. */
     public List<String> options() {
- List<String> words = new ArrayList<>(table != null ? List.of("--layout", toString()) : isKnown() ? List.of("--ppn", "" + ranksPerNode) : List.of());
- words.addAll(byNode ? List.of("--map-by", "node") : List.of());
- words.addAll(created ? List.of("--created-comm") : List.of());
- return words;
-}
+        List<String> words = new ArrayList<>(
+                table != null
+                        ? List.of("--layout", toString())
+                        : isKnown() ? List.of("--ppn", "" + ranksPerNode) : List.of());
+        words.addAll(byNode ? List.of("--map-by", "node") : List.of());
+        words.addAll(created ? List.of("--created-comm") : List.of());
+        return words;
+    }
 
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Layout that
                 && ranksPerNode == that.ranksPerNode
-                && byNode == that.byNode && created == that.created
+                && byNode == that.byNode
+                && created == that.created
                 && (table == that.table
                         || (table != null && that.table != null && Arrays.equals(table.nodeOf, that.table.nodeOf)));
     }
@@ -224,7 +235,8 @@ public Members up(int lowRank, int commSize, boolean inNodeOrder) {
     public String toString() {
         if (table == null) {
             return isKnown()
-                    ? Words.count(ranksPerNode, "rank") + " a node" + (byNode ? ", mapped by node" : "") + (created ? ", on a created communicator" : "")
+                    ? Words.count(ranksPerNode, "rank") + " a node" + (byNode ? ", mapped by node" : "")
+                            + (created ? ", on a created communicator" : "")
                     : "one node";
         }
         int size = table.nodeOf.length;

@@ -77,10 +77,21 @@ final class RankTable {
         return byLowRank.get(lowRank);
     }
 
-/** The rank with one place in each node, node by node. */
-record Across(RankTable table, int lowRank) implements Members {
- @Override public int size() { return table.nodes(); }
- @Override public int rankAt(int index) { return table.low(index).rankAt(lowRank); }
- @Override public int indexOf(int rank) { return table.lowRankOf[rank] == lowRank ? table.nodeOf[rank] : -1; }
-}
+    /** The rank with one place in each node, node by node. */
+    record Across(RankTable table, int lowRank) implements Members {
+        @Override
+        public int size() {
+            return table.nodes();
+        }
+
+        @Override
+        public int rankAt(int index) {
+            return table.low(index).rankAt(lowRank);
+        }
+
+        @Override
+        public int indexOf(int rank) {
+            return table.lowRankOf[rank] == lowRank ? table.nodeOf[rank] : -1;
+        }
+    }
 }

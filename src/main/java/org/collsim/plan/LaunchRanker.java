@@ -99,8 +99,10 @@ final class LaunchRanker {
         ends[candidate] = Math.max(ends[candidate], size);
         for (int s = 0; s <= size; s++) {
             // Hcoll or UCC, which comes last, is what the site runs today.
-int installed = task.candidates().get(ends.length - 1).vendor() == null ? forecast.picked[s] : ends.length - 1;
-for (int reference : new int[] {forecast.picked[s], forecast.hanTakes ? 0 : forecast.picked[s], installed}) {
+            int installed =
+                    task.candidates().get(ends.length - 1).vendor() == null ? forecast.picked[s] : ends.length - 1;
+            for (int reference :
+                    new int[] {forecast.picked[s], forecast.hanTakes ? 0 : forecast.picked[s], installed}) {
                 ends[reference] =
                         forecast.repetitions[reference][s] == 0 ? Math.max(ends[reference], s) : ends[reference];
             }

@@ -194,7 +194,7 @@ public final class Plan {
             }
         }
         runParameters.installed(cell(collective, ranks, maxBytes).call()).ifPresent(candidates::add);
-Task task = new Task(
+        Task task = new Task(
                 collective,
                 ranks,
                 model.layout().nodes(ranks),

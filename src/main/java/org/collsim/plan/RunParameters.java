@@ -1,7 +1,6 @@
 package org.collsim.plan;
 
 import static java.util.Objects.requireNonNullElse;
-import static org.collsim.mpi.Collective.ALLREDUCE;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,7 +43,7 @@ final class RunParameters {
 
     private final Configuration site;
     private final Configuration own;
-private final Configuration untouched;
+    private final Configuration untouched;
 
     /** The site's own choices that every run gets. */
     private final Map<String, String> common = new LinkedHashMap<>();
@@ -64,7 +63,6 @@ private final Configuration untouched;
             notes.add(
                     "the runs choose their algorithms themselves, so they do not get " + Words.list(overridden, "or"));
         }
-        
     }
 
     /** The site as the runs of the default have it. */
@@ -72,8 +70,10 @@ private final Configuration untouched;
         return untouched;
     }
 
-/** Hcoll or UCC, if the site gives it that call today. */
-Optional<TimedChoice> installed(Call call) { return Selector.of(own).select(call).vendor().map(TimedChoice::of); }
+    /** Hcoll or UCC, if the site gives it that call today. */
+    Optional<TimedChoice> installed(Call call) {
+        return Selector.of(own).select(call).vendor().map(TimedChoice::of);
+    }
 
     Map<String, String> of(Task task, TimedChoice candidate) {
         Collective collective = task.collective();
@@ -83,7 +83,10 @@ Optional<TimedChoice> installed(Call call) { return Selector.of(own).select(call
         Map<String, String> parameters = new LinkedHashMap<>(common);
         Choice choice = candidate.choice();
         parameters.put(TunedParameters.USE_DYNAMIC_RULES, choice == null ? "0" : "1");
-        if (candidate.vendor() != null) { parameters.put(candidate.vendor().switchName(), "1"); } else if (choice != null) { force(choice, parameters);
+        if (candidate.vendor() != null) {
+            parameters.put(candidate.vendor().switchName(), "1");
+        } else if (choice != null) {
+            force(choice, parameters);
             if (meetsHan) {
                 parameters.put(COMPONENTS, untouched.withoutHan().parameters().text(COMPONENTS));
             }

@@ -192,8 +192,8 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
         List<String> words = new ArrayList<>();
         for (int i = 0; i < planWords.size(); i++) {
             // Of the parameters, only those count that tell which components are on.
-            boolean component =
-                    planWords.get(i).equals("--mca") && planWords.get(i + 1).matches("coll|coll_\\w+_(priority|enable|np|cts)");
+            boolean component = planWords.get(i).equals("--mca")
+                    && planWords.get(i + 1).matches("coll|coll_\\w+_(priority|enable|np|cts)");
             if (component || planWords.get(i).matches("--(ompi|assume|metric|profile|params|install)")) {
                 planWords.subList(i, i + (component ? 3 : 2)).forEach(word -> words.add(Words.shellQuote(word)));
             }

@@ -202,7 +202,8 @@ final class CallTable {
 
     /** Null, with the reason added, for calls that no rule changes. */
     private static @Nullable CallShape shape(Tsv table, Set<String> others) {
-        Collective collective = Collective.find(table.text(0)).filter(Collective::isTunable).orElse(null);
+        Collective collective =
+                Collective.find(table.text(0)).filter(Collective::isTunable).orElse(null);
         if (collective == null) {
             if (!OTHER_COLLECTIVE.matcher(table.text(0)).matches()) {
                 throw table.error("'" + table.text(0) + "' is no collective");

@@ -101,7 +101,8 @@ final class MpipReport {
             tasks = tasks > 0 || meanSeconds == 0 ? tasks : (int) Math.rint(amount(words[1]) / meanSeconds);
             mpiMicros = 1e6 * amount(words[2]);
         }
-        Collective collective = Collective.find(words[0]).filter(Collective::isTunable).orElse(null);
+        Collective collective =
+                Collective.find(words[0]).filter(Collective::isTunable).orElse(null);
         if (section.startsWith("aggregate collective time") && words.length > 3 && words[3].equals("-")) {
             buckets++;
             otherPercent += collective == null ? amount(words[1]) : 0;

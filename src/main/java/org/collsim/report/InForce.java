@@ -69,7 +69,8 @@ record InForce(List<HeldSetting> settings, Map<Collective, List<Server>> compone
         Selector selector = Selector.of(plain);
         Selector acrossNodes = Selector.of(plain.withLayout(plain.layout().or(new Layout(2))));
         Map<Collective, List<Server>> components = new EnumMap<>(Collective.class);
-        for (Collective collective : Collective.values()) {
+        // No component but self serves a job of one rank.
+        for (Collective collective : maxRanks < 2 ? List.<Collective>of() : List.of(Collective.values())) {
             Map<String, Long> smallest = smallest(selector, collective, maxRanks);
             List<Server> servers = new ArrayList<>();
             smallest.entrySet().stream()

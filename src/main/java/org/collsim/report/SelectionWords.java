@@ -12,7 +12,6 @@ import org.collsim.io.text.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.release.trait.HanTrait;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation.Lookup;
 import org.collsim.select.Selection;
@@ -71,11 +70,7 @@ public final class SelectionWords {
         if (Selector.of(configuration).hanIsOn() && !configuration.layout().isKnown()) {
             caveats.add("one node is assumed; across nodes coll/han takes most collectives, which --ppn shows");
         }
-        if (configuration.layout().isKnown()
-                && configuration.release().has(HanTrait.EXTENDED)
-                && Selector.of(configuration).hanIsOn()) {
-            caveats.add("the han of Open MPI " + configuration.release() + " was read from the source, not run");
-        }
+
         return caveats;
     }
 

@@ -1,5 +1,4 @@
 package org.collsim.rules;
-import org.collsim.rules.Block.Distribution;
 
 import java.util.Collections;
 import java.util.EnumMap;
@@ -10,6 +9,7 @@ import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.rules.Block.Distribution;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +30,12 @@ public record Draft(List<String> comments, Map<Collective, List<Band>> bands, Li
      *
      * @param steps ascending, from size 0; or none, to leave these communicators to the default
      * @param comments lines to stand above it
- * @param distribution only for JSON, where the bands of each distribution stand together
+     * @param distribution only for JSON, where the bands of each distribution stand together
      */
     public record Band(int fromRanks, List<Step> steps, List<String> comments, Distribution distribution) {
-public Band(int fromRanks, List<Step> steps, List<String> comments) { this(fromRanks, steps, comments, Distribution.ANY); }
+        public Band(int fromRanks, List<Step> steps, List<String> comments) {
+            this(fromRanks, steps, comments, Distribution.ANY);
+        }
 
         public Band(int fromRanks, List<Step> steps) {
             this(fromRanks, steps, List.of());
@@ -92,7 +94,8 @@ public Band(int fromRanks, List<Step> steps, List<String> comments) { this(fromR
         Map<Collective, List<Band>> ordered = new EnumMap<>(Collective.class);
         bands.forEach((collective, list) -> {
             for (int i = 1; i < list.size(); i++) {
-                if (list.get(i).fromRanks <= list.get(i - 1).fromRanks && list.get(i).distribution == list.get(i - 1).distribution) {
+                if (list.get(i).fromRanks <= list.get(i - 1).fromRanks
+                        && list.get(i).distribution == list.get(i - 1).distribution) {
                     throw new IllegalArgumentException("the bands of " + collective + " must ascend");
                 }
             }

@@ -65,7 +65,8 @@ final class JsonRulesReader {
             } else {
                 Optional<List<String>> algorithms = Collective.find(
                                 CollectiveIds.names(release).get(id))
-                        .filter(Collective::isTunable).map(tuned -> TunedParameters.enumerators(release, tuned));
+                        .filter(Collective::isTunable)
+                        .map(tuned -> TunedParameters.enumerators(release, tuned));
                 List<Block> blocks = new ArrayList<>();
                 for (JsonValue block : collective.children()) {
                     blocks.add(block(block, algorithms));

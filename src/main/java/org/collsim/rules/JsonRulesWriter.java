@@ -1,6 +1,4 @@
 package org.collsim.rules;
-import org.collsim.io.text.Words;
-import org.collsim.rules.Block.Distribution;
 
 import java.io.StringWriter;
 import java.util.List;
@@ -14,8 +12,10 @@ import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Json;
+import org.collsim.io.text.Words;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.JsonEditor.NewRule;
 
 /** Writes a draft as JSON, with the spellings that the reader takes rather than those of Open MPI's schema. */
@@ -24,7 +24,12 @@ final class JsonRulesWriter {
 
     private record FileOut(Optional<?> comment, int ruleFileVersion, String module, Map<?, ?> collectives) {}
 
-    private record BlockOut(Optional<?> comment, long commSizeMin, Optional<?> commSizeMax, Optional<?> commRankDistribution, Stream<RuleOut> rules) {}
+    private record BlockOut(
+            Optional<?> comment,
+            long commSizeMin,
+            Optional<?> commSizeMax,
+            Optional<?> commRankDistribution,
+            Stream<RuleOut> rules) {}
 
     private record RuleOut(
             long msgSizeMin,
@@ -54,13 +59,22 @@ final class JsonRulesWriter {
                 .filter(i -> !bands.get(i).steps().isEmpty())
                 .mapToObj(i -> {
                     Draft.Band band = bands.get(i);
-                    Optional<?> max = after(bands, i).filter(next -> next.distribution() == band.distribution()).map(next -> next.fromRanks() - 1);
+                    Optional<?> max = after(bands, i)
+                            .filter(next -> next.distribution() == band.distribution())
+                            .map(next -> next.fromRanks() - 1);
                     Stream<RuleOut> rules = IntStream.range(0, band.steps().size())
                             .mapToObj(s -> rule(
                                     release,
                                     band.steps().get(s),
                                     after(band.steps(), s).map(next -> next.fromBytes() - 1)));
-                    return new BlockOut(Json.unlessEmpty(band.comments()), i == 0 ? 0 : band.fromRanks(), max, Json.when(band.distribution() != Distribution.ANY, Words.lowerCase(band.distribution()).replace('_', '-')), rules);
+                    return new BlockOut(
+                            Json.unlessEmpty(band.comments()),
+                            i == 0 ? 0 : band.fromRanks(),
+                            max,
+                            Json.when(
+                                    band.distribution() != Distribution.ANY,
+                                    Words.lowerCase(band.distribution()).replace('_', '-')),
+                            rules);
                 });
     }
 

@@ -28,23 +28,23 @@ final class BasicSteps {
     private BasicSteps(Configuration configuration, Collective collective, OtherComponent basic) {
         this.basic = basic;
         linear = switch (collective) {
- case ALLTOALLW -> BasicAlgorithm.ALLTOALLW_LINEAR;
- case GATHERV -> BasicAlgorithm.GATHERV_LINEAR;
- case SCATTERV -> BasicAlgorithm.SCATTERV_LINEAR;
- default -> Choice.of(TunedAlgorithm.of(collective).get(0));
-};
+            case ALLTOALLW -> BasicAlgorithm.ALLTOALLW_LINEAR;
+            case GATHERV -> BasicAlgorithm.GATHERV_LINEAR;
+            case SCATTERV -> BasicAlgorithm.SCATTERV_LINEAR;
+            default -> Choice.of(TunedAlgorithm.of(collective).get(0));
+        };
         crossover = Math.max(0, new NbcBasicParameters(configuration.parameters()).crossover());
     }
 
     static Decision compile(Configuration configuration, Collective collective, OtherComponent basic) {
         if (configuration.release().has(MessageTrait.OLDER_THAN_MODELLED_MESSAGES)
-                && collective.isTunable() && collective != SCAN
+                && collective.isTunable()
+                && collective != SCAN
                 && collective != EXSCAN) {
             return new Decision.Leaf(basic);
         }
         BasicSteps steps = new BasicSteps(configuration, collective, basic);
         return switch (collective) {
-            
             case ALLREDUCE -> steps.only(BasicAlgorithm.ALLREDUCE_NONOVERLAPPING);
             case BARRIER -> steps.byCrossover(BasicAlgorithm.BARRIER_LOG);
             case BCAST -> steps.byCrossover(BasicAlgorithm.BCAST_LOG);
@@ -54,7 +54,9 @@ final class BasicSteps {
                         steps.fixed(steps.linear, "not commutative"),
                         steps.byCrossover(BasicAlgorithm.REDUCE_LOG));
             // What follows when the sum of the counts wraps at 32 bits is not modelled.
-            case REDUCE_SCATTER -> Thresholds.totalCountFits(steps.reduceScatter(), new Decision.Leaf(basic)); default -> steps.only(steps.linear); };
+            case REDUCE_SCATTER -> Thresholds.totalCountFits(steps.reduceScatter(), new Decision.Leaf(basic));
+            default -> steps.only(steps.linear);
+        };
     }
 
     private Decision byCrossover(BasicAlgorithm logarithmic) {

@@ -1,14 +1,12 @@
 package org.collsim.select;
-import static org.collsim.mpi.Collective.SCATTERV;
-import org.collsim.mca.Setting;
 
 import static org.collsim.mpi.Collective.ALLTOALL;
+import static org.collsim.mpi.Collective.SCATTERV;
 import static org.collsim.mpi.Outcome.CRASH;
 import static org.collsim.select.Measure.RANKS;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +18,7 @@ import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.io.text.Words;
 import org.collsim.mca.ParameterNames;
 import org.collsim.mca.Parameters;
+import org.collsim.mca.Setting;
 import org.collsim.mca.syntax.ComponentList;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
@@ -140,29 +139,39 @@ public final class Components {
     }
 
     /** Whether a component has a collective in that form, and its parameters let it serve that. */
-public boolean offers(Component component, Collective collective, boolean blocking) {
+    public boolean offers(Component component, Collective collective, boolean blocking) {
         return component.offers(release, collective, blocking)
-                && (component != Component.UCC
-                        || uccTakes((blocking ? "" : "i") + collective));
+                && (component != Component.UCC || uccTakes((blocking ? "" : "i") + collective));
     }
 
-/** UCC loses a tie, as at its default priority with basic and libnbc. */
-private boolean outranks(Component later, Component earlier) {
- return priority(later) > priority(earlier) || (priority(later) == priority(earlier) && later != Component.UCC && (earlier == Component.UCC || release.has(SelectionTrait.TUNED_WINS_TIES)));
-}
+    /** UCC loses a tie, as at its default priority with basic and libnbc. */
+    private boolean outranks(Component later, Component earlier) {
+        return priority(later) > priority(earlier)
+                || (priority(later) == priority(earlier)
+                        && later != Component.UCC
+                        && (earlier == Component.UCC || release.has(SelectionTrait.TUNED_WINS_TIES)));
+    }
 
-/** Whether UCC is on, comes before libnbc, and {@code coll_ucc_cts} gives it that persistent collective. */
-public boolean uccTakesPersistent(Collective collective) {
- return release.has(SelectionTrait.UCC_TAKES_PERSISTENT) && isUsable(Component.UCC) && outranks(Component.UCC, Component.LIBNBC)
-  && Component.UCC.offers(release, collective, true) && uccTakes(collective + "_init");
-}
+    /** Whether UCC is on, comes before libnbc, and {@code coll_ucc_cts} gives it that persistent collective. */
+    public boolean uccTakesPersistent(Collective collective) {
+        return release.has(SelectionTrait.UCC_TAKES_PERSISTENT)
+                && isUsable(Component.UCC)
+                && outranks(Component.UCC, Component.LIBNBC)
+                && Component.UCC.offers(release, collective, true)
+                && uccTakes(collective + "_init");
+    }
 
-/** The list names single collectives, or from 6.0 all of one form. */
-private boolean uccTakes(String name) {
- ComponentList named = ComponentList.parse(parameters.find("coll_ucc_cts").map(Setting::value).orElse("colls_b,colls_i").toLowerCase(Locale.ROOT).replace("colls_nb", "colls_i"));
- String form = name.endsWith("_init") ? "colls_p" : name.startsWith("i") ? "colls_i" : "colls_b";
- return (named.names().contains(name) || named.names().contains(form)) != named.excludes();
-}
+    /** The list names single collectives, or from 6.0 all of one form. */
+    private boolean uccTakes(String name) {
+        ComponentList named = ComponentList.parse(parameters
+                .find("coll_ucc_cts")
+                .map(Setting::value)
+                .orElse("colls_b,colls_i")
+                .toLowerCase(Locale.ROOT)
+                .replace("colls_nb", "colls_i"));
+        String form = name.endsWith("_init") ? "colls_p" : name.startsWith("i") ? "colls_i" : "colls_b";
+        return (named.names().contains(name) || named.names().contains(form)) != named.excludes();
+    }
 
     /** What a component does with a call, given what serves it if the component declines. */
     private Decision offer(Component component, Collective collective, Decision lower) {
@@ -177,7 +186,8 @@ private boolean uccTakes(String name) {
                 yield new HanSteps(
                                 configuration,
                                 collective,
-                                communicator, taken,
+                                communicator,
+                                taken,
                                 name -> modules.computeIfAbsent(name, key -> namedByHan(key, collective, lower)),
                                 lower)
                         .compile();
@@ -193,12 +203,20 @@ private boolean uccTakes(String name) {
             case HCOLL, UCC -> {
                 int fewestRanks = parameters.integer("coll_" + component.label + "_np", 2);
                 // Both know only predefined operations, and UCC only predefined datatypes too.
-Decision served = Thresholds.unless((call, rank) -> component == Component.UCC && !call.isContiguous(), lower, new Decision.Leaf(taken));
+                Decision served = Thresholds.unless(
+                        (call, rank) -> component == Component.UCC && !call.isContiguous(),
+                        lower,
+                        new Decision.Leaf(taken));
                 yield fewestRanks > 2 ? Thresholds.below(RANKS, fewestRanks, lower, served) : served;
             }
             case ADAPT -> new Decision.Fork(Condition.NON_COMMUTATIVE, lower, new Decision.Leaf(taken));
-            case ACOLL -> Thresholds.below(RANKS, Math.max(0, parameters.integer("coll_acoll_comm_size_thresh", 16)), lower, new Decision.Leaf(taken));
-case SELF -> new Decision.Leaf(taken);
+            case ACOLL ->
+                Thresholds.below(
+                        RANKS,
+                        Math.max(0, parameters.integer("coll_acoll_comm_size_thresh", 16)),
+                        lower,
+                        new Decision.Leaf(taken));
+            case SELF -> new Decision.Leaf(taken);
         };
     }
 
@@ -234,7 +252,7 @@ case SELF -> new Decision.Leaf(taken);
                 ? "tuned's priority is negative"
                 : list.allows("tuned") ? "this build has no tuned" : "the coll list leaves tuned out";
         if (isUsable(Component.TUNED)) {
-            
+
             reason = "its priority is " + priority(component) + ", and tuned's " + priority(Component.TUNED)
                     + (component.isVendors() ? "; it must also find its library" : "");
         }
@@ -248,7 +266,7 @@ case SELF -> new Decision.Leaf(taken);
     }
 
     /** Whether it is there and switched on, whatever its place among the others. */
-public boolean isUsable(Component component) {
+    public boolean isUsable(Component component) {
         if (!isLoaded(component)
                 || (communicator == Communicator.BELOW_SYNC
                         && priority(component) >= parameters.integer("coll_sync_priority", SYNC_PRIORITY))) {
@@ -289,7 +307,8 @@ public boolean isUsable(Component component) {
                 "3.1-5.0",
                 90,
                 "- barrier bcast reduce allreduce allgather allgatherv alltoall alltoallv",
-                "- gatherv scatterv", "4.1- reduce_scatter reduce_scatter_block"),
+                "- gatherv scatterv",
+                "4.1- reduce_scatter reduce_scatter_block"),
         UCC(
                 "4.1.4-",
                 10,
@@ -322,34 +341,44 @@ public boolean isUsable(Component component) {
         }
 
         /** Whether it is a library from a network's vendor, which has an {@code _enable} parameter. */
-public boolean isVendors() { return this == HCOLL || this == UCC; }
+        public boolean isVendors() {
+            return this == HCOLL || this == UCC;
+        }
 
-/** The parameter that takes it out: with 0 if it {@link #isVendors}, and else with -1. */
-public String switchName() { return "coll_" + label + (isVendors() ? "_enable" : "_priority"); }
+        /** The parameter that takes it out: with 0 if it {@link #isVendors}, and else with -1. */
+        public String switchName() {
+            return "coll_" + label + (isVendors() ? "_enable" : "_priority");
+        }
 
-/** For a component whose algorithms are not modelled, the calls of its collectives that it passes on. */
-public Optional<String> declines() {
- return Optional.ofNullable(switch (this) {
-  case HCOLL -> "communicators below coll_hcoll_np ranks, user-defined operations, and whatever its library refuses";
-  case UCC -> "communicators below coll_ucc_np ranks, derived datatypes, user-defined operations, MPI_MINLOC and MPI_MAXLOC, and whatever its library refuses";
-  case ACOLL -> "communicators below coll_acoll_comm_size_thresh ranks";
-  case XHC -> "communicators across nodes, derived datatypes, non-commutative operations, reduce to a root other than 0, and without single copy, bcast above 256 B and reductions above 4 KiB";
-  case ADAPT -> "non-commutative operations";
-  case SM -> "communicators across nodes";
-  default -> null;
- });
-}
+        /** For a component whose algorithms are not modelled, the calls of its collectives that it passes on. */
+        public Optional<String> declines() {
+            return Optional.ofNullable(
+                    switch (this) {
+                        case HCOLL ->
+                            "communicators below coll_hcoll_np ranks, user-defined operations, and whatever its library refuses";
+                        case UCC ->
+                            "communicators below coll_ucc_np ranks, derived datatypes, user-defined operations, MPI_MINLOC and MPI_MAXLOC, and whatever its library refuses";
+                        case ACOLL -> "communicators below coll_acoll_comm_size_thresh ranks";
+                        case XHC ->
+                            "communicators across nodes, derived datatypes, non-commutative operations, reduce to a root other than 0, and without single copy, bcast above 256 B and reductions above 4 KiB";
+                        case ADAPT -> "non-commutative operations";
+                        case SM -> "communicators across nodes";
+                        default -> null;
+                    });
+        }
 
-@Override public String toString() { return label; }
+        @Override
+        public String toString() {
+            return label;
+        }
 
-boolean offers(Release release, Collective collective, boolean blocking) {
+        boolean offers(Release release, Collective collective, boolean blocking) {
             boolean inThatForm = switch (this) {
                 case SELF -> false;
                 case LIBNBC -> !blocking;
                 case ADAPT, UCC -> true;
                 case HCOLL ->
-                    blocking
-                            || !(collective == ALLTOALL || collective == SCATTERV || collective.isReduceScatter());
+                    blocking || !(collective == ALLTOALL || collective == SCATTERV || collective.isReduceScatter());
                 default -> blocking;
             };
             return inThatForm

@@ -1,6 +1,4 @@
 package org.collsim.select;
-import org.collsim.select.Components.Component;
-import org.collsim.catalogue.SubCall.Communicator;
 
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
@@ -12,6 +10,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.io.InputException;
 import org.collsim.io.files.InputFiles;
 import org.collsim.mca.HanParameters;
@@ -27,6 +26,7 @@ import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleFile.Rejection;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.outline.IgnoredFile;
+import org.collsim.select.Components.Component;
 
 /**
  * All that selection depends on, apart from the call: a release, MCA parameters, tuned's and han's rule files, and a layout.
@@ -206,11 +206,13 @@ public record Configuration(
                 : this;
     }
 
-/** The same, with hcoll and UCC switched off if they are on. */
-public Configuration withoutVendors() {
- Components components = new Components(this, Communicator.SAME);
-return Stream.of(Component.values()).filter(each -> each.isVendors() && components.isUsable(each)).reduce(this, (so, each) -> so.with(each.switchName(), "0"), (one, other) -> other);
-}
+    /** The same, with hcoll and UCC switched off if they are on. */
+    public Configuration withoutVendors() {
+        Components components = new Components(this, Communicator.SAME);
+        return Stream.of(Component.values())
+                .filter(each -> each.isVendors() && components.isUsable(each))
+                .reduce(this, (so, each) -> so.with(each.switchName(), "0"), (one, other) -> other);
+    }
 
     /** The same settings and the same bytes, as another release reads them. */
     public Configuration withRelease(Release other) {

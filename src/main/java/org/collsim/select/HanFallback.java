@@ -1,9 +1,8 @@
 package org.collsim.select;
-import java.util.EnumSet;
+
 import static org.collsim.mpi.Collective.ALLTOALLV;
 
-import static org.collsim.mpi.Collective.SCATTER;
-
+import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Optional;
 import org.collsim.catalogue.HanChoice;
@@ -25,10 +24,10 @@ public record HanFallback(Reason reason, Optional<HanChoice> entered, Optional<O
         ONE_PER_NODE("no node has two ranks"),
         UNEVEN("the nodes differ in their numbers of ranks"),
         NO_MAPPING("its alltoall needs XPMEM, which neither the build nor the smsc parameter shows"),
-IN_PLACE("the call is in place"),
-NOT_CONSECUTIVE("the ranks of a node do not follow one another"),
-LARGE_BLOCKS("the blocks are too large for its alltoallv"),
-SETUP_ERROR("a call of han's set-up returns an error"),
+        IN_PLACE("the call is in place"),
+        NOT_CONSECUTIVE("the ranks of a node do not follow one another"),
+        LARGE_BLOCKS("the blocks are too large for its alltoallv"),
+        SETUP_ERROR("a call of han's set-up returns an error"),
         SUB_CALL_ERROR("a sub-call within a node returns an error");
 
         private final String clause;
@@ -49,15 +48,18 @@ SETUP_ERROR("a call of han's set-up returns an error"),
 
     /** Whether han had set the communicator up, or begun to. */
     public boolean followsSetUp() {
- return switch (reason) {
-  case ONE_PER_NODE, UNEVEN, NOT_CONSECUTIVE, LARGE_BLOCKS -> true;
-  case IN_PLACE -> entered.orElseThrow().collective() == ALLTOALLV;
-  default -> false;
- };
-}
+        return switch (reason) {
+            case ONE_PER_NODE, UNEVEN, NOT_CONSECUTIVE, LARGE_BLOCKS -> true;
+            case IN_PLACE -> entered.orElseThrow().collective() == ALLTOALLV;
+            default -> false;
+        };
+    }
 
     /** Whether later calls of a collective on this communicator no longer reach han. */
     public boolean lastsFor(Collective collective) {
-        return isForAll || (EnumSet.of(Reason.UNEVEN, Reason.NOT_CONSECUTIVE, Reason.NO_MAPPING).contains(reason) && entered.orElseThrow().collective() == collective);
+        return isForAll
+                || (EnumSet.of(Reason.UNEVEN, Reason.NOT_CONSECUTIVE, Reason.NO_MAPPING)
+                                .contains(reason)
+                        && entered.orElseThrow().collective() == collective);
     }
 }

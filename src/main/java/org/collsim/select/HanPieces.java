@@ -89,10 +89,12 @@ public final class HanPieces {
     public List<Callers> callers(Region outer, HanChoice choice, SubCall sub, Region inner) {
         List<Callers> callers = new ArrayList<>();
         if (sub.extent() == Extent.FIXED) {
- if (inner.interval(BLOCK_BYTES).contains(sub.call().blockBytes())) { add(settingUp(outer, sub, inner, false), false, callers); }
- return callers;
-}
-Region placed = withSubRanks(outer, sub, inner.ranks()).narrow(TYPE_BYTES, inner.interval(TYPE_BYTES));
+            if (inner.interval(BLOCK_BYTES).contains(sub.call().blockBytes())) {
+                add(settingUp(outer, sub, inner, false), false, callers);
+            }
+            return callers;
+        }
+        Region placed = withSubRanks(outer, sub, inner.ranks()).narrow(TYPE_BYTES, inner.interval(TYPE_BYTES));
         boolean some = !inner.conditions().isEmpty();
         if (!outer.collective().hasTwoSides()) {
             segments(placed, choice, sub.extent(), inner.interval(BLOCK_BYTES), some, callers);

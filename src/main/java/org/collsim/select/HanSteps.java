@@ -1,12 +1,9 @@
 package org.collsim.select;
-import java.util.function.UnaryOperator;
-import static org.collsim.mpi.Collective.SCATTER;
-import org.collsim.mpi.Call;
-import org.collsim.catalogue.SubCall.Communicator;
 
 import static org.collsim.mpi.Collective.ALLREDUCE;
 import static org.collsim.mpi.Collective.ALLTOALL;
 import static org.collsim.mpi.Collective.ALLTOALLV;
+import static org.collsim.mpi.Collective.SCATTER;
 import static org.collsim.select.Measure.BLOCK_BYTES;
 import static org.collsim.select.Measure.RANKS;
 
@@ -17,13 +14,16 @@ import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.HanChoice.HanAlgorithm;
 import org.collsim.catalogue.HanChoice.Misrouted;
 import org.collsim.catalogue.HanFault;
 import org.collsim.catalogue.HanLevel;
+import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.Setting;
+import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.trait.HanTrait;
@@ -47,7 +47,8 @@ final class HanSteps {
     private final Release release;
     private final HanParameters han;
     private final Collective collective;
-    private final HanLevel level; private final boolean repeated;
+    private final HanLevel level;
+    private final boolean repeated;
     private final OtherComponent taken;
     private final Modules modules;
     private final Decision previous;
@@ -56,12 +57,14 @@ final class HanSteps {
     HanSteps(
             Configuration configuration,
             Collective collective,
-            Communicator communicator, OtherComponent taken,
+            Communicator communicator,
+            OtherComponent taken,
             Modules modules,
             Decision previous) {
         this.configuration = configuration;
         this.collective = collective;
-        level = HanLevel.of(communicator); repeated = communicator == Communicator.AGAIN;
+        level = HanLevel.of(communicator);
+        repeated = communicator == Communicator.AGAIN;
         this.taken = taken;
         this.modules = modules;
         this.previous = previous;
@@ -87,7 +90,8 @@ final class HanSteps {
                 byParameter,
                 block -> lastNotAbove(
                         block.entries(),
-                        HanEntry::minBytes, collective.takesCounts() ? Measure.NOTHING : BLOCK_BYTES,
+                        HanEntry::minBytes,
+                        collective.takesCounts() ? Measure.NOTHING : BLOCK_BYTES,
                         byParameter,
                         entry -> route(entry.component(), entry.algorithm(), Optional.of(new FromHanEntry(entry)))));
         return level == HanLevel.GLOBAL_COMMUNICATOR ? byLayout(NodeTest.SEVERAL_NODES, selector, previous) : selector;
@@ -112,7 +116,7 @@ final class HanSteps {
 
     private Decision algorithm(int entryAlgorithm, Optional<Origin> routed) {
         List<HanAlgorithm> known = HanAlgorithm.of(release, collective);
-        
+
         if (known.contains(HanAlgorithm.REPRODUCIBLE)
                 && configuration.parameters().flag(HanParameters.REPRODUCIBLE)) {
             return enter(HanAlgorithm.REPRODUCIBLE, setting(HanParameters.REPRODUCIBLE));
@@ -130,9 +134,17 @@ final class HanSteps {
 
     private Decision enter(HanAlgorithm algorithm, Optional<Origin> origin) {
         HanChoice choice = han.choice(collective, algorithm, repeated);
-boolean leavesUneven = collective == SCATTER && choice.isSimple() && !release.has(HanTrait.EXTENDED);
-BiFunction<Reason, Decision, Decision> leave = (reason, next) -> new HandsOver(new HanFallback(reason, Optional.of(choice), origin, reason == Reason.ONE_PER_NODE || (reason == Reason.UNEVEN && leavesUneven)), next);
-if (algorithm == HanAlgorithm.SMSC && !han.hasXpmem()) { return leave.apply(Reason.NO_MAPPING, previous); }
+        boolean leavesUneven = collective == SCATTER && choice.isSimple() && !release.has(HanTrait.EXTENDED);
+        BiFunction<Reason, Decision, Decision> leave = (reason, next) -> new HandsOver(
+                new HanFallback(
+                        reason,
+                        Optional.of(choice),
+                        origin,
+                        reason == Reason.ONE_PER_NODE || (reason == Reason.UNEVEN && leavesUneven)),
+                next);
+        if (algorithm == HanAlgorithm.SMSC && !han.hasXpmem()) {
+            return leave.apply(Reason.NO_MAPPING, previous);
+        }
         if (algorithm == HanAlgorithm.REPRODUCIBLE) {
             return leave.apply(
                     Reason.REPRODUCIBLE,
@@ -140,35 +152,42 @@ if (algorithm == HanAlgorithm.SMSC && !han.hasXpmem()) { return leave.apply(Reas
         }
         Decision decision = new Decision.Leaf(taken.running(choice, origin.orElse(new Origin.Fixed("default"))));
         if (collective == ALLTOALLV) {
- long limit = configuration.parameters().integer(HanParameters.PREFIX + "alltoallv_smsc_avg_send_limit", 8192);
- decision = new Decision.Fork(new Condition.Limit(BLOCK_BYTES, limit, true), (call, rank) -> meanBlockBytes(call), decision, leave.apply(Reason.LARGE_BLOCKS, previous));
-}
-UnaryOperator<Decision> unlessInPlace = next -> Thresholds.unless((call, rank) -> call.arguments(rank).inPlace(), leave.apply(Reason.IN_PLACE, previous), next);
-if (algorithm == HanAlgorithm.SMSC) {
- decision = byLayout(NodeTest.CONSECUTIVE, decision, leave.apply(Reason.NOT_CONSECUTIVE, previous));
- decision = collective == ALLTOALLV ? unlessInPlace.apply(decision) : decision;
-}
-if (choice.needsEvenNodes()) {
+            long limit =
+                    configuration.parameters().integer(HanParameters.PREFIX + "alltoallv_smsc_avg_send_limit", 8192);
+            decision = new Decision.Fork(
+                    new Condition.Limit(BLOCK_BYTES, limit, true),
+                    (call, rank) -> meanBlockBytes(call),
+                    decision,
+                    leave.apply(Reason.LARGE_BLOCKS, previous));
+        }
+        UnaryOperator<Decision> unlessInPlace = next -> Thresholds.unless(
+                (call, rank) -> call.arguments(rank).inPlace(), leave.apply(Reason.IN_PLACE, previous), next);
+        if (algorithm == HanAlgorithm.SMSC) {
+            decision = byLayout(NodeTest.CONSECUTIVE, decision, leave.apply(Reason.NOT_CONSECUTIVE, previous));
+            decision = collective == ALLTOALLV ? unlessInPlace.apply(decision) : decision;
+        }
+        if (choice.needsEvenNodes()) {
             decision = byLayout(NodeTest.EVEN_NODES, decision, leave.apply(Reason.UNEVEN, previous));
         }
         decision = byLayout(NodeTest.ONE_RANK_A_NODE, leave.apply(Reason.ONE_PER_NODE, previous), decision);
         decision = collective == ALLTOALL ? unlessInPlace.apply(decision) : decision;
-return collective.isReduction()
+        return collective.isReduction()
                 ? new Decision.Fork(Condition.NON_COMMUTATIVE, leave.apply(Reason.NON_COMMUTATIVE, previous), decision)
                 : decision;
     }
 
-/** The mean over the ranks of each rank's own mean, both rounded down. Ranks that are a period of the counts apart agree. */
-private static long meanBlockBytes(Call call) {
- int size = call.commSize();
- int period = call.counts().size();
- double sum = 0;
- for (int rank = 0; rank < Math.min(size, period); rank++) {
-  long sent = Measure.times(call.elementsBefore((long) rank + size) - call.elementsBefore(rank), call.countUnitBytes());
-  sum += (double) Math.floorDiv(sent, size) * (Math.floorDiv(size - rank - 1, period) + 1);
- }
- return period == 0 ? call.blockBytes() : (long) (sum / size);
-}
+    /** The mean over the ranks of each rank's own mean, both rounded down. Ranks that are a period of the counts apart agree. */
+    private static long meanBlockBytes(Call call) {
+        int size = call.commSize();
+        int period = call.counts().size();
+        double sum = 0;
+        for (int rank = 0; rank < Math.min(size, period); rank++) {
+            long sent = Measure.times(
+                    call.elementsBefore((long) rank + size) - call.elementsBefore(rank), call.countUnitBytes());
+            sum += (double) Math.floorDiv(sent, size) * (Math.floorDiv(size - rank - 1, period) + 1);
+        }
+        return period == 0 ? call.blockBytes() : (long) (sum / size);
+    }
 
     private Decision byLayout(NodeTest placement, Decision then, Decision otherwise) {
         return new ByLayout(placement, configuration.layout(), then, otherwise);

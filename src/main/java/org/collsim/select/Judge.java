@@ -1,13 +1,12 @@
 package org.collsim.select;
-import static org.collsim.mpi.Collective.ALLREDUCE;
-import org.collsim.catalogue.SubCall.OnError;
-import static org.collsim.mpi.Collective.ALLTOALLV;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static org.collsim.catalogue.SubCall.OnError.HAN_LEAVES;
 import static org.collsim.catalogue.SubCall.OnError.IGNORED;
 import static org.collsim.catalogue.SubCall.OnError.RETRIED;
+import static org.collsim.mpi.Collective.ALLREDUCE;
+import static org.collsim.mpi.Collective.ALLTOALLV;
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.REDUCE;
 import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
@@ -28,6 +27,7 @@ import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.catalogue.SubCall.Extent;
+import org.collsim.catalogue.SubCall.OnError;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
@@ -197,10 +197,23 @@ final class Judge {
         List<SubCall> barriers = withinSync ? List.of() : selector.syncBarriers(call, serving);
         List<CallTree> nested = new ArrayList<>();
         synchronise(barriers, Extent.SYNC_BEFORE, nested);
-        if (call.collective() == ALLTOALLV && part.selection().hanChoice().or(() -> hanFallback.filter(how -> how.reason() == Reason.LARGE_BLOCKS).flatMap(HanFallback::entered)).filter(han -> !han.buffering().repeated()).isPresent()) {
- synchronise(List.of(SubCall.of(Call.of(ALLREDUCE, call.commSize(), 3, Long.BYTES).withLayout(call.layout()), Extent.DECISION, OnError.MISLEADS)), Extent.DECISION, nested);
-}
-boolean outer = withinSync;
+        if (call.collective() == ALLTOALLV
+                && part.selection()
+                        .hanChoice()
+                        .or(() -> hanFallback
+                                .filter(how -> how.reason() == Reason.LARGE_BLOCKS)
+                                .flatMap(HanFallback::entered))
+                        .filter(han -> !han.buffering().repeated())
+                        .isPresent()) {
+            synchronise(
+                    List.of(SubCall.of(
+                            Call.of(ALLREDUCE, call.commSize(), 3, Long.BYTES).withLayout(call.layout()),
+                            Extent.DECISION,
+                            OnError.MISLEADS)),
+                    Extent.DECISION,
+                    nested);
+        }
+        boolean outer = withinSync;
         withinSync |= !barriers.isEmpty();
         List<CallTree> own = follow(part, algorithm);
         withinSync = outer;
@@ -285,7 +298,9 @@ boolean outer = withinSync;
                 retries = true;
                 hanFallback = Optional.of(new HanFallback(
                         Reason.SUB_CALL_ERROR,
-                        Optional.of((HanChoice) algorithm), part.selection().decidedBy(), false));
+                        Optional.of((HanChoice) algorithm),
+                        part.selection().decidedBy(),
+                        false));
             } else {
                 takeIn(sub, inner);
             }

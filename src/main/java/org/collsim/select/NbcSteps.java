@@ -106,7 +106,8 @@ final class NbcSteps {
                 NbcAlgorithm.IALLREDUCE_RABENSEIFNER,
                 large,
                 fixed(NbcAlgorithm.IALLREDUCE_RING, large + ", commutative"));
-        return Thresholds.unless((call, rank) -> call.arguments(rank).inPlace(),
+        return Thresholds.unless(
+                (call, rank) -> call.arguments(rank).inPlace(),
                 binomial,
                 below(RANKS, 4, binomial, below(BLOCK_BYTES, LARGE_BYTES, binomial, inBlocks)));
     }

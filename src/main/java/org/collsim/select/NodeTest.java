@@ -1,5 +1,4 @@
 package org.collsim.select;
-import org.collsim.rules.Block.Distribution;
 
 import static org.collsim.select.Measure.RANKS;
 
@@ -12,11 +11,11 @@ enum NodeTest {
     SEVERAL_NODES,
     /** No node has two ranks. */
     ONE_RANK_A_NODE,
-/** The same, and the communicator is not {@code MPI_COMM_WORLD}, for which Open MPI never works that out. */
-CREATED_WITH_ONE_RANK_A_NODE,
-/** Of several nodes, each holds ranks that follow one another. */
-CONSECUTIVE,
-/** Of several nodes, each has as many ranks. */
+    /** The same, and the communicator is not {@code MPI_COMM_WORLD}, for which Open MPI never works that out. */
+    CREATED_WITH_ONE_RANK_A_NODE,
+    /** Of several nodes, each holds ranks that follow one another. */
+    CONSECUTIVE,
+    /** Of several nodes, each has as many ranks. */
     EVEN_NODES;
 
     boolean holds(Layout layout, int commSize) {
@@ -24,8 +23,8 @@ CONSECUTIVE,
             case SEVERAL_NODES -> layout.spansNodes(commSize);
             case ONE_RANK_A_NODE -> layout.nodes(commSize) == commSize;
             case CREATED_WITH_ONE_RANK_A_NODE -> layout.isCreated() && layout.nodes(commSize) == commSize;
-case CONSECUTIVE -> layout.isConsecutive(commSize);
-case EVEN_NODES -> layout.isEven(commSize);
+            case CONSECUTIVE -> layout.isConsecutive(commSize);
+            case EVEN_NODES -> layout.isEven(commSize);
         };
     }
 

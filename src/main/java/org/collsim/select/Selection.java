@@ -40,9 +40,11 @@ public sealed interface Selection {
     }
 
     /** Hcoll or UCC, if one of them gets the call. */
-default Optional<Component> vendor() { return this instanceof OtherComponent other && other.by.isVendors() ? Optional.of(other.by) : Optional.empty(); }
+    default Optional<Component> vendor() {
+        return this instanceof OtherComponent other && other.by.isVendors() ? Optional.of(other.by) : Optional.empty();
+    }
 
-default boolean isBy(Component other) {
+    default boolean isBy(Component other) {
         return component().equals(other.label);
     }
 

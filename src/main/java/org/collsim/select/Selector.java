@@ -1,6 +1,4 @@
 package org.collsim.select;
-import static org.collsim.mpi.Collective.SCATTERV;
-import static org.collsim.mpi.Collective.GATHERV;
 
 import static org.collsim.catalogue.SubCall.Extent.SYNC_AFTER;
 import static org.collsim.catalogue.SubCall.Extent.SYNC_BEFORE;
@@ -9,10 +7,12 @@ import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.BCAST;
 import static org.collsim.mpi.Collective.EXSCAN;
 import static org.collsim.mpi.Collective.GATHER;
+import static org.collsim.mpi.Collective.GATHERV;
 import static org.collsim.mpi.Collective.REDUCE;
 import static org.collsim.mpi.Collective.REDUCE_SCATTER;
 import static org.collsim.mpi.Collective.SCAN;
 import static org.collsim.mpi.Collective.SCATTER;
+import static org.collsim.mpi.Collective.SCATTERV;
 import static org.collsim.mpi.Outcome.CRASH;
 import static org.collsim.select.Measure.RANKS;
 
@@ -37,7 +37,8 @@ import org.collsim.select.Region.Cell;
 
 /** Says what Open MPI selects under one configuration, for single calls and for whole regions. Thread-safe. */
 public final class Selector {
-    private static final Set<Collective> SYNCED = Set.of(BCAST, EXSCAN, GATHER, GATHERV, REDUCE, REDUCE_SCATTER, SCAN, SCATTER, SCATTERV);
+    private static final Set<Collective> SYNCED =
+            Set.of(BCAST, EXSCAN, GATHER, GATHERV, REDUCE, REDUCE_SCATTER, SCAN, SCATTER, SCATTERV);
 
     private final Configuration configuration;
     private final Release release;

@@ -1,9 +1,9 @@
 package org.collsim.select;
-import static org.collsim.select.Measure.COMMUTATIVE;
-import java.util.function.BiPredicate;
 
+import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.COUNT;
 
+import java.util.function.BiPredicate;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.select.Decision.Reading;
@@ -37,8 +37,12 @@ final class Thresholds {
         }
     }
 
-/** One way for a non-commutative operation and for the calls that a test picks out, which must lie in no region; else the other. */
-static Decision unless(BiPredicate<Call, Integer> unusual, Decision then, Decision otherwise) {
- return new Decision.Fork(Condition.NON_COMMUTATIVE, (call, rank) -> unusual.test(call, rank) ? 0 : COMMUTATIVE.of(call), then, otherwise);
-}
+    /** One way for a non-commutative operation and for the calls that a test picks out, which must lie in no region; else the other. */
+    static Decision unless(BiPredicate<Call, Integer> unusual, Decision then, Decision otherwise) {
+        return new Decision.Fork(
+                Condition.NON_COMMUTATIVE,
+                (call, rank) -> unusual.test(call, rank) ? 0 : COMMUTATIVE.of(call),
+                then,
+                otherwise);
+    }
 }

@@ -1,11 +1,11 @@
 package org.collsim.select;
-import java.util.function.Function;
 
 import static org.collsim.mpi.Collective.EXSCAN;
 import static org.collsim.mpi.Collective.SCAN;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
@@ -60,10 +60,20 @@ final class TunedSteps {
             byBlock[i] = new RuleLookup(file.get(), blocks.get(i), collective, tuned, forced != null ? forced : fixed);
             layoutMatters |= blocks.get(i).distribution() != Distribution.ANY;
         }
-        Function<Distribution, Decision> lookup = actual -> new BlockLookup(Matching.blocks(file.get(), section.get(), actual), byBlock, noBlock);
-Decision any = lookup.apply(Distribution.ANY);
-return !layoutMatters ? any : new ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(),
- new ByLayout(NodeTest.CREATED_WITH_ONE_RANK_A_NODE, configuration.layout(), lookup.apply(Distribution.ONE_PER_NODE), any), lookup.apply(Distribution.SINGLE_NODE));
+        Function<Distribution, Decision> lookup =
+                actual -> new BlockLookup(Matching.blocks(file.get(), section.get(), actual), byBlock, noBlock);
+        Decision any = lookup.apply(Distribution.ANY);
+        return !layoutMatters
+                ? any
+                : new ByLayout(
+                        NodeTest.SEVERAL_NODES,
+                        configuration.layout(),
+                        new ByLayout(
+                                NodeTest.CREATED_WITH_ONE_RANK_A_NODE,
+                                configuration.layout(),
+                                lookup.apply(Distribution.ONE_PER_NODE),
+                                any),
+                        lookup.apply(Distribution.SINGLE_NODE));
     }
 
     private static @Nullable Decision forced(TunedParameters tuned, Collective collective) {

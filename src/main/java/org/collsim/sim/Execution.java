@@ -1,5 +1,4 @@
 package org.collsim.sim;
-import org.collsim.release.trait.HanTrait;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.partitioningBy;
@@ -27,6 +26,7 @@ import org.collsim.mpi.Layout;
 import org.collsim.mpi.Layout.Members;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
+import org.collsim.release.trait.HanTrait;
 import org.collsim.select.CallTree;
 import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.Selection;

@@ -1,9 +1,6 @@
 package org.collsim.testkit;
 
-import static org.collsim.mpi.Collective.ALLTOALL;
-import static org.collsim.mpi.Collective.ALLTOALLV;
 import static org.collsim.mpi.Collective.BCAST;
-import static org.collsim.mpi.Collective.SCATTER;
 
 import java.util.List;
 import java.util.stream.Stream;

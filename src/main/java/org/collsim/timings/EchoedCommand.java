@@ -1,11 +1,10 @@
 package org.collsim.timings;
-import org.collsim.select.Components.Component;
-import java.util.Optional;
 
 import static java.util.stream.Collectors.joining;
 
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -19,6 +18,7 @@ import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
 import org.collsim.select.Selector;
@@ -133,9 +133,13 @@ final class EchoedCommand {
                         HanParameters.simpleName(collective),
                         HanParameters.segmentName(collective))
                 .anyMatch(settings::containsKey);
-        Optional<Component> vendor = Selector.of(run).select(Call.of(collective, ranks, ranks, Float.BYTES)).vendor();
-if (!forces && vendor.isPresent()) { return Map.of(Column.ALGORITHM, vendor.get().toString()); }
-if (!forces && !forcesHan) {
+        Optional<Component> vendor = Selector.of(run)
+                .select(Call.of(collective, ranks, ranks, Float.BYTES))
+                .vendor();
+        if (!forces && vendor.isPresent()) {
+            return Map.of(Column.ALGORITHM, vendor.get().toString());
+        }
+        if (!forces && !forcesHan) {
             return named == null ? Map.of() : Map.of(Column.ALGORITHM, "0");
         }
         if (forces && !gated) {

@@ -1,5 +1,4 @@
 package org.collsim.timings;
-import org.collsim.select.Components.Component;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
@@ -19,6 +18,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.select.Components.Component;
 
 /**
  * What all sizes of one benchmark run have in common.
@@ -76,8 +76,10 @@ record Series(
         if (DEFAULT_NAMES.contains(name)) {
             return TimedChoice.DEFAULT;
         }
-        if (name.matches("hcoll|ucc")) { return TimedChoice.of(Component.valueOf(name.toUpperCase(Locale.ROOT))); }
-String typed = name.replace(' ', '_');
+        if (name.matches("hcoll|ucc")) {
+            return TimedChoice.of(Component.valueOf(name.toUpperCase(Locale.ROOT)));
+        }
+        String typed = name.replace(' ', '_');
         Matcher han = HAN_NAME.matcher(name);
         if (han.matches()) {
             return TimedChoice.of(new HanChoice(

@@ -1,13 +1,13 @@
 package org.collsim.timings;
-import java.util.Objects;
-import org.collsim.select.Components.Component;
 
 import static java.util.Comparator.comparing;
 
 import java.util.Comparator;
+import java.util.Objects;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.release.Release;
+import org.collsim.select.Components.Component;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param han han's, with its sub-calls left to their defaults; null for the other kinds
  * @param vendor hcoll or UCC, with whatever algorithm it picks; null for the other kinds
  */
-public record TimedChoice(@Nullable Choice choice, @Nullable HanChoice han, @Nullable Component vendor) implements Comparable<TimedChoice> {
+public record TimedChoice(
+        @Nullable Choice choice,
+        @Nullable HanChoice han,
+        @Nullable Component vendor) implements Comparable<TimedChoice> {
     /** Algorithm 0: whatever Open MPI picks when it is left alone. */
     public static final TimedChoice DEFAULT = new TimedChoice(null, null);
 
@@ -36,7 +39,9 @@ public record TimedChoice(@Nullable Choice choice, @Nullable HanChoice han, @Nul
             .thenComparingInt(HanChoice::lowModule)
             .thenComparingInt(HanChoice::upModule);
 
-    private static final Comparator<TimedChoice> ORDER = comparing(TimedChoice::vendor, Comparator.nullsFirst(Comparator.<Component>naturalOrder())).thenComparing(TimedChoice::han, Comparator.nullsFirst(BY_HAN_ID))
+    private static final Comparator<TimedChoice> ORDER = comparing(
+                    TimedChoice::vendor, Comparator.nullsFirst(Comparator.<Component>naturalOrder()))
+            .thenComparing(TimedChoice::han, Comparator.nullsFirst(BY_HAN_ID))
             .thenComparing(TimedChoice::choice, Comparator.nullsFirst(BY_ID));
 
     public TimedChoice {
@@ -53,9 +58,13 @@ public record TimedChoice(@Nullable Choice choice, @Nullable HanChoice han, @Nul
         return new TimedChoice(null, han);
     }
 
-public static TimedChoice of(Component vendor) { return new TimedChoice(null, null, vendor); }
+    public static TimedChoice of(Component vendor) {
+        return new TimedChoice(null, null, vendor);
+    }
 
-public TimedChoice(@Nullable Choice choice, @Nullable HanChoice han) { this(choice, han, null); }
+    public TimedChoice(@Nullable Choice choice, @Nullable HanChoice han) {
+        this(choice, han, null);
+    }
 
     public boolean isDefault() {
         return choice == null && han == null && vendor == null;
@@ -65,11 +74,15 @@ public TimedChoice(@Nullable Choice choice, @Nullable HanChoice han) { this(choi
     public String id() {
         return han != null
                 ? "han_" + han.algorithm()
-                : choice == null ? Objects.toString(vendor, "0") : "" + choice.algorithm().id();
+                : choice == null
+                        ? Objects.toString(vendor, "0")
+                        : "" + choice.algorithm().id();
     }
 
     public String describe(Release release) {
-        return han != null ? "han " + han.describe(release) : choice == null ? Objects.toString(vendor, "default") : choice.describe(release);
+        return han != null
+                ? "han " + han.describe(release)
+                : choice == null ? Objects.toString(vendor, "default") : choice.describe(release);
     }
 
     /** The default comes first, then tuned's algorithms by id and arguments, then han's, and last hcoll and UCC. */

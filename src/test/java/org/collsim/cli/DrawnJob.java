@@ -40,6 +40,8 @@ final class DrawnJob {
     static final List<Collective> OF_HAN = collectives("allgather allreduce barrier bcast gather reduce scatter");
     private static final List<Collective> NON_BLOCKING = collectives("allgather allreduce bcast exscan reduce scan");
 
+    private static final List<Collective> UNTUNABLE = collectives("gatherv scatterv alltoallw");
+
     private final Release release;
     private final Random random;
     private final Layout layout;
@@ -82,7 +84,8 @@ final class DrawnJob {
 
     private Call call() {
         boolean blocking = !oneIn(12);
-        Collective collective = pick(!blocking ? NON_BLOCKING : oneIn(5) ? List.of(Collective.values()) : OF_HAN);
+        Collective collective = pick(
+                !blocking ? NON_BLOCKING : oneIn(6) ? List.of(Collective.values()) : oneIn(5) ? UNTUNABLE : OF_HAN);
         CallKind kind = oneIn(3) ? pick(CallKind.of(collective, Set.of())) : CallKind.PLAIN;
         CallArbitrary calls = Any.call()
                 .of(collective)

@@ -1,7 +1,12 @@
 package org.collsim.cli;
 
+import static org.collsim.mpi.Collective.ALLTOALLW;
+import static org.collsim.mpi.Collective.GATHERV;
+import static org.collsim.mpi.Collective.SCATTERV;
+
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
@@ -43,6 +48,17 @@ class LiveTraceTest {
                                 random.nextInt(2),
                                 random.nextInt(ranks),
                                 settings));
+            }
+        }
+        for (Collective collective : List.of(GATHERV, SCATTERV, ALLTOALLW)) {
+            for (int ranks : new int[] {2, 9, 10}) {
+                cases.append("%s\t%d\t%d\t16\t1\t%d\t%s\n"
+                        .formatted(
+                                collective,
+                                ranks,
+                                1 + random.nextInt(150),
+                                random.nextInt(ranks),
+                                ranks < 10 ? "-" : collective.isRooted() ? "root:in-place" : "all:in-place"));
             }
         }
         String probed = install.trace(

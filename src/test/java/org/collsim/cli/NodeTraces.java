@@ -72,7 +72,8 @@ public final class NodeTraces {
     private static Agreement expected(List<Map<String, String>> real, String modelled) {
         if (modelled.equals("unknown")
                 && real.stream()
-                        .anyMatch(rank -> (rank.get("calls") + rank.get("setup")).matches(".*:(adapt|sm|xhc|acoll):.*"))) {
+                        .anyMatch(rank ->
+                                (rank.get("calls") + rank.get("setup")).matches(".*:(adapt|sm|xhc|acoll):.*"))) {
             return Agreement.UNMODELLED;
         }
         if (!real.get(0).get("outcome").equals("ok")) {

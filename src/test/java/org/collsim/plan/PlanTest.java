@@ -71,6 +71,10 @@ class PlanTest {
                 Call call = Call.of(launch.task().collective(), launch.task().ranks(), 100, 4);
                 Configuration run = site.with(round.plan().parameters(launch));
                 TimedChoice named = launch.candidate();
+                if (named.vendor() != null) {
+                    assertThat(Selector.of(run).select(call).vendor()).contains(named.vendor());
+                    continue;
+                }
                 Optional<SelectedAlgorithm> expected = named.isDefault()
                         ? Selector.of(plain.with(TunedParameters.ALLTOALL_REQUESTS, "8"))
                                 .select(call)

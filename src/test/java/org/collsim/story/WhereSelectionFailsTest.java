@@ -6,7 +6,9 @@ import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.BCAST;
 import static org.collsim.mpi.Collective.GATHER;
+import static org.collsim.mpi.Collective.GATHERV;
 import static org.collsim.mpi.Collective.SCATTER;
+import static org.collsim.mpi.Collective.SCATTERV;
 import static org.collsim.testkit.CollsimAssertions.assertThat;
 
 import java.util.List;
@@ -23,6 +25,8 @@ import org.collsim.Collsim;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.rules.RuleFile;
@@ -410,6 +414,68 @@ class WhereSelectionFailsTest {
                     > 1) {
                 assertThat(configuration).succeeds(call);
             }
+        }
+    }
+
+    /** Han's gatherv and scatterv are new in 6.0, and fail with no tuning where a node's ranks are not consecutive. */
+    @Group
+    class TheUnevenCallsOf60 {
+        @Provide
+        Arbitrary<Job> gathervs() {
+            return untuned(GATHERV);
+        }
+
+        @Provide
+        Arbitrary<Job> scattervs() {
+            return untuned(SCATTERV);
+        }
+
+        @Property(seed = "1")
+        @ShrinksTo("""
+ # no rule file
+ # Open MPI 6.0.0: gatherv on 8 ranks, layout aabaabbb, root 2, 1 x 1 B
+ """)
+        void gathervPutsBlocksInTheWrongPlace(@ForAll("gathervs") Job job) {
+            assertThat(job.configuration()).succeeds(job.call());
+        }
+
+        @Property(seed = "1")
+        @ShrinksTo("""
+ # no rule file
+ # Open MPI 6.0.0: scatterv on 8 ranks, layout aabaabbb, root 2, 1 x 1 B
+ """)
+        void andSoDoesScatterv(@ForAll("scattervs") Job job) {
+            assertThat(job.configuration()).succeeds(job.call());
+        }
+
+        @Provide
+        Arbitrary<Job> roundRobin() {
+            return Any.call()
+                    .of(SCATTERV)
+                    .maxBytes(1024)
+                    .map(call -> new Job(Configuration.of("6.0"), call.withLayout(Layout.byNode(2))));
+        }
+
+        @Property(seed = "1")
+        @ShrinksTo("""
+ # no rule file
+ # Open MPI 6.0.0: scatterv on 4 ranks, layout 2 ranks a node, mapped by node, 1 x 1 B, but on rank 0 1 x 1 B sent and 0 x 0 B received in place
+ """)
+        void scattervAlsoWritesPastItsBuffer(@ForAll("roundRobin") Job job) {
+            assertThat(Collsim.of(job.configuration()).explain(job.call()).outcomes())
+                    .doesNotContain(Outcome.CRASH);
+        }
+
+        @Property(seed = "1")
+        void butNotIn50WhereHanLeavesThemToBasic(@ForAll("gathervs") Job gatherv, @ForAll("scattervs") Job scatterv) {
+            assertThat(Configuration.of("5.0")).succeeds(gatherv.call()).succeeds(scatterv.call());
+        }
+
+        private Arbitrary<Job> untuned(Collective collective) {
+            return PLAIN.of(collective)
+                    .maxBytes(1024)
+                    .acrossNodes()
+                    .map(call -> new Job(Configuration.of("6.0"), call));
         }
     }
 

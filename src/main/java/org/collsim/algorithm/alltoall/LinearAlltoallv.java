@@ -1,4 +1,5 @@
 package org.collsim.algorithm.alltoall;
+
 import static org.collsim.mpi.Collective.ALLTOALLV;
 
 import org.collsim.algorithm.Algorithm;
@@ -33,7 +34,12 @@ public final class LinearAlltoallv implements Algorithm {
     }
 
     private static boolean isPosted(Invocation call, long count, Slice block) {
-        return block.bytes() > 0 || (call.call().collective() == ALLTOALLV && !call.has(count == 0 ? MessageTrait.ALLTOALLV_LINEAR_SKIPS_ZERO_COUNTS : MessageTrait.ALLTOALLV_SKIPS_ZERO_BYTES));
+        return block.bytes() > 0
+                || (call.call().collective() == ALLTOALLV
+                        && !call.has(
+                                count == 0
+                                        ? MessageTrait.ALLTOALLV_LINEAR_SKIPS_ZERO_COUNTS
+                                        : MessageTrait.ALLTOALLV_SKIPS_ZERO_BYTES));
     }
 
     @Override

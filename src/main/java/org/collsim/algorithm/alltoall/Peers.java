@@ -18,8 +18,10 @@ public record Peers(Invocation call, int me) {
         return slice(call.blocks(), RECEIVE, peer);
     }
 
-/** The blocks from one peer up to, but without, another. */
-public Slice incoming(int from, int to) { return incoming(from).withBytes(incoming(to).offset() - incoming(from).offset()); }
+    /** The blocks from one peer up to, but without, another. */
+    public Slice incoming(int from, int to) {
+        return incoming(from).withBytes(incoming(to).offset() - incoming(from).offset());
+    }
 
     long sendCount(int peer) {
         return call.sendBlocks().elements(me + peer);

@@ -1,5 +1,4 @@
 package org.collsim.algorithm.han;
-import org.collsim.mpi.Layout.Members;
 
 import static java.util.Objects.requireNonNull;
 import static org.collsim.catalogue.SubCall.Extent.LAST_SEGMENT;
@@ -17,6 +16,7 @@ import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.mpi.Layout.Members;
 
 /** One of han's algorithms. */
 abstract class HanSplit implements Algorithm {
@@ -52,12 +52,16 @@ abstract class HanSplit implements Algorithm {
             return layout.lowRank(rank.id(), call.size());
         }
 
-        Members ranksOf(int someNode) { return layout.low(someNode, call.size()); }
+        Members ranksOf(int someNode) {
+            return layout.low(someNode, call.size());
+        }
 
-/** The ranks that have this one's place in their nodes, node by node. */
-Members peers() { return layout.up(lowRank(), call.size(), true); }
+        /** The ranks that have this one's place in their nodes, node by node. */
+        Members peers() {
+            return layout.up(lowRank(), call.size(), true);
+        }
 
-/** The sub-call within this rank's node. */
+        /** The sub-call within this rank's node. */
         Dispatch low(Collective collective, Extent extent) {
             Dispatch usual = null;
             for (Dispatch nested : call.nested()) {
@@ -122,5 +126,7 @@ Members peers() { return layout.up(lowRank(), call.size(), true); }
     }
 
     @Override
-    public long messages(Invocation call) { return call.nestedMessages(); }
+    public long messages(Invocation call) {
+        return call.nestedMessages();
+    }
 }

@@ -15,7 +15,8 @@ import org.collsim.catalogue.SubCall.Extent;
 public record WithBarriers(Algorithm inner, List<? extends Dispatch> barriers) implements Algorithm {
     @Override
     public void run(Rank rank, Invocation call) {
-        synchronise(rank, SYNC_BEFORE); synchronise(rank, Extent.DECISION);
+        synchronise(rank, SYNC_BEFORE);
+        synchronise(rank, Extent.DECISION);
         inner.run(rank, call);
         synchronise(rank, SYNC_AFTER);
     }

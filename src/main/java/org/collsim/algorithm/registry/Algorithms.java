@@ -1,9 +1,4 @@
 package org.collsim.algorithm.registry;
-import org.collsim.algorithm.han.HanAlltoall;
-import org.collsim.algorithm.han.HanUneven;
-import org.collsim.catalogue.HanFault;
-import org.collsim.algorithm.basic.LinearScatterv;
-import org.collsim.algorithm.basic.LinearGatherv;
 
 import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
 import static org.collsim.mpi.Collective.SCAN;
@@ -43,6 +38,8 @@ import org.collsim.algorithm.barrier.LinearBarrier;
 import org.collsim.algorithm.barrier.RecursiveDoublingBarrier;
 import org.collsim.algorithm.barrier.TreeBarrier;
 import org.collsim.algorithm.barrier.TwoProcBarrier;
+import org.collsim.algorithm.basic.LinearGatherv;
+import org.collsim.algorithm.basic.LinearScatterv;
 import org.collsim.algorithm.basic.LogBarrier;
 import org.collsim.algorithm.basic.LogBcast;
 import org.collsim.algorithm.basic.LogReduce;
@@ -55,11 +52,13 @@ import org.collsim.algorithm.gather.LinearGather;
 import org.collsim.algorithm.gather.LinearSyncGather;
 import org.collsim.algorithm.han.HanAllgather;
 import org.collsim.algorithm.han.HanAllreduce;
+import org.collsim.algorithm.han.HanAlltoall;
 import org.collsim.algorithm.han.HanBarrier;
 import org.collsim.algorithm.han.HanBcast;
 import org.collsim.algorithm.han.HanGather;
 import org.collsim.algorithm.han.HanReduce;
 import org.collsim.algorithm.han.HanScatter;
+import org.collsim.algorithm.han.HanUneven;
 import org.collsim.algorithm.nbc.BinomialReduction;
 import org.collsim.algorithm.nbc.Chain;
 import org.collsim.algorithm.nbc.LinearIallgather;
@@ -88,6 +87,7 @@ import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.HanChoice.Misrouted;
+import org.collsim.catalogue.HanFault;
 import org.collsim.catalogue.NbcChoice;
 import org.collsim.catalogue.NbcChoice.NbcAlgorithm;
 import org.collsim.catalogue.SelectedAlgorithm;
@@ -170,7 +170,10 @@ public final class Algorithms {
             case BARRIER_LOG -> new LogBarrier();
             case BCAST_LOG -> new LogBcast();
             case REDUCE_LOG -> new LogReduce();
-            case REDUCE_SCATTER_NON_OVERLAPPING -> new NonOverlappingReduceScatter(); case ALLTOALLW_LINEAR -> own.inPlace() ? new InPlaceAlltoall() : new LinearAlltoallv(); case GATHERV_LINEAR -> new LinearGatherv(); case SCATTERV_LINEAR -> new LinearScatterv();
+            case REDUCE_SCATTER_NON_OVERLAPPING -> new NonOverlappingReduceScatter();
+            case ALLTOALLW_LINEAR -> own.inPlace() ? new InPlaceAlltoall() : new LinearAlltoallv();
+            case GATHERV_LINEAR -> new LinearGatherv();
+            case SCATTERV_LINEAR -> new LinearScatterv();
             case REDUCE_SCATTER_RECURSIVE_HALVING -> new RecursiveHalvingReduceScatter();
         };
     }
@@ -245,7 +248,8 @@ public final class Algorithms {
 
     private static Algorithm ofHan(Release release, SelectedAlgorithm running, Call call) {
         if (running.failure(release, call)
-                .filter(failure -> failure.outcomes().equals(Set.of(CRASH)) || failure.fault().equals(Optional.of(HanFault.ALLGATHER_PIECES_DIFFER)))
+                .filter(failure -> failure.outcomes().equals(Set.of(CRASH))
+                        || failure.fault().equals(Optional.of(HanFault.ALLGATHER_PIECES_DIFFER)))
                 .isPresent()) {
             return new Silent(CRASH);
         }
@@ -256,7 +260,9 @@ public final class Algorithms {
             case ALLREDUCE -> new HanAllreduce();
             case GATHER -> new HanGather();
             case SCATTER -> new HanScatter();
-            case GATHERV, SCATTERV -> new HanUneven(); case ALLTOALL, ALLTOALLV -> new HanAlltoall(); default -> new HanAllgather();
+            case GATHERV, SCATTERV -> new HanUneven();
+            case ALLTOALL, ALLTOALLV -> new HanAlltoall();
+            default -> new HanAllgather();
         };
     }
 }

@@ -1,5 +1,4 @@
 package org.collsim.check.compare;
-import org.collsim.rules.Block.Distribution;
 
 import static org.collsim.mpi.Collective.EXSCAN;
 import static org.collsim.mpi.Collective.SCAN;
@@ -24,6 +23,7 @@ import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.Draft;
 import org.collsim.rules.Partition;
 import org.collsim.rules.Rule;

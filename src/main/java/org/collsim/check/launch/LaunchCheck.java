@@ -1,14 +1,14 @@
 package org.collsim.check.launch;
-import static org.collsim.check.Code.TUNED_NOT_SELECTED;
-import static org.collsim.check.Code.OUTCOME_UNKNOWN;
 
 import static java.util.Comparator.comparing;
 import static org.collsim.check.Code.CANNOT_TELL;
 import static org.collsim.check.Code.DYNAMIC_RULES_OFF;
 import static org.collsim.check.Code.LAUNCH_REFUSED;
+import static org.collsim.check.Code.OUTCOME_UNKNOWN;
 import static org.collsim.check.Code.PARAMETER_UNUSED;
 import static org.collsim.check.Code.RANK_DISAGREEMENT;
 import static org.collsim.check.Code.STARTUP_FAILS;
+import static org.collsim.check.Code.TUNED_NOT_SELECTED;
 import static org.collsim.check.Severity.ERROR;
 import static org.collsim.check.Severity.NOTE;
 import static org.collsim.check.Severity.WARNING;
@@ -58,8 +58,9 @@ public final class LaunchCheck {
                 new CheckOptions(options.scope().withMaxRanks(ranks), options.ignored(), options.older()));
         List<Finding> findings = new ArrayList<>(result.findings());
         // No component but self serves a job of one rank.
-findings.removeIf(finding -> launch.ranks() == 1 && (finding.code() == OUTCOME_UNKNOWN || finding.code() == TUNED_NOT_SELECTED));
-List<Caveat> caveats = launch.caveats(configuration);
+        findings.removeIf(finding ->
+                launch.ranks() == 1 && (finding.code() == OUTCOME_UNKNOWN || finding.code() == TUNED_NOT_SELECTED));
+        List<Caveat> caveats = launch.caveats(configuration);
         for (Caveat caveat : caveats) {
             if (options.older().isEmpty() || caveat.kind() == CaveatKind.UNKNOWN) {
                 findings.add(finding(caveat));

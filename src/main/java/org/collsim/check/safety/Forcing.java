@@ -1,6 +1,4 @@
 package org.collsim.check.safety;
-import org.collsim.select.Selection;
-import org.collsim.select.Selection.OtherComponent;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,6 +18,8 @@ import org.collsim.mpi.Call;
 import org.collsim.select.CallTree;
 import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
+import org.collsim.select.Selection;
+import org.collsim.select.Selection.OtherComponent;
 import org.collsim.select.Selector;
 
 /** The MCA parameters with which a call gets something else. Each answer is tried on the call before it is given. */
@@ -84,15 +84,21 @@ public final class Forcing {
                 .findFirst();
     }
 
-/** For a call that goes to a component which collsim does not model: the setting that takes that out, and what runs then. */
-public static Optional<String> withoutComponent(Configuration configuration, Call call) {
- Map<String, String> off = new LinkedHashMap<>();
- CallTree tree = CallTree.of(Selector.of(configuration), call);
- while (tree.root().selection() instanceof OtherComponent other && other.by().declines().isPresent() && off.put(other.by().switchName(), other.by().isVendors() ? "0" : "-1") == null) {
-  tree = CallTree.of(Selector.of(configuration.with(off)), call);
- }
- Selection then = tree.root().selection();
- return off.isEmpty() ? Optional.empty() : Optional.of("with " + options(off) + ", " + then.component() + " runs "
-  + then.algorithm().map(each -> each.describe(configuration.release())).orElse("the call") + ", and the outcome is " + Words.list(tree.outcomes(), "or"));
-}
+    /** For a call that goes to a component which collsim does not model: the setting that takes that out, and what runs then. */
+    public static Optional<String> withoutComponent(Configuration configuration, Call call) {
+        Map<String, String> off = new LinkedHashMap<>();
+        CallTree tree = CallTree.of(Selector.of(configuration), call);
+        while (tree.root().selection() instanceof OtherComponent other
+                && other.by().declines().isPresent()
+                && off.put(other.by().switchName(), other.by().isVendors() ? "0" : "-1") == null) {
+            tree = CallTree.of(Selector.of(configuration.with(off)), call);
+        }
+        Selection then = tree.root().selection();
+        return off.isEmpty()
+                ? Optional.empty()
+                : Optional.of("with " + options(off) + ", " + then.component() + " runs "
+                        + then.algorithm()
+                                .map(each -> each.describe(configuration.release()))
+                                .orElse("the call") + ", and the outcome is " + Words.list(tree.outcomes(), "or"));
+    }
 }

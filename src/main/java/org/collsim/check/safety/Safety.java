@@ -166,9 +166,14 @@ public final class Safety {
         boolean failedAlready =
                 now.failure().isPresent() && now.outcomes().stream().allMatch(Outcome::isFailure);
         // What was unknown before is no worse for staying so, unless a modelled algorithm has been replaced.
-boolean staysUnknown = now.unmodelled().isPresent() && then.failure().isEmpty()
- && (now.root().running().isEmpty() || (now.root().running().equals(then.root().running()) && now.unmodelled().equals(then.unmodelled())));
-if (failedAlready || staysUnknown || (runsAlike(then, now) && then.outcomes().equals(now.outcomes()))) {
+        boolean staysUnknown = now.unmodelled().isPresent()
+                && then.failure().isEmpty()
+                && (now.root().running().isEmpty()
+                        || (now.root().running().equals(then.root().running())
+                                && now.unmodelled().equals(then.unmodelled())));
+        if (failedAlready
+                || staysUnknown
+                || (runsAlike(then, now) && then.outcomes().equals(now.outcomes()))) {
             return false;
         }
         // Where the ranks' arguments already differ in a way that matters, only running the call can tell.

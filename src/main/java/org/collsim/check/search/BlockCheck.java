@@ -58,7 +58,13 @@ final class BlockCheck {
                             + ", so one of them serves other communicators than it says, or none",
                     "sort the blocks by size, each size once");
         } else if (block.distribution() == Distribution.ONE_PER_NODE) {
-            context.findings.add(JSON_ONE_PER_NODE, NOTE, Location.at(block.offset()), () -> new Wording("this block matches han's communicators across nodes and those that a program creates, but never MPI_COMM_WORLD", "if MPI_COMM_WORLD needs these rules too, use \"any\""));
+            context.findings.add(
+                    JSON_ONE_PER_NODE,
+                    NOTE,
+                    Location.at(block.offset()),
+                    () -> new Wording(
+                            "this block matches han's communicators across nodes and those that a program creates, but never MPI_COMM_WORLD",
+                            "if MPI_COMM_WORLD needs these rules too, use \"any\""));
         } else if (!in.isClassic() && ranks.isEmpty() && block.maxRanks() != -1) {
             warn(
                     UNSORTED_OR_REPEATED_ENTRY,

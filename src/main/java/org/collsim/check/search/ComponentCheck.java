@@ -1,14 +1,7 @@
 package org.collsim.check.search;
-import org.collsim.release.trait.SelectionTrait;
-import static org.collsim.check.Code.PARAMETER_UNUSED;
-import org.collsim.select.Region;
-import java.util.stream.Stream;
-import org.collsim.catalogue.SubCall.Communicator;
-import org.collsim.select.Components;
-import org.collsim.mpi.Layout;
-import org.collsim.select.Selector;
 
 import static org.collsim.check.Code.HAN_TAKES_OVER;
+import static org.collsim.check.Code.PARAMETER_UNUSED;
 import static org.collsim.check.Code.TUNED_NOT_SELECTED;
 import static org.collsim.check.Severity.ERROR;
 import static org.collsim.check.Severity.WARNING;
@@ -18,16 +11,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Section;
+import org.collsim.select.Components;
 import org.collsim.select.Components.Component;
+import org.collsim.select.Region;
 import org.collsim.select.Region.Cell;
 import org.collsim.select.Selection.OtherComponent;
+import org.collsim.select.Selector;
 
 /** Collectives that the user tuned but that another component serves, and components that are enabled in vain. */
 final class ComponentCheck {
@@ -37,7 +37,9 @@ final class ComponentCheck {
     private ComponentCheck() {}
 
     static void run(CheckContext context) {
- for (Component component : List.of(Component.HCOLL, Component.UCC)) { checkServes(context, component); }
+        for (Component component : List.of(Component.HCOLL, Component.UCC)) {
+            checkServes(context, component);
+        }
         boolean layoutOrListGiven = context.configuration.layout().isKnown();
         for (Setting setting : context.configuration.parameters().settings()) {
             layoutOrListGiven |=
@@ -69,18 +71,31 @@ final class ComponentCheck {
         }
     }
 
-/** Enabling UCC does nothing by itself, since its default priority is below tuned's. */
-private static void checkServes(CheckContext context, Component component) {
- Location enabled = context.locationOf(component.switchName()).filter(ComponentCheck::isChosen).orElse(null);
- Selector selector = Selector.of(context.configuration.withLayout(Layout.UNKNOWN));
- if (enabled != null && new Components(context.configuration, Communicator.SAME).isUsable(component) && selector.startupFailure().isEmpty()
-  && Stream.of(Collective.values()).flatMap(each -> selector.cells(Region.all(each)).stream()).noneMatch(cell -> cell.selection().isBy(component))) {
-  context.findings.add(new Topic(PARAMETER_UNUSED, WARNING, component.toString()), enabled, () -> new Wording(
-   component + " is enabled, but serves no blocking collective, because other components have higher priorities"
-    + (component == Component.UCC && context.release.has(SelectionTrait.UCC_COMPLAINS_IF_FIRST) ? "; at a priority of 10 or less, this release also prints a UCC error" : ""),
-   "to use it, set coll_" + component + "_priority to 100; otherwise remove this setting"));
- }
-}
+    /** Enabling UCC does nothing by itself, since its default priority is below tuned's. */
+    private static void checkServes(CheckContext context, Component component) {
+        Location enabled = context.locationOf(component.switchName())
+                .filter(ComponentCheck::isChosen)
+                .orElse(null);
+        Selector selector = Selector.of(context.configuration.withLayout(Layout.UNKNOWN));
+        if (enabled != null
+                && new Components(context.configuration, Communicator.SAME).isUsable(component)
+                && selector.startupFailure().isEmpty()
+                && Stream.of(Collective.values())
+                        .flatMap(each -> selector.cells(Region.all(each)).stream())
+                        .noneMatch(cell -> cell.selection().isBy(component))) {
+            context.findings.add(
+                    new Topic(PARAMETER_UNUSED, WARNING, component.toString()),
+                    enabled,
+                    () -> new Wording(
+                            component
+                                    + " is enabled, but serves no blocking collective, because other components have higher priorities"
+                                    + (component == Component.UCC
+                                                    && context.release.has(SelectionTrait.UCC_COMPLAINS_IF_FIRST)
+                                            ? "; at a priority of 10 or less, this release also prints a UCC error"
+                                            : ""),
+                            "to use it, set coll_" + component + "_priority to 100; otherwise remove this setting"));
+        }
+    }
 
     private static void report(CheckContext context, Taken taken, boolean everConsulted) {
         String component = taken.by.component();

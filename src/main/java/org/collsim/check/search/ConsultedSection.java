@@ -1,5 +1,4 @@
 package org.collsim.check.search;
-import org.collsim.rules.Block.Distribution;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,6 +6,7 @@ import java.util.List;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Block;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.Partition;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
@@ -43,7 +43,9 @@ record ConsultedSection(
     static Interval[] servedRanks(RuleFile file, Section section) {
         Interval[] served = new Interval[section.blocks().size()];
         Arrays.fill(served, Interval.upTo(-1));
-        for (Distribution actual : file.format() == RuleFile.Format.CLASSIC ? new Distribution[] {Distribution.ANY} : Distribution.values()) {
+        for (Distribution actual : file.format() == RuleFile.Format.CLASSIC
+                ? new Distribution[] {Distribution.ANY}
+                : Distribution.values()) {
             Partition ranks = Matching.blocks(file, section, actual);
             for (int piece = 0; piece < ranks.pieces(); piece++) {
                 int entry = ranks.entry(piece);

@@ -1,5 +1,4 @@
 package org.collsim.check.search;
-import org.collsim.check.safety.Forcing;
 
 import static org.collsim.check.Code.ALGORITHM_FAULT;
 import static org.collsim.check.Code.INTEGER_TRUNCATION;
@@ -29,6 +28,7 @@ import org.collsim.catalogue.KnownFault;
 import org.collsim.check.Code;
 import org.collsim.check.Finding.Witness;
 import org.collsim.check.Severity;
+import org.collsim.check.safety.Forcing;
 import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
@@ -375,7 +375,10 @@ final class FailureReporter {
                         () -> new Wording(
                                 "how " + FailureWords.call(FailureWords.placed(view, call)) + " ends is unknown: "
                                         + what,
-                                Forcing.withoutComponent(view.selector.configuration(), call).map(words -> words + "; or ").orElse("") + "try such calls on a real job"));
+                                Forcing.withoutComponent(view.selector.configuration(), call)
+                                                .map(words -> words + "; or ")
+                                                .orElse("")
+                                        + "try such calls on a real job"));
     }
 
     /** The setting that leads a call to what is not modelled. */

@@ -96,7 +96,9 @@ final class FailureWords {
     /** The call with its layout. One that the user did not give is spelt out, since it is meant for this call alone. */
     static Call placed(CheckContext.View view, Call call) {
         Call placed = call.placed(view.layout());
-        return view.drawn && !view.layout().isCreated() && !call.layout().listedRanks().isPresent()
+        return view.drawn
+                        && !view.layout().isCreated()
+                        && !call.layout().listedRanks().isPresent()
                 ? placed.layout()
                         .letters(call.commSize())
                         .map(Layout::parse)

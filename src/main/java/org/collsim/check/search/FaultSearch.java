@@ -150,8 +150,18 @@ final class FaultSearch {
             Call mirrored = call.withLayout(Layout.parse("a".repeat(size / 2 - 1) + "b".repeat(size / 2) + "a"));
             calls.add(call.withLayout(Layout.parse("ab".repeat(size / 2))));
             calls.add(call.collective().isRooted() ? mirrored.withRoot(size - 1) : mirrored);
-// The smallest layout on which the root's node has a number that is not its lowest rank, and another node is scattered.
-calls.addAll(call.collective().isTunable() ? List.of() : List.of(Call.of(call.collective(), 6, call.common().recvCount(), call.common().recvTypeBytes()).withRoot(3).withLayout(Layout.parse("aabccb"))));
+            // The smallest layout on which the root's node has a number that is not its lowest rank, and another node
+            // is scattered.
+            calls.addAll(
+                    call.collective().isTunable()
+                            ? List.of()
+                            : List.of(Call.of(
+                                            call.collective(),
+                                            6,
+                                            call.common().recvCount(),
+                                            call.common().recvTypeBytes())
+                                    .withRoot(3)
+                                    .withLayout(Layout.parse("aabccb"))));
         } else if (call.collective().isRooted() && !view.layout().isConsecutive(size)) {
             Members node = view.layout().low(0, size);
             IntStream.range(1, node.size())

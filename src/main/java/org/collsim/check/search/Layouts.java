@@ -45,11 +45,17 @@ final class Layouts {
         boolean withinNode =
                 context.locationOf("coll_sm_priority", "coll_xhc_priority").isPresent();
         // Whatever its own layout, a program may create a communicator with one rank from each node.
-List<View> created = rulesSeeNodes(oneNode) ? List.of(oneNode.on(new Layout(1).created())) : List.of();
-if (oneNode.layout().isKnown() || !(han || withinNode || rulesSeeNodes(oneNode))) { return oneNode.layout().ranksPerNode() > 1 && oneNode.layout().listedRanks().isPresent() ? List.of() : created; }
+        List<View> created = rulesSeeNodes(oneNode) ? List.of(oneNode.on(new Layout(1).created())) : List.of();
+        if (oneNode.layout().isKnown() || !(han || withinNode || rulesSeeNodes(oneNode))) {
+            return oneNode.layout().ranksPerNode() > 1
+                            && oneNode.layout().listedRanks().isPresent()
+                    ? List.of()
+                    : created;
+        }
         List<View> views = new ArrayList<>(List.of(oneNode.on(new Layout(2))));
         if (rulesSeeNodes(oneNode)) {
-            views.add(oneNode.on(new Layout(1))); views.addAll(created);
+            views.add(oneNode.on(new Layout(1)));
+            views.addAll(created);
         }
         if (han) {
             new Layouts().underHan(context, oneNode).forEach(layout -> views.add(oneNode.on(layout)));

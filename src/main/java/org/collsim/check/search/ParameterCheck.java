@@ -1,5 +1,4 @@
 package org.collsim.check.search;
-import org.collsim.release.trait.HanTrait;
 
 import static org.collsim.check.Code.PARAMETER_OVERRIDDEN;
 import static org.collsim.check.Code.PARAMETER_UNKNOWN;
@@ -21,6 +20,7 @@ import org.collsim.mca.TunedParameters;
 import org.collsim.mca.source.ParameterProblem;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.release.trait.HanTrait;
 import org.collsim.release.trait.SelectionTrait;
 
 /** Parameters that Open MPI does not know, does not take as written, or does not use. */
@@ -57,11 +57,15 @@ final class ParameterCheck {
 
     private static Optional<String> whyUnused(CheckContext context, String name) {
         Release release = context.release;
-        if (name.equals("coll_cuda_disable_cuda_coll")) { return Optional.of("Open MPI never reads it; --mca coll ^cuda takes the component out"); }
-if (name.matches("coll_han_\\w+_dynamic_int(ra|er)_node_module") && release.has(HanTrait.HAS_HAN) && !release.has(HanTrait.SELECTS_AT_EACH_LEVEL)) {
- return Optional.of("before 5.0, han's selector does not act within or across nodes");
-}
-if (name.matches(".*_(msg|min_procs)") && release.has(SelectionTrait.BANDED_FIXED_DECISIONS)) {
+        if (name.equals("coll_cuda_disable_cuda_coll")) {
+            return Optional.of("Open MPI never reads it; --mca coll ^cuda takes the component out");
+        }
+        if (name.matches("coll_han_\\w+_dynamic_int(ra|er)_node_module")
+                && release.has(HanTrait.HAS_HAN)
+                && !release.has(HanTrait.SELECTS_AT_EACH_LEVEL)) {
+            return Optional.of("before 5.0, han's selector does not act within or across nodes");
+        }
+        if (name.matches(".*_(msg|min_procs)") && release.has(SelectionTrait.BANDED_FIXED_DECISIONS)) {
             return ifKnown(release, name, "from 4.1 the fixed decisions no longer read it");
         }
         Matcher parts = Pattern.compile("coll_tuned_(\\w+)_algorithm_(segmentsize|\\w+_fanout|max_requests)")

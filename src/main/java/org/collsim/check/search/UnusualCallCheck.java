@@ -103,7 +103,8 @@ final class UnusualCallCheck {
         HanPieces pieces = new HanPieces(layout);
         for (SubCall sub : kinds.isEmpty() ? List.<SubCall>of() : pieces.kinds(context.release, choice, region)) {
             if (!sub.call().blocking()
-                    || sub.extent() == Extent.LAST_SEGMENT || sub.extent() == Extent.FIXED
+                    || sub.extent() == Extent.LAST_SEGMENT
+                    || sub.extent() == Extent.FIXED
                     || !view.touches(sub.call().collective())) {
                 continue;
             }

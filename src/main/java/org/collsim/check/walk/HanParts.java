@@ -1,6 +1,4 @@
 package org.collsim.check.walk;
-import java.util.stream.Stream;
-import java.util.function.Predicate;
 
 import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
 import static org.collsim.catalogue.SubCall.Extent.LAST_SEGMENT;
@@ -21,6 +19,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SubCall;
 import org.collsim.check.map.Axis;
@@ -126,13 +126,22 @@ public final class HanParts {
     List<Stretch<Parts>> at(HanChoice choice, Axis axis, int ranks, Interval sizes) {
         Collective collective = choice.collective();
         long full = choice.elementsPerSegment(Integer.MAX_VALUE, axis.typeBytes()) * axis.typeBytes();
-        NavigableSet<Long> starts = new TreeSet<>(List.of(sizes.min(), firstWith(axis, collective, ranks, call -> choice.unmodelled(release, call).isPresent())));
+        NavigableSet<Long> starts = new TreeSet<>(List.of(
+                sizes.min(),
+                firstWith(
+                        axis,
+                        collective,
+                        ranks,
+                        call -> choice.unmodelled(release, call).isPresent())));
         if (choice.segmentBytes() > 0) {
             starts.addAll(List.of(choice.segmentBytes() + 1, full + 1, 2 * full));
         }
         long pipelined = firstWith(axis, collective, ranks, call -> choice.isLargeAllgather(release, call));
-starts.add(pipelined);
-for (SubCall sub : Stream.of(pipelined - 1, Long.MAX_VALUE).flatMap(bytes -> of(choice, axis.callAt(collective, ranks, bytes)).stream()).toList()) { int size = sub.call().commSize();
+        starts.add(pipelined);
+        for (SubCall sub : Stream.of(pipelined - 1, Long.MAX_VALUE)
+                .flatMap(bytes -> of(choice, axis.callAt(collective, ranks, bytes)).stream())
+                .toList()) {
+            int size = sub.call().commSize();
             long factor = sub.extent() == ALL_BLOCKS
                     ? ranks
                     : sub.extent() == NODE_BLOCKS ? layout.low(0, ranks).size() : 1;
@@ -171,12 +180,14 @@ for (SubCall sub : Stream.of(pipelined - 1, Long.MAX_VALUE).flatMap(bytes -> of(
                 .map(name -> name + " serves it");
     }
 
-/** The first size with a property that all larger ones have too. */
-private long firstWith(Axis axis, Collective collective, int ranks, Predicate<Call> property) {
- long first = 1L << Integer.SIZE;
- for (long step = first / 2; step > 0; step /= 2) { first -= property.test(axis.callAt(collective, ranks, first - step).withLayout(layout)) ? step : 0; }
- return first;
-}
+    /** The first size with a property that all larger ones have too. */
+    private long firstWith(Axis axis, Collective collective, int ranks, Predicate<Call> property) {
+        long first = 1L << Integer.SIZE;
+        for (long step = first / 2; step > 0; step /= 2) {
+            first -= property.test(axis.callAt(collective, ranks, first - step).withLayout(layout)) ? step : 0;
+        }
+        return first;
+    }
 
     private List<Cell> cells(SubCall sub, Interval ranks) {
         return known.computeIfAbsent(List.of(sub.on(), sub.call().name(), ranks), key -> {

@@ -20,10 +20,12 @@ public final class LayoutOptions {
             description = "Instead: each rank's node, as in aabb, or each node's ranks, as in 128,128,64.")
     private @Nullable String listed;
 
-    @Option(names = "--created-comm", description = "The communicator is not MPI_COMM_WORLD. This matters to the one-per-node blocks of 6.0.")
-private boolean created;
+    @Option(
+            names = "--created-comm",
+            description = "The communicator is not MPI_COMM_WORLD. This matters to the one-per-node blocks of 6.0.")
+    private boolean created;
 
-private @Nullable Layout parsed;
+    private @Nullable Layout parsed;
 
     public Layout layout() {
         if (listed != null && (ranksPerNode != null || mapping != null)) {

@@ -23,7 +23,8 @@ public record TableHeader(long line, char separator) {
                 new String(start, 0, IOUtils.read(text, start)).lines().toList();
         text.reset();
         for (int i = 0; i < lines.size(); i++) {
-            for (int at = 0; at < separators.length(); at++) { char separator = separators.charAt(at);
+            for (int at = 0; at < separators.length(); at++) {
+                char separator = separators.charAt(at);
                 if (isHeader.test(Stream.of(StringUtils.split(lines.get(i), separator)))) {
                     return Optional.of(new TableHeader(i + 1, separator));
                 }

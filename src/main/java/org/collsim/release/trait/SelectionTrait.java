@@ -67,10 +67,10 @@ public enum SelectionTrait implements Trait {
     /** {@code MPI_Init} insists on a component for the non-blocking collectives. */
     NEEDS_LIBNBC("3.1-"),
     /** UCC fails to start, with a message, unless basic and libnbc are below it. */
-UCC_COMPLAINS_IF_FIRST("-5.0.6"),
-/** UCC has persistent collectives. */
-UCC_TAKES_PERSISTENT("6.0-"),
-/** Of equal priorities tuned's wins. This follows the build's load order; seen on 5.0.11 and not on 5.0.5. */
+    UCC_COMPLAINS_IF_FIRST("-5.0.6"),
+    /** UCC has persistent collectives. */
+    UCC_TAKES_PERSISTENT("6.0-"),
+    /** Of equal priorities tuned's wins. This follows the build's load order; seen on 5.0.11 and not on 5.0.5. */
     TUNED_WINS_TIES("5.0.11-5.0");
 
     private final Versions versions;

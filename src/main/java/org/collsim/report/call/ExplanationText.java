@@ -17,7 +17,6 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
-import org.collsim.release.trait.HanTrait;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.report.CallWords;
 import org.collsim.rules.Block;
@@ -124,7 +123,7 @@ public final class ExplanationText {
         } else if (selection instanceof OtherComponent other) {
             line("component", other.component() + ", not tuned: " + other.reason());
             other.by().declines().ifPresent(calls -> line("declines", calls + "; those go to the next component"));
-Forcing.withoutComponent(configuration, call).ifPresent(words -> line("without it", words));
+            Forcing.withoutComponent(configuration, call).ifPresent(words -> line("instead", words));
         } else if (!(selection instanceof Selection.Fatal)) {
             line("component", "tuned" + (layout.isKnown() ? "" : ", assuming that all ranks share one node"));
         }

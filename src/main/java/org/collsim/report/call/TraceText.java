@@ -41,7 +41,7 @@ import org.collsim.sim.verify.Verdict;
  */
 public record TraceText(Configuration configuration, Trace trace, boolean persistent) {
     private static final int LINE_WIDTH = 72;
-    private static final Versions OTHERS_RECORDED = Versions.of("4.1.6-4.1.6, 5.0.5-5.0.5, 5.0.11-5.0.11");
+    private static final Versions OTHERS_RECORDED = Versions.of("4.1.6-4.1.6, 5.0.5-5.0.5, 5.0.11-5.0.11, 6.0.0-6.0.0");
 
     public void write(Writer out) throws IOException {
         CallTree tree = trace.execution().tree();
@@ -88,7 +88,7 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
         if (release.has(MessageTrait.MESSAGES_RECORDED)) {
             return wasRun(release, tree)
                     ? "messages checked against a real install"
-                    : "messages not checked: han, libnbc and basic of this release were only read";
+                    : "messages not checked: han, libnbc and basic of this release come from the source code and have not been tested";
         }
         return "messages not checked: "
                 + (release.has(MessageTrait.OLDER_THAN_MODELLED_MESSAGES)

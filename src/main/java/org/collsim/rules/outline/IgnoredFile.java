@@ -1,13 +1,12 @@
 package org.collsim.rules.outline;
-import org.collsim.rules.Block.Distribution;
 
 import static org.collsim.mpi.Collective.ALLTOALLV;
 import static org.collsim.mpi.Collective.BARRIER;
 
-import java.util.List;
 import java.util.Optional;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.Block;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.Mistake;
 import org.collsim.rules.Partition;
 import org.collsim.rules.RuleFile;

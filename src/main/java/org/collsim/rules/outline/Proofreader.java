@@ -49,7 +49,8 @@ final class Proofreader extends MistakeFinder {
                         "ids run from 0 to " + (names.size() - 1));
             }
             miscount(section, 0, "block", last).ifPresent(mistakes::add);
-            Optional<Collective> collective = known ? Collective.find(names.get((int) id)).filter(Collective::isTunable) : Optional.empty();
+            Optional<Collective> collective =
+                    known ? Collective.find(names.get((int) id)).filter(Collective::isTunable) : Optional.empty();
             List<Block> blocks = new ArrayList<>();
             for (SyntaxNode block : section.children()) {
                 blocks.add(block(block, collective, block.end() == root.end()));

@@ -1,8 +1,8 @@
 package org.collsim.rules.syntax;
-import org.collsim.mpi.Layout;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.collsim.mpi.Layout;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block;
 import org.collsim.rules.Block.Distribution;
@@ -68,8 +68,12 @@ public final class Matching {
         return served;
     }
 
-/** The kind of block, besides "any", that a communicator gets in a JSON rule file. */
-public static Distribution distribution(Layout layout, int commSize) {
- return !layout.spansNodes(commSize) ? Distribution.SINGLE_NODE : layout.isCreated() && layout.nodes(commSize) == commSize ? Distribution.ONE_PER_NODE : Distribution.ANY;
-}
+    /** The kind of block, besides "any", that a communicator gets in a JSON rule file. */
+    public static Distribution distribution(Layout layout, int commSize) {
+        return !layout.spansNodes(commSize)
+                ? Distribution.SINGLE_NODE
+                : layout.isCreated() && layout.nodes(commSize) == commSize
+                        ? Distribution.ONE_PER_NODE
+                        : Distribution.ANY;
+    }
 }

@@ -1,6 +1,5 @@
 package org.collsim.select.other;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -13,7 +12,6 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.release.Versions;
-import org.collsim.release.trait.HanTrait;
 import org.collsim.select.Components;
 import org.collsim.select.Components.Component;
 import org.collsim.select.Selection;
@@ -29,7 +27,6 @@ import org.collsim.select.Selector;
  */
 public record OtherCollective(String base, boolean nonBlocking, boolean persistent) {
     private static final List<String> UNTUNED = List.of(
-            
             "neighbor_allgather",
             "neighbor_allgatherv",
             "neighbor_alltoall",
@@ -74,12 +71,17 @@ public record OtherCollective(String base, boolean nonBlocking, boolean persiste
         if (selector.startupFailure().isPresent()) {
             return selector.startupFailure().get();
         }
-        
+
         if (!isIn(release, persistent ? "4.0-" : "3.1-")) {
             return new Bypassed("Open MPI " + release + " has no " + this);
         }
         Components components = new Components(selector.configuration(), Communicator.SAME);
-Component component = commSize > 1 && Collective.find(base).filter(components::uccTakesPersistent).isPresent() ? Component.UCC : nonBlocking || persistent ? Component.LIBNBC : Component.BASIC;
+        Component component = commSize > 1
+                        && Collective.find(base)
+                                .filter(components::uccTakesPersistent)
+                                .isPresent()
+                ? Component.UCC
+                : nonBlocking || persistent ? Component.LIBNBC : Component.BASIC;
         return new OtherComponent(
                 component, "tuned does not offer " + this + ", and no rule of its file applies", false);
     }

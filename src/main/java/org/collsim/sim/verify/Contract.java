@@ -61,7 +61,8 @@ final class Contract {
         return switch (collective) {
             case BCAST -> RECEIVE.first(bytes);
             case SCATTER, SCATTERV -> SEND.first(bytes);
-            case ALLGATHER, ALLGATHERV, GATHER, GATHERV -> inPlace ? RECEIVE.slice(blockStarts[rank], bytes) : SEND.first(bytes);
+            case ALLGATHER, ALLGATHERV, GATHER, GATHERV ->
+                inPlace ? RECEIVE.slice(blockStarts[rank], bytes) : SEND.first(bytes);
             default -> (inPlace ? RECEIVE : SEND).first(bytes);
         };
     }

@@ -1,5 +1,4 @@
 package org.collsim.sim.verify;
-import org.collsim.algorithm.Rank.Tag;
 
 import static java.util.Objects.requireNonNull;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -12,6 +11,7 @@ import java.util.Set;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Program.Data;
 import org.collsim.algorithm.Rank.StepKind;
+import org.collsim.algorithm.Rank.Tag;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.InputException;
@@ -173,8 +173,10 @@ public final class Verifier {
         PostedRequest send = post(rank, step, null);
         send.heardFrom = rank.heardFrom;
         send.content = rank.buffers.read(program.source(), source).pack();
-        if (program.tag() != Tag.MAPPED) { messages++;
-        bytes += send.bytes; }
+        if (program.tag() != Tag.MAPPED) {
+            messages++;
+            bytes += send.bytes;
+        }
         PostedRequest receive = unmatched.match(send, program.tag());
         if (receive != null) {
             rank.complete(send);
@@ -202,7 +204,10 @@ public final class Verifier {
         Program program = rank.program;
         PostedRequest request = new PostedRequest(rank, program.group(), program.peer(), program.bytes(), into);
         rank.open(request);
-if (program.tag() != Tag.MAPPED) { request.round = rank.round + 1; observer.posted(rank.id, step, request.peer, request.bytes, request.round); }
+        if (program.tag() != Tag.MAPPED) {
+            request.round = rank.round + 1;
+            observer.posted(rank.id, step, request.peer, request.bytes, request.round);
+        }
         return request;
     }
 

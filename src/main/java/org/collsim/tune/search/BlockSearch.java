@@ -1,6 +1,4 @@
 package org.collsim.tune.search;
-import java.util.stream.Stream;
-import org.collsim.rules.Block.Distribution;
 
 import static java.util.Comparator.comparingLong;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -14,12 +12,14 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
 import org.collsim.check.safety.RuleSafety;
 import org.collsim.check.safety.Safety;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.select.MessageSize;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
@@ -51,14 +51,20 @@ final class BlockSearch {
             return RankRules.count(blocks);
         }
 
-/** With the blocks for another kind of layout behind these. */
-Solved plus(Solved later) { return new Solved(Stream.concat(blocks.stream(), later.blocks.stream()).toList(), cost + later.cost, gain + later.gain); }
+        /** With the blocks for another kind of layout behind these. */
+        Solved plus(Solved later) {
+            return new Solved(
+                    Stream.concat(blocks.stream(), later.blocks.stream()).toList(),
+                    cost + later.cost,
+                    gain + later.gain);
+        }
     }
 
     final Collective collective;
     final RuleSafety safety;
     final RuleExtent extent;
-    final Release release; final Distribution distribution;
+    final Release release;
+    final Distribution distribution;
 
     /** By ranks, each ascending in size. */
     final NavigableMap<Integer, List<CellOptions>> rows = new TreeMap<>();
@@ -68,7 +74,8 @@ Solved plus(Solved later) { return new Solved(Stream.concat(blocks.stream(), lat
     private final boolean thresholds;
     private final List<Curve> curves;
 
-    BlockSearch(Release release, RuleExtent extent, List<CellOptions> cells, Safety site, Distribution distribution) { this.distribution = distribution;
+    BlockSearch(Release release, RuleExtent extent, List<CellOptions> cells, Safety site, Distribution distribution) {
+        this.distribution = distribution;
         this.release = release;
         this.extent = extent;
         collective = cells.get(0).cell().collective();

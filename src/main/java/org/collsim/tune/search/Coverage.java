@@ -1,5 +1,4 @@
 package org.collsim.tune.search;
-import org.collsim.rules.Block.Distribution;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -14,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
 import org.collsim.estimate.TimingLookup;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.select.Interval;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
@@ -52,7 +52,8 @@ final class Coverage {
             }
         });
         // Even without rules, a narrower kind of layout needs a block that keeps the wider ones away.
-return coverage.spans.size() == 1 && search.distribution == Distribution.ANY ? List.of()
+        return coverage.spans.size() == 1 && search.distribution == Distribution.ANY
+                ? List.of()
                 : coverage.spans.stream().map(coverage::block).toList();
     }
 
@@ -118,7 +119,9 @@ return coverage.spans.size() == 1 && search.distribution == Distribution.ANY ? L
     }
 
     private RankRules block(RankSpan span) {
-        return new RankRules(span.fromRanks, search.distribution,
+        return new RankRules(
+                span.fromRanks,
+                search.distribution,
                 IntStream.range(0, span.steps.size())
                         .mapToObj(i -> {
                             TimedChoice option = search.option(span.steps.get(i).candidate());

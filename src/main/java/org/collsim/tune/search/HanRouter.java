@@ -1,5 +1,4 @@
 package org.collsim.tune.search;
-import org.collsim.rules.Block.Distribution;
 
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.groupingBy;
@@ -31,6 +30,7 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.trait.HanTrait;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
 import org.collsim.timings.TimedCell;
@@ -158,7 +158,11 @@ final class HanRouter {
                     guard.accept(cells);
                     guard.accept(shifts);
                     Solved solved = new BlockSearch(
-                                    base.release(), extent.ofHan(cell -> mayHandOn(tuned, cell.call())), cells, safety, Distribution.ANY)
+                                    base.release(),
+                                    extent.ofHan(cell -> mayHandOn(tuned, cell.call())),
+                                    cells,
+                                    safety,
+                                    Distribution.ANY)
                             .solve(price);
                     return new HanRoute(
                             parameters,

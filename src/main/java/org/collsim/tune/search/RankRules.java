@@ -1,7 +1,7 @@
 package org.collsim.tune.search;
-import org.collsim.rules.Block.Distribution;
 
 import java.util.List;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.Draft;
 import org.collsim.timings.TimedChoice;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +33,9 @@ record RankRules(int fromRanks, Distribution distribution, List<SizeRule> rules)
                 fromRanks,
                 rules.stream()
                         .map(rule -> new Draft.Step(
-                                rule.fromBytes, rule.choice == null ? null : rule.choice.choice(), rule.comment)).toList(), List.of(), distribution);
+                                rule.fromBytes, rule.choice == null ? null : rule.choice.choice(), rule.comment))
+                        .toList(),
+                List.of(),
+                distribution);
     }
 }

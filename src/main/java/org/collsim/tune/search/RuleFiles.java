@@ -127,11 +127,13 @@ final class RuleFiles {
                             : Long.MAX_VALUE;
                     long share = lookup.measure() == TOTAL_BYTES ? band.fromRanks() : 1;
                     long typeBytes = Math.max(1, (step.fromBytes() + share - 1) / share);
-                    Call call = Call.of(collective, band.fromRanks(), 1, typeBytes).withLayout(switch (band.distribution()) {
- case SINGLE_NODE -> Layout.UNKNOWN;
- case ONE_PER_NODE -> new Layout(1).created();
- case ANY -> new Layout(1);
-});
+                    Call call = Call.of(collective, band.fromRanks(), 1, typeBytes)
+                            .withLayout(
+                                    switch (band.distribution()) {
+                                        case SINGLE_NODE -> Layout.UNKNOWN;
+                                        case ONE_PER_NODE -> new Layout(1).created();
+                                        case ANY -> new Layout(1);
+                                    });
                     Optional<Choice> selected = TimingLookup.choice(selector.select(call));
                     if (step.choice() != null
                             && lookup.bytes(call, 0) < end

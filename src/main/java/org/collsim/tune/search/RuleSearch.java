@@ -1,8 +1,4 @@
 package org.collsim.tune.search;
-import org.collsim.release.trait.SelectionTrait;
-import org.collsim.rules.syntax.Matching;
-import java.util.Comparator;
-import org.collsim.rules.Block.Distribution;
 
 import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingInt;
@@ -16,6 +12,7 @@ import static org.collsim.mpi.Collective.BARRIER;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -49,8 +46,11 @@ import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.release.trait.SelectionTrait;
+import org.collsim.rules.Block.Distribution;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
+import org.collsim.rules.syntax.Matching;
 import org.collsim.score.Score.DefaultCost;
 import org.collsim.score.ScoreChange;
 import org.collsim.select.CallTree;
@@ -176,35 +176,44 @@ final class RuleSearch {
                 .toList();
     }
 
-/** Writes no rules for a collective from now on. */
-void leaveOut(Collective collective) {
- cells.removeIf(each -> each.cell().collective() == collective);
- han.bar(collective);
-}
+    /** Writes no rules for a collective from now on. */
+    void leaveOut(Collective collective) {
+        cells.removeIf(each -> each.cell().collective() == collective);
+        han.bar(collective);
+    }
 
-/**
- * One search for all cells of a collective, or in a new JSON file one for each kind of layout that was timed. With one rank a
- * node, MPI_COMM_WORLD gets the "any" blocks, so those timings also fill them if no others do.
- */
-private Stream<BlockSearch> byLayout(List<CellOptions> own, Safety site) {
- Map<Distribution, List<CellOptions>> kinds = own.stream().collect(groupingBy(each -> {
-  Layout layout = each.cell().layout().or(before.layout());
-  return layout.isKnown() ? Matching.distribution(layout.created(), each.cell().ranks()) : Distribution.ANY;
- }, () -> new TreeMap<>(Comparator.<Distribution>reverseOrder()), Collectors.toList()));
- if (kinds.size() == 1 || before.rules().isPresent() || !before.release().has(SelectionTrait.JSON_RULES)) {
-  return Stream.of(new BlockSearch(before.release(), extent, own, site, Distribution.ANY));
- }
- List<CellOptions> spread = kinds.getOrDefault(Distribution.ONE_PER_NODE, List.of());
- if (!spread.isEmpty()) {
-  notes.add("the one-per-node blocks serve han's communicators across nodes and those that a program creates; MPI_COMM_WORLD gets the other blocks even with one rank a node, and the figures are for it");
-  kinds.putIfAbsent(Distribution.ANY, spread);
- }
- return kinds.entrySet().stream().map(kind -> new BlockSearch(before.release(), extent, kind.getValue(), site, kind.getKey()));
-}
+    /**
+     * One search for all cells of a collective, or in a new JSON file one for each kind of layout that was timed. With one rank a
+     * node, MPI_COMM_WORLD gets the "any" blocks, so those timings also fill them if no others do.
+     */
+    private Stream<BlockSearch> byLayout(List<CellOptions> own, Safety site) {
+        Map<Distribution, List<CellOptions>> kinds = own.stream()
+                .collect(groupingBy(
+                        each -> {
+                            Layout layout = each.cell().layout().or(before.layout());
+                            return layout.isKnown()
+                                    ? Matching.distribution(
+                                            layout.created(), each.cell().ranks())
+                                    : Distribution.ANY;
+                        },
+                        () -> new TreeMap<>(Comparator.<Distribution>reverseOrder()),
+                        Collectors.toList()));
+        if (kinds.size() == 1 || before.rules().isPresent() || !before.release().has(SelectionTrait.JSON_RULES)) {
+            return Stream.of(new BlockSearch(before.release(), extent, own, site, Distribution.ANY));
+        }
+        List<CellOptions> spread = kinds.getOrDefault(Distribution.ONE_PER_NODE, List.of());
+        if (!spread.isEmpty()) {
+            notes.add(
+                    "the one-per-node blocks serve han's communicators across nodes and those that a program creates; MPI_COMM_WORLD gets the other blocks even with one rank a node, and the figures are for it");
+            kinds.putIfAbsent(Distribution.ANY, spread);
+        }
+        return kinds.entrySet().stream()
+                .map(kind -> new BlockSearch(before.release(), extent, kind.getValue(), site, kind.getKey()));
+    }
 
     static Map<Collective, Solved> solve(List<BlockSearch> searches, double price) {
-        return new TreeMap<>(
-                searches.parallelStream().collect(toMap(search -> search.collective, search -> search.solve(price), Solved::plus)));
+        return new TreeMap<>(searches.parallelStream()
+                .collect(toMap(search -> search.collective, search -> search.solve(price), Solved::plus)));
     }
 
     /** @param header the comments for a file that needs those parameters */

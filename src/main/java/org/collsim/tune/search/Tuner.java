@@ -1,5 +1,4 @@
 package org.collsim.tune.search;
-import org.collsim.score.Score.DefaultCost;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,6 +24,7 @@ import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Collective;
 import org.collsim.score.ProfileScore;
 import org.collsim.score.Score;
+import org.collsim.score.Score.DefaultCost;
 import org.collsim.select.Configuration;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.Metric;
@@ -40,8 +40,8 @@ public final class Tuner {
 
     private final Configuration site;
 
-/** The site without hcoll and UCC, for which rules are sought. */
-private final Configuration before;
+    /** The site without hcoll and UCC, for which rules are sought. */
+    private final Configuration before;
 
     private final TuneOptions options;
     private final Measurements measurements;
@@ -50,7 +50,7 @@ private final Configuration before;
 
     private Tuner(Configuration before, Measurements measurements, TuneOptions options, ProgressListener progress) {
         site = before;
-this.before = before.withoutVendors();
+        this.before = before.withoutVendors();
         boolean onGpu =
                 measurements.cells().stream().anyMatch(cell -> cell.conditions().bufferKind() == BufferKind.GPU);
         this.options = onGpu ? options.withScope(options.scope().withBuffers(BufferKind.GPU)) : options;
@@ -89,18 +89,25 @@ this.before = before.withoutVendors();
                 new TuningEvidence(before, Scorer.within(options.scope(), measurements), options, notes, progress);
         RuleSearch search = new RuleSearch(before, options, evidence, guard(evidence));
         Map<String, String> ofVendors = new LinkedHashMap<>();
-Function<Map<String, String>, List<String>> header = parameters -> RuleFiles.header(before.release(), evidence.basis(), options, evidence.timed.size(), withGiven(parameters, ofVendors));
-Drafted drafted = search.draft(header);
-VendorRouter vendors = new VendorRouter(site, drafted.configuration(), evidence, options);
-notes.addAll(vendors.notes);
-ofVendors.putAll(vendors.parameters);
-if (!vendors.kept.isEmpty() || !ofVendors.isEmpty()) {
- vendors.kept.forEach(search::leaveOut);
- drafted = search.draft(header);
-}
-Configuration ruled = drafted.configuration();
-Configuration after = site.equals(before) ? ruled : new Configuration(site.with(drafted.parameters()).with(ofVendors).parameters(), ruled.rules(), ruled.hanRules(), ruled.layout());
-Scorer scorer = new Scorer(after, site, evidence.model.defaultRows(), DefaultCost.PICKED);
+        Function<Map<String, String>, List<String>> header = parameters -> RuleFiles.header(
+                before.release(), evidence.basis(), options, evidence.timed.size(), withGiven(parameters, ofVendors));
+        Drafted drafted = search.draft(header);
+        VendorRouter vendors = new VendorRouter(site, drafted.configuration(), evidence, options);
+        notes.addAll(vendors.notes);
+        ofVendors.putAll(vendors.parameters);
+        if (!vendors.kept.isEmpty() || !ofVendors.isEmpty()) {
+            vendors.kept.forEach(search::leaveOut);
+            drafted = search.draft(header);
+        }
+        Configuration ruled = drafted.configuration();
+        Configuration after = site.equals(before)
+                ? ruled
+                : new Configuration(
+                        site.with(drafted.parameters()).with(ofVendors).parameters(),
+                        ruled.rules(),
+                        ruled.hanRules(),
+                        ruled.layout());
+        Scorer scorer = new Scorer(after, site, evidence.model.defaultRows(), DefaultCost.PICKED);
         Optional<ProfileScore> profile = options.scope()
                 .profile()
                 .map(used -> ProfileScorer.of(scorer, before, evidence.model, options.scope()));
@@ -124,7 +131,8 @@ Scorer scorer = new Scorer(after, site, evidence.model.defaultRows(), DefaultCos
         notes.addAll(explained.notes(score, parts));
         return new Tuning(
                 after.rules().orElseThrow().text().toString(),
-                withGiven(drafted.parameters(), ofVendors), drafted.parameters().size() + ofVendors.size() > 1,
+                withGiven(drafted.parameters(), ofVendors),
+                drafted.parameters().size() + ofVendors.size() > 1,
                 after,
                 options.assumed(),
                 drafted.price(),
@@ -184,7 +192,8 @@ Scorer scorer = new Scorer(after, site, evidence.model.defaultRows(), DefaultCos
                     HanParameters.RULES_FILENAME,
                     Path.of(file.text().name()).toAbsolutePath().toString());
         });
-        all.putAll(own); all.putAll(ofVendors);
+        all.putAll(own);
+        all.putAll(ofVendors);
         return all;
     }
 }

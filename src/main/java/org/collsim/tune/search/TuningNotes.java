@@ -165,7 +165,8 @@ final class TuningNotes {
             return "the differences could be noise (repeat the runs)";
         } else if (key.isPresent()) {
             return "the faster algorithms break legal calls (see --assume " + key.get() + ")";
-        } else if (cells.isEmpty()) { return "another component keeps it";
+        } else if (cells.isEmpty()) {
+            return "another component keeps it";
         } else if (cells.stream()
                 .flatMap(each -> each.options().values().stream())
                 .anyMatch(outlook -> outlook.loss() < 0 && outlook.loss() + outlook.handicap() >= 0)) {

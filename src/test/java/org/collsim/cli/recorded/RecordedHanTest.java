@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Calls recorded from real jobs of several nodes. */
 class RecordedHanTest {
     private static final Path FOLDER = Path.of("src/test/resources/recorded/han");
-private static final Path SIX = FOLDER.resolveSibling("six");
+    private static final Path SIX = FOLDER.resolveSibling("six");
     private static final String ENTRIES = "han-file-entries.tsv.gz";
 
     static List<Path> recordings() throws IOException {
@@ -36,12 +36,17 @@ private static final Path SIX = FOLDER.resolveSibling("six");
     void soundCallsMatchAndNoFailingOneIsOk(Path recording) {
         String version = recording.getParent().getFileName().toString();
 
-        assertThat(NodeTraces.assertReproduces(InputFiles.text(recording), version, recording.getParent().getParent()))
+        assertThat(NodeTraces.assertReproduces(
+                        InputFiles.text(recording),
+                        version,
+                        recording.getParent().getParent()))
                 .isPositive();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"4.1.6", "5.0.5", "5.0.11", "6.0"}) void theReaderHoldsTheEntriesThatHanDid(String version) { Path folder = version.equals("6.0") ? SIX : FOLDER;
+    @ValueSource(strings = {"4.1.6", "5.0.5", "5.0.11", "6.0"})
+    void theReaderHoldsTheEntriesThatHanDid(String version) {
+        Path folder = version.equals("6.0") ? SIX : FOLDER;
         for (String line : InputFiles.text(folder.resolve(version).resolve(ENTRIES))
                 .lines()
                 .skip(1)

@@ -1,5 +1,4 @@
 package org.collsim.sim.verify;
-import org.collsim.catalogue.AlgorithmFailure.Hazard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.catalogue.NbcChoice.NbcAlgorithm;
 import org.collsim.mca.NbcBasicParameters;
 import org.collsim.mpi.Call;
@@ -84,7 +84,10 @@ class LibnbcAndBasicTest {
         String scenario = configuration.release() + " " + call + " " + tree.parts();
         assertThat(tree.unmodelled()).as(scenario).isEmpty();
         // A known fault's outcomes are those on real transports, where an empty message is always eager.
-        boolean faulty = tree.failure().flatMap(CallTree.CallFailure::hazard).filter(Hazard::isScattered).isPresent();
+        boolean faulty = tree.failure()
+                .flatMap(CallTree.CallFailure::hazard)
+                .filter(Hazard::isScattered)
+                .isPresent();
         for (EagerLimits limits :
                 List.of(EagerLimits.of(configuration), EagerLimits.RENDEZVOUS).subList(0, faulty ? 1 : 2)) {
             Verdict verdict = Verifier.verify(execution, limits);
