@@ -35,8 +35,8 @@ enum DerivedType {
                     case CONTIGUOUS -> run;
                     case GAPS -> "vector(" + ints + ",1," + (spacing + 1) + ",int)";
                     case STRUCT_MEMBER ->
-                        "resized(0," + (bytes + 4 * spacing) + ",hindexed([" + ints + "@" + 4 * spacing + "],int))";
-                    case PADDED -> "resized(0," + (bytes + 4 * spacing) + "," + run + ")";
+                        "resized(0," + (bytes + 4L * spacing) + ",hindexed([" + ints + "@" + 4L * spacing + "],int))";
+                    case PADDED -> "resized(0," + (bytes + 4L * spacing) + "," + run + ")";
                     case POSITIVE_LOWER_BOUND -> "hindexed([" + ints + "@" + shift + "],int)";
                     case NEGATIVE_LOWER_BOUND ->
                         "hindexed([1@" + -shift + "," + (ints - 1) + "@" + (4L * (1 + spacing % 3) - shift) + "],int)";
