@@ -43,6 +43,11 @@ struct derived *derive(char *expression)
 
 void *__libc_malloc(size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void *, size_t), __libc_free(void *);
 
+/* mapping.c replaces these three, where it is linked. */
+__attribute__((weak)) void *unguarded_malloc(size_t bytes) { return __libc_malloc(bytes); }
+__attribute__((weak)) void *unguarded_realloc(void *memory, size_t bytes) { return __libc_realloc(memory, bytes); }
+__attribute__((weak)) void unguarded_free(void *memory) { __libc_free(memory); }
+
 static struct block {
     uint8_t *data;
     size_t bytes;
@@ -67,20 +72,20 @@ static void *guarded(size_t bytes)
     return data;
 }
 
-void *malloc(size_t bytes) { return guard_bytes ? guarded(bytes) : __libc_malloc(bytes); }
+void *malloc(size_t bytes) { return guard_bytes ? guarded(bytes) : unguarded_malloc(bytes); }
 
 void *calloc(size_t count, size_t size) { return guard_bytes ? guarded(count * size) : __libc_calloc(count, size); }
 
 void free(void *memory)
 {
-    if (!is_guarded(memory)) __libc_free(memory);
+    if (!is_guarded(memory)) unguarded_free(memory);
     else if (guard_bytes)
         for (int i = 0; i < guarded_blocks; i++) blocks[i].freed |= blocks[i].data == memory;
 }
 
 void *realloc(void *memory, size_t bytes)
 {
-    if (!is_guarded(memory)) return __libc_realloc(memory, bytes);
+    if (!is_guarded(memory)) return unguarded_realloc(memory, bytes);
     void *larger = __libc_malloc(bytes);
     return larger ? memcpy(larger, memory, bytes) : NULL; /* what follows the old block is mapped too */
 }

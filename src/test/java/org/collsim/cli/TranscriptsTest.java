@@ -61,6 +61,6 @@ class TranscriptsTest {
         String out =
                 lines.get(0).contains("known fault") ? run.out() : run.out().replaceAll("(?s)Known faults.*?\n\n", "");
         return String.join("\n", lines.subList(0, 2 + names.size())) + "\n"
-                + (out + run.err()).replace(scratch + "/", "") + "[exit " + run.status() + "]\n\n";
+                + (out + run.err()).replace(scratch + "/", "").replaceAll("Checksum \\w{8}", "Checksum ...") + "[exit " + run.status() + "]\n\n";
     }
 }

@@ -137,7 +137,7 @@ class LiveTuneTest {
             settings.add(rank + ":recv-type-size=" + type(own.recvTypeBytes()));
         }
         Arguments root = call.arguments(call.root());
-        boolean sends = call.collective() == Collective.SCATTER;
+        boolean sends = call.collective() == Collective.SCATTER || call.collective() == Collective.SCATTERV;
         return StringUtils.joinWith(
                         "\t",
                         call.collective(),
