@@ -163,6 +163,10 @@
         <directory>src/main/resources</directory>
       </resource>
       <resource>
+        <directory>src/main/c</directory>
+        <targetPath>org/collsim/plan</targetPath>
+      </resource>
+      <resource>
         <directory>rules/builtin</directory>
         <targetPath>org/collsim/select/builtin</targetPath>
       </resource>

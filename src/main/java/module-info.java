@@ -23,12 +23,14 @@ module org.collsim {
 
     exports org.collsim;
     exports org.collsim.algorithm;
+    exports org.collsim.autotune;
     exports org.collsim.batch;
     exports org.collsim.catalogue;
     exports org.collsim.check;
     exports org.collsim.check.compare;
     exports org.collsim.check.map;
     exports org.collsim.datatype;
+    exports org.collsim.deploy;
     exports org.collsim.io;
     exports org.collsim.mca;
     exports org.collsim.mpi;

@@ -38,7 +38,7 @@ class ArchitectureTest {
             "estimate..",
             "tune..",
             "plan..",
-            "proof..",
+            "proof..", "deploy..", "autotune..",
             "report..",
             "batch..",
             "",

@@ -72,15 +72,14 @@ final class Forecast {
                         plan,
                         task,
                         IntStream.range(0, task.sizes())
-                                .mapToObj(s -> plan.cell(task.collective(), task.ranks(), task.bytes(s)))
+                                .mapToObj(s -> plan.cell(task.collective(), task.ranks(), task.nodes(), task.bytes(s)))
                                 .toList()))
                 .toList();
         Map<List<Object>, List<Choice>> choices = forecasts.stream()
                 .collect(toMap(
                         each -> List.of(each.task.collective(), each.task.ranks()),
                         each -> each.task.candidates().stream()
-                                .flatMap(timed -> Stream.ofNullable(timed.choice()))
-                                .toList()));
+                                .flatMap(timed -> Stream.ofNullable(timed.choice())).toList(), (one, other) -> one));
         List<TimedCell> known = !results.cells().isEmpty()
                 ? results.cells().stream()
                         .filter(cell -> cell.conditions().buffers().isEmpty())

@@ -1,5 +1,6 @@
 package org.collsim.plan;
 
+import org.collsim.mca.NbcBasicParameters;
 import static java.util.Comparator.comparingLong;
 
 import java.util.ArrayList;
@@ -62,17 +63,15 @@ public final class Plan {
         Plan plan = new Plan(site, options);
         List<Collective> untimed = new ArrayList<>();
         for (Collective collective : options.scope().collectives()) {
-            if (Suite.canTime(collective)
-                    && !TunedAlgorithm.of(site.release(), collective).isEmpty()) {
-                Workload.of(options, collective, plan.notes)
-                        .forEach((ranks, weights) -> plan.add(collective, ranks, weights));
+            if ((options.suite() == Suite.BUILTIN || Suite.canTime(collective)) && !TunedAlgorithm.of(site.release(), collective).isEmpty()) {
+                Workload.of(options, collective, plan.model.layout(), plan.notes).forEach((on, weights) -> plan.add(collective, on.commSize(), on.layout().nodes(on.commSize()), weights));
             } else {
                 untimed.add(collective);
             }
         }
         String why = options.suite() + " has no benchmark for " + Words.list(untimed, "or")
                 + ", or tuned no algorithms in Open MPI " + site.release();
-        if (plan.tasks.isEmpty()) {
+        if (plan.tasks.isEmpty() && plan.nonBlocking().isEmpty()) {
             throw new InputException(untimed.isEmpty() ? "no rank count and size is left to time" : why);
         }
         if (!untimed.isEmpty() && !options.scope().collectives().equals(Scope.ALL.collectives())) {
@@ -162,12 +161,24 @@ public final class Plan {
         return tasks.stream().mapToLong(task -> task.bytes(task.sizes() - 1)).reduce(Float.BYTES, Math::max);
     }
 
-    /** A cell with no times yet. */
-    TimedCell cell(Collective collective, int ranks, long bytes) {
-        Layout layout = model.layout();
-        Conditions conditions = new Conditions("", 0, layout.ranksPerNode(), layout.isByNode() ? "node" : "", "");
-        return new TimedCell(collective, ranks, bytes, 0, conditions, options.metric(), new TreeMap<>());
-    }
+/** A cell with no times yet. */
+TimedCell cell(Collective collective, int ranks, int nodes, long bytes) {
+ Layout layout = layout(ranks, nodes);
+ Conditions conditions = new Conditions("", 0, layout.ranksPerNode(), layout.isByNode() ? "node" : "", "");
+ return new TimedCell(collective, ranks, bytes, 0, conditions, options.metric(), new TreeMap<>());
+}
+
+/** The site's, unless a program's communicator lies on other nodes than that would give it. */
+Layout layout(int ranks, int nodes) {
+ Layout usual = model.layout();
+ return usual.nodes(ranks) == nodes ? usual : new Conditions("", nodes, 0, "", "").layout(ranks, usual);
+}
+
+/** The program's non-blocking calls, if libnbc has parameters for them. */
+List<Call> nonBlocking() {
+ return options.scope().profile().stream().flatMap(profile -> profile.nonBlocking().stream()).map(row -> row.call().placed(configuration().layout()))
+   .filter(call -> options.scope().contains(call.collective(), call.commSize()) && !NbcBasicParameters.enumerators(configuration().release(), call.collective()).isEmpty()).toList();
+}
 
     /** What tuned's own decision picks. */
     Optional<Choice> picked(Call call) {
@@ -178,7 +189,7 @@ public final class Plan {
         return untouched.select(call).atBest().hanChoice().isPresent();
     }
 
-    private void add(Collective collective, int ranks, NavigableMap<Long, Double> weights) {
+    private void add(Collective collective, int ranks, int nodes, NavigableMap<Long, Double> weights) {
         TunedParameters tuned = configuration().tuned();
         long maxBytes = Math.max(1, weights.lastKey());
         Set<TimedChoice> candidates = new TreeSet<>(List.of(TimedChoice.DEFAULT));
@@ -186,18 +197,18 @@ public final class Plan {
             candidates.add(new TimedChoice(options.variants() ? choice : plain(choice.algorithm())));
         }
         if (configuration().layout().isKnown()
-                && hanTakes(cell(collective, ranks, maxBytes).call())) {
+                && hanTakes(cell(collective, ranks, nodes, maxBytes).call())) {
             for (HanChoice choice : configuration().han().variants(collective, maxBytes)) {
                 if (options.variants() || isPlain(TimedChoice.of(choice))) {
                     candidates.add(TimedChoice.of(choice));
                 }
             }
         }
-        runParameters.installed(cell(collective, ranks, maxBytes).call()).ifPresent(candidates::add);
+        runParameters.installed(cell(collective, ranks, nodes, maxBytes).call()).ifPresent(candidates::add);
         Task task = new Task(
                 collective,
                 ranks,
-                model.layout().nodes(ranks),
+                nodes,
                 List.copyOf(candidates),
                 weights.firstKey(),
                 List.copyOf(weights.values()));

@@ -78,7 +78,7 @@ final class RunParameters {
     Map<String, String> of(Task task, TimedChoice candidate) {
         Collective collective = task.collective();
         Layout layout = site.layout();
-        boolean meetsHan = (!layout.isKnown() || layout.spansNodes(task.ranks()))
+        boolean meetsHan = (!layout.isKnown() || task.nodes() > 1)
                 && Selector.of(untouched).hanIsOn();
         Map<String, String> parameters = new LinkedHashMap<>(common);
         Choice choice = candidate.choice();

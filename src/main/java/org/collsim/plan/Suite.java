@@ -9,13 +9,14 @@ import org.collsim.plan.CampaignRound.PlannedRun;
 
 /** The benchmark that a campaign runs. */
 public enum Suite {
-    OSU,
-    IMB;
+    OSU, IMB,
+/** The one that ships with collsim. It times many algorithms in one launch. */
+BUILTIN;
 
     /** Past this much in one buffer, OSU leaves sizes out unless it is told otherwise; IMB does past twice that. */
     static final long USUAL_BUFFER_BYTES = 512 << 20;
 
-    /** Neither suite has the scans. */
+    /** Whether OSU and IMB have a benchmark for it; neither has the scans. */
     public static boolean canTime(Collective collective) {
         return collective != SCAN && collective != EXSCAN;
     }
@@ -28,7 +29,8 @@ public enum Suite {
 
     /** The program and its arguments. */
     String command(PlannedRun launch) {
-        Collective collective = launch.task().collective();
+        if (this == BUILTIN) { return ""; }
+Collective collective = launch.task().collective();
         long buffer = bufferBytes(launch);
         if (this == IMB) {
             // IMB's size is one rank's block of the two reduce_scatters, where OSU's is the whole vector.

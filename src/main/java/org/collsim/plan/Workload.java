@@ -1,5 +1,7 @@
 package org.collsim.plan;
 
+import static java.util.Comparator.comparingInt;
+import org.collsim.mpi.Layout;
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.REDUCE_SCATTER;
 import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
@@ -20,14 +22,14 @@ import org.collsim.profile.Profile.ProfiledCalls;
 final class Workload {
     private Workload() {}
 
-    /** For each rank count, the weight of each size. The sizes are consecutive powers of two, or 0 for barrier. */
-    static SortedMap<Integer, NavigableMap<Long, Double>> of(
-            PlanOptions options, Collective collective, List<String> notes) {
-        SortedMap<Integer, NavigableMap<Long, Double>> grid = new TreeMap<>();
+    /** For each communicator, which a barrier on it stands for, the weight of each size. The sizes are consecutive powers of two, or 0 for barrier. */
+    static Map<Call, NavigableMap<Long, Double>> of(
+            PlanOptions options, Collective collective, Layout usual, List<String> notes) {
+        Map<Call, NavigableMap<Long, Double>> grid = new TreeMap<>(comparingInt(Call::commSize).thenComparingInt(on -> on.layout().nodes(on.commSize())));
         if (options.scope().profile().isEmpty()) {
             for (int ranks : options.ranks()) {
                 long least = least(options, collective, ranks);
-                spread(grid, ranks, least, collective == BARRIER ? 0 : options.maxBytes(), 1);
+                spread(grid, Call.of(BARRIER, ranks, 0, 0).withLayout(usual), least, collective == BARRIER ? 0 : options.maxBytes(), 1);
             }
             return grid;
         }
@@ -50,7 +52,7 @@ final class Workload {
                             RankCounts.checked(List.of(ranks)).get(0));
                     long below = Math.max(least, Long.highestOneBit(Math.min(bytes, options.maxBytes())));
                     long above = below < bytes && 2 * below <= options.maxBytes() ? 2 * below : below;
-                    spread(grid, ranks, below, above, rows.size() * weight / (above > below ? 2 : 1));
+                    spread(grid, Call.of(BARRIER, ranks, 0, 0).withLayout(ranks == call.commSize() ? call.layout().or(usual) : usual), below, above, rows.size() * weight / (above > below ? 2 : 1));
                 }
             }
         }
@@ -63,16 +65,16 @@ final class Workload {
     }
 
     private static void spread(
-            Map<Integer, NavigableMap<Long, Double>> grid, int ranks, long from, long to, double each) {
+            Map<Call, NavigableMap<Long, Double>> grid, Call on, long from, long to, double each) {
         for (long bytes = from; bytes <= to; bytes = Math.max(1, 2 * bytes)) {
-            grid.computeIfAbsent(ranks, unused -> new TreeMap<>()).merge(bytes, each, Double::sum);
+            grid.computeIfAbsent(on, unused -> new TreeMap<>()).merge(bytes, each, Double::sum);
         }
     }
 
     /** The smallest size at which the benchmark gives every rank an element. */
     private static long least(PlanOptions options, Collective collective, int ranks) {
         if (collective == REDUCE_SCATTER_BLOCK) {
-            return Float.BYTES * Long.highestOneBit(options.suite() == Suite.OSU ? 2L * ranks - 1 : ranks);
+            return Float.BYTES * Long.highestOneBit(options.suite() != Suite.IMB ? 2L * ranks - 1 : ranks);
         }
         if (collective == REDUCE_SCATTER && options.suite() == Suite.IMB) {
             return Float.BYTES * Long.highestOneBit(ranks);

@@ -1,5 +1,7 @@
 package org.collsim.profile;
 
+import org.collsim.mpi.Layout;
+import org.collsim.catalogue.NbcChoice.NbcAlgorithm;
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.BCAST;
 
@@ -48,7 +50,7 @@ final class CallTable {
             "mixed_types",
             "contiguous",
             "buffers",
-            "job_size");
+            "job_size", "ppn", "map_by");
     private static final int REQUIRED = 5;
     private static final int TOTAL_US = 5;
     private static final int COMMUTATIVE = 6;
@@ -59,6 +61,9 @@ final class CallTable {
     private static final int CONTIGUOUS = 11;
     private static final int BUFFERS = 12;
     private static final int JOB_SIZE = 13;
+
+private static final int PPN = 14;
+private static final int MAP_BY = 15;
     private static final int MAX_ROWS = 10_000_000;
     private static final double MAX_NUMBER = 1e100;
     private static final Pattern DECIMALS = Pattern.compile("[.,]\\d{1,2}$");
@@ -123,7 +128,7 @@ final class CallTable {
         }
     }
 
-    private record CallShape(Manner manner, int ranks, int count, int typeBytes, BufferKind buffers) {}
+    private record CallShape(Manner manner, Call call) {}
 
     private CallTable() {}
 
@@ -150,21 +155,18 @@ final class CallTable {
             if (table.has(JOB_SIZE)) {
                 commSizes.add(table.integer(JOB_SIZE));
             }
-            if (shape == null) {
-                otherMicros += micros;
-            } else if (calls > 0) {
+            otherMicros += shape == null || !shape.call.blocking() ? micros : 0;
+if (shape != null && calls > 0) {
                 double[] sum = sums.computeIfAbsent(shape, unused -> new double[2]);
-                commSizes.add(shape.ranks);
+                commSizes.add(shape.call.commSize());
                 sum[0] += calls;
                 sum[1] += micros;
             }
         }
         List<ProfiledCalls> rows = new ArrayList<>();
+List<ProfiledCalls> nonBlocking = new ArrayList<>();
         Map<Manner, Set<CallKind>> kinds = new HashMap<>();
-        sums.forEach((shape, sum) -> rows.add(new ProfiledCalls(
-                List.of(Call.of(shape.manner.collective, shape.ranks, shape.count, shape.typeBytes)
-                        .withCommutative(shape.manner.commutes != Flag.NO)
-                        .withBuffers(shape.buffers)),
+        sums.forEach((shape, sum) -> (shape.call.blocking() ? rows : nonBlocking).add(new ProfiledCalls(List.of(shape.call),
                 Optional.empty(),
                 kinds.computeIfAbsent(shape.manner, CallTable::kinds),
                 (long) Math.ceil(sum[0]),
@@ -187,8 +189,7 @@ final class CallTable {
                 seen,
                 evidence,
                 commSizes.stream().map(Interval::of).toList(),
-                List.of(),
-                notes);
+                List.of(), notes, nonBlocking);
     }
 
     private static boolean records(Tsv table, Assumption assumption) {
@@ -200,10 +201,10 @@ final class CallTable {
         };
     }
 
-    /** Null, with the reason added, for calls that no rule changes. */
+    /** Null, with the reason added, for calls that no rule or parameter changes. */
     private static @Nullable CallShape shape(Tsv table, Set<String> others) {
-        Collective collective =
-                Collective.find(table.text(0)).filter(Collective::isTunable).orElse(null);
+        Optional<Collective> started = Collective.findNonBlocking(table.text(0)).filter(each -> !NbcAlgorithm.of(each).isEmpty());
+Collective collective = Collective.find(table.text(0)).filter(Collective::isTunable).or(() -> started).orElse(null);
         if (collective == null) {
             if (!OTHER_COLLECTIVE.matcher(table.text(0)).matches()) {
                 throw table.error("'" + table.text(0) + "' is no collective");
@@ -232,7 +233,10 @@ final class CallTable {
                 twoSides ? flag(table, IGNORED_DIFFER) : Flag.NO,
                 twoSides || collective == BCAST ? flag(table, MIXED_TYPES) : Flag.NO,
                 sized ? flag(table, CONTIGUOUS) : Flag.YES);
-        return new CallShape(manner, ranks, count, typeBytes, sized ? buffers(table) : BufferKind.HOST);
+        int perNode = table.has(PPN) ? Math.max(0, table.integer(PPN)) : 0;
+Call call = Call.of(collective, ranks, count, typeBytes).withCommutative(manner.commutes != Flag.NO).withBuffers(sized ? buffers(table) : BufferKind.HOST)
+ .withLayout(table.has(MAP_BY) && table.text(MAP_BY).equalsIgnoreCase("node") ? Layout.byNode(perNode) : new Layout(perNode));
+return new CallShape(manner, started.isPresent() ? call.nonBlocking() : call);
     }
 
     private static Set<CallKind> kinds(Manner manner) {

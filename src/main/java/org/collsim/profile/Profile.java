@@ -37,6 +37,7 @@ import org.collsim.select.Region;
  * @param commSizes those of the job and of the communicators that it is seen to use
  * @param unrecorded the collectives that the profiler does not count
  * @param notes what was left out or estimated
+ * @param nonBlocking the calls whose algorithm a parameter of libnbc chooses; their time is part of {@code otherMicros}
  */
 public record Profile(
         String name,
@@ -46,17 +47,21 @@ public record Profile(
         Set<Assumption> evidence,
         List<Interval> commSizes,
         List<UnseenCalls> unrecorded,
-        List<String> notes) {
+        List<String> notes, List<ProfiledCalls> nonBlocking) {
     private static final int HEAD_BYTES = 4096;
 
     public Profile {
         rows = List.copyOf(rows);
-        if (rows.isEmpty()) {
+        if (rows.isEmpty() && nonBlocking.isEmpty()) {
             throw new InputException(name + ": no call in it is one that a rule could change");
         }
     }
 
-    /** Reads a table of calls, or mpiP's report. */
+    public Profile(String name, List<ProfiledCalls> rows, double otherMicros, Set<Assumption> seen, Set<Assumption> evidence, List<Interval> commSizes, List<UnseenCalls> unrecorded, List<String> notes) {
+ this(name, rows, otherMicros, seen, evidence, commSizes, unrecorded, notes, List.of());
+}
+
+/** Reads a table of calls, or mpiP's report. */
     public static Profile read(Path file) {
         try (InputStream in = new BufferedInputStream(InputFiles.open(file))) {
             in.mark(HEAD_BYTES);

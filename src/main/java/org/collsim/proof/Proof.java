@@ -87,16 +87,20 @@ public final class Proof {
         if (given.layout().listedRanks().isPresent()) {
             throw new InputException("a job needs --ppn and --map-by instead of --layout");
         }
-        List<Trial> trials = new ArrayList<>();
-        Call shape = Call.ofBytes(BARRIER, commSize, 0).withLayout(given.layout());
-        for (TestedFile file : TestedFile.values()) {
-            ruled(file).forEach(collective -> trial(file, collective, shape).ifPresent(trials::add));
-        }
-        if (trials.isEmpty()) {
+        List<Trial> trials = trials(commSize).toList();
+if (trials.isEmpty()) {
             throw new InputException(nothingVisible(commSize) + "; try other --np or --ppn, and see collsim check");
         }
         return new ProofJob(given, suite, results, programs).text(trials);
     }
+
+/** Whether a job on that many ranks can show anything. */
+public boolean canTell(int commSize) { return given.layout().listedRanks().isEmpty() && trials(commSize).findFirst().isPresent(); }
+
+private Stream<Trial> trials(int commSize) {
+ Call shape = Call.ofBytes(BARRIER, commSize, 0).withLayout(given.layout());
+ return Stream.of(TestedFile.values()).flatMap(file -> ruled(file).stream().flatMap(collective -> trial(file, collective, shape).stream()));
+}
 
     /** Reads the results of {@link #job}: one result for each section of each file, on each shape of job. */
     public List<ProofResult> read(List<Path> results) {
@@ -158,9 +162,7 @@ public final class Proof {
 
     private ProofResult untested(TestedFile file, Collective collective, Call shape) {
 
-        String reason = !Suite.canTime(collective)
-                ? "neither OSU nor IMB makes this call"
-                : trial(file, collective, shape).isPresent()
+        String reason =  trial(file, collective, shape).isPresent()
                         ? "its run left no .prof files; see its log"
                         : nothingVisible(shape.commSize());
         return new ProofResult(
@@ -183,7 +185,7 @@ public final class Proof {
         Selector with = Selector.of(meant);
         Selector without = Selector.of(file.removedFrom(meant));
         List<Long> sizes = collective == BARRIER ? List.of(0L) : SIZES;
-        for (long each : Suite.canTime(collective) ? sizes : List.<Long>of()) {
+        for (long each : sizes) {
             long bytes = collective.isReduceScatter() ? each * commSize : each;
             if ((collective.isReduction() && each < Float.BYTES) || each * commSize > Integer.MAX_VALUE) {
                 continue;

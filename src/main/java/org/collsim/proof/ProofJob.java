@@ -1,5 +1,7 @@
 package org.collsim.proof;
 
+import org.collsim.mca.Parameters;
+import org.collsim.plan.CProgram;
 import static java.util.stream.Collectors.joining;
 import static org.collsim.mpi.Collective.BARRIER;
 
@@ -45,7 +47,7 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
                         String.join(" ", placement),
                         "settings",
                         settings(),
-                        "imb",
+                        "build", CProgram.BENCHMARK.shellFunction(), "imb",
                         suite == Suite.IMB,
                         "runs",
                         trials.stream().flatMap(this::runs).distinct().toList()));
@@ -63,7 +65,7 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
         configuration.rules().ifPresent(file -> values.put(TunedParameters.RULES_FILENAME, absolute(file.text())));
         configuration.hanRules().ifPresent(file -> values.put(HanParameters.RULES_FILENAME, absolute(file.text())));
         return values.entrySet().stream()
-                .map(each -> "--mca " + Words.shellQuote(each.getKey()) + " " + Words.shellQuote(each.getValue()))
+                .map(each -> Words.shellQuote(Parameters.ENVIRONMENT_PREFIX + each.getKey() + "=" + each.getValue()))
                 .collect(joining(" "));
     }
 
@@ -81,12 +83,13 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
             command = "IMB-MPI1 -npmin %s -msglen \"$(sizes %s)\" -iter %s -iter_policy off -time 3600 -mem 1024 %s"
                     .formatted(call.commSize(), each, iterations, call.name());
         } else {
-            command = "osu_" + call.name() + " -i " + iterations + " -x 0"
+            command = suite == Suite.BUILTIN ? "''" : "osu_" + call.name() + " -i " + iterations + " -x 0"
                     + (call.collective() == BARRIER
                             ? ""
                             : " -m " + trial.bytes() + ":" + trial.bytes() + " -M " + Integer.MAX_VALUE);
         }
-        String stem = MonitoredRun.stem(call, trial.bytes());
+        command = "'%s %s %s' %s".formatted(call.name(), trial.bytes(), iterations, command);
+String stem = MonitoredRun.stem(call, trial.bytes());
         return Stream.of(
                 stem + " '' " + command,
                 stem + trial.file().controlSuffix() + " " + trial.file().parameter() + " " + command);

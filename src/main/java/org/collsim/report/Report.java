@@ -8,4 +8,8 @@ public interface Report {
     void text(Writer out) throws IOException;
 
     void json(Writer out) throws IOException;
+
+default void write(Writer out, boolean asJson) throws IOException {
+ if (asJson) { json(out); } else { text(out); }
+}
 }

@@ -1,5 +1,6 @@
 package org.collsim.site;
 
+import org.collsim.io.InputException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -109,7 +110,17 @@ public final class LaunchLine {
         return words.isEmpty() ? Optional.empty() : of("", words, name -> "").map(launch -> launch.placement);
     }
 
-    private static boolean isLauncher(String word) {
+    /** Where the program begins in a command that starts mpirun or srun, perhaps after a prefix such as {@code env}. */
+public static int programIndex(List<String> command) {
+ List<ShellWord> words = command.stream().dropWhile(word -> !isLauncher(word)).map(word -> new ShellWord(word, 0)).toList();
+ List<LaunchedProgram> programs = words.isEmpty() ? List.of() : new LaunchLine("", words, name -> "").programs;
+ if (programs.size() != 1 || programs.get(0).words.isEmpty()) {
+   throw new InputException("the command after -- must be mpirun or srun with one program, as in: mpirun -np 64 ./app");
+ }
+ return command.size() - programs.get(0).words.size();
+}
+
+private static boolean isLauncher(String word) {
         return MPIRUN.matcher(word).matches() || OTHER.matcher(word).matches();
     }
 

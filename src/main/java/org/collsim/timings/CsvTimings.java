@@ -1,5 +1,7 @@
 package org.collsim.timings;
 
+import org.collsim.timings.Measurements.NonBlockingTime;
+import java.util.function.ToLongFunction;
 import static org.collsim.mpi.Collective.BARRIER;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
@@ -122,7 +124,14 @@ final class CsvTimings {
     private void readRow(CsvRecord record, long line) {
         try {
             requireShape(record);
-            Rows.Sink sink = sink(record);
+            String name = field(record, Column.COLLECTIVE);
+Optional<Collective> started = name.startsWith("i") ? Collective.findNonBlocking(name) : Optional.empty();
+if (started.isPresent()) {
+ ToLongFunction<Column> whole = column -> Numbers.whole(column, field(record, column));
+ rows.nonBlocking.add(new NonBlockingTime(started.get(), (int) whole.applyAsLong(Column.RANKS), whole.applyAsLong(Column.BYTES), whole.applyAsLong(Column.ALGORITHM), time(record, Column.SLOWEST_US)));
+ return;
+}
+Rows.Sink sink = sink(record);
             double mean = time(record, Column.MEAN_US);
             double slowest = time(record, Column.SLOWEST_US);
             if (Double.isNaN(mean) && Double.isNaN(slowest)) {

@@ -1,5 +1,6 @@
 package org.collsim.timings;
 
+import org.collsim.timings.Measurements.NonBlockingTime;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -118,7 +119,8 @@ final class Rows {
     private final Labels labels;
     private final List<Pattern> patterns;
     private final List<PingPongTime> pingPongs = new ArrayList<>();
-    private long count;
+    final List<NonBlockingTime> nonBlocking = new ArrayList<>();
+private long count;
     private long kept;
 
     Rows(ReadOptions options, Notes notes) {
@@ -184,7 +186,7 @@ final class Rows {
 
     /** The good rows so far, including those that the options leave out. */
     long count() {
-        return count;
+        return count + nonBlocking.size();
     }
 
     ReadOptions options() {
@@ -221,7 +223,7 @@ final class Rows {
                 .thenComparingInt(TimedCell::ranks)
                 .thenComparingLong(TimedCell::bytes));
         noteDifferences(cells);
-        return new Measurements(cells, pingPongs, kept + pingPongs.size(), notes.list());
+        return new Measurements(cells, pingPongs, kept + pingPongs.size() + nonBlocking.size(), notes.list(), List.copyOf(nonBlocking));
     }
 
     /** Allgatherv calls its algorithm 1 {@code default}. The name means whichever of 0 and 1 has no other rows. */

@@ -1,5 +1,6 @@
 package org.collsim.check.map;
 
+import java.util.stream.Stream;
 import static java.util.Comparator.comparingLong;
 import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.RANKS;
@@ -86,7 +87,7 @@ public record Scope(
     public Scope withProfile(Profile used) {
         Set<Collective> called = EnumSet.noneOf(Collective.class);
         Set<Interval> sizes = new HashSet<>();
-        for (ProfiledCalls row : new Scope(collectives, ranks, assumed, Optional.of(used)).profiled()) {
+        for (ProfiledCalls row : Stream.concat(used.rows().stream(), used.nonBlocking().stream()).filter(this::reaches).toList()) {
             called.add(row.call().collective());
             ranks.forEach(each -> sizes.add(each.intersect(row.region().ranks())));
         }
@@ -100,9 +101,7 @@ public record Scope(
     public List<ProfiledCalls> profiled() {
         return profile.stream()
                 .flatMap(used -> used.rows().stream())
-                .filter(row -> collectives.contains(row.call().collective()))
-                .filter(row -> ranks.stream()
-                        .anyMatch(each -> !each.intersect(row.region().ranks()).isEmpty()))
+                .filter(this::reaches)
                 .toList();
     }
 
@@ -168,4 +167,8 @@ public record Scope(
         }
         return List.copyOf(joined);
     }
+
+private boolean reaches(ProfiledCalls row) {
+ return collectives.contains(row.call().collective()) && ranks.stream().anyMatch(each -> !each.intersect(row.region().ranks()).isEmpty());
+}
 }

@@ -35,29 +35,7 @@ public final class Forcing {
                 part -> part.selection().isBy(Component.TUNED));
     }
 
-    /** The fewest parameters that give a call one of tuned's or han's algorithms; empty if a rule file overrides them all. */
-    public static Optional<Map<String, String>> of(Configuration configuration, Call call, SelectedAlgorithm wanted) {
-        List<Map<String, String>> tries = new ArrayList<>();
-        if (wanted instanceof HanChoice han) {
-            tries.add(configuration.han().forcing(han));
-        } else if (wanted instanceof Choice choice) {
-            tries.add(Map.of());
-            tries.addAll(routes(configuration, call));
-            for (Map<String, String> route : List.copyOf(tries)) {
-                Map<String, String> both = new LinkedHashMap<>(route);
-                both.putAll(TunedParameters.forcing(
-                        choice,
-                        knob -> choice.value(knob)
-                                != configuration
-                                        .tuned()
-                                        .forcedChoice(choice.algorithm())
-                                        .value(knob)));
-                tries.add(both);
-            }
-        }
-        return first(
-                configuration, call, tries, part -> part.selection().algorithm().equals(Optional.of(wanted)));
-    }
+
 
     /** As {@code --mca name value}, quoted for a shell. */
     public static String options(Map<String, String> parameters) {

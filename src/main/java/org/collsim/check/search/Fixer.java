@@ -95,8 +95,8 @@ public final class Fixer {
         return lines;
     }
 
-    /** Fixes tuned's file of a configuration, or han's. */
-    public static Fix fix(Configuration configuration, boolean ofHan, Scope scope) {
+    /** Fixes tuned's file of a configuration, or han's; with {@code perRankSizes} also thresholds that were meant for one rank's block. */
+    public static Fix fix(Configuration configuration, boolean ofHan, boolean perRankSizes, Scope scope) {
         RuleText before = (ofHan
                         ? configuration.hanRules().map(HanFile::text)
                         : configuration.rules().map(RuleFile::text))
@@ -108,7 +108,9 @@ public final class Fixer {
                 .ifPresent(why -> {
                     throw new InputException(before.name() + ": " + why.message());
                 });
-        RuleText after = ofHan ? fixHan(before, configuration.release()) : fix(before, configuration.release());
+        Release release = configuration.release();
+RuleText after = ofHan ? fixHan(before, release) : fix(before, release);
+after = perRankSizes && !ofHan ? PerRankFix.apply(RuleFile.read(after, release)) : after;
         Configuration fixed = ofHan ? configuration.withHanRules(after) : configuration.withRules(after);
         List<Breakage> broken = after.latin1().equals(before.latin1())
                 ? List.of()

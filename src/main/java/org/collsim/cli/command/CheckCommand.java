@@ -98,6 +98,9 @@ final class CheckCommand implements Subcommand {
     @Option(names = "--fix", description = "Show how to mend what has one clear meaning; -o names the mended file.")
     private boolean fix;
 
+@Option(names = "--per-rank-sizes", description = "With --fix: also turn thresholds that were meant per rank into the totals that tuned looks up.")
+private boolean perRankSizes;
+
     @Option(names = "--explain", paramLabel = "CODE", description = "Describe a kind of finding, or all of them.")
     private @Nullable String explained;
 
@@ -127,7 +130,8 @@ final class CheckCommand implements Subcommand {
                             "\n", codes.stream().map(FindingsText::explain).toList())));
             return FINE;
         }
-        CheckOptions options = options(console);
+        if (perRankSizes && !fix) { throw new InputException("--per-rank-sizes goes with --fix"); }
+CheckOptions options = options(console);
         unfolds = all || strict || options.scope().profile().isPresent();
         List<Examined> subjects = subjects(console);
         if (fix) {
@@ -199,7 +203,7 @@ final class CheckCommand implements Subcommand {
         if (subjects.size() > 1 || both) {
             throw new InputException("--fix takes one rule file, one launch and one release");
         }
-        Fix result = Fixer.fix(subject, ofHan, options.scope());
+        Fix result = Fixer.fix(subject, ofHan, perRankSizes, options.scope());
         RuleText before = result.before();
         RuleText after = result.after();
         boolean changed = result.changesAnything();

@@ -10,7 +10,7 @@ public final class Commands {
     public static final List<CommandGroup> SECTIONS = List.of(
             new CommandGroup("Check a site", List.of("check", "explain", "prove")),
             new CommandGroup("See and compare decisions", List.of("map", "diff", "convert", "report", "decide")),
-            new CommandGroup("Tune", List.of("plan", "tune", "score", "calibrate")),
+            new CommandGroup("Tune", List.of("autotune", "plan", "tune", "score", "deploy", "calibrate")),
             new CommandGroup("Run a call without a cluster", List.of("simulate", "trace")),
             new CommandGroup("The layers below", List.of("datatype", "transport", "provider")));
 
@@ -40,7 +40,9 @@ public final class Commands {
             case "plan" -> new PlanCommand();
             case "calibrate" -> new CalibrateCommand();
             case "tune" -> new TuneCommand();
-            case "score" -> new ScoreCommand();
+            case "autotune" -> new AutotuneCommand();
+case "deploy" -> new DeployCommand();
+case "score" -> new ScoreCommand();
             case "report" -> new ReportCommand();
             case "datatype" -> new DatatypeCommand();
             case "transport" -> new TransportCommand();

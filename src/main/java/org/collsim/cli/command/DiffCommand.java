@@ -1,5 +1,6 @@
 package org.collsim.cli.command;
 
+import org.collsim.check.upgrade.Upgrade;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,7 +47,10 @@ final class DiffCommand implements Subcommand {
             description = "Show both sides' measured times. " + TimingOptions.INPUTS)
     private List<Path> timings = new ArrayList<>();
 
-    @Mixin
+    @Option(names = "--all", description = "List every difference, also if there are many.")
+private boolean all;
+
+@Mixin
     private TimingOptions reading;
 
     @Mixin
@@ -81,7 +85,7 @@ final class DiffCommand implements Subcommand {
         Optional<MeasuredDiff> measured = timings.isEmpty()
                 ? Optional.empty()
                 : Optional.of(MeasuredDiff.of(diff, reading.read(timings, first, console)));
-        DiffReport report = new DiffReport(diff, measured);
+        DiffReport report = new DiffReport(diff, measured, before.release().equals(after.release()) ? Optional.empty() : Optional.of(Upgrade.between(before, after, diff.scope())), all);
         output.write(console, json ? report::json : report::text);
         return diff.isEmpty() ? FINE : FAILS;
     }

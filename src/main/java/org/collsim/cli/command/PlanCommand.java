@@ -69,7 +69,7 @@ final class PlanCommand implements Subcommand {
     @Option(names = "--collective", paramLabel = "NAME", split = ",", description = "Time only these (default: all).")
     private List<String> collectives = new ArrayList<>();
 
-    @Option(names = "--benchmark", paramLabel = "SUITE", description = "osu (the default) or imb.")
+    @Option(names = "--benchmark", paramLabel = "SUITE", description = "osu, imb or builtin. Default: OSU where it is installed, and else the built-in benchmark.")
     private Suite suite = Suite.OSU;
 
     @Option(names = "--programs", paramLabel = "FOLDER", description = "Where the benchmark is (default: the PATH).")

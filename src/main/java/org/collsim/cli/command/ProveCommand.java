@@ -49,7 +49,7 @@ final class ProveCommand implements Subcommand {
             description = "The ranks of the job.")
     private @Nullable Integer ranks;
 
-    @Option(names = "--benchmark", paramLabel = "SUITE", description = "osu (the default) or imb.")
+    @Option(names = "--benchmark", paramLabel = "SUITE", description = "osu, imb or builtin. Default: OSU where it is installed, and else the built-in benchmark.")
     private Suite suite = Suite.OSU;
 
     @Option(names = "--programs", paramLabel = "FOLDER", description = "Where the benchmark is (default: the PATH).")

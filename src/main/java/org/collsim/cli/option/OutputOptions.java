@@ -27,7 +27,7 @@ public final class OutputOptions {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "Write the result to this file instead of standard output.")
+            description = "Write the result to this file instead of standard output. For deploy and autotune, a folder.")
     private @Nullable Path file;
 
     /** The chosen form, which must be one of those given; the first is the default. */
@@ -48,6 +48,12 @@ public final class OutputOptions {
     public Path file() {
         return file;
     }
+
+/** For a command whose result is a folder. */
+public Path folder() {
+ if (file == null) { throw new InputException("name the folder for the result: -o FOLDER"); }
+ return file;
+}
 
     public boolean colour(Console console) {
         return file == null && console.colour();

@@ -38,7 +38,7 @@ public record ExplanationJson(
         boolean dynamicRules,
         Optional<?> ruleFile,
         Optional<?> hanFile,
-        @Nullable String holdsFor) {
+        @Nullable String holdsFor, Optional<?> layoutsThatKeepHan) {
     private record Leftovers(String remedy, Record ifHarmless) {}
 
     private record FileView(String name, boolean loads, Optional<?> causeFields, Optional<?> lookupFields) {}
@@ -81,7 +81,7 @@ public record ExplanationJson(
                                                 ? Optional.empty()
                                                 : HanOutline.of(file).cause()),
                                 Optional.empty())),
-                explanation.holdsFor().map(Object::toString).orElse(null));
+                explanation.holdsFor().map(Object::toString).orElse(null), Json.unlessEmpty(EvenLayouts.near(explanation)));
         Json.write(out, view);
     }
 

@@ -1,5 +1,6 @@
 package org.collsim.report.call;
 
+import org.collsim.io.text.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -118,7 +119,8 @@ public final class ExplanationText {
             line("layout", CallWords.nodes(call));
         }
         tree.hanFallback().ifPresent(how -> line("han", CallWords.describe(how, configuration)));
-        if (selection instanceof Bypassed bypassed) {
+        Json.unlessEmpty(EvenLayouts.near(explanation)).ifPresent(layouts -> line("keep han", "with " + Words.list(layouts, "or")));
+if (selection instanceof Bypassed bypassed) {
             line("component", "none: " + bypassed.reason());
         } else if (selection instanceof OtherComponent other) {
             line("component", other.component() + ", not tuned: " + other.reason());

@@ -48,43 +48,15 @@ public record Simulation(
         return choice.isEmpty() ? "none" : choice.get().describe(release());
     }
 
-    /**
-     * How to force a candidate that beats the selected algorithm.
-     *
-     * @param objection a legal call that the parameters would break, since they hold for all sizes and ranks
-     */
-    record Advice(Candidate candidate, Map<String, String> parameters, Optional<Breakage> objection) {}
 
-    /** The candidates that beat the selected one, the fastest first, up to the first that is safe to force. */
-    List<Advice> advice(Ranking ranking) {
-        List<Advice> advice = new ArrayList<>();
-        for (Candidate candidate : ranking.subject().selected() ? ranking.candidates() : List.<Candidate>of()) {
-            if (candidate.selected()
-                    || !candidate.works()
-                    || (!advice.isEmpty()
-                            && advice.get(advice.size() - 1).objection.isEmpty())) {
-                break;
-            }
-            candidate
-                    .selection()
-                    .algorithm()
-                    .flatMap(wanted -> Forcing.of(configuration, ranking.call(), wanted))
-                    .ifPresent(values -> advice.add(new Advice(candidate, values, objection(ranking.call(), values))));
-        }
-        return advice;
-    }
 
-    /** The parameters that give a call the fastest candidate that is safe to force, if that beats what it gets. */
-    Optional<Map<String, String>> remedy(Ranking ranking) {
-        return advice(ranking).stream()
-                .filter(each -> each.objection.isEmpty())
-                .map(Advice::parameters)
-                .findFirst();
-    }
 
-    Optional<Breakage> objection(Call call, Map<String, String> parameters) {
+
+
+
+    Optional<Breakage> objection(Call call, Configuration after) {
         Safety safety = new Safety(configuration, assumed, call.buffers());
-        Configuration after = configuration.with(parameters);
+        
         return safety.broken(
                         Selector.of(after),
                         Call.of(

@@ -67,17 +67,17 @@ public record SimulationData(Simulation simulation) {
                 String selected,
                 @Nullable String otherComponent,
                 @Nullable String best,
-                Optional<?> parameters,
-                Optional<?> toTuned) {}
+                Optional<?> parameters, Optional<?> rules, Optional<?> hanRules, Optional<?> toTuned) {}
         record RankingView(
                 CallView call, Optional<RankingFields> contestFields, Map<?, ?> subjectFields, Stream<?> ranking) {}
         Candidate subject = ranking.subject();
         String best = ranking.best().map(simulation::name).orElse(null);
-        RankingFields contest = new RankingFields(
+        Optional<RuleAdvice> advice = RuleAdvice.of(simulation, ranking).stream().filter(each -> each.objection().isEmpty()).findFirst();
+RankingFields contest = new RankingFields(
                 simulation.name(subject),
                 ranking.otherComponent().orElse(null),
                 best,
-                simulation.remedy(ranking),
+                advice.map(RuleAdvice::parameters), advice.map(RuleAdvice::rules), advice.flatMap(RuleAdvice::hanRules),
                 simulation.toTuned(ranking));
         return new RankingView(
                 CallView.of(ranking.call()),

@@ -1,5 +1,7 @@
 package org.collsim.report.time;
 
+import org.collsim.io.text.Prose;
+import org.collsim.select.Interval;
 import static org.collsim.mpi.Outcome.WRONG;
 
 import java.math.BigDecimal;
@@ -15,7 +17,6 @@ import org.collsim.io.text.Words;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.CallWords;
 import org.collsim.report.TextTable;
-import org.collsim.report.time.Simulation.Advice;
 import org.collsim.select.Selection;
 import org.collsim.select.Selection.Bypassed;
 import org.collsim.select.Selector;
@@ -71,32 +72,35 @@ public final class SimulationText {
         }
         if (ranking.candidates().size() > 1 && !(subject.selection() instanceof Bypassed)) {
             ranking.best().ifPresent(best -> line("best", verdict(ranking, subject, best)));
-            remedies(ranking);
-            table(ranking);
+            List<RuleAdvice> advice = RuleAdvice.of(simulation, ranking);
+remedies(ranking, advice);
+table(ranking);
+advice.stream().filter(each -> each.objection().isEmpty()).forEach(this::rule);
         }
     }
 
-    private void remedies(Ranking ranking) {
-        for (Advice advice : simulation.advice(ranking)) {
-            String name = simulation.describe(advice.candidate());
-            if (advice.objection().isEmpty()) {
-                line("set", Forcing.options(advice.parameters()));
-                line("", "that forces " + name + " for every size; tune writes rules by size");
-            } else if (ranking.best().equals(Optional.of(advice.candidate()))) {
-                line(
-                        "not safe",
-                        "with " + name + " forced, " + unsafe(advice.objection().get()));
-            }
-        }
-        simulation.toTuned(ranking).ifPresent(values -> {
+    private void remedies(Ranking ranking, List<RuleAdvice> advice) {
+        for (RuleAdvice each : advice) {
+ each.objection().ifPresent(broken -> line("not safe", "with a rule for " + each.choice().describe(simulation.release()) + ", " + unsafe(broken)));
+}
+simulation.toTuned(ranking).ifPresent(values -> {
             Selection own = Selector.of(simulation.configuration().with(values)).select(ranking.call());
             line("to tuned", Forcing.options(values));
             line("", "tuned then selects " + own.describe(simulation.release()));
             simulation
-                    .objection(ranking.call(), values)
+                    .objection(ranking.call(), simulation.configuration().with(values))
                     .ifPresent(broken -> line("not safe", "with that, " + unsafe(broken)));
         });
     }
+
+private void rule(RuleAdvice advice) {
+ Interval bytes = advice.bytes();
+ text.append("\n" + Prose.paragraph("Next: try " + advice.choice().describe(simulation.release()) + " on a real job. This rule selects it only on this number of ranks"
+    + (bytes.max() == 0 ? "" : " and from " + Sizes.format(bytes.min()) + " to " + Sizes.format(bytes.max())) + ", where it is predicted to win. "
+    + (simulation.configuration().rules().isPresent() ? "It replaces your rule file, so merge the two. " : "") + "Save it as FILE:") + "\n" + advice.rules()
+    + advice.hanRules().map(han -> "\nHan has this call, so also save this as HAN_FILE:\n\n" + han).orElse("") + "\nThen give mpirun:\n\n");
+ advice.parameters().forEach((name, value) -> text.append("  --mca " + name + " " + value + "\n"));
+}
 
     private static String unsafe(Breakage broken) {
         return broken

@@ -88,22 +88,22 @@ public final class Tuner {
         TuningEvidence evidence =
                 new TuningEvidence(before, Scorer.within(options.scope(), measurements), options, notes, progress);
         RuleSearch search = new RuleSearch(before, options, evidence, guard(evidence));
-        Map<String, String> ofVendors = new LinkedHashMap<>();
+        Map<String, String> ofOthers = new LinkedHashMap<>();
         Function<Map<String, String>, List<String>> header = parameters -> RuleFiles.header(
-                before.release(), evidence.basis(), options, evidence.timed.size(), withGiven(parameters, ofVendors));
+                before.release(), evidence.basis(), options, evidence.timed.size(), withGiven(parameters, ofOthers));
         Drafted drafted = search.draft(header);
         VendorRouter vendors = new VendorRouter(site, drafted.configuration(), evidence, options);
         notes.addAll(vendors.notes);
-        ofVendors.putAll(vendors.parameters);
-        if (!vendors.kept.isEmpty() || !ofVendors.isEmpty()) {
+        ofOthers.putAll(vendors.parameters);
+ofOthers.putAll(new NbcRouter(drafted.configuration(), measurements, options).parameters());
+        if (!vendors.kept.isEmpty() || !ofOthers.isEmpty()) {
             vendors.kept.forEach(search::leaveOut);
             drafted = search.draft(header);
         }
         Configuration ruled = drafted.configuration();
-        Configuration after = site.equals(before)
-                ? ruled
+        Configuration after = site.equals(before) && ofOthers.isEmpty() ? ruled
                 : new Configuration(
-                        site.with(drafted.parameters()).with(ofVendors).parameters(),
+                        site.with(drafted.parameters()).with(ofOthers).parameters(),
                         ruled.rules(),
                         ruled.hanRules(),
                         ruled.layout());
@@ -131,8 +131,8 @@ public final class Tuner {
         notes.addAll(explained.notes(score, parts));
         return new Tuning(
                 after.rules().orElseThrow().text().toString(),
-                withGiven(drafted.parameters(), ofVendors),
-                drafted.parameters().size() + ofVendors.size() > 1,
+                withGiven(drafted.parameters(), ofOthers),
+                drafted.parameters().size() + ofOthers.size() > 1,
                 after,
                 options.assumed(),
                 drafted.price(),
@@ -178,7 +178,7 @@ public final class Tuner {
     }
 
     /** The rules were chosen, and found safe, under the user's coll parameters, so those must be set with them. */
-    private Map<String, String> withGiven(Map<String, String> own, Map<String, String> ofVendors) {
+    private Map<String, String> withGiven(Map<String, String> own, Map<String, String> ofOthers) {
         Map<String, String> all = new LinkedHashMap<>();
         site.parameters().chosen().stream()
                 .filter(setting -> setting.name().matches("coll(_.*)?(?<!_verbose)"))
@@ -193,7 +193,7 @@ public final class Tuner {
                     Path.of(file.text().name()).toAbsolutePath().toString());
         });
         all.putAll(own);
-        all.putAll(ofVendors);
+        all.putAll(ofOthers);
         return all;
     }
 }

@@ -83,6 +83,9 @@ class LiveTuneTest {
             }
             // Some releases fail on some of these with no file at all.
             calls.removeIf(call -> !SafetyTest.works(Selector.of(untuned), call));
+// LiveSafetyTest has the derived datatypes, and the probe makes a repeated case once.
+Set<String> rows = new HashSet<>();
+calls.removeIf(call -> !call.isContiguous() || !rows.add(row(call)));
             assertThat(calls).anyMatch(call -> call.common().sendTypeBytes() == Arguments.NULL_POINTER);
             assertThat(trace(install, tuning, calls))
                     .hasSize(calls.size() * ranks)

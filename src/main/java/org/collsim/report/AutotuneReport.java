@@ -1,0 +1,33 @@
+package org.collsim.report;
+
+import org.collsim.io.text.Json;
+import java.util.Map;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.collsim.io.text.Words;
+import static java.util.stream.Collectors.joining;
+import org.collsim.io.text.Prose;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import org.collsim.autotune.AutotuneResult;
+/** Whether to use a tuning, why, and how. */
+public record AutotuneReport(AutotuneResult result, Path folder) implements Report {
+  @Override
+  public void text(Writer out) throws IOException {
+    out.write(Prose.paragraph(result.verdict()) + "\n" + result.evidence().stream().map(Prose::item).collect(joining()));
+    if (result.adopted()) {
+      out.write(Prose.item("The tuning assumes " + (result.assumed().isEmpty() ? "nothing" : Words.list(new TreeSet<>(result.assumed()), "and")) + "; " + folder.resolve("README.md") + " says what that means."));
+    }
+    out.write("\n" + Prose.paragraph(result.adopted() ? "Next: run " + folder.resolve("verify.sh") + " in this allocation. Then put 'source " + Words.shellQuote(folder.toAbsolutePath().resolve("env.sh").toString())
+      + "' before the launch, and remove any --mca coll option from it." : "Next: nothing. The files in " + folder + " set no parameter."));
+  }
+
+  @Override
+  public void json(Writer out) throws IOException {
+    record AutotuneView(String verdict, boolean adopted, Set<?> assumed, Optional<?> gain, List<String> evidence, Map<String, String> mca) {}
+    Json.write(out, new AutotuneView(result.verdict(), result.adopted(), new TreeSet<>(result.assumed()), result.gain(), result.evidence(), result.deployment().parameters()));
+  }
+}
