@@ -11,7 +11,7 @@
 
 /* Each size is timed in so many blocks of calls for each algorithm, and the median block counts. */
 enum { BLOCKS = 5, MOST_CALLS = 100, MOST_SIZES = 32, MOST_PARAMETERS = 8, HANG_SECONDS = 120 };
-static const double BLOCK_SECONDS = 1e-3;
+static const double BLOCK_SECONDS = 5e-4;
 
 /* An algorithm that is this many times slower than the best one, and takes longer than a block, is timed only once. */
 static const double HOPELESS = 4;

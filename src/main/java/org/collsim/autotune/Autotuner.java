@@ -187,7 +187,7 @@ public final class Autotuner {
       return base.with(new NbcRouter(base, timings, wanted).parameters()).with(TunedParameters.USE_DYNAMIC_RULES, "0");
     }
     Tuning tuning = Tuner.tune(base, timings, wanted);
-    tuning.profile().ifPresent(score -> evidence.add(String.format(Locale.ROOT, "The benchmark predicts that %s save %.1f%% of the time in collective calls, against Open MPI's defaults.", Words.count(tuning.rules(), "rule"), 100 * score.savedShare())));
+    tuning.profile().filter(score -> score.savedShare() > 0).ifPresent(score -> evidence.add(String.format(Locale.ROOT, "The benchmark predicts that the tuning saves %.1f%% of the time in collective calls, against Open MPI's defaults.", 100 * score.savedShare())));
     Configuration tuned = tuning.configuration();
     return tuning.rules() > 0 ? tuned : new Configuration(tuned.parameters(), Optional.empty(), tuned.hanRules(), tuned.layout()).with(TunedParameters.USE_DYNAMIC_RULES, "0");
   }
@@ -196,7 +196,7 @@ public final class Autotuner {
   private boolean prove(Configuration installed) throws IOException {
     if (installed.rules().isEmpty() && installed.hanRules().isEmpty()) { return true; }
 if (!Proof.of(installed).canTell(ranks)) {
- evidence.add("On " + ranks + " ranks the new rules send much the same messages as the default, so a run cannot show that they are in force.");
+ evidence.add("On " + ranks + " ranks the new rules send much the same messages as the default, so this run did not show that they are in force.");
  return true;
 }
     Path folder = jobs.work.resolve("proof");
@@ -245,7 +245,7 @@ Files.createDirectories(jobs.work.resolve(name));
     int stable = printed.get(0).size();
     printed.get(0).entrySet().removeAll(printed.get(1).entrySet());
     evidence.add("Of the " + Words.count(stable, "line") + " that every run printed without the tuning, " + printed.get(0).keySet().stream().sorted().findFirst()
-       .map(line -> printed.get(0).size() + " changed with it, such as '" + StringUtils.abbreviate(line.strip(), 80) + "'. Another order of additions can do that; compare the logs in " + jobs.work + ".").orElse("none changed with it."));
+       .map(line -> printed.get(0).size() + " changed with it, such as '" + StringUtils.abbreviate(line.strip(), 80) + "'. A timing or another order of additions can do that; compare the logs in " + jobs.work + ".").orElse("none changed with it."));
     MeasuredGain measured = MeasuredGain.of(times.get(0), times.get(1));
     gain = Optional.of(measured);
     evidence.add(String.format(Locale.ROOT, "In %s pairs of runs, the program took %.2f s without the tuning and %.2f s with it, on average.", pairs, mean(times.get(0)), mean(times.get(1))));
