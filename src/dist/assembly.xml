@@ -27,6 +27,7 @@
         <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>rules/**</include>
+        <include>src/main/c/**</include>
       </includes>
     </fileSet>
   </fileSets>

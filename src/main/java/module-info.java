@@ -3,7 +3,7 @@
 @SuppressWarnings("requires-automatic")
 module org.collsim {
     requires transitive org.jspecify;
-    requires com.fasterxml.jackson.jr.ob;
+    requires tools.jackson.jr.ob;
     requires com.samskivert.jmustache;
     requires de.siegmar.fastcsv;
     requires hipparchus.core;

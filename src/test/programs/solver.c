@@ -14,7 +14,7 @@ int main(int argc, char **argv) {
     MPI_Comm_rank(MPI_COMM_WORLD, &me);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     MPI_Comm_split(MPI_COMM_WORLD, me % 2, me, &half);
-    for (int step = 0; step < atoi(argv[1]); step++) {
+    for (int step = 0; step < (argc > 1 ? atoi(argv[1]) : 100); step++) {
         field[step % LENGTH] = (me + step + residual) % 1000;
         MPI_Allreduce(field, sum, LENGTH, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
         MPI_Iallreduce(&sum[step % LENGTH], &residual, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD, &request);

@@ -91,8 +91,7 @@ public final class Autotuner {
     // The runs of the program get at most two thirds of the time.
     Measurements timings = benchmark(0.9 * jobs.secondsLeft() - Math.min(2.2 * MOST_PAIRS * seconds, 0.6 * jobs.secondsLeft()));
     Configuration tuned = tune(timings);
-    if (tuned.rules().isEmpty() && site.rules().isEmpty() && Upgrade.changes(site, tuned, Scope.ALL).isEmpty() && tuned.parameters().chosen().stream().allMatch(each -> !each.name().startsWith("coll_libnbc") || site.parameters().text(each.name()).equals(each.value()))) {
-      return keep("no algorithm is clearly faster than those that run today");
+    if (tuned.rules().isEmpty() && site.rules().isEmpty() && Upgrade.changes(site, tuned, Scope.ALL).isEmpty() && tuned.parameters().chosen().stream().filter(each -> each.name().matches("coll_(libnbc|ucc|hcoll)_.*")).allMatch(each -> site.parameters().text(each.name()).equals(each.value()))) { return keep("no algorithm is clearly faster than those that run today");
     }
     Path trial = jobs.work.resolve("trial");
     Deployment deployment = Deployment.of(tuned, scope.assumed(), trial, options.launcher());

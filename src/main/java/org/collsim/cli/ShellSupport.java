@@ -27,7 +27,7 @@ public final class ShellSupport {
             page.append(".SS ").append(command.getKey()).append('\n').append(verbatim(command.getValue()));
         }
         return page.append(".SH ENVIRONMENT\n")
-                .append(".TP\n.B JAVA_HOME\nThe Java to use, version 17 or later.\n")
+                .append(".TP\n.B JAVA_HOME\nThe Java to use, version 25 or later.\n")
                 .append(".TP\n.B COLLSIM_JAVA_OPTS\nMore options for it, such as \\-Xmx8g.\n")
                 .append(".TP\n.B COLLSIM_CACHE\nWhere to keep the class-data archive that speeds up starting.\n")
                 .append(".TP\n.B NO_COLOR\nNo colour, even on a terminal.\n")

@@ -3,7 +3,7 @@ package org.collsim.cli;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads an integer option. Not a lambda: JDK 17 crashes on one for a picocli interface when it makes the class archive. */
+/** Reads an integer option, with a message that names the limit. */
 final class WholeNumber implements ITypeConverter<Integer> {
     @Override
     public Integer convert(String text) {

@@ -29,7 +29,7 @@ public final class JsonEditor {
     public JsonEditor(RuleFile file) {
         this.file = file;
         text = file.text();
-        collectives = Uncheck.get(() -> JsonValue.parse(text.name(), text.latin1()))
+        collectives = JsonValue.parse(text.name(), text.latin1())
                 .member("collectives")
                 .orElseThrow();
     }

@@ -1,6 +1,6 @@
 package org.collsim.rules;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import tools.jackson.core.JacksonException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -257,16 +257,14 @@ final class JsonRulesReader {
         }
         try {
             return JsonValue.parse(text.name(), text.latin1());
-        } catch (JsonProcessingException e) {
+        } catch (JacksonException e) {
             long offset = e.getLocation() == null
                     ? start
                     : Math.max(start, e.getLocation().getCharOffset());
             String reason = e.getOriginalMessage().replaceFirst("(?s)\\s*[(:].*", "");
             throw new NotLoaded(
                     Rejection.Cause.JSON_STRUCTURE, (int) Math.min(text.length(), offset), reason, Crash.NO);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        } 
     }
 
     private void slip(SlipKind kind, JsonValue where, String message, String remedy) {

@@ -144,13 +144,10 @@ public final class Components {
                 && (component != Component.UCC || uccTakes((blocking ? "" : "i") + collective));
     }
 
-    /** UCC loses a tie, as at its default priority with basic and libnbc. */
-    private boolean outranks(Component later, Component earlier) {
-        return priority(later) > priority(earlier)
-                || (priority(later) == priority(earlier)
-                        && later != Component.UCC
-                        && (earlier == Component.UCC || release.has(SelectionTrait.TUNED_WINS_TIES)));
-    }
+/** A tie goes to the one that is listed first, or in some builds last. */
+private boolean outranks(Component one, Component other) {
+  return priority(one) == priority(other) ? (one.compareTo(other) > 0) == release.has(SelectionTrait.TUNED_WINS_TIES) : priority(one) > priority(other);
+}
 
     /** Whether UCC is on, comes before libnbc, and {@code coll_ucc_cts} gives it that persistent collective. */
     public boolean uccTakesPersistent(Collective collective) {
@@ -309,12 +306,6 @@ public final class Components {
                 "- barrier bcast reduce allreduce allgather allgatherv alltoall alltoallv",
                 "- gatherv scatterv",
                 "4.1- reduce_scatter reduce_scatter_block"),
-        UCC(
-                "4.1.4-",
-                10,
-                "- barrier bcast reduce allreduce allgather allgatherv alltoall alltoallv",
-                "4.1.7- reduce_scatter_block",
-                "5.0- gather gatherv scatter scatterv reduce_scatter"),
         ACOLL("6.0-", 0, "- barrier bcast reduce allreduce allgather alltoall gather"),
         ADAPT("4.1-", 0, "- bcast reduce"),
         BASIC("-", 10),
@@ -323,6 +314,12 @@ public final class Components {
         SM("-5.0", 0, "- barrier bcast reduce allreduce"),
         XHC("6.0-", 0, "- barrier bcast reduce allreduce"),
         TUNED("-", 30),
+        UCC(
+                "4.1.4-",
+                10,
+                "- barrier bcast reduce allreduce allgather allgatherv alltoall alltoallv",
+                "4.1.7- reduce_scatter_block",
+                "5.0- gather gatherv scatter scatterv reduce_scatter"),
         /** It serves only a communicator of one rank. */
         SELF("-", 0);
 

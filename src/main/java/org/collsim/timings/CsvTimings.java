@@ -6,6 +6,7 @@ import static org.collsim.mpi.Collective.BARRIER;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.IOException;
 import java.io.Reader;
@@ -60,8 +61,8 @@ final class CsvTimings {
     void read(Reader text) {
         CsvReader<CsvRecord> records = CsvReader.builder()
                 .fieldSeparator(header.separator())
-                .allowExtraFields(true)
-                .allowMissingFields(true)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .trimWhitespacesAroundQuotes(true)
                 .ofCsvRecord(text);
         long line = header.line();

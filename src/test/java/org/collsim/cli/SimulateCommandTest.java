@@ -85,15 +85,16 @@ class SimulateCommandTest {
     }
 
     @Test
-    void theParametersThatItNamesSelectTheBest() {
-        String call = "--ompi 5.0 --collective allreduce --np 128 --ppn 16 --bytes 1MiB --assume all";
-        String first = simulate(call).out();
-        assertThat(simulate(call + " " + all("(?m)^set: +(.*)$", first).get(0)).out())
-                .contains("the selected one\n");
-        assertThat(simulate(call + " " + all("(?m)^to tuned: +(.*)$", first).get(0))
-                        .out())
-                .doesNotContain("coll/han");
-    }
+void theRuleThatItRecommendsHoldsOnlyWhereItWins(@TempDir Path folder) throws IOException {
+  String call = "--ompi 5.0 --collective allreduce --np 128 --ppn 16 --assume all --bytes ";
+  String first = simulate(call + "1MiB").out();
+  List<String> files = all("(?s)FILE:\n\n(.*?)\n\n(?:Han has|Then)", first);
+  String with = " --rules " + Files.writeString(folder.resolve("rules"), files.get(0)) + " --han-rules " + Files.writeString(folder.resolve("han"), files.get(1));
+  assertThat(first).doesNotContain("the selected one\n", "_algorithm");
+  assertThat(simulate(call + "1MiB" + with).out()).contains("the selected one\n");
+  assertThat(simulate(call + "8" + with).out()).containsPattern("selected: +coll/han");
+  assertThat(simulate(call + "1MiB " + all("(?m)^to tuned: +(.*)$", first).get(0)).out()).doesNotContain("coll/han");
+}
 
     @Test
     void aTimeFromASteadyStateIsMarked() {
@@ -183,7 +184,7 @@ class SimulateCommandTest {
             --collective bcast --np 4 --bytes 8 --fanout -1            | --fanout must be from 0
             --collective bcast --np 4 --bytes 8 --loggops L=1          | --loggops goes with --goal
             --goal any.goal --np 4                                     | --np has no meaning with --goal
-            --goal any.goal --loggops L=1.5                            | 'L=1.5' is not a LogGOPS parameter
+            --goal any.goal --loggops L=1.5                            | is not a LogGOPS parameter
             --collective alltoall --np 999 --bytes 8 --algorithm 1 --timeline t.json | for a timeline
             """)
     void refusesWhatItCannotUse(String arguments, String message) {

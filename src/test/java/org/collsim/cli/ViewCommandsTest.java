@@ -48,7 +48,7 @@ class ViewCommandsTest {
     void viewsSayWhenAFileHasNoEffect() throws IOException {
         Cli dropped = Cli.run("diff --ompi 4.1 " + write("2 7 1 2 1 0 6 0 0"));
         assertThat(dropped.status()).isZero();
-        assertThat(dropped.out()).contains("drops", "They select the same.");
+        assertThat(dropped.out()).contains("drops", "They select the same algorithms.");
         assertThat(Cli.run("map --ompi 4.1 --mca coll_tuned_use_dynamic_rules 0 " + HASTY)
                         .out())
                 .contains("is never read");

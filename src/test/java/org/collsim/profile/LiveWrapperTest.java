@@ -36,7 +36,7 @@ class LiveWrapperTest {
         Path program = folder.resolve("program");
         Path table = folder.resolve("calls.tsv");
         install.succeed("env OMPI_CC=cc " + RealInstall.tool("mpicc") + " -shared -fPIC -o " + wrapper
-                + " docs/examples/count_calls.c -ldl");
+                + " src/main/c/count_calls.c -ldl");
         install.succeed(
                 "env OMPI_CC=cc " + RealInstall.tool(compiler) + " -o " + program + " src/test/programs/" + source);
         install.succeed(RealInstall.mpirun() + " -np 4 -x LD_PRELOAD=" + wrapper + alsoPreloaded + " -x COLLSIM_CALLS="
@@ -68,6 +68,17 @@ class LiveWrapperTest {
         assertThat(profile.rows().get(0).kinds()).containsExactly(CallKind.IN_PLACE);
         assertThat(profile.evidence()).containsExactly(Assumption.values());
     }
+
+@Test
+void countsNonBlockingCallsAndTheirWaits() throws IOException, InterruptedException {
+  Profile profile = count("mpicc", "solver.c");
+  assertThat(profile.nonBlocking()).singleElement().satisfies(row -> {
+    assertThat(row.call().name()).isEqualTo("iallreduce");
+    assertThat(row.calls()).isEqualTo(100);
+    assertThat(row.totalMicros().orElseThrow()).isPositive();
+  });
+  assertThat(profile.rows()).extracting(row -> row.call().commSize()).containsExactlyInAnyOrder(2, 4);
+}
 
     @Test
     void notesWhatEachAssumptionRestsOn() throws IOException, InterruptedException {

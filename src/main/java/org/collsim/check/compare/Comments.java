@@ -173,7 +173,7 @@ final class Comments {
     }
 
     private JsonValue json(String chars) {
-        return Uncheck.get(() -> JsonValue.parse(text.name(), chars));
+        return JsonValue.parse(text.name(), chars);
     }
 
     private static List<String> textLines(List<JsonValue> values) {

@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import org.collsim.catalogue.TunedAlgorithm;
 
 import static org.collsim.check.Code.HAN_TAKES_OVER;
 import static org.collsim.check.Code.PARAMETER_UNUSED;
@@ -80,15 +81,14 @@ final class ComponentCheck {
         if (enabled != null
                 && new Components(context.configuration, Communicator.SAME).isUsable(component)
                 && selector.startupFailure().isEmpty()
-                && Stream.of(Collective.values())
-                        .flatMap(each -> selector.cells(Region.all(each)).stream())
+                && Stream.of(Collective.values()).filter(each -> !TunedAlgorithm.of(context.release, each).isEmpty()).flatMap(each -> selector.cells(Region.all(each)).stream())
                         .noneMatch(cell -> cell.selection().isBy(component))) {
             context.findings.add(
                     new Topic(PARAMETER_UNUSED, WARNING, component.toString()),
                     enabled,
                     () -> new Wording(
                             component
-                                    + " is enabled, but serves no blocking collective, because other components have higher priorities"
+                                    + " is enabled, but serves none of tuned's collectives, because other components have higher priorities"
                                     + (component == Component.UCC
                                                     && context.release.has(SelectionTrait.UCC_COMPLAINS_IF_FIRST)
                                             ? "; at a priority of 10 or less, this release also prints a UCC error"

@@ -1,11 +1,12 @@
 package org.collsim.io.files;
+import tools.jackson.core.ObjectReadContext;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,22 +41,22 @@ public record JsonValue(Shape type, String key, String text, List<JsonValue> chi
             .build();
 
     /** Reads a whole text in the lenient dialect of Open MPI's parser. It may start with the bytes of UTF-8's byte order mark. */
-    public static JsonValue parse(String file, String text) throws IOException {
-        try (JsonParser json = LENIENT.createParser(text.replaceFirst("^\u00ef\u00bb\u00bf", "   "))) {
+    public static JsonValue parse(String file, String text)  {
+        try (JsonParser json = LENIENT.createParser(ObjectReadContext.empty(), text.replaceFirst("^\u00ef\u00bb\u00bf", "   "))) {
             json.nextToken();
             JsonValue root = read(file, json);
             if (json.nextToken() != null) {
-                throw new JsonParseException(json, "Text after the closing bracket");
+                throw new StreamReadException(json, "Text after the closing bracket");
             }
             return root;
         }
     }
 
     /** Reads the value or member that starts at the parser's current token. */
-    public static JsonValue read(String file, JsonParser json) throws IOException {
-        JsonLocation place = json.currentTokenLocation();
+    public static JsonValue read(String file, JsonParser json)  {
+        TokenStreamLocation place = json.currentTokenLocation();
         String key = "";
-        if (json.currentToken() == JsonToken.FIELD_NAME) {
+        if (json.currentToken() == JsonToken.PROPERTY_NAME) {
             key = json.currentName();
             json.nextToken();
         }
@@ -69,11 +70,11 @@ public record JsonValue(Shape type, String key, String text, List<JsonValue> chi
             case VALUE_NUMBER_FLOAT -> Shape.REAL;
             default -> Shape.OTHER;
         };
-        if (json.getParsingContext().getNestingDepth() > InputFiles.MAX_NESTING) {
+        if (json.streamReadContext().getNestingDepth() > InputFiles.MAX_NESTING) {
             throw InputException.at(
                     file, place.getLineNr(), "JSON nested deeper than the limit of " + InputFiles.MAX_NESTING);
         }
-        String text = token.isStructStart() ? "" : json.getText();
+        String text = token.isStructStart() ? "" : json.getString();
         List<JsonValue> children = new ArrayList<>();
         while (token.isStructStart() && !json.nextToken().isStructEnd()) {
             children.add(read(file, json));

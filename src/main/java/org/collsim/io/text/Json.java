@@ -1,13 +1,16 @@
 package org.collsim.io.text;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.core.StreamWriteFeature;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
-import com.fasterxml.jackson.jr.ob.JSON;
-import com.fasterxml.jackson.jr.ob.JacksonJrExtension;
-import com.fasterxml.jackson.jr.ob.api.ExtensionContext;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.util.DefaultIndenter;
+import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.Separators;
+import tools.jackson.jr.ob.JSON;
+import tools.jackson.jr.ob.JacksonJrExtension;
+import tools.jackson.jr.ob.api.ExtensionContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -67,7 +70,7 @@ public final class Json {
     private static void write(JSON mapper, Writer out, Record view) throws IOException {
         try {
             mapper.write(view, out);
-        } catch (UncheckedIOException e) {
+        } catch (JacksonIOException e) {
             throw e.getCause();
         }
         out.write('\n');
@@ -75,14 +78,14 @@ public final class Json {
 
     private static DefaultPrettyPrinter layout() {
         Separators separators = Separators.createDefaultInstance()
-                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                .withObjectNameValueSpacing(Separators.Spacing.AFTER)
                 .withArrayEmptySeparator("")
                 .withObjectEmptySeparator("");
         return new DefaultPrettyPrinter(separators).withObjectIndenter(new DefaultIndenter("  ", "\n"));
     }
 
     private static JSON mapper(UnaryOperator<String> naming) {
-        return JSON.builder(new JsonFactory().disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET))
+        return JSON.builder(JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).disable(JsonWriteFeature.ESCAPE_FORWARD_SLASHES).build())
                 .enable(JSON.Feature.WRITE_NULL_PROPERTIES)
                 .register(new JacksonJrExtension() {
                     @Override

@@ -1,9 +1,9 @@
 package org.collsim.io.text;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.jr.ob.api.ReaderWriterProvider;
-import com.fasterxml.jackson.jr.ob.api.ValueWriter;
-import com.fasterxml.jackson.jr.ob.impl.JSONWriter;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.jr.ob.api.ReaderWriterProvider;
+import tools.jackson.jr.ob.api.ValueWriter;
+import tools.jackson.jr.ob.impl.JSONWriter;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.List;
@@ -45,10 +45,10 @@ final class ViewWriters extends ReaderWriterProvider {
                 ? null
                 : new ValueWriter() {
                     @Override
-                    public void writeValue(JSONWriter writer, JsonGenerator json, Object value) throws IOException {
+                    public void writeValue(JSONWriter writer, JsonGenerator json, Object value)  {
                         if (value instanceof Stream<?> items) {
                             json.writeStartArray();
-                            items.forEachOrdered(item -> Uncheck.accept(writer::writeValue, item));
+                            items.forEachOrdered(writer::writeValue);
                             json.writeEndArray();
                         } else {
                             json.writeStartObject();
@@ -64,10 +64,10 @@ final class ViewWriters extends ReaderWriterProvider {
                 };
     }
 
-    private void writeFields(JSONWriter writer, JsonGenerator json, Object view) throws IOException {
+    private void writeFields(JSONWriter writer, JsonGenerator json, Object view)  {
         if (view instanceof Map<?, ?> fields) {
             for (Map.Entry<?, ?> field : fields.entrySet()) {
-                json.writeFieldName(field.getKey().toString());
+                json.writeName(field.getKey().toString());
                 writer.writeValue(field.getValue());
             }
             return;
@@ -83,7 +83,7 @@ final class ViewWriters extends ReaderWriterProvider {
             if (member.inline) {
                 writeFields(writer, json, value);
             } else {
-                json.writeFieldName(member.name);
+                json.writeName(member.name);
                 writer.writeValue(value);
             }
         }

@@ -70,7 +70,7 @@ public enum SelectionTrait implements Trait {
     UCC_COMPLAINS_IF_FIRST("-5.0.6"),
     /** UCC has persistent collectives. */
     UCC_TAKES_PERSISTENT("6.0-"),
-    /** Of equal priorities tuned's wins. This follows the build's load order; seen on 5.0.11 and not on 5.0.5. */
+    /** Of equal priorities, tuned's beats han's and UCC's beats all. This follows the build's load order; seen on 5.0.11 and not on 5.0.5. */
     TUNED_WINS_TIES("5.0.11-5.0");
 
     private final Versions versions;

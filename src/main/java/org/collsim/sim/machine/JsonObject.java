@@ -1,11 +1,12 @@
 package org.collsim.sim.machine;
+import tools.jackson.core.ObjectReadContext;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
@@ -24,7 +25,7 @@ record JsonObject(String file, String title, JsonValue tree) {
             .build();
 
     static JsonObject parse(String file, String text) {
-        try (JsonParser json = FACTORY.createParser(text)) {
+        try (JsonParser json = FACTORY.createParser(ObjectReadContext.empty(), text)) {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 throw InputException.at(file, 1, "a machine file is one JSON object");
             }
@@ -33,14 +34,12 @@ record JsonObject(String file, String title, JsonValue tree) {
                 throw InputException.at(file, json.currentLocation().getLineNr(), "text follows the machine's end");
             }
             return root;
-        } catch (JsonProcessingException e) {
+        } catch (JacksonException e) {
             String reason = String.valueOf(e.getOriginalMessage())
                     .replaceFirst("(?s)( \\((start marker|for )|: enable `).*", "");
             int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
             throw InputException.at(file, line, "not valid JSON: " + Words.printable(reason));
-        } catch (IOException e) {
-            throw InputException.of(file, e);
-        }
+        } 
     }
 
     /** Refuses any other field. Called first, so that a misspelt field is reported as that and not as missing. */

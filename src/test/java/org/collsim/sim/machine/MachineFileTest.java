@@ -80,7 +80,7 @@ class MachineFileTest {
             "latency_ns": 90,   | ''                      | m.json:5: "latency_ns" is missing from this entry of "pieces"
             "latency_ns": 90    | "latncy_ns": 90         | m.json:5: "latncy_ns" is not a field of this entry of "pieces"; did you mean latency_ns?
             "latency_ns": 90    | "latency_ns": "90"      | m.json:5: "latency_ns" must be a number
-            "gap_ns": 2         | "gap_ns": 2,"gap_ns": 3 | m.json:3: not valid JSON: Duplicate field
+            "gap_ns": 2         | "gap_ns": 2,"gap_ns": 3 | m.json:3: not valid JSON: Duplicate Object property
             "from_bytes": 64    | "from_bytes": 0         | m.json:4: "pieces" must rise
             "ranks_per_node": 2 | "ranks_per_node": 0     | m.json:1: "ranks_per_node" must be at least 1
             "ranks_per_node": 2 | "ranks_per_node": 2.5   | m.json:1: "ranks_per_node" must be a whole number

@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import java.util.HashSet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
