@@ -1,4 +1,5 @@
 package org.collsim.calibrate;
+import org.collsim.catalogue.TunedAlgorithm;
 
 import static java.util.Objects.requireNonNull;
 
@@ -120,11 +121,13 @@ public record Predictor(Machine machine, Selector selector, Selector withHan) {
         return timed.stream().map(TimedRun::prediction).toList();
     }
 
-    Run executed(Run run) {
-        return run.isHans()
-                ? run
-                : new Run(run.call, Fallbacks.executed(selector.release(), run.choice(), run.call, 0), run.metric);
-    }
+/** The same for all runs that send the same messages. */
+Run executed(Run run) {
+  if (run.isHans()) { return run; }
+  Choice choice = Fallbacks.executed(selector.release(), run.choice(), run.call, 0);
+  boolean unlimited = choice.algorithm() == TunedAlgorithm.ALLTOALL_LINEAR_SYNC && choice.maxRequests() == 0 && choice.failure(selector.release(), run.call).isEmpty();
+  return new Run(run.call, unlimited ? Choice.of(TunedAlgorithm.ALLTOALL_LINEAR) : choice, run.metric);
+}
 
     private TimedRun add(Run run, Batch batch) {
         long work = work(run);
@@ -134,7 +137,7 @@ public record Predictor(Machine machine, Selector selector, Selector withHan) {
     private Optional<Prediction> predict(Run run) {
         return execution(run)
                 .filter(execution -> work(execution) <= MAX_WORK)
-                .map(simulator(run)::predictUncorrected)
+                .map(simulator(run)::estimate)
                 .filter(Prediction::completes);
     }
 

@@ -8,19 +8,22 @@ import org.collsim.calibrate.Predictor.Run;
  * line, so a stretch is simulated at its ends and its middle, and halved only if the middle is off that line.
  */
 final class RisingSizes {
-    private static final double STRAIGHT = 0.03;
+    /** How far from the line the middle may be. The costliest runs get more, since the model's own error is larger still. */
+private static final double STRAIGHT = 0.03;
+private static final double ROUGHLY_STRAIGHT = 0.1;
+private static final long COSTLIEST_WORK = 50_000;
 
     /** A stretch whose sizes differ by a larger factor could hide a whole protocol. */
     private static final int WIDEST = 32;
 
     private final Predictor model;
     private final List<Run> runs;
-    private final double[] micros;
+    private final double[] micros; private final double tolerance;
 
     private RisingSizes(Predictor model, List<Run> runs) {
         this.model = model;
         this.runs = runs;
-        micros = new double[runs.size()];
+        micros = new double[runs.size()]; tolerance = model.work(runs.getLast()) > COSTLIEST_WORK ? ROUGHLY_STRAIGHT : STRAIGHT;
     }
 
     /** As {@link Predictor#uncorrectedMicros}. */
@@ -40,13 +43,13 @@ final class RisingSizes {
             return;
         }
         int middle = (low + high) / 2;
-        if (Math.abs(micros[high] / micros[low] - 1) <= STRAIGHT) {
+        if (Math.abs(micros[high] / micros[low] - 1) <= tolerance) {
             micros[middle] = onLine(low, middle, high);
         } else {
             simulate(middle);
         }
         if (bytes(high) <= WIDEST * bytes(low)
-                && Math.abs(onLine(low, middle, high) / micros[middle] - 1) <= STRAIGHT) {
+                && Math.abs(onLine(low, middle, high) / micros[middle] - 1) <= tolerance) {
             for (int i = low + 1; i < high; i++) {
                 micros[i] = i == middle ? micros[i] : i < middle ? onLine(low, i, middle) : onLine(middle, i, high);
             }

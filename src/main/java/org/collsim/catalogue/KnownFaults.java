@@ -1,4 +1,7 @@
 package org.collsim.catalogue;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.EnumMap;
 
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +16,11 @@ final class KnownFaults {
             .flatMap(Stream::of)
             .toList();
 
-    private KnownFaults() {}
+    private static final Map<TunedAlgorithm, List<TunedFault>> BY_ALGORITHM = new EnumMap<>(TunedAlgorithm.class);
+
+static { ALL.forEach(fault -> fault.algorithms().forEach(algorithm -> BY_ALGORITHM.computeIfAbsent(algorithm, _ -> new ArrayList<>()).add(fault))); }
+
+private KnownFaults() {}
 
     public static List<TunedFault> all() {
         return ALL;
@@ -21,7 +28,7 @@ final class KnownFaults {
 
     /** The first fault that strikes when that algorithm runs the call. */
     static Optional<AlgorithmFailure> strike(Release release, Choice executed, Call call) {
-        for (TunedFault fault : ALL) {
+        for (TunedFault fault : BY_ALGORITHM.getOrDefault(executed.algorithm(), List.of())) {
             if (fault.strikes(release, executed, call)) {
                 return Optional.of(
                         new AlgorithmFailure(fault.hazard(), fault.outcomes(), fault.why(), Optional.of(fault)));

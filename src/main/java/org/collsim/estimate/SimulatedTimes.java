@@ -1,4 +1,5 @@
 package org.collsim.estimate;
+import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -90,7 +91,8 @@ public final class SimulatedTimes {
         while (ranks > across
                 && !affordable.computeIfAbsent(
                         sample(cell, ranks, choice),
-                        own -> predictor.work(predictor.run(own.cell, choice)) <= maxWork)) {
+                        // A call that fails at once is cheap, and one on half the ranks may not be.
+own -> Stream.of(own.cell, cell.at(Math.max(2, own.cell.ranks() / 2), cell.bytes())).allMatch(each -> predictor.work(predictor.run(each, choice)) <= maxWork))) {
             ranks = Integer.highestOneBit(ranks - 1);
         }
         double there = micros.computeIfAbsent(sample(cell, ranks, choice), unused -> 1.0);

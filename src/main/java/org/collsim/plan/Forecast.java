@@ -24,10 +24,10 @@ import org.collsim.timings.TimedChoice;
 
 /** One task as far as it is known: how often each candidate was timed, and how long a launch of it would take. */
 final class Forecast {
-    /** Before any result, launches are priced by simulating calls of up to this many messages, at every fourth doubling of the size. */
-    private static final int SIMULATED_WORK = 20_000;
+    /** Before any result, launches are priced by simulating calls of up to this many messages, at every fifth doubling of the size. */
+    private static final int SIMULATED_WORK = 5000;
 
-    private static final int SIMULATED_DOUBLINGS = 4;
+    private static final int SIMULATED_DOUBLINGS = 5;
 
     final Task task;
     final List<TimedCell> cells;

@@ -203,7 +203,7 @@ List<ProfiledCalls> nonBlocking = new ArrayList<>();
 
     /** Null, with the reason added, for calls that no rule or parameter changes. */
     private static @Nullable CallShape shape(Tsv table, Set<String> others) {
-        Optional<Collective> started = Collective.findNonBlocking(table.text(0)).filter(each -> !NbcAlgorithm.of(each).isEmpty());
+        Optional<Collective> started = Optional.of(table.text(0)).filter(name -> Collective.find(name).isEmpty()).flatMap(Collective::findNonBlocking).filter(each -> !NbcAlgorithm.of(each).isEmpty());
 Collective collective = Collective.find(table.text(0)).filter(Collective::isTunable).or(() -> started).orElse(null);
         if (collective == null) {
             if (!OTHER_COLLECTIVE.matcher(table.text(0)).matches()) {

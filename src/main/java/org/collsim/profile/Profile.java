@@ -50,6 +50,9 @@ public record Profile(
         List<String> notes, List<ProfiledCalls> nonBlocking) {
     private static final int HEAD_BYTES = 4096;
 
+/** A check tries so many rows with every kind of arguments and on every layout. */
+public static final int ROWS_TRIED_IN_EVERY_WAY = 500;
+
     public Profile {
         rows = List.copyOf(rows);
         if (rows.isEmpty() && nonBlocking.isEmpty()) {

@@ -50,8 +50,7 @@ public record ScoreReport(
         row(table, "all", score);
         out.write(table.toString());
 
-        List<CellScore> worst = score.worst(worstCells);
-        if (!worst.isEmpty() && against.isEmpty() && profile.isEmpty()) {
+        List<CellScore> worst = against.isEmpty() && profile.isEmpty() ? score.worst(worstCells) : List.of(); if (!worst.isEmpty()) {
             TextTable cells = new TextTable("collective", "ranks", "size", "slow-down", "selected", "fastest");
             for (CellScore each : worst) {
                 TimedCell cell = each.cell();
@@ -197,11 +196,9 @@ public record ScoreReport(
             table.add(name, score.cells().size(), "-", "-", "-");
             return;
         }
-        table.add(
+        double before = score.untunedSlowDown(); double after = score.slowDown(); table.add(
                 name,
                 score.cells().size(),
-                Figures.ratio(score.untunedSlowDown()),
-                Figures.ratio(score.slowDown()),
-                Figures.ratio(score.gain()));
+                Figures.ratio(before), Figures.ratio(after), Figures.ratio(before / after));
     }
 }

@@ -1,4 +1,7 @@
 package org.collsim.select;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 import static org.collsim.catalogue.SubCall.Extent.SYNC_AFTER;
 import static org.collsim.catalogue.SubCall.Extent.SYNC_BEFORE;
@@ -37,6 +40,8 @@ import org.collsim.select.Region.Cell;
 
 /** Says what Open MPI selects under one configuration, for single calls and for whole regions. Thread-safe. */
 public final class Selector {
+
+final Map<List<Object>, List<CallTree>> setUpTrees = new ConcurrentHashMap<>();
     private static final Set<Collective> SYNCED =
             Set.of(BCAST, EXSCAN, GATHER, GATHERV, REDUCE, REDUCE_SCATTER, SCAN, SCATTER, SCATTERV);
 
@@ -238,4 +243,5 @@ public final class Selector {
     public String gpuCopier() {
         return GpuBuffers.component(release);
     }
+
 }

@@ -1,4 +1,8 @@
 package org.collsim.check.search;
+import org.collsim.profile.Profile;
+import static java.util.Objects.requireNonNullElseGet;
+import java.util.HashMap;
+import java.util.EnumMap;
 
 import static java.util.Comparator.comparing;
 import static org.collsim.check.Severity.ERROR;
@@ -35,7 +39,12 @@ import org.collsim.select.Selection.OtherComponent;
 
 /** Finds the calls that fail: on the given layout, or else on one node and on the layouts that can differ from it. */
 final class CallCheck {
-    private CallCheck() {}
+/** A way to make a row's calls: with some kind of arguments, on some layout. */
+private record Attempt(CallKind kind, FailureReporter reporter) {}
+
+private record Failed(Attempt attempt, BrokenCalls calls) {}
+
+private CallCheck() {}
 
     static void run(CheckContext context) {
         Map<KnownFault, Call> untunedFaults = new LinkedHashMap<>();
@@ -137,56 +146,48 @@ final class CallCheck {
         return failing.only().orElseGet(() -> FailureWords.plainest(failing.region()));
     }
 
-    private static void profiled(CheckContext context, List<FailureReporter> reporters) {
-        Scope scope = context.options.scope();
-        for (ProfiledCalls row : scope.profiled()) {
-            worst(context, reporters, row)
-                    .filter(unused -> reporters.get(0).view.real)
-                    .ifPresent(context.broken::add);
-        }
-        scope.profile()
-                .orElseThrow()
-                .unseen(scope.maxRanks())
-                .forEach(unseen -> worst(
-                        context,
-                        reporters.stream()
-                                .map(reporter -> reporter.remarking(unseen.reason()))
-                                .toList(),
-                        unseen.calls()));
-    }
+/**
+ * Past {@link Profile#ROWS_TRIED_IN_EVERY_WAY}, a row is tried in every way only if it is the first of its sort. The others are tried
+ * as they are, and in the way that failed worst for that first one.
+ */
+private static void profiled(CheckContext context, List<FailureReporter> reporters) {
+  Scope scope = context.options.scope();
+  View own = reporters.getFirst().view;
+  Map<List<Object>, List<Attempt>> telling = new HashMap<>();
+  Map<Collective, List<Region>> failing = new EnumMap<>(Collective.class);
+  int tried = 0;
+  for (ProfiledCalls row : scope.profiled()) {
+    Call call = row.call();
+    List<Object> sort = ++tried <= Profile.ROWS_TRIED_IN_EVERY_WAY ? List.of(tried) : List.of(call.collective(), call.commSize(), call.layout(), call.buffers(), call.common().recvTypeBytes(), row.kinds(), row.bucket(), own.selector.select(call).algorithm(),
+      failing.computeIfAbsent(call.collective(), each -> reporters.stream().flatMap(reporter -> reporter.view.failing.in(context.calls(each)).stream()).map(Failing::region).distinct().toList()).stream().filter(region -> region.contains(call)).findFirst());
+    Optional<Failed> failed = worst(context, requireNonNullElseGet(telling.get(sort), () -> attempts(context, reporters, row)), row);
+    telling.computeIfAbsent(sort, _ -> Stream.concat(attempts(context, reporters, row).stream().limit(1), failed.map(Failed::attempt).stream()).distinct().toList());
+    failed.filter(_ -> own.real).map(Failed::calls).ifPresent(context.broken::add);
+  }
+  scope.profile().orElseThrow().unseen(scope.maxRanks()).forEach(unseen -> worst(context, attempts(context, reporters.stream().map(reporter -> reporter.remarking(unseen.reason())).toList(), unseen.calls()), unseen.calls()));
+}
+
+private static List<Attempt> attempts(CheckContext context, List<FailureReporter> reporters, ProfiledCalls row) {
+  return CallKind.of(row.call().collective(), context.options.assumed()).stream().filter(row.kinds()::contains)
+    .flatMap(kind -> reporters.stream().filter(reporter -> !reporter.view.drawn || spreads(reporter.view.layout(), row.call())).map(reporter -> new Attempt(kind, reporter))).toList();
+}
 
     /** Tries each kind of a row's calls until one is an error, so that a warning cannot hide that. */
-    private static Optional<BrokenCalls> worst(
-            CheckContext context, List<FailureReporter> reporters, ProfiledCalls row) {
-        Collective collective = row.call().collective();
-        Region region = row.region().intersect(context.calls(collective));
-        BrokenCalls worst = null;
-        for (CallKind kind : CallKind.of(collective, context.options.assumed())) {
-            for (FailureReporter reporter : row.kinds().contains(kind) ? reporters : List.<FailureReporter>of()) {
-                List<Call> calls = new ArrayList<>(row.samples());
-                if (row.bucket().isPresent()) {
-                    reporter.view.failing.in(region).forEach(failing -> calls.add(example(failing)));
-                }
-                for (Call call : calls) {
-                    Topic topic = reporter.view.drawn && !spreads(reporter.view.layout(), call)
-                            ? null
-                            : reporter.judge(kind, call, Optional.empty());
-                    if (topic != null && (worst == null || topic.severity().compareTo(worst.severity()) < 0)) {
-                        worst = new BrokenCalls(
-                                row,
-                                FailureWords.placed(reporter.view, kind.apply(call)),
-                                topic.code(),
-                                topic.severity());
-                        if (topic.severity() == ERROR) {
-                            return Optional.of(worst);
-                        }
-                    }
-                }
-            }
-        }
-        reporters.stream()
-                .filter(reporter -> !reporter.view.drawn || spreads(reporter.view.layout(), row.call()))
-                .forEach(reporter -> reporter.unknown(row.call()));
-        return Optional.ofNullable(worst);
+private static Optional<Failed> worst(CheckContext context, List<Attempt> attempts, ProfiledCalls row) {
+  Failed worst = null;
+  for (Attempt attempt : attempts) {
+    FailureReporter reporter = attempt.reporter;
+    List<Call> calls = new ArrayList<>(row.samples());
+    if (row.bucket().isPresent()) { reporter.view.failing.in(row.region().intersect(context.calls(row.call().collective()))).forEach(failing -> calls.add(example(failing))); }
+    for (Call call : calls) {
+      Topic topic = reporter.judge(attempt.kind, call, Optional.empty());
+      if (topic != null && (worst == null || topic.severity().compareTo(worst.calls.severity()) < 0)) {
+        worst = new Failed(attempt, new BrokenCalls(row, FailureWords.placed(reporter.view, attempt.kind.apply(call)), topic.code(), topic.severity()));
+        if (topic.severity() == ERROR) { return Optional.of(worst); }
+      }
     }
+    if (attempt.kind == attempts.getFirst().kind) { reporter.unknown(row.call()); }
+  }
+  return Optional.ofNullable(worst);
+}
 }

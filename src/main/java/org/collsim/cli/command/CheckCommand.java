@@ -1,4 +1,5 @@
 package org.collsim.cli.command;
+import org.collsim.profile.Profile;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -132,7 +133,8 @@ private boolean perRankSizes;
         }
         if (perRankSizes && !fix) { throw new InputException("--per-rank-sizes goes with --fix"); }
 CheckOptions options = options(console);
-        unfolds = all || strict || options.scope().profile().isPresent();
+        if (options.scope().profiled().size() > Profile.ROWS_TRIED_IN_EVERY_WAY) { console.note("every row of the profile is checked as it is; after the first " + Profile.ROWS_TRIED_IN_EVERY_WAY + ", only one row of each sort is also tried with unusual arguments and on other layouts"); }
+unfolds = all || strict || options.scope().profile().isPresent();
         List<Examined> subjects = subjects(console);
         if (fix) {
             return fix(console, subjects, options, format);

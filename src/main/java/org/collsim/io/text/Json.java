@@ -30,14 +30,14 @@ import java.util.function.UnaryOperator;
  * {@code toString()}, and a {@code Stream} is an array that is never held whole.
  */
 public final class Json {
-    private static final JSON SNAKE_CASE = mapper(Json::snakeCase);
-    private static final JSON CAMEL_CASE = mapper(name -> name);
+    /** Made on first use, so that a command that prints text does not load Jackson. */
+private static final class Mappers { static final JSON SNAKE_CASE = mapper(Json::snakeCase); static final JSON CAMEL_CASE = mapper(name -> name); }
 
     private Json() {}
 
     /** Writes one document in the layout of every command, with names in snake case, and leaves {@code out} open. */
     public static void write(Writer out, Record view) throws IOException {
-        write(SNAKE_CASE.with(layout()), out, view);
+        write(Mappers.SNAKE_CASE.with(layout()), out, view);
     }
 
     /** The same for a file that spells some of the snake-case names in its own way. */
@@ -47,7 +47,7 @@ public final class Json {
 
     /** The same for another project's format, with the names as they are declared. */
     public static void writeCamelCase(Writer out, Record view, boolean indented) throws IOException {
-        write(indented ? CAMEL_CASE.with(layout()) : CAMEL_CASE, out, view);
+        write(indented ? Mappers.CAMEL_CASE.with(layout()) : Mappers.CAMEL_CASE, out, view);
     }
 
     /** A field that is left out unless the condition holds. */

@@ -47,7 +47,7 @@ public final class SimulationText {
                 .flatMap(ranking -> ranking.candidates().stream())
                 .anyMatch(SimulationText::isExtrapolated)) {
             writer.text.append(
-                    "\nextrapolated: a long loop reached a steady state and was not simulated to its end; --exact simulates every message\n");
+                    "\nextrapolated: worked out from one node or from part of a long loop; --exact simulates every message\n");
         }
         return writer.text.toString();
     }

@@ -55,7 +55,9 @@ final class Engine {
 
     private final Machine.Skew skew;
     private final long callNanos;
-    private final int size;
+    private final OneNode fold;
+/** The ranks that are simulated. */
+private final int size;
     private final boolean suspends;
     private final IntFunction<Program> programOf;
     private final LongConsumer progress;
@@ -84,22 +86,18 @@ final class Engine {
      * @param suspends whether to save memory as for {@link #MANY_RANKS}, which changes no time
      */
     Engine(
-            Machine machine,
-            Layout layout,
-            int size,
-            boolean suspends,
+            Machine machine, OneNode fold, boolean suspends,
             IntFunction<Program> programOf,
             Activity.@Nullable Listener observer,
             LongConsumer progress) {
-        Heap.require(Heap.bytes(size, 0, 0, 0));
-        this.size = size;
+        Heap.require(Heap.bytes(fold.size(), 0, 0, 0)); this.fold = fold; size = fold.simulatedRanks();
         this.suspends = suspends;
         this.programOf = programOf;
         this.progress = progress;
         skew = machine.skew();
         callNanos = Nanos.of(machine.compute().callNanos());
-        ranks = new Ranks(layout, size, suspends ? 0 : size);
-        pml = new Pml(machine, ranks, events, observer);
+        ranks = new Ranks(fold.layout(), fold.size(), suspends ? 0 : size);
+        pml = new Pml(machine, fold, ranks, events, observer);
     }
 
     Prediction run(Watcher listener) {
@@ -111,7 +109,7 @@ final class Engine {
         startAll();
         int ahead = 0;
         while (outcome == OK && events.next()) {
-            if (size > CACHED_RANKS && --ahead < 0) {
+            if (size > CACHED_RANKS && size == fold.size() && --ahead < 0) {
                 ahead = events.upcoming(upcoming);
                 touched += ranks.touch(upcoming, ahead);
             }
@@ -119,12 +117,14 @@ final class Engine {
         }
         progress.accept(messages % MESSAGES_PER_REPORT);
         Outcome end = outcome;
-        if (pml.truncated()) {
+        // A stand-in may get another block than it expects.
+if (pml.truncated() && fold.copies() == 1) {
             end = MPI_ERR_TRUNCATE;
         } else if (end == OK && returned < size) {
             end = HANG;
         }
-        return new Prediction(end, slowestNanos, Math.round(sumNanos / size), messages, bytes).withOutcome(end);
+        if (bytes > Long.MAX_VALUE / fold.copies()) { throw new LimitException(TOO_MANY_BYTES); }
+return new Prediction(end, slowestNanos, Math.round(sumNanos / size), messages * fold.copies(), bytes * fold.copies(), fold.copies() > 1).withOutcome(end);
     }
 
     /** After a run: whether every message met a receive, and every receive a message. */
@@ -139,9 +139,7 @@ final class Engine {
         long growth = 0;
         for (int from = 0; from < size; from += stride) {
             int to = Math.min(size, from + stride);
-            for (int id = from; id < to; id++) {
-                start(id);
-            }
+            for (int id = from; id < to; id++) { start(id); }
             long earlier = growth; // The lesser of two, as a root is not like the rest.
             growth = heldBytes() - held;
             held += growth;
@@ -196,7 +194,7 @@ final class Engine {
         if (envelope == Network.QUEUED) {
             return;
         }
-        int id = Pml.rankOf(envelope);
+        int id = fold.standIn(Pml.rankOf(envelope));
         RankState rank = ranks.find(id);
         if (rank == null) {
             rank = revive(id);

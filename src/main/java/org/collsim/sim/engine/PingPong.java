@@ -12,8 +12,7 @@ final class PingPong {
 
     static double halfRoundTripNanos(Machine machine, boolean betweenNodes, long bytes) {
         EventQueue events = new EventQueue();
-        Ranks ranks = new Ranks(new Layout(betweenNodes ? 1 : 2), 2, 2);
-        Pml pml = new Pml(machine, ranks, events, null);
+        Layout layout = new Layout(betweenNodes ? 1 : 2); Ranks ranks = new Ranks(layout, 2, 2); Pml pml = new Pml(machine, new OneNode(layout, 2, OneNode.Symmetry.NONE), ranks, events, null);
         // A rank with a message under way is not taken for one that has returned.
         ranks.get(0).underWay++;
         ranks.get(1).underWay++;

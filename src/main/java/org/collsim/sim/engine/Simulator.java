@@ -1,4 +1,5 @@
 package org.collsim.sim.engine;
+import java.util.function.Supplier;
 
 import static org.collsim.mpi.Outcome.OK;
 import static org.collsim.mpi.Outcome.WRONG;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * a {@link LimitException} before it starts.
  *
  * @param selector chooses the algorithm where none is given, and always those of nested collectives
- * @param exact whether every message is simulated, also in a loop that has reached a steady state
+ * @param exact whether every message is simulated, also where one node can stand for all or a loop has reached a steady state
  */
 public record Simulator(Machine machine, Selector selector, boolean exact) {
     public static final int MAX_RANKS = Execution.MAX_RANKS;
@@ -40,8 +41,6 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
     /** A call of fewer messages is simulated to its end. */
     private static final long ALWAYS_EXACT_MESSAGES = 200_000;
 
-    /** A few ranks' steps are read to their end before any round is left out. */
-    private static final long MAX_MESSAGES_PER_RANK = 1 << 25;
 
     public Simulator(Machine machine, Selector selector) {
         this(machine, selector, false);
@@ -86,9 +85,10 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
         return predictUncorrected(execution(call, choice));
     }
 
-    public Prediction predictUncorrected(Execution execution) {
-        return run(execution, null, messages -> {});
-    }
+public Prediction predictUncorrected(Execution execution) { return run(execution, null, _ -> {}); }
+
+/** The same, for one of thousands: it takes the shortcuts of a large call at any size that repays them. */
+public Prediction estimate(Execution execution) { return judge(execution, () -> time(execution, null, _ -> {}, ALWAYS_EXACT_MESSAGES / 20)); }
 
     /** About how many messages the algorithm sends, which is what a prediction's own cost follows. */
     public long estimatedMessages(Call call, Choice choice) {
@@ -131,12 +131,13 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
                         machine.correction(call, choice.get().algorithm().id()));
     }
 
-    Prediction run(Execution execution, Activity.@Nullable Listener observer, LongConsumer progress) {
-        CallTree tree = execution.tree();
+    Prediction run(Execution execution, Activity.@Nullable Listener observer, LongConsumer progress) { return judge(execution, () -> time(execution, observer, progress, ALWAYS_EXACT_MESSAGES)); }
+
+private Prediction judge(Execution execution, Supplier<Prediction> timing) { CallTree tree = execution.tree();
         if (tree.unmodelled().isPresent()) {
             return new Prediction(Collections.max(tree.outcomes()), 0, 0, 0, 0);
         }
-        Prediction timed = time(execution, observer, progress);
+        Prediction timed = timing.get();
         // Timing follows no data, so the judge has the last word.
         Set<Outcome> judged = Trials.outcomes(selector, tree);
         Outcome failure = judged.stream().filter(Outcome::isFailure).findFirst().orElse(OK);
@@ -147,56 +148,17 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
 
     /** The uncorrected times alone, of a call that is known to complete. For trying one call on many machines. */
     public Prediction time(Execution execution) {
-        return time(execution, null, messages -> {});
+        return time(execution, null, _ -> {}, ALWAYS_EXACT_MESSAGES);
     }
 
-    private Prediction time(Execution execution, Activity.@Nullable Listener observer, LongConsumer progress) {
-        long messages = execution.estimatedMessages();
-        return (exact || observer != null || messages < ALWAYS_EXACT_MESSAGES
-                        ? Optional.<Prediction>empty()
-                        : extrapolate(execution, progress))
-                .orElseGet(() -> {
-                    requireWithin(MAX_MESSAGES, "one simulation", execution);
-                    return engine(execution, Loops.WHOLE, observer, progress).run();
-                });
-    }
+private Prediction time(Execution execution, Activity.@Nullable Listener observer, LongConsumer progress, long exactMessages) { Timing timing = new Timing(machine, execution, placed(execution.call()).layout(), progress);
+  return (exact || observer != null || execution.estimatedMessages() < exactMessages ? Optional.<Prediction>empty() : timing.folded().or(timing::steady)).orElseGet(() -> {
+    requireWithin(MAX_MESSAGES, "one simulation", execution);
+    return timing.exact(observer);
+  });
+}
 
-    /**
-     * A call that may fail, or whose ranks differ, could do so in a round that is left out. Where ranks are dealt round
-     * nodes, their turns on the NICs shift too slowly to be seen in a short run.
-     */
-    Optional<Prediction> extrapolate(Execution execution, LongConsumer progress) {
-        CallTree tree = execution.tree();
-        Layout layout = placed(execution.call()).layout();
-        long perRank = execution.estimatedMessages() / execution.size();
-        if (perRank < Loops.MIN_ROUNDS / 2
-                || perRank > MAX_MESSAGES_PER_RANK
-                || !execution.call().isUniform()
-                || !(layout.isConsecutive(execution.size()) || layout.ranksPerNode() == 1)
-                || !Set.of(OK, WRONG).containsAll(tree.outcomes())) {
-            return Optional.empty();
-        }
-        return SteadyState.predict(
-                new Loops(machine, execution, layout),
-                execution.size(),
-                execution.estimatedMessages(),
-                skipped -> engine(execution, skipped, null, progress));
-    }
 
-    private Engine engine(
-            Execution execution,
-            IntUnaryOperator skipped,
-            Activity.@Nullable Listener observer,
-            LongConsumer progress) {
-        return new Engine(
-                machine,
-                placed(execution.call()).layout(),
-                execution.size(),
-                observer == null && execution.size() > Engine.MANY_RANKS,
-                rank -> Program.overlapping(execution.invocation(rank), rank, skipped),
-                observer,
-                progress);
-    }
 
     private static Prediction scaled(Prediction seen, double factor) {
         return new Prediction(

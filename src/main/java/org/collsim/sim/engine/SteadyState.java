@@ -133,7 +133,7 @@ final class SteadyState {
     /** Empty if the ranks' loops turn out not to belong together. */
     private Optional<Probe> probe(int skipped) {
         Probe probe = new Probe(length - skipped, size);
-        Engine engine = engineOf.apply(Loops.cut(length, skipped));
+        Engine engine = engineOf.apply(loops.cut(length, skipped));
         Prediction prediction = engine.run(probe);
         probe.slowest = (double) prediction.finishNanos();
         probe.mean = (double) prediction.meanNanos();
@@ -158,12 +158,12 @@ final class SteadyState {
         boolean shows = (third.end() - second.end()) * late <= Math.max(slowestGain, meanGain) + allowed;
         // Ranks that run ahead of others build a backlog, which may change everything long after these runs end.
         boolean inStep = Math.abs(lagGain) <= SPREAD * mean;
-        if (!even || !full || !shows || !inStep) {
+        if (!even || (!loops.postBursts() && (!full || !shows || !inStep))) {
             return Optional.empty();
         }
         double slowest = third.slowest + Math.max(slowestGain, meanGain);
         // Ranks that stay this close together all end at about the mean, whichever of them is the slowest.
-        boolean together = third.lag() + Math.abs(lagGain) <= SPREAD * mean
+        boolean together = !loops.postBursts() && third.lag() + Math.abs(lagGain) <= SPREAD * mean
                 && Math.max(slowestGain, (second.slowest - first.slowest) * early) <= meanGain + allowed;
         if (!together) {
             // A delay that is still spreading shows as a rank whose pace changes.

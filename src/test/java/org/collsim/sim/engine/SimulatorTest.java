@@ -164,7 +164,7 @@ class SimulatorTest {
     @Test
     void refusesAtOnceWhatCannotFitInTheHeap() {
         // All 1.6 billion messages would be under way at once.
-        assertThatThrownBy(() -> predict(MachineFile.standard(), TunedAlgorithm.ALLTOALL_LINEAR, 40_000, 1))
+        assertThatThrownBy(() -> predict(MachineFile.standard(), TunedAlgorithm.ALLTOALL_LINEAR, 40_001, 1))
                 .isInstanceOf(LimitException.class)
                 .hasMessageContainingAll("it needs at least", "Java's heap has", "-Xmx");
     }
@@ -244,9 +244,7 @@ class SimulatorTest {
         Execution execution = simulator.execution(call, choice);
         Engine sparing = new Engine(
                 machine,
-                machine.layout(),
-                call.commSize(),
-                true,
+                new OneNode(machine.layout(), call.commSize(), OneNode.Symmetry.NONE), true,
                 rank -> Program.overlapping(execution.invocation(rank), rank, Loops.WHOLE),
                 null,
                 messages -> {});
