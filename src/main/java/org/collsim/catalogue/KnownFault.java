@@ -78,8 +78,8 @@ public interface KnownFault {
     /** Such as {@code fixed in 4.1.3 (open-mpi/ompi#10066)}, for a release that has it. */
     default String fixStatus(Release release) {
         return fixedIn(release)
-                        .map(later -> "mended in " + later + (upstream().isEmpty() ? "" : " (" + upstream() + ")"))
-                        .orElse("no release mends it")
-                + (wasRun() ? "" : "; read from the source, not run");
+                        .map(later -> "fixed in " + later + (upstream().isEmpty() ? "" : " (" + upstream() + ")"))
+                        .orElse("no release fixes it")
+                + (wasRun() ? "" : "; from the source code, not tested");
     }
 }

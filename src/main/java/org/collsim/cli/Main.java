@@ -36,7 +36,7 @@ import picocli.CommandLine.ScopeType;
         scope = ScopeType.INHERIT,
         sortOptions = false,
         abbreviateSynopsis = true,
-        usageHelpWidth = 100)
+        usageHelpWidth = 120)
 public final class Main {
 
     private static final int CLOSED_PIPE = 141;
@@ -63,24 +63,23 @@ public final class Main {
                         "there is no command '" + args[0] + "'" + (hint.isEmpty() ? "; see 'collsim --help'" : hint));
             }
             int status = execute(parser, console, args);
-            console.out().flush();
-            return status;
+            console.out().flush(); console.writeNotes(); return status;
         } catch (ParameterException e) {
-            console.note(e.getCause() instanceof InputException cause ? "" + cause.getMessage() : "" + e.getMessage());
+            console.tell(e.getCause() instanceof InputException cause ? "" + cause.getMessage() : "" + e.getMessage());
             CommandLine.UnmatchedArgumentException.printSuggestions(e, console.err());
             console.err().println("See '" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
         } catch (InputException | Refusal e) {
-            console.note(Words.printable("" + e.getMessage()));
+            console.tell(Words.printable("" + e.getMessage()));
         } catch (IOException | UncheckedIOException e) {
             if (String.valueOf(e.getMessage()).contains("Broken pipe")) {
                 return CLOSED_PIPE;
             }
-            console.note("" + e.getMessage());
+            console.tell("" + e.getMessage());
         } catch (OutOfMemoryError e) {
-            console.note("out of memory; allow more, as in COLLSIM_JAVA_OPTS=-Xmx8g");
+            console.tell("out of memory; allow more, as in COLLSIM_JAVA_OPTS=-Xmx8g");
         } catch (RuntimeException | StackOverflowError e) {
             StackTraceElement[] stack = e.getStackTrace();
-            console.note("this is a bug in collsim; please report it with the command and its input: " + e
+            console.tell("this is a bug in collsim; please report it with the command and its input: " + e
                     + (stack.length > 0 ? " at " + stack[0] : ""));
         }
         return Subcommand.UNUSABLE;
@@ -93,7 +92,7 @@ public final class Main {
             parser.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Main::commandsBySection);
         }
         for (String name : commands) {
-            parser.addSubcommand(name, new CommandLine(Commands.named(name)));
+            CommandLine command = new CommandLine(Commands.named(name)); command.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, OptionGroups::render); parser.addSubcommand(name, command);
         }
         return parser.registerConverter(int.class, new WholeNumber())
                 .registerConverter(Integer.class, new WholeNumber())

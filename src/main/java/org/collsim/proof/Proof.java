@@ -77,7 +77,7 @@ public final class Proof {
                     .withHanRules(Fixer.fixHan(given.hanRules().get().text(), given.release()));
         }
         meant.whyIgnored().ifPresent(why -> {
-            throw new InputException(why + "; what it should select is unclear, so mend it first");
+            throw new InputException(why + "; what it should select is unclear, so fix it first");
         });
         return meant;
     }
@@ -171,7 +171,7 @@ private Stream<Trial> trials(int commSize) {
 
     private static String nothingVisible(int commSize) {
         return "on " + commSize
-                + " ranks, no sound call up to 16 MiB shows a difference between the file and the default";
+                + " ranks, no valid call up to 16 MiB shows a difference between the file and the default";
     }
 
     private List<Collective> ruled(TestedFile file) {

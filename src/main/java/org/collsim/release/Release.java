@@ -19,7 +19,7 @@ public final class Release {
         BUILT("selection checked against a build of its source"),
         TUNED_BUILT("selection checked against its coll/tuned, run in the 1.3.4 library"),
         CRASH_RUN("read from the source, and run only for the 2009 crash"),
-        READ("read from the source, not run"),
+        READ("from the source code, not tested"),
         PREVIEW("selection checked against a build of the unreleased v6.0.x branch of August 2026"),
         PRERELEASE("a prerelease, which may differ from the release that collsim models"),
         ASSUMED("newer than collsim knows, and assumed to act like the last known patch");

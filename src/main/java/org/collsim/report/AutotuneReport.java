@@ -16,8 +16,11 @@ import org.collsim.autotune.AutotuneResult;
 /** Whether to use a tuning, why, and how. */
 public record AutotuneReport(AutotuneResult result, Path folder) implements Report {
   @Override
-  public void text(Writer out) throws IOException {
-    out.write(Prose.paragraph(result.verdict()) + "\n" + result.evidence().stream().map(Prose::item).collect(joining()));
+public String verdict() {return result.verdict();}
+
+@Override
+  public void details(Writer out) throws IOException {
+    out.write( result.evidence().stream().map(Prose::item).collect(joining()));
     if (result.adopted()) {
       out.write(Prose.item("The tuning assumes " + (result.assumed().isEmpty() ? "nothing" : Words.list(new TreeSet<>(result.assumed()), "and")) + "; " + folder.resolve("README.md") + " says what that means."));
     }
@@ -26,8 +29,8 @@ public record AutotuneReport(AutotuneResult result, Path folder) implements Repo
   }
 
   @Override
-  public void json(Writer out) throws IOException {
-    record AutotuneView(String verdict, boolean adopted, Set<?> assumed, Optional<?> gain, List<String> evidence, Map<String, String> mca) {}
-    Json.write(out, new AutotuneView(result.verdict(), result.adopted(), new TreeSet<>(result.assumed()), result.gain(), result.evidence(), result.deployment().parameters()));
+  public Record view() {
+    record AutotuneView( boolean adopted, Set<?> assumed, Optional<?> gain, List<String> evidence, Map<String, String> mca) {}
+    return new AutotuneView( result.adopted(), new TreeSet<>(result.assumed()), result.gain(), result.evidence(), result.deployment().parameters());
   }
 }

@@ -1,4 +1,5 @@
 package org.collsim.report;
+import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -16,10 +17,12 @@ import org.collsim.sim.machine.Machine;
 public record CalibrationReport(Calibration calibration) implements Report {
 
     @Override
-    public void text(Writer out) throws IOException {
+public String verdict() {return calibration.overall().map(all -> "The fitted machine predicts times that it has not seen with a median error of " + Figures.percent(all.corrected().medianError()) + "%.").orElse("The machine is fitted, but its error for collectives is unknown.");}
+
+@Override
+    public void details(Writer out) throws IOException {
         Machine machine = calibration.machine();
-        out.write("A machine with " + Words.count(machine.ranksPerNode(), "rank") + " a node and "
-                + Words.count(machine.corrections().size(), "correction") + ", " + machine.source() + ".\n");
+        out.write(Prose.paragraph("It has " + Words.count(machine.ranksPerNode(), "rank") + " a node and " + Words.count(machine.corrections().size(), "correction") + ", " + machine.source() + ". Give it to simulate, plan or tune with --machine."));
         if (calibration.overall().isPresent()) {
             out.write("On the quarter of the cells that was held out of the fit:\n\n");
             TextTable table =
@@ -40,7 +43,7 @@ public record CalibrationReport(Calibration calibration) implements Report {
     }
 
     @Override
-    public void json(Writer out) throws IOException {
+    public Record view() {
         record CollectiveFit(Collective collective, Record errorFields) {}
         record FitView(
                 int ranksPerNode,
@@ -57,7 +60,7 @@ public record CalibrationReport(Calibration calibration) implements Report {
                 calibration.byCollective().entrySet().stream()
                         .map(own -> new CollectiveFit(own.getKey(), view(own.getValue()))),
                 calibration.notes());
-        Json.write(out, view);
+        return view;
     }
 
     private static Record view(Unseen heldOut) {

@@ -1,4 +1,5 @@
 package org.collsim.report;
+import org.collsim.io.text.Prose;
 
 import java.math.BigDecimal;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.collsim.plan.CampaignRound.PlannedRun;
 import org.collsim.plan.Plan;
 
 /** A round as JSON. */
-public record CampaignData(
+public record CampaignData(String verdict, 
         String ompi,
         int round,
         boolean done,
@@ -33,7 +34,7 @@ public record CampaignData(
             Map<String, String> parameters) {}
 
     public static CampaignData of(CampaignRound round) {
-        return new CampaignData(
+        return new CampaignData(Prose.sentence(round.summary()), 
                 round.plan().configuration().release().toString(),
                 round.number(),
                 round.launches().isEmpty(),

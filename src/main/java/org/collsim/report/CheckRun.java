@@ -1,4 +1,7 @@
 package org.collsim.report;
+import static org.collsim.check.Severity.NOTE;
+import org.collsim.check.map.Scope;
+import org.collsim.check.Code;
 
 import static java.util.Comparator.comparing;
 
@@ -58,11 +61,11 @@ public final class CheckRun {
     public record SharedFinding(
             Finding finding, Set<Release> releases, Set<Integer> launches, Optional<String> replay) {}
 
-    private final List<CheckedLaunch> checked;
+    private final List<CheckedLaunch> checked; private final Scope scope;
     private final List<SharedFinding> entries;
     private final Set<Release> releases = new HashSet<>();
 
-    public CheckRun(List<CheckedLaunch> checked) {
+    public CheckRun(List<CheckedLaunch> checked, Scope scope) { this.scope = scope;
         this.checked = List.copyOf(checked);
         Map<Finding, SharedFinding> merged = new LinkedHashMap<>();
         for (CheckedLaunch each : checked) {
@@ -80,7 +83,7 @@ public final class CheckRun {
             }
         }
         entries = merged.values().stream()
-                .sorted(comparing(entry -> entry.finding.severity()))
+                .sorted(comparing((SharedFinding entry) -> entry.finding.severity()).thenComparing(entry -> entry.finding.severity() == NOTE && entry.finding.code() == Code.INTEGER_TRUNCATION))
                 .toList();
     }
 
@@ -110,6 +113,8 @@ public final class CheckRun {
     public List<CheckResult> results() {
         return checked.stream().map(CheckedLaunch::result).toList();
     }
+
+public String verdict() { return Verdicts.of(results(), scope); }
 
     public List<SharedFinding> entries() {
         return entries;

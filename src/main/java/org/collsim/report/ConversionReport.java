@@ -1,4 +1,6 @@
 package org.collsim.report;
+import static java.util.stream.Collectors.joining;
+import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -33,7 +35,7 @@ public record ConversionReport(Conversion conversion) {
         Release from = conversion.source().release();
         Release to = conversion.result().release();
         boolean allRanks = conversion.scope().ranks().equals(Scope.ALL.ranks());
-        StringBuilder text = new StringBuilder("Wrote "
+        StringBuilder text = new StringBuilder(verdict() + "\n\nWrote "
                 + Words.count(conversion.result().ruleCount(), "rule") + " for Open MPI " + to + " (" + to.evidence()
                 + ") and compared them with the source"
                 + (allRanks ? "" : " on " + conversion.scope().describeRanks()) + ".\n");
@@ -55,8 +57,9 @@ public record ConversionReport(Conversion conversion) {
         for (String note : notes()) {
             text.append("note: ").append(note).append('\n');
         }
-        return text.toString();
-    }
+        return text.toString().lines().map(Prose::line).collect(joining()); }
+
+private String verdict() { return !conversion.keepsRules() ? "The file is converted, but some calls that its rules decided now get another algorithm." : conversion.hanEffects().isEmpty() ? "The file is converted, and its rules select the same algorithms as before." : "The file is converted and selects as before on one node, but across nodes han takes over some calls."; }
 
     public void writeJson(Writer out) throws IOException {
         record LossView(
@@ -66,7 +69,7 @@ public record ConversionReport(Conversion conversion) {
                 Bounds ranks,
                 String message,
                 CallView example) {}
-        record ConversionView(
+        record ConversionView(String verdict, 
                 String from,
                 String to,
                 long rulesWritten,
@@ -88,7 +91,7 @@ public record ConversionReport(Conversion conversion) {
             return new LossView(
                     loss.collective(), loss.cause(), loss.ofRules(), Bounds.ofRanks(loss.ranks()), loss.why(), example);
         });
-        ConversionView view = new ConversionView(
+        ConversionView view = new ConversionView(verdict(), 
                 conversion.source().release().toString(),
                 conversion.result().release().toString(),
                 conversion.result().ruleCount(),

@@ -1,4 +1,5 @@
 package org.collsim.report;
+import org.collsim.check.map.Scope;
 
 import org.collsim.io.text.Json;
 import java.util.stream.Stream;
@@ -17,14 +18,14 @@ import java.nio.file.Path;
 import org.collsim.deploy.Deployment;
 /** What a deployment changes and how to go on, or else the errors that stop it. */
 public record DeployReport(Deployment deployment, Path folder) implements Report {
-  private String verdict() {
-    CheckResult check = deployment.check();
-    return Words.printable(check.passes(false) ? "Wrote the files to install to " + folder + (check.findings(WARNING).stream().anyMatch(each -> each.witness().isPresent()) ? ", but some legal calls fail with them; if your programs make none of those, say so with --assume." : "; they are not yet verified on the real library.") : "Do not deploy: " + check.findings().get(0).message() + ".");
-  }
 
   @Override
-  public void text(Writer out) throws IOException {
-    out.write(Prose.paragraph(verdict()) + "\n");
+public String verdict() {CheckResult check = deployment.check();
+return !check.passes(false) ? Verdicts.of(List.of(check), Scope.ALL) : check.findings(WARNING).stream().anyMatch(each -> each.witness().isPresent()) ? "The files are written, but some legal calls fail with them; if your programs make none, say so with --assume." : "The files are ready to install, but not yet verified on the real library.";}
+
+@Override
+  public void details(Writer out) throws IOException {
+    
     for (Finding finding : deployment.check().findings(deployment.check().passes(false) ? WARNING : ERROR)) {
       out.write(Prose.item(finding.toString()));
     }
@@ -34,9 +35,9 @@ public record DeployReport(Deployment deployment, Path folder) implements Report
   }
 
   @Override
-  public void json(Writer out) throws IOException {
-    record DeployView(String verdict, boolean written, Set<String> files, Map<String, String> mca, List<String> changes, Stream<?> errors) {}
+  public Record view() {
+    record DeployView( boolean written, Set<String> files, Map<String, String> mca, List<String> changes, Stream<?> errors) {}
     boolean written = deployment.check().passes(false);
-    Json.write(out, new DeployView(verdict(), written, written ? deployment.files().keySet() : Set.of(), deployment.parameters(), deployment.changes(), deployment.check().findings(ERROR).stream().map(Finding::toString)));
+    return new DeployView( written, written ? deployment.files().keySet() : Set.of(), deployment.parameters(), deployment.changes(), deployment.check().findings(ERROR).stream().map(Finding::toString));
   }
 }

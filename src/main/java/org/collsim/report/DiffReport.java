@@ -38,12 +38,12 @@ private static final int ROWS_SHOWN = 60;
 
 /** What an upgrade does, in a sentence. */
 public static String verdict(Upgrade upgrade, Release to) {
- return upgrade.breaks().stream().findFirst().map(first -> (first.severity() == ERROR ? "Do not move to Open MPI " + to + " with these settings: " : "Open MPI " + to + " breaks some calls: ") + first.message() + ".")
+ return upgrade.breaks().stream().findFirst().map(first -> (first.severity() == ERROR ? "Do not move to Open MPI " + to + " yet: " : "Open MPI " + to + " breaks some programs: with unusual arguments, ") + Verdicts.gist(first) + ".")
   .orElse(upgrade.changes().isEmpty() ? "Open MPI " + to + " selects the same algorithms, and collsim finds no call that it breaks."
      : "On Open MPI " + to + " some calls get other algorithms, but collsim finds none that breaks.");
 }
 
-private String verdict() {
+@Override public String verdict() {
  List<Collective> changed = Stream.of(Collective.values()).filter(each -> !diff.of(each).isEmpty()).toList();
  return Words.printable(upgrade.map(own -> verdict(own, diff.after().release())).orElse(
    (changed.isEmpty() ? "They select the same algorithms" : "They differ in " + (changed.size() > 4 ? changed.size() + " collectives" : Words.list(changed, "and")))
@@ -55,14 +55,15 @@ private static void upgrade(Writer out, Upgrade upgrade) throws IOException {
    out.write(Prose.hanging("breaks:  ", broken.toString()));
  }
  out.write(upgrade.changes().isEmpty() ? "" : Prose.hanging("changes: ", String.join("; ", upgrade.changes())));
- out.write(upgrade.keeping().isEmpty() ? "" : Prose.hanging("keep:    ", "set " + Words.list(upgrade.keeping().entrySet().stream().map(each -> each.getKey() + " = " + each.getValue()).toList(), "and")
-    + " to keep today's behaviour" + (upgrade.remaining().isEmpty() ? "" : ", except in " + String.join("; ", upgrade.remaining()))));
-}
+ out.write(keeping(upgrade).map(words -> Prose.hanging("keep:    ", words)).orElse("")); }
+
+/** The setting that undoes most of the changes, as advice. */
+public static Optional<String> keeping(Upgrade upgrade) { return Json.when(!upgrade.keeping().isEmpty(), "set " + Words.list(upgrade.keeping().entrySet().stream().map(each -> each.getKey() + " = " + each.getValue()).toList(), "and") + " to keep today's behaviour" + (upgrade.remaining().isEmpty() ? "" : ", except in " + String.join("; ", upgrade.remaining()))); }
 
 
     @Override
-    public void text(Writer out) throws IOException {
-        out.write(Prose.paragraph(verdict()) + "\n");
+    public void details(Writer out) throws IOException {
+        
 if (upgrade.isPresent()) { upgrade(out, upgrade.get()); }
 out.write(Prose.hanging("before:  ", SelectionWords.heading(diff.before())) + Prose.hanging("after:   ", SelectionWords.heading(diff.after())));
 out.write(diff.after().layout().isKnown() ? "layout:  " + diff.after().layout() + "\n" : "");
@@ -80,7 +81,7 @@ boolean totals = false;
  out.write(lists || differences.size() <= 3 ? "" : "  and " + (differences.size() - 3) + " more, which --all lists\n");
 }
             if (remedies.containsKey(collective)) {
-                out.write("  back to tuned with " + Forcing.options(remedies.get(collective)) + "\n");
+                out.write(Prose.command("  back to tuned with ", Forcing.options(remedies.get(collective))));
             }
             for (Difference difference : differences) {
                 totals |= !difference.region().interval(TOTAL_BYTES).equals(Interval.ALL);
@@ -105,13 +106,13 @@ out.write(upgrade.filter(own -> !own.remaining().isEmpty() || !own.breaks().isEm
     }
 
     @Override
-    public void json(Writer out) throws IOException {
+    public Record view() {
         record UsageView(long calls, long totalUs) {}
         record DifferenceView(
                 RegionView regionFields, Optional<?> withinFields, Record before, Record after, Optional<?> profile) {}
         record ProfileView(UsageView all, UsageView changed) {}
         record UpgradeView(Stream<String> breaks, List<String> changes, Map<String, String> keepWith, List<String> changesLeft) {}
-record DiffView(String verdict, Optional<?> upgrade, Record before,
+record DiffView( Optional<?> upgrade, Record before,
                 Record after,
                 boolean same,
                 Stream<DifferenceView> differences,
@@ -129,9 +130,7 @@ record DiffView(String verdict, Optional<?> upgrade, Record before,
                         view(diff.after(), each.after()),
                         profile.map(any -> rounded.apply(diff.usage(List.of(each))))));
         Map<Collective, Map<String, String>> remedies = diff.remedies();
-        Json.write(
-                out,
-                new DiffView(verdict(), upgrade.map(own -> new UpgradeView(own.breaks().stream().map(Finding::toString), own.changes(), own.keeping(), own.remaining())),
+        return new DiffView( upgrade.map(own -> new UpgradeView(own.breaks().stream().map(Finding::toString), own.changes(), own.keeping(), own.remaining())),
                         SelectionWords.view(diff.before()),
                         SelectionWords.view(diff.after()),
                         diff.isEmpty(),
@@ -139,7 +138,7 @@ record DiffView(String verdict, Optional<?> upgrade, Record before,
                         Json.when(!remedies.isEmpty(), remedies),
                         profile.map(any -> new ProfileView(
                                 rounded.apply(diff.usage()), rounded.apply(diff.usage(diff.differences())))),
-                        measured.map(MeasuredDiff::changes)));
+                        measured.map(MeasuredDiff::changes));
     }
 
     /** A range of ranks for a table: {@code 3}, {@code 4-7} or {@code 8+}. */

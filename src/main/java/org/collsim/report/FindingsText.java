@@ -1,4 +1,7 @@
 package org.collsim.report;
+import static java.util.Comparator.comparing;
+import org.collsim.io.text.Prose;
+import org.apache.commons.lang3.Strings;
 
 import static java.util.stream.Collectors.joining;
 import static org.collsim.check.Code.EMPTY_TYPE_CRASH;
@@ -41,8 +44,9 @@ import org.collsim.site.Launch;
 /** Findings as a compiler gives them: place, source line, consequence and remedy.
  *
  * @param folds whether a finding about rare calls gets only one line, and none if no call fails
+ * @param shortens whether only the first findings of a long list are written
  */
-public record FindingsText(Writer out, boolean colour, boolean folds) {
+public record FindingsText(Writer out, boolean colour, boolean folds, boolean shortens) { private static final int MOST_LISTED = 12;
     private static final int LINES_LISTED = 6;
 
     /** These need an operation, a datatype or arguments that few programs pass. */
@@ -54,10 +58,12 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
             EMPTY_TYPE_CRASH,
             IN_PLACE_SIZE_ZERO);
 
-    public void write(CheckRun run) throws IOException {
-        List<Finding> folded = new ArrayList<>();
-        boolean written = false;
-        for (SharedFinding entry : run.entries()) {
+    /** @param diff what {@code --fix} changed, or no lines */
+public void write(CheckRun run, List<String> diff) throws IOException {
+out.write(Prose.paragraph(run.verdict()) + "\n");
+writeDiff(diff);
+out.write(diff.isEmpty() ? "" : "\n");
+List<Finding> folded = new ArrayList<>(); boolean written = false; for (SharedFinding entry : first(run.entries())) {
             Finding finding = entry.finding();
             String where = (run.namesReleases(entry) ? " (" + CheckRun.inWords(entry.releases()) + ")" : "")
                     + (run.namesLaunches(entry)
@@ -76,10 +82,10 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
             details(finding);
             written = true;
             if (entry.replay().isPresent()) {
-                out.write("  replay: " + Words.printable(entry.replay().get()) + "\n");
+                out.write(Prose.command("  replay: ", entry.replay().get()));
             }
         }
-        out.write(written ? "\n" : "");
+        out.write(more(run.entries(), "finding") + (written ? "\n" : ""));
         for (CheckedLaunch each : run.checked()) {
             if (each.lists()) {
                 out.write(Words.printable("In force on Open MPI "
@@ -89,7 +95,7 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
                                         .orElse("") + ":")
                         + "\n");
                 for (String line : each.inForce().lines()) {
-                    out.write("  " + Words.printable(line) + "\n");
+                    out.write(Prose.line("  " + line));
                 }
                 out.write("\n");
             }
@@ -107,11 +113,9 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
 
         Map<List<Object>, List<CheckedLaunch>> alike = new LinkedHashMap<>();
         for (CheckedLaunch each : run.checked()) {
-            for (BrokenCalls broken : each.result().broken()) {
-                out.write((broken.severity() == ERROR ? "breaks " : "may break ")
-                        + Words.count(broken.row().calls(), "call") + " of the profile: "
-                        + CallWords.describe(broken.call()) + " [" + broken.code() + "]\n");
-            }
+            List<BrokenCalls> rows = each.result().broken().stream().sorted(comparing(BrokenCalls::severity)).toList();
+for (BrokenCalls broken : first(rows)) { out.write(Prose.line((broken.severity() == ERROR ? "breaks " : "may break ") + Words.count(broken.row().calls(), "call") + " of the profile: " + CallWords.describe(broken.call()) + " [" + broken.code() + "]")); }
+out.write(more(rows, "row"));
             Configuration configuration = each.result().configuration();
             // A few releases and launches get a line each.
             List<Object> key = List.of(
@@ -133,11 +137,12 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
                     .map(own -> numbered("launch", "es", numbers) + " ("
                             + (numbers.size() == 1 ? own.describe() : own.place()) + "): ")
                     .orElse("");
-            out.write(Words.printable(start + files(first.configuration()) + " on Open MPI "
-                            + CheckRun.inWords(releases) + verdict(first))
-                    + "\n");
-        }
-    }
+            out.write(Prose.line(start + files(first.configuration()) + " on Open MPI " + CheckRun.inWords(releases) + verdict(first))); }
+out.write(Prose.paragraph("Next: " + Verdicts.nextStep(run.results()))); }
+
+private <T> List<T> first(List<T> items) { return shortens ? items.subList(0, Math.min(MOST_LISTED, items.size())) : items; }
+
+private String more(List<?> items, String noun) { int left = items.size() - first(items).size(); return left == 0 ? "" : "and " + Words.count(left, "more " + noun) + ", which --all lists\n"; }
 
     private static String numbered(String noun, String plural, List<Integer> numbers) {
         List<Object> listed = new ArrayList<>(numbers.subList(0, Math.min(LINES_LISTED, numbers.size())));
@@ -173,9 +178,9 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
                             .collect(joining(" ")));
         }
         if (run.results().stream().anyMatch(result -> !result.knownFaults().isEmpty())) {
-            parts.add("the release's own known faults");
+            parts.add("the known bugs of this release");
         }
-        out.write(parts.isEmpty() ? "" : "--all shows " + String.join(", and ", parts) + "\n");
+        out.write(parts.isEmpty() ? "" : Prose.line("--all shows " + String.join(", and ", parts)));
     }
 
     /** Of the overflows, which all need gigabytes, only the smallest is spelt out. */
@@ -184,11 +189,11 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
             return;
         }
         Release release = result.configuration().release();
-        out.write("Known faults of Open MPI " + release + " itself, which need no tuning:\n");
+        out.write("Known bugs of Open MPI " + release + " itself, which occur without any tuning:\n");
         int overflows = 0;
         for (FaultCase known : result.knownFaults()) {
             if (known.fault().hazard() != Hazard.COUNT_OVERFLOW || overflows++ == 0) {
-                out.write("  " + known.message() + "; " + known.fault().fixStatus(release) + "\n");
+                out.write(Prose.line("  " + known.message() + "; " + known.fault().fixStatus(release)));
             }
         }
         out.write(
@@ -200,7 +205,7 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
     }
 
     /** The lines of a unified diff. */
-    public void writeDiff(List<String> lines) throws IOException {
+    private void writeDiff(List<String> lines) throws IOException {
         for (String line : lines) {
             String shown = Words.printable(line);
             out.write((line.startsWith("+") ? paint("32", shown) : line.startsWith("-") ? paint("31", shown) : shown)
@@ -210,14 +215,12 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
 
     /** The help for one code. */
     public static String explain(Code code) {
-        return code + ": " + code.summary() + "\n\n" + code.details() + "\n";
+        return Prose.paragraph(code + ": " + code.summary()) + "\n" + Prose.paragraph(code.details());
     }
 
-    private void headline(Finding finding, String releases) throws IOException {
-        Place place = finding.place();
-        out.write(paint("1", Words.printable(place + ":")) + " " + paint(tint(finding), finding.severity() + ":") + " "
-                + Words.printable(finding.message()) + releases + " [" + finding.code() + "]\n");
-    }
+private void headline(Finding finding, String releases) throws IOException {
+String severity = finding.severity() + ":";
+out.write(Strings.CS.replaceOnce(Prose.line(finding.place() + ": " + severity + " " + finding.message() + releases + " [" + finding.code() + "]"), " " + severity, " " + paint(tint(finding), severity))); }
 
     private void details(Finding finding) throws IOException {
         Place place = finding.place();
@@ -233,7 +236,7 @@ public record FindingsText(Writer out, boolean colour, boolean folds) {
         if (!finding.otherLines().isEmpty()) {
             out.write("  also: " + numbered("line", "s", finding.otherLines()) + "\n");
         }
-        out.write("  help: " + Words.printable(finding.remedy()) + "\n");
+        out.write(Prose.hanging("  help: ", finding.remedy()));
     }
 
     private static String tint(Finding finding) {

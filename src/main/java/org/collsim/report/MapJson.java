@@ -16,7 +16,7 @@ import org.collsim.select.Interval;
 
 /** Decision maps as JSON. */
 public final class MapJson {
-    private record Maps(Record configurationFields, Stream<MapView> maps) {}
+    private record Maps(String verdict, Record configurationFields, Stream<MapView> maps) {}
 
     private record MapView(Collective collective, String size, long typeSize, Stream<RowView> rows) {}
 
@@ -44,7 +44,7 @@ public final class MapJson {
                         Words.lowerCase(map.axis().measure()),
                         map.axis().typeBytes(),
                         map.rows().stream().map(row -> view(configuration.release(), row))));
-        Json.write(out, new Maps(SelectionWords.view(configuration), views));
+        Json.write(out, new Maps(MapText.verdict(configuration, maps), SelectionWords.view(configuration), views));
     }
 
     private static RowView view(Release release, DecisionMap.Row row) {

@@ -14,7 +14,10 @@ import org.collsim.release.Release;
 /** What a real run showed of the rule files. */
 public record ProofReport(Release release, List<ProofResult> results) implements Report {
     @Override
-    public void text(Writer out) throws IOException {
+public String verdict() {return ProofResult.proves(results) ? "The rules are in force: the real library sent the messages that they ask for." : results.stream().anyMatch(each -> each.standing() == ProofResult.Standing.NOT_IN_FORCE) ? "The rules are not in force: the real library sent other messages than they ask for." : "Cannot tell from this run whether the rules are in force.";}
+
+@Override
+    public void details(Writer out) throws IOException {
         TextTable table = new TextTable("file", "collective", "ranks", "size", "rules", "why");
         for (ProofResult each : results) {
             table.add(
@@ -25,11 +28,11 @@ public record ProofReport(Release release, List<ProofResult> results) implements
                     each.standing(),
                     each.reason());
         }
-        table.writeTo(out);
+        table.writeTo(out); out.write(ProofResult.proves(results) ? "" : "\nNext: put 'collsim check -- mpirun ...' before the launch, to see which settings reach the job.\n");
     }
 
     @Override
-    public void json(Writer out) throws IOException {
+    public Record view() {
         record ProofView(String release, Stream<?> collectives) {}
         record ResultView(
                 Collective collective,
@@ -38,9 +41,7 @@ public record ProofReport(Release release, List<ProofResult> results) implements
                 ProofResult.Standing standing,
                 String reason,
                 String file) {}
-        Json.write(
-                out,
-                new ProofView(
+        return new ProofView(
                         release.toString(),
                         results.stream()
                                 .map(each -> new ResultView(
@@ -49,6 +50,6 @@ public record ProofReport(Release release, List<ProofResult> results) implements
                                         each.bytes().stream().boxed().findFirst(),
                                         each.standing(),
                                         each.reason(),
-                                        each.file()))));
+                                        each.file())));
     }
 }

@@ -1,4 +1,11 @@
 package org.collsim.report;
+import org.collsim.select.Interval;
+import java.util.Collections;
+import static java.util.Comparator.comparingDouble;
+import org.collsim.io.text.Prose;
+import org.collsim.select.RegionWords;
+import static java.util.stream.Collectors.joining;
+import java.util.IntSummaryStatistics;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -41,10 +48,20 @@ public record ScoreReport(
     }
 
     @Override
-    public void text(Writer out) throws IOException {
+public String verdict() {
+if (configuration.whyIgnored().isPresent()) { return "This file gains nothing, because Open MPI ignores it."; }
+if (score.count(Status.FAILS) > 0) { return "Do not use this file: " + score.count(Status.FAILS) + " of the timed calls would fail with it."; }
+if (against.filter(old -> !old.slower().isEmpty()).isPresent()) { return "Do not replace the old file: this one is slower in " + Words.count(against.get().slower().size(), "timed call") + "."; }
+if (profile.isPresent()) { return new SavingsReport(profile.get()).verdict(); }
+if (score.count(Status.UNKNOWN) == score.cells().size()) { return "Cannot tell what this file gains: the algorithms that run were not timed."; }
+long slower = score.cells().stream().filter(ScoreReport::isSlower).count();
+return "This file " + Figures.saving(score.gain()) + " on average, and is " + (slower == 0 ? "nowhere clearly slower than no file." : "slower than no file in " + slower + " of " + score.cells().size() + " timed calls.");}
+
+@Override
+    public void details(Writer out) throws IOException {
         Release release = configuration.release();
-        out.write(Words.count(rules(), "rule") + " on Open MPI " + release + ". Geometric mean slow-down against the"
-                + " fastest measured" + metrics(score) + ":\n\n");
+        if (profile.isEmpty()) { losses(out); }
+out.write(Prose.paragraph(Words.count(rules(), "rule") + " on Open MPI " + release + ". " + legend("measured" + metrics(score))) + "\n");
         TextTable table = new TextTable("collective", "cells", "no file", "this file", "gain");
         score.byCollective().forEach((collective, own) -> row(table, collective, own));
         row(table, "all", score);
@@ -78,7 +95,22 @@ public record ScoreReport(
         }
     }
 
-    private void text(Writer out, Against old) throws IOException {
+    static String legend(String basis) { return "A cell is one collective, number of ranks and size. The figures are geometric means of the slow-down, which is the selected algorithm's time over that of the fastest " + basis + ":"; }
+
+private static boolean isSlower(CellScore each) { return each.status() == Status.TIMED && each.micros() > (1 + ScoreChange.TOLERANCE) * each.untunedMicros(); }
+
+/** Where the file is slower than none, in a sentence for each collective. */
+private void losses(Writer out) throws IOException {
+  String items = new Score(score.cells().stream().filter(ScoreReport::isSlower).toList()).byCollective().entrySet().stream().map(own -> {
+    List<CellScore> cells = own.getValue().cells();
+    CellScore worst = Collections.max(cells, comparingDouble(each -> each.micros() / each.untunedMicros()));
+    IntSummaryStatistics ranks = cells.stream().mapToInt(each -> each.cell().ranks()).summaryStatistics();
+    return Prose.item(own.getKey() + " is slower in " + Words.count(cells.size(), "call") + " on " + RegionWords.ranks(new Interval(ranks.getMin(), ranks.getMax())) + ". At worst it takes " + Figures.rounded(worst.micros() / worst.untunedMicros(), 2) + " times as long, with " + worst.selected() + " for " + Sizes.format(worst.cell().bytes()) + " on " + worst.cell().ranks() + " ranks.");
+  }).collect(joining());
+  out.write(items.isEmpty() ? "" : "Where it is more than 10% slower than no file:\n" + items + "Next: 'collsim tune --update FILE' with these timings corrects those rules.\n\n");
+}
+
+private void text(Writer out, Against old) throws IOException {
         List<CellChange> slower = old.slower();
         long changed = old.change.cells().stream().filter(CellChange::isChanged).count();
         out.write("\nAgainst " + Words.printable(old.name) + ", which scores "
@@ -97,11 +129,11 @@ public record ScoreReport(
     }
 
     private static void remark(Writer out, long cells, String what) throws IOException {
-        out.write(cells == 0 ? "" : "\nIn " + Words.count(cells, "cell") + " " + what + ".\n");
+        out.write(cells == 0 ? "" : "\n" + Prose.paragraph("In " + Words.count(cells, "cell") + " " + what + "."));
     }
 
     @Override
-    public void json(Writer out) throws IOException {
+    public Record view() {
         record CollectiveScore(Collective collective, Record scoreFields) {}
         record FileScore(
                 String ompi,
@@ -120,16 +152,14 @@ public record ScoreReport(
                 old.change.before().slowDown(),
                 old.tolerance,
                 old.slower().stream().map(ChangeReport::view)));
-        Json.write(
-                out,
-                new FileScore(
+        return new FileScore(
                         configuration.release().toString(),
                         rules(),
                         view(score),
                         collectives,
                         worst,
                         older,
-                        profile.map(own -> new SavingsReport(own).view())));
+                        profile.map(own -> new SavingsReport(own).view()));
     }
 
     /** The figures that every report on a score shares. */

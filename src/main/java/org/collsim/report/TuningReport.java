@@ -1,4 +1,5 @@
 package org.collsim.report;
+import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -39,7 +40,12 @@ public record TuningReport(
     private static final CollectiveResult UNTUNED = new CollectiveResult(0, OptionalDouble.empty());
 
     @Override
-    public void text(Writer out) throws IOException {
+public String verdict() {
+if (tuning.rules() == 0 && !tuning.changesHan()) { return tuning.updated().isEmpty() ? "Keep the defaults: no safe algorithm is clearly faster in these timings." : "Keep the old file: no safe algorithm is clearly faster in these timings."; }
+return tuning.profile().map(own -> new SavingsReport(own).verdict()).orElseGet(() -> "The new file " + Figures.saving(tuning.score().gain()) + (tuning.basis() == Basis.SIMULATED ? " of the simulated calls on average, as predicted by simulation alone." : " of the timed calls on average, against " + (tuning.updated().isEmpty() ? "Open MPI's defaults." : "the old file.")));}
+
+@Override
+    public void details(Writer out) throws IOException {
         boolean simulated = tuning.basis() == Basis.SIMULATED;
         Updated updated = tuning.updated().orElse(null);
         if (updated != null && tuning.rules() > 0) {
@@ -48,17 +54,7 @@ public record TuningReport(
             }
             out.write("\n" + ChangeReport.table(updated.change().cells(), true) + "\n");
         }
-        out.write(Words.count(tuning.rules(), updated == null ? "rule" : "new rule")
-                + (hanRules() == 0 ? "" : ", and " + hanRules() + " in han's file,") + " for Open MPI "
-                + tuning.configuration().release() + ", "
-                + (tuning.assumed().isEmpty()
-                        ? "assuming nothing"
-                        : "assuming " + Words.list(new TreeSet<>(tuning.assumed()), "and"))
-                + ".\nGeometric mean slow-down against the fastest "
-                + (simulated
-                        ? "algorithm, PREDICTED by simulation alone"
-                        : "measured" + ScoreReport.metrics(tuning.score()))
-                + ":\n\n");
+        out.write(Prose.paragraph(Words.count(tuning.rules(), updated == null ? "rule" : "new rule") + (hanRules() == 0 ? "" : ", and " + hanRules() + " in han's file,") + " for Open MPI " + tuning.configuration().release() + ", " + (tuning.assumed().isEmpty() ? "assuming nothing" : "assuming " + Words.list(new TreeSet<>(tuning.assumed()), "and")) + ". " + ScoreReport.legend(simulated ? "algorithm, PREDICTED by simulation alone" : "measured" + ScoreReport.metrics(tuning.score()))) + "\n");
         TextTable table = new TextTable(
                 "collective",
                 "cells",
@@ -72,39 +68,31 @@ public record TuningReport(
         out.write(table + "\n");
         if (!simulated) {
             out.write(
-                    "'at least' is the gain that is left once noise, and one wild launch, are allowed for. Repeated runs raise it.\n");
+                    "'at least' is the gain after allowing for noise and for one outlying run. Repeated runs raise it.\n");
         }
         for (var unlocked : tuning.unlocked().entrySet()) {
             List<String> gains = new ArrayList<>();
             unlocked.getValue().byCollective().forEach((name, gain) -> gains.add(name + " " + Figures.ratio(gain)));
-            out.write("--assume " + unlocked.getKey() + " would gain "
-                    + (gains.isEmpty()
-                            ? "nothing"
-                            : Figures.ratio(unlocked.getValue().gain()) + " more (" + String.join(", ", gains) + ")")
-                    + ".\n");
+            out.write(Prose.line("--assume " + unlocked.getKey() + " would gain " + (gains.isEmpty() ? "nothing" : Figures.ratio(unlocked.getValue().gain()) + " more (" + String.join(", ", gains) + ")") + "."));
         }
         if (tuning.profile().isPresent()) {
             new SavingsReport(tuning.profile().get()).text(out);
         }
         if (tuning.rules() == 0 && !tuning.changesHan()) {
-            out.write(
-                    updated == null
-                            ? "\nNothing is known to beat the default safely, so there is nothing to switch on.\n"
-                            : "\nNothing is known to beat the old file safely, so it is unchanged.\n");
             return;
         }
         if (hanFile == null && tuning.hanText().isPresent()) {
             out.write("\nSave this as HAN_FILE, or run again with -o:\n\n"
                     + tuning.hanText().get());
         }
-        out.write("\nTo switch it on, give mpirun:\n\n");
+        out.write("\nNext: 'collsim deploy' turns the file into modules to install. To try it at once, give mpirun:\n\n");
         for (var parameter : parameters().entrySet()) {
             out.write("  --mca " + parameter.getKey() + " " + Words.shellQuote(parameter.getValue()) + "\n");
         }
     }
 
     @Override
-    public void json(Writer out) throws IOException {
+    public Record view() {
         record TunedCollective(Collective collective, Record gainFields, Map<?, ?> gainIfAssumed) {}
         record TuningView(
                 String ompi,
@@ -146,7 +134,7 @@ public record TuningReport(
                                 .map(ChangeReport::view)
                                 .toList()),
                 tuning.profile().map(own -> new SavingsReport(own).view()));
-        Json.write(out, view);
+        return view;
     }
 
     private long hanRules() {

@@ -1,4 +1,7 @@
 package org.collsim.select;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+import org.apache.commons.lang3.StringUtils;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -32,6 +35,7 @@ import org.collsim.select.Decision.Sizing;
 final class FixedTable {
     private static final String INDENT = "    ";
     private static final String OTHERWISE = "otherwise";
+private static final String PLAIN_LIMIT = "(ranks|bytes) < \\w+";
 
     /** The tables' names for what a rank reads from its own arguments. */
     private record OwnSize(String word, MessageSize size) implements Reading {
@@ -64,7 +68,7 @@ final class FixedTable {
         if (collective == SCAN || collective == EXSCAN) {
             return table.leaf("linear", "there is no table for " + collective);
         }
-        return new Sizing(table.size, table.rows(table.section(), ""));
+        return new Sizing(table.size, table.rows(table.section(), "", ""));
     }
 
     private List<String> section() {
@@ -78,8 +82,12 @@ final class FixedTable {
         }
     }
 
-    /** Compiles the first row, which leads to the rest if it does not hold. */
-    private Decision rows(List<String> lines, String parent) {
+    /**
+ * Compiles the first row, which leads to the rest if it does not hold.
+ *
+ * @param before the last plain limit of the rows above, where this one's range begins; or empty
+ */
+private Decision rows(List<String> lines, String parent, String before) {
         String[] sides = {lines.get(0), ""};
         int arrow = sides[0].indexOf("->");
         if (arrow >= 0) {
@@ -93,18 +101,28 @@ final class FixedTable {
                 && lines.get(indented.size() + 1).startsWith(INDENT)) {
             indented.add(lines.get(indented.size() + 1).substring(INDENT.length()));
         }
-        String row = parent.isEmpty() ? sides[0] : parent + ", " + sides[0];
-        Decision decision = arrow >= 0 ? leaf(sides[1], row) : rows(indented, row);
+        String row = Stream.of(parent, inWords(before, sides[0])).filter(part -> !part.isEmpty()).collect(joining(", "));
+        Decision decision = arrow >= 0 ? leaf(sides[1], row) : rows(indented, row, "");
         if (sides[0].equals(OTHERWISE)) {
             return decision;
         }
-        Decision rest = rows(lines.subList(indented.size() + 1, lines.size()), parent);
+        Decision rest = rows(lines.subList(indented.size() + 1, lines.size()), parent, sides[0].matches(PLAIN_LIMIT) ? sides[0] : before);
         String[] conditions = sides[0].split(",", -1);
         for (int i = conditions.length - 1; i >= 0; i--) {
             decision = branch(conditions[i].strip().split(" ", -1), decision, rest);
         }
         return decision;
     }
+
+/** Such as {@code 8 to 15 ranks}, for {@code ranks < 16} after {@code ranks < 8}. */
+private static String inWords(String before, String condition) {
+  boolean last = condition.equals(OTHERWISE);
+  if (last ? before.isEmpty() : !condition.matches(PLAIN_LIMIT)) { return last ? "" : condition; }
+  boolean ofRanks = (last ? before : condition).startsWith("ranks");
+  long from = before.startsWith(ofRanks ? "ranks" : "bytes") ? Sizes.parse(StringUtils.substringAfter(before, "< ")) : ofRanks ? 2 : 0;
+  Interval range = last ? Interval.from(from) : new Interval(from, Sizes.parse(StringUtils.substringAfter(condition, "< ")) - 1);
+  return ofRanks ? RegionWords.ranks(range) : RegionWords.bytes(range);
+}
 
     private Decision leaf(String text, String row) {
         int comma = text.indexOf(',');
@@ -116,7 +134,7 @@ final class FixedTable {
         int requests = collective == ALLTOALL ? tuned.alltoallMaxRequests() : 0;
         return new Decision.Leaf(new Selection.Tuned(
                 tuned.choice(algorithm, fanout2 ? 2 : 0, segmentBytes, requests),
-                new Origin.Fixed(row, row.contains("bytes") || row.endsWith(", " + OTHERWISE))));
+                new Origin.Fixed(row.isEmpty() ? "default" : row, row.contains("bytes") || row.contains("B"))));
     }
 
     private Decision branch(String[] words, Decision then, Decision otherwise) {

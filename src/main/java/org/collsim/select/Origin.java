@@ -123,12 +123,12 @@ public sealed interface Origin {
 
         @Override
         public String brief() {
-            return row.equals("default") ? "by default" : "from the fixed table";
+            return row.equals("default") ? "by default" : "by the built-in default";
         }
 
         @Override
         public String describe(Configuration configuration) {
-            return row.equals("default") ? brief() : "by the fixed decision (" + row + ")";
+            return row.equals("default") ? brief() : "by Open MPI's built-in default (" + row + ")";
         }
     }
 }

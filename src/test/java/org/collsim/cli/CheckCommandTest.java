@@ -25,7 +25,7 @@ class CheckCommandTest {
                 .anyMatch(line -> line.matches(".*: (no findings|1 note)"));
         assertThat(Cli.run("check --ompi 6.0 --assume valid-types rules/examples/site.json")
                         .out())
-                .containsPattern(": (no findings|1 note)\n$");
+                .containsPattern(": (no findings|1 note)\nNext");
     }
 
     @Test
@@ -34,7 +34,7 @@ class CheckCommandTest {
         assertThat(Cli.run(TWO_PROC + " --max-ranks 2").status()).isZero();
         assertThat(Cli.run(TWO_PROC + " --ignore two-proc-wrong-size --assume valid-types")
                         .out())
-                .endsWith("no findings; some are silenced\n");
+                .contains("no findings; some are silenced\n", "apart from silenced findings");
         assertThat(Cli.run(RING).status()).isZero();
         assertThat(Cli.run(RING + " --strict").status()).isEqualTo(1);
         assertThat(Cli.run(RING + " --strict --assume commutative").status()).isEqualTo(1);
@@ -48,7 +48,7 @@ class CheckCommandTest {
         assertThat(Cli.run(RING).out())
                 .contains("warning: a non-commutative", "true lower bound", "--all shows")
                 .doesNotContain("help:");
-        assertThat(Cli.run(RING + " --all").out()).contains("warning: a non-commutative", "Known faults");
+        assertThat(Cli.run(RING + " --all").out()).contains("warning: a non-commutative", "Known bugs");
         assertThat(Cli.run(RING + " --strict").out()).contains("warning: a non-commutative");
     }
 
@@ -112,7 +112,7 @@ class CheckCommandTest {
     void fixWritesOnlyWhereOutputSays() throws IOException {
         Path file = Files.copy(Path.of("rules/failing/two-proc-wrong-size.rules"), scratch.resolve("site.rules"));
         String before = Files.readString(file);
-        Path fixed = scratch.resolve("mended.rules");
+        Path fixed = scratch.resolve("fixed.rules");
 
         Cli shown = Cli.run("check --ompi 4.1 --fix " + file);
         Cli written = Cli.run("check --ompi 4.1 --fix " + file + " -o " + fixed);
@@ -123,7 +123,7 @@ class CheckCommandTest {
         assertThat(written.status()).isZero();
         assertThat(Files.readString(file)).isEqualTo(before);
         assertThat(Files.readString(fixed)).startsWith(before.substring(0, before.indexOf("2  # blocks")));
-        assertThat(scratch.toFile().list()).containsExactlyInAnyOrder("site.rules", "mended.rules");
+        assertThat(scratch.toFile().list()).containsExactlyInAnyOrder("site.rules", "fixed.rules");
     }
 
     @Test
@@ -159,7 +159,7 @@ class CheckCommandTest {
 
     @Test
     void explainDescribesACode() {
-        assertThat(Cli.run("check --explain TOKEN_SHIFT").out()).startsWith("token-shift: Numbers are gained or lost");
+        assertThat(Cli.run("check --explain TOKEN_SHIFT").out()).startsWith("token-shift: A number is missing or extra");
         assertThat(Cli.run("check --explain nothing").status()).isEqualTo(2);
         assertThat(Cli.run("check").err()).contains("name a rule file");
     }

@@ -38,13 +38,13 @@ class NoFalseAssuranceTest {
         String laidOut = rules.replaceAll("(\\d+ \\d 0 0|\\d+) ?", "$1\n");
         String given = " --ompi 4.1.4 --rules " + file(laidOut) + " " + option;
         for (String command : new String[] {"trace", "simulate"}) {
-            Cli run = Cli.run(command + given + " --collective bcast --np 2 --count 1 --format json");
+            Cli run = Cli.run(command + given + " --collective bcast --np 2 --count 1 --format json").unwrapped();
             assertThat(run.err()).contains(cause).hasLineCount(1);
             assertThat(run.out()).contains("\"ignored\"", cause);
         }
         Cli decided = Cli.runWithInput(
                 "collective\tcomm_size\tcount\ttype_size\tcommutative\nbcast\t2\t1\t4\t1\n", "decide" + given);
-        assertThat(decided.err()).contains(cause).hasLineCount(1);
+        assertThat(decided.unwrapped().err()).contains(cause).hasLineCount(1);
     }
 
     @ParameterizedTest
@@ -99,7 +99,7 @@ class NoFalseAssuranceTest {
                 "trace --ompi 4.1.2 --collective alltoallv --np 3 --counts 3,7,5 --in-place | 1 | hang",
                 "trace --ompi 4.1.3 --collective alltoallv --np 3 --counts 3,7,5 --in-place | 0 | verdict: ok",
                 "trace --ompi 4.0.3" + DYNAMIC + "--mca coll_tuned_bcast_algorithm 8 --collective bcast --np 7"
-                        + " --count 10 | 1 | mended in 4.0.4",
+                        + " --count 10 | 1 | fixed in 4.0.4",
                 "trace --ompi 4.0.4" + DYNAMIC + "--mca coll_tuned_bcast_algorithm 8 --collective bcast --np 7"
                         + " --count 10 | 0 | verdict: ok",
                 "explain --ompi 1.4.2" + DYNAMIC + "--collective barrier --np 4 | 1 | undefined",

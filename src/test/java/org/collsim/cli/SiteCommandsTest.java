@@ -49,7 +49,7 @@ class SiteCommandsTest {
             @site.rules --mca coll_tuned_barrier_algorithm 5 --profile src/test/resources/profiles/lammps-np4.mpiP | 1 | breaks 5 calls
             """)
     void checkGivesTheRightAnswer(String options, int status, String words) {
-        Cli run = Cli.run("check " + options.replace("@", SITE));
+        Cli run = Cli.run("check " + options.replace("@", SITE)).unwrapped();
 
         assertThat(run.out()).contains(words.replace("@", SITE));
         assertThat(run.status()).isEqualTo(status);
@@ -124,7 +124,7 @@ class SiteCommandsTest {
         Map<String, String> shell = Map.of(
                 "PATH", scratch + "/bin", "HOME", scratch + "/home", "OMPI_MCA_coll_tuned_use_dynamic_rules", "1");
 
-        String bare = Cli.run("", shell, "check").out();
+        String bare = Cli.run("", shell, "check").unwrapped().out();
 
         assertThat(bare.replace(scratch + "/", ""))
                 .contains(
@@ -132,7 +132,7 @@ class SiteCommandsTest {
                         "served by tuned, and by hcoll from 16 ranks: allgather,",
                         "served by tuned: gather and scatter",
                         "home/site.rules loads on Open MPI 4.1.5");
-        assertThat(Cli.run("", shell, "check", "--prefix", scratch.toString()).out())
+        assertThat(Cli.run("", shell, "check", "--prefix", scratch.toString()).unwrapped().out())
                 .isEqualTo(bare);
         assertThat(Cli.run("check --prefix " + scratch + "/home").err()).contains("it has no bin/ompi_info");
     }
@@ -164,7 +164,7 @@ class SiteCommandsTest {
                 mpirun -np 3 --mca btl self,tcp ./app
                 """);
 
-        String out = Cli.run("check --params " + job).out();
+        String out = Cli.run("check --params " + job).unwrapped().out();
 
         assertThat(out)
                 .contains(
@@ -186,7 +186,7 @@ class SiteCommandsTest {
         assertThat(Cli.run(certain + " " + SITE + "site.rules").out())
                 .contains("error: dynamic rules are off")
                 .doesNotContain("[cannot-tell]");
-        assertThat(Cli.run("check --params " + write("open.sh", "source far.sh\n" + launch))
+        assertThat(Cli.run("check --params " + write("open.sh", "source far.sh\n" + launch)).unwrapped()
                         .out())
                 .contains("open.sh:1 switches them on")
                 .doesNotContain("error");
@@ -266,7 +266,7 @@ class SiteCommandsTest {
         Cli all = Cli.run("", job, Cli.split("check --ompi 4.1 -- srun touch " + scratch.resolve("ran")));
         assertThat(all.out()).contains("[two-proc-wrong-size]", "8 ranks, 4 ranks a node");
         assertThat(all.status()).isEqualTo(1);
-        assertThat(Cli.run(all.out().replaceAll("(?s).*replay: collsim ([^\n]*).*", "$1"))
+        assertThat(Cli.run(all.unwrapped().out().replaceAll("(?s).*replay: collsim ([^\n]*).*", "$1"))
                         .status())
                 .isEqualTo(1);
         assertThat(scratch.resolve("ran")).doesNotExist();

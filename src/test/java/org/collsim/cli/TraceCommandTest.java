@@ -16,6 +16,8 @@ class TraceCommandTest {
                 Cli.run("trace --ompi 4.1.6 --collective bcast --np 4 --count 3" + FORCE + "bcast_algorithm binomial");
         assertThat(cli.status()).isZero();
         assertThat(cli.out()).isEqualTo("""
+                This bcast works, with 3 messages.
+
                 bcast on 4 ranks, Open MPI 4.1.6 (messages checked against a real install)
                   binomial, forced by coll_tuned_bcast_algorithm
 
@@ -72,7 +74,7 @@ class TraceCommandTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1.4, the algorithms of 3.1", "4.1.0, read from the source"})
+    @CsvSource({"1.4, the algorithms of 3.1", "4.1.0, from the source code"})
     void saysWhenAReleasesMessagesWereNotChecked(String version, String words) {
         assertThat(Cli.run("trace --collective barrier --np 3 --ompi " + version)
                         .out())

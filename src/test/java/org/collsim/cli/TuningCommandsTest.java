@@ -213,7 +213,7 @@ class TuningCommandsTest {
                 """);
         Path rules = folder.resolve("rules");
         String shared = " " + timings + " --ompi 4.1.6 --profile " + calls;
-        String saving = "saves 30.0% of its collective time, 300.0 of 1000.0 us. The timings speak for 90.0%";
+        String saving = "saves 300.0 of 1000.0 us. The timings cover 90.0%";
         assertThat(Cli.run("tune" + shared + " -o " + rules).out()).contains(saving);
         assertThat(Cli.run("score " + rules + shared).out()).contains(saving);
         assertThat(Files.readString(rules).replaceAll("#.*", "").strip().replaceAll("\\s+", " "))

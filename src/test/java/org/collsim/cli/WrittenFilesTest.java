@@ -111,13 +111,13 @@ class WrittenFilesTest {
     @Test
     void aMisreadFileIsAnError() throws IOException {
         Path file = write("site", "1\n2\n2\n4\n3\n0 3 0 0\n4096 6 0 0\n16\n1\n0 0 0 0\n");
-        assertThat(Cli.run("check --ompi 4.1.4 " + file).out()).containsPattern("error: .*token-shift");
+        assertThat(Cli.run("check --ompi 4.1.4 " + file).unwrapped().out()).containsPattern("error: .*token-shift");
     }
 
     @Test
     void eachCollectiveHasItsOwnFinding() throws IOException {
         Path file = write("site", "2\n2 1 2 1\n0 4 0 0\n11 1 2 1\n0 5 0 0\n");
-        assertThat(Cli.run("check --all --ompi 4.1.6 " + file).out())
+        assertThat(Cli.run("check --all --ompi 4.1.6 " + file).unwrapped().out())
                 .containsPattern(":3:.*non-commutative-unsafe")
                 .containsPattern(":5:.*non-commutative-unsafe");
     }

@@ -1,4 +1,5 @@
 package org.collsim.fuzz;
+import org.collsim.check.map.Scope;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -58,7 +59,7 @@ enum Parser {
             RuleText fixed = Fixer.fixHan(text, release);
             if (!Arrays.equals(text.bytes(), fixed.bytes())
                     && !HanFile.read(fixed, release).loads()) {
-                throw new AssertionError("the mended file does not load");
+                throw new AssertionError("the fixed file does not load");
             }
         }
     },
@@ -148,7 +149,6 @@ enum Parser {
         CheckResult result = Checker.check(configuration);
         Launch launch = Launches.read(Optional.empty(), List.of(), List.of(), Map.of(), List.of(), "", List.of())
                 .get(0);
-        new FindingsText(Writer.nullWriter(), false, false)
-                .write(new CheckRun(List.of(new CheckRun.CheckedLaunch(result, List.of(), launch, 1, false))));
+        new FindingsText(Writer.nullWriter(), false, false, false).write(new CheckRun(List.of(new CheckRun.CheckedLaunch(result, List.of(), launch, 1, false)), Scope.ALL), List.of());
     }
 }

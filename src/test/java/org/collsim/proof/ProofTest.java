@@ -89,7 +89,7 @@ class ProofTest {
 
         assertThat(job).contains("osu_bcast -i 240 -x 0 -m 1048576:1048576", "it'\\''s.rules", "'my results'");
         assertThatThrownBy(() -> proof("1 7 1 2 1 0 0 0 0").job(4, Suite.OSU, "proof", ""))
-                .hasMessageContaining("no sound call up to 16 MiB shows a difference");
+                .hasMessageContaining("no valid call up to 16 MiB shows a difference");
     }
 
     private Path control(Path sample) throws IOException {

@@ -131,7 +131,7 @@ public record Converter(
             throw new InputException(source.text().place(rejection.offset()) + ": Open MPI " + source.release()
                     + " drops this file (" + rejection.message() + "), so it has no rules to convert. "
                     + (mendable
-                            ? "Mend it first: collsim check --fix " + file + " -o FILE"
+                            ? "Fix it first: collsim check --fix " + file + " -o FILE"
                             : "It needs mending by hand; to see the cause: collsim check " + file));
         }
         for (Section section : source.sections()) {

@@ -127,10 +127,18 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
             List<SubSelection> subCalls) {}
 
     /** @param name such as {@code ireduce across nodes} */
-    public record SubSelection(String name, Selection selection, Source source) {}
+    public record SubSelection(String name, Selection selection, Source source, Optional<Failure> failure) { public SubSelection(String name, Selection selection, Source source) { this(name, selection, source, Optional.empty()); } }
 
-    /** @param why a clause that names the cause */
-    public record Failure(Set<Outcome> outcomes, String why) {
+    /**
+ * @param why a clause that names the cause
+ * @param overflow whether the cause is a bug of the release that only calls of gigabytes meet
+ */
+public record Failure(Set<Outcome> outcomes, String why, boolean overflow) {
+public Failure(Set<Outcome> outcomes, String why) { this(outcomes, why, false); }
+
+/** Whether calls of ordinary size are known to fail. */
+public boolean counts() { return isKnown() && !overflow; }
+
         /** False if how the calls end is unknown. */
         public boolean isKnown() {
             return outcomes.stream().anyMatch(Outcome::isFailure);
@@ -141,8 +149,8 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
         rows = List.copyOf(rows);
     }
 
-    public boolean fails() {
-        return spans().anyMatch(span -> span.failure.filter(Failure::isKnown).isPresent());
+    /** An overflow does not count, as it fails no check either. */
+public boolean fails() { return spans().anyMatch(span -> span.failure.filter(Failure::counts).isPresent());
     }
 
     /** Whether a rule or a forced algorithm decides anything. */
@@ -175,8 +183,7 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
                             .ifPresent(sub -> spans.add(new Span(
                                     stretch.sizes(),
                                     sub.selection,
-                                    sub.source,
-                                    Optional.empty(),
+                                    sub.source, sub.failure,
                                     Optional.empty(),
                                     List.of()))));
             new Row(row.ranks, row.sample, spans, row.layout, row.fill).addTo(own);

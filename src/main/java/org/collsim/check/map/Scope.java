@@ -169,6 +169,6 @@ public record Scope(
     }
 
 private boolean reaches(ProfiledCalls row) {
- return collectives.contains(row.call().collective()) && ranks.stream().anyMatch(each -> !each.intersect(row.region().ranks()).isEmpty());
+ return row.bucket().map(region -> collectives.contains(region.collective()) && ranks.stream().anyMatch(each -> !each.intersect(region.ranks()).isEmpty())).orElseGet(() -> contains(row.call().collective(), row.call().commSize()));
 }
 }

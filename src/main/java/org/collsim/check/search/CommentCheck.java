@@ -76,6 +76,6 @@ final class CommentCheck {
                 Location.at(rule.offset()),
                 rule.offset(),
                 () -> new Wording(
-                        "the comment says " + said + ", but the rule has " + read, "mend whichever is wrong"));
+                        "the comment says " + said + ", but the rule has " + read, "fix whichever is wrong"));
     }
 }

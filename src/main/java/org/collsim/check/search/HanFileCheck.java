@@ -116,7 +116,7 @@ final class HanFileCheck {
                                     + (file.entryCount() == 0
                                             ? "han finds no rule in it"
                                             : "none of its rules takes effect"),
-                            "mend that; until then every call runs as if there were no file"));
+                            "fix that; until then every call runs as if there were no file"));
         }
     }
 

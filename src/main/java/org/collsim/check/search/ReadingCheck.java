@@ -59,7 +59,7 @@ record ReadingCheck(CheckContext context, RuleText text, Optional<Rejection> rej
                         RULES_INERT,
                         ERROR,
                         Location.at(0),
-                        () -> new Wording(reason, "mend that; until then every call runs as if there were no file")));
+                        () -> new Wording(reason, "fix that; until then every call runs as if there were no file")));
         for (JsonSlip slip : file.slips()) {
             context.findings.add(
                     code(slip),

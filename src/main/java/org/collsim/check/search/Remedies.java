@@ -65,7 +65,7 @@ final class Remedies {
                         release,
                         failure.collective(),
                         failure.selection().tunedId().orElseThrow());
-            case NESTED_COLLECTIVE_RULE -> "mend this " + failure.collective() + " setting";
+            case NESTED_COLLECTIVE_RULE -> "fix this " + failure.collective() + " setting";
             case TWO_PROC_WRONG_SIZE -> "keep two_proc to a block for 2 ranks, and follow that with a block for 3";
             case RADIX_BELOW_TWO -> "give it a radix, or fanout, of 2 or more";
             case EMPTY_TYPE_CRASH -> "start this rule at size 1, after one for size 0 with algorithm 0";

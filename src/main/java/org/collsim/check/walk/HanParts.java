@@ -1,4 +1,6 @@
 package org.collsim.check.walk;
+import org.collsim.select.CallTree;
+import org.collsim.check.map.DecisionMap.Failure;
 
 import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
 import static org.collsim.catalogue.SubCall.Extent.LAST_SEGMENT;
@@ -87,16 +89,11 @@ public final class HanParts {
         }
     }
 
-    /** The sub-calls of a full segment, on the fullest node. */
+    /** The sub-calls of a full segment, on the fullest node, and any that only the last segment makes. */
     public List<SubCall> of(HanChoice choice, Call call) {
         Map<String, SubCall> byName = new LinkedHashMap<>();
         for (SubCall sub : choice.subCalls(release, call.withLayout(layout))) {
-            if (sub.extent() != RETRY && sub.extent() != LAST_SEGMENT) {
-                byName.merge(
-                        name(sub),
-                        sub,
-                        (one, other) -> other.call().commSize() > one.call().commSize() ? other : one);
-            }
+            if (sub.extent() != RETRY) { byName.merge(name(sub), sub, (one, other) -> other.extent() != LAST_SEGMENT && (one.extent() == LAST_SEGMENT || other.call().commSize() > one.call().commSize()) ? other : one); }
         }
         return List.copyOf(byName.values());
     }
@@ -146,9 +143,10 @@ public final class HanParts {
                     ? ranks
                     : sub.extent() == NODE_BLOCKS ? layout.low(0, ranks).size() : 1;
             for (Cell cell : cells(sub, Interval.of(size))) {
-                starts.add(Math.min(
-                        choice.segmentBytes() > 0 ? full : Long.MAX_VALUE,
-                        axis.at(cell.region(), size).dividedBy(factor).min()));
+                long start = Math.min(choice.segmentBytes() > 0 ? full : Long.MAX_VALUE, axis.at(cell.region(), size).dividedBy(factor).min());
+starts.add(start);
+// With two segments, a non-blocking call carries only the second.
+starts.add(choice.segmentBytes() > 0 && !sub.call().blocking() ? full + start : start);
             }
         }
         IntervalMap<Parts> sizeMap = new IntervalMap<>(Parts.NONE);
@@ -167,7 +165,7 @@ public final class HanParts {
             Selector selector = selectorOf(sub);
             Selection selection = selector.select(sub.call());
             selections.add(
-                    new SubSelection(name(sub), selection, Source.of(selector, selection, Optional.of(sub.call()))));
+                    new SubSelection(name(sub), selection, Source.of(selector, selection, Optional.of(sub.call())), CallTree.of(selector, sub.call()).failure().filter(failure -> failure.fault().isEmpty()).map(failure -> new Failure(failure.outcomes(), failure.account()))));
             unmodelled = unmodelled.or(() -> unmodelled(selection));
         }
         return new Parts(List.copyOf(selections), unmodelled);

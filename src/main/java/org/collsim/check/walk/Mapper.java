@@ -1,4 +1,7 @@
 package org.collsim.check.walk;
+import org.collsim.select.CallTree;
+import org.collsim.select.CallTree.CallFailure;
+import java.util.function.LongFunction;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Outcome.OK;
@@ -53,7 +56,9 @@ public final class Mapper {
     /** Where thresholds move with the ranks, the powers of two up to here get a row each: of ranks on one node, else of nodes. */
     private static final int LARGEST_SAMPLE = 4096;
 
-    private static final Failure WRAPS = new Failure(
+    private static final long LARGEST_DRAWN_BYTES = 1 << 24;
+
+private static final Failure WRAPS = new Failure(
             Set.of(Outcome.UNKNOWN), "count times ranks wraps at 32 bits in the lookup, so any rule may apply");
 
     /** A region with one of the three things that a span says; with none, it only marks where han's sub-calls change. */
@@ -254,6 +259,19 @@ public final class Mapper {
                 });
     }
 
+/** Marks the sizes that overflow, if the largest of them that is usually drawn does. */
+private void overflows(Collective collective, int ranks, Axis axis, Interval sizes, IntervalMap<Optional<Failure>> failing) {
+  LongFunction<Optional<CallFailure>> overflow = bytes -> bytes * ranks < 1 << 30 ? Optional.empty() : CallTree.of(selector, axis.callAt(collective, ranks, bytes)).failure().filter(failure -> failure.hazard().equals(Optional.of(Hazard.COUNT_OVERFLOW)));
+  long last = Math.min(sizes.max(), LARGEST_DRAWN_BYTES);
+  (last < sizes.min() ? Optional.<CallFailure>empty() : overflow.apply(last)).ifPresent(failure -> {
+    long first = last;
+    for (long step = LARGEST_DRAWN_BYTES; step > 0; step /= 2) { first -= first - step >= sizes.min() && overflow.apply(first - step).isPresent() ? step : 0; }
+    for (Stretch<Optional<Failure>> part : failing.stretches(new Interval(first, sizes.max()))) {
+      failing.paint(part.sizes(), part.value().or(() -> Optional.of(new Failure(failure.outcomes(), "by a known bug, " + failure.account(), true))));
+    }
+  });
+}
+
     private List<Span> spans(List<Layer> layers, Axis axis, int ranks) {
         IntervalMap<Optional<Selected>> selections = new IntervalMap<>(Optional.empty());
         IntervalMap<Optional<Failure>> failing = new IntervalMap<>(Optional.empty());
@@ -278,7 +296,8 @@ public final class Mapper {
                 continue;
             }
             Selection selection = selected.selection;
-            List<Stretch<HanParts.Parts>> pieces = selection.algorithm().orElse(null) instanceof HanChoice choice
+            overflows(collective, ranks, axis, stretch.sizes(), failing);
+List<Stretch<HanParts.Parts>> pieces = selection.algorithm().orElse(null) instanceof HanChoice choice
                     ? han.at(choice, axis, ranks, stretch.sizes())
                     : List.of(new Stretch<>(
                             stretch.sizes(), new HanParts.Parts(List.of(), HanParts.unmodelled(selection))));

@@ -53,9 +53,9 @@ final class AutotuneCommand implements Subcommand {
       throw new InputException("no Open MPI is on the PATH; load its module, so that ompi_info and mpicc are found");
     }
     // The notes of the options suggest ones that this command does not have.
-Console quiet = new Console(console.in(), console.out(), new PrintWriter(Writer.nullWriter()), console.environment(), false);
+Console quiet = new Console(console.in(), console.out(), console.err(), console.environment(), false);
 AutotuneResult result = Collsim.of(settings.configuration(quiet)).autotune(new AutotuneOptions(words.subList(0, program), ranks == null ? words.subList(program, words.size()) : List.of(),
-        assume.assumed(), console.environment(), output.folder(), Duration.ofMillis((long) (minutes * 60_000))), console::note);
+        assume.assumed(), console.environment(), output.folder(), Duration.ofMillis((long) (minutes * 60_000))), console::tell);
     new AutotuneReport(result, output.folder()).write(console.out(), json);
     return FINE;
   }

@@ -51,7 +51,7 @@ import picocli.CommandLine.Parameters;
         name = "check",
         header = "Find where rule files and parameters fail, with a call that proves it.",
         description = {
-            "Covers all ranks and sizes. --ompi may list several releases, and --format may also be sarif.",
+            "Covers all ranks and sizes. --ompi may list several releases.",
             "With no file and no parameters, it checks the install on the PATH.",
             "After --, a launch is checked under this shell's environment. It is not run.",
             "Exits with 1 on an error: the file is dropped or never consulted, or a common call fails."
@@ -62,7 +62,7 @@ import picocli.CommandLine.Parameters;
             "  collsim check site.rules --ompi 4.1,5.0",
             "  collsim check --params job.sh",
             "  collsim check -- srun ./app",
-            "  collsim check site.rules --fix -o mended.rules"
+            "  collsim check site.rules --fix -o fixed.rules"
         })
 final class CheckCommand implements Subcommand {
     @Parameters(paramLabel = "FILE", description = "Rule files; none, to check parameters and the file that they name.")
@@ -71,7 +71,7 @@ final class CheckCommand implements Subcommand {
     @Option(names = "--strict", description = "Exit with 1 on a warning too.")
     private boolean strict;
 
-    @Option(names = "--all", description = "Spell out the findings about rare calls too, as --strict does.")
+    @Option(names = "--all", description = "List every finding in full, also those about rare calls.")
     private boolean all;
 
     @Option(names = "--max-ranks", paramLabel = "N", description = "Leave larger communicators out.")
@@ -96,7 +96,7 @@ final class CheckCommand implements Subcommand {
             description = "Findings not to report, as '# collsim: ignore=CODE' in the file does.")
     private List<String> ignored = new ArrayList<>();
 
-    @Option(names = "--fix", description = "Show how to mend what has one clear meaning; -o names the mended file.")
+    @Option(names = "--fix", description = "Show how to fix what has one clear meaning; -o names the fixed file.")
     private boolean fix;
 
 @Option(names = "--per-rank-sizes", description = "With --fix: also turn thresholds that were meant per rank into the totals that tuned looks up.")
@@ -243,9 +243,9 @@ unfolds = all || strict || options.scope().profile().isPresent();
         console.out().flush();
         console.note(
                 !changed
-                        ? "there is nothing that --fix can mend without guessing"
+                        ? "there is nothing that --fix can fix without guessing"
                                 + (target == null ? "" : "; " + target + " is a copy")
-                        : target == null ? "nothing was written; name the mended file with -o" : "wrote " + target);
+                        : target == null ? "nothing was written; name the fixed file with -o" : "wrote " + target);
         return status(run);
     }
 
@@ -273,7 +273,7 @@ unfolds = all || strict || options.scope().profile().isPresent();
                     each.number,
                     (configuration.hasInstall() || ofScript) && (subjects.size() == 1 || all)));
         }
-        return new CheckRun(checked);
+        return new CheckRun(checked, options.scope());
     }
 
     /** The old file stands for han's if that is the only one, or if its name says so. */
@@ -288,10 +288,7 @@ unfolds = all || strict || options.scope().profile().isPresent();
             case "json" -> FindingsJson.write(out, run, diff);
             case "sarif" -> FindingsSarif.write(out, run);
             default -> {
-                FindingsText text = new FindingsText(out, colour, !unfolds);
-                text.writeDiff(diff);
-                out.write(diff.isEmpty() ? "" : "\n");
-                text.write(run);
+                new FindingsText(out, colour, !unfolds, !all).write(run, diff);
             }
         }
     }
@@ -308,4 +305,6 @@ unfolds = all || strict || options.scope().profile().isPresent();
                         new CheckOptions(scope, codes).withMaxRanks(maxRanks).scope(), console),
                 codes);
     }
+
+@Override public String formats() { return "text (the default), json or sarif."; }
 }

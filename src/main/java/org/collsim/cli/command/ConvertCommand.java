@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "convert",
         header = "Write a rule file with which another release selects the same.",
-        description = "--format is classic or json; the default is json for a release that reads it. The result is"
+        description = "The result is"
                 + " compared with the source, and what could not be kept is named on standard error. Exits with 1 if"
                 + " that includes calls that the file's own rules decided.",
         footer = {"", "Example:", "  collsim convert site.rules --ompi 4.1 --to 6.0 -o site.json"})
@@ -109,4 +109,6 @@ final class ConvertCommand implements Subcommand {
         }
         return Configuration.of(configuration.release(console)).withRules(named);
     }
+
+@Override public String formats() { return "classic or json. The default is json if the new release reads it."; }
 }

@@ -31,4 +31,6 @@ final class DecideCommand implements Subcommand {
         output.write(console, out -> site.decide(console.in(), out));
         return FINE;
     }
+
+@Override public String formats() { return "tsv, the only one."; }
 }

@@ -37,6 +37,8 @@ final class MapCommand implements Subcommand {
     @Option(names = "--list", description = "List the exact sizes, arguments and lines instead of drawing.")
     private boolean list;
 
+@Option(names = "--all", description = "Also draw the collectives that keep their defaults, and all of han's sub-calls.") private boolean all;
+
     @Option(names = "--non-commutative", description = "Draw reductions with a non-commutative operation.")
     private boolean nonCommutative;
 
@@ -65,7 +67,7 @@ final class MapCommand implements Subcommand {
             if (json) {
                 MapJson.write(out, drawn, maps);
             } else {
-                MapText.write(out, drawn, maps, list, output.colour(console));
+                MapText.write(out, drawn, maps, list, all, output.colour(console));
             }
         });
         return maps.stream().anyMatch(DecisionMap::fails) ? FAILS : FINE;

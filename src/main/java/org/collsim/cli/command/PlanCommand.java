@@ -1,4 +1,5 @@
 package org.collsim.cli.command;
+import org.collsim.io.text.Prose;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -46,7 +47,7 @@ import picocli.CommandLine.Spec;
         header = "Write the benchmark campaign that tune needs.",
         description = {
             "The script times what is cheap and telling, then in up to three more rounds what could still change a rule.",
-            "Give it the --assume and --metric that tune will get. --format is shell (the default), slurm or json."
+            "Give it the --assume and --metric that tune will get. "
         },
         footer = {"", "Example:", "  collsim plan --ompi 5.0 --np 256 --ppn 32 --programs ~/osu -o campaign.sh"})
 final class PlanCommand implements Subcommand {
@@ -153,11 +154,9 @@ final class PlanCommand implements Subcommand {
             output.writeScript(
                     console, new Script(round, format.equals("slurm"), folder, programs, words(site)).text());
         }
-        round.notes().stream().distinct().map(Words::printable).forEach(console::note);
-        console.note(round.summary()
-                + (site.layout().isKnown() || round.number() > 1
-                        ? ""
-                        : "; if it will span nodes, add --ppn so that the results say so"));
+        console.err().print(Prose.paragraph(Prose.sentence(round.summary())));
+round.notes().stream().distinct().forEach(console::note);
+if (!site.layout().isKnown() && round.number() == 1) { console.note("if the campaign will span nodes, add --ppn so that the results say so"); }
         return FINE;
     }
 
@@ -213,4 +212,6 @@ final class PlanCommand implements Subcommand {
         }
         return words;
     }
+
+@Override public String formats() { return "shell (the default), slurm or json."; }
 }

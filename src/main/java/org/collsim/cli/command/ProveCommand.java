@@ -107,4 +107,6 @@ final class ProveCommand implements Subcommand {
         }
         return Call.ofBytes(made, ranks, bytes == null ? 0 : Sizes.parse(bytes));
     }
+
+@Override public String formats() { return "For results: text (the default) or json. A job is always a shell script."; }
 }

@@ -1,4 +1,5 @@
 package org.collsim.cli.command;
+import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -72,7 +73,7 @@ final class ReportCommand implements Subcommand {
         try (Progress progress = new Progress(console, "predicting")) {
             report = Collsim.of(subject).report(start -> contents(start, console), progress);
         }
-        output.write(console, report::write);
+        output.write(console, report::write); output.writeSummary(console, out -> out.write(Prose.paragraph(report.verdict())));
         return FINE;
     }
 
@@ -86,4 +87,6 @@ final class ReportCommand implements Subcommand {
         }
         return machine.namesMachine() ? contents.withMachine(machine.machine(compared.layoutOptions())) : contents;
     }
+
+@Override public String formats() { return "html, the only one."; }
 }

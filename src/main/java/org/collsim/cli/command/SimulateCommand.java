@@ -46,7 +46,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "simulate",
         header = "Predict how long a call takes, and rank all its algorithms.",
-        description = "--format may also be csv. Exits with 1 if the selected or given algorithm fails.",
+        description = " Exits with 1 if the selected or given algorithm fails.",
         footer = {
             "",
             "Examples:",
@@ -271,4 +271,6 @@ final class SimulateCommand implements Subcommand {
     private boolean writesFiles() {
         return timeline != null || goalExport != null;
     }
+
+@Override public String formats() { return "text (the default), json or csv."; }
 }

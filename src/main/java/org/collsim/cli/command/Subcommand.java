@@ -22,4 +22,7 @@ public interface Subcommand {
     default Optional<Path> rewrites(Console console) {
         return Optional.empty();
     }
+
+/** What the help says of {@code --format}. */
+default String formats() { return "text (the default) or json."; }
 }

@@ -94,4 +94,6 @@ final class TraceCommand implements Subcommand {
                         : new TraceText(chosen, trace, persistent)::write);
         return trace.verdict().outcome() == OK ? FINE : FAILS;
     }
+
+@Override public String formats() { return "text (the default) or json. With --batch, tsv."; }
 }

@@ -21,7 +21,7 @@ public final class OutputOptions {
     @Option(
             names = "--format",
             paramLabel = "FORM",
-            description = "text (the default) or json, unless the command names others.")
+            description = "The form of the result.")
     private @Nullable String format;
 
     @Option(

@@ -24,7 +24,7 @@ import org.collsim.select.Selection.Undefined;
 import org.jspecify.annotations.Nullable;
 
 /** An explanation for a program. */
-public record ExplanationJson(
+public record ExplanationJson(String verdict, 
         String release,
         String evidence,
         Record treeFields,
@@ -57,7 +57,7 @@ public record ExplanationJson(
         TreeJson trees = new TreeJson(configuration);
         Optional<String> why = explanation.execution().or(() -> tree.failure().map(CallFailure::account));
         CallTree.Part harmless = new CallTree.Part(0, selection.atBest(), List.of(), List.of());
-        ExplanationJson view = new ExplanationJson(
+        ExplanationJson view = new ExplanationJson(ExplanationText.verdict(explanation), 
                 release.toString(),
                 Words.lowerCase(release.evidence()),
                 trees.tree(tree),

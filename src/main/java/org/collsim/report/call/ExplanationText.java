@@ -1,4 +1,6 @@
 package org.collsim.report.call;
+import org.collsim.io.text.Prose;
+import org.collsim.report.Verdicts;
 
 import org.collsim.io.text.Json;
 import java.util.List;
@@ -74,7 +76,8 @@ public final class ExplanationText {
     }
 
     private String text(boolean persistent) {
-        out.append(CallWords.describe(call)).append("\n\n");
+        out.append(Prose.paragraph(verdict(explanation))).append("\n");
+line("call", CallWords.describe(call));
         line("release", "Open MPI " + release + ", " + release.evidence());
         buffers(release, tree).ifPresent(words -> line("buffers", words));
         component();
@@ -93,8 +96,18 @@ public final class ExplanationText {
         if (byHan) {
             Forcing.toTuned(configuration, call).ifPresent(values -> line("to tuned", Forcing.options(values)));
         }
-        return out.toString();
-    }
+        if (explanation.mayFail() || configuration.whyIgnored().isPresent()) { out.append("\nNext: " + (configuration.parameters().chosen().isEmpty() && configuration.rules().isEmpty() ? "'collsim simulate' with the same options lists the algorithms that work for this call." : "'collsim check' with the same settings finds every call that fails, and says how to fix it.") + "\n"); }
+return out.toString(); }
+
+static String verdict(Explanation explanation) {
+  Call call = explanation.call();
+  Release release = explanation.configuration().release();
+  CallTree.Part root = explanation.tree().root();
+  String algorithm = root.running().filter(each -> each != SelectedAlgorithm.Self.COPY).map(each -> root.selection().otherComponent().orElse("tuned") + "'s " + each.nameIn(release)).orElse("");
+  if (explanation.mayFail()) { return "This call fails: " + Verdicts.failure(call, explanation.outcomes()) + (algorithm.isEmpty() ? "." : " with " + algorithm + "."); }
+  if (explanation.outcomes().contains(Outcome.UNKNOWN)) { return "Cannot tell how this " + call.name() + " ends: it reaches code that collsim does not model."; }
+  return "This " + call.name() + (algorithm.isEmpty() ? " sends no messages" : " runs " + algorithm + " algorithm") + (explanation.configuration().whyIgnored().isPresent() ? ", because Open MPI ignores your rules." : ", and works.");
+}
 
     /** Whether GPU buffers are copied; nothing for host buffers. */
     static Optional<String> buffers(Release release, CallTree tree) {
@@ -146,7 +159,7 @@ if (selection instanceof Bypassed bypassed) {
     }
 
     private void dropped(String label, RuleText text, Mistake cause) {
-        line(label, text.name() + " does not load, and Open MPI says nothing of that");
+        line(label, text.name() + " does not load, and Open MPI prints no warning");
         line("", (text.length() == 0 ? "" : text.place(cause.offset()) + ": ") + cause.message());
         line("", cause.remedy());
     }
@@ -346,7 +359,7 @@ if (selection instanceof Bypassed bypassed) {
     private String reason(Origin origin, Call of, int rank) {
         if (origin instanceof Origin.Fixed fixed && fixed.bySize()) {
             long bytes = MessageSize.forFixedDecision(release, of.collective()).bytes(of, rank);
-            return new Origin.Fixed(fixed.row() + "; bytes is " + Sizes.format(bytes)).describe(configuration);
+            return fixed.describe(configuration) + (bytes == of.blockBytes() ? "" : ", where this call counts as " + Sizes.format(bytes));
         }
         return origin.describe(configuration);
     }
@@ -366,6 +379,6 @@ if (selection instanceof Bypassed bypassed) {
     }
 
     static String labelled(String label, String text) {
-        return "  " + label + " ".repeat(LABEL_WIDTH - label.length()) + Words.printable(text) + "\n";
+        return Prose.hanging("  " + label + " ".repeat(LABEL_WIDTH - label.length()) + " ".repeat(text.length() - text.stripLeading().length()), text.stripLeading());
     }
 }

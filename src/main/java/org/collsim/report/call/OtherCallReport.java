@@ -20,7 +20,7 @@ public final class OtherCallReport {
             Writer out, boolean json, Release release, OtherCollective collective, int commSize, Selection selection)
             throws IOException {
         record Named(String collective, int commSize) {}
-        record OtherView(
+        record OtherView(String verdict, 
                 String release,
                 String evidence,
                 Named call,
@@ -36,10 +36,11 @@ public final class OtherCallReport {
                                 .twin()
                                 .map(twin -> "; given a size, it answers as for i" + twin + " where libnbc serves both")
                                 .orElse("");
-        if (json) {
+        String verdict = outcome.isFailure() ? "This call fails: the job stops before it." : "Cannot tell how this " + collective + " ends: collsim does not model it.";
+if (json) {
             Json.write(
                     out,
-                    new OtherView(
+                    new OtherView(verdict, 
                             release.toString(),
                             Words.lowerCase(release.evidence()),
                             new Named(collective.toString(), commSize),
@@ -48,7 +49,7 @@ public final class OtherCallReport {
                             why));
             return;
         }
-        out.write(collective + " on " + Words.count(commSize, "rank") + "\n\n"
+        out.write(verdict + "\n\n" + ExplanationText.labelled("call", collective + " on " + Words.count(commSize, "rank"))
                 + ExplanationText.labelled("release", "Open MPI " + release + ", " + release.evidence())
                 + (component == null
                         ? ""

@@ -1,4 +1,7 @@
 package org.collsim.report.call;
+import org.collsim.report.Verdicts;
+import org.collsim.io.text.Prose;
+import java.util.Collection;
 
 import static java.util.stream.Collectors.joining;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -50,9 +53,8 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
         Release release = configuration.release();
         Call call = trace.execution().call();
         boolean nodes = call.layout().spansNodes(call.commSize());
-        out.write(call.name() + " on " + Words.count(call.commSize(), "rank")
-                + (nodes ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + release + " ("
-                + evidence(release, tree) + ")\n");
+        out.write(Prose.paragraph(verdict(trace)) + "\n");
+out.write(Prose.line(call.name() + " on " + Words.count(call.commSize(), "rank") + (nodes ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + release + " (" + evidence(release, tree) + ")"));
         out.write(ExplanationText.buffers(release, tree)
                 .map(words -> "  the buffers are " + words + "\n")
                 .orElse(""));
@@ -66,19 +68,24 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
         }
         out.write("\n" + Words.count(verdict.messages(), "message") + " with " + Words.count(verdict.bytes(), "byte")
                 + " in " + Words.count(rounds.count(), "round") + "\n");
-        out.write("verdict: " + Words.list(verdict.possible(), "or") + summary(call, verdict)
-                + Caveats.suffix(release, call, persistent) + "\n");
+        out.write(Prose.line("verdict: " + Words.list(verdict.possible(), "or") + summary(call, verdict) + Caveats.suffix(release, call, persistent)));
         for (Problem problem : verdict.problems()) {
-            out.write("  " + Words.printable(problem.toString()) + "\n");
+            out.write(Prose.line("  " + problem));
         }
         Optional<String> fault = tree.knownFault(configuration);
         if (fault.isPresent()) {
-            out.write("  this is the known bug " + fault.get() + "\n");
+            out.write(Prose.line("  this is the known bug " + fault.get()));
         }
         if (verdict.strayMessages() > 0) {
             out.write("  " + Words.count(verdict.strayMessages(), "message") + " sent but never received\n");
         }
     }
+
+static String verdict(Trace trace) {
+  Call call = trace.execution().call();
+  Collection<Outcome> outcomes = trace.verdict().possible();
+  return outcomes.stream().anyMatch(Outcome::isFailure) ? "This call fails: " + Verdicts.failure(call, outcomes) + "." : outcomes.contains(Outcome.UNKNOWN) ? "Cannot tell how this " + call.name() + " ends: it reaches code that collsim does not model." : "This " + call.name() + " works, with " + Words.count(trace.verdict().messages(), "message") + ".";
+}
 
     /** How far the messages of a release can be trusted. */
     static String evidence(Release release, CallTree tree) {
@@ -109,8 +116,7 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
     private void writeParts(Writer out, CallTree tree, String indent) throws IOException {
         Release release = configuration.release();
         if (tree.hanFallback().isPresent()) {
-            out.write(indent + "han "
-                    + Words.printable(CallWords.describe(tree.hanFallback().get(), configuration)) + "\n");
+            out.write(Prose.line(indent + "han " + CallWords.describe(tree.hanFallback().get(), configuration)));
         }
         Map<String, List<CallTree.Part>> alike = new LinkedHashMap<>();
         for (CallTree.Part part : tree.parts()) {
@@ -118,8 +124,7 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
                     .add(part);
         }
         for (Map.Entry<String, List<CallTree.Part>> group : alike.entrySet()) {
-            out.write(indent + (alike.size() == 1 ? "" : who(tree, group.getValue()) + ": ")
-                    + Words.printable(group.getKey()) + "\n");
+            out.write(Prose.line(indent + (alike.size() == 1 ? "" : who(tree, group.getValue()) + ": ") + group.getKey()));
             for (CallTree nested : group.getValue().get(0).nested()) {
                 out.write(indent + "  calls " + ExplanationText.describe(nested) + ":\n");
                 writeParts(out, nested, indent + "    ");

@@ -1,4 +1,5 @@
 package org.collsim.report.chart;
+import org.collsim.check.map.Source;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -127,7 +128,8 @@ final class PredictedCurves {
         Candidate selected = ranking.subject();
         double micros = micros(selected, metric);
         double loss = untunedMicros == 0 ? 0 : micros / untunedMicros;
-        return new Comparison(bytes, true, name(selected), selected.fails(), micros, micros / least, loss, fastest);
+        Source source = Source.of(ranker.simulator().selector().configuration(), selected.selection());
+return new Comparison(bytes, true, name(selected), selected.fails(), micros, micros / least, loss, fastest, source.firstLine(), source.hanLine());
     }
 
     /** 0 unless it works. */

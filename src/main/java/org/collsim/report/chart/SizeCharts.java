@@ -1,4 +1,6 @@
 package org.collsim.report.chart;
+import org.collsim.select.Selector;
+import org.collsim.check.map.Source;
 
 import static java.util.Comparator.comparing;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -54,7 +56,7 @@ public final class SizeCharts {
     private record SweepKey(int ranks, Conditions conditions, Metric metric, long typeBytes) {}
 
     private final Configuration subject;
-    private final Scope scope;
+    private final Scope scope; private final Selector selector;
     private final Release release;
     private final IdentityHashMap<TimedCell, CellScore> scores = new IdentityHashMap<>();
     private final Map<Collective, List<SizeChart>> sweeps = new EnumMap<>(Collective.class);
@@ -68,7 +70,7 @@ public final class SizeCharts {
             Optional<Machine> machine,
             ProgressListener progress) {
         this.subject = subject;
-        this.scope = scope;
+        this.scope = scope; selector = Selector.of(subject);
         release = subject.release();
         Predicate<TimedCell> inScope = cell -> scope.contains(cell.collective(), cell.ranks());
         List<TimedCell> cells = measurements.cells().stream().filter(inScope).toList();
@@ -216,7 +218,7 @@ public final class SizeCharts {
         for (TimedCell cell : cells) {
             CellScore scored = scores.get(cell);
             if (scored != null) {
-                boolean timed = scored.status() == CellScore.Status.TIMED;
+                boolean timed = scored.status() == CellScore.Status.TIMED; Source source = Source.of(selector, selector.select(cell.call()), Optional.of(cell.call()));
                 verdicts.add(new Comparison(
                         cell.bytes(),
                         false,
@@ -225,7 +227,7 @@ public final class SizeCharts {
                         timed ? scored.micros() : 0,
                         timed ? scored.slowDown() : 0,
                         timed && scored.untunedIsTimed() && hasFile() ? scored.micros() / scored.untunedMicros() : 0,
-                        Names.of(cell.fastest(), release)));
+                        Names.of(cell.fastest(), release), source.firstLine(), source.hanLine()));
             }
         }
         return verdicts;

@@ -61,7 +61,7 @@ record CollectivePage(
                 new HeatDrawer(i, collective, side.times().of(collective), predicted)
                         .draw(
                                 "Slow-down" + whose + ", " + HeatDrawer.basis(predicted),
-                                MapText.axisWords(decisions.get(i)))
+                                MapText.axisWords(decisions.get(i)), side.configuration(), sources)
                         .ifPresent(heats::add);
             }
         }
@@ -98,7 +98,7 @@ record CollectivePage(
                 excerpts,
                 differences.isEmpty() && !cutShort
                         ? ""
-                        : cutShort ? "more regions than are listed" : Words.count(differences.size(), "region"),
+                        : cutShort ? "more ranges than are listed" : Words.count(differences.size(), "range") + " of ranks and sizes",
                 changes,
                 cutShort || differences.size() > changes.size(),
                 remedy);

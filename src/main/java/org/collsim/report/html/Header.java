@@ -82,10 +82,10 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
                     .filter(each -> each.severity() == severity)
                     .count();
             if (inside > 0) {
-                chips.add(new Chip(kind, new Phrase(Words.count(inside, kind), anchor)));
+                chips.add(new Chip(kind, new Phrase(Words.count(inside, kind), anchor + "-" + kind)));
             }
             if (outside > 0) {
-                chips.add(new Chip(kind, new Phrase(Words.count(outside, kind) + " outside the scope", anchor)));
+                chips.add(new Chip(kind, new Phrase(Words.count(outside, kind) + " outside the scope", anchor + "-" + kind)));
             }
         }
         List<String> plain = doubts(side);

@@ -1,4 +1,5 @@
 package org.collsim.report.html;
+import org.collsim.select.Configuration;
 
 import static org.collsim.mpi.Collective.BARRIER;
 
@@ -28,16 +29,12 @@ import org.collsim.report.html.Drawing.Swatch;
 record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boolean predicted) {
     private static final double[] GRADE_ENDS = {1.05, 1.25, 2, 4};
     private static final List<Swatch> KEYS = List.of(
-            new Swatch("g0", "< 1.05"),
-            new Swatch("g1", "< 1.25"),
-            new Swatch("g2", "< 2"),
-            new Swatch("g3", "< 4"),
-            new Swatch("g4", "\u2265 4"),
+            new Swatch("g0", "within 5% of the fastest"), new Swatch("g1", "under 1.25\u00d7 its time"), new Swatch("g2", "under 2\u00d7"), new Swatch("g3", "under 4\u00d7"), new Swatch("g4", "4\u00d7 or more"),
             new Swatch("fails", "fails"),
-            new Swatch("unknown", "no time"));
+            new Swatch("unknown", "not timed"));
 
     /** Empty if nothing was compared. */
-    Optional<Drawing> draw(String title, String axis) {
+    Optional<Drawing> draw(String title, String axis, Configuration configuration, Sources sources) {
         List<Integer> rows = IntStream.range(0, sweeps.size())
                 .filter(row -> !cells(row).isEmpty())
                 .boxed()
@@ -46,7 +43,7 @@ record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boole
                 .flatMapToDouble(row -> IntStream.of(0, cells(row).size()).mapToDouble(at -> edge(cells(row), at)))
                 .summaryStatistics();
         Scale scale = new Scale(edges.getMin(), edges.getMax());
-        List<Strip> strips = Drawing.limited(rows.stream().map(row -> strip(row, scale)));
+        List<Strip> strips = Drawing.limited(rows.stream().map(row -> strip(row, scale, configuration, sources)));
         return Optional.of(new Drawing(
                         "heat",
                         title,
@@ -88,7 +85,7 @@ record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boole
                 : ratio > 1 ? times(ratio) + " slower" : times(1 / ratio) + " faster";
     }
 
-    private Strip strip(int row, Scale scale) {
+    private Strip strip(int row, Scale scale, Configuration configuration, Sources sources) {
         List<Comparison> cells = cells(row);
         List<Bar> bars = new ArrayList<>();
         for (Comparison cell : cells) {
@@ -98,9 +95,9 @@ record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boole
             String figure = grade == 0 ? "" : "" + Figures.rounded(slowDown, slowDown < 9.95 ? 1 : 0);
             String cost =
                     cell.fails() ? "fails" : slowDown == 0 ? "has no time" : times(slowDown) + " the fastest time";
-            bars.add(new Bar(
-                    id(row, cell),
-                    "",
+            String file = cell.line() > 0 ? Sources.tunedFile(configuration) : Sources.hanFile(configuration);
+int line = cell.line() > 0 ? cell.line() : cell.hanLine();
+bars.add(new Bar(id(row, cell), id(row, cell), sources.anchor(file, line),
                     cell.fails() ? "fails" : slowDown == 0 ? "unknown" : "g" + grade,
                     scale.extent(edge(cells, bars.size()), edge(cells, bars.size() + 1)),
                     figure,
@@ -109,7 +106,7 @@ record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boole
                             new Detail("where", place(row, cell)),
                             new Detail("what", cost + " (" + basis(predicted) + ")"),
                             new Detail("", "selected: " + cell.selected()),
-                            new Detail("", "fastest: " + cell.fastest()),
+                            new Detail("", line == 0 ? "no rule selects it" : "by the rule on line " + line + ":"), new Detail("quote", line == 0 ? "" : sources.quote(file, line)), new Detail("", "fastest: " + cell.fastest()),
                             new Detail("", cell.loss() == 0 ? "" : "against no file: " + change(cell.loss())))));
         }
         return new Strip("", sweeps.get(row).label(), "", bars);

@@ -1,4 +1,8 @@
 package org.collsim.report.html;
+import static java.util.stream.Collectors.groupingBy;
+import java.util.stream.Collectors;
+import org.collsim.check.Finding;
+import java.util.TreeMap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -39,11 +43,14 @@ public final class HtmlReport {
     private static final int MAX_PIECES = 20_000;
 
     /** One side's findings, and the bugs of its release that need no tuning. */
-    record FindingList(String id, String title, List<Remark> remarks, List<String> knownFaults) {}
+    record FindingList(String id, String title, List<FindingGroup> groups, List<String> knownFaults) {}
+
+/** The findings of one severity, which a chip in the header links to. */
+record FindingGroup(String id, List<Remark> remarks) {}
 
     private final Contents contents;
     private final List<Reported> sides;
-    private final Diff diff;
+    private final Diff diff; private final Sources sources; private final List<ProgramCalls> programs; private final Opening opening;
 
     private HtmlReport(Contents contents, ProgressListener progress) {
         this.contents = contents;
@@ -57,6 +64,9 @@ public final class HtmlReport {
         sides = IntStream.range(0, begun.size())
                 .mapToObj(i -> begun.get(i).apply(part -> progress.accept((i + part) / begun.size())))
                 .toList();
+sources = new Sources(sides, contents.scope().collectives());
+programs = sides.stream().filter(_ -> contents.scope().profile().isPresent()).map(side -> ProgramCalls.of(side, contents, sources)).toList();
+opening = Opening.of(contents, sides, programs);
     }
 
     /** Does all the work; {@code progress} is told the fraction of the predictions that is done, from any thread. */
@@ -64,9 +74,12 @@ public final class HtmlReport {
         return new HtmlReport(contents, progress);
     }
 
-    public void write(Writer out) throws IOException {
+    /** The sentence with which the page begins. */
+public String verdict() { return opening.verdict(); }
+
+public void write(Writer out) throws IOException {
         List<Collective> collectives = contents.scope().collectives();
-        Sources sources = new Sources(sides, collectives);
+        
         Map<Collective, Map<String, String>> remedies = diff.remedies();
         List<CollectivePage> sections = IntStream.range(0, collectives.size())
                 .mapToObj(index -> CollectivePage.of(
@@ -96,12 +109,7 @@ public final class HtmlReport {
         page.put("before", SelectionWords.title(diff.before()));
         page.put("after", SelectionWords.title(diff.after()));
         page.put("gains", gains);
-        page.put(
-                "programs",
-                sides.stream()
-                        .filter(side -> contents.scope().profile().isPresent())
-                        .map(side -> ProgramCalls.of(side, contents, sources))
-                        .toList());
+        page.put("programs", programs); page.put("opening", opening);
         page.put("findings", findings);
         page.put("excerpts", sources.excerpts(Optional.empty()));
         page.put(
@@ -139,7 +147,7 @@ public final class HtmlReport {
                         + known.fault().fixStatus(side.configuration().release()))
                 .toList();
         return new FindingList(
-                id, side.title(), side.findings().map(sources::remark).toList(), faults);
+                id, side.title(), side.findings().collect(groupingBy(Finding::severity, TreeMap::new, Collectors.toList())).entrySet().stream().map(own -> new FindingGroup(id + "-" + own.getKey(), own.getValue().stream().map(sources::remark).toList())).toList(), faults);
     }
 
     private static String resource(String name) throws IOException {

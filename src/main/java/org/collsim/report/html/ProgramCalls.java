@@ -45,8 +45,7 @@ import org.collsim.select.Selector;
 record ProgramCalls(
         String title,
         List<Header.Chip> chips,
-        boolean saves,
-        List<CallGroup> groups,
+        boolean saves, String saving, List<CallGroup> groups,
         int moreGroups,
         List<String> remarks) {
     private static final int MAX_GROUPS = 60;
@@ -117,10 +116,8 @@ record ProgramCalls(
                 .toList();
         List<Header.Chip> chips = chips(side, scope, groups);
         boolean saves = side.times().hasFile() && !times.basis().isEmpty();
-        if (saves && side.check().broken().stream().noneMatch(each -> each.severity() == ERROR)) {
-            chips.add(new Header.Chip("plain", Phrase.plain(saving(times))));
-        }
-        return new ProgramCalls(side.title(), chips, saves, groups, sums.size() - groups.size(), remarks);
+        
+        return new ProgramCalls(side.title(), chips, saves, saving(times), groups, sums.size() - groups.size(), remarks);
     }
 
     private static List<Header.Chip> chips(Reported side, Scope scope, List<CallGroup> groups) {
@@ -188,15 +185,9 @@ record ProgramCalls(
                 alike.broken.isEmpty() && tree.outcomes().equals(Set.of(OK)));
     }
 
-    private static String saving(ProgramTimes times) {
-        if (times.timedShare() == 0) {
-            return "what the file would save is unknown: none of these calls has a time";
-        }
-        double share = times.savedShare();
-        return "the file would " + (share < 0 ? "add " + percent(-share) + " to" : "save " + percent(share) + " of")
-                + " its collective time, as predicted from " + times.basis() + " for " + percent(times.timedShare())
-                + " of that time";
-    }
+private static String saving(ProgramTimes times) {
+double share = times.savedShare();
+return (times.timedShare() == 0 ? "Cannot tell what the file does to this program's time: none of its calls was timed" : (Math.abs(share) < 0.005 ? "The file does not help this program: it would change its time in collective calls by less than 0.5%" : "The file would " + (share < 0 ? "add " + percent(-share) + " to" : "save " + percent(share) + " of") + " this program's time in collective calls") + ", as predicted from " + times.basis() + " for " + percent(times.timedShare()) + " of that time") + "."; }
 
     private static String percent(double share) {
         return String.format(Locale.ROOT, "%.1f%%", 100 * share);

@@ -29,7 +29,7 @@ final class SourceListing {
     private final RuleText text;
     private final String anchorPrefix;
     private final Map<Integer, List<Finding>> findings = new HashMap<>();
-    private final Map<Integer, Finding> repeats = new HashMap<>();
+    private final Map<Integer, List<Finding>> repeats = new HashMap<>();
     private final Map<Optional<Collective>, BitSet> owned = new HashMap<>();
     private final BitSet shown = new BitSet();
 
@@ -48,7 +48,7 @@ final class SourceListing {
             if (finding.line() > 0 && finding.place().file().equals(text.name())) {
                 findings.computeIfAbsent(finding.line(), unused -> new ArrayList<>())
                         .add(finding);
-                finding.otherLines().forEach(line -> repeats.putIfAbsent(line, finding));
+                finding.otherLines().forEach(line -> repeats.computeIfAbsent(line, _ -> new ArrayList<>()).add(finding));
                 shown.set(
                         Math.max(1, finding.line() - CONTEXT_LINES),
                         Math.min(text.lineCount(), finding.line() + CONTEXT_LINES) + 1);
@@ -74,13 +74,11 @@ final class SourceListing {
         return findings.getOrDefault(line, List.of());
     }
 
-    /** The finding of another line that recurs on this one. */
-    Optional<Finding> repeat(int line) {
-        return Optional.ofNullable(repeats.get(line));
-    }
+/** The findings of other lines that recur on this one. */
+List<Finding> repeats(int line) { return repeats.getOrDefault(line, List.of()); }
 
     Optional<Severity> worst(int line) {
-        return Stream.concat(repeat(line).stream(), findings(line).stream())
+        return Stream.concat(repeats(line).stream(), findings(line).stream())
                 .map(Finding::severity)
                 .sorted()
                 .findFirst();

@@ -1,4 +1,5 @@
 package org.collsim.report.html;
+import static java.util.stream.Collectors.joining;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
@@ -188,9 +189,7 @@ final class Sources {
                     listing.excerpt(number),
                     severity.map(Severity::toString).orElse(""),
                     listing.findings(number).stream().map(this::remark).toList(),
-                    listing.repeat(number)
-                            .map(first -> linked(first.code() + ", as on line " + first.line(), file))
-                            .orElse(List.of())));
+                    linked(listing.repeats(number).stream().map(first -> first.severity() + " " + first.code() + ", as on line " + first.line()).distinct().collect(joining("; ")), file)));
         }
         addGap(skipped, lines);
         return new Excerpt(

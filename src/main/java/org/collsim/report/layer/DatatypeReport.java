@@ -1,4 +1,5 @@
 package org.collsim.report.layer;
+import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -29,7 +30,10 @@ public record DatatypeReport(
         implements Report {
 
     @Override
-    public void text(Writer out) throws IOException {
+public String verdict() {return "The message has " + Words.count(message.sizeBytes(), "byte") + ", and is " + (message.isContiguous() ? "" : "not ") + "contiguous in memory.";}
+
+@Override
+    public void details(Writer out) throws IOException {
         Datatype type = message.type();
         out.write("size " + type.sizeBytes() + ", lb " + type.lbBytes() + ", extent " + type.extentBytes()
                 + ", true_lb " + type.trueLbBytes() + ", true_extent " + type.trueExtentBytes() + "\n");
@@ -53,7 +57,7 @@ public record DatatypeReport(
             writeFragments(out, fragments);
         }
         for (String note : notes) {
-            out.write("note: " + note + "\n");
+            out.write(Prose.hanging("note: ", note));
         }
     }
 
@@ -78,7 +82,7 @@ public record DatatypeReport(
     }
 
     @Override
-    public void json(Writer out) throws IOException {
+    public Record view() {
         record PackedField(long offset, Record placeFields) {}
         record CutView(String btl, int rails, boolean complete, Stream<Record> fragments) {}
         record MessageView(
@@ -105,9 +109,7 @@ public record DatatypeReport(
                         cut.rails(),
                         cut.complete(),
                         cut.first().stream().map(DatatypeReport::view)));
-        Json.write(
-                out,
-                new MessageView(
+        return new MessageView(
                         release.toString(),
                         type.toString(),
                         message.count(),
@@ -121,7 +123,7 @@ public record DatatypeReport(
                         type.fieldCount(),
                         packed,
                         transports,
-                        notes));
+                        notes);
     }
 
     private static Record view(Fragment piece) {

@@ -1,4 +1,5 @@
 package org.collsim.report.layer;
+import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -25,11 +26,14 @@ import org.jspecify.annotations.Nullable;
 public record ProviderReport(Answer answer, @Nullable String preset) implements Report {
 
     @Override
-    public void text(Writer out) throws IOException {
+public String verdict() {long providers = answer.groups(true).stream().map(ProviderGroup::provider).distinct().count(); return providers == 0 ? "No provider meets these hints." : Words.count(providers, "provider") + " in the listing " + (providers == 1 ? "meets" : "meet") + " these hints.";}
+
+@Override
+    public void details(Writer out) throws IOException {
         Map<?, String> hints = answer.hints().describe();
         out.write("Hints" + (preset == null ? "" : " of " + preset) + ":" + (hints.isEmpty() ? " none" : "") + "\n");
         for (var hint : hints.entrySet()) {
-            out.write("  " + hint.getKey() + " " + Words.printable(hint.getValue()) + "\n");
+            out.write(Prose.line("  " + hint.getKey() + " " + hint.getValue()));
         }
         List<ProviderGroup> matching = answer.groups(true);
         if (answer.isNoData()) {
@@ -51,7 +55,7 @@ public record ProviderReport(Answer answer, @Nullable String preset) implements 
         if (!rejected.isEmpty()) {
             out.write("\n" + rejections(rejected));
         }
-        out.write("\nnote: " + Answer.LIMITS + "\n");
+        out.write("\n" + Prose.hanging("note: ", Answer.LIMITS));
     }
 
     private static TextTable rejections(List<ProviderGroup> groups) {
@@ -76,7 +80,7 @@ public record ProviderReport(Answer answer, @Nullable String preset) implements 
     }
 
     @Override
-    public void json(Writer out) throws IOException {
+    public Record view() {
         record AnswerView(
                 Optional<?> preset,
                 Map<?, ?> hints,
@@ -91,7 +95,7 @@ public record ProviderReport(Answer answer, @Nullable String preset) implements 
                 answer.groups(true).stream().map(ProviderReport::view),
                 answer.groups(false).stream().map(ProviderReport::view),
                 List.of(Answer.LIMITS));
-        Json.write(out, view);
+        return view;
     }
 
     private static Record view(ProviderGroup group) {

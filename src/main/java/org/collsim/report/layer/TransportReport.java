@@ -1,4 +1,5 @@
 package org.collsim.report.layer;
+import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -24,7 +25,10 @@ import org.collsim.transport.Transports.InitFailure;
 public record TransportReport(Transports transports) implements Report {
 
     @Override
-    public void text(Writer out) throws IOException {
+public String verdict() {return transports.failure().isPresent() ? "The job does not start: MPI_Init stops" + (transports.failure().get().onlyWithSharedNode() ? " if two ranks share a node." : ".") : transports.routes().isEmpty() ? "Messages go through pml " + transports.pml() + ", which chooses its own transports." : "Messages go over " + Words.list(transports.routes().stream().map(Route::label).distinct().toList(), "and") + ".";}
+
+@Override
+    public void details(Writer out) throws IOException {
         out.write("Open MPI " + transports.release() + " ("
                 + transports.release().evidence() + "), pml " + transports.pml() + "\n");
         if (!transports.routes().isEmpty()) {
@@ -37,12 +41,11 @@ public record TransportReport(Transports transports) implements Report {
         }
         if (failure != null) {
             String when = failure.onlyWithSharedNode() ? " if two ranks share a node: " : ": ";
-            out.write(
-                    "error: MPI_Init stops" + when + Words.printable(failure.cause()) + " [" + failure.kind() + "]\n");
-            out.write("  help: " + failure.remedy() + "\n");
+            out.write(Prose.line("error: MPI_Init stops" + when + failure.cause() + " [" + failure.kind() + "]"));
+            out.write(Prose.hanging("  help: ", failure.remedy()));
         }
         for (String note : notes) {
-            out.write("note: " + Words.printable(note) + "\n");
+            out.write(Prose.hanging("note: ", note));
         }
     }
 
@@ -71,7 +74,7 @@ public record TransportReport(Transports transports) implements Report {
     }
 
     @Override
-    public void json(Writer out) throws IOException {
+    public Record view() {
         record StopView(String cause, String remedy) {}
         record TransportsView(
                 String ompi,
@@ -83,7 +86,7 @@ public record TransportReport(Transports transports) implements Report {
         Optional<?> stop = transports.failure().map(failure -> new StopView(failure.cause(), failure.remedy()));
         Map<?, ?> routes = Json.object(transports.routes(), route -> Words.lowerCase(route.peer()), this::view);
         String release = transports.release().toString();
-        Json.write(out, new TransportsView(release, transports.pml(), outcome(), stop, routes, transports.notes()));
+        return new TransportsView(release, transports.pml(), outcome(), stop, routes, transports.notes());
     }
 
     private Record view(Route route) {

@@ -17,7 +17,10 @@ public record GoalReport(GoalResult result, LogGops model) implements Report {
     private static final int MOST_RANKS_LISTED = 64;
 
     @Override
-    public void text(Writer out) throws IOException {
+public String verdict() {return result.deadlocks() ? "This schedule deadlocks." : "This schedule is predicted to take " + result.finishNanos() + " ns.";}
+
+@Override
+    public void details(Writer out) throws IOException {
         List<Long> finish = result.finishByRank();
         out.write(Words.count(finish.size(), "rank") + ", " + Words.count(result.messages(), "message")
                 + ", LogGOPS model " + model + "\n");
@@ -39,7 +42,7 @@ public record GoalReport(GoalResult result, LogGops model) implements Report {
     }
 
     @Override
-    public void json(Writer out) throws IOException {
+    public Record view() {
         record GoalView(
                 String loggops,
                 boolean deadlock,
@@ -48,14 +51,12 @@ public record GoalReport(GoalResult result, LogGops model) implements Report {
                 @Nullable Long finishNs,
                 @Nullable List<Long> finishByRank) {}
         boolean stuck = result.deadlocks();
-        Json.write(
-                out,
-                new GoalView(
+        return new GoalView(
                         model.toString(),
                         stuck,
                         result.messages(),
                         Json.when(stuck, result.stuck()),
                         stuck ? null : result.finishNanos(),
-                        stuck ? null : result.finishByRank()));
+                        stuck ? null : result.finishByRank());
     }
 }

@@ -26,7 +26,7 @@ public record SimulationData(Simulation simulation) {
     public void writeJson(Writer out) throws IOException {
         record MachineView(String name, String source, int ranksPerNode, Mapping mapBy) {}
         record SweptCall(long osuBytes, Record rankingFields) {}
-        record SimulationView(
+        record SimulationView(String verdict, 
                 String release, boolean predicted, @Nullable String ignored, MachineView machine, Object callFields) {}
         Machine on = simulation.machine();
         MachineView machine = new MachineView(on.name(), on.source(), on.ranksPerNode(), on.mapping());
@@ -36,7 +36,7 @@ public record SimulationData(Simulation simulation) {
                 ? Map.of("calls", sweep)
                 : view(simulation.rankings().get(0));
         String ignored = simulation.configuration().whyIgnored().orElse(null);
-        Json.write(out, new SimulationView(simulation.release().toString(), true, ignored, machine, calls));
+        Json.write(out, new SimulationView(simulation.verdict(), simulation.release().toString(), true, ignored, machine, calls));
     }
 
     /** One row for each candidate of each call. */

@@ -38,7 +38,8 @@ public final class SimulationText {
 
     public static String of(Simulation simulation) {
         SimulationText writer = new SimulationText(simulation);
-        if (simulation.isSweep()) {
+        writer.text.append(Prose.paragraph(simulation.verdict())).append("\n");
+if (simulation.isSweep()) {
             writer.sweep();
         } else {
             writer.call(simulation.rankings().get(0));
@@ -209,8 +210,7 @@ private void rule(RuleAdvice advice) {
     }
 
     private void line(String label, String content) {
-        text.append(label + (label.isEmpty() ? " " : ":") + " ".repeat(10 - label.length()) + Words.printable(content)
-                + "\n");
+        text.append(Prose.hanging(label + (label.isEmpty() ? " " : ":") + " ".repeat(10 - label.length()), content));
     }
 
     private static String failure(Candidate candidate) {

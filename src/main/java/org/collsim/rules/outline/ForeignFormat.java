@@ -140,7 +140,7 @@ final class ForeignFormat {
                         Kind.FOREIGN,
                         error.offset(),
                         "this is not valid JSON (" + error.message() + "), so the classic reader gets it",
-                        "mend the JSON here; it may have trailing commas, but no comments"));
+                        "fix the JSON here; it may have trailing commas, but no comments"));
     }
 
     /** Looks for a pattern at the start of a line's text. */

@@ -44,18 +44,18 @@ private static final int SAMPLED_RANKS = 16;
     }
 
     private final Machine machine;
-    private final OneNode fold; private final Layout layout; private final Programs programs;
+    private final OneNode fold; private final Layout layout; private final ProgramSource programs;
     private final int[] sample;
     private final SortedSet<Integer> lengths = new TreeSet<>();
     private final Tally whole;
 
     /** Opens a rank's program without so many rounds of each loop. */
-interface Programs { Program of(int rank, IntUnaryOperator skipped); }
+interface ProgramSource { Program of(int rank, IntUnaryOperator skipped); }
 
 /** Steps of the golden ratio spread these ranks over the job and over the places within a node. */
 static IntStream sample(int root, int size) { return IntStream.range(0, SAMPLED_RANKS).map(i -> (int) ((root + i * 0.6180339887 * size) % size)); }
 
-Loops(Machine machine, OneNode fold, int root, Programs programs) { this.machine = machine; this.fold = fold; this.programs = programs;
+Loops(Machine machine, OneNode fold, int root, ProgramSource programs) { this.machine = machine; this.fold = fold; this.programs = programs;
 layout = fold.layout();
 sample = sample(root, fold.size()).limit(fold.copies() > 1 ? SAMPLED_RANKS / 4 : SAMPLED_RANKS).toArray();
 whole = tally(rounds -> {

@@ -12,7 +12,7 @@ import org.collsim.algorithm.Program;
 import java.util.Set;
 import static org.collsim.mpi.Outcome.WRONG;
 import static org.collsim.mpi.Outcome.OK;
-import org.collsim.sim.engine.Loops.Programs;
+import org.collsim.sim.engine.Loops.ProgramSource;
 import org.collsim.sim.engine.OneNode.Symmetry;
 
 /** The ways to time one call: exactly, or from fewer nodes or fewer rounds. */
@@ -36,7 +36,7 @@ record Timing(Machine machine, Execution execution, Layout layout, LongConsumer 
       .or(() -> folded(Symmetry.SHIFT, (rank, skipped) -> program(rank, skipped).cutAtLoop(size - 1, false)).flatMap(this::afterLeadIn));
   }
 
-  private Optional<Prediction> folded(Symmetry symmetry, Programs programs) {
+  private Optional<Prediction> folded(Symmetry symmetry, ProgramSource programs) {
     OneNode fold = fold(symmetry);
     int size = fold.size();
     // The root and the ranks at the ends of a node are the likeliest to differ.
@@ -56,7 +56,7 @@ if (execution.estimatedMessages() - ring.messages() > ring.messages() / 8 || rin
       .filter(sum -> lead.outcome() == OK && sum.bytes() >= 0 && lead.finishNanos() - lead.meanNanos() <= SPREAD * sum.meanNanos());
   }
 
-  private Optional<Prediction> steady(OneNode fold, Programs programs) {
+  private Optional<Prediction> steady(OneNode fold, ProgramSource programs) {
     long messages = execution.estimatedMessages();
     return isPlain() && messages / fold.size() >= Loops.MIN_ROUNDS / 2 && isInOrder() ? SteadyState.predict(new Loops(machine, fold, execution.call().root(), programs), fold.size(), messages / fold.copies(), skipped -> engine(fold, programs, skipped, null)) : Optional.empty();
   }
@@ -71,7 +71,7 @@ private OneNode fold(Symmetry symmetry) { return new OneNode(layout, execution.s
 
   private Program program(int rank, IntUnaryOperator skipped) { return Program.overlapping(execution.invocation(rank), rank, skipped); }
 
-  private Engine engine(OneNode fold, Programs programs, IntUnaryOperator skipped, Activity.@Nullable Listener observer) {
+  private Engine engine(OneNode fold, ProgramSource programs, IntUnaryOperator skipped, Activity.@Nullable Listener observer) {
     return new Engine(machine, fold, observer == null && fold.simulatedRanks() > Engine.MANY_RANKS, rank -> programs.of(rank, skipped), observer, progress);
   }
 }

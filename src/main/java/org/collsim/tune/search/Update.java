@@ -63,7 +63,7 @@ final class Update {
     static void requireEditable(RuleFile file) {
         file.rejection().ifPresent(why -> {
             throw new InputException(file.text().place(why.offset()) + ": Open MPI " + file.release()
-                    + " drops this file (" + why.message() + "); mend it first, with 'collsim check'");
+                    + " drops this file (" + why.message() + "); fix it first, with 'collsim check'");
         });
     }
 

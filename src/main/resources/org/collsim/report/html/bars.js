@@ -18,6 +18,14 @@ function showDetails(bar) {
   tooltip.style.top = `${scrollY + (fitsBelow ? box.bottom + 4 : box.top - tooltip.offsetHeight - 4)}px`;
 }
 
+/** A tooltip cannot hold a link, so the chosen cell is also described below its drawing. */
+function pin(cell, box) {
+  box.replaceChildren(...cell.querySelector(".details").cloneNode(true).childNodes);
+  if (cell.dataset.rule) {
+    box.append(Object.assign(document.createElement("a"), { href: `#${cell.dataset.rule}`, textContent: "Go to this rule" }));
+  }
+}
+
 function visibleBars(node) {
   return [...node.querySelectorAll(node.closest(".textual") ? ".bar" : ".bar:not(.placeless)")];
 }
@@ -56,6 +64,9 @@ function enliven(drawing) {
       stop = barOf(event);
       stop.tabIndex = 0;
       showDetails(stop);
+      if (stop.id) {
+        pin(stop, drawing.querySelector(".chosen"));
+      }
     }
   });
   drawing.addEventListener("focusout", () => showDetails(null));

@@ -6,6 +6,7 @@ const sections = [...document.querySelectorAll("section")];
 const pageTitle = document.title;
 const prepared = new Set();
 const charts = new Map();
+let followedHash;
 
 function chartOf(section) {
   return charts.get(section) ?? charts.set(section, timesChart(section)).get(section);
@@ -39,16 +40,43 @@ function show() {
   return target;
 }
 
+/** Sections come and go, so the browser cannot keep the reader's place; each entry of the history holds it instead. */
+function rememberPlace() {
+  if (location.hash !== followedHash) {
+    return;
+  }
+  const shown = document.querySelector("section.shown");
+  const boxes = [...shown.querySelectorAll(".scroll")].map((box) => box.scrollTop);
+  history.replaceState({ top: scrollY, boxes, sweep: shown.querySelector(".sweep")?.value }, "");
+}
+
+function restorePlace({ top, boxes, sweep }) {
+  const shown = document.querySelector("section.shown");
+  shown.querySelectorAll(".scroll").forEach((box, index) => (box.scrollTop = boxes[index]));
+  if (sweep) {
+    shown.querySelector(".sweep").value = sweep;
+    chartOf(shown)();
+  }
+  scrollTo(0, top);
+}
+
 function follow() {
+  followedHash = location.hash;
   const target = show();
   showDetails(null);
-  if (target) {
-    target.scrollIntoView({ block: target.matches("section, .card") ? "start" : "center" });
+  if (history.state) {
+    restorePlace(history.state);
+  } else if (target) {
+    target.scrollIntoView({ block: target.matches("section, .card, .group") ? "start" : target === document.activeElement ? "nearest" : "center" });
     target.tabIndex = target.matches(".bar") ? 0 : -1;
     target.focus({ preventScroll: true });
   }
 }
 
+history.scrollRestoration = "manual";
+for (const event of ["click", "change", "scrollend", "pagehide"]) {
+  addEventListener(event, rememberPlace, { capture: true });
+}
 addEventListener("hashchange", follow);
 addEventListener("beforeprint", () => {
   document.title = pageTitle;

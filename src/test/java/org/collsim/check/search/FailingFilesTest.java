@@ -35,8 +35,8 @@ class FailingFilesTest {
         Path fixed = Files.writeString(
                 scratch.resolve(file.getFileName()), Files.readString(file).replace(nearMiss[1], nearMiss[2]));
 
-        Cli failing = check(file);
-        Cli passing = check(fixed);
+        Cli failing = check(file).unwrapped();
+        Cli passing = check(fixed).unwrapped();
 
         assertThat(failing.out()).contains("[" + code + "]");
         // Many a valid rule has a note for calls of gigabytes.

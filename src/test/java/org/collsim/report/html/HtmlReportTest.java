@@ -99,11 +99,11 @@ class HtmlReportTest {
                 .contains("break none of its 15 calls")
                 .doesNotContain("the file would");
         assertThat(Cli.run(command + "--timings '" + timings + "'").out())
-                .contains("would save 60.0% of its collective time, as predicted from the timings for 80.0%");
+                .contains("would save 60.0% of this program&#39;s time in collective calls, as predicted from the timings for 80.0%");
         Files.writeString(timings, Files.readString(timings).replace("bcast,7", "bcast,6"));
         assertThat(Cli.run(command + "--timings '" + timings + "'").out())
                 .as("the default was not timed")
-                .contains("would save is unknown")
+                .contains("Cannot tell what the file does")
                 .doesNotContain("against no file: the same");
         assertThat(Cli.run(command + "--machine ethernet").out())
                 .containsPattern("would \\w+ [1-9].* from simulation for 100.0%");
@@ -130,8 +130,8 @@ class HtmlReportTest {
         String page = page("dropped", "1\n7\n1\n2\n2\n0 6 0 0\n");
         assertThat(section(page, "overview")).contains("id=\"L6\"", "class=\"error\"");
         assertThat(header(page))
-                .contains("finding error", "<a href=\"#L5\">dropped, line 5</a>", "drops the whole file", "Remedy")
-                .doesNotContain("collsim check");
+                .contains("finding error", "<a href=\"#L5\">dropped, line 5</a>", "drops the whole file", "What to do")
+                .doesNotContain("finds the cause");
     }
 
     @Test
@@ -227,7 +227,7 @@ class HtmlReportTest {
             rules.append(rule + " " + (3 + rule % 2) + " 0 0\n");
         }
         assertThat(section(page("many", rules.toString()), "bcast"))
-                .contains("more regions than are listed", "lists all");
+                .contains("more ranges than are listed", "lists all");
     }
 
     @Test
