@@ -1,11 +1,5 @@
 package org.collsim;
 
-import org.collsim.autotune.Autotuner;
-import org.collsim.autotune.AutotuneResult;
-import org.collsim.autotune.AutotuneOptions;
-import org.collsim.deploy.Deployment;
-import org.collsim.mpi.Assumption;
-import java.util.Set;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -13,8 +7,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.collsim.autotune.AutotuneOptions;
+import org.collsim.autotune.AutotuneResult;
+import org.collsim.autotune.Autotuner;
 import org.collsim.batch.TraceBatch;
 import org.collsim.batch.table.DecideBatch;
 import org.collsim.batch.table.LayerBatches;
@@ -32,10 +30,12 @@ import org.collsim.check.search.Checker;
 import org.collsim.check.search.Fixer;
 import org.collsim.check.walk.Mapper;
 import org.collsim.datatype.Datatype;
+import org.collsim.deploy.Deployment;
 import org.collsim.estimate.ProfileScorer;
 import org.collsim.estimate.Scorer;
 import org.collsim.io.InputException;
 import org.collsim.io.ProgressListener;
+import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.plan.Plan;
 import org.collsim.plan.PlanOptions;
@@ -134,10 +134,13 @@ public final class Collsim {
     /** Corrects what has one clear meaning in tuned's rule file, or else in han's. Nothing is written. */
     public Fix fix(Scope scope) {
         return Fixer.fix(
-                selector.configuration(), selector.configuration().rules().isEmpty(), false, scope); }
+                selector.configuration(), selector.configuration().rules().isEmpty(), false, scope);
+    }
 
-/** The same for tuned's file, whose thresholds were meant for one rank's block and become the totals that tuned looks up. */
-public Fix fixPerRankSizes(Scope scope) { return Fixer.fix(selector.configuration(), false, true, scope); }
+    /** The same for tuned's file, whose thresholds were meant for one rank's block and become the totals that tuned looks up. */
+    public Fix fixPerRankSizes(Scope scope) {
+        return Fixer.fix(selector.configuration(), false, true, scope);
+    }
 
     /** The whole decision of each collective in a scope, for commutative operations and the usual datatypes. */
     public List<DecisionMap> map(Scope scope) {
@@ -285,21 +288,21 @@ public Fix fixPerRankSizes(Scope scope) { return Fixer.fix(selector.configuratio
     }
 
     /** The files that an administrator installs in that folder. Nothing is written until {@link Deployment#write} is called. */
-public Deployment deploy(Set<Assumption> assumed, Path installDir) {
- return Deployment.of(selector.configuration(), assumed, installDir, List.of());
-}
+    public Deployment deploy(Set<Assumption> assumed, Path installDir) {
+        return Deployment.of(selector.configuration(), assumed, installDir, List.of());
+    }
 
-/**
- * Tunes for a program by running it, or for the machine, and writes a deployment. This is the one method that starts jobs.
- * The configuration must be the one that the launch has today.
- *
- * @param notes is told each step
- */
-public AutotuneResult autotune(AutotuneOptions options, Consumer<String> notes) throws IOException {
- return new Autotuner(selector.configuration(), options, notes).run();
-}
+    /**
+     * Tunes for a program by running it, or for the machine, and writes a deployment. This is the one method that starts jobs.
+     * The configuration must be the one that the launch has today.
+     *
+     * @param notes is told each step
+     */
+    public AutotuneResult autotune(AutotuneOptions options, Consumer<String> notes) throws IOException {
+        return new Autotuner(selector.configuration(), options, notes).run();
+    }
 
-/** The HTML page, as in {@code report(page -> page.withScope(scope), progress).write(out)}. */
+    /** The HTML page, as in {@code report(page -> page.withScope(scope), progress).write(out)}. */
     public HtmlReport report(UnaryOperator<Contents> additions, ProgressListener progress) {
         return HtmlReport.of(additions.apply(Contents.of(selector.configuration())), progress);
     }

@@ -36,8 +36,8 @@ public interface Program {
 
     StepKind next();
 
-/** Before the first step: keeps only the steps before the first loop of so many rounds, or only that loop and the rest. */
-Program cutAtLoop(int rounds, boolean before);
+    /** Before the first step: keeps only the steps before the first loop of so many rounds, or only that loop and the rest. */
+    Program cutAtLoop(int rounds, boolean before);
 
     /** Brings the next steps into the cache. The result means nothing. */
     long touch();

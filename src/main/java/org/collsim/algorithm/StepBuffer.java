@@ -409,19 +409,26 @@ final class StepBuffer implements Rank, Program {
         return words[Math.min(position, words.length - 1)] + (running == null ? 0 : running.round);
     }
 
-@Override
-public Program cutAtLoop(int rounds, boolean before) {
-  int at = 0;
-  Loop loop = firstWaiting;
-  for (; at < end; at += words[at] >>> AMOUNT_SHIFT == LARGE ? 2 : 1) {
-    if (words[at] == LOOP && loop != null) {
-      if (loop.rounds == rounds) { break; }
-      loop = loop.following;
+    @Override
+    public Program cutAtLoop(int rounds, boolean before) {
+        int at = 0;
+        Loop loop = firstWaiting;
+        for (; at < end; at += words[at] >>> AMOUNT_SHIFT == LARGE ? 2 : 1) {
+            if (words[at] == LOOP && loop != null) {
+                if (loop.rounds == rounds) {
+                    break;
+                }
+                loop = loop.following;
+            }
+        }
+        if (before) {
+            end = at;
+        } else {
+            position = at;
+            firstWaiting = loop;
+        }
+        return this;
     }
-  }
-  if (before) { end = at; } else { position = at; firstWaiting = loop; }
-  return this;
-}
 
     private void enterLoop() {
         Loop loop = requireNonNull(firstWaiting);

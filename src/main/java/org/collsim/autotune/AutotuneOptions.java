@@ -1,11 +1,12 @@
 package org.collsim.autotune;
 
-import java.time.Duration;
 import java.nio.file.Path;
-import java.util.Map;
-import org.collsim.mpi.Assumption;
-import java.util.Set;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.collsim.mpi.Assumption;
+
 /**
  * What to tune for.
  *
@@ -15,4 +16,10 @@ import java.util.List;
  * @param environment that of every job
  * @param folder gets the deployment, and in {@code work} what an interrupted run resumes from
  */
-public record AutotuneOptions(List<String> launcher, List<String> program, Set<Assumption> assumed, Map<String, String> environment, Path folder, Duration timeLimit) {}
+public record AutotuneOptions(
+        List<String> launcher,
+        List<String> program,
+        Set<Assumption> assumed,
+        Map<String, String> environment,
+        Path folder,
+        Duration timeLimit) {}

@@ -1,5 +1,4 @@
 package org.collsim.calibrate;
-import org.collsim.catalogue.TunedAlgorithm;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import java.util.stream.IntStream;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.HanChoice;
+import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.ProgressListener;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
@@ -121,13 +121,17 @@ public record Predictor(Machine machine, Selector selector, Selector withHan) {
         return timed.stream().map(TimedRun::prediction).toList();
     }
 
-/** The same for all runs that send the same messages. */
-Run executed(Run run) {
-  if (run.isHans()) { return run; }
-  Choice choice = Fallbacks.executed(selector.release(), run.choice(), run.call, 0);
-  boolean unlimited = choice.algorithm() == TunedAlgorithm.ALLTOALL_LINEAR_SYNC && choice.maxRequests() == 0 && choice.failure(selector.release(), run.call).isEmpty();
-  return new Run(run.call, unlimited ? Choice.of(TunedAlgorithm.ALLTOALL_LINEAR) : choice, run.metric);
-}
+    /** The same for all runs that send the same messages. */
+    Run executed(Run run) {
+        if (run.isHans()) {
+            return run;
+        }
+        Choice choice = Fallbacks.executed(selector.release(), run.choice(), run.call, 0);
+        boolean unlimited = choice.algorithm() == TunedAlgorithm.ALLTOALL_LINEAR_SYNC
+                && choice.maxRequests() == 0
+                && choice.failure(selector.release(), run.call).isEmpty();
+        return new Run(run.call, unlimited ? Choice.of(TunedAlgorithm.ALLTOALL_LINEAR) : choice, run.metric);
+    }
 
     private TimedRun add(Run run, Batch batch) {
         long work = work(run);

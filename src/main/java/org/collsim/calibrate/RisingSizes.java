@@ -9,21 +9,24 @@ import org.collsim.calibrate.Predictor.Run;
  */
 final class RisingSizes {
     /** How far from the line the middle may be. The costliest runs get more, since the model's own error is larger still. */
-private static final double STRAIGHT = 0.03;
-private static final double ROUGHLY_STRAIGHT = 0.1;
-private static final long COSTLIEST_WORK = 50_000;
+    private static final double STRAIGHT = 0.03;
+
+    private static final double ROUGHLY_STRAIGHT = 0.1;
+    private static final long COSTLIEST_WORK = 50_000;
 
     /** A stretch whose sizes differ by a larger factor could hide a whole protocol. */
     private static final int WIDEST = 32;
 
     private final Predictor model;
     private final List<Run> runs;
-    private final double[] micros; private final double tolerance;
+    private final double[] micros;
+    private final double tolerance;
 
     private RisingSizes(Predictor model, List<Run> runs) {
         this.model = model;
         this.runs = runs;
-        micros = new double[runs.size()]; tolerance = model.work(runs.getLast()) > COSTLIEST_WORK ? ROUGHLY_STRAIGHT : STRAIGHT;
+        micros = new double[runs.size()];
+        tolerance = model.work(runs.getLast()) > COSTLIEST_WORK ? ROUGHLY_STRAIGHT : STRAIGHT;
     }
 
     /** As {@link Predictor#uncorrectedMicros}. */

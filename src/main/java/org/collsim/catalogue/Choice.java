@@ -114,7 +114,7 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
     }
 
     /**
-     * One algorithm handing a call to another, without a word.
+     * One algorithm handing a call to another, without a warning.
      *
      * @param condition why, as a clause such as {@code the number of ranks is odd}
      */

@@ -1,9 +1,9 @@
 package org.collsim.catalogue;
-import java.util.Map;
+
 import java.util.ArrayList;
 import java.util.EnumMap;
-
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.mpi.Call;
@@ -18,9 +18,14 @@ final class KnownFaults {
 
     private static final Map<TunedAlgorithm, List<TunedFault>> BY_ALGORITHM = new EnumMap<>(TunedAlgorithm.class);
 
-static { ALL.forEach(fault -> fault.algorithms().forEach(algorithm -> BY_ALGORITHM.computeIfAbsent(algorithm, _ -> new ArrayList<>()).add(fault))); }
+    static {
+        ALL.forEach(fault -> fault.algorithms()
+                .forEach(algorithm -> BY_ALGORITHM
+                        .computeIfAbsent(algorithm, _ -> new ArrayList<>())
+                        .add(fault)));
+    }
 
-private KnownFaults() {}
+    private KnownFaults() {}
 
     public static List<TunedFault> all() {
         return ALL;

@@ -59,7 +59,8 @@ public final class ClassArchiveWarmup {
 
     private static final List<String> COMMANDS = List.of(
             "explain --rules @rules --params @params --ppn 8" + CALL,
-            "explain --format json" + CALL, "explain --rules @rules" + CALL,
+            "explain --format json" + CALL,
+            "explain --rules @rules" + CALL,
             "explain --han-rules @han --layout aabbcc" + CALL,
             "check @rules --han-rules @han --ppn 3",
             "check @rules",
@@ -78,13 +79,16 @@ public final class ClassArchiveWarmup {
             "plan --np 4 --ppn 2 --collective bcast --max-bytes 64",
             "tune @timings.csv.gz @logs -o @tuned",
             "score @rules @timings.csv.gz",
-            "deploy @tuned -o @folder", "report --rules @rules -o @out");
+            "deploy @tuned -o @folder",
+            "report --rules @rules -o @out");
 
     private ClassArchiveWarmup() {}
 
-    public static void main(String[] args) throws IOException { run();
-// As a command does, since that loads the logging classes.
-System.exit(0); }
+    public static void main(String[] args) throws IOException {
+        run();
+        // As a command does, since that loads the logging classes.
+        System.exit(0);
+    }
 
     /** Returns the commands that were refused, which rehearse too little. */
     static List<String> run() throws IOException {

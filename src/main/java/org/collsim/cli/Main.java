@@ -63,7 +63,9 @@ public final class Main {
                         "there is no command '" + args[0] + "'" + (hint.isEmpty() ? "; see 'collsim --help'" : hint));
             }
             int status = execute(parser, console, args);
-            console.out().flush(); console.writeNotes(); return status;
+            console.out().flush();
+            console.writeNotes();
+            return status;
         } catch (ParameterException e) {
             console.tell(e.getCause() instanceof InputException cause ? "" + cause.getMessage() : "" + e.getMessage());
             CommandLine.UnmatchedArgumentException.printSuggestions(e, console.err());
@@ -92,7 +94,9 @@ public final class Main {
             parser.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, Main::commandsBySection);
         }
         for (String name : commands) {
-            CommandLine command = new CommandLine(Commands.named(name)); command.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, OptionGroups::render); parser.addSubcommand(name, command);
+            CommandLine command = new CommandLine(Commands.named(name));
+            command.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, OptionGroups::render);
+            parser.addSubcommand(name, command);
         }
         return parser.registerConverter(int.class, new WholeNumber())
                 .registerConverter(Integer.class, new WholeNumber())

@@ -1,5 +1,4 @@
 package org.collsim.estimate;
-import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.collsim.calibrate.Predictor;
 import org.collsim.catalogue.Choice;
 import org.collsim.io.ProgressListener;
@@ -92,7 +92,8 @@ public final class SimulatedTimes {
                 && !affordable.computeIfAbsent(
                         sample(cell, ranks, choice),
                         // A call that fails at once is cheap, and one on half the ranks may not be.
-own -> Stream.of(own.cell, cell.at(Math.max(2, own.cell.ranks() / 2), cell.bytes())).allMatch(each -> predictor.work(predictor.run(each, choice)) <= maxWork))) {
+                        own -> Stream.of(own.cell, cell.at(Math.max(2, own.cell.ranks() / 2), cell.bytes()))
+                                .allMatch(each -> predictor.work(predictor.run(each, choice)) <= maxWork))) {
             ranks = Integer.highestOneBit(ranks - 1);
         }
         double there = micros.computeIfAbsent(sample(cell, ranks, choice), unused -> 1.0);

@@ -261,8 +261,10 @@ public record Call(
 
     /** One rank, in ascending order, for each role and set of arguments: every other rank selects as one of these. */
     public List<Integer> distinctRanks() {
-        if (isUniform() && (!collective.isRooted() || root == 0)) { return collective.isRooted() && commSize > 1 ? List.of(0, 1) : List.of(0); }
-TreeSet<Integer> ranks = new TreeSet<>(byRank.keySet());
+        if (isUniform() && (!collective.isRooted() || root == 0)) {
+            return collective.isRooted() && commSize > 1 ? List.of(0, 1) : List.of(0);
+        }
+        TreeSet<Integer> ranks = new TreeSet<>(byRank.keySet());
         if (collective.isRooted()) {
             ranks.add(root);
         }

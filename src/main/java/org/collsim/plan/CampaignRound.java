@@ -37,8 +37,7 @@ public record CampaignRound(
         return (number == 1 && isLast() ? "the campaign" : "round " + number + " of at most " + RoundPlanner.MOST)
                 + " starts mpirun " + Words.count(launches.size(), "time") + ", for an estimated "
                 + hours(nodeSeconds()) + " node-hours in "
-                + hours(launches.stream().mapToDouble(PlannedRun::seconds).sum()) + " hours"
-                + (isLast() ? "" : "; later rounds may add " + hours(laterNodeSeconds) + " node-hours");
+                + hours(launches.stream().mapToDouble(PlannedRun::seconds).sum()) + " hours";
     }
 
     /** To two digits. */

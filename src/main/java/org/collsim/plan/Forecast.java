@@ -79,7 +79,9 @@ final class Forecast {
                 .collect(toMap(
                         each -> List.of(each.task.collective(), each.task.ranks()),
                         each -> each.task.candidates().stream()
-                                .flatMap(timed -> Stream.ofNullable(timed.choice())).toList(), (one, other) -> one));
+                                .flatMap(timed -> Stream.ofNullable(timed.choice()))
+                                .toList(),
+                        (one, other) -> one));
         List<TimedCell> known = !results.cells().isEmpty()
                 ? results.cells().stream()
                         .filter(cell -> cell.conditions().buffers().isEmpty())

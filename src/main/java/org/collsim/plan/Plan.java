@@ -1,6 +1,5 @@
 package org.collsim.plan;
 
-import org.collsim.mca.NbcBasicParameters;
 import static java.util.Comparator.comparingLong;
 
 import java.util.ArrayList;
@@ -24,6 +23,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.ProgressListener;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
+import org.collsim.mca.NbcBasicParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -63,8 +63,11 @@ public final class Plan {
         Plan plan = new Plan(site, options);
         List<Collective> untimed = new ArrayList<>();
         for (Collective collective : options.scope().collectives()) {
-            if ((options.suite() == Suite.BUILTIN || Suite.canTime(collective)) && !TunedAlgorithm.of(site.release(), collective).isEmpty()) {
-                Workload.of(options, collective, plan.model.layout(), plan.notes).forEach((on, weights) -> plan.add(collective, on.commSize(), on.layout().nodes(on.commSize()), weights));
+            if ((options.suite() == Suite.BUILTIN || Suite.canTime(collective))
+                    && !TunedAlgorithm.of(site.release(), collective).isEmpty()) {
+                Workload.of(options, collective, plan.model.layout(), plan.notes)
+                        .forEach((on, weights) ->
+                                plan.add(collective, on.commSize(), on.layout().nodes(on.commSize()), weights));
             } else {
                 untimed.add(collective);
             }
@@ -161,24 +164,29 @@ public final class Plan {
         return tasks.stream().mapToLong(task -> task.bytes(task.sizes() - 1)).reduce(Float.BYTES, Math::max);
     }
 
-/** A cell with no times yet. */
-TimedCell cell(Collective collective, int ranks, int nodes, long bytes) {
- Layout layout = layout(ranks, nodes);
- Conditions conditions = new Conditions("", 0, layout.ranksPerNode(), layout.isByNode() ? "node" : "", "");
- return new TimedCell(collective, ranks, bytes, 0, conditions, options.metric(), new TreeMap<>());
-}
+    /** A cell with no times yet. */
+    TimedCell cell(Collective collective, int ranks, int nodes, long bytes) {
+        Layout layout = layout(ranks, nodes);
+        Conditions conditions = new Conditions("", 0, layout.ranksPerNode(), layout.isByNode() ? "node" : "", "");
+        return new TimedCell(collective, ranks, bytes, 0, conditions, options.metric(), new TreeMap<>());
+    }
 
-/** The site's, unless a program's communicator lies on other nodes than that would give it. */
-Layout layout(int ranks, int nodes) {
- Layout usual = model.layout();
- return usual.nodes(ranks) == nodes ? usual : new Conditions("", nodes, 0, "", "").layout(ranks, usual);
-}
+    /** The site's, unless a program's communicator lies on other nodes than that would give it. */
+    Layout layout(int ranks, int nodes) {
+        Layout usual = model.layout();
+        return usual.nodes(ranks) == nodes ? usual : new Conditions("", nodes, 0, "", "").layout(ranks, usual);
+    }
 
-/** The program's non-blocking calls, if libnbc has parameters for them. */
-List<Call> nonBlocking() {
- return options.scope().profile().stream().flatMap(profile -> profile.nonBlocking().stream()).map(row -> row.call().placed(configuration().layout()))
-   .filter(call -> options.scope().contains(call.collective(), call.commSize()) && !NbcBasicParameters.enumerators(configuration().release(), call.collective()).isEmpty()).toList();
-}
+    /** The program's non-blocking calls, if libnbc has parameters for them. */
+    List<Call> nonBlocking() {
+        return options.scope().profile().stream()
+                .flatMap(profile -> profile.nonBlocking().stream())
+                .map(row -> row.call().placed(configuration().layout()))
+                .filter(call -> options.scope().contains(call.collective(), call.commSize())
+                        && !NbcBasicParameters.enumerators(configuration().release(), call.collective())
+                                .isEmpty())
+                .toList();
+    }
 
     /** What tuned's own decision picks. */
     Optional<Choice> picked(Call call) {
@@ -206,12 +214,7 @@ List<Call> nonBlocking() {
         }
         runParameters.installed(cell(collective, ranks, nodes, maxBytes).call()).ifPresent(candidates::add);
         Task task = new Task(
-                collective,
-                ranks,
-                nodes,
-                List.copyOf(candidates),
-                weights.firstKey(),
-                List.copyOf(weights.values()));
+                collective, ranks, nodes, List.copyOf(candidates), weights.firstKey(), List.copyOf(weights.values()));
         runParameters.requireObeyed(task);
         tasks.add(task);
     }

@@ -1,24 +1,23 @@
 package org.collsim.plan;
 
-import org.apache.commons.lang3.StringUtils;
-import org.collsim.catalogue.Choice;
-import java.util.Collections;
-import org.collsim.mca.NbcBasicParameters;
-import java.util.TreeMap;
-import org.collsim.mpi.Call;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.collsim.catalogue.Choice;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Templates;
 import org.collsim.io.text.Words;
+import org.collsim.mca.NbcBasicParameters;
+import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.plan.CampaignRound.PlannedRun;
 import org.collsim.select.Configuration;
@@ -95,9 +94,9 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
         values.put("nextName", String.format("round%d-%08x.sh", round.number() + 1, planWords.hashCode()));
         values.put("planWords", Words.shellWords(planWords));
         values.put("tuneWords", tuneWords());
-values.put("build", CProgram.BENCHMARK.shellFunction());
-values.put("builtin", plan.options().suite() == Suite.BUILTIN);
-values.put("fallsBack", plan.options().suite() == Suite.OSU && !planWords.contains("--benchmark"));
+        values.put("build", CProgram.BENCHMARK.shellFunction());
+        values.put("builtin", plan.options().suite() == Suite.BUILTIN);
+        values.put("fallsBack", plan.options().suite() == Suite.OSU && !planWords.contains("--benchmark"));
         return Templates.fill(Script.class, "campaign.mustache", values);
     }
 
@@ -143,64 +142,110 @@ values.put("fallsBack", plan.options().suite() == Suite.OSU && !planWords.contai
                             task.nodes(),
                             launches.stream().mapToDouble(PlannedRun::seconds).sum());
                     job.lines.add(place(task.ranks(), task.nodes()));
-launches.forEach(launch -> job.lines.add(line(launch)));
+                    launches.forEach(launch -> job.lines.add(line(launch)));
                 });
-        if (round.number() > 1) { return jobs; }
-Map<String, String> common = new LinkedHashMap<>();
-plan.configuration().parameters().chosen().forEach(setting -> common.put(setting.name(), setting.value()));
-plan.nonBlocking().stream().collect(groupingBy(call -> call.name() + call.commSize(), TreeMap::new, Collectors.toList())).values().forEach(calls -> {
-  int nodes = calls.get(0).layout().nodes(calls.get(0).commSize());
-  room.apply(nodes, PlannedRun.START_SECONDS).lines.addAll(nonBlocking(calls, nodes, common, repetitions));
-});
-for (int nodes : suite == Suite.BUILTIN ? List.<Integer>of() : plan.pingPongNodes()) {
-  String stem = RunName.stem(plan.configuration().release(), TimedChoice.DEFAULT, 2, new Conditions("", nodes, 0, "", ""));
-  room.apply(nodes, PlannedRun.START_SECONDS).lines.addAll(List.of("place 2 " + 2 / nodes, line("pingpong/" + stem, "", suite.pingPong(plan.pingPongBytes()), "''", common)));
-}
-return jobs;
+        if (round.number() > 1) {
+            return jobs;
+        }
+        Map<String, String> common = new LinkedHashMap<>();
+        plan.configuration().parameters().chosen().forEach(setting -> common.put(setting.name(), setting.value()));
+        plan.nonBlocking().stream()
+                .collect(groupingBy(call -> call.name() + call.commSize(), TreeMap::new, Collectors.toList()))
+                .values()
+                .forEach(calls -> {
+                    int nodes = calls.get(0).layout().nodes(calls.get(0).commSize());
+                    room.apply(nodes, PlannedRun.START_SECONDS)
+                            .lines
+                            .addAll(nonBlocking(calls, nodes, common, repetitions));
+                });
+        for (int nodes : suite == Suite.BUILTIN ? List.<Integer>of() : plan.pingPongNodes()) {
+            String stem = RunName.stem(
+                    plan.configuration().release(), TimedChoice.DEFAULT, 2, new Conditions("", nodes, 0, "", ""));
+            room.apply(nodes, PlannedRun.START_SECONDS)
+                    .lines
+                    .addAll(List.of(
+                            "place 2 " + 2 / nodes,
+                            line("pingpong/" + stem, "", suite.pingPong(plan.pingPongBytes()), "''", common)));
+        }
+        return jobs;
     }
 
-/** The ranks of a node; 0 if that is left to the launcher. */
-private int perNode(int ranks, int nodes) {
- Layout layout = round.plan().layout(ranks, nodes);
- return nodes == 1 && !round.plan().configuration().layout().isKnown() ? 0 : layout.isByNode() ? (ranks - 1) / nodes + 1 : layout.ranksPerNode();
-}
+    /** The ranks of a node; 0 if that is left to the launcher. */
+    private int perNode(int ranks, int nodes) {
+        Layout layout = round.plan().layout(ranks, nodes);
+        return nodes == 1 && !round.plan().configuration().layout().isKnown()
+                ? 0
+                : layout.isByNode() ? (ranks - 1) / nodes + 1 : layout.ranksPerNode();
+    }
 
-private String place(int ranks, int nodes) {
- return "place " + ranks + " " + perNode(ranks, nodes) + (round.plan().layout(ranks, nodes).isByNode() ? " --rank-by node" : "");
-}
+    private String place(int ranks, int nodes) {
+        return "place " + ranks + " " + perNode(ranks, nodes)
+                + (round.plan().layout(ranks, nodes).isByNode() ? " --rank-by node" : "");
+    }
 
-/** Each of libnbc's algorithms, at least three times, for calls of one collective and rank count. Only the built-in benchmark runs these. */
-private List<String> nonBlocking(List<Call> calls, int nodes, Map<String, String> common, int repetitions) {
- Call call = calls.get(0);
- List<Long> sizes = calls.stream().map(each -> Math.max(Float.BYTES, Long.highestOneBit(each.osuBytes()))).toList();
- List<String> lines = new ArrayList<>(List.of(place(call.commSize(), nodes)));
- int ids = NbcBasicParameters.enumerators(round.plan().configuration().release(), call.collective()).size();
- for (int run = 0; run < ids * (repetitions < 3 ? 3 : 1); run++) {
-   Map<String, String> parameters = new LinkedHashMap<>(common);
-   parameters.put(NbcBasicParameters.algorithmName(call.collective()), "" + run % ids);
-   lines.add(line("%s/%s_%sranks".formatted(call.name(), run % ids, call.commSize()), "." + run / ids, "",
-     "%s,%s,%s,%s,,,,,/%s:%s".formatted(call.name(), run % ids, call.commSize(), perNode(call.commSize(), nodes), Collections.min(sizes), Collections.max(sizes)), parameters));
- }
- return lines;
-}
+    /** Each of libnbc's algorithms, at least three times, for calls of one collective and rank count. Only the built-in benchmark runs these. */
+    private List<String> nonBlocking(List<Call> calls, int nodes, Map<String, String> common, int repetitions) {
+        Call call = calls.get(0);
+        List<Long> sizes = calls.stream()
+                .map(each -> Math.max(Float.BYTES, Long.highestOneBit(each.osuBytes())))
+                .toList();
+        List<String> lines = new ArrayList<>(List.of(place(call.commSize(), nodes)));
+        int ids = NbcBasicParameters.enumerators(round.plan().configuration().release(), call.collective())
+                .size();
+        for (int run = 0; run < ids * (repetitions < 3 ? 3 : 1); run++) {
+            Map<String, String> parameters = new LinkedHashMap<>(common);
+            parameters.put(NbcBasicParameters.algorithmName(call.collective()), "" + run % ids);
+            lines.add(line(
+                    "%s/%s_%sranks".formatted(call.name(), run % ids, call.commSize()),
+                    "." + run / ids,
+                    "",
+                    "%s,%s,%s,%s,,,,,/%s:%s"
+                            .formatted(
+                                    call.name(),
+                                    run % ids,
+                                    call.commSize(),
+                                    perNode(call.commSize(), nodes),
+                                    Collections.min(sizes),
+                                    Collections.max(sizes)),
+                    parameters));
+        }
+        return lines;
+    }
 
-private String line(PlannedRun launch) {
- Plan plan = round.plan();
- Task task = launch.task();
- TimedChoice timed = launch.candidate();
- Layout layout = plan.layout(task.ranks(), task.nodes());
- Conditions conditions = perNode(task.ranks(), task.nodes()) > 0 ? new Conditions("", task.nodes(), layout.ranksPerNode(), layout.isByNode() ? "node" : "", "") : Conditions.UNKNOWN;
- String stem = RunName.stem(plan.configuration().release(), timed, task.ranks(), conditions);
- String part = (round.number() == 1 ? "" : ".round" + round.number()) + (launch.hasAllSizes() ? "" : "." + launch.minBytes() + "-" + launch.maxBytes());
- Choice choice = timed.choice();
- String knobs = choice != null ? choice.fanout() + "," + choice.segmentBytes() + "," + choice.maxRequests() : timed.han() == null ? ",," : "," + timed.han().segmentBytes() + ",";
- return line(task.collective() + "/" + stem, part, plan.options().suite().command(launch),
-   StringUtils.joinWith(",", task.collective(), timed.id(), task.ranks(), conditions.ranksPerNode(), conditions.nodes(), conditions.mapBy(), knobs) + "/" + launch.minBytes() + ":" + launch.maxBytes(),
-   plan.parameters(launch));
-}
+    private String line(PlannedRun launch) {
+        Plan plan = round.plan();
+        Task task = launch.task();
+        TimedChoice timed = launch.candidate();
+        Layout layout = plan.layout(task.ranks(), task.nodes());
+        Conditions conditions = perNode(task.ranks(), task.nodes()) > 0
+                ? new Conditions("", task.nodes(), layout.ranksPerNode(), layout.isByNode() ? "node" : "", "")
+                : Conditions.UNKNOWN;
+        String stem = RunName.stem(plan.configuration().release(), timed, task.ranks(), conditions);
+        String part = (round.number() == 1 ? "" : ".round" + round.number())
+                + (launch.hasAllSizes() ? "" : "." + launch.minBytes() + "-" + launch.maxBytes());
+        Choice choice = timed.choice();
+        String knobs = choice != null
+                ? choice.fanout() + "," + choice.segmentBytes() + "," + choice.maxRequests()
+                : timed.han() == null ? ",," : "," + timed.han().segmentBytes() + ",";
+        return line(
+                task.collective() + "/" + stem,
+                part,
+                plan.options().suite().command(launch),
+                StringUtils.joinWith(
+                                ",",
+                                task.collective(),
+                                timed.id(),
+                                task.ranks(),
+                                conditions.ranksPerNode(),
+                                conditions.nodes(),
+                                conditions.mapBy(),
+                                knobs)
+                        + "/" + launch.minBytes() + ":" + launch.maxBytes(),
+                plan.parameters(launch));
+    }
 
     /** @param builtin what the built-in benchmark writes before each row, and after a slash its sizes */
-private String line(String stem, String part, String command, String builtin, Map<String, String> parameters) {
+    private String line(String stem, String part, String command, String builtin, Map<String, String> parameters) {
         StringBuilder line = new StringBuilder("run " + stem + " " + part + ".out '" + command + "' " + builtin);
         parameters.forEach((name, value) -> line.append(" --mca ")
                 .append(Words.shellQuote(name))

@@ -9,9 +9,10 @@ import org.collsim.plan.CampaignRound.PlannedRun;
 
 /** The benchmark that a campaign runs. */
 public enum Suite {
-    OSU, IMB,
-/** The one that ships with collsim. It times many algorithms in one launch. */
-BUILTIN;
+    OSU,
+    IMB,
+    /** The one that ships with collsim. It times many algorithms in one launch. */
+    BUILTIN;
 
     /** Past this much in one buffer, OSU leaves sizes out unless it is told otherwise; IMB does past twice that. */
     static final long USUAL_BUFFER_BYTES = 512 << 20;
@@ -29,8 +30,10 @@ BUILTIN;
 
     /** The program and its arguments. */
     String command(PlannedRun launch) {
-        if (this == BUILTIN) { return ""; }
-Collective collective = launch.task().collective();
+        if (this == BUILTIN) {
+            return "";
+        }
+        Collective collective = launch.task().collective();
         long buffer = bufferBytes(launch);
         if (this == IMB) {
             // IMB's size is one rank's block of the two reduce_scatters, where OSU's is the whole vector.

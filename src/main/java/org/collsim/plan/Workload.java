@@ -1,7 +1,6 @@
 package org.collsim.plan;
 
 import static java.util.Comparator.comparingInt;
-import org.collsim.mpi.Layout;
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.REDUCE_SCATTER;
 import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
@@ -9,13 +8,13 @@ import static org.collsim.mpi.Collective.REDUCE_SCATTER_BLOCK;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import org.collsim.estimate.RankCounts;
 import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.profile.Profile.ProfiledCalls;
 
 /** The rank counts and sizes of a campaign: the whole grid, or the part of it around an application's calls. */
@@ -25,11 +24,17 @@ final class Workload {
     /** For each communicator, which a barrier on it stands for, the weight of each size. The sizes are consecutive powers of two, or 0 for barrier. */
     static Map<Call, NavigableMap<Long, Double>> of(
             PlanOptions options, Collective collective, Layout usual, List<String> notes) {
-        Map<Call, NavigableMap<Long, Double>> grid = new TreeMap<>(comparingInt(Call::commSize).thenComparingInt(on -> on.layout().nodes(on.commSize())));
+        Map<Call, NavigableMap<Long, Double>> grid = new TreeMap<>(
+                comparingInt(Call::commSize).thenComparingInt(on -> on.layout().nodes(on.commSize())));
         if (options.scope().profile().isEmpty()) {
             for (int ranks : options.ranks()) {
                 long least = least(options, collective, ranks);
-                spread(grid, Call.of(BARRIER, ranks, 0, 0).withLayout(usual), least, collective == BARRIER ? 0 : options.maxBytes(), 1);
+                spread(
+                        grid,
+                        Call.of(BARRIER, ranks, 0, 0).withLayout(usual),
+                        least,
+                        collective == BARRIER ? 0 : options.maxBytes(),
+                        1);
             }
             return grid;
         }
@@ -52,7 +57,16 @@ final class Workload {
                             RankCounts.checked(List.of(ranks)).get(0));
                     long below = Math.max(least, Long.highestOneBit(Math.min(bytes, options.maxBytes())));
                     long above = below < bytes && 2 * below <= options.maxBytes() ? 2 * below : below;
-                    spread(grid, Call.of(BARRIER, ranks, 0, 0).withLayout(ranks == call.commSize() ? call.layout().or(usual) : usual), below, above, rows.size() * weight / (above > below ? 2 : 1));
+                    spread(
+                            grid,
+                            Call.of(BARRIER, ranks, 0, 0)
+                                    .withLayout(
+                                            ranks == call.commSize()
+                                                    ? call.layout().or(usual)
+                                                    : usual),
+                            below,
+                            above,
+                            rows.size() * weight / (above > below ? 2 : 1));
                 }
             }
         }
@@ -64,8 +78,7 @@ final class Workload {
         return grid;
     }
 
-    private static void spread(
-            Map<Call, NavigableMap<Long, Double>> grid, Call on, long from, long to, double each) {
+    private static void spread(Map<Call, NavigableMap<Long, Double>> grid, Call on, long from, long to, double each) {
         for (long bytes = from; bytes <= to; bytes = Math.max(1, 2 * bytes)) {
             grid.computeIfAbsent(on, unused -> new TreeMap<>()).merge(bytes, each, Double::sum);
         }

@@ -1,7 +1,5 @@
 package org.collsim.profile;
 
-import org.collsim.mpi.Layout;
-import org.collsim.catalogue.NbcChoice.NbcAlgorithm;
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.BCAST;
 
@@ -21,6 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.collsim.catalogue.NbcChoice.NbcAlgorithm;
 import org.collsim.io.InputException;
 import org.collsim.io.files.Tsv;
 import org.collsim.io.text.Decimals;
@@ -30,6 +29,7 @@ import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.select.Interval;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +50,9 @@ final class CallTable {
             "mixed_types",
             "contiguous",
             "buffers",
-            "job_size", "ppn", "map_by");
+            "job_size",
+            "ppn",
+            "map_by");
     private static final int REQUIRED = 5;
     private static final int TOTAL_US = 5;
     private static final int COMMUTATIVE = 6;
@@ -62,8 +64,8 @@ final class CallTable {
     private static final int BUFFERS = 12;
     private static final int JOB_SIZE = 13;
 
-private static final int PPN = 14;
-private static final int MAP_BY = 15;
+    private static final int PPN = 14;
+    private static final int MAP_BY = 15;
     private static final int MAX_ROWS = 10_000_000;
     private static final double MAX_NUMBER = 1e100;
     private static final Pattern DECIMALS = Pattern.compile("[.,]\\d{1,2}$");
@@ -156,7 +158,7 @@ private static final int MAP_BY = 15;
                 commSizes.add(table.integer(JOB_SIZE));
             }
             otherMicros += shape == null || !shape.call.blocking() ? micros : 0;
-if (shape != null && calls > 0) {
+            if (shape != null && calls > 0) {
                 double[] sum = sums.computeIfAbsent(shape, unused -> new double[2]);
                 commSizes.add(shape.call.commSize());
                 sum[0] += calls;
@@ -164,13 +166,15 @@ if (shape != null && calls > 0) {
             }
         }
         List<ProfiledCalls> rows = new ArrayList<>();
-List<ProfiledCalls> nonBlocking = new ArrayList<>();
+        List<ProfiledCalls> nonBlocking = new ArrayList<>();
         Map<Manner, Set<CallKind>> kinds = new HashMap<>();
-        sums.forEach((shape, sum) -> (shape.call.blocking() ? rows : nonBlocking).add(new ProfiledCalls(List.of(shape.call),
-                Optional.empty(),
-                kinds.computeIfAbsent(shape.manner, CallTable::kinds),
-                (long) Math.ceil(sum[0]),
-                table.has(TOTAL_US) ? OptionalDouble.of(sum[1]) : OptionalDouble.empty())));
+        sums.forEach((shape, sum) -> (shape.call.blocking() ? rows : nonBlocking)
+                .add(new ProfiledCalls(
+                        List.of(shape.call),
+                        Optional.empty(),
+                        kinds.computeIfAbsent(shape.manner, CallTable::kinds),
+                        (long) Math.ceil(sum[0]),
+                        table.has(TOTAL_US) ? OptionalDouble.of(sum[1]) : OptionalDouble.empty())));
         List<String> notes =
                 others.isEmpty() ? List.of() : List.of(name + ": no rule changes " + Words.list(others, "or"));
         Set<Assumption> seen = EnumSet.noneOf(Assumption.class);
@@ -189,7 +193,9 @@ List<ProfiledCalls> nonBlocking = new ArrayList<>();
                 seen,
                 evidence,
                 commSizes.stream().map(Interval::of).toList(),
-                List.of(), notes, nonBlocking);
+                List.of(),
+                notes,
+                nonBlocking);
     }
 
     private static boolean records(Tsv table, Assumption assumption) {
@@ -203,8 +209,14 @@ List<ProfiledCalls> nonBlocking = new ArrayList<>();
 
     /** Null, with the reason added, for calls that no rule or parameter changes. */
     private static @Nullable CallShape shape(Tsv table, Set<String> others) {
-        Optional<Collective> started = Optional.of(table.text(0)).filter(name -> Collective.find(name).isEmpty()).flatMap(Collective::findNonBlocking).filter(each -> !NbcAlgorithm.of(each).isEmpty());
-Collective collective = Collective.find(table.text(0)).filter(Collective::isTunable).or(() -> started).orElse(null);
+        Optional<Collective> started = Optional.of(table.text(0))
+                .filter(name -> Collective.find(name).isEmpty())
+                .flatMap(Collective::findNonBlocking)
+                .filter(each -> !NbcAlgorithm.of(each).isEmpty());
+        Collective collective = Collective.find(table.text(0))
+                .filter(Collective::isTunable)
+                .or(() -> started)
+                .orElse(null);
         if (collective == null) {
             if (!OTHER_COLLECTIVE.matcher(table.text(0)).matches()) {
                 throw table.error("'" + table.text(0) + "' is no collective");
@@ -234,9 +246,14 @@ Collective collective = Collective.find(table.text(0)).filter(Collective::isTuna
                 twoSides || collective == BCAST ? flag(table, MIXED_TYPES) : Flag.NO,
                 sized ? flag(table, CONTIGUOUS) : Flag.YES);
         int perNode = table.has(PPN) ? Math.max(0, table.integer(PPN)) : 0;
-Call call = Call.of(collective, ranks, count, typeBytes).withCommutative(manner.commutes != Flag.NO).withBuffers(sized ? buffers(table) : BufferKind.HOST)
- .withLayout(table.has(MAP_BY) && table.text(MAP_BY).equalsIgnoreCase("node") ? Layout.byNode(perNode) : new Layout(perNode));
-return new CallShape(manner, started.isPresent() ? call.nonBlocking() : call);
+        Call call = Call.of(collective, ranks, count, typeBytes)
+                .withCommutative(manner.commutes != Flag.NO)
+                .withBuffers(sized ? buffers(table) : BufferKind.HOST)
+                .withLayout(
+                        table.has(MAP_BY) && table.text(MAP_BY).equalsIgnoreCase("node")
+                                ? Layout.byNode(perNode)
+                                : new Layout(perNode));
+        return new CallShape(manner, started.isPresent() ? call.nonBlocking() : call);
     }
 
     private static Set<CallKind> kinds(Manner manner) {

@@ -47,11 +47,12 @@ public record Profile(
         Set<Assumption> evidence,
         List<Interval> commSizes,
         List<UnseenCalls> unrecorded,
-        List<String> notes, List<ProfiledCalls> nonBlocking) {
+        List<String> notes,
+        List<ProfiledCalls> nonBlocking) {
     private static final int HEAD_BYTES = 4096;
 
-/** A check tries so many rows with every kind of arguments and on every layout. */
-public static final int ROWS_TRIED_IN_EVERY_WAY = 500;
+    /** A check tries so many rows with every kind of arguments and on every layout. */
+    public static final int ROWS_TRIED_IN_EVERY_WAY = 500;
 
     public Profile {
         rows = List.copyOf(rows);
@@ -60,11 +61,19 @@ public static final int ROWS_TRIED_IN_EVERY_WAY = 500;
         }
     }
 
-    public Profile(String name, List<ProfiledCalls> rows, double otherMicros, Set<Assumption> seen, Set<Assumption> evidence, List<Interval> commSizes, List<UnseenCalls> unrecorded, List<String> notes) {
- this(name, rows, otherMicros, seen, evidence, commSizes, unrecorded, notes, List.of());
-}
+    public Profile(
+            String name,
+            List<ProfiledCalls> rows,
+            double otherMicros,
+            Set<Assumption> seen,
+            Set<Assumption> evidence,
+            List<Interval> commSizes,
+            List<UnseenCalls> unrecorded,
+            List<String> notes) {
+        this(name, rows, otherMicros, seen, evidence, commSizes, unrecorded, notes, List.of());
+    }
 
-/** Reads a table of calls, or mpiP's report. */
+    /** Reads a table of calls, or mpiP's report. */
     public static Profile read(Path file) {
         try (InputStream in = new BufferedInputStream(InputFiles.open(file))) {
             in.mark(HEAD_BYTES);

@@ -88,19 +88,23 @@ public final class Proof {
             throw new InputException("a job needs --ppn and --map-by instead of --layout");
         }
         List<Trial> trials = trials(commSize).toList();
-if (trials.isEmpty()) {
+        if (trials.isEmpty()) {
             throw new InputException(nothingVisible(commSize) + "; try other --np or --ppn, and see collsim check");
         }
         return new ProofJob(given, suite, results, programs).text(trials);
     }
 
-/** Whether a job on that many ranks can show anything. */
-public boolean canTell(int commSize) { return given.layout().listedRanks().isEmpty() && trials(commSize).findFirst().isPresent(); }
+    /** Whether a job on that many ranks can show anything. */
+    public boolean canTell(int commSize) {
+        return given.layout().listedRanks().isEmpty()
+                && trials(commSize).findFirst().isPresent();
+    }
 
-private Stream<Trial> trials(int commSize) {
- Call shape = Call.ofBytes(BARRIER, commSize, 0).withLayout(given.layout());
- return Stream.of(TestedFile.values()).flatMap(file -> ruled(file).stream().flatMap(collective -> trial(file, collective, shape).stream()));
-}
+    private Stream<Trial> trials(int commSize) {
+        Call shape = Call.ofBytes(BARRIER, commSize, 0).withLayout(given.layout());
+        return Stream.of(TestedFile.values())
+                .flatMap(file -> ruled(file).stream().flatMap(collective -> trial(file, collective, shape).stream()));
+    }
 
     /** Reads the results of {@link #job}: one result for each section of each file, on each shape of job. */
     public List<ProofResult> read(List<Path> results) {
@@ -162,9 +166,9 @@ private Stream<Trial> trials(int commSize) {
 
     private ProofResult untested(TestedFile file, Collective collective, Call shape) {
 
-        String reason =  trial(file, collective, shape).isPresent()
-                        ? "its run left no .prof files; see its log"
-                        : nothingVisible(shape.commSize());
+        String reason = trial(file, collective, shape).isPresent()
+                ? "its run left no .prof files; see its log"
+                : nothingVisible(shape.commSize());
         return new ProofResult(
                 collective, shape.commSize(), OptionalLong.empty(), Standing.CANNOT_TELL, reason, file.toString());
     }

@@ -1,7 +1,5 @@
 package org.collsim.proof;
 
-import org.collsim.mca.Parameters;
-import org.collsim.plan.CProgram;
 import static java.util.stream.Collectors.joining;
 import static org.collsim.mpi.Collective.BARRIER;
 
@@ -14,9 +12,11 @@ import java.util.stream.Stream;
 import org.collsim.io.text.Templates;
 import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
+import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
+import org.collsim.plan.CProgram;
 import org.collsim.plan.Suite;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
@@ -47,7 +47,9 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
                         String.join(" ", placement),
                         "settings",
                         settings(),
-                        "build", CProgram.BENCHMARK.shellFunction(), "imb",
+                        "build",
+                        CProgram.BENCHMARK.shellFunction(),
+                        "imb",
                         suite == Suite.IMB,
                         "runs",
                         trials.stream().flatMap(this::runs).distinct().toList()));
@@ -83,13 +85,15 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
             command = "IMB-MPI1 -npmin %s -msglen \"$(sizes %s)\" -iter %s -iter_policy off -time 3600 -mem 1024 %s"
                     .formatted(call.commSize(), each, iterations, call.name());
         } else {
-            command = suite == Suite.BUILTIN ? "''" : "osu_" + call.name() + " -i " + iterations + " -x 0"
-                    + (call.collective() == BARRIER
-                            ? ""
-                            : " -m " + trial.bytes() + ":" + trial.bytes() + " -M " + Integer.MAX_VALUE);
+            command = suite == Suite.BUILTIN
+                    ? "''"
+                    : "osu_" + call.name() + " -i " + iterations + " -x 0"
+                            + (call.collective() == BARRIER
+                                    ? ""
+                                    : " -m " + trial.bytes() + ":" + trial.bytes() + " -M " + Integer.MAX_VALUE);
         }
         command = "'%s %s %s' %s".formatted(call.name(), trial.bytes(), iterations, command);
-String stem = MonitoredRun.stem(call, trial.bytes());
+        String stem = MonitoredRun.stem(call, trial.bytes());
         return Stream.of(
                 stem + " '' " + command,
                 stem + trial.file().controlSuffix() + " " + trial.file().parameter() + " " + command);

@@ -1,12 +1,11 @@
 package org.collsim.report;
-import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.collsim.io.text.Json;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.sim.machine.Calibration;
@@ -17,12 +16,20 @@ import org.collsim.sim.machine.Machine;
 public record CalibrationReport(Calibration calibration) implements Report {
 
     @Override
-public String verdict() {return calibration.overall().map(all -> "The fitted machine predicts times that it has not seen with a median error of " + Figures.percent(all.corrected().medianError()) + "%.").orElse("The machine is fitted, but its error for collectives is unknown.");}
+    public String verdict() {
+        return calibration
+                .overall()
+                .map(all -> "The fitted machine predicts times that it has not seen with a median error of "
+                        + Figures.percent(all.corrected().medianError()) + "%.")
+                .orElse("The machine is fitted, but its error for collectives is unknown.");
+    }
 
-@Override
+    @Override
     public void details(Writer out) throws IOException {
         Machine machine = calibration.machine();
-        out.write(Prose.paragraph("It has " + Words.count(machine.ranksPerNode(), "rank") + " a node and " + Words.count(machine.corrections().size(), "correction") + ", " + machine.source() + ". Give it to simulate, plan or tune with --machine."));
+        out.write(Prose.paragraph("It has " + Words.count(machine.ranksPerNode(), "rank") + " a node and "
+                + Words.count(machine.corrections().size(), "correction") + ", " + machine.source()
+                + ". Give it to simulate, plan or tune with --machine."));
         if (calibration.overall().isPresent()) {
             out.write("On the quarter of the cells that was held out of the fit:\n\n");
             TextTable table =

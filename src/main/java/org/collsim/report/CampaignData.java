@@ -1,18 +1,19 @@
 package org.collsim.report;
-import org.collsim.io.text.Prose;
 
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.HanChoice;
+import org.collsim.io.text.Prose;
 import org.collsim.mpi.Collective;
 import org.collsim.plan.CampaignRound;
 import org.collsim.plan.CampaignRound.PlannedRun;
 import org.collsim.plan.Plan;
 
 /** A round as JSON. */
-public record CampaignData(String verdict, 
+public record CampaignData(
+        String verdict,
         String ompi,
         int round,
         boolean done,
@@ -34,7 +35,8 @@ public record CampaignData(String verdict,
             Map<String, String> parameters) {}
 
     public static CampaignData of(CampaignRound round) {
-        return new CampaignData(Prose.sentence(round.summary()), 
+        return new CampaignData(
+                Prose.sentence(round.summary()),
                 round.plan().configuration().release().toString(),
                 round.number(),
                 round.launches().isEmpty(),

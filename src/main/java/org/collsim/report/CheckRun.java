@@ -1,9 +1,7 @@
 package org.collsim.report;
-import static org.collsim.check.Severity.NOTE;
-import org.collsim.check.map.Scope;
-import org.collsim.check.Code;
 
 import static java.util.Comparator.comparing;
+import static org.collsim.check.Severity.NOTE;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,9 +13,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.collsim.check.CheckResult;
+import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Finding.Place;
 import org.collsim.check.Finding.Witness;
+import org.collsim.check.map.Scope;
 import org.collsim.io.text.Words;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
@@ -61,11 +61,13 @@ public final class CheckRun {
     public record SharedFinding(
             Finding finding, Set<Release> releases, Set<Integer> launches, Optional<String> replay) {}
 
-    private final List<CheckedLaunch> checked; private final Scope scope;
+    private final List<CheckedLaunch> checked;
+    private final Scope scope;
     private final List<SharedFinding> entries;
     private final Set<Release> releases = new HashSet<>();
 
-    public CheckRun(List<CheckedLaunch> checked, Scope scope) { this.scope = scope;
+    public CheckRun(List<CheckedLaunch> checked, Scope scope) {
+        this.scope = scope;
         this.checked = List.copyOf(checked);
         Map<Finding, SharedFinding> merged = new LinkedHashMap<>();
         for (CheckedLaunch each : checked) {
@@ -83,7 +85,9 @@ public final class CheckRun {
             }
         }
         entries = merged.values().stream()
-                .sorted(comparing((SharedFinding entry) -> entry.finding.severity()).thenComparing(entry -> entry.finding.severity() == NOTE && entry.finding.code() == Code.INTEGER_TRUNCATION))
+                .sorted(comparing((SharedFinding entry) -> entry.finding.severity())
+                        .thenComparing(entry ->
+                                entry.finding.severity() == NOTE && entry.finding.code() == Code.INTEGER_TRUNCATION))
                 .toList();
     }
 
@@ -114,7 +118,9 @@ public final class CheckRun {
         return checked.stream().map(CheckedLaunch::result).toList();
     }
 
-public String verdict() { return Verdicts.of(results(), scope); }
+    public String verdict() {
+        return Verdicts.of(results(), scope);
+    }
 
     public List<SharedFinding> entries() {
         return entries;

@@ -1,6 +1,6 @@
 package org.collsim.report;
+
 import static java.util.stream.Collectors.joining;
-import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -18,6 +18,7 @@ import org.collsim.check.compare.HanEffect;
 import org.collsim.check.map.Scope;
 import org.collsim.check.safety.Forcing;
 import org.collsim.io.text.Json;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
@@ -57,9 +58,16 @@ public record ConversionReport(Conversion conversion) {
         for (String note : notes()) {
             text.append("note: ").append(note).append('\n');
         }
-        return text.toString().lines().map(Prose::line).collect(joining()); }
+        return text.toString().lines().map(Prose::line).collect(joining());
+    }
 
-private String verdict() { return !conversion.keepsRules() ? "The file is converted, but some calls that its rules decided now get another algorithm." : conversion.hanEffects().isEmpty() ? "The file is converted, and its rules select the same algorithms as before." : "The file is converted and selects as before on one node, but across nodes han takes over some calls."; }
+    private String verdict() {
+        return !conversion.keepsRules()
+                ? "The file is converted, but some calls that its rules decided now get another algorithm."
+                : conversion.hanEffects().isEmpty()
+                        ? "The file is converted, and its rules select the same algorithms as before."
+                        : "The file is converted and selects as before on one node, but across nodes han takes over some calls.";
+    }
 
     public void writeJson(Writer out) throws IOException {
         record LossView(
@@ -69,7 +77,8 @@ private String verdict() { return !conversion.keepsRules() ? "The file is conver
                 Bounds ranks,
                 String message,
                 CallView example) {}
-        record ConversionView(String verdict, 
+        record ConversionView(
+                String verdict,
                 String from,
                 String to,
                 long rulesWritten,
@@ -91,7 +100,8 @@ private String verdict() { return !conversion.keepsRules() ? "The file is conver
             return new LossView(
                     loss.collective(), loss.cause(), loss.ofRules(), Bounds.ofRanks(loss.ranks()), loss.why(), example);
         });
-        ConversionView view = new ConversionView(verdict(), 
+        ConversionView view = new ConversionView(
+                verdict(),
                 conversion.source().release().toString(),
                 conversion.result().release().toString(),
                 conversion.result().ruleCount(),

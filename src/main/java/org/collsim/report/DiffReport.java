@@ -1,11 +1,7 @@
 package org.collsim.report;
 
 import static java.util.stream.Collectors.joining;
-import org.collsim.io.text.Prose;
-import org.collsim.check.Finding;
 import static org.collsim.check.Severity.ERROR;
-import org.collsim.release.Release;
-import org.collsim.check.upgrade.Upgrade;
 import static org.collsim.select.Measure.TOTAL_BYTES;
 
 import java.io.IOException;
@@ -18,68 +14,112 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.collsim.check.Finding;
 import org.collsim.check.compare.Diff;
 import org.collsim.check.compare.Diff.Difference;
 import org.collsim.check.safety.Forcing;
+import org.collsim.check.upgrade.Upgrade;
 import org.collsim.io.text.Json;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.RegionWords;
 
 /** The differences between two configurations, as tables or as JSON. */
-public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Upgrade> upgrade, boolean all) implements Report {
-private static final int BREAKS_SHOWN = 5;
+public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Upgrade> upgrade, boolean all)
+        implements Report {
+    private static final int BREAKS_SHOWN = 5;
 
-/** Without {@code all}, a longer list of differences is left out. */
-private static final int ROWS_SHOWN = 60;
+    /** Without {@code all}, a longer list of differences is left out. */
+    private static final int ROWS_SHOWN = 60;
 
-/** What an upgrade does, in a sentence. */
-public static String verdict(Upgrade upgrade, Release to) {
- return upgrade.breaks().stream().findFirst().map(first -> (first.severity() == ERROR ? "Do not move to Open MPI " + to + " yet: " : "Open MPI " + to + " breaks some programs: with unusual arguments, ") + Verdicts.gist(first) + ".")
-  .orElse(upgrade.changes().isEmpty() ? "Open MPI " + to + " selects the same algorithms, and collsim finds no call that it breaks."
-     : "On Open MPI " + to + " some calls get other algorithms, but collsim finds none that breaks.");
-}
+    /** What an upgrade does, in a sentence. */
+    public static String verdict(Upgrade upgrade, Release to) {
+        return upgrade.breaks().stream()
+                .findFirst()
+                .map(first -> (first.severity() == ERROR
+                                ? "Do not move to Open MPI " + to + " yet: "
+                                : "Open MPI " + to + " breaks some programs: with unusual arguments, ")
+                        + Verdicts.gist(first) + ".")
+                .orElse(
+                        upgrade.changes().isEmpty()
+                                ? "Open MPI " + to
+                                        + " selects the same algorithms, and collsim finds no call that it breaks."
+                                : "On Open MPI " + to
+                                        + " some calls get other algorithms, but collsim finds none that breaks.");
+    }
 
-@Override public String verdict() {
- List<Collective> changed = Stream.of(Collective.values()).filter(each -> !diff.of(each).isEmpty()).toList();
- return Words.printable(upgrade.map(own -> verdict(own, diff.after().release())).orElse(
-   (changed.isEmpty() ? "They select the same algorithms" : "They differ in " + (changed.size() > 4 ? changed.size() + " collectives" : Words.list(changed, "and")))
-   + (diff.scope().profile().isPresent() ? " for the profile's calls." : ".")));
-}
+    @Override
+    public String verdict() {
+        List<Collective> changed = Stream.of(Collective.values())
+                .filter(each -> !diff.of(each).isEmpty())
+                .toList();
+        return Words.printable(upgrade.map(own -> verdict(own, diff.after().release()))
+                .orElse((changed.isEmpty()
+                                ? "They select the same algorithms"
+                                : "They differ in "
+                                        + (changed.size() > 4
+                                                ? changed.size() + " collectives"
+                                                : Words.list(changed, "and")))
+                        + (diff.scope().profile().isPresent() ? " for the profile's calls." : ".")));
+    }
 
-private static void upgrade(Writer out, Upgrade upgrade) throws IOException {
- for (Finding broken : upgrade.breaks().subList(0, Math.min(BREAKS_SHOWN, upgrade.breaks().size()))) {
-   out.write(Prose.hanging("breaks:  ", broken.toString()));
- }
- out.write(upgrade.changes().isEmpty() ? "" : Prose.hanging("changes: ", String.join("; ", upgrade.changes())));
- out.write(keeping(upgrade).map(words -> Prose.hanging("keep:    ", words)).orElse("")); }
+    private static void upgrade(Writer out, Upgrade upgrade) throws IOException {
+        for (Finding broken : upgrade.breaks()
+                .subList(0, Math.min(BREAKS_SHOWN, upgrade.breaks().size()))) {
+            out.write(Prose.hanging("breaks:  ", broken.toString()));
+        }
+        out.write(upgrade.changes().isEmpty() ? "" : Prose.hanging("changes: ", String.join("; ", upgrade.changes())));
+        out.write(
+                keeping(upgrade).map(words -> Prose.hanging("keep:    ", words)).orElse(""));
+    }
 
-/** The setting that undoes most of the changes, as advice. */
-public static Optional<String> keeping(Upgrade upgrade) { return Json.when(!upgrade.keeping().isEmpty(), "set " + Words.list(upgrade.keeping().entrySet().stream().map(each -> each.getKey() + " = " + each.getValue()).toList(), "and") + " to keep today's behaviour" + (upgrade.remaining().isEmpty() ? "" : ", except in " + String.join("; ", upgrade.remaining()))); }
-
+    /** The setting that undoes most of the changes, as advice. */
+    public static Optional<String> keeping(Upgrade upgrade) {
+        return Json.when(
+                !upgrade.keeping().isEmpty(),
+                "set "
+                        + Words.list(
+                                upgrade.keeping().entrySet().stream()
+                                        .map(each -> each.getKey() + " = " + each.getValue())
+                                        .toList(),
+                                "and")
+                        + " to keep today's behaviour"
+                        + (upgrade.remaining().isEmpty()
+                                ? ""
+                                : ", except in " + String.join("; ", upgrade.remaining())));
+    }
 
     @Override
     public void details(Writer out) throws IOException {
-        
-if (upgrade.isPresent()) { upgrade(out, upgrade.get()); }
-out.write(Prose.hanging("before:  ", SelectionWords.heading(diff.before())) + Prose.hanging("after:   ", SelectionWords.heading(diff.after())));
-out.write(diff.after().layout().isKnown() ? "layout:  " + diff.after().layout() + "\n" : "");
+
+        if (upgrade.isPresent()) {
+            upgrade(out, upgrade.get());
+        }
+        out.write(Prose.hanging("before:  ", SelectionWords.heading(diff.before()))
+                + Prose.hanging("after:   ", SelectionWords.heading(diff.after())));
+        out.write(diff.after().layout().isKnown() ? "layout:  " + diff.after().layout() + "\n" : "");
         Set<String> notes = new LinkedHashSet<>(SelectionWords.caveats(diff.before()));
         notes.addAll(SelectionWords.caveats(diff.after()));
-        
+
         Map<Collective, Map<String, String>> remedies = diff.remedies();
         boolean lists = all || diff.differences().size() <= ROWS_SHOWN;
-boolean totals = false;
+        boolean totals = false;
         for (Collective collective : Collective.values()) {
             List<Difference> differences = diff.of(collective);
             if (!differences.isEmpty()) {
                 out.write('\n');
- table(collective, lists ? differences : differences.subList(0, Math.min(3, differences.size()))).writeTo(out);
- out.write(lists || differences.size() <= 3 ? "" : "  and " + (differences.size() - 3) + " more, which --all lists\n");
-}
+                table(collective, lists ? differences : differences.subList(0, Math.min(3, differences.size())))
+                        .writeTo(out);
+                out.write(
+                        lists || differences.size() <= 3
+                                ? ""
+                                : "  and " + (differences.size() - 3) + " more, which --all lists\n");
+            }
             if (remedies.containsKey(collective)) {
                 out.write(Prose.command("  back to tuned with ", Forcing.options(remedies.get(collective))));
             }
@@ -91,14 +131,30 @@ boolean totals = false;
         if (diff.scope().profile().isPresent()) {
             Diff.Usage changed = diff.usage(diff.differences());
             Diff.Usage all = diff.usage();
-            out.write("\nThe differences concern " + Math.round(changed.calls()) + " of the " + Math.round(all.calls()) + " calls in "
+            out.write("\nThe differences concern " + Math.round(changed.calls()) + " of the " + Math.round(all.calls())
+                    + " calls in "
                     + Words.printable(diff.scope().profile().get().name())
                     + (all.micros() > 0 ? ", with " + share(changed, all) + " of their time" : "") + ".\n");
         }
         out.write(measured.map(MeasuredDiff::text).orElse(""));
-out.write(notes.isEmpty() ? "" : "\n" + notes.stream().map(note -> Prose.hanging("note: ", note)).collect(joining()));
-out.write(upgrade.filter(own -> !own.remaining().isEmpty() || !own.breaks().isEmpty()).map(own -> "\n" + Prose.paragraph("Next: run collsim check with --ompi " + diff.after().release()
-   + (diff.before().rules().isPresent() && !own.remaining().isEmpty() ? ". To keep today's algorithms on one node, collsim convert --to " + diff.after().release() + " writes a rule file." : "."))).orElse(""));
+        out.write(
+                notes.isEmpty()
+                        ? ""
+                        : "\n"
+                                + notes.stream()
+                                        .map(note -> Prose.hanging("note: ", note))
+                                        .collect(joining()));
+        out.write(upgrade.filter(
+                        own -> !own.remaining().isEmpty() || !own.breaks().isEmpty())
+                .map(own -> "\n"
+                        + Prose.paragraph("Next: run collsim check with --ompi "
+                                + diff.after().release()
+                                + (diff.before().rules().isPresent()
+                                                && !own.remaining().isEmpty()
+                                        ? ". To keep today's algorithms on one node, collsim convert --to "
+                                                + diff.after().release() + " writes a rule file."
+                                        : ".")))
+                .orElse(""));
     }
 
     private static String share(Diff.Usage part, Diff.Usage all) {
@@ -111,8 +167,11 @@ out.write(upgrade.filter(own -> !own.remaining().isEmpty() || !own.breaks().isEm
         record DifferenceView(
                 RegionView regionFields, Optional<?> withinFields, Record before, Record after, Optional<?> profile) {}
         record ProfileView(UsageView all, UsageView changed) {}
-        record UpgradeView(Stream<String> breaks, List<String> changes, Map<String, String> keepWith, List<String> changesLeft) {}
-record DiffView( Optional<?> upgrade, Record before,
+        record UpgradeView(
+                Stream<String> breaks, List<String> changes, Map<String, String> keepWith, List<String> changesLeft) {}
+        record DiffView(
+                Optional<?> upgrade,
+                Record before,
                 Record after,
                 boolean same,
                 Stream<DifferenceView> differences,
@@ -130,15 +189,17 @@ record DiffView( Optional<?> upgrade, Record before,
                         view(diff.after(), each.after()),
                         profile.map(any -> rounded.apply(diff.usage(List.of(each))))));
         Map<Collective, Map<String, String>> remedies = diff.remedies();
-        return new DiffView( upgrade.map(own -> new UpgradeView(own.breaks().stream().map(Finding::toString), own.changes(), own.keeping(), own.remaining())),
-                        SelectionWords.view(diff.before()),
-                        SelectionWords.view(diff.after()),
-                        diff.isEmpty(),
-                        differences,
-                        Json.when(!remedies.isEmpty(), remedies),
-                        profile.map(any -> new ProfileView(
-                                rounded.apply(diff.usage()), rounded.apply(diff.usage(diff.differences())))),
-                        measured.map(MeasuredDiff::changes));
+        return new DiffView(
+                upgrade.map(own -> new UpgradeView(
+                        own.breaks().stream().map(Finding::toString), own.changes(), own.keeping(), own.remaining())),
+                SelectionWords.view(diff.before()),
+                SelectionWords.view(diff.after()),
+                diff.isEmpty(),
+                differences,
+                Json.when(!remedies.isEmpty(), remedies),
+                profile.map(any ->
+                        new ProfileView(rounded.apply(diff.usage()), rounded.apply(diff.usage(diff.differences())))),
+                measured.map(MeasuredDiff::changes));
     }
 
     /** A range of ranks for a table: {@code 3}, {@code 4-7} or {@code 8+}. */

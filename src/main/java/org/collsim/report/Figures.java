@@ -28,6 +28,12 @@ public final class Figures {
                 items.stream().mapToDouble(figure).map(Math::log).average().orElse(0));
     }
 
-/** Such as {@code saves 7.4% of the time}, for a gain of 1.08. */
-public static String saving(double gain) { return Math.abs(gain - 1) < 0.0005 ? "saves no time" : gain > 1 ? "saves " + rounded(100 - 100 / gain, 1) + "% of the time" : "adds " + rounded(100 / gain - 100, 1) + "% to the time"; }
+    /** Such as {@code saves 7.4% of the time}, for a gain of 1.08. */
+    public static String saving(double gain) {
+        return Math.abs(gain - 1) < 0.0005
+                ? "saves no time"
+                : gain > 1
+                        ? "saves " + rounded(100 - 100 / gain, 1) + "% of the time"
+                        : "adds " + rounded(100 / gain - 100, 1) + "% to the time";
+    }
 }

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Findings for a program. */
 public final class FindingsJson {
-    private record RunView(String verdict, 
+    private record RunView(
+            String verdict,
             Stream<?> checked,
             Stream<?> findings,
             Stream<?> knownFaults,
@@ -74,7 +75,8 @@ public final class FindingsJson {
         Optional<String> changes = Json.when(!diff.isEmpty(), String.join("\n", diff) + "\n");
         Json.write(
                 out,
-                new RunView(run.verdict(), 
+                new RunView(
+                        run.verdict(),
                         run.checked().stream().flatMap(FindingsJson::checked),
                         run.entries().stream().map(entry -> finding(entry, run)),
                         run.checked().stream().flatMap(FindingsJson::faults),

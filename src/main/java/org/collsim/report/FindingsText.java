@@ -1,8 +1,6 @@
 package org.collsim.report;
-import static java.util.Comparator.comparing;
-import org.collsim.io.text.Prose;
-import org.apache.commons.lang3.Strings;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 import static org.collsim.check.Code.EMPTY_TYPE_CRASH;
 import static org.collsim.check.Code.INTEGER_TRUNCATION;
@@ -25,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.lang3.Strings;
 import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.check.CheckResult;
 import org.collsim.check.CheckResult.BrokenCalls;
@@ -33,6 +32,7 @@ import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Finding.Place;
 import org.collsim.check.Severity;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.release.Release;
 import org.collsim.release.trait.HanTrait;
@@ -46,7 +46,8 @@ import org.collsim.site.Launch;
  * @param folds whether a finding about rare calls gets only one line, and none if no call fails
  * @param shortens whether only the first findings of a long list are written
  */
-public record FindingsText(Writer out, boolean colour, boolean folds, boolean shortens) { private static final int MOST_LISTED = 12;
+public record FindingsText(Writer out, boolean colour, boolean folds, boolean shortens) {
+    private static final int MOST_LISTED = 12;
     private static final int LINES_LISTED = 6;
 
     /** These need an operation, a datatype or arguments that few programs pass. */
@@ -59,11 +60,13 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
             IN_PLACE_SIZE_ZERO);
 
     /** @param diff what {@code --fix} changed, or no lines */
-public void write(CheckRun run, List<String> diff) throws IOException {
-out.write(Prose.paragraph(run.verdict()) + "\n");
-writeDiff(diff);
-out.write(diff.isEmpty() ? "" : "\n");
-List<Finding> folded = new ArrayList<>(); boolean written = false; for (SharedFinding entry : first(run.entries())) {
+    public void write(CheckRun run, List<String> diff) throws IOException {
+        out.write(Prose.paragraph(run.verdict()) + "\n");
+        writeDiff(diff);
+        out.write(diff.isEmpty() ? "" : "\n");
+        List<Finding> folded = new ArrayList<>();
+        boolean written = false;
+        for (SharedFinding entry : first(run.entries())) {
             Finding finding = entry.finding();
             String where = (run.namesReleases(entry) ? " (" + CheckRun.inWords(entry.releases()) + ")" : "")
                     + (run.namesLaunches(entry)
@@ -113,9 +116,15 @@ List<Finding> folded = new ArrayList<>(); boolean written = false; for (SharedFi
 
         Map<List<Object>, List<CheckedLaunch>> alike = new LinkedHashMap<>();
         for (CheckedLaunch each : run.checked()) {
-            List<BrokenCalls> rows = each.result().broken().stream().sorted(comparing(BrokenCalls::severity)).toList();
-for (BrokenCalls broken : first(rows)) { out.write(Prose.line((broken.severity() == ERROR ? "breaks " : "may break ") + Words.count(broken.row().calls(), "call") + " of the profile: " + CallWords.describe(broken.call()) + " [" + broken.code() + "]")); }
-out.write(more(rows, "row"));
+            List<BrokenCalls> rows = each.result().broken().stream()
+                    .sorted(comparing(BrokenCalls::severity))
+                    .toList();
+            for (BrokenCalls broken : first(rows)) {
+                out.write(Prose.line((broken.severity() == ERROR ? "breaks " : "may break ")
+                        + Words.count(broken.row().calls(), "call") + " of the profile: "
+                        + CallWords.describe(broken.call()) + " [" + broken.code() + "]"));
+            }
+            out.write(more(rows, "row"));
             Configuration configuration = each.result().configuration();
             // A few releases and launches get a line each.
             List<Object> key = List.of(
@@ -137,12 +146,20 @@ out.write(more(rows, "row"));
                     .map(own -> numbered("launch", "es", numbers) + " ("
                             + (numbers.size() == 1 ? own.describe() : own.place()) + "): ")
                     .orElse("");
-            out.write(Prose.line(start + files(first.configuration()) + " on Open MPI " + CheckRun.inWords(releases) + verdict(first))); }
-out.write(Prose.paragraph("Next: " + Verdicts.nextStep(run.results()))); }
+            out.write(Prose.line(start + files(first.configuration()) + " on Open MPI " + CheckRun.inWords(releases)
+                    + verdict(first)));
+        }
+        out.write(Prose.paragraph("Next: " + Verdicts.nextStep(run.results())));
+    }
 
-private <T> List<T> first(List<T> items) { return shortens ? items.subList(0, Math.min(MOST_LISTED, items.size())) : items; }
+    private <T> List<T> first(List<T> items) {
+        return shortens ? items.subList(0, Math.min(MOST_LISTED, items.size())) : items;
+    }
 
-private String more(List<?> items, String noun) { int left = items.size() - first(items).size(); return left == 0 ? "" : "and " + Words.count(left, "more " + noun) + ", which --all lists\n"; }
+    private String more(List<?> items, String noun) {
+        int left = items.size() - first(items).size();
+        return left == 0 ? "" : "and " + Words.count(left, "more " + noun) + ", which --all lists\n";
+    }
 
     private static String numbered(String noun, String plural, List<Integer> numbers) {
         List<Object> listed = new ArrayList<>(numbers.subList(0, Math.min(LINES_LISTED, numbers.size())));
@@ -193,7 +210,8 @@ private String more(List<?> items, String noun) { int left = items.size() - firs
         int overflows = 0;
         for (FaultCase known : result.knownFaults()) {
             if (known.fault().hazard() != Hazard.COUNT_OVERFLOW || overflows++ == 0) {
-                out.write(Prose.line("  " + known.message() + "; " + known.fault().fixStatus(release)));
+                out.write(
+                        Prose.line("  " + known.message() + "; " + known.fault().fixStatus(release)));
             }
         }
         out.write(
@@ -218,9 +236,14 @@ private String more(List<?> items, String noun) { int left = items.size() - firs
         return Prose.paragraph(code + ": " + code.summary()) + "\n" + Prose.paragraph(code.details());
     }
 
-private void headline(Finding finding, String releases) throws IOException {
-String severity = finding.severity() + ":";
-out.write(Strings.CS.replaceOnce(Prose.line(finding.place() + ": " + severity + " " + finding.message() + releases + " [" + finding.code() + "]"), " " + severity, " " + paint(tint(finding), severity))); }
+    private void headline(Finding finding, String releases) throws IOException {
+        String severity = finding.severity() + ":";
+        out.write(Strings.CS.replaceOnce(
+                Prose.line(finding.place() + ": " + severity + " " + finding.message() + releases + " ["
+                        + finding.code() + "]"),
+                " " + severity,
+                " " + paint(tint(finding), severity)));
+    }
 
     private void details(Finding finding) throws IOException {
         Place place = finding.place();

@@ -1,8 +1,6 @@
 package org.collsim.report;
-import static java.util.stream.Collectors.joining;
-import org.collsim.mpi.Call;
-import org.collsim.io.text.Prose;
 
+import static java.util.stream.Collectors.joining;
 import static org.collsim.select.Measure.BLOCK_BYTES;
 import static org.collsim.select.Measure.NOTHING;
 
@@ -27,8 +25,10 @@ import org.collsim.check.map.DecisionMap.Fill;
 import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
 import org.collsim.check.map.DecisionMap.SubSelection;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
+import org.collsim.mpi.Call;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
@@ -42,7 +42,8 @@ public final class MapText {
     private static final int COLUMNS_PER_DOUBLING = 3;
     private static final int USUAL_DOUBLINGS = 24;
     private static final int MOST_DOUBLINGS = 32;
-    private static final int FEW_MAPS = 3; private static final int LINE_WIDTH = 100;
+    private static final int FEW_MAPS = 3;
+    private static final int LINE_WIDTH = 100;
     private static final int MAX_LISTED_FAILURES = 6;
 
     /** By id, from the 256 terminal colours nearest to a palette for colour-blind readers. */
@@ -74,23 +75,53 @@ public final class MapText {
     }
 
     public static String verdict(Configuration configuration, List<DecisionMap> maps) {
-  for (DecisionMap map : maps) { for (Row row : map.rows()) { for (Span span : row.spans()) {
-    if (span.failure().filter(Failure::counts).isPresent()) { return "Some calls fail: " + Verdicts.failure(Call.of(map.collective(), (int) row.ranks().min(), 0, 0).withLayout(row.layout()), span.failure().get().outcomes()) + "."; }
-  } } }
-  long tuned = maps.stream().filter(DecisionMap::isTuned).count();
-  return (configuration.whyIgnored().isPresent() ? "Open MPI ignores your rules" : tuned == 0 ? "Open MPI's defaults decide every call" : "Your settings decide calls of " + Words.count(tuned, "collective")) + (maps.stream().flatMap(MapText::spans).anyMatch(span -> span.failure().filter(failure -> !failure.isKnown()).isPresent()) ? ", and how some calls end is unknown." : ", and no call of ordinary size on the map fails.");
-}
+        for (DecisionMap map : maps) {
+            for (Row row : map.rows()) {
+                for (Span span : row.spans()) {
+                    if (span.failure().filter(Failure::counts).isPresent()) {
+                        return "Some calls fail: "
+                                + Verdicts.failure(
+                                        Call.of(
+                                                        map.collective(),
+                                                        (int) row.ranks().min(),
+                                                        0,
+                                                        0)
+                                                .withLayout(row.layout()),
+                                        span.failure().get().outcomes())
+                                + ".";
+                    }
+                }
+            }
+        }
+        long tuned = maps.stream().filter(DecisionMap::isTuned).count();
+        return (configuration.whyIgnored().isPresent()
+                        ? "Open MPI ignores your rules"
+                        : tuned == 0
+                                ? "Open MPI's defaults decide every call"
+                                : "Your settings decide calls of " + Words.count(tuned, "collective"))
+                + (maps.stream()
+                                .flatMap(MapText::spans)
+                                .anyMatch(span -> span.failure()
+                                        .filter(failure -> !failure.isKnown())
+                                        .isPresent())
+                        ? ", and how some calls end is unknown."
+                        : ", and no call of ordinary size on the map fails.");
+    }
 
-/**
- * @param list whether to give every span with its exact sizes instead of the drawing
- * @param all whether to draw the collectives that nothing is set for beside those that something is, and han's sub-calls of several
- */
-public static void write(Writer out, Configuration configuration, List<DecisionMap> every, boolean list, boolean all, boolean colour) throws IOException {
-List<DecisionMap> notable = every.stream().filter(map -> map.isTuned() || map.fails()).toList();
-List<DecisionMap> maps = all || list || notable.isEmpty() || every.size() <= FEW_MAPS ? every : notable;
-boolean withSubCalls = all || maps.size() <= FEW_MAPS;
-out.write(Prose.paragraph(verdict(configuration, every)) + "\n" + Prose.line("Map of " + SelectionWords.heading(configuration)));
-out.write(configuration.layout().isKnown() ? "Layout: " + configuration.layout() + "\n" : "");
+    /**
+     * @param list whether to give every span with its exact sizes instead of the drawing
+     * @param all whether to draw the collectives that nothing is set for beside those that something is, and han's sub-calls of several
+     */
+    public static void write(
+            Writer out, Configuration configuration, List<DecisionMap> every, boolean list, boolean all, boolean colour)
+            throws IOException {
+        List<DecisionMap> notable =
+                every.stream().filter(map -> map.isTuned() || map.fails()).toList();
+        List<DecisionMap> maps = all || list || notable.isEmpty() || every.size() <= FEW_MAPS ? every : notable;
+        boolean withSubCalls = all || maps.size() <= FEW_MAPS;
+        out.write(Prose.paragraph(verdict(configuration, every)) + "\n"
+                + Prose.line("Map of " + SelectionWords.heading(configuration)));
+        out.write(configuration.layout().isKnown() ? "Layout: " + configuration.layout() + "\n" : "");
         out.write(list ? "" : KEY);
         if (maps.stream().anyMatch(map -> map.rows().stream().anyMatch(Row::sample))) {
             out.write("The ranks between a row with ~ and the next may differ; --ranks draws any number.\n");
@@ -103,15 +134,27 @@ out.write(configuration.layout().isKnown() ? "Layout: " + configuration.layout()
                 continue;
             }
             text.draw(map);
-            for (Map.Entry<String, DecisionMap> sub : (withSubCalls ? map.subMaps() : Map.<String, DecisionMap>of()).entrySet()) {
+            for (Map.Entry<String, DecisionMap> sub :
+                    (withSubCalls ? map.subMaps() : Map.<String, DecisionMap>of()).entrySet()) {
                 out.write("\n" + map.collective() + " by han calls " + sub.getKey() + "\n");
                 text.draw(sub.getValue());
             }
         }
         out.write(maps.size() < every.size() ? "\nThe other collectives keep their defaults; --all draws them.\n" : "");
-out.write(withSubCalls || list || maps.stream().flatMap(MapText::spans).allMatch(span -> span.subCalls().isEmpty()) ? "" : "\n--all also draws what han's sub-calls select.\n");
-out.write("\n" + SelectionWords.caveats(configuration).stream().map(caveat -> Prose.hanging("note: ", caveat)).collect(joining()));
-out.write("Calls of 2 GiB or more over all ranks may overflow, which is not always drawn; ask explain or check.\n");
+        out.write(
+                withSubCalls
+                                || list
+                                || maps.stream()
+                                        .flatMap(MapText::spans)
+                                        .allMatch(span -> span.subCalls().isEmpty())
+                        ? ""
+                        : "\n--all also draws what han's sub-calls select.\n");
+        out.write("\n"
+                + SelectionWords.caveats(configuration).stream()
+                        .map(caveat -> Prose.hanging("note: ", caveat))
+                        .collect(joining()));
+        out.write(
+                "Calls of 2 GiB or more over all ranks may overflow, which is not always drawn; ask explain or check.\n");
     }
 
     /** What the sizes measure; empty for barrier. */
@@ -182,7 +225,8 @@ out.write("Calls of 2 GiB or more over all ranks may overflow, which is not alwa
                     table.add(
                             "",
                             "",
-                            "  " + sub.name() + ": " + SelectionWords.describe(release, sub.selection(), sub.source()), sub.failure().map(MapText::describe).orElse(""));
+                            "  " + sub.name() + ": " + SelectionWords.describe(release, sub.selection(), sub.source()),
+                            sub.failure().map(MapText::describe).orElse(""));
                 }
             }
         }
@@ -216,7 +260,8 @@ out.write("Calls of 2 GiB or more over all ranks may overflow, which is not alwa
         int listed = 0;
         for (var failure : failures.entrySet()) {
             if (listed++ < MAX_LISTED_FAILURES) {
-                out.write(Prose.hanging(failure.getKey().isKnown() ? "  ! " : "  . ", describe(failure.getKey())) + "    first at " + failure.getValue() + "\n");
+                out.write(Prose.hanging(failure.getKey().isKnown() ? "  ! " : "  . ", describe(failure.getKey()))
+                        + "    first at " + failure.getValue() + "\n");
             }
         }
     }

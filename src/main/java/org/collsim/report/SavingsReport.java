@@ -1,5 +1,4 @@
 package org.collsim.report;
-import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -7,6 +6,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
@@ -17,7 +17,9 @@ import org.collsim.score.ProfileScore.ScoredCalls;
 public record SavingsReport(ProfileScore profile) {
     private static final int SHOWN = 12;
 
-    void text(Writer out) throws IOException { double total = profile.totalMicros(); double saved = profile.savedMicros();
+    void text(Writer out) throws IOException {
+        double total = profile.totalMicros();
+        double saved = profile.savedMicros();
         TextTable table =
                 new TextTable("collective", "ranks", "size", "calls", "% of time", "before", "after", "% saved");
         List<ScoredCalls> shown = Stream.concat(
@@ -31,9 +33,7 @@ public record SavingsReport(ProfileScore profile) {
                     row.call().commSize(),
                     Sizes.format(row.call().osuBytes()),
                     (long) Math.ceil(row.calls()),
-                    row.micros().isPresent()
-                            ? percent(row.micros().getAsDouble(), total)
-                            : "-",
+                    row.micros().isPresent() ? percent(row.micros().getAsDouble(), total) : "-",
                     row.before(),
                     row.fails()
                             ? row.after() + " (FAILS)"
@@ -43,8 +43,11 @@ public record SavingsReport(ProfileScore profile) {
         int more = profile.rows().size() - shown.size();
         out.write("\nThe application's calls:\n\n" + table
                 + (more == 0 ? "" : "and " + more + " more, which --format json lists\n"));
-        out.write(
-                "\n" + Prose.paragraph("Predicted: the file " + (saved < 0 ? "adds " : "saves ") + Figures.rounded(Math.abs(saved), 1) + " of " + Figures.rounded(total, 1) + " us. The timings cover " + percent(profile.timedShare(), 1) + "% of that time. It includes waiting for late ranks, which no algorithm saves."));
+        out.write("\n"
+                + Prose.paragraph("Predicted: the file " + (saved < 0 ? "adds " : "saves ")
+                        + Figures.rounded(Math.abs(saved), 1) + " of " + Figures.rounded(total, 1)
+                        + " us. The timings cover " + percent(profile.timedShare(), 1)
+                        + "% of that time. It includes waiting for late ranks, which no algorithm saves."));
         long changed = profile.rows().stream()
                 .filter(row -> !row.isTimed() && !row.after().equals(row.before()))
                 .count();
@@ -89,13 +92,23 @@ public record SavingsReport(ProfileScore profile) {
                 true, profile.totalMicros(), profile.savedMicros(), profile.savedShare(), profile.timedShare(), calls);
     }
 
-private static BigDecimal percent(double part, double total) { return Figures.rounded(part == 0 ? 0 : 100 * part / total, 1); }
+    private static BigDecimal percent(double part, double total) {
+        return Figures.rounded(part == 0 ? 0 : 100 * part / total, 1);
+    }
 
-/** The answer for the program, as a sentence. */
-public String verdict() {
-  double share = profile.savedShare();
-  return profile.fails() ? "Do not use this file: some of the program's calls fail with it." : profile.timedShare() == 0 && share == 0 ? "Cannot tell what the file does to this program's time: none of its calls was timed."
-    : Math.abs(share) < 0.005 ? "The file does not help this program: it is predicted to change its collective time by less than 0.5%."
-    : "The file is predicted to " + (share > 0 ? "save " + percent(share, 1) + "% of" : "add " + percent(-share, 1) + "% to") + " this program's time in collective calls.";
-}
+    /** The answer for the program, as a sentence. */
+    public String verdict() {
+        double share = profile.savedShare();
+        return profile.fails()
+                ? "Do not use this file: some of the program's calls fail with it."
+                : profile.timedShare() == 0 && share == 0
+                        ? "Cannot tell what the file does to this program's time: none of its calls was timed."
+                        : Math.abs(share) < 0.005
+                                ? "The file does not help this program: it is predicted to change its collective time by less than 0.5%."
+                                : "The file is predicted to "
+                                        + (share > 0
+                                                ? "save " + percent(share, 1) + "% of"
+                                                : "add " + percent(-share, 1) + "% to")
+                                        + " this program's time in collective calls.";
+    }
 }

@@ -1,19 +1,17 @@
 package org.collsim.report;
-import org.collsim.select.Interval;
-import java.util.Collections;
+
 import static java.util.Comparator.comparingDouble;
-import org.collsim.io.text.Prose;
-import org.collsim.select.RegionWords;
 import static java.util.stream.Collectors.joining;
-import java.util.IntSummaryStatistics;
 
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.collsim.io.text.Json;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
@@ -26,6 +24,8 @@ import org.collsim.score.Score.CellScore.Status;
 import org.collsim.score.ScoreChange;
 import org.collsim.score.ScoreChange.CellChange;
 import org.collsim.select.Configuration;
+import org.collsim.select.Interval;
+import org.collsim.select.RegionWords;
 import org.collsim.timings.TimedCell;
 
 /**
@@ -48,26 +48,47 @@ public record ScoreReport(
     }
 
     @Override
-public String verdict() {
-if (configuration.whyIgnored().isPresent()) { return "This file gains nothing, because Open MPI ignores it."; }
-if (score.count(Status.FAILS) > 0) { return "Do not use this file: " + score.count(Status.FAILS) + " of the timed calls would fail with it."; }
-if (against.filter(old -> !old.slower().isEmpty()).isPresent()) { return "Do not replace the old file: this one is slower in " + Words.count(against.get().slower().size(), "timed call") + "."; }
-if (profile.isPresent()) { return new SavingsReport(profile.get()).verdict(); }
-if (score.count(Status.UNKNOWN) == score.cells().size()) { return "Cannot tell what this file gains: the algorithms that run were not timed."; }
-long slower = score.cells().stream().filter(ScoreReport::isSlower).count();
-return "This file " + Figures.saving(score.gain()) + " on average, and is " + (slower == 0 ? "nowhere clearly slower than no file." : "slower than no file in " + slower + " of " + score.cells().size() + " timed calls.");}
+    public String verdict() {
+        if (configuration.whyIgnored().isPresent()) {
+            return "This file gains nothing, because Open MPI ignores it.";
+        }
+        if (score.count(Status.FAILS) > 0) {
+            return "Do not use this file: " + score.count(Status.FAILS) + " of the timed calls would fail with it.";
+        }
+        if (against.filter(old -> !old.slower().isEmpty()).isPresent()) {
+            return "Do not replace the old file: this one is slower in "
+                    + Words.count(against.get().slower().size(), "timed call") + ".";
+        }
+        if (profile.isPresent()) {
+            return new SavingsReport(profile.get()).verdict();
+        }
+        if (score.count(Status.UNKNOWN) == score.cells().size()) {
+            return "Cannot tell what this file gains: the algorithms that run were not timed.";
+        }
+        long slower = score.cells().stream().filter(ScoreReport::isSlower).count();
+        return "This file " + Figures.saving(score.gain()) + " on average, and is "
+                + (slower == 0
+                        ? "nowhere clearly slower than no file."
+                        : "slower than no file in " + slower + " of "
+                                + score.cells().size() + " timed calls.");
+    }
 
-@Override
+    @Override
     public void details(Writer out) throws IOException {
         Release release = configuration.release();
-        if (profile.isEmpty()) { losses(out); }
-out.write(Prose.paragraph(Words.count(rules(), "rule") + " on Open MPI " + release + ". " + legend("measured" + metrics(score))) + "\n");
+        if (profile.isEmpty()) {
+            losses(out);
+        }
+        out.write(Prose.paragraph(Words.count(rules(), "rule") + " on Open MPI " + release + ". "
+                        + legend("measured" + metrics(score)))
+                + "\n");
         TextTable table = new TextTable("collective", "cells", "no file", "this file", "gain");
         score.byCollective().forEach((collective, own) -> row(table, collective, own));
         row(table, "all", score);
         out.write(table.toString());
 
-        List<CellScore> worst = against.isEmpty() && profile.isEmpty() ? score.worst(worstCells) : List.of(); if (!worst.isEmpty()) {
+        List<CellScore> worst = against.isEmpty() && profile.isEmpty() ? score.worst(worstCells) : List.of();
+        if (!worst.isEmpty()) {
             TextTable cells = new TextTable("collective", "ranks", "size", "slow-down", "selected", "fastest");
             for (CellScore each : worst) {
                 TimedCell cell = each.cell();
@@ -95,22 +116,44 @@ out.write(Prose.paragraph(Words.count(rules(), "rule") + " on Open MPI " + relea
         }
     }
 
-    static String legend(String basis) { return "A cell is one collective, number of ranks and size. The figures are geometric means of the slow-down, which is the selected algorithm's time over that of the fastest " + basis + ":"; }
+    static String legend(String basis) {
+        return "A cell is one collective, number of ranks and size. The figures are geometric means of the slow-down, which is the selected algorithm's time over that of the fastest "
+                + basis + ":";
+    }
 
-private static boolean isSlower(CellScore each) { return each.status() == Status.TIMED && each.micros() > (1 + ScoreChange.TOLERANCE) * each.untunedMicros(); }
+    private static boolean isSlower(CellScore each) {
+        return each.status() == Status.TIMED && each.micros() > (1 + ScoreChange.TOLERANCE) * each.untunedMicros();
+    }
 
-/** Where the file is slower than none, in a sentence for each collective. */
-private void losses(Writer out) throws IOException {
-  String items = new Score(score.cells().stream().filter(ScoreReport::isSlower).toList()).byCollective().entrySet().stream().map(own -> {
-    List<CellScore> cells = own.getValue().cells();
-    CellScore worst = Collections.max(cells, comparingDouble(each -> each.micros() / each.untunedMicros()));
-    IntSummaryStatistics ranks = cells.stream().mapToInt(each -> each.cell().ranks()).summaryStatistics();
-    return Prose.item(own.getKey() + " is slower in " + Words.count(cells.size(), "call") + " on " + RegionWords.ranks(new Interval(ranks.getMin(), ranks.getMax())) + ". At worst it takes " + Figures.rounded(worst.micros() / worst.untunedMicros(), 2) + " times as long, with " + worst.selected() + " for " + Sizes.format(worst.cell().bytes()) + " on " + worst.cell().ranks() + " ranks.");
-  }).collect(joining());
-  out.write(items.isEmpty() ? "" : "Where it is more than 10% slower than no file:\n" + items + "Next: 'collsim tune --update FILE' with these timings corrects those rules.\n\n");
-}
+    /** Where the file is slower than none, in a sentence for each collective. */
+    private void losses(Writer out) throws IOException {
+        String items = new Score(
+                        score.cells().stream().filter(ScoreReport::isSlower).toList())
+                .byCollective().entrySet().stream()
+                        .map(own -> {
+                            List<CellScore> cells = own.getValue().cells();
+                            CellScore worst = Collections.max(
+                                    cells, comparingDouble(each -> each.micros() / each.untunedMicros()));
+                            IntSummaryStatistics ranks = cells.stream()
+                                    .mapToInt(each -> each.cell().ranks())
+                                    .summaryStatistics();
+                            return Prose.item(own.getKey() + " is slower in " + Words.count(cells.size(), "call")
+                                    + " on " + RegionWords.ranks(new Interval(ranks.getMin(), ranks.getMax()))
+                                    + ". At worst it takes "
+                                    + Figures.rounded(worst.micros() / worst.untunedMicros(), 2)
+                                    + " times as long, with " + worst.selected() + " for "
+                                    + Sizes.format(worst.cell().bytes()) + " on "
+                                    + worst.cell().ranks() + " ranks.");
+                        })
+                        .collect(joining());
+        out.write(
+                items.isEmpty()
+                        ? ""
+                        : "Where it is more than 10% slower than no file:\n" + items
+                                + "Next: 'collsim tune --update FILE' with these timings corrects those rules.\n\n");
+    }
 
-private void text(Writer out, Against old) throws IOException {
+    private void text(Writer out, Against old) throws IOException {
         List<CellChange> slower = old.slower();
         long changed = old.change.cells().stream().filter(CellChange::isChanged).count();
         out.write("\nAgainst " + Words.printable(old.name) + ", which scores "
@@ -153,13 +196,13 @@ private void text(Writer out, Against old) throws IOException {
                 old.tolerance,
                 old.slower().stream().map(ChangeReport::view)));
         return new FileScore(
-                        configuration.release().toString(),
-                        rules(),
-                        view(score),
-                        collectives,
-                        worst,
-                        older,
-                        profile.map(own -> new SavingsReport(own).view()));
+                configuration.release().toString(),
+                rules(),
+                view(score),
+                collectives,
+                worst,
+                older,
+                profile.map(own -> new SavingsReport(own).view()));
     }
 
     /** The figures that every report on a score shares. */
@@ -226,9 +269,9 @@ private void text(Writer out, Against old) throws IOException {
             table.add(name, score.cells().size(), "-", "-", "-");
             return;
         }
-        double before = score.untunedSlowDown(); double after = score.slowDown(); table.add(
-                name,
-                score.cells().size(),
-                Figures.ratio(before), Figures.ratio(after), Figures.ratio(before / after));
+        double before = score.untunedSlowDown();
+        double after = score.slowDown();
+        table.add(
+                name, score.cells().size(), Figures.ratio(before), Figures.ratio(after), Figures.ratio(before / after));
     }
 }

@@ -66,12 +66,13 @@ public final class SelectionWords {
     public static List<String> caveats(Configuration configuration) {
         List<String> caveats = new ArrayList<>();
         configuration.whyIgnored().map(Words::printable).ifPresent(caveats::add);
-        
+
         if (Selector.of(configuration).hanIsOn() && !configuration.layout().isKnown()) {
             caveats.add("one node is assumed; across nodes coll/han takes most collectives, which --ppn shows");
         }
 
-        wrapping(configuration).ifPresent(caveats::add); return caveats;
+        wrapping(configuration).ifPresent(caveats::add);
+        return caveats;
     }
 
     /** Which of a file's thresholds are compared with a size that wraps, for calls that no region holds. */

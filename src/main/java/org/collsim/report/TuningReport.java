@@ -1,5 +1,4 @@
 package org.collsim.report;
-import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -16,6 +15,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.collsim.check.search.Fixer;
 import org.collsim.io.text.Json;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
@@ -40,11 +40,22 @@ public record TuningReport(
     private static final CollectiveResult UNTUNED = new CollectiveResult(0, OptionalDouble.empty());
 
     @Override
-public String verdict() {
-if (tuning.rules() == 0 && !tuning.changesHan()) { return tuning.updated().isEmpty() ? "Keep the defaults: no safe algorithm is clearly faster in these timings." : "Keep the old file: no safe algorithm is clearly faster in these timings."; }
-return tuning.profile().map(own -> new SavingsReport(own).verdict()).orElseGet(() -> "The new file " + Figures.saving(tuning.score().gain()) + (tuning.basis() == Basis.SIMULATED ? " of the simulated calls on average, as predicted by simulation alone." : " of the timed calls on average, against " + (tuning.updated().isEmpty() ? "Open MPI's defaults." : "the old file.")));}
+    public String verdict() {
+        if (tuning.rules() == 0 && !tuning.changesHan()) {
+            return tuning.updated().isEmpty()
+                    ? "Keep the defaults: no safe algorithm is clearly faster in these timings."
+                    : "Keep the old file: no safe algorithm is clearly faster in these timings.";
+        }
+        return tuning.profile()
+                .map(own -> new SavingsReport(own).verdict())
+                .orElseGet(() -> "The new file " + Figures.saving(tuning.score().gain())
+                        + (tuning.basis() == Basis.SIMULATED
+                                ? " on average, as predicted by simulation alone."
+                                : " on average in these timings, against "
+                                        + (tuning.updated().isEmpty() ? "Open MPI's defaults." : "the old file.")));
+    }
 
-@Override
+    @Override
     public void details(Writer out) throws IOException {
         boolean simulated = tuning.basis() == Basis.SIMULATED;
         Updated updated = tuning.updated().orElse(null);
@@ -54,7 +65,18 @@ return tuning.profile().map(own -> new SavingsReport(own).verdict()).orElseGet((
             }
             out.write("\n" + ChangeReport.table(updated.change().cells(), true) + "\n");
         }
-        out.write(Prose.paragraph(Words.count(tuning.rules(), updated == null ? "rule" : "new rule") + (hanRules() == 0 ? "" : ", and " + hanRules() + " in han's file,") + " for Open MPI " + tuning.configuration().release() + ", " + (tuning.assumed().isEmpty() ? "assuming nothing" : "assuming " + Words.list(new TreeSet<>(tuning.assumed()), "and")) + ". " + ScoreReport.legend(simulated ? "algorithm, PREDICTED by simulation alone" : "measured" + ScoreReport.metrics(tuning.score()))) + "\n");
+        out.write(Prose.paragraph(Words.count(tuning.rules(), updated == null ? "rule" : "new rule")
+                        + (hanRules() == 0 ? "" : ", and " + hanRules() + " in han's file,") + " for Open MPI "
+                        + tuning.configuration().release() + ", "
+                        + (tuning.assumed().isEmpty()
+                                ? "assuming nothing"
+                                : "assuming " + Words.list(new TreeSet<>(tuning.assumed()), "and"))
+                        + ". "
+                        + ScoreReport.legend(
+                                simulated
+                                        ? "algorithm, PREDICTED by simulation alone"
+                                        : "measured" + ScoreReport.metrics(tuning.score())))
+                + "\n");
         TextTable table = new TextTable(
                 "collective",
                 "cells",
@@ -73,7 +95,11 @@ return tuning.profile().map(own -> new SavingsReport(own).verdict()).orElseGet((
         for (var unlocked : tuning.unlocked().entrySet()) {
             List<String> gains = new ArrayList<>();
             unlocked.getValue().byCollective().forEach((name, gain) -> gains.add(name + " " + Figures.ratio(gain)));
-            out.write(Prose.line("--assume " + unlocked.getKey() + " would gain " + (gains.isEmpty() ? "nothing" : Figures.ratio(unlocked.getValue().gain()) + " more (" + String.join(", ", gains) + ")") + "."));
+            out.write(Prose.line("--assume " + unlocked.getKey() + " would gain "
+                    + (gains.isEmpty()
+                            ? "nothing"
+                            : Figures.ratio(unlocked.getValue().gain()) + " more (" + String.join(", ", gains) + ")")
+                    + "."));
         }
         if (tuning.profile().isPresent()) {
             new SavingsReport(tuning.profile().get()).text(out);
@@ -85,7 +111,8 @@ return tuning.profile().map(own -> new SavingsReport(own).verdict()).orElseGet((
             out.write("\nSave this as HAN_FILE, or run again with -o:\n\n"
                     + tuning.hanText().get());
         }
-        out.write("\nNext: 'collsim deploy' turns the file into modules to install. To try it at once, give mpirun:\n\n");
+        out.write(
+                "\nNext: 'collsim deploy' turns the file into modules to install. To try it at once, give mpirun:\n\n");
         for (var parameter : parameters().entrySet()) {
             out.write("  --mca " + parameter.getKey() + " " + Words.shellQuote(parameter.getValue()) + "\n");
         }

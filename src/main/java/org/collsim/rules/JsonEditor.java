@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.io.function.Uncheck;
 import org.collsim.io.files.JsonValue;
 import org.collsim.mpi.Collective;
 

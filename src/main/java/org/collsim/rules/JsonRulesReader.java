@@ -1,8 +1,5 @@
 package org.collsim.rules;
 
-import tools.jackson.core.JacksonException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,6 +20,7 @@ import org.collsim.rules.RuleFile.Rejection;
 import org.collsim.rules.RuleFile.Rejection.Crash;
 import org.collsim.rules.ids.CollectiveIds;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /** Reads 6.0's JSON rules, with its defaults, its silences and its crashes. */
 final class JsonRulesReader {
@@ -264,7 +262,7 @@ final class JsonRulesReader {
             String reason = e.getOriginalMessage().replaceFirst("(?s)\\s*[(:].*", "");
             throw new NotLoaded(
                     Rejection.Cause.JSON_STRUCTURE, (int) Math.min(text.length(), offset), reason, Crash.NO);
-        } 
+        }
     }
 
     private void slip(SlipKind kind, JsonValue where, String message, String remedy) {

@@ -13,7 +13,7 @@ import org.collsim.rules.ids.CollectiveIds;
  *
  * @param format the reader that had the last word
  * @param sections in file order, repeats too; none if the file did not load
- * @param slips what the JSON reader passes over without a word
+ * @param slips what the JSON reader passes over without a warning
  */
 public record RuleFile(
         RuleText text,

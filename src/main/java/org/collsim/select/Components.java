@@ -144,10 +144,12 @@ public final class Components {
                 && (component != Component.UCC || uccTakes((blocking ? "" : "i") + collective));
     }
 
-/** A tie goes to the one that is listed first, or in some builds last. */
-private boolean outranks(Component one, Component other) {
-  return priority(one) == priority(other) ? (one.compareTo(other) > 0) == release.has(SelectionTrait.TUNED_WINS_TIES) : priority(one) > priority(other);
-}
+    /** A tie goes to the one that is listed first, or in some builds last. */
+    private boolean outranks(Component one, Component other) {
+        return priority(one) == priority(other)
+                ? (one.compareTo(other) > 0) == release.has(SelectionTrait.TUNED_WINS_TIES)
+                : priority(one) > priority(other);
+    }
 
     /** Whether UCC is on, comes before libnbc, and {@code coll_ucc_cts} gives it that persistent collective. */
     public boolean uccTakesPersistent(Collective collective) {

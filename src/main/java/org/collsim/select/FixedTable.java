@@ -1,10 +1,8 @@
 package org.collsim.select;
-import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-import org.apache.commons.lang3.StringUtils;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.ALLTOALL;
 import static org.collsim.mpi.Collective.EXSCAN;
@@ -19,6 +17,8 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.text.Sizes;
 import org.collsim.mca.TunedParameters;
@@ -35,7 +35,7 @@ import org.collsim.select.Decision.Sizing;
 final class FixedTable {
     private static final String INDENT = "    ";
     private static final String OTHERWISE = "otherwise";
-private static final String PLAIN_LIMIT = "(ranks|bytes) < \\w+";
+    private static final String PLAIN_LIMIT = "(ranks|bytes) < \\w+";
 
     /** The tables' names for what a rank reads from its own arguments. */
     private record OwnSize(String word, MessageSize size) implements Reading {
@@ -83,11 +83,11 @@ private static final String PLAIN_LIMIT = "(ranks|bytes) < \\w+";
     }
 
     /**
- * Compiles the first row, which leads to the rest if it does not hold.
- *
- * @param before the last plain limit of the rows above, where this one's range begins; or empty
- */
-private Decision rows(List<String> lines, String parent, String before) {
+     * Compiles the first row, which leads to the rest if it does not hold.
+     *
+     * @param before the last plain limit of the rows above, where this one's range begins; or empty
+     */
+    private Decision rows(List<String> lines, String parent, String before) {
         String[] sides = {lines.get(0), ""};
         int arrow = sides[0].indexOf("->");
         if (arrow >= 0) {
@@ -101,12 +101,17 @@ private Decision rows(List<String> lines, String parent, String before) {
                 && lines.get(indented.size() + 1).startsWith(INDENT)) {
             indented.add(lines.get(indented.size() + 1).substring(INDENT.length()));
         }
-        String row = Stream.of(parent, inWords(before, sides[0])).filter(part -> !part.isEmpty()).collect(joining(", "));
+        String row = Stream.of(parent, inWords(before, sides[0]))
+                .filter(part -> !part.isEmpty())
+                .collect(joining(", "));
         Decision decision = arrow >= 0 ? leaf(sides[1], row) : rows(indented, row, "");
         if (sides[0].equals(OTHERWISE)) {
             return decision;
         }
-        Decision rest = rows(lines.subList(indented.size() + 1, lines.size()), parent, sides[0].matches(PLAIN_LIMIT) ? sides[0] : before);
+        Decision rest = rows(
+                lines.subList(indented.size() + 1, lines.size()),
+                parent,
+                sides[0].matches(PLAIN_LIMIT) ? sides[0] : before);
         String[] conditions = sides[0].split(",", -1);
         for (int i = conditions.length - 1; i >= 0; i--) {
             decision = branch(conditions[i].strip().split(" ", -1), decision, rest);
@@ -114,15 +119,21 @@ private Decision rows(List<String> lines, String parent, String before) {
         return decision;
     }
 
-/** Such as {@code 8 to 15 ranks}, for {@code ranks < 16} after {@code ranks < 8}. */
-private static String inWords(String before, String condition) {
-  boolean last = condition.equals(OTHERWISE);
-  if (last ? before.isEmpty() : !condition.matches(PLAIN_LIMIT)) { return last ? "" : condition; }
-  boolean ofRanks = (last ? before : condition).startsWith("ranks");
-  long from = before.startsWith(ofRanks ? "ranks" : "bytes") ? Sizes.parse(StringUtils.substringAfter(before, "< ")) : ofRanks ? 2 : 0;
-  Interval range = last ? Interval.from(from) : new Interval(from, Sizes.parse(StringUtils.substringAfter(condition, "< ")) - 1);
-  return ofRanks ? RegionWords.ranks(range) : RegionWords.bytes(range);
-}
+    /** Such as {@code 8 to 15 ranks}, for {@code ranks < 16} after {@code ranks < 8}. */
+    private static String inWords(String before, String condition) {
+        boolean last = condition.equals(OTHERWISE);
+        if (last ? before.isEmpty() : !condition.matches(PLAIN_LIMIT)) {
+            return last ? "" : condition;
+        }
+        boolean ofRanks = (last ? before : condition).startsWith("ranks");
+        long from = before.startsWith(ofRanks ? "ranks" : "bytes")
+                ? Sizes.parse(StringUtils.substringAfter(before, "< "))
+                : ofRanks ? 2 : 0;
+        Interval range = last
+                ? Interval.from(from)
+                : new Interval(from, Sizes.parse(StringUtils.substringAfter(condition, "< ")) - 1);
+        return ofRanks ? RegionWords.ranks(range) : RegionWords.bytes(range);
+    }
 
     private Decision leaf(String text, String row) {
         int comma = text.indexOf(',');

@@ -47,7 +47,7 @@ final class Judge {
 
     private static final int MOST_SET_UPS_KEPT = 1024;
 
-private final Release release;
+    private final Release release;
     private final Call call;
     private final Optional<SubCall> madeAs;
     private final List<CallTree> setUp = new ArrayList<>();
@@ -75,20 +75,24 @@ private final Release release;
         return new Judge(selector, call.placed(selector.configuration().layout()), Optional.empty(), imposed).walk();
     }
 
-private CallTree of(SubCall sub) { Judge inner = new Judge(selector.on(sub.on()), sub.call(), Optional.of(sub), null);
-inner.withinSync = withinSync && !sub.on().isLow() && !sub.on().isUp();
-return inner.walk();}
+    private CallTree of(SubCall sub) {
+        Judge inner = new Judge(selector.on(sub.on()), sub.call(), Optional.of(sub), null);
+        inner.withinSync = withinSync && !sub.on().isLow() && !sub.on().isUp();
+        return inner.walk();
+    }
 
-/** Han's set-up is the same for all sizes, so the selector keeps its verdict. */
-private List<CallTree> setUpOf(HanChoice entered) {
-  List<Object> key = List.of(entered, call.commSize(), call.layout(), call.root(), withinSync);
-  List<CallTree> trees = selector.setUpTrees.get(key);
-  if (trees == null) {
-    trees = entered.setUp(release, call).stream().map(this::of).toList();
-    if (selector.setUpTrees.size() < MOST_SET_UPS_KEPT) { selector.setUpTrees.put(key, trees); }
-  }
-  return trees;
-}
+    /** Han's set-up is the same for all sizes, so the selector keeps its verdict. */
+    private List<CallTree> setUpOf(HanChoice entered) {
+        List<Object> key = List.of(entered, call.commSize(), call.layout(), call.root(), withinSync);
+        List<CallTree> trees = selector.setUpTrees.get(key);
+        if (trees == null) {
+            trees = entered.setUp(release, call).stream().map(this::of).toList();
+            if (selector.setUpTrees.size() < MOST_SET_UPS_KEPT) {
+                selector.setUpTrees.put(key, trees);
+            }
+        }
+        return trees;
+    }
 
     private CallTree walk() {
         if (call.layout().isKnown()) {
@@ -152,7 +156,8 @@ private List<CallTree> setUpOf(HanChoice entered) {
                 .hanChoice()
                 .or(() -> hanFallback.filter(HanFallback::followsSetUp).flatMap(HanFallback::entered))
                 .orElse(null);
-        for (CallTree inner : entered == null ? List.<CallTree>of() : setUpOf(entered)) { SubCall sub = inner.madeAs().orElseThrow();
+        for (CallTree inner : entered == null ? List.<CallTree>of() : setUpOf(entered)) {
+            SubCall sub = inner.madeAs().orElseThrow();
             setUp.add(inner);
             if (sub.onError() == HAN_LEAVES && inner.returnsError()) {
                 hanFallback = Optional.of(

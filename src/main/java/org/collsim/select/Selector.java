@@ -1,7 +1,4 @@
 package org.collsim.select;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 
 import static org.collsim.catalogue.SubCall.Extent.SYNC_AFTER;
 import static org.collsim.catalogue.SubCall.Extent.SYNC_BEFORE;
@@ -21,9 +18,11 @@ import static org.collsim.select.Measure.RANKS;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -41,7 +40,7 @@ import org.collsim.select.Region.Cell;
 /** Says what Open MPI selects under one configuration, for single calls and for whole regions. Thread-safe. */
 public final class Selector {
 
-final Map<List<Object>, List<CallTree>> setUpTrees = new ConcurrentHashMap<>();
+    final Map<List<Object>, List<CallTree>> setUpTrees = new ConcurrentHashMap<>();
     private static final Set<Collective> SYNCED =
             Set.of(BCAST, EXSCAN, GATHER, GATHERV, REDUCE, REDUCE_SCATTER, SCAN, SCATTER, SCATTERV);
 
@@ -243,5 +242,4 @@ final Map<List<Object>, List<CallTree>> setUpTrees = new ConcurrentHashMap<>();
     public String gpuCopier() {
         return GpuBuffers.component(release);
     }
-
 }

@@ -1,6 +1,5 @@
 package org.collsim.site;
 
-import org.collsim.io.InputException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.collsim.io.InputException;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.Setting.Source;
@@ -111,16 +111,20 @@ public final class LaunchLine {
     }
 
     /** Where the program begins in a command that starts mpirun or srun, perhaps after a prefix such as {@code env}. */
-public static int programIndex(List<String> command) {
- List<ShellWord> words = command.stream().dropWhile(word -> !isLauncher(word)).map(word -> new ShellWord(word, 0)).toList();
- List<LaunchedProgram> programs = words.isEmpty() ? List.of() : new LaunchLine("", words, name -> "").programs;
- if (programs.size() != 1 || programs.get(0).words.isEmpty()) {
-   throw new InputException("the command after -- must be mpirun or srun with one program, as in: mpirun -np 64 ./app");
- }
- return command.size() - programs.get(0).words.size();
-}
+    public static int programIndex(List<String> command) {
+        List<ShellWord> words = command.stream()
+                .dropWhile(word -> !isLauncher(word))
+                .map(word -> new ShellWord(word, 0))
+                .toList();
+        List<LaunchedProgram> programs = words.isEmpty() ? List.of() : new LaunchLine("", words, name -> "").programs;
+        if (programs.size() != 1 || programs.get(0).words.isEmpty()) {
+            throw new InputException(
+                    "the command after -- must be mpirun or srun with one program, as in: mpirun -np 64 ./app");
+        }
+        return command.size() - programs.get(0).words.size();
+    }
 
-private static boolean isLauncher(String word) {
+    private static boolean isLauncher(String word) {
         return MPIRUN.matcher(word).matches() || OTHER.matcher(word).matches();
     }
 

@@ -1,13 +1,11 @@
 package org.collsim.timings;
 
-import org.collsim.timings.Measurements.NonBlockingTime;
-import java.util.function.ToLongFunction;
 import static org.collsim.mpi.Collective.BARRIER;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.CsvRecord;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Path;
@@ -18,11 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.io.files.TableHeader;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
+import org.collsim.timings.Measurements.NonBlockingTime;
 import org.jspecify.annotations.Nullable;
 
 /** Reads timings from a table with a header. */
@@ -126,13 +126,18 @@ final class CsvTimings {
         try {
             requireShape(record);
             String name = field(record, Column.COLLECTIVE);
-Optional<Collective> started = name.startsWith("i") ? Collective.findNonBlocking(name) : Optional.empty();
-if (started.isPresent()) {
- ToLongFunction<Column> whole = column -> Numbers.whole(column, field(record, column));
- rows.nonBlocking.add(new NonBlockingTime(started.get(), (int) whole.applyAsLong(Column.RANKS), whole.applyAsLong(Column.BYTES), whole.applyAsLong(Column.ALGORITHM), time(record, Column.SLOWEST_US)));
- return;
-}
-Rows.Sink sink = sink(record);
+            Optional<Collective> started = name.startsWith("i") ? Collective.findNonBlocking(name) : Optional.empty();
+            if (started.isPresent()) {
+                ToLongFunction<Column> whole = column -> Numbers.whole(column, field(record, column));
+                rows.nonBlocking.add(new NonBlockingTime(
+                        started.get(),
+                        (int) whole.applyAsLong(Column.RANKS),
+                        whole.applyAsLong(Column.BYTES),
+                        whole.applyAsLong(Column.ALGORITHM),
+                        time(record, Column.SLOWEST_US)));
+                return;
+            }
+            Rows.Sink sink = sink(record);
             double mean = time(record, Column.MEAN_US);
             double slowest = time(record, Column.SLOWEST_US);
             if (Double.isNaN(mean) && Double.isNaN(slowest)) {

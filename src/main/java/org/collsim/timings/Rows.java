@@ -1,6 +1,5 @@
 package org.collsim.timings;
 
-import org.collsim.timings.Measurements.NonBlockingTime;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -23,6 +22,7 @@ import org.collsim.io.InputException;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
+import org.collsim.timings.Measurements.NonBlockingTime;
 import org.collsim.timings.Measurements.PingPongTime;
 
 /** Gathers the rows of all files into cells. */
@@ -120,7 +120,7 @@ final class Rows {
     private final List<Pattern> patterns;
     private final List<PingPongTime> pingPongs = new ArrayList<>();
     final List<NonBlockingTime> nonBlocking = new ArrayList<>();
-private long count;
+    private long count;
     private long kept;
 
     Rows(ReadOptions options, Notes notes) {
@@ -223,7 +223,8 @@ private long count;
                 .thenComparingInt(TimedCell::ranks)
                 .thenComparingLong(TimedCell::bytes));
         noteDifferences(cells);
-        return new Measurements(cells, pingPongs, kept + pingPongs.size() + nonBlocking.size(), notes.list(), List.copyOf(nonBlocking));
+        return new Measurements(
+                cells, pingPongs, kept + pingPongs.size() + nonBlocking.size(), notes.list(), List.copyOf(nonBlocking));
     }
 
     /** Allgatherv calls its algorithm 1 {@code default}. The name means whichever of 0 and 1 has no other rows. */

@@ -84,7 +84,13 @@ public record TimedCell(
         return timesOf(candidate).medianMicros();
     }
 
-public double fastestMicros() { double least = Double.MAX_VALUE; for (Times each : times.values()) { least = Math.min(least, each.medianMicros()); } return least; }
+    public double fastestMicros() {
+        double least = Double.MAX_VALUE;
+        for (Times each : times.values()) {
+            least = Math.min(least, each.medianMicros());
+        }
+        return least;
+    }
 
     public double slowestMicros() {
         return times.values().stream().mapToDouble(Times::medianMicros).max().orElse(0);

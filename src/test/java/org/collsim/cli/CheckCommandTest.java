@@ -159,7 +159,8 @@ class CheckCommandTest {
 
     @Test
     void explainDescribesACode() {
-        assertThat(Cli.run("check --explain TOKEN_SHIFT").out()).startsWith("token-shift: A number is missing or extra");
+        assertThat(Cli.run("check --explain TOKEN_SHIFT").out())
+                .startsWith("token-shift: A number is missing or extra");
         assertThat(Cli.run("check --explain nothing").status()).isEqualTo(2);
         assertThat(Cli.run("check").err()).contains("name a rule file");
     }

@@ -36,8 +36,12 @@ public record Cli(int status, String out, String err) {
                 .getTokenArray();
     }
 
-/** The same without the line breaks that make text fit the page. */
-public Cli unwrapped() { return new Cli(status, unwrap(out), unwrap(err)); }
+    /** The same without the line breaks that make text fit the page. */
+    public Cli unwrapped() {
+        return new Cli(status, unwrap(out), unwrap(err));
+    }
 
-private static String unwrap(String text) { return text.replaceAll(" \\\\\n +", " ").replaceAll("(?<=[^\n]{70})\n {4,}(?![ \\d]*\\| )(?=\\S)", " "); }
+    private static String unwrap(String text) {
+        return text.replaceAll(" \\\\\n +", " ").replaceAll("(?<=[^\n]{70})\n {4,}(?![ \\d]*\\| )(?=\\S)", " ");
+    }
 }

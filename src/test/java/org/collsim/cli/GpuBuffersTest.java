@@ -106,7 +106,8 @@ class GpuBuffersTest {
                 scratch.resolve("calls.tsv"),
                 "collective\tcomm_size\tcount\ttype_size\tcalls\n" + collective + "\t4\t8\t4\t1\n");
 
-        Cli run = Cli.run("check --ompi 4.1.6 --buffers gpu --mca coll " + list + " --profile " + profile).unwrapped();
+        Cli run = Cli.run("check --ompi 4.1.6 --buffers gpu --mca coll " + list + " --profile " + profile)
+                .unwrapped();
 
         assertThat(run.out()).as(run.err()).contains(words, CAVEAT);
         assertThat(run.status()).isEqualTo(status);

@@ -38,7 +38,8 @@ class NoFalseAssuranceTest {
         String laidOut = rules.replaceAll("(\\d+ \\d 0 0|\\d+) ?", "$1\n");
         String given = " --ompi 4.1.4 --rules " + file(laidOut) + " " + option;
         for (String command : new String[] {"trace", "simulate"}) {
-            Cli run = Cli.run(command + given + " --collective bcast --np 2 --count 1 --format json").unwrapped();
+            Cli run = Cli.run(command + given + " --collective bcast --np 2 --count 1 --format json")
+                    .unwrapped();
             assertThat(run.err()).contains(cause).hasLineCount(1);
             assertThat(run.out()).contains("\"ignored\"", cause);
         }

@@ -71,8 +71,10 @@ public final class NodeTraces {
 
     private static Agreement expected(List<Map<String, String>> real, String modelled) {
         // Derived datatypes are claimed only where they were tested, and LiveTypesTest holds how many that are.
-if (modelled.equals("unknown") && real.get(0).get("settings").contains("-type=")) { return Agreement.UNMODELLED; }
-if (modelled.equals("unknown")
+        if (modelled.equals("unknown") && real.get(0).get("settings").contains("-type=")) {
+            return Agreement.UNMODELLED;
+        }
+        if (modelled.equals("unknown")
                 && real.stream()
                         .anyMatch(rank ->
                                 (rank.get("calls") + rank.get("setup")).matches(".*:(adapt|sm|xhc|acoll):.*"))) {

@@ -85,16 +85,19 @@ class SimulateCommandTest {
     }
 
     @Test
-void theRuleThatItRecommendsHoldsOnlyWhereItWins(@TempDir Path folder) throws IOException {
-  String call = "--ompi 5.0 --collective allreduce --np 128 --ppn 16 --assume all --bytes ";
-  String first = simulate(call + "1MiB").out();
-  List<String> files = all("(?s)FILE:\n\n(.*?)\n\n(?:Han has|Then)", first);
-  String with = " --rules " + Files.writeString(folder.resolve("rules"), files.get(0)) + " --han-rules " + Files.writeString(folder.resolve("han"), files.get(1));
-  assertThat(first).doesNotContain("the selected one\n", "_algorithm");
-  assertThat(simulate(call + "1MiB" + with).out()).contains("the selected one\n");
-  assertThat(simulate(call + "8" + with).out()).containsPattern("selected: +coll/han");
-  assertThat(simulate(call + "1MiB " + all("(?m)^to tuned: +(.*)$", first).get(0)).out()).doesNotContain("coll/han");
-}
+    void theRuleThatItRecommendsHoldsOnlyWhereItWins(@TempDir Path folder) throws IOException {
+        String call = "--ompi 5.0 --collective allreduce --np 128 --ppn 16 --assume all --bytes ";
+        String first = simulate(call + "1MiB").out();
+        List<String> files = all("(?s)FILE:\n\n(.*?)\n\n(?:Han has|Then)", first);
+        String with = " --rules " + Files.writeString(folder.resolve("rules"), files.get(0)) + " --han-rules "
+                + Files.writeString(folder.resolve("han"), files.get(1));
+        assertThat(first).doesNotContain("the selected one\n", "_algorithm");
+        assertThat(simulate(call + "1MiB" + with).out()).contains("the selected one\n");
+        assertThat(simulate(call + "8" + with).out()).containsPattern("selected: +coll/han");
+        assertThat(simulate(call + "1MiB " + all("(?m)^to tuned: +(.*)$", first).get(0))
+                        .out())
+                .doesNotContain("coll/han");
+    }
 
     @Test
     void aTimeFromASteadyStateIsMarked() {

@@ -132,7 +132,9 @@ class SiteCommandsTest {
                         "served by tuned, and by hcoll from 16 ranks: allgather,",
                         "served by tuned: gather and scatter",
                         "home/site.rules loads on Open MPI 4.1.5");
-        assertThat(Cli.run("", shell, "check", "--prefix", scratch.toString()).unwrapped().out())
+        assertThat(Cli.run("", shell, "check", "--prefix", scratch.toString())
+                        .unwrapped()
+                        .out())
                 .isEqualTo(bare);
         assertThat(Cli.run("check --prefix " + scratch + "/home").err()).contains("it has no bin/ompi_info");
     }
@@ -186,7 +188,8 @@ class SiteCommandsTest {
         assertThat(Cli.run(certain + " " + SITE + "site.rules").out())
                 .contains("error: dynamic rules are off")
                 .doesNotContain("[cannot-tell]");
-        assertThat(Cli.run("check --params " + write("open.sh", "source far.sh\n" + launch)).unwrapped()
+        assertThat(Cli.run("check --params " + write("open.sh", "source far.sh\n" + launch))
+                        .unwrapped()
                         .out())
                 .contains("open.sh:1 switches them on")
                 .doesNotContain("error");

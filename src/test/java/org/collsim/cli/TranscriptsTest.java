@@ -60,8 +60,12 @@ class TranscriptsTest {
         // The release's own faults would be the same in most cases.
         String out =
                 lines.get(0).contains("known fault") ? run.out() : run.out().replaceAll("(?s)Known bugs.*?\n\n", "");
-        assertThat(run.out().lines()).as(command).allMatch(line -> command.startsWith("tune ") || line.replace(scratch + "/", "").length() <= 120);
-return String.join("\n", lines.subList(0, 2 + names.size())) + "\n"
-                + (out + run.err()).replace(scratch + "/", "").replaceAll("Checksum \\w{8}", "Checksum ...") + "[exit " + run.status() + "]\n\n";
+        assertThat(run.out().lines())
+                .as(command)
+                .allMatch(line -> command.startsWith("tune ")
+                        || line.replace(scratch + "/", "").length() <= 120);
+        return String.join("\n", lines.subList(0, 2 + names.size())) + "\n"
+                + (out + run.err()).replace(scratch + "/", "").replaceAll("Checksum \\w{8}", "Checksum ...") + "[exit "
+                + run.status() + "]\n\n";
     }
 }

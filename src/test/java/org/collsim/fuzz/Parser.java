@@ -1,5 +1,4 @@
 package org.collsim.fuzz;
-import org.collsim.check.map.Scope;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.check.CheckResult;
+import org.collsim.check.map.Scope;
 import org.collsim.check.search.Checker;
 import org.collsim.check.search.Fixer;
 import org.collsim.cli.Cli;
@@ -149,6 +149,10 @@ enum Parser {
         CheckResult result = Checker.check(configuration);
         Launch launch = Launches.read(Optional.empty(), List.of(), List.of(), Map.of(), List.of(), "", List.of())
                 .get(0);
-        new FindingsText(Writer.nullWriter(), false, false, false).write(new CheckRun(List.of(new CheckRun.CheckedLaunch(result, List.of(), launch, 1, false)), Scope.ALL), List.of());
+        new FindingsText(Writer.nullWriter(), false, false, false)
+                .write(
+                        new CheckRun(
+                                List.of(new CheckRun.CheckedLaunch(result, List.of(), launch, 1, false)), Scope.ALL),
+                        List.of());
     }
 }

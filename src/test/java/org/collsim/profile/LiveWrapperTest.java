@@ -69,16 +69,16 @@ class LiveWrapperTest {
         assertThat(profile.evidence()).containsExactly(Assumption.values());
     }
 
-@Test
-void countsNonBlockingCallsAndTheirWaits() throws IOException, InterruptedException {
-  Profile profile = count("mpicc", "solver.c");
-  assertThat(profile.nonBlocking()).singleElement().satisfies(row -> {
-    assertThat(row.call().name()).isEqualTo("iallreduce");
-    assertThat(row.calls()).isEqualTo(100);
-    assertThat(row.totalMicros().orElseThrow()).isPositive();
-  });
-  assertThat(profile.rows()).extracting(row -> row.call().commSize()).containsExactlyInAnyOrder(2, 4);
-}
+    @Test
+    void countsNonBlockingCallsAndTheirWaits() throws IOException, InterruptedException {
+        Profile profile = count("mpicc", "solver.c");
+        assertThat(profile.nonBlocking()).singleElement().satisfies(row -> {
+            assertThat(row.call().name()).isEqualTo("iallreduce");
+            assertThat(row.calls()).isEqualTo(100);
+            assertThat(row.totalMicros().orElseThrow()).isPositive();
+        });
+        assertThat(profile.rows()).extracting(row -> row.call().commSize()).containsExactlyInAnyOrder(2, 4);
+    }
 
     @Test
     void notesWhatEachAssumptionRestsOn() throws IOException, InterruptedException {

@@ -193,7 +193,7 @@ final class Verification {
                 targetCounts
                         ? "the default looks at the count, which a rule cannot" + served
                         : "the default looks at the size, and the rules of " + to + " leave the count out";
-            case NOT_ASKED -> "the default of " + to + " is another";
+            case NOT_ASKED -> to + " has another default";
         };
     }
 }

@@ -127,17 +127,25 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
             List<SubSelection> subCalls) {}
 
     /** @param name such as {@code ireduce across nodes} */
-    public record SubSelection(String name, Selection selection, Source source, Optional<Failure> failure) { public SubSelection(String name, Selection selection, Source source) { this(name, selection, source, Optional.empty()); } }
+    public record SubSelection(String name, Selection selection, Source source, Optional<Failure> failure) {
+        public SubSelection(String name, Selection selection, Source source) {
+            this(name, selection, source, Optional.empty());
+        }
+    }
 
     /**
- * @param why a clause that names the cause
- * @param overflow whether the cause is a bug of the release that only calls of gigabytes meet
- */
-public record Failure(Set<Outcome> outcomes, String why, boolean overflow) {
-public Failure(Set<Outcome> outcomes, String why) { this(outcomes, why, false); }
+     * @param why a clause that names the cause
+     * @param overflow whether the cause is a bug of the release that only calls of gigabytes meet
+     */
+    public record Failure(Set<Outcome> outcomes, String why, boolean overflow) {
+        public Failure(Set<Outcome> outcomes, String why) {
+            this(outcomes, why, false);
+        }
 
-/** Whether calls of ordinary size are known to fail. */
-public boolean counts() { return isKnown() && !overflow; }
+        /** Whether calls of ordinary size are known to fail. */
+        public boolean counts() {
+            return isKnown() && !overflow;
+        }
 
         /** False if how the calls end is unknown. */
         public boolean isKnown() {
@@ -150,7 +158,8 @@ public boolean counts() { return isKnown() && !overflow; }
     }
 
     /** An overflow does not count, as it fails no check either. */
-public boolean fails() { return spans().anyMatch(span -> span.failure.filter(Failure::counts).isPresent());
+    public boolean fails() {
+        return spans().anyMatch(span -> span.failure.filter(Failure::counts).isPresent());
     }
 
     /** Whether a rule or a forced algorithm decides anything. */
@@ -183,7 +192,8 @@ public boolean fails() { return spans().anyMatch(span -> span.failure.filter(Fai
                             .ifPresent(sub -> spans.add(new Span(
                                     stretch.sizes(),
                                     sub.selection,
-                                    sub.source, sub.failure,
+                                    sub.source,
+                                    sub.failure,
                                     Optional.empty(),
                                     List.of()))));
             new Row(row.ranks, row.sample, spans, row.layout, row.fill).addTo(own);

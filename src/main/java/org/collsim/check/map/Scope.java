@@ -1,6 +1,5 @@
 package org.collsim.check.map;
 
-import java.util.stream.Stream;
 import static java.util.Comparator.comparingLong;
 import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.RANKS;
@@ -12,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Assumption;
@@ -87,7 +87,9 @@ public record Scope(
     public Scope withProfile(Profile used) {
         Set<Collective> called = EnumSet.noneOf(Collective.class);
         Set<Interval> sizes = new HashSet<>();
-        for (ProfiledCalls row : Stream.concat(used.rows().stream(), used.nonBlocking().stream()).filter(this::reaches).toList()) {
+        for (ProfiledCalls row : Stream.concat(used.rows().stream(), used.nonBlocking().stream())
+                .filter(this::reaches)
+                .toList()) {
             called.add(row.call().collective());
             ranks.forEach(each -> sizes.add(each.intersect(row.region().ranks())));
         }
@@ -168,7 +170,12 @@ public record Scope(
         return List.copyOf(joined);
     }
 
-private boolean reaches(ProfiledCalls row) {
- return row.bucket().map(region -> collectives.contains(region.collective()) && ranks.stream().anyMatch(each -> !each.intersect(region.ranks()).isEmpty())).orElseGet(() -> contains(row.call().collective(), row.call().commSize()));
-}
+    private boolean reaches(ProfiledCalls row) {
+        return row.bucket()
+                .map(region -> collectives.contains(region.collective())
+                        && ranks.stream()
+                                .anyMatch(
+                                        each -> !each.intersect(region.ranks()).isEmpty()))
+                .orElseGet(() -> contains(row.call().collective(), row.call().commSize()));
+    }
 }

@@ -1,19 +1,14 @@
 package org.collsim.check.safety;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
-import org.collsim.catalogue.Choice;
-import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.HanLevel;
-import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
-import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.select.CallTree;
 import org.collsim.select.Components.Component;
@@ -34,8 +29,6 @@ public final class Forcing {
                 routes(configuration, call),
                 part -> part.selection().isBy(Component.TUNED));
     }
-
-
 
     /** As {@code --mca name value}, quoted for a shell. */
     public static String options(Map<String, String> parameters) {

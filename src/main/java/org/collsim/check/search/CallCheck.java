@@ -1,15 +1,14 @@
 package org.collsim.check.search;
-import org.collsim.profile.Profile;
-import static java.util.Objects.requireNonNullElseGet;
-import java.util.HashMap;
-import java.util.EnumMap;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElseGet;
 import static org.collsim.check.Severity.ERROR;
 import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.RANKS;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +29,7 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.profile.Profile;
 import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.select.FailingRegions.Failing;
 import org.collsim.select.Interval;
@@ -39,12 +39,12 @@ import org.collsim.select.Selection.OtherComponent;
 
 /** Finds the calls that fail: on the given layout, or else on one node and on the layouts that can differ from it. */
 final class CallCheck {
-/** A way to make a row's calls: with some kind of arguments, on some layout. */
-private record Attempt(CallKind kind, FailureReporter reporter) {}
+    /** A way to make a row's calls: with some kind of arguments, on some layout. */
+    private record Attempt(CallKind kind, FailureReporter reporter) {}
 
-private record Failed(Attempt attempt, BrokenCalls calls) {}
+    private record Failed(Attempt attempt, BrokenCalls calls) {}
 
-private CallCheck() {}
+    private CallCheck() {}
 
     static void run(CheckContext context) {
         Map<KnownFault, Call> untunedFaults = new LinkedHashMap<>();
@@ -146,48 +146,106 @@ private CallCheck() {}
         return failing.only().orElseGet(() -> FailureWords.plainest(failing.region()));
     }
 
-/**
- * Past {@link Profile#ROWS_TRIED_IN_EVERY_WAY}, a row is tried in every way only if it is the first of its sort. The others are tried
- * as they are, and in the way that failed worst for that first one.
- */
-private static void profiled(CheckContext context, List<FailureReporter> reporters) {
-  Scope scope = context.options.scope();
-  View own = reporters.getFirst().view;
-  Map<List<Object>, List<Attempt>> telling = new HashMap<>();
-  Map<Collective, List<Region>> failing = new EnumMap<>(Collective.class);
-  int tried = 0;
-  for (ProfiledCalls row : scope.profiled()) {
-    Call call = row.call();
-    List<Object> sort = ++tried <= Profile.ROWS_TRIED_IN_EVERY_WAY ? List.of(tried) : List.of(call.collective(), call.commSize(), call.layout(), call.buffers(), call.common().recvTypeBytes(), row.kinds(), row.bucket(), own.selector.select(call).algorithm(),
-      failing.computeIfAbsent(call.collective(), each -> reporters.stream().flatMap(reporter -> reporter.view.failing.in(context.calls(each)).stream()).map(Failing::region).distinct().toList()).stream().filter(region -> region.contains(call)).findFirst());
-    Optional<Failed> failed = worst(context, requireNonNullElseGet(telling.get(sort), () -> attempts(context, reporters, row)), row);
-    telling.computeIfAbsent(sort, _ -> Stream.concat(attempts(context, reporters, row).stream().limit(1), failed.map(Failed::attempt).stream()).distinct().toList());
-    failed.filter(_ -> own.real).map(Failed::calls).ifPresent(context.broken::add);
-  }
-  scope.profile().orElseThrow().unseen(scope.maxRanks()).forEach(unseen -> worst(context, attempts(context, reporters.stream().map(reporter -> reporter.remarking(unseen.reason())).toList(), unseen.calls()), unseen.calls()));
-}
+    /**
+     * Past {@link Profile#ROWS_TRIED_IN_EVERY_WAY}, a row is tried in every way only if it is the first of its sort. The others are tried
+     * as they are, and in the way that failed worst for that first one.
+     */
+    private static void profiled(CheckContext context, List<FailureReporter> reporters) {
+        Scope scope = context.options.scope();
+        View own = reporters.getFirst().view;
+        Map<List<Object>, List<Attempt>> telling = new HashMap<>();
+        Map<Collective, List<Region>> failing = new EnumMap<>(Collective.class);
+        int tried = 0;
+        for (ProfiledCalls row : scope.profiled()) {
+            Call call = row.call();
+            List<Object> sort = ++tried <= Profile.ROWS_TRIED_IN_EVERY_WAY
+                    ? List.of(tried)
+                    : List.of(
+                            call.collective(),
+                            call.commSize(),
+                            call.layout(),
+                            call.buffers(),
+                            call.common().recvTypeBytes(),
+                            row.kinds(),
+                            row.bucket(),
+                            own.selector.select(call).algorithm(),
+                            failing
+                                    .computeIfAbsent(
+                                            call.collective(),
+                                            each -> reporters.stream()
+                                                    .flatMap(reporter ->
+                                                            reporter.view.failing.in(context.calls(each)).stream())
+                                                    .map(Failing::region)
+                                                    .distinct()
+                                                    .toList())
+                                    .stream()
+                                    .filter(region -> region.contains(call))
+                                    .findFirst());
+            Optional<Failed> failed = worst(
+                    context, requireNonNullElseGet(telling.get(sort), () -> attempts(context, reporters, row)), row);
+            telling.computeIfAbsent(
+                    sort,
+                    _ -> Stream.concat(
+                                    attempts(context, reporters, row).stream().limit(1),
+                                    failed.map(Failed::attempt).stream())
+                            .distinct()
+                            .toList());
+            failed.filter(_ -> own.real).map(Failed::calls).ifPresent(context.broken::add);
+        }
+        scope.profile()
+                .orElseThrow()
+                .unseen(scope.maxRanks())
+                .forEach(unseen -> worst(
+                        context,
+                        attempts(
+                                context,
+                                reporters.stream()
+                                        .map(reporter -> reporter.remarking(unseen.reason()))
+                                        .toList(),
+                                unseen.calls()),
+                        unseen.calls()));
+    }
 
-private static List<Attempt> attempts(CheckContext context, List<FailureReporter> reporters, ProfiledCalls row) {
-  return CallKind.of(row.call().collective(), context.options.assumed()).stream().filter(row.kinds()::contains)
-    .flatMap(kind -> reporters.stream().filter(reporter -> !reporter.view.drawn || spreads(reporter.view.layout(), row.call())).map(reporter -> new Attempt(kind, reporter))).toList();
-}
+    private static List<Attempt> attempts(CheckContext context, List<FailureReporter> reporters, ProfiledCalls row) {
+        return CallKind.of(row.call().collective(), context.options.assumed()).stream()
+                .filter(row.kinds()::contains)
+                .flatMap(kind -> reporters.stream()
+                        .filter(reporter -> !reporter.view.drawn || spreads(reporter.view.layout(), row.call()))
+                        .map(reporter -> new Attempt(kind, reporter)))
+                .toList();
+    }
 
     /** Tries each kind of a row's calls until one is an error, so that a warning cannot hide that. */
-private static Optional<Failed> worst(CheckContext context, List<Attempt> attempts, ProfiledCalls row) {
-  Failed worst = null;
-  for (Attempt attempt : attempts) {
-    FailureReporter reporter = attempt.reporter;
-    List<Call> calls = new ArrayList<>(row.samples());
-    if (row.bucket().isPresent()) { reporter.view.failing.in(row.region().intersect(context.calls(row.call().collective()))).forEach(failing -> calls.add(example(failing))); }
-    for (Call call : calls) {
-      Topic topic = reporter.judge(attempt.kind, call, Optional.empty());
-      if (topic != null && (worst == null || topic.severity().compareTo(worst.calls.severity()) < 0)) {
-        worst = new Failed(attempt, new BrokenCalls(row, FailureWords.placed(reporter.view, attempt.kind.apply(call)), topic.code(), topic.severity()));
-        if (topic.severity() == ERROR) { return Optional.of(worst); }
-      }
+    private static Optional<Failed> worst(CheckContext context, List<Attempt> attempts, ProfiledCalls row) {
+        Failed worst = null;
+        for (Attempt attempt : attempts) {
+            FailureReporter reporter = attempt.reporter;
+            List<Call> calls = new ArrayList<>(row.samples());
+            if (row.bucket().isPresent()) {
+                reporter.view
+                        .failing
+                        .in(row.region().intersect(context.calls(row.call().collective())))
+                        .forEach(failing -> calls.add(example(failing)));
+            }
+            for (Call call : calls) {
+                Topic topic = reporter.judge(attempt.kind, call, Optional.empty());
+                if (topic != null && (worst == null || topic.severity().compareTo(worst.calls.severity()) < 0)) {
+                    worst = new Failed(
+                            attempt,
+                            new BrokenCalls(
+                                    row,
+                                    FailureWords.placed(reporter.view, attempt.kind.apply(call)),
+                                    topic.code(),
+                                    topic.severity()));
+                    if (topic.severity() == ERROR) {
+                        return Optional.of(worst);
+                    }
+                }
+            }
+            if (attempt.kind == attempts.getFirst().kind) {
+                reporter.unknown(row.call());
+            }
+        }
+        return Optional.ofNullable(worst);
     }
-    if (attempt.kind == attempts.getFirst().kind) { reporter.unknown(row.call()); }
-  }
-  return Optional.ofNullable(worst);
-}
 }

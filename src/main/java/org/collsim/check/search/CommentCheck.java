@@ -75,7 +75,6 @@ final class CommentCheck {
                 new Topic(COMMENT_DISAGREES, NOTE, ""),
                 Location.at(rule.offset()),
                 rule.offset(),
-                () -> new Wording(
-                        "the comment says " + said + ", but the rule has " + read, "fix whichever is wrong"));
+                () -> new Wording("the comment says " + said + ", but the rule has " + read, "fix whichever is wrong"));
     }
 }

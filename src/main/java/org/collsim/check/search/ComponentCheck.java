@@ -1,5 +1,4 @@
 package org.collsim.check.search;
-import org.collsim.catalogue.TunedAlgorithm;
 
 import static org.collsim.check.Code.HAN_TAKES_OVER;
 import static org.collsim.check.Code.PARAMETER_UNUSED;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.collsim.catalogue.SubCall.Communicator;
+import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Words;
@@ -81,7 +81,10 @@ final class ComponentCheck {
         if (enabled != null
                 && new Components(context.configuration, Communicator.SAME).isUsable(component)
                 && selector.startupFailure().isEmpty()
-                && Stream.of(Collective.values()).filter(each -> !TunedAlgorithm.of(context.release, each).isEmpty()).flatMap(each -> selector.cells(Region.all(each)).stream())
+                && Stream.of(Collective.values())
+                        .filter(each ->
+                                !TunedAlgorithm.of(context.release, each).isEmpty())
+                        .flatMap(each -> selector.cells(Region.all(each)).stream())
                         .noneMatch(cell -> cell.selection().isBy(component))) {
             context.findings.add(
                     new Topic(PARAMETER_UNUSED, WARNING, component.toString()),

@@ -59,8 +59,8 @@ final class FailureReporter {
     private final Map<KnownFault, Call> untunedFaults;
     private final Map<Topic, Long> shown;
     private final String remark;
-private @Nullable Call lastCall;
-private @Nullable CallTree lastTree;
+    private @Nullable Call lastCall;
+    private @Nullable CallTree lastTree;
 
     /** @param untunedFaults gets the smallest call for each bug that needs no tuning */
     FailureReporter(CheckContext context, View view, Map<KnownFault, Call> untunedFaults) {
@@ -85,8 +85,14 @@ private @Nullable CallTree lastTree;
         return new FailureReporter(context, view, untunedFaults, shown, "; " + text);
     }
 
-/** Several questions are asked about one call in a row. */
-private CallTree tree(Call call) { if (lastTree == null || !call.equals(lastCall)) { lastCall = call; lastTree = CallTree.of(view.selector, call); } return lastTree; }
+    /** Several questions are asked about one call in a row. */
+    private CallTree tree(Call call) {
+        if (lastTree == null || !call.equals(lastCall)) {
+            lastCall = call;
+            lastTree = CallTree.of(view.selector, call);
+        }
+        return lastTree;
+    }
 
     /**
      * Reports a call of that kind if it fails where the plain one does not. Returns the finding's topic.
@@ -96,7 +102,9 @@ private CallTree tree(Call call) { if (lastTree == null || !call.equals(lastCall
     @Nullable
     Topic judge(CallKind kind, Call plain, Optional<Location> suspect) {
         Call call = kind.apply(plain);
-        CallTree tree = tree(call); CallFailure failure = tree.failure().orElse(null); if (failure != null && failure.selection().equals(Selection.Fatal.NULL_TYPE_READ)) {
+        CallTree tree = tree(call);
+        CallFailure failure = tree.failure().orElse(null);
+        if (failure != null && failure.selection().equals(Selection.Fatal.NULL_TYPE_READ)) {
             return failsUntuned(call) ? null : nullType(kind, tree, failure);
         }
         if (failure != null && failure.hazard().equals(Optional.of(Hazard.SEND_COUNT_MISUSED))) {
@@ -355,7 +363,8 @@ private CallTree tree(Call call) { if (lastTree == null || !call.equals(lastCall
     /** Says so if the call reaches what is not modelled. If it does with no tuning too, that matters only under rules. */
     @Nullable
     Topic unknown(Call call) {
-        CallTree tree = tree(call); String what = tree.unmodelled().orElse(null);
+        CallTree tree = tree(call);
+        String what = tree.unmodelled().orElse(null);
         if (what == null || !view.real) {
             return null;
         }

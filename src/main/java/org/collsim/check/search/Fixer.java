@@ -109,8 +109,8 @@ public final class Fixer {
                     throw new InputException(before.name() + ": " + why.message());
                 });
         Release release = configuration.release();
-RuleText after = ofHan ? fixHan(before, release) : fix(before, release);
-after = perRankSizes && !ofHan ? PerRankFix.apply(RuleFile.read(after, release)) : after;
+        RuleText after = ofHan ? fixHan(before, release) : fix(before, release);
+        after = perRankSizes && !ofHan ? PerRankFix.apply(RuleFile.read(after, release)) : after;
         Configuration fixed = ofHan ? configuration.withHanRules(after) : configuration.withRules(after);
         List<Breakage> broken = after.latin1().equals(before.latin1())
                 ? List.of()

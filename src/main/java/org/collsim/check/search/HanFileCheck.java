@@ -258,7 +258,7 @@ final class HanFileCheck {
                     HAN_COMPONENT_CANNOT_SERVE,
                     entry.offset(),
                     name + " cannot serve " + collective + " at the " + level
-                            + " level here, so the call goes to the component below han without a word",
+                            + " level here, so the call goes to the component below han without a warning",
                     "name tuned or basic" + (top ? ", or han" : ""));
         } else if (!top && !List.of("tuned", "basic").contains(name)) {
             context.findings.addSmallest(

@@ -97,7 +97,7 @@ record ReadingCheck(CheckContext context, RuleText text, Optional<Rejection> rej
         String consequence = switch (rejection.crash()) {
             case YES -> "Open MPI crashes in MPI_Init";
             case POSSIBLY -> "Open MPI drops the whole file, or crashes on it";
-            case NO -> "Open MPI drops the whole file without a word";
+            case NO -> "Open MPI drops the whole file without a warning";
         };
         boolean unreadable = rejection.cause() == Rejection.Cause.UNREADABLE;
         Location location = unreadable

@@ -123,7 +123,8 @@ final class ThresholdCheck {
                             "this rule never applies: " + collective + " looks up " + size + ", which on "
                                     + block.ranks() + " ranks is at least " + block.ranks()
                                     + "; the sizes seem to be per rank",
-                            "multiply every threshold of " + collective + " by its block's number of ranks, as check --fix --per-rank-sizes does"));
+                            "multiply every threshold of " + collective
+                                    + " by its block's number of ranks, as check --fix --per-rank-sizes does"));
         } else if (size.width() == MessageSize.Width.INT_ELEMENTS && from > Integer.MAX_VALUE) {
             report(
                     INTEGER_TRUNCATION,

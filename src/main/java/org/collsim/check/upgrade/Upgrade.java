@@ -1,27 +1,29 @@
 package org.collsim.check.upgrade;
 
-import org.collsim.select.Components.Component;
-import org.collsim.select.RegionWords;
-import org.collsim.select.Interval;
-import org.collsim.mpi.Collective;
-import java.util.ArrayList;
-import org.collsim.select.Selector;
 import static java.util.Comparator.comparingInt;
-import org.collsim.mca.HanParameters;
-import java.util.stream.Stream;
-import org.collsim.check.compare.Diff;
-import java.util.TreeMap;
-import static org.collsim.check.Severity.WARNING;
 import static org.collsim.check.Severity.ERROR;
-import java.util.Set;
-import org.collsim.check.CheckOptions;
-import org.collsim.check.search.Checker;
-import org.collsim.check.map.Scope;
-import org.collsim.select.Configuration;
-import org.collsim.mpi.Layout;
-import java.util.Map;
-import org.collsim.check.Finding;
+import static org.collsim.check.Severity.WARNING;
+
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.collsim.check.CheckOptions;
+import org.collsim.check.Finding;
+import org.collsim.check.compare.Diff;
+import org.collsim.check.map.Scope;
+import org.collsim.check.search.Checker;
+import org.collsim.mca.HanParameters;
+import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
+import org.collsim.select.Components.Component;
+import org.collsim.select.Configuration;
+import org.collsim.select.Interval;
+import org.collsim.select.RegionWords;
+import org.collsim.select.Selector;
+
 /**
  * What a move to another release does.
  *
@@ -31,37 +33,62 @@ import java.util.List;
  * @param remaining the changes that are left with those parameters
  */
 public record Upgrade(List<Finding> breaks, List<String> changes, Map<String, String> keeping, List<String> remaining) {
-  /** Stands for any layout of several nodes. */
-  private static final Layout ACROSS_NODES = new Layout(2);
+    /** Stands for any layout of several nodes. */
+    private static final Layout ACROSS_NODES = new Layout(2);
 
-  public static Upgrade between(Configuration before, Configuration after, Scope scope) {
-    List<Finding> breaks = Checker.check(after, new CheckOptions(scope, Set.of()).against(before)).findings().stream()
-       .filter(each -> each.severity() == ERROR || (each.severity() == WARNING && each.witness().isPresent())).toList();
-    List<String> changes = changes(before, after, scope);
-    Map<String, String> toTuned = new TreeMap<>();
-    Diff.between(acrossNodes(before), acrossNodes(after), scope).remedies().values().forEach(toTuned::putAll);
-    return Stream.of(Map.<String, String>of(), Map.of("coll", after.withoutHan().parameters().text("coll")), Map.of(HanParameters.PREFIX + "priority", "100"), toTuned).distinct()
-       .map(values -> new Upgrade(breaks, changes, values, values.isEmpty() || changes.isEmpty() ? changes : changes(before, after.with(values), scope)))
-       .min(comparingInt((Upgrade each) -> each.remaining.size()).thenComparingInt(each -> each.keeping.size())).orElseThrow();
-  }
-
-  /** One phrase for each collective that differs, such as {@code bcast on 8 to 15 ranks}. Without a layout, also those that differ across nodes. */
-  public static List<String> changes(Configuration before, Configuration after, Scope scope) {
-    Diff diff = Diff.between(before, after, scope);
-    boolean meetsHan = !after.layout().isKnown() && (Selector.of(before).hanIsOn() || Selector.of(after).hanIsOn());
-    Diff across = meetsHan ? Diff.between(acrossNodes(before), acrossNodes(after), scope) : diff;
-    List<String> phrases = new ArrayList<>();
-    for (Collective collective : scope.collectives()) {
-      diff.of(collective).stream().map(each -> each.region().ranks()).reduce((one, other) -> new Interval(Math.min(one.min(), other.min()), Math.max(one.max(), other.max())))
-         .ifPresent(ranks -> phrases.add(collective + " on " + RegionWords.ranks(ranks)));
-      if (meetsHan && across.of(collective).stream().anyMatch(each -> each.before().selection().isBy(Component.HAN) || each.after().selection().isBy(Component.HAN) || each.within().isPresent())) {
-        phrases.add(collective + " across nodes");
-      }
+    public static Upgrade between(Configuration before, Configuration after, Scope scope) {
+        List<Finding> breaks =
+                Checker.check(after, new CheckOptions(scope, Set.of()).against(before)).findings().stream()
+                        .filter(each -> each.severity() == ERROR
+                                || (each.severity() == WARNING && each.witness().isPresent()))
+                        .toList();
+        List<String> changes = changes(before, after, scope);
+        Map<String, String> toTuned = new TreeMap<>();
+        Diff.between(acrossNodes(before), acrossNodes(after), scope)
+                .remedies()
+                .values()
+                .forEach(toTuned::putAll);
+        return Stream.of(
+                        Map.<String, String>of(),
+                        Map.of("coll", after.withoutHan().parameters().text("coll")),
+                        Map.of(HanParameters.PREFIX + "priority", "100"),
+                        toTuned)
+                .distinct()
+                .map(values -> new Upgrade(
+                        breaks,
+                        changes,
+                        values,
+                        values.isEmpty() || changes.isEmpty() ? changes : changes(before, after.with(values), scope)))
+                .min(comparingInt((Upgrade each) -> each.remaining.size())
+                        .thenComparingInt(each -> each.keeping.size()))
+                .orElseThrow();
     }
-    return phrases;
-  }
 
-  private static Configuration acrossNodes(Configuration configuration) {
-    return configuration.withLayout(configuration.layout().or(ACROSS_NODES));
-  }
+    /** One phrase for each collective that differs, such as {@code bcast on 8 to 15 ranks}. Without a layout, also those that differ across nodes. */
+    public static List<String> changes(Configuration before, Configuration after, Scope scope) {
+        Diff diff = Diff.between(before, after, scope);
+        boolean meetsHan = !after.layout().isKnown()
+                && (Selector.of(before).hanIsOn() || Selector.of(after).hanIsOn());
+        Diff across = meetsHan ? Diff.between(acrossNodes(before), acrossNodes(after), scope) : diff;
+        List<String> phrases = new ArrayList<>();
+        for (Collective collective : scope.collectives()) {
+            diff.of(collective).stream()
+                    .map(each -> each.region().ranks())
+                    .reduce((one, other) ->
+                            new Interval(Math.min(one.min(), other.min()), Math.max(one.max(), other.max())))
+                    .ifPresent(ranks -> phrases.add(collective + " on " + RegionWords.ranks(ranks)));
+            if (meetsHan
+                    && across.of(collective).stream()
+                            .anyMatch(each -> each.before().selection().isBy(Component.HAN)
+                                    || each.after().selection().isBy(Component.HAN)
+                                    || each.within().isPresent())) {
+                phrases.add(collective + " across nodes");
+            }
+        }
+        return phrases;
+    }
+
+    private static Configuration acrossNodes(Configuration configuration) {
+        return configuration.withLayout(configuration.layout().or(ACROSS_NODES));
+    }
 }

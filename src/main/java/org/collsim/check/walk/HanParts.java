@@ -1,6 +1,4 @@
 package org.collsim.check.walk;
-import org.collsim.select.CallTree;
-import org.collsim.check.map.DecisionMap.Failure;
 
 import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
 import static org.collsim.catalogue.SubCall.Extent.LAST_SEGMENT;
@@ -26,12 +24,14 @@ import java.util.stream.Stream;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SubCall;
 import org.collsim.check.map.Axis;
+import org.collsim.check.map.DecisionMap.Failure;
 import org.collsim.check.map.DecisionMap.SubSelection;
 import org.collsim.check.map.Source;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
+import org.collsim.select.CallTree;
 import org.collsim.select.FailingRegions;
 import org.collsim.select.HanPieces;
 import org.collsim.select.Interval;
@@ -93,7 +93,17 @@ public final class HanParts {
     public List<SubCall> of(HanChoice choice, Call call) {
         Map<String, SubCall> byName = new LinkedHashMap<>();
         for (SubCall sub : choice.subCalls(release, call.withLayout(layout))) {
-            if (sub.extent() != RETRY) { byName.merge(name(sub), sub, (one, other) -> other.extent() != LAST_SEGMENT && (one.extent() == LAST_SEGMENT || other.call().commSize() > one.call().commSize()) ? other : one); }
+            if (sub.extent() != RETRY) {
+                byName.merge(
+                        name(sub),
+                        sub,
+                        (one, other) -> other.extent() != LAST_SEGMENT
+                                        && (one.extent() == LAST_SEGMENT
+                                                || other.call().commSize()
+                                                        > one.call().commSize())
+                                ? other
+                                : one);
+            }
         }
         return List.copyOf(byName.values());
     }
@@ -143,10 +153,12 @@ public final class HanParts {
                     ? ranks
                     : sub.extent() == NODE_BLOCKS ? layout.low(0, ranks).size() : 1;
             for (Cell cell : cells(sub, Interval.of(size))) {
-                long start = Math.min(choice.segmentBytes() > 0 ? full : Long.MAX_VALUE, axis.at(cell.region(), size).dividedBy(factor).min());
-starts.add(start);
-// With two segments, a non-blocking call carries only the second.
-starts.add(choice.segmentBytes() > 0 && !sub.call().blocking() ? full + start : start);
+                long start = Math.min(
+                        choice.segmentBytes() > 0 ? full : Long.MAX_VALUE,
+                        axis.at(cell.region(), size).dividedBy(factor).min());
+                starts.add(start);
+                // With two segments, a non-blocking call carries only the second.
+                starts.add(choice.segmentBytes() > 0 && !sub.call().blocking() ? full + start : start);
             }
         }
         IntervalMap<Parts> sizeMap = new IntervalMap<>(Parts.NONE);
@@ -164,8 +176,14 @@ starts.add(choice.segmentBytes() > 0 && !sub.call().blocking() ? full + start : 
         for (SubCall sub : unmodelled.isPresent() ? List.<SubCall>of() : of(choice, call)) {
             Selector selector = selectorOf(sub);
             Selection selection = selector.select(sub.call());
-            selections.add(
-                    new SubSelection(name(sub), selection, Source.of(selector, selection, Optional.of(sub.call())), CallTree.of(selector, sub.call()).failure().filter(failure -> failure.fault().isEmpty()).map(failure -> new Failure(failure.outcomes(), failure.account()))));
+            selections.add(new SubSelection(
+                    name(sub),
+                    selection,
+                    Source.of(selector, selection, Optional.of(sub.call())),
+                    CallTree.of(selector, sub.call())
+                            .failure()
+                            .filter(failure -> failure.fault().isEmpty())
+                            .map(failure -> new Failure(failure.outcomes(), failure.account()))));
             unmodelled = unmodelled.or(() -> unmodelled(selection));
         }
         return new Parts(List.copyOf(selections), unmodelled);

@@ -1,7 +1,4 @@
 package org.collsim.check.walk;
-import org.collsim.select.CallTree;
-import org.collsim.select.CallTree.CallFailure;
-import java.util.function.LongFunction;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Outcome.OK;
@@ -22,6 +19,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.LongFunction;
 import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.check.map.Axis;
@@ -37,6 +35,8 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
+import org.collsim.select.CallTree;
+import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.Condition;
 import org.collsim.select.Configuration;
 import org.collsim.select.Explanation.Lookup;
@@ -58,7 +58,7 @@ public final class Mapper {
 
     private static final long LARGEST_DRAWN_BYTES = 1 << 24;
 
-private static final Failure WRAPS = new Failure(
+    private static final Failure WRAPS = new Failure(
             Set.of(Outcome.UNKNOWN), "count times ranks wraps at 32 bits in the lookup, so any rule may apply");
 
     /** A region with one of the three things that a span says; with none, it only marks where han's sub-calls change. */
@@ -259,18 +259,32 @@ private static final Failure WRAPS = new Failure(
                 });
     }
 
-/** Marks the sizes that overflow, if the largest of them that is usually drawn does. */
-private void overflows(Collective collective, int ranks, Axis axis, Interval sizes, IntervalMap<Optional<Failure>> failing) {
-  LongFunction<Optional<CallFailure>> overflow = bytes -> bytes * ranks < 1 << 30 ? Optional.empty() : CallTree.of(selector, axis.callAt(collective, ranks, bytes)).failure().filter(failure -> failure.hazard().equals(Optional.of(Hazard.COUNT_OVERFLOW)));
-  long last = Math.min(sizes.max(), LARGEST_DRAWN_BYTES);
-  (last < sizes.min() ? Optional.<CallFailure>empty() : overflow.apply(last)).ifPresent(failure -> {
-    long first = last;
-    for (long step = LARGEST_DRAWN_BYTES; step > 0; step /= 2) { first -= first - step >= sizes.min() && overflow.apply(first - step).isPresent() ? step : 0; }
-    for (Stretch<Optional<Failure>> part : failing.stretches(new Interval(first, sizes.max()))) {
-      failing.paint(part.sizes(), part.value().or(() -> Optional.of(new Failure(failure.outcomes(), "by a known bug, " + failure.account(), true))));
+    /** Marks the sizes that overflow, if the largest of them that is usually drawn does. */
+    private void overflows(
+            Collective collective, int ranks, Axis axis, Interval sizes, IntervalMap<Optional<Failure>> failing) {
+        LongFunction<Optional<CallFailure>> overflow = bytes -> bytes * ranks < 1 << 30
+                ? Optional.empty()
+                : CallTree.of(selector, axis.callAt(collective, ranks, bytes))
+                        .failure()
+                        .filter(failure -> failure.hazard().equals(Optional.of(Hazard.COUNT_OVERFLOW)));
+        long last = Math.min(sizes.max(), LARGEST_DRAWN_BYTES);
+        (last < sizes.min() ? Optional.<CallFailure>empty() : overflow.apply(last)).ifPresent(failure -> {
+            long first = last;
+            for (long step = LARGEST_DRAWN_BYTES; step > 0; step /= 2) {
+                first -= first - step >= sizes.min()
+                                && overflow.apply(first - step).isPresent()
+                        ? step
+                        : 0;
+            }
+            for (Stretch<Optional<Failure>> part : failing.stretches(new Interval(first, sizes.max()))) {
+                failing.paint(
+                        part.sizes(),
+                        part.value()
+                                .or(() -> Optional.of(new Failure(
+                                        failure.outcomes(), "by a known bug, " + failure.account(), true))));
+            }
+        });
     }
-  });
-}
 
     private List<Span> spans(List<Layer> layers, Axis axis, int ranks) {
         IntervalMap<Optional<Selected>> selections = new IntervalMap<>(Optional.empty());
@@ -297,7 +311,7 @@ private void overflows(Collective collective, int ranks, Axis axis, Interval siz
             }
             Selection selection = selected.selection;
             overflows(collective, ranks, axis, stretch.sizes(), failing);
-List<Stretch<HanParts.Parts>> pieces = selection.algorithm().orElse(null) instanceof HanChoice choice
+            List<Stretch<HanParts.Parts>> pieces = selection.algorithm().orElse(null) instanceof HanChoice choice
                     ? han.at(choice, axis, ranks, stretch.sizes())
                     : List.of(new Stretch<>(
                             stretch.sizes(), new HanParts.Parts(List.of(), HanParts.unmodelled(selection))));

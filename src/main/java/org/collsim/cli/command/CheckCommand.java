@@ -1,5 +1,4 @@
 package org.collsim.cli.command;
-import org.collsim.profile.Profile;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -31,6 +30,7 @@ import org.collsim.cli.option.ProfileOption;
 import org.collsim.io.InputException;
 import org.collsim.io.files.AtomicFile;
 import org.collsim.io.files.AtomicFile.Producer;
+import org.collsim.profile.Profile;
 import org.collsim.release.Release;
 import org.collsim.report.CheckRun;
 import org.collsim.report.CheckRun.CheckedLaunch;
@@ -99,8 +99,11 @@ final class CheckCommand implements Subcommand {
     @Option(names = "--fix", description = "Show how to fix what has one clear meaning; -o names the fixed file.")
     private boolean fix;
 
-@Option(names = "--per-rank-sizes", description = "With --fix: also turn thresholds that were meant per rank into the totals that tuned looks up.")
-private boolean perRankSizes;
+    @Option(
+            names = "--per-rank-sizes",
+            description =
+                    "With --fix: also turn thresholds that were meant per rank into the totals that tuned looks up.")
+    private boolean perRankSizes;
 
     @Option(names = "--explain", paramLabel = "CODE", description = "Describe a kind of finding, or all of them.")
     private @Nullable String explained;
@@ -131,10 +134,16 @@ private boolean perRankSizes;
                             "\n", codes.stream().map(FindingsText::explain).toList())));
             return FINE;
         }
-        if (perRankSizes && !fix) { throw new InputException("--per-rank-sizes goes with --fix"); }
-CheckOptions options = options(console);
-        if (options.scope().profiled().size() > Profile.ROWS_TRIED_IN_EVERY_WAY) { console.note("every row of the profile is checked as it is; after the first " + Profile.ROWS_TRIED_IN_EVERY_WAY + ", only one row of each sort is also tried with unusual arguments and on other layouts"); }
-unfolds = all || strict || options.scope().profile().isPresent();
+        if (perRankSizes && !fix) {
+            throw new InputException("--per-rank-sizes goes with --fix");
+        }
+        CheckOptions options = options(console);
+        if (options.scope().profiled().size() > Profile.ROWS_TRIED_IN_EVERY_WAY) {
+            console.note(
+                    "every row of the profile is checked as it is; after the first " + Profile.ROWS_TRIED_IN_EVERY_WAY
+                            + ", only one row of each sort is also tried with unusual arguments and on other layouts");
+        }
+        unfolds = all || strict || options.scope().profile().isPresent();
         List<Examined> subjects = subjects(console);
         if (fix) {
             return fix(console, subjects, options, format);
@@ -306,5 +315,8 @@ unfolds = all || strict || options.scope().profile().isPresent();
                 codes);
     }
 
-@Override public String formats() { return "text (the default), json or sarif."; }
+    @Override
+    public String formats() {
+        return "text (the default), json or sarif.";
+    }
 }

@@ -41,8 +41,8 @@ public final class Commands {
             case "calibrate" -> new CalibrateCommand();
             case "tune" -> new TuneCommand();
             case "autotune" -> new AutotuneCommand();
-case "deploy" -> new DeployCommand();
-case "score" -> new ScoreCommand();
+            case "deploy" -> new DeployCommand();
+            case "score" -> new ScoreCommand();
             case "report" -> new ReportCommand();
             case "datatype" -> new DatatypeCommand();
             case "transport" -> new TransportCommand();

@@ -110,5 +110,8 @@ final class ConvertCommand implements Subcommand {
         return Configuration.of(configuration.release(console)).withRules(named);
     }
 
-@Override public String formats() { return "classic or json. The default is json if the new release reads it."; }
+    @Override
+    public String formats() {
+        return "classic or json. The default is json if the new release reads it.";
+    }
 }

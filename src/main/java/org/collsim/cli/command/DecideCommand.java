@@ -32,5 +32,8 @@ final class DecideCommand implements Subcommand {
         return FINE;
     }
 
-@Override public String formats() { return "tsv, the only one."; }
+    @Override
+    public String formats() {
+        return "tsv, the only one.";
+    }
 }

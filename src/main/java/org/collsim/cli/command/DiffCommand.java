@@ -1,6 +1,5 @@
 package org.collsim.cli.command;
 
-import org.collsim.check.upgrade.Upgrade;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import org.collsim.Collsim;
 import org.collsim.check.compare.Diff;
+import org.collsim.check.upgrade.Upgrade;
 import org.collsim.cli.console.Console;
 import org.collsim.cli.option.AssumeOption;
 import org.collsim.cli.option.ComparisonOptions;
@@ -48,9 +48,9 @@ final class DiffCommand implements Subcommand {
     private List<Path> timings = new ArrayList<>();
 
     @Option(names = "--all", description = "List every difference, also if there are many.")
-private boolean all;
+    private boolean all;
 
-@Mixin
+    @Mixin
     private TimingOptions reading;
 
     @Mixin
@@ -85,7 +85,13 @@ private boolean all;
         Optional<MeasuredDiff> measured = timings.isEmpty()
                 ? Optional.empty()
                 : Optional.of(MeasuredDiff.of(diff, reading.read(timings, first, console)));
-        DiffReport report = new DiffReport(diff, measured, before.release().equals(after.release()) ? Optional.empty() : Optional.of(Upgrade.between(before, after, diff.scope())), all);
+        DiffReport report = new DiffReport(
+                diff,
+                measured,
+                before.release().equals(after.release())
+                        ? Optional.empty()
+                        : Optional.of(Upgrade.between(before, after, diff.scope())),
+                all);
         output.write(console, json ? report::json : report::text);
         return diff.isEmpty() ? FINE : FAILS;
     }

@@ -37,7 +37,10 @@ final class MapCommand implements Subcommand {
     @Option(names = "--list", description = "List the exact sizes, arguments and lines instead of drawing.")
     private boolean list;
 
-@Option(names = "--all", description = "Also draw the collectives that keep their defaults, and all of han's sub-calls.") private boolean all;
+    @Option(
+            names = "--all",
+            description = "Also draw the collectives that keep their defaults, and all of han's sub-calls.")
+    private boolean all;
 
     @Option(names = "--non-commutative", description = "Draw reductions with a non-commutative operation.")
     private boolean nonCommutative;

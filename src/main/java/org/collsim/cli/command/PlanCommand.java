@@ -1,5 +1,4 @@
 package org.collsim.cli.command;
-import org.collsim.io.text.Prose;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -23,8 +22,8 @@ import org.collsim.cli.option.TimingOptions;
 import org.collsim.estimate.RankCounts;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Json;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Sizes;
-import org.collsim.io.text.Words;
 import org.collsim.plan.Budget;
 import org.collsim.plan.CampaignRound;
 import org.collsim.plan.Plan;
@@ -70,7 +69,10 @@ final class PlanCommand implements Subcommand {
     @Option(names = "--collective", paramLabel = "NAME", split = ",", description = "Time only these (default: all).")
     private List<String> collectives = new ArrayList<>();
 
-    @Option(names = "--benchmark", paramLabel = "SUITE", description = "osu, imb or builtin. Default: OSU where it is installed, and else the built-in benchmark.")
+    @Option(
+            names = "--benchmark",
+            paramLabel = "SUITE",
+            description = "osu, imb or builtin. Default: OSU where it is installed, and else the built-in benchmark.")
     private Suite suite = Suite.OSU;
 
     @Option(names = "--programs", paramLabel = "FOLDER", description = "Where the benchmark is (default: the PATH).")
@@ -155,8 +157,13 @@ final class PlanCommand implements Subcommand {
                     console, new Script(round, format.equals("slurm"), folder, programs, words(site)).text());
         }
         console.err().print(Prose.paragraph(Prose.sentence(round.summary())));
-round.notes().stream().distinct().forEach(console::note);
-if (!site.layout().isKnown() && round.number() == 1) { console.note("if the campaign will span nodes, add --ppn so that the results say so"); }
+        if (round.laterNodeSeconds() > 0) {
+            console.note("later rounds may add " + CampaignRound.hours(round.laterNodeSeconds()) + " node-hours");
+        }
+        round.notes().stream().distinct().forEach(console::note);
+        if (!site.layout().isKnown() && round.number() == 1) {
+            console.note("if the campaign will span nodes, add --ppn so that the results say so");
+        }
         return FINE;
     }
 
@@ -213,5 +220,8 @@ if (!site.layout().isKnown() && round.number() == 1) { console.note("if the camp
         return words;
     }
 
-@Override public String formats() { return "shell (the default), slurm or json."; }
+    @Override
+    public String formats() {
+        return "shell (the default), slurm or json.";
+    }
 }

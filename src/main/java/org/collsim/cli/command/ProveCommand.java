@@ -49,7 +49,10 @@ final class ProveCommand implements Subcommand {
             description = "The ranks of the job.")
     private @Nullable Integer ranks;
 
-    @Option(names = "--benchmark", paramLabel = "SUITE", description = "osu, imb or builtin. Default: OSU where it is installed, and else the built-in benchmark.")
+    @Option(
+            names = "--benchmark",
+            paramLabel = "SUITE",
+            description = "osu, imb or builtin. Default: OSU where it is installed, and else the built-in benchmark.")
     private Suite suite = Suite.OSU;
 
     @Option(names = "--programs", paramLabel = "FOLDER", description = "Where the benchmark is (default: the PATH).")
@@ -108,5 +111,8 @@ final class ProveCommand implements Subcommand {
         return Call.ofBytes(made, ranks, bytes == null ? 0 : Sizes.parse(bytes));
     }
 
-@Override public String formats() { return "For results: text (the default) or json. A job is always a shell script."; }
+    @Override
+    public String formats() {
+        return "For results: text (the default) or json. A job is always a shell script.";
+    }
 }

@@ -1,5 +1,4 @@
 package org.collsim.cli.command;
-import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,6 +15,7 @@ import org.collsim.cli.option.ProfileOption;
 import org.collsim.cli.option.ScopeOptions;
 import org.collsim.cli.option.TimingOptions;
 import org.collsim.io.InputException;
+import org.collsim.io.text.Prose;
 import org.collsim.report.html.Contents;
 import org.collsim.report.html.HtmlReport;
 import org.collsim.select.Configuration;
@@ -73,7 +73,8 @@ final class ReportCommand implements Subcommand {
         try (Progress progress = new Progress(console, "predicting")) {
             report = Collsim.of(subject).report(start -> contents(start, console), progress);
         }
-        output.write(console, report::write); output.writeSummary(console, out -> out.write(Prose.paragraph(report.verdict())));
+        output.write(console, report::write);
+        output.writeSummary(console, out -> out.write(Prose.paragraph(report.verdict())));
         return FINE;
     }
 
@@ -88,5 +89,8 @@ final class ReportCommand implements Subcommand {
         return machine.namesMachine() ? contents.withMachine(machine.machine(compared.layoutOptions())) : contents;
     }
 
-@Override public String formats() { return "html, the only one."; }
+    @Override
+    public String formats() {
+        return "html, the only one.";
+    }
 }

@@ -272,5 +272,8 @@ final class SimulateCommand implements Subcommand {
         return timeline != null || goalExport != null;
     }
 
-@Override public String formats() { return "text (the default), json or csv."; }
+    @Override
+    public String formats() {
+        return "text (the default), json or csv.";
+    }
 }

@@ -23,6 +23,8 @@ public interface Subcommand {
         return Optional.empty();
     }
 
-/** What the help says of {@code --format}. */
-default String formats() { return "text (the default) or json."; }
+    /** What the help says of {@code --format}. */
+    default String formats() {
+        return "text (the default) or json.";
+    }
 }

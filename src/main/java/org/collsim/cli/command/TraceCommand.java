@@ -95,5 +95,8 @@ final class TraceCommand implements Subcommand {
         return trace.verdict().outcome() == OK ? FINE : FAILS;
     }
 
-@Override public String formats() { return "text (the default) or json. With --batch, tsv."; }
+    @Override
+    public String formats() {
+        return "text (the default) or json. With --batch, tsv.";
+    }
 }

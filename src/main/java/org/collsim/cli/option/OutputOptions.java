@@ -18,16 +18,14 @@ import picocli.CommandLine.Option;
 
 /** Where a result goes, and in which form. */
 public final class OutputOptions {
-    @Option(
-            names = "--format",
-            paramLabel = "FORM",
-            description = "The form of the result.")
+    @Option(names = "--format", paramLabel = "FORM", description = "The form of the result.")
     private @Nullable String format;
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
-            description = "Write the result to this file instead of standard output. For deploy and autotune, a folder.")
+            description =
+                    "Write the result to this file instead of standard output. For deploy and autotune, a folder.")
     private @Nullable Path file;
 
     /** The chosen form, which must be one of those given; the first is the default. */
@@ -49,11 +47,13 @@ public final class OutputOptions {
         return file;
     }
 
-/** For a command whose result is a folder. */
-public Path folder() {
- if (file == null) { throw new InputException("name the folder for the result: -o FOLDER"); }
- return file;
-}
+    /** For a command whose result is a folder. */
+    public Path folder() {
+        if (file == null) {
+            throw new InputException("name the folder for the result: -o FOLDER");
+        }
+        return file;
+    }
 
     public boolean colour(Console console) {
         return file == null && console.colour();

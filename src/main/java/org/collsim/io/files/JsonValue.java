@@ -1,17 +1,16 @@
 package org.collsim.io.files;
-import tools.jackson.core.ObjectReadContext;
 
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.TokenStreamLocation;
-import tools.jackson.core.exc.StreamReadException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.json.JsonReadFeature;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.io.InputException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /**
  * A JSON value with its place in the text. Repeated keys are all kept.
@@ -41,8 +40,9 @@ public record JsonValue(Shape type, String key, String text, List<JsonValue> chi
             .build();
 
     /** Reads a whole text in the lenient dialect of Open MPI's parser. It may start with the bytes of UTF-8's byte order mark. */
-    public static JsonValue parse(String file, String text)  {
-        try (JsonParser json = LENIENT.createParser(ObjectReadContext.empty(), text.replaceFirst("^\u00ef\u00bb\u00bf", "   "))) {
+    public static JsonValue parse(String file, String text) {
+        try (JsonParser json =
+                LENIENT.createParser(ObjectReadContext.empty(), text.replaceFirst("^\u00ef\u00bb\u00bf", "   "))) {
             json.nextToken();
             JsonValue root = read(file, json);
             if (json.nextToken() != null) {
@@ -53,7 +53,7 @@ public record JsonValue(Shape type, String key, String text, List<JsonValue> chi
     }
 
     /** Reads the value or member that starts at the parser's current token. */
-    public static JsonValue read(String file, JsonParser json)  {
+    public static JsonValue read(String file, JsonParser json) {
         TokenStreamLocation place = json.currentTokenLocation();
         String key = "";
         if (json.currentToken() == JsonToken.PROPERTY_NAME) {

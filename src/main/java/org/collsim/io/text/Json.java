@@ -1,18 +1,6 @@
 package org.collsim.io.text;
-import tools.jackson.core.exc.JacksonIOException;
-import tools.jackson.core.json.JsonWriteFeature;
-import tools.jackson.core.StreamWriteFeature;
 
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.util.DefaultIndenter;
-import tools.jackson.core.util.DefaultPrettyPrinter;
-import tools.jackson.core.util.Separators;
-import tools.jackson.jr.ob.JSON;
-import tools.jackson.jr.ob.JacksonJrExtension;
-import tools.jackson.jr.ob.api.ExtensionContext;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -21,6 +9,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.core.util.DefaultIndenter;
+import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.Separators;
+import tools.jackson.jr.ob.JSON;
+import tools.jackson.jr.ob.JacksonJrExtension;
+import tools.jackson.jr.ob.api.ExtensionContext;
 
 /**
  * Writes view records as JSON, through jackson-jr, since databind would add a quarter to a command's time.
@@ -31,7 +29,10 @@ import java.util.function.UnaryOperator;
  */
 public final class Json {
     /** Made on first use, so that a command that prints text does not load Jackson. */
-private static final class Mappers { static final JSON SNAKE_CASE = mapper(Json::snakeCase); static final JSON CAMEL_CASE = mapper(name -> name); }
+    private static final class Mappers {
+        static final JSON SNAKE_CASE = mapper(Json::snakeCase);
+        static final JSON CAMEL_CASE = mapper(name -> name);
+    }
 
     private Json() {}
 
@@ -85,7 +86,10 @@ private static final class Mappers { static final JSON SNAKE_CASE = mapper(Json:
     }
 
     private static JSON mapper(UnaryOperator<String> naming) {
-        return JSON.builder(JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).disable(JsonWriteFeature.ESCAPE_FORWARD_SLASHES).build())
+        return JSON.builder(JsonFactory.builder()
+                        .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                        .disable(JsonWriteFeature.ESCAPE_FORWARD_SLASHES)
+                        .build())
                 .enable(JSON.Feature.WRITE_NULL_PROPERTIES)
                 .register(new JacksonJrExtension() {
                     @Override

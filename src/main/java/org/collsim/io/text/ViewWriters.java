@@ -1,19 +1,17 @@
 package org.collsim.io.text;
 
-import tools.jackson.core.JsonGenerator;
-import tools.jackson.jr.ob.api.ReaderWriterProvider;
-import tools.jackson.jr.ob.api.ValueWriter;
-import tools.jackson.jr.ob.impl.JSONWriter;
-import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.commons.io.function.Uncheck;
 import org.apache.commons.lang3.function.Failable;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.jr.ob.api.ReaderWriterProvider;
+import tools.jackson.jr.ob.api.ValueWriter;
+import tools.jackson.jr.ob.impl.JSONWriter;
 
 /** Teaches jackson-jr the conventions of {@link Json}. */
 final class ViewWriters extends ReaderWriterProvider {
@@ -45,7 +43,7 @@ final class ViewWriters extends ReaderWriterProvider {
                 ? null
                 : new ValueWriter() {
                     @Override
-                    public void writeValue(JSONWriter writer, JsonGenerator json, Object value)  {
+                    public void writeValue(JSONWriter writer, JsonGenerator json, Object value) {
                         if (value instanceof Stream<?> items) {
                             json.writeStartArray();
                             items.forEachOrdered(writer::writeValue);
@@ -64,7 +62,7 @@ final class ViewWriters extends ReaderWriterProvider {
                 };
     }
 
-    private void writeFields(JSONWriter writer, JsonGenerator json, Object view)  {
+    private void writeFields(JSONWriter writer, JsonGenerator json, Object view) {
         if (view instanceof Map<?, ?> fields) {
             for (Map.Entry<?, ?> field : fields.entrySet()) {
                 json.writeName(field.getKey().toString());

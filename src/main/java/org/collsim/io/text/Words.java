@@ -1,6 +1,7 @@
 package org.collsim.io.text;
 
 import static java.util.stream.Collectors.joining;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -61,8 +62,10 @@ public final class Words {
         return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
-/** A whole command, with each word quoted if it needs to be. */
-public static String shellWords(List<String> words) { return words.stream().map(Words::shellQuote).collect(joining(" ")); }
+    /** A whole command, with each word quoted if it needs to be. */
+    public static String shellWords(List<String> words) {
+        return words.stream().map(Words::shellQuote).collect(joining(" "));
+    }
 
     /** A constant's name in lower case. */
     public static String lowerCase(Enum<?> constant) {

@@ -24,7 +24,8 @@ import org.collsim.select.Selection.Undefined;
 import org.jspecify.annotations.Nullable;
 
 /** An explanation for a program. */
-public record ExplanationJson(String verdict, 
+public record ExplanationJson(
+        String verdict,
         String release,
         String evidence,
         Record treeFields,
@@ -38,7 +39,8 @@ public record ExplanationJson(String verdict,
         boolean dynamicRules,
         Optional<?> ruleFile,
         Optional<?> hanFile,
-        @Nullable String holdsFor, Optional<?> layoutsThatKeepHan) {
+        @Nullable String holdsFor,
+        Optional<?> layoutsThatKeepHan) {
     private record Leftovers(String remedy, Record ifHarmless) {}
 
     private record FileView(String name, boolean loads, Optional<?> causeFields, Optional<?> lookupFields) {}
@@ -57,7 +59,8 @@ public record ExplanationJson(String verdict,
         TreeJson trees = new TreeJson(configuration);
         Optional<String> why = explanation.execution().or(() -> tree.failure().map(CallFailure::account));
         CallTree.Part harmless = new CallTree.Part(0, selection.atBest(), List.of(), List.of());
-        ExplanationJson view = new ExplanationJson(ExplanationText.verdict(explanation), 
+        ExplanationJson view = new ExplanationJson(
+                ExplanationText.verdict(explanation),
                 release.toString(),
                 Words.lowerCase(release.evidence()),
                 trees.tree(tree),
@@ -81,7 +84,8 @@ public record ExplanationJson(String verdict,
                                                 ? Optional.empty()
                                                 : HanOutline.of(file).cause()),
                                 Optional.empty())),
-                explanation.holdsFor().map(Object::toString).orElse(null), Json.unlessEmpty(EvenLayouts.near(explanation)));
+                explanation.holdsFor().map(Object::toString).orElse(null),
+                Json.unlessEmpty(EvenLayouts.near(explanation)));
         Json.write(out, view);
     }
 

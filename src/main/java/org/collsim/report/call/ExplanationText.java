@@ -1,8 +1,5 @@
 package org.collsim.report.call;
-import org.collsim.io.text.Prose;
-import org.collsim.report.Verdicts;
 
-import org.collsim.io.text.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -11,6 +8,8 @@ import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.SubCall;
 import org.collsim.check.safety.Forcing;
+import org.collsim.io.text.Json;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
@@ -22,6 +21,7 @@ import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.report.CallWords;
+import org.collsim.report.Verdicts;
 import org.collsim.rules.Block;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.Mistake;
@@ -77,7 +77,7 @@ public final class ExplanationText {
 
     private String text(boolean persistent) {
         out.append(Prose.paragraph(verdict(explanation))).append("\n");
-line("call", CallWords.describe(call));
+        line("call", CallWords.describe(call));
         line("release", "Open MPI " + release + ", " + release.evidence());
         buffers(release, tree).ifPresent(words -> line("buffers", words));
         component();
@@ -96,18 +96,38 @@ line("call", CallWords.describe(call));
         if (byHan) {
             Forcing.toTuned(configuration, call).ifPresent(values -> line("to tuned", Forcing.options(values)));
         }
-        if (explanation.mayFail() || configuration.whyIgnored().isPresent()) { out.append("\nNext: " + (configuration.parameters().chosen().isEmpty() && configuration.rules().isEmpty() ? "'collsim simulate' with the same options lists the algorithms that work for this call." : "'collsim check' with the same settings finds every call that fails, and says how to fix it.") + "\n"); }
-return out.toString(); }
+        if (explanation.mayFail() || configuration.whyIgnored().isPresent()) {
+            out.append("\nNext: "
+                    + (configuration.parameters().chosen().isEmpty()
+                                    && configuration.rules().isEmpty()
+                            ? "'collsim simulate' with the same options lists the algorithms that work for this call."
+                            : "'collsim check' with the same settings finds every call that fails, and says how to fix it.")
+                    + "\n");
+        }
+        return out.toString();
+    }
 
-static String verdict(Explanation explanation) {
-  Call call = explanation.call();
-  Release release = explanation.configuration().release();
-  CallTree.Part root = explanation.tree().root();
-  String algorithm = root.running().filter(each -> each != SelectedAlgorithm.Self.COPY).map(each -> root.selection().otherComponent().orElse("tuned") + "'s " + each.nameIn(release)).orElse("");
-  if (explanation.mayFail()) { return "This call fails: " + Verdicts.failure(call, explanation.outcomes()) + (algorithm.isEmpty() ? "." : " with " + algorithm + "."); }
-  if (explanation.outcomes().contains(Outcome.UNKNOWN)) { return "Cannot tell how this " + call.name() + " ends: it reaches code that collsim does not model."; }
-  return "This " + call.name() + (algorithm.isEmpty() ? " sends no messages" : " runs " + algorithm + " algorithm") + (explanation.configuration().whyIgnored().isPresent() ? ", because Open MPI ignores your rules." : ", and works.");
-}
+    static String verdict(Explanation explanation) {
+        Call call = explanation.call();
+        Release release = explanation.configuration().release();
+        CallTree.Part root = explanation.tree().root();
+        String algorithm = root.running()
+                .filter(each -> each != SelectedAlgorithm.Self.COPY)
+                .map(each -> root.selection().otherComponent().orElse("tuned") + "'s " + each.nameIn(release))
+                .orElse("");
+        if (explanation.mayFail()) {
+            return "This call fails: " + Verdicts.failure(call, explanation.outcomes())
+                    + (algorithm.isEmpty() ? "." : " with " + algorithm + ".");
+        }
+        if (explanation.outcomes().contains(Outcome.UNKNOWN)) {
+            return "Cannot tell how this " + call.name() + " ends: it reaches code that collsim does not model.";
+        }
+        return "This " + call.name()
+                + (algorithm.isEmpty() ? " sends no messages" : " runs " + algorithm + " algorithm")
+                + (explanation.configuration().whyIgnored().isPresent()
+                        ? ", because Open MPI ignores your rules."
+                        : ", and works.");
+    }
 
     /** Whether GPU buffers are copied; nothing for host buffers. */
     static Optional<String> buffers(Release release, CallTree tree) {
@@ -132,8 +152,9 @@ static String verdict(Explanation explanation) {
             line("layout", CallWords.nodes(call));
         }
         tree.hanFallback().ifPresent(how -> line("han", CallWords.describe(how, configuration)));
-        Json.unlessEmpty(EvenLayouts.near(explanation)).ifPresent(layouts -> line("keep han", "with " + Words.list(layouts, "or")));
-if (selection instanceof Bypassed bypassed) {
+        Json.unlessEmpty(EvenLayouts.near(explanation))
+                .ifPresent(layouts -> line("keep han", "with " + Words.list(layouts, "or")));
+        if (selection instanceof Bypassed bypassed) {
             line("component", "none: " + bypassed.reason());
         } else if (selection instanceof OtherComponent other) {
             line("component", other.component() + ", not tuned: " + other.reason());
@@ -359,7 +380,8 @@ if (selection instanceof Bypassed bypassed) {
     private String reason(Origin origin, Call of, int rank) {
         if (origin instanceof Origin.Fixed fixed && fixed.bySize()) {
             long bytes = MessageSize.forFixedDecision(release, of.collective()).bytes(of, rank);
-            return fixed.describe(configuration) + (bytes == of.blockBytes() ? "" : ", where this call counts as " + Sizes.format(bytes));
+            return fixed.describe(configuration)
+                    + (bytes == of.blockBytes() ? "" : ", where this call counts as " + Sizes.format(bytes));
         }
         return origin.describe(configuration);
     }
@@ -379,6 +401,9 @@ if (selection instanceof Bypassed bypassed) {
     }
 
     static String labelled(String label, String text) {
-        return Prose.hanging("  " + label + " ".repeat(LABEL_WIDTH - label.length()) + " ".repeat(text.length() - text.stripLeading().length()), text.stripLeading());
+        return Prose.hanging(
+                "  " + label + " ".repeat(LABEL_WIDTH - label.length())
+                        + " ".repeat(text.length() - text.stripLeading().length()),
+                text.stripLeading());
     }
 }

@@ -20,7 +20,8 @@ public final class OtherCallReport {
             Writer out, boolean json, Release release, OtherCollective collective, int commSize, Selection selection)
             throws IOException {
         record Named(String collective, int commSize) {}
-        record OtherView(String verdict, 
+        record OtherView(
+                String verdict,
                 String release,
                 String evidence,
                 Named call,
@@ -36,11 +37,14 @@ public final class OtherCallReport {
                                 .twin()
                                 .map(twin -> "; given a size, it answers as for i" + twin + " where libnbc serves both")
                                 .orElse("");
-        String verdict = outcome.isFailure() ? "This call fails: the job stops before it." : "Cannot tell how this " + collective + " ends: collsim does not model it.";
-if (json) {
+        String verdict = outcome.isFailure()
+                ? "This call fails: the job stops before it."
+                : "Cannot tell how this " + collective + " ends: collsim does not model it.";
+        if (json) {
             Json.write(
                     out,
-                    new OtherView(verdict, 
+                    new OtherView(
+                            verdict,
                             release.toString(),
                             Words.lowerCase(release.evidence()),
                             new Named(collective.toString(), commSize),
@@ -49,11 +53,12 @@ if (json) {
                             why));
             return;
         }
-        out.write(verdict + "\n\n" + ExplanationText.labelled("call", collective + " on " + Words.count(commSize, "rank"))
-                + ExplanationText.labelled("release", "Open MPI " + release + ", " + release.evidence())
-                + (component == null
-                        ? ""
-                        : ExplanationText.labelled("component", component + ": " + selection.reason()))
-                + ExplanationText.labelled("outcome", outcome + ": " + why));
+        out.write(
+                verdict + "\n\n" + ExplanationText.labelled("call", collective + " on " + Words.count(commSize, "rank"))
+                        + ExplanationText.labelled("release", "Open MPI " + release + ", " + release.evidence())
+                        + (component == null
+                                ? ""
+                                : ExplanationText.labelled("component", component + ": " + selection.reason()))
+                        + ExplanationText.labelled("outcome", outcome + ": " + why));
     }
 }

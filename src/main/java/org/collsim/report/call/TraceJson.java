@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record TraceJson(Configuration configuration, Trace trace, boolean persistent) {
 
-    private record TraceView(String verdict, 
+    private record TraceView(
+            String verdict,
             String ompi,
             String evidence,
             String collective,
@@ -80,7 +81,8 @@ public record TraceJson(Configuration configuration, Trace trace, boolean persis
                         trace.transcript().orElseThrow().posts(rank).stream().map(TraceJson::view)));
         Json.write(
                 out,
-                new TraceView(TraceText.verdict(trace), 
+                new TraceView(
+                        TraceText.verdict(trace),
                         release.toString(),
                         TraceText.evidence(release, tree),
                         call.name(),

@@ -1,7 +1,4 @@
 package org.collsim.report.call;
-import org.collsim.report.Verdicts;
-import org.collsim.io.text.Prose;
-import java.util.Collection;
 
 import static java.util.stream.Collectors.joining;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -10,6 +7,7 @@ import static org.collsim.mpi.Outcome.OK;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -19,6 +17,7 @@ import java.util.Optional;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.NbcChoice;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
@@ -29,6 +28,7 @@ import org.collsim.release.Versions;
 import org.collsim.release.trait.MessageTrait;
 import org.collsim.report.CallWords;
 import org.collsim.report.TextTable;
+import org.collsim.report.Verdicts;
 import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
@@ -54,7 +54,9 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
         Call call = trace.execution().call();
         boolean nodes = call.layout().spansNodes(call.commSize());
         out.write(Prose.paragraph(verdict(trace)) + "\n");
-out.write(Prose.line(call.name() + " on " + Words.count(call.commSize(), "rank") + (nodes ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + release + " (" + evidence(release, tree) + ")"));
+        out.write(Prose.line(call.name() + " on " + Words.count(call.commSize(), "rank")
+                + (nodes ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + release + " (" + evidence(release, tree)
+                + ")"));
         out.write(ExplanationText.buffers(release, tree)
                 .map(words -> "  the buffers are " + words + "\n")
                 .orElse(""));
@@ -68,7 +70,8 @@ out.write(Prose.line(call.name() + " on " + Words.count(call.commSize(), "rank")
         }
         out.write("\n" + Words.count(verdict.messages(), "message") + " with " + Words.count(verdict.bytes(), "byte")
                 + " in " + Words.count(rounds.count(), "round") + "\n");
-        out.write(Prose.line("verdict: " + Words.list(verdict.possible(), "or") + summary(call, verdict) + Caveats.suffix(release, call, persistent)));
+        out.write(Prose.line("verdict: " + Words.list(verdict.possible(), "or") + summary(call, verdict)
+                + Caveats.suffix(release, call, persistent)));
         for (Problem problem : verdict.problems()) {
             out.write(Prose.line("  " + problem));
         }
@@ -81,11 +84,16 @@ out.write(Prose.line(call.name() + " on " + Words.count(call.commSize(), "rank")
         }
     }
 
-static String verdict(Trace trace) {
-  Call call = trace.execution().call();
-  Collection<Outcome> outcomes = trace.verdict().possible();
-  return outcomes.stream().anyMatch(Outcome::isFailure) ? "This call fails: " + Verdicts.failure(call, outcomes) + "." : outcomes.contains(Outcome.UNKNOWN) ? "Cannot tell how this " + call.name() + " ends: it reaches code that collsim does not model." : "This " + call.name() + " works, with " + Words.count(trace.verdict().messages(), "message") + ".";
-}
+    static String verdict(Trace trace) {
+        Call call = trace.execution().call();
+        Collection<Outcome> outcomes = trace.verdict().possible();
+        return outcomes.stream().anyMatch(Outcome::isFailure)
+                ? "This call fails: " + Verdicts.failure(call, outcomes) + "."
+                : outcomes.contains(Outcome.UNKNOWN)
+                        ? "Cannot tell how this " + call.name() + " ends: it reaches code that collsim does not model."
+                        : "This " + call.name() + " works, with "
+                                + Words.count(trace.verdict().messages(), "message") + ".";
+    }
 
     /** How far the messages of a release can be trusted. */
     static String evidence(Release release, CallTree tree) {
@@ -116,7 +124,8 @@ static String verdict(Trace trace) {
     private void writeParts(Writer out, CallTree tree, String indent) throws IOException {
         Release release = configuration.release();
         if (tree.hanFallback().isPresent()) {
-            out.write(Prose.line(indent + "han " + CallWords.describe(tree.hanFallback().get(), configuration)));
+            out.write(Prose.line(
+                    indent + "han " + CallWords.describe(tree.hanFallback().get(), configuration)));
         }
         Map<String, List<CallTree.Part>> alike = new LinkedHashMap<>();
         for (CallTree.Part part : tree.parts()) {
@@ -124,7 +133,8 @@ static String verdict(Trace trace) {
                     .add(part);
         }
         for (Map.Entry<String, List<CallTree.Part>> group : alike.entrySet()) {
-            out.write(Prose.line(indent + (alike.size() == 1 ? "" : who(tree, group.getValue()) + ": ") + group.getKey()));
+            out.write(Prose.line(
+                    indent + (alike.size() == 1 ? "" : who(tree, group.getValue()) + ": ") + group.getKey()));
             for (CallTree nested : group.getValue().get(0).nested()) {
                 out.write(indent + "  calls " + ExplanationText.describe(nested) + ":\n");
                 writeParts(out, nested, indent + "    ");

@@ -1,5 +1,4 @@
 package org.collsim.report.chart;
-import org.collsim.check.map.Source;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.collsim.catalogue.Choice;
+import org.collsim.check.map.Source;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
@@ -129,7 +129,17 @@ final class PredictedCurves {
         double micros = micros(selected, metric);
         double loss = untunedMicros == 0 ? 0 : micros / untunedMicros;
         Source source = Source.of(ranker.simulator().selector().configuration(), selected.selection());
-return new Comparison(bytes, true, name(selected), selected.fails(), micros, micros / least, loss, fastest, source.firstLine(), source.hanLine());
+        return new Comparison(
+                bytes,
+                true,
+                name(selected),
+                selected.fails(),
+                micros,
+                micros / least,
+                loss,
+                fastest,
+                source.firstLine(),
+                source.hanLine());
     }
 
     /** 0 unless it works. */

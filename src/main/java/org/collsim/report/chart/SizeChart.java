@@ -21,7 +21,7 @@ public record SizeChart(String label, String metric, List<TimeCurve> curves, Lis
      * @param micros the selected algorithm's time; 0 if it fails or has none
      * @param slowDown that time over the fastest one's
      * @param loss that time over the one without the rule files; 0 if there is no file or no such time
- * @param line of the rule of tuned's that selects it, or 0; likewise {@code hanLine}
+     * @param line of the rule of tuned's that selects it, or 0; likewise {@code hanLine}
      */
     public record Comparison(
             long bytes,
@@ -30,5 +30,8 @@ public record SizeChart(String label, String metric, List<TimeCurve> curves, Lis
             boolean fails,
             double micros,
             double slowDown,
-            double loss, String fastest, int line, int hanLine) {}
+            double loss,
+            String fastest,
+            int line,
+            int hanLine) {}
 }

@@ -1,6 +1,4 @@
 package org.collsim.report.chart;
-import org.collsim.select.Selector;
-import org.collsim.check.map.Source;
 
 import static java.util.Comparator.comparing;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -16,6 +14,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.check.map.Scope;
+import org.collsim.check.map.Source;
 import org.collsim.estimate.Scorer;
 import org.collsim.io.ProgressListener;
 import org.collsim.io.text.Words;
@@ -32,6 +31,7 @@ import org.collsim.score.Score.CellScore;
 import org.collsim.score.Score.DefaultCost;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
+import org.collsim.select.Selector;
 import org.collsim.sim.machine.Machine;
 import org.collsim.timings.Conditions;
 import org.collsim.timings.Measurements;
@@ -56,7 +56,8 @@ public final class SizeCharts {
     private record SweepKey(int ranks, Conditions conditions, Metric metric, long typeBytes) {}
 
     private final Configuration subject;
-    private final Scope scope; private final Selector selector;
+    private final Scope scope;
+    private final Selector selector;
     private final Release release;
     private final IdentityHashMap<TimedCell, CellScore> scores = new IdentityHashMap<>();
     private final Map<Collective, List<SizeChart>> sweeps = new EnumMap<>(Collective.class);
@@ -70,7 +71,8 @@ public final class SizeCharts {
             Optional<Machine> machine,
             ProgressListener progress) {
         this.subject = subject;
-        this.scope = scope; selector = Selector.of(subject);
+        this.scope = scope;
+        selector = Selector.of(subject);
         release = subject.release();
         Predicate<TimedCell> inScope = cell -> scope.contains(cell.collective(), cell.ranks());
         List<TimedCell> cells = measurements.cells().stream().filter(inScope).toList();
@@ -218,7 +220,8 @@ public final class SizeCharts {
         for (TimedCell cell : cells) {
             CellScore scored = scores.get(cell);
             if (scored != null) {
-                boolean timed = scored.status() == CellScore.Status.TIMED; Source source = Source.of(selector, selector.select(cell.call()), Optional.of(cell.call()));
+                boolean timed = scored.status() == CellScore.Status.TIMED;
+                Source source = Source.of(selector, selector.select(cell.call()), Optional.of(cell.call()));
                 verdicts.add(new Comparison(
                         cell.bytes(),
                         false,
@@ -227,7 +230,9 @@ public final class SizeCharts {
                         timed ? scored.micros() : 0,
                         timed ? scored.slowDown() : 0,
                         timed && scored.untunedIsTimed() && hasFile() ? scored.micros() / scored.untunedMicros() : 0,
-                        Names.of(cell.fastest(), release), source.firstLine(), source.hanLine()));
+                        Names.of(cell.fastest(), release),
+                        source.firstLine(),
+                        source.hanLine()));
             }
         }
         return verdicts;

@@ -61,7 +61,9 @@ record CollectivePage(
                 new HeatDrawer(i, collective, side.times().of(collective), predicted)
                         .draw(
                                 "Slow-down" + whose + ", " + HeatDrawer.basis(predicted),
-                                MapText.axisWords(decisions.get(i)), side.configuration(), sources)
+                                MapText.axisWords(decisions.get(i)),
+                                side.configuration(),
+                                sources)
                         .ifPresent(heats::add);
             }
         }
@@ -98,7 +100,9 @@ record CollectivePage(
                 excerpts,
                 differences.isEmpty() && !cutShort
                         ? ""
-                        : cutShort ? "more ranges than are listed" : Words.count(differences.size(), "range") + " of ranks and sizes",
+                        : cutShort
+                                ? "more ranges than are listed"
+                                : Words.count(differences.size(), "range") + " of ranks and sizes",
                 changes,
                 cutShort || differences.size() > changes.size(),
                 remedy);

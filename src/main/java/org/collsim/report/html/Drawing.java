@@ -31,11 +31,19 @@ record Drawing(
     /**
      * @param id empty unless something links here
      * @param anchor where a click leads; or empty
- * @param rule for a bar that leads to itself, the anchor of its rule; or empty
+     * @param rule for a bar that leads to itself, the anchor of its rule; or empty
      * @param mark drawn if it fits, and then the name if that fits too
      * @param details its tooltip and its text form
      */
-    record Bar(String id, String anchor, String rule, String look, Box extent, String mark, String name, List<Detail> details) {
+    record Bar(
+            String id,
+            String anchor,
+            String rule,
+            String look,
+            Box extent,
+            String mark,
+            String name,
+            List<Detail> details) {
         Bar {
             details = details.stream().filter(detail -> !detail.text.isEmpty()).toList();
         }

@@ -85,7 +85,8 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
                 chips.add(new Chip(kind, new Phrase(Words.count(inside, kind), anchor + "-" + kind)));
             }
             if (outside > 0) {
-                chips.add(new Chip(kind, new Phrase(Words.count(outside, kind) + " outside the scope", anchor + "-" + kind)));
+                chips.add(new Chip(
+                        kind, new Phrase(Words.count(outside, kind) + " outside the scope", anchor + "-" + kind)));
             }
         }
         List<String> plain = doubts(side);

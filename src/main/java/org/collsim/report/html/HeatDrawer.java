@@ -1,5 +1,4 @@
 package org.collsim.report.html;
-import org.collsim.select.Configuration;
 
 import static org.collsim.mpi.Collective.BARRIER;
 
@@ -20,6 +19,7 @@ import org.collsim.report.html.Drawing.Detail;
 import org.collsim.report.html.Drawing.Scale;
 import org.collsim.report.html.Drawing.Strip;
 import org.collsim.report.html.Drawing.Swatch;
+import org.collsim.select.Configuration;
 
 /**
  * Draws how much slower than the fastest algorithm the selected one is, by ranks and size.
@@ -29,7 +29,11 @@ import org.collsim.report.html.Drawing.Swatch;
 record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boolean predicted) {
     private static final double[] GRADE_ENDS = {1.05, 1.25, 2, 4};
     private static final List<Swatch> KEYS = List.of(
-            new Swatch("g0", "within 5% of the fastest"), new Swatch("g1", "under 1.25\u00d7 its time"), new Swatch("g2", "under 2\u00d7"), new Swatch("g3", "under 4\u00d7"), new Swatch("g4", "4\u00d7 or more"),
+            new Swatch("g0", "within 5% of the fastest"),
+            new Swatch("g1", "under 1.25\u00d7 its time"),
+            new Swatch("g2", "under 2\u00d7"),
+            new Swatch("g3", "under 4\u00d7"),
+            new Swatch("g4", "4\u00d7 or more"),
             new Swatch("fails", "fails"),
             new Swatch("unknown", "not timed"));
 
@@ -96,8 +100,11 @@ record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boole
             String cost =
                     cell.fails() ? "fails" : slowDown == 0 ? "has no time" : times(slowDown) + " the fastest time";
             String file = cell.line() > 0 ? Sources.tunedFile(configuration) : Sources.hanFile(configuration);
-int line = cell.line() > 0 ? cell.line() : cell.hanLine();
-bars.add(new Bar(id(row, cell), id(row, cell), sources.anchor(file, line),
+            int line = cell.line() > 0 ? cell.line() : cell.hanLine();
+            bars.add(new Bar(
+                    id(row, cell),
+                    id(row, cell),
+                    sources.anchor(file, line),
                     cell.fails() ? "fails" : slowDown == 0 ? "unknown" : "g" + grade,
                     scale.extent(edge(cells, bars.size()), edge(cells, bars.size() + 1)),
                     figure,
@@ -106,7 +113,9 @@ bars.add(new Bar(id(row, cell), id(row, cell), sources.anchor(file, line),
                             new Detail("where", place(row, cell)),
                             new Detail("what", cost + " (" + basis(predicted) + ")"),
                             new Detail("", "selected: " + cell.selected()),
-                            new Detail("", line == 0 ? "no rule selects it" : "by the rule on line " + line + ":"), new Detail("quote", line == 0 ? "" : sources.quote(file, line)), new Detail("", "fastest: " + cell.fastest()),
+                            new Detail("", line == 0 ? "no rule selects it" : "by the rule on line " + line + ":"),
+                            new Detail("quote", line == 0 ? "" : sources.quote(file, line)),
+                            new Detail("", "fastest: " + cell.fastest()),
                             new Detail("", cell.loss() == 0 ? "" : "against no file: " + change(cell.loss())))));
         }
         return new Strip("", sweeps.get(row).label(), "", bars);

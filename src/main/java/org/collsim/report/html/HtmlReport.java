@@ -1,11 +1,8 @@
 package org.collsim.report.html;
-import static java.util.stream.Collectors.groupingBy;
-import java.util.stream.Collectors;
-import org.collsim.check.Finding;
-import java.util.TreeMap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -20,10 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.collsim.check.Finding;
 import org.collsim.check.compare.Diff;
 import org.collsim.io.ProgressListener;
 import org.collsim.io.text.Words;
@@ -45,12 +45,15 @@ public final class HtmlReport {
     /** One side's findings, and the bugs of its release that need no tuning. */
     record FindingList(String id, String title, List<FindingGroup> groups, List<String> knownFaults) {}
 
-/** The findings of one severity, which a chip in the header links to. */
-record FindingGroup(String id, List<Remark> remarks) {}
+    /** The findings of one severity, which a chip in the header links to. */
+    record FindingGroup(String id, List<Remark> remarks) {}
 
     private final Contents contents;
     private final List<Reported> sides;
-    private final Diff diff; private final Sources sources; private final List<ProgramCalls> programs; private final Opening opening;
+    private final Diff diff;
+    private final Sources sources;
+    private final List<ProgramCalls> programs;
+    private final Opening opening;
 
     private HtmlReport(Contents contents, ProgressListener progress) {
         this.contents = contents;
@@ -64,9 +67,12 @@ record FindingGroup(String id, List<Remark> remarks) {}
         sides = IntStream.range(0, begun.size())
                 .mapToObj(i -> begun.get(i).apply(part -> progress.accept((i + part) / begun.size())))
                 .toList();
-sources = new Sources(sides, contents.scope().collectives());
-programs = sides.stream().filter(_ -> contents.scope().profile().isPresent()).map(side -> ProgramCalls.of(side, contents, sources)).toList();
-opening = Opening.of(contents, sides, programs);
+        sources = new Sources(sides, contents.scope().collectives());
+        programs = sides.stream()
+                .filter(_ -> contents.scope().profile().isPresent())
+                .map(side -> ProgramCalls.of(side, contents, sources))
+                .toList();
+        opening = Opening.of(contents, sides, programs);
     }
 
     /** Does all the work; {@code progress} is told the fraction of the predictions that is done, from any thread. */
@@ -75,11 +81,13 @@ opening = Opening.of(contents, sides, programs);
     }
 
     /** The sentence with which the page begins. */
-public String verdict() { return opening.verdict(); }
+    public String verdict() {
+        return opening.verdict();
+    }
 
-public void write(Writer out) throws IOException {
+    public void write(Writer out) throws IOException {
         List<Collective> collectives = contents.scope().collectives();
-        
+
         Map<Collective, Map<String, String>> remedies = diff.remedies();
         List<CollectivePage> sections = IntStream.range(0, collectives.size())
                 .mapToObj(index -> CollectivePage.of(
@@ -109,7 +117,8 @@ public void write(Writer out) throws IOException {
         page.put("before", SelectionWords.title(diff.before()));
         page.put("after", SelectionWords.title(diff.after()));
         page.put("gains", gains);
-        page.put("programs", programs); page.put("opening", opening);
+        page.put("programs", programs);
+        page.put("opening", opening);
         page.put("findings", findings);
         page.put("excerpts", sources.excerpts(Optional.empty()));
         page.put(
@@ -147,7 +156,18 @@ public void write(Writer out) throws IOException {
                         + known.fault().fixStatus(side.configuration().release()))
                 .toList();
         return new FindingList(
-                id, side.title(), side.findings().collect(groupingBy(Finding::severity, TreeMap::new, Collectors.toList())).entrySet().stream().map(own -> new FindingGroup(id + "-" + own.getKey(), own.getValue().stream().map(sources::remark).toList())).toList(), faults);
+                id,
+                side.title(),
+                side
+                        .findings()
+                        .collect(groupingBy(Finding::severity, TreeMap::new, Collectors.toList()))
+                        .entrySet()
+                        .stream()
+                        .map(own -> new FindingGroup(
+                                id + "-" + own.getKey(),
+                                own.getValue().stream().map(sources::remark).toList()))
+                        .toList(),
+                faults);
     }
 
     private static String resource(String name) throws IOException {

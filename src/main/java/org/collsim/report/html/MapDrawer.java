@@ -148,7 +148,9 @@ final class MapDrawer {
                         .flatMap(this::lines)
                         .findFirst()
                         .map(line -> sources.anchor(line.file, line.number))
-                        .orElse(""), "", String.join(" ", look).strip(),
+                        .orElse(""),
+                "",
+                String.join(" ", look).strip(),
                 scale.extent(start(first), end(last)),
                 mark,
                 name + (failure.equals("fails") ? " fails" : ""),

@@ -45,7 +45,9 @@ import org.collsim.select.Selector;
 record ProgramCalls(
         String title,
         List<Header.Chip> chips,
-        boolean saves, String saving, List<CallGroup> groups,
+        boolean saves,
+        String saving,
+        List<CallGroup> groups,
         int moreGroups,
         List<String> remarks) {
     private static final int MAX_GROUPS = 60;
@@ -116,8 +118,9 @@ record ProgramCalls(
                 .toList();
         List<Header.Chip> chips = chips(side, scope, groups);
         boolean saves = side.times().hasFile() && !times.basis().isEmpty();
-        
-        return new ProgramCalls(side.title(), chips, saves, saving(times), groups, sums.size() - groups.size(), remarks);
+
+        return new ProgramCalls(
+                side.title(), chips, saves, saving(times), groups, sums.size() - groups.size(), remarks);
     }
 
     private static List<Header.Chip> chips(Reported side, Scope scope, List<CallGroup> groups) {
@@ -185,9 +188,21 @@ record ProgramCalls(
                 alike.broken.isEmpty() && tree.outcomes().equals(Set.of(OK)));
     }
 
-private static String saving(ProgramTimes times) {
-double share = times.savedShare();
-return (times.timedShare() == 0 ? "Cannot tell what the file does to this program's time: none of its calls was timed" : (Math.abs(share) < 0.005 ? "The file does not help this program: it would change its time in collective calls by less than 0.5%" : "The file would " + (share < 0 ? "add " + percent(-share) + " to" : "save " + percent(share) + " of") + " this program's time in collective calls") + ", as predicted from " + times.basis() + " for " + percent(times.timedShare()) + " of that time") + "."; }
+    private static String saving(ProgramTimes times) {
+        double share = times.savedShare();
+        return (times.timedShare() == 0
+                        ? "Cannot tell what the file does to this program's time: none of its calls was timed"
+                        : (Math.abs(share) < 0.005
+                                        ? "The file does not help this program: it would change its time in collective calls by less than 0.5%"
+                                        : "The file would "
+                                                + (share < 0
+                                                        ? "add " + percent(-share) + " to"
+                                                        : "save " + percent(share) + " of")
+                                                + " this program's time in collective calls")
+                                + ", as predicted from " + times.basis() + " for " + percent(times.timedShare())
+                                + " of that time")
+                + ".";
+    }
 
     private static String percent(double share) {
         return String.format(Locale.ROOT, "%.1f%%", 100 * share);

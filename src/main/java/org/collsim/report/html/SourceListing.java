@@ -48,7 +48,9 @@ final class SourceListing {
             if (finding.line() > 0 && finding.place().file().equals(text.name())) {
                 findings.computeIfAbsent(finding.line(), unused -> new ArrayList<>())
                         .add(finding);
-                finding.otherLines().forEach(line -> repeats.computeIfAbsent(line, _ -> new ArrayList<>()).add(finding));
+                finding.otherLines()
+                        .forEach(line -> repeats.computeIfAbsent(line, _ -> new ArrayList<>())
+                                .add(finding));
                 shown.set(
                         Math.max(1, finding.line() - CONTEXT_LINES),
                         Math.min(text.lineCount(), finding.line() + CONTEXT_LINES) + 1);
@@ -74,8 +76,10 @@ final class SourceListing {
         return findings.getOrDefault(line, List.of());
     }
 
-/** The findings of other lines that recur on this one. */
-List<Finding> repeats(int line) { return repeats.getOrDefault(line, List.of()); }
+    /** The findings of other lines that recur on this one. */
+    List<Finding> repeats(int line) {
+        return repeats.getOrDefault(line, List.of());
+    }
 
     Optional<Severity> worst(int line) {
         return Stream.concat(repeats(line).stream(), findings(line).stream())

@@ -1,8 +1,8 @@
 package org.collsim.report.html;
-import static java.util.stream.Collectors.joining;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static org.collsim.check.Severity.NOTE;
 
 import java.util.ArrayList;
@@ -189,7 +189,13 @@ final class Sources {
                     listing.excerpt(number),
                     severity.map(Severity::toString).orElse(""),
                     listing.findings(number).stream().map(this::remark).toList(),
-                    linked(listing.repeats(number).stream().map(first -> first.severity() + " " + first.code() + ", as on line " + first.line()).distinct().collect(joining("; ")), file)));
+                    linked(
+                            listing.repeats(number).stream()
+                                    .map(first ->
+                                            first.severity() + " " + first.code() + ", as on line " + first.line())
+                                    .distinct()
+                                    .collect(joining("; ")),
+                            file)));
         }
         addGap(skipped, lines);
         return new Excerpt(

@@ -1,5 +1,4 @@
 package org.collsim.report.layer;
-import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -8,7 +7,7 @@ import java.util.stream.Stream;
 import org.collsim.datatype.Datatype;
 import org.collsim.datatype.TypedMessage;
 import org.collsim.datatype.TypedMessage.Field;
-import org.collsim.io.text.Json;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.release.Release;
 import org.collsim.report.Report;
@@ -30,9 +29,12 @@ public record DatatypeReport(
         implements Report {
 
     @Override
-public String verdict() {return "The message has " + Words.count(message.sizeBytes(), "byte") + ", and is " + (message.isContiguous() ? "" : "not ") + "contiguous in memory.";}
+    public String verdict() {
+        return "The message has " + Words.count(message.sizeBytes(), "byte") + ", and is "
+                + (message.isContiguous() ? "" : "not ") + "contiguous in memory.";
+    }
 
-@Override
+    @Override
     public void details(Writer out) throws IOException {
         Datatype type = message.type();
         out.write("size " + type.sizeBytes() + ", lb " + type.lbBytes() + ", extent " + type.extentBytes()
@@ -110,20 +112,20 @@ public String verdict() {return "The message has " + Words.count(message.sizeByt
                         cut.complete(),
                         cut.first().stream().map(DatatypeReport::view)));
         return new MessageView(
-                        release.toString(),
-                        type.toString(),
-                        message.count(),
-                        type.sizeBytes(),
-                        type.lbBytes(),
-                        type.extentBytes(),
-                        type.trueLbBytes(),
-                        type.trueExtentBytes(),
-                        message.sizeBytes(),
-                        message.isContiguous(),
-                        type.fieldCount(),
-                        packed,
-                        transports,
-                        notes);
+                release.toString(),
+                type.toString(),
+                message.count(),
+                type.sizeBytes(),
+                type.lbBytes(),
+                type.extentBytes(),
+                type.trueLbBytes(),
+                type.trueExtentBytes(),
+                message.sizeBytes(),
+                message.isContiguous(),
+                type.fieldCount(),
+                packed,
+                transports,
+                notes);
     }
 
     private static Record view(Fragment piece) {

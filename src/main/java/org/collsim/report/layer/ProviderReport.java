@@ -1,5 +1,4 @@
 package org.collsim.report.layer;
-import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -8,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.io.text.Json;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.report.Report;
 import org.collsim.report.TextTable;
@@ -26,9 +26,18 @@ import org.jspecify.annotations.Nullable;
 public record ProviderReport(Answer answer, @Nullable String preset) implements Report {
 
     @Override
-public String verdict() {long providers = answer.groups(true).stream().map(ProviderGroup::provider).distinct().count(); return providers == 0 ? "No provider meets these hints." : Words.count(providers, "provider") + " in the listing " + (providers == 1 ? "meets" : "meet") + " these hints.";}
+    public String verdict() {
+        long providers = answer.groups(true).stream()
+                .map(ProviderGroup::provider)
+                .distinct()
+                .count();
+        return providers == 0
+                ? "No provider meets these hints."
+                : Words.count(providers, "provider") + " in the listing " + (providers == 1 ? "meets" : "meet")
+                        + " these hints.";
+    }
 
-@Override
+    @Override
     public void details(Writer out) throws IOException {
         Map<?, String> hints = answer.hints().describe();
         out.write("Hints" + (preset == null ? "" : " of " + preset) + ":" + (hints.isEmpty() ? " none" : "") + "\n");

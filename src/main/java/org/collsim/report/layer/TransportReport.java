@@ -1,5 +1,4 @@
 package org.collsim.report.layer;
-import org.collsim.io.text.Prose;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -8,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.io.text.Json;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.report.Report;
 import org.collsim.report.TextTable;
@@ -25,9 +25,22 @@ import org.collsim.transport.Transports.InitFailure;
 public record TransportReport(Transports transports) implements Report {
 
     @Override
-public String verdict() {return transports.failure().isPresent() ? "The job does not start: MPI_Init stops" + (transports.failure().get().onlyWithSharedNode() ? " if two ranks share a node." : ".") : transports.routes().isEmpty() ? "Messages go through pml " + transports.pml() + ", which chooses its own transports." : "Messages go over " + Words.list(transports.routes().stream().map(Route::label).distinct().toList(), "and") + ".";}
+    public String verdict() {
+        return transports.failure().isPresent()
+                ? "The job does not start: MPI_Init stops"
+                        + (transports.failure().get().onlyWithSharedNode() ? " if two ranks share a node." : ".")
+                : transports.routes().isEmpty()
+                        ? "Messages go through pml " + transports.pml() + ", which chooses its own transports."
+                        : "Messages go over "
+                                + Words.list(
+                                        transports.routes().stream()
+                                                .map(Route::label)
+                                                .distinct()
+                                                .toList(),
+                                        "and") + ".";
+    }
 
-@Override
+    @Override
     public void details(Writer out) throws IOException {
         out.write("Open MPI " + transports.release() + " ("
                 + transports.release().evidence() + "), pml " + transports.pml() + "\n");

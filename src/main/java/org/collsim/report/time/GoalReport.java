@@ -17,9 +17,13 @@ public record GoalReport(GoalResult result, LogGops model) implements Report {
     private static final int MOST_RANKS_LISTED = 64;
 
     @Override
-public String verdict() {return result.deadlocks() ? "This schedule deadlocks." : "This schedule is predicted to take " + result.finishNanos() + " ns.";}
+    public String verdict() {
+        return result.deadlocks()
+                ? "This schedule deadlocks."
+                : "This schedule is predicted to take " + result.finishNanos() + " ns.";
+    }
 
-@Override
+    @Override
     public void details(Writer out) throws IOException {
         List<Long> finish = result.finishByRank();
         out.write(Words.count(finish.size(), "rank") + ", " + Words.count(result.messages(), "message")
@@ -52,11 +56,11 @@ public String verdict() {return result.deadlocks() ? "This schedule deadlocks." 
                 @Nullable List<Long> finishByRank) {}
         boolean stuck = result.deadlocks();
         return new GoalView(
-                        model.toString(),
-                        stuck,
-                        result.messages(),
-                        Json.when(stuck, result.stuck()),
-                        stuck ? null : result.finishNanos(),
-                        stuck ? null : result.finishByRank());
+                model.toString(),
+                stuck,
+                result.messages(),
+                Json.when(stuck, result.stuck()),
+                stuck ? null : result.finishNanos(),
+                stuck ? null : result.finishByRank());
     }
 }

@@ -1,12 +1,9 @@
 package org.collsim.report.time;
-import org.collsim.io.text.Words;
-import org.collsim.report.Verdicts;
-import java.util.Collections;
-import org.collsim.io.text.Sizes;
+
 import static java.util.Comparator.comparingDouble;
 
 import java.math.BigDecimal;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,11 +12,14 @@ import org.collsim.catalogue.Choice;
 import org.collsim.check.safety.Forcing;
 import org.collsim.check.safety.Safety;
 import org.collsim.check.safety.Safety.Breakage;
+import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.report.Figures;
+import org.collsim.report.Verdicts;
 import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selector;
@@ -53,15 +53,9 @@ public record Simulation(
         return choice.isEmpty() ? "none" : choice.get().describe(release());
     }
 
-
-
-
-
-
-
     Optional<Breakage> objection(Call call, Configuration after) {
         Safety safety = new Safety(configuration, assumed, call.buffers());
-        
+
         return safety.broken(
                         Selector.of(after),
                         Call.of(
@@ -102,15 +96,43 @@ public record Simulation(
                 .findAny();
     }
 
-String verdict() {
-  Optional<Ranking> failing = rankings.stream().filter(ranking -> ranking.subject().fails()).findFirst();
-  Ranking worst = Collections.max(rankings, comparingDouble(ranking -> ranking.slowdown(ranking.subject()).orElse(0)));
-  Candidate subject = worst.subject();
-  if (failing.isPresent()) { return "This call fails: " + Verdicts.failure(failing.get().call(), Set.of(failing.get().subject().prediction().orElseThrow().outcome())) + "."; }
-  if (!subject.works()) { return "Cannot predict the time: the call is " + (subject.prediction().isEmpty() ? "too large to simulate." : "not modelled."); }
-  BigDecimal ratio = slowdown(worst, subject, 2).orElseThrow();
-  boolean loses = ratio.doubleValue() > 1;
-  return isSweep ? loses ? "The selected algorithm is predicted to take up to " + ratio + " times as long as the fastest, on " + worst.call().commSize() + " ranks and " + Sizes.format(worst.call().osuBytes()) + "." : "These are the predicted times of " + Words.count(rankings.size(), "call") + ", for which no other algorithm was found faster."
-    : "This " + worst.call().name() + " is predicted to take " + Figures.rounded(subject.times().orElseThrow().finishNanos() / 1e3, 2) + " us" + (loses ? ", " + ratio + " times as long as with " + describe(worst.best().orElseThrow()).replaceFirst(" \\(.*", "") + "." : worst.candidates().size() > 1 ? ", and no other algorithm is faster." : ".");
-}
+    String verdict() {
+        Optional<Ranking> failing =
+                rankings.stream().filter(ranking -> ranking.subject().fails()).findFirst();
+        Ranking worst = Collections.max(
+                rankings,
+                comparingDouble(ranking -> ranking.slowdown(ranking.subject()).orElse(0)));
+        Candidate subject = worst.subject();
+        if (failing.isPresent()) {
+            return "This call fails: "
+                    + Verdicts.failure(
+                            failing.get().call(),
+                            Set.of(failing.get()
+                                    .subject()
+                                    .prediction()
+                                    .orElseThrow()
+                                    .outcome()))
+                    + ".";
+        }
+        if (!subject.works()) {
+            return "Cannot predict the time: the call is "
+                    + (subject.prediction().isEmpty() ? "too large to simulate." : "not modelled.");
+        }
+        BigDecimal ratio = slowdown(worst, subject, 2).orElseThrow();
+        boolean loses = ratio.doubleValue() > 1;
+        return isSweep
+                ? loses
+                        ? "The selected algorithm is predicted to take up to " + ratio
+                                + " times as long as the fastest, on "
+                                + worst.call().commSize() + " ranks and "
+                                + Sizes.format(worst.call().osuBytes()) + "."
+                        : "These are the predicted times of " + Words.count(rankings.size(), "call")
+                                + ", for which no other algorithm was found faster."
+                : "This " + worst.call().name() + " is predicted to take "
+                        + Figures.rounded(subject.times().orElseThrow().finishNanos() / 1e3, 2) + " us"
+                        + (loses
+                                ? ", " + ratio + " times as long as with "
+                                        + describe(worst.best().orElseThrow()).replaceFirst(" \\(.*", "") + "."
+                                : worst.candidates().size() > 1 ? ", and no other algorithm is faster." : ".");
+    }
 }

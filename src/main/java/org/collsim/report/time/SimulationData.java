@@ -26,8 +26,13 @@ public record SimulationData(Simulation simulation) {
     public void writeJson(Writer out) throws IOException {
         record MachineView(String name, String source, int ranksPerNode, Mapping mapBy) {}
         record SweptCall(long osuBytes, Record rankingFields) {}
-        record SimulationView(String verdict, 
-                String release, boolean predicted, @Nullable String ignored, MachineView machine, Object callFields) {}
+        record SimulationView(
+                String verdict,
+                String release,
+                boolean predicted,
+                @Nullable String ignored,
+                MachineView machine,
+                Object callFields) {}
         Machine on = simulation.machine();
         MachineView machine = new MachineView(on.name(), on.source(), on.ranksPerNode(), on.mapping());
         Stream<SweptCall> sweep = simulation.rankings().stream()
@@ -36,7 +41,10 @@ public record SimulationData(Simulation simulation) {
                 ? Map.of("calls", sweep)
                 : view(simulation.rankings().get(0));
         String ignored = simulation.configuration().whyIgnored().orElse(null);
-        Json.write(out, new SimulationView(simulation.verdict(), simulation.release().toString(), true, ignored, machine, calls));
+        Json.write(
+                out,
+                new SimulationView(
+                        simulation.verdict(), simulation.release().toString(), true, ignored, machine, calls));
     }
 
     /** One row for each candidate of each call. */
@@ -67,17 +75,24 @@ public record SimulationData(Simulation simulation) {
                 String selected,
                 @Nullable String otherComponent,
                 @Nullable String best,
-                Optional<?> parameters, Optional<?> rules, Optional<?> hanRules, Optional<?> toTuned) {}
+                Optional<?> parameters,
+                Optional<?> rules,
+                Optional<?> hanRules,
+                Optional<?> toTuned) {}
         record RankingView(
                 CallView call, Optional<RankingFields> contestFields, Map<?, ?> subjectFields, Stream<?> ranking) {}
         Candidate subject = ranking.subject();
         String best = ranking.best().map(simulation::name).orElse(null);
-        Optional<RuleAdvice> advice = RuleAdvice.of(simulation, ranking).stream().filter(each -> each.objection().isEmpty()).findFirst();
-RankingFields contest = new RankingFields(
+        Optional<RuleAdvice> advice = RuleAdvice.of(simulation, ranking).stream()
+                .filter(each -> each.objection().isEmpty())
+                .findFirst();
+        RankingFields contest = new RankingFields(
                 simulation.name(subject),
                 ranking.otherComponent().orElse(null),
                 best,
-                advice.map(RuleAdvice::parameters), advice.map(RuleAdvice::rules), advice.flatMap(RuleAdvice::hanRules),
+                advice.map(RuleAdvice::parameters),
+                advice.map(RuleAdvice::rules),
+                advice.flatMap(RuleAdvice::hanRules),
                 simulation.toTuned(ranking));
         return new RankingView(
                 CallView.of(ranking.call()),

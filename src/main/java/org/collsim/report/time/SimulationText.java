@@ -1,7 +1,5 @@
 package org.collsim.report.time;
 
-import org.collsim.io.text.Prose;
-import org.collsim.select.Interval;
 import static org.collsim.mpi.Outcome.WRONG;
 
 import java.math.BigDecimal;
@@ -12,11 +10,13 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 import org.collsim.check.safety.Forcing;
 import org.collsim.check.safety.Safety.Breakage;
+import org.collsim.io.text.Prose;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.CallWords;
 import org.collsim.report.TextTable;
+import org.collsim.select.Interval;
 import org.collsim.select.Selection;
 import org.collsim.select.Selection.Bypassed;
 import org.collsim.select.Selector;
@@ -39,7 +39,7 @@ public final class SimulationText {
     public static String of(Simulation simulation) {
         SimulationText writer = new SimulationText(simulation);
         writer.text.append(Prose.paragraph(simulation.verdict())).append("\n");
-if (simulation.isSweep()) {
+        if (simulation.isSweep()) {
             writer.sweep();
         } else {
             writer.call(simulation.rankings().get(0));
@@ -74,17 +74,20 @@ if (simulation.isSweep()) {
         if (ranking.candidates().size() > 1 && !(subject.selection() instanceof Bypassed)) {
             ranking.best().ifPresent(best -> line("best", verdict(ranking, subject, best)));
             List<RuleAdvice> advice = RuleAdvice.of(simulation, ranking);
-remedies(ranking, advice);
-table(ranking);
-advice.stream().filter(each -> each.objection().isEmpty()).forEach(this::rule);
+            remedies(ranking, advice);
+            table(ranking);
+            advice.stream().filter(each -> each.objection().isEmpty()).forEach(this::rule);
         }
     }
 
     private void remedies(Ranking ranking, List<RuleAdvice> advice) {
         for (RuleAdvice each : advice) {
- each.objection().ifPresent(broken -> line("not safe", "with a rule for " + each.choice().describe(simulation.release()) + ", " + unsafe(broken)));
-}
-simulation.toTuned(ranking).ifPresent(values -> {
+            each.objection()
+                    .ifPresent(broken -> line(
+                            "not safe",
+                            "with a rule for " + each.choice().describe(simulation.release()) + ", " + unsafe(broken)));
+        }
+        simulation.toTuned(ranking).ifPresent(values -> {
             Selection own = Selector.of(simulation.configuration().with(values)).select(ranking.call());
             line("to tuned", Forcing.options(values));
             line("", "tuned then selects " + own.describe(simulation.release()));
@@ -94,14 +97,26 @@ simulation.toTuned(ranking).ifPresent(values -> {
         });
     }
 
-private void rule(RuleAdvice advice) {
- Interval bytes = advice.bytes();
- text.append("\n" + Prose.paragraph("Next: try " + advice.choice().describe(simulation.release()) + " on a real job. This rule selects it only on this number of ranks"
-    + (bytes.max() == 0 ? "" : " and from " + Sizes.format(bytes.min()) + " to " + Sizes.format(bytes.max())) + ", where it is predicted to win. "
-    + (simulation.configuration().rules().isPresent() ? "It replaces your rule file, so merge the two. " : "") + "Save it as FILE:") + "\n" + advice.rules()
-    + advice.hanRules().map(han -> "\nHan has this call, so also save this as HAN_FILE:\n\n" + han).orElse("") + "\nThen give mpirun:\n\n");
- advice.parameters().forEach((name, value) -> text.append("  --mca " + name + " " + value + "\n"));
-}
+    private void rule(RuleAdvice advice) {
+        Interval bytes = advice.bytes();
+        text.append("\n"
+                + Prose.paragraph("Next: try " + advice.choice().describe(simulation.release())
+                        + " on a real job. This rule selects it only on this number of ranks"
+                        + (bytes.max() == 0
+                                ? ""
+                                : " and from " + Sizes.format(bytes.min()) + " to " + Sizes.format(bytes.max()))
+                        + ", where it is predicted to win. "
+                        + (simulation.configuration().rules().isPresent()
+                                ? "It replaces your rule file, so merge the two. "
+                                : "")
+                        + "Save it as FILE:")
+                + "\n" + advice.rules()
+                + advice.hanRules()
+                        .map(han -> "\nHan has this call, so also save this as HAN_FILE:\n\n" + han)
+                        .orElse("")
+                + "\nThen give mpirun:\n\n");
+        advice.parameters().forEach((name, value) -> text.append("  --mca " + name + " " + value + "\n"));
+    }
 
     private static String unsafe(Breakage broken) {
         return broken

@@ -107,7 +107,7 @@ final class ForeignFormat {
         if (han.find()) {
             return foreign(
                     han.start(1),
-                    "this is a rule file for coll/han, which names components; tuned's format is another",
+                    "this is a rule file for coll/han, which names components; tuned has another format",
                     "give it with --han-rules, and to Open MPI as coll_han_dynamic_rules_filename");
         }
         Matcher invented = find(sample, ANY_COLLECTIVE + "(?:[ \t,:;]++[\\w=*-]++){3}");

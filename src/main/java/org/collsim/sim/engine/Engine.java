@@ -10,7 +10,6 @@ import java.util.function.LongConsumer;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.algorithm.Rank.Tag;
-import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.time.Prediction;
@@ -56,8 +55,9 @@ final class Engine {
     private final Machine.Skew skew;
     private final long callNanos;
     private final OneNode fold;
-/** The ranks that are simulated. */
-private final int size;
+    /** The ranks that are simulated. */
+    private final int size;
+
     private final boolean suspends;
     private final IntFunction<Program> programOf;
     private final LongConsumer progress;
@@ -86,11 +86,15 @@ private final int size;
      * @param suspends whether to save memory as for {@link #MANY_RANKS}, which changes no time
      */
     Engine(
-            Machine machine, OneNode fold, boolean suspends,
+            Machine machine,
+            OneNode fold,
+            boolean suspends,
             IntFunction<Program> programOf,
             Activity.@Nullable Listener observer,
             LongConsumer progress) {
-        Heap.require(Heap.bytes(fold.size(), 0, 0, 0)); this.fold = fold; size = fold.simulatedRanks();
+        Heap.require(Heap.bytes(fold.size(), 0, 0, 0));
+        this.fold = fold;
+        size = fold.simulatedRanks();
         this.suspends = suspends;
         this.programOf = programOf;
         this.progress = progress;
@@ -118,13 +122,22 @@ private final int size;
         progress.accept(messages % MESSAGES_PER_REPORT);
         Outcome end = outcome;
         // A stand-in may get another block than it expects.
-if (pml.truncated() && fold.copies() == 1) {
+        if (pml.truncated() && fold.copies() == 1) {
             end = MPI_ERR_TRUNCATE;
         } else if (end == OK && returned < size) {
             end = HANG;
         }
-        if (bytes > Long.MAX_VALUE / fold.copies()) { throw new LimitException(TOO_MANY_BYTES); }
-return new Prediction(end, slowestNanos, Math.round(sumNanos / size), messages * fold.copies(), bytes * fold.copies(), fold.copies() > 1).withOutcome(end);
+        if (bytes > Long.MAX_VALUE / fold.copies()) {
+            throw new LimitException(TOO_MANY_BYTES);
+        }
+        return new Prediction(
+                        end,
+                        slowestNanos,
+                        Math.round(sumNanos / size),
+                        messages * fold.copies(),
+                        bytes * fold.copies(),
+                        fold.copies() > 1)
+                .withOutcome(end);
     }
 
     /** After a run: whether every message met a receive, and every receive a message. */
@@ -139,7 +152,9 @@ return new Prediction(end, slowestNanos, Math.round(sumNanos / size), messages *
         long growth = 0;
         for (int from = 0; from < size; from += stride) {
             int to = Math.min(size, from + stride);
-            for (int id = from; id < to; id++) { start(id); }
+            for (int id = from; id < to; id++) {
+                start(id);
+            }
             long earlier = growth; // The lesser of two, as a root is not like the rest.
             growth = heldBytes() - held;
             held += growth;

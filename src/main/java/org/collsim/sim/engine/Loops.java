@@ -11,7 +11,6 @@ import java.util.stream.IntStream;
 import org.collsim.algorithm.Program;
 import org.collsim.algorithm.Rank.StepKind;
 import org.collsim.mpi.Layout;
-import org.collsim.sim.Execution;
 import org.collsim.sim.machine.Link;
 import org.collsim.sim.machine.Machine;
 
@@ -26,9 +25,9 @@ final class Loops {
     private static final int SLACK = 3;
 
     /** Once a node has so many sends open, each further one costs the same. */
-private static final int SATURATING_SENDS = 1 << 16;
+    private static final int SATURATING_SENDS = 1 << 16;
 
-private static final int SAMPLED_RANKS = 16;
+    private static final int SAMPLED_RANKS = 16;
     private static final double TOLERANCE = 0.004;
 
     /** What the sampled ranks' steps would cost with nobody in their way. */
@@ -44,21 +43,32 @@ private static final int SAMPLED_RANKS = 16;
     }
 
     private final Machine machine;
-    private final OneNode fold; private final Layout layout; private final ProgramSource programs;
+    private final OneNode fold;
+    private final Layout layout;
+    private final ProgramSource programs;
     private final int[] sample;
     private final SortedSet<Integer> lengths = new TreeSet<>();
     private final Tally whole;
 
     /** Opens a rank's program without so many rounds of each loop. */
-interface ProgramSource { Program of(int rank, IntUnaryOperator skipped); }
+    interface ProgramSource {
+        Program of(int rank, IntUnaryOperator skipped);
+    }
 
-/** Steps of the golden ratio spread these ranks over the job and over the places within a node. */
-static IntStream sample(int root, int size) { return IntStream.range(0, SAMPLED_RANKS).map(i -> (int) ((root + i * 0.6180339887 * size) % size)); }
+    /** Steps of the golden ratio spread these ranks over the job and over the places within a node. */
+    static IntStream sample(int root, int size) {
+        return IntStream.range(0, SAMPLED_RANKS).map(i -> (int) ((root + i * 0.6180339887 * size) % size));
+    }
 
-Loops(Machine machine, OneNode fold, int root, ProgramSource programs) { this.machine = machine; this.fold = fold; this.programs = programs;
-layout = fold.layout();
-sample = sample(root, fold.size()).limit(fold.copies() > 1 ? SAMPLED_RANKS / 4 : SAMPLED_RANKS).toArray();
-whole = tally(rounds -> {
+    Loops(Machine machine, OneNode fold, int root, ProgramSource programs) {
+        this.machine = machine;
+        this.fold = fold;
+        this.programs = programs;
+        layout = fold.layout();
+        sample = sample(root, fold.size())
+                .limit(fold.copies() > 1 ? SAMPLED_RANKS / 4 : SAMPLED_RANKS)
+                .toArray();
+        whole = tally(rounds -> {
             if (rounds >= MIN_ROUNDS) {
                 lengths.add(rounds);
             }
@@ -73,13 +83,19 @@ whole = tally(rounds -> {
                 : lengths.stream().min(comparingLong(rounds -> tally(cut(rounds, rounds - 4 * SLACK)).steps));
     }
 
-/** Leaves so many rounds out of the loops of about that length, and if they {@link #postBursts}, the same share out of shorter ones. */
-IntUnaryOperator cut(int length, int skipped) {
-  return rounds -> Math.abs(rounds - length) <= SLACK ? skipped : postBursts() && rounds < length && rounds >= length / 16 ? (int) ((long) skipped * rounds / length) : 0;
-}
+    /** Leaves so many rounds out of the loops of about that length, and if they {@link #postBursts}, the same share out of shorter ones. */
+    IntUnaryOperator cut(int length, int skipped) {
+        return rounds -> Math.abs(rounds - length) <= SLACK
+                ? skipped
+                : postBursts() && rounds < length && rounds >= length / 16
+                        ? (int) ((long) skipped * rounds / length)
+                        : 0;
+    }
 
-/** Whether the loops post their sends without waiting, on one node that stands for all. Its NIC or memory then sets the pace. */
-boolean postBursts() { return fold.copies() > 1 && whole.burst >= MIN_ROUNDS; }
+    /** Whether the loops post their sends without waiting, on one node that stands for all. Its NIC or memory then sets the pace. */
+    boolean postBursts() {
+        return fold.copies() > 1 && whole.burst >= MIN_ROUNDS;
+    }
 
     /** Whether the rounds that the second cut leaves out are like those that only the first does, in peers and in costs. */
     boolean areAlike(int length, int moreSkipped, int skipped) {
@@ -88,7 +104,12 @@ boolean postBursts() { return fold.copies() > 1 && whole.burst >= MIN_ROUNDS; }
         double reach = (double) skipped / (moreSkipped - skipped);
         double expected = longer.nanos + (longer.nanos - shorter.nanos) * reach;
         return shorter.peers == whole.peers
-                && (shorter.burst == whole.burst || (postBursts() && shorter.burst * layout.ranksPerNode() >= Math.max(SATURATING_SENDS, 20 * machine.contention().nicFlows())))
+                && (shorter.burst == whole.burst
+                        || (postBursts()
+                                && shorter.burst * layout.ranksPerNode()
+                                        >= Math.max(
+                                                SATURATING_SENDS,
+                                                20 * machine.contention().nicFlows())))
                 && Math.abs(expected - whole.nanos) <= TOLERANCE * whole.nanos;
     }
 
@@ -115,7 +136,7 @@ boolean postBursts() { return fold.copies() > 1 && whole.burst >= MIN_ROUNDS; }
                     peers.set(fold.standIn(program.peer()));
                 }
                 case COPY, REDUCE -> tally.nanos += workNanos(machine, step, program.bytes());
-case START -> add(tally, rank, peers, program.started());
+                case START -> add(tally, rank, peers, program.started());
                 case WAIT -> burst = 0;
                 case WAIT_ANY -> tally.waitsForAny = true;
                 default -> {}
@@ -123,9 +144,14 @@ case START -> add(tally, rank, peers, program.started());
         }
     }
 
-    static double workNanos(Machine machine, StepKind step, long bytes) { return bytes * (step == StepKind.COPY ? machine.compute().copyNanosPerByte() : machine.compute().reduceNanosPerByte()); }
+    static double workNanos(Machine machine, StepKind step, long bytes) {
+        return bytes
+                * (step == StepKind.COPY
+                        ? machine.compute().copyNanosPerByte()
+                        : machine.compute().reduceNanosPerByte());
+    }
 
-static double nanos(Link link, long bytes) {
+    static double nanos(Link link, long bytes) {
         Link.Piece piece = link.piece(bytes);
         return piece.latencyNanos()
                 + 2 * piece.overheadNanos()

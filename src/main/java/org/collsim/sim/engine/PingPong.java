@@ -12,7 +12,9 @@ final class PingPong {
 
     static double halfRoundTripNanos(Machine machine, boolean betweenNodes, long bytes) {
         EventQueue events = new EventQueue();
-        Layout layout = new Layout(betweenNodes ? 1 : 2); Ranks ranks = new Ranks(layout, 2, 2); Pml pml = new Pml(machine, new OneNode(layout, 2, OneNode.Symmetry.NONE), ranks, events, null);
+        Layout layout = new Layout(betweenNodes ? 1 : 2);
+        Ranks ranks = new Ranks(layout, 2, 2);
+        Pml pml = new Pml(machine, new OneNode(layout, 2, OneNode.Symmetry.NONE), ranks, events, null);
         // A rank with a message under way is not taken for one that has returned.
         ranks.get(0).underWay++;
         ranks.get(1).underWay++;

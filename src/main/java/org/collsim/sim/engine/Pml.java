@@ -30,7 +30,8 @@ final class Pml {
     private static final int BYTES = 2;
     private static final int NO_PEER = -1;
 
-    private final OneNode fold; private final Ranks ranks;
+    private final OneNode fold;
+    private final Ranks ranks;
     private final EventQueue events;
     private final Network network;
     private final LinkCosts withinNode;
@@ -50,7 +51,8 @@ final class Pml {
     /** The messages and receives that have not met their match. */
     private long open;
 
-    Pml(Machine machine, OneNode fold, Ranks ranks, EventQueue events, Activity.@Nullable Listener observer) { this.fold = fold;
+    Pml(Machine machine, OneNode fold, Ranks ranks, EventQueue events, Activity.@Nullable Listener observer) {
+        this.fold = fold;
         this.ranks = ranks;
         this.events = events;
         this.observer = observer;
@@ -202,7 +204,11 @@ final class Pml {
         }
         occupy(rank, Activity.RECEIVE, ready, nanos, memoryNanos, source, bytes);
 
-        int receive = matcher.arrive(rank.slot, fold.peerOfStandIn(Envelope.target(envelope), source), Envelope.tag(envelope), nextUnexpected);
+        int receive = matcher.arrive(
+                rank.slot,
+                fold.peerOfStandIn(Envelope.target(envelope), source),
+                Envelope.tag(envelope),
+                nextUnexpected);
         if (receive == Matcher.NONE) {
             unexpected.setLong(nextUnexpected, ENVELOPE, envelope);
             unexpected.setLong(nextUnexpected, BYTES, bytes);

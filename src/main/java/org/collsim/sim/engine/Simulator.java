@@ -1,22 +1,18 @@
 package org.collsim.sim.engine;
-import java.util.function.Supplier;
 
 import static org.collsim.mpi.Outcome.OK;
-import static org.collsim.mpi.Outcome.WRONG;
 
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
 import java.util.function.LongConsumer;
-import org.collsim.algorithm.Program;
+import java.util.function.Supplier;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
@@ -40,7 +36,6 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
 
     /** A call of fewer messages is simulated to its end. */
     private static final long ALWAYS_EXACT_MESSAGES = 200_000;
-
 
     public Simulator(Machine machine, Selector selector) {
         this(machine, selector, false);
@@ -85,10 +80,14 @@ public record Simulator(Machine machine, Selector selector, boolean exact) {
         return predictUncorrected(execution(call, choice));
     }
 
-public Prediction predictUncorrected(Execution execution) { return run(execution, null, _ -> {}); }
+    public Prediction predictUncorrected(Execution execution) {
+        return run(execution, null, _ -> {});
+    }
 
-/** The same, for one of thousands: it takes the shortcuts of a large call at any size that repays them. */
-public Prediction estimate(Execution execution) { return judge(execution, () -> time(execution, null, _ -> {}, ALWAYS_EXACT_MESSAGES / 20)); }
+    /** The same, for one of thousands: it takes the shortcuts of a large call at any size that repays them. */
+    public Prediction estimate(Execution execution) {
+        return judge(execution, () -> time(execution, null, _ -> {}, ALWAYS_EXACT_MESSAGES / 20));
+    }
 
     /** About how many messages the algorithm sends, which is what a prediction's own cost follows. */
     public long estimatedMessages(Call call, Choice choice) {
@@ -131,9 +130,12 @@ public Prediction estimate(Execution execution) { return judge(execution, () -> 
                         machine.correction(call, choice.get().algorithm().id()));
     }
 
-    Prediction run(Execution execution, Activity.@Nullable Listener observer, LongConsumer progress) { return judge(execution, () -> time(execution, observer, progress, ALWAYS_EXACT_MESSAGES)); }
+    Prediction run(Execution execution, Activity.@Nullable Listener observer, LongConsumer progress) {
+        return judge(execution, () -> time(execution, observer, progress, ALWAYS_EXACT_MESSAGES));
+    }
 
-private Prediction judge(Execution execution, Supplier<Prediction> timing) { CallTree tree = execution.tree();
+    private Prediction judge(Execution execution, Supplier<Prediction> timing) {
+        CallTree tree = execution.tree();
         if (tree.unmodelled().isPresent()) {
             return new Prediction(Collections.max(tree.outcomes()), 0, 0, 0, 0);
         }
@@ -151,14 +153,17 @@ private Prediction judge(Execution execution, Supplier<Prediction> timing) { Cal
         return time(execution, null, _ -> {}, ALWAYS_EXACT_MESSAGES);
     }
 
-private Prediction time(Execution execution, Activity.@Nullable Listener observer, LongConsumer progress, long exactMessages) { Timing timing = new Timing(machine, execution, placed(execution.call()).layout(), progress);
-  return (exact || observer != null || execution.estimatedMessages() < exactMessages ? Optional.<Prediction>empty() : timing.folded().or(timing::steady)).orElseGet(() -> {
-    requireWithin(MAX_MESSAGES, "one simulation", execution);
-    return timing.exact(observer);
-  });
-}
-
-
+    private Prediction time(
+            Execution execution, Activity.@Nullable Listener observer, LongConsumer progress, long exactMessages) {
+        Timing timing = new Timing(machine, execution, placed(execution.call()).layout(), progress);
+        return (exact || observer != null || execution.estimatedMessages() < exactMessages
+                        ? Optional.<Prediction>empty()
+                        : timing.folded().or(timing::steady))
+                .orElseGet(() -> {
+                    requireWithin(MAX_MESSAGES, "one simulation", execution);
+                    return timing.exact(observer);
+                });
+    }
 
     private static Prediction scaled(Prediction seen, double factor) {
         return new Prediction(

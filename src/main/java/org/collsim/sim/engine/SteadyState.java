@@ -163,7 +163,8 @@ final class SteadyState {
         }
         double slowest = third.slowest + Math.max(slowestGain, meanGain);
         // Ranks that stay this close together all end at about the mean, whichever of them is the slowest.
-        boolean together = !loops.postBursts() && third.lag() + Math.abs(lagGain) <= SPREAD * mean
+        boolean together = !loops.postBursts()
+                && third.lag() + Math.abs(lagGain) <= SPREAD * mean
                 && Math.max(slowestGain, (second.slowest - first.slowest) * early) <= meanGain + allowed;
         if (!together) {
             // A delay that is still spreading shows as a rank whose pace changes.

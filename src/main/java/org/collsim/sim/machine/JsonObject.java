@@ -1,13 +1,5 @@
 package org.collsim.sim.machine;
-import tools.jackson.core.ObjectReadContext;
 
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.StreamReadFeature;
-import tools.jackson.core.json.JsonReadFeature;
-import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -16,6 +8,13 @@ import org.collsim.io.files.JsonValue;
 import org.collsim.io.files.JsonValue.Shape;
 import org.collsim.io.text.Words;
 import org.collsim.sim.machine.Fields.RangeException;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /** An object of a machine file, whose getters name the field and its line when it is missing or of the wrong kind. */
 record JsonObject(String file, String title, JsonValue tree) {
@@ -39,7 +38,7 @@ record JsonObject(String file, String title, JsonValue tree) {
                     .replaceFirst("(?s)( \\((start marker|for )|: enable `).*", "");
             int line = e.getLocation() == null ? 1 : e.getLocation().getLineNr();
             throw InputException.at(file, line, "not valid JSON: " + Words.printable(reason));
-        } 
+        }
     }
 
     /** Refuses any other field. Called first, so that a misspelt field is reported as that and not as missing. */

@@ -90,8 +90,10 @@ final class TclModule {
 
     /** The same value as a word of sh. */
     private static String word(String word) {
-        if (word.matches("\"(?:[^\"\\\\$\\[]|\\\\\\p{Punct})*+\"")) { return Words.shellQuote(inside(word).replaceAll("\\\\(.)", "$1")); }
-String text = inside(word).replaceAll("\\$(?:::)?env\\((\\w+)\\)", "\\${$1}");
+        if (word.matches("\"(?:[^\"\\\\$\\[]|\\\\\\p{Punct})*+\"")) {
+            return Words.shellQuote(inside(word).replaceAll("\\\\(.)", "$1"));
+        }
+        String text = inside(word).replaceAll("\\$(?:::)?env\\((\\w+)\\)", "\\${$1}");
         if (text.matches("\\[file join [^\\[]*]")) {
             return Stream.of(text.substring(0, text.length() - 1).split("\\s+", -1))
                     .skip(2)

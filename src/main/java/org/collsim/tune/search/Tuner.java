@@ -95,13 +95,14 @@ public final class Tuner {
         VendorRouter vendors = new VendorRouter(site, drafted.configuration(), evidence, options);
         notes.addAll(vendors.notes);
         ofOthers.putAll(vendors.parameters);
-ofOthers.putAll(new NbcRouter(drafted.configuration(), measurements, options).parameters());
+        ofOthers.putAll(new NbcRouter(drafted.configuration(), measurements, options).parameters());
         if (!vendors.kept.isEmpty() || !ofOthers.isEmpty()) {
             vendors.kept.forEach(search::leaveOut);
             drafted = search.draft(header);
         }
         Configuration ruled = drafted.configuration();
-        Configuration after = site.equals(before) && ofOthers.isEmpty() ? ruled
+        Configuration after = site.equals(before) && ofOthers.isEmpty()
+                ? ruled
                 : new Configuration(
                         site.with(drafted.parameters()).with(ofOthers).parameters(),
                         ruled.rules(),

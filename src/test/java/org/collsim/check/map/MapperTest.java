@@ -126,7 +126,22 @@ class MapperTest {
             if (span.selection().component().equals("han") && tree.unmodelled().isEmpty()) {
                 List<CallTree> full = tree.nested().stream()
                         .filter(inner -> inner.madeAs()
-                                .filter(sub -> (sub.extent() != SubCall.Extent.LAST_SEGMENT || tree.nested().stream().noneMatch(other -> other != inner && other.call().name().equals(inner.call().name()) && other.madeAs().orElseThrow().on() == sub.on() && other.madeAs().orElseThrow().extent() != sub.extent())) && (sub.on().isUp()
+                                .filter(sub -> (sub.extent() != SubCall.Extent.LAST_SEGMENT
+                                                || tree.nested().stream()
+                                                        .noneMatch(other -> other != inner
+                                                                && other.call()
+                                                                        .name()
+                                                                        .equals(inner.call()
+                                                                                .name())
+                                                                && other.madeAs()
+                                                                                .orElseThrow()
+                                                                                .on()
+                                                                        == sub.on()
+                                                                && other.madeAs()
+                                                                                .orElseThrow()
+                                                                                .extent()
+                                                                        != sub.extent()))
+                                        && (sub.on().isUp()
                                                 || inner.call().commSize()
                                                         == call.layout()
                                                                 .low(0, call.commSize())

@@ -38,7 +38,7 @@ import org.collsim.testkit.Job;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** No call on any layout fails without a word from the check, whether that is told the layout or not. */
+/** No call on any layout fails without a warning from the check, whether that is told the layout or not. */
 class CheckAcrossNodesTest {
     private static final Path RECORDED = Path.of("src/test/resources/recorded/han");
     private static final Set<Code> THROUGH_HAN =

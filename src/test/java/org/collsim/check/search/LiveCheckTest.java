@@ -196,7 +196,8 @@ class LiveCheckTest {
 
     /** The probe is given plain calls on one node, and small ones. */
     private static boolean isReplayable(Call call) {
-        return call.isUniform() && call.isContiguous()
+        return call.isUniform()
+                && call.isContiguous()
                 && !call.common().inPlace()
                 && call.counts().isEmpty()
                 && !call.layout().spansNodes(call.commSize())

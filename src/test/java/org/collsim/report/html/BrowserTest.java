@@ -234,8 +234,12 @@ class BrowserTest {
                         .as("what is too wide in " + name)
                         .isEqualTo(List.of());
             }
-            assertThat(find("#L6 .quote").getRect().x - find("#L6 th").getRect().x - find("#L6 th").getRect().width).as("the gap after a line's number").isGreaterThan(3);
-assertThat(find("#L6 .finding").getSize().width).isGreaterThan(300);
+            assertThat(find("#L6 .quote").getRect().x
+                            - find("#L6 th").getRect().x
+                            - find("#L6 th").getRect().width)
+                    .as("the gap after a line's number")
+                    .isGreaterThan(3);
+            assertThat(find("#L6 .finding").getSize().width).isGreaterThan(300);
             WebElement bar = find("#allgather .map .bar.fails");
             browser.executeScript("arguments[0].scrollIntoView({block: 'center'})", bar);
             tap(bar);
@@ -272,61 +276,65 @@ assertThat(find("#L6 .finding").getSize().width).isGreaterThan(300);
         }
 
         @Test
-void opensWithTheVerdictAndWhatToDo() {
-  open("overview");
-  assertThat(find("header .answer").getText()).containsPattern("^[A-Z][^\n]*\\.\n").contains("What to do:");
-  assertThat(find("nav .marks").getText()).contains("has an error", "has a warning");
-}
+        void opensWithTheVerdictAndWhatToDo() {
+            open("overview");
+            assertThat(find("header .answer").getText())
+                    .containsPattern("^[A-Z][^\n]*\\.\n")
+                    .contains("What to do:");
+            assertThat(find("nav .marks").getText()).contains("has an error", "has a warning");
+        }
 
-@Test
-void backReturnsToTheSamePlace() {
-  open("bcast");
-  WebElement link = find("#bcast .changes tbody tr:last-child a");
-  browser.executeScript("arguments[0].scrollIntoView({block: 'center'})", link);
-  String place = "return [Math.round(scrollY), Math.round(document.querySelector('#bcast .changes').parentNode.scrollTop)]";
-  Object before = browser.executeScript(place);
-  link.click();
-  find("tr:target:focus");
-  assertThat(browser.executeScript(place)).isNotEqualTo(before);
-  browser.navigate().back();
-  find("#bcast:target");
-  assertThat(browser.executeScript(place)).isEqualTo(before);
-}
+        @Test
+        void backReturnsToTheSamePlace() {
+            open("bcast");
+            WebElement link = find("#bcast .changes tbody tr:last-child a");
+            browser.executeScript("arguments[0].scrollIntoView({block: 'center'})", link);
+            String place =
+                    "return [Math.round(scrollY), Math.round(document.querySelector('#bcast .changes').parentNode.scrollTop)]";
+            Object before = browser.executeScript(place);
+            link.click();
+            find("tr:target:focus");
+            assertThat(browser.executeScript(place)).isNotEqualTo(before);
+            browser.navigate().back();
+            find("#bcast:target");
+            assertThat(browser.executeScript(place)).isEqualTo(before);
+        }
 
-@Test
-void afterAnotherPageTheChartIsThatOfTheMenu() {
-  open("bcast");
-  find("#bcast .sweep").sendKeys("73 ranks");
-  String drawn = "return [document.querySelector('#bcast .sweep').value, JSON.stringify(echarts.getInstanceByDom(document.querySelector('#bcast .times')).getOption().series)]";
-  Object before = browser.executeScript(drawn);
-  assertThat(before.toString()).startsWith("[73 ranks");
-  browser.get(folder.resolve("phone.html").toUri().toString());
-  browser.navigate().back();
-  find("#bcast.shown .times svg");
-  assertThat(browser.executeScript(drawn)).isEqualTo(before);
-}
+        @Test
+        void afterAnotherPageTheChartIsThatOfTheMenu() {
+            open("bcast");
+            find("#bcast .sweep").sendKeys("73 ranks");
+            String drawn =
+                    "return [document.querySelector('#bcast .sweep').value, JSON.stringify(echarts.getInstanceByDom(document.querySelector('#bcast .times')).getOption().series)]";
+            Object before = browser.executeScript(drawn);
+            assertThat(before.toString()).startsWith("[73 ranks");
+            browser.get(folder.resolve("phone.html").toUri().toString());
+            browser.navigate().back();
+            find("#bcast.shown .times svg");
+            assertThat(browser.executeScript(drawn)).isEqualTo(before);
+        }
 
-@Test
-void aCellHasAnAddressAndLeadsToItsRule() {
-  open("bcast");
-  WebElement cell = find("#bcast .heat .bar.g3");
-  cell.click();
-  assertThat(find("#bcast .heat .bar:target")).isEqualTo(cell);
-  assertThat(find("#bcast .heat .chosen").getText()).contains("by the rule on line 12", "0 1 0 0");
-  find("#bcast .heat .chosen a").click();
-  assertThat(find("#L12:target").getText()).contains("0 1 0 0");
-}
+        @Test
+        void aCellHasAnAddressAndLeadsToItsRule() {
+            open("bcast");
+            WebElement cell = find("#bcast .heat .bar.g3");
+            cell.click();
+            assertThat(find("#bcast .heat .bar:target")).isEqualTo(cell);
+            assertThat(find("#bcast .heat .chosen").getText()).contains("by the rule on line 12", "0 1 0 0");
+            find("#bcast .heat .chosen a").click();
+            assertThat(find("#L12:target").getText()).contains("0 1 0 0");
+        }
 
-@Test
-void eachChipLeadsToItsOwnKindOfFinding() {
-  for (String severity : List.of("warning", "error")) {
-    open("bcast");
-    find(".chip." + severity + " a").click();
-    assertThat(find(".group:target .finding").getText()).startsWith(severity);
-  }
-}
+        @Test
+        void eachChipLeadsToItsOwnKindOfFinding() {
+            for (String severity : List.of("warning", "error")) {
+                open("bcast");
+                find(".chip." + severity + " a").click();
+                assertThat(find(".group:target .finding").getText()).startsWith(severity);
+            }
+        }
 
-private void go(String section) {
+        private void go(String section) {
             find("nav a[href='#" + section + "']").click();
             find("#" + section + ".shown");
         }

@@ -99,7 +99,8 @@ class HtmlReportTest {
                 .contains("break none of its 15 calls")
                 .doesNotContain("the file would");
         assertThat(Cli.run(command + "--timings '" + timings + "'").out())
-                .contains("would save 60.0% of this program&#39;s time in collective calls, as predicted from the timings for 80.0%");
+                .contains(
+                        "would save 60.0% of this program&#39;s time in collective calls, as predicted from the timings for 80.0%");
         Files.writeString(timings, Files.readString(timings).replace("bcast,7", "bcast,6"));
         assertThat(Cli.run(command + "--timings '" + timings + "'").out())
                 .as("the default was not timed")

@@ -244,7 +244,8 @@ class SimulatorTest {
         Execution execution = simulator.execution(call, choice);
         Engine sparing = new Engine(
                 machine,
-                new OneNode(machine.layout(), call.commSize(), OneNode.Symmetry.NONE), true,
+                new OneNode(machine.layout(), call.commSize(), OneNode.Symmetry.NONE),
+                true,
                 rank -> Program.overlapping(execution.invocation(rank), rank, Loops.WHOLE),
                 null,
                 messages -> {});

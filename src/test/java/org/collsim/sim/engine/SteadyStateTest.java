@@ -1,6 +1,4 @@
 package org.collsim.sim.engine;
-import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
@@ -22,6 +20,8 @@ import static org.collsim.catalogue.TunedAlgorithm.REDUCE_SCATTER_RING;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -109,39 +109,69 @@ class SteadyStateTest {
         compare(machine, call, Choice.of(SELECTOR.release(), algorithm, 3, 1 << segmentBits, segments % 3));
     }
 
-@Provide
-Arbitrary<TunedAlgorithm> exchanges() { return Arbitraries.of(Stream.of(TunedAlgorithm.values()).filter(each -> TunedAlgorithm.of(SELECTOR.release(), each.collective()).contains(each) && !each.isTwoProc() && (!each.collective().isRooted() || each == BCAST_SCATTER_ALLGATHER_RING)).toList()); }
+    @Provide
+    Arbitrary<TunedAlgorithm> exchanges() {
+        return Arbitraries.of(Stream.of(TunedAlgorithm.values())
+                .filter(each ->
+                        TunedAlgorithm.of(SELECTOR.release(), each.collective()).contains(each)
+                                && !each.isTwoProc()
+                                && (!each.collective().isRooted() || each == BCAST_SCATTER_ALLGATHER_RING))
+                .toList());
+    }
 
-@Property(tries = 200, seed = "3")
-void oneNodeIsWithinTwoPercentOfAll(@ForAll("machines") Machine machine, @ForAll("exchanges") TunedAlgorithm algorithm, @ForAll @IntRange(min = 64, max = 300) int ranks, @ForAll @IntRange(max = 15) int countBits, @ForAll boolean powerOfTwo) {
-  int perNode = machine.ranksPerNode();
-  Machine even = machine.withSkew(Machine.Skew.NONE);
-  Simulator exact = new Simulator(even, SELECTOR, true);
-  int nodes = Math.max(2, ranks / perNode);
-  Execution execution = exact.execution(Call.of(algorithm.collective(), perNode * (powerOfTwo ? Integer.highestOneBit(nodes) : nodes), 1 << countBits, 4), Choice.of(SELECTOR.release(), algorithm, 2, 0, countBits % 3 * 4));
-  Optional<Prediction> folded = new Timing(even, execution, even.layout(), _ -> {}).folded();
-  folded.ifPresent(prediction -> assertClose(prediction, exact.time(execution), 2));
-  Statistics.collect(folded.isPresent());
-  Statistics.coverage(cases -> cases.check(true).percentage(share -> share > 30));
-}
+    @Property(tries = 200, seed = "3")
+    void oneNodeIsWithinTwoPercentOfAll(
+            @ForAll("machines") Machine machine,
+            @ForAll("exchanges") TunedAlgorithm algorithm,
+            @ForAll @IntRange(min = 64, max = 300) int ranks,
+            @ForAll @IntRange(max = 15) int countBits,
+            @ForAll boolean powerOfTwo) {
+        int perNode = machine.ranksPerNode();
+        Machine even = machine.withSkew(Machine.Skew.NONE);
+        Simulator exact = new Simulator(even, SELECTOR, true);
+        int nodes = Math.max(2, ranks / perNode);
+        Execution execution = exact.execution(
+                Call.of(
+                        algorithm.collective(),
+                        perNode * (powerOfTwo ? Integer.highestOneBit(nodes) : nodes),
+                        1 << countBits,
+                        4),
+                Choice.of(SELECTOR.release(), algorithm, 2, 0, countBits % 3 * 4));
+        Optional<Prediction> folded = new Timing(even, execution, even.layout(), _ -> {}).folded();
+        folded.ifPresent(prediction -> assertClose(prediction, exact.time(execution), 2));
+        Statistics.collect(folded.isPresent());
+        Statistics.coverage(cases -> cases.check(true).percentage(share -> share > 30));
+    }
 
-@Test
-void aRingAfterAScatterIsTimedOnOneNode() {
-  Machine machine = MachineFile.standard();
-  Call call = Call.ofBytes(Collective.BCAST, 2048, 256 << 10);
-  Simulator exact = new Simulator(machine, SELECTOR, true);
-  Execution execution = exact.execution(call, Choice.of(BCAST_SCATTER_ALLGATHER_RING));
-  assertClose(new Timing(machine, execution, machine.layout(), _ -> {}).folded().orElseThrow(), exact.time(execution), 2);
-}
+    @Test
+    void aRingAfterAScatterIsTimedOnOneNode() {
+        Machine machine = MachineFile.standard();
+        Call call = Call.ofBytes(Collective.BCAST, 2048, 256 << 10);
+        Simulator exact = new Simulator(machine, SELECTOR, true);
+        Execution execution = exact.execution(call, Choice.of(BCAST_SCATTER_ALLGATHER_RING));
+        assertClose(
+                new Timing(machine, execution, machine.layout(), _ -> {})
+                        .folded()
+                        .orElseThrow(),
+                exact.time(execution),
+                2);
+    }
 
-@Test
-void unequalNodesAndUnevenStartsAreNotTimedOnOneNode() {
-  Machine machine = MachineFile.standard();
-  BiFunction<Machine, Integer, Optional<Prediction>> folded = (on, ranks) -> new Timing(on, new Simulator(on, SELECTOR).execution(Call.ofBytes(Collective.ALLTOALL, ranks, 8), Choice.of(ALLTOALL_PAIRWISE)), on.layout(), _ -> {}).folded();
-  assertThat(folded.apply(machine, 256)).isPresent();
-  assertThat(folded.apply(machine, 255)).isEmpty();
-  assertThat(folded.apply(machine.withSkew(new Machine.Skew(1000, 1)), 256)).isEmpty();
-}
+    @Test
+    void unequalNodesAndUnevenStartsAreNotTimedOnOneNode() {
+        Machine machine = MachineFile.standard();
+        BiFunction<Machine, Integer, Optional<Prediction>> folded = (on, ranks) -> new Timing(
+                        on,
+                        new Simulator(on, SELECTOR)
+                                .execution(Call.ofBytes(Collective.ALLTOALL, ranks, 8), Choice.of(ALLTOALL_PAIRWISE)),
+                        on.layout(),
+                        _ -> {})
+                .folded();
+        assertThat(folded.apply(machine, 256)).isPresent();
+        assertThat(folded.apply(machine, 255)).isEmpty();
+        assertThat(folded.apply(machine.withSkew(new Machine.Skew(1000, 1)), 256))
+                .isEmpty();
+    }
 
     private static void compare(Machine machine, Call call, Choice choice) {
         Simulator exact = new Simulator(machine, SELECTOR, true);
@@ -165,7 +195,9 @@ void unequalNodesAndUnevenStartsAreNotTimedOnOneNode() {
         Machine machine = MachineFile.standard().withLayout(8, Machine.Mapping.CORE);
         Call call = Call.ofBytes(Collective.ALLREDUCE, 128, 64 << 20);
         assertClose(
-                new Simulator(machine, SELECTOR).predict(call), new Simulator(machine, SELECTOR, true).predict(call), 1);
+                new Simulator(machine, SELECTOR).predict(call),
+                new Simulator(machine, SELECTOR, true).predict(call),
+                1);
     }
 
     @Test

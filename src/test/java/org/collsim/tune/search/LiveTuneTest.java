@@ -1,5 +1,4 @@
 package org.collsim.tune.search;
-import java.util.HashSet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -84,9 +84,9 @@ class LiveTuneTest {
             }
             // Some releases fail on some of these with no file at all.
             calls.removeIf(call -> !SafetyTest.works(Selector.of(untuned), call));
-// LiveSafetyTest has the derived datatypes, and the probe makes a repeated case once.
-Set<String> rows = new HashSet<>();
-calls.removeIf(call -> !call.isContiguous() || !rows.add(row(call)));
+            // LiveSafetyTest has the derived datatypes, and the probe makes a repeated case once.
+            Set<String> rows = new HashSet<>();
+            calls.removeIf(call -> !call.isContiguous() || !rows.add(row(call)));
             assertThat(calls).anyMatch(call -> call.common().sendTypeBytes() == Arguments.NULL_POINTER);
             assertThat(trace(install, tuning, calls))
                     .hasSize(calls.size() * ranks)
