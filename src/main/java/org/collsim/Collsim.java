@@ -197,7 +197,7 @@ public final class Collsim {
      * or else the configuration's, or else the machine's. Parameters that set an eager limit override the machine's.
      */
     public Ranking simulate(Machine machine, Call call) {
-        return simulate(machine, List.of(call), Contenders.ALL, fraction -> {}).get(0);
+        return simulate(machine, List.of(call), Contenders.ALL, fraction -> {}).getFirst();
     }
 
     /**
@@ -215,7 +215,7 @@ public final class Collsim {
                 .rank(
                         calls,
                         contenders.includeSelection(),
-                        contenders.forced(configuration, calls.get(0).collective()),
+                        contenders.forced(configuration, calls.getFirst().collective()),
                         progress);
     }
 

@@ -466,6 +466,7 @@ final class StepBuffer implements Rank, Program {
         return loop.skipped > 0;
     }
 
+    @SuppressWarnings("ReferenceEquality") // This only saves work, and runs for every round.
     private void record(Loop loop, int round, boolean toKeep) {
         recordedTag = loop.tag;
         if (members != loop.members) {

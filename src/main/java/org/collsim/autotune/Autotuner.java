@@ -111,7 +111,7 @@ public final class Autotuner {
         Deployment deployment = Deployment.of(tuned, scope.assumed(), trial, options.launcher());
         if (!deployment.check().passes(false)) {
             return keep("the check finds that "
-                    + deployment.check().findings().get(0).message());
+                    + deployment.check().findings().getFirst().message());
         }
         deployment.write(trial);
         if (!prove(Configuration.of(tuned.parameters())
@@ -350,25 +350,25 @@ public final class Autotuner {
             return Optional.of("the time did not allow " + LEAST_PAIRS
                     + " pairs of runs, so the gain is unknown; run the same command again to go on");
         }
-        printed.get(0).values().retainAll(Set.of(pairs));
-        int stable = printed.get(0).size();
-        printed.get(0).entrySet().removeAll(printed.get(1).entrySet());
+        printed.getFirst().values().retainAll(Set.of(pairs));
+        int stable = printed.getFirst().size();
+        printed.getFirst().entrySet().removeAll(printed.get(1).entrySet());
         evidence.add("Of the " + Words.count(stable, "line") + " that every run printed without the tuning, "
-                + printed.get(0).keySet().stream()
+                + printed.getFirst().keySet().stream()
                         .sorted()
                         .findFirst()
-                        .map(line -> printed.get(0).size() + " changed with it, such as '"
+                        .map(line -> printed.getFirst().size() + " changed with it, such as '"
                                 + StringUtils.abbreviate(line.strip(), 80)
                                 + "'. A timing or another order of additions can do that; compare the logs in "
                                 + jobs.work + ".")
                         .orElse("none changed with it."));
-        MeasuredGain measured = MeasuredGain.of(times.get(0), times.get(1));
+        MeasuredGain measured = MeasuredGain.of(times.getFirst(), times.get(1));
         gain = Optional.of(measured);
         evidence.add(String.format(
                 Locale.ROOT,
                 "In %s pairs of runs, the program took %.2f s without the tuning and %.2f s with it, on average.",
                 pairs,
-                mean(times.get(0)),
+                mean(times.getFirst()),
                 mean(times.get(1))));
         return measured.isClear() ? Optional.empty() : Optional.of("the gain is not clear, at " + measured);
     }

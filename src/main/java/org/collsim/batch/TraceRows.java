@@ -66,7 +66,7 @@ final class TraceRows {
         Verdict verdict = Verifier.verify(execution, eagerLimits, transcript);
         CallTree serving = tree.hanFallback()
                 .filter(how -> how.reason() == Reason.SUB_CALL_ERROR)
-                .map(how -> tree.nested().get(tree.nested().size() - 1))
+                .map(how -> tree.nested().getLast())
                 .orElse(tree);
         String setUp = acrossNodes ? calls(release, tree.setUp(), 1) : "";
         String calls = acrossNodes ? calls(release, List.of(tree), 0) : "";

@@ -39,9 +39,9 @@ final class Corrections {
             }
             long bytes = Math.max(1, run.call().blockBytes());
             long powerOfFour = 1L << (Long.numberOfTrailingZeros(Long.highestOneBit(bytes)) & ~1);
-            ratios.computeIfAbsent(run.choice().algorithm(), unused -> new TreeMap<>())
-                    .computeIfAbsent(requireNonNull(starts.floor(run.call().commSize())), unused -> new TreeMap<>())
-                    .computeIfAbsent(powerOfFour, unused -> new ArrayList<>())
+            ratios.computeIfAbsent(run.choice().algorithm(), _ -> new TreeMap<>())
+                    .computeIfAbsent(requireNonNull(starts.floor(run.call().commSize())), _ -> new TreeMap<>())
+                    .computeIfAbsent(powerOfFour, _ -> new ArrayList<>())
                     .add(residual.observation().micros() / residual.predictedMicros());
         }
         List<Correction> corrections = new ArrayList<>();

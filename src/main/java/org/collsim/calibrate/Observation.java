@@ -36,7 +36,7 @@ public record Observation(TimedCell cell, Run run, double micros) {
         IdentityHashMap<TimedCell, List<T>> byCell = new IdentityHashMap<>();
         List<List<T>> cells = new ArrayList<>();
         for (T item : items) {
-            List<T> own = byCell.computeIfAbsent(observation.apply(item).cell(), unused -> new ArrayList<>());
+            List<T> own = byCell.computeIfAbsent(observation.apply(item).cell(), _ -> new ArrayList<>());
             if (own.isEmpty()) {
                 cells.add(own);
             }

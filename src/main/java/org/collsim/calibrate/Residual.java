@@ -27,8 +27,7 @@ record Residual(Observation observation, double predictedMicros) {
             Run run = model.executed(observation.run());
             Call call = run.call();
             alike.computeIfAbsent(
-                            List.of(run.timed(), run.metric(), call.commSize(), call.layout()),
-                            unused -> new ArrayList<>())
+                            List.of(run.timed(), run.metric(), call.commSize(), call.layout()), _ -> new ArrayList<>())
                     .add(run);
         }
         List<List<Run>> series = alike.values().stream()
@@ -40,7 +39,7 @@ record Residual(Observation observation, double predictedMicros) {
         Map<Run, Double> micros = new ConcurrentHashMap<>();
         Batch batch = new Batch();
         for (List<Run> runs : series) {
-            long work = model.work(runs.get(runs.size() - 1));
+            long work = model.work(runs.getLast());
             batch.add(work > Predictor.MAX_WORK ? 0 : work * runs.size(), done -> {
                 double[] own = work > COSTLY_WORK
                         ? RisingSizes.micros(model, runs)

@@ -36,7 +36,7 @@ final class Sample {
         this.model = model;
         Map<Integer, List<List<Observation>>> byRanks = new TreeMap<>();
         for (List<Observation> cell : Observation.byCell(all, each -> each)) {
-            byRanks.computeIfAbsent(cell.get(0).cell().ranks(), unused -> new ArrayList<>())
+            byRanks.computeIfAbsent(cell.getFirst().cell().ranks(), _ -> new ArrayList<>())
                     .add(cell);
         }
         long left = WORK;

@@ -57,7 +57,7 @@ public final class Fallbacks {
     /** The algorithm at the end of the {@link #chain}. */
     public static Choice executed(Release release, Choice selected, Call call, int rank) {
         List<Fallback> chain = chain(release, selected, call, rank);
-        return chain.isEmpty() ? selected : chain.get(chain.size() - 1).to();
+        return chain.isEmpty() ? selected : chain.getLast().to();
     }
 
     /** Whether the rank runs the in-place routine that every alltoall(v) algorithm turns to, and that has no id. */

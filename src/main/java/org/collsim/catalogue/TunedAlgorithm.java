@@ -147,8 +147,8 @@ public enum TunedAlgorithm {
     /** The algorithms that a release has for a collective, by id, which counts from 1 without gaps. */
     public static List<TunedAlgorithm> of(Release release, Collective collective) {
         List<TunedAlgorithm> found = of(collective);
-        while (!found.isEmpty() && !found.get(found.size() - 1).existsIn(release)) {
-            found.remove(found.size() - 1);
+        while (!found.isEmpty() && !found.getLast().existsIn(release)) {
+            found.removeLast();
         }
         return found;
     }

@@ -55,7 +55,7 @@ final class CommandFiles {
                         .forEach(file -> guard.addInput(file, "the rule file that the parameters name"));
             }
         }
-        if (console.in() == System.in) {
+        if (console.in().equals(System.in)) {
             guard.addInput(Path.of("/dev/stdin"), "the file on standard input");
             Path out = Path.of("/dev/stdout");
             if (Files.isRegularFile(out) && Destination.of(out).isStream()) {

@@ -64,7 +64,7 @@ sealed interface CopyPlan {
                 joined.add(next);
             }
         }
-        return joined.size() == 1 ? joined.get(0) : new PlacedCopy(0, new CopySeries(joined));
+        return joined.size() == 1 ? joined.getFirst() : new PlacedCopy(0, new CopySeries(joined));
     }
 
     /** Bytes that are contiguous in memory; their unit is {@code BYTE} if they hold different primitives. */

@@ -112,8 +112,8 @@ record TypeLayout(TypeMap map, ByteSpan bounds, ByteSpan trueBounds, int alignme
         }
 
         TypeLayout build() {
-            boolean bare = parts.size() == 1 && parts.get(0).displacementBytes() == 0;
-            TypeMap map = bare ? parts.get(0).map() : new Sequence(parts);
+            boolean bare = parts.size() == 1 && parts.getFirst().displacementBytes() == 0;
+            TypeMap map = bare ? parts.getFirst().map() : new Sequence(parts);
             return new TypeLayout(map, bounds, trueBounds, alignmentBytes, explicit);
         }
     }

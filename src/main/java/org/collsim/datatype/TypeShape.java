@@ -112,7 +112,7 @@ public final class TypeShape {
                 return 0;
             }
         }
-        if (sorted.get(sorted.size() - 1).upper() - sorted.get(0).lower() <= extentBytes) {
+        if (sorted.getLast().upper() - sorted.getFirst().lower() <= extentBytes) {
             return Long.MAX_VALUE;
         }
         List<Edge> edges = new ArrayList<>();

@@ -75,8 +75,8 @@ public final class TypedMessage {
     Optional<List<ByteSpan>> runs(int limit) {
         List<ByteSpan> runs = new ArrayList<>();
         boolean all = plan.plan().visitRuns(plan.displacementBytes(), run -> {
-            boolean touches = !runs.isEmpty() && runs.get(runs.size() - 1).upper() == run.lower();
-            runs.add(touches ? runs.remove(runs.size() - 1).union(run) : run);
+            boolean touches = !runs.isEmpty() && runs.getLast().upper() == run.lower();
+            runs.add(touches ? runs.removeLast().union(run) : run);
             return runs.size() <= limit;
         });
         return all ? Optional.of(runs) : Optional.empty();

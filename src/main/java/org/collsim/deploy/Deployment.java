@@ -186,7 +186,7 @@ public record Deployment(
     public void write(Path folder) throws IOException {
         if (!check.passes(false)) {
             throw new InputException("nothing is written, because of this error: "
-                    + check.findings().get(0));
+                    + check.findings().getFirst());
         }
         requireFree(folder);
         try {

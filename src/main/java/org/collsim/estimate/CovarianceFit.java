@@ -72,7 +72,7 @@ record CovarianceFit(Covariance covariance, boolean differ) {
                                 .filter(Design::ofRepeats)
                                 .mapToInt(design -> design.points().size())
                                 .sum()
-                        <= Math.max(1, positions(sweeps.get(0)).count() / 2)) {
+                        <= Math.max(1, positions(sweeps.getFirst()).count() / 2)) {
             return new CovarianceFit(fitted, true);
         }
         double costAsNoise = minimise(byDesign(patches.stream().flatMap(Differences::byLaunch)), deviations, false);

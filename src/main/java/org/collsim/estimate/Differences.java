@@ -44,7 +44,7 @@ final class Differences {
     Stream<Differences> byLaunch() {
         Map<Integer, Differences> parts = new LinkedHashMap<>();
         IntStream.range(0, points.size())
-                .forEach(i -> parts.computeIfAbsent(points.get(i).launch(), unused -> new Differences(ofRepeats))
+                .forEach(i -> parts.computeIfAbsent(points.get(i).launch(), _ -> new Differences(ofRepeats))
                         .add(points.get(i), noiseShares.get(i), values.get(i)));
         return parts.values().stream();
     }

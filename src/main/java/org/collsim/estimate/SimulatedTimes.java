@@ -96,11 +96,11 @@ public final class SimulatedTimes {
                                 .allMatch(each -> predictor.work(predictor.run(each, choice)) <= maxWork))) {
             ranks = Integer.highestOneBit(ranks - 1);
         }
-        double there = micros.computeIfAbsent(sample(cell, ranks, choice), unused -> 1.0);
+        double there = micros.computeIfAbsent(sample(cell, ranks, choice), _ -> 1.0);
         if (ranks == cell.ranks()) {
             return there;
         }
-        double half = micros.computeIfAbsent(sample(cell, Math.max(2, ranks / 2), choice), unused -> 1.0);
+        double half = micros.computeIfAbsent(sample(cell, Math.max(2, ranks / 2), choice), _ -> 1.0);
         return there
                 * Math.pow(
                         (double) cell.ranks() / ranks, Math.max(0, Math.min(1, Math.log(there / half) / Math.log(2))));

@@ -39,12 +39,13 @@ final class Sweep {
     }
 
     int ranks() {
-        return cells.get(0).ranks();
+        return cells.getFirst().ranks();
     }
 
     /** The position of the largest size that is not above these bytes, or 0. */
     int position(long bytes) {
-        int found = Collections.binarySearch(cells, cells.get(0).at(ranks(), bytes), comparingLong(TimedCell::bytes));
+        int found =
+                Collections.binarySearch(cells, cells.getFirst().at(ranks(), bytes), comparingLong(TimedCell::bytes));
         return found >= 0 ? found : Math.max(0, -found - 2);
     }
 
@@ -55,7 +56,7 @@ final class Sweep {
     private List<Optional<Times>> series(TimedChoice ran) {
         return series.computeIfAbsent(
                 ran,
-                unused -> IntStream.range(0, cells.size())
+                _ -> IntStream.range(0, cells.size())
                         .mapToObj(i -> {
                             TimedCell cell = cells.get(i);
                             TimedChoice sent = TimingLookup.sending(release, ran, calls.get(i));

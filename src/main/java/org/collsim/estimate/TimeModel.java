@@ -102,7 +102,7 @@ public final class TimeModel {
 
         CholeskyDecomposition factors(Design design, boolean strong) {
             return factors.computeIfAbsent(
-                    List.of(design, strong), unused -> covariance(strong).of(design, 0));
+                    List.of(design, strong), _ -> covariance(strong).of(design, 0));
         }
 
         Covariance covariance(boolean strong) {
@@ -115,7 +115,7 @@ public final class TimeModel {
             return byDistance.computeIfAbsent(
                     point(cell.at(cell.ranks(), 0), -1),
                     here -> sweeps.stream()
-                            .sorted(comparingDouble(sweep -> covariance.distance(here, sweep.points.get(0))))
+                            .sorted(comparingDouble(sweep -> covariance.distance(here, sweep.points.getFirst())))
                             .toList());
         }
     }
@@ -229,8 +229,8 @@ public final class TimeModel {
         RealVector values = seen.values();
         boolean strong = part.isStrong.computeIfAbsent(
                 List.of(design, values),
-                unused -> CovarianceFit.isStrong(part.factors(design, false), part.factors(design, true), values));
-        Weights weights = part.weights.computeIfAbsent(List.of(design, here, strong), unused -> {
+                _ -> CovarianceFit.isStrong(part.factors(design, false), part.factors(design, true), values));
+        Weights weights = part.weights.computeIfAbsent(List.of(design, here, strong), _ -> {
             Covariance covariance = part.covariance(strong);
             RealVector shared = new ArrayRealVector(
                     design.points().stream()
@@ -265,16 +265,16 @@ public final class TimeModel {
                 .map(kind -> cells.get(List.<Object>of(call.collective(), kind)))
                 .filter(Objects::nonNull)
                 .limit(1)
-                .flatMap(own -> part(own.get(0)).sweeps.stream())
+                .flatMap(own -> part(own.getFirst()).sweeps.stream())
                 .filter(sweep -> {
-                    long least = sweep.cells.get(0).bytes();
-                    long most = sweep.cells.get(sweep.cells.size() - 1).bytes();
+                    long least = sweep.cells.getFirst().bytes();
+                    long most = sweep.cells.getLast().bytes();
                     return Math.abs(doublings(sweep.ranks()) - doublings(call.commSize())) <= doublings(NEAR)
                             && (bytes * NEAR >= least || least <= LATENCY_BYTES)
                             && (bytes <= NEAR * most || most >= BANDWIDTH_BYTES)
                             && ranksAndNodes.test(
                                     sweep.ranks(),
-                                    sweep.cells.get(0).layout().or(usual).nodes(sweep.ranks()));
+                                    sweep.cells.getFirst().layout().or(usual).nodes(sweep.ranks()));
                 })
                 .map(sweep -> sweep.cells.get(sweep.position(bytes)))
                 .min(comparingDouble((TimedCell cell) -> Math.abs(doublings(cell.ranks()) - doublings(call.commSize())))
@@ -285,12 +285,12 @@ public final class TimeModel {
     public TimedCell standIn(Call call, TimedCell near) {
         long bytes = Math.max(near.bytes(), Long.highestOneBit(call.osuBytes()));
         boolean beyond = part(near).sweeps.stream()
-                .allMatch(sweep -> sweep.cells.get(sweep.cells.size() - 1).bytes() <= near.bytes());
+                .allMatch(sweep -> sweep.cells.getLast().bytes() <= near.bytes());
         if (near.ranks() == call.commSize() && (bytes < NEAR * Math.max(1, near.bytes()) || beyond)) {
             return near;
         }
         TimedCell cell = near.at(call.commSize(), bytes);
-        return standIns.computeIfAbsent(List.of(near.bytes(), near.ranks(), near.conditions(), cell), unused -> {
+        return standIns.computeIfAbsent(List.of(near.bytes(), near.ranks(), near.conditions(), cell), _ -> {
             SortedMap<TimedChoice, Times> times = new TreeMap<>();
             TimedChoice fastest = near.fastest().isDefault()
                     ? defaultRows.ran(near).orElse(near.times().lastKey())

@@ -88,7 +88,7 @@ public record HanParameters(Parameters parameters) {
         List<HanAlgorithm> known = HanAlgorithm.of(release, collective);
         boolean simple =
                 parameters.flag(simpleName(collective), collective == GATHER && release.has(HanTrait.GATHERS_SIMPLY));
-        return simple && known.contains(HanAlgorithm.SIMPLE) ? HanAlgorithm.SIMPLE : known.get(0);
+        return simple && known.contains(HanAlgorithm.SIMPLE) ? HanAlgorithm.SIMPLE : known.getFirst();
     }
 
     /** An algorithm with the parameters that it reads. */

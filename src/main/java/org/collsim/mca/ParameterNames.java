@@ -176,7 +176,7 @@ public final class ParameterNames {
         List<String> words = new ArrayList<>();
         for (String row : rows) {
             List<String> all = List.of(row.split(" ", -1));
-            if (release.has(Versions.of(all.get(0)))) {
+            if (release.has(Versions.of(all.getFirst()))) {
                 words.addAll(all.subList(1, all.size()));
             }
         }

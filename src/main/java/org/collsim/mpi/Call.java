@@ -60,7 +60,7 @@ public record Call(
                 throw new InputException(collective + " takes one count, not a list of them");
             }
             for (int count : counts) {
-                Arguments unused = Arguments.of(count, common.recvTypeBytes()); // checks its range
+                var _ = Arguments.of(count, common.recvTypeBytes()); // checks its range
             }
         }
     }

@@ -47,7 +47,7 @@ final class Forecast {
         this.cells = cells;
         micros = new double[task.candidates().size()][task.sizes()];
         repetitions = new int[micros.length][task.sizes()];
-        hanTakes = plan.hanTakes(cells.get(0).call());
+        hanTakes = plan.hanTakes(cells.getFirst().call());
         Release release = plan.configuration().release();
         picked = cells.stream()
                 .mapToInt(cell -> {

@@ -102,7 +102,7 @@ final class RoundPlanner {
                     .flatMap(c -> IntStream.range(0, forecast.task.sizes()).mapToObj(s -> new Control(forecast, c, s)))
                     .filter(control -> control.repetitions() > 0)
                     .toList();
-            return timed.stream().filter(control -> (control.size - timed.get(0).size) % 2 == 0);
+            return timed.stream().filter(control -> (control.size - timed.getFirst().size) % 2 == 0);
         }
 
         int repetitions() {

@@ -100,7 +100,7 @@ final class RunParameters {
             }
             for (String side : List.of("low", "up")) {
                 String name = HanParameters.sideName(collective, side);
-                site.parameters().find(name).ifPresent(unused -> parameters.put(name, "0"));
+                site.parameters().find(name).ifPresent(_ -> parameters.put(name, "0"));
             }
             parameters.putAll(
                     han.forcing(requireNonNullElse(candidate.han(), han.choice(collective, han.usual(collective)))));

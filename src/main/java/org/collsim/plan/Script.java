@@ -153,7 +153,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
                 .collect(groupingBy(call -> call.name() + call.commSize(), TreeMap::new, Collectors.toList()))
                 .values()
                 .forEach(calls -> {
-                    int nodes = calls.get(0).layout().nodes(calls.get(0).commSize());
+                    int nodes = calls.getFirst().layout().nodes(calls.getFirst().commSize());
                     room.apply(nodes, PlannedRun.START_SECONDS)
                             .lines
                             .addAll(nonBlocking(calls, nodes, common, repetitions));
@@ -185,7 +185,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
 
     /** Each of libnbc's algorithms, at least three times, for calls of one collective and rank count. Only the built-in benchmark runs these. */
     private List<String> nonBlocking(List<Call> calls, int nodes, Map<String, String> common, int repetitions) {
-        Call call = calls.get(0);
+        Call call = calls.getFirst();
         List<Long> sizes = calls.stream()
                 .map(each -> Math.max(Float.BYTES, Long.highestOneBit(each.osuBytes())))
                 .toList();

@@ -54,7 +54,7 @@ final class Workload {
                     long least = least(
                             options,
                             collective,
-                            RankCounts.checked(List.of(ranks)).get(0));
+                            RankCounts.checked(List.of(ranks)).getFirst());
                     long below = Math.max(least, Long.highestOneBit(Math.min(bytes, options.maxBytes())));
                     long above = below < bytes && 2 * below <= options.maxBytes() ? 2 * below : below;
                     spread(
@@ -80,7 +80,7 @@ final class Workload {
 
     private static void spread(Map<Call, NavigableMap<Long, Double>> grid, Call on, long from, long to, double each) {
         for (long bytes = from; bytes <= to; bytes = Math.max(1, 2 * bytes)) {
-            grid.computeIfAbsent(on, unused -> new TreeMap<>()).merge(bytes, each, Double::sum);
+            grid.computeIfAbsent(on, _ -> new TreeMap<>()).merge(bytes, each, Double::sum);
         }
     }
 

@@ -159,7 +159,7 @@ final class CallTable {
             }
             otherMicros += shape == null || !shape.call.blocking() ? micros : 0;
             if (shape != null && calls > 0) {
-                double[] sum = sums.computeIfAbsent(shape, unused -> new double[2]);
+                double[] sum = sums.computeIfAbsent(shape, _ -> new double[2]);
                 commSizes.add(shape.call.commSize());
                 sum[0] += calls;
                 sum[1] += micros;

@@ -110,7 +110,7 @@ final class MpipReport {
         if (collective == null) {
             return;
         }
-        Totals own = totals.computeIfAbsent(collective, unused -> new Totals());
+        Totals own = totals.computeIfAbsent(collective, _ -> new Totals());
         if (section.startsWith("aggregate collective time")) {
             own.buckets.add(new Bucket(range(words[2], words[4]), range(words[5], words[7]), amount(words[1])));
         } else if (section.startsWith("aggregate time")) {
@@ -228,7 +228,7 @@ final class MpipReport {
         }
         rows.add(new ProfiledCalls(
                 collective == BARRIER
-                        ? List.of(Call.of(collective, samples.get(0).commSize(), 0, 0))
+                        ? List.of(Call.of(collective, samples.getFirst().commSize(), 0, 0))
                         : samples,
                 Optional.of(region),
                 Set.copyOf(kinds),

@@ -59,8 +59,7 @@ public record UnseenCalls(String reason, ProfiledCalls calls) {
                         own.function + " makes this call, which no profile shows",
                         new ProfiledCalls(
                                 List.of(call),
-                                Optional.of(ProfiledCalls.like(call, ranks))
-                                        .filter(unused -> ranks.min() < ranks.max()),
+                                Optional.of(ProfiledCalls.like(call, ranks)).filter(_ -> ranks.min() < ranks.max()),
                                 kinds,
                                 0,
                                 OptionalDouble.empty()));

@@ -51,7 +51,7 @@ record MonitoredRun(
         for (Path path : paths) {
             for (Path file : files(path)) {
                 String stem = String.valueOf(file.getFileName()).replaceFirst("\\.\\d+\\.prof$", "");
-                Function<Object, MonitoredRun> empty = unused -> new MonitoredRun(
+                Function<Object, MonitoredRun> empty = _ -> new MonitoredRun(
                         call.orElseGet(() -> named(file)),
                         new Traffic(new HashMap<>()),
                         new HashSet<>(),

@@ -1,6 +1,6 @@
 package org.collsim.proof;
 
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingInt;
 import static org.collsim.mpi.Collective.BARRIER;
 
@@ -44,7 +44,7 @@ public final class Proof {
     /** Bytes for each rank, in the order of trial: large enough to tell by their bytes, and then cheap. */
     private static final List<Long> SIZES = IntStream.rangeClosed(0, 24)
             .mapToObj(power -> 1L << power)
-            .sorted(comparing(bytes -> bytes < 1024 ? 8192.0 + 1024.0 / bytes : bytes))
+            .sorted(comparingDouble(bytes -> bytes < 1024 ? 8192.0 + 1024.0 / bytes : bytes))
             .toList();
 
     private final Configuration given;
@@ -147,7 +147,7 @@ public final class Proof {
     /** Reads the files of a launch of one's own, which made this call some hundreds of times and little else. */
     public ProofResult read(List<Path> results, Call call) {
         MonitoredRun run = MonitoredRun.read(results, Optional.of(call.placed(given.layout())))
-                .get(0);
+                .getFirst();
         TestedFile file = given.rules().isEmpty() || TestedFile.HAN.hasRules(meant, call.collective())
                 ? TestedFile.HAN
                 : TestedFile.TUNED;

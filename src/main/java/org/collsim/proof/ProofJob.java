@@ -25,7 +25,7 @@ import org.collsim.select.Configuration;
 record ProofJob(Configuration configuration, Suite suite, String results, String programs) {
 
     String text(List<Proof.Trial> trials) {
-        Call first = trials.get(0).call();
+        Call first = trials.getFirst().call();
         int commSize = first.commSize();
         List<String> placement = new ArrayList<>(List.of("-np", "" + commSize));
         if (first.layout().isKnown()) {

@@ -89,7 +89,7 @@ public final class Release {
 
     /** The newest release that is not a preview. */
     public static Release newest() {
-        ReleaseLine newest = LINES.get(0);
+        ReleaseLine newest = LINES.getFirst();
         for (ReleaseLine line : LINES) {
             newest = line.released ? line : newest;
         }

@@ -17,8 +17,8 @@ final class ChangeReport {
         TextTable table = emptyTable("collective", "ratio");
         for (List<CellChange> run :
                 joined ? runs(changes) : changes.stream().map(List::of).toList()) {
-            CellChange first = run.get(0);
-            long last = run.get(run.size() - 1).cell().bytes();
+            CellChange first = run.getFirst();
+            long last = run.getLast().cell().bytes();
             table.add(
                     first.cell().collective(),
                     first.cell().ranks(),
@@ -58,14 +58,14 @@ final class ChangeReport {
             TimedCell cell = change.cell();
             List<Object> sweep = List.of(cell.collective(), cell.ranks(), cell.conditions());
             List<CellChange> run = open.get(sweep);
-            if (run == null || !words(run.get(0)).equals(words(change))) {
+            if (run == null || !words(run.getFirst()).equals(words(change))) {
                 run = new ArrayList<>();
                 open.put(sweep, run);
                 runs.add(run);
             }
             run.add(change);
         }
-        runs.removeIf(run -> !run.get(0).isChanged());
+        runs.removeIf(run -> !run.getFirst().isChanged());
         return runs;
     }
 }

@@ -141,7 +141,7 @@ public record ConversionReport(Conversion conversion) {
         Map<String, List<String>> byReason = new LinkedHashMap<>();
         for (Loss loss : conversion.losses()) {
             if (!loss.ofRules()) {
-                byReason.computeIfAbsent(loss.why(), unused -> new ArrayList<>())
+                byReason.computeIfAbsent(loss.why(), _ -> new ArrayList<>())
                         .add(loss.collective()
                                 + (loss.cause() == Loss.Cause.NOT_ASKED
                                         ? ""
@@ -159,7 +159,8 @@ public record ConversionReport(Conversion conversion) {
             text.append("Across nodes han takes these calls, and applies the rules to its sub-calls and set-up instead"
                     + (conversion.layout().isKnown()
                             ? ""
-                            : " (shown for " + conversion.hanEffects().get(0).layout() + "; give --ppn)")
+                            : " (shown for "
+                                    + conversion.hanEffects().getFirst().layout() + "; give --ppn)")
                     + ":\n");
         }
         for (HanEffect effect : conversion.hanEffects()) {

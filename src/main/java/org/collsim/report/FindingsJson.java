@@ -123,7 +123,7 @@ public final class FindingsJson {
                 finding.message(),
                 finding.remedy(),
                 entry.releases().stream().map(Release::toString),
-                Json.when(run.checked().get(0).ofScript().isPresent(), entry.launches()),
+                Json.when(run.checked().getFirst().ofScript().isPresent(), entry.launches()),
                 finding.otherLines(),
                 finding.witness().map(witness -> witness(witness, entry.replay().orElseThrow())));
     }

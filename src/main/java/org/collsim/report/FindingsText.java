@@ -132,16 +132,16 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
                     verdict(each.result()),
                     each.ofScript().map(Launch::place),
                     run.releases().size() > LINES_LISTED ? "" : configuration.release(),
-                    run.checked().get(run.checked().size() - 1).number() > 2 * LINES_LISTED ? 0 : each.number());
-            alike.computeIfAbsent(key, unused -> new ArrayList<>()).add(each);
+                    run.checked().getLast().number() > 2 * LINES_LISTED ? 0 : each.number());
+            alike.computeIfAbsent(key, _ -> new ArrayList<>()).add(each);
         }
         for (List<CheckedLaunch> group : alike.values()) {
-            CheckResult first = group.get(0).result();
+            CheckResult first = group.getFirst().result();
             List<Integer> numbers =
                     group.stream().map(CheckedLaunch::number).distinct().toList();
             Set<Release> releases = new LinkedHashSet<>();
             group.forEach(each -> releases.add(each.release()));
-            String start = group.get(0)
+            String start = group.getFirst()
                     .ofScript()
                     .map(own -> numbered("launch", "es", numbers) + " ("
                             + (numbers.size() == 1 ? own.describe() : own.place()) + "): ")

@@ -252,8 +252,7 @@ public final class MapText {
         for (Row row : map.rows()) {
             for (Span span : row.spans()) {
                 names.add(id(span.selection()) + " " + SelectionWords.name(release, span.selection()));
-                span.failure()
-                        .ifPresent(failure -> failures.computeIfAbsent(failure, unused -> place(row, span, sized)));
+                span.failure().ifPresent(failure -> failures.computeIfAbsent(failure, _ -> place(row, span, sized)));
             }
         }
         legend(names);
@@ -271,7 +270,7 @@ public final class MapText {
         List<MapLine> lines = new ArrayList<>();
         for (Row row : map.rows()) {
             MapLine line = new MapLine(row, strokes(row, width));
-            MapLine last = lines.isEmpty() ? null : lines.get(lines.size() - 1);
+            MapLine last = lines.isEmpty() ? null : lines.getLast();
             if (last != null && last.strokes.equals(line.strokes) && row.follows(last.row)) {
                 lines.set(lines.size() - 1, new MapLine(row.extendedFrom(last.row), line.strokes));
             } else {

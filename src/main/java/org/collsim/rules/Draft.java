@@ -45,7 +45,7 @@ public record Draft(List<String> comments, Map<Collective, List<Band>> bands, Li
             comments = List.copyOf(comments);
             steps = List.copyOf(steps);
             for (int i = 0; i < steps.size(); i++) {
-                if (i == 0 ? steps.get(0).fromBytes != 0 : steps.get(i).fromBytes <= steps.get(i - 1).fromBytes) {
+                if (i == 0 ? steps.getFirst().fromBytes != 0 : steps.get(i).fromBytes <= steps.get(i - 1).fromBytes) {
                     throw new IllegalArgumentException("steps must ascend from size 0: " + steps);
                 }
             }

@@ -109,7 +109,7 @@ final class HanReader {
     private int algorithm(String collective) throws NotLoaded {
         List<String> names = HanAlgorithm.enumerators(release, collective);
         int before = position;
-        if (names.size() == 1 && !word("an algorithm").equals(names.get(0))) {
+        if (names.size() == 1 && !word("an algorithm").equals(names.getFirst())) {
             throw new NotLoaded(
                     Cause.UNKNOWN_WORD,
                     start,

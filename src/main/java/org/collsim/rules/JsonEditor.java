@@ -34,7 +34,7 @@ public final class JsonEditor {
     }
 
     public void add(Collective collective, NewBlock block) {
-        newBlocks.computeIfAbsent(collective, unused -> new ArrayList<>()).add(block);
+        newBlocks.computeIfAbsent(collective, _ -> new ArrayList<>()).add(block);
     }
 
     /** Puts rules in front of a block's, and removes some of those. One that has a comment stays as a comment. */
@@ -59,8 +59,9 @@ public final class JsonEditor {
         if (old.isEmpty()) {
             // Open MPI takes an empty object for an empty array.
             edits.add(new Edit(listed.offset(), listed.end(), "\"rules\": " + array(items, lead(listed))));
-        } else if (gone.contains(old.get(0))) {
-            edits.add(new Edit(old.get(0).offset(), old.get(0).end(), String.join("," + lead(old.get(0)), items)));
+        } else if (gone.contains(old.getFirst())) {
+            edits.add(new Edit(
+                    old.getFirst().offset(), old.getFirst().end(), String.join("," + lead(old.getFirst()), items)));
         } else {
             prepend(listed, items);
         }
@@ -98,7 +99,7 @@ public final class JsonEditor {
         String joined = String.join("," + lead, items);
         int at = container.children().isEmpty()
                 ? container.end() - 1
-                : container.children().get(0).offset();
+                : container.children().getFirst().offset();
         edits.add(new Edit(at, at, container.children().isEmpty() ? lead + joined : joined + "," + lead));
     }
 
@@ -114,7 +115,7 @@ public final class JsonEditor {
     private String leadWithin(JsonValue container) {
         return container.children().isEmpty()
                 ? lead(container) + INDENT
-                : lead(container.children().get(0));
+                : lead(container.children().getFirst());
     }
 
     private String source(JsonValue value) {

@@ -66,7 +66,7 @@ public record Score(List<CellScore> cells) {
     public Map<Collective, Score> byCollective() {
         Map<Collective, List<CellScore>> grouped = new EnumMap<>(Collective.class);
         for (CellScore cell : cells) {
-            grouped.computeIfAbsent(cell.cell().collective(), unused -> new ArrayList<>())
+            grouped.computeIfAbsent(cell.cell().collective(), _ -> new ArrayList<>())
                     .add(cell);
         }
         Map<Collective, Score> scores = new EnumMap<>(Collective.class);

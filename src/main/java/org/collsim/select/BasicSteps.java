@@ -31,7 +31,7 @@ final class BasicSteps {
             case ALLTOALLW -> BasicAlgorithm.ALLTOALLW_LINEAR;
             case GATHERV -> BasicAlgorithm.GATHERV_LINEAR;
             case SCATTERV -> BasicAlgorithm.SCATTERV_LINEAR;
-            default -> Choice.of(TunedAlgorithm.of(collective).get(0));
+            default -> Choice.of(TunedAlgorithm.of(collective).getFirst());
         };
         crossover = Math.max(0, new NbcBasicParameters(configuration.parameters()).crossover());
     }

@@ -71,15 +71,14 @@ public record CallTree(
         public Optional<Choice> executed() {
             return fallbacks.isEmpty()
                     ? selected()
-                    : selected()
-                            .map(first -> fallbacks.get(fallbacks.size() - 1).to());
+                    : selected().map(first -> fallbacks.getLast().to());
         }
 
         /** What runs, in any component. */
         public Optional<SelectedAlgorithm> running() {
             return fallbacks.isEmpty()
                     ? selection.atBest().algorithm()
-                    : Optional.of(fallbacks.get(fallbacks.size() - 1).to());
+                    : Optional.of(fallbacks.getLast().to());
         }
     }
 
@@ -153,7 +152,7 @@ public record CallTree(
             return !outcomes.contains(OK)
                     && (path.isEmpty()
                             ? hazard.equals(Optional.of(Hazard.NO_SUCH_MODULE))
-                            : path.get(0).extent() == Extent.SET_UP);
+                            : path.getFirst().extent() == Extent.SET_UP);
         }
 
         /** The cause, with the sub-call in which it arises. */
@@ -189,7 +188,7 @@ public record CallTree(
 
     /** The part that stands for a rank. */
     public Part part(int rank) {
-        Part ordinary = parts.get(0);
+        Part ordinary = parts.getFirst();
         for (Part part : parts) {
             if (part.rank == rank) {
                 return part;
@@ -227,7 +226,7 @@ public record CallTree(
     /** Whether all ranks run the same algorithm with the same arguments. */
     public boolean ranksAgree() {
         for (Part part : parts) {
-            if (!part.running().equals(parts.get(0).running())) {
+            if (!part.running().equals(parts.getFirst().running())) {
                 return false;
             }
         }

@@ -177,7 +177,7 @@ public final class FailingRegions {
         if (added.isEmpty()) {
             return;
         }
-        Communicator below = added.get(0).on();
+        Communicator below = added.getFirst().on();
         FailingRegions level = below == Communicator.SAME
                 ? this
                 : on(below, selector.configuration().layout());
@@ -206,7 +206,7 @@ public final class FailingRegions {
         if (next == CUTS.size()) {
             List<Fallback> chain = algorithm.fallbacks(release, smallest, 0);
             SelectedAlgorithm running =
-                    chain.isEmpty() ? algorithm : chain.get(chain.size() - 1).to();
+                    chain.isEmpty() ? algorithm : chain.getLast().to();
             return List.of(new Behaviour(
                     region,
                     running.failure(release, smallest)
@@ -217,8 +217,8 @@ public final class FailingRegions {
         List<Behaviour> both =
                 new ArrayList<>(cut(algorithm, region.narrow(CUTS.get(next).negate()), next + 1));
         both.addAll(within);
-        return both.stream().allMatch(both.get(0)::actsLike)
-                ? List.of(new Behaviour(region, both.get(0).failure, both.get(0).subCalls))
+        return both.stream().allMatch(both.getFirst()::actsLike)
+                ? List.of(new Behaviour(region, both.getFirst().failure, both.getFirst().subCalls))
                 : both;
     }
 

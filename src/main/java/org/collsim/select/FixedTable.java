@@ -88,7 +88,7 @@ final class FixedTable {
      * @param before the last plain limit of the rows above, where this one's range begins; or empty
      */
     private Decision rows(List<String> lines, String parent, String before) {
-        String[] sides = {lines.get(0), ""};
+        String[] sides = {lines.getFirst(), ""};
         int arrow = sides[0].indexOf("->");
         if (arrow >= 0) {
             sides = new String[] {

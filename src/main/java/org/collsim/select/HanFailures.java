@@ -132,7 +132,7 @@ final class HanFailures {
                                 && failure.fault()
                                         .filter(HanFailures::needsCertainSizes)
                                         .isEmpty()
-                        : failure.path().get(0).extent() == SET_UP)) {
+                        : failure.path().getFirst().extent() == SET_UP)) {
             failing.add(new Failing(region, failure));
         } else if (choice != null) {
             followSubCalls(region, choice, failing);

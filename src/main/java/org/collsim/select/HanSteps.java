@@ -205,7 +205,7 @@ final class HanSteps {
         for (int i = items.size() - 1; i >= 0; i--) {
             long from =
                     measure == RANKS ? Math.max(0, start.applyAsLong(items.get(i))) : start.applyAsLong(items.get(i));
-            if (starts.isEmpty() || Long.compareUnsigned(from, starts.get(starts.size() - 1)) < 0) {
+            if (starts.isEmpty() || Long.compareUnsigned(from, starts.getLast()) < 0) {
                 starts.add(from);
                 decisions.add(decide.apply(items.get(i)));
             }
@@ -217,7 +217,7 @@ final class HanSteps {
     /** A balanced tree over descending starts, with one more decision for the values below them all. */
     private static Decision search(List<Long> starts, List<Decision> decisions, Measure measure) {
         if (starts.isEmpty()) {
-            return decisions.get(0);
+            return decisions.getFirst();
         }
         int middle = starts.size() / 2;
         return new Decision.Fork(

@@ -112,13 +112,13 @@ final class Judge {
                 }
             }
             parts.add(entered == null ? part : run(part, part.running().orElseThrow()));
-            settled &= part.running().equals(parts.get(0).running()) && movesAlike(part, parts.get(0));
+            settled &= part.running().equals(parts.getFirst().running()) && movesAlike(part, parts.getFirst());
         }
         if (madeAs.isEmpty() && unmodelled.isEmpty()) {
             DatatypeFault.UNSIGNED_LONG_MIN_MAX
                     .strike(release, call)
-                    .ifPresent(own ->
-                            meet(CallFailure.of(call.collective(), parts.get(0).selection(), own)));
+                    .ifPresent(own -> meet(
+                            CallFailure.of(call.collective(), parts.getFirst().selection(), own)));
         }
         if (failure.isEmpty()
                 && madeAs.isEmpty()
@@ -126,7 +126,7 @@ final class Judge {
                 && selector.configuration().mayCorruptHeap()) {
             meet(CallFailure.early(
                     call.collective(),
-                    parts.get(0).selection(),
+                    parts.getFirst().selection(),
                     EnumSet.of(OK, CRASH),
                     "reading the rule file's huge count may corrupt the heap"));
         }

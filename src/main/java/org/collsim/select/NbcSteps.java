@@ -64,7 +64,7 @@ final class NbcSteps {
 
     private Decision unforced(Collective collective) {
         return switch (collective) {
-            case ALLGATHER, EXSCAN, SCAN -> fixed(NbcAlgorithm.of(collective).get(0), "any call");
+            case ALLGATHER, EXSCAN, SCAN -> fixed(NbcAlgorithm.of(collective).getFirst(), "any call");
             case ALLREDUCE -> iallreduce();
             case BCAST -> below(RANKS, 5, fixed(NbcAlgorithm.IBCAST_LINEAR, "up to 4 ranks"), wideIbcast());
             case REDUCE -> ireduce();

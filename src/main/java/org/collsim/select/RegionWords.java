@@ -45,7 +45,7 @@ public final class RegionWords {
 
     static String describe(Region region) {
         List<String> parts = limits(region);
-        parts.add(0, ranks(region.ranks()));
+        parts.addFirst(ranks(region.ranks()));
         return String.join(", ", parts);
     }
 

@@ -2,6 +2,7 @@ package org.collsim.site;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -104,7 +105,7 @@ record Allocation(int slots, int nodes, int slotsPerNode) {
         if (nodes > 0 && perNode > 0) {
             variables.put("SLURM_TASKS_PER_NODE", perNode + (nodes > 1 ? "(x" + nodes + ")" : ""));
         }
-        return variables;
+        return Collections.unmodifiableMap(variables);
     }
 
     /** The number after the last such prefix. */

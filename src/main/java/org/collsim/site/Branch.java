@@ -15,7 +15,7 @@ public record Branch(Question question, boolean holds) {
         if (ways.isEmpty() || ways.contains(Set.<Branch>of())) {
             return !ways.isEmpty();
         }
-        Question question = ways.get(0).iterator().next().question;
+        Question question = ways.getFirst().iterator().next().question;
         return Stream.of(true, false)
                 .allMatch(holds -> coverAllRuns(ways.stream()
                         .filter(way -> !way.contains(new Branch(question, !holds)))

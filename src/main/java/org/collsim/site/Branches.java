@@ -3,6 +3,7 @@ package org.collsim.site;
 import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +69,7 @@ final class Branches {
                 }
             }
         }
-        return launches;
+        return Collections.unmodifiableList(launches);
     }
 
     private static Map<Question, Boolean> with(Map<Question, Boolean> answers, Question question, boolean answer) {

@@ -207,19 +207,19 @@ final class JobScript implements ShellHost {
 
     @Override
     public boolean program(List<ShellWord> words) {
-        if (words.get(0).text().matches("module|ml|spack")) {
+        if (words.getFirst().text().matches("module|ml|spack")) {
             load(words);
             return true;
         }
         Optional<LaunchLine> line = LaunchLine.of(
                 shell.file(), words, name -> shell.variables().containsKey(name) ? shell.value(name) : "");
         if (line.isEmpty() && onRanks != null) {
-            onRanks.put(words.get(0).text(), Map.copyOf(shell.variables()));
+            onRanks.put(words.getFirst().text(), Map.copyOf(shell.variables()));
         } else if (line.isPresent()
                 && !shell.isRehearsing()
                 && words.stream().skip(1).limit(1).noneMatch(word -> word.text().matches("--version|-V|--help"))) {
             add(
-                    shell.file() + ":" + words.get(0).line(),
+                    shell.file() + ":" + words.getFirst().line(),
                     line.get(),
                     line.get().programs.stream().map(this::settings).toList());
         }
@@ -288,8 +288,8 @@ final class JobScript implements ShellHost {
         List<ShellWord> tuneLists = new ArrayList<>(line.tuneLists);
         Stream.concat(settings.stream(), programs.stream().flatMap(ProgramSettings::all))
                 .filter(setting -> setting.name().equals(TUNE))
-                .forEach(setting -> tuneLists.add(0, new ShellWord(setting.value(), setting.line())));
-        String folder = line.programs.get(0).value("wdir", "wd");
+                .forEach(setting -> tuneLists.addFirst(new ShellWord(setting.value(), setting.line())));
+        String folder = line.programs.getFirst().value("wdir", "wd");
         Map<String, String> written = new HashMap<>();
         UnaryOperator<Setting> located = setting -> withFiles(setting, folder.isEmpty() ? "." : folder, written);
         settings.replaceAll(located);

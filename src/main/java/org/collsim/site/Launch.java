@@ -182,8 +182,9 @@ public record Launch(
     }
 
     private static List<Release> announce(List<Release> releases, String origin, Consumer<String> notes) {
-        String last = releases.size() == 1 ? "" : " to " + releases.get(releases.size() - 1);
-        notes.accept("modelling Open MPI " + releases.get(0) + last + " (" + origin + "); choose another with --ompi");
+        String last = releases.size() == 1 ? "" : " to " + releases.getLast();
+        notes.accept(
+                "modelling Open MPI " + releases.getFirst() + last + " (" + origin + "); choose another with --ompi");
         return releases;
     }
 }

@@ -74,7 +74,7 @@ public final class LaunchLine {
     /** @param environment gives an empty text for a variable that is not set */
     private LaunchLine(String file, List<ShellWord> words, UnaryOperator<String> environment) {
         this.file = file;
-        launcher = words.get(0).text();
+        launcher = words.getFirst().text();
         boolean srun = launcher.matches("(.*[/:])?srun");
         for (int start = 1, end = 1; start <= words.size(); start = ++end) {
             while (end < words.size() && !words.get(end).text().equals(":")) {
@@ -93,8 +93,8 @@ public final class LaunchLine {
 
     /** Empty if the command launches nothing. */
     static Optional<LaunchLine> of(String file, List<ShellWord> words, UnaryOperator<String> environment) {
-        String first = words.get(0).text();
-        boolean standsIn = !words.get(0).isKnown()
+        String first = words.getFirst().text();
+        boolean standsIn = !words.getFirst().isKnown()
                 && (first.matches("(?i).\\$(\\w*(mpi_?(run|exec|cmd)|launch|srun)\\w*)")
                         || words.stream()
                                 .anyMatch(word -> MCA.matcher(word.text()).matches()));
@@ -117,11 +117,11 @@ public final class LaunchLine {
                 .map(word -> new ShellWord(word, 0))
                 .toList();
         List<LaunchedProgram> programs = words.isEmpty() ? List.of() : new LaunchLine("", words, name -> "").programs;
-        if (programs.size() != 1 || programs.get(0).words.isEmpty()) {
+        if (programs.size() != 1 || programs.getFirst().words.isEmpty()) {
             throw new InputException(
                     "the command after -- must be mpirun or srun with one program, as in: mpirun -np 64 ./app");
         }
-        return command.size() - programs.get(0).words.size();
+        return command.size() - programs.getFirst().words.size();
     }
 
     private static boolean isLauncher(String word) {
@@ -142,7 +142,7 @@ public final class LaunchLine {
         LaunchedProgram program = new LaunchedProgram();
         SlurmOptions options =
                 new SlurmOptions(words.stream().map(ShellWord::text).toList());
-        int line = words.isEmpty() ? 0 : words.get(0).line();
+        int line = words.isEmpty() ? 0 : words.getFirst().line();
         program.words.addAll(words.subList(options.end, words.size()));
         options.value("chdir").ifPresent(folder -> program.values.put("wdir", folder));
         String export = options.value("export").orElseGet(() -> environment.apply("SLURM_EXPORT_ENV"));
@@ -254,7 +254,7 @@ public final class LaunchLine {
     }
 
     private Placement ofMpirun(UnaryOperator<String> environment) {
-        LaunchedProgram first = programs.get(0);
+        LaunchedProgram first = programs.getFirst();
         List<Integer> counts = programs.stream()
                 .map(program ->
                         program.has("opaque") && program.value("np", "n", "c").isEmpty()
@@ -262,7 +262,7 @@ public final class LaunchLine {
                                 : Placement.number(program.value("np", "n", "c")))
                 .toList();
         long ranks = counts.size() == 1
-                ? counts.get(0)
+                ? counts.getFirst()
                 : counts.stream().allMatch(count -> count > 0)
                         ? counts.stream().mapToLong(count -> count).sum()
                         : -1;
@@ -304,12 +304,16 @@ public final class LaunchLine {
                     && hosts.stream().allMatch(host -> Allocation.ofHosts(host).nodes() == 1)
                     && Allocation.ofHosts(String.join(",", hosts)).nodes() == hosts.size();
             return Placement.of(
-                    ranks, 0, apart && Set.copyOf(counts).size() == 1 && ranks > 0 ? counts.get(0) : 0, false, word);
+                    ranks,
+                    0,
+                    apart && Set.copyOf(counts).size() == 1 && ranks > 0 ? counts.getFirst() : 0,
+                    false,
+                    word);
         }
-        Allocation slots =
-                !first.value("hostfile", "machinefile", "default-hostfile").isEmpty()
-                        ? Allocation.UNKNOWN
-                        : hosts.get(0).isEmpty() ? Allocation.of(environment) : Allocation.ofHosts(hosts.get(0));
+        Allocation slots = !first.value("hostfile", "machinefile", "default-hostfile")
+                        .isEmpty()
+                ? Allocation.UNKNOWN
+                : hosts.getFirst().isEmpty() ? Allocation.of(environment) : Allocation.ofHosts(hosts.getFirst());
         int perNode = Placement.number(
                 mapping.startsWith("ppr") ? mapping.split(":", -1)[1] : first.value("N", "npernode", "ppn", "pernode"));
         ranks = ranks != 0 ? ranks : perNode != 0 ? (long) perNode * slots.nodes() : slots.slots();

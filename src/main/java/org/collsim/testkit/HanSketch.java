@@ -48,14 +48,14 @@ record HanSketch(List<SketchedEntry> entries) {
         lines.add(sections.size() + " # collectives");
         for (List<SketchedEntry> section : sections) {
             List<List<SketchedEntry>> levels = grouped(section, entry -> entry.level.ordinal());
-            lines.add(section.get(0).collective.toString());
+            lines.add(section.getFirst().collective.toString());
             lines.add(levels.size() + " # levels");
             for (List<SketchedEntry> level : levels) {
                 List<List<SketchedEntry>> blocks = grouped(level, SketchedEntry::ranks);
-                lines.add(level.get(0).level.ordinal() + " # " + level.get(0).level);
+                lines.add(level.getFirst().level.ordinal() + " # " + level.getFirst().level);
                 lines.add(blocks.size() + " # blocks");
                 for (int i = 0; i < blocks.size(); i++) {
-                    lines.add((i == 0 ? 1 : blocks.get(i).get(0).ranks) + " # ranks");
+                    lines.add((i == 0 ? 1 : blocks.get(i).getFirst().ranks) + " # ranks");
                     write(RuleSketch.distinct(blocks.get(i), SketchedEntry::bytes, true), release, lines);
                 }
             }

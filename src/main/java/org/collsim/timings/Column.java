@@ -57,6 +57,6 @@ enum Column {
 
     @Override
     public String toString() {
-        return names.get(0);
+        return names.getFirst();
     }
 }

@@ -40,8 +40,7 @@ public record Measurements(
     public Map<Collective, List<TimedCell>> byCollective() {
         Map<Collective, List<TimedCell>> grouped = new EnumMap<>(Collective.class);
         for (TimedCell cell : cells) {
-            grouped.computeIfAbsent(cell.collective(), unused -> new ArrayList<>())
-                    .add(cell);
+            grouped.computeIfAbsent(cell.collective(), _ -> new ArrayList<>()).add(cell);
         }
         return grouped;
     }

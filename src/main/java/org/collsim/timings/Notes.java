@@ -27,7 +27,7 @@ final class Notes {
     void add(Object place, String message) {
         String shown = Words.printable(StringUtils.abbreviateMiddle(message, "...", MAX_LENGTH));
         String key = kinds.size() < MAX_KINDS || kinds.containsKey(shown) ? shown : "";
-        NoteKind kind = kinds.computeIfAbsent(key, unused -> new NoteKind());
+        NoteKind kind = kinds.computeIfAbsent(key, _ -> new NoteKind());
 
         if (kind.total++ < NAMED_PER_KIND) {
             kind.named.add(Words.printable(place.toString()) + ": " + shown);
@@ -46,7 +46,7 @@ final class Notes {
     /** For an error message: one note of each of the first few kinds, and of the last. */
     String brief() {
         List<String> firsts = new ArrayList<>(
-                kinds.values().stream().map(kind -> kind.named.get(0)).toList());
+                kinds.values().stream().map(kind -> kind.named.getFirst()).toList());
         if (firsts.size() > BRIEF_KINDS) {
             firsts.subList(BRIEF_KINDS - 1, firsts.size() - 1).clear();
         }

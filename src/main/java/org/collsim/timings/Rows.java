@@ -102,7 +102,7 @@ final class Rows {
                         place(series.collective(), series.ranks()) + " at " + Sizes.format(osuBytes),
                         "left out: that size makes a call of count 0");
             } else if (kept && !series.isEmptyAt(osuBytes)) {
-                Repetitions repetitions = bySize.computeIfAbsent(barrier ? 0 : osuBytes, unused -> new Repetitions());
+                Repetitions repetitions = bySize.computeIfAbsent(barrier ? 0 : osuBytes, _ -> new Repetitions());
                 repetitions.add(Metric.MEAN, meanMicros);
                 repetitions.add(Metric.SLOWEST, slowestMicros);
             }
@@ -138,9 +138,9 @@ final class Rows {
     Sink sink(Map<Column, String> stated, String origin, String place) {
         Series series = Series.of(stated, options);
         return origin.isEmpty() || !series.candidate().isDefault()
-                ? sinks.computeIfAbsent(series, unused -> new Sink(series, place))
-                : unnamed.computeIfAbsent(CellKey.of(series), unused -> new LinkedHashMap<>())
-                        .computeIfAbsent(origin, unused -> new Sink(series, place));
+                ? sinks.computeIfAbsent(series, _ -> new Sink(series, place))
+                : unnamed.computeIfAbsent(CellKey.of(series), _ -> new LinkedHashMap<>())
+                        .computeIfAbsent(origin, _ -> new Sink(series, place));
     }
 
     Labels labels() {
@@ -203,8 +203,7 @@ final class Rows {
         Map<CellKey, Set<TimedChoice>> named = new HashMap<>();
         for (Series series : sinks.keySet()) {
             if (!series.ambiguous()) {
-                named.computeIfAbsent(CellKey.of(series), unused -> new TreeSet<>())
-                        .add(series.candidate());
+                named.computeIfAbsent(CellKey.of(series), _ -> new TreeSet<>()).add(series.candidate());
             }
         }
         for (Sink sink : sinks.values()) {
@@ -212,8 +211,8 @@ final class Rows {
             TimedChoice candidate = sink.series.ambiguous() && sink.kept
                     ? meaningOfDefault(group, named.getOrDefault(group, Set.of()))
                     : sink.series.candidate();
-            var bySize = groups.computeIfAbsent(group, unused -> new TreeMap<>());
-            sink.bySize.forEach((bytes, repetitions) -> bySize.computeIfAbsent(bytes, unused -> new TreeMap<>())
+            var bySize = groups.computeIfAbsent(group, _ -> new TreeMap<>());
+            sink.bySize.forEach((bytes, repetitions) -> bySize.computeIfAbsent(bytes, _ -> new TreeMap<>())
                     .merge(candidate, repetitions, Repetitions::plus));
         }
         List<TimedCell> cells = new ArrayList<>();
@@ -291,14 +290,13 @@ final class Rows {
                     String[] parts = label.split("=", 2);
                     // The number of nodes grows with the ranks, which is no change of layout.
                     if (!parts[0].equals("nodes")) {
-                        seen.computeIfAbsent(parts[0], unused -> new TreeSet<>())
-                                .add(parts[1]);
+                        seen.computeIfAbsent(parts[0], _ -> new TreeSet<>()).add(parts[1]);
                     }
                 }
                 if (previous != null
                         && sameRanks
                         && previous.conditions().nodes() != cell.conditions().nodes()) {
-                    seen.computeIfAbsent("nodes", unused -> new TreeSet<>())
+                    seen.computeIfAbsent("nodes", _ -> new TreeSet<>())
                             .addAll(List.of(
                                     "" + previous.conditions().nodes(),
                                     "" + cell.conditions().nodes()));

@@ -39,7 +39,7 @@ final class TuningSummary {
             }
             for (int i = 0; i < algorithms.size() && i + 2 < fields.size(); i++) {
                 try {
-                    facts.put(Column.RANKS, fields.get(0));
+                    facts.put(Column.RANKS, fields.getFirst());
                     facts.put(Column.ALGORITHM, algorithms.get(i));
                     double micros = Numbers.micros(StringUtils.substringBefore(fields.get(i + 2), '('), true);
                     rows.sink(facts).add(Numbers.whole(Column.BYTES, fields.get(1)), micros, Double.NaN);
@@ -72,6 +72,6 @@ final class TuningSummary {
         if (possible.size() != 1) {
             throw new InputException(file + ": nothing states the collective; add --given collective=...");
         }
-        return possible.get(0).toString();
+        return possible.getFirst().toString();
     }
 }

@@ -45,7 +45,7 @@ public final class SplitBinaryTreeBcast implements Algorithm {
     }
 
     private static void feed(Rank rank, Tree tree, List<Half> halves) {
-        rank.repeat(halves.get(0).segments().number(), segment -> {
+        rank.repeat(halves.getFirst().segments().number(), segment -> {
             for (int side = 0; side < tree.children(); side++) {
                 if (segment < halves.get(side).segments().number()) {
                     rank.send(tree.child(side), halves.get(side).segment(segment));

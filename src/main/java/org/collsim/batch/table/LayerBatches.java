@@ -40,7 +40,7 @@ public final class LayerBatches {
     public static void datatypes(Resizing resizing, InputStream in, Writer out) throws IOException {
         answer(in, List.of("type", "count"), out, "size\tlb\textent\ttrue_lb\ttrue_extent\tpack_crc32", row -> {
             try {
-                TypedMessage message = Datatype.parse(row.get(0).strip(), resizing)
+                TypedMessage message = Datatype.parse(row.getFirst().strip(), resizing)
                         .times(Long.parseLong(row.get(1).strip()));
                 Datatype type = message.type();
                 return Stream.of(
@@ -62,7 +62,7 @@ public final class LayerBatches {
     public static void transports(ParameterSources sources, Function<Release, Site> site, InputStream in, Writer out)
             throws IOException {
         answer(in, List.of("version", "btl"), out, "outcome\tsame_node\tself", row -> {
-            String version = row.get(0).strip();
+            String version = row.getFirst().strip();
             String btl = row.get(1);
             Release release = Release.of(version);
             Parameters common = sources.parameters(release);
@@ -83,10 +83,10 @@ public final class LayerBatches {
     public static void providers(Listing listing, Hints common, InputStream in, Writer out) throws IOException {
         answer(in, List.of("provider", "ep_type", "caps"), out, "answer", raw -> {
             List<String> row = raw.stream().map(String::strip).toList();
-            Hints hints = common.refined(given(row.get(0)), given(row.get(1)), given(row.get(2)));
+            Hints hints = common.refined(given(row.getFirst()), given(row.get(1)), given(row.get(2)));
             List<String> pairs = listing.query(hints).pairs();
             return Stream.of(
-                    row.get(0), row.get(1), row.get(2), pairs.isEmpty() ? Answer.NO_DATA : String.join(",", pairs));
+                    row.getFirst(), row.get(1), row.get(2), pairs.isEmpty() ? Answer.NO_DATA : String.join(",", pairs));
         });
     }
 

@@ -158,7 +158,7 @@ final class Comments {
                 // The tree has a character for each byte, so the comment is read again as UTF-8.
                 JsonValue comment = json("{" + text.slice(child.offset(), child.end()) + "}")
                         .children()
-                        .get(0);
+                        .getFirst();
                 for (String line : textLines(comment.type() == Shape.ARRAY ? comment.children() : List.of(comment))) {
                     if (offset == HEADER || comment.type() == Shape.ARRAY) {
                         add(offset, line);
@@ -184,13 +184,13 @@ final class Comments {
 
     private void add(int offset, String comment) {
         if (saysSomething(comment)) {
-            above.computeIfAbsent(offset, unused -> new ArrayList<>()).add(comment);
+            above.computeIfAbsent(offset, _ -> new ArrayList<>()).add(comment);
         }
     }
 
     private void addBeside(int offset, String comment) {
         if (saysSomething(comment)) {
-            above.computeIfAbsent(offset, unused -> new ArrayList<>());
+            above.computeIfAbsent(offset, _ -> new ArrayList<>());
             besideRule.merge(offset, comment, (first, second) -> first + "; " + second);
         }
     }

@@ -40,7 +40,7 @@ final class Crossings {
             for (RankBand<Rules> band : RankBand.cut(ranks, blocks, Rules::ranks)) {
                 if (band.things().size() == 2
                         && !(proportional && band.ranks().min() == band.ranks().max())) {
-                    pairs += band.things().get(0).count * band.things().get(1).count;
+                    pairs += band.things().getFirst().count * band.things().get(1).count;
                 }
             }
         }

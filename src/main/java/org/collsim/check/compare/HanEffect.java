@@ -1,6 +1,7 @@
 package org.collsim.check.compare;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -83,7 +84,7 @@ public record HanEffect(
                             new Interval(Math.min(one.min(), other.min()), Math.max(one.max(), other.max())));
             if (taken.isPresent() || first.isPresent()) {
                 Call example = first.map(Failing::example)
-                        .orElseGet(() -> ruled.get(0).smallestCall().orElseThrow());
+                        .orElseGet(() -> ruled.getFirst().smallestCall().orElseThrow());
                 effects.add(new HanEffect(
                         collective,
                         layout,
@@ -92,6 +93,6 @@ public record HanEffect(
                         first));
             }
         }
-        return effects;
+        return Collections.unmodifiableList(effects);
     }
 }

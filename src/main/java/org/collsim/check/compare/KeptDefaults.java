@@ -90,7 +90,7 @@ final class KeptDefaults {
     Optional<Cause> newFailure(Choice old) {
         return newFailures.computeIfAbsent(
                 old,
-                unused -> Optional.ofNullable(WantedChoice.carried(old, oldDefault.release(), converter.target()))
+                _ -> Optional.ofNullable(WantedChoice.carried(old, oldDefault.release(), converter.target()))
                         .flatMap(ofOwnRules::objection)
                         .filter(broken -> broken.after().failure().isPresent()
                                 && CallTree.of(oldDefault, broken.call(), old)
@@ -131,7 +131,7 @@ final class KeptDefaults {
         }
         Choice choice = WantedChoice.carried(old, oldDefault.release(), converter.target());
         // A rule serves both kinds of operation.
-        Interval operations = converter.scope().regions(collective).get(0).interval(COMMUTATIVE);
+        Interval operations = converter.scope().regions(collective).getFirst().interval(COMMUTATIVE);
         Region served = cell.region().with(COMMUTATIVE, operations);
         if (choice == null || !changes(served, SameChoice.of(oldDefault.release(), tuned))) {
             return;

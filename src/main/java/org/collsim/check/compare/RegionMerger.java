@@ -147,7 +147,7 @@ final class RegionMerger {
             Change change = new Change(
                     SameChoice.of(before, each.before().selection()),
                     SameChoice.of(after, each.after().selection()));
-            byChange.computeIfAbsent(change, unused -> new ArrayList<>()).add(new Patch(each));
+            byChange.computeIfAbsent(change, _ -> new ArrayList<>()).add(new Patch(each));
         }
         List<Patch> merged = new ArrayList<>();
         byChange.values().forEach(alike -> merged.addAll(mergeAlike(alike)));
@@ -176,7 +176,7 @@ final class RegionMerger {
         List<Patch> pieces = given;
         Set<Condition> conditions = new LinkedHashSet<>();
         boolean[] varies = new boolean[ORDER.size()];
-        long[] first = pieces.get(0).bounds;
+        long[] first = pieces.getFirst().bounds;
         for (Patch piece : pieces) {
             conditions.addAll(piece.conditions);
             for (int i = 0; i < varies.length; i++) {

@@ -200,10 +200,10 @@ final class Translation {
                     : entry(block.rules().get(sizes.entry(piece)));
             stretches.add(new Stretch<>(Interval.ofPiece(sizes, piece), entry));
             oneChoice &= entry.choice() != null
-                    && entry.choice().equals(stretches.get(0).value().choice());
+                    && entry.choice().equals(stretches.getFirst().value().choice());
         }
         return oneChoice && countIsRedefined()
-                ? List.of(new Stretch<>(Interval.ALL, stretches.get(0).value()))
+                ? List.of(new Stretch<>(Interval.ALL, stretches.getFirst().value()))
                 : stretches;
     }
 
@@ -242,7 +242,7 @@ final class Translation {
             steps.add(new Draft.Step(from, entry.choice(), pinned ? KeptDefaults.comment(source.release()) : comment));
         }
         // A classic block without rules would do, but only with a C library that allocates 0 bytes.
-        boolean gap = block == null && steps.size() == 1 && steps.get(0).choice() == null;
+        boolean gap = block == null && steps.size() == 1 && steps.getFirst().choice() == null;
         return gap && converter.format() == RuleFile.Format.JSON ? List.of() : steps;
     }
 }

@@ -160,7 +160,7 @@ public final class LaunchCheck {
         IntStream.range(0, results.size())
                 .forEach(i -> results.get(i)
                         .findings()
-                        .forEach(finding -> ways.computeIfAbsent(key.apply(i, finding), unused -> new ArrayList<>())
+                        .forEach(finding -> ways.computeIfAbsent(key.apply(i, finding), _ -> new ArrayList<>())
                                 .add(Set.copyOf(launches.get(i).branches()))));
         return IntStream.range(0, results.size())
                 .mapToObj(i -> {

@@ -102,7 +102,7 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
 
         /** Adds it to a list, as part of the last row if it goes on with that. */
         public void addTo(List<Row> rows) {
-            Row last = rows.isEmpty() ? null : rows.get(rows.size() - 1);
+            Row last = rows.isEmpty() ? null : rows.getLast();
             if (last != null && follows(last) && last.spans.equals(spans)) {
                 rows.set(rows.size() - 1, extendedFrom(last));
             } else if (!spans.isEmpty()) {

@@ -113,7 +113,7 @@ public record Scope(
     }
 
     public int maxRanks() {
-        return (int) ranks.get(ranks.size() - 1).max();
+        return (int) ranks.getLast().max();
     }
 
     public boolean contains(Collective collective, int commSize) {
@@ -161,8 +161,8 @@ public record Scope(
             if (next.isEmpty()) {
                 continue;
             }
-            if (!joined.isEmpty() && next.min() <= joined.get(joined.size() - 1).max() + reach) {
-                Interval last = joined.remove(joined.size() - 1);
+            if (!joined.isEmpty() && next.min() <= joined.getLast().max() + reach) {
+                Interval last = joined.removeLast();
                 next = new Interval(last.min(), Math.max(last.max(), next.max()));
             }
             joined.add(next);

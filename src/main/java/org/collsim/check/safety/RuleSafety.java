@@ -65,11 +65,6 @@ public final class RuleSafety {
                         && fault.algorithms().stream().anyMatch(algorithm -> algorithm.collective() == collective));
     }
 
-    /** Whether both guard against the same kinds of call, and so allow the same. */
-    public boolean isAsStrictAs(RuleSafety other) {
-        return kinds.equals(other.kinds);
-    }
-
     /** Whether the lookup follows a null pointer, as it then does under any block, even one of algorithm 0. */
     public boolean lookupCrashes() {
         return anyRank((call, rank) -> lookup.crashes(call, rank));
@@ -94,7 +89,7 @@ public final class RuleSafety {
             // What it calls is selected by size, and across nodes by han.
             trials = trialsByRanks.computeIfAbsent(
                     0,
-                    unused -> trials(Safety.sizes(collective, RANKS)
+                    _ -> trials(Safety.sizes(collective, RANKS)
                             .flatMap(plain -> Safety.placements(plain, untuned.hanIsOn()).stream())));
         }
         return firstBroken(choice, trials);
@@ -106,7 +101,7 @@ public final class RuleSafety {
                 && (!(hasScatteredFaults || nests(choice))
                         || passesByChoiceAndRanks.computeIfAbsent(
                                 List.of(choice, ranks),
-                                unused -> firstBroken(choice, trialsOn(ranks)).isEmpty()));
+                                _ -> firstBroken(choice, trialsOn(ranks)).isEmpty()));
     }
 
     /** The segmented ring multiplies ranks by elements per segment in 32 bits; unsegmented, that is all elements. */
@@ -169,7 +164,7 @@ public final class RuleSafety {
     }
 
     private boolean nests(Choice choice) {
-        return !choice.subCalls(release, usual.get(0).call).isEmpty();
+        return !choice.subCalls(release, usual.getFirst().call).isEmpty();
     }
 
     private boolean anyRank(BiPredicate<Call, Integer> holds) {
@@ -182,13 +177,12 @@ public final class RuleSafety {
     private List<KindOfCall> trialsOn(int ranks) {
         return trialsByRanks.computeIfAbsent(
                 ranks,
-                unused ->
-                        trials(IntStream.of(1, 3, ranks - 1, ranks, ranks + 1, 2 * ranks + 3, RANKS * COUNT / ranks + 1)
-                                .filter(count -> (long) count * ranks <= Integer.MAX_VALUE)
-                                .mapToObj(count -> Call.of(collective, ranks, count, Safety.TYPE_BYTES))
-                                .flatMap(plain -> collective.isRooted()
-                                        ? Stream.of(plain, plain.withRoot(ranks - 1))
-                                        : Stream.of(plain))));
+                _ -> trials(IntStream.of(1, 3, ranks - 1, ranks, ranks + 1, 2 * ranks + 3, RANKS * COUNT / ranks + 1)
+                        .filter(count -> (long) count * ranks <= Integer.MAX_VALUE)
+                        .mapToObj(count -> Call.of(collective, ranks, count, Safety.TYPE_BYTES))
+                        .flatMap(plain -> collective.isRooted()
+                                ? Stream.of(plain, plain.withRoot(ranks - 1))
+                                : Stream.of(plain))));
     }
 
     /** A datatype of size 0 meets only a block's first rule. */

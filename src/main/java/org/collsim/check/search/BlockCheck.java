@@ -73,10 +73,7 @@ final class BlockCheck {
                     "put narrow blocks before wide ones");
         }
         // A last block without end marks a file that was written for the shift.
-        if (shifted
-                && index == 0
-                && blocks.size() > 1
-                && blocks.get(blocks.size() - 1).minRanks() != Integer.MAX_VALUE) {
+        if (shifted && index == 0 && blocks.size() > 1 && blocks.getLast().minRanks() != Integer.MAX_VALUE) {
             warn(
                     CLASSIC_BLOCKS_SHIFTED,
                     block,

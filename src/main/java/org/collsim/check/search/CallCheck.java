@@ -55,11 +55,11 @@ final class CallCheck {
                     .forEach(view -> reporters.add(new FailureReporter(context, view, untunedFaults)));
             if (context.options.scope().profile().isPresent()) {
                 profiled(context, reporters);
-                nonBlocking(reporters.get(0)); // no profile counts these
+                nonBlocking(reporters.getFirst()); // no profile counts these
                 continue;
             }
             reporters.forEach(reporter -> regions(reporter, first));
-            nonBlocking(reporters.get(0));
+            nonBlocking(reporters.getFirst());
             // Further layouts are drawn only to reach failing regions.
             for (FailureReporter reporter : reporters.subList(0, Math.min(2, reporters.size()))) {
                 UnusualCallCheck unusual = new UnusualCallCheck(reporter);
@@ -83,7 +83,7 @@ final class CallCheck {
             }
         }
         untunedFaults.forEach((fault, call) -> {
-            Wording wording = FailureWords.wording(context.views.get(0), call, "");
+            Wording wording = FailureWords.wording(context.views.getFirst(), call, "");
             wording.witness()
                     .ifPresent(witness -> context.knownFaults.add(new FaultCase(fault, witness, wording.message())));
         });

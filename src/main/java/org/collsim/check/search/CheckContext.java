@@ -126,8 +126,7 @@ final class CheckContext {
                 configuration,
                 options,
                 options.older()
-                        .map(unused ->
-                                new Baseline(configuration, meant(), older.flatMap(old -> old.findings.baseline))));
+                        .map(_ -> new Baseline(configuration, meant(), older.flatMap(old -> old.findings.baseline))));
         views.add(new View(configuration, true));
         Configuration bare = Configuration.of(release).withLayout(configuration.layout());
         untuned = Selector.of(actual().hanIsOn() ? bare.with("coll_han_priority", "100") : bare.withoutHan());
@@ -144,7 +143,7 @@ final class CheckContext {
     }
 
     Selector actual() {
-        return views.get(0).selector;
+        return views.getFirst().selector;
     }
 
     /** The same release and layout with nothing set, but for han being on or off. What fails there too is not the user's doing. */

@@ -50,7 +50,7 @@ final class ComponentCheck {
         if (!layoutOrListGiven) {
             return;
         }
-        CheckContext.View view = context.views.get(context.views.size() - 1);
+        CheckContext.View view = context.views.getLast();
         Map<String, Taken> taken = new TreeMap<>();
         boolean everConsulted = false;
         for (Collective collective : Collective.values()) {
@@ -103,7 +103,7 @@ final class ComponentCheck {
     private static void report(CheckContext context, Taken taken, boolean everConsulted) {
         String component = taken.by.component();
         String what = Words.list(taken.collectives, "and");
-        Collective first = taken.collectives.get(0);
+        Collective first = taken.collectives.getFirst();
         Location tuning = context.meant()
                 .flatMap(file -> file.section(first))
                 .map(Section::offset)

@@ -328,9 +328,9 @@ final class FailureReporter {
                 .toList();
         String because = (kind == CallKind.PLAIN ? "" : " " + kind.condition()) + ": "
                 + inner.madeAs().map(sub -> "in " + sub.describe() + ", ").orElse("")
-                + (names.get(0).equals(names.get(names.size() - 1))
+                + (names.getFirst().equals(names.getLast())
                         ? "they cut or size their messages differently"
-                        : "rank 0 runs " + names.get(0) + ", the others " + names.get(names.size() - 1));
+                        : "rank 0 runs " + names.getFirst() + ", the others " + names.getLast());
         String remedy = (inner.ranksAgree() || collective == BCAST
                         ? "use an algorithm that does not cut the message here"
                         : "give each " + collective + " block one algorithm for all sizes")
@@ -357,7 +357,7 @@ final class FailureReporter {
                 : unsettled(open.stream()
                         .filter(inner -> !inner.ranksAgree())
                         .findFirst()
-                        .orElse(open.get(0)));
+                        .orElse(open.getFirst()));
     }
 
     /** Says so if the call reaches what is not modelled. If it does with no tuning too, that matters only under rules. */

@@ -43,12 +43,9 @@ final class FallbackCheck {
                         rule.offset(),
                         () -> new Wording(
                                 "on " + ranks + " ranks this rule's " + in.collective() + " runs "
-                                        + chain.get(chain.size() - 1)
-                                                .to()
-                                                .algorithm()
-                                                .nameIn(context.release) + ", never "
+                                        + chain.getLast().to().algorithm().nameIn(context.release) + ", never "
                                         + choice.algorithm().nameIn(context.release) + ": "
-                                        + chain.get(0).condition(),
+                                        + chain.getFirst().condition(),
                                 "name the algorithm that runs, or move the threshold"));
             }
         }

@@ -165,7 +165,7 @@ final class FaultSearch {
         } else if (call.collective().isRooted() && !view.layout().isConsecutive(size)) {
             Members node = view.layout().low(0, size);
             IntStream.range(1, node.size())
-                    .forEach(place -> calls.add(calls.get(0).withRoot(node.rankAt(place))));
+                    .forEach(place -> calls.add(calls.getFirst().withRoot(node.rankAt(place))));
         }
         return calls;
     }

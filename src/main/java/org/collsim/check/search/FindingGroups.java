@@ -102,7 +102,7 @@ final class FindingGroups {
         }
         group.merged = true;
         group.lines.set(line(location));
-        if (group.shown.isEmpty() || size < group.shown.get(0).size) {
+        if (group.shown.isEmpty() || size < group.shown.getFirst().size) {
             group.shown.clear();
             group.shown.add(new Fault(location, line(location), size, wording));
         }
@@ -147,7 +147,7 @@ final class FindingGroups {
             }
         });
         findings.sort(
-                comparing(Finding::severity).thenComparing(this::isInHanFile).thenComparing(Finding::line));
+                comparing(Finding::severity).thenComparing(this::isInHanFile).thenComparingInt(Finding::line));
         findings.addAll(0, first);
         return new CheckResult(configuration, findings, silenced, knownFaults, broken);
     }
@@ -175,7 +175,7 @@ final class FindingGroups {
             silenced++;
             return null;
         }
-        return groups.computeIfAbsent(new GroupKey(key, file == null ? location : file), unused -> new Repeats());
+        return groups.computeIfAbsent(new GroupKey(key, file == null ? location : file), _ -> new Repeats());
     }
 
     /** The line in its rule file, or 0. */

@@ -83,7 +83,7 @@ final class GateCheck {
         if (!hasFile && forced.isEmpty()) {
             return;
         }
-        String forcedName = forced.isEmpty() ? "" : TunedParameters.algorithmName(forced.get(0));
+        String forcedName = forced.isEmpty() ? "" : TunedParameters.algorithmName(forced.getFirst());
         Optional<Location> location =
                 context.locationOf(TunedParameters.USE_DYNAMIC_RULES, TunedParameters.RULES_FILENAME, forcedName);
         context.findings.add(

@@ -59,7 +59,7 @@ final class GpuCheck {
             return;
         }
         GpuCheck check = new GpuCheck(context);
-        CheckContext.View given = context.views.get(0);
+        CheckContext.View given = context.views.getFirst();
         boolean drawsNodes = !given.layout().isKnown() && context.actual().hanIsOn();
         for (CheckContext.View view : drawsNodes ? List.of(given, given.on(new Layout(2))) : List.of(given)) {
             for (ProfiledCalls row : rows) {

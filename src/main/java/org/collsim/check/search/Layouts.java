@@ -3,6 +3,7 @@ package org.collsim.check.search;
 import static org.collsim.select.Measure.COMMUTATIVE;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -103,7 +104,7 @@ final class Layouts {
         if (subCallFails || context.release.has(HanFault.GATHER_NOT_REORDERED.releases())) {
             layouts.add(Layout.byNode(2)); // its set-up has more to lose, and other algorithms call han's gather
         }
-        return layouts;
+        return Collections.unmodifiableList(layouts);
     }
 
     private void subCalls(CheckContext context, View oneNode, Collective collective) {

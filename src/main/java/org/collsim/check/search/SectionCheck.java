@@ -89,8 +89,8 @@ final class SectionCheck {
                     Location.at(section.offset()),
                     () -> new Wording(
                             "in Open MPI " + context.release + " id " + section.id() + " is " + actual + ", not "
-                                    + mentioned.get(0),
-                            "write " + names.indexOf(mentioned.get(0)) + " for " + mentioned.get(0)));
+                                    + mentioned.getFirst(),
+                            "write " + names.indexOf(mentioned.getFirst()) + " for " + mentioned.getFirst()));
         }
     }
 }

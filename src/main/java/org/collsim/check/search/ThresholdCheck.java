@@ -143,10 +143,10 @@ final class ThresholdCheck {
         boolean looksUpSendSide = in.collective() == ALLGATHER || in.collective() == ALLGATHERV;
         if (looksUpSendSide
                 && spans.size() > 1
-                && spans.get(0).bytes().min() == 0
-                && in.names(spans.get(0).rule())
+                && spans.getFirst().bytes().min() == 0
+                && in.names(spans.getFirst().rule())
                 && !context.assumes(Assumption.SAME_ARGUMENTS)) {
-            Rule first = spans.get(0).rule();
+            Rule first = spans.getFirst().rule();
             report(
                     IN_PLACE_SIZE_ZERO,
                     NOTE,

@@ -142,7 +142,7 @@ final class UnusualCallCheck {
 
     private static int firstId(Cell cell) {
         return cell.selection() instanceof Selection.Tuned tuned && tuned.origin() instanceof FromRule rule
-                ? rule.block().rules().get(0).algorithm()
+                ? rule.block().rules().getFirst().algorithm()
                 : -1;
     }
 
@@ -201,7 +201,7 @@ final class UnusualCallCheck {
         }
         List<Call> calls = new ArrayList<>();
         for (int ranks : TRIED_RANKS) {
-            if (calls.isEmpty() || calls.get(calls.size() - 1).commSize() < ranks) {
+            if (calls.isEmpty() || calls.getLast().commSize() < ranks) {
                 Region part = sized.narrow(RANKS, Interval.from(ranks));
                 part.smallestCall().ifPresent(calls::add);
                 if (region.collective() == ALLGATHERV) {

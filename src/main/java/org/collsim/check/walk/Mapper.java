@@ -301,7 +301,7 @@ public final class Mapper {
             }
         }
         List<Span> spans = new ArrayList<>();
-        Collective collective = layers.get(0).region.collective();
+        Collective collective = layers.getFirst().region.collective();
         // Even blocks make a vector of at least one byte for each rank.
         Interval possible = Interval.from(axis.measure() == TOTAL_BYTES ? ranks : 0);
         for (Stretch<Optional<Selected>> stretch : selections.stretches(possible)) {

@@ -201,12 +201,12 @@ final class CheckCommand implements Subcommand {
                 }
             });
         }
-        subjects.get(0).launch.sources().noteOddFiles(console::note);
+        subjects.getFirst().launch.sources().noteOddFiles(console::note);
         return subjects;
     }
 
     private int fix(Console console, List<Examined> subjects, CheckOptions options, String format) throws IOException {
-        Examined first = subjects.get(0);
+        Examined first = subjects.getFirst();
         Configuration subject = first.configuration;
         // The file that is given outright goes before one that parameters name, and tuned's before han's.
         boolean ofHan = subject.rules().isEmpty() || configuration.hanRules() != null;

@@ -90,7 +90,7 @@ final class ConvertCommand implements Subcommand {
                 .withLayout(configuration.layout());
         List<String> formats =
                 converter.format() == RuleFile.Format.JSON ? List.of("json", "classic") : List.of("classic", "json");
-        boolean json = output.format(formats.get(0), formats.get(1), "text").equals("json");
+        boolean json = output.format(formats.getFirst(), formats.get(1), "text").equals("json");
         converter = converter.withFormat(json ? RuleFile.Format.JSON : RuleFile.Format.CLASSIC);
         return type.typeBytes().isEmpty()
                 ? converter

@@ -176,18 +176,18 @@ final class SimulateCommand implements Subcommand {
                     + machine.betweenNodes().eagerLimitBytes() + " between nodes");
         }
         Collsim site = Collsim.of(configuration);
-        if (call.other().isPresent() && !call.other().get().runsAs(site.selector(), calls.get(0))) {
+        if (call.other().isPresent() && !call.other().get().runsAs(site.selector(), calls.getFirst())) {
             return ExplainCommand.nameComponent(call, site.selector(), output, console);
         }
-        Caveats.of(configuration.release(), calls.get(0), call.other().isPresent())
+        Caveats.of(configuration.release(), calls.getFirst(), call.other().isPresent())
                 .ifPresent(words -> console.note("about the outcome: " + words));
-        if (calls.get(0).buffers() == BufferKind.GPU) {
+        if (calls.getFirst().buffers() == BufferKind.GPU) {
             console.note("the times are those of host buffers, without copies to and from the GPU");
         }
         site.selector().startupFailure().ifPresent(fatal -> console.note(Words.printable(fatal.reason())));
         Contenders contenders = contenders();
         if (writesFiles()) {
-            writeFiles(new Simulator(machine, site.selector()), calls.get(0), contenders);
+            writeFiles(new Simulator(machine, site.selector()), calls.getFirst(), contenders);
         }
         List<Ranking> rankings;
         try (Progress progress = new Progress(console, "simulating")) {
@@ -197,7 +197,7 @@ final class SimulateCommand implements Subcommand {
                 .flatMap(ranking -> ranking.candidates().stream())
                 .allMatch(candidate -> candidate.prediction().isEmpty())) {
             throw new InputException(
-                    "not simulated: " + rankings.get(0).subject().whySkipped());
+                    "not simulated: " + rankings.getFirst().subject().whySkipped());
         }
         rankings.stream()
                 .flatMap(ranking -> ranking.otherComponent().stream())
@@ -253,7 +253,7 @@ final class SimulateCommand implements Subcommand {
                         asked,
                         contenders
                                 .forced(simulator.selector().configuration(), asked.collective())
-                                .get(0));
+                                .getFirst());
         if (timeline != null) {
             AtomicFile.write(timeline, out -> Timeline.write(out, simulator, execution));
         }

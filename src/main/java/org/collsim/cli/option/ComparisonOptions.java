@@ -29,7 +29,7 @@ public final class ComparisonOptions {
 
     public Configuration first(Console console) {
         List<Path> named = named();
-        return configuration.configuration(console, named.isEmpty() ? null : named.get(0));
+        return configuration.configuration(console, named.isEmpty() ? null : named.getFirst());
     }
 
     public Optional<Configuration> second(Configuration first) {
@@ -53,7 +53,7 @@ public final class ComparisonOptions {
     private List<Path> named() {
         List<Path> named = new ArrayList<>(files);
         if (configuration.rules() != null) {
-            named.add(0, configuration.rules());
+            named.addFirst(configuration.rules());
         }
         if (named.size() > 2) {
             throw new InputException("at most two rule files can be compared, not " + named.size());

@@ -162,7 +162,7 @@ public final class ConfigurationOptions {
         if (fitting.size() > 1 && namesRelease()) {
             throw new InputException("this command takes one release, not " + Words.list(fitting, "and"));
         }
-        return fitting.get(fitting.size() - 1);
+        return fitting.getLast();
     }
 
     /** For a command that takes several, as {@code --ompi 4.1,5.0} or by repeating the option. */

@@ -33,7 +33,7 @@ public final class NumberList {
 
     public static List<Integer> ranks(String list) {
         List<Long> numbers = numbers("--ranks", list);
-        if (numbers.get(0) < 1 || numbers.get(numbers.size() - 1) > Integer.MAX_VALUE) {
+        if (numbers.getFirst() < 1 || numbers.getLast() > Integer.MAX_VALUE) {
             throw new InputException("--ranks takes numbers of ranks from 1 to 2^31-1, not " + list);
         }
         return numbers.stream().map(Long::intValue).toList();

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
@@ -66,7 +67,8 @@ public final class InputFiles {
                 .setInputStream(bytes)
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
-        return new BufferedReader(new InputStreamReader(in, in.hasBOM() ? in.getBOMCharsetName() : UTF_8.name()));
+        return new BufferedReader(
+                new InputStreamReader(in, in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : UTF_8));
     }
 
     private static byte[] bounded(Path file, InputStream in) throws IOException {

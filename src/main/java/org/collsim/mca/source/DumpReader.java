@@ -79,7 +79,7 @@ final class DumpReader {
             built.computeIfAbsent(match.group(1), key -> new TreeSet<>()).add(match.group(2));
         }
         if (built.getOrDefault("coll", Set.of()).contains("hcoll")) {
-            settings.add(0, Setting.of("coll_hcoll_enable", "1", Source.DEFAULT));
+            settings.addFirst(Setting.of("coll_hcoll_enable", "1", Source.DEFAULT));
         }
         // Every build has these, so a list without them is an excerpt.
         Map<String, List<String>> always =

@@ -87,7 +87,7 @@ public record ParameterSources(
 
     private List<Setting> ofLauncher(Release release, int program, List<Caveat> caveats) {
         boolean prrte = release.has(SelectionTrait.PRRTE_LAUNCHER);
-        ProgramSettings first = programs.get(0);
+        ProgramSettings first = programs.getFirst();
         ProgramSettings own = programs.get(program);
         List<Setting> options =
                 Stream.concat(own.options.stream(), own.globalOptions.stream()).toList();

@@ -28,7 +28,7 @@ public record TuneFile(String name, String text, int option) {
         List<Setting> exported = new ArrayList<>();
         boolean strict = release.has(SelectionTrait.PRRTE_LAUNCHER);
         for (TuneFile file : files) {
-            if (!strict && file.option != files.get(files.size() - 1).option) {
+            if (!strict && file.option != files.getLast().option) {
                 caveats.add(Caveat.of(
                         CaveatKind.INEFFECTIVE,
                         file.name,

@@ -135,7 +135,7 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
         for (Map.Entry<String, List<CallTree.Part>> group : alike.entrySet()) {
             out.write(Prose.line(
                     indent + (alike.size() == 1 ? "" : who(tree, group.getValue()) + ": ") + group.getKey()));
-            for (CallTree nested : group.getValue().get(0).nested()) {
+            for (CallTree nested : group.getValue().getFirst().nested()) {
                 out.write(indent + "  calls " + ExplanationText.describe(nested) + ":\n");
                 writeParts(out, nested, indent + "    ");
             }
@@ -195,7 +195,7 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
                     ++number,
                     round.messages(),
                     even ? "" + round.largestBytes() : round.smallestBytes() + "-" + round.largestBytes(),
-                    lines.get(0));
+                    lines.getFirst());
             lines.stream().skip(1).forEach(line -> table.add("", "", "", line));
         }
         return table;

@@ -54,7 +54,7 @@ final class PredictedCurves {
 
     /** @param sizes those of the calls, as OSU counts them */
     void addTo(SizeChart sweep, List<Call> calls, List<Long> sizes, Metric metric) {
-        List<Choice> choices = ranker.choices(calls.get(0).collective());
+        List<Choice> choices = ranker.choices(calls.getFirst().collective());
         try {
             if (choices.isEmpty() || !canAfford(calls, choices)) {
                 return;
@@ -73,7 +73,7 @@ final class PredictedCurves {
                 sweep.verdicts().add(enter(rankings.get(i), sizes.get(i), metric, untunedMicros, curves));
             }
             curves.values().stream().filter(curve -> !curve.points().isEmpty()).forEach(sweep.curves()::add);
-            Layout layout = calls.get(0).layout().or(usualLayout);
+            Layout layout = calls.getFirst().layout().or(usualLayout);
             remarks.add("Predicted with " + Words.printable(layout.toString()) + ".");
         } catch (InputException e) {
             remarks.add("Not predicted: " + e.getMessage() + ".");
@@ -97,7 +97,7 @@ final class PredictedCurves {
             }
         }
         if (messages > messagesLeft) {
-            skippedRanks.add(calls.get(0).commSize());
+            skippedRanks.add(calls.getFirst().commSize());
             return false;
         }
         messagesLeft -= (long) messages;

@@ -160,7 +160,7 @@ public final class SizeCharts {
         Map<SweepKey, List<TimedCell>> bySetting = new LinkedHashMap<>();
         for (TimedCell cell : cells) {
             SweepKey setting = new SweepKey(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes());
-            bySetting.computeIfAbsent(setting, unused -> new ArrayList<>()).add(cell);
+            bySetting.computeIfAbsent(setting, _ -> new ArrayList<>()).add(cell);
         }
         List<SizeChart> measured = new ArrayList<>();
         bySetting.forEach((setting, own) -> {
@@ -187,7 +187,7 @@ public final class SizeCharts {
                 all.stream().filter(other -> other.ranks == setting.ranks).toList();
         List<String> parts = new ArrayList<>(labels(setting));
         parts.removeIf(part -> alike.stream().allMatch(other -> labels(other).contains(part)));
-        parts.add(0, Words.count(setting.ranks, "rank"));
+        parts.addFirst(Words.count(setting.ranks, "rank"));
         return Words.printable(String.join(", ", parts));
     }
 

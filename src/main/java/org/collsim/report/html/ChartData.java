@@ -27,7 +27,7 @@ final class ChartData {
     /** The sweeps of each collective, as the text of a script element. */
     static String json(List<Reported> sides) throws IOException {
         record PageData(Map<?, ?> collectiveFields) {}
-        Reported first = sides.get(0);
+        Reported first = sides.getFirst();
         Map<?, ?> sweeps = Json.object(
                 first.maps(),
                 DecisionMap::collective,

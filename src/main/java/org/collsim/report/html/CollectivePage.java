@@ -45,7 +45,7 @@ record CollectivePage(
 
     /** @param index of the collective, in the scope */
     static CollectivePage of(int index, List<Reported> sides, Diff diff, String remedy, Sources sources) {
-        Reported first = sides.get(0);
+        Reported first = sides.getFirst();
         Collective collective = first.maps().get(index).collective();
         List<DecisionMap> decisions =
                 sides.stream().map(side -> side.maps().get(index)).toList();

@@ -92,7 +92,7 @@ record Drawing(
         int bars = 0;
         for (var next = rows.iterator(); bars < MAX_BARS && next.hasNext(); ) {
             strips.add(next.next());
-            bars += strips.get(strips.size() - 1).bars.size();
+            bars += strips.getLast().bars.size();
         }
         return strips;
     }

@@ -91,7 +91,7 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
         }
         List<String> plain = doubts(side);
         if (!side.hasErrors()) {
-            chips.add(0, new Chip(valid && plain.isEmpty() ? "fine" : "plain", Phrase.plain("0 errors")));
+            chips.addFirst(new Chip(valid && plain.isEmpty() ? "fine" : "plain", Phrase.plain("0 errors")));
         }
         side.configuration()
                 .rules()

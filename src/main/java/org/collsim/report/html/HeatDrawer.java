@@ -124,7 +124,7 @@ record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boole
     /** The left edge of a cell: halfway to its neighbour, since rows need not have been timed at the same sizes. */
     private static double edge(List<Comparison> cells, int at) {
         if (cells.size() == 1) {
-            return place(cells.get(0)) + 2 * at - 1;
+            return place(cells.getFirst()) + 2 * at - 1;
         }
         int right = Math.max(1, Math.min(at, cells.size() - 1));
         double step = place(cells.get(right)) - place(cells.get(right - 1));

@@ -97,8 +97,8 @@ final class MapDrawer {
 
     /** One span stands for all, and a failure is never hidden. */
     private Bar bar(Row row, List<Span> spans) {
-        Span first = spans.get(0);
-        Span last = spans.get(spans.size() - 1);
+        Span first = spans.getFirst();
+        Span last = spans.getLast();
         Span span = spans.stream().max(comparingInt(MapDrawer::gravity)).orElseThrow();
         Selection selection = span.selection();
         String name = Names.algorithm(SelectionWords.name(release, selection));

@@ -1,6 +1,7 @@
 package org.collsim.report.html;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingLong;
 import static org.collsim.check.Severity.ERROR;
 import static org.collsim.check.Severity.NOTE;
 import static org.collsim.check.Severity.WARNING;
@@ -155,8 +156,9 @@ record ProgramCalls(
     private static CallGroup group(Sum sum, double allMicros, Selector selector, Sources sources) {
         Alike alike = sum.alike;
         List<Call> calls = sum.rows.stream().map(TimedCalls::call).toList();
-        Call largest = Collections.max(calls, comparing(Call::blockBytes));
-        long leastBytes = Collections.min(calls, comparing(Call::blockBytes)).blockBytes();
+        Call largest = Collections.max(calls, comparingLong(Call::blockBytes));
+        long leastBytes =
+                Collections.min(calls, comparingLong(Call::blockBytes)).blockBytes();
         double micros = sum.of(TimedCalls::micros);
         Configuration configuration = selector.configuration();
         CallTree tree = CallTree.of(selector, largest);

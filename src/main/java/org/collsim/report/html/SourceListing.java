@@ -46,8 +46,7 @@ final class SourceListing {
         this.anchorPrefix = anchorPrefix;
         for (Finding finding : found) {
             if (finding.line() > 0 && finding.place().file().equals(text.name())) {
-                findings.computeIfAbsent(finding.line(), unused -> new ArrayList<>())
-                        .add(finding);
+                findings.computeIfAbsent(finding.line(), _ -> new ArrayList<>()).add(finding);
                 finding.otherLines()
                         .forEach(line -> repeats.computeIfAbsent(line, _ -> new ArrayList<>())
                                 .add(finding));
@@ -57,7 +56,7 @@ final class SourceListing {
             }
         }
         NavigableMap<Integer, Optional<Collective>> owners = owners(sections);
-        owners.forEach((first, owner) -> owned.computeIfAbsent(owner, unused -> new BitSet())
+        owners.forEach((first, owner) -> owned.computeIfAbsent(owner, _ -> new BitSet())
                 .set(first, Optional.ofNullable(owners.higherKey(first)).orElse(text.lineCount() + 1)));
         owned.values().forEach(lines -> lines.stream().limit(MAX_LINES).forEach(shown::set));
     }

@@ -225,7 +225,7 @@ final class Sources {
             parts.add("outside the scope");
         }
         if (shared && having.size() < sides.size()) {
-            parts.add("with " + having.get(0).title());
+            parts.add("with " + having.getFirst().title());
         }
         return String.join(", ", parts);
     }

@@ -70,7 +70,7 @@ public record ProviderReport(Answer answer, @Nullable String preset) implements 
     private static TextTable rejections(List<ProviderGroup> groups) {
         TextTable table = new TextTable("rejected", "endpoint", "entries", "by hint", "because it");
         for (ProviderGroup group : groups) {
-            Unmet first = group.rejections().get(0);
+            Unmet first = group.rejections().getFirst();
             table.add(group.provider(), group.endpointType(), group.entries().size(), first.hint(), first.reason());
             for (Unmet further :
                     group.rejections().subList(1, group.rejections().size())) {

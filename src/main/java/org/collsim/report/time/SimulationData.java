@@ -39,7 +39,7 @@ public record SimulationData(Simulation simulation) {
                 .map(ranking -> new SweptCall(ranking.call().osuBytes(), view(ranking)));
         Object calls = simulation.isSweep()
                 ? Map.of("calls", sweep)
-                : view(simulation.rankings().get(0));
+                : view(simulation.rankings().getFirst());
         String ignored = simulation.configuration().whyIgnored().orElse(null);
         Json.write(
                 out,

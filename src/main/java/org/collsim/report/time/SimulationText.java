@@ -42,7 +42,7 @@ public final class SimulationText {
         if (simulation.isSweep()) {
             writer.sweep();
         } else {
-            writer.call(simulation.rankings().get(0));
+            writer.call(simulation.rankings().getFirst());
         }
         if (simulation.rankings().stream()
                 .flatMap(ranking -> ranking.candidates().stream())
@@ -170,10 +170,10 @@ public final class SimulationText {
     }
 
     private void sweep() {
-        heading("predicted times of " + simulation.rankings().get(0).call().collective());
+        heading("predicted times of " + simulation.rankings().getFirst().call().collective());
         boolean compared = simulation.rankings().stream()
                 .anyMatch(ranking -> ranking.candidates().size() > 1);
-        String subjectColumn = simulation.rankings().get(0).subject().selected() ? "selected" : "algorithm";
+        String subjectColumn = simulation.rankings().getFirst().subject().selected() ? "selected" : "algorithm";
         TextTable table = compared
                 ? new TextTable(
                         "ranks", "size", subjectColumn, "slowest us", "mean us", "best", "best us", "x best", "")
@@ -221,7 +221,8 @@ public final class SimulationText {
         text.append(subject + ", Open MPI " + simulation.release() + "\n");
         line(
                 "machine",
-                machine.name() + ", " + simulation.rankings().get(0).call().layout() + " (" + machine.source() + ")");
+                machine.name() + ", " + simulation.rankings().getFirst().call().layout() + " (" + machine.source()
+                        + ")");
     }
 
     private void line(String label, String content) {

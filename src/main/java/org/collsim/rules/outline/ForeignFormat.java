@@ -52,14 +52,16 @@ final class ForeignFormat {
                 || (lines.stream().flatMap(List::stream).map(HanTree::plain).noneMatch(components::contains)
                         && lines.stream()
                                 .anyMatch(line -> line.size() >= LineTree.RULE_COLUMNS
-                                        && line.get(0).isNumber()
+                                        && line.getFirst().isNumber()
                                         && line.get(2).isNumber()));
         return utf16(file.text(), sample)
                 .or(() -> file.loads() ? Optional.empty() : notRules(file.text(), sample, false))
                 .or(() -> !ofTuned
                         ? Optional.empty()
                         : foreign(
-                                lines.isEmpty() ? 0 : lines.get(0).get(0).from(),
+                                lines.isEmpty()
+                                        ? 0
+                                        : lines.getFirst().getFirst().from(),
                                 "this looks like a rule file for coll/tuned; han's format is another, which names components",
                                 "give it with --rules, and to Open MPI as coll_tuned_dynamic_rules_filename"));
     }

@@ -51,8 +51,8 @@ public record HanOutline(List<Mistake> mistakes, Optional<Mistake> cause, Option
         if (file.loads() && ruleStarts(file).equals(proofreader.sizes)) {
             // Han has found the very rules that a person sees, so however odd the lines look, nothing has moved.
             mistakes.removeIf(mistake -> mistake.kind().derails());
-        } else if (!tree.leftOver().isEmpty() && tree.leftOver().get(0).from() < file.end()) {
-            Token lost = tree.leftOver().get(0);
+        } else if (!tree.leftOver().isEmpty() && tree.leftOver().getFirst().from() < file.end()) {
+            Token lost = tree.leftOver().getFirst();
             mistakes.add(new Mistake(
                     Kind.SHIFT,
                     lost.from(),

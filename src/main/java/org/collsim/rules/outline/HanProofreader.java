@@ -62,7 +62,7 @@ final class HanProofreader extends MistakeFinder {
         }
         count(level, "block");
         Token first =
-                level.children().isEmpty() ? null : level.children().get(0).key();
+                level.children().isEmpty() ? null : level.children().getFirst().key();
         if (first == null || first.value() == 1) {
             return;
         }
@@ -97,7 +97,7 @@ final class HanProofreader extends MistakeFinder {
             noteTruncated(block.key(), "communicator size");
         }
         Token first =
-                block.children().isEmpty() ? null : block.children().get(0).key();
+                block.children().isEmpty() ? null : block.children().getFirst().key();
         if (first != null && first.value() >>> 1 != 0) {
             note(
                     Kind.FIRST_RULE_NOT_ZERO,
@@ -109,7 +109,7 @@ final class HanProofreader extends MistakeFinder {
 
     /** Its size and component, then perhaps an algorithm with or without its {@code @}, then perhaps a list. */
     private void rule(List<Token> tokens, String collective) {
-        size(tokens.get(0));
+        size(tokens.getFirst());
         Token named = tokens.get(1);
         List<String> modules = HanLevel.modules(release);
         String component = name(named, "component", modules);
@@ -130,7 +130,7 @@ final class HanProofreader extends MistakeFinder {
         if (list == tokens.size()) {
             return;
         }
-        Token last = tokens.get(tokens.size() - 1);
+        Token last = tokens.getLast();
         if (last.word().equals("]") || last.to() == tree.root.end()) {
             note(
                     Kind.IGNORED_TEXT,
@@ -195,7 +195,7 @@ final class HanProofreader extends MistakeFinder {
                     known ? List.of(new Edit(first.from(), first.from(), "@")) : List.of());
         } else if (first.equals(algorithm)) {
             note(Kind.SHIFT, first, "no algorithm follows this @", "name one, or remove the @");
-        } else if (names.size() == 1 && !algorithm.word().equals(names.get(0))) {
+        } else if (names.size() == 1 && !algorithm.word().equals(names.getFirst())) {
             note(
                     Kind.REFUSED_VALUE,
                     algorithm,

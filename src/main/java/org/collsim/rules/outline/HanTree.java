@@ -46,7 +46,7 @@ final class HanTree {
         collectives = CollectiveIds.names(file.release());
         components = HanLevel.modules(file.release());
         this.tokens = tokens;
-        root = SyntaxNode.counting(tokens.get(0));
+        root = SyntaxNode.counting(tokens.getFirst());
         open.add(root);
         for (int before = 0; before < at && at < tokens.size(); ) {
             before = at;
@@ -66,7 +66,7 @@ final class HanTree {
     }
 
     private void step() {
-        SyntaxNode last = open.get(open.size() - 1);
+        SyntaxNode last = open.getLast();
         int depth = depth(at, RULE - SECTION);
         if (open.size() == RULE && isRule(last, depth)) {
             last.add(rule());

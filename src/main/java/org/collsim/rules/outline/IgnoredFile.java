@@ -32,10 +32,10 @@ public final class IgnoredFile {
                 .findFirst();
         boolean meantMore = outline.meant().filter(IgnoredFile::namesAlgorithm).isPresent()
                 || outline.mistakes().stream().anyMatch(mistake -> mistake.fix().isEmpty());
-        return misread.filter(unused -> meantMore)
+        return misread.filter(_ -> meantMore)
                 .or(() -> file.slips().stream().findFirst().map(slip -> at(file, slip.offset(), slip.message())))
                 .or(() -> Optional.of("no call on Open MPI " + file.release() + " reaches one that names an algorithm")
-                        .filter(unused -> namesAlgorithm(file)))
+                        .filter(_ -> namesAlgorithm(file)))
                 .or(() -> file.rules()
                         .filter(rule -> rule.fanout() != 0 || rule.segmentBytes() != 0)
                         .findFirst()

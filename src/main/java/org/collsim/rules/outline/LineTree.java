@@ -36,7 +36,7 @@ record LineTree(SyntaxNode root, List<Token> leftOver) {
         nodes(RULE_DEPTH).forEach(rule -> starts.set(rule.key().from()));
         return lines.stream()
                 .allMatch(line ->
-                        line.size() < RULE_COLUMNS || starts.get(line.get(0).from()));
+                        line.size() < RULE_COLUMNS || starts.get(line.getFirst().from()));
     }
 
     /** Groups by the counts, as Open MPI does. Empty if the values run out. */
@@ -52,7 +52,7 @@ record LineTree(SyntaxNode root, List<Token> leftOver) {
         if (values.isEmpty()) {
             return Optional.empty();
         }
-        SyntaxNode root = SyntaxNode.counting(values.get(0));
+        SyntaxNode root = SyntaxNode.counting(values.getFirst());
         int at = 1;
         while (root.owed() > 0) {
             if (at + 2 > values.size()) {
@@ -93,14 +93,14 @@ record LineTree(SyntaxNode root, List<Token> leftOver) {
         if (items.isEmpty() || isRule(items, 0)) {
             return Optional.empty();
         }
-        SyntaxNode root = SyntaxNode.counting(items.get(0).get(0));
+        SyntaxNode root = SyntaxNode.counting(items.getFirst().getFirst());
         int at = 1;
         while (at + 1 < items.size()) {
             if (isRule(items, at) || isRule(items, at + 1)) {
                 return Optional.empty();
             }
-            Token key = items.get(at).get(0);
-            Token count = items.get(at + 1).get(0);
+            Token key = items.get(at).getFirst();
+            Token count = items.get(at + 1).getFirst();
             at += 2;
             if (!isRule(items, at) && opensSection(root, key, count, collectiveIds, items.subList(at, items.size()))) {
                 root.add(SyntaxNode.counting(key, count));
@@ -134,12 +134,12 @@ record LineTree(SyntaxNode root, List<Token> leftOver) {
         long lastSize = open.children().isEmpty() ? -1 : open.lastChild().key().value();
         int ascending = ascendingKeys(rest, owedBlocks);
         boolean continues = lastSize < key.value()
-                && (ascending == 0 || key.value() < rest.get(0).get(0).value());
+                && (ascending == 0 || key.value() < rest.getFirst().getFirst().value());
         boolean lastOwed = owedBlocks == 1
                 && lastSize < key.value()
                 && !isRule(rest, 2)
                 && rest.size() > 3
-                && rest.get(1).get(0).value() != 0;
+                && rest.get(1).getFirst().value() != 0;
         return !lastOwed && !(continues && ascending + 1 == owedBlocks && ascending != pairCount.value());
     }
 
@@ -148,9 +148,11 @@ record LineTree(SyntaxNode root, List<Token> leftOver) {
         int pairs = 0;
         long last = -1;
         for (int at = 0;
-                at + 1 < items.size() && pairs < limit && items.get(at).get(0).value() > last;
+                at + 1 < items.size()
+                        && pairs < limit
+                        && items.get(at).getFirst().value() > last;
                 pairs++) {
-            last = items.get(at).get(0).value();
+            last = items.get(at).getFirst().value();
             for (at += 2; isRule(items, at); ) {
                 at++;
             }

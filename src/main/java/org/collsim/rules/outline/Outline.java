@@ -36,7 +36,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
         List<Mistake> mistakes = new ArrayList<>();
         LineReader reader = new LineReader(file.text(), file.release(), false, mistakes);
         List<List<Token>> lines = reader.read();
-        Token header = reader.headers().isEmpty() ? null : reader.headers().get(0);
+        Token header = reader.headers().isEmpty() ? null : reader.headers().getFirst();
         boolean fifthColumn = header != null && header.value() > 1;
 
         Optional<LineTree> tree =
@@ -68,7 +68,7 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
                 || ofLayout.stream().anyMatch(mistake -> mistake.kind() == Kind.ENDS_EARLY)
                 || (rejection != null
                         && rejection.cause() == Rejection.Cause.ENDS_EARLY
-                        && lines.get(lines.size() - 1).size() < LineTree.RULE_COLUMNS);
+                        && lines.getLast().size() < LineTree.RULE_COLUMNS);
         ofLayout.forEach(mistake -> mistakes.add(unclear ? mistake.withoutFix() : mistake));
         RuleFile meant =
                 new RuleFile(file.text(), file.release(), file.format(), sections, Optional.empty(), List.of());

@@ -60,7 +60,7 @@ final class Proofreader extends MistakeFinder {
             }
         }
         if (!tree.leftOver().isEmpty() && root.owed() <= 0) {
-            mistakes.add(unread(tree.leftOver().get(0)));
+            mistakes.add(unread(tree.leftOver().getFirst()));
         }
         return sections;
     }
@@ -76,11 +76,11 @@ final class Proofreader extends MistakeFinder {
     private Block block(SyntaxNode block, Optional<Collective> collective, boolean endsFile) {
         List<Rule> rules = new ArrayList<>();
         Token first =
-                block.children().isEmpty() ? null : block.children().get(0).key();
+                block.children().isEmpty() ? null : block.children().getFirst().key();
         boolean lacksZero = first != null && first.value() > 0;
         // A first rule for the default can itself start at 0.
         boolean stretches = lacksZero
-                && block.children().get(0).tokens().stream()
+                && block.children().getFirst().tokens().stream()
                         .skip(1)
                         .allMatch(column -> column.isNumber() && column.value() == 0);
         miscount(block, lacksZero && !stretches ? 1 : 0, "rule", endsFile).ifPresent(mistakes::add);
@@ -113,7 +113,7 @@ final class Proofreader extends MistakeFinder {
     }
 
     private Rule rule(List<Token> columns, Optional<Collective> collective) {
-        Token size = columns.get(0);
+        Token size = columns.getFirst();
         if (columns.size() < LineTree.RULE_COLUMNS) {
             note(
                     Kind.SHIFT,

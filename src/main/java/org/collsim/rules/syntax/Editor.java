@@ -75,7 +75,7 @@ public final class Editor {
             int end = endBefore(each.parent, each.index);
             SyntaxLine line = SyntaxLine.at(text, end - 1);
             boolean endsLine = line.endsAt(end);
-            StringBuilder out = added.computeIfAbsent(endsLine ? line.end() : end, unused -> new StringBuilder());
+            StringBuilder out = added.computeIfAbsent(endsLine ? line.end() : end, _ -> new StringBuilder());
             write(each.node, neighbour(each.parent, each.index), out);
             out.append(endsLine ? "" : text.lineEndStyle());
         }

@@ -54,11 +54,11 @@ public record SyntaxNode(List<Token> tokens, List<SyntaxNode> children) {
 
     /** The collective, the level, the number of ranks or the message size. */
     public Token key() {
-        return tokens.get(0);
+        return tokens.getFirst();
     }
 
     public Token count() {
-        return tokens.get(tokens.size() - 1);
+        return tokens.getLast();
     }
 
     /** How many more children its count promises than it has. */
@@ -67,7 +67,7 @@ public record SyntaxNode(List<Token> tokens, List<SyntaxNode> children) {
     }
 
     public SyntaxNode lastChild() {
-        return children.get(children.size() - 1);
+        return children.getLast();
     }
 
     /** The offset after its last token. */

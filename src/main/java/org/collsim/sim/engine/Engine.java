@@ -261,34 +261,32 @@ final class Engine {
 
     /** Posts a request or does a piece of work; false for any other step. */
     private boolean perform(RankState rank, Program program, StepKind step) {
-        if (step == StepKind.SEND || step == StepKind.ISEND) {
-            send(rank, program);
-        } else if (step == StepKind.RECV || step == StepKind.IRECV) {
-            pml.receive(rank, program.peer(), program.tag(), program.bytes(), program.group());
-        } else if (step == StepKind.REDUCE) {
-            pml.reduce(rank, program.bytes());
-        } else if (step == StepKind.COPY) {
-            pml.copy(rank, program.bytes());
-        } else if (step == StepKind.DATATYPE) {
-            pml.buildDatatype(rank, program.bytes());
-        } else {
-            return false;
+        switch (step) {
+            case SEND, ISEND -> send(rank, program);
+            case RECV, IRECV -> pml.receive(rank, program.peer(), program.tag(), program.bytes(), program.group());
+            case REDUCE -> pml.reduce(rank, program.bytes());
+            case COPY -> pml.copy(rank, program.bytes());
+            case DATATYPE -> pml.buildDatatype(rank, program.bytes());
+            default -> {
+                return false;
+            }
         }
         return true;
     }
 
     /** Takes a step that takes no time; false if the rank stops there. */
     private boolean steer(RankState rank, Program program, StepKind step) {
-        if (step == StepKind.START) {
-            start(rank, program);
-        } else if (step == StepKind.CUT) {
-            watcher.cut(rank.id, rank.clock);
-        } else if (step == StepKind.DONE || step == StepKind.FAIL) {
-            Outcome end = step == StepKind.FAIL ? program.failure() : OK;
-            if (!end.isError() || program.abandon() == 0) {
-                stop(rank, end);
-                return false;
+        switch (step) {
+            case START -> start(rank, program);
+            case CUT -> watcher.cut(rank.id, rank.clock);
+            case DONE, FAIL -> {
+                Outcome end = step == StepKind.FAIL ? program.failure() : OK;
+                if (!end.isError() || program.abandon() == 0) {
+                    stop(rank, end);
+                    return false;
+                }
             }
+            default -> {}
         }
         return true;
     }

@@ -58,7 +58,7 @@ public final class Ranker {
     /** The selection and all {@link #choices}. */
     public Ranking rank(Call call) {
         return rank(List.of(call), true, choices(call.collective()), fraction -> {})
-                .get(0);
+                .getFirst();
     }
 
     /**
@@ -102,7 +102,7 @@ public final class Ranker {
         }
         if (withSelection
                 && !choices.isEmpty()
-                && entries.get(0).execution.tree().root().selection().isBy(Component.HAN)) {
+                && entries.getFirst().execution.tree().root().selection().isBy(Component.HAN)) {
             for (HanChoice choice :
                     simulator.selector().configuration().han().variants(call.collective(), call.blockBytes())) {
                 simulator

@@ -116,7 +116,7 @@ final class SteadyState {
             }
             probes.add(probe.get());
             if (probes.size() == 3) {
-                Optional<Prediction> settled = extrapolate(probes.remove(0), probes.get(0), probes.get(1));
+                Optional<Prediction> settled = extrapolate(probes.removeFirst(), probes.getFirst(), probes.get(1));
                 if (settled.isPresent()) {
                     return settled;
                 }

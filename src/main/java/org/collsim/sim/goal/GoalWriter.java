@@ -95,7 +95,7 @@ public final class GoalWriter {
     }
 
     private void awaitAny(Program program) {
-        Deque<Long> first = pending.get(0);
+        Deque<Long> first = pending.getFirst();
         Deque<Long> second = pending.get(1);
         while (!program.wake(first.size(), second.size())) {
             boolean firstIsOlder = second.isEmpty() || (!first.isEmpty() && first.element() < second.element());

@@ -51,7 +51,7 @@ public record Link(
         Fields.cost("shared_gap_ns", sharedGapNanos);
         Fields.cost("shared_ns_per_byte", sharedNanosPerByte);
         pieces = List.copyOf(pieces);
-        if (pieces.isEmpty() || pieces.get(0).fromBytes != 0) {
+        if (pieces.isEmpty() || pieces.getFirst().fromBytes != 0) {
             throw new RangeException("pieces", "must start with one whose \"from_bytes\" is 0");
         }
         for (int i = 1; i < pieces.size(); i++) {

@@ -29,7 +29,7 @@ public final class MachineFile {
 
     /** The machine that is used when none is named. */
     public static Machine standard() {
-        return shipped(SHIPPED.get(0));
+        return shipped(SHIPPED.getFirst());
     }
 
     /** What a user means by {@code --machine}: a file, or else a shipped machine's name. */

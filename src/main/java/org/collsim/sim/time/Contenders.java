@@ -33,10 +33,6 @@ public record Contenders(
         this(algorithm, fanout, segmentBytes, maxRequests, false);
     }
 
-    public Contenders withExact(boolean everyMessage) {
-        return new Contenders(algorithm, fanout, segmentBytes, maxRequests, everyMessage);
-    }
-
     /** Whether what Open MPI would select is among them. */
     public boolean includeSelection() {
         return algorithm == null || algorithm.equalsIgnoreCase(SELECTED.algorithm);

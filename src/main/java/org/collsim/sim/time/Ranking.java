@@ -44,12 +44,12 @@ public record Ranking(Call call, List<Candidate> candidates, Optional<String> ot
                 return candidate;
             }
         }
-        return candidates.get(0);
+        return candidates.getFirst();
     }
 
     /** The fastest that works. */
     public Optional<Candidate> best() {
-        return Optional.of(candidates.get(0)).filter(Candidate::works);
+        return Optional.of(candidates.getFirst()).filter(Candidate::works);
     }
 
     /** A working candidate's time over the best one's. */
@@ -58,7 +58,7 @@ public record Ranking(Call call, List<Candidate> candidates, Optional<String> ot
             return OptionalDouble.empty();
         }
         long nanos = candidate.prediction().orElseThrow().finishNanos();
-        long bestNanos = candidates.get(0).prediction().orElseThrow().finishNanos();
+        long bestNanos = candidates.getFirst().prediction().orElseThrow().finishNanos();
         return OptionalDouble.of((double) Math.max(1, nanos) / Math.max(1, bestNanos));
     }
 

@@ -66,7 +66,7 @@ final class Endings {
     Verdict verdict(List<PostedRequest> unmatched, long messages, long bytes) {
         List<Problem> problems = new ArrayList<>();
         // Outcomes are declared from the mildest to the gravest.
-        first.values().forEach(problem -> problems.add(0, problem));
+        first.values().forEach(problem -> problems.addFirst(problem));
         int beforeWrongData = problems.size() - (first.containsKey(WRONG) ? 1 : 0);
         if (!unmatched.isEmpty()) {
             Deadlocks.find(unmatched).ifPresent(deadlock -> problems.add(beforeWrongData, deadlock));
@@ -80,7 +80,7 @@ final class Endings {
         if (known == null || (run.outcome() != OK && !known.outcomes().contains(run.outcome()))) {
             return run;
         }
-        problems.add(0, new Foreseen(execution.call().root(), known));
+        problems.addFirst(new Foreseen(execution.call().root(), known));
         if (!known.outcomes().contains(run.outcome())) {
             Arrays.fill(byRank, known.outcomes().iterator().next());
         }

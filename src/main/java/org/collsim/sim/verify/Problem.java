@@ -80,7 +80,7 @@ public sealed interface Problem {
 
         @Override
         public int rank() {
-            return waits.get(0).rank();
+            return waits.getFirst().rank();
         }
 
         @Override
@@ -93,7 +93,7 @@ public sealed interface Problem {
                     text.add("and so on through " + Words.count(waits.size() - SHOWN_WAITS, "more rank"));
                 }
             }
-            boolean namesPeer = waits.get(waits.size() - 1).peer() != Program.ANY_SOURCE;
+            boolean namesPeer = waits.getLast().peer() != Program.ANY_SOURCE;
             return text
                     + (cycle
                             ? ", which closes the cycle"

@@ -115,7 +115,7 @@ final class Arithmetic {
             case "*" -> a * b;
             case "/" -> a / b;
             case "%" -> a % b;
-            case "**" -> LongStream.range(0, Math.min(b, Long.SIZE)).reduce(1, (power, unused) -> power * a);
+            case "**" -> LongStream.range(0, Math.min(b, Long.SIZE)).reduce(1, (power, _) -> power * a);
             case "<<" -> a << b;
             case ">>" -> a >> b;
             case "&" -> a & b;

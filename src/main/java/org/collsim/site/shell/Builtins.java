@@ -63,7 +63,7 @@ final class Builtins {
             start++;
         }
         List<ShellWord> rest = written.subList(start, written.size());
-        if (!rest.isEmpty() && DECLARES.matcher(rest.get(0).text()).matches()) {
+        if (!rest.isEmpty() && DECLARES.matcher(rest.getFirst().text()).matches()) {
             return declare(rest);
         }
         List<ShellWord> words = shell.expansion.fields(rest);
@@ -81,14 +81,14 @@ final class Builtins {
                     ? Truth.UNKNOWN
                     : Truth.TRUE;
         }
-        shell.line = words.get(0).line();
-        String function = shell.state.variable("(" + words.get(0).text()).value();
+        shell.line = words.getFirst().line();
+        String function = shell.state.variable("(" + words.getFirst().text()).value();
         if (function != null && !ShellWord.isKnown(function)) {
-            shell.cannotFollow("which function " + words.get(0).text() + " is", true);
+            shell.cannotFollow("which function " + words.getFirst().text() + " is", true);
         }
         Truth result = function != null
                         && ShellWord.isKnown(function)
-                        && !words.get(0).text().equals("module")
+                        && !words.getFirst().text().equals("module")
                 ? called(functions.get(Integer.parseInt(function)), texts(words), new Saved())
                 : command(words);
         before.restore();
@@ -106,11 +106,11 @@ final class Builtins {
     }
 
     private Truth command(List<ShellWord> words) {
-        String name = words.get(0).text();
+        String name = words.getFirst().text();
         List<String> arguments = texts(words);
         List<String> operands =
                 arguments.stream().dropWhile(word -> word.matches("-\\D.*")).toList();
-        String first = operands.isEmpty() ? "" : operands.get(0);
+        String first = operands.isEmpty() ? "" : operands.getFirst();
         String all = String.join(" ", arguments);
         switch (name) {
             case ":", "true" -> {}
@@ -131,7 +131,7 @@ final class Builtins {
                 if (operands.isEmpty() || all.matches("-[vV] .*")) {
                     return programs.run(words);
                 }
-                require(operands.equals(arguments), name + " " + arguments.get(0));
+                require(operands.equals(arguments), name + " " + arguments.getFirst());
                 Truth result = command(words.subList(1, words.size()));
                 shell.state.jump = name.equals("exec") ? Jump.EXIT : shell.state.jump;
                 return result;
@@ -209,7 +209,7 @@ final class Builtins {
         }
         if (name.equals("trap") && arguments.size() > 1 && !first.equals("-")) {
             // It runs later, with variables that may have changed.
-            programs.run(List.of(words.get(0), new ShellWord(first, shell.line)));
+            programs.run(List.of(words.getFirst(), new ShellWord(first, shell.line)));
             require(!shell.isSet("(" + first) || !all.contains("ERR"), "a trap");
             shell.subshell(
                     own -> !shell.isSet("(" + first) ? Truth.TRUE : own.follow(new ShellWord(first, shell.line)));
@@ -322,7 +322,7 @@ final class Builtins {
     }
 
     private Truth declare(List<ShellWord> words) {
-        String command = words.get(0).text();
+        String command = words.getFirst().text();
         StringBuilder flags =
                 new StringBuilder(command.equals("export") ? "gx" : command.equals("readonly") ? "gr" : "");
         List<Runnable> effects = new ArrayList<>();

@@ -29,11 +29,11 @@ final class Comparisons {
         if (words.isEmpty() || !words.stream().allMatch(ShellWord::isKnown)) {
             return words.isEmpty() ? Truth.FALSE : Truth.UNKNOWN;
         }
-        String first = words.get(0);
+        String first = words.getFirst();
         if (first.equals("!") && words.size() > 1) {
             return test(words.subList(1, words.size()), patterns).not();
         } else if (words.size() == 1 || (words.size() == 2 && first.matches("-[nz]"))) {
-            return Truth.of(words.get(words.size() - 1).isEmpty() == (words.size() == 2 && first.equals("-z")));
+            return Truth.of(words.getLast().isEmpty() == (words.size() == 2 && first.equals("-z")));
         } else if (words.size() != 3) {
             return Truth.UNKNOWN;
         } else if (words.get(1).matches("[=!]?=")) {

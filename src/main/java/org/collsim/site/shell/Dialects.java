@@ -83,9 +83,9 @@ public final class Dialects {
      * @param separator between the parts of a path
      */
     static String command(String name, List<String> words, String separator) {
-        String variable = words.isEmpty() ? "" : words.get(0).replaceAll("[\"']", "");
+        String variable = words.isEmpty() ? "" : words.getFirst().replaceAll("[\"']", "");
         if (name.matches("(set|push)env") && words.size() >= 2) {
-            return "export " + words.get(0) + "=" + words.get(1);
+            return "export " + words.getFirst() + "=" + words.get(1);
         } else if (name.matches("(pre|ap)pend[-_]path") && words.size() >= 2 && variable.matches("\\w+")) {
             String old = "${" + variable + "}";
             return "export " + variable + "="

@@ -303,7 +303,7 @@ final class Expansion {
         }
         String pattern = pattern(operand);
         return values.stream()
-                .map(value -> edited(value, operator, pattern).orElse(unknown.get(0)))
+                .map(value -> edited(value, operator, pattern).orElse(unknown.getFirst()))
                 .toList();
     }
 

@@ -102,8 +102,8 @@ final class LuaModule {
                     ? String.join("/", words)
                     : token.equals("os.getenv")
                                     && words.size() == 1
-                                    && words.get(0).matches("\\w+")
-                            ? "\"${" + words.get(0) + "}\""
+                                    && words.getFirst().matches("\\w+")
+                            ? "\"${" + words.getFirst() + "}\""
                             : Dialects.UNKNOWN_VALUE;
         }
         return token.matches("(?!not$|nil$|true$|false$)[A-Za-z_]\\w*")

@@ -42,7 +42,7 @@ final class Programs {
     }
 
     private String output(List<ShellWord> words) {
-        String path = words.get(0).text();
+        String path = words.getFirst().text();
         String name = path.substring(path.lastIndexOf('/') + 1);
         List<String> arguments = Builtins.texts(words);
         String all = String.join(" ", arguments);
@@ -153,7 +153,7 @@ final class Programs {
                 .map(ShellWord::text)
                 .collect(joining());
         ShellWord text = flags.matches("(-[lexuv]+)*-[lexuv]*c") && !operands.isEmpty()
-                ? operands.get(0)
+                ? operands.getFirst()
                 : operands.isEmpty() ? shell.input : null;
         if (!flags.matches(ofShell ? "(-[lexuvcs]+|--login)*" : "(--parsable|--wait)*")
                 || (text == null ? operands.isEmpty() : !text.isKnown())) {
@@ -172,7 +172,7 @@ final class Programs {
 
     /** Follows the script that the first word names. */
     private Truth file(List<ShellWord> words) {
-        String path = words.get(0).text();
+        String path = words.getFirst().text();
         shell.set("0", shell.absolute(path));
         return shell.builtins.include(path, Builtins.texts(words), false);
     }
@@ -200,7 +200,7 @@ final class Programs {
 
     /** The target may be a file or a folder. */
     private void copy(List<String> paths, boolean plain) {
-        String target = paths.isEmpty() ? "" : paths.get(paths.size() - 1);
+        String target = paths.isEmpty() ? "" : paths.getLast();
         for (String source : paths.subList(0, Math.max(0, paths.size() - 1))) {
             String name = source.substring(source.lastIndexOf('/') + 1);
             boolean single = plain && ShellWord.isKnown(name);

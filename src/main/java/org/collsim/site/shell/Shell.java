@@ -401,7 +401,7 @@ public final class Shell {
             if (goesOn == Truth.FALSE || (rounds == 0 && decide(goesOn, condition) == Truth.FALSE)) {
                 break;
             } else if (goesOn == Truth.UNKNOWN || rounds == MAX_ROUNDS || jumped.size() > outer) {
-                anyNumberOf(own -> sequence(List.of(round.get(0), step, inner -> test(test))));
+                anyNumberOf(own -> sequence(List.of(round.getFirst(), step, inner -> test(test))));
                 break;
             }
             sequence(round);

@@ -88,7 +88,7 @@ final class ShellParser {
             skipNewlines();
             links.add(link(needs));
         }
-        ShellCommand chain = links.size() == 1 ? links.get(0).command() : shell -> shell.chain(links);
+        ShellCommand chain = links.size() == 1 ? links.getFirst().command() : shell -> shell.chain(links);
         return take("&") ? shell -> shell.subshell(chain) : chain;
     }
 
@@ -112,7 +112,7 @@ final class ShellParser {
             skipNewlines();
             stages.add(command());
         }
-        ShellCommand whole = stages.size() == 1 ? stages.get(0) : shell -> shell.pipeline(stages);
+        ShellCommand whole = stages.size() == 1 ? stages.getFirst() : shell -> shell.pipeline(stages);
         return negated ? shell -> shell.test(whole).not() : whole;
     }
 
@@ -202,7 +202,8 @@ final class ShellParser {
                     .reduce(Truth.FALSE, Truth::or);
             arms.add(new GuardedCommand(
                     test,
-                    new ShellWord(subject.text() + " matches " + patterns.get(0).text(), line),
+                    new ShellWord(
+                            subject.text() + " matches " + patterns.getFirst().text(), line),
                     list("")));
             if (sees(";&") || sees(";;&")) {
                 throw new Unreadable("a case falls through");
@@ -220,7 +221,7 @@ final class ShellParser {
                     .toList();
             ShellCommand body = loopBody();
             return shell -> {
-                parts.get(0).run(shell);
+                parts.getFirst().run(shell);
                 return shell.repeat(parts.get(1), header, body, parts.get(2));
             };
         }

@@ -55,7 +55,7 @@ final class TclModule {
     }
 
     private static String command(List<String> words, int depth) {
-        String name = words.get(0);
+        String name = words.getFirst();
         List<String> rest = new ArrayList<>(words.subList(1, words.size()));
         if (name.equals("if")) {
             rest.removeAll(List.of("then", "elseif", "else"));
@@ -73,13 +73,13 @@ final class TclModule {
                 branches.append(asSh(inside(rest.get(i + 1 == rest.size() ? i : ++i)), depth + 1));
             }
             return branches + "fi";
-        } else if (name.equals("set") && rest.size() == 2 && rest.get(0).matches("\\w+")) {
-            return rest.get(0) + "=" + word(rest.get(1));
+        } else if (name.equals("set") && rest.size() == 2 && rest.getFirst().matches("\\w+")) {
+            return rest.getFirst() + "=" + word(rest.get(1));
         }
         String separator = ":";
-        if (rest.size() > 1 && rest.get(0).matches("-d|--delim(=.*)?")) {
-            String option = rest.remove(0);
-            separator = inside(option.contains("=") ? option.split("=", 2)[1] : rest.remove(0));
+        if (rest.size() > 1 && rest.getFirst().matches("-d|--delim(=.*)?")) {
+            String option = rest.removeFirst();
+            separator = inside(option.contains("=") ? option.split("=", 2)[1] : rest.removeFirst());
         }
         return Dialects.command(name, rest.stream().map(TclModule::word).toList(), separator);
     }

@@ -21,8 +21,8 @@ record ProviderName(List<String> wanted, List<String> excluded) {
     static Hint hint(String value) {
         List<String> wanted = new ArrayList<>(layers(value));
         List<String> excluded = new ArrayList<>();
-        while (!wanted.isEmpty() && wanted.get(wanted.size() - 1).startsWith("^")) {
-            excluded.add(wanted.remove(wanted.size() - 1).substring(1));
+        while (!wanted.isEmpty() && wanted.getLast().startsWith("^")) {
+            excluded.add(wanted.removeLast().substring(1));
         }
         return new Hint(HintKind.PROVIDER, value, Set.of(), new ProviderName(wanted, excluded)::objection);
     }

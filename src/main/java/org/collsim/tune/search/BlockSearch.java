@@ -78,7 +78,7 @@ final class BlockSearch {
         this.distribution = distribution;
         this.release = release;
         this.extent = extent;
-        collective = cells.get(0).cell().collective();
+        collective = cells.getFirst().cell().collective();
         // Under the blocks that it has already, the lookup reads the same types.
         boolean lookedUp = extent.old()
                 .flatMap(file -> file.section(collective))
@@ -97,7 +97,7 @@ final class BlockSearch {
                 .filter(each ->
                         extent.han().isPresent() || !lookup.wraps(each.cell().call(), 0))
                 .sorted(comparingLong(each -> each.cell().bytes()))
-                .forEach(each -> rows.computeIfAbsent(each.cell().ranks(), unused -> new ArrayList<>())
+                .forEach(each -> rows.computeIfAbsent(each.cell().ranks(), _ -> new ArrayList<>())
                         .add(each));
         double[] unsafe = costs(choice -> safety.allows(choice) ? 0 : NEVER, 0);
         double[] asFirst = costs(choice -> safety.allowsFirst(choice) ? 0 : NEVER, 0);
@@ -178,7 +178,7 @@ final class BlockSearch {
         BiConsumer<Long, double[]> add = (bytes, cost) -> costs.merge(thresholds ? bytes : 0, cost, Curve::sum);
         double[] noRule = costs(choice -> NEVER, NEVER);
         boolean sized = collective != BARRIER;
-        TimedCell last = row.get(0).cell();
+        TimedCell last = row.getFirst().cell();
         if (sized && !extent.goesDown(last.bytes(), thresholds)) {
             add.accept(lookupBytes(last) / 2, noRule);
         }

@@ -58,10 +58,10 @@ final class Coverage {
     }
 
     private void add(int fromRanks, List<Integer> rows, List<Switch> steps) {
-        if (spans.isEmpty() || !spans.get(spans.size() - 1).steps.equals(steps)) {
+        if (spans.isEmpty() || !spans.getLast().steps.equals(steps)) {
             spans.add(new RankSpan(fromRanks, new TreeSet<>(), steps));
         }
-        spans.get(spans.size() - 1).rows.addAll(rows);
+        spans.getLast().rows.addAll(rows);
     }
 
     /** The steps for the rank counts between the two: one that would fail, or run what was not timed, is left out. */
@@ -78,7 +78,7 @@ final class Coverage {
             Interval sizes = sizes(steps, i);
             boolean holds =
                     option != null && IntStream.of(others).allMatch(other -> carriesOver(option, ranks, other, sizes));
-            if (holds || kept.isEmpty() || kept.get(kept.size() - 1).candidate() != 0) {
+            if (holds || kept.isEmpty() || kept.getLast().candidate() != 0) {
                 kept.add(holds ? steps.get(i) : new Switch(sizes.min(), 0));
             }
         }

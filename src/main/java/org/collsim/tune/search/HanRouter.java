@@ -205,7 +205,7 @@ final class HanRouter {
         return choice.algorithm() != HanAlgorithm.REPRODUCIBLE
                 && safe.computeIfAbsent(
                         choice,
-                        unused -> safety.broken(base.with(base.han().forcing(choice)), List.of(choice.collective()))
+                        _ -> safety.broken(base.with(base.han().forcing(choice)), List.of(choice.collective()))
                                 .isEmpty());
     }
 
@@ -220,7 +220,7 @@ final class HanRouter {
                 && served.getOrDefault(collective, List.of()).stream()
                         .map(target -> RankRules.on(route.blocks, target.cell().ranks()))
                         .allMatch(rules -> rules.size() == 1
-                                && TimedChoice.DEFAULT.equals(rules.get(0).choice()))
+                                && TimedChoice.DEFAULT.equals(rules.getFirst().choice()))
                 && safety.broken(ruled, List.of(collective)).isEmpty();
     }
 

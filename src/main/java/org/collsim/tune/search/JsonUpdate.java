@@ -71,7 +71,7 @@ final class JsonUpdate {
                 all.stream().filter(each -> each.old.equals(ranks.old)).toList();
         return !ranks.old.equals(NONE)
                 && ofBlock.stream().noneMatch(each -> each.rules.isEmpty())
-                && ranks.equals(ofBlock.get(ofBlock.size() - 1));
+                && ranks.equals(ofBlock.getLast());
     }
 
     private List<RankRange> cut(Section section, List<RankRules> spans) {
@@ -88,7 +88,7 @@ final class JsonUpdate {
         starts.forEach((from, old) -> {
             int max = (int) (requireNonNullElse(starts.higherKey(from), 1L << 31) - 1);
             RankRange next = new RankRange(from.intValue(), max, old, differing(old, RankRules.on(spans, from)));
-            RankRange last = all.isEmpty() ? null : all.get(all.size() - 1);
+            RankRange last = all.isEmpty() ? null : all.getLast();
             if (last != null && last.old.equals(old) && last.rules.equals(next.rules)) {
                 all.set(all.size() - 1, new RankRange(last.min, max, old, last.rules));
             } else {

@@ -33,8 +33,8 @@ final class PromisedGain {
         TimingLookup now = new TimingLookup(after);
         for (Target target : evidence.targets) {
             TimedCell cell = target.cell();
-            RowGain row = rows.computeIfAbsent(cell.collective(), unused -> new TreeMap<>())
-                    .computeIfAbsent(cell.ranks(), unused -> new RowGain());
+            RowGain row = rows.computeIfAbsent(cell.collective(), _ -> new TreeMap<>())
+                    .computeIfAbsent(cell.ranks(), _ -> new RowGain());
             TimedChoice kept = was.runs(cell.call());
             TimedChoice chosen = now.runs(cell.call());
             Estimate estimate = evidence.compare(target, chosen, kept).orElse(Estimate.SAME);

@@ -65,7 +65,7 @@ final class RuleFiles {
             line.accept("" + HanLevel.GLOBAL_COMMUNICATOR.ordinal(), "the whole communicator");
             line.accept("" + own.size(), "blocks");
             for (RankRules block : own) {
-                line.accept("  " + (block.equals(own.get(0)) ? 1 : block.fromRanks()), "ranks, and up");
+                line.accept("  " + (block.equals(own.getFirst()) ? 1 : block.fromRanks()), "ranks, and up");
                 line.accept("  " + block.rules().size(), "rules: one rank's bytes, component");
                 for (SizeRule rule : block.rules()) {
                     TimedChoice option = rule.choice();

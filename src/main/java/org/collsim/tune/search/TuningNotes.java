@@ -145,7 +145,7 @@ final class TuningNotes {
                     && !barred.contains(collective)) {
                 notes.add("no rules for " + collective + ", though it takes "
                         + String.format(Locale.ROOT, "%.2f", own.slowDown()) + " times the fastest: "
-                        + whyNone(collective, own.cells().get(0).cell()));
+                        + whyNone(collective, own.cells().getFirst().cell()));
             }
         });
         return notes;

@@ -189,7 +189,7 @@ final class Update {
                             (option.choice() == null
                                             ? "default"
                                             : option.choice().nameIn(file.release())) + ": " + change.comment());
-            Laid last = rules.isEmpty() ? null : rules.get(rules.size() - 1);
+            Laid last = rules.isEmpty() ? null : rules.getLast();
             boolean bothOld = last != null && last.old != NEW && next.old > last.old;
             if (last == null || !last.columns.equals(next.columns) || bothOld) {
                 rules.add(next);
@@ -245,7 +245,7 @@ final class Update {
     }
 
     private void rewrite(List<Rule> old, SyntaxNode node, List<Laid> rules) {
-        if (old.isEmpty() && rules.size() == 1 && rules.get(0).columns.equals(columns(null))) {
+        if (old.isEmpty() && rules.size() == 1 && rules.getFirst().columns.equals(columns(null))) {
             return;
         }
         int next = 0;
