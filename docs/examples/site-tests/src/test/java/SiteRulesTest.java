@@ -10,7 +10,7 @@ class SiteRulesTest {
     final Configuration site = Configuration.of("4.1.6").withRules(Path.of("site.rules"));
 
     @Example
-    void theFileIsSound() {
+    void theFileLoadsAndBreaksNoCall() {
         assertThat(site).loads().neverFails();
     }
 

@@ -1,4 +1,7 @@
 package org.collsim.cli;
+import java.util.Locale;
+import static java.util.stream.Collectors.joining;
+import org.apache.commons.lang3.StringUtils;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,18 +20,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs the manual. In a {@code console} block, each {@code $ ./collsim} line is followed by its standard output, where a
- * line of three dots stands for any lines. Files that a page writes with {@code -o} go to a scratch folder.
+ * Runs the manual. In a {@code console} block, each {@code $ collsim} line is followed by its standard output, where
+ * three dots stand for any text, and line breaks do not count. Files that a page writes with {@code -o} go to a scratch folder.
  */
 class DocsTest {
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```console\n(.*?)^```");
     private static final Pattern JAVA_BLOCK = Pattern.compile("(?ms)^```java\n(.*?)^```");
-    private static final Pattern LINK = Pattern.compile("\\]\\(([^)#:]+)(#[^)]*)?\\)");
+private static final Pattern LINK = Pattern.compile("\\]\\(([^)#:]*)(?:#([^)]*))?\\)");
 
     static List<Path> pages() throws IOException {
-        try (Stream<Path> docs = Files.list(Path.of("docs"))) {
+        try (Stream<Path> docs = Files.walk(Path.of("docs"))) {
             return Stream.concat(
-                            Stream.of(Path.of("README.md")),
+                            Stream.of(Path.of("README.md"), Path.of("CHANGELOG.md"), Path.of("rules/builtin/README.md")),
                             docs.filter(page -> page.toString().endsWith(".md")).sorted())
                     .toList();
         }
@@ -48,15 +51,17 @@ class DocsTest {
             }
         }
         for (Matcher link = LINK.matcher(text); link.find(); ) {
-            assertThat(page.toAbsolutePath().resolveSibling(link.group(1))).exists();
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1)).normalize();
+assertThat(target).exists();
+assertThat(target.getName(0).toString()).as("what the archive holds").isIn("README.md", "CHANGELOG.md", "docs", "rules");
+if (link.group(2) != null) { assertThat(Files.readAllLines(target)).filteredOn(line -> line.startsWith("#")).map(line -> line.replaceAll("[^\\w -]", "").strip().replace(' ', '-').toLowerCase(Locale.ROOT)).as("the headings of %s", target).contains(link.group(2)); }
         }
     }
 
     private static void run(String example, List<String> written, Path scratch) throws IOException {
         String[] commandAndOutput = example.split("\n", 2);
         String[] commandAndInput = commandAndOutput[0].split(" < ", 2);
-        assertThat(commandAndInput[0]).startsWith("./collsim ");
-        String[] args = Cli.split(commandAndInput[0].substring("./collsim ".length()));
+        assertThat(commandAndInput[0]).matches("(\\./)?collsim .*"); String[] args = Cli.split(commandAndInput[0].split(" ", 2)[1]);
         for (int i = 1; i < args.length; i++) {
             if (args[i - 1].equals("-o") || args[i - 1].equals("--timeline") || args[i - 1].equals("--export-goal")) {
                 written.add(args[i]);
@@ -67,15 +72,10 @@ class DocsTest {
 
         Cli run = Cli.run(input, Map.of(), args);
 
-        StringBuilder expected = new StringBuilder();
-        commandAndOutput[1]
-                .stripTrailing()
-                .lines()
-                .forEach(line -> expected.append(
-                        line.strip().equals("...") ? "(?s:.*?)" : Pattern.quote(line.stripTrailing()) + "[ \t]*\n"));
-        String output = run.out().replace(scratch + "/", "");
+        String expected = Stream.of(StringUtils.normalizeSpace(commandAndOutput[1]).split(" ?\\.{3} ?", -1)).map(Pattern::quote).collect(joining(".*"));
+String output = run.out().replace(scratch + "/", "");
         assertThat(run.status()).as("%s%n%s", commandAndOutput[0], run.err()).isNotEqualTo(Subcommand.UNUSABLE);
-        assertThat(output.matches(expected + "\\s*"))
+        assertThat(StringUtils.normalizeSpace(output).matches(expected))
                 .as("%s%nprints%n%s", example, output)
                 .isTrue();
     }
@@ -84,7 +84,7 @@ class DocsTest {
     @MethodSource("pages")
     void javaExamplesAreCodeThatTestsRun(Path page) throws IOException {
         String run = Files.readString(Path.of("docs/examples/site-tests/src/test/java/SiteRulesTest.java"))
-                + Files.readString(Path.of("src/test/java/org/collsim/cli/JavaExamplesTest.java"));
+                + Files.readString(Path.of("docs/examples/site-tests/src/test/java/SiteSpeedTest.java")) + Files.readString(Path.of("src/test/java/org/collsim/cli/JavaExamplesTest.java"));
 
         for (Matcher block = JAVA_BLOCK.matcher(Files.readString(page)); block.find(); ) {
             assertThat(run).containsIgnoringWhitespaces(block.group(1));

@@ -34,7 +34,8 @@ class TranscriptsTest {
             String replayed = replay(recorded, scratch);
             all.append(replayed);
             if (!Boolean.getBoolean("collsim.rewrite")) {
-                assertThat(replayed).isEqualTo(recorded);
+                // Where a line breaks depends on the length of the scratch folder's name.
+assertThat(replayed.replace(" \\\n", " ")).isEqualToNormalizingWhitespace(recorded.replace(" \\\n", " "));
             }
         }
         if (Boolean.getBoolean("collsim.rewrite")) {
