@@ -176,8 +176,7 @@ public final class TraceBatch {
                     commutative,
                     CaseColumn.ROOT,
                     root));
-            String columns =
-                    header().stream().map(field -> "" + fields.get(field)).collect(joining("\t"));
+            String columns = header().stream().map(field -> "" + fields.get(field)).collect(joining("\t"));
             if (!cases.containsKey(columns)) {
                 Collective collective = plain.collective();
                 boolean badRoot = collective.isRooted() && (root < 0 || root >= ranks);

@@ -104,7 +104,7 @@ final class TraceRows {
             return NONE;
         }
         Rejection rejection = file.rejection()
-                .filter(why -> why.cause() != Rejection.Cause.UNREADABLE)
+                .filter(why -> !why.isUnreadable())
                 .orElse(null);
         if (!selector.configuration().han().usesFile() || (rejection == null && file.entryCount() == 0)) {
             return "empty";

@@ -5,23 +5,14 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Packs or unpacks between two arrays. Short runs go by single loads and stores, which beat a call to arraycopy. */
-final class ArrayMover implements Mover {
+@SuppressWarnings("ArrayRecordComponent") // It works on the caller's arrays, and is never compared.
+record ArrayMover(byte[] buffer, int origin, byte[] fragment, boolean packing) implements Mover {
     private static final VarHandle SHORTS =
             MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.nativeOrder());
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
-    private final byte[] buffer;
-    private final int origin;
-    private final byte[] fragment;
-    private final boolean packing;
-
-    ArrayMover(byte[] buffer, int origin, byte[] fragment, boolean packing) {
-        this.buffer = buffer;
-        this.origin = origin;
-        this.fragment = fragment;
-        this.packing = packing;
-    }
+    
 
     @Override
     public void move(long memory, int packed, int length) {

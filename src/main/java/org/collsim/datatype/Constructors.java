@@ -14,8 +14,6 @@ final class Constructors {
     /** {@code length} copies of a type at a displacement, in the unit of the constructor. */
     record TypeBlock(long length, long displacement) {}
 
-    /** One dimension of a subarray, in elements. */
-    record Dimension(long size, long subsize, long start) {}
 
     private Constructors() {}
 
@@ -42,16 +40,4 @@ final class Constructors {
         return builder.build();
     }
 
-    /** Dimensions come fastest first. */
-    static TypeLayout subarray(List<Dimension> dimensions, TypeLayout item, Resizing resizing) {
-        TypeLayout selected = item;
-        long strideBytes = item.extentBytes();
-        long startBytes = 0;
-        for (Dimension dimension : dimensions) {
-            selected = selected.repeated(dimension.subsize(), strideBytes);
-            startBytes = addExact(startBytes, multiplyExact(dimension.start(), strideBytes));
-            strideBytes = multiplyExact(strideBytes, dimension.size());
-        }
-        return new TypeLayout.Builder().add(1, selected, startBytes).build().resized(0, strideBytes, resizing);
-    }
 }

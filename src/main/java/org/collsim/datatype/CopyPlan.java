@@ -37,14 +37,11 @@ sealed interface CopyPlan {
         }
 
         PlacedCopy repeated(long count, long strideBytes) {
-            if (plan instanceof CopyRun run && run.sizeBytes() == strideBytes) {
-                return new PlacedCopy(displacementBytes, new CopyRun(count * strideBytes, run.unit()));
-            }
-            if (plan instanceof CopyLoop loop && loop.count() * loop.strideBytes() == strideBytes) {
-                return new PlacedCopy(
-                        displacementBytes, CopyLoop.of(count * loop.count(), loop.strideBytes(), loop.item()));
-            }
-            return new PlacedCopy(displacementBytes, CopyLoop.of(count, strideBytes, plan));
+            return new PlacedCopy(displacementBytes, switch (plan) {
+case CopyRun run when run.sizeBytes == strideBytes -> new CopyRun(count * strideBytes, run.unit);
+case CopyLoop loop when loop.count * loop.strideBytes == strideBytes -> CopyLoop.of(count * loop.count, loop.strideBytes, loop.item);
+default -> CopyLoop.of(count, strideBytes, plan);
+});
         }
     }
 
@@ -52,15 +49,10 @@ sealed interface CopyPlan {
     static PlacedCopy join(List<PlacedCopy> plans) {
         List<PlacedCopy> joined = new ArrayList<>();
         for (PlacedCopy next : plans) {
-            int last = joined.size() - 1;
-            if (last >= 0
-                    && joined.get(last).plan() instanceof CopyRun first
-                    && next.plan() instanceof CopyRun second
-                    && joined.get(last).displacementBytes() + first.sizeBytes() == next.displacementBytes()) {
-                Primitive unit = first.unit() == second.unit() ? first.unit() : Primitive.BYTE;
-                CopyRun both = new CopyRun(first.sizeBytes() + second.sizeBytes(), unit);
-                joined.set(last, new PlacedCopy(joined.get(last).displacementBytes(), both));
-            } else {
+            if (!joined.isEmpty() && joined.getLast() instanceof PlacedCopy(long start, CopyRun first) && next.plan instanceof CopyRun second && start + first.sizeBytes == next.displacementBytes) {
+Primitive unit = first.unit == second.unit ? first.unit : Primitive.BYTE;
+joined.set(joined.size() - 1, new PlacedCopy(start, new CopyRun(first.sizeBytes + second.sizeBytes, unit)));
+} else {
                 joined.add(next);
             }
         }

@@ -8,7 +8,7 @@ import org.collsim.datatype.TypedMessage.Field;
 
 /** The primitives of a type in packing order, as a tree that grows with the expression and not with its counts. */
 sealed interface TypeMap {
-    TypeMap EMPTY = new Sequence(List.of());
+    
 
     long sizeBytes();
 
@@ -20,10 +20,8 @@ sealed interface TypeMap {
     /** The same bytes with the primitives forgotten and neighbours joined. */
     PlacedCopy plan();
 
-    static TypeMap repeat(long count, long strideBytes, TypeMap item) {
-        if (count == 0 || item.sizeBytes() == 0) {
-            return EMPTY;
-        }
+    /** One or more copies of an item that is not empty. */
+static TypeMap repeat(long count, long strideBytes, TypeMap item) {
         if (count == 1) {
             return item;
         }

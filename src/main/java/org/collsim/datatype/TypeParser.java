@@ -1,4 +1,6 @@
 package org.collsim.datatype;
+import static java.lang.Math.multiplyExact;
+import static java.lang.Math.addExact;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -6,7 +8,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.datatype.Constructors.Dimension;
 import org.collsim.datatype.Constructors.TypeBlock;
 import org.collsim.datatype.Datatype.Resizing;
 import org.collsim.io.files.InputFiles;
@@ -84,7 +85,7 @@ final class TypeParser {
         int strideAt = in.expect(',').position();
         long stride = in.number("the stride");
         TypeLayout item = lastArgument();
-        long strideBytes = inBytes ? stride : Math.multiplyExact(stride, item.extentBytes());
+        long strideBytes = inBytes ? stride : multiplyExact(stride, item.extentBytes());
         if (strideBytes == Constructors.DEFAULT_STRIDE_MARKER && count > 1 && blockLength > 0) {
             notes.add("Open MPI takes the stride of -1 byte at column " + (strideAt + 1)
                     + " to mean one extent, and packs forwards where MPI says backwards");
@@ -128,14 +129,13 @@ final class TypeParser {
         if (sizes.isEmpty() || subsizes.size() != sizes.size() || starts.size() != sizes.size()) {
             throw in.error(start, "sizes, subsizes and starts need one number each for every dimension");
         }
-        List<Dimension> dimensions = new ArrayList<>();
+        List<Integer> dimensions = new ArrayList<>();
         for (int i = 0; i < sizes.size(); i++) {
-            Dimension dimension = new Dimension(sizes.get(i), subsizes.get(i), starts.get(i));
-            if (dimension.subsize() < 1 || dimension.start() > dimension.size() - dimension.subsize()) {
+            if (subsizes.get(i) < 1 || starts.get(i) > sizes.get(i) - subsizes.get(i)) {
                 throw in.error(
                         start, "dimension " + (i + 1) + " needs a subsize of at least 1, and start + subsize <= size");
             }
-            dimensions.add(dimension);
+            dimensions.add(i);
         }
         int orderAt = in.expect(',').position();
         switch (in.name("the order, c or fortran")) {
@@ -143,7 +143,16 @@ final class TypeParser {
             case "fortran", "order_fortran" -> {}
             default -> throw in.error(orderAt, "expected the order, c or fortran");
         }
-        return Constructors.subarray(dimensions, lastArgument(), resizing);
+        // From here on, the dimension that varies fastest comes first.
+TypeLayout selected = lastArgument();
+long strideBytes = selected.extentBytes();
+long startBytes = 0;
+for (int i : dimensions) {
+selected = selected.repeated(subsizes.get(i), strideBytes);
+startBytes = addExact(startBytes, multiplyExact(starts.get(i), strideBytes));
+strideBytes = multiplyExact(strideBytes, sizes.get(i));
+}
+return new TypeLayout.Builder().add(1, selected, startBytes).build().resized(0, strideBytes, resizing);
     }
 
     private TypeLayout lastArgument() {

@@ -1,4 +1,6 @@
 package org.collsim.datatype;
+import java.util.function.IntPredicate;
+import org.apache.commons.lang3.Strings;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +11,6 @@ import org.collsim.io.InputException;
 /** The tokens of a type expression. White space between them and letter case do not matter. */
 final class TypeScanner {
     private static final int EXCERPT_CHARS = 24;
-    private static final String MPI_PREFIX = "mpi_";
 
     private final String text;
     private int next;
@@ -20,11 +21,10 @@ final class TypeScanner {
 
     /** Where the next token starts. */
     int position() {
-        while (next < text.length() && Character.isWhitespace(text.charAt(next))) {
-            next++;
-        }
-        return next;
-    }
+        return skip(Character::isWhitespace); }
+
+/** Passes over the characters of one kind, and returns where they end. */
+private int skip(IntPredicate kind) { while (next < text.length() && kind.test(text.charAt(next))) { next++; } return next; }
 
     boolean accept(char symbol) {
         boolean found = position() < text.length() && text.charAt(next) == symbol;
@@ -50,23 +50,16 @@ final class TypeScanner {
     /** A name in lower case, without any {@code MPI_} in front. */
     String name(String what) {
         int start = position();
-        while (next < text.length() && (Character.isLetterOrDigit(text.charAt(next)) || text.charAt(next) == '_')) {
-            next++;
-        }
-        if (next == start) {
+        if (skip(c -> Character.isLetterOrDigit(c) || c == '_') == start) {
             throw error(start, "expected " + what);
         }
-        String name = text.substring(start, next).toLowerCase(Locale.ROOT);
-        return name.startsWith(MPI_PREFIX) ? name.substring(MPI_PREFIX.length()) : name;
+        return Strings.CS.removeStart(text.substring(start, next).toLowerCase(Locale.ROOT), "mpi_");
     }
 
     long number(String what) {
         int start = position();
         int digits = accept('-') || accept('+') ? next : start;
-        while (next < text.length() && text.charAt(next) >= '0' && text.charAt(next) <= '9') {
-            next++;
-        }
-        if (next == digits) {
+        if (skip(c -> c >= '0' && c <= '9') == digits) {
             throw error(start, "expected " + what);
         }
         try {

@@ -100,7 +100,8 @@ public record HanParameters(Parameters parameters) {
     public HanChoice choice(Collective collective, HanAlgorithm algorithm, boolean repeated) {
         long segmentBytes = Integer.toUnsignedLong(
                 parameters.integer(segmentName(collective), (int) HanChoice.DEFAULT_SEGMENT_BYTES));
-        return new HanChoice(
+        boolean persistent = parameters.flag(PREFIX + "use_persist_buffers", true);
+return new HanChoice(
                 collective,
                 algorithm,
                 segmentBytes,
@@ -110,8 +111,7 @@ public record HanParameters(Parameters parameters) {
                         parameters.integer(PREFIX + "fragment_size", (int) Buffering.USUAL.fragmentBytes()),
                         parameters.integer(PREFIX + "alltoall_pstages", 0),
                         parameters.integer(PREFIX + "packbuf_bytes", (int) Buffering.USUAL.packBytes()),
-                        parameters.flag(PREFIX + "use_persist_buffers", true),
-                        repeated && parameters.flag(PREFIX + "use_persist_buffers", true)));
+                        persistent, repeated && persistent));
     }
 
     /** From 5.0 a component's name is taken too, but stands for its id among all of them. */

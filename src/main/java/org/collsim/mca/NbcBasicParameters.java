@@ -41,9 +41,7 @@ public record NbcBasicParameters(Parameters parameters) {
     /** The values of that parameter, by id; empty if the release does not have it. */
     public static List<String> enumerators(Release release, Collective collective) {
         List<String> names = new ArrayList<>(List.of("ignore"));
-        for (NbcAlgorithm algorithm : NbcAlgorithm.of(collective)) {
-            names.add(algorithm.label());
-        }
+        NbcAlgorithm.of(collective).forEach(algorithm -> names.add(algorithm.label()));
         return names.size() > 1 && release.has(NbcTrait.HAS_ALGORITHM_PARAMETERS) ? names : List.of();
     }
 

@@ -1,4 +1,6 @@
 package org.collsim.mca;
+import org.apache.commons.lang3.StringUtils;
+import java.util.stream.Stream;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toSet;
@@ -61,10 +63,13 @@ public final class ParameterNames {
     private final Parameters parameters;
     private final Map<String, ValueKind> kinds = new LinkedHashMap<>();
     private final Map<String, List<String>> enumerators = new HashMap<>();
-    private @Nullable Set<String> shown;
+    
+/** The names whose defaults an install or a dump shows. */
+private final Set<String> shown;
 
     public ParameterNames(Parameters parameters) {
         this.parameters = parameters;
+shown = parameters.settings().stream().filter(setting -> setting.source() == Source.DEFAULT).map(Setting::name).collect(toSet());
         Release release = parameters.release();
         TunedParameters.names(release).forEach(this::add);
         NbcBasicParameters.names(release).forEach(this::add);
@@ -107,9 +112,8 @@ public final class ParameterNames {
     }
 
     private void add(String marked) {
-        ValueKind kind =
-                marked.endsWith("?") ? ValueKind.BOOLEAN : marked.endsWith("$") ? ValueKind.TEXT : ValueKind.NUMBER;
-        kinds.put(kind == ValueKind.NUMBER ? marked : marked.substring(0, marked.length() - 1), kind);
+        ValueKind kind = marked.endsWith("?") ? ValueKind.BOOLEAN : marked.endsWith("$") ? ValueKind.TEXT : ValueKind.NUMBER;
+kinds.put(StringUtils.stripEnd(marked, "?$"), kind);
     }
 
     /** Also true for what an install or a dump shows, and for a component whose parameters are not known. */
@@ -120,18 +124,9 @@ public final class ParameterNames {
         String component = name.replaceFirst("^coll_([^_]*)_.*", "$1");
         boolean ofVendor = parameters.built("coll").orElse(List.of()).contains(component)
                 && kinds.keySet().stream().noneMatch(known -> known.startsWith("coll_" + component + "_"));
-        return ofVendor || name.matches(UNLISTED) || shown().contains(name);
+        return ofVendor || name.matches(UNLISTED) || shown.contains(name);
     }
 
-    private Set<String> shown() {
-        if (shown == null) {
-            shown = parameters.settings().stream()
-                    .filter(setting -> setting.source() == Source.DEFAULT)
-                    .map(Setting::name)
-                    .collect(toSet());
-        }
-        return shown;
-    }
 
     public ValueKind kind(String name) {
         return kinds.getOrDefault(name, ValueKind.TEXT);
@@ -157,9 +152,7 @@ public final class ParameterNames {
 
     /** The shortest name in which the words occur in their order, as when one was left out or cut short. */
     private Optional<String> withAllWords(String name) {
-        List<String> words = List.of(name.replace("segsize", "seg_size")
-                .replace("segmentsize", "seg_size")
-                .split("_", -1));
+        List<String> words = List.of(name.replaceAll("seg(ment)?size", "seg_size").split("_", -1));
         return kinds.keySet().stream()
                 .filter(known -> {
                     int at = 0;
@@ -173,13 +166,6 @@ public final class ParameterNames {
 
     /** Of rows that start with a range of versions, the other words of those that hold for a release. */
     public static List<String> wordsOf(Release release, List<String> rows) {
-        List<String> words = new ArrayList<>();
-        for (String row : rows) {
-            List<String> all = List.of(row.split(" ", -1));
-            if (release.has(Versions.of(all.getFirst()))) {
-                words.addAll(all.subList(1, all.size()));
-            }
-        }
-        return words;
+        return rows.stream().map(row -> row.split(" ", -1)).filter(words -> release.has(Versions.of(words[0]))).flatMap(words -> Stream.of(words).skip(1)).toList();
     }
 }

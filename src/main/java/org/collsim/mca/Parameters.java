@@ -1,4 +1,5 @@
 package org.collsim.mca;
+import org.apache.commons.lang3.Strings;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,15 +27,12 @@ public final class Parameters {
         List<Setting> longForms = new ArrayList<>();
         for (Setting setting : settings) {
             Setting plain = setting.withShortName();
-            (plain.name().length() == setting.name().length() ? ordered : longForms).add(plain);
+            (plain.name().equals(setting.name()) ? ordered : longForms).add(plain);
         }
         ordered.addAll(longForms);
         this.settings = List.copyOf(ordered);
         for (Setting setting : ordered) {
-            Setting rival = winners.get(setting.name());
-            if (rival == null || beats(setting, rival)) {
-                winners.put(setting.name(), setting);
-            }
+            winners.merge(setting.name(), setting, (rival, later) -> beats(later, rival) ? later : rival);
         }
     }
 
@@ -47,13 +45,16 @@ public final class Parameters {
         return of(release, List.of());
     }
 
+/** The parameter that an {@code OMPI_MCA_*} variable sets. Any other name is returned as it is. */
+public static String nameIn(String variable) { return Strings.CS.removeStart(variable, ENVIRONMENT_PREFIX); }
+
     /** The {@code OMPI_MCA_*} variables of an environment. */
     public static List<Setting> fromEnvironment(Map<String, String> environment) {
         return environment.entrySet().stream()
                 .filter(variable -> variable.getKey().startsWith(ENVIRONMENT_PREFIX))
                 .sorted(Map.Entry.comparingByKey())
                 .map(variable -> Setting.of(
-                        variable.getKey().substring(ENVIRONMENT_PREFIX.length()),
+                        nameIn(variable.getKey()),
                         variable.getValue(),
                         Source.ENVIRONMENT))
                 .toList();

@@ -1,4 +1,5 @@
 package org.collsim.mca;
+import org.apache.commons.lang3.Strings;
 
 import java.util.List;
 
@@ -52,9 +53,9 @@ public record Setting(String name, String value, Source source, String file, int
         return new Setting(name, value, other, file, line);
     }
 
-    /** Open MPI also takes a name with its project's before it. */
+    /** Without the project prefix, such as {@code ompi_}, with which Open MPI also accepts a name. */
     Setting withShortName() {
-        boolean full = name.startsWith("ompi_coll") || name.startsWith("ompi_pml") || name.startsWith("opal_btl");
+        boolean full = Strings.CS.startsWithAny(name, "ompi_coll", "ompi_pml", "opal_btl");
         return full ? new Setting(name.substring("ompi_".length()), value, source, file, line) : this;
     }
 

@@ -51,9 +51,7 @@ public record TunedParameters(Parameters parameters) {
                 case REDUCE_SCATTER_BLOCK -> List.of("", "_count", "_segmentsize", "_tree_fanout");
                 default -> List.of("", "_count", "_segmentsize", "_tree_fanout", "_chain_fanout");
             };
-            for (String suffix : TunedAlgorithm.of(release, collective).isEmpty() ? List.<String>of() : suffixes) {
-                names.add(algorithmName(collective) + suffix);
-            }
+            if (!TunedAlgorithm.of(release, collective).isEmpty()) { suffixes.forEach(suffix -> names.add(algorithmName(collective) + suffix)); }
         }
         return names;
     }
@@ -65,11 +63,7 @@ public record TunedParameters(Parameters parameters) {
 
     /** The values of that parameter, by id. */
     public static List<String> enumerators(Release release, Collective collective) {
-        List<String> names = new ArrayList<>(List.of("ignore"));
-        for (TunedAlgorithm algorithm : TunedAlgorithm.of(release, collective)) {
-            names.add(algorithm.nameIn(release));
-        }
-        return names;
+        return Stream.concat(Stream.of("ignore"), TunedAlgorithm.of(release, collective).stream().map(algorithm -> algorithm.nameIn(release))).toList();
     }
 
     /** Which of a collective's two fanout parameters a forced algorithm is given. */
@@ -77,23 +71,16 @@ public record TunedParameters(Parameters parameters) {
         return collective == ALLGATHER ? "tree_fanout" : "chain_fanout";
     }
 
-    /** The gate: without it, tuned ignores the rule file and forced algorithms. */
+    /** Whether dynamic rules are switched on. If not, tuned ignores the rule file and forced algorithms. */
     public boolean useDynamicRules() {
         return parameters.flag(USE_DYNAMIC_RULES);
     }
 
-    /** The forced id, whatever the gate says; 0 if there is none or its value was rejected. */
+    /** The forced id, even if dynamic rules are off; 0 if there is none or its value was rejected. */
     public int forcedId(Collective collective) {
-        Optional<Setting> setting = parameters.find(algorithmName(collective));
-        if (setting.isEmpty()) {
-            return 0;
-        }
-        List<String> names = enumerators(parameters.release(), collective);
-        return names.size() == 1
-                ? 0
-                : (int) ValueSyntax.enumerator(
-                                parameters.release(), setting.get().value(), names)
-                        .orElse(0);
+        Release release = parameters.release();
+String value = parameters.text(algorithmName(collective));
+return value.isEmpty() || TunedAlgorithm.of(release, collective).isEmpty() ? 0 : (int) ValueSyntax.enumerator(release, value, enumerators(release, collective)).orElse(0);
     }
 
     /** An algorithm with the arguments that it gets when forced. */

@@ -132,12 +132,16 @@ final class CallTable {
 
     private record CallShape(Manner manner, Call call) {}
 
-    private CallTable() {}
+    private final String name;
+private final Tsv table;
 
-    static Profile read(String name, InputStream in) throws IOException {
-        Tsv table = new Tsv(name, in, COLUMNS, REQUIRED);
+/** The kinds of call that the table lists and that no rule changes. */
+private final Set<String> others = new TreeSet<>();
+
+CallTable(String name, InputStream in) throws IOException { this.name = name; table = new Tsv(name, in, COLUMNS, REQUIRED); }
+
+Profile read() {
         Map<CallShape, double[]> sums = new LinkedHashMap<>();
-        Set<String> others = new TreeSet<>();
         Set<Integer> commSizes = new TreeSet<>();
         double otherMicros = 0;
         String groupMark = "";
@@ -151,9 +155,9 @@ final class CallTable {
             // The times' decimal mark tells which one groups the thousands of a count.
             Matcher decimals = DECIMALS.matcher(table.has(TOTAL_US) ? table.text(TOTAL_US) : "");
             groupMark = !decimals.find() ? groupMark : decimals.group().startsWith(".") ? "," : ".";
-            double calls = number(table, 4, groupMark);
-            double micros = table.has(TOTAL_US) ? number(table, TOTAL_US, groupMark) : 0;
-            CallShape shape = shape(table, others);
+            double calls = number(4, groupMark);
+            double micros = table.has(TOTAL_US) ? number(TOTAL_US, groupMark) : 0;
+            CallShape shape = shape();
             if (table.has(JOB_SIZE)) {
                 commSizes.add(table.integer(JOB_SIZE));
             }
@@ -182,7 +186,7 @@ final class CallTable {
         for (Assumption assumption : Assumption.values()) {
             if (kinds.keySet().stream().anyMatch(manner -> manner.breaks(assumption))) {
                 seen.add(assumption);
-            } else if (records(table, assumption)) {
+            } else if (records(assumption)) {
                 evidence.add(assumption);
             }
         }
@@ -198,7 +202,7 @@ final class CallTable {
                 nonBlocking);
     }
 
-    private static boolean records(Tsv table, Assumption assumption) {
+    private boolean records(Assumption assumption) {
         return switch (assumption) {
             case COMMUTATIVE -> table.has(COMMUTATIVE);
             case VALID_TYPES -> table.has(NULL_TYPE);
@@ -208,22 +212,16 @@ final class CallTable {
     }
 
     /** Null, with the reason added, for calls that no rule or parameter changes. */
-    private static @Nullable CallShape shape(Tsv table, Set<String> others) {
-        Optional<Collective> started = Optional.of(table.text(0))
-                .filter(name -> Collective.find(name).isEmpty())
-                .flatMap(Collective::findNonBlocking)
-                .filter(each -> !NbcAlgorithm.of(each).isEmpty());
-        Collective collective = Collective.find(table.text(0))
-                .filter(Collective::isTunable)
-                .or(() -> started)
-                .orElse(null);
-        if (collective == null) {
-            if (!OTHER_COLLECTIVE.matcher(table.text(0)).matches()) {
-                throw table.error("'" + table.text(0) + "' is no collective");
-            }
-            others.add(table.text(0).toLowerCase(Locale.ROOT).replace("mpi_", ""));
-            return null;
-        }
+    private @Nullable CallShape shape() {
+String word = table.text(0);
+Optional<Collective> blocking = Collective.find(word);
+Optional<Collective> started = blocking.isPresent() ? Optional.empty() : Collective.findNonBlocking(word).filter(each -> !NbcAlgorithm.of(each).isEmpty());
+Collective collective = blocking.filter(Collective::isTunable).or(() -> started).orElse(null);
+if (collective == null) {
+if (!OTHER_COLLECTIVE.matcher(word).matches()) { throw table.error("'" + word + "' is no collective"); }
+others.add(word.toLowerCase(Locale.ROOT).replace("mpi_", ""));
+return null;
+}
         boolean sized = collective != BARRIER;
         int ranks = table.integer(1);
         int count = sized ? table.integer(2) : 0;
@@ -239,16 +237,16 @@ final class CallTable {
         Manner manner = new Manner(
                 collective,
                 typeBytes == 0,
-                collective.isReduction() ? flag(table, COMMUTATIVE) : Flag.YES,
-                collective.allowsInPlace() ? flag(table, IN_PLACE) : Flag.NO,
-                twoSides ? flag(table, NULL_TYPE) : Flag.NO,
-                twoSides ? flag(table, IGNORED_DIFFER) : Flag.NO,
-                twoSides || collective == BCAST ? flag(table, MIXED_TYPES) : Flag.NO,
-                sized ? flag(table, CONTIGUOUS) : Flag.YES);
+                collective.isReduction() ? flag(COMMUTATIVE) : Flag.YES,
+                collective.allowsInPlace() ? flag(IN_PLACE) : Flag.NO,
+                twoSides ? flag(NULL_TYPE) : Flag.NO,
+                twoSides ? flag(IGNORED_DIFFER) : Flag.NO,
+                twoSides || collective == BCAST ? flag(MIXED_TYPES) : Flag.NO,
+                sized ? flag(CONTIGUOUS) : Flag.YES);
         int perNode = table.has(PPN) ? Math.max(0, table.integer(PPN)) : 0;
         Call call = Call.of(collective, ranks, count, typeBytes)
                 .withCommutative(manner.commutes != Flag.NO)
-                .withBuffers(sized ? buffers(table) : BufferKind.HOST)
+                .withBuffers(sized ? buffers() : BufferKind.HOST)
                 .withLayout(
                         table.has(MAP_BY) && table.text(MAP_BY).equalsIgnoreCase("node")
                                 ? Layout.byNode(perNode)
@@ -262,7 +260,7 @@ final class CallTable {
         return Collections.unmodifiableSet(kinds);
     }
 
-    private static BufferKind buffers(Tsv table) {
+    private BufferKind buffers() {
         String word = table.has(BUFFERS) ? table.text(BUFFERS) : "host";
         try {
             return BufferKind.parse(word);
@@ -271,11 +269,11 @@ final class CallTable {
         }
     }
 
-    private static Flag flag(Tsv table, int column) {
+    private Flag flag(int column) {
         return table.has(column) ? Flag.values()[table.zeroOrOne(column)] : Flag.UNKNOWN;
     }
 
-    private static double number(Tsv table, int column, String groupMark) {
+    private double number(int column, String groupMark) {
         String text = table.text(column);
         double number;
         try {

@@ -59,10 +59,7 @@ final class MpipReport {
     private int buckets;
     private double otherPercent;
 
-    private MpipReport() {}
-
-    static Profile read(String name, Reader text) throws IOException {
-        MpipReport report = new MpipReport();
+    Profile read(String name, Reader text) throws IOException {
         BufferedReader lines = new BufferedReader(text);
         String section = "";
         long number = 0;
@@ -72,10 +69,10 @@ final class MpipReport {
             if (plain.startsWith("@---")) {
                 section = plain.substring(4).strip();
             } else if (plain.startsWith("@ mpi task assignment")) {
-                report.tasks++;
+                tasks++;
             } else {
                 try {
-                    report.row(section, plain.split("\\s+", -1));
+                    row(section, plain.split("\\s+", -1));
                 } catch (NumberFormatException | ArrayIndexOutOfBoundsException e) {
                     throw InputException.at(name, number, "this is not a whole row of mpiP's report");
                 }
@@ -84,11 +81,11 @@ final class MpipReport {
         if (!section.startsWith("end of report")) {
             throw InputException.at(name, number, "mpiP's report is cut off here");
         }
-        if (report.tasks < 2) {
+        if (tasks < 2) {
             throw new InputException(
-                    name + ": mpiP's report names " + Words.count(report.tasks, "task") + ", not 2 or more");
+                    name + ": mpiP's report names " + Words.count(tasks, "task") + ", not 2 or more");
         }
-        return report.profile(name);
+        return profile(name);
     }
 
     private void row(String section, String[] words) {
@@ -211,9 +208,8 @@ final class MpipReport {
         if (region.isEmpty()) {
             return;
         }
-        int typicalRanks = region.ranks().max() == tasks
-                ? tasks
-                : Integer.highestOneBit((int) region.ranks().max());
+        int mostRanks = (int) region.ranks().max();
+int typicalRanks = Math.max((int) region.ranks().min(), mostRanks == tasks ? tasks : Integer.highestOneBit(mostRanks));
         List<Call> samples = new ArrayList<>();
         long last = bytes.equals(Interval.ALL) ? USUAL_MAX_BYTES : Math.min(bytes.max(), Integer.MAX_VALUE);
         for (long size = Math.max(bytes.min(), Math.min(4, last));
@@ -221,14 +217,13 @@ final class MpipReport {
                 size = nextSize(size, last)) {
             long typeBytes = collective.isReduction() && size % 4 == 0 ? 4 : 1;
             samples.add(Call.of(
-                    collective,
-                    Math.max(typicalRanks, (int) region.ranks().min()),
+                    collective, typicalRanks,
                     (int) Math.min(size / typeBytes, Integer.MAX_VALUE),
                     typeBytes));
         }
         rows.add(new ProfiledCalls(
                 collective == BARRIER
-                        ? List.of(Call.of(collective, samples.getFirst().commSize(), 0, 0))
+                        ? List.of(Call.of(collective, typicalRanks, 0, 0))
                         : samples,
                 Optional.of(region),
                 Set.copyOf(kinds),

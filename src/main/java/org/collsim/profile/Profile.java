@@ -80,8 +80,8 @@ public record Profile(
             String head = new String(in.readNBytes(HEAD_BYTES), StandardCharsets.ISO_8859_1).replace("\0", "");
             in.reset();
             return head.toLowerCase(Locale.ROOT).contains("@ mpip")
-                    ? MpipReport.read(file.toString(), InputFiles.reader(in))
-                    : CallTable.read(file.toString(), in);
+                    ? new MpipReport().read(file.toString(), InputFiles.reader(in))
+                    : new CallTable(file.toString(), in).read();
         } catch (IOException e) {
             throw InputException.of(file, e);
         }

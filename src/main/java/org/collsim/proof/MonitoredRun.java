@@ -51,13 +51,13 @@ record MonitoredRun(
         for (Path path : paths) {
             for (Path file : files(path)) {
                 String stem = String.valueOf(file.getFileName()).replaceFirst("\\.\\d+\\.prof$", "");
-                Function<Object, MonitoredRun> empty = _ -> new MonitoredRun(
-                        call.orElseGet(() -> named(file)),
+                Call made = call.orElseGet(() -> named(file));
+Function<Object, MonitoredRun> empty = _ -> new MonitoredRun(made,
                         new Traffic(new HashMap<>()),
                         new HashSet<>(),
                         file.resolveSibling(stem.replaceFirst("-no-\\w+$", "") + ".settings"),
                         new HashMap<>());
-                MonitoredRun run = runs.computeIfAbsent(call.orElseGet(() -> named(file)), empty);
+                MonitoredRun run = runs.computeIfAbsent(made, empty);
                 for (TestedFile tested : TestedFile.values()) {
                     run = stem.endsWith(tested.controlSuffix()) ? run.controls.computeIfAbsent(tested, empty) : run;
                 }

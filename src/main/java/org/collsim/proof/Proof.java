@@ -219,11 +219,11 @@ public final class Proof {
         // This file may be in force although the other is not.
         Configuration alone = (file == TestedFile.HAN ? TestedFile.TUNED : TestedFile.HAN).removedFrom(meant);
         Configuration files = Stream.of(meant, alone)
-                .filter(each -> explains(Execution.of(Selector.of(each), call), run))
+                .filter(each -> explains(execution(each, call), run))
                 .findFirst()
                 .orElse(meant);
-        Execution tuned = Execution.of(Selector.of(files), call);
-        Execution plain = Execution.of(Selector.of(file.removedFrom(files)), call);
+        Execution tuned = execution(files, call);
+        Execution plain = execution(file.removedFrom(files), call);
         String wanted = name(tuned.tree());
 
         if (explains(tuned, run)) {
@@ -268,19 +268,19 @@ public final class Proof {
     private List<Execution> others(Call call) {
         Configuration plain = given.withoutRules();
         Selector untuned = Selector.of(plain);
-        List<Execution> others = new ArrayList<>();
-        others.add(Execution.of(untuned, call));
-        others.add(Execution.of(Selector.of(plain.withoutHan()), call));
+        List<Execution> others = new ArrayList<>(List.of(Execution.of(untuned, call), execution(plain.withoutHan(), call)));
         for (TunedAlgorithm algorithm : TunedAlgorithm.of(plain.release(), call.collective())) {
             others.add(Execution.of(untuned, call, plain.tuned().forcedChoice(algorithm)));
         }
         for (HanChoice choice : plain.han().variants(call.collective(), call.blockBytes())) {
-            others.add(Execution.of(Selector.of(plain.with(plain.han().forcing(choice))), call));
+            others.add(execution(plain.with(plain.han().forcing(choice)), call));
         }
         return others;
     }
 
-    private boolean explains(Execution execution, MonitoredRun run) {
+    private static Execution execution(Configuration configuration, Call call) { return Execution.of(Selector.of(configuration), call); }
+
+private boolean explains(Execution execution, MonitoredRun run) {
         return traffic(execution)
                 .filter(each -> each.explains(run.seen(), run.senders(), execution.size()))
                 .isPresent();

@@ -1,4 +1,5 @@
 package org.collsim.proof;
+import org.collsim.mpi.Layout;
 
 import static java.util.stream.Collectors.joining;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -26,13 +27,9 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
 
     String text(List<Proof.Trial> trials) {
         Call first = trials.getFirst().call();
-        int commSize = first.commSize();
-        List<String> placement = new ArrayList<>(List.of("-np", "" + commSize));
-        if (first.layout().isKnown()) {
-            placement.addAll(List.of(
-                    "--map-by",
-                    first.layout().isByNode() ? "node" : "ppr:" + first.layout().ranksPerNode() + ":node"));
-        }
+        
+        Layout layout = first.layout();
+String mapping = layout.isByNode() ? "node" : "ppr:" + layout.ranksPerNode() + ":node";
         return Templates.fill(
                 ProofJob.class,
                 "proof.mustache",
@@ -44,7 +41,7 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
                         "programs",
                         Words.shellQuote(programs),
                         "placement",
-                        String.join(" ", placement),
+                        "-np " + first.commSize() + (layout.isKnown() ? " --map-by " + mapping : ""),
                         "settings",
                         settings(),
                         "build",
@@ -59,8 +56,7 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
         Map<String, String> values = new LinkedHashMap<>();
         for (Setting setting : configuration.parameters().settings()) {
             // A dump also holds what the launcher set for that one job.
-            boolean passed = setting.source() != Setting.Source.DEFAULT && setting.source() != Setting.Source.DUMP;
-            if (passed) {
+            if (setting.source() != Setting.Source.DEFAULT && setting.source() != Setting.Source.DUMP) {
                 values.put(setting.name(), configuration.parameters().text(setting.name()));
             }
         }

@@ -1,4 +1,5 @@
 package org.collsim.proof;
+import static java.util.stream.Collectors.toSet;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Outcome.OK;
@@ -77,9 +78,7 @@ record Traffic(Map<RankPair, Flow> flows) {
         long stray = strayMessages(commSize);
         double fewestCalls = 2.0 * stray;
         double mostCalls = Double.POSITIVE_INFINITY;
-        Set<RankPair> routes = new HashSet<>(flows.keySet());
-        routes.addAll(seen.flows.keySet());
-        for (RankPair route : routes) {
+        for (RankPair route : routesWith(seen)) {
             if (senders.contains(route.from)) {
                 Flow each = flows.getOrDefault(route, Flow.NONE);
                 Flow all = seen.flows.getOrDefault(route, Flow.NONE);
@@ -97,15 +96,15 @@ record Traffic(Map<RankPair, Flow> flows) {
         return Double.isFinite(mostCalls) && fewestCalls <= mostCalls;
     }
 
-    private static double calls(long total, long each) {
+    private Set<RankPair> routesWith(Traffic other) { Set<RankPair> routes = new HashSet<>(flows.keySet()); routes.addAll(other.flows.keySet()); return routes; }
+
+private static double calls(long total, long each) {
         return total <= 0 ? 0 : (double) total / each;
     }
 
     /** Whether a run of either could not be taken for one of the other, even at two thirds of its length. */
     boolean differsVisiblyFrom(Traffic other, int commSize) {
-        Set<Integer> senders = new HashSet<>();
-        flows.keySet().forEach(route -> senders.add(route.from));
-        other.flows.keySet().forEach(route -> senders.add(route.from));
+        Set<Integer> senders = routesWith(other).stream().map(RankPair::from).collect(toSet());
         long calls = iterations(commSize) * 2 / 3 + 1;
         return !explains(other.times(calls), senders, commSize) && !other.explains(times(calls), senders, commSize);
     }

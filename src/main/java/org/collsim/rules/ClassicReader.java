@@ -52,7 +52,7 @@ final class ClassicReader {
         }
     }
 
-    private Section section(int ids) throws NotLoaded {
+    private Section section(int ids) {
         long id = next("a collective id", cutsFirst);
         int offset = numbers.start();
         if (id >= ids) {
@@ -66,7 +66,7 @@ final class ClassicReader {
         return new Section((int) id, blocks, offset);
     }
 
-    private Block block() throws NotLoaded {
+    private Block block() {
         int commSize = (int) next("a communicator size", cutsFirst);
         int offset = numbers.start();
         long count = entries("a number of rules");
@@ -82,7 +82,7 @@ final class ClassicReader {
         return new Block(commSize, Integer.MAX_VALUE, Distribution.ANY, rules, offset);
     }
 
-    private Rule rule() throws NotLoaded {
+    private Rule rule() {
         long bytes = next("a message size", intSizes);
         int offset = numbers.start();
         int algorithm = (int) next("an algorithm", cutsFirst);
@@ -94,7 +94,7 @@ final class ClassicReader {
     }
 
     /** Open MPI allocates for the low 32 bits of a count, but from 4.1 goes on reading for all 64. */
-    private long entries(String what) throws NotLoaded {
+    private long entries(String what) {
         long count = next(what, cutsFirst);
         if ((int) count < 0) {
             throw giveUp(Cause.COUNT_TOO_LARGE, count + " is read as " + what + ", and cannot be allocated");
@@ -105,7 +105,7 @@ final class ClassicReader {
         return count;
     }
 
-    private long next(String what, boolean cutTo32Bits) throws NotLoaded {
+    private long next(String what, boolean cutTo32Bits) {
         if (!numbers.next()) {
             throw giveUp(Cause.ENDS_EARLY, "it ends where " + what + " is expected");
         }

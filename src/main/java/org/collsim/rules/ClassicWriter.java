@@ -1,4 +1,5 @@
 package org.collsim.rules;
+import org.apache.commons.lang3.StringUtils;
 
 import java.util.List;
 import org.collsim.catalogue.Choice;
@@ -15,32 +16,26 @@ final class ClassicWriter {
     private static final int COMMENT_COLUMN = 24;
 
     private final StringBuilder out = new StringBuilder();
-    private final Release release;
+    private final Draft draft;
+private final Release release;
     private final boolean fifthColumn;
 
-    private ClassicWriter(Release release, boolean fifthColumn) {
-        this.release = release;
-        this.fifthColumn = fifthColumn;
-    }
+    ClassicWriter(Draft draft, Release release) {
+this.draft = draft;
+this.release = release;
+// The header makes older releases drop the file, so it is written only when it is needed.
+fifthColumn = release.has(SelectionTrait.VERSION_HEADER) && draft.bands().values().stream().flatMap(List::stream).flatMap(band -> band.steps().stream()).anyMatch(step -> step.column(Knob.MAX_REQUESTS, release) > 0);
+}
 
-    static String write(Draft draft, Release release) {
-        // The header makes older releases drop the file, so it is written only when it is needed.
-        boolean fifthColumn = release.has(SelectionTrait.VERSION_HEADER)
-                && draft.bands().values().stream()
-                        .flatMap(List::stream)
-                        .flatMap(band -> band.steps().stream())
-                        .anyMatch(step -> step.column(Knob.MAX_REQUESTS, release) > 0);
-        ClassicWriter writer = new ClassicWriter(release, fifthColumn);
-        if (fifthColumn) {
-            writer.out.append(ClassicReader.VERSION_HEADER).append("2\n");
-        }
-        writer.comments("", draft.comments());
-        writer.line(draft.bands().size(), "collectives");
-        draft.bands().forEach(writer::section);
-        writer.out.append(draft.closing().isEmpty() ? "" : "\n");
-        writer.comments("", draft.closing());
-        return writer.out.toString();
-    }
+String write() {
+out.append(fifthColumn ? ClassicReader.VERSION_HEADER + "2\n" : "");
+comments("", draft.comments());
+line(draft.bands().size(), "collectives");
+draft.bands().forEach(this::section);
+out.append(draft.closing().isEmpty() ? "" : "\n");
+comments("", draft.closing());
+return out.toString();
+}
 
     private void section(Collective collective, List<Draft.Band> bands) {
         int id = CollectiveIds.of(release, collective);
@@ -55,14 +50,12 @@ final class ClassicWriter {
             Draft.Band band = bands.get(i);
             boolean last = i == bands.size() - 1;
             int from = i == 0 ? Math.min(2, band.fromRanks()) : band.fromRanks();
-            int written = !shifted
-                    ? from
-                    : last ? Integer.MAX_VALUE : bands.get(i + 1).fromRanks();
+            int next = last ? Integer.MAX_VALUE : bands.get(i + 1).fromRanks();
             comments("  ", band.comments());
             line(
-                    "  " + written,
+                    "  " + (shifted ? next : from),
                     "ranks " + from
-                            + (last ? " and up" : " to " + (bands.get(i + 1).fromRanks() - 1)));
+                            + (last ? " and up" : " to " + (next - 1)));
             line(
                     "  " + band.steps().size(),
                     "rules: size, algorithm, fanout, segment size" + (fifthColumn ? ", max requests" : ""));
@@ -89,8 +82,6 @@ final class ClassicWriter {
     }
 
     private void line(Object numbers, String comment) {
-        String text = numbers.toString();
-        out.append(text).append(" ".repeat(Math.max(1, COMMENT_COLUMN - text.length())));
-        out.append("# ").append(Words.printable(comment)).append('\n');
+        out.append(StringUtils.rightPad(numbers + " ", COMMENT_COLUMN) + "# " + Words.printable(comment) + "\n");
     }
 }

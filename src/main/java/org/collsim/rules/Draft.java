@@ -110,6 +110,6 @@ public record Draft(List<String> comments, Map<Collective, List<Band>> bands, Li
     public String write(Release release, RuleFile.Format format) {
         return format == RuleFile.Format.JSON
                 ? JsonRulesWriter.write(this, release)
-                : ClassicWriter.write(this, release);
+                : new ClassicWriter(this, release).write();
     }
 }

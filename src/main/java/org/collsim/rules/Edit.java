@@ -21,7 +21,7 @@ public record Edit(int from, int to, String replacement) {
                 .distinct()
                 .sorted(comparingInt(Edit::from).thenComparingInt(Edit::to))
                 .toList();
-        byte[] bytes = text.bytes();
+        byte[] bytes = text.bytes;
         ByteArrayOutputStream out = new ByteArrayOutputStream(bytes.length);
         int done = 0;
         for (Edit edit : ordered) {

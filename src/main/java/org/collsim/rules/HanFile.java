@@ -50,7 +50,7 @@ public record HanFile(
 
     public HanFile readBy(Release other) {
         return rejection
-                        .filter(why -> why.cause() == Rejection.Cause.UNREADABLE)
+                        .filter(Rejection::isUnreadable)
                         .isPresent()
                 ? new HanFile(text, other, sections, rejection, end)
                 : read(text, other);

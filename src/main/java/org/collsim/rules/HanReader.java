@@ -1,4 +1,6 @@
 package org.collsim.rules;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -35,58 +37,48 @@ final class HanReader {
         sizes = new NumberScanner(text.bytes, true);
     }
 
-    HanFile read() {
-        try {
-            List<HanSection> sections = new ArrayList<>();
-            for (long left = count("the number of collectives", 1); left > 0; left--) {
-                sections.add(section());
-            }
-            return new HanFile(text, release, List.copyOf(sections), Optional.empty(), position);
-        } catch (NotLoaded e) {
-            return new HanFile(text, release, List.of(), Optional.of(e.rejection), position);
-        }
-    }
+HanFile read() {
+try {
+List<HanSection> sections = counted("collectives", 1, _ -> section());
+return new HanFile(text, release, sections, Optional.empty(), position);
+} catch (NotLoaded e) {
+return new HanFile(text, release, List.of(), Optional.of(e.rejection), position);
+}
+}
 
-    private HanSection section() throws NotLoaded {
+/** Reads a count and then that many items. The reader of an item is given its index. */
+private <T> List<T> counted(String what, int least, IntFunction<T> item) {
+List<T> items = new ArrayList<>();
+for (long count = count("the number of " + what, least); items.size() < count; ) {
+items.add(item.apply(items.size()));
+}
+return List.copyOf(items);
+}
+
+    private HanSection section() {
         List<String> names = CollectiveIds.names(release);
         String collective = names.get(named("collective", names, true));
-        int offset = start;
-        List<LevelRules> levels = new ArrayList<>();
-        for (long left = count("the number of levels", 0); left > 0; left--) {
-            levels.add(level(collective));
-        }
-        return new HanSection(offset, collective, List.copyOf(levels));
+        return new HanSection(start, collective, counted("levels", 0, _ -> level(collective)));
     }
 
-    private LevelRules level(String collective) throws NotLoaded {
-        List<HanLevel> known = List.of(HanLevel.values());
+    private LevelRules level(String collective) {
+        List<String> known = Stream.of(HanLevel.values()).map(HanLevel::toString).toList();
         long id = release.has(HanTrait.NAMES_ALGORITHMS)
-                ? named("level", known.stream().map(HanLevel::toString).toList(), true)
+                ? named("level", known, true)
                 : count("a level", 0);
         require(id < known.size(), Cause.UNKNOWN_WORD, "han has no level " + id);
-        int offset = start;
-        List<HanBlock> blocks = new ArrayList<>();
-        for (long left = count("the number of blocks", 0); left > 0; left--) {
-            blocks.add(block(collective, blocks.isEmpty()));
-        }
-        return new LevelRules(offset, known.get((int) id), List.copyOf(blocks));
+        return new LevelRules(start, HanLevel.values()[(int) id], counted("blocks", 0, i -> block(collective, i == 0)));
     }
 
-    private HanBlock block(String collective, boolean first) throws NotLoaded {
+    private HanBlock block(String collective, boolean first) {
         long ranks = count("a block's number of ranks", 1);
-        int offset = start;
-        require(
-                !first || ranks == 1,
+        require(!first || ranks == 1,
                 Cause.FIRST_RULE_NOT_ZERO,
                 "a level's first block is for " + ranks + " ranks, and must be for 1");
-        List<HanEntry> entries = new ArrayList<>();
-        for (long left = count("the number of entries", 0); left > 0; left--) {
-            entries.add(entry(collective, entries.isEmpty()));
-        }
-        return new HanBlock(offset, (int) ranks, List.copyOf(entries));
+        return new HanBlock(start, (int) ranks, counted("entries", 0, i -> entry(collective, i == 0)));
     }
 
-    private HanEntry entry(String collective, boolean first) throws NotLoaded {
+    private HanEntry entry(String collective, boolean first) {
         long bytes = number(sizes, "an entry's size");
         int offset = start;
         require(
@@ -106,7 +98,7 @@ final class HanReader {
         return new HanEntry(offset, bytes, component, algorithm);
     }
 
-    private int algorithm(String collective) throws NotLoaded {
+    private int algorithm(String collective) {
         List<String> names = HanAlgorithm.enumerators(release, collective);
         int before = position;
         if (names.size() == 1 && !word("an algorithm").equals(names.getFirst())) {
@@ -120,20 +112,20 @@ final class HanReader {
         return named(collective + " algorithm", names, true);
     }
 
-    private int named(String what, List<String> names, boolean takesId) throws NotLoaded {
+    private int named(String what, List<String> names, boolean takesId) {
         String word = word("a " + what);
         int id = takesId && word.matches("[+]?0*\\d{1,2}|-0+") ? Integer.parseInt(word) : names.indexOf(word);
         require(id >= 0 && id < names.size(), Cause.UNKNOWN_WORD, "han has no " + what + " '" + word + "'");
         return id;
     }
 
-    private long count(String what, int least) throws NotLoaded {
+    private long count(String what, int least) {
         long value = number(counts, what);
         require(value >= least, Cause.NEGATIVE, what + " is " + value + ", and must be at least " + least);
         return value;
     }
 
-    private long number(NumberScanner scanner, String what) throws NotLoaded {
+    private long number(NumberScanner scanner, String what) {
         scanner.seek(position);
         boolean found = scanner.next();
         start = scanner.start();
@@ -143,14 +135,14 @@ final class HanReader {
     }
 
     /** A comment counts only where it starts a word. */
-    private String word(String what) throws NotLoaded {
+    private String word(String what) {
         do {
-            while (isSpace(text.byteAt(position))) {
+            while (NumberScanner.isSpace(text.byteAt(position))) {
                 position++;
             }
             start = position;
             require(position < text.length(), Cause.ENDS_EARLY, "the file ends before " + what);
-            while (position < Math.min(text.length(), start + MAX_WORD_BYTES) && !isSpace(text.byteAt(position))) {
+            while (position < Math.min(text.length(), start + MAX_WORD_BYTES) && !NumberScanner.isSpace(text.byteAt(position))) {
                 position++;
             }
         } while (text.byteAt(start) == '#' && skipLine());
@@ -159,14 +151,9 @@ final class HanReader {
 
     /** Whether that character comes next, after blanks, line feeds and comments; a carriage return ends the search. */
     private boolean skips(char expected) {
-        for (int next = text.byteAt(position);
-                next == ' ' || next == '\t' || next == '\n' || next == '#';
-                next = text.byteAt(position)) {
-            position++;
-            if (next == '#') {
-                skipLine();
-            }
-        }
+        while (" \t\n#".indexOf(text.byteAt(position)) >= 0) {
+if (text.byteAt(position++) == '#') { skipLine(); }
+}
         boolean found = text.byteAt(position) == expected;
         position += found ? 1 : 0;
         return found;
@@ -179,11 +166,8 @@ final class HanReader {
         return true;
     }
 
-    private static boolean isSpace(int c) {
-        return c == ' ' || (c >= '\t' && c <= '\r');
-    }
 
-    private void require(boolean holds, Cause cause, String message) throws NotLoaded {
+    private void require(boolean holds, Cause cause, String message) {
         if (!holds) {
             throw new NotLoaded(cause, start, message, Rejection.Crash.NO);
         }

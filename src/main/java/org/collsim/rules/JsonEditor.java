@@ -97,10 +97,9 @@ public final class JsonEditor {
     private void prepend(JsonValue container, List<String> items) {
         String lead = leadWithin(container);
         String joined = String.join("," + lead, items);
-        int at = container.children().isEmpty()
-                ? container.end() - 1
-                : container.children().getFirst().offset();
-        edits.add(new Edit(at, at, container.children().isEmpty() ? lead + joined : joined + "," + lead));
+        boolean empty = container.children().isEmpty();
+int at = empty ? container.end() - 1 : container.children().getFirst().offset();
+edits.add(new Edit(at, at, empty ? lead + joined : joined + "," + lead));
     }
 
     private static String array(List<String> items, String lead) {

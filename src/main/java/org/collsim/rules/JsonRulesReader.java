@@ -1,4 +1,5 @@
 package org.collsim.rules;
+import java.util.stream.Stream;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,51 +36,45 @@ final class JsonRulesReader {
     private final Release release;
     private final List<JsonSlip> slips = new ArrayList<>();
 
-    /** The first fault; reading goes on after it only because that is simpler than unwinding. */
-    private @Nullable Rejection rejection;
 
     /** From the end of one block to the next one's rules, Open MPI's error path frees a handle a second time. */
     private boolean staleHandle;
+
+/** The algorithm names of the collective that is being read, by id; empty if tuned does not serve it. */
+private List<String> algorithms = List.of();
 
     JsonRulesReader(RuleText text, Release release) {
         this.text = text;
         this.release = release;
     }
 
-    RuleFile read(JsonValue root) {
-        List<Section> sections = new ArrayList<>();
-        Optional<JsonValue> collectives = root.member("collectives").filter(value -> value.type() == Shape.OBJECT);
-        if (collectives.isEmpty()) {
-            reject(root, "the top level needs a \"collectives\" object", false);
-        }
-        noteStrayKeys(root, TOP_KEYS);
-        for (JsonValue collective : collectives.map(JsonValue::children).orElse(List.of())) {
-            int id = collectiveId(collective.key());
-            if (id < 0) {
-                String hint = Words.suggestion(collective.key(), CollectiveIds.names(release));
-                reject(collective, "\"" + collective.key() + "\" is not a collective" + hint, staleHandle);
-            } else if (collective.type() != Shape.ARRAY) {
-                reject(collective, "\"" + collective.key() + "\" must be an array of blocks", staleHandle);
-            } else {
-                Optional<List<String>> algorithms = Collective.find(
-                                CollectiveIds.names(release).get(id))
-                        .filter(Collective::isTunable)
-                        .map(tuned -> TunedParameters.enumerators(release, tuned));
-                List<Block> blocks = new ArrayList<>();
-                for (JsonValue block : collective.children()) {
-                    blocks.add(block(block, algorithms));
-                }
-                sections.add(new Section(id, blocks, collective.offset()));
-            }
-        }
-        return rejection != null
-                ? RuleFile.rejected(text, release, RuleFile.Format.JSON, rejection)
-                : new RuleFile(text, release, RuleFile.Format.JSON, sections, Optional.empty(), slips);
-    }
+RuleFile read(JsonValue root) {
+try {
+JsonValue collectives = root.member("collectives").filter(value -> value.type() == Shape.OBJECT)
+.orElseThrow(() -> rejected(root, "the top level needs a \"collectives\" object", false));
+noteStrayKeys(root, TOP_KEYS);
+List<Section> sections = collectives.children().stream().map(this::section).toList();
+return new RuleFile(text, release, RuleFile.Format.JSON, sections, Optional.empty(), slips);
+} catch (NotLoaded e) {
+return RuleFile.rejected(text, release, RuleFile.Format.JSON, e.rejection);
+}
+}
+
+private Section section(JsonValue collective) {
+List<String> names = CollectiveIds.names(release);
+String key = collective.key();
+int id = collectiveId(key, names);
+if (id < 0) {
+throw rejected(collective, "\"" + key + "\" is not a collective" + Words.suggestion(key, names), staleHandle);
+} else if (collective.type() != Shape.ARRAY) {
+throw rejected(collective, "\"" + key + "\" must be an array of blocks", staleHandle);
+}
+algorithms = Collective.find(names.get(id)).filter(Collective::isTunable).map(tuned -> TunedParameters.enumerators(release, tuned)).orElse(List.of());
+return new Section(id, collective.children().stream().map(this::block).toList(), collective.offset());
+}
 
     /** Open MPI stops comparing after the v or w that ends a name, except in scatterv. */
-    private int collectiveId(String key) {
-        List<String> names = CollectiveIds.names(release);
+    private static int collectiveId(String key, List<String> names) {
         for (int id = 0; id < names.size(); id++) {
             String name = names.get(id);
             boolean openEnded = (name.endsWith("v") || name.endsWith("w")) && !name.equals("scatterv");
@@ -90,25 +85,18 @@ final class JsonRulesReader {
         return -1;
     }
 
-    private Block block(JsonValue block, Optional<List<String>> algorithms) {
+    private Block block(JsonValue block) {
         noteStrayKeys(block, BLOCK_KEYS);
         int minRanks = int32(block, "comm_size_min", 0);
         int maxRanks = int32(block, "comm_size_max", Integer.MAX_VALUE);
         Distribution distribution = distribution(block);
-        JsonValue listed = block.member("rules").orElse(null);
-        List<Rule> rules = new ArrayList<>();
-        if (listed == null) {
-            reject(block, "a block needs \"rules\"", staleHandle);
-        } else if (listed.type() != Shape.ARRAY
-                && (listed.type() != Shape.OBJECT || !listed.children().isEmpty())) {
-            reject(listed, "\"rules\" must be an array", listed.type() == Shape.OBJECT);
-        } else {
-            staleHandle = false;
-            for (JsonValue rule : listed.children()) {
-                rule(rule, algorithms).ifPresent(rules::add);
-            }
-        }
-        staleHandle = true;
+        JsonValue listed = block.member("rules").orElseThrow(() -> rejected(block, "a block needs \"rules\"", staleHandle));
+if (listed.type() != Shape.ARRAY && (listed.type() != Shape.OBJECT || !listed.children().isEmpty())) {
+throw rejected(listed, "\"rules\" must be an array", listed.type() == Shape.OBJECT);
+}
+staleHandle = false;
+List<Rule> rules = listed.children().stream().flatMap(this::rule).toList();
+staleHandle = true;
         return new Block(minRanks, maxRanks, distribution, rules, block.offset());
     }
 
@@ -119,7 +107,7 @@ final class JsonRulesReader {
         }
         int index = DISTRIBUTIONS.indexOf(value.text());
         if (value.type() != Shape.STRING) {
-            reject(value, "\"comm_rank_distribution\" must be a string", staleHandle);
+            throw rejected(value, "\"comm_rank_distribution\" must be a string", staleHandle);
         } else if (index < 0) {
             String message = "the distribution \"" + value.text() + "\" is unknown, and is read as \"any\"";
             slip(SlipKind.UNKNOWN_KEY, value, message, "write " + Words.list(DISTRIBUTIONS, "or"));
@@ -128,20 +116,20 @@ final class JsonRulesReader {
     }
 
     /** Empty if the rule is disabled. */
-    private Optional<Rule> rule(JsonValue rule, Optional<List<String>> algorithms) {
+    private Stream<Rule> rule(JsonValue rule) {
         noteStrayKeys(rule, RULE_KEYS);
         long minBytes = int64(rule, "msg_size_min", 0);
         long maxBytes = int64(rule, "msg_size_max", Long.MAX_VALUE);
         int fanout = int32(rule, "faninout", 0);
         int segmentBytes = int32(rule, "seg_size", 0);
         int maxRequests = int32(rule, "reqs", 0);
-        return algorithm(rule, algorithms).stream()
+        return algorithm(rule).stream()
                 .mapToObj(
                         id -> new Rule(minBytes, maxBytes, (int) id, fanout, segmentBytes, maxRequests, rule.offset()))
-                .findAny();
+                ;
     }
 
-    private OptionalLong algorithm(JsonValue rule, Optional<List<String>> algorithms) {
+    private OptionalLong algorithm(JsonValue rule) {
         JsonValue alg = rule.member("alg").orElse(null);
         if (alg == null || (alg.type() != Shape.STRING && alg.type() != Shape.INTEGER)) {
             slip(
@@ -152,20 +140,17 @@ final class JsonRulesReader {
             return OptionalLong.of(0);
         }
         if (algorithms.isEmpty()) {
-            reject(alg, "tuned has no algorithms for this collective, and follows a null pointer to them", true);
-            return OptionalLong.empty();
-        }
-        List<String> names = algorithms.get();
+            throw rejected(alg, "tuned has no algorithms for this collective, and follows a null pointer to them", true); }
         String written = alg.type() == Shape.STRING ? alg.text() : Long.toString(alg.integer());
-        OptionalLong id = ValueSyntax.enumerator(release, written, names);
+        OptionalLong id = ValueSyntax.enumerator(release, written, algorithms);
         if (id.isEmpty()) {
             slip(
                     SlipKind.BAD_ALG,
                     alg,
                     "there is no algorithm \"" + written + "\", so Open MPI skips this rule",
-                    Words.closest(written, names)
+                    Words.closest(written, algorithms)
                             .map(name -> "did you mean \"" + name + "\"?")
-                            .orElse("choose from " + Words.list(names.subList(1, names.size()), "and")));
+                            .orElse("choose from " + Words.list(algorithms.subList(1, algorithms.size()), "and")));
         }
         return id;
     }
@@ -206,7 +191,7 @@ final class JsonRulesReader {
         }
 
         if (value.type() != Shape.STRING || !value.text().matches("(?s)(inf|Inf|INF).*")) {
-            reject(value, "\"" + key + "\" must be an integer without quotes, or \"inf\"", staleHandle);
+            throw rejected(value, "\"" + key + "\" must be an integer without quotes, or \"inf\"", staleHandle);
         }
         return Long.MAX_VALUE;
     }
@@ -236,16 +221,13 @@ final class JsonRulesReader {
         return key.matches("(?is)[$_#/].*|comments?|description|notes?");
     }
 
-    private void reject(JsonValue where, String message, boolean crashes) {
-        if (rejection == null) {
-            rejection = new Rejection(
-                    Rejection.Cause.JSON_STRUCTURE, where.offset(), message, crashes ? Crash.YES : Crash.NO);
-        }
-    }
+private static NotLoaded rejected(JsonValue where, String message, boolean crashes) {
+return new NotLoaded(Rejection.Cause.JSON_STRUCTURE, where.offset(), message, crashes ? Crash.YES : Crash.NO);
+}
 
     /** The tree of a file, or else the place where it stops being JSON. */
-    static JsonValue parse(RuleText text) throws NotLoaded {
-        int start = text.byteAt(0) == 0xef && text.byteAt(1) == 0xbb && text.byteAt(2) == 0xbf ? 3 : 0;
+    static JsonValue parse(RuleText text) {
+        int start = text.slice(0, Math.min(3, text.length())).equals("\ufeff") ? 3 : 0;
         while (" \t\r\n".indexOf(text.byteAt(start)) >= 0) {
             start++;
         }

@@ -53,4 +53,7 @@ public record Mistake(Kind kind, int offset, String message, String remedy, List
     public Mistake withoutFix() {
         return new Mistake(kind, offset, message, remedy);
     }
+
+/** Whether what follows it is misread, or not read at all. */
+public boolean losesRules() { return kind.derails || kind == Kind.UNREAD; }
 }

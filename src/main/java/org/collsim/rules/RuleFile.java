@@ -58,8 +58,7 @@ public record RuleFile(
 
     /** The same bytes as another release reads them. */
     public RuleFile readBy(Release other) {
-        boolean unreadable = rejection.isPresent() && rejection.get().cause() == Rejection.Cause.UNREADABLE;
-        return unreadable ? rejected(text, other, format, rejection.get()) : read(text, other);
+        return rejection.filter(Rejection::isUnreadable).map(why -> rejected(text, other, format, why)).orElseGet(() -> read(text, other));
     }
 
     /** Where and why the text is not JSON to Open MPI, if it is not. */
@@ -77,17 +76,10 @@ public record RuleFile(
     }
 
     /** The section that tuned consults for a collective: of repeated ones, the last. */
-    public Optional<Section> section(Collective collective) {
-        int id = CollectiveIds.of(release, collective);
-        for (int i = sections.size() - 1; i >= 0; i--) {
-            if (sections.get(i).id() == id) {
-                return CollectiveIds.consulted(release, id).isPresent()
-                        ? Optional.of(sections.get(i))
-                        : Optional.empty();
-            }
-        }
-        return Optional.empty();
-    }
+public Optional<Section> section(Collective collective) {
+int id = CollectiveIds.of(release, collective);
+return sections.reversed().stream().filter(section -> section.id() == id).findFirst().filter(_ -> CollectiveIds.consulted(release, id).isPresent());
+}
 
     public int ruleCount() {
         return (int) rules().count();
@@ -139,7 +131,10 @@ public record RuleFile(
             YES
         }
 
-        static Rejection unreadable(String reason) {
+        /** Whether the file could not even be opened. */
+public boolean isUnreadable() { return cause == Cause.UNREADABLE; }
+
+static Rejection unreadable(String reason) {
             return new Rejection(Cause.UNREADABLE, 0, "it cannot be opened: " + reason, Crash.NO);
         }
     }

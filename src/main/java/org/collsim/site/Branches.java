@@ -22,35 +22,33 @@ final class Branches {
     private static final Pattern CHORE =
             Pattern.compile("(?s)(cd|(IFS=\\S* )?read|module|ml|mkdir|make|source|\\.)\\b.*");
 
-    private final Function<Map<Question, Boolean>, JobScript> reader;
+    
     private int readings;
 
-    Branches(Function<Map<Question, Boolean>, JobScript> reader) {
-        this.reader = reader;
-    }
 
-    /** @param both the reading with just those answers */
-    List<Launch> explore(Map<Question, Boolean> answers, JobScript both) {
+    /** @param both a reading that takes both ways at each condition that it has no answer for */
+    List<Launch> explore(JobScript both) {
         List<Launch> launches = new ArrayList<>(both.launches);
         for (Question question : both.shell.openQuestions()) {
             readings += 2;
             if (readings > MAX_READINGS) {
                 break;
             }
-            JobScript yes = reader.apply(with(answers, question, true));
-            JobScript no = reader.apply(with(answers, question, false));
+            JobScript yes = both.answering(question, true);
+            JobScript no = both.answering(question, false);
             Branch taken = new Branch(both.asWritten(question), true);
             Branch other = new Branch(taken.question(), false);
             boolean same = yes.launches.equals(no.launches);
-            if (same && (yes.starts == no.starts || yes.shell.exitLine() != no.shell.exitLine())) {
+boolean exitsDiffer = yes.shell.exitLine() != no.shell.exitLine();
+            if (same && (yes.starts == no.starts || exitsDiffer)) {
                 continue;
             }
             if (same
                     || !Set.copyOf(both.launches)
                             .equals(Stream.concat(yes.launches.stream(), no.launches.stream())
                                     .collect(toSet()))) {
-                List<Launch> first = explore(with(answers, question, true), yes);
-                List<Launch> second = explore(with(answers, question, false), no);
+                List<Launch> first = explore(yes);
+                List<Launch> second = explore(no);
                 return Stream.concat(
                                 first.stream().map(launch -> second.contains(launch) ? launch : launch.under(taken)),
                                 second.stream()
@@ -60,8 +58,7 @@ final class Branches {
             }
             // The condition only decides which launches are reached. One that just ends the job early is no branch.
             boolean guards = (yes.launches.containsAll(no.launches) || no.launches.containsAll(yes.launches))
-                    && (yes.shell.exitLine() != no.shell.exitLine()
-                            || CHORE.matcher(question.text()).matches());
+                    && (exitsDiffer || CHORE.matcher(question.text()).matches());
             for (int i = 0; i < launches.size() && !guards; i++) {
                 Launch launch = both.launches.get(i);
                 if (!yes.launches.contains(launch) || !no.launches.contains(launch)) {
@@ -72,9 +69,4 @@ final class Branches {
         return Collections.unmodifiableList(launches);
     }
 
-    private static Map<Question, Boolean> with(Map<Question, Boolean> answers, Question question, boolean answer) {
-        Map<Question, Boolean> more = new HashMap<>(answers);
-        more.put(question, answer);
-        return more;
-    }
 }

@@ -1,4 +1,6 @@
 package org.collsim.site;
+import java.util.regex.MatchResult;
+import org.apache.commons.lang3.ArrayUtils;
 
 import java.io.File;
 import java.io.IOException;
@@ -46,8 +48,7 @@ public record Install(Path program) {
     }
 
     Optional<String> version() {
-        Matcher version = Pattern.compile("\\d+\\.\\d+\\.\\d+").matcher(ask("--version"));
-        return version.find() ? Optional.of(version.group()) : Optional.empty();
+        return Pattern.compile("\\d+\\.\\d+\\.\\d+").matcher(ask("--version")).results().findFirst().map(MatchResult::group);
     }
 
     /** Its release, components and defaults, and then those of the system's, the user's and the override file that exist. */
@@ -86,8 +87,7 @@ public record Install(Path program) {
             Path answer = Files.createTempFile("collsim", ".txt");
             try {
                 ProcessBuilder builder =
-                        new ProcessBuilder(Stream.concat(Stream.of(program.toString()), Stream.of(options))
-                                .toList());
+                        new ProcessBuilder(ArrayUtils.insert(0, options, program.toString()));
                 builder.environment().keySet().removeIf(name -> name.startsWith(Parameters.ENVIRONMENT_PREFIX));
                 Process process = builder.redirectError(ProcessBuilder.Redirect.DISCARD)
                         .redirectOutput(answer.toFile())

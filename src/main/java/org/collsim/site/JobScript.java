@@ -1,4 +1,5 @@
 package org.collsim.site;
+import java.util.SequencedMap;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
@@ -60,6 +61,12 @@ final class JobScript implements ShellHost {
     private final Map<String, String> scripts;
     final Shell shell;
     private final String home;
+private final Map<String, String> environment;
+private final Map<Question, Boolean> answers;
+
+/** Whether the scripts launch anything when no condition is answered. */
+private boolean launched;
+
     private final Set<Launch> found = new LinkedHashSet<>();
     private final Set<Caveat> caveats = new LinkedHashSet<>();
 
@@ -78,11 +85,10 @@ final class JobScript implements ShellHost {
             Map<String, String> scripts, Map<String, String> environment, String home, Map<Question, Boolean> answers) {
         this.scripts = scripts;
         this.home = home;
+this.environment = environment;
+this.answers = answers;
         shell = new Shell(this, environment, answers);
-        scripts.keySet().stream()
-                .sorted(comparing(name -> launches(scripts.getOrDefault(name, ""))))
-                .forEach(name -> follow(name, scripts.getOrDefault(name, "")));
-    }
+        scripts.entrySet().stream().sorted(comparing(script -> launches(script.getValue()))).forEach(script -> follow(script.getKey(), script.getValue())); }
 
     static boolean isScript(String name, String text) {
         if (text.startsWith("#!") || name.matches(".*mca-params(-override)?\\.conf")) {
@@ -119,23 +125,27 @@ final class JobScript implements ShellHost {
         undecided.finish(launched);
         // Launches that differ only in their ranks are checked once, on the most.
         Map<Launch, Integer> ranks = new LinkedHashMap<>();
-        for (Launch launch : new Branches(
-                        answers -> new JobScript(scripts, environment, home, answers).finish(launched))
-                .explore(Map.of(), undecided)) {
+        for (Launch launch : new Branches().explore(undecided)) {
             ranks.merge(
                     launch.with(0, List.of()),
                     launch.ranks(),
                     (one, other) -> Math.min(one, other) == 0 ? 0 : Math.max(one, other));
         }
-        // One rank makes no collective call: such a line is a chore, as srun -n1 mkdir is.
-        boolean anyParallel = ranks.values().stream().anyMatch(count -> count != 1);
-        ranks.entrySet().removeIf(each -> anyParallel && each.getValue() == 1);
+        // A launch on one rank, such as srun -n1 mkdir, makes no collective call.
+        if (ranks.values().stream().anyMatch(count -> count != 1)) { ranks.values().removeIf(count -> count == 1); }
         return ranks.entrySet().stream()
                 .map(each -> each.getKey().with(each.getValue(), List.of()))
                 .toList();
     }
 
-    private JobScript finish(boolean launched) {
+    /** Reads the same scripts again, with one more condition answered. */
+JobScript answering(Question question, boolean answer) {
+Map<Question, Boolean> more = new HashMap<>(answers);
+more.put(question, answer);
+return new JobScript(scripts, environment, home, more).finish(launched);
+}
+
+private JobScript finish(boolean launched) { this.launched = launched;
         if (!launched) {
             // What could not be followed may hold a launch with other settings.
             caveats.stream().limit(1).forEach(caveat -> doubt(caveat.file(), caveat.line()));
@@ -186,8 +196,7 @@ final class JobScript implements ShellHost {
                     .or(() -> ReleaseClues.versionIn(name))
                     .ifPresent(version -> provided.put(MODULE, "openmpi/" + version));
         }
-        int launched = found.size();
-        shell.run(name, text, provided, () -> found.size() == launched);
+        int before = found.size(); shell.run(name, text, provided, () -> found.size() == before);
     }
 
     @Override
@@ -217,7 +226,7 @@ final class JobScript implements ShellHost {
             onRanks.put(words.getFirst().text(), Map.copyOf(shell.variables()));
         } else if (line.isPresent()
                 && !shell.isRehearsing()
-                && words.stream().skip(1).limit(1).noneMatch(word -> word.text().matches("--version|-V|--help"))) {
+                && !(words.size() > 1 && words.get(1).text().matches("--version|-V|--help"))) {
             add(
                     shell.file() + ":" + words.getFirst().line(),
                     line.get(),
@@ -251,7 +260,7 @@ final class JobScript implements ShellHost {
     /** With what a wrapper around the program changes. If it unsets a parameter, the value is unknown. */
     private ProgramSettings settings(LaunchedProgram program) {
         Map<String, ShellVariable> before = Map.copyOf(shell.variables());
-        Map<String, Map<String, ShellVariable>> commands = new LinkedHashMap<>();
+        SequencedMap<String, Map<String, ShellVariable>> commands = new LinkedHashMap<>();
         if (!program.words().isEmpty()) {
             onRanks = commands;
             shell.runOnRanks(program.words());
@@ -262,16 +271,13 @@ final class JobScript implements ShellHost {
         if (commands.keySet().stream().anyMatch(named)) {
             commands.keySet().removeIf(named.negate());
         }
-        List<Setting> changed = new ArrayList<>();
-        for (Map<String, ShellVariable> variables : commands.values()) {
-            changed.clear();
-            new TreeMap<>(variables).forEach((name, now) -> {
+        List<Setting> changed = new ArrayList<>(); if (!commands.isEmpty()) { new TreeMap<>(commands.lastEntry().getValue()).forEach((name, now) -> {
                 ShellVariable old = before.get(name);
                 if (name.startsWith(Parameters.ENVIRONMENT_PREFIX)
                         && !now.equals(old)
                         && (now.exported() || (old == null ? now.value() == null : old.exported()))) {
                     changed.add(new Setting(
-                            name.substring(Parameters.ENVIRONMENT_PREFIX.length()),
+                            Parameters.nameIn(name),
                             now.exported() && now.value() != null ? now.value() : Setting.UNKNOWN + "unset",
                             Source.COMMAND_LINE,
                             now.file().isEmpty() ? shell.file() : now.file(),
@@ -325,7 +331,7 @@ final class JobScript implements ShellHost {
                             || (variable.exported() && name.matches("(?i)(ompi_|mca_)*+coll_(tuned|han)_\\w+")))) {
                 return;
             }
-            String parameter = prefixed ? name.substring(Parameters.ENVIRONMENT_PREFIX.length()) : name;
+            String parameter = Parameters.nameIn(name);
             Setting setting = new Setting(
                     parameter, value, Source.ENVIRONMENT, variable.line() == 0 ? "" : variable.file(), variable.line());
             String export = "write export OMPI_MCA_"
@@ -354,7 +360,7 @@ final class JobScript implements ShellHost {
             return setting.withValue(Stream.of(setting.value().split(",", -1))
                     .map(name -> shell.written(name).isPresent()
                             ? Setting.UNKNOWN + name
-                            : shell.locate(name).map(Path::toString).orElse(name))
+                            : shell.localName(name))
                     .collect(joining(",")));
         }
         if (!setting.name().matches("(ompi_)?coll_(tuned|han)_dynamic_rules_filename")
@@ -364,11 +370,9 @@ final class JobScript implements ShellHost {
         String name = setting.value().replaceFirst("^~/", Matcher.quoteReplacement(home + "/"));
         String path = name.startsWith("/") ? name : folder + "/" + name;
         Optional<String> text = shell.written(path);
-        written.remove(setting.name());
-        text.filter(ShellWord::isKnown).ifPresent(known -> written.put(setting.name(), known));
-        Optional<String> file = text.isPresent()
-                ? text.filter(ShellWord::isKnown).map(known -> name)
-                : shell.locate(path).map(Path::toString);
+Optional<String> known = text.filter(ShellWord::isKnown);
+written.compute(setting.name(), (_, _) -> known.orElse(null));
+Optional<String> file = text.isPresent() ? known.map(_ -> name) : shell.locate(path).map(Path::toString);
         // A command is checked where it would run, so there a missing file is missing.
         return setting.withValue(
                 file.orElse((scripts.containsKey(COMMAND) && text.isEmpty() ? "" : Setting.UNKNOWN) + name));
@@ -381,7 +385,7 @@ final class JobScript implements ShellHost {
                 String text = shell.content(name);
                 if (ShellWord.isKnown(text)) {
                     files.add(
-                            new TuneFile(shell.locate(name).map(Path::toString).orElse(name), text, option));
+                            new TuneFile(shell.localName(name), text, option));
                 } else {
                     own.add(new Caveat(
                             CaveatKind.UNKNOWN,

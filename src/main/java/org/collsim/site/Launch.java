@@ -76,12 +76,11 @@ public record Launch(
     /** What its release refuses or ignores, and what cannot be told even with its rule files. */
     public List<Caveat> caveats(Configuration configuration) {
         return Stream.concat(caveats.stream(), sources.caveats(configuration.release()).stream())
-                .filter(caveat -> caveat.kind() != CaveatKind.UNKNOWN
-                        || !((caveat.parameter().equals(TunedParameters.RULES_FILENAME)
-                                        && configuration.rules().isPresent())
-                                || (caveat.parameter().equals(HanParameters.RULES_FILENAME)
-                                        && configuration.hanRules().isPresent())))
-                .distinct()
+                .filter(caveat -> caveat.kind() != CaveatKind.UNKNOWN || switch (caveat.parameter()) {
+case TunedParameters.RULES_FILENAME -> configuration.rules().isEmpty();
+case HanParameters.RULES_FILENAME -> configuration.hanRules().isEmpty();
+default -> true;
+}).distinct()
                 .toList();
     }
 

@@ -103,20 +103,12 @@ public final class LaunchLine {
 
     /** The placement of the command in a line of a log, as far as the line alone fixes it. */
     public static Optional<Placement> placementIn(String line) {
-        List<ShellWord> words = Stream.of(line.strip().split("[\\s\"']+", -1))
-                .dropWhile(word -> !isLauncher(word))
-                .map(word -> new ShellWord(word, 0))
-                .toList();
-        return words.isEmpty() ? Optional.empty() : of("", words, name -> "").map(launch -> launch.placement);
+        return fromLauncher(List.of(line.strip().split("[\\s\"']+", -1))).map(launch -> launch.placement);
     }
 
     /** Where the program begins in a command that starts mpirun or srun, perhaps after a prefix such as {@code env}. */
     public static int programIndex(List<String> command) {
-        List<ShellWord> words = command.stream()
-                .dropWhile(word -> !isLauncher(word))
-                .map(word -> new ShellWord(word, 0))
-                .toList();
-        List<LaunchedProgram> programs = words.isEmpty() ? List.of() : new LaunchLine("", words, name -> "").programs;
+        List<LaunchedProgram> programs = fromLauncher(command).map(launch -> launch.programs).orElse(List.of());
         if (programs.size() != 1 || programs.getFirst().words.isEmpty()) {
             throw new InputException(
                     "the command after -- must be mpirun or srun with one program, as in: mpirun -np 64 ./app");
@@ -124,7 +116,13 @@ public final class LaunchLine {
         return command.size() - programs.getFirst().words.size();
     }
 
-    private static boolean isLauncher(String word) {
+    /** Reads a command from its launcher on; empty if it has none. */
+private static Optional<LaunchLine> fromLauncher(List<String> command) {
+List<ShellWord> words = command.stream().dropWhile(word -> !isLauncher(word)).map(word -> new ShellWord(word, 0)).toList();
+return words.isEmpty() ? Optional.empty() : of("", words, _ -> "");
+}
+
+private static boolean isLauncher(String word) {
         return MPIRUN.matcher(word).matches() || OTHER.matcher(word).matches();
     }
 
@@ -178,7 +176,8 @@ public final class LaunchLine {
         for (; at < words.size() && (texts.get(at).startsWith("-") || isOpaque(texts, at)); at++) {
             int line = words.get(at).line();
             String[] parts = texts.get(at).replaceFirst("^--?", "").split("=", 2);
-            if (parts[0].matches("g?(o|pmix|prte)?mca")) {
+String option = parts[0];
+            if (option.matches("g?(o|pmix|prte)?mca")) {
                 Setting setting = new Setting(text.apply(++at), text.apply(++at), Source.COMMAND_LINE, file, line);
                 if (setting.name().contains("=") || at >= words.size()) {
                     caveats.add(Caveat.of(
@@ -187,29 +186,29 @@ public final class LaunchLine {
                             "--mca takes two words, so " + ShellWord.shown(setting.name())
                                     + " is not set, and the word after it is lost",
                             "write --mca NAME VALUE"));
-                } else if (parts[0].matches("g?o?mca")) {
-                    (parts[0].startsWith("g") ? program.globalOptions : program.options).add(setting);
+                } else if (option.matches("g?o?mca")) {
+                    (option.startsWith("g") ? program.globalOptions : program.options).add(setting);
                 }
                 if (setting.name().matches("rmaps.*|.*hostfile|ras.*")) {
                     program.values.put("ppr", "");
                 }
-            } else if (WITH_A_VALUE.matcher(parts[0]).matches()) {
+            } else if (WITH_A_VALUE.matcher(option).matches()) {
                 String value = parts.length == 2 ? parts[1] : text.apply(++at);
                 // What follows an unknown word may be the program's own -n.
                 program.values.merge(
-                        parts[0],
+                        option,
                         value,
                         (old, later) ->
-                                program.has("opaque") ? old : parts[0].matches("H|host") ? old + "," + later : later);
-                if (parts[0].equals("tune")) {
+                                program.has("opaque") ? old : option.matches("H|host") ? old + "," + later : later);
+                if (option.equals("tune")) {
                     tuneLists.add(new ShellWord(value, line));
-                } else if (parts[0].equals("x")) {
+                } else if (option.equals("x")) {
                     export(value, line, program);
-                } else if (parts[0].matches("am|app|g?env")) {
-                    unseen(line, "what -" + parts[0] + " " + ShellWord.shown(value) + " sets");
+                } else if (option.matches("am|app|g?env")) {
+                    unseen(line, "what -" + option + " " + ShellWord.shown(value) + " sets");
                 }
-            } else if (FLAG.matcher(parts[0]).matches()) {
-                program.values.put(parts[0], "1");
+            } else if (FLAG.matcher(option).matches()) {
+                program.values.put(option, "1");
             } else {
                 unseen(line, "which options of mpirun " + ShellWord.shown(texts.get(at)) + " stands for");
                 program.values.put("opaque", "");
@@ -233,15 +232,16 @@ public final class LaunchLine {
 
     private void export(String word, int line, LaunchedProgram program) {
         String[] parts = word.split("=", 2);
-        if (parts.length == 2 && word.startsWith(Parameters.ENVIRONMENT_PREFIX)) {
+        boolean prefixed = word.startsWith(Parameters.ENVIRONMENT_PREFIX);
+if (parts.length == 2 && prefixed) {
             program.exports.add(new Setting(
-                    parts[0].substring(Parameters.ENVIRONMENT_PREFIX.length()),
+                    Parameters.nameIn(parts[0]),
                     parts[1],
                     Source.COMMAND_LINE,
                     file,
                     line));
         } else if (parts[0].matches("(?i)(ompi_|mca_)*+coll(_\\w+)?")
-                && !word.startsWith(Parameters.ENVIRONMENT_PREFIX)) {
+                && !prefixed) {
             caveats.add(Caveat.of(
                     CaveatKind.INEFFECTIVE,
                     file,
@@ -269,7 +269,9 @@ public final class LaunchLine {
         String mapping = first.has("bynode") ? "node" : first.value("map-by").toLowerCase(Locale.ROOT);
         String ranking = first.value("rank-by").toLowerCase(Locale.ROOT);
         String word = mapping.startsWith("ppr") ? "" : mapping.replaceFirst(":.*", "");
-        List<String> hosts =
+        boolean mapsByNode = word.equals("node") ;
+boolean ranksByNode = ranking.equals("node") ;
+List<String> hosts =
                 programs.stream().map(program -> program.value("H", "host")).toList();
         if (programs.stream()
                         .flatMap(program -> program.values.keySet().stream())
@@ -282,7 +284,7 @@ public final class LaunchLine {
                         .anyMatch(name -> !environment.apply(name).isEmpty())
                 || !mapping.matches(
                         "(|slot|core|hwthread|socket|package|numa|l\\dcache|node|ppr:\\d+:node(:pe=\\d+)?)(:oversubscribe)?")
-                || !(ranking.equals("node") || ranking.matches(word.equals("node") ? "" : "|slot|core|fill"))) {
+                || !(ranksByNode || ranking.matches(mapsByNode ? "" : "|slot|core|fill"))) {
             return Placement.of(ranks, 0, 0, false, word);
         } else if (programs.size() > 1
                 && programs.stream()
@@ -319,21 +321,21 @@ public final class LaunchLine {
         ranks = ranks != 0 ? ranks : perNode != 0 ? (long) perNode * slots.nodes() : slots.slots();
         boolean fits = ranks <= slots.slots() && !first.has("oversubscribe") && !mapping.endsWith("oversubscribe");
         int each = perNode != 0
-                ? (word.equals("node") ? 0 : Math.max(0, perNode))
+                ? (mapsByNode ? 0 : Math.max(0, perNode))
                 : slots.nodes() == 1 && ranks > 0
                         ? (int) ranks
                         : !fits
                                 ? 0
-                                : !word.equals("node")
+                                : !mapsByNode
                                         ? slots.slotsPerNode()
                                         : ranks > 0
                                                         && slots.slotsPerNode() > 0
                                                         && (ranks < slots.nodes() || ranks % slots.nodes() == 0)
                                                 ? (int) Math.max(1, ranks / slots.nodes())
                                                 : 0;
-        boolean byNode = word.equals("node") || ranking.equals("node");
+        boolean byNode = mapsByNode || ranksByNode;
         // From 5.0, ranking by node also spreads the ranks over any nodes that are spare.
-        boolean spare = ranking.equals("node") && ranks != (long) each * slots.nodes();
+        boolean spare = ranksByNode && ranks != (long) each * slots.nodes();
         return Placement.of(ranks, 0, spare ? 0 : each, byNode, byNode ? "node" : word);
     }
 }

@@ -124,12 +124,8 @@ final class SlurmOptions {
                 : whole
                         ? job.slotsPerNode()
                         : forced(ranks, used, job.slots() > 0 && job.slotsPerNode() < perNode ? 0 : perNode);
-        return Placement.of(
-                ranks,
-                Math.max(0, used),
-                each,
-                distribution.startsWith("cyclic"),
-                distribution.startsWith("cyclic") ? "node" : "");
+        boolean cyclic = distribution.startsWith("cyclic");
+return Placement.of(ranks, Math.max(0, used), each, cyclic, cyclic ? "node" : "");
     }
 
     /** The ranks on each node, if the counts leave no choice. A count for each node is only a maximum. */

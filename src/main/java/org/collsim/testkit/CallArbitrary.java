@@ -166,8 +166,7 @@ public final class CallArbitrary extends ArbitraryDecorator<Call> {
         long count = Math.max(minCount, Math.min(most, elements + nudge));
         Call plain = Call.of(collective, ranks, (int) count, type)
                 .withRoot(collective.isRooted() ? Math.floorMod(root, ranks) : 0);
-        List<CallKind> own = new ArrayList<>(kinds);
-        own.removeIf(each -> !each.appliesTo(collective));
+        List<CallKind> own = kinds.stream().filter(each -> each.appliesTo(collective)).toList();
         return own.isEmpty() ? plain : own.get(kind % own.size()).apply(plain);
     }
 

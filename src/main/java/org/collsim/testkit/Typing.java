@@ -38,9 +38,9 @@ record Typing(List<SideType> sides, Spread spread) {
     /** The same legal call in derived types. One whose types do not consist of ints stays as it is. */
     Call apply(Call call) {
         Collective collective = call.collective();
-        List<Integer> ranks = call.distinctRanks();
+        
         if (!call.isContiguous()
-                || ranks.stream()
+                || call.distinctRanks().stream()
                         .map(call::significant)
                         .anyMatch(own -> !isOfInts(own.sendTypeBytes()) || !isOfInts(own.recvTypeBytes()))) {
             return call;
@@ -48,15 +48,9 @@ record Typing(List<SideType> sides, Spread spread) {
         boolean differs = !collective.isReduction() && spread != Spread.ONE_TYPE;
         int receiving = differs && collective.hasTwoSides() ? 1 : 0;
         int onRoot = differs && (spread == Spread.EACH_ITS_OWN || collective == BCAST) ? 2 : 0;
-        return Stream.concat(call.byRank().keySet().stream(), Stream.of(call.root()))
-                .reduce(
-                        call.withCommon(typed(call, call.common(), 0, receiving)),
-                        (typed, rank) -> typed.withArguments(
-                                rank,
-                                rank == call.root()
-                                        ? typed(call, call.arguments(rank), onRoot, receiving)
-                                        : typed(call, call.arguments(rank), 0, receiving)),
-                        (first, second) -> second);
+        Call typed = call.withCommon(typed(call, call.common(), 0, receiving));
+for (int rank : call.byRank().keySet()) { typed = typed.withArguments(rank, typed(call, call.arguments(rank), 0, receiving)); }
+return typed.withArguments(call.root(), typed(call, call.arguments(call.root()), onRoot, receiving));
     }
 
     private static boolean isOfInts(long typeBytes) {
@@ -67,10 +61,10 @@ record Typing(List<SideType> sides, Spread spread) {
         Collective collective = call.collective();
         // A buffer holds one block or all; a type that both sides or all ranks use must fit the larger.
         boolean shared = receiving == 0;
-        boolean exchanges = collective.exchanges();
+        
         boolean all = collective.hasBlockPerRank();
         boolean scatter = collective.scatters();
-        Arguments sent = side(call, own.ofSendType(own.sendCount()), first, all && (shared || exchanges || scatter));
+        Arguments sent = side(call, own.ofSendType(own.sendCount()), first, all && (shared || collective.exchanges() || scatter));
         Arguments received =
                 side(call, own.ofRecvType(own.recvCount()), first + receiving, all && (shared || !scatter));
         return own.withSend(sent.sendCount(), sent.sendTypeBytes(), sent.sendShape())

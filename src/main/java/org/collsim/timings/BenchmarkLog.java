@@ -64,21 +64,21 @@ final class BenchmarkLog {
                             noiseLine == 0 && (table != null || inHeader) && !line.startsWith("#") ? i + 1 : noiseLine;
                 }
             } catch (InputException e) {
-                rows.notes().skipped(file, i + 1, e);
+                rows.notes.skipped(file, i + 1, e);
             }
         }
         noteNoise();
         if (rows.count() == before && table == null) {
-            rows.notes().add(file, "the log ends before its first result");
+            rows.notes.add(file, "the log ends before its first result");
         }
         if (!otherBenchmarks.isEmpty()) {
-            rows.notes().add(file, "left out what tuned does not decide: " + Words.list(otherBenchmarks, "and"));
+            rows.notes.add(file, "left out what tuned does not decide: " + Words.list(otherBenchmarks, "and"));
         }
     }
 
     private void noteNoise() {
         if (noiseLine > 0) {
-            rows.notes().add(file + ":" + noiseLine, "skipped lines that are not results; the run may be cut short");
+            rows.notes.add(file + ":" + noiseLine, "skipped lines that are not results; the run may be cut short");
         }
         noiseLine = 0;
     }
@@ -92,17 +92,17 @@ final class BenchmarkLog {
             return;
         }
         Understood run =
-                runs.understand(collective, printed, note -> rows.notes().add(place, note));
+                runs.understand(collective, printed, note -> rows.notes.add(place, note));
         if (collective.isPresent()) {
             sink = rows.sink(run.facts(), run.origin(), place);
-            String what = sink.series().describe(rows.options().release());
-            run.how().ifPresent(how -> rows.notes().understood(place, what + how));
+            String what = sink.series.describe(rows.options.release());
+            run.how().ifPresent(how -> rows.notes.understood(place, what + how));
             return;
         }
-        Conditions conditions = new Series.Facts(run.facts(), rows.options()).conditions();
+        Conditions conditions = new Series.Facts(run.facts(), rows.options).conditions();
         betweenNodes = conditions.nodes() != 1;
         if (conditions.nodes() == 0) {
-            rows.notes().add(file, "counts as a ping-pong between two nodes; if not, add --given nodes=1");
+            rows.notes.add(file, "counts as a ping-pong between two nodes; if not, add --given nodes=1");
         }
     }
 
@@ -128,7 +128,7 @@ final class BenchmarkLog {
             rows.add(new PingPongTime(betweenNodes, bytes, Numbers.micros(fields[Math.max(0, lastTime)], true)));
         } else if (bytes > 0 || table.size() < 0) {
             long osuBytes = table.sizePerRank() && bytes < Rows.MAX_BYTES
-                    ? bytes * sink.series().ranks()
+                    ? bytes * sink.series.ranks()
                     : bytes;
             sink.add(osuBytes, time(fields, table.mean()), time(fields, table.slowest()));
         }

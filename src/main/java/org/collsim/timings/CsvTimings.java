@@ -47,6 +47,9 @@ final class CsvTimings {
     private final Map<List<String>, Rows.Sink> sinks = new HashMap<>();
     private List<String> names = List.of();
 
+/** The fields of the row that is being read. */
+private List<String> row = List.of();
+
     /** What the file's path says, for the columns that it lacks. */
     private final Map<Column, String> ofPath;
 
@@ -54,7 +57,7 @@ final class CsvTimings {
         this.file = file;
         this.rows = rows;
         this.header = header;
-        ofPath = Labels.match(rows.patterns(), file.toAbsolutePath().normalize().toString());
+        ofPath = Labels.match(rows.patterns, file.toAbsolutePath().normalize().toString());
     }
 
     /** Reads from the header's line on. */
@@ -69,10 +72,10 @@ final class CsvTimings {
         try {
             for (CsvRecord record : records) {
                 line = record.getStartingLineNumber() + header.line() - 1;
-                if (names.isEmpty()) {
-                    readHeader(record.getFields());
+                row = record.getFields();
+if (names.isEmpty()) { readHeader();
                 } else {
-                    readRow(record, line);
+                    readRow(line);
                 }
                 TimingFiles.requireWithinLimit(file, Math.max(line - header.line(), rows.count()));
             }
@@ -81,23 +84,22 @@ final class CsvTimings {
         }
     }
 
-    private void readHeader(List<String> fields) {
-        names = fields;
+    private void readHeader() { names = row;
         List<String> unknown = new ArrayList<>();
-        for (int i = 0; i < fields.size(); i++) {
-            Optional<Column> column = Column.find(fields.get(i));
-            if (column.isEmpty() && !UNUSED.contains(Column.normalise(fields.get(i)))) {
-                unknown.add("'" + fields.get(i).strip() + "'");
+        for (int i = 0; i < names.size(); i++) { String name = names.get(i);
+            Optional<Column> column = Column.find(name);
+            if (column.isEmpty() && !UNUSED.contains(Column.normalise(name))) {
+                unknown.add("'" + name.strip() + "'");
             }
-            if (Column.normalise(fields.get(i)).endsWith("latency")) {
-                rows.notes().add(file + ":" + header.line(), "a latency without a unit counts as microseconds");
+            if (Column.normalise(name).endsWith("latency")) {
+                rows.notes.add(file + ":" + header.line(), "a latency without a unit counts as microseconds");
             }
             Integer earlier = column.isEmpty() ? null : positions.put(column.get(), i);
             if (earlier != null) {
                 throw InputException.at(
                         file,
                         header.line(),
-                        "the columns " + fields.get(earlier) + " and " + fields.get(i) + " mean the same; keep one");
+                        "the columns " + names.get(earlier) + " and " + name + " mean the same; keep one");
             }
         }
         require(Column.COLLECTIVE, Column.COLLECTIVE);
@@ -106,14 +108,14 @@ final class CsvTimings {
         require(Column.MEAN_US, Column.SLOWEST_US);
         positions.keySet().stream().filter(Column::describesSeries).forEach(seriesColumns::add);
         if (!unknown.isEmpty()) {
-            rows.notes().add(file + ":" + header.line(), "ignored the column " + Words.list(unknown, "and"));
+            rows.notes.add(file + ":" + header.line(), "ignored the column " + Words.list(unknown, "and"));
         }
     }
 
     private void require(Column column, Column other) {
         if (Stream.of(column, other)
                 .allMatch(each -> !positions.containsKey(each)
-                        && new Series.Facts(ofPath, rows.options()).text(each).isEmpty())) {
+                        && new Series.Facts(ofPath, rows.options).text(each).isEmpty())) {
             throw InputException.at(
                     file,
                     header.line(),
@@ -122,84 +124,86 @@ final class CsvTimings {
         }
     }
 
-    private void readRow(CsvRecord record, long line) {
+    private void readRow(long line) {
         try {
-            requireShape(record);
-            String name = field(record, Column.COLLECTIVE);
+            requireShape();
+            String name = field(Column.COLLECTIVE);
             Optional<Collective> started = name.startsWith("i") ? Collective.findNonBlocking(name) : Optional.empty();
             if (started.isPresent()) {
-                ToLongFunction<Column> whole = column -> Numbers.whole(column, field(record, column));
+                
                 rows.nonBlocking.add(new NonBlockingTime(
                         started.get(),
-                        (int) whole.applyAsLong(Column.RANKS),
-                        whole.applyAsLong(Column.BYTES),
-                        whole.applyAsLong(Column.ALGORITHM),
-                        time(record, Column.SLOWEST_US)));
+                        (int) whole(Column.RANKS),
+                        whole(Column.BYTES),
+                        whole(Column.ALGORITHM),
+                        time(Column.SLOWEST_US)));
                 return;
             }
-            Rows.Sink sink = sink(record);
-            double mean = time(record, Column.MEAN_US);
-            double slowest = time(record, Column.SLOWEST_US);
+            Rows.Sink sink = sink();
+            double mean = time(Column.MEAN_US);
+            double slowest = time(Column.SLOWEST_US);
             if (Double.isNaN(mean) && Double.isNaN(slowest)) {
                 throw new InputException("the row has no time");
             }
-            sink.add(bytes(record, sink.series()), mean, slowest);
+            sink.add(bytes(sink.series), mean, slowest);
         } catch (InputException e) {
-            String whole = String.join("", record.getFields()).strip();
+            String whole = String.join("", row).strip();
             boolean repeatedHeader = Column.normalise(whole).equals(Column.normalise(String.join("", names)));
             if (!whole.isEmpty() && !whole.startsWith("#") && !repeatedHeader) {
-                rows.notes().skipped(file, line, e);
+                rows.notes.skipped(file, line, e);
             }
         }
     }
 
     /** A decimal comma in a file of commas shifts the fields, and would otherwise cut a time short. */
-    private void requireShape(CsvRecord record) {
-        for (int i = names.size(); i < record.getFieldCount(); i++) {
-            if (!record.getField(i).isBlank()) {
+    private void requireShape() {
+        for (int i = names.size(); i < row.size(); i++) {
+            if (!row.get(i).isBlank()) {
                 throw new InputException("the row has more fields than the header");
             }
         }
-        if (record.getField(0).startsWith("#")) {
+        if (row.getFirst().startsWith("#")) {
             throw new InputException("a comment");
         }
     }
 
-    private Rows.Sink sink(CsvRecord record) {
+    private Rows.Sink sink() {
         List<String> key = new ArrayList<>(seriesColumns.size());
         for (Column column : seriesColumns) {
-            key.add(field(record, column));
+            key.add(field(column));
         }
         Rows.Sink sink = sinks.get(key);
         if (sink == null) {
             Map<Column, String> stated = new EnumMap<>(ofPath);
-            seriesColumns.forEach(column -> stated.put(column, field(record, column)));
+            seriesColumns.forEach(column -> stated.put(column, field(column)));
             sink = rows.sink(stated);
             sinks.put(key, sink);
         }
         return sink;
     }
 
-    private long bytes(CsvRecord record, Series series) {
+    private long bytes(Series series) {
         Collective collective = series.collective();
         if (collective == BARRIER) {
             return 0;
         }
-        if (field(record, Column.TOTAL_BYTES).isBlank()
-                || !field(record, Column.BYTES).isBlank()) {
-            return Numbers.whole(Column.BYTES, field(record, Column.BYTES));
+        if (field(Column.TOTAL_BYTES).isBlank()
+                || !field(Column.BYTES).isBlank()) {
+            return whole(Column.BYTES);
         }
-        long total = Numbers.whole(Column.TOTAL_BYTES, field(record, Column.TOTAL_BYTES));
+        long total = whole(Column.TOTAL_BYTES);
         return collective.hasTwoSides() ? (total + series.ranks() - 1) / series.ranks() : total;
     }
 
-    private double time(CsvRecord record, Column column) {
-        String text = field(record, column);
+    private double time(Column column) {
+        String text = field(column);
         return text.isBlank() ? Double.NaN : Numbers.micros(text, header.separator() == ';');
     }
 
-    private String field(CsvRecord record, Column column) {
-        @Nullable Integer position = positions.get(column);
-        return position == null || position >= record.getFieldCount() ? "" : record.getField(position);
+private long whole(Column column) { return Numbers.whole(column, field(column)); }
+
+    private String field(Column column) {
+        Integer position = positions.get(column);
+        return position == null || position >= row.size() ? "" : row.get(position);
     }
 }

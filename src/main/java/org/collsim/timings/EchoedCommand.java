@@ -37,7 +37,9 @@ final class EchoedCommand {
 
     private final Map<String, String> exported = new TreeMap<>();
     private final Map<String, String> own = new TreeMap<>();
-    private String line = "";
+    
+/** The launch command, or an empty text. */
+String line = "";
 
     /** Whether the line is a command or sets parameters; if so, it is taken in. */
     boolean take(String text) {
@@ -56,7 +58,7 @@ final class EchoedCommand {
             boolean lasts = !launches
                     && match.group(2) != null
                     && (text.contains("export ") || !text.startsWith("+") || exported.containsKey(name));
-            if (!launches && !line.isEmpty()) {
+            if (!line.isEmpty()) {
                 forget();
             }
             (lasts ? exported : own).put(name, match.group(3));
@@ -75,9 +77,6 @@ final class EchoedCommand {
         line = "";
     }
 
-    String line() {
-        return line;
-    }
 
     /** The ranks, their places, the kind of GPU buffers, and the transport if it was chosen. */
     Map<Column, String> placement() {
@@ -150,12 +149,9 @@ final class EchoedCommand {
                         run.with(TunedParameters.USE_DYNAMIC_RULES, "1").withLayout(forces ? layout : new Layout(2)))
                 .select(Call.of(collective, forces ? ranks : 4, ranks, Float.BYTES))
                 .atBest();
-        if (!forces && selection.algorithm().orElse(null) instanceof HanChoice han) {
-            return Map.of(Column.ALGORITHM, TimedChoice.of(han).id(), Column.SEGMENT_SIZE, "" + han.segmentBytes());
-        }
         if (!forces) {
-            return Map.of();
-        }
+return selection.algorithm().orElse(null) instanceof HanChoice han ? Map.of(Column.ALGORITHM, TimedChoice.of(han).id(), Column.SEGMENT_SIZE, "" + han.segmentBytes()) : Map.of();
+}
         Choice choice = selection
                 .tunedChoice()
                 .orElseThrow(() -> new InputException(selection.component()

@@ -161,7 +161,7 @@ final class Labels {
         for (Pattern pattern : patterns) {
             Matcher match = pattern.matcher(text);
             for (Column column : match.find() ? Column.values() : new Column[0]) {
-                if (pattern.pattern().contains("(?<" + groupName(column) + ">")) {
+                if (pattern.namedGroups().containsKey(groupName(column))) {
                     facts.put(column, match.group(groupName(column)));
                 }
             }

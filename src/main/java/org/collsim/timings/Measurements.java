@@ -1,4 +1,6 @@
 package org.collsim.timings;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.groupingBy;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,11 +40,7 @@ public record Measurements(
     }
 
     public Map<Collective, List<TimedCell>> byCollective() {
-        Map<Collective, List<TimedCell>> grouped = new EnumMap<>(Collective.class);
-        for (TimedCell cell : cells) {
-            grouped.computeIfAbsent(cell.collective(), _ -> new ArrayList<>()).add(cell);
-        }
-        return grouped;
+        return cells.stream().collect(groupingBy(TimedCell::collective, () -> new EnumMap<>(Collective.class), toList()));
     }
 
     /** Half the round trip of one message between two ranks, as osu_latency and IMB's PingPong print it. */

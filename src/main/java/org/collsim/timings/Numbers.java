@@ -32,10 +32,10 @@ final class Numbers {
             if (text.matches("[\\d.]+[A-Za-z]+")) {
                 return Sizes.parse(text);
             }
-        } catch (ArithmeticException | InputException e) {
-            throw notWhole(column, field);
-        }
-        throw notWhole(column, field);
+        } catch (ArithmeticException | InputException _) {
+// A fraction, too large, or an unknown unit: reported below.
+}
+throw new InputException(column + " must be a plain whole number, not '" + field.strip() + "'");
     }
 
     /** A positive time, read by {@link Decimals}. */
@@ -48,7 +48,4 @@ final class Numbers {
         return micros;
     }
 
-    private static InputException notWhole(Column column, String field) {
-        return new InputException(column + " must be a plain whole number, not '" + field.strip() + "'");
-    }
 }

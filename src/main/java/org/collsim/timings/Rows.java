@@ -1,4 +1,5 @@
 package org.collsim.timings;
+import org.hipparchus.util.ResizableDoubleArray;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
@@ -38,44 +39,37 @@ final class Rows {
         static CellKey of(Series series) {
             return new CellKey(series.collective(), series.ranks(), series.typeBytes(), series.conditions());
         }
+
+/** How notes refer to it. */
+String place() { return collective + " on " + ranks + " ranks"; }
     }
 
     /** The times of one candidate in one cell, for each metric. */
-    private static final class Repetitions {
-        final double[][] micros = new double[2][0];
-        final int[] sizes = new int[2];
+private static final class Repetitions {
+final ResizableDoubleArray means = new ResizableDoubleArray(3);
+final ResizableDoubleArray slowest = new ResizableDoubleArray(3);
 
-        void add(Metric metric, double time) {
-            int m = metric.ordinal();
-            if (!Double.isNaN(time)) {
-                if (sizes[m] == micros[m].length) {
-                    micros[m] = Arrays.copyOf(micros[m], 2 * sizes[m] + 3);
-                }
-                micros[m][sizes[m]++] = time;
-            }
-        }
+ResizableDoubleArray of(Metric metric) { return metric == Metric.MEAN ? means : slowest; }
 
-        int size(Metric metric) {
-            return sizes[metric.ordinal()];
-        }
+void add(Metric metric, double micros) { if (!Double.isNaN(micros)) { of(metric).addElement(micros); } }
 
-        Times times(Metric metric) {
-            Times times = Times.of(Arrays.copyOf(micros[metric.ordinal()], size(metric)));
-            return metric == Metric.MEAN && size(Metric.SLOWEST) > 0 ? times.withSlowest(times(Metric.SLOWEST)) : times;
-        }
+int size(Metric metric) { return of(metric).getNumElements(); }
 
-        Repetitions plus(Repetitions other) {
-            for (Metric metric : Metric.values()) {
-                Arrays.stream(other.micros[metric.ordinal()], 0, other.size(metric))
-                        .forEach(time -> add(metric, time));
-            }
-            return this;
-        }
-    }
+Times times(Metric metric) {
+Times times = Times.of(of(metric).getElements());
+return metric == Metric.MEAN && size(Metric.SLOWEST) > 0 ? times.withSlowest(times(Metric.SLOWEST)) : times;
+}
+
+Repetitions plus(Repetitions other) {
+means.addElements(other.means.getElements());
+slowest.addElements(other.slowest.getElements());
+return this;
+}
+}
 
     /** Takes the rows of one series. */
     final class Sink {
-        private final Series series;
+        final Series series;
         private final String place;
         private final boolean kept;
         private final Map<Long, Repetitions> bySize = new HashMap<>();
@@ -86,38 +80,33 @@ final class Rows {
             kept = options.keeps(series);
         }
 
-        Series series() {
-            return series;
-        }
 
         /** Adds a row. A time that the benchmark does not give is NaN. */
         void add(long osuBytes, double meanMicros, double slowestMicros) {
-            boolean barrier = series.collective() == BARRIER;
+            
             if (osuBytes > MAX_BYTES || (osuBytes > Integer.MAX_VALUE && osuBytes % (1 << 10) != 0)) {
                 throw new InputException(osuBytes + " bytes are more than one call can move");
             }
             count++;
-            if (kept && osuBytes > 0 && series.isEmptyAt(osuBytes)) {
-                notes.add(
-                        place(series.collective(), series.ranks()) + " at " + Sizes.format(osuBytes),
-                        "left out: that size makes a call of count 0");
-            } else if (kept && !series.isEmptyAt(osuBytes)) {
-                Repetitions repetitions = bySize.computeIfAbsent(barrier ? 0 : osuBytes, _ -> new Repetitions());
-                repetitions.add(Metric.MEAN, meanMicros);
-                repetitions.add(Metric.SLOWEST, slowestMicros);
-            }
+            if (kept && !series.isEmptyAt(osuBytes)) {
+Repetitions repetitions = bySize.computeIfAbsent(series.collective() == BARRIER ? 0 : osuBytes, _ -> new Repetitions());
+repetitions.add(Metric.MEAN, meanMicros);
+repetitions.add(Metric.SLOWEST, slowestMicros);
+} else if (kept && osuBytes > 0) {
+notes.add(CellKey.of(series).place() + " at " + Sizes.format(osuBytes), "left out: that size makes a call of count 0");
+}
         }
     }
 
-    private final ReadOptions options;
-    private final Notes notes;
+    final ReadOptions options;
+    final Notes notes;
     private final Map<Series, Sink> sinks = new LinkedHashMap<>();
 
     /** Runs that may be the default, by what tells them apart. */
     private final Map<CellKey, Map<String, Sink>> unnamed = new LinkedHashMap<>();
 
-    private final Labels labels;
-    private final List<Pattern> patterns;
+    final Labels labels;
+    final List<Pattern> patterns;
     private final List<PingPongTime> pingPongs = new ArrayList<>();
     final List<NonBlockingTime> nonBlocking = new ArrayList<>();
     private long count;
@@ -143,13 +132,7 @@ final class Rows {
                         .computeIfAbsent(origin, _ -> new Sink(series, place));
     }
 
-    Labels labels() {
-        return labels;
-    }
 
-    List<Pattern> patterns() {
-        return patterns;
-    }
 
     /** Why some runs were left out, if they could not be told apart. */
     Optional<String> unnamed() {
@@ -164,7 +147,7 @@ final class Rows {
                                 "and") + ": " + UNNAMED);
     }
 
-    /** A run that names no algorithm is the default only if no other run has a claim to be. */
+    /** A run that names no algorithm counts as the default only if it is the one run that could be. */
     private void settleUnnamed() {
         Set<CellKey> claimed = sinks.keySet().stream()
                 .filter(series -> series.candidate().isDefault())
@@ -189,13 +172,7 @@ final class Rows {
         return count + nonBlocking.size();
     }
 
-    ReadOptions options() {
-        return options;
-    }
 
-    Notes notes() {
-        return notes;
-    }
 
     Measurements finish() {
         settleUnnamed();
@@ -232,22 +209,14 @@ final class Rows {
                 new TimedChoice(Choice.of(TunedAlgorithm.parse(options.release(), group.collective, "default")));
         boolean hasZero = others.contains(TimedChoice.DEFAULT);
         if (hasZero == others.contains(first)) {
-            notes.add(
-                    place(group.collective, group.ranks),
-                    "'default' is taken as algorithm 0, Open MPI's own decision; for the algorithm of that name, write 1");
-            return TimedChoice.DEFAULT;
-        }
-        if (hasZero) {
-            notes.add(
-                    place(group.collective, group.ranks),
-                    "'default' is taken as algorithm 1, which has that name, since algorithm 0 has rows of its own");
-        }
-        return hasZero ? first : TimedChoice.DEFAULT;
+notes.add(group.place(), "'default' is taken as algorithm 0, Open MPI's own decision; for the algorithm of that name, write 1");
+} else if (hasZero) {
+notes.add(group.place(), "'default' is taken as algorithm 1, which has that name, since algorithm 0 has rows of its own");
+return first;
+}
+return TimedChoice.DEFAULT;
     }
 
-    private static String place(Collective collective, int ranks) {
-        return collective + " on " + ranks + " ranks";
-    }
 
     private TimedCell cell(CellKey group, long bytes, SortedMap<TimedChoice, Repetitions> timed) {
         Metric metric = options.metric();
@@ -258,15 +227,16 @@ final class Rows {
         boolean lost = false;
         for (var entry : timed.entrySet()) {
             Repetitions repetitions = entry.getValue();
-            lost |= repetitions.size(metric) < Math.max(repetitions.sizes[0], repetitions.sizes[1]);
-            kept += repetitions.size(metric);
-            if (repetitions.size(metric) > 0) {
+            int size = repetitions.size(metric);
+lost |= size < repetitions.size(Metric.MEAN) || size < repetitions.size(Metric.SLOWEST);
+kept += size;
+if (size > 0) {
                 times.put(entry.getKey(), repetitions.times(metric));
             }
         }
         if (lost) {
             notes.add(
-                    place(group.collective, group.ranks) + " at " + Sizes.format(bytes),
+                    group.place() + " at " + Sizes.format(bytes),
                     "left out the rows that do not give " + metric.words());
         }
         return new TimedCell(group.collective, group.ranks, bytes, group.typeBytes, group.conditions, metric, times);
@@ -284,7 +254,7 @@ final class Rows {
         int slowest = 0;
         for (TimedCell cell : cells) {
             slowest += cell.metric() == Metric.SLOWEST ? 1 : 0;
-            boolean sameRanks = previous != null && previous.ranks() == cell.ranks();
+            
             if (previous == null || !previous.conditions().equals(cell.conditions())) {
                 for (String label : cell.conditions().labels()) {
                     String[] parts = label.split("=", 2);
@@ -293,9 +263,7 @@ final class Rows {
                         seen.computeIfAbsent(parts[0], _ -> new TreeSet<>()).add(parts[1]);
                     }
                 }
-                if (previous != null
-                        && sameRanks
-                        && previous.conditions().nodes() != cell.conditions().nodes()) {
+                if (previous != null && previous.ranks() == cell.ranks() && previous.conditions().nodes() != cell.conditions().nodes()) {
                     seen.computeIfAbsent("nodes", _ -> new TreeSet<>())
                             .addAll(List.of(
                                     "" + previous.conditions().nodes(),

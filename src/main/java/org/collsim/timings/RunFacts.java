@@ -75,7 +75,7 @@ final class RunFacts {
         Path path = file.toAbsolutePath().normalize();
         int count = path.getNameCount();
         for (int i = Math.max(0, count - 1 - FOLDERS); i < count; i++) {
-            Labels.Label label = rows.labels().read(path.getName(i).toString(), i == count - 1);
+            Labels.Label label = rows.labels.read(path.getName(i).toString(), i == count - 1);
             // A folder far up may have any name, so it counts only if all of it is understood.
             if (i >= count - 2 || label.whole()) {
                 names.add(label);
@@ -83,7 +83,7 @@ final class RunFacts {
         }
         RunName.leadingId(file)
                 .ifPresent(id -> names.add(new Labels.Label(Map.of(Column.ALGORITHM, id), Set.of(), true)));
-        pathMatched = Labels.match(rows.patterns(), path.toString());
+        pathMatched = Labels.match(rows.patterns, path.toString());
         matched.putAll(pathMatched);
     }
 
@@ -104,10 +104,10 @@ final class RunFacts {
             afterLaunch = false;
             return;
         }
-        Map<Column, String> own = Labels.match(rows.patterns(), text);
+        Map<Column, String> own = Labels.match(rows.patterns, text);
         matched.putAll(own);
         patterned |= !own.isEmpty();
-        String before = command.line();
+        String before = command.line;
         boolean launches = EchoedCommand.isLaunch(text);
         // With no output between two commands, the log lists them apart from their results.
         if (launches) {
@@ -123,7 +123,7 @@ final class RunFacts {
                 || (own.isEmpty() && NOISE.matcher(text).matches() && !text.matches("(?i).*alg.*"))) {
             return;
         }
-        Labels.Label label = rows.labels().read(StringUtils.left(text, MAX_HEADING), false);
+        Labels.Label label = rows.labels.read(StringUtils.left(text, MAX_HEADING), false);
         Labels.Label earlier = label.facts().containsKey(Column.ALGORITHM) ? headings.get(Column.ALGORITHM) : null;
         headings.entrySet()
                 .removeIf(heading ->
@@ -153,7 +153,7 @@ final class RunFacts {
 
     /** @param printed what the benchmark itself states */
     Understood understand(Optional<Collective> collective, Map<Column, String> printed, Consumer<String> notes) {
-        if (severalLaunches && rows.patterns().isEmpty()) {
+        if (severalLaunches && rows.patterns.isEmpty()) {
             throw new InputException(
                     "several commands stand before this run, and any may be its own; keep each with its output");
         }
@@ -169,14 +169,14 @@ final class RunFacts {
                 .ifPresent(value -> add.accept(Clue.HEADING, Map.of(column, value))));
         add.accept(Clue.COMMAND, command.placement());
         add.accept(Clue.PATTERN, matched);
-        Series.Facts launched = new Series.Facts(new EnumMap<>(facts), rows.options());
+        Series.Facts launched = new Series.Facts(new EnumMap<>(facts), rows.options);
         facts.putAll(printed);
-        Series.Facts stated = new Series.Facts(facts, rows.options());
-        int ranks = stated.number(Column.RANKS, 0);
+        Series.Facts stated = new Series.Facts(facts, rows.options);
+        int ranks = stated.number(Column.RANKS);
         // IMB also runs on the first few of the ranks that were launched.
-        int nodes = launched.number(Column.NODES, 0);
-        if (launched.number(Column.RANKS, 0) > ranks && ranks > 0 && nodes > 0) {
-            Layout layout = launched.conditions().layout(launched.number(Column.RANKS, 0));
+        int nodes = launched.number(Column.NODES);
+        if (launched.number(Column.RANKS) > ranks && ranks > 0 && nodes > 0) {
+            Layout layout = launched.conditions().layout(launched.number(Column.RANKS));
             facts.put(Column.PPN, "" + layout.ranksPerNode());
             facts.put(Column.NODES, "" + (layout.isByNode() ? Math.min(ranks, nodes) : layout.nodes(ranks)));
         }
@@ -188,7 +188,7 @@ final class RunFacts {
                 add.accept(
                         Clue.COMMAND,
                         command.choice(
-                                rows.options().site(),
+                                rows.options.site(),
                                 collective.get(),
                                 ranks,
                                 stated.conditions().layout(ranks),
@@ -196,7 +196,7 @@ final class RunFacts {
             }
             origin = command.otherSettings();
             if (stated.text(Column.ALGORITHM).isEmpty()) {
-                origin = showsForcing && !command.line().isEmpty() ? origin : origin(facts);
+                origin = showsForcing && !command.line.isEmpty() ? origin : origin(facts);
                 facts.put(Column.ALGORITHM, "0");
                 presumed = !origin.isEmpty();
             }
@@ -210,8 +210,8 @@ final class RunFacts {
 
     /** Files that differ only in a run's number are repetitions, and so are equal commands in one trace. */
     private String origin(Map<Column, String> facts) {
-        String which = command.line().startsWith("+")
-                ? command.line()
+        String which = command.line.startsWith("+")
+                ? command.line
                 : "" + tables.merge(List.copyOf(facts.values()), 1, Integer::sum);
         return Labels.withoutCounter(file.toString()) + " " + which;
     }

@@ -43,7 +43,7 @@ record Series(
         Facts facts = new Facts(stated, options);
         Collective collective = Collective.parse(facts.required(Column.COLLECTIVE));
         facts.required(Column.RANKS);
-        int ranks = facts.number(Column.RANKS, 0);
+        int ranks = facts.number(Column.RANKS);
         if (ranks < 2 || ranks > MAX_RANKS) {
             throw new InputException("ranks must be from 2 to 2^24, not " + ranks);
         }
@@ -52,7 +52,7 @@ record Series(
                 && TunedAlgorithm.byName(options.release(), collective, facts.text(Column.ALGORITHM))
                         .isPresent();
         return new Series(
-                collective, candidate, ambiguous, ranks, facts.number(Column.TYPE_SIZE, 0), facts.conditions());
+                collective, candidate, ambiguous, ranks, facts.number(Column.TYPE_SIZE), facts.conditions());
     }
 
     String describe(Release release) {
@@ -95,8 +95,8 @@ record Series(
                         .or(() -> TunedAlgorithm.byName(release, collective, typed.replace("_tree", "")))
                         .orElseGet(() -> TunedAlgorithm.parse(release, collective, typed)),
                 facts.number(Column.FANOUT, TimedChoice.FORCED_FANOUT),
-                facts.number(Column.SEGMENT_SIZE, 0),
-                facts.number(Column.MAX_REQUESTS, 0)));
+                facts.number(Column.SEGMENT_SIZE),
+                facts.number(Column.MAX_REQUESTS)));
     }
 
     private static HanAlgorithm hanAlgorithm(Release release, Collective collective, String name) {
@@ -114,7 +114,7 @@ record Series(
             String text = stated.getOrDefault(column, "").strip();
             text = text.isEmpty() ? options.given().getOrDefault(column.toString(), "") : text;
             long slots = text.isEmpty() && column == Column.RANKS
-                    ? (long) number(Column.NODES, 0) * number(Column.PPN, 0)
+                    ? (long) number(Column.NODES) * number(Column.PPN)
                     : 0;
             return slots > 0 ? Long.toString(slots) : text;
         }
@@ -123,8 +123,8 @@ record Series(
             String buffers = text(Column.BUFFERS).toLowerCase(Locale.ROOT);
             return new Conditions(
                     text(Column.JOB),
-                    number(Column.NODES, 0),
-                    number(Column.PPN, 0),
+                    number(Column.NODES),
+                    number(Column.PPN),
                     text(Column.MAP_BY).toLowerCase(Locale.ROOT),
                     buffers.matches("host|cpu|none|-") ? "" : buffers);
         }
@@ -138,7 +138,10 @@ record Series(
             return text;
         }
 
-        int number(Column column, int otherwise) {
+        /** 0 if nothing states it. */
+int number(Column column) { return number(column, 0); }
+
+int number(Column column, int otherwise) {
             String text = text(column);
             long number = text.isEmpty() || text.equals("-") ? otherwise : Numbers.whole(column, text);
             if (number > Integer.MAX_VALUE) {

@@ -23,7 +23,7 @@ public record TimedChoice(
         @Nullable HanChoice han,
         @Nullable Component vendor) implements Comparable<TimedChoice> {
     /** Algorithm 0: whatever Open MPI picks when it is left alone. */
-    public static final TimedChoice DEFAULT = new TimedChoice(null, null);
+    public static final TimedChoice DEFAULT = new TimedChoice(null);
 
     /** What a forced chain or k-nomial tree gets unless a parameter says otherwise. */
     public static final int FORCED_FANOUT = 4;
@@ -51,20 +51,17 @@ public record TimedChoice(
     }
 
     public TimedChoice(@Nullable Choice choice) {
-        this(choice, null);
+        this(choice, null, null);
     }
 
     public static TimedChoice of(HanChoice han) {
-        return new TimedChoice(null, han);
+        return new TimedChoice(null, han, null);
     }
 
     public static TimedChoice of(Component vendor) {
         return new TimedChoice(null, null, vendor);
     }
 
-    public TimedChoice(@Nullable Choice choice, @Nullable HanChoice han) {
-        this(choice, han, null);
-    }
 
     public boolean isDefault() {
         return choice == null && han == null && vendor == null;

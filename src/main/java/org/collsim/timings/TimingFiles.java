@@ -1,4 +1,5 @@
 package org.collsim.timings;
+import static java.util.Objects.requireNonNull;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -64,7 +65,7 @@ final class TimingFiles {
             } catch (IOException e) {
                 throw InputException.of(input, e);
             } catch (UncheckedIOException e) {
-                throw InputException.of(input, e.getCause() == null ? new IOException(e) : e.getCause());
+                throw InputException.of(input, requireNonNull(e.getCause()));
             }
             boolean readBefore = seen.size() == filesBefore && !Files.isDirectory(input);
             if (rows.count() == before && !readBefore) {

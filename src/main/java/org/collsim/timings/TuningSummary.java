@@ -1,4 +1,5 @@
 package org.collsim.timings;
+import java.util.stream.Stream;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,7 +32,7 @@ final class TuningSummary {
                 int end = headerEnd(fields);
                 algorithms = fields.subList(2, end);
                 fields = fields.subList(end, fields.size());
-                if (new Series.Facts(facts, rows.options())
+                if (new Series.Facts(facts, rows.options)
                         .text(Column.COLLECTIVE)
                         .isEmpty()) {
                     facts.put(Column.COLLECTIVE, collectiveWith(algorithms, file, rows));
@@ -44,7 +45,7 @@ final class TuningSummary {
                     double micros = Numbers.micros(StringUtils.substringBefore(fields.get(i + 2), '('), true);
                     rows.sink(facts).add(Numbers.whole(Column.BYTES, fields.get(1)), micros, Double.NaN);
                 } catch (InputException e) {
-                    rows.notes().skipped(file, number, e);
+                    rows.notes.skipped(file, number, e);
                 }
             }
         }
@@ -61,14 +62,7 @@ final class TuningSummary {
     }
 
     private static String collectiveWith(List<String> algorithms, Path file, Rows rows) {
-        List<Collective> possible = new ArrayList<>(Arrays.asList(Collective.values()));
-        for (String name : algorithms) {
-            if (!name.equals("tuned")) {
-                possible.removeIf(
-                        collective -> TunedAlgorithm.byName(rows.options().release(), collective, name)
-                                .isEmpty());
-            }
-        }
+        List<Collective> possible = Stream.of(Collective.values()).filter(collective -> algorithms.stream().allMatch(name -> name.equals("tuned") || TunedAlgorithm.byName(rows.options.release(), collective, name).isPresent())).toList();
         if (possible.size() != 1) {
             throw new InputException(file + ": nothing states the collective; add --given collective=...");
         }

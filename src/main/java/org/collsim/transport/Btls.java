@@ -22,7 +22,7 @@ import org.collsim.transport.Route.Peer;
 
 /** The transports in a release's source, with their default limits unless parameters change them. */
 final class Btls {
-    private static final int KIB = 1024;
+    private static final long KIB = 1024;
     private static final int HIGH = 65536;
     private static final int DEFAULT = 1024;
     private static final Set<Peer> LOCAL = Set.of(Peer.SAME_NODE);
@@ -42,9 +42,9 @@ final class Btls {
         } else {
             addCurrent();
         }
-        add("tcp", 100, ANY_OTHER, 64 * KIB, 64 * KIB, 128 * KIB);
+        add("tcp", 100, ANY_OTHER, 64, 64, 128);
         if (release.has(HAS_BTL_OPENIB)) {
-            add("openib", DEFAULT, ANY_OTHER, 12 * KIB, 12 * KIB, 64 * KIB);
+            add("openib", DEFAULT, ANY_OTHER, 12, 12, 64);
         }
     }
 
@@ -62,11 +62,11 @@ final class Btls {
     }
 
     private void addCurrent() {
-        add("self", HIGH, Set.of(Peer.SELF), KIB, 128 * KIB, 16 * KIB);
-        add(sharedMemory(release), HIGH, LOCAL, 4 * KIB, 32 * KIB, 32 * KIB);
-        add("smcuda", 0, LOCAL, 4 * KIB, 4 * KIB, 32 * KIB);
+        add("self", HIGH, Set.of(Peer.SELF), 1, 128, 16);
+        add(sharedMemory(release), HIGH, LOCAL, 4, 32, 32);
+        add("smcuda", 0, LOCAL, 4, 4, 32);
         if (release.has(HAS_BTL_UCT)) {
-            add("uct", HIGH, ANY_OTHER, 8 * KIB, 8 * KIB, 64 * KIB);
+            add("uct", HIGH, ANY_OTHER, 8, 8, 64);
         }
         if (release.has(HAS_BTL_OFI)) {
             // In its default mode, btl/ofi serves one-sided operations only.
@@ -79,12 +79,12 @@ final class Btls {
             addSizedByDevice("scif", HIGH - 1, LOCAL);
         }
         addSizedByDevice("usnic", DEFAULT, REMOTE);
-        add("portals4", 100, ANY_OTHER, 32 * KIB, 32 * KIB, 64 * KIB);
+        add("portals4", 100, ANY_OTHER, 32, 32, 64);
     }
 
     private void addFirstGeneration() {
-        add("self", HIGH, Set.of(Peer.SELF), 128 * KIB, 128 * KIB, 256 * KIB);
-        add("sm", HIGH - 1, LOCAL, 4 * KIB, 4 * KIB, 32 * KIB);
+        add("self", HIGH, Set.of(Peer.SELF), 128, 128, 256);
+        add("sm", HIGH - 1, LOCAL, 4, 4, 32);
         for (String name : List.of("mx", "gm", "elan", "udapl", "ofud")) {
             addSizedByDevice(name, DEFAULT, ANY_OTHER);
         }
@@ -93,14 +93,15 @@ final class Btls {
     }
 
     private void addSizedByDevice(String name, int exclusivity, Set<Peer> reach) {
-        add(name, exclusivity, reach, 0, Integer.MAX_VALUE, 0);
+        add(name, exclusivity, reach, 0, 0, 0);
     }
 
-    private void add(String name, int exclusivity, Set<Peer> reach, int eager, int rndvEager, int maxSend) {
+    /** The default limits are in KiB, and 0 if the device sets them. */
+private void add(String name, int exclusivity, Set<Peer> reach, int eager, int rndvEager, int maxSend) {
         Limits limits = new Limits(
-                number(name, "eager_limit", eager),
-                number(name, "rndv_eager_limit", rndvEager),
-                number(name, "max_send_size", maxSend),
+                number(name, "eager_limit", eager * KIB),
+                number(name, "rndv_eager_limit", rndvEager == 0 ? Integer.MAX_VALUE : rndvEager * KIB),
+                number(name, "max_send_size", maxSend * KIB),
                 headerBytes());
         boolean known = eager > 0 || limits.eagerLimitBytes() > 0;
         all.add(new Btl(

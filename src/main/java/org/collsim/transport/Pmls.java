@@ -36,9 +36,9 @@ record Pmls(Request request, boolean ob1Allowed, List<String> rivals, Optional<I
         long toBeat = ob1 ? parameters.integer("pml_ob1_priority", OB1_PRIORITY) : Long.MIN_VALUE;
         List<String> known = new ArrayList<>(List.of("ob1", "cm"));
         List<String> rivals = new ArrayList<>();
-        Optional<List<String>> built = parameters.built("pml");
+        
         if (release.has(HAS_PML_UCX)
-                && built.map(names -> names.contains("ucx")).orElse(true)) {
+                && parameters.built("pml").map(names -> names.contains("ucx")).orElse(true)) {
             known.add("ucx");
             if (request.list().allows("ucx") && parameters.integer("pml_ucx_priority", UCX_PRIORITY) > toBeat) {
                 rivals.add("ucx");

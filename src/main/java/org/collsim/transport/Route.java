@@ -1,4 +1,5 @@
 package org.collsim.transport;
+import static java.util.stream.Collectors.joining;
 
 import static java.util.Comparator.comparingLong;
 
@@ -21,7 +22,7 @@ public record Route(Peer peer, List<Btl> carriers, List<Loser> losers) {
     public String label() {
         return carriers.isEmpty()
                 ? "none"
-                : String.join("+", carriers.stream().map(Btl::name).toList());
+                : carriers.stream().map(Btl::name).collect(joining("+"));
     }
 
     /** The limits of the carrier with the smallest eager limit; empty without a carrier, or if a device sets them. */

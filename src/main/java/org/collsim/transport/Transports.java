@@ -1,4 +1,5 @@
 package org.collsim.transport;
+import java.util.LinkedHashMap;
 
 import static org.collsim.release.trait.TransportTrait.CRASHES_WITHOUT_BTL;
 import static org.collsim.release.trait.TransportTrait.SM_REMOVED;
@@ -32,7 +33,7 @@ public final class Transports {
     private final Set<String> built;
     private final Pmls pmls;
     private final Map<Peer, Route> routes = new EnumMap<>(Peer.class);
-    private final @Nullable InitFailure failure;
+    private final Optional<InitFailure> failure;
 
     private Transports(Parameters parameters, Site site) {
         release = parameters.release();
@@ -51,7 +52,7 @@ public final class Transports {
             }
             early = unreachable().or(this::eagerLimitFailure);
         }
-        failure = early.orElse(null);
+        failure = early;
     }
 
     /** The transports on {@link Site#ASSUMED}. */
@@ -77,14 +78,13 @@ public final class Transports {
 
     /** Whether the job stops only for want of a btl, which pml ucx or cm does not need where it finds its network. */
     public boolean mayBeSparedByAnotherPml() {
-        return failure != null
-                && failure.kind() == InitCause.UNREACHABLE
+        return failure.isPresent() && failure.get().kind() == InitCause.UNREACHABLE
                 && !pmls.rivals().isEmpty();
     }
 
     /** Why {@code MPI_Init} stops, if it does. */
     public Optional<InitFailure> failure() {
-        return Optional.ofNullable(failure);
+        return failure;
     }
 
     /** Empty if no transport is ever chosen: a list is refused, or the pml is not ob1. */
@@ -139,7 +139,7 @@ public final class Transports {
                         btl.name() + " serves only one-sided operations, unless btl_" + btl.name() + "_mode is 1 or 2");
             }
         }
-        if (failure == null && carriers(Peer.OTHER_NODE).isEmpty()) {
+        if (failure.isEmpty() && carriers(Peer.OTHER_NODE).isEmpty()) {
             notes.add("nothing reaches other nodes: a job that spans nodes aborts at its first message between them");
         }
         if (request.list().excludes() && request.list().names().contains("sm") && release.has(SM_REMOVED)) {
@@ -217,22 +217,16 @@ public final class Transports {
         if (!noSelf && !noNeighbour) {
             return Optional.empty();
         }
-        List<String> peers = new ArrayList<>();
-        List<String> missing = new ArrayList<>();
-        if (noSelf) {
-            peers.add("from a rank to itself");
-            missing.add("self");
-        }
-        if (noNeighbour) {
-            peers.add("between ranks on one node");
-            missing.add(Btls.sharedMemory(release));
-        }
+        // The transport to add, and the messages that need it.
+Map<String, String> missing = new LinkedHashMap<>();
+if (noSelf) { missing.put("self", "from a rank to itself"); }
+if (noNeighbour) { missing.put(Btls.sharedMemory(release), "between ranks on one node"); }
         boolean crashes = noSelf && noNeighbour && release.has(CRASHES_WITHOUT_BTL);
-        String cause = request + " leaves pml ob1 no transport " + Words.list(peers, "or")
+        String cause = request + " leaves pml ob1 no transport " + Words.list(missing.values(), "or")
                 + (crashes ? ", and the job dies of a segmentation fault" : "");
         String remedy = request.included().isEmpty()
-                ? "do not exclude " + Words.list(missing, "or")
-                : "add " + Words.list(missing, "and") + " to the list";
+                ? "do not exclude " + Words.list(missing.keySet(), "or")
+                : "add " + Words.list(missing.keySet(), "and") + " to the list";
         return Optional.of(new InitFailure(InitCause.UNREACHABLE, "btl", cause, remedy, !noSelf));
     }
 

@@ -28,31 +28,31 @@ final class AssignmentReader {
     private int number;
     private int firstAssignment;
 
-    private AssignmentReader(String name, Source source, boolean readByOpenMpi) {
+    /** @param readByOpenMpi whether Open MPI itself opens this file, and so takes no variables from it */
+AssignmentReader(String name, Source source, boolean readByOpenMpi) {
         this.name = name;
         this.source = source;
         this.readByOpenMpi = readByOpenMpi;
     }
 
-    /** @param readByOpenMpi whether Open MPI itself opens this file, and so takes no variables from it */
-    static ParameterFile read(String name, String text, Source source, boolean readByOpenMpi) {
-        AssignmentReader reader = new AssignmentReader(name, source, readByOpenMpi);
+    
+    ParameterFile read(String text) {
         int firstStrayLine = 0;
         boolean inComment = false;
         for (String raw : (Iterable<String>) text.lines()::iterator) {
-            reader.number++;
+            number++;
             String line = raw.replace('\u00a0', ' ').strip();
             if (inComment || line.startsWith("/*")) {
                 inComment = !line.contains("*/");
-            } else if (!line.matches("(?s)|(#|//|--[ -]).*") && !reader.line(line)) {
+            } else if (!line.matches("(?s)|(#|//|--[ -]).*") && !line(line)) {
                 if (line.matches("(?i)(coll|btl|pml)(_\\w++)?([\\s:,;].*)?")) {
-                    throw InputException.at(name, reader.number, "expected name = value");
+                    throw InputException.at(name, number, "expected name = value");
                 }
-                firstStrayLine = firstStrayLine == 0 ? reader.number : firstStrayLine;
+                firstStrayLine = firstStrayLine == 0 ? number : firstStrayLine;
             }
         }
         boolean ofModule = text.contains("LOADEDMODULES=");
-        if (reader.settings.isEmpty() && firstStrayLine > 0 && !ofModule && !readByOpenMpi) {
+        if (settings.isEmpty() && firstStrayLine > 0 && !ofModule && !readByOpenMpi) {
             throw InputException.at(
                     name,
                     firstStrayLine,
@@ -61,10 +61,10 @@ final class AssignmentReader {
         }
         return new ParameterFile(
                 name,
-                List.copyOf(reader.settings),
+                List.copyOf(settings),
                 ofModule ? ReleaseClues.versionIn(text).or(() -> ReleaseClues.versionIn(name)) : Optional.empty(),
-                text.contains("\r\n") ? reader.firstAssignment : 0,
-                List.copyOf(reader.caveats));
+                text.contains("\r\n") ? firstAssignment : 0,
+                List.copyOf(caveats));
     }
 
     /** False if the line sets nothing. */

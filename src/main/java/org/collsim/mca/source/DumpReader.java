@@ -1,4 +1,6 @@
 package org.collsim.mca.source;
+import java.util.function.Function;
+import org.apache.commons.lang3.StringUtils;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -40,8 +42,7 @@ final class DumpReader {
     private final String name;
     private final String text;
     private final List<Setting> settings = new ArrayList<>();
-    private int line;
-    private int counted;
+    
 
     private DumpReader(String name, String text) {
         this.name = name;
@@ -52,19 +53,10 @@ final class DumpReader {
     static Optional<ParameterFile> read(String name, String pasted) {
         String text = pasted.replace('\u00a0', ' ').replace("\r\n", "\n").replace('\r', '\n');
         DumpReader dump = new DumpReader(name, QUOTE_MARKS.matcher(text).replaceAll(""));
-        for (Matcher match = dump.start(SHOWN); match.find(); ) {
-            dump.add(match, match.group(2), match.group(3));
-        }
-        for (Matcher match = dump.start(INFO); match.find(); ) {
-            // Open MPI 1.3 and 1.4 put the value in angle brackets.
-            String value = match.group(2) != null ? match.group(2) : match.group(3);
-            dump.add(match, match.group(2) == null && value.equals("none") ? "" : value, match.group(4));
-        }
-        for (Matcher match = dump.start(PARSABLE); match.find(); ) {
-            String value = match.group(2).strip();
-            boolean quoted = value.length() > 1 && value.startsWith("\"") && value.endsWith("\"");
-            dump.add(match, quoted ? value.substring(1, value.length() - 1) : value, "" + match.group(3));
-        }
+        dump.addAll(SHOWN, match -> match.group(2));
+// Open MPI 1.3 and 1.4 put the value in angle brackets, and show an empty one as <none>.
+dump.addAll(INFO, match -> match.group(2) != null ? match.group(2) : match.group(3).equals("none") ? "" : match.group(3));
+dump.addAll(PARSABLE, match -> StringUtils.unwrap(match.group(2).strip(), '"'));
         Optional<String> version = dump.version();
         dump.addComponents();
         boolean onlyVersion = version.isPresent() && (text.contains("Configure command line") || !text.contains("="));
@@ -91,19 +83,17 @@ final class DumpReader {
         });
     }
 
-    private Matcher start(Pattern pattern) {
-        line = 1;
-        counted = 0;
-        return pattern.matcher(text);
-    }
 
-    private void add(Matcher match, String value, String source) {
-        for (; counted < match.start(1); counted++) {
-            line += text.charAt(counted) == '\n' ? 1 : 0;
-        }
-        Source kind = source.equals("default") ? Source.DEFAULT : Source.DUMP;
-        settings.add(new Setting(match.group(1), value.replace('\n', ' ').strip(), kind, name, line));
-    }
+/** Adds a setting for each match. The pattern's first group is the name, and its last group the source. */
+private void addAll(Pattern pattern, Function<Matcher, String> value) {
+int line = 1;
+int counted = 0;
+for (Matcher match = pattern.matcher(text); match.find(); ) {
+for (; counted < match.start(1); counted++) { line += text.charAt(counted) == '\n' ? 1 : 0; }
+Source source = "default".equals(match.group(match.groupCount())) ? Source.DEFAULT : Source.DUMP;
+settings.add(new Setting(match.group(1), value.apply(match).replace('\n', ' ').strip(), source, name, line));
+}
+}
 
     private Optional<String> version() {
         for (Pattern pattern : VERSIONS) {

@@ -32,7 +32,7 @@ public record ParameterFile(
                 : name.endsWith("openmpi-mca-params.conf") ? Source.SYSTEM_FILE : Source.USER_FILE;
         return dump(name, text)
                 .orElseGet(() ->
-                        AssignmentReader.read(name, text, source, name.matches(".*mca-params(-override)?\\.conf")));
+                        new AssignmentReader(name, source, name.matches(".*mca-params(-override)?\\.conf")).read(text));
     }
 
     /** Empty unless the text is output of {@code ompi_info} or {@code mpi_show_mca_params}. */

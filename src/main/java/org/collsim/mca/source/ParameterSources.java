@@ -115,8 +115,7 @@ public record ParameterSources(
             // The first program's -x holds for all, and of two for one name the first wins.
             for (ProgramSettings each : List.of(first, own)) {
                 given.addAll(each.globalOptions);
-                int end = given.size();
-                each.exports.forEach(setting -> given.add(end, setting));
+                given.addAll(each.exports.reversed());
             }
         } else {
             given.addAll(own.exports);
@@ -175,7 +174,7 @@ public record ParameterSources(
             File file = new File(atHome(name));
             if (file.isFile()) {
                 ParameterFile read =
-                        AssignmentReader.read(file.getPath(), InputFiles.text(file.toPath()), source, true);
+                        new AssignmentReader(file.getPath(), source, true).read(InputFiles.text(file.toPath()));
                 listed.addAll(0, read.settings());
                 caveats.addAll(read.caveats());
             } else if (!name.matches("none|/dev/null|") && !name.contains(Setting.UNKNOWN)) {
@@ -205,8 +204,7 @@ public record ParameterSources(
                     && setting.name()
                             .matches("coll.*|btl|pml|mca_.*files|mca_base_env_list|" + Setting.UNKNOWN + ".*")) {
                 caveats.add(unknown(all.release(), setting));
-                if (setting.name().equals(TunedParameters.USE_DYNAMIC_RULES)
-                        || setting.name().equals(HanParameters.USE_FILE)) {
+                if (List.of(TunedParameters.USE_DYNAMIC_RULES, HanParameters.USE_FILE).contains(setting.name())) {
                     known.add(setting.withValue("1"));
                 }
             }

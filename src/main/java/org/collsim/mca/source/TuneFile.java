@@ -69,7 +69,7 @@ public record TuneFile(String name, String text, int option) {
     }
 
     private List<Setting> asTheLibraryReads(List<Caveat> caveats) {
-        ParameterFile file = AssignmentReader.read(name, text, Source.TUNE_FILE, true);
+        ParameterFile file = new AssignmentReader(name, Source.TUNE_FILE, true).read(text);
         caveats.addAll(file.caveats());
         return file.settings();
     }
@@ -128,7 +128,7 @@ public record TuneFile(String name, String text, int option) {
             if (parts.length < 2 && !exports) {
                 return words[i];
             }
-            String parameter = parts[0].replaceFirst("^" + Parameters.ENVIRONMENT_PREFIX, "");
+            String parameter = Parameters.nameIn(parts[0]);
             if (parts.length == 2 && (!exports || !parameter.equals(parts[0]))) {
                 settings.add(new Setting(
                         parameter, parts[1], exports ? Source.ENVIRONMENT : Source.TUNE_FILE, name, number));

@@ -1,4 +1,5 @@
 package org.collsim.mca.syntax;
+import java.util.stream.LongStream;
 
 import java.util.List;
 import java.util.OptionalLong;
@@ -43,9 +44,7 @@ public final class ValueSyntax {
         if (number.end == word.length()) {
             return OptionalLong.of(number.value == 0 ? 0 : 1);
         }
-        return TRUE.contains(word) || FALSE.contains(word)
-                ? OptionalLong.of(TRUE.contains(word) ? 1 : 0)
-                : OptionalLong.empty();
+        return TRUE.contains(word) ? OptionalLong.of(1) : FALSE.contains(word) ? OptionalLong.of(0) : OptionalLong.empty();
     }
 
     /** An index into the names, in C notation, or a name in any letter case. */
@@ -56,12 +55,7 @@ public final class ValueSyntax {
             // Only the upper bound is checked, so a negative id reaches the call and fails there.
             return id < names.size() ? OptionalLong.of(id) : OptionalLong.empty();
         }
-        for (int i = 0; i < names.size(); i++) {
-            if ((number.end == text.length() && id == i) || names.get(i).equalsIgnoreCase(text)) {
-                return OptionalLong.of(i);
-            }
-        }
-        return OptionalLong.empty();
+        return LongStream.range(0, names.size()).filter(i -> (number.end == text.length() && id == i) || names.get((int) i).equalsIgnoreCase(text)).findFirst();
     }
 
     private static Prefix prefix(String text, boolean anyRadix) {

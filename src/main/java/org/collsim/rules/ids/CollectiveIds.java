@@ -20,7 +20,7 @@ public final class CollectiveIds {
                     + " neighbor_alltoallw")
             .split(" ", -1));
 
-    private static final List<String> OLD_NAMES = oldNames();
+    private static final List<String> OLD_NAMES = NAMES.stream().filter(name -> !name.matches("reduce_scatter_block|neighbor_.*")).toList();
 
     private CollectiveIds() {}
 
@@ -36,17 +36,9 @@ public final class CollectiveIds {
 
     /** The collective of an id, if that release's tuned ever consults its rules. */
     public static Optional<Collective> consulted(Release release, int id) {
-        Optional<Collective> collective = Collective.find(names(release).get(id));
-        if (collective.isEmpty() || TunedAlgorithm.of(release, collective.get()).isEmpty()) {
-            return Optional.empty();
-        }
-        boolean added = List.of(ALLTOALLV, GATHER, SCATTER).contains(collective.get());
-        return added && release.has(SelectionTrait.RULES_WORLD_ONLY) ? Optional.empty() : collective;
+        return Collective.find(names(release).get(id))
+.filter(collective -> !TunedAlgorithm.of(release, collective).isEmpty())
+.filter(collective -> !(release.has(SelectionTrait.RULES_WORLD_ONLY) && List.of(ALLTOALLV, GATHER, SCATTER).contains(collective)));
     }
 
-    private static List<String> oldNames() {
-        List<String> names = new ArrayList<>(NAMES.subList(0, NAMES.indexOf("scatterv") + 1));
-        names.remove("reduce_scatter_block");
-        return List.copyOf(names);
-    }
 }

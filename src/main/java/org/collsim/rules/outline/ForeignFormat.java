@@ -1,4 +1,5 @@
 package org.collsim.rules.outline;
+import org.apache.commons.lang3.StringUtils;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
@@ -67,7 +68,7 @@ final class ForeignFormat {
     }
 
     private static String sample(RuleText text) {
-        return new String(text.bytes(), 0, Math.min(text.length(), SAMPLE_BYTES), ISO_8859_1);
+        return StringUtils.left(text.latin1(), SAMPLE_BYTES);
     }
 
     private static Optional<Mistake> utf16(RuleText text, String sample) {

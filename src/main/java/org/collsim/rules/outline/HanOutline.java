@@ -20,8 +20,8 @@ import org.collsim.rules.syntax.SyntaxNode;
 public record HanOutline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<SyntaxNode> tree) {
 
     public static HanOutline of(HanFile file) {
-        List<Mistake> mistakes = new ArrayList<>();
-        LineReader reader = new LineReader(file.text(), file.release(), true, mistakes);
+        LineReader reader = new LineReader(file.text(), file.release(), true);
+List<Mistake> mistakes = reader.mistakes;
         List<List<Token>> lines = reader.read();
         List<Token> tokens = lines.stream()
                 .flatMap(List::stream)
@@ -31,13 +31,10 @@ public record HanOutline(List<Mistake> mistakes, Optional<Mistake> cause, Option
         if (foreign.isPresent()) {
             return finish(file, new ArrayList<>(List.of(foreign.get())), Optional.empty());
         }
-        for (Token header : reader.headers()) {
-            mistakes.add(new Mistake(
-                    Kind.VERSION_HEADER,
-                    header.from(),
+        for (Token header : reader.headers) { reader.note(Kind.VERSION_HEADER, header,
                     "han knows no version header, and takes its number for a count",
                     "remove the header",
-                    Outline.removal(file.text(), header)));
+                    Outline.removal(file.text(), header));
         }
         if (tokens.isEmpty()) {
             return finish(file, mistakes, Optional.empty());
@@ -53,14 +50,11 @@ public record HanOutline(List<Mistake> mistakes, Optional<Mistake> cause, Option
             mistakes.removeIf(mistake -> mistake.kind().derails());
         } else if (!tree.leftOver().isEmpty() && tree.leftOver().getFirst().from() < file.end()) {
             Token lost = tree.leftOver().getFirst();
-            mistakes.add(new Mistake(
-                    Kind.SHIFT,
-                    lost.from(),
-                    "'" + file.text().slice(lost.from(), lost.to()) + "' has no count or component after it",
-                    "a collective, a level and a block are each followed by a count, and a size by a component"));
+            reader.note(Kind.SHIFT, lost, "'" + reader.written(lost) + "' has no count or component after it",
+                    "a collective, a level and a block are each followed by a count, and a size by a component");
         }
         if (file.loads()
-                && mistakes.stream().noneMatch(mistake -> mistake.kind().derails() || mistake.kind() == Kind.UNREAD)) {
+                && mistakes.stream().noneMatch(Mistake::losesRules)) {
             int end = Math.max(file.end(), tree.leftOver().isEmpty() ? 0 : tree.root.end());
             tokens.stream()
                     .filter(token -> token.from() >= end

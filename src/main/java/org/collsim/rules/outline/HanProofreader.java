@@ -26,7 +26,7 @@ final class HanProofreader extends MistakeFinder {
     final BitSet sizes = new BitSet();
 
     HanProofreader(HanFile file, HanTree tree) {
-        super(file.text(), file.release(), new ArrayList<>());
+        super(file.text(), file.release());
         this.tree = tree;
     }
 
@@ -62,7 +62,7 @@ final class HanProofreader extends MistakeFinder {
         }
         count(level, "block");
         Token first =
-                level.children().isEmpty() ? null : level.children().getFirst().key();
+                level.firstChildKey();
         if (first == null || first.value() == 1) {
             return;
         }
@@ -97,7 +97,7 @@ final class HanProofreader extends MistakeFinder {
             noteTruncated(block.key(), "communicator size");
         }
         Token first =
-                block.children().isEmpty() ? null : block.children().getFirst().key();
+                block.firstChildKey();
         if (first != null && first.value() >>> 1 != 0) {
             note(
                     Kind.FIRST_RULE_NOT_ZERO,
@@ -149,7 +149,7 @@ final class HanProofreader extends MistakeFinder {
 
     private void size(Token size) {
         sizes.set(size.from());
-        String written = text.slice(size.from(), size.to());
+        String written = written(size);
         if (!written.matches("[-+]?\\d+")) {
             boolean clear = !written.contains(".");
             note(
@@ -209,7 +209,7 @@ final class HanProofreader extends MistakeFinder {
     /** Checks a name or an id, and returns the name that is meant, or an empty text. */
     private String name(Token token, String what, List<String> names) {
         long id = token.isNumber() ? token.value() : names.indexOf(HanTree.plain(token));
-        String written = text.slice(token.from(), token.to());
+        String written = written(token);
         if (id < 0 || id >= names.size()) {
             note(
                     Kind.REFUSED_VALUE,

@@ -1,4 +1,6 @@
 package org.collsim.rules.outline;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +18,7 @@ import org.collsim.rules.syntax.SyntaxNode;
  */
 final class HanTree {
     static final List<String> LEVELS =
-            List.of(HanLevel.values()).stream().map(HanLevel::toString).toList();
+            Stream.of(HanLevel.values()).map(HanLevel::toString).toList();
 
     private static final int SECTION = 1;
     private static final int LEVEL = 2;
@@ -61,8 +63,7 @@ final class HanTree {
 
     /** A word as han spells it. */
     static String plain(Token token) {
-        String word = token.word().toLowerCase(Locale.ROOT);
-        return word.startsWith("mpi_") ? word.substring("mpi_".length()) : word;
+        return Strings.CS.removeStart(token.word().toLowerCase(Locale.ROOT), "mpi_");
     }
 
     private void step() {

@@ -27,7 +27,7 @@ public final class IgnoredFile {
         }
         Outline outline = Outline.of(file);
         Optional<String> misread = outline.mistakes().stream()
-                .filter(mistake -> mistake.kind().derails() || mistake.kind() == Mistake.Kind.UNREAD)
+                .filter(Mistake::losesRules)
                 .map(mistake -> at(file, mistake.offset(), mistake.message()))
                 .findFirst();
         boolean meantMore = outline.meant().filter(IgnoredFile::namesAlgorithm).isPresent()

@@ -1,4 +1,5 @@
 package org.collsim.rules.outline;
+import org.apache.commons.lang3.StringUtils;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -40,30 +41,24 @@ final class LineReader extends MistakeFinder {
     private final Matcher word;
 
     /** The {@code rule-file-version-N} header, wherever it stands. */
-    private final List<Token> headers = new ArrayList<>();
+    final List<Token> headers = new ArrayList<>();
 
     /** Where the last C-style comment ends, which is the end of the file if it is unclosed. */
     private int blockEnd;
 
     private boolean unclosed;
-    private boolean strayText;
+    
+/** Whether anything was read that is neither a value nor a comment of a known style. */
+boolean sawStrayText;
 
     /** @param ofHan whether names, {@code @} and brackets are values too, as they are in han's file */
-    LineReader(RuleText text, Release release, boolean ofHan, List<Mistake> mistakes) {
-        super(text, release, mistakes);
+    LineReader(RuleText text, Release release, boolean ofHan) { super(text, release);
         this.ofHan = ofHan;
         chars = text.latin1();
         word = WORD.matcher(chars);
     }
 
-    List<Token> headers() {
-        return headers;
-    }
 
-    /** Whether anything was read that is neither a value nor a comment of a known style. */
-    boolean sawStrayText() {
-        return strayText;
-    }
 
     /** The lines that hold any values. */
     List<List<Token>> read() {
@@ -72,7 +67,7 @@ final class LineReader extends MistakeFinder {
             int from = text.lineStart(line);
             int to = text.commentStart(line);
             List<Token> values = new ArrayList<>(4);
-            strayText |= chars.startsWith("#if 0", to);
+            sawStrayText |= chars.startsWith("#if 0", to);
             if (from < blockEnd || !readPlain(from, to, values)) {
                 values.clear();
                 readWords(from, to, values);
@@ -109,8 +104,9 @@ final class LineReader extends MistakeFinder {
         Token name = null;
         int at = from < blockEnd ? skipComment(from, blockEnd, to, "/*") : from;
         for (word.region(at, to); word.find(); ) {
-            strayText |= !isSeparator(at, word.start());
+            sawStrayText |= !isSeparator(at, word.start());
             at = word.end();
+Token matched = new Token(0, word.start(), at, word.group());
             if (word.start("header") >= 0) {
                 headers.add(new Token(value(word.group("version"), "").longValue(), word.start(), word.end()));
             } else if (word.start("comment") >= 0) {
@@ -125,20 +121,16 @@ final class LineReader extends MistakeFinder {
             } else if (word.start("word") < 0) {
                 values.add(number());
             } else if (ofHan) {
-                values.add(new Token(0, word.start(), word.end(), word.group()));
+                values.add(matched);
             } else if (numbersIn(word.start(), word.end()).length > 0) {
-                mistakes.add(new Mistake(
-                        Kind.SHIFT,
-                        word.start(),
-                        "the digits in " + quoted() + " are read as a value",
-                        "put words after a #"));
+                note(Kind.SHIFT, matched, "the digits in " + quoted() + " are read as a value", "put words after a #");
             } else if (values.size() == 1 && name == null && word.start("mark") < 0) {
-                name = new Token(0, word.start(), word.end(), word.group());
+                name = matched;
             } else {
-                strayText = true;
+                sawStrayText = true;
             }
         }
-        strayText |= !isSeparator(at, to) || (name != null && values.size() != 3);
+        sawStrayText |= !isSeparator(at, to) || (name != null && values.size() != 3);
         if (name != null && values.size() == 3) {
             values.add(1, name);
         }
@@ -182,27 +174,18 @@ final class LineReader extends MistakeFinder {
                     "a stock Open MPI skips " + word.group("tag") + ", so this rule applies to every layout",
                     "remove it, unless your build is patched to read it"));
         }
-        if (read.length == 1 && (read[0] == value.value() || exact.abs().compareTo(LARGEST) > 0)) {
-            return value;
-        }
         String digits = word.group("number");
-        if (read.length == 1
-                && release.has(SelectionTrait.INT_RULES)
-                && digits.matches("[-+]?\\d+")
-                && end == word.end("number")) {
-            return value;
-        }
+boolean plainDecimal = release.has(SelectionTrait.INT_RULES) && digits.matches("[-+]?\\d+") && end == word.end("number");
+if (read.length == 1 && (read[0] == value.value() || exact.abs().compareTo(LARGEST) > 0 || plainDecimal)) { return value; }
         // 010 may be meant as octal, and 1.024 as a thousand and twenty-four.
         boolean octal = read.length == 1 && digits.matches("[-+]?0[0-7]+") && word.start("unit") < 0;
         boolean clear = !octal && exact.stripTrailingZeros().scale() <= 0 && !digits.matches(".*\\.\\d{3}");
-        mistakes.add(new Mistake(
-                read.length == 1 ? Kind.SUFFIX_OR_OCTAL : Kind.SHIFT,
-                word.start(),
+        note(read.length == 1 ? Kind.SUFFIX_OR_OCTAL : Kind.SHIFT, value,
                 quoted() + " is read as "
                         + (octal ? "octal, " : read.length > 1 ? Words.count(read.length, "value") + ", " : "")
                         + Words.list(Arrays.stream(read).limit(4).boxed().toList(), "and"),
                 clear ? "write " + value.value() : "write a whole decimal number with no leading 0",
-                clear ? List.of(value.replaceWith(value.value())) : List.of()));
+                clear ? List.of(value.replaceWith(value.value())) : List.of());
         return octal && !ofHan ? new Token(read[0], value.from(), value.to()) : value;
     }
 
@@ -225,6 +208,6 @@ final class LineReader extends MistakeFinder {
     }
 
     private String quoted() {
-        return "'" + chars.substring(word.start(), Math.min(word.end(), word.start() + MAX_NUMBER_LENGTH)) + "'";
+        return "'" + StringUtils.left(word.group(), MAX_NUMBER_LENGTH) + "'";
     }
 }

@@ -1,4 +1,6 @@
 package org.collsim.rules.outline;
+import static java.util.stream.Collectors.toSet;
+import java.util.Set;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -40,43 +42,33 @@ record LineTree(SyntaxNode root, List<Token> leftOver) {
     }
 
     /** Groups by the counts, as Open MPI does. Empty if the values run out. */
-    static Optional<LineTree> byCounts(List<List<Token>> lines, boolean fifthColumn) {
-        List<Token> values = new ArrayList<>();
-        List<Boolean> startsLine = new ArrayList<>();
-        for (List<Token> line : lines) {
-            for (int i = 0; i < line.size(); i++) {
-                values.add(line.get(i));
-                startsLine.add(i == 0);
-            }
-        }
-        if (values.isEmpty()) {
-            return Optional.empty();
-        }
-        SyntaxNode root = SyntaxNode.counting(values.getFirst());
-        int at = 1;
-        while (root.owed() > 0) {
-            if (at + 2 > values.size()) {
-                return Optional.empty();
-            }
-            SyntaxNode section = root.add(SyntaxNode.counting(values.get(at), values.get(at + 1)));
-            for (at += 2; section.owed() > 0; ) {
-                if (at + 2 > values.size()) {
-                    return Optional.empty();
-                }
-                SyntaxNode block = section.add(SyntaxNode.counting(values.get(at), values.get(at + 1)));
-                for (at += 2; block.owed() > 0; ) {
-                    int end = at + RULE_COLUMNS;
-                    if (end > values.size()) {
-                        return Optional.empty();
-                    }
-                    end += fifthColumn && end < values.size() && !startsLine.get(end) ? 1 : 0;
-                    block.add(SyntaxNode.rule(values.subList(at, end)));
-                    at = end;
-                }
-            }
-        }
-        return Optional.of(new LineTree(root, values.subList(at, values.size())));
-    }
+static Optional<LineTree> byCounts(List<List<Token>> lines, boolean fifthColumn) {
+if (lines.isEmpty()) { return Optional.empty(); }
+List<Token> values = lines.stream().flatMap(List::stream).toList();
+Set<Token> lineStarts = lines.stream().map(List::getFirst).collect(toSet());
+SyntaxNode root = SyntaxNode.counting(values.getFirst());
+// The file, the section and the block that are being filled.
+List<SyntaxNode> open = new ArrayList<>(List.of(root));
+int at = 1;
+while (!open.isEmpty()) {
+SyntaxNode parent = open.getLast();
+boolean isRule = open.size() == RULE_DEPTH;
+int end = at + (isRule ? RULE_COLUMNS : 2);
+if (parent.owed() <= 0) {
+open.removeLast();
+continue;
+} else if (end > values.size()) {
+return Optional.empty();
+} else if (isRule) {
+end += fifthColumn && end < values.size() && !lineStarts.contains(values.get(end)) ? 1 : 0;
+parent.add(SyntaxNode.rule(values.subList(at, end)));
+} else {
+open.add(parent.add(SyntaxNode.counting(values.get(at), values.get(at + 1))));
+}
+at = end;
+}
+return Optional.of(new LineTree(root, values.subList(at, values.size())));
+}
 
     /**
      * Groups by the look of the lines, whatever the counts say: three to five values are a rule, and the values between

@@ -1,4 +1,5 @@
 package org.collsim.rules.outline;
+import java.util.ArrayList;
 
 import java.util.List;
 import org.collsim.release.Release;
@@ -12,12 +13,12 @@ import org.collsim.rules.SyntaxLine.Token;
 abstract class MistakeFinder {
     final RuleText text;
     final Release release;
-    final List<Mistake> mistakes;
+    final List<Mistake> mistakes = new ArrayList<>();
 
-    MistakeFinder(RuleText text, Release release, List<Mistake> mistakes) {
+    MistakeFinder(RuleText text, Release release) {
         this.text = text;
         this.release = release;
-        this.mistakes = mistakes;
+        
     }
 
     final void note(Kind kind, Token where, String message, String remedy, Edit... fix) {
@@ -35,4 +36,7 @@ abstract class MistakeFinder {
                 "the " + what + " keeps its low 32 bits only, and is read as " + (int) value.value(),
                 "write a number below 2147483648");
     }
+
+/** A token as it stands in the file. */
+final String written(Token token) { return text.slice(token.from(), token.to()); }
 }

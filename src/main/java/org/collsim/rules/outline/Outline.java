@@ -1,4 +1,5 @@
 package org.collsim.rules.outline;
+import org.jspecify.annotations.Nullable;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
@@ -30,13 +31,13 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
     public static Outline of(RuleFile file) {
         Rejection rejection = file.rejection().orElse(null);
         if (file.format() == RuleFile.Format.JSON
-                || (rejection != null && rejection.cause() == Rejection.Cause.UNREADABLE)) {
-            return finish(file, new ArrayList<>(), file.loads() ? Optional.of(file) : Optional.empty());
+                || (rejection != null && rejection.isUnreadable())) {
+            return finish(file, List.of(), file.loads() ? file : null);
         }
-        List<Mistake> mistakes = new ArrayList<>();
-        LineReader reader = new LineReader(file.text(), file.release(), false, mistakes);
+        LineReader reader = new LineReader(file.text(), file.release(), false);
+List<Mistake> mistakes = reader.mistakes;
         List<List<Token>> lines = reader.read();
-        Token header = reader.headers().isEmpty() ? null : reader.headers().getFirst();
+        Token header = reader.headers.isEmpty() ? null : reader.headers.getFirst();
         boolean fifthColumn = header != null && header.value() > 1;
 
         Optional<LineTree> tree =
@@ -52,52 +53,36 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
         Optional<Mistake> foreign = ForeignFormat.identify(
                 file, file.loads() && tree.filter(LineTree::isConsistent).isPresent());
         if (foreign.isPresent()) {
-            return finish(file, new ArrayList<>(List.of(foreign.get())), Optional.empty());
+            return finish(file, List.of(foreign.get()), null);
         }
         if (header != null) {
-            header(file, header).ifPresent(mistakes::add);
+            noteHeader(reader, header);
         }
         // Counts that run through a file without regard to its lines prove nothing unless they use it up exactly.
         if (tree.isEmpty() || (!file.loads() && tree.get().leftOver().size() > 1)) {
-            return finish(file, mistakes, Optional.empty());
+            return finish(file, mistakes, null);
         }
-        List<Mistake> ofLayout = new ArrayList<>();
-        List<Section> sections = new Proofreader(file, fifthColumn, ofLayout).read(tree.get());
+        Proofreader proofreader = new Proofreader(file, fifthColumn);
+List<Section> sections = proofreader.read(tree.get());
         // What was cut off cannot be known, and unknown marks may be somebody's way of switching a rule off.
-        boolean unclear = reader.sawStrayText()
-                || ofLayout.stream().anyMatch(mistake -> mistake.kind() == Kind.ENDS_EARLY)
+        boolean unclear = reader.sawStrayText
+                || proofreader.mistakes.stream().anyMatch(mistake -> mistake.kind() == Kind.ENDS_EARLY)
                 || (rejection != null
                         && rejection.cause() == Rejection.Cause.ENDS_EARLY
                         && lines.getLast().size() < LineTree.RULE_COLUMNS);
-        ofLayout.forEach(mistake -> mistakes.add(unclear ? mistake.withoutFix() : mistake));
-        RuleFile meant =
-                new RuleFile(file.text(), file.release(), file.format(), sections, Optional.empty(), List.of());
-        return finish(file, mistakes, Optional.of(meant));
+        proofreader.mistakes.forEach(mistake -> mistakes.add(unclear ? mistake.withoutFix() : mistake));
+        return finish(file, mistakes, new RuleFile(file.text(), file.release(), file.format(), sections, Optional.empty(), List.of()));
     }
 
-    private static Optional<Mistake> header(RuleFile file, Token header) {
-        RuleText text = file.text();
-        String written = text.slice(header.from(), header.to());
-        Edit removal = removal(text, header);
-        if (!file.release().has(SelectionTrait.VERSION_HEADER)) {
-            return Optional.of(new Mistake(
-                    Kind.VERSION_HEADER,
-                    header.from(),
-                    "Open MPI " + file.release() + " knows no version header, and takes its number for a count",
-                    "remove the header and any fifth column, or use 4.1.8, 5.0.7 or later",
-                    removal));
-        }
-        String proper = "rule-file-version-" + header.value();
-        return header.from() == 0 && written.equals(proper)
-                ? Optional.empty()
-                : Optional.of(new Mistake(
-                        Kind.VERSION_HEADER,
-                        header.from(),
-                        "the version header counts only as the very first bytes, spelt " + proper,
-                        "put it there, before any comment, space or byte order mark",
-                        Edit.prepend(text, proper),
-                        removal));
-    }
+private static void noteHeader(MistakeFinder finder, Token header) {
+RuleText text = finder.text;
+String proper = "rule-file-version-" + header.value();
+if (!finder.release.has(SelectionTrait.VERSION_HEADER)) {
+finder.note(Kind.VERSION_HEADER, header, "Open MPI " + finder.release + " knows no version header, and takes its number for a count", "remove the header and any fifth column, or use 4.1.8, 5.0.7 or later", removal(text, header));
+} else if (header.from() != 0 || !text.slice(0, header.to()).equals(proper)) {
+finder.note(Kind.VERSION_HEADER, header, "the version header counts only as the very first bytes, spelt " + proper, "put it there, before any comment, space or byte order mark", Edit.prepend(text, proper), removal(text, header));
+}
+}
 
     /** Takes its line along, if nothing follows it there. */
     static Edit removal(RuleText text, Token header) {
@@ -106,10 +91,11 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
         return new Edit(header.from(), alone ? text.lineStart(line + 1) : header.to(), "");
     }
 
-    private static Outline finish(RuleFile file, List<Mistake> mistakes, Optional<RuleFile> meant) {
-        Optional<Mistake> cause = blame(file.rejection(), mistakes);
-        return new Outline(List.copyOf(mistakes), cause, meant);
-    }
+private static Outline finish(RuleFile file, List<Mistake> found, @Nullable RuleFile meant) {
+List<Mistake> mistakes = new ArrayList<>(found);
+Optional<Mistake> cause = blame(file.rejection(), mistakes);
+return new Outline(List.copyOf(mistakes), cause, Optional.ofNullable(meant));
+}
 
     /** Sorts the mistakes and picks the one that drops the file. If none does, the reader's own objection is added. */
     static Optional<Mistake> blame(Optional<Rejection> dropped, List<Mistake> mistakes) {

@@ -27,8 +27,7 @@ final class Proofreader extends MistakeFinder {
 
     private final boolean hasHeader;
 
-    Proofreader(RuleFile file, boolean hasHeader, List<Mistake> mistakes) {
-        super(file.text(), file.release(), mistakes);
+    Proofreader(RuleFile file, boolean hasHeader) { super(file.text(), file.release());
         this.hasHeader = hasHeader;
     }
 
@@ -38,7 +37,7 @@ final class Proofreader extends MistakeFinder {
         SyntaxNode root = tree.root();
         miscount(root, 0, "collective", true).ifPresent(mistakes::add);
         for (SyntaxNode section : root.children()) {
-            boolean last = section.end() == root.end();
+            
             long id = section.key().value();
             boolean known = id >= 0 && id < names.size();
             if (!known) {
@@ -48,13 +47,10 @@ final class Proofreader extends MistakeFinder {
                         "there is no collective " + id,
                         "ids run from 0 to " + (names.size() - 1));
             }
-            miscount(section, 0, "block", last).ifPresent(mistakes::add);
+            miscount(section, 0, "block", section.end() == root.end()).ifPresent(mistakes::add);
             Optional<Collective> collective =
                     known ? Collective.find(names.get((int) id)).filter(Collective::isTunable) : Optional.empty();
-            List<Block> blocks = new ArrayList<>();
-            for (SyntaxNode block : section.children()) {
-                blocks.add(block(block, collective, block.end() == root.end()));
-            }
+            List<Block> blocks = section.children().stream().map(block -> block(block, collective, block.end() == root.end())).toList();
             if (known) {
                 sections.add(new Section((int) id, blocks, section.key().from()));
             }
@@ -76,7 +72,7 @@ final class Proofreader extends MistakeFinder {
     private Block block(SyntaxNode block, Optional<Collective> collective, boolean endsFile) {
         List<Rule> rules = new ArrayList<>();
         Token first =
-                block.children().isEmpty() ? null : block.children().getFirst().key();
+                block.firstChildKey();
         boolean lacksZero = first != null && first.value() > 0;
         // A first rule for the default can itself start at 0.
         boolean stretches = lacksZero
@@ -167,7 +163,7 @@ final class Proofreader extends MistakeFinder {
     }
 
     private int algorithm(Token value, Optional<Collective> collective) {
-        if (value.word().isEmpty()) {
+        if (value.isNumber()) {
             return int32(value, "algorithm");
         }
         Optional<TunedAlgorithm> named =

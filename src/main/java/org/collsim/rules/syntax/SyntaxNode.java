@@ -1,4 +1,6 @@
 package org.collsim.rules.syntax;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -35,11 +37,8 @@ public record SyntaxNode(List<Token> tokens, List<SyntaxNode> children) {
             for (Block block : section.blocks()) {
                 SyntaxNode rules = blocks.add(counting(numbers.next(), numbers.next()));
                 for (Rule rule : block.rules()) {
-                    List<Token> columns = new ArrayList<>();
-                    while (columns.size() < (rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? 4 : 5)) {
-                        columns.add(numbers.next());
-                    }
-                    rules.add(rule(columns));
+                    int columns = rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? 4 : 5;
+rules.add(rule(Stream.generate(numbers::next).limit(columns).toList()));
                 }
             }
         }
@@ -74,4 +73,7 @@ public record SyntaxNode(List<Token> tokens, List<SyntaxNode> children) {
     public int end() {
         return children.isEmpty() ? count().to() : lastChild().end();
     }
+
+/** The key of its first child; null if it has no children. */
+public @Nullable Token firstChildKey() { return children.isEmpty() ? null : children.getFirst().key(); }
 }

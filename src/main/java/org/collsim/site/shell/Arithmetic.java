@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** The shell's integer expressions. Null stands for an unknown value. */
 final class Arithmetic {
     private static final Pattern TOKEN = Pattern.compile("\\w++|\\+\\+|--|\\*\\*|&&|\\|\\||<<=?|>>=?|[-+*/%<>=!]=|\\S");
-    private static final List<String> RISING =
+    /** The binary operators, from the weakest to the strongest. */
+private static final List<String> RISING =
             List.of("||", "&&", "|", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %", "**");
 
     private final List<String> tokens;

@@ -57,18 +57,14 @@ final class Builtins {
 
     Truth run(List<ShellWord> written) {
         shell.spend(Shell.WORK_OF_A_COMMAND);
-        int start = 0;
-        while (start < written.size()
-                && ASSIGNMENT.matcher(written.get(start).text()).matches()) {
-            start++;
-        }
-        List<ShellWord> rest = written.subList(start, written.size());
+        List<ShellWord> assignments = written.stream().takeWhile(word -> ASSIGNMENT.matcher(word.text()).matches()).toList();
+List<ShellWord> rest = written.subList(assignments.size(), written.size());
         if (!rest.isEmpty() && DECLARES.matcher(rest.getFirst().text()).matches()) {
             return declare(rest);
         }
         List<ShellWord> words = shell.expansion.fields(rest);
         Saved before = new Saved();
-        for (ShellWord assignment : written.subList(0, start)) {
+        for (ShellWord assignment : assignments) {
             if (!words.isEmpty()) {
                 before.hide(nameIn(assignment.text()));
             }
@@ -82,13 +78,14 @@ final class Builtins {
                     : Truth.TRUE;
         }
         shell.line = words.getFirst().line();
-        String function = shell.state.variable("(" + words.getFirst().text()).value();
+        String name = words.getFirst().text();
+String function = shell.state.variable("(" + name).value();
         if (function != null && !ShellWord.isKnown(function)) {
-            shell.cannotFollow("which function " + words.getFirst().text() + " is", true);
+            shell.cannotFollow("which function " + name + " is", true);
         }
         Truth result = function != null
                         && ShellWord.isKnown(function)
-                        && !words.getFirst().text().equals("module")
+                        && !name.equals("module")
                 ? called(functions.get(Integer.parseInt(function)), texts(words), new Saved())
                 : command(words);
         before.restore();
@@ -133,7 +130,7 @@ final class Builtins {
                 }
                 require(operands.equals(arguments), name + " " + arguments.getFirst());
                 Truth result = command(words.subList(1, words.size()));
-                shell.state.jump = name.equals("exec") ? Jump.EXIT : shell.state.jump;
+                if (name.equals("exec")) { shell.state.jump = Jump.EXIT; }
                 return result;
             }
             case "unset" -> operands.forEach(variable -> unset(arguments.contains("-f") ? "(" + variable : variable));
@@ -188,11 +185,18 @@ final class Builtins {
                 shell.print(arguments.size() == 1 && !text.matches("(?s).*[%\\\\].*") ? text : Setting.UNKNOWN);
             }
             case "shopt" -> require(all.matches("-[su]( (null|dot|ext|fail)glob| globstar)+"), "shopt " + all);
-            case "trap" ->
-                require(
-                        !all.matches("(?s).*\\b(DEBUG|ERR|RETURN)\\b.*")
-                                || first.matches("(echo|exit)[^;&|]*(; *exit.*)?"),
-                        "a trap that runs between commands");
+            case "trap" -> {
+require(!all.matches("(?s).*\\b(DEBUG|ERR|RETURN)\\b.*") || first.matches("(echo|exit)[^;&|]*(; *exit.*)?"), "a trap that runs between commands");
+if (arguments.size() > 1 && !first.equals("-")) {
+// The handler runs later, with variables that may have changed.
+ShellWord handler = new ShellWord(first, shell.line);
+programs.run(List.of(words.getFirst(), handler));
+if (shell.isSet("(" + first)) {
+require(!all.contains("ERR"), "a trap");
+shell.subshell(own -> own.follow(handler));
+}
+}
+}
             case "export",
                     "declare",
                     "typeset",
@@ -206,13 +210,6 @@ final class Builtins {
             default -> {
                 return programs.run(words);
             }
-        }
-        if (name.equals("trap") && arguments.size() > 1 && !first.equals("-")) {
-            // It runs later, with variables that may have changed.
-            programs.run(List.of(words.getFirst(), new ShellWord(first, shell.line)));
-            require(!shell.isSet("(" + first) || !all.contains("ERR"), "a trap");
-            shell.subshell(
-                    own -> !shell.isSet("(" + first) ? Truth.TRUE : own.follow(new ShellWord(first, shell.line)));
         }
         return Truth.TRUE;
     }
@@ -240,9 +237,9 @@ final class Builtins {
             shell.cannotFollow("what " + ShellWord.shown(path) + " does: it is not here", sourced);
             return Truth.UNKNOWN;
         }
-        String name = shell.locate(path).map(Path::toString).orElse(path);
+        String name = shell.localName(path);
         Saved before = new Saved();
-        before.hide("BASH_SOURCE");
+before.hide("BASH_SOURCE");
         shell.set("BASH_SOURCE", shell.absolute(path));
         ShellCommand body = own -> within(name, inner -> inner.follow(new ShellWord(Dialects.asSh(name, text), 1)));
         Truth result = arguments == null ? shell.call(body) : called(body, arguments, null);
@@ -261,8 +258,8 @@ final class Builtins {
     Truth called(ShellCommand body, List<String> arguments, @Nullable Saved locals) {
         Saved outer = hidden;
         Saved before = new Saved();
-        before.hide("@");
-        before.hide("#");
+before.hide("@");
+before.hide("#");
         setArguments(arguments);
         hidden = locals;
         Truth result = shell.call(body);

@@ -1,4 +1,5 @@
 package org.collsim.site.shell;
+import java.util.function.UnaryOperator;
 
 import static java.util.stream.Collectors.joining;
 
@@ -57,9 +58,7 @@ public final class Dialects {
                 "(@|while|switch|goto|alias|repeat|onintr)\\s.*|[^#]*\\$\\{?\\w+(\\[|:[a-z]).*|set\\s.*=.*\\s\\w+\\s*=.*")) {
             return unsupported(code);
         } else if (branch.matches()) {
-            String[] words = branch.group(2).strip().split("\\s+", -1);
-            String test = words.length == 3 ? comparison(words[0], words[1], words[2]) : UNKNOWN_TEST;
-            return (branch.group(1) == null ? "if " : "elif ") + test + "; then"
+            return (branch.group(1) == null ? "if " : "elif ") + test(branch.group(2), word -> word) + "; then"
                     + (branch.group(3).startsWith("then") ? "" : " " + ofCsh(branch.group(3)) + "; fi");
         }
         return code.replaceFirst("^setenv\\s+(\\S+)\\s*", "export $1=")
@@ -71,7 +70,13 @@ public final class Dialects {
                 .replaceFirst("^end\\b", "done");
     }
 
-    /** A test on two words of sh, which is unknown unless it is one for equality. */
+    /** A condition of csh or Tcl as a test of sh, which is unknown unless it compares two words. */
+static String test(String condition, UnaryOperator<String> asWordOfSh) {
+String[] words = condition.strip().split("\\s+", -1);
+return words.length == 3 ? comparison(asWordOfSh.apply(words[0]), words[1], asWordOfSh.apply(words[2])) : UNKNOWN_TEST;
+}
+
+/** A test on two words of sh, which is unknown unless it is one for equality. */
     static String comparison(String left, String operator, String right) {
         return operator.matches("==|eq|[!~]=|ne")
                 ? "[ " + left + (operator.matches("==|eq") ? " = " : " != ") + right + " ]"
@@ -88,11 +93,8 @@ public final class Dialects {
             return "export " + words.getFirst() + "=" + words.get(1);
         } else if (name.matches("(pre|ap)pend[-_]path") && words.size() >= 2 && variable.matches("\\w+")) {
             String old = "${" + variable + "}";
-            return "export " + variable + "="
-                    + (name.startsWith("pre")
-                            ? words.get(1) + "${" + variable + ":+" + separator + "}" + old
-                            : old + "${" + variable + ":+" + separator + "}" + words.get(1));
-        }
+String joint = "${" + variable + ":+" + separator + "}";
+return "export " + variable + "=" + (name.startsWith("pre") ? words.get(1) + joint + old : old + joint + words.get(1)); }
         return name.equals("unsetenv")
                 ? "unset " + String.join(" ", words)
                 : HARMLESS.matcher(name).matches() && !variable.startsWith("OMPI_MCA") ? ":" : unsupported(name);

@@ -57,16 +57,6 @@ final class Expansion {
             }
         }
 
-        void addValues(List<String> pieces, boolean quoted) {
-            for (int i = 0; i < pieces.size(); i++) {
-                if (i > 0) {
-                    end();
-                }
-                if (quoted || !pieces.get(i).isEmpty()) {
-                    add(pieces.get(i));
-                }
-            }
-        }
     }
 
     Expansion(Shell shell) {
@@ -143,9 +133,9 @@ final class Expansion {
                 long last = Long.parseLong(match.group(2));
                 items = range(first, last < first ? -1 : 1, last);
             }
-            for (int i = items.size() - 1; i >= 0; i--) {
+            for (String item : items.reversed()) {
                 shell.spend(next.length());
-                open.push(next.substring(0, match.start()) + items.get(i) + next.substring(match.end()));
+                open.push(next.substring(0, match.start()) + item + next.substring(match.end()));
             }
         }
         return words;
@@ -212,11 +202,11 @@ final class Expansion {
 
     private void addValues(List<String> values, boolean quoted, SplitWords fields) {
         values.forEach(value -> shell.spend(value.length() + 1L));
-        fields.addValues(
-                quoted || !fields.splits
-                        ? values
-                        : values.stream().flatMap(this::split).toList(),
-                quoted);
+        List<String> pieces = quoted || !fields.splits ? values : values.stream().flatMap(this::split).toList();
+for (int i = 0; i < pieces.size(); i++) {
+if (i > 0) { fields.end(); }
+if (quoted || !pieces.get(i).isEmpty()) { fields.add(pieces.get(i)); }
+}
     }
 
     private Stream<String> split(String value) {
@@ -235,9 +225,9 @@ final class Expansion {
     /** What stands between the braces of <code>${...}</code>. */
     private List<String> braced(String text, int line) {
         if (text.matches("!OMPI_MCA_\\w*[@*]")) {
-            String prefix = text.substring(1, text.length() - 1);
+            String start = text.substring(1, text.length() - 1);
             return shell.variables().keySet().stream()
-                    .filter(name -> name.startsWith(prefix) && shell.isSet(name))
+                    .filter(name -> name.startsWith(start) && shell.isSet(name))
                     .sorted()
                     .map(name -> ShellWord.isKnown(shell.value(name)) ? name : Setting.UNKNOWN + name)
                     .toList();
@@ -249,9 +239,10 @@ final class Expansion {
                             ? shell.value("#")
                             : Setting.UNKNOWN + "$" + text.strip().replaceAll("\\s", ""));
         }
-        String name = parts.group(2);
+        String prefix = parts.group(1);
+String name = parts.group(2);
         List<String> unknown = List.of(unknown(name));
-        String index = parts.group(3) == null ? "0" : parts.group(3);
+        String index = requireNonNullElse(parts.group(3), "0");
         if (name.matches("[@*]|[1-9]\\d{0,3}")) {
             index = name.matches("[@*]") ? name : Integer.toString(Integer.parseInt(name) - 1);
             name = "@";
@@ -286,7 +277,7 @@ final class Expansion {
                 shell.set(name, fallback);
             }
             return List.of(fallback);
-        } else if (parts.group(1).isEmpty() && (operator + operand.text()).matches("(?s)|:?[-=?].*")) {
+        } else if (prefix.isEmpty() && (operator + operand.text()).matches("(?s)|:?[-=?].*")) {
             List<String> held = known || (!values.isEmpty() && !variable.associative()) ? values : unknown;
             return !index.equals("*") ? held : !shell.isSet("IFS") ? List.of(String.join(" ", held)) : unknown;
         } else if (!known) {
@@ -295,10 +286,10 @@ final class Expansion {
             return isUnset(values, operator)
                     ? List.of()
                     : operand.text().matches("(?s).*[\"'].*") ? unknown : List.of(whole(operand));
-        } else if (parts.group(1).equals("#")) {
+        } else if (prefix.equals("#")) {
             return List.of(Integer.toString(
                     key.isEmpty() ? values.size() : String.join("", values).length()));
-        } else if (parts.group(1).equals("!")) {
+        } else if (prefix.equals("!")) {
             return key.isEmpty() ? List.copyOf(variable.elements().keySet()) : unknown;
         }
         String pattern = pattern(operand);

@@ -44,9 +44,8 @@ final class LuaModule {
         if (name.matches("(else)?if")) {
             boolean enclosed = take("(");
             String left = expression(0);
-            String test = take("==")
-                    ? Dialects.comparison(left, "==", expression(0))
-                    : take("~=") ? Dialects.comparison(left, "~=", expression(0)) : Dialects.UNKNOWN_TEST;
+            String operator = peek();
+String test = take("==") || take("~=") ? Dialects.comparison(left, operator, expression(0)) : Dialects.UNKNOWN_TEST;
             if (enclosed) {
                 take(")");
             }

@@ -199,14 +199,12 @@ public final class Shell {
     /** What the script has written to a file, which may be unknown. */
     public Optional<String> written(String path) {
         String name = absolute(path);
-        Optional<String> text = Optional.ofNullable(state.variable(">" + name).value());
-        // A folder that was copied to may hold anything.
-        for (int end = name.lastIndexOf('/'); text.isEmpty() && end > 0; end = name.lastIndexOf('/', end - 1)) {
-            text = Optional.ofNullable(
-                            state.variable(">" + name.substring(0, end)).value())
-                    .map(any -> Setting.UNKNOWN);
-        }
-        return text;
+        String text = state.variable(">" + name).value();
+// A folder that was copied to may hold anything.
+for (int end = name.lastIndexOf('/'); text == null && end > 0; end = name.lastIndexOf('/', end - 1)) {
+text = isSet(">" + name.substring(0, end)) ? Setting.UNKNOWN : null;
+}
+return Optional.ofNullable(text);
     }
 
     /** What a file holds at this point of the script, which may be unknown. */
@@ -228,6 +226,9 @@ public final class Shell {
                 .findFirst()
                 .map(name -> Path.of(name.startsWith(here) ? name.substring(here.length()) : name));
     }
+
+/** The path of the file on this machine, or the given one if there is no such file. */
+public String localName(String path) { return locate(path).map(Path::toString).orElse(path); }
 
     public void set(String name, String value) {
         put(name, Map.of("0", value));
@@ -338,8 +339,7 @@ public final class Shell {
         for (int i = 0; i < links.size(); i++) {
             Joined link = links.get(i);
             if (!skipped.isEmpty() && link.needs() != links.get(i - 1).needs()) {
-                join(skipped);
-                status = Truth.UNKNOWN;
+                join(skipped); skipped.clear(); status = Truth.UNKNOWN;
             }
             if (status != link.needs().not() && state.jump == Jump.NONE) {
                 if (status == Truth.UNKNOWN) {
@@ -348,9 +348,7 @@ public final class Shell {
                 status = i + 1 == links.size() ? link.command().run(this) : decide(test(link.command()), link.text());
             }
         }
-        status = skipped.isEmpty() ? status : Truth.UNKNOWN;
-        join(skipped);
-        return status;
+        join(skipped); return skipped.isEmpty() ? status : Truth.UNKNOWN;
     }
 
     Truth choose(List<GuardedCommand> arms) {
@@ -395,16 +393,16 @@ public final class Shell {
 
     Truth repeat(ShellCommand test, ShellWord condition, ShellCommand body, ShellCommand step) {
         int outer = jumped.size();
-        List<ShellCommand> round = List.of(own -> round(body), step);
+        ShellCommand round = _ -> round(body);
         for (int rounds = 0; state.jump == Jump.NONE; rounds++) {
             Truth goesOn = test(test);
             if (goesOn == Truth.FALSE || (rounds == 0 && decide(goesOn, condition) == Truth.FALSE)) {
                 break;
             } else if (goesOn == Truth.UNKNOWN || rounds == MAX_ROUNDS || jumped.size() > outer) {
-                anyNumberOf(own -> sequence(List.of(round.getFirst(), step, inner -> test(test))));
+                anyNumberOf(own -> sequence(List.of(round, step, inner -> test(test))));
                 break;
             }
-            sequence(round);
+            sequence(List.of(round, step));
         }
         return land(Jump.BREAK, outer);
     }
@@ -424,7 +422,7 @@ public final class Shell {
             ShellState before = copy();
             Set<String> unknown = state.unknownNames();
             round.run(this);
-            join(new ArrayList<>(List.of(before)));
+            join(List.of(before));
             if (settled) {
                 break;
             }
@@ -445,7 +443,7 @@ public final class Shell {
     private Truth land(Jump jump, int outer) {
         List<ShellState> since = jumped.subList(outer, jumped.size());
         List<ShellState> landing =
-                new ArrayList<>(since.stream().filter(way -> way.jump == jump).toList());
+                since.stream().filter(way -> way.jump == jump).toList();
         since.removeIf(way -> way.jump == jump);
         landing.forEach(way -> way.jump = Jump.NONE);
         state.jump = state.jump == jump ? Jump.NONE : state.jump;
@@ -453,22 +451,21 @@ public final class Shell {
         return Truth.UNKNOWN;
     }
 
-    /** Goes on from the current state and these others, whose list is emptied. */
+    /** Goes on from the current state and these others. */
     private void join(List<ShellState> others) {
         for (ShellState other : others) {
-            ShellState further = other.jump.compareTo(state.jump) < 0 ? state : other;
             if (other.jump == state.jump) {
-                spend(10L * state.variables.size());
-                state.merge(other);
-            } else {
-                state = other.jump.compareTo(state.jump) < 0 ? other : state;
-                if (further.jump != Jump.EXIT) {
-                    jumped.add(further);
-                }
-            }
+spend(10L * state.variables.size());
+state.merge(other);
+continue;
+}
+// The way that jumps less far goes on from here.
+ShellState further = other;
+if (other.jump.compareTo(state.jump) < 0) { further = state; state = other; }
+if (further.jump != Jump.EXIT) { jumped.add(further); }
         }
         print(others.isEmpty() ? "" : Setting.UNKNOWN);
-        others.clear();
+        
     }
 
     /** Only the files that it writes outlast it. */
@@ -518,25 +515,25 @@ public final class Shell {
         ShellWord before = input;
         Redirection out = null;
         boolean diverted = false;
-        for (Redirection each : redirections) {
-            if (each.operator().matches("<<-?")) {
+        for (Redirection each : redirections) { String operator = each.operator();
+            if (operator.matches("<<-?")) {
                 ShellWord document =
                         new ShellWord(each.document().toString(), each.target().line() + 1);
                 input = each.target().text().matches("[\\w.-]+")
                         ? document.with(expansion.unsplit(document, true))
                         : document;
-            } else if (each.operator().matches(">[>|]?")) {
+            } else if (operator.matches(">[>|]?")) {
                 out = each;
             } else {
                 String target = expansion.whole(each.target());
-                if (each.operator().startsWith("<")) {
+                if (operator.startsWith("<")) {
                     input = new ShellWord(
-                            each.operator().equals("<")
+                            operator.equals("<")
                                     ? content(target)
-                                    : each.operator().equals("<<<") ? target + "\n" : Setting.UNKNOWN,
+                                    : operator.equals("<<<") ? target + "\n" : Setting.UNKNOWN,
                             line);
                 }
-                diverted |= each.operator().equals(">&");
+                diverted |= operator.equals(">&");
             }
         }
         Truth[] result = new Truth[1];

@@ -61,14 +61,12 @@ final class TclModule {
             rest.removeAll(List.of("then", "elseif", "else"));
             StringBuilder branches = new StringBuilder();
             for (int i = 0; i < rest.size(); i++) {
-                String[] test = inside(rest.get(i)).strip().split("\\s+", -1);
+                
                 branches.append(
                         i + 1 == rest.size() && i > 0
                                 ? "else :; "
                                 : (i == 0 ? "if " : "elif ")
-                                        + (test.length == 3
-                                                ? Dialects.comparison(word(test[0]), test[1], word(test[2]))
-                                                : Dialects.UNKNOWN_TEST)
+                                        + Dialects.test(inside(rest.get(i)), TclModule::word)
                                         + "; then :; ");
                 branches.append(asSh(inside(rest.get(i + 1 == rest.size() ? i : ++i)), depth + 1));
             }

@@ -1,4 +1,5 @@
 package org.collsim.transport.provider;
+import org.apache.commons.lang3.Strings;
 
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -69,7 +70,7 @@ enum FlagKind {
         List<String> known = List.of(suffixes.split(" ", -1));
         Set<String> flags = new LinkedHashSet<>();
         for (String word : split(list)) {
-            String suffix = word.startsWith(prefix) ? word.substring(prefix.length()) : word;
+            String suffix = Strings.CS.removeStart(word, prefix);
             if (suffix.equals("ATOMICS") && this == CAPABILITY) {
                 flags.add("FI_ATOMIC");
             } else if (known.contains(suffix)) {

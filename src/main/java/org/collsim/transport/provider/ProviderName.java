@@ -44,7 +44,7 @@ record ProviderName(List<String> wanted, List<String> excluded) {
     private boolean names(List<String> layers) {
         // The hint is a stack and not a list of choices: of several core providers, libfabric reads only the last.
         if (wanted.size() > 1 && wanted.stream().noneMatch(layer -> layer.startsWith(UTILITY_PREFIX))) {
-            return layers.equals(wanted.subList(wanted.size() - 1, wanted.size()));
+            return layers.equals(List.of(wanted.getLast()));
         }
         return layers.containsAll(wanted);
     }
