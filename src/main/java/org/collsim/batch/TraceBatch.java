@@ -9,7 +9,6 @@ import java.io.InputStream;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -148,10 +147,8 @@ public final class TraceBatch {
     }
 
     private void add() {
-        Map<CaseColumn, Object> fields = new EnumMap<>(CaseColumn.class);
-        for (CaseColumn field : CaseColumn.values()) {
-            fields.put(field, text(field));
-        }
+        // A row that lacks a field is refused before any of its values is judged.
+        Stream.of(CaseColumn.values()).forEach(this::text);
         int count = integer(CaseColumn.COUNT);
         int typeBytes = integer(CaseColumn.TYPE_SIZE);
         int commutative = has(CaseColumn.COMMUTATIVE) ? row.zeroOrOne(CaseColumn.COMMUTATIVE.ordinal()) : 1;
@@ -163,20 +160,18 @@ public final class TraceBatch {
             Call plain = Call.named(text(CaseColumn.COLLECTIVE), ranks, Math.max(0, count), typeBytes)
                     .withLayout(layout)
                     .withCommutative(commutative == 1);
-            fields.putAll(Map.of(
-                    CaseColumn.COLLECTIVE,
-                    plain.name(),
-                    CaseColumn.COMM_SIZE,
-                    ranks,
-                    CaseColumn.COUNT,
-                    count,
-                    CaseColumn.TYPE_SIZE,
-                    typeBytes,
-                    CaseColumn.COMMUTATIVE,
-                    commutative,
-                    CaseColumn.ROOT,
-                    root));
-            String columns = header().stream().map(field -> "" + fields.get(field)).collect(joining("\t"));
+            String columns = header().stream()
+                    .map(field -> ""
+                            + switch (field) {
+                                case COLLECTIVE -> plain.name();
+                                case COMM_SIZE -> ranks;
+                                case COUNT -> count;
+                                case TYPE_SIZE -> typeBytes;
+                                case COMMUTATIVE -> commutative;
+                                case ROOT -> root;
+                                default -> text(field);
+                            })
+                    .collect(joining("\t"));
             if (!cases.containsKey(columns)) {
                 Collective collective = plain.collective();
                 boolean badRoot = collective.isRooted() && (root < 0 || root >= ranks);

@@ -103,9 +103,8 @@ final class TraceRows {
         if (file == null) {
             return NONE;
         }
-        Rejection rejection = file.rejection()
-                .filter(why -> !why.isUnreadable())
-                .orElse(null);
+        Rejection rejection =
+                file.rejection().filter(why -> !why.isUnreadable()).orElse(null);
         if (!selector.configuration().han().usesFile() || (rejection == null && file.entryCount() == 0)) {
             return "empty";
         }

@@ -12,8 +12,6 @@ record ArrayMover(byte[] buffer, int origin, byte[] fragment, boolean packing) i
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
-    
-
     @Override
     public void move(long memory, int packed, int length) {
         int address = origin + (int) memory;

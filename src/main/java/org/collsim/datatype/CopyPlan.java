@@ -37,11 +37,16 @@ sealed interface CopyPlan {
         }
 
         PlacedCopy repeated(long count, long strideBytes) {
-            return new PlacedCopy(displacementBytes, switch (plan) {
-case CopyRun run when run.sizeBytes == strideBytes -> new CopyRun(count * strideBytes, run.unit);
-case CopyLoop loop when loop.count * loop.strideBytes == strideBytes -> CopyLoop.of(count * loop.count, loop.strideBytes, loop.item);
-default -> CopyLoop.of(count, strideBytes, plan);
-});
+            return new PlacedCopy(
+                    displacementBytes,
+                    switch (plan) {
+                        case CopyRun run
+                        when run.sizeBytes == strideBytes -> new CopyRun(count * strideBytes, run.unit);
+                        case CopyLoop loop
+                        when loop.count * loop.strideBytes == strideBytes ->
+                            CopyLoop.of(count * loop.count, loop.strideBytes, loop.item);
+                        default -> CopyLoop.of(count, strideBytes, plan);
+                    });
         }
     }
 
@@ -49,10 +54,15 @@ default -> CopyLoop.of(count, strideBytes, plan);
     static PlacedCopy join(List<PlacedCopy> plans) {
         List<PlacedCopy> joined = new ArrayList<>();
         for (PlacedCopy next : plans) {
-            if (!joined.isEmpty() && joined.getLast() instanceof PlacedCopy(long start, CopyRun first) && next.plan instanceof CopyRun second && start + first.sizeBytes == next.displacementBytes) {
-Primitive unit = first.unit == second.unit ? first.unit : Primitive.BYTE;
-joined.set(joined.size() - 1, new PlacedCopy(start, new CopyRun(first.sizeBytes + second.sizeBytes, unit)));
-} else {
+            if (!joined.isEmpty()
+                    && joined.getLast() instanceof PlacedCopy(long start, CopyRun first)
+                    && next.plan instanceof CopyRun second
+                    && start + first.sizeBytes == next.displacementBytes) {
+                Primitive unit = first.unit == second.unit ? first.unit : Primitive.BYTE;
+                joined.set(
+                        joined.size() - 1,
+                        new PlacedCopy(start, new CopyRun(first.sizeBytes + second.sizeBytes, unit)));
+            } else {
                 joined.add(next);
             }
         }

@@ -46,13 +46,6 @@ public final class Datatype {
         return TypeParser.parse(expression, resizing);
     }
 
-    static Datatype ofBytes(long sizeBytes) {
-        return new Datatype(
-                "contiguous(" + sizeBytes + ",byte)",
-                Constructors.contiguous(sizeBytes, TypeLayout.of(Primitive.BYTE)),
-                List.of());
-    }
-
     /** The bytes of data in one element, as {@code MPI_Type_size} gives them. */
     public long sizeBytes() {
         return layout.map().sizeBytes();

@@ -21,7 +21,8 @@ import org.collsim.datatype.TypeMap.TypePart;
  * @param explicit whether {@code resized} or {@code subarray} set the bounds, here or further in
  */
 record TypeLayout(TypeMap map, ByteSpan bounds, ByteSpan trueBounds, int alignmentBytes, boolean explicit) {
-    static final TypeLayout EMPTY = new TypeLayout(new Sequence(List.of()), new ByteSpan(0, 0), new ByteSpan(0, 0), 1, false);
+    static final TypeLayout EMPTY =
+            new TypeLayout(new Sequence(List.of()), new ByteSpan(0, 0), new ByteSpan(0, 0), 1, false);
 
     /** A lower and an upper bound in bytes. After {@code resized} the upper one may be the smaller. */
     record ByteSpan(long lower, long upper) {

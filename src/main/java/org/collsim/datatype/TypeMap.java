@@ -8,7 +8,6 @@ import org.collsim.datatype.TypedMessage.Field;
 
 /** The primitives of a type in packing order, as a tree that grows with the expression and not with its counts. */
 sealed interface TypeMap {
-    
 
     long sizeBytes();
 
@@ -21,7 +20,7 @@ sealed interface TypeMap {
     PlacedCopy plan();
 
     /** One or more copies of an item that is not empty. */
-static TypeMap repeat(long count, long strideBytes, TypeMap item) {
+    static TypeMap repeat(long count, long strideBytes, TypeMap item) {
         if (count == 1) {
             return item;
         }

@@ -1,6 +1,7 @@
 package org.collsim.datatype;
-import static java.lang.Math.multiplyExact;
+
 import static java.lang.Math.addExact;
+import static java.lang.Math.multiplyExact;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,12 +9,17 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.collsim.datatype.Constructors.TypeBlock;
 import org.collsim.datatype.Datatype.Resizing;
 import org.collsim.io.files.InputFiles;
 
-/** The grammar of type expressions. */
+/** Reads type expressions, and builds each type as Open MPI's constructor of that name does. */
 final class TypeParser {
+    /** {@code opal_datatype_add} takes this stride to mean "one extent", whatever the caller meant by it. */
+    private static final long DEFAULT_STRIDE_MARKER = -1;
+
+    /** {@code length} copies of a type at a displacement, in the unit of the constructor. */
+    private record TypeBlock(long length, long displacement) {}
+
     private final TypeScanner in;
     private final Set<String> notes = new LinkedHashSet<>();
     private final Resizing resizing;
@@ -56,7 +62,11 @@ final class TypeParser {
 
     private TypeLayout constructor(String name, int start) {
         return switch (name) {
-            case "contiguous" -> Constructors.contiguous(in.expect('(').count("the count"), lastArgument());
+            case "contiguous" -> {
+                long count = in.expect('(').count("the count");
+                TypeLayout item = lastArgument();
+                yield item.isEmpty() ? TypeLayout.EMPTY : item.repeated(count, item.extentBytes());
+            }
             case "vector" -> vector(false);
             case "hvector" -> vector(true);
             case "indexed" -> indexed(false);
@@ -86,11 +96,18 @@ final class TypeParser {
         long stride = in.number("the stride");
         TypeLayout item = lastArgument();
         long strideBytes = inBytes ? stride : multiplyExact(stride, item.extentBytes());
-        if (strideBytes == Constructors.DEFAULT_STRIDE_MARKER && count > 1 && blockLength > 0) {
+        if (strideBytes == DEFAULT_STRIDE_MARKER && count > 1 && blockLength > 0) {
             notes.add("Open MPI takes the stride of -1 byte at column " + (strideAt + 1)
                     + " to mean one extent, and packs forwards where MPI says backwards");
         }
-        return Constructors.hvector(count, blockLength, strideBytes, item);
+        if (count == 0 || blockLength == 0) {
+            return TypeLayout.EMPTY;
+        }
+        if (strideBytes == multiplyExact(blockLength, item.extentBytes())) {
+            return item.repeated(multiplyExact(count, blockLength), item.extentBytes());
+        }
+        TypeLayout block = blockLength == 1 ? item : item.repeated(blockLength, item.extentBytes());
+        return block.repeated(count, strideBytes == DEFAULT_STRIDE_MARKER ? block.extentBytes() : strideBytes);
     }
 
     private TypeLayout indexed(boolean inBytes) {
@@ -98,15 +115,23 @@ final class TypeParser {
                 .list(() ->
                         new TypeBlock(in.count("a block length"), in.expect('@').number("a displacement")));
         TypeLayout item = lastArgument();
-        return item.isEmpty() ? TypeLayout.EMPTY : Constructors.indexed(blocks, inBytes, item);
+        return item.isEmpty() ? TypeLayout.EMPTY : placed(blocks, inBytes, item);
     }
 
     private TypeLayout indexedBlock(boolean inBytes) {
         long blockLength = in.expect('(').count("the block length");
-        return Constructors.indexed(
+        return placed(
                 in.expect(',').list(() -> new TypeBlock(blockLength, in.number("a displacement"))),
                 inBytes,
                 lastArgument());
+    }
+
+    private static TypeLayout placed(List<TypeBlock> blocks, boolean inBytes, TypeLayout item) {
+        TypeLayout.Builder builder = new TypeLayout.Builder();
+        for (TypeBlock block : blocks) {
+            builder.add(block.length, item, multiplyExact(block.displacement, inBytes ? 1 : item.extentBytes()));
+        }
+        return builder.build();
     }
 
     private TypeLayout struct() {
@@ -144,15 +169,15 @@ final class TypeParser {
             default -> throw in.error(orderAt, "expected the order, c or fortran");
         }
         // From here on, the dimension that varies fastest comes first.
-TypeLayout selected = lastArgument();
-long strideBytes = selected.extentBytes();
-long startBytes = 0;
-for (int i : dimensions) {
-selected = selected.repeated(subsizes.get(i), strideBytes);
-startBytes = addExact(startBytes, multiplyExact(starts.get(i), strideBytes));
-strideBytes = multiplyExact(strideBytes, sizes.get(i));
-}
-return new TypeLayout.Builder().add(1, selected, startBytes).build().resized(0, strideBytes, resizing);
+        TypeLayout selected = lastArgument();
+        long strideBytes = selected.extentBytes();
+        long startBytes = 0;
+        for (int i : dimensions) {
+            selected = selected.repeated(subsizes.get(i), strideBytes);
+            startBytes = addExact(startBytes, multiplyExact(starts.get(i), strideBytes));
+            strideBytes = multiplyExact(strideBytes, sizes.get(i));
+        }
+        return new TypeLayout.Builder().add(1, selected, startBytes).build().resized(0, strideBytes, resizing);
     }
 
     private TypeLayout lastArgument() {

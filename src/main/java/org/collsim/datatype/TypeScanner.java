@@ -1,11 +1,11 @@
 package org.collsim.datatype;
-import java.util.function.IntPredicate;
-import org.apache.commons.lang3.Strings;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.Strings;
 import org.collsim.io.InputException;
 
 /** The tokens of a type expression. White space between them and letter case do not matter. */
@@ -21,10 +21,16 @@ final class TypeScanner {
 
     /** Where the next token starts. */
     int position() {
-        return skip(Character::isWhitespace); }
+        return skip(Character::isWhitespace);
+    }
 
-/** Passes over the characters of one kind, and returns where they end. */
-private int skip(IntPredicate kind) { while (next < text.length() && kind.test(text.charAt(next))) { next++; } return next; }
+    /** Passes over the characters of one kind, and returns where they end. */
+    private int skip(IntPredicate kind) {
+        while (next < text.length() && kind.test(text.charAt(next))) {
+            next++;
+        }
+        return next;
+    }
 
     boolean accept(char symbol) {
         boolean found = position() < text.length() && text.charAt(next) == symbol;

@@ -99,7 +99,7 @@ public final class TypeShape {
     }
 
     private Datatype orBytes(long sizeBytes) {
-        return type != null ? type : Datatype.ofBytes(sizeBytes);
+        return type != null ? type : Datatype.parse("contiguous(" + sizeBytes + ",byte)");
     }
 
     /** Two bytes collide if they are a whole number of extents apart, and the smallest such number is the answer. */

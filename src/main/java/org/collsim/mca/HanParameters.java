@@ -101,7 +101,7 @@ public record HanParameters(Parameters parameters) {
         long segmentBytes = Integer.toUnsignedLong(
                 parameters.integer(segmentName(collective), (int) HanChoice.DEFAULT_SEGMENT_BYTES));
         boolean persistent = parameters.flag(PREFIX + "use_persist_buffers", true);
-return new HanChoice(
+        return new HanChoice(
                 collective,
                 algorithm,
                 segmentBytes,
@@ -111,7 +111,8 @@ return new HanChoice(
                         parameters.integer(PREFIX + "fragment_size", (int) Buffering.USUAL.fragmentBytes()),
                         parameters.integer(PREFIX + "alltoall_pstages", 0),
                         parameters.integer(PREFIX + "packbuf_bytes", (int) Buffering.USUAL.packBytes()),
-                        persistent, repeated && persistent));
+                        persistent,
+                        repeated && persistent));
     }
 
     /** From 5.0 a component's name is taken too, but stands for its id among all of them. */

@@ -1,11 +1,8 @@
 package org.collsim.mca;
-import org.apache.commons.lang3.StringUtils;
-import java.util.stream.Stream;
 
 import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.toSet;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +10,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.HanChoice.HanAlgorithm;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.io.text.Words;
@@ -21,7 +20,6 @@ import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.release.Versions;
 import org.collsim.release.trait.HanTrait;
-import org.jspecify.annotations.Nullable;
 
 /** The {@code coll_*} parameters that a release has. */
 public final class ParameterNames {
@@ -63,13 +61,16 @@ public final class ParameterNames {
     private final Parameters parameters;
     private final Map<String, ValueKind> kinds = new LinkedHashMap<>();
     private final Map<String, List<String>> enumerators = new HashMap<>();
-    
-/** The names whose defaults an install or a dump shows. */
-private final Set<String> shown;
+
+    /** The names whose defaults an install or a dump shows. */
+    private final Set<String> shown;
 
     public ParameterNames(Parameters parameters) {
         this.parameters = parameters;
-shown = parameters.settings().stream().filter(setting -> setting.source() == Source.DEFAULT).map(Setting::name).collect(toSet());
+        shown = parameters.settings().stream()
+                .filter(setting -> setting.source() == Source.DEFAULT)
+                .map(Setting::name)
+                .collect(toSet());
         Release release = parameters.release();
         TunedParameters.names(release).forEach(this::add);
         NbcBasicParameters.names(release).forEach(this::add);
@@ -112,8 +113,9 @@ shown = parameters.settings().stream().filter(setting -> setting.source() == Sou
     }
 
     private void add(String marked) {
-        ValueKind kind = marked.endsWith("?") ? ValueKind.BOOLEAN : marked.endsWith("$") ? ValueKind.TEXT : ValueKind.NUMBER;
-kinds.put(StringUtils.stripEnd(marked, "?$"), kind);
+        ValueKind kind =
+                marked.endsWith("?") ? ValueKind.BOOLEAN : marked.endsWith("$") ? ValueKind.TEXT : ValueKind.NUMBER;
+        kinds.put(StringUtils.stripEnd(marked, "?$"), kind);
     }
 
     /** Also true for what an install or a dump shows, and for a component whose parameters are not known. */
@@ -126,7 +128,6 @@ kinds.put(StringUtils.stripEnd(marked, "?$"), kind);
                 && kinds.keySet().stream().noneMatch(known -> known.startsWith("coll_" + component + "_"));
         return ofVendor || name.matches(UNLISTED) || shown.contains(name);
     }
-
 
     public ValueKind kind(String name) {
         return kinds.getOrDefault(name, ValueKind.TEXT);
@@ -152,7 +153,8 @@ kinds.put(StringUtils.stripEnd(marked, "?$"), kind);
 
     /** The shortest name in which the words occur in their order, as when one was left out or cut short. */
     private Optional<String> withAllWords(String name) {
-        List<String> words = List.of(name.replaceAll("seg(ment)?size", "seg_size").split("_", -1));
+        List<String> words =
+                List.of(name.replaceAll("seg(ment)?size", "seg_size").split("_", -1));
         return kinds.keySet().stream()
                 .filter(known -> {
                     int at = 0;
@@ -166,6 +168,10 @@ kinds.put(StringUtils.stripEnd(marked, "?$"), kind);
 
     /** Of rows that start with a range of versions, the other words of those that hold for a release. */
     public static List<String> wordsOf(Release release, List<String> rows) {
-        return rows.stream().map(row -> row.split(" ", -1)).filter(words -> release.has(Versions.of(words[0]))).flatMap(words -> Stream.of(words).skip(1)).toList();
+        return rows.stream()
+                .map(row -> row.split(" ", -1))
+                .filter(words -> release.has(Versions.of(words[0])))
+                .flatMap(words -> Stream.of(words).skip(1))
+                .toList();
     }
 }

@@ -1,11 +1,11 @@
 package org.collsim.mca;
-import org.apache.commons.lang3.Strings;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.lang3.Strings;
 import org.collsim.mca.Setting.Source;
 import org.collsim.mca.syntax.ValueSyntax;
 import org.collsim.release.Release;
@@ -45,18 +45,17 @@ public final class Parameters {
         return of(release, List.of());
     }
 
-/** The parameter that an {@code OMPI_MCA_*} variable sets. Any other name is returned as it is. */
-public static String nameIn(String variable) { return Strings.CS.removeStart(variable, ENVIRONMENT_PREFIX); }
+    /** The parameter that an {@code OMPI_MCA_*} variable sets. Any other name is returned as it is. */
+    public static String nameIn(String variable) {
+        return Strings.CS.removeStart(variable, ENVIRONMENT_PREFIX);
+    }
 
     /** The {@code OMPI_MCA_*} variables of an environment. */
     public static List<Setting> fromEnvironment(Map<String, String> environment) {
         return environment.entrySet().stream()
                 .filter(variable -> variable.getKey().startsWith(ENVIRONMENT_PREFIX))
                 .sorted(Map.Entry.comparingByKey())
-                .map(variable -> Setting.of(
-                        nameIn(variable.getKey()),
-                        variable.getValue(),
-                        Source.ENVIRONMENT))
+                .map(variable -> Setting.of(nameIn(variable.getKey()), variable.getValue(), Source.ENVIRONMENT))
                 .toList();
     }
 

@@ -1,7 +1,7 @@
 package org.collsim.mca;
-import org.apache.commons.lang3.Strings;
 
 import java.util.List;
+import org.apache.commons.lang3.Strings;
 
 /**
  * One assignment of an MCA parameter, with its value as written.

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
@@ -51,7 +50,9 @@ public record TunedParameters(Parameters parameters) {
                 case REDUCE_SCATTER_BLOCK -> List.of("", "_count", "_segmentsize", "_tree_fanout");
                 default -> List.of("", "_count", "_segmentsize", "_tree_fanout", "_chain_fanout");
             };
-            if (!TunedAlgorithm.of(release, collective).isEmpty()) { suffixes.forEach(suffix -> names.add(algorithmName(collective) + suffix)); }
+            if (!TunedAlgorithm.of(release, collective).isEmpty()) {
+                suffixes.forEach(suffix -> names.add(algorithmName(collective) + suffix));
+            }
         }
         return names;
     }
@@ -63,7 +64,10 @@ public record TunedParameters(Parameters parameters) {
 
     /** The values of that parameter, by id. */
     public static List<String> enumerators(Release release, Collective collective) {
-        return Stream.concat(Stream.of("ignore"), TunedAlgorithm.of(release, collective).stream().map(algorithm -> algorithm.nameIn(release))).toList();
+        return Stream.concat(
+                        Stream.of("ignore"),
+                        TunedAlgorithm.of(release, collective).stream().map(algorithm -> algorithm.nameIn(release)))
+                .toList();
     }
 
     /** Which of a collective's two fanout parameters a forced algorithm is given. */
@@ -79,27 +83,31 @@ public record TunedParameters(Parameters parameters) {
     /** The forced id, even if dynamic rules are off; 0 if there is none or its value was rejected. */
     public int forcedId(Collective collective) {
         Release release = parameters.release();
-String value = parameters.text(algorithmName(collective));
-return value.isEmpty() || TunedAlgorithm.of(release, collective).isEmpty() ? 0 : (int) ValueSyntax.enumerator(release, value, enumerators(release, collective)).orElse(0);
+        String value = parameters.text(algorithmName(collective));
+        return value.isEmpty() || TunedAlgorithm.of(release, collective).isEmpty()
+                ? 0
+                : (int) ValueSyntax.enumerator(release, value, enumerators(release, collective))
+                        .orElse(0);
     }
 
     /** An algorithm with the arguments that it gets when forced. */
     public Choice forcedChoice(TunedAlgorithm algorithm) {
         Collective collective = algorithm.collective();
         String fanoutKind = fanoutKind(collective);
-        String fanoutName = algorithmName(collective) + "_" + fanoutKind;
+        String prefix = algorithmName(collective) + "_";
+        String fanoutName = prefix + fanoutKind;
         int fanout = parameters.integer(PREFIX + "init_" + fanoutKind, DEFAULT_FANOUT);
         // A default shown in a dump is only the echo of the init_ parameter at that time.
         if (parameters.find(fanoutName).filter(Setting::isExplicit).isPresent()) {
             fanout = parameters.integer(fanoutName, fanout);
         }
-        int requests = Math.max(0, parameters.integer(algorithmName(collective) + "_max_requests", 0));
+        int requests = Math.max(0, parameters.integer(prefix + "max_requests", 0));
         if (collective == ALLTOALL
                 && requests <= 1
                 && parameters.release().has(SelectionTrait.ALLTOALL_REQUESTS_DEFAULT_TO_128)) {
             requests = OLD_DEFAULT_REQUESTS;
         }
-        return choice(algorithm, fanout, parameters.integer(algorithmName(collective) + "_segmentsize", 0), requests);
+        return choice(algorithm, fanout, parameters.integer(prefix + "segmentsize", 0), requests);
     }
 
     /** An algorithm with the given arguments, except for the two that always come from a parameter. */

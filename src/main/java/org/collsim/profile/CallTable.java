@@ -133,14 +133,17 @@ final class CallTable {
     private record CallShape(Manner manner, Call call) {}
 
     private final String name;
-private final Tsv table;
+    private final Tsv table;
 
-/** The kinds of call that the table lists and that no rule changes. */
-private final Set<String> others = new TreeSet<>();
+    /** The kinds of call that the table lists and that no rule changes. */
+    private final Set<String> others = new TreeSet<>();
 
-CallTable(String name, InputStream in) throws IOException { this.name = name; table = new Tsv(name, in, COLUMNS, REQUIRED); }
+    CallTable(String name, InputStream in) throws IOException {
+        this.name = name;
+        table = new Tsv(name, in, COLUMNS, REQUIRED);
+    }
 
-Profile read() {
+    Profile read() {
         Map<CallShape, double[]> sums = new LinkedHashMap<>();
         Set<Integer> commSizes = new TreeSet<>();
         double otherMicros = 0;
@@ -213,15 +216,21 @@ Profile read() {
 
     /** Null, with the reason added, for calls that no rule or parameter changes. */
     private @Nullable CallShape shape() {
-String word = table.text(0);
-Optional<Collective> blocking = Collective.find(word);
-Optional<Collective> started = blocking.isPresent() ? Optional.empty() : Collective.findNonBlocking(word).filter(each -> !NbcAlgorithm.of(each).isEmpty());
-Collective collective = blocking.filter(Collective::isTunable).or(() -> started).orElse(null);
-if (collective == null) {
-if (!OTHER_COLLECTIVE.matcher(word).matches()) { throw table.error("'" + word + "' is no collective"); }
-others.add(word.toLowerCase(Locale.ROOT).replace("mpi_", ""));
-return null;
-}
+        String word = table.text(0);
+        Optional<Collective> blocking = Collective.find(word);
+        Optional<Collective> started = blocking.isPresent()
+                ? Optional.empty()
+                : Collective.findNonBlocking(word)
+                        .filter(each -> !NbcAlgorithm.of(each).isEmpty());
+        Collective collective =
+                blocking.filter(Collective::isTunable).or(() -> started).orElse(null);
+        if (collective == null) {
+            if (!OTHER_COLLECTIVE.matcher(word).matches()) {
+                throw table.error("'" + word + "' is no collective");
+            }
+            others.add(word.toLowerCase(Locale.ROOT).replace("mpi_", ""));
+            return null;
+        }
         boolean sized = collective != BARRIER;
         int ranks = table.integer(1);
         int count = sized ? table.integer(2) : 0;

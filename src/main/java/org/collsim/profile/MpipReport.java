@@ -82,8 +82,7 @@ final class MpipReport {
             throw InputException.at(name, number, "mpiP's report is cut off here");
         }
         if (tasks < 2) {
-            throw new InputException(
-                    name + ": mpiP's report names " + Words.count(tasks, "task") + ", not 2 or more");
+            throw new InputException(name + ": mpiP's report names " + Words.count(tasks, "task") + ", not 2 or more");
         }
         return profile(name);
     }
@@ -209,22 +208,19 @@ final class MpipReport {
             return;
         }
         int mostRanks = (int) region.ranks().max();
-int typicalRanks = Math.max((int) region.ranks().min(), mostRanks == tasks ? tasks : Integer.highestOneBit(mostRanks));
+        int typicalRanks =
+                Math.max((int) region.ranks().min(), mostRanks == tasks ? tasks : Integer.highestOneBit(mostRanks));
         List<Call> samples = new ArrayList<>();
         long last = bytes.equals(Interval.ALL) ? USUAL_MAX_BYTES : Math.min(bytes.max(), Integer.MAX_VALUE);
         for (long size = Math.max(bytes.min(), Math.min(4, last));
                 samples.isEmpty() || size <= last;
                 size = nextSize(size, last)) {
             long typeBytes = collective.isReduction() && size % 4 == 0 ? 4 : 1;
-            samples.add(Call.of(
-                    collective, typicalRanks,
-                    (int) Math.min(size / typeBytes, Integer.MAX_VALUE),
-                    typeBytes));
+            samples.add(
+                    Call.of(collective, typicalRanks, (int) Math.min(size / typeBytes, Integer.MAX_VALUE), typeBytes));
         }
         rows.add(new ProfiledCalls(
-                collective == BARRIER
-                        ? List.of(Call.of(collective, typicalRanks, 0, 0))
-                        : samples,
+                collective == BARRIER ? List.of(Call.of(collective, typicalRanks, 0, 0)) : samples,
                 Optional.of(region),
                 Set.copyOf(kinds),
                 Math.max(1, Math.round(micros * callsPerMicro / tasks)),

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
@@ -27,33 +28,34 @@ import org.collsim.select.Interval;
  * @param reason why they matter, as a clause for a finding
  */
 public record UnseenCalls(String reason, ProfiledCalls calls) {
-    private record LibraryCall(String function, Collective collective, int typeBytes, List<Integer> counts) {}
+    @SuppressWarnings("ArrayRecordComponent") // Constants that are never compared.
+    private record LibraryCall(String function, Collective collective, int typeBytes, int... counts) {}
 
     /**
      * What Open MPI 4.1 and 5.0 call through a communicator's own table of functions, which no PMPI wrapper sees: in
      * comm.c, topo/base, osc and ompio. MPI_Comm_dup, MPI_Comm_create and MPI_Cart_create use only non-blocking calls.
      */
     private static final List<LibraryCall> OF_LIBRARY = List.of(
-            new LibraryCall("MPI_Comm_split", ALLGATHER, 4, List.of(2)),
-            new LibraryCall("MPI_Comm_split_type", ALLREDUCE, 4, List.of(1, 2, 4, 6)),
-            new LibraryCall("MPI_Intercomm_create", BCAST, 4, List.of(1, 8)),
-            new LibraryCall("MPI_Dist_graph_create", REDUCE_SCATTER_BLOCK, 4, List.of(2)),
-            new LibraryCall("MPI_Win_create", BARRIER, 0, List.of(0)),
-            new LibraryCall("MPI_Win_create", ALLREDUCE, 8, List.of(4)),
-            new LibraryCall("MPI_Win_create", BCAST, 1, List.of(8, 4136)),
-            new LibraryCall("MPI_Win_allocate", ALLGATHER, 4, List.of(1)),
-            new LibraryCall("MPI_Win_fence", REDUCE_SCATTER_BLOCK, 4, List.of(1)),
-            new LibraryCall("MPI_File_open", ALLREDUCE, 8, List.of(3)),
-            new LibraryCall("MPI_File_write_all", ALLGATHER, 8, List.of(3)),
-            new LibraryCall("MPI_File_write_ordered", GATHER, 8, List.of(1)),
-            new LibraryCall("MPI_File_write_ordered", SCATTER, 8, List.of(1)));
+            new LibraryCall("MPI_Comm_split", ALLGATHER, 4, 2),
+            new LibraryCall("MPI_Comm_split_type", ALLREDUCE, 4, 1, 2, 4, 6),
+            new LibraryCall("MPI_Intercomm_create", BCAST, 4, 1, 8),
+            new LibraryCall("MPI_Dist_graph_create", REDUCE_SCATTER_BLOCK, 4, 2),
+            new LibraryCall("MPI_Win_create", BARRIER, 0, 0),
+            new LibraryCall("MPI_Win_create", ALLREDUCE, 8, 4),
+            new LibraryCall("MPI_Win_create", BCAST, 1, 8, 4136),
+            new LibraryCall("MPI_Win_allocate", ALLGATHER, 4, 1),
+            new LibraryCall("MPI_Win_fence", REDUCE_SCATTER_BLOCK, 4, 1),
+            new LibraryCall("MPI_File_open", ALLREDUCE, 8, 3),
+            new LibraryCall("MPI_File_write_all", ALLGATHER, 8, 3),
+            new LibraryCall("MPI_File_write_ordered", GATHER, 8, 1),
+            new LibraryCall("MPI_File_write_ordered", SCATTER, 8, 1));
 
     /** Open MPI's own calls on communicators of those sizes. */
     static Stream<UnseenCalls> ofLibrary(Interval ranks) {
         return OF_LIBRARY.stream().flatMap(own -> {
             Set<CallKind> kinds = EnumSet.copyOf(CallKind.of(own.collective, EnumSet.allOf(Assumption.class)));
             kinds.remove(CallKind.EMPTY_TYPE);
-            return own.counts.stream().map(count -> {
+            return IntStream.of(own.counts).mapToObj(count -> {
                 Call call = Call.of(own.collective, (int) ranks.max(), count, own.typeBytes);
                 return new UnseenCalls(
                         own.function + " makes this call, which no profile shows",

@@ -52,7 +52,8 @@ record MonitoredRun(
             for (Path file : files(path)) {
                 String stem = String.valueOf(file.getFileName()).replaceFirst("\\.\\d+\\.prof$", "");
                 Call made = call.orElseGet(() -> named(file));
-Function<Object, MonitoredRun> empty = _ -> new MonitoredRun(made,
+                Function<Object, MonitoredRun> empty = _ -> new MonitoredRun(
+                        made,
                         new Traffic(new HashMap<>()),
                         new HashSet<>(),
                         file.resolveSibling(stem.replaceFirst("-no-\\w+$", "") + ".settings"),

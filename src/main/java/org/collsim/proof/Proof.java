@@ -22,6 +22,7 @@ import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.check.search.Fixer;
 import org.collsim.io.InputException;
+import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.TunedParameters;
@@ -268,7 +269,8 @@ public final class Proof {
     private List<Execution> others(Call call) {
         Configuration plain = given.withoutRules();
         Selector untuned = Selector.of(plain);
-        List<Execution> others = new ArrayList<>(List.of(Execution.of(untuned, call), execution(plain.withoutHan(), call)));
+        List<Execution> others =
+                new ArrayList<>(List.of(Execution.of(untuned, call), execution(plain.withoutHan(), call)));
         for (TunedAlgorithm algorithm : TunedAlgorithm.of(plain.release(), call.collective())) {
             others.add(Execution.of(untuned, call, plain.tuned().forcedChoice(algorithm)));
         }
@@ -278,9 +280,11 @@ public final class Proof {
         return others;
     }
 
-    private static Execution execution(Configuration configuration, Call call) { return Execution.of(Selector.of(configuration), call); }
+    private static Execution execution(Configuration configuration, Call call) {
+        return Execution.of(Selector.of(configuration), call);
+    }
 
-private boolean explains(Execution execution, MonitoredRun run) {
+    private boolean explains(Execution execution, MonitoredRun run) {
         return traffic(execution)
                 .filter(each -> each.explains(run.seen(), run.senders(), execution.size()))
                 .isPresent();
@@ -343,19 +347,13 @@ private boolean explains(Execution execution, MonitoredRun run) {
 
         /** Whether the file decided the call. */
         public enum Standing {
-            IN_FORCE("in force"),
-            NOT_IN_FORCE("not in force"),
-            CANNOT_TELL("cannot tell");
-
-            private final String words;
-
-            Standing(String words) {
-                this.words = words;
-            }
+            IN_FORCE,
+            NOT_IN_FORCE,
+            CANNOT_TELL;
 
             @Override
             public String toString() {
-                return words;
+                return Words.lowerCase(this).replace('_', ' ');
             }
         }
     }

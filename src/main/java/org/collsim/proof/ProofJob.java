@@ -1,11 +1,9 @@
 package org.collsim.proof;
-import org.collsim.mpi.Layout;
 
 import static java.util.stream.Collectors.joining;
 import static org.collsim.mpi.Collective.BARRIER;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +15,7 @@ import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Layout;
 import org.collsim.plan.CProgram;
 import org.collsim.plan.Suite;
 import org.collsim.rules.RuleText;
@@ -27,9 +26,9 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
 
     String text(List<Proof.Trial> trials) {
         Call first = trials.getFirst().call();
-        
+
         Layout layout = first.layout();
-String mapping = layout.isByNode() ? "node" : "ppr:" + layout.ranksPerNode() + ":node";
+        String mapping = layout.isByNode() ? "node" : "ppr:" + layout.ranksPerNode() + ":node";
         return Templates.fill(
                 ProofJob.class,
                 "proof.mustache",

@@ -1,6 +1,6 @@
 package org.collsim.proof;
-import static java.util.stream.Collectors.toSet;
 
+import static java.util.stream.Collectors.toSet;
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Outcome.OK;
 
@@ -96,9 +96,13 @@ record Traffic(Map<RankPair, Flow> flows) {
         return Double.isFinite(mostCalls) && fewestCalls <= mostCalls;
     }
 
-    private Set<RankPair> routesWith(Traffic other) { Set<RankPair> routes = new HashSet<>(flows.keySet()); routes.addAll(other.flows.keySet()); return routes; }
+    private Set<RankPair> routesWith(Traffic other) {
+        Set<RankPair> routes = new HashSet<>(flows.keySet());
+        routes.addAll(other.flows.keySet());
+        return routes;
+    }
 
-private static double calls(long total, long each) {
+    private static double calls(long total, long each) {
         return total <= 0 ? 0 : (double) total / each;
     }
 

@@ -2,7 +2,6 @@ package org.collsim.rules;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.SyntaxLine.Token;
@@ -18,6 +17,10 @@ public final class ClassicNumbers {
         if (file.release().has(SelectionTrait.VERSION_HEADER)) {
             numbers.versionHeader();
         }
+        return rest(numbers);
+    }
+
+    private static List<Token> rest(NumberScanner numbers) {
         List<Token> found = new ArrayList<>();
         while (numbers.next()) {
             found.add(new Token(numbers.value(), numbers.start(), numbers.end()));
@@ -26,10 +29,8 @@ public final class ClassicNumbers {
     }
 
     public static long[] in(byte[] text, Release release) {
-        LongStream.Builder found = LongStream.builder();
-        for (NumberScanner numbers = new NumberScanner(text, release.has(SelectionTrait.INT_RULES)); numbers.next(); ) {
-            found.add(numbers.value());
-        }
-        return found.build().toArray();
+        return rest(new NumberScanner(text, release.has(SelectionTrait.INT_RULES))).stream()
+                .mapToLong(Token::value)
+                .toArray();
     }
 }

@@ -3,6 +3,7 @@ package org.collsim.rules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Block.Distribution;
@@ -42,10 +43,7 @@ final class ClassicReader {
                 throw giveUp(
                         Cause.TOO_MANY_COLLECTIVES, "it promises " + count + " collectives, and there are only " + ids);
             }
-            List<Section> sections = new ArrayList<>();
-            while (sections.size() < count) {
-                sections.add(section(ids));
-            }
+            List<Section> sections = items(count, _ -> section(ids));
             return new RuleFile(text, release, RuleFile.Format.CLASSIC, sections, Optional.empty(), List.of());
         } catch (NotLoaded e) {
             return RuleFile.rejected(text, release, RuleFile.Format.CLASSIC, e.rejection);
@@ -58,31 +56,17 @@ final class ClassicReader {
         if (id >= ids) {
             throw giveUp(Cause.UNKNOWN_COLLECTIVE, id + " is read as a collective id, and those end at " + (ids - 1));
         }
-        long count = entries("a number of blocks");
-        List<Block> blocks = new ArrayList<>();
-        while (blocks.size() < count) {
-            blocks.add(block());
-        }
-        return new Section((int) id, blocks, offset);
+        return new Section((int) id, items(entries("a number of blocks"), _ -> block()), offset);
     }
 
     private Block block() {
         int commSize = (int) next("a communicator size", cutsFirst);
         int offset = numbers.start();
-        long count = entries("a number of rules");
-        List<Rule> rules = new ArrayList<>();
-        while (rules.size() < count) {
-            Rule rule = rule();
-            if (rules.isEmpty() && rule.minBytes() != 0) {
-                String message = "a block's first rule is read as size " + rule.minBytes() + ", and it must be 0";
-                throw new NotLoaded(Cause.FIRST_RULE_NOT_ZERO, rule.offset(), message, crash);
-            }
-            rules.add(rule);
-        }
+        List<Rule> rules = items(entries("a number of rules"), this::rule);
         return new Block(commSize, Integer.MAX_VALUE, Distribution.ANY, rules, offset);
     }
 
-    private Rule rule() {
+    private Rule rule(int index) {
         long bytes = next("a message size", intSizes);
         int offset = numbers.start();
         int algorithm = (int) next("an algorithm", cutsFirst);
@@ -90,7 +74,20 @@ final class ClassicReader {
         int segmentBytes = (int) next("a segment size", intSizes);
         long requests =
                 fifthColumn && numbers.digitFollows() ? (int) next("max requests", false) : Rule.NO_FIFTH_COLUMN;
+        if (index == 0 && bytes != 0) {
+            String message = "a block's first rule is read as size " + bytes + ", and it must be 0";
+            throw new NotLoaded(Cause.FIRST_RULE_NOT_ZERO, offset, message, crash);
+        }
         return new Rule(bytes, Rule.NO_END, algorithm, fanout, segmentBytes, requests, offset);
+    }
+
+    /** Reads so many items, each given its index. The count comes from the file, so no room is reserved for it. */
+    static <T> List<T> items(long count, IntFunction<T> item) {
+        List<T> items = new ArrayList<>();
+        while (items.size() < count) {
+            items.add(item.apply(items.size()));
+        }
+        return items;
     }
 
     /** Open MPI allocates for the low 32 bits of a count, but from 4.1 goes on reading for all 64. */

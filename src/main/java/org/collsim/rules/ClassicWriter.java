@@ -1,7 +1,7 @@
 package org.collsim.rules;
-import org.apache.commons.lang3.StringUtils;
 
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.io.InputException;
@@ -17,25 +17,29 @@ final class ClassicWriter {
 
     private final StringBuilder out = new StringBuilder();
     private final Draft draft;
-private final Release release;
+    private final Release release;
     private final boolean fifthColumn;
 
     ClassicWriter(Draft draft, Release release) {
-this.draft = draft;
-this.release = release;
-// The header makes older releases drop the file, so it is written only when it is needed.
-fifthColumn = release.has(SelectionTrait.VERSION_HEADER) && draft.bands().values().stream().flatMap(List::stream).flatMap(band -> band.steps().stream()).anyMatch(step -> step.column(Knob.MAX_REQUESTS, release) > 0);
-}
+        this.draft = draft;
+        this.release = release;
+        // The header makes older releases drop the file, so it is written only when it is needed.
+        fifthColumn = release.has(SelectionTrait.VERSION_HEADER)
+                && draft.bands().values().stream()
+                        .flatMap(List::stream)
+                        .flatMap(band -> band.steps().stream())
+                        .anyMatch(step -> step.column(Knob.MAX_REQUESTS, release) > 0);
+    }
 
-String write() {
-out.append(fifthColumn ? ClassicReader.VERSION_HEADER + "2\n" : "");
-comments("", draft.comments());
-line(draft.bands().size(), "collectives");
-draft.bands().forEach(this::section);
-out.append(draft.closing().isEmpty() ? "" : "\n");
-comments("", draft.closing());
-return out.toString();
-}
+    String write() {
+        out.append(fifthColumn ? ClassicReader.VERSION_HEADER + "2\n" : "");
+        comments("", draft.comments());
+        line(draft.bands().size(), "collectives");
+        draft.bands().forEach(this::section);
+        out.append(draft.closing().isEmpty() ? "" : "\n");
+        comments("", draft.closing());
+        return out.toString();
+    }
 
     private void section(Collective collective, List<Draft.Band> bands) {
         int id = CollectiveIds.of(release, collective);
@@ -52,10 +56,7 @@ return out.toString();
             int from = i == 0 ? Math.min(2, band.fromRanks()) : band.fromRanks();
             int next = last ? Integer.MAX_VALUE : bands.get(i + 1).fromRanks();
             comments("  ", band.comments());
-            line(
-                    "  " + (shifted ? next : from),
-                    "ranks " + from
-                            + (last ? " and up" : " to " + (next - 1)));
+            line("  " + (shifted ? next : from), "ranks " + from + (last ? " and up" : " to " + (next - 1)));
             line(
                     "  " + band.steps().size(),
                     "rules: size, algorithm, fanout, segment size" + (fifthColumn ? ", max requests" : ""));

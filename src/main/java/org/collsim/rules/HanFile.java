@@ -49,9 +49,7 @@ public record HanFile(
     }
 
     public HanFile readBy(Release other) {
-        return rejection
-                        .filter(Rejection::isUnreadable)
-                        .isPresent()
+        return rejection.filter(Rejection::isUnreadable).isPresent()
                 ? new HanFile(text, other, sections, rejection, end)
                 : read(text, other);
     }

@@ -1,10 +1,11 @@
 package org.collsim.rules;
-import java.util.function.IntFunction;
-import java.util.stream.Stream;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.collsim.catalogue.HanChoice.HanAlgorithm;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.release.Release;
@@ -19,12 +20,16 @@ import org.collsim.rules.ids.CollectiveIds;
 
 /** Reads han's file as {@code mca_coll_han_init_dynamic_rules} does: numbers as tuned's are read, and words between. */
 final class HanReader {
-    private static final int MAX_WORD_BYTES = 32;
+    /** Han cuts a longer word after 32 bytes. */
+    private static final Pattern WORD = Pattern.compile("\\S{1,32}");
+
+    private static final Pattern BEFORE_WORD = Pattern.compile("(?:\\s|#[^\n]*+)*+");
+    private static final Pattern BEFORE_MARK = Pattern.compile("(?:[ \t\n]|#[^\n]*+)*+");
 
     private final RuleText text;
     private final Release release;
-    private final NumberScanner counts;
-    private final NumberScanner sizes;
+    private final String chars;
+
     private int position;
 
     /** Where the last number or word began. */
@@ -33,27 +38,22 @@ final class HanReader {
     HanReader(RuleText text, Release release) {
         this.text = text;
         this.release = release;
-        counts = new NumberScanner(text.bytes, false);
-        sizes = new NumberScanner(text.bytes, true);
+        chars = text.latin1();
     }
 
-HanFile read() {
-try {
-List<HanSection> sections = counted("collectives", 1, _ -> section());
-return new HanFile(text, release, sections, Optional.empty(), position);
-} catch (NotLoaded e) {
-return new HanFile(text, release, List.of(), Optional.of(e.rejection), position);
-}
-}
+    HanFile read() {
+        try {
+            List<HanSection> sections = counted("collectives", 1, _ -> section());
+            return new HanFile(text, release, sections, Optional.empty(), position);
+        } catch (NotLoaded e) {
+            return new HanFile(text, release, List.of(), Optional.of(e.rejection), position);
+        }
+    }
 
-/** Reads a count and then that many items. The reader of an item is given its index. */
-private <T> List<T> counted(String what, int least, IntFunction<T> item) {
-List<T> items = new ArrayList<>();
-for (long count = count("the number of " + what, least); items.size() < count; ) {
-items.add(item.apply(items.size()));
-}
-return List.copyOf(items);
-}
+    /** Reads a count and then that many items. The reader of an item is given its index. */
+    private <T> List<T> counted(String what, int least, IntFunction<T> item) {
+        return List.copyOf(ClassicReader.items(count("the number of " + what, least), item));
+    }
 
     private HanSection section() {
         List<String> names = CollectiveIds.names(release);
@@ -62,24 +62,24 @@ return List.copyOf(items);
     }
 
     private LevelRules level(String collective) {
-        List<String> known = Stream.of(HanLevel.values()).map(HanLevel::toString).toList();
-        long id = release.has(HanTrait.NAMES_ALGORITHMS)
-                ? named("level", known, true)
-                : count("a level", 0);
+        List<String> known =
+                Stream.of(HanLevel.values()).map(HanLevel::toString).toList();
+        long id = release.has(HanTrait.NAMES_ALGORITHMS) ? named("level", known, true) : count("a level", 0);
         require(id < known.size(), Cause.UNKNOWN_WORD, "han has no level " + id);
         return new LevelRules(start, HanLevel.values()[(int) id], counted("blocks", 0, i -> block(collective, i == 0)));
     }
 
     private HanBlock block(String collective, boolean first) {
         long ranks = count("a block's number of ranks", 1);
-        require(!first || ranks == 1,
+        require(
+                !first || ranks == 1,
                 Cause.FIRST_RULE_NOT_ZERO,
                 "a level's first block is for " + ranks + " ranks, and must be for 1");
         return new HanBlock(start, (int) ranks, counted("entries", 0, i -> entry(collective, i == 0)));
     }
 
     private HanEntry entry(String collective, boolean first) {
-        long bytes = number(sizes, "an entry's size");
+        long bytes = number("an entry's size", true);
         int offset = start;
         require(
                 !first || bytes == 0 || bytes == 1,
@@ -92,7 +92,7 @@ return List.copyOf(items);
                 : 0;
         if (skips('[')) {
             while (!skips(']') && position < text.length()) {
-                number(counts, "the ] that ends a list");
+                number("the ] that ends a list", false);
             }
         }
         return new HanEntry(offset, bytes, component, algorithm);
@@ -120,12 +120,13 @@ return List.copyOf(items);
     }
 
     private long count(String what, int least) {
-        long value = number(counts, what);
+        long value = number(what, false);
         require(value >= least, Cause.NEGATIVE, what + " is " + value + ", and must be at least " + least);
         return value;
     }
 
-    private long number(NumberScanner scanner, String what) {
+    private long number(String what, boolean decimalOnly) {
+        NumberScanner scanner = new NumberScanner(text.bytes, decimalOnly);
         scanner.seek(position);
         boolean found = scanner.next();
         start = scanner.start();
@@ -136,36 +137,24 @@ return List.copyOf(items);
 
     /** A comment counts only where it starts a word. */
     private String word(String what) {
-        do {
-            while (NumberScanner.isSpace(text.byteAt(position))) {
-                position++;
-            }
-            start = position;
-            require(position < text.length(), Cause.ENDS_EARLY, "the file ends before " + what);
-            while (position < Math.min(text.length(), start + MAX_WORD_BYTES) && !NumberScanner.isSpace(text.byteAt(position))) {
-                position++;
-            }
-        } while (text.byteAt(start) == '#' && skipLine());
-        return text.slice(start, position);
+        start = skip(BEFORE_WORD);
+        require(start < text.length(), Cause.ENDS_EARLY, "the file ends before " + what);
+        return text.slice(start, skip(WORD));
     }
 
     /** Whether that character comes next, after blanks, line feeds and comments; a carriage return ends the search. */
     private boolean skips(char expected) {
-        while (" \t\n#".indexOf(text.byteAt(position)) >= 0) {
-if (text.byteAt(position++) == '#') { skipLine(); }
-}
-        boolean found = text.byteAt(position) == expected;
+        boolean found = text.byteAt(skip(BEFORE_MARK)) == expected;
         position += found ? 1 : 0;
         return found;
     }
 
-    private boolean skipLine() {
-        while (position < text.length() && text.byteAt(position) != '\n') {
-            position++;
-        }
-        return true;
+    /** Passes over what the pattern matches here, and returns the new position. */
+    private int skip(Pattern pattern) {
+        Matcher match = pattern.matcher(chars).region(position, chars.length());
+        position = match.lookingAt() ? match.end() : position;
+        return position;
     }
-
 
     private void require(boolean holds, Cause cause, String message) {
         if (!holds) {

@@ -98,8 +98,8 @@ public final class JsonEditor {
         String lead = leadWithin(container);
         String joined = String.join("," + lead, items);
         boolean empty = container.children().isEmpty();
-int at = empty ? container.end() - 1 : container.children().getFirst().offset();
-edits.add(new Edit(at, at, empty ? lead + joined : joined + "," + lead));
+        int at = empty ? container.end() - 1 : container.children().getFirst().offset();
+        edits.add(new Edit(at, at, empty ? lead + joined : joined + "," + lead));
     }
 
     private static String array(List<String> items, String lead) {

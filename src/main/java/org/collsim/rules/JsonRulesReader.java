@@ -1,5 +1,4 @@
 package org.collsim.rules;
-import java.util.stream.Stream;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -7,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.collsim.io.files.JsonValue;
 import org.collsim.io.files.JsonValue.Shape;
 import org.collsim.io.text.Words;
@@ -20,10 +20,9 @@ import org.collsim.rules.RuleFile.JsonSlip.SlipKind;
 import org.collsim.rules.RuleFile.Rejection;
 import org.collsim.rules.RuleFile.Rejection.Crash;
 import org.collsim.rules.ids.CollectiveIds;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
-/** Reads 6.0's JSON rules, with its defaults, its silences and its crashes. */
+/** Reads 6.0's JSON rules, with Open MPI's defaults, the mistakes that it passes over, and those that crash it. */
 final class JsonRulesReader {
     private static final List<String> TOP_KEYS = List.of("collectives", "rule_file_version", "module");
     private static final List<String> BLOCK_KEYS =
@@ -36,42 +35,47 @@ final class JsonRulesReader {
     private final Release release;
     private final List<JsonSlip> slips = new ArrayList<>();
 
-
     /** From the end of one block to the next one's rules, Open MPI's error path frees a handle a second time. */
     private boolean staleHandle;
 
-/** The algorithm names of the collective that is being read, by id; empty if tuned does not serve it. */
-private List<String> algorithms = List.of();
+    /** The algorithm names of the collective that is being read, by id; empty if tuned does not serve it. */
+    private List<String> algorithms = List.of();
 
     JsonRulesReader(RuleText text, Release release) {
         this.text = text;
         this.release = release;
     }
 
-RuleFile read(JsonValue root) {
-try {
-JsonValue collectives = root.member("collectives").filter(value -> value.type() == Shape.OBJECT)
-.orElseThrow(() -> rejected(root, "the top level needs a \"collectives\" object", false));
-noteStrayKeys(root, TOP_KEYS);
-List<Section> sections = collectives.children().stream().map(this::section).toList();
-return new RuleFile(text, release, RuleFile.Format.JSON, sections, Optional.empty(), slips);
-} catch (NotLoaded e) {
-return RuleFile.rejected(text, release, RuleFile.Format.JSON, e.rejection);
-}
-}
+    RuleFile read(JsonValue root) {
+        try {
+            JsonValue collectives = root.member("collectives")
+                    .filter(value -> value.type() == Shape.OBJECT)
+                    .orElseThrow(() -> rejected(root, "the top level needs a \"collectives\" object", false));
+            noteStrayKeys(root, TOP_KEYS);
+            List<Section> sections =
+                    collectives.children().stream().map(this::section).toList();
+            return new RuleFile(text, release, RuleFile.Format.JSON, sections, Optional.empty(), slips);
+        } catch (NotLoaded e) {
+            return RuleFile.rejected(text, release, RuleFile.Format.JSON, e.rejection);
+        }
+    }
 
-private Section section(JsonValue collective) {
-List<String> names = CollectiveIds.names(release);
-String key = collective.key();
-int id = collectiveId(key, names);
-if (id < 0) {
-throw rejected(collective, "\"" + key + "\" is not a collective" + Words.suggestion(key, names), staleHandle);
-} else if (collective.type() != Shape.ARRAY) {
-throw rejected(collective, "\"" + key + "\" must be an array of blocks", staleHandle);
-}
-algorithms = Collective.find(names.get(id)).filter(Collective::isTunable).map(tuned -> TunedParameters.enumerators(release, tuned)).orElse(List.of());
-return new Section(id, collective.children().stream().map(this::block).toList(), collective.offset());
-}
+    private Section section(JsonValue collective) {
+        List<String> names = CollectiveIds.names(release);
+        String key = collective.key();
+        int id = collectiveId(key, names);
+        if (id < 0) {
+            throw rejected(
+                    collective, "\"" + key + "\" is not a collective" + Words.suggestion(key, names), staleHandle);
+        } else if (collective.type() != Shape.ARRAY) {
+            throw rejected(collective, "\"" + key + "\" must be an array of blocks", staleHandle);
+        }
+        algorithms = Collective.find(names.get(id))
+                .filter(Collective::isTunable)
+                .map(tuned -> TunedParameters.enumerators(release, tuned))
+                .orElse(List.of());
+        return new Section(id, collective.children().stream().map(this::block).toList(), collective.offset());
+    }
 
     /** Open MPI stops comparing after the v or w that ends a name, except in scatterv. */
     private static int collectiveId(String key, List<String> names) {
@@ -90,13 +94,15 @@ return new Section(id, collective.children().stream().map(this::block).toList(),
         int minRanks = int32(block, "comm_size_min", 0);
         int maxRanks = int32(block, "comm_size_max", Integer.MAX_VALUE);
         Distribution distribution = distribution(block);
-        JsonValue listed = block.member("rules").orElseThrow(() -> rejected(block, "a block needs \"rules\"", staleHandle));
-if (listed.type() != Shape.ARRAY && (listed.type() != Shape.OBJECT || !listed.children().isEmpty())) {
-throw rejected(listed, "\"rules\" must be an array", listed.type() == Shape.OBJECT);
-}
-staleHandle = false;
-List<Rule> rules = listed.children().stream().flatMap(this::rule).toList();
-staleHandle = true;
+        JsonValue listed =
+                block.member("rules").orElseThrow(() -> rejected(block, "a block needs \"rules\"", staleHandle));
+        if (listed.type() != Shape.ARRAY
+                && (listed.type() != Shape.OBJECT || !listed.children().isEmpty())) {
+            throw rejected(listed, "\"rules\" must be an array", listed.type() == Shape.OBJECT);
+        }
+        staleHandle = false;
+        List<Rule> rules = listed.children().stream().flatMap(this::rule).toList();
+        staleHandle = true;
         return new Block(minRanks, maxRanks, distribution, rules, block.offset());
     }
 
@@ -125,8 +131,7 @@ staleHandle = true;
         int maxRequests = int32(rule, "reqs", 0);
         return algorithm(rule).stream()
                 .mapToObj(
-                        id -> new Rule(minBytes, maxBytes, (int) id, fanout, segmentBytes, maxRequests, rule.offset()))
-                ;
+                        id -> new Rule(minBytes, maxBytes, (int) id, fanout, segmentBytes, maxRequests, rule.offset()));
     }
 
     private OptionalLong algorithm(JsonValue rule) {
@@ -140,7 +145,9 @@ staleHandle = true;
             return OptionalLong.of(0);
         }
         if (algorithms.isEmpty()) {
-            throw rejected(alg, "tuned has no algorithms for this collective, and follows a null pointer to them", true); }
+            throw rejected(
+                    alg, "tuned has no algorithms for this collective, and follows a null pointer to them", true);
+        }
         String written = alg.type() == Shape.STRING ? alg.text() : Long.toString(alg.integer());
         OptionalLong id = ValueSyntax.enumerator(release, written, algorithms);
         if (id.isEmpty()) {
@@ -221,9 +228,9 @@ staleHandle = true;
         return key.matches("(?is)[$_#/].*|comments?|description|notes?");
     }
 
-private static NotLoaded rejected(JsonValue where, String message, boolean crashes) {
-return new NotLoaded(Rejection.Cause.JSON_STRUCTURE, where.offset(), message, crashes ? Crash.YES : Crash.NO);
-}
+    private static NotLoaded rejected(JsonValue where, String message, boolean crashes) {
+        return new NotLoaded(Rejection.Cause.JSON_STRUCTURE, where.offset(), message, crashes ? Crash.YES : Crash.NO);
+    }
 
     /** The tree of a file, or else the place where it stops being JSON. */
     static JsonValue parse(RuleText text) {

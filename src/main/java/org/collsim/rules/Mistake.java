@@ -12,33 +12,30 @@ public record Mistake(Kind kind, int offset, String message, String remedy, List
     /** What went wrong. */
     public enum Kind {
         /** The file is not a classic tuned file at all. */
-        FOREIGN(true),
-        JSON_ON_OLD_RELEASE(true),
-        VERSION_HEADER(true),
+        FOREIGN,
+        JSON_ON_OLD_RELEASE,
+        VERSION_HEADER,
         /** A count promises more than the file holds, and the file ends there. */
-        ENDS_EARLY(true),
+        ENDS_EARLY,
         /** A value that the reader refuses. */
-        REFUSED_VALUE(true),
-        FIRST_RULE_NOT_ZERO(true),
+        REFUSED_VALUE,
+        FIRST_RULE_NOT_ZERO,
         /** Numbers are gained or lost, so all later ones land in the wrong place. */
-        SHIFT(true),
+        SHIFT,
         /** The reader stops before these lines. */
-        UNREAD(false),
+        UNREAD,
         /** One number gets another value. */
-        SUFFIX_OR_OCTAL(false),
-        TRUNCATED(false),
+        SUFFIX_OR_OCTAL,
+        TRUNCATED,
         /** Text that is skipped, and looks as if it were meant to count. */
-        IGNORED_TEXT(false);
-
-        private final boolean derails;
-
-        Kind(boolean derails) {
-            this.derails = derails;
-        }
+        IGNORED_TEXT;
 
         /** Whether it spoils the reading of what follows. */
         public boolean derails() {
-            return derails;
+            return switch (this) {
+                case UNREAD, SUFFIX_OR_OCTAL, TRUNCATED, IGNORED_TEXT -> false;
+                default -> true;
+            };
         }
     }
 
@@ -54,6 +51,8 @@ public record Mistake(Kind kind, int offset, String message, String remedy, List
         return new Mistake(kind, offset, message, remedy);
     }
 
-/** Whether what follows it is misread, or not read at all. */
-public boolean losesRules() { return kind.derails || kind == Kind.UNREAD; }
+    /** Whether what follows it is misread, or not read at all. */
+    public boolean losesRules() {
+        return kind.derails() || kind == Kind.UNREAD;
+    }
 }

@@ -86,7 +86,7 @@ final class NumberScanner {
         if (position < header.length()) {
             return 1;
         }
-        while (isSpace(peek(position))) {
+        while (peek(position) == ' ' || (peek(position) >= '\t' && peek(position) <= '\r')) {
             position++;
         }
         int sign = peek(position);
@@ -132,6 +132,4 @@ final class NumberScanner {
     private static boolean isDigit(int c) {
         return c >= '0' && c <= '9';
     }
-
-static boolean isSpace(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 }

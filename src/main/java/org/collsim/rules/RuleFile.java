@@ -58,7 +58,10 @@ public record RuleFile(
 
     /** The same bytes as another release reads them. */
     public RuleFile readBy(Release other) {
-        return rejection.filter(Rejection::isUnreadable).map(why -> rejected(text, other, format, why)).orElseGet(() -> read(text, other));
+        return rejection
+                .filter(Rejection::isUnreadable)
+                .map(why -> rejected(text, other, format, why))
+                .orElseGet(() -> read(text, other));
     }
 
     /** Where and why the text is not JSON to Open MPI, if it is not. */
@@ -76,10 +79,13 @@ public record RuleFile(
     }
 
     /** The section that tuned consults for a collective: of repeated ones, the last. */
-public Optional<Section> section(Collective collective) {
-int id = CollectiveIds.of(release, collective);
-return sections.reversed().stream().filter(section -> section.id() == id).findFirst().filter(_ -> CollectiveIds.consulted(release, id).isPresent());
-}
+    public Optional<Section> section(Collective collective) {
+        int id = CollectiveIds.of(release, collective);
+        return sections.reversed().stream()
+                .filter(section -> section.id() == id)
+                .findFirst()
+                .filter(_ -> CollectiveIds.consulted(release, id).isPresent());
+    }
 
     public int ruleCount() {
         return (int) rules().count();
@@ -132,9 +138,11 @@ return sections.reversed().stream().filter(section -> section.id() == id).findFi
         }
 
         /** Whether the file could not even be opened. */
-public boolean isUnreadable() { return cause == Cause.UNREADABLE; }
+        public boolean isUnreadable() {
+            return cause == Cause.UNREADABLE;
+        }
 
-static Rejection unreadable(String reason) {
+        static Rejection unreadable(String reason) {
             return new Rejection(Cause.UNREADABLE, 0, "it cannot be opened: " + reason, Crash.NO);
         }
     }

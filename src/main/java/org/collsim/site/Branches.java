@@ -4,11 +4,8 @@ import static java.util.stream.Collectors.toSet;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.collsim.site.shell.Question;
@@ -22,9 +19,7 @@ final class Branches {
     private static final Pattern CHORE =
             Pattern.compile("(?s)(cd|(IFS=\\S* )?read|module|ml|mkdir|make|source|\\.)\\b.*");
 
-    
     private int readings;
-
 
     /** @param both a reading that takes both ways at each condition that it has no answer for */
     List<Launch> explore(JobScript both) {
@@ -39,7 +34,7 @@ final class Branches {
             Branch taken = new Branch(both.asWritten(question), true);
             Branch other = new Branch(taken.question(), false);
             boolean same = yes.launches.equals(no.launches);
-boolean exitsDiffer = yes.shell.exitLine() != no.shell.exitLine();
+            boolean exitsDiffer = yes.shell.exitLine() != no.shell.exitLine();
             if (same && (yes.starts == no.starts || exitsDiffer)) {
                 continue;
             }
@@ -68,5 +63,4 @@ boolean exitsDiffer = yes.shell.exitLine() != no.shell.exitLine();
         }
         return Collections.unmodifiableList(launches);
     }
-
 }

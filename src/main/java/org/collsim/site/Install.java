@@ -1,6 +1,4 @@
 package org.collsim.site;
-import java.util.regex.MatchResult;
-import org.apache.commons.lang3.ArrayUtils;
 
 import java.io.File;
 import java.io.IOException;
@@ -10,9 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.collsim.io.InputException;
 import org.collsim.io.files.InputFiles;
 import org.collsim.mca.Parameters;
@@ -48,7 +48,11 @@ public record Install(Path program) {
     }
 
     Optional<String> version() {
-        return Pattern.compile("\\d+\\.\\d+\\.\\d+").matcher(ask("--version")).results().findFirst().map(MatchResult::group);
+        return Pattern.compile("\\d+\\.\\d+\\.\\d+")
+                .matcher(ask("--version"))
+                .results()
+                .findFirst()
+                .map(MatchResult::group);
     }
 
     /** Its release, components and defaults, and then those of the system's, the user's and the override file that exist. */
@@ -86,8 +90,7 @@ public record Install(Path program) {
         try {
             Path answer = Files.createTempFile("collsim", ".txt");
             try {
-                ProcessBuilder builder =
-                        new ProcessBuilder(ArrayUtils.insert(0, options, program.toString()));
+                ProcessBuilder builder = new ProcessBuilder(ArrayUtils.insert(0, options, program.toString()));
                 builder.environment().keySet().removeIf(name -> name.startsWith(Parameters.ENVIRONMENT_PREFIX));
                 Process process = builder.redirectError(ProcessBuilder.Redirect.DISCARD)
                         .redirectOutput(answer.toFile())

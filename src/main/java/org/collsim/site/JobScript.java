@@ -1,5 +1,4 @@
 package org.collsim.site;
-import java.util.SequencedMap;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -61,16 +61,16 @@ final class JobScript implements ShellHost {
     private final Map<String, String> scripts;
     final Shell shell;
     private final String home;
-private final Map<String, String> environment;
-private final Map<Question, Boolean> answers;
+    private final Map<String, String> environment;
+    private final Map<Question, Boolean> answers;
 
-/** Whether the scripts launch anything when no condition is answered. */
-private boolean launched;
+    /** Whether the scripts launch anything when no condition is answered. */
+    private boolean launched;
 
     private final Set<Launch> found = new LinkedHashSet<>();
     private final Set<Caveat> caveats = new LinkedHashSet<>();
 
-    /** Unread code that may have changed settings which were made before it. */
+    /** The places where code that could not be followed may have changed earlier settings. */
     private final Set<Branch> doubts = new LinkedHashSet<>();
 
     /** While a launcher's program is followed: the variables that each command of it gets. */
@@ -85,10 +85,13 @@ private boolean launched;
             Map<String, String> scripts, Map<String, String> environment, String home, Map<Question, Boolean> answers) {
         this.scripts = scripts;
         this.home = home;
-this.environment = environment;
-this.answers = answers;
+        this.environment = environment;
+        this.answers = answers;
         shell = new Shell(this, environment, answers);
-        scripts.entrySet().stream().sorted(comparing(script -> launches(script.getValue()))).forEach(script -> follow(script.getKey(), script.getValue())); }
+        scripts.entrySet().stream()
+                .sorted(comparing(script -> launches(script.getValue())))
+                .forEach(script -> follow(script.getKey(), script.getValue()));
+    }
 
     static boolean isScript(String name, String text) {
         if (text.startsWith("#!") || name.matches(".*mca-params(-override)?\\.conf")) {
@@ -132,20 +135,23 @@ this.answers = answers;
                     (one, other) -> Math.min(one, other) == 0 ? 0 : Math.max(one, other));
         }
         // A launch on one rank, such as srun -n1 mkdir, makes no collective call.
-        if (ranks.values().stream().anyMatch(count -> count != 1)) { ranks.values().removeIf(count -> count == 1); }
+        if (ranks.values().stream().anyMatch(count -> count != 1)) {
+            ranks.values().removeIf(count -> count == 1);
+        }
         return ranks.entrySet().stream()
                 .map(each -> each.getKey().with(each.getValue(), List.of()))
                 .toList();
     }
 
     /** Reads the same scripts again, with one more condition answered. */
-JobScript answering(Question question, boolean answer) {
-Map<Question, Boolean> more = new HashMap<>(answers);
-more.put(question, answer);
-return new JobScript(scripts, environment, home, more).finish(launched);
-}
+    JobScript answering(Question question, boolean answer) {
+        Map<Question, Boolean> more = new HashMap<>(answers);
+        more.put(question, answer);
+        return new JobScript(scripts, environment, home, more).finish(launched);
+    }
 
-private JobScript finish(boolean launched) { this.launched = launched;
+    private JobScript finish(boolean launched) {
+        this.launched = launched;
         if (!launched) {
             // What could not be followed may hold a launch with other settings.
             caveats.stream().limit(1).forEach(caveat -> doubt(caveat.file(), caveat.line()));
@@ -196,7 +202,8 @@ private JobScript finish(boolean launched) { this.launched = launched;
                     .or(() -> ReleaseClues.versionIn(name))
                     .ifPresent(version -> provided.put(MODULE, "openmpi/" + version));
         }
-        int before = found.size(); shell.run(name, text, provided, () -> found.size() == before);
+        int before = found.size();
+        shell.run(name, text, provided, () -> found.size() == before);
     }
 
     @Override
@@ -257,7 +264,7 @@ private JobScript finish(boolean launched) { this.launched = launched;
         }
     }
 
-    /** With what a wrapper around the program changes. If it unsets a parameter, the value is unknown. */
+    /** A program's settings, with those that a wrapper script around it changes. If it unsets a parameter, the value is unknown. */
     private ProgramSettings settings(LaunchedProgram program) {
         Map<String, ShellVariable> before = Map.copyOf(shell.variables());
         SequencedMap<String, Map<String, ShellVariable>> commands = new LinkedHashMap<>();
@@ -271,7 +278,9 @@ private JobScript finish(boolean launched) { this.launched = launched;
         if (commands.keySet().stream().anyMatch(named)) {
             commands.keySet().removeIf(named.negate());
         }
-        List<Setting> changed = new ArrayList<>(); if (!commands.isEmpty()) { new TreeMap<>(commands.lastEntry().getValue()).forEach((name, now) -> {
+        List<Setting> changed = new ArrayList<>();
+        if (!commands.isEmpty()) {
+            new TreeMap<>(commands.lastEntry().getValue()).forEach((name, now) -> {
                 ShellVariable old = before.get(name);
                 if (name.startsWith(Parameters.ENVIRONMENT_PREFIX)
                         && !now.equals(old)
@@ -354,13 +363,11 @@ private JobScript finish(boolean launched) { this.launched = launched;
         return settings;
     }
 
-    /** With the files that it names found on this machine. A rule file that is not here may well be there for the job. */
+    /** The setting with the names of its files resolved on this machine. A rule file that is not here may well be there for the job. */
     private Setting withFiles(Setting setting, String folder, Map<String, String> written) {
         if (setting.name().matches("mca_(base_)?param_files")) {
             return setting.withValue(Stream.of(setting.value().split(",", -1))
-                    .map(name -> shell.written(name).isPresent()
-                            ? Setting.UNKNOWN + name
-                            : shell.localName(name))
+                    .map(name -> shell.written(name).isPresent() ? Setting.UNKNOWN + name : shell.localName(name))
                     .collect(joining(",")));
         }
         if (!setting.name().matches("(ompi_)?coll_(tuned|han)_dynamic_rules_filename")
@@ -370,9 +377,10 @@ private JobScript finish(boolean launched) { this.launched = launched;
         String name = setting.value().replaceFirst("^~/", Matcher.quoteReplacement(home + "/"));
         String path = name.startsWith("/") ? name : folder + "/" + name;
         Optional<String> text = shell.written(path);
-Optional<String> known = text.filter(ShellWord::isKnown);
-written.compute(setting.name(), (_, _) -> known.orElse(null));
-Optional<String> file = text.isPresent() ? known.map(_ -> name) : shell.locate(path).map(Path::toString);
+        Optional<String> known = text.filter(ShellWord::isKnown);
+        written.compute(setting.name(), (_, _) -> known.orElse(null));
+        Optional<String> file =
+                text.isPresent() ? known.map(_ -> name) : shell.locate(path).map(Path::toString);
         // A command is checked where it would run, so there a missing file is missing.
         return setting.withValue(
                 file.orElse((scripts.containsKey(COMMAND) && text.isEmpty() ? "" : Setting.UNKNOWN) + name));
@@ -384,8 +392,7 @@ Optional<String> file = text.isPresent() ? known.map(_ -> name) : shell.locate(p
             for (String name : lists.get(option).text().split(",", -1)) {
                 String text = shell.content(name);
                 if (ShellWord.isKnown(text)) {
-                    files.add(
-                            new TuneFile(shell.localName(name), text, option));
+                    files.add(new TuneFile(shell.localName(name), text, option));
                 } else {
                     own.add(new Caveat(
                             CaveatKind.UNKNOWN,

@@ -1,13 +1,10 @@
 package org.collsim.site;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
@@ -76,26 +73,32 @@ public record Launch(
     /** What its release refuses or ignores, and what cannot be told even with its rule files. */
     public List<Caveat> caveats(Configuration configuration) {
         return Stream.concat(caveats.stream(), sources.caveats(configuration.release()).stream())
-                .filter(caveat -> caveat.kind() != CaveatKind.UNKNOWN || switch (caveat.parameter()) {
-case TunedParameters.RULES_FILENAME -> configuration.rules().isEmpty();
-case HanParameters.RULES_FILENAME -> configuration.hanRules().isEmpty();
-default -> true;
-}).distinct()
+                .filter(caveat -> caveat.kind() != CaveatKind.UNKNOWN
+                        || switch (caveat.parameter()) {
+                            case TunedParameters.RULES_FILENAME ->
+                                configuration.rules().isEmpty();
+                            case HanParameters.RULES_FILENAME ->
+                                configuration.hanRules().isEmpty();
+                            default -> true;
+                        })
+                .distinct()
                 .toList();
     }
 
     /** Whether the two differ in nothing but their places and their numbers of ranks. */
     public boolean selectsAs(Launch other) {
-        Function<Launch, List<?>> essence = launch -> List.of(
-                launch.layout,
-                launch.version,
-                launch.written,
-                launch.sources.tuneFiles(),
-                launch.sources
-                        .given()
+        return essence().equals(other.essence());
+    }
+
+    private List<?> essence() {
+        return List.of(
+                layout,
+                version,
+                written,
+                sources.tuneFiles(),
+                sources.given()
                         .map(setting -> setting.name() + "=" + setting.value())
                         .toList());
-        return essence.apply(this).equals(essence.apply(other));
     }
 
     /** Whether it comes from a script and is given that parameter, if only with an unknown value. */
@@ -128,7 +131,7 @@ default -> true;
         String own = written.get(parameter);
         RuleText text = given != null || own == null
                 ? given
-                : RuleText.of(base.parameters().text(parameter), own.getBytes(UTF_8));
+                : RuleText.of(base.parameters().text(parameter), own);
         if (text == null) {
             return base;
         }

@@ -108,7 +108,8 @@ public final class LaunchLine {
 
     /** Where the program begins in a command that starts mpirun or srun, perhaps after a prefix such as {@code env}. */
     public static int programIndex(List<String> command) {
-        List<LaunchedProgram> programs = fromLauncher(command).map(launch -> launch.programs).orElse(List.of());
+        List<LaunchedProgram> programs =
+                fromLauncher(command).map(launch -> launch.programs).orElse(List.of());
         if (programs.size() != 1 || programs.getFirst().words.isEmpty()) {
             throw new InputException(
                     "the command after -- must be mpirun or srun with one program, as in: mpirun -np 64 ./app");
@@ -117,12 +118,15 @@ public final class LaunchLine {
     }
 
     /** Reads a command from its launcher on; empty if it has none. */
-private static Optional<LaunchLine> fromLauncher(List<String> command) {
-List<ShellWord> words = command.stream().dropWhile(word -> !isLauncher(word)).map(word -> new ShellWord(word, 0)).toList();
-return words.isEmpty() ? Optional.empty() : of("", words, _ -> "");
-}
+    private static Optional<LaunchLine> fromLauncher(List<String> command) {
+        List<ShellWord> words = command.stream()
+                .dropWhile(word -> !isLauncher(word))
+                .map(word -> new ShellWord(word, 0))
+                .toList();
+        return words.isEmpty() ? Optional.empty() : of("", words, _ -> "");
+    }
 
-private static boolean isLauncher(String word) {
+    private static boolean isLauncher(String word) {
         return MPIRUN.matcher(word).matches() || OTHER.matcher(word).matches();
     }
 
@@ -176,7 +180,7 @@ private static boolean isLauncher(String word) {
         for (; at < words.size() && (texts.get(at).startsWith("-") || isOpaque(texts, at)); at++) {
             int line = words.get(at).line();
             String[] parts = texts.get(at).replaceFirst("^--?", "").split("=", 2);
-String option = parts[0];
+            String option = parts[0];
             if (option.matches("g?(o|pmix|prte)?mca")) {
                 Setting setting = new Setting(text.apply(++at), text.apply(++at), Source.COMMAND_LINE, file, line);
                 if (setting.name().contains("=") || at >= words.size()) {
@@ -233,15 +237,9 @@ String option = parts[0];
     private void export(String word, int line, LaunchedProgram program) {
         String[] parts = word.split("=", 2);
         boolean prefixed = word.startsWith(Parameters.ENVIRONMENT_PREFIX);
-if (parts.length == 2 && prefixed) {
-            program.exports.add(new Setting(
-                    Parameters.nameIn(parts[0]),
-                    parts[1],
-                    Source.COMMAND_LINE,
-                    file,
-                    line));
-        } else if (parts[0].matches("(?i)(ompi_|mca_)*+coll(_\\w+)?")
-                && !prefixed) {
+        if (parts.length == 2 && prefixed) {
+            program.exports.add(new Setting(Parameters.nameIn(parts[0]), parts[1], Source.COMMAND_LINE, file, line));
+        } else if (parts[0].matches("(?i)(ompi_|mca_)*+coll(_\\w+)?") && !prefixed) {
             caveats.add(Caveat.of(
                     CaveatKind.INEFFECTIVE,
                     file,
@@ -269,9 +267,9 @@ if (parts.length == 2 && prefixed) {
         String mapping = first.has("bynode") ? "node" : first.value("map-by").toLowerCase(Locale.ROOT);
         String ranking = first.value("rank-by").toLowerCase(Locale.ROOT);
         String word = mapping.startsWith("ppr") ? "" : mapping.replaceFirst(":.*", "");
-        boolean mapsByNode = word.equals("node") ;
-boolean ranksByNode = ranking.equals("node") ;
-List<String> hosts =
+        boolean mapsByNode = word.equals("node");
+        boolean ranksByNode = ranking.equals("node");
+        List<String> hosts =
                 programs.stream().map(program -> program.value("H", "host")).toList();
         if (programs.stream()
                         .flatMap(program -> program.values.keySet().stream())

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public record Placement(int ranks, int nodes, Layout layout, String mapping) {
     static final Placement UNKNOWN = new Placement(0, 0, Layout.UNKNOWN, "");
 
-    /** Equal nodes. Dealing ranks round them gives a known layout only if they come out even. */
+    /** A placement on equal nodes. Round-robin mapping has a known layout only if every node gets as many ranks. */
     static Placement of(long ranks, int nodes, int ranksPerNode, boolean byNode, String mapping) {
         int known = ranks > Integer.MAX_VALUE ? 0 : (int) Math.max(0, ranks);
         Layout layout = !byNode

@@ -125,7 +125,7 @@ final class SlurmOptions {
                         ? job.slotsPerNode()
                         : forced(ranks, used, job.slots() > 0 && job.slotsPerNode() < perNode ? 0 : perNode);
         boolean cyclic = distribution.startsWith("cyclic");
-return Placement.of(ranks, Math.max(0, used), each, cyclic, cyclic ? "node" : "");
+        return Placement.of(ranks, Math.max(0, used), each, cyclic, cyclic ? "node" : "");
     }
 
     /** The ranks on each node, if the counts leave no choice. A count for each node is only a maximum. */

@@ -79,7 +79,7 @@ public final class Any {
                 .as((sketch, slips) -> Slip.text("han.rules", sketch.lines(release), slips));
     }
 
-    /** One slip of the hand, for a file of your own. */
+    /** One editing mistake, to apply to a file of your own. */
     public static Arbitrary<Slip> slip() {
         return Slip.any();
     }
@@ -120,33 +120,32 @@ public final class Any {
      * @param flaws what the files may suffer from
      */
     public static Arbitrary<Job> job(Arbitrary<Release> releases, CallArbitrary calls, Flaw... flaws) {
-        return forEachCollective(calls, collective -> job(releases, calls, collective, flaws));
-    }
-
-    private static Arbitrary<Job> job(
-            Arbitrary<Release> releases, CallArbitrary calls, Collective collective, Flaw... flaws) {
-        List<Collective> bearing = bearingOn(collective);
-        return Combinators.combine(
-                        ruleFile().on(releases).about(bearing).with(flaws),
-                        Arbitraries.of(false, true, true),
-                        HanSketch.any(bearing),
-                        Slip.some(List.of(flaws).contains(Flaw.SLIPS)),
-                        Arbitraries.of(false, false, true),
-                        hanParameters(collective),
-                        calls.of(collective))
-                .as((file, withFile, hanFile, slips, withHanFile, hanParameters, call) -> {
-                    Configuration configuration =
-                            Configuration.of(file.release()).withLayout(call.layout());
-                    if (file.release().has(HanTrait.HAS_HAN) && call.layout().isKnown()) {
-                        configuration =
-                                configuration.with("coll_han_priority", "35").with(hanParameters);
-                        if (withHanFile) {
-                            configuration = configuration.withHanRules(
-                                    Slip.text("han.rules", hanFile.lines(file.release()), slips));
+        return forEachCollective(calls, collective -> {
+            List<Collective> bearing = bearingOn(collective);
+            return Combinators.combine(
+                            ruleFile().on(releases).about(bearing).with(flaws),
+                            Arbitraries.of(false, true, true),
+                            HanSketch.any(bearing),
+                            Slip.some(List.of(flaws).contains(Flaw.SLIPS)),
+                            Arbitraries.of(false, false, true),
+                            hanParameters(collective),
+                            calls.of(collective))
+                    .as((file, withFile, hanFile, slips, withHanFile, hanParameters, call) -> {
+                        Configuration configuration =
+                                Configuration.of(file.release()).withLayout(call.layout());
+                        if (file.release().has(HanTrait.HAS_HAN)
+                                && call.layout().isKnown()) {
+                            configuration = configuration
+                                    .with("coll_han_priority", "35")
+                                    .with(hanParameters);
+                            if (withHanFile) {
+                                configuration = configuration.withHanRules(
+                                        Slip.text("han.rules", hanFile.lines(file.release()), slips));
+                            }
                         }
-                    }
-                    return new Job(withFile ? configuration.withRules(file) : configuration, call);
-                });
+                        return new Job(withFile ? configuration.withRules(file) : configuration, call);
+                    });
+        });
     }
 
     /** Not by flatMap, which would build the arbitraries again for each step of shrinking. */

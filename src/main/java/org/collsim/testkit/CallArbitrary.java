@@ -2,7 +2,6 @@ package org.collsim.testkit;
 
 import static org.collsim.mpi.Collective.BARRIER;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -111,7 +110,7 @@ public final class CallArbitrary extends ArbitraryDecorator<Call> {
         return changed(copy -> copy.placed = List.of(true));
     }
 
-    /** Half have one. */
+    /** Half of the calls have a layout of their own. */
     public CallArbitrary orAcrossNodes() {
         return changed(copy -> copy.placed = List.of(false, true));
     }
@@ -166,7 +165,8 @@ public final class CallArbitrary extends ArbitraryDecorator<Call> {
         long count = Math.max(minCount, Math.min(most, elements + nudge));
         Call plain = Call.of(collective, ranks, (int) count, type)
                 .withRoot(collective.isRooted() ? Math.floorMod(root, ranks) : 0);
-        List<CallKind> own = kinds.stream().filter(each -> each.appliesTo(collective)).toList();
+        List<CallKind> own =
+                kinds.stream().filter(each -> each.appliesTo(collective)).toList();
         return own.isEmpty() ? plain : own.get(kind % own.size()).apply(plain);
     }
 

@@ -23,7 +23,7 @@ import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.ids.CollectiveIds;
 
 /**
- * A tuned file for any release, so that the two shrink apart. It is spelt out here and not by a {@code Draft}, which
+ * A tuned file that fits any release, so that jqwik can shrink the file and the release separately. It is spelt out here and not by a {@code Draft}, which
  * refuses to write flaws.
  */
 record RuleSketch(List<SketchedSection> sections, Set<Flaw> flaws) {

@@ -9,7 +9,7 @@ import net.jqwik.api.RandomDistribution;
 import org.collsim.mpi.Layout;
 
 /**
- * A layout for any number of ranks, so that the two shrink apart.
+ * A layout that fits any number of ranks, so that jqwik can shrink the two separately.
  *
  * @param width picks the ranks per node
  * @param even whether it picks among the divisors of the number of ranks

@@ -3,7 +3,6 @@ package org.collsim.testkit;
 import static org.collsim.mpi.Collective.BCAST;
 
 import java.util.List;
-import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -38,7 +37,7 @@ record Typing(List<SideType> sides, Spread spread) {
     /** The same legal call in derived types. One whose types do not consist of ints stays as it is. */
     Call apply(Call call) {
         Collective collective = call.collective();
-        
+
         if (!call.isContiguous()
                 || call.distinctRanks().stream()
                         .map(call::significant)
@@ -49,8 +48,10 @@ record Typing(List<SideType> sides, Spread spread) {
         int receiving = differs && collective.hasTwoSides() ? 1 : 0;
         int onRoot = differs && (spread == Spread.EACH_ITS_OWN || collective == BCAST) ? 2 : 0;
         Call typed = call.withCommon(typed(call, call.common(), 0, receiving));
-for (int rank : call.byRank().keySet()) { typed = typed.withArguments(rank, typed(call, call.arguments(rank), 0, receiving)); }
-return typed.withArguments(call.root(), typed(call, call.arguments(call.root()), onRoot, receiving));
+        for (int rank : call.byRank().keySet()) {
+            typed = typed.withArguments(rank, typed(call, call.arguments(rank), 0, receiving));
+        }
+        return typed.withArguments(call.root(), typed(call, call.arguments(call.root()), onRoot, receiving));
     }
 
     private static boolean isOfInts(long typeBytes) {
@@ -61,10 +62,11 @@ return typed.withArguments(call.root(), typed(call, call.arguments(call.root()),
         Collective collective = call.collective();
         // A buffer holds one block or all; a type that both sides or all ranks use must fit the larger.
         boolean shared = receiving == 0;
-        
+
         boolean all = collective.hasBlockPerRank();
         boolean scatter = collective.scatters();
-        Arguments sent = side(call, own.ofSendType(own.sendCount()), first, all && (shared || collective.exchanges() || scatter));
+        Arguments sent = side(
+                call, own.ofSendType(own.sendCount()), first, all && (shared || collective.exchanges() || scatter));
         Arguments received =
                 side(call, own.ofRecvType(own.recvCount()), first + receiving, all && (shared || !scatter));
         return own.withSend(sent.sendCount(), sent.sendTypeBytes(), sent.sendShape())

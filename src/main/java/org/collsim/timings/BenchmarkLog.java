@@ -91,8 +91,7 @@ final class BenchmarkLog {
             otherBenchmarks.add(next.benchmark());
             return;
         }
-        Understood run =
-                runs.understand(collective, printed, note -> rows.notes.add(place, note));
+        Understood run = runs.understand(collective, printed, note -> rows.notes.add(place, note));
         if (collective.isPresent()) {
             sink = rows.sink(run.facts(), run.origin(), place);
             String what = sink.series.describe(rows.options.release());
@@ -125,11 +124,10 @@ final class BenchmarkLog {
         }
         long bytes = table.size() < 0 ? 0 : Numbers.whole(Column.BYTES, fields[table.size()]);
         if (sink == null) {
-            rows.add(new PingPongTime(betweenNodes, bytes, Numbers.micros(fields[Math.max(0, lastTime)], true)));
+            rows.pingPongs.add(
+                    new PingPongTime(betweenNodes, bytes, Numbers.micros(fields[Math.max(0, lastTime)], true)));
         } else if (bytes > 0 || table.size() < 0) {
-            long osuBytes = table.sizePerRank() && bytes < Rows.MAX_BYTES
-                    ? bytes * sink.series.ranks()
-                    : bytes;
+            long osuBytes = table.sizePerRank() && bytes < Rows.MAX_BYTES ? bytes * sink.series.ranks() : bytes;
             sink.add(osuBytes, time(fields, table.mean()), time(fields, table.slowest()));
         }
         return true;

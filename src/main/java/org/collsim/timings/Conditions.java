@@ -38,8 +38,9 @@ public record Conditions(String job, int nodes, int ranksPerNode, String mapBy, 
 
     /** The parts that tell one set of measurements from another, as {@code --only} takes them. */
     public List<String> labels() {
-        List<String> labels = new ArrayList<>(List.of("job=" + job, "nodes=" + nodes, "ppn=" + ranksPerNode, "map_by=" + mapBy));
-labels.removeIf(label -> label.endsWith("=") || label.endsWith("=0"));
+        List<String> labels =
+                new ArrayList<>(List.of("job=" + job, "nodes=" + nodes, "ppn=" + ranksPerNode, "map_by=" + mapBy));
+        labels.removeIf(label -> label.endsWith("=") || label.endsWith("=0"));
         labels.add("buffers=" + (buffers.isEmpty() ? "host" : buffers));
         return labels;
     }

@@ -16,14 +16,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.collsim.io.InputException;
 import org.collsim.io.files.TableHeader;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.timings.Measurements.NonBlockingTime;
-import org.jspecify.annotations.Nullable;
 
 /** Reads timings from a table with a header. */
 final class CsvTimings {
@@ -47,8 +45,8 @@ final class CsvTimings {
     private final Map<List<String>, Rows.Sink> sinks = new HashMap<>();
     private List<String> names = List.of();
 
-/** The fields of the row that is being read. */
-private List<String> row = List.of();
+    /** The fields of the row that is being read. */
+    private List<String> row = List.of();
 
     /** What the file's path says, for the columns that it lacks. */
     private final Map<Column, String> ofPath;
@@ -73,7 +71,8 @@ private List<String> row = List.of();
             for (CsvRecord record : records) {
                 line = record.getStartingLineNumber() + header.line() - 1;
                 row = record.getFields();
-if (names.isEmpty()) { readHeader();
+                if (names.isEmpty()) {
+                    readHeader();
                 } else {
                     readRow(line);
                 }
@@ -84,9 +83,11 @@ if (names.isEmpty()) { readHeader();
         }
     }
 
-    private void readHeader() { names = row;
+    private void readHeader() {
+        names = row;
         List<String> unknown = new ArrayList<>();
-        for (int i = 0; i < names.size(); i++) { String name = names.get(i);
+        for (int i = 0; i < names.size(); i++) {
+            String name = names.get(i);
             Optional<Column> column = Column.find(name);
             if (column.isEmpty() && !UNUSED.contains(Column.normalise(name))) {
                 unknown.add("'" + name.strip() + "'");
@@ -130,7 +131,7 @@ if (names.isEmpty()) { readHeader();
             String name = field(Column.COLLECTIVE);
             Optional<Collective> started = name.startsWith("i") ? Collective.findNonBlocking(name) : Optional.empty();
             if (started.isPresent()) {
-                
+
                 rows.nonBlocking.add(new NonBlockingTime(
                         started.get(),
                         (int) whole(Column.RANKS),
@@ -187,8 +188,7 @@ if (names.isEmpty()) { readHeader();
         if (collective == BARRIER) {
             return 0;
         }
-        if (field(Column.TOTAL_BYTES).isBlank()
-                || !field(Column.BYTES).isBlank()) {
+        if (field(Column.TOTAL_BYTES).isBlank() || !field(Column.BYTES).isBlank()) {
             return whole(Column.BYTES);
         }
         long total = whole(Column.TOTAL_BYTES);
@@ -200,7 +200,9 @@ if (names.isEmpty()) { readHeader();
         return text.isBlank() ? Double.NaN : Numbers.micros(text, header.separator() == ';');
     }
 
-private long whole(Column column) { return Numbers.whole(column, field(column)); }
+    private long whole(Column column) {
+        return Numbers.whole(column, field(column));
+    }
 
     private String field(Column column) {
         Integer position = positions.get(column);

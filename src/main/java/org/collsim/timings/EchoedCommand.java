@@ -37,9 +37,9 @@ final class EchoedCommand {
 
     private final Map<String, String> exported = new TreeMap<>();
     private final Map<String, String> own = new TreeMap<>();
-    
-/** The launch command, or an empty text. */
-String line = "";
+
+    /** The launch command, or an empty text. */
+    String line = "";
 
     /** Whether the line is a command or sets parameters; if so, it is taken in. */
     boolean take(String text) {
@@ -76,7 +76,6 @@ String line = "";
         own.clear();
         line = "";
     }
-
 
     /** The ranks, their places, the kind of GPU buffers, and the transport if it was chosen. */
     Map<Column, String> placement() {
@@ -150,8 +149,10 @@ String line = "";
                 .select(Call.of(collective, forces ? ranks : 4, ranks, Float.BYTES))
                 .atBest();
         if (!forces) {
-return selection.algorithm().orElse(null) instanceof HanChoice han ? Map.of(Column.ALGORITHM, TimedChoice.of(han).id(), Column.SEGMENT_SIZE, "" + han.segmentBytes()) : Map.of();
-}
+            return selection.algorithm().orElse(null) instanceof HanChoice han
+                    ? Map.of(Column.ALGORITHM, TimedChoice.of(han).id(), Column.SEGMENT_SIZE, "" + han.segmentBytes())
+                    : Map.of();
+        }
         Choice choice = selection
                 .tunedChoice()
                 .orElseThrow(() -> new InputException(selection.component()

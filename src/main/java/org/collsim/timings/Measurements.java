@@ -1,9 +1,9 @@
 package org.collsim.timings;
-import static java.util.stream.Collectors.toList;
+
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,8 @@ public record Measurements(
     }
 
     public Map<Collective, List<TimedCell>> byCollective() {
-        return cells.stream().collect(groupingBy(TimedCell::collective, () -> new EnumMap<>(Collective.class), toList()));
+        return cells.stream()
+                .collect(groupingBy(TimedCell::collective, () -> new EnumMap<>(Collective.class), toList()));
     }
 
     /** Half the round trip of one message between two ranks, as osu_latency and IMB's PingPong print it. */

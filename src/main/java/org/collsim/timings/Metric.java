@@ -3,17 +3,11 @@ package org.collsim.timings;
 /** Whose time a measurement is. */
 public enum Metric {
     /** The time until the last rank is done, which is what a program waits for. */
-    SLOWEST("the slowest rank's time"),
+    SLOWEST,
     /** The mean over ranks, which flatters algorithms that most ranks leave early. */
-    MEAN("the mean over ranks");
-
-    private final String words;
-
-    Metric(String words) {
-        this.words = words;
-    }
+    MEAN;
 
     public String words() {
-        return words;
+        return this == SLOWEST ? "the slowest rank's time" : "the mean over ranks";
     }
 }

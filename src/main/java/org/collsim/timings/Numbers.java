@@ -33,9 +33,9 @@ final class Numbers {
                 return Sizes.parse(text);
             }
         } catch (ArithmeticException | InputException _) {
-// A fraction, too large, or an unknown unit: reported below.
-}
-throw new InputException(column + " must be a plain whole number, not '" + field.strip() + "'");
+            // A fraction, too large, or an unknown unit: reported below.
+        }
+        throw new InputException(column + " must be a plain whole number, not '" + field.strip() + "'");
     }
 
     /** A positive time, read by {@link Decimals}. */
@@ -47,5 +47,4 @@ throw new InputException(column + " must be a plain whole number, not '" + field
         }
         return micros;
     }
-
 }

@@ -1,12 +1,12 @@
 package org.collsim.timings;
-import org.hipparchus.util.ResizableDoubleArray;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 import static org.collsim.mpi.Collective.BARRIER;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +25,7 @@ import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.timings.Measurements.NonBlockingTime;
 import org.collsim.timings.Measurements.PingPongTime;
+import org.hipparchus.util.ResizableDoubleArray;
 
 /** Gathers the rows of all files into cells. */
 final class Rows {
@@ -40,32 +41,42 @@ final class Rows {
             return new CellKey(series.collective(), series.ranks(), series.typeBytes(), series.conditions());
         }
 
-/** How notes refer to it. */
-String place() { return collective + " on " + ranks + " ranks"; }
+        /** How notes refer to it. */
+        String place() {
+            return collective + " on " + ranks + " ranks";
+        }
     }
 
     /** The times of one candidate in one cell, for each metric. */
-private static final class Repetitions {
-final ResizableDoubleArray means = new ResizableDoubleArray(3);
-final ResizableDoubleArray slowest = new ResizableDoubleArray(3);
+    private static final class Repetitions {
+        final ResizableDoubleArray means = new ResizableDoubleArray(3);
+        final ResizableDoubleArray slowest = new ResizableDoubleArray(3);
 
-ResizableDoubleArray of(Metric metric) { return metric == Metric.MEAN ? means : slowest; }
+        ResizableDoubleArray of(Metric metric) {
+            return metric == Metric.MEAN ? means : slowest;
+        }
 
-void add(Metric metric, double micros) { if (!Double.isNaN(micros)) { of(metric).addElement(micros); } }
+        void add(Metric metric, double micros) {
+            if (!Double.isNaN(micros)) {
+                of(metric).addElement(micros);
+            }
+        }
 
-int size(Metric metric) { return of(metric).getNumElements(); }
+        int size(Metric metric) {
+            return of(metric).getNumElements();
+        }
 
-Times times(Metric metric) {
-Times times = Times.of(of(metric).getElements());
-return metric == Metric.MEAN && size(Metric.SLOWEST) > 0 ? times.withSlowest(times(Metric.SLOWEST)) : times;
-}
+        Times times(Metric metric) {
+            Times times = Times.of(of(metric).getElements());
+            return metric == Metric.MEAN && size(Metric.SLOWEST) > 0 ? times.withSlowest(times(Metric.SLOWEST)) : times;
+        }
 
-Repetitions plus(Repetitions other) {
-means.addElements(other.means.getElements());
-slowest.addElements(other.slowest.getElements());
-return this;
-}
-}
+        Repetitions plus(Repetitions other) {
+            means.addElements(other.means.getElements());
+            slowest.addElements(other.slowest.getElements());
+            return this;
+        }
+    }
 
     /** Takes the rows of one series. */
     final class Sink {
@@ -80,26 +91,28 @@ return this;
             kept = options.keeps(series);
         }
 
-
         /** Adds a row. A time that the benchmark does not give is NaN. */
         void add(long osuBytes, double meanMicros, double slowestMicros) {
-            
+
             if (osuBytes > MAX_BYTES || (osuBytes > Integer.MAX_VALUE && osuBytes % (1 << 10) != 0)) {
                 throw new InputException(osuBytes + " bytes are more than one call can move");
             }
             count++;
             if (kept && !series.isEmptyAt(osuBytes)) {
-Repetitions repetitions = bySize.computeIfAbsent(series.collective() == BARRIER ? 0 : osuBytes, _ -> new Repetitions());
-repetitions.add(Metric.MEAN, meanMicros);
-repetitions.add(Metric.SLOWEST, slowestMicros);
-} else if (kept && osuBytes > 0) {
-notes.add(CellKey.of(series).place() + " at " + Sizes.format(osuBytes), "left out: that size makes a call of count 0");
-}
+                Repetitions repetitions =
+                        bySize.computeIfAbsent(series.collective() == BARRIER ? 0 : osuBytes, _ -> new Repetitions());
+                repetitions.add(Metric.MEAN, meanMicros);
+                repetitions.add(Metric.SLOWEST, slowestMicros);
+            } else if (kept && osuBytes > 0) {
+                notes.add(
+                        CellKey.of(series).place() + " at " + Sizes.format(osuBytes),
+                        "left out: that size makes a call of count 0");
+            }
         }
     }
 
     final ReadOptions options;
-    final Notes notes;
+    final Notes notes = new Notes();
     private final Map<Series, Sink> sinks = new LinkedHashMap<>();
 
     /** Runs that may be the default, by what tells them apart. */
@@ -107,14 +120,14 @@ notes.add(CellKey.of(series).place() + " at " + Sizes.format(osuBytes), "left ou
 
     final Labels labels;
     final List<Pattern> patterns;
-    private final List<PingPongTime> pingPongs = new ArrayList<>();
+    final List<PingPongTime> pingPongs = new ArrayList<>();
     final List<NonBlockingTime> nonBlocking = new ArrayList<>();
     private long count;
     private long kept;
 
-    Rows(ReadOptions options, Notes notes) {
+    Rows(ReadOptions options) {
         this.options = options;
-        this.notes = notes;
+
         labels = new Labels(options.release());
         patterns = options.patterns().stream().map(Labels::pattern).toList();
     }
@@ -131,8 +144,6 @@ notes.add(CellKey.of(series).place() + " at " + Sizes.format(osuBytes), "left ou
                 : unnamed.computeIfAbsent(CellKey.of(series), _ -> new LinkedHashMap<>())
                         .computeIfAbsent(origin, _ -> new Sink(series, place));
     }
-
-
 
     /** Why some runs were left out, if they could not be told apart. */
     Optional<String> unnamed() {
@@ -162,27 +173,17 @@ notes.add(CellKey.of(series).place() + " at " + Sizes.format(osuBytes), "left ou
         }));
     }
 
-    void add(PingPongTime pingPong) {
-        count++;
-        pingPongs.add(pingPong);
-    }
-
     /** The good rows so far, including those that the options leave out. */
     long count() {
-        return count + nonBlocking.size();
+        return count + pingPongs.size() + nonBlocking.size();
     }
-
-
 
     Measurements finish() {
         settleUnnamed();
         Map<CellKey, SortedMap<Long, SortedMap<TimedChoice, Repetitions>>> groups = new LinkedHashMap<>();
-        Map<CellKey, Set<TimedChoice>> named = new HashMap<>();
-        for (Series series : sinks.keySet()) {
-            if (!series.ambiguous()) {
-                named.computeIfAbsent(CellKey.of(series), _ -> new TreeSet<>()).add(series.candidate());
-            }
-        }
+        Map<CellKey, Set<TimedChoice>> named = sinks.keySet().stream()
+                .filter(series -> !series.ambiguous())
+                .collect(groupingBy(CellKey::of, mapping(Series::candidate, toSet())));
         for (Sink sink : sinks.values()) {
             CellKey group = CellKey.of(sink.series);
             TimedChoice candidate = sink.series.ambiguous() && sink.kept
@@ -209,14 +210,17 @@ notes.add(CellKey.of(series).place() + " at " + Sizes.format(osuBytes), "left ou
                 new TimedChoice(Choice.of(TunedAlgorithm.parse(options.release(), group.collective, "default")));
         boolean hasZero = others.contains(TimedChoice.DEFAULT);
         if (hasZero == others.contains(first)) {
-notes.add(group.place(), "'default' is taken as algorithm 0, Open MPI's own decision; for the algorithm of that name, write 1");
-} else if (hasZero) {
-notes.add(group.place(), "'default' is taken as algorithm 1, which has that name, since algorithm 0 has rows of its own");
-return first;
-}
-return TimedChoice.DEFAULT;
+            notes.add(
+                    group.place(),
+                    "'default' is taken as algorithm 0, Open MPI's own decision; for the algorithm of that name, write 1");
+        } else if (hasZero) {
+            notes.add(
+                    group.place(),
+                    "'default' is taken as algorithm 1, which has that name, since algorithm 0 has rows of its own");
+            return first;
+        }
+        return TimedChoice.DEFAULT;
     }
-
 
     private TimedCell cell(CellKey group, long bytes, SortedMap<TimedChoice, Repetitions> timed) {
         Metric metric = options.metric();
@@ -228,9 +232,9 @@ return TimedChoice.DEFAULT;
         for (var entry : timed.entrySet()) {
             Repetitions repetitions = entry.getValue();
             int size = repetitions.size(metric);
-lost |= size < repetitions.size(Metric.MEAN) || size < repetitions.size(Metric.SLOWEST);
-kept += size;
-if (size > 0) {
+            lost |= size < repetitions.size(Metric.MEAN) || size < repetitions.size(Metric.SLOWEST);
+            kept += size;
+            if (size > 0) {
                 times.put(entry.getKey(), repetitions.times(metric));
             }
         }
@@ -254,7 +258,7 @@ if (size > 0) {
         int slowest = 0;
         for (TimedCell cell : cells) {
             slowest += cell.metric() == Metric.SLOWEST ? 1 : 0;
-            
+
             if (previous == null || !previous.conditions().equals(cell.conditions())) {
                 for (String label : cell.conditions().labels()) {
                     String[] parts = label.split("=", 2);
@@ -263,7 +267,9 @@ if (size > 0) {
                         seen.computeIfAbsent(parts[0], _ -> new TreeSet<>()).add(parts[1]);
                     }
                 }
-                if (previous != null && previous.ranks() == cell.ranks() && previous.conditions().nodes() != cell.conditions().nodes()) {
+                if (previous != null
+                        && previous.ranks() == cell.ranks()
+                        && previous.conditions().nodes() != cell.conditions().nodes()) {
                     seen.computeIfAbsent("nodes", _ -> new TreeSet<>())
                             .addAll(List.of(
                                     "" + previous.conditions().nodes(),

@@ -51,8 +51,7 @@ record Series(
         boolean ambiguous = candidate.isDefault()
                 && TunedAlgorithm.byName(options.release(), collective, facts.text(Column.ALGORITHM))
                         .isPresent();
-        return new Series(
-                collective, candidate, ambiguous, ranks, facts.number(Column.TYPE_SIZE), facts.conditions());
+        return new Series(collective, candidate, ambiguous, ranks, facts.number(Column.TYPE_SIZE), facts.conditions());
     }
 
     String describe(Release release) {
@@ -113,9 +112,8 @@ record Series(
         String text(Column column) {
             String text = stated.getOrDefault(column, "").strip();
             text = text.isEmpty() ? options.given().getOrDefault(column.toString(), "") : text;
-            long slots = text.isEmpty() && column == Column.RANKS
-                    ? (long) number(Column.NODES) * number(Column.PPN)
-                    : 0;
+            long slots =
+                    text.isEmpty() && column == Column.RANKS ? (long) number(Column.NODES) * number(Column.PPN) : 0;
             return slots > 0 ? Long.toString(slots) : text;
         }
 
@@ -139,9 +137,11 @@ record Series(
         }
 
         /** 0 if nothing states it. */
-int number(Column column) { return number(column, 0); }
+        int number(Column column) {
+            return number(column, 0);
+        }
 
-int number(Column column, int otherwise) {
+        int number(Column column, int otherwise) {
             String text = text(column);
             long number = text.isEmpty() || text.equals("-") ? otherwise : Numbers.whole(column, text);
             if (number > Integer.MAX_VALUE) {

@@ -62,7 +62,6 @@ public record TimedChoice(
         return new TimedChoice(null, null, vendor);
     }
 
-
     public boolean isDefault() {
         return choice == null && han == null && vendor == null;
     }

@@ -33,7 +33,7 @@ public final class Times {
         return new Times(micros, slowest.median / median);
     }
 
-    /** For a mean over ranks, the slowest rank's time over it; NaN if that was not measured. */
+    /** For a mean over ranks, the slowest rank's time divided by that mean; NaN if that was not measured. */
     public double lag() {
         return lag;
     }

@@ -1,6 +1,6 @@
 package org.collsim.timings;
-import static java.util.Objects.requireNonNull;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import java.io.BufferedReader;
@@ -37,13 +37,14 @@ final class TimingFiles {
     /** A terminal's colours, and the prefix of mpirun's {@code --tag-output}. */
     private static final Pattern DECORATION = Pattern.compile("\\e\\[[\\d;]{0,20}m|\\[[\\w@,.-]{1,200}]<stdout>:");
 
-    private final Notes notes = new Notes();
+    private final Notes notes;
     private final Rows rows;
     private final Set<Path> seen = new HashSet<>();
     private final List<Path> campaigns = new ArrayList<>();
 
     TimingFiles(ReadOptions options) {
-        rows = new Rows(options, notes);
+        rows = new Rows(options);
+        notes = rows.notes;
     }
 
     static void requireWithinLimit(Path file, long rowCount) {

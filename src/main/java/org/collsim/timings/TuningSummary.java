@@ -1,12 +1,10 @@
 package org.collsim.timings;
-import java.util.stream.Stream;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.InputException;
@@ -62,7 +60,12 @@ final class TuningSummary {
     }
 
     private static String collectiveWith(List<String> algorithms, Path file, Rows rows) {
-        List<Collective> possible = Stream.of(Collective.values()).filter(collective -> algorithms.stream().allMatch(name -> name.equals("tuned") || TunedAlgorithm.byName(rows.options.release(), collective, name).isPresent())).toList();
+        List<Collective> possible = Stream.of(Collective.values())
+                .filter(collective -> algorithms.stream()
+                        .allMatch(name -> name.equals("tuned")
+                                || TunedAlgorithm.byName(rows.options.release(), collective, name)
+                                        .isPresent()))
+                .toList();
         if (possible.size() != 1) {
             throw new InputException(file + ": nothing states the collective; add --given collective=...");
         }

@@ -32,9 +32,9 @@ final class Btls {
 
     private final Release release;
     private final Parameters parameters;
-    private final List<Btl> all = new ArrayList<>();
+    final List<Btl> all = new ArrayList<>();
 
-    private Btls(Parameters parameters) {
+    Btls(Parameters parameters) {
         this.parameters = parameters;
         release = parameters.release();
         if (release.has(FIRST_GENERATION_BTLS)) {
@@ -46,10 +46,6 @@ final class Btls {
         if (release.has(HAS_BTL_OPENIB)) {
             add("openib", DEFAULT, ANY_OTHER, 12, 12, 64);
         }
-    }
-
-    static List<Btl> of(Parameters parameters) {
-        return List.copyOf(new Btls(parameters).all);
     }
 
     /** The component that a name in a list stands for. */
@@ -97,7 +93,7 @@ final class Btls {
     }
 
     /** The default limits are in KiB, and 0 if the device sets them. */
-private void add(String name, int exclusivity, Set<Peer> reach, int eager, int rndvEager, int maxSend) {
+    private void add(String name, int exclusivity, Set<Peer> reach, int eager, int rndvEager, int maxSend) {
         Limits limits = new Limits(
                 number(name, "eager_limit", eager * KIB),
                 number(name, "rndv_eager_limit", rndvEager == 0 ? Integer.MAX_VALUE : rndvEager * KIB),

@@ -36,7 +36,7 @@ record Pmls(Request request, boolean ob1Allowed, List<String> rivals, Optional<I
         long toBeat = ob1 ? parameters.integer("pml_ob1_priority", OB1_PRIORITY) : Long.MIN_VALUE;
         List<String> known = new ArrayList<>(List.of("ob1", "cm"));
         List<String> rivals = new ArrayList<>();
-        
+
         if (release.has(HAS_PML_UCX)
                 && parameters.built("pml").map(names -> names.contains("ucx")).orElse(true)) {
             known.add("ucx");

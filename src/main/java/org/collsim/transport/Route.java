@@ -1,7 +1,7 @@
 package org.collsim.transport;
-import static java.util.stream.Collectors.joining;
 
 import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Optional;
@@ -20,9 +20,7 @@ public record Route(Peer peer, List<Btl> carriers, List<Loser> losers) {
 
     /** {@code tcp}, {@code vader+tcp} or {@code none}. */
     public String label() {
-        return carriers.isEmpty()
-                ? "none"
-                : carriers.stream().map(Btl::name).collect(joining("+"));
+        return carriers.isEmpty() ? "none" : carriers.stream().map(Btl::name).collect(joining("+"));
     }
 
     /** The limits of the carrier with the smallest eager limit; empty without a carrier, or if a device sets them. */

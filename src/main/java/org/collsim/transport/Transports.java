@@ -1,11 +1,11 @@
 package org.collsim.transport;
-import java.util.LinkedHashMap;
 
 import static org.collsim.release.trait.TransportTrait.CRASHES_WITHOUT_BTL;
 import static org.collsim.release.trait.TransportTrait.SM_REMOVED;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +19,6 @@ import org.collsim.release.Release;
 import org.collsim.transport.Btl.Limits;
 import org.collsim.transport.Route.Peer;
 import org.collsim.transport.Transports.InitFailure.InitCause;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Which transport carries point-to-point messages to each kind of peer, given the {@code btl} and {@code pml}
@@ -38,7 +37,7 @@ public final class Transports {
     private Transports(Parameters parameters, Site site) {
         release = parameters.release();
         this.site = site;
-        btls = Btls.of(parameters);
+        btls = new Btls(parameters).all;
         request = Request.of("btl", parameters);
         built = (site.built().isPresent()
                         ? site
@@ -78,7 +77,8 @@ public final class Transports {
 
     /** Whether the job stops only for want of a btl, which pml ucx or cm does not need where it finds its network. */
     public boolean mayBeSparedByAnotherPml() {
-        return failure.isPresent() && failure.get().kind() == InitCause.UNREACHABLE
+        return failure.isPresent()
+                && failure.get().kind() == InitCause.UNREACHABLE
                 && !pmls.rivals().isEmpty();
     }
 
@@ -218,9 +218,13 @@ public final class Transports {
             return Optional.empty();
         }
         // The transport to add, and the messages that need it.
-Map<String, String> missing = new LinkedHashMap<>();
-if (noSelf) { missing.put("self", "from a rank to itself"); }
-if (noNeighbour) { missing.put(Btls.sharedMemory(release), "between ranks on one node"); }
+        Map<String, String> missing = new LinkedHashMap<>();
+        if (noSelf) {
+            missing.put("self", "from a rank to itself");
+        }
+        if (noNeighbour) {
+            missing.put(Btls.sharedMemory(release), "between ranks on one node");
+        }
         boolean crashes = noSelf && noNeighbour && release.has(CRASHES_WITHOUT_BTL);
         String cause = request + " leaves pml ob1 no transport " + Words.list(missing.values(), "or")
                 + (crashes ? ", and the job dies of a segmentation fault" : "");

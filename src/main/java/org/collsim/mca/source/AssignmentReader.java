@@ -29,13 +29,12 @@ final class AssignmentReader {
     private int firstAssignment;
 
     /** @param readByOpenMpi whether Open MPI itself opens this file, and so takes no variables from it */
-AssignmentReader(String name, Source source, boolean readByOpenMpi) {
+    AssignmentReader(String name, Source source, boolean readByOpenMpi) {
         this.name = name;
         this.source = source;
         this.readByOpenMpi = readByOpenMpi;
     }
 
-    
     ParameterFile read(String text) {
         int firstStrayLine = 0;
         boolean inComment = false;

@@ -1,6 +1,4 @@
 package org.collsim.mca.source;
-import java.util.function.Function;
-import org.apache.commons.lang3.StringUtils;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +7,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.mca.Setting;
 import org.collsim.mca.Setting.Source;
 
@@ -42,27 +42,29 @@ final class DumpReader {
     private final String name;
     private final String text;
     private final List<Setting> settings = new ArrayList<>();
-    
 
-    private DumpReader(String name, String text) {
+    DumpReader(String name, String pasted) {
         this.name = name;
-        this.text = text;
+        text = QUOTE_MARKS
+                .matcher(pasted.replace('\u00a0', ' ').replace("\r\n", "\n").replace('\r', '\n'))
+                .replaceAll("");
     }
 
     /** Empty if the text is not a dump. */
-    static Optional<ParameterFile> read(String name, String pasted) {
-        String text = pasted.replace('\u00a0', ' ').replace("\r\n", "\n").replace('\r', '\n');
-        DumpReader dump = new DumpReader(name, QUOTE_MARKS.matcher(text).replaceAll(""));
-        dump.addAll(SHOWN, match -> match.group(2));
-// Open MPI 1.3 and 1.4 put the value in angle brackets, and show an empty one as <none>.
-dump.addAll(INFO, match -> match.group(2) != null ? match.group(2) : match.group(3).equals("none") ? "" : match.group(3));
-dump.addAll(PARSABLE, match -> StringUtils.unwrap(match.group(2).strip(), '"'));
-        Optional<String> version = dump.version();
-        dump.addComponents();
+    Optional<ParameterFile> read() {
+        addAll(SHOWN, match -> match.group(2));
+        // Open MPI 1.3 and 1.4 put the value in angle brackets, and show an empty one as <none>.
+        addAll(
+                INFO,
+                match ->
+                        match.group(2) != null ? match.group(2) : match.group(3).equals("none") ? "" : match.group(3));
+        addAll(PARSABLE, match -> StringUtils.unwrap(match.group(2).strip(), '"'));
+        Optional<String> version = version();
+        addComponents();
         boolean onlyVersion = version.isPresent() && (text.contains("Configure command line") || !text.contains("="));
-        return dump.settings.isEmpty() && !onlyVersion
+        return settings.isEmpty() && !onlyVersion
                 ? Optional.empty()
-                : Optional.of(new ParameterFile(name, List.copyOf(dump.settings), version, 0, List.of()));
+                : Optional.of(new ParameterFile(name, List.copyOf(settings), version, 0, List.of()));
     }
 
     private void addComponents() {
@@ -83,17 +85,19 @@ dump.addAll(PARSABLE, match -> StringUtils.unwrap(match.group(2).strip(), '"'));
         });
     }
 
-
-/** Adds a setting for each match. The pattern's first group is the name, and its last group the source. */
-private void addAll(Pattern pattern, Function<Matcher, String> value) {
-int line = 1;
-int counted = 0;
-for (Matcher match = pattern.matcher(text); match.find(); ) {
-for (; counted < match.start(1); counted++) { line += text.charAt(counted) == '\n' ? 1 : 0; }
-Source source = "default".equals(match.group(match.groupCount())) ? Source.DEFAULT : Source.DUMP;
-settings.add(new Setting(match.group(1), value.apply(match).replace('\n', ' ').strip(), source, name, line));
-}
-}
+    /** Adds a setting for each match. The pattern's first group is the name, and its last group the source. */
+    private void addAll(Pattern pattern, Function<Matcher, String> value) {
+        int line = 1;
+        int counted = 0;
+        for (Matcher match = pattern.matcher(text); match.find(); ) {
+            for (; counted < match.start(1); counted++) {
+                line += text.charAt(counted) == '\n' ? 1 : 0;
+            }
+            Source source = "default".equals(match.group(match.groupCount())) ? Source.DEFAULT : Source.DUMP;
+            settings.add(new Setting(
+                    match.group(1), value.apply(match).replace('\n', ' ').strip(), source, name, line));
+        }
+    }
 
     private Optional<String> version() {
         for (Pattern pattern : VERSIONS) {

@@ -37,6 +37,6 @@ public record ParameterFile(
 
     /** Empty unless the text is output of {@code ompi_info} or {@code mpi_show_mca_params}. */
     public static Optional<ParameterFile> dump(String name, String text) {
-        return DumpReader.read(name, text);
+        return new DumpReader(name, text).read();
     }
 }

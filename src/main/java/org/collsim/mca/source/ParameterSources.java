@@ -204,7 +204,8 @@ public record ParameterSources(
                     && setting.name()
                             .matches("coll.*|btl|pml|mca_.*files|mca_base_env_list|" + Setting.UNKNOWN + ".*")) {
                 caveats.add(unknown(all.release(), setting));
-                if (List.of(TunedParameters.USE_DYNAMIC_RULES, HanParameters.USE_FILE).contains(setting.name())) {
+                if (List.of(TunedParameters.USE_DYNAMIC_RULES, HanParameters.USE_FILE)
+                        .contains(setting.name())) {
                     known.add(setting.withValue("1"));
                 }
             }

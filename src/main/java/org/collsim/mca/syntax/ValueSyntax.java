@@ -1,8 +1,10 @@
 package org.collsim.mca.syntax;
-import java.util.stream.LongStream;
 
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
 
@@ -11,6 +13,10 @@ public final class ValueSyntax {
     private static final List<String> TRUE = List.of("true", "t", "yes", "y", "enabled");
     private static final List<String> FALSE = List.of("false", "f", "no", "n", "disabled");
 
+    /** A sign, and then a hexadecimal, octal or decimal number. */
+    private static final Pattern C_NUMBER =
+            Pattern.compile("\\p{javaWhitespace}*+([-+]?)(0[xX]\\p{XDigit}++|0[0-7]*+|\\d++)");
+
     /** What C's {@code strtol} makes of the start of a text; {@code end} is 0 if it found no digit. */
     private record Prefix(long value, int end) {}
 
@@ -18,7 +24,7 @@ public final class ValueSyntax {
 
     /** C notation and an optional k, m or g; whatever follows is ignored, so {@code abc} is 0. */
     public static long size(Release release, String text) {
-        Prefix number = prefix(text, true);
+        Prefix number = prefix(text);
         if (release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS) || number.end == 0 || number.end == text.length()) {
             return number.value;
         }
@@ -40,42 +46,39 @@ public final class ValueSyntax {
             return integer(release, text);
         }
         String word = text.stripLeading();
-        Prefix number = prefix(word, false);
-        if (number.end == word.length()) {
-            return OptionalLong.of(number.value == 0 ? 0 : 1);
+        if (word.matches("([-+]?\\d+)?")) {
+            return OptionalLong.of(word.matches("[-+]?0*") ? 0 : 1);
         }
-        return TRUE.contains(word) ? OptionalLong.of(1) : FALSE.contains(word) ? OptionalLong.of(0) : OptionalLong.empty();
+        return TRUE.contains(word)
+                ? OptionalLong.of(1)
+                : FALSE.contains(word) ? OptionalLong.of(0) : OptionalLong.empty();
     }
 
     /** An index into the names, in C notation, or a name in any letter case. */
     public static OptionalLong enumerator(Release release, String text, List<String> names) {
-        Prefix number = prefix(text, true);
+        Prefix number = prefix(text);
         int id = (int) number.value;
         if (release.has(SelectionTrait.PLAIN_INTEGER_PARAMETERS)) {
             // Only the upper bound is checked, so a negative id reaches the call and fails there.
             return id < names.size() ? OptionalLong.of(id) : OptionalLong.empty();
         }
-        return LongStream.range(0, names.size()).filter(i -> (number.end == text.length() && id == i) || names.get((int) i).equalsIgnoreCase(text)).findFirst();
+        return LongStream.range(0, names.size())
+                .filter(i -> (number.end == text.length() && id == i)
+                        || names.get((int) i).equalsIgnoreCase(text))
+                .findFirst();
     }
 
-    private static Prefix prefix(String text, boolean anyRadix) {
-        int at = text.length() - text.stripLeading().length();
-        boolean negative = text.startsWith("-", at);
-        at += negative || text.startsWith("+", at) ? 1 : 0;
-        int radix = anyRadix && text.startsWith("0", at) ? 8 : 10;
-        if (anyRadix && text.regionMatches(true, at, "0x", 0, 2) && digit(text, at + 2, 16) >= 0) {
-            radix = 16;
-            at += 2;
+    private static Prefix prefix(String text) {
+        Matcher number = C_NUMBER.matcher(text);
+        if (!number.lookingAt()) {
+            return new Prefix(0, 0);
         }
-        int start = at;
-        long value = 0;
-        for (int digit; (digit = digit(text, at, radix)) >= 0; at++) {
-            value = value > (Long.MAX_VALUE - digit) / radix ? Long.MAX_VALUE : value * radix + digit;
+        long value;
+        try {
+            value = Long.decode(number.group(2));
+        } catch (NumberFormatException overflow) {
+            value = Long.MAX_VALUE;
         }
-        return new Prefix(negative ? -value : value, at == start ? 0 : at);
-    }
-
-    private static int digit(String text, int at, int radix) {
-        return at < text.length() && text.charAt(at) < 128 ? Character.digit(text.charAt(at), radix) : -1;
+        return new Prefix(number.group(1).equals("-") ? -value : value, number.end());
     }
 }

@@ -4,7 +4,6 @@ import static org.collsim.mpi.Collective.ALLTOALLV;
 import static org.collsim.mpi.Collective.GATHER;
 import static org.collsim.mpi.Collective.SCATTER;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.catalogue.TunedAlgorithm;
@@ -20,7 +19,9 @@ public final class CollectiveIds {
                     + " neighbor_alltoallw")
             .split(" ", -1));
 
-    private static final List<String> OLD_NAMES = NAMES.stream().filter(name -> !name.matches("reduce_scatter_block|neighbor_.*")).toList();
+    private static final List<String> OLD_NAMES = NAMES.stream()
+            .filter(name -> !name.matches("reduce_scatter_block|neighbor_.*"))
+            .toList();
 
     private CollectiveIds() {}
 
@@ -37,8 +38,8 @@ public final class CollectiveIds {
     /** The collective of an id, if that release's tuned ever consults its rules. */
     public static Optional<Collective> consulted(Release release, int id) {
         return Collective.find(names(release).get(id))
-.filter(collective -> !TunedAlgorithm.of(release, collective).isEmpty())
-.filter(collective -> !(release.has(SelectionTrait.RULES_WORLD_ONLY) && List.of(ALLTOALLV, GATHER, SCATTER).contains(collective)));
+                .filter(collective -> !TunedAlgorithm.of(release, collective).isEmpty())
+                .filter(collective -> !(release.has(SelectionTrait.RULES_WORLD_ONLY)
+                        && List.of(ALLTOALLV, GATHER, SCATTER).contains(collective)));
     }
-
 }

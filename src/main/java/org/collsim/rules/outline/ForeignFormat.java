@@ -1,7 +1,5 @@
 package org.collsim.rules.outline;
-import org.apache.commons.lang3.StringUtils;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -11,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Edit;

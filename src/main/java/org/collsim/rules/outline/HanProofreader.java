@@ -1,6 +1,5 @@
 package org.collsim.rules.outline;
 
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.collsim.catalogue.HanChoice.HanAlgorithm;
@@ -61,8 +60,7 @@ final class HanProofreader extends MistakeFinder {
                     key.replaceWith(id));
         }
         count(level, "block");
-        Token first =
-                level.firstChildKey();
+        Token first = level.firstChildKey();
         if (first == null || first.value() == 1) {
             return;
         }
@@ -96,8 +94,7 @@ final class HanProofreader extends MistakeFinder {
         if (block.key().value() > Integer.MAX_VALUE) {
             noteTruncated(block.key(), "communicator size");
         }
-        Token first =
-                block.firstChildKey();
+        Token first = block.firstChildKey();
         if (first != null && first.value() >>> 1 != 0) {
             note(
                     Kind.FIRST_RULE_NOT_ZERO,

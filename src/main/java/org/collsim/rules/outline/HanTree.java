@@ -1,10 +1,10 @@
 package org.collsim.rules.outline;
-import java.util.stream.Stream;
-import org.apache.commons.lang3.Strings;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleText;
@@ -155,7 +155,7 @@ final class HanTree {
         return sharesLine(index) && isOtherWord(index);
     }
 
-    /** With the token before it. */
+    /** Whether the token is on the same line as the one before it. */
     private boolean sharesLine(int index) {
         return index < tokens.size()
                 && text.line(token(index).from()) == text.line(token(index - 1).from());

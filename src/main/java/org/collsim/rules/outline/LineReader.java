@@ -1,5 +1,4 @@
 package org.collsim.rules.outline;
-import org.apache.commons.lang3.StringUtils;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.io.text.Words;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
@@ -47,18 +47,17 @@ final class LineReader extends MistakeFinder {
     private int blockEnd;
 
     private boolean unclosed;
-    
-/** Whether anything was read that is neither a value nor a comment of a known style. */
-boolean sawStrayText;
+
+    /** Whether anything was read that is neither a value nor a comment of a known style. */
+    boolean sawStrayText;
 
     /** @param ofHan whether names, {@code @} and brackets are values too, as they are in han's file */
-    LineReader(RuleText text, Release release, boolean ofHan) { super(text, release);
+    LineReader(RuleText text, Release release, boolean ofHan) {
+        super(text, release);
         this.ofHan = ofHan;
         chars = text.latin1();
         word = WORD.matcher(chars);
     }
-
-
 
     /** The lines that hold any values. */
     List<List<Token>> read() {
@@ -106,7 +105,7 @@ boolean sawStrayText;
         for (word.region(at, to); word.find(); ) {
             sawStrayText |= !isSeparator(at, word.start());
             at = word.end();
-Token matched = new Token(0, word.start(), at, word.group());
+            Token matched = new Token(0, word.start(), at, word.group());
             if (word.start("header") >= 0) {
                 headers.add(new Token(value(word.group("version"), "").longValue(), word.start(), word.end()));
             } else if (word.start("comment") >= 0) {
@@ -175,12 +174,17 @@ Token matched = new Token(0, word.start(), at, word.group());
                     "remove it, unless your build is patched to read it"));
         }
         String digits = word.group("number");
-boolean plainDecimal = release.has(SelectionTrait.INT_RULES) && digits.matches("[-+]?\\d+") && end == word.end("number");
-if (read.length == 1 && (read[0] == value.value() || exact.abs().compareTo(LARGEST) > 0 || plainDecimal)) { return value; }
+        boolean plainDecimal =
+                release.has(SelectionTrait.INT_RULES) && digits.matches("[-+]?\\d+") && end == word.end("number");
+        if (read.length == 1 && (read[0] == value.value() || exact.abs().compareTo(LARGEST) > 0 || plainDecimal)) {
+            return value;
+        }
         // 010 may be meant as octal, and 1.024 as a thousand and twenty-four.
         boolean octal = read.length == 1 && digits.matches("[-+]?0[0-7]+") && word.start("unit") < 0;
         boolean clear = !octal && exact.stripTrailingZeros().scale() <= 0 && !digits.matches(".*\\.\\d{3}");
-        note(read.length == 1 ? Kind.SUFFIX_OR_OCTAL : Kind.SHIFT, value,
+        note(
+                read.length == 1 ? Kind.SUFFIX_OR_OCTAL : Kind.SHIFT,
+                value,
                 quoted() + " is read as "
                         + (octal ? "octal, " : read.length > 1 ? Words.count(read.length, "value") + ", " : "")
                         + Words.list(Arrays.stream(read).limit(4).boxed().toList(), "and"),

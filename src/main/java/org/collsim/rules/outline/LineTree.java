@@ -1,11 +1,12 @@
 package org.collsim.rules.outline;
+
 import static java.util.stream.Collectors.toSet;
-import java.util.Set;
 
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.rules.SyntaxLine.Token;
@@ -42,33 +43,35 @@ record LineTree(SyntaxNode root, List<Token> leftOver) {
     }
 
     /** Groups by the counts, as Open MPI does. Empty if the values run out. */
-static Optional<LineTree> byCounts(List<List<Token>> lines, boolean fifthColumn) {
-if (lines.isEmpty()) { return Optional.empty(); }
-List<Token> values = lines.stream().flatMap(List::stream).toList();
-Set<Token> lineStarts = lines.stream().map(List::getFirst).collect(toSet());
-SyntaxNode root = SyntaxNode.counting(values.getFirst());
-// The file, the section and the block that are being filled.
-List<SyntaxNode> open = new ArrayList<>(List.of(root));
-int at = 1;
-while (!open.isEmpty()) {
-SyntaxNode parent = open.getLast();
-boolean isRule = open.size() == RULE_DEPTH;
-int end = at + (isRule ? RULE_COLUMNS : 2);
-if (parent.owed() <= 0) {
-open.removeLast();
-continue;
-} else if (end > values.size()) {
-return Optional.empty();
-} else if (isRule) {
-end += fifthColumn && end < values.size() && !lineStarts.contains(values.get(end)) ? 1 : 0;
-parent.add(SyntaxNode.rule(values.subList(at, end)));
-} else {
-open.add(parent.add(SyntaxNode.counting(values.get(at), values.get(at + 1))));
-}
-at = end;
-}
-return Optional.of(new LineTree(root, values.subList(at, values.size())));
-}
+    static Optional<LineTree> byCounts(List<List<Token>> lines, boolean fifthColumn) {
+        if (lines.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Token> values = lines.stream().flatMap(List::stream).toList();
+        Set<Token> lineStarts = lines.stream().map(List::getFirst).collect(toSet());
+        SyntaxNode root = SyntaxNode.counting(values.getFirst());
+        // The file, the section and the block that are being filled.
+        List<SyntaxNode> open = new ArrayList<>(List.of(root));
+        int at = 1;
+        while (!open.isEmpty()) {
+            SyntaxNode parent = open.getLast();
+            boolean isRule = open.size() == RULE_DEPTH;
+            int end = at + (isRule ? RULE_COLUMNS : 2);
+            if (parent.owed() <= 0) {
+                open.removeLast();
+                continue;
+            } else if (end > values.size()) {
+                return Optional.empty();
+            } else if (isRule) {
+                end += fifthColumn && end < values.size() && !lineStarts.contains(values.get(end)) ? 1 : 0;
+                parent.add(SyntaxNode.rule(values.subList(at, end)));
+            } else {
+                open.add(parent.add(SyntaxNode.counting(values.get(at), values.get(at + 1))));
+            }
+            at = end;
+        }
+        return Optional.of(new LineTree(root, values.subList(at, values.size())));
+    }
 
     /**
      * Groups by the look of the lines, whatever the counts say: three to five values are a rule, and the values between

@@ -1,6 +1,6 @@
 package org.collsim.rules.outline;
-import java.util.ArrayList;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.collsim.release.Release;
 import org.collsim.rules.Edit;
@@ -18,7 +18,6 @@ abstract class MistakeFinder {
     MistakeFinder(RuleText text, Release release) {
         this.text = text;
         this.release = release;
-        
     }
 
     final void note(Kind kind, Token where, String message, String remedy, Edit... fix) {
@@ -37,6 +36,8 @@ abstract class MistakeFinder {
                 "write a number below 2147483648");
     }
 
-/** A token as it stands in the file. */
-final String written(Token token) { return text.slice(token.from(), token.to()); }
+    /** A token as it stands in the file. */
+    final String written(Token token) {
+        return text.slice(token.from(), token.to());
+    }
 }

@@ -1,5 +1,4 @@
 package org.collsim.rules.outline;
-import org.jspecify.annotations.Nullable;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingInt;
@@ -17,6 +16,7 @@ import org.collsim.rules.RuleText;
 import org.collsim.rules.Section;
 import org.collsim.rules.SyntaxLine.Token;
 import org.collsim.rules.ids.CollectiveIds;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A rule file as its author meant it. Open MPI sees a flat stream of numbers, and after one wrong count it falls over
@@ -30,12 +30,11 @@ public record Outline(List<Mistake> mistakes, Optional<Mistake> cause, Optional<
 
     public static Outline of(RuleFile file) {
         Rejection rejection = file.rejection().orElse(null);
-        if (file.format() == RuleFile.Format.JSON
-                || (rejection != null && rejection.isUnreadable())) {
+        if (file.format() == RuleFile.Format.JSON || (rejection != null && rejection.isUnreadable())) {
             return finish(file, List.of(), file.loads() ? file : null);
         }
         LineReader reader = new LineReader(file.text(), file.release(), false);
-List<Mistake> mistakes = reader.mistakes;
+        List<Mistake> mistakes = reader.mistakes;
         List<List<Token>> lines = reader.read();
         Token header = reader.headers.isEmpty() ? null : reader.headers.getFirst();
         boolean fifthColumn = header != null && header.value() > 1;
@@ -63,7 +62,7 @@ List<Mistake> mistakes = reader.mistakes;
             return finish(file, mistakes, null);
         }
         Proofreader proofreader = new Proofreader(file, fifthColumn);
-List<Section> sections = proofreader.read(tree.get());
+        List<Section> sections = proofreader.read(tree.get());
         // What was cut off cannot be known, and unknown marks may be somebody's way of switching a rule off.
         boolean unclear = reader.sawStrayText
                 || proofreader.mistakes.stream().anyMatch(mistake -> mistake.kind() == Kind.ENDS_EARLY)
@@ -71,31 +70,45 @@ List<Section> sections = proofreader.read(tree.get());
                         && rejection.cause() == Rejection.Cause.ENDS_EARLY
                         && lines.getLast().size() < LineTree.RULE_COLUMNS);
         proofreader.mistakes.forEach(mistake -> mistakes.add(unclear ? mistake.withoutFix() : mistake));
-        return finish(file, mistakes, new RuleFile(file.text(), file.release(), file.format(), sections, Optional.empty(), List.of()));
+        return finish(
+                file,
+                mistakes,
+                new RuleFile(file.text(), file.release(), file.format(), sections, Optional.empty(), List.of()));
     }
 
-private static void noteHeader(MistakeFinder finder, Token header) {
-RuleText text = finder.text;
-String proper = "rule-file-version-" + header.value();
-if (!finder.release.has(SelectionTrait.VERSION_HEADER)) {
-finder.note(Kind.VERSION_HEADER, header, "Open MPI " + finder.release + " knows no version header, and takes its number for a count", "remove the header and any fifth column, or use 4.1.8, 5.0.7 or later", removal(text, header));
-} else if (header.from() != 0 || !text.slice(0, header.to()).equals(proper)) {
-finder.note(Kind.VERSION_HEADER, header, "the version header counts only as the very first bytes, spelt " + proper, "put it there, before any comment, space or byte order mark", Edit.prepend(text, proper), removal(text, header));
-}
-}
+    private static void noteHeader(MistakeFinder finder, Token header) {
+        RuleText text = finder.text;
+        String proper = "rule-file-version-" + header.value();
+        if (!finder.release.has(SelectionTrait.VERSION_HEADER)) {
+            finder.note(
+                    Kind.VERSION_HEADER,
+                    header,
+                    "Open MPI " + finder.release + " knows no version header, and takes its number for a count",
+                    "remove the header and any fifth column, or use 4.1.8, 5.0.7 or later",
+                    removal(text, header));
+        } else if (header.from() != 0 || !text.slice(0, header.to()).equals(proper)) {
+            finder.note(
+                    Kind.VERSION_HEADER,
+                    header,
+                    "the version header counts only as the very first bytes, spelt " + proper,
+                    "put it there, before any comment, space or byte order mark",
+                    Edit.prepend(text, proper),
+                    removal(text, header));
+        }
+    }
 
-    /** Takes its line along, if nothing follows it there. */
+    /** The edit that removes the header, with its line end if nothing follows it on that line. */
     static Edit removal(RuleText text, Token header) {
         int line = text.line(header.from());
         boolean alone = header.to() == text.lineEnd(line) && line < text.lineCount();
         return new Edit(header.from(), alone ? text.lineStart(line + 1) : header.to(), "");
     }
 
-private static Outline finish(RuleFile file, List<Mistake> found, @Nullable RuleFile meant) {
-List<Mistake> mistakes = new ArrayList<>(found);
-Optional<Mistake> cause = blame(file.rejection(), mistakes);
-return new Outline(List.copyOf(mistakes), cause, Optional.ofNullable(meant));
-}
+    private static Outline finish(RuleFile file, List<Mistake> found, @Nullable RuleFile meant) {
+        List<Mistake> mistakes = new ArrayList<>(found);
+        Optional<Mistake> cause = blame(file.rejection(), mistakes);
+        return new Outline(List.copyOf(mistakes), cause, Optional.ofNullable(meant));
+    }
 
     /** Sorts the mistakes and picks the one that drops the file. If none does, the reader's own objection is added. */
     static Optional<Mistake> blame(Optional<Rejection> dropped, List<Mistake> mistakes) {

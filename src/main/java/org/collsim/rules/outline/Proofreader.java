@@ -27,7 +27,8 @@ final class Proofreader extends MistakeFinder {
 
     private final boolean hasHeader;
 
-    Proofreader(RuleFile file, boolean hasHeader) { super(file.text(), file.release());
+    Proofreader(RuleFile file, boolean hasHeader) {
+        super(file.text(), file.release());
         this.hasHeader = hasHeader;
     }
 
@@ -37,7 +38,7 @@ final class Proofreader extends MistakeFinder {
         SyntaxNode root = tree.root();
         miscount(root, 0, "collective", true).ifPresent(mistakes::add);
         for (SyntaxNode section : root.children()) {
-            
+
             long id = section.key().value();
             boolean known = id >= 0 && id < names.size();
             if (!known) {
@@ -50,7 +51,9 @@ final class Proofreader extends MistakeFinder {
             miscount(section, 0, "block", section.end() == root.end()).ifPresent(mistakes::add);
             Optional<Collective> collective =
                     known ? Collective.find(names.get((int) id)).filter(Collective::isTunable) : Optional.empty();
-            List<Block> blocks = section.children().stream().map(block -> block(block, collective, block.end() == root.end())).toList();
+            List<Block> blocks = section.children().stream()
+                    .map(block -> block(block, collective, block.end() == root.end()))
+                    .toList();
             if (known) {
                 sections.add(new Section((int) id, blocks, section.key().from()));
             }
@@ -71,8 +74,7 @@ final class Proofreader extends MistakeFinder {
 
     private Block block(SyntaxNode block, Optional<Collective> collective, boolean endsFile) {
         List<Rule> rules = new ArrayList<>();
-        Token first =
-                block.firstChildKey();
+        Token first = block.firstChildKey();
         boolean lacksZero = first != null && first.value() > 0;
         // A first rule for the default can itself start at 0.
         boolean stretches = lacksZero

@@ -1,16 +1,16 @@
 package org.collsim.rules.syntax;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.collsim.rules.Block;
 import org.collsim.rules.ClassicNumbers;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.Section;
 import org.collsim.rules.SyntaxLine.Token;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A part of tuned's classic file or of han's: the whole file, a section, a level, a block or a rule. What lies between
@@ -38,7 +38,7 @@ public record SyntaxNode(List<Token> tokens, List<SyntaxNode> children) {
                 SyntaxNode rules = blocks.add(counting(numbers.next(), numbers.next()));
                 for (Rule rule : block.rules()) {
                     int columns = rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? 4 : 5;
-rules.add(rule(Stream.generate(numbers::next).limit(columns).toList()));
+                    rules.add(rule(Stream.generate(numbers::next).limit(columns).toList()));
                 }
             }
         }
@@ -74,6 +74,8 @@ rules.add(rule(Stream.generate(numbers::next).limit(columns).toList()));
         return children.isEmpty() ? count().to() : lastChild().end();
     }
 
-/** The key of its first child; null if it has no children. */
-public @Nullable Token firstChildKey() { return children.isEmpty() ? null : children.getFirst().key(); }
+    /** The key of its first child; null if it has no children. */
+    public @Nullable Token firstChildKey() {
+        return children.isEmpty() ? null : children.getFirst().key();
+    }
 }

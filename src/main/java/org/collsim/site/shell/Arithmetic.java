@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Arithmetic {
     private static final Pattern TOKEN = Pattern.compile("\\w++|\\+\\+|--|\\*\\*|&&|\\|\\||<<=?|>>=?|[-+*/%<>=!]=|\\S");
     /** The binary operators, from the weakest to the strongest. */
-private static final List<String> RISING =
+    private static final List<String> RISING =
             List.of("||", "&&", "|", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %", "**");
 
     private final List<String> tokens;

@@ -2,7 +2,6 @@ package org.collsim.site.shell;
 
 import static org.collsim.site.shell.ShellWord.unknown;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -57,8 +56,10 @@ final class Builtins {
 
     Truth run(List<ShellWord> written) {
         shell.spend(Shell.WORK_OF_A_COMMAND);
-        List<ShellWord> assignments = written.stream().takeWhile(word -> ASSIGNMENT.matcher(word.text()).matches()).toList();
-List<ShellWord> rest = written.subList(assignments.size(), written.size());
+        List<ShellWord> assignments = written.stream()
+                .takeWhile(word -> ASSIGNMENT.matcher(word.text()).matches())
+                .toList();
+        List<ShellWord> rest = written.subList(assignments.size(), written.size());
         if (!rest.isEmpty() && DECLARES.matcher(rest.getFirst().text()).matches()) {
             return declare(rest);
         }
@@ -79,13 +80,11 @@ List<ShellWord> rest = written.subList(assignments.size(), written.size());
         }
         shell.line = words.getFirst().line();
         String name = words.getFirst().text();
-String function = shell.state.variable("(" + name).value();
+        String function = shell.state.variable("(" + name).value();
         if (function != null && !ShellWord.isKnown(function)) {
             shell.cannotFollow("which function " + name + " is", true);
         }
-        Truth result = function != null
-                        && ShellWord.isKnown(function)
-                        && !name.equals("module")
+        Truth result = function != null && ShellWord.isKnown(function) && !name.equals("module")
                 ? called(functions.get(Integer.parseInt(function)), texts(words), new Saved())
                 : command(words);
         before.restore();
@@ -130,7 +129,9 @@ String function = shell.state.variable("(" + name).value();
                 }
                 require(operands.equals(arguments), name + " " + arguments.getFirst());
                 Truth result = command(words.subList(1, words.size()));
-                if (name.equals("exec")) { shell.state.jump = Jump.EXIT; }
+                if (name.equals("exec")) {
+                    shell.state.jump = Jump.EXIT;
+                }
                 return result;
             }
             case "unset" -> operands.forEach(variable -> unset(arguments.contains("-f") ? "(" + variable : variable));
@@ -186,17 +187,20 @@ String function = shell.state.variable("(" + name).value();
             }
             case "shopt" -> require(all.matches("-[su]( (null|dot|ext|fail)glob| globstar)+"), "shopt " + all);
             case "trap" -> {
-require(!all.matches("(?s).*\\b(DEBUG|ERR|RETURN)\\b.*") || first.matches("(echo|exit)[^;&|]*(; *exit.*)?"), "a trap that runs between commands");
-if (arguments.size() > 1 && !first.equals("-")) {
-// The handler runs later, with variables that may have changed.
-ShellWord handler = new ShellWord(first, shell.line);
-programs.run(List.of(words.getFirst(), handler));
-if (shell.isSet("(" + first)) {
-require(!all.contains("ERR"), "a trap");
-shell.subshell(own -> own.follow(handler));
-}
-}
-}
+                require(
+                        !all.matches("(?s).*\\b(DEBUG|ERR|RETURN)\\b.*")
+                                || first.matches("(echo|exit)[^;&|]*(; *exit.*)?"),
+                        "a trap that runs between commands");
+                if (arguments.size() > 1 && !first.equals("-")) {
+                    // The handler runs later, with variables that may have changed.
+                    ShellWord handler = new ShellWord(first, shell.line);
+                    programs.run(List.of(words.getFirst(), handler));
+                    if (shell.isSet("(" + first)) {
+                        require(!all.contains("ERR"), "a trap");
+                        shell.subshell(own -> own.follow(handler));
+                    }
+                }
+            }
             case "export",
                     "declare",
                     "typeset",
@@ -239,7 +243,7 @@ shell.subshell(own -> own.follow(handler));
         }
         String name = shell.localName(path);
         Saved before = new Saved();
-before.hide("BASH_SOURCE");
+        before.hide("BASH_SOURCE");
         shell.set("BASH_SOURCE", shell.absolute(path));
         ShellCommand body = own -> within(name, inner -> inner.follow(new ShellWord(Dialects.asSh(name, text), 1)));
         Truth result = arguments == null ? shell.call(body) : called(body, arguments, null);
@@ -258,8 +262,8 @@ before.hide("BASH_SOURCE");
     Truth called(ShellCommand body, List<String> arguments, @Nullable Saved locals) {
         Saved outer = hidden;
         Saved before = new Saved();
-before.hide("@");
-before.hide("#");
+        before.hide("@");
+        before.hide("#");
         setArguments(arguments);
         hidden = locals;
         Truth result = shell.call(body);

@@ -1,9 +1,9 @@
 package org.collsim.site.shell;
-import java.util.function.UnaryOperator;
 
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.io.text.Words;
@@ -71,12 +71,14 @@ public final class Dialects {
     }
 
     /** A condition of csh or Tcl as a test of sh, which is unknown unless it compares two words. */
-static String test(String condition, UnaryOperator<String> asWordOfSh) {
-String[] words = condition.strip().split("\\s+", -1);
-return words.length == 3 ? comparison(asWordOfSh.apply(words[0]), words[1], asWordOfSh.apply(words[2])) : UNKNOWN_TEST;
-}
+    static String test(String condition, UnaryOperator<String> asWordOfSh) {
+        String[] words = condition.strip().split("\\s+", -1);
+        return words.length == 3
+                ? comparison(asWordOfSh.apply(words[0]), words[1], asWordOfSh.apply(words[2]))
+                : UNKNOWN_TEST;
+    }
 
-/** A test on two words of sh, which is unknown unless it is one for equality. */
+    /** A test on two words of sh, which is unknown unless it is one for equality. */
     static String comparison(String left, String operator, String right) {
         return operator.matches("==|eq|[!~]=|ne")
                 ? "[ " + left + (operator.matches("==|eq") ? " = " : " != ") + right + " ]"
@@ -93,8 +95,10 @@ return words.length == 3 ? comparison(asWordOfSh.apply(words[0]), words[1], asWo
             return "export " + words.getFirst() + "=" + words.get(1);
         } else if (name.matches("(pre|ap)pend[-_]path") && words.size() >= 2 && variable.matches("\\w+")) {
             String old = "${" + variable + "}";
-String joint = "${" + variable + ":+" + separator + "}";
-return "export " + variable + "=" + (name.startsWith("pre") ? words.get(1) + joint + old : old + joint + words.get(1)); }
+            String joint = "${" + variable + ":+" + separator + "}";
+            return "export " + variable + "="
+                    + (name.startsWith("pre") ? words.get(1) + joint + old : old + joint + words.get(1));
+        }
         return name.equals("unsetenv")
                 ? "unset " + String.join(" ", words)
                 : HARMLESS.matcher(name).matches() && !variable.startsWith("OMPI_MCA") ? ":" : unsupported(name);

@@ -56,7 +56,6 @@ final class Expansion {
                 started = false;
             }
         }
-
     }
 
     Expansion(Shell shell) {
@@ -202,11 +201,17 @@ final class Expansion {
 
     private void addValues(List<String> values, boolean quoted, SplitWords fields) {
         values.forEach(value -> shell.spend(value.length() + 1L));
-        List<String> pieces = quoted || !fields.splits ? values : values.stream().flatMap(this::split).toList();
-for (int i = 0; i < pieces.size(); i++) {
-if (i > 0) { fields.end(); }
-if (quoted || !pieces.get(i).isEmpty()) { fields.add(pieces.get(i)); }
-}
+        List<String> pieces = quoted || !fields.splits
+                ? values
+                : values.stream().flatMap(this::split).toList();
+        for (int i = 0; i < pieces.size(); i++) {
+            if (i > 0) {
+                fields.end();
+            }
+            if (quoted || !pieces.get(i).isEmpty()) {
+                fields.add(pieces.get(i));
+            }
+        }
     }
 
     private Stream<String> split(String value) {
@@ -240,7 +245,7 @@ if (quoted || !pieces.get(i).isEmpty()) { fields.add(pieces.get(i)); }
                             : Setting.UNKNOWN + "$" + text.strip().replaceAll("\\s", ""));
         }
         String prefix = parts.group(1);
-String name = parts.group(2);
+        String name = parts.group(2);
         List<String> unknown = List.of(unknown(name));
         String index = requireNonNullElse(parts.group(3), "0");
         if (name.matches("[@*]|[1-9]\\d{0,3}")) {

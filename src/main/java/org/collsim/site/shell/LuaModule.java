@@ -45,7 +45,9 @@ final class LuaModule {
             boolean enclosed = take("(");
             String left = expression(0);
             String operator = peek();
-String test = take("==") || take("~=") ? Dialects.comparison(left, operator, expression(0)) : Dialects.UNKNOWN_TEST;
+            String test = take("==") || take("~=")
+                    ? Dialects.comparison(left, operator, expression(0))
+                    : Dialects.UNKNOWN_TEST;
             if (enclosed) {
                 take(")");
             }

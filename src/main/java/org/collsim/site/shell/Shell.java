@@ -200,11 +200,11 @@ public final class Shell {
     public Optional<String> written(String path) {
         String name = absolute(path);
         String text = state.variable(">" + name).value();
-// A folder that was copied to may hold anything.
-for (int end = name.lastIndexOf('/'); text == null && end > 0; end = name.lastIndexOf('/', end - 1)) {
-text = isSet(">" + name.substring(0, end)) ? Setting.UNKNOWN : null;
-}
-return Optional.ofNullable(text);
+        // A folder that was copied to may hold anything.
+        for (int end = name.lastIndexOf('/'); text == null && end > 0; end = name.lastIndexOf('/', end - 1)) {
+            text = isSet(">" + name.substring(0, end)) ? Setting.UNKNOWN : null;
+        }
+        return Optional.ofNullable(text);
     }
 
     /** What a file holds at this point of the script, which may be unknown. */
@@ -227,8 +227,10 @@ return Optional.ofNullable(text);
                 .map(name -> Path.of(name.startsWith(here) ? name.substring(here.length()) : name));
     }
 
-/** The path of the file on this machine, or the given one if there is no such file. */
-public String localName(String path) { return locate(path).map(Path::toString).orElse(path); }
+    /** The path of the file on this machine, or the given one if there is no such file. */
+    public String localName(String path) {
+        return locate(path).map(Path::toString).orElse(path);
+    }
 
     public void set(String name, String value) {
         put(name, Map.of("0", value));
@@ -339,7 +341,9 @@ public String localName(String path) { return locate(path).map(Path::toString).o
         for (int i = 0; i < links.size(); i++) {
             Joined link = links.get(i);
             if (!skipped.isEmpty() && link.needs() != links.get(i - 1).needs()) {
-                join(skipped); skipped.clear(); status = Truth.UNKNOWN;
+                join(skipped);
+                skipped.clear();
+                status = Truth.UNKNOWN;
             }
             if (status != link.needs().not() && state.jump == Jump.NONE) {
                 if (status == Truth.UNKNOWN) {
@@ -348,7 +352,8 @@ public String localName(String path) { return locate(path).map(Path::toString).o
                 status = i + 1 == links.size() ? link.command().run(this) : decide(test(link.command()), link.text());
             }
         }
-        join(skipped); return skipped.isEmpty() ? status : Truth.UNKNOWN;
+        join(skipped);
+        return skipped.isEmpty() ? status : Truth.UNKNOWN;
     }
 
     Truth choose(List<GuardedCommand> arms) {
@@ -455,20 +460,24 @@ public String localName(String path) { return locate(path).map(Path::toString).o
     private void join(List<ShellState> others) {
         for (ShellState other : others) {
             if (other.jump == state.jump) {
-spend(10L * state.variables.size());
-state.merge(other);
-continue;
-}
-// The way that jumps less far goes on from here.
-ShellState further = other;
-if (other.jump.compareTo(state.jump) < 0) { further = state; state = other; }
-if (further.jump != Jump.EXIT) { jumped.add(further); }
+                spend(10L * state.variables.size());
+                state.merge(other);
+                continue;
+            }
+            // The way that jumps less far goes on from here.
+            ShellState further = other;
+            if (other.jump.compareTo(state.jump) < 0) {
+                further = state;
+                state = other;
+            }
+            if (further.jump != Jump.EXIT) {
+                jumped.add(further);
+            }
         }
         print(others.isEmpty() ? "" : Setting.UNKNOWN);
-        
     }
 
-    /** Only the files that it writes outlast it. */
+    /** Runs a command in a subshell, whose only lasting effect is on the files that it writes. */
     Truth subshell(ShellCommand command) {
         ShellState outside = copy();
         int outer = jumped.size();
@@ -515,7 +524,8 @@ if (further.jump != Jump.EXIT) { jumped.add(further); }
         ShellWord before = input;
         Redirection out = null;
         boolean diverted = false;
-        for (Redirection each : redirections) { String operator = each.operator();
+        for (Redirection each : redirections) {
+            String operator = each.operator();
             if (operator.matches("<<-?")) {
                 ShellWord document =
                         new ShellWord(each.document().toString(), each.target().line() + 1);

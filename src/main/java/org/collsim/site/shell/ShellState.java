@@ -34,7 +34,7 @@ public final class ShellState {
         }
     }
 
-    /** What the script is in the middle of. */
+    /** The jump that the script has begun and not yet landed from. */
     enum Jump {
         NONE,
         CONTINUE,
@@ -84,7 +84,7 @@ public final class ShellState {
         }
     }
 
-    /** Options that were collected before the ways parted stay known. */
+    /** The leading words that both values share, such as options that were collected before an if. */
     private static String sharedWords(String first, String second) {
         String padded = first + " ";
         int differs = Arrays.mismatch(padded.toCharArray(), (second + " ").toCharArray());

@@ -61,7 +61,7 @@ final class TclModule {
             rest.removeAll(List.of("then", "elseif", "else"));
             StringBuilder branches = new StringBuilder();
             for (int i = 0; i < rest.size(); i++) {
-                
+
                 branches.append(
                         i + 1 == rest.size() && i > 0
                                 ? "else :; "

@@ -1,5 +1,4 @@
 package org.collsim.transport.provider;
-import org.apache.commons.lang3.Strings;
 
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -9,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.Strings;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 

@@ -25,7 +25,7 @@ public record Listing(List<Entry> entries) {
 
     /** Reads text; {@code name} stands in error messages. */
     public static Listing parse(String name, String text) {
-        return new Listing(new ListingReader(name).read(text));
+        return new Listing(new ListingReader(name, text).read());
     }
 
     /** Judges every entry. */

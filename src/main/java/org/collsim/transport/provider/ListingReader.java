@@ -21,6 +21,7 @@ final class ListingReader {
     private record ListedValue(int line, String text) {}
 
     private final String name;
+    private final Iterator<String> lines;
     private final List<Entry> entries = new ArrayList<>();
     private final Map<String, ListedValue> fields = new HashMap<>();
     private final Map<String, Set<String>> flagLists = new HashMap<>();
@@ -28,14 +29,14 @@ final class ListingReader {
     private int recordLine;
     private int line;
 
-    ListingReader(String name) {
+    ListingReader(String name, String text) {
         this.name = name;
+        lines = text.lines().iterator();
     }
 
-    List<Entry> read(String text) {
-        Iterator<String> lines = text.lines().iterator();
+    List<Entry> read() {
         while (lines.hasNext()) {
-            readLine(next(lines), lines);
+            readLine(next());
         }
         if (recordLine == 0) {
             throw InputException.at(name, 1, "no 'fi_info:' record; save the output of fi_info -v, with the -v");
@@ -45,12 +46,12 @@ final class ListingReader {
     }
 
     /** The next line, without the marks of a quoted mail. */
-    private String next(Iterator<String> lines) {
+    private String next() {
         line++;
         return QUOTE_MARKS.matcher(lines.next()).replaceFirst("").strip();
     }
 
-    private void readLine(String text, Iterator<String> lines) {
+    private void readLine(String text) {
         int colon = text.indexOf(':');
         String key = text.substring(0, Math.max(0, colon)).strip().toLowerCase(Locale.ROOT);
         String value = text.substring(colon + 1).strip();
@@ -69,7 +70,7 @@ final class ListingReader {
         } else if (key.endsWith("_attr") && value.isEmpty()) {
             section = key;
         } else if (!key.startsWith("libfabric")) {
-            ListedValue field = new ListedValue(line, value.startsWith("[") ? wholeList(value, lines) : value);
+            ListedValue field = new ListedValue(line, value.startsWith("[") ? wholeList(value) : value);
             if (fields.put(section + "." + key, field) != null && key.matches("caps|type|prov_name")) {
                 throw InputException.at(name, field.line(), key + " is given twice; is a 'fi_info:' line missing?");
             }
@@ -77,12 +78,12 @@ final class ListingReader {
     }
 
     /** Joins the lines of a list that was wrapped. */
-    private String wholeList(String start, Iterator<String> lines) {
+    private String wholeList(String start) {
         int firstLine = line;
         StringBuilder list = new StringBuilder(start);
         String last = start;
         while (last.indexOf(']') < 0) {
-            last = lines.hasNext() ? next(lines) : ":";
+            last = lines.hasNext() ? next() : ":";
             if (last.indexOf(':') >= 0) {
                 throw InputException.at(name, firstLine, "this list has no closing ']'");
             }
