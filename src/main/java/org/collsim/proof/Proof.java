@@ -22,6 +22,7 @@ import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.check.search.Fixer;
 import org.collsim.io.InputException;
+import org.collsim.io.text.Words;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.TunedParameters;
@@ -219,11 +220,11 @@ public final class Proof {
         // This file may be in force although the other is not.
         Configuration alone = (file == TestedFile.HAN ? TestedFile.TUNED : TestedFile.HAN).removedFrom(meant);
         Configuration files = Stream.of(meant, alone)
-                .filter(each -> explains(Execution.of(Selector.of(each), call), run))
+                .filter(each -> explains(execution(each, call), run))
                 .findFirst()
                 .orElse(meant);
-        Execution tuned = Execution.of(Selector.of(files), call);
-        Execution plain = Execution.of(Selector.of(file.removedFrom(files)), call);
+        Execution tuned = execution(files, call);
+        Execution plain = execution(file.removedFrom(files), call);
         String wanted = name(tuned.tree());
 
         if (explains(tuned, run)) {
@@ -268,16 +269,19 @@ public final class Proof {
     private List<Execution> others(Call call) {
         Configuration plain = given.withoutRules();
         Selector untuned = Selector.of(plain);
-        List<Execution> others = new ArrayList<>();
-        others.add(Execution.of(untuned, call));
-        others.add(Execution.of(Selector.of(plain.withoutHan()), call));
+        List<Execution> others =
+                new ArrayList<>(List.of(Execution.of(untuned, call), execution(plain.withoutHan(), call)));
         for (TunedAlgorithm algorithm : TunedAlgorithm.of(plain.release(), call.collective())) {
             others.add(Execution.of(untuned, call, plain.tuned().forcedChoice(algorithm)));
         }
         for (HanChoice choice : plain.han().variants(call.collective(), call.blockBytes())) {
-            others.add(Execution.of(Selector.of(plain.with(plain.han().forcing(choice))), call));
+            others.add(execution(plain.with(plain.han().forcing(choice)), call));
         }
         return others;
+    }
+
+    private static Execution execution(Configuration configuration, Call call) {
+        return Execution.of(Selector.of(configuration), call);
     }
 
     private boolean explains(Execution execution, MonitoredRun run) {
@@ -343,19 +347,13 @@ public final class Proof {
 
         /** Whether the file decided the call. */
         public enum Standing {
-            IN_FORCE("in force"),
-            NOT_IN_FORCE("not in force"),
-            CANNOT_TELL("cannot tell");
-
-            private final String words;
-
-            Standing(String words) {
-                this.words = words;
-            }
+            IN_FORCE,
+            NOT_IN_FORCE,
+            CANNOT_TELL;
 
             @Override
             public String toString() {
-                return words;
+                return Words.lowerCase(this).replace('_', ' ');
             }
         }
     }

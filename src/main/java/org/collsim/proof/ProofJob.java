@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.collsim.mpi.Collective.BARRIER;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +15,7 @@ import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
+import org.collsim.mpi.Layout;
 import org.collsim.plan.CProgram;
 import org.collsim.plan.Suite;
 import org.collsim.rules.RuleText;
@@ -26,13 +26,9 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
 
     String text(List<Proof.Trial> trials) {
         Call first = trials.getFirst().call();
-        int commSize = first.commSize();
-        List<String> placement = new ArrayList<>(List.of("-np", "" + commSize));
-        if (first.layout().isKnown()) {
-            placement.addAll(List.of(
-                    "--map-by",
-                    first.layout().isByNode() ? "node" : "ppr:" + first.layout().ranksPerNode() + ":node"));
-        }
+
+        Layout layout = first.layout();
+        String mapping = layout.isByNode() ? "node" : "ppr:" + layout.ranksPerNode() + ":node";
         return Templates.fill(
                 ProofJob.class,
                 "proof.mustache",
@@ -44,7 +40,7 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
                         "programs",
                         Words.shellQuote(programs),
                         "placement",
-                        String.join(" ", placement),
+                        "-np " + first.commSize() + (layout.isKnown() ? " --map-by " + mapping : ""),
                         "settings",
                         settings(),
                         "build",
@@ -59,8 +55,7 @@ record ProofJob(Configuration configuration, Suite suite, String results, String
         Map<String, String> values = new LinkedHashMap<>();
         for (Setting setting : configuration.parameters().settings()) {
             // A dump also holds what the launcher set for that one job.
-            boolean passed = setting.source() != Setting.Source.DEFAULT && setting.source() != Setting.Source.DUMP;
-            if (passed) {
+            if (setting.source() != Setting.Source.DEFAULT && setting.source() != Setting.Source.DUMP) {
                 values.put(setting.name(), configuration.parameters().text(setting.name()));
             }
         }

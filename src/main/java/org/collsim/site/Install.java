@@ -8,9 +8,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
 import org.collsim.io.InputException;
 import org.collsim.io.files.InputFiles;
 import org.collsim.mca.Parameters;
@@ -46,8 +48,11 @@ public record Install(Path program) {
     }
 
     Optional<String> version() {
-        Matcher version = Pattern.compile("\\d+\\.\\d+\\.\\d+").matcher(ask("--version"));
-        return version.find() ? Optional.of(version.group()) : Optional.empty();
+        return Pattern.compile("\\d+\\.\\d+\\.\\d+")
+                .matcher(ask("--version"))
+                .results()
+                .findFirst()
+                .map(MatchResult::group);
     }
 
     /** Its release, components and defaults, and then those of the system's, the user's and the override file that exist. */
@@ -85,9 +90,7 @@ public record Install(Path program) {
         try {
             Path answer = Files.createTempFile("collsim", ".txt");
             try {
-                ProcessBuilder builder =
-                        new ProcessBuilder(Stream.concat(Stream.of(program.toString()), Stream.of(options))
-                                .toList());
+                ProcessBuilder builder = new ProcessBuilder(ArrayUtils.insert(0, options, program.toString()));
                 builder.environment().keySet().removeIf(name -> name.startsWith(Parameters.ENVIRONMENT_PREFIX));
                 Process process = builder.redirectError(ProcessBuilder.Redirect.DISCARD)
                         .redirectOutput(answer.toFile())

@@ -32,10 +32,10 @@ final class Numbers {
             if (text.matches("[\\d.]+[A-Za-z]+")) {
                 return Sizes.parse(text);
             }
-        } catch (ArithmeticException | InputException e) {
-            throw notWhole(column, field);
+        } catch (ArithmeticException | InputException _) {
+            // A fraction, too large, or an unknown unit: reported below.
         }
-        throw notWhole(column, field);
+        throw new InputException(column + " must be a plain whole number, not '" + field.strip() + "'");
     }
 
     /** A positive time, read by {@link Decimals}. */
@@ -46,9 +46,5 @@ final class Numbers {
             throw new InputException("the time '" + text + "' is not a positive number of microseconds");
         }
         return micros;
-    }
-
-    private static InputException notWhole(Column column, String field) {
-        return new InputException(column + " must be a plain whole number, not '" + field.strip() + "'");
     }
 }

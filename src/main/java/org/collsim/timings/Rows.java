@@ -1,11 +1,12 @@
 package org.collsim.timings;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 import static org.collsim.mpi.Collective.BARRIER;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,7 @@ import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.timings.Measurements.NonBlockingTime;
 import org.collsim.timings.Measurements.PingPongTime;
+import org.hipparchus.util.ResizableDoubleArray;
 
 /** Gathers the rows of all files into cells. */
 final class Rows {
@@ -38,44 +40,47 @@ final class Rows {
         static CellKey of(Series series) {
             return new CellKey(series.collective(), series.ranks(), series.typeBytes(), series.conditions());
         }
+
+        /** How notes refer to it. */
+        String place() {
+            return collective + " on " + ranks + " ranks";
+        }
     }
 
     /** The times of one candidate in one cell, for each metric. */
     private static final class Repetitions {
-        final double[][] micros = new double[2][0];
-        final int[] sizes = new int[2];
+        final ResizableDoubleArray means = new ResizableDoubleArray(3);
+        final ResizableDoubleArray slowest = new ResizableDoubleArray(3);
 
-        void add(Metric metric, double time) {
-            int m = metric.ordinal();
-            if (!Double.isNaN(time)) {
-                if (sizes[m] == micros[m].length) {
-                    micros[m] = Arrays.copyOf(micros[m], 2 * sizes[m] + 3);
-                }
-                micros[m][sizes[m]++] = time;
+        ResizableDoubleArray of(Metric metric) {
+            return metric == Metric.MEAN ? means : slowest;
+        }
+
+        void add(Metric metric, double micros) {
+            if (!Double.isNaN(micros)) {
+                of(metric).addElement(micros);
             }
         }
 
         int size(Metric metric) {
-            return sizes[metric.ordinal()];
+            return of(metric).getNumElements();
         }
 
         Times times(Metric metric) {
-            Times times = Times.of(Arrays.copyOf(micros[metric.ordinal()], size(metric)));
+            Times times = Times.of(of(metric).getElements());
             return metric == Metric.MEAN && size(Metric.SLOWEST) > 0 ? times.withSlowest(times(Metric.SLOWEST)) : times;
         }
 
         Repetitions plus(Repetitions other) {
-            for (Metric metric : Metric.values()) {
-                Arrays.stream(other.micros[metric.ordinal()], 0, other.size(metric))
-                        .forEach(time -> add(metric, time));
-            }
+            means.addElements(other.means.getElements());
+            slowest.addElements(other.slowest.getElements());
             return this;
         }
     }
 
     /** Takes the rows of one series. */
     final class Sink {
-        private final Series series;
+        final Series series;
         private final String place;
         private final boolean kept;
         private final Map<Long, Repetitions> bySize = new HashMap<>();
@@ -86,46 +91,43 @@ final class Rows {
             kept = options.keeps(series);
         }
 
-        Series series() {
-            return series;
-        }
-
         /** Adds a row. A time that the benchmark does not give is NaN. */
         void add(long osuBytes, double meanMicros, double slowestMicros) {
-            boolean barrier = series.collective() == BARRIER;
+
             if (osuBytes > MAX_BYTES || (osuBytes > Integer.MAX_VALUE && osuBytes % (1 << 10) != 0)) {
                 throw new InputException(osuBytes + " bytes are more than one call can move");
             }
             count++;
-            if (kept && osuBytes > 0 && series.isEmptyAt(osuBytes)) {
-                notes.add(
-                        place(series.collective(), series.ranks()) + " at " + Sizes.format(osuBytes),
-                        "left out: that size makes a call of count 0");
-            } else if (kept && !series.isEmptyAt(osuBytes)) {
-                Repetitions repetitions = bySize.computeIfAbsent(barrier ? 0 : osuBytes, _ -> new Repetitions());
+            if (kept && !series.isEmptyAt(osuBytes)) {
+                Repetitions repetitions =
+                        bySize.computeIfAbsent(series.collective() == BARRIER ? 0 : osuBytes, _ -> new Repetitions());
                 repetitions.add(Metric.MEAN, meanMicros);
                 repetitions.add(Metric.SLOWEST, slowestMicros);
+            } else if (kept && osuBytes > 0) {
+                notes.add(
+                        CellKey.of(series).place() + " at " + Sizes.format(osuBytes),
+                        "left out: that size makes a call of count 0");
             }
         }
     }
 
-    private final ReadOptions options;
-    private final Notes notes;
+    final ReadOptions options;
+    final Notes notes = new Notes();
     private final Map<Series, Sink> sinks = new LinkedHashMap<>();
 
     /** Runs that may be the default, by what tells them apart. */
     private final Map<CellKey, Map<String, Sink>> unnamed = new LinkedHashMap<>();
 
-    private final Labels labels;
-    private final List<Pattern> patterns;
-    private final List<PingPongTime> pingPongs = new ArrayList<>();
+    final Labels labels;
+    final List<Pattern> patterns;
+    final List<PingPongTime> pingPongs = new ArrayList<>();
     final List<NonBlockingTime> nonBlocking = new ArrayList<>();
     private long count;
     private long kept;
 
-    Rows(ReadOptions options, Notes notes) {
+    Rows(ReadOptions options) {
         this.options = options;
-        this.notes = notes;
+
         labels = new Labels(options.release());
         patterns = options.patterns().stream().map(Labels::pattern).toList();
     }
@@ -143,14 +145,6 @@ final class Rows {
                         .computeIfAbsent(origin, _ -> new Sink(series, place));
     }
 
-    Labels labels() {
-        return labels;
-    }
-
-    List<Pattern> patterns() {
-        return patterns;
-    }
-
     /** Why some runs were left out, if they could not be told apart. */
     Optional<String> unnamed() {
         return unnamed.values().stream()
@@ -164,7 +158,7 @@ final class Rows {
                                 "and") + ": " + UNNAMED);
     }
 
-    /** A run that names no algorithm is the default only if no other run has a claim to be. */
+    /** A run that names no algorithm counts as the default only if it is the one run that could be. */
     private void settleUnnamed() {
         Set<CellKey> claimed = sinks.keySet().stream()
                 .filter(series -> series.candidate().isDefault())
@@ -179,33 +173,17 @@ final class Rows {
         }));
     }
 
-    void add(PingPongTime pingPong) {
-        count++;
-        pingPongs.add(pingPong);
-    }
-
     /** The good rows so far, including those that the options leave out. */
     long count() {
-        return count + nonBlocking.size();
-    }
-
-    ReadOptions options() {
-        return options;
-    }
-
-    Notes notes() {
-        return notes;
+        return count + pingPongs.size() + nonBlocking.size();
     }
 
     Measurements finish() {
         settleUnnamed();
         Map<CellKey, SortedMap<Long, SortedMap<TimedChoice, Repetitions>>> groups = new LinkedHashMap<>();
-        Map<CellKey, Set<TimedChoice>> named = new HashMap<>();
-        for (Series series : sinks.keySet()) {
-            if (!series.ambiguous()) {
-                named.computeIfAbsent(CellKey.of(series), _ -> new TreeSet<>()).add(series.candidate());
-            }
-        }
+        Map<CellKey, Set<TimedChoice>> named = sinks.keySet().stream()
+                .filter(series -> !series.ambiguous())
+                .collect(groupingBy(CellKey::of, mapping(Series::candidate, toSet())));
         for (Sink sink : sinks.values()) {
             CellKey group = CellKey.of(sink.series);
             TimedChoice candidate = sink.series.ambiguous() && sink.kept
@@ -233,20 +211,15 @@ final class Rows {
         boolean hasZero = others.contains(TimedChoice.DEFAULT);
         if (hasZero == others.contains(first)) {
             notes.add(
-                    place(group.collective, group.ranks),
+                    group.place(),
                     "'default' is taken as algorithm 0, Open MPI's own decision; for the algorithm of that name, write 1");
-            return TimedChoice.DEFAULT;
-        }
-        if (hasZero) {
+        } else if (hasZero) {
             notes.add(
-                    place(group.collective, group.ranks),
+                    group.place(),
                     "'default' is taken as algorithm 1, which has that name, since algorithm 0 has rows of its own");
+            return first;
         }
-        return hasZero ? first : TimedChoice.DEFAULT;
-    }
-
-    private static String place(Collective collective, int ranks) {
-        return collective + " on " + ranks + " ranks";
+        return TimedChoice.DEFAULT;
     }
 
     private TimedCell cell(CellKey group, long bytes, SortedMap<TimedChoice, Repetitions> timed) {
@@ -258,15 +231,16 @@ final class Rows {
         boolean lost = false;
         for (var entry : timed.entrySet()) {
             Repetitions repetitions = entry.getValue();
-            lost |= repetitions.size(metric) < Math.max(repetitions.sizes[0], repetitions.sizes[1]);
-            kept += repetitions.size(metric);
-            if (repetitions.size(metric) > 0) {
+            int size = repetitions.size(metric);
+            lost |= size < repetitions.size(Metric.MEAN) || size < repetitions.size(Metric.SLOWEST);
+            kept += size;
+            if (size > 0) {
                 times.put(entry.getKey(), repetitions.times(metric));
             }
         }
         if (lost) {
             notes.add(
-                    place(group.collective, group.ranks) + " at " + Sizes.format(bytes),
+                    group.place() + " at " + Sizes.format(bytes),
                     "left out the rows that do not give " + metric.words());
         }
         return new TimedCell(group.collective, group.ranks, bytes, group.typeBytes, group.conditions, metric, times);
@@ -284,7 +258,7 @@ final class Rows {
         int slowest = 0;
         for (TimedCell cell : cells) {
             slowest += cell.metric() == Metric.SLOWEST ? 1 : 0;
-            boolean sameRanks = previous != null && previous.ranks() == cell.ranks();
+
             if (previous == null || !previous.conditions().equals(cell.conditions())) {
                 for (String label : cell.conditions().labels()) {
                     String[] parts = label.split("=", 2);
@@ -294,7 +268,7 @@ final class Rows {
                     }
                 }
                 if (previous != null
-                        && sameRanks
+                        && previous.ranks() == cell.ranks()
                         && previous.conditions().nodes() != cell.conditions().nodes()) {
                     seen.computeIfAbsent("nodes", _ -> new TreeSet<>())
                             .addAll(List.of(

@@ -4,7 +4,6 @@ import static org.collsim.mpi.Collective.ALLTOALLV;
 import static org.collsim.mpi.Collective.GATHER;
 import static org.collsim.mpi.Collective.SCATTER;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.catalogue.TunedAlgorithm;
@@ -20,7 +19,9 @@ public final class CollectiveIds {
                     + " neighbor_alltoallw")
             .split(" ", -1));
 
-    private static final List<String> OLD_NAMES = oldNames();
+    private static final List<String> OLD_NAMES = NAMES.stream()
+            .filter(name -> !name.matches("reduce_scatter_block|neighbor_.*"))
+            .toList();
 
     private CollectiveIds() {}
 
@@ -36,17 +37,9 @@ public final class CollectiveIds {
 
     /** The collective of an id, if that release's tuned ever consults its rules. */
     public static Optional<Collective> consulted(Release release, int id) {
-        Optional<Collective> collective = Collective.find(names(release).get(id));
-        if (collective.isEmpty() || TunedAlgorithm.of(release, collective.get()).isEmpty()) {
-            return Optional.empty();
-        }
-        boolean added = List.of(ALLTOALLV, GATHER, SCATTER).contains(collective.get());
-        return added && release.has(SelectionTrait.RULES_WORLD_ONLY) ? Optional.empty() : collective;
-    }
-
-    private static List<String> oldNames() {
-        List<String> names = new ArrayList<>(NAMES.subList(0, NAMES.indexOf("scatterv") + 1));
-        names.remove("reduce_scatter_block");
-        return List.copyOf(names);
+        return Collective.find(names(release).get(id))
+                .filter(collective -> !TunedAlgorithm.of(release, collective).isEmpty())
+                .filter(collective -> !(release.has(SelectionTrait.RULES_WORLD_ONLY)
+                        && List.of(ALLTOALLV, GATHER, SCATTER).contains(collective)));
     }
 }

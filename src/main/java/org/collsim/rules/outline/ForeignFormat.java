@@ -1,6 +1,5 @@
 package org.collsim.rules.outline;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_16BE;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Edit;
@@ -67,7 +67,7 @@ final class ForeignFormat {
     }
 
     private static String sample(RuleText text) {
-        return new String(text.bytes(), 0, Math.min(text.length(), SAMPLE_BYTES), ISO_8859_1);
+        return StringUtils.left(text.latin1(), SAMPLE_BYTES);
     }
 
     private static Optional<Mistake> utf16(RuleText text, String sample) {

@@ -3,6 +3,8 @@ package org.collsim.rules.outline;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.Strings;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleText;
@@ -16,7 +18,7 @@ import org.collsim.rules.syntax.SyntaxNode;
  */
 final class HanTree {
     static final List<String> LEVELS =
-            List.of(HanLevel.values()).stream().map(HanLevel::toString).toList();
+            Stream.of(HanLevel.values()).map(HanLevel::toString).toList();
 
     private static final int SECTION = 1;
     private static final int LEVEL = 2;
@@ -61,8 +63,7 @@ final class HanTree {
 
     /** A word as han spells it. */
     static String plain(Token token) {
-        String word = token.word().toLowerCase(Locale.ROOT);
-        return word.startsWith("mpi_") ? word.substring("mpi_".length()) : word;
+        return Strings.CS.removeStart(token.word().toLowerCase(Locale.ROOT), "mpi_");
     }
 
     private void step() {
@@ -154,7 +155,7 @@ final class HanTree {
         return sharesLine(index) && isOtherWord(index);
     }
 
-    /** With the token before it. */
+    /** Whether the token is on the same line as the one before it. */
     private boolean sharesLine(int index) {
         return index < tokens.size()
                 && text.line(token(index).from()) == text.line(token(index - 1).from());

@@ -3,12 +3,14 @@ package org.collsim.rules.syntax;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.collsim.rules.Block;
 import org.collsim.rules.ClassicNumbers;
 import org.collsim.rules.Rule;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.Section;
 import org.collsim.rules.SyntaxLine.Token;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A part of tuned's classic file or of han's: the whole file, a section, a level, a block or a rule. What lies between
@@ -35,11 +37,8 @@ public record SyntaxNode(List<Token> tokens, List<SyntaxNode> children) {
             for (Block block : section.blocks()) {
                 SyntaxNode rules = blocks.add(counting(numbers.next(), numbers.next()));
                 for (Rule rule : block.rules()) {
-                    List<Token> columns = new ArrayList<>();
-                    while (columns.size() < (rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? 4 : 5)) {
-                        columns.add(numbers.next());
-                    }
-                    rules.add(rule(columns));
+                    int columns = rule.maxRequests() == Rule.NO_FIFTH_COLUMN ? 4 : 5;
+                    rules.add(rule(Stream.generate(numbers::next).limit(columns).toList()));
                 }
             }
         }
@@ -73,5 +72,10 @@ public record SyntaxNode(List<Token> tokens, List<SyntaxNode> children) {
     /** The offset after its last token. */
     public int end() {
         return children.isEmpty() ? count().to() : lastChild().end();
+    }
+
+    /** The key of its first child; null if it has no children. */
+    public @Nullable Token firstChildKey() {
+        return children.isEmpty() ? null : children.getFirst().key();
     }
 }

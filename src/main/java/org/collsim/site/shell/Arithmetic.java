@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The shell's integer expressions. Null stands for an unknown value. */
 final class Arithmetic {
     private static final Pattern TOKEN = Pattern.compile("\\w++|\\+\\+|--|\\*\\*|&&|\\|\\||<<=?|>>=?|[-+*/%<>=!]=|\\S");
+    /** The binary operators, from the weakest to the strongest. */
     private static final List<String> RISING =
             List.of("||", "&&", "|", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %", "**");
 

@@ -3,6 +3,7 @@ package org.collsim.site.shell;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.collsim.io.text.Words;
@@ -57,9 +58,7 @@ public final class Dialects {
                 "(@|while|switch|goto|alias|repeat|onintr)\\s.*|[^#]*\\$\\{?\\w+(\\[|:[a-z]).*|set\\s.*=.*\\s\\w+\\s*=.*")) {
             return unsupported(code);
         } else if (branch.matches()) {
-            String[] words = branch.group(2).strip().split("\\s+", -1);
-            String test = words.length == 3 ? comparison(words[0], words[1], words[2]) : UNKNOWN_TEST;
-            return (branch.group(1) == null ? "if " : "elif ") + test + "; then"
+            return (branch.group(1) == null ? "if " : "elif ") + test(branch.group(2), word -> word) + "; then"
                     + (branch.group(3).startsWith("then") ? "" : " " + ofCsh(branch.group(3)) + "; fi");
         }
         return code.replaceFirst("^setenv\\s+(\\S+)\\s*", "export $1=")
@@ -69,6 +68,14 @@ public final class Dialects {
                 .replaceFirst("^foreach\\s+(\\w+)\\s*\\((.*)\\)", "for $1 in $2; do")
                 .replaceFirst("^endif\\b", "fi")
                 .replaceFirst("^end\\b", "done");
+    }
+
+    /** A condition of csh or Tcl as a test of sh, which is unknown unless it compares two words. */
+    static String test(String condition, UnaryOperator<String> asWordOfSh) {
+        String[] words = condition.strip().split("\\s+", -1);
+        return words.length == 3
+                ? comparison(asWordOfSh.apply(words[0]), words[1], asWordOfSh.apply(words[2]))
+                : UNKNOWN_TEST;
     }
 
     /** A test on two words of sh, which is unknown unless it is one for equality. */
@@ -88,10 +95,9 @@ public final class Dialects {
             return "export " + words.getFirst() + "=" + words.get(1);
         } else if (name.matches("(pre|ap)pend[-_]path") && words.size() >= 2 && variable.matches("\\w+")) {
             String old = "${" + variable + "}";
+            String joint = "${" + variable + ":+" + separator + "}";
             return "export " + variable + "="
-                    + (name.startsWith("pre")
-                            ? words.get(1) + "${" + variable + ":+" + separator + "}" + old
-                            : old + "${" + variable + ":+" + separator + "}" + words.get(1));
+                    + (name.startsWith("pre") ? words.get(1) + joint + old : old + joint + words.get(1));
         }
         return name.equals("unsetenv")
                 ? "unset " + String.join(" ", words)

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.Strings;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 
@@ -69,7 +70,7 @@ enum FlagKind {
         List<String> known = List.of(suffixes.split(" ", -1));
         Set<String> flags = new LinkedHashSet<>();
         for (String word : split(list)) {
-            String suffix = word.startsWith(prefix) ? word.substring(prefix.length()) : word;
+            String suffix = Strings.CS.removeStart(word, prefix);
             if (suffix.equals("ATOMICS") && this == CAPABILITY) {
                 flags.add("FI_ATOMIC");
             } else if (known.contains(suffix)) {
