@@ -1,4 +1,5 @@
 package org.collsim.calibrate;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparingDouble;
 
@@ -71,14 +72,7 @@ public final class Calibrator {
         Predictor tried = model.on(fitted.withCorrections(Corrections.of(seen, fitted)));
 
         Map<Collective, Unseen> byCollective = new EnumMap<>(Collective.class);
-        for (Collective collective : Collective.values()) {
-            accuracy(
-                            unseen.stream()
-                                    .filter(each -> each.observation().cell().collective() == collective)
-                                    .toList(),
-                            tried)
-                    .ifPresent(own -> byCollective.put(collective, own));
-        }
+        Grouping.sorted(unseen, each -> each.observation().cell().collective()).forEach((collective, own) -> byCollective.put(collective, accuracy(own, tried)));
         List<Double> pingPongErrors = measurements.pingPongs().stream()
                 .filter(heldOut::contains)
                 .map(each -> Math.abs(MachineFit.pingPongMicros(fitted, each) / each.micros() - 1))
@@ -92,7 +86,7 @@ public final class Calibrator {
                                 + configuration.release());
         return new Calibration(
                 machine,
-                accuracy(unseen, tried),
+                unseen.isEmpty() ? Optional.empty() : Optional.of(accuracy(unseen, tried)),
                 byCollective,
                 pingPongErrors.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(median(pingPongErrors)),
                 notes(measurements, model, byCollective, observations.size() - all.size(), start));
@@ -102,15 +96,7 @@ public final class Calibrator {
         return Sample.drawn(items, items.size() / HELD_OUT_ONE_IN);
     }
 
-    private static Optional<Unseen> accuracy(List<Residual> unseen, Predictor model) {
-        return unseen.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Unseen(
-                        accuracyOf(unseen),
-                        accuracyOf(unseen.stream()
-                                .map(each -> each.correctedBy(model))
-                                .toList())));
-    }
+private static Unseen accuracy(List<Residual> unseen, Predictor model) { return new Unseen(accuracyOf(unseen), accuracyOf(unseen.stream().map(each -> each.correctedBy(model)).toList())); }
 
     private static List<String> notes(
             Measurements measurements,

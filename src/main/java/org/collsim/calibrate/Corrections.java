@@ -53,7 +53,7 @@ final class Corrections {
             for (var band : bySize.entrySet()) {
                 double pull = PRIOR_TIMES / (PRIOR_TIMES + band.getValue().size());
                 double own = Math.pow(Calibrator.median(band.getValue()), 1 - pull) * Math.pow(usual, pull);
-                double factor = Math.max(1 / MAX_FACTOR, Math.min(MAX_FACTOR, own));
+                double factor = Math.clamp(own, 1 / MAX_FACTOR, MAX_FACTOR);
                 if (factor > last * ALIKE || factor < last / ALIKE) {
                     corrections.add(new Correction(
                             algorithm.collective(),

@@ -102,7 +102,7 @@ public final class MachineFit {
         }
         int race = observations.isEmpty() ? STEPS : 1;
         MachineFit best = starts.stream()
-                .map(each -> new MachineFit(each, sample, some).run(0, race, fraction -> {}))
+                .map(each -> new MachineFit(each, sample, some).run(0, race, ProgressListener.SILENT))
                 .min(comparingDouble(fit -> fit.loss(fit.errors, fit.current)))
                 .orElseThrow()
                 .run(race, STEPS, fitting);
@@ -129,7 +129,7 @@ public final class MachineFit {
         for (int move = 0; move < MOVES_PER_STEP; move++) {
             List<double[]> trials = changes(moved);
             for (double[] next : trials) {
-                Arrays.setAll(next, j -> current[j] + Math.max(-MAX_STEP, Math.min(MAX_STEP, next[j])));
+                Arrays.setAll(next, j -> current[j] + Math.clamp(next[j], -MAX_STEP, MAX_STEP));
             }
             int best = keepBest(Collections.nCopies(trials.size(), template), trials);
             caution *= best < 0 ? 30 : best == 0 ? 0.3 : 2;

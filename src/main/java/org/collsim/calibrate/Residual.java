@@ -1,4 +1,5 @@
 package org.collsim.calibrate;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparingLong;
 
@@ -22,14 +23,7 @@ record Residual(Observation observation, double predictedMicros) {
 
     /** Predicts each observation, without corrections, and leaves out those that the model cannot. */
     public static List<Residual> of(Predictor model, List<Observation> observations, ProgressListener progress) {
-        Map<List<Object>, List<Run>> alike = new LinkedHashMap<>();
-        for (Observation observation : observations) {
-            Run run = model.executed(observation.run());
-            Call call = run.call();
-            alike.computeIfAbsent(
-                            List.of(run.timed(), run.metric(), call.commSize(), call.layout()), _ -> new ArrayList<>())
-                    .add(run);
-        }
+        Map<List<Object>, List<Run>> alike = Grouping.inOrder(observations.stream().map(Observation::run).map(model::executed).toList(), run -> List.of(run.timed(), run.metric(), run.call().commSize(), run.call().layout()));
         List<List<Run>> series = alike.values().stream()
                 .map(runs -> runs.stream()
                         .distinct()

@@ -1,4 +1,5 @@
 package org.collsim.calibrate;
+import org.collsim.io.collect.Grouping;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,11 +35,7 @@ final class Sample {
 
     Sample(Predictor model, List<Observation> all) {
         this.model = model;
-        Map<Integer, List<List<Observation>>> byRanks = new TreeMap<>();
-        for (List<Observation> cell : Observation.byCell(all, each -> each)) {
-            byRanks.computeIfAbsent(cell.getFirst().cell().ranks(), _ -> new ArrayList<>())
-                    .add(cell);
-        }
+        Map<Integer, List<List<Observation>>> byRanks = Grouping.sorted(Observation.byCell(all, each -> each), cell -> cell.getFirst().cell().ranks());
         long left = WORK;
         int groups = byRanks.size();
         for (List<List<Observation>> group : byRanks.values()) {
@@ -85,7 +82,7 @@ final class Sample {
     /** Whether enough ranks share a node anywhere for its memory to limit them. */
     boolean crowdsANode() {
         return executions.stream()
-                .anyMatch(each -> each.call().layout().low(0, each.size()).size() >= CROWD);
+                .anyMatch(each -> each.call().ranksOnFirstNode() >= CROWD);
     }
 
     /** The logarithm of an observation's time on that machine over its measured time. */

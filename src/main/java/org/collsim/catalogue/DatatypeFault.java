@@ -79,12 +79,12 @@ public enum DatatypeFault implements TunedFault {
     /** How a call fails in code that has this bug, if it does. */
     public Optional<AlgorithmFailure> strike(Release release, Call call) {
         return release.has(releases()) && call.commSize() > 1 && hits(call)
-                ? Optional.of(new AlgorithmFailure(hazard(), outcomes(), why(), Optional.of(this)))
+                ? Optional.of(failure())
                 : Optional.empty();
     }
 
     private boolean hits(Call call) {
-        Arguments root = call.arguments(call.root());
+        Arguments root = call.rootArguments();
         return switch (this) {
             case ALLREDUCE_RING_LOWER_BOUND -> root.recvShape().isOffset();
             // On two ranks only a root in place has a use for the buffer.

@@ -132,7 +132,7 @@ public enum FixedFault implements TunedFault {
 
     @Override
     public boolean hits(Release release, Choice executed, Call call) {
-        Arguments root = call.arguments(call.root());
+        Arguments root = call.rootArguments();
         return switch (this) {
             case ALLGATHER_IN_PLACE_NULL_TYPE, ALLGATHERV_IN_PLACE_NULL_TYPE, ALLGATHER_TRUNCATION_LOST ->
                 anyRankMisleads(call);

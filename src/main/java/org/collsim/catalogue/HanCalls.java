@@ -40,7 +40,7 @@ final class HanCalls {
         this.choice = choice;
         this.call = call.collective().isRooted() ? call : call.withRoot(0);
         split = new Split(this.call, choice.low(release), choice.up(release), release.has(HanTrait.EXTENDED));
-        lowSize = call.layout().low(0, call.commSize()).size();
+        lowSize = call.ranksOnFirstNode();
     }
 
     List<SubCall> calls() {
@@ -133,8 +133,7 @@ final class HanCalls {
                     NODE_BLOCKS,
                     IGNORED,
                     1,
-                    (rank, own) -> block(rank, lowSize)
-                            .withSend(capped(own.sendCount(), lowSize), own.sendTypeBytes(), own.sendShape()));
+                    (rank, own) -> sending(block(rank, lowSize), own, lowSize));
             boolean keepsOwn = release.has(HanFault.SCATTER_IGNORED_ARGUMENTS.releases());
             split.low(
                     SCATTER,
@@ -143,14 +142,11 @@ final class HanCalls {
                     1,
                     (rank, own) -> keepsOwn || !split.isLeader(rank)
                             ? own
-                            : own.withSend(
-                                    block(rank, 1).sendCount(),
-                                    block(rank, 1).sendTypeBytes(),
-                                    block(rank, 1).sendShape()));
+                            : sending(own, block(rank, 1), 1));
             return;
         }
         boolean packs = !call.layout().isConsecutive(call.commSize())
-                || !call.arguments(call.root()).sendShape().isContiguous();
+                || !call.rootArguments().sendShape().isContiguous();
         split.up(SCATTER, true, NODE_BLOCKS, IGNORED, 1, (rank, own) -> {
             int nodeBytes = capped(block(rank, 1).recvBytes(), lowSize);
             // A count of 0 would stand for a call that MPI never hands to a component, as han does.
@@ -194,7 +190,7 @@ final class HanCalls {
                 Arguments received = used.ofRecvType(capped(used.recvCount(), lowSize));
                 return choice.isLargeAllgather(release, call)
                         ? received.withInPlace(true)
-                        : received.withSend(capped(used.sendCount(), lowSize), used.sendTypeBytes(), used.sendShape());
+                        : sending(received, used, lowSize);
             });
         }
         split.low(
@@ -222,6 +218,9 @@ final class HanCalls {
                 ? own.ofRecvType(capped(own.recvCount(), blocks))
                 : own.ofSendType(capped(own.sendCount(), blocks));
     }
+
+/** These arguments, but sending so many of another's send blocks. */
+private static Arguments sending(Arguments own, Arguments other, int blocks) { return own.withSend(capped(other.sendCount(), blocks), other.sendTypeBytes(), other.sendShape()); }
 
     /** A product that would wrap is a fault of its own. */
     private static int capped(long count, int factor) {

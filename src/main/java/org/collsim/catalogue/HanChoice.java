@@ -1,4 +1,5 @@
 package org.collsim.catalogue;
+import org.collsim.io.text.Words;
 
 import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -157,7 +158,7 @@ public record HanChoice(
                 && call.blockBytes()
                         > 4
                                 * buffering.fragmentBytes
-                                / call.layout().low(0, call.commSize()).size();
+                                / call.ranksOnFirstNode();
     }
 
     /** The elements of each piece in which a rank's block of an allgather travels; all of them unless it is pipelined. */
@@ -169,7 +170,7 @@ public record HanChoice(
                         Math.max(
                                 1,
                                 buffering.fragmentBytes
-                                        / call.layout().low(0, call.commSize()).size()
+                                        / call.ranksOnFirstNode()
                                         / Math.max(1, own.recvTypeBytes())));
     }
 
@@ -244,7 +245,7 @@ public record HanChoice(
 
         @Override
         public String toString() {
-            return name().toLowerCase(Locale.ROOT);
+            return Words.lowerCase(this);
         }
     }
 }

@@ -178,15 +178,12 @@ public enum HanFault implements KnownFault {
         return Optional.empty();
     }
 
-    public AlgorithmFailure failure() {
-        return new AlgorithmFailure(hazard(), outcomes(), why(), Optional.of(this));
-    }
 
     /** Some calls leave less to chance than others. */
     private Set<Outcome> outcomes(HanChoice choice, Call call) {
         return switch (this) {
             // A root of one element sends one segment, and the others are sure to wait for a second.
-            case BCAST_SEGMENTS_DIFFER -> call.arguments(call.root()).recvCount() == 1 ? Set.of(HANG) : outcomes();
+            case BCAST_SEGMENTS_DIFFER -> call.rootArguments().recvCount() == 1 ? Set.of(HANG) : outcomes();
             case ALLTOALL_READS_TOO_EARLY -> choice.buffering().repeated() ? Set.of(WRONG) : outcomes();
             // An overrun of less than a page often damages nothing that the call itself uses.
             case SCATTERV_BUFFER_OVERRUN ->
@@ -206,9 +203,9 @@ public enum HanFault implements KnownFault {
         if (hazard() == Hazard.DATATYPE_LAYOUT && call.isContiguous()) {
             return false;
         }
-        int nodeRanks = call.layout().low(0, call.commSize()).size();
+        int nodeRanks = call.ranksOnFirstNode();
         Collective collective = call.collective();
-        Arguments root = call.arguments(call.root());
+        Arguments root = call.rootArguments();
         boolean intraGather =
                 collective == GATHER && !choice.isSimple() && !call.layout().isConsecutive(call.commSize());
         int full = choice.elementsPerSegment(root.recvCount(), root.recvTypeBytes());
@@ -296,7 +293,7 @@ public enum HanFault implements KnownFault {
         boolean countsBytes = call.collective() == SCATTER && choice.isSimple();
         long factor = call.collective() == ALLGATHER
                 ? size
-                : call.layout().low(0, size).size();
+                : call.ranksOnFirstNode();
         return (countsBytes ? call.blockBytes() : call.significant(call.root()).recvCount())
                 > Integer.MAX_VALUE / factor;
     }

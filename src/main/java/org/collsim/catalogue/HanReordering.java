@@ -60,7 +60,7 @@ final class HanReordering {
 
     /** How much more a scatterv writes than the buffer holds. It has room for the other nodes' counts of the receive type. */
     double overrunBytes() {
-        Arguments root = call.arguments(call.root());
+        Arguments root = call.rootArguments();
         return used
                 ? totalBytes - skippedBytes - (totalBytes - ownNodeBytes) * root.recvTypeBytes() / root.sendTypeBytes()
                 : 0;

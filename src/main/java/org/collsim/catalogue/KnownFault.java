@@ -64,6 +64,9 @@ public interface KnownFault {
         return facts().wasRun();
     }
 
+/** What it does to a call that it hits. */
+default AlgorithmFailure failure() { return new AlgorithmFailure(hazard(), outcomes(), why(), Optional.of(this)); }
+
     /** The first later release from which on its line is without it. */
     default Optional<Release> fixedIn(Release release) {
         List<Release> later =

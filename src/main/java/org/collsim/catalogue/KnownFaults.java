@@ -36,7 +36,7 @@ final class KnownFaults {
         for (TunedFault fault : BY_ALGORITHM.getOrDefault(executed.algorithm(), List.of())) {
             if (fault.strikes(release, executed, call)) {
                 return Optional.of(
-                        new AlgorithmFailure(fault.hazard(), fault.outcomes(), fault.why(), Optional.of(fault)));
+                        fault.failure());
             }
         }
         return Optional.empty();

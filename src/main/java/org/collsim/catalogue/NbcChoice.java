@@ -1,4 +1,5 @@
 package org.collsim.catalogue;
+import java.util.stream.Stream;
 
 import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.ALLREDUCE;
@@ -56,7 +57,7 @@ public record NbcChoice(NbcAlgorithm algorithm, int radix, int segmentBytes) imp
 
     @Override
     public Optional<AlgorithmFailure> failure(Release release, Call call) {
-        Arguments atRoot = call.arguments(call.root());
+        Arguments atRoot = call.rootArguments();
         if (atRoot.recvBytes() == 0) {
             return AlgorithmFailure.when(
                     dividesByZero(atRoot),
@@ -121,15 +122,7 @@ public record NbcChoice(NbcAlgorithm algorithm, int radix, int segmentBytes) imp
         }
 
         /** Empty for a collective whose non-blocking form is not modelled. */
-        public static List<NbcAlgorithm> of(Collective collective) {
-            List<NbcAlgorithm> found = new ArrayList<>();
-            for (NbcAlgorithm algorithm : values()) {
-                if (algorithm.collective == collective) {
-                    found.add(algorithm);
-                }
-            }
-            return found;
-        }
+public static List<NbcAlgorithm> of(Collective collective) { return Stream.of(values()).filter(each -> each.collective == collective).toList(); }
 
         public Collective collective() {
             return collective;

@@ -176,7 +176,7 @@ enum Overflow implements TunedFault {
     @Override
     public boolean hits(Release release, Choice executed, Call call) {
         int size = call.commSize();
-        Arguments root = call.arguments(call.root());
+        Arguments root = call.rootArguments();
         if (size < 2 || (call.collective() == SCATTER ? root.sendTypeBytes() : root.recvTypeBytes()) <= 0) {
             return false;
         }

@@ -29,7 +29,7 @@ public final class Segmenting {
 
     /** Positive if a sender's first segment is longer than the root's, else negative if one is shorter, else 0. */
     static int gatherMismatch(Choice choice, Call call) {
-        Arguments root = call.arguments(call.root());
+        Arguments root = call.rootArguments();
         long postedBytes = firstSegmentBytes(choice, root.recvCount(), root.recvTypeBytes());
         int mismatch = 0;
         for (int rank : call.distinctRanks()) {

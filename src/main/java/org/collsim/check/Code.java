@@ -224,6 +224,6 @@ public enum Code {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return Words.lowerCase(this).replace('_', '-');
     }
 }

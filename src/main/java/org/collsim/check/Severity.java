@@ -1,4 +1,5 @@
 package org.collsim.check;
+import org.collsim.io.text.Words;
 
 import java.util.Locale;
 import org.collsim.mpi.Arguments;
@@ -32,6 +33,6 @@ public enum Severity {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return Words.lowerCase(this);
     }
 }

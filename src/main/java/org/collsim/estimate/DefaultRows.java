@@ -29,7 +29,7 @@ public record DefaultRows(TimingLookup untouched, boolean areForeign, boolean la
 
     public static DefaultRows judge(Configuration configuration, List<TimedCell> measured) {
         Configuration plain = Configuration.of(configuration.release()).withLayout(configuration.layout());
-        if (Selector.of(configuration).hanIsOn() && !Selector.of(plain).hanIsOn()) {
+        if (configuration.hanIsOn() && !plain.hanIsOn()) {
             // Whoever switches han on does so in the campaign too; if not, the rows show it below.
             plain = plain.with(HanParameters.PREFIX + "priority", "100");
         }

@@ -103,7 +103,7 @@ public final class SimulatedTimes {
         double half = micros.computeIfAbsent(sample(cell, Math.max(2, ranks / 2), choice), _ -> 1.0);
         return there
                 * Math.pow(
-                        (double) cell.ranks() / ranks, Math.max(0, Math.min(1, Math.log(there / half) / Math.log(2))));
+                        (double) cell.ranks() / ranks, Math.clamp(Math.log(there / half) / Math.log(2), 0, 1));
     }
 
     private Sampled sample(TimedCell cell, int ranks, Choice choice) {

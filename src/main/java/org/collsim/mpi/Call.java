@@ -233,6 +233,15 @@ public record Call(
         return byRank.isEmpty() ? common : byRank.getOrDefault(rank, common);
     }
 
+/** What the root passes. */
+public Arguments rootArguments() { return arguments(root); }
+
+/** Whether the call's own layout puts its ranks on several nodes. */
+public boolean spansNodes() { return layout.spansNodes(commSize); }
+
+/** How many ranks share the node of rank 0, under the call's own layout. */
+public int ranksOnFirstNode() { return layout.low(0, commSize).size(); }
+
     /** What a rank passes, with a side that MPI ignores there replaced by the other. */
     public Arguments significant(int rank) {
         Arguments own = arguments(rank);

@@ -1,4 +1,5 @@
 package org.collsim.plan;
+import org.collsim.select.Configuration;
 
 import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingInt;
@@ -119,7 +120,7 @@ final class RoundPlanner {
     }
 
     private List<LaunchRanker> rankers(boolean first) {
-        Selector untuned = Selector.of(plan.configuration().withoutHan().withLayout(Layout.UNKNOWN));
+        Configuration untuned = plan.configuration().withoutHan();
         List<LaunchRanker> rankers = new ArrayList<>();
         List<String> failed = new ArrayList<>();
         for (Collective collective : plan.options().scope().collectives()) {
@@ -134,9 +135,7 @@ final class RoundPlanner {
                 failed.add(collective.toString());
             }
             RuleSafety safety = new Safety(
-                            untuned.configuration(),
-                            plan.options().scope().assumed(),
-                            plan.options().scope().buffers())
+                            untuned, plan.options().scope())
                     .ofRules(collective);
             Map<Choice, Boolean> allowed = new HashMap<>();
             boolean surveying = first;

@@ -79,7 +79,7 @@ final class RunParameters {
         Collective collective = task.collective();
         Layout layout = site.layout();
         boolean meetsHan = (!layout.isKnown() || task.nodes() > 1)
-                && Selector.of(untouched).hanIsOn();
+                && untouched.hanIsOn();
         Map<String, String> parameters = new LinkedHashMap<>(common);
         Choice choice = candidate.choice();
         parameters.put(TunedParameters.USE_DYNAMIC_RULES, choice == null ? "0" : "1");

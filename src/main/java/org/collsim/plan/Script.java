@@ -1,4 +1,5 @@
 package org.collsim.plan;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.stream.Collectors.groupingBy;
 
@@ -135,8 +136,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
             job.seconds += repetitions * seconds;
             return job;
         };
-        once.stream()
-                .collect(groupingBy(PlannedRun::task, LinkedHashMap::new, Collectors.toList()))
+        Grouping.inOrder(once, PlannedRun::task)
                 .forEach((task, launches) -> {
                     SlurmJob job = room.apply(
                             task.nodes(),
@@ -149,8 +149,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
         }
         Map<String, String> common = new LinkedHashMap<>();
         plan.configuration().parameters().chosen().forEach(setting -> common.put(setting.name(), setting.value()));
-        plan.nonBlocking().stream()
-                .collect(groupingBy(call -> call.name() + call.commSize(), TreeMap::new, Collectors.toList()))
+        Grouping.sorted(plan.nonBlocking(), call -> call.name() + call.commSize())
                 .values()
                 .forEach(calls -> {
                     int nodes = calls.getFirst().layout().nodes(calls.getFirst().commSize());
@@ -261,7 +260,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
     private boolean asksSite() {
         Configuration configuration = round.plan().configuration();
         return configuration.parameters().text(RunParameters.COMPONENTS).isEmpty()
-                && Selector.of(configuration).hanIsOn();
+                && configuration.hanIsOn();
     }
 
     /** Those of the plan's options that tune must be given as well. */

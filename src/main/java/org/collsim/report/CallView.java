@@ -48,7 +48,7 @@ public record CallView(
                 call.commutative(),
                 call.root(),
                 Json.when(call.buffers() == BufferKind.GPU, call.buffers()),
-                Json.when(call.layout().spansNodes(size), call.layout())
+                Json.when(call.spansNodes(), call.layout())
                         .map(on -> on.letters(size).orElseGet(on::toString)),
                 Json.unlessEmpty(call.counts()),
                 Json.when(!call.isUniform() || !call.common().equals(data), passed));

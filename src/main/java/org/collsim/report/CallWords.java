@@ -40,7 +40,7 @@ public final class CallWords {
         }
         words.append(collective.isRooted() && call.root() != 0 ? ", root " + call.root() : "");
         words.append(collective.isReduction() && !call.commutative() ? ", non-commutative" : "");
-        words.append(call.arguments(call.root()).inPlace() ? ", in place" : "");
+        words.append(call.rootArguments().inPlace() ? ", in place" : "");
         return words.toString();
     }
 
@@ -77,7 +77,7 @@ public final class CallWords {
     public static String describe(HanFallback how, Configuration configuration) {
         return "passes it on, because " + how.reason().clause()
                 + how.origin()
-                        .filter(any -> how.reason() == Reason.SELECTOR || how.reason() == Reason.REPRODUCIBLE)
+                        .filter(any -> how.isBySetting())
                         .map(origin -> ", " + origin.describe(configuration))
                         .orElse("")
                 + (how.isForAll()
@@ -106,7 +106,7 @@ public final class CallWords {
         words.addAll(call.commutative() ? List.of() : List.of("--non-commutative"));
         words.addAll(call.buffers() == BufferKind.GPU ? List.of("--buffers gpu") : List.of());
         if (!call.common().equals(data)) {
-            boolean rootIsPlain = call.arguments(call.root()).equals(data);
+            boolean rootIsPlain = call.rootArguments().equals(data);
             words.add(rankOption(rootIsPlain ? "others" : "all", changes(call.collective(), data, call.common())));
         }
         new TreeMap<>(call.byRank()).forEach((rank, own) -> {
@@ -123,7 +123,7 @@ public final class CallWords {
 
     /** The count and type of the side that matters on the root. */
     static Arguments data(Call call) {
-        Arguments root = call.arguments(call.root());
+        Arguments root = call.rootArguments();
         return call.collective().scatters() ? root.ofSendType(root.sendCount()) : root.ofRecvType(root.recvCount());
     }
 

@@ -1,4 +1,5 @@
 package org.collsim.report;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
@@ -87,7 +88,7 @@ record InForce(List<HeldSetting> settings, Map<Collective, List<Server>> compone
     private static Map<String, Long> smallest(Selector selector, Collective collective, int maxRanks) {
         Region region = Region.all(collective)
                 .narrow(RANKS, new Interval(2, Math.max(2, maxRanks)))
-                .narrow(COMMUTATIVE, Interval.of(1));
+                .exactly(COMMUTATIVE, 1);
         Map<String, Long> smallest = new TreeMap<>();
         selector.split(
                 region,
@@ -109,9 +110,7 @@ record InForce(List<HeldSetting> settings, Map<Collective, List<Server>> compone
                             .collect(joining())
                     + ")");
         }
-        Map<List<Server>, List<Collective>> served = new LinkedHashMap<>();
-        components.forEach((collective, servers) ->
-                served.computeIfAbsent(servers, key -> new ArrayList<>()).add(collective));
+        Map<List<Server>, List<Collective>> served = Grouping.inOrder(components.keySet(), components::get);
         served.remove(List.<Server>of());
         served.forEach((servers, collectives) ->
                 lines.add("served by " + servers.stream().map(Server::toString).collect(joining(", and by ")) + ": "

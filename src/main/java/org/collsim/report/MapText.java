@@ -99,11 +99,7 @@ public final class MapText {
                         : tuned == 0
                                 ? "Open MPI's defaults decide every call"
                                 : "Your settings decide calls of " + Words.count(tuned, "collective"))
-                + (maps.stream()
-                                .flatMap(MapText::spans)
-                                .anyMatch(span -> span.failure()
-                                        .filter(failure -> !failure.isKnown())
-                                        .isPresent())
+                + (maps.stream().anyMatch(DecisionMap::hasUnknown)
                         ? ", and how some calls end is unknown."
                         : ", and no call of ordinary size on the map fails.");
     }
@@ -145,7 +141,7 @@ public final class MapText {
                 withSubCalls
                                 || list
                                 || maps.stream()
-                                        .flatMap(MapText::spans)
+                                        .flatMap(DecisionMap::spans)
                                         .allMatch(span -> span.subCalls().isEmpty())
                         ? ""
                         : "\n--all also draws what han's sub-calls select.\n");
@@ -199,13 +195,13 @@ public final class MapText {
     /** How many doublings from 1 byte show every threshold of a rule. */
     public static int doublings(List<DecisionMap> maps) {
         long largest = maps.stream()
-                .flatMap(MapText::spans)
+                .flatMap(DecisionMap::spans)
                 .filter(span -> span.source().isFile())
                 .map(Span::bytes)
                 .mapToLong(bytes -> bytes.max() == Long.MAX_VALUE ? bytes.min() : bytes.max() + 1)
                 .reduce(1, Math::max);
         int needed = Long.SIZE - 1 - Long.numberOfLeadingZeros(largest);
-        return Math.min(MOST_DOUBLINGS, Math.max(USUAL_DOUBLINGS, needed + needed % 2));
+        return Math.clamp(needed + needed % 2, USUAL_DOUBLINGS, MOST_DOUBLINGS);
     }
 
     private static String describe(Failure failure) {
@@ -398,9 +394,6 @@ public final class MapText {
         return " ".repeat(width - text.length()) + text;
     }
 
-    public static Stream<Span> spans(DecisionMap map) {
-        return map.rows().stream().flatMap(row -> row.spans().stream());
-    }
 
     /** The words after the ranks of a row, such as {@code " on 2 nodes"}. */
     private static String onNodes(Row row) {

@@ -67,7 +67,7 @@ public final class SelectionWords {
         List<String> caveats = new ArrayList<>();
         configuration.whyIgnored().map(Words::printable).ifPresent(caveats::add);
 
-        if (Selector.of(configuration).hanIsOn() && !configuration.layout().isKnown()) {
+        if (configuration.hanIsOn() && !configuration.layout().isKnown()) {
             caveats.add("one node is assumed; across nodes coll/han takes most collectives, which --ppn shows");
         }
 

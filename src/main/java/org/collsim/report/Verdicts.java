@@ -40,7 +40,7 @@ public final class Verdicts {
                         ? "may " + Words.list(verbs, "or")
                         : verbs.getFirst().replaceFirst("^crash", "crashe").replaceFirst("^\\w+", "$0s"))
                 + " on " + Words.count(call.commSize(), "rank")
-                + (call.layout().spansNodes(call.commSize()) ? " across nodes" : "");
+                + (call.spansNodes() ? " across nodes" : "");
     }
 
     /** What a finding comes to, as a clause. */
@@ -108,7 +108,7 @@ public final class Verdicts {
                         .flatMap(row -> row.samples().stream())
                         .allMatch(call -> {
                             CallTree tree = CallTree.of(with, call);
-                            return tree.outcomes().equals(Set.of(Outcome.OK))
+                            return tree.works()
                                     && tree.algorithms()
                                             .equals(CallTree.of(without, call).algorithms());
                         });

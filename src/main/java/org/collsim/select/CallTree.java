@@ -99,20 +99,11 @@ public record CallTree(
             List<SubCall> path) {
         /** How a selection fails before any algorithm is entered, if it does. */
         public static Optional<CallFailure> of(Release release, Collective collective, Selection selection) {
-            if (selection instanceof Selection.Fatal fatal) {
-                return Optional.of(early(collective, selection, Set.of(fatal.outcome()), fatal.reason()));
-            }
-            if (selection instanceof OutOfRange bad) {
-                return Optional.of(early(
-                        collective,
-                        selection,
-                        Set.of(MPI_ERR_ARG),
-                        "Open MPI " + release + " has no " + collective + " algorithm " + bad.id()));
-            }
-            return selection instanceof Undefined
-                    ? Optional.of(
-                            early(collective, selection, EnumSet.of(OK, MPI_ERR_ARG, CRASH, HANG), Undefined.CAUSE))
-                    : Optional.empty();
+            return Optional.ofNullable(switch (selection) {
+case Selection.Fatal(Outcome outcome, String reason) -> early(collective, selection, Set.of(outcome), reason);
+case OutOfRange(int id, _) -> early(collective, selection, Set.of(MPI_ERR_ARG), "Open MPI " + release + " has no " + collective + " algorithm " + id);
+case Undefined _ -> early(collective, selection, EnumSet.of(OK, MPI_ERR_ARG, CRASH, HANG), Undefined.CAUSE);
+default -> null; });
         }
 
         static CallFailure of(Collective collective, Selection selection, AlgorithmFailure failure) {
@@ -142,7 +133,9 @@ public record CallTree(
             return fault.isPresent() || needsGpuBuffers() || outcomes.contains(OK) || endsBeforeAnyMessage();
         }
 
-        /** Whether the same call on host buffers is free of it. */
+        public boolean is(Hazard kind) { return hazard.equals(Optional.of(kind)); }
+
+/** Whether the same call on host buffers is free of it. */
         public boolean needsGpuBuffers() {
             return selection.equals(Selection.Fatal.GPU_MEMORY);
         }
@@ -151,7 +144,7 @@ public record CallTree(
         public boolean endsBeforeAnyMessage() {
             return !outcomes.contains(OK)
                     && (path.isEmpty()
-                            ? hazard.equals(Optional.of(Hazard.NO_SUCH_MODULE))
+                            ? is(Hazard.NO_SUCH_MODULE)
                             : path.getFirst().extent() == Extent.SET_UP);
         }
 
@@ -249,6 +242,9 @@ public record CallTree(
         failure.ifPresent(known -> possible.addAll(known.outcomes));
         return Collections.unmodifiableSet(possible);
     }
+
+/** Whether the call is known to end well. */
+public boolean works() { return outcomes().equals(Set.of(OK)); }
 
     /** If the call meets a known fault: which, which release fixes it, and whether the call works there. */
     public Optional<String> knownFault(Configuration configuration) {

@@ -115,7 +115,7 @@ public final class Components {
         }
         Decision decision = new Decision.Leaf(new Selection.Fatal(CRASH, "no component provides " + collective));
         for (Component component : rising) {
-            decision = offer(component, collective, decision);
+            decision = offer(component, collective, elsewhere(component, collective), decision);
         }
         return decision;
     }
@@ -172,12 +172,9 @@ public final class Components {
         return (named.names().contains(name) || named.names().contains(form)) != named.excludes();
     }
 
-    /** What a component does with a call, given what serves it if the component declines. */
-    private Decision offer(Component component, Collective collective, Decision lower) {
-        return offer(component, collective, elsewhere(component, collective), lower);
-    }
 
-    private Decision offer(Component component, Collective collective, OtherComponent taken, Decision lower) {
+    /** What a component does with a call, given what serves it if the component declines. */
+private Decision offer(Component component, Collective collective, OtherComponent taken, Decision lower) { Decision takes = new Decision.Leaf(taken);
         return switch (component) {
             case TUNED -> TunedSteps.compile(configuration, collective, lower);
             case HAN -> {
@@ -198,24 +195,24 @@ public final class Components {
                         new OtherComponent(Component.LIBNBC, "tuned has no non-blocking collectives", false));
             case BASIC -> BasicSteps.compile(configuration, collective, taken);
             case SM, XHC ->
-                new ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), lower, new Decision.Leaf(taken));
+                new ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), lower, takes);
             case HCOLL, UCC -> {
                 int fewestRanks = parameters.integer("coll_" + component.label + "_np", 2);
                 // Both know only predefined operations, and UCC only predefined datatypes too.
                 Decision served = Thresholds.unless(
                         (call, rank) -> component == Component.UCC && !call.isContiguous(),
                         lower,
-                        new Decision.Leaf(taken));
+                        takes);
                 yield fewestRanks > 2 ? Thresholds.below(RANKS, fewestRanks, lower, served) : served;
             }
-            case ADAPT -> new Decision.Fork(Condition.NON_COMMUTATIVE, lower, new Decision.Leaf(taken));
+            case ADAPT -> new Decision.Fork(Condition.NON_COMMUTATIVE, lower, takes);
             case ACOLL ->
                 Thresholds.below(
                         RANKS,
                         Math.max(0, parameters.integer("coll_acoll_comm_size_thresh", 16)),
                         lower,
-                        new Decision.Leaf(taken));
-            case SELF -> new Decision.Leaf(taken);
+                        takes);
+            case SELF -> takes;
         };
     }
 
@@ -271,20 +268,21 @@ public final class Components {
                         && priority(component) >= parameters.integer("coll_sync_priority", SYNC_PRIORITY))) {
             return false;
         }
-        return switch (component) {
-            // Only some builds have hcoll, so it counts when the install or the parameters show that this one does.
+        boolean enabled = priority(component) >= 0;
+return switch (component) {
+// Only some builds have hcoll, so it counts when the install or the parameters show that this one does.
             case HCOLL ->
-                priority(component) >= 0
+                enabled
                         && parameters.integer("coll_hcoll_enable", built.isPresent() || list.requests("hcoll") ? 1 : 0)
                                 != 0;
-            case UCC -> priority(component) >= 0 && parameters.integer("coll_ucc_enable", 0) != 0;
+            case UCC -> enabled && parameters.integer("coll_ucc_enable", 0) != 0;
             case ADAPT ->
                 priority(component) > 0
                         && standsOn(component, Component.BASIC, Component.TUNED)
                         && standsOn(component, Component.LIBNBC);
             case SM, XHC -> standsOn(component, Component.BASIC, Component.TUNED);
-            case HAN -> priority(component) >= 0 && communicator.admitsHan();
-            default -> priority(component) >= 0;
+            case HAN -> enabled && communicator.admitsHan();
+            default -> enabled;
         };
     }
 
@@ -325,7 +323,7 @@ public final class Components {
         /** It serves only a communicator of one rank. */
         SELF("-", 0);
 
-        final String label = name().toLowerCase(Locale.ROOT);
+        final String label = Words.lowerCase(this);
         final Versions releases;
         final int priority;
 

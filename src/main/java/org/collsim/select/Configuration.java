@@ -1,4 +1,5 @@
 package org.collsim.select;
+import org.collsim.rules.Section;
 
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
@@ -91,6 +92,12 @@ public record Configuration(
     public HanParameters han() {
         return new HanParameters(parameters);
     }
+
+/** Whether han comes before tuned on a communicator that spans nodes. */
+public boolean hanIsOn() { return new Components(this, Communicator.SAME).hanIsOn(); }
+
+/** A collective's section in tuned's rule file, if there is one. */
+public Optional<Section> section(Collective collective) { return rules.flatMap(file -> file.section(collective)); }
 
     /** Whether reading the rule file may write outside an allocation, so that any later call can crash. */
     boolean mayCorruptHeap() {
@@ -201,7 +208,7 @@ public record Configuration(
 
     /** The same, in which tuned gets the calls across nodes too. The rest of the user's coll list stays. */
     public Configuration withoutHan() {
-        return Selector.of(this).hanIsOn()
+        return hanIsOn()
                 ? with("coll", ComponentList.parse(parameters.text("coll")).without("han"))
                 : this;
     }
@@ -209,9 +216,9 @@ public record Configuration(
     /** The same, with hcoll and UCC switched off if they are on. */
     public Configuration withoutVendors() {
         Components components = new Components(this, Communicator.SAME);
-        return Stream.of(Component.values())
-                .filter(each -> each.isVendors() && components.isUsable(each))
-                .reduce(this, (so, each) -> so.with(each.switchName(), "0"), (one, other) -> other);
+        Configuration result = this;
+for (Component each : Component.values()) { if (each.isVendors() && components.isUsable(each)) { result = result.with(each.switchName(), "0"); } }
+return result;
     }
 
     /** The same settings and the same bytes, as another release reads them. */

@@ -40,13 +40,11 @@ public record Explanation(
     public static Explanation of(Selector selector, Call call) {
         Configuration configuration = selector.configuration();
         CallTree tree = CallTree.of(selector, call);
-        RuleFile file = configuration.rules().orElse(null);
+        
         return new Explanation(
                 configuration,
                 tree,
-                file == null || file.loads()
-                        ? Optional.empty()
-                        : Outline.of(file).cause(),
+                configuration.rules().filter(file -> !file.loads()).map(Outline::of).flatMap(Outline::cause),
                 Lookup.of(configuration, call, call.root()),
                 regionAround(selector, tree),
                 tree.outcomes(),
@@ -120,21 +118,16 @@ public record Explanation(
 
         /** Empty if the configuration has no loaded rules for the collective. */
         public static Optional<Lookup> of(Configuration configuration, Call call, int rank) {
-            RuleFile file = configuration.rules().orElse(null);
-            Section section =
-                    file == null ? null : file.section(call.collective()).orElse(null);
-            if (file == null || section == null) {
-                return Optional.empty();
-            }
+            Section section = configuration.section(call.collective()).orElse(null);
+if (section == null) { return Optional.empty(); }
+RuleFile file = configuration.rules().orElseThrow();
             MessageSize size = MessageSize.forRules(file.release(), call.collective());
             long bytes = size.bytes(call, rank);
             Partition ranks = Matching.blocks(
                     file, section, Matching.distribution(call.layout().or(configuration.layout()), call.commSize()));
             int piece = ranks.pieceOf(call.commSize());
             Optional<Block> block = ranks.find(section.blocks(), call.commSize());
-            Optional<Rule> rule = block.isEmpty()
-                    ? Optional.empty()
-                    : Matching.rules(file, block.get()).find(block.get().rules(), bytes);
+            Optional<Rule> rule = block.flatMap(found -> Matching.rules(file, found).find(found.rules(), bytes));
             return Optional.of(new Lookup(
                     size, bytes, block, Interval.ofPiece(ranks, piece).intersect(Interval.from(2)), rule));
         }
@@ -144,8 +137,7 @@ public record Explanation(
             return MessageSize.forRules(configuration.release(), collective).width() == MessageSize.Width.INT_ELEMENTS
                     && configuration.tuned().useDynamicRules()
                     && configuration
-                            .rules()
-                            .flatMap(file -> file.section(collective))
+                            .section(collective)
                             .filter(section -> section.blocks().stream()
                                     .anyMatch(block -> block.rules().size() > 1))
                             .isPresent();

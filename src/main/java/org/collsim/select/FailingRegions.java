@@ -246,7 +246,7 @@ public final class FailingRegions {
             Stream.concat(
                             inner.only.stream()
                                     .flatMap(call -> callersOf(
-                                            calls.narrow(BLOCK_BYTES, Interval.of(call.blockBytes())), outer, allBlocks)
+                                            calls.exactly(BLOCK_BYTES, call.blockBytes()), outer, allBlocks)
                                             .smallestCall()
                                             .stream()),
                             callers.smallestCall().stream())

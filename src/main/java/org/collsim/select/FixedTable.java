@@ -88,34 +88,21 @@ final class FixedTable {
      * @param before the last plain limit of the rows above, where this one's range begins; or empty
      */
     private Decision rows(List<String> lines, String parent, String before) {
-        String[] sides = {lines.getFirst(), ""};
-        int arrow = sides[0].indexOf("->");
-        if (arrow >= 0) {
-            sides = new String[] {
-                sides[0].substring(0, arrow).strip(),
-                sides[0].substring(arrow + 2).strip()
-            };
-        }
-        List<String> indented = new ArrayList<>();
-        while (indented.size() + 1 < lines.size()
-                && lines.get(indented.size() + 1).startsWith(INDENT)) {
-            indented.add(lines.get(indented.size() + 1).substring(INDENT.length()));
-        }
-        String row = Stream.of(parent, inWords(before, sides[0]))
+        String[] sides = lines.getFirst().split("->", 2);
+String condition = sides[0].strip();
+List<String> indented = lines.stream().skip(1).takeWhile(line -> line.startsWith(INDENT)).map(line -> line.substring(INDENT.length())).toList();
+        String row = Stream.of(parent, inWords(before, condition))
                 .filter(part -> !part.isEmpty())
                 .collect(joining(", "));
-        Decision decision = arrow >= 0 ? leaf(sides[1], row) : rows(indented, row, "");
-        if (sides[0].equals(OTHERWISE)) {
+        Decision decision = sides.length > 1 ? leaf(sides[1].strip(), row) : rows(indented, row, "");
+        if (condition.equals(OTHERWISE)) {
             return decision;
         }
         Decision rest = rows(
                 lines.subList(indented.size() + 1, lines.size()),
                 parent,
-                sides[0].matches(PLAIN_LIMIT) ? sides[0] : before);
-        String[] conditions = sides[0].split(",", -1);
-        for (int i = conditions.length - 1; i >= 0; i--) {
-            decision = branch(conditions[i].strip().split(" ", -1), decision, rest);
-        }
+                condition.matches(PLAIN_LIMIT) ? condition : before);
+        for (String test : List.of(condition.split(",", -1)).reversed()) { decision = branch(test.strip().split(" ", -1), decision, rest); }
         return decision;
     }
 

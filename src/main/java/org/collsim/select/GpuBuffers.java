@@ -48,7 +48,7 @@ final class GpuBuffers {
         return switch (collective) {
             case BCAST, ALLGATHER, ALLTOALL ->
                 extended
-                        && call.arguments(call.root()).sendBytes()
+                        && call.rootArguments().sendBytes()
                                 <= parameters.integer(
                                         "coll_accelerator_" + collective + "_thresh",
                                         collective == BCAST ? 256 : 65536);
@@ -74,7 +74,7 @@ final class GpuBuffers {
             case REDUCE ->
                 (name.equals("linear") && call.root() < call.commSize() - 1)
                                 || (call.commutative()
-                                        && !call.arguments(call.root()).inPlace()
+                                        && !call.rootArguments().inPlace()
                                         && !(nested && name.matches("linear|rabenseifner")))
                         ? CRASH
                         : Outcome.UNKNOWN;

@@ -67,8 +67,8 @@ final class HanFailures {
         }
         for (Region part : cutByRanks(cell.region(), cuts)) {
             // Without data a dropped error does no harm, so such calls get a verdict of their own.
-            afterSetUp(new Cell(part.narrow(TYPE_BYTES, Interval.from(1)), cell.selection()), failing);
-            afterSetUp(new Cell(part.narrow(TYPE_BYTES, Interval.of(0)), cell.selection()), failing);
+            afterSetUp(new Cell(part.atLeast(TYPE_BYTES, 1), cell.selection()), failing);
+            afterSetUp(new Cell(part.exactly(TYPE_BYTES, 0), cell.selection()), failing);
         }
         return true;
     }
@@ -82,7 +82,7 @@ final class HanFailures {
                 int count = sub.call().common().recvCount();
                 boolean table = sub.on().isLow() && count == 2L * call.commSize();
                 Region reach = pieces.reach(all, sub)
-                        .narrow(TYPE_BYTES, Interval.of(Integer.BYTES))
+                        .exactly(TYPE_BYTES, Integer.BYTES)
                         .narrow(COUNT, table ? Interval.ALL : Interval.of(count));
                 for (Failing inner : failuresOf(sub, reach)) {
                     cuts.add(pieces.settingUp(all, sub, inner.region(), table));
@@ -151,7 +151,7 @@ final class HanFailures {
         if (choice.segmentBytes() > 0
                 && choice.collective() == ALLREDUCE
                 && selector.release().has(HanFault.ALLREDUCE_LAST_SEGMENT.releases())) {
-            Region cut = region.narrow(BLOCK_BYTES, Interval.from(choice.segmentBytes() + 1));
+            Region cut = region.atLeast(BLOCK_BYTES, choice.segmentBytes() + 1);
             HanPieces.segmentedInto(cut, choice, LAST_SEGMENT, Interval.ALL)
                     .ifPresent(call -> regions.confirm(cut, true, call, failing));
         }

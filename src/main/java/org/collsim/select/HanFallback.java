@@ -1,4 +1,5 @@
 package org.collsim.select;
+import org.collsim.io.text.Words;
 
 import static org.collsim.mpi.Collective.ALLTOALLV;
 
@@ -42,7 +43,7 @@ public record HanFallback(Reason reason, Optional<HanChoice> entered, Optional<O
 
         @Override
         public String toString() {
-            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+            return Words.lowerCase(this).replace('_', '-');
         }
     }
 
@@ -62,4 +63,7 @@ public record HanFallback(Reason reason, Optional<HanChoice> entered, Optional<O
                                 .contains(reason)
                         && entered.orElseThrow().collective() == collective);
     }
+
+/** Whether a parameter or han's file asked for it, rather than the call or its layout. */
+public boolean isBySetting() { return reason == Reason.SELECTOR || reason == Reason.REPRODUCIBLE; }
 }

@@ -77,7 +77,7 @@ public final class HanPieces {
     public Region reach(Region outer, SubCall sub) {
         long most = Math.min(Integer.MAX_VALUE, outer.ranks().max());
         return Region.all(sub.call().collective())
-                .narrow(COMMUTATIVE, Interval.of(1))
+                .exactly(COMMUTATIVE, 1)
                 .narrow(
                         RANKS,
                         sub.on().isLow()
@@ -175,7 +175,7 @@ public final class HanPieces {
     }
 
     private static Region onlyIf(Region region, boolean holds) {
-        return holds ? region : region.narrow(RANKS, Interval.upTo(0));
+        return holds ? region : region.atMost(RANKS, 0);
     }
 
     /** A segment is the segment size rounded to whole elements, so by half a type at most; a larger type is not cut. */
@@ -186,23 +186,23 @@ public final class HanPieces {
             add(outer.narrow(BLOCK_BYTES, bytes), some, callers);
             return;
         }
-        Region cut = outer.narrow(BLOCK_BYTES, Interval.from(full + 1)).narrow(TYPE_BYTES, Interval.upTo(full));
+        Region cut = outer.atLeast(BLOCK_BYTES, full + 1).atMost(TYPE_BYTES, full);
         long sureTypeBytes =
                 bytes.contains(full) ? 2 * Math.min(full - bytes.min(), Math.min(full, bytes.max() - full)) + 1 : 0;
         long away = Math.max(bytes.min() - full, extent == SEGMENT ? full - bytes.max() : 0);
-        Region periodic = cut.narrow(TYPE_BYTES, Interval.from(Math.max(2 * away, sureTypeBytes + 1)));
+        Region periodic = cut.atLeast(TYPE_BYTES, Math.max(2 * away, sureTypeBytes + 1));
         segmentedInto(periodic, choice, extent, bytes)
                 .ifPresent(call -> callers.add(new Callers(periodic, true, call)));
         if (extent == LAST_SEGMENT) {
             return;
         }
         Region whole = outer.narrow(BLOCK_BYTES, bytes);
-        add(whole.narrow(BLOCK_BYTES, Interval.upTo(full)), some, callers);
-        add(whole.narrow(TYPE_BYTES, Interval.from(full + 1)), some, callers);
-        add(cut.narrow(TYPE_BYTES, Interval.upTo(sureTypeBytes)), some, callers);
+        add(whole.atMost(BLOCK_BYTES, full), some, callers);
+        add(whole.atLeast(TYPE_BYTES, full + 1), some, callers);
+        add(cut.atMost(TYPE_BYTES, sureTypeBytes), some, callers);
         for (long type = 2; type <= LARGEST_PREDEFINED_TYPE_BYTES && bytes.contains(full); type *= 2) {
             add(
-                    onlyIf(cut, type > sureTypeBytes && full % type == 0).narrow(TYPE_BYTES, Interval.of(type)),
+                    onlyIf(cut, type > sureTypeBytes && full % type == 0).exactly(TYPE_BYTES, type),
                     some,
                     callers);
         }
@@ -234,7 +234,7 @@ public final class HanPieces {
 
     /** The example has data if it can, since without any a dropped error does no harm. */
     private static void add(Region region, boolean some, List<Callers> callers) {
-        region.narrow(TYPE_BYTES, Interval.from(region.collective() == BARRIER ? 0 : 1))
+        region.atLeast(TYPE_BYTES, region.collective() == BARRIER ? 0 : 1)
                 .smallestCall()
                 .or(region::smallestCall)
                 .ifPresent(call -> callers.add(new Callers(region, some, call)));

@@ -45,12 +45,15 @@ public record Interval(long min, long max) {
 
     /** The values of a factor for which its product with the divisor lies in this interval. */
     public Interval dividedBy(long divisor) {
-        return new Interval(-Math.floorDiv(-min, divisor), max == Long.MAX_VALUE ? max : Math.floorDiv(max, divisor));
+        return new Interval(Math.ceilDiv(min, divisor), max == Long.MAX_VALUE ? max : Math.floorDiv(max, divisor));
     }
 
     public Interval intersect(Interval other) {
         return new Interval(/* min= */ Math.max(min, other.min), /* max= */ Math.min(max, other.max));
     }
+
+/** The smallest interval that holds both. */
+public Interval hull(Interval other) { return new Interval(/* min= */ Math.min(min, other.min), /* max= */ Math.max(max, other.max)); }
 
     /** A range of ranks inside which nothing begins or ends, with the things that cover it in their given order. */
     public record RankBand<T>(Interval ranks, List<T> things) {

@@ -198,7 +198,7 @@ final class Judge {
     private List<CallTree> wrap(Part part, SelectedAlgorithm algorithm) {
         // Han calls the component that its selector names directly, past any wrapper between them.
         boolean viaHan = hanFallback
-                .filter(how -> how.reason() == Reason.SELECTOR || how.reason() == Reason.REPRODUCIBLE)
+                .filter(HanFallback::isBySetting)
                 .isPresent();
         String serving = viaHan ? "han" : part.selection().component();
         if (algorithm instanceof HanChoice
@@ -379,18 +379,11 @@ final class Judge {
     }
 
     /** Whether two ranks describe the data that matters on them so alike that the catalogue's word holds. */
-    private boolean movesAlike(Part part, Part other) {
-        Arguments own = call.significant(part.rank());
-        Arguments plain = call.significant(other.rank());
-        boolean sameBytes = own.sendBytes() == own.recvBytes() && own.recvBytes() == plain.recvBytes();
-        if (!call.counts().isEmpty()) {
-            return call.isUniform() || (own.equals(plain) && plain.sendCount() == plain.recvCount());
-        }
-        return sameBytes
-                && (call.isUniform()
-                        || (own.equals(plain) && plain.sendCount() == plain.recvCount())
-                        || part.running()
-                                .filter(algorithm -> !algorithm.needsEqualCounts(release))
-                                .isPresent());
-    }
+private boolean movesAlike(Part part, Part other) {
+Arguments own = call.significant(part.rank());
+Arguments plain = call.significant(other.rank());
+boolean sameCounts = call.isUniform() || (own.equals(plain) && plain.sendCount() == plain.recvCount());
+if (!call.counts().isEmpty()) { return sameCounts; }
+boolean sameBytes = own.sendBytes() == own.recvBytes() && own.recvBytes() == plain.recvBytes();
+return sameBytes && (sameCounts || part.running().filter(algorithm -> !algorithm.needsEqualCounts(release)).isPresent()); }
 }

@@ -18,23 +18,15 @@ import org.collsim.select.Origin.Forced;
 import org.collsim.select.Selection.OtherComponent;
 
 /** Which algorithm libnbc runs for a non-blocking call. */
-final class NbcSteps {
+record NbcSteps(Release release, NbcBasicParameters parameters, OtherComponent libnbc) {
     private static final int KIB = 1024;
     private static final int LARGE_BYTES = 64 * KIB;
     private static final NbcChoice IREDUCE_CHAIN = new NbcChoice(NbcAlgorithm.IREDUCE_CHAIN, 0, 8 * KIB);
 
-    private final Release release;
-    private final NbcBasicParameters parameters;
-    private final OtherComponent libnbc;
-
-    private NbcSteps(Configuration configuration, OtherComponent libnbc) {
-        release = configuration.release();
-        parameters = new NbcBasicParameters(configuration.parameters());
-        this.libnbc = libnbc;
-    }
+    
 
     static Decision compile(Configuration configuration, Collective collective, OtherComponent libnbc) {
-        NbcSteps steps = new NbcSteps(configuration, libnbc);
+        NbcSteps steps = new NbcSteps(configuration.release(), new NbcBasicParameters(configuration.parameters()), libnbc);
         Optional<NbcAlgorithm> forced = steps.parameters.forced(collective);
         if (forced.isEmpty()) {
             return steps.unforced(collective);

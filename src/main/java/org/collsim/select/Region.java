@@ -80,12 +80,21 @@ public final class Region {
             return this;
         }
         if (conditions.contains(condition.negate())) {
-            return narrow(RANKS, Interval.upTo(0));
+            return atMost(RANKS, 0);
         }
         List<Condition> more = new ArrayList<>(conditions);
         more.add(condition);
         return new Region(collective, intervals, List.copyOf(more));
     }
+
+/** The calls in which a measure has that value or more. */
+public Region atLeast(Measure measure, long value) { return narrow(measure, Interval.from(value)); }
+
+/** The calls in which a measure has that value or less. */
+public Region atMost(Measure measure, long value) { return narrow(measure, Interval.upTo(value)); }
+
+/** The calls in which a measure has that value. */
+public Region exactly(Measure measure, long value) { return narrow(measure, Interval.of(value)); }
 
     /** The calls that meet a condition and those that do not, or the region itself if they are all of one kind. */
     List<Region> cutBy(Condition condition) {
@@ -166,6 +175,14 @@ public final class Region {
     public Interval blockBytesAt(int ranks) {
         return new SmallestCall(this).blockBytes(ranks, ranks);
     }
+
+/** The bounds of one measure at one number of ranks, with those that sloped lines put on it. */
+public Interval intervalAt(Measure measure, int ranks) { return new SmallestCall(this).bounds(measure, ranks, ranks); }
+
+/** Whether a number of ranks meets the conditions, such as being odd. It may still lie outside {@link #ranks()}. */
+public boolean allows(int ranks) {
+for (Condition condition : conditions) { if (condition.measure() == RANKS && !condition.test(ranks, ranks)) { return false; } }
+return true; }
 
     @Override
     public boolean equals(@Nullable Object other) {

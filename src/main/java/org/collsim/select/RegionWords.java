@@ -86,27 +86,14 @@ public final class RegionWords {
     }
 
     /** A condition that is not an interval. */
-    public static String condition(Condition condition) {
-        if (condition instanceof MultipleOf multiple) {
-            return multiple.divisor() == 2
-                    ? (multiple.is() ? "even" : "odd") + " ranks"
-                    : "ranks " + (multiple.is() ? "" : "not ") + "a multiple of " + multiple.divisor();
-        }
-        if (condition instanceof DealtEvenly dealt) {
-            return "nodes " + (dealt.is() ? "" : "not ") + "evenly filled";
-        }
-        if (condition instanceof NodeOf node) {
-            Interval sizes = node.sizes();
-            return (node.is() ? "a" : "no") + " node of " + (sizes.max() == 1 ? "1 rank" : ranks(sizes));
-        }
-        if (condition instanceof PowerOfTwo power) {
-            return "ranks " + (power.is() ? "" : "not ") + "a power of two";
-        }
-        Condition.Line line = (Condition.Line) condition;
-        String relation = line.below() ? (line.mustPass() ? ">=" : ">") : (line.mustPass() ? "<" : "<=");
-        String slope =
-                line.slope() == 1 ? "" : new BigDecimal(line.slope(), new MathContext(5)).stripTrailingZeros() + " x ";
-        return "ranks " + relation + " " + slope + (line.measure() == COUNT ? "count" : "bytes")
-                + (line.intercept() == 0 ? "" : " + " + line.intercept());
-    }
+public static String condition(Condition condition) {
+return switch (condition) {
+case MultipleOf(int divisor, boolean is) when divisor == 2 -> is ? "even ranks" : "odd ranks";
+case MultipleOf(int divisor, boolean is) -> "ranks " + (is ? "" : "not ") + "a multiple of " + divisor;
+case DealtEvenly(_, boolean is) -> is ? "nodes evenly filled" : "nodes not evenly filled";
+case NodeOf(_, Interval sizes, boolean is) -> (is ? "a node of " : "no node of ") + (sizes.max() == 1 ? "1 rank" : ranks(sizes));
+case PowerOfTwo(boolean is) -> is ? "ranks a power of two" : "ranks not a power of two";
+case Condition.Line(Measure measure, double slope, double intercept, boolean mustPass, boolean below) -> "ranks " + (below ? (mustPass ? ">= " : "> ") : (mustPass ? "< " : "<= ")) + (slope == 1 ? "" : new BigDecimal(slope, new MathContext(5)).stripTrailingZeros() + " x ") + (measure == COUNT ? "count" : "bytes") + (intercept == 0 ? "" : " + " + intercept);
+case Condition.Limit _ -> throw new IllegalArgumentException("a limit is an interval");
+}; }
 }

@@ -24,14 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class RuleLookup implements Decision {
 
     /** The block's search table; a piece without an answer passes the decision on. */
-    static final class SearchTable {
-        private final Partition sizes;
-        private final @Nullable Selection[] answers;
-
-        SearchTable(Partition sizes, @Nullable Selection[] answers) {
-            this.sizes = sizes;
-            this.answers = answers;
-        }
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared, and every lookup reads it.
+record SearchTable(Partition sizes, @Nullable Selection[] answers) {
 
         @Nullable
         Selection find(long bytes) {

@@ -73,25 +73,10 @@ public final class Selector {
         byCommunicator = new AtomicReferenceArray<>(Communicator.values().length);
         usual = configuration.layout();
         forSubCalls = this;
-        Optional<String> fault = components.fault();
-        if (fault.isEmpty()
-                && configuration.rules().isPresent()
-                && configuration.tuned().useDynamicRules()) {
-            fault = readerCrash(
-                    configuration.rules().get().text(),
-                    configuration.rules().get().rejection());
-        }
-        if (fault.isEmpty()
-                && configuration.hanRules().isPresent()
-                && configuration.han().usesFile()
-                && components.loadsHan()) {
-            fault = readerCrash(
-                    configuration.hanRules().get().text(),
-                    configuration.hanRules().get().rejection());
-        }
-        startupFailure = fault.isEmpty()
-                ? Optional.empty()
-                : Optional.of(new Selection.Fatal(CRASH, "the job stops in MPI_Init: " + fault.get()));
+        startupFailure = components.fault()
+.or(() -> configuration.rules().filter(_ -> configuration.tuned().useDynamicRules()).flatMap(file -> readerCrash(file.text(), file.rejection())))
+.or(() -> configuration.hanRules().filter(_ -> configuration.han().usesFile() && components.loadsHan()).flatMap(file -> readerCrash(file.text(), file.rejection())))
+.map(fault -> new Selection.Fatal(CRASH, "the job stops in MPI_Init: " + fault));
     }
 
     private static Optional<String> readerCrash(RuleText text, Optional<Rejection> rejection) {
@@ -207,7 +192,7 @@ public final class Selector {
 
     private Region served(Region region) {
         OptionalInt only = usual.listedRanks();
-        return only.isEmpty() ? region : region.narrow(RANKS, Interval.of(only.getAsInt()));
+        return only.isEmpty() ? region : region.exactly(RANKS, only.getAsInt());
     }
 
     /** The cells of {@link #split}, as a list. */

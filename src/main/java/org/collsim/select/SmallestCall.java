@@ -1,4 +1,5 @@
 package org.collsim.select;
+import static java.lang.Math.ceilDiv;
 
 import static org.collsim.select.Measure.BLOCK_BYTES;
 import static org.collsim.select.Measure.COMMUTATIVE;
@@ -80,7 +81,7 @@ final class SmallestCall {
         }
         long ranks = powers ? Long.highestOneBit(2 * from - 1) : ceilDiv(from, stride) * stride;
         for (int i = 0; i < MAX_CANDIDATES && ranks <= Integer.MAX_VALUE; i++) {
-            if (allows((int) ranks)) {
+            if (region.allows((int) ranks)) {
                 return ranks;
             }
             ranks += powers ? ranks : stride;
@@ -93,14 +94,6 @@ final class SmallestCall {
         return Long.MAX_VALUE;
     }
 
-    private boolean allows(int ranks) {
-        for (Condition condition : region.conditions()) {
-            if (condition.measure() == RANKS && !condition.test(ranks, ranks)) {
-                return false;
-            }
-        }
-        return true;
-    }
 
     /** A count and a type within the loosest bounds of a range of ranks; for a single number, a call of the region. */
     private @Nullable Call fit(int ranks, int most) {
@@ -148,7 +141,7 @@ final class SmallestCall {
         return bounds.isEmpty() ? bounds : new Interval(ceilDiv(bounds.min(), most), max);
     }
 
-    private Interval bounds(Measure measure, int fewest, int most) {
+    Interval bounds(Measure measure, int fewest, int most) {
         Interval bounds = region.interval(measure);
         for (int i = 0; i < region.conditions().size(); i++) {
             if (region.conditions().get(i) instanceof Condition.Line line && line.measure() == measure) {
@@ -159,7 +152,4 @@ final class SmallestCall {
         return bounds;
     }
 
-    private static long ceilDiv(long dividend, long divisor) {
-        return -Math.floorDiv(-dividend, divisor);
-    }
 }

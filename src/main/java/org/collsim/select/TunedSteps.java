@@ -44,24 +44,19 @@ final class TunedSteps {
             return forced;
         }
         Decision noBlock = forced != null ? forced : untouched;
-        Optional<RuleFile> file = configuration.rules().filter(RuleFile::loads);
-        if (file.isEmpty()) {
-            boolean stale = release.has(SelectionTrait.STALE_RULE_POINTER);
-            return stale ? new StalePointer(noBlock) : noBlock;
-        }
-        Optional<Section> section = file.get().section(collective);
-        if (section.isEmpty()) {
-            return noBlock;
-        }
-        List<Block> blocks = section.get().blocks();
+        RuleFile file = configuration.rules().filter(RuleFile::loads).orElse(null);
+if (file == null) { return release.has(SelectionTrait.STALE_RULE_POINTER) ? new StalePointer(noBlock) : noBlock; }
+Section section = file.section(collective).orElse(null);
+if (section == null) { return noBlock; }
+List<Block> blocks = section.blocks();
         Decision[] byBlock = new Decision[blocks.size()];
         boolean layoutMatters = false;
         for (int i = 0; i < byBlock.length; i++) {
-            byBlock[i] = new RuleLookup(file.get(), blocks.get(i), collective, tuned, forced != null ? forced : fixed);
+            byBlock[i] = new RuleLookup(file, blocks.get(i), collective, tuned, forced != null ? forced : fixed);
             layoutMatters |= blocks.get(i).distribution() != Distribution.ANY;
         }
         Function<Distribution, Decision> lookup =
-                actual -> new BlockLookup(Matching.blocks(file.get(), section.get(), actual), byBlock, noBlock);
+                actual -> new BlockLookup(Matching.blocks(file, section, actual), byBlock, noBlock);
         Decision any = lookup.apply(Distribution.ANY);
         return !layoutMatters
                 ? any

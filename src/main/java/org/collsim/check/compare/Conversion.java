@@ -1,4 +1,5 @@
 package org.collsim.check.compare;
+import org.collsim.io.text.Words;
 
 import java.util.List;
 import java.util.Locale;
@@ -83,7 +84,7 @@ public record Conversion(
 
             @Override
             public String toString() {
-                return name().toLowerCase(Locale.ROOT).replace('_', '-');
+                return Words.lowerCase(this).replace('_', '-');
             }
         }
 

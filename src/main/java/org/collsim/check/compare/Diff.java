@@ -104,8 +104,7 @@ public record Diff(
                 }
             }
             List<Difference> own = new ArrayList<>(RegionMerger.merge(pieces, before.release(), after.release()));
-            own.addAll(
-                    below == null || cutShort.contains(collective) ? List.of() : below.in(whole.regions(collective)));
+            if (below != null && !cutShort.contains(collective)) { own.addAll(below.in(whole.regions(collective))); }
             if (scope.profile().isPresent()) {
                 List<Region> used = scope.regions(collective);
                 own.removeIf(each -> used.stream()
@@ -123,13 +122,9 @@ public record Diff(
             if (each.after().selection().isBy(Component.HAN)
                     && each.before().selection().isBy(Component.TUNED)) {
                 // Han's file outranks the parameter for one collective, but only in the calls that it has an entry for.
-                boolean settled = remedies.containsKey(each.region().collective())
-                        && (each.after().source().hanLine() == 0
-                                || remedies.get(each.region().collective()).containsKey("coll"));
-                if (!settled) {
-                    Forcing.toTuned(after, each.region().smallestCall().orElseThrow())
-                            .ifPresent(values -> remedies.put(each.region().collective(), values));
-                }
+                Collective collective = each.region().collective();
+boolean settled = remedies.containsKey(collective) && (each.after().source().hanLine() == 0 || remedies.get(collective).containsKey("coll"));
+if (!settled) { Forcing.toTuned(after, each.region().smallestCall().orElseThrow()).ifPresent(values -> remedies.put(collective, values)); }
             }
         }
         return remedies;
@@ -140,19 +135,18 @@ public record Diff(
         return usage(
                 call -> among.stream()
                         .anyMatch(each -> each.region().collective() == call.collective()
-                                && each.region().contains(call)),
-                scope.profiled());
+                                && each.region().contains(call)));
     }
 
     /** All of the scope's profile. */
     public Usage usage() {
-        return usage(call -> true, scope.profiled());
+        return usage(call -> true);
     }
 
-    private static Usage usage(Predicate<Call> counts, List<ProfiledCalls> rows) {
+    private Usage usage(Predicate<Call> counts) {
         double calls = 0;
         double micros = 0;
-        for (ProfiledCalls row : rows) {
+        for (ProfiledCalls row : scope.profiled()) {
             double share = (double) row.samples().stream().filter(counts).count()
                     / row.samples().size();
             calls += share * row.calls();

@@ -80,8 +80,7 @@ public record HanEffect(
                     .findFirst();
             Optional<Interval> taken = ruled.stream()
                     .map(Region::ranks)
-                    .reduce((one, other) ->
-                            new Interval(Math.min(one.min(), other.min()), Math.max(one.max(), other.max())));
+                    .reduce(Interval::hull);
             if (taken.isPresent() || first.isPresent()) {
                 Call example = first.map(Failing::example)
                         .orElseGet(() -> ruled.getFirst().smallestCall().orElseThrow());

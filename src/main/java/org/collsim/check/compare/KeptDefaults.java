@@ -58,8 +58,7 @@ final class KeptDefaults {
                 !needed(collective).followsFrom(converter.scope().assumed()) && readsIgnoredArguments(source);
         Safety onTarget = new Safety(
                 Configuration.of(converter.target()),
-                converter.scope().assumed(),
-                converter.scope().buffers());
+                converter.scope());
         safety = onTarget.ofRules(collective);
         // A call that crashes the source's lookup never reached the source's rules.
         boolean crashed = new Safety(Configuration.of(source.release()), Set.of(), BufferKind.HOST)
@@ -67,7 +66,7 @@ final class KeptDefaults {
                 .lookupCrashes();
         ofOwnRules = crashed ? onTarget.assuming(Set.of(Assumption.VALID_TYPES)).ofRules(collective) : safety;
         if (!converter.onlyRules()) {
-            for (Cell cell : oldDefault.cells(Region.all(collective).narrow(COMMUTATIVE, Interval.of(1)))) {
+            for (Cell cell : oldDefault.cells(Region.all(collective).exactly(COMMUTATIVE, 1))) {
                 consider(cell);
             }
         }
@@ -94,8 +93,7 @@ final class KeptDefaults {
                         .flatMap(ofOwnRules::objection)
                         .filter(broken -> broken.after().failure().isPresent()
                                 && CallTree.of(oldDefault, broken.call(), old)
-                                        .outcomes()
-                                        .equals(Set.of(OK)))
+                                        .works())
                         .map(KeptDefaults::cause));
     }
 
@@ -116,11 +114,7 @@ final class KeptDefaults {
             return true;
         }
         // A classic section serves all ranks, so its lookup is made for every call.
-        boolean lookedUp = source.format() == RuleFile.Format.CLASSIC
-                && source.section(collective)
-                        .filter(section -> !section.blocks().isEmpty())
-                        .isPresent();
-        return !lookedUp;
+        return source.format() != RuleFile.Format.CLASSIC || source.section(collective).filter(section -> !section.blocks().isEmpty()).isEmpty();
     }
 
     private void consider(Cell cell) {
@@ -142,7 +136,7 @@ final class KeptDefaults {
         // The rule ends where the algorithm would overflow, and leaves the calls without data alone if it cannot serve
         // them.
         Region safe = cell.region()
-                .narrow(RANKS, Interval.upTo(safety.mostRanks(choice)))
+                .atMost(RANKS, safety.mostRanks(choice))
                 .narrow(
                         MessageSize.forRules(converter.target(), collective).measure(),
                         new Interval(

@@ -62,7 +62,7 @@ final class RegionMerger {
                 bounds[2 * i + 1] = region.interval(ORDER.get(i)).max();
             }
             smallestBlock =
-                    Math.max(Axis.bounds(region, BLOCK_BYTES, (int) min(RANKS)).min(), min(TOTAL_BYTES) / min(RANKS));
+                    Math.max(region.intervalAt(BLOCK_BYTES, (int) min(RANKS)).min(), min(TOTAL_BYTES) / min(RANKS));
         }
 
         long min(Measure measure) {
@@ -267,7 +267,7 @@ final class RegionMerger {
             bare = bare.without(condition);
         }
         return bare.with(BLOCK_BYTES, region.blockBytesAt(ranks))
-                .with(COUNT, Axis.bounds(region, COUNT, ranks))
+                .with(COUNT, region.intervalAt(COUNT, ranks))
                 .with(TYPE_BYTES, region.interval(TYPE_BYTES).intersect(types))
                 .with(TOTAL_BYTES, Interval.ALL)
                 .with(TYPE_BYTES_TIMES_RANKS, Interval.ALL);

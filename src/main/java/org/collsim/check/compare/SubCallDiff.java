@@ -98,8 +98,7 @@ final class SubCallDiff {
         if (sub != null && sub.extent() == SET_UP) {
             Side was = side(before, first, sub);
             Side is = side(after, second, sub);
-            if (!SameChoice.of(before.selector().release(), was.selection())
-                    .equals(SameChoice.of(after.selector().release(), is.selection()))) {
+            if (differ(was.selection(), is.selection())) {
                 add.accept(new Difference(
                         failing.region(), was, is, Optional.of(new Within(HanParts.name(sub), failing.some()))));
             }
@@ -147,8 +146,7 @@ final class SubCallDiff {
                 sub,
                 reach,
                 was -> second.split(other, was.region(), is -> {
-                    if (!SameChoice.of(one.release(), was.selection())
-                            .equals(SameChoice.of(two.release(), is.selection()))) {
+                    if (differ(was.selection(), is.selection())) {
                         differences.add(new Difference(is.region(), Side.of(one, was), Side.of(two, is)));
                     }
                 }));
@@ -162,13 +160,13 @@ final class SubCallDiff {
         Region calls = outer;
         Region sized = inner;
         if (full > 0 && bytes.min() > full) {
-            calls = calls.narrow(TYPE_BYTES, Interval.from(Math.min(bytes.min(), 2 * (bytes.min() - full))));
+            calls = calls.atLeast(TYPE_BYTES, Math.min(bytes.min(), 2 * (bytes.min() - full)));
         }
         if (full > 0 && bytes.max() >= full) {
             sized = inner.with(BLOCK_BYTES, Interval.from(bytes.min()));
         }
         if (!sub.call().blocking() && outer.collective() == BCAST) {
-            calls = calls.narrow(BLOCK_BYTES, Interval.from(full > 0 ? full + 1 : Long.MAX_VALUE));
+            calls = calls.atLeast(BLOCK_BYTES, full > 0 ? full + 1 : Long.MAX_VALUE);
         }
         boolean some = (full > 0 && bytes.min() > full)
                 || !inner.interval(COUNT).equals(Region.all(inner.collective()).interval(COUNT));
@@ -176,4 +174,6 @@ final class SubCallDiff {
                 .map(each -> new Callers(each.region(), each.some() || some, each.example()))
                 .toList();
     }
+
+private boolean differ(Selection was, Selection is) { return !SameChoice.of(before.selector().release(), was).equals(SameChoice.of(after.selector().release(), is)); }
 }

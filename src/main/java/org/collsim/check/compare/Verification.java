@@ -59,7 +59,7 @@ final class Verification {
                     from = gap.max() + 1;
                 }
             }
-            compare(region.narrow(RANKS, Interval.from(from)), false);
+            compare(region.atLeast(RANKS, from), false);
         }
         return new ArrayList<>(losses.values());
     }
@@ -78,15 +78,7 @@ final class Verification {
         LossKind kind = new LossKind(cause, difference.before().source().isRule(), subject(cause, difference));
         Interval ranks = difference.region().ranks();
         Loss known = losses.get(kind);
-        if (known == null) {
-            losses.put(kind, new Loss(cause, ranks, why(kind), difference));
-        } else if (ranks.min() < known.ranks().min()
-                || ranks.max() > known.ranks().max()) {
-            Interval both = new Interval(
-                    Math.min(ranks.min(), known.ranks().min()),
-                    Math.max(ranks.max(), known.ranks().max()));
-            losses.put(kind, new Loss(cause, both, known.why(), known.example()));
-        }
+losses.put(kind, known == null ? new Loss(cause, ranks, why(kind), difference) : new Loss(cause, known.ranks().hull(ranks), known.why(), known.example()));
     }
 
     private Cause cause(Difference difference, boolean betweenBlocks) {

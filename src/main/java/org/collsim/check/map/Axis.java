@@ -57,17 +57,6 @@ public record Axis(Measure measure, long typeBytes) {
                 quotients.max() >= largest ? Long.MAX_VALUE : (quotients.max() + 1) * factor - 1);
     }
 
-    /** The bounds of one measure at one number of ranks, with those that sloped lines put on it. */
-    public static Interval bounds(Region region, Measure measure, int ranks) {
-        Interval bounds = region.interval(measure);
-        for (Condition condition : region.conditions()) {
-            if (condition instanceof Condition.Line line && line.measure() == measure) {
-                long crossing = line.crossing(ranks);
-                bounds = bounds.intersect(line.below() ? Interval.upTo(crossing - 1) : Interval.from(crossing));
-            }
-        }
-        return bounds;
-    }
 
     /** For one datatype, a bound on type size times ranks is a bound on the ranks; this makes it one. */
     public Region forType(Region region) {
@@ -80,14 +69,14 @@ public record Axis(Measure measure, long typeBytes) {
 
     /** Where a region lies on this axis; empty if it has no place there. */
     public Interval at(Region region, int ranks) {
-        if (!holdsRanks(region, ranks)) {
+        if (!region.ranks().contains(ranks) || !region.allows(ranks)) {
             return NOWHERE;
         }
         if (measure == NOTHING) {
             return Interval.ALL;
         }
-        Interval blocks = bounds(region, BLOCK_BYTES, ranks).intersect(countsAsBytes(region, ranks));
-        Interval totals = bounds(region, TOTAL_BYTES, ranks);
+        Interval blocks = region.intervalAt(BLOCK_BYTES, ranks).intersect(countsAsBytes(region, ranks));
+        Interval totals = region.intervalAt(TOTAL_BYTES, ranks);
         Interval types = region.interval(TYPE_BYTES_TIMES_RANKS);
         if (measure == TYPE_BYTES_TIMES_RANKS) {
             return blocks.equals(Interval.ALL) && totals.equals(Interval.ALL) ? types : NOWHERE;
@@ -131,18 +120,10 @@ public record Axis(Measure measure, long typeBytes) {
         return region.interval(measure).equals(Interval.ALL);
     }
 
-    private static boolean holdsRanks(Region region, int ranks) {
-        for (Condition condition : region.conditions()) {
-            if (condition.measure() == RANKS && !condition.test(ranks, ranks)) {
-                return false;
-            }
-        }
-        return region.ranks().contains(ranks);
-    }
 
     /** The ends of the range of counts are left open, so that smaller and larger types have a place too. */
     private Interval countsAsBytes(Region region, int ranks) {
-        Interval counts = bounds(region, COUNT, ranks);
+        Interval counts = region.intervalAt(COUNT, ranks);
         if (counts.isEmpty()) {
             return NOWHERE;
         }

@@ -162,15 +162,15 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
         return spans().anyMatch(span -> span.failure.filter(Failure::counts).isPresent());
     }
 
-    /** Whether a rule or a forced algorithm decides anything. */
+    /** Whether it is unknown how some calls end. */
+public boolean hasUnknown() { return spans().anyMatch(span -> span.failure.filter(failure -> !failure.isKnown()).isPresent()); }
+
+/** Whether a rule or a forced algorithm decides anything. */
     public boolean isTuned() {
         return spans().anyMatch(
-                        span -> isSet(span.source) || span.subCalls.stream().anyMatch(sub -> isSet(sub.source)));
+                        span -> span.source.isSet() || span.subCalls.stream().anyMatch(sub -> sub.source.isSet()));
     }
 
-    private static boolean isSet(Source source) {
-        return source.isFile() || source.forced();
-    }
 
     /** What each of han's sub-calls selects, by the ranks and the size of the whole call. */
     public Map<String, DecisionMap> subMaps() {
@@ -201,7 +201,8 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
         return new DecisionMap(collective, axis, own);
     }
 
-    private Stream<Span> spans() {
+    /** The spans of all rows. */
+public Stream<Span> spans() {
         return rows.stream().flatMap(row -> row.spans.stream());
     }
 }

@@ -136,11 +136,8 @@ public record Scope(
 
     /** One region for each range of ranks, or with a profile for each of its rows; those may overlap. */
     public List<Region> regions(Collective collective) {
-        Region calls = Region.all(collective).narrow(COMMUTATIVE, Interval.from(commutativeOnly() ? 1 : 0));
-        List<Region> regions = new ArrayList<>();
-        for (Interval each : ranks) {
-            regions.add(calls.narrow(RANKS, each));
-        }
+        Region calls = Region.all(collective).atLeast(COMMUTATIVE, commutativeOnly() ? 1 : 0);
+        List<Region> regions = ranks.stream().map(each -> calls.narrow(RANKS, each)).toList();
         return profile.isEmpty()
                 ? regions
                 : profiled().stream()
@@ -153,17 +150,15 @@ public record Scope(
 
     /** @param reach 0 joins ranges that overlap, and 1 also those that touch */
     private static List<Interval> joined(List<Interval> ranks, int reach) {
-        List<Interval> sorted = new ArrayList<>(ranks);
-        sorted.sort(comparingLong(Interval::min));
+        
         List<Interval> joined = new ArrayList<>();
-        for (Interval each : sorted) {
+        for (Interval each : ranks.stream().sorted(comparingLong(Interval::min)).toList()) {
             Interval next = each.intersect(ANY_RANKS);
             if (next.isEmpty()) {
                 continue;
             }
             if (!joined.isEmpty() && next.min() <= joined.getLast().max() + reach) {
-                Interval last = joined.removeLast();
-                next = new Interval(last.min(), Math.max(last.max(), next.max()));
+                next = next.hull(joined.removeLast());
             }
             joined.add(next);
         }

@@ -43,7 +43,7 @@ public record Source(int firstLine, int lastLine, int hanLine, boolean forced, b
         Configuration configuration = selector.configuration();
         Source own = of(configuration, selection);
         return call.flatMap(selector::hanFallback)
-                .filter(how -> how.reason() == Reason.SELECTOR || how.reason() == Reason.REPRODUCIBLE)
+                .filter(HanFallback::isBySetting)
                 .flatMap(HanFallback::origin)
                 .flatMap(entry -> entry.line(configuration))
                 .map(line -> own.union(new Source(0, 0, line, false, false)))
@@ -59,6 +59,9 @@ public record Source(int firstLine, int lastLine, int hanLine, boolean forced, b
     public boolean isFile() {
         return isRule() || hanLine > 0;
     }
+
+/** Whether a line of either file or a parameter does. */
+public boolean isSet() { return isFile() || forced; }
 
     public Source union(Source other) {
         return new Source(

@@ -1,4 +1,5 @@
 package org.collsim.check.safety;
+import java.util.stream.Stream;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,13 +23,11 @@ public final class Forcing {
     private Forcing() {}
 
     /** What gives tuned a call that han takes: for its collective alone where that works, else han switched off. */
-    public static Optional<Map<String, String>> toTuned(Configuration configuration, Call call) {
-        return first(
-                configuration,
-                call,
-                routes(configuration, call),
-                part -> part.selection().isBy(Component.TUNED));
-    }
+public static Optional<Map<String, String>> toTuned(Configuration configuration, Call call) {
+String tuned = "" + HanLevel.modules(configuration.release()).indexOf("tuned");
+return Stream.of(Map.of(HanParameters.moduleName(call.collective(), HanLevel.GLOBAL_COMMUNICATOR), tuned), Map.of("coll", configuration.withoutHan().parameters().text("coll")))
+.filter(values -> { CallTree then = CallTree.of(Selector.of(configuration.with(values)), call);
+return then.root().selection().isBy(Component.TUNED) && then.failure().isEmpty(); }).findFirst(); }
 
     /** As {@code --mca name value}, quoted for a shell. */
     public static String options(Map<String, String> parameters) {
@@ -38,22 +37,7 @@ public final class Forcing {
         return words.toString();
     }
 
-    private static List<Map<String, String>> routes(Configuration configuration, Call call) {
-        String tuned = "" + HanLevel.modules(configuration.release()).indexOf("tuned");
-        return List.of(
-                Map.of(HanParameters.moduleName(call.collective(), HanLevel.GLOBAL_COMMUNICATOR), tuned),
-                Map.of("coll", configuration.withoutHan().parameters().text("coll")));
-    }
 
-    private static Optional<Map<String, String>> first(
-            Configuration configuration, Call call, List<Map<String, String>> tries, Predicate<CallTree.Part> wanted) {
-        return tries.stream()
-                .filter(values -> {
-                    CallTree then = CallTree.of(Selector.of(configuration.with(values)), call);
-                    return wanted.test(then.root()) && then.failure().isEmpty();
-                })
-                .findFirst();
-    }
 
     /** For a call that goes to a component which collsim does not model: the setting that takes that out, and what runs then. */
     public static Optional<String> withoutComponent(Configuration configuration, Call call) {

@@ -67,7 +67,7 @@ public final class RuleSafety {
 
     /** Whether the lookup follows a null pointer, as it then does under any block, even one of algorithm 0. */
     public boolean lookupCrashes() {
-        return anyRank((call, rank) -> lookup.crashes(call, rank));
+        return anyRank(lookup::crashes);
     }
 
     /** False if ranks can land on different sides of a threshold, or if the lookup does not see the message's size. */
@@ -114,7 +114,7 @@ public final class RuleSafety {
 
     /** Whether it may be a block's first rule, which also gets the calls of any size whose send arguments are 0. */
     public boolean allowsFirst(Choice choice) {
-        Call plain = Call.of(collective, Math.min(RANKS, Math.max(2, mostRanks(choice))), RANKS, Safety.TYPE_BYTES);
+        Call plain = Call.of(collective, Math.clamp(mostRanks(choice), 2, RANKS), RANKS, Safety.TYPE_BYTES);
         return firstBroken(choice, List.of(new KindOfCall(CallKind.EMPTY_TYPE, CallKind.EMPTY_TYPE.apply(plain))))
                         .isEmpty()
                 && !(overflows(choice) && anyRank((call, rank) -> lookup.bytes(call, rank) == 0));
@@ -134,7 +134,7 @@ public final class RuleSafety {
     }
 
     private boolean overflowsItself(Choice choice) {
-        int ranks = Math.min(RANKS, Math.max(2, mostRanks(choice)));
+        int ranks = Math.clamp(mostRanks(choice), 2, RANKS);
         return IntStream.of(Integer.MAX_VALUE / ranks, Integer.MAX_VALUE / (ranks - 1), Integer.MAX_VALUE)
                 .mapToObj(count ->
                         Call.of(collective, ranks, count, Safety.TYPE_BYTES).withRoot(collective.isRooted() ? 1 : 0))
@@ -148,7 +148,7 @@ public final class RuleSafety {
     private Optional<Breakage> firstBroken(Choice choice, List<KindOfCall> trials) {
         for (KindOfCall trial : trials) {
             CallTree then = CallTree.of(untuned, trial.call, choice);
-            if (!isOverflow(then) && (!then.outcomes().equals(Set.of(OK)) || dependsOnLuck(then))) {
+            if (!isOverflow(then) && (!then.works() || dependsOnLuck(then))) {
                 return Optional.of(new Breakage(trial.kind, then));
             }
         }
@@ -159,7 +159,7 @@ public final class RuleSafety {
     private static boolean dependsOnLuck(CallTree then) {
         Call call = then.call();
         return !call.isUniform()
-                && !call.arguments(call.root()).inPlace()
+                && !call.rootArguments().inPlace()
                 && then.nested().stream().anyMatch(inner -> !inner.call().isUniform());
     }
 

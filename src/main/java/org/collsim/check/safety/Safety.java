@@ -1,4 +1,5 @@
 package org.collsim.check.safety;
+import org.collsim.check.map.Scope;
 
 import static java.util.stream.Collectors.toSet;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -76,7 +77,10 @@ public final class Safety {
         this(Selector.of(before.withLayout(Layout.UNKNOWN)), assumed, buffers);
     }
 
-    private Safety(Selector before, Set<Assumption> assumed, BufferKind buffers) {
+    /** For the assumptions and buffers of a scope. */
+public Safety(Configuration before, Scope scope) { this(before, scope.assumed(), scope.buffers()); }
+
+private Safety(Selector before, Set<Assumption> assumed, BufferKind buffers) {
         this.before = before;
         this.assumed = assumed;
         this.buffers = buffers;
@@ -118,7 +122,7 @@ public final class Safety {
         for (Call placed : inEachMemory(plain)) {
             for (CallKind kind : kinds(plain.collective())) {
                 CallTree then = CallTree.of(after, kind.apply(placed));
-                if (!then.outcomes().equals(Set.of(OK)) && isWorse(after, then)) {
+                if (!then.works() && isWorse(after, then)) {
                     return Optional.of(new Breakage(kind, then));
                 }
             }
@@ -155,8 +159,7 @@ public final class Safety {
     /** Tuned's lookup itself can break a call, so a collective with rules is always examined. */
     private boolean mayDiffer(Selector after, Call plain) {
         return after.configuration()
-                        .rules()
-                        .flatMap(file -> file.section(plain.collective()))
+                        .section(plain.collective())
                         .isPresent()
                 || !runsAlike(CallTree.of(after, plain), CallTree.of(before, plain));
     }
@@ -189,7 +192,7 @@ public final class Safety {
 
     private static SortedSet<Integer> rankCounts(Configuration configuration, Collective collective) {
         List<Integer> starts = Stream.concat(
-                        configuration.rules().flatMap(file -> file.section(collective)).stream()
+                        configuration.section(collective).stream()
                                 .flatMap(section -> section.blocks().stream())
                                 .map(Block::minRanks),
                         configuration.hanRules().stream()

@@ -21,20 +21,11 @@ import org.collsim.select.Interval;
 import org.collsim.select.RegionWords;
 
 /** Blocks that serve other communicators than their size suggests, or none. */
-final class BlockCheck {
-    private final CheckContext context;
-    private final ConsultedSection in;
-    private final List<Block> blocks;
-
-    private BlockCheck(CheckContext context, ConsultedSection in) {
-        this.context = context;
-        this.in = in;
-        blocks = in.section().blocks();
-    }
+record BlockCheck(CheckContext context, ConsultedSection in, List<Block> blocks) {
 
     /** Returns the blocks that some communicator gets. */
     static List<Served> run(CheckContext context, ConsultedSection in) {
-        BlockCheck check = new BlockCheck(context, in);
+        BlockCheck check = new BlockCheck(context, in, in.section().blocks());
         Interval[] served = ConsultedSection.servedRanks(in.file(), in.section());
         List<Served> live = new ArrayList<>();
         for (int i = 0; i < served.length; i++) {
@@ -58,13 +49,7 @@ final class BlockCheck {
                             + ", so one of them serves other communicators than it says, or none",
                     "sort the blocks by size, each size once");
         } else if (block.distribution() == Distribution.ONE_PER_NODE) {
-            context.findings.add(
-                    JSON_ONE_PER_NODE,
-                    NOTE,
-                    Location.at(block.offset()),
-                    () -> new Wording(
-                            "this block matches han's communicators across nodes and those that a program creates, but never MPI_COMM_WORLD",
-                            "if MPI_COMM_WORLD needs these rules too, use \"any\""));
+            context.report(JSON_ONE_PER_NODE, NOTE, Location.at(block.offset()), "this block matches han's communicators across nodes and those that a program creates, but never MPI_COMM_WORLD", "if MPI_COMM_WORLD needs these rules too, use \"any\"");
         } else if (!in.isClassic() && ranks.isEmpty() && block.maxRanks() != -1) {
             warn(
                     UNSORTED_OR_REPEATED_ENTRY,
@@ -96,10 +81,7 @@ final class BlockCheck {
                 && before.namesAlgorithm()
                 && !ranks.isEmpty()
                 && ranks.min() <= context.options.maxRanks()) {
-            context.findings.addSmallest(
-                    new Topic(EMPTY_BLOCK_SHADOWS, NOTE, ""),
-                    Location.at(block.offset()),
-                    block.offset(),
+            context.findings.addEarliest(new Topic(EMPTY_BLOCK_SHADOWS, NOTE, ""), block.offset(),
                     () -> new Wording(
                             "this empty block leaves " + in.collective() + " on " + RegionWords.ranks(ranks)
                                     + " to the default, and not to the block before it",
@@ -108,10 +90,7 @@ final class BlockCheck {
     }
 
     private void warn(Code code, Block block, String message, String remedy) {
-        context.findings.addSmallest(
-                new Topic(code, WARNING, "block"),
-                Location.at(block.offset()),
-                block.offset(),
+        context.findings.addEarliest(new Topic(code, WARNING, "block"), block.offset(),
                 () -> new Wording(message, remedy));
     }
 }

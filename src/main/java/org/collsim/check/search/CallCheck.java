@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import org.collsim.check.search.CheckContext.View;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElseGet;
@@ -20,7 +21,6 @@ import org.collsim.catalogue.KnownFault;
 import org.collsim.check.CheckResult.BrokenCalls;
 import org.collsim.check.CheckResult.FaultCase;
 import org.collsim.check.map.Scope;
-import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mca.NbcBasicParameters;
@@ -107,8 +107,8 @@ final class CallCheck {
             return calls;
         }
         return HanAlgorithm.of(reporter.context.release, collective).isEmpty()
-                ? calls.narrow(RANKS, Interval.upTo(0))
-                : calls.narrow(COMMUTATIVE, Interval.of(1));
+                ? calls.atMost(RANKS, 0)
+                : calls.exactly(COMMUTATIVE, 1);
     }
 
     /** Calls that fail although all ranks pass the same: on an id that does not exist, a hazard, or in a sub-call. */
@@ -125,7 +125,7 @@ final class CallCheck {
         for (Collective collective : Collective.values()) {
             if (context.locationOf(NbcBasicParameters.algorithmName(collective)).isPresent()) {
                 reporter.view.selector.splitNonBlocking(context.calls(collective), cell -> {
-                    Region several = cell.region().narrow(RANKS, Interval.from(3));
+                    Region several = cell.region().atLeast(RANKS, 3);
                     Call call = FailureWords.plainest(several.isEmpty() ? cell.region() : several)
                             .nonBlocking();
                     Call plain = call.withCommon(

@@ -1,4 +1,8 @@
 package org.collsim.check.search;
+import org.collsim.check.search.FindingGroups.Topic;
+import org.collsim.check.Code;
+import org.collsim.check.Severity;
+import org.collsim.check.search.FindingGroups.Wording;
 
 import static java.util.Comparator.comparing;
 import static org.collsim.mpi.Collective.BCAST;
@@ -85,12 +89,11 @@ final class CheckContext {
             return radix
                     || (own.tuned().useDynamicRules()
                             && (own.tuned().forcedId(collective) != 0
-                                    || own.rules()
-                                            .flatMap(file -> file.section(collective))
+                                    || own.section(collective)
                                             .isPresent()));
         }
 
-        /** Starts a consequence, if it is not one yet. */
+        /** The words that begin a message about a failure which only shows after the file is fixed; else empty. */
         String proviso() {
             return real ? "" : "once the file takes effect, ";
         }
@@ -151,14 +154,19 @@ final class CheckContext {
         return untuned;
     }
 
+/** Adds a finding. A check that runs for every rule adds to {@link #findings} instead, so that only the shown ones are worded. */
+void report(Code code, Severity severity, Location location, String message, String remedy) { report(new Topic(code, severity, ""), location, message, remedy); }
+
+void report(Topic topic, Location location, String message, String remedy) { findings.add(topic, location, () -> new Wording(message, remedy)); }
+
     boolean assumes(Assumption assumption) {
         return assumption.followsFrom(options.assumed());
     }
 
     /** The calls that the user cares about. */
     Region calls(Collective collective) {
-        Region region = Region.all(collective).narrow(RANKS, Interval.upTo(options.maxRanks()));
-        return assumes(Assumption.COMMUTATIVE) ? region.narrow(COMMUTATIVE, Interval.of(1)) : region;
+        Region region = Region.all(collective).atMost(RANKS, options.maxRanks());
+        return assumes(Assumption.COMMUTATIVE) ? region.exactly(COMMUTATIVE, 1) : region;
     }
 
     /** The rule or the setting behind a selection; empty for the fixed decision. */
@@ -166,15 +174,11 @@ final class CheckContext {
         return selection.decidedBy().flatMap(this::location);
     }
 
-    Optional<Location> location(Origin origin) {
-        if (origin instanceof FromHanEntry han) {
-            return configuration
-                    .hanRules()
-                    .map(file -> Location.in(file.text(), han.entry().offset()));
-        }
-        return origin instanceof FromRule rule
-                ? Optional.of(Location.at(rule.rule().offset()))
-                : origin instanceof Forced forced ? Optional.of(Location.of(forced.setting())) : Optional.empty();
+    Optional<Location> location(Origin origin) { return switch (origin) {
+case FromHanEntry han -> configuration.hanRules().map(file -> Location.in(file.text(), han.entry().offset()));
+case FromRule rule -> Optional.of(Location.at(rule.rule().offset()));
+case Forced forced -> Optional.of(Location.of(forced.setting()));
+case Origin.Fixed _ -> Optional.empty(); };
     }
 
     /** The winning setting of the first of these names that somebody set, or else that a dump shows as a default. */

@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import java.util.function.Consumer;
 
 import java.util.List;
 import java.util.Optional;
@@ -8,12 +9,8 @@ import org.collsim.select.Configuration;
 
 /** Finds every place where a configuration fails, for all ranks, sizes and layouts, from its thresholds and not by sampling. */
 public final class Checker {
-    /** Looks at one side of a configuration, and adds what it finds to the context. */
-    private interface Check {
-        void run(CheckContext context);
-    }
-
-    private static final List<Check> CHECKS = List.of(
+    /** Each looks at one side of a configuration, and adds what it finds to the context. */
+private static final List<Consumer<CheckContext>> CHECKS = List.of(
             ReadingCheck::run,
             StartupCheck::run,
             GateCheck::run,
@@ -40,7 +37,7 @@ public final class Checker {
     }
 
     private static CheckContext run(CheckContext context) {
-        CHECKS.forEach(check -> check.run(context));
+        CHECKS.forEach(check -> check.accept(context));
         return context;
     }
 }

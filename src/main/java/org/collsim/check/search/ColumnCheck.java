@@ -34,10 +34,7 @@ final class ColumnCheck {
                 if (value != 0 && !(in.names(rule) && in.algorithm(rule).takesFromRule(knob, context.release))) {
                     // With no algorithm, the value was probably typed one column too far.
                     Severity severity = rule.algorithm() == 0 ? WARNING : NOTE;
-                    context.findings.addSmallest(
-                            new Topic(PARAMETER_UNUSED, severity, ""),
-                            Location.at(rule.offset()),
-                            rule.offset(),
+                    context.findings.addEarliest(new Topic(PARAMETER_UNUSED, severity, ""), rule.offset(),
                             () -> rule.algorithm() == 0
                                     ? new Wording(
                                             "the algorithm is 0, so the default runs and the " + knob + " " + value
@@ -60,7 +57,7 @@ final class ColumnCheck {
         if (measure != NOTHING
                 && in.collective().takesCounts()
                 && context.calls(in.collective())
-                        .narrow(RANKS, Interval.from(block.ranks()))
+                        .atLeast(RANKS, block.ranks())
                         .narrow(measure, span.bytes())
                         .isEmpty()) {
             context.findings.add(

@@ -1,4 +1,7 @@
 package org.collsim.check.search;
+import java.util.SequencedSet;
+import java.util.LinkedHashSet;
+import org.collsim.check.search.CheckContext.View;
 
 import static org.collsim.check.Code.HAN_TAKES_OVER;
 import static org.collsim.check.Code.PARAMETER_UNUSED;
@@ -33,7 +36,7 @@ import org.collsim.select.Selector;
 /** Collectives that the user tuned but that another component serves, and components that are enabled in vain. */
 final class ComponentCheck {
     /** The collectives that one component takes, and why. */
-    private record Taken(OtherComponent by, List<Collective> collectives) {}
+    private record Taken(OtherComponent by, SequencedSet<Collective> collectives) {}
 
     private ComponentCheck() {}
 
@@ -41,16 +44,11 @@ final class ComponentCheck {
         for (Component component : List.of(Component.HCOLL, Component.UCC)) {
             checkServes(context, component);
         }
-        boolean layoutOrListGiven = context.configuration.layout().isKnown();
-        for (Setting setting : context.configuration.parameters().settings()) {
-            layoutOrListGiven |=
-                    setting.name().startsWith("coll") && !setting.name().startsWith(TunedParameters.PREFIX);
-            layoutOrListGiven |= setting.name().endsWith("_priority");
-        }
-        if (!layoutOrListGiven) {
+        boolean setsComponents = context.configuration.parameters().settings().stream().map(Setting::name).anyMatch(name -> name.endsWith("_priority") || (name.startsWith("coll") && !name.startsWith(TunedParameters.PREFIX)));
+if (!setsComponents && !context.configuration.layout().isKnown()) {
             return;
         }
-        CheckContext.View view = context.views.getLast();
+        View view = context.views.getLast();
         Map<String, Taken> taken = new TreeMap<>();
         boolean everConsulted = false;
         for (Collective collective : Collective.values()) {
@@ -58,12 +56,7 @@ final class ComponentCheck {
                 everConsulted |= cell.selection().isBy(Component.TUNED)
                         && cell.region().interval(COMMUTATIVE).contains(1);
                 if (cell.selection() instanceof OtherComponent other && other.displacesTuned()) {
-                    List<Collective> list = taken.computeIfAbsent(
-                                    other.component(), key -> new Taken(other, new ArrayList<>()))
-                            .collectives;
-                    if (!list.contains(collective)) {
-                        list.add(collective);
-                    }
+                    taken.computeIfAbsent(other.component(), _ -> new Taken(other, new LinkedHashSet<>())).collectives.add(collective);
                 }
             }
         }
@@ -75,7 +68,7 @@ final class ComponentCheck {
     /** Enabling UCC does nothing by itself, since its default priority is below tuned's. */
     private static void checkServes(CheckContext context, Component component) {
         Location enabled = context.locationOf(component.switchName())
-                .filter(ComponentCheck::isChosen)
+                .filter(Location::isExplicitSetting)
                 .orElse(null);
         Selector selector = Selector.of(context.configuration.withLayout(Layout.UNKNOWN));
         if (enabled != null
@@ -86,17 +79,12 @@ final class ComponentCheck {
                                 !TunedAlgorithm.of(context.release, each).isEmpty())
                         .flatMap(each -> selector.cells(Region.all(each)).stream())
                         .noneMatch(cell -> cell.selection().isBy(component))) {
-            context.findings.add(
-                    new Topic(PARAMETER_UNUSED, WARNING, component.toString()),
-                    enabled,
-                    () -> new Wording(
-                            component
+            context.report(new Topic(PARAMETER_UNUSED, WARNING, component.toString()), enabled, component
                                     + " is enabled, but serves none of tuned's collectives, because other components have higher priorities"
                                     + (component == Component.UCC
                                                     && context.release.has(SelectionTrait.UCC_COMPLAINS_IF_FIRST)
                                             ? "; at a priority of 10 or less, this release also prints a UCC error"
-                                            : ""),
-                            "to use it, set coll_" + component + "_priority to 100; otherwise remove this setting"));
+                                            : ""), "to use it, set coll_" + component + "_priority to 100; otherwise remove this setting");
         }
     }
 
@@ -109,41 +97,27 @@ final class ComponentCheck {
                 .map(Section::offset)
                 .map(Location::at)
                 .or(() -> context.locationOf(TunedParameters.algorithmName(first), TunedParameters.KNOMIAL_RADIX)
-                        .filter(ComponentCheck::isChosen))
+                        .filter(Location::isExplicitSetting))
                 .orElse(null);
         if (tuning == null) {
             return;
         }
         if (component.equals("han")) {
             int perNode = context.configuration.layout().ranksPerNode();
-            context.findings.add(
-                    HAN_TAKES_OVER,
-                    WARNING,
-                    tuning,
-                    () -> new Wording(
-                            "above " + perNode + " ranks han serves " + what
-                                    + ", and tuned's settings see only its sub-communicators and pieces",
-                            "--mca coll ^han gives the calls back to tuned; measure both ways"));
+            context.report(HAN_TAKES_OVER, WARNING, tuning, "above " + perNode + " ranks han serves " + what
+                                    + ", and tuned's settings see only its sub-communicators and pieces", "--mca coll ^han gives the calls back to tuned; measure both ways");
             return;
         }
         boolean fileIgnored = !everConsulted && context.configuration.rules().isPresent();
-        context.findings.add(
-                new Topic(TUNED_NOT_SELECTED, fileIgnored ? ERROR : WARNING, component),
-                context.locationOf(
+        context.report(new Topic(TUNED_NOT_SELECTED, fileIgnored ? ERROR : WARNING, component), context.locationOf(
                                 "coll_" + component + "_enable",
                                 "coll_" + component + "_priority",
                                 TunedParameters.PREFIX + "priority",
                                 "coll")
-                        .filter(ComponentCheck::isChosen)
-                        .orElse(tuning),
-                () -> new Wording(
-                        component + " serves " + what + ", so tuned's settings are not consulted: " + taken.by.reason(),
-                        taken.by.by().isVendors()
+                        .filter(Location::isExplicitSetting)
+                        .orElse(tuning), component + " serves " + what + ", so tuned's settings are not consulted: " + taken.by.reason(), taken.by.by().isVendors()
                                 ? "set coll_" + component + "_enable to 0 to use them; measure both ways"
-                                : "let the coll list allow tuned, and give it the highest priority"));
+                                : "let the coll list allow tuned, and give it the highest priority");
     }
 
-    private static boolean isChosen(Location location) {
-        return location.setting() != null && location.setting().isExplicit();
-    }
 }

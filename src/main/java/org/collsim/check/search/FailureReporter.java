@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import org.collsim.check.search.CheckContext.View;
 
 import static org.collsim.check.Code.ALGORITHM_FAULT;
 import static org.collsim.check.Code.INTEGER_TRUNCATION;
@@ -29,7 +30,6 @@ import org.collsim.check.Code;
 import org.collsim.check.Finding.Witness;
 import org.collsim.check.Severity;
 import org.collsim.check.safety.Forcing;
-import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mca.HanParameters;
@@ -107,7 +107,7 @@ final class FailureReporter {
         if (failure != null && failure.selection().equals(Selection.Fatal.NULL_TYPE_READ)) {
             return failsUntuned(call) ? null : nullType(kind, tree, failure);
         }
-        if (failure != null && failure.hazard().equals(Optional.of(Hazard.SEND_COUNT_MISUSED))) {
+        if (failure != null && failure.is(Hazard.SEND_COUNT_MISUSED)) {
             return report(
                     new Topic(SEND_ARGUMENTS_MISUSED, Severity.ofFailing(call), ""),
                     context.location(failure.selection()),
@@ -248,8 +248,7 @@ final class FailureReporter {
         return han.segmentBytes() == 0
                 ? own
                 : context.locationOf(HanParameters.segmentName(collective))
-                        .filter(found ->
-                                found.setting() != null && found.setting().isExplicit())
+                        .filter(Location::isExplicitSetting)
                         .or(() -> own);
     }
 
@@ -257,8 +256,11 @@ final class FailureReporter {
     private Optional<Location> chooser(Call call) {
         CallTree tree = CallTree.of(view.selector, call);
         return context.location(tree.root().selection())
-                .or(() -> tree.hanFallback().flatMap(HanFallback::origin).flatMap(context::location));
+                .or(() -> handover(tree));
     }
+
+/** The setting by which han passes the call on. */
+private Optional<Location> handover(CallTree tree) { return tree.hanFallback().flatMap(HanFallback::origin).flatMap(context::location); }
 
     private boolean failsUntuned(Call call) {
         return outcomes(context.untuned(), call).stream().allMatch(Outcome::isFailure);
@@ -279,8 +281,7 @@ final class FailureReporter {
     private @Nullable Topic nullType(CallKind kind, CallTree tree, CallFailure failure) {
         Section section = view.selector
                 .configuration()
-                .rules()
-                .flatMap(file -> file.section(failure.collective()))
+                .section(failure.collective())
                 .orElse(null);
         Call call = FailureWords.placed(view, tree.call());
         return section == null
@@ -400,7 +401,7 @@ final class FailureReporter {
                 .filter(inner -> inner.unmodelled().isPresent())
                 .flatMap(inner -> beyond(inner).stream())
                 .findFirst()
-                .or(() -> tree.hanFallback().flatMap(HanFallback::origin).flatMap(context::location))
+                .or(() -> handover(tree))
                 .or(() -> selection.algorithm().isPresent()
                         ? context.locationOf(
                                 HanParameters.sideName(collective, "low"), HanParameters.sideName(collective, "up"))

@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import org.collsim.check.search.CheckContext.View;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.select.Measure.COMMUTATIVE;
@@ -35,7 +36,7 @@ final class FailureWords {
     /** The call of a region that is easiest to try for real. */
     static Call plainest(Region region) {
         boolean ordered = !region.interval(COMMUTATIVE).contains(1);
-        Call call = region.narrow(TYPE_BYTES, Interval.from(ordered ? NON_COMMUTATIVE_TYPE_BYTES : 1))
+        Call call = region.atLeast(TYPE_BYTES, ordered ? NON_COMMUTATIVE_TYPE_BYTES : 1)
                 .smallestCall()
                 .or(region::smallestCall)
                 .orElseThrow();
@@ -81,7 +82,7 @@ final class FailureWords {
     /** Such as {@code (nodes aabb, root 2)} after a space; nothing on one node. */
     private static String nodes(Call call) {
         int size = call.commSize();
-        if (!call.layout().spansNodes(size)) {
+        if (!call.spansNodes()) {
             return "";
         }
         return " ("
@@ -94,11 +95,11 @@ final class FailureWords {
     }
 
     /** The call with its layout. One that the user did not give is spelt out, since it is meant for this call alone. */
-    static Call placed(CheckContext.View view, Call call) {
+    static Call placed(View view, Call call) {
         Call placed = call.placed(view.layout());
         return view.drawn
                         && !view.layout().isCreated()
-                        && !call.layout().listedRanks().isPresent()
+                        && call.layout().listedRanks().isEmpty()
                 ? placed.layout()
                         .letters(call.commSize())
                         .map(Layout::parse)
@@ -108,12 +109,12 @@ final class FailureWords {
     }
 
     /** The finding of a call whose tree has failure. */
-    static Wording wording(CheckContext.View view, Call failing, String remedy) {
+    static Wording wording(View view, Call failing, String remedy) {
         return wording(view, failing, Optional.empty(), remedy);
     }
 
     /** @param ofRegion stands in if the example of a failing region is too large to be modelled */
-    static Wording wording(CheckContext.View view, Call failing, Optional<CallFailure> ofRegion, String remedy) {
+    static Wording wording(View view, Call failing, Optional<CallFailure> ofRegion, String remedy) {
         Call call = placed(view, failing);
         CallTree tree = CallTree.of(view.selector, call);
         CallFailure failure = tree.failure().or(() -> ofRegion).orElseThrow();
@@ -130,7 +131,7 @@ final class FailureWords {
                 : passesHan(failure)
                         ? ": " + failure.account()
                         : " too, in the " + failure.collective() + " that its algorithm calls";
-        String kind = call.arguments(call.root()).inPlace()
+        String kind = call.rootArguments().inPlace()
                 ? "with MPI_IN_PLACE, "
                 : call.isUniform() ? "" : "if the ranks' arguments differ, ";
         return new Wording(
@@ -143,7 +144,7 @@ final class FailureWords {
     }
 
     /** The call as a witness, if it fails with the configuration as it is. */
-    static Optional<Witness> witness(CheckContext.View view, CallTree tree) {
+    static Optional<Witness> witness(View view, CallTree tree) {
         return view.real ? Witness.of(view.selector, tree) : Optional.empty();
     }
 

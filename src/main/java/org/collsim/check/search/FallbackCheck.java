@@ -37,10 +37,7 @@ final class FallbackCheck {
             boolean capped = most > Integer.MAX_VALUE / ranks
                     && largest.common().recvCount() < 2L * ranks * Math.max(1, rule.segmentBytes());
             if (!chain.isEmpty() && !capped) {
-                context.findings.addSmallest(
-                        new Topic(ALGORITHM_FALLS_BACK, NOTE, ""),
-                        Location.at(rule.offset()),
-                        rule.offset(),
+                context.findings.addEarliest(new Topic(ALGORITHM_FALLS_BACK, NOTE, ""), rule.offset(),
                         () -> new Wording(
                                 "on " + ranks + " ranks this rule's " + in.collective() + " runs "
                                         + chain.getLast().to().algorithm().nameIn(context.release) + ", never "

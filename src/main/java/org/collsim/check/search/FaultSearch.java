@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import org.collsim.check.search.CheckContext.View;
 
 import static org.collsim.check.Code.INTEGER_TRUNCATION;
 import static org.collsim.check.Severity.NOTE;
@@ -73,7 +74,7 @@ final class FaultSearch {
 
     private final FailureReporter reporter;
     private final CheckContext context;
-    private final CheckContext.View view;
+    private final View view;
     private final Release release;
     private final List<TunedFault> faults;
     private final Map<TunedAlgorithm, Integer> searched = new EnumMap<>(TunedAlgorithm.class);
@@ -102,18 +103,17 @@ final class FaultSearch {
 
     /** Han's faults need a kind of call, a second segment, or an order of the ranks. */
     void inHan(Region cell, HanChoice choice) {
-        Region region = cell.narrow(Measure.TYPE_BYTES, Interval.from(cell.collective() == BARRIER ? 0 : 1));
+        Region region = cell.atLeast(Measure.TYPE_BYTES, cell.collective() == BARRIER ? 0 : 1);
         for (long bytes : new TreeSet<>(List.of(0L, choice.segmentBytes() + 1, LARGE_BYTES))) {
-            Call least = region.narrow(BLOCK_BYTES, Interval.from(bytes))
-                    .smallestCall()
+            Region sized = region.atLeast(BLOCK_BYTES, bytes);
+Call least = sized.smallestCall()
                     .orElse(null);
             if (least == null) {
                 return;
             }
             reporter.unknown(least);
             List<Call> plains = new ArrayList<>(placements(least));
-            region.narrow(BLOCK_BYTES, Interval.from(bytes))
-                    .narrow(Measure.TYPE_BYTES, DIVISIBLE_TYPES)
+            sized.narrow(Measure.TYPE_BYTES, DIVISIBLE_TYPES)
                     .smallestCall()
                     .ifPresent(call -> plains.addAll(placements(call)));
             for (Call plain : plains) {
@@ -130,7 +130,7 @@ final class FaultSearch {
                     reporter.judge(CallKind.EMPTY_TYPE, least, Optional.empty()); // libnbc's chain, across the nodes
                 }
                 large(
-                                region.narrow(RANKS, Interval.of(least.commSize())),
+                                region.exactly(RANKS, least.commSize()),
                                 call -> choice.failure(release, call.placed(view.layout()))
                                         .filter(failure -> failure.hazard() == Hazard.COUNT_OVERFLOW)
                                         .isPresent())
@@ -229,7 +229,7 @@ final class FaultSearch {
     }
 
     private static Optional<Call> nearby(Region region, Predicate<Call> hits) {
-        Region sized = region.narrow(Measure.TYPE_BYTES, Interval.from(region.collective() == BARRIER ? 0 : 1));
+        Region sized = region.atLeast(Measure.TYPE_BYTES, region.collective() == BARRIER ? 0 : 1);
         Call least = sized.smallestCall().orElse(null);
         for (int step = 0; least != null && step < NEARBY; step++) {
             long count = least.common().recvCount();
@@ -246,7 +246,7 @@ final class FaultSearch {
                     return Optional.of(call);
                 }
             }
-            least = sized.narrow(RANKS, Interval.from(least.commSize() + 1L))
+            least = sized.atLeast(RANKS, least.commSize() + 1L)
                     .smallestCall()
                     .orElse(null);
         }
@@ -269,9 +269,7 @@ final class FaultSearch {
                 if (low < high && hits.test(call.apply((int) high))) {
                     while (high - low > 1) {
                         long middle = (low + high) / 2;
-                        boolean hit = hits.test(call.apply((int) middle));
-                        high = hit ? middle : high;
-                        low = hit ? low : middle;
+                        if (hits.test(call.apply((int) middle))) { high = middle; } else { low = middle; }
                     }
                     return Optional.of(call.apply((int) high));
                 }
@@ -288,7 +286,7 @@ final class FaultSearch {
                 || context.location(cell.selection()).isEmpty()) {
             return;
         }
-        wrapping(view.selector, choice, cell.region().narrow(Measure.TYPE_BYTES, Interval.from(1)))
+        wrapping(view.selector, choice, cell.region().atLeast(Measure.TYPE_BYTES, 1))
                 .or(() -> rings.add(choice) ? wrapping(view.selector, choice, cell.region()) : Optional.empty())
                 .ifPresent(call -> {
                     boolean likely = call.commSize() <= LIKELY_RANKS
@@ -306,7 +304,7 @@ final class FaultSearch {
         long segmentBytes = choice.value(Knob.SEGMENT_SIZE);
         for (long ranks = 2; ranks <= Math.min(1 << 30, region.ranks().max()); ranks *= 2) {
             for (long elements : List.of((1L << 31) / ranks, (1L << 32) / ranks)) {
-                Region at = region.narrow(RANKS, Interval.of(ranks));
+                Region at = region.exactly(RANKS, ranks);
                 for (Interval counts : List.of(Interval.of(elements), Interval.from(elements))) {
                     Optional<Call> call = segmentBytes == 0 || segmentBytes >= elements
                             ? at.narrow(COUNT, counts).smallestCall()

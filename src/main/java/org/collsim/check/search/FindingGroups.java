@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import org.collsim.rules.RuleFile;
 
 import static java.util.Comparator.comparing;
 
@@ -67,7 +68,7 @@ final class FindingGroups {
     FindingGroups(Configuration configuration, CheckOptions options, Optional<Baseline> baseline) {
         this.baseline = baseline;
         this.configuration = configuration;
-        text = configuration.rules().map(file -> file.text());
+        text = configuration.rules().map(RuleFile::text);
         ignored = options.ignored();
         text.ifPresent(file -> silences.put(file, new Suppressions(file)));
         configuration.hanRules().ifPresent(file -> silences.put(file.text(), new Suppressions(file.text())));
@@ -108,6 +109,9 @@ final class FindingGroups {
         }
         return true;
     }
+
+/** Adds a fault at an offset of tuned's file, where the first one in the file stands for its group. */
+void addEarliest(Topic key, int offset, Supplier<Wording> wording) { addSmallest(key, Location.at(offset), offset, wording); }
 
     /** Notes one more place of a fault that has been added. */
     void addRepeat(Topic key, Location location) {

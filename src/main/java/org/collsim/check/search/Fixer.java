@@ -114,7 +114,7 @@ public final class Fixer {
         Configuration fixed = ofHan ? configuration.withHanRules(after) : configuration.withRules(after);
         List<Breakage> broken = after.latin1().equals(before.latin1())
                 ? List.of()
-                : new Safety(configuration, scope.assumed(), scope.buffers()).broken(fixed, scope.collectives());
+                : new Safety(configuration, scope).broken(fixed, scope.collectives());
         return new Fix(
                 before, after, fixed, broken.stream().map(Breakage::toString).toList());
     }

@@ -33,9 +33,7 @@ final class GateCheck {
             if (tuned.forcedId(collective) != 0) {
                 forced.add(collective);
             }
-            boolean mayBeStale = context.release.has(SelectionTrait.STALE_RULE_POINTER);
-            if (mayBeStale
-                    && context.actual()
+            if (context.release.has(SelectionTrait.STALE_RULE_POINTER) && context.actual()
                                     .select(Call.of(
                                             collective,
                                             context.configuration
@@ -53,14 +51,8 @@ final class GateCheck {
             return;
         }
         if (!undefined.isEmpty()) {
-            context.findings.add(
-                    UNINITIALISED_RULE_POINTER,
-                    ERROR,
-                    context.locationOf(TunedParameters.USE_DYNAMIC_RULES).orElse(Location.at(0)),
-                    () -> new Wording(
-                            (undefined.size() > 3 ? "any tuned collective" : Words.list(undefined, "or"))
-                                    + " may crash, abort or hang from run to run: " + Undefined.CAUSE,
-                            Undefined.REMEDY));
+            context.report(UNINITIALISED_RULE_POINTER, ERROR, context.locationOf(TunedParameters.USE_DYNAMIC_RULES).orElse(Location.at(0)), (undefined.size() > 3 ? "any tuned collective" : Words.list(undefined, "or"))
+                                    + " may crash, abort or hang from run to run: " + Undefined.CAUSE, Undefined.REMEDY);
         }
         for (Collective collective : forced) {
             context.meant()
@@ -68,13 +60,7 @@ final class GateCheck {
                     .ifPresent(section -> both(context, collective, section));
         }
         if (context.meant().isPresent() && context.release.has(SelectionTrait.RULES_WORLD_ONLY)) {
-            context.findings.add(
-                    RULES_WORLD_ONLY,
-                    WARNING,
-                    Location.at(0),
-                    () -> new Wording(
-                            "Open MPI " + context.release + " applies these rules to MPI_COMM_WORLD only",
-                            "upgrade to 1.4.3 or later, or force an algorithm, which holds for every communicator"));
+            context.report(RULES_WORLD_ONLY, WARNING, Location.at(0), "Open MPI " + context.release + " applies these rules to MPI_COMM_WORLD only", "upgrade to 1.4.3 or later, or force an algorithm, which holds for every communicator");
         }
     }
 
@@ -86,14 +72,8 @@ final class GateCheck {
         String forcedName = forced.isEmpty() ? "" : TunedParameters.algorithmName(forced.getFirst());
         Optional<Location> location =
                 context.locationOf(TunedParameters.USE_DYNAMIC_RULES, TunedParameters.RULES_FILENAME, forcedName);
-        context.findings.add(
-                DYNAMIC_RULES_OFF,
-                hasFile ? ERROR : WARNING,
-                location.orElse(Location.at(0)),
-                () -> new Wording(
-                        "dynamic rules are off, so Open MPI ignores "
-                                + (hasFile ? "the rule file" : "the forced algorithm of " + Words.list(forced, "and")),
-                        "set " + TunedParameters.USE_DYNAMIC_RULES + " to 1"));
+        context.report(DYNAMIC_RULES_OFF, hasFile ? ERROR : WARNING, location.orElse(Location.at(0)), "dynamic rules are off, so Open MPI ignores "
+                                + (hasFile ? "the rule file" : "the forced algorithm of " + Words.list(forced, "and")), "set " + TunedParameters.USE_DYNAMIC_RULES + " to 1");
     }
 
     private static void both(CheckContext context, Collective collective, Section section) {
@@ -101,14 +81,9 @@ final class GateCheck {
             return;
         }
         String name = TunedParameters.algorithmName(collective);
-        context.findings.add(
-                new Topic(FORCED_VERSUS_FILE, WARNING, name),
-                Location.at(section.offset()),
-                () -> new Wording(
-                        context.release.has(SelectionTrait.FORCED_BEATS_RULES)
+        context.report(new Topic(FORCED_VERSUS_FILE, WARNING, name), Location.at(section.offset()), context.release.has(SelectionTrait.FORCED_BEATS_RULES)
                                 ? "these " + collective + " rules never apply, because from 5.0 " + name
                                         + " beats the file"
-                                : name + " is ignored wherever one of these rules matches; from 5.0 it is the reverse",
-                        "remove the parameter, or these rules"));
+                                : name + " is ignored wherever one of these rules matches; from 5.0 it is the reverse", "remove the parameter, or these rules");
     }
 }

@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import org.collsim.check.search.CheckContext.View;
 
 import static org.collsim.check.Code.GPU_CALL_BROKEN;
 import static org.collsim.check.Code.GPU_CALL_UNSUPPORTED;
@@ -59,9 +60,9 @@ final class GpuCheck {
             return;
         }
         GpuCheck check = new GpuCheck(context);
-        CheckContext.View given = context.views.getFirst();
+        View given = context.views.getFirst();
         boolean drawsNodes = !given.layout().isKnown() && context.actual().hanIsOn();
-        for (CheckContext.View view : drawsNodes ? List.of(given, given.on(new Layout(2))) : List.of(given)) {
+        for (View view : drawsNodes ? List.of(given, given.on(new Layout(2))) : List.of(given)) {
             for (ProfiledCalls row : rows) {
                 for (CallKind kind : List.of(CallKind.PLAIN, CallKind.IN_PLACE)) {
                     if (row.kinds().contains(kind)) {
@@ -77,7 +78,7 @@ final class GpuCheck {
     }
 
     /** The verdict on GPU buffers changes within a cell only below 4 ranks, and with MPI_IN_PLACE. */
-    private void everyCall(CheckContext.View view) {
+    private void everyCall(View view) {
         for (Collective collective : Collective.values()) {
             List<Call> calls = new ArrayList<>();
             view.cells(collective).forEach(cell -> examples(cell, calls::add));
@@ -95,14 +96,14 @@ final class GpuCheck {
     private static void examples(Cell cell, Consumer<Call> calls) {
         for (int ranks = 2; ranks <= 4; ranks++) {
             cell.region()
-                    .narrow(RANKS, Interval.from(ranks))
-                    .narrow(TYPE_BYTES, Interval.from(1))
+                    .atLeast(RANKS, ranks)
+                    .atLeast(TYPE_BYTES, 1)
                     .smallestCall()
                     .ifPresent(calls);
         }
     }
 
-    private void judge(CheckContext.View view, Call plain, Optional<ProfiledCalls> row) {
+    private void judge(View view, Call plain, Optional<ProfiledCalls> row) {
         CallTree onGpu = CallTree.of(view.selector, plain.withBuffers(BufferKind.GPU));
         Call call = onGpu.call();
         Optional<CallFailure> failure = onGpu.failure().filter(CallFailure::needsGpuBuffers);
@@ -114,7 +115,7 @@ final class GpuCheck {
             return;
         }
         String name =
-                call.name() + (call.blocking() && call.arguments(call.root()).inPlace() ? " in place" : "");
+                call.name() + (call.blocking() && call.rootArguments().inPlace() ? " in place" : "");
         CallTree usual = CallTree.of(stock, call);
         if (!isClear(usual)) {
             usual.failure().filter(CallFailure::needsGpuBuffers).ifPresent(any -> unsupported.add(name));
@@ -146,7 +147,7 @@ final class GpuCheck {
     }
 
     /** The setting without which the call works; else any that may take part, or else the rule. */
-    private Location cause(CheckContext.View view, CallTree broken) {
+    private Location cause(View view, CallTree broken) {
         Parameters given = context.configuration.parameters();
         List<Setting> suspects = given.chosen().stream()
                 .filter(setting -> setting.name().matches("coll|coll_.*_priority|opal_cuda_support|accelerator"))

@@ -108,15 +108,10 @@ final class HanFileCheck {
             }
         }
         if (file.loads() && !anyApplies) {
-            context.findings.add(
-                    new Topic(RULES_INERT, ERROR, "rules"),
-                    Location.in(file.text(), 0),
-                    () -> new Wording(
-                            "han's file loads, but "
+            context.report(new Topic(RULES_INERT, ERROR, "rules"), Location.in(file.text(), 0), "han's file loads, but "
                                     + (file.entryCount() == 0
                                             ? "han finds no rule in it"
-                                            : "none of its rules takes effect"),
-                            "fix that; until then every call runs as if there were no file"));
+                                            : "none of its rules takes effect"), "fix that; until then every call runs as if there were no file");
         }
     }
 
@@ -140,10 +135,7 @@ final class HanFileCheck {
             } else if (collective == null
                     || HanAlgorithm.of(release, collective).isEmpty()) {
                 anyApplies = true;
-                report(
-                        OUTCOME_UNKNOWN,
-                        NOTE,
-                        rules.offset(),
+                context.report(OUTCOME_UNKNOWN, NOTE, Location.in(file.text(), rules.offset()),
                         "whether these rules apply is unknown: han's " + section.collective() + " is not modelled",
                         "try them on a real job");
             } else if (isReached(collective, rules)) {
@@ -302,28 +294,17 @@ final class HanFileCheck {
     }
 
     private void hidden(String noun, int offset, int winner, String remedy) {
-        context.findings.add(
-                new Topic(UNSORTED_OR_REPEATED_ENTRY, WARNING, noun),
-                Location.in(file.text(), offset),
-                () -> new Wording(
-                        "this " + noun + " never applies: the one at line "
-                                + file.text().line(winner) + " hides it",
-                        remedy));
+        context.report(new Topic(UNSORTED_OR_REPEATED_ENTRY, WARNING, noun), Location.in(file.text(), offset), "this " + noun + " never applies: the one at line "
+                                + file.text().line(winner) + " hides it", remedy);
     }
 
     /** Points at the first of those settings that there is, or else at the file. */
     private void error(Code code, String message, String remedy, String... settings) {
-        context.findings.add(
-                new Topic(code, ERROR, "han"),
-                context.locationOf(settings).orElse(Location.in(file.text(), 0)),
-                () -> new Wording(message, remedy));
+        context.report(new Topic(code, ERROR, "han"), context.locationOf(settings).orElse(Location.in(file.text(), 0)), message, remedy);
     }
 
     private void warn(Code code, int offset, String message, String remedy) {
-        report(code, WARNING, offset, message, remedy);
+        context.report(code, WARNING, Location.in(file.text(), offset), message, remedy);
     }
 
-    private void report(Code code, Severity severity, int offset, String message, String remedy) {
-        context.findings.add(code, severity, Location.in(file.text(), offset), () -> new Wording(message, remedy));
-    }
 }

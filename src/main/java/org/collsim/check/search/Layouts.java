@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import org.collsim.check.search.CheckContext.View;
 
 import static org.collsim.select.Measure.COMMUTATIVE;
 
@@ -14,7 +15,6 @@ import org.collsim.catalogue.HanChoice.HanAlgorithm;
 import org.collsim.catalogue.HanFault;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.catalogue.SubCall;
-import org.collsim.check.search.CheckContext.View;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -153,6 +153,6 @@ final class Layouts {
     }
 
     private static Region commutative(CheckContext context, Collective collective) {
-        return context.calls(collective).narrow(COMMUTATIVE, Interval.of(1));
+        return context.calls(collective).exactly(COMMUTATIVE, 1);
     }
 }

@@ -34,4 +34,7 @@ record Location(
     Place place(Optional<RuleText> ofTuned) {
         return setting != null ? Place.of(setting) : Place.of(text(ofTuned).orElseThrow(), offset);
     }
+
+/** Whether it is a parameter that somebody set, rather than a default or a place in a file. */
+boolean isExplicitSetting() { return setting != null && setting.isExplicit(); }
 }

@@ -35,22 +35,14 @@ final class ParameterCheck {
                 case REJECTED_VALUE -> PARAMETER_VALUE_REJECTED;
                 case OVERRIDDEN -> PARAMETER_OVERRIDDEN;
             };
-            context.findings.add(
-                    code,
-                    WARNING,
-                    Location.of(problem.setting()),
-                    () -> new Wording(problem.message(), problem.remedy()));
+            context.report(code, WARNING, Location.of(problem.setting()), problem.message(), problem.remedy());
         }
         for (Setting setting : parameters.settings()) {
             if (setting.isExplicit()
                     && setting.name().startsWith("coll_")
                     && parameters.find(setting.name()).filter(setting::equals).isPresent()) {
                 whyUnused(context, setting.name())
-                        .ifPresent(why -> context.findings.add(
-                                PARAMETER_UNUSED,
-                                WARNING,
-                                Location.of(setting),
-                                () -> new Wording(setting.name() + " has no effect: " + why, "remove it")));
+                        .ifPresent(why -> context.report(PARAMETER_UNUSED, WARNING, Location.of(setting), setting.name() + " has no effect: " + why, "remove it"));
             }
         }
     }

@@ -55,11 +55,7 @@ record ReadingCheck(CheckContext context, RuleText text, Optional<Rejection> rej
         Outline outline = context.outline.orElseThrow();
         new ReadingCheck(context, file.text(), file.rejection(), false).report(outline.mistakes(), outline.cause());
         IgnoredFile.reason(file)
-                .ifPresent(reason -> context.findings.add(
-                        RULES_INERT,
-                        ERROR,
-                        Location.at(0),
-                        () -> new Wording(reason, "fix that; until then every call runs as if there were no file")));
+                .ifPresent(reason -> context.report(RULES_INERT, ERROR, Location.at(0), reason, "fix that; until then every call runs as if there were no file"));
         for (JsonSlip slip : file.slips()) {
             context.findings.add(
                     code(slip),
@@ -104,10 +100,7 @@ record ReadingCheck(CheckContext context, RuleText text, Optional<Rejection> rej
                 ? context.locationOf(ofHan ? HanParameters.RULES_FILENAME : TunedParameters.RULES_FILENAME)
                         .orElse(Location.in(text, 0))
                 : Location.in(text, cause.offset());
-        context.findings.add(
-                new Topic(code, ERROR, FindingGroups.DROP_CAUSE),
-                location,
-                () -> new Wording(consequence + ": " + cause.message(), cause.remedy()));
+        context.report(new Topic(code, ERROR, FindingGroups.DROP_CAUSE), location, consequence + ": " + cause.message(), cause.remedy());
     }
 
     private Code code(Mistake mistake, boolean loads) {

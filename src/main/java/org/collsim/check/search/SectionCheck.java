@@ -47,22 +47,11 @@ final class SectionCheck {
             Optional<Collective> collective = CollectiveIds.consulted(context.release, section.id());
             Section winner = collective.flatMap(file::section).orElse(section);
             if (collective.isEmpty() && !section.blocks().isEmpty()) {
-                context.findings.add(
-                        COLLECTIVE_NOT_TUNED,
-                        WARNING,
-                        location,
-                        () -> new Wording(
-                                "Open MPI " + context.release + " never consults rules for " + name + " (id "
-                                        + section.id() + ")",
-                                "remove this section, or check its id"));
+                context.report(COLLECTIVE_NOT_TUNED, WARNING, location, "Open MPI " + context.release + " never consults rules for " + name + " (id "
+                                        + section.id() + ")", "remove this section, or check its id");
             } else if (winner.offset() != section.offset()) {
-                context.findings.add(
-                        new Topic(UNSORTED_OR_REPEATED_ENTRY, WARNING, "section"),
-                        location,
-                        () -> new Wording(
-                                "these " + name + " rules never apply: the section at line "
-                                        + file.text().line(winner.offset()) + " replaces them",
-                                "merge the two sections"));
+                context.report(new Topic(UNSORTED_OR_REPEATED_ENTRY, WARNING, "section"), location, "these " + name + " rules never apply: the section at line "
+                                        + file.text().line(winner.offset()) + " replaces them", "merge the two sections");
             } else {
                 collective.ifPresent(known -> consulted.add(ConsultedSection.of(file, known, section)));
             }
@@ -83,14 +72,8 @@ final class SectionCheck {
                 .toList();
         String actual = names.get(section.id());
         if (mentioned.size() == 1 && !mentioned.contains(actual)) {
-            context.findings.add(
-                    COLLECTIVE_ID_RENUMBERED,
-                    WARNING,
-                    Location.at(section.offset()),
-                    () -> new Wording(
-                            "in Open MPI " + context.release + " id " + section.id() + " is " + actual + ", not "
-                                    + mentioned.getFirst(),
-                            "write " + names.indexOf(mentioned.getFirst()) + " for " + mentioned.getFirst()));
+            context.report(COLLECTIVE_ID_RENUMBERED, WARNING, Location.at(section.offset()), "in Open MPI " + context.release + " id " + section.id() + " is " + actual + ", not "
+                                    + mentioned.getFirst(), "write " + names.indexOf(mentioned.getFirst()) + " for " + mentioned.getFirst());
         }
     }
 }

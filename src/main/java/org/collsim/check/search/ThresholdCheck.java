@@ -31,19 +31,10 @@ import org.collsim.rules.Rule;
 import org.collsim.select.MessageSize;
 
 /** Size thresholds that no call meets, or that calls meet at other sizes than they seem to. */
-final class ThresholdCheck {
-    private final CheckContext context;
-    private final ConsultedSection in;
-    private final Served block;
-
-    private ThresholdCheck(CheckContext context, Served block) {
-        this.context = context;
-        this.block = block;
-        in = block.in();
-    }
+record ThresholdCheck(CheckContext context, ConsultedSection in, Served block) {
 
     static void run(CheckContext context, Served block) {
-        ThresholdCheck check = new ThresholdCheck(context, block);
+        ThresholdCheck check = new ThresholdCheck(context, block.in(), block);
         if (block.in().isClassic()) {
             check.order();
         } else {
@@ -160,7 +151,6 @@ final class ThresholdCheck {
     }
 
     private void report(Code code, Severity severity, Rule rule, Supplier<Wording> wording) {
-        context.findings.addSmallest(
-                new Topic(code, severity, "rule"), Location.at(rule.offset()), rule.offset(), wording);
+        context.findings.addEarliest(new Topic(code, severity, "rule"), rule.offset(), wording);
     }
 }

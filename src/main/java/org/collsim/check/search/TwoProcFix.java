@@ -16,21 +16,12 @@ import org.collsim.rules.syntax.Matching;
 import org.collsim.rules.syntax.Matching.ServedRanks;
 import org.collsim.rules.syntax.SyntaxNode;
 
-/** Keeps two_proc to 2 ranks. Larger communicators get algorithm 0 in its place, and the other rules as before. */
-final class TwoProcFix {
-    private final ConsultedSection in;
-    private final SyntaxNode blocks;
-    private final Editor editor;
-
-    /** Among rules that are out of order, even a repeat may matter. */
-    private final boolean sorted;
-
-    private TwoProcFix(ConsultedSection in, SyntaxNode blocks, Editor editor) {
-        this.in = in;
-        this.blocks = blocks;
-        this.editor = editor;
-        sorted = in.section().blocks().stream().allMatch(Block::rulesAscend);
-    }
+/**
+ * Keeps two_proc to 2 ranks. Larger communicators get algorithm 0 in its place, and the other rules as before.
+ *
+ * @param sorted whether all rules ascend; among rules that are out of order, even a repeat may matter
+ */
+record TwoProcFix(ConsultedSection in, SyntaxNode blocks, Editor editor, boolean sorted) {
 
     /** For a file that loads. */
     static List<Edit> edits(RuleFile file) {
@@ -45,8 +36,7 @@ final class TwoProcFix {
                     .ifPresent(section -> new TwoProcFix(
                                     ConsultedSection.of(file, collective, section),
                                     sections.get(file.sections().indexOf(section)),
-                                    editor)
-                            .fix());
+                                    editor, section.blocks().stream().allMatch(Block::rulesAscend)).fix());
         }
         return editor.edits();
     }

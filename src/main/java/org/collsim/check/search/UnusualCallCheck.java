@@ -1,4 +1,5 @@
 package org.collsim.check.search;
+import org.collsim.check.search.CheckContext.View;
 
 import static java.util.Comparator.comparingLong;
 import static org.collsim.check.Code.RANK_DISAGREEMENT;
@@ -56,7 +57,7 @@ final class UnusualCallCheck {
 
     private final FailureReporter reporter;
     private final CheckContext context;
-    private final CheckContext.View view;
+    private final View view;
     private final Map<Sort, Integer> trials = new HashMap<>();
     private final Map<Sort, Topic> failing = new HashMap<>();
 
@@ -78,7 +79,7 @@ final class UnusualCallCheck {
                 for (Cell zero : ofSizeZero.computeIfAbsent(
                         cell.region().ranks(),
                         ranks -> view.selector.cells(
-                                Region.all(collective).narrow(RANKS, ranks).narrow(BLOCK_BYTES, Interval.of(0))))) {
+                                Region.all(collective).narrow(RANKS, ranks).exactly(BLOCK_BYTES, 0)))) {
                     Region part = cell.region().narrow(RANKS, zero.region().ranks());
                     if (!part.isEmpty()) {
                         examine(
@@ -120,11 +121,9 @@ final class UnusualCallCheck {
                                 choice,
                                 sub,
                                 cell.region()
-                                        .narrow(RANKS, Interval.of(inner.commSize()))
-                                        .narrow(
-                                                TYPE_BYTES,
-                                                Interval.of(inner.common().recvTypeBytes()))
-                                        .narrow(BLOCK_BYTES, Interval.from(inner.blockBytes())))
+                                        .exactly(RANKS, inner.commSize())
+                                        .exactly(TYPE_BYTES, inner.common().recvTypeBytes())
+                                        .atLeast(BLOCK_BYTES, inner.blockBytes()))
                         .stream()
                         .map(Callers::example)
                         .min(comparingLong(FailureWords::size));
@@ -191,23 +190,23 @@ final class UnusualCallCheck {
     }
 
     private static List<Call> candidates(CallKind kind, Choice choice, Region region) {
-        Region sized = region.narrow(TYPE_BYTES, Interval.from(kind == CallKind.RECEIVED_AS_BYTES ? 2 : 1));
+        Region sized = region.atLeast(TYPE_BYTES, kind == CallKind.RECEIVED_AS_BYTES ? 2 : 1);
         boolean regroups = kind == CallKind.ONE_BIG_ELEMENT || kind == CallKind.ONE_SENDS_BIG_ELEMENT;
         if (regroups) {
             long segmentBytes = Integer.toUnsignedLong(choice.segmentBytes());
             sized = sized.narrow(Condition.Line.COUNT_BELOW_RANKS.negate());
-            Region segmented = sized.narrow(BLOCK_BYTES, Interval.from(2 * segmentBytes + 2));
-            sized = segmented.isEmpty() ? sized.narrow(BLOCK_BYTES, Interval.from(segmentBytes + 1)) : segmented;
+            Region segmented = sized.atLeast(BLOCK_BYTES, 2 * segmentBytes + 2);
+            sized = segmented.isEmpty() ? sized.atLeast(BLOCK_BYTES, segmentBytes + 1) : segmented;
         }
         List<Call> calls = new ArrayList<>();
         for (int ranks : TRIED_RANKS) {
             if (calls.isEmpty() || calls.getLast().commSize() < ranks) {
-                Region part = sized.narrow(RANKS, Interval.from(ranks));
+                Region part = sized.atLeast(RANKS, ranks);
                 part.smallestCall().ifPresent(calls::add);
                 if (region.collective() == ALLGATHERV) {
                     // It looks up the send type times the receive counts, so a call lands in a rule above its own.
                     long most = Math.min(1 << 15, part.interval(BLOCK_BYTES).max());
-                    part.narrow(COUNT, Interval.of(most))
+                    part.exactly(COUNT, most)
                             .smallestCall()
                             .filter(call -> regroups)
                             .ifPresent(calls::add);

@@ -68,14 +68,13 @@ public record Upgrade(List<Finding> breaks, List<String> changes, Map<String, St
     public static List<String> changes(Configuration before, Configuration after, Scope scope) {
         Diff diff = Diff.between(before, after, scope);
         boolean meetsHan = !after.layout().isKnown()
-                && (Selector.of(before).hanIsOn() || Selector.of(after).hanIsOn());
+                && (before.hanIsOn() || after.hanIsOn());
         Diff across = meetsHan ? Diff.between(acrossNodes(before), acrossNodes(after), scope) : diff;
         List<String> phrases = new ArrayList<>();
         for (Collective collective : scope.collectives()) {
             diff.of(collective).stream()
                     .map(each -> each.region().ranks())
-                    .reduce((one, other) ->
-                            new Interval(Math.min(one.min(), other.min()), Math.max(one.max(), other.max())))
+                    .reduce(Interval::hull)
                     .ifPresent(ranks -> phrases.add(collective + " on " + RegionWords.ranks(ranks)));
             if (meetsHan
                     && across.of(collective).stream()

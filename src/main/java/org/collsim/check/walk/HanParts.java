@@ -212,7 +212,7 @@ public final class HanParts {
             split(
                     sub,
                     Region.all(sub.call().collective())
-                            .narrow(COMMUTATIVE, Interval.of(1))
+                            .exactly(COMMUTATIVE, 1)
                             .narrow(RANKS, ranks),
                     cells::add);
             return cells;

@@ -139,7 +139,7 @@ public final class Mapper {
 
     private List<Layer> layers(Collective collective, Interval ranks, Axis axis, boolean commutativeOnly) {
         Region sized = Region.all(collective).narrow(RANKS, ranks);
-        Region calls = sized.narrow(COMMUTATIVE, Interval.of(commutative || !collective.isReduction() ? 1 : 0));
+        Region calls = sized.exactly(COMMUTATIVE, commutative || !collective.isReduction() ? 1 : 0);
         List<Layer> layers = new ArrayList<>();
         Set<List<?>> marked = new HashSet<>();
         selector.split(calls, cell -> {
@@ -161,7 +161,7 @@ public final class Mapper {
             layers.add(new Layer(axis.forType(each.region()), true, null, failure(each), null));
         }
         if (Lookup.mayWrap(selector.configuration(), collective)) {
-            Region wrapped = calls.narrow(TOTAL_BYTES, Interval.from(axis.typeBytes() << 31));
+            Region wrapped = calls.atLeast(TOTAL_BYTES, axis.typeBytes() << 31);
             layers.add(new Layer(wrapped, true, null, WRAPS, null));
         }
         if (commutative && collective.isReduction() && !commutativeOnly) {
@@ -176,7 +176,7 @@ public final class Mapper {
 
     /** The map has no place for an empty datatype. */
     private List<Failing> failing(Region calls) {
-        return failures.in(calls.collective() == BARRIER ? calls : calls.narrow(TYPE_BYTES, Interval.from(1)));
+        return failures.in(calls.collective() == BARRIER ? calls : calls.atLeast(TYPE_BYTES, 1));
     }
 
     private static Failure failure(Failing failing) {
@@ -241,7 +241,7 @@ public final class Mapper {
 
     private static boolean isDrawn(Region region, SortedSet<Long> samples) {
         return samples.stream()
-                .anyMatch(sample -> !region.narrow(RANKS, Interval.of(sample)).isEmpty());
+                .anyMatch(sample -> !region.exactly(RANKS, sample).isEmpty());
     }
 
     /** Some bugs of a release make no region; they mark the sizes whose first call meets them. */
@@ -266,7 +266,7 @@ public final class Mapper {
                 ? Optional.empty()
                 : CallTree.of(selector, axis.callAt(collective, ranks, bytes))
                         .failure()
-                        .filter(failure -> failure.hazard().equals(Optional.of(Hazard.COUNT_OVERFLOW)));
+                        .filter(failure -> failure.is(Hazard.COUNT_OVERFLOW));
         long last = Math.min(sizes.max(), LARGEST_DRAWN_BYTES);
         (last < sizes.min() ? Optional.<CallFailure>empty() : overflow.apply(last)).ifPresent(failure -> {
             long first = last;

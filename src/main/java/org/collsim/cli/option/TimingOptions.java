@@ -57,7 +57,7 @@ public final class TimingOptions {
     public ReadOptions options(Configuration configuration) {
         ReadOptions options =
                 ReadOptions.of(configuration.release()).withMetric(metric).withPatterns(patterns);
-        if (!Selector.of(configuration).hanIsOn()) {
+        if (!configuration.hanIsOn()) {
             options = options.withoutHan();
         }
         if (configuration.layout().isKnown()) {

@@ -71,7 +71,7 @@ public record TraceJson(Configuration configuration, Trace trace, boolean persis
         Verdict verdict = trace.verdict();
         Release release = configuration.release();
         Call call = trace.execution().call();
-        boolean nodes = call.layout().spansNodes(call.commSize());
+        boolean nodes = call.spansNodes();
         Stream<RankView> ranks = IntStream.range(0, call.commSize())
                 .mapToObj(rank -> new RankView(
                         rank,

@@ -1,4 +1,5 @@
 package org.collsim.report.call;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.stream.Collectors.joining;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -52,7 +53,7 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
         Rounds rounds = trace.rounds();
         Release release = configuration.release();
         Call call = trace.execution().call();
-        boolean nodes = call.layout().spansNodes(call.commSize());
+        boolean nodes = call.spansNodes();
         out.write(Prose.paragraph(verdict(trace)) + "\n");
         out.write(Prose.line(call.name() + " on " + Words.count(call.commSize(), "rank")
                 + (nodes ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + release + " (" + evidence(release, tree)
@@ -127,11 +128,7 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
             out.write(Prose.line(
                     indent + "han " + CallWords.describe(tree.hanFallback().get(), configuration)));
         }
-        Map<String, List<CallTree.Part>> alike = new LinkedHashMap<>();
-        for (CallTree.Part part : tree.parts()) {
-            alike.computeIfAbsent(words(release, tree.call(), part), words -> new ArrayList<>())
-                    .add(part);
-        }
+        Map<String, List<CallTree.Part>> alike = Grouping.inOrder(tree.parts(), part -> words(release, tree.call(), part));
         for (Map.Entry<String, List<CallTree.Part>> group : alike.entrySet()) {
             out.write(Prose.line(
                     indent + (alike.size() == 1 ? "" : who(tree, group.getValue()) + ": ") + group.getKey()));
@@ -186,7 +183,7 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
                 "round",
                 "messages",
                 "bytes each",
-                call.layout().spansNodes(call.commSize()) ? "from>to (>> across nodes)" : "from>to");
+                call.spansNodes() ? "from>to (>> across nodes)" : "from>to");
         int number = 0;
         for (Rounds.Round round : rounds.kept()) {
             boolean even = round.smallestBytes() == round.largestBytes();

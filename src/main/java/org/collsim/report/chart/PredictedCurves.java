@@ -1,4 +1,5 @@
 package org.collsim.report.chart;
+import org.collsim.io.ProgressListener;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -59,9 +60,9 @@ final class PredictedCurves {
             if (choices.isEmpty() || !canAfford(calls, choices)) {
                 return;
             }
-            List<Ranking> rankings = ranker.rank(calls, true, choices, fraction -> {});
+            List<Ranking> rankings = ranker.rank(calls, true, choices, ProgressListener.SILENT);
             Optional<List<Ranking>> untuned =
-                    withoutFiles.map(other -> other.rank(calls, true, List.of(), fraction -> {}));
+                    withoutFiles.map(other -> other.rank(calls, true, List.of(), ProgressListener.SILENT));
             Map<String, TimeCurve> curves = new LinkedHashMap<>();
             for (Choice choice : choices) {
                 String name = Names.algorithm(choice.describe(release));

@@ -1,4 +1,5 @@
 package org.collsim.report.chart;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparing;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -157,11 +158,7 @@ public final class SizeCharts {
     }
 
     private List<SizeChart> measured(List<TimedCell> cells, Optional<PredictedCurves> predictions) {
-        Map<SweepKey, List<TimedCell>> bySetting = new LinkedHashMap<>();
-        for (TimedCell cell : cells) {
-            SweepKey setting = new SweepKey(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes());
-            bySetting.computeIfAbsent(setting, _ -> new ArrayList<>()).add(cell);
-        }
+        Map<SweepKey, List<TimedCell>> bySetting = Grouping.inOrder(cells, cell -> new SweepKey(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes()));
         List<SizeChart> measured = new ArrayList<>();
         bySetting.forEach((setting, own) -> {
             SizeChart sweep = new SizeChart(

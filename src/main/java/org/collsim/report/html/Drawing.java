@@ -77,7 +77,7 @@ record Drawing(
         }
 
         private double percent(double doublings) {
-            return Math.round(10_000 * Math.max(0, Math.min(1, (doublings - from) / (to - from)))) / 100.0;
+            return Math.round(10_000 * Math.clamp((doublings - from) / (to - from), 0, 1)) / 100.0;
         }
     }
 

@@ -111,9 +111,7 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
         if (!side.hasErrors() && side.maps().stream().anyMatch(DecisionMap::fails)) {
             doubts.add("some calls in the maps fail all the same");
         }
-        if (side.maps().stream()
-                .flatMap(MapText::spans)
-                .anyMatch(span -> !span.failure().map(Failure::isKnown).orElse(true))) {
+        if (side.maps().stream().anyMatch(DecisionMap::hasUnknown)) {
             doubts.add("how some calls end is unknown");
         }
         if (side.check().silenced() > 0) {

@@ -126,7 +126,7 @@ record HeatDrawer(int side, Collective collective, List<SizeChart> sweeps, boole
         if (cells.size() == 1) {
             return place(cells.getFirst()) + 2 * at - 1;
         }
-        int right = Math.max(1, Math.min(at, cells.size() - 1));
+        int right = Math.clamp(at, 1, cells.size() - 1);
         double step = place(cells.get(right)) - place(cells.get(right - 1));
         return place(cells.get(right)) + step * (at - right - 0.5);
     }

@@ -1,4 +1,5 @@
 package org.collsim.report.html;
+import org.collsim.io.collect.Grouping;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -158,9 +159,7 @@ public final class HtmlReport {
         return new FindingList(
                 id,
                 side.title(),
-                side
-                        .findings()
-                        .collect(groupingBy(Finding::severity, TreeMap::new, Collectors.toList()))
+                Grouping.sorted(side.findings().toList(), Finding::severity)
                         .entrySet()
                         .stream()
                         .map(own -> new FindingGroup(

@@ -115,7 +115,7 @@ final class MapDrawer {
                         Stream.of(span.source()), span.subCalls().stream().map(SubSelection::source))
                 .toList();
         List<String> look = List.of(
-                deciding.stream().anyMatch(source -> source.isFile() || source.forced()) ? "set" : "default",
+                deciding.stream().anyMatch(Source::isSet) ? "set" : "default",
                 spans.size() > 1 ? "several" : colour,
                 failure,
                 start(first) < end(last) || span.failure().isPresent() ? "" : "placeless");

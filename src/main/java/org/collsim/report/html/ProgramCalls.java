@@ -187,7 +187,7 @@ record ProgramCalls(
                         ? HeatDrawer.change(1 - sum.of(TimedCalls::savedMicros) / micros)
                         : "unknown",
                 alike.broken.isEmpty() ? Words.list(tree.outcomes(), "or") : alike.broken,
-                alike.broken.isEmpty() && tree.outcomes().equals(Set.of(OK)));
+                alike.broken.isEmpty() && tree.works());
     }
 
     private static String saving(ProgramTimes times) {

@@ -72,7 +72,7 @@ public record OtherCollective(String base, boolean nonBlocking, boolean persiste
             return selector.startupFailure().get();
         }
 
-        if (!isIn(release, persistent ? "4.0-" : "3.1-")) {
+        if (!release.has(Versions.of(persistent ? "4.0-" : "3.1-"))) {
             return new Bypassed("Open MPI " + release + " has no " + this);
         }
         Components components = new Components(selector.configuration(), Communicator.SAME);
@@ -86,9 +86,6 @@ public record OtherCollective(String base, boolean nonBlocking, boolean persiste
                 component, "tuned does not offer " + this + ", and no rule of its file applies", false);
     }
 
-    private static boolean isIn(Release release, String versions) {
-        return release.has(Versions.of(versions));
-    }
 
     @Override
     public String toString() {

@@ -66,7 +66,7 @@ final class Endings {
     Verdict verdict(List<PostedRequest> unmatched, long messages, long bytes) {
         List<Problem> problems = new ArrayList<>();
         // Outcomes are declared from the mildest to the gravest.
-        first.values().forEach(problem -> problems.addFirst(problem));
+        first.values().forEach(problems::addFirst);
         int beforeWrongData = problems.size() - (first.containsKey(WRONG) ? 1 : 0);
         if (!unmatched.isEmpty()) {
             Deadlocks.find(unmatched).ifPresent(deadlock -> problems.add(beforeWrongData, deadlock));

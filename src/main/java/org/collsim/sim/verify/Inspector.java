@@ -10,16 +10,7 @@ import org.collsim.sim.verify.Problem.WrongData;
 import org.jspecify.annotations.Nullable;
 
 /** Compares what a rank ends up with to the {@link Contract}, and puts the first difference into words. */
-final class Inspector {
-    private final Call call;
-    private final Contract contract;
-    private final Content contents;
-
-    Inspector(Call call, Contract contract, Content contents) {
-        this.contents = contents;
-        this.call = call;
-        this.contract = contract;
-    }
+record Inspector(Call call, Contract contract, Content contents) {
 
     /** Null if the rank's output is right and its send buffer is as it was. */
     @Nullable

@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparingLong;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -67,7 +68,7 @@ final class BlockSearch {
     final Distribution distribution;
 
     /** By ranks, each ascending in size. */
-    final NavigableMap<Integer, List<CellOptions>> rows = new TreeMap<>();
+    final NavigableMap<Integer, List<CellOptions>> rows;
 
     private final List<TimedChoice> options;
     private final MessageSize lookup;
@@ -78,7 +79,7 @@ final class BlockSearch {
         this.distribution = distribution;
         this.release = release;
         this.extent = extent;
-        collective = cells.getFirst().cell().collective();
+        collective = cells.getFirst().collective();
         // Under the blocks that it has already, the lookup reads the same types.
         boolean lookedUp = extent.old()
                 .flatMap(file -> file.section(collective))
@@ -93,12 +94,7 @@ final class BlockSearch {
                 .distinct()
                 .sorted()
                 .toList();
-        cells.stream()
-                .filter(each ->
-                        extent.han().isPresent() || !lookup.wraps(each.cell().call(), 0))
-                .sorted(comparingLong(each -> each.cell().bytes()))
-                .forEach(each -> rows.computeIfAbsent(each.cell().ranks(), _ -> new ArrayList<>())
-                        .add(each));
+        rows = Grouping.sorted(cells.stream().filter(each -> extent.han().isPresent() || !lookup.wraps(each.cell().call(), 0)).sorted(comparingLong(each -> each.cell().bytes())).toList(), each -> each.cell().ranks());
         double[] unsafe = costs(choice -> safety.allows(choice) ? 0 : NEVER, 0);
         double[] asFirst = costs(choice -> safety.allowsFirst(choice) ? 0 : NEVER, 0);
         double[] overflowing = costs(choice -> safety.overflows(choice) ? NEVER : TIE_BREAK, TIE_BREAK);

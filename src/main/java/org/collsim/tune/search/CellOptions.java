@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.mpi.Collective;
 
 import java.util.HashMap;
 import java.util.Map;
@@ -34,7 +35,9 @@ record CellOptions(Target target, TimedChoice kept, Map<TimedChoice, Outlook> op
         return new CellOptions(target, kept, options);
     }
 
-    TimedCell cell() {
+    Collective collective() { return target.collective(); }
+
+TimedCell cell() {
         return target.cell();
     }
 

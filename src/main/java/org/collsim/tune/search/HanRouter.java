@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.groupingBy;
@@ -71,9 +72,7 @@ final class HanRouter {
         this.safety = safety;
         this.guard = guard;
         untuned = new TimingLookup(base);
-        served = evidence.targets.stream()
-                .filter(each -> serves(each.cell()))
-                .collect(groupingBy(each -> each.cell().collective(), TreeMap::new, Collectors.toList()));
+        served = Grouping.sorted(evidence.targets.stream().filter(each -> serves(each.cell())).toList(), Target::collective);
     }
 
     /** Whether han gets the cell's call if nothing is changed. */

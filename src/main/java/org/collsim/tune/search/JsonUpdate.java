@@ -25,7 +25,7 @@ import org.collsim.rules.syntax.Matching;
 import org.collsim.tune.search.RankRules.SizeRule;
 
 /** Lays new rules over a site's JSON file: in a block that serves no other ranks, and else in a new one before it. */
-final class JsonUpdate {
+record JsonUpdate(RuleFile file, JsonEditor editor) {
     /** The offset of what is not in the file. */
     private static final int NOWHERE = -1;
 
@@ -34,16 +34,10 @@ final class JsonUpdate {
     /** Ranks that have one block and get the same new rules, if any. */
     private record RankRange(int min, int max, Block old, List<NewRule> rules) {}
 
-    private final RuleFile file;
-    private final JsonEditor editor;
-
-    private JsonUpdate(RuleFile file) {
-        this.file = file;
-        editor = new JsonEditor(file);
-    }
+    
 
     static RuleText apply(RuleFile file, Map<Collective, List<RankRules>> changes) {
-        JsonUpdate update = new JsonUpdate(file);
+        JsonUpdate update = new JsonUpdate(file, new JsonEditor(file));
         changes.forEach(update::edit);
         return update.editor.apply();
     }

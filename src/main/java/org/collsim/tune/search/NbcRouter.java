@@ -73,7 +73,7 @@ public record NbcRouter(Configuration site, Measurements timings, TuneOptions op
 
     /** Han makes non-blocking calls across nodes, so the parameter must also leave the program's blocking calls as they were timed. */
     private boolean isSafe(Configuration changed, List<ProfiledCalls> rows) {
-        Safety safety = new Safety(site, options.assumed(), options.scope().buffers());
+        Safety safety = new Safety(site, options.scope());
         Selector before = Selector.of(site);
         Selector after = Selector.of(changed);
         return rows.stream().allMatch(row -> safety.broken(after, row.call()).isEmpty())

@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingInt;
@@ -96,12 +97,11 @@ final class RuleSearch {
         this.evidence = evidence;
         direct = before.withoutRules().withoutHan();
         extent = new RuleExtent(before.rules(), options.scope().profile().isPresent(), Optional.empty());
-        safety = new Safety(before, options.assumed(), options.scope().buffers());
+        safety = new Safety(before, options.scope());
         han = new HanRouter(before, extent, evidence, safety, guard);
         TimingLookup fixed = new TimingLookup(direct);
         TimingLookup former = new TimingLookup(before);
-        cells = evidence.targets.stream()
-                .collect(groupingBy(target -> target.cell().collective(), TreeMap::new, Collectors.toList()))
+        cells = Grouping.sorted(evidence.targets, Target::collective)
                 .entrySet()
                 .parallelStream()
                 .flatMap(own -> {
@@ -112,9 +112,9 @@ final class RuleSearch {
                 .collect(toCollection(ArrayList::new));
         before.rules()
                 .ifPresent(old -> cells.forEach(each -> Update.whyNotEdited(
-                                old, each.cell().collective())
+                                old, each.collective())
                         .ifPresent(why -> {
-                            notes.add(each.cell().collective() + " is left as it is: " + why);
+                            notes.add(each.collective() + " is left as it is: " + why);
                             each.options().clear();
                         })));
         guard.accept(cells);
@@ -168,8 +168,7 @@ final class RuleSearch {
     /** A search for each collective, under these assumptions. */
     List<BlockSearch> searches(Set<Assumption> assumed) {
         Safety site = new Safety(before.withoutRules(), assumed, options.scope().buffers());
-        return cells.stream()
-                .collect(groupingBy(each -> each.cell().collective(), TreeMap::new, Collectors.toList()))
+        return Grouping.sorted(cells, CellOptions::collective)
                 .values()
                 .parallelStream()
                 .flatMap(own -> byLayout(own, site))
@@ -178,7 +177,7 @@ final class RuleSearch {
 
     /** Writes no rules for a collective from now on. */
     void leaveOut(Collective collective) {
-        cells.removeIf(each -> each.cell().collective() == collective);
+        cells.removeIf(each -> each.collective() == collective);
         han.bar(collective);
     }
 
@@ -187,17 +186,8 @@ final class RuleSearch {
      * node, MPI_COMM_WORLD gets the "any" blocks, so those timings also fill them if no others do.
      */
     private Stream<BlockSearch> byLayout(List<CellOptions> own, Safety site) {
-        Map<Distribution, List<CellOptions>> kinds = own.stream()
-                .collect(groupingBy(
-                        each -> {
-                            Layout layout = each.cell().layout().or(before.layout());
-                            return layout.isKnown()
-                                    ? Matching.distribution(
-                                            layout.created(), each.cell().ranks())
-                                    : Distribution.ANY;
-                        },
-                        () -> new TreeMap<>(Comparator.<Distribution>reverseOrder()),
-                        Collectors.toList()));
+        Map<Distribution, List<CellOptions>> kinds = Grouping.sorted(own, each -> { Layout layout = each.cell().layout().or(before.layout());
+return layout.isKnown() ? Matching.distribution(layout.created(), each.cell().ranks()) : Distribution.ANY; }).reversed();
         if (kinds.size() == 1 || before.rules().isPresent() || !before.release().has(SelectionTrait.JSON_RULES)) {
             return Stream.of(new BlockSearch(before.release(), extent, own, site, Distribution.ANY));
         }
@@ -255,7 +245,7 @@ final class RuleSearch {
     private boolean dropUnused(Configuration after) {
         Selector selector = Selector.of(after);
         Function<CellOptions, List<Object>> row =
-                each -> List.of(each.cell().collective(), each.cell().ranks());
+                each -> List.of(each.collective(), each.cell().ranks());
         Set<List<Object>> used = cells.stream()
                 .filter(each -> !TimingLookup.isHans(selector.select(each.cell().call())))
                 .map(row)
@@ -356,7 +346,7 @@ final class RuleSearch {
             boolean taken = false;
             for (Call call : calls.stream().distinct().toList()) {
                 List<CellOptions> own = cells.stream()
-                        .filter(each -> each.cell().collective() == call.collective())
+                        .filter(each -> each.collective() == call.collective())
                         .toList();
                 int ranks = own.stream()
                         .mapToInt(each -> each.cell().ranks())
@@ -380,8 +370,7 @@ final class RuleSearch {
 
     private List<CellOptions> around(Call call, List<CellOptions> row) {
         MessageSize lookup = MessageSize.forRules(before.release(), call.collective());
-        NavigableMap<Long, List<CellOptions>> bySize = row.stream()
-                .collect(groupingBy(each -> lookup.bytes(each.cell().call(), 0), TreeMap::new, Collectors.toList()));
+        NavigableMap<Long, List<CellOptions>> bySize = Grouping.sorted(row, each -> lookup.bytes(each.cell().call(), 0));
         long bytes = lookup.bytes(call, call.root());
         return Stream.of(bySize.floorEntry(bytes), bySize.ceilingEntry(bytes))
                 .filter(Objects::nonNull)

@@ -76,7 +76,7 @@ final class SlowestRank {
                 .filter(each -> each.cell().metric() == Metric.MEAN)
                 .toList();
         BiFunction<CellOptions, TimedChoice, List<Object>> row =
-                (each, option) -> List.of(each.cell().collective(), each.cell().ranks(), option);
+                (each, option) -> List.of(each.collective(), each.cell().ranks(), option);
         Set<List<Object>> gaining = new HashSet<>();
         means.forEach(each -> each.options().keySet().stream()
                 .filter(option -> each.cost(option) < 0)

@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.mpi.Collective;
 
 import org.collsim.timings.TimedCell;
 import org.collsim.tune.Tuning.Basis;
@@ -7,4 +8,4 @@ import org.collsim.tune.Tuning.Basis;
  *
  * @param weight how many cells it counts for
  */
-record Target(TimedCell cell, Basis basis, double weight) {}
+record Target(TimedCell cell, Basis basis, double weight) { Collective collective() { return cell.collective(); } }

@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
@@ -222,11 +223,9 @@ final class TuningEvidence {
                 || timed.stream().anyMatch(predictor::spansNodes);
         Set<Integer> unknown = new TreeSet<>();
         Set<TimedCell> wanted = new LinkedHashSet<>();
-        for (List<Target> own : List.copyOf(targets).stream()
-                .collect(groupingBy(target -> target.cell().collective(), TreeMap::new, Collectors.toList()))
+        for (List<Target> own : Grouping.sorted(targets, Target::collective)
                 .values()) {
-            NavigableMap<Integer, List<Target>> byRanks = own.stream()
-                    .collect(groupingBy(target -> target.cell().ranks(), TreeMap::new, Collectors.toList()));
+            NavigableMap<Integer, List<Target>> byRanks = Grouping.sorted(own, target -> target.cell().ranks());
             for (int ranks : options.ranks().stream()
                     .filter(count -> !byRanks.containsKey(count))
                     .toList()) {

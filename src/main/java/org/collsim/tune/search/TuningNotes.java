@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -73,7 +74,7 @@ final class TuningNotes {
 
     private Unlocked gainUnder(List<Assumption> more) {
         Map<Collective, Double> cells = evidence.targets.stream()
-                .collect(groupingBy(target -> target.cell().collective(), summingDouble(Target::weight)));
+                .collect(groupingBy(Target::collective, summingDouble(Target::weight)));
         Map<Collective, Double> gains = new EnumMap<>(Collective.class);
         double total = 0;
         for (var then : RuleSearch.solve(
@@ -153,7 +154,7 @@ final class TuningNotes {
 
     private String whyNone(Collective collective, TimedCell example) {
         List<CellOptions> cells = search.cells.stream()
-                .filter(each -> each.cell().collective() == collective)
+                .filter(each -> each.collective() == collective)
                 .toList();
         Optional<String> key = unlocked.keySet().stream()
                 .filter(each ->
@@ -177,7 +178,7 @@ final class TuningNotes {
 
     private void han() {
         Selector after = Selector.of(drafted.configuration());
-        if (!Selector.of(before).hanIsOn()) {
+        if (!before.hanIsOn()) {
             if (evidence.timed.stream()
                     .flatMap(cell -> cell.times().keySet().stream())
                     .anyMatch(timed -> timed.han() != null)) {
@@ -192,9 +193,7 @@ final class TuningNotes {
         TimingLookup former = new TimingLookup(before);
         List<Collective> untimed = new ArrayList<>();
         List<String> shares = new ArrayList<>();
-        evidence.timed.stream()
-                .filter(search.han::serves)
-                .collect(groupingBy(TimedCell::collective, TreeMap::new, Collectors.toList()))
+        Grouping.sorted(evidence.timed.stream().filter(search.han::serves).toList(), TimedCell::collective)
                 .forEach((collective, cells) -> {
                     long kept = cells.stream()
                             .filter(cell -> TimingLookup.isHans(after.select(cell.call())))

@@ -1,4 +1,6 @@
 package org.collsim.tune.search;
+import java.util.function.Predicate;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -42,12 +44,10 @@ final class VendorRouter {
         this.site = site;
         this.evidence = evidence;
         tuned = new TimingLookup(drafted);
-        Safety safety = new Safety(site, options.assumed(), options.scope().buffers());
+        Safety safety = new Safety(site, options.scope());
         Selector today = Selector.of(site);
         for (Component vendor : List.of(Component.HCOLL, Component.UCC)) {
-            Map<Collective, List<Target>> served = evidence.targets.stream()
-                    .filter(each -> today.select(each.cell().call()).isBy(vendor))
-                    .collect(groupingBy(each -> each.cell().collective(), TreeMap::new, Collectors.toList()));
+            Map<Collective, List<Target>> served = byCollective(each -> today.select(each.cell().call()).isBy(vendor));
             double ofAll =
                     loss(vendor, served.values().stream().flatMap(List::stream).toList());
             List<Collective> dropped = new ArrayList<>();
@@ -106,10 +106,7 @@ final class VendorRouter {
 
     /** A component that is off is not switched on, since nothing shows that it serves every legal call correctly. */
     private void suggest(Component vendor, Set<Collective> served) {
-        evidence.targets.stream()
-                .filter(each -> !served.contains(each.cell().collective())
-                        && each.cell().times().containsKey(TimedChoice.of(vendor)))
-                .collect(groupingBy(each -> each.cell().collective(), TreeMap::new, Collectors.toList()))
+        byCollective(each -> !served.contains(each.collective()) && each.cell().times().containsKey(TimedChoice.of(vendor)))
                 .forEach((collective, targets) -> {
                     if (loss(vendor, targets) > 0) {
                         notes.add(vendor + " is faster than the result for " + collective
@@ -117,4 +114,6 @@ final class VendorRouter {
                     }
                 });
     }
+
+private Map<Collective, List<Target>> byCollective(Predicate<Target> wanted) { return Grouping.sorted(evidence.targets.stream().filter(wanted).toList(), Target::collective); }
 }
