@@ -1,4 +1,5 @@
 package org.collsim.calibrate;
+import org.collsim.io.text.Sizes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -37,8 +38,8 @@ final class Corrections {
             if (run.isHans()) {
                 continue; // a machine file corrects only tuned's algorithms
             }
-            long bytes = Math.max(1, run.call().blockBytes());
-            long powerOfFour = 1L << (Long.numberOfTrailingZeros(Long.highestOneBit(bytes)) & ~1);
+            
+            long powerOfFour = 1L << (Sizes.log2(run.call().blockBytes()) & ~1);
             ratios.computeIfAbsent(run.choice().algorithm(), _ -> new TreeMap<>())
                     .computeIfAbsent(requireNonNull(starts.floor(run.call().commSize())), _ -> new TreeMap<>())
                     .computeIfAbsent(powerOfFour, _ -> new ArrayList<>())

@@ -23,15 +23,22 @@ public final class ShellSupport {
         StringBuilder page = new StringBuilder(".TH COLLSIM 1\n.SH NAME\n");
         page.append("collsim \\- know what Open MPI will do with a collective call before a job runs\n.SH SYNOPSIS\n");
         page.append(verbatim(parser)).append(".SH COMMANDS\n");
-        for (Map.Entry<String, CommandLine> command : parser.getSubcommands().entrySet()) {
-            page.append(".SS ").append(command.getKey()).append('\n').append(verbatim(command.getValue()));
-        }
-        return page.append(".SH ENVIRONMENT\n")
-                .append(".TP\n.B JAVA_HOME\nThe Java to use, version 25 or later.\n")
-                .append(".TP\n.B COLLSIM_JAVA_OPTS\nMore options for it, such as \\-Xmx8g.\n")
-                .append(".TP\n.B COLLSIM_CACHE\nWhere to keep the class-data archive that speeds up starting.\n")
-                .append(".TP\n.B NO_COLOR\nNo colour, even on a terminal.\n")
-                .toString();
+        parser.getSubcommands().forEach((name, command) -> page.append(".SS " + name + "\n" + verbatim(command)));
+        return page + """
+.SH ENVIRONMENT
+.TP
+.B JAVA_HOME
+The Java to use, version 25 or later.
+.TP
+.B COLLSIM_JAVA_OPTS
+More options for it, such as \\-Xmx8g.
+.TP
+.B COLLSIM_CACHE
+Where to keep the class-data archive that speeds up starting.
+.TP
+.B NO_COLOR
+No colour, even on a terminal.
+""";
     }
 
     private static String verbatim(CommandLine command) {

@@ -61,10 +61,6 @@ public record DefaultRows(TimingLookup untouched, boolean areForeign, boolean la
         return areForeign || (lackHan && isHans(cell)) ? Optional.empty() : TimingLookup.defaultRows(cell);
     }
 
-    /** The same, if they tell what tuned's own decision costs; han's do not. */
-    public Optional<TimedChoice> of(TimedCell cell) {
-        return isHans(cell) ? Optional.empty() : trusted(cell);
-    }
 
     /** The timing of what a configuration selects: its own, or else the trusted rows of algorithm 0 if those ran it. */
     public Optional<TimedChoice> timed(TimingLookup lookup, TimedCell cell, Call call) {

@@ -1,4 +1,5 @@
 package org.collsim.estimate;
+import org.collsim.io.text.Sizes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -63,7 +64,7 @@ public final class SimulatedTimes {
                 : Math.max(
                         Float.BYTES,
                         1L
-                                << (Long.numberOfTrailingZeros(Long.highestOneBit(cell.bytes()))
+                                << (Sizes.log2(cell.bytes())
                                         / sizeDoublings
                                         * sizeDoublings));
         long high = 1L << ((Long.numberOfTrailingZeros(Math.max(1, low)) / sizeDoublings + 1) * sizeDoublings);

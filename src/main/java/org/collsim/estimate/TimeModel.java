@@ -1,4 +1,5 @@
 package org.collsim.estimate;
+import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
@@ -69,14 +70,7 @@ public final class TimeModel {
                     .mapToDouble(cell -> doublings(cell.ranks() - 1))
                     .average()
                     .orElse(0);
-            cells.stream()
-                    .sorted(comparing((TimedCell cell) -> cell.conditions().mapBy())
-                            .thenComparingInt(TimedCell::ranks)
-                            .thenComparingLong(TimedCell::bytes))
-                    .collect(groupingBy(
-                            cell -> List.of(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes()),
-                            LinkedHashMap::new,
-                            Collectors.toList()))
+            Grouping.inOrder(cells.stream().sorted(comparing((TimedCell cell) -> cell.conditions().mapBy()).thenComparingInt(TimedCell::ranks).thenComparingLong(TimedCell::bytes)).toList(), cell -> List.of(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes()))
                     .values()
                     .forEach(own -> sweeps.add(new Sweep(
                             own,
@@ -167,7 +161,7 @@ public final class TimeModel {
     public int launches(TimedCell cell, TimedChoice candidate) {
         return part(cell).sweeps.stream()
                 .filter(sweep -> sweep.ranks() == cell.ranks()
-                        && sweep.cells.get(sweep.position(cell.bytes())).bytes() == cell.bytes())
+                        && sweep.cellAt(cell.bytes()).bytes() == cell.bytes())
                 .mapToInt(sweep -> sweep.launches(running(candidate, cell), sweep.position(cell.bytes())))
                 .sum();
     }
@@ -276,7 +270,7 @@ public final class TimeModel {
                                     sweep.ranks(),
                                     sweep.cells.getFirst().layout().or(usual).nodes(sweep.ranks()));
                 })
-                .map(sweep -> sweep.cells.get(sweep.position(bytes)))
+                .map(sweep -> sweep.cellAt(bytes))
                 .min(comparingDouble((TimedCell cell) -> Math.abs(doublings(cell.ranks()) - doublings(call.commSize())))
                         .thenComparingDouble(cell -> Math.abs(doublings(cell.bytes()) - doublings(bytes))));
     }
@@ -315,8 +309,7 @@ public final class TimeModel {
                 .filter(sweep -> sweep.ranks() == cell.ranks()
                         && Math.max(
                                                 1,
-                                                sweep.cells
-                                                        .get(sweep.position(cell.bytes()))
+                                                sweep.cellAt(cell.bytes())
                                                         .bytes())
                                         * NEAR
                                 <= cell.bytes()

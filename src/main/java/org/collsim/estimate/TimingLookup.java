@@ -18,20 +18,13 @@ import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
 
 /** Finds the measurement that tells what a configuration's selection costs in a cell. */
-public final class TimingLookup {
-    private final Selector selector;
-
-    public TimingLookup(Configuration configuration) {
-        selector = Selector.of(configuration);
-    }
+public record TimingLookup(Selector selector) {
+public TimingLookup(Configuration configuration) { this(Selector.of(configuration)); }
 
     public Release release() {
         return selector.release();
     }
 
-    public Selector selector() {
-        return selector;
-    }
 
     /** Whether the algorithm that tuned selects calls other collectives. */
     public boolean nests(Call call) {

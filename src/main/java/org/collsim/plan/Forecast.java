@@ -151,7 +151,6 @@ final class Forecast {
                 PlannedRun.START_SECONDS + seconds);
     }
 
-    boolean wasTimed(int candidate) {
-        return Arrays.stream(repetitions[candidate]).anyMatch(count -> count > 0);
-    }
+    /** The candidates that were timed at any size. */
+IntStream timed() { return IntStream.range(0, repetitions.length).filter(c -> Arrays.stream(repetitions[c]).anyMatch(count -> count > 0)); }
 }

@@ -1,4 +1,5 @@
 package org.collsim.plan;
+import java.util.stream.Stream;
 
 import static java.util.Comparator.comparingDouble;
 
@@ -83,12 +84,7 @@ final class LaunchRanker {
                                 .toList()));
     }
 
-    List<PlannedRun> launches() {
-        return IntStream.range(0, last.length)
-                .filter(c -> last[c] >= 0)
-                .mapToObj(c -> forecast.launch(c, 0, last[c]))
-                .toList();
-    }
+    List<PlannedRun> launches() { return launches(last).toList(); }
 
     /** Adds these sizes to the candidate's launch, and to the default's where it lacks them. */
     void plan(int candidate, int size) {
@@ -156,10 +152,7 @@ final class LaunchRanker {
                         + lead * NORMAL.cumulativeProbability(lead / prospect.move);
     }
 
-    private double nodeSeconds(int[] ends) {
-        return IntStream.range(0, ends.length)
-                .filter(c -> ends[c] >= 0)
-                .mapToDouble(c -> forecast.launch(c, 0, ends[c]).nodeSeconds())
-                .sum();
-    }
+private double nodeSeconds(int[] ends) { return launches(ends).mapToDouble(PlannedRun::nodeSeconds).sum(); }
+
+private Stream<PlannedRun> launches(int[] ends) { return IntStream.range(0, ends.length).filter(c -> ends[c] >= 0).mapToObj(c -> forecast.launch(c, 0, ends[c])); }
 }

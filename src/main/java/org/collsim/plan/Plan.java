@@ -91,8 +91,7 @@ public final class Plan {
     /** The round that follows from all results so far; it has no launches when the campaign is done. */
     public CampaignRound after(Measurements results, ProgressListener progress) {
         return new RoundPlanner(
-                        this, Forecast.of(this, results, progress), new TimeModel(configuration(), results.cells()))
-                .next(!results.cells().isEmpty());
+                        this, Forecast.of(this, results, progress), new TimeModel(configuration(), results.cells()), new ArrayList<>(notes)).next(!results.cells().isEmpty());
     }
 
     /** Every candidate at every size, less those that are predicted to be furthest behind, until the budget is kept. */
@@ -146,9 +145,9 @@ public final class Plan {
         return model;
     }
 
-    List<String> notes() {
-        return notes;
-    }
+
+/** The site's own choices that every run gets. */
+Map<String, String> commonParameters() { return runParameters.common; }
 
     /** On how many nodes a ping-pong runs, for calibration: on one, on two, or both. */
     List<Integer> pingPongNodes() {

@@ -31,8 +31,10 @@ import org.collsim.timings.TimedChoice;
 /**
  * Chooses the launches of a round. The first times every algorithm on the rank counts up to the first that spans nodes.
  * Each round then spends an allowance on the launches that are expected to gain most for their node-seconds.
+ *
+ * @param notes the plan's, to which it adds those of the round
  */
-final class RoundPlanner {
+record RoundPlanner(Plan plan, List<Forecast> forecasts, TimeModel model, List<String> notes) {
     /** Each round's allowance, as a share of what merely starting every algorithm once on every rank count would cost.
      * That is known, unlike the time of the calls. The first round only surveys. */
     private static final double[] SHARES = {0, 0.45, 0.45, 0.3};
@@ -45,17 +47,7 @@ final class RoundPlanner {
     /** A launch that is made regardless of its gain ends before the size that would take its calls past this. */
     private static final double SURVEY_SECONDS = 3;
 
-    private final Plan plan;
-    private final TimeModel model;
-    private final List<Forecast> forecasts;
-    private final List<String> notes;
-
-    RoundPlanner(Plan plan, List<Forecast> forecasts, TimeModel model) {
-        this.model = model;
-        this.plan = plan;
-        this.forecasts = forecasts;
-        notes = new ArrayList<>(plan.notes());
-    }
+    
 
     CampaignRound next(boolean hasResults) {
         List<Control> controls = forecasts.stream()
@@ -96,8 +88,7 @@ final class RoundPlanner {
     private record Control(Forecast forecast, int candidate, int size) {
         /** If the default was not timed, another candidate stands in. Every other size is left out, which IMB adds. */
         static Stream<Control> of(Forecast forecast) {
-            List<Control> timed = IntStream.range(0, forecast.repetitions.length)
-                    .filter(forecast::wasTimed)
+            List<Control> timed = forecast.timed()
                     .limit(1)
                     .boxed()
                     .flatMap(c -> IntStream.range(0, forecast.task.sizes()).mapToObj(s -> new Control(forecast, c, s)))
@@ -128,8 +119,7 @@ final class RoundPlanner {
                     .filter(forecast -> forecast.task.collective() == collective)
                     .toList();
             Set<String> ran = new HashSet<>();
-            own.forEach(forecast -> IntStream.range(0, forecast.repetitions.length)
-                    .filter(forecast::wasTimed)
+            own.forEach(forecast -> forecast.timed()
                     .forEach(c -> ran.add(forecast.task.candidates().get(c).id())));
             if (!first && ran.isEmpty() && !own.isEmpty()) {
                 failed.add(collective.toString());

@@ -46,7 +46,7 @@ final class RunParameters {
     private final Configuration untouched;
 
     /** The site's own choices that every run gets. */
-    private final Map<String, String> common = new LinkedHashMap<>();
+    final Map<String, String> common = new LinkedHashMap<>();
 
     RunParameters(Configuration site, List<String> notes) {
         this.site = site.withoutRules();

@@ -147,8 +147,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
         if (round.number() > 1) {
             return jobs;
         }
-        Map<String, String> common = new LinkedHashMap<>();
-        plan.configuration().parameters().chosen().forEach(setting -> common.put(setting.name(), setting.value()));
+        Map<String, String> common = plan.commonParameters();
         Grouping.sorted(plan.nonBlocking(), call -> call.name() + call.commSize())
                 .values()
                 .forEach(calls -> {

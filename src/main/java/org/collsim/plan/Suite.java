@@ -1,4 +1,5 @@
 package org.collsim.plan;
+import org.collsim.io.text.Sizes;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.EXSCAN;
@@ -54,8 +55,8 @@ public enum Suite {
 
     /** IMB refuses a range of one size, so that gets the next one too. */
     private static String imb(String benchmark, int ranks, long minBytes, long maxBytes) {
-        int least = Task.log2(minBytes);
-        return "IMB-MPI1 -npmin " + ranks + " -msglog " + least + ":" + Math.max(least + 1, Task.log2(maxBytes)) + " "
+        int least = Sizes.log2(minBytes);
+        return "IMB-MPI1 -npmin " + ranks + " -msglog " + least + ":" + Math.max(least + 1, Sizes.log2(maxBytes)) + " "
                 + benchmark;
     }
 }

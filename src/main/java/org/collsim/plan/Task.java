@@ -1,4 +1,5 @@
 package org.collsim.plan;
+import org.collsim.io.text.Sizes;
 
 import java.util.List;
 import org.collsim.mpi.Collective;
@@ -33,10 +34,7 @@ public record Task(
 
     /** The position of the largest size that is not above these bytes; it may lie outside the task. */
     int sizeOf(long bytes) {
-        return log2(bytes) - log2(minBytes);
+        return Sizes.log2(bytes) - Sizes.log2(minBytes);
     }
 
-    static int log2(long bytes) {
-        return Long.numberOfTrailingZeros(Long.highestOneBit(Math.max(1, bytes)));
-    }
 }

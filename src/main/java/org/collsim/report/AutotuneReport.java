@@ -22,22 +22,21 @@ public record AutotuneReport(AutotuneResult result, Path folder) implements Repo
     }
 
     @Override
-    public void details(Writer out) throws IOException {
-        out.write(result.evidence().stream().map(Prose::item).collect(joining()));
+    public void details(TextPage out) {
+        result.evidence().forEach(out::item);
         if (result.adopted()) {
-            out.write(Prose.item("The tuning assumes "
+            out.item("The tuning assumes "
                     + (result.assumed().isEmpty() ? "nothing" : Words.list(new TreeSet<>(result.assumed()), "and"))
-                    + "; " + folder.resolve("README.md") + " says what that means."));
+                    + "; " + folder.resolve("README.md") + " says what that means.");
         }
-        out.write("\n"
-                + Prose.paragraph(
+        out.section(
                         result.adopted()
                                 ? "Next: run " + folder.resolve("verify.sh") + " in this allocation. Then put 'source "
                                         + Words.shellQuote(folder.toAbsolutePath()
                                                 .resolve("env.sh")
                                                 .toString())
                                         + "' before the launch, and remove any --mca coll option from it."
-                                : "Next: nothing. The files in " + folder + " set no parameter."));
+                                : "Next: nothing. The files in " + folder + " set no parameter.");
     }
 
     @Override

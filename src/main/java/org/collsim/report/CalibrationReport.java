@@ -25,11 +25,11 @@ public record CalibrationReport(Calibration calibration) implements Report {
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
         Machine machine = calibration.machine();
-        out.write(Prose.paragraph("It has " + Words.count(machine.ranksPerNode(), "rank") + " a node and "
+        out.paragraph("It has " + Words.count(machine.ranksPerNode(), "rank") + " a node and "
                 + Words.count(machine.corrections().size(), "correction") + ", " + machine.source()
-                + ". Give it to simulate, plan or tune with --machine."));
+                + ". Give it to simulate, plan or tune with --machine.");
         if (calibration.overall().isPresent()) {
             out.write("On the quarter of the cells that was held out of the fit:\n\n");
             TextTable table =
@@ -40,10 +40,7 @@ public record CalibrationReport(Calibration calibration) implements Report {
                     + "\nThe error is the median of the predicted times'. The slow-down is that of the algorithm\n"
                     + "predicted to be fastest, as a geometric mean. 'bare' is without the corrections.\n");
         }
-        if (calibration.pingPongError().isPresent()) {
-            out.write("Median error on the ping-pong times that were held out: "
-                    + Figures.percent(calibration.pingPongError().getAsDouble()) + "%.\n");
-        }
+        calibration.pingPongError().ifPresent(error -> out.write("Median error on the ping-pong times that were held out: " + Figures.percent(error) + "%.\n"));
         if (calibration.overall().isEmpty() && calibration.pingPongError().isEmpty()) {
             out.write("There were too few timings to hold any out, so its error is unknown.\n");
         }
@@ -59,7 +56,7 @@ public record CalibrationReport(Calibration calibration) implements Report {
                 Optional<Double> pingPongMedianError,
                 Stream<?> collectives,
                 List<String> notes) {}
-        FitView view = new FitView(
+        return new FitView(
                 calibration.machine().ranksPerNode(),
                 calibration.machine().corrections().size(),
                 calibration.overall().map(CalibrationReport::view),
@@ -67,7 +64,7 @@ public record CalibrationReport(Calibration calibration) implements Report {
                 calibration.byCollective().entrySet().stream()
                         .map(own -> new CollectiveFit(own.getKey(), view(own.getValue()))),
                 calibration.notes());
-        return view;
+        
     }
 
     private static Record view(Unseen heldOut) {

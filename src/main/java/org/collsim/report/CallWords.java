@@ -102,9 +102,9 @@ public final class CallWords {
                             ? "--type-size " + data.recvTypeBytes()
                             : "--type " + Words.shellQuote(data.recvShape().toString()));
         }
-        words.addAll(call.root() == 0 ? List.of() : List.of("--root " + call.root()));
-        words.addAll(call.commutative() ? List.of() : List.of("--non-commutative"));
-        words.addAll(call.buffers() == BufferKind.GPU ? List.of("--buffers gpu") : List.of());
+        if (call.root() != 0) { words.add("--root " + call.root()); }
+if (!call.commutative()) { words.add("--non-commutative"); }
+if (call.buffers() == BufferKind.GPU) { words.add("--buffers gpu"); }
         if (!call.common().equals(data)) {
             boolean rootIsPlain = call.rootArguments().equals(data);
             words.add(rankOption(rootIsPlain ? "others" : "all", changes(call.collective(), data, call.common())));

@@ -30,38 +30,37 @@ import org.collsim.select.FailingRegions.Failing;
 import org.collsim.select.RegionWords;
 
 /** What a conversion kept and what it could not. */
-public record ConversionReport(Conversion conversion) {
+public record ConversionReport(Conversion conversion) implements Report {
 
-    public String text() {
+    @Override
+public void details(TextPage out) {
         Release from = conversion.source().release();
         Release to = conversion.result().release();
         boolean allRanks = conversion.scope().ranks().equals(Scope.ALL.ranks());
-        StringBuilder text = new StringBuilder(verdict() + "\n\nWrote "
+        out.line("Wrote "
                 + Words.count(conversion.result().ruleCount(), "rule") + " for Open MPI " + to + " (" + to.evidence()
                 + ") and compared them with the source"
-                + (allRanks ? "" : " on " + conversion.scope().describeRanks()) + ".\n");
+                + (allRanks ? "" : " on " + conversion.scope().describeRanks()) + ".");
         if (conversion.losses().isEmpty()) {
-            text.append("Both select the same" + (wrapping().isEmpty() ? "" : " below 2^31 elements")
-                    + (conversion.hanEffects().isEmpty() ? "" : " where tuned has the call") + ".\n");
+            out.line("Both select the same" + (wrapping().isEmpty() ? "" : " below 2^31 elements")
+                    + (conversion.hanEffects().isEmpty() ? "" : " where tuned has the call") + ".");
         } else if (conversion.losses().stream().noneMatch(Loss::ofRules)) {
-            text.append("Both select the same wherever the file's rules decided"
-                    + (conversion.hanEffects().isEmpty() ? "" : " and tuned has the call") + ".\n");
+            out.line("Both select the same wherever the file's rules decided"
+                    + (conversion.hanEffects().isEmpty() ? "" : " and tuned has the call") + ".");
         } else {
-            appendRuleLosses(text);
+            writeRuleLosses(out);
         }
         if (!conversion.keptDefaults().isEmpty()) {
-            text.append("The default changes, so rules were added that keep the one of " + from + " for "
-                    + Words.list(conversion.keptDefaults(), "and") + " (--only-rules adds none).\n");
+            out.line("The default changes, so rules were added that keep the one of " + from + " for "
+                    + Words.list(conversion.keptDefaults(), "and") + " (--only-rules adds none).");
         }
-        appendDefaultLosses(text);
-        appendHan(text);
-        for (String note : notes()) {
-            text.append("note: ").append(note).append('\n');
-        }
-        return text.toString().lines().map(Prose::line).collect(joining());
+        writeDefaultLosses(out);
+        writeHan(out);
+        notes().forEach(note -> out.line("note: " + note));
     }
 
-    private String verdict() {
+    @Override
+public String verdict() {
         return !conversion.keepsRules()
                 ? "The file is converted, but some calls that its rules decided now get another algorithm."
                 : conversion.hanEffects().isEmpty()
@@ -69,7 +68,8 @@ public record ConversionReport(Conversion conversion) {
                         : "The file is converted and selects as before on one node, but across nodes han takes over some calls.";
     }
 
-    public void writeJson(Writer out) throws IOException {
+    @Override
+public Record view() {
         record LossView(
                 Collective collective,
                 Loss.Cause cause,
@@ -78,7 +78,6 @@ public record ConversionReport(Conversion conversion) {
                 String message,
                 CallView example) {}
         record ConversionView(
-                String verdict,
                 String from,
                 String to,
                 long rulesWritten,
@@ -94,14 +93,8 @@ public record ConversionReport(Conversion conversion) {
                 Optional<Bounds> ranks,
                 Map<?, ?> toTuned,
                 Optional<String> failure) {}
-        Stream<LossView> losses = conversion.losses().stream().map(loss -> {
-            CallView example =
-                    CallView.of(loss.example().region().smallestCall().orElseThrow());
-            return new LossView(
-                    loss.collective(), loss.cause(), loss.ofRules(), Bounds.ofRanks(loss.ranks()), loss.why(), example);
-        });
-        ConversionView view = new ConversionView(
-                verdict(),
+        Stream<LossView> losses = conversion.losses().stream().map(loss -> new LossView(loss.collective(), loss.cause(), loss.ofRules(), Bounds.ofRanks(loss.ranks()), loss.why(), CallView.of(loss.example().region().smallestCall().orElseThrow())));
+        return new ConversionView(
                 conversion.source().release().toString(),
                 conversion.result().release().toString(),
                 conversion.result().ruleCount(),
@@ -117,11 +110,11 @@ public record ConversionReport(Conversion conversion) {
                                 each.toTuned(),
                                 each.failing().map(ConversionReport::failure))),
                 notes());
-        Json.write(out, view);
+        
     }
 
-    private void appendRuleLosses(StringBuilder text) {
-        text.append("These calls, which the file's rules decided, get something else:\n");
+    private void writeRuleLosses(TextPage out) {
+        out.line("These calls, which the file's rules decided, get something else:");
         for (Loss loss : conversion.losses()) {
             if (loss.ofRules()) {
                 Difference example = loss.example();
@@ -131,13 +124,13 @@ public record ConversionReport(Conversion conversion) {
                         example.before().source());
                 String is =
                         example.after().selection().describe(conversion.result().release());
-                text.append("  " + loss.collective() + ", " + RegionWords.ranks(loss.ranks()) + ": " + loss.why()
-                        + "\n    for example " + example.region() + ": " + was + " becomes " + is + "\n");
+                out.line("  " + loss.collective() + ", " + RegionWords.ranks(loss.ranks()) + ": " + loss.why()
+                        ); out.line("    for example " + example.region() + ": " + was + " becomes " + is);
             }
         }
     }
 
-    private void appendDefaultLosses(StringBuilder text) {
+    private void writeDefaultLosses(TextPage out) {
         Map<String, List<String>> byReason = new LinkedHashMap<>();
         for (Loss loss : conversion.losses()) {
             if (!loss.ofRules()) {
@@ -149,28 +142,27 @@ public record ConversionReport(Conversion conversion) {
             }
         }
         if (!byReason.isEmpty()) {
-            text.append("Some calls that the file left to the default get something else (collsim diff lists them):\n");
+            out.line("Some calls that the file left to the default get something else (collsim diff lists them):");
         }
-        byReason.forEach((why, calls) -> text.append("  " + Words.list(calls, "and") + ":\n    " + why + "\n"));
+        byReason.forEach((why, calls) -> { out.line("  " + Words.list(calls, "and") + ":"); out.line("    " + why); });
     }
 
-    private void appendHan(StringBuilder text) {
+    private void writeHan(TextPage out) {
         if (!conversion.hanEffects().isEmpty()) {
-            text.append("Across nodes han takes these calls, and applies the rules to its sub-calls and set-up instead"
+            out.line("Across nodes han takes these calls, and applies the rules to its sub-calls and set-up instead"
                     + (conversion.layout().isKnown()
                             ? ""
                             : " (shown for "
                                     + conversion.hanEffects().getFirst().layout() + "; give --ppn)")
-                    + ":\n");
+                    + ":");
         }
         for (HanEffect effect : conversion.hanEffects()) {
-            text.append("  " + effect.collective()
+            out.line("  " + effect.collective()
                     + effect.taken()
                             .map(ranks -> ", which rules decided on " + RegionWords.ranks(ranks))
                             .orElse("")
-                    + (effect.toTuned().isEmpty() ? "" : "; back to tuned with " + Forcing.options(effect.toTuned()))
-                    + "\n");
-            effect.failing().ifPresent(failing -> text.append("    " + failure(failing) + "\n"));
+                    + (effect.toTuned().isEmpty() ? "" : "; back to tuned with " + Forcing.options(effect.toTuned())));
+            effect.failing().ifPresent(failing -> out.line("    " + failure(failing)));
         }
     }
 

@@ -22,8 +22,7 @@ public record DeployReport(Deployment deployment, Path folder) implements Report
 
     @Override
     public String verdict() {
-        CheckResult check = deployment.check();
-        return !check.passes(false)
+        CheckResult check = deployment.check(); return !check.passes(false)
                 ? Verdicts.of(List.of(check), Scope.ALL)
                 : check.findings(WARNING).stream()
                                 .anyMatch(each -> each.witness().isPresent())
@@ -32,23 +31,12 @@ public record DeployReport(Deployment deployment, Path folder) implements Report
     }
 
     @Override
-    public void details(Writer out) throws IOException {
-
-        for (Finding finding : deployment.check().findings(deployment.check().passes(false) ? WARNING : ERROR)) {
-            out.write(Prose.item(finding.toString()));
-        }
-        out.write(
-                !deployment.check().passes(false)
-                        ? "\nNothing was written. Next: run collsim check on the same files for the details.\n"
-                        : Prose.paragraph(
-                                        deployment.changes().isEmpty()
-                                                ? "No call selects differently than by default."
-                                                : "They change some calls of " + Words.list(deployment.changes(), "and")
-                                                        + ".")
-                                + "\n"
-                                + Prose.paragraph("Next: install them as " + folder.resolve("README.md")
-                                        + " says, and run verify.sh in an allocation."));
-    }
+public void details(TextPage out) {
+boolean written = deployment.check().passes(false);
+deployment.check().findings(written ? WARNING : ERROR).forEach(finding -> out.item(finding.toString()));
+if (!written) { out.section("Nothing was written. Next: run collsim check on the same files for the details."); return; }
+out.paragraph(deployment.changes().isEmpty() ? "No call selects differently than by default." : "They change some calls of " + Words.list(deployment.changes(), "and") + ".");
+out.section("Next: install them as " + folder.resolve("README.md") + " says, and run verify.sh in an allocation."); }
 
     @Override
     public Record view() {

@@ -68,15 +68,10 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
                         + (diff.scope().profile().isPresent() ? " for the profile's calls." : ".")));
     }
 
-    private static void upgrade(Writer out, Upgrade upgrade) throws IOException {
-        for (Finding broken : upgrade.breaks()
-                .subList(0, Math.min(BREAKS_SHOWN, upgrade.breaks().size()))) {
-            out.write(Prose.hanging("breaks:  ", broken.toString()));
-        }
-        out.write(upgrade.changes().isEmpty() ? "" : Prose.hanging("changes: ", String.join("; ", upgrade.changes())));
-        out.write(
-                keeping(upgrade).map(words -> Prose.hanging("keep:    ", words)).orElse(""));
-    }
+private static void upgrade(TextPage out, Upgrade upgrade) {
+upgrade.breaks().stream().limit(BREAKS_SHOWN).forEach(broken -> out.hanging("breaks:  ", broken.toString()));
+if (!upgrade.changes().isEmpty()) { out.hanging("changes: ", String.join("; ", upgrade.changes())); }
+keeping(upgrade).ifPresent(words -> out.hanging("keep:    ", words)); }
 
     /** The setting that undoes most of the changes, as advice. */
     public static Optional<String> keeping(Upgrade upgrade) {
@@ -95,24 +90,22 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
 
-        if (upgrade.isPresent()) {
-            upgrade(out, upgrade.get());
-        }
-        out.write(Prose.hanging("before:  ", SelectionWords.heading(diff.before()))
-                + Prose.hanging("after:   ", SelectionWords.heading(diff.after())));
+        upgrade.ifPresent(own -> upgrade(out, own));
+out.hanging("before:  ", SelectionWords.heading(diff.before()));
+out.hanging("after:   ", SelectionWords.heading(diff.after()));
         out.write(diff.after().layout().isKnown() ? "layout:  " + diff.after().layout() + "\n" : "");
         Set<String> notes = new LinkedHashSet<>(SelectionWords.caveats(diff.before()));
         notes.addAll(SelectionWords.caveats(diff.after()));
 
         Map<Collective, Map<String, String>> remedies = diff.remedies();
         boolean lists = all || diff.differences().size() <= ROWS_SHOWN;
-        boolean totals = false;
+        
         for (Collective collective : Collective.values()) {
             List<Difference> differences = diff.of(collective);
             if (!differences.isEmpty()) {
-                out.write('\n');
+                out.write("\n");
                 table(collective, lists ? differences : differences.subList(0, Math.min(3, differences.size())))
                         .writeTo(out);
                 out.write(
@@ -123,11 +116,10 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
             if (remedies.containsKey(collective)) {
                 out.write(Prose.command("  back to tuned with ", Forcing.options(remedies.get(collective))));
             }
-            for (Difference difference : differences) {
-                totals |= !difference.region().interval(TOTAL_BYTES).equals(Interval.ALL);
-            }
+            
         }
-        out.write(totals ? "\nWith one number for --ranks, all sizes are shown per rank.\n" : "");
+        boolean totals = diff.differences().stream().anyMatch(each -> !each.region().interval(TOTAL_BYTES).equals(Interval.ALL));
+out.write(totals ? "\nWith one number for --ranks, all sizes are shown per rank.\n" : "");
         if (diff.scope().profile().isPresent()) {
             Diff.Usage changed = diff.usage(diff.differences());
             Diff.Usage all = diff.usage();
@@ -136,25 +128,10 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
                     + Words.printable(diff.scope().profile().get().name())
                     + (all.micros() > 0 ? ", with " + share(changed, all) + " of their time" : "") + ".\n");
         }
-        out.write(measured.map(MeasuredDiff::text).orElse(""));
-        out.write(
-                notes.isEmpty()
-                        ? ""
-                        : "\n"
-                                + notes.stream()
-                                        .map(note -> Prose.hanging("note: ", note))
-                                        .collect(joining()));
-        out.write(upgrade.filter(
-                        own -> !own.remaining().isEmpty() || !own.breaks().isEmpty())
-                .map(own -> "\n"
-                        + Prose.paragraph("Next: run collsim check with --ompi "
-                                + diff.after().release()
-                                + (diff.before().rules().isPresent()
-                                                && !own.remaining().isEmpty()
-                                        ? ". To keep today's algorithms on one node, collsim convert --to "
-                                                + diff.after().release() + " writes a rule file."
-                                        : ".")))
-                .orElse(""));
+        measured.map(MeasuredDiff::text).ifPresent(out::write);
+out.write(notes.isEmpty() ? "" : "\n");
+notes.forEach(out::note);
+        upgrade.filter(own -> !own.remaining().isEmpty() || !own.breaks().isEmpty()).ifPresent(own -> out.section("Next: run collsim check with --ompi " + diff.after().release() + (diff.before().rules().isPresent() && !own.remaining().isEmpty() ? ". To keep today's algorithms on one node, collsim convert --to " + diff.after().release() + " writes a rule file." : ".")));
     }
 
     private static String share(Diff.Usage part, Diff.Usage all) {
@@ -248,11 +225,9 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
         return table;
     }
 
-    private static String side(Configuration configuration, Difference.Side side) {
-        return SelectionWords.describe(configuration.release(), side.selection(), side.source());
-    }
 
-    private static Record view(Configuration configuration, Difference.Side side) {
-        return SelectionWords.view(configuration.release(), side.selection(), side.source());
-    }
+
+private static String side(Configuration configuration, Difference.Side side) { return SelectionWords.describe(configuration.release(), side.selection(), side.source()); }
+
+private static Record view(Configuration configuration, Difference.Side side) { return SelectionWords.view(configuration.release(), side.selection(), side.source()); }
 }

@@ -1,4 +1,10 @@
 package org.collsim.report;
+import org.collsim.select.Interval;
+import java.util.stream.Stream;
+import org.collsim.timings.TimedCell;
+import org.collsim.io.text.Words;
+import org.collsim.select.RegionWords;
+import java.util.IntSummaryStatistics;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -36,4 +42,8 @@ public final class Figures {
                         ? "saves " + rounded(100 - 100 / gain, 1) + "% of the time"
                         : "adds " + rounded(100 / gain - 100, 1) + "% to the time";
     }
+
+/** Such as {@code 12 calls on 4 to 16 ranks}, for at least one cell. */
+public static String calls(Stream<TimedCell> cells) { IntSummaryStatistics ranks = cells.mapToInt(TimedCell::ranks).summaryStatistics();
+return Words.count(ranks.getCount(), "call") + " on " + RegionWords.ranks(new Interval(ranks.getMin(), ranks.getMax())); }
 }

@@ -1,4 +1,6 @@
 package org.collsim.report;
+import org.apache.commons.lang3.StringUtils;
+import org.collsim.check.Finding.Witness;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
@@ -46,7 +48,7 @@ import org.collsim.site.Launch;
  * @param folds whether a finding about rare calls gets only one line, and none if no call fails
  * @param shortens whether only the first findings of a long list are written
  */
-public record FindingsText(Writer out, boolean colour, boolean folds, boolean shortens) {
+public record FindingsText(TextPage out, boolean colour, boolean folds, boolean shortens) {
     private static final int MOST_LISTED = 12;
     private static final int LINES_LISTED = 6;
 
@@ -60,7 +62,7 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
             IN_PLACE_SIZE_ZERO);
 
     /** @param diff what {@code --fix} changed, or no lines */
-    public void write(CheckRun run, List<String> diff) throws IOException {
+    public void write(CheckRun run, List<String> diff) {
         out.write(Prose.paragraph(run.verdict()) + "\n");
         writeDiff(diff);
         out.write(diff.isEmpty() ? "" : "\n");
@@ -84,9 +86,7 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
             headline(finding, where);
             details(finding);
             written = true;
-            if (entry.replay().isPresent()) {
-                out.write(Prose.command("  replay: ", entry.replay().get()));
-            }
+            entry.replay().ifPresent(command -> out.write(Prose.command("  replay: ", command)));
         }
         out.write(more(run.entries(), "finding") + (written ? "\n" : ""));
         for (CheckedLaunch each : run.checked()) {
@@ -97,9 +97,7 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
                                         .map(own -> " for launch " + each.number())
                                         .orElse("") + ":")
                         + "\n");
-                for (String line : each.inForce().lines()) {
-                    out.write(Prose.line("  " + line));
-                }
+                each.inForce().lines().forEach(line -> out.line("  " + line));
                 out.write("\n");
             }
         }
@@ -120,9 +118,9 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
                     .sorted(comparing(BrokenCalls::severity))
                     .toList();
             for (BrokenCalls broken : first(rows)) {
-                out.write(Prose.line((broken.severity() == ERROR ? "breaks " : "may break ")
+                out.line((broken.severity() == ERROR ? "breaks " : "may break ")
                         + Words.count(broken.row().calls(), "call") + " of the profile: "
-                        + CallWords.describe(broken.call()) + " [" + broken.code() + "]"));
+                        + CallWords.describe(broken.call()) + " [" + broken.code() + "]");
             }
             out.write(more(rows, "row"));
             Configuration configuration = each.result().configuration();
@@ -146,10 +144,10 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
                     .map(own -> numbered("launch", "es", numbers) + " ("
                             + (numbers.size() == 1 ? own.describe() : own.place()) + "): ")
                     .orElse("");
-            out.write(Prose.line(start + files(first.configuration()) + " on Open MPI " + CheckRun.inWords(releases)
-                    + verdict(first)));
+            out.line(start + files(first.configuration()) + " on Open MPI " + CheckRun.inWords(releases)
+                    + verdict(first));
         }
-        out.write(Prose.paragraph("Next: " + Verdicts.nextStep(run.results())));
+        out.paragraph("Next: " + Verdicts.nextStep(run.results()));
     }
 
     private <T> List<T> first(List<T> items) {
@@ -162,30 +160,16 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
     }
 
     private static String numbered(String noun, String plural, List<Integer> numbers) {
-        List<Object> listed = new ArrayList<>(numbers.subList(0, Math.min(LINES_LISTED, numbers.size())));
-        if (numbers.size() > LINES_LISTED) {
-            listed.add(numbers.size() - LINES_LISTED + " more");
-        }
-        return noun + (numbers.size() == 1 ? " " : plural + " ") + Words.list(listed, "and");
+        return noun + (numbers.size() == 1 ? " " : plural + " ") + Words.listFirst(LINES_LISTED, numbers);
     }
 
     private static boolean isRare(Finding finding) {
         boolean ofGigabytes = finding.code() == INTEGER_TRUNCATION && finding.severity() == NOTE;
-        boolean nestedAndRare = finding.code() == NESTED_COLLECTIVE_RULE
-                && finding.witness()
-                        .filter(witness ->
-                                !witness.call().commutative() || !witness.call().isUniform())
-                        .isPresent();
-        return finding.severity() != ERROR
-                && (ofGigabytes
-                        || nestedAndRare
-                        || finding.witness()
-                                .filter(witness -> !witness.call().isContiguous())
-                                .isPresent()
-                        || OF_RARE_CALLS.contains(finding.code()));
+        boolean ofRareCall = finding.witness().map(Witness::call).filter(call -> !call.isContiguous() || (finding.code() == NESTED_COLLECTIVE_RULE && !(call.commutative() && call.isUniform()))).isPresent();
+return finding.severity() != ERROR && (ofGigabytes || ofRareCall || OF_RARE_CALLS.contains(finding.code()));
     }
 
-    private void fold(List<Finding> folded, CheckRun run) throws IOException {
+    private void fold(List<Finding> folded, CheckRun run) {
         List<String> parts = new ArrayList<>();
         if (!folded.isEmpty()) {
             parts.add("the details of " + Words.count(folded.size(), "finding") + " about rare calls "
@@ -197,11 +181,11 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
         if (run.results().stream().anyMatch(result -> !result.knownFaults().isEmpty())) {
             parts.add("the known bugs of this release");
         }
-        out.write(parts.isEmpty() ? "" : Prose.line("--all shows " + String.join(", and ", parts)));
+        if (!parts.isEmpty()) { out.line("--all shows " + String.join(", and ", parts)); }
     }
 
     /** Of the overflows, which all need gigabytes, only the smallest is spelt out. */
-    private void knownFaults(CheckResult result) throws IOException {
+    private void knownFaults(CheckResult result) {
         if (result.knownFaults().isEmpty()) {
             return;
         }
@@ -210,8 +194,7 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
         int overflows = 0;
         for (FaultCase known : result.knownFaults()) {
             if (known.fault().hazard() != Hazard.COUNT_OVERFLOW || overflows++ == 0) {
-                out.write(
-                        Prose.line("  " + known.message() + "; " + known.fault().fixStatus(release)));
+                out.line("  " + known.message() + "; " + known.fault().fixStatus(release));
             }
         }
         out.write(
@@ -223,7 +206,7 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
     }
 
     /** The lines of a unified diff. */
-    private void writeDiff(List<String> lines) throws IOException {
+    private void writeDiff(List<String> lines) {
         for (String line : lines) {
             String shown = Words.printable(line);
             out.write((line.startsWith("+") ? paint("32", shown) : line.startsWith("-") ? paint("31", shown) : shown)
@@ -236,7 +219,7 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
         return Prose.paragraph(code + ": " + code.summary()) + "\n" + Prose.paragraph(code.details());
     }
 
-    private void headline(Finding finding, String releases) throws IOException {
+    private void headline(Finding finding, String releases) {
         String severity = finding.severity() + ":";
         out.write(Strings.CS.replaceOnce(
                 Prose.line(finding.place() + ": " + severity + " " + finding.message() + releases + " ["
@@ -245,21 +228,20 @@ public record FindingsText(Writer out, boolean colour, boolean folds, boolean sh
                 " " + paint(tint(finding), severity)));
     }
 
-    private void details(Finding finding) throws IOException {
+    private void details(Finding finding) {
         Place place = finding.place();
         if (!place.source().isBlank()) {
-            String number = place.line() == 0 ? "" : Integer.toString(place.line());
-            String margin = " ".repeat(Math.max(5, number.length()));
-            out.write(margin.substring(number.length()) + number + " | "
+            String number = StringUtils.leftPad(place.line() == 0 ? "" : Integer.toString(place.line()), 5);
+out.write(number + " | "
                     + Words.printable(place.source()).stripTrailing() + "\n");
             if (!place.source().substring(0, place.caret()).isBlank()) {
-                out.write(margin + " | " + " ".repeat(place.caret()) + paint(tint(finding), "^") + "\n");
+                out.write(" ".repeat(number.length()) + " | " + " ".repeat(place.caret()) + paint(tint(finding), "^") + "\n");
             }
         }
         if (!finding.otherLines().isEmpty()) {
             out.write("  also: " + numbered("line", "s", finding.otherLines()) + "\n");
         }
-        out.write(Prose.hanging("  help: ", finding.remedy()));
+        out.hanging("  help: ", finding.remedy());
     }
 
     private static String tint(Finding finding) {

@@ -1,4 +1,5 @@
 package org.collsim.report;
+import org.apache.commons.lang3.StringUtils;
 
 import static java.util.stream.Collectors.joining;
 import static org.collsim.select.Measure.BLOCK_BYTES;
@@ -62,12 +63,12 @@ public final class MapText {
 
     private record MapLine(Row row, String strokes) {}
 
-    private final Writer out;
+    private final TextPage out;
     private final Release release;
     private final boolean colour;
     private final int columns;
 
-    private MapText(Writer out, Release release, boolean colour, int doublings) {
+    private MapText(TextPage out, Release release, boolean colour, int doublings) {
         this.out = out;
         this.release = release;
         this.colour = colour;
@@ -109,8 +110,7 @@ public final class MapText {
      * @param all whether to draw the collectives that nothing is set for beside those that something is, and han's sub-calls of several
      */
     public static void write(
-            Writer out, Configuration configuration, List<DecisionMap> every, boolean list, boolean all, boolean colour)
-            throws IOException {
+            TextPage out, Configuration configuration, List<DecisionMap> every, boolean list, boolean all, boolean colour) {
         List<DecisionMap> notable =
                 every.stream().filter(map -> map.isTuned() || map.fails()).toList();
         List<DecisionMap> maps = all || list || notable.isEmpty() || every.size() <= FEW_MAPS ? every : notable;
@@ -130,11 +130,7 @@ public final class MapText {
                 continue;
             }
             text.draw(map);
-            for (Map.Entry<String, DecisionMap> sub :
-                    (withSubCalls ? map.subMaps() : Map.<String, DecisionMap>of()).entrySet()) {
-                out.write("\n" + map.collective() + " by han calls " + sub.getKey() + "\n");
-                text.draw(sub.getValue());
-            }
+            if (withSubCalls) { map.subMaps().forEach((name, sub) -> { out.write("\n" + map.collective() + " by han calls " + name + "\n"); text.draw(sub); }); }
         }
         out.write(maps.size() < every.size() ? "\nThe other collectives keep their defaults; --all draws them.\n" : "");
         out.write(
@@ -145,10 +141,8 @@ public final class MapText {
                                         .allMatch(span -> span.subCalls().isEmpty())
                         ? ""
                         : "\n--all also draws what han's sub-calls select.\n");
-        out.write("\n"
-                + SelectionWords.caveats(configuration).stream()
-                        .map(caveat -> Prose.hanging("note: ", caveat))
-                        .collect(joining()));
+        out.write("\n");
+SelectionWords.caveats(configuration).forEach(out::note);
         out.write(
                 "Calls of 2 GiB or more over all ranks may overflow, which is not always drawn; ask explain or check.\n");
     }
@@ -200,7 +194,7 @@ public final class MapText {
                 .map(Span::bytes)
                 .mapToLong(bytes -> bytes.max() == Long.MAX_VALUE ? bytes.min() : bytes.max() + 1)
                 .reduce(1, Math::max);
-        int needed = Long.SIZE - 1 - Long.numberOfLeadingZeros(largest);
+        int needed = Sizes.log2(largest);
         return Math.clamp(needed + needed % 2, USUAL_DOUBLINGS, MOST_DOUBLINGS);
     }
 
@@ -208,7 +202,7 @@ public final class MapText {
         return Words.list(failure.outcomes(), "or") + ": " + failure.why();
     }
 
-    private void list(DecisionMap map) throws IOException {
+    private void list(DecisionMap map) {
         TextTable table = new TextTable("ranks", "size", "selected", "");
         for (Row row : map.rows()) {
             String ranks = ranks(row) + onNodes(row);
@@ -229,7 +223,7 @@ public final class MapText {
         table.writeTo(out);
     }
 
-    private void draw(DecisionMap map) throws IOException {
+    private void draw(DecisionMap map) {
         boolean sized = map.axis().measure() != NOTHING;
         List<MapLine> lines = lines(map, sized ? columns : 4 * COLUMNS_PER_DOUBLING);
         int width = "1024-2047".length();
@@ -239,9 +233,9 @@ public final class MapText {
             nodesWidth = Math.max(nodesWidth, nodes(line.row).length());
         }
         width += nodesWidth == 0 ? 0 : 2;
-        out.write(label("", nodesWidth) + label("ranks", width) + (sized ? scale() : "") + "\n");
+        out.write(StringUtils.leftPad("", nodesWidth) + StringUtils.leftPad("ranks", width) + (sized ? scale() : "") + "\n");
         for (MapLine line : lines) {
-            out.write(label(nodes(line.row), nodesWidth) + label(ranks(line.row), width) + "  " + line.strokes + "\n");
+            out.write(StringUtils.leftPad(nodes(line.row), nodesWidth) + StringUtils.leftPad(ranks(line.row), width) + "  " + line.strokes + "\n");
         }
         SortedSet<String> names = new TreeSet<>();
         Map<Failure, String> failures = new LinkedHashMap<>();
@@ -252,26 +246,17 @@ public final class MapText {
             }
         }
         legend(names);
-        int listed = 0;
-        for (var failure : failures.entrySet()) {
-            if (listed++ < MAX_LISTED_FAILURES) {
-                out.write(Prose.hanging(failure.getKey().isKnown() ? "  ! " : "  . ", describe(failure.getKey()))
-                        + "    first at " + failure.getValue() + "\n");
-            }
-        }
+        failures.keySet().stream().limit(MAX_LISTED_FAILURES).forEach(failure -> { out.hanging(failure.isKnown() ? "  ! " : "  . ", describe(failure));
+out.write("    first at " + failures.get(failure) + "\n"); });
     }
 
     /** Rows that follow one another and look the same share a line. */
     private List<MapLine> lines(DecisionMap map, int width) {
         List<MapLine> lines = new ArrayList<>();
         for (Row row : map.rows()) {
-            MapLine line = new MapLine(row, strokes(row, width));
-            MapLine last = lines.isEmpty() ? null : lines.getLast();
-            if (last != null && last.strokes.equals(line.strokes) && row.follows(last.row)) {
-                lines.set(lines.size() - 1, new MapLine(row.extendedFrom(last.row), line.strokes));
-            } else {
-                lines.add(line);
-            }
+            String strokes = strokes(row, width);
+boolean joins = !lines.isEmpty() && lines.getLast().strokes.equals(strokes) && row.follows(lines.getLast().row);
+lines.add(new MapLine(joins ? row.extendedFrom(lines.removeLast().row) : row, strokes));
         }
         return lines;
     }
@@ -284,7 +269,7 @@ public final class MapText {
                 + (source.isEmpty() ? "" : " [" + source + "]");
     }
 
-    private void legend(SortedSet<String> names) throws IOException {
+    private void legend(SortedSet<String> names) {
         StringBuilder line = new StringBuilder();
         for (String name : names) {
             if (line.length() + name.length() + 2 > LINE_WIDTH) {
@@ -368,19 +353,12 @@ public final class MapText {
     }
 
     /** Tuned's id; h or H for han's two; the capital of a libnbc algorithm; else the component's letter. */
-    private static char id(Selection selection) {
-        Selection best = selection.atBest();
-        SelectedAlgorithm algorithm = best.algorithm().orElse(null);
-        if (algorithm instanceof Choice choice) {
-            return Character.forDigit(choice.algorithm().id(), Character.MAX_RADIX);
-        }
-        if (algorithm instanceof NbcChoice nbc) {
-            return Character.toUpperCase(nbc.algorithm().label().charAt(0));
-        }
-        return best.hanChoice().filter(HanChoice::isSimple).isPresent()
-                ? 'H'
-                : best.otherComponent().orElse("X").charAt(0);
-    }
+private static char id(Selection selection) { Selection best = selection.atBest();
+return switch (best.algorithm().orElse(null)) {
+case Choice choice -> Character.forDigit(choice.algorithm().id(), Character.MAX_RADIX);
+case NbcChoice nbc -> Character.toUpperCase(nbc.algorithm().label().charAt(0));
+case HanChoice han when han.isSimple() -> 'H';
+case null, default -> best.otherComponent().orElse("X").charAt(0); }; }
 
     private static String paint(Look look) {
         if (look.stroke == '!') {
@@ -390,9 +368,6 @@ public final class MapText {
         return "\033[" + (look.stroke == '-' ? "" : "1;") + "38;5;" + shade + "m";
     }
 
-    private static String label(String text, int width) {
-        return " ".repeat(width - text.length()) + text;
-    }
 
 
     /** The words after the ranks of a row, such as {@code " on 2 nodes"}. */

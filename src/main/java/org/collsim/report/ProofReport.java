@@ -22,7 +22,7 @@ public record ProofReport(Release release, List<ProofResult> results) implements
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
         TextTable table = new TextTable("file", "collective", "ranks", "size", "rules", "why");
         for (ProofResult each : results) {
             table.add(

@@ -12,14 +12,14 @@ public interface Report {
     String verdict();
 
     /** The evidence and the next step. */
-    void details(Writer out) throws IOException;
+    void details(TextPage out);
 
     /** The other fields of the JSON form. */
     Record view();
 
     default void text(Writer out) throws IOException {
         out.write(Prose.paragraph(verdict()) + "\n");
-        details(out);
+        TextPage.fill(out, this::details);
     }
 
     default void json(Writer out) throws IOException {

@@ -1,4 +1,5 @@
 package org.collsim.report;
+import static java.util.Comparator.comparing;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -17,14 +18,12 @@ import org.collsim.score.ProfileScore.ScoredCalls;
 public record SavingsReport(ProfileScore profile) {
     private static final int SHOWN = 12;
 
-    void text(Writer out) throws IOException {
+    void text(TextPage out) {
         double total = profile.totalMicros();
         double saved = profile.savedMicros();
         TextTable table =
                 new TextTable("collective", "ranks", "size", "calls", "% of time", "before", "after", "% saved");
-        List<ScoredCalls> shown = Stream.concat(
-                        profile.rows().stream().filter(ScoredCalls::fails),
-                        profile.rows().stream().filter(row -> !row.fails()))
+        List<ScoredCalls> shown = profile.rows().stream().sorted(comparing(row -> !row.fails()))
                 .limit(SHOWN)
                 .toList();
         for (ScoredCalls row : shown) {
@@ -43,11 +42,10 @@ public record SavingsReport(ProfileScore profile) {
         int more = profile.rows().size() - shown.size();
         out.write("\nThe application's calls:\n\n" + table
                 + (more == 0 ? "" : "and " + more + " more, which --format json lists\n"));
-        out.write("\n"
-                + Prose.paragraph("Predicted: the file " + (saved < 0 ? "adds " : "saves ")
+        out.section("Predicted: the file " + (saved < 0 ? "adds " : "saves ")
                         + Figures.rounded(Math.abs(saved), 1) + " of " + Figures.rounded(total, 1)
                         + " us. The timings cover " + percent(profile.timedShare(), 1)
-                        + "% of that time. It includes waiting for late ranks, which no algorithm saves."));
+                        + "% of that time. It includes waiting for late ranks, which no algorithm saves.");
         long changed = profile.rows().stream()
                 .filter(row -> !row.isTimed() && !row.after().equals(row.before()))
                 .count();

@@ -74,7 +74,7 @@ public record ScoreReport(
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
         Release release = configuration.release();
         if (profile.isEmpty()) {
             losses(out);
@@ -108,12 +108,8 @@ public record ScoreReport(
                 score.count(Status.UNKNOWN),
                 "the cost is unknown, and left out: the file changes nothing, and what runs was not timed");
         remark(out, score.count(Status.FAILS), "the call FAILS; 'collsim check' says why");
-        if (profile.isPresent()) {
-            new SavingsReport(profile.get()).text(out);
-        }
-        if (against.isPresent()) {
-            text(out, against.get());
-        }
+        profile.ifPresent(own -> new SavingsReport(own).text(out));
+against.ifPresent(old -> text(out, old));
     }
 
     static String legend(String basis) {
@@ -126,34 +122,16 @@ public record ScoreReport(
     }
 
     /** Where the file is slower than none, in a sentence for each collective. */
-    private void losses(Writer out) throws IOException {
-        String items = new Score(
-                        score.cells().stream().filter(ScoreReport::isSlower).toList())
-                .byCollective().entrySet().stream()
-                        .map(own -> {
-                            List<CellScore> cells = own.getValue().cells();
-                            CellScore worst = Collections.max(
-                                    cells, comparingDouble(each -> each.micros() / each.untunedMicros()));
-                            IntSummaryStatistics ranks = cells.stream()
-                                    .mapToInt(each -> each.cell().ranks())
-                                    .summaryStatistics();
-                            return Prose.item(own.getKey() + " is slower in " + Words.count(cells.size(), "call")
-                                    + " on " + RegionWords.ranks(new Interval(ranks.getMin(), ranks.getMax()))
-                                    + ". At worst it takes "
-                                    + Figures.rounded(worst.micros() / worst.untunedMicros(), 2)
-                                    + " times as long, with " + worst.selected() + " for "
-                                    + Sizes.format(worst.cell().bytes()) + " on "
-                                    + worst.cell().ranks() + " ranks.");
-                        })
-                        .collect(joining());
-        out.write(
-                items.isEmpty()
-                        ? ""
-                        : "Where it is more than 10% slower than no file:\n" + items
-                                + "Next: 'collsim tune --update FILE' with these timings corrects those rules.\n\n");
-    }
+private void losses(TextPage out) {
+Score slower = new Score(score.cells().stream().filter(ScoreReport::isSlower).toList());
+if (slower.cells().isEmpty()) { return; }
+out.line("Where it is more than 10% slower than no file:");
+slower.byCollective().forEach((collective, own) -> {
+CellScore worst = Collections.max(own.cells(), comparingDouble(each -> each.micros() / each.untunedMicros()));
+out.item(collective + " is slower in " + Figures.calls(own.cells().stream().map(CellScore::cell)) + ". At worst it takes " + Figures.rounded(worst.micros() / worst.untunedMicros(), 2) + " times as long, with " + worst.selected() + " for " + Sizes.format(worst.cell().bytes()) + " on " + worst.cell().ranks() + " ranks."); });
+out.write("Next: 'collsim tune --update FILE' with these timings corrects those rules.\n\n"); }
 
-    private void text(Writer out, Against old) throws IOException {
+    private void text(TextPage out, Against old) {
         List<CellChange> slower = old.slower();
         long changed = old.change.cells().stream().filter(CellChange::isChanged).count();
         out.write("\nAgainst " + Words.printable(old.name) + ", which scores "
@@ -171,8 +149,8 @@ public record ScoreReport(
         remark(out, unknown, "the old selection was not timed, so a loss cannot be seen");
     }
 
-    private static void remark(Writer out, long cells, String what) throws IOException {
-        out.write(cells == 0 ? "" : "\n" + Prose.paragraph("In " + Words.count(cells, "cell") + " " + what + "."));
+    private static void remark(TextPage out, long cells, String what) {
+        if (cells > 0) { out.section("In " + Words.count(cells, "cell") + " " + what + "."); }
     }
 
     @Override
@@ -269,9 +247,6 @@ public record ScoreReport(
             table.add(name, score.cells().size(), "-", "-", "-");
             return;
         }
-        double before = score.untunedSlowDown();
-        double after = score.slowDown();
-        table.add(
-                name, score.cells().size(), Figures.ratio(before), Figures.ratio(after), Figures.ratio(before / after));
+        table.add(name, score.cells().size(), Figures.ratio(score.untunedSlowDown()), Figures.ratio(score.slowDown()), Figures.ratio(score.gain()));
     }
 }

@@ -51,12 +51,7 @@ public final class TextTable {
     }
 
     /** Writes line by line, for a table that may be long. */
-    public void writeTo(Writer out) throws IOException {
-        int[] fitted = fitted();
-        for (String[] row : rows) {
-            out.write(lines(row, fitted));
-        }
-    }
+public void writeTo(TextPage out) { int[] fitted = fitted(); rows.forEach(row -> out.write(lines(row, fitted))); }
 
     @Override
     public String toString() {

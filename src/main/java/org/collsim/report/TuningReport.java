@@ -1,4 +1,5 @@
 package org.collsim.report;
+import java.util.Objects;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -56,13 +57,11 @@ public record TuningReport(
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
         boolean simulated = tuning.basis() == Basis.SIMULATED;
         Updated updated = tuning.updated().orElse(null);
         if (updated != null && tuning.rules() > 0) {
-            for (String line : diff(updated)) {
-                out.write(Words.printable(line.replace('\t', ' ')) + "\n");
-            }
+            diff(updated).forEach(line -> out.write(Words.printable(line) + "\n"));
             out.write("\n" + ChangeReport.table(updated.change().cells(), true) + "\n");
         }
         out.write(Prose.paragraph(Words.count(tuning.rules(), updated == null ? "rule" : "new rule")
@@ -92,18 +91,10 @@ public record TuningReport(
             out.write(
                     "'at least' is the gain after allowing for noise and for one outlying run. Repeated runs raise it.\n");
         }
-        for (var unlocked : tuning.unlocked().entrySet()) {
-            List<String> gains = new ArrayList<>();
-            unlocked.getValue().byCollective().forEach((name, gain) -> gains.add(name + " " + Figures.ratio(gain)));
-            out.write(Prose.line("--assume " + unlocked.getKey() + " would gain "
-                    + (gains.isEmpty()
-                            ? "nothing"
-                            : Figures.ratio(unlocked.getValue().gain()) + " more (" + String.join(", ", gains) + ")")
-                    + "."));
-        }
-        if (tuning.profile().isPresent()) {
-            new SavingsReport(tuning.profile().get()).text(out);
-        }
+        tuning.unlocked().forEach((assumption, unlocked) -> { List<String> gains = new ArrayList<>();
+unlocked.byCollective().forEach((name, gain) -> gains.add(name + " " + Figures.ratio(gain)));
+out.line("--assume " + assumption + " would gain " + (gains.isEmpty() ? "nothing" : Figures.ratio(unlocked.gain()) + " more (" + String.join(", ", gains) + ")") + "."); });
+        tuning.profile().ifPresent(own -> new SavingsReport(own).text(out));
         if (tuning.rules() == 0 && !tuning.changesHan()) {
             return;
         }
@@ -113,9 +104,7 @@ public record TuningReport(
         }
         out.write(
                 "\nNext: 'collsim deploy' turns the file into modules to install. To try it at once, give mpirun:\n\n");
-        for (var parameter : parameters().entrySet()) {
-            out.write("  --mca " + parameter.getKey() + " " + Words.shellQuote(parameter.getValue()) + "\n");
-        }
+        parameters().forEach((name, value) -> out.write("  --mca " + name + " " + Words.shellQuote(value) + "\n"));
     }
 
     @Override
@@ -142,7 +131,7 @@ public record TuningReport(
                         own.getKey(),
                         view(own.getValue(), part(own.getKey())),
                         gainsIfAssumed(unlocked -> unlocked.byCollective().getOrDefault(own.getKey(), 1.0))));
-        TuningView view = new TuningView(
+        return new TuningView(
                 tuning.configuration().release().toString(),
                 tuning.basis() == Basis.SIMULATED,
                 new TreeSet<>(tuning.assumed()),
@@ -161,7 +150,7 @@ public record TuningReport(
                                 .map(ChangeReport::view)
                                 .toList()),
                 tuning.profile().map(own -> new SavingsReport(own).view()));
-        return view;
+        
     }
 
     private long hanRules() {
@@ -174,7 +163,7 @@ public record TuningReport(
         return Fixer.diff(
                 updated.old(),
                 tuning.configuration().rules().orElseThrow().text(),
-                file == null ? "FILE" : file.toString());
+                Objects.toString(file, "FILE"));
     }
 
     private Map<?, ?> gainsIfAssumed(Function<Unlocked, Double> gain) {
@@ -187,9 +176,7 @@ public record TuningReport(
         if (tuning.hanText().isPresent()) {
             parameters.put(
                     HanParameters.RULES_FILENAME,
-                    hanFile == null
-                            ? "HAN_FILE"
-                            : hanFile.toAbsolutePath().normalize().toString());
+                    hanFile == null ? "HAN_FILE" : hanFile.toAbsolutePath().normalize().toString());
         }
         parameters.put(
                 TunedParameters.RULES_FILENAME,
@@ -221,4 +208,5 @@ public record TuningReport(
                         ? Figures.ratio(part.heldOutGain().getAsDouble())
                         : "-");
     }
+
 }

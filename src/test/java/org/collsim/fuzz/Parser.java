@@ -1,4 +1,5 @@
 package org.collsim.fuzz;
+import org.collsim.report.TextPage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -149,7 +150,7 @@ enum Parser {
         CheckResult result = Checker.check(configuration);
         Launch launch = Launches.read(Optional.empty(), List.of(), List.of(), Map.of(), List.of(), "", List.of())
                 .get(0);
-        new FindingsText(Writer.nullWriter(), false, false, false)
+        new FindingsText(new TextPage(Writer.nullWriter()), false, false, false)
                 .write(
                         new CheckRun(
                                 List.of(new CheckRun.CheckedLaunch(result, List.of(), launch, 1, false)), Scope.ALL),

@@ -102,9 +102,7 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
 
         /** Adds it to a list, as part of the last row if it goes on with that. */
         public void addTo(List<Row> rows) {
-            Row last = rows.isEmpty() ? null : rows.getLast();
-            if (last != null && follows(last) && last.spans.equals(spans)) {
-                rows.set(rows.size() - 1, extendedFrom(last));
+            if (!rows.isEmpty() && follows(rows.getLast()) && rows.getLast().spans.equals(spans)) { rows.add(extendedFrom(rows.removeLast()));
             } else if (!spans.isEmpty()) {
                 rows.add(this);
             }

@@ -1,4 +1,5 @@
 package org.collsim.cli.command;
+import org.collsim.report.TextPage;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -296,9 +297,7 @@ final class CheckCommand implements Subcommand {
         switch (format) {
             case "json" -> FindingsJson.write(out, run, diff);
             case "sarif" -> FindingsSarif.write(out, run);
-            default -> {
-                new FindingsText(out, colour, !unfolds, !all).write(run, diff);
-            }
+            default -> TextPage.fill(out, page -> new FindingsText(page, colour, !unfolds, !all).write(run, diff));
         }
     }
 

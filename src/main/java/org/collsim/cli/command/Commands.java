@@ -14,17 +14,10 @@ public final class Commands {
             new CommandGroup("Run a call without a cluster", List.of("simulate", "trace")),
             new CommandGroup("The layers below", List.of("datatype", "transport", "provider")));
 
-    public static final List<String> NAMES = names();
+    public static final List<String> NAMES = SECTIONS.stream().flatMap(section -> section.names.stream()).toList();
 
     private Commands() {}
 
-    private static List<String> names() {
-        List<String> names = new ArrayList<>();
-        for (CommandGroup section : SECTIONS) {
-            names.addAll(section.names);
-        }
-        return List.copyOf(names);
-    }
 
     public static Subcommand named(String name) {
         return switch (name) {

@@ -70,9 +70,9 @@ final class ConvertCommand implements Subcommand {
         console.out().flush();
         ConversionReport report = new ConversionReport(conversion);
         if (summary != null) {
-            AtomicFile.write(summary, report::writeJson);
+            AtomicFile.write(summary, report::json);
         }
-        console.err().print(report.text());
+        report.text(console.err());
         console.err().flush();
         return conversion.keepsRules() ? FINE : FAILS;
     }

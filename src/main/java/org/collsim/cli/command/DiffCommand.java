@@ -67,7 +67,7 @@ final class DiffCommand implements Subcommand {
 
     @Override
     public int run(Console console) throws IOException {
-        boolean json = output.json();
+        output.format("text", "json");
         Configuration first = compared.first(console);
         Optional<Configuration> second = compared.second(first);
         if (second.isEmpty() && !compared.setsAnything()) {
@@ -92,7 +92,7 @@ final class DiffCommand implements Subcommand {
                         ? Optional.empty()
                         : Optional.of(Upgrade.between(before, after, diff.scope())),
                 all);
-        output.write(console, json ? report::json : report::text);
+        output.report(console, report);
         return diff.isEmpty() ? FINE : FAILS;
     }
 }

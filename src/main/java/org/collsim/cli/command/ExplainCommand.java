@@ -46,8 +46,7 @@ final class ExplainCommand implements Subcommand {
         boolean json = output.json();
         Call asked = call.call();
         Collsim site = Collsim.of(configuration.configuration(console, configuration.rules()));
-        boolean persistent = call.other().isPresent();
-        if (persistent && !call.other().get().runsAs(site.selector(), asked)) {
+        boolean persistent = call.other().isPresent(); if (call.isUnmodelled(site.selector(), asked)) {
             return nameComponent(call, site.selector(), output, console);
         }
         Explanation explanation = site.explain(asked);

@@ -1,4 +1,5 @@
 package org.collsim.cli.command;
+import org.collsim.report.TextPage;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -70,7 +71,7 @@ final class MapCommand implements Subcommand {
             if (json) {
                 MapJson.write(out, drawn, maps);
             } else {
-                MapText.write(out, drawn, maps, list, all, output.colour(console));
+                TextPage.fill(out, page -> MapText.write(page, drawn, maps, list, all, output.colour(console)));
             }
         });
         return maps.stream().anyMatch(DecisionMap::fails) ? FAILS : FINE;

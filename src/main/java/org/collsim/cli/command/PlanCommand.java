@@ -69,14 +69,8 @@ final class PlanCommand implements Subcommand {
     @Option(names = "--collective", paramLabel = "NAME", split = ",", description = "Time only these (default: all).")
     private List<String> collectives = new ArrayList<>();
 
-    @Option(
-            names = "--benchmark",
-            paramLabel = "SUITE",
-            description = "osu, imb or builtin. Default: OSU where it is installed, and else the built-in benchmark.")
-    private Suite suite = Suite.OSU;
-
-    @Option(names = "--programs", paramLabel = "FOLDER", description = "Where the benchmark is (default: the PATH).")
-    private String programs = "";
+    @Mixin
+private BenchmarkOptions benchmark;
 
     @Option(names = "--results", paramLabel = "FOLDER", description = "Where the logs go (default: results).")
     private String folder = "results";
@@ -154,7 +148,7 @@ final class PlanCommand implements Subcommand {
             output.write(console, out -> Json.write(out, CampaignData.of(round)));
         } else {
             output.writeScript(
-                    console, new Script(round, format.equals("slurm"), folder, programs, words(site)).text());
+                    console, new Script(round, format.equals("slurm"), folder, benchmark.programs, words(site)).text());
         }
         console.err().print(Prose.paragraph(Prose.sentence(round.summary())));
         if (round.laterNodeSeconds() > 0) {
@@ -180,7 +174,7 @@ final class PlanCommand implements Subcommand {
                         ? RankCounts.upTo(mostRanks, site.layout().ranksPerNode())
                         : ranks.isEmpty() ? List.of() : NumberList.ranks(String.join(",", ranks)),
                 Sizes.parse(maxBytes != null ? maxBytes : profiled ? "1GiB" : "1MiB"),
-                suite,
+                benchmark.suite,
                 variants == Breadth.ALL,
                 requireNonNullElse(timings.options(site).metric(), Metric.SLOWEST),
                 MachineOptions.find(machine));

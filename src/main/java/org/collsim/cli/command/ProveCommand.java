@@ -49,14 +49,8 @@ final class ProveCommand implements Subcommand {
             description = "The ranks of the job.")
     private @Nullable Integer ranks;
 
-    @Option(
-            names = "--benchmark",
-            paramLabel = "SUITE",
-            description = "osu, imb or builtin. Default: OSU where it is installed, and else the built-in benchmark.")
-    private Suite suite = Suite.OSU;
-
-    @Option(names = "--programs", paramLabel = "FOLDER", description = "Where the benchmark is (default: the PATH).")
-    private String programs = "";
+    @Mixin
+private BenchmarkOptions benchmark;
 
     @Option(names = "--results", paramLabel = "FOLDER", description = "Where the job writes (default: proof).")
     private String folder = "proof";
@@ -96,7 +90,7 @@ final class ProveCommand implements Subcommand {
         if (commSize < 2 || collective != null || bytes != null) {
             throw new InputException("give either the ranks of a job to write, as in --np 16, or its results");
         }
-        output.writeScript(console, proof.job(commSize, suite, folder, programs));
+        output.writeScript(console, proof.job(commSize, benchmark.suite, folder, benchmark.programs));
         if (!configuration.layout().isKnown()) {
             console.note("the job is meant for one node; to span nodes, add --ppn");
         }

@@ -87,7 +87,7 @@ final class ScoreCommand implements Subcommand {
 
     @Override
     public int run(Console console) throws IOException {
-        boolean json = output.json();
+        output.format("text", "json");
         if (settings.rules() != null) {
             throw new InputException("the rule file is the first argument here; leave --rules out");
         }
@@ -112,7 +112,7 @@ final class ScoreCommand implements Subcommand {
             return new Against(older.toString(), ScoreChange.between(before, score), allowed);
         });
         ScoreReport report = new ScoreReport(configuration, score, Math.max(0, worst), against, weighed);
-        output.write(console, json ? report::json : report::text);
+        output.report(console, report);
         boolean fails = score.count(CellScore.Status.FAILS) > 0
                 || weighed.filter(ProfileScore::fails).isPresent();
         return loads && !fails && against.map(older -> older.slower().isEmpty()).orElse(true) ? FINE : FAILS;
@@ -124,7 +124,6 @@ final class ScoreCommand implements Subcommand {
                 .map(why -> rules.text().place(why.offset()) + ": Open MPI drops this file, so it scores as no file: "
                         + why.message())
                 .or(configuration::whyIgnored)
-                .map(Words::printable)
                 .ifPresent(console::note);
         return rules.loads() && configuration.hanRules().map(HanFile::loads).orElse(true);
     }

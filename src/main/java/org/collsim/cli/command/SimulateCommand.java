@@ -22,7 +22,6 @@ import org.collsim.report.call.Caveats;
 import org.collsim.report.time.GoalReport;
 import org.collsim.report.time.Simulation;
 import org.collsim.report.time.SimulationData;
-import org.collsim.report.time.SimulationText;
 import org.collsim.report.time.Timeline;
 import org.collsim.select.Configuration;
 import org.collsim.sim.Execution;
@@ -176,7 +175,7 @@ final class SimulateCommand implements Subcommand {
                     + machine.betweenNodes().eagerLimitBytes() + " between nodes");
         }
         Collsim site = Collsim.of(configuration);
-        if (call.other().isPresent() && !call.other().get().runsAs(site.selector(), calls.getFirst())) {
+        if (call.isUnmodelled(site.selector(), calls.getFirst())) {
             return ExplainCommand.nameComponent(call, site.selector(), output, console);
         }
         Caveats.of(configuration.release(), calls.getFirst(), call.other().isPresent())
@@ -184,7 +183,7 @@ final class SimulateCommand implements Subcommand {
         if (calls.getFirst().buffers() == BufferKind.GPU) {
             console.note("the times are those of host buffers, without copies to and from the GPU");
         }
-        site.selector().startupFailure().ifPresent(fatal -> console.note(Words.printable(fatal.reason())));
+        site.selector().startupFailure().ifPresent(fatal -> console.note(fatal.reason()));
         Contenders contenders = contenders();
         if (writesFiles()) {
             writeFiles(new Simulator(machine, site.selector()), calls.getFirst(), contenders);
@@ -202,16 +201,9 @@ final class SimulateCommand implements Subcommand {
         rankings.stream()
                 .flatMap(ranking -> ranking.otherComponent().stream())
                 .findFirst()
-                .map(Words::printable)
                 .ifPresent(console::note);
         Simulation simulation = new Simulation(configuration, machine, rankings, isSweep(), assume.assumed());
-        output.write(console, out -> {
-            switch (format) {
-                case "json" -> new SimulationData(simulation).writeJson(out);
-                case "csv" -> new SimulationData(simulation).writeCsv(out);
-                default -> out.write(SimulationText.of(simulation));
-            }
-        });
+        output.write(console, switch (format) { case "json" -> simulation::json; case "csv" -> new SimulationData(simulation)::writeCsv; default -> simulation::text; });
         return simulation.fails() ? FAILS : FINE;
     }
 

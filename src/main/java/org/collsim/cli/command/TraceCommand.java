@@ -13,8 +13,7 @@ import org.collsim.cli.option.OutputOptions;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
-import org.collsim.report.call.TraceJson;
-import org.collsim.report.call.TraceText;
+import org.collsim.report.call.TraceReport;
 import org.collsim.select.Configuration;
 import org.collsim.sim.verify.EagerLimits;
 import org.collsim.sim.verify.Trace;
@@ -70,7 +69,7 @@ final class TraceCommand implements Subcommand {
     private int traceBatch(Console console) throws IOException {
         output.format("text", "tsv");
         TraceBatch cases = Collsim.of(configuration.configuration(console))
-                .traceAll(console.in(), files, note -> console.note(Words.printable(note)));
+                .traceAll(console.in(), files, console::note);
         output.write(console, out -> cases.write(out, rendezvous));
         return FINE;
     }
@@ -80,18 +79,13 @@ final class TraceCommand implements Subcommand {
         Call traced = call.call();
         Configuration chosen = configuration.configuration(console);
         Collsim site = Collsim.of(chosen);
-        boolean persistent = call.other().isPresent();
-        if (persistent && !call.other().get().runsAs(site.selector(), traced)) {
+        if (call.isUnmodelled(site.selector(), traced)) {
             ExplainCommand.nameComponent(call, site.selector(), output, console);
             return FAILS;
         }
         Trace.Kept kept = json ? Trace.Kept.POSTS : all ? Trace.Kept.EVERYTHING : Trace.Kept.FIRST_MESSAGES;
         Trace trace = site.trace(traced, rendezvous ? EagerLimits.RENDEZVOUS : EagerLimits.of(chosen), kept);
-        output.write(
-                console,
-                json
-                        ? new TraceJson(chosen, trace, persistent)::write
-                        : new TraceText(chosen, trace, persistent)::write);
+        output.report(console, new TraceReport(chosen, trace, call.other().isPresent()));
         return trace.verdict().outcome() == OK ? FINE : FAILS;
     }
 

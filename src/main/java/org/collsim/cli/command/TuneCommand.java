@@ -145,7 +145,7 @@ final class TuneCommand implements Subcommand {
         }
         Path file = output.file();
         Path hanFile = write(tuning, file, console);
-        tuning.notes().forEach(note -> console.note(Words.printable(note)));
+        tuning.notes().forEach(console::note);
         TuningReport report = new TuningReport(tuning, file, hanFile);
         output.writeSummary(console, json ? report::json : report::text);
         return FINE;

@@ -30,7 +30,7 @@ public record Console(
         return terminal && !environment.containsKey("NO_COLOR") && !"dumb".equals(environment.get("TERM"));
     }
 
-    /** Tells the user something that is not the result. It is held back, so that the answer comes first. */
+    /** Tells the user something that is not the result. It is held back, so that the answer comes first, and its control characters are hidden. */
     public void note(String message) {
         notes.add(message);
     }

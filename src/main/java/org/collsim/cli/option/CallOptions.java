@@ -1,4 +1,5 @@
 package org.collsim.cli.option;
+import org.collsim.select.Selector;
 
 import static java.util.Objects.requireNonNull;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -107,6 +108,9 @@ public final class CallOptions {
     public boolean isUnmodelled() {
         return other().filter(named -> named.twin().isEmpty() || !hasSize()).isPresent();
     }
+
+/** The same once the configuration is known: whether the call is persistent, and does not run as its non-blocking twin. */
+public boolean isUnmodelled(Selector selector, Call twin) { return other().filter(named -> !named.runsAs(selector, twin)).isPresent(); }
 
     /** The collective, if it is one of which only the component is known. */
     public Optional<OtherCollective> other() {

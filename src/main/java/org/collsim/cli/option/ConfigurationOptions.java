@@ -102,7 +102,7 @@ public final class ConfigurationOptions {
     /** The release, its parameters and the rule file; what Open MPI would not take as meant is told to the user. */
     public Configuration configuration(Console console) {
         Configuration configuration = configuration(console, rules);
-        configuration.whyIgnored().map(Words::printable).ifPresent(console::note);
+        configuration.whyIgnored().ifPresent(console::note);
         return configuration;
     }
 
@@ -145,12 +145,11 @@ public final class ConfigurationOptions {
             if (caveat.kind() == CaveatKind.REFUSED) {
                 throw new InputException(Words.printable(caveat.toString()));
             } else if (rules == null || !caveat.parameter().equals(TunedParameters.RULES_FILENAME)) {
-                console.note(Words.printable(caveat.toString()));
+                console.note(caveat.toString());
             }
         }
         for (ParameterProblem problem : ParameterProblem.findAll(parameters)) {
-            console.note(
-                    Words.printable(problem.setting().place() + ": " + problem.message() + "; " + problem.remedy()));
+            console.note(problem.setting().place() + ": " + problem.message() + "; " + problem.remedy());
         }
         sources(console).noteOddFiles(console::note);
         return parameters;

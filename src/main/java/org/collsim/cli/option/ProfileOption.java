@@ -29,7 +29,7 @@ public final class ProfileOption {
             return scope;
         }
         Profile profile = Profile.read(file);
-        profile.notes().forEach(note -> console.note(Words.printable(note)));
+        profile.notes().forEach(console::note);
         if (command != null && command.name().equals("check")) {
             console.note("also checking the calls that the profile cannot show: Open MPI's own, as in MPI_Comm_split"
                     + profile.unrecorded().stream()

@@ -35,4 +35,7 @@ public final class Sizes {
         return Long.toUnsignedString(bytes >>> (10 * power))
                 + (power == 0 ? " B" : " " + PREFIXES.charAt(power - 1) + "iB");
     }
+
+/** The binary logarithm, rounded down; 0 for no bytes. */
+public static int log2(long bytes) { return Long.numberOfTrailingZeros(Long.highestOneBit(Math.max(1, bytes))); }
 }

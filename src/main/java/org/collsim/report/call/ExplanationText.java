@@ -1,4 +1,5 @@
 package org.collsim.report.call;
+import org.apache.commons.lang3.StringUtils;
 
 import java.util.List;
 import java.util.Optional;
@@ -147,22 +148,19 @@ public final class ExplanationText {
     }
 
     private void component() {
-        Layout layout = call.layout();
-        if (layout.spansNodes(call.commSize())) {
+        if (call.spansNodes()) {
             line("layout", CallWords.nodes(call));
         }
         tree.hanFallback().ifPresent(how -> line("han", CallWords.describe(how, configuration)));
         Json.unlessEmpty(EvenLayouts.near(explanation))
                 .ifPresent(layouts -> line("keep han", "with " + Words.list(layouts, "or")));
-        if (selection instanceof Bypassed bypassed) {
-            line("component", "none: " + bypassed.reason());
-        } else if (selection instanceof OtherComponent other) {
-            line("component", other.component() + ", not tuned: " + other.reason());
-            other.by().declines().ifPresent(calls -> line("declines", calls + "; those go to the next component"));
-            Forcing.withoutComponent(configuration, call).ifPresent(words -> line("instead", words));
-        } else if (!(selection instanceof Selection.Fatal)) {
-            line("component", "tuned" + (layout.isKnown() ? "" : ", assuming that all ranks share one node"));
-        }
+        switch (selection) {
+case Bypassed(String reason) -> line("component", "none: " + reason);
+case OtherComponent other -> { line("component", other.component() + ", not tuned: " + other.reason());
+other.by().declines().ifPresent(calls -> line("declines", calls + "; those go to the next component"));
+Forcing.withoutComponent(configuration, call).ifPresent(words -> line("instead", words)); }
+case Selection.Fatal _ -> {}
+default -> line("component", "tuned" + (call.layout().isKnown() ? "" : ", assuming that all ranks share one node")); }
         if (explanation.differsAcrossNodes()) {
             line("", "across nodes the answer differs, since han or another block may take the call: give --ppn");
         }
@@ -402,8 +400,7 @@ public final class ExplanationText {
 
     static String labelled(String label, String text) {
         return Prose.hanging(
-                "  " + label + " ".repeat(LABEL_WIDTH - label.length())
-                        + " ".repeat(text.length() - text.stripLeading().length()),
+                "  " + StringUtils.rightPad(label, LABEL_WIDTH + text.length() - text.stripLeading().length()),
                 text.stripLeading());
     }
 }

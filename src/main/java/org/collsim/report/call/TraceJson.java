@@ -1,4 +1,5 @@
 package org.collsim.report.call;
+import java.util.List;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -29,10 +30,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param persistent whether the call stands for its {@code _init} form
  */
-public record TraceJson(Configuration configuration, Trace trace, boolean persistent) {
+record TraceJson(Configuration configuration, Trace trace, boolean persistent) {
 
     private record TraceView(
-            String verdict,
             String ompi,
             String evidence,
             String collective,
@@ -66,7 +66,7 @@ public record TraceJson(Configuration configuration, Trace trace, boolean persis
     private record WaitView(int rank, String kind, Object peer, long bytes) {}
 
     /** The trace must have a transcript. */
-    public void write(Writer out) throws IOException {
+    Record view() {
         CallTree tree = trace.execution().tree();
         Verdict verdict = trace.verdict();
         Release release = configuration.release();
@@ -79,12 +79,9 @@ public record TraceJson(Configuration configuration, Trace trace, boolean persis
                         ran(tree.part(rank)),
                         verdict.byRank().get(rank),
                         trace.transcript().orElseThrow().posts(rank).stream().map(TraceJson::view)));
-        Json.write(
-                out,
-                new TraceView(
-                        TraceText.verdict(trace),
+        return new TraceView(
                         release.toString(),
-                        TraceText.evidence(release, tree),
+                        TraceReport.evidence(release, tree),
                         call.name(),
                         call.commSize(),
                         ran(tree.part(call.root())),
@@ -98,7 +95,7 @@ public record TraceJson(Configuration configuration, Trace trace, boolean persis
                         verdict.bytes(),
                         verdict.strayMessages(),
                         verdict.problems().stream().map(TraceJson::view),
-                        ranks));
+                        ranks);
     }
 
     private Ran ran(CallTree.Part part) {
@@ -113,13 +110,10 @@ public record TraceJson(Configuration configuration, Trace trace, boolean persis
     }
 
     private static ProblemView view(Problem problem) {
-        Object details = Map.of();
-        if (problem instanceof WrongData wrong) {
-            details = new WrongView(wrong.offset(), wrong.bytes());
-        } else if (problem instanceof Deadlock deadlock) {
-            details =
-                    new DeadlockView(deadlock.cycle(), deadlock.waits().stream().map(TraceJson::view));
-        }
+        Object details = switch (problem) {
+case WrongData wrong -> new WrongView(wrong.offset(), wrong.bytes());
+case Deadlock(List<Problem.Wait> waits, boolean cycle) -> new DeadlockView(cycle, waits.stream().map(TraceJson::view));
+default -> Map.of(); };
         return new ProblemView(problem.rank(), problem.toString(), details);
     }
 

@@ -1,4 +1,5 @@
 package org.collsim.report.html;
+import org.collsim.report.Figures;
 
 import static org.collsim.check.Code.DYNAMIC_RULES_OFF;
 import static org.collsim.check.Code.FILE_DROPPED;
@@ -154,10 +155,9 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
         if (cells.isEmpty()) {
             return "none";
         }
-        var ranks = cells.stream().mapToInt(TimedCell::ranks).summaryStatistics();
+        
         return (contents.timingNames().isEmpty() ? "" : some(contents.timingNames().stream(), "") + ": ")
-                + Words.count(cells.size(), "call") + " on "
-                + RegionWords.ranks(new Interval(ranks.getMin(), ranks.getMax()))
+                + Figures.calls(cells.stream())
                 + ", by " + some(cells.stream().map(cell -> cell.metric().words()), "");
     }
 

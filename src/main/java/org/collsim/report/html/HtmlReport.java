@@ -1,4 +1,5 @@
 package org.collsim.report.html;
+import org.collsim.io.text.Templates;
 import org.collsim.io.collect.Grouping;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -169,8 +170,8 @@ public final class HtmlReport {
                 faults);
     }
 
-    private static String resource(String name) throws IOException {
-        return IOUtils.toString(requireNonNull(HtmlReport.class.getResource(name)), UTF_8);
+    private static String resource(String name) {
+        return Templates.text(HtmlReport.class, name);
     }
 
     /** It lies outside this module, where only a class loader looks. */

@@ -10,9 +10,6 @@ final class Palette {
     private Palette() {}
 
     static String of(@Nullable SelectedAlgorithm algorithm) {
-        if (algorithm instanceof HanChoice han) {
-            return "han-" + han.algorithm();
-        }
-        return "c" + (algorithm instanceof Choice choice ? choice.algorithm().id() : 0);
+        return switch (algorithm) { case HanChoice han -> "han-" + han.algorithm(); case Choice choice -> "c" + choice.algorithm().id(); case null, default -> "c0"; };
     }
 }

@@ -130,14 +130,7 @@ final class Sources {
         String file = finding.place().file();
         String anchor = anchor(file, finding.line());
         String place = anchor.isEmpty() ? finding.place().toString() : file + ", line " + finding.line();
-        List<Integer> others = finding.otherLines();
-        List<String> repeats = new ArrayList<>(others.stream()
-                .limit(REPEATS_LISTED)
-                .map(line -> "line " + line)
-                .toList());
-        if (others.size() > REPEATS_LISTED) {
-            repeats.add(others.size() - REPEATS_LISTED + " more");
-        }
+        List<String> repeats = finding.otherLines().stream().map(line -> "line " + line).toList();
         return new Remark(
                 finding.severity(),
                 finding.code().toString(),
@@ -146,7 +139,7 @@ final class Sources {
                 linked(finding.message(), file),
                 linked(finding.remedy(), file),
                 finding.witness().map(Sources::options).orElse(""),
-                linked(Words.list(repeats, "and"), file));
+                linked(Words.listFirst(REPEATS_LISTED, repeats), file));
     }
 
     /** The name of tuned's file; empty if there is none. */

@@ -1,4 +1,5 @@
 package org.collsim.report.layer;
+import org.collsim.report.TextPage;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -35,7 +36,7 @@ public record DatatypeReport(
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
         Datatype type = message.type();
         out.write("size " + type.sizeBytes() + ", lb " + type.lbBytes() + ", extent " + type.extentBytes()
                 + ", true_lb " + type.trueLbBytes() + ", true_extent " + type.trueExtentBytes() + "\n");
@@ -55,15 +56,11 @@ public record DatatypeReport(
         if (fields.size() < type.fieldCount()) {
             out.write("and " + Words.count(type.fieldCount() - fields.size(), "more field") + "\n");
         }
-        for (Fragments fragments : cuts) {
-            writeFragments(out, fragments);
-        }
-        for (String note : notes) {
-            out.write(Prose.hanging("note: ", note));
-        }
+        cuts.forEach(fragments -> writeFragments(out, fragments));
+        notes.forEach(out::note);
     }
 
-    private void writeFragments(Writer out, Fragments fragments) throws IOException {
+    private void writeFragments(TextPage out, Fragments fragments) {
         out.write("\nFragments over " + fragments.btl() + ", " + Words.count(fragments.rails(), "rail") + ", Open MPI "
                 + release + ":\n");
         TextTable table = new TextTable("packed at", "bytes", "rail", "element", "field", "starts");

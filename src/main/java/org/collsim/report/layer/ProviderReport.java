@@ -1,4 +1,5 @@
 package org.collsim.report.layer;
+import org.collsim.report.TextPage;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -38,12 +39,10 @@ public record ProviderReport(Answer answer, @Nullable String preset) implements 
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
         Map<?, String> hints = answer.hints().describe();
         out.write("Hints" + (preset == null ? "" : " of " + preset) + ":" + (hints.isEmpty() ? " none" : "") + "\n");
-        for (var hint : hints.entrySet()) {
-            out.write(Prose.line("  " + hint.getKey() + " " + hint.getValue()));
-        }
+        hints.forEach((hint, value) -> out.line("  " + hint + " " + value));
         List<ProviderGroup> matching = answer.groups(true);
         if (answer.isNoData()) {
             out.write("\nNothing matches: fi_getinfo returns " + Answer.NO_DATA + " (FI_ENODATA).\n");
@@ -72,10 +71,7 @@ public record ProviderReport(Answer answer, @Nullable String preset) implements 
         for (ProviderGroup group : groups) {
             Unmet first = group.rejections().getFirst();
             table.add(group.provider(), group.endpointType(), group.entries().size(), first.hint(), first.reason());
-            for (Unmet further :
-                    group.rejections().subList(1, group.rejections().size())) {
-                table.add("", "", "", further.hint(), further.reason());
-            }
+            group.rejections().stream().skip(1).forEach(further -> table.add("", "", "", further.hint(), further.reason()));
         }
         return table;
     }
@@ -97,14 +93,14 @@ public record ProviderReport(Answer answer, @Nullable String preset) implements 
                 Stream<?> matches,
                 Stream<?> rejected,
                 List<?> notes) {}
-        AnswerView view = new AnswerView(
+        return new AnswerView(
                 Optional.ofNullable(preset),
                 answer.hints().describe(),
                 answer.isNoData() ? Answer.NO_DATA : 0,
                 answer.groups(true).stream().map(ProviderReport::view),
                 answer.groups(false).stream().map(ProviderReport::view),
                 List.of(Answer.LIMITS));
-        return view;
+        
     }
 
     private static Record view(ProviderGroup group) {

@@ -1,4 +1,5 @@
 package org.collsim.report.layer;
+import org.collsim.report.TextPage;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -41,7 +42,7 @@ public record TransportReport(Transports transports) implements Report {
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
         out.write("Open MPI " + transports.release() + " ("
                 + transports.release().evidence() + "), pml " + transports.pml() + "\n");
         if (!transports.routes().isEmpty()) {
@@ -54,15 +55,13 @@ public record TransportReport(Transports transports) implements Report {
         }
         if (failure != null) {
             String when = failure.onlyWithSharedNode() ? " if two ranks share a node: " : ": ";
-            out.write(Prose.line("error: MPI_Init stops" + when + failure.cause() + " [" + failure.kind() + "]"));
-            out.write(Prose.hanging("  help: ", failure.remedy()));
+            out.line("error: MPI_Init stops" + when + failure.cause() + " [" + failure.kind() + "]");
+            out.hanging("  help: ", failure.remedy());
         }
-        for (String note : notes) {
-            out.write(Prose.hanging("note: ", note));
-        }
+        notes.forEach(out::note);
     }
 
-    private void writeRoutes(Writer out) throws IOException {
+    private void writeRoutes(TextPage out) {
         TextTable chosen = new TextTable("peer", "transport", "eager limit", "largest eager payload");
         TextTable lost = new TextTable("peer", "not used", "because it");
         boolean anyLost = false;

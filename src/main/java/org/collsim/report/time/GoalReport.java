@@ -1,4 +1,5 @@
 package org.collsim.report.time;
+import org.collsim.report.TextPage;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -24,7 +25,7 @@ public record GoalReport(GoalResult result, LogGops model) implements Report {
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
         List<Long> finish = result.finishByRank();
         out.write(Words.count(finish.size(), "rank") + ", " + Words.count(result.messages(), "message")
                 + ", LogGOPS model " + model + "\n");

@@ -1,4 +1,5 @@
 package org.collsim.report.time;
+import org.collsim.check.compare.Converter;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Outcome.OK;
@@ -98,7 +99,7 @@ record RuleAdvice(
                                         new Draft.Band(ranks + 1, none))))
                 .write(
                         release,
-                        release.has(SelectionTrait.JSON_RULES) ? RuleFile.Format.JSON : RuleFile.Format.CLASSIC);
+                        Converter.to(release).format());
         Optional<String> han = Json.when(
                 simulator.selector().select(call).isBy(Component.HAN),
                 "1 %s 1 2 3\n1 1 0 han\n%s %s\n%s 1 0 han\n"

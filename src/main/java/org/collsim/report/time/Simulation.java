@@ -1,4 +1,6 @@
 package org.collsim.report.time;
+import org.collsim.report.Report;
+import org.collsim.report.TextPage;
 
 import static java.util.Comparator.comparingDouble;
 
@@ -33,7 +35,14 @@ public record Simulation(
         Machine machine,
         List<Ranking> rankings,
         boolean isSweep,
-        Set<Assumption> assumed) {
+        Set<Assumption> assumed) implements Report {
+@Override
+public void details(TextPage out) { new SimulationText(this, out).write(); }
+
+@Override
+public Record view() { return new SimulationData(this).view(); }
+
+
     Release release() {
         return configuration.release();
     }
@@ -45,7 +54,7 @@ public record Simulation(
 
     /** The enumerator name, or {@code none}. */
     String name(Optional<Choice> choice) {
-        return choice.isEmpty() ? "none" : choice.get().algorithm().nameIn(release());
+        return choice.map(own -> own.nameIn(release())).orElse("none");
     }
 
     /** The name with its arguments, or {@code none}. */
@@ -96,7 +105,8 @@ public record Simulation(
                 .findAny();
     }
 
-    String verdict() {
+    @Override
+public String verdict() {
         Optional<Ranking> failing =
                 rankings.stream().filter(ranking -> ranking.subject().fails()).findFirst();
         Ranking worst = Collections.max(

@@ -23,11 +23,10 @@ import org.jspecify.annotations.Nullable;
 /** Predicted times for a program. JSON and CSV give a candidate the same fields. */
 public record SimulationData(Simulation simulation) {
 
-    public void writeJson(Writer out) throws IOException {
+    Record view() {
         record MachineView(String name, String source, int ranksPerNode, Mapping mapBy) {}
         record SweptCall(long osuBytes, Record rankingFields) {}
         record SimulationView(
-                String verdict,
                 String release,
                 boolean predicted,
                 @Nullable String ignored,
@@ -41,10 +40,7 @@ public record SimulationData(Simulation simulation) {
                 ? Map.of("calls", sweep)
                 : view(simulation.rankings().getFirst());
         String ignored = simulation.configuration().whyIgnored().orElse(null);
-        Json.write(
-                out,
-                new SimulationView(
-                        simulation.verdict(), simulation.release().toString(), true, ignored, machine, calls));
+        return new SimulationView(simulation.release().toString(), true, ignored, machine, calls);
     }
 
     /** One row for each candidate of each call. */

@@ -1,4 +1,7 @@
 package org.collsim.report.time;
+import org.apache.commons.lang3.StringUtils;
+import org.collsim.report.TextPage;
+import org.collsim.select.Configuration;
 
 import static org.collsim.mpi.Outcome.WRONG;
 
@@ -26,31 +29,22 @@ import org.collsim.sim.time.Ranking;
 import org.collsim.sim.time.Ranking.Candidate;
 
 /** Predicted times for a person. */
-public final class SimulationText {
+record SimulationText(Simulation simulation, TextPage out) {
     private static final String NOTHING = "-";
 
-    private final Simulation simulation;
-    private final StringBuilder text = new StringBuilder();
-
-    private SimulationText(Simulation simulation) {
-        this.simulation = simulation;
-    }
-
-    public static String of(Simulation simulation) {
-        SimulationText writer = new SimulationText(simulation);
-        writer.text.append(Prose.paragraph(simulation.verdict())).append("\n");
+    void write() {
         if (simulation.isSweep()) {
-            writer.sweep();
+            sweep();
         } else {
-            writer.call(simulation.rankings().getFirst());
+            call(simulation.rankings().getFirst());
         }
         if (simulation.rankings().stream()
                 .flatMap(ranking -> ranking.candidates().stream())
                 .anyMatch(SimulationText::isExtrapolated)) {
-            writer.text.append(
+            out.write(
                     "\nextrapolated: worked out from one node or from part of a long loop; --exact simulates every message\n");
         }
-        return writer.text.toString();
+        
     }
 
     private void call(Ranking ranking) {
@@ -88,18 +82,19 @@ public final class SimulationText {
                             "with a rule for " + each.choice().describe(simulation.release()) + ", " + unsafe(broken)));
         }
         simulation.toTuned(ranking).ifPresent(values -> {
-            Selection own = Selector.of(simulation.configuration().with(values)).select(ranking.call());
+            Configuration changed = simulation.configuration().with(values);
+Selection own = Selector.of(changed).select(ranking.call());
             line("to tuned", Forcing.options(values));
             line("", "tuned then selects " + own.describe(simulation.release()));
             simulation
-                    .objection(ranking.call(), simulation.configuration().with(values))
+                    .objection(ranking.call(), changed)
                     .ifPresent(broken -> line("not safe", "with that, " + unsafe(broken)));
         });
     }
 
     private void rule(RuleAdvice advice) {
         Interval bytes = advice.bytes();
-        text.append("\n"
+        out.write("\n"
                 + Prose.paragraph("Next: try " + advice.choice().describe(simulation.release())
                         + " on a real job. This rule selects it only on this number of ranks"
                         + (bytes.max() == 0
@@ -115,7 +110,7 @@ public final class SimulationText {
                         .map(han -> "\nHan has this call, so also save this as HAN_FILE:\n\n" + han)
                         .orElse("")
                 + "\nThen give mpirun:\n\n");
-        advice.parameters().forEach((name, value) -> text.append("  --mca " + name + " " + value + "\n"));
+        advice.parameters().forEach((name, value) -> out.write("  --mca " + name + " " + value + "\n"));
     }
 
     private static String unsafe(Breakage broken) {
@@ -166,7 +161,7 @@ public final class SimulationText {
                     candidate.times().<Object>map(Prediction::bytes).orElse(NOTHING),
                     String.join("; ", remarks));
         }
-        text.append('\n').append(table);
+        out.write("\n" + table);
     }
 
     private void sweep() {
@@ -196,7 +191,7 @@ public final class SimulationText {
             cells.add(sweepRemark(ranking));
             table.add(cells.toArray());
         }
-        text.append('\n').append(table);
+        out.write("\n" + table);
     }
 
     private String sweepRemark(Ranking ranking) {
@@ -218,7 +213,7 @@ public final class SimulationText {
 
     private void heading(String subject) {
         Machine machine = simulation.machine();
-        text.append(subject + ", Open MPI " + simulation.release() + "\n");
+        out.write(subject + ", Open MPI " + simulation.release() + "\n");
         line(
                 "machine",
                 machine.name() + ", " + simulation.rankings().getFirst().call().layout() + " (" + machine.source()
@@ -226,7 +221,7 @@ public final class SimulationText {
     }
 
     private void line(String label, String content) {
-        text.append(Prose.hanging(label + (label.isEmpty() ? " " : ":") + " ".repeat(10 - label.length()), content));
+        out.hanging(StringUtils.rightPad(label.isEmpty() ? "" : label + ":", 11), content);
     }
 
     private static String failure(Candidate candidate) {

@@ -159,14 +159,9 @@ final class BlockSearch {
     }
 
     /** A cost for each option: one for each of tuned's algorithms, another for the rest, and 0 for no rule. */
-    private double[] costs(ToDoubleFunction<Choice> ofTuned, double ofOthers) {
-        return DoubleStream.concat(
-                        DoubleStream.of(0),
-                        options.stream()
-                                .mapToDouble(option ->
-                                        option.choice() == null ? ofOthers : ofTuned.applyAsDouble(option.choice())))
-                .toArray();
-    }
+private double[] costs(ToDoubleFunction<Choice> ofTuned, double ofOthers) { return costs(option -> option.choice() == null ? ofOthers : ofTuned.applyAsDouble(option.choice())); }
+
+private double[] costs(ToDoubleFunction<TimedChoice> cost) { return DoubleStream.concat(DoubleStream.of(0), options.stream().mapToDouble(cost)).toArray(); }
 
     private Curve curve(List<CellOptions> row, double[] unsafe, double[] asFirst, double[] overflowing) {
         NavigableMap<Long, double[]> costs = new TreeMap<>();
@@ -187,9 +182,7 @@ final class BlockSearch {
                 add.accept(bytes / 2, noRule);
             }
             last = each.cell();
-            double[] cost = DoubleStream.concat(
-                            DoubleStream.of(0), options.stream().mapToDouble(option -> each.cost(option) + TIE_BREAK))
-                    .toArray();
+            double[] cost = costs(option -> each.cost(option) + TIE_BREAK);
             add.accept(bytes, bytes < safety.overflowBytes() ? cost : Curve.sum(cost, overflowing));
         }
         if (sized && !extent.goesUp(last.bytes(), thresholds)) {

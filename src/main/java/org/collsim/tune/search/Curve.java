@@ -78,8 +78,7 @@ record Curve(long[] sizes, double[][] costs, boolean[] banned) {
             }
         }
         steps.add(new Switch(0, current));
-        Collections.reverse(steps);
-        return new Fit(totals[last], steps);
+        return new Fit(totals[last], steps.reversed());
     }
 
     /** The crossing lies somewhere between: take the power of two just above the middle, if the gap has one. */

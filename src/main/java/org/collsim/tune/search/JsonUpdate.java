@@ -81,13 +81,9 @@ record JsonUpdate(RuleFile file, JsonEditor editor) {
         List<RankRange> all = new ArrayList<>();
         starts.forEach((from, old) -> {
             int max = (int) (requireNonNullElse(starts.higherKey(from), 1L << 31) - 1);
-            RankRange next = new RankRange(from.intValue(), max, old, differing(old, RankRules.on(spans, from)));
-            RankRange last = all.isEmpty() ? null : all.getLast();
-            if (last != null && last.old.equals(old) && last.rules.equals(next.rules)) {
-                all.set(all.size() - 1, new RankRange(last.min, max, old, last.rules));
-            } else {
-                all.add(next);
-            }
+            List<NewRule> rules = differing(old, RankRules.on(spans, from));
+boolean joins = !all.isEmpty() && all.getLast().old.equals(old) && all.getLast().rules.equals(rules);
+all.add(new RankRange(joins ? all.removeLast().min : from.intValue(), max, old, rules));
         });
         return all;
     }

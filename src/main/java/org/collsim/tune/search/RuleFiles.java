@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.check.compare.Converter;
 
 import static org.collsim.select.Measure.TOTAL_BYTES;
 
@@ -44,9 +45,8 @@ final class RuleFiles {
         Map<Collective, List<Draft.Band>> bands = new EnumMap<>(Collective.class);
         blocks.forEach((collective, own) ->
                 bands.put(collective, own.stream().map(RankRules::band).toList()));
-        RuleFile.Format format =
-                release.has(SelectionTrait.JSON_RULES) ? RuleFile.Format.JSON : RuleFile.Format.CLASSIC;
-        return Checksum.sign(RuleText.of("the tuned rules", new Draft(comments, bands).write(release, format)));
+        
+        return Checksum.sign(RuleText.of("the tuned rules", new Draft(comments, bands).write(release, Converter.to(release).format())));
     }
 
     /** Collectives and levels go by number, which every release reads. */

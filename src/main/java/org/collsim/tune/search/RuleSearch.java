@@ -289,7 +289,7 @@ return layout.isKnown() ? Matching.distribution(layout.created(), each.cell().ra
     /** Each rule is safe by itself, but it also meets the calls that han and other algorithms make, and a site's other rules. */
     private boolean undoBreakages(Configuration after) {
         Map<Call, String> broken = new LinkedHashMap<>();
-        Set<Collective> suspects = EnumSet.noneOf(Collective.class);
+        
         Selector selector = Selector.of(after.withLayout(Layout.UNKNOWN));
         safety.broken(after, List.of(Collective.values()))
                 .forEach(each -> broken.put(each.call(), "with them " + each));
@@ -308,12 +308,12 @@ return layout.isKnown() ? Matching.distribution(layout.created(), each.cell().ra
                 }
             }
         }
-        broken.keySet().forEach(call -> suspects.add(call.collective()));
+        
         if (broken.isEmpty()
                 || leaveAlone(broken.keySet().stream()
                         .flatMap(call -> ruledCalls(CallTree.of(selector, call)))
                         .toList())
-                || suspects.stream().anyMatch(han::bar)
+                || broken.keySet().stream().map(Call::collective).sorted().anyMatch(han::bar)
                 || leaveAlone(List.copyOf(broken.keySet()))) {
             return !broken.isEmpty();
         }

@@ -1,4 +1,5 @@
 package org.collsim.tune.search;
+import org.collsim.io.text.Sizes;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -112,7 +113,7 @@ final class SlowestRank {
     private static List<TimedCell> simulatedSizes(TimedCell cell) {
         long below = cell.bytes() < 4
                 ? cell.bytes()
-                : 1L << (Long.numberOfTrailingZeros(Long.highestOneBit(cell.bytes())) & ~1);
+                : 1L << (Sizes.log2(cell.bytes()) & ~1);
         return LongStream.of(below, below == cell.bytes() ? below : 4 * below)
                 .distinct()
                 .mapToObj(bytes -> new TimedCell(

@@ -1,4 +1,6 @@
 package org.collsim.report.call;
+import org.collsim.report.TextPage;
+import org.collsim.report.Report;
 import org.collsim.io.collect.Grouping;
 
 import static java.util.stream.Collectors.joining;
@@ -43,24 +45,27 @@ import org.collsim.sim.verify.Verdict;
  *
  * @param persistent whether the call stands for its {@code _init} form
  */
-public record TraceText(Configuration configuration, Trace trace, boolean persistent) {
+public record TraceReport(Configuration configuration, Trace trace, boolean persistent) implements Report {
     private static final int LINE_WIDTH = 72;
     private static final Versions OTHERS_RECORDED = Versions.of("4.1.6-4.1.6, 5.0.5-5.0.5, 5.0.11-5.0.11, 6.0.0-6.0.0");
 
-    public void write(Writer out) throws IOException {
+    /** The trace must have a transcript. */
+@Override
+public Record view() { return new TraceJson(configuration, trace, persistent).view(); }
+
+@Override
+public void details(TextPage out) {
         CallTree tree = trace.execution().tree();
         Verdict verdict = trace.verdict();
         Rounds rounds = trace.rounds();
         Release release = configuration.release();
         Call call = trace.execution().call();
-        boolean nodes = call.spansNodes();
-        out.write(Prose.paragraph(verdict(trace)) + "\n");
-        out.write(Prose.line(call.name() + " on " + Words.count(call.commSize(), "rank")
-                + (nodes ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + release + " (" + evidence(release, tree)
-                + ")"));
-        out.write(ExplanationText.buffers(release, tree)
-                .map(words -> "  the buffers are " + words + "\n")
-                .orElse(""));
+        
+        
+        out.line(call.name() + " on " + Words.count(call.commSize(), "rank")
+                + (call.spansNodes() ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + release + " (" + evidence(release, tree)
+                + ")");
+        ExplanationText.buffers(release, tree).ifPresent(words -> out.write("  the buffers are " + words + "\n"));
         writeParts(out, tree, "  ");
         if (rounds.count() > 0) {
             out.write("\n" + table(rounds, call));
@@ -71,21 +76,17 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
         }
         out.write("\n" + Words.count(verdict.messages(), "message") + " with " + Words.count(verdict.bytes(), "byte")
                 + " in " + Words.count(rounds.count(), "round") + "\n");
-        out.write(Prose.line("verdict: " + Words.list(verdict.possible(), "or") + summary(call, verdict)
-                + Caveats.suffix(release, call, persistent)));
-        for (Problem problem : verdict.problems()) {
-            out.write(Prose.line("  " + problem));
-        }
-        Optional<String> fault = tree.knownFault(configuration);
-        if (fault.isPresent()) {
-            out.write(Prose.line("  this is the known bug " + fault.get()));
-        }
+        out.line("verdict: " + Words.list(verdict.possible(), "or") + summary(call, verdict)
+                + Caveats.suffix(release, call, persistent));
+        verdict.problems().forEach(problem -> out.line("  " + problem));
+tree.knownFault(configuration).ifPresent(fault -> out.line("  this is the known bug " + fault));
         if (verdict.strayMessages() > 0) {
             out.write("  " + Words.count(verdict.strayMessages(), "message") + " sent but never received\n");
         }
     }
 
-    static String verdict(Trace trace) {
+    @Override
+public String verdict() {
         Call call = trace.execution().call();
         Collection<Outcome> outcomes = trace.verdict().possible();
         return outcomes.stream().anyMatch(Outcome::isFailure)
@@ -122,21 +123,12 @@ public record TraceText(Configuration configuration, Trace trace, boolean persis
                                 || tree.root().selection().displacesTuned());
     }
 
-    private void writeParts(Writer out, CallTree tree, String indent) throws IOException {
+    private void writeParts(TextPage out, CallTree tree, String indent) {
         Release release = configuration.release();
-        if (tree.hanFallback().isPresent()) {
-            out.write(Prose.line(
-                    indent + "han " + CallWords.describe(tree.hanFallback().get(), configuration)));
-        }
+        tree.hanFallback().ifPresent(how -> out.line(indent + "han " + CallWords.describe(how, configuration)));
         Map<String, List<CallTree.Part>> alike = Grouping.inOrder(tree.parts(), part -> words(release, tree.call(), part));
-        for (Map.Entry<String, List<CallTree.Part>> group : alike.entrySet()) {
-            out.write(Prose.line(
-                    indent + (alike.size() == 1 ? "" : who(tree, group.getValue()) + ": ") + group.getKey()));
-            for (CallTree nested : group.getValue().getFirst().nested()) {
-                out.write(indent + "  calls " + ExplanationText.describe(nested) + ":\n");
-                writeParts(out, nested, indent + "    ");
-            }
-        }
+        alike.forEach((words, parts) -> { out.line(indent + (alike.size() == 1 ? "" : who(tree, parts) + ": ") + words);
+for (CallTree nested : parts.getFirst().nested()) { out.write(indent + "  calls " + ExplanationText.describe(nested) + ":\n"); writeParts(out, nested, indent + "    "); } });
     }
 
     private static String who(CallTree tree, List<CallTree.Part> parts) {
