@@ -1,5 +1,4 @@
 package org.collsim.calibrate;
-import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparingDouble;
 
@@ -14,6 +13,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import org.collsim.io.InputException;
 import org.collsim.io.ProgressListener;
+import org.collsim.io.collect.Grouping;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -72,7 +72,8 @@ public final class Calibrator {
         Predictor tried = model.on(fitted.withCorrections(Corrections.of(seen, fitted)));
 
         Map<Collective, Unseen> byCollective = new EnumMap<>(Collective.class);
-        Grouping.sorted(unseen, each -> each.observation().cell().collective()).forEach((collective, own) -> byCollective.put(collective, accuracy(own, tried)));
+        Grouping.sorted(unseen, each -> each.observation().cell().collective())
+                .forEach((collective, own) -> byCollective.put(collective, accuracy(own, tried)));
         List<Double> pingPongErrors = measurements.pingPongs().stream()
                 .filter(heldOut::contains)
                 .map(each -> Math.abs(MachineFit.pingPongMicros(fitted, each) / each.micros() - 1))
@@ -96,7 +97,11 @@ public final class Calibrator {
         return Sample.drawn(items, items.size() / HELD_OUT_ONE_IN);
     }
 
-private static Unseen accuracy(List<Residual> unseen, Predictor model) { return new Unseen(accuracyOf(unseen), accuracyOf(unseen.stream().map(each -> each.correctedBy(model)).toList())); }
+    private static Unseen accuracy(List<Residual> unseen, Predictor model) {
+        return new Unseen(
+                accuracyOf(unseen),
+                accuracyOf(unseen.stream().map(each -> each.correctedBy(model)).toList()));
+    }
 
     private static List<String> notes(
             Measurements measurements,

@@ -1,5 +1,4 @@
 package org.collsim.calibrate;
-import org.collsim.io.text.Sizes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,6 +11,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.collsim.calibrate.Predictor.Run;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.io.text.Sizes;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.Machine.Correction;
 
@@ -38,7 +38,7 @@ final class Corrections {
             if (run.isHans()) {
                 continue; // a machine file corrects only tuned's algorithms
             }
-            
+
             long powerOfFour = 1L << (Sizes.log2(run.call().blockBytes()) & ~1);
             ratios.computeIfAbsent(run.choice().algorithm(), _ -> new TreeMap<>())
                     .computeIfAbsent(requireNonNull(starts.floor(run.call().commSize())), _ -> new TreeMap<>())
@@ -76,10 +76,12 @@ final class Corrections {
     }
 
     private static NavigableSet<Integer> rankBands(List<Residual> residuals, Machine machine) {
-        TreeSet<Integer> measured = new TreeSet<>();
-        residuals.forEach(residual -> measured.add(residual.observation().cell().ranks()));
+
         TreeSet<Integer> starts = new TreeSet<>();
-        for (int ranks : measured) {
+        for (int ranks : residuals.stream()
+                .map(each -> each.observation().cell().ranks())
+                .sorted()
+                .toList()) {
             if (starts.isEmpty()
                     || ranks >= RANK_SPAN * starts.last()
                     || machine.layout().spansNodes(ranks) != machine.layout().spansNodes(starts.last())) {

@@ -1,10 +1,7 @@
 package org.collsim.calibrate;
-import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparingLong;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.collsim.calibrate.Predictor.Run;
 import org.collsim.io.ProgressListener;
-import org.collsim.mpi.Call;
+import org.collsim.io.collect.Grouping;
 import org.collsim.sim.engine.Batch;
 
 /** A measurement beside the model's time for it. */
@@ -23,7 +20,13 @@ record Residual(Observation observation, double predictedMicros) {
 
     /** Predicts each observation, without corrections, and leaves out those that the model cannot. */
     public static List<Residual> of(Predictor model, List<Observation> observations, ProgressListener progress) {
-        Map<List<Object>, List<Run>> alike = Grouping.inOrder(observations.stream().map(Observation::run).map(model::executed).toList(), run -> List.of(run.timed(), run.metric(), run.call().commSize(), run.call().layout()));
+        Map<List<Object>, List<Run>> alike = Grouping.inOrder(
+                observations.stream().map(Observation::run).map(model::executed).toList(),
+                run -> List.of(
+                        run.timed(),
+                        run.metric(),
+                        run.call().commSize(),
+                        run.call().layout()));
         List<List<Run>> series = alike.values().stream()
                 .map(runs -> runs.stream()
                         .distinct()

@@ -1,5 +1,4 @@
 package org.collsim.calibrate;
-import org.collsim.io.collect.Grouping;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,8 +6,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
 import org.collsim.calibrate.Predictor.Run;
+import org.collsim.io.collect.Grouping;
 import org.collsim.sim.Execution;
 import org.collsim.sim.engine.Simulator;
 import org.collsim.sim.machine.Machine;
@@ -35,7 +34,9 @@ final class Sample {
 
     Sample(Predictor model, List<Observation> all) {
         this.model = model;
-        Map<Integer, List<List<Observation>>> byRanks = Grouping.sorted(Observation.byCell(all, each -> each), cell -> cell.getFirst().cell().ranks());
+        Map<Integer, List<List<Observation>>> byRanks = Grouping.sorted(
+                Observation.byCell(all, each -> each),
+                cell -> cell.getFirst().cell().ranks());
         long left = WORK;
         int groups = byRanks.size();
         for (List<List<Observation>> group : byRanks.values()) {
@@ -81,8 +82,7 @@ final class Sample {
 
     /** Whether enough ranks share a node anywhere for its memory to limit them. */
     boolean crowdsANode() {
-        return executions.stream()
-                .anyMatch(each -> each.call().ranksOnFirstNode() >= CROWD);
+        return executions.stream().anyMatch(each -> each.call().ranksOnFirstNode() >= CROWD);
     }
 
     /** The logarithm of an observation's time on that machine over its measured time. */

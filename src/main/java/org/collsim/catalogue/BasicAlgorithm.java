@@ -70,7 +70,7 @@ public enum BasicAlgorithm implements SelectedAlgorithm {
         boolean rootPosts = call.elementsBefore(1) > 0;
         boolean differs = (this == GATHERV_LINEAR || this == SCATTERV_LINEAR)
                 && !release.has(MessageTrait.BASIC_SKIPS_EMPTY_TYPES)
-                && call.counts().isEmpty()
+                && call.hasEvenBlocks()
                 && call.distinctRanks().stream()
                         .anyMatch(rank ->
                                 rank != call.root() && (call.significant(rank).recvCount() > 0) != rootPosts);

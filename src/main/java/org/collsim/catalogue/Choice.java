@@ -1,8 +1,8 @@
 package org.collsim.catalogue;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.mpi.Call;
 import org.collsim.release.Release;
@@ -59,13 +59,13 @@ public record Choice(TunedAlgorithm algorithm, int fanout, int segmentBytes, int
     /** The name and the arguments that are not 0, such as {@code chain (fanout 4, segment size 1024)}. */
     @Override
     public String describe(Release release) {
-        List<String> arguments = new ArrayList<>();
+        StringJoiner arguments = new StringJoiner(", ", " (", ")").setEmptyValue("");
         for (Knob knob : Knob.values()) {
             if (value(knob) != 0) {
                 arguments.add(knob + " " + value(knob));
             }
         }
-        return algorithm.nameIn(release) + (arguments.isEmpty() ? "" : " (" + String.join(", ", arguments) + ")");
+        return algorithm.nameIn(release) + arguments;
     }
 
     @Override

@@ -78,9 +78,7 @@ public enum DatatypeFault implements TunedFault {
 
     /** How a call fails in code that has this bug, if it does. */
     public Optional<AlgorithmFailure> strike(Release release, Call call) {
-        return release.has(releases()) && call.commSize() > 1 && hits(call)
-                ? Optional.of(failure())
-                : Optional.empty();
+        return isIn(release) && call.commSize() > 1 && hits(call) ? Optional.of(failure()) : Optional.empty();
     }
 
     private boolean hits(Call call) {
@@ -105,7 +103,7 @@ public enum DatatypeFault implements TunedFault {
             case ALLGATHERV_EMPTY_RECEIVE ->
                 root.recvTypeBytes() == 0
                         && !root.inPlace()
-                        && call.counts().isEmpty()
+                        && call.hasEvenBlocks()
                         && root.recvCount() > 0
                         && (call.common().sendCount() == 0
                                 || call.distinctRanks().stream()

@@ -185,7 +185,7 @@ public enum FixedFault implements TunedFault {
 
     /** Whether two ranks describe an empty block differently: one by count 0, the other by a datatype of size 0. */
     private static boolean onlyOneSidePosts(Call call, boolean senderPosts) {
-        if (!call.counts().isEmpty() || call.blockBytes() > 0) {
+        if (!call.hasEvenBlocks() || call.blockBytes() > 0) {
             return false;
         }
         boolean twoPassCommon = call.commSize() - call.byRank().size() > 1;

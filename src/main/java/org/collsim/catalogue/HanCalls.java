@@ -128,25 +128,18 @@ final class HanCalls {
     private void scatter() {
         if (!choice.isSimple()) {
             split.up(
-                    SCATTER,
-                    true,
-                    NODE_BLOCKS,
-                    IGNORED,
-                    1,
-                    (rank, own) -> sending(block(rank, lowSize), own, lowSize));
-            boolean keepsOwn = release.has(HanFault.SCATTER_IGNORED_ARGUMENTS.releases());
+                    SCATTER, true, NODE_BLOCKS, IGNORED, 1, (rank, own) -> sending(block(rank, lowSize), own, lowSize));
+            boolean keepsOwn = HanFault.SCATTER_IGNORED_ARGUMENTS.isIn(release);
             split.low(
                     SCATTER,
                     BLOCK,
                     IGNORED,
                     1,
-                    (rank, own) -> keepsOwn || !split.isLeader(rank)
-                            ? own
-                            : sending(own, block(rank, 1), 1));
+                    (rank, own) -> keepsOwn || !split.isLeader(rank) ? own : sending(own, block(rank, 1), 1));
             return;
         }
-        boolean packs = !call.layout().isConsecutive(call.commSize())
-                || !call.rootArguments().sendShape().isContiguous();
+        boolean packs =
+                !call.hasConsecutiveNodes() || !call.rootArguments().sendShape().isContiguous();
         split.up(SCATTER, true, NODE_BLOCKS, IGNORED, 1, (rank, own) -> {
             int nodeBytes = capped(block(rank, 1).recvBytes(), lowSize);
             // A count of 0 would stand for a call that MPI never hands to a component, as han does.
@@ -219,8 +212,10 @@ final class HanCalls {
                 : own.ofSendType(capped(own.sendCount(), blocks));
     }
 
-/** These arguments, but sending so many of another's send blocks. */
-private static Arguments sending(Arguments own, Arguments other, int blocks) { return own.withSend(capped(other.sendCount(), blocks), other.sendTypeBytes(), other.sendShape()); }
+    /** These arguments, but sending so many of another's send blocks. */
+    private static Arguments sending(Arguments own, Arguments other, int blocks) {
+        return own.withSend(capped(other.sendCount(), blocks), other.sendTypeBytes(), other.sendShape());
+    }
 
     /** A product that would wrap is a fault of its own. */
     private static int capped(long count, int factor) {

@@ -1,5 +1,4 @@
 package org.collsim.catalogue;
-import org.collsim.io.text.Words;
 
 import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -10,10 +9,11 @@ import static org.collsim.mpi.Outcome.CRASH;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.StringJoiner;
 import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.catalogue.SubCall.Communicator;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
@@ -119,14 +119,14 @@ public record HanChoice(
 
     @Override
     public String describe(Release release) {
-        List<String> arguments = new ArrayList<>();
+        StringJoiner arguments = new StringJoiner(", ", " (", ")").setEmptyValue("");
         if (segmentBytes != 0) {
             arguments.add("segment size " + segmentBytes);
         }
         if (lowModule != 0 || upModule != 0) {
             arguments.add("low module " + lowModule + ", up module " + upModule);
         }
-        return algorithm + (arguments.isEmpty() ? "" : " (" + String.join(", ", arguments) + ")");
+        return nameIn(release) + arguments;
     }
 
     @Override
@@ -155,23 +155,18 @@ public record HanChoice(
                 && isSimple()
                 && release.has(HanTrait.EXTENDED)
                 && buffering.fragmentBytes > 0
-                && call.blockBytes()
-                        > 4
-                                * buffering.fragmentBytes
-                                / call.ranksOnFirstNode();
+                && call.blockBytes() > 4 * buffering.fragmentBytes / call.ranksOnFirstNode();
     }
 
     /** The elements of each piece in which a rank's block of an allgather travels; all of them unless it is pipelined. */
     public int elementsPerPiece(Release release, Call call, Arguments own) {
-        return !isLargeAllgather(release, call) || call.layout().isConsecutive(call.commSize())
+        return !isLargeAllgather(release, call) || call.hasConsecutiveNodes()
                 ? own.recvCount()
                 : (int) Math.min(
                         own.recvCount(),
                         Math.max(
                                 1,
-                                buffering.fragmentBytes
-                                        / call.ranksOnFirstNode()
-                                        / Math.max(1, own.recvTypeBytes())));
+                                buffering.fragmentBytes / call.ranksOnFirstNode() / Math.max(1, own.recvTypeBytes())));
     }
 
     @Override

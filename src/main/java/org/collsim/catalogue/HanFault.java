@@ -168,8 +168,8 @@ public enum HanFault implements KnownFault {
 
     static Optional<AlgorithmFailure> strike(Release release, HanChoice choice, Call call) {
         for (HanFault fault : values()) {
-            if ((call.blockBytes() > 0 || !call.counts().isEmpty())
-                    && release.has(fault.releases())
+            if ((call.blockBytes() > 0 || !call.hasEvenBlocks())
+                    && fault.isIn(release)
                     && fault.hits(release, choice, call)) {
                 return Optional.of(new AlgorithmFailure(
                         fault.hazard(), fault.outcomes(choice, call), fault.why(), Optional.of(fault)));
@@ -177,7 +177,6 @@ public enum HanFault implements KnownFault {
         }
         return Optional.empty();
     }
-
 
     /** Some calls leave less to chance than others. */
     private Set<Outcome> outcomes(HanChoice choice, Call call) {
@@ -206,8 +205,7 @@ public enum HanFault implements KnownFault {
         int nodeRanks = call.ranksOnFirstNode();
         Collective collective = call.collective();
         Arguments root = call.rootArguments();
-        boolean intraGather =
-                collective == GATHER && !choice.isSimple() && !call.layout().isConsecutive(call.commSize());
+        boolean intraGather = collective == GATHER && !choice.isSimple() && !call.hasConsecutiveNodes();
         int full = choice.elementsPerSegment(root.recvCount(), root.recvTypeBytes());
         return switch (this) {
             case COUNT_OVERFLOW -> collective.hasTwoSides() && overflows(choice, call);
@@ -291,9 +289,7 @@ public enum HanFault implements KnownFault {
     private static boolean overflows(HanChoice choice, Call call) {
         int size = call.commSize();
         boolean countsBytes = call.collective() == SCATTER && choice.isSimple();
-        long factor = call.collective() == ALLGATHER
-                ? size
-                : call.ranksOnFirstNode();
+        long factor = call.collective() == ALLGATHER ? size : call.ranksOnFirstNode();
         return (countsBytes ? call.blockBytes() : call.significant(call.root()).recvCount())
                 > Integer.MAX_VALUE / factor;
     }
@@ -303,7 +299,7 @@ public enum HanFault implements KnownFault {
         Layout layout = call.layout();
         int size = call.commSize();
         Members leaders = layout.up(call.collective().isRooted() ? layout.lowRank(call.root(), size) : 0, size);
-        for (int index = 0; layout.listedRanks().isPresent() && index < leaders.size(); index++) {
+        for (int index = 0; layout.isListed() && index < leaders.size(); index++) {
             if (layout.nodeOf(leaders.rankAt(index), size) != index) {
                 return true;
             }

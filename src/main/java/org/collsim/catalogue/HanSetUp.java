@@ -108,7 +108,7 @@ final class HanSetUp {
     }
 
     private boolean noNodeIsConsecutive() {
-        return IntStream.range(0, layout.listedRanks().isPresent() ? layout.nodes(size) : 1)
+        return IntStream.range(0, layout.isListed() ? layout.nodes(size) : 1)
                 .mapToObj(node -> layout.low(node, size))
                 .allMatch(low -> low.rankAt(low.size() - 1) - low.rankAt(0) >= low.size());
     }

@@ -41,7 +41,7 @@ final class Hazards {
         }
         if (call.collective().isReduction()) {
             return AlgorithmFailure.when(
-                    !call.commutative() && call.common().recvTypeBytes() > 0 && !keepsRankOrder(executed, call),
+                    !call.commutative() && call.typeBytes() > 0 && !keepsRankOrder(executed, call),
                     Hazard.NON_COMMUTATIVE_UNSAFE,
                     WRONG,
                     "it combines contributions out of rank order, and the operation is not commutative");
@@ -124,7 +124,7 @@ final class Hazards {
         if (call.collective() == BARRIER) {
             outcomes = EnumSet.of(HANG);
         } else if (call.commSize() % 2 == 0) {
-            if (call.common().recvTypeBytes() <= 0) {
+            if (call.typeBytes() <= 0) {
                 return Optional.empty();
             }
             outcomes = EnumSet.of(WRONG);
@@ -154,7 +154,7 @@ final class Hazards {
     }
 
     private static boolean onlyLastRankReceives(Call call) {
-        return call.sumOfRecvCounts(0) * call.common().recvTypeBytes() == call.blockBytes(call.commSize() - 1);
+        return call.sumOfRecvCounts(0) * call.typeBytes() == call.blockBytes(call.commSize() - 1);
     }
 
     private static Optional<AlgorithmFailure> sendCountMisused(Choice executed, Call call) {

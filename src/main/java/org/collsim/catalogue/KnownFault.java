@@ -44,6 +44,10 @@ public interface KnownFault {
         return facts().releases();
     }
 
+    default boolean isIn(Release release) {
+        return release.has(releases());
+    }
+
     /** Every way in which such a call may end; {@code OK} is among them if that depends on the transport. */
     default Set<Outcome> outcomes() {
         return facts().outcomes();
@@ -64,8 +68,10 @@ public interface KnownFault {
         return facts().wasRun();
     }
 
-/** What it does to a call that it hits. */
-default AlgorithmFailure failure() { return new AlgorithmFailure(hazard(), outcomes(), why(), Optional.of(this)); }
+    /** What it does to a call that it hits. */
+    default AlgorithmFailure failure() {
+        return new AlgorithmFailure(hazard(), outcomes(), why(), Optional.of(this));
+    }
 
     /** The first later release from which on its line is without it. */
     default Optional<Release> fixedIn(Release release) {
@@ -73,7 +79,7 @@ default AlgorithmFailure failure() { return new AlgorithmFailure(hazard(), outco
                 Release.all().stream().dropWhile(each -> !each.equals(release)).toList();
         return IntStream.range(0, later.size())
                 .filter(i -> later.subList(i, later.size()).stream()
-                        .noneMatch(each -> each.line().equals(later.get(i).line()) && each.has(releases())))
+                        .noneMatch(each -> each.line().equals(later.get(i).line()) && isIn(each)))
                 .mapToObj(later::get)
                 .findFirst();
     }

@@ -11,7 +11,7 @@ import org.collsim.release.Release;
 
 /** Looks up the {@link TunedFault}s of all tables. */
 final class KnownFaults {
-    private static final List<TunedFault> ALL = Stream.<TunedFault[]>of(
+    static final List<TunedFault> ALL = Stream.<TunedFault[]>of(
                     FixedFault.values(), DatatypeFault.values(), Overflow.values())
             .flatMap(Stream::of)
             .toList();
@@ -27,16 +27,11 @@ final class KnownFaults {
 
     private KnownFaults() {}
 
-    public static List<TunedFault> all() {
-        return ALL;
-    }
-
     /** The first fault that strikes when that algorithm runs the call. */
     static Optional<AlgorithmFailure> strike(Release release, Choice executed, Call call) {
         for (TunedFault fault : BY_ALGORITHM.getOrDefault(executed.algorithm(), List.of())) {
             if (fault.strikes(release, executed, call)) {
-                return Optional.of(
-                        fault.failure());
+                return Optional.of(fault.failure());
             }
         }
         return Optional.empty();

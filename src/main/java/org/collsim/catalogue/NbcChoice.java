@@ -1,5 +1,4 @@
 package org.collsim.catalogue;
-import java.util.stream.Stream;
 
 import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.ALLREDUCE;
@@ -10,10 +9,10 @@ import static org.collsim.mpi.Collective.SCAN;
 import static org.collsim.mpi.Outcome.CRASH;
 import static org.collsim.mpi.Outcome.WRONG;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
@@ -122,7 +121,11 @@ public record NbcChoice(NbcAlgorithm algorithm, int radix, int segmentBytes) imp
         }
 
         /** Empty for a collective whose non-blocking form is not modelled. */
-public static List<NbcAlgorithm> of(Collective collective) { return Stream.of(values()).filter(each -> each.collective == collective).toList(); }
+        public static List<NbcAlgorithm> of(Collective collective) {
+            return Stream.of(values())
+                    .filter(each -> each.collective == collective)
+                    .toList();
+        }
 
         public Collective collective() {
             return collective;

@@ -78,7 +78,7 @@ final class Split {
     /** A node of each size. Under a rule there are two sizes at most, and the smaller nodes come last. */
     private List<Integer> ordinaryNodes(Set<Integer> special) {
         int nodes = layout.nodes(size);
-        int atEachEnd = layout.listedRanks().isPresent() ? nodes : special.size() + 1;
+        int atEachEnd = layout.isListed() ? nodes : special.size() + 1;
         Set<Integer> sizes = new HashSet<>();
         List<Integer> found = new ArrayList<>();
         for (int node = 0;

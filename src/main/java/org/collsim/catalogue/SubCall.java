@@ -95,6 +95,19 @@ public record SubCall(Call call, Communicator on, Extent extent, OnError onError
         return of(call, extent, OnError.PASSED_ON);
     }
 
+    public boolean isWithinNode() {
+        return on.isLow();
+    }
+
+    public boolean isAcrossNodes() {
+        return on.isUp();
+    }
+
+    /** Whether it has all the ranks of its caller, and not only those of one of han's levels. */
+    public boolean isOnAllRanks() {
+        return !on.isLow() && !on.isUp();
+    }
+
     /** Such as {@code the bcast that it calls} or {@code the allreduce of han's set-up across nodes}. */
     public String describe() {
         if (extent.isSync()) {

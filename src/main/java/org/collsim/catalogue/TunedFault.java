@@ -15,13 +15,13 @@ public interface TunedFault extends KnownFault {
     /** Whether it strikes, whatever the algorithm and the release. Tuned leaves a single rank to others. */
     default boolean strikes(Release release, Choice executed, Call call) {
         return algorithms().contains(executed.algorithm())
-                && release.has(releases())
+                && isIn(release)
                 && call.commSize() > 1
                 && hits(release, executed, call);
     }
 
     /** Those of all tables. */
     static List<TunedFault> all() {
-        return KnownFaults.all();
+        return KnownFaults.ALL;
     }
 }

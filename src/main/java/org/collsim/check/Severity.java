@@ -1,7 +1,6 @@
 package org.collsim.check;
-import org.collsim.io.text.Words;
 
-import java.util.Locale;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 

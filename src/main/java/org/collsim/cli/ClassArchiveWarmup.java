@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.file.PathUtils;
 import org.collsim.cli.command.Subcommand;
@@ -105,12 +106,11 @@ public final class ClassArchiveWarmup {
             Files.writeString(logs.resolve("6_4ranks_run0.out"), OSU_LOG);
             List<String> refused = new ArrayList<>();
             for (String command : COMMANDS) {
-                String[] words = (command + " --ompi 5.0").split(" ", -1);
-                for (int i = 0; i < words.length; i++) {
-                    words[i] = words[i].startsWith("@")
-                            ? folder.resolve(words[i].substring(1)).toString()
-                            : words[i];
-                }
+                String[] words = Stream.of((command + " --ompi 5.0").split(" ", -1))
+                        .map(word -> word.startsWith("@")
+                                ? folder.resolve(word.substring(1)).toString()
+                                : word)
+                        .toArray(String[]::new);
                 Writer nowhere = Writer.nullWriter();
                 Console console = new Console(
                         new ByteArrayInputStream(CALLS.getBytes(UTF_8)),

@@ -3,7 +3,6 @@ package org.collsim.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import org.collsim.cli.command.Commands;
 import picocli.AutoComplete;
 import picocli.CommandLine;

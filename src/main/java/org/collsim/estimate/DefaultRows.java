@@ -2,12 +2,12 @@ package org.collsim.estimate;
 
 import java.util.List;
 import java.util.Optional;
+import org.collsim.check.compare.Diff;
 import org.collsim.mca.HanParameters;
 import org.collsim.mpi.Call;
 import org.collsim.release.Release;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
-import org.collsim.select.Selector;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
 
@@ -28,7 +28,7 @@ public record DefaultRows(TimingLookup untouched, boolean areForeign, boolean la
     private static final int ONE_IN = 15;
 
     public static DefaultRows judge(Configuration configuration, List<TimedCell> measured) {
-        Configuration plain = Configuration.of(configuration.release()).withLayout(configuration.layout());
+        Configuration plain = Diff.baseline(configuration);
         if (configuration.hanIsOn() && !plain.hanIsOn()) {
             // Whoever switches han on does so in the campaign too; if not, the rows show it below.
             plain = plain.with(HanParameters.PREFIX + "priority", "100");
@@ -61,7 +61,6 @@ public record DefaultRows(TimingLookup untouched, boolean areForeign, boolean la
         return areForeign || (lackHan && isHans(cell)) ? Optional.empty() : TimingLookup.defaultRows(cell);
     }
 
-
     /** The timing of what a configuration selects: its own, or else the trusted rows of algorithm 0 if those ran it. */
     public Optional<TimedChoice> timed(TimingLookup lookup, TimedCell cell, Call call) {
         return lookup.picked(cell, call).or(() -> ran(lookup.select(call), call) ? trusted(cell) : Optional.empty());
@@ -91,12 +90,8 @@ public record DefaultRows(TimingLookup untouched, boolean areForeign, boolean la
     }
 
     private static boolean hasMatch(TimedCell cell) {
-        for (TimedChoice candidate : cell.times().keySet()) {
-            if (!candidate.isDefault() && candidate.vendor() == null && distance(cell, candidate) < MATCHING) {
-                return true;
-            }
-        }
-        return false;
+        return cell.times().keySet().stream()
+                .anyMatch(each -> !each.isDefault() && each.vendor() == null && distance(cell, each) < MATCHING);
     }
 
     private static double distance(TimedCell cell, TimedChoice candidate) {

@@ -10,6 +10,7 @@ import java.util.function.BiPredicate;
 import org.collsim.check.map.Scope;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
+import org.collsim.profile.Profile;
 import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.score.ProfileScore;
 import org.collsim.score.ProfileScore.ScoredCalls;
@@ -37,8 +38,9 @@ public final class ProfileScorer {
 
     public static ProfileScore of(Scorer scorer, Configuration configuration, TimeModel model, Scope scope) {
         List<ScoredCalls> rows = new ArrayList<>();
-        double other = scope.profile().orElseThrow().otherMicros();
-        for (ProfiledCalls row : scope.profile().orElseThrow().rows()) {
+        Profile profile = scope.profile().orElseThrow();
+        double other = profile.otherMicros();
+        for (ProfiledCalls row : profile.rows()) {
             other += row.totalMicros().orElse(0);
         }
         for (ProfiledCalls row : scope.profiled()) {

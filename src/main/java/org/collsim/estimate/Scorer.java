@@ -37,13 +37,10 @@ public final class Scorer {
     }
 
     public Score score(List<TimedCell> cells) {
-        List<CellScore> scores = new ArrayList<>();
-        for (TimedCell cell : cells) {
-            if (cell.hasRivals()) {
-                scores.add(score(cell, cell.call()));
-            }
-        }
-        return new Score(scores);
+        return new Score(cells.stream()
+                .filter(TimedCell::hasRivals)
+                .map(cell -> score(cell, cell.call()))
+                .toList());
     }
 
     public CellScore score(TimedCell cell, Call call) {

@@ -1,5 +1,4 @@
 package org.collsim.estimate;
-import org.collsim.io.text.Sizes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +13,7 @@ import java.util.stream.Stream;
 import org.collsim.calibrate.Predictor;
 import org.collsim.catalogue.Choice;
 import org.collsim.io.ProgressListener;
+import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Call;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
@@ -61,12 +61,7 @@ public final class SimulatedTimes {
         SortedMap<TimedChoice, Times> times = new TreeMap<>();
         long low = cell.bytes() < Float.BYTES
                 ? cell.bytes()
-                : Math.max(
-                        Float.BYTES,
-                        1L
-                                << (Sizes.log2(cell.bytes())
-                                        / sizeDoublings
-                                        * sizeDoublings));
+                : Math.max(Float.BYTES, 1L << (Sizes.log2(cell.bytes()) / sizeDoublings * sizeDoublings));
         long high = 1L << ((Long.numberOfTrailingZeros(Math.max(1, low)) / sizeDoublings + 1) * sizeDoublings);
         Call call = cell.call();
         for (Choice choice : choices.apply(cell)) {
@@ -102,9 +97,7 @@ public final class SimulatedTimes {
             return there;
         }
         double half = micros.computeIfAbsent(sample(cell, Math.max(2, ranks / 2), choice), _ -> 1.0);
-        return there
-                * Math.pow(
-                        (double) cell.ranks() / ranks, Math.clamp(Math.log(there / half) / Math.log(2), 0, 1));
+        return there * Math.pow((double) cell.ranks() / ranks, Math.clamp(Math.log(there / half) / Math.log(2), 0, 1));
     }
 
     private Sampled sample(TimedCell cell, int ranks, Choice choice) {

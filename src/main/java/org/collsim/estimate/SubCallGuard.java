@@ -36,7 +36,7 @@ public final class SubCallGuard {
                 compare(
                         was.get(i),
                         now.get(i),
-                        now.get(i).madeAs().orElseThrow().on().isUp(),
+                        now.get(i).madeAs().orElseThrow().isAcrossNodes(),
                         found);
             }
         }

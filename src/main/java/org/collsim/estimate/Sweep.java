@@ -49,8 +49,10 @@ final class Sweep {
         return found >= 0 ? found : Math.max(0, -found - 2);
     }
 
-/** The cell at {@link #position}. */
-TimedCell cellAt(long bytes) { return cells.get(position(bytes)); }
+    /** The cell at {@link #position}. */
+    TimedCell cellAt(long bytes) {
+        return cells.get(position(bytes));
+    }
 
     /**
      * An algorithm's own times, or else those of what sent the same messages, be that the default. Where it falls back to
@@ -129,11 +131,8 @@ TimedCell cellAt(long bytes) { return cells.get(position(bytes)); }
                     && cell.times().containsKey(timed)
                     && (!timed.isDefault()
                             || cell.timesOf(timed).repetitions() > 1
-                            || defaultRows
-                                    .ran(cell)
-                                    .equals(defaultRows.ran(
-                                            cells.get(cells.size() / 2))))) {
-// It is scaled to the size of a difference of means, so that both are squeezed alike.
+                            || defaultRows.ran(cell).equals(defaultRows.ran(cells.get(cells.size() / 2))))) {
+                // It is scaled to the size of a difference of means, so that both are squeezed alike.
                 int launches = cell.timesOf(timed).repetitions();
                 repeats.add(points.get(i), 2.0 / launches, Estimate.squeeze((logs[1] - logs[0]) / Math.sqrt(launches)));
             }

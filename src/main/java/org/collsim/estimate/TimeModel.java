@@ -1,12 +1,10 @@
 package org.collsim.estimate;
-import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,11 +14,11 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.estimate.Covariance.Design;
 import org.collsim.estimate.Covariance.Point;
+import org.collsim.io.collect.Grouping;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
@@ -70,7 +68,14 @@ public final class TimeModel {
                     .mapToDouble(cell -> doublings(cell.ranks() - 1))
                     .average()
                     .orElse(0);
-            Grouping.inOrder(cells.stream().sorted(comparing((TimedCell cell) -> cell.conditions().mapBy()).thenComparingInt(TimedCell::ranks).thenComparingLong(TimedCell::bytes)).toList(), cell -> List.of(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes()))
+            Grouping.inOrder(
+                            cells.stream()
+                                    .sorted(comparing((TimedCell cell) ->
+                                                    cell.conditions().mapBy())
+                                            .thenComparingInt(TimedCell::ranks)
+                                            .thenComparingLong(TimedCell::bytes))
+                                    .toList(),
+                            cell -> List.of(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes()))
                     .values()
                     .forEach(own -> sweeps.add(new Sweep(
                             own,
@@ -307,12 +312,7 @@ public final class TimeModel {
         return part(cell).around(cell).stream()
                 .limit(1)
                 .filter(sweep -> sweep.ranks() == cell.ranks()
-                        && Math.max(
-                                                1,
-                                                sweep.cellAt(cell.bytes())
-                                                        .bytes())
-                                        * NEAR
-                                <= cell.bytes()
+                        && Math.max(1, sweep.cellAt(cell.bytes()).bytes()) * NEAR <= cell.bytes()
                         && !sendAlike(cell, one, other))
                 .mapToDouble(sweep -> sweep.worstRatio(running(one, cell), running(other, cell), cell.bytes()))
                 .findFirst()

@@ -19,12 +19,13 @@ import org.collsim.timings.TimedChoice;
 
 /** Finds the measurement that tells what a configuration's selection costs in a cell. */
 public record TimingLookup(Selector selector) {
-public TimingLookup(Configuration configuration) { this(Selector.of(configuration)); }
+    public TimingLookup(Configuration configuration) {
+        this(Selector.of(configuration));
+    }
 
     public Release release() {
         return selector.release();
     }
-
 
     /** Whether the algorithm that tuned selects calls other collectives. */
     public boolean nests(Call call) {

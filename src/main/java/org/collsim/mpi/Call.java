@@ -233,14 +233,35 @@ public record Call(
         return byRank.isEmpty() ? common : byRank.getOrDefault(rank, common);
     }
 
-/** What the root passes. */
-public Arguments rootArguments() { return arguments(root); }
+    /** What the root passes. */
+    public Arguments rootArguments() {
+        return arguments(root);
+    }
 
-/** Whether the call's own layout puts its ranks on several nodes. */
-public boolean spansNodes() { return layout.spansNodes(commSize); }
+    /** The count of a plain call; in any other, the common receive count. */
+    public int count() {
+        return common.recvCount();
+    }
 
-/** How many ranks share the node of rank 0, under the call's own layout. */
-public int ranksOnFirstNode() { return layout.low(0, commSize).size(); }
+    /** The type size of a plain call; in any other, that of the common receive type. */
+    public long typeBytes() {
+        return common.recvTypeBytes();
+    }
+
+    /** Whether the call's own layout puts its ranks on several nodes. */
+    public boolean spansNodes() {
+        return layout.spansNodes(commSize);
+    }
+
+    /** Whether the ranks of each node follow one another, under the call's own layout. */
+    public boolean hasConsecutiveNodes() {
+        return layout.isConsecutive(commSize);
+    }
+
+    /** How many ranks share the node of rank 0, under the call's own layout. */
+    public int ranksOnFirstNode() {
+        return layout.low(0, commSize).size();
+    }
 
     /** What a rank passes, with a side that MPI ignores there replaced by the other. */
     public Arguments significant(int rank) {
@@ -266,6 +287,11 @@ public int ranksOnFirstNode() { return layout.low(0, commSize).size(); }
     /** Whether every rank passes the same arguments. */
     public boolean isUniform() {
         return byRank.isEmpty();
+    }
+
+    /** Whether all blocks have one size, so that there are no {@link #counts()}. */
+    public boolean hasEvenBlocks() {
+        return counts.isEmpty();
     }
 
     /** One rank, in ascending order, for each role and set of arguments: every other rank selects as one of these. */

@@ -2,6 +2,7 @@ package org.collsim.mpi;
 
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,9 @@ public enum Collective {
     SCAN,
     SCATTER,
     SCATTERV;
+
+    /** In alphabetical order. */
+    public static final List<Collective> ALL = List.of(values());
 
     private static final Map<String, Collective> BY_NAME = new HashMap<>();
 

@@ -111,6 +111,11 @@ public final class Layout {
         return byNode;
     }
 
+    /** Whether it names the node of each rank, and so serves one number of ranks only. */
+    public boolean isListed() {
+        return table != null;
+    }
+
     /** The one number of ranks that a listed layout serves. */
     public OptionalInt listedRanks() {
         return table == null ? OptionalInt.empty() : OptionalInt.of(table.nodeOf.length);

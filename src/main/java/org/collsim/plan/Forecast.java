@@ -152,5 +152,8 @@ final class Forecast {
     }
 
     /** The candidates that were timed at any size. */
-IntStream timed() { return IntStream.range(0, repetitions.length).filter(c -> Arrays.stream(repetitions[c]).anyMatch(count -> count > 0)); }
+    IntStream timed() {
+        return IntStream.range(0, repetitions.length)
+                .filter(c -> Arrays.stream(repetitions[c]).anyMatch(count -> count > 0));
+    }
 }

@@ -1,5 +1,4 @@
 package org.collsim.plan;
-import java.util.stream.Stream;
 
 import static java.util.Comparator.comparingDouble;
 
@@ -11,6 +10,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.collsim.estimate.Estimate;
 import org.collsim.estimate.TimeModel;
 import org.collsim.estimate.TimingLookup;
@@ -84,7 +84,9 @@ final class LaunchRanker {
                                 .toList()));
     }
 
-    List<PlannedRun> launches() { return launches(last).toList(); }
+    List<PlannedRun> launches() {
+        return launches(last).toList();
+    }
 
     /** Adds these sizes to the candidate's launch, and to the default's where it lacks them. */
     void plan(int candidate, int size) {
@@ -152,7 +154,11 @@ final class LaunchRanker {
                         + lead * NORMAL.cumulativeProbability(lead / prospect.move);
     }
 
-private double nodeSeconds(int[] ends) { return launches(ends).mapToDouble(PlannedRun::nodeSeconds).sum(); }
+    private double nodeSeconds(int[] ends) {
+        return launches(ends).mapToDouble(PlannedRun::nodeSeconds).sum();
+    }
 
-private Stream<PlannedRun> launches(int[] ends) { return IntStream.range(0, ends.length).filter(c -> ends[c] >= 0).mapToObj(c -> forecast.launch(c, 0, ends[c])); }
+    private Stream<PlannedRun> launches(int[] ends) {
+        return IntStream.range(0, ends.length).filter(c -> ends[c] >= 0).mapToObj(c -> forecast.launch(c, 0, ends[c]));
+    }
 }

@@ -15,7 +15,6 @@ import org.collsim.calibrate.Predictor;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.TunedAlgorithm;
-import org.collsim.check.map.Scope;
 import org.collsim.estimate.TimeModel;
 import org.collsim.estimate.TimingLookup;
 import org.collsim.estimate.Variants;
@@ -48,7 +47,7 @@ public final class Plan {
     private final List<String> notes = new ArrayList<>();
 
     private Plan(Configuration site, PlanOptions options) {
-        if (site.layout().listedRanks().isPresent()) {
+        if (site.layout().isListed()) {
             throw new InputException("a campaign runs on many rank counts, so give --ppn instead of --layout");
         }
         this.options = options;
@@ -77,7 +76,7 @@ public final class Plan {
         if (plan.tasks.isEmpty() && plan.nonBlocking().isEmpty()) {
             throw new InputException(untimed.isEmpty() ? "no rank count and size is left to time" : why);
         }
-        if (!untimed.isEmpty() && !options.scope().collectives().equals(Scope.ALL.collectives())) {
+        if (!untimed.isEmpty() && !options.scope().collectives().equals(Collective.ALL)) {
             plan.notes.add(why);
         }
         return plan;
@@ -91,7 +90,11 @@ public final class Plan {
     /** The round that follows from all results so far; it has no launches when the campaign is done. */
     public CampaignRound after(Measurements results, ProgressListener progress) {
         return new RoundPlanner(
-                        this, Forecast.of(this, results, progress), new TimeModel(configuration(), results.cells()), new ArrayList<>(notes)).next(!results.cells().isEmpty());
+                        this,
+                        Forecast.of(this, results, progress),
+                        new TimeModel(configuration(), results.cells()),
+                        new ArrayList<>(notes))
+                .next(!results.cells().isEmpty());
     }
 
     /** Every candidate at every size, less those that are predicted to be furthest behind, until the budget is kept. */
@@ -145,9 +148,10 @@ public final class Plan {
         return model;
     }
 
-
-/** The site's own choices that every run gets. */
-Map<String, String> commonParameters() { return runParameters.common; }
+    /** The site's own choices that every run gets. */
+    Map<String, String> commonParameters() {
+        return runParameters.common;
+    }
 
     /** On how many nodes a ping-pong runs, for calibration: on one, on two, or both. */
     List<Integer> pingPongNodes() {
@@ -203,15 +207,15 @@ Map<String, String> commonParameters() { return runParameters.common; }
         for (Choice choice : Variants.of(tuned, collective, ranks, maxBytes)) {
             candidates.add(new TimedChoice(options.variants() ? choice : plain(choice.algorithm())));
         }
-        if (configuration().layout().isKnown()
-                && hanTakes(cell(collective, ranks, nodes, maxBytes).call())) {
+        Call largest = cell(collective, ranks, nodes, maxBytes).call();
+        if (configuration().layout().isKnown() && hanTakes(largest)) {
             for (HanChoice choice : configuration().han().variants(collective, maxBytes)) {
                 if (options.variants() || isPlain(TimedChoice.of(choice))) {
                     candidates.add(TimedChoice.of(choice));
                 }
             }
         }
-        runParameters.installed(cell(collective, ranks, nodes, maxBytes).call()).ifPresent(candidates::add);
+        runParameters.installed(largest).ifPresent(candidates::add);
         Task task = new Task(
                 collective, ranks, nodes, List.copyOf(candidates), weights.firstKey(), List.copyOf(weights.values()));
         runParameters.requireObeyed(task);

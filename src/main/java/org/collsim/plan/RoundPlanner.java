@@ -1,5 +1,4 @@
 package org.collsim.plan;
-import org.collsim.select.Configuration;
 
 import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingInt;
@@ -23,9 +22,8 @@ import org.collsim.estimate.TimeModel;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
-import org.collsim.mpi.Layout;
 import org.collsim.plan.CampaignRound.PlannedRun;
-import org.collsim.select.Selector;
+import org.collsim.select.Configuration;
 import org.collsim.timings.TimedChoice;
 
 /**
@@ -46,8 +44,6 @@ record RoundPlanner(Plan plan, List<Forecast> forecasts, TimeModel model, List<S
 
     /** A launch that is made regardless of its gain ends before the size that would take its calls past this. */
     private static final double SURVEY_SECONDS = 3;
-
-    
 
     CampaignRound next(boolean hasResults) {
         List<Control> controls = forecasts.stream()
@@ -124,9 +120,7 @@ record RoundPlanner(Plan plan, List<Forecast> forecasts, TimeModel model, List<S
             if (!first && ran.isEmpty() && !own.isEmpty()) {
                 failed.add(collective.toString());
             }
-            RuleSafety safety = new Safety(
-                            untuned, plan.options().scope())
-                    .ofRules(collective);
+            RuleSafety safety = new Safety(untuned, plan.options().scope()).ofRules(collective);
             Map<Choice, Boolean> allowed = new HashMap<>();
             boolean surveying = first;
             for (Forecast forecast : own) {

@@ -78,8 +78,7 @@ final class RunParameters {
     Map<String, String> of(Task task, TimedChoice candidate) {
         Collective collective = task.collective();
         Layout layout = site.layout();
-        boolean meetsHan = (!layout.isKnown() || task.nodes() > 1)
-                && untouched.hanIsOn();
+        boolean meetsHan = (!layout.isKnown() || task.nodes() > 1) && untouched.hanIsOn();
         Map<String, String> parameters = new LinkedHashMap<>(common);
         Choice choice = candidate.choice();
         parameters.put(TunedParameters.USE_DYNAMIC_RULES, choice == null ? "0" : "1");

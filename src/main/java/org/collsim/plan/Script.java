@@ -1,7 +1,4 @@
 package org.collsim.plan;
-import org.collsim.io.collect.Grouping;
-
-import static java.util.stream.Collectors.groupingBy;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,12 +6,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.Choice;
 import org.collsim.io.InputException;
+import org.collsim.io.collect.Grouping;
 import org.collsim.io.text.Templates;
 import org.collsim.io.text.Words;
 import org.collsim.mca.NbcBasicParameters;
@@ -22,7 +18,6 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.plan.CampaignRound.PlannedRun;
 import org.collsim.select.Configuration;
-import org.collsim.select.Selector;
 import org.collsim.timings.Conditions;
 import org.collsim.timings.RunName;
 import org.collsim.timings.TimedChoice;
@@ -56,8 +51,8 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
 
     public String text() {
         Plan plan = round.plan();
-        Configuration configuration = plan.configuration();
-        if (slurm && !configuration.layout().isKnown()) {
+
+        if (slurm && !site().layout().isKnown()) {
             throw new InputException("a Slurm job must know the ranks per node: add --ppn N");
         }
         List<PlannedRun> once = round.launches().stream().distinct().toList();
@@ -68,8 +63,8 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
             jobs.add(Map.of("number", jobs.size(), "nodes", job.nodes, "minutes", minutes, "lines", job.lines));
         }
         Map<String, Object> values = new HashMap<>();
-        values.put("release", configuration.release());
-        values.put("line", configuration.release().line());
+        values.put("release", site().release());
+        values.put("line", site().release().line());
         values.put("suite", plan.options().suite());
         values.put("round", round.number());
         values.put("summary", round.summary());
@@ -79,7 +74,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
         values.put("unfinished", RunName.UNFINISHED);
         values.put("jobs", jobs);
         values.put("slurm", slurm);
-        values.put("ppn", configuration.layout().ranksPerNode());
+        values.put("ppn", site().layout().ranksPerNode());
         values.put(
                 "timeLimit",
                 Math.max(
@@ -104,13 +99,13 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
     /** What decides the content of the logs. It is the same in every round. */
     private String identity() {
         Plan plan = round.plan();
-        Configuration site = plan.configuration();
+
         return "Open MPI %s, %s, %s, %s, ranks and sizes %08x"
                 .formatted(
-                        site.release(),
+                        site().release(),
                         plan.options().suite(),
-                        site.layout().options(),
-                        site.parameters().chosen().stream()
+                        site().layout().options(),
+                        site().parameters().chosen().stream()
                                 .map(each -> each.name() + "=" + each.value())
                                 .sorted()
                                 .toList(),
@@ -136,14 +131,13 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
             job.seconds += repetitions * seconds;
             return job;
         };
-        Grouping.inOrder(once, PlannedRun::task)
-                .forEach((task, launches) -> {
-                    SlurmJob job = room.apply(
-                            task.nodes(),
-                            launches.stream().mapToDouble(PlannedRun::seconds).sum());
-                    job.lines.add(place(task.ranks(), task.nodes()));
-                    launches.forEach(launch -> job.lines.add(line(launch)));
-                });
+        Grouping.inOrder(once, PlannedRun::task).forEach((task, launches) -> {
+            SlurmJob job = room.apply(
+                    task.nodes(),
+                    launches.stream().mapToDouble(PlannedRun::seconds).sum());
+            job.lines.add(place(task.ranks(), task.nodes()));
+            launches.forEach(launch -> job.lines.add(line(launch)));
+        });
         if (round.number() > 1) {
             return jobs;
         }
@@ -157,8 +151,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
                             .addAll(nonBlocking(calls, nodes, common, repetitions));
                 });
         for (int nodes : suite == Suite.BUILTIN ? List.<Integer>of() : plan.pingPongNodes()) {
-            String stem = RunName.stem(
-                    plan.configuration().release(), TimedChoice.DEFAULT, 2, new Conditions("", nodes, 0, "", ""));
+            String stem = RunName.stem(site().release(), TimedChoice.DEFAULT, 2, new Conditions("", nodes, 0, "", ""));
             room.apply(nodes, PlannedRun.START_SECONDS)
                     .lines
                     .addAll(List.of(
@@ -171,7 +164,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
     /** The ranks of a node; 0 if that is left to the launcher. */
     private int perNode(int ranks, int nodes) {
         Layout layout = round.plan().layout(ranks, nodes);
-        return nodes == 1 && !round.plan().configuration().layout().isKnown()
+        return nodes == 1 && !site().layout().isKnown()
                 ? 0
                 : layout.isByNode() ? (ranks - 1) / nodes + 1 : layout.ranksPerNode();
     }
@@ -188,7 +181,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
                 .map(each -> Math.max(Float.BYTES, Long.highestOneBit(each.osuBytes())))
                 .toList();
         List<String> lines = new ArrayList<>(List.of(place(call.commSize(), nodes)));
-        int ids = NbcBasicParameters.enumerators(round.plan().configuration().release(), call.collective())
+        int ids = NbcBasicParameters.enumerators(site().release(), call.collective())
                 .size();
         for (int run = 0; run < ids * (repetitions < 3 ? 3 : 1); run++) {
             Map<String, String> parameters = new LinkedHashMap<>(common);
@@ -218,7 +211,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
         Conditions conditions = perNode(task.ranks(), task.nodes()) > 0
                 ? new Conditions("", task.nodes(), layout.ranksPerNode(), layout.isByNode() ? "node" : "", "")
                 : Conditions.UNKNOWN;
-        String stem = RunName.stem(plan.configuration().release(), timed, task.ranks(), conditions);
+        String stem = RunName.stem(site().release(), timed, task.ranks(), conditions);
         String part = (round.number() == 1 ? "" : ".round" + round.number())
                 + (launch.hasAllSizes() ? "" : "." + launch.minBytes() + "-" + launch.maxBytes());
         Choice choice = timed.choice();
@@ -257,9 +250,7 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
 
     /** Whether han must be left out of a list of components that the plan was not told. */
     private boolean asksSite() {
-        Configuration configuration = round.plan().configuration();
-        return configuration.parameters().text(RunParameters.COMPONENTS).isEmpty()
-                && configuration.hanIsOn();
+        return site().parameters().text(RunParameters.COMPONENTS).isEmpty() && site().hanIsOn();
     }
 
     /** Those of the plan's options that tune must be given as well. */
@@ -274,5 +265,9 @@ public record Script(CampaignRound round, boolean slurm, String results, String 
             }
         }
         return Words.shellQuote(String.join(" ", words));
+    }
+
+    private Configuration site() {
+        return round.plan().configuration();
     }
 }

@@ -1,10 +1,10 @@
 package org.collsim.plan;
-import org.collsim.io.text.Sizes;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Collective.EXSCAN;
 import static org.collsim.mpi.Collective.SCAN;
 
+import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Collective;
 import org.collsim.plan.CampaignRound.PlannedRun;
 

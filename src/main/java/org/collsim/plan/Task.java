@@ -1,7 +1,7 @@
 package org.collsim.plan;
-import org.collsim.io.text.Sizes;
 
 import java.util.List;
+import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Collective;
 import org.collsim.timings.TimedChoice;
 
@@ -36,5 +36,4 @@ public record Task(
     int sizeOf(long bytes) {
         return Sizes.log2(bytes) - Sizes.log2(minBytes);
     }
-
 }

@@ -1,9 +1,5 @@
 package org.collsim.report;
 
-import static java.util.stream.Collectors.joining;
-
-import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +7,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.collsim.autotune.AutotuneResult;
-import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 
 /** Whether to use a tuning, why, and how. */
@@ -30,13 +25,13 @@ public record AutotuneReport(AutotuneResult result, Path folder) implements Repo
                     + "; " + folder.resolve("README.md") + " says what that means.");
         }
         out.section(
-                        result.adopted()
-                                ? "Next: run " + folder.resolve("verify.sh") + " in this allocation. Then put 'source "
-                                        + Words.shellQuote(folder.toAbsolutePath()
-                                                .resolve("env.sh")
-                                                .toString())
-                                        + "' before the launch, and remove any --mca coll option from it."
-                                : "Next: nothing. The files in " + folder + " set no parameter.");
+                result.adopted()
+                        ? "Next: run " + folder.resolve("verify.sh") + " in this allocation. Then put 'source "
+                                + Words.shellQuote(folder.toAbsolutePath()
+                                        .resolve("env.sh")
+                                        .toString())
+                                + "' before the launch, and remove any --mca coll option from it."
+                        : "Next: nothing. The files in " + folder + " set no parameter.");
     }
 
     @Override

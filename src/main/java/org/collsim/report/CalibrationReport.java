@@ -1,11 +1,8 @@
 package org.collsim.report;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.sim.machine.Calibration;
@@ -40,7 +37,10 @@ public record CalibrationReport(Calibration calibration) implements Report {
                     + "\nThe error is the median of the predicted times'. The slow-down is that of the algorithm\n"
                     + "predicted to be fastest, as a geometric mean. 'bare' is without the corrections.\n");
         }
-        calibration.pingPongError().ifPresent(error -> out.write("Median error on the ping-pong times that were held out: " + Figures.percent(error) + "%.\n"));
+        calibration
+                .pingPongError()
+                .ifPresent(error -> out.write(
+                        "Median error on the ping-pong times that were held out: " + Figures.percent(error) + "%.\n"));
         if (calibration.overall().isEmpty() && calibration.pingPongError().isEmpty()) {
             out.write("There were too few timings to hold any out, so its error is unknown.\n");
         }
@@ -64,7 +64,6 @@ public record CalibrationReport(Calibration calibration) implements Report {
                 calibration.byCollective().entrySet().stream()
                         .map(own -> new CollectiveFit(own.getKey(), view(own.getValue()))),
                 calibration.notes());
-        
     }
 
     private static Record view(Unseen heldOut) {

@@ -18,7 +18,6 @@ import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.select.Configuration;
 import org.collsim.select.HanFallback;
-import org.collsim.select.HanFallback.Reason;
 
 /** A call in words, and as options. */
 public final class CallWords {
@@ -27,21 +26,19 @@ public final class CallWords {
     /** Such as {@code allreduce on 6 ranks, 2048 x 4 B = 8 KiB}. */
     public static String describe(Call call) {
         Collective collective = call.collective();
-        StringBuilder words = new StringBuilder(call.name() + " on " + Words.count(call.commSize(), "rank"));
         Arguments data = data(call);
-        if (!call.counts().isEmpty()) {
-            words.append(", uneven counts of ")
-                    .append(Sizes.format(data.recvTypeBytes()))
-                    .append(" elements");
+        String size = "";
+        if (!call.hasEvenBlocks()) {
+            size = ", uneven counts of " + Sizes.format(data.recvTypeBytes()) + " elements";
         } else if (collective != BARRIER) {
-            words.append(", " + data.recvCount() + " x " + Sizes.format(data.recvTypeBytes()));
-            words.append(data.recvCount() == 1 ? "" : " = " + Sizes.format(data.recvBytes()));
-            words.append(collective.hasBlockPerRank() ? " per rank" : "");
+            size = ", " + data.recvCount() + " x " + Sizes.format(data.recvTypeBytes())
+                    + (data.recvCount() == 1 ? "" : " = " + Sizes.format(data.recvBytes()))
+                    + (collective.hasBlockPerRank() ? " per rank" : "");
         }
-        words.append(collective.isRooted() && call.root() != 0 ? ", root " + call.root() : "");
-        words.append(collective.isReduction() && !call.commutative() ? ", non-commutative" : "");
-        words.append(call.rootArguments().inPlace() ? ", in place" : "");
-        return words.toString();
+        return call.name() + " on " + Words.count(call.commSize(), "rank") + size
+                + (collective.isRooted() && call.root() != 0 ? ", root " + call.root() : "")
+                + (collective.isReduction() && !call.commutative() ? ", non-commutative" : "")
+                + (call.rootArguments().inPlace() ? ", in place" : "");
     }
 
     /** Such as {@code 8 nodes of 64 ranks}. */
@@ -50,7 +47,7 @@ public final class CallWords {
         int size = call.commSize();
         return Words.count(layout.nodes(size), "node") + " of " + (layout.isEven(size) ? "" : "up to ")
                 + Words.count(
-                        layout.listedRanks().isPresent()
+                        layout.isListed()
                                 ? layout.ranksPerNode()
                                 : layout.low(0, size).size(),
                         "rank")
@@ -61,13 +58,13 @@ public final class CallWords {
     public static String describe(SubCall sub) {
         Call call = sub.call();
         String ranks = Words.count(call.commSize(), "rank");
-        if (sub.on().level().equals("all") && sub.extent() != Extent.SET_UP) {
+        if (sub.isOnAllRanks() && sub.extent() != Extent.SET_UP) {
             return call.name() + (sub.extent() == Extent.RETRY ? " again" : "");
         }
         return call.name()
-                + (sub.on().isUp()
+                + (sub.isAcrossNodes()
                         ? " across " + Words.count(call.commSize(), "node")
-                        : sub.on().isLow() ? " within a node of " + ranks : " on all " + ranks)
+                        : sub.isWithinNode() ? " within a node of " + ranks : " on all " + ranks)
                 + (call.collective() == BARRIER ? "" : ", " + Sizes.format(call.blockBytes()))
                 + (call.collective().hasBlockPerRank() ? " per rank" : "")
                 + (sub.extent() == Extent.LAST_SEGMENT ? " (the last segment)" : "");
@@ -91,7 +88,7 @@ public final class CallWords {
         List<String> words = new ArrayList<>(List.of("--collective " + call.name(), "--np " + call.commSize()));
         if (call.collective() != BARRIER) {
             words.add(
-                    call.counts().isEmpty()
+                    call.hasEvenBlocks()
                             ? "--count " + data.recvCount()
                             : "--counts "
                                     + call.counts().stream()
@@ -102,9 +99,15 @@ public final class CallWords {
                             ? "--type-size " + data.recvTypeBytes()
                             : "--type " + Words.shellQuote(data.recvShape().toString()));
         }
-        if (call.root() != 0) { words.add("--root " + call.root()); }
-if (!call.commutative()) { words.add("--non-commutative"); }
-if (call.buffers() == BufferKind.GPU) { words.add("--buffers gpu"); }
+        if (call.root() != 0) {
+            words.add("--root " + call.root());
+        }
+        if (!call.commutative()) {
+            words.add("--non-commutative");
+        }
+        if (call.buffers() == BufferKind.GPU) {
+            words.add("--buffers gpu");
+        }
         if (!call.common().equals(data)) {
             boolean rootIsPlain = call.rootArguments().equals(data);
             words.add(rankOption(rootIsPlain ? "others" : "all", changes(call.collective(), data, call.common())));

@@ -1,9 +1,5 @@
 package org.collsim.report;
 
-import static java.util.stream.Collectors.joining;
-
-import java.io.IOException;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,8 +13,6 @@ import org.collsim.check.compare.Diff.Difference;
 import org.collsim.check.compare.HanEffect;
 import org.collsim.check.map.Scope;
 import org.collsim.check.safety.Forcing;
-import org.collsim.io.text.Json;
-import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
@@ -33,12 +27,12 @@ import org.collsim.select.RegionWords;
 public record ConversionReport(Conversion conversion) implements Report {
 
     @Override
-public void details(TextPage out) {
-        Release from = conversion.source().release();
-        Release to = conversion.result().release();
+    public void details(TextPage out) {
+
         boolean allRanks = conversion.scope().ranks().equals(Scope.ALL.ranks());
         out.line("Wrote "
-                + Words.count(conversion.result().ruleCount(), "rule") + " for Open MPI " + to + " (" + to.evidence()
+                + Words.count(conversion.result().ruleCount(), "rule") + " for Open MPI " + to() + " ("
+                + to().evidence()
                 + ") and compared them with the source"
                 + (allRanks ? "" : " on " + conversion.scope().describeRanks()) + ".");
         if (conversion.losses().isEmpty()) {
@@ -51,7 +45,7 @@ public void details(TextPage out) {
             writeRuleLosses(out);
         }
         if (!conversion.keptDefaults().isEmpty()) {
-            out.line("The default changes, so rules were added that keep the one of " + from + " for "
+            out.line("The default changes, so rules were added that keep the one of " + from() + " for "
                     + Words.list(conversion.keptDefaults(), "and") + " (--only-rules adds none).");
         }
         writeDefaultLosses(out);
@@ -60,7 +54,7 @@ public void details(TextPage out) {
     }
 
     @Override
-public String verdict() {
+    public String verdict() {
         return !conversion.keepsRules()
                 ? "The file is converted, but some calls that its rules decided now get another algorithm."
                 : conversion.hanEffects().isEmpty()
@@ -69,7 +63,7 @@ public String verdict() {
     }
 
     @Override
-public Record view() {
+    public Record view() {
         record LossView(
                 Collective collective,
                 Loss.Cause cause,
@@ -93,10 +87,17 @@ public Record view() {
                 Optional<Bounds> ranks,
                 Map<?, ?> toTuned,
                 Optional<String> failure) {}
-        Stream<LossView> losses = conversion.losses().stream().map(loss -> new LossView(loss.collective(), loss.cause(), loss.ofRules(), Bounds.ofRanks(loss.ranks()), loss.why(), CallView.of(loss.example().region().smallestCall().orElseThrow())));
+        Stream<LossView> losses = conversion.losses().stream()
+                .map(loss -> new LossView(
+                        loss.collective(),
+                        loss.cause(),
+                        loss.ofRules(),
+                        Bounds.ofRanks(loss.ranks()),
+                        loss.why(),
+                        CallView.of(loss.example().region().smallestCall().orElseThrow())));
         return new ConversionView(
-                conversion.source().release().toString(),
-                conversion.result().release().toString(),
+                from().toString(),
+                to().toString(),
                 conversion.result().ruleCount(),
                 conversion.deadRules(),
                 conversion.keepsRules(),
@@ -110,7 +111,6 @@ public Record view() {
                                 each.toTuned(),
                                 each.failing().map(ConversionReport::failure))),
                 notes());
-        
     }
 
     private void writeRuleLosses(TextPage out) {
@@ -118,14 +118,10 @@ public Record view() {
         for (Loss loss : conversion.losses()) {
             if (loss.ofRules()) {
                 Difference example = loss.example();
-                String was = SelectionWords.describe(
-                        conversion.source().release(),
-                        example.before().selection(),
-                        example.before().source());
-                String is =
-                        example.after().selection().describe(conversion.result().release());
-                out.line("  " + loss.collective() + ", " + RegionWords.ranks(loss.ranks()) + ": " + loss.why()
-                        ); out.line("    for example " + example.region() + ": " + was + " becomes " + is);
+                String was = SelectionWords.describe(from(), example.before());
+                String is = example.after().selection().describe(to());
+                out.line("  " + loss.collective() + ", " + RegionWords.ranks(loss.ranks()) + ": " + loss.why());
+                out.line("    for example " + example.region() + ": " + was + " becomes " + is);
             }
         }
     }
@@ -144,7 +140,10 @@ public Record view() {
         if (!byReason.isEmpty()) {
             out.line("Some calls that the file left to the default get something else (collsim diff lists them):");
         }
-        byReason.forEach((why, calls) -> { out.line("  " + Words.list(calls, "and") + ":"); out.line("    " + why); });
+        byReason.forEach((why, calls) -> {
+            out.line("  " + Words.list(calls, "and") + ":");
+            out.line("    " + why);
+        });
     }
 
     private void writeHan(TextPage out) {
@@ -173,23 +172,22 @@ public Record view() {
     }
 
     private List<String> notes() {
-        Release from = conversion.source().release();
-        Release to = conversion.result().release();
+
         List<String> notes = new ArrayList<>();
         if (conversion.deadRules() > 0) {
-            notes.add("left out " + Words.count(conversion.deadRules(), "rule") + " that " + from + " never applies");
+            notes.add("left out " + Words.count(conversion.deadRules(), "rule") + " that " + from() + " never applies");
         }
-        if (from.has(HanTrait.OUTRANKS_TUNED) && !to.has(HanTrait.OUTRANKS_TUNED)) {
-            notes.add("across nodes " + from.line() + " applied the rules to han's sub-calls; " + to.line()
+        if (from().has(HanTrait.OUTRANKS_TUNED) && !to().has(HanTrait.OUTRANKS_TUNED)) {
+            notes.add("across nodes " + from().line() + " applied the rules to han's sub-calls; " + to().line()
                     + " applies them to whole calls");
         }
-        if (to.has(HanTrait.OUTRANKS_TUNED) && !from.has(HanTrait.OUTRANKS_TUNED)) {
-            notes.add("across nodes " + to.line() + " gives most collectives to coll/han; --mca coll ^han keeps them"
+        if (to().has(HanTrait.OUTRANKS_TUNED) && !from().has(HanTrait.OUTRANKS_TUNED)) {
+            notes.add("across nodes " + to().line() + " gives most collectives to coll/han; --mca coll ^han keeps them"
                     + " with tuned");
         }
-        if (to.has(SelectionTrait.FORCED_BEATS_RULES) != from.has(SelectionTrait.FORCED_BEATS_RULES)) {
-            notes.add("in " + to.line() + " a forced coll_tuned_*_algorithm "
-                    + (to.has(SelectionTrait.FORCED_BEATS_RULES) ? "beats" : "yields to") + " the file");
+        if (to().has(SelectionTrait.FORCED_BEATS_RULES) != from().has(SelectionTrait.FORCED_BEATS_RULES)) {
+            notes.add("in " + to().line() + " a forced coll_tuned_*_algorithm "
+                    + (to().has(SelectionTrait.FORCED_BEATS_RULES) ? "beats" : "yields to") + " the file");
         }
         wrapping().ifPresent(notes::add);
         return notes;
@@ -200,5 +198,13 @@ public Record view() {
                 .flatMap(file ->
                         SelectionWords.wrapping(Configuration.of(file.release()).withRules(file)).stream())
                 .findFirst();
+    }
+
+    private Release from() {
+        return conversion.source().release();
+    }
+
+    private Release to() {
+        return conversion.result().release();
     }
 }

@@ -3,8 +3,6 @@ package org.collsim.report;
 import static org.collsim.check.Severity.ERROR;
 import static org.collsim.check.Severity.WARNING;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +12,6 @@ import org.collsim.check.CheckResult;
 import org.collsim.check.Finding;
 import org.collsim.check.map.Scope;
 import org.collsim.deploy.Deployment;
-import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 
 /** What a deployment changes and how to go on, or else the errors that stop it. */
@@ -22,7 +19,8 @@ public record DeployReport(Deployment deployment, Path folder) implements Report
 
     @Override
     public String verdict() {
-        CheckResult check = deployment.check(); return !check.passes(false)
+        CheckResult check = deployment.check();
+        return !check.passes(false)
                 ? Verdicts.of(List.of(check), Scope.ALL)
                 : check.findings(WARNING).stream()
                                 .anyMatch(each -> each.witness().isPresent())
@@ -31,12 +29,20 @@ public record DeployReport(Deployment deployment, Path folder) implements Report
     }
 
     @Override
-public void details(TextPage out) {
-boolean written = deployment.check().passes(false);
-deployment.check().findings(written ? WARNING : ERROR).forEach(finding -> out.item(finding.toString()));
-if (!written) { out.section("Nothing was written. Next: run collsim check on the same files for the details."); return; }
-out.paragraph(deployment.changes().isEmpty() ? "No call selects differently than by default." : "They change some calls of " + Words.list(deployment.changes(), "and") + ".");
-out.section("Next: install them as " + folder.resolve("README.md") + " says, and run verify.sh in an allocation."); }
+    public void details(TextPage out) {
+        boolean written = deployment.check().passes(false);
+        deployment.check().findings(written ? WARNING : ERROR).forEach(finding -> out.item(finding.toString()));
+        if (!written) {
+            out.section("Nothing was written. Next: run collsim check on the same files for the details.");
+            return;
+        }
+        out.paragraph(
+                deployment.changes().isEmpty()
+                        ? "No call selects differently than by default."
+                        : "They change some calls of " + Words.list(deployment.changes(), "and") + ".");
+        out.section(
+                "Next: install them as " + folder.resolve("README.md") + " says, and run verify.sh in an allocation.");
+    }
 
     @Override
     public Record view() {

@@ -1,11 +1,8 @@
 package org.collsim.report;
 
-import static java.util.stream.Collectors.joining;
 import static org.collsim.check.Severity.ERROR;
 import static org.collsim.select.Measure.TOTAL_BYTES;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,7 +22,6 @@ import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
-import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.RegionWords;
 
@@ -55,23 +51,23 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
 
     @Override
     public String verdict() {
-        List<Collective> changed = Stream.of(Collective.values())
-                .filter(each -> !diff.of(each).isEmpty())
-                .toList();
-        return Words.printable(upgrade.map(own -> verdict(own, diff.after().release()))
-                .orElse((changed.isEmpty()
-                                ? "They select the same algorithms"
-                                : "They differ in "
-                                        + (changed.size() > 4
-                                                ? changed.size() + " collectives"
-                                                : Words.list(changed, "and")))
-                        + (diff.scope().profile().isPresent() ? " for the profile's calls." : ".")));
+        List<Collective> changed =
+                Collective.ALL.stream().filter(each -> !diff.of(each).isEmpty()).toList();
+        String overall = changed.isEmpty()
+                ? "They select the same algorithms"
+                : "They differ in "
+                        + (changed.size() > 4 ? changed.size() + " collectives" : Words.list(changed, "and"));
+        return upgrade.map(own -> verdict(own, diff.after().release()))
+                .orElse(overall + (diff.scope().profile().isPresent() ? " for the profile's calls." : "."));
     }
 
-private static void upgrade(TextPage out, Upgrade upgrade) {
-upgrade.breaks().stream().limit(BREAKS_SHOWN).forEach(broken -> out.hanging("breaks:  ", broken.toString()));
-if (!upgrade.changes().isEmpty()) { out.hanging("changes: ", String.join("; ", upgrade.changes())); }
-keeping(upgrade).ifPresent(words -> out.hanging("keep:    ", words)); }
+    private static void upgrade(TextPage out, Upgrade upgrade) {
+        upgrade.breaks().stream().limit(BREAKS_SHOWN).forEach(broken -> out.hanging("breaks:  ", broken.toString()));
+        if (!upgrade.changes().isEmpty()) {
+            out.hanging("changes: ", String.join("; ", upgrade.changes()));
+        }
+        keeping(upgrade).ifPresent(words -> out.hanging("keep:    ", words));
+    }
 
     /** The setting that undoes most of the changes, as advice. */
     public static Optional<String> keeping(Upgrade upgrade) {
@@ -93,15 +89,15 @@ keeping(upgrade).ifPresent(words -> out.hanging("keep:    ", words)); }
     public void details(TextPage out) {
 
         upgrade.ifPresent(own -> upgrade(out, own));
-out.hanging("before:  ", SelectionWords.heading(diff.before()));
-out.hanging("after:   ", SelectionWords.heading(diff.after()));
+        out.hanging("before:  ", SelectionWords.heading(diff.before()));
+        out.hanging("after:   ", SelectionWords.heading(diff.after()));
         out.write(diff.after().layout().isKnown() ? "layout:  " + diff.after().layout() + "\n" : "");
         Set<String> notes = new LinkedHashSet<>(SelectionWords.caveats(diff.before()));
         notes.addAll(SelectionWords.caveats(diff.after()));
 
         Map<Collective, Map<String, String>> remedies = diff.remedies();
         boolean lists = all || diff.differences().size() <= ROWS_SHOWN;
-        
+
         for (Collective collective : Collective.values()) {
             List<Difference> differences = diff.of(collective);
             if (!differences.isEmpty()) {
@@ -116,10 +112,10 @@ out.hanging("after:   ", SelectionWords.heading(diff.after()));
             if (remedies.containsKey(collective)) {
                 out.write(Prose.command("  back to tuned with ", Forcing.options(remedies.get(collective))));
             }
-            
         }
-        boolean totals = diff.differences().stream().anyMatch(each -> !each.region().interval(TOTAL_BYTES).equals(Interval.ALL));
-out.write(totals ? "\nWith one number for --ranks, all sizes are shown per rank.\n" : "");
+        boolean totals =
+                diff.differences().stream().anyMatch(each -> !each.region().isFree(TOTAL_BYTES));
+        out.write(totals ? "\nWith one number for --ranks, all sizes are shown per rank.\n" : "");
         if (diff.scope().profile().isPresent()) {
             Diff.Usage changed = diff.usage(diff.differences());
             Diff.Usage all = diff.usage();
@@ -129,9 +125,15 @@ out.write(totals ? "\nWith one number for --ranks, all sizes are shown per rank.
                     + (all.micros() > 0 ? ", with " + share(changed, all) + " of their time" : "") + ".\n");
         }
         measured.map(MeasuredDiff::text).ifPresent(out::write);
-out.write(notes.isEmpty() ? "" : "\n");
-notes.forEach(out::note);
-        upgrade.filter(own -> !own.remaining().isEmpty() || !own.breaks().isEmpty()).ifPresent(own -> out.section("Next: run collsim check with --ompi " + diff.after().release() + (diff.before().rules().isPresent() && !own.remaining().isEmpty() ? ". To keep today's algorithms on one node, collsim convert --to " + diff.after().release() + " writes a rule file." : ".")));
+        out.write(notes.isEmpty() ? "" : "\n");
+        notes.forEach(out::note);
+        upgrade.filter(own -> !own.remaining().isEmpty() || !own.breaks().isEmpty())
+                .ifPresent(own -> out.section("Next: run collsim check with --ompi "
+                        + diff.after().release()
+                        + (diff.before().rules().isPresent() && !own.remaining().isEmpty()
+                                ? ". To keep today's algorithms on one node, collsim convert --to "
+                                        + diff.after().release() + " writes a rule file."
+                                : ".")));
     }
 
     private static String share(Diff.Usage part, Diff.Usage all) {
@@ -162,8 +164,8 @@ notes.forEach(out::note);
                 .map(each -> new DifferenceView(
                         RegionView.of(each.region()),
                         each.within(),
-                        view(diff.before(), each.before()),
-                        view(diff.after(), each.after()),
+                        SelectionWords.view(diff.before().release(), each.before()),
+                        SelectionWords.view(diff.after().release(), each.after()),
                         profile.map(any -> rounded.apply(diff.usage(List.of(each))))));
         Map<Collective, Map<String, String>> remedies = diff.remedies();
         return new DiffView(
@@ -181,8 +183,7 @@ notes.forEach(out::note);
 
     /** A range of ranks for a table: {@code 3}, {@code 4-7} or {@code 8+}. */
     public static String ranks(Interval ranks) {
-        return ranks.min()
-                + (ranks.max() >= Integer.MAX_VALUE ? "+" : ranks.max() > ranks.min() ? "-" + ranks.max() : "");
+        return ranks.min() + (ranks.reachesIntLimit() ? "+" : ranks.max() > ranks.min() ? "-" + ranks.max() : "");
     }
 
     /** What its region says besides the ranks, and the sub-call in which the difference lies. */
@@ -208,7 +209,7 @@ notes.forEach(out::note);
             Interval ranks = difference.region().ranks();
             Interval nodes = new Interval(
                     layout.nodes((int) ranks.min()),
-                    ranks.max() >= Integer.MAX_VALUE ? ranks.max() : layout.nodes((int) ranks.max()));
+                    ranks.reachesIntLimit() ? ranks.max() : layout.nodes((int) ranks.max()));
             Diff.Usage usage = weighed ? diff.usage(List.of(difference)) : all;
             table.add(
                     ranks.equals(last)
@@ -216,18 +217,16 @@ notes.forEach(out::note);
                             : "  " + ranks(ranks) + " ranks"
                                     + (layout.isKnown() && nodes.max() > 1 ? ", " + ranks(nodes) + " nodes" : ""),
                     calls(difference),
-                    before.computeIfAbsent(difference.before(), side -> side(diff.before(), side)),
-                    after.computeIfAbsent(difference.after(), side -> side(diff.after(), side)),
+                    before.computeIfAbsent(
+                            difference.before(),
+                            side -> SelectionWords.describe(diff.before().release(), side)),
+                    after.computeIfAbsent(
+                            difference.after(),
+                            side -> SelectionWords.describe(diff.after().release(), side)),
                     weighed ? (Object) Math.round(usage.calls()) : "",
                     weighed ? share(usage, all) : "");
             last = ranks;
         }
         return table;
     }
-
-
-
-private static String side(Configuration configuration, Difference.Side side) { return SelectionWords.describe(configuration.release(), side.selection(), side.source()); }
-
-private static Record view(Configuration configuration, Difference.Side side) { return SelectionWords.view(configuration.release(), side.selection(), side.source()); }
 }

@@ -1,15 +1,15 @@
 package org.collsim.report;
-import org.collsim.select.Interval;
-import java.util.stream.Stream;
-import org.collsim.timings.TimedCell;
-import org.collsim.io.text.Words;
-import org.collsim.select.RegionWords;
-import java.util.IntSummaryStatistics;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.collsim.io.text.Words;
+import org.collsim.select.Interval;
+import org.collsim.select.RegionWords;
+import org.collsim.timings.TimedCell;
 
 /** Numbers for the reports on timings. A table aligns the rounded ones to the right. */
 public final class Figures {
@@ -43,7 +43,10 @@ public final class Figures {
                         : "adds " + rounded(100 / gain - 100, 1) + "% to the time";
     }
 
-/** Such as {@code 12 calls on 4 to 16 ranks}, for at least one cell. */
-public static String calls(Stream<TimedCell> cells) { IntSummaryStatistics ranks = cells.mapToInt(TimedCell::ranks).summaryStatistics();
-return Words.count(ranks.getCount(), "call") + " on " + RegionWords.ranks(new Interval(ranks.getMin(), ranks.getMax())); }
+    /** Such as {@code 12 calls on 4 to 16 ranks}, for at least one cell. */
+    public static String calls(Stream<TimedCell> cells) {
+        IntSummaryStatistics ranks = cells.mapToInt(TimedCell::ranks).summaryStatistics();
+        return Words.count(ranks.getCount(), "call") + " on "
+                + RegionWords.ranks(new Interval(ranks.getMin(), ranks.getMax()));
+    }
 }

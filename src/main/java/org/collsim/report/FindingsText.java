@@ -1,6 +1,4 @@
 package org.collsim.report;
-import org.apache.commons.lang3.StringUtils;
-import org.collsim.check.Finding.Witness;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
@@ -16,15 +14,13 @@ import static org.collsim.check.Severity.ERROR;
 import static org.collsim.check.Severity.NOTE;
 import static org.collsim.check.Severity.WARNING;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Strings;
 import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.check.CheckResult;
@@ -33,7 +29,9 @@ import org.collsim.check.CheckResult.FaultCase;
 import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Finding.Place;
+import org.collsim.check.Finding.Witness;
 import org.collsim.check.Severity;
+import org.collsim.io.collect.Grouping;
 import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.release.Release;
@@ -112,7 +110,6 @@ public record FindingsText(TextPage out, boolean colour, boolean folds, boolean 
             }
         }
 
-        Map<List<Object>, List<CheckedLaunch>> alike = new LinkedHashMap<>();
         for (CheckedLaunch each : run.checked()) {
             List<BrokenCalls> rows = each.result().broken().stream()
                     .sorted(comparing(BrokenCalls::severity))
@@ -123,16 +120,16 @@ public record FindingsText(TextPage out, boolean colour, boolean folds, boolean 
                         + CallWords.describe(broken.call()) + " [" + broken.code() + "]");
             }
             out.write(more(rows, "row"));
-            Configuration configuration = each.result().configuration();
-            // A few releases and launches get a line each.
-            List<Object> key = List.of(
-                    files(configuration),
-                    verdict(each.result()),
-                    each.ofScript().map(Launch::place),
-                    run.releases().size() > LINES_LISTED ? "" : configuration.release(),
-                    run.checked().getLast().number() > 2 * LINES_LISTED ? 0 : each.number());
-            alike.computeIfAbsent(key, _ -> new ArrayList<>()).add(each);
         }
+        // A few releases and launches get a line each.
+        Map<List<Object>, List<CheckedLaunch>> alike = Grouping.inOrder(
+                run.checked(),
+                each -> List.of(
+                        files(each.result().configuration()),
+                        verdict(each.result()),
+                        each.ofScript().map(Launch::place),
+                        run.releases().size() > LINES_LISTED ? "" : each.release(),
+                        run.checked().getLast().number() > 2 * LINES_LISTED ? 0 : each.number()));
         for (List<CheckedLaunch> group : alike.values()) {
             CheckResult first = group.getFirst().result();
             List<Integer> numbers =
@@ -165,8 +162,12 @@ public record FindingsText(TextPage out, boolean colour, boolean folds, boolean 
 
     private static boolean isRare(Finding finding) {
         boolean ofGigabytes = finding.code() == INTEGER_TRUNCATION && finding.severity() == NOTE;
-        boolean ofRareCall = finding.witness().map(Witness::call).filter(call -> !call.isContiguous() || (finding.code() == NESTED_COLLECTIVE_RULE && !(call.commutative() && call.isUniform()))).isPresent();
-return finding.severity() != ERROR && (ofGigabytes || ofRareCall || OF_RARE_CALLS.contains(finding.code()));
+        boolean ofRareCall = finding.witness()
+                .map(Witness::call)
+                .filter(call -> !call.isContiguous()
+                        || (finding.code() == NESTED_COLLECTIVE_RULE && !(call.commutative() && call.isUniform())))
+                .isPresent();
+        return finding.severity() != ERROR && (ofGigabytes || ofRareCall || OF_RARE_CALLS.contains(finding.code()));
     }
 
     private void fold(List<Finding> folded, CheckRun run) {
@@ -181,7 +182,9 @@ return finding.severity() != ERROR && (ofGigabytes || ofRareCall || OF_RARE_CALL
         if (run.results().stream().anyMatch(result -> !result.knownFaults().isEmpty())) {
             parts.add("the known bugs of this release");
         }
-        if (!parts.isEmpty()) { out.line("--all shows " + String.join(", and ", parts)); }
+        if (!parts.isEmpty()) {
+            out.line("--all shows " + String.join(", and ", parts));
+        }
     }
 
     /** Of the overflows, which all need gigabytes, only the smallest is spelt out. */
@@ -232,10 +235,10 @@ return finding.severity() != ERROR && (ofGigabytes || ofRareCall || OF_RARE_CALL
         Place place = finding.place();
         if (!place.source().isBlank()) {
             String number = StringUtils.leftPad(place.line() == 0 ? "" : Integer.toString(place.line()), 5);
-out.write(number + " | "
-                    + Words.printable(place.source()).stripTrailing() + "\n");
+            out.write(number + " | " + Words.printable(place.source()).stripTrailing() + "\n");
             if (!place.source().substring(0, place.caret()).isBlank()) {
-                out.write(" ".repeat(number.length()) + " | " + " ".repeat(place.caret()) + paint(tint(finding), "^") + "\n");
+                out.write(" ".repeat(number.length()) + " | " + " ".repeat(place.caret()) + paint(tint(finding), "^")
+                        + "\n");
             }
         }
         if (!finding.otherLines().isEmpty()) {

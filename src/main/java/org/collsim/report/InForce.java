@@ -1,5 +1,4 @@
 package org.collsim.report;
-import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
@@ -10,12 +9,12 @@ import static org.collsim.select.Measure.RANKS;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.collsim.io.collect.Grouping;
 import org.collsim.io.text.Words;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
@@ -71,7 +70,7 @@ record InForce(List<HeldSetting> settings, Map<Collective, List<Server>> compone
         Selector acrossNodes = Selector.of(plain.withLayout(plain.layout().or(new Layout(2))));
         Map<Collective, List<Server>> components = new EnumMap<>(Collective.class);
         // No component but self serves a job of one rank.
-        for (Collective collective : maxRanks < 2 ? List.<Collective>of() : List.of(Collective.values())) {
+        for (Collective collective : maxRanks < 2 ? List.<Collective>of() : Collective.ALL) {
             Map<String, Long> smallest = smallest(selector, collective, maxRanks);
             List<Server> servers = new ArrayList<>();
             smallest.entrySet().stream()

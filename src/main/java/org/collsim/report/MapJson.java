@@ -1,7 +1,5 @@
 package org.collsim.report;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -15,8 +13,8 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 
 /** Decision maps as JSON. */
-public final class MapJson {
-    private record Maps(String verdict, Record configurationFields, Stream<MapView> maps) {}
+final class MapJson {
+    private record Maps(Record configurationFields, Stream<MapView> maps) {}
 
     private record MapView(Collective collective, String size, long typeSize, Stream<RowView> rows) {}
 
@@ -37,14 +35,14 @@ public final class MapJson {
 
     private MapJson() {}
 
-    public static void write(Writer out, Configuration configuration, List<DecisionMap> maps) throws IOException {
+    static Record of(Configuration configuration, List<DecisionMap> maps) {
         Stream<MapView> views = maps.stream()
                 .map(map -> new MapView(
                         map.collective(),
                         Words.lowerCase(map.axis().measure()),
                         map.axis().typeBytes(),
                         map.rows().stream().map(row -> view(configuration.release(), row))));
-        Json.write(out, new Maps(MapText.verdict(configuration, maps), SelectionWords.view(configuration), views));
+        return new Maps(SelectionWords.view(configuration), views);
     }
 
     private static RowView view(Release release, DecisionMap.Row row) {
@@ -60,15 +58,14 @@ public final class MapJson {
     }
 
     private static SpanView view(Release release, DecisionMap.Span span) {
-        Record selection = SelectionWords.view(release, span.selection(), span.source());
+        Record selection = SelectionWords.view(release, span);
         return new SpanView(
                 Bounds.of(span.bytes()),
                 selection,
                 span.failure(),
                 span.risk(),
                 Json.unlessEmpty(span.subCalls().stream()
-                        .map(sub -> new SubCallView(
-                                sub.name(), SelectionWords.view(release, sub.selection(), sub.source())))
+                        .map(sub -> new SubCallView(sub.name(), SelectionWords.view(release, sub)))
                         .toList()));
     }
 }

@@ -1,12 +1,8 @@
 package org.collsim.report;
-import org.apache.commons.lang3.StringUtils;
 
-import static java.util.stream.Collectors.joining;
 import static org.collsim.select.Measure.BLOCK_BYTES;
 import static org.collsim.select.Measure.NOTHING;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -15,23 +11,19 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.NbcChoice;
-import org.collsim.catalogue.SelectedAlgorithm;
 import org.collsim.check.map.DecisionMap;
 import org.collsim.check.map.DecisionMap.Failure;
 import org.collsim.check.map.DecisionMap.Fill;
 import org.collsim.check.map.DecisionMap.Row;
 import org.collsim.check.map.DecisionMap.Span;
 import org.collsim.check.map.DecisionMap.SubSelection;
-import org.collsim.io.text.Prose;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
-import org.collsim.mpi.Call;
 import org.collsim.release.Release;
-import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.RegionWords;
@@ -43,7 +35,6 @@ public final class MapText {
     private static final int COLUMNS_PER_DOUBLING = 3;
     private static final int USUAL_DOUBLINGS = 24;
     private static final int MOST_DOUBLINGS = 32;
-    private static final int FEW_MAPS = 3;
     private static final int LINE_WIDTH = 100;
     private static final int MAX_LISTED_FAILURES = 6;
 
@@ -52,7 +43,7 @@ public final class MapText {
 
     private static final String FAILING_COLOUR = "\033[1;97;41m";
     private static final String PLAIN = "\033[0m";
-    private static final String KEY = """
+    static final String KEY = """
             A number is the algorithm that starts at that size. The stroke after it says why:
               - default   = rule   # forced   . unknown   * several in one column
               ! fails     ? fails if the operation is not commutative
@@ -68,83 +59,11 @@ public final class MapText {
     private final boolean colour;
     private final int columns;
 
-    private MapText(TextPage out, Release release, boolean colour, int doublings) {
+    MapText(TextPage out, Release release, boolean colour, int doublings) {
         this.out = out;
         this.release = release;
         this.colour = colour;
         columns = (doublings + 1) * COLUMNS_PER_DOUBLING;
-    }
-
-    public static String verdict(Configuration configuration, List<DecisionMap> maps) {
-        for (DecisionMap map : maps) {
-            for (Row row : map.rows()) {
-                for (Span span : row.spans()) {
-                    if (span.failure().filter(Failure::counts).isPresent()) {
-                        return "Some calls fail: "
-                                + Verdicts.failure(
-                                        Call.of(
-                                                        map.collective(),
-                                                        (int) row.ranks().min(),
-                                                        0,
-                                                        0)
-                                                .withLayout(row.layout()),
-                                        span.failure().get().outcomes())
-                                + ".";
-                    }
-                }
-            }
-        }
-        long tuned = maps.stream().filter(DecisionMap::isTuned).count();
-        return (configuration.whyIgnored().isPresent()
-                        ? "Open MPI ignores your rules"
-                        : tuned == 0
-                                ? "Open MPI's defaults decide every call"
-                                : "Your settings decide calls of " + Words.count(tuned, "collective"))
-                + (maps.stream().anyMatch(DecisionMap::hasUnknown)
-                        ? ", and how some calls end is unknown."
-                        : ", and no call of ordinary size on the map fails.");
-    }
-
-    /**
-     * @param list whether to give every span with its exact sizes instead of the drawing
-     * @param all whether to draw the collectives that nothing is set for beside those that something is, and han's sub-calls of several
-     */
-    public static void write(
-            TextPage out, Configuration configuration, List<DecisionMap> every, boolean list, boolean all, boolean colour) {
-        List<DecisionMap> notable =
-                every.stream().filter(map -> map.isTuned() || map.fails()).toList();
-        List<DecisionMap> maps = all || list || notable.isEmpty() || every.size() <= FEW_MAPS ? every : notable;
-        boolean withSubCalls = all || maps.size() <= FEW_MAPS;
-        out.write(Prose.paragraph(verdict(configuration, every)) + "\n"
-                + Prose.line("Map of " + SelectionWords.heading(configuration)));
-        out.write(configuration.layout().isKnown() ? "Layout: " + configuration.layout() + "\n" : "");
-        out.write(list ? "" : KEY);
-        if (maps.stream().anyMatch(map -> map.rows().stream().anyMatch(Row::sample))) {
-            out.write("The ranks between a row with ~ and the next may differ; --ranks draws any number.\n");
-        }
-        MapText text = new MapText(out, configuration.release(), colour, doublings(maps));
-        for (DecisionMap map : maps) {
-            out.write("\n" + map.collective() + (axisWords(map).isEmpty() ? "" : ", " + axisWords(map)) + "\n");
-            if (list) {
-                text.list(map);
-                continue;
-            }
-            text.draw(map);
-            if (withSubCalls) { map.subMaps().forEach((name, sub) -> { out.write("\n" + map.collective() + " by han calls " + name + "\n"); text.draw(sub); }); }
-        }
-        out.write(maps.size() < every.size() ? "\nThe other collectives keep their defaults; --all draws them.\n" : "");
-        out.write(
-                withSubCalls
-                                || list
-                                || maps.stream()
-                                        .flatMap(DecisionMap::spans)
-                                        .allMatch(span -> span.subCalls().isEmpty())
-                        ? ""
-                        : "\n--all also draws what han's sub-calls select.\n");
-        out.write("\n");
-SelectionWords.caveats(configuration).forEach(out::note);
-        out.write(
-                "Calls of 2 GiB or more over all ranks may overflow, which is not always drawn; ask explain or check.\n");
     }
 
     /** What the sizes measure; empty for barrier. */
@@ -167,7 +86,7 @@ SelectionWords.caveats(configuration).forEach(out::note);
         Interval nodes = row.nodes();
         Fill fill = row.fill() == Fill.ANY
                         && nodes.min() > 1
-                        && row.ranks().min() == row.ranks().max()
+                        && row.ranks().isSingle()
                         && !row.layout().isEven((int) row.ranks().min())
                 ? Fill.UNEVEN
                 : row.fill();
@@ -192,7 +111,7 @@ SelectionWords.caveats(configuration).forEach(out::note);
                 .flatMap(DecisionMap::spans)
                 .filter(span -> span.source().isFile())
                 .map(Span::bytes)
-                .mapToLong(bytes -> bytes.max() == Long.MAX_VALUE ? bytes.min() : bytes.max() + 1)
+                .mapToLong(bytes -> bytes.isEndless() ? bytes.min() : bytes.max() + 1)
                 .reduce(1, Math::max);
         int needed = Sizes.log2(largest);
         return Math.clamp(needed + needed % 2, USUAL_DOUBLINGS, MOST_DOUBLINGS);
@@ -202,20 +121,20 @@ SelectionWords.caveats(configuration).forEach(out::note);
         return Words.list(failure.outcomes(), "or") + ": " + failure.why();
     }
 
-    private void list(DecisionMap map) {
+    void list(DecisionMap map) {
         TextTable table = new TextTable("ranks", "size", "selected", "");
         for (Row row : map.rows()) {
             String ranks = ranks(row) + onNodes(row);
 
             for (Span span : row.spans()) {
-                String selected = SelectionWords.describe(release, span.selection(), span.source());
+                String selected = SelectionWords.describe(release, span);
                 table.add(ranks, RegionWords.bytes(span.bytes()), selected, failure(span));
                 ranks = "";
                 for (SubSelection sub : span.subCalls()) {
                     table.add(
                             "",
                             "",
-                            "  " + sub.name() + ": " + SelectionWords.describe(release, sub.selection(), sub.source()),
+                            "  " + sub.name() + ": " + SelectionWords.describe(release, sub),
                             sub.failure().map(MapText::describe).orElse(""));
                 }
             }
@@ -223,7 +142,7 @@ SelectionWords.caveats(configuration).forEach(out::note);
         table.writeTo(out);
     }
 
-    private void draw(DecisionMap map) {
+    void draw(DecisionMap map) {
         boolean sized = map.axis().measure() != NOTHING;
         List<MapLine> lines = lines(map, sized ? columns : 4 * COLUMNS_PER_DOUBLING);
         int width = "1024-2047".length();
@@ -233,9 +152,11 @@ SelectionWords.caveats(configuration).forEach(out::note);
             nodesWidth = Math.max(nodesWidth, nodes(line.row).length());
         }
         width += nodesWidth == 0 ? 0 : 2;
-        out.write(StringUtils.leftPad("", nodesWidth) + StringUtils.leftPad("ranks", width) + (sized ? scale() : "") + "\n");
+        out.write(StringUtils.leftPad("", nodesWidth) + StringUtils.leftPad("ranks", width) + (sized ? scale() : "")
+                + "\n");
         for (MapLine line : lines) {
-            out.write(StringUtils.leftPad(nodes(line.row), nodesWidth) + StringUtils.leftPad(ranks(line.row), width) + "  " + line.strokes + "\n");
+            out.write(StringUtils.leftPad(nodes(line.row), nodesWidth) + StringUtils.leftPad(ranks(line.row), width)
+                    + "  " + line.strokes + "\n");
         }
         SortedSet<String> names = new TreeSet<>();
         Map<Failure, String> failures = new LinkedHashMap<>();
@@ -246,8 +167,10 @@ SelectionWords.caveats(configuration).forEach(out::note);
             }
         }
         legend(names);
-        failures.keySet().stream().limit(MAX_LISTED_FAILURES).forEach(failure -> { out.hanging(failure.isKnown() ? "  ! " : "  . ", describe(failure));
-out.write("    first at " + failures.get(failure) + "\n"); });
+        failures.keySet().stream().limit(MAX_LISTED_FAILURES).forEach(failure -> {
+            out.hanging(failure.isKnown() ? "  ! " : "  . ", describe(failure));
+            out.write("    first at " + failures.get(failure) + "\n");
+        });
     }
 
     /** Rows that follow one another and look the same share a line. */
@@ -255,8 +178,9 @@ out.write("    first at " + failures.get(failure) + "\n"); });
         List<MapLine> lines = new ArrayList<>();
         for (Row row : map.rows()) {
             String strokes = strokes(row, width);
-boolean joins = !lines.isEmpty() && lines.getLast().strokes.equals(strokes) && row.follows(lines.getLast().row);
-lines.add(new MapLine(joins ? row.extendedFrom(lines.removeLast().row) : row, strokes));
+            boolean joins =
+                    !lines.isEmpty() && lines.getLast().strokes.equals(strokes) && row.follows(lines.getLast().row);
+            lines.add(new MapLine(joins ? row.extendedFrom(lines.removeLast().row) : row, strokes));
         }
         return lines;
     }
@@ -353,12 +277,15 @@ lines.add(new MapLine(joins ? row.extendedFrom(lines.removeLast().row) : row, st
     }
 
     /** Tuned's id; h or H for han's two; the capital of a libnbc algorithm; else the component's letter. */
-private static char id(Selection selection) { Selection best = selection.atBest();
-return switch (best.algorithm().orElse(null)) {
-case Choice choice -> Character.forDigit(choice.algorithm().id(), Character.MAX_RADIX);
-case NbcChoice nbc -> Character.toUpperCase(nbc.algorithm().label().charAt(0));
-case HanChoice han when han.isSimple() -> 'H';
-case null, default -> best.otherComponent().orElse("X").charAt(0); }; }
+    private static char id(Selection selection) {
+        Selection best = selection.atBest();
+        return switch (best.algorithm().orElse(null)) {
+            case Choice choice -> Character.forDigit(choice.algorithm().id(), Character.MAX_RADIX);
+            case NbcChoice nbc -> Character.toUpperCase(nbc.algorithm().label().charAt(0));
+            case HanChoice han when han.isSimple() -> 'H';
+            case null, default -> best.otherComponent().orElse("X").charAt(0);
+        };
+    }
 
     private static String paint(Look look) {
         if (look.stroke == '!') {
@@ -367,8 +294,6 @@ case null, default -> best.otherComponent().orElse("X").charAt(0); }; }
         int shade = COLOURS[Character.isDigit(look.id) ? look.id - '0' : 0];
         return "\033[" + (look.stroke == '-' ? "" : "1;") + "38;5;" + shade + "m";
     }
-
-
 
     /** The words after the ranks of a row, such as {@code " on 2 nodes"}. */
     private static String onNodes(Row row) {

@@ -1,7 +1,5 @@
 package org.collsim.report;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -10,7 +10,6 @@ import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.collsim.io.text.Json;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
@@ -35,27 +34,26 @@ record RegionView(
     /** Both ends are included, and {@code max} is null if there is no end. */
     record Bounds(long min, @Nullable Long max) {
         static Bounds of(Interval sizes) {
-            return new Bounds(sizes.min(), sizes.max() == Long.MAX_VALUE ? null : sizes.max());
+            return new Bounds(sizes.min(), sizes.isEndless() ? null : sizes.max());
         }
 
         static Bounds ofRanks(Interval ranks) {
-            return new Bounds(ranks.min(), ranks.max() >= Integer.MAX_VALUE ? null : ranks.max());
+            return new Bounds(ranks.min(), ranks.reachesIntLimit() ? null : ranks.max());
         }
     }
 
     static RegionView of(Region region) {
-        Region all = Region.all(region.collective());
-        Predicate<Measure> bounded = measure -> !region.interval(measure).equals(all.interval(measure));
+
         return new RegionView(
                 region.collective(),
                 region.toString(),
                 Bounds.ofRanks(region.ranks()),
                 Json.object(
-                        SIZES.stream().filter(bounded).toList(),
+                        SIZES.stream().filter(region::limits).toList(),
                         Words::lowerCase,
                         size -> Bounds.of(region.interval(size))),
                 Json.when(
-                        bounded.test(COMMUTATIVE), region.interval(COMMUTATIVE).contains(1)),
+                        region.limits(COMMUTATIVE), region.interval(COMMUTATIVE).contains(1)),
                 Json.unlessEmpty(
                         region.conditions().stream().map(RegionWords::condition).toList()),
                 CallView.of(region.smallestCall().orElseThrow()));

@@ -1,13 +1,11 @@
 package org.collsim.report;
+
 import static java.util.Comparator.comparing;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.collsim.io.text.Prose;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
@@ -23,7 +21,8 @@ public record SavingsReport(ProfileScore profile) {
         double saved = profile.savedMicros();
         TextTable table =
                 new TextTable("collective", "ranks", "size", "calls", "% of time", "before", "after", "% saved");
-        List<ScoredCalls> shown = profile.rows().stream().sorted(comparing(row -> !row.fails()))
+        List<ScoredCalls> shown = profile.rows().stream()
+                .sorted(comparing(row -> !row.fails()))
                 .limit(SHOWN)
                 .toList();
         for (ScoredCalls row : shown) {
@@ -43,9 +42,9 @@ public record SavingsReport(ProfileScore profile) {
         out.write("\nThe application's calls:\n\n" + table
                 + (more == 0 ? "" : "and " + more + " more, which --format json lists\n"));
         out.section("Predicted: the file " + (saved < 0 ? "adds " : "saves ")
-                        + Figures.rounded(Math.abs(saved), 1) + " of " + Figures.rounded(total, 1)
-                        + " us. The timings cover " + percent(profile.timedShare(), 1)
-                        + "% of that time. It includes waiting for late ranks, which no algorithm saves.");
+                + Figures.rounded(Math.abs(saved), 1) + " of " + Figures.rounded(total, 1)
+                + " us. The timings cover " + percent(profile.timedShare(), 1)
+                + "% of that time. It includes waiting for late ranks, which no algorithm saves.");
         long changed = profile.rows().stream()
                 .filter(row -> !row.isTimed() && !row.after().equals(row.before()))
                 .count();

@@ -1,13 +1,9 @@
 package org.collsim.report;
 
 import static java.util.Comparator.comparingDouble;
-import static java.util.stream.Collectors.joining;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.math.BigDecimal;
 import java.util.Collections;
-import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,8 +20,6 @@ import org.collsim.score.Score.CellScore.Status;
 import org.collsim.score.ScoreChange;
 import org.collsim.score.ScoreChange.CellChange;
 import org.collsim.select.Configuration;
-import org.collsim.select.Interval;
-import org.collsim.select.RegionWords;
 import org.collsim.timings.TimedCell;
 
 /**
@@ -109,7 +103,7 @@ public record ScoreReport(
                 "the cost is unknown, and left out: the file changes nothing, and what runs was not timed");
         remark(out, score.count(Status.FAILS), "the call FAILS; 'collsim check' says why");
         profile.ifPresent(own -> new SavingsReport(own).text(out));
-against.ifPresent(old -> text(out, old));
+        against.ifPresent(old -> text(out, old));
     }
 
     static String legend(String basis) {
@@ -122,14 +116,24 @@ against.ifPresent(old -> text(out, old));
     }
 
     /** Where the file is slower than none, in a sentence for each collective. */
-private void losses(TextPage out) {
-Score slower = new Score(score.cells().stream().filter(ScoreReport::isSlower).toList());
-if (slower.cells().isEmpty()) { return; }
-out.line("Where it is more than 10% slower than no file:");
-slower.byCollective().forEach((collective, own) -> {
-CellScore worst = Collections.max(own.cells(), comparingDouble(each -> each.micros() / each.untunedMicros()));
-out.item(collective + " is slower in " + Figures.calls(own.cells().stream().map(CellScore::cell)) + ". At worst it takes " + Figures.rounded(worst.micros() / worst.untunedMicros(), 2) + " times as long, with " + worst.selected() + " for " + Sizes.format(worst.cell().bytes()) + " on " + worst.cell().ranks() + " ranks."); });
-out.write("Next: 'collsim tune --update FILE' with these timings corrects those rules.\n\n"); }
+    private void losses(TextPage out) {
+        Score slower =
+                new Score(score.cells().stream().filter(ScoreReport::isSlower).toList());
+        if (slower.cells().isEmpty()) {
+            return;
+        }
+        out.line("Where it is more than 10% slower than no file:");
+        slower.byCollective().forEach((collective, own) -> {
+            CellScore worst =
+                    Collections.max(own.cells(), comparingDouble(each -> each.micros() / each.untunedMicros()));
+            out.item(collective + " is slower in "
+                    + Figures.calls(own.cells().stream().map(CellScore::cell)) + ". At worst it takes "
+                    + Figures.rounded(worst.micros() / worst.untunedMicros(), 2) + " times as long, with "
+                    + worst.selected() + " for " + Sizes.format(worst.cell().bytes()) + " on "
+                    + worst.cell().ranks() + " ranks.");
+        });
+        out.write("Next: 'collsim tune --update FILE' with these timings corrects those rules.\n\n");
+    }
 
     private void text(TextPage out, Against old) {
         List<CellChange> slower = old.slower();
@@ -150,7 +154,9 @@ out.write("Next: 'collsim tune --update FILE' with these timings corrects those 
     }
 
     private static void remark(TextPage out, long cells, String what) {
-        if (cells > 0) { out.section("In " + Words.count(cells, "cell") + " " + what + "."); }
+        if (cells > 0) {
+            out.section("In " + Words.count(cells, "cell") + " " + what + ".");
+        }
     }
 
     @Override
@@ -247,6 +253,11 @@ out.write("Next: 'collsim tune --update FILE' with these timings corrects those 
             table.add(name, score.cells().size(), "-", "-", "-");
             return;
         }
-        table.add(name, score.cells().size(), Figures.ratio(score.untunedSlowDown()), Figures.ratio(score.slowDown()), Figures.ratio(score.gain()));
+        table.add(
+                name,
+                score.cells().size(),
+                Figures.ratio(score.untunedSlowDown()),
+                Figures.ratio(score.slowDown()),
+                Figures.ratio(score.gain()));
     }
 }

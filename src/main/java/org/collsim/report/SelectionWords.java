@@ -1,12 +1,12 @@
 package org.collsim.report;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.collsim.check.map.Source;
+import org.collsim.check.map.Source.Sourced;
 import org.collsim.io.text.Json;
 import org.collsim.io.text.Words;
 import org.collsim.mca.Setting;
@@ -16,7 +16,6 @@ import org.collsim.select.Configuration;
 import org.collsim.select.Explanation.Lookup;
 import org.collsim.select.Selection;
 import org.collsim.select.Selection.Bypassed;
-import org.collsim.select.Selector;
 import org.jspecify.annotations.Nullable;
 
 /** A selection and the configuration behind it in a few words, for the views that show many at once. */
@@ -35,9 +34,9 @@ public final class SelectionWords {
     }
 
     /** The same with its source, such as {@code ring [line 12]}. */
-    public static String describe(Release release, Selection selection, Source source) {
-        String place = source.toString();
-        return words(release, selection) + (place.isEmpty() ? "" : " [" + place + "]");
+    public static String describe(Release release, Sourced answer) {
+        String place = answer.source().toString();
+        return words(release, answer.selection()) + (place.isEmpty() ? "" : " [" + place + "]");
     }
 
     private static String words(Release release, Selection selection) {
@@ -77,7 +76,7 @@ public final class SelectionWords {
 
     /** Which of a file's thresholds are compared with a size that wraps, for calls that no region holds. */
     static Optional<String> wrapping(Configuration configuration) {
-        List<Collective> wrap = Arrays.stream(Collective.values())
+        List<Collective> wrap = Collective.ALL.stream()
                 .filter(collective -> Lookup.mayWrap(configuration, collective))
                 .toList();
         return wrap.isEmpty()
@@ -120,7 +119,9 @@ public final class SelectionWords {
                 caveats(configuration));
     }
 
-    static Record view(Release release, Selection selection, Source source) {
+    static Record view(Release release, Sourced answer) {
+        Selection selection = answer.selection();
+        Source source = answer.source();
         Map<Object, Object> fields = new LinkedHashMap<>();
         selection.algorithm().ifPresent(algorithm -> fields.put("algorithm", algorithm.nameIn(release)));
         selection.tunedId().ifPresent(id -> fields.put("id", id));

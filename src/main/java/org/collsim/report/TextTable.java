@@ -2,8 +2,6 @@ package org.collsim.report;
 
 import static java.util.stream.Collectors.joining;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,7 +30,8 @@ public final class TextTable {
         String[] row = new String[widths.length];
         for (int i = 0; i < row.length; i++) {
             String text = cells[i].toString();
-            row[i] = isPlain(text) ? text : Words.printable(text);
+            String shown = Words.printable(text);
+            row[i] = shown.equals(text) ? text : shown; // rows go on sharing a plain cell
             widths[i] = Math.max(widths[i], row[i].length());
             numeric[i] |= cells[i] instanceof Number;
         }
@@ -40,18 +39,11 @@ public final class TextTable {
         return this;
     }
 
-    /** A plain cell is not copied, so that rows can share it. */
-    private static boolean isPlain(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isISOControl(text.charAt(i))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
     /** Writes line by line, for a table that may be long. */
-public void writeTo(TextPage out) { int[] fitted = fitted(); rows.forEach(row -> out.write(lines(row, fitted))); }
+    public void writeTo(TextPage out) {
+        int[] fitted = fitted();
+        rows.forEach(row -> out.write(lines(row, fitted)));
+    }
 
     @Override
     public String toString() {

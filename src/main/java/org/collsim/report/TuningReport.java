@@ -1,13 +1,11 @@
 package org.collsim.report;
-import java.util.Objects;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -91,9 +89,15 @@ public record TuningReport(
             out.write(
                     "'at least' is the gain after allowing for noise and for one outlying run. Repeated runs raise it.\n");
         }
-        tuning.unlocked().forEach((assumption, unlocked) -> { List<String> gains = new ArrayList<>();
-unlocked.byCollective().forEach((name, gain) -> gains.add(name + " " + Figures.ratio(gain)));
-out.line("--assume " + assumption + " would gain " + (gains.isEmpty() ? "nothing" : Figures.ratio(unlocked.gain()) + " more (" + String.join(", ", gains) + ")") + "."); });
+        tuning.unlocked().forEach((assumption, unlocked) -> {
+            List<String> gains = new ArrayList<>();
+            unlocked.byCollective().forEach((name, gain) -> gains.add(name + " " + Figures.ratio(gain)));
+            out.line("--assume " + assumption + " would gain "
+                    + (gains.isEmpty()
+                            ? "nothing"
+                            : Figures.ratio(unlocked.gain()) + " more (" + String.join(", ", gains) + ")")
+                    + ".");
+        });
         tuning.profile().ifPresent(own -> new SavingsReport(own).text(out));
         if (tuning.rules() == 0 && !tuning.changesHan()) {
             return;
@@ -150,7 +154,6 @@ out.line("--assume " + assumption + " would gain " + (gains.isEmpty() ? "nothing
                                 .map(ChangeReport::view)
                                 .toList()),
                 tuning.profile().map(own -> new SavingsReport(own).view()));
-        
     }
 
     private long hanRules() {
@@ -161,9 +164,7 @@ out.line("--assume " + assumption + " would gain " + (gains.isEmpty() ? "nothing
 
     private List<String> diff(Updated updated) {
         return Fixer.diff(
-                updated.old(),
-                tuning.configuration().rules().orElseThrow().text(),
-                Objects.toString(file, "FILE"));
+                updated.old(), tuning.configuration().rules().orElseThrow().text(), Objects.toString(file, "FILE"));
     }
 
     private Map<?, ?> gainsIfAssumed(Function<Unlocked, Double> gain) {
@@ -176,7 +177,9 @@ out.line("--assume " + assumption + " would gain " + (gains.isEmpty() ? "nothing
         if (tuning.hanText().isPresent()) {
             parameters.put(
                     HanParameters.RULES_FILENAME,
-                    hanFile == null ? "HAN_FILE" : hanFile.toAbsolutePath().normalize().toString());
+                    hanFile == null
+                            ? "HAN_FILE"
+                            : hanFile.toAbsolutePath().normalize().toString());
         }
         parameters.put(
                 TunedParameters.RULES_FILENAME,
@@ -208,5 +211,4 @@ out.line("--assume " + assumption + " would gain " + (gains.isEmpty() ? "nothing
                         ? Figures.ratio(part.heldOutGain().getAsDouble())
                         : "-");
     }
-
 }

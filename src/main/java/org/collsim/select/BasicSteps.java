@@ -15,26 +15,13 @@ import org.collsim.mpi.Collective;
 import org.collsim.release.trait.MessageTrait;
 import org.collsim.select.Selection.OtherComponent;
 
-/** Which algorithm basic runs. */
-final class BasicSteps {
+/**
+ * Which algorithm basic runs.
+ *
+ * @param linear for most collectives, basic calls the very function that is tuned's algorithm 1
+ */
+record BasicSteps(OtherComponent basic, SelectedAlgorithm linear, int crossover) {
     private static final long LONG_VECTOR_BYTES = 8 << 20;
-
-    private final OtherComponent basic;
-    /** For most collectives, basic calls the very function that is tuned's algorithm 1. */
-    private final SelectedAlgorithm linear;
-
-    private final int crossover;
-
-    private BasicSteps(Configuration configuration, Collective collective, OtherComponent basic) {
-        this.basic = basic;
-        linear = switch (collective) {
-            case ALLTOALLW -> BasicAlgorithm.ALLTOALLW_LINEAR;
-            case GATHERV -> BasicAlgorithm.GATHERV_LINEAR;
-            case SCATTERV -> BasicAlgorithm.SCATTERV_LINEAR;
-            default -> Choice.of(TunedAlgorithm.of(collective).getFirst());
-        };
-        crossover = Math.max(0, new NbcBasicParameters(configuration.parameters()).crossover());
-    }
 
     static Decision compile(Configuration configuration, Collective collective, OtherComponent basic) {
         if (configuration.release().has(MessageTrait.OLDER_THAN_MODELLED_MESSAGES)
@@ -43,7 +30,14 @@ final class BasicSteps {
                 && collective != EXSCAN) {
             return new Decision.Leaf(basic);
         }
-        BasicSteps steps = new BasicSteps(configuration, collective, basic);
+        SelectedAlgorithm linear = switch (collective) {
+            case ALLTOALLW -> BasicAlgorithm.ALLTOALLW_LINEAR;
+            case GATHERV -> BasicAlgorithm.GATHERV_LINEAR;
+            case SCATTERV -> BasicAlgorithm.SCATTERV_LINEAR;
+            default -> Choice.of(TunedAlgorithm.of(collective).getFirst());
+        };
+        BasicSteps steps = new BasicSteps(
+                basic, linear, Math.max(0, new NbcBasicParameters(configuration.parameters()).crossover()));
         return switch (collective) {
             case ALLREDUCE -> steps.only(BasicAlgorithm.ALLREDUCE_NONOVERLAPPING);
             case BARRIER -> steps.byCrossover(BasicAlgorithm.BARRIER_LOG);
@@ -51,11 +45,11 @@ final class BasicSteps {
             case REDUCE ->
                 new Decision.Fork(
                         Condition.NON_COMMUTATIVE,
-                        steps.fixed(steps.linear, "not commutative"),
+                        steps.fixed(linear, "not commutative"),
                         steps.byCrossover(BasicAlgorithm.REDUCE_LOG));
             // What follows when the sum of the counts wraps at 32 bits is not modelled.
             case REDUCE_SCATTER -> Thresholds.totalCountFits(steps.reduceScatter(), new Decision.Leaf(basic));
-            default -> steps.only(steps.linear);
+            default -> steps.only(linear);
         };
     }
 

@@ -62,6 +62,10 @@ public record CallTree(
      * @param nested the collectives that its algorithm calls, each selected afresh
      */
     public record Part(int rank, Selection selection, List<Fallback> fallbacks, List<CallTree> nested) {
+        Part making(List<CallTree> calls) {
+            return new Part(rank, selection, fallbacks, calls);
+        }
+
         /** What tuned selects. */
         public Optional<Choice> selected() {
             return selection.tunedChoice();
@@ -99,11 +103,20 @@ public record CallTree(
             List<SubCall> path) {
         /** How a selection fails before any algorithm is entered, if it does. */
         public static Optional<CallFailure> of(Release release, Collective collective, Selection selection) {
-            return Optional.ofNullable(switch (selection) {
-case Selection.Fatal(Outcome outcome, String reason) -> early(collective, selection, Set.of(outcome), reason);
-case OutOfRange(int id, _) -> early(collective, selection, Set.of(MPI_ERR_ARG), "Open MPI " + release + " has no " + collective + " algorithm " + id);
-case Undefined _ -> early(collective, selection, EnumSet.of(OK, MPI_ERR_ARG, CRASH, HANG), Undefined.CAUSE);
-default -> null; });
+            return Optional.ofNullable(
+                    switch (selection) {
+                        case Selection.Fatal(Outcome outcome, String reason) ->
+                            early(collective, selection, Set.of(outcome), reason);
+                        case OutOfRange bad ->
+                            early(
+                                    collective,
+                                    selection,
+                                    Set.of(MPI_ERR_ARG),
+                                    "Open MPI " + release + " has no " + collective + " algorithm " + bad.id());
+                        case Undefined _ ->
+                            early(collective, selection, EnumSet.of(OK, MPI_ERR_ARG, CRASH, HANG), Undefined.CAUSE);
+                        default -> null;
+                    });
         }
 
         static CallFailure of(Collective collective, Selection selection, AlgorithmFailure failure) {
@@ -133,9 +146,16 @@ default -> null; });
             return fault.isPresent() || needsGpuBuffers() || outcomes.contains(OK) || endsBeforeAnyMessage();
         }
 
-        public boolean is(Hazard kind) { return hazard.equals(Optional.of(kind)); }
+        /** Whether it arises in the call itself, and not in a sub-call. */
+        public boolean isDirect() {
+            return path.isEmpty();
+        }
 
-/** Whether the same call on host buffers is free of it. */
+        public boolean is(Hazard kind) {
+            return hazard.equals(Optional.of(kind));
+        }
+
+        /** Whether the same call on host buffers is free of it. */
         public boolean needsGpuBuffers() {
             return selection.equals(Selection.Fatal.GPU_MEMORY);
         }
@@ -143,9 +163,7 @@ default -> null; });
         /** Whether han is sure to fail in setting up or picking its communicators, so that there is nothing to run. */
         public boolean endsBeforeAnyMessage() {
             return !outcomes.contains(OK)
-                    && (path.isEmpty()
-                            ? is(Hazard.NO_SUCH_MODULE)
-                            : path.getFirst().extent() == Extent.SET_UP);
+                    && (isDirect() ? is(Hazard.NO_SUCH_MODULE) : path.getFirst().extent() == Extent.SET_UP);
         }
 
         /** The cause, with the sub-call in which it arises. */
@@ -177,6 +195,11 @@ default -> null; });
     /** The root's part, which stands for all if the ranks agree. */
     public Part root() {
         return part(call.root());
+    }
+
+    /** What the root selects. */
+    public Selection selection() {
+        return root().selection;
     }
 
     /** The part that stands for a rank. */
@@ -243,8 +266,10 @@ default -> null; });
         return Collections.unmodifiableSet(possible);
     }
 
-/** Whether the call is known to end well. */
-public boolean works() { return outcomes().equals(Set.of(OK)); }
+    /** Whether the call is known to end well. */
+    public boolean works() {
+        return outcomes().equals(Set.of(OK));
+    }
 
     /** If the call meets a known fault: which, which release fixes it, and whether the call works there. */
     public Optional<String> knownFault(Configuration configuration) {

@@ -106,11 +106,11 @@ public final class Components {
         List<Component> rising = new ArrayList<>();
         for (Component component : Component.values()) {
             if (isUsable(component) && offers(component, collective, blocking)) {
-                int place = 0;
-                while (place < rising.size() && outranks(component, rising.get(place))) {
-                    place++;
-                }
-                rising.add(place, component);
+                rising.add(
+                        (int) rising.stream()
+                                .filter(weaker -> outranks(component, weaker))
+                                .count(),
+                        component);
             }
         }
         Decision decision = new Decision.Leaf(new Selection.Fatal(CRASH, "no component provides " + collective));
@@ -172,9 +172,9 @@ public final class Components {
         return (named.names().contains(name) || named.names().contains(form)) != named.excludes();
     }
 
-
     /** What a component does with a call, given what serves it if the component declines. */
-private Decision offer(Component component, Collective collective, OtherComponent taken, Decision lower) { Decision takes = new Decision.Leaf(taken);
+    private Decision offer(Component component, Collective collective, OtherComponent taken, Decision lower) {
+        Decision takes = new Decision.Leaf(taken);
         return switch (component) {
             case TUNED -> TunedSteps.compile(configuration, collective, lower);
             case HAN -> {
@@ -194,24 +194,18 @@ private Decision offer(Component component, Collective collective, OtherComponen
                         collective,
                         new OtherComponent(Component.LIBNBC, "tuned has no non-blocking collectives", false));
             case BASIC -> BasicSteps.compile(configuration, collective, taken);
-            case SM, XHC ->
-                new ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), lower, takes);
+            case SM, XHC -> new ByLayout(NodeTest.SEVERAL_NODES, configuration.layout(), lower, takes);
             case HCOLL, UCC -> {
                 int fewestRanks = parameters.integer("coll_" + component.label + "_np", 2);
                 // Both know only predefined operations, and UCC only predefined datatypes too.
                 Decision served = Thresholds.unless(
-                        (call, rank) -> component == Component.UCC && !call.isContiguous(),
-                        lower,
-                        takes);
+                        (call, rank) -> component == Component.UCC && !call.isContiguous(), lower, takes);
                 yield fewestRanks > 2 ? Thresholds.below(RANKS, fewestRanks, lower, served) : served;
             }
             case ADAPT -> new Decision.Fork(Condition.NON_COMMUTATIVE, lower, takes);
             case ACOLL ->
                 Thresholds.below(
-                        RANKS,
-                        Math.max(0, parameters.integer("coll_acoll_comm_size_thresh", 16)),
-                        lower,
-                        takes);
+                        RANKS, Math.max(0, parameters.integer("coll_acoll_comm_size_thresh", 16)), lower, takes);
             case SELF -> takes;
         };
     }
@@ -269,8 +263,8 @@ private Decision offer(Component component, Collective collective, OtherComponen
             return false;
         }
         boolean enabled = priority(component) >= 0;
-return switch (component) {
-// Only some builds have hcoll, so it counts when the install or the parameters show that this one does.
+        return switch (component) {
+            // Only some builds have hcoll, so it counts when the install or the parameters show that this one does.
             case HCOLL ->
                 enabled
                         && parameters.integer("coll_hcoll_enable", built.isPresent() || list.requests("hcoll") ? 1 : 0)

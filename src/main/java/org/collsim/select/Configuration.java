@@ -1,10 +1,8 @@
 package org.collsim.select;
-import org.collsim.rules.Section;
 
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +24,7 @@ import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleFile.Rejection;
 import org.collsim.rules.RuleText;
+import org.collsim.rules.Section;
 import org.collsim.rules.outline.IgnoredFile;
 import org.collsim.select.Components.Component;
 
@@ -71,7 +70,7 @@ public record Configuration(
         String off = " because " + TunedParameters.USE_DYNAMIC_RULES + " is off";
         if (rules.isEmpty()) {
             boolean forced = !tuned().useDynamicRules()
-                    && Arrays.stream(Collective.values()).anyMatch(collective -> tuned().forcedId(collective) != 0);
+                    && Collective.ALL.stream().anyMatch(collective -> tuned().forcedId(collective) != 0);
             return forced ? Optional.of("forced algorithms are ignored," + off) : Optional.empty();
         }
         RuleFile file = rules.get();
@@ -93,11 +92,15 @@ public record Configuration(
         return new HanParameters(parameters);
     }
 
-/** Whether han comes before tuned on a communicator that spans nodes. */
-public boolean hanIsOn() { return new Components(this, Communicator.SAME).hanIsOn(); }
+    /** Whether han comes before tuned on a communicator that spans nodes. */
+    public boolean hanIsOn() {
+        return new Components(this, Communicator.SAME).hanIsOn();
+    }
 
-/** A collective's section in tuned's rule file, if there is one. */
-public Optional<Section> section(Collective collective) { return rules.flatMap(file -> file.section(collective)); }
+    /** A collective's section in tuned's rule file, if there is one. */
+    public Optional<Section> section(Collective collective) {
+        return rules.flatMap(file -> file.section(collective));
+    }
 
     /** Whether reading the rule file may write outside an allocation, so that any later call can crash. */
     boolean mayCorruptHeap() {
@@ -217,8 +220,12 @@ public Optional<Section> section(Collective collective) { return rules.flatMap(f
     public Configuration withoutVendors() {
         Components components = new Components(this, Communicator.SAME);
         Configuration result = this;
-for (Component each : Component.values()) { if (each.isVendors() && components.isUsable(each)) { result = result.with(each.switchName(), "0"); } }
-return result;
+        for (Component each : Component.values()) {
+            if (each.isVendors() && components.isUsable(each)) {
+                result = result.with(each.switchName(), "0");
+            }
+        }
+        return result;
     }
 
     /** The same settings and the same bytes, as another release reads them. */

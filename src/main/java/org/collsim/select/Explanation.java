@@ -40,11 +40,15 @@ public record Explanation(
     public static Explanation of(Selector selector, Call call) {
         Configuration configuration = selector.configuration();
         CallTree tree = CallTree.of(selector, call);
-        
+
         return new Explanation(
                 configuration,
                 tree,
-                configuration.rules().filter(file -> !file.loads()).map(Outline::of).flatMap(Outline::cause),
+                configuration
+                        .rules()
+                        .filter(file -> !file.loads())
+                        .map(Outline::of)
+                        .flatMap(Outline::cause),
                 Lookup.of(configuration, call, call.root()),
                 regionAround(selector, tree),
                 tree.outcomes(),
@@ -84,13 +88,11 @@ public record Explanation(
 
     private static Optional<Region> regionAround(Selector selector, CallTree tree) {
         Call call = tree.call();
-        if (!call.isUniform()
-                || !call.counts().isEmpty()
-                || call.common().sendCount() != call.common().recvCount()) {
+        if (!call.isUniform() || !call.hasEvenBlocks() || call.common().sendCount() != call.count()) {
             return Optional.empty();
         }
         return selector.cellOf(call)
-                .filter(cell -> cell.selection().equals(tree.root().selection()))
+                .filter(cell -> cell.selection().equals(tree.selection()))
                 .map(cell -> cell.region().simplified());
     }
 
@@ -103,8 +105,7 @@ public record Explanation(
         while (ranks % perNode != 0 && (long) perNode * perNode < ranks) {
             perNode++;
         }
-        return !selector.select(tree.call().withLayout(new Layout(perNode)))
-                .equals(tree.root().selection());
+        return !selector.select(tree.call().withLayout(new Layout(perNode))).equals(tree.selection());
     }
 
     /**
@@ -119,15 +120,18 @@ public record Explanation(
         /** Empty if the configuration has no loaded rules for the collective. */
         public static Optional<Lookup> of(Configuration configuration, Call call, int rank) {
             Section section = configuration.section(call.collective()).orElse(null);
-if (section == null) { return Optional.empty(); }
-RuleFile file = configuration.rules().orElseThrow();
+            if (section == null) {
+                return Optional.empty();
+            }
+            RuleFile file = configuration.rules().orElseThrow();
             MessageSize size = MessageSize.forRules(file.release(), call.collective());
             long bytes = size.bytes(call, rank);
             Partition ranks = Matching.blocks(
                     file, section, Matching.distribution(call.layout().or(configuration.layout()), call.commSize()));
             int piece = ranks.pieceOf(call.commSize());
             Optional<Block> block = ranks.find(section.blocks(), call.commSize());
-            Optional<Rule> rule = block.flatMap(found -> Matching.rules(file, found).find(found.rules(), bytes));
+            Optional<Rule> rule =
+                    block.flatMap(found -> Matching.rules(file, found).find(found.rules(), bytes));
             return Optional.of(new Lookup(
                     size, bytes, block, Interval.ofPiece(ranks, piece).intersect(Interval.from(2)), rule));
         }

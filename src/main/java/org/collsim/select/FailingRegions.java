@@ -182,12 +182,9 @@ public final class FailingRegions {
                 ? this
                 : on(below, selector.configuration().layout());
         for (Failing barrier : level.in(Region.all(BARRIER))) {
-            Region callers = cell.region().narrow(RANKS, barrier.region.ranks());
-            for (Condition condition : barrier.region.conditions()) {
-                callers = condition.measure() == RANKS ? callers.narrow(condition) : callers;
-            }
-            Region found = callers;
-            found.smallestCall().ifPresent(call -> confirm(found, barrier.some(), call, failing));
+            Region callers =
+                    cell.region().narrow(RANKS, barrier.region.ranks()).narrow(barrier.region.rankConditions());
+            callers.smallestCall().ifPresent(call -> confirm(callers, barrier.some(), call, failing));
         }
     }
 
@@ -245,10 +242,10 @@ public final class FailingRegions {
             Region callers = callersOf(calls, outer, allBlocks);
             Stream.concat(
                             inner.only.stream()
-                                    .flatMap(call -> callersOf(
-                                            calls.exactly(BLOCK_BYTES, call.blockBytes()), outer, allBlocks)
-                                            .smallestCall()
-                                            .stream()),
+                                    .flatMap(call ->
+                                            callersOf(calls.exactly(BLOCK_BYTES, call.blockBytes()), outer, allBlocks)
+                                                    .smallestCall()
+                                                    .stream()),
                             callers.smallestCall().stream())
                     .findFirst()
                     .ifPresent(call -> confirm(callers, inner.some(), call, failing));
@@ -267,20 +264,17 @@ public final class FailingRegions {
     private static Region asOneElement(Region region) {
         Interval types = region.interval(TYPE_BYTES);
         return region.with(TYPE_BYTES, Interval.ALL)
-                .narrow(BLOCK_BYTES, types.max() >= Integer.MAX_VALUE ? Interval.from(types.min()) : types);
+                .narrow(BLOCK_BYTES, types.reachesIntLimit() ? Interval.from(types.min()) : types);
     }
 
     /** The calls of a region whose sub-call lies in another. */
     private static Region callersOf(Region inner, Region outer, boolean allBlocks) {
-        Region callers = outer.narrow(RANKS, inner.ranks())
+        return outer.narrow(RANKS, inner.ranks())
                 .narrow(COMMUTATIVE, inner.collective().isReduction() ? inner.interval(COMMUTATIVE) : Interval.ALL)
                 .narrow(TYPE_BYTES, inner.interval(TYPE_BYTES))
                 .narrow(allBlocks ? TOTAL_BYTES : BLOCK_BYTES, inner.interval(BLOCK_BYTES))
                 .narrow(TOTAL_BYTES, inner.interval(TOTAL_BYTES))
-                .narrow(TYPE_BYTES_TIMES_RANKS, inner.interval(TYPE_BYTES_TIMES_RANKS));
-        for (Condition condition : inner.conditions()) {
-            callers = condition.measure() == RANKS || !allBlocks ? callers.narrow(condition) : callers;
-        }
-        return callers;
+                .narrow(TYPE_BYTES_TIMES_RANKS, inner.interval(TYPE_BYTES_TIMES_RANKS))
+                .narrow(allBlocks ? inner.rankConditions() : inner.conditions());
     }
 }

@@ -1,7 +1,5 @@
 package org.collsim.select;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.collsim.mpi.Collective.ALLGATHER;
 import static org.collsim.mpi.Collective.ALLTOALL;
@@ -11,16 +9,13 @@ import static org.collsim.mpi.Collective.SCAN;
 import static org.collsim.select.Measure.COUNT;
 import static org.collsim.select.Measure.RANKS;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.io.text.Sizes;
+import org.collsim.io.text.Templates;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -32,7 +27,7 @@ import org.collsim.select.Decision.Reading;
 import org.collsim.select.Decision.Sizing;
 
 /** Compiles one collective's section of a table in {@code rules/builtin/}, whose README gives the syntax. */
-final class FixedTable {
+record FixedTable(TunedParameters tuned, Release release, Collective collective, MessageSize size) {
     private static final String INDENT = "    ";
     private static final String OTHERWISE = "otherwise";
     private static final String PLAIN_LIMIT = "(ranks|bytes) < \\w+";
@@ -44,27 +39,17 @@ final class FixedTable {
             if (word.equals("bytes")) {
                 return size.bytes(call, rank);
             }
-            return call.counts().isEmpty()
+            return call.hasEvenBlocks()
                     ? call.arguments(rank).recvCount()
                     : Collections.min(
                             call.counts().subList(0, Math.min(call.counts().size(), call.commSize())));
         }
     }
 
-    private final TunedParameters tuned;
-    private final Release release;
-    private final Collective collective;
-    private final MessageSize size;
-
-    private FixedTable(TunedParameters tuned, Collective collective) {
-        this.tuned = tuned;
-        this.collective = collective;
-        release = tuned.parameters().release();
-        size = MessageSize.forFixedDecision(release, collective);
-    }
-
     static Decision compile(TunedParameters tuned, Collective collective) {
-        FixedTable table = new FixedTable(tuned, collective);
+        Release release = tuned.parameters().release();
+        FixedTable table =
+                new FixedTable(tuned, release, collective, MessageSize.forFixedDecision(release, collective));
         if (collective == SCAN || collective == EXSCAN) {
             return table.leaf("linear", "there is no table for " + collective);
         }
@@ -73,13 +58,9 @@ final class FixedTable {
 
     private List<String> section() {
         String name = release.has(SelectionTrait.BANDED_FIXED_DECISIONS) ? "banded.txt" : "sloped.txt";
-        try (InputStream in = requireNonNull(Selector.class.getResourceAsStream("builtin/" + name))) {
-            String text = new String(in.readAllBytes(), UTF_8) + "\n";
-            int start = text.indexOf('\n', text.indexOf("[" + collective + "]")) + 1;
-            return List.of(text.substring(start, text.indexOf("\n\n", start)).split("\n", -1));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        String text = Templates.text(Selector.class, "builtin/" + name) + "\n";
+        int start = text.indexOf('\n', text.indexOf("[" + collective + "]")) + 1;
+        return List.of(text.substring(start, text.indexOf("\n\n", start)).split("\n", -1));
     }
 
     /**
@@ -89,8 +70,12 @@ final class FixedTable {
      */
     private Decision rows(List<String> lines, String parent, String before) {
         String[] sides = lines.getFirst().split("->", 2);
-String condition = sides[0].strip();
-List<String> indented = lines.stream().skip(1).takeWhile(line -> line.startsWith(INDENT)).map(line -> line.substring(INDENT.length())).toList();
+        String condition = sides[0].strip();
+        List<String> indented = lines.stream()
+                .skip(1)
+                .takeWhile(line -> line.startsWith(INDENT))
+                .map(line -> line.substring(INDENT.length()))
+                .toList();
         String row = Stream.of(parent, inWords(before, condition))
                 .filter(part -> !part.isEmpty())
                 .collect(joining(", "));
@@ -102,7 +87,9 @@ List<String> indented = lines.stream().skip(1).takeWhile(line -> line.startsWith
                 lines.subList(indented.size() + 1, lines.size()),
                 parent,
                 condition.matches(PLAIN_LIMIT) ? condition : before);
-        for (String test : List.of(condition.split(",", -1)).reversed()) { decision = branch(test.strip().split(" ", -1), decision, rest); }
+        for (String test : List.of(condition.split(",", -1)).reversed()) {
+            decision = branch(test.strip().split(" ", -1), decision, rest);
+        }
         return decision;
     }
 

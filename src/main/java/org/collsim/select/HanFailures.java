@@ -79,8 +79,8 @@ final class HanFailures {
             List<Region> cuts = new ArrayList<>();
             Region all = Region.all(choice.collective());
             for (SubCall sub : choice.setUp(selector.release(), call)) {
-                int count = sub.call().common().recvCount();
-                boolean table = sub.on().isLow() && count == 2L * call.commSize();
+                int count = sub.call().count();
+                boolean table = sub.isWithinNode() && count == 2L * call.commSize();
                 Region reach = pieces.reach(all, sub)
                         .exactly(TYPE_BYTES, Integer.BYTES)
                         .narrow(COUNT, table ? Interval.ALL : Interval.of(count));
@@ -127,7 +127,7 @@ final class HanFailures {
         HanChoice choice = first.root().running().orElse(null) instanceof HanChoice han ? han : null;
         CallFailure failure = first.failure().orElse(null);
         if (failure != null
-                && (failure.path().isEmpty()
+                && (failure.isDirect()
                         ? choice != null
                                 && failure.fault()
                                         .filter(HanFailures::needsCertainSizes)
@@ -150,7 +150,7 @@ final class HanFailures {
     private void followSubCalls(Region region, HanChoice choice, List<Failing> failing) {
         if (choice.segmentBytes() > 0
                 && choice.collective() == ALLREDUCE
-                && selector.release().has(HanFault.ALLREDUCE_LAST_SEGMENT.releases())) {
+                && HanFault.ALLREDUCE_LAST_SEGMENT.isIn(selector.release())) {
             Region cut = region.atLeast(BLOCK_BYTES, choice.segmentBytes() + 1);
             HanPieces.segmentedInto(cut, choice, LAST_SEGMENT, Interval.ALL)
                     .ifPresent(call -> regions.confirm(cut, true, call, failing));

@@ -1,12 +1,11 @@
 package org.collsim.select;
-import org.collsim.io.text.Words;
 
 import static org.collsim.mpi.Collective.ALLTOALLV;
 
 import java.util.EnumSet;
-import java.util.Locale;
 import java.util.Optional;
 import org.collsim.catalogue.HanChoice;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 
 /**
@@ -64,6 +63,8 @@ public record HanFallback(Reason reason, Optional<HanChoice> entered, Optional<O
                         && entered.orElseThrow().collective() == collective);
     }
 
-/** Whether a parameter or han's file asked for it, rather than the call or its layout. */
-public boolean isBySetting() { return reason == Reason.SELECTOR || reason == Reason.REPRODUCIBLE; }
+    /** Whether a parameter or han's file asked for it, rather than the call or its layout. */
+    public boolean isBySetting() {
+        return reason == Reason.SELECTOR || reason == Reason.REPRODUCIBLE;
+    }
 }

@@ -3,7 +3,6 @@ package org.collsim.select;
 import static org.collsim.catalogue.SubCall.Extent.ALL_BLOCKS;
 import static org.collsim.catalogue.SubCall.Extent.LAST_SEGMENT;
 import static org.collsim.catalogue.SubCall.Extent.SEGMENT;
-import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.select.Measure.BLOCK_BYTES;
 import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.RANKS;
@@ -55,7 +54,7 @@ public final class HanPieces {
 
     /** The layout that a sub-call's own communicator has. */
     public Layout layoutOf(SubCall sub) {
-        return sub.on().isLow() ? Layout.UNKNOWN : sub.on().isUp() ? new Layout(1).created() : layout;
+        return sub.isWithinNode() ? Layout.UNKNOWN : sub.isAcrossNodes() ? new Layout(1).created() : layout;
     }
 
     /** One sub-call of each kind that an algorithm makes in a region, on whichever node. */
@@ -80,9 +79,9 @@ public final class HanPieces {
                 .exactly(COMMUTATIVE, 1)
                 .narrow(
                         RANKS,
-                        sub.on().isLow()
+                        sub.isWithinNode()
                                 ? Interval.upTo(layout.ranksPerNode())
-                                : sub.on().isUp() ? Interval.upTo(layout.nodes((int) most)) : outer.ranks());
+                                : sub.isAcrossNodes() ? Interval.upTo(layout.nodes((int) most)) : outer.ranks());
     }
 
     /** The calls of a region whose sub-call of that kind, set-up aside, lies in another region. */
@@ -107,8 +106,8 @@ public final class HanPieces {
             return callers;
         }
         // A block times the ranks of a node is the total within a node, and the block across nodes.
-        Interval ofNode = sub.on().isLow() ? totals : blocks;
-        Region sized = sub.on().isLow() ? placed.narrow(BLOCK_BYTES, blocks) : placed.narrow(TOTAL_BYTES, totals);
+        Interval ofNode = sub.isWithinNode() ? totals : blocks;
+        Region sized = sub.isWithinNode() ? placed.narrow(BLOCK_BYTES, blocks) : placed.narrow(TOTAL_BYTES, totals);
         int most = layout.ranksPerNode();
         if (ofNode.equals(Interval.ALL) || !layout.isByNode()) {
             add(sized.narrow(BLOCK_BYTES, ofNode.dividedBy(most)), some, callers);
@@ -130,7 +129,7 @@ public final class HanPieces {
         Interval ranks = inner.ranks().intersect(inner.interval(TOTAL_BYTES).dividedBy(Math.max(1, bytes)));
         Region callers = outer;
         for (Condition condition : inner.conditions()) {
-            long count = sub.call().common().recvCount();
+            long count = sub.call().count();
             if (condition.equals(Condition.Line.COUNT_BELOW_RANKS)) {
                 ranks = ranks.intersect(Interval.from(count + 1));
             } else if (condition.negate().equals(Condition.Line.COUNT_BELOW_RANKS)) {
@@ -153,10 +152,10 @@ public final class HanPieces {
     }
 
     private Region withSubRanks(Region outer, SubCall sub, Interval ranks) {
-        if (sub.on().isLow()) {
+        if (sub.isWithinNode()) {
             return withNodeOf(outer, ranks);
         }
-        if (!sub.on().isUp()) {
+        if (!sub.isAcrossNodes()) {
             return outer.narrow(RANKS, ranks);
         }
         long most = layout.ranksPerNode();
@@ -182,7 +181,7 @@ public final class HanPieces {
     private static void segments(
             Region outer, HanChoice choice, Extent extent, Interval bytes, boolean some, List<Callers> callers) {
         long full = choice.segmentBytes();
-        if (extent != LAST_SEGMENT && (full == 0 || (bytes.min() <= 1 && bytes.max() == Long.MAX_VALUE))) {
+        if (extent != LAST_SEGMENT && (full == 0 || (bytes.min() <= 1 && bytes.isEndless()))) {
             add(outer.narrow(BLOCK_BYTES, bytes), some, callers);
             return;
         }
@@ -201,10 +200,7 @@ public final class HanPieces {
         add(whole.atLeast(TYPE_BYTES, full + 1), some, callers);
         add(cut.atMost(TYPE_BYTES, sureTypeBytes), some, callers);
         for (long type = 2; type <= LARGEST_PREDEFINED_TYPE_BYTES && bytes.contains(full); type *= 2) {
-            add(
-                    onlyIf(cut, type > sureTypeBytes && full % type == 0).exactly(TYPE_BYTES, type),
-                    some,
-                    callers);
+            add(onlyIf(cut, type > sureTypeBytes && full % type == 0).exactly(TYPE_BYTES, type), some, callers);
         }
     }
 
@@ -214,7 +210,7 @@ public final class HanPieces {
         if (least == null) {
             return Optional.empty();
         }
-        long first = least.common().recvTypeBytes();
+        long first = least.typeBytes();
         for (long type : LongStream.concat(
                         LongStream.range(first, first + TRIED_TYPES), LongStream.of(bytes.min() / 2 + 1))
                 .toArray()) {
@@ -234,7 +230,7 @@ public final class HanPieces {
 
     /** The example has data if it can, since without any a dropped error does no harm. */
     private static void add(Region region, boolean some, List<Callers> callers) {
-        region.atLeast(TYPE_BYTES, region.collective() == BARRIER ? 0 : 1)
+        region.withData()
                 .smallestCall()
                 .or(region::smallestCall)
                 .ifPresent(call -> callers.add(new Callers(region, some, call)));

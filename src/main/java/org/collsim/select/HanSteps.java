@@ -105,7 +105,7 @@ final class HanSteps {
         if (named.isPresent()
                 && !component.equals("sm") // it has no module on a communicator that spans nodes
                 && collective == ALLREDUCE
-                && release.has(HanFault.ALLREDUCE_HANDED_ON.releases())) {
+                && HanFault.ALLREDUCE_HANDED_ON.isIn(release)) {
             return new Decision.Leaf(taken.running(Misrouted.ALLREDUCE, origin.orElseThrow()));
         }
         Decision next = named.orElse(previous);

@@ -16,6 +16,9 @@ public record Interval(long min, long max) {
     /** From 0 without end. */
     public static final Interval ALL = new Interval(0, Long.MAX_VALUE);
 
+    /** The sizes of the communicators that tuned serves. */
+    public static final Interval ANY_RANKS = new Interval(2, Integer.MAX_VALUE);
+
     public static Interval from(long min) {
         return new Interval(min, Long.MAX_VALUE);
     }
@@ -39,6 +42,20 @@ public record Interval(long min, long max) {
         return min > max;
     }
 
+    /** Whether it holds exactly one number. */
+    public boolean isSingle() {
+        return min == max;
+    }
+
+    public boolean isEndless() {
+        return max == Long.MAX_VALUE;
+    }
+
+    /** Whether it goes up to the largest {@code int}, and so has no end as a range of ranks or counts. */
+    public boolean reachesIntLimit() {
+        return max >= Integer.MAX_VALUE;
+    }
+
     public boolean contains(long value) {
         return min <= value && value <= max;
     }
@@ -52,8 +69,10 @@ public record Interval(long min, long max) {
         return new Interval(/* min= */ Math.max(min, other.min), /* max= */ Math.min(max, other.max));
     }
 
-/** The smallest interval that holds both. */
-public Interval hull(Interval other) { return new Interval(/* min= */ Math.min(min, other.min), /* max= */ Math.max(max, other.max)); }
+    /** The smallest interval that holds both. */
+    public Interval hull(Interval other) {
+        return new Interval(/* min= */ Math.min(min, other.min), /* max= */ Math.max(max, other.max));
+    }
 
     /** A range of ranks inside which nothing begins or ends, with the things that cover it in their given order. */
     public record RankBand<T>(Interval ranks, List<T> things) {

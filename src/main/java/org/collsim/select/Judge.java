@@ -77,7 +77,7 @@ final class Judge {
 
     private CallTree of(SubCall sub) {
         Judge inner = new Judge(selector.on(sub.on()), sub.call(), Optional.of(sub), null);
-        inner.withinSync = withinSync && !sub.on().isLow() && !sub.on().isUp();
+        inner.withinSync = withinSync && sub.isOnAllRanks();
         return inner.walk();
     }
 
@@ -165,7 +165,7 @@ final class Judge {
                 imposed = null;
                 break;
             }
-            if (sub.on().isUp() && inner.returnsError() && hanFallback.isPresent()) {
+            if (sub.isAcrossNodes() && inner.returnsError() && hanFallback.isPresent()) {
                 Origin origin = hanFallback.get().origin().orElse(new Origin.Fixed("default"));
                 imposed = new OtherComponent(Component.HAN, "its set-up fails to notice the uneven nodes", true)
                         .running(requireNonNull(entered), origin);
@@ -182,7 +182,7 @@ final class Judge {
     private Part run(Part part, SelectedAlgorithm algorithm) {
         for (Part earlier : parts) {
             if (earlier.running().equals(part.running())) {
-                return new Part(part.rank(), part.selection(), part.fallbacks(), earlier.nested());
+                return part.making(earlier.nested());
             }
         }
         Optional<String> beyond = algorithm.unmodelled(release, call);
@@ -191,15 +191,13 @@ final class Judge {
         itself.ifPresent(own -> meet(CallFailure.of(call.collective(), part.selection(), own)));
         boolean stops = beyond.isPresent()
                 || failure.filter(CallFailure::endsBeforeAnyMessage).isPresent();
-        return stops ? part : new Part(part.rank(), part.selection(), part.fallbacks(), wrap(part, algorithm));
+        return stops ? part : part.making(wrap(part, algorithm));
     }
 
     /** Follows an algorithm, with what coll/cuda and coll/sync do around it. */
     private List<CallTree> wrap(Part part, SelectedAlgorithm algorithm) {
         // Han calls the component that its selector names directly, past any wrapper between them.
-        boolean viaHan = hanFallback
-                .filter(HanFallback::isBySetting)
-                .isPresent();
+        boolean viaHan = hanFallback.filter(HanFallback::isBySetting).isPresent();
         String serving = viaHan ? "han" : part.selection().component();
         if (algorithm instanceof HanChoice
                 && release.isPrerelease()
@@ -336,7 +334,7 @@ final class Judge {
     /** A wrong result is noticed last, so anything that stops the call later takes its place. A crash in a lookup comes before any error. */
     private void meet(CallFailure next) {
         if (failure.isEmpty()
-                || (next.path().isEmpty()
+                || (next.isDirect()
                         && next.selection().equals(Selection.Fatal.NULL_TYPE_READ)
                         && failure.get().outcomes().stream().allMatch(Outcome::isError))
                 || (failure.get().outcomes().equals(ONLY_WRONG)
@@ -379,11 +377,18 @@ final class Judge {
     }
 
     /** Whether two ranks describe the data that matters on them so alike that the catalogue's word holds. */
-private boolean movesAlike(Part part, Part other) {
-Arguments own = call.significant(part.rank());
-Arguments plain = call.significant(other.rank());
-boolean sameCounts = call.isUniform() || (own.equals(plain) && plain.sendCount() == plain.recvCount());
-if (!call.counts().isEmpty()) { return sameCounts; }
-boolean sameBytes = own.sendBytes() == own.recvBytes() && own.recvBytes() == plain.recvBytes();
-return sameBytes && (sameCounts || part.running().filter(algorithm -> !algorithm.needsEqualCounts(release)).isPresent()); }
+    private boolean movesAlike(Part part, Part other) {
+        Arguments own = call.significant(part.rank());
+        Arguments plain = call.significant(other.rank());
+        boolean sameCounts = call.isUniform() || (own.equals(plain) && plain.sendCount() == plain.recvCount());
+        if (!call.hasEvenBlocks()) {
+            return sameCounts;
+        }
+        boolean sameBytes = own.sendBytes() == own.recvBytes() && own.recvBytes() == plain.recvBytes();
+        return sameBytes
+                && (sameCounts
+                        || part.running()
+                                .filter(algorithm -> !algorithm.needsEqualCounts(release))
+                                .isPresent());
+    }
 }

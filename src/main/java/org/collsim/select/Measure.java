@@ -20,11 +20,11 @@ public enum Measure {
 
     /** The value for a plain call; a product beyond 63 bits counts as the largest value. */
     public long of(Call call) {
-        long typeBytes = call.common().recvTypeBytes();
+        long typeBytes = call.typeBytes();
         return switch (this) {
             case RANKS -> call.commSize();
             case COMMUTATIVE -> call.commutative() || !call.collective().isReduction() ? 1 : 0;
-            case COUNT -> call.common().recvCount();
+            case COUNT -> call.count();
             case TYPE_BYTES -> typeBytes;
             case BLOCK_BYTES -> call.common().recvBytes();
             case TOTAL_BYTES -> times(call.common().recvBytes(), call.commSize());

@@ -23,10 +23,9 @@ record NbcSteps(Release release, NbcBasicParameters parameters, OtherComponent l
     private static final int LARGE_BYTES = 64 * KIB;
     private static final NbcChoice IREDUCE_CHAIN = new NbcChoice(NbcAlgorithm.IREDUCE_CHAIN, 0, 8 * KIB);
 
-    
-
     static Decision compile(Configuration configuration, Collective collective, OtherComponent libnbc) {
-        NbcSteps steps = new NbcSteps(configuration.release(), new NbcBasicParameters(configuration.parameters()), libnbc);
+        NbcSteps steps =
+                new NbcSteps(configuration.release(), new NbcBasicParameters(configuration.parameters()), libnbc);
         Optional<NbcAlgorithm> forced = steps.parameters.forced(collective);
         if (forced.isEmpty()) {
             return steps.unforced(collective);

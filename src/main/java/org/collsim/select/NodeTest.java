@@ -31,7 +31,7 @@ enum NodeTest {
     /** The numbers of ranks for which it holds under one layout. */
     Condition ranksOf(Layout layout) {
         int perNode = layout.ranksPerNode();
-        if (!layout.isKnown() || layout.listedRanks().isPresent() || (this != SEVERAL_NODES && this != EVEN_NODES)) {
+        if (!layout.isKnown() || layout.isListed() || (this != SEVERAL_NODES && this != EVEN_NODES)) {
             return new Condition.Limit(
                     RANKS, 0, !holds(layout, layout.listedRanks().orElse(Integer.MAX_VALUE)));
         }

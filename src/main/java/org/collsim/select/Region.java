@@ -40,7 +40,7 @@ public final class Region {
         Interval[] intervals = new Interval[MEASURES.length];
         Arrays.fill(intervals, Interval.ALL);
         boolean sized = collective != BARRIER;
-        intervals[RANKS.ordinal()] = new Interval(2, Integer.MAX_VALUE);
+        intervals[RANKS.ordinal()] = Interval.ANY_RANKS;
         intervals[COMMUTATIVE.ordinal()] = new Interval(collective.isReduction() ? 0 : 1, 1);
         intervals[COUNT.ordinal()] = sized ? new Interval(1, Integer.MAX_VALUE) : Interval.of(0);
         intervals[TYPE_BYTES.ordinal()] = new Interval(collective == ALLTOALL ? 1 : 0, sized ? Integer.MAX_VALUE : 0);
@@ -59,6 +59,16 @@ public final class Region {
     /** The bounds that were put on a measure itself, without those that follow from the others. */
     public Interval interval(Measure measure) {
         return intervals[measure.ordinal()];
+    }
+
+    /** Whether a size has no bounds at all. */
+    public boolean isFree(Measure size) {
+        return interval(size).equals(Interval.ALL);
+    }
+
+    /** Whether a measure is narrower here than in {@link #all}. */
+    public boolean limits(Measure measure) {
+        return !interval(measure).equals(all(collective).interval(measure));
     }
 
     /** The sloped lines, and the conditions on the number of ranks. */
@@ -87,14 +97,33 @@ public final class Region {
         return new Region(collective, intervals, List.copyOf(more));
     }
 
-/** The calls in which a measure has that value or more. */
-public Region atLeast(Measure measure, long value) { return narrow(measure, Interval.from(value)); }
+    public Region narrow(List<Condition> all) {
+        Region narrowed = this;
+        for (Condition condition : all) {
+            narrowed = narrowed.narrow(condition);
+        }
+        return narrowed;
+    }
 
-/** The calls in which a measure has that value or less. */
-public Region atMost(Measure measure, long value) { return narrow(measure, Interval.upTo(value)); }
+    /** The calls in which a measure has that value or more. */
+    public Region atLeast(Measure measure, long value) {
+        return narrow(measure, Interval.from(value));
+    }
 
-/** The calls in which a measure has that value. */
-public Region exactly(Measure measure, long value) { return narrow(measure, Interval.of(value)); }
+    /** The calls in which a measure has that value or less. */
+    public Region atMost(Measure measure, long value) {
+        return narrow(measure, Interval.upTo(value));
+    }
+
+    /** The calls in which a measure has that value. */
+    public Region exactly(Measure measure, long value) {
+        return narrow(measure, Interval.of(value));
+    }
+
+    /** Leaves out the calls whose datatype has size 0. Barriers have none, and all stay. */
+    public Region withData() {
+        return collective == BARRIER ? this : atLeast(TYPE_BYTES, 1);
+    }
 
     /** The calls that meet a condition and those that do not, or the region itself if they are all of one kind. */
     List<Region> cutBy(Condition condition) {
@@ -121,10 +150,7 @@ public Region exactly(Measure measure, long value) { return narrow(measure, Inte
         for (Measure measure : MEASURES) {
             both = both.narrow(measure, other.interval(measure));
         }
-        for (Condition condition : other.conditions) {
-            both = both.narrow(condition);
-        }
-        return both;
+        return both.narrow(other.conditions);
     }
 
     /** The same calls, without the conditions that exclude none of them. */
@@ -176,13 +202,27 @@ public Region exactly(Measure measure, long value) { return narrow(measure, Inte
         return new SmallestCall(this).blockBytes(ranks, ranks);
     }
 
-/** The bounds of one measure at one number of ranks, with those that sloped lines put on it. */
-public Interval intervalAt(Measure measure, int ranks) { return new SmallestCall(this).bounds(measure, ranks, ranks); }
+    /** The bounds of one measure at one number of ranks, with those that sloped lines put on it. */
+    public Interval intervalAt(Measure measure, int ranks) {
+        return new SmallestCall(this).bounds(measure, ranks, ranks);
+    }
 
-/** Whether a number of ranks meets the conditions, such as being odd. It may still lie outside {@link #ranks()}. */
-public boolean allows(int ranks) {
-for (Condition condition : conditions) { if (condition.measure() == RANKS && !condition.test(ranks, ranks)) { return false; } }
-return true; }
+    /** Whether a number of ranks meets the conditions, such as being odd. It may still lie outside {@link #ranks()}. */
+    public boolean allows(int ranks) {
+        for (Condition condition : conditions) {
+            if (condition.measure() == RANKS && !condition.test(ranks, ranks)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Those of the conditions that are on the number of ranks. */
+    public List<Condition> rankConditions() {
+        return conditions.stream()
+                .filter(condition -> condition.measure() == RANKS)
+                .toList();
+    }
 
     @Override
     public boolean equals(@Nullable Object other) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Collective;
+import org.collsim.mpi.Layout;
 import org.collsim.select.Condition.DealtEvenly;
 import org.collsim.select.Condition.MultipleOf;
 import org.collsim.select.Condition.NodeOf;
@@ -22,18 +23,18 @@ public final class RegionWords {
 
     /** {@code 3 ranks}, {@code 4 to 7 ranks} or {@code 8 ranks and up}. */
     public static String ranks(Interval ranks) {
-        if (ranks.max() >= Integer.MAX_VALUE) {
+        if (ranks.reachesIntLimit()) {
             return ranks.min() <= 2 ? "any number of ranks" : ranks.min() + " ranks and up";
         }
-        return ranks.min() + (ranks.min() == ranks.max() ? "" : " to " + ranks.max()) + " ranks";
+        return ranks.min() + (ranks.isSingle() ? "" : " to " + ranks.max()) + " ranks";
     }
 
     /** {@code under 1 KiB}, {@code 1 KiB to under 8 KiB} or {@code 8 KiB and up}. */
     public static String bytes(Interval bytes) {
-        if (bytes.max() == Long.MAX_VALUE) {
+        if (bytes.isEndless()) {
             return bytes.min() == 0 ? "any size" : Sizes.format(bytes.min()) + " and up";
         }
-        if (bytes.min() == bytes.max()) {
+        if (bytes.isSingle()) {
             return Sizes.format(bytes.min());
         }
         String end =
@@ -52,12 +53,11 @@ public final class RegionWords {
     /** What a region says besides its ranks; nothing for all barriers. */
     public static List<String> limits(Region region) {
         Collective collective = region.collective();
-        Region all = Region.all(collective);
+
         List<String> parts = new ArrayList<>();
         for (Measure measure : Measure.values()) {
-            Interval interval = region.interval(measure);
-            if (!interval.equals(all.interval(measure)) && measure != RANKS && measure != NOTHING) {
-                parts.add(limit(collective, measure, interval));
+            if (measure != RANKS && measure != NOTHING && region.limits(measure)) {
+                parts.add(limit(collective, measure, region.interval(measure)));
             }
         }
         for (Condition condition : region.conditions()) {
@@ -74,11 +74,11 @@ public final class RegionWords {
             case COMMUTATIVE -> interval.min() == 1 ? "commutative" : "non-commutative";
             case COUNT ->
                 "count " + interval.min()
-                        + (interval.max() >= Integer.MAX_VALUE
+                        + (interval.reachesIntLimit()
                                 ? " and up"
                                 : interval.max() > interval.min() ? " to " + interval.max() : "");
             case TYPE_BYTES ->
-                "type size " + bytes(interval.max() >= Integer.MAX_VALUE ? Interval.from(interval.min()) : interval);
+                "type size " + bytes(interval.reachesIntLimit() ? Interval.from(interval.min()) : interval);
             case BLOCK_BYTES -> bytes(interval) + (collective.hasBlockPerRank() ? " per rank" : "");
             case TOTAL_BYTES -> bytes(interval) + " over all ranks";
             default -> "type size x ranks " + bytes(interval);
@@ -86,14 +86,19 @@ public final class RegionWords {
     }
 
     /** A condition that is not an interval. */
-public static String condition(Condition condition) {
-return switch (condition) {
-case MultipleOf(int divisor, boolean is) when divisor == 2 -> is ? "even ranks" : "odd ranks";
-case MultipleOf(int divisor, boolean is) -> "ranks " + (is ? "" : "not ") + "a multiple of " + divisor;
-case DealtEvenly(_, boolean is) -> is ? "nodes evenly filled" : "nodes not evenly filled";
-case NodeOf(_, Interval sizes, boolean is) -> (is ? "a node of " : "no node of ") + (sizes.max() == 1 ? "1 rank" : ranks(sizes));
-case PowerOfTwo(boolean is) -> is ? "ranks a power of two" : "ranks not a power of two";
-case Condition.Line(Measure measure, double slope, double intercept, boolean mustPass, boolean below) -> "ranks " + (below ? (mustPass ? ">= " : "> ") : (mustPass ? "< " : "<= ")) + (slope == 1 ? "" : new BigDecimal(slope, new MathContext(5)).stripTrailingZeros() + " x ") + (measure == COUNT ? "count" : "bytes") + (intercept == 0 ? "" : " + " + intercept);
-case Condition.Limit _ -> throw new IllegalArgumentException("a limit is an interval");
-}; }
+    public static String condition(Condition condition) {
+        return switch (condition) {
+            case MultipleOf(int divisor, boolean is) when divisor == 2 -> is ? "even ranks" : "odd ranks";
+            case MultipleOf(int divisor, boolean is) -> "ranks " + (is ? "" : "not ") + "a multiple of " + divisor;
+            case DealtEvenly dealt -> dealt.is() ? "nodes evenly filled" : "nodes not evenly filled";
+            case NodeOf(Layout _, Interval sizes, boolean is) ->
+                (is ? "a node of " : "no node of ") + (sizes.max() == 1 ? "1 rank" : ranks(sizes));
+            case PowerOfTwo(boolean is) -> is ? "ranks a power of two" : "ranks not a power of two";
+            case Condition.Line(Measure measure, double slope, double intercept, boolean mustPass, boolean below) ->
+                "ranks " + (below ? (mustPass ? ">= " : "> ") : (mustPass ? "< " : "<= "))
+                        + (slope == 1 ? "" : new BigDecimal(slope, new MathContext(5)).stripTrailingZeros() + " x ")
+                        + (measure == COUNT ? "count" : "bytes") + (intercept == 0 ? "" : " + " + intercept);
+            case Condition.Limit _ -> throw new IllegalArgumentException("a limit is an interval");
+        };
+    }
 }

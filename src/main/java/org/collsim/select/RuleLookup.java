@@ -25,7 +25,7 @@ final class RuleLookup implements Decision {
 
     /** The block's search table; a piece without an answer passes the decision on. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared, and every lookup reads it.
-record SearchTable(Partition sizes, @Nullable Selection[] answers) {
+    record SearchTable(Partition sizes, @Nullable Selection[] answers) {
 
         @Nullable
         Selection find(long bytes) {

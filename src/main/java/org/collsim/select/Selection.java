@@ -13,8 +13,10 @@ import org.collsim.select.Components.Component;
 /** What becomes of a call on one rank, and why. */
 public sealed interface Selection {
 
-    /** The component that gets the call; empty text if none does. */
-    String component();
+    /** The component that gets the call: tuned, another one, or empty text if none does. */
+    default String component() {
+        return "tuned";
+    }
 
     /** Such as {@code chain (fanout 4)} or {@code coll/han}. */
     String describe(Release release);
@@ -77,11 +79,6 @@ public sealed interface Selection {
     record Tuned(Choice choice, Origin origin) implements Selection {
 
         @Override
-        public String component() {
-            return "tuned";
-        }
-
-        @Override
         public String describe(Release release) {
             return choice.describe(release);
         }
@@ -104,11 +101,6 @@ public sealed interface Selection {
 
     /** Tuned is told to use an id that the release does not have, and the call returns {@code MPI_ERR_ARG}. */
     record OutOfRange(int id, Origin origin) implements Selection {
-
-        @Override
-        public String component() {
-            return "tuned";
-        }
 
         @Override
         public String describe(Release release) {
@@ -190,11 +182,6 @@ public sealed interface Selection {
         public static final String CAUSE = "dynamic rules are on and no rule file loaded, so tuned takes leftover heap"
                 + " bytes for this communicator's rules";
         public static final String REMEDY = "upgrade to 1.4.3, which fixes it, or load any valid rule file";
-
-        @Override
-        public String component() {
-            return "tuned";
-        }
 
         @Override
         public String describe(Release release) {

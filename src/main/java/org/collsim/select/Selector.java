@@ -73,10 +73,17 @@ public final class Selector {
         byCommunicator = new AtomicReferenceArray<>(Communicator.values().length);
         usual = configuration.layout();
         forSubCalls = this;
-        startupFailure = components.fault()
-.or(() -> configuration.rules().filter(_ -> configuration.tuned().useDynamicRules()).flatMap(file -> readerCrash(file.text(), file.rejection())))
-.or(() -> configuration.hanRules().filter(_ -> configuration.han().usesFile() && components.loadsHan()).flatMap(file -> readerCrash(file.text(), file.rejection())))
-.map(fault -> new Selection.Fatal(CRASH, "the job stops in MPI_Init: " + fault));
+        startupFailure = components
+                .fault()
+                .or(() -> configuration
+                        .rules()
+                        .filter(_ -> configuration.tuned().useDynamicRules())
+                        .flatMap(file -> readerCrash(file.text(), file.rejection())))
+                .or(() -> configuration
+                        .hanRules()
+                        .filter(_ -> configuration.han().usesFile() && components.loadsHan())
+                        .flatMap(file -> readerCrash(file.text(), file.rejection())))
+                .map(fault -> new Selection.Fatal(CRASH, "the job stops in MPI_Init: " + fault));
     }
 
     private static Optional<String> readerCrash(RuleText text, Optional<Rejection> rejection) {

@@ -1,10 +1,9 @@
 package org.collsim.select;
-import static java.lang.Math.ceilDiv;
 
+import static java.lang.Math.ceilDiv;
 import static org.collsim.select.Measure.BLOCK_BYTES;
 import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.COUNT;
-import static org.collsim.select.Measure.RANKS;
 import static org.collsim.select.Measure.TOTAL_BYTES;
 import static org.collsim.select.Measure.TYPE_BYTES;
 import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
@@ -94,7 +93,6 @@ final class SmallestCall {
         return Long.MAX_VALUE;
     }
 
-
     /** A count and a type within the loosest bounds of a range of ranks; for a single number, a call of the region. */
     private @Nullable Call fit(int ranks, int most) {
         Interval blocks = blockBytes(ranks, most);
@@ -137,7 +135,7 @@ final class SmallestCall {
 
     private Interval perRank(Measure product, int fewest, int most) {
         Interval bounds = bounds(product, fewest, most);
-        long max = bounds.max() == Long.MAX_VALUE ? Long.MAX_VALUE : Math.floorDiv(bounds.max(), fewest);
+        long max = bounds.isEndless() ? Long.MAX_VALUE : Math.floorDiv(bounds.max(), fewest);
         return bounds.isEmpty() ? bounds : new Interval(ceilDiv(bounds.min(), most), max);
     }
 
@@ -151,5 +149,4 @@ final class SmallestCall {
         }
         return bounds;
     }
-
 }

@@ -45,10 +45,14 @@ final class TunedSteps {
         }
         Decision noBlock = forced != null ? forced : untouched;
         RuleFile file = configuration.rules().filter(RuleFile::loads).orElse(null);
-if (file == null) { return release.has(SelectionTrait.STALE_RULE_POINTER) ? new StalePointer(noBlock) : noBlock; }
-Section section = file.section(collective).orElse(null);
-if (section == null) { return noBlock; }
-List<Block> blocks = section.blocks();
+        if (file == null) {
+            return release.has(SelectionTrait.STALE_RULE_POINTER) ? new StalePointer(noBlock) : noBlock;
+        }
+        Section section = file.section(collective).orElse(null);
+        if (section == null) {
+            return noBlock;
+        }
+        List<Block> blocks = section.blocks();
         Decision[] byBlock = new Decision[blocks.size()];
         boolean layoutMatters = false;
         for (int i = 0; i < byBlock.length; i++) {

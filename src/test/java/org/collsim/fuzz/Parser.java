@@ -1,5 +1,4 @@
 package org.collsim.fuzz;
-import org.collsim.report.TextPage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,6 +23,7 @@ import org.collsim.mca.source.ParameterFile;
 import org.collsim.release.Release;
 import org.collsim.report.CheckRun;
 import org.collsim.report.FindingsText;
+import org.collsim.report.TextPage;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;

@@ -61,7 +61,9 @@ final class Comments {
         for (Section section : file.sections()) {
             String name = CollectiveIds.names(file.release()).get(section.id());
             List<String> algorithms = new ArrayList<>(List.of("default"));
-Collective.find(name).ifPresent(collective -> TunedAlgorithm.of(file.release(), collective).forEach(algorithm -> algorithms.add(algorithm.nameIn(file.release()))));
+            Collective.find(name)
+                    .ifPresent(collective -> TunedAlgorithm.of(file.release(), collective)
+                            .forEach(algorithm -> algorithms.add(algorithm.nameIn(file.release()))));
             comments.readUpTo(section.offset(), name, false);
             for (Block block : section.blocks()) {
                 comments.readUpTo(block.offset(), "", false);

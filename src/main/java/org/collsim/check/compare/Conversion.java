@@ -1,10 +1,9 @@
 package org.collsim.check.compare;
-import org.collsim.io.text.Words;
 
 import java.util.List;
-import java.util.Locale;
 import org.collsim.check.compare.Diff.Difference;
 import org.collsim.check.map.Scope;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.rules.RuleFile;

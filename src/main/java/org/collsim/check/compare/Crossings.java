@@ -38,8 +38,7 @@ final class Crossings {
         long pairs = 0;
         for (Interval ranks : scope.ranks()) {
             for (RankBand<Rules> band : RankBand.cut(ranks, blocks, Rules::ranks)) {
-                if (band.things().size() == 2
-                        && !(proportional && band.ranks().min() == band.ranks().max())) {
+                if (band.things().size() == 2 && !(proportional && band.ranks().isSingle())) {
                     pairs += band.things().getFirst().count * band.things().get(1).count;
                 }
             }

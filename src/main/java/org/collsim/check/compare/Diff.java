@@ -104,7 +104,9 @@ public record Diff(
                 }
             }
             List<Difference> own = new ArrayList<>(RegionMerger.merge(pieces, before.release(), after.release()));
-            if (below != null && !cutShort.contains(collective)) { own.addAll(below.in(whole.regions(collective))); }
+            if (below != null && !cutShort.contains(collective)) {
+                own.addAll(below.in(whole.regions(collective)));
+            }
             if (scope.profile().isPresent()) {
                 List<Region> used = scope.regions(collective);
                 own.removeIf(each -> used.stream()
@@ -123,8 +125,13 @@ public record Diff(
                     && each.before().selection().isBy(Component.TUNED)) {
                 // Han's file outranks the parameter for one collective, but only in the calls that it has an entry for.
                 Collective collective = each.region().collective();
-boolean settled = remedies.containsKey(collective) && (each.after().source().hanLine() == 0 || remedies.get(collective).containsKey("coll"));
-if (!settled) { Forcing.toTuned(after, each.region().smallestCall().orElseThrow()).ifPresent(values -> remedies.put(collective, values)); }
+                boolean settled = remedies.containsKey(collective)
+                        && (each.after().source().hanLine() == 0
+                                || remedies.get(collective).containsKey("coll"));
+                if (!settled) {
+                    Forcing.toTuned(after, each.region().smallestCall().orElseThrow())
+                            .ifPresent(values -> remedies.put(collective, values));
+                }
             }
         }
         return remedies;
@@ -132,10 +139,9 @@ if (!settled) { Forcing.toTuned(after, each.region().smallestCall().orElseThrow(
 
     /** How much of the scope's profile lies in any of these differences. A bucket counts by its samples. */
     public Usage usage(List<Difference> among) {
-        return usage(
-                call -> among.stream()
-                        .anyMatch(each -> each.region().collective() == call.collective()
-                                && each.region().contains(call)));
+        return usage(call -> among.stream()
+                .anyMatch(each -> each.region().collective() == call.collective()
+                        && each.region().contains(call)));
     }
 
     /** All of the scope's profile. */
@@ -203,7 +209,7 @@ if (!settled) { Forcing.toTuned(after, each.region().smallestCall().orElseThrow(
          *
          * @param selection that of one of its calls; the others differ from it in their reason at most
          */
-        public record Side(Selection selection, Source source) {
+        public record Side(Selection selection, Source source) implements Source.Sourced {
             static Side of(Selector selector, Cell cell) {
                 return new Side(cell.selection(), Source.of(selector, cell));
             }

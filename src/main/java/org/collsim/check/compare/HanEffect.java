@@ -66,7 +66,7 @@ public record HanEffect(
                 });
             }
             Optional<Failing> first = failing.stream()
-                    .filter(each -> !each.failure().path().isEmpty())
+                    .filter(each -> !each.failure().isDirect())
                     .flatMap(each -> before.cells(each.region()).stream()
                             .map(was -> each.only()
                                     .filter(was.region()::contains)
@@ -78,9 +78,7 @@ public record HanEffect(
                                     .map(failure -> new Failing(each.region(), failure, Optional.of(call)))
                                     .stream()))
                     .findFirst();
-            Optional<Interval> taken = ruled.stream()
-                    .map(Region::ranks)
-                    .reduce(Interval::hull);
+            Optional<Interval> taken = ruled.stream().map(Region::ranks).reduce(Interval::hull);
             if (taken.isPresent() || first.isPresent()) {
                 Call example = first.map(Failing::example)
                         .orElseGet(() -> ruled.getFirst().smallestCall().orElseThrow());

@@ -2,7 +2,6 @@ package org.collsim.check.compare;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.collsim.mpi.Collective.ALLTOALLV;
-import static org.collsim.mpi.Outcome.OK;
 import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.RANKS;
 
@@ -56,9 +55,7 @@ final class KeptDefaults {
         this.collective = collective;
         argumentsMayDiffer =
                 !needed(collective).followsFrom(converter.scope().assumed()) && readsIgnoredArguments(source);
-        Safety onTarget = new Safety(
-                Configuration.of(converter.target()),
-                converter.scope());
+        Safety onTarget = new Safety(Configuration.of(converter.target()), converter.scope());
         safety = onTarget.ofRules(collective);
         // A call that crashes the source's lookup never reached the source's rules.
         boolean crashed = new Safety(Configuration.of(source.release()), Set.of(), BufferKind.HOST)
@@ -92,8 +89,7 @@ final class KeptDefaults {
                 _ -> Optional.ofNullable(WantedChoice.carried(old, oldDefault.release(), converter.target()))
                         .flatMap(ofOwnRules::objection)
                         .filter(broken -> broken.after().failure().isPresent()
-                                && CallTree.of(oldDefault, broken.call(), old)
-                                        .works())
+                                && CallTree.of(oldDefault, broken.call(), old).works())
                         .map(KeptDefaults::cause));
     }
 
@@ -114,7 +110,10 @@ final class KeptDefaults {
             return true;
         }
         // A classic section serves all ranks, so its lookup is made for every call.
-        return source.format() != RuleFile.Format.CLASSIC || source.section(collective).filter(section -> !section.blocks().isEmpty()).isEmpty();
+        return source.format() != RuleFile.Format.CLASSIC
+                || source.section(collective)
+                        .filter(section -> !section.blocks().isEmpty())
+                        .isEmpty();
     }
 
     private void consider(Cell cell) {

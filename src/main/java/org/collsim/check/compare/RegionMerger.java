@@ -1,5 +1,6 @@
 package org.collsim.check.compare;
 
+import static java.util.Comparator.comparingLong;
 import static org.collsim.select.Measure.BLOCK_BYTES;
 import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.COUNT;
@@ -19,7 +20,6 @@ import java.util.Map;
 import java.util.Set;
 import org.collsim.check.compare.Diff.Difference;
 import org.collsim.check.compare.Diff.Difference.Side;
-import org.collsim.check.map.Axis;
 import org.collsim.release.Release;
 import org.collsim.select.Condition;
 import org.collsim.select.Interval;
@@ -200,7 +200,7 @@ final class RegionMerger {
 
     /** Joins regions that are equal but for the measure at one place, in which they touch. */
     private static List<Patch> joinAlong(List<Patch> pieces, int place) {
-        pieces.sort((one, other) -> Long.compare(one.bounds[2 * place], other.bounds[2 * place]));
+        pieces.sort(comparingLong(piece -> piece.bounds[2 * place]));
         List<Patch> joined = new ArrayList<>(pieces.size());
         Map<Long, Patch> latest = new HashMap<>(2 * pieces.size());
         for (Patch piece : pieces) {
@@ -240,7 +240,7 @@ final class RegionMerger {
     /** The same calls with fewer bounds, and with sizes per rank where that is exact. */
     private static Region plainer(Region region) {
         Interval ranks = region.interval(RANKS);
-        if (ranks.min() == ranks.max()) {
+        if (ranks.isSingle()) {
             return perRank(region, (int) ranks.min());
         }
         Region plain = region.conditions().isEmpty() ? region : region.simplified();

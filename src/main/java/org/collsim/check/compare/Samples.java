@@ -1,7 +1,6 @@
 package org.collsim.check.compare;
 
 import static org.collsim.select.Measure.BLOCK_BYTES;
-import static org.collsim.select.Measure.RANKS;
 import static org.collsim.select.Measure.TOTAL_BYTES;
 
 import java.util.ArrayList;
@@ -10,7 +9,6 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import org.collsim.check.map.Axis;
 import org.collsim.check.map.Scope;
-import org.collsim.select.Condition;
 import org.collsim.select.Interval;
 import org.collsim.select.Interval.RankBand;
 
@@ -46,15 +44,8 @@ final class Samples {
     SortedSet<Integer> of(RankBand<WantedChoice> band) {
         Interval ranks = band.ranks();
         TreeSet<Integer> samples = new TreeSet<>(List.of((int) ranks.min()));
-        boolean steady = true;
-        boolean parity = false;
-        for (WantedChoice wish : band.things()) {
-            steady &= axis.isSteady(wish.region());
-            for (Condition condition : wish.region().conditions()) {
-                parity |= condition.measure() == RANKS;
-            }
-        }
-        if (steady || ranks.min() == ranks.max()) {
+        boolean steady = band.things().stream().map(WantedChoice::region).allMatch(axis::isSteady);
+        if (steady || ranks.isSingle()) {
             return samples;
         }
         long most = 1 + rulesLeft / band.things().size();
@@ -67,7 +58,7 @@ final class Samples {
             }
         }
         if (scope.maxRanks() == Integer.MAX_VALUE) {
-            addBeyond(band, parity, samples, most);
+            addBeyond(band, samples, most);
         }
         rulesLeft -= (samples.size() - 1L) * band.things().size();
         for (int sample : samples) {
@@ -80,7 +71,9 @@ final class Samples {
         return samples;
     }
 
-    private void addBeyond(RankBand<WantedChoice> band, boolean parity, SortedSet<Integer> samples, long most) {
+    private void addBeyond(RankBand<WantedChoice> band, SortedSet<Integer> samples, long most) {
+        boolean parity = band.things().stream()
+                .anyMatch(wish -> !wish.region().rankConditions().isEmpty());
         for (long power = EVERY_RANK_UP_TO; power <= band.ranks().max(); power *= 2) {
             // After a power of two come an odd number and an even one, which then stands for the rest.
             for (long next = power; next <= power + (parity ? 2 : 0); next++) {
@@ -99,7 +92,7 @@ final class Samples {
         SortedSet<Integer> changes = new TreeSet<>();
         for (WantedChoice wish : band.things()) {
             Interval totals = wish.region().interval(TOTAL_BYTES);
-            for (long total : new long[] {totals.min(), totals.max() == Long.MAX_VALUE ? 0 : totals.max() + 1}) {
+            for (long total : new long[] {totals.min(), totals.isEndless() ? 0 : totals.max() + 1}) {
                 long ranks = Math.max(band.ranks().min(), EVERY_RANK_UP_TO);
                 while (ranks < total) {
                     long perRank = (total - 1) / ranks + 1;

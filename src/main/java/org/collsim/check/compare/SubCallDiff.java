@@ -124,8 +124,9 @@ final class SubCallDiff {
             for (Difference inner : known.computeIfAbsent(
                     List.of(reach, sub.on(), other.on(), sub.call().blocking()),
                     any -> differences(sub, other, reach))) {
-                boolean smaller =
-                        sub.on().isLow() && inner.region().ranks().max() < layout.ranksPerNode() && !layout.isByNode();
+                boolean smaller = sub.isWithinNode()
+                        && inner.region().ranks().max() < layout.ranksPerNode()
+                        && !layout.isByNode();
                 String name = smaller ? sub.call().name() + " within a smaller node" : HanParts.name(sub);
                 for (Callers callers : callers(outer, choice, sub, inner.region())) {
                     add.accept(new Difference(
@@ -168,12 +169,14 @@ final class SubCallDiff {
         if (!sub.call().blocking() && outer.collective() == BCAST) {
             calls = calls.atLeast(BLOCK_BYTES, full > 0 ? full + 1 : Long.MAX_VALUE);
         }
-        boolean some = (full > 0 && bytes.min() > full)
-                || !inner.interval(COUNT).equals(Region.all(inner.collective()).interval(COUNT));
+        boolean some = (full > 0 && bytes.min() > full) || inner.limits(COUNT);
         return pieces.callers(calls, choice.withSegmentBytes(0), sub, sized).stream()
                 .map(each -> new Callers(each.region(), each.some() || some, each.example()))
                 .toList();
     }
 
-private boolean differ(Selection was, Selection is) { return !SameChoice.of(before.selector().release(), was).equals(SameChoice.of(after.selector().release(), is)); }
+    private boolean differ(Selection was, Selection is) {
+        return !SameChoice.of(before.selector().release(), was)
+                .equals(SameChoice.of(after.selector().release(), is));
+    }
 }

@@ -78,7 +78,11 @@ final class Verification {
         LossKind kind = new LossKind(cause, difference.before().source().isRule(), subject(cause, difference));
         Interval ranks = difference.region().ranks();
         Loss known = losses.get(kind);
-losses.put(kind, known == null ? new Loss(cause, ranks, why(kind), difference) : new Loss(cause, known.ranks().hull(ranks), known.why(), known.example()));
+        losses.put(
+                kind,
+                known == null
+                        ? new Loss(cause, ranks, why(kind), difference)
+                        : new Loss(cause, known.ranks().hull(ranks), known.why(), known.example()));
     }
 
     private Cause cause(Difference difference, boolean betweenBlocks) {

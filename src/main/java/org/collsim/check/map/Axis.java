@@ -11,7 +11,6 @@ import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
-import org.collsim.select.Condition;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.Region;
@@ -56,7 +55,6 @@ public record Axis(Measure measure, long typeBytes) {
                 quotients.min() * factor,
                 quotients.max() >= largest ? Long.MAX_VALUE : (quotients.max() + 1) * factor - 1);
     }
-
 
     /** For one datatype, a bound on type size times ranks is a bound on the ranks; this makes it one. */
     public Region forType(Region region) {
@@ -107,19 +105,14 @@ public record Axis(Measure measure, long typeBytes) {
             return false;
         }
         return switch (measure) {
-            case BLOCK_BYTES -> isFree(region, TOTAL_BYTES) && isFree(region, TYPE_BYTES_TIMES_RANKS);
+            case BLOCK_BYTES -> region.isFree(TOTAL_BYTES) && region.isFree(TYPE_BYTES_TIMES_RANKS);
             case TOTAL_BYTES ->
-                isFree(region, BLOCK_BYTES)
-                        && isFree(region, TYPE_BYTES_TIMES_RANKS)
+                region.isFree(BLOCK_BYTES)
+                        && region.isFree(TYPE_BYTES_TIMES_RANKS)
                         && countsAsBytes(region, 2).equals(Interval.ALL);
             default -> true;
         };
     }
-
-    private static boolean isFree(Region region, Measure measure) {
-        return region.interval(measure).equals(Interval.ALL);
-    }
-
 
     /** The ends of the range of counts are left open, so that smaller and larger types have a place too. */
     private Interval countsAsBytes(Region region, int ranks) {
@@ -129,8 +122,7 @@ public record Axis(Measure measure, long typeBytes) {
         }
         return multiply(
                 new Interval(
-                        counts.min() <= 1 ? 0 : counts.min(),
-                        counts.max() >= Integer.MAX_VALUE ? Long.MAX_VALUE : counts.max()),
+                        counts.min() <= 1 ? 0 : counts.min(), counts.reachesIntLimit() ? Long.MAX_VALUE : counts.max()),
                 typeBytes);
     }
 }

@@ -102,7 +102,10 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
 
         /** Adds it to a list, as part of the last row if it goes on with that. */
         public void addTo(List<Row> rows) {
-            if (!rows.isEmpty() && follows(rows.getLast()) && rows.getLast().spans.equals(spans)) { rows.add(extendedFrom(rows.removeLast()));
+            if (!rows.isEmpty()
+                    && follows(rows.getLast())
+                    && rows.getLast().spans.equals(spans)) {
+                rows.add(extendedFrom(rows.removeLast()));
             } else if (!spans.isEmpty()) {
                 rows.add(this);
             }
@@ -122,10 +125,12 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
             Source source,
             Optional<Failure> failure,
             Optional<Failure> risk,
-            List<SubSelection> subCalls) {}
+            List<SubSelection> subCalls)
+            implements Source.Sourced {}
 
     /** @param name such as {@code ireduce across nodes} */
-    public record SubSelection(String name, Selection selection, Source source, Optional<Failure> failure) {
+    public record SubSelection(String name, Selection selection, Source source, Optional<Failure> failure)
+            implements Source.Sourced {
         public SubSelection(String name, Selection selection, Source source) {
             this(name, selection, source, Optional.empty());
         }
@@ -161,14 +166,16 @@ public record DecisionMap(Collective collective, Axis axis, List<Row> rows) {
     }
 
     /** Whether it is unknown how some calls end. */
-public boolean hasUnknown() { return spans().anyMatch(span -> span.failure.filter(failure -> !failure.isKnown()).isPresent()); }
+    public boolean hasUnknown() {
+        return spans().anyMatch(span ->
+                span.failure.filter(failure -> !failure.isKnown()).isPresent());
+    }
 
-/** Whether a rule or a forced algorithm decides anything. */
+    /** Whether a rule or a forced algorithm decides anything. */
     public boolean isTuned() {
         return spans().anyMatch(
                         span -> span.source.isSet() || span.subCalls.stream().anyMatch(sub -> sub.source.isSet()));
     }
-
 
     /** What each of han's sub-calls selects, by the ranks and the size of the whole call. */
     public Map<String, DecisionMap> subMaps() {
@@ -200,7 +207,7 @@ public boolean hasUnknown() { return spans().anyMatch(span -> span.failure.filte
     }
 
     /** The spans of all rows. */
-public Stream<Span> spans() {
+    public Stream<Span> spans() {
         return rows.stream().flatMap(row -> row.spans.stream());
     }
 }

@@ -38,11 +38,9 @@ public record Scope(
         Set<Assumption> assumed,
         Optional<Profile> profile,
         BufferKind buffers) {
-    private static final Interval ANY_RANKS = new Interval(2, Integer.MAX_VALUE);
 
     /** Every call. */
-    public static final Scope ALL =
-            new Scope(List.of(Collective.values()), List.of(ANY_RANKS), Set.of(), Optional.empty());
+    public static final Scope ALL = new Scope(Collective.ALL, List.of(Interval.ANY_RANKS), Set.of(), Optional.empty());
 
     public Scope {
         collectives = List.copyOf(collectives);
@@ -137,7 +135,8 @@ public record Scope(
     /** One region for each range of ranks, or with a profile for each of its rows; those may overlap. */
     public List<Region> regions(Collective collective) {
         Region calls = Region.all(collective).atLeast(COMMUTATIVE, commutativeOnly() ? 1 : 0);
-        List<Region> regions = ranks.stream().map(each -> calls.narrow(RANKS, each)).toList();
+        List<Region> regions =
+                ranks.stream().map(each -> calls.narrow(RANKS, each)).toList();
         return profile.isEmpty()
                 ? regions
                 : profiled().stream()
@@ -150,10 +149,10 @@ public record Scope(
 
     /** @param reach 0 joins ranges that overlap, and 1 also those that touch */
     private static List<Interval> joined(List<Interval> ranks, int reach) {
-        
+
         List<Interval> joined = new ArrayList<>();
         for (Interval each : ranks.stream().sorted(comparingLong(Interval::min)).toList()) {
-            Interval next = each.intersect(ANY_RANKS);
+            Interval next = each.intersect(Interval.ANY_RANKS);
             if (next.isEmpty()) {
                 continue;
             }

@@ -5,7 +5,6 @@ import java.util.StringJoiner;
 import org.collsim.mpi.Call;
 import org.collsim.select.Configuration;
 import org.collsim.select.HanFallback;
-import org.collsim.select.HanFallback.Reason;
 import org.collsim.select.Origin;
 import org.collsim.select.Origin.Forced;
 import org.collsim.select.Origin.FromRule;
@@ -60,8 +59,10 @@ public record Source(int firstLine, int lastLine, int hanLine, boolean forced, b
         return isRule() || hanLine > 0;
     }
 
-/** Whether a line of either file or a parameter does. */
-public boolean isSet() { return isFile() || forced; }
+    /** Whether a line of either file or a parameter does. */
+    public boolean isSet() {
+        return isFile() || forced;
+    }
 
     public Source union(Source other) {
         return new Source(
@@ -93,5 +94,12 @@ public boolean isSet() { return isFile() || forced; }
             parts.add("default");
         }
         return parts.toString();
+    }
+
+    /** A selection, and where it comes from. */
+    public interface Sourced {
+        Selection selection();
+
+        Source source();
     }
 }

@@ -1,6 +1,5 @@
 package org.collsim.check.safety;
 
-import static org.collsim.mpi.Outcome.OK;
 import static org.collsim.select.Measure.NOTHING;
 import static org.collsim.select.Measure.TOTAL_BYTES;
 import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
@@ -9,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -60,7 +58,7 @@ public final class RuleSafety {
         kinds = safety.kinds(collective);
         usual = trials(Stream.of(Call.of(collective, RANKS, COUNT, Safety.TYPE_BYTES)));
         hasScatteredFaults = TunedFault.all().stream()
-                .anyMatch(fault -> release.has(fault.releases())
+                .anyMatch(fault -> fault.isIn(release)
                         && fault.hazard() == Hazard.RELEASE_BUG
                         && fault.algorithms().stream().anyMatch(algorithm -> algorithm.collective() == collective));
     }

@@ -1,5 +1,4 @@
 package org.collsim.check.safety;
-import org.collsim.check.map.Scope;
 
 import static java.util.stream.Collectors.toSet;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -15,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.collsim.catalogue.HanLevel;
+import org.collsim.check.map.Scope;
 import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.BufferKind;
@@ -78,9 +78,11 @@ public final class Safety {
     }
 
     /** For the assumptions and buffers of a scope. */
-public Safety(Configuration before, Scope scope) { this(before, scope.assumed(), scope.buffers()); }
+    public Safety(Configuration before, Scope scope) {
+        this(before, scope.assumed(), scope.buffers());
+    }
 
-private Safety(Selector before, Set<Assumption> assumed, BufferKind buffers) {
+    private Safety(Selector before, Set<Assumption> assumed, BufferKind buffers) {
         this.before = before;
         this.assumed = assumed;
         this.buffers = buffers;
@@ -158,9 +160,7 @@ private Safety(Selector before, Set<Assumption> assumed, BufferKind buffers) {
 
     /** Tuned's lookup itself can break a call, so a collective with rules is always examined. */
     private boolean mayDiffer(Selector after, Call plain) {
-        return after.configuration()
-                        .section(plain.collective())
-                        .isPresent()
+        return after.configuration().section(plain.collective()).isPresent()
                 || !runsAlike(CallTree.of(after, plain), CallTree.of(before, plain));
     }
 

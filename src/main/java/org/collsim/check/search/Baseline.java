@@ -31,13 +31,11 @@ final class Baseline {
     /** @param what a collective's section, block or rule; or all that is known of anything else */
     private record Affected(String what, Interval ranks, Interval bytes) {
         Affected(String what) {
-            this(what, EVERY_SIZE, Interval.ALL);
+            this(what, Interval.ANY_RANKS, Interval.ALL);
         }
     }
 
     private record Heading(Code code, Severity severity, String what) {}
-
-    private static final Interval EVERY_SIZE = new Interval(2, Integer.MAX_VALUE);
 
     private final Optional<RuleText> text;
     private final Optional<Baseline> older;

@@ -30,7 +30,7 @@ record BlockCheck(CheckContext context, ConsultedSection in, List<Block> blocks)
         List<Served> live = new ArrayList<>();
         for (int i = 0; i < served.length; i++) {
             check.examine(i, served[i]);
-            if (!served[i].isEmpty() && served[i].min() <= context.options.maxRanks()) {
+            if (!served[i].isEmpty() && served[i].min() <= context.scope.maxRanks()) {
                 live.add(in.serve(check.blocks.get(i), served[i]));
             }
         }
@@ -49,7 +49,12 @@ record BlockCheck(CheckContext context, ConsultedSection in, List<Block> blocks)
                             + ", so one of them serves other communicators than it says, or none",
                     "sort the blocks by size, each size once");
         } else if (block.distribution() == Distribution.ONE_PER_NODE) {
-            context.report(JSON_ONE_PER_NODE, NOTE, Location.at(block.offset()), "this block matches han's communicators across nodes and those that a program creates, but never MPI_COMM_WORLD", "if MPI_COMM_WORLD needs these rules too, use \"any\"");
+            context.report(
+                    JSON_ONE_PER_NODE,
+                    NOTE,
+                    Location.at(block.offset()),
+                    "this block matches han's communicators across nodes and those that a program creates, but never MPI_COMM_WORLD",
+                    "if MPI_COMM_WORLD needs these rules too, use \"any\"");
         } else if (!in.isClassic() && ranks.isEmpty() && block.maxRanks() != -1) {
             warn(
                     UNSORTED_OR_REPEATED_ENTRY,
@@ -80,8 +85,10 @@ record BlockCheck(CheckContext context, ConsultedSection in, List<Block> blocks)
                 && index > 0
                 && before.namesAlgorithm()
                 && !ranks.isEmpty()
-                && ranks.min() <= context.options.maxRanks()) {
-            context.findings.addEarliest(new Topic(EMPTY_BLOCK_SHADOWS, NOTE, ""), block.offset(),
+                && ranks.min() <= context.scope.maxRanks()) {
+            context.findings.addEarliest(
+                    new Topic(EMPTY_BLOCK_SHADOWS, NOTE, ""),
+                    block.offset(),
                     () -> new Wording(
                             "this empty block leaves " + in.collective() + " on " + RegionWords.ranks(ranks)
                                     + " to the default, and not to the block before it",
@@ -90,7 +97,7 @@ record BlockCheck(CheckContext context, ConsultedSection in, List<Block> blocks)
     }
 
     private void warn(Code code, Block block, String message, String remedy) {
-        context.findings.addEarliest(new Topic(code, WARNING, "block"), block.offset(),
-                () -> new Wording(message, remedy));
+        context.findings.addEarliest(
+                new Topic(code, WARNING, "block"), block.offset(), () -> new Wording(message, remedy));
     }
 }

@@ -1,5 +1,4 @@
 package org.collsim.check.search;
-import org.collsim.check.search.CheckContext.View;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElseGet;
@@ -21,6 +20,7 @@ import org.collsim.catalogue.KnownFault;
 import org.collsim.check.CheckResult.BrokenCalls;
 import org.collsim.check.CheckResult.FaultCase;
 import org.collsim.check.map.Scope;
+import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mca.NbcBasicParameters;
@@ -32,7 +32,6 @@ import org.collsim.mpi.Layout;
 import org.collsim.profile.Profile;
 import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.select.FailingRegions.Failing;
-import org.collsim.select.Interval;
 import org.collsim.select.Region;
 import org.collsim.select.Region.Cell;
 import org.collsim.select.Selection.OtherComponent;
@@ -53,7 +52,7 @@ final class CallCheck {
                     new ArrayList<>(List.of(new FailureReporter(context, first, untunedFaults)));
             Layouts.worthTrying(context, first)
                     .forEach(view -> reporters.add(new FailureReporter(context, view, untunedFaults)));
-            if (context.options.scope().profile().isPresent()) {
+            if (context.scope.profile().isPresent()) {
                 profiled(context, reporters);
                 nonBlocking(reporters.getFirst()); // no profile counts these
                 continue;
@@ -113,9 +112,9 @@ final class CallCheck {
 
     /** Calls that fail although all ranks pass the same: on an id that does not exist, a hazard, or in a sub-call. */
     private static void regions(FailureReporter reporter, View oneNode) {
-        Stream.of(Collective.values())
+        Collective.ALL.stream()
                 .flatMap(collective -> reporter.view.failing.in(unseen(reporter, oneNode, collective)).stream())
-                .sorted(comparing(failing -> !failing.failure().path().isEmpty()))
+                .sorted(comparing(failing -> !failing.failure().isDirect()))
                 .forEach(failing -> reporter.failure(example(failing), failing.failure()));
     }
 
@@ -128,10 +127,8 @@ final class CallCheck {
                     Region several = cell.region().atLeast(RANKS, 3);
                     Call call = FailureWords.plainest(several.isEmpty() ? cell.region() : several)
                             .nonBlocking();
-                    Call plain = call.withCommon(
-                            Arguments.of(call.common().recvCount(), FailureWords.NON_COMMUTATIVE_TYPE_BYTES));
-                    CallKind.of(collective, context.options.assumed())
-                            .forEach(kind -> reporter.judge(kind, plain, Optional.empty()));
+                    Call plain = call.withCommon(Arguments.of(call.count(), FailureWords.NON_COMMUTATIVE_TYPE_BYTES));
+                    context.kinds(collective).forEach(kind -> reporter.judge(kind, plain, Optional.empty()));
                 });
             }
         }
@@ -151,7 +148,7 @@ final class CallCheck {
      * as they are, and in the way that failed worst for that first one.
      */
     private static void profiled(CheckContext context, List<FailureReporter> reporters) {
-        Scope scope = context.options.scope();
+        Scope scope = context.scope;
         View own = reporters.getFirst().view;
         Map<List<Object>, List<Attempt>> telling = new HashMap<>();
         Map<Collective, List<Region>> failing = new EnumMap<>(Collective.class);
@@ -165,7 +162,7 @@ final class CallCheck {
                             call.commSize(),
                             call.layout(),
                             call.buffers(),
-                            call.common().recvTypeBytes(),
+                            call.typeBytes(),
                             row.kinds(),
                             row.bucket(),
                             own.selector.select(call).algorithm(),
@@ -207,7 +204,7 @@ final class CallCheck {
     }
 
     private static List<Attempt> attempts(CheckContext context, List<FailureReporter> reporters, ProfiledCalls row) {
-        return CallKind.of(row.call().collective(), context.options.assumed()).stream()
+        return context.kinds(row.call().collective()).stream()
                 .filter(row.kinds()::contains)
                 .flatMap(kind -> reporters.stream()
                         .filter(reporter -> !reporter.view.drawn || spreads(reporter.view.layout(), row.call()))

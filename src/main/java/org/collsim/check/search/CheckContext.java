@@ -1,8 +1,4 @@
 package org.collsim.check.search;
-import org.collsim.check.search.FindingGroups.Topic;
-import org.collsim.check.Code;
-import org.collsim.check.Severity;
-import org.collsim.check.search.FindingGroups.Wording;
 
 import static java.util.Comparator.comparing;
 import static org.collsim.mpi.Collective.BCAST;
@@ -19,9 +15,15 @@ import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult.BrokenCalls;
 import org.collsim.check.CheckResult.FaultCase;
+import org.collsim.check.Code;
+import org.collsim.check.Severity;
+import org.collsim.check.map.Scope;
+import org.collsim.check.search.FindingGroups.Topic;
+import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Assumption;
+import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
@@ -29,7 +31,6 @@ import org.collsim.rules.RuleFile;
 import org.collsim.rules.outline.Outline;
 import org.collsim.select.Configuration;
 import org.collsim.select.FailingRegions;
-import org.collsim.select.Interval;
 import org.collsim.select.Origin;
 import org.collsim.select.Origin.Forced;
 import org.collsim.select.Origin.FromHanEntry;
@@ -89,8 +90,7 @@ final class CheckContext {
             return radix
                     || (own.tuned().useDynamicRules()
                             && (own.tuned().forcedId(collective) != 0
-                                    || own.section(collective)
-                                            .isPresent()));
+                                    || own.section(collective).isPresent()));
         }
 
         /** The words that begin a message about a failure which only shows after the file is fixed; else empty. */
@@ -101,7 +101,7 @@ final class CheckContext {
 
     final Configuration configuration;
     final Release release;
-    final CheckOptions options;
+    final Scope scope;
     final FindingGroups findings;
     final Optional<Outline> outline;
 
@@ -122,7 +122,7 @@ final class CheckContext {
     CheckContext(Configuration configuration, CheckOptions options, Optional<CheckContext> older) {
         this.older = older;
         this.configuration = configuration;
-        this.options = options;
+        scope = options.scope();
         release = configuration.release();
         outline = configuration.rules().map(Outline::of);
         findings = new FindingGroups(
@@ -154,18 +154,27 @@ final class CheckContext {
         return untuned;
     }
 
-/** Adds a finding. A check that runs for every rule adds to {@link #findings} instead, so that only the shown ones are worded. */
-void report(Code code, Severity severity, Location location, String message, String remedy) { report(new Topic(code, severity, ""), location, message, remedy); }
+    /** Adds a finding. A check that runs for every rule adds to {@link #findings} instead, so that only the shown ones are worded. */
+    void report(Code code, Severity severity, Location location, String message, String remedy) {
+        report(new Topic(code, severity, ""), location, message, remedy);
+    }
 
-void report(Topic topic, Location location, String message, String remedy) { findings.add(topic, location, () -> new Wording(message, remedy)); }
+    void report(Topic topic, Location location, String message, String remedy) {
+        findings.add(topic, location, () -> new Wording(message, remedy));
+    }
 
     boolean assumes(Assumption assumption) {
-        return assumption.followsFrom(options.assumed());
+        return assumption.followsFrom(scope.assumed());
+    }
+
+    /** The kinds of call that no assumption rules out. */
+    List<CallKind> kinds(Collective collective) {
+        return CallKind.of(collective, scope.assumed());
     }
 
     /** The calls that the user cares about. */
     Region calls(Collective collective) {
-        Region region = Region.all(collective).atMost(RANKS, options.maxRanks());
+        Region region = Region.all(collective).atMost(RANKS, scope.maxRanks());
         return assumes(Assumption.COMMUTATIVE) ? region.exactly(COMMUTATIVE, 1) : region;
     }
 
@@ -174,11 +183,16 @@ void report(Topic topic, Location location, String message, String remedy) { fin
         return selection.decidedBy().flatMap(this::location);
     }
 
-    Optional<Location> location(Origin origin) { return switch (origin) {
-case FromHanEntry han -> configuration.hanRules().map(file -> Location.in(file.text(), han.entry().offset()));
-case FromRule rule -> Optional.of(Location.at(rule.rule().offset()));
-case Forced forced -> Optional.of(Location.of(forced.setting()));
-case Origin.Fixed _ -> Optional.empty(); };
+    Optional<Location> location(Origin origin) {
+        return switch (origin) {
+            case FromHanEntry han ->
+                configuration
+                        .hanRules()
+                        .map(file -> Location.in(file.text(), han.entry().offset()));
+            case FromRule rule -> Optional.of(Location.at(rule.rule().offset()));
+            case Forced forced -> Optional.of(Location.of(forced.setting()));
+            case Origin.Fixed _ -> Optional.empty();
+        };
     }
 
     /** The winning setting of the first of these names that somebody set, or else that a dump shows as a default. */

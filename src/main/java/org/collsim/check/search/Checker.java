@@ -1,8 +1,8 @@
 package org.collsim.check.search;
-import java.util.function.Consumer;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.CheckResult;
 import org.collsim.select.Configuration;
@@ -10,7 +10,7 @@ import org.collsim.select.Configuration;
 /** Finds every place where a configuration fails, for all ranks, sizes and layouts, from its thresholds and not by sampling. */
 public final class Checker {
     /** Each looks at one side of a configuration, and adds what it finds to the context. */
-private static final List<Consumer<CheckContext>> CHECKS = List.of(
+    private static final List<Consumer<CheckContext>> CHECKS = List.of(
             ReadingCheck::run,
             StartupCheck::run,
             GateCheck::run,

@@ -14,7 +14,6 @@ import org.collsim.check.search.ConsultedSection.Served;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.rules.Rule;
-import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 
 /** Values in a rule that nothing reads. */
@@ -34,7 +33,9 @@ final class ColumnCheck {
                 if (value != 0 && !(in.names(rule) && in.algorithm(rule).takesFromRule(knob, context.release))) {
                     // With no algorithm, the value was probably typed one column too far.
                     Severity severity = rule.algorithm() == 0 ? WARNING : NOTE;
-                    context.findings.addEarliest(new Topic(PARAMETER_UNUSED, severity, ""), rule.offset(),
+                    context.findings.addEarliest(
+                            new Topic(PARAMETER_UNUSED, severity, ""),
+                            rule.offset(),
                             () -> rule.algorithm() == 0
                                     ? new Wording(
                                             "the algorithm is 0, so the default runs and the " + knob + " " + value
@@ -61,8 +62,7 @@ final class ColumnCheck {
                         .narrow(measure, span.bytes())
                         .isEmpty()) {
             context.findings.add(
-                    ALGORITHM_OUT_OF_RANGE,
-                    WARNING,
+                    new Topic(ALGORITHM_OUT_OF_RANGE, WARNING, ""),
                     Location.at(span.rule().offset()),
                     () -> new Wording(
                             "a " + in.collective() + " whose uneven counts meet this rule aborts: Open MPI "

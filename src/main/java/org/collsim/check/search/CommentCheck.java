@@ -50,7 +50,9 @@ final class CommentCheck {
                     && rule.minBytes() > 0
                     && ONE_MESSAGE.matcher(comment).find()
                     && !AWARE.matcher(comment).find()) {
-                context.findings.addEarliest(new Topic(MESSAGE_SIZE_MEANING, NOTE, ""), rule.offset(),
+                context.findings.addEarliest(
+                        new Topic(MESSAGE_SIZE_MEANING, NOTE, ""),
+                        rule.offset(),
                         () -> new Wording(
                                 in.collective() + " looks up " + in.size() + ", so on " + block.ranks()
                                         + " ranks this rule starts at "
@@ -68,7 +70,9 @@ final class CommentCheck {
     }
 
     private static void disagree(CheckContext context, Rule rule, String said, String read) {
-        context.findings.addEarliest(new Topic(COMMENT_DISAGREES, NOTE, ""), rule.offset(),
+        context.findings.addEarliest(
+                new Topic(COMMENT_DISAGREES, NOTE, ""),
+                rule.offset(),
                 () -> new Wording("the comment says " + said + ", but the rule has " + read, "fix whichever is wrong"));
     }
 }

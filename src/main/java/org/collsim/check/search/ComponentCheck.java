@@ -1,7 +1,4 @@
 package org.collsim.check.search;
-import java.util.SequencedSet;
-import java.util.LinkedHashSet;
-import org.collsim.check.search.CheckContext.View;
 
 import static org.collsim.check.Code.HAN_TAKES_OVER;
 import static org.collsim.check.Code.PARAMETER_UNUSED;
@@ -10,15 +7,15 @@ import static org.collsim.check.Severity.ERROR;
 import static org.collsim.check.Severity.WARNING;
 import static org.collsim.select.Measure.COMMUTATIVE;
 
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedSet;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Topic;
-import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
@@ -44,8 +41,11 @@ final class ComponentCheck {
         for (Component component : List.of(Component.HCOLL, Component.UCC)) {
             checkServes(context, component);
         }
-        boolean setsComponents = context.configuration.parameters().settings().stream().map(Setting::name).anyMatch(name -> name.endsWith("_priority") || (name.startsWith("coll") && !name.startsWith(TunedParameters.PREFIX)));
-if (!setsComponents && !context.configuration.layout().isKnown()) {
+        boolean setsComponents = context.configuration.parameters().settings().stream()
+                .map(Setting::name)
+                .anyMatch(name -> name.endsWith("_priority")
+                        || (name.startsWith("coll") && !name.startsWith(TunedParameters.PREFIX)));
+        if (!setsComponents && !context.configuration.layout().isKnown()) {
             return;
         }
         View view = context.views.getLast();
@@ -56,7 +56,9 @@ if (!setsComponents && !context.configuration.layout().isKnown()) {
                 everConsulted |= cell.selection().isBy(Component.TUNED)
                         && cell.region().interval(COMMUTATIVE).contains(1);
                 if (cell.selection() instanceof OtherComponent other && other.displacesTuned()) {
-                    taken.computeIfAbsent(other.component(), _ -> new Taken(other, new LinkedHashSet<>())).collectives.add(collective);
+                    taken.computeIfAbsent(other.component(), _ -> new Taken(other, new LinkedHashSet<>()))
+                            .collectives
+                            .add(collective);
                 }
             }
         }
@@ -74,17 +76,20 @@ if (!setsComponents && !context.configuration.layout().isKnown()) {
         if (enabled != null
                 && new Components(context.configuration, Communicator.SAME).isUsable(component)
                 && selector.startupFailure().isEmpty()
-                && Stream.of(Collective.values())
+                && Collective.ALL.stream()
                         .filter(each ->
                                 !TunedAlgorithm.of(context.release, each).isEmpty())
                         .flatMap(each -> selector.cells(Region.all(each)).stream())
                         .noneMatch(cell -> cell.selection().isBy(component))) {
-            context.report(new Topic(PARAMETER_UNUSED, WARNING, component.toString()), enabled, component
-                                    + " is enabled, but serves none of tuned's collectives, because other components have higher priorities"
-                                    + (component == Component.UCC
-                                                    && context.release.has(SelectionTrait.UCC_COMPLAINS_IF_FIRST)
-                                            ? "; at a priority of 10 or less, this release also prints a UCC error"
-                                            : ""), "to use it, set coll_" + component + "_priority to 100; otherwise remove this setting");
+            context.report(
+                    new Topic(PARAMETER_UNUSED, WARNING, component.toString()),
+                    enabled,
+                    component
+                            + " is enabled, but serves none of tuned's collectives, because other components have higher priorities"
+                            + (component == Component.UCC && context.release.has(SelectionTrait.UCC_COMPLAINS_IF_FIRST)
+                                    ? "; at a priority of 10 or less, this release also prints a UCC error"
+                                    : ""),
+                    "to use it, set coll_" + component + "_priority to 100; otherwise remove this setting");
         }
     }
 
@@ -104,20 +109,28 @@ if (!setsComponents && !context.configuration.layout().isKnown()) {
         }
         if (component.equals("han")) {
             int perNode = context.configuration.layout().ranksPerNode();
-            context.report(HAN_TAKES_OVER, WARNING, tuning, "above " + perNode + " ranks han serves " + what
-                                    + ", and tuned's settings see only its sub-communicators and pieces", "--mca coll ^han gives the calls back to tuned; measure both ways");
+            context.report(
+                    HAN_TAKES_OVER,
+                    WARNING,
+                    tuning,
+                    "above " + perNode + " ranks han serves " + what
+                            + ", and tuned's settings see only its sub-communicators and pieces",
+                    "--mca coll ^han gives the calls back to tuned; measure both ways");
             return;
         }
         boolean fileIgnored = !everConsulted && context.configuration.rules().isPresent();
-        context.report(new Topic(TUNED_NOT_SELECTED, fileIgnored ? ERROR : WARNING, component), context.locationOf(
+        context.report(
+                new Topic(TUNED_NOT_SELECTED, fileIgnored ? ERROR : WARNING, component),
+                context.locationOf(
                                 "coll_" + component + "_enable",
                                 "coll_" + component + "_priority",
                                 TunedParameters.PREFIX + "priority",
                                 "coll")
                         .filter(Location::isExplicitSetting)
-                        .orElse(tuning), component + " serves " + what + ", so tuned's settings are not consulted: " + taken.by.reason(), taken.by.by().isVendors()
-                                ? "set coll_" + component + "_enable to 0 to use them; measure both ways"
-                                : "let the coll list allow tuned, and give it the highest priority");
+                        .orElse(tuning),
+                component + " serves " + what + ", so tuned's settings are not consulted: " + taken.by.reason(),
+                taken.by.by().isVendors()
+                        ? "set coll_" + component + "_enable to 0 to use them; measure both ways"
+                        : "let the coll list allow tuned, and give it the highest priority");
     }
-
 }

@@ -50,7 +50,7 @@ record ConsultedSection(
             for (int piece = 0; piece < ranks.pieces(); piece++) {
                 int entry = ranks.entry(piece);
                 if (entry != Partition.NO_ENTRY && served[entry].isEmpty()) {
-                    served[entry] = Interval.ofPiece(ranks, piece).intersect(new Interval(2, Integer.MAX_VALUE));
+                    served[entry] = Interval.ofPiece(ranks, piece).intersect(Interval.ANY_RANKS);
                 }
             }
         }

@@ -1,5 +1,4 @@
 package org.collsim.check.search;
-import org.collsim.check.search.CheckContext.View;
 
 import static org.collsim.check.Code.ALGORITHM_FAULT;
 import static org.collsim.check.Code.INTEGER_TRUNCATION;
@@ -30,6 +29,7 @@ import org.collsim.check.Code;
 import org.collsim.check.Finding.Witness;
 import org.collsim.check.Severity;
 import org.collsim.check.safety.Forcing;
+import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mca.HanParameters;
@@ -153,8 +153,7 @@ final class FailureReporter {
     @Nullable
     Topic fault(Call call, CallFailure failure) {
         KnownFault fault = failure.fault().orElseThrow();
-        Optional<Location> location =
-                location(failure).or(() -> failure.path().isEmpty() ? Optional.empty() : chooser(call));
+        Optional<Location> location = location(failure).or(() -> failure.isDirect() ? Optional.empty() : chooser(call));
         if (location.isEmpty()
                 || CallTree.of(context.untuned(), call.placed(view.layout()))
                         .failure()
@@ -218,11 +217,7 @@ final class FailureReporter {
     }
 
     private boolean mayAssume(Assumption assumption) {
-        return context.options
-                .scope()
-                .profile()
-                .map(used -> used.permits(assumption))
-                .orElse(true);
+        return context.scope.profile().map(used -> used.permits(assumption)).orElse(true);
     }
 
     private String orAssumeSameArguments(Call call) {
@@ -255,12 +250,13 @@ final class FailureReporter {
     /** The setting that picks the call's own algorithm or component. */
     private Optional<Location> chooser(Call call) {
         CallTree tree = CallTree.of(view.selector, call);
-        return context.location(tree.root().selection())
-                .or(() -> handover(tree));
+        return context.location(tree.selection()).or(() -> handover(tree));
     }
 
-/** The setting by which han passes the call on. */
-private Optional<Location> handover(CallTree tree) { return tree.hanFallback().flatMap(HanFallback::origin).flatMap(context::location); }
+    /** The setting by which han passes the call on. */
+    private Optional<Location> handover(CallTree tree) {
+        return tree.hanFallback().flatMap(HanFallback::origin).flatMap(context::location);
+    }
 
     private boolean failsUntuned(Call call) {
         return outcomes(context.untuned(), call).stream().allMatch(Outcome::isFailure);
@@ -279,10 +275,8 @@ private Optional<Location> handover(CallTree tree) { return tree.hanFallback().f
     }
 
     private @Nullable Topic nullType(CallKind kind, CallTree tree, CallFailure failure) {
-        Section section = view.selector
-                .configuration()
-                .section(failure.collective())
-                .orElse(null);
+        Section section =
+                view.selector.configuration().section(failure.collective()).orElse(null);
         Call call = FailureWords.placed(view, tree.call());
         return section == null
                 ? null
@@ -374,7 +368,7 @@ private Optional<Location> handover(CallTree tree) { return tree.hanFallback().f
         Optional<Location> location = usual
                 ? context.meant()
                         .flatMap(file -> file.section(collective))
-                        .filter(section -> tree.root().selection().displacesTuned())
+                        .filter(section -> tree.selection().displacesTuned())
                         .map(section -> Location.at(section.offset()))
                 : beyond(tree);
         return location.isEmpty()
@@ -394,7 +388,7 @@ private Optional<Location> handover(CallTree tree) { return tree.hanFallback().f
 
     /** The setting that leads a call to what is not modelled. */
     private Optional<Location> beyond(CallTree tree) {
-        Selection selection = tree.root().selection();
+        Selection selection = tree.selection();
         Collective collective = tree.call().collective();
         String prefix = "coll_" + selection.component();
         return Stream.concat(tree.setUp().stream(), tree.nested().stream())

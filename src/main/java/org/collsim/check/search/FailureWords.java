@@ -1,5 +1,4 @@
 package org.collsim.check.search;
-import org.collsim.check.search.CheckContext.View;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.select.Measure.COMMUTATIVE;
@@ -11,6 +10,7 @@ import java.util.Set;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.check.Finding.Witness;
+import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
@@ -42,7 +42,7 @@ final class FailureWords {
                 .orElseThrow();
         // The blocks' displacements have to fit in an int.
         Interval counts = Interval.upTo(Integer.MAX_VALUE / call.commSize());
-        return call.collective().takesCounts() && !counts.contains(call.common().recvCount())
+        return call.collective().takesCounts() && !counts.contains(call.count())
                 ? region.narrow(COUNT, counts).smallestCall().orElse(call)
                 : call;
     }
@@ -50,7 +50,7 @@ final class FailureWords {
     /** Orders calls: those whose failure a real run is sure to show first, then by ranks, then by bytes. */
     static long size(Call call) {
         long bytes = Math.min(Integer.MAX_VALUE, call.blockBytes());
-        boolean shows = call.commutative() || call.common().recvTypeBytes() >= NON_COMMUTATIVE_TYPE_BYTES;
+        boolean shows = call.commutative() || call.typeBytes() >= NON_COMMUTATIVE_TYPE_BYTES;
         return (shows && (bytes > 0 || call.collective() == BARRIER) ? 0 : 1L << 62)
                 + ((long) Math.min(call.commSize(), 1 << 28) << BYTES_BITS)
                 + bytes;
@@ -75,7 +75,7 @@ final class FailureWords {
                 ? Sizes.format(call.blockBytes())
                 : Words.count(call.significant(call.root()).recvCount(), "element") + " of size 0";
         return (call.commutative() ? "" : "a non-commutative ") + call.name()
-                + (call.collective() == BARRIER ? "" : call.counts().isEmpty() ? " of " + size : " of uneven counts")
+                + (call.collective() == BARRIER ? "" : call.hasEvenBlocks() ? " of " + size : " of uneven counts")
                 + " on " + call.commSize() + " ranks" + nodes(call);
     }
 
@@ -126,7 +126,7 @@ final class FailureWords {
                         .filter(choice -> !choice.algorithm().isTwoProc())
                         .map(choice -> " in " + choice.nameIn(release))
                         .orElse("");
-        String where = failure.path().isEmpty()
+        String where = failure.isDirect()
                 ? algorithm + ": " + failure.why()
                 : passesHan(failure)
                         ? ": " + failure.account()
@@ -139,8 +139,7 @@ final class FailureWords {
     }
 
     static boolean passesHan(CallFailure failure) {
-        return failure.path().stream()
-                .anyMatch(sub -> sub.on().isLow() || sub.on().isUp() || sub.extent() == Extent.SET_UP);
+        return failure.path().stream().anyMatch(sub -> !sub.isOnAllRanks() || sub.extent() == Extent.SET_UP);
     }
 
     /** The call as a witness, if it fails with the configuration as it is. */

@@ -34,10 +34,12 @@ final class FallbackCheck {
             Call largest = Call.of(in.collective(), ranks, (int) Math.min(most, Integer.MAX_VALUE / ranks), 1);
             Choice choice = Choice.of(context.release, in.algorithm(rule), rule.fanout(), rule.segmentBytes(), 0);
             List<Fallback> chain = Fallbacks.chain(context.release, choice, largest, 0);
-            boolean capped = most > Integer.MAX_VALUE / ranks
-                    && largest.common().recvCount() < 2L * ranks * Math.max(1, rule.segmentBytes());
+            boolean capped =
+                    most > Integer.MAX_VALUE / ranks && largest.count() < 2L * ranks * Math.max(1, rule.segmentBytes());
             if (!chain.isEmpty() && !capped) {
-                context.findings.addEarliest(new Topic(ALGORITHM_FALLS_BACK, NOTE, ""), rule.offset(),
+                context.findings.addEarliest(
+                        new Topic(ALGORITHM_FALLS_BACK, NOTE, ""),
+                        rule.offset(),
                         () -> new Wording(
                                 "on " + ranks + " ranks this rule's " + in.collective() + " runs "
                                         + chain.getLast().to().algorithm().nameIn(context.release) + ", never "

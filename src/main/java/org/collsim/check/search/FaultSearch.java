@@ -1,10 +1,8 @@
 package org.collsim.check.search;
-import org.collsim.check.search.CheckContext.View;
 
 import static org.collsim.check.Code.INTEGER_TRUNCATION;
 import static org.collsim.check.Severity.NOTE;
 import static org.collsim.check.Severity.WARNING;
-import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.select.Measure.BLOCK_BYTES;
 import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.COUNT;
@@ -30,6 +28,7 @@ import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.catalogue.TunedFault;
+import org.collsim.check.search.CheckContext.View;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.CallKind;
 import org.collsim.mpi.Collective;
@@ -85,9 +84,7 @@ final class FaultSearch {
         context = reporter.context;
         view = reporter.view;
         release = context.release;
-        faults = TunedFault.all().stream()
-                .filter(fault -> release.has(fault.releases()))
-                .toList();
+        faults = TunedFault.all().stream().filter(fault -> fault.isIn(release)).toList();
     }
 
     /** For each fault and each cell that selects one of its algorithms, reports the first call found. */
@@ -103,11 +100,10 @@ final class FaultSearch {
 
     /** Han's faults need a kind of call, a second segment, or an order of the ranks. */
     void inHan(Region cell, HanChoice choice) {
-        Region region = cell.atLeast(Measure.TYPE_BYTES, cell.collective() == BARRIER ? 0 : 1);
+        Region region = cell.withData();
         for (long bytes : new TreeSet<>(List.of(0L, choice.segmentBytes() + 1, LARGE_BYTES))) {
             Region sized = region.atLeast(BLOCK_BYTES, bytes);
-Call least = sized.smallestCall()
-                    .orElse(null);
+            Call least = sized.smallestCall().orElse(null);
             if (least == null) {
                 return;
             }
@@ -117,7 +113,7 @@ Call least = sized.smallestCall()
                     .smallestCall()
                     .ifPresent(call -> plains.addAll(placements(call)));
             for (Call plain : plains) {
-                for (CallKind kind : CallKind.of(region.collective(), context.options.assumed())) {
+                for (CallKind kind : context.kinds(region.collective())) {
                     if (choice.failure(release, kind.apply(plain))
                             .flatMap(AlgorithmFailure::fault)
                             .isPresent()) {
@@ -155,11 +151,7 @@ Call least = sized.smallestCall()
             calls.addAll(
                     call.collective().isTunable()
                             ? List.of()
-                            : List.of(Call.of(
-                                            call.collective(),
-                                            6,
-                                            call.common().recvCount(),
-                                            call.common().recvTypeBytes())
+                            : List.of(Call.of(call.collective(), 6, call.count(), call.typeBytes())
                                     .withRoot(3)
                                     .withLayout(Layout.parse("aabccb"))));
         } else if (call.collective().isRooted() && !view.layout().isConsecutive(size)) {
@@ -186,8 +178,8 @@ Call least = sized.smallestCall()
         List<TunedFault> reachable = own.stream()
                 .filter(fault -> fault.algorithms().contains(choice.algorithm()))
                 .toList();
-        boolean open = region.interval(BLOCK_BYTES).max() == Long.MAX_VALUE
-                || region.ranks().max() > 1 << 10;
+        boolean open =
+                region.interval(BLOCK_BYTES).isEndless() || region.ranks().max() > 1 << 10;
         boolean small = reachable.stream().anyMatch(FaultSearch::hitsSmallCalls);
         if (reachable.isEmpty()
                 || !(open || small)
@@ -197,7 +189,7 @@ Call least = sized.smallestCall()
             return;
         }
         for (TunedFault fault : reachable) {
-            for (CallKind kind : CallKind.of(region.collective(), context.options.assumed())) {
+            for (CallKind kind : context.kinds(region.collective())) {
                 Predicate<Call> hits = plain -> hits(fault, choice, kind.apply(plain));
                 Optional<Call> first = hitsSmallCalls(fault)
                         ? nearby(
@@ -218,9 +210,9 @@ Call least = sized.smallestCall()
     }
 
     private static boolean isLastRule(Cell cell) {
-        return cell.region().interval(BLOCK_BYTES).max() == Long.MAX_VALUE
-                && cell.region().interval(TOTAL_BYTES).max() == Long.MAX_VALUE
-                && cell.region().ranks().max() >= Integer.MAX_VALUE;
+        return cell.region().interval(BLOCK_BYTES).isEndless()
+                && cell.region().interval(TOTAL_BYTES).isEndless()
+                && cell.region().ranks().reachesIntLimit();
     }
 
     private boolean hits(TunedFault fault, Choice choice, Call call) {
@@ -229,10 +221,10 @@ Call least = sized.smallestCall()
     }
 
     private static Optional<Call> nearby(Region region, Predicate<Call> hits) {
-        Region sized = region.atLeast(Measure.TYPE_BYTES, region.collective() == BARRIER ? 0 : 1);
+        Region sized = region.withData();
         Call least = sized.smallestCall().orElse(null);
         for (int step = 0; least != null && step < NEARBY; step++) {
-            long count = least.common().recvCount();
+            long count = least.count();
             for (long more = 0; more < 2 * NEARBY; more++) {
                 // The second half starts at the number of ranks, below which many algorithms fall back.
                 long elements = more < NEARBY ? count + more : Math.max(count, least.commSize()) + more - NEARBY;
@@ -240,15 +232,13 @@ Call least = sized.smallestCall()
                                 region.collective(),
                                 least.commSize(),
                                 (int) Math.min(elements, Integer.MAX_VALUE),
-                                least.common().recvTypeBytes())
+                                least.typeBytes())
                         .withCommutative(least.commutative());
                 if (region.contains(call) && hits.test(call)) {
                     return Optional.of(call);
                 }
             }
-            least = sized.atLeast(RANKS, least.commSize() + 1L)
-                    .smallestCall()
-                    .orElse(null);
+            least = sized.atLeast(RANKS, least.commSize() + 1L).smallestCall().orElse(null);
         }
         return Optional.empty();
     }
@@ -269,7 +259,11 @@ Call least = sized.smallestCall()
                 if (low < high && hits.test(call.apply((int) high))) {
                     while (high - low > 1) {
                         long middle = (low + high) / 2;
-                        if (hits.test(call.apply((int) middle))) { high = middle; } else { low = middle; }
+                        if (hits.test(call.apply((int) middle))) {
+                            high = middle;
+                        } else {
+                            low = middle;
+                        }
                     }
                     return Optional.of(call.apply((int) high));
                 }

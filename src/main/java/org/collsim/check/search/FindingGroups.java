@@ -1,5 +1,4 @@
 package org.collsim.check.search;
-import org.collsim.rules.RuleFile;
 
 import static java.util.Comparator.comparing;
 
@@ -20,6 +19,7 @@ import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Finding.Witness;
 import org.collsim.check.Severity;
+import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -75,10 +75,6 @@ final class FindingGroups {
     }
 
     /** Adds a fault that is shown by itself unless it has many repeats, which the first then stands for. */
-    void add(Code code, Severity severity, Location location, Supplier<Wording> wording) {
-        add(new Topic(code, severity, ""), location, wording);
-    }
-
     void add(Topic key, Location location, Supplier<Wording> wording) {
         Repeats group = admit(key, location);
         if (group == null) {
@@ -110,8 +106,10 @@ final class FindingGroups {
         return true;
     }
 
-/** Adds a fault at an offset of tuned's file, where the first one in the file stands for its group. */
-void addEarliest(Topic key, int offset, Supplier<Wording> wording) { addSmallest(key, Location.at(offset), offset, wording); }
+    /** Adds a fault at an offset of tuned's file, where the first one in the file stands for its group. */
+    void addEarliest(Topic key, int offset, Supplier<Wording> wording) {
+        addSmallest(key, Location.at(offset), offset, wording);
+    }
 
     /** Notes one more place of a fault that has been added. */
     void addRepeat(Topic key, Location location) {

@@ -1,5 +1,4 @@
 package org.collsim.check.search;
-import org.collsim.check.search.CheckContext.View;
 
 import static org.collsim.check.Code.GPU_CALL_BROKEN;
 import static org.collsim.check.Code.GPU_CALL_UNSUPPORTED;
@@ -18,6 +17,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.collsim.check.CheckResult.BrokenCalls;
 import org.collsim.check.Finding.Witness;
+import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Words;
@@ -32,7 +32,6 @@ import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.select.CallTree;
 import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.Configuration;
-import org.collsim.select.Interval;
 import org.collsim.select.Region.Cell;
 import org.collsim.select.Selector;
 
@@ -51,7 +50,7 @@ final class GpuCheck {
     }
 
     static void run(CheckContext context) {
-        var scope = context.options.scope();
+        var scope = context.scope;
         boolean all = scope.buffers() == BufferKind.GPU;
         List<ProfiledCalls> rows = scope.profiled().stream()
                 .filter(row -> all || row.call().buffers() == BufferKind.GPU)
@@ -114,8 +113,7 @@ final class GpuCheck {
         if (failure.isEmpty() && !unknown) {
             return;
         }
-        String name =
-                call.name() + (call.blocking() && call.rootArguments().inPlace() ? " in place" : "");
+        String name = call.name() + (call.blocking() && call.rootArguments().inPlace() ? " in place" : "");
         CallTree usual = CallTree.of(stock, call);
         if (!isClear(usual)) {
             usual.failure().filter(CallFailure::needsGpuBuffers).ifPresent(any -> unsupported.add(name));
@@ -164,7 +162,7 @@ final class GpuCheck {
                 .findFirst()
                 .or(() -> suspects.stream().findFirst())
                 .map(Location::of)
-                .or(() -> context.location(broken.root().selection()))
+                .or(() -> context.location(broken.selection()))
                 .orElse(BUILD);
     }
 
@@ -174,17 +172,20 @@ final class GpuCheck {
 
     /** @param made whether these are calls that a profile shows, or does not rule out */
     private void summarise(boolean made) {
-        context.findings.add(
-                GPU_CALL_UNSUPPORTED,
-                made && !unsupported.isEmpty() ? ERROR : NOTE,
-                BUILD,
-                () -> unsupported.isEmpty()
-                        ? new Wording(
-                                "the default settings support the profile's blocking calls on GPU buffers" + EVIDENCE,
-                                "pass host buffers to non-blocking reductions, which crash on GPU buffers")
-                        : new Wording(
-                                "on GPU buffers, " + Words.list(unsupported, "and") + " can crash even with no settings"
-                                        + EVIDENCE,
-                                "pass host buffers to these calls, or use a blocking form that is not in place"));
+        if (unsupported.isEmpty()) {
+            context.report(
+                    GPU_CALL_UNSUPPORTED,
+                    NOTE,
+                    BUILD,
+                    "the default settings support the profile's blocking calls on GPU buffers" + EVIDENCE,
+                    "pass host buffers to non-blocking reductions, which crash on GPU buffers");
+        } else {
+            context.report(
+                    GPU_CALL_UNSUPPORTED,
+                    made ? ERROR : NOTE,
+                    BUILD,
+                    "on GPU buffers, " + Words.list(unsupported, "and") + " can crash even with no settings" + EVIDENCE,
+                    "pass host buffers to these calls, or use a blocking form that is not in place");
+        }
     }
 }

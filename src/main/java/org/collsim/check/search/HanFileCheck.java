@@ -28,7 +28,6 @@ import org.collsim.catalogue.HanLevel;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.check.Code;
-import org.collsim.check.Severity;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Words;
@@ -108,10 +107,12 @@ final class HanFileCheck {
             }
         }
         if (file.loads() && !anyApplies) {
-            context.report(new Topic(RULES_INERT, ERROR, "rules"), Location.in(file.text(), 0), "han's file loads, but "
-                                    + (file.entryCount() == 0
-                                            ? "han finds no rule in it"
-                                            : "none of its rules takes effect"), "fix that; until then every call runs as if there were no file");
+            context.report(
+                    new Topic(RULES_INERT, ERROR, "rules"),
+                    Location.in(file.text(), 0),
+                    "han's file loads, but "
+                            + (file.entryCount() == 0 ? "han finds no rule in it" : "none of its rules takes effect"),
+                    "fix that; until then every call runs as if there were no file");
         }
     }
 
@@ -135,7 +136,10 @@ final class HanFileCheck {
             } else if (collective == null
                     || HanAlgorithm.of(release, collective).isEmpty()) {
                 anyApplies = true;
-                context.report(OUTCOME_UNKNOWN, NOTE, Location.in(file.text(), rules.offset()),
+                context.report(
+                        OUTCOME_UNKNOWN,
+                        NOTE,
+                        Location.in(file.text(), rules.offset()),
                         "whether these rules apply is unknown: han's " + section.collective() + " is not modelled",
                         "try them on a real job");
             } else if (isReached(collective, rules)) {
@@ -294,17 +298,24 @@ final class HanFileCheck {
     }
 
     private void hidden(String noun, int offset, int winner, String remedy) {
-        context.report(new Topic(UNSORTED_OR_REPEATED_ENTRY, WARNING, noun), Location.in(file.text(), offset), "this " + noun + " never applies: the one at line "
-                                + file.text().line(winner) + " hides it", remedy);
+        context.report(
+                new Topic(UNSORTED_OR_REPEATED_ENTRY, WARNING, noun),
+                Location.in(file.text(), offset),
+                "this " + noun + " never applies: the one at line "
+                        + file.text().line(winner) + " hides it",
+                remedy);
     }
 
     /** Points at the first of those settings that there is, or else at the file. */
     private void error(Code code, String message, String remedy, String... settings) {
-        context.report(new Topic(code, ERROR, "han"), context.locationOf(settings).orElse(Location.in(file.text(), 0)), message, remedy);
+        context.report(
+                new Topic(code, ERROR, "han"),
+                context.locationOf(settings).orElse(Location.in(file.text(), 0)),
+                message,
+                remedy);
     }
 
     private void warn(Code code, int offset, String message, String remedy) {
         context.report(code, WARNING, Location.in(file.text(), offset), message, remedy);
     }
-
 }

@@ -1,10 +1,8 @@
 package org.collsim.check.search;
-import org.collsim.check.search.CheckContext.View;
 
 import static org.collsim.select.Measure.COMMUTATIVE;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,13 +13,13 @@ import org.collsim.catalogue.HanChoice.HanAlgorithm;
 import org.collsim.catalogue.HanFault;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.catalogue.SubCall;
+import org.collsim.check.search.CheckContext.View;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.rules.RuleFile;
 import org.collsim.select.FailingRegions.Failing;
 import org.collsim.select.HanPieces;
-import org.collsim.select.Interval;
 import org.collsim.select.Region;
 
 /**
@@ -48,10 +46,7 @@ final class Layouts {
         // Whatever its own layout, a program may create a communicator with one rank from each node.
         List<View> created = rulesSeeNodes(oneNode) ? List.of(oneNode.on(new Layout(1).created())) : List.of();
         if (oneNode.layout().isKnown() || !(han || withinNode || rulesSeeNodes(oneNode))) {
-            return oneNode.layout().ranksPerNode() > 1
-                            && oneNode.layout().listedRanks().isPresent()
-                    ? List.of()
-                    : created;
+            return oneNode.layout().ranksPerNode() > 1 && oneNode.layout().isListed() ? List.of() : created;
         }
         List<View> views = new ArrayList<>(List.of(oneNode.on(new Layout(2))));
         if (rulesSeeNodes(oneNode)) {
@@ -81,13 +76,10 @@ final class Layouts {
             context.configuration.hanRules().stream()
                     .flatMap(file -> file.blocks(collective, HanLevel.GLOBAL_COMMUNICATOR).stream())
                     .forEach(block -> commSizes.add(block.minRanks()));
-            failsAnyway |= context.options.scope().profile().isEmpty()
+            failsAnyway |= context.scope.profile().isEmpty()
                     && !oneNode.failing.in(commutative(context, collective)).isEmpty();
         }
-        context.options
-                .scope()
-                .profiled()
-                .forEach(row -> commSizes.add(row.call().commSize()));
+        context.scope.profiled().forEach(row -> commSizes.add(row.call().commSize()));
         commSizes.tailSet(3).forEach(this::reach);
         if (failsAnyway) {
             boolean twoNodesDo = commSizes.tailSet(3).isEmpty();
@@ -101,10 +93,10 @@ final class Layouts {
         List<Layout> layouts =
                 new ArrayList<>(nodeSizes.tailSet(3).stream().map(Layout::new).toList());
         layouts.addAll(listed);
-        if (subCallFails || context.release.has(HanFault.GATHER_NOT_REORDERED.releases())) {
+        if (subCallFails || HanFault.GATHER_NOT_REORDERED.isIn(context.release)) {
             layouts.add(Layout.byNode(2)); // its set-up has more to lose, and other algorithms call han's gather
         }
-        return Collections.unmodifiableList(layouts);
+        return layouts;
     }
 
     private void subCalls(CheckContext context, View oneNode, Collective collective) {
@@ -118,11 +110,11 @@ final class Layouts {
             subs.addAll(choice.setUp(context.release, call));
             HanPieces pieces = new HanPieces(call.layout());
             for (SubCall sub : subs) {
-                if (sub.call().blocking() && (sub.on().isLow() || sub.on().isUp())) {
+                if (sub.call().blocking() && !sub.isOnAllRanks()) {
                     for (Failing failing : oneNode.failing
                             .on(sub.on(), pieces.layoutOf(sub))
                             .in(commutative(context, sub.call().collective()))) {
-                        (sub.on().isLow() ? nodeSizes : failingNodeCounts)
+                        (sub.isWithinNode() ? nodeSizes : failingNodeCounts)
                                 .add(failing.example().commSize());
                         subCallFails = true;
                     }

@@ -35,6 +35,8 @@ record Location(
         return setting != null ? Place.of(setting) : Place.of(text(ofTuned).orElseThrow(), offset);
     }
 
-/** Whether it is a parameter that somebody set, rather than a default or a place in a file. */
-boolean isExplicitSetting() { return setting != null && setting.isExplicit(); }
+    /** Whether it is a parameter that somebody set, rather than a default or a place in a file. */
+    boolean isExplicitSetting() {
+        return setting != null && setting.isExplicit();
+    }
 }

@@ -13,7 +13,6 @@ import java.util.regex.Pattern;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.check.Code;
-import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
@@ -42,7 +41,12 @@ final class ParameterCheck {
                     && setting.name().startsWith("coll_")
                     && parameters.find(setting.name()).filter(setting::equals).isPresent()) {
                 whyUnused(context, setting.name())
-                        .ifPresent(why -> context.report(PARAMETER_UNUSED, WARNING, Location.of(setting), setting.name() + " has no effect: " + why, "remove it"));
+                        .ifPresent(why -> context.report(
+                                PARAMETER_UNUSED,
+                                WARNING,
+                                Location.of(setting),
+                                setting.name() + " has no effect: " + why,
+                                "remove it"));
             }
         }
     }

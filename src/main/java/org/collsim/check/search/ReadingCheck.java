@@ -55,11 +55,15 @@ record ReadingCheck(CheckContext context, RuleText text, Optional<Rejection> rej
         Outline outline = context.outline.orElseThrow();
         new ReadingCheck(context, file.text(), file.rejection(), false).report(outline.mistakes(), outline.cause());
         IgnoredFile.reason(file)
-                .ifPresent(reason -> context.report(RULES_INERT, ERROR, Location.at(0), reason, "fix that; until then every call runs as if there were no file"));
+                .ifPresent(reason -> context.report(
+                        RULES_INERT,
+                        ERROR,
+                        Location.at(0),
+                        reason,
+                        "fix that; until then every call runs as if there were no file"));
         for (JsonSlip slip : file.slips()) {
             context.findings.add(
-                    code(slip),
-                    slip.kind() == JsonSlip.SlipKind.TRUNCATED ? ERROR : WARNING,
+                    new Topic(code(slip), slip.kind() == JsonSlip.SlipKind.TRUNCATED ? ERROR : WARNING, ""),
                     Location.at(slip.offset()),
                     () -> new Wording(slip.message(), slip.remedy()));
         }
@@ -76,8 +80,7 @@ record ReadingCheck(CheckContext context, RuleText text, Optional<Rejection> rej
             // Text that is skipped only makes a rule dead; every other mistake changes what Open MPI reads.
             boolean skipped = mistake.kind() == Mistake.Kind.UNREAD || mistake.kind() == Mistake.Kind.IGNORED_TEXT;
             context.findings.add(
-                    code(mistake, loads),
-                    skipped ? WARNING : ERROR,
+                    new Topic(code(mistake, loads), skipped ? WARNING : ERROR, ""),
                     Location.in(text, mistake.offset()),
                     () -> new Wording(
                             mistake.message() + (derails && loads ? "; the file loads, but not as it was meant" : ""),
@@ -100,7 +103,11 @@ record ReadingCheck(CheckContext context, RuleText text, Optional<Rejection> rej
                 ? context.locationOf(ofHan ? HanParameters.RULES_FILENAME : TunedParameters.RULES_FILENAME)
                         .orElse(Location.in(text, 0))
                 : Location.in(text, cause.offset());
-        context.report(new Topic(code, ERROR, FindingGroups.DROP_CAUSE), location, consequence + ": " + cause.message(), cause.remedy());
+        context.report(
+                new Topic(code, ERROR, FindingGroups.DROP_CAUSE),
+                location,
+                consequence + ": " + cause.message(),
+                cause.remedy());
     }
 
     private Code code(Mistake mistake, boolean loads) {

@@ -26,7 +26,7 @@ final class Remedies {
     private Remedies() {}
 
     static Code code(CallFailure failure) {
-        if (failure.path().isEmpty()) {
+        if (failure.isDirect()) {
             return cause(failure);
         }
         if (!FailureWords.passesHan(failure)) {

@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 import org.collsim.check.map.Scope;
 import org.collsim.check.search.ConsultedSection.Served;
 import org.collsim.check.search.FindingGroups.Topic;
-import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mpi.Collective;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.Section;
@@ -24,7 +23,7 @@ final class SectionCheck {
 
     /** Goes on to the blocks and rules of the others; with a profile, only of its collectives. */
     static void run(CheckContext context) {
-        Scope scope = context.options.scope();
+        Scope scope = context.scope;
         for (ConsultedSection section :
                 context.meant().map(file -> consulted(context, file)).orElse(List.of())) {
             if (scope.profile().isEmpty() || scope.collectives().contains(section.collective())) {
@@ -47,11 +46,20 @@ final class SectionCheck {
             Optional<Collective> collective = CollectiveIds.consulted(context.release, section.id());
             Section winner = collective.flatMap(file::section).orElse(section);
             if (collective.isEmpty() && !section.blocks().isEmpty()) {
-                context.report(COLLECTIVE_NOT_TUNED, WARNING, location, "Open MPI " + context.release + " never consults rules for " + name + " (id "
-                                        + section.id() + ")", "remove this section, or check its id");
+                context.report(
+                        COLLECTIVE_NOT_TUNED,
+                        WARNING,
+                        location,
+                        "Open MPI " + context.release + " never consults rules for " + name + " (id " + section.id()
+                                + ")",
+                        "remove this section, or check its id");
             } else if (winner.offset() != section.offset()) {
-                context.report(new Topic(UNSORTED_OR_REPEATED_ENTRY, WARNING, "section"), location, "these " + name + " rules never apply: the section at line "
-                                        + file.text().line(winner.offset()) + " replaces them", "merge the two sections");
+                context.report(
+                        new Topic(UNSORTED_OR_REPEATED_ENTRY, WARNING, "section"),
+                        location,
+                        "these " + name + " rules never apply: the section at line "
+                                + file.text().line(winner.offset()) + " replaces them",
+                        "merge the two sections");
             } else {
                 collective.ifPresent(known -> consulted.add(ConsultedSection.of(file, known, section)));
             }
@@ -72,8 +80,13 @@ final class SectionCheck {
                 .toList();
         String actual = names.get(section.id());
         if (mentioned.size() == 1 && !mentioned.contains(actual)) {
-            context.report(COLLECTIVE_ID_RENUMBERED, WARNING, Location.at(section.offset()), "in Open MPI " + context.release + " id " + section.id() + " is " + actual + ", not "
-                                    + mentioned.getFirst(), "write " + names.indexOf(mentioned.getFirst()) + " for " + mentioned.getFirst());
+            context.report(
+                    COLLECTIVE_ID_RENUMBERED,
+                    WARNING,
+                    Location.at(section.offset()),
+                    "in Open MPI " + context.release + " id " + section.id() + " is " + actual + ", not "
+                            + mentioned.getFirst(),
+                    "write " + names.indexOf(mentioned.getFirst()) + " for " + mentioned.getFirst());
         }
     }
 }

@@ -36,7 +36,9 @@ record TwoProcFix(ConsultedSection in, SyntaxNode blocks, Editor editor, boolean
                     .ifPresent(section -> new TwoProcFix(
                                     ConsultedSection.of(file, collective, section),
                                     sections.get(file.sections().indexOf(section)),
-                                    editor, section.blocks().stream().allMatch(Block::rulesAscend)).fix());
+                                    editor,
+                                    section.blocks().stream().allMatch(Block::rulesAscend))
+                            .fix());
         }
         return editor.edits();
     }

@@ -1,5 +1,4 @@
 package org.collsim.check.search;
-import org.collsim.check.search.CheckContext.View;
 
 import static java.util.Comparator.comparingLong;
 import static org.collsim.check.Code.RANK_DISAGREEMENT;
@@ -23,6 +22,7 @@ import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.check.Severity;
+import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
@@ -110,7 +110,7 @@ final class UnusualCallCheck {
                 continue;
             }
             String route = choice + sub.describe();
-            boolean oneSize = sub.on().isLow() || layout.listedRanks().isPresent();
+            boolean oneSize = sub.isWithinNode() || layout.isListed();
             Region reach = pieces.reach(region, sub)
                     .narrow(RANKS, oneSize ? Interval.of(sub.call().commSize()) : Interval.ALL);
             for (Cell cell :
@@ -122,7 +122,7 @@ final class UnusualCallCheck {
                                 sub,
                                 cell.region()
                                         .exactly(RANKS, inner.commSize())
-                                        .exactly(TYPE_BYTES, inner.common().recvTypeBytes())
+                                        .exactly(TYPE_BYTES, inner.typeBytes())
                                         .atLeast(BLOCK_BYTES, inner.blockBytes()))
                         .stream()
                         .map(Callers::example)
@@ -133,7 +133,7 @@ final class UnusualCallCheck {
     }
 
     private List<CallKind> kinds(Collective collective) {
-        return CallKind.of(collective, context.options.assumed()).stream()
+        return context.kinds(collective).stream()
                 .filter(kind ->
                         !collective.isReduction() && kind.ruledOutBy(collective).isPresent())
                 .toList();
@@ -212,10 +212,7 @@ final class UnusualCallCheck {
                             .ifPresent(calls::add);
                     part.smallestCall()
                             .ifPresent(call -> calls.add(Call.of(
-                                    call.collective(),
-                                    call.commSize(),
-                                    (call.common().recvCount() + 1) / 2,
-                                    call.common().recvTypeBytes())));
+                                    call.collective(), call.commSize(), (call.count() + 1) / 2, call.typeBytes())));
                 }
             }
         }

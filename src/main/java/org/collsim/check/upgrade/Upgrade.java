@@ -22,7 +22,6 @@ import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.RegionWords;
-import org.collsim.select.Selector;
 
 /**
  * What a move to another release does.
@@ -67,8 +66,7 @@ public record Upgrade(List<Finding> breaks, List<String> changes, Map<String, St
     /** One phrase for each collective that differs, such as {@code bcast on 8 to 15 ranks}. Without a layout, also those that differ across nodes. */
     public static List<String> changes(Configuration before, Configuration after, Scope scope) {
         Diff diff = Diff.between(before, after, scope);
-        boolean meetsHan = !after.layout().isKnown()
-                && (before.hanIsOn() || after.hanIsOn());
+        boolean meetsHan = !after.layout().isKnown() && (before.hanIsOn() || after.hanIsOn());
         Diff across = meetsHan ? Diff.between(acrossNodes(before), acrossNodes(after), scope) : diff;
         List<String> phrases = new ArrayList<>();
         for (Collective collective : scope.collectives()) {

@@ -9,7 +9,6 @@ import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.RANKS;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -74,7 +73,7 @@ public final class HanParts {
     public static String name(SubCall sub) {
         return sub.call().name()
                 + (sub.extent() == SET_UP ? " of han's set-up" : "")
-                + (sub.on().isLow() ? " within a node" : sub.on().isUp() ? " across nodes" : "");
+                + (sub.isWithinNode() ? " within a node" : sub.isAcrossNodes() ? " across nodes" : "");
     }
 
     public Selector selectorOf(SubCall sub) {
@@ -116,7 +115,7 @@ public final class HanParts {
             if (layout.isByNode() || sub.extent() == ALL_BLOCKS) {
                 return Set.of(new RowRanks(Interval.from(2), false));
             }
-            for (Cell cell : sub.on().isUp() ? cells(sub, Interval.from(2)) : List.<Cell>of()) {
+            for (Cell cell : sub.isAcrossNodes() ? cells(sub, Interval.from(2)) : List.<Cell>of()) {
                 Interval nodes = cell.region().ranks();
                 boolean far = !sub.call().blocking() && nodes.min() >= MANY_NODES;
                 bands.add(
@@ -127,7 +126,7 @@ public final class HanParts {
                                         axis.isSteady(cell.region())));
             }
         }
-        return Collections.unmodifiableSet(bands);
+        return bands;
     }
 
     /** Cuts sizes wherever a sub-call may change, and asks about the first call of each piece. */
@@ -211,9 +210,7 @@ public final class HanParts {
             List<Cell> cells = new ArrayList<>();
             split(
                     sub,
-                    Region.all(sub.call().collective())
-                            .exactly(COMMUTATIVE, 1)
-                            .narrow(RANKS, ranks),
+                    Region.all(sub.call().collective()).exactly(COMMUTATIVE, 1).narrow(RANKS, ranks),
                     cells::add);
             return cells;
         });

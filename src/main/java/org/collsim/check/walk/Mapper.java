@@ -1,11 +1,9 @@
 package org.collsim.check.walk;
 
-import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Outcome.OK;
 import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.RANKS;
 import static org.collsim.select.Measure.TOTAL_BYTES;
-import static org.collsim.select.Measure.TYPE_BYTES;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -95,11 +93,9 @@ public final class Mapper {
     }
 
     public List<DecisionMap> maps(Scope scope) {
-        List<DecisionMap> maps = new ArrayList<>();
-        for (Collective collective : scope.collectives()) {
-            maps.add(map(collective, scope));
-        }
-        return maps;
+        return scope.collectives().stream()
+                .map(collective -> map(collective, scope))
+                .toList();
     }
 
     public DecisionMap map(Collective collective, Scope scope) {
@@ -147,17 +143,14 @@ public final class Mapper {
             layers.add(new Layer(region, true, new Selected(cell.selection(), Source.of(selector, cell)), null, null));
             if (cell.selection().algorithm().orElse(null) instanceof HanChoice choice
                     && marked.add(List.of(choice, region.ranks(), region.conditions()))) {
-                Region whole = calls.narrow(RANKS, region.ranks());
-                for (Condition condition : region.conditions()) {
-                    whole = whole.narrow(condition);
-                }
+                Region whole = calls.narrow(RANKS, region.ranks()).narrow(region.conditions());
                 for (RowRanks band : han.bands(
                         choice, axis, cell.region().smallestCall().orElseThrow().commSize())) {
                     layers.add(new Layer(whole.narrow(RANKS, band.ranks()), band.steady(), null, null, null));
                 }
             }
         });
-        for (Failing each : failing(calls)) {
+        for (Failing each : failures.in(calls.withData())) {
             layers.add(new Layer(axis.forType(each.region()), true, null, failure(each), null));
         }
         if (Lookup.mayWrap(selector.configuration(), collective)) {
@@ -165,18 +158,14 @@ public final class Mapper {
             layers.add(new Layer(wrapped, true, null, WRAPS, null));
         }
         if (commutative && collective.isReduction() && !commutativeOnly) {
-            for (Failing each : failing(sized.narrow(Condition.NON_COMMUTATIVE))) {
+            for (Failing each :
+                    failures.in(sized.narrow(Condition.NON_COMMUTATIVE).withData())) {
                 // A risk also covers the few small counts for which the algorithm falls back to a safe one.
                 Region region = each.region().without(Condition.Line.COUNT_BELOW_RANKS.negate());
                 layers.add(new Layer(axis.forType(region), true, null, null, failure(each)));
             }
         }
         return layers;
-    }
-
-    /** The map has no place for an empty datatype. */
-    private List<Failing> failing(Region calls) {
-        return failures.in(calls.collective() == BARRIER ? calls : calls.atLeast(TYPE_BYTES, 1));
     }
 
     private static Failure failure(Failing failing) {
@@ -225,10 +214,8 @@ public final class Mapper {
             }
         }
         for (Layer layer : layers) {
-            boolean special = layer.failure != null;
-            for (Condition condition : layer.region.conditions()) {
-                special |= condition.measure() == RANKS;
-            }
+            boolean special =
+                    layer.failure != null || !layer.region.rankConditions().isEmpty();
             if (special && !isDrawn(layer.region, samples)) {
                 (fill == Fill.ANY ? layer.region : layer.region.narrow(fill.condition(layout)))
                         .narrow(RANKS, ranks)

@@ -1,6 +1,6 @@
 package org.collsim.cli.command;
-import org.collsim.report.TextPage;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import java.io.IOException;
@@ -38,6 +38,7 @@ import org.collsim.report.CheckRun.CheckedLaunch;
 import org.collsim.report.FindingsJson;
 import org.collsim.report.FindingsSarif;
 import org.collsim.report.FindingsText;
+import org.collsim.report.TextPage;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
@@ -131,8 +132,7 @@ final class CheckCommand implements Subcommand {
             List<Code> codes = explained.equals("all") ? List.of(Code.values()) : List.of(Code.parse(explained));
             output.write(
                     console,
-                    out -> out.write(String.join(
-                            "\n", codes.stream().map(FindingsText::explain).toList())));
+                    out -> out.write(codes.stream().map(FindingsText::explain).collect(joining("\n"))));
             return FINE;
         }
         if (perRankSizes && !fix) {

@@ -1,6 +1,5 @@
 package org.collsim.cli.command;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /** The commands, in the order of the help. A class is loaded only when its command is asked for. */
@@ -14,10 +13,10 @@ public final class Commands {
             new CommandGroup("Run a call without a cluster", List.of("simulate", "trace")),
             new CommandGroup("The layers below", List.of("datatype", "transport", "provider")));
 
-    public static final List<String> NAMES = SECTIONS.stream().flatMap(section -> section.names.stream()).toList();
+    public static final List<String> NAMES =
+            SECTIONS.stream().flatMap(section -> section.names.stream()).toList();
 
     private Commands() {}
-
 
     public static Subcommand named(String name) {
         return switch (name) {

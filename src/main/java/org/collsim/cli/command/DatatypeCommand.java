@@ -82,10 +82,11 @@ final class DatatypeCommand implements Subcommand {
 
     private DatatypeReport report(TypedMessage message, Transports transports) {
         List<Btl> carriers = btl == null ? transports.carriersToOthers() : List.of(transports.btl(btl));
-        List<Fragments> cuts = new ArrayList<>();
-        for (Btl carrier : message.sizeBytes() == 0 ? List.<Btl>of() : carriers) {
-            cuts.add(Fragments.of(message, carrier, rails, rows));
-        }
+        List<Fragments> cuts = message.sizeBytes() == 0
+                ? List.of()
+                : carriers.stream()
+                        .map(carrier -> Fragments.of(message, carrier, rails, rows))
+                        .toList();
         List<String> notes = new ArrayList<>(message.type().notes());
         if (carriers.isEmpty()) {
             notes.add("these parameters choose no transport with known limits; 'collsim transport' says why");

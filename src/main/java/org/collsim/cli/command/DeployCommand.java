@@ -17,6 +17,7 @@ import org.collsim.mca.HanParameters;
 import org.collsim.mca.Setting;
 import org.collsim.mpi.Assumption;
 import org.collsim.report.DeployReport;
+import org.collsim.report.GivenFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.collsim.tune.search.TunedHeader;
@@ -61,7 +62,7 @@ final class DeployCommand implements Subcommand {
         Path folder = output.folder();
         boolean json = output.json();
         Configuration configuration = settings.configuration(console, settings.rules(file));
-        if (configuration.rules().isEmpty() && configuration.hanRules().isEmpty() && !settings.hasParameters()) {
+        if (GivenFile.of(configuration).isEmpty() && !settings.hasParameters()) {
             throw new InputException("name a rule file to deploy, or give parameters with --mca or --params");
         }
         Set<Assumption> assumed = new HashSet<>(assume.assumed());

@@ -9,8 +9,7 @@ import org.collsim.cli.option.OutputOptions;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
-import org.collsim.report.call.ExplanationJson;
-import org.collsim.report.call.ExplanationText;
+import org.collsim.report.call.ExplanationReport;
 import org.collsim.report.call.OtherCallReport;
 import org.collsim.select.Explanation;
 import org.collsim.select.Selection;
@@ -43,20 +42,14 @@ final class ExplainCommand implements Subcommand {
         if (call.isUnmodelled()) {
             return nameComponent(call, configuration, output, console);
         }
-        boolean json = output.json();
+        output.format("text", "json");
         Call asked = call.call();
         Collsim site = Collsim.of(configuration.configuration(console, configuration.rules()));
-        boolean persistent = call.other().isPresent(); if (call.isUnmodelled(site.selector(), asked)) {
+        if (call.isUnmodelled(site.selector(), asked)) {
             return nameComponent(call, site.selector(), output, console);
         }
         Explanation explanation = site.explain(asked);
-        output.write(console, out -> {
-            if (json) {
-                ExplanationJson.write(out, explanation, persistent);
-            } else {
-                out.write(ExplanationText.of(explanation, persistent));
-            }
-        });
+        output.report(console, new ExplanationReport(explanation, call.other().isPresent()));
         return explanation.mayFail() ? FAILS : FINE;
     }
 

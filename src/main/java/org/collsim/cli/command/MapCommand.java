@@ -1,5 +1,4 @@
 package org.collsim.cli.command;
-import org.collsim.report.TextPage;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,8 +13,7 @@ import org.collsim.cli.option.OutputOptions;
 import org.collsim.cli.option.ScopeOptions;
 import org.collsim.cli.option.TypeSizeOption;
 import org.collsim.io.InputException;
-import org.collsim.report.MapJson;
-import org.collsim.report.MapText;
+import org.collsim.report.MapReport;
 import org.collsim.select.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -60,20 +58,14 @@ final class MapCommand implements Subcommand {
 
     @Override
     public int run(Console console) throws IOException {
-        boolean json = output.json();
+        output.format("text", "json");
         Configuration drawn = configuration.configuration(console, configuration.rules(file));
         Scope calls = scope.scope().assuming(assume.assumed());
         if (nonCommutative && calls.commutativeOnly()) {
             throw new InputException("--non-commutative draws the calls that --assume leaves out");
         }
         List<DecisionMap> maps = Collsim.of(drawn).map(calls, !nonCommutative, type.typeBytes());
-        output.write(console, out -> {
-            if (json) {
-                MapJson.write(out, drawn, maps);
-            } else {
-                TextPage.fill(out, page -> MapText.write(page, drawn, maps, list, all, output.colour(console)));
-            }
-        });
+        output.report(console, new MapReport(drawn, maps, list, all, output.colour(console)));
         return maps.stream().anyMatch(DecisionMap::fails) ? FAILS : FINE;
     }
 }

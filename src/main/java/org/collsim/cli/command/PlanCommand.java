@@ -29,7 +29,6 @@ import org.collsim.plan.CampaignRound;
 import org.collsim.plan.Plan;
 import org.collsim.plan.PlanOptions;
 import org.collsim.plan.Script;
-import org.collsim.plan.Suite;
 import org.collsim.report.CampaignData;
 import org.collsim.select.Configuration;
 import org.collsim.timings.Measurements;
@@ -70,7 +69,7 @@ final class PlanCommand implements Subcommand {
     private List<String> collectives = new ArrayList<>();
 
     @Mixin
-private BenchmarkOptions benchmark;
+    private BenchmarkOptions benchmark;
 
     @Option(names = "--results", paramLabel = "FOLDER", description = "Where the logs go (default: results).")
     private String folder = "results";

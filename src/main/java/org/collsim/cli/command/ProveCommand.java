@@ -14,7 +14,6 @@ import org.collsim.io.InputException;
 import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
-import org.collsim.plan.Suite;
 import org.collsim.proof.Proof;
 import org.collsim.proof.Proof.ProofResult;
 import org.collsim.report.ProofReport;
@@ -50,7 +49,7 @@ final class ProveCommand implements Subcommand {
     private @Nullable Integer ranks;
 
     @Mixin
-private BenchmarkOptions benchmark;
+    private BenchmarkOptions benchmark;
 
     @Option(names = "--results", paramLabel = "FOLDER", description = "Where the job writes (default: proof).")
     private String folder = "proof";

@@ -16,7 +16,6 @@ import org.collsim.cli.option.ProfileOption;
 import org.collsim.cli.option.TimingOptions;
 import org.collsim.estimate.Scorer;
 import org.collsim.io.InputException;
-import org.collsim.io.text.Words;
 import org.collsim.report.ScoreReport;
 import org.collsim.report.ScoreReport.Against;
 import org.collsim.rules.HanFile;

@@ -15,7 +15,6 @@ import org.collsim.cli.option.OutputOptions;
 import org.collsim.io.InputException;
 import org.collsim.io.files.AtomicFile;
 import org.collsim.io.text.Sizes;
-import org.collsim.io.text.Words;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.report.call.Caveats;
@@ -164,8 +163,7 @@ final class SimulateCommand implements Subcommand {
         String format = output.format("text", "json", "csv");
         List<Call> calls = isSweep() ? sweep() : List.of(call.call());
         Configuration given = configurationOptions.configuration(console);
-        Configuration configuration =
-                given.layout().listedRanks().isPresent() ? given : given.withLayout(described.layout());
+        Configuration configuration = given.layout().isListed() ? given : given.withLayout(described.layout());
         Machine machine = TransportLimits.apply(configuration.parameters(), described);
         if (machine.withinNode().eagerLimitBytes() != described.withinNode().eagerLimitBytes()
                 || machine.betweenNodes().eagerLimitBytes()
@@ -203,7 +201,13 @@ final class SimulateCommand implements Subcommand {
                 .findFirst()
                 .ifPresent(console::note);
         Simulation simulation = new Simulation(configuration, machine, rankings, isSweep(), assume.assumed());
-        output.write(console, switch (format) { case "json" -> simulation::json; case "csv" -> new SimulationData(simulation)::writeCsv; default -> simulation::text; });
+        output.write(
+                console,
+                switch (format) {
+                    case "json" -> simulation::json;
+                    case "csv" -> new SimulationData(simulation)::writeCsv;
+                    default -> simulation::text;
+                });
         return simulation.fails() ? FAILS : FINE;
     }
 

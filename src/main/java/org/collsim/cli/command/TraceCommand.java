@@ -11,7 +11,6 @@ import org.collsim.cli.option.CallOptions;
 import org.collsim.cli.option.ConfigurationOptions;
 import org.collsim.cli.option.OutputOptions;
 import org.collsim.io.InputException;
-import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
 import org.collsim.report.call.TraceReport;
 import org.collsim.select.Configuration;
@@ -68,8 +67,8 @@ final class TraceCommand implements Subcommand {
 
     private int traceBatch(Console console) throws IOException {
         output.format("text", "tsv");
-        TraceBatch cases = Collsim.of(configuration.configuration(console))
-                .traceAll(console.in(), files, console::note);
+        TraceBatch cases =
+                Collsim.of(configuration.configuration(console)).traceAll(console.in(), files, console::note);
         output.write(console, out -> cases.write(out, rendezvous));
         return FINE;
     }

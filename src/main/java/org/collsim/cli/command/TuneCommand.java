@@ -29,7 +29,6 @@ import org.collsim.io.InputException;
 import org.collsim.io.files.AtomicFile;
 import org.collsim.io.files.AtomicFile.Producer;
 import org.collsim.io.files.Destination;
-import org.collsim.io.text.Words;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Collective;
 import org.collsim.report.TuningReport;

@@ -1,5 +1,4 @@
 package org.collsim.cli.option;
-import org.collsim.select.Selector;
 
 import static java.util.Objects.requireNonNull;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -15,6 +14,7 @@ import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.select.Selector;
 import org.collsim.select.other.OtherCollective;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -109,8 +109,10 @@ public final class CallOptions {
         return other().filter(named -> named.twin().isEmpty() || !hasSize()).isPresent();
     }
 
-/** The same once the configuration is known: whether the call is persistent, and does not run as its non-blocking twin. */
-public boolean isUnmodelled(Selector selector, Call twin) { return other().filter(named -> !named.runsAs(selector, twin)).isPresent(); }
+    /** The same once the configuration is known: whether the call is persistent, and does not run as its non-blocking twin. */
+    public boolean isUnmodelled(Selector selector, Call twin) {
+        return other().filter(named -> !named.runsAs(selector, twin)).isPresent();
+    }
 
     /** The collective, if it is one of which only the component is known. */
     public Optional<OtherCollective> other() {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import java.nio.file.Path;
 import org.collsim.check.map.Scope;
 import org.collsim.cli.console.Console;
-import org.collsim.io.text.Words;
 import org.collsim.profile.Profile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;

@@ -6,7 +6,6 @@ import java.util.List;
 import org.collsim.cli.console.Console;
 import org.collsim.io.InputException;
 import org.collsim.select.Configuration;
-import org.collsim.select.Selector;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.Metric;
 import org.collsim.timings.ReadOptions;

@@ -36,6 +36,8 @@ public final class Sizes {
                 + (power == 0 ? " B" : " " + PREFIXES.charAt(power - 1) + "iB");
     }
 
-/** The binary logarithm, rounded down; 0 for no bytes. */
-public static int log2(long bytes) { return Long.numberOfTrailingZeros(Long.highestOneBit(Math.max(1, bytes))); }
+    /** The binary logarithm, rounded down; 0 for no bytes. */
+    public static int log2(long bytes) {
+        return Long.numberOfTrailingZeros(Long.highestOneBit(Math.max(1, bytes)));
+    }
 }

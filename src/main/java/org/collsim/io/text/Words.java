@@ -1,5 +1,4 @@
 package org.collsim.io.text;
-import java.util.stream.Stream;
 
 import static java.util.stream.Collectors.joining;
 
@@ -7,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Small pieces of English that messages share. */
@@ -27,8 +27,15 @@ public final class Words {
                 : String.join(", ", words.subList(0, last)) + " " + conjunction + " " + words.get(last);
     }
 
-/** {@code a, b and 3 more}, with at most so many items spelt out. */
-public static String listFirst(int most, List<?> items) { return list(items.size() <= most ? items : Stream.concat(items.stream().limit(most), Stream.of(items.size() - most + " more")).toList(), "and"); }
+    /** {@code a, b and 3 more}, with at most so many items spelt out. */
+    public static String listFirst(int most, List<?> items) {
+        return list(
+                items.size() <= most
+                        ? items
+                        : Stream.concat(items.stream().limit(most), Stream.of(items.size() - most + " more"))
+                                .toList(),
+                "and");
+    }
 
     /** The known word that the given one is most likely a misspelling of. */
     public static Optional<String> closest(String word, Collection<String> known) {

@@ -1,7 +1,5 @@
 package org.collsim.report.call;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
@@ -24,8 +22,7 @@ import org.collsim.select.Selection.Undefined;
 import org.jspecify.annotations.Nullable;
 
 /** An explanation for a program. */
-public record ExplanationJson(
-        String verdict,
+record ExplanationJson(
         String release,
         String evidence,
         Record treeFields,
@@ -51,16 +48,15 @@ public record ExplanationJson(
             BigInteger lookupBytes, String lookupFormula, Optional<?> blockLine, Optional<?> ruleLine) {}
 
     /** @param persistent whether the call stands for its {@code _init} form */
-    public static void write(Writer out, Explanation explanation, boolean persistent) throws IOException {
+    static ExplanationJson of(Explanation explanation, boolean persistent) {
         Configuration configuration = explanation.configuration();
         Release release = configuration.release();
         CallTree tree = explanation.tree();
-        Selection selection = tree.root().selection();
+        Selection selection = tree.selection();
         TreeJson trees = new TreeJson(configuration);
         Optional<String> why = explanation.execution().or(() -> tree.failure().map(CallFailure::account));
         CallTree.Part harmless = new CallTree.Part(0, selection.atBest(), List.of(), List.of());
-        ExplanationJson view = new ExplanationJson(
-                ExplanationText.verdict(explanation),
+        return new ExplanationJson(
                 release.toString(),
                 Words.lowerCase(release.evidence()),
                 trees.tree(tree),
@@ -86,7 +82,6 @@ public record ExplanationJson(
                                 Optional.empty())),
                 explanation.holdsFor().map(Object::toString).orElse(null),
                 Json.unlessEmpty(EvenLayouts.near(explanation)));
-        Json.write(out, view);
     }
 
     private static FileView view(RuleFile file, Explanation explanation) {
@@ -94,7 +89,7 @@ public record ExplanationJson(
 
         Optional<LookupView> found = explanation
                 .lookup()
-                .filter(any -> !explanation.tree().root().selection().displacesTuned())
+                .filter(any -> !explanation.tree().selection().displacesTuned())
                 .map(lookup -> new LookupView(
                         new BigInteger(Long.toUnsignedString(lookup.bytes())),
                         lookup.size().toString(),

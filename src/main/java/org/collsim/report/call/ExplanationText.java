@@ -1,9 +1,9 @@
 package org.collsim.report.call;
-import org.apache.commons.lang3.StringUtils;
 
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.Choice.Fallback;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.SelectedAlgorithm;
@@ -17,12 +17,11 @@ import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
-import org.collsim.mpi.Layout;
 import org.collsim.mpi.Outcome;
 import org.collsim.release.Release;
 import org.collsim.release.trait.SelectionTrait;
 import org.collsim.report.CallWords;
-import org.collsim.report.Verdicts;
+import org.collsim.report.TextPage;
 import org.collsim.rules.Block;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.Mistake;
@@ -50,11 +49,11 @@ import org.collsim.select.Selection.Undefined;
 import org.collsim.select.Selector;
 
 /** An explanation for a person: one labelled line for each link in the chain. */
-public final class ExplanationText {
+final class ExplanationText {
     private static final int LABEL_WIDTH = 11;
     private static final int MAX_QUOTED = 100;
 
-    private final StringBuilder out = new StringBuilder();
+    private final TextPage out;
     private final Explanation explanation;
     private final Configuration configuration;
     private final Release release;
@@ -62,22 +61,17 @@ public final class ExplanationText {
     private final CallTree tree;
     private final Selection selection;
 
-    private ExplanationText(Explanation explanation) {
+    ExplanationText(Explanation explanation, TextPage out) {
+        this.out = out;
         this.explanation = explanation;
         configuration = explanation.configuration();
         release = configuration.release();
         call = explanation.call();
         tree = explanation.tree();
-        selection = tree.root().selection();
+        selection = tree.selection();
     }
 
-    /** @param persistent whether the call stands for its {@code _init} form */
-    public static String of(Explanation explanation, boolean persistent) {
-        return new ExplanationText(explanation).text(persistent);
-    }
-
-    private String text(boolean persistent) {
-        out.append(Prose.paragraph(verdict(explanation))).append("\n");
+    void write(boolean persistent) {
         line("call", CallWords.describe(call));
         line("release", "Open MPI " + release + ", " + release.evidence());
         buffers(release, tree).ifPresent(words -> line("buffers", words));
@@ -98,36 +92,13 @@ public final class ExplanationText {
             Forcing.toTuned(configuration, call).ifPresent(values -> line("to tuned", Forcing.options(values)));
         }
         if (explanation.mayFail() || configuration.whyIgnored().isPresent()) {
-            out.append("\nNext: "
+            out.write("\nNext: "
                     + (configuration.parameters().chosen().isEmpty()
                                     && configuration.rules().isEmpty()
                             ? "'collsim simulate' with the same options lists the algorithms that work for this call."
                             : "'collsim check' with the same settings finds every call that fails, and says how to fix it.")
                     + "\n");
         }
-        return out.toString();
-    }
-
-    static String verdict(Explanation explanation) {
-        Call call = explanation.call();
-        Release release = explanation.configuration().release();
-        CallTree.Part root = explanation.tree().root();
-        String algorithm = root.running()
-                .filter(each -> each != SelectedAlgorithm.Self.COPY)
-                .map(each -> root.selection().otherComponent().orElse("tuned") + "'s " + each.nameIn(release))
-                .orElse("");
-        if (explanation.mayFail()) {
-            return "This call fails: " + Verdicts.failure(call, explanation.outcomes())
-                    + (algorithm.isEmpty() ? "." : " with " + algorithm + ".");
-        }
-        if (explanation.outcomes().contains(Outcome.UNKNOWN)) {
-            return "Cannot tell how this " + call.name() + " ends: it reaches code that collsim does not model.";
-        }
-        return "This " + call.name()
-                + (algorithm.isEmpty() ? " sends no messages" : " runs " + algorithm + " algorithm")
-                + (explanation.configuration().whyIgnored().isPresent()
-                        ? ", because Open MPI ignores your rules."
-                        : ", and works.");
     }
 
     /** Whether GPU buffers are copied; nothing for host buffers. */
@@ -155,12 +126,18 @@ public final class ExplanationText {
         Json.unlessEmpty(EvenLayouts.near(explanation))
                 .ifPresent(layouts -> line("keep han", "with " + Words.list(layouts, "or")));
         switch (selection) {
-case Bypassed(String reason) -> line("component", "none: " + reason);
-case OtherComponent other -> { line("component", other.component() + ", not tuned: " + other.reason());
-other.by().declines().ifPresent(calls -> line("declines", calls + "; those go to the next component"));
-Forcing.withoutComponent(configuration, call).ifPresent(words -> line("instead", words)); }
-case Selection.Fatal _ -> {}
-default -> line("component", "tuned" + (call.layout().isKnown() ? "" : ", assuming that all ranks share one node")); }
+            case Bypassed(String reason) -> line("component", "none: " + reason);
+            case OtherComponent other -> {
+                line("component", other.component() + ", not tuned: " + other.reason());
+                other.by().declines().ifPresent(calls -> line("declines", calls + "; those go to the next component"));
+                Forcing.withoutComponent(configuration, call).ifPresent(words -> line("instead", words));
+            }
+            case Selection.Fatal _ -> {}
+            default ->
+                line(
+                        "component",
+                        "tuned" + (call.layout().isKnown() ? "" : ", assuming that all ranks share one node"));
+        }
         if (explanation.differsAcrossNodes()) {
             line("", "across nodes the answer differs, since han or another block may take the call: give --ppn");
         }
@@ -324,17 +301,14 @@ default -> line("component", "tuned" + (call.layout().isKnown() ? "" : ", assumi
         line(
                 label,
                 indent + describe(inner) + ": "
-                        + (part.selection().tunedId().isPresent()
-                                        && !sub.on().level().equals("all")
-                                ? "tuned "
-                                : "")
+                        + (part.selection().tunedId().isPresent() && !sub.isOnAllRanks() ? "tuned " : "")
                         + selected(part.selection(), inner.call(), part.rank())
                         + (part.fallbacks().isEmpty()
                                 ? ""
                                 : "; it runs as " + part.running().orElseThrow().describe(release)));
         inner.hanFallback().ifPresent(how -> line("", indent + "  han " + CallWords.describe(how, configuration)));
         inner.failure()
-                .filter(failure -> failure.path().isEmpty())
+                .filter(failure -> failure.isDirect())
                 .ifPresent(failure ->
                         line("", indent + "  " + Words.list(failure.outcomes(), "or") + ": " + failure.why()));
         inner.nested().forEach(next -> subCall(label, indent + "  ", next));
@@ -395,12 +369,17 @@ default -> line("component", "tuned" + (call.layout().isKnown() ? "" : ", assumi
     }
 
     private void line(String label, String text) {
-        out.append(labelled(label, text));
+        out.write(labelled(label, text));
     }
 
     static String labelled(String label, String text) {
         return Prose.hanging(
-                "  " + StringUtils.rightPad(label, LABEL_WIDTH + text.length() - text.stripLeading().length()),
+                "  "
+                        + StringUtils.rightPad(
+                                label,
+                                LABEL_WIDTH
+                                        + text.length()
+                                        - text.stripLeading().length()),
                 text.stripLeading());
     }
 }

@@ -1,9 +1,7 @@
 package org.collsim.report.call;
-import java.util.List;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -80,22 +78,22 @@ record TraceJson(Configuration configuration, Trace trace, boolean persistent) {
                         verdict.byRank().get(rank),
                         trace.transcript().orElseThrow().posts(rank).stream().map(TraceJson::view)));
         return new TraceView(
-                        release.toString(),
-                        TraceReport.evidence(release, tree),
-                        call.name(),
-                        call.commSize(),
-                        ran(tree.part(call.root())),
-                        Json.when(nodes || call.buffers() == BufferKind.GPU, new TreeJson(configuration).tree(tree)),
-                        verdict.outcome(),
-                        verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(),
-                        Caveats.of(release, call, persistent),
-                        FaultView.of(release, tree),
-                        configuration.whyIgnored().orElse(null),
-                        verdict.messages(),
-                        verdict.bytes(),
-                        verdict.strayMessages(),
-                        verdict.problems().stream().map(TraceJson::view),
-                        ranks);
+                release.toString(),
+                TraceReport.evidence(release, tree),
+                call.name(),
+                call.commSize(),
+                ran(tree.part(call.root())),
+                Json.when(nodes || call.buffers() == BufferKind.GPU, new TreeJson(configuration).tree(tree)),
+                verdict.outcome(),
+                verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(),
+                Caveats.of(release, call, persistent),
+                FaultView.of(release, tree),
+                configuration.whyIgnored().orElse(null),
+                verdict.messages(),
+                verdict.bytes(),
+                verdict.strayMessages(),
+                verdict.problems().stream().map(TraceJson::view),
+                ranks);
     }
 
     private Ran ran(CallTree.Part part) {
@@ -111,9 +109,11 @@ record TraceJson(Configuration configuration, Trace trace, boolean persistent) {
 
     private static ProblemView view(Problem problem) {
         Object details = switch (problem) {
-case WrongData wrong -> new WrongView(wrong.offset(), wrong.bytes());
-case Deadlock(List<Problem.Wait> waits, boolean cycle) -> new DeadlockView(cycle, waits.stream().map(TraceJson::view));
-default -> Map.of(); };
+            case WrongData wrong -> new WrongView(wrong.offset(), wrong.bytes());
+            case Deadlock(List<Problem.Wait> waits, boolean cycle) ->
+                new DeadlockView(cycle, waits.stream().map(TraceJson::view));
+            default -> Map.of();
+        };
         return new ProblemView(problem.rank(), problem.toString(), details);
     }
 

@@ -1,26 +1,20 @@
 package org.collsim.report.call;
-import org.collsim.report.TextPage;
-import org.collsim.report.Report;
-import org.collsim.io.collect.Grouping;
 
 import static java.util.stream.Collectors.joining;
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Outcome.OK;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.collsim.catalogue.Fallbacks;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.NbcChoice;
-import org.collsim.io.text.Prose;
+import org.collsim.io.collect.Grouping;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
@@ -30,12 +24,13 @@ import org.collsim.release.Release.Evidence;
 import org.collsim.release.Versions;
 import org.collsim.release.trait.MessageTrait;
 import org.collsim.report.CallWords;
+import org.collsim.report.Report;
+import org.collsim.report.TextPage;
 import org.collsim.report.TextTable;
 import org.collsim.report.Verdicts;
 import org.collsim.select.CallTree;
 import org.collsim.select.Configuration;
 import org.collsim.select.Selection;
-import org.collsim.sim.verify.Problem;
 import org.collsim.sim.verify.Rounds;
 import org.collsim.sim.verify.Rounds.Message;
 import org.collsim.sim.verify.Trace;
@@ -50,20 +45,22 @@ public record TraceReport(Configuration configuration, Trace trace, boolean pers
     private static final Versions OTHERS_RECORDED = Versions.of("4.1.6-4.1.6, 5.0.5-5.0.5, 5.0.11-5.0.11, 6.0.0-6.0.0");
 
     /** The trace must have a transcript. */
-@Override
-public Record view() { return new TraceJson(configuration, trace, persistent).view(); }
+    @Override
+    public Record view() {
+        return new TraceJson(configuration, trace, persistent).view();
+    }
 
-@Override
-public void details(TextPage out) {
+    @Override
+    public void details(TextPage out) {
         CallTree tree = trace.execution().tree();
         Verdict verdict = trace.verdict();
         Rounds rounds = trace.rounds();
         Release release = configuration.release();
         Call call = trace.execution().call();
-        
-        
+
         out.line(call.name() + " on " + Words.count(call.commSize(), "rank")
-                + (call.spansNodes() ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + release + " (" + evidence(release, tree)
+                + (call.spansNodes() ? ", " + CallWords.nodes(call) : "") + ", Open MPI " + release + " ("
+                + evidence(release, tree)
                 + ")");
         ExplanationText.buffers(release, tree).ifPresent(words -> out.write("  the buffers are " + words + "\n"));
         writeParts(out, tree, "  ");
@@ -79,14 +76,14 @@ public void details(TextPage out) {
         out.line("verdict: " + Words.list(verdict.possible(), "or") + summary(call, verdict)
                 + Caveats.suffix(release, call, persistent));
         verdict.problems().forEach(problem -> out.line("  " + problem));
-tree.knownFault(configuration).ifPresent(fault -> out.line("  this is the known bug " + fault));
+        tree.knownFault(configuration).ifPresent(fault -> out.line("  this is the known bug " + fault));
         if (verdict.strayMessages() > 0) {
             out.write("  " + Words.count(verdict.strayMessages(), "message") + " sent but never received\n");
         }
     }
 
     @Override
-public String verdict() {
+    public String verdict() {
         Call call = trace.execution().call();
         Collection<Outcome> outcomes = trace.verdict().possible();
         return outcomes.stream().anyMatch(Outcome::isFailure)
@@ -120,15 +117,21 @@ public String verdict() {
                         .flatMap(Optional::stream)
                         .noneMatch(algorithm -> algorithm instanceof HanChoice
                                 || algorithm instanceof NbcChoice
-                                || tree.root().selection().displacesTuned());
+                                || tree.selection().displacesTuned());
     }
 
     private void writeParts(TextPage out, CallTree tree, String indent) {
         Release release = configuration.release();
         tree.hanFallback().ifPresent(how -> out.line(indent + "han " + CallWords.describe(how, configuration)));
-        Map<String, List<CallTree.Part>> alike = Grouping.inOrder(tree.parts(), part -> words(release, tree.call(), part));
-        alike.forEach((words, parts) -> { out.line(indent + (alike.size() == 1 ? "" : who(tree, parts) + ": ") + words);
-for (CallTree nested : parts.getFirst().nested()) { out.write(indent + "  calls " + ExplanationText.describe(nested) + ":\n"); writeParts(out, nested, indent + "    "); } });
+        Map<String, List<CallTree.Part>> alike =
+                Grouping.inOrder(tree.parts(), part -> words(release, tree.call(), part));
+        alike.forEach((words, parts) -> {
+            out.line(indent + (alike.size() == 1 ? "" : who(tree, parts) + ": ") + words);
+            for (CallTree nested : parts.getFirst().nested()) {
+                out.write(indent + "  calls " + ExplanationText.describe(nested) + ":\n");
+                writeParts(out, nested, indent + "    ");
+            }
+        });
     }
 
     private static String who(CallTree tree, List<CallTree.Part> parts) {
@@ -172,10 +175,7 @@ for (CallTree nested : parts.getFirst().nested()) { out.write(indent + "  calls 
 
     private static TextTable table(Rounds rounds, Call call) {
         TextTable table = new TextTable(
-                "round",
-                "messages",
-                "bytes each",
-                call.spansNodes() ? "from>to (>> across nodes)" : "from>to");
+                "round", "messages", "bytes each", call.spansNodes() ? "from>to (>> across nodes)" : "from>to");
         int number = 0;
         for (Rounds.Round round : rounds.kept()) {
             boolean even = round.smallestBytes() == round.largestBytes();
@@ -221,10 +221,10 @@ for (CallTree nested : parts.getFirst().nested()) { out.write(indent + "  calls 
                     ? ", no rank leaves before all have entered"
                     : ", every rank has the right data";
         }
-        List<String> counts = new ArrayList<>();
-        for (Outcome outcome : EnumSet.copyOf(verdict.byRank())) {
-            counts.add(outcome + " on " + Words.count(Collections.frequency(verdict.byRank(), outcome), "rank"));
-        }
+        List<String> counts = EnumSet.copyOf(verdict.byRank()).stream()
+                .map(outcome ->
+                        outcome + " on " + Words.count(Collections.frequency(verdict.byRank(), outcome), "rank"))
+                .toList();
         return counts.size() == 1 ? " on every rank" : " (" + String.join(", ", counts) + ")";
     }
 }

@@ -63,8 +63,7 @@ record TreeJson(Configuration configuration) {
                                 how.reason().clause(),
                                 how.origin().flatMap(origin -> origin.line(configuration)))),
                 tree.failure()
-                        .filter(failure ->
-                                failure.path().isEmpty() && tree.madeAs().isPresent())
+                        .filter(failure -> failure.isDirect() && tree.madeAs().isPresent())
                         .map(failure -> new FailureView(failure.outcomes(), failure.why())),
                 Json.when(!tree.ranksAgree(), ranks),
                 tree.nested().stream().map(this::tree),

@@ -1,5 +1,4 @@
 package org.collsim.report.chart;
-import org.collsim.io.ProgressListener;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -11,6 +10,7 @@ import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.check.map.Source;
 import org.collsim.io.InputException;
+import org.collsim.io.ProgressListener;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;

@@ -1,5 +1,4 @@
 package org.collsim.report.chart;
-import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparing;
 import static org.collsim.mpi.Collective.BARRIER;
@@ -7,7 +6,6 @@ import static org.collsim.mpi.Collective.BARRIER;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,12 +16,14 @@ import org.collsim.check.map.Scope;
 import org.collsim.check.map.Source;
 import org.collsim.estimate.Scorer;
 import org.collsim.io.ProgressListener;
+import org.collsim.io.collect.Grouping;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
 import org.collsim.report.Figures;
+import org.collsim.report.GivenFile;
 import org.collsim.report.chart.SizeChart.Comparison;
 import org.collsim.report.chart.SizeChart.TimeCurve;
 import org.collsim.report.chart.SizeChart.TimePoint;
@@ -120,7 +120,7 @@ public final class SizeCharts {
 
     /** Whether there is a rule file, to compare with none. */
     public boolean hasFile() {
-        return subject.rules().isPresent() || subject.hanRules().isPresent();
+        return !GivenFile.of(subject).isEmpty();
     }
 
     /** What the selection costs in the measured or the predicted calls; empty if there are none. */
@@ -158,7 +158,8 @@ public final class SizeCharts {
     }
 
     private List<SizeChart> measured(List<TimedCell> cells, Optional<PredictedCurves> predictions) {
-        Map<SweepKey, List<TimedCell>> bySetting = Grouping.inOrder(cells, cell -> new SweepKey(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes()));
+        Map<SweepKey, List<TimedCell>> bySetting = Grouping.inOrder(
+                cells, cell -> new SweepKey(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes()));
         List<SizeChart> measured = new ArrayList<>();
         bySetting.forEach((setting, own) -> {
             SizeChart sweep = new SizeChart(

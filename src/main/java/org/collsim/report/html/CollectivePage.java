@@ -78,14 +78,8 @@ record CollectivePage(
                 .map(each -> new DifferenceRow(
                         DiffReport.ranks(each.region().ranks()),
                         DiffReport.calls(each),
-                        sources.selection(
-                                diff.before(),
-                                each.before().selection(),
-                                each.before().source()),
-                        sources.selection(
-                                diff.after(),
-                                each.after().selection(),
-                                each.after().source())))
+                        sources.selection(diff.before(), each.before()),
+                        sources.selection(diff.after(), each.after())))
                 .toList();
         return new CollectivePage(
                 collective,

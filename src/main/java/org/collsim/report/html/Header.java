@@ -1,5 +1,4 @@
 package org.collsim.report.html;
-import org.collsim.report.Figures;
 
 import static org.collsim.check.Code.DYNAMIC_RULES_OFF;
 import static org.collsim.check.Code.FILE_DROPPED;
@@ -15,20 +14,17 @@ import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Severity;
 import org.collsim.check.map.DecisionMap;
-import org.collsim.check.map.DecisionMap.Failure;
 import org.collsim.check.map.Scope;
 import org.collsim.io.text.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.report.Figures;
 import org.collsim.report.GivenFile;
-import org.collsim.report.MapText;
 import org.collsim.report.SelectionWords;
 import org.collsim.report.html.Sources.Remark;
 import org.collsim.select.Configuration;
-import org.collsim.select.Interval;
-import org.collsim.select.RegionWords;
 import org.collsim.timings.TimedCell;
 
 /** What a reader who never saw the command has to know first: the verdict on each side, and what the page covers. */
@@ -155,7 +151,7 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
         if (cells.isEmpty()) {
             return "none";
         }
-        
+
         return (contents.timingNames().isEmpty() ? "" : some(contents.timingNames().stream(), "") + ": ")
                 + Figures.calls(cells.stream())
                 + ", by " + some(cells.stream().map(cell -> cell.metric().words()), "");

@@ -1,10 +1,7 @@
 package org.collsim.report.html;
-import org.collsim.io.text.Templates;
-import org.collsim.io.collect.Grouping;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -19,15 +16,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.collsim.check.Finding;
 import org.collsim.check.compare.Diff;
 import org.collsim.io.ProgressListener;
+import org.collsim.io.collect.Grouping;
+import org.collsim.io.text.Templates;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.report.SelectionWords;
@@ -160,9 +157,7 @@ public final class HtmlReport {
         return new FindingList(
                 id,
                 side.title(),
-                Grouping.sorted(side.findings().toList(), Finding::severity)
-                        .entrySet()
-                        .stream()
+                Grouping.sorted(side.findings().toList(), Finding::severity).entrySet().stream()
                         .map(own -> new FindingGroup(
                                 id + "-" + own.getKey(),
                                 own.getValue().stream().map(sources::remark).toList()))

@@ -138,8 +138,7 @@ final class MapDrawer {
         details.add(new Detail("", reason(selection)));
         lines(span.source()).forEach(line -> details.add(new Detail("quote", sources.quote(line.file, line.number))));
         for (SubSelection sub : span.subCalls()) {
-            details.add(new Detail(
-                    "branch", sub.name() + ": " + SelectionWords.describe(release, sub.selection(), sub.source())));
+            details.add(new Detail("branch", sub.name() + ": " + SelectionWords.describe(release, sub)));
         }
         details.add(new Detail(failure, MapText.failure(span)));
         return new Bar(

@@ -10,6 +10,10 @@ final class Palette {
     private Palette() {}
 
     static String of(@Nullable SelectedAlgorithm algorithm) {
-        return switch (algorithm) { case HanChoice han -> "han-" + han.algorithm(); case Choice choice -> "c" + choice.algorithm().id(); case null, default -> "c0"; };
+        return switch (algorithm) {
+            case HanChoice han -> "han-" + han.algorithm();
+            case Choice choice -> "c" + choice.algorithm().id();
+            case null, default -> "c0";
+        };
     }
 }

@@ -6,7 +6,6 @@ import static org.collsim.check.Severity.ERROR;
 import static org.collsim.check.Severity.NOTE;
 import static org.collsim.check.Severity.WARNING;
 import static org.collsim.mpi.Collective.BARRIER;
-import static org.collsim.mpi.Outcome.OK;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,10 +15,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import org.collsim.check.CheckResult.BrokenCalls;
 import org.collsim.check.Severity;
+import org.collsim.check.compare.Diff.Difference;
 import org.collsim.check.map.Scope;
 import org.collsim.check.map.Source;
 import org.collsim.io.text.Sizes;
@@ -177,10 +176,10 @@ record ProgramCalls(
                 Math.round(sum.of(TimedCalls::calls)),
                 micros == 0 ? "" : percent(micros / allMicros),
                 Names.algorithm(alike.untuned.describe(configuration.release())),
-                sources.selection(configuration, alike.selected, source),
+                sources.selection(configuration, new Difference.Side(alike.selected, source)),
                 tree.nested().stream()
                         .map(inner -> CallWords.describe(inner.madeAs().orElseThrow()) + ": "
-                                + inner.root().selection().describe(configuration.release()))
+                                + inner.selection().describe(configuration.release()))
                         .distinct()
                         .toList(),
                 sum.rows.stream().allMatch(TimedCalls::timed) && micros > 0

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import org.collsim.check.Finding;
 import org.collsim.check.Finding.Witness;
 import org.collsim.check.Severity;
-import org.collsim.check.map.Source;
+import org.collsim.check.map.Source.Sourced;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.report.CallWords;
@@ -29,7 +29,6 @@ import org.collsim.report.chart.Names;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.select.Configuration;
-import org.collsim.select.Selection;
 
 /** The rule files of both sides, each once, with their findings in words and every line number as a link. */
 final class Sources {
@@ -103,8 +102,8 @@ final class Sources {
     }
 
     /** Such as {@code ring [line 12]}. */
-    List<Phrase> selection(Configuration configuration, Selection selection, Source source) {
-        String words = Names.algorithm(SelectionWords.describe(configuration.release(), selection, source));
+    List<Phrase> selection(Configuration configuration, Sourced answer) {
+        String words = Names.algorithm(SelectionWords.describe(configuration.release(), answer));
         return linked(words, tunedFile(configuration), hanFile(configuration));
     }
 
@@ -130,7 +129,8 @@ final class Sources {
         String file = finding.place().file();
         String anchor = anchor(file, finding.line());
         String place = anchor.isEmpty() ? finding.place().toString() : file + ", line " + finding.line();
-        List<String> repeats = finding.otherLines().stream().map(line -> "line " + line).toList();
+        List<String> repeats =
+                finding.otherLines().stream().map(line -> "line " + line).toList();
         return new Remark(
                 finding.severity(),
                 finding.code().toString(),

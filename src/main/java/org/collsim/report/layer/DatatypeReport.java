@@ -1,17 +1,14 @@
 package org.collsim.report.layer;
-import org.collsim.report.TextPage;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.List;
 import java.util.stream.Stream;
 import org.collsim.datatype.Datatype;
 import org.collsim.datatype.TypedMessage;
 import org.collsim.datatype.TypedMessage.Field;
-import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.release.Release;
 import org.collsim.report.Report;
+import org.collsim.report.TextPage;
 import org.collsim.report.TextTable;
 import org.collsim.transport.fragment.Fragments;
 import org.collsim.transport.fragment.Fragments.Fragment;

@@ -1,8 +1,5 @@
 package org.collsim.report.layer;
-import org.collsim.report.TextPage;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,6 +8,7 @@ import org.collsim.io.text.Json;
 import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.report.Report;
+import org.collsim.report.TextPage;
 import org.collsim.report.TextTable;
 import org.collsim.transport.provider.Answer;
 import org.collsim.transport.provider.Answer.ProviderGroup;
@@ -71,7 +69,9 @@ public record ProviderReport(Answer answer, @Nullable String preset) implements 
         for (ProviderGroup group : groups) {
             Unmet first = group.rejections().getFirst();
             table.add(group.provider(), group.endpointType(), group.entries().size(), first.hint(), first.reason());
-            group.rejections().stream().skip(1).forEach(further -> table.add("", "", "", further.hint(), further.reason()));
+            group.rejections().stream()
+                    .skip(1)
+                    .forEach(further -> table.add("", "", "", further.hint(), further.reason()));
         }
         return table;
     }
@@ -100,7 +100,6 @@ public record ProviderReport(Answer answer, @Nullable String preset) implements 
                 answer.groups(true).stream().map(ProviderReport::view),
                 answer.groups(false).stream().map(ProviderReport::view),
                 List.of(Answer.LIMITS));
-        
     }
 
     private static Record view(ProviderGroup group) {

@@ -1,16 +1,13 @@
 package org.collsim.report.layer;
-import org.collsim.report.TextPage;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.io.text.Json;
-import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.report.Report;
+import org.collsim.report.TextPage;
 import org.collsim.report.TextTable;
 import org.collsim.transport.Btl;
 import org.collsim.transport.Btl.Limits;

@@ -1,13 +1,11 @@
 package org.collsim.report.time;
-import org.collsim.report.TextPage;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.io.text.Json;
 import org.collsim.io.text.Words;
 import org.collsim.report.Report;
+import org.collsim.report.TextPage;
 import org.collsim.report.TextTable;
 import org.collsim.sim.machine.LogGops;
 import org.collsim.sim.machine.LogGops.GoalResult;

@@ -1,5 +1,4 @@
 package org.collsim.report.time;
-import org.collsim.check.compare.Converter;
 
 import static org.collsim.mpi.Collective.BARRIER;
 import static org.collsim.mpi.Outcome.OK;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.collsim.catalogue.Choice;
+import org.collsim.check.compare.Converter;
 import org.collsim.check.safety.Safety.Breakage;
 import org.collsim.io.text.Json;
 import org.collsim.mca.HanParameters;
@@ -19,9 +19,7 @@ import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
-import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Draft;
-import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.select.Components.Component;
@@ -97,9 +95,7 @@ record RuleAdvice(
                                         new Draft.Band(1, none),
                                         new Draft.Band(ranks, steps),
                                         new Draft.Band(ranks + 1, none))))
-                .write(
-                        release,
-                        Converter.to(release).format());
+                .write(release, Converter.to(release).format());
         Optional<String> han = Json.when(
                 simulator.selector().select(call).isBy(Component.HAN),
                 "1 %s 1 2 3\n1 1 0 han\n%s %s\n%s 1 0 han\n"
@@ -127,13 +123,13 @@ record RuleAdvice(
     /** The last call, going by that factor in size, up to which the choice stays ahead of what is selected. */
     private static Call reach(Simulator simulator, Call call, Choice choice, double factor) {
         Call last = call;
-        for (long messages = 0; call.counts().isEmpty() && call.collective() != BARRIER; ) {
-            long count = (long) (last.common().recvCount() * factor);
+        for (long messages = 0; call.hasEvenBlocks() && call.collective() != BARRIER; ) {
+            long count = (long) (last.count() * factor);
             Call next = Call.of(
                             call.collective(),
                             call.commSize(),
                             (int) Math.min(count, MOST_BYTES),
-                            Math.max(1, call.common().recvTypeBytes()))
+                            Math.max(1, call.typeBytes()))
                     .withLayout(call.layout());
             messages += simulator.estimatedMessages(next, choice)
                     + simulator.execution(next).estimatedMessages();

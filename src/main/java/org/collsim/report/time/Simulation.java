@@ -1,6 +1,4 @@
 package org.collsim.report.time;
-import org.collsim.report.Report;
-import org.collsim.report.TextPage;
 
 import static java.util.Comparator.comparingDouble;
 
@@ -21,6 +19,8 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.report.Figures;
+import org.collsim.report.Report;
+import org.collsim.report.TextPage;
 import org.collsim.report.Verdicts;
 import org.collsim.select.Components.Component;
 import org.collsim.select.Configuration;
@@ -31,17 +31,17 @@ import org.collsim.sim.time.Ranking.Candidate;
 
 /** What {@code simulate} reports: one call's ranking, or those of a sweep. */
 public record Simulation(
-        Configuration configuration,
-        Machine machine,
-        List<Ranking> rankings,
-        boolean isSweep,
-        Set<Assumption> assumed) implements Report {
-@Override
-public void details(TextPage out) { new SimulationText(this, out).write(); }
+        Configuration configuration, Machine machine, List<Ranking> rankings, boolean isSweep, Set<Assumption> assumed)
+        implements Report {
+    @Override
+    public void details(TextPage out) {
+        new SimulationText(this, out).write();
+    }
 
-@Override
-public Record view() { return new SimulationData(this).view(); }
-
+    @Override
+    public Record view() {
+        return new SimulationData(this).view();
+    }
 
     Release release() {
         return configuration.release();
@@ -67,16 +67,11 @@ public Record view() { return new SimulationData(this).view(); }
 
         return safety.broken(
                         Selector.of(after),
-                        Call.of(
-                                        call.collective(),
-                                        call.commSize(),
-                                        call.common().recvCount(),
-                                        Math.max(0, call.common().recvTypeBytes()))
+                        Call.of(call.collective(), call.commSize(), call.count(), Math.max(0, call.typeBytes()))
                                 .withLayout(call.layout()))
                 .or(() -> safety.broken(after, List.of(call.collective())).stream()
                         .findFirst())
-                .or(() -> safety.broken(after, List.of(Collective.values())).stream()
-                        .findFirst());
+                .or(() -> safety.broken(after, Collective.ALL).stream().findFirst());
     }
 
     /** The parameters that take a call from han and leave the choice to tuned. */
@@ -106,7 +101,7 @@ public Record view() { return new SimulationData(this).view(); }
     }
 
     @Override
-public String verdict() {
+    public String verdict() {
         Optional<Ranking> failing =
                 rankings.stream().filter(ranking -> ranking.subject().fails()).findFirst();
         Ranking worst = Collections.max(

@@ -27,11 +27,7 @@ public record SimulationData(Simulation simulation) {
         record MachineView(String name, String source, int ranksPerNode, Mapping mapBy) {}
         record SweptCall(long osuBytes, Record rankingFields) {}
         record SimulationView(
-                String release,
-                boolean predicted,
-                @Nullable String ignored,
-                MachineView machine,
-                Object callFields) {}
+                String release, boolean predicted, @Nullable String ignored, MachineView machine, Object callFields) {}
         Machine on = simulation.machine();
         MachineView machine = new MachineView(on.name(), on.source(), on.ranksPerNode(), on.mapping());
         Stream<SweptCall> sweep = simulation.rankings().stream()

@@ -1,7 +1,4 @@
 package org.collsim.report.time;
-import org.apache.commons.lang3.StringUtils;
-import org.collsim.report.TextPage;
-import org.collsim.select.Configuration;
 
 import static org.collsim.mpi.Outcome.WRONG;
 
@@ -11,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
+import org.apache.commons.lang3.StringUtils;
 import org.collsim.check.safety.Forcing;
 import org.collsim.check.safety.Safety.Breakage;
 import org.collsim.io.text.Prose;
@@ -18,7 +16,9 @@ import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Outcome;
 import org.collsim.report.CallWords;
+import org.collsim.report.TextPage;
 import org.collsim.report.TextTable;
+import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.Selection;
 import org.collsim.select.Selection.Bypassed;
@@ -44,7 +44,6 @@ record SimulationText(Simulation simulation, TextPage out) {
             out.write(
                     "\nextrapolated: worked out from one node or from part of a long loop; --exact simulates every message\n");
         }
-        
     }
 
     private void call(Ranking ranking) {
@@ -83,7 +82,7 @@ record SimulationText(Simulation simulation, TextPage out) {
         }
         simulation.toTuned(ranking).ifPresent(values -> {
             Configuration changed = simulation.configuration().with(values);
-Selection own = Selector.of(changed).select(ranking.call());
+            Selection own = Selector.of(changed).select(ranking.call());
             line("to tuned", Forcing.options(values));
             line("", "tuned then selects " + own.describe(simulation.release()));
             simulation

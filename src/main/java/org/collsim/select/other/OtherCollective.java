@@ -86,7 +86,6 @@ public record OtherCollective(String base, boolean nonBlocking, boolean persiste
                 component, "tuned does not offer " + this + ", and no rule of its file applies", false);
     }
 
-
     @Override
     public String toString() {
         return (nonBlocking ? "i" : "") + base + (persistent ? "_init" : "");

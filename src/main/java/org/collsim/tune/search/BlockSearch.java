@@ -1,10 +1,8 @@
 package org.collsim.tune.search;
-import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparingLong;
 import static org.collsim.mpi.Collective.BARRIER;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -17,6 +15,7 @@ import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
 import org.collsim.check.safety.RuleSafety;
 import org.collsim.check.safety.Safety;
+import org.collsim.io.collect.Grouping;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
@@ -94,7 +93,12 @@ final class BlockSearch {
                 .distinct()
                 .sorted()
                 .toList();
-        rows = Grouping.sorted(cells.stream().filter(each -> extent.han().isPresent() || !lookup.wraps(each.cell().call(), 0)).sorted(comparingLong(each -> each.cell().bytes())).toList(), each -> each.cell().ranks());
+        rows = Grouping.sorted(
+                cells.stream()
+                        .filter(each -> extent.han().isPresent() || !lookup.wraps(each.call(), 0))
+                        .sorted(comparingLong(each -> each.cell().bytes()))
+                        .toList(),
+                CellOptions::ranks);
         double[] unsafe = costs(choice -> safety.allows(choice) ? 0 : NEVER, 0);
         double[] asFirst = costs(choice -> safety.allowsFirst(choice) ? 0 : NEVER, 0);
         double[] overflowing = costs(choice -> safety.overflows(choice) ? NEVER : TIE_BREAK, TIE_BREAK);
@@ -151,7 +155,7 @@ final class BlockSearch {
     }
 
     private Optional<Outlook> chosen(List<RankRules> blocks, CellOptions cell) {
-        return RankRules.on(blocks, cell.cell().ranks()).stream()
+        return RankRules.on(blocks, cell.ranks()).stream()
                 .filter(rule -> rule.fromBytes() <= lookupBytes(cell.cell()))
                 .reduce((earlier, later) -> later)
                 .map(SizeRule::choice)
@@ -159,9 +163,14 @@ final class BlockSearch {
     }
 
     /** A cost for each option: one for each of tuned's algorithms, another for the rest, and 0 for no rule. */
-private double[] costs(ToDoubleFunction<Choice> ofTuned, double ofOthers) { return costs(option -> option.choice() == null ? ofOthers : ofTuned.applyAsDouble(option.choice())); }
+    private double[] costs(ToDoubleFunction<Choice> ofTuned, double ofOthers) {
+        return costs(option -> option.choice() == null ? ofOthers : ofTuned.applyAsDouble(option.choice()));
+    }
 
-private double[] costs(ToDoubleFunction<TimedChoice> cost) { return DoubleStream.concat(DoubleStream.of(0), options.stream().mapToDouble(cost)).toArray(); }
+    private double[] costs(ToDoubleFunction<TimedChoice> cost) {
+        return DoubleStream.concat(DoubleStream.of(0), options.stream().mapToDouble(cost))
+                .toArray();
+    }
 
     private Curve curve(List<CellOptions> row, double[] unsafe, double[] asFirst, double[] overflowing) {
         NavigableMap<Long, double[]> costs = new TreeMap<>();

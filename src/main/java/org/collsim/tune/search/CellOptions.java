@@ -1,8 +1,9 @@
 package org.collsim.tune.search;
-import org.collsim.mpi.Collective;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
 
@@ -35,9 +36,19 @@ record CellOptions(Target target, TimedChoice kept, Map<TimedChoice, Outlook> op
         return new CellOptions(target, kept, options);
     }
 
-    Collective collective() { return target.collective(); }
+    Collective collective() {
+        return target.collective();
+    }
 
-TimedCell cell() {
+    int ranks() {
+        return cell().ranks();
+    }
+
+    Call call() {
+        return target.call();
+    }
+
+    TimedCell cell() {
         return target.cell();
     }
 

@@ -106,8 +106,7 @@ final class Coverage {
             Choice runs = TimingLookup.running(search.release, choice, there.call());
             return Stream.concat(Stream.of(option), each.options().keySet().stream())
                     .flatMap(known -> Stream.ofNullable(known.choice()))
-                    .anyMatch(known -> TimingLookup.running(
-                                    search.release, known, each.cell().call())
+                    .anyMatch(known -> TimingLookup.running(search.release, known, each.call())
                             .equals(runs));
         });
     }

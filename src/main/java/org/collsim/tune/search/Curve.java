@@ -2,7 +2,6 @@ package org.collsim.tune.search;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 
 /**

@@ -1,13 +1,10 @@
 package org.collsim.tune.search;
-import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparingDouble;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 import static org.collsim.mpi.Collective.ALLREDUCE;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,9 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.HanChoice.HanAlgorithm;
@@ -25,6 +20,7 @@ import org.collsim.catalogue.HanFault;
 import org.collsim.catalogue.HanLevel;
 import org.collsim.check.safety.Safety;
 import org.collsim.estimate.TimingLookup;
+import org.collsim.io.collect.Grouping;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.Setting;
 import org.collsim.mpi.Call;
@@ -72,7 +68,8 @@ final class HanRouter {
         this.safety = safety;
         this.guard = guard;
         untuned = new TimingLookup(base);
-        served = Grouping.sorted(evidence.targets.stream().filter(each -> serves(each.cell())).toList(), Target::collective);
+        served = Grouping.sorted(
+                evidence.targets.stream().filter(each -> serves(each.cell())).toList(), Target::collective);
     }
 
     /** Whether han gets the cell's call if nothing is changed. */
@@ -99,7 +96,7 @@ final class HanRouter {
             }
         });
         // Handing allreduce on crashes some releases. There han goes as a whole, or keeps it.
-        boolean crashes = routes.containsKey(ALLREDUCE) && base.release().has(HanFault.ALLREDUCE_HANDED_ON.releases());
+        boolean crashes = routes.containsKey(ALLREDUCE) && HanFault.ALLREDUCE_HANDED_ON.isIn(base.release());
         if (!parameters.isEmpty()
                 && parameters.size() == routes.size()
                 && (crashes || (base.parameters().text("coll").isEmpty() && isIdle(base.with(parameters))))) {
@@ -126,7 +123,7 @@ final class HanRouter {
     private HanRoute best(Collective collective, TimingLookup tuned, double price, boolean handsOn) {
         List<Target> targets = served.getOrDefault(collective, List.of());
         Set<Target> mayGo = targets.stream()
-                .filter(each -> handsOn && mayHandOn(tuned, each.cell().call()))
+                .filter(each -> handsOn && mayHandOn(tuned, each.call()))
                 .collect(toSet());
         return parameterSets(collective).stream()
                 .map(parameters -> {
@@ -144,7 +141,7 @@ final class HanRouter {
                     // What the parameters do by themselves, wherever no rule is written.
                     List<CellOptions> shifts = new ArrayList<>();
                     for (Target target : targets) {
-                        Call call = target.cell().call();
+                        Call call = target.call();
                         Map<TimedChoice, TimedChoice> leadsTo = new HashMap<>();
                         nameable.forEach(option -> leadsTo.put(option, option));
                         if (mayGo.contains(target)) {
@@ -225,7 +222,7 @@ final class HanRouter {
 
     private static boolean isIdle(Configuration configuration) {
         Selector selector = Selector.of(configuration.withLayout(new Layout(2)));
-        return Arrays.stream(Collective.values())
+        return Collective.ALL.stream()
                 .noneMatch(collective -> TimingLookup.isHans(selector.select(Call.of(collective, 4, 1, 4))));
     }
 }

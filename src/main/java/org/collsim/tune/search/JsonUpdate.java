@@ -34,8 +34,6 @@ record JsonUpdate(RuleFile file, JsonEditor editor) {
     /** Ranks that have one block and get the same new rules, if any. */
     private record RankRange(int min, int max, Block old, List<NewRule> rules) {}
 
-    
-
     static RuleText apply(RuleFile file, Map<Collective, List<RankRules>> changes) {
         JsonUpdate update = new JsonUpdate(file, new JsonEditor(file));
         changes.forEach(update::edit);
@@ -82,8 +80,10 @@ record JsonUpdate(RuleFile file, JsonEditor editor) {
         starts.forEach((from, old) -> {
             int max = (int) (requireNonNullElse(starts.higherKey(from), 1L << 31) - 1);
             List<NewRule> rules = differing(old, RankRules.on(spans, from));
-boolean joins = !all.isEmpty() && all.getLast().old.equals(old) && all.getLast().rules.equals(rules);
-all.add(new RankRange(joins ? all.removeLast().min : from.intValue(), max, old, rules));
+            boolean joins = !all.isEmpty()
+                    && all.getLast().old.equals(old)
+                    && all.getLast().rules.equals(rules);
+            all.add(new RankRange(joins ? all.removeLast().min : from.intValue(), max, old, rules));
         });
         return all;
     }

@@ -82,6 +82,6 @@ public record NbcRouter(Configuration site, Measurements timings, TuneOptions op
                         .allMatch(call -> CallTree.of(after, call)
                                 .algorithms()
                                 .equals(CallTree.of(before, call).algorithms()))
-                && safety.broken(changed, List.of(Collective.values())).isEmpty();
+                && safety.broken(changed, Collective.ALL).isEmpty();
     }
 }

@@ -1,5 +1,4 @@
 package org.collsim.tune.search;
-import org.collsim.check.compare.Converter;
 
 import static org.collsim.select.Measure.TOTAL_BYTES;
 
@@ -11,6 +10,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.HanLevel;
+import org.collsim.check.compare.Converter;
 import org.collsim.estimate.TimingLookup;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
@@ -21,9 +21,7 @@ import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
-import org.collsim.release.trait.SelectionTrait;
 import org.collsim.rules.Draft;
-import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.rules.ids.CollectiveIds;
 import org.collsim.select.Configuration;
@@ -45,8 +43,10 @@ final class RuleFiles {
         Map<Collective, List<Draft.Band>> bands = new EnumMap<>(Collective.class);
         blocks.forEach((collective, own) ->
                 bands.put(collective, own.stream().map(RankRules::band).toList()));
-        
-        return Checksum.sign(RuleText.of("the tuned rules", new Draft(comments, bands).write(release, Converter.to(release).format())));
+
+        return Checksum.sign(RuleText.of(
+                "the tuned rules",
+                new Draft(comments, bands).write(release, Converter.to(release).format())));
     }
 
     /** Collectives and levels go by number, which every release reads. */

@@ -1,9 +1,7 @@
 package org.collsim.tune.search;
-import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingInt;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -13,9 +11,7 @@ import static org.collsim.mpi.Collective.BARRIER;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,7 +24,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.Finding;
@@ -41,6 +36,7 @@ import org.collsim.estimate.Scorer;
 import org.collsim.estimate.SubCallGuard;
 import org.collsim.estimate.TimingLookup;
 import org.collsim.io.InputException;
+import org.collsim.io.collect.Grouping;
 import org.collsim.mca.HanParameters;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Assumption;
@@ -101,9 +97,7 @@ final class RuleSearch {
         han = new HanRouter(before, extent, evidence, safety, guard);
         TimingLookup fixed = new TimingLookup(direct);
         TimingLookup former = new TimingLookup(before);
-        cells = Grouping.sorted(evidence.targets, Target::collective)
-                .entrySet()
-                .parallelStream()
+        cells = Grouping.sorted(evidence.targets, Target::collective).entrySet().parallelStream()
                 .flatMap(own -> {
                     List<TimedChoice> candidates = evidence.candidates(own.getKey());
                     return own.getValue().stream()
@@ -111,8 +105,7 @@ final class RuleSearch {
                 })
                 .collect(toCollection(ArrayList::new));
         before.rules()
-                .ifPresent(old -> cells.forEach(each -> Update.whyNotEdited(
-                                old, each.collective())
+                .ifPresent(old -> cells.forEach(each -> Update.whyNotEdited(old, each.collective())
                         .ifPresent(why -> {
                             notes.add(each.collective() + " is left as it is: " + why);
                             each.options().clear();
@@ -122,7 +115,7 @@ final class RuleSearch {
 
     private Optional<CellOptions> options(
             Target target, List<TimedChoice> candidates, TimingLookup fixed, TimingLookup former) {
-        Call call = target.cell().call();
+        Call call = target.call();
         boolean hans = han.serves(target.cell());
         RuleFile old = before.rules().orElse(null);
         Map<TimedChoice, TimedChoice> leadsTo = new HashMap<>();
@@ -168,9 +161,7 @@ final class RuleSearch {
     /** A search for each collective, under these assumptions. */
     List<BlockSearch> searches(Set<Assumption> assumed) {
         Safety site = new Safety(before.withoutRules(), assumed, options.scope().buffers());
-        return Grouping.sorted(cells, CellOptions::collective)
-                .values()
-                .parallelStream()
+        return Grouping.sorted(cells, CellOptions::collective).values().parallelStream()
                 .flatMap(own -> byLayout(own, site))
                 .toList();
     }
@@ -186,8 +177,11 @@ final class RuleSearch {
      * node, MPI_COMM_WORLD gets the "any" blocks, so those timings also fill them if no others do.
      */
     private Stream<BlockSearch> byLayout(List<CellOptions> own, Safety site) {
-        Map<Distribution, List<CellOptions>> kinds = Grouping.sorted(own, each -> { Layout layout = each.cell().layout().or(before.layout());
-return layout.isKnown() ? Matching.distribution(layout.created(), each.cell().ranks()) : Distribution.ANY; }).reversed();
+        Map<Distribution, List<CellOptions>> kinds = Grouping.sorted(own, each -> {
+                    Layout layout = each.cell().layout().or(before.layout());
+                    return layout.isKnown() ? Matching.distribution(layout.created(), each.ranks()) : Distribution.ANY;
+                })
+                .reversed();
         if (kinds.size() == 1 || before.rules().isPresent() || !before.release().has(SelectionTrait.JSON_RULES)) {
             return Stream.of(new BlockSearch(before.release(), extent, own, site, Distribution.ANY));
         }
@@ -244,10 +238,9 @@ return layout.isKnown() ? Matching.distribution(layout.created(), each.cell().ra
     /** Tuned needs no rules for a rank count on which han keeps all that was timed. */
     private boolean dropUnused(Configuration after) {
         Selector selector = Selector.of(after);
-        Function<CellOptions, List<Object>> row =
-                each -> List.of(each.collective(), each.cell().ranks());
+        Function<CellOptions, List<Object>> row = each -> List.of(each.collective(), each.ranks());
         Set<List<Object>> used = cells.stream()
-                .filter(each -> !TimingLookup.isHans(selector.select(each.cell().call())))
+                .filter(each -> !TimingLookup.isHans(selector.select(each.call())))
                 .map(row)
                 .collect(toSet());
         return cells.removeIf(each -> !used.contains(row.apply(each)));
@@ -289,10 +282,9 @@ return layout.isKnown() ? Matching.distribution(layout.created(), each.cell().ra
     /** Each rule is safe by itself, but it also meets the calls that han and other algorithms make, and a site's other rules. */
     private boolean undoBreakages(Configuration after) {
         Map<Call, String> broken = new LinkedHashMap<>();
-        
+
         Selector selector = Selector.of(after.withLayout(Layout.UNKNOWN));
-        safety.broken(after, List.of(Collective.values()))
-                .forEach(each -> broken.put(each.call(), "with them " + each));
+        safety.broken(after, Collective.ALL).forEach(each -> broken.put(each.call(), "with them " + each));
         // Safety tries single calls. The checker covers whole regions, and has the last word.
         if (broken.isEmpty() && (before.rules().isPresent() || selector.hanIsOn())) {
             CheckOptions all = new CheckOptions(Scope.ALL.assuming(options.assumed()), Set.of())
@@ -308,7 +300,7 @@ return layout.isKnown() ? Matching.distribution(layout.created(), each.cell().ra
                 }
             }
         }
-        
+
         if (broken.isEmpty()
                 || leaveAlone(broken.keySet().stream()
                         .flatMap(call -> ruledCalls(CallTree.of(selector, call)))
@@ -323,7 +315,7 @@ return layout.isKnown() ? Matching.distribution(layout.created(), each.cell().ra
 
     private static Collective sectionAt(Configuration after, Finding finding) {
         RuleFile file = after.rules().orElseThrow();
-        return Stream.of(Collective.values())
+        return Collective.ALL.stream()
                 .filter(each -> file.section(each)
                         .filter(section -> file.text().line(section.offset()) <= finding.line())
                         .isPresent())
@@ -349,13 +341,12 @@ return layout.isKnown() ? Matching.distribution(layout.created(), each.cell().ra
                         .filter(each -> each.collective() == call.collective())
                         .toList();
                 int ranks = own.stream()
-                        .mapToInt(each -> each.cell().ranks())
+                        .mapToInt(CellOptions::ranks)
                         .filter(count -> count <= call.commSize())
                         .max()
                         .orElse(0);
-                List<CellOptions> row = own.stream()
-                        .filter(each -> each.cell().ranks() == ranks)
-                        .toList();
+                List<CellOptions> row =
+                        own.stream().filter(each -> each.ranks() == ranks).toList();
                 for (CellOptions each : width == 0 ? around(call, row) : width == 1 ? row : own) {
                     taken |= !each.options().isEmpty();
                     each.options().clear();
@@ -370,7 +361,7 @@ return layout.isKnown() ? Matching.distribution(layout.created(), each.cell().ra
 
     private List<CellOptions> around(Call call, List<CellOptions> row) {
         MessageSize lookup = MessageSize.forRules(before.release(), call.collective());
-        NavigableMap<Long, List<CellOptions>> bySize = Grouping.sorted(row, each -> lookup.bytes(each.cell().call(), 0));
+        NavigableMap<Long, List<CellOptions>> bySize = Grouping.sorted(row, each -> lookup.bytes(each.call(), 0));
         long bytes = lookup.bytes(call, call.root());
         return Stream.of(bySize.floorEntry(bytes), bySize.ceilingEntry(bytes))
                 .filter(Objects::nonNull)

@@ -1,5 +1,4 @@
 package org.collsim.tune.search;
-import org.collsim.io.text.Sizes;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +16,7 @@ import org.collsim.calibrate.Predictor;
 import org.collsim.catalogue.Choice;
 import org.collsim.estimate.TimingLookup;
 import org.collsim.io.ProgressListener;
+import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
 import org.collsim.sim.time.Prediction;
@@ -77,7 +77,7 @@ final class SlowestRank {
                 .filter(each -> each.cell().metric() == Metric.MEAN)
                 .toList();
         BiFunction<CellOptions, TimedChoice, List<Object>> row =
-                (each, option) -> List.of(each.collective(), each.cell().ranks(), option);
+                (each, option) -> List.of(each.collective(), each.ranks(), option);
         Set<List<Object>> gaining = new HashSet<>();
         means.forEach(each -> each.options().keySet().stream()
                 .filter(option -> each.cost(option) < 0)
@@ -111,19 +111,10 @@ final class SlowestRank {
 
     /** Only powers of four are simulated. A size between two takes the worse of them. */
     private static List<TimedCell> simulatedSizes(TimedCell cell) {
-        long below = cell.bytes() < 4
-                ? cell.bytes()
-                : 1L << (Sizes.log2(cell.bytes()) & ~1);
+        long below = cell.bytes() < 4 ? cell.bytes() : 1L << (Sizes.log2(cell.bytes()) & ~1);
         return LongStream.of(below, below == cell.bytes() ? below : 4 * below)
                 .distinct()
-                .mapToObj(bytes -> new TimedCell(
-                        cell.collective(),
-                        cell.ranks(),
-                        bytes,
-                        cell.typeBytes(),
-                        cell.conditions(),
-                        cell.metric(),
-                        cell.times()))
+                .mapToObj(bytes -> cell.at(cell.ranks(), bytes).withTimes(cell.times()))
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package org.collsim.tune.search;
-import org.collsim.mpi.Collective;
 
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
 import org.collsim.timings.TimedCell;
 import org.collsim.tune.Tuning.Basis;
 
@@ -8,4 +9,12 @@ import org.collsim.tune.Tuning.Basis;
  *
  * @param weight how many cells it counts for
  */
-record Target(TimedCell cell, Basis basis, double weight) { Collective collective() { return cell.collective(); } }
+record Target(TimedCell cell, Basis basis, double weight) {
+    Collective collective() {
+        return cell.collective();
+    }
+
+    Call call() {
+        return cell.call();
+    }
+}

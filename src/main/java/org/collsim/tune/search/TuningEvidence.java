@@ -1,10 +1,8 @@
 package org.collsim.tune.search;
-import org.collsim.io.collect.Grouping;
 
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
 import static org.collsim.mpi.Collective.BARRIER;
 
 import java.util.ArrayList;
@@ -20,7 +18,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.collsim.calibrate.MachineFit;
@@ -37,6 +34,7 @@ import org.collsim.estimate.TimingLookup;
 import org.collsim.estimate.Variants;
 import org.collsim.io.InputException;
 import org.collsim.io.ProgressListener;
+import org.collsim.io.collect.Grouping;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -223,9 +221,9 @@ final class TuningEvidence {
                 || timed.stream().anyMatch(predictor::spansNodes);
         Set<Integer> unknown = new TreeSet<>();
         Set<TimedCell> wanted = new LinkedHashSet<>();
-        for (List<Target> own : Grouping.sorted(targets, Target::collective)
-                .values()) {
-            NavigableMap<Integer, List<Target>> byRanks = Grouping.sorted(own, target -> target.cell().ranks());
+        for (List<Target> own : Grouping.sorted(targets, Target::collective).values()) {
+            NavigableMap<Integer, List<Target>> byRanks =
+                    Grouping.sorted(own, target -> target.cell().ranks());
             for (int ranks : options.ranks().stream()
                     .filter(count -> !byRanks.containsKey(count))
                     .toList()) {

@@ -1,5 +1,4 @@
 package org.collsim.tune.search;
-import org.collsim.io.collect.Grouping;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
@@ -14,12 +13,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.catalogue.HanFault;
 import org.collsim.estimate.DefaultRows;
 import org.collsim.estimate.TimingLookup;
+import org.collsim.io.collect.Grouping;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.BufferKind;
@@ -47,6 +45,7 @@ final class TuningNotes {
     private final TuningEvidence evidence;
     private final RuleSearch search;
     private final Drafted drafted;
+    private final TimingLookup former;
     private final Unlocked ofAll;
     private final List<String> notes = new ArrayList<>();
 
@@ -57,6 +56,7 @@ final class TuningNotes {
         this.evidence = evidence;
         this.search = search;
         this.drafted = drafted;
+        former = new TimingLookup(before);
         List<Assumption> open = Stream.of(Assumption.values())
                 .filter(each -> !each.followsFrom(options.assumed())
                         && options.scope()
@@ -73,8 +73,8 @@ final class TuningNotes {
     }
 
     private Unlocked gainUnder(List<Assumption> more) {
-        Map<Collective, Double> cells = evidence.targets.stream()
-                .collect(groupingBy(Target::collective, summingDouble(Target::weight)));
+        Map<Collective, Double> cells =
+                evidence.targets.stream().collect(groupingBy(Target::collective, summingDouble(Target::weight)));
         Map<Collective, Double> gains = new EnumMap<>(Collective.class);
         double total = 0;
         for (var then : RuleSearch.solve(
@@ -104,7 +104,7 @@ final class TuningNotes {
             notes.add("which rules are safe for GPU buffers comes from the source code, and was not tested on a GPU");
         }
         han();
-        TimingLookup former = new TimingLookup(before);
+
         DefaultRows defaultRows = evidence.model.defaultRows();
         long untimed = evidence.timed.stream()
                 .filter(cell -> !search.han.serves(cell)
@@ -190,7 +190,7 @@ final class TuningNotes {
             notes.add(
                     "the timings count as from one node. Across nodes han outranks tuned: if they are not, add --ppn");
         }
-        TimingLookup former = new TimingLookup(before);
+
         List<Collective> untimed = new ArrayList<>();
         List<String> shares = new ArrayList<>();
         Grouping.sorted(evidence.timed.stream().filter(search.han::serves).toList(), TimedCell::collective)
@@ -206,8 +206,8 @@ final class TuningNotes {
                                             .isEmpty())) {
                         untimed.add(collective);
                     } else if (kept > 0) {
-                        boolean crashes = collective == ALLREDUCE
-                                && before.release().has(HanFault.ALLREDUCE_HANDED_ON.releases());
+                        boolean crashes =
+                                collective == ALLREDUCE && HanFault.ALLREDUCE_HANDED_ON.isIn(before.release());
                         shares.add(collective + " in " + kept + " of " + Words.count(cells.size(), "cell")
                                 + (crashes ? " (handing it on crashes this release)" : ""));
                     }

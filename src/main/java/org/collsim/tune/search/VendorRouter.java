@@ -1,8 +1,5 @@
 package org.collsim.tune.search;
-import java.util.function.Predicate;
-import org.collsim.io.collect.Grouping;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -12,12 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.check.safety.Safety;
 import org.collsim.estimate.TimingLookup;
+import org.collsim.io.collect.Grouping;
 import org.collsim.mpi.Collective;
 import org.collsim.select.Components;
 import org.collsim.select.Components.Component;
@@ -47,7 +44,8 @@ final class VendorRouter {
         Safety safety = new Safety(site, options.scope());
         Selector today = Selector.of(site);
         for (Component vendor : List.of(Component.HCOLL, Component.UCC)) {
-            Map<Collective, List<Target>> served = byCollective(each -> today.select(each.cell().call()).isBy(vendor));
+            Map<Collective, List<Target>> served =
+                    byCollective(each -> today.select(each.call()).isBy(vendor));
             double ofAll =
                     loss(vendor, served.values().stream().flatMap(List::stream).toList());
             List<Collective> dropped = new ArrayList<>();
@@ -59,11 +57,7 @@ final class VendorRouter {
                         : loss > -options.price()
                                 ? Optional.of("Open MPI's own algorithms are not clearly faster")
                                 : safety
-                                        .broken(
-                                                drafted,
-                                                vendor == Component.UCC
-                                                        ? List.of(collective)
-                                                        : List.of(Collective.values()))
+                                        .broken(drafted, vendor == Component.UCC ? List.of(collective) : Collective.ALL)
                                         .stream()
                                         .findFirst()
                                         .map(broken -> "without it, " + broken);
@@ -86,7 +80,7 @@ final class VendorRouter {
     private double loss(Component vendor, List<Target> targets) {
         return targets.stream()
                 .flatMap(target -> evidence
-                        .compare(target, tuned.runs(target.cell().call()), TimedChoice.of(vendor))
+                        .compare(target, tuned.runs(target.call()), TimedChoice.of(vendor))
                         .map(estimate -> target.weight() * evidence.loss(target, estimate))
                         .stream())
                 .reduce(Double::sum)
@@ -97,7 +91,7 @@ final class VendorRouter {
     private String remaining(List<Collective> dropped) {
         Components components = new Components(site, Communicator.SAME);
         return Stream.of(true, false)
-                .flatMap(blocking -> Stream.of(Collective.values())
+                .flatMap(blocking -> Collective.ALL.stream()
                         .filter(each -> components.offers(Component.UCC, each, blocking)
                                 && !(blocking && dropped.contains(each)))
                         .map(each -> (blocking ? "" : "i") + each))
@@ -106,7 +100,8 @@ final class VendorRouter {
 
     /** A component that is off is not switched on, since nothing shows that it serves every legal call correctly. */
     private void suggest(Component vendor, Set<Collective> served) {
-        byCollective(each -> !served.contains(each.collective()) && each.cell().times().containsKey(TimedChoice.of(vendor)))
+        byCollective(each -> !served.contains(each.collective())
+                        && each.cell().times().containsKey(TimedChoice.of(vendor)))
                 .forEach((collective, targets) -> {
                     if (loss(vendor, targets) > 0) {
                         notes.add(vendor + " is faster than the result for " + collective
@@ -115,5 +110,7 @@ final class VendorRouter {
                 });
     }
 
-private Map<Collective, List<Target>> byCollective(Predicate<Target> wanted) { return Grouping.sorted(evidence.targets.stream().filter(wanted).toList(), Target::collective); }
+    private Map<Collective, List<Target>> byCollective(Predicate<Target> wanted) {
+        return Grouping.sorted(evidence.targets.stream().filter(wanted).toList(), Target::collective);
+    }
 }
