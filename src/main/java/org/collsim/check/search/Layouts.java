@@ -3,6 +3,7 @@ package org.collsim.check.search;
 import static org.collsim.select.Measure.COMMUTATIVE;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -96,7 +97,7 @@ final class Layouts {
         if (subCallFails || HanFault.GATHER_NOT_REORDERED.isIn(context.release)) {
             layouts.add(Layout.byNode(2)); // its set-up has more to lose, and other algorithms call han's gather
         }
-        return layouts;
+        return Collections.unmodifiableList(layouts);
     }
 
     private void subCalls(CheckContext context, View oneNode, Collective collective) {

@@ -9,6 +9,7 @@ import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.RANKS;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -126,7 +127,7 @@ public final class HanParts {
                                         axis.isSteady(cell.region())));
             }
         }
-        return bands;
+        return Collections.unmodifiableSet(bands);
     }
 
     /** Cuts sizes wherever a sub-call may change, and asks about the first call of each piece. */
