@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.collsim.calibrate.Predictor.Run;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.io.text.Sizes;
 import org.collsim.sim.machine.Machine;
 import org.collsim.sim.machine.Machine.Correction;
 
@@ -37,8 +38,8 @@ final class Corrections {
             if (run.isHans()) {
                 continue; // a machine file corrects only tuned's algorithms
             }
-            long bytes = Math.max(1, run.call().blockBytes());
-            long powerOfFour = 1L << (Long.numberOfTrailingZeros(Long.highestOneBit(bytes)) & ~1);
+
+            long powerOfFour = 1L << (Sizes.log2(run.call().blockBytes()) & ~1);
             ratios.computeIfAbsent(run.choice().algorithm(), _ -> new TreeMap<>())
                     .computeIfAbsent(requireNonNull(starts.floor(run.call().commSize())), _ -> new TreeMap<>())
                     .computeIfAbsent(powerOfFour, _ -> new ArrayList<>())
@@ -53,7 +54,7 @@ final class Corrections {
             for (var band : bySize.entrySet()) {
                 double pull = PRIOR_TIMES / (PRIOR_TIMES + band.getValue().size());
                 double own = Math.pow(Calibrator.median(band.getValue()), 1 - pull) * Math.pow(usual, pull);
-                double factor = Math.max(1 / MAX_FACTOR, Math.min(MAX_FACTOR, own));
+                double factor = Math.clamp(own, 1 / MAX_FACTOR, MAX_FACTOR);
                 if (factor > last * ALIKE || factor < last / ALIKE) {
                     corrections.add(new Correction(
                             algorithm.collective(),
@@ -75,10 +76,12 @@ final class Corrections {
     }
 
     private static NavigableSet<Integer> rankBands(List<Residual> residuals, Machine machine) {
-        TreeSet<Integer> measured = new TreeSet<>();
-        residuals.forEach(residual -> measured.add(residual.observation().cell().ranks()));
+
         TreeSet<Integer> starts = new TreeSet<>();
-        for (int ranks : measured) {
+        for (int ranks : residuals.stream()
+                .map(each -> each.observation().cell().ranks())
+                .sorted()
+                .toList()) {
             if (starts.isEmpty()
                     || ranks >= RANK_SPAN * starts.last()
                     || machine.layout().spansNodes(ranks) != machine.layout().spansNodes(starts.last())) {

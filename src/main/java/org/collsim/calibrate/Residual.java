@@ -2,8 +2,6 @@ package org.collsim.calibrate;
 
 import static java.util.Comparator.comparingLong;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -11,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.collsim.calibrate.Predictor.Run;
 import org.collsim.io.ProgressListener;
-import org.collsim.mpi.Call;
+import org.collsim.io.collect.Grouping;
 import org.collsim.sim.engine.Batch;
 
 /** A measurement beside the model's time for it. */
@@ -22,14 +20,13 @@ record Residual(Observation observation, double predictedMicros) {
 
     /** Predicts each observation, without corrections, and leaves out those that the model cannot. */
     public static List<Residual> of(Predictor model, List<Observation> observations, ProgressListener progress) {
-        Map<List<Object>, List<Run>> alike = new LinkedHashMap<>();
-        for (Observation observation : observations) {
-            Run run = model.executed(observation.run());
-            Call call = run.call();
-            alike.computeIfAbsent(
-                            List.of(run.timed(), run.metric(), call.commSize(), call.layout()), _ -> new ArrayList<>())
-                    .add(run);
-        }
+        Map<List<Object>, List<Run>> alike = Grouping.inOrder(
+                observations.stream().map(Observation::run).map(model::executed).toList(),
+                run -> List.of(
+                        run.timed(),
+                        run.metric(),
+                        run.call().commSize(),
+                        run.call().layout()));
         List<List<Run>> series = alike.values().stream()
                 .map(runs -> runs.stream()
                         .distinct()

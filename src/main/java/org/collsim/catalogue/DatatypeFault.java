@@ -78,13 +78,11 @@ public enum DatatypeFault implements TunedFault {
 
     /** How a call fails in code that has this bug, if it does. */
     public Optional<AlgorithmFailure> strike(Release release, Call call) {
-        return release.has(releases()) && call.commSize() > 1 && hits(call)
-                ? Optional.of(new AlgorithmFailure(hazard(), outcomes(), why(), Optional.of(this)))
-                : Optional.empty();
+        return isIn(release) && call.commSize() > 1 && hits(call) ? Optional.of(failure()) : Optional.empty();
     }
 
     private boolean hits(Call call) {
-        Arguments root = call.arguments(call.root());
+        Arguments root = call.rootArguments();
         return switch (this) {
             case ALLREDUCE_RING_LOWER_BOUND -> root.recvShape().isOffset();
             // On two ranks only a root in place has a use for the buffer.
@@ -105,7 +103,7 @@ public enum DatatypeFault implements TunedFault {
             case ALLGATHERV_EMPTY_RECEIVE ->
                 root.recvTypeBytes() == 0
                         && !root.inPlace()
-                        && call.counts().isEmpty()
+                        && call.hasEvenBlocks()
                         && root.recvCount() > 0
                         && (call.common().sendCount() == 0
                                 || call.distinctRanks().stream()

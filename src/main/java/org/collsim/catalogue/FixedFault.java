@@ -132,7 +132,7 @@ public enum FixedFault implements TunedFault {
 
     @Override
     public boolean hits(Release release, Choice executed, Call call) {
-        Arguments root = call.arguments(call.root());
+        Arguments root = call.rootArguments();
         return switch (this) {
             case ALLGATHER_IN_PLACE_NULL_TYPE, ALLGATHERV_IN_PLACE_NULL_TYPE, ALLGATHER_TRUNCATION_LOST ->
                 anyRankMisleads(call);
@@ -185,7 +185,7 @@ public enum FixedFault implements TunedFault {
 
     /** Whether two ranks describe an empty block differently: one by count 0, the other by a datatype of size 0. */
     private static boolean onlyOneSidePosts(Call call, boolean senderPosts) {
-        if (!call.counts().isEmpty() || call.blockBytes() > 0) {
+        if (!call.hasEvenBlocks() || call.blockBytes() > 0) {
             return false;
         }
         boolean twoPassCommon = call.commSize() - call.byRank().size() > 1;

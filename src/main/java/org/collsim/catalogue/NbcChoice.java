@@ -9,10 +9,10 @@ import static org.collsim.mpi.Collective.SCAN;
 import static org.collsim.mpi.Outcome.CRASH;
 import static org.collsim.mpi.Outcome.WRONG;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.collsim.catalogue.AlgorithmFailure.Hazard;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
@@ -56,7 +56,7 @@ public record NbcChoice(NbcAlgorithm algorithm, int radix, int segmentBytes) imp
 
     @Override
     public Optional<AlgorithmFailure> failure(Release release, Call call) {
-        Arguments atRoot = call.arguments(call.root());
+        Arguments atRoot = call.rootArguments();
         if (atRoot.recvBytes() == 0) {
             return AlgorithmFailure.when(
                     dividesByZero(atRoot),
@@ -122,13 +122,9 @@ public record NbcChoice(NbcAlgorithm algorithm, int radix, int segmentBytes) imp
 
         /** Empty for a collective whose non-blocking form is not modelled. */
         public static List<NbcAlgorithm> of(Collective collective) {
-            List<NbcAlgorithm> found = new ArrayList<>();
-            for (NbcAlgorithm algorithm : values()) {
-                if (algorithm.collective == collective) {
-                    found.add(algorithm);
-                }
-            }
-            return found;
+            return Stream.of(values())
+                    .filter(each -> each.collective == collective)
+                    .toList();
         }
 
         public Collective collective() {

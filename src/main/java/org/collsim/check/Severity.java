@@ -1,6 +1,6 @@
 package org.collsim.check;
 
-import java.util.Locale;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Arguments;
 import org.collsim.mpi.Call;
 
@@ -32,6 +32,6 @@ public enum Severity {
 
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return Words.lowerCase(this);
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.groupingBy;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,11 +14,11 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.estimate.Covariance.Design;
 import org.collsim.estimate.Covariance.Point;
+import org.collsim.io.collect.Grouping;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
@@ -69,14 +68,14 @@ public final class TimeModel {
                     .mapToDouble(cell -> doublings(cell.ranks() - 1))
                     .average()
                     .orElse(0);
-            cells.stream()
-                    .sorted(comparing((TimedCell cell) -> cell.conditions().mapBy())
-                            .thenComparingInt(TimedCell::ranks)
-                            .thenComparingLong(TimedCell::bytes))
-                    .collect(groupingBy(
-                            cell -> List.of(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes()),
-                            LinkedHashMap::new,
-                            Collectors.toList()))
+            Grouping.inOrder(
+                            cells.stream()
+                                    .sorted(comparing((TimedCell cell) ->
+                                                    cell.conditions().mapBy())
+                                            .thenComparingInt(TimedCell::ranks)
+                                            .thenComparingLong(TimedCell::bytes))
+                                    .toList(),
+                            cell -> List.of(cell.ranks(), cell.conditions(), cell.metric(), cell.typeBytes()))
                     .values()
                     .forEach(own -> sweeps.add(new Sweep(
                             own,
@@ -167,7 +166,7 @@ public final class TimeModel {
     public int launches(TimedCell cell, TimedChoice candidate) {
         return part(cell).sweeps.stream()
                 .filter(sweep -> sweep.ranks() == cell.ranks()
-                        && sweep.cells.get(sweep.position(cell.bytes())).bytes() == cell.bytes())
+                        && sweep.cellAt(cell.bytes()).bytes() == cell.bytes())
                 .mapToInt(sweep -> sweep.launches(running(candidate, cell), sweep.position(cell.bytes())))
                 .sum();
     }
@@ -276,7 +275,7 @@ public final class TimeModel {
                                     sweep.ranks(),
                                     sweep.cells.getFirst().layout().or(usual).nodes(sweep.ranks()));
                 })
-                .map(sweep -> sweep.cells.get(sweep.position(bytes)))
+                .map(sweep -> sweep.cellAt(bytes))
                 .min(comparingDouble((TimedCell cell) -> Math.abs(doublings(cell.ranks()) - doublings(call.commSize())))
                         .thenComparingDouble(cell -> Math.abs(doublings(cell.bytes()) - doublings(bytes))));
     }
@@ -313,13 +312,7 @@ public final class TimeModel {
         return part(cell).around(cell).stream()
                 .limit(1)
                 .filter(sweep -> sweep.ranks() == cell.ranks()
-                        && Math.max(
-                                                1,
-                                                sweep.cells
-                                                        .get(sweep.position(cell.bytes()))
-                                                        .bytes())
-                                        * NEAR
-                                <= cell.bytes()
+                        && Math.max(1, sweep.cellAt(cell.bytes()).bytes()) * NEAR <= cell.bytes()
                         && !sendAlike(cell, one, other))
                 .mapToDouble(sweep -> sweep.worstRatio(running(one, cell), running(other, cell), cell.bytes()))
                 .findFirst()

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.collsim.estimate.Estimate;
 import org.collsim.estimate.TimeModel;
 import org.collsim.estimate.TimingLookup;
@@ -84,10 +85,7 @@ final class LaunchRanker {
     }
 
     List<PlannedRun> launches() {
-        return IntStream.range(0, last.length)
-                .filter(c -> last[c] >= 0)
-                .mapToObj(c -> forecast.launch(c, 0, last[c]))
-                .toList();
+        return launches(last).toList();
     }
 
     /** Adds these sizes to the candidate's launch, and to the default's where it lacks them. */
@@ -157,9 +155,10 @@ final class LaunchRanker {
     }
 
     private double nodeSeconds(int[] ends) {
-        return IntStream.range(0, ends.length)
-                .filter(c -> ends[c] >= 0)
-                .mapToDouble(c -> forecast.launch(c, 0, ends[c]).nodeSeconds())
-                .sum();
+        return launches(ends).mapToDouble(PlannedRun::nodeSeconds).sum();
+    }
+
+    private Stream<PlannedRun> launches(int[] ends) {
+        return IntStream.range(0, ends.length).filter(c -> ends[c] >= 0).mapToObj(c -> forecast.launch(c, 0, ends[c]));
     }
 }

@@ -22,16 +22,17 @@ import org.collsim.estimate.TimeModel;
 import org.collsim.io.InputException;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
-import org.collsim.mpi.Layout;
 import org.collsim.plan.CampaignRound.PlannedRun;
-import org.collsim.select.Selector;
+import org.collsim.select.Configuration;
 import org.collsim.timings.TimedChoice;
 
 /**
  * Chooses the launches of a round. The first times every algorithm on the rank counts up to the first that spans nodes.
  * Each round then spends an allowance on the launches that are expected to gain most for their node-seconds.
+ *
+ * @param notes the plan's, to which it adds those of the round
  */
-final class RoundPlanner {
+record RoundPlanner(Plan plan, List<Forecast> forecasts, TimeModel model, List<String> notes) {
     /** Each round's allowance, as a share of what merely starting every algorithm once on every rank count would cost.
      * That is known, unlike the time of the calls. The first round only surveys. */
     private static final double[] SHARES = {0, 0.45, 0.45, 0.3};
@@ -43,18 +44,6 @@ final class RoundPlanner {
 
     /** A launch that is made regardless of its gain ends before the size that would take its calls past this. */
     private static final double SURVEY_SECONDS = 3;
-
-    private final Plan plan;
-    private final TimeModel model;
-    private final List<Forecast> forecasts;
-    private final List<String> notes;
-
-    RoundPlanner(Plan plan, List<Forecast> forecasts, TimeModel model) {
-        this.model = model;
-        this.plan = plan;
-        this.forecasts = forecasts;
-        notes = new ArrayList<>(plan.notes());
-    }
 
     CampaignRound next(boolean hasResults) {
         List<Control> controls = forecasts.stream()
@@ -95,8 +84,7 @@ final class RoundPlanner {
     private record Control(Forecast forecast, int candidate, int size) {
         /** If the default was not timed, another candidate stands in. Every other size is left out, which IMB adds. */
         static Stream<Control> of(Forecast forecast) {
-            List<Control> timed = IntStream.range(0, forecast.repetitions.length)
-                    .filter(forecast::wasTimed)
+            List<Control> timed = forecast.timed()
                     .limit(1)
                     .boxed()
                     .flatMap(c -> IntStream.range(0, forecast.task.sizes()).mapToObj(s -> new Control(forecast, c, s)))
@@ -119,7 +107,7 @@ final class RoundPlanner {
     }
 
     private List<LaunchRanker> rankers(boolean first) {
-        Selector untuned = Selector.of(plan.configuration().withoutHan().withLayout(Layout.UNKNOWN));
+        Configuration untuned = plan.configuration().withoutHan();
         List<LaunchRanker> rankers = new ArrayList<>();
         List<String> failed = new ArrayList<>();
         for (Collective collective : plan.options().scope().collectives()) {
@@ -127,17 +115,12 @@ final class RoundPlanner {
                     .filter(forecast -> forecast.task.collective() == collective)
                     .toList();
             Set<String> ran = new HashSet<>();
-            own.forEach(forecast -> IntStream.range(0, forecast.repetitions.length)
-                    .filter(forecast::wasTimed)
+            own.forEach(forecast -> forecast.timed()
                     .forEach(c -> ran.add(forecast.task.candidates().get(c).id())));
             if (!first && ran.isEmpty() && !own.isEmpty()) {
                 failed.add(collective.toString());
             }
-            RuleSafety safety = new Safety(
-                            untuned.configuration(),
-                            plan.options().scope().assumed(),
-                            plan.options().scope().buffers())
-                    .ofRules(collective);
+            RuleSafety safety = new Safety(untuned, plan.options().scope()).ofRules(collective);
             Map<Choice, Boolean> allowed = new HashMap<>();
             boolean surveying = first;
             for (Forecast forecast : own) {

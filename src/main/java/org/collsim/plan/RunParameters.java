@@ -46,7 +46,7 @@ final class RunParameters {
     private final Configuration untouched;
 
     /** The site's own choices that every run gets. */
-    private final Map<String, String> common = new LinkedHashMap<>();
+    final Map<String, String> common = new LinkedHashMap<>();
 
     RunParameters(Configuration site, List<String> notes) {
         this.site = site.withoutRules();
@@ -78,8 +78,7 @@ final class RunParameters {
     Map<String, String> of(Task task, TimedChoice candidate) {
         Collective collective = task.collective();
         Layout layout = site.layout();
-        boolean meetsHan = (!layout.isKnown() || task.nodes() > 1)
-                && Selector.of(untouched).hanIsOn();
+        boolean meetsHan = (!layout.isKnown() || task.nodes() > 1) && untouched.hanIsOn();
         Map<String, String> parameters = new LinkedHashMap<>(common);
         Choice choice = candidate.choice();
         parameters.put(TunedParameters.USE_DYNAMIC_RULES, choice == null ? "0" : "1");

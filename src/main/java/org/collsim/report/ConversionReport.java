@@ -1,9 +1,5 @@
 package org.collsim.report;
 
-import static java.util.stream.Collectors.joining;
-
-import java.io.IOException;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,8 +13,6 @@ import org.collsim.check.compare.Diff.Difference;
 import org.collsim.check.compare.HanEffect;
 import org.collsim.check.map.Scope;
 import org.collsim.check.safety.Forcing;
-import org.collsim.io.text.Json;
-import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
@@ -30,38 +24,37 @@ import org.collsim.select.FailingRegions.Failing;
 import org.collsim.select.RegionWords;
 
 /** What a conversion kept and what it could not. */
-public record ConversionReport(Conversion conversion) {
+public record ConversionReport(Conversion conversion) implements Report {
 
-    public String text() {
-        Release from = conversion.source().release();
-        Release to = conversion.result().release();
+    @Override
+    public void details(TextPage out) {
+
         boolean allRanks = conversion.scope().ranks().equals(Scope.ALL.ranks());
-        StringBuilder text = new StringBuilder(verdict() + "\n\nWrote "
-                + Words.count(conversion.result().ruleCount(), "rule") + " for Open MPI " + to + " (" + to.evidence()
+        out.line("Wrote "
+                + Words.count(conversion.result().ruleCount(), "rule") + " for Open MPI " + to() + " ("
+                + to().evidence()
                 + ") and compared them with the source"
-                + (allRanks ? "" : " on " + conversion.scope().describeRanks()) + ".\n");
+                + (allRanks ? "" : " on " + conversion.scope().describeRanks()) + ".");
         if (conversion.losses().isEmpty()) {
-            text.append("Both select the same" + (wrapping().isEmpty() ? "" : " below 2^31 elements")
-                    + (conversion.hanEffects().isEmpty() ? "" : " where tuned has the call") + ".\n");
+            out.line("Both select the same" + (wrapping().isEmpty() ? "" : " below 2^31 elements")
+                    + (conversion.hanEffects().isEmpty() ? "" : " where tuned has the call") + ".");
         } else if (conversion.losses().stream().noneMatch(Loss::ofRules)) {
-            text.append("Both select the same wherever the file's rules decided"
-                    + (conversion.hanEffects().isEmpty() ? "" : " and tuned has the call") + ".\n");
+            out.line("Both select the same wherever the file's rules decided"
+                    + (conversion.hanEffects().isEmpty() ? "" : " and tuned has the call") + ".");
         } else {
-            appendRuleLosses(text);
+            writeRuleLosses(out);
         }
         if (!conversion.keptDefaults().isEmpty()) {
-            text.append("The default changes, so rules were added that keep the one of " + from + " for "
-                    + Words.list(conversion.keptDefaults(), "and") + " (--only-rules adds none).\n");
+            out.line("The default changes, so rules were added that keep the one of " + from() + " for "
+                    + Words.list(conversion.keptDefaults(), "and") + " (--only-rules adds none).");
         }
-        appendDefaultLosses(text);
-        appendHan(text);
-        for (String note : notes()) {
-            text.append("note: ").append(note).append('\n');
-        }
-        return text.toString().lines().map(Prose::line).collect(joining());
+        writeDefaultLosses(out);
+        writeHan(out);
+        notes().forEach(note -> out.line("note: " + note));
     }
 
-    private String verdict() {
+    @Override
+    public String verdict() {
         return !conversion.keepsRules()
                 ? "The file is converted, but some calls that its rules decided now get another algorithm."
                 : conversion.hanEffects().isEmpty()
@@ -69,7 +62,8 @@ public record ConversionReport(Conversion conversion) {
                         : "The file is converted and selects as before on one node, but across nodes han takes over some calls.";
     }
 
-    public void writeJson(Writer out) throws IOException {
+    @Override
+    public Record view() {
         record LossView(
                 Collective collective,
                 Loss.Cause cause,
@@ -78,7 +72,6 @@ public record ConversionReport(Conversion conversion) {
                 String message,
                 CallView example) {}
         record ConversionView(
-                String verdict,
                 String from,
                 String to,
                 long rulesWritten,
@@ -94,16 +87,17 @@ public record ConversionReport(Conversion conversion) {
                 Optional<Bounds> ranks,
                 Map<?, ?> toTuned,
                 Optional<String> failure) {}
-        Stream<LossView> losses = conversion.losses().stream().map(loss -> {
-            CallView example =
-                    CallView.of(loss.example().region().smallestCall().orElseThrow());
-            return new LossView(
-                    loss.collective(), loss.cause(), loss.ofRules(), Bounds.ofRanks(loss.ranks()), loss.why(), example);
-        });
-        ConversionView view = new ConversionView(
-                verdict(),
-                conversion.source().release().toString(),
-                conversion.result().release().toString(),
+        Stream<LossView> losses = conversion.losses().stream()
+                .map(loss -> new LossView(
+                        loss.collective(),
+                        loss.cause(),
+                        loss.ofRules(),
+                        Bounds.ofRanks(loss.ranks()),
+                        loss.why(),
+                        CallView.of(loss.example().region().smallestCall().orElseThrow())));
+        return new ConversionView(
+                from().toString(),
+                to().toString(),
                 conversion.result().ruleCount(),
                 conversion.deadRules(),
                 conversion.keepsRules(),
@@ -117,27 +111,22 @@ public record ConversionReport(Conversion conversion) {
                                 each.toTuned(),
                                 each.failing().map(ConversionReport::failure))),
                 notes());
-        Json.write(out, view);
     }
 
-    private void appendRuleLosses(StringBuilder text) {
-        text.append("These calls, which the file's rules decided, get something else:\n");
+    private void writeRuleLosses(TextPage out) {
+        out.line("These calls, which the file's rules decided, get something else:");
         for (Loss loss : conversion.losses()) {
             if (loss.ofRules()) {
                 Difference example = loss.example();
-                String was = SelectionWords.describe(
-                        conversion.source().release(),
-                        example.before().selection(),
-                        example.before().source());
-                String is =
-                        example.after().selection().describe(conversion.result().release());
-                text.append("  " + loss.collective() + ", " + RegionWords.ranks(loss.ranks()) + ": " + loss.why()
-                        + "\n    for example " + example.region() + ": " + was + " becomes " + is + "\n");
+                String was = SelectionWords.describe(from(), example.before());
+                String is = example.after().selection().describe(to());
+                out.line("  " + loss.collective() + ", " + RegionWords.ranks(loss.ranks()) + ": " + loss.why());
+                out.line("    for example " + example.region() + ": " + was + " becomes " + is);
             }
         }
     }
 
-    private void appendDefaultLosses(StringBuilder text) {
+    private void writeDefaultLosses(TextPage out) {
         Map<String, List<String>> byReason = new LinkedHashMap<>();
         for (Loss loss : conversion.losses()) {
             if (!loss.ofRules()) {
@@ -149,28 +138,30 @@ public record ConversionReport(Conversion conversion) {
             }
         }
         if (!byReason.isEmpty()) {
-            text.append("Some calls that the file left to the default get something else (collsim diff lists them):\n");
+            out.line("Some calls that the file left to the default get something else (collsim diff lists them):");
         }
-        byReason.forEach((why, calls) -> text.append("  " + Words.list(calls, "and") + ":\n    " + why + "\n"));
+        byReason.forEach((why, calls) -> {
+            out.line("  " + Words.list(calls, "and") + ":");
+            out.line("    " + why);
+        });
     }
 
-    private void appendHan(StringBuilder text) {
+    private void writeHan(TextPage out) {
         if (!conversion.hanEffects().isEmpty()) {
-            text.append("Across nodes han takes these calls, and applies the rules to its sub-calls and set-up instead"
+            out.line("Across nodes han takes these calls, and applies the rules to its sub-calls and set-up instead"
                     + (conversion.layout().isKnown()
                             ? ""
                             : " (shown for "
                                     + conversion.hanEffects().getFirst().layout() + "; give --ppn)")
-                    + ":\n");
+                    + ":");
         }
         for (HanEffect effect : conversion.hanEffects()) {
-            text.append("  " + effect.collective()
+            out.line("  " + effect.collective()
                     + effect.taken()
                             .map(ranks -> ", which rules decided on " + RegionWords.ranks(ranks))
                             .orElse("")
-                    + (effect.toTuned().isEmpty() ? "" : "; back to tuned with " + Forcing.options(effect.toTuned()))
-                    + "\n");
-            effect.failing().ifPresent(failing -> text.append("    " + failure(failing) + "\n"));
+                    + (effect.toTuned().isEmpty() ? "" : "; back to tuned with " + Forcing.options(effect.toTuned())));
+            effect.failing().ifPresent(failing -> out.line("    " + failure(failing)));
         }
     }
 
@@ -181,23 +172,22 @@ public record ConversionReport(Conversion conversion) {
     }
 
     private List<String> notes() {
-        Release from = conversion.source().release();
-        Release to = conversion.result().release();
+
         List<String> notes = new ArrayList<>();
         if (conversion.deadRules() > 0) {
-            notes.add("left out " + Words.count(conversion.deadRules(), "rule") + " that " + from + " never applies");
+            notes.add("left out " + Words.count(conversion.deadRules(), "rule") + " that " + from() + " never applies");
         }
-        if (from.has(HanTrait.OUTRANKS_TUNED) && !to.has(HanTrait.OUTRANKS_TUNED)) {
-            notes.add("across nodes " + from.line() + " applied the rules to han's sub-calls; " + to.line()
+        if (from().has(HanTrait.OUTRANKS_TUNED) && !to().has(HanTrait.OUTRANKS_TUNED)) {
+            notes.add("across nodes " + from().line() + " applied the rules to han's sub-calls; " + to().line()
                     + " applies them to whole calls");
         }
-        if (to.has(HanTrait.OUTRANKS_TUNED) && !from.has(HanTrait.OUTRANKS_TUNED)) {
-            notes.add("across nodes " + to.line() + " gives most collectives to coll/han; --mca coll ^han keeps them"
+        if (to().has(HanTrait.OUTRANKS_TUNED) && !from().has(HanTrait.OUTRANKS_TUNED)) {
+            notes.add("across nodes " + to().line() + " gives most collectives to coll/han; --mca coll ^han keeps them"
                     + " with tuned");
         }
-        if (to.has(SelectionTrait.FORCED_BEATS_RULES) != from.has(SelectionTrait.FORCED_BEATS_RULES)) {
-            notes.add("in " + to.line() + " a forced coll_tuned_*_algorithm "
-                    + (to.has(SelectionTrait.FORCED_BEATS_RULES) ? "beats" : "yields to") + " the file");
+        if (to().has(SelectionTrait.FORCED_BEATS_RULES) != from().has(SelectionTrait.FORCED_BEATS_RULES)) {
+            notes.add("in " + to().line() + " a forced coll_tuned_*_algorithm "
+                    + (to().has(SelectionTrait.FORCED_BEATS_RULES) ? "beats" : "yields to") + " the file");
         }
         wrapping().ifPresent(notes::add);
         return notes;
@@ -208,5 +198,13 @@ public record ConversionReport(Conversion conversion) {
                 .flatMap(file ->
                         SelectionWords.wrapping(Configuration.of(file.release()).withRules(file)).stream())
                 .findFirst();
+    }
+
+    private Release from() {
+        return conversion.source().release();
+    }
+
+    private Release to() {
+        return conversion.result().release();
     }
 }

@@ -1,11 +1,8 @@
 package org.collsim.report;
 
-import static java.util.stream.Collectors.joining;
 import static org.collsim.check.Severity.ERROR;
 import static org.collsim.select.Measure.TOTAL_BYTES;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,7 +22,6 @@ import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
 import org.collsim.release.Release;
-import org.collsim.select.Configuration;
 import org.collsim.select.Interval;
 import org.collsim.select.RegionWords;
 
@@ -55,27 +51,22 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
 
     @Override
     public String verdict() {
-        List<Collective> changed = Stream.of(Collective.values())
-                .filter(each -> !diff.of(each).isEmpty())
-                .toList();
-        return Words.printable(upgrade.map(own -> verdict(own, diff.after().release()))
-                .orElse((changed.isEmpty()
-                                ? "They select the same algorithms"
-                                : "They differ in "
-                                        + (changed.size() > 4
-                                                ? changed.size() + " collectives"
-                                                : Words.list(changed, "and")))
-                        + (diff.scope().profile().isPresent() ? " for the profile's calls." : ".")));
+        List<Collective> changed =
+                Collective.ALL.stream().filter(each -> !diff.of(each).isEmpty()).toList();
+        String overall = changed.isEmpty()
+                ? "They select the same algorithms"
+                : "They differ in "
+                        + (changed.size() > 4 ? changed.size() + " collectives" : Words.list(changed, "and"));
+        return upgrade.map(own -> verdict(own, diff.after().release()))
+                .orElse(overall + (diff.scope().profile().isPresent() ? " for the profile's calls." : "."));
     }
 
-    private static void upgrade(Writer out, Upgrade upgrade) throws IOException {
-        for (Finding broken : upgrade.breaks()
-                .subList(0, Math.min(BREAKS_SHOWN, upgrade.breaks().size()))) {
-            out.write(Prose.hanging("breaks:  ", broken.toString()));
+    private static void upgrade(TextPage out, Upgrade upgrade) {
+        upgrade.breaks().stream().limit(BREAKS_SHOWN).forEach(broken -> out.hanging("breaks:  ", broken.toString()));
+        if (!upgrade.changes().isEmpty()) {
+            out.hanging("changes: ", String.join("; ", upgrade.changes()));
         }
-        out.write(upgrade.changes().isEmpty() ? "" : Prose.hanging("changes: ", String.join("; ", upgrade.changes())));
-        out.write(
-                keeping(upgrade).map(words -> Prose.hanging("keep:    ", words)).orElse(""));
+        keeping(upgrade).ifPresent(words -> out.hanging("keep:    ", words));
     }
 
     /** The setting that undoes most of the changes, as advice. */
@@ -95,24 +86,22 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
 
-        if (upgrade.isPresent()) {
-            upgrade(out, upgrade.get());
-        }
-        out.write(Prose.hanging("before:  ", SelectionWords.heading(diff.before()))
-                + Prose.hanging("after:   ", SelectionWords.heading(diff.after())));
+        upgrade.ifPresent(own -> upgrade(out, own));
+        out.hanging("before:  ", SelectionWords.heading(diff.before()));
+        out.hanging("after:   ", SelectionWords.heading(diff.after()));
         out.write(diff.after().layout().isKnown() ? "layout:  " + diff.after().layout() + "\n" : "");
         Set<String> notes = new LinkedHashSet<>(SelectionWords.caveats(diff.before()));
         notes.addAll(SelectionWords.caveats(diff.after()));
 
         Map<Collective, Map<String, String>> remedies = diff.remedies();
         boolean lists = all || diff.differences().size() <= ROWS_SHOWN;
-        boolean totals = false;
+
         for (Collective collective : Collective.values()) {
             List<Difference> differences = diff.of(collective);
             if (!differences.isEmpty()) {
-                out.write('\n');
+                out.write("\n");
                 table(collective, lists ? differences : differences.subList(0, Math.min(3, differences.size())))
                         .writeTo(out);
                 out.write(
@@ -123,10 +112,9 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
             if (remedies.containsKey(collective)) {
                 out.write(Prose.command("  back to tuned with ", Forcing.options(remedies.get(collective))));
             }
-            for (Difference difference : differences) {
-                totals |= !difference.region().interval(TOTAL_BYTES).equals(Interval.ALL);
-            }
         }
+        boolean totals =
+                diff.differences().stream().anyMatch(each -> !each.region().isFree(TOTAL_BYTES));
         out.write(totals ? "\nWith one number for --ranks, all sizes are shown per rank.\n" : "");
         if (diff.scope().profile().isPresent()) {
             Diff.Usage changed = diff.usage(diff.differences());
@@ -136,25 +124,16 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
                     + Words.printable(diff.scope().profile().get().name())
                     + (all.micros() > 0 ? ", with " + share(changed, all) + " of their time" : "") + ".\n");
         }
-        out.write(measured.map(MeasuredDiff::text).orElse(""));
-        out.write(
-                notes.isEmpty()
-                        ? ""
-                        : "\n"
-                                + notes.stream()
-                                        .map(note -> Prose.hanging("note: ", note))
-                                        .collect(joining()));
-        out.write(upgrade.filter(
-                        own -> !own.remaining().isEmpty() || !own.breaks().isEmpty())
-                .map(own -> "\n"
-                        + Prose.paragraph("Next: run collsim check with --ompi "
-                                + diff.after().release()
-                                + (diff.before().rules().isPresent()
-                                                && !own.remaining().isEmpty()
-                                        ? ". To keep today's algorithms on one node, collsim convert --to "
-                                                + diff.after().release() + " writes a rule file."
-                                        : ".")))
-                .orElse(""));
+        measured.map(MeasuredDiff::text).ifPresent(out::write);
+        out.write(notes.isEmpty() ? "" : "\n");
+        notes.forEach(out::note);
+        upgrade.filter(own -> !own.remaining().isEmpty() || !own.breaks().isEmpty())
+                .ifPresent(own -> out.section("Next: run collsim check with --ompi "
+                        + diff.after().release()
+                        + (diff.before().rules().isPresent() && !own.remaining().isEmpty()
+                                ? ". To keep today's algorithms on one node, collsim convert --to "
+                                        + diff.after().release() + " writes a rule file."
+                                : ".")));
     }
 
     private static String share(Diff.Usage part, Diff.Usage all) {
@@ -185,8 +164,8 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
                 .map(each -> new DifferenceView(
                         RegionView.of(each.region()),
                         each.within(),
-                        view(diff.before(), each.before()),
-                        view(diff.after(), each.after()),
+                        SelectionWords.view(diff.before().release(), each.before()),
+                        SelectionWords.view(diff.after().release(), each.after()),
                         profile.map(any -> rounded.apply(diff.usage(List.of(each))))));
         Map<Collective, Map<String, String>> remedies = diff.remedies();
         return new DiffView(
@@ -204,8 +183,7 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
 
     /** A range of ranks for a table: {@code 3}, {@code 4-7} or {@code 8+}. */
     public static String ranks(Interval ranks) {
-        return ranks.min()
-                + (ranks.max() >= Integer.MAX_VALUE ? "+" : ranks.max() > ranks.min() ? "-" + ranks.max() : "");
+        return ranks.min() + (ranks.reachesIntLimit() ? "+" : ranks.max() > ranks.min() ? "-" + ranks.max() : "");
     }
 
     /** What its region says besides the ranks, and the sub-call in which the difference lies. */
@@ -231,7 +209,7 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
             Interval ranks = difference.region().ranks();
             Interval nodes = new Interval(
                     layout.nodes((int) ranks.min()),
-                    ranks.max() >= Integer.MAX_VALUE ? ranks.max() : layout.nodes((int) ranks.max()));
+                    ranks.reachesIntLimit() ? ranks.max() : layout.nodes((int) ranks.max()));
             Diff.Usage usage = weighed ? diff.usage(List.of(difference)) : all;
             table.add(
                     ranks.equals(last)
@@ -239,20 +217,16 @@ public record DiffReport(Diff diff, Optional<MeasuredDiff> measured, Optional<Up
                             : "  " + ranks(ranks) + " ranks"
                                     + (layout.isKnown() && nodes.max() > 1 ? ", " + ranks(nodes) + " nodes" : ""),
                     calls(difference),
-                    before.computeIfAbsent(difference.before(), side -> side(diff.before(), side)),
-                    after.computeIfAbsent(difference.after(), side -> side(diff.after(), side)),
+                    before.computeIfAbsent(
+                            difference.before(),
+                            side -> SelectionWords.describe(diff.before().release(), side)),
+                    after.computeIfAbsent(
+                            difference.after(),
+                            side -> SelectionWords.describe(diff.after().release(), side)),
                     weighed ? (Object) Math.round(usage.calls()) : "",
                     weighed ? share(usage, all) : "");
             last = ranks;
         }
         return table;
-    }
-
-    private static String side(Configuration configuration, Difference.Side side) {
-        return SelectionWords.describe(configuration.release(), side.selection(), side.source());
-    }
-
-    private static Record view(Configuration configuration, Difference.Side side) {
-        return SelectionWords.view(configuration.release(), side.selection(), side.source());
     }
 }

@@ -9,12 +9,12 @@ import static org.collsim.select.Measure.RANKS;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.collsim.io.collect.Grouping;
 import org.collsim.io.text.Words;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
@@ -70,7 +70,7 @@ record InForce(List<HeldSetting> settings, Map<Collective, List<Server>> compone
         Selector acrossNodes = Selector.of(plain.withLayout(plain.layout().or(new Layout(2))));
         Map<Collective, List<Server>> components = new EnumMap<>(Collective.class);
         // No component but self serves a job of one rank.
-        for (Collective collective : maxRanks < 2 ? List.<Collective>of() : List.of(Collective.values())) {
+        for (Collective collective : maxRanks < 2 ? List.<Collective>of() : Collective.ALL) {
             Map<String, Long> smallest = smallest(selector, collective, maxRanks);
             List<Server> servers = new ArrayList<>();
             smallest.entrySet().stream()
@@ -87,7 +87,7 @@ record InForce(List<HeldSetting> settings, Map<Collective, List<Server>> compone
     private static Map<String, Long> smallest(Selector selector, Collective collective, int maxRanks) {
         Region region = Region.all(collective)
                 .narrow(RANKS, new Interval(2, Math.max(2, maxRanks)))
-                .narrow(COMMUTATIVE, Interval.of(1));
+                .exactly(COMMUTATIVE, 1);
         Map<String, Long> smallest = new TreeMap<>();
         selector.split(
                 region,
@@ -109,9 +109,7 @@ record InForce(List<HeldSetting> settings, Map<Collective, List<Server>> compone
                             .collect(joining())
                     + ")");
         }
-        Map<List<Server>, List<Collective>> served = new LinkedHashMap<>();
-        components.forEach((collective, servers) ->
-                served.computeIfAbsent(servers, key -> new ArrayList<>()).add(collective));
+        Map<List<Server>, List<Collective>> served = Grouping.inOrder(components.keySet(), components::get);
         served.remove(List.<Server>of());
         served.forEach((servers, collectives) ->
                 lines.add("served by " + servers.stream().map(Server::toString).collect(joining(", and by ")) + ": "

@@ -1,7 +1,5 @@
 package org.collsim.report;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,7 +20,7 @@ public record ProofReport(Release release, List<ProofResult> results) implements
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
         TextTable table = new TextTable("file", "collective", "ranks", "size", "rules", "why");
         for (ProofResult each : results) {
             table.add(

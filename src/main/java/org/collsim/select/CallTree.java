@@ -62,6 +62,10 @@ public record CallTree(
      * @param nested the collectives that its algorithm calls, each selected afresh
      */
     public record Part(int rank, Selection selection, List<Fallback> fallbacks, List<CallTree> nested) {
+        Part making(List<CallTree> calls) {
+            return new Part(rank, selection, fallbacks, calls);
+        }
+
         /** What tuned selects. */
         public Optional<Choice> selected() {
             return selection.tunedChoice();
@@ -99,20 +103,20 @@ public record CallTree(
             List<SubCall> path) {
         /** How a selection fails before any algorithm is entered, if it does. */
         public static Optional<CallFailure> of(Release release, Collective collective, Selection selection) {
-            if (selection instanceof Selection.Fatal fatal) {
-                return Optional.of(early(collective, selection, Set.of(fatal.outcome()), fatal.reason()));
-            }
-            if (selection instanceof OutOfRange bad) {
-                return Optional.of(early(
-                        collective,
-                        selection,
-                        Set.of(MPI_ERR_ARG),
-                        "Open MPI " + release + " has no " + collective + " algorithm " + bad.id()));
-            }
-            return selection instanceof Undefined
-                    ? Optional.of(
-                            early(collective, selection, EnumSet.of(OK, MPI_ERR_ARG, CRASH, HANG), Undefined.CAUSE))
-                    : Optional.empty();
+            return Optional.ofNullable(
+                    switch (selection) {
+                        case Selection.Fatal(Outcome outcome, String reason) ->
+                            early(collective, selection, Set.of(outcome), reason);
+                        case OutOfRange bad ->
+                            early(
+                                    collective,
+                                    selection,
+                                    Set.of(MPI_ERR_ARG),
+                                    "Open MPI " + release + " has no " + collective + " algorithm " + bad.id());
+                        case Undefined _ ->
+                            early(collective, selection, EnumSet.of(OK, MPI_ERR_ARG, CRASH, HANG), Undefined.CAUSE);
+                        default -> null;
+                    });
         }
 
         static CallFailure of(Collective collective, Selection selection, AlgorithmFailure failure) {
@@ -142,6 +146,15 @@ public record CallTree(
             return fault.isPresent() || needsGpuBuffers() || outcomes.contains(OK) || endsBeforeAnyMessage();
         }
 
+        /** Whether it arises in the call itself, and not in a sub-call. */
+        public boolean isDirect() {
+            return path.isEmpty();
+        }
+
+        public boolean is(Hazard kind) {
+            return hazard.equals(Optional.of(kind));
+        }
+
         /** Whether the same call on host buffers is free of it. */
         public boolean needsGpuBuffers() {
             return selection.equals(Selection.Fatal.GPU_MEMORY);
@@ -150,9 +163,7 @@ public record CallTree(
         /** Whether han is sure to fail in setting up or picking its communicators, so that there is nothing to run. */
         public boolean endsBeforeAnyMessage() {
             return !outcomes.contains(OK)
-                    && (path.isEmpty()
-                            ? hazard.equals(Optional.of(Hazard.NO_SUCH_MODULE))
-                            : path.getFirst().extent() == Extent.SET_UP);
+                    && (isDirect() ? is(Hazard.NO_SUCH_MODULE) : path.getFirst().extent() == Extent.SET_UP);
         }
 
         /** The cause, with the sub-call in which it arises. */
@@ -184,6 +195,11 @@ public record CallTree(
     /** The root's part, which stands for all if the ranks agree. */
     public Part root() {
         return part(call.root());
+    }
+
+    /** What the root selects. */
+    public Selection selection() {
+        return root().selection;
     }
 
     /** The part that stands for a rank. */
@@ -248,6 +264,11 @@ public record CallTree(
         Set<Outcome> possible = EnumSet.copyOf(RANKS_DIFFER);
         failure.ifPresent(known -> possible.addAll(known.outcomes));
         return Collections.unmodifiableSet(possible);
+    }
+
+    /** Whether the call is known to end well. */
+    public boolean works() {
+        return outcomes().equals(Set.of(OK));
     }
 
     /** If the call meets a known fault: which, which release fixes it, and whether the call works there. */

@@ -3,7 +3,6 @@ package org.collsim.select;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +24,7 @@ import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleFile.Rejection;
 import org.collsim.rules.RuleText;
+import org.collsim.rules.Section;
 import org.collsim.rules.outline.IgnoredFile;
 import org.collsim.select.Components.Component;
 
@@ -70,7 +70,7 @@ public record Configuration(
         String off = " because " + TunedParameters.USE_DYNAMIC_RULES + " is off";
         if (rules.isEmpty()) {
             boolean forced = !tuned().useDynamicRules()
-                    && Arrays.stream(Collective.values()).anyMatch(collective -> tuned().forcedId(collective) != 0);
+                    && Collective.ALL.stream().anyMatch(collective -> tuned().forcedId(collective) != 0);
             return forced ? Optional.of("forced algorithms are ignored," + off) : Optional.empty();
         }
         RuleFile file = rules.get();
@@ -90,6 +90,16 @@ public record Configuration(
 
     public HanParameters han() {
         return new HanParameters(parameters);
+    }
+
+    /** Whether han comes before tuned on a communicator that spans nodes. */
+    public boolean hanIsOn() {
+        return new Components(this, Communicator.SAME).hanIsOn();
+    }
+
+    /** A collective's section in tuned's rule file, if there is one. */
+    public Optional<Section> section(Collective collective) {
+        return rules.flatMap(file -> file.section(collective));
     }
 
     /** Whether reading the rule file may write outside an allocation, so that any later call can crash. */
@@ -201,7 +211,7 @@ public record Configuration(
 
     /** The same, in which tuned gets the calls across nodes too. The rest of the user's coll list stays. */
     public Configuration withoutHan() {
-        return Selector.of(this).hanIsOn()
+        return hanIsOn()
                 ? with("coll", ComponentList.parse(parameters.text("coll")).without("han"))
                 : this;
     }
@@ -209,9 +219,13 @@ public record Configuration(
     /** The same, with hcoll and UCC switched off if they are on. */
     public Configuration withoutVendors() {
         Components components = new Components(this, Communicator.SAME);
-        return Stream.of(Component.values())
-                .filter(each -> each.isVendors() && components.isUsable(each))
-                .reduce(this, (so, each) -> so.with(each.switchName(), "0"), (one, other) -> other);
+        Configuration result = this;
+        for (Component each : Component.values()) {
+            if (each.isVendors() && components.isUsable(each)) {
+                result = result.with(each.switchName(), "0");
+            }
+        }
+        return result;
     }
 
     /** The same settings and the same bytes, as another release reads them. */

@@ -3,9 +3,9 @@ package org.collsim.select;
 import static org.collsim.mpi.Collective.ALLTOALLV;
 
 import java.util.EnumSet;
-import java.util.Locale;
 import java.util.Optional;
 import org.collsim.catalogue.HanChoice;
+import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 
 /**
@@ -42,7 +42,7 @@ public record HanFallback(Reason reason, Optional<HanChoice> entered, Optional<O
 
         @Override
         public String toString() {
-            return name().toLowerCase(Locale.ROOT).replace('_', '-');
+            return Words.lowerCase(this).replace('_', '-');
         }
     }
 
@@ -61,5 +61,10 @@ public record HanFallback(Reason reason, Optional<HanChoice> entered, Optional<O
                 || (EnumSet.of(Reason.UNEVEN, Reason.NOT_CONSECUTIVE, Reason.NO_MAPPING)
                                 .contains(reason)
                         && entered.orElseThrow().collective() == collective);
+    }
+
+    /** Whether a parameter or han's file asked for it, rather than the call or its layout. */
+    public boolean isBySetting() {
+        return reason == Reason.SELECTOR || reason == Reason.REPRODUCIBLE;
     }
 }

@@ -23,6 +23,7 @@ import org.collsim.mca.source.ParameterFile;
 import org.collsim.release.Release;
 import org.collsim.report.CheckRun;
 import org.collsim.report.FindingsText;
+import org.collsim.report.TextPage;
 import org.collsim.rules.HanFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
@@ -149,7 +150,7 @@ enum Parser {
         CheckResult result = Checker.check(configuration);
         Launch launch = Launches.read(Optional.empty(), List.of(), List.of(), Map.of(), List.of(), "", List.of())
                 .get(0);
-        new FindingsText(Writer.nullWriter(), false, false, false)
+        new FindingsText(new TextPage(Writer.nullWriter()), false, false, false)
                 .write(
                         new CheckRun(
                                 List.of(new CheckRun.CheckedLaunch(result, List.of(), launch, 1, false)), Scope.ALL),

@@ -104,8 +104,9 @@ public record Diff(
                 }
             }
             List<Difference> own = new ArrayList<>(RegionMerger.merge(pieces, before.release(), after.release()));
-            own.addAll(
-                    below == null || cutShort.contains(collective) ? List.of() : below.in(whole.regions(collective)));
+            if (below != null && !cutShort.contains(collective)) {
+                own.addAll(below.in(whole.regions(collective)));
+            }
             if (scope.profile().isPresent()) {
                 List<Region> used = scope.regions(collective);
                 own.removeIf(each -> used.stream()
@@ -123,12 +124,13 @@ public record Diff(
             if (each.after().selection().isBy(Component.HAN)
                     && each.before().selection().isBy(Component.TUNED)) {
                 // Han's file outranks the parameter for one collective, but only in the calls that it has an entry for.
-                boolean settled = remedies.containsKey(each.region().collective())
+                Collective collective = each.region().collective();
+                boolean settled = remedies.containsKey(collective)
                         && (each.after().source().hanLine() == 0
-                                || remedies.get(each.region().collective()).containsKey("coll"));
+                                || remedies.get(collective).containsKey("coll"));
                 if (!settled) {
                     Forcing.toTuned(after, each.region().smallestCall().orElseThrow())
-                            .ifPresent(values -> remedies.put(each.region().collective(), values));
+                            .ifPresent(values -> remedies.put(collective, values));
                 }
             }
         }
@@ -137,22 +139,20 @@ public record Diff(
 
     /** How much of the scope's profile lies in any of these differences. A bucket counts by its samples. */
     public Usage usage(List<Difference> among) {
-        return usage(
-                call -> among.stream()
-                        .anyMatch(each -> each.region().collective() == call.collective()
-                                && each.region().contains(call)),
-                scope.profiled());
+        return usage(call -> among.stream()
+                .anyMatch(each -> each.region().collective() == call.collective()
+                        && each.region().contains(call)));
     }
 
     /** All of the scope's profile. */
     public Usage usage() {
-        return usage(call -> true, scope.profiled());
+        return usage(call -> true);
     }
 
-    private static Usage usage(Predicate<Call> counts, List<ProfiledCalls> rows) {
+    private Usage usage(Predicate<Call> counts) {
         double calls = 0;
         double micros = 0;
-        for (ProfiledCalls row : rows) {
+        for (ProfiledCalls row : scope.profiled()) {
             double share = (double) row.samples().stream().filter(counts).count()
                     / row.samples().size();
             calls += share * row.calls();
@@ -209,7 +209,7 @@ public record Diff(
          *
          * @param selection that of one of its calls; the others differ from it in their reason at most
          */
-        public record Side(Selection selection, Source source) {
+        public record Side(Selection selection, Source source) implements Source.Sourced {
             static Side of(Selector selector, Cell cell) {
                 return new Side(cell.selection(), Source.of(selector, cell));
             }

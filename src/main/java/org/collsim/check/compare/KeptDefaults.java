@@ -2,7 +2,6 @@ package org.collsim.check.compare;
 
 import static java.util.Objects.requireNonNullElse;
 import static org.collsim.mpi.Collective.ALLTOALLV;
-import static org.collsim.mpi.Outcome.OK;
 import static org.collsim.select.Measure.COMMUTATIVE;
 import static org.collsim.select.Measure.RANKS;
 
@@ -56,10 +55,7 @@ final class KeptDefaults {
         this.collective = collective;
         argumentsMayDiffer =
                 !needed(collective).followsFrom(converter.scope().assumed()) && readsIgnoredArguments(source);
-        Safety onTarget = new Safety(
-                Configuration.of(converter.target()),
-                converter.scope().assumed(),
-                converter.scope().buffers());
+        Safety onTarget = new Safety(Configuration.of(converter.target()), converter.scope());
         safety = onTarget.ofRules(collective);
         // A call that crashes the source's lookup never reached the source's rules.
         boolean crashed = new Safety(Configuration.of(source.release()), Set.of(), BufferKind.HOST)
@@ -67,7 +63,7 @@ final class KeptDefaults {
                 .lookupCrashes();
         ofOwnRules = crashed ? onTarget.assuming(Set.of(Assumption.VALID_TYPES)).ofRules(collective) : safety;
         if (!converter.onlyRules()) {
-            for (Cell cell : oldDefault.cells(Region.all(collective).narrow(COMMUTATIVE, Interval.of(1)))) {
+            for (Cell cell : oldDefault.cells(Region.all(collective).exactly(COMMUTATIVE, 1))) {
                 consider(cell);
             }
         }
@@ -93,9 +89,7 @@ final class KeptDefaults {
                 _ -> Optional.ofNullable(WantedChoice.carried(old, oldDefault.release(), converter.target()))
                         .flatMap(ofOwnRules::objection)
                         .filter(broken -> broken.after().failure().isPresent()
-                                && CallTree.of(oldDefault, broken.call(), old)
-                                        .outcomes()
-                                        .equals(Set.of(OK)))
+                                && CallTree.of(oldDefault, broken.call(), old).works())
                         .map(KeptDefaults::cause));
     }
 
@@ -116,11 +110,10 @@ final class KeptDefaults {
             return true;
         }
         // A classic section serves all ranks, so its lookup is made for every call.
-        boolean lookedUp = source.format() == RuleFile.Format.CLASSIC
-                && source.section(collective)
+        return source.format() != RuleFile.Format.CLASSIC
+                || source.section(collective)
                         .filter(section -> !section.blocks().isEmpty())
-                        .isPresent();
-        return !lookedUp;
+                        .isEmpty();
     }
 
     private void consider(Cell cell) {
@@ -142,7 +135,7 @@ final class KeptDefaults {
         // The rule ends where the algorithm would overflow, and leaves the calls without data alone if it cannot serve
         // them.
         Region safe = cell.region()
-                .narrow(RANKS, Interval.upTo(safety.mostRanks(choice)))
+                .atMost(RANKS, safety.mostRanks(choice))
                 .narrow(
                         MessageSize.forRules(converter.target(), collective).measure(),
                         new Interval(

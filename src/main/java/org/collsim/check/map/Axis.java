@@ -11,7 +11,6 @@ import static org.collsim.select.Measure.TYPE_BYTES_TIMES_RANKS;
 import org.collsim.io.InputException;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
-import org.collsim.select.Condition;
 import org.collsim.select.Interval;
 import org.collsim.select.Measure;
 import org.collsim.select.Region;
@@ -57,18 +56,6 @@ public record Axis(Measure measure, long typeBytes) {
                 quotients.max() >= largest ? Long.MAX_VALUE : (quotients.max() + 1) * factor - 1);
     }
 
-    /** The bounds of one measure at one number of ranks, with those that sloped lines put on it. */
-    public static Interval bounds(Region region, Measure measure, int ranks) {
-        Interval bounds = region.interval(measure);
-        for (Condition condition : region.conditions()) {
-            if (condition instanceof Condition.Line line && line.measure() == measure) {
-                long crossing = line.crossing(ranks);
-                bounds = bounds.intersect(line.below() ? Interval.upTo(crossing - 1) : Interval.from(crossing));
-            }
-        }
-        return bounds;
-    }
-
     /** For one datatype, a bound on type size times ranks is a bound on the ranks; this makes it one. */
     public Region forType(Region region) {
         Interval products = region.interval(TYPE_BYTES_TIMES_RANKS);
@@ -80,14 +67,14 @@ public record Axis(Measure measure, long typeBytes) {
 
     /** Where a region lies on this axis; empty if it has no place there. */
     public Interval at(Region region, int ranks) {
-        if (!holdsRanks(region, ranks)) {
+        if (!region.ranks().contains(ranks) || !region.allows(ranks)) {
             return NOWHERE;
         }
         if (measure == NOTHING) {
             return Interval.ALL;
         }
-        Interval blocks = bounds(region, BLOCK_BYTES, ranks).intersect(countsAsBytes(region, ranks));
-        Interval totals = bounds(region, TOTAL_BYTES, ranks);
+        Interval blocks = region.intervalAt(BLOCK_BYTES, ranks).intersect(countsAsBytes(region, ranks));
+        Interval totals = region.intervalAt(TOTAL_BYTES, ranks);
         Interval types = region.interval(TYPE_BYTES_TIMES_RANKS);
         if (measure == TYPE_BYTES_TIMES_RANKS) {
             return blocks.equals(Interval.ALL) && totals.equals(Interval.ALL) ? types : NOWHERE;
@@ -118,38 +105,24 @@ public record Axis(Measure measure, long typeBytes) {
             return false;
         }
         return switch (measure) {
-            case BLOCK_BYTES -> isFree(region, TOTAL_BYTES) && isFree(region, TYPE_BYTES_TIMES_RANKS);
+            case BLOCK_BYTES -> region.isFree(TOTAL_BYTES) && region.isFree(TYPE_BYTES_TIMES_RANKS);
             case TOTAL_BYTES ->
-                isFree(region, BLOCK_BYTES)
-                        && isFree(region, TYPE_BYTES_TIMES_RANKS)
+                region.isFree(BLOCK_BYTES)
+                        && region.isFree(TYPE_BYTES_TIMES_RANKS)
                         && countsAsBytes(region, 2).equals(Interval.ALL);
             default -> true;
         };
     }
 
-    private static boolean isFree(Region region, Measure measure) {
-        return region.interval(measure).equals(Interval.ALL);
-    }
-
-    private static boolean holdsRanks(Region region, int ranks) {
-        for (Condition condition : region.conditions()) {
-            if (condition.measure() == RANKS && !condition.test(ranks, ranks)) {
-                return false;
-            }
-        }
-        return region.ranks().contains(ranks);
-    }
-
     /** The ends of the range of counts are left open, so that smaller and larger types have a place too. */
     private Interval countsAsBytes(Region region, int ranks) {
-        Interval counts = bounds(region, COUNT, ranks);
+        Interval counts = region.intervalAt(COUNT, ranks);
         if (counts.isEmpty()) {
             return NOWHERE;
         }
         return multiply(
                 new Interval(
-                        counts.min() <= 1 ? 0 : counts.min(),
-                        counts.max() >= Integer.MAX_VALUE ? Long.MAX_VALUE : counts.max()),
+                        counts.min() <= 1 ? 0 : counts.min(), counts.reachesIntLimit() ? Long.MAX_VALUE : counts.max()),
                 typeBytes);
     }
 }

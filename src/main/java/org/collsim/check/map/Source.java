@@ -5,7 +5,6 @@ import java.util.StringJoiner;
 import org.collsim.mpi.Call;
 import org.collsim.select.Configuration;
 import org.collsim.select.HanFallback;
-import org.collsim.select.HanFallback.Reason;
 import org.collsim.select.Origin;
 import org.collsim.select.Origin.Forced;
 import org.collsim.select.Origin.FromRule;
@@ -43,7 +42,7 @@ public record Source(int firstLine, int lastLine, int hanLine, boolean forced, b
         Configuration configuration = selector.configuration();
         Source own = of(configuration, selection);
         return call.flatMap(selector::hanFallback)
-                .filter(how -> how.reason() == Reason.SELECTOR || how.reason() == Reason.REPRODUCIBLE)
+                .filter(HanFallback::isBySetting)
                 .flatMap(HanFallback::origin)
                 .flatMap(entry -> entry.line(configuration))
                 .map(line -> own.union(new Source(0, 0, line, false, false)))
@@ -58,6 +57,11 @@ public record Source(int firstLine, int lastLine, int hanLine, boolean forced, b
     /** Whether a line of either file does. */
     public boolean isFile() {
         return isRule() || hanLine > 0;
+    }
+
+    /** Whether a line of either file or a parameter does. */
+    public boolean isSet() {
+        return isFile() || forced;
     }
 
     public Source union(Source other) {
@@ -90,5 +94,12 @@ public record Source(int firstLine, int lastLine, int hanLine, boolean forced, b
             parts.add("default");
         }
         return parts.toString();
+    }
+
+    /** A selection, and where it comes from. */
+    public interface Sourced {
+        Selection selection();
+
+        Source source();
     }
 }

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.collsim.catalogue.HanLevel;
+import org.collsim.check.map.Scope;
 import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.BufferKind;
@@ -76,6 +77,11 @@ public final class Safety {
         this(Selector.of(before.withLayout(Layout.UNKNOWN)), assumed, buffers);
     }
 
+    /** For the assumptions and buffers of a scope. */
+    public Safety(Configuration before, Scope scope) {
+        this(before, scope.assumed(), scope.buffers());
+    }
+
     private Safety(Selector before, Set<Assumption> assumed, BufferKind buffers) {
         this.before = before;
         this.assumed = assumed;
@@ -118,7 +124,7 @@ public final class Safety {
         for (Call placed : inEachMemory(plain)) {
             for (CallKind kind : kinds(plain.collective())) {
                 CallTree then = CallTree.of(after, kind.apply(placed));
-                if (!then.outcomes().equals(Set.of(OK)) && isWorse(after, then)) {
+                if (!then.works() && isWorse(after, then)) {
                     return Optional.of(new Breakage(kind, then));
                 }
             }
@@ -154,10 +160,7 @@ public final class Safety {
 
     /** Tuned's lookup itself can break a call, so a collective with rules is always examined. */
     private boolean mayDiffer(Selector after, Call plain) {
-        return after.configuration()
-                        .rules()
-                        .flatMap(file -> file.section(plain.collective()))
-                        .isPresent()
+        return after.configuration().section(plain.collective()).isPresent()
                 || !runsAlike(CallTree.of(after, plain), CallTree.of(before, plain));
     }
 
@@ -189,7 +192,7 @@ public final class Safety {
 
     private static SortedSet<Integer> rankCounts(Configuration configuration, Collective collective) {
         List<Integer> starts = Stream.concat(
-                        configuration.rules().flatMap(file -> file.section(collective)).stream()
+                        configuration.section(collective).stream()
                                 .flatMap(section -> section.blocks().stream())
                                 .map(Block::minRanks),
                         configuration.hanRules().stream()

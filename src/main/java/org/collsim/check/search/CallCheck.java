@@ -32,7 +32,6 @@ import org.collsim.mpi.Layout;
 import org.collsim.profile.Profile;
 import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.select.FailingRegions.Failing;
-import org.collsim.select.Interval;
 import org.collsim.select.Region;
 import org.collsim.select.Region.Cell;
 import org.collsim.select.Selection.OtherComponent;
@@ -53,7 +52,7 @@ final class CallCheck {
                     new ArrayList<>(List.of(new FailureReporter(context, first, untunedFaults)));
             Layouts.worthTrying(context, first)
                     .forEach(view -> reporters.add(new FailureReporter(context, view, untunedFaults)));
-            if (context.options.scope().profile().isPresent()) {
+            if (context.scope.profile().isPresent()) {
                 profiled(context, reporters);
                 nonBlocking(reporters.getFirst()); // no profile counts these
                 continue;
@@ -107,15 +106,15 @@ final class CallCheck {
             return calls;
         }
         return HanAlgorithm.of(reporter.context.release, collective).isEmpty()
-                ? calls.narrow(RANKS, Interval.upTo(0))
-                : calls.narrow(COMMUTATIVE, Interval.of(1));
+                ? calls.atMost(RANKS, 0)
+                : calls.exactly(COMMUTATIVE, 1);
     }
 
     /** Calls that fail although all ranks pass the same: on an id that does not exist, a hazard, or in a sub-call. */
     private static void regions(FailureReporter reporter, View oneNode) {
-        Stream.of(Collective.values())
+        Collective.ALL.stream()
                 .flatMap(collective -> reporter.view.failing.in(unseen(reporter, oneNode, collective)).stream())
-                .sorted(comparing(failing -> !failing.failure().path().isEmpty()))
+                .sorted(comparing(failing -> !failing.failure().isDirect()))
                 .forEach(failing -> reporter.failure(example(failing), failing.failure()));
     }
 
@@ -125,13 +124,11 @@ final class CallCheck {
         for (Collective collective : Collective.values()) {
             if (context.locationOf(NbcBasicParameters.algorithmName(collective)).isPresent()) {
                 reporter.view.selector.splitNonBlocking(context.calls(collective), cell -> {
-                    Region several = cell.region().narrow(RANKS, Interval.from(3));
+                    Region several = cell.region().atLeast(RANKS, 3);
                     Call call = FailureWords.plainest(several.isEmpty() ? cell.region() : several)
                             .nonBlocking();
-                    Call plain = call.withCommon(
-                            Arguments.of(call.common().recvCount(), FailureWords.NON_COMMUTATIVE_TYPE_BYTES));
-                    CallKind.of(collective, context.options.assumed())
-                            .forEach(kind -> reporter.judge(kind, plain, Optional.empty()));
+                    Call plain = call.withCommon(Arguments.of(call.count(), FailureWords.NON_COMMUTATIVE_TYPE_BYTES));
+                    context.kinds(collective).forEach(kind -> reporter.judge(kind, plain, Optional.empty()));
                 });
             }
         }
@@ -151,7 +148,7 @@ final class CallCheck {
      * as they are, and in the way that failed worst for that first one.
      */
     private static void profiled(CheckContext context, List<FailureReporter> reporters) {
-        Scope scope = context.options.scope();
+        Scope scope = context.scope;
         View own = reporters.getFirst().view;
         Map<List<Object>, List<Attempt>> telling = new HashMap<>();
         Map<Collective, List<Region>> failing = new EnumMap<>(Collective.class);
@@ -165,7 +162,7 @@ final class CallCheck {
                             call.commSize(),
                             call.layout(),
                             call.buffers(),
-                            call.common().recvTypeBytes(),
+                            call.typeBytes(),
                             row.kinds(),
                             row.bucket(),
                             own.selector.select(call).algorithm(),
@@ -207,7 +204,7 @@ final class CallCheck {
     }
 
     private static List<Attempt> attempts(CheckContext context, List<FailureReporter> reporters, ProfiledCalls row) {
-        return CallKind.of(row.call().collective(), context.options.assumed()).stream()
+        return context.kinds(row.call().collective()).stream()
                 .filter(row.kinds()::contains)
                 .flatMap(kind -> reporters.stream()
                         .filter(reporter -> !reporter.view.drawn || spreads(reporter.view.layout(), row.call()))

@@ -107,7 +107,7 @@ final class FailureReporter {
         if (failure != null && failure.selection().equals(Selection.Fatal.NULL_TYPE_READ)) {
             return failsUntuned(call) ? null : nullType(kind, tree, failure);
         }
-        if (failure != null && failure.hazard().equals(Optional.of(Hazard.SEND_COUNT_MISUSED))) {
+        if (failure != null && failure.is(Hazard.SEND_COUNT_MISUSED)) {
             return report(
                     new Topic(SEND_ARGUMENTS_MISUSED, Severity.ofFailing(call), ""),
                     context.location(failure.selection()),
@@ -153,8 +153,7 @@ final class FailureReporter {
     @Nullable
     Topic fault(Call call, CallFailure failure) {
         KnownFault fault = failure.fault().orElseThrow();
-        Optional<Location> location =
-                location(failure).or(() -> failure.path().isEmpty() ? Optional.empty() : chooser(call));
+        Optional<Location> location = location(failure).or(() -> failure.isDirect() ? Optional.empty() : chooser(call));
         if (location.isEmpty()
                 || CallTree.of(context.untuned(), call.placed(view.layout()))
                         .failure()
@@ -218,11 +217,7 @@ final class FailureReporter {
     }
 
     private boolean mayAssume(Assumption assumption) {
-        return context.options
-                .scope()
-                .profile()
-                .map(used -> used.permits(assumption))
-                .orElse(true);
+        return context.scope.profile().map(used -> used.permits(assumption)).orElse(true);
     }
 
     private String orAssumeSameArguments(Call call) {
@@ -248,16 +243,19 @@ final class FailureReporter {
         return han.segmentBytes() == 0
                 ? own
                 : context.locationOf(HanParameters.segmentName(collective))
-                        .filter(found ->
-                                found.setting() != null && found.setting().isExplicit())
+                        .filter(Location::isExplicitSetting)
                         .or(() -> own);
     }
 
     /** The setting that picks the call's own algorithm or component. */
     private Optional<Location> chooser(Call call) {
         CallTree tree = CallTree.of(view.selector, call);
-        return context.location(tree.root().selection())
-                .or(() -> tree.hanFallback().flatMap(HanFallback::origin).flatMap(context::location));
+        return context.location(tree.selection()).or(() -> handover(tree));
+    }
+
+    /** The setting by which han passes the call on. */
+    private Optional<Location> handover(CallTree tree) {
+        return tree.hanFallback().flatMap(HanFallback::origin).flatMap(context::location);
     }
 
     private boolean failsUntuned(Call call) {
@@ -277,11 +275,8 @@ final class FailureReporter {
     }
 
     private @Nullable Topic nullType(CallKind kind, CallTree tree, CallFailure failure) {
-        Section section = view.selector
-                .configuration()
-                .rules()
-                .flatMap(file -> file.section(failure.collective()))
-                .orElse(null);
+        Section section =
+                view.selector.configuration().section(failure.collective()).orElse(null);
         Call call = FailureWords.placed(view, tree.call());
         return section == null
                 ? null
@@ -373,7 +368,7 @@ final class FailureReporter {
         Optional<Location> location = usual
                 ? context.meant()
                         .flatMap(file -> file.section(collective))
-                        .filter(section -> tree.root().selection().displacesTuned())
+                        .filter(section -> tree.selection().displacesTuned())
                         .map(section -> Location.at(section.offset()))
                 : beyond(tree);
         return location.isEmpty()
@@ -393,14 +388,14 @@ final class FailureReporter {
 
     /** The setting that leads a call to what is not modelled. */
     private Optional<Location> beyond(CallTree tree) {
-        Selection selection = tree.root().selection();
+        Selection selection = tree.selection();
         Collective collective = tree.call().collective();
         String prefix = "coll_" + selection.component();
         return Stream.concat(tree.setUp().stream(), tree.nested().stream())
                 .filter(inner -> inner.unmodelled().isPresent())
                 .flatMap(inner -> beyond(inner).stream())
                 .findFirst()
-                .or(() -> tree.hanFallback().flatMap(HanFallback::origin).flatMap(context::location))
+                .or(() -> handover(tree))
                 .or(() -> selection.algorithm().isPresent()
                         ? context.locationOf(
                                 HanParameters.sideName(collective, "low"), HanParameters.sideName(collective, "up"))

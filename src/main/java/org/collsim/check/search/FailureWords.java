@@ -10,6 +10,7 @@ import java.util.Set;
 import org.collsim.catalogue.HanChoice;
 import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.check.Finding.Witness;
+import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Words;
@@ -35,13 +36,13 @@ final class FailureWords {
     /** The call of a region that is easiest to try for real. */
     static Call plainest(Region region) {
         boolean ordered = !region.interval(COMMUTATIVE).contains(1);
-        Call call = region.narrow(TYPE_BYTES, Interval.from(ordered ? NON_COMMUTATIVE_TYPE_BYTES : 1))
+        Call call = region.atLeast(TYPE_BYTES, ordered ? NON_COMMUTATIVE_TYPE_BYTES : 1)
                 .smallestCall()
                 .or(region::smallestCall)
                 .orElseThrow();
         // The blocks' displacements have to fit in an int.
         Interval counts = Interval.upTo(Integer.MAX_VALUE / call.commSize());
-        return call.collective().takesCounts() && !counts.contains(call.common().recvCount())
+        return call.collective().takesCounts() && !counts.contains(call.count())
                 ? region.narrow(COUNT, counts).smallestCall().orElse(call)
                 : call;
     }
@@ -49,7 +50,7 @@ final class FailureWords {
     /** Orders calls: those whose failure a real run is sure to show first, then by ranks, then by bytes. */
     static long size(Call call) {
         long bytes = Math.min(Integer.MAX_VALUE, call.blockBytes());
-        boolean shows = call.commutative() || call.common().recvTypeBytes() >= NON_COMMUTATIVE_TYPE_BYTES;
+        boolean shows = call.commutative() || call.typeBytes() >= NON_COMMUTATIVE_TYPE_BYTES;
         return (shows && (bytes > 0 || call.collective() == BARRIER) ? 0 : 1L << 62)
                 + ((long) Math.min(call.commSize(), 1 << 28) << BYTES_BITS)
                 + bytes;
@@ -74,14 +75,14 @@ final class FailureWords {
                 ? Sizes.format(call.blockBytes())
                 : Words.count(call.significant(call.root()).recvCount(), "element") + " of size 0";
         return (call.commutative() ? "" : "a non-commutative ") + call.name()
-                + (call.collective() == BARRIER ? "" : call.counts().isEmpty() ? " of " + size : " of uneven counts")
+                + (call.collective() == BARRIER ? "" : call.hasEvenBlocks() ? " of " + size : " of uneven counts")
                 + " on " + call.commSize() + " ranks" + nodes(call);
     }
 
     /** Such as {@code (nodes aabb, root 2)} after a space; nothing on one node. */
     private static String nodes(Call call) {
         int size = call.commSize();
-        if (!call.layout().spansNodes(size)) {
+        if (!call.spansNodes()) {
             return "";
         }
         return " ("
@@ -94,11 +95,11 @@ final class FailureWords {
     }
 
     /** The call with its layout. One that the user did not give is spelt out, since it is meant for this call alone. */
-    static Call placed(CheckContext.View view, Call call) {
+    static Call placed(View view, Call call) {
         Call placed = call.placed(view.layout());
         return view.drawn
                         && !view.layout().isCreated()
-                        && !call.layout().listedRanks().isPresent()
+                        && call.layout().listedRanks().isEmpty()
                 ? placed.layout()
                         .letters(call.commSize())
                         .map(Layout::parse)
@@ -108,12 +109,12 @@ final class FailureWords {
     }
 
     /** The finding of a call whose tree has failure. */
-    static Wording wording(CheckContext.View view, Call failing, String remedy) {
+    static Wording wording(View view, Call failing, String remedy) {
         return wording(view, failing, Optional.empty(), remedy);
     }
 
     /** @param ofRegion stands in if the example of a failing region is too large to be modelled */
-    static Wording wording(CheckContext.View view, Call failing, Optional<CallFailure> ofRegion, String remedy) {
+    static Wording wording(View view, Call failing, Optional<CallFailure> ofRegion, String remedy) {
         Call call = placed(view, failing);
         CallTree tree = CallTree.of(view.selector, call);
         CallFailure failure = tree.failure().or(() -> ofRegion).orElseThrow();
@@ -125,12 +126,12 @@ final class FailureWords {
                         .filter(choice -> !choice.algorithm().isTwoProc())
                         .map(choice -> " in " + choice.nameIn(release))
                         .orElse("");
-        String where = failure.path().isEmpty()
+        String where = failure.isDirect()
                 ? algorithm + ": " + failure.why()
                 : passesHan(failure)
                         ? ": " + failure.account()
                         : " too, in the " + failure.collective() + " that its algorithm calls";
-        String kind = call.arguments(call.root()).inPlace()
+        String kind = call.rootArguments().inPlace()
                 ? "with MPI_IN_PLACE, "
                 : call.isUniform() ? "" : "if the ranks' arguments differ, ";
         return new Wording(
@@ -138,12 +139,11 @@ final class FailureWords {
     }
 
     static boolean passesHan(CallFailure failure) {
-        return failure.path().stream()
-                .anyMatch(sub -> sub.on().isLow() || sub.on().isUp() || sub.extent() == Extent.SET_UP);
+        return failure.path().stream().anyMatch(sub -> !sub.isOnAllRanks() || sub.extent() == Extent.SET_UP);
     }
 
     /** The call as a witness, if it fails with the configuration as it is. */
-    static Optional<Witness> witness(CheckContext.View view, CallTree tree) {
+    static Optional<Witness> witness(View view, CallTree tree) {
         return view.real ? Witness.of(view.selector, tree) : Optional.empty();
     }
 

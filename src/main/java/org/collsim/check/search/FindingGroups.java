@@ -19,6 +19,7 @@ import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Finding.Witness;
 import org.collsim.check.Severity;
+import org.collsim.rules.RuleFile;
 import org.collsim.rules.RuleText;
 import org.collsim.select.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -67,17 +68,13 @@ final class FindingGroups {
     FindingGroups(Configuration configuration, CheckOptions options, Optional<Baseline> baseline) {
         this.baseline = baseline;
         this.configuration = configuration;
-        text = configuration.rules().map(file -> file.text());
+        text = configuration.rules().map(RuleFile::text);
         ignored = options.ignored();
         text.ifPresent(file -> silences.put(file, new Suppressions(file)));
         configuration.hanRules().ifPresent(file -> silences.put(file.text(), new Suppressions(file.text())));
     }
 
     /** Adds a fault that is shown by itself unless it has many repeats, which the first then stands for. */
-    void add(Code code, Severity severity, Location location, Supplier<Wording> wording) {
-        add(new Topic(code, severity, ""), location, wording);
-    }
-
     void add(Topic key, Location location, Supplier<Wording> wording) {
         Repeats group = admit(key, location);
         if (group == null) {
@@ -107,6 +104,11 @@ final class FindingGroups {
             group.shown.add(new Fault(location, line(location), size, wording));
         }
         return true;
+    }
+
+    /** Adds a fault at an offset of tuned's file, where the first one in the file stands for its group. */
+    void addEarliest(Topic key, int offset, Supplier<Wording> wording) {
+        addSmallest(key, Location.at(offset), offset, wording);
     }
 
     /** Notes one more place of a fault that has been added. */

@@ -17,6 +17,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import org.collsim.check.CheckResult.BrokenCalls;
 import org.collsim.check.Finding.Witness;
+import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Words;
@@ -31,7 +32,6 @@ import org.collsim.profile.Profile.ProfiledCalls;
 import org.collsim.select.CallTree;
 import org.collsim.select.CallTree.CallFailure;
 import org.collsim.select.Configuration;
-import org.collsim.select.Interval;
 import org.collsim.select.Region.Cell;
 import org.collsim.select.Selector;
 
@@ -50,7 +50,7 @@ final class GpuCheck {
     }
 
     static void run(CheckContext context) {
-        var scope = context.options.scope();
+        var scope = context.scope;
         boolean all = scope.buffers() == BufferKind.GPU;
         List<ProfiledCalls> rows = scope.profiled().stream()
                 .filter(row -> all || row.call().buffers() == BufferKind.GPU)
@@ -59,9 +59,9 @@ final class GpuCheck {
             return;
         }
         GpuCheck check = new GpuCheck(context);
-        CheckContext.View given = context.views.getFirst();
+        View given = context.views.getFirst();
         boolean drawsNodes = !given.layout().isKnown() && context.actual().hanIsOn();
-        for (CheckContext.View view : drawsNodes ? List.of(given, given.on(new Layout(2))) : List.of(given)) {
+        for (View view : drawsNodes ? List.of(given, given.on(new Layout(2))) : List.of(given)) {
             for (ProfiledCalls row : rows) {
                 for (CallKind kind : List.of(CallKind.PLAIN, CallKind.IN_PLACE)) {
                     if (row.kinds().contains(kind)) {
@@ -77,7 +77,7 @@ final class GpuCheck {
     }
 
     /** The verdict on GPU buffers changes within a cell only below 4 ranks, and with MPI_IN_PLACE. */
-    private void everyCall(CheckContext.View view) {
+    private void everyCall(View view) {
         for (Collective collective : Collective.values()) {
             List<Call> calls = new ArrayList<>();
             view.cells(collective).forEach(cell -> examples(cell, calls::add));
@@ -95,14 +95,14 @@ final class GpuCheck {
     private static void examples(Cell cell, Consumer<Call> calls) {
         for (int ranks = 2; ranks <= 4; ranks++) {
             cell.region()
-                    .narrow(RANKS, Interval.from(ranks))
-                    .narrow(TYPE_BYTES, Interval.from(1))
+                    .atLeast(RANKS, ranks)
+                    .atLeast(TYPE_BYTES, 1)
                     .smallestCall()
                     .ifPresent(calls);
         }
     }
 
-    private void judge(CheckContext.View view, Call plain, Optional<ProfiledCalls> row) {
+    private void judge(View view, Call plain, Optional<ProfiledCalls> row) {
         CallTree onGpu = CallTree.of(view.selector, plain.withBuffers(BufferKind.GPU));
         Call call = onGpu.call();
         Optional<CallFailure> failure = onGpu.failure().filter(CallFailure::needsGpuBuffers);
@@ -113,8 +113,7 @@ final class GpuCheck {
         if (failure.isEmpty() && !unknown) {
             return;
         }
-        String name =
-                call.name() + (call.blocking() && call.arguments(call.root()).inPlace() ? " in place" : "");
+        String name = call.name() + (call.blocking() && call.rootArguments().inPlace() ? " in place" : "");
         CallTree usual = CallTree.of(stock, call);
         if (!isClear(usual)) {
             usual.failure().filter(CallFailure::needsGpuBuffers).ifPresent(any -> unsupported.add(name));
@@ -146,7 +145,7 @@ final class GpuCheck {
     }
 
     /** The setting without which the call works; else any that may take part, or else the rule. */
-    private Location cause(CheckContext.View view, CallTree broken) {
+    private Location cause(View view, CallTree broken) {
         Parameters given = context.configuration.parameters();
         List<Setting> suspects = given.chosen().stream()
                 .filter(setting -> setting.name().matches("coll|coll_.*_priority|opal_cuda_support|accelerator"))
@@ -163,7 +162,7 @@ final class GpuCheck {
                 .findFirst()
                 .or(() -> suspects.stream().findFirst())
                 .map(Location::of)
-                .or(() -> context.location(broken.root().selection()))
+                .or(() -> context.location(broken.selection()))
                 .orElse(BUILD);
     }
 
@@ -173,17 +172,20 @@ final class GpuCheck {
 
     /** @param made whether these are calls that a profile shows, or does not rule out */
     private void summarise(boolean made) {
-        context.findings.add(
-                GPU_CALL_UNSUPPORTED,
-                made && !unsupported.isEmpty() ? ERROR : NOTE,
-                BUILD,
-                () -> unsupported.isEmpty()
-                        ? new Wording(
-                                "the default settings support the profile's blocking calls on GPU buffers" + EVIDENCE,
-                                "pass host buffers to non-blocking reductions, which crash on GPU buffers")
-                        : new Wording(
-                                "on GPU buffers, " + Words.list(unsupported, "and") + " can crash even with no settings"
-                                        + EVIDENCE,
-                                "pass host buffers to these calls, or use a blocking form that is not in place"));
+        if (unsupported.isEmpty()) {
+            context.report(
+                    GPU_CALL_UNSUPPORTED,
+                    NOTE,
+                    BUILD,
+                    "the default settings support the profile's blocking calls on GPU buffers" + EVIDENCE,
+                    "pass host buffers to non-blocking reductions, which crash on GPU buffers");
+        } else {
+            context.report(
+                    GPU_CALL_UNSUPPORTED,
+                    made ? ERROR : NOTE,
+                    BUILD,
+                    "on GPU buffers, " + Words.list(unsupported, "and") + " can crash even with no settings" + EVIDENCE,
+                    "pass host buffers to these calls, or use a blocking form that is not in place");
+        }
     }
 }

@@ -28,7 +28,6 @@ import org.collsim.catalogue.HanLevel;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.check.Code;
-import org.collsim.check.Severity;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.io.text.Words;
@@ -108,15 +107,12 @@ final class HanFileCheck {
             }
         }
         if (file.loads() && !anyApplies) {
-            context.findings.add(
+            context.report(
                     new Topic(RULES_INERT, ERROR, "rules"),
                     Location.in(file.text(), 0),
-                    () -> new Wording(
-                            "han's file loads, but "
-                                    + (file.entryCount() == 0
-                                            ? "han finds no rule in it"
-                                            : "none of its rules takes effect"),
-                            "fix that; until then every call runs as if there were no file"));
+                    "han's file loads, but "
+                            + (file.entryCount() == 0 ? "han finds no rule in it" : "none of its rules takes effect"),
+                    "fix that; until then every call runs as if there were no file");
         }
     }
 
@@ -140,10 +136,10 @@ final class HanFileCheck {
             } else if (collective == null
                     || HanAlgorithm.of(release, collective).isEmpty()) {
                 anyApplies = true;
-                report(
+                context.report(
                         OUTCOME_UNKNOWN,
                         NOTE,
-                        rules.offset(),
+                        Location.in(file.text(), rules.offset()),
                         "whether these rules apply is unknown: han's " + section.collective() + " is not modelled",
                         "try them on a real job");
             } else if (isReached(collective, rules)) {
@@ -302,28 +298,24 @@ final class HanFileCheck {
     }
 
     private void hidden(String noun, int offset, int winner, String remedy) {
-        context.findings.add(
+        context.report(
                 new Topic(UNSORTED_OR_REPEATED_ENTRY, WARNING, noun),
                 Location.in(file.text(), offset),
-                () -> new Wording(
-                        "this " + noun + " never applies: the one at line "
-                                + file.text().line(winner) + " hides it",
-                        remedy));
+                "this " + noun + " never applies: the one at line "
+                        + file.text().line(winner) + " hides it",
+                remedy);
     }
 
     /** Points at the first of those settings that there is, or else at the file. */
     private void error(Code code, String message, String remedy, String... settings) {
-        context.findings.add(
+        context.report(
                 new Topic(code, ERROR, "han"),
                 context.locationOf(settings).orElse(Location.in(file.text(), 0)),
-                () -> new Wording(message, remedy));
+                message,
+                remedy);
     }
 
     private void warn(Code code, int offset, String message, String remedy) {
-        report(code, WARNING, offset, message, remedy);
-    }
-
-    private void report(Code code, Severity severity, int offset, String message, String remedy) {
-        context.findings.add(code, severity, Location.in(file.text(), offset), () -> new Wording(message, remedy));
+        context.report(code, WARNING, Location.in(file.text(), offset), message, remedy);
     }
 }

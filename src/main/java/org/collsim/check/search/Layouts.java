@@ -21,7 +21,6 @@ import org.collsim.mpi.Layout;
 import org.collsim.rules.RuleFile;
 import org.collsim.select.FailingRegions.Failing;
 import org.collsim.select.HanPieces;
-import org.collsim.select.Interval;
 import org.collsim.select.Region;
 
 /**
@@ -48,10 +47,7 @@ final class Layouts {
         // Whatever its own layout, a program may create a communicator with one rank from each node.
         List<View> created = rulesSeeNodes(oneNode) ? List.of(oneNode.on(new Layout(1).created())) : List.of();
         if (oneNode.layout().isKnown() || !(han || withinNode || rulesSeeNodes(oneNode))) {
-            return oneNode.layout().ranksPerNode() > 1
-                            && oneNode.layout().listedRanks().isPresent()
-                    ? List.of()
-                    : created;
+            return oneNode.layout().ranksPerNode() > 1 && oneNode.layout().isListed() ? List.of() : created;
         }
         List<View> views = new ArrayList<>(List.of(oneNode.on(new Layout(2))));
         if (rulesSeeNodes(oneNode)) {
@@ -81,13 +77,10 @@ final class Layouts {
             context.configuration.hanRules().stream()
                     .flatMap(file -> file.blocks(collective, HanLevel.GLOBAL_COMMUNICATOR).stream())
                     .forEach(block -> commSizes.add(block.minRanks()));
-            failsAnyway |= context.options.scope().profile().isEmpty()
+            failsAnyway |= context.scope.profile().isEmpty()
                     && !oneNode.failing.in(commutative(context, collective)).isEmpty();
         }
-        context.options
-                .scope()
-                .profiled()
-                .forEach(row -> commSizes.add(row.call().commSize()));
+        context.scope.profiled().forEach(row -> commSizes.add(row.call().commSize()));
         commSizes.tailSet(3).forEach(this::reach);
         if (failsAnyway) {
             boolean twoNodesDo = commSizes.tailSet(3).isEmpty();
@@ -101,7 +94,7 @@ final class Layouts {
         List<Layout> layouts =
                 new ArrayList<>(nodeSizes.tailSet(3).stream().map(Layout::new).toList());
         layouts.addAll(listed);
-        if (subCallFails || context.release.has(HanFault.GATHER_NOT_REORDERED.releases())) {
+        if (subCallFails || HanFault.GATHER_NOT_REORDERED.isIn(context.release)) {
             layouts.add(Layout.byNode(2)); // its set-up has more to lose, and other algorithms call han's gather
         }
         return Collections.unmodifiableList(layouts);
@@ -118,11 +111,11 @@ final class Layouts {
             subs.addAll(choice.setUp(context.release, call));
             HanPieces pieces = new HanPieces(call.layout());
             for (SubCall sub : subs) {
-                if (sub.call().blocking() && (sub.on().isLow() || sub.on().isUp())) {
+                if (sub.call().blocking() && !sub.isOnAllRanks()) {
                     for (Failing failing : oneNode.failing
                             .on(sub.on(), pieces.layoutOf(sub))
                             .in(commutative(context, sub.call().collective()))) {
-                        (sub.on().isLow() ? nodeSizes : failingNodeCounts)
+                        (sub.isWithinNode() ? nodeSizes : failingNodeCounts)
                                 .add(failing.example().commSize());
                         subCallFails = true;
                     }
@@ -153,6 +146,6 @@ final class Layouts {
     }
 
     private static Region commutative(CheckContext context, Collective collective) {
-        return context.calls(collective).narrow(COMMUTATIVE, Interval.of(1));
+        return context.calls(collective).exactly(COMMUTATIVE, 1);
     }
 }

@@ -13,7 +13,6 @@ import java.util.regex.Pattern;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.catalogue.TunedAlgorithm.Knob;
 import org.collsim.check.Code;
-import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mca.Parameters;
 import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
@@ -35,22 +34,19 @@ final class ParameterCheck {
                 case REJECTED_VALUE -> PARAMETER_VALUE_REJECTED;
                 case OVERRIDDEN -> PARAMETER_OVERRIDDEN;
             };
-            context.findings.add(
-                    code,
-                    WARNING,
-                    Location.of(problem.setting()),
-                    () -> new Wording(problem.message(), problem.remedy()));
+            context.report(code, WARNING, Location.of(problem.setting()), problem.message(), problem.remedy());
         }
         for (Setting setting : parameters.settings()) {
             if (setting.isExplicit()
                     && setting.name().startsWith("coll_")
                     && parameters.find(setting.name()).filter(setting::equals).isPresent()) {
                 whyUnused(context, setting.name())
-                        .ifPresent(why -> context.findings.add(
+                        .ifPresent(why -> context.report(
                                 PARAMETER_UNUSED,
                                 WARNING,
                                 Location.of(setting),
-                                () -> new Wording(setting.name() + " has no effect: " + why, "remove it")));
+                                setting.name() + " has no effect: " + why,
+                                "remove it"));
             }
         }
     }

@@ -4,12 +4,11 @@ import static org.collsim.check.Code.STARTUP_FAILS;
 import static org.collsim.check.Severity.ERROR;
 import static org.collsim.check.Severity.WARNING;
 
-import java.util.Optional;
+import java.util.List;
+import org.apache.commons.lang3.Strings;
 import org.collsim.check.Severity;
-import org.collsim.check.search.FindingGroups.Wording;
 import org.collsim.mca.Setting;
 import org.collsim.select.Configuration;
-import org.collsim.select.Selection;
 import org.collsim.select.Selector;
 import org.collsim.transport.Transports;
 import org.collsim.transport.Transports.InitFailure;
@@ -20,26 +19,24 @@ final class StartupCheck {
 
     static void run(CheckContext context) {
         Configuration configuration = context.configuration;
-        Optional<Selection.Fatal> coll =
-                Selector.of(configuration.withoutRules()).startupFailure();
-        if (coll.isPresent()) {
-            report(
-                    context,
-                    ERROR,
-                    coll.get().reason(),
-                    "name only installed components, and keep basic and libnbc",
-                    "coll",
-                    "coll_basic_priority");
+        Selector.of(configuration.withoutRules())
+                .startupFailure()
+                .ifPresent(fatal -> report(
+                        context,
+                        ERROR,
+                        fatal.reason(),
+                        "name only installed components, and keep basic and libnbc",
+                        "coll",
+                        "coll_basic_priority"));
+        List<Setting> settings = configuration.parameters().settings();
+        if (settings.stream().noneMatch(setting -> Strings.CS.startsWithAny(setting.name(), "btl", "pml"))) {
+            return;
         }
-        boolean setsTransports = false;
-        for (Setting setting : configuration.parameters().settings()) {
-            setsTransports |= setting.name().startsWith("btl") || setting.name().startsWith("pml");
-        }
-        Transports transports = setsTransports ? Transports.of(configuration.parameters()) : null;
-        InitFailure failure = transports == null ? null : transports.failure().orElse(null);
-        if (transports != null && failure != null && failure.stops(configuration.layout())) {
+        Transports transports = Transports.of(configuration.parameters());
+        InitFailure failure = transports.failure().orElse(null);
+        if (failure != null && failure.stops(configuration.layout())) {
             boolean mayRun = transports.mayBeSparedByAnotherPml()
-                    && configuration.parameters().settings().stream()
+                    && settings.stream()
                             .anyMatch(setting -> setting.name().matches("pml.*|opal_common_ucx.*")
                                     && setting.isExplicit()
                                     && (setting.name() + "=" + setting.value()).matches("[^^]*ucx.*"));
@@ -58,6 +55,6 @@ final class StartupCheck {
             CheckContext context, Severity severity, String message, String remedy, String... parameters) {
         Location location = context.locationOf(parameters)
                 .orElse(Location.of(Setting.of(parameters[0], "", Setting.Source.DEFAULT)));
-        context.findings.add(STARTUP_FAILS, severity, location, () -> new Wording(message, remedy));
+        context.report(STARTUP_FAILS, severity, location, message, remedy);
     }
 }

@@ -22,6 +22,7 @@ import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Extent;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.check.Severity;
+import org.collsim.check.search.CheckContext.View;
 import org.collsim.check.search.FindingGroups.Topic;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Call;
@@ -56,7 +57,7 @@ final class UnusualCallCheck {
 
     private final FailureReporter reporter;
     private final CheckContext context;
-    private final CheckContext.View view;
+    private final View view;
     private final Map<Sort, Integer> trials = new HashMap<>();
     private final Map<Sort, Topic> failing = new HashMap<>();
 
@@ -78,7 +79,7 @@ final class UnusualCallCheck {
                 for (Cell zero : ofSizeZero.computeIfAbsent(
                         cell.region().ranks(),
                         ranks -> view.selector.cells(
-                                Region.all(collective).narrow(RANKS, ranks).narrow(BLOCK_BYTES, Interval.of(0))))) {
+                                Region.all(collective).narrow(RANKS, ranks).exactly(BLOCK_BYTES, 0)))) {
                     Region part = cell.region().narrow(RANKS, zero.region().ranks());
                     if (!part.isEmpty()) {
                         examine(
@@ -109,7 +110,7 @@ final class UnusualCallCheck {
                 continue;
             }
             String route = choice + sub.describe();
-            boolean oneSize = sub.on().isLow() || layout.listedRanks().isPresent();
+            boolean oneSize = sub.isWithinNode() || layout.isListed();
             Region reach = pieces.reach(region, sub)
                     .narrow(RANKS, oneSize ? Interval.of(sub.call().commSize()) : Interval.ALL);
             for (Cell cell :
@@ -120,11 +121,9 @@ final class UnusualCallCheck {
                                 choice,
                                 sub,
                                 cell.region()
-                                        .narrow(RANKS, Interval.of(inner.commSize()))
-                                        .narrow(
-                                                TYPE_BYTES,
-                                                Interval.of(inner.common().recvTypeBytes()))
-                                        .narrow(BLOCK_BYTES, Interval.from(inner.blockBytes())))
+                                        .exactly(RANKS, inner.commSize())
+                                        .exactly(TYPE_BYTES, inner.typeBytes())
+                                        .atLeast(BLOCK_BYTES, inner.blockBytes()))
                         .stream()
                         .map(Callers::example)
                         .min(comparingLong(FailureWords::size));
@@ -134,7 +133,7 @@ final class UnusualCallCheck {
     }
 
     private List<CallKind> kinds(Collective collective) {
-        return CallKind.of(collective, context.options.assumed()).stream()
+        return context.kinds(collective).stream()
                 .filter(kind ->
                         !collective.isReduction() && kind.ruledOutBy(collective).isPresent())
                 .toList();
@@ -191,32 +190,29 @@ final class UnusualCallCheck {
     }
 
     private static List<Call> candidates(CallKind kind, Choice choice, Region region) {
-        Region sized = region.narrow(TYPE_BYTES, Interval.from(kind == CallKind.RECEIVED_AS_BYTES ? 2 : 1));
+        Region sized = region.atLeast(TYPE_BYTES, kind == CallKind.RECEIVED_AS_BYTES ? 2 : 1);
         boolean regroups = kind == CallKind.ONE_BIG_ELEMENT || kind == CallKind.ONE_SENDS_BIG_ELEMENT;
         if (regroups) {
             long segmentBytes = Integer.toUnsignedLong(choice.segmentBytes());
             sized = sized.narrow(Condition.Line.COUNT_BELOW_RANKS.negate());
-            Region segmented = sized.narrow(BLOCK_BYTES, Interval.from(2 * segmentBytes + 2));
-            sized = segmented.isEmpty() ? sized.narrow(BLOCK_BYTES, Interval.from(segmentBytes + 1)) : segmented;
+            Region segmented = sized.atLeast(BLOCK_BYTES, 2 * segmentBytes + 2);
+            sized = segmented.isEmpty() ? sized.atLeast(BLOCK_BYTES, segmentBytes + 1) : segmented;
         }
         List<Call> calls = new ArrayList<>();
         for (int ranks : TRIED_RANKS) {
             if (calls.isEmpty() || calls.getLast().commSize() < ranks) {
-                Region part = sized.narrow(RANKS, Interval.from(ranks));
+                Region part = sized.atLeast(RANKS, ranks);
                 part.smallestCall().ifPresent(calls::add);
                 if (region.collective() == ALLGATHERV) {
                     // It looks up the send type times the receive counts, so a call lands in a rule above its own.
                     long most = Math.min(1 << 15, part.interval(BLOCK_BYTES).max());
-                    part.narrow(COUNT, Interval.of(most))
+                    part.exactly(COUNT, most)
                             .smallestCall()
                             .filter(call -> regroups)
                             .ifPresent(calls::add);
                     part.smallestCall()
                             .ifPresent(call -> calls.add(Call.of(
-                                    call.collective(),
-                                    call.commSize(),
-                                    (call.common().recvCount() + 1) / 2,
-                                    call.common().recvTypeBytes())));
+                                    call.collective(), call.commSize(), (call.count() + 1) / 2, call.typeBytes())));
                 }
             }
         }

@@ -29,7 +29,6 @@ import org.collsim.io.InputException;
 import org.collsim.io.files.AtomicFile;
 import org.collsim.io.files.AtomicFile.Producer;
 import org.collsim.io.files.Destination;
-import org.collsim.io.text.Words;
 import org.collsim.mpi.BufferKind;
 import org.collsim.mpi.Collective;
 import org.collsim.report.TuningReport;
@@ -145,7 +144,7 @@ final class TuneCommand implements Subcommand {
         }
         Path file = output.file();
         Path hanFile = write(tuning, file, console);
-        tuning.notes().forEach(note -> console.note(Words.printable(note)));
+        tuning.notes().forEach(console::note);
         TuningReport report = new TuningReport(tuning, file, hanFile);
         output.writeSummary(console, json ? report::json : report::text);
         return FINE;

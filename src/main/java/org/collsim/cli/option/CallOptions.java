@@ -14,6 +14,7 @@ import org.collsim.io.text.Sizes;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.select.Selector;
 import org.collsim.select.other.OtherCollective;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -106,6 +107,11 @@ public final class CallOptions {
     /** Whether only a component can be named. Otherwise {@link #call()} gives a persistent call as its non-blocking twin. */
     public boolean isUnmodelled() {
         return other().filter(named -> named.twin().isEmpty() || !hasSize()).isPresent();
+    }
+
+    /** The same once the configuration is known: whether the call is persistent, and does not run as its non-blocking twin. */
+    public boolean isUnmodelled(Selector selector, Call twin) {
+        return other().filter(named -> !named.runsAs(selector, twin)).isPresent();
     }
 
     /** The collective, if it is one of which only the component is known. */

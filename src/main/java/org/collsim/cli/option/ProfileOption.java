@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import java.nio.file.Path;
 import org.collsim.check.map.Scope;
 import org.collsim.cli.console.Console;
-import org.collsim.io.text.Words;
 import org.collsim.profile.Profile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -29,7 +28,7 @@ public final class ProfileOption {
             return scope;
         }
         Profile profile = Profile.read(file);
-        profile.notes().forEach(note -> console.note(Words.printable(note)));
+        profile.notes().forEach(console::note);
         if (command != null && command.name().equals("check")) {
             console.note("also checking the calls that the profile cannot show: Open MPI's own, as in MPI_Comm_split"
                     + profile.unrecorded().stream()

@@ -6,7 +6,6 @@ import java.util.List;
 import org.collsim.cli.console.Console;
 import org.collsim.io.InputException;
 import org.collsim.select.Configuration;
-import org.collsim.select.Selector;
 import org.collsim.timings.Measurements;
 import org.collsim.timings.Metric;
 import org.collsim.timings.ReadOptions;
@@ -57,7 +56,7 @@ public final class TimingOptions {
     public ReadOptions options(Configuration configuration) {
         ReadOptions options =
                 ReadOptions.of(configuration.release()).withMetric(metric).withPatterns(patterns);
-        if (!Selector.of(configuration).hanIsOn()) {
+        if (!configuration.hanIsOn()) {
             options = options.withoutHan();
         }
         if (configuration.layout().isKnown()) {

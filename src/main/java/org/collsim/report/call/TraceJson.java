@@ -1,8 +1,7 @@
 package org.collsim.report.call;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -29,10 +28,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param persistent whether the call stands for its {@code _init} form
  */
-public record TraceJson(Configuration configuration, Trace trace, boolean persistent) {
+record TraceJson(Configuration configuration, Trace trace, boolean persistent) {
 
     private record TraceView(
-            String verdict,
             String ompi,
             String evidence,
             String collective,
@@ -66,12 +64,12 @@ public record TraceJson(Configuration configuration, Trace trace, boolean persis
     private record WaitView(int rank, String kind, Object peer, long bytes) {}
 
     /** The trace must have a transcript. */
-    public void write(Writer out) throws IOException {
+    Record view() {
         CallTree tree = trace.execution().tree();
         Verdict verdict = trace.verdict();
         Release release = configuration.release();
         Call call = trace.execution().call();
-        boolean nodes = call.layout().spansNodes(call.commSize());
+        boolean nodes = call.spansNodes();
         Stream<RankView> ranks = IntStream.range(0, call.commSize())
                 .mapToObj(rank -> new RankView(
                         rank,
@@ -79,26 +77,23 @@ public record TraceJson(Configuration configuration, Trace trace, boolean persis
                         ran(tree.part(rank)),
                         verdict.byRank().get(rank),
                         trace.transcript().orElseThrow().posts(rank).stream().map(TraceJson::view)));
-        Json.write(
-                out,
-                new TraceView(
-                        TraceText.verdict(trace),
-                        release.toString(),
-                        TraceText.evidence(release, tree),
-                        call.name(),
-                        call.commSize(),
-                        ran(tree.part(call.root())),
-                        Json.when(nodes || call.buffers() == BufferKind.GPU, new TreeJson(configuration).tree(tree)),
-                        verdict.outcome(),
-                        verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(),
-                        Caveats.of(release, call, persistent),
-                        FaultView.of(release, tree),
-                        configuration.whyIgnored().orElse(null),
-                        verdict.messages(),
-                        verdict.bytes(),
-                        verdict.strayMessages(),
-                        verdict.problems().stream().map(TraceJson::view),
-                        ranks));
+        return new TraceView(
+                release.toString(),
+                TraceReport.evidence(release, tree),
+                call.name(),
+                call.commSize(),
+                ran(tree.part(call.root())),
+                Json.when(nodes || call.buffers() == BufferKind.GPU, new TreeJson(configuration).tree(tree)),
+                verdict.outcome(),
+                verdict.foreseen().isEmpty() ? verdict.outcomes() : verdict.foreseen(),
+                Caveats.of(release, call, persistent),
+                FaultView.of(release, tree),
+                configuration.whyIgnored().orElse(null),
+                verdict.messages(),
+                verdict.bytes(),
+                verdict.strayMessages(),
+                verdict.problems().stream().map(TraceJson::view),
+                ranks);
     }
 
     private Ran ran(CallTree.Part part) {
@@ -113,13 +108,12 @@ public record TraceJson(Configuration configuration, Trace trace, boolean persis
     }
 
     private static ProblemView view(Problem problem) {
-        Object details = Map.of();
-        if (problem instanceof WrongData wrong) {
-            details = new WrongView(wrong.offset(), wrong.bytes());
-        } else if (problem instanceof Deadlock deadlock) {
-            details =
-                    new DeadlockView(deadlock.cycle(), deadlock.waits().stream().map(TraceJson::view));
-        }
+        Object details = switch (problem) {
+            case WrongData wrong -> new WrongView(wrong.offset(), wrong.bytes());
+            case Deadlock(List<Problem.Wait> waits, boolean cycle) ->
+                new DeadlockView(cycle, waits.stream().map(TraceJson::view));
+            default -> Map.of();
+        };
         return new ProblemView(problem.rank(), problem.toString(), details);
     }
 

@@ -10,6 +10,7 @@ import java.util.Set;
 import org.collsim.catalogue.Choice;
 import org.collsim.check.map.Source;
 import org.collsim.io.InputException;
+import org.collsim.io.ProgressListener;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Layout;
@@ -59,9 +60,9 @@ final class PredictedCurves {
             if (choices.isEmpty() || !canAfford(calls, choices)) {
                 return;
             }
-            List<Ranking> rankings = ranker.rank(calls, true, choices, fraction -> {});
+            List<Ranking> rankings = ranker.rank(calls, true, choices, ProgressListener.SILENT);
             Optional<List<Ranking>> untuned =
-                    withoutFiles.map(other -> other.rank(calls, true, List.of(), fraction -> {}));
+                    withoutFiles.map(other -> other.rank(calls, true, List.of(), ProgressListener.SILENT));
             Map<String, TimeCurve> curves = new LinkedHashMap<>();
             for (Choice choice : choices) {
                 String name = Names.algorithm(choice.describe(release));

@@ -14,20 +14,17 @@ import org.collsim.check.Code;
 import org.collsim.check.Finding;
 import org.collsim.check.Severity;
 import org.collsim.check.map.DecisionMap;
-import org.collsim.check.map.DecisionMap.Failure;
 import org.collsim.check.map.Scope;
 import org.collsim.io.text.Words;
 import org.collsim.mca.Setting;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
+import org.collsim.report.Figures;
 import org.collsim.report.GivenFile;
-import org.collsim.report.MapText;
 import org.collsim.report.SelectionWords;
 import org.collsim.report.html.Sources.Remark;
 import org.collsim.select.Configuration;
-import org.collsim.select.Interval;
-import org.collsim.select.RegionWords;
 import org.collsim.timings.TimedCell;
 
 /** What a reader who never saw the command has to know first: the verdict on each side, and what the page covers. */
@@ -111,9 +108,7 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
         if (!side.hasErrors() && side.maps().stream().anyMatch(DecisionMap::fails)) {
             doubts.add("some calls in the maps fail all the same");
         }
-        if (side.maps().stream()
-                .flatMap(MapText::spans)
-                .anyMatch(span -> !span.failure().map(Failure::isKnown).orElse(true))) {
+        if (side.maps().stream().anyMatch(DecisionMap::hasUnknown)) {
             doubts.add("how some calls end is unknown");
         }
         if (side.check().silenced() > 0) {
@@ -156,10 +151,9 @@ record Header(List<Headline> standings, List<Fact> facts, List<String> notes) {
         if (cells.isEmpty()) {
             return "none";
         }
-        var ranks = cells.stream().mapToInt(TimedCell::ranks).summaryStatistics();
+
         return (contents.timingNames().isEmpty() ? "" : some(contents.timingNames().stream(), "") + ": ")
-                + Words.count(cells.size(), "call") + " on "
-                + RegionWords.ranks(new Interval(ranks.getMin(), ranks.getMax()))
+                + Figures.calls(cells.stream())
                 + ", by " + some(cells.stream().map(cell -> cell.metric().words()), "");
     }
 

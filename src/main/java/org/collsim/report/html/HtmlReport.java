@@ -2,7 +2,6 @@ package org.collsim.report.html;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -17,15 +16,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.collsim.check.Finding;
 import org.collsim.check.compare.Diff;
 import org.collsim.io.ProgressListener;
+import org.collsim.io.collect.Grouping;
+import org.collsim.io.text.Templates;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Collective;
 import org.collsim.report.SelectionWords;
@@ -158,11 +157,7 @@ public final class HtmlReport {
         return new FindingList(
                 id,
                 side.title(),
-                side
-                        .findings()
-                        .collect(groupingBy(Finding::severity, TreeMap::new, Collectors.toList()))
-                        .entrySet()
-                        .stream()
+                Grouping.sorted(side.findings().toList(), Finding::severity).entrySet().stream()
                         .map(own -> new FindingGroup(
                                 id + "-" + own.getKey(),
                                 own.getValue().stream().map(sources::remark).toList()))
@@ -170,8 +165,8 @@ public final class HtmlReport {
                 faults);
     }
 
-    private static String resource(String name) throws IOException {
-        return IOUtils.toString(requireNonNull(HtmlReport.class.getResource(name)), UTF_8);
+    private static String resource(String name) {
+        return Templates.text(HtmlReport.class, name);
     }
 
     /** It lies outside this module, where only a class loader looks. */

@@ -115,7 +115,7 @@ final class MapDrawer {
                         Stream.of(span.source()), span.subCalls().stream().map(SubSelection::source))
                 .toList();
         List<String> look = List.of(
-                deciding.stream().anyMatch(source -> source.isFile() || source.forced()) ? "set" : "default",
+                deciding.stream().anyMatch(Source::isSet) ? "set" : "default",
                 spans.size() > 1 ? "several" : colour,
                 failure,
                 start(first) < end(last) || span.failure().isPresent() ? "" : "placeless");
@@ -138,8 +138,7 @@ final class MapDrawer {
         details.add(new Detail("", reason(selection)));
         lines(span.source()).forEach(line -> details.add(new Detail("quote", sources.quote(line.file, line.number))));
         for (SubSelection sub : span.subCalls()) {
-            details.add(new Detail(
-                    "branch", sub.name() + ": " + SelectionWords.describe(release, sub.selection(), sub.source())));
+            details.add(new Detail("branch", sub.name() + ": " + SelectionWords.describe(release, sub)));
         }
         details.add(new Detail(failure, MapText.failure(span)));
         return new Bar(

@@ -1,16 +1,14 @@
 package org.collsim.report.layer;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.List;
 import java.util.stream.Stream;
 import org.collsim.datatype.Datatype;
 import org.collsim.datatype.TypedMessage;
 import org.collsim.datatype.TypedMessage.Field;
-import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.release.Release;
 import org.collsim.report.Report;
+import org.collsim.report.TextPage;
 import org.collsim.report.TextTable;
 import org.collsim.transport.fragment.Fragments;
 import org.collsim.transport.fragment.Fragments.Fragment;
@@ -35,7 +33,7 @@ public record DatatypeReport(
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
         Datatype type = message.type();
         out.write("size " + type.sizeBytes() + ", lb " + type.lbBytes() + ", extent " + type.extentBytes()
                 + ", true_lb " + type.trueLbBytes() + ", true_extent " + type.trueExtentBytes() + "\n");
@@ -55,15 +53,11 @@ public record DatatypeReport(
         if (fields.size() < type.fieldCount()) {
             out.write("and " + Words.count(type.fieldCount() - fields.size(), "more field") + "\n");
         }
-        for (Fragments fragments : cuts) {
-            writeFragments(out, fragments);
-        }
-        for (String note : notes) {
-            out.write(Prose.hanging("note: ", note));
-        }
+        cuts.forEach(fragments -> writeFragments(out, fragments));
+        notes.forEach(out::note);
     }
 
-    private void writeFragments(Writer out, Fragments fragments) throws IOException {
+    private void writeFragments(TextPage out, Fragments fragments) {
         out.write("\nFragments over " + fragments.btl() + ", " + Words.count(fragments.rails(), "rail") + ", Open MPI "
                 + release + ":\n");
         TextTable table = new TextTable("packed at", "bytes", "rail", "element", "field", "starts");

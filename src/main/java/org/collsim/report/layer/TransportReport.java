@@ -1,15 +1,13 @@
 package org.collsim.report.layer;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.collsim.io.text.Json;
-import org.collsim.io.text.Prose;
 import org.collsim.io.text.Words;
 import org.collsim.report.Report;
+import org.collsim.report.TextPage;
 import org.collsim.report.TextTable;
 import org.collsim.transport.Btl;
 import org.collsim.transport.Btl.Limits;
@@ -41,7 +39,7 @@ public record TransportReport(Transports transports) implements Report {
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
         out.write("Open MPI " + transports.release() + " ("
                 + transports.release().evidence() + "), pml " + transports.pml() + "\n");
         if (!transports.routes().isEmpty()) {
@@ -54,15 +52,13 @@ public record TransportReport(Transports transports) implements Report {
         }
         if (failure != null) {
             String when = failure.onlyWithSharedNode() ? " if two ranks share a node: " : ": ";
-            out.write(Prose.line("error: MPI_Init stops" + when + failure.cause() + " [" + failure.kind() + "]"));
-            out.write(Prose.hanging("  help: ", failure.remedy()));
+            out.line("error: MPI_Init stops" + when + failure.cause() + " [" + failure.kind() + "]");
+            out.hanging("  help: ", failure.remedy());
         }
-        for (String note : notes) {
-            out.write(Prose.hanging("note: ", note));
-        }
+        notes.forEach(out::note);
     }
 
-    private void writeRoutes(Writer out) throws IOException {
+    private void writeRoutes(TextPage out) {
         TextTable chosen = new TextTable("peer", "transport", "eager limit", "largest eager payload");
         TextTable lost = new TextTable("peer", "not used", "because it");
         boolean anyLost = false;

@@ -1,12 +1,11 @@
 package org.collsim.report.time;
 
-import java.io.IOException;
-import java.io.Writer;
 import java.util.List;
 import java.util.Optional;
 import org.collsim.io.text.Json;
 import org.collsim.io.text.Words;
 import org.collsim.report.Report;
+import org.collsim.report.TextPage;
 import org.collsim.report.TextTable;
 import org.collsim.sim.machine.LogGops;
 import org.collsim.sim.machine.LogGops.GoalResult;
@@ -24,7 +23,7 @@ public record GoalReport(GoalResult result, LogGops model) implements Report {
     }
 
     @Override
-    public void details(Writer out) throws IOException {
+    public void details(TextPage out) {
         List<Long> finish = result.finishByRank();
         out.write(Words.count(finish.size(), "rank") + ", " + Words.count(result.messages(), "message")
                 + ", LogGOPS model " + model + "\n");

@@ -3,7 +3,6 @@ package org.collsim.tune.search;
 import static java.util.Comparator.comparingLong;
 import static org.collsim.mpi.Collective.BARRIER;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -16,6 +15,7 @@ import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
 import org.collsim.check.safety.RuleSafety;
 import org.collsim.check.safety.Safety;
+import org.collsim.io.collect.Grouping;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
@@ -67,7 +67,7 @@ final class BlockSearch {
     final Distribution distribution;
 
     /** By ranks, each ascending in size. */
-    final NavigableMap<Integer, List<CellOptions>> rows = new TreeMap<>();
+    final NavigableMap<Integer, List<CellOptions>> rows;
 
     private final List<TimedChoice> options;
     private final MessageSize lookup;
@@ -78,7 +78,7 @@ final class BlockSearch {
         this.distribution = distribution;
         this.release = release;
         this.extent = extent;
-        collective = cells.getFirst().cell().collective();
+        collective = cells.getFirst().collective();
         // Under the blocks that it has already, the lookup reads the same types.
         boolean lookedUp = extent.old()
                 .flatMap(file -> file.section(collective))
@@ -93,12 +93,12 @@ final class BlockSearch {
                 .distinct()
                 .sorted()
                 .toList();
-        cells.stream()
-                .filter(each ->
-                        extent.han().isPresent() || !lookup.wraps(each.cell().call(), 0))
-                .sorted(comparingLong(each -> each.cell().bytes()))
-                .forEach(each -> rows.computeIfAbsent(each.cell().ranks(), _ -> new ArrayList<>())
-                        .add(each));
+        rows = Grouping.sorted(
+                cells.stream()
+                        .filter(each -> extent.han().isPresent() || !lookup.wraps(each.call(), 0))
+                        .sorted(comparingLong(each -> each.cell().bytes()))
+                        .toList(),
+                CellOptions::ranks);
         double[] unsafe = costs(choice -> safety.allows(choice) ? 0 : NEVER, 0);
         double[] asFirst = costs(choice -> safety.allowsFirst(choice) ? 0 : NEVER, 0);
         double[] overflowing = costs(choice -> safety.overflows(choice) ? NEVER : TIE_BREAK, TIE_BREAK);
@@ -155,7 +155,7 @@ final class BlockSearch {
     }
 
     private Optional<Outlook> chosen(List<RankRules> blocks, CellOptions cell) {
-        return RankRules.on(blocks, cell.cell().ranks()).stream()
+        return RankRules.on(blocks, cell.ranks()).stream()
                 .filter(rule -> rule.fromBytes() <= lookupBytes(cell.cell()))
                 .reduce((earlier, later) -> later)
                 .map(SizeRule::choice)
@@ -164,11 +164,11 @@ final class BlockSearch {
 
     /** A cost for each option: one for each of tuned's algorithms, another for the rest, and 0 for no rule. */
     private double[] costs(ToDoubleFunction<Choice> ofTuned, double ofOthers) {
-        return DoubleStream.concat(
-                        DoubleStream.of(0),
-                        options.stream()
-                                .mapToDouble(option ->
-                                        option.choice() == null ? ofOthers : ofTuned.applyAsDouble(option.choice())))
+        return costs(option -> option.choice() == null ? ofOthers : ofTuned.applyAsDouble(option.choice()));
+    }
+
+    private double[] costs(ToDoubleFunction<TimedChoice> cost) {
+        return DoubleStream.concat(DoubleStream.of(0), options.stream().mapToDouble(cost))
                 .toArray();
     }
 
@@ -191,9 +191,7 @@ final class BlockSearch {
                 add.accept(bytes / 2, noRule);
             }
             last = each.cell();
-            double[] cost = DoubleStream.concat(
-                            DoubleStream.of(0), options.stream().mapToDouble(option -> each.cost(option) + TIE_BREAK))
-                    .toArray();
+            double[] cost = costs(option -> each.cost(option) + TIE_BREAK);
             add.accept(bytes, bytes < safety.overflowBytes() ? cost : Curve.sum(cost, overflowing));
         }
         if (sized && !extent.goesUp(last.bytes(), thresholds)) {

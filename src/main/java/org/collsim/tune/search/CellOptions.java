@@ -2,6 +2,8 @@ package org.collsim.tune.search;
 
 import java.util.HashMap;
 import java.util.Map;
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
 import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
 
@@ -32,6 +34,18 @@ record CellOptions(Target target, TimedChoice kept, Map<TimedChoice, Outlook> op
                 .ifPresent(estimate -> options.put(
                         option, new Outlook(runs, estimate.logRatio(), evidence.loss(target, estimate), 0))));
         return new CellOptions(target, kept, options);
+    }
+
+    Collective collective() {
+        return target.collective();
+    }
+
+    int ranks() {
+        return cell().ranks();
+    }
+
+    Call call() {
+        return target.call();
     }
 
     TimedCell cell() {

@@ -2,7 +2,6 @@ package org.collsim.tune.search;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 
 /**
@@ -78,8 +77,7 @@ record Curve(long[] sizes, double[][] costs, boolean[] banned) {
             }
         }
         steps.add(new Switch(0, current));
-        Collections.reverse(steps);
-        return new Fit(totals[last], steps);
+        return new Fit(totals[last], steps.reversed());
     }
 
     /** The crossing lies somewhere between: take the power of two just above the middle, if the gap has one. */

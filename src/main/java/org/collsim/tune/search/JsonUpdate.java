@@ -25,7 +25,7 @@ import org.collsim.rules.syntax.Matching;
 import org.collsim.tune.search.RankRules.SizeRule;
 
 /** Lays new rules over a site's JSON file: in a block that serves no other ranks, and else in a new one before it. */
-final class JsonUpdate {
+record JsonUpdate(RuleFile file, JsonEditor editor) {
     /** The offset of what is not in the file. */
     private static final int NOWHERE = -1;
 
@@ -34,16 +34,8 @@ final class JsonUpdate {
     /** Ranks that have one block and get the same new rules, if any. */
     private record RankRange(int min, int max, Block old, List<NewRule> rules) {}
 
-    private final RuleFile file;
-    private final JsonEditor editor;
-
-    private JsonUpdate(RuleFile file) {
-        this.file = file;
-        editor = new JsonEditor(file);
-    }
-
     static RuleText apply(RuleFile file, Map<Collective, List<RankRules>> changes) {
-        JsonUpdate update = new JsonUpdate(file);
+        JsonUpdate update = new JsonUpdate(file, new JsonEditor(file));
         changes.forEach(update::edit);
         return update.editor.apply();
     }
@@ -87,13 +79,11 @@ final class JsonUpdate {
         List<RankRange> all = new ArrayList<>();
         starts.forEach((from, old) -> {
             int max = (int) (requireNonNullElse(starts.higherKey(from), 1L << 31) - 1);
-            RankRange next = new RankRange(from.intValue(), max, old, differing(old, RankRules.on(spans, from)));
-            RankRange last = all.isEmpty() ? null : all.getLast();
-            if (last != null && last.old.equals(old) && last.rules.equals(next.rules)) {
-                all.set(all.size() - 1, new RankRange(last.min, max, old, last.rules));
-            } else {
-                all.add(next);
-            }
+            List<NewRule> rules = differing(old, RankRules.on(spans, from));
+            boolean joins = !all.isEmpty()
+                    && all.getLast().old.equals(old)
+                    && all.getLast().rules.equals(rules);
+            all.add(new RankRange(joins ? all.removeLast().min : from.intValue(), max, old, rules));
         });
         return all;
     }

@@ -1,5 +1,7 @@
 package org.collsim.tune.search;
 
+import org.collsim.mpi.Call;
+import org.collsim.mpi.Collective;
 import org.collsim.timings.TimedCell;
 import org.collsim.tune.Tuning.Basis;
 
@@ -7,4 +9,12 @@ import org.collsim.tune.Tuning.Basis;
  *
  * @param weight how many cells it counts for
  */
-record Target(TimedCell cell, Basis basis, double weight) {}
+record Target(TimedCell cell, Basis basis, double weight) {
+    Collective collective() {
+        return cell.collective();
+    }
+
+    Call call() {
+        return cell.call();
+    }
+}

@@ -13,12 +13,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.collsim.catalogue.HanFault;
 import org.collsim.estimate.DefaultRows;
 import org.collsim.estimate.TimingLookup;
+import org.collsim.io.collect.Grouping;
 import org.collsim.io.text.Words;
 import org.collsim.mpi.Assumption;
 import org.collsim.mpi.BufferKind;
@@ -46,6 +45,7 @@ final class TuningNotes {
     private final TuningEvidence evidence;
     private final RuleSearch search;
     private final Drafted drafted;
+    private final TimingLookup former;
     private final Unlocked ofAll;
     private final List<String> notes = new ArrayList<>();
 
@@ -56,6 +56,7 @@ final class TuningNotes {
         this.evidence = evidence;
         this.search = search;
         this.drafted = drafted;
+        former = new TimingLookup(before);
         List<Assumption> open = Stream.of(Assumption.values())
                 .filter(each -> !each.followsFrom(options.assumed())
                         && options.scope()
@@ -72,8 +73,8 @@ final class TuningNotes {
     }
 
     private Unlocked gainUnder(List<Assumption> more) {
-        Map<Collective, Double> cells = evidence.targets.stream()
-                .collect(groupingBy(target -> target.cell().collective(), summingDouble(Target::weight)));
+        Map<Collective, Double> cells =
+                evidence.targets.stream().collect(groupingBy(Target::collective, summingDouble(Target::weight)));
         Map<Collective, Double> gains = new EnumMap<>(Collective.class);
         double total = 0;
         for (var then : RuleSearch.solve(
@@ -103,7 +104,7 @@ final class TuningNotes {
             notes.add("which rules are safe for GPU buffers comes from the source code, and was not tested on a GPU");
         }
         han();
-        TimingLookup former = new TimingLookup(before);
+
         DefaultRows defaultRows = evidence.model.defaultRows();
         long untimed = evidence.timed.stream()
                 .filter(cell -> !search.han.serves(cell)
@@ -153,7 +154,7 @@ final class TuningNotes {
 
     private String whyNone(Collective collective, TimedCell example) {
         List<CellOptions> cells = search.cells.stream()
-                .filter(each -> each.cell().collective() == collective)
+                .filter(each -> each.collective() == collective)
                 .toList();
         Optional<String> key = unlocked.keySet().stream()
                 .filter(each ->
@@ -177,7 +178,7 @@ final class TuningNotes {
 
     private void han() {
         Selector after = Selector.of(drafted.configuration());
-        if (!Selector.of(before).hanIsOn()) {
+        if (!before.hanIsOn()) {
             if (evidence.timed.stream()
                     .flatMap(cell -> cell.times().keySet().stream())
                     .anyMatch(timed -> timed.han() != null)) {
@@ -189,12 +190,10 @@ final class TuningNotes {
             notes.add(
                     "the timings count as from one node. Across nodes han outranks tuned: if they are not, add --ppn");
         }
-        TimingLookup former = new TimingLookup(before);
+
         List<Collective> untimed = new ArrayList<>();
         List<String> shares = new ArrayList<>();
-        evidence.timed.stream()
-                .filter(search.han::serves)
-                .collect(groupingBy(TimedCell::collective, TreeMap::new, Collectors.toList()))
+        Grouping.sorted(evidence.timed.stream().filter(search.han::serves).toList(), TimedCell::collective)
                 .forEach((collective, cells) -> {
                     long kept = cells.stream()
                             .filter(cell -> TimingLookup.isHans(after.select(cell.call())))
@@ -207,8 +206,8 @@ final class TuningNotes {
                                             .isEmpty())) {
                         untimed.add(collective);
                     } else if (kept > 0) {
-                        boolean crashes = collective == ALLREDUCE
-                                && before.release().has(HanFault.ALLREDUCE_HANDED_ON.releases());
+                        boolean crashes =
+                                collective == ALLREDUCE && HanFault.ALLREDUCE_HANDED_ON.isIn(before.release());
                         shares.add(collective + " in " + kept + " of " + Words.count(cells.size(), "cell")
                                 + (crashes ? " (handing it on crashes this release)" : ""));
                     }
