@@ -35,7 +35,8 @@ class TranscriptsTest {
             all.append(replayed);
             if (!Boolean.getBoolean("collsim.rewrite")) {
                 // Where a line breaks depends on the length of the scratch folder's name.
-assertThat(replayed.replace(" \\\n", " ")).isEqualToNormalizingWhitespace(recorded.replace(" \\\n", " "));
+                assertThat(replayed.replace(" \\\n", " "))
+                        .isEqualToNormalizingWhitespace(recorded.replace(" \\\n", " "));
             }
         }
         if (Boolean.getBoolean("collsim.rewrite")) {
