@@ -80,10 +80,10 @@ static uint32_t value(const struct call *call, long source, long index) {
     return call->kind == NON_COMMUTATIVE ? mixed | 1 << 16 : 1 + mixed % 127;
 }
 
-/* Writes a source's elements into a buffer, or with `checks` says whether they are there. A source of -1 gives `table`. */
+/* Writes a source's elements into a buffer, or with `checks` says whether they are there. A `table` stands in for the source. */
 static int visit(const struct call *call, char *buffer, long place, long count, long source, const uint32_t *table, int checks) {
     uint32_t own[PERIOD];
-    for (int i = 0; i < PERIOD && i < count; i++) own[i] = source < 0 ? table[i] : value(call, source, i);
+    for (int i = 0; i < PERIOD && i < count; i++) own[i] = table ? table[i] : value(call, source, i);
     char *at = buffer + place * call->stride;
     int same = 1;
     for (long i = 0, phase = 0; i < count; i++, at += call->stride, phase = phase + 1 == PERIOD ? 0 : phase + 1) {
