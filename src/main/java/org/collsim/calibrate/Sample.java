@@ -16,7 +16,7 @@ import org.collsim.sim.time.Prediction;
 /** The observations that a fit predicts again and again: whole cells of each rank count, at random, within a budget. */
 final class Sample {
     /** Bounds one evaluation of the loss, of which there are some hundreds. */
-    private static final long WORK = 120_000;
+    private static final long WORK = 200_000;
 
     private static final int MAX_SIZE = 900;
 
@@ -57,7 +57,6 @@ final class Sample {
 
     /** Leaves out the runs that fail, or that would use up the share. Returns the work of those that it takes. */
     private long take(List<List<Observation>> cells, long share, int most) {
-
         int before = size();
         long spent = 0;
         for (int i = 0; i < cells.size() && size() - before < most; i++) {
