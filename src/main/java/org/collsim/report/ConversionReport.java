@@ -33,7 +33,7 @@ public record ConversionReport(Conversion conversion) implements Report {
         out.line("Wrote "
                 + Words.count(conversion.result().ruleCount(), "rule") + " for Open MPI " + to() + " ("
                 + to().evidence()
-                + ") and compared them with the source"
+                + ") and compared them with the old file"
                 + (allRanks ? "" : " on " + conversion.scope().describeRanks()) + ".");
         if (conversion.losses().isEmpty()) {
             out.line("Both select the same" + (wrapping().isEmpty() ? "" : " below 2^31 elements")

@@ -21,7 +21,7 @@ public record ProofReport(Release release, List<ProofResult> results) implements
 
     @Override
     public void details(TextPage out) {
-        TextTable table = new TextTable("file", "collective", "ranks", "size", "rules", "why");
+        TextTable table = new TextTable("read by", "collective", "ranks", "size", "rules", "why");
         for (ProofResult each : results) {
             table.add(
                     each.file(),

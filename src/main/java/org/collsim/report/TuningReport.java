@@ -92,10 +92,11 @@ public record TuningReport(
         tuning.unlocked().forEach((assumption, unlocked) -> {
             List<String> gains = new ArrayList<>();
             unlocked.byCollective().forEach((name, gain) -> gains.add(name + " " + Figures.ratio(gain)));
-            out.line("--assume " + assumption + " would gain "
+            out.line("--assume " + assumption
                     + (gains.isEmpty()
-                            ? "nothing"
-                            : Figures.ratio(unlocked.gain()) + " more (" + String.join(", ", gains) + ")")
+                            ? " would gain nothing"
+                            : " would make it another " + Figures.ratio(unlocked.gain()) + " times as fast ("
+                                    + String.join(", ", gains) + ")")
                     + ".");
         });
         tuning.profile().ifPresent(own -> new SavingsReport(own).text(out));

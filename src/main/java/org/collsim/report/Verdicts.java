@@ -118,7 +118,11 @@ public final class Verdicts {
     public static String nextStep(List<CheckResult> results) {
         return results.stream().anyMatch(result -> !result.passes(false))
                 ? "fix the errors, and check again."
-                        + (GivenFile.of(results.getFirst().configuration()).isEmpty()
+                        + (results.stream()
+                                                .flatMap(result -> result.findings(ERROR).stream())
+                                                .allMatch(error -> error.code() == Code.DYNAMIC_RULES_OFF)
+                                        || GivenFile.of(results.getFirst().configuration())
+                                                .isEmpty()
                                 ? ""
                                 : " 'collsim check --fix' corrects the simple mistakes in a rule file.")
                 : results.stream().anyMatch(result -> !result.passes(true))

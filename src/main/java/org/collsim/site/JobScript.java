@@ -48,7 +48,7 @@ final class JobScript implements ShellHost {
     static final String TUNE = "mca_base_envar_file_prefix";
 
     /** The name of the script that stands for a command of the user's. */
-    static final String COMMAND = "the command";
+    static final String COMMAND = "command line";
 
     private static final Pattern OF_A_SHELL = Pattern.compile(
             "#(SBATCH|PBS|BSUB)\\s.*|(export|unset|declare|source|\\.|ml|module +(load|add|purge|swap|switch))\\s.*|(?=.*\\$).*-mca .*");

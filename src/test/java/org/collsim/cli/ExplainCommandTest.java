@@ -117,7 +117,7 @@ class ExplainCommandTest {
         Path file = Files.writeString(scratch.resolve("huge"), "1\n7 1\n2 4294967296\n0 6 0 0\n");
 
         assertThat(Cli.run("explain --ompi 5.0 --rules " + file + BCAST).out())
-                .contains("huge:3: this promises 4294967296 rules, but 1 follows", "ok or crash");
+                .contains("huge:3: this count says 4294967296 rules, but 1 follows", "ok or crash");
     }
 
     @ParameterizedTest

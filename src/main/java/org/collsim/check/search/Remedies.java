@@ -20,6 +20,7 @@ import org.collsim.check.Code;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.select.CallTree.CallFailure;
+import org.collsim.select.Origin;
 
 /** Which finding a call's failure is, and what fixes it. */
 final class Remedies {
@@ -66,7 +67,10 @@ final class Remedies {
                         failure.collective(),
                         failure.selection().tunedId().orElseThrow());
             case NESTED_COLLECTIVE_RULE -> "fix this " + failure.collective() + " setting";
-            case TWO_PROC_WRONG_SIZE -> "keep two_proc to a block for 2 ranks, and follow that with a block for 3";
+            case TWO_PROC_WRONG_SIZE ->
+                failure.selection().decidedBy().orElse(null) instanceof Origin.Forced
+                        ? "do not force two_proc; remove this setting"
+                        : "keep two_proc to a block for 2 ranks, and follow that with a block for 3";
             case RADIX_BELOW_TWO -> "give it a radix, or fanout, of 2 or more";
             case EMPTY_TYPE_CRASH -> "start this rule at size 1, after one for size 0 with algorithm 0";
             case NON_COMMUTATIVE_UNSAFE ->

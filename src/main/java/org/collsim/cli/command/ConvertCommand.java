@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
         name = "convert",
         header = "Write a rule file with which another release selects the same.",
         description = "The result is"
-                + " compared with the source, and what could not be kept is named on standard error. Exits with 1 if"
+                + " compared with the old file, and what could not be kept is named on standard error. Exits with 1 if"
                 + " that includes calls that the file's own rules decided.",
         footer = {"", "Example:", "  collsim convert site.rules --ompi 4.1 --to 6.0 -o site.json"})
 final class ConvertCommand implements Subcommand {

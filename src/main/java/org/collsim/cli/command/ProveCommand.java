@@ -90,6 +90,7 @@ final class ProveCommand implements Subcommand {
             throw new InputException("give either the ranks of a job to write, as in --np 16, or its results");
         }
         output.writeScript(console, proof.job(commSize, benchmark.suite, folder, benchmark.programs));
+        console.err().println("The job is written. Next: run it where you can start MPI jobs.");
         if (!configuration.layout().isKnown()) {
             console.note("the job is meant for one node; to span nodes, add --ppn");
         }

@@ -74,7 +74,8 @@ final class ReportCommand implements Subcommand {
             report = Collsim.of(subject).report(start -> contents(start, console), progress);
         }
         output.write(console, report::write);
-        output.writeSummary(console, out -> out.write(Prose.paragraph(report.verdict())));
+        output.writeSummary(
+                console, out -> out.write(Prose.paragraph(report.verdict()) + "\nNext: open the page in a browser.\n"));
         return FINE;
     }
 

@@ -289,7 +289,8 @@ final class ExplanationText {
                     calls.stream().filter(inner -> inner.failure().isPresent()).toList();
             line(
                     "set-up",
-                    "han first makes " + Words.count(calls.size(), "kind") + " of call, once for each communicator"
+                    "han makes " + Words.count(calls.size(), "kind")
+                            + " of set-up call when a communicator is first used"
                             + (failing.isEmpty() ? "" : "; these fail:"));
             failing.forEach(inner -> subCall("", "", inner));
         }

@@ -125,6 +125,7 @@ public record Simulation(
         }
         BigDecimal ratio = slowdown(worst, subject, 2).orElseThrow();
         boolean loses = ratio.doubleValue() > 1;
+        Candidate best = worst.best().orElse(subject);
         return isSweep
                 ? loses
                         ? "The selected algorithm is predicted to take up to " + ratio
@@ -137,7 +138,7 @@ public record Simulation(
                         + Figures.rounded(subject.times().orElseThrow().finishNanos() / 1e3, 2) + " us"
                         + (loses
                                 ? ", " + ratio + " times as long as with "
-                                        + describe(worst.best().orElseThrow()).replaceFirst(" \\(.*", "") + "."
+                                        + (name(best).equals(name(subject)) ? describe(best) : name(best)) + "."
                                 : worst.candidates().size() > 1 ? ", and no other algorithm is faster." : ".");
     }
 }

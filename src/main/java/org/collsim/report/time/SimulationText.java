@@ -95,7 +95,7 @@ record SimulationText(Simulation simulation, TextPage out) {
         Interval bytes = advice.bytes();
         out.write("\n"
                 + Prose.paragraph("Next: try " + advice.choice().describe(simulation.release())
-                        + " on a real job. This rule selects it only on this number of ranks"
+                        + " on a real job. The rule file below selects it only on this number of ranks"
                         + (bytes.max() == 0
                                 ? ""
                                 : " and from " + Sizes.format(bytes.min()) + " to " + Sizes.format(bytes.max()))

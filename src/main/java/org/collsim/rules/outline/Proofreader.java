@@ -197,7 +197,7 @@ final class Proofreader extends MistakeFinder {
         return Optional.of(new Mistake(
                 kind,
                 count.from(),
-                "this promises " + Words.count(count.value(), noun) + ", but " + (actual == 0 ? "none" : actual)
+                "this count says " + Words.count(count.value(), noun) + ", but " + (actual == 0 ? "none" : actual)
                         + (actual == 1 ? " follows" : " follow")
                         + (kind == Kind.UNREAD ? ", and the rest is never read" : ""),
                 empty

@@ -68,7 +68,7 @@ final class TuningNotes {
         ofAll = open.size() > 1 ? gainUnder(open) : new Unlocked(1, Map.of());
         if (unlocked.values().stream().allMatch(one -> ofAll.gain() > NOTABLE_GAIN * one.gain()) && open.size() > 1) {
             notes.add("--assume " + open.stream().map(Assumption::toString).collect(joining(","))
-                    + " together would gain " + String.format(Locale.ROOT, "%.3f", ofAll.gain()) + " more");
+                    + String.format(Locale.ROOT, " together would make it another %.3f times as fast", ofAll.gain()));
         }
     }
 
@@ -125,8 +125,8 @@ final class TuningNotes {
                 .map(each -> each.collective)
                 .toList();
         if (!barred.isEmpty()) {
-            notes.add("no rules for " + Words.list(barred, "or") + ": under any, Open MPI " + before.release()
-                    + " crashes on a null pointer for a datatype that MPI ignores, as in MPI_Allgather(MPI_IN_PLACE, 0, 0, ...). If your programs pass none, add --assume "
+            notes.add("no rules for " + Words.list(barred, "or") + ": with any rule there, Open MPI " + before.release()
+                    + " crashes if a program passes a null pointer for a datatype that MPI ignores. If your programs pass none, add --assume "
                     + Assumption.VALID_TYPES);
         }
         options.scope()

@@ -190,8 +190,8 @@ class OutlineTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            4.1 | 1~7 2~2 2~0 6 0 0~8 1~0 0 0 0   | at line 3, this promises 2 rules, but 1 follows
-            4.1 | 0~7 1~2 1~0 6 0 0               | at line 1, this promises 0 collectives
+            4.1 | 1~7 2~2 2~0 6 0 0~8 1~0 0 0 0   | at line 3, this count says 2 rules, but 1 follows
+            4.1 | 0~7 1~2 1~0 6 0 0               | at line 1, this count says 0 collectives
             4.1 | 0 7 1 2 1 0 6 0 0               | the counts are used up
             4.1 | 1~10 1~2 1~0 1 0 0              | no call on Open MPI 4.1.8 reaches
             4.1 | 1~4 1~2 2~0 0 0 0~64 2 0 0      | no call
