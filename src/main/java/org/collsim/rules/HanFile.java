@@ -16,7 +16,7 @@ import org.collsim.rules.RuleFile.Rejection;
  */
 public record HanFile(
         RuleText text, Release release, List<HanSection> sections, Optional<Rejection> rejection, int end) {
-    /** The rules of one collective, which is named as in {@link CollectiveIds}. */
+    /** The rules of one collective, which is named as in {@code CollectiveIds}. */
     public record HanSection(int offset, String collective, List<LevelRules> levels) {
         public Stream<HanEntry> entries() {
             return levels.stream().flatMap(level -> level.blocks.stream()).flatMap(block -> block.entries.stream());

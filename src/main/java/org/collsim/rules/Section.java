@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The blocks that a file gives for one collective id; {@link CollectiveIds} says what the id means.
+ * The blocks that a file gives for one collective id; {@code CollectiveIds} says what the id means.
  *
  * @param offset where it starts in the file
  */
