@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
+import org.apache.commons.lang3.Strings;
 import org.collsim.datatype.TypeLayout.ByteSpan;
 import org.hipparchus.util.ArithmeticUtils;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ public final class TypeShape {
     }
 
     public static TypeShape of(Datatype type) {
-        if (type.toString().matches("(?i)(mpi_)?unsigned_long")) {
+        if (Strings.CI.equalsAny(type.toString(), "unsigned_long", "mpi_unsigned_long")) {
             return UNSIGNED_LONG;
         }
         boolean contiguous = type.sizeBytes() == 0

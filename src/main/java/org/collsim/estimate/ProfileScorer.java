@@ -2,7 +2,6 @@ package org.collsim.estimate;
 
 import static java.util.Comparator.comparingDouble;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -37,42 +36,38 @@ public final class ProfileScorer {
     }
 
     public static ProfileScore of(Scorer scorer, Configuration configuration, TimeModel model, Scope scope) {
-        List<ScoredCalls> rows = new ArrayList<>();
         Profile profile = scope.profile().orElseThrow();
-        double other = profile.otherMicros();
-        for (ProfiledCalls row : profile.rows()) {
-            other += row.totalMicros().orElse(0);
-        }
-        for (ProfiledCalls row : scope.profiled()) {
-            int parts = row.samples().size();
-            other -= row.totalMicros().orElse(0);
-            for (Call sample : row.samples()) {
-                Optional<TimedCell> near = model.nearest(sample, placedLike(sample, configuration.layout()));
-                Optional<TimedCell> standIn = near.map(cell -> model.standIn(sample, cell));
-                Call call = sample.placed(standIn.map(TimedCell::layout).orElse(Layout.UNKNOWN));
-                Optional<CellScore> scored = standIn.map(cell -> scorer.score(cell, call));
-                double scale = near.filter(cell -> cell.bytes() >= TimeModel.BANDWIDTH_BYTES)
-                        .map(cell -> (double) sample.osuBytes() / cell.bytes())
-                        .orElse(1.0);
-                double calls = (double) row.calls() / parts;
-                OptionalDouble micros = row.totalMicros().isPresent()
-                        ? OptionalDouble.of(row.totalMicros().getAsDouble() / parts)
-                        : scored.stream()
-                                .mapToDouble(cell -> calls * cell.untunedMicros() * scale)
-                                .findAny();
-                rows.add(new ScoredCalls(
-                        call,
-                        calls,
-                        scorer.before(call),
-                        scorer.after(call),
-                        scorer.fails(call),
-                        micros,
-                        scored,
-                        near));
-            }
-        }
-        rows.sort(comparingDouble(row -> -row.micros().orElse(0)));
-        return new ProfileScore(List.copyOf(rows), Math.max(0, other));
+        List<ProfiledCalls> profiled = scope.profiled();
+        List<ScoredCalls> rows = profiled.parallelStream()
+                .flatMap(row ->
+                        row.samples().stream().map(sample -> score(scorer, configuration.layout(), model, row, sample)))
+                .sorted(comparingDouble(row -> -row.micros().orElse(0)))
+                .toList();
+        return new ProfileScore(
+                rows, Math.max(0, profile.otherMicros() + totalMicros(profile.rows()) - totalMicros(profiled)));
+    }
+
+    private static double totalMicros(List<ProfiledCalls> rows) {
+        return rows.stream().mapToDouble(row -> row.totalMicros().orElse(0)).sum();
+    }
+
+    private static ScoredCalls score(Scorer scorer, Layout usual, TimeModel model, ProfiledCalls row, Call sample) {
+        int parts = row.samples().size();
+        Optional<TimedCell> near = model.nearest(sample, placedLike(sample, usual));
+        Optional<TimedCell> standIn = near.map(cell -> model.standIn(sample, cell));
+        Call call = sample.placed(standIn.map(TimedCell::layout).orElse(Layout.UNKNOWN));
+        Optional<CellScore> scored = standIn.map(cell -> scorer.score(cell, call));
+        double scale = near.filter(cell -> cell.bytes() >= TimeModel.BANDWIDTH_BYTES)
+                .map(cell -> (double) sample.osuBytes() / cell.bytes())
+                .orElse(1.0);
+        double calls = (double) row.calls() / parts;
+        OptionalDouble micros = row.totalMicros().isPresent()
+                ? OptionalDouble.of(row.totalMicros().getAsDouble() / parts)
+                : scored.stream()
+                        .mapToDouble(cell -> calls * cell.untunedMicros() * scale)
+                        .findAny();
+        return new ScoredCalls(
+                call, calls, scorer.before(call), scorer.after(call), scorer.fails(call), micros, scored, near);
     }
 
     /** Timings within a node say nothing of calls across nodes, nor the reverse. */

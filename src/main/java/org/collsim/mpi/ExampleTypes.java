@@ -2,11 +2,14 @@ package org.collsim.mpi;
 
 import org.collsim.datatype.Datatype;
 import org.collsim.datatype.TypeShape;
+import org.collsim.io.collect.Memo;
 
 /** Derived datatypes of a given size, one for each way in which a layout is known to matter. */
 final class ExampleTypes {
     /** A larger element is left contiguous, since its example's bounds might not fit. */
     private static final long MAX_BYTES = 1 << 28;
+
+    private static final Memo<String, TypeShape> SHAPES = new Memo<>();
 
     private ExampleTypes() {}
 
@@ -37,6 +40,8 @@ final class ExampleTypes {
     }
 
     private static TypeShape shape(long bytes, String expression) {
-        return bytes < 1 || bytes > MAX_BYTES ? TypeShape.CONTIGUOUS : TypeShape.of(Datatype.parse(expression));
+        return bytes < 1 || bytes > MAX_BYTES
+                ? TypeShape.CONTIGUOUS
+                : SHAPES.get(expression, () -> TypeShape.of(Datatype.parse(expression)));
     }
 }

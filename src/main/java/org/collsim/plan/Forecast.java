@@ -113,13 +113,17 @@ final class Forecast {
             // If it never ran under its own name, the default stands for it.
             picked[s] =
                     measured && known.stream().noneMatch(cell -> cell.times().containsKey(pick)) ? 0 : picked[s];
+            List<TimedCell> usable = nearestFirst.stream()
+                    .filter(cell -> cell.bytes() < 2 * Math.max(1, bytes))
+                    .sorted(comparingDouble(cell -> growth(cell, bytes) * task.ranks() / cell.ranks()))
+                    .toList();
             for (int c = 0; c < micros.length; c++) {
                 // What was never timed is taken to cost as much as tuned's pick.
                 for (TimedChoice timed : List.of(
                         task.candidates().get(picked[s]), task.candidates().get(c))) {
-                    TimedCell near = nearestFirst.stream()
-                            .filter(cell -> cell.times().containsKey(timed) && cell.bytes() < 2 * Math.max(1, bytes))
-                            .min(comparingDouble(cell -> growth(cell, bytes) * task.ranks() / cell.ranks()))
+                    TimedCell near = usable.stream()
+                            .filter(cell -> cell.times().containsKey(timed))
+                            .findFirst()
                             .orElse(null);
                     micros[c][s] = near == null ? micros[c][s] : near.medianMicros(timed) * growth(near, bytes);
                     repetitions[c][s] =

@@ -14,8 +14,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.collsim.catalogue.TunedAlgorithm;
+import org.collsim.io.collect.Memo;
 import org.collsim.io.text.Sizes;
 import org.collsim.io.text.Templates;
+import org.collsim.mca.Setting;
 import org.collsim.mca.TunedParameters;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
@@ -31,6 +33,7 @@ record FixedTable(TunedParameters tuned, Release release, Collective collective,
     private static final String INDENT = "    ";
     private static final String OTHERWISE = "otherwise";
     private static final String PLAIN_LIMIT = "(ranks|bytes) < \\w+";
+    private static final Memo<List<Object>, Decision> COMPILED = new Memo<>();
 
     /** The tables' names for what a rank reads from its own arguments. */
     private record OwnSize(String word, MessageSize size) implements Reading {
@@ -53,7 +56,12 @@ record FixedTable(TunedParameters tuned, Release release, Collective collective,
         if (collective == SCAN || collective == EXSCAN) {
             return table.leaf("linear", "there is no table for " + collective);
         }
-        return new Sizing(table.size, table.rows(table.section(), "", ""));
+        // A table reads only its own collective's parameters.
+        List<Setting> own = tuned.parameters().settings().stream()
+                .filter(setting -> setting.name().startsWith(TunedParameters.PREFIX + collective))
+                .toList();
+        return COMPILED.get(
+                List.of(release, collective, own), () -> new Sizing(table.size, table.rows(table.section(), "", "")));
     }
 
     private List<String> section() {

@@ -45,8 +45,6 @@ import org.jspecify.annotations.Nullable;
 final class Judge {
     private static final Set<Outcome> ONLY_WRONG = Set.of(WRONG);
 
-    private static final int MOST_SET_UPS_KEPT = 1024;
-
     private final Release release;
     private final Call call;
     private final Optional<SubCall> madeAs;
@@ -83,15 +81,9 @@ final class Judge {
 
     /** Han's set-up is the same for all sizes, so the selector keeps its verdict. */
     private List<CallTree> setUpOf(HanChoice entered) {
-        List<Object> key = List.of(entered, call.commSize(), call.layout(), call.root(), withinSync);
-        List<CallTree> trees = selector.setUpTrees.get(key);
-        if (trees == null) {
-            trees = entered.setUp(release, call).stream().map(this::of).toList();
-            if (selector.setUpTrees.size() < MOST_SET_UPS_KEPT) {
-                selector.setUpTrees.put(key, trees);
-            }
-        }
-        return trees;
+        return selector.setUpTrees.get(
+                List.of(entered, call.commSize(), call.layout(), call.root(), withinSync),
+                () -> entered.setUp(release, call).stream().map(this::of).toList());
     }
 
     private CallTree walk() {

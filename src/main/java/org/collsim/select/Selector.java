@@ -18,17 +18,16 @@ import static org.collsim.select.Measure.RANKS;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.collsim.catalogue.SubCall;
 import org.collsim.catalogue.SubCall.Communicator;
 import org.collsim.catalogue.SubCall.OnError;
+import org.collsim.io.collect.Memo;
 import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.mpi.Layout;
@@ -40,7 +39,7 @@ import org.collsim.select.Region.Cell;
 /** Says what Open MPI selects under one configuration, for single calls and for whole regions. Thread-safe. */
 public final class Selector {
 
-    final Map<List<Object>, List<CallTree>> setUpTrees = new ConcurrentHashMap<>();
+    final Memo<List<Object>, List<CallTree>> setUpTrees = new Memo<>();
     private static final Set<Collective> SYNCED =
             Set.of(BCAST, EXSCAN, GATHER, GATHERV, REDUCE, REDUCE_SCATTER, SCAN, SCATTER, SCATTERV);
 

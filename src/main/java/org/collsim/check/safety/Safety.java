@@ -136,7 +136,7 @@ public final class Safety {
     public List<Breakage> broken(Configuration after, List<Collective> collectives) {
         Selector changed = Selector.of(after.withLayout(Layout.UNKNOWN));
         boolean hanIsOn = changed.hanIsOn() || before.hanIsOn();
-        return collectives.stream()
+        return collectives.parallelStream()
                 .flatMap(collective -> rankCounts(after, collective).stream()
                         .flatMap(ranks -> sizes(collective, ranks))
                         .flatMap(plain -> placements(plain, hanIsOn).stream())

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ForkJoinTask;
 import java.util.stream.Stream;
 import org.collsim.check.CheckOptions;
 import org.collsim.check.Finding;
@@ -36,31 +37,36 @@ public record Upgrade(List<Finding> breaks, List<String> changes, Map<String, St
     private static final Layout ACROSS_NODES = new Layout(2);
 
     public static Upgrade between(Configuration before, Configuration after, Scope scope) {
-        List<Finding> breaks =
-                Checker.check(after, new CheckOptions(scope, Set.of()).against(before)).findings().stream()
-                        .filter(each -> each.severity() == ERROR
-                                || (each.severity() == WARNING && each.witness().isPresent()))
-                        .toList();
+        ForkJoinTask<List<Finding>> breaks =
+                ForkJoinTask.adapt(() -> breaks(before, after, scope)).fork();
         List<String> changes = changes(before, after, scope);
         Map<String, String> toTuned = new TreeMap<>();
         Diff.between(acrossNodes(before), acrossNodes(after), scope)
                 .remedies()
                 .values()
                 .forEach(toTuned::putAll);
-        return Stream.of(
+        Upgrade best = Stream.of(
                         Map.<String, String>of(),
                         Map.of("coll", after.withoutHan().parameters().text("coll")),
                         Map.of(HanParameters.PREFIX + "priority", "100"),
                         toTuned)
                 .distinct()
                 .map(values -> new Upgrade(
-                        breaks,
+                        List.of(),
                         changes,
                         values,
                         values.isEmpty() || changes.isEmpty() ? changes : changes(before, after.with(values), scope)))
                 .min(comparingInt((Upgrade each) -> each.remaining.size())
                         .thenComparingInt(each -> each.keeping.size()))
                 .orElseThrow();
+        return new Upgrade(breaks.join(), changes, best.keeping, best.remaining);
+    }
+
+    private static List<Finding> breaks(Configuration before, Configuration after, Scope scope) {
+        return Checker.check(after, new CheckOptions(scope, Set.of()).against(before)).findings().stream()
+                .filter(each -> each.severity() == ERROR
+                        || (each.severity() == WARNING && each.witness().isPresent()))
+                .toList();
     }
 
     /** One phrase for each collective that differs, such as {@code bcast on 8 to 15 ranks}. Without a layout, also those that differ across nodes. */

@@ -17,6 +17,7 @@ import org.collsim.check.safety.RuleSafety;
 import org.collsim.check.safety.Safety;
 import org.collsim.io.collect.Grouping;
 import org.collsim.mpi.Assumption;
+import org.collsim.mpi.Call;
 import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.rules.Block.Distribution;
@@ -113,8 +114,8 @@ final class BlockSearch {
         return number == 0 ? null : options.get(number - 1);
     }
 
-    long lookupBytes(TimedCell cell) {
-        return extent.han().isPresent() ? cell.call().blockBytes() : lookup.bytes(cell.call(), 0);
+    long lookupBytes(Call call) {
+        return extent.han().isPresent() ? call.blockBytes() : lookup.bytes(call, 0);
     }
 
     Solved solve(double price) {
@@ -156,7 +157,7 @@ final class BlockSearch {
 
     private Optional<Outlook> chosen(List<RankRules> blocks, CellOptions cell) {
         return RankRules.on(blocks, cell.ranks()).stream()
-                .filter(rule -> rule.fromBytes() <= lookupBytes(cell.cell()))
+                .filter(rule -> rule.fromBytes() <= lookupBytes(cell.call()))
                 .reduce((earlier, later) -> later)
                 .map(SizeRule::choice)
                 .map(cell.options()::get);
@@ -180,14 +181,14 @@ final class BlockSearch {
         boolean sized = collective != BARRIER;
         TimedCell last = row.getFirst().cell();
         if (sized && !extent.goesDown(last.bytes(), thresholds)) {
-            add.accept(lookupBytes(last) / 2, noRule);
+            add.accept(lookupBytes(last.call()) / 2, noRule);
         }
         for (CellOptions each : row) {
-            long bytes = lookupBytes(each.cell());
+            long bytes = lookupBytes(each.call());
             if (thresholds
                     && extent.profiled()
                     && RuleExtent.leavesGap(last.bytes(), each.cell().bytes())) {
-                add.accept(2 * lookupBytes(last), noRule);
+                add.accept(2 * lookupBytes(last.call()), noRule);
                 add.accept(bytes / 2, noRule);
             }
             last = each.cell();
@@ -195,7 +196,7 @@ final class BlockSearch {
             add.accept(bytes, bytes < safety.overflowBytes() ? cost : Curve.sum(cost, overflowing));
         }
         if (sized && !extent.goesUp(last.bytes(), thresholds)) {
-            add.accept(2 * lookupBytes(last), noRule);
+            add.accept(2 * lookupBytes(last.call()), noRule);
         }
         if (sized && extent.han().isEmpty()) {
             add.accept(safety.overflowBytes(), overflowing);

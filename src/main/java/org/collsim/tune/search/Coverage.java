@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
 import org.collsim.estimate.TimingLookup;
+import org.collsim.mpi.Call;
 import org.collsim.rules.Block.Distribution;
 import org.collsim.select.Interval;
 import org.collsim.timings.TimedCell;
@@ -26,6 +27,9 @@ final class Coverage {
     private static final List<Switch> NO_RULES = List.of(new Switch(0, 0));
 
     private record RankSpan(int fromRanks, Set<Integer> rows, List<Switch> steps) {}
+
+    /** A cell's call on another number of ranks. */
+    private record Moved(CellOptions from, Call call, long lookupBytes) {}
 
     private final BlockSearch search;
     private final List<RankSpan> spans = new ArrayList<>();
@@ -68,16 +72,25 @@ final class Coverage {
     private List<Switch> reaching(List<Switch> steps, int ranks, int end) {
         int power = 2 * Integer.highestOneBit(ranks);
         // Algorithms treat odd numbers and powers of two apart, so those are tried.
-        int[] others = IntStream.of(ranks + 1, ranks + 2, ranks + 3, power - 1, power, power + 1, end - 1)
+        List<Integer> others = IntStream.of(ranks + 1, ranks + 2, ranks + 3, power - 1, power, power + 1, end - 1)
                 .filter(other -> other > ranks && other < end)
                 .distinct()
-                .toArray();
+                .boxed()
+                .toList();
+        List<Moved> moved = search.rows.getOrDefault(ranks, List.of()).stream()
+                .flatMap(each -> others.stream().map(other -> {
+                    Call call = each.cell().withRanks(other).call();
+                    return new Moved(each, call, search.lookupBytes(call));
+                }))
+                .toList();
         List<Switch> kept = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
             TimedChoice option = search.option(steps.get(i).candidate());
             Interval sizes = sizes(steps, i);
-            boolean holds =
-                    option != null && IntStream.of(others).allMatch(other -> carriesOver(option, ranks, other, sizes));
+            boolean holds = option != null
+                    && (option.choice() == null
+                            || others.stream().allMatch(other -> search.safety.allowsOn(option.choice(), other)))
+                    && moved.stream().allMatch(each -> !sizes.contains(each.lookupBytes) || carriesOver(option, each));
             if (holds || kept.isEmpty() || kept.getLast().candidate() != 0) {
                 kept.add(holds ? steps.get(i) : new Switch(sizes.min(), 0));
             }
@@ -85,30 +98,22 @@ final class Coverage {
         return kept;
     }
 
-    /** Whether a rule may serve another rank count: it is safe there, and all that it would fall back to is known here. */
-    private boolean carriesOver(TimedChoice option, int ranks, int otherRanks, Interval sizes) {
+    /** Whether all that a rule would fall back to on the other rank count is known on its own. */
+    private boolean carriesOver(TimedChoice option, Moved moved) {
         Choice choice = option.choice();
-        if (choice != null && !search.safety.allowsOn(choice, otherRanks)) {
-            return false;
+        if (choice == null) {
+            TimedCell there = moved.from.cell().withRanks(moved.call.commSize());
+            return !option.isDefault()
+                    || search.extent
+                            .han()
+                            .map(mayHandOn -> mayHandOn.test(there))
+                            .orElse(true);
         }
-        return search.rows.getOrDefault(ranks, List.of()).stream().allMatch(each -> {
-            TimedCell there = each.cell().withRanks(otherRanks);
-            if (!sizes.contains(search.lookupBytes(there))) {
-                return true;
-            }
-            if (choice == null) {
-                return !option.isDefault()
-                        || search.extent
-                                .han()
-                                .map(mayHandOn -> mayHandOn.test(there))
-                                .orElse(true);
-            }
-            Choice runs = TimingLookup.running(search.release, choice, there.call());
-            return Stream.concat(Stream.of(option), each.options().keySet().stream())
-                    .flatMap(known -> Stream.ofNullable(known.choice()))
-                    .anyMatch(known -> TimingLookup.running(search.release, known, each.call())
-                            .equals(runs));
-        });
+        Choice runs = TimingLookup.running(search.release, choice, moved.call);
+        return Stream.concat(Stream.of(option), moved.from.options().keySet().stream())
+                .flatMap(known -> Stream.ofNullable(known.choice()))
+                .anyMatch(known -> TimingLookup.running(search.release, known, moved.from.call())
+                        .equals(runs));
     }
 
     private static Interval sizes(List<Switch> steps, int at) {
@@ -139,7 +144,7 @@ final class Coverage {
     private String comment(RankSpan span, TimedChoice option, Interval sizes) {
         List<CellOptions> cells = span.rows.stream()
                 .flatMap(ranks -> search.rows.getOrDefault(ranks, List.of()).stream())
-                .filter(each -> sizes.contains(search.lookupBytes(each.cell()))
+                .filter(each -> sizes.contains(search.lookupBytes(each.call()))
                         && each.options().containsKey(option))
                 .toList();
         double logRatio = cells.stream()

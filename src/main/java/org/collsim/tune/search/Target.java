@@ -9,12 +9,12 @@ import org.collsim.tune.Tuning.Basis;
  *
  * @param weight how many cells it counts for
  */
-record Target(TimedCell cell, Basis basis, double weight) {
-    Collective collective() {
-        return cell.collective();
+record Target(TimedCell cell, Basis basis, double weight, Call call) {
+    Target(TimedCell cell, Basis basis, double weight) {
+        this(cell, basis, weight, cell.call());
     }
 
-    Call call() {
-        return cell.call();
+    Collective collective() {
+        return cell.collective();
     }
 }
