@@ -46,7 +46,6 @@ public final class RuleSafety {
     private final List<CallKind> kinds;
     private final List<KindOfCall> usual;
     private final boolean hasScatteredFaults;
-    private final Map<List<Object>, Boolean> passesByChoiceAndRanks = new HashMap<>();
     private final Map<Integer, List<KindOfCall>> trialsByRanks = new HashMap<>();
 
     RuleSafety(Safety safety, Collective collective) {
@@ -97,9 +96,18 @@ public final class RuleSafety {
     public boolean allowsOn(Choice choice, int ranks) {
         return ranks <= mostRanks(choice)
                 && (!(hasScatteredFaults || nests(choice))
-                        || passesByChoiceAndRanks.computeIfAbsent(
-                                List.of(choice, ranks),
-                                _ -> firstBroken(choice, trialsOn(ranks)).isEmpty()));
+                        || kinds.stream().allMatch(kind -> passes(choice, ranks, kind)));
+    }
+
+    private boolean passes(Choice choice, int ranks, CallKind kind) {
+        return safety.passes.computeIfAbsent(
+                List.of(choice, ranks, kind),
+                _ -> firstBroken(
+                                choice,
+                                trialsOn(ranks).stream()
+                                        .filter(trial -> trial.kind == kind)
+                                        .toList())
+                        .isEmpty());
     }
 
     /** The segmented ring multiplies ranks by elements per segment in 32 bits; unsegmented, that is all elements. */

@@ -6,10 +6,12 @@ import static org.collsim.mpi.Outcome.OK;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -72,9 +74,12 @@ public final class Safety {
     private final Set<Assumption> assumed;
     private final BufferKind buffers;
 
+    /** By choice, ranks and kind of call. Assumptions only leave kinds out, so {@link #assuming} shares this. */
+    final Map<List<Object>, Boolean> passes;
+
     /** @param before the configuration without the change */
     public Safety(Configuration before, Set<Assumption> assumed, BufferKind buffers) {
-        this(Selector.of(before.withLayout(Layout.UNKNOWN)), assumed, buffers);
+        this(Selector.of(before.withLayout(Layout.UNKNOWN)), assumed, buffers, new ConcurrentHashMap<>());
     }
 
     /** For the assumptions and buffers of a scope. */
@@ -82,14 +87,15 @@ public final class Safety {
         this(before, scope.assumed(), scope.buffers());
     }
 
-    private Safety(Selector before, Set<Assumption> assumed, BufferKind buffers) {
+    private Safety(Selector before, Set<Assumption> assumed, BufferKind buffers, Map<List<Object>, Boolean> passes) {
+        this.passes = passes;
         this.before = before;
         this.assumed = assumed;
         this.buffers = buffers;
     }
 
     public Safety assuming(Set<Assumption> more) {
-        return new Safety(before, Stream.concat(assumed.stream(), more.stream()).collect(toSet()), buffers);
+        return new Safety(before, Stream.concat(assumed.stream(), more.stream()).collect(toSet()), buffers, passes);
     }
 
     /** What tuned's rules for a collective may say. */

@@ -85,6 +85,7 @@ final class RuleSearch {
     private final TuningEvidence evidence;
     private final RuleExtent extent;
     private final Safety safety;
+    private final Safety ofNewRules;
 
     /** @param before with the file to update, if there is one */
     RuleSearch(Configuration before, TuneOptions options, TuningEvidence evidence, Consumer<List<CellOptions>> guard) {
@@ -94,6 +95,7 @@ final class RuleSearch {
         direct = before.withoutRules().withoutHan();
         extent = new RuleExtent(before.rules(), options.scope().profile().isPresent(), Optional.empty());
         safety = new Safety(before, options.scope());
+        ofNewRules = new Safety(before.withoutRules(), Set.of(), options.scope().buffers());
         han = new HanRouter(before, extent, evidence, safety, guard);
         TimingLookup fixed = new TimingLookup(direct);
         TimingLookup former = new TimingLookup(before);
@@ -160,7 +162,7 @@ final class RuleSearch {
 
     /** A search for each collective, under these assumptions. */
     List<BlockSearch> searches(Set<Assumption> assumed) {
-        Safety site = new Safety(before.withoutRules(), assumed, options.scope().buffers());
+        Safety site = ofNewRules.assuming(assumed);
         return Grouping.sorted(cells, CellOptions::collective).values().parallelStream()
                 .flatMap(own -> byLayout(own, site))
                 .toList();
