@@ -46,7 +46,9 @@ public class VerificationBenchmark {
     @Setup
     public void prepare() {
         Configuration configuration = Configuration.of(algorithm.existsIn(Release.newest()) ? "5.0" : "6.0");
-        Call call = Call.of(algorithm.collective(), algorithm.isTwoProc() ? 2 : ranks, (1 << 20) + 77, 8);
+        // The binomial scatter fails once a subtree has 2 GiB.
+        int count = (algorithm == TunedAlgorithm.SCATTER_BINOMIAL ? 1 << 18 : 1 << 20) + 77;
+        Call call = Call.of(algorithm.collective(), algorithm.isTwoProc() ? 2 : ranks, count, 8);
         int segmentBytes = algorithm == TunedAlgorithm.ALLREDUCE_SEGMENTED_RING ? 4096 : 65536;
         execution = Execution.of(
                 Selector.of(configuration), call, Choice.of(configuration.release(), algorithm, 4, segmentBytes, 8));
