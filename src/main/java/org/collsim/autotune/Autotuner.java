@@ -1,6 +1,7 @@
 package org.collsim.autotune;
 
 import static java.util.stream.Collectors.toSet;
+import static org.collsim.profile.Profile.ProfiledCalls.sumMicros;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +17,6 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.collsim.check.compare.Diff;
 import org.collsim.check.map.Scope;
@@ -207,9 +207,7 @@ public final class Autotuner {
                     .assuming(
                             profile.evidence().stream().filter(profile::permits).collect(toSet()))
                     .withProfile(profile);
-            double tunable = Stream.concat(profile.rows().stream(), profile.nonBlocking().stream())
-                    .mapToDouble(row -> row.totalMicros().orElse(0))
-                    .sum();
+            double tunable = sumMicros(profile.rows()) + sumMicros(profile.nonBlocking());
             evidence.add(String.format(
                     Locale.ROOT,
                     "The profiled run took %.1f s, and %.1f%% of it was spent in collective calls that can be tuned.",

@@ -1,6 +1,7 @@
 package org.collsim.estimate;
 
 import static java.util.Comparator.comparingDouble;
+import static org.collsim.profile.Profile.ProfiledCalls.sumMicros;
 
 import java.util.List;
 import java.util.Optional;
@@ -44,11 +45,7 @@ public final class ProfileScorer {
                 .sorted(comparingDouble(row -> -row.micros().orElse(0)))
                 .toList();
         return new ProfileScore(
-                rows, Math.max(0, profile.otherMicros() + totalMicros(profile.rows()) - totalMicros(profiled)));
-    }
-
-    private static double totalMicros(List<ProfiledCalls> rows) {
-        return rows.stream().mapToDouble(row -> row.totalMicros().orElse(0)).sum();
+                rows, Math.max(0, profile.otherMicros() + sumMicros(profile.rows()) - sumMicros(profiled)));
     }
 
     private static ScoredCalls score(Scorer scorer, Layout usual, TimeModel model, ProfiledCalls row, Call sample) {

@@ -158,6 +158,11 @@ public record Profile(
     public record ProfiledCalls(
             List<Call> samples, Optional<Region> bucket, Set<CallKind> kinds, long calls, OptionalDouble totalMicros) {
 
+        /** What a rank spends in these rows. One without a time counts as 0. */
+        public static double sumMicros(List<ProfiledCalls> rows) {
+            return rows.stream().mapToDouble(row -> row.totalMicros.orElse(0)).sum();
+        }
+
         /** A typical one. */
         public Call call() {
             return samples.get(samples.size() / 2);

@@ -36,6 +36,9 @@ public record Upgrade(List<Finding> breaks, List<String> changes, Map<String, St
     /** Stands for any layout of several nodes. */
     private static final Layout ACROSS_NODES = new Layout(2);
 
+    /** Parameters that might undo the changes, and the changes that are left with them. */
+    private record Undoing(Map<String, String> values, List<String> remaining) {}
+
     public static Upgrade between(Configuration before, Configuration after, Scope scope) {
         ForkJoinTask<List<Finding>> breaks =
                 ForkJoinTask.adapt(() -> breaks(before, after, scope)).fork();
@@ -45,21 +48,18 @@ public record Upgrade(List<Finding> breaks, List<String> changes, Map<String, St
                 .remedies()
                 .values()
                 .forEach(toTuned::putAll);
-        Upgrade best = Stream.of(
+        Undoing best = Stream.of(
                         Map.<String, String>of(),
                         Map.of("coll", after.withoutHan().parameters().text("coll")),
                         Map.of(HanParameters.PREFIX + "priority", "100"),
                         toTuned)
                 .distinct()
-                .map(values -> new Upgrade(
-                        List.of(),
-                        changes,
+                .map(values -> new Undoing(
                         values,
                         values.isEmpty() || changes.isEmpty() ? changes : changes(before, after.with(values), scope)))
-                .min(comparingInt((Upgrade each) -> each.remaining.size())
-                        .thenComparingInt(each -> each.keeping.size()))
+                .min(comparingInt((Undoing each) -> each.remaining.size()).thenComparingInt(each -> each.values.size()))
                 .orElseThrow();
-        return new Upgrade(breaks.join(), changes, best.keeping, best.remaining);
+        return new Upgrade(breaks.join(), changes, best.values, best.remaining);
     }
 
     private static List<Finding> breaks(Configuration before, Configuration after, Scope scope) {

@@ -2,6 +2,7 @@ package org.collsim.report.chart;
 
 import static java.util.Comparator.comparingDouble;
 import static org.collsim.mpi.Outcome.OK;
+import static org.collsim.profile.Profile.ProfiledCalls.sumMicros;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -57,11 +58,7 @@ public record ProgramTimes(List<TimedCalls> rows, double totalMicros, String bas
                             call, row.calls() / parts, row.totalMicros().orElse(0) / parts, 0, false)));
         }
         Profile profile = scope.profile().orElseThrow();
-        double elsewhere = profile.otherMicros()
-                + profile.rows().stream()
-                        .mapToDouble(row -> row.totalMicros().orElse(0))
-                        .sum()
-                - micros(rows);
+        double elsewhere = profile.otherMicros() + sumMicros(profile.rows()) - micros(rows);
         machine.ifPresent(model -> simulate(rows, subject, TransportLimits.apply(subject.parameters(), model)));
         return new ProgramTimes(rows, elsewhere + micros(rows), machine.isPresent() ? "simulation" : "");
     }

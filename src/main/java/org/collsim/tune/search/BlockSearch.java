@@ -22,7 +22,6 @@ import org.collsim.mpi.Collective;
 import org.collsim.release.Release;
 import org.collsim.rules.Block.Distribution;
 import org.collsim.select.MessageSize;
-import org.collsim.timings.TimedCell;
 import org.collsim.timings.TimedChoice;
 import org.collsim.tune.search.CellOptions.Outlook;
 import org.collsim.tune.search.Curve.Switch;
@@ -179,23 +178,23 @@ final class BlockSearch {
         BiConsumer<Long, double[]> add = (bytes, cost) -> costs.merge(thresholds ? bytes : 0, cost, Curve::sum);
         double[] noRule = costs(choice -> NEVER, NEVER);
         boolean sized = collective != BARRIER;
-        TimedCell last = row.getFirst().cell();
-        if (sized && !extent.goesDown(last.bytes(), thresholds)) {
+        CellOptions last = row.getFirst();
+        if (sized && !extent.goesDown(last.cell().bytes(), thresholds)) {
             add.accept(lookupBytes(last.call()) / 2, noRule);
         }
         for (CellOptions each : row) {
             long bytes = lookupBytes(each.call());
             if (thresholds
                     && extent.profiled()
-                    && RuleExtent.leavesGap(last.bytes(), each.cell().bytes())) {
+                    && RuleExtent.leavesGap(last.cell().bytes(), each.cell().bytes())) {
                 add.accept(2 * lookupBytes(last.call()), noRule);
                 add.accept(bytes / 2, noRule);
             }
-            last = each.cell();
+            last = each;
             double[] cost = costs(option -> each.cost(option) + TIE_BREAK);
             add.accept(bytes, bytes < safety.overflowBytes() ? cost : Curve.sum(cost, overflowing));
         }
-        if (sized && !extent.goesUp(last.bytes(), thresholds)) {
+        if (sized && !extent.goesUp(last.cell().bytes(), thresholds)) {
             add.accept(2 * lookupBytes(last.call()), noRule);
         }
         if (sized && extent.han().isEmpty()) {

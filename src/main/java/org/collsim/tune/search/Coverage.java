@@ -70,6 +70,9 @@ final class Coverage {
 
     /** The steps for the rank counts between the two: one that would fail, or run what was not timed, is left out. */
     private List<Switch> reaching(List<Switch> steps, int ranks, int end) {
+        if (steps.equals(NO_RULES)) {
+            return steps;
+        }
         int power = 2 * Integer.highestOneBit(ranks);
         // Algorithms treat odd numbers and powers of two apart, so those are tried.
         List<Integer> others = IntStream.of(ranks + 1, ranks + 2, ranks + 3, power - 1, power, power + 1, end - 1)
@@ -98,7 +101,7 @@ final class Coverage {
         return kept;
     }
 
-    /** Whether all that a rule would fall back to on the other rank count is known on its own. */
+    /** Whether the cell has timings for the algorithm that the rule would run on the other rank count. */
     private boolean carriesOver(TimedChoice option, Moved moved) {
         Choice choice = option.choice();
         if (choice == null) {
