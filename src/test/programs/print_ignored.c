@@ -1,8 +1,10 @@
-/* Preloaded, this prints what the library is passed for the count and datatype that MPI ignores, on ranks 0 and 1. */
+/* Preloaded, this notes what the library is passed for the count and datatype that MPI ignores, on ranks 0 and 1.
+   It appends to the file that IGNORED_LOG names, because mpirun can mix the lines that two ranks print. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <mpi.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static int size_of(MPI_Datatype type) {
     int size = 0;
@@ -12,9 +14,11 @@ static int size_of(MPI_Datatype type) {
 
 static void print(const char *collective, int in_place, int count, MPI_Datatype type, int ignored_count,
                   MPI_Datatype ignored_type) {
-    printf("%s\t%s\t%d\t%d\t%d\t%d\n", collective, in_place ? "in-place" : "non-root", count, size_of(type),
-           ignored_count, size_of(ignored_type));
-    fflush(stdout);
+    FILE *log = fopen(getenv("IGNORED_LOG"), "a");
+    if (!log) abort();
+    fprintf(log, "%s\t%s\t%d\t%d\t%d\t%d\n", collective, in_place ? "in-place" : "non-root", count, size_of(type),
+            ignored_count, size_of(ignored_type));
+    fclose(log);
 }
 
 /* Fortran's bindings call the PMPI_ names. */

@@ -40,10 +40,12 @@ class LiveCommonProgramsTest {
 
     private void passesWhatWasRecorded(String name, String command) throws IOException, InterruptedException {
         String printer = build("mpicc", "print_ignored.c", "-shared -fPIC -ldl");
-        String printed = new RealInstall(folder)
-                .succeed(RealInstall.mpirun() + " -np 2 -x LD_PRELOAD=" + printer + " " + command);
+        Path log = folder.resolve("ignored.tsv");
+        new RealInstall(folder)
+                .succeed(RealInstall.mpirun() + " -np 2 -x IGNORED_LOG=" + log + " -x LD_PRELOAD=" + printer + " "
+                        + command);
 
-        assertThat(printed.lines().distinct().map(line -> name + "\t" + line))
+        assertThat(Files.readAllLines(log).stream().distinct().map(line -> name + "\t" + line))
                 .containsExactlyInAnyOrderElementsOf(Files.readAllLines(CommonProgramsTest.IDIOMS).stream()
                         .filter(line -> line.startsWith(name + "\t"))
                         .toList());
