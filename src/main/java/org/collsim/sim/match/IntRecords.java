@@ -3,18 +3,24 @@ package org.collsim.sim.match;
 import java.util.Arrays;
 
 /**
- * A pool of records of a few ints each, named by numbers from 0. Freed records are reused first, while they are still
- * in the cache. It grows a page at a time, so it is cheap to create and never holds two copies of itself.
+ * A pool of records of a few ints each, named by numbers from 0. It grows a page at a time, so it never holds two copies
+ * of itself. Freed records are reused page by page, which keeps a long list of them together in memory.
  */
 public final class IntRecords {
     private static final int PAGE_BITS = 9;
     private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
     private static final int END = -1;
 
+    /** A page begins with its first free record, and the next page that has any. */
+    private static final int FIRST_FREE = 0;
+
+    private static final int NEXT_PAGE = 1;
+    private static final int HEADER = 4;
+
     private final int width;
     private int[][] pages = new int[4][];
     private int created;
-    private int firstFree = END;
+    private int pageWithRoom = END;
 
     /** A pool whose records have the fields 0 to {@code width - 1}. */
     public IntRecords(int width) {
@@ -23,9 +29,13 @@ public final class IntRecords {
 
     /** A record whose fields hold anything. */
     public int allocate() {
-        int record = firstFree;
-        if (record != END) {
-            firstFree = get(record, 0);
+        if (pageWithRoom != END) {
+            int[] page = pages[pageWithRoom];
+            int record = page[FIRST_FREE];
+            page[FIRST_FREE] = page[offset(record)];
+            if (page[FIRST_FREE] == END) {
+                pageWithRoom = page[NEXT_PAGE];
+            }
             return record;
         }
         if ((created & PAGE_MASK) == 0) {
@@ -36,8 +46,13 @@ public final class IntRecords {
 
     /** Gives a record back, which overwrites its field 0. */
     public void free(int record) {
-        set(record, 0, firstFree);
-        firstFree = record;
+        int[] page = page(record);
+        if (page[FIRST_FREE] == END) {
+            page[NEXT_PAGE] = pageWithRoom;
+            pageWithRoom = record >>> PAGE_BITS;
+        }
+        page[offset(record)] = page[FIRST_FREE];
+        page[FIRST_FREE] = record;
     }
 
     /** The array that holds a record, from its {@link #offset}: quicker than the accessors for several fields. */
@@ -46,7 +61,7 @@ public final class IntRecords {
     }
 
     int offset(int record) {
-        return (record & PAGE_MASK) * width;
+        return HEADER + (record & PAGE_MASK) * width;
     }
 
     public int get(int record, int field) {
@@ -80,6 +95,7 @@ public final class IntRecords {
         if (page == pages.length) {
             pages = Arrays.copyOf(pages, 2 * page);
         }
-        pages[page] = new int[width << PAGE_BITS];
+        pages[page] = new int[HEADER + (width << PAGE_BITS)];
+        pages[page][FIRST_FREE] = END;
     }
 }
