@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.LongToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.collsim.calibrate.Predictor;
@@ -46,7 +47,7 @@ public final class SimulatedTimes {
             List<TimedCell> cells, Function<TimedCell, List<Choice>> choices, ProgressListener progress) {
         // A first pass collects the samples, so that they are simulated as one batch.
         micros.clear();
-        cells.forEach(cell -> timed(cell, choices));
+        timed(cells, choices);
         List<Sampled> samples = List.copyOf(micros.keySet());
         double[] simulated = predictor.uncorrectedMicros(
                 samples.stream()
@@ -54,25 +55,32 @@ public final class SimulatedTimes {
                         .toList(),
                 progress.phase("predicting"));
         IntStream.range(0, simulated.length).forEach(i -> micros.put(samples.get(i), simulated[i]));
-        return cells.stream().map(cell -> timed(cell, choices)).toList();
+        return timed(cells, choices);
     }
 
-    private TimedCell timed(TimedCell cell, Function<TimedCell, List<Choice>> choices) {
+    private List<TimedCell> timed(List<TimedCell> cells, Function<TimedCell, List<Choice>> choices) {
+        Map<Sampled, Double> ends = new HashMap<>();
+        return cells.stream()
+                .map(cell -> timed(cell, choices.apply(cell), ends))
+                .toList();
+    }
+
+    /** @param ends the times at the ends of the lines, which many cells share */
+    private TimedCell timed(TimedCell cell, List<Choice> choices, Map<Sampled, Double> ends) {
         SortedMap<TimedChoice, Times> times = new TreeMap<>();
         long low = cell.bytes() < Float.BYTES
                 ? cell.bytes()
                 : Math.max(Float.BYTES, 1L << (Sizes.log2(cell.bytes()) / sizeDoublings * sizeDoublings));
         long high = 1L << ((Long.numberOfTrailingZeros(Math.max(1, low)) / sizeDoublings + 1) * sizeDoublings);
         Call call = cell.call();
-        for (Choice choice : choices.apply(cell)) {
+        for (Choice choice : choices) {
             Choice running = TimingLookup.running(predictor.selector().release(), choice, call);
-            double least = scaled(cell.at(cell.ranks(), low), running);
+            LongToDoubleFunction end = bytes -> ends.computeIfAbsent(
+                    new Sampled(cell.at(cell.ranks(), bytes), running), each -> scaled(each.cell, running));
+            double least = end.applyAsDouble(low);
             double time = low == cell.bytes()
                     ? least
-                    : least
-                            + (scaled(cell.at(cell.ranks(), high), running) - least)
-                                    * (double) (cell.bytes() - low)
-                                    / (double) (high - low);
+                    : least + (end.applyAsDouble(high) - least) * (double) (cell.bytes() - low) / (double) (high - low);
             if (time > 0) {
                 times.put(new TimedChoice(choice), Times.of(time * predictor.correction(predictor.run(cell, choice))));
             }

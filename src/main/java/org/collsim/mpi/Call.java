@@ -162,11 +162,15 @@ public record Call(
     }
 
     public Call withLayout(Layout other) {
-        return new Call(collective, commSize, root, commutative, common, byRank, counts, other, blocking, buffers);
+        return other.equals(layout)
+                ? this
+                : new Call(collective, commSize, root, commutative, common, byRank, counts, other, blocking, buffers);
     }
 
     public Call withBuffers(BufferKind kind) {
-        return new Call(collective, commSize, root, commutative, common, byRank, counts, layout, blocking, kind);
+        return kind == buffers
+                ? this
+                : new Call(collective, commSize, root, commutative, common, byRank, counts, layout, blocking, kind);
     }
 
     /** The same counts, in elements of that datatype on every rank and side. Use it before {@link #inPlace()}. */
@@ -343,10 +347,11 @@ public record Call(
                             ? arguments(root).sendCount()
                             : arguments(root).recvCount());
         }
-        int period = counts.size();
+        long periods = blocks / counts.size();
+        long rest = blocks % counts.size();
         long sum = 0;
-        for (int i = 0; i < period; i++) {
-            sum += counts.get(i) * (blocks / period + (i < blocks % period ? 1 : 0));
+        for (int i = 0; i < counts.size(); i++) {
+            sum += counts.get(i) * (i < rest ? periods + 1 : periods);
         }
         return sum;
     }

@@ -115,7 +115,12 @@ public record Scope(
     }
 
     public boolean contains(Collective collective, int commSize) {
-        return collectives.contains(collective) && ranks.stream().anyMatch(each -> each.contains(commSize));
+        for (Interval each : ranks) {
+            if (each.contains(commSize)) {
+                return collectives.contains(collective);
+            }
+        }
+        return false;
     }
 
     /** Refuses a listed layout whose one number of ranks is left out, since an empty answer would read as a good one. */
