@@ -29,6 +29,7 @@ module org.collsim {
     exports org.collsim.check;
     exports org.collsim.check.compare;
     exports org.collsim.check.map;
+    exports org.collsim.check.upgrade;
     exports org.collsim.datatype;
     exports org.collsim.deploy;
     exports org.collsim.io;

@@ -15,6 +15,7 @@ import org.collsim.check.compare.Converter;
 import org.collsim.check.compare.Diff;
 import org.collsim.check.map.DecisionMap;
 import org.collsim.check.map.Scope;
+import org.collsim.check.upgrade.Upgrade;
 import org.collsim.check.walk.Mapper;
 import org.collsim.datatype.Datatype;
 import org.collsim.datatype.TypedMessage;
@@ -41,11 +42,13 @@ class JavaExamplesTest {
         Configuration site = Configuration.of("4.1").withRules(Path.of("rules/examples/site.rules"));
 
         DecisionMap map = new Mapper(site).map(Collective.BCAST, Scope.ALL);
-        Diff upgrade = Diff.between(site, site.withRelease(Release.of("5.0")));
+        Diff diff = Diff.between(site, site.withRelease(Release.of("5.0")));
+        Upgrade upgrade = Upgrade.of(diff); // what breaks, what changes, and the setting that undoes it
         Conversion json = Converter.to(Release.of("6.0")).convert(site.rules().orElseThrow());
 
         assertThat(map.isTuned()).isTrue();
-        assertThat(upgrade.after().release()).isEqualTo(Release.of("5.0"));
+        assertThat(diff.after().release()).isEqualTo(Release.of("5.0"));
+        assertThat(upgrade.keeping()).containsEntry("coll", "^han");
         assertThat(json.text()).startsWith("{").contains("rabenseifner");
     }
 

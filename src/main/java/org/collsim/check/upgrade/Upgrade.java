@@ -39,15 +39,16 @@ public record Upgrade(List<Finding> breaks, List<String> changes, Map<String, St
     /** Parameters that might undo the changes, and the changes that are left with them. */
     private record Undoing(Map<String, String> values, List<String> remaining) {}
 
-    public static Upgrade between(Configuration before, Configuration after, Scope scope) {
+    /** @param diff between the same settings on two releases, and not cut short */
+    public static Upgrade of(Diff diff) {
+        Configuration before = diff.before();
+        Configuration after = diff.after();
         ForkJoinTask<List<Finding>> breaks =
-                ForkJoinTask.adapt(() -> breaks(before, after, scope)).fork();
-        List<String> changes = changes(before, after, scope);
+                ForkJoinTask.adapt(() -> breaks(diff)).fork();
+        Diff across = acrossNodes(diff);
+        List<String> changes = changes(diff, across);
         Map<String, String> toTuned = new TreeMap<>();
-        Diff.between(acrossNodes(before), acrossNodes(after), scope)
-                .remedies()
-                .values()
-                .forEach(toTuned::putAll);
+        across.remedies().values().forEach(toTuned::putAll);
         Undoing best = Stream.of(
                         Map.<String, String>of(),
                         Map.of("coll", after.withoutHan().parameters().text("coll")),
@@ -56,14 +57,18 @@ public record Upgrade(List<Finding> breaks, List<String> changes, Map<String, St
                 .distinct()
                 .map(values -> new Undoing(
                         values,
-                        values.isEmpty() || changes.isEmpty() ? changes : changes(before, after.with(values), scope)))
+                        values.isEmpty() || changes.isEmpty()
+                                ? changes
+                                : changes(before, after.with(values), diff.scope())))
                 .min(comparingInt((Undoing each) -> each.remaining.size()).thenComparingInt(each -> each.values.size()))
                 .orElseThrow();
         return new Upgrade(breaks.join(), changes, best.values, best.remaining);
     }
 
-    private static List<Finding> breaks(Configuration before, Configuration after, Scope scope) {
-        return Checker.check(after, new CheckOptions(scope, Set.of()).against(before)).findings().stream()
+    private static List<Finding> breaks(Diff diff) {
+        return Checker.check(diff.after(), new CheckOptions(diff.scope(), Set.of()).against(diff.before()))
+                .findings()
+                .stream()
                 .filter(each -> each.severity() == ERROR
                         || (each.severity() == WARNING && each.witness().isPresent()))
                 .toList();
@@ -72,15 +77,17 @@ public record Upgrade(List<Finding> breaks, List<String> changes, Map<String, St
     /** One phrase for each collective that differs, such as {@code bcast on 8 to 15 ranks}. Without a layout, also those that differ across nodes. */
     public static List<String> changes(Configuration before, Configuration after, Scope scope) {
         Diff diff = Diff.between(before, after, scope);
-        boolean meetsHan = !after.layout().isKnown() && (before.hanIsOn() || after.hanIsOn());
-        Diff across = meetsHan ? Diff.between(acrossNodes(before), acrossNodes(after), scope) : diff;
+        return changes(diff, acrossNodes(diff));
+    }
+
+    private static List<String> changes(Diff diff, Diff across) {
         List<String> phrases = new ArrayList<>();
-        for (Collective collective : scope.collectives()) {
+        for (Collective collective : diff.scope().collectives()) {
             diff.of(collective).stream()
                     .map(each -> each.region().ranks())
                     .reduce(Interval::hull)
                     .ifPresent(ranks -> phrases.add(collective + " on " + RegionWords.ranks(ranks)));
-            if (meetsHan
+            if (!diff.after().layout().isKnown()
                     && across.of(collective).stream()
                             .anyMatch(each -> each.before().selection().isBy(Component.HAN)
                                     || each.after().selection().isBy(Component.HAN)
@@ -91,7 +98,15 @@ public record Upgrade(List<Finding> breaks, List<String> changes, Map<String, St
         return phrases;
     }
 
-    private static Configuration acrossNodes(Configuration configuration) {
-        return configuration.withLayout(configuration.layout().or(ACROSS_NODES));
+    /** The same diff if the layout is known, or if it does not matter because han is off. */
+    private static Diff acrossNodes(Diff diff) {
+        Configuration before = diff.before();
+        Configuration after = diff.after();
+        return after.layout().isKnown() || !(before.hanIsOn() || after.hanIsOn())
+                ? diff
+                : Diff.between(
+                        before.withLayout(before.layout().or(ACROSS_NODES)),
+                        after.withLayout(ACROSS_NODES),
+                        diff.scope());
     }
 }

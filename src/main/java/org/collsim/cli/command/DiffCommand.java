@@ -88,9 +88,7 @@ final class DiffCommand implements Subcommand {
         DiffReport report = new DiffReport(
                 diff,
                 measured,
-                before.release().equals(after.release())
-                        ? Optional.empty()
-                        : Optional.of(Upgrade.between(before, after, diff.scope())),
+                before.release().equals(after.release()) ? Optional.empty() : Optional.of(Upgrade.of(diff)),
                 all);
         output.report(console, report);
         return diff.isEmpty() ? FINE : FAILS;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.collsim.check.CheckResult;
+import org.collsim.check.compare.Diff;
 import org.collsim.check.upgrade.Upgrade;
 import org.collsim.report.DiffReport;
 import org.collsim.report.Figures;
@@ -48,7 +49,7 @@ record Opening(String verdict, String kind, List<String> evidence, List<String> 
             if (before.release().equals(after.release())) {
                 evidence.addFirst("That is about the second configuration, " + last.title() + ".");
             } else {
-                Upgrade upgrade = Upgrade.between(before, after, contents.scope());
+                Upgrade upgrade = Upgrade.of(Diff.between(before, after, contents.scope()));
                 evidence.addFirst(verdict);
                 verdict = DiffReport.verdict(upgrade, after.release());
                 changes = upgrade.changes();
