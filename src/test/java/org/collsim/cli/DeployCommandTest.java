@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
+import org.collsim.Collsim;
+import org.collsim.select.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +56,24 @@ class DeployCommandTest {
         deploy(RULES, "");
         deploy(RULES.replace("4096", "8192"), "");
         assertThat(folder.resolve("out/tuned.rules.1.bak")).hasContent(RULES);
+    }
+
+    @Test
+    void onlyAFolderThatSetsSomethingListsTheInstallSteps() {
+        Configuration plain = Configuration.of("5.0.11");
+        assertThat(readme(plain)).contains("you need not install them").doesNotContain("env.sh", "verify.sh");
+        assertThat(readme(plain.with("coll", "^han").with("btl", "self,tcp")))
+                .containsOnlyOnce("env.sh")
+                .containsOnlyOnce("verify.sh")
+                .doesNotContain("need not");
+    }
+
+    private String readme(Configuration configuration) {
+        return Collsim.of(configuration)
+                .deploy(Set.of(), folder)
+                .files()
+                .get("README.md")
+                .latin1();
     }
 
     @Test
