@@ -138,6 +138,19 @@ class ScriptTest {
     }
 
     @Test
+    void aRoundThatWasJustPlannedDoesNotRepeatItsCost() throws Exception {
+        install(
+                "planner",
+                "for last; do :; done; sed 's/^# Round 1/# Round 2/; s/^next$/echo second/' campaign > \"$last\"");
+        environment.put("COLLSIM", "planner");
+        assertThat(run(script(Plan.of(V5, BCAST).firstRound(SILENT), false))).isZero();
+        assertThat(take("output"))
+                .endsWith("second")
+                .filteredOn(line -> line.contains("node-hours"))
+                .hasSize(1);
+    }
+
+    @Test
     void stopsIfTheSameRoundIsPlannedAgain() throws Exception {
         install("planner", "for last; do :; done; cp campaign \"$last\"");
         environment.put("COLLSIM", "planner");
