@@ -357,7 +357,7 @@ public final class Autotuner {
                         .findFirst()
                         .map(line -> printed.getFirst().size() + " changed with it, such as '"
                                 + StringUtils.abbreviate(line.strip(), 80)
-                                + "'. A timing or another order of additions can do that; compare the logs in "
+                                + "'. A timing, another order of additions or ranks that print at once can do that; compare the logs in "
                                 + jobs.work + ".")
                         .orElse("none changed with it."));
         MeasuredGain measured = MeasuredGain.of(times.getFirst(), times.get(1));
