@@ -14,7 +14,7 @@ class SiteRulesTest {
         assertThat(site).loads().neverFails();
     }
 
-    @Property
+    @Property(seed = "1")
     void everyAllreduceIsRight(@ForAll("allreduces") Call call) {
         assertThat(site).succeeds(call);
     }

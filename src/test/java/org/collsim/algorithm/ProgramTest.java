@@ -88,7 +88,7 @@ class ProgramTest {
     }
 
     /** A program with data expands every round, so it shows whether those said to be alike are. */
-    @Property(tries = 300)
+    @Property(seed = "1")
     void aProgramTakesTheSameStepsWithAndWithoutData(
             @ForAll("callsWithLoops") Call call, @ForAll @IntRange(min = 4, max = 300) int segmentBytes) {
         Configuration configuration = Configuration.of("5.0.11");

@@ -65,7 +65,7 @@ class MainTest {
     }
 
     @Test
-    void theClassArchiveWarmupForTheClassArchiveRunsEveryCommandItNames() throws IOException {
+    void theClassArchiveWarmupRunsEveryCommandItNames() throws IOException {
         assertThat(ClassArchiveWarmup.run()).isEmpty();
     }
 }

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LayoutTest {
-    @Property
+    @Property(seed = "1")
     void aRuleAgreesWithItsList(
             @ForAll @IntRange(min = 1, max = 50) int size,
             @ForAll @IntRange(min = 1, max = 9) int ranksPerNode,
