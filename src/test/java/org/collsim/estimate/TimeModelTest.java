@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 import org.collsim.catalogue.Choice;
 import org.collsim.catalogue.TunedAlgorithm;
 import org.collsim.mpi.Collective;
@@ -36,6 +38,10 @@ class TimeModelTest {
     }
 
     private static TimeModel model(double noise, int runs, int... rankCounts) {
+        return new TimeModel(V4, cells(noise, runs, rankCounts));
+    }
+
+    private static List<TimedCell> cells(double noise, int runs, int... rankCounts) {
         Random random = new Random(1);
         List<TimedCell> cells = new ArrayList<>();
         for (int ranks : rankCounts) {
@@ -55,7 +61,11 @@ class TimeModelTest {
                 cells.add(cell(ranks, bytes).withTimes(times));
             }
         }
-        return new TimeModel(V4, cells);
+        return cells;
+    }
+
+    private static Optional<TimedCell> nearest(TimeModel model, int ranks, long bytes) {
+        return model.nearest(cell(ranks, bytes).call(), (_, _) -> true);
     }
 
     @Test
@@ -100,6 +110,51 @@ class TimeModelTest {
         assertThat(model.covers(cell(12, 2 << 20), ONE, OTHER)).isFalse();
         assertThat(model.launches(cell(16, 1024), ONE)).isEqualTo(2);
         assertThat(model.launches(cell(12, 1024), ONE)).isZero();
+    }
+
+    @Test
+    void theNearestCellIsWithinTwiceTheRanksAndPlacedAlike() {
+        TimeModel model = model(0.02, 1, 4, 16, 32);
+        assertThat(nearest(model, 20, 3000).orElseThrow())
+                .extracting(TimedCell::ranks, TimedCell::bytes)
+                .containsExactly(16, 2048L);
+        assertThat(nearest(model, 28, 3000).map(TimedCell::ranks)).hasValue(32);
+        assertThat(nearest(model, 60, 3000).map(TimedCell::ranks)).hasValue(32);
+        assertThat(nearest(model, 70, 3000)).isEmpty();
+        assertThat(model.nearest(cell(20, 3000).call(), (ranks, _) -> ranks != 16)
+                        .map(TimedCell::ranks))
+                .hasValue(32);
+    }
+
+    @Test
+    void timingsOfMiddleSizesSpeakOnlyForHalfToTwiceTheirBytes() {
+        TimeModel middle = new TimeModel(
+                V4,
+                cells(0.02, 1, 16).stream()
+                        .filter(cell -> cell.bytes() >= 8192 && cell.bytes() <= 32768)
+                        .toList());
+        assertThat(Stream.of(4095, 4096, 65536, 65537)
+                        .map(bytes -> nearest(middle, 16, bytes).isPresent()))
+                .containsExactly(false, true, true, false);
+        assertThat(middle.covers(cell(16, 4096), ONE, OTHER)).isFalse();
+
+        // Where latency or bandwidth alone sets the time, the ranking carries on.
+        TimeModel whole = model(0.02, 1, 16);
+        assertThat(nearest(whole, 16, 1).map(TimedCell::bytes)).hasValue(4L);
+        assertThat(nearest(whole, 16, 1 << 30).map(TimedCell::bytes)).hasValue(1L << 20);
+    }
+
+    @Test
+    void aStandInIsTheMeasuredCellOrHasTheEstimatedRatio() {
+        TimeModel model = model(0.01, 2, 4, 16, 64);
+        TimedCell near = nearest(model, 16, 5000).orElseThrow();
+        assertThat(model.standIn(cell(16, 5000).call(), near)).isSameAs(near);
+
+        TimedCell between = model.standIn(cell(30, 5000).call(), near);
+        assertThat(between.ranks()).isEqualTo(30);
+        assertThat(between.medianMicros(OTHER)).isEqualTo(near.fastestMicros());
+        assertThat(Math.log(between.medianMicros(ONE) / between.medianMicros(OTHER)))
+                .isCloseTo(truth(30, 4096), within(0.03));
     }
 
     @Test
