@@ -18,6 +18,7 @@
     <jmh.version>1.37</jmh.version>
     <jmh.args>-l</jmh.args>
     <pit.classes>org.collsim.rules.*,org.collsim.select.*,org.collsim.check.*,org.collsim.estimate.*,org.collsim.tune.*,org.collsim.plan.*</pit.classes>
+    <pit.tests>org.collsim.rules.*,org.collsim.select.*,org.collsim.check.*,org.collsim.estimate.*,org.collsim.tune.*,org.collsim.plan.*,org.collsim.cli.*</pit.tests>
   </properties>
 
   <dependencyManagement>
@@ -352,7 +353,7 @@
         </dependencies>
         <configuration>
           <targetClasses>${pit.classes}</targetClasses>
-          <targetTests>org.collsim.rules.*,org.collsim.select.*,org.collsim.check.*,org.collsim.estimate.*,org.collsim.tune.*,org.collsim.plan.*,org.collsim.cli.*</targetTests>
+          <targetTests>${pit.tests}</targetTests>
           <excludedTestClasses>*.DocsTest,*.Live*,*Trace*,*Simulate*,*.TuningCommandsTest,*.PureNoiseTest,*.SafetyTest,*Report*</excludedTestClasses>
           <excludedClasses>*Test,*Test$*,*Benchmark*,*.jmh_generated.*,*.LargeRules</excludedClasses>
           <outputFormats>HTML,CSV</outputFormats>
