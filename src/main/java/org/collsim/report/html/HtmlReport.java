@@ -71,7 +71,7 @@ public final class HtmlReport {
                 .filter(_ -> contents.scope().profile().isPresent())
                 .map(side -> ProgramCalls.of(side, contents, sources))
                 .toList();
-        opening = Opening.of(contents, sides, programs);
+        opening = Opening.of(contents, sides, diff, programs);
     }
 
     /** Does all the work; {@code progress} is told the fraction of the predictions that is done, from any thread. */

@@ -17,7 +17,7 @@ import org.collsim.select.Configuration;
  * @param changes with a second configuration, the calls that get another algorithm
  */
 record Opening(String verdict, String kind, List<String> evidence, List<String> changes, String next) {
-    static Opening of(Contents contents, List<Reported> sides, List<ProgramCalls> programs) {
+    static Opening of(Contents contents, List<Reported> sides, Diff diff, List<ProgramCalls> programs) {
         Reported last = sides.getLast();
         Configuration after = last.configuration();
         List<CheckResult> checked = List.of(last.check());
@@ -49,7 +49,8 @@ record Opening(String verdict, String kind, List<String> evidence, List<String> 
             if (before.release().equals(after.release())) {
                 evidence.addFirst("That is about the second configuration, " + last.title() + ".");
             } else {
-                Upgrade upgrade = Upgrade.of(Diff.between(before, after, contents.scope()));
+                Upgrade upgrade =
+                        Upgrade.of(diff.cutShort().isEmpty() ? diff : Diff.between(before, after, contents.scope()));
                 evidence.addFirst(verdict);
                 verdict = DiffReport.verdict(upgrade, after.release());
                 changes = upgrade.changes();
