@@ -15,7 +15,7 @@ public final class IntRecords {
     private static final int FIRST_FREE = 0;
 
     private static final int NEXT_PAGE = 1;
-    private static final int HEADER = 4;
+    private static final int HEADER = 2;
 
     private final int width;
     private int[][] pages = new int[4][];
